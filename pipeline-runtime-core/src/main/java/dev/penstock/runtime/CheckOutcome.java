@@ -1,0 +1,9 @@
+package dev.penstock.runtime;
+
+/** What became of one rule. */
+public enum CheckOutcome {
+  PASSED,
+  FAILED,
+  /** The rule could not be evaluated. The gate treats this as a failure. */
+  ERROR
+}

@@ -1,0 +1,24 @@
+package dev.penstock.runtime;
+
+/**
+ * Penstock could not do what it was asked. The message is for people: it names the cause and the
+ * way out, and holds no secret.
+ */
+public class PipelineException extends RuntimeException {
+  private final ExitCode exitCode;
+
+  public PipelineException(ExitCode exitCode, String message) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+
+  /** A wrong call, definition or contract. */
+  public static PipelineException invalid(String message) {
+    return new PipelineException(ExitCode.INVALID, message);
+  }
+
+  /** What a process that stops on this exception exits with. */
+  public ExitCode exitCode() {
+    return exitCode;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.penstock.runtime.internal.text;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+
+/** Puts I/O failures into words; the JDK's own messages are often just a path. */
+public final class IoErrors {
+  private IoErrors() {}
+
+  public static String describe(IOException e) {
+    if (e instanceof NoSuchFileException missing) {
+      return missing.getFile() + " does not exist";
+    }
+    if (e instanceof AccessDeniedException denied) {
+      return "permission to use " + denied.getFile() + " is denied";
+    }
+    if (e instanceof FileAlreadyExistsException taken) {
+      return taken.getFile() + " already exists";
+    }
+    if (e instanceof NotDirectoryException file) {
+      return file.getFile() + " is not a folder";
+    }
+    if (e instanceof CharacterCodingException) {
+      return "a file is not in the expected encoding";
+    }
+    return isDiskFull(e)
+        ? "the disk is full (" + e.getMessage() + ")"
+        : requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+  }
+
+  /** Only the text says so, and the system may have translated it. */
+  public static boolean isDiskFull(IOException e) {
+    String message = String.valueOf(e.getMessage());
+    return message.contains("No space left on device")
+        || message.contains("Disk quota exceeded")
+        || message.contains("not enough space on the disk");
+  }
+}
