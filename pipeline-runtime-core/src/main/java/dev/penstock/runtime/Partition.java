@@ -34,6 +34,11 @@ public record Partition(String key, String value) {
     return new Partition(text.substring(0, equals), text.substring(equals + 1));
   }
 
+  /** The day in the value. For an hour, that is its day in UTC. */
+  public LocalDate date() {
+    return LocalDate.parse(value.substring(0, 10));
+  }
+
   @Override
   public String toString() {
     return key + "=" + value;

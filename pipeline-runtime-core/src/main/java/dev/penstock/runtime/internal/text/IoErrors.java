@@ -2,10 +2,12 @@ package dev.penstock.runtime.internal.text;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.runtime.PipelineException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 
@@ -32,6 +34,13 @@ public final class IoErrors {
     return isDiskFull(e)
         ? "the disk is full (" + e.getMessage() + ")"
         : requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+  }
+
+  /** A path that this system cannot spell, often for want of a UTF-8 locale. */
+  public static PipelineException badPath(InvalidPathException e) {
+    return PipelineException.invalid(
+        "Cannot use the path '%s': %s. For letters outside ASCII, set LANG=C.UTF-8."
+            .formatted(Plain.line(Plain.shorten(e.getInput(), 200)), e.getReason()));
   }
 
   /** Only the text says so, and the system may have translated it. */

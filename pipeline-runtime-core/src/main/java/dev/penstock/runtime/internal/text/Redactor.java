@@ -36,6 +36,13 @@ public final class Redactor {
             .toList();
   }
 
+  /** Whether the text spells out a credential, rather than naming a variable that holds one. */
+  public static boolean holdsCredential(String text) {
+    return CREDENTIALS.stream()
+        .flatMap(credential -> credential.matcher(text).results())
+        .anyMatch(match -> !text.substring(match.end(1), match.end()).matches("(?s)[\"']?\\$.*"));
+  }
+
   public String apply(String text) {
     String result = text;
     for (String secret : secrets) {

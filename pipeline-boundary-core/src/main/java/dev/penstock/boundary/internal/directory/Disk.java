@@ -1,0 +1,83 @@
+package dev.penstock.boundary.internal.directory;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** File operations that last through a power cut, or that tolerate another process doing them. */
+public final class Disk {
+  private Disk() {}
+
+  /** Makes a folder and its parents, durably. */
+  public static void createDirectories(Path folder) throws IOException {
+    Path parent = folder.toAbsolutePath().getParent();
+    if (parent == null || Files.isDirectory(folder)) {
+      return;
+    }
+    createDirectories(parent);
+    try {
+      Files.createDirectory(folder);
+    } catch (FileAlreadyExistsException e) {
+      if (!Files.isDirectory(folder)) {
+        throw new NotDirectoryException(folder.toString());
+      }
+    }
+    sync(parent);
+  }
+
+  /** The names in a folder; none if there is no such folder. */
+  public static Set<String> names(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return Set.of();
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.map(entry -> entry.getFileName().toString()).collect(toSet());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** Deletes a folder and all in it. It follows no link. */
+  public static void deleteTree(Path path) throws IOException {
+    try {
+      if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+        if (!Files.isWritable(path)) {
+          boolean unused = path.toFile().setWritable(true);
+        }
+        for (String name : names(path)) {
+          deleteTree(path.resolve(name));
+        }
+      }
+      Files.deleteIfExists(path);
+    } catch (NoSuchFileException e) {
+      // Another process is cleaning up too.
+    }
+  }
+
+  public static void deleteIfEmpty(Path folder) throws IOException {
+    try {
+      Files.deleteIfExists(folder);
+    } catch (DirectoryNotEmptyException e) {
+      // It holds other partitions.
+    }
+  }
+
+  /** Flushes a file's content, or a folder's entries. */
+  static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+}

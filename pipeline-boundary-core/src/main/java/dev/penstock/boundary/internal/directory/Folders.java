@@ -1,0 +1,64 @@
+package dev.penstock.boundary.internal.directory;
+
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.Partition;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** Where everything is below an asset's location. */
+public record Folders(Path root) {
+  private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
+
+  public static Folders at(String location) {
+    return new Folders(Path.of(location));
+  }
+
+  public Path staging() {
+    return root.resolve("staging");
+  }
+
+  public Path staging(String version) {
+    return staging().resolve(checked(version));
+  }
+
+  public Path version(String version) {
+    return root.resolve("versions").resolve(checked(version));
+  }
+
+  public Path version(String version, OutputAsset slot) {
+    return within(version(version), slot);
+  }
+
+  public Path markers() {
+    return root.resolve("_penstock").resolve("markers");
+  }
+
+  public Path lockFile() {
+    return markers().resolveSibling("lock");
+  }
+
+  Path link(OutputAsset slot) {
+    return within(root.resolve("current"), slot);
+  }
+
+  Path marker(OutputAsset slot) {
+    return markers().resolve(slot.partition().map(Partition::toString).orElse("asset"));
+  }
+
+  /** A name that readers do not list, for a file on its way into place. */
+  Path scratch() {
+    return markers().resolveSibling("next");
+  }
+
+  private static Path within(Path folder, OutputAsset slot) {
+    return slot.partition().map(partition -> folder.resolve(partition.toString())).orElse(folder);
+  }
+
+  // The name comes from the store, and what it leads to may be deleted.
+  private static String checked(String version) {
+    if (!VERSION.matcher(version).matches()) {
+      throw new IllegalArgumentException("Not the name of a version: " + version);
+    }
+    return version;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.penstock.boundary.internal.directory;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.spi.Sink;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The files below a folder, by their names with {@code /} between the parts. */
+record Listing(SortedMap<String, BasicFileAttributes> files) {
+  private static final int MAX_FILES = 200_000;
+  private static final int MAX_DEPTH = 32;
+
+  /**
+   * Lists an output.
+   *
+   * @throws JobFailure if it holds anything but folders and plain files, or too much
+   */
+  static Listing of(Path folder, String asset) throws IOException {
+    SortedMap<String, BasicFileAttributes> files = new TreeMap<>();
+    Files.walkFileTree(
+        folder,
+        Set.of(),
+        MAX_DEPTH,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
+            if (attributes.isDirectory()) {
+              throw refused(asset, "its folders are nested more than " + MAX_DEPTH + " deep");
+            }
+            if (!attributes.isRegularFile()) {
+              throw refused(
+                  asset,
+                  "'" + name + "' is a link or a special file, which could change. Copy its data");
+            }
+            if (files.size() == MAX_FILES) {
+              throw refused(asset, "it has more than " + MAX_FILES + " files. Write larger ones");
+            }
+            files.put(name, attributes);
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return new Listing(files);
+  }
+
+  static JobFailure refused(String asset, String cause) {
+    return new JobFailure(FailureClass.CONFIG_OR_BUG, "Cannot seal " + asset + ": " + cause + ".");
+  }
+
+  Sink.Sealed as(OutputAsset slot, Path folder) {
+    SortedMap<String, Long> sizes = new TreeMap<>();
+    files.forEach((name, attributes) -> sizes.put(name, attributes.size()));
+    Instant lastModified =
+        files.values().stream()
+            .map(attributes -> attributes.lastModifiedTime().toInstant())
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.EPOCH);
+    return new Sink.Sealed(slot, folder, Collections.unmodifiableSortedMap(sizes), lastModified);
+  }
+}

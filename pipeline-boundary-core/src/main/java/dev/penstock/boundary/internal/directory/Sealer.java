@@ -1,0 +1,136 @@
+package dev.penstock.boundary.internal.directory;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.spi.Sink;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns a staging folder into one read-only, durable version folder for each slot. */
+public final class Sealer {
+  private final Folders folders;
+  private final String version;
+  private final List<OutputAsset> slots;
+  private final String asset;
+  private final Set<String> partitions;
+
+  public Sealer(Folders folders, String version, List<OutputAsset> slots) {
+    this.folders = folders;
+    this.version = version;
+    this.slots = slots;
+    asset = slots.get(0).asset();
+    partitions =
+        slots.stream()
+            .flatMap(slot -> slot.partition().stream())
+            .map(Partition::toString)
+            .collect(toSet());
+  }
+
+  /** Fails unless the version still has the files, sizes and times that it was sealed with. */
+  public static void verify(Sink.Sealed sealed) throws IOException {
+    String asset = sealed.slot().asset();
+    if (!Listing.of(sealed.directory(), asset)
+        .as(sealed.slot(), sealed.directory())
+        .equals(sealed)) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot publish %s: its files changed after the job returned. Close every file, and end every thread that writes one, before returning."
+              .formatted(asset));
+    }
+  }
+
+  public List<Sink.Sealed> seal(boolean copy) throws IOException {
+    Path staging = folders.staging(version);
+    // A job may remove its output folder, as Spark does to overwrite it.
+    Files.createDirectories(staging);
+    Map<Path, Path> sources = new LinkedHashMap<>();
+    for (String name : Listing.of(staging, asset).files().keySet()) {
+      Optional<Path> target = target(name);
+      if (target.isPresent() && sources.put(target.get(), staging.resolve(name)) != null) {
+        throw Listing.refused(asset, "'" + name + "' is both in and beside its partition's folder");
+      }
+    }
+    Path root = folders.version(version);
+    Disk.createDirectories(root);
+    Set<Path> touched = new HashSet<>(Set.of(root));
+    for (OutputAsset slot : slots) {
+      touched.add(Files.createDirectories(folders.version(version, slot)));
+    }
+    for (var file : sources.entrySet()) {
+      place(file.getValue(), file.getKey(), copy);
+      Stream.iterate(file.getKey().getParent(), up -> !root.equals(up), Path::getParent)
+          .forEach(touched::add);
+    }
+    for (Path folder : touched) {
+      Disk.sync(folder);
+    }
+    List<Sink.Sealed> sealed = new ArrayList<>();
+    for (OutputAsset slot : slots) {
+      Path folder = folders.version(version, slot);
+      sealed.add(Listing.of(folder, asset).as(slot, folder));
+    }
+    return sealed;
+  }
+
+  /** Empty for a file such as {@code _SUCCESS} that stands beside several partitions. */
+  private Optional<Path> target(String name) {
+    String top = name.split("/", 2)[0];
+    boolean inFolder = !top.equals(name);
+    if (partitions.isEmpty() || (inFolder && partitions.contains(top))) {
+      return Optional.of(folders.version(version).resolve(name));
+    }
+    String key = slots.get(0).partition().orElseThrow().key();
+    if (inFolder && top.startsWith(key + "=")) {
+      throw Listing.refused(
+          asset,
+          "it has the folder '%s', which is no partition of this run. For late data, set partitions: {last: N}"
+              .formatted(top));
+    }
+    if (slots.size() == 1) {
+      return Optional.of(folders.version(version, slots.get(0)).resolve(name));
+    }
+    if (top.startsWith("_") || top.startsWith(".")) {
+      return Optional.empty();
+    }
+    throw Listing.refused(
+        asset,
+        "this run covers %s partitions, and '%s' is in none. Write each to its own folder, such as %s"
+            .formatted(slots.size(), name, slots.get(0).partition().orElseThrow()));
+  }
+
+  private static void place(Path source, Path target, boolean copy) throws IOException {
+    Files.createDirectories(target.resolveSibling(""));
+    if (copy || hasAnotherName(source)) {
+      try (InputStream in = Files.newInputStream(source, NOFOLLOW_LINKS)) {
+        Files.copy(in, target);
+      }
+    } else {
+      Files.move(source, target, ATOMIC_MOVE);
+    }
+    // Some mounts have no permissions; there the folder's name alone keeps writers away.
+    boolean unused = target.toFile().setWritable(false, false);
+    Disk.sync(target);
+  }
+
+  /** Through a hard link, the file could be changed from outside the version. */
+  private static boolean hasAnotherName(Path file) throws IOException {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix")
+        && (Integer) Files.getAttribute(file, "unix:nlink", NOFOLLOW_LINKS) > 1;
+  }
+}

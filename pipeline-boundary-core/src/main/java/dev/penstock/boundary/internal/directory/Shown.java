@@ -1,0 +1,107 @@
+package dev.penstock.boundary.internal.directory;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.spi.Sink;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What one slot shows to readers: its {@code current} link, and the marker that vouches for it. */
+public final class Shown {
+  private static final Pattern MARKER =
+      Pattern.compile(
+          "store=(\\S+)\\s+generation=(\\d{1,18})\\s+version=(\\S+)\\s.*", Pattern.DOTALL);
+
+  private final Folders folders;
+  private final OutputAsset slot;
+
+  public Shown(Folders folders, OutputAsset slot) {
+    this.folders = folders;
+    this.slot = slot;
+  }
+
+  /** Whether any slot shows, or is about to show, its part of a version. */
+  public static boolean anyOf(Folders folders, String version) throws IOException {
+    Set<String> names = new HashSet<>(Disk.names(folders.version(version)));
+    names.add("asset");
+    for (String name : names) {
+      if (read(folders.markers().resolve(name)).filter(m -> m.version().equals(version)).isPresent()
+          || linksTo(folders.root().resolve("current").resolve(name), version)) {
+        return true;
+      }
+    }
+    return linksTo(folders.root().resolve("current"), version);
+  }
+
+  public Optional<Sink.Marker> marker() throws IOException {
+    Path link = folders.link(slot);
+    if (Files.exists(link, NOFOLLOW_LINKS) && !Files.isSymbolicLink(link)) {
+      throw new IOException(link + " is in the place of the link to published data; move it aside");
+    }
+    return read(folders.marker(slot));
+  }
+
+  public boolean is(String version) throws IOException {
+    return marker().filter(marker -> marker.version().equals(version)).isPresent()
+        || linksTo(folders.link(slot), version);
+  }
+
+  /**
+   * The marker goes first. A crash before the link leaves the slot dirty in the store, so that this
+   * is done again.
+   */
+  public void show(Sink.Marker marker) throws IOException {
+    if (marker().filter(shown -> shown.generation() > marker.generation()).isPresent()) {
+      return;
+    }
+    Path version = folders.version(marker.version(), slot);
+    if (!Files.isDirectory(version)) {
+      throw new NoSuchFileException(version.toString());
+    }
+    Path scratch = folders.scratch();
+    Files.deleteIfExists(scratch);
+    Files.writeString(
+        scratch,
+        "store=%s\ngeneration=%s\nversion=%s\n"
+            .formatted(marker.storeId(), marker.generation(), marker.version()));
+    Disk.sync(scratch);
+    putInPlace(scratch, folders.marker(slot));
+
+    Path link = folders.link(slot);
+    Path parent = link.resolveSibling("");
+    Disk.createDirectories(parent);
+    // Relative, so that it works wherever the disk is mounted.
+    putInPlace(Files.createSymbolicLink(scratch, parent.relativize(version)), link);
+  }
+
+  private static void putInPlace(Path scratch, Path target) throws IOException {
+    Files.move(scratch, target, ATOMIC_MOVE);
+    Disk.sync(target.resolveSibling(""));
+  }
+
+  private static Optional<Sink.Marker> read(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return Optional.empty();
+    }
+    Matcher fields = MARKER.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
+    if (!fields.matches()) {
+      throw new IOException("the marker " + file + " is damaged; restore it or delete it");
+    }
+    return Optional.of(
+        new Sink.Marker(fields.group(1), Long.parseLong(fields.group(2)), fields.group(3)));
+  }
+
+  private static boolean linksTo(Path link, String version) throws IOException {
+    return Files.isSymbolicLink(link) && Files.readSymbolicLink(link).toString().contains(version);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.store.Materialization;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Records one delivery of data from outside. */
+final class Arriving {
+  private static final OutputSpec.Retention NOT_OURS_TO_DELETE =
+      new OutputSpec.Retention(1, Duration.ZERO);
+
+  private final Tx tx;
+  private final ArrivedData data;
+  private final Slot slot;
+
+  Arriving(Tx tx, ArrivedData data) {
+    this.tx = tx;
+    this.data = data;
+    slot = new Slot(data.asset(), data.arrivedPartition().map(Partition::toString).orElse(""));
+  }
+
+  Materialization record() {
+    tx.lock("asset", List.of(data.asset()));
+    Layout layout = layout();
+    Optional<Materialization> current = JdbcAssets.current(tx, slot).filter(this::isSame);
+    if (current.isPresent()) {
+      return current.get();
+    }
+    if (data.label().isPresent() && isRecorded(data.label().get())) {
+      throw refused(
+          "its version '" + data.label().get() + "' is taken. Give this delivery another");
+    }
+    Submission.Version version =
+        new Submission.Version(
+            slot,
+            data.label().orElseGet(Ids::next),
+            false,
+            data.location(),
+            Map.of(),
+            data.count(),
+            Optional.empty());
+    String what = Slot.range(List.of(slot)) + " at " + data.location();
+    long order = Journal.change(tx, "asset.recorded", data.asset(), what);
+    Slots.publish(
+        tx,
+        new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED),
+        Slots.find(tx, slot),
+        new Slots.Rank(order, Optional.empty()));
+    Ownership.fix(tx, layout, false, NOT_OURS_TO_DELETE);
+    return JdbcAssets.current(tx, slot).orElseThrow();
+  }
+
+  private Layout layout() {
+    Optional<Partition> partition = data.arrivedPartition();
+    boolean hourly = partition.filter(given -> given.value().endsWith("Z")).isPresent();
+    Timeline assumed = new Timeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
+    AssetRow asset =
+        AssetRow.find(tx, data.asset())
+            .orElseGet(() -> AssetRow.add(tx, Optional.empty(), layoutOn(assumed)));
+    if (asset.producer().isPresent()) {
+      throw refused("it is produced by " + asset.producer().get() + ". Run that pipeline instead");
+    }
+    Layout kept = asset.layout();
+    if (!Ownership.partitioning(kept).equals(Ownership.partitioning(layoutOn(kept.timeline())))) {
+      throw refused("it is " + Ownership.partitioning(kept) + ". Name its partition in that way");
+    }
+    if (partition.isPresent() && kept.timeline().interval(partition.get()).isEmpty()) {
+      throw refused("that is not the start of one of its " + kept.timeline());
+    }
+    return kept;
+  }
+
+  private Layout layoutOn(Timeline byDefault) {
+    return new Layout(
+        data.asset(),
+        "",
+        "",
+        data.arrivedPartition().map(Partition::key),
+        data.timeline().orElse(byDefault));
+  }
+
+  private boolean isSame(Materialization current) {
+    return current.storageRef().equals(data.location())
+        && current.recordCount().equals(data.count())
+        && data.label().orElse(current.version()).equals(current.version());
+  }
+
+  private boolean isRecorded(String version) {
+    return Slots.bind(
+            tx.query(
+                """
+                SELECT count(*) > 0 FROM pipeline_version
+                WHERE asset = :asset AND partition_name = :partition AND version = :version
+                """),
+            slot)
+        .bind("version", version)
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  private PipelineException refused(String cause) {
+    return PipelineException.invalid("Cannot record " + slot + ": " + cause + ".");
+  }
+}

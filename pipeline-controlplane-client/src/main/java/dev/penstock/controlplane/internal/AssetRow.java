@@ -1,0 +1,67 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.text.Plain;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A row of {@code pipeline_asset}. Until it is fixed, the layout is just the latest declared.
+ *
+ * @param partitioningFixed whether anything has been published
+ * @param locationFixed whether a sink has published, which a job's own writes do not count as
+ */
+record AssetRow(
+    Optional<String> producer, Layout layout, boolean partitioningFixed, boolean locationFixed) {
+
+  static Optional<AssetRow> find(Tx tx, String asset) {
+    return tx.query("SELECT * FROM pipeline_asset WHERE asset = :asset")
+        .bind("asset", Plain.shorten(asset, 300))
+        .map((row, context) -> read(row))
+        .findOne();
+  }
+
+  static List<AssetRow> all(Tx tx) {
+    return tx.query("SELECT * FROM pipeline_asset").map((row, context) -> read(row)).list().stream()
+        .sorted(Comparator.comparing(AssetRow::name))
+        .toList();
+  }
+
+  /** Adds the asset, unless another transaction just has, and returns it as it then is. */
+  static AssetRow add(Tx tx, Optional<String> producer, Layout layout) {
+    int added =
+        tx.update(
+                """
+                INSERT INTO pipeline_asset (asset, producer, layout)
+                VALUES (:asset, :producer, :layout) ON CONFLICT DO NOTHING
+                """)
+            .bind("asset", layout.asset())
+            .bind("producer", producer)
+            .bind("layout", Json.write(layout))
+            .execute();
+    if (added == 1) {
+      String by = producer.map(id -> "produced by " + id).orElse("recorded from outside");
+      Journal.change(tx, "asset.declared", layout.asset(), by);
+    }
+    return find(tx, layout.asset()).orElseThrow();
+  }
+
+  String name() {
+    return layout.asset();
+  }
+
+  private static AssetRow read(ResultSet row) throws SQLException {
+    return new AssetRow(
+        Columns.text(row, "producer"),
+        Json.read(row.getString("layout"), Layout.class),
+        row.getBoolean("partitioning_fixed"),
+        row.getBoolean("location_fixed"));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.penstock.controlplane.internal;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.spi.Contract;
+import dev.penstock.runtime.store.QualityStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Judges one version by the results that name it. */
+final class Gate {
+  private final PipelineSpec definition;
+  private final Map<Slot, List<Submission.Results>> results;
+
+  Gate(PipelineSpec definition, Submission submission) {
+    this.definition = definition;
+    results = submission.results().stream().collect(groupingBy(Submission.Results::slot));
+  }
+
+  Verdict judge(Submission.Version version) {
+    Optional<Contract> contract =
+        definition.output(version.slot().asset()).orElseThrow().contract();
+    if (contract.isEmpty()) {
+      return Verdict.UNCHECKED;
+    }
+    List<Check> checks =
+        results.getOrDefault(version.slot(), List.of()).stream()
+            .filter(found -> found.version().equals(version.version()) && version.fenced())
+            .map(Submission.Results::checks)
+            .findFirst()
+            .orElse(List.of(missing()));
+    QualityStatus status =
+        checks.stream()
+            .map(Gate::status)
+            .max(Comparator.naturalOrder())
+            .orElse(QualityStatus.PASSED);
+    return new Verdict(status, checks, Optional.of(Ids.digest(contract.get().text())));
+  }
+
+  boolean blocks(Verdict verdict) {
+    return verdict.status() == QualityStatus.FAILED && !definition.policies().reportOnly();
+  }
+
+  private static QualityStatus status(Check check) {
+    if (check.outcome() == CheckOutcome.PASSED) {
+      return QualityStatus.PASSED;
+    }
+    return switch (check.severity()) {
+      case ERROR -> QualityStatus.FAILED;
+      case WARNING -> QualityStatus.DEGRADED;
+      case INFO -> QualityStatus.PASSED;
+    };
+  }
+
+  private static Check missing() {
+    return new Check(
+        "contract",
+        CheckOutcome.ERROR,
+        Severity.ERROR,
+        Optional.empty(),
+        "No results were submitted for this version.");
+  }
+}

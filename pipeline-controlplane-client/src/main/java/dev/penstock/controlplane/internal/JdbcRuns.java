@@ -1,0 +1,112 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.runtime.store.Runs;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jdbi.v3.core.statement.Query;
+
+/** {@link Runs}. */
+record JdbcRuns(Database database, RunRecords records) implements Runs {
+  @Override
+  public Optional<RunRecord> find(String runId) {
+    return database.read(tx -> records.find(tx, runId).map(RunRecord.class::cast));
+  }
+
+  @Override
+  public List<RunRecord> list(int limit) {
+    return list(limit, tx -> tx.query("SELECT * FROM pipeline_run ORDER BY id DESC LIMIT :limit"));
+  }
+
+  @Override
+  public List<RunRecord> list(String pipelineId, int limit) {
+    String sql = "SELECT * FROM pipeline_run WHERE pipeline_id = :id ORDER BY id DESC LIMIT :limit";
+    return list(limit, tx -> tx.query(sql).bind("id", Plain.shorten(pipelineId, 300)));
+  }
+
+  @Override
+  public RunRecord cancel(String runId, String reason) {
+    Names.requireText("reason", reason);
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, runId);
+          if (!run.status().isFinal()) {
+            new Transitions(tx, run).cancel(reason);
+          } else if (run.status() != RunStatus.CANCELLED) {
+            throw PipelineException.invalid(
+                "Cannot cancel run %s: it has already ended, as %s."
+                    .formatted(runId, run.status()));
+          }
+          return records.get(tx, runId);
+        });
+  }
+
+  @Override
+  public RunRecord retry(String runId, String reason) {
+    Names.requireText("reason", reason);
+    return database.write(
+        tx -> {
+          String key = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId)).key();
+          RunRow latest = RunRow.lockLatest(tx, key).orElseThrow();
+          RunRow run = RunRow.lock(tx, runId);
+          requireRetryable(run);
+          return records.get(
+              tx, latest.runId().equals(runId) ? reopen(tx, run, reason) : successor(tx, run));
+        });
+  }
+
+  private List<RunRecord> list(int limit, Function<Tx, Query> query) {
+    int checked = Limit.checked(limit);
+    return database.read(
+        tx -> List.copyOf(records.list(tx, query.apply(tx).bind("limit", checked))));
+  }
+
+  private static void requireRetryable(RunRow run) {
+    if (run.status() != RunStatus.FAILED
+        && run.status() != RunStatus.CANCELLED
+        && run.publication() != Publication.BLOCKED) {
+      throw PipelineException.invalid(
+          "Cannot retry run %s: it is %s. %s"
+              .formatted(
+                  run.runId(),
+                  run.status(),
+                  run.status().isFinal()
+                      ? "To run it again, launch it with --reprocess."
+                      : "It has not ended, so launch it again."));
+    }
+  }
+
+  private String reopen(Tx tx, RunRow parent, String reason) {
+    RunRow run =
+        RunRow.ready(
+            Ids.next(),
+            parent.key(),
+            parent.sequence() + 1,
+            parent.interval(),
+            parent.parameters(),
+            parent.definitionDigest(),
+            parent.plan());
+    new Transitions(tx, run)
+        .open(
+            records.definition(tx, parent).pipelineId(), Reason.RETRY, Optional.of(parent), reason);
+    return run.runId();
+  }
+
+  private static String successor(Tx tx, RunRow run) {
+    return tx.query("SELECT run_id FROM pipeline_run WHERE run_key = :key AND key_sequence = :next")
+        .bind("key", run.key())
+        .bind("next", run.sequence() + 1)
+        .mapTo(String.class)
+        .one();
+  }
+}

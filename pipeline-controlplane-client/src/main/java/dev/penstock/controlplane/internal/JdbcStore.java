@@ -1,0 +1,69 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.Assets;
+import dev.penstock.runtime.store.Audit;
+import dev.penstock.runtime.store.Runs;
+import java.util.Optional;
+
+/** The {@link Store} over one database. */
+public final class JdbcStore implements Store {
+  private final Database database;
+  private final String storeId;
+  private final RunRecords records = new RunRecords();
+
+  private JdbcStore(Database database, String storeId) {
+    this.database = database;
+    this.storeId = storeId;
+  }
+
+  /** Takes the database over, and closes it if it cannot be used. */
+  public static JdbcStore open(Database database, Optional<String> environment) {
+    try {
+      return new JdbcStore(database, Schema.CURRENT.open(database, environment));
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Runs runs() {
+    return new JdbcRuns(database, records);
+  }
+
+  @Override
+  public Assets assets() {
+    return new JdbcAssets(database);
+  }
+
+  @Override
+  public Audit audit() {
+    return new JdbcAudit(database);
+  }
+
+  @Override
+  public Workers workers() {
+    return new JdbcWorkers(database, records, storeId);
+  }
+
+  @Override
+  public Upkeep upkeep() {
+    return new JdbcUpkeep(database, records, storeId);
+  }
+
+  @Override
+  public Outbox outbox() {
+    return new JdbcOutbox(database, records);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,168 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.store.Attempt;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@link Upkeep}. */
+record JdbcUpkeep(Database database, RunRecords records, String storeId) implements Upkeep {
+  private static final String EXPIRED =
+      """
+      SELECT run_id FROM pipeline_run
+      WHERE ended_at IS NULL AND status = 'RUNNING' AND lease_until <= :now
+      """;
+  private static final String SHOWN =
+      """
+      UPDATE pipeline_slot SET dirty = FALSE
+      WHERE asset = :asset AND partition_name = :partition AND namespace = ''
+        AND generation = :generation
+      """;
+  private static final String UNNEEDED =
+      """
+      SELECT v.id FROM pipeline_asset a
+      JOIN pipeline_version v ON v.asset = a.asset AND v.files_state = 'REPLACED'
+        AND v.replaced_at <= :now - a.retain_micros
+      JOIN pipeline_slot s ON s.asset = v.asset AND s.partition_name = v.partition_name
+        AND s.namespace = v.namespace
+      WHERE a.asset = :asset AND v.generation <= s.generation - a.retain_versions
+        AND NOT EXISTS (
+          SELECT 1 FROM pipeline_pin p JOIN pipeline_run r ON r.run_id = p.run_id
+          WHERE p.version = v.version AND p.partition_name = v.partition_name
+            AND p.asset = v.asset AND (r.ended_at IS NULL OR r.publication = 'BLOCKED'))
+      """;
+  private static final String DELETED =
+      """
+      UPDATE pipeline_version SET files_state = 'DELETED'
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+        AND files_state = 'DEAD'
+      """;
+
+  @Override
+  public List<StoredRun> endExpiredAttempts() {
+    List<String> expired =
+        database.read(tx -> tx.query(EXPIRED).bind("now", tx.now()).mapTo(String.class).list());
+    return expired.stream().flatMap(id -> database.write(tx -> expire(tx, id)).stream()).toList();
+  }
+
+  @Override
+  public List<Layout> layouts() {
+    return database.read(AssetRow::all).stream()
+        .filter(asset -> asset.producer().isPresent())
+        .map(AssetRow::layout)
+        .toList();
+  }
+
+  @Override
+  public List<Slot> dirtySlots(String asset) {
+    return database.read(
+        tx ->
+            tx.query(
+                    "SELECT asset, partition_name FROM pipeline_slot WHERE asset = :asset AND dirty")
+                .bind("asset", asset)
+                .map((row, context) -> Slots.read(row))
+                .list());
+  }
+
+  @Override
+  public Optional<Sink.Marker> pointer(Slot slot) {
+    return database
+        .read(tx -> Slots.find(tx, slot))
+        .filter(Slots.Pointer::dirty)
+        .map(pointer -> new Sink.Marker(storeId, pointer.generation(), pointer.version()));
+  }
+
+  @Override
+  public boolean knows(Slot slot, Sink.Marker marker) {
+    return database.read(tx -> Versions.knows(tx, storeId, slot, marker));
+  }
+
+  @Override
+  public boolean shown(Slot slot, long generation) {
+    return database.write(
+        tx -> Slots.bind(tx.update(SHOWN), slot).bind("generation", generation).execute() == 1);
+  }
+
+  @Override
+  public Map<String, Attempt.Outcome> outcomes(Set<String> attemptIds) {
+    return database.read(
+        tx -> {
+          Map<String, Attempt.Outcome> outcomes = new HashMap<>();
+          for (String id : attemptIds) {
+            tx.query("SELECT outcome FROM pipeline_attempt WHERE attempt_id = :id")
+                .bind("id", id)
+                .map((row, context) -> Columns.constant(row, "outcome", Attempt.Outcome.class))
+                .findOne()
+                .ifPresent(outcome -> outcomes.put(id, outcome));
+          }
+          return outcomes;
+        });
+  }
+
+  @Override
+  public List<Dead> retire(String asset) {
+    // Most launches have nothing to retire, and take no lock to learn so.
+    return database
+        .read(tx -> Optional.of(dead(tx, asset)).filter(dead -> unneeded(tx, asset).isEmpty()))
+        .orElseGet(() -> database.write(tx -> retire(tx, asset)));
+  }
+
+  @Override
+  public boolean deleted(Dead dead) {
+    return database.write(
+        tx -> {
+          if (Slots.bind(tx.update(DELETED), dead.slot()).bind("version", dead.version()).execute()
+              == 0) {
+            return false;
+          }
+          String what = "version " + dead.version() + " of " + Slot.range(List.of(dead.slot()));
+          Journal.change(tx, "asset.cleaned", dead.slot().asset(), what);
+          return true;
+        });
+  }
+
+  private Optional<StoredRun> expire(Tx tx, String runId) {
+    RunRow run = RunRow.lock(tx, runId);
+    if (!run.hasExpired(tx)) {
+      return Optional.empty();
+    }
+    new Transitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
+    return Optional.of(records.get(tx, runId));
+  }
+
+  private static List<Dead> retire(Tx tx, String asset) {
+    tx.lock("asset", List.of(asset));
+    for (long id : unneeded(tx, asset)) {
+      tx.update("UPDATE pipeline_version SET files_state = 'DEAD' WHERE id = :id")
+          .bind("id", id)
+          .execute();
+    }
+    return dead(tx, asset);
+  }
+
+  private static List<Long> unneeded(Tx tx, String asset) {
+    return tx.query(UNNEEDED).bind("asset", asset).bind("now", tx.now()).mapTo(Long.class).list();
+  }
+
+  private static List<Dead> dead(Tx tx, String asset) {
+    return tx.query(
+            """
+            SELECT asset, partition_name, version FROM pipeline_version
+            WHERE asset = :asset AND files_state = 'DEAD'
+            """)
+        .bind("asset", asset)
+        .map((row, context) -> new Dead(Slots.read(row), row.getString("version")))
+        .list();
+  }
+}

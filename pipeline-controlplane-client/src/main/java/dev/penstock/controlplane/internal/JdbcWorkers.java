@@ -1,0 +1,98 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** {@link Workers}. Every write of a worker's needs its attempt to be the running one. */
+record JdbcWorkers(Database database, RunRecords records, String storeId) implements Workers {
+  private static final String RENEW =
+      """
+      UPDATE pipeline_run SET lease_until = :until, progress = :progress
+      WHERE run_id = :runId AND attempt = :attempt AND status = 'RUNNING'
+      """;
+
+  @Override
+  public Launched launch(Launch launch) {
+    return database.write(tx -> new Launching(tx, records, launch).launch());
+  }
+
+  @Override
+  public Renewal renew(Lease lease, Map<String, Long> progress) {
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, lease.runId());
+          if (renew(tx, run, lease, progress)) {
+            return Renewal.HELD;
+          }
+          return run.status() == RunStatus.CANCELLED ? Renewal.CANCELLED : Renewal.LOST;
+        });
+  }
+
+  @Override
+  public Ended fail(Lease lease, Fault fault, Map<String, Long> progress) {
+    return end(
+        lease,
+        progress,
+        (tx, run) ->
+            new Transitions(tx, run)
+                .failAttempt(
+                    Attempt.Outcome.FAILED,
+                    fault,
+                    records.definition(tx, run).limits().maxAttempts()));
+  }
+
+  @Override
+  public Ended decide(Lease lease, Submission submission) {
+    return end(
+        lease,
+        submission.progress(),
+        (tx, run) ->
+            new Decision(tx, run, records.definition(tx, run), storeId, submission).make());
+  }
+
+  /** A report that is repeated finds its attempt ended, and gets the same answer. */
+  private Ended end(Lease lease, Map<String, Long> progress, BiConsumer<Tx, RunRow> ending) {
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, lease.runId());
+          if (renew(tx, run, lease, progress)) {
+            ending.accept(tx, run);
+          }
+          StoredRun ended = records.get(tx, lease.runId());
+          if (lease.attempt() > ended.attempts().size()) {
+            throw new PipelineException(
+                ExitCode.FAILED,
+                "Cannot record attempt %s of run %s: the store does not know it, as after a restore from a backup. Launch the run again."
+                    .formatted(lease.attempt(), lease.runId()));
+          }
+          Attempt.Outcome outcome = ended.attempts().get(lease.attempt() - 1).outcome();
+          return new Ended(
+              outcome == Attempt.Outcome.SUCCEEDED || outcome == Attempt.Outcome.FAILED, ended);
+        });
+  }
+
+  private boolean renew(Tx tx, RunRow run, Lease lease, Map<String, Long> progress) {
+    Duration length = records.definition(tx, run).limits().lease();
+    return tx.update(RENEW)
+            .bind("until", tx.now() + Micros.of(length))
+            .bind("progress", Json.write(progress))
+            .bind("runId", lease.runId())
+            .bind("attempt", lease.attempt())
+            .execute()
+        == 1;
+  }
+}

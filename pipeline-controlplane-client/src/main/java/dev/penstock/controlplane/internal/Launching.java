@@ -1,0 +1,186 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One launch: finds or opens the run of a key, and claims it if it can. */
+final class Launching {
+  private static final int MAX_MISSING_SHOWN = 20;
+
+  private final Tx tx;
+  private final RunRecords records;
+  private final Launch launch;
+  private final PipelineSpec definition;
+  private final Ask ask;
+
+  Launching(Tx tx, RunRecords records, Launch launch) {
+    this.tx = tx;
+    this.records = records;
+    this.launch = launch;
+    definition = launch.definition();
+    ask = launch.ask();
+  }
+
+  Workers.Launched launch() {
+    Optional<RunRow> latest = RunRow.lockLatest(tx, key());
+    if (latest.isEmpty()) {
+      return claim(open(Reason.MANUAL, latest));
+    }
+    return repeated().orElseGet(() -> follow(sameRequest(latest.get())));
+  }
+
+  /** The answer that this very launch was given before, if its reply was lost. */
+  private Optional<Workers.Launched> repeated() {
+    return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
+        .bind("id", launch.attemptId())
+        .map((row, context) -> new Workers.Lease(row.getString("run_id"), row.getInt("attempt")))
+        .findOne()
+        .map(
+            lease -> {
+              RunRow run = RunRow.lock(tx, lease.runId());
+              return answer(run.isHeldBy(lease), run);
+            });
+  }
+
+  private Workers.Launched follow(RunRow run) {
+    if (run.hasExpired(tx)) {
+      new Transitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
+      return follow(RunRow.lock(tx, run.runId()));
+    }
+    return switch (run.status()) {
+      case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
+      case RUNNING, CANCELLED -> answer(false, run);
+      case FAILED, SUCCEEDED ->
+          successor(run)
+              // A launch opens one run at most, however often it is repeated.
+              .filter(reason -> RunRow.find(tx, launch.runId()).isEmpty())
+              .map(reason -> claim(open(reason, Optional.of(run))))
+              .orElseGet(() -> answer(false, run));
+    };
+  }
+
+  private Optional<Reason> successor(RunRow done) {
+    if (ask.reprocess().isPresent()) {
+      return Optional.of(Reason.REPROCESSING);
+    }
+    boolean blocked = done.publication() == Publication.BLOCKED && !ask.keepBlocked();
+    return blocked || done.status() == RunStatus.FAILED
+        ? Optional.of(Reason.RETRY)
+        : Optional.empty();
+  }
+
+  private RunRow open(Reason reason, Optional<RunRow> parent) {
+    launch.layouts().forEach(layout -> Ownership.declare(tx, launch, layout));
+    RunRow run =
+        RunRow.ready(
+            launch.runId(),
+            key(),
+            parent.map(RunRow::sequence).orElse(0) + 1,
+            ask.interval(),
+            ask.parameters(),
+            records.keep(tx, definition),
+            plan());
+    new Transitions(tx, run)
+        .open(definition.pipelineId(), reason, parent, ask.reprocess().orElse(""));
+    return run;
+  }
+
+  /** Until its first claim a run has done nothing, so a mended definition may take over. */
+  private RunRow redefine(RunRow run) {
+    launch.layouts().forEach(layout -> Ownership.declare(tx, launch, layout));
+    if (records.definition(tx, run).equals(definition) && run.plan().equals(plan())) {
+      return run;
+    }
+    String digest = records.keep(tx, definition);
+    tx.update(
+            """
+            UPDATE pipeline_run SET definition_digest = :digest, plan = :plan
+            WHERE run_id = :runId AND attempt = 0
+            """)
+        .bind("digest", digest)
+        .bind("plan", Json.write(plan()))
+        .bind("runId", run.runId())
+        .execute();
+    Journal.event(tx, run.runId(), 0, RunEvent.Type.REDEFINED, "definition " + digest);
+    return RunRow.lock(tx, run.runId());
+  }
+
+  private Workers.Launched claim(RunRow run) {
+    PipelineSpec kept = records.definition(tx, run);
+    Transitions transitions = new Transitions(tx, run);
+    if (run.attempt() == 0) {
+      Pins pins = Pins.choose(tx, kept, run.interval());
+      List<String> fatal = pins.missing(OnMissing.FAIL);
+      List<String> awaited = pins.missing(OnMissing.WAIT);
+      if (!fatal.isEmpty()) {
+        String message = "Inputs are not published: " + String.join(", ", shown(fatal)) + ".";
+        transitions.fail(Fault.of(FailureClass.BAD_DATA, message));
+        return answer(false, run);
+      }
+      if (!awaited.isEmpty()) {
+        transitions.await(shown(awaited));
+        return answer(false, run);
+      }
+      pins.save(run.runId());
+    }
+    transitions.claim(launch, kept.limits().lease());
+    return answer(true, run);
+  }
+
+  private RunRow sameRequest(RunRow run) {
+    if (!run.interval().equals(ask.interval()) || !run.parameters().equals(ask.parameters())) {
+      throw PipelineException.invalid(
+          "Cannot use the key '%s': run %s has it, with another interval or other parameters. Choose a new key."
+              .formatted(ask.key().orElse(""), run.runId()));
+    }
+    return run;
+  }
+
+  private Workers.Launched answer(boolean claimed, RunRow run) {
+    return new Workers.Launched(
+        claimed, records.get(tx, run.runId()), records.definition(tx, run), run.plan().layouts());
+  }
+
+  private RunRow.Plan plan() {
+    return new RunRow.Plan(launch.layouts(), definition.slots(ask.interval()));
+  }
+
+  /** Stored keys are compared with this, so how it is made must never change. */
+  private String key() {
+    List<Object> parts = new ArrayList<>(List.of(definition.pipelineId()));
+    if (ask.key().isPresent()) {
+      parts.add(ask.key().get());
+    } else {
+      parts.add(ask.interval().map(i -> List.of(Micros.of(i.start()), Micros.of(i.end()))));
+      parts.add(ask.parameters());
+    }
+    return Ids.digest(Json.write(parts));
+  }
+
+  private static List<String> shown(List<String> missing) {
+    if (missing.size() <= MAX_MISSING_SHOWN) {
+      return missing;
+    }
+    List<String> first = new ArrayList<>(missing.subList(0, MAX_MISSING_SHOWN - 1));
+    first.add("and " + (missing.size() - first.size()) + " more");
+    return first;
+  }
+}

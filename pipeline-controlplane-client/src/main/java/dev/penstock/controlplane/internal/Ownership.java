@@ -1,0 +1,129 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.List;
+import java.util.Optional;
+
+/** An asset has one producer and one layout, and no location lies within another. */
+final class Ownership {
+  private static final String REDECLARE =
+      """
+      UPDATE pipeline_asset SET layout = :layout
+      WHERE asset = :asset AND NOT location_fixed AND partitioning_fixed = :partitioningFixed
+      """;
+  private static final String FIX =
+      """
+      UPDATE pipeline_asset
+      SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced,
+        retain_versions = :versions, retain_micros = :micros
+      WHERE asset = :asset
+      """;
+
+  private Ownership() {}
+
+  /**
+   * Takes an output for the launching pipeline. The decision checks all of this again, under locks.
+   *
+   * @throws PipelineException if the pipeline could not publish it
+   */
+  static void declare(Tx tx, Launch launch, Layout layout) {
+    String pipelineId = launch.definition().pipelineId();
+    AssetRow asset =
+        AssetRow.find(tx, layout.asset())
+            .orElseGet(() -> AssetRow.add(tx, Optional.of(pipelineId), layout));
+    Optional<String> objection =
+        objection(asset, pipelineId, layout)
+            .or(() -> overlap(layout, launch.layouts()))
+            .or(() -> asset.locationFixed() ? Optional.empty() : overlap(layout, fixed(tx)));
+    if (objection.isPresent()) {
+      throw PipelineException.invalid(objection.get());
+    }
+    if (!asset.layout().equals(layout)) {
+      tx.update(REDECLARE)
+          .bind("layout", Json.write(layout))
+          .bind("asset", layout.asset())
+          .bind("partitioningFixed", asset.partitioningFixed())
+          .execute();
+    }
+  }
+
+  /** Why a run may not publish to an asset that the caller has locked. */
+  static Optional<String> objection(Tx tx, String pipelineId, Layout layout, boolean fenced) {
+    AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
+    Optional<String> objection = objection(asset, pipelineId, layout);
+    if (objection.isPresent() || asset.locationFixed() || !fenced) {
+      return objection;
+    }
+    tx.lock("store", List.of("locations"));
+    return overlap(layout, fixed(tx));
+  }
+
+  /** Records a publication's layout for good, and its retention until the next one. */
+  static void fix(Tx tx, Layout layout, boolean fenced, OutputSpec.Retention retention) {
+    tx.update(FIX)
+        .bind("asset", layout.asset())
+        .bind("layout", Json.write(layout))
+        .bind("fenced", fenced)
+        .bind("versions", retention.versions())
+        .bind("micros", Micros.of(retention.time()))
+        .execute();
+  }
+
+  static String partitioning(Layout layout) {
+    return layout
+        .partitionKey()
+        .map(key -> "partitioned by " + key + " into " + layout.timeline())
+        .orElse("unpartitioned");
+  }
+
+  private static Optional<String> objection(AssetRow asset, String pipelineId, Layout layout) {
+    String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
+    Layout kept = asset.layout();
+    if (!asset.producer().equals(Optional.of(pipelineId))) {
+      return Optional.of(
+          "%sit is %s. To hand it over: pipeline assets transfer %s --to %s --reason TEXT"
+              .formatted(
+                  cannot,
+                  asset.producer().map(id -> "produced by " + id).orElse("recorded from outside"),
+                  asset.name(),
+                  pipelineId));
+    }
+    if (asset.partitioningFixed() && !partitioning(kept).equals(partitioning(layout))) {
+      return Optional.of(
+          "%sit was first published %s, and is now %s. Change it back, or use a new asset name."
+              .formatted(cannot, partitioning(kept), partitioning(layout)));
+    }
+    if (asset.locationFixed()
+        && !(kept.location().equals(layout.location()) && kept.sink().equals(layout.sink()))) {
+      return Optional.of(
+          "%sit was first published in %s, and is now in %s. Set its location to the first, or use a new asset name."
+              .formatted(cannot, kept.location(), layout.location()));
+    }
+    return Optional.empty();
+  }
+
+  private static List<Layout> fixed(Tx tx) {
+    return AssetRow.all(tx).stream().filter(AssetRow::locationFixed).map(AssetRow::layout).toList();
+  }
+
+  private static Optional<String> overlap(Layout layout, List<Layout> others) {
+    return others.stream()
+        .filter(other -> !other.asset().equals(layout.asset()))
+        .filter(other -> contains(layout, other) || contains(other, layout))
+        .findFirst()
+        .map(
+            other ->
+                "Cannot publish %s in %s: that overlaps %s, where %s is. Give each asset a folder of its own."
+                    .formatted(layout.asset(), layout.location(), other.location(), other.asset()));
+  }
+
+  private static boolean contains(Layout outer, Layout inner) {
+    return (inner.location() + "/").startsWith(outer.location() + "/");
+  }
+}

@@ -1,0 +1,175 @@
+package dev.penstock.controlplane.internal;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+/** The versions of its inputs that a run reads. */
+final class Pins {
+  private static final String SAVE =
+      """
+      INSERT INTO pipeline_pin (run_id, asset, partition_name, version, fenced, storage_ref)
+      VALUES (:runId, :asset, :partition, :version, :fenced, :storageRef)
+      """;
+  private static final String CURRENT =
+      """
+      SELECT s.asset, s.partition_name, s.version, v.fenced, v.storage_ref
+      FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version, namespace)
+      WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last AND s.namespace = ''
+      """;
+  private static final String MOVED =
+      """
+      SELECT p.asset, p.partition_name
+      FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name, namespace)
+      WHERE p.run_id = :runId AND NOT p.fenced AND p.version <> s.version
+      LIMIT 1
+      """;
+
+  /** Sorts after the name of every partition. */
+  private static final String BEYOND = "~";
+
+  private record Chosen(Pin pin, boolean fenced) {}
+
+  private final Tx tx;
+  private final List<Chosen> chosen = new ArrayList<>();
+  private final Map<OnMissing, List<String>> missing = new EnumMap<>(OnMissing.class);
+
+  private Pins(Tx tx) {
+    this.tx = tx;
+  }
+
+  /**
+   * Finds the current version of each input, and keeps them all from being replaced or retired
+   * until the transaction ends. So a run with a later order never has older inputs.
+   */
+  static Pins choose(Tx tx, PipelineSpec definition, Optional<Interval> interval) {
+    tx.lockShared(
+        "asset",
+        definition.inputs().stream()
+            .filter(input -> input.external().isEmpty())
+            .map(InputSpec::asset)
+            .toList());
+    Pins pins = new Pins(tx);
+    definition.inputs().forEach(input -> pins.add(input, interval));
+    return pins;
+  }
+
+  static List<Pin> of(Tx tx, String runId) {
+    return tx.query(
+            "SELECT * FROM pipeline_pin WHERE run_id = :runId ORDER BY asset, partition_name")
+        .bind("runId", runId)
+        .map((row, context) -> pin(row))
+        .list();
+  }
+
+  /** An input that is written in place, and was written again after the run pinned it. */
+  static Optional<Slot> overwritten(Tx tx, String runId) {
+    return tx.query(MOVED).bind("runId", runId).map((row, context) -> Slots.read(row)).findOne();
+  }
+
+  /** What is not published, among the inputs that ask for this treatment. */
+  List<String> missing(OnMissing treatment) {
+    return missing.getOrDefault(treatment, List.of());
+  }
+
+  void save(String runId) {
+    if (chosen.isEmpty()) {
+      return;
+    }
+    PreparedBatch batch = tx.batch(SAVE);
+    for (Chosen each : chosen) {
+      batch
+          .bind("runId", runId)
+          .bind("asset", each.pin().asset())
+          .bind("partition", each.pin().slot().partitionName())
+          .bind("version", each.pin().version().orElse(null))
+          .bind("fenced", each.fenced())
+          .bind("storageRef", each.pin().storageRef())
+          .add();
+    }
+    batch.execute();
+  }
+
+  private void add(InputSpec input, Optional<Interval> interval) {
+    String asset = input.asset();
+    if (input.external().isPresent()) {
+      Pin unpinned = new Pin(Slot.whole(asset), Optional.empty(), input.external().get());
+      chosen.add(new Chosen(unpinned, false));
+      return;
+    }
+    Optional<Layout> layout =
+        AssetRow.find(tx, asset).filter(AssetRow::partitioningFixed).map(AssetRow::layout);
+    if (layout.isEmpty()) {
+      lacks(input, asset + " (nothing is published under that name)");
+    } else if (layout.get().partitionKey().isPresent() && !input.snapshot()) {
+      addWindow(input, layout.get(), interval);
+    } else if (input.lastPartitions() > 0) {
+      throw PipelineException.invalid(
+          "Cannot read the last partitions of " + asset + ": it has none. Remove 'last'.");
+    } else {
+      chosen.addAll(current(asset, "", BEYOND));
+    }
+  }
+
+  private void addWindow(InputSpec input, Layout layout, Optional<Interval> interval) {
+    if (interval.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot tell which partitions of %s to read: the run has no interval. Give it a date, or set mode: read_snapshot."
+              .formatted(input.asset()));
+    }
+    List<String> wanted =
+        layout
+            .timeline()
+            .partitions(layout.partitionKey().orElseThrow(), interval.get(), input.lastPartitions())
+            .stream()
+            .map(Partition::toString)
+            .toList();
+    Map<String, Chosen> found =
+        current(input.asset(), Collections.min(wanted), Collections.max(wanted)).stream()
+            .collect(toMap(each -> each.pin().slot().partitionName(), each -> each));
+    for (String partition : wanted) {
+      Chosen each = found.get(partition);
+      if (each == null) {
+        lacks(input, new Slot(input.asset(), partition).toString());
+      } else {
+        chosen.add(each);
+      }
+    }
+  }
+
+  private List<Chosen> current(String asset, String first, String last) {
+    return tx.query(CURRENT)
+        .bind("asset", asset)
+        .bind("first", first)
+        .bind("last", last)
+        .map((row, context) -> new Chosen(pin(row), row.getBoolean("fenced")))
+        .list();
+  }
+
+  private void lacks(InputSpec input, String what) {
+    missing.computeIfAbsent(input.onMissing(), treatment -> new ArrayList<>()).add(what);
+  }
+
+  private static Pin pin(ResultSet row) throws SQLException {
+    return new Pin(Slots.read(row), Columns.text(row, "version"), row.getString("storage_ref"));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Submission;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.SqlStatement;
+
+/** The pointers to what readers get. Whoever moves one has locked its asset. */
+final class Slots {
+  private static final String POINT =
+      """
+      INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order,
+        interval_end, dirty)
+      VALUES (:asset, :partition, :generation, :version, :order, :intervalEnd, :dirty)
+      ON CONFLICT (asset, partition_name, namespace) DO UPDATE
+      SET generation = :generation, version = :version, run_order = :order,
+        interval_end = :intervalEnd, dirty = :dirty
+      """;
+
+  /** How new some output is. */
+  record Rank(long order, Optional<Long> intervalEnd) {}
+
+  /** What a slot holds. */
+  record Pointer(Slot slot, long generation, String version, Rank rank, boolean dirty) {
+    /** In an unpartitioned slot the later interval wins, so a backfill cannot replace today. */
+    boolean outranks(Rank other) {
+      if (slot.partitionName().isEmpty()
+          && rank.intervalEnd().isPresent()
+          && other.intervalEnd().isPresent()
+          && !rank.intervalEnd().equals(other.intervalEnd())) {
+        return rank.intervalEnd().get() > other.intervalEnd().get();
+      }
+      return rank.order() > other.order();
+    }
+  }
+
+  private Slots() {}
+
+  static Slot read(ResultSet row) throws SQLException {
+    return new Slot(row.getString("asset"), row.getString("partition_name"));
+  }
+
+  /** Binds {@code :asset} and {@code :partition}. */
+  static <S extends SqlStatement<S>> S bind(S statement, Slot slot) {
+    return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
+  }
+
+  static Optional<Pointer> find(Tx tx, Slot slot) {
+    return bind(
+            tx.query(
+                """
+                SELECT * FROM pipeline_slot
+                WHERE asset = :asset AND partition_name = :partition AND namespace = ''
+                """),
+            slot)
+        .map(
+            (row, context) ->
+                new Pointer(
+                    slot,
+                    row.getLong("generation"),
+                    row.getString("version"),
+                    new Rank(row.getLong("run_order"), Columns.number(row, "interval_end")),
+                    row.getBoolean("dirty")))
+        .findOne();
+  }
+
+  /** Records a version as the next generation of its slot. */
+  static void publish(Tx tx, Versions.Draft draft, Optional<Pointer> held, Rank rank) {
+    Submission.Version version = draft.version();
+    long generation = held.map(Pointer::generation).orElse(0L) + 1;
+    Versions.publish(tx, draft, generation, held.map(Pointer::version));
+    // An older job that wrote in place must not open the slot to runs older than its last.
+    Rank kept = held.filter(pointer -> pointer.outranks(rank)).map(Pointer::rank).orElse(rank);
+    bind(tx.update(POINT), version.slot())
+        .bind("generation", generation)
+        .bind("version", version.version())
+        .bind("order", kept.order())
+        .bind("intervalEnd", kept.intervalEnd())
+        .bind("dirty", version.fenced())
+        .execute();
+  }
+}

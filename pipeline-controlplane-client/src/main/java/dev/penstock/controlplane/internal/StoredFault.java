@@ -1,0 +1,28 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.store.Failure;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** A failure as JSON. Its class is text, so that one which a later version added can be read. */
+record StoredFault(String failureClass, String message, boolean retryable) {
+  static Optional<String> write(Optional<Fault> fault) {
+    return fault.map(
+        f -> Json.write(new StoredFault(f.failureClass().name(), f.message(), f.retryable())));
+  }
+
+  static Optional<Failure> read(ResultSet row) throws SQLException {
+    return Columns.text(row, "failure").map(json -> Json.read(json, StoredFault.class).toFault());
+  }
+
+  private Fault toFault() {
+    FailureClass known =
+        Columns.known(failureClass, FailureClass.class).orElse(FailureClass.UNCLASSIFIED);
+    return new Fault(known, message, retryable);
+  }
+}

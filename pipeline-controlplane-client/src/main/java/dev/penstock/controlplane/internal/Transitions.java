@@ -1,0 +1,203 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.Update;
+
+/** Every change of a run's status. The caller has locked the run's row. */
+final class Transitions {
+  private static final String OPEN =
+      """
+      INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start,
+        interval_end, parameters, definition_digest, plan, reason, parent_run_id, status,
+        requested_by, opened_at)
+      VALUES (:runId, :pipelineId, :key, :sequence, :start, :end, :parameters, :digest, :plan,
+        :reason, :parent, 'READY', :actor, :now)
+      """;
+  private static final String CLAIM =
+      """
+      UPDATE pipeline_run
+      SET status = 'RUNNING', attempt = attempt + 1, run_order = coalesce(run_order, :order),
+        lease_until = :until, waiting_for = '[]', progress = '{}', failure = NULL
+      WHERE run_id = :runId AND attempt = :attempt AND status IN ('WAITING', 'READY')
+      """;
+  private static final String START_ATTEMPT =
+      """
+      INSERT INTO pipeline_attempt (run_id, attempt, attempt_id, worker, git_sha, image_digest,
+        outcome, started_at)
+      VALUES (:runId, :attempt, :attemptId, :worker, :gitSha, :imageDigest, 'RUNNING', :now)
+      """;
+  private static final String MOVE =
+      """
+      UPDATE pipeline_run
+      SET status = :status, publication = :publication, failure = :failure, lease_until = NULL,
+        waiting_for = :waitingFor, ended_at = :endedAt
+      WHERE run_id = :runId AND attempt = :attempt AND ended_at IS NULL
+      """;
+  private static final String END_ATTEMPT =
+      """
+      UPDATE pipeline_attempt SET outcome = :outcome, failure = :failure, ended_at = :now
+      WHERE run_id = :runId AND attempt = :attempt AND outcome = 'RUNNING'
+      """;
+
+  private final Tx tx;
+  private final RunRow run;
+
+  Transitions(Tx tx, RunRow run) {
+    this.tx = tx;
+    this.run = run;
+  }
+
+  /** Inserts the run as READY. The caller has locked its key. */
+  void open(String pipelineId, Reason reason, Optional<RunRow> parent, String why) {
+    tx.update(OPEN)
+        .bind("runId", run.runId())
+        .bind("pipelineId", pipelineId)
+        .bind("key", run.key())
+        .bind("sequence", run.sequence())
+        .bind("start", run.interval().map(interval -> Micros.of(interval.start())))
+        .bind("end", run.interval().map(interval -> Micros.of(interval.end())))
+        .bind("parameters", Json.write(run.parameters()))
+        .bind("digest", run.definitionDigest())
+        .bind("plan", Json.write(run.plan()))
+        .bind("reason", reason.name())
+        .bind("parent", parent.map(RunRow::runId))
+        .bind("actor", tx.actor())
+        .bind("now", tx.now())
+        .execute();
+    String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
+    event(RunEvent.Type.OPENED, pipelineId + ", " + reason + after + because(why));
+  }
+
+  /**
+   * Starts the next attempt. The id of the first one's event becomes the run's order, so the caller
+   * holds its inputs still until it commits.
+   */
+  void claim(Launch launch, Duration lease) {
+    int attempt = run.attempt() + 1;
+    String detail = "attempt " + attempt + " by " + launch.worker().name();
+    long order = Journal.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
+    changeOne(tx.update(CLAIM).bind("order", order).bind("until", tx.now() + Micros.of(lease)));
+    tx.update(START_ATTEMPT)
+        .bind("runId", run.runId())
+        .bind("attempt", attempt)
+        .bind("attemptId", launch.attemptId())
+        .bind("worker", launch.worker().name())
+        .bind("gitSha", launch.worker().gitSha())
+        .bind("imageDigest", launch.worker().imageDigest())
+        .bind("now", tx.now())
+        .execute();
+  }
+
+  void await(List<String> missing) {
+    move(RunStatus.WAITING, Publication.NONE, Optional.empty(), missing);
+    if (run.status() != RunStatus.WAITING) {
+      event(RunEvent.Type.WAITING, "for " + String.join(", ", missing));
+    }
+  }
+
+  /** Ends the attempt, and leaves the run READY if another is worth making and allowed. */
+  void failAttempt(Attempt.Outcome outcome, Fault fault, int maxAttempts) {
+    endAttempt(outcome, Optional.of(fault));
+    if (fault.retryable() && run.attempt() < maxAttempts) {
+      move(RunStatus.READY, Publication.NONE, Optional.of(fault), List.of());
+      event(
+          outcome == Attempt.Outcome.LOST
+              ? RunEvent.Type.ATTEMPT_LOST
+              : RunEvent.Type.ATTEMPT_FAILED,
+          fault.failureClass() + because(fault.message()));
+    } else if (fault.retryable()) {
+      String last = " That was the last of " + Plain.count(maxAttempts, "attempt") + ".";
+      failRun(new Fault(fault.failureClass(), fault.message() + last, false));
+    } else {
+      failRun(fault);
+    }
+  }
+
+  void loseAttempt(int maxAttempts) {
+    String message =
+        "The lease of attempt %s ran out at %s: its worker died, froze or lost the store."
+            .formatted(run.attempt(), Micros.toInstant(run.leaseUntil().orElseThrow()));
+    failAttempt(Attempt.Outcome.LOST, Fault.of(FailureClass.TRANSIENT, message), maxAttempts);
+  }
+
+  /** Ends the run, and its attempt if one is running, whatever the fault says of retrying. */
+  void fail(Fault fault) {
+    endAttempt(Attempt.Outcome.FAILED, Optional.of(fault));
+    failRun(fault);
+  }
+
+  void cancel(String why) {
+    endAttempt(Attempt.Outcome.CANCELLED, Optional.empty());
+    Fault fault = Fault.of(FailureClass.CANCELLED, "Cancelled by " + tx.actor() + because(why));
+    move(RunStatus.CANCELLED, Publication.NONE, Optional.of(fault), List.of());
+    event(RunEvent.Type.CANCELLED, why);
+  }
+
+  void succeed(Publication publication, String detail) {
+    endAttempt(Attempt.Outcome.SUCCEEDED, Optional.empty());
+    move(RunStatus.SUCCEEDED, publication, Optional.empty(), List.of());
+    event(
+        switch (publication) {
+          case NONE -> RunEvent.Type.SUCCEEDED;
+          case BLOCKED -> RunEvent.Type.BLOCKED;
+          case PUBLISHED -> RunEvent.Type.PUBLISHED;
+          case SUPERSEDED -> RunEvent.Type.SUPERSEDED;
+        },
+        detail);
+  }
+
+  private void failRun(Fault fault) {
+    move(RunStatus.FAILED, Publication.NONE, Optional.of(fault), List.of());
+    event(RunEvent.Type.FAILED, fault.failureClass() + because(fault.message()));
+  }
+
+  private void endAttempt(Attempt.Outcome outcome, Optional<Fault> fault) {
+    if (run.status() == RunStatus.RUNNING) {
+      changeOne(
+          tx.update(END_ATTEMPT)
+              .bind("outcome", outcome.name())
+              .bind("failure", StoredFault.write(fault))
+              .bind("now", tx.now()));
+    }
+  }
+
+  private void move(
+      RunStatus status, Publication publication, Optional<Fault> fault, List<String> waitingFor) {
+    changeOne(
+        tx.update(MOVE)
+            .bind("status", status.name())
+            .bind("publication", publication.name())
+            .bind("failure", StoredFault.write(fault))
+            .bind("waitingFor", Json.write(waitingFor))
+            .bind("endedAt", status.isFinal() ? Optional.of(tx.now()) : Optional.empty()));
+  }
+
+  private void changeOne(Update guarded) {
+    if (guarded.bind("runId", run.runId()).bind("attempt", run.attempt()).execute() != 1) {
+      throw new IllegalStateException("Run " + run.runId() + " changed while it was locked");
+    }
+  }
+
+  private void event(RunEvent.Type type, String detail) {
+    Journal.event(tx, run.runId(), run.attempt(), type, detail);
+  }
+
+  private static String because(String why) {
+    return why.isEmpty() ? "" : ": " + why;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.penstock.controlplane.internal.db;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.Definitions;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+
+/** Lends connections: the caller's from its pool, or a few of our own that are kept open. */
+final class Connections implements AutoCloseable {
+  private static final int MAX_OWN = 8;
+
+  interface Source {
+    Connection open() throws SQLException;
+  }
+
+  private final Source source;
+  private final boolean own;
+  private final Semaphore permits;
+  private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+  private volatile boolean closed;
+
+  private Connections(Source source, boolean own) {
+    this.source = source;
+    this.own = own;
+    permits = new Semaphore(own ? MAX_OWN : Integer.MAX_VALUE, true);
+  }
+
+  static Connections own(Source source) {
+    return new Connections(source, true);
+  }
+
+  static Connections pooled(Source source) {
+    return new Connections(source, false);
+  }
+
+  /** Loads a driver by name, since DriverManager misses those in a job's own class loader. */
+  static Driver driver(String className, String artifact) {
+    for (ClassLoader loader :
+        List.of(Definitions.classLoader(), Connections.class.getClassLoader())) {
+      try {
+        return Class.forName(className, true, loader)
+            .asSubclass(Driver.class)
+            .getConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException e) {
+        // The next loader may have it.
+      }
+    }
+    throw PipelineException.invalid(
+        "Cannot open the store: its JDBC driver is not on the classpath. Add " + artifact + ".");
+  }
+
+  Loan borrow() throws SQLException {
+    if (closed) {
+      throw PipelineException.invalid("Cannot use the store: it has been closed.");
+    }
+    permits.acquireUninterruptibly();
+    try {
+      Connection kept = idle.poll();
+      return new Loan(kept == null ? source.open() : kept);
+    } catch (SQLException | RuntimeException e) {
+      permits.release();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    dropIdle();
+  }
+
+  /** Where one connection has broken, those that were idle beside it are suspect too. */
+  void dropIdle() {
+    for (Connection kept = idle.poll(); kept != null; kept = idle.poll()) {
+      discard(kept);
+    }
+  }
+
+  private static void discard(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      // It was broken, and is gone either way.
+    }
+  }
+
+  /** A borrowed connection. It is used again only if the borrower vouches for it. */
+  final class Loan implements AutoCloseable {
+    private final Connection connection;
+    private boolean sound;
+
+    private Loan(Connection connection) {
+      this.connection = connection;
+    }
+
+    Connection connection() {
+      return connection;
+    }
+
+    void markSound() {
+      sound = true;
+    }
+
+    @Override
+    public void close() {
+      if (own && sound) {
+        idle.push(connection);
+      } else {
+        discard(connection);
+      }
+      permits.release();
+      if (closed) {
+        dropIdle();
+      }
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.penstock.controlplane.internal.db;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.protocol.StoreProvider;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.ConnectionFactory;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Handles;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.TemplateEngine;
+
+/** Runs transactions. No driver's exception leaves it, since those quote URLs and values. */
+public final class Database implements AutoCloseable {
+  private final String name;
+  private final Dialect dialect;
+  private final Connections connections;
+  private final String actor;
+  private final ThreadLocal<Connection> lent = new ThreadLocal<>();
+  private final Jdbi jdbi;
+
+  private Database(String name, Dialect dialect, Connections connections, String actor) {
+    this.name = name;
+    this.dialect = dialect;
+    this.connections = connections;
+    this.actor = Names.requireText("actor", actor);
+    jdbi =
+        Jdbi.create(
+            new ConnectionFactory() {
+              @Override
+              public Connection openConnection() {
+                return requireNonNull(lent.get());
+              }
+
+              @Override
+              public void closeConnection(Connection connection) {}
+            });
+    jdbi.setTemplateEngine(TemplateEngine.NOP);
+    jdbi.getConfig(Handles.class).setForceEndTransactions(false);
+  }
+
+  public static boolean accepts(String url) {
+    return url.startsWith(Sqlite.PREFIX) || url.startsWith(PostgresUrl.PREFIX);
+  }
+
+  public static Database at(
+      String url, Optional<String> password, Optional<Clock> clock, String actor) {
+    if (url.startsWith(Sqlite.PREFIX)) {
+      Path file = Sqlite.file(url);
+      Driver driver = Connections.driver("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
+      Connections.Source source = () -> prepared(driver.connect(url, new Properties()));
+      return new Database(file.toString(), sqlite(clock), Connections.own(source), actor);
+    }
+    if (!accepts(url)) {
+      throw StoreProvider.unknownUrl();
+    }
+    PostgresUrl parsed = PostgresUrl.parse(url, password);
+    Driver driver = Connections.driver("org.postgresql.Driver", "org.postgresql:postgresql");
+    Connections.Source source =
+        () -> {
+          if (!driver.acceptsURL(parsed.address())) {
+            throw PostgresUrl.malformed();
+          }
+          return driver.connect(parsed.address(), parsed.properties());
+        };
+    return new Database(parsed.address(), postgres(clock), Connections.own(source), actor);
+  }
+
+  public static Database behind(DataSource dataSource, Optional<Clock> clock, String actor) {
+    String name = "behind its DataSource";
+    String product;
+    try (Connection connection = dataSource.getConnection()) {
+      product = connection.getMetaData().getDatabaseProductName();
+    } catch (SQLException e) {
+      throw new Postgres().explain("Cannot open the store " + name + ": ", e);
+    }
+    return switch (product) {
+      case "SQLite" ->
+          new Database(
+              name,
+              sqlite(clock),
+              Connections.pooled(() -> prepared(dataSource.getConnection())),
+              actor);
+      case "PostgreSQL" ->
+          new Database(name, postgres(clock), Connections.pooled(dataSource::getConnection), actor);
+      default ->
+          throw PipelineException.invalid(
+              "Cannot keep a store in " + product + ". Use PostgreSQL or SQLite.");
+    };
+  }
+
+  /** Sees one moment of the store. */
+  public <T> T read(Function<Tx, T> work) {
+    return transact(false, work, true);
+  }
+
+  /** Commits if the work returns, and rolls back if it throws. */
+  public <T> T write(Function<Tx, T> work) {
+    return transact(true, work, true);
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+
+  String name() {
+    return name;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  private <T> T transact(boolean write, Function<Tx, T> work, boolean mayBeStale) {
+    boolean stale = false;
+    try (Connections.Loan loan = connections.borrow()) {
+      Connection connection = loan.connection();
+      boolean autoCommit = connection.getAutoCommit();
+      stale = mayBeStale && dialect.isShared();
+      dialect.begin(connection, write);
+      stale = false;
+      boolean committed = false;
+      lent.set(connection);
+      try (Handle handle = jdbi.open()) {
+        T result = work.apply(new Tx(handle, dialect, actor));
+        dialect.end(connection, true);
+        committed = true;
+        return result;
+      } finally {
+        lent.remove();
+        reset(loan, committed, autoCommit);
+      }
+    } catch (SQLException | JdbiException e) {
+      connections.dropIdle();
+      // A connection that was kept may have died since, with nothing of this work sent on it.
+      if (stale) {
+        return transact(write, work, false);
+      }
+      throw explain(e);
+    }
+  }
+
+  private void reset(Connections.Loan loan, boolean committed, boolean autoCommit) {
+    try {
+      if (!committed) {
+        dialect.end(loan.connection(), false);
+      }
+      loan.connection().setAutoCommit(autoCommit);
+      loan.markSound();
+    } catch (SQLException e) {
+      // The loan closes the connection, which ends whatever was open on it.
+    }
+  }
+
+  private PipelineException explain(Exception thrown) {
+    String cannot = "Cannot use the store " + name + ": ";
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException failure) {
+        PipelineException explained = dialect.explain(cannot, failure);
+        return dialect
+            .blocker(failure, connections)
+            .<PipelineException>map(who -> new StoreUnavailable(explained.getMessage() + " " + who))
+            .orElse(explained);
+      }
+    }
+    return new PipelineException(
+        ExitCode.FAILED, cannot + "a statement failed with " + thrown.getClass().getName() + ".");
+  }
+
+  private static Connection prepared(Connection connection) throws SQLException {
+    try {
+      boolean autoCommit = connection.getAutoCommit();
+      connection.setAutoCommit(true);
+      Sqlite.prepare(connection);
+      connection.setAutoCommit(autoCommit);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static Dialect sqlite(Optional<Clock> clock) {
+    return new Sqlite(clock.orElseGet(Clock::systemUTC));
+  }
+
+  private static Dialect postgres(Optional<Clock> clock) {
+    if (clock.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot give a PostgreSQL store a clock: leases are judged on the server's. Leave it out.");
+    }
+    return new Postgres();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.penstock.controlplane.internal.db;
+
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.RunEvent;
+import java.util.Locale;
+
+/** Writes the audit row of a change, and queues it if it is a run's event. */
+public final class Journal {
+  /** Starts the action of a run's event; the rest is its type in lower case. */
+  public static final String RUN_PREFIX = "run.";
+
+  private static final String AUDIT =
+      """
+      INSERT INTO pipeline_audit (recorded_at, actor, action, subject, attempt, detail)
+      VALUES (:now, :actor, :action, :subject, :attempt, :detail)
+      RETURNING id
+      """;
+  private static final String QUEUE =
+      """
+      INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
+      SELECT subscriber, :eventId, :runId FROM pipeline_subscriber
+      """;
+
+  private Journal() {}
+
+  /** Returns the row's id, which is above that of every row written before this call. */
+  public static long event(Tx tx, String runId, int attempt, RunEvent.Type type, String detail) {
+    long id = write(tx, RUN_PREFIX + type.name().toLowerCase(Locale.ROOT), runId, attempt, detail);
+    tx.update(QUEUE).bind("eventId", id).bind("runId", runId).execute();
+    return id;
+  }
+
+  /** As {@link #event}, for a change to anything but a run. */
+  public static long change(Tx tx, String action, String subject, String detail) {
+    return write(tx, action, subject, 0, detail);
+  }
+
+  private static long write(Tx tx, String action, String subject, int attempt, String detail) {
+    return tx.query(AUDIT)
+        .bind("now", tx.now())
+        .bind("actor", tx.actor())
+        .bind("action", action)
+        .bind("subject", subject)
+        .bind("attempt", attempt)
+        .bind("detail", Plain.shorten(detail, 4_000))
+        .mapTo(Long.class)
+        .one();
+  }
+}

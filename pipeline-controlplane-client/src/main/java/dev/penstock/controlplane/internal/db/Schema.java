@@ -1,0 +1,128 @@
+package dev.penstock.controlplane.internal.db;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.TextFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Creates a store's tables and upgrades them, by numbered scripts that only add. */
+public final class Schema {
+  /** The scripts of this version; format N is what the first N make. */
+  public static final Schema CURRENT = new Schema(List.of("001-runs-and-assets.sql"));
+
+  private record State(String storeId, int format, int minClient, Optional<String> environment) {}
+
+  private final List<String> scripts;
+
+  Schema(List<String> scripts) {
+    this.scripts = scripts;
+  }
+
+  /** Makes the store fit for use, writing only if it must, and returns its id. */
+  public String open(Database database, Optional<String> environment) {
+    environment.ifPresent(name -> Names.require("environment", name));
+    Optional<State> found = database.read(tx -> state(database, tx));
+    if (found.isPresent()
+        && found.get().format() < scripts.size()
+        && database.dialect().isShared()) {
+      throw PipelineException.invalid(
+          "Cannot use the store %s: it has format %s, and this Penstock needs %s. Run 'pipeline store migrate'; older jobs go on working."
+              .formatted(database.name(), found.get().format(), scripts.size()));
+    }
+    found.ifPresent(state -> admit(database, state, environment));
+    State state =
+        found
+            .filter(ready -> ready.format() >= scripts.size())
+            .filter(ready -> ready.environment().isPresent() || environment.isEmpty())
+            .orElseGet(() -> database.write(tx -> update(database, tx, environment)));
+    return state.storeId();
+  }
+
+  /** Upgrades any store, and returns a sentence on what was done. */
+  public String migrate(Database database, Optional<String> environment) {
+    int before = database.read(tx -> state(database, tx)).map(State::format).orElse(0);
+    int after = database.write(tx -> update(database, tx, environment)).format();
+    String done =
+        before == after
+            ? "is up to date, with format "
+            : before == 0 ? "was created, with format " : "went from format " + before + " to ";
+    return "The store " + database.name() + " " + done + after + ".";
+  }
+
+  private State update(Database database, Tx tx, Optional<String> environment) {
+    tx.lock("store", List.of("schema"));
+    Optional<State> before = state(database, tx);
+    before.ifPresent(state -> admit(database, state, environment));
+    int format = before.map(State::format).orElse(0);
+    for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
+      for (String statement : database.dialect().ddl(text(script)).strip().split(";\\s*\n", -1)) {
+        tx.handle().execute(statement.replaceAll("(?m)^--.*$", ""));
+      }
+    }
+    tx.update(
+            """
+            INSERT INTO pipeline_store (singleton, store_id, format_version, min_client_version)
+            VALUES (1, :id, :format, 1)
+            ON CONFLICT (singleton) DO UPDATE SET format_version = :format
+            WHERE pipeline_store.format_version < :format
+            """)
+        .bind("id", Ids.next())
+        .bind("format", scripts.size())
+        .execute();
+    if (format < scripts.size()) {
+      Journal.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
+    }
+    if (environment.isPresent() && before.flatMap(State::environment).isEmpty()) {
+      tx.update("UPDATE pipeline_store SET environment = :name")
+          .bind("name", environment)
+          .execute();
+      Journal.change(tx, "store.assigned", "store", "environment " + environment.get());
+    }
+    return state(database, tx).orElseThrow();
+  }
+
+  private void admit(Database database, State state, Optional<String> environment) {
+    String cannot = "Cannot use the store " + database.name() + ": ";
+    if (state.minClient() > scripts.size()) {
+      throw PipelineException.invalid(
+          "%sit needs a Penstock that knows format %s, and this one knows %s. Upgrade Penstock."
+              .formatted(cannot, state.minClient(), scripts.size()));
+    }
+    if (environment.isPresent()
+        && !state.environment().orElse(environment.get()).equals(environment.get())) {
+      throw PipelineException.invalid(
+          "%sit serves the environment '%s', not '%s'. Check PIPELINE_STORE and PIPELINE_ENV."
+              .formatted(cannot, state.environment().orElseThrow(), environment.get()));
+    }
+  }
+
+  private static Optional<State> state(Database database, Tx tx) {
+    if (!database.dialect().hasTables(tx.handle())) {
+      return Optional.empty();
+    }
+    return tx.query("SELECT * FROM pipeline_store")
+        .map(
+            (row, context) ->
+                new State(
+                    row.getString("store_id"),
+                    row.getInt("format_version"),
+                    row.getInt("min_client_version"),
+                    Columns.text(row, "environment")))
+        .findOne();
+  }
+
+  private static String text(String script) {
+    try (InputStream in = requireNonNull(Schema.class.getResourceAsStream(script), script)) {
+      return TextFile.read(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

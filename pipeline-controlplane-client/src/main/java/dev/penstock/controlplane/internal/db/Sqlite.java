@@ -1,0 +1,167 @@
+package dev.penstock.controlplane.internal.db;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jdbi.v3.core.Handle;
+
+/** SQLite. A write holds the whole file, so there is nothing finer to lock. */
+final class Sqlite implements Dialect {
+  static final String PREFIX = "jdbc:sqlite:";
+
+  private static final int BUSY = 5;
+  private static final int SMALLEST_DATABASE = 512;
+  private static final String NOT_A_DATABASE =
+      "that file is not a SQLite database, and was left as it is. Point PIPELINE_STORE at the right file, or at a new one.";
+
+  private final Clock clock;
+
+  Sqlite(Clock clock) {
+    this.clock = clock;
+  }
+
+  /** The file that a URL names, once it is known to be worth opening. */
+  static Path file(String url) {
+    String name = url.substring(PREFIX.length()).split("\\?", 2)[0];
+    if (name.isBlank() || name.contains(":memory:") || url.contains("mode=memory")) {
+      throw PipelineException.invalid(
+          "Cannot open a store in memory: it would not outlive a crash. Name a file, as in jdbc:sqlite:/var/lib/pipeline/store.db.");
+    }
+    Path file;
+    try {
+      file =
+          (name.startsWith("file:/")
+                  ? Path.of(URI.create(name))
+                  : Path.of(name.replaceFirst("^file:", "")))
+              .toAbsolutePath();
+    } catch (IllegalArgumentException e) {
+      throw PipelineException.invalid(
+          "Cannot open the store: its URL names no file. Write it as jdbc:sqlite:FILE.");
+    }
+    String cannot = "Cannot open the store " + Redactor.PATTERNS.apply(file.toString()) + ": ";
+    if (Files.isDirectory(file)) {
+      throw PipelineException.invalid(cannot + "it is a folder. Name a file in it.");
+    }
+    if (!Files.isDirectory(file.resolveSibling(""))) {
+      throw PipelineException.invalid(cannot + "its folder does not exist. Check the path.");
+    }
+    // SQLite would overwrite a tiny file. Reading it to see would drop this process's locks on it.
+    long size = file.toFile().length();
+    if (size > 0 && size < SMALLEST_DATABASE) {
+      throw PipelineException.invalid(cannot + NOT_A_DATABASE);
+    }
+    return file;
+  }
+
+  /** Sets a connection up so that a commit survives a crash, and writers queue. */
+  static void prepare(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("PRAGMA busy_timeout = 30000");
+      statement.execute("PRAGMA synchronous = FULL");
+      statement.execute("PRAGMA foreign_keys = ON");
+      // The first switch to WAL does not wait for other processes that are making it too.
+      for (int tries = 0; ; tries++) {
+        try {
+          statement.execute("PRAGMA journal_mode = WAL");
+          return;
+        } catch (SQLException e) {
+          if (e.getErrorCode() != BUSY || tries == 20) {
+            throw e;
+          }
+          LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        }
+      }
+    }
+  }
+
+  @Override
+  public boolean isShared() {
+    return false;
+  }
+
+  @Override
+  public void begin(Connection connection, boolean write) throws SQLException {
+    // The driver's own transactions start the next at each commit, and so would keep the lock.
+    connection.setAutoCommit(true);
+    execute(connection, write ? "BEGIN IMMEDIATE" : "BEGIN");
+  }
+
+  @Override
+  public void end(Connection connection, boolean commit) throws SQLException {
+    execute(connection, commit ? "COMMIT" : "ROLLBACK");
+  }
+
+  @Override
+  public long nowMicros(Handle handle) {
+    return Micros.of(clock.instant());
+  }
+
+  @Override
+  public void lock(Handle handle, Collection<String> names, boolean shared) {}
+
+  @Override
+  public String locking(String query, boolean skipLocked) {
+    return query;
+  }
+
+  @Override
+  public boolean hasTables(Handle handle) {
+    return handle
+        .createQuery("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'pipeline_store'")
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  @Override
+  public String ddl(String script) {
+    return script
+        .replace("{identity}", "INTEGER PRIMARY KEY AUTOINCREMENT")
+        .replace("{sortable}", "TEXT");
+  }
+
+  @Override
+  public PipelineException explain(String cannot, SQLException failure) {
+    return switch (failure.getErrorCode() & 0xff) {
+      case BUSY, 6, 15 ->
+          new StoreUnavailable(
+              cannot + "another process has kept it locked. End that process if it is frozen.");
+      case 10 -> new StoreUnavailable(cannot + "its disk failed a read or write, and may be full.");
+      case 13 ->
+          new PipelineException(
+              ExitCode.RETRYABLE, cannot + "its disk is full. Free some space, and try again.");
+      case 3, 8, 14 ->
+          PipelineException.invalid(
+              cannot
+                  + "it cannot be written. Check the permissions and free space of the file and its folder.");
+      case 11 ->
+          new PipelineException(ExitCode.FAILED, cannot + "it is damaged. Restore a backup.");
+      case 26 -> PipelineException.invalid(cannot + NOT_A_DATABASE);
+      default ->
+          new PipelineException(
+              ExitCode.FAILED, cannot + Redactor.PATTERNS.apply(failure.getMessage() + "."));
+    };
+  }
+
+  @Override
+  public Optional<String> blocker(SQLException failure, Connections connections) {
+    return Optional.empty();
+  }
+
+  private static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+}

@@ -1,0 +1,158 @@
+-- Times are microseconds since 1970, on the store's clock. Words in braces differ by database.
+-- A partition_name is key=value, or empty for a whole asset. The namespace is always empty so far;
+-- it is in the keys because migrations only add.
+
+CREATE TABLE pipeline_store (
+  singleton          INTEGER PRIMARY KEY CHECK (singleton = 1),
+  store_id           TEXT NOT NULL,
+  format_version     INTEGER NOT NULL,
+  min_client_version INTEGER NOT NULL,
+  environment        TEXT
+);
+
+CREATE TABLE pipeline_definition (
+  digest      TEXT PRIMARY KEY,
+  pipeline_id TEXT NOT NULL,
+  body        TEXT NOT NULL
+);
+
+CREATE TABLE pipeline_run (
+  id                {identity},
+  run_id            TEXT NOT NULL UNIQUE,
+  pipeline_id       TEXT NOT NULL,
+  run_key           TEXT NOT NULL,
+  key_sequence      INTEGER NOT NULL,
+  interval_start    BIGINT,
+  interval_end      BIGINT,
+  parameters        TEXT NOT NULL,
+  definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  plan              TEXT NOT NULL,
+  reason            TEXT NOT NULL,
+  parent_run_id     TEXT,
+  status            TEXT NOT NULL,
+  publication       TEXT NOT NULL DEFAULT 'NONE',
+  attempt           INTEGER NOT NULL DEFAULT 0,
+  run_order         BIGINT,
+  lease_until       BIGINT,
+  progress          TEXT NOT NULL DEFAULT '{}',
+  waiting_for       TEXT NOT NULL DEFAULT '[]',
+  failure           TEXT,
+  requested_by      TEXT NOT NULL,
+  opened_at         BIGINT NOT NULL,
+  ended_at          BIGINT,
+  UNIQUE (run_key, key_sequence)
+);
+
+CREATE UNIQUE INDEX pipeline_run_unfinished ON pipeline_run (run_key) WHERE ended_at IS NULL;
+
+CREATE INDEX pipeline_run_by_pipeline ON pipeline_run (pipeline_id, id);
+
+CREATE TABLE pipeline_attempt (
+  run_id       TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  attempt      INTEGER NOT NULL,
+  attempt_id   TEXT NOT NULL UNIQUE,
+  worker       TEXT NOT NULL,
+  git_sha      TEXT,
+  image_digest TEXT,
+  outcome      TEXT NOT NULL,
+  failure      TEXT,
+  started_at   BIGINT NOT NULL,
+  ended_at     BIGINT,
+  PRIMARY KEY (run_id, attempt)
+);
+
+-- An external input has no version.
+CREATE TABLE pipeline_pin (
+  run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  asset          TEXT NOT NULL,
+  partition_name {sortable} NOT NULL,
+  namespace      TEXT NOT NULL DEFAULT '',
+  version        TEXT,
+  fenced         BOOLEAN NOT NULL,
+  storage_ref    TEXT NOT NULL,
+  PRIMARY KEY (run_id, asset, partition_name)
+);
+
+CREATE INDEX pipeline_pin_by_version ON pipeline_pin (version, partition_name);
+
+-- Data recorded from outside has no producer.
+CREATE TABLE pipeline_asset (
+  asset              TEXT PRIMARY KEY,
+  producer           TEXT,
+  layout             TEXT NOT NULL,
+  partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
+  location_fixed     BOOLEAN NOT NULL DEFAULT FALSE,
+  retain_versions    INTEGER NOT NULL DEFAULT 1,
+  retain_micros      BIGINT NOT NULL DEFAULT 0
+);
+
+-- files_state goes from KEPT through REPLACED and DEAD to DELETED. Only fenced versions leave KEPT.
+CREATE TABLE pipeline_version (
+  id             {identity},
+  asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  partition_name {sortable} NOT NULL,
+  namespace      TEXT NOT NULL DEFAULT '',
+  version        TEXT NOT NULL,
+  run_id         TEXT REFERENCES pipeline_run (run_id),
+  publication    TEXT NOT NULL,
+  generation     BIGINT,
+  supersedes     TEXT,
+  fenced         BOOLEAN NOT NULL,
+  storage_ref    TEXT NOT NULL,
+  files          TEXT NOT NULL,
+  files_state    TEXT NOT NULL,
+  record_count   BIGINT,
+  verdict        TEXT NOT NULL,
+  created_at     BIGINT NOT NULL,
+  replaced_at    BIGINT,
+  UNIQUE (asset, partition_name, version, namespace)
+);
+
+CREATE INDEX pipeline_version_by_run ON pipeline_version (run_id);
+
+CREATE INDEX pipeline_version_by_asset ON pipeline_version (asset, id);
+
+CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, replaced_at);
+
+-- The pointer: what readers get. It is dirty until the sink is known to show it.
+CREATE TABLE pipeline_slot (
+  asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  partition_name {sortable} NOT NULL,
+  namespace      TEXT NOT NULL DEFAULT '',
+  generation     BIGINT NOT NULL,
+  version        TEXT NOT NULL,
+  run_order      BIGINT NOT NULL,
+  interval_end   BIGINT,
+  dirty          BOOLEAN NOT NULL,
+  PRIMARY KEY (asset, partition_name, namespace)
+);
+
+CREATE INDEX pipeline_slot_dirty ON pipeline_slot (asset) WHERE dirty;
+
+-- A run's events are the rows whose action starts with "run.".
+CREATE TABLE pipeline_audit (
+  id             {identity},
+  recorded_at    BIGINT NOT NULL,
+  actor          TEXT NOT NULL,
+  actor_verified BOOLEAN NOT NULL DEFAULT FALSE,
+  action         TEXT NOT NULL,
+  subject        TEXT NOT NULL,
+  attempt        INTEGER NOT NULL,
+  detail         TEXT NOT NULL
+);
+
+CREATE INDEX pipeline_audit_by_subject ON pipeline_audit (subject, id);
+
+CREATE TABLE pipeline_subscriber (
+  subscriber TEXT PRIMARY KEY
+);
+
+CREATE TABLE pipeline_outbox (
+  subscriber TEXT NOT NULL,
+  event_id   BIGINT NOT NULL,
+  run_id     TEXT NOT NULL,
+  held_until BIGINT NOT NULL DEFAULT 0,
+  PRIMARY KEY (subscriber, event_id)
+);
+
+CREATE INDEX pipeline_outbox_by_run ON pipeline_outbox (subscriber, run_id, event_id);

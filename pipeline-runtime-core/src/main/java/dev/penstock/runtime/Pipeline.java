@@ -1,0 +1,35 @@
+package dev.penstock.runtime;
+
+import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.launch.JobProcess;
+import java.util.List;
+import java.util.Map;
+
+/** The entry point of a job that owns its JVM. */
+public final class Pipeline {
+  private Pipeline() {}
+
+  /**
+   * Runs a job as the {@code pipeline.yaml} on the classpath defines it, and prints a summary to
+   * standard error. Returns on {@link ExitCode#OK}, and otherwise exits the JVM with the run's
+   * code. A host that must not exit uses {@link PipelineRuntime}.
+   *
+   * @param args the flags of {@code pipeline run} with the prefix {@code --pipeline.}, among any of
+   *     the job's own
+   */
+  public static void main(String[] args, Job job) {
+    ExitCode code = JobProcess.run(args, job);
+    if (code != ExitCode.OK) {
+      System.exit(code.value());
+    }
+  }
+
+  /**
+   * The arguments without Penstock's, for the job's own parser.
+   *
+   * @throws PipelineException if a {@code --pipeline.} flag is malformed
+   */
+  public static List<String> jobArguments(String[] args) {
+    return List.copyOf(Arguments.parse(args, Map.of()).others());
+  }
+}

@@ -1,0 +1,43 @@
+package dev.penstock.runtime;
+
+import java.util.List;
+import java.util.concurrent.CancellationException;
+
+/** A job's view of the attempt that it is running in. Safe to use from any thread. */
+public interface Run {
+  RunContext context();
+
+  /**
+   * The versions of an input that this run pinned, oldest partition first. They stay readable and
+   * unchanged on every attempt, whatever is published meanwhile.
+   *
+   * @throws PipelineException if the definition does not declare the input
+   */
+  List<InputAsset> input(String asset);
+
+  /**
+   * Where to write an output.
+   *
+   * @throws PipelineException if the definition does not declare the output
+   */
+  RunOutput output(String asset);
+
+  /**
+   * Sets a named figure, such as rows read. It is cheap to call, and reaches the store with the
+   * next heartbeat. A run has at most 100 names, of at most 64 characters each.
+   */
+  void progress(String name, long value);
+
+  /**
+   * Lets a long loop end early.
+   *
+   * @throws CancellationException after a cancel, a timeout, SIGTERM or a lost lease
+   */
+  void throwIfStopped();
+
+  /**
+   * Whether a whole lease has passed without a heartbeat, so that another worker may be running
+   * this too. Staging stays safe; hold back anything that must not happen twice.
+   */
+  boolean isLeaseInDoubt();
+}

@@ -1,0 +1,36 @@
+package dev.penstock.runtime;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** One declared output of a run. A job either stages it in a directory, or reports it. */
+public interface RunOutput {
+  /** The partitions that this run must write, oldest first; empty if the asset has none. */
+  List<Partition> partitions();
+
+  /**
+   * An empty folder that only this attempt writes to. Close every file before the job returns.
+   * Where the run covers several partitions, each one's files go in a subfolder named {@code
+   * key=value}, which {@link #directory(Partition)} makes.
+   */
+  Path directory();
+
+  /**
+   * The folder for one of {@link #partitions()}.
+   *
+   * @throws PipelineException if the run does not cover the partition
+   */
+  Path directory(Partition partition);
+
+  /**
+   * Records that the job wrote this output by itself. Readers could see it at once, so it is
+   * recorded as unfenced and ungated when the job returns.
+   *
+   * @param location where it is: a path, a URI or a table name
+   * @throws PipelineException if the output must pass a gate, or covers several partitions
+   */
+  void report(String location, long recordCount);
+
+  /** As {@link #report(String, long)}, for one of {@link #partitions()}. */
+  void report(Partition partition, String location, long recordCount);
+}

@@ -1,0 +1,88 @@
+package dev.penstock.runtime;
+
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What to run: a definition, the time to cover and parameters. Immutable. */
+public interface RunRequest {
+  static Builder builder(Definition definition) {
+    return new Builder((LoadedDefinition) definition);
+  }
+
+  Definition definition();
+
+  /** Builds a request. Launching an equal request again finds the same run. */
+  final class Builder {
+    private final LoadedDefinition definition;
+    private final Map<String, String> parameters = new TreeMap<>();
+    private Optional<Interval> interval = Optional.empty();
+    private Optional<String> key = Optional.empty();
+    private Optional<String> reprocess = Optional.empty();
+    private boolean keepBlocked;
+    private boolean waitForInputs;
+
+    private Builder(LoadedDefinition definition) {
+      this.definition = definition;
+    }
+
+    /** Covers that day in the definition's zone, or the week or month in which it falls. */
+    public Builder date(LocalDate date) {
+      return interval(definition.spec().timeline().covering(date));
+    }
+
+    /** Covers any interval. With a partitioned output, it must hold whole partitions. */
+    public Builder interval(Interval interval) {
+      this.interval = Optional.of(interval);
+      return this;
+    }
+
+    /** Adds a parameter. It is stored, so pass a secret as <code>${env:NAME}</code>. */
+    public Builder parameter(String name, String value) {
+      parameters.put(name, value);
+      return this;
+    }
+
+    /**
+     * Identifies the run within its pipeline, in place of its interval and parameters. Using the
+     * same key with another interval or other parameters is refused.
+     */
+    public Builder key(String key) {
+      this.key = Optional.of(key);
+      return this;
+    }
+
+    /** Opens a new run even though the last one is done, and records why. */
+    public Builder reprocess(String reason) {
+      this.reprocess = Optional.of(reason);
+      return this;
+    }
+
+    /** If the last run is blocked, reports that again rather than opening a new one. */
+    public Builder keepBlocked(boolean keepBlocked) {
+      this.keepBlocked = keepBlocked;
+      return this;
+    }
+
+    /** Waits until missing inputs are published, or the thread is interrupted. */
+    public Builder waitForInputs(boolean waitForInputs) {
+      this.waitForInputs = waitForInputs;
+      return this;
+    }
+
+    /**
+     * Checks the request against its definition.
+     *
+     * @throws PipelineException if the interval or a parameter cannot be used
+     */
+    public RunRequest build() {
+      Ask ask = new Ask(interval, parameters, key, reprocess, keepBlocked);
+      return new Request(definition, ask, waitForInputs);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package dev.penstock.runtime.definition;
+
+/** How sensitive a pipeline's data is. */
+public enum Classification {
+  PUBLIC,
+  INTERNAL,
+  /** The messages of a job's exceptions, which may quote data, are not stored or logged. */
+  CONFIDENTIAL,
+  /** As {@link #CONFIDENTIAL}. */
+  RESTRICTED
+}

@@ -1,0 +1,121 @@
+package dev.penstock.runtime.definition;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.Definitions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A valid pipeline definition, with the text of its contracts. Immutable. */
+public interface Definition {
+  /**
+   * Reads a YAML file. Relative paths in it start at its folder.
+   *
+   * @throws PipelineException listing every mistake with its line
+   */
+  static Definition load(Path file) {
+    return Definitions.fromFile(file);
+  }
+
+  /**
+   * Reads a YAML resource. Its contracts are sibling resources, and its relative locations start at
+   * the working directory.
+   *
+   * @throws PipelineException listing every mistake with its line
+   */
+  static Definition loadResource(String name) {
+    return Definitions.fromResource(name);
+  }
+
+  /** Starts a definition in Java. Relative paths start at the working directory. */
+  static Builder builder(String pipelineId, String owner) {
+    return new Builder(pipelineId, owner);
+  }
+
+  String pipelineId();
+
+  String owner();
+
+  /** Each method sets the YAML key of the same name, and has its default. */
+  final class Builder {
+    private final Map<String, Object> root = new HashMap<>();
+    private final Map<String, Object> schedule = new HashMap<>();
+    private final Map<String, Object> policies = new HashMap<>();
+    private final Map<String, Object> runtimeConfig = new HashMap<>();
+    private final List<Object> inputs = new ArrayList<>();
+    private final List<Object> outputs = new ArrayList<>();
+
+    private Builder(String pipelineId, String owner) {
+      root.putAll(Map.of("pipeline", pipelineId, "owner", owner));
+      root.putAll(Map.of("inputs", inputs, "outputs", outputs));
+      root.putAll(Map.of("schedule", schedule, "policies", policies));
+      root.put("runtime_config", runtimeConfig);
+    }
+
+    public Builder version(String version) {
+      return set(root, "version", version);
+    }
+
+    public Builder input(Input input) {
+      inputs.add(input.keys().toMap());
+      return this;
+    }
+
+    public Builder output(Output output) {
+      outputs.add(output.keys().toMap());
+      return this;
+    }
+
+    public Builder timezone(ZoneId zone) {
+      return set(schedule, "timezone", zone);
+    }
+
+    public Builder grain(Grain grain) {
+      return set(schedule, "grain", grain);
+    }
+
+    public Builder dataClassification(Classification classification) {
+      return set(policies, "data_classification", classification);
+    }
+
+    /** Refuses any output that has no contract. */
+    public Builder requiresQualityGate() {
+      return set(policies, "requires_quality_gate", true);
+    }
+
+    /** Runs and records the checks but lets nothing block, as {@code gate: report} does. */
+    public Builder reportOnlyGate() {
+      return set(policies, "gate", "report");
+    }
+
+    public Builder timeout(Duration timeout) {
+      return set(runtimeConfig, "timeout", timeout);
+    }
+
+    public Builder lease(Duration lease) {
+      return set(runtimeConfig, "lease", lease);
+    }
+
+    public Builder maxAttempts(int maxAttempts) {
+      return set(runtimeConfig, "max_attempts", maxAttempts);
+    }
+
+    /**
+     * Reads the contracts and checks the whole.
+     *
+     * @throws PipelineException listing every mistake
+     */
+    public Definition build() {
+      return Definitions.fromKeys(root);
+    }
+
+    private Builder set(Map<String, Object> section, String key, Object value) {
+      section.put(key, value);
+      return this;
+    }
+  }
+}

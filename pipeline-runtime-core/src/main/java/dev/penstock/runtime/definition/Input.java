@@ -1,0 +1,43 @@
+package dev.penstock.runtime.definition;
+
+/** An input of a definition built in Java. Immutable: each method returns a changed copy. */
+public final class Input {
+  private final Keys keys;
+
+  private Input(Keys keys) {
+    this.keys = keys;
+  }
+
+  /** Reads the partitions of the run's interval, or the whole asset if it has none. */
+  public static Input of(String asset) {
+    return new Input(Keys.forAsset(asset));
+  }
+
+  /** Reads every published partition. */
+  public Input snapshot() {
+    return new Input(keys.with("mode", "read_snapshot"));
+  }
+
+  /** Reads the last {@code count} partitions, counted back from the end of the run's interval. */
+  public Input lastPartitions(int count) {
+    return new Input(keys.with("partitions", "last", count));
+  }
+
+  public Input onMissing(OnMissing onMissing) {
+    return new Input(keys.with("partitions", "missing", onMissing));
+  }
+
+  /** Files that no pipeline here produces. They are recorded, but neither pinned nor waited for. */
+  public Input externalLocation(String location) {
+    return new Input(keys.with("external", true).with("location", location));
+  }
+
+  /** As {@link #externalLocation}, for a table. */
+  public Input externalTable(String table) {
+    return new Input(keys.with("external", true).with("table", table));
+  }
+
+  Keys keys() {
+    return keys;
+  }
+}

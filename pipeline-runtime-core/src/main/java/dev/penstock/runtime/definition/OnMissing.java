@@ -1,0 +1,10 @@
+package dev.penstock.runtime.definition;
+
+/** What a run does when a partition that it reads is not published. */
+public enum OnMissing {
+  /** Stays WAITING until a later launch finds it. */
+  WAIT,
+  FAIL,
+  /** Runs with the partitions that there are. */
+  SKIP
+}

@@ -1,0 +1,64 @@
+package dev.penstock.runtime.definition;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** An output of a definition built in Java. Immutable: each method returns a changed copy. */
+public final class Output {
+  private final Keys keys;
+
+  private Output(Keys keys) {
+    this.keys = keys;
+  }
+
+  /** An asset that each run replaces whole, kept under {@code PIPELINE_HOME/assets}. */
+  public static Output of(String asset) {
+    return new Output(Keys.forAsset(asset));
+  }
+
+  /** Makes each run replace only the partitions of its interval. */
+  public Output partitionKey(String key) {
+    return new Output(keys.with("partition_key", key));
+  }
+
+  /** Replaces the last {@code count} partitions, to take in late data. */
+  public Output lastPartitions(int count) {
+    return new Output(keys.with("partitions", "last", count));
+  }
+
+  public Output location(Path location) {
+    return new Output(keys.with("location", location));
+  }
+
+  /** An ODCS contract file. */
+  public Output contract(Path file) {
+    return new Output(keys.with("contract", file));
+  }
+
+  /** An ODCS contract on the classpath. */
+  public Output contractResource(String name) {
+    return new Output(keys.with("contract", "classpath:" + name));
+  }
+
+  /** How the contract's engine reads the files, where their names do not say. */
+  public Output format(String format) {
+    return new Output(keys.with("format", format));
+  }
+
+  /** Spellings of null in text files, such as {@code NA}. */
+  public Output nullValues(String... spellings) {
+    return new Output(keys.with("null_values", List.of(spellings)));
+  }
+
+  /**
+   * Keeps each partition's newest {@code versions}, and any replaced less than {@code time} ago.
+   */
+  public Output retain(int versions, Duration time) {
+    return new Output(keys.with("retain", "versions", versions).with("retain", "for", time));
+  }
+
+  Keys keys() {
+    return keys;
+  }
+}

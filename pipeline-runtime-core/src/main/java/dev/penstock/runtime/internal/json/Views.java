@@ -1,0 +1,136 @@
+package dev.penstock.runtime.internal.json;
+
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.store.RunRecord;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The JSON that programs read. Fields may be added here, and never renamed or removed. */
+public final class Views {
+  private Views() {}
+
+  public static JsonObject run(RunRecord run) {
+    List<JsonObject> checks = new ArrayList<>();
+    for (Materialization output : run.outputs()) {
+      output.checks().forEach(result -> checks.add(check(result, output)));
+    }
+    return ContextJson.write((Context) run.context())
+        .with("status", run.status())
+        .with("publication", run.publication())
+        .with("parentRunId", run.parentRunId())
+        .with("progress", run.progress())
+        .with("failure", run.failure().map(Views::failure))
+        .with("waitingFor", run.waitingFor())
+        .with("quality", new JsonObject().with("status", run.quality()).with("checks", checks))
+        .with("outputs", run.outputs().stream().map(Views::version).toList())
+        .with("attempts", run.attempts().stream().map(Views::attempt).toList())
+        .with("leaseExpiresAt", run.leaseExpiresAt())
+        .with("definitionDigest", run.definitionDigest())
+        .with("requestedBy", run.requestedBy())
+        .with("openedAt", run.openedAt())
+        .with("endedAt", run.endedAt());
+  }
+
+  public static JsonObject version(Materialization version) {
+    return slot(Slot.of(version))
+        .with("version", version.version())
+        .with("recordCount", version.recordCount())
+        .with("storageRef", version.storageRef())
+        .with("runId", version.runId())
+        .with("publication", version.publication())
+        .with("current", version.isCurrent())
+        .with("supersedes", version.supersedes())
+        .with("fenced", version.fenced())
+        .with("gated", version.quality() != QualityStatus.UNCHECKED)
+        .with("quality", version.quality())
+        .with("contractDigest", version.contractDigest())
+        .with("fileCount", version.files().size())
+        .with("sizeBytes", version.files().values().stream().mapToLong(size -> size).sum())
+        .with("deleted", version.deleted())
+        .with("createdAt", version.createdAt());
+  }
+
+  public static JsonObject asset(Asset asset) {
+    return new JsonObject()
+        .with("asset", asset.name())
+        .with("state", asset.state())
+        .with("producer", asset.producer())
+        .with("location", asset.location())
+        .with("partitionKey", asset.partitionKey())
+        .with("grain", asset.grain())
+        .with("timezone", zone(asset.zone()))
+        .with("latest", asset.latest().map(Views::version));
+  }
+
+  public static JsonObject auditEntry(AuditEntry entry) {
+    return new JsonObject()
+        .with("id", entry.id())
+        .with("at", entry.at())
+        .with("actor", entry.actor())
+        .with("actorVerified", entry.actorVerified())
+        .with("action", entry.action())
+        .with("subject", entry.subject())
+        .with("detail", entry.detail());
+  }
+
+  /** A launch or a command that was refused. */
+  public static JsonObject error(PipelineException e) {
+    return new JsonObject()
+        .with("error", String.valueOf(e.getMessage()))
+        .with("exitCode", e.exitCode().value());
+  }
+
+  /** The zone's id, but "UTC" rather than "Z", which other languages do not take for a zone. */
+  public static String zone(ZoneId zone) {
+    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+  }
+
+  static JsonObject slot(Slot slot) {
+    return new JsonObject()
+        .with("asset", slot.asset())
+        .with("partition", Optional.of(slot.partitionName()).filter(name -> !name.isEmpty()));
+  }
+
+  private static JsonObject check(CheckResult check, Materialization output) {
+    return new JsonObject()
+        .with("id", check.id())
+        .with("outcome", check.outcome())
+        .with("observed", check.observed())
+        .with("severity", check.severity())
+        .with("message", check.message())
+        .with("asset", output.asset())
+        .with("partition", output.partition().map(Partition::toString));
+  }
+
+  private static JsonObject failure(Failure failure) {
+    return new JsonObject()
+        .with("class", failure.failureClass())
+        .with("message", failure.message())
+        .with("retryable", failure.retryable());
+  }
+
+  private static JsonObject attempt(Attempt attempt) {
+    return new JsonObject()
+        .with("attempt", attempt.number())
+        .with("outcome", attempt.outcome())
+        .with("worker", attempt.worker())
+        .with("gitSha", attempt.gitSha())
+        .with("imageDigest", attempt.imageDigest())
+        .with("startedAt", attempt.startedAt())
+        .with("endedAt", attempt.endedAt())
+        .with("failure", attempt.failure().map(Views::failure));
+  }
+}

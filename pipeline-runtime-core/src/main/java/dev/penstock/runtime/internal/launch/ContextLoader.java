@@ -1,0 +1,162 @@
+package dev.penstock.runtime.internal.launch;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.json.ContextJson;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.internal.text.Times;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Puts a context together from flags, a context file, variables and a definition, in that order.
+ */
+public final class ContextLoader {
+  private static final String PARAMETER_PREFIX = "PIPELINE_PARAM_";
+
+  private ContextLoader() {}
+
+  /** The context of a job that uses no store, with its references resolved. */
+  public static Context load(Arguments arguments) {
+    Optional<PipelineSpec> spec =
+        arguments.flag("definition").isPresent() || Definitions.hasDefaultResource()
+            ? Optional.of(Requests.definition(arguments).spec())
+            : Optional.empty();
+    return merge(arguments, spec).resolvedBy(References.from(arguments.environment()));
+  }
+
+  static Context merge(Arguments arguments, Optional<PipelineSpec> spec) {
+    Grain grain = spec.map(known -> known.timeline().grain()).orElse(Grain.DAY);
+    Optional<ZoneId> flagZone = arguments.flag("timezone").map(Times::zone);
+    Context base = fromVariables(arguments, spec, flagZone);
+    Context filed =
+        arguments
+            .flag("context")
+            .or(() -> arguments.variable("RUN_CONTEXT"))
+            .map(file -> fromFile(file, base))
+            .orElse(base);
+    ZoneId zone = flagZone.orElse(filed.zone());
+    // A day is cut as the definition cuts it, whichever zone the launcher thinks in.
+    Timeline timeline = spec.map(PipelineSpec::timeline).orElse(new Timeline(grain, zone));
+    if (flagZone.isPresent() && !flagZone.get().equals(timeline.zone())) {
+      throw PipelineException.invalid(
+          "Cannot use the timezone %s: the definition has %s. Set schedule.timezone there instead."
+              .formatted(flagZone.get(), timeline));
+    }
+    Optional<Interval> interval =
+        interval(arguments.flag("date"), arguments.flag("from"), arguments.flag("to"), timeline)
+            .or(filed::covers)
+            .or(() -> intervalFromVariables(arguments, timeline));
+    return new Context(
+        filed.runId(),
+        filed.pipelineId(),
+        filed.pipelineVersion(),
+        filed.attempt(),
+        filed.reason(),
+        interval,
+        zone,
+        filed.pins(),
+        filed.slots(),
+        parameters(arguments, filed.writtenParameters()),
+        filed.policy(),
+        References.UNRESOLVED);
+  }
+
+  private static Context fromVariables(
+      Arguments arguments, Optional<PipelineSpec> spec, Optional<ZoneId> flagZone) {
+    String attempt = arguments.variable("ATTEMPT").orElse("1");
+    if (!attempt.matches("\\d{1,9}")) {
+      throw PipelineException.invalid("Cannot read PIPELINE_ATTEMPT: it is not a whole number.");
+    }
+    ZoneId zone =
+        spec.map(known -> known.timeline().zone())
+            .or(() -> flagZone)
+            .or(() -> arguments.variable("TIMEZONE").map(Times::zone))
+            .orElse(ZoneOffset.UTC);
+    return new Context(
+        arguments.variable("RUN_ID").orElseGet(Ids::next),
+        spec.map(PipelineSpec::pipelineId).orElse(""),
+        spec.flatMap(PipelineSpec::version),
+        Integer.parseInt(attempt),
+        Reason.MANUAL,
+        Optional.empty(),
+        zone,
+        List.of(),
+        List.of(),
+        Map.of(),
+        spec.map(PipelineSpec::policy).orElse(new Context.Policy(false, false)),
+        References.UNRESOLVED);
+  }
+
+  private static Context fromFile(String file, Context defaults) {
+    String source = "the run context " + file;
+    try {
+      return ContextJson.read(TextFile.read(Path.of(file)), source, defaults);
+    } catch (IOException e) {
+      throw PipelineException.invalid("Cannot read " + source + ": " + IoErrors.describe(e) + ".");
+    }
+  }
+
+  private static Optional<Interval> intervalFromVariables(Arguments arguments, Timeline timeline) {
+    Optional<String> start = arguments.variable("INTERVAL_START");
+    Optional<String> end = arguments.variable("INTERVAL_END");
+    // A wrapped command is given all three, and the date is then just the interval's first day.
+    Optional<String> date = arguments.variable("DATE").filter(unused -> start.isEmpty());
+    return interval(date, start, end, timeline);
+  }
+
+  private static Optional<Interval> interval(
+      Optional<String> date, Optional<String> from, Optional<String> to, Timeline timeline) {
+    if (date.isPresent() && (from.isPresent() || to.isPresent())) {
+      throw PipelineException.invalid(
+          "Cannot tell which time to cover: give a date, or a start and an end, but not both.");
+    }
+    if (from.isPresent() != to.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot tell which time to cover: an interval needs both a start (from) and an end (to).");
+    }
+    if (from.isPresent()) {
+      ZoneId zone = timeline.zone();
+      return Optional.of(
+          new Interval(Times.instant(from.get(), zone), Times.instant(to.orElseThrow(), zone)));
+    }
+    return date.map(Times::date).map(timeline::covering);
+  }
+
+  private static Map<String, String> parameters(Arguments arguments, Map<String, String> filed) {
+    Map<String, String> merged = new TreeMap<>(filed);
+    merged.putAll(arguments.parameters());
+    Set<String> taken = merged.keySet().stream().map(Names::asVariable).collect(Collectors.toSet());
+    arguments
+        .environment()
+        .forEach(
+            (variable, value) -> {
+              if (variable.startsWith(PARAMETER_PREFIX)) {
+                String name = variable.substring(PARAMETER_PREFIX.length());
+                if (!taken.contains(name)) {
+                  merged.put(name.toLowerCase(Locale.ROOT), value);
+                }
+              }
+            });
+    return merged;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.penstock.runtime.internal.launch;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.Pipeline;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.text.IoErrors;
+import io.micrometer.core.instrument.Metrics;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One launch, from the flags of a process to its report. */
+public final class JobProcess {
+  private JobProcess() {}
+
+  /** Does the work of {@link Pipeline#main}, short of exiting. */
+  public static ExitCode run(String[] args, Job job) {
+    Arguments arguments;
+    try {
+      arguments = Arguments.parse(args, System.getenv());
+    } catch (PipelineException e) {
+      tell(Report.of(e), false);
+      return e.exitCode();
+    }
+    return launch(arguments, request -> job, report -> tell(report, arguments.isOn("json")));
+  }
+
+  /**
+   * Launches in a JVM that is ours to end, which happens here only if a job will not stop.
+   *
+   * @param out is given one report, in time even if the JVM is shutting down
+   */
+  public static ExitCode launch(
+      Arguments arguments, Function<Request, Job> job, Consumer<Report> out) {
+    Engine.Host host =
+        new Engine.Host() {
+          @Override
+          public void ended(RunResult result) {
+            out.accept(Report.of(result));
+          }
+
+          @Override
+          public void stuck(ExitCode code) {
+            System.exit(code.value());
+          }
+        };
+    try {
+      Request request = Requests.from(arguments);
+      Job work = job.apply(request);
+      Settings settings = new Settings(arguments);
+      Ports ports = Ports.find(List.of(), Optional.empty(), List.of());
+      try (Store store = settings.openStore()) {
+        return new Engine(store, Site.of(settings), ports, Metrics.globalRegistry)
+            .execute(request, work, host)
+            .exitCode();
+      }
+    } catch (PipelineException e) {
+      out.accept(Report.of(e));
+      return e.exitCode();
+    } catch (InvalidPathException e) {
+      out.accept(Report.of(IoErrors.badPath(e)));
+      return ExitCode.INVALID;
+    }
+  }
+
+  private static void tell(Report report, boolean json) {
+    String file = System.getenv(Report.FILE_VARIABLE);
+    if (file != null) {
+      try {
+        Files.writeString(Path.of(file), Json.write(report));
+        return;
+      } catch (IOException e) {
+        System.err.println("Cannot pass the result on: " + IoErrors.describe(e) + ".");
+      }
+    }
+    if (json) {
+      System.out.println(report.json());
+    }
+    if (!json || report.refused()) {
+      System.err.println(report.text());
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.penstock.runtime.internal.launch;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import java.util.Optional;
+
+/** Turns a launch's flags into a request. */
+public final class Requests {
+  private Requests() {}
+
+  public static Request from(Arguments arguments) {
+    LoadedDefinition definition = definition(arguments);
+    Context context = ContextLoader.merge(arguments, Optional.of(definition.spec()));
+    Optional<String> reason = arguments.flag("reason");
+    if (arguments.isOn("reprocess") != reason.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot run %s: reprocess and reason go together, as in --reprocess --reason 'late data'."
+              .formatted(definition.pipelineId()));
+    }
+    String onBlocked = arguments.flag("on-blocked").orElse("retry");
+    if (!onBlocked.matches("retry|keep")) {
+      throw PipelineException.invalid(
+          "Cannot use on-blocked '" + onBlocked + "': it is not one of: retry, keep.");
+    }
+    Ask ask =
+        new Ask(
+            context.covers(),
+            context.writtenParameters(),
+            arguments.flag("key"),
+            reason,
+            onBlocked.equals("keep"));
+    return new Request(definition, ask, arguments.isOn("wait"));
+  }
+
+  static LoadedDefinition definition(Arguments arguments) {
+    Optional<String> named = arguments.flag("definition");
+    if (named.isEmpty() && !Definitions.hasDefaultResource()) {
+      throw PipelineException.invalid(
+          "Cannot find the pipeline's definition: there is no pipeline.yaml on the classpath. Put"
+              + " it in src/main/resources, or pass --pipeline.definition FILE.");
+    }
+    return named
+        .map(Definitions::fromName)
+        .orElseGet(() -> Definitions.fromResource(Definitions.DEFAULT_RESOURCE));
+  }
+}

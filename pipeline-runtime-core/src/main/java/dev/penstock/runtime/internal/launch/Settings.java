@@ -1,0 +1,131 @@
+package dev.penstock.runtime.internal.launch;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.StoreProvider;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where this process keeps things, and who it is. A flag beats its variable. */
+public final class Settings {
+  private final Arguments arguments;
+
+  public Settings(Arguments arguments) {
+    this.arguments = arguments;
+  }
+
+  public static Settings fromEnvironment(Map<String, String> environment) {
+    return new Settings(Arguments.parse(new String[0], environment));
+  }
+
+  /** Who is calling, where nobody says. */
+  public static String defaultActor() {
+    return System.getProperty("user.name", "unknown");
+  }
+
+  public Map<String, String> environment() {
+    return arguments.environment();
+  }
+
+  public Path home() {
+    return arguments
+        .setting("home")
+        .map(Path::of)
+        .orElseGet(() -> Path.of(System.getProperty("user.home"), ".pipeline"))
+        .toAbsolutePath()
+        .normalize();
+  }
+
+  public Worker worker() {
+    return new Worker(
+        ProcessHandle.current().pid() + "@" + host(),
+        arguments.setting("git-sha").map(sha -> Names.requireText("git SHA", sha)),
+        arguments.setting("image-digest").map(id -> Names.requireText("image digest", id)));
+  }
+
+  public Store openStore() {
+    StoreProvider.Address address = address();
+    return provider(address.url()).open(address);
+  }
+
+  /** Upgrades the store's format, and returns a sentence on what was done. */
+  public String migrateStore() {
+    StoreProvider.Address address = address();
+    return provider(address.url()).migrate(address);
+  }
+
+  private StoreProvider.Address address() {
+    return new StoreProvider.Address(
+        arguments.setting("store").orElseGet(this::defaultStore),
+        password(),
+        arguments.setting("env"),
+        arguments.flag("as").orElseGet(Settings::defaultActor));
+  }
+
+  private String defaultStore() {
+    if (environment().containsKey("KUBERNETES_SERVICE_HOST")
+        || environment().getOrDefault("CONTAINER_ID", "").startsWith("container_")) {
+      throw PipelineException.invalid(
+          "Cannot use the default store on Kubernetes or YARN: each container would get its own."
+              + " Set PIPELINE_STORE to a shared one, such as jdbc:postgresql://host/database.");
+    }
+    try {
+      if (!Files.isDirectory(home())) {
+        Files.createDirectories(home());
+      }
+      return "jdbc:sqlite:" + home().resolve("store.db").toUri();
+    } catch (IOException e) {
+      throw PipelineException.invalid(
+          "Cannot make the folder %s: %s. Set PIPELINE_HOME to one that you can write to."
+              .formatted(home(), IoErrors.describe(e)));
+    }
+  }
+
+  private Optional<String> password() {
+    Optional<String> direct = arguments.variable("STORE_PASSWORD");
+    if (direct.isPresent() && arguments.flag("store-password-file").isEmpty()) {
+      return direct;
+    }
+    return arguments.setting("store-password-file").map(Settings::firstLine);
+  }
+
+  private static String firstLine(String file) {
+    try {
+      return TextFile.read(Path.of(file)).lines().findFirst().orElse("");
+    } catch (IOException e) {
+      // Someone may have put the password itself where its file's name goes.
+      throw PipelineException.invalid(
+          "Cannot read the store's password file: %s."
+              .formatted(IoErrors.describe(e).replace(file, "it")));
+    }
+  }
+
+  private static StoreProvider provider(String url) {
+    List<StoreProvider> providers = Services.load(StoreProvider.class);
+    if (providers.isEmpty()) {
+      throw Services.missing("open a store", "pipeline-controlplane-client");
+    }
+    return providers.stream()
+        .filter(provider -> provider.accepts(url))
+        .findFirst()
+        .orElseThrow(StoreProvider::unknownUrl);
+  }
+
+  // InetAddress.getLocalHost can stall for seconds on a DNS look-up.
+  private String host() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    } catch (IOException e) {
+      return environment()
+          .getOrDefault("HOSTNAME", environment().getOrDefault("COMPUTERNAME", "localhost"));
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.store.Arrival;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** An {@link Arrival}. */
+public record ArrivedData(
+    String asset,
+    String location,
+    Optional<Partition> arrivedPartition,
+    Optional<Timeline> timeline,
+    Optional<Long> count,
+    Optional<String> label)
+    implements Arrival {
+  public ArrivedData {
+    Names.require("asset", asset);
+    Names.requireText("location", location);
+    label.ifPresent(version -> Names.requireText("version", version));
+    if (count.orElse(0L) < 0) {
+      throw PipelineException.invalid("Cannot record " + asset + ": its record count is negative.");
+    }
+  }
+
+  @Override
+  public Arrival partition(Partition partition) {
+    return new ArrivedData(asset, location, Optional.of(partition), timeline, count, label);
+  }
+
+  @Override
+  public Arrival grain(Grain grain, ZoneId zone) {
+    Optional<Timeline> chosen = Optional.of(new Timeline(grain, zone));
+    return new ArrivedData(asset, location, arrivedPartition, chosen, count, label);
+  }
+
+  @Override
+  public Arrival recordCount(long recordCount) {
+    Optional<Long> known = Optional.of(recordCount);
+    return new ArrivedData(asset, location, arrivedPartition, timeline, known, label);
+  }
+
+  @Override
+  public Arrival version(String version) {
+    return new ArrivedData(
+        asset, location, arrivedPartition, timeline, count, Optional.of(version));
+  }
+}

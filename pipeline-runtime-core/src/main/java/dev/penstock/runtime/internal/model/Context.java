@@ -1,0 +1,128 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.internal.json.ContextJson;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.text.Closest;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * A {@link RunContext}. Parameters and pins are held as they were written, and resolved on the way
+ * out, so that the JSON and {@code toString} never show what a reference stands for.
+ */
+public record Context(
+    String runId,
+    String pipelineId,
+    Optional<String> pipelineVersion,
+    int attempt,
+    Reason reason,
+    Optional<Interval> covers,
+    ZoneId zone,
+    List<Pin> pins,
+    List<Slot> slots,
+    Map<String, String> writtenParameters,
+    Policy policy,
+    References references)
+    implements RunContext {
+
+  /** What a job is told of the policies that apply to it. */
+  public record Policy(boolean qualityGate, boolean piiLoggingAllowed) {}
+
+  /**
+   * The same context as a job sees it.
+   *
+   * @throws PipelineException if a reference names a variable that is not set
+   */
+  public Context resolvedBy(References resolver) {
+    writtenParameters.values().forEach(resolver::require);
+    pins.forEach(pin -> resolver.require(pin.storageRef()));
+    return new Context(
+        runId,
+        pipelineId,
+        pipelineVersion,
+        attempt,
+        reason,
+        covers,
+        zone,
+        pins,
+        slots,
+        writtenParameters,
+        policy,
+        resolver);
+  }
+
+  @Override
+  public boolean hasInterval() {
+    return covers.isPresent();
+  }
+
+  @Override
+  public Interval interval() {
+    return covers.orElseThrow(
+        () ->
+            PipelineException.invalid(
+                "Cannot tell which time this run covers: it was given none. Pass --date to"
+                    + " 'pipeline run', or --pipeline.date to the job."));
+  }
+
+  @Override
+  public List<InputAsset> inputAssets() {
+    return pins.stream()
+        .<InputAsset>map(
+            pin -> new Pin(pin.slot(), pin.version(), references.resolve(pin.storageRef())))
+        .toList();
+  }
+
+  @Override
+  public List<OutputAsset> outputAssets() {
+    return List.copyOf(slots);
+  }
+
+  @Override
+  public Map<String, String> parameters() {
+    Map<String, String> resolved = new TreeMap<>(writtenParameters);
+    resolved.replaceAll((name, value) -> references.resolve(value));
+    return Collections.unmodifiableMap(resolved);
+  }
+
+  @Override
+  public String parameter(String name) {
+    String value = writtenParameters.get(name);
+    if (value == null) {
+      throw PipelineException.invalid(
+          "Cannot read the parameter '%1$s': it was not given%2$s. Pass --param %1$s=VALUE to 'pipeline run', or --pipeline.param %1$s=VALUE to the job."
+              .formatted(name, Closest.hint(name, writtenParameters.keySet())));
+    }
+    return references.resolve(value);
+  }
+
+  @Override
+  public boolean hasQualityGate() {
+    return policy.qualityGate();
+  }
+
+  @Override
+  public boolean isPiiLoggingAllowed() {
+    return policy.piiLoggingAllowed();
+  }
+
+  @Override
+  public String toJson() {
+    return Json.pretty(ContextJson.write(this));
+  }
+
+  @Override
+  public String toString() {
+    return Json.write(ContextJson.write(this));
+  }
+}

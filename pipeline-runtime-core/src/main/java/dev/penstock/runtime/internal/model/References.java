@@ -1,0 +1,79 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves <code>${env:NAME}</code> on a worker, and remembers the values so as to redact them. */
+public final class References {
+  /** Leaves references as they are written. */
+  public static final References UNRESOLVED = new References(null);
+
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:([^}]{0,200})}");
+
+  private final @Nullable Map<String, String> environment;
+  private final Set<String> used = ConcurrentHashMap.newKeySet();
+
+  private References(@Nullable Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  public static References from(Map<String, String> environment) {
+    return new References(environment);
+  }
+
+  public static boolean occurIn(String text) {
+    return REFERENCE.matcher(text).find();
+  }
+
+  /**
+   * The text with each reference replaced.
+   *
+   * @throws PipelineException if a variable is not set
+   */
+  public String resolve(String text) {
+    return resolve(text, true);
+  }
+
+  /** As {@link #resolve}, for a place that readers must be told of, and so is no secret. */
+  public String resolveOpenly(String text) {
+    return resolve(text, false);
+  }
+
+  /** Fails now if {@link #resolve} would fail later. */
+  public void require(String text) {
+    resolve(text, true);
+  }
+
+  /** Masks credentials, and every value resolved so far. */
+  public Redactor redactor() {
+    return new Redactor(used);
+  }
+
+  private String resolve(String text, boolean secret) {
+    Map<String, String> variables = environment;
+    if (variables == null) {
+      return text;
+    }
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            reference -> {
+              String value = variables.get(reference.group(1));
+              if (value == null) {
+                throw PipelineException.invalid(
+                    "Cannot resolve %s: that variable is not set. Set it where the job runs."
+                        .formatted(reference.group()));
+              }
+              if (secret) {
+                used.add(value);
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+}

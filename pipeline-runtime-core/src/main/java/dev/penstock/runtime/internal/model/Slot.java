@@ -1,0 +1,51 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.Partition;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One partition of one asset: the unit that is published.
+ *
+ * @param partitionName {@code key=value}, or empty text for an unpartitioned asset
+ */
+public record Slot(String asset, String partitionName) implements OutputAsset, Comparable<Slot> {
+  public static Slot whole(String asset) {
+    return new Slot(asset, "");
+  }
+
+  public static Slot of(String asset, Partition partition) {
+    return new Slot(asset, partition.toString());
+  }
+
+  public static Slot of(OutputAsset output) {
+    return new Slot(output.asset(), output.partition().map(Partition::toString).orElse(""));
+  }
+
+  /** Names the partitions of one asset's slots, which are in order, for a message. */
+  public static String range(List<Slot> slots) {
+    Slot first = slots.get(0);
+    if (slots.size() == 1) {
+      return first.partitionName.isEmpty() ? "the whole asset" : first.partitionName;
+    }
+    String last = slots.get(slots.size() - 1).partition().orElseThrow().value();
+    return "%s to %s (%s partitions)".formatted(first.partitionName, last, slots.size());
+  }
+
+  @Override
+  public Optional<Partition> partition() {
+    return partitionName.isEmpty() ? Optional.empty() : Optional.of(Partition.parse(partitionName));
+  }
+
+  @Override
+  public int compareTo(Slot other) {
+    int byAsset = asset.compareTo(other.asset);
+    return byAsset != 0 ? byAsset : partitionName.compareTo(other.partitionName);
+  }
+
+  @Override
+  public String toString() {
+    return partitionName.isEmpty() ? asset : asset + " " + partitionName;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Failure;
+import java.time.Instant;
+import java.util.Optional;
+
+/** An {@link Attempt}; {@code id} is the UUID that its worker chose and staged under. */
+public record StoredAttempt(
+    int number,
+    String id,
+    Worker by,
+    Instant startedAt,
+    Optional<Instant> endedAt,
+    Outcome outcome,
+    Optional<Failure> failure)
+    implements Attempt {
+  @Override
+  public String worker() {
+    return by.name();
+  }
+
+  @Override
+  public Optional<String> gitSha() {
+    return by.gitSha();
+  }
+
+  @Override
+  public Optional<String> imageDigest() {
+    return by.imageDigest();
+  }
+}

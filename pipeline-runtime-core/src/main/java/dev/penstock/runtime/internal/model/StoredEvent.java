@@ -1,0 +1,9 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.spi.RunEvent;
+import java.lang.reflect.Type;
+import java.time.Instant;
+
+/** A {@link RunEvent}. */
+public record StoredEvent(long id, Type type, int attempt, Instant at, StoredRun run)
+    implements RunEvent {}

@@ -1,0 +1,30 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A {@link RunRecord}. */
+public record StoredRun(
+    Context context,
+    RunStatus status,
+    Publication publication,
+    Optional<String> parentRunId,
+    Optional<Failure> failure,
+    List<String> waitingFor,
+    Map<String, Long> progress,
+    List<Attempt> attempts,
+    List<Materialization> outputs,
+    Optional<Instant> leaseExpiresAt,
+    String definitionDigest,
+    String requestedBy,
+    Instant openedAt,
+    Optional<Instant> endedAt)
+    implements RunRecord {}

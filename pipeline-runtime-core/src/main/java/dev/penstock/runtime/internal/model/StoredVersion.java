@@ -1,0 +1,53 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.QualityStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A {@link Materialization}. */
+public record StoredVersion(
+    Slot slot,
+    String version,
+    Optional<String> runId,
+    Publication publication,
+    boolean isCurrent,
+    Optional<String> supersedes,
+    boolean fenced,
+    String storageRef,
+    boolean deleted,
+    Map<String, Long> files,
+    Optional<Long> recordCount,
+    Verdict verdict,
+    Instant createdAt)
+    implements Materialization {
+  @Override
+  public String asset() {
+    return slot.asset();
+  }
+
+  @Override
+  public Optional<Partition> partition() {
+    return slot.partition();
+  }
+
+  @Override
+  public QualityStatus quality() {
+    return verdict.status();
+  }
+
+  @Override
+  public List<CheckResult> checks() {
+    return List.copyOf(verdict.checks());
+  }
+
+  @Override
+  public Optional<String> contractDigest() {
+    return verdict.contractDigest();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * What a caller asks of a pipeline.
+ *
+ * @param key the caller's own name for the run
+ * @param reprocess why a run that is done should be done again
+ */
+public record Ask(
+    Optional<Interval> interval,
+    Map<String, String> parameters,
+    Optional<String> key,
+    Optional<String> reprocess,
+    boolean keepBlocked) {
+  private static final int MAX_PARAMETERS = 200;
+  private static final int MAX_VALUE = 32_768;
+  private static final Instant EARLIEST = Instant.parse("0000-12-30T00:00:00Z");
+  private static final Instant LATEST = Instant.parse("9999-06-01T00:00:00Z");
+
+  public Ask {
+    parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+    checkParameters(parameters);
+    interval.ifPresent(Ask::checkInterval);
+    key.ifPresent(text -> Names.requireText("key", text));
+    reprocess.ifPresent(text -> Names.requireText("reason", text));
+  }
+
+  private static void checkInterval(Interval interval) {
+    for (Instant edge : List.of(interval.start(), interval.end())) {
+      if (edge.isBefore(EARLIEST)
+          || edge.isAfter(LATEST)
+          || !edge.truncatedTo(ChronoUnit.MICROS).equals(edge)) {
+        throw PipelineException.invalid(
+            "Cannot use the time %s: give one in the years 1 to 9998, and no finer than a microsecond."
+                .formatted(edge));
+      }
+    }
+  }
+
+  private static void checkParameters(Map<String, String> parameters) {
+    if (parameters.size() > MAX_PARAMETERS) {
+      throw PipelineException.invalid(
+          "Cannot take more than " + MAX_PARAMETERS + " parameters. Pass a file's path instead.");
+    }
+    Map<String, String> byVariable = new HashMap<>();
+    parameters.forEach(
+        (name, value) -> {
+          String cannot = "Cannot use the parameter '" + Names.require("parameter", name) + "': ";
+          String twin = byVariable.put(Names.asVariable(name), name);
+          if (twin != null) {
+            throw PipelineException.invalid(
+                cannot + "it differs from '" + twin + "' only in case or punctuation.");
+          }
+          if (value.length() > MAX_VALUE || value.indexOf('\0') >= 0) {
+            throw PipelineException.invalid(
+                cannot + "its value must be text of at most " + MAX_VALUE + " characters.");
+          }
+          if (Redactor.holdsCredential(name + "=" + value)) {
+            throw PipelineException.invalid(
+                cannot
+                    + "it looks like a credential, and parameters are stored. Put it in a variable"
+                    + " and pass '${env:NAME}'.");
+          }
+        });
+  }
+}

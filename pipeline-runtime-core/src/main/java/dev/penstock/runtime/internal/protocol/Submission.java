@@ -1,0 +1,30 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.spi.Sink;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What an attempt hands to the gate. */
+public record Submission(
+    List<Version> versions, List<Results> results, Map<String, Long> progress) {
+  /**
+   * One slot's new version.
+   *
+   * @param fenced false if the job wrote it in place and only reports it
+   * @param marker what the sink showed for the slot before this command was sent
+   */
+  public record Version(
+      Slot slot,
+      String version,
+      boolean fenced,
+      String storageRef,
+      Map<String, Long> files,
+      Optional<Long> recordCount,
+      Optional<Sink.Marker> marker) {}
+
+  /** Check results, which count only for the version that they name. */
+  public record Results(Slot slot, String version, List<Check> checks) {}
+}

@@ -1,0 +1,47 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.List;
+import java.util.Map;
+
+/** The life of an attempt. */
+public interface Workers {
+  /** Finds or opens the run for a request, and claims it if it can be claimed. */
+  Launched launch(Launch launch);
+
+  /** Extends the lease, which it does even after expiry if nobody has taken over. */
+  Renewal renew(Lease lease, Map<String, Long> progress);
+
+  /** Ends the attempt. A retryable fault leaves the run READY, while it has attempts left. */
+  Ended fail(Lease lease, Fault fault, Map<String, Long> progress);
+
+  /** Evaluates the gate and publishes what passes: the commit point. */
+  Ended decide(Lease lease, Submission submission);
+
+  /** Names one attempt. */
+  record Lease(String runId, int attempt) {}
+
+  /** The answer to a heartbeat. */
+  enum Renewal {
+    HELD,
+    CANCELLED,
+    LOST
+  }
+
+  /**
+   * The answer to a launch.
+   *
+   * @param claimed whether the caller now owns the run; if not, its status says why
+   * @param definition the one that the run keeps, which may not be the caller's
+   */
+  record Launched(boolean claimed, StoredRun run, PipelineSpec definition, List<Layout> layouts) {}
+
+  /**
+   * The answer to a final report.
+   *
+   * @param accepted false if the attempt had already been cancelled or lost
+   */
+  record Ended(boolean accepted, StoredRun run) {}
+}

@@ -1,0 +1,81 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The job of a definition whose runtime is a command. */
+public final class CommandJob implements Job {
+  private final Path folder;
+  private final List<String> extraArguments;
+  private final Map<String, String> environment;
+  private final boolean quietOutput;
+
+  /**
+   * Runs the command in the definition's folder.
+   *
+   * @param quietOutput whether its standard output goes to our standard error
+   */
+  public CommandJob(
+      Path folder,
+      List<String> extraArguments,
+      Map<String, String> environment,
+      boolean quietOutput) {
+    this.folder = folder;
+    this.extraArguments = extraArguments;
+    this.environment = environment;
+    this.quietOutput = quietOutput;
+  }
+
+  @Override
+  public void run(Run run) throws IOException, InterruptedException {
+    LiveRun live = (LiveRun) run;
+    List<String> written = live.spec().program().command();
+    if (written.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot go on with this run as a command: it started as a Java job. Launch it again.");
+    }
+    List<String> command = new ArrayList<>();
+    written.forEach(word -> command.add(live.context().references().resolve(word)));
+    command.addAll(extraArguments);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    try (CommandVariables variables = new CommandVariables()) {
+      builder.environment().clear();
+      builder.environment().putAll(variables.of(live, environment));
+      try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
+        judge(await(child), written.get(0));
+      }
+    }
+  }
+
+  private static int await(ChildProcess child) throws InterruptedException {
+    try {
+      int status = child.waitFor();
+      if (status == 130 || status == 143) {
+        // A signal to the whole process group reaches the command first, and us a moment later.
+        Thread.sleep(500);
+      }
+      return status;
+    } catch (InterruptedException e) {
+      child.terminate(Execution.GRACE.minusSeconds(5));
+      throw e;
+    }
+  }
+
+  private static void judge(int status, String program) {
+    if (status != 0) {
+      String signal = status > 128 && status < 160 ? ", as after signal " + (status - 128) : "";
+      throw new JobFailure(
+          status == ExitCode.RETRYABLE.value() ? FailureClass.TRANSIENT : FailureClass.UNCLASSIFIED,
+          "The command '%s' exited with status %s%s.".formatted(program, status, signal));
+    }
+  }
+}

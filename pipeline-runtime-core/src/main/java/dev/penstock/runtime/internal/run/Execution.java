@@ -1,0 +1,199 @@
+package dev.penstock.runtime.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One attempt, from its claim to its final report. The job's thread makes that report, unless it is
+ * stuck or exiting; then the watchdog or the shutdown hook does.
+ */
+final class Execution {
+  /** How long a stopped job has to end. */
+  static final Duration GRACE = Duration.ofSeconds(20);
+
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+  private static final Duration REPORT_PATIENCE = Duration.ofSeconds(60);
+  private static final Duration NO_TIMEOUT = Duration.ofDays(36_500);
+
+  private final Claim claim;
+  private final Workers workers;
+  private final StagedOutputs outputs;
+  private final Meters meters;
+  private final Faults faults;
+  private final Stop stop = new Stop();
+  private final Heartbeat heartbeat;
+  private final CompletableFuture<RunResult> result = new CompletableFuture<>();
+  private final long startedAt = System.nanoTime();
+
+  Execution(Claim claim, Workers workers, StagedOutputs outputs, Meters meters) {
+    this.claim = claim;
+    this.workers = workers;
+    this.outputs = outputs;
+    this.meters = meters;
+    faults = new Faults(claim);
+    heartbeat = new Heartbeat(claim, workers, stop, meters);
+  }
+
+  RunResult run(Job job, Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
+    Thread jobThread = Thread.currentThread();
+    try (LogContext ids = new LogContext(claim.context());
+        ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread, finish))) {
+      var unused = result.whenComplete((ended, failure) -> hook.close());
+      heartbeat.start();
+      Daemons.start("watchdog", () -> watch(finish, stuck));
+      return work(job, finish);
+    }
+  }
+
+  private RunResult work(Job job, Function<Ending, RunResult> finish) {
+    Submission submission = null;
+    Throwable thrown = null;
+    try {
+      submission = produce(job);
+    } catch (Throwable e) {
+      thrown = e;
+      // Another hook, such as Spark's, may have broken the job before ours could stop it.
+      if (ShutdownHook.isShuttingDown()) {
+        stop.request(Stop.Cause.SHUTDOWN);
+      }
+    }
+    boolean mine = stop.close();
+    boolean interrupted = Thread.interrupted() || thrown instanceof InterruptedException;
+    try {
+      if (mine) {
+        conclude(report(submission, thrown), Optional.ofNullable(thrown), finish);
+      }
+      RunResult ended = awaitResult();
+      if (thrown instanceof VirtualMachineError fatal) {
+        throw fatal;
+      }
+      return ended;
+    } finally {
+      // An interrupt of ours has done its work. One of the host's is the host's to see.
+      if (interrupted && stop.cause().isEmpty()) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private Submission produce(Job job) throws Exception {
+    Context context = claim.context().resolvedBy(claim.references());
+    outputs.checkMarkers();
+    stop.throwIfRequested();
+    job.run(new LiveRun(claim.spec(), context, outputs, heartbeat, stop));
+    stop.throwIfRequested();
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    return outputs.submit(job instanceof CommandJob, heartbeat.progress());
+  }
+
+  private Supplier<Workers.Ended> report(
+      @Nullable Submission submission, @Nullable Throwable thrown) {
+    Optional<Stop.Cause> cause = stop.cause();
+    if (cause.isEmpty() && submission != null) {
+      return () -> workers.decide(claim.lease(), submission);
+    }
+    return failure(cause.map(faults::of).orElseGet(() -> faults.of(requireNonNull(thrown))));
+  }
+
+  private Supplier<Workers.Ended> failure(Fault fault) {
+    if (fault.failureClass() == FailureClass.RESOURCE_EXHAUSTED) {
+      // The store may share the disk that the job has filled.
+      outputs.discard();
+    }
+    return () -> workers.fail(claim.lease(), fault, heartbeat.progress());
+  }
+
+  private void conclude(
+      Supplier<Workers.Ended> report,
+      Optional<Throwable> cause,
+      Function<Ending, RunResult> finish) {
+    try {
+      Workers.Ended ended;
+      try (Heartbeat beating = heartbeat) {
+        ended = Patience.repeat(REPORT_PATIENCE, report);
+      } catch (StoreUnavailable e) {
+        // The report may have been committed, so nothing is discarded and no failure is recorded.
+        throw new PipelineException(
+            ExitCode.RETRYABLE,
+            "%s\nIt is not known whether attempt %s of run %s was recorded. Launch it again to find out."
+                .formatted(e.getMessage(), claim.lease().attempt(), claim.lease().runId()));
+      }
+      Ending ending = new Ending(ended.run(), claim.lease().attempt(), ended.accepted(), cause);
+      meters.attempted(ending, Duration.ofNanos(System.nanoTime() - startedAt));
+      if (!ended.accepted() || ended.run().status() != RunStatus.SUCCEEDED) {
+        outputs.discard();
+      }
+      result.complete(finish.apply(ending));
+    } catch (RuntimeException | Error e) {
+      if (ShutdownHook.isShuttingDown()) {
+        LOG.error("{}", e.getMessage());
+      }
+      result.completeExceptionally(e);
+    }
+  }
+
+  private RunResult awaitResult() {
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private void watch(Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
+    try {
+      if (!stop.awaitRequestOrClose(claim.spec().limits().timeout().orElse(NO_TIMEOUT))) {
+        stop.request(Stop.Cause.TIMEOUT);
+      }
+      if (!stop.awaitClose(GRACE) && stop.close()) {
+        Stop.Cause cause = stop.cause().orElseThrow();
+        LOG.warn(
+            "Giving the job up: {}, and it did not end within {}.",
+            cause.clause(),
+            Plain.duration(GRACE));
+        conclude(failure(faults.of(cause)), Optional.empty(), finish);
+        stuck.accept(
+            result.isCompletedExceptionally() ? ExitCode.RETRYABLE : result.join().exitCode());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void onShutdown(Thread jobThread, Function<Ending, RunResult> finish) {
+    if (!ShutdownHook.isExiting(jobThread)) {
+      stop.request(Stop.Cause.SHUTDOWN);
+    } else if (stop.close()) {
+      conclude(
+          failure(stop.cause().map(faults::of).orElse(Faults.EXITED)), Optional.empty(), finish);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.penstock.runtime.internal.run;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.protocol.Workers;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews one lease, carries progress to the store, and brings a cancel back. */
+final class Heartbeat implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+
+  /** Bounds how long a cancel goes unnoticed under a long lease. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  private static final int MAX_FIGURES = 100;
+  private static final int MAX_NAME = 64;
+
+  private final Claim claim;
+  private final Workers workers;
+  private final Stop stop;
+  private final Meters meters;
+  private final Map<String, Long> progress = new ConcurrentHashMap<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile long renewedAt = System.nanoTime();
+  private volatile boolean lost;
+
+  Heartbeat(Claim claim, Workers workers, Stop stop, Meters meters) {
+    this.claim = claim;
+    this.workers = workers;
+    this.stop = stop;
+    this.meters = meters;
+  }
+
+  void start() {
+    Daemons.start("heartbeat", this::beat);
+  }
+
+  void progress(String name, long value) {
+    if (progress.replace(name, value) != null) {
+      return;
+    }
+    if (name.isBlank() || name.length() > MAX_NAME || progress.size() >= MAX_FIGURES) {
+      throw PipelineException.invalid(
+          "Cannot record that progress: a run has at most %s figures, with names of 1 to %s characters."
+              .formatted(MAX_FIGURES, MAX_NAME));
+    }
+    progress.put(name, value);
+  }
+
+  Map<String, Long> progress() {
+    return new TreeMap<>(progress);
+  }
+
+  boolean isInDoubt() {
+    return lost || System.nanoTime() - renewedAt > claim.spec().limits().lease().toNanos();
+  }
+
+  @Override
+  public void close() {
+    closed.countDown();
+  }
+
+  private void beat() {
+    long pause = Math.min(claim.spec().limits().lease().toMillis() / 4, LONGEST_PAUSE.toMillis());
+    boolean failing = false;
+    try {
+      while (!lost && !closed.await(pause, MILLISECONDS)) {
+        try {
+          renew();
+          failing = false;
+        } catch (RuntimeException | OutOfMemoryError e) {
+          // The job may be the one that is short of memory, and may yet recover.
+          meters.heartbeatFailed(claim.context());
+          if (!failing && closed.getCount() > 0) {
+            LOG.warn("A heartbeat failed; the job goes on. {}", e.getMessage());
+          }
+          failing = true;
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void renew() {
+    // The store counts the lease from some moment after this one.
+    long sentAt = System.nanoTime();
+    switch (workers.renew(claim.lease(), progress())) {
+      case HELD -> renewedAt = sentAt;
+      case CANCELLED -> end(Stop.Cause.CANCELLED);
+      case LOST -> end(Stop.Cause.LOST);
+    }
+  }
+
+  private void end(Stop.Cause cause) {
+    lost = true;
+    stop.request(cause);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.penstock.runtime.internal.run;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link RunOutput} that a job is handed. */
+final class LiveOutput implements RunOutput {
+  private final Claim claim;
+  private final OutputSpec spec;
+  private final Layout layout;
+  private final Ports ports;
+  private final SortedSet<Slot> slots;
+  private final Map<Slot, Submission.Version> reported = new TreeMap<>();
+  private @Nullable Path staging;
+
+  LiveOutput(Claim claim, Layout layout, Ports ports) {
+    this.claim = claim;
+    this.layout = layout;
+    this.ports = ports;
+    spec = claim.spec().output(layout.asset()).orElseThrow();
+    slots =
+        claim.context().slots().stream()
+            .filter(slot -> slot.asset().equals(layout.asset()))
+            .collect(toCollection(TreeSet::new));
+  }
+
+  OutputSpec spec() {
+    return spec;
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  List<Slot> slots() {
+    return List.copyOf(slots);
+  }
+
+  synchronized boolean isStaged() {
+    return staging != null;
+  }
+
+  synchronized List<Submission.Version> reported() {
+    return List.copyOf(reported.values());
+  }
+
+  @Override
+  public List<Partition> partitions() {
+    return slots.stream().flatMap(slot -> slot.partition().stream()).toList();
+  }
+
+  @Override
+  public synchronized Path directory() {
+    if (!reported.isEmpty()) {
+      throw stagedAndReported();
+    }
+    try {
+      if (staging == null) {
+        staging = ports.sink(layout).stage(layout.location(), claim.attemptId());
+      }
+      return staging;
+    } catch (IOException e) {
+      throw cannot("stage", e);
+    }
+  }
+
+  @Override
+  public Path directory(Partition partition) {
+    try {
+      return Files.createDirectories(directory().resolve(slot(partition).partitionName()));
+    } catch (IOException e) {
+      throw cannot("stage", e);
+    }
+  }
+
+  @Override
+  public void report(String location, long recordCount) {
+    if (slots.size() > 1) {
+      throw PipelineException.invalid(
+          "Cannot report %s as a whole: this run covers %s partitions. Report each one."
+              .formatted(spec.asset(), slots.size()));
+    }
+    report(slots.first(), location, recordCount);
+  }
+
+  @Override
+  public void report(Partition partition, String location, long recordCount) {
+    report(slot(partition), location, recordCount);
+  }
+
+  /** Puts a sink's failure into words. An interrupt is left for the attempt to recognise. */
+  RuntimeException cannot(String action, IOException e) {
+    if (e instanceof ClosedByInterruptException) {
+      return new UncheckedIOException(e);
+    }
+    FailureClass kind =
+        IoErrors.isDiskFull(e) ? FailureClass.RESOURCE_EXHAUSTED : FailureClass.CONFIG_OR_BUG;
+    return new JobFailure(
+        e instanceof AccessDeniedException ? FailureClass.AUTH : kind,
+        "Cannot %s %s in %s: %s."
+            .formatted(action, spec.asset(), layout.location(), IoErrors.describe(e)),
+        e);
+  }
+
+  private synchronized void report(Slot slot, String location, long recordCount) {
+    if (staging != null) {
+      throw stagedAndReported();
+    }
+    if (spec.contract().isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot report %s: it has a contract, which only staged output can be held to. Write to its directory()."
+              .formatted(spec.asset()));
+    }
+    if (recordCount < 0) {
+      throw PipelineException.invalid("Cannot report " + slot + ": its record count is negative.");
+    }
+    // The job has written already, so a credential in the location is masked and not refused.
+    String where = claim.references().redactor().apply(location);
+    if (where.isBlank()) {
+      throw PipelineException.invalid("Cannot report " + slot + ": its location is empty.");
+    }
+    reported.put(
+        slot,
+        new Submission.Version(
+            slot,
+            claim.attemptId(),
+            false,
+            Plain.shorten(where, 2_000),
+            Map.of(),
+            Optional.of(recordCount),
+            Optional.empty()));
+  }
+
+  private Slot slot(Partition partition) {
+    Slot slot = Slot.of(spec.asset(), partition);
+    if (!slots.contains(slot)) {
+      throw PipelineException.invalid(
+          "Cannot write %s: this run covers %s. For late data, set partitions: {last: N}."
+              .formatted(slot, Slot.range(slots())));
+    }
+    return slot;
+  }
+
+  private PipelineException stagedAndReported() {
+    return PipelineException.invalid(
+        "Cannot both stage and report " + spec.asset() + ". Call directory() or report().");
+  }
+}

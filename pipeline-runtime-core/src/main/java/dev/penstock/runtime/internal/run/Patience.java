@@ -1,0 +1,47 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** Repeats store commands that got no answer, which every one of them allows. */
+final class Patience {
+  private static final long LONGEST_PAUSE_MILLIS = 2_000;
+
+  private Patience() {}
+
+  /** Gives up after {@code limit}, but not before a second try. Interrupts are kept for later. */
+  static <T> T repeat(Duration limit, Supplier<T> command) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    try {
+      for (int tries = 1; ; tries++) {
+        // A pool or a driver may refuse to serve an interrupted thread.
+        interrupted |= Thread.interrupted();
+        try {
+          return command.get();
+        } catch (StoreUnavailable e) {
+          if (tries > 1 && System.nanoTime() - start > limit.toNanos()) {
+            throw e;
+          }
+          sleep(Duration.ofMillis(Math.min(10L << Math.min(tries, 10), LONGEST_PAUSE_MILLIS)));
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Returns false, and keeps the flag, if the thread is interrupted. */
+  static boolean sleep(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

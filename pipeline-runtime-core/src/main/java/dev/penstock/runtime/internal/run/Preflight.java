@@ -1,0 +1,80 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.launch.Site;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.spi.Sink;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds, before a run is opened, whatever would stop it on this worker. */
+final class Preflight {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+
+  private Preflight() {}
+
+  static Launch check(Request request, Site site, Ports ports, References references) {
+    PipelineSpec spec = request.definition().spec();
+    request.ask().parameters().values().forEach(references::require);
+    spec.inputs().forEach(input -> input.external().ifPresent(references::require));
+    List<Layout> layouts = new ArrayList<>();
+    for (OutputSpec output : spec.outputs()) {
+      Path location =
+          output
+              .location()
+              .map(text -> folder(output, references.resolveOpenly(text), request, site))
+              .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()));
+      Layout layout =
+          new Layout(
+              output.asset(),
+              output.sink(),
+              location.toString(),
+              output.partitionKey(),
+              spec.timeline());
+      // A job that only reports what it wrote needs no sink on its classpath.
+      if (output.contract().isPresent() || !output.sink().equals(OutputSpec.DEFAULT_SINK)) {
+        Sink unused = ports.sink(layout);
+      }
+      output
+          .contract()
+          .ifPresent(
+              contract -> ports.engine(output.asset()).validate(contract).forEach(LOG::warn));
+      layouts.add(layout);
+    }
+    return new Launch(Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker());
+  }
+
+  private static Path folder(OutputSpec output, String location, Request request, Site site) {
+    String cannot = "Cannot use the location of " + output.asset() + ": ";
+    if (location.isBlank() || location.startsWith("~")) {
+      throw PipelineException.invalid(
+          cannot + "it is empty or starts with ~. Write a path, or ${env:HOME}/folder.");
+    }
+    if (location.matches("[A-Za-z][\\w+.-]+:/.*")) {
+      throw PipelineException.invalid(
+          cannot + "it is a URI. The directory sink takes a path on a local or mounted disk.");
+    }
+    try {
+      Path folder = request.definition().folder().resolve(location).normalize();
+      if (site.home().startsWith(folder)) {
+        throw PipelineException.invalid(
+            cannot + folder + " holds PIPELINE_HOME. Give the asset a folder of its own.");
+      }
+      return folder;
+    } catch (InvalidPathException e) {
+      throw IoErrors.badPath(e);
+    }
+  }
+}

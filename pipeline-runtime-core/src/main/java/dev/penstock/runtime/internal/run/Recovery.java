@@ -1,0 +1,29 @@
+package dev.penstock.runtime.internal.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.store.RunRecord;
+import java.util.List;
+
+/**
+ * What one recovery did.
+ *
+ * @param runs those whose expired attempts it ended
+ * @param links how many {@code current} links it repaired
+ * @param deleted how many dead versions and staging folders it deleted
+ */
+public record Recovery(
+    List<RunRecord> runs, int links, int deleted, List<PipelineException> problems) {
+
+  /** Reports all that could not be repaired, as retryable only if all of it is. */
+  public void throwIfIncomplete() {
+    if (!problems.isEmpty()) {
+      boolean retryable = problems.stream().allMatch(e -> e.exitCode() == ExitCode.RETRYABLE);
+      throw new PipelineException(
+          retryable ? ExitCode.RETRYABLE : ExitCode.FAILED,
+          problems.stream().map(Throwable::getMessage).collect(joining("\n")));
+    }
+  }
+}

@@ -1,0 +1,214 @@
+package dev.penstock.runtime.internal.run;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.store.RunRecord;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A run in a few lines for people: what it covered, what it found and made, and what to do next.
+ */
+public final class RunSummary {
+  private static final int MAX_OUTPUTS = 8;
+  private static final int MAX_CHECKS = 20;
+
+  private final RunRecord run;
+  private final StringBuilder text = new StringBuilder();
+
+  private RunSummary(RunRecord run, String headline) {
+    this.run = run;
+    String covers = covers(run.context());
+    text.append(run.context().pipelineId()).append(covers.isEmpty() ? "" : " " + covers);
+    text.append(": ").append(headline);
+  }
+
+  /** A stored run, as {@code runs show} begins. */
+  public static String of(RunRecord run) {
+    return new RunSummary(run, state(run)).body().line("Next", next(run)).text.toString();
+  }
+
+  static String ofLaunch(Ending ending, Optional<PipelineException> trouble) {
+    StoredRun run = ending.run();
+    String headline = state(run);
+    String next = next(run);
+    if (ending.isTakenOver()) {
+      headline =
+          "attempt %s was taken over by attempt %s, and its output was discarded"
+              .formatted(ending.attempt(), run.context().attempt());
+      next = "See how that one does: pipeline runs show " + run.runId();
+    } else if (trouble.isPresent()) {
+      headline = "recorded, but not what readers of its folder see";
+      next = String.valueOf(trouble.get().getMessage());
+    } else if (!ending.executed() && ending.exitCode() == ExitCode.OK) {
+      headline = "already " + headline + "; nothing to do";
+      next = "To run it again, add --reprocess --reason TEXT.";
+    }
+    return new RunSummary(run, headline).body().line("Next", next).text.toString();
+  }
+
+  /** The day or days that a run covers, else its times; empty if it has no interval. */
+  public static String covers(RunContext context) {
+    if (!context.hasInterval()) {
+      return "";
+    }
+    Interval interval = context.interval();
+    Timeline days = new Timeline(Grain.DAY, context.zone());
+    if (!Stream.of(interval.start(), interval.end()).allMatch(t -> days.floor(t).equals(t))) {
+      return interval.start() + " to " + interval.end();
+    }
+    LocalDate last = LocalDate.ofInstant(interval.end().minusNanos(1), context.zone());
+    return last.equals(context.date()) ? last.toString() : context.date() + " to " + last;
+  }
+
+  private static String state(RunRecord run) {
+    return switch (run.status()) {
+      case WAITING -> "waiting for inputs";
+      case READY -> run.attempts().isEmpty() ? "ready" : "failed, and can be tried again";
+      case RUNNING -> "running";
+      case FAILED -> "failed";
+      case CANCELLED -> "cancelled";
+      case SUCCEEDED ->
+          switch (run.publication()) {
+            case NONE -> "done";
+            case BLOCKED -> "blocked by the gate";
+            case SUPERSEDED -> "superseded by newer output";
+            case PUBLISHED ->
+                run.quality().compareTo(QualityStatus.PASSED) > 0
+                    ? "published as degraded"
+                    : "published";
+          };
+    };
+  }
+
+  private static String next(RunRecord run) {
+    return switch (run.status()) {
+      case WAITING -> "Launch it again once they are published, or add --wait.";
+      case READY -> "Launch it again for attempt " + (run.context().attempt() + 1) + ".";
+      case RUNNING ->
+          "%s holds it. If that worker is gone, a launch after %s takes over. To stop it: pipeline runs cancel %s"
+              .formatted(
+                  run.attempts().get(run.attempts().size() - 1).worker(),
+                  run.leaseExpiresAt().orElseThrow().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1),
+                  run.runId());
+      case FAILED ->
+          run.failure().filter(Failure::retryable).isPresent()
+              ? "Nothing was published. Launch it again."
+              : "Nothing was published. Fix the cause, then launch it again.";
+      case CANCELLED -> "To let it be launched again: pipeline runs retry " + run.runId();
+      case SUCCEEDED ->
+          run.publication() == Publication.BLOCKED
+              ? "Readers keep what they had. Fix the data or the contract, then launch it again."
+              : "";
+    };
+  }
+
+  private RunSummary body() {
+    RunContext context = run.context();
+    line("Run", run.runId() + (context.attempt() > 0 ? ", attempt " + context.attempt() : ""));
+    if (context.hasInterval()) {
+      line("Covers", context.interval().start() + " up to " + context.interval().end());
+    }
+    inputs();
+    line("Missing", String.join(", ", run.waitingFor()));
+    run.failure().ifPresent(f -> line("Failure", f.failureClass() + ": " + f.message()));
+    checks();
+    run.outputs().stream().limit(MAX_OUTPUTS).forEach(this::output);
+    return more(run.outputs().size() - MAX_OUTPUTS);
+  }
+
+  private void inputs() {
+    ((Context) run.context())
+        .pins().stream()
+            .collect(groupingBy(Pin::asset, LinkedHashMap::new, Collectors.toList()))
+            .forEach((asset, pins) -> line("Input", asset + pinned(pins)));
+  }
+
+  private static String pinned(List<Pin> pins) {
+    Pin first = pins.get(0);
+    if (first.version().isEmpty()) {
+      return " at " + first.storageRef() + " (external, not pinned)";
+    }
+    return first.partition().isEmpty()
+        ? ", version " + first.version().get()
+        : " " + Slot.range(pins.stream().map(Pin::slot).toList());
+  }
+
+  private void checks() {
+    int all = 0;
+    List<String> findings = new ArrayList<>();
+    for (Materialization output : run.outputs()) {
+      all += output.checks().size();
+      String where = run.outputs().size() == 1 ? "" : " in " + Slot.of(output);
+      output.checks().stream()
+          .filter(check -> check.outcome() != CheckOutcome.PASSED)
+          .sorted(Comparator.comparing(CheckResult::severity))
+          .map(check -> label(check) + " " + check.id() + where + ": " + check.message())
+          .forEach(findings::add);
+    }
+    if (all > 0) {
+      line("Checks", (all - findings.size()) + " of " + all + " passed");
+      findings.stream().limit(MAX_CHECKS).forEach(finding -> line("", finding));
+      more(findings.size() - MAX_CHECKS);
+    }
+  }
+
+  private static String label(CheckResult check) {
+    return check.severity() == Severity.ERROR ? check.outcome().name() : check.severity().name();
+  }
+
+  private void output(Materialization output) {
+    String size =
+        output
+            .recordCount()
+            .map(rows -> Plain.count(rows, "row"))
+            .orElseGet(() -> Plain.count(output.files().size(), "file"));
+    String standing =
+        switch (output.publication()) {
+          case NONE, BLOCKED -> ", held back";
+          case SUPERSEDED -> ", not used, since newer output is published";
+          case PUBLISHED -> output.isCurrent() ? "" : ", since replaced";
+        };
+    String fence = output.fenced() ? "" : ", written by the job itself (unfenced, ungated)";
+    line("Output", Slot.of(output) + ", " + size + standing + fence);
+    if (!output.deleted() && output.publication() != Publication.SUPERSEDED) {
+      line("", output.storageRef());
+    }
+  }
+
+  private RunSummary more(int count) {
+    return line("", count > 0 ? "and " + count + " more; --json lists all" : "");
+  }
+
+  private RunSummary line(String label, String value) {
+    if (!value.isEmpty()) {
+      text.append("\n  %-8s %s".formatted(label, Plain.line(value)));
+    }
+    return this;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.penstock.runtime.internal.spec;
+
+import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.yaml.Fields;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads one item of {@code inputs}. */
+final class InputReader {
+  private InputReader() {}
+
+  static InputSpec read(Fields input, Path folder) {
+    String asset = SpecReader.required(input, "asset", Values::name);
+    boolean snapshot =
+        input
+            .choice("mode", List.of("read_partition", "read_snapshot"))
+            .filter("read_snapshot"::equals)
+            .isPresent();
+    Fields window = input.mapping("partitions");
+    int last = window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0);
+    OnMissing onMissing = window.choice("missing", OnMissing.class).orElse(OnMissing.WAIT);
+    window.refuseUnknownKeys();
+    if (snapshot && last > 0) {
+      window.problem("last", "read_snapshot reads every partition; remove it, or remove 'last'");
+    }
+    return new InputSpec(asset, snapshot, last, onMissing, external(input, folder));
+  }
+
+  private static Optional<String> external(Fields input, Path folder) {
+    Optional<String> table = input.parsed("table", Values::withoutSecret);
+    Optional<String> location =
+        input.parsed("location", text -> absolute(Values.withoutSecret(text), folder));
+    if (!input.bool("external").orElse(false)) {
+      Stream.of("table", "location")
+          .filter(input::has)
+          .forEach(key -> input.problem(key, "an input's '" + key + "' needs 'external: true'"));
+      return Optional.empty();
+    }
+    if (input.has("table") == input.has("location")) {
+      input.problem("external", "an external input needs either 'table' or 'location'");
+    }
+    Stream.of("mode", "partitions")
+        .filter(input::has)
+        .forEach(
+            key -> input.problem(key, "an external input is not pinned; remove '" + key + "'"));
+    return table.or(() -> location);
+  }
+
+  private static String absolute(String location, Path folder) {
+    boolean relativePath = !location.startsWith("${") && !location.matches("[A-Za-z][\\w+.-]+:.*");
+    return relativePath ? folder.resolve(location).normalize().toString() : location;
+  }
+}

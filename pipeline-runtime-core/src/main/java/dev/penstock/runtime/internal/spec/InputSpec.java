@@ -1,0 +1,17 @@
+package dev.penstock.runtime.internal.spec;
+
+import dev.penstock.runtime.definition.OnMissing;
+import java.util.Optional;
+
+/**
+ * One declared input.
+ *
+ * @param lastPartitions the size of its window, or 0 for just the run's interval
+ * @param external where data is that no pipeline here produces
+ */
+public record InputSpec(
+    String asset,
+    boolean snapshot,
+    int lastPartitions,
+    OnMissing onMissing,
+    Optional<String> external) {}

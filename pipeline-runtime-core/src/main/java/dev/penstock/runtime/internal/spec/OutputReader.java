@@ -1,0 +1,110 @@
+package dev.penstock.runtime.internal.spec;
+
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.spi.Contract;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads the items of {@code outputs}, with their contracts. */
+final class OutputReader {
+  private static final OutputSpec.Retention DEFAULT_RETENTION =
+      new OutputSpec.Retention(3, Duration.ofDays(30));
+
+  private final PipelineSpec.Policies policies;
+  private final Definitions.Siblings siblings;
+  private final Fields shorthand;
+  private final List<String> shorthandKeys;
+
+  OutputReader(Fields root, PipelineSpec.Policies policies, Definitions.Siblings siblings) {
+    this.policies = policies;
+    this.siblings = siblings;
+    shorthand = root.mapping("contracts");
+    shorthandKeys = Stream.of("output_schema", "quality_contract").filter(shorthand::has).toList();
+    shorthand.refuseUnknownKeys();
+    if (!shorthandKeys.isEmpty() && root.mappings("outputs").size() != 1) {
+      root.problem("contracts", "'contracts' needs exactly one output; give each its 'contract'");
+    }
+    if (shorthandKeys.stream().map(shorthand::text).distinct().count() > 1) {
+      root.problem(
+          "contracts", "an output has one ODCS file, for schema and quality; name just it");
+    }
+  }
+
+  OutputSpec read(Fields output) {
+    String asset = SpecReader.required(output, "asset", Values::name);
+    Fields window = output.mapping("partitions");
+    OutputSpec spec =
+        new OutputSpec(
+            asset,
+            output.parsed("sink", Values::name).orElse(OutputSpec.DEFAULT_SINK),
+            output.parsed("location", Values::withoutSecret),
+            output.parsed("partition_key", Values::partitionKey),
+            window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0),
+            contract(output),
+            output.choice("format", List.of("csv", "jsonl", "parquet")),
+            output.texts("null_values"),
+            retention(output));
+    window.refuseUnknownKeys();
+    checkMode(output);
+    if (policies.requiresGate() && !output.has("contract") && shorthandKeys.isEmpty()) {
+      output.problem("asset", asset + " needs a 'contract', since requires_quality_gate is true");
+    }
+    return spec;
+  }
+
+  private static void checkMode(Fields output) {
+    boolean partitioned = output.has("partition_key");
+    String mode = output.choice("mode", List.of("replace_partition", "replace")).orElse("");
+    if (mode.equals("replace_partition") && !partitioned) {
+      output.problem("mode", "mode 'replace_partition' needs a 'partition_key'");
+    }
+    if (mode.equals("replace") && partitioned) {
+      output.problem("mode", "mode 'replace' is for a whole asset; remove it or 'partition_key'");
+    }
+    if (output.has("partitions") && !partitioned) {
+      output.problem("partitions", "'partitions' needs a 'partition_key'");
+    }
+  }
+
+  private Optional<Contract> contract(Fields output) {
+    if (output.has("contract") && !shorthandKeys.isEmpty()) {
+      output.problem("contract", "the contract is also named under 'contracts'; keep one");
+    }
+    return shorthandKeys.isEmpty()
+        ? output.parsed("contract", this::load)
+        : shorthand.parsed(shorthandKeys.get(0), this::load);
+  }
+
+  private Contract load(String name) {
+    try {
+      String fileName = name.replaceFirst("^.*[/\\\\:]", "");
+      return new Contract(fileName, siblings.read(Values.literal(name)));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot be read: " + IoErrors.describe(e), e);
+    }
+  }
+
+  private static OutputSpec.Retention retention(Fields output) {
+    if (!output.has("retain")) {
+      return DEFAULT_RETENTION;
+    }
+    Fields retain = output.mapping("retain");
+    if (!retain.has("versions") && !retain.has("for")) {
+      retain.problem("versions", "'retain' needs 'versions', 'for' or both");
+    }
+    OutputSpec.Retention retention =
+        new OutputSpec.Retention(
+            retain.integer("versions", 1, 1_000_000).orElse(1),
+            retain
+                .parsed(
+                    "for", text -> Values.duration(text, Duration.ZERO, Duration.ofDays(36_500)))
+                .orElse(Duration.ZERO));
+    retain.refuseUnknownKeys();
+    return retention;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.penstock.runtime.internal.spec;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A checked definition. Paths and references are as their author wrote them. */
+public record PipelineSpec(
+    String pipelineId,
+    String owner,
+    Optional<String> version,
+    Program program,
+    List<InputSpec> inputs,
+    List<OutputSpec> outputs,
+    Timeline timeline,
+    Policies policies,
+    Limits limits) {
+
+  /** What {@code pipeline run} starts: a command if there is one, else a main class. */
+  public record Program(
+      List<String> command,
+      Optional<String> entrypoint,
+      List<String> classpath,
+      Optional<Long> memoryBytes,
+      Optional<Integer> maxParallelism) {}
+
+  /** The definition's {@code policies}. */
+  public record Policies(Classification classification, boolean requiresGate, boolean reportOnly) {
+    public boolean isSensitive() {
+      return classification.compareTo(Classification.CONFIDENTIAL) >= 0;
+    }
+  }
+
+  /** Bounds on a run; the timeout is for each attempt. */
+  public record Limits(Optional<Duration> timeout, Duration lease, int maxAttempts) {}
+
+  public Optional<OutputSpec> output(String asset) {
+    return outputs.stream().filter(output -> output.asset().equals(asset)).findFirst();
+  }
+
+  /** What a job is told of the policies. */
+  public Context.Policy policy() {
+    boolean checked = outputs.stream().anyMatch(output -> output.contract().isPresent());
+    return new Context.Policy(checked && !policies.reportOnly(), !policies.isSensitive());
+  }
+
+  /**
+   * The slots that a run over {@code interval} writes.
+   *
+   * @throws PipelineException unless the interval is made of whole partitions
+   */
+  public List<Slot> slots(Optional<Interval> interval) {
+    List<Slot> slots = new ArrayList<>();
+    for (OutputSpec output : outputs) {
+      if (output.partitionKey().isEmpty()) {
+        slots.add(Slot.whole(output.asset()));
+        continue;
+      }
+      Interval whole = wholePartitions(output, interval);
+      timeline
+          .partitions(output.partitionKey().get(), whole, output.lastPartitions())
+          .forEach(partition -> slots.add(Slot.of(output.asset(), partition)));
+    }
+    return slots;
+  }
+
+  private Interval wholePartitions(OutputSpec output, Optional<Interval> interval) {
+    String cannot = "Cannot run " + pipelineId + ": " + output.asset() + " is partitioned into ";
+    Interval given =
+        interval.orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    cannot
+                        + timeline
+                        + ", and no interval was given. Pass --date to 'pipeline run', or"
+                        + " --pipeline.date to the job."));
+    for (Instant edge : List.of(given.start(), given.end())) {
+      if (!timeline.floor(edge).equals(edge)) {
+        throw PipelineException.invalid(
+            "%s%s, and %s falls inside one. Start and end the interval where a partition does, such as %s."
+                .formatted(cannot, timeline, edge, timeline.floor(edge)));
+      }
+    }
+    return given;
+  }
+}

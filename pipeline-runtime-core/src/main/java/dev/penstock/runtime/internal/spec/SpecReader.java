@@ -1,0 +1,148 @@
+package dev.penstock.runtime.internal.spec;
+
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.Node;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Reads the top level of a definition. The result is only of use if no problem was noted. */
+final class SpecReader {
+  private static final Duration DEFAULT_LEASE = Duration.ofMinutes(2);
+  private static final int DEFAULT_ATTEMPTS = 3;
+
+  private SpecReader() {}
+
+  static PipelineSpec read(Fields root, Path folder, Definitions.Siblings siblings) {
+    Fields config = root.mapping("runtime_config");
+    PipelineSpec.Policies policies = policies(root.mapping("policies"));
+    PipelineSpec spec =
+        new PipelineSpec(
+            required(root, "pipeline", Values::name),
+            required(root, "owner", Values::literal),
+            root.parsed("version", Values::literal),
+            program(root, config),
+            each(root, "inputs", input -> InputReader.read(input, folder)),
+            each(root, "outputs", new OutputReader(root, policies, siblings)::read),
+            timeline(root.mapping("schedule")),
+            policies,
+            limits(config));
+    config.refuseUnknownKeys();
+    root.refuseUnknownKeys();
+    return spec;
+  }
+
+  static String required(Fields fields, String key, Function<String, String> parser) {
+    return fields.requiredText(key).isBlank() ? "" : fields.parsed(key, parser).orElse("");
+  }
+
+  private static <T> List<T> each(Fields root, String key, Function<Fields, T> reader) {
+    Map<String, String> byVariable = new HashMap<>();
+    List<T> read = new ArrayList<>();
+    for (Fields item : root.mappings(key)) {
+      read.add(reader.apply(item));
+      item.refuseUnknownKeys();
+      String asset = item.text("asset").orElse("");
+      String twin = asset.isEmpty() ? null : byVariable.put(Names.asVariable(asset), asset);
+      if (asset.equals(twin)) {
+        item.problem("asset", asset + " is in '" + key + "' twice");
+      } else if (twin != null) {
+        item.problem("asset", asset + " and " + twin + " differ only in case or punctuation");
+      }
+    }
+    return read;
+  }
+
+  private static PipelineSpec.Program program(Fields root, Fields config) {
+    boolean isCommand =
+        root.choice("runtime", List.of("java-batch", "command"))
+            .map("command"::equals)
+            .orElse(root.has("command"));
+    List<String> command = root.texts("command");
+    if (command.stream().anyMatch(Redactor::holdsCredential)) {
+      root.problem("command", "command holds a credential; write ${env:NAME} in its place");
+    }
+    if (isCommand) {
+      if (root.node("command").filter(node -> !isEmptyList(node)).isEmpty()) {
+        root.problem("runtime", "runtime 'command' needs a command, such as [sh, job.sh]");
+      }
+      onlyForJava(root, "entrypoint", "classpath");
+      onlyForJava(config, "memory", "max_parallelism");
+    } else if (root.has("command")) {
+      root.problem("command", "'command' needs 'runtime: command'");
+    }
+    return new PipelineSpec.Program(
+        command,
+        root.parsed("entrypoint", SpecReader::className),
+        root.texts("classpath"),
+        config.parsed("memory", Values::memory),
+        config.integer("max_parallelism", 1, 4_096));
+  }
+
+  private static boolean isEmptyList(Node node) {
+    return node instanceof Node.Sequence list && list.items().isEmpty();
+  }
+
+  private static void onlyForJava(Fields fields, String... keys) {
+    for (String key : keys) {
+      if (fields.has(key)) {
+        fields.problem(key, "'" + key + "' applies to a Java job, not to a command; remove it");
+      }
+    }
+  }
+
+  private static String className(String text) {
+    if (!text.matches("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*")) {
+      throw new IllegalArgumentException("is not a class name such as com.acme.DailyJob");
+    }
+    return text;
+  }
+
+  private static Timeline timeline(Fields schedule) {
+    // The one type says that something else fires the run, which is all that can happen.
+    Optional<String> unused = schedule.choice("type", List.of("external"));
+    Timeline timeline =
+        new Timeline(
+            schedule.choice("grain", Grain.class).orElse(Grain.DAY),
+            schedule.parsed("timezone", Values::zone).orElse(ZoneOffset.UTC));
+    schedule.refuseUnknownKeys();
+    return timeline;
+  }
+
+  private static PipelineSpec.Policies policies(Fields fields) {
+    PipelineSpec.Policies policies =
+        new PipelineSpec.Policies(
+            fields
+                .choice("data_classification", Classification.class)
+                .orElse(Classification.INTERNAL),
+            fields.bool("requires_quality_gate").orElse(false),
+            fields.choice("gate", List.of("block", "report")).orElse("block").equals("report"));
+    if (policies.requiresGate() && policies.reportOnly()) {
+      fields.problem("gate", "gate 'report' blocks nothing, but requires_quality_gate is true");
+    }
+    fields.refuseUnknownKeys();
+    return policies;
+  }
+
+  private static PipelineSpec.Limits limits(Fields config) {
+    return new PipelineSpec.Limits(
+        config.parsed(
+            "timeout", text -> Values.duration(text, Duration.ofMillis(1), Duration.ofDays(365))),
+        config
+            .parsed(
+                "lease", text -> Values.duration(text, Duration.ofSeconds(1), Duration.ofDays(1)))
+            .orElse(DEFAULT_LEASE),
+        config.integer("max_attempts", 1, 100).orElse(DEFAULT_ATTEMPTS));
+  }
+}

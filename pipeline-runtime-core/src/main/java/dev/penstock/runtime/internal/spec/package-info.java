@@ -1,0 +1,5 @@
+/** A pipeline definition as the store keeps it, and its reader. */
+@NullMarked
+package dev.penstock.runtime.internal.spec;
+
+import org.jspecify.annotations.NullMarked;

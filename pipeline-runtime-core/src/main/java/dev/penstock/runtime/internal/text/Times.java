@@ -1,0 +1,83 @@
+package dev.penstock.runtime.internal.text;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.Values;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the dates, times and zones that people and orchestrators type. */
+public final class Times {
+  private static final Pattern TIME =
+      Pattern.compile(
+          "(?i)(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d(?::[\\d:.]+)?) ?(Z|[+-][\\d:]+)?)?");
+
+  private Times() {}
+
+  public static LocalDate date(String text) {
+    String trimmed = text.strip();
+    boolean wellFormed = trimmed.matches("\\d{4}-\\d\\d-\\d\\d");
+    try {
+      return LocalDate.parse(trimmed);
+    } catch (DateTimeParseException e) {
+      throw PipelineException.invalid(
+          "Cannot read the date '%s': %s."
+              .formatted(
+                  Plain.shorten(text, 60),
+                  wellFormed
+                      ? "there is no such day. The order is year, month, day"
+                      : "write it as year-month-day, such as 2026-07-03"));
+    }
+  }
+
+  /** A time with an offset; or a local time or a day's start, in {@code zone}. */
+  public static Instant instant(String text, ZoneId zone) {
+    String cannot = "Cannot read the time '" + Plain.shorten(text, 60) + "': ";
+    Matcher parts = TIME.matcher(text.strip());
+    try {
+      if (!parts.matches()) {
+        throw new DateTimeException(text);
+      }
+      LocalDate day = LocalDate.parse(parts.group(1));
+      String clock = parts.group(2);
+      if (clock == null) {
+        return day.atStartOfDay(zone).toInstant();
+      }
+      LocalDateTime local =
+          day.atTime(LocalTime.parse(clock.length() == 2 ? clock + ":00" : clock));
+      if (parts.group(3) != null) {
+        return local.toInstant(ZoneOffset.of(parts.group(3).toUpperCase(Locale.ROOT)));
+      }
+      List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+      if (offsets.size() != 1) {
+        throw PipelineException.invalid(
+            cannot
+                + "clocks in "
+                + zone
+                + " skip or repeat it. Add an offset, such as Z or +02:00.");
+      }
+      return local.toInstant(offsets.get(0));
+    } catch (DateTimeException e) {
+      throw PipelineException.invalid(
+          cannot + "write a real one as 2026-07-03, 2026-07-03T16:00 or 2026-07-03T16:00:00Z.");
+    }
+  }
+
+  public static ZoneId zone(String text) {
+    try {
+      return Values.zone(text);
+    } catch (IllegalArgumentException e) {
+      throw PipelineException.invalid(
+          "Cannot use the timezone '" + Plain.shorten(text, 60) + "': it " + e.getMessage() + ".");
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.penstock.runtime.spi;
+
+import dev.penstock.runtime.store.RunRecord;
+import java.time.Instant;
+
+/** A change to a run, as the outbox delivers it. */
+public interface RunEvent {
+  /** What happened. A run has exactly one event from SUCCEEDED on, and it is the last. */
+  enum Type {
+    OPENED,
+    /** Before its first claim, it took on a changed definition. */
+    REDEFINED,
+    WAITING,
+    STARTED,
+    ATTEMPT_FAILED,
+    ATTEMPT_LOST,
+    /** The job worked, and it has no outputs. */
+    SUCCEEDED,
+    PUBLISHED,
+    BLOCKED,
+    SUPERSEDED,
+    FAILED,
+    CANCELLED
+  }
+
+  /** The same on every delivery of this event. */
+  long id();
+
+  Type type();
+
+  /** The attempt that it concerns; 0 before the first. */
+  int attempt();
+
+  Instant at();
+
+  /** The run as it is at delivery, which may be later than the event. */
+  RunRecord run();
+}

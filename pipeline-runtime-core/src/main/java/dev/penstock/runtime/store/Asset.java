@@ -1,0 +1,36 @@
+package dev.penstock.runtime.store;
+
+import dev.penstock.runtime.definition.Grain;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** A named data set. */
+public interface Asset {
+  String name();
+
+  /** The one pipeline that may write it; empty for data recorded from outside. */
+  Optional<String> producer();
+
+  /** The folder that holds its versions and its {@code current} link, once one was published. */
+  Optional<String> location();
+
+  Optional<String> partitionKey();
+
+  Grain grain();
+
+  ZoneId zone();
+
+  /** What readers get for its latest partition. */
+  Optional<Materialization> latest();
+
+  default AssetState state() {
+    return latest()
+        .map(
+            version ->
+                switch (version.quality()) {
+                  case UNCHECKED, PASSED -> AssetState.FRESH;
+                  case DEGRADED, FAILED -> AssetState.DEGRADED;
+                })
+        .orElse(AssetState.UNKNOWN);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.penstock.runtime.store;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.launch.Settings;
+
+/**
+ * A connection to the store of runs and assets. It is thread-safe, and every change is recorded
+ * under the actor that it was opened for. Each call may throw a {@link PipelineException}, with
+ * {@link ExitCode#RETRYABLE} where the store was out of reach; such a call is safe to repeat.
+ */
+public interface ControlPlane extends AutoCloseable {
+  /**
+   * Opens the store that {@code PIPELINE_STORE} names, or else SQLite in {@code PIPELINE_HOME}.
+   *
+   * @throws PipelineException if it cannot be opened
+   */
+  static ControlPlane open() {
+    return Settings.fromEnvironment(System.getenv()).openStore();
+  }
+
+  Runs runs();
+
+  Assets assets();
+
+  Audit audit();
+
+  /** Closes the connections that it opened. A {@code DataSource} is left to its owner. */
+  @Override
+  void close();
+}

@@ -1,0 +1,50 @@
+package dev.penstock.runtime.store;
+
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.OutputAsset;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One version of one partition of an asset. Its run holds the inputs and code that made it. */
+public interface Materialization extends OutputAsset {
+  String version();
+
+  /** Empty for data recorded from outside. */
+  Optional<String> runId();
+
+  /** What the gate decided for this partition. A published version may since have been replaced. */
+  Publication publication();
+
+  /** Whether it is the version that readers get. */
+  boolean isCurrent();
+
+  /** The version that it replaced. */
+  Optional<String> supersedes();
+
+  /** False if it was written in place by its job or from outside, and merely reported. */
+  boolean fenced();
+
+  /** Where it is: a folder, a URI or a table name. */
+  String storageRef();
+
+  /** Whether its files have been given up to clean-up. */
+  boolean deleted();
+
+  /** The size in bytes of each sealed file, by its name below {@link #storageRef()}. */
+  Map<String, Long> files();
+
+  /** Known where a contract was checked, or a count was reported. */
+  Optional<Long> recordCount();
+
+  QualityStatus quality();
+
+  List<CheckResult> checks();
+
+  /** The SHA-256 of the contract that it was checked against. */
+  Optional<String> contractDigest();
+
+  /** When the gate decided on it. */
+  Instant createdAt();
+}

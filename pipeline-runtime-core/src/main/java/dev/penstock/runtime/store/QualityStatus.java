@@ -1,0 +1,12 @@
+package dev.penstock.runtime.store;
+
+/** What the checks found, from best to worst. */
+public enum QualityStatus {
+  /** There was no contract. */
+  UNCHECKED,
+  PASSED,
+  /** A rule of severity warning did not pass. */
+  DEGRADED,
+  /** A rule of severity error did not pass. */
+  FAILED
+}

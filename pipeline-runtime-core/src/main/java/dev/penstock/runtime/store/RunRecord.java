@@ -1,0 +1,66 @@
+package dev.penstock.runtime.store;
+
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.Views;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A run as the store had it at one moment. Times are on the store's clock. */
+public interface RunRecord {
+  default String runId() {
+    return context().runId();
+  }
+
+  /** Its context, with references unresolved. Inputs appear once they are pinned. */
+  RunContext context();
+
+  RunStatus status();
+
+  Publication publication();
+
+  /** The worst that the checks found in any output. */
+  default QualityStatus quality() {
+    return outputs().stream()
+        .map(Materialization::quality)
+        .max(Comparator.naturalOrder())
+        .orElse(QualityStatus.UNCHECKED);
+  }
+
+  /** The run that this one retries or reprocesses. */
+  Optional<String> parentRunId();
+
+  /** Why it failed, or why its last attempt did if it is READY again. */
+  Optional<Failure> failure();
+
+  /** The inputs that a WAITING run lacks, for people; at most 20. */
+  List<String> waitingFor();
+
+  Map<String, Long> progress();
+
+  /** Oldest first. */
+  List<Attempt> attempts();
+
+  /** What it submitted to the gate, one entry for each partition. */
+  List<Materialization> outputs();
+
+  /** When another worker may take over a RUNNING run. */
+  Optional<Instant> leaseExpiresAt();
+
+  /** The SHA-256 of the definition and contracts that it runs under. */
+  String definitionDigest();
+
+  String requestedBy();
+
+  Instant openedAt();
+
+  Optional<Instant> endedAt();
+
+  /** The JSON that {@code pipeline runs show --json} prints. */
+  default String toJson() {
+    return Json.pretty(Views.run(this));
+  }
+}
