@@ -1,0 +1,22 @@
+package dev.penstock.quality.internal.model;
+
+import java.util.Set;
+
+/** Ids of the results that no contract asks for. A rule never has one of them. */
+public final class ReservedIds {
+  /** No schema object describes the asset. */
+  public static final String SCHEMA = "schema";
+
+  /** The data cannot be read to its end. */
+  public static final String READABLE = "readable";
+
+  /** Some lines may be rows of nulls, or no rows at all. */
+  public static final String BLANK_ROWS = "blank_rows";
+
+  /** Every row belongs to the output's partition. */
+  public static final String PARTITION = "partition";
+
+  public static final Set<String> ALL = Set.of(SCHEMA, READABLE, BLANK_ROWS, PARTITION);
+
+  private ReservedIds() {}
+}

@@ -1,0 +1,10 @@
+package dev.penstock.quality.internal.model;
+
+import dev.penstock.runtime.Severity;
+
+/**
+ * One demand on a table, which gives one result.
+ *
+ * @param id distinct within the table, and none of the {@link ReservedIds}
+ */
+public record Rule(String id, Severity severity, Constraint constraint) {}

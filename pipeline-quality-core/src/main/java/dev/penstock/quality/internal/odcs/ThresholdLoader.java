@@ -1,0 +1,82 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.quality.internal.model.Threshold.Operator;
+import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Value;
+import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.Node;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads the {@code mustBe...} operator of a rule. */
+final class ThresholdLoader {
+  private ThresholdLoader() {}
+
+  /** The rule's one threshold, or empty once a mistake is noted. */
+  static Optional<Threshold> load(Fields rule, Warnings warnings) {
+    Optional<Operator> operator = operator(rule);
+    if (operator.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<List<BigDecimal>> operands =
+        operator.get().takesRange()
+            ? range(rule, key(operator.get()), warnings)
+            : rule.parsed(key(operator.get()), Words::number).map(List::of);
+    return operands.map(numbers -> new Threshold(operator.get(), numbers));
+  }
+
+  /** The rule's one operator, whatever its operands, or empty once a mistake is noted. */
+  static Optional<Operator> operator(Fields rule) {
+    List<Operator> given = given(rule);
+    if (given.isEmpty()) {
+      rule.problem("mustBe", "the rule needs an operator, such as 'mustBe: 0'");
+    } else if (given.size() > 1) {
+      rule.problem(
+          key(given.get(1)),
+          "a rule takes one operator; give '" + key(given.get(1)) + "' a rule of its own");
+    }
+    return given.size() == 1 ? Optional.of(given.get(0)) : Optional.empty();
+  }
+
+  /** The operators that the rule has. */
+  static List<Operator> given(Fields rule) {
+    return Stream.of(Operator.values()).filter(operator -> rule.has(key(operator))).toList();
+  }
+
+  private static Optional<List<BigDecimal>> range(Fields rule, String key, Warnings warnings) {
+    List<BigDecimal> ends = new ArrayList<>();
+    if (rule.node(key).orElseThrow() instanceof Node.Sequence list && list.items().size() == 2) {
+      for (String text : rule.texts(key)) {
+        if (Numbers.read(text.strip()) instanceof Value.Exact end) {
+          ends.add(end.number());
+        }
+      }
+    }
+    if (ends.size() != 2 || ends.get(0).compareTo(ends.get(1)) >= 0) {
+      rule.problem(key, "'" + key + "' takes two numbers, the smaller first: [1, 10]");
+      return Optional.empty();
+    }
+    warnings.add(
+        rule.line(key),
+        "%s does not count %s and %s themselves as between, though some tools do"
+            .formatted(key, ends.get(0), ends.get(1)));
+    return Optional.of(ends);
+  }
+
+  private static String key(Operator operator) {
+    return switch (operator) {
+      case EQUAL -> "mustBe";
+      case NOT_EQUAL -> "mustNotBe";
+      case GREATER -> "mustBeGreaterThan";
+      case AT_LEAST -> "mustBeGreaterOrEqualTo";
+      case LESS -> "mustBeLessThan";
+      case AT_MOST -> "mustBeLessOrEqualTo";
+      case BETWEEN -> "mustBeBetween";
+      case NOT_BETWEEN -> "mustNotBeBetween";
+    };
+  }
+}

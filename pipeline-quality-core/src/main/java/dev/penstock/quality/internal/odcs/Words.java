@@ -1,0 +1,37 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Value;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.yaml.Fields;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Function;
+
+/** Parsers for {@link Fields#parsed}. */
+final class Words {
+  private Words() {}
+
+  /** Reads one of {@code words} in any letter case, and refuses others naming the closest. */
+  static Function<String, String> oneOf(List<String> words, String what) {
+    return text ->
+        words.stream()
+            .filter(text::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(
+                () -> new IllegalArgumentException("is not " + what + Closest.hint(text, words)));
+  }
+
+  /** Reads a finite number. */
+  static BigDecimal number(String text) {
+    Value value = Numbers.read(text.strip());
+    if (value instanceof Value.Exact exact) {
+      return exact.number();
+    }
+    throw new IllegalArgumentException(
+        value == Value.Special.OVERSIZED
+            ? "is past the limit of " + Numbers.LIMITS
+            : "is not " + LogicalType.NUMBER.description());
+  }
+}
