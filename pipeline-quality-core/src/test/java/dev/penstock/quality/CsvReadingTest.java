@@ -1,0 +1,216 @@
+package dev.penstock.quality;
+
+import static dev.penstock.quality.Output.columns;
+import static dev.penstock.quality.Output.contract;
+import static dev.penstock.quality.Output.faults;
+import static dev.penstock.quality.Output.result;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.rows.Row;
+import dev.penstock.quality.internal.rows.RowSink;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.spi.Contract;
+import dev.penstock.runtime.spi.OutputCheck.Report;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvReadingTest {
+  private static final String CLEAN = "id,city,amount\n1,Köln,5\n2,,7\n2,Oslo,11\n";
+  private static final Contract CONTRACT =
+      columns(
+          "name: id, logicalType: integer, primaryKey: true",
+          "name: city, required: true",
+          "name: amount, logicalType: number, logicalTypeOptions: {maximum: 10}");
+
+  @TempDir Path folder;
+  private Output output;
+
+  @BeforeEach
+  void createOutput() {
+    output = new Output(folder);
+  }
+
+  static Stream<String> savedForms() {
+    return Stream.of(
+        "\uFEFF" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.strip(),
+        CLEAN.replace(',', ';'),
+        CLEAN.replace(',', '\t'),
+        CLEAN.replace(',', '|'),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", ",\n"),
+        "sep=:\n" + CLEAN.replace(',', ':'),
+        CLEAN.replace("id,city", " ID ,\"City\""),
+        CLEAN.replace("Oslo", "\"Os,\n\"\"lo\""),
+        "\n" + CLEAN.replace("\n", "\n\n \n"),
+        "Orders, by city\n\n" + CLEAN,
+        "Orders;;\n;;\n" + CLEAN.replace(',', ';'));
+  }
+
+  @ParameterizedTest
+  @MethodSource("savedForms")
+  void aSavedFormGivesTheCleanResult(String text) throws Exception {
+    Report clean = output.csv(CLEAN).check(CONTRACT);
+    assertThat(faults(clean))
+        .containsExactly(
+            "city_required FAILED 1", "amount_maximum FAILED 1", "primary_key FAILED 1");
+    assertThat(output.csv(text).check(CONTRACT)).isEqualTo(clean);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void utf16IsReadWithOrWithoutAMark(String charset) throws Exception {
+    Report clean = output.csv(CLEAN).check(CONTRACT);
+    for (String text : List.of(CLEAN, "\uFEFF" + CLEAN)) {
+      assertThat(output.file("data.csv", text.getBytes(charset)).check(CONTRACT)).isEqualTo(clean);
+    }
+  }
+
+  static Stream<Arguments> unreadableForms() {
+    return Stream.of(
+        arguments("line 5 has 2 fields where the header has 3", CLEAN + "3,Rome"),
+        arguments("line 5 has 4 fields", CLEAN + "3,Rome,1,5"),
+        arguments("line 5 opens a quote that is never closed", CLEAN + "3,\"Rome,1\n"),
+        arguments("line 5 has text after a closing quote", CLEAN + "3,\"Ro\"me,1\n"),
+        arguments("line 5 repeats the header", CLEAN + "\uFEFF" + CLEAN),
+        arguments("line 5 holds a zero byte", CLEAN + "3,Rome,\0"),
+        arguments("line 1 above it is as full as a row", "0,Rome,1\n" + CLEAN),
+        arguments("limit of 1000000 characters", CLEAN + "x".repeat(1_000_001)),
+        arguments("limit of 1000000 characters", CLEAN + "\"" + "x".repeat(4_000_000)),
+        arguments("limit of 16000000 characters", CLEAN + ("x".repeat(999_999) + ",").repeat(17)),
+        arguments("limit of 10000 columns", "a;".repeat(10_001)),
+        arguments("it is a ZIP archive", "PK\3\4"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("unreadableForms")
+  void anUnreadableFileNamesItsCause(String cause, String text) throws Exception {
+    assertUnreadable(output.csv(text), cause);
+  }
+
+  @Test
+  void aLegacyEncodingIsNotGuessed() throws Exception {
+    assertUnreadable(output.file("data.csv", CLEAN.getBytes("windows-1252")), "save it as UTF-8");
+  }
+
+  @Test
+  void aLargeFileIsReadPastItsSample() throws Exception {
+    String rows = IntStream.range(0, 100_000).mapToObj(i -> i + ",\"Köln\",1\n").collect(joining());
+    Report report = output.csv("id,city,amount\n" + rows + "0,Oslo,1").check(CONTRACT);
+    assertThat(faults(report)).containsExactly("primary_key FAILED 1");
+    assertThat(report.recordCount()).isEqualTo(100_001);
+  }
+
+  @Test
+  void blankRowsWeighAsMuchAsTheRulesTheyDecide() throws Exception {
+    output.csv("id,city,amount\n1,Oslo,1\n,,\n");
+    assertThat(result(output.check(CONTRACT), "blank_rows").severity()).isEqualTo(Severity.ERROR);
+    Report indifferent = output.check(columns("name: id, unique: true"));
+    assertThat(result(indifferent, "blank_rows").severity()).isEqualTo(Severity.INFO);
+  }
+
+  @Test
+  void anEmptyLineOfOneColumnIsANull() throws Exception {
+    assertThat(faults(output.csv("v\n\n\n").check(columns("name: v, required: true"))))
+        .containsExactly("v_required FAILED 2", "blank_rows ERROR");
+  }
+
+  @Test
+  void aTitleIsFoundWithoutColumnNames() throws Exception {
+    Report report =
+        output
+            .csv("Orders\n" + CLEAN.replace(',', ';'))
+            .check(contract("quality: [{metric: rowCount, mustBe: 3}]"));
+    assertThat(result(report, "row_count").outcome()).isEqualTo(CheckOutcome.PASSED);
+  }
+
+  @Test
+  void namesAreLiteralAndMustBeDistinct() throws Exception {
+    Report report =
+        output
+            .csv("a.b,c d,e,e,f,G\n1,2,3,4,5,6\n")
+            .check(columns("name: a.b", "name: c_d", "name: e", "name: f", "name: F", "name: g"));
+    assertThat(faults(report))
+        .containsExactly("c_d_present FAILED 1", "e_present ERROR", "F_present FAILED 1");
+    assertThat(result(report, "c_d_present").message()).contains("it has 'c d'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF", "\n", "id,city,amount", "id,city,amount\n"})
+  void aFileMayHaveNoRows(String text) throws Exception {
+    Report report = output.csv(text).check(CONTRACT);
+    assertThat(faults(report)).isEmpty();
+    assertThat(report.recordCount()).isZero();
+  }
+
+  @Test
+  void keysSpanFilesWithTheirOwnLayouts() throws Exception {
+    Report report =
+        output
+            .file("a.csv", "id,city,amount\n1,Oslo,1\n")
+            .file("sub/b.TSV", "amount\tid\tcity\n1\t1\tRome\n")
+            .file("_SUCCESS", "")
+            .file(".a.csv.crc", "x")
+            .file("_temporary/c.csv", CLEAN)
+            .check(CONTRACT);
+    assertThat(report.recordCount()).isEqualTo(2);
+    assertThat(result(report, "primary_key").message()).endsWith("1 row (row 1 of sub/b.TSV).");
+  }
+
+  @Test
+  void anOutputNeedsDataFilesThatAreAllCsv() throws Exception {
+    assertUnreadable(output.file("_SUCCESS", ""), "has no data file");
+    assertUnreadable(output.file("part-0", CLEAN), "part-0 is not named as CSV");
+    assertThat(output.inFormat("csv").check(CONTRACT).recordCount()).isEqualTo(3);
+    assertUnreadable(output.file("b.jsonl", "{}"), "b.jsonl is not CSV");
+    assertUnreadable(output.inFormat("parquet"), "format is parquet");
+  }
+
+  @Test
+  void anInterruptStopsReadingAtTheNextRow() throws Exception {
+    List<String> seen = new ArrayList<>();
+    RowSink sink =
+        new RowSink() {
+          @Override
+          public void begin(String name, Map<String, Gap> gaps) {}
+
+          @Override
+          public void accept(Row row) {
+            seen.add(row.text(0));
+            Thread.currentThread().interrupt();
+          }
+        };
+    var source = new dev.penstock.quality.internal.csv.CsvSource(output.csv(CLEAN));
+    assertThatThrownBy(() -> source.read(List.of("id"), sink))
+        .isInstanceOf(InterruptedException.class);
+    assertThat(seen).containsExactly("1");
+
+    Thread.currentThread().interrupt();
+    assertThatThrownBy(() -> output.check(CONTRACT)).isInstanceOf(InterruptedException.class);
+  }
+
+  private static void assertUnreadable(Output output, String cause) throws Exception {
+    Report report = output.check(CONTRACT);
+    assertThat(report.recordCount()).isNull();
+    assertThat(report.results()).allMatch(result -> result.outcome() == CheckOutcome.ERROR);
+    assertThat(result(report, "readable").message()).contains(cause);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.penstock.quality;
+
+import static dev.penstock.quality.Output.columns;
+import static dev.penstock.quality.Output.faults;
+import static dev.penstock.quality.Output.result;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.spi.OutputCheck.Report;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RulesTest {
+  @TempDir Path folder;
+
+  private Report check(String property, String... values) throws Exception {
+    String rows = Stream.of(values).map(value -> "x," + value + "\n").collect(joining());
+    return new Output(folder).csv("other,v\n" + rows).check(columns("name: v, " + property));
+  }
+
+  @Test
+  void rowRulesPassOnNoRows() throws Exception {
+    Report report =
+        check(
+            "required: true, unique: true, quality: [{metric: nullValues, unit: percent, mustBe: 5}]");
+    assertThat(report.results()).hasSize(4);
+    assertThat(faults(report)).isEmpty();
+  }
+
+  @Test
+  void aMissingColumnLeavesOtherRulesAlone() throws Exception {
+    Report report =
+        new Output(folder)
+            .csv("a\n1\n")
+            .check(columns("name: a, required: true", "name: b, required: true"));
+    assertThat(result(report, "a_required").outcome()).isEqualTo(CheckOutcome.PASSED);
+    assertThat(faults(report)).containsExactly("b_present FAILED 1", "b_required ERROR");
+    assertThat(result(report, "b_required").message())
+        .isEqualTo("Cannot evaluate the rule: the header of data.csv has no column b.");
+  }
+
+  @Test
+  void nanViolatesABoundAndNullDoesNot() throws Exception {
+    assertThat(
+            faults(
+                check(
+                    "logicalType: number, logicalTypeOptions: {minimum: 0}",
+                    "1.0",
+                    "NaN",
+                    "",
+                    "Inf")))
+        .containsExactly("v_minimum FAILED 1");
+  }
+
+  @Test
+  void duplicatesAreRowsMinusDistinctKeys() throws Exception {
+    Report report = check("unique: true", "a", "a", "b", "b", "b", "", "");
+    assertThat(faults(report)).containsExactly("v_unique FAILED 3");
+    assertThat(result(report, "v_unique").message())
+        .isEqualTo("The column v repeats an earlier row in 3 rows (rows 2, 4, 5).");
+  }
+
+  @Test
+  void anEmptyStringIsNotNull() throws Exception {
+    assertThat(faults(check("required: true", "", "NA", "\"\"")))
+        .containsExactly("v_required FAILED 2");
+  }
+
+  @Test
+  void aPrimaryKeyFailsOnEachNull() throws Exception {
+    Report report = check("primaryKey: true", "1", "", "");
+    assertThat(faults(report)).containsExactly("primary_key FAILED 2");
+    assertThat(result(report, "primary_key").message())
+        .isEqualTo("The primary key (v) holds a null in 2 rows (rows 2, 3).");
+  }
+
+  @Test
+  void aCompositeKeyComparesPartsByType() throws Exception {
+    Report report =
+        new Output(folder)
+            .csv("a,b\n1,11\n11,1\n01,1\n1,1\n1,01\n1,\n")
+            .check(
+                columns(
+                    "name: a, primaryKey: true",
+                    "name: b, logicalType: integer, primaryKey: true"));
+    assertThat(result(report, "primary_key").message())
+        .isEqualTo(
+            "The primary key (a, b) holds a null in 1 row (row 6) and repeats an earlier row in 1 row (row 5).");
+  }
+
+  @Test
+  void noResultHoldsACellValue() throws Exception {
+    String mail = "ann@example.org";
+    Report report = check("classification: restricted, unique: true", mail, mail);
+    assertThat(faults(report)).containsExactly("v_unique FAILED 1");
+    assertThat(List.of(report, check("logicalType: date", mail), check("unique: true", "\"a\"@")))
+        .allSatisfy(it -> assertThat(faults(it)).isNotEmpty())
+        .allSatisfy(it -> assertThat(it.results()).noneMatch(r -> r.message().contains("@")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "integer, -12345678901234567890, 1.5",
+    "integer, 1.0, NaN",
+    "number, 1e-3, 1d",
+    "boolean, TRUE, yes",
+    "date, 2024-02-29, 2023-02-29",
+    "timestamp, 2024-01-01 10:00:00+05:30, 2024-01-01",
+    "time, 23:59:59.5, 24:00"
+  })
+  void aValueOfAnotherTypeIsAViolation(String type, String good, String bad) throws Exception {
+    Report report = check("logicalType: " + type, good, bad, "");
+    assertThat(faults(report)).containsExactly("v_type FAILED 1");
+    assertThat(result(report, "v_type").message()).endsWith("in 1 row (row 2).");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          integer | maximum: 9007199254740992 | 9007199254740992 | 9007199254740993 | v_maximum
+          number | minimum: 0.1 | 0.10 | 0.09999999999999999999 | v_minimum
+          number | exclusiveMaximum: 5 | 4.9 | 5.0 | v_exclusive_maximum
+          number | minimum: 0, exclusiveMinimum: true | 1 | 0 | v_exclusive_minimum
+          date | minimum: 2024-01-01, format: yyyy-MM-dd | 2024-01-01 | 2023-12-31 | v_minimum
+          timestamp | maximum: "2024-01-01 00:00" | 2024-01-01T01:00+01 | 2024-01-01T00:01Z | v_maximum
+          """)
+  void boundsAreExact(String type, String options, String good, String bad, String id)
+      throws Exception {
+    Report report =
+        check("logicalType: " + type + ", logicalTypeOptions: {" + options + "}", good, bad);
+    assertThat(faults(report)).containsExactly(id + " FAILED 1");
+    assertThat(result(report, id).message()).endsWith("in 1 row (row 2).");
+  }
+
+  @Test
+  void aNumberPastTheLimitIsAnError() throws Exception {
+    assertThat(faults(check("logicalType: integer, unique: true, required: true", "1e999999999")))
+        .containsExactly("v_type ERROR", "v_unique ERROR");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mustBe | 2 | 3
+          mustNotBe | 3 | 2
+          mustBeGreaterThan | 1 | 2
+          mustBeGreaterOrEqualTo | 2 | 3
+          mustBeLessThan | 3 | 2
+          mustBeLessOrEqualTo | 2 | 1
+          mustBeBetween | [1, 3] | [2, 3]
+          mustNotBeBetween | [1, 2] | [1, 3]
+          """)
+  void operatorsJudgeACountOfTwo(String operator, String met, String missed) throws Exception {
+    for (String metric : List.of("rowCount", "nullValues")) {
+      String rules =
+          "quality: [{id: met, metric: %1$s, %2$s: %3$s}, {id: missed, metric: %1$s, %2$s: %4$s}]"
+              .formatted(metric, operator, met, missed);
+      assertThat(faults(check(rules, "", ""))).containsExactly("missed FAILED 2");
+    }
+  }
+
+  @Test
+  void aPercentageIsNotRoundedBeforeComparing() throws Exception {
+    Report report =
+        check(
+            "quality: [{metric: nullValues, unit: percent, mustBeGreaterThan: 33.33333333333333333333}]",
+            "",
+            "a",
+            "b");
+    assertThat(faults(report)).isEmpty();
+    assertThat(result(report, "v_null_values").message()).contains("1 row (row 1), 33.3333% of 3");
+  }
+
+  @Test
+  void aMessageListsOnlyTheFirstRows() throws Exception {
+    assertThat(result(check("required: true", "", "", "", "", "", "", ""), "v_required").message())
+        .isEqualTo(
+            "The column v is null in 7 rows (rows 1, 2, 3, 4, 5 and 2 more); the count must be 0.");
+  }
+}
