@@ -134,6 +134,18 @@ class CsvReadingTest {
   }
 
   @Test
+  void quotingEveryFieldDoesNotHideNulls() throws Exception {
+    Report report =
+        output
+            .csv("'id','city'\n'1',''\n".replace('\'', '"'))
+            .check(
+                columns(
+                    "name: id, required: true", "name: city, required: true, primaryKey: true"));
+    assertThat(faults(report)).containsExactly("city_required ERROR", "primary_key ERROR");
+    assertThat(result(report, "city_required").message()).contains("every field is quoted");
+  }
+
+  @Test
   void aTitleIsFoundWithoutColumnNames() throws Exception {
     Report report =
         output
@@ -149,7 +161,7 @@ class CsvReadingTest {
             .csv("a.b,c d,e,e,f,G\n1,2,3,4,5,6\n")
             .check(columns("name: a.b", "name: c_d", "name: e", "name: f", "name: F", "name: g"));
     assertThat(faults(report))
-        .containsExactly("c_d_present FAILED 1", "e_present ERROR", "F_present FAILED 1");
+        .containsExactly("c_d_present ERROR", "e_present ERROR", "F_present FAILED 1");
     assertThat(result(report, "c_d_present").message()).contains("it has 'c d'");
   }
 

@@ -43,7 +43,7 @@ final class CsvFile {
     sink.begin(part, header.gaps());
     for (Line line = lines.next(); line != null; line = lines.next()) {
       if (isRow(line, names)) {
-        sink.accept(new CsvRow(line, header, nulls, padded));
+        sink.accept(new CsvRow(line, header, nulls, padded, names.allQuoted()));
       }
     }
   }
@@ -94,7 +94,8 @@ final class CsvFile {
     return Header.fold(line.text(0)).equals(Header.fold(names.text(0)));
   }
 
-  private record CsvRow(Line line, Header header, Set<String> nulls, boolean padded)
+  private record CsvRow(
+      Line line, Header header, Set<String> nulls, boolean padded, boolean quotedHeader)
       implements Row {
     @Override
     public @Nullable String text(int column) {
@@ -108,6 +109,11 @@ final class CsvFile {
         return null;
       }
       return padded ? bare : field;
+    }
+
+    @Override
+    public boolean mayBeNull(int column) {
+      return quotedHeader && line.allQuoted() && "".equals(text(column));
     }
 
     @Override

@@ -48,9 +48,12 @@ final class Header {
       if (found.isEmpty()) {
         // A file without a header has cells here, so only a respelling of the name is quoted.
         String near = letters(column).isEmpty() ? null : similar.get(letters(column));
-        String hint = near == null ? "" : " (names are literal, and it has '" + near + "')";
+        String cause = "the header of " + file + " has no column " + column;
         gaps.put(
-            column, new Gap(true, "the header of " + file + " has no column " + column + hint));
+            column,
+            near == null
+                ? new Gap(true, cause)
+                : new Gap(false, cause + " (names are literal, and it has '" + near + "')"));
       } else if (positions[i] < 0) {
         String cause = "the header of %s does not tell the column %s from another of that name";
         gaps.put(column, new Gap(false, cause.formatted(file, column)));

@@ -103,7 +103,9 @@ record Layout(char separator, long headerLine) {
     int width = widest.usualWidth();
     // A data frame's index column has no name, so a header may be one short of full.
     return widest.lines().stream()
-        .filter(line -> width > 1 && (line.filled() > 1 || line.width() == 2))
+        .filter(
+            line ->
+                width > 1 && (line.filled() > 1 || (line.width() == 2 && line.text(0).isBlank())))
         .findFirst()
         .map(line -> new Candidate(widest, line, 0));
   }

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number the line of the file on which it starts
  * @param fields null for an unquoted empty field
+ * @param allQuoted whether every field is in quotes
  */
-record Line(long number, List<@Nullable String> fields) {
+record Line(long number, List<@Nullable String> fields, boolean allQuoted) {
   int width() {
     return fields.size();
   }

@@ -78,6 +78,7 @@ final class LineReader {
     private List<@Nullable String> fields = new ArrayList<>();
     private long number;
     private int size;
+    private boolean allQuoted;
     private @Nullable String refusal;
 
     Collector(int maxColumns) {
@@ -89,11 +90,13 @@ final class LineReader {
       number = startingLineNumber;
       fields = new ArrayList<>(fields.size());
       size = 0;
+      allQuoted = true;
     }
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
       size += length;
+      allQuoted &= quoted;
       if (length > MAX_FIELD) {
         throw refuse(LONG_FIELD);
       }
@@ -117,6 +120,7 @@ final class LineReader {
 
     @Override
     protected void setEmpty() {
+      allQuoted = false;
       fields.add(null);
     }
 
@@ -137,7 +141,7 @@ final class LineReader {
 
     @Override
     protected Line buildRecord() {
-      return new Line(number, fields);
+      return new Line(number, fields, allQuoted);
     }
   }
 }

@@ -17,6 +17,7 @@ final class Cells {
   private final Map<Column, Integer> indexes = new HashMap<>();
   private final @Nullable String[] texts;
   private final @Nullable Value[] values;
+  private final boolean[] doubtful;
   private String part = "";
   private long number;
   private boolean blank;
@@ -25,6 +26,7 @@ final class Cells {
     this.columns = columns;
     columns.forEach(column -> indexes.put(column, indexes.size()));
     texts = new String[columns.size()];
+    doubtful = new boolean[columns.size()];
     values = new Value[columns.size()];
   }
 
@@ -42,8 +44,13 @@ final class Cells {
     blank = row.isBlank();
     for (int i = 0; i < texts.length; i++) {
       texts[i] = row.text(i);
+      doubtful[i] = row.mayBeNull(i);
       values[i] = null;
     }
+  }
+
+  boolean mayBeNull(int index) {
+    return doubtful[index];
   }
 
   boolean isBlank() {

@@ -19,6 +19,7 @@ final class KeyTally implements Tally {
   private final Set<String> seen = new HashSet<>();
   private final Hits repeats = new Hits();
   private final Hits nulls = new Hits();
+  private final Hits doubtful = new Hits();
   private final Hits oversized = new Hits();
 
   /** A null fails a {@code primary} key, and is otherwise passed over. */
@@ -32,6 +33,7 @@ final class KeyTally implements Tally {
   @Override
   public void accept(Cells row) {
     StringBuilder key = new StringBuilder();
+    boolean inDoubt = false;
     for (int index : indexes) {
       String text = row.text(index);
       if (text == null) {
@@ -40,6 +42,7 @@ final class KeyTally implements Tally {
         }
         return;
       }
+      inDoubt |= row.mayBeNull(index);
       Value value = row.value(index);
       if (value == Value.Special.OVERSIZED) {
         oversized.add(row);
@@ -49,6 +52,9 @@ final class KeyTally implements Tally {
       boolean typed = value != null && value != Value.Special.MALFORMED;
       String part = typed ? identity(requireNonNull(value)) : text;
       key.append(part.length()).append(typed ? '=' : ':').append(part);
+    }
+    if (primary && inDoubt) {
+      doubtful.add(row);
     }
     if (!seen.add(key.toString())) {
       repeats.add(row);
@@ -60,6 +66,9 @@ final class KeyTally implements Tally {
     if (oversized.count() > 0) {
       return Verdict.error(
           "the key is past the limit of " + Numbers.LIMITS + " in " + oversized.describe());
+    }
+    if (doubtful.count() > 0 && nulls.count() + repeats.count() == 0) {
+      return Verdict.nullsInDoubt(doubtful);
     }
     List<String> findings = new ArrayList<>();
     if (nulls.count() > 0) {

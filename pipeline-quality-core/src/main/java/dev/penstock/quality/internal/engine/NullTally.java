@@ -9,6 +9,7 @@ final class NullTally implements Tally {
   private final Constraint.NullValues rule;
   private final int index;
   private final Hits nulls = new Hits();
+  private final Hits doubtful = new Hits();
 
   NullTally(Constraint.NullValues rule, Cells cells) {
     this.rule = rule;
@@ -19,6 +20,8 @@ final class NullTally implements Tally {
   public void accept(Cells row) {
     if (row.text(index) == null) {
       nulls.add(row);
+    } else if (row.mayBeNull(index)) {
+      doubtful.add(row);
     }
   }
 
@@ -30,6 +33,9 @@ final class NullTally implements Tally {
     }
     String found = column + " is null in " + nulls.describe();
     boolean passed = passes(nulls.count(), rows);
+    if (passed != passes(nulls.count() + doubtful.count(), rows)) {
+      return Verdict.nullsInDoubt(doubtful);
+    }
     String demand = rule.threshold().describe();
     if (!rule.percent()) {
       return Verdict.of(

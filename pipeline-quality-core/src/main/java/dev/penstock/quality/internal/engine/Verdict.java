@@ -21,6 +21,14 @@ record Verdict(CheckOutcome outcome, @Nullable BigDecimal observed, String messa
     return new Verdict(CheckOutcome.ERROR, null, "Cannot evaluate the rule: " + cause + ".");
   }
 
+  /** For a rule whose outcome depends on whether some empty strings are nulls. */
+  static Verdict nullsInDoubt(Hits rows) {
+    return error(
+        "every field is quoted, so \"\" may be null or an empty string in "
+            + rows.describe()
+            + "; quote only where needed, or give null a spelling such as NA");
+  }
+
   CheckResult as(String id, Severity severity) {
     return CheckResult.of(id, outcome, severity, observed, message);
   }

@@ -49,9 +49,7 @@ public final class OdcsLoader {
   }
 
   private static void checkStandard(Fields root) {
-    if (root.text("kind").filter(kind -> !kind.equalsIgnoreCase("DataContract")).isPresent()) {
-      root.problem("kind", "'kind' must be DataContract");
-    }
+    root.choice("kind", List.of("DataContract"));
     root.text("apiVersion")
         .filter(version -> !API_VERSION.matcher(version).matches())
         .ifPresent(

@@ -7,6 +7,9 @@ public interface Row {
   /** The cell, or null if it is null or its column is a {@link Gap}. */
   @Nullable String text(int column);
 
+  /** Whether the cell is an empty string that may be how its writer spells null. */
+  boolean mayBeNull(int column);
+
   /** Whether the format leaves open if this is a row of nulls or mere spacing. */
   boolean isBlank();
 }
