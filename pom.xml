@@ -215,7 +215,6 @@
                 <stripVersion>true</stripVersion>
                 <overWriteReleases>true</overWriteReleases>
                 <overWriteSnapshots>true</overWriteSnapshots>
-                <silent>true</silent>
               </configuration>
             </execution>
           </executions>

@@ -9,9 +9,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import org.jdbi.v3.core.ConnectionFactory;
 
 /** Lends connections: the caller's from its pool, or a few of our own that are kept open. */
-final class Connections implements AutoCloseable {
+final class Connections implements ConnectionFactory, AutoCloseable {
   private static final int MAX_OWN = 8;
 
   interface Source {
@@ -55,17 +56,36 @@ final class Connections implements AutoCloseable {
         "Cannot open the store: its JDBC driver is not on the classpath. Add " + artifact + ".");
   }
 
-  Loan borrow() throws SQLException {
+  @Override
+  public Connection openConnection() throws SQLException {
     if (closed) {
       throw PipelineException.invalid("Cannot use the store: it has been closed.");
     }
     permits.acquireUninterruptibly();
     try {
       Connection kept = idle.poll();
-      return new Loan(kept == null ? source.open() : kept);
+      return kept == null ? source.open() : kept;
     } catch (SQLException | RuntimeException e) {
       permits.release();
       throw e;
+    }
+  }
+
+  /** Keeps one of our own for the next caller, unless its borrower has discarded it. */
+  @Override
+  public void closeConnection(Connection connection) {
+    try {
+      if (own && !connection.isClosed()) {
+        idle.push(connection);
+      } else {
+        discard(connection);
+      }
+    } catch (SQLException e) {
+      discard(connection);
+    }
+    permits.release();
+    if (closed) {
+      dropIdle();
     }
   }
 
@@ -82,42 +102,11 @@ final class Connections implements AutoCloseable {
     }
   }
 
-  private static void discard(Connection connection) {
+  static void discard(Connection connection) {
     try {
       connection.close();
     } catch (SQLException e) {
       // It was broken, and is gone either way.
-    }
-  }
-
-  /** A borrowed connection. It is used again only if the borrower vouches for it. */
-  final class Loan implements AutoCloseable {
-    private final Connection connection;
-    private boolean sound;
-
-    private Loan(Connection connection) {
-      this.connection = connection;
-    }
-
-    Connection connection() {
-      return connection;
-    }
-
-    void markSound() {
-      sound = true;
-    }
-
-    @Override
-    public void close() {
-      if (own && sound) {
-        idle.push(connection);
-      } else {
-        discard(connection);
-      }
-      permits.release();
-      if (closed) {
-        dropIdle();
-      }
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.penstock.controlplane.internal.db;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
@@ -16,7 +14,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
 import javax.sql.DataSource;
-import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Handles;
 import org.jdbi.v3.core.Jdbi;
@@ -29,7 +26,6 @@ public final class Database implements AutoCloseable {
   private final Dialect dialect;
   private final Connections connections;
   private final String actor;
-  private final ThreadLocal<Connection> lent = new ThreadLocal<>();
   private final Jdbi jdbi;
 
   private Database(String name, Dialect dialect, Connections connections, String actor) {
@@ -37,17 +33,7 @@ public final class Database implements AutoCloseable {
     this.dialect = dialect;
     this.connections = connections;
     this.actor = Names.requireText("actor", actor);
-    jdbi =
-        Jdbi.create(
-            new ConnectionFactory() {
-              @Override
-              public Connection openConnection() {
-                return requireNonNull(lent.get());
-              }
-
-              @Override
-              public void closeConnection(Connection connection) {}
-            });
+    jdbi = Jdbi.create(connections);
     jdbi.setTemplateEngine(TemplateEngine.NOP);
     jdbi.getConfig(Handles.class).setForceEndTransactions(false);
   }
@@ -127,22 +113,20 @@ public final class Database implements AutoCloseable {
 
   private <T> T transact(boolean write, Function<Tx, T> work, boolean mayBeStale) {
     boolean stale = false;
-    try (Connections.Loan loan = connections.borrow()) {
-      Connection connection = loan.connection();
+    try (Handle handle = jdbi.open()) {
+      Connection connection = handle.getConnection();
       boolean autoCommit = connection.getAutoCommit();
-      stale = mayBeStale && dialect.isShared();
-      dialect.begin(connection, write);
-      stale = false;
       boolean committed = false;
-      lent.set(connection);
-      try (Handle handle = jdbi.open()) {
+      try {
+        stale = mayBeStale && dialect.isShared();
+        dialect.begin(connection, write);
+        stale = false;
         T result = work.apply(new Tx(handle, dialect, actor));
         dialect.end(connection, true);
         committed = true;
         return result;
       } finally {
-        lent.remove();
-        reset(loan, committed, autoCommit);
+        reset(connection, committed, autoCommit);
       }
     } catch (SQLException | JdbiException e) {
       connections.dropIdle();
@@ -154,15 +138,15 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private void reset(Connections.Loan loan, boolean committed, boolean autoCommit) {
+  private void reset(Connection connection, boolean committed, boolean autoCommit) {
     try {
       if (!committed) {
-        dialect.end(loan.connection(), false);
+        dialect.end(connection, false);
       }
-      loan.connection().setAutoCommit(autoCommit);
-      loan.markSound();
+      connection.setAutoCommit(autoCommit);
     } catch (SQLException e) {
-      // The loan closes the connection, which ends whatever was open on it.
+      // Closing it ends whatever was open on it.
+      Connections.discard(connection);
     }
   }
 
@@ -172,7 +156,7 @@ public final class Database implements AutoCloseable {
       if (cause instanceof SQLException failure) {
         PipelineException explained = dialect.explain(cannot, failure);
         return dialect
-            .blocker(failure, connections)
+            .blocker(failure, jdbi)
             .<PipelineException>map(who -> new StoreUnavailable(explained.getMessage() + " " + who))
             .orElse(explained);
       }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /** What differs between the databases. */
 interface Dialect {
@@ -33,5 +34,5 @@ interface Dialect {
   PipelineException explain(String cannot, SQLException failure);
 
   /** Who has kept others waiting, if that is what the failure means. */
-  Optional<String> blocker(SQLException failure, Connections connections);
+  Optional<String> blocker(SQLException failure, Jdbi jdbi);
 }

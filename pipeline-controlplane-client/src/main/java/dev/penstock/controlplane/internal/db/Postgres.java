@@ -9,12 +9,13 @@ import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.net.UnknownHostException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
 
 /** PostgreSQL. Settings last for one transaction, so a pooled connection goes back unchanged. */
 final class Postgres implements Dialect {
@@ -143,16 +144,17 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public Optional<String> blocker(SQLException failure, Connections connections) {
+  public Optional<String> blocker(SQLException failure, Jdbi jdbi) {
     if (!LOCK_TIMEOUT.equals(failure.getSQLState())) {
       return Optional.empty();
     }
-    try (Connections.Loan loan = connections.borrow();
-        Statement statement = loan.connection().createStatement();
-        ResultSet row = statement.executeQuery(BLOCKERS)) {
-      return Optional.ofNullable(row.next() ? row.getString(1) : null)
+    try (Handle handle = jdbi.open()) {
+      return handle
+          .createQuery(BLOCKERS)
+          .mapTo(String.class)
+          .findOne()
           .map(sessions -> "It is held by the session with process id " + sessions + ".");
-    } catch (SQLException e) {
+    } catch (JdbiException e) {
       return Optional.empty();
     }
   }

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /** SQLite. A write holds the whole file, so there is nothing finer to lock. */
 final class Sqlite implements Dialect {
@@ -155,7 +156,7 @@ final class Sqlite implements Dialect {
   }
 
   @Override
-  public Optional<String> blocker(SQLException failure, Connections connections) {
+  public Optional<String> blocker(SQLException failure, Jdbi jdbi) {
     return Optional.empty();
   }
 

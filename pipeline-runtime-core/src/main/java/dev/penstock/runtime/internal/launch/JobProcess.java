@@ -8,17 +8,12 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Ports;
 import dev.penstock.runtime.internal.text.IoErrors;
-import io.micrometer.core.instrument.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** One launch, from the flags of a process to its report. */
 public final class JobProcess {
@@ -33,7 +28,7 @@ public final class JobProcess {
       tell(Report.of(e), false);
       return e.exitCode();
     }
-    return launch(arguments, request -> job, report -> tell(report, arguments.isOn("json")));
+    return launch(arguments, job, report -> tell(report, arguments.isOn("json")));
   }
 
   /**
@@ -41,8 +36,7 @@ public final class JobProcess {
    *
    * @param out is given one report, in time even if the JVM is shutting down
    */
-  public static ExitCode launch(
-      Arguments arguments, Function<Request, Job> job, Consumer<Report> out) {
+  public static ExitCode launch(Arguments arguments, Job job, Consumer<Report> out) {
     Engine.Host host =
         new Engine.Host() {
           @Override
@@ -57,13 +51,11 @@ public final class JobProcess {
         };
     try {
       Request request = Requests.from(arguments);
-      Job work = job.apply(request);
+
       Settings settings = new Settings(arguments);
-      Ports ports = Ports.find(List.of(), Optional.empty(), List.of());
+
       try (Store store = settings.openStore()) {
-        return new Engine(store, Site.of(settings), ports, Metrics.globalRegistry)
-            .execute(request, work, host)
-            .exitCode();
+        return Engine.forProcess(store, settings).execute(request, job, host).exitCode();
       }
     } catch (PipelineException e) {
       out.accept(Report.of(e));

@@ -6,9 +6,6 @@ import java.util.Map;
 
 /** The place where a job runs. */
 public record Site(Path home, Map<String, String> environment, Worker worker) {
-  public static Site of(Settings settings) {
-    return new Site(settings.home(), settings.environment(), settings.worker());
-  }
 
   /** Leaves out the environment, which holds secrets. */
   @Override

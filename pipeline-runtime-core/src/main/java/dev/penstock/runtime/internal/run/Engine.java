@@ -7,6 +7,7 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.launch.Site;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
@@ -17,6 +18,7 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,6 +59,13 @@ public final class Engine implements PipelineRuntime {
     deliveries = new Deliveries(store.outbox(), ports.subscribers());
   }
 
+  /** With the settings of a process, and whatever ports its classpath has. */
+  public static Engine forProcess(Store store, Settings settings) {
+    Site site = new Site(settings.home(), settings.environment(), settings.worker());
+    Ports ports = Ports.find(List.of(), Optional.empty(), List.of());
+    return new Engine(store, site, ports, Metrics.globalRegistry);
+  }
+
   @Override
   public RunResult execute(RunRequest request, Job job) {
     return execute((Request) request, job, new Host() {});
@@ -85,7 +94,10 @@ public final class Engine implements PipelineRuntime {
   @Override
   public List<RunRecord> recover() {
     Recovery recovery = recoverAll();
-    recovery.throwIfIncomplete();
+    Optional<PipelineException> left = recovery.unrepaired();
+    if (left.isPresent()) {
+      throw left.get();
+    }
     return recovery.runs();
   }
 

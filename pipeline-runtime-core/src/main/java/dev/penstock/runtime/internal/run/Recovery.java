@@ -6,6 +6,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What one recovery did.
@@ -17,13 +18,15 @@ import java.util.List;
 public record Recovery(
     List<RunRecord> runs, int links, int deleted, List<PipelineException> problems) {
 
-  /** Reports all that could not be repaired, as retryable only if all of it is. */
-  public void throwIfIncomplete() {
-    if (!problems.isEmpty()) {
-      boolean retryable = problems.stream().allMatch(e -> e.exitCode() == ExitCode.RETRYABLE);
-      throw new PipelineException(
-          retryable ? ExitCode.RETRYABLE : ExitCode.FAILED,
-          problems.stream().map(Throwable::getMessage).collect(joining("\n")));
+  /** All that could not be repaired, as retryable only if all of it is. */
+  public Optional<PipelineException> unrepaired() {
+    if (problems.isEmpty()) {
+      return Optional.empty();
     }
+    boolean retryable = problems.stream().allMatch(e -> e.exitCode() == ExitCode.RETRYABLE);
+    return Optional.of(
+        new PipelineException(
+            retryable ? ExitCode.RETRYABLE : ExitCode.FAILED,
+            problems.stream().map(Throwable::getMessage).collect(joining("\n"))));
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
@@ -21,12 +22,14 @@ import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -109,7 +112,7 @@ public final class RunSummary {
   private static String next(RunRecord run) {
     return switch (run.status()) {
       case WAITING -> "Launch it again once they are published, or add --wait.";
-      case READY -> "Launch it again for attempt " + (run.context().attempt() + 1) + ".";
+      case READY -> "Launch it to start attempt " + (run.context().attempt() + 1) + ".";
       case RUNNING ->
           "%s holds it. If that worker is gone, a launch after %s takes over. To stop it: pipeline runs cancel %s"
               .formatted(
@@ -134,12 +137,21 @@ public final class RunSummary {
     if (context.hasInterval()) {
       line("Covers", context.interval().start() + " up to " + context.interval().end());
     }
+    line("Params", pairs(context.parameters()));
     inputs();
+    if (run.status() != RunStatus.SUCCEEDED) {
+      line("Progress", pairs(run.progress()));
+    }
     line("Missing", String.join(", ", run.waitingFor()));
     run.failure().ifPresent(f -> line("Failure", f.failureClass() + ": " + f.message()));
     checks();
     run.outputs().stream().limit(MAX_OUTPUTS).forEach(this::output);
     return more(run.outputs().size() - MAX_OUTPUTS);
+  }
+
+  private static String pairs(Map<String, ?> values) {
+    return Plain.shorten(
+        values.entrySet().stream().map(Object::toString).collect(joining(", ")), 300);
   }
 
   private void inputs() {

@@ -1,0 +1,87 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Assets as people read them. */
+final class AssetText {
+  private AssetText() {}
+
+  static String list(List<Asset> assets) {
+    Table table = new Table("ASSET", "STATE", "PRODUCER", "LATEST", "ROWS", "GATE", "PUBLISHED");
+    for (Asset asset : assets) {
+      Optional<Materialization> latest = asset.latest();
+      table.add(
+          asset.name(),
+          asset.state(),
+          asset.producer(),
+          latest.flatMap(Materialization::partition),
+          latest.flatMap(Materialization::recordCount),
+          latest.map(AssetText::gate),
+          latest.map(Materialization::createdAt));
+    }
+    return table.render("No assets.");
+  }
+
+  static String show(
+      Asset asset, List<Materialization> published, List<Materialization> history, int limit) {
+    StringBuilder text = new StringBuilder(asset.name() + ": " + asset.state());
+    text.append("\n  Producer    ").append(asset.producer().orElse("none; recorded from outside"));
+    Timeline timeline = new Timeline(asset.grain(), asset.zone());
+    asset
+        .partitionKey()
+        .ifPresent(key -> text.append("\n  Partitions  by " + key + ", " + timeline));
+    links(asset).ifPresent(links -> text.append("\n  Read from   ").append(Plain.line(links)));
+    text.append("\n\nPublished\n").append(table(published).render("Nothing.", limit));
+    List<Materialization> others = history.stream().filter(old -> !old.isCurrent()).toList();
+    if (!others.isEmpty()) {
+      text.append("\n\nOther recent versions\n").append(table(others).render(""));
+    }
+    return text.toString();
+  }
+
+  static String recorded(Materialization version) {
+    return Plain.line(
+        "Recorded %s at %s as version %s (unfenced, ungated)."
+            .formatted(Slot.of(version), version.storageRef(), version.version()));
+  }
+
+  /** Where readers that know nothing of Penstock look. */
+  static Optional<String> links(Asset asset) {
+    return asset.location().map(location -> Path.of(location, "current").toString());
+  }
+
+  private static Table table(List<Materialization> versions) {
+    Table table = new Table("PARTITION", "STANDING", "ROWS", "GATE", "CREATED", "RUN", "WHERE");
+    for (Materialization version : versions) {
+      boolean replaced = version.publication() == Publication.PUBLISHED && !version.isCurrent();
+      table.add(
+          version.partition(),
+          replaced ? "REPLACED" : version.publication(),
+          version.recordCount(),
+          gate(version),
+          version.createdAt(),
+          version.runId(),
+          where(version));
+    }
+    return table;
+  }
+
+  private static String where(Materialization version) {
+    if (version.deleted()) {
+      return "deleted";
+    }
+    return version.fenced() ? "versions/" + version.version() : version.storageRef();
+  }
+
+  private static String gate(Materialization version) {
+    return version.fenced() ? version.quality().name() : "unfenced, ungated";
+  }
+}

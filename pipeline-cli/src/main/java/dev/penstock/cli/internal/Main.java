@@ -1,0 +1,107 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The root of the command, and the one place where a failure becomes a message and a status. */
+@Command(
+    name = "pipeline",
+    description = "Runs data jobs under a lease and a quality gate, and shows what they published.",
+    scope = CommandLine.ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    subcommands = {
+      RunCommand.class,
+      RunsCommand.class,
+      AssetsCommand.class,
+      RecoverCommand.class,
+      AuditCommand.class,
+      StoreCommand.class
+    })
+public final class Main {
+  @Mixin private final Session session = new Session();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show Penstock's version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    Main main = new Main();
+    CommandLine command =
+        new CommandLine(main)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler(main::wrongCall)
+            .setExecutionExceptionHandler((e, line, parsed) -> main.failed(e));
+    command
+        .getCommandSpec()
+        .version("Penstock " + Main.class.getPackage().getImplementationVersion());
+    System.exit(command.execute(args));
+  }
+
+  Session session() {
+    return session;
+  }
+
+  private int wrongCall(CommandLine.ParameterException e, String[] args) {
+    CommandLine command = e.getCommandLine();
+    String name = command.getCommandSpec().qualifiedName();
+    String message = String.valueOf(e.getMessage());
+    if (e instanceof CommandLine.UnmatchedArgumentException unmatched) {
+      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      Set<String> known =
+          word.startsWith("-")
+              ? command.getCommandSpec().optionsMap().keySet()
+              : command.getSubcommands().keySet();
+      message = "it does not take '" + word + "'" + Closest.hint(word, known);
+    } else if (message.equals("Missing required subcommand")) {
+      message = "it needs one of: " + String.join(", ", command.getSubcommands().keySet());
+    }
+    session.preferJson(List.of(args).contains("--json"));
+    return failed(
+        PipelineException.invalid(
+            "Cannot run '%1$s': %2$s. See '%1$s --help'."
+                .formatted(name, Redactor.PATTERNS.apply(message))));
+  }
+
+  private int failed(Exception thrown) {
+    PipelineException refusal;
+    if (thrown instanceof PipelineException known) {
+      refusal = known;
+    } else if (thrown instanceof InvalidPathException path) {
+      refusal = IoErrors.badPath(path);
+    } else if (thrown instanceof IOException io) {
+      refusal =
+          new PipelineException(ExitCode.FAILED, "Cannot go on: " + IoErrors.describe(io) + ".");
+    } else {
+      String where = Stream.of(thrown.getStackTrace()).findFirst().map(f -> " at " + f).orElse("");
+      refusal =
+          new PipelineException(
+              ExitCode.FAILED,
+              "Cannot go on, through a fault in Penstock. Please report it: "
+                  + Redactor.PATTERNS.apply(thrown + where));
+    }
+    return session.print(Report.of(refusal));
+  }
+}

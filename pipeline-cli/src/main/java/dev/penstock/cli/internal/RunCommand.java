@@ -1,0 +1,145 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.launch.JobProcess;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.launch.Requests;
+import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline run}. Its options become the flags that a job's own {@code main} would take. */
+@Command(name = "run", description = "Run a pipeline, and publish what passes its gate.")
+final class RunCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(index = "0", paramLabel = "DEFINITION", description = "The pipeline's YAML file.")
+  private String definition = "";
+
+  @Parameters(index = "1..*", paramLabel = "ARG", description = "After --, arguments for the job.")
+  private List<String> jobArguments = new ArrayList<>();
+
+  @Option(names = "--date", paramLabel = "DAY", description = "Cover this day, such as 2026-07-03.")
+  private @Nullable String date;
+
+  @Option(names = "--from", paramLabel = "TIME", description = "Cover from this day or time...")
+  private @Nullable String from;
+
+  @Option(names = "--to", paramLabel = "TIME", description = "...up to, and not including, this.")
+  private @Nullable String to;
+
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=VALUE",
+      description = "A parameter; may be repeated.")
+  private List<String> parameters = new ArrayList<>();
+
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      description = "Identify the run by this, not by its interval and parameters.")
+  private @Nullable String key;
+
+  @Option(names = "--reprocess", description = "Run again although it is done; needs --reason.")
+  private boolean reprocess;
+
+  @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the audit log.")
+  private @Nullable String reason;
+
+  @Option(
+      names = "--on-blocked",
+      paramLabel = "retry|keep",
+      description = "If the last run is blocked: run again (default), or exit 3.")
+  private @Nullable String onBlocked;
+
+  @Option(names = "--wait", description = "Wait for missing inputs, instead of exiting 6.")
+  private boolean waitForInputs;
+
+  @Option(
+      names = "--git-sha",
+      paramLabel = "SHA",
+      description = "The code's commit, for the record.")
+  private @Nullable String gitSha;
+
+  @Option(
+      names = "--image-digest",
+      paramLabel = "DIGEST",
+      description = "Its image, for the record.")
+  private @Nullable String imageDigest;
+
+  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec spec;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    refuseStrayArguments();
+    Session session = requireNonNull(main).session();
+    List<String> flags = new ArrayList<>(session.flags());
+    flags.addAll(flags());
+    Arguments arguments = Arguments.parse(flags.toArray(String[]::new), System.getenv());
+    LoadedDefinition loaded = Requests.from(arguments).definition();
+    Consumer<Report> out =
+        report -> {
+          int status = session.print(report);
+          if (ShutdownHook.isShuttingDown()) {
+            // Otherwise the status would be the signal's, which says nothing of retrying.
+            Runtime.getRuntime().halt(status);
+          }
+        };
+    if (loaded.spec().program().command().isEmpty()) {
+      return new JavaProcess(loaded, flags, jobArguments).run(session.isJson(), out).value();
+    }
+    Job job = new CommandJob(loaded.folder(), jobArguments, System.getenv(), session.isJson());
+    return JobProcess.launch(arguments, job, out).value();
+  }
+
+  /** A word that lost its flag or its quotes must not reach the job unnoticed. */
+  private void refuseStrayArguments() {
+    List<String> all = requireNonNull(spec).root().commandLine().getParseResult().originalArgs();
+    int after = all.contains("--") ? all.size() - all.indexOf("--") - 1 : 0;
+    if (jobArguments.size() > after) {
+      throw PipelineException.invalid(
+          "Cannot use the argument '%s'. A day goes after --date, text with spaces in quotes, and the job's own arguments after --."
+              .formatted(Redactor.PATTERNS.apply(jobArguments.get(0))));
+    }
+  }
+
+  private List<String> flags() {
+    List<String> flags = new ArrayList<>();
+    BiConsumer<String, @Nullable Object> add =
+        (name, value) -> {
+          if (value != null) {
+            flags.add(Arguments.PREFIX + name + "=" + value);
+          }
+        };
+    add.accept("definition", definition);
+    add.accept("date", date);
+    add.accept("from", from);
+    add.accept("to", to);
+    add.accept("key", key);
+    add.accept("reprocess", reprocess);
+    add.accept("reason", reason);
+    add.accept("on-blocked", onBlocked);
+    add.accept("wait", waitForInputs);
+    add.accept("git-sha", gitSha);
+    add.accept("image-digest", imageDigest);
+    parameters.forEach(parameter -> add.accept("param", parameter));
+    return flags;
+  }
+}

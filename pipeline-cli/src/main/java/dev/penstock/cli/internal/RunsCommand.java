@@ -1,0 +1,137 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.run.RunSummary;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.Runs;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline runs}. */
+@Command(name = "runs", description = "List, inspect, cancel and retry runs.")
+final class RunsCommand {
+  private static final String NO_REASON = "no reason given";
+
+  @ParentCommand private @Nullable Main main;
+
+  @Command(name = "list", description = "List the latest runs.")
+  void list(
+      @Option(names = "--pipeline", paramLabel = "NAME", description = "Only this pipeline's.")
+          Optional<String> pipeline,
+      @Option(
+              names = "--limit",
+              paramLabel = "N",
+              defaultValue = "20",
+              description = "Default: 20.")
+          int limit) {
+    session()
+        .withStore(
+            store -> {
+              List<RunRecord> runs =
+                  pipeline
+                      .map(id -> store.runs().list(id, limit))
+                      .orElseGet(() -> store.runs().list(limit));
+              session().print(views(runs), table(runs).render("No runs.", limit));
+            });
+  }
+
+  @Command(name = "show", description = "Show a run, with its attempts.")
+  void show(@Parameters(paramLabel = "ID", description = "The run's id.") String id) {
+    print(
+        runs ->
+            runs.find(id)
+                .orElseThrow(
+                    () ->
+                        PipelineException.invalid(
+                            "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
+                                .formatted(id))));
+  }
+
+  @Command(name = "cancel", description = "Cancel a run at once; it publishes nothing.")
+  void cancel(
+      @Parameters(paramLabel = "ID", description = "The run's id.") String id,
+      @Option(
+              names = "--reason",
+              paramLabel = "TEXT",
+              defaultValue = NO_REASON,
+              description = "Why.")
+          String reason) {
+    print(runs -> runs.cancel(id, reason));
+  }
+
+  @Command(
+      name = "retry",
+      description =
+          "Open a new run for one that failed, was cancelled or was blocked. The next launch runs it.")
+  void retry(
+      @Parameters(paramLabel = "ID", description = "The run's id.") String id,
+      @Option(
+              names = "--reason",
+              paramLabel = "TEXT",
+              defaultValue = NO_REASON,
+              description = "Why.")
+          String reason) {
+    print(runs -> runs.retry(id, reason));
+  }
+
+  static List<JsonObject> views(List<RunRecord> runs) {
+    return runs.stream().map(Views::run).toList();
+  }
+
+  static Table table(List<RunRecord> runs) {
+    Table table =
+        new Table(
+            "RUN", "PIPELINE", "COVERS", "STATUS", "PUBLICATION", "QUALITY", "ATTEMPT", "OPENED");
+    for (RunRecord run : runs) {
+      table.add(
+          run.runId(),
+          run.context().pipelineId(),
+          RunSummary.covers(run.context()),
+          run.status(),
+          run.publication(),
+          run.outputs().isEmpty() ? "" : run.quality(),
+          run.context().attempt(),
+          run.openedAt());
+    }
+    return table;
+  }
+
+  private void print(Function<Runs, RunRecord> command) {
+    session()
+        .withStore(
+            store -> {
+              RunRecord run = command.apply(store.runs());
+              session().print(Views.run(run), RunSummary.of(run) + attempts(run));
+            });
+  }
+
+  private static String attempts(RunRecord run) {
+    Table table = new Table("ATTEMPT", "OUTCOME", "WORKER", "STARTED", "ENDED", "FAILURE");
+    for (Attempt attempt : run.attempts()) {
+      table.add(
+          attempt.number(),
+          attempt.outcome(),
+          attempt.worker(),
+          attempt.startedAt(),
+          attempt.endedAt(),
+          attempt.failure().map(f -> f.failureClass() + ": " + Plain.shorten(f.message(), 100)));
+    }
+    return run.attempts().isEmpty() ? "" : "\n\n" + table.render("");
+  }
+
+  private Session session() {
+    return requireNonNull(main).session();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.text.Plain;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options that every command takes: which store, as whom, and for whose eyes. */
+final class Session {
+  private final Map<String, String> settings = new TreeMap<>();
+
+  @Option(
+      names = "--json",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Print JSON, and nothing else, on standard output.")
+  private boolean json;
+
+  @Option(
+      names = "--store",
+      paramLabel = "URL",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "The store (PIPELINE_STORE). Default: SQLite in the home.")
+  void store(String url) {
+    settings.put("store", url);
+  }
+
+  @Option(
+      names = "--store-password-file",
+      paramLabel = "FILE",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Holds the store's password (PIPELINE_STORE_PASSWORD_FILE).")
+  void passwordFile(String file) {
+    settings.put("store-password-file", file);
+  }
+
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Holds the default store and assets (PIPELINE_HOME). Default: ~/.pipeline.")
+  void home(String folder) {
+    settings.put("home", folder);
+  }
+
+  @Option(
+      names = "--env",
+      paramLabel = "NAME",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "The environment that the store must serve (PIPELINE_ENV).")
+  void environment(String name) {
+    settings.put("env", name);
+  }
+
+  @Option(
+      names = "--as",
+      paramLabel = "NAME",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Who to record changes under, unverified. Default: your user name.")
+  void actor(String name) {
+    settings.put("as", name);
+  }
+
+  boolean isJson() {
+    return json;
+  }
+
+  /** For a call that could not be parsed as far as its {@code --json}. */
+  void preferJson(boolean wanted) {
+    json |= wanted;
+  }
+
+  /** The options as a job would be given them. */
+  List<String> flags() {
+    return settings.entrySet().stream()
+        .map(setting -> Arguments.PREFIX + setting.getKey() + "=" + setting.getValue())
+        .toList();
+  }
+
+  Settings settings() {
+    return new Settings(Arguments.parse(flags().toArray(String[]::new), System.getenv()));
+  }
+
+  /** Lends the store to a command. */
+  void withStore(Consumer<Store> command) {
+    try (Store store = settings().openStore()) {
+      command.accept(store);
+    }
+  }
+
+  void print(Object forPrograms, String forPeople) {
+    System.out.println(json ? Json.pretty(forPrograms) : forPeople);
+  }
+
+  /** Returns the status to exit with. */
+  int print(Report report) {
+    if (report.refused()) {
+      report.text().lines().map(Plain::line).forEach(System.err::println);
+    }
+    if (json || !report.refused()) {
+      System.out.println(json ? report.json() : report.text());
+    }
+    return report.exitCode().value();
+  }
+}
