@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Creates a store's tables and upgrades them, by numbered scripts that only add. */
 public final class Schema {
@@ -62,9 +63,8 @@ public final class Schema {
     before.ifPresent(state -> admit(database, state, environment));
     int format = before.map(State::format).orElse(0);
     for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
-      for (String statement : database.dialect().ddl(text(script)).strip().split(";\\s*\n", -1)) {
-        tx.handle().execute(statement.replaceAll("(?m)^--.*$", ""));
-      }
+      String ddl = database.dialect().ddl(text(script)).replaceAll("(?m)^--.*$", "");
+      Stream.of(ddl.split(";\n")).filter(sql -> !sql.isBlank()).forEach(tx.handle()::execute);
     }
     tx.update(
             """
