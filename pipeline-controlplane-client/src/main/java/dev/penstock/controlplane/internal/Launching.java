@@ -88,7 +88,7 @@ final class Launching {
   }
 
   private RunRow open(Reason reason, Optional<RunRow> parent) {
-    launch.layouts().forEach(layout -> Ownership.declare(tx, launch, layout));
+    Ownership.declare(tx, launch);
     RunRow run =
         RunRow.ready(
             launch.runId(),
@@ -105,7 +105,7 @@ final class Launching {
 
   /** Until its first claim a run has done nothing, so a mended definition may take over. */
   private RunRow redefine(RunRow run) {
-    launch.layouts().forEach(layout -> Ownership.declare(tx, launch, layout));
+    Ownership.declare(tx, launch);
     if (records.definition(tx, run).equals(definition) && run.plan().equals(plan())) {
       return run;
     }

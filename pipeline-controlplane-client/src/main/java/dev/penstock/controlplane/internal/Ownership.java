@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,11 +29,19 @@ final class Ownership {
   private Ownership() {}
 
   /**
-   * Takes an output for the launching pipeline. The decision checks all of this again, under locks.
+   * Takes the outputs for the launching pipeline. The decision checks all of this again, under
+   * locks.
    *
-   * @throws PipelineException if the pipeline could not publish it
+   * @throws PipelineException if the pipeline could not publish one
    */
-  static void declare(Tx tx, Launch launch, Layout layout) {
+  static void declare(Tx tx, Launch launch) {
+    // In one order, since adding a row waits for another transaction that is adding it.
+    launch.layouts().stream()
+        .sorted(Comparator.comparing(Layout::asset))
+        .forEach(layout -> declare(tx, launch, layout));
+  }
+
+  private static void declare(Tx tx, Launch launch, Layout layout) {
     String pipelineId = launch.definition().pipelineId();
     AssetRow asset =
         AssetRow.find(tx, layout.asset())

@@ -14,17 +14,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Creates a store's tables and upgrades them, by numbered scripts that only add. */
-public final class Schema {
+public record Schema(List<String> scripts) {
   /** The scripts of this version; format N is what the first N make. */
   public static final Schema CURRENT = new Schema(List.of("001-runs-and-assets.sql"));
 
   private record State(String storeId, int format, int minClient, Optional<String> environment) {}
-
-  private final List<String> scripts;
-
-  Schema(List<String> scripts) {
-    this.scripts = scripts;
-  }
 
   /** Makes the store fit for use, writing only if it must, and returns its id. */
   public String open(Database database, Optional<String> environment) {

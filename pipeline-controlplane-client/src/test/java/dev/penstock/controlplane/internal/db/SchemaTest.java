@@ -1,0 +1,110 @@
+package dev.penstock.controlplane.internal.db;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.RunRecord;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SchemaTest {
+  @TempDir Path folder;
+
+  @Test
+  void sqliteUpgradesItselfAndOlderClientsGoOnWorking() {
+    String runId = runOnce();
+
+    try (Database database = database()) {
+      next("adds-a-column.sql").open(database, Optional.empty());
+      assertThat(next("adds-a-column.sql").migrate(database, Optional.empty()))
+          .contains("is up to date, with format " + (Schema.CURRENT.scripts().size() + 1));
+    }
+
+    assertThat(runOnce()).isEqualTo(runId);
+  }
+
+  @Test
+  void aMigrationThatFailsLeavesNothingBehind() {
+    runOnce();
+
+    try (Database database = database()) {
+      assertThatThrownBy(() -> next("breaks-halfway.sql").open(database, Optional.empty()))
+          .hasMessageContaining("nowhere");
+      List<String> tables =
+          database.read(
+              tx -> tx.query("SELECT name FROM sqlite_master").mapTo(String.class).list());
+      assertThat(tables).contains("pipeline_run").doesNotContain("pipeline_half");
+    }
+  }
+
+  @Test
+  void aStoreThatNeedsANewerClientIsRefused() {
+    runOnce();
+    change("UPDATE pipeline_store SET format_version = 99, min_client_version = 98");
+
+    assertThatThrownBy(this::runOnce)
+        .hasMessageContaining("knows format 98")
+        .hasMessageContaining("Upgrade");
+  }
+
+  @Test
+  void fieldsAndValuesThatALaterVersionAddedArePassedOver() {
+    String runId = runOnce();
+    change(
+        """
+        UPDATE pipeline_run SET reason = 'WHIM',
+          failure = '{"failureClass":"COSMIC","message":"m","retryable":false,"ray":1}'
+        """);
+
+    try (ControlPlane store = JdbcControlPlane.builder(url()).open()) {
+      RunRecord run = store.runs().find(runId).orElseThrow();
+      assertThat(run.context().reason()).isEqualTo(Reason.UNKNOWN);
+      assertThat(run.failure().orElseThrow().failureClass()).isEqualTo(FailureClass.UNCLASSIFIED);
+    }
+  }
+
+  @Test
+  void aStoreServesTheFirstEnvironmentThatItIsGiven() {
+    runOnce();
+    JdbcControlPlane.builder(url()).environment("prod").open().close();
+
+    assertThatThrownBy(() -> JdbcControlPlane.builder(url()).environment("dev").open())
+        .hasMessageContaining("it serves the environment 'prod', not 'dev'");
+  }
+
+  private String runOnce() {
+    try (ControlPlane store = JdbcControlPlane.builder(url()).open()) {
+      RunRequest request = RunRequest.builder(Definition.builder("idle", "team").build()).build();
+      return PipelineRuntime.builder(store).build().execute(request, run -> {}).run().runId();
+    }
+  }
+
+  private void change(String sql) {
+    try (Database database = database()) {
+      database.write(tx -> tx.update(sql).execute());
+    }
+  }
+
+  private static Schema next(String script) {
+    return new Schema(Stream.concat(Schema.CURRENT.scripts().stream(), Stream.of(script)).toList());
+  }
+
+  private Database database() {
+    return Database.at(url(), Optional.empty(), Optional.empty(), "tester");
+  }
+
+  private String url() {
+    return "jdbc:sqlite:" + folder.resolve("store.db");
+  }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.testkit;
+
+import dev.penstock.testkit.internal.store.GateCases;
+import dev.penstock.testkit.internal.store.InputCases;
+import dev.penstock.testkit.internal.store.LaunchCases;
+import dev.penstock.testkit.internal.store.LeaseCases;
+import dev.penstock.testkit.internal.store.OwnershipCases;
+import dev.penstock.testkit.internal.store.PublishCases;
+import dev.penstock.testkit.internal.store.RecordCases;
+import dev.penstock.testkit.internal.store.SignalCases;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Nested;
+
+/**
+ * What a store must do, as JUnit tests. Extend it once for each kind of store. Some cases start
+ * JVMs on the test's own classpath and send them signals, so it needs a POSIX system.
+ */
+public abstract class StoreContract {
+  protected StoreContract() {}
+
+  /**
+   * Makes a new, empty store.
+   *
+   * @param folder empty, and deleted after the test
+   */
+  protected abstract StoreFixture newStore(Path folder);
+
+  @Nested
+  class Launching extends LaunchCases {
+    Launching() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Leases extends LeaseCases {
+    Leases() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Signals extends SignalCases {
+    Signals() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Gate extends GateCases {
+    Gate() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Publishing extends PublishCases {
+    Publishing() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Ownership extends OwnershipCases {
+    Ownership() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Inputs extends InputCases {
+    Inputs() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Records extends RecordCases {
+    Records() {
+      super(StoreContract.this::newStore);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.penstock.testkit;
+
+import dev.penstock.runtime.store.ControlPlane;
+import java.time.Instant;
+import java.util.Map;
+
+/** One new, empty store, for one test of the {@link StoreContract}. */
+public interface StoreFixture extends AutoCloseable {
+  /** Opens another client. The suite closes it. */
+  ControlPlane connect();
+
+  /** The {@code PIPELINE_} variables with which another process reaches the store. */
+  Map<String, String> variables();
+
+  /** Stops the store's clock at this time. Until the first call, it keeps real time. */
+  void setTime(Instant time);
+
+  /** Takes a backup, and returns what restores it. No client is in use during either. */
+  Runnable backUp();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,268 @@
+package dev.penstock.testkit.internal.store;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.testkit.StoreFixture;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A fresh store and home for each test, and a small pipeline to run on them. */
+@Timeout(180)
+@SuppressWarnings("NullAway.Init") // JUnit calls setUp before any test.
+public abstract class Cases {
+  static final String ASSET = "gold.orders";
+  static final Duration LEASE = Duration.ofMinutes(2);
+  static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
+
+  private static final String CONTRACT =
+      """
+      apiVersion: v3.1.0
+      kind: DataContract
+      id: orders
+      version: 1.0.0
+      status: active
+      schema:
+        - name: orders
+          properties:
+            - {name: id, primaryKey: true}
+            - name: note
+              quality: [{metric: nullValues, mustBe: 0, severity: warning}]
+      """;
+
+  private final Function<Path, StoreFixture> stores;
+  private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
+
+  Path folder;
+  StoreFixture fixture;
+  ControlPlane store;
+  PipelineRuntime runtime;
+
+  protected Cases(Function<Path, StoreFixture> stores) {
+    this.stores = stores;
+  }
+
+  @BeforeEach
+  void setUp(@TempDir Path temporary) throws IOException {
+    folder = temporary;
+    fixture = closing(newStore("store"));
+    store = closing(fixture.connect());
+    runtime = runtime(store).build();
+  }
+
+  @AfterEach
+  void tearDown() throws Exception {
+    for (AutoCloseable open : toClose) {
+      open.close();
+    }
+  }
+
+  <T extends AutoCloseable> T closing(T resource) {
+    toClose.push(resource);
+    return resource;
+  }
+
+  StoreFixture newStore(String name) throws IOException {
+    return stores.apply(Files.createDirectory(folder.resolve(name)));
+  }
+
+  PipelineRuntime.Builder runtime(ControlPlane over) {
+    return PipelineRuntime.builder(over).home(folder.resolve("home")).environment(Map.of());
+  }
+
+  static Output daily(String asset) {
+    return Output.of(asset).partitionKey("day");
+  }
+
+  static Definition.Builder pipeline(String name) {
+    return Definition.builder(name, "data-team");
+  }
+
+  /** Publishes {@link #ASSET} by the day, with no contract. */
+  static Definition.Builder orders() {
+    return pipeline("orders").output(daily(ASSET));
+  }
+
+  /** A repeated id blocks, and a missing note warns. */
+  Path contract() {
+    try {
+      return Files.writeString(folder.resolve("orders.odcs.yaml"), CONTRACT);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static Partition day(int day) {
+    return new Partition("day", LocalDate.of(2026, 7, day).toString());
+  }
+
+  static RunRequest.Builder request(Definition.Builder definition, int day) {
+    return RunRequest.builder(definition.build()).date(day(day).date());
+  }
+
+  /** A request with a key of its own, so that it opens a run beside any other for that day. */
+  static RunRequest another(Definition.Builder definition, int day) {
+    return request(definition, day).key(Ids.next()).build();
+  }
+
+  RunResult run(Definition.Builder definition, int day, Job job) {
+    return runtime.execute(request(definition, day).build(), job);
+  }
+
+  /** Writes the text to every partition of every output. */
+  static Job writes(String text) {
+    return run -> {
+      for (OutputAsset slot : run.context().outputAssets()) {
+        RunOutput output = run.output(slot.asset());
+        Path to = slot.partition().map(output::directory).orElseGet(output::directory);
+        Files.writeString(to.resolve("data.csv"), text);
+      }
+    };
+  }
+
+  static Job fails(FailureClass failureClass) {
+    return run -> {
+      throw new JobFailure(failureClass, "The supplier said no.");
+    };
+  }
+
+  /** Starts a launch, and returns once its job has done {@code first} and is waiting. */
+  Paused pause(RunRequest request, Job first) {
+    return closing(new Paused(runtime, request, first));
+  }
+
+  Path location(String asset) {
+    return folder.resolve("home").resolve("assets").resolve(asset);
+  }
+
+  /** What a reader that knows nothing of Penstock sees; the store must agree with it. */
+  Optional<String> visible(String asset, int day) {
+    Optional<String> linked = read(location(asset).resolve("current/" + day(day)));
+    assertThat(store.assets().current(asset, day(day)).flatMap(v -> read(Path.of(v.storageRef()))))
+        .as("the store's pointer, beside the current link")
+        .isEqualTo(linked);
+    return linked;
+  }
+
+  static Optional<String> read(Path version) {
+    try {
+      return Optional.of(Files.readString(version.resolve("data.csv")));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The texts of all data files that are anywhere below an asset's location. */
+  List<String> onDisk(String asset) throws IOException {
+    try (Stream<Path> all = Files.walk(location(asset))) {
+      return all.filter(path -> Files.isDirectory(path, NOFOLLOW_LINKS))
+          .flatMap(path -> read(path).stream())
+          .toList();
+    }
+  }
+
+  RunRecord latestRun() {
+    return store.runs().list(1).get(0);
+  }
+
+  static List<Attempt.Outcome> outcomes(RunRecord run) {
+    return run.attempts().stream().map(Attempt::outcome).toList();
+  }
+
+  /** A run's audit trail, oldest first. */
+  List<String> actions(String subject) {
+    List<String> actions =
+        new ArrayList<>(store.audit().list(subject, 100).stream().map(AuditEntry::action).toList());
+    Collections.reverse(actions);
+    return actions;
+  }
+
+  static void assertExit(RunResult result, ExitCode expected) {
+    assertThat(result.exitCode()).as("%s", result.summary()).isEqualTo(expected);
+  }
+
+  static void await(String what, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > Duration.ofSeconds(90).toNanos()) {
+        throw new AssertionError("Gave up waiting until " + what);
+      }
+      // Parking returns at once for a thread that is interrupted, which would spin.
+      boolean interrupted = Thread.interrupted();
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Runs the calls at the same moment, each on a thread of its own. */
+  static <T> List<T> together(int count, IntFunction<T> call) throws Exception {
+    CyclicBarrier start = new CyclicBarrier(count);
+    List<Callable<T>> calls = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int index = i;
+      calls.add(
+          () -> {
+            start.await();
+            return call.apply(index);
+          });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(count);
+    try {
+      List<T> results = new ArrayList<>();
+      for (Future<T> result : threads.invokeAll(calls)) {
+        results.add(result.get());
+      }
+      return results;
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+}

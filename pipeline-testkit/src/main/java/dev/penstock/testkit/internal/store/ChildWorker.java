@@ -1,0 +1,114 @@
+package dev.penstock.testkit.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.Pipeline;
+import dev.penstock.testkit.StoreFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+
+/** A job in a JVM of its own, for the test to kill, freeze or stop. */
+public final class ChildWorker implements AutoCloseable {
+  /** What the job does after it has staged some rows. */
+  enum Script {
+    HANG,
+    FREEZE,
+    SWALLOW_INTERRUPT,
+    EXIT
+  }
+
+  private static final String DEFINITION =
+      """
+      pipeline: orders
+      owner: data-team
+      outputs: [{asset: gold.orders, partition_key: day}]
+      """;
+
+  private final Process process;
+  private final Path ready;
+  private final Path log;
+
+  /** Launches day 3 of the suite's pipeline, and returns once its job has staged "child". */
+  ChildWorker(Path folder, StoreFixture store, Script script) throws IOException {
+    ready = folder.resolve("child.ready");
+    log = folder.resolve("child.log");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Duser.timezone=Pacific/Kiritimati",
+            // A JVM that is killed leaves its temporary files behind.
+            "-Djava.io.tmpdir=" + folder,
+            "-cp",
+            System.getProperty("java.class.path"),
+            ChildWorker.class.getName(),
+            script.name(),
+            ready.toString(),
+            "--pipeline.definition=" + Files.writeString(folder.resolve("orders.yaml"), DEFINITION),
+            "--pipeline.home=" + folder.resolve("home"),
+            "--pipeline.date=2026-07-03");
+    builder.environment().keySet().removeIf(name -> name.startsWith("PIPELINE_"));
+    builder.environment().putAll(store.variables());
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Cases.await("the child has staged", () -> Files.exists(ready) || !process.isAlive());
+    assertThat(ready).as("%s", output()).exists();
+  }
+
+  public static void main(String[] args) {
+    Path ready = Path.of(args[1]);
+    Pipeline.main(
+        args,
+        run -> {
+          Cases.writes("child").run(run);
+          run.progress("rows", 40);
+          act(Script.valueOf(args[0]), ready);
+        });
+  }
+
+  private static void act(Script script, Path ready) throws IOException, InterruptedException {
+    if (script == Script.FREEZE) {
+      // It freezes itself, so that it does so between two calls to the store.
+      String self = Long.toString(ProcessHandle.current().pid());
+      new ProcessBuilder("sh", "-c", "kill -STOP \"$0\" && : >\"$1\"", self, ready.toString())
+          .start()
+          .waitFor();
+      return;
+    }
+    Files.createFile(ready);
+    if (script == Script.EXIT) {
+      System.exit(0);
+    }
+    try {
+      new CountDownLatch(1).await();
+    } catch (InterruptedException e) {
+      if (script != Script.SWALLOW_INTERRUPT) {
+        throw e;
+      }
+    }
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  void signal(String name) throws IOException, InterruptedException {
+    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
+    assertThat(kill.waitFor()).as("the status of kill").isZero();
+  }
+
+  int awaitExit() throws InterruptedException {
+    return process.waitFor();
+  }
+
+  String output() throws IOException {
+    return Files.readString(log);
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,248 @@
+package dev.penstock.testkit.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.quality.ContractCheck;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.spi.Contract;
+import dev.penstock.runtime.spi.OutputCheck;
+import dev.penstock.runtime.spi.SealedOutput;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.testkit.StoreFixture;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+/** What is published is what was checked, and only if it passed. */
+public abstract class GateCases extends Cases {
+  private static final String GOOD = "id,note\n1,a\n2,b\n";
+  private static final String BAD = "id,note\n1,a\n1,b\n";
+
+  protected GateCases(Function<Path, StoreFixture> stores) {
+    super(stores);
+  }
+
+  @Test
+  void aBlockedRunSucceedsAndReadersKeepTheEarlierVersion() {
+    run(gated(), 3, writes(GOOD));
+
+    RunResult blocked = runtime.execute(another(gated(), 3), writes(BAD));
+
+    assertExit(blocked, ExitCode.BLOCKED);
+    assertThat(blocked.run().status()).isEqualTo(RunStatus.SUCCEEDED);
+    assertThat(blocked.run().publication()).isEqualTo(Publication.BLOCKED);
+    assertThat(blocked.summary()).contains("FAILED primary_key");
+    assertThat(visible(ASSET, 3)).contains(GOOD);
+    runtime.recover();
+    assertThat(read(Path.of(blocked.run().outputs().get(0).storageRef()))).contains(BAD);
+  }
+
+  @Test
+  void aBlockedRunIsRunAgainUnlessTheCallerKeepsIt() {
+    String blocked = run(gated(), 3, writes(BAD)).run().runId();
+
+    RunResult kept = runtime.execute(request(gated(), 3).keepBlocked(true).build(), writes(GOOD));
+    assertExit(kept, ExitCode.BLOCKED);
+    assertThat(kept.executed()).isFalse();
+
+    assertThat(run(gated(), 3, writes(GOOD)).run().parentRunId()).contains(blocked);
+    assertThat(visible(ASSET, 3)).contains(GOOD);
+  }
+
+  @Test
+  void aWarningPublishesAsDegraded() {
+    RunResult result = run(gated(), 3, writes("id,note\n1,\n"));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(result.run().quality()).isEqualTo(QualityStatus.DEGRADED);
+    assertThat(store.assets().find(ASSET).orElseThrow().state()).isEqualTo(AssetState.DEGRADED);
+  }
+
+  @Test
+  void aGateThatOnlyReportsRecordsTheFailureAndPublishes() {
+    RunResult result = run(gated().reportOnlyGate(), 3, writes(BAD));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(result.run().quality()).isEqualTo(QualityStatus.FAILED);
+    assertThat(visible(ASSET, 3)).contains(BAD);
+  }
+
+  @Test
+  void oneBlockedOutputHoldsBackTheOthers() {
+    assertExit(run(gated().output(daily("gold.totals")), 3, writes(BAD)), ExitCode.BLOCKED);
+    assertThat(visible("gold.totals", 3)).isEmpty();
+  }
+
+  @Test
+  void writingNothingNeverPublishes() {
+    assertExit(run(gated(), 3, run -> {}), ExitCode.BLOCKED);
+
+    RunResult ungated = run(orders(), 4, run -> {});
+    assertExit(ungated, ExitCode.FAILED);
+    assertThat(ungated.summary()).contains("the job wrote no file");
+  }
+
+  @Test
+  void aVersionIsNotPublishedOnTheResultsOfAnother() {
+    AtomicReference<List<Submission.Results>> passed = new AtomicReference<>();
+    ControlPlane muddled =
+        Network.to(
+            store,
+            (command, arguments, send) -> {
+              if (command.equals("decide")) {
+                Submission own = (Submission) arguments[1];
+                if (passed.compareAndSet(null, own.results())) {
+                  Fault crash = Fault.of(FailureClass.TRANSIENT, "It crashed after its checks.");
+                  return Store.of(store)
+                      .workers()
+                      .fail((Workers.Lease) arguments[0], crash, Map.of());
+                }
+                arguments[1] =
+                    new Submission(own.versions(), requireNonNull(passed.get()), Map.of());
+              }
+              return send.send();
+            });
+    PipelineRuntime worker = runtime(muddled).build();
+    assertExit(worker.execute(request(gated(), 3).build(), writes(GOOD)), ExitCode.RETRYABLE);
+
+    RunResult second = worker.execute(request(gated(), 3).build(), writes(BAD));
+
+    assertExit(second, ExitCode.BLOCKED);
+    assertThat(second.summary()).contains("ERROR contract: No results were submitted");
+    assertThat(visible(ASSET, 3)).isEmpty();
+  }
+
+  @Test
+  void aJavaJobThatWritesOnDuringTheChecksFails() {
+    AtomicReference<OutputStream> leftOpen = new AtomicReference<>();
+    RunResult result =
+        afterChecks(
+                () -> {
+                  try (OutputStream file = requireNonNull(leftOpen.get())) {
+                    file.write("2,again\n".getBytes(UTF_8));
+                  }
+                })
+            .execute(
+                request(gated(), 3).build(),
+                run -> {
+                  OutputStream file =
+                      Files.newOutputStream(run.output(ASSET).directory().resolve("data.csv"));
+                  file.write(GOOD.getBytes(UTF_8));
+                  leftOpen.set(file);
+                });
+
+    assertExit(result, ExitCode.FAILED);
+    assertThat(result.summary()).contains("its files changed after the job returned");
+    assertThat(visible(ASSET, 3)).isEmpty();
+  }
+
+  @Test
+  void aChildThatACommandLeftBehindCannotChangeWhatWasChecked() throws IOException {
+    contract();
+    // With no variables and no parent, the child cannot be told for the command's, and survives.
+    Files.writeString(
+        folder.resolve("job.sh"),
+        """
+        exec 3>>"$PIPELINE_OUTPUT_DIR/data.csv"
+        printf 'id,note\\n1,a\\n2,b\\n' >&3
+        env -i PATH="$PATH" sh -c ': >started; n=0
+          until [ -e checked ] || [ $((n += 1)) -gt 1200 ]; do sleep 0.05; done
+          echo 2,again >&3; : >appended' >/dev/null 2>&1 &
+        until [ -e started ]; do sleep 0.05; done
+        """);
+    Path file =
+        Files.writeString(
+            folder.resolve("orders.yaml"),
+            """
+            pipeline: orders
+            owner: data-team
+            command: [sh, -c, "sh job.sh </dev/null >/dev/null"]
+            outputs: [{asset: gold.orders, partition_key: day, contract: orders.odcs.yaml}]
+            """);
+
+    RunResult result =
+        afterChecks(
+                () -> {
+                  Files.createFile(folder.resolve("checked"));
+                  await("the child has appended", () -> Files.exists(folder.resolve("appended")));
+                })
+            .execute(
+                RunRequest.builder(Definition.load(file)).date(day(3).date()).build(),
+                new CommandJob(folder, List.of(), System.getenv(), true));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(visible(ASSET, 3)).contains(GOOD);
+  }
+
+  @Test
+  void outputThatAJobWroteItselfIsRecordedAsUnfencedAndUngated() {
+    RunResult result = run(orders(), 3, run -> run.output(ASSET).report("warehouse.orders", 12));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(result.summary()).contains("12 rows", "unfenced, ungated");
+    Materialization version = store.assets().current(ASSET, day(3)).orElseThrow();
+    assertThat(version.fenced()).isFalse();
+    assertThat(version.storageRef()).isEqualTo("warehouse.orders");
+    assertThat(location(ASSET)).doesNotExist();
+  }
+
+  @Test
+  void outputWithAContractCannotBeReportedPastTheGate() {
+    RunResult result = run(gated(), 3, run -> run.output(ASSET).report("warehouse.orders", 12));
+
+    assertExit(result, ExitCode.FAILED);
+    assertThat(store.assets().history(ASSET, 1)).isEmpty();
+  }
+
+  private Definition.Builder gated() {
+    return pipeline("orders").output(daily(ASSET).contract(contract()));
+  }
+
+  private PipelineRuntime afterChecks(Closeable action) {
+    OutputCheck real = new ContractCheck();
+    return runtime(store)
+        .check(
+            new OutputCheck() {
+              @Override
+              public List<String> validate(Contract contract) {
+                return real.validate(contract);
+              }
+
+              @Override
+              public OutputCheck.Report check(Contract contract, SealedOutput output)
+                  throws InterruptedException {
+                try (action) {
+                  return real.check(contract, output);
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+              }
+            })
+        .build();
+  }
+}

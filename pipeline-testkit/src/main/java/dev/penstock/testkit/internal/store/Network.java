@@ -1,0 +1,66 @@
+package dev.penstock.testkit.internal.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.ControlPlane;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import org.jspecify.annotations.Nullable;
+
+/** Stands between a worker and the real store, where it can lose, delay or alter a command. */
+final class Network {
+  /** Decides what becomes of one command. */
+  interface Fate {
+    @Nullable Object decide(String command, Object[] arguments, Send send);
+  }
+
+  /** Passes the command on, and returns the store's reply. */
+  interface Send {
+    @Nullable Object send();
+  }
+
+  private Network() {}
+
+  static ControlPlane to(ControlPlane real, Fate fate) {
+    return wrap(
+        Store.class,
+        Store.of(real),
+        (part, none, send) -> {
+          Object reply = send.send();
+          if (reply instanceof Workers workers) {
+            return wrap(Workers.class, workers, fate);
+          }
+          if (reply instanceof Upkeep upkeep) {
+            return wrap(Upkeep.class, upkeep, fate);
+          }
+          return reply instanceof Outbox outbox ? wrap(Outbox.class, outbox, fate) : reply;
+        });
+  }
+
+  static StoreUnavailable dropped() {
+    return new StoreUnavailable("Cannot use the store: the connection was reset.");
+  }
+
+  private static <T> T wrap(Class<T> type, T real, Fate fate) {
+    InvocationHandler handler =
+        (proxy, method, given) -> {
+          Object[] arguments = requireNonNullElse(given, new Object[0]);
+          return fate.decide(method.getName(), arguments, () -> call(real, method, arguments));
+        };
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  private static @Nullable Object call(Object real, Method method, Object[] arguments) {
+    try {
+      return method.invoke(real, arguments);
+    } catch (ReflectiveOperationException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+}

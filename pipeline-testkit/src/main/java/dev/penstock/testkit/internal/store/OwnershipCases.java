@@ -1,0 +1,116 @@
+package dev.penstock.testkit.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.testkit.StoreFixture;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+/** One producer, one layout and one store for each asset. */
+public abstract class OwnershipCases extends Cases {
+  protected OwnershipCases(Function<Path, StoreFixture> stores) {
+    super(stores);
+  }
+
+  @Test
+  void aSecondProducerIsRefusedUntilTheAssetIsTransferred() {
+    run(orders(), 3, writes("first"));
+    Paused outgoing = pause(request(orders(), 4).build(), writes("outgoing"));
+    Definition.Builder rival = pipeline("rival").output(daily(ASSET));
+    assertThatThrownBy(() -> run(rival, 3, writes("rival")))
+        .hasMessageStartingWith("Cannot publish gold.orders from rival: it is produced by orders.");
+    assertThat(store.runs().list("rival", 1)).isEmpty();
+
+    store.assets().transfer(ASSET, "rival", "new team");
+    store.assets().transfer(ASSET, "rival", "new team");
+
+    assertExit(run(rival, 3, writes("rival")), ExitCode.OK);
+    assertExit(outgoing.finish(), ExitCode.FAILED);
+    assertThat(visible(ASSET, 4)).isEmpty();
+    assertThat(actions(ASSET)).containsOnlyOnce("asset.transferred");
+  }
+
+  @Test
+  void theLayoutMayChangeUntilTheFirstPublication() {
+    run(pipeline("orders").output(Output.of(ASSET)), 3, fails(FailureClass.CONFIG_OR_BUG));
+    assertExit(run(orders(), 3, writes("fixed")), ExitCode.OK);
+
+    for (Definition.Builder changed :
+        List.of(
+            pipeline("orders").output(Output.of(ASSET)),
+            pipeline("orders").output(Output.of(ASSET).partitionKey("date")),
+            pipeline("orders").output(daily(ASSET).location(folder.resolve("elsewhere"))),
+            orders().grain(Grain.WEEK),
+            orders().timezone(ZoneId.of("Asia/Singapore")))) {
+      assertThatThrownBy(() -> run(changed, 4, writes("changed")))
+          .hasMessageContaining("it was first published");
+    }
+  }
+
+  @Test
+  void locationsNeverOverlap() {
+    Definition.Builder inner =
+        pipeline("inner").output(daily("inner").location(location(ASSET).resolve("inner")));
+    Paused early = pause(request(inner, 3).build(), writes("inner"));
+    run(orders(), 3, writes("outer"));
+
+    RunResult late = early.finish();
+    assertExit(late, ExitCode.FAILED);
+    assertThat(late.summary()).contains("that overlaps");
+    assertThatThrownBy(() -> run(inner, 4, writes("inner"))).hasMessageContaining("that overlaps");
+    assertExit(
+        run(pipeline("beside").output(daily(ASSET + "2")), 3, writes("beside")), ExitCode.OK);
+  }
+
+  @Test
+  void aStoreRestoredFromAnOlderBackupStopsTheSlotsThatMovedOn() throws IOException {
+    Definition.Builder brief = pipeline("orders").output(daily(ASSET).retain(1, Duration.ZERO));
+    run(brief, 3, writes("before"));
+    Runnable restore = fixture.backUp();
+    runtime.execute(another(brief, 3), writes("after"));
+    store.close();
+    restore.run();
+    store = closing(fixture.connect());
+    runtime = runtime(store).build();
+
+    for (RunRequest request : List.of(request(brief, 3).build(), another(brief, 3))) {
+      RunResult stopped = runtime.execute(request, writes("restored"));
+      assertExit(stopped, ExitCode.FAILED);
+      assertThat(stopped.summary())
+          .contains("restored from an older backup", "Nothing was deleted");
+    }
+    assertThat(latestRun().publication()).isEqualTo(Publication.NONE);
+    runtime.recover();
+    assertThat(read(location(ASSET).resolve("current/" + day(3)))).contains("after");
+    assertExit(run(brief, 4, writes("unaffected")), ExitCode.OK);
+    assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("after", "unaffected");
+  }
+
+  @Test
+  void aRunCannotPublishOverWhatAnotherStorePublishedMeanwhile() throws IOException {
+    Paused ours = pause(request(orders(), 3).build(), writes("ours"));
+    ControlPlane other = closing(closing(newStore("other")).connect());
+    runtime(other).build().execute(request(orders(), 3).build(), writes("theirs"));
+
+    RunResult result = ours.finish();
+
+    assertExit(result, ExitCode.FAILED);
+    assertThat(result.summary()).contains("CONFLICT", "another store writes there");
+    assertThat(onDisk(ASSET)).containsExactly("theirs");
+  }
+}

@@ -1,0 +1,73 @@
+package dev.penstock.testkit;
+
+import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.runtime.store.ControlPlane;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A store in a schema of its own, whose {@code clock_timestamp()} hides the built-in one. */
+final class PostgresFixture implements StoreFixture {
+  private static final AtomicInteger SCHEMAS = new AtomicInteger();
+
+  private final String schema = "store_" + SCHEMAS.incrementAndGet();
+
+  PostgresFixture() {
+    execute(
+        """
+        CREATE SCHEMA {s};
+        CREATE TABLE {s}.test_clock AS SELECT CAST(NULL AS timestamptz) AS stopped_at;
+        CREATE FUNCTION {s}.clock_timestamp() RETURNS timestamptz LANGUAGE sql AS
+          'SELECT coalesce(stopped_at, pg_catalog.clock_timestamp()) FROM {s}.test_clock'
+        """);
+  }
+
+  String url() {
+    return PostgresServer.url("postgres") + "&currentSchema=" + schema + ",pg_catalog";
+  }
+
+  /** Runs SQL in which <code>{s}</code> stands for the schema. */
+  void execute(String sql) {
+    PostgresServer.execute("postgres", sql.replace("{s}", schema));
+  }
+
+  @Override
+  public ControlPlane connect() {
+    return JdbcControlPlane.builder(url()).open();
+  }
+
+  @Override
+  public Map<String, String> variables() {
+    return Map.of("PIPELINE_STORE", url());
+  }
+
+  @Override
+  public void setTime(Instant time) {
+    execute("UPDATE {s}.test_clock SET stopped_at = '" + time + "'");
+  }
+
+  @Override
+  public Runnable backUp() {
+    execute("CREATE SCHEMA {s}_backup");
+    forEachTable("CREATE TABLE {s}_backup.%1$I AS TABLE {s}.%1$I");
+    return () -> forEachTable("DELETE FROM {s}.%1$I; INSERT INTO {s}.%1$I TABLE {s}_backup.%1$I");
+  }
+
+  @Override
+  public void close() {
+    execute("DROP SCHEMA IF EXISTS {s}, {s}_backup CASCADE");
+  }
+
+  private void forEachTable(String sql) {
+    execute(
+        """
+        SET session_replication_role = replica;
+        DO $$ DECLARE t text; BEGIN
+          FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '{s}' LOOP
+            EXECUTE format('{sql}', t);
+          END LOOP;
+        END $$
+        """
+            .replace("{sql}", sql));
+  }
+}

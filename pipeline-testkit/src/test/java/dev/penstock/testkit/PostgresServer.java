@@ -1,0 +1,79 @@
+package dev.penstock.testkit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
+
+/** One real PostgreSQL on loopback, for all tests in this JVM. It stops when the JVM does. */
+final class PostgresServer {
+  private static final EmbeddedPostgres SERVER = start();
+
+  private PostgresServer() {}
+
+  static String url(String database) {
+    return "jdbc:postgresql://127.0.0.1:" + SERVER.getPort() + "/" + database + "?user=postgres";
+  }
+
+  static void execute(String database, String sql) {
+    try (Connection connection = DriverManager.getConnection(url(database));
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static EmbeddedPostgres start() {
+    EmbeddedPostgres.Builder builder =
+        EmbeddedPostgres.builder()
+            .setPGStartupWait(Duration.ofMinutes(1))
+            .setServerConfig("listen_addresses", "127.0.0.1")
+            .setServerConfig("unix_socket_directories", "");
+    installed().ifPresent(home -> builder.setPgBinaryResolver((system, machine) -> linkTo(home)));
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The library takes only an archive, so it is given one that holds a link. */
+  private static InputStream linkTo(File home) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (TarArchiveOutputStream tar =
+        new TarArchiveOutputStream(new XZCompressorOutputStream(bytes))) {
+      TarArchiveEntry link = new TarArchiveEntry("bin", TarArchiveEntry.LF_SYMLINK);
+      link.setLinkName(new File(home, "bin").getPath());
+      link.setModTime(0);
+      tar.putArchiveEntry(link);
+      tar.closeArchiveEntry();
+    }
+    return new ByteArrayInputStream(bytes.toByteArray());
+  }
+
+  /** Debian's build, where there is one; otherwise the library unpacks its own. */
+  private static Optional<File> installed() {
+    File[] versions =
+        new File(System.getProperty("penstock.postgres", "/usr/lib/postgresql")).listFiles();
+    return Stream.of(requireNonNullElse(versions, new File[0]))
+        .filter(home -> new File(home, "bin/initdb").canExecute())
+        .max(Comparator.naturalOrder());
+  }
+}
