@@ -25,8 +25,7 @@ public final class Names {
   public static String require(String kind, String name) {
     if (!isValid(name)) {
       throw PipelineException.invalid(
-          "Cannot use the %s name '%s': it %s."
-              .formatted(kind, Redactor.PATTERNS.apply(Plain.shorten(name, 80)), RULE));
+          "Cannot use the %s name %s: it %s.".formatted(kind, Plain.quote(name), RULE));
     }
     return name;
   }

@@ -31,6 +31,11 @@ public final class References {
     return REFERENCE.matcher(text).find();
   }
 
+  /** Whether each <code>${</code> in the text starts a reference to a variable's name. */
+  public static boolean areWellFormedIn(String text) {
+    return !text.replaceAll("\\$\\{env:[\\w.-]{1,200}}", "").contains("${");
+  }
+
   /**
    * The text with each reference replaced.
    *

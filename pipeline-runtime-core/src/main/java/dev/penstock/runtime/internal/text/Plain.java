@@ -21,6 +21,12 @@ public final class Plain {
     return CONTROL.matcher(text).replaceAll(" ");
   }
 
+  /** What someone typed, for a message: short, on one line, and withheld if it has a credential. */
+  public static String quote(String text) {
+    // Masking in place is not enough, as nothing says where a password with a space in it ends.
+    return Redactor.holdsCredential(text) ? "(not shown)" : "'" + line(shorten(text, 200)) + "'";
+  }
+
   /** Such as "1 row" or "1,024 rows". */
   public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");

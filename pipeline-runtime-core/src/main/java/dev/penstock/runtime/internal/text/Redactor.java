@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Takes secrets out of text that is about to be logged, stored or thrown. */
 public final class Redactor {
@@ -15,15 +16,32 @@ public final class Redactor {
   /** Masking a shorter value would shred the text, and give the value away by its gaps. */
   private static final int MIN_SECRET_LENGTH = 4;
 
+  private static final String NAME =
+      "(?:password|passwd|passphrase|pwd|secret|token|accountkey|(?:api|access|private|secret)[_-]?key)";
+  private static final String VALUE = "(?:\"[^\"]*+\"|'[^']*+'|\\{[^}]*+}|[^\\s&;]++)";
+
   // Each pattern keeps its first group. User info runs to the last @, since passwords hold any
   // sign.
   private static final List<Pattern> CREDENTIALS =
-      List.of(
-          Pattern.compile("(//[^\\s/:@]{0,256}:)\\S{1,1024}(?=@)"),
-          Pattern.compile(
-              "(?i)((?:password|passwd|pwd|secret|token|api[_-]?key|access[_-]?key)\"?\\s{0,4}"
-                  + "(?:=|(?<=\"):)\\s{0,4})(?:\"[^\"]*+\"|'[^']*+'|\\{[^}]*+}|[^\\s&;]++)"),
-          Pattern.compile("(?i)(\\bbearer\\s|authorization:\\s?basic\\s)[\\w.~+/=-]++"));
+      Stream.of(
+              "(//[^\\s/:@]{0,256}:)\\S{1,1024}(?=@)",
+              "(jdbc:oracle:\\w{1,8}:[^\\s/@]{1,256}/)\\S{1,1024}(?=@)",
+              "(" + NAME + "[\"']?\\s{0,4}(?:=|(?<=[\"']):)\\s{0,4})" + VALUE,
+              "((?:password|api[_-]?key): {1,4})" + VALUE,
+              "((?<![\\w-])--(?!no-)(?:\\w{1,20}-)?(?:password|token|api-key) {1,4})(?!-)" + VALUE,
+              "([?&](?:sig|x-amz-signature|x-goog-signature)=)" + VALUE,
+              "(\\bbearer\\s|authorization:\\s?basic\\s)[\\w.~+/=-]++")
+          .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
+          .toList();
+
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:[^}]{0,200}}");
+  private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$(?=[A-Za-z_{(])");
+
+  /** In {@code //host:5432/db?user=me@corp}, what follows the colon is no password. */
+  private static final Pattern PORT = Pattern.compile("(//[^\\s/:@]{1,256}):\\d{2,5}(?=[/;])");
+
+  /** Stands where a variable was; a private-use character, which no pattern treats specially. */
+  private static final String VARIABLE = "\uE000";
 
   private final List<String> secrets;
 
@@ -36,11 +54,19 @@ public final class Redactor {
             .toList();
   }
 
-  /** Whether the text spells out a credential, rather than naming a variable that holds one. */
+  /** Whether the text spells out a credential, rather than referring to one. */
   public static boolean holdsCredential(String text) {
+    String rest = PORT.matcher(REFERENCE.matcher(text).replaceAll(VARIABLE)).replaceAll("$1");
     return CREDENTIALS.stream()
-        .flatMap(credential -> credential.matcher(text).results())
-        .anyMatch(match -> !text.substring(match.end(1), match.end()).matches("(?s)[\"']?\\$.*"));
+        .flatMap(credential -> credential.matcher(rest).results())
+        .map(match -> rest.substring(match.end(1), match.end()).replaceFirst("^[\"']", ""))
+        .anyMatch(value -> !value.startsWith(VARIABLE));
+  }
+
+  /** As {@link #holdsCredential}, for words among which a shell may expand {@code $NAME}. */
+  public static boolean commandHoldsCredential(List<String> words) {
+    String line = REFERENCE.matcher(String.join(" ", words)).replaceAll(VARIABLE);
+    return holdsCredential(SHELL_VARIABLE.matcher(line).replaceAll(VARIABLE));
   }
 
   public String apply(String text) {

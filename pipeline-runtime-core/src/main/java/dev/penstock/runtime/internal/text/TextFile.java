@@ -39,11 +39,17 @@ public final class TextFile {
     }
     int mark = bytes.length < 2 ? 0 : ((bytes[0] & 0xff) << 8) | (bytes[1] & 0xff);
     Charset charset = mark == 0xfeff || mark == 0xfffe ? StandardCharsets.UTF_16 : UTF_8;
+    ByteBuffer source = ByteBuffer.wrap(bytes);
+    String text;
     try {
-      String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return (text.startsWith("\uFEFF") ? text.substring(1) : text).replace("\r\n", "\n");
+      text = charset.newDecoder().decode(source).toString();
     } catch (CharacterCodingException e) {
-      throw new IOException("it is not UTF-8 text; save it as UTF-8", e);
+      long line = (new String(bytes, 0, source.position(), charset) + ".").lines().count();
+      throw new IOException("line " + line + " is not UTF-8 text; save the file as UTF-8", e);
     }
+    if (text.indexOf('\0') >= 0) {
+      throw new IOException("it has NUL bytes, as UTF-16 and binary files do; save it as UTF-8");
+    }
+    return (text.startsWith("\uFEFF") ? text.substring(1) : text).replace("\r\n", "\n");
   }
 }

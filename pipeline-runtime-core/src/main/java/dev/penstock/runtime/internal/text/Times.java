@@ -30,9 +30,9 @@ public final class Times {
       return LocalDate.parse(trimmed);
     } catch (DateTimeParseException e) {
       throw PipelineException.invalid(
-          "Cannot read the date '%s': %s."
+          "Cannot read the date %s: %s."
               .formatted(
-                  Plain.shorten(text, 60),
+                  Plain.quote(text),
                   wellFormed
                       ? "there is no such day. The order is year, month, day"
                       : "write it as year-month-day, such as 2026-07-03"));
@@ -41,7 +41,7 @@ public final class Times {
 
   /** A time with an offset; or a local time or a day's start, in {@code zone}. */
   public static Instant instant(String text, ZoneId zone) {
-    String cannot = "Cannot read the time '" + Plain.shorten(text, 60) + "': ";
+    String cannot = "Cannot read the time " + Plain.quote(text) + ": ";
     Matcher parts = TIME.matcher(text.strip());
     try {
       if (!parts.matches()) {
@@ -77,7 +77,7 @@ public final class Times {
       return Values.zone(text);
     } catch (IllegalArgumentException e) {
       throw PipelineException.invalid(
-          "Cannot use the timezone '" + Plain.shorten(text, 60) + "': it " + e.getMessage() + ".");
+          "Cannot use the timezone " + Plain.quote(text) + ": it " + e.getMessage() + ".");
     }
   }
 }
