@@ -10,9 +10,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,20 +33,27 @@ public record Timeline(Grain grain, ZoneId zone) {
       throw PipelineException.invalid("Cannot use the date " + date + ": check its year.");
     }
     Timeline whole = grain == Grain.HOUR ? new Timeline(Grain.DAY, zone) : this;
-    Instant start = whole.floor(date.atStartOfDay(zone).toInstant());
+    if (whole.grain == Grain.DAY && startOf(date).equals(startOf(date.plusDays(1)))) {
+      throw PipelineException.invalid(
+          "Cannot use the date %s: clocks in %s skipped that day.".formatted(date, zone));
+    }
+    Instant start = startOf(whole.firstDay(date));
     return new Interval(start, whole.next(start));
   }
 
   /** The start of the partition that holds {@code instant}. */
   public Instant floor(Instant instant) {
-    ZonedDateTime local = instant.atZone(zone);
-    LocalDate day = local.toLocalDate();
-    return switch (grain) {
-      case HOUR -> local.truncatedTo(ChronoUnit.HOURS).toInstant();
-      case DAY -> startOf(day);
-      case WEEK -> startOf(day.with(DayOfWeek.MONDAY));
-      case MONTH -> startOf(day.withDayOfMonth(1));
-    };
+    if (grain != Grain.HOUR) {
+      return startOf(firstDay(dayOf(instant)));
+    }
+    // An hour starts when clocks show a full hour or a day starts, not when clocks jump into it.
+    Instant hour = fullHour(instant);
+    ZoneOffsetTransition jump = zone.getRules().previousTransition(instant.plusNanos(1));
+    if (jump == null || !jump.getInstant().isAfter(hour)) {
+      return hour;
+    }
+    Instant at = jump.getInstant();
+    return startOf(dayOf(at)).equals(at) ? at : floor(at.minusNanos(1));
   }
 
   /** The partitions that overlap the interval, and at least the {@code last} up to its end. */
@@ -69,11 +76,14 @@ public record Timeline(Grain grain, ZoneId zone) {
   /** The time that a partition covers, if it is one of this timeline's. */
   public Optional<Interval> interval(Partition partition) {
     String value = partition.value();
+    // A name has no seconds, which the offsets of some zones once had.
     Instant start =
-        value.endsWith("Z")
-            ? Instant.from(HOUR.parse(value.replaceFirst("(T\\d\\d)Z", "$100Z")))
-            : startOf(partition.date());
-    return floor(start).equals(start) && label(start).equals(value)
+        floor(
+            value.endsWith("Z")
+                ? Instant.from(HOUR.parse(value.replaceFirst("(T\\d\\d)Z", "$100Z")))
+                    .plusSeconds(59)
+                : startOf(partition.date()));
+    return label(start).equals(value)
         ? Optional.of(new Interval(start, next(start)))
         : Optional.empty();
   }
@@ -89,16 +99,40 @@ public record Timeline(Grain grain, ZoneId zone) {
   }
 
   private Instant next(Instant start) {
-    LocalDate day = LocalDate.ofInstant(start, zone);
+    LocalDate day = firstDay(dayOf(start));
     return switch (grain) {
-      case HOUR -> {
-        // Where clocks go back by half an hour, one local hour lasts for 90 minutes.
-        Instant next = floor(start.plus(Duration.ofHours(1)));
-        yield next.isAfter(start) ? next : floor(start.plus(Duration.ofMinutes(90)));
-      }
+      case HOUR -> nextHour(start);
       case DAY -> startOf(day.plusDays(1));
       case WEEK -> startOf(day.plusWeeks(1));
       case MONTH -> startOf(day.plusMonths(1));
+    };
+  }
+
+  private Instant nextHour(Instant after) {
+    Instant hour = fullHour(after).plus(Duration.ofHours(1));
+    ZoneOffsetTransition jump = zone.getRules().nextTransition(after);
+    if (jump == null || jump.getInstant().isAfter(hour)) {
+      return hour;
+    }
+    Instant at = jump.getInstant();
+    return floor(at).equals(at) ? at : nextHour(at);
+  }
+
+  private Instant fullHour(Instant instant) {
+    return instant.atZone(zone).toOffsetDateTime().truncatedTo(ChronoUnit.HOURS).toInstant();
+  }
+
+  // Where clocks go back over midnight, the repeated time belongs to the day that has begun.
+  private LocalDate dayOf(Instant instant) {
+    LocalDate day = LocalDate.ofInstant(instant, zone);
+    return startOf(day.plusDays(1)).isAfter(instant) ? day : day.plusDays(1);
+  }
+
+  private LocalDate firstDay(LocalDate day) {
+    return switch (grain) {
+      case HOUR, DAY -> day;
+      case WEEK -> day.with(DayOfWeek.MONDAY);
+      case MONTH -> day.withDayOfMonth(1);
     };
   }
 
@@ -110,6 +144,6 @@ public record Timeline(Grain grain, ZoneId zone) {
   private String label(Instant start) {
     return grain == Grain.HOUR
         ? HOUR.format(start).replaceFirst("00Z$", "Z")
-        : LocalDate.ofInstant(start, zone).toString();
+        : firstDay(dayOf(start)).toString();
   }
 }
