@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.yaml.Yaml;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -31,9 +32,13 @@ public final class Definitions {
 
   /** Reads a file, or a resource if the name starts with {@code classpath:}. */
   public static LoadedDefinition fromName(String name) {
-    return name.startsWith(CLASSPATH)
-        ? fromResource(name.substring(CLASSPATH.length()))
-        : fromFile(Path.of(name));
+    try {
+      return name.startsWith(CLASSPATH)
+          ? fromResource(name.substring(CLASSPATH.length()))
+          : fromFile(Path.of(name));
+    } catch (InvalidPathException e) {
+      throw IoErrors.badPath(e);
+    }
   }
 
   public static LoadedDefinition fromFile(Path file) {
@@ -81,7 +86,7 @@ public final class Definitions {
                 ? resource(Path.of(name.substring(CLASSPATH.length())))
                 : files.read(name);
     PipelineSpec spec =
-        SpecReader.read(Fields.of(root, "a definition", problems), folder, anywhere);
+        SpecReader.read(Fields.strict(root, "a definition", problems), folder, anywhere);
     problems.throwIfAny();
     return new LoadedDefinition(spec, folder);
   }

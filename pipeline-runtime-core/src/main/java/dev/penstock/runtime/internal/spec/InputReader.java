@@ -30,9 +30,9 @@ final class InputReader {
   }
 
   private static Optional<String> external(Fields input, Path folder) {
-    Optional<String> table = input.parsed("table", Values::withoutSecret);
+    Optional<String> table = input.parsed("table", Values::place);
     Optional<String> location =
-        input.parsed("location", text -> absolute(Values.withoutSecret(text), folder));
+        input.parsed("location", text -> absolute(Values.place(text), folder));
     if (!input.bool("external").orElse(false)) {
       Stream.of("table", "location")
           .filter(input::has)

@@ -24,7 +24,10 @@ final class OutputReader {
     this.policies = policies;
     this.siblings = siblings;
     shorthand = root.mapping("contracts");
-    shorthandKeys = Stream.of("output_schema", "quality_contract").filter(shorthand::has).toList();
+    shorthandKeys =
+        Stream.of("output_schema", "quality_contract")
+            .filter(key -> shorthand.text(key).isPresent())
+            .toList();
     shorthand.refuseUnknownKeys();
     if (!shorthandKeys.isEmpty() && root.mappings("outputs").size() != 1) {
       root.problem("contracts", "'contracts' needs exactly one output; give each its 'contract'");
@@ -42,7 +45,7 @@ final class OutputReader {
         new OutputSpec(
             asset,
             output.parsed("sink", Values::name).orElse(OutputSpec.DEFAULT_SINK),
-            output.parsed("location", Values::withoutSecret),
+            output.parsed("location", Values::place),
             output.parsed("partition_key", Values::partitionKey),
             window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0),
             contract(output),

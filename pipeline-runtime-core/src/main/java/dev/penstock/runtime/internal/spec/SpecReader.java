@@ -4,6 +4,7 @@ import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.yaml.Fields;
 import dev.penstock.runtime.internal.yaml.Node;
@@ -53,7 +54,7 @@ final class SpecReader {
     for (Fields item : root.mappings(key)) {
       read.add(reader.apply(item));
       item.refuseUnknownKeys();
-      String asset = item.text("asset").orElse("");
+      String asset = item.has("asset") ? item.text("asset").filter(Names::isValid).orElse("") : "";
       String twin = asset.isEmpty() ? null : byVariable.put(Names.asVariable(asset), asset);
       if (asset.equals(twin)) {
         item.problem("asset", asset + " is in '" + key + "' twice");
@@ -70,7 +71,7 @@ final class SpecReader {
             .map("command"::equals)
             .orElse(root.has("command"));
     List<String> command = root.texts("command");
-    if (command.stream().anyMatch(Redactor::holdsCredential)) {
+    if (Redactor.commandHoldsCredential(command)) {
       root.problem("command", "command holds a credential; write ${env:NAME} in its place");
     }
     if (isCommand) {
@@ -85,9 +86,21 @@ final class SpecReader {
     return new PipelineSpec.Program(
         command,
         root.parsed("entrypoint", SpecReader::className),
-        root.texts("classpath"),
+        classpath(root),
         config.parsed("memory", Values::memory),
         config.integer("max_parallelism", 1, 4_096));
+  }
+
+  private static List<String> classpath(Fields root) {
+    List<String> entries = root.texts("classpath");
+    for (String entry : entries) {
+      try {
+        String unused = Values.place(entry);
+      } catch (IllegalArgumentException e) {
+        root.problem("classpath", "classpath entry " + Plain.quote(entry) + " " + e.getMessage());
+      }
+    }
+    return entries;
   }
 
   private static boolean isEmptyList(Node node) {

@@ -49,8 +49,18 @@ public final class Values {
     return withoutSecret(text);
   }
 
-  /** Text that is stored as written, and resolved on the worker. */
-  static String withoutSecret(String text) {
+  /** A path, a URI or a table, which is stored as written and resolved on the worker. */
+  static String place(String text) {
+    if (!References.areWellFormedIn(withoutSecret(text))) {
+      throw new IllegalArgumentException("has a reference that is not of the form ${env:NAME}");
+    }
+    if (text.startsWith("~")) {
+      throw new IllegalArgumentException("starts with ~, which is not expanded; write ${env:HOME}");
+    }
+    return text;
+  }
+
+  private static String withoutSecret(String text) {
     if (text.isBlank() || text.indexOf('\0') >= 0 || text.length() > 2_000) {
       throw new IllegalArgumentException("must be 1 to 2,000 characters of text");
     }

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.yaml;
 
 import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -17,21 +18,32 @@ import java.util.stream.Stream;
 public final class Fields {
   private final Node.Mapping mapping;
   private final Problems problems;
+  private final boolean strict;
   private final Set<String> known = new LinkedHashSet<>();
 
-  private Fields(Node.Mapping mapping, Problems problems) {
+  private Fields(Node.Mapping mapping, Problems problems, boolean strict) {
+    this.strict = strict;
     this.mapping = mapping;
     this.problems = problems;
   }
 
   /** Reads {@code node}, which messages call {@code what}, as a mapping. */
   public static Fields of(Node node, String what, Problems problems) {
+    return of(node, what, problems, false);
+  }
+
+  /** As {@link #of}, but at any depth a key that takes text may not be left without a value. */
+  public static Fields strict(Node node, String what, Problems problems) {
+    return of(node, what, problems, true);
+  }
+
+  private static Fields of(Node node, String what, Problems problems, boolean strict) {
     if (node instanceof Node.Mapping mapping) {
-      return new Fields(mapping, problems);
+      return new Fields(mapping, problems, strict);
     }
     problems.add(node.line(), what + " must be a mapping, with lines of the form 'key: value'");
     // What is missing from something that is no mapping is not worth a message.
-    return new Fields(new Node.Mapping(node.line(), Map.of()), new Problems(what));
+    return new Fields(new Node.Mapping(node.line(), Map.of()), new Problems(what), strict);
   }
 
   /** The value, unless the key is absent or null. */
@@ -47,12 +59,15 @@ public final class Fields {
   }
 
   public Optional<String> text(String key) {
+    if (strict && !has(key) && mapping.entries().containsKey(key)) {
+      problem(key, "'" + key + "' has no value; give it one, or remove the key");
+    }
     return node(key).flatMap(value -> scalar(key, value));
   }
 
   /** The text, or an empty string once its absence is noted. */
   public String requiredText(String key) {
-    Optional<String> text = text(key);
+    Optional<String> text = has(key) ? text(key) : Optional.empty();
     if (!has(key) || text.filter(String::isBlank).isPresent()) {
       problem(key, "'" + key + "' is required");
     }
@@ -70,7 +85,7 @@ public final class Fields {
               try {
                 return Optional.of(parser.apply(text));
               } catch (IllegalArgumentException e) {
-                problem(key, key + " '" + text + "' " + e.getMessage());
+                problem(key, key + " " + Plain.quote(text) + " " + e.getMessage());
                 return Optional.empty();
               }
             });
@@ -117,13 +132,14 @@ public final class Fields {
 
   /** The nested mapping, which is empty if the key is absent. */
   public Fields mapping(String key) {
-    return of(node(key).orElse(new Node.Mapping(line(key), Map.of())), "'" + key + "'", problems);
+    return of(
+        node(key).orElse(new Node.Mapping(line(key), Map.of())), "'" + key + "'", problems, strict);
   }
 
   /** The mappings in a list, which is empty if the key is absent. */
   public List<Fields> mappings(String key) {
     return items(key).stream()
-        .map(item -> of(item, "each item of '" + key + "'", problems))
+        .map(item -> of(item, "each item of '" + key + "'", problems, strict))
         .toList();
   }
 
@@ -148,7 +164,7 @@ public final class Fields {
     known.addAll(List.of(alsoValid));
     for (String key : mapping.entries().keySet()) {
       if (!known.contains(key)) {
-        problem(key, "unknown key '" + key + "'" + Closest.hint(key, known));
+        problem(key, "unknown key " + Plain.quote(key) + Closest.hint(key, known));
       }
     }
   }
