@@ -17,8 +17,8 @@ public interface RunContext {
    *
    * <p>Each field comes from the first of these that has it: the {@code --pipeline.} arguments; the
    * JSON file named by {@code --pipeline.context} or {@code PIPELINE_RUN_CONTEXT}; the other {@code
-   * PIPELINE_} variables; the definition, if there is one. Without a run id, a new one is made. An
-   * interval is never guessed.
+   * PIPELINE_} variables; the definition, if there is one. The zone alone is always the
+   * definition's. Without a run id, a new one is made. An interval is never guessed.
    *
    * @throws PipelineException if one of those sources is malformed
    */
@@ -80,7 +80,7 @@ public interface RunContext {
   Map<String, String> parameters();
 
   /**
-   * A parameter that the job cannot do without.
+   * A parameter that the job cannot do without. Case and punctuation in its name do not matter.
    *
    * @throws PipelineException if it was not given
    */

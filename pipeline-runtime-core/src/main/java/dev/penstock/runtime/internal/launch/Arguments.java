@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.launch;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -41,6 +42,10 @@ public final class Arguments {
           "env",
           "git-sha",
           "image-digest");
+
+  /** Left empty, as by an unset shell variable, a path would mean the working directory. */
+  private static final Set<String> PLACES =
+      Set.of("definition", "context", "home", "store", "store-password-file");
 
   private final Map<String, String> flags = new HashMap<>();
   private final Map<String, String> parameters = new TreeMap<>();
@@ -107,17 +112,25 @@ public final class Arguments {
       if (flag.length == 2 && !flag[1].matches("true|false")) {
         throw wrong(name, "it takes true, false or no value");
       }
-      put(name, flag.length == 2 ? flag[1] : "true");
+      boolean follows = flag.length == 1 && !rest.isEmpty() && rest.element().matches("true|false");
+      put(name, flag.length == 2 ? flag[1] : follows ? rest.remove() : "true");
       return;
     }
     if (!VALUED.contains(name)) {
       List<String> known = Stream.concat(SWITCHES.stream(), VALUED.stream()).sorted().toList();
-      throw wrong(name, "there is no such flag" + Closest.hint(name, known));
+      // A value that was joined to its flag by mistake may be a secret.
+      String word = name.split("[^\\w.-]", 2)[0];
+      throw word.equals(name) || !known.contains(word)
+          ? wrong(Plain.shorten(word, 60), "there is no such flag" + Closest.hint(word, known))
+          : wrong(word, "its value goes in the next argument, or after =");
     }
     if (flag.length == 1 && (rest.isEmpty() || rest.element().startsWith("--"))) {
       throw wrong(name, "it needs a value");
     }
     String value = flag.length == 2 ? flag[1] : rest.remove();
+    if (value.isBlank() && PLACES.contains(name)) {
+      throw wrong(name, "its value is empty");
+    }
     if (name.equals("param")) {
       putParameter(value.split("=", 2));
     } else {
@@ -135,7 +148,7 @@ public final class Arguments {
     if (pair.length < 2) {
       throw PipelineException.invalid("Cannot read a parameter: write it as NAME=VALUE.");
     }
-    if (parameters.put(pair[0], pair[1]) != null) {
+    if (parameters.put(Names.require("parameter", pair[0]), pair[1]) != null) {
       throw PipelineException.invalid(
           "Cannot use the parameter '" + pair[0] + "': it is given twice.");
     }

@@ -13,9 +13,11 @@ import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.text.Times;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -45,7 +47,6 @@ public final class ContextLoader {
   }
 
   static Context merge(Arguments arguments, Optional<PipelineSpec> spec) {
-    Grain grain = spec.map(known -> known.timeline().grain()).orElse(Grain.DAY);
     Optional<ZoneId> flagZone = arguments.flag("timezone").map(Times::zone);
     Context base = fromVariables(arguments, spec, flagZone);
     Context filed =
@@ -54,9 +55,10 @@ public final class ContextLoader {
             .or(() -> arguments.variable("RUN_CONTEXT"))
             .map(file -> fromFile(file, base))
             .orElse(base);
-    ZoneId zone = flagZone.orElse(filed.zone());
     // A day is cut as the definition cuts it, whichever zone the launcher thinks in.
-    Timeline timeline = spec.map(PipelineSpec::timeline).orElse(new Timeline(grain, zone));
+    Timeline timeline =
+        spec.map(PipelineSpec::timeline)
+            .orElse(new Timeline(Grain.DAY, flagZone.orElse(filed.zone())));
     if (flagZone.isPresent() && !flagZone.get().equals(timeline.zone())) {
       throw PipelineException.invalid(
           "Cannot use the timezone %s: the definition has %s. Set schedule.timezone there instead."
@@ -73,7 +75,7 @@ public final class ContextLoader {
         filed.attempt(),
         filed.reason(),
         interval,
-        zone,
+        timeline.zone(),
         filed.pins(),
         filed.slots(),
         parameters(arguments, filed.writtenParameters()),
@@ -113,6 +115,8 @@ public final class ContextLoader {
       return ContextJson.read(TextFile.read(Path.of(file)), source, defaults);
     } catch (IOException e) {
       throw PipelineException.invalid("Cannot read " + source + ": " + IoErrors.describe(e) + ".");
+    } catch (InvalidPathException e) {
+      throw IoErrors.badPath(e);
     }
   }
 
@@ -144,6 +148,9 @@ public final class ContextLoader {
 
   private static Map<String, String> parameters(Arguments arguments, Map<String, String> filed) {
     Map<String, String> merged = new TreeMap<>(filed);
+    for (String flagged : arguments.parameters().keySet()) {
+      merged.keySet().removeIf(name -> Names.asVariable(name).equals(Names.asVariable(flagged)));
+    }
     merged.putAll(arguments.parameters());
     Set<String> taken = merged.keySet().stream().map(Names::asVariable).collect(Collectors.toSet());
     arguments
@@ -153,7 +160,10 @@ public final class ContextLoader {
               if (variable.startsWith(PARAMETER_PREFIX)) {
                 String name = variable.substring(PARAMETER_PREFIX.length());
                 if (!taken.contains(name)) {
-                  merged.put(name.toLowerCase(Locale.ROOT), value);
+                  // A secret that is in a variable already can stay there.
+                  boolean secret = Redactor.holdsCredential(name + "=" + value);
+                  merged.put(
+                      name.toLowerCase(Locale.ROOT), secret ? "${env:" + variable + "}" : value);
                 }
               }
             });

@@ -5,6 +5,7 @@ import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.Plain;
 import java.util.Optional;
 
 /** Turns a launch's flags into a request. */
@@ -23,7 +24,7 @@ public final class Requests {
     String onBlocked = arguments.flag("on-blocked").orElse("retry");
     if (!onBlocked.matches("retry|keep")) {
       throw PipelineException.invalid(
-          "Cannot use on-blocked '" + onBlocked + "': it is not one of: retry, keep.");
+          "Cannot use on-blocked " + Plain.quote(onBlocked) + ": it is not one of: retry, keep.");
     }
     Ask ask =
         new Ask(

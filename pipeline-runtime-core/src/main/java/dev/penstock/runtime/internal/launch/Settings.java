@@ -36,12 +36,13 @@ public final class Settings {
   }
 
   public Path home() {
-    return arguments
-        .setting("home")
-        .map(Path::of)
-        .orElseGet(() -> Path.of(System.getProperty("user.home"), ".pipeline"))
-        .toAbsolutePath()
-        .normalize();
+    // Container specs and service files pass a ~ on unexpanded.
+    String home = arguments.setting("home").orElse("~/.pipeline");
+    Path path =
+        home.equals("~") || home.startsWith("~/")
+            ? Path.of(userHome(), home.substring(1))
+            : Path.of(home);
+    return path.toAbsolutePath().normalize();
   }
 
   public Worker worker() {
@@ -62,7 +63,13 @@ public final class Settings {
     return provider(address.url()).migrate(address);
   }
 
-  private StoreProvider.Address address() {
+  // The JVM says "?" for a user id that has no account, which is common in containers.
+  private String userHome() {
+    String home = System.getProperty("user.home", "?");
+    return home.equals("?") ? environment().getOrDefault("HOME", ".") : home;
+  }
+
+  StoreProvider.Address address() {
     return new StoreProvider.Address(
         arguments.setting("store").orElseGet(this::defaultStore),
         password(),
@@ -104,7 +111,7 @@ public final class Settings {
       // Someone may have put the password itself where its file's name goes.
       throw PipelineException.invalid(
           "Cannot read the store's password file: %s."
-              .formatted(IoErrors.describe(e).replace(file, "it")));
+              .formatted(IoErrors.describe(e).replace(Path.of(file).toString(), "it")));
     }
   }
 

@@ -3,12 +3,14 @@ package dev.penstock.runtime.internal.model;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.json.ContextJson;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Redactor;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
@@ -37,6 +39,29 @@ public record Context(
 
   /** What a job is told of the policies that apply to it. */
   public record Policy(boolean qualityGate, boolean piiLoggingAllowed) {}
+
+  /** An input whose {@code toString} shows its place as it was written. */
+  private record ResolvedPin(Pin pin, String storageRef) implements InputAsset {
+    @Override
+    public String asset() {
+      return pin.asset();
+    }
+
+    @Override
+    public Optional<Partition> partition() {
+      return pin.partition();
+    }
+
+    @Override
+    public Optional<String> version() {
+      return pin.version();
+    }
+
+    @Override
+    public String toString() {
+      return Redactor.PATTERNS.apply(pin.toString());
+    }
+  }
 
   /**
    * The same context as a job sees it.
@@ -78,8 +103,7 @@ public record Context(
   @Override
   public List<InputAsset> inputAssets() {
     return pins.stream()
-        .<InputAsset>map(
-            pin -> new Pin(pin.slot(), pin.version(), references.resolve(pin.storageRef())))
+        .<InputAsset>map(pin -> new ResolvedPin(pin, references.resolve(pin.storageRef())))
         .toList();
   }
 
@@ -97,7 +121,15 @@ public record Context(
 
   @Override
   public String parameter(String name) {
-    String value = writtenParameters.get(name);
+    // A name that came through a variable has lost its case and its punctuation.
+    String written =
+        writtenParameters.containsKey(name)
+            ? name
+            : writtenParameters.keySet().stream()
+                .filter(other -> Names.asVariable(other).equals(Names.asVariable(name)))
+                .findFirst()
+                .orElse(name);
+    String value = writtenParameters.get(written);
     if (value == null) {
       throw PipelineException.invalid(
           "Cannot read the parameter '%1$s': it was not given%2$s. Pass --param %1$s=VALUE to 'pipeline run', or --pipeline.param %1$s=VALUE to the job."
@@ -123,6 +155,6 @@ public record Context(
 
   @Override
   public String toString() {
-    return Json.write(ContextJson.write(this));
+    return Redactor.PATTERNS.apply(Json.write(ContextJson.write(this)));
   }
 }
