@@ -6,7 +6,6 @@ import dev.penstock.internal.shaded.jackson.core.util.DefaultIndenter;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultPrettyPrinter;
 import dev.penstock.internal.shaded.jackson.core.util.Separators;
 import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
-import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.MapperFeature;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.internal.shaded.jackson.databind.ObjectReader;
@@ -88,9 +87,5 @@ public final class Json {
     Map<String, T> map = new TreeMap<>();
     read.forEach((name, value) -> map.put((String) name, type.cast(value)));
     return Collections.unmodifiableMap(map);
-  }
-
-  static JsonNode tree(String json) throws JsonProcessingException {
-    return MAPPER.readTree(json);
   }
 }
