@@ -52,6 +52,11 @@ public final class DirectorySink implements Sink {
   }
 
   @Override
+  public boolean has(String location, OutputAsset slot, String version) {
+    return Files.isDirectory(Folders.at(location).version(version, slot));
+  }
+
+  @Override
   public Closeable lock(String location) throws IOException {
     return FolderLock.acquire(Folders.at(location).lockFile());
   }

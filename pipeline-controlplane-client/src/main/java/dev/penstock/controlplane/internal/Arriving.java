@@ -12,9 +12,7 @@ import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Materialization;
-import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +20,6 @@ import java.util.Optional;
 
 /** Records one delivery of data from outside. */
 final class Arriving {
-  private static final OutputSpec.Retention NOT_OURS_TO_DELETE =
-      new OutputSpec.Retention(1, Duration.ZERO);
 
   private final Tx tx;
   private final ArrivedData data;
@@ -62,7 +58,7 @@ final class Arriving {
         new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED),
         Slots.find(tx, slot),
         new Slots.Rank(order, Optional.empty()));
-    Ownership.fix(tx, layout, false, NOT_OURS_TO_DELETE);
+    Ownership.fix(tx, layout, false);
     return JdbcAssets.current(tx, slot).orElseThrow();
   }
 

@@ -102,8 +102,7 @@ final class Decision {
     if (published.isEmpty()) {
       return Optional.empty();
     }
-    Ownership.fix(
-        tx, layout, isFenced(layout), definition.output(layout.asset()).orElseThrow().retention());
+    Ownership.fix(tx, layout, isFenced(layout));
     String what = Slot.range(published);
     Journal.change(tx, "asset.published", layout.asset(), what + ", by run " + run.runId());
     return Optional.of(

@@ -25,7 +25,7 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
           SELECT 1 FROM pipeline_outbox earlier
           WHERE earlier.subscriber = o.subscriber AND earlier.run_id = o.run_id
             AND earlier.event_id < o.event_id)
-      ORDER BY o.event_id LIMIT :limit
+      ORDER BY o.held_until, o.event_id LIMIT :limit
       """;
   private static final String HOLD =
       """
@@ -78,7 +78,7 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
 
   @Override
   public void release(String subscriber, long eventId) {
-    database.write(tx -> hold(tx, subscriber, eventId, 0));
+    database.write(tx -> hold(tx, subscriber, eventId, tx.now()));
   }
 
   private static int hold(Tx tx, String subscriber, long eventId, long until) {

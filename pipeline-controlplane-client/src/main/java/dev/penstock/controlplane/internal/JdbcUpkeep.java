@@ -76,11 +76,22 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
   }
 
   @Override
-  public Optional<Sink.Marker> pointer(Slot slot) {
+  public Optional<Pointer> pointer(Slot slot) {
     return database
         .read(tx -> Slots.find(tx, slot))
-        .filter(Slots.Pointer::dirty)
-        .map(pointer -> new Sink.Marker(storeId, pointer.generation(), pointer.version()));
+        .filter(Slots.Pointer::fenced)
+        .map(
+            held ->
+                new Pointer(
+                    new Sink.Marker(storeId, held.generation(), held.version()), held.dirty()));
+  }
+
+  @Override
+  public Optional<Layout> layout(String asset) {
+    return database
+        .read(tx -> AssetRow.find(tx, asset))
+        .filter(AssetRow::locationFixed)
+        .map(AssetRow::layout);
   }
 
   @Override

@@ -40,6 +40,12 @@ final class Launching {
   }
 
   Workers.Launched launch() {
+    Workers.Launched launched = findOrOpen();
+    Ownership.retain(tx, definition);
+    return launched;
+  }
+
+  private Workers.Launched findOrOpen() {
     Optional<RunRow> latest = RunRow.lockLatest(tx, key());
     if (latest.isEmpty()) {
       return claim(open(Reason.MANUAL, latest));

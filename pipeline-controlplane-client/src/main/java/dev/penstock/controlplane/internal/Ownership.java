@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -21,9 +22,14 @@ final class Ownership {
   private static final String FIX =
       """
       UPDATE pipeline_asset
-      SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced,
-        retain_versions = :versions, retain_micros = :micros
+      SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced
       WHERE asset = :asset
+      """;
+  private static final String RETAIN =
+      """
+      UPDATE pipeline_asset SET retain_versions = :versions, retain_micros = :micros
+      WHERE asset = :asset AND producer = :producer
+        AND (retain_versions <> :versions OR retain_micros <> :micros)
       """;
 
   private Ownership() {}
@@ -66,6 +72,11 @@ final class Ownership {
   static Optional<String> objection(Tx tx, String pipelineId, Layout layout, boolean fenced) {
     AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
     Optional<String> objection = objection(asset, pipelineId, layout);
+    if (objection.isEmpty() && asset.locationFixed() && !fenced) {
+      return Optional.of(
+          "Cannot record %s as written by the job itself: its readers are shown %s. Stage it, or use a new asset name."
+              .formatted(layout.asset(), layout.location()));
+    }
     if (objection.isPresent() || asset.locationFixed() || !fenced) {
       return objection;
     }
@@ -73,15 +84,27 @@ final class Ownership {
     return overlap(layout, fixed(tx));
   }
 
-  /** Records a publication's layout for good, and its retention until the next one. */
-  static void fix(Tx tx, Layout layout, boolean fenced, OutputSpec.Retention retention) {
+  /** Records a publication's layout for good. */
+  static void fix(Tx tx, Layout layout, boolean fenced) {
     tx.update(FIX)
         .bind("asset", layout.asset())
         .bind("layout", Json.write(layout))
         .bind("fenced", fenced)
-        .bind("versions", retention.versions())
-        .bind("micros", Micros.of(retention.time()))
         .execute();
+  }
+
+  /** Retention follows the latest launch, and not the definition that some older run keeps. */
+  static void retain(Tx tx, PipelineSpec launched) {
+    launched.outputs().stream()
+        .sorted(Comparator.comparing(OutputSpec::asset))
+        .forEach(
+            output ->
+                tx.update(RETAIN)
+                    .bind("asset", output.asset())
+                    .bind("producer", launched.pipelineId())
+                    .bind("versions", output.retention().versions())
+                    .bind("micros", Micros.of(output.retention().time()))
+                    .execute());
   }
 
   static String partitioning(Layout layout) {

@@ -25,7 +25,8 @@ final class Slots {
   record Rank(long order, Optional<Long> intervalEnd) {}
 
   /** What a slot holds. */
-  record Pointer(Slot slot, long generation, String version, Rank rank, boolean dirty) {
+  record Pointer(
+      Slot slot, long generation, String version, Rank rank, boolean fenced, boolean dirty) {
     /** In an unpartitioned slot the later interval wins, so a backfill cannot replace today. */
     boolean outranks(Rank other) {
       if (slot.partitionName().isEmpty()
@@ -53,8 +54,9 @@ final class Slots {
     return bind(
             tx.query(
                 """
-                SELECT * FROM pipeline_slot
-                WHERE asset = :asset AND partition_name = :partition AND namespace = ''
+                SELECT s.*, v.fenced FROM pipeline_slot s
+                JOIN pipeline_version v USING (asset, partition_name, version, namespace)
+                WHERE s.asset = :asset AND s.partition_name = :partition AND s.namespace = ''
                 """),
             slot)
         .map(
@@ -64,6 +66,7 @@ final class Slots {
                     row.getLong("generation"),
                     row.getString("version"),
                     new Rank(row.getLong("run_order"), Columns.number(row, "interval_end")),
+                    row.getBoolean("fenced"),
                     row.getBoolean("dirty")))
         .findOne();
   }

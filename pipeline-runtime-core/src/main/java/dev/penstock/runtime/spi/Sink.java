@@ -41,6 +41,9 @@ public interface Sink {
   /** The publication that the slot shows to readers. */
   Optional<Marker> marker(String location, OutputAsset slot) throws IOException;
 
+  /** Whether this machine can read a version of a slot. */
+  boolean has(String location, OutputAsset slot, String version) throws IOException;
+
   /** Excludes every other caller, in any process, for this location; waits a bounded time. */
   Closeable lock(String location) throws IOException;
 

@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -39,11 +40,16 @@ public final class Disk {
 
   /** The names in a folder; none if there is no such folder. */
   public static Set<String> names(Path folder) throws IOException {
+    return entries(folder).stream().map(entry -> entry.getFileName().toString()).collect(toSet());
+  }
+
+  // A name that the locale cannot spell survives as a Path, and not as a String.
+  private static List<Path> entries(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
-      return Set.of();
+      return List.of();
     }
     try (Stream<Path> entries = Files.list(folder)) {
-      return entries.map(entry -> entry.getFileName().toString()).collect(toSet());
+      return entries.toList();
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
@@ -56,8 +62,8 @@ public final class Disk {
         if (!Files.isWritable(path)) {
           boolean unused = path.toFile().setWritable(true);
         }
-        for (String name : names(path)) {
-          deleteTree(path.resolve(name));
+        for (Path entry : entries(path)) {
+          deleteTree(entry);
         }
       }
       Files.deleteIfExists(path);

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -46,6 +47,11 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
                   asset,
                   "'" + name + "' is a link or a special file, which could change. Copy its data");
             }
+            if (!isSpelt(folder, name, file)) {
+              throw refused(
+                  asset,
+                  "a file's name is not text in this JVM's locale. Use ASCII names, or UTF-8 ones with LANG=C.UTF-8");
+            }
             if (files.size() == MAX_FILES) {
               throw refused(asset, "it has more than " + MAX_FILES + " files. Write larger ones");
             }
@@ -54,6 +60,14 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
           }
         });
     return new Listing(files);
+  }
+
+  private static boolean isSpelt(Path folder, String name, Path file) {
+    try {
+      return folder.resolve(name).equals(file);
+    } catch (InvalidPathException e) {
+      return false;
+    }
   }
 
   static JobFailure refused(String asset, String cause) {

@@ -33,6 +33,7 @@ public final class Shown {
   /** Whether any slot shows, or is about to show, its part of a version. */
   public static boolean anyOf(Folders folders, String version) throws IOException {
     Set<String> names = new HashSet<>(Disk.names(folders.version(version)));
+    names.removeIf(name -> !name.matches("[\\w=-]+"));
     names.add("asset");
     for (String name : names) {
       if (read(folders.markers().resolve(name)).filter(m -> m.version().equals(version)).isPresent()

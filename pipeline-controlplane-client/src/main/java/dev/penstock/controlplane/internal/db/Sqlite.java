@@ -71,7 +71,6 @@ final class Sqlite implements Dialect {
     try (Statement statement = connection.createStatement()) {
       statement.execute("PRAGMA busy_timeout = 30000");
       statement.execute("PRAGMA synchronous = FULL");
-      statement.execute("PRAGMA foreign_keys = ON");
       // The first switch to WAL does not wait for other processes that are making it too.
       for (int tries = 0; ; tries++) {
         try {

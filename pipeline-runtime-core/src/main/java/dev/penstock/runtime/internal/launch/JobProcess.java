@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.launch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Pipeline;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** One launch, from the flags of a process to its report. */
@@ -37,10 +40,12 @@ public final class JobProcess {
    * @param out is given one report, in time even if the JVM is shutting down
    */
   public static ExitCode launch(Arguments arguments, Job job, Consumer<Report> out) {
+    AtomicReference<ExitCode> reported = new AtomicReference<>();
     Engine.Host host =
         new Engine.Host() {
           @Override
           public void ended(RunResult result) {
+            reported.set(result.exitCode());
             out.accept(Report.of(result));
           }
 
@@ -60,6 +65,13 @@ public final class JobProcess {
     } catch (PipelineException e) {
       out.accept(Report.of(e));
       return e.exitCode();
+    } catch (VirtualMachineError e) {
+      // Left to end the main thread, it would leave the job's other threads holding the JVM.
+      ExitCode code = reported.get();
+      if (code == null) {
+        out.accept(Report.of(new PipelineException(ExitCode.FAILED, "Cannot go on: " + e + ".")));
+      }
+      return requireNonNullElse(code, ExitCode.FAILED);
     } catch (InvalidPathException e) {
       out.accept(Report.of(IoErrors.badPath(e)));
       return ExitCode.INVALID;

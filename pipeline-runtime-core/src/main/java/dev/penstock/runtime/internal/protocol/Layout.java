@@ -11,7 +11,7 @@ public record Layout(
 
   /** Why a slot stops when its sink shows a publication that the store does not know. */
   public String strangeMarker(Slot slot, Sink.Marker marker) {
-    return "Cannot publish %s: %s shows version %s, which this store did not publish. Either another store writes there, or this one was restored from an older backup. Nothing was deleted. Use the store that published it, or move that folder aside."
+    return "Cannot use %s: %s shows version %s, which this store did not publish. Either another store writes there, or this one was restored from an older backup. Nothing was deleted. Use the store that published it, or remove this one marker and reprocess."
         .formatted(slot, location, marker.version());
   }
 }

@@ -18,6 +18,6 @@ public interface Outbox {
   /** Removes a delivered event from the queue. */
   void acknowledge(String subscriber, long eventId);
 
-  /** Puts a taken event back. */
+  /** Puts a taken event back, behind other runs' events. */
   void release(String subscriber, long eventId);
 }

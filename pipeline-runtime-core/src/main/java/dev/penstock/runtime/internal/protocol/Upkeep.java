@@ -20,8 +20,11 @@ public interface Upkeep {
   /** The asset's slots whose sink may not show the current version. */
   List<Slot> dirtySlots(String asset);
 
-  /** What the sink should show for a slot; empty unless the slot is dirty. */
-  Optional<Sink.Marker> pointer(Slot slot);
+  /** What the sink should show for a slot; empty if it has published nothing there. */
+  Optional<Pointer> pointer(Slot slot);
+
+  /** The layout of an asset that a sink has published. */
+  Optional<Layout> layout(String asset);
 
   /** Whether this store made the publication that a marker names. */
   boolean knows(Slot slot, Sink.Marker marker);
@@ -37,6 +40,9 @@ public interface Upkeep {
 
   /** Records that a dead version's files are gone; false if that was known. */
   boolean deleted(Dead version);
+
+  /** A slot's current version; it is {@code dirty} until the sink is known to show it. */
+  record Pointer(Sink.Marker marker, boolean dirty) {}
 
   /** A version that no run can pin any more. */
   record Dead(Slot slot, String version) {}

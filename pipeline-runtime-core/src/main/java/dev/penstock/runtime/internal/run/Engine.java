@@ -86,7 +86,7 @@ public final class Engine implements PipelineRuntime {
           launched.run().runId());
     }
     Claim claim = new Claim(launched, launch.attemptId(), references);
-    StagedOutputs outputs = new StagedOutputs(claim, ports, housekeeping);
+    StagedOutputs outputs = new StagedOutputs(claim, ports, new Markers(store.upkeep(), ports));
     return new Execution(claim, store.workers(), outputs, meters)
         .run(job, ending -> finish(launched, ending, host), host::stuck);
   }
@@ -108,12 +108,8 @@ public final class Engine implements PipelineRuntime {
     int deleted = 0;
     List<PipelineException> problems = new ArrayList<>();
     for (Layout layout : Patience.repeat(LAUNCH_PATIENCE, () -> store.upkeep().layouts())) {
-      try {
-        links += housekeeping.relink(layout);
-        deleted += housekeeping.cleanUp(layout);
-      } catch (PipelineException e) {
-        problems.add(e);
-      }
+      links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
+      deleted += housekeeping.cleanUp(layout, problems::add);
     }
     deliveries.flush();
     return new Recovery(List.copyOf(runs), links, deleted, problems);

@@ -3,7 +3,6 @@ package dev.penstock.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
@@ -60,6 +59,7 @@ final class Execution {
   RunResult run(Job job, Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
     Thread jobThread = Thread.currentThread();
     try (LogContext ids = new LogContext(claim.context());
+        Heartbeat beating = heartbeat;
         ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread, finish))) {
       var unused = result.whenComplete((ended, failure) -> hook.close());
       heartbeat.start();
@@ -101,7 +101,7 @@ final class Execution {
 
   private Submission produce(Job job) throws Exception {
     Context context = claim.context().resolvedBy(claim.references());
-    outputs.checkMarkers();
+    outputs.checkSinks();
     stop.throwIfRequested();
     job.run(new LiveRun(claim.spec(), context, outputs, heartbeat, stop));
     stop.throwIfRequested();
@@ -121,11 +121,15 @@ final class Execution {
   }
 
   private Supplier<Workers.Ended> failure(Fault fault) {
-    if (fault.failureClass() == FailureClass.RESOURCE_EXHAUSTED) {
-      // The store may share the disk that the job has filled.
-      outputs.discard();
-    }
-    return () -> workers.fail(claim.lease(), fault, heartbeat.progress());
+    return () -> {
+      try {
+        return workers.fail(claim.lease(), fault, heartbeat.progress());
+      } catch (PipelineException e) {
+        // The store may share a disk that the job has filled.
+        outputs.discard();
+        return workers.fail(claim.lease(), fault, heartbeat.progress());
+      }
+    };
   }
 
   private void conclude(

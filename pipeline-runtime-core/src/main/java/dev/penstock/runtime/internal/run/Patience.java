@@ -34,6 +34,11 @@ final class Patience {
     }
   }
 
+  /** For a command that no result depends on for long. */
+  static <T> T briefly(Supplier<T> command) {
+    return repeat(Duration.ofSeconds(5), command);
+  }
+
   /** Returns false, and keeps the flag, if the thread is interrupted. */
   static boolean sleep(Duration time) {
     try {

@@ -8,6 +8,7 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Slot;
@@ -37,13 +38,13 @@ final class StagedOutputs {
 
   private final Claim claim;
   private final Ports ports;
-  private final Housekeeping housekeeping;
+  private final Markers markers;
   private final Map<String, LiveOutput> outputs = new LinkedHashMap<>();
 
-  StagedOutputs(Claim claim, Ports ports, Housekeeping housekeeping) {
+  StagedOutputs(Claim claim, Ports ports, Markers markers) {
     this.claim = claim;
     this.ports = ports;
-    this.housekeeping = housekeeping;
+    this.markers = markers;
     for (Layout layout : claim.launched().layouts()) {
       outputs.put(layout.asset(), new LiveOutput(claim, layout, ports));
     }
@@ -53,19 +54,18 @@ final class StagedOutputs {
     return requireNonNull(outputs.get(asset));
   }
 
-  /** Fails before the job has worked for nothing. The store judges the markers again at the end. */
-  void checkMarkers() {
-    for (LiveOutput output : outputs.values()) {
-      try {
-        Optional<String> stranger = housekeeping.strangeMarker(output.layout(), output.slots());
-        if (stranger.isPresent()) {
-          throw new JobFailure(FailureClass.CONFLICT, stranger.get());
-        }
-      } catch (IOException e) {
-        throw output.cannot("stage", e);
-      } catch (StoreUnavailable e) {
-        return;
+  /** Fails before the job has read the wrong data, or worked for nothing. */
+  void checkSinks() {
+    boolean rebuilding = claim.context().reason() == Reason.REPROCESSING;
+    try {
+      for (LiveOutput output : outputs.values()) {
+        output.slots().forEach(slot -> markers.require(output.layout(), slot, rebuilding));
       }
+      markers.requireInputs(claim.context().pins());
+    } catch (StoreUnavailable e) {
+      throw e;
+    } catch (PipelineException e) {
+      throw new JobFailure(FailureClass.CONFLICT, String.valueOf(e.getMessage()));
     }
   }
 
@@ -122,8 +122,9 @@ final class StagedOutputs {
               .sink(layout)
               .seal(layout.location(), claim.attemptId(), List.copyOf(output.slots()), copy);
       for (Sink.Sealed version : sealed) {
-        // With a contract, the gate judges this.
-        if (version.files().isEmpty() && output.spec().contract().isEmpty()) {
+        boolean gateJudges =
+            output.spec().contract().isPresent() && !claim.spec().policies().reportOnly();
+        if (version.files().isEmpty() && !gateJudges) {
           throw new JobFailure(
               FailureClass.CONFIG_OR_BUG,
               "Cannot publish %s: the job wrote no file to its output folder. To publish no rows, write an empty file."

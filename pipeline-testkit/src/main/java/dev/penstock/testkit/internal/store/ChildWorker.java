@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
 
 /** A job in a JVM of its own, for the test to kill, freeze or stop. */
 public final class ChildWorker implements AutoCloseable {
@@ -16,7 +17,8 @@ public final class ChildWorker implements AutoCloseable {
     HANG,
     FREEZE,
     SWALLOW_INTERRUPT,
-    EXIT
+    EXIT,
+    RUN_OUT_OF_MEMORY
   }
 
   private static final String DEFINITION =
@@ -80,6 +82,10 @@ public final class ChildWorker implements AutoCloseable {
     Files.createFile(ready);
     if (script == Script.EXIT) {
       System.exit(0);
+    }
+    if (script == Script.RUN_OUT_OF_MEMORY) {
+      Executors.newSingleThreadExecutor().execute(() -> {});
+      throw new OutOfMemoryError("Java heap space");
     }
     try {
       new CountDownLatch(1).await();

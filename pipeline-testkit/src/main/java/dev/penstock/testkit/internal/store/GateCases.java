@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.quality.ContractCheck;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
@@ -102,9 +103,11 @@ public abstract class GateCases extends Cases {
   void writingNothingNeverPublishes() {
     assertExit(run(gated(), 3, run -> {}), ExitCode.BLOCKED);
 
-    RunResult ungated = run(orders(), 4, run -> {});
-    assertExit(ungated, ExitCode.FAILED);
-    assertThat(ungated.summary()).contains("the job wrote no file");
+    for (Definition.Builder ungated : List.of(orders(), gated().reportOnlyGate())) {
+      RunResult result = run(ungated, 4, run -> {});
+      assertExit(result, ExitCode.FAILED);
+      assertThat(result.summary()).contains("the job wrote no file");
+    }
   }
 
   @Test
@@ -217,6 +220,30 @@ public abstract class GateCases extends Cases {
 
     assertExit(result, ExitCode.FAILED);
     assertThat(store.assets().history(ASSET, 1)).isEmpty();
+  }
+
+  @Test
+  void anAssetThatWasStagedCannotBeReported() {
+    run(orders(), 3, writes("staged"));
+
+    assertExit(
+        runtime.execute(another(orders(), 3), run -> run.output(ASSET).report("t", 1)),
+        ExitCode.FAILED);
+    assertThat(visible(ASSET, 3)).contains("staged");
+  }
+
+  @Test
+  void aFileWhoseNameIsNoTextFailsItsRunAndNoLaterOne() {
+    Job latin1 =
+        run ->
+            new ProcessBuilder("sh", "-c", ": >$(printf 'z\\374rich.csv')")
+                .directory(run.output(ASSET).directory().toFile())
+                .start()
+                .waitFor();
+
+    assertExit(run(orders(), 3, latin1), ExitCode.FAILED);
+    assertThat(location(ASSET).resolve("staging")).isEmptyDirectory();
+    assertExit(run(orders(), 3, writes("plain")), ExitCode.OK);
   }
 
   private Definition.Builder gated() {

@@ -9,11 +9,13 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.testkit.StoreFixture;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -95,10 +97,31 @@ public abstract class OwnershipCases extends Cases {
           .contains("restored from an older backup", "Nothing was deleted");
     }
     assertThat(latestRun().publication()).isEqualTo(Publication.NONE);
+    RunResult reader = run(pipeline("report").input(Input.of(ASSET)), 3, run -> {});
+    assertThat(reader.summary()).contains("CONFLICT", "restored from an older backup");
     runtime.recover();
     assertThat(read(location(ASSET).resolve("current/" + day(3)))).contains("after");
     assertExit(run(brief, 4, writes("unaffected")), ExitCode.OK);
     assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("after", "unaffected");
+  }
+
+  @Test
+  void aLocationThatHasGoneStopsItsSlotsUntilTheyAreReprocessed() throws IOException {
+    run(orders(), 3, writes("published"));
+    Files.move(location(ASSET), folder.resolve("unmounted"));
+
+    for (RunRequest request :
+        List.of(
+            request(orders(), 3).build(),
+            another(orders(), 3),
+            another(pipeline("report").input(Input.of(ASSET)), 3))) {
+      RunResult stopped = runtime.execute(request, writes("lost"));
+      assertExit(stopped, ExitCode.FAILED);
+      assertThat(stopped.summary()).contains("Mount its disk");
+    }
+
+    runtime.execute(request(orders(), 3).reprocess("wiped").build(), writes("rebuilt"));
+    assertThat(visible(ASSET, 3)).contains("rebuilt");
   }
 
   @Test

@@ -181,6 +181,42 @@ public abstract class PublishCases extends Cases {
   }
 
   @Test
+  void aRunThatKeepsAnOldDefinitionDoesNotShortenRetention() throws IOException {
+    run(
+        pipeline("orders").output(daily(ASSET).retain(1, Duration.ZERO)),
+        1,
+        fails(FailureClass.TRANSIENT));
+    Stream.of("a", "b").forEach(text -> runtime.execute(another(orders(), 2), writes(text)));
+
+    run(orders(), 1, writes("old"));
+
+    assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("a", "b", "old");
+  }
+
+  @Test
+  void aSlotThatCannotBeLinkedHoldsUpNoOther() throws IOException {
+    Path inTheWay = location(ASSET).resolve("current/" + day(1));
+    ControlPlane meddled =
+        Network.to(
+            store,
+            (command, arguments, send) -> {
+              if (command.equals("decide")) {
+                assertThat(inTheWay.toFile().mkdirs()).isTrue();
+              }
+              return send.send();
+            });
+    assertExit(
+        runtime(meddled).build().execute(another(orders(), 1), writes("stuck")), ExitCode.FAILED);
+
+    assertExit(run(orders(), 2, writes("second")), ExitCode.OK);
+    assertThat(visible(ASSET, 2)).contains("second");
+    assertThatThrownBy(runtime::recover).hasMessageContaining("move it aside");
+    Files.delete(inTheWay);
+    runtime.recover();
+    assertThat(visible(ASSET, 1)).contains("stuck");
+  }
+
+  @Test
   void filesOutsideTheRunsPartitionsFailIt() {
     RunResult asked = run(orders(), 3, run -> run.output(ASSET).directory(day(9)));
     assertExit(asked, ExitCode.FAILED);

@@ -177,6 +177,17 @@ public abstract class RecordCases extends Cases {
   }
 
   @Test
+  void anEventThatWasPutBackGoesBehindOtherRuns() {
+    Outbox outbox = Store.of(store).outbox();
+    outbox.subscribe("listener");
+    run(orders(), 3, writes("x"));
+    outbox.release("listener", outbox.take("listener", 1, LEASE).get(0).id());
+    String later = run(orders(), 4, writes("x")).run().runId();
+
+    assertThat(outbox.take("listener", 1, LEASE).get(0).run().runId()).isEqualTo(later);
+  }
+
+  @Test
   void anEventWhoseTakerDiedIsHandedOutAgain() {
     Outbox outbox = Store.of(store).outbox();
     outbox.subscribe("listener");

@@ -3,6 +3,7 @@ package dev.penstock.testkit.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunRecord;
@@ -76,6 +77,16 @@ public abstract class SignalCases extends Cases {
     assertExit(next, ExitCode.OK);
     assertThat(outcomes(next.run()))
         .containsExactly(Attempt.Outcome.FAILED, Attempt.Outcome.SUCCEEDED);
+  }
+
+  @Test
+  void aJobThatRunsOutOfMemoryExitsAlthoughItsThreadsLive() throws Exception {
+    ChildWorker child =
+        closing(new ChildWorker(folder, fixture, ChildWorker.Script.RUN_OUT_OF_MEMORY));
+
+    assertThat(child.awaitExit()).isEqualTo(ExitCode.FAILED.value());
+    assertThat(latestRun().failure().orElseThrow().failureClass())
+        .isEqualTo(FailureClass.RESOURCE_EXHAUSTED);
   }
 
   @Test
