@@ -65,7 +65,7 @@ final class JavaProcess {
   private Report silent(int status) {
     String cannot = "Cannot tell how " + definition.pipelineId() + " ended: its JVM ";
     return Report.of(
-        status > 128
+        ChildProcess.isSignal(status)
             ? new PipelineException(
                 ExitCode.RETRYABLE,
                 "%swas ended by signal %s. If it held the run, a launch takes over once the lease has run out."

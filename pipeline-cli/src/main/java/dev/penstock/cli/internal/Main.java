@@ -3,13 +3,11 @@ package dev.penstock.cli.internal;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -52,37 +50,38 @@ public final class Main {
         new CommandLine(main)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionStrategy(main::execute)
             .setParameterExceptionHandler(main::wrongCall)
             .setExecutionExceptionHandler((e, line, parsed) -> main.failed(e));
     command
         .getCommandSpec()
         .version("Penstock " + Main.class.getPackage().getImplementationVersion());
-    System.exit(command.execute(args));
+    System.exit(command.execute(helpAsOption(args)));
+  }
+
+  /** Picocli's own help command clashes with an inherited {@code --help}. */
+  private static String[] helpAsOption(String[] args) {
+    return args.length > 0 && args[0].equals("help")
+        ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
+        : args;
   }
 
   Session session() {
     return session;
   }
 
-  private int wrongCall(CommandLine.ParameterException e, String[] args) {
-    CommandLine command = e.getCommandLine();
-    String name = command.getCommandSpec().qualifiedName();
-    String message = String.valueOf(e.getMessage());
-    if (e instanceof CommandLine.UnmatchedArgumentException unmatched) {
-      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
-      Set<String> known =
-          word.startsWith("-")
-              ? command.getCommandSpec().optionsMap().keySet()
-              : command.getSubcommands().keySet();
-      message = "it does not take '" + word + "'" + Closest.hint(word, known);
-    } else if (message.equals("Missing required subcommand")) {
-      message = "it needs one of: " + String.join(", ", command.getSubcommands().keySet());
+  private int execute(CommandLine.ParseResult call) {
+    try {
+      WrongCall.refuseUndecoded(call.originalArgs());
+    } catch (PipelineException e) {
+      return failed(e);
     }
+    return new CommandLine.RunLast().execute(call);
+  }
+
+  private int wrongCall(CommandLine.ParameterException e, String[] args) {
     session.preferJson(List.of(args).contains("--json"));
-    return failed(
-        PipelineException.invalid(
-            "Cannot run '%1$s': %2$s. See '%1$s --help'."
-                .formatted(name, Redactor.PATTERNS.apply(message))));
+    return failed(WrongCall.explain(e));
   }
 
   private int failed(Exception thrown) {

@@ -11,7 +11,6 @@ import dev.penstock.runtime.internal.launch.Requests;
 import dev.penstock.runtime.internal.run.CommandJob;
 import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
-import dev.penstock.runtime.internal.text.Redactor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +104,7 @@ final class RunCommand implements Callable<Integer> {
     if (loaded.spec().program().command().isEmpty()) {
       return new JavaProcess(loaded, flags, jobArguments).run(session.isJson(), out).value();
     }
-    Job job = new CommandJob(loaded.folder(), jobArguments, System.getenv(), session.isJson());
+    Job job = new CommandJob(loaded.folder(), jobArguments, session.isJson());
     return JobProcess.launch(arguments, job, out).value();
   }
 
@@ -116,7 +115,7 @@ final class RunCommand implements Callable<Integer> {
     if (jobArguments.size() > after) {
       throw PipelineException.invalid(
           "Cannot use the argument '%s'. A day goes after --date, text with spaces in quotes, and the job's own arguments after --."
-              .formatted(Redactor.PATTERNS.apply(jobArguments.get(0))));
+              .formatted(WrongCall.shown(jobArguments.get(0))));
     }
   }
 

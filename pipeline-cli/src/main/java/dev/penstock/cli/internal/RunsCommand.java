@@ -43,7 +43,8 @@ final class RunsCommand {
                   pipeline
                       .map(id -> store.runs().list(id, limit))
                       .orElseGet(() -> store.runs().list(limit));
-              session().print(views(runs), table(runs).render("No runs.", limit));
+              String none = pipeline.map(id -> "No runs of '" + id + "'.").orElse("No runs.");
+              session().print(views(runs), table(runs).render(none, limit));
             });
   }
 

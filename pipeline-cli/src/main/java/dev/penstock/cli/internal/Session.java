@@ -1,7 +1,10 @@
 package dev.penstock.cli.internal;
 
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.launch.JobProcess;
 import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -96,7 +99,12 @@ final class Session {
   }
 
   void print(Object forPrograms, String forPeople) {
-    System.out.println(json ? Json.pretty(forPrograms) : forPeople);
+    printLine(json ? Json.pretty(forPrograms) : forPeople);
+    if (System.out.checkError()) {
+      throw new PipelineException(
+          ExitCode.FAILED,
+          "Cannot write to standard output: its disk is full, or its reader has gone.");
+    }
   }
 
   /** Returns the status to exit with. */
@@ -105,8 +113,16 @@ final class Session {
       report.text().lines().map(Plain::line).forEach(System.err::println);
     }
     if (json || !report.refused()) {
-      System.out.println(json ? report.json() : report.text());
+      printLine(json ? report.json() : report.text());
     }
     return report.exitCode().value();
+  }
+
+  private void printLine(String text) {
+    if (json) {
+      JobProcess.printJson(text);
+    } else {
+      System.out.println(text);
+    }
   }
 }

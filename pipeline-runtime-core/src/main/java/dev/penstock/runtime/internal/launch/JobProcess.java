@@ -8,15 +8,23 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One launch, from the flags of a process to its report. */
 public final class JobProcess {
+  private static final Duration OTHER_HOOKS = Duration.ofSeconds(10);
+
   private JobProcess() {}
 
   /** Does the work of {@link Pipeline#main}, short of exiting. */
@@ -25,10 +33,22 @@ public final class JobProcess {
     try {
       arguments = Arguments.parse(args, System.getenv());
     } catch (PipelineException e) {
-      tell(Report.of(e), false);
+      tell(Report.of(e), List.of(args).contains(Arguments.PREFIX + "json"));
       return e.exitCode();
     }
-    return launch(arguments, job, report -> tell(report, arguments.isOn("json")));
+    return launch(
+        arguments,
+        job,
+        report -> {
+          tell(report, arguments.isOn("json"));
+          overruleExit(report.exitCode());
+        });
+  }
+
+  /** Writes to standard output in UTF-8, as JSON must be whatever the locale. */
+  public static void printJson(String json) {
+    System.out.writeBytes((json + System.lineSeparator()).getBytes(StandardCharsets.UTF_8));
+    System.out.flush();
   }
 
   /**
@@ -51,9 +71,7 @@ public final class JobProcess {
         };
     try {
       Request request = Requests.from(arguments);
-
       Settings settings = new Settings(arguments);
-
       try (Store store = settings.openStore()) {
         return Engine.forProcess(store, settings).execute(request, job, host).exitCode();
       }
@@ -64,6 +82,43 @@ public final class JobProcess {
       out.accept(Report.of(IoErrors.badPath(e)));
       return ExitCode.INVALID;
     }
+  }
+
+  /** A job that calls {@code System.exit(0)} has published nothing, and must not look done. */
+  private static void overruleExit(ExitCode code) {
+    if (code == ExitCode.OK || !ShutdownHook.isShuttingDown()) {
+      return;
+    }
+    if (Thread.getAllStackTraces().values().stream().noneMatch(JobProcess::isInExit)) {
+      return;
+    }
+    // Halting cuts the job's own shutdown hooks short, so they get a moment first.
+    long deadline = System.nanoTime() + OTHER_HOOKS.toNanos();
+    try {
+      for (Thread other : Thread.getAllStackTraces().keySet()) {
+        if (mayBeHook(other)) {
+          TimeUnit.NANOSECONDS.timedJoin(other, deadline - System.nanoTime());
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Runtime.getRuntime().halt(code.value());
+  }
+
+  private static boolean mayBeHook(Thread thread) {
+    return !thread.isDaemon()
+        && !thread.equals(Thread.currentThread())
+        && !thread.getName().startsWith("penstock-")
+        && !isInExit(thread.getStackTrace());
+  }
+
+  private static boolean isInExit(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals(Runtime.class.getName())
+                    && frame.getMethodName().equals("exit"));
   }
 
   private static void tell(Report report, boolean json) {
@@ -77,7 +132,7 @@ public final class JobProcess {
       }
     }
     if (json) {
-      System.out.println(report.json());
+      printJson(report.json());
     }
     if (!json || report.refused()) {
       System.err.println(report.text());

@@ -54,6 +54,11 @@ public final class ChildProcess implements AutoCloseable {
     }
   }
 
+  /** Whether a status is that of death by a signal. Higher ones, such as 255, are plain exits. */
+  public static boolean isSignal(int status) {
+    return status > 128 && status < 160;
+  }
+
   public int waitFor() throws InterruptedException {
     return process.waitFor();
   }

@@ -10,13 +10,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** The job of a definition whose runtime is a command. */
 public final class CommandJob implements Job {
   private final Path folder;
   private final List<String> extraArguments;
-  private final Map<String, String> environment;
   private final boolean quietOutput;
 
   /**
@@ -24,14 +22,9 @@ public final class CommandJob implements Job {
    *
    * @param quietOutput whether its standard output goes to our standard error
    */
-  public CommandJob(
-      Path folder,
-      List<String> extraArguments,
-      Map<String, String> environment,
-      boolean quietOutput) {
+  public CommandJob(Path folder, List<String> extraArguments, boolean quietOutput) {
     this.folder = folder;
     this.extraArguments = extraArguments;
-    this.environment = environment;
     this.quietOutput = quietOutput;
   }
 
@@ -48,8 +41,7 @@ public final class CommandJob implements Job {
     command.addAll(extraArguments);
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     try (CommandVariables variables = new CommandVariables()) {
-      builder.environment().clear();
-      builder.environment().putAll(variables.of(live, environment));
+      variables.addTo(builder.environment(), live);
       try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
         judge(await(child), written.get(0));
       }
@@ -72,7 +64,7 @@ public final class CommandJob implements Job {
 
   private static void judge(int status, String program) {
     if (status != 0) {
-      String signal = status > 128 && status < 160 ? ", as after signal " + (status - 128) : "";
+      String signal = ChildProcess.isSignal(status) ? ", as after signal " + (status - 128) : "";
       throw new JobFailure(
           status == ExitCode.RETRYABLE.value() ? FailureClass.TRANSIENT : FailureClass.UNCLASSIFIED,
           "The command '%s' exited with status %s%s.".formatted(program, status, signal));

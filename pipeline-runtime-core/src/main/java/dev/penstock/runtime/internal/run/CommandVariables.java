@@ -37,7 +37,8 @@ final class CommandVariables implements AutoCloseable {
     scratch = keep(Files.createTempDirectory("pipeline-"));
   }
 
-  Map<String, String> of(LiveRun run, Map<String, String> inherited) throws IOException {
+  /** Edits in place, since a copy would damage values that the locale cannot decode. */
+  void addTo(Map<String, String> environment, LiveRun run) throws IOException {
     Context context = run.context();
     Map<String, String> ours = new HashMap<>();
     Path contextFile = keep(scratch.resolve("context.json"));
@@ -62,10 +63,8 @@ final class CommandVariables implements AutoCloseable {
         ours.put("OUTPUT_DIR", staging);
       }
     }
-    Map<String, String> all = new HashMap<>(inherited);
-    all.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
-    ours.forEach((name, value) -> all.put("PIPELINE_" + name, value));
-    return all;
+    environment.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
+    ours.forEach((name, value) -> environment.put("PIPELINE_" + name, value));
   }
 
   @Override
