@@ -9,6 +9,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -19,100 +20,114 @@ import java.util.function.Consumer;
 
 /** Reads a weather CSV. Whether its values make sense is for the contract to say. */
 final class Readings {
-  private static final List<String> NEEDED = List.of("origin", "year", "month", "day");
+  private static final List<String> COLUMNS =
+      List.of("origin", "year", "month", "day", "hour", "temp", "wind_speed");
+  private static final int MAX_TITLE_LINES = 20;
 
-  /** One row. */
-  record Reading(Path file, List<String> header, CsvRecord row) {
+  /** One row, with its fields in the order of {@link #COLUMNS}. */
+  record Reading(LocalDate date, List<String> fields) {
     String origin() {
-      return field("origin");
-    }
-
-    LocalDate date() {
-      try {
-        return LocalDate.of(
-            Integer.parseInt(field("year")),
-            Integer.parseInt(field("month")),
-            Integer.parseInt(field("day")));
-      } catch (NumberFormatException | DateTimeException e) {
-        throw bad(file, "year, month and day are no date in line " + row.getStartingLineNumber());
-      }
+      return fields.get(0);
     }
 
     OptionalDouble number(String column) {
-      String text = field(column);
+      String text = fields.get(COLUMNS.indexOf(column));
       return text.isEmpty() || text.equals("NA")
           ? OptionalDouble.empty()
           : OptionalDouble.of(Double.parseDouble(text));
     }
-
-    private String field(String column) {
-      return row.getField(header.indexOf(column)).strip();
-    }
   }
+
+  private record Header(char separator, long line, List<String> names) {}
 
   private Readings() {}
 
   static void copyDay(Path input, LocalDate day, Path output) throws IOException {
     try (CsvWriter csv = writer(output)) {
-      read(
+      csv.writeRecord(COLUMNS);
+      forEach(
           input,
-          csv::writeRecord,
           reading -> {
             if (reading.date().equals(day)) {
-              csv.writeRecord(stripped(reading.row()));
+              csv.writeRecord(reading.fields());
             }
           });
     }
   }
 
   static void forEach(Path file, Consumer<Reading> each) throws IOException {
-    read(file, header -> {}, each);
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw bad(file, "it is a folder or a pipe, not a file");
+    }
+    try {
+      Header header = header(file);
+      try (CsvReader<CsvRecord> csv = reader(header.separator()).ofCsvRecord(file)) {
+        csv.stream()
+            .filter(row -> row.getStartingLineNumber() > header.line())
+            .filter(row -> !row.getFields().stream().allMatch(String::isBlank))
+            .forEach(row -> each.accept(reading(file, header.names(), row)));
+      }
+    } catch (CsvParseException e) {
+      throw bad(file, "it is not valid CSV; look for a stray quote");
+    }
   }
 
   static CsvWriter writer(Path file) throws IOException {
     return CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file);
   }
 
-  private static void read(Path file, Consumer<List<String>> first, Consumer<Reading> each)
-      throws IOException {
-    List<String> header = List.of();
-    try (CsvReader<CsvRecord> csv =
-        CsvReader.builder()
-            .detectBomHeader(true)
-            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .ofCsvRecord(file)) {
-      for (CsvRecord row : csv) {
-        if (row.getFields().stream().allMatch(String::isBlank)) {
-          continue;
+  private static Header header(Path file) throws IOException {
+    for (char separator : ",;\t".toCharArray()) {
+      try (CsvReader<CsvRecord> csv = reader(separator).ofCsvRecord(file)) {
+        for (CsvRecord row : csv) {
+          if (row.getStartingLineNumber() > MAX_TITLE_LINES + 1) {
+            break;
+          }
+          List<String> names = row.getFields().stream().map(Readings::name).toList();
+          List<String> wrong =
+              COLUMNS.stream().filter(c -> names.stream().filter(c::equals).count() != 1).toList();
+          if (wrong.isEmpty()) {
+            return new Header(separator, row.getStartingLineNumber(), names);
+          } else if (wrong.size() < COLUMNS.size() / 2) {
+            throw bad(file, "its header must name each of " + wrong + " once");
+          }
         }
-        if (header.isEmpty()) {
-          header = header(file, row);
-          first.accept(header);
-        } else if (row.getFieldCount() == header.size()) {
-          each.accept(new Reading(file, header, row));
-        } else {
-          throw bad(file, "line " + row.getStartingLineNumber() + " does not fit the header");
-        }
+      } catch (CsvParseException e) {
+        // Quoted names parse only under the right separator.
       }
-    } catch (CsvParseException e) {
-      throw bad(file, "it is not valid CSV; look for a stray quote");
     }
-    if (header.isEmpty()) {
-      throw bad(file, "it is empty");
+    throw bad(file, Files.size(file) == 0 ? "it is empty" : "it has no header with " + COLUMNS);
+  }
+
+  private static Reading reading(Path file, List<String> names, CsvRecord row) {
+    String line = "line " + row.getStartingLineNumber();
+    if (row.getFieldCount() != names.size()) {
+      throw bad(file, line + " does not have the header's " + names.size() + " fields");
+    }
+    List<String> fields =
+        COLUMNS.stream().map(column -> row.getField(names.indexOf(column)).strip()).toList();
+    if (fields.stream().anyMatch(field -> field.contains("\uFFFD"))) {
+      throw bad(file, line + " is not UTF-8; save the file as UTF-8");
+    }
+    List<String> date = fields.subList(1, 4);
+    try {
+      int[] parts = date.stream().mapToInt(Integer::parseInt).toArray();
+      return new Reading(LocalDate.of(parts[0], parts[1], parts[2]), fields);
+    } catch (NumberFormatException | DateTimeException e) {
+      throw bad(file, line + " has " + date + " where a year, month and day like [2026, 7, 1] go");
     }
   }
 
-  private static List<String> header(Path file, CsvRecord row) {
-    List<String> names = stripped(row).stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-    if (!names.containsAll(NEEDED)) {
-      throw bad(file, "its first line must name the columns " + NEEDED + ", separated by commas");
-    }
-    return names;
+  private static CsvReader.CsvReaderBuilder reader(char separator) {
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .detectBomHeader(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
   }
 
-  private static List<String> stripped(CsvRecord row) {
-    return row.getFields().stream().map(String::strip).toList();
+  private static String name(String heading) {
+    return heading.strip().toLowerCase(Locale.ROOT).replace(' ', '_');
   }
 
   private static JobFailure bad(Path file, String cause) {
