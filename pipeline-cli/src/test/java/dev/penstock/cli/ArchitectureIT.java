@@ -1,0 +1,135 @@
+package dev.penstock.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the modules to what each may use, and to what their callers may see. */
+class ArchitectureIT {
+  private static final String BOUNDARY = "dev.penstock.boundary..";
+  private static final String QUALITY = "dev.penstock.quality..";
+  private static final String CONTROL_PLANE = "dev.penstock.controlplane..";
+
+  private static final List<String> ANY_MAY_USE =
+      List.of("java..", "javax.sql..", "org.jspecify..", "org.slf4j..", "dev.penstock.runtime..");
+  private static final Map<String, List<String>> MAY_ALSO_USE =
+      Map.ofEntries(
+          Map.entry(
+              "dev.penstock.runtime..",
+              List.of("io.micrometer..", "dev.penstock.internal.shaded..")),
+          Map.entry(BOUNDARY, List.of()),
+          Map.entry(QUALITY, List.of("de.siegmar.fastcsv..")),
+          Map.entry(CONTROL_PLANE, List.of("org.jdbi..")),
+          Map.entry("dev.penstock.cli..", List.of(BOUNDARY, QUALITY, CONTROL_PLANE, "picocli..")));
+
+  private static JavaClasses written;
+
+  @BeforeAll
+  static void importJars() throws IOException {
+    List<URL> jars = new ArrayList<>();
+    for (Path jar : Jars.ours()) {
+      if (!jar.equals(Jars.SHADED)) {
+        jars.add(URI.create("jar:" + jar.toUri() + "!/").toURL());
+      }
+    }
+    written = new ClassFileImporter().importUrls(jars);
+  }
+
+  @Test
+  void everyClassBelongsToAModuleOfTheTable() {
+    classes()
+        .should()
+        .resideInAnyPackage(MAY_ALSO_USE.keySet().toArray(String[]::new))
+        .check(written);
+  }
+
+  @Test
+  void aModuleUsesOnlyWhatTheTableAllows() {
+    MAY_ALSO_USE.forEach(
+        (module, more) -> {
+          String[] allowed =
+              Stream.of(List.of(module), ANY_MAY_USE, more)
+                  .flatMap(List::stream)
+                  .toArray(String[]::new);
+          classes()
+              .that()
+              .resideInAPackage(module)
+              .should()
+              .onlyDependOnClassesThat()
+              .resideInAnyPackage(allowed)
+              .check(written);
+        });
+  }
+
+  @Test
+  void jacksonAndSnakeYamlAreUsedOnlyRelocated() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("com.fasterxml..", "org.yaml..")
+        .check(written);
+  }
+
+  @Test
+  void publicSignaturesShowNothingInternal() {
+    List<JavaClass> api =
+        written.stream().filter(type -> !isInternal(type) && isReachable(type)).toList();
+    assertThat(api).extracting(JavaClass::getSimpleName).contains("Pipeline", "JdbcControlPlane");
+    assertThat(api.stream().flatMap(ArchitectureIT::leaks)).isEmpty();
+  }
+
+  private static Stream<String> leaks(JavaClass type) {
+    Stream<JavaClass> declared =
+        Stream.<Stream<? extends JavaType>>of(
+                type.getSuperclass().stream(),
+                type.getInterfaces().stream(),
+                type.getTypeParameters().stream())
+            .flatMap(types -> types)
+            .flatMap(each -> each.getAllInvolvedRawTypes().stream());
+    Stream<JavaClass> ofMembers =
+        type.getAllMembers().stream()
+            .filter(ArchitectureIT::isVisible)
+            .flatMap(member -> member.getAllInvolvedRawTypes().stream());
+    Stream<JavaClass> thrown =
+        type.getCodeUnits().stream()
+            .filter(ArchitectureIT::isVisible)
+            .flatMap(unit -> unit.getExceptionTypes().stream());
+    return Stream.of(declared, ofMembers, thrown)
+        .flatMap(types -> types)
+        .filter(used -> isInternal(used) || used.getPackageName().startsWith("org.jdbi"))
+        .map(used -> type.getName() + " shows " + used.getName());
+  }
+
+  /** The relocated libraries are in such a package too. */
+  private static boolean isInternal(JavaClass type) {
+    return (type.getPackageName() + ".").contains(".internal.");
+  }
+
+  private static boolean isReachable(JavaClass type) {
+    return isVisible(type)
+        && type.getEnclosingClass().map(ArchitectureIT::isReachable).orElse(true);
+  }
+
+  private static boolean isVisible(HasModifiers element) {
+    Set<JavaModifier> modifiers = element.getModifiers();
+    return modifiers.contains(JavaModifier.PUBLIC) || modifiers.contains(JavaModifier.PROTECTED);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.penstock.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PackagingIT {
+  @Test
+  void everyJarHasAModuleNameOfItsOwn() throws IOException {
+    List<String> names =
+        Jars.ours().stream()
+            .flatMap(jar -> ModuleFinder.of(jar).findAll().stream())
+            .map(module -> module.descriptor().name())
+            .toList();
+    assertThat(names)
+        .hasSameSizeAs(Jars.ours())
+        .contains("dev.penstock.cli", "dev.penstock.runtime", "dev.penstock.internal.shaded")
+        .allMatch(name -> name.startsWith("dev.penstock."))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theShadedJarHoldsOnlyRelocatedClasses() throws IOException {
+    assertThat(Jars.classesIn(Jars.SHADED))
+        .isNotEmpty()
+        .allMatch(name -> name.startsWith("dev/penstock/internal/shaded/"));
+  }
+
+  @Test
+  void noJarBringsJacksonOrSnakeYamlUnderItsOwnName() throws IOException {
+    for (Path jar : Jars.all()) {
+      assertThat(Jars.classesIn(jar))
+          .as("the classes of %s", jar)
+          .noneMatch(name -> name.contains("com/fasterxml/") || name.contains("org/yaml/"));
+    }
+  }
+}
