@@ -196,7 +196,7 @@ public abstract class GateCases extends Cases {
                 })
             .execute(
                 RunRequest.builder(Definition.load(file)).date(day(3).date()).build(),
-                new CommandJob(folder, List.of(), System.getenv(), true));
+                new CommandJob(folder, List.of(), true));
 
     assertExit(result, ExitCode.OK);
     assertThat(visible(ASSET, 3)).contains(GOOD);
