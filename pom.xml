@@ -19,6 +19,7 @@
   <modules>
     <module>bom</module>
     <module>pipeline-shaded</module>
+    <module>test-support</module>
     <module>pipeline-runtime-core</module>
     <module>pipeline-boundary-core</module>
     <module>pipeline-quality-core</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipeline-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,4 +1,4 @@
-package dev.penstock.testkit;
+package dev.penstock.support;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,16 +22,21 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 
 /** One real PostgreSQL on loopback, for all tests in this JVM. It stops when the JVM does. */
-final class PostgresServer {
+public final class PostgresServer {
   private static final EmbeddedPostgres SERVER = start();
 
   private PostgresServer() {}
 
-  static String url(String database) {
+  public static int port() {
+    return SERVER.getPort();
+  }
+
+  /** For the user postgres, who needs no password. */
+  public static String url(String database) {
     return "jdbc:postgresql://127.0.0.1:" + SERVER.getPort() + "/" + database + "?user=postgres";
   }
 
-  static void execute(String database, String sql) {
+  public static void execute(String database, String sql) {
     try (Connection connection = DriverManager.getConnection(url(database));
         Statement statement = connection.createStatement()) {
       statement.execute(sql);

@@ -1,0 +1,50 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Run;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.text.Redactor;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Optional;
+import javax.sql.DataSource;
+
+/** What Penstock's other jars need of a running attempt, beyond what a job sees. Thread-safe. */
+public interface RunServices extends Run {
+  /** Every {@link Run} that Penstock hands out is one. */
+  static RunServices of(Run run) {
+    if (run instanceof RunServices services) {
+      return services;
+    }
+    throw PipelineException.invalid(
+        "Cannot use %s as a run: pass the one that the job was given."
+            .formatted(run.getClass().getName()));
+  }
+
+  /** Until the attempt's timeout, if it has one; never negative. */
+  Optional<Duration> timeLeft();
+
+  /**
+   * Whether there has been a cancel, a timeout, SIGTERM or a lost lease, or the attempt is over.
+   */
+  boolean isStopped();
+
+  /** Sleeps on any thread, and returns false as soon as {@link #isStopped()}. */
+  boolean sleep(Duration time) throws InterruptedException;
+
+  /** Knows the secrets that this run has resolved so far. */
+  Redactor redactor();
+
+  Classification classification();
+
+  MeterRegistry meterRegistry();
+
+  Ledger ledger();
+
+  /**
+   * The database that a name stands for on this worker.
+   *
+   * @throws PipelineException if the name is not set up
+   */
+  DataSource connection(String name);
+}
