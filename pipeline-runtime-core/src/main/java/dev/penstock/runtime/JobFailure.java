@@ -1,5 +1,7 @@
 package dev.penstock.runtime;
 
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class JobFailure extends RuntimeException {
   private final FailureClass failureClass;
+  private final @Nullable Duration retryAfter;
 
   public JobFailure(FailureClass failureClass, String message) {
     this(failureClass, message, null);
@@ -16,9 +19,31 @@ public class JobFailure extends RuntimeException {
   public JobFailure(FailureClass failureClass, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.failureClass = failureClass;
+    this.retryAfter = null;
+  }
+
+  private JobFailure(String message, Duration retryAfter) {
+    super(message);
+    this.failureClass = FailureClass.THROTTLED;
+    this.retryAfter = retryAfter;
+  }
+
+  /** For a call in a boundary, which then waits at least this long before its next try. */
+  public static JobFailure throttled(String message, Duration retryAfter) {
+    return new JobFailure(message, retryAfter);
   }
 
   public FailureClass failureClass() {
     return failureClass;
+  }
+
+  /** Whether the run is left ready for another attempt. */
+  public boolean isRetryable() {
+    return failureClass.isRetryable();
+  }
+
+  /** The pause that was given to {@link #throttled}. */
+  public Optional<Duration> retryAfter() {
+    return Optional.ofNullable(retryAfter);
   }
 }

@@ -2,21 +2,18 @@ package dev.penstock.runtime.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.failure.Causes;
+import dev.penstock.runtime.internal.failure.Failures;
 import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Plain;
-import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +26,6 @@ final class Faults {
           "The job called System.exit before its output was checked. Return from it, or throw.");
 
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
-  private static final int MAX_CAUSES = 20;
   private static final int MAX_FRAMES = 40;
 
   private final Claim claim;
@@ -52,67 +48,46 @@ final class Faults {
     };
   }
 
-  /** The outermost cause that is recognised decides. Anything else is logged with its stack. */
+  /** A stack is logged only where the class does not explain the failure. */
   Fault of(Throwable thrown) {
-    List<Throwable> chain =
-        Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES).toList();
-    for (Throwable cause : chain) {
-      if (cause instanceof InterruptedException || cause instanceof ClosedByInterruptException) {
-        return new Fault(FailureClass.CANCELLED, "The job's thread was interrupted.", true);
-      }
-      FailureClass known = classOf(cause);
-      if (known != FailureClass.UNCLASSIFIED || cause instanceof JobFailure) {
-        return Fault.of(known, describe(cause));
-      }
+    List<Throwable> chain = Causes.of(thrown);
+    Optional<Throwable> stated = chain.stream().filter(Causes::isExplicit).findFirst();
+    FailureClass found = classOf(thrown);
+    if (found == FailureClass.CANCELLED && chain.stream().anyMatch(Causes::isInterrupt)) {
+      return new Fault(found, "The job's thread was interrupted.", true);
     }
-    LOG.error(
-        "The job failed:\n{}", chain.stream().map(this::trace).collect(joining("\nCaused by ")));
-    Throwable root = chain.get(chain.size() - 1);
-    String causedBy = chain.size() == 1 ? "" : ", caused by " + describe(root);
-    return Fault.of(FailureClass.UNCLASSIFIED, describe(thrown) + causedBy);
+    Redactor redactor = claim.references().redactor();
+    Classification classification = claim.spec().policies().classification();
+    if ((found == FailureClass.UNCLASSIFIED || found == FailureClass.OUTCOME_UNKNOWN)
+        && !chain.stream().allMatch(Causes::isExplicit)) {
+      LOG.error("The job failed:\n{}", trace(Failures.redact(thrown, redactor, classification)));
+    }
+    String text = Failures.describe(thrown, redactor, classification);
+    if (stated.orElse(null) instanceof JobFailure failure && failure.failureClass() == found) {
+      return new Fault(found, text, failure.isRetryable());
+    }
+    boolean asItIs = stated.isPresent() || found == FailureClass.UNCLASSIFIED;
+    return Fault.of(found, asItIs ? text : "The job failed: " + text + ".");
   }
 
-  private static FailureClass classOf(Throwable cause) {
-    if (cause instanceof JobFailure failure) {
-      return failure.failureClass();
-    }
-    if (cause instanceof PipelineException refusal) {
-      return refusal.exitCode() == ExitCode.RETRYABLE
-          ? FailureClass.TRANSIENT
-          : FailureClass.CONFIG_OR_BUG;
-    }
-    if (cause instanceof OutOfMemoryError
-        || (cause instanceof IOException io && IoErrors.isDiskFull(io))) {
-      return FailureClass.RESOURCE_EXHAUSTED;
-    }
-    if (cause instanceof NoSuchFileException) {
-      return FailureClass.CONFIG_OR_BUG;
-    }
-    if (cause instanceof CharacterCodingException) {
-      return FailureClass.BAD_DATA;
-    }
-    return cause instanceof AccessDeniedException ? FailureClass.AUTH : FailureClass.UNCLASSIFIED;
+  /** Nobody knows what the job was doing, so a lost contact may have been a commit. */
+  private static FailureClass classOf(Throwable thrown) {
+    return Failures.classify(thrown, Phase.EXECUTE, false)
+        .filter(FailureClass.CANCELLED::equals)
+        .or(() -> Failures.classify(thrown, Phase.COMMIT, false))
+        .orElse(FailureClass.UNCLASSIFIED);
   }
 
-  private String describe(Throwable cause) {
-    String text;
-    if (cause instanceof JobFailure || cause instanceof PipelineException) {
-      text = String.valueOf(cause.getMessage());
-    } else if (cause instanceof IOException io && classOf(io) != FailureClass.UNCLASSIFIED) {
-      text = "The job failed: " + IoErrors.describe(io) + ".";
-    } else if (claim.spec().policies().isSensitive() || cause.getMessage() == null) {
-      text = cause.getClass().getName();
-    } else {
-      text = cause.getClass().getName() + ": " + cause.getMessage();
-    }
-    return claim.references().redactor().apply(Plain.shorten(text, 100_000));
+  private static String trace(Throwable redacted) {
+    return Causes.of(redacted).stream()
+        .map(cause -> cause.getMessage() + frames(cause))
+        .collect(joining("\nCaused by "));
   }
 
-  private String trace(Throwable cause) {
-    return describe(cause)
-        + Stream.of(cause.getStackTrace())
-            .limit(MAX_FRAMES)
-            .map(frame -> "\n\tat " + frame)
-            .collect(joining());
+  private static String frames(Throwable cause) {
+    return Stream.of(cause.getStackTrace())
+        .limit(MAX_FRAMES)
+        .map(frame -> "\n\tat " + frame)
+        .collect(joining());
   }
 }
