@@ -35,7 +35,13 @@ class ArchitectureIT {
           Map.entry(
               "dev.penstock.runtime..",
               List.of("io.micrometer..", "dev.penstock.internal.shaded..")),
-          Map.entry(BOUNDARY, List.of()),
+          Map.entry(
+              BOUNDARY,
+              List.of(
+                  "io.micrometer..",
+                  "io.github.resilience4j..",
+                  "javax.crypto..",
+                  "javax.net.ssl..")),
           Map.entry(QUALITY, List.of("de.siegmar.fastcsv..")),
           Map.entry(CONTROL_PLANE, List.of("org.jdbi..")),
           Map.entry("dev.penstock.cli..", List.of(BOUNDARY, QUALITY, CONTROL_PLANE, "picocli..")));

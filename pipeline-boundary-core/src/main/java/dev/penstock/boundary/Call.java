@@ -1,0 +1,272 @@
+package dev.penstock.boundary;
+
+import static dev.penstock.runtime.FailureClass.AUTH;
+import static dev.penstock.runtime.FailureClass.BAD_DATA;
+import static dev.penstock.runtime.FailureClass.CANCELLED;
+import static dev.penstock.runtime.FailureClass.CONFIG_OR_BUG;
+import static dev.penstock.runtime.FailureClass.CONFLICT;
+import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
+import static dev.penstock.runtime.FailureClass.RESOURCE_EXHAUSTED;
+import static dev.penstock.runtime.FailureClass.THROTTLED;
+import static dev.penstock.runtime.FailureClass.TRANSIENT;
+import static dev.penstock.runtime.FailureClass.UNCLASSIFIED;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One call through a boundary, from its first try to its result. Used by one thread, once. */
+final class Call<T extends @Nullable Object> {
+  enum Kind {
+    READ("read from", Phase.EXECUTE),
+    IDEMPOTENT_WRITE("write to", Phase.COMMIT),
+    WRITE("write to", Phase.COMMIT);
+
+    private final String verb;
+    private final Phase phase;
+
+    Kind(String verb, Phase phase) {
+      this.verb = verb;
+      this.phase = phase;
+    }
+  }
+
+  /** One try. */
+  interface Step<T extends @Nullable Object> {
+    T run(Progress progress) throws Exception;
+
+    static Step<Boolean> of(Boundary.Action action) {
+      return progress -> {
+        action.run();
+        return true;
+      };
+    }
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
+  private static final Duration LEASE_POLL = Duration.ofMillis(100);
+
+  private final Scope scope;
+  private final Kind kind;
+  private final Step<T> step;
+  private final @Nullable Step<Optional<T>> probe;
+
+  private long startedAt;
+  private int tries;
+  private boolean unknown;
+  private boolean sentBefore;
+  private @Nullable FailedTry last;
+  private @Nullable Function<Throwable, Optional<Duration>> pauses;
+
+  Call(Scope scope, Kind kind, Step<T> step, @Nullable Step<Optional<T>> probe) {
+    this.scope = scope;
+    this.kind = kind;
+    this.step = step;
+    this.probe = probe;
+  }
+
+  /** Notes that an earlier attempt sent this write, which could still land late. */
+  void markSentBefore() {
+    sentBefore = true;
+  }
+
+  T make() {
+    startedAt = scope.now();
+    Threshold threshold = scope.policy().threshold();
+    try (LogIds.Entered ids = scope.logIds().enter()) {
+      if (!threshold.admits(startedAt)) {
+        throw failure(TRANSIENT, threshold.refusal(), "Try again later.");
+      }
+      T result = tryUntilDone();
+      threshold.answered();
+      scope.meters().succeeded(scope.now() - startedAt);
+      return result;
+    } catch (BoundaryFailure e) {
+      if (last != null && !scope.isStopped()) {
+        if (last.isOutage()) {
+          threshold.failed(scope.now());
+        } else {
+          threshold.answered();
+        }
+      }
+      scope.meters().failed(e.failureClass(), scope.now() - startedAt);
+      throw e;
+    } catch (Error e) {
+      FailureClass found = e instanceof OutOfMemoryError ? RESOURCE_EXHAUSTED : UNCLASSIFIED;
+      scope.meters().failed(found, scope.now() - startedAt);
+      throw e;
+    }
+  }
+
+  private T tryUntilDone() {
+    while (true) {
+      awaitTurn();
+      if (last != null) {
+        scope.meters().retried(last.failureClass());
+      }
+      tries++;
+      Progress progress = new Progress(kind.phase);
+      try {
+        return step.run(progress);
+      } catch (Exception e) {
+        Optional<T> landed = recover(FailedTry.of(e, progress, scope));
+        if (landed.isPresent()) {
+          return landed.get();
+        }
+      }
+    }
+  }
+
+  private void awaitTurn() {
+    if (scope.isStopped()) {
+      throw stopped();
+    }
+    while (kind == Kind.WRITE && scope.isLeaseInDoubt()) {
+      if (!scope.hasTimeFor(LEASE_POLL, startedAt)) {
+        throw failure(
+            TRANSIENT,
+            "the run's lease is in doubt, so another worker may be making the same call",
+            "Check that the store can be reached.");
+      }
+      sleep(LEASE_POLL);
+    }
+  }
+
+  /** Returns the result of a write that proves to have landed, or empty to try again. */
+  private Optional<T> recover(FailedTry failed) {
+    last = failed;
+    unknown |= failed.isUnknown();
+    if (failed.isUnknown() && kind == Kind.WRITE) {
+      return settle(failed);
+    }
+    if (failed.isUnknown() || failed.failureClass().isRetryable()) {
+      Duration pause = nextPause(failed).orElseThrow(() -> gaveUp(failed, ""));
+      if (!scope.hasTimeFor(pause, startedAt)) {
+        throw gaveUp(failed, "There is no time left to wait " + Plain.duration(pause) + ". ");
+      }
+      backOff(failed, pause, "trying again");
+      return Optional.empty();
+    }
+    if (probe != null && (unknown || sentBefore) && failed.mayBeOwnWrite()) {
+      return Optional.of(ask(probe, failed).orElseThrow(() -> gaveUp(failed, "")));
+    }
+    throw gaveUp(failed, "");
+  }
+
+  /** The probe is asked even when no try is left, since its answer may be a success. */
+  private Optional<T> settle(FailedTry failed) {
+    if (probe == null) {
+      throw gaveUp(failed, "");
+    }
+    Optional<Duration> pause = nextPause(failed).filter(time -> scope.hasTimeFor(time, startedAt));
+    backOff(failed, pause.orElse(scope.policy().backOff().first()), "asking the probe");
+    Optional<T> landed = ask(probe, failed);
+    if (landed.isEmpty() && pause.isEmpty()) {
+      throw gaveUp(failed, "The probe has not seen it. ");
+    }
+    return landed;
+  }
+
+  private Optional<T> ask(Step<Optional<T>> question, FailedTry failed) {
+    Step<Optional<T>> checked =
+        progress -> requireNonNull(question.run(progress), "the probe returned null");
+    Call<Optional<T>> asking = new Call<>(scope, Kind.READ, checked, null);
+    asking.startedAt = startedAt;
+    try {
+      return asking.tryUntilDone();
+    } catch (BoundaryFailure e) {
+      unknown = true;
+      throw gaveUp(failed, "The probe failed too. " + e.getMessage() + " ");
+    }
+  }
+
+  private Optional<Duration> nextPause(FailedTry failed) {
+    if (pauses == null) {
+      pauses = scope.policy().backOff().start();
+    }
+    return pauses.apply(failed.thrown()).map(failed::atLeast);
+  }
+
+  private void backOff(FailedTry failed, Duration pause, String next) {
+    if (scope.isStopped()) {
+      throw stopped();
+    }
+    LOG.warn(
+        "Try {} to {} {} ended as {}; {} in {}: {}.",
+        tries,
+        kind.verb,
+        scope.policy().name(),
+        failed.failureClass(),
+        next,
+        Plain.duration(pause),
+        failed.describe(scope));
+    sleep(pause);
+  }
+
+  private void sleep(Duration time) {
+    if (!scope.sleep(time)) {
+      throw stopped();
+    }
+  }
+
+  private BoundaryFailure stopped() {
+    boolean byRun = scope.run().map(RunServices::isStopped).orElse(false);
+    return failure(CANCELLED, byRun ? "the run has stopped" : "the thread was interrupted", "");
+  }
+
+  private BoundaryFailure gaveUp(FailedTry failed, String remark) {
+    return failure(failed.failureClass(), failed.describe(scope), remark + wayOut(failed));
+  }
+
+  private String wayOut(FailedTry failed) {
+    return switch (unknown ? OUTCOME_UNKNOWN : failed.failureClass()) {
+      case TRANSIENT, THROTTLED -> "Try again later.";
+      case AUTH -> "Check the credentials and what they permit.";
+      case CONFLICT -> "Read the current state before trying again.";
+      case OUTCOME_UNKNOWN, BAD_DATA, CONFIG_OR_BUG, RESOURCE_EXHAUSTED, CANCELLED, UNCLASSIFIED ->
+          "";
+    };
+  }
+
+  private BoundaryFailure failure(FailureClass latest, String cause, String wayOut) {
+    FailureClass found = unknown ? OUTCOME_UNKNOWN : latest;
+    boolean repeatable = kind != Kind.WRITE;
+    String doubt =
+        repeatable
+            ? " It may have landed, and is safe to repeat."
+            : " It may have landed, so check before repeating it.";
+    String message =
+        "Cannot %s %s%s: %s. %s"
+                .formatted(
+                    kind.verb,
+                    scope.policy().name(),
+                    tries > 1 ? " after " + tries + " tries" : "",
+                    cause,
+                    wayOut)
+                .strip()
+            + (unknown && kind != Kind.READ ? doubt : "");
+    boolean retryable =
+        found.isRetryable() || (unknown && repeatable && last != null && last.isOutage());
+    Throwable original = last == null ? null : last.thrown();
+    return new BoundaryFailure(found, retryable, message, tries, standIn(found), original);
+  }
+
+  private @Nullable Throwable standIn(FailureClass found) {
+    // By this the runtime knows a host's interrupt, after which the run may be tried again.
+    if (found == CANCELLED && Thread.currentThread().isInterrupted()) {
+      return new InterruptedException();
+    }
+    return last == null
+        ? null
+        : Failures.redact(last.thrown(), scope.redactor(), scope.classification());
+  }
+}

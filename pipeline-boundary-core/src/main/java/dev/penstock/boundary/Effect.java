@@ -1,0 +1,115 @@
+package dev.penstock.boundary;
+
+import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.run.Ledger.State;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.text.Plain;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A write that the run's ledger keeps from being made twice. */
+final class Effect {
+  private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
+
+  private final Scope scope;
+  private final RunServices run;
+  private final String name;
+  private final Boundary.Action action;
+  private final Call.@Nullable Step<Optional<Boolean>> probe;
+
+  Effect(Scope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
+    this.scope = scope;
+    this.run = scope.requireRun("carry out the effect " + Plain.quote(name));
+    this.name = name;
+    this.action = action;
+    this.probe =
+        probe == null ? null : progress -> probe.call() ? Optional.of(true) : Optional.empty();
+  }
+
+  boolean carryOut() {
+    try (LogIds.Entered ids = scope.logIds().enter()) {
+      boolean sentBefore = false;
+      State known = run.ledger().begin(name);
+      while (known == State.UNKNOWN) {
+        sentBefore = true;
+        known = holding(this::settle) == State.LANDED ? State.LANDED : run.ledger().begin(name);
+      }
+      if (known == State.LANDED) {
+        LOG.info("Skipping the effect {}: it has landed before.", name);
+        return false;
+      }
+      Call<Boolean> call = new Call<>(scope, Call.Kind.WRITE, Call.Step.of(action), probe);
+      if (sentBefore) {
+        call.markSentBefore();
+      }
+      holding(() -> send(call));
+      return true;
+    }
+  }
+
+  private State settle() {
+    String cannot =
+        "Cannot carry out the effect %s: an earlier try started it, and it may have landed. "
+            .formatted(name);
+    if (probe == null) {
+      throw new BoundaryFailure(OUTCOME_UNKNOWN, false, cannot + wayOut(), 0, null, null);
+    }
+    try {
+      boolean landed = new Call<>(scope, Call.Kind.READ, probe, null).make().isPresent();
+      return landed ? State.LANDED : State.NOT_LANDED;
+    } catch (BoundaryFailure e) {
+      throw e.asUnknown(cannot + "The probe failed. " + e.getMessage() + " " + wayOut());
+    }
+  }
+
+  private State send(Call<Boolean> call) {
+    try {
+      call.make();
+      return State.LANDED;
+    } catch (BoundaryFailure e) {
+      throw e.failureClass() == OUTCOME_UNKNOWN ? e.asUnknown(e.getMessage() + " " + wayOut()) : e;
+    }
+  }
+
+  /** Does the work, and tells the ledger how it ended, however that was. */
+  private State holding(Supplier<State> work) {
+    State outcome;
+    try {
+      outcome = work.get();
+    } catch (RuntimeException | Error e) {
+      boolean refused = e instanceof BoundaryFailure f && f.failureClass() != OUTCOME_UNKNOWN;
+      try {
+        end(refused ? State.NOT_LANDED : State.UNKNOWN);
+      } catch (PipelineException | CancellationException unrecorded) {
+        e.addSuppressed(unrecorded);
+      }
+      throw e;
+    }
+    end(outcome);
+    return outcome;
+  }
+
+  private void end(State outcome) {
+    // A pool refuses an interrupted thread, and a known outcome would then stay unknown.
+    boolean interrupted = Thread.interrupted();
+    try {
+      run.ledger().end(name, outcome);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private String wayOut() {
+    return "Once you know, run: pipeline effects settle %s %s --landed|--not-landed --reason TEXT"
+        .formatted(run.context().runId(), name);
+  }
+}

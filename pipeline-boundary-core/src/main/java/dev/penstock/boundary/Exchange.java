@@ -1,0 +1,117 @@
+package dev.penstock.boundary;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.boundary.internal.classify.HttpClassifier;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodySubscribers;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * One try of an HTTP request.
+ *
+ * @param statuses the caller's own reading of statuses; empty for one that is accepted
+ */
+record Exchange(
+    Scope scope,
+    HttpClient client,
+    Duration timeout,
+    Map<Integer, Optional<FailureClass>> statuses) {
+  /** Lets the client's own timer fire first, since only it knows whether it had connected. */
+  private static final Duration GRACE = Duration.ofMillis(250);
+
+  Exchange withTimeout(Duration time) {
+    return new Exchange(scope, client, time, statuses);
+  }
+
+  Exchange withStatus(int status, Optional<FailureClass> meaning) {
+    Map<Integer, Optional<FailureClass>> more = new HashMap<>(statuses);
+    more.put(status, meaning);
+    return new Exchange(scope, client, timeout, Map.copyOf(more));
+  }
+
+  <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler, Progress progress)
+      throws Exception {
+    Duration limit = request.timeout().orElse(timeout);
+    CompletableFuture<HttpResponse<T>> pending =
+        client.sendAsync(
+            HttpRequest.newBuilder(request, (name, value) -> true).timeout(limit).build(),
+            head ->
+                accepts(head.statusCode()) ? handler.apply(head) : BodySubscribers.replacing(null));
+    HttpResponse<T> response;
+    try {
+      // The client's timeout ends with the headers, and would wait for a stalled body for ever.
+      response = pending.get(MILLISECONDS.convert(limit.plus(GRACE)), MILLISECONDS);
+    } catch (TimeoutException e) {
+      throw new HttpTimeoutException("no whole response within " + Plain.duration(limit));
+    } catch (ExecutionException e) {
+      if (client.followRedirects() != HttpClient.Redirect.NEVER) {
+        doubtIfCommitting(progress);
+      }
+      throw e.getCause() instanceof Exception cause ? cause : e;
+    } finally {
+      pending.cancel(true);
+    }
+    if (accepts(response.statusCode())) {
+      return response;
+    }
+    if (response.previousResponse().isPresent()) {
+      doubtIfCommitting(progress);
+    }
+    throw refusal(request, response, progress);
+  }
+
+  /** The failure may be that of a redirect, which came after the change was made. */
+  private static void doubtIfCommitting(Progress progress) {
+    if (progress.phase() == Phase.COMMIT) {
+      progress.markPartlyStored();
+    }
+  }
+
+  private boolean accepts(int status) {
+    Optional<FailureClass> own = statuses.get(status);
+    return own == null ? status / 100 == 2 : own.isEmpty();
+  }
+
+  private JobFailure refusal(HttpRequest request, HttpResponse<?> response, Progress progress) {
+    int status = response.statusCode();
+    Optional<Duration> retryAfter = RetryAfter.of(response.headers(), Instant.now());
+    Circumstances circumstances = new Circumstances(progress.phase(), scope.isStopped());
+    FailureClass found =
+        statuses
+            .getOrDefault(status, Optional.empty())
+            .orElse(HttpClassifier.ofStatus(status, retryAfter.isPresent(), circumstances));
+    String message =
+        "%s %s was answered with %s.".formatted(request.method(), shown(request.uri()), status);
+    return found.isRetryable() && retryAfter.isPresent()
+        ? JobFailure.throttled(message, retryAfter.get())
+        : new JobFailure(found, message);
+  }
+
+  private String shown(URI uri) {
+    boolean sensitive = scope.classification().compareTo(Classification.CONFIDENTIAL) >= 0;
+    return uri.getScheme()
+        + "://"
+        + uri.getHost()
+        + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
+        + (sensitive ? "" : uri.getRawPath().replaceFirst(";.*", ""));
+  }
+}

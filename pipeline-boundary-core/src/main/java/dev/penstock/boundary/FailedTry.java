@@ -1,0 +1,63 @@
+package dev.penstock.boundary;
+
+import static dev.penstock.runtime.FailureClass.BAD_DATA;
+import static dev.penstock.runtime.FailureClass.CONFLICT;
+import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
+import static dev.penstock.runtime.FailureClass.UNCLASSIFIED;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.failure.Causes;
+import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/** What one try threw, and what that means. */
+record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised) {
+  static FailedTry of(Throwable thrown, Progress progress, Scope scope) {
+    // Beneath these wrappers, it was another thread that was interrupted.
+    if (Causes.of(thrown).stream()
+        .takeWhile(e -> !(e instanceof ExecutionException || e instanceof CompletionException))
+        .anyMatch(InterruptedException.class::isInstance)) {
+      Thread.currentThread().interrupt();
+    }
+    if (progress.isPartlyStored()) {
+      return new FailedTry(thrown, OUTCOME_UNKNOWN, false);
+    }
+    Circumstances circumstances = new Circumstances(progress.phase(), scope.isStopped());
+    Optional<FailureClass> found =
+        Failures.classify(thrown, circumstances, scope.policy().classifiers());
+    return new FailedTry(
+        thrown, found.orElse(circumstances.unlessCommitting(UNCLASSIFIED)), found.isPresent());
+  }
+
+  boolean isUnknown() {
+    return failureClass == OUTCOME_UNKNOWN;
+  }
+
+  /** Whether the other system may be down or overloaded. */
+  boolean isOutage() {
+    return failureClass.isRetryable() || (isUnknown() && recognised);
+  }
+
+  boolean mayBeOwnWrite() {
+    return failureClass == BAD_DATA || failureClass == CONFLICT;
+  }
+
+  /** The pause, or the one that the other side asked for if that is longer. */
+  Duration atLeast(Duration pause) {
+    return Causes.first(thrown, JobFailure.class)
+        .flatMap(JobFailure::retryAfter)
+        .filter(asked -> asked.compareTo(pause) > 0)
+        .orElse(pause);
+  }
+
+  /** A clause with no full stop. */
+  String describe(Scope scope) {
+    String text = Failures.describe(thrown, scope.redactor(), scope.classification());
+    return text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.penstock.boundary;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.boundary.internal.directory.Disk;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes whole files through a {@link Boundary}: a reader sees all of a file or none of it, also
+ * after a crash. The content goes to a hidden file beside the target, which is flushed to disk and
+ * then given the target's name. Missing folders are made.
+ *
+ * <p>Immutable and thread-safe. Calls fail with a {@link BoundaryFailure}.
+ */
+public final class FileBoundary {
+  /** Writes a file's bytes; it may be run more than once. It may close the stream. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(OutputStream out) throws Exception;
+  }
+
+  /** A step on one path. */
+  interface PathStep {
+    void run(Path path) throws IOException;
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
+
+  private final Boundary boundary;
+  private final PathStep syncFolder;
+
+  FileBoundary(Boundary boundary, PathStep syncFolder) {
+    this.boundary = boundary;
+    this.syncFolder = syncFolder;
+  }
+
+  public static FileBoundary of(Boundary boundary) {
+    return new FileBoundary(boundary, FileBoundary::sync);
+  }
+
+  /** Makes or replaces a file, as an idempotent write. A replaced file's permissions are kept. */
+  public void replace(Path file, Content content) {
+    write(
+        Call.Kind.IDEMPOTENT_WRITE,
+        file,
+        content,
+        draft -> Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  /** Makes a file, or fails as CONFLICT if there is one. The file system must have hard links. */
+  public void createNew(Path file, Content content) {
+    // A rename would replace a file that another writer had made since we looked.
+    write(Call.Kind.WRITE, file, content, draft -> Files.createLink(file, draft));
+  }
+
+  private void write(Call.Kind kind, Path file, Content content, PathStep reveal) {
+    Path folder = requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    Call.Step<Path> step =
+        progress -> {
+          progress.enter(Phase.EXECUTE);
+          Disk.createDirectories(folder);
+          Path draft = folder.resolve(".penstock-" + UUID.randomUUID() + ".tmp");
+          try {
+            fill(draft, file, content);
+            progress.enter(Phase.COMMIT);
+            reveal.run(draft);
+          } finally {
+            discard(draft);
+          }
+          progress.markPartlyStored();
+          syncFolder.run(folder);
+          return file;
+        };
+    boundary.call(kind, step, null);
+  }
+
+  private static void fill(Path draft, Path file, Content content) throws Exception {
+    // The content may close its stream, so the flush to disk needs a channel of its own.
+    try (FileChannel channel =
+        FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
+        PosixFileAttributeView old = Files.getFileAttributeView(file, PosixFileAttributeView.class);
+        if (old != null && Files.isRegularFile(file)) {
+          Files.setPosixFilePermissions(draft, old.readAttributes().permissions());
+        }
+        content.writeTo(out);
+      }
+      channel.force(true);
+    }
+  }
+
+  private static void discard(Path draft) {
+    try {
+      Files.deleteIfExists(draft);
+    } catch (IOException e) {
+      LOG.warn(
+          "Cannot delete {}: {}. Delete it by hand.", draft.getFileName(), e.getClass().getName());
+    }
+  }
+
+  private static void sync(Path folder) throws IOException {
+    try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+}

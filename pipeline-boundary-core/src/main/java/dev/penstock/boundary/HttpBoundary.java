@@ -1,0 +1,121 @@
+package dev.penstock.boundary;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Sends {@code java.net.http} requests through a {@link Boundary}. The method decides the kind of
+ * call: GET, HEAD, OPTIONS and TRACE are reads; PUT, DELETE and any request with an {@code
+ * Idempotency-Key} are idempotent writes; the rest are writes.
+ *
+ * <p>A status outside 2xx is a {@link BoundaryFailure}, whose message has no query string, header
+ * or body. Immutable and thread-safe: the methods that set an option return a copy.
+ */
+public final class HttpBoundary {
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+  private final Boundary boundary;
+  private final Exchange exchange;
+
+  private HttpBoundary(Boundary boundary, Exchange exchange) {
+    this.boundary = boundary;
+    this.exchange = exchange;
+  }
+
+  /** With a shared client that follows no redirects. */
+  public static HttpBoundary of(Boundary boundary) {
+    return of(boundary, Shared.CLIENT);
+  }
+
+  public static HttpBoundary of(Boundary boundary, HttpClient client) {
+    return new HttpBoundary(
+        boundary, new Exchange(boundary.scope(), client, Duration.ofSeconds(60), Map.of()));
+  }
+
+  /**
+   * The time for one try, body included, of a request that sets no timeout of its own; by default
+   * 60 s. It does not cover a body that the handler leaves as a stream.
+   */
+  public HttpBoundary timeout(Duration timeout) {
+    if (timeout.isNegative() || timeout.isZero()) {
+      throw PipelineException.invalid(
+          "Cannot set the timeout of %s: it must be positive.".formatted(boundary.name()));
+    }
+    return new HttpBoundary(boundary, exchange.withTimeout(timeout));
+  }
+
+  /** Returns responses with this status, such as 404, in place of failing. */
+  public HttpBoundary accept(int status) {
+    return with(status, Optional.empty());
+  }
+
+  /** Gives a status another class, such as THROTTLED for an API that throttles with 403. */
+  public HttpBoundary classify(int status, FailureClass failureClass) {
+    return with(status, Optional.of(failureClass));
+  }
+
+  /** Sends a request, and reads the body as text. */
+  public HttpResponse<String> send(HttpRequest request) {
+    return send(request, BodyHandlers.ofString());
+  }
+
+  /** The handler sees accepted responses only. The request's body must be able to be sent again. */
+  public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler) {
+    return boundary.call(
+        kindOf(request), progress -> exchange.send(request, handler, progress), null);
+  }
+
+  /**
+   * A copy of the request with an {@code Idempotency-Key}, for a server that honours one. The key
+   * is the same on every attempt and retry of the run, and new after a reprocess.
+   *
+   * @param operation tells this request from the run's others, such as {@code "invoice-17"}
+   * @throws PipelineException if the boundary is not in a run
+   */
+  public HttpRequest withIdempotencyKey(HttpRequest request, String operation) {
+    String ledger = boundary.scope().requireRun("derive an idempotency key").ledger().id();
+    UUID key =
+        UUID.nameUUIDFromBytes(
+            String.join("\n", ledger, boundary.name(), operation).getBytes(UTF_8));
+    return HttpRequest.newBuilder(request, (name, value) -> true)
+        .setHeader(IDEMPOTENCY_KEY, key.toString())
+        .build();
+  }
+
+  private HttpBoundary with(int status, Optional<FailureClass> meaning) {
+    if (status < 200 || status > 599) {
+      throw PipelineException.invalid(
+          "Cannot use %s as a status of %s: it must be from 200 to 599."
+              .formatted(status, boundary.name()));
+    }
+    return new HttpBoundary(boundary, exchange.withStatus(status, meaning));
+  }
+
+  private static Call.Kind kindOf(HttpRequest request) {
+    return switch (request.method()) {
+      case "GET", "HEAD", "OPTIONS", "TRACE" -> Call.Kind.READ;
+      case "PUT", "DELETE" -> Call.Kind.IDEMPOTENT_WRITE;
+      default ->
+          request.headers().firstValue(IDEMPOTENCY_KEY).filter(key -> !key.isBlank()).isPresent()
+              ? Call.Kind.IDEMPOTENT_WRITE
+              : Call.Kind.WRITE;
+    };
+  }
+
+  /** A client starts a thread, so it is made on first use. */
+  private static final class Shared {
+    static final HttpClient CLIENT =
+        HttpClient.newBuilder().connectTimeout(Duration.ofSeconds(10)).build();
+  }
+}

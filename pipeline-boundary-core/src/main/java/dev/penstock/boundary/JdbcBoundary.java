@@ -1,0 +1,86 @@
+package dev.penstock.boundary;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.sql.Connection;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs JDBC transactions through a {@link Boundary}. It knows whether a connection broke before or
+ * during the commit, which the driver's exception does not tell.
+ *
+ * <p>Each try takes a connection, runs the work in one transaction, commits or rolls back, and
+ * closes it. Immutable and thread-safe. Calls fail with a {@link BoundaryFailure}.
+ */
+public final class JdbcBoundary {
+  /**
+   * What to do in a transaction; it may be run more than once. It need not commit or close. If it
+   * commits a write by itself and fails afterwards, the outcome is unknown.
+   */
+  @FunctionalInterface
+  public interface Work<T extends @Nullable Object> {
+    T run(Connection connection) throws Exception;
+  }
+
+  private final Boundary boundary;
+  private final DataSource dataSource;
+
+  private JdbcBoundary(Boundary boundary, DataSource dataSource) {
+    this.boundary = boundary;
+    this.dataSource = dataSource;
+  }
+
+  public static JdbcBoundary of(Boundary boundary, DataSource dataSource) {
+    return new JdbcBoundary(boundary, dataSource);
+  }
+
+  /**
+   * For the database that a name stands for on this worker.
+   *
+   * @throws PipelineException if the boundary is not in a run, or the name is not set up
+   */
+  public static JdbcBoundary of(Boundary boundaryInRun, String connectionName) {
+    RunServices run =
+        boundaryInRun.scope().requireRun("use the connection " + Plain.quote(connectionName));
+    return new JdbcBoundary(boundaryInRun, run.connection(connectionName));
+  }
+
+  /** Runs a transaction that changes nothing. It is read-only where the driver can make it so. */
+  public <T extends @Nullable Object> T read(Work<T> work) {
+    return boundary.call(Call.Kind.READ, step(Transaction.Mode.READ, work), null);
+  }
+
+  /** Runs a transaction that is harmless to commit twice, such as an upsert. */
+  public <T extends @Nullable Object> T idempotentWrite(Work<T> work) {
+    return boundary.call(Call.Kind.IDEMPOTENT_WRITE, step(Transaction.Mode.WRITE, work), null);
+  }
+
+  /** Runs a transaction that must not commit twice. A commit with no answer is not repeated. */
+  public <T extends @Nullable Object> T write(Work<T> work) {
+    return boundary.call(Call.Kind.WRITE, step(Transaction.Mode.WRITE, work), null);
+  }
+
+  /**
+   * As {@link #write(Work)}, with a way to settle a commit that got no answer.
+   *
+   * @param probe runs on a fresh connection, and gives the write's result if it has landed, or
+   *     empty to have it tried again
+   */
+  public <T> T write(Work<T> work, Work<Optional<T>> probe) {
+    return boundary.call(
+        Call.Kind.WRITE, step(Transaction.Mode.WRITE, work), step(Transaction.Mode.PROBE, probe));
+  }
+
+  private <T extends @Nullable Object> Call.Step<T> step(Transaction.Mode mode, Work<T> work) {
+    return progress -> {
+      progress.enter(Phase.CONNECT);
+      try (Transaction transaction = new Transaction(dataSource.getConnection(), mode, progress)) {
+        return transaction.run(work);
+      }
+    };
+  }
+}

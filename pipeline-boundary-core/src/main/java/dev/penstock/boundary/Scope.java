@@ -1,0 +1,93 @@
+package dev.penstock.boundary;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.text.Redactor;
+import io.micrometer.core.instrument.Metrics;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A boundary's surroundings: a run, or what stands in for one. */
+final class Scope {
+  private final Policy policy;
+  private final @Nullable RunServices run;
+  private final LogIds logIds;
+  private final CallMeters meters;
+
+  Scope(Policy policy, @Nullable RunServices run) {
+    this.policy = policy;
+    this.run = run;
+    String name = policy.name();
+    logIds = run == null ? new LogIds(name) : new LogIds(name, run.context());
+    meters =
+        new CallMeters(
+            policy
+                .meterRegistry()
+                .orElse(run == null ? Metrics.globalRegistry : run.meterRegistry()),
+            run == null ? "none" : run.context().pipelineId(),
+            name);
+  }
+
+  Policy policy() {
+    return policy;
+  }
+
+  LogIds logIds() {
+    return logIds;
+  }
+
+  CallMeters meters() {
+    return meters;
+  }
+
+  Optional<RunServices> run() {
+    return Optional.ofNullable(run);
+  }
+
+  RunServices requireRun(String action) {
+    if (run == null) {
+      throw PipelineException.invalid(
+          "Cannot %s: the boundary %s is not in a run. Use boundary.in(run)."
+              .formatted(action, policy.name()));
+    }
+    return run;
+  }
+
+  boolean isStopped() {
+    return Thread.currentThread().isInterrupted() || (run != null && run.isStopped());
+  }
+
+  boolean isLeaseInDoubt() {
+    return run != null && run.isLeaseInDoubt();
+  }
+
+  long now() {
+    return policy.ticker().nanos();
+  }
+
+  /** Whether a call that started then may still be tried after this pause. */
+  boolean hasTimeFor(Duration pause, long startedAt) {
+    return pause.compareTo(policy.budget().minusNanos(now() - startedAt)) < 0
+        && run().flatMap(RunServices::timeLeft).map(left -> pause.compareTo(left) < 0).orElse(true);
+  }
+
+  /** Returns false if it was cut short. An interrupt is left set. */
+  boolean sleep(Duration time) {
+    try {
+      return policy.ticker().sleep(time, run);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  Redactor redactor() {
+    return run == null ? Redactor.PATTERNS : run.redactor();
+  }
+
+  Classification classification() {
+    return run == null ? Classification.INTERNAL : run.classification();
+  }
+}

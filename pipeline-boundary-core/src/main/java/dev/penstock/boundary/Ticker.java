@@ -1,0 +1,30 @@
+package dev.penstock.boundary;
+
+import dev.penstock.runtime.internal.run.RunServices;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The passing of time, which tests replace. */
+interface Ticker {
+  Ticker SYSTEM =
+      new Ticker() {
+        @Override
+        public long nanos() {
+          return System.nanoTime();
+        }
+
+        @Override
+        public boolean sleep(Duration time, @Nullable RunServices run) throws InterruptedException {
+          if (run != null) {
+            return run.sleep(time);
+          }
+          Thread.sleep(time.toMillis());
+          return true;
+        }
+      };
+
+  long nanos();
+
+  /** Returns false as soon as the run is stopped. */
+  boolean sleep(Duration time, @Nullable RunServices run) throws InterruptedException;
+}

@@ -1,0 +1,40 @@
+package dev.penstock.boundary.internal.classify;
+
+import static dev.penstock.runtime.FailureClass.AUTH;
+import static dev.penstock.runtime.FailureClass.CONFIG_OR_BUG;
+import static dev.penstock.runtime.FailureClass.CONFLICT;
+import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.failure.BuiltInClassifier;
+import dev.penstock.runtime.internal.failure.Foreign;
+import java.util.Map;
+import java.util.Optional;
+
+/** Goes by the full names of Iceberg's exceptions. */
+public final class IcebergClassifier implements BuiltInClassifier {
+  private static final String PACKAGE = "org.apache.iceberg.exceptions.";
+  private static final Map<String, FailureClass> BY_TYPE =
+      Map.of(
+          PACKAGE + "CommitStateUnknownException", OUTCOME_UNKNOWN,
+          PACKAGE + "CommitFailedException", CONFLICT,
+          PACKAGE + "AlreadyExistsException", CONFLICT,
+          PACKAGE + "NotAuthorizedException", AUTH,
+          PACKAGE + "ForbiddenException", AUTH,
+          PACKAGE + "NoSuchTableException", CONFIG_OR_BUG,
+          PACKAGE + "NoSuchNamespaceException", CONFIG_OR_BUG);
+
+  @Override
+  public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
+    if (Foreign.is(thrown, PACKAGE + "ValidationException")) {
+      return Optional.of(circumstances.phase() == Phase.COMMIT ? CONFLICT : CONFIG_OR_BUG);
+    }
+    return Foreign.lookUp(thrown, BY_TYPE);
+  }
+
+  @Override
+  public boolean showsLostContact(Throwable thrown) {
+    return Foreign.is(thrown, PACKAGE + "ServiceUnavailableException")
+        || Foreign.is(thrown, PACKAGE + "ServiceFailureException");
+  }
+}
