@@ -27,6 +27,7 @@
     <module>pipeline-testkit</module>
     <module>pipeline-cli</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
