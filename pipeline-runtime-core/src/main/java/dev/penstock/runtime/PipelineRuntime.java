@@ -1,5 +1,6 @@
 package dev.penstock.runtime;
 
+import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.launch.Site;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -7,17 +8,18 @@ import dev.penstock.runtime.internal.run.Engine;
 import dev.penstock.runtime.internal.run.Ports;
 import dev.penstock.runtime.spi.EventSubscriber;
 import dev.penstock.runtime.spi.OutputCheck;
-import dev.penstock.runtime.spi.Sink;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import javax.sql.DataSource;
 
 /** Runs jobs against a store, and never exits the JVM. Thread-safe; it holds nothing to close. */
 public interface PipelineRuntime {
@@ -35,18 +37,19 @@ public interface PipelineRuntime {
   RunResult execute(RunRequest request, Job job);
 
   /**
-   * Ends attempts whose lease has run out, repairs the {@code current} links that this machine can
-   * reach, and deletes what the store records as dead. Safe to repeat, and to run beside jobs.
+   * Ends attempts whose lease has run out, finishes pending publications, repairs the {@code
+   * current} links that this machine can reach, and deletes what the store records as dead. Safe to
+   * repeat, and to run beside jobs.
    *
-   * @return the runs whose attempts it ended
+   * @return the runs whose attempts or publications it ended
    * @throws PipelineException listing what it could not repair, after doing all the rest
    */
   List<RunRecord> recover();
 
-  /** Sinks, checks and subscribers that are not given are found with {@link ServiceLoader}. */
+  /** Checks and subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {
     private final Store store;
-    private final List<Sink> sinks = new ArrayList<>();
+    private final Map<String, DataSource> connections = new HashMap<>();
     private final List<EventSubscriber> subscribers = new ArrayList<>();
     private Optional<OutputCheck> check = Optional.empty();
     private Optional<Path> home = Optional.empty();
@@ -75,8 +78,9 @@ public interface PipelineRuntime {
       return this;
     }
 
-    public Builder sink(Sink sink) {
-      sinks.add(sink);
+    /** What a definition's {@code connection} stands for, in place of its variable. */
+    public Builder connection(String name, DataSource dataSource) {
+      connections.put(name, dataSource);
       return this;
     }
 
@@ -93,7 +97,11 @@ public interface PipelineRuntime {
     public PipelineRuntime build() {
       Settings settings = Settings.fromEnvironment(environment);
       Site site = new Site(home.orElseGet(settings::home), environment, settings.worker());
-      return new Engine(store, site, Ports.find(sinks, check, subscribers), meterRegistry);
+      return new Engine(
+          store,
+          site,
+          Ports.find(check, subscribers, new Connections(connections, environment)),
+          meterRegistry);
     }
   }
 }

@@ -23,6 +23,16 @@ public interface Run {
   RunOutput output(String asset);
 
   /**
+   * The pipeline's cursors.
+   *
+   * @throws PipelineException unless an output has the mode {@code append} or {@code merge}
+   */
+  RunState state();
+
+  /** The run's counts and dead letters. */
+  Records records();
+
+  /**
    * Sets a named figure, such as rows read. It is cheap to call, and reaches the store with the
    * next heartbeat. A run has at most 100 names, of at most 64 characters each.
    */

@@ -2,8 +2,11 @@ package dev.penstock.runtime;
 
 import java.nio.file.Path;
 import java.util.List;
+import javax.sql.DataSource;
 
-/** One declared output of a run. A job either stages it in a directory, or reports it. */
+/**
+ * One declared output of a run. A job either stages it, in a directory or a table, or reports it.
+ */
 public interface RunOutput {
   /** The partitions that this run must write, oldest first; empty if the asset has none. */
   List<Partition> partitions();
@@ -21,6 +24,21 @@ public interface RunOutput {
    * @throws PipelineException if the run does not cover the partition
    */
   Path directory(Partition partition);
+
+  /**
+   * The quoted name of an empty table that only this attempt writes to, with the columns of the
+   * output's own. Commit every write before the job returns.
+   *
+   * @throws PipelineException if the output is no table
+   */
+  String table();
+
+  /**
+   * The database that holds {@link #table()}.
+   *
+   * @throws PipelineException if the output is no table
+   */
+  DataSource dataSource();
 
   /**
    * Records that the job wrote this output by itself. Readers could see it at once, so it is

@@ -57,6 +57,14 @@ public interface RunRequest {
       return this;
     }
 
+    /**
+     * Has the job read the dead letters of an earlier run, in place of its source. The pipeline's
+     * outputs must all be appended or merged.
+     */
+    public Builder replay(String runId) {
+      return parameter(Ask.REPLAY, runId);
+    }
+
     /** Opens a new run even though the last one is done, and records why. */
     public Builder reprocess(String reason) {
       this.reprocess = Optional.of(reason);

@@ -78,7 +78,9 @@ final class AssetText {
     if (version.deleted()) {
       return "deleted";
     }
-    return version.fenced() ? "versions/" + version.version() : version.storageRef();
+    return version.fenced() && Path.of(version.storageRef()).isAbsolute()
+        ? "versions/" + version.version()
+        : version.storageRef();
   }
 
   private static String gate(Materialization version) {

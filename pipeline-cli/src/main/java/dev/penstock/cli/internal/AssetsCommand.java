@@ -94,9 +94,10 @@ final class AssetsCommand {
                       .map(one -> store.assets().current(name, one))
                       .orElseGet(asset::latest)
                       .orElseThrow(() -> unpublished(name, partition));
-              boolean all = partition.isEmpty() && asset.partitionKey().isPresent();
+              boolean isTable = version.fenced() && asset.location().isEmpty();
+              boolean all = partition.isEmpty() && asset.partitionKey().isPresent() && !isTable;
               String path = all ? links(asset) : version.storageRef();
-              if (version.fenced() && !Files.isDirectory(Path.of(path))) {
+              if (version.fenced() && !isTable && !Files.isDirectory(Path.of(path))) {
                 throw new PipelineException(
                     ExitCode.FAILED,
                     "Cannot find %s: it is published in %s, which is not on this machine. Mount its disk, or run 'pipeline recover'."

@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
       RunCommand.class,
       RunsCommand.class,
       AssetsCommand.class,
+      EffectsCommand.class,
       RecoverCommand.class,
       AuditCommand.class,
       StoreCommand.class

@@ -18,7 +18,8 @@ import picocli.CommandLine.ParentCommand;
 /** {@code pipeline recover}. */
 @Command(
     name = "recover",
-    description = "End attempts whose lease ran out, repair links, and delete dead output.")
+    description =
+        "End attempts whose lease ran out, finish publications, repair links, and delete dead output.")
 final class RecoverCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
@@ -31,15 +32,18 @@ final class RecoverCommand implements Callable<Integer> {
       recovery = Engine.forProcess(store, settings).recoverAll();
     }
     String done =
-        "Ended %s, repaired %s and deleted %s."
+        "Ended %s, finished %s, repaired %s and deleted %s."
             .formatted(
-                Plain.count(recovery.runs().size(), "expired attempt"),
+                Plain.count(recovery.expired().size(), "expired attempt"),
+                Plain.count(recovery.finished().size(), "publication"),
                 Plain.count(recovery.links(), "link"),
-                Plain.count(recovery.deleted(), "dead folder"));
+                Plain.count(recovery.deleted(), "dead version"));
     String runs =
         recovery.runs().isEmpty()
             ? ""
-            : "\n" + RunsCommand.table(recovery.runs()).render("") + "\nLaunch these again.";
+            : "\n"
+                + RunsCommand.table(recovery.runs()).render("")
+                + "\nLaunch these again, to run or deliver what is left.";
     session.print(RunsCommand.views(recovery.runs()), done + runs);
     Optional<PipelineException> left = recovery.unrepaired();
     left.ifPresent(problem -> System.err.println(problem.getMessage()));

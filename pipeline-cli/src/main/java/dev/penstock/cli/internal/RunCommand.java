@@ -56,6 +56,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Identify the run by this, not by its interval and parameters.")
   private @Nullable String key;
 
+  @Option(
+      names = "--replay",
+      paramLabel = "ID",
+      description = "Have the job read that run's dead letters.")
+  private @Nullable String replay;
+
   @Option(names = "--reprocess", description = "Run again although it is done; needs --reason.")
   private boolean reprocess;
 
@@ -132,6 +138,7 @@ final class RunCommand implements Callable<Integer> {
     add.accept("from", from);
     add.accept("to", to);
     add.accept("key", key);
+    add.accept("replay", replay);
     add.accept("reprocess", reprocess);
     add.accept("reason", reason);
     add.accept("on-blocked", onBlocked);

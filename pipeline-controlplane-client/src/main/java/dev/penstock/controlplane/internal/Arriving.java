@@ -55,7 +55,7 @@ final class Arriving {
     long order = Journal.change(tx, "asset.recorded", data.asset(), what);
     Slots.publish(
         tx,
-        new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED),
+        new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),
         Slots.find(tx, slot),
         new Slots.Rank(order, Optional.empty()));
     Ownership.fix(tx, layout, false);
@@ -87,6 +87,7 @@ final class Arriving {
         data.asset(),
         "",
         "",
+        Optional.empty(),
         data.arrivedPartition().map(Partition::key),
         data.timeline().orElse(byDefault));
   }

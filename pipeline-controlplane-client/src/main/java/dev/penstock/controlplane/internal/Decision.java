@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.controlplane.internal.db.Journal;
-import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
@@ -16,8 +14,8 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.spi.Sink;
 import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,6 +31,8 @@ final class Decision {
   private final String storeId;
   private final Submission submission;
   private final Map<String, List<Submission.Version>> byAsset;
+  private final List<String> published = new ArrayList<>();
+  private final List<String> pending = new ArrayList<>();
 
   Decision(Tx tx, RunRow run, PipelineSpec definition, String storeId, Submission submission) {
     this.tx = tx;
@@ -43,15 +43,23 @@ final class Decision {
     byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
   }
 
-  void make() {
-    Transitions transitions = new Transitions(tx, run);
+  /** Decides, or else changes nothing and returns the run whose publication must end first. */
+  Optional<String> make() {
     // Whole assets rather than slots: a claim then sees all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
-    Optional<Fault> objection = wrongSlots().or(this::conflict).or(this::overwrittenInput);
+    Optional<Fault> objection = wrongSlots().or(this::conflict).or(this::movedUnderIt);
     if (objection.isPresent()) {
-      transitions.fail(objection.get());
-      return;
+      new Transitions(tx, run).fail(objection.get());
+      return Optional.empty();
     }
+    Optional<String> obstacle = new Publishing(tx, run, storeId).obstacle();
+    if (obstacle.isEmpty()) {
+      judge();
+    }
+    return obstacle;
+  }
+
+  private void judge() {
     Gate gate = new Gate(definition, submission);
     Map<Slot, Verdict> verdicts =
         submission.versions().stream().collect(toMap(Submission.Version::slot, gate::judge));
@@ -63,50 +71,61 @@ final class Decision {
             .map(Check::id)
             .distinct()
             .toList();
-    List<String> published = new ArrayList<>();
-    for (Layout layout : run.plan().layouts()) {
-      record(layout, verdicts, !blockers.isEmpty()).ifPresent(published::add);
+    run.plan().layouts().forEach(layout -> record(layout, verdicts, !blockers.isEmpty()));
+    if (definition.isIncremental()) {
+      Increments.submit(tx, run.runId(), submission.state());
     }
+    Transitions transitions = new Transitions(tx, run);
     if (!blockers.isEmpty()) {
       transitions.succeed(Publication.BLOCKED, "by " + String.join(", ", blockers));
+    } else if (!pending.isEmpty()) {
+      transitions.succeed(Publication.PUBLISHING, String.join(", ", pending));
+    } else if (!published.isEmpty()) {
+      if (definition.isIncremental()) {
+        Increments.advance(tx, run.runId());
+      }
+      transitions.succeed(Publication.PUBLISHED, String.join(", ", published));
     } else if (verdicts.isEmpty()) {
       transitions.succeed(Publication.NONE, "");
-    } else if (published.isEmpty()) {
-      transitions.succeed(Publication.SUPERSEDED, "newer output is published");
     } else {
-      transitions.succeed(Publication.PUBLISHED, String.join(", ", published));
+      transitions.succeed(Publication.SUPERSEDED, "newer output is published");
     }
   }
 
-  /** Records one asset's versions, and names what was published of them. */
-  private Optional<String> record(Layout layout, Map<Slot, Verdict> verdicts, boolean blocked) {
-    Slots.Rank rank =
-        new Slots.Rank(
-            run.order().orElseThrow(), run.interval().map(interval -> Micros.of(interval.end())));
-    List<Slot> published = new ArrayList<>();
+  private void record(Layout layout, Map<Slot, Verdict> verdicts, boolean blocked) {
+    List<Slot> taken = new ArrayList<>();
+    boolean inPlace = layout.isInPlace() && isFenced(layout);
     for (Submission.Version version : versions(layout)) {
       Optional<Slots.Pointer> held = Slots.find(tx, version.slot());
+      Verdict verdict = requireNonNull(verdicts.get(version.slot()));
       Versions.Draft draft =
           new Versions.Draft(
-              version, Optional.of(run.runId()), requireNonNull(verdicts.get(version.slot())));
+              version, Optional.of(run.runId()), verdict, version.fenced() && !inPlace);
+      // An increment adds to what is there, however new that is; and its state advances with it,
+      // so none of its other outputs may be left out either.
+      boolean outranked =
+          !definition.isIncremental() && held.filter(p -> p.outranks(run.rank())).isPresent();
       // What a job wrote in place is what readers have, whatever the gate or the order says.
-      if (version.fenced() && blocked) {
-        Versions.withhold(tx, draft, Publication.BLOCKED);
-      } else if (version.fenced() && held.isPresent() && held.get().outranks(rank)) {
-        Versions.withhold(tx, draft, Publication.SUPERSEDED);
-      } else {
-        Slots.publish(tx, draft, held, rank);
-        published.add(version.slot());
+      if (version.fenced() && (blocked || outranked)) {
+        Versions.withhold(tx, draft, blocked ? Publication.BLOCKED : Publication.SUPERSEDED);
+        continue;
       }
+      if (inPlace) {
+        Versions.pend(tx, draft);
+      } else {
+        Slots.publish(tx, draft, held, run.rank());
+      }
+      taken.add(version.slot());
     }
-    if (published.isEmpty()) {
-      return Optional.empty();
+    if (taken.isEmpty()) {
+      return;
     }
     Ownership.fix(tx, layout, isFenced(layout));
-    String what = Slot.range(published);
-    Journal.change(tx, "asset.published", layout.asset(), what + ", by run " + run.runId());
-    return Optional.of(
-        layout.partitionKey().isEmpty() ? layout.asset() : layout.asset() + " " + what);
+    if (inPlace) {
+      pending.add(layout.asset());
+    } else {
+      published.add(Publishing.announce(tx, run, layout, taken));
+    }
   }
 
   private Optional<Fault> wrongSlots() {
@@ -142,16 +161,12 @@ final class Decision {
     return Optional.empty();
   }
 
-  private Optional<Fault> overwrittenInput() {
-    Optional<Slot> moved =
-        definition.inputs().isEmpty() ? Optional.empty() : Pins.overwritten(tx, run.runId());
-    return moved.map(
-        slot ->
-            new Fault(
-                FailureClass.CONFLICT,
-                "The input %s was written again during the run, and keeps no old versions."
-                    .formatted(slot),
-                true));
+  private Optional<Fault> movedUnderIt() {
+    if (definition.isIncremental() && Increments.hasMoved(tx, run.runId())) {
+      return Optional.of(
+          new Fault(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
+    }
+    return definition.inputs().isEmpty() ? Optional.empty() : Pins.disturbance(tx, run.runId());
   }
 
   private List<Submission.Version> versions(Layout layout) {

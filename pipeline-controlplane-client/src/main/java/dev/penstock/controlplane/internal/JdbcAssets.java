@@ -126,7 +126,8 @@ record JdbcAssets(Database database) implements Assets {
     return new StoredAsset(
         row.name(),
         row.producer(),
-        Optional.of(layout.location()).filter(location -> row.locationFixed()),
+        Optional.of(layout.location())
+            .filter(location -> row.locationFixed() && !layout.isInPlace()),
         layout.partitionKey(),
         layout.timeline().grain(),
         layout.timeline().zone(),

@@ -7,7 +7,6 @@ import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.runtime.store.Runs;
@@ -72,15 +71,13 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
   }
 
   private static void requireRetryable(RunRow run) {
-    if (run.status() != RunStatus.FAILED
-        && run.status() != RunStatus.CANCELLED
-        && run.publication() != Publication.BLOCKED) {
+    if (!run.isRetryable()) {
       throw PipelineException.invalid(
           "Cannot retry run %s: it is %s. %s"
               .formatted(
                   run.runId(),
                   run.status(),
-                  run.status().isFinal()
+                  run.status().isFinal() && !run.isActive()
                       ? "To run it again, launch it with --reprocess."
                       : "It has not ended, so launch it again."));
     }
@@ -92,6 +89,7 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
             Ids.next(),
             parent.key(),
             parent.sequence() + 1,
+            parent.ledgerId(),
             parent.interval(),
             parent.parameters(),
             parent.definitionDigest(),

@@ -2,12 +2,14 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.Audit;
+import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Runs;
 import java.util.Optional;
 
@@ -40,6 +42,16 @@ public final class JdbcStore implements Store {
   @Override
   public Assets assets() {
     return new JdbcAssets(database);
+  }
+
+  @Override
+  public Effects effects() {
+    return new JdbcEffects(database);
+  }
+
+  @Override
+  public EffectLedger ledger() {
+    return new JdbcEffectLedger(database, records);
   }
 
   @Override

@@ -4,17 +4,23 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Publication;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** {@link Upkeep}. */
 record JdbcUpkeep(Database database, RunRecords records, String storeId) implements Upkeep {
@@ -22,6 +28,13 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
       """
       SELECT run_id FROM pipeline_run
       WHERE ended_at IS NULL AND status = 'RUNNING' AND lease_until <= :now
+      """;
+  private static final String PUBLISHING =
+      "SELECT DISTINCT run_id FROM pipeline_version WHERE publication = 'PUBLISHING'";
+  private static final String STANDING =
+      """
+      SELECT a.outcome, r.publication FROM pipeline_attempt a JOIN pipeline_run r USING (run_id)
+      WHERE a.attempt_id = :id
       """;
   private static final String SHOWN =
       """
@@ -106,19 +119,40 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
   }
 
   @Override
-  public Map<String, Attempt.Outcome> outcomes(Set<String> attemptIds) {
+  public Map<String, Standing> standings(Set<String> attemptIds) {
     return database.read(
         tx -> {
-          Map<String, Attempt.Outcome> outcomes = new HashMap<>();
+          Map<String, Standing> standings = new HashMap<>();
           for (String id : attemptIds) {
-            tx.query("SELECT outcome FROM pipeline_attempt WHERE attempt_id = :id")
+            tx.query(STANDING)
                 .bind("id", id)
-                .map((row, context) -> Columns.constant(row, "outcome", Attempt.Outcome.class))
+                .map((row, context) -> standing(row))
                 .findOne()
-                .ifPresent(outcome -> outcomes.put(id, outcome));
+                .ifPresent(standing -> standings.put(id, standing));
           }
-          return outcomes;
+          return standings;
         });
+  }
+
+  @Override
+  public List<String> publishing() {
+    return database.read(tx -> tx.query(PUBLISHING).mapTo(String.class).list());
+  }
+
+  @Override
+  public Optional<Pending> pending(String runId) {
+    return database.read(
+        tx -> RunRow.find(tx, runId).flatMap(run -> new Publishing(tx, run, storeId).pending()));
+  }
+
+  @Override
+  public StoredRun confirm(String runId) {
+    return endPublishing(runId, Publishing::confirm);
+  }
+
+  @Override
+  public StoredRun abandon(String runId, Fault cause) {
+    return endPublishing(runId, publishing -> publishing.abandon(cause));
   }
 
   @Override
@@ -141,6 +175,29 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
           Journal.change(tx, "asset.cleaned", dead.slot().asset(), what);
           return true;
         });
+  }
+
+  private StoredRun endPublishing(String runId, Consumer<Publishing> ending) {
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, runId);
+          if (run.publication() == Publication.PUBLISHING) {
+            ending.accept(new Publishing(tx, run, storeId));
+          }
+          return records.get(tx, runId);
+        });
+  }
+
+  private static Standing standing(ResultSet row) throws SQLException {
+    Publication publication = Columns.constant(row, "publication", Publication.class);
+    return switch (Columns.constant(row, "outcome", Attempt.Outcome.class)) {
+      case RUNNING -> Standing.LIVE;
+      case FAILED, CANCELLED, LOST -> Standing.DEAD;
+      case SUCCEEDED ->
+          publication == Publication.BLOCKED || publication == Publication.PUBLISHING
+              ? Standing.HELD
+              : Standing.DONE;
+    };
   }
 
   private Optional<StoredRun> expire(Tx tx, String runId) {

@@ -10,18 +10,20 @@ import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Tally;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** {@link Workers}. Every write of a worker's needs its attempt to be the running one. */
 record JdbcWorkers(Database database, RunRecords records, String storeId) implements Workers {
   private static final String RENEW =
       """
-      UPDATE pipeline_run SET lease_until = :until, progress = :progress
+      UPDATE pipeline_run SET lease_until = :until, progress = :progress, dead_letters = :deadLetters
       WHERE run_id = :runId AND attempt = :attempt AND status = 'RUNNING'
       """;
 
@@ -35,7 +37,7 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, lease.runId());
-          if (renew(tx, run, lease, progress)) {
+          if (renew(tx, run, lease, new Tally(progress, Optional.empty()))) {
             return Renewal.HELD;
           }
           return run.status() == RunStatus.CANCELLED ? Renewal.CANCELLED : Renewal.LOST;
@@ -43,35 +45,33 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
   }
 
   @Override
-  public Ended fail(Lease lease, Fault fault, Map<String, Long> progress) {
+  public Ended fail(Lease lease, Fault fault, Tally tally) {
     return end(
         lease,
-        progress,
-        (tx, run) ->
-            new Transitions(tx, run)
-                .failAttempt(
-                    Attempt.Outcome.FAILED,
-                    fault,
-                    records.definition(tx, run).limits().maxAttempts()));
+        tally,
+        (tx, run) -> {
+          int maxAttempts = records.definition(tx, run).limits().maxAttempts();
+          new Transitions(tx, run).failAttempt(Attempt.Outcome.FAILED, fault, maxAttempts);
+          return Optional.empty();
+        });
   }
 
   @Override
   public Ended decide(Lease lease, Submission submission) {
     return end(
         lease,
-        submission.progress(),
+        submission.tally(),
         (tx, run) ->
             new Decision(tx, run, records.definition(tx, run), storeId, submission).make());
   }
 
   /** A report that is repeated finds its attempt ended, and gets the same answer. */
-  private Ended end(Lease lease, Map<String, Long> progress, BiConsumer<Tx, RunRow> ending) {
+  private Ended end(Lease lease, Tally tally, BiFunction<Tx, RunRow, Optional<String>> ending) {
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, lease.runId());
-          if (renew(tx, run, lease, progress)) {
-            ending.accept(tx, run);
-          }
+          Optional<String> obstacle =
+              renew(tx, run, lease, tally) ? ending.apply(tx, run) : Optional.empty();
           StoredRun ended = records.get(tx, lease.runId());
           if (lease.attempt() > ended.attempts().size()) {
             throw new PipelineException(
@@ -81,15 +81,18 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
           }
           Attempt.Outcome outcome = ended.attempts().get(lease.attempt() - 1).outcome();
           return new Ended(
-              outcome == Attempt.Outcome.SUCCEEDED || outcome == Attempt.Outcome.FAILED, ended);
+              outcome == Attempt.Outcome.SUCCEEDED || outcome == Attempt.Outcome.FAILED,
+              ended,
+              obstacle);
         });
   }
 
-  private boolean renew(Tx tx, RunRow run, Lease lease, Map<String, Long> progress) {
+  private boolean renew(Tx tx, RunRow run, Lease lease, Tally tally) {
     Duration length = records.definition(tx, run).limits().lease();
     return tx.update(RENEW)
             .bind("until", tx.now() + Micros.of(length))
-            .bind("progress", Json.write(progress))
+            .bind("progress", Json.write(tally.progress()))
+            .bind("deadLetters", tally.deadLetters())
             .bind("runId", lease.runId())
             .bind("attempt", lease.attempt())
             .execute()

@@ -16,9 +16,9 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One launch: finds or opens the run of a key, and claims it if it can. */
@@ -48,7 +48,10 @@ final class Launching {
   private Workers.Launched findOrOpen() {
     Optional<RunRow> latest = RunRow.lockLatest(tx, key());
     if (latest.isEmpty()) {
-      return claim(open(Reason.MANUAL, latest));
+      return claim(
+          open(
+              ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : Reason.MANUAL,
+              latest));
     }
     return repeated().orElseGet(() -> follow(sameRequest(latest.get())));
   }
@@ -84,22 +87,28 @@ final class Launching {
   }
 
   private Optional<Reason> successor(RunRow done) {
+    if (done.isActive()) {
+      return Optional.empty();
+    }
     if (ask.reprocess().isPresent()) {
       return Optional.of(Reason.REPROCESSING);
     }
-    boolean blocked = done.publication() == Publication.BLOCKED && !ask.keepBlocked();
-    return blocked || done.status() == RunStatus.FAILED
-        ? Optional.of(Reason.RETRY)
-        : Optional.empty();
+    boolean kept = done.publication() == Publication.BLOCKED && ask.keepBlocked();
+    return done.isRetryable() && !kept ? Optional.of(Reason.RETRY) : Optional.empty();
   }
 
   private RunRow open(Reason reason, Optional<RunRow> parent) {
+    Replays.requirePossible(tx, records, launch);
     Ownership.declare(tx, launch);
     RunRow run =
         RunRow.ready(
             launch.runId(),
             key(),
             parent.map(RunRow::sequence).orElse(0) + 1,
+            parent
+                .filter(earlier -> reason == Reason.RETRY)
+                .map(RunRow::ledgerId)
+                .orElse(launch.runId()),
             ask.interval(),
             ask.parameters(),
             records.keep(tx, definition),
@@ -132,6 +141,13 @@ final class Launching {
   private Workers.Launched claim(RunRow run) {
     PipelineSpec kept = records.definition(tx, run);
     Transitions transitions = new Transitions(tx, run);
+    if (kept.isIncremental()) {
+      Optional<String> obstacle = Increments.obstacle(tx, records, kept.pipelineId(), run);
+      if (obstacle.isPresent()) {
+        return answer(false, run, obstacle);
+      }
+      Increments.start(tx, kept.pipelineId(), run.runId());
+    }
     if (run.attempt() == 0) {
       Pins pins = Pins.choose(tx, kept, run.interval());
       List<String> fatal = pins.missing(OnMissing.FAIL);
@@ -147,6 +163,12 @@ final class Launching {
       }
       pins.save(run.runId());
     }
+    Optional<Fault> disturbed =
+        kept.inputs().isEmpty() ? Optional.empty() : Pins.disturbance(tx, run.runId());
+    if (disturbed.isPresent()) {
+      transitions.fail(disturbed.get());
+      return answer(false, run);
+    }
     transitions.claim(launch, kept.limits().lease());
     return answer(true, run);
   }
@@ -154,15 +176,29 @@ final class Launching {
   private RunRow sameRequest(RunRow run) {
     if (!run.interval().equals(ask.interval()) || !run.parameters().equals(ask.parameters())) {
       throw PipelineException.invalid(
-          "Cannot use the key '%s': run %s has it, with another interval or other parameters. Choose a new key."
-              .formatted(ask.key().orElse(""), run.runId()));
+          ask.parameters().containsKey(Ask.REPLAY)
+              ? "Cannot replay those dead letters: run %s does so, with another interval or other parameters. Use the same."
+                  .formatted(run.runId())
+              : "Cannot use the key '%s': run %s has it, with another interval or other parameters. Choose a new key."
+                  .formatted(ask.key().orElse(""), run.runId()));
     }
     return run;
   }
 
   private Workers.Launched answer(boolean claimed, RunRow run) {
+    return answer(claimed, run, Optional.empty());
+  }
+
+  private Workers.Launched answer(boolean claimed, RunRow run, Optional<String> obstacle) {
+    PipelineSpec kept = records.definition(tx, run);
     return new Workers.Launched(
-        claimed, records.get(tx, run.runId()), records.definition(tx, run), run.plan().layouts());
+        claimed,
+        records.get(tx, run.runId()),
+        kept,
+        run.plan().layouts(),
+        run.ledgerId(),
+        claimed && kept.isIncremental() ? Increments.state(tx, kept.pipelineId()) : Map.of(),
+        obstacle.map(runId -> records.get(tx, runId)));
   }
 
   private RunRow.Plan plan() {
@@ -172,7 +208,10 @@ final class Launching {
   /** Stored keys are compared with this, so how it is made must never change. */
   private String key() {
     List<Object> parts = new ArrayList<>(List.of(definition.pipelineId()));
-    if (ask.key().isPresent()) {
+    if (ask.parameters().containsKey(Ask.REPLAY)) {
+      // A run's dead letters are replayed once, whatever else is asked.
+      parts.add(Map.of(Ask.REPLAY, ask.parameters().get(Ask.REPLAY)));
+    } else if (ask.key().isPresent()) {
       parts.add(ask.key().get());
     } else {
       parts.add(ask.interval().map(i -> List.of(Micros.of(i.start()), Micros.of(i.end()))));

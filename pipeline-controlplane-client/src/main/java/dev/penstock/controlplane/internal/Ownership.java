@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -10,6 +11,7 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** An asset has one producer and one layout, and no location lies within another. */
@@ -131,11 +133,15 @@ final class Ownership {
           "%sit was first published %s, and is now %s. Change it back, or use a new asset name."
               .formatted(cannot, partitioning(kept), partitioning(layout)));
     }
-    if (asset.locationFixed()
-        && !(kept.location().equals(layout.location()) && kept.sink().equals(layout.sink()))) {
+    if (asset.locationFixed() && !kept.place().equals(layout.place())) {
       return Optional.of(
           "%sit was first published in %s, and is now in %s. Set its location to the first, or use a new asset name."
-              .formatted(cannot, kept.location(), layout.location()));
+              .formatted(cannot, kept.place(), layout.place()));
+    }
+    if (asset.locationFixed() && !mode(kept).equals(mode(layout))) {
+      return Optional.of(
+          "%sit was first published with mode %s, and now has %s. Change it back, or use a new asset name."
+              .formatted(cannot, mode(kept), mode(layout)));
     }
     return Optional.empty();
   }
@@ -151,11 +157,20 @@ final class Ownership {
         .findFirst()
         .map(
             other ->
-                "Cannot publish %s in %s: that overlaps %s, where %s is. Give each asset a folder of its own."
-                    .formatted(layout.asset(), layout.location(), other.location(), other.asset()));
+                "Cannot publish %s in %s: that overlaps %s, where %s is. Give each asset a place of its own."
+                    .formatted(layout.asset(), layout.place(), other.place(), other.asset()));
   }
 
   private static boolean contains(Layout outer, Layout inner) {
-    return (inner.location() + "/").startsWith(outer.location() + "/");
+    return (inner.place() + "/").startsWith(outer.place() + "/");
+  }
+
+  private static String mode(Layout layout) {
+    return layout
+        .table()
+        .map(OutputSpec.Table::mode)
+        .orElse(Mode.REPLACE)
+        .name()
+        .toLowerCase(Locale.ROOT);
   }
 }

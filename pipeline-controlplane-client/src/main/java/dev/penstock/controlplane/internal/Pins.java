@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -27,12 +29,12 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 final class Pins {
   private static final String SAVE =
       """
-      INSERT INTO pipeline_pin (run_id, asset, partition_name, version, fenced, storage_ref)
-      VALUES (:runId, :asset, :partition, :version, :fenced, :storageRef)
+      INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref)
+      VALUES (:runId, :asset, :partition, :version, :versioned, :storageRef)
       """;
   private static final String CURRENT =
       """
-      SELECT s.asset, s.partition_name, s.version, v.fenced, v.storage_ref
+      SELECT s.asset, s.partition_name, s.version, v.versioned, v.storage_ref
       FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version, namespace)
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last AND s.namespace = ''
       """;
@@ -40,14 +42,17 @@ final class Pins {
       """
       SELECT p.asset, p.partition_name
       FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name, namespace)
-      WHERE p.run_id = :runId AND NOT p.fenced AND p.version <> s.version
+      WHERE p.run_id = :runId AND NOT p.versioned AND (p.version <> s.version OR EXISTS (
+        SELECT 1 FROM pipeline_version v
+        WHERE v.asset = p.asset AND v.partition_name = p.partition_name
+          AND v.publication = 'PUBLISHING'))
       LIMIT 1
       """;
 
   /** Sorts after the name of every partition. */
   private static final String BEYOND = "~";
 
-  private record Chosen(Pin pin, boolean fenced) {}
+  private record Chosen(Pin pin, boolean versioned) {}
 
   private final Tx tx;
   private final List<Chosen> chosen = new ArrayList<>();
@@ -81,9 +86,19 @@ final class Pins {
         .list();
   }
 
-  /** An input that is written in place, and was written again after the run pinned it. */
-  static Optional<Slot> overwritten(Tx tx, String runId) {
-    return tx.query(MOVED).bind("runId", runId).map((row, context) -> Slots.read(row)).findOne();
+  /** Why a run cannot trust an input that keeps no old versions: it has changed, or is about to. */
+  static Optional<Fault> disturbance(Tx tx, String runId) {
+    return tx.query(MOVED)
+        .bind("runId", runId)
+        .map((row, context) -> Slots.read(row))
+        .findOne()
+        .map(
+            slot ->
+                new Fault(
+                    FailureClass.CONFLICT,
+                    "The input %s was written again during the run, and keeps no old versions."
+                        .formatted(slot),
+                    true));
   }
 
   /** What is not published, among the inputs that ask for this treatment. */
@@ -102,7 +117,7 @@ final class Pins {
           .bind("asset", each.pin().asset())
           .bind("partition", each.pin().slot().partitionName())
           .bind("version", each.pin().version().orElse(null))
-          .bind("fenced", each.fenced())
+          .bind("versioned", each.versioned())
           .bind("storageRef", each.pin().storageRef())
           .add();
     }
@@ -126,7 +141,11 @@ final class Pins {
       throw PipelineException.invalid(
           "Cannot read the last partitions of " + asset + ": it has none. Remove 'last'.");
     } else {
-      chosen.addAll(current(asset, "", BEYOND));
+      List<Chosen> all = current(asset, "", BEYOND);
+      chosen.addAll(all);
+      if (all.isEmpty()) {
+        lacks(input, asset);
+      }
     }
   }
 
@@ -161,7 +180,7 @@ final class Pins {
         .bind("asset", asset)
         .bind("first", first)
         .bind("last", last)
-        .map((row, context) -> new Chosen(pin(row), row.getBoolean("fenced")))
+        .map((row, context) -> new Chosen(pin(row), row.getBoolean("versioned")))
         .list();
   }
 

@@ -102,6 +102,8 @@ final class RunRecords {
         StoredFault.read(row),
         Json.readList(row.getString("waiting_for"), String.class),
         Json.readMap(row.getString("progress"), Long.class),
+        Json.readMap(row.getString("state"), String.class),
+        Columns.text(row, "dead_letters"),
         attempts(tx, run.runId()),
         run.publication() == Publication.NONE ? List.of() : Versions.ofRun(tx, run.runId()),
         run.leaseUntil().map(Micros::toInstant),

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
@@ -23,6 +24,7 @@ record RunRow(
     String runId,
     String key,
     int sequence,
+    String ledgerId,
     Optional<Interval> interval,
     Map<String, String> parameters,
     String definitionDigest,
@@ -41,6 +43,7 @@ record RunRow(
       String runId,
       String key,
       int sequence,
+      String ledgerId,
       Optional<Interval> interval,
       Map<String, String> parameters,
       String definitionDigest,
@@ -49,6 +52,7 @@ record RunRow(
         runId,
         key,
         sequence,
+        ledgerId,
         interval,
         parameters,
         definitionDigest,
@@ -80,6 +84,14 @@ record RunRow(
         .orElseThrow(() -> unknown(runId));
   }
 
+  /** Empty if another transaction holds it. */
+  static Optional<RunRow> lockIfFree(Tx tx, String runId) {
+    return tx.lockFreeRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", runId)
+        .map((row, context) -> read(row))
+        .findOne();
+  }
+
   /** Locks a key against new runs, and its latest run against every other change. */
   static Optional<RunRow> lockLatest(Tx tx, String key) {
     tx.lock("key", List.of(key));
@@ -102,6 +114,7 @@ record RunRow(
         row.getString("run_id"),
         row.getString("run_key"),
         row.getInt("key_sequence"),
+        row.getString("ledger_id"),
         Columns.time(row, "interval_start").map(start -> new Interval(start, end.orElseThrow())),
         Json.readMap(row.getString("parameters"), String.class),
         row.getString("definition_digest"),
@@ -111,6 +124,22 @@ record RunRow(
         row.getInt("attempt"),
         Columns.number(row, "run_order"),
         Columns.number(row, "lease_until"));
+  }
+
+  Slots.Rank rank() {
+    return new Slots.Rank(order.orElseThrow(), interval.map(covered -> Micros.of(covered.end())));
+  }
+
+  boolean isActive() {
+    return status == RunStatus.RUNNING || publication == Publication.PUBLISHING;
+  }
+
+  /** Whether it has ended without readers getting what it was for. */
+  boolean isRetryable() {
+    return status == RunStatus.FAILED
+        || status == RunStatus.CANCELLED
+        || publication == Publication.BLOCKED
+        || publication == Publication.VOID;
   }
 
   boolean hasExpired(Tx tx) {

@@ -3,7 +3,9 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -76,14 +78,34 @@ final class Slots {
     Submission.Version version = draft.version();
     long generation = held.map(Pointer::generation).orElse(0L) + 1;
     Versions.publish(tx, draft, generation, held.map(Pointer::version));
-    // An older job that wrote in place must not open the slot to runs older than its last.
-    Rank kept = held.filter(pointer -> pointer.outranks(rank)).map(Pointer::rank).orElse(rank);
-    bind(tx.update(POINT), version.slot())
-        .bind("generation", generation)
-        .bind("version", version.version())
+    point(
+        tx,
+        new Pointer(
+            version.slot(),
+            generation,
+            version.version(),
+            rank,
+            version.fenced(),
+            version.fenced()),
+        held);
+  }
+
+  /** Points a slot at the version that was pending in it. */
+  static void confirm(Tx tx, Slot slot, Sink.Marker marker, Layout layout, Rank rank) {
+    Optional<Pointer> held = find(tx, slot);
+    Versions.confirm(tx, slot, marker.version(), layout.location(), held.map(Pointer::version));
+    point(tx, new Pointer(slot, marker.generation(), marker.version(), rank, true, false), held);
+  }
+
+  private static void point(Tx tx, Pointer next, Optional<Pointer> held) {
+    // An older run that took the slot regardless must not open it to runs older than its last.
+    Rank kept = held.filter(pointer -> pointer.outranks(next.rank())).orElse(next).rank();
+    bind(tx.update(POINT), next.slot())
+        .bind("generation", next.generation())
+        .bind("version", next.version())
         .bind("order", kept.order())
         .bind("intervalEnd", kept.intervalEnd())
-        .bind("dirty", version.fenced())
+        .bind("dirty", next.dirty())
         .execute();
   }
 }

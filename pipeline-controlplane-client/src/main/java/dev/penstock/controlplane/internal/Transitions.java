@@ -24,9 +24,9 @@ final class Transitions {
       """
       INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start,
         interval_end, parameters, definition_digest, plan, reason, parent_run_id, status,
-        requested_by, opened_at)
+        ledger_id, requested_by, opened_at)
       VALUES (:runId, :pipelineId, :key, :sequence, :start, :end, :parameters, :digest, :plan,
-        :reason, :parent, 'READY', :actor, :now)
+        :reason, :parent, 'READY', :ledgerId, :actor, :now)
       """;
   private static final String CLAIM =
       """
@@ -54,6 +54,12 @@ final class Transitions {
       WHERE run_id = :runId AND attempt = :attempt AND outcome = 'RUNNING'
       """;
 
+  private static final String END_PUBLISHING =
+      """
+      UPDATE pipeline_run SET publication = :publication, failure = :failure
+      WHERE run_id = :runId AND attempt = :attempt AND publication = 'PUBLISHING'
+      """;
+
   private final Tx tx;
   private final RunRow run;
 
@@ -76,6 +82,7 @@ final class Transitions {
         .bind("plan", Json.write(run.plan()))
         .bind("reason", reason.name())
         .bind("parent", parent.map(RunRow::runId))
+        .bind("ledgerId", run.ledgerId())
         .bind("actor", tx.actor())
         .bind("now", tx.now())
         .execute();
@@ -155,10 +162,22 @@ final class Transitions {
         switch (publication) {
           case NONE -> RunEvent.Type.SUCCEEDED;
           case BLOCKED -> RunEvent.Type.BLOCKED;
+          case PUBLISHING -> RunEvent.Type.PUBLISHING;
+          case VOID -> RunEvent.Type.VOID;
           case PUBLISHED -> RunEvent.Type.PUBLISHED;
           case SUPERSEDED -> RunEvent.Type.SUPERSEDED;
         },
         detail);
+  }
+
+  /** To PUBLISHED or, with a cause, to VOID. */
+  void endPublishing(Optional<Fault> cause, String detail) {
+    Publication publication = cause.isPresent() ? Publication.VOID : Publication.PUBLISHED;
+    changeOne(
+        tx.update(END_PUBLISHING)
+            .bind("publication", publication.name())
+            .bind("failure", StoredFault.write(cause)));
+    event(cause.isPresent() ? RunEvent.Type.VOID : RunEvent.Type.PUBLISHED, detail);
   }
 
   private void failRun(Fault fault) {

@@ -8,8 +8,8 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredVersion;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.spi.Sink;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.sql.ResultSet;
@@ -24,15 +24,15 @@ final class Versions {
   private static final String INSERT =
       """
       INSERT INTO pipeline_version (asset, partition_name, version, run_id, publication,
-        generation, supersedes, fenced, storage_ref, files, files_state, record_count, verdict,
-        created_at)
+        generation, supersedes, fenced, versioned, storage_ref, files, files_state, record_count,
+        verdict, created_at)
       VALUES (:asset, :partition, :version, :runId, :publication, :generation, :supersedes,
-        :fenced, :storageRef, :files, :filesState, :recordCount, :verdict, :now)
+        :fenced, :versioned, :storageRef, :files, :filesState, :recordCount, :verdict, :now)
       """;
   private static final String REPLACE =
       """
       UPDATE pipeline_version
-      SET replaced_at = :now, files_state = CASE WHEN fenced THEN 'REPLACED' ELSE files_state END
+      SET replaced_at = :now, files_state = CASE WHEN versioned THEN 'REPLACED' ELSE files_state END
       WHERE asset = :asset AND partition_name = :partition AND version = :version
         AND namespace = ''
       """;
@@ -43,19 +43,49 @@ final class Versions {
         AND generation = :generation
       """;
 
-  /** A version that is about to be recorded. */
-  record Draft(Submission.Version version, Optional<String> runId, Verdict verdict) {}
+  private static final String CONFIRM =
+      """
+      UPDATE pipeline_version
+      SET publication = 'PUBLISHED', supersedes = :supersedes, storage_ref = :storageRef
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+        AND namespace = ''
+      """;
+  private static final String LAST_GENERATION =
+      """
+      SELECT coalesce(max(generation), 0) FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition
+      """;
+
+  /**
+   * A version that is about to be recorded.
+   *
+   * @param versioned whether its data will outlive its replacement
+   */
+  record Draft(
+      Submission.Version version, Optional<String> runId, Verdict verdict, boolean versioned) {}
 
   private Versions() {}
 
   static void publish(Tx tx, Draft draft, long generation, Optional<String> replaces) {
     insert(tx, draft, Publication.PUBLISHED, Optional.of(generation), replaces);
-    if (replaces.isPresent()) {
-      Slots.bind(tx.update(REPLACE), draft.version().slot())
-          .bind("version", replaces.get())
-          .bind("now", tx.now())
-          .execute();
-    }
+    replace(tx, draft.version().slot(), replaces);
+  }
+
+  /** Records a version that a sink is to apply. Its generation is above void ones too. */
+  static void pend(Tx tx, Draft draft) {
+    long last =
+        Slots.bind(tx.query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
+    insert(tx, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
+  }
+
+  static void confirm(
+      Tx tx, Slot slot, String version, String storageRef, Optional<String> replaces) {
+    Slots.bind(tx.update(CONFIRM), slot)
+        .bind("version", version)
+        .bind("supersedes", replaces)
+        .bind("storageRef", storageRef)
+        .execute();
+    replace(tx, slot, replaces);
   }
 
   /** Records a version that readers do not get. */
@@ -83,6 +113,12 @@ final class Versions {
     return query.map((row, context) -> read(row)).list();
   }
 
+  private static void replace(Tx tx, Slot slot, Optional<String> version) {
+    if (version.isPresent()) {
+      Slots.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).execute();
+    }
+  }
+
   private static Materialization read(ResultSet row) throws SQLException {
     Publication publication = Columns.constant(row, "publication", Publication.class);
     return new StoredVersion(
@@ -108,6 +144,8 @@ final class Versions {
       Optional<Long> generation,
       Optional<String> supersedes) {
     Submission.Version version = draft.version();
+    // A table's sink drops what it staged by itself, once the run's publication has ended.
+    String ifSuperseded = draft.versioned() ? "DEAD" : "DELETED";
     Slots.bind(tx.update(INSERT), version.slot())
         .bind("version", version.version())
         .bind("runId", draft.runId())
@@ -115,9 +153,10 @@ final class Versions {
         .bind("generation", generation)
         .bind("supersedes", supersedes)
         .bind("fenced", version.fenced())
+        .bind("versioned", draft.versioned())
         .bind("storageRef", version.storageRef())
         .bind("files", Json.write(version.files()))
-        .bind("filesState", publication == Publication.SUPERSEDED ? "DEAD" : "KEPT")
+        .bind("filesState", publication == Publication.SUPERSEDED ? ifSuperseded : "KEPT")
         .bind("recordCount", version.recordCount())
         .bind("verdict", Json.write(draft.verdict()))
         .bind("now", tx.now())

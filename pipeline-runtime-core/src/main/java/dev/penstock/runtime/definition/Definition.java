@@ -2,6 +2,7 @@ package dev.penstock.runtime.definition;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.Definitions;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -46,6 +47,7 @@ public interface Definition {
     private final Map<String, Object> schedule = new HashMap<>();
     private final Map<String, Object> policies = new HashMap<>();
     private final Map<String, Object> runtimeConfig = new HashMap<>();
+    private final Map<String, Object> deadLetters = new HashMap<>();
     private final List<Object> inputs = new ArrayList<>();
     private final List<Object> outputs = new ArrayList<>();
 
@@ -92,6 +94,27 @@ public interface Definition {
       return set(policies, "gate", "report");
     }
 
+    /** Lets the job reject this many records, as {@code dead_letters.max_rejected} does. */
+    public Builder maxRejected(int records) {
+      return deadLetters("max_rejected", records);
+    }
+
+    /** Lets the job reject this share of what it reads, from 0 to 100. */
+    public Builder maxRejectedPercent(double percent) {
+      return deadLetters(
+          "max_percent", BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString());
+    }
+
+    public Builder deadLetterLocation(Path folder) {
+      return deadLetters("location", folder);
+    }
+
+    /** Runs a command once the outputs are published. */
+    public Builder afterPublish(List<String> command, boolean idempotent) {
+      return set(
+          root, "after_publish", Map.of("command", List.copyOf(command), "idempotent", idempotent));
+    }
+
     public Builder timeout(Duration timeout) {
       return set(runtimeConfig, "timeout", timeout);
     }
@@ -111,6 +134,11 @@ public interface Definition {
      */
     public Definition build() {
       return Definitions.fromKeys(root);
+    }
+
+    private Builder deadLetters(String key, Object value) {
+      root.put("dead_letters", deadLetters);
+      return set(deadLetters, key, value);
     }
 
     private Builder set(Map<String, Object> section, String key, Object value) {

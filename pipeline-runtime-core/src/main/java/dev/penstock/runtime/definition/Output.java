@@ -31,6 +31,21 @@ public final class Output {
     return new Output(keys.with("location", location));
   }
 
+  /** Publishes to an existing PostgreSQL table, whose rows each run replaces. */
+  public Output table(String connection, String table) {
+    return new Output(keys.with("connection", connection).with("table", table));
+  }
+
+  /** Adds each run's rows to the table. */
+  public Output append() {
+    return new Output(keys.with("mode", "append"));
+  }
+
+  /** Replaces the table's rows that have the same values in these columns, and adds the rest. */
+  public Output merge(String... keyColumns) {
+    return new Output(keys.with("mode", "merge").with("keys", List.of(keyColumns)));
+  }
+
   /** An ODCS contract file. */
   public Output contract(Path file) {
     return new Output(keys.with("contract", file));

@@ -14,11 +14,14 @@ public interface RunEvent {
     STARTED,
     ATTEMPT_FAILED,
     ATTEMPT_LOST,
+    /** Its output passed the gate, and is on its way into a table. */
+    PUBLISHING,
     /** The job worked, and it has no outputs. */
     SUCCEEDED,
     PUBLISHED,
     BLOCKED,
     SUPERSEDED,
+    VOID,
     FAILED,
     CANCELLED
   }

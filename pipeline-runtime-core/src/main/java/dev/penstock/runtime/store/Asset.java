@@ -11,7 +11,10 @@ public interface Asset {
   /** The one pipeline that may write it; empty for data recorded from outside. */
   Optional<String> producer();
 
-  /** The folder that holds its versions and its {@code current} link, once one was published. */
+  /**
+   * The folder that holds its versions and its {@code current} link, once one was published; empty
+   * for a table.
+   */
   Optional<String> location();
 
   Optional<String> partitionKey();

@@ -23,6 +23,8 @@ public interface ControlPlane extends AutoCloseable {
 
   Assets assets();
 
+  Effects effects();
+
   Audit audit();
 
   /** Closes the connections that it opened. A {@code DataSource} is left to its owner. */

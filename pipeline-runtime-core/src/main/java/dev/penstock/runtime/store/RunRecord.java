@@ -33,13 +33,19 @@ public interface RunRecord {
   /** The run that this one retries or reprocesses. */
   Optional<String> parentRunId();
 
-  /** Why it failed, or why its last attempt did if it is READY again. */
+  /** Why it failed or is VOID, or why its last attempt did if it is READY again. */
   Optional<Failure> failure();
 
   /** The inputs that a WAITING run lacks, for people; at most 20. */
   List<String> waitingFor();
 
   Map<String, Long> progress();
+
+  /** The state that it submitted, which counts if it was published. */
+  Map<String, String> state();
+
+  /** The file of the records that it rejected, if there are any. */
+  Optional<String> deadLetters();
 
   /** Oldest first. */
   List<Attempt> attempts();

@@ -23,8 +23,8 @@ public interface Runs {
   RunRecord cancel(String runId, String reason);
 
   /**
-   * Opens a new run in place of one that failed, was cancelled or was blocked. The next launch of
-   * the same request claims it. Repeating the call returns that same run.
+   * Opens a new run in place of one that failed, was cancelled, was blocked or is void. The next
+   * launch of the same request claims it. Repeating the call returns that same run.
    *
    * @throws PipelineException if the run is unknown, or is in another state
    */

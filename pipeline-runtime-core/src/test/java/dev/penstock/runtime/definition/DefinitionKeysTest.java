@@ -49,6 +49,7 @@ class DefinitionKeysTest {
                 "directory",
                 Optional.empty(),
                 Optional.empty(),
+                Optional.empty(),
                 0,
                 Optional.empty(),
                 Optional.empty(),
@@ -78,7 +79,7 @@ class DefinitionKeysTest {
             mode: replace_partition
             partition_key: day
             partitions: {last: 3}
-            sink: archive
+            sink: directory
             location: ${env:LAKE}/orders
             format: CSV
             null_values: [NA, 'null', '']
@@ -110,8 +111,9 @@ class DefinitionKeysTest {
         .containsExactly(
             new OutputSpec(
                 "gold.orders",
-                "archive",
+                "directory",
                 Optional.of("${env:LAKE}/orders"),
+                Optional.empty(),
                 Optional.of("day"),
                 3,
                 Optional.of(new Contract("c.yaml", "id: c\n")),

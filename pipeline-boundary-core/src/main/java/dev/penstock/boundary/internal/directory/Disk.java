@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** File operations that last through a power cut, or that tolerate another process doing them. */
-public final class Disk {
+final class Disk {
   private Disk() {}
 
   /** Makes a folder and its parents, durably. */
-  public static void createDirectories(Path folder) throws IOException {
+  static void createDirectories(Path folder) throws IOException {
     Path parent = folder.toAbsolutePath().getParent();
     if (parent == null || Files.isDirectory(folder)) {
       return;
@@ -39,7 +39,7 @@ public final class Disk {
   }
 
   /** The names in a folder; none if there is no such folder. */
-  public static Set<String> names(Path folder) throws IOException {
+  static Set<String> names(Path folder) throws IOException {
     return entries(folder).stream().map(entry -> entry.getFileName().toString()).collect(toSet());
   }
 
@@ -56,7 +56,7 @@ public final class Disk {
   }
 
   /** Deletes a folder and all in it. It follows no link. */
-  public static void deleteTree(Path path) throws IOException {
+  static void deleteTree(Path path) throws IOException {
     try {
       if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
         if (!Files.isWritable(path)) {
@@ -72,7 +72,7 @@ public final class Disk {
     }
   }
 
-  public static void deleteIfEmpty(Path folder) throws IOException {
+  static void deleteIfEmpty(Path folder) throws IOException {
     try {
       Files.deleteIfExists(folder);
     } catch (DirectoryNotEmptyException e) {

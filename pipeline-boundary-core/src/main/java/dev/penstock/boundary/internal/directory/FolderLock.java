@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Excludes other threads and other processes. The system releases it if its holder dies. */
-public final class FolderLock implements Closeable {
+final class FolderLock implements Closeable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   /** A file lock belongs to the process, and closing any channel to its file would drop it. */
@@ -28,7 +28,7 @@ public final class FolderLock implements Closeable {
   }
 
   /** Waits a bounded time. The file's folder must exist. */
-  public static FolderLock acquire(Path file) throws IOException {
+  static FolderLock acquire(Path file) throws IOException {
     FolderLock lock =
         new FolderLock(file.resolveSibling("").toRealPath().resolve(file.getFileName()));
     while (!HELD_HERE.add(lock.file)) {

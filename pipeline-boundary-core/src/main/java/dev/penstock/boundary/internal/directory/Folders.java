@@ -1,47 +1,43 @@
 package dev.penstock.boundary.internal.directory;
 
-import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.model.Slot;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Where everything is below an asset's location. */
-public record Folders(Path root) {
+record Folders(Path root) {
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
 
-  public static Folders at(String location) {
-    return new Folders(Path.of(location));
-  }
-
-  public Path staging() {
+  Path staging() {
     return root.resolve("staging");
   }
 
-  public Path staging(String version) {
+  Path staging(String version) {
     return staging().resolve(checked(version));
   }
 
-  public Path version(String version) {
+  Path version(String version) {
     return root.resolve("versions").resolve(checked(version));
   }
 
-  public Path version(String version, OutputAsset slot) {
+  Path version(String version, Slot slot) {
     return within(version(version), slot);
   }
 
-  public Path markers() {
+  Path markers() {
     return root.resolve("_penstock").resolve("markers");
   }
 
-  public Path lockFile() {
+  Path lockFile() {
     return markers().resolveSibling("lock");
   }
 
-  Path link(OutputAsset slot) {
+  Path link(Slot slot) {
     return within(root.resolve("current"), slot);
   }
 
-  Path marker(OutputAsset slot) {
+  Path marker(Slot slot) {
     return markers().resolve(slot.partition().map(Partition::toString).orElse("asset"));
   }
 
@@ -50,7 +46,7 @@ public record Folders(Path root) {
     return markers().resolveSibling("next");
   }
 
-  private static Path within(Path folder, OutputAsset slot) {
+  private static Path within(Path folder, Slot slot) {
     return slot.partition().map(partition -> folder.resolve(partition.toString())).orElse(folder);
   }
 

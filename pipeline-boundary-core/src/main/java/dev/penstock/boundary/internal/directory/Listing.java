@@ -2,8 +2,8 @@ package dev.penstock.boundary.internal.directory;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.OutputAsset;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -15,6 +15,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -74,7 +75,7 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
     return new JobFailure(FailureClass.CONFIG_OR_BUG, "Cannot seal " + asset + ": " + cause + ".");
   }
 
-  Sink.Sealed as(OutputAsset slot, Path folder) {
+  Sink.Sealed as(Slot slot, Path folder) {
     SortedMap<String, Long> sizes = new TreeMap<>();
     files.forEach((name, attributes) -> sizes.put(name, attributes.size()));
     Instant lastModified =
@@ -82,6 +83,11 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
             .map(attributes -> attributes.lastModifiedTime().toInstant())
             .max(Comparator.naturalOrder())
             .orElse(Instant.EPOCH);
-    return new Sink.Sealed(slot, folder, Collections.unmodifiableSortedMap(sizes), lastModified);
+    return new Sink.Sealed(
+        slot,
+        folder.toString(),
+        Collections.unmodifiableSortedMap(sizes),
+        Optional.empty(),
+        lastModified.toString());
   }
 }

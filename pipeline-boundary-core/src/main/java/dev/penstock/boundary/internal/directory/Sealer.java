@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -23,14 +23,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Turns a staging folder into one read-only, durable version folder for each slot. */
-public final class Sealer {
+final class Sealer {
   private final Folders folders;
   private final String version;
-  private final List<OutputAsset> slots;
+  private final List<Slot> slots;
   private final String asset;
   private final Set<String> partitions;
 
-  public Sealer(Folders folders, String version, List<OutputAsset> slots) {
+  Sealer(Folders folders, String version, List<Slot> slots) {
     this.folders = folders;
     this.version = version;
     this.slots = slots;
@@ -43,11 +43,10 @@ public final class Sealer {
   }
 
   /** Fails unless the version still has the files, sizes and times that it was sealed with. */
-  public static void verify(Sink.Sealed sealed) throws IOException {
+  static void verify(Sink.Sealed sealed) throws IOException {
     String asset = sealed.slot().asset();
-    if (!Listing.of(sealed.directory(), asset)
-        .as(sealed.slot(), sealed.directory())
-        .equals(sealed)) {
+    Path folder = Path.of(sealed.storageRef());
+    if (!Listing.of(folder, asset).as(sealed.slot(), folder).equals(sealed)) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
           "Cannot publish %s: its files changed after the job returned. Close every file, and end every thread that writes one, before returning."
@@ -55,7 +54,7 @@ public final class Sealer {
     }
   }
 
-  public List<Sink.Sealed> seal(boolean copy) throws IOException {
+  List<Sink.Sealed> seal(boolean copy) throws IOException {
     Path staging = folders.staging(version);
     // A job may remove its output folder, as Spark does to overwrite it.
     Files.createDirectories(staging);
@@ -69,7 +68,7 @@ public final class Sealer {
     Path root = folders.version(version);
     Disk.createDirectories(root);
     Set<Path> touched = new HashSet<>(Set.of(root));
-    for (OutputAsset slot : slots) {
+    for (Slot slot : slots) {
       touched.add(Files.createDirectories(folders.version(version, slot)));
     }
     for (var file : sources.entrySet()) {
@@ -81,7 +80,7 @@ public final class Sealer {
       Disk.sync(folder);
     }
     List<Sink.Sealed> sealed = new ArrayList<>();
-    for (OutputAsset slot : slots) {
+    for (Slot slot : slots) {
       Path folder = folders.version(version, slot);
       sealed.add(Listing.of(folder, asset).as(slot, folder));
     }

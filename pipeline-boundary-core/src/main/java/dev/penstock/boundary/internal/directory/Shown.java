@@ -3,8 +3,8 @@ package dev.penstock.boundary.internal.directory;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import dev.penstock.runtime.OutputAsset;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,21 +17,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What one slot shows to readers: its {@code current} link, and the marker that vouches for it. */
-public final class Shown {
+final class Shown {
   private static final Pattern MARKER =
       Pattern.compile(
           "store=(\\S+)\\s+generation=(\\d{1,18})\\s+version=(\\S+)\\s.*", Pattern.DOTALL);
 
   private final Folders folders;
-  private final OutputAsset slot;
+  private final Slot slot;
 
-  public Shown(Folders folders, OutputAsset slot) {
+  Shown(Folders folders, Slot slot) {
     this.folders = folders;
     this.slot = slot;
   }
 
   /** Whether any slot shows, or is about to show, its part of a version. */
-  public static boolean anyOf(Folders folders, String version) throws IOException {
+  static boolean anyOf(Folders folders, String version) throws IOException {
     Set<String> names = new HashSet<>(Disk.names(folders.version(version)));
     names.removeIf(name -> !name.matches("[\\w=-]+"));
     names.add("asset");
@@ -44,7 +44,7 @@ public final class Shown {
     return linksTo(folders.root().resolve("current"), version);
   }
 
-  public Optional<Sink.Marker> marker() throws IOException {
+  Optional<Sink.Marker> marker() throws IOException {
     Path link = folders.link(slot);
     if (Files.exists(link, NOFOLLOW_LINKS) && !Files.isSymbolicLink(link)) {
       throw new IOException(link + " is in the place of the link to published data; move it aside");
@@ -52,7 +52,7 @@ public final class Shown {
     return read(folders.marker(slot));
   }
 
-  public boolean is(String version) throws IOException {
+  boolean is(String version) throws IOException {
     return marker().filter(marker -> marker.version().equals(version)).isPresent()
         || linksTo(folders.link(slot), version);
   }
@@ -61,7 +61,7 @@ public final class Shown {
    * The marker goes first. A crash before the link leaves the slot dirty in the store, so that this
    * is done again.
    */
-  public void show(Sink.Marker marker) throws IOException {
+  void show(Sink.Marker marker) throws IOException {
     if (marker().filter(shown -> shown.generation() > marker.generation()).isPresent()) {
       return;
     }

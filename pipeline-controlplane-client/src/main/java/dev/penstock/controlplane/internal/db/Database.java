@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.db;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.jdbc.PostgresUrl;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -53,12 +54,13 @@ public final class Database implements AutoCloseable {
     if (!accepts(url)) {
       throw StoreProvider.unknownUrl();
     }
-    PostgresUrl parsed = PostgresUrl.parse(url, password);
+    PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(Database::malformed);
+    parsed.properties().putIfAbsent("socketTimeout", "60");
     Driver driver = Connections.driver("org.postgresql.Driver", "org.postgresql:postgresql");
     Connections.Source source =
         () -> {
           if (!driver.acceptsURL(parsed.address())) {
-            throw PostgresUrl.malformed();
+            throw malformed();
           }
           return driver.connect(parsed.address(), parsed.properties());
         };
@@ -176,6 +178,11 @@ public final class Database implements AutoCloseable {
       connection.close();
       throw e;
     }
+  }
+
+  private static PipelineException malformed() {
+    return PipelineException.invalid(
+        "Cannot open the store: its URL is malformed. Write it as jdbc:postgresql://HOST:PORT/DATABASE?user=NAME, and put the password in PIPELINE_STORE_PASSWORD.");
   }
 
   private static Dialect sqlite(Optional<Clock> clock) {

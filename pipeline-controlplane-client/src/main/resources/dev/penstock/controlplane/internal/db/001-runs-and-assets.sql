@@ -37,6 +37,10 @@ CREATE TABLE pipeline_run (
   progress          TEXT NOT NULL DEFAULT '{}',
   waiting_for       TEXT NOT NULL DEFAULT '[]',
   failure           TEXT,
+  ledger_id         TEXT NOT NULL,
+  state_version     BIGINT,
+  state             TEXT NOT NULL DEFAULT '{}',
+  dead_letters      TEXT,
   requested_by      TEXT NOT NULL,
   opened_at         BIGINT NOT NULL,
   ended_at          BIGINT,
@@ -46,6 +50,32 @@ CREATE TABLE pipeline_run (
 CREATE UNIQUE INDEX pipeline_run_unfinished ON pipeline_run (run_key) WHERE ended_at IS NULL;
 
 CREATE INDEX pipeline_run_by_pipeline ON pipeline_run (pipeline_id, id);
+
+CREATE INDEX pipeline_run_active ON pipeline_run (pipeline_id)
+WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
+
+-- What the latest published increment left for the next.
+CREATE TABLE pipeline_state (
+  pipeline_id TEXT PRIMARY KEY,
+  version     BIGINT NOT NULL,
+  body        TEXT NOT NULL
+);
+
+-- A ledger is named by the run that began it, and shared by those that retry it.
+CREATE TABLE pipeline_effect (
+  ledger_id  TEXT NOT NULL,
+  name       TEXT NOT NULL,
+  state      TEXT NOT NULL,
+  token      TEXT NOT NULL,
+  run_id     TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  attempt    INTEGER NOT NULL,
+  held_until BIGINT NOT NULL,
+  started_at BIGINT NOT NULL,
+  PRIMARY KEY (ledger_id, name)
+);
+
+CREATE INDEX pipeline_effect_open ON pipeline_effect (started_at)
+WHERE state IN ('RUNNING', 'UNKNOWN');
 
 CREATE TABLE pipeline_attempt (
   run_id       TEXT NOT NULL REFERENCES pipeline_run (run_id),
@@ -68,7 +98,7 @@ CREATE TABLE pipeline_pin (
   partition_name {sortable} NOT NULL,
   namespace      TEXT NOT NULL DEFAULT '',
   version        TEXT,
-  fenced         BOOLEAN NOT NULL,
+  versioned      BOOLEAN NOT NULL,
   storage_ref    TEXT NOT NULL,
   PRIMARY KEY (run_id, asset, partition_name)
 );
@@ -86,7 +116,8 @@ CREATE TABLE pipeline_asset (
   retain_micros      BIGINT NOT NULL DEFAULT 0
 );
 
--- files_state goes from KEPT through REPLACED and DEAD to DELETED. Only fenced versions leave KEPT.
+-- A version is versioned if its data outlives its replacement. The files_state of such a one goes
+-- from KEPT through REPLACED and DEAD to DELETED.
 CREATE TABLE pipeline_version (
   id             {identity},
   asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
@@ -98,6 +129,7 @@ CREATE TABLE pipeline_version (
   generation     BIGINT,
   supersedes     TEXT,
   fenced         BOOLEAN NOT NULL,
+  versioned      BOOLEAN NOT NULL,
   storage_ref    TEXT NOT NULL,
   files          TEXT NOT NULL,
   files_state    TEXT NOT NULL,
@@ -113,6 +145,10 @@ CREATE INDEX pipeline_version_by_run ON pipeline_version (run_id);
 CREATE INDEX pipeline_version_by_asset ON pipeline_version (asset, id);
 
 CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, replaced_at);
+
+CREATE INDEX pipeline_version_by_generation ON pipeline_version (asset, partition_name, generation);
+
+CREATE INDEX pipeline_version_pending ON pipeline_version (asset) WHERE publication = 'PUBLISHING';
 
 -- The pointer: what readers get. It is dirty until the sink is known to show it.
 CREATE TABLE pipeline_slot (

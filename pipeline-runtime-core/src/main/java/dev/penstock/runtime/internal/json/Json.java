@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.json;
 
 import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
+import dev.penstock.internal.shaded.jackson.core.JsonParser;
 import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultIndenter;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultPrettyPrinter;
@@ -15,6 +16,8 @@ import dev.penstock.internal.shaded.jackson.datatype.jdk8.Jdk8Module;
 import dev.penstock.internal.shaded.jackson.datatype.jsr310.JavaTimeModule;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.List;
@@ -75,6 +78,13 @@ public final class Json {
           "Cannot read a stored %s: it is damaged, or a newer Penstock wrote it. Upgrade Penstock."
               .formatted(type.getSimpleName()));
     }
+  }
+
+  /** Reads one value after another, in whichever Unicode encoding the stream turns out to have. */
+  public static JsonParser parser(InputStream in) throws IOException {
+    return new ObjectMapper()
+        .createParser(in)
+        .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
   }
 
   public static <T> List<T> readList(String json, Class<T> type) {

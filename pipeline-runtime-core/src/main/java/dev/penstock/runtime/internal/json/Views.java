@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.QualityStatus;
@@ -32,6 +33,8 @@ public final class Views {
         .with("publication", run.publication())
         .with("parentRunId", run.parentRunId())
         .with("progress", run.progress())
+        .with("state", run.state())
+        .with("deadLetters", run.deadLetters())
         .with("failure", run.failure().map(Views::failure))
         .with("waitingFor", run.waitingFor())
         .with("quality", new JsonObject().with("status", run.quality()).with("checks", checks))
@@ -84,6 +87,15 @@ public final class Views {
         .with("action", entry.action())
         .with("subject", entry.subject())
         .with("detail", entry.detail());
+  }
+
+  public static JsonObject effect(Effect effect) {
+    return new JsonObject()
+        .with("runId", effect.runId())
+        .with("pipelineId", effect.pipelineId())
+        .with("name", effect.name())
+        .with("state", effect.state())
+        .with("startedAt", effect.startedAt());
   }
 
   /** A launch or a command that was refused. */

@@ -33,6 +33,7 @@ public final class Arguments {
           "timezone",
           "param",
           "key",
+          "replay",
           "reason",
           "on-blocked",
           "as",

@@ -6,7 +6,9 @@ import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Plain;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Turns a launch's flags into a request. */
 public final class Requests {
@@ -26,13 +28,11 @@ public final class Requests {
       throw PipelineException.invalid(
           "Cannot use on-blocked " + Plain.quote(onBlocked) + ": it is not one of: retry, keep.");
     }
+    Map<String, String> parameters = new TreeMap<>(context.writtenParameters());
+    arguments.flag("replay").ifPresent(runId -> parameters.put(Ask.REPLAY, runId));
     Ask ask =
         new Ask(
-            context.covers(),
-            context.writtenParameters(),
-            arguments.flag("key"),
-            reason,
-            onBlocked.equals("keep"));
+            context.covers(), parameters, arguments.flag("key"), reason, onBlocked.equals("keep"));
     return new Request(definition, ask, arguments.isOn("wait"));
   }
 

@@ -13,7 +13,7 @@ public final class Services {
   public static <T> List<T> load(Class<T> port) {
     try {
       List<T> found = load(port, Definitions.classLoader());
-      return found.isEmpty() ? load(port, port.getClassLoader()) : found;
+      return found.isEmpty() ? load(port, Services.class.getClassLoader()) : found;
     } catch (ServiceConfigurationError e) {
       throw PipelineException.invalid(
           "Cannot load a %s: %s. Check that all Penstock jars have one version."

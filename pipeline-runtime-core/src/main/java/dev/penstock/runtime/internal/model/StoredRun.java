@@ -20,6 +20,8 @@ public record StoredRun(
     Optional<Failure> failure,
     List<String> waitingFor,
     Map<String, Long> progress,
+    Map<String, String> state,
+    Optional<String> deadLetters,
     List<Attempt> attempts,
     List<Materialization> outputs,
     Optional<Instant> leaseExpiresAt,

@@ -25,6 +25,9 @@ public record Ask(
     Optional<String> key,
     Optional<String> reprocess,
     boolean keepBlocked) {
+  /** The parameter that names the run whose dead letters are replayed. */
+  public static final String REPLAY = "pipeline.replay";
+
   private static final int MAX_PARAMETERS = 200;
   private static final int MAX_VALUE = 32_768;
   private static final Instant EARLIEST = Instant.parse("0000-12-30T00:00:00Z");

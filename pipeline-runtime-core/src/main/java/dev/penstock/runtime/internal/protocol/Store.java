@@ -19,5 +19,7 @@ public interface Store extends ControlPlane {
 
   Upkeep upkeep();
 
+  EffectLedger ledger();
+
   Outbox outbox();
 }

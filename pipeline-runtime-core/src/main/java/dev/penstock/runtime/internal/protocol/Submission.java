@@ -2,14 +2,14 @@ package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** What an attempt hands to the gate. */
 public record Submission(
-    List<Version> versions, List<Results> results, Map<String, Long> progress) {
+    List<Version> versions, List<Results> results, Map<String, String> state, Tally tally) {
   /**
    * One slot's new version.
    *

@@ -1,9 +1,9 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.spi.Sink;
-import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +13,18 @@ import java.util.Set;
 public interface Upkeep {
   /** Ends every attempt whose lease has run out, and returns their runs. */
   List<StoredRun> endExpiredAttempts();
+
+  /** The ids of the runs that are PUBLISHING. */
+  List<String> publishing();
+
+  /** What a run has to apply; empty unless it is PUBLISHING. */
+  Optional<Pending> pending(String runId);
+
+  /** Records that the sink holds a pending publication, and advances the pipeline's state. */
+  StoredRun confirm(String runId);
+
+  /** Records that the sink has marked a pending publication void. */
+  StoredRun abandon(String runId, Fault cause);
 
   /** The layout of every asset that a pipeline produces. */
   List<Layout> layouts();
@@ -33,13 +45,25 @@ public interface Upkeep {
   boolean shown(Slot slot, long generation);
 
   /** How those of the attempts that this store knows stand, by their id. */
-  Map<String, Attempt.Outcome> outcomes(Set<String> attemptIds);
+  Map<String, Standing> standings(Set<String> attemptIds);
 
   /** Gives up the asset's versions that nothing needs any more, and lists all not yet deleted. */
   List<Dead> retire(String asset);
 
   /** Records that a dead version's files are gone; false if that was known. */
   boolean deleted(Dead version);
+
+  /** What an attempt's output is still needed for. */
+  enum Standing {
+    /** The attempt is running. */
+    LIVE,
+    /** It is blocked, or waits to be applied. */
+    HELD,
+    /** Its publication has ended, one way or another. */
+    DONE,
+    /** It never got to the gate, and never will. */
+    DEAD
+  }
 
   /** A slot's current version; it is {@code dirty} until the sink is known to show it. */
   record Pointer(Sink.Marker marker, boolean dirty) {}

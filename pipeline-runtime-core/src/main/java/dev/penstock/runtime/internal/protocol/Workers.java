@@ -5,6 +5,7 @@ import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The life of an attempt. */
 public interface Workers {
@@ -15,7 +16,7 @@ public interface Workers {
   Renewal renew(Lease lease, Map<String, Long> progress);
 
   /** Ends the attempt. A retryable fault leaves the run READY, while it has attempts left. */
-  Ended fail(Lease lease, Fault fault, Map<String, Long> progress);
+  Ended fail(Lease lease, Fault fault, Tally tally);
 
   /** Evaluates the gate and publishes what passes: the commit point. */
   Ended decide(Lease lease, Submission submission);
@@ -35,13 +36,24 @@ public interface Workers {
    *
    * @param claimed whether the caller now owns the run; if not, its status says why
    * @param definition the one that the run keeps, which may not be the caller's
+   * @param state the pipeline's, for a claimed increment
+   * @param obstacle another increment that has to end before this one can be claimed
    */
-  record Launched(boolean claimed, StoredRun run, PipelineSpec definition, List<Layout> layouts) {}
+  record Launched(
+      boolean claimed,
+      StoredRun run,
+      PipelineSpec definition,
+      List<Layout> layouts,
+      String ledgerId,
+      Map<String, String> state,
+      Optional<StoredRun> obstacle) {}
 
   /**
    * The answer to a final report.
    *
    * @param accepted false if the attempt had already been cancelled or lost
+   * @param obstacle a run whose publication is pending in the same slot. Nothing was decided;
+   *     finish that publication, and report again
    */
-  record Ended(boolean accepted, StoredRun run) {}
+  record Ended(boolean accepted, StoredRun run, Optional<String> obstacle) {}
 }

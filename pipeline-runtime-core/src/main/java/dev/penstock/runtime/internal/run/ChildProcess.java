@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.PipelineException;
@@ -57,6 +58,10 @@ public final class ChildProcess implements AutoCloseable {
   /** Whether a status is that of death by a signal. Higher ones, such as 255, are plain exits. */
   public static boolean isSignal(int status) {
     return status > 128 && status < 160;
+  }
+
+  boolean endsWithin(Duration time) throws InterruptedException {
+    return process.waitFor(time.toMillis(), MILLISECONDS);
   }
 
   public int waitFor() throws InterruptedException {

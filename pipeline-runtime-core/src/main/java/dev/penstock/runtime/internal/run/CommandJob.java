@@ -45,6 +45,9 @@ public final class CommandJob implements Job {
       try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
         judge(await(child), written.get(0));
       }
+      if (live.spec().isIncremental()) {
+        variables.readNextState(live.state());
+      }
     }
   }
 

@@ -1,14 +1,22 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.RunState;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +24,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +38,7 @@ final class CommandVariables implements AutoCloseable {
   /** Those of an enclosing run would mislead the command, and it has no use for the password. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT)_.*|REPORT_FILE|STORE_PASSWORD)");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|REPORT_FILE|STORE_PASSWORD)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();
@@ -37,34 +47,73 @@ final class CommandVariables implements AutoCloseable {
     scratch = keep(Files.createTempDirectory("pipeline-"));
   }
 
-  /** Edits in place, since a copy would damage values that the locale cannot decode. */
+  /** For a job. Edits in place, since a copy would damage values that the locale cannot decode. */
   void addTo(Map<String, String> environment, LiveRun run) throws IOException {
-    Context context = run.context();
-    Map<String, String> ours = new HashMap<>();
-    Path contextFile = keep(scratch.resolve("context.json"));
-    ours.put("RUN_CONTEXT", Files.writeString(contextFile, context.toJson()).toString());
-    ours.put("RUN_ID", context.runId());
-    ours.put("ATTEMPT", Integer.toString(context.attempt()));
-    ours.put("TIMEZONE", Views.zone(context.zone()));
-    ours.put("CALLER_DIR", Path.of("").toAbsolutePath().toString());
-    if (context.hasInterval()) {
-      ours.put("DATE", context.date().toString());
-      ours.put("INTERVAL_START", context.interval().start().toString());
-      ours.put("INTERVAL_END", context.interval().end().toString());
-    }
-    context.parameters().forEach((name, text) -> ours.put("PARAM_" + Names.asVariable(name), text));
+    Map<String, String> ours = describe(run.context());
     for (InputSpec input : run.spec().inputs()) {
-      ours.put("INPUT_" + Names.asVariable(input.asset()), place(input, run.input(input.asset())));
+      boolean window = input.snapshot() || input.lastPartitions() > 0;
+      ours.put(
+          "INPUT_" + Names.asVariable(input.asset()),
+          place("input-" + input.asset(), run.input(input.asset()), window));
     }
     for (OutputSpec output : run.spec().outputs()) {
-      String staging = stage(run.output(output.asset())).toString();
-      ours.put("OUTPUT_" + Names.asVariable(output.asset()), staging);
-      if (run.spec().outputs().size() == 1) {
-        ours.put("OUTPUT_DIR", staging);
-      }
+      RunOutput staged = run.output(output.asset());
+      boolean isTable = output.table().isPresent();
+      addOutput(
+          ours,
+          output.asset(),
+          isTable ? staged.table() : stage(staged).toString(),
+          isTable,
+          run.spec().outputs().size());
     }
-    environment.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
-    ours.forEach((name, value) -> environment.put("PIPELINE_" + name, value));
+    if (run.spec().isIncremental()) {
+      run.state()
+          .values()
+          .forEach((name, value) -> ours.put("STATE_" + Names.asVariable(name), value));
+      ours.put("NEXT_STATE", Files.createFile(keep(nextState())).toString());
+    }
+    replace(environment, ours);
+  }
+
+  /** For {@code after_publish}, whose outputs are those that readers now have. */
+  void addPublished(
+      Map<String, String> environment,
+      Context context,
+      List<Layout> layouts,
+      List<Materialization> outputs)
+      throws IOException {
+    Map<String, String> ours = describe(context);
+    for (Layout layout : layouts) {
+      List<Materialization> all =
+          outputs.stream().filter(output -> output.asset().equals(layout.asset())).toList();
+      List<InputAsset> published =
+          all.stream()
+              .filter(output -> output.publication() == Publication.PUBLISHED && !output.deleted())
+              .<InputAsset>map(
+                  output ->
+                      new Pin(Slot.of(output), Optional.of(output.version()), output.storageRef()))
+              .toList();
+      String place =
+          layout.isInPlace()
+              ? layout.location()
+              : place("output-" + layout.asset(), published, all.size() > 1);
+      addOutput(ours, layout.asset(), place, layout.isInPlace(), layouts.size());
+    }
+    replace(environment, ours);
+  }
+
+  /** Takes in the {@code name=value} lines that the command left for the next run. */
+  void readNextState(RunState state) throws IOException {
+    for (String line :
+        TextFile.read(nextState()).lines().filter(text -> !text.isBlank()).toList()) {
+      String[] pair = line.split("=", 2);
+      if (pair.length < 2 || !Names.isValid(pair[0].strip())) {
+        throw PipelineException.invalid(
+            "Cannot read PIPELINE_NEXT_STATE: each line must be NAME=VALUE.");
+      }
+      // Variables have no lower case, so neither spelling may hide the other.
+      state.put(pair[0].strip().toLowerCase(Locale.ROOT), pair[1].strip());
+    }
   }
 
   @Override
@@ -85,13 +134,48 @@ final class CommandVariables implements AutoCloseable {
     return output.directory();
   }
 
-  /** A window or a snapshot is a folder of links, however many of its partitions there are. */
-  private String place(InputSpec input, List<InputAsset> pins) throws IOException {
-    boolean window = input.snapshot() || input.lastPartitions() > 0;
-    if (pins.size() == 1 && (!window || pins.get(0).partition().isEmpty())) {
+  private Map<String, String> describe(Context context) throws IOException {
+    Map<String, String> ours = new HashMap<>();
+    Path contextFile = keep(scratch.resolve("context.json"));
+    ours.put("RUN_CONTEXT", Files.writeString(contextFile, context.toJson()).toString());
+    ours.put("RUN_ID", context.runId());
+    ours.put("ATTEMPT", Integer.toString(context.attempt()));
+    ours.put("TIMEZONE", Views.zone(context.zone()));
+    ours.put("CALLER_DIR", Path.of("").toAbsolutePath().toString());
+    if (context.hasInterval()) {
+      ours.put("DATE", context.date().toString());
+      ours.put("INTERVAL_START", context.interval().start().toString());
+      ours.put("INTERVAL_END", context.interval().end().toString());
+    }
+    context.parameters().forEach((name, text) -> ours.put("PARAM_" + Names.asVariable(name), text));
+    return ours;
+  }
+
+  private static void addOutput(
+      Map<String, String> ours, String asset, String place, boolean isTable, int outputs) {
+    ours.put("OUTPUT_" + Names.asVariable(asset), place);
+    if (outputs == 1) {
+      ours.put(isTable ? "OUTPUT_TABLE" : "OUTPUT_DIR", place);
+    }
+  }
+
+  private static void replace(Map<String, String> environment, Map<String, String> ours) {
+    environment.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
+    ours.forEach((name, value) -> environment.put("PIPELINE_" + name, value));
+  }
+
+  private Path nextState() {
+    return scratch.resolve("next-state");
+  }
+
+  /** A window is a folder of links, however many of its partitions there are; a table is a name. */
+  private String place(String name, List<InputAsset> pins, boolean window) throws IOException {
+    boolean onePlace = pins.stream().map(InputAsset::storageRef).distinct().count() == 1;
+    if (onePlace
+        && (!window || pins.get(0).partition().isEmpty() || !pins.get(0).path().isAbsolute())) {
       return pins.get(0).storageRef();
     }
-    Path links = Files.createDirectory(keep(scratch.resolve("input-" + input.asset())));
+    Path links = Files.createDirectory(keep(scratch.resolve(name)));
     for (InputAsset pin : pins) {
       Path link = keep(links.resolve(pin.partition().orElseThrow().toString()));
       Files.createSymbolicLink(link, pin.path());

@@ -2,8 +2,8 @@ package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Failure;
-import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
 
 /**
@@ -11,10 +11,20 @@ import java.util.Optional;
  *
  * @param attempt the attempt that this launch made, or 0 if it made none
  * @param accepted false if that attempt had been cancelled or lost before it reported
+ * @param obstacle another run of the pipeline, which has to end before this one starts
  */
-record Ending(StoredRun run, int attempt, boolean accepted, Optional<Throwable> cause) {
-  static Ending found(StoredRun run) {
-    return new Ending(run, 0, true, Optional.empty());
+record Ending(
+    StoredRun run,
+    int attempt,
+    boolean accepted,
+    Optional<Throwable> cause,
+    Optional<StoredRun> obstacle) {
+  static Ending found(Workers.Launched launched) {
+    return new Ending(launched.run(), 0, true, Optional.empty(), launched.obstacle());
+  }
+
+  Ending with(StoredRun later) {
+    return new Ending(later, attempt, accepted, cause, obstacle);
   }
 
   boolean executed() {
@@ -26,14 +36,20 @@ record Ending(StoredRun run, int attempt, boolean accepted, Optional<Throwable> 
   }
 
   ExitCode exitCode() {
-    if (isTakenOver()) {
+    if (isTakenOver() || obstacle.isPresent()) {
       return ExitCode.BUSY;
     }
     return switch (run.status()) {
       case WAITING -> ExitCode.WAITING;
       case READY -> ExitCode.RETRYABLE;
       case RUNNING -> ExitCode.BUSY;
-      case SUCCEEDED -> run.publication() == Publication.BLOCKED ? ExitCode.BLOCKED : ExitCode.OK;
+      case SUCCEEDED ->
+          switch (run.publication()) {
+            case NONE, PUBLISHED, SUPERSEDED -> ExitCode.OK;
+            case BLOCKED -> ExitCode.BLOCKED;
+            case PUBLISHING -> ExitCode.RETRYABLE;
+            case VOID -> ExitCode.FAILED;
+          };
       case FAILED ->
           run.failure().filter(Failure::retryable).isPresent()
               ? ExitCode.RETRYABLE

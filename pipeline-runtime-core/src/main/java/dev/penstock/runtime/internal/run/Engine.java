@@ -6,6 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.launch.Site;
@@ -14,24 +15,27 @@ import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The {@link PipelineRuntime}: takes a request to a claim, and a claim to a result. */
 public final class Engine implements PipelineRuntime {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
-  private static final Duration LAUNCH_PATIENCE = Duration.ofSeconds(3);
   private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
 
   /** Whoever owns the JVM. */
@@ -47,7 +51,7 @@ public final class Engine implements PipelineRuntime {
   private final Site site;
   private final Ports ports;
   private final Meters meters;
-  private final Housekeeping housekeeping;
+  private final Publisher publisher;
   private final Deliveries deliveries;
 
   public Engine(Store store, Site site, Ports ports, MeterRegistry registry) {
@@ -55,14 +59,15 @@ public final class Engine implements PipelineRuntime {
     this.site = site;
     this.ports = ports;
     meters = new Meters(registry);
-    housekeeping = new Housekeeping(store.upkeep(), ports);
+    publisher = new Publisher(store.upkeep(), ports);
     deliveries = new Deliveries(store.outbox(), ports.subscribers());
   }
 
   /** With the settings of a process, and whatever ports its classpath has. */
   public static Engine forProcess(Store store, Settings settings) {
     Site site = new Site(settings.home(), settings.environment(), settings.worker());
-    Ports ports = Ports.find(List.of(), Optional.empty(), List.of());
+    Ports ports =
+        Ports.find(Optional.empty(), List.of(), new Connections(Map.of(), site.environment()));
     return new Engine(store, site, ports, Metrics.globalRegistry);
   }
 
@@ -74,21 +79,29 @@ public final class Engine implements PipelineRuntime {
   public RunResult execute(Request request, Job job, Host host) {
     References references = References.from(site.environment());
     Launch launch = Preflight.check(request, site, ports, references);
-    Patience.repeat(LAUNCH_PATIENCE, deliveries::subscribe);
+    Patience.briefly(deliveries::subscribe);
     Workers.Launched launched = launch(launch, request.waitForInputs());
     deliveries.start();
+    Path folder = request.definition().folder();
+    Function<Ending, RunResult> finish =
+        ending -> {
+          RunResult result =
+              new Aftermath(store, ports, launched, folder, references).settle(ending);
+          meters.launched(result);
+          deliveries.flush();
+          host.ended(result);
+          return result;
+        };
     if (!launched.claimed()) {
-      return finish(launched, Ending.found(launched.run()), host);
+      return finish.apply(Ending.found(launched));
     }
     if (!launched.definition().equals(launch.definition())) {
       LOG.warn(
           "Run {} keeps the definition that it started with. To use the changed one, cancel the run and retry it.",
           launched.run().runId());
     }
-    Claim claim = new Claim(launched, launch.attemptId(), references);
-    StagedOutputs outputs = new StagedOutputs(claim, ports, new Markers(store.upkeep(), ports));
-    return new Execution(claim, store.workers(), outputs, meters)
-        .run(job, ending -> finish(launched, ending, host), host::stuck);
+    Claim claim = new Claim(launched, launch.attemptId(), references, folder, site);
+    return new Execution(claim, store, ports, meters).run(job, finish, host::stuck);
   }
 
   @Override
@@ -102,52 +115,54 @@ public final class Engine implements PipelineRuntime {
   }
 
   public Recovery recoverAll() {
-    List<StoredRun> runs =
-        Patience.repeat(LAUNCH_PATIENCE, () -> store.upkeep().endExpiredAttempts());
+    Upkeep upkeep = store.upkeep();
+    List<RunRecord> expired = List.copyOf(Patience.briefly(upkeep::endExpiredAttempts));
+    List<RunRecord> finished = new ArrayList<>();
+    List<PipelineException> problems = new ArrayList<>();
+    for (String runId : Patience.briefly(upkeep::publishing)) {
+      try {
+        publisher.finish(runId).ifPresent(finished::add);
+      } catch (PipelineException e) {
+        problems.add(e);
+      }
+    }
+    Housekeeping housekeeping = new Housekeeping(upkeep, ports);
     int links = 0;
     int deleted = 0;
-    List<PipelineException> problems = new ArrayList<>();
-    for (Layout layout : Patience.repeat(LAUNCH_PATIENCE, () -> store.upkeep().layouts())) {
-      links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
-      deleted += housekeeping.cleanUp(layout, problems::add);
+    for (Layout layout : Patience.briefly(upkeep::layouts)) {
+      // A table whose connection this machine does not have is another's to clean up.
+      if (layout.table().map(table -> ports.connections().has(table.connection())).orElse(true)) {
+        links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
+        deleted += housekeeping.cleanUp(layout, problems::add);
+      }
     }
     deliveries.flush();
-    return new Recovery(List.copyOf(runs), links, deleted, problems);
+    return new Recovery(expired, finished, links, deleted, problems);
   }
 
   private Workers.Launched launch(Launch launch, boolean waitForInputs) {
-    Supplier<Workers.Launched> call =
-        () -> Patience.repeat(LAUNCH_PATIENCE, () -> store.workers().launch(launch));
-    Workers.Launched launched = call.get();
+    Workers.Launched launched = launchOnce(launch);
     Duration pause = Duration.ofMillis(200);
     if (waitForInputs && launched.run().status() == RunStatus.WAITING) {
       LOG.info("Waiting for {}", String.join(", ", launched.run().waitingFor()));
     }
     while (waitForInputs && launched.run().status() == RunStatus.WAITING && Patience.sleep(pause)) {
       pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_POLL));
-      launched = call.get();
+      launched = launchOnce(launch);
     }
     return launched;
   }
 
-  private RunResult finish(Workers.Launched launched, Ending ending, Host host) {
-    Optional<PipelineException> trouble =
-        housekeeping.afterLaunch(launched.layouts(), ending.run());
-    ExitCode code = trouble.map(PipelineException::exitCode).orElseGet(ending::exitCode);
-    String summary = RunSummary.ofLaunch(ending, trouble);
-    RunResult result = new Result(code, ending.run(), ending.executed(), summary, ending.cause());
-    meters.launched(result);
-    deliveries.flush();
-    host.ended(result);
-    return result;
-  }
-
-  private record Result(
-      ExitCode exitCode, RunRecord run, boolean executed, String summary, Optional<Throwable> cause)
-      implements RunResult {
-    @Override
-    public String toString() {
-      return summary;
+  /** An increment starts from the one before, so an unfinished publication is finished first. */
+  private Workers.Launched launchOnce(Launch launch) {
+    while (true) {
+      Workers.Launched launched = Patience.briefly(() -> store.workers().launch(launch));
+      Optional<StoredRun> unfinished =
+          launched.obstacle().filter(other -> other.publication() == Publication.PUBLISHING);
+      if (unfinished.isEmpty()) {
+        return launched;
+      }
+      Optional<StoredRun> unused = publisher.finish(unfinished.get().runId());
     }
   }
 }

@@ -3,14 +3,17 @@ package dev.penstock.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Tally;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.RunStatus;
@@ -39,21 +42,23 @@ final class Execution {
 
   private final Claim claim;
   private final Workers workers;
-  private final StagedOutputs outputs;
+  private final Publisher publisher;
   private final Meters meters;
   private final Faults faults;
   private final Stop stop = new Stop();
   private final Heartbeat heartbeat;
+  private final LiveRun run;
   private final CompletableFuture<RunResult> result = new CompletableFuture<>();
   private final long startedAt = System.nanoTime();
 
-  Execution(Claim claim, Workers workers, StagedOutputs outputs, Meters meters) {
+  Execution(Claim claim, Store store, Ports ports, Meters meters) {
     this.claim = claim;
-    this.workers = workers;
-    this.outputs = outputs;
     this.meters = meters;
+    workers = store.workers();
+    publisher = new Publisher(store.upkeep(), ports);
     faults = new Faults(claim);
     heartbeat = new Heartbeat(claim, workers, stop, meters);
+    run = new LiveRun(claim, store, ports, heartbeat, stop, meters);
   }
 
   RunResult run(Job job, Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
@@ -72,7 +77,7 @@ final class Execution {
     Submission submission = null;
     Throwable thrown = null;
     try {
-      submission = produce(job);
+      submission = run.produce(job);
     } catch (Throwable e) {
       thrown = e;
       // Another hook, such as Spark's, may have broken the job before ours could stop it.
@@ -99,35 +104,43 @@ final class Execution {
     }
   }
 
-  private Submission produce(Job job) throws Exception {
-    Context context = claim.context().resolvedBy(claim.references());
-    outputs.checkSinks();
-    stop.throwIfRequested();
-    job.run(new LiveRun(claim.spec(), context, outputs, heartbeat, stop));
-    stop.throwIfRequested();
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    }
-    return outputs.submit(job instanceof CommandJob, heartbeat.progress());
-  }
-
   private Supplier<Workers.Ended> report(
       @Nullable Submission submission, @Nullable Throwable thrown) {
     Optional<Stop.Cause> cause = stop.cause();
     if (cause.isEmpty() && submission != null) {
-      return () -> workers.decide(claim.lease(), submission);
+      return () -> decide(submission);
     }
     return failure(cause.map(faults::of).orElseGet(() -> faults.of(requireNonNull(thrown))));
   }
 
+  private Workers.Ended decide(Submission submission) {
+    while (true) {
+      Workers.Ended ended = workers.decide(claim.lease(), submission);
+      if (ended.obstacle().isEmpty()) {
+        return ended;
+      }
+      try {
+        Optional<StoredRun> unused = publisher.finish(ended.obstacle().get());
+      } catch (StoreUnavailable e) {
+        throw e;
+      } catch (PipelineException e) {
+        FailureClass kind =
+            e.exitCode() == ExitCode.RETRYABLE ? FailureClass.TRANSIENT : FailureClass.CONFLICT;
+        Fault fault = Fault.of(kind, "An earlier publication is in the way. " + e.getMessage());
+        return workers.fail(claim.lease(), fault, run.records().tallyOfFailure());
+      }
+    }
+  }
+
   private Supplier<Workers.Ended> failure(Fault fault) {
     return () -> {
+      Tally tally = run.records().tallyOfFailure();
       try {
-        return workers.fail(claim.lease(), fault, heartbeat.progress());
+        return workers.fail(claim.lease(), fault, tally);
       } catch (PipelineException e) {
         // The store may share a disk that the job has filled.
-        outputs.discard();
-        return workers.fail(claim.lease(), fault, heartbeat.progress());
+        run.outputs().discard();
+        return workers.fail(claim.lease(), fault, tally);
       }
     };
   }
@@ -147,11 +160,14 @@ final class Execution {
             "%s\nIt is not known whether attempt %s of run %s was recorded. Launch it again to find out."
                 .formatted(e.getMessage(), claim.lease().attempt(), claim.lease().runId()));
       }
-      Ending ending = new Ending(ended.run(), claim.lease().attempt(), ended.accepted(), cause);
+      Ending ending =
+          new Ending(
+              ended.run(), claim.lease().attempt(), ended.accepted(), cause, Optional.empty());
       meters.attempted(ending, Duration.ofNanos(System.nanoTime() - startedAt));
       if (!ended.accepted() || ended.run().status() != RunStatus.SUCCEEDED) {
-        outputs.discard();
+        run.outputs().discard();
       }
+      run.records().close(ended.run());
       result.complete(finish.apply(ending));
     } catch (RuntimeException | Error e) {
       if (ShutdownHook.isShuttingDown()) {

@@ -55,6 +55,11 @@ final class Heartbeat implements AutoCloseable {
     progress.put(name, value);
   }
 
+  /** Adds to one of our own figures, and returns its total. */
+  long add(String name, long count) {
+    return progress.merge(name, count, Long::sum);
+  }
+
   Map<String, Long> progress() {
     return new TreeMap<>(progress);
   }

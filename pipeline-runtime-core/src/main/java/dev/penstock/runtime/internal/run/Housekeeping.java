@@ -10,9 +10,10 @@ import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.spi.Sink;
-import dev.penstock.runtime.store.Attempt;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps what sinks show and hold in step with the store. Any process may do this at any time, and
- * trouble with one slot or folder holds up no other.
+ * trouble with one slot or version holds up no other.
  */
 final class Housekeeping {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
@@ -56,9 +57,10 @@ final class Housekeeping {
     for (Layout layout : layouts) {
       try {
         relink(layout, (slot, problem) -> (own.contains(slot) ? fail : warn).accept(problem));
-        own.stream()
-            .filter(slot -> slot.asset().equals(layout.asset()))
-            .forEach(slot -> markers.require(layout, slot, false));
+        requireMarkers(
+            layout,
+            own.stream().filter(slot -> slot.asset().equals(layout.asset())).toList(),
+            false);
         cleanUp(layout, warn);
       } catch (PipelineException e) {
         (own.isEmpty() ? warn : fail).accept(e);
@@ -69,14 +71,14 @@ final class Housekeeping {
 
   /** Shows the current version in each dirty slot, and returns for how many that worked. */
   int relink(Layout layout, BiConsumer<Slot, PipelineException> problems) {
-    Optional<Sink> sink = ports.findSink(layout.sink());
+    Optional<VersionedSink> sink = ports.findVersioned(layout);
     List<Slot> dirty =
         sink.isEmpty() ? List.of() : Patience.briefly(() -> upkeep.dirtySlots(layout.asset()));
     if (dirty.isEmpty()) {
       return 0;
     }
     int linked = 0;
-    try (Closeable lock = sink.get().lock(layout.location())) {
+    try (Closeable lock = sink.get().lock(layout)) {
       for (Slot slot : dirty) {
         try {
           show(sink.get(), layout, slot);
@@ -95,24 +97,13 @@ final class Housekeeping {
     return linked;
   }
 
-  /** Deletes what the store records as dead, and returns how many folders that was. */
+  /** Deletes what the store records as dead, and returns how many versions that was. */
   int cleanUp(Layout layout, Consumer<PipelineException> problems) {
-    Optional<Sink> sink = ports.findSink(layout.sink());
-    if (sink.isEmpty()) {
-      return 0;
-    }
     Deque<Chore> chores = new ArrayDeque<>();
-    chores.add(
-        () -> {
-          Set<String> staged = sink.get().staged(layout.location());
-          if (!staged.isEmpty()) {
-            Patience.briefly(() -> upkeep.outcomes(staged))
-                .forEach((id, outcome) -> chores.add(() -> clear(sink.get(), layout, id, outcome)));
-          }
-          Patience.briefly(() -> upkeep.retire(layout.asset()))
-              .forEach(dead -> chores.add(() -> delete(sink.get(), layout, dead)));
-          return false;
-        });
+    ports.findSink(layout).ifPresent(sink -> chores.add(() -> findStaged(sink, layout, chores)));
+    ports
+        .findVersioned(layout)
+        .ifPresent(sink -> chores.add(() -> findRetired(sink, layout, chores)));
     int deleted = 0;
     while (!chores.isEmpty()) {
       try {
@@ -123,7 +114,7 @@ final class Housekeeping {
                 ExitCode.RETRYABLE,
                 "Cannot clean up %s: %s. The next launch tries again."
                     .formatted(layout.asset(), IoErrors.describe(e))));
-      } catch (StoreUnavailable e) {
+      } catch (PipelineException e) {
         problems.accept(e);
         break;
       }
@@ -131,44 +122,59 @@ final class Housekeeping {
     return deleted;
   }
 
+  private void requireMarkers(Layout layout, List<Slot> slots, boolean rebuilding) {
+    Optional<String> objection;
+    try {
+      objection = markers.objection(layout, slots, rebuilding);
+    } catch (IOException e) {
+      boolean passing = e instanceof SinkException known && known.failureClass().isRetryable();
+      throw new PipelineException(
+          passing ? ExitCode.RETRYABLE : ExitCode.FAILED,
+          "Cannot use " + layout.asset() + ": " + IoErrors.describe(e) + ".");
+    }
+    if (objection.isPresent()) {
+      throw new PipelineException(ExitCode.FAILED, objection.get());
+    }
+  }
+
   // The pointer is read under the lock, so a process that froze earlier cannot link an old version.
-  private void show(Sink sink, Layout layout, Slot slot) throws IOException {
-    markers.require(layout, slot, true);
+  private void show(VersionedSink sink, Layout layout, Slot slot) throws IOException {
+    requireMarkers(layout, List.of(slot), true);
     while (true) {
       Optional<Upkeep.Pointer> pointer = Patience.briefly(() -> upkeep.pointer(slot));
       if (pointer.isEmpty() || !pointer.get().dirty()) {
         return;
       }
       Sink.Marker marker = pointer.get().marker();
-      sink.show(layout.location(), slot, marker);
+      sink.show(layout, slot, marker);
       if (Patience.briefly(() -> upkeep.shown(slot, marker.generation()))) {
         return;
       }
     }
   }
 
-  private static boolean clear(Sink sink, Layout layout, String attemptId, Attempt.Outcome outcome)
-      throws IOException {
-    return switch (outcome) {
-      case RUNNING -> false;
-      case SUCCEEDED -> {
-        sink.unstage(layout.location(), attemptId);
-        yield false;
-      }
-      case FAILED, CANCELLED, LOST -> {
-        sink.discard(layout.location(), attemptId);
-        yield true;
-      }
-    };
+  private boolean findStaged(Sink sink, Layout layout, Deque<Chore> chores) throws IOException {
+    Set<String> staged = sink.staged(layout);
+    if (!staged.isEmpty()) {
+      Patience.briefly(() -> upkeep.standings(staged))
+          .forEach((id, standing) -> chores.add(() -> sink.tidy(layout, id, standing)));
+    }
+    return false;
+  }
+
+  private boolean findRetired(VersionedSink sink, Layout layout, Deque<Chore> chores) {
+    Patience.briefly(() -> upkeep.retire(layout.asset()))
+        .forEach(dead -> chores.add(() -> delete(sink, layout, dead)));
+    return false;
   }
 
   // With no marker, this machine does not have the asset's disk; with a strange one, the store's
   // idea of what is dead cannot be trusted.
-  private boolean delete(Sink sink, Layout layout, Upkeep.Dead dead) throws IOException {
-    Optional<Sink.Marker> marker = sink.marker(layout.location(), dead.slot());
-    return marker.isPresent()
-        && Patience.briefly(() -> upkeep.knows(dead.slot(), marker.get()))
-        && sink.delete(layout.location(), dead.slot(), dead.version())
+  private boolean delete(VersionedSink sink, Layout layout, Upkeep.Dead dead) throws IOException {
+    Sink.Marker marker = sink.markers(layout, List.of(dead.slot())).get(dead.slot());
+    return marker != null
+        && Patience.briefly(() -> upkeep.knows(dead.slot(), marker))
+        && sink.delete(layout, dead.slot(), dead.version())
         && Patience.briefly(() -> upkeep.deleted(dead));
   }
 

@@ -7,16 +7,18 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.internal.failure.Failures;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link RunOutput} that a job is handed. */
@@ -35,7 +38,7 @@ final class LiveOutput implements RunOutput {
   private final Ports ports;
   private final SortedSet<Slot> slots;
   private final Map<Slot, Submission.Version> reported = new TreeMap<>();
-  private @Nullable Path staging;
+  private @Nullable String staging;
 
   LiveOutput(Claim claim, Layout layout, Ports ports) {
     this.claim = claim;
@@ -73,19 +76,39 @@ final class LiveOutput implements RunOutput {
     return slots.stream().flatMap(slot -> slot.partition().stream()).toList();
   }
 
-  @Override
-  public synchronized Path directory() {
+  /** Makes the staging folder or table, once, and names it. */
+  synchronized String stage() {
     if (!reported.isEmpty()) {
       throw stagedAndReported();
     }
     try {
       if (staging == null) {
-        staging = ports.sink(layout).stage(layout.location(), claim.attemptId());
+        staging = ports.sink(layout).stage(layout, claim.attemptId());
       }
       return staging;
     } catch (IOException e) {
       throw cannot("stage", e);
     }
+  }
+
+  @Override
+  public Path directory() {
+    if (layout.isInPlace()) {
+      throw PipelineException.invalid(
+          "Cannot stage " + spec.asset() + " in a folder: it is a table. Call table().");
+    }
+    return Path.of(stage());
+  }
+
+  @Override
+  public String table() {
+    OutputSpec.Table unused = requireTable();
+    return stage();
+  }
+
+  @Override
+  public DataSource dataSource() {
+    return ports.connections().get(requireTable().connection());
   }
 
   @Override
@@ -117,12 +140,10 @@ final class LiveOutput implements RunOutput {
     if (e instanceof ClosedByInterruptException) {
       return new UncheckedIOException(e);
     }
-    FailureClass kind =
-        IoErrors.isDiskFull(e) ? FailureClass.RESOURCE_EXHAUSTED : FailureClass.CONFIG_OR_BUG;
     return new JobFailure(
-        e instanceof AccessDeniedException ? FailureClass.AUTH : kind,
+        classOf(e),
         "Cannot %s %s in %s: %s."
-            .formatted(action, spec.asset(), layout.location(), IoErrors.describe(e)),
+            .formatted(action, spec.asset(), layout.place(), IoErrors.describe(e)),
         e);
   }
 
@@ -132,7 +153,7 @@ final class LiveOutput implements RunOutput {
     }
     if (spec.contract().isPresent()) {
       throw PipelineException.invalid(
-          "Cannot report %s: it has a contract, which only staged output can be held to. Write to its directory()."
+          "Cannot report %s: it has a contract, which only staged output can be held to. Stage it instead."
               .formatted(spec.asset()));
     }
     if (recordCount < 0) {
@@ -155,6 +176,23 @@ final class LiveOutput implements RunOutput {
             Optional.empty()));
   }
 
+  private OutputSpec.Table requireTable() {
+    return layout
+        .table()
+        .orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot stage "
+                        + spec.asset()
+                        + " in a table: it is a folder. Call directory(), or give it a table and a connection."));
+  }
+
+  private static FailureClass classOf(IOException e) {
+    return e instanceof SinkException known
+        ? known.failureClass()
+        : Failures.classify(e, Phase.EXECUTE, false).orElse(FailureClass.CONFIG_OR_BUG);
+  }
+
   private Slot slot(Partition partition) {
     Slot slot = Slot.of(spec.asset(), partition);
     if (!slots.contains(slot)) {
@@ -167,6 +205,6 @@ final class LiveOutput implements RunOutput {
 
   private PipelineException stagedAndReported() {
     return PipelineException.invalid(
-        "Cannot both stage and report " + spec.asset() + ". Call directory() or report().");
+        "Cannot both stage and report " + spec.asset() + ". Do one or the other.");
   }
 }

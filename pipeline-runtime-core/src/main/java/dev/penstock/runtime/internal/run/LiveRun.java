@@ -1,35 +1,77 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Redactor;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.sql.DataSource;
 
-/** The {@link Run} that a job is handed. */
-final class LiveRun implements Run {
-  private final PipelineSpec spec;
-  private final Context context;
-  private final StagedOutputs outputs;
+/** The {@link Run} that a job is handed, and all that it gathers for the final report. */
+final class LiveRun implements RunServices {
+  private final Claim claim;
+  private final Ports ports;
   private final Heartbeat heartbeat;
   private final Stop stop;
+  private final Meters meters;
+  private final StagedOutputs outputs;
+  private final LiveRecords records;
+  private final LiveState state;
+  private final LiveLedger ledger;
+  private final long startedAt = System.nanoTime();
+  private volatile Context context;
 
-  LiveRun(
-      PipelineSpec spec, Context context, StagedOutputs outputs, Heartbeat heartbeat, Stop stop) {
-    this.spec = spec;
-    this.context = context;
-    this.outputs = outputs;
+  LiveRun(Claim claim, Store store, Ports ports, Heartbeat heartbeat, Stop stop, Meters meters) {
+    this.claim = claim;
+    this.ports = ports;
     this.heartbeat = heartbeat;
     this.stop = stop;
+    this.meters = meters;
+    context = claim.context();
+    outputs = new StagedOutputs(claim, ports, new Markers(store.upkeep(), ports));
+    records = new LiveRecords(claim, heartbeat, store);
+    state = new LiveState(claim.launched().state());
+    ledger = new LiveLedger(claim, store.ledger());
+  }
+
+  /** Runs the job, and makes what it wrote ready for the gate. */
+  Submission produce(Job job) throws Exception {
+    context = claim.context().resolvedBy(claim.references());
+    outputs.checkSinks();
+    stop.throwIfRequested();
+    job.run(this);
+    stop.throwIfRequested();
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    // Taken now: a thread that the job left running must not move the cursor past what is sealed.
+    Map<String, String> next = state.values();
+    records.requireAcceptable();
+    outputs.sealAndCheck(job instanceof CommandJob);
+    return new Submission(
+        outputs.versions(), outputs.results(), next, records.tally(outputs.versions()));
   }
 
   PipelineSpec spec() {
-    return spec;
+    return claim.spec();
+  }
+
+  StagedOutputs outputs() {
+    return outputs;
   }
 
   @Override
@@ -39,14 +81,29 @@ final class LiveRun implements Run {
 
   @Override
   public List<InputAsset> input(String asset) {
-    requireDeclared("inputs", asset, spec.inputs().stream().map(InputSpec::asset).toList());
+    requireDeclared("inputs", asset, spec().inputs().stream().map(InputSpec::asset).toList());
     return context.inputAssets().stream().filter(pin -> pin.asset().equals(asset)).toList();
   }
 
   @Override
   public RunOutput output(String asset) {
-    requireDeclared("outputs", asset, spec.outputs().stream().map(OutputSpec::asset).toList());
+    requireDeclared("outputs", asset, spec().outputs().stream().map(OutputSpec::asset).toList());
     return outputs.get(asset);
+  }
+
+  @Override
+  public LiveState state() {
+    if (!spec().isIncremental()) {
+      throw PipelineException.invalid(
+          "Cannot keep state for %s: it has no output with mode append or merge. Use the run's interval instead."
+              .formatted(spec().pipelineId()));
+    }
+    return state;
+  }
+
+  @Override
+  public LiveRecords records() {
+    return records;
   }
 
   @Override
@@ -62,6 +119,50 @@ final class LiveRun implements Run {
   @Override
   public boolean isLeaseInDoubt() {
     return heartbeat.isInDoubt();
+  }
+
+  @Override
+  public Optional<Duration> timeLeft() {
+    return spec()
+        .limits()
+        .timeout()
+        .map(timeout -> timeout.minusNanos(System.nanoTime() - startedAt))
+        .map(left -> left.isNegative() ? Duration.ZERO : left);
+  }
+
+  @Override
+  public boolean isStopped() {
+    return stop.isRequestedOrClosed();
+  }
+
+  @Override
+  public boolean sleep(Duration time) throws InterruptedException {
+    return !stop.awaitRequestOrClose(time);
+  }
+
+  @Override
+  public Redactor redactor() {
+    return claim.references().redactor();
+  }
+
+  @Override
+  public Classification classification() {
+    return spec().policies().classification();
+  }
+
+  @Override
+  public MeterRegistry meterRegistry() {
+    return meters.registry();
+  }
+
+  @Override
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  @Override
+  public DataSource connection(String name) {
+    return ports.connections().get(name);
   }
 
   private static void requireDeclared(String section, String asset, List<String> declared) {

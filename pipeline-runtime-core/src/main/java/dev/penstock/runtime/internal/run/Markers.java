@@ -1,15 +1,11 @@
 package dev.penstock.runtime.internal.run;
 
-import static java.util.stream.Collectors.groupingBy;
-
-import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.VersionedSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -26,73 +22,63 @@ final class Markers {
   }
 
   /**
-   * Passes if the sink shows what the store published, or is known not to show it yet.
+   * Says why the first of the slots must stop, unless the sink shows what the store published in
+   * each, or is known not to show it yet.
    *
    * @param rebuilding whether the caller means to replace what the sink may have lost
-   * @throws PipelineException otherwise
    */
-  void require(Layout layout, Slot slot, boolean rebuilding) {
-    Optional<Sink> sink = ports.findSink(layout.sink());
-    if (sink.isEmpty()) {
-      return;
+  Optional<String> objection(Layout layout, List<Slot> slots, boolean rebuilding)
+      throws IOException {
+    Optional<Sink> sink = ports.findSink(layout);
+    if (sink.isEmpty() || slots.isEmpty()) {
+      return Optional.empty();
     }
-    // The pointer first: a publication between the two reads then only puts the marker ahead.
-    Optional<Upkeep.Pointer> pointer = Patience.briefly(() -> upkeep.pointer(slot));
-    Optional<Sink.Marker> marker;
-    try {
-      marker = sink.get().marker(layout.location(), slot);
-    } catch (IOException e) {
-      throw unusable(slot, e);
-    }
-    if (marker.isPresent()
-        && !marker.equals(pointer.map(Upkeep.Pointer::marker))
-        && !Patience.briefly(() -> upkeep.knows(slot, marker.get()))) {
-      throw new PipelineException(ExitCode.FAILED, layout.strangeMarker(slot, marker.get()));
-    }
-    long shown = marker.map(Sink.Marker::generation).orElse(0L);
-    if (!rebuilding
-        && pointer
-            .filter(known -> !known.dirty() && known.marker().generation() > shown)
-            .isPresent()) {
-      throw gone(layout, slot);
-    }
-  }
-
-  /** As {@link #require}, for inputs, whose pinned versions must also be there to read. */
-  void requireInputs(List<Pin> pins) {
-    Map<String, List<Pin>> byAsset =
-        pins.stream().filter(pin -> pin.version().isPresent()).collect(groupingBy(Pin::asset));
-    byAsset.forEach(
-        (asset, pinned) ->
-            Patience.briefly(() -> upkeep.layout(asset))
-                .ifPresent(layout -> pinned.forEach(pin -> requireInput(layout, pin))));
-  }
-
-  private void requireInput(Layout layout, Pin pin) {
-    Optional<Sink> sink = ports.findSink(layout.sink());
-    // Before a sink took the asset over, its job may have reported partitions elsewhere.
-    if (sink.isEmpty() || !pin.storageRef().startsWith(layout.location())) {
-      return;
-    }
-    require(layout, pin.slot(), false);
-    try {
-      if (!sink.get().has(layout.location(), pin.slot(), pin.version().orElseThrow())) {
-        throw gone(layout, pin.slot());
+    // The pointers first: a publication between the two reads then only puts a marker ahead.
+    List<Optional<Upkeep.Pointer>> pointers =
+        slots.stream().map(slot -> Patience.briefly(() -> upkeep.pointer(slot))).toList();
+    Map<Slot, Sink.Marker> markers = sink.get().markers(layout, slots);
+    for (int i = 0; i < slots.size(); i++) {
+      Slot slot = slots.get(i);
+      Optional<Upkeep.Pointer> pointer = pointers.get(i);
+      Optional<Sink.Marker> marker = Optional.ofNullable(markers.get(slot));
+      if (marker.isPresent()
+          && !marker.equals(pointer.map(Upkeep.Pointer::marker))
+          && !Patience.briefly(() -> upkeep.knows(slot, marker.get()))) {
+        return Optional.of(layout.strangeMarker(slot, marker.get()));
       }
-    } catch (IOException e) {
-      throw unusable(pin.slot(), e);
+      long shown = marker.map(Sink.Marker::generation).orElse(0L);
+      if (!rebuilding
+          && pointer.filter(p -> !p.dirty() && p.marker().generation() > shown).isPresent()) {
+        return Optional.of(gone(layout, slot));
+      }
     }
+    return Optional.empty();
   }
 
-  private static PipelineException gone(Layout layout, Slot slot) {
-    return new PipelineException(
-        ExitCode.FAILED,
-        "Cannot use %s: %s lacks what the store published there. Mount its disk or, if the data is lost, build it again with --reprocess."
-            .formatted(slot, layout.location()));
+  /** As {@link #objection}, for the pins of one input, which must also be there to read. */
+  Optional<String> objectionToInput(String asset, List<Pin> pins) throws IOException {
+    Optional<Layout> layout = Patience.briefly(() -> upkeep.layout(asset));
+    Optional<VersionedSink> sink = layout.flatMap(ports::findVersioned);
+    if (sink.isEmpty()) {
+      return Optional.empty();
+    }
+    // Before a sink took the asset over, its job may have reported partitions elsewhere.
+    List<Pin> kept =
+        pins.stream().filter(pin -> pin.storageRef().startsWith(layout.get().location())).toList();
+    Optional<String> objection =
+        objection(layout.get(), kept.stream().map(Pin::slot).toList(), false);
+    for (Pin pin : kept) {
+      if (objection.isEmpty()
+          && !sink.get().has(layout.get(), pin.slot(), pin.version().orElseThrow())) {
+        return Optional.of(gone(layout.get(), pin.slot()));
+      }
+    }
+    return objection;
   }
 
-  private static PipelineException unusable(Slot slot, IOException e) {
-    return new PipelineException(
-        ExitCode.FAILED, "Cannot use " + slot + ": " + IoErrors.describe(e) + ".");
+  private static String gone(Layout layout, Slot slot) {
+    return "Cannot use %s: %s lacks what the store published there. %s or, if the data is lost, build it again with --reprocess."
+        .formatted(
+            slot, layout.place(), layout.isInPlace() ? "Check the connection" : "Mount its disk");
   }
 }

@@ -22,6 +22,10 @@ final class Meters {
     this.registry = registry;
   }
 
+  MeterRegistry registry() {
+    return registry;
+  }
+
   void launched(RunResult result) {
     count(
         "pipeline.launches",

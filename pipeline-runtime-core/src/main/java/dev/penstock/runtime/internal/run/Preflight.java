@@ -8,14 +8,15 @@ import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.spi.Sink;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,26 +28,36 @@ final class Preflight {
 
   static Launch check(Request request, Site site, Ports ports, References references) {
     PipelineSpec spec = request.definition().spec();
+    Path base = request.definition().folder();
     request.ask().parameters().values().forEach(references::require);
     spec.inputs().forEach(input -> input.external().ifPresent(references::require));
+    spec.afterPublish().ifPresent(after -> after.command().forEach(references::require));
+    if (spec.deadLetters().isPresent()) {
+      Path unused = quarantine(spec, base, site, references);
+    }
     List<Layout> layouts = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
-      Path location =
-          output
-              .location()
-              .map(text -> folder(output, references.resolveOpenly(text), request, site))
-              .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()));
+      Optional<String> written = output.location().map(references::resolveOpenly);
+      String location =
+          output.table().isPresent()
+              ? written.orElseThrow()
+              : written
+                  .map(text -> folder(output.asset(), text, base, site))
+                  .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()))
+                  .toString();
       Layout layout =
           new Layout(
               output.asset(),
               output.sink(),
-              location.toString(),
+              location,
+              output.table(),
               output.partitionKey(),
               spec.timeline());
       // A job that only reports what it wrote needs no sink on its classpath.
-      if (output.contract().isPresent() || !output.sink().equals(OutputSpec.DEFAULT_SINK)) {
+      if (output.contract().isPresent() || layout.isInPlace()) {
         Sink unused = ports.sink(layout);
       }
+      output.table().ifPresent(table -> ports.connections().get(table.connection()));
       output
           .contract()
           .ifPresent(
@@ -56,8 +67,16 @@ final class Preflight {
     return new Launch(Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker());
   }
 
-  private static Path folder(OutputSpec output, String location, Request request, Site site) {
-    String cannot = "Cannot use the location of " + output.asset() + ": ";
+  /** The folder of a pipeline's dead letters. */
+  static Path quarantine(PipelineSpec spec, Path base, Site site, References references) {
+    return spec.deadLetters()
+        .flatMap(PipelineSpec.DeadLetters::location)
+        .map(text -> folder("the dead letters", references.resolveOpenly(text), base, site))
+        .orElseGet(() -> site.home().resolve("dead-letters").resolve(spec.pipelineId()));
+  }
+
+  private static Path folder(String what, String location, Path base, Site site) {
+    String cannot = "Cannot use the location of " + what + ": ";
     if (location.isBlank() || location.startsWith("~")) {
       throw PipelineException.invalid(
           cannot + "it is empty or starts with ~. Write a path, or ${env:HOME}/folder.");
@@ -67,10 +86,10 @@ final class Preflight {
           cannot + "it is a URI. The directory sink takes a path on a local or mounted disk.");
     }
     try {
-      Path folder = request.definition().folder().resolve(location).normalize();
+      Path folder = base.resolve(location).normalize();
       if (site.home().startsWith(folder)) {
         throw PipelineException.invalid(
-            cannot + folder + " holds PIPELINE_HOME. Give the asset a folder of its own.");
+            cannot + folder + " holds PIPELINE_HOME. Give it a folder of its own.");
       }
       return folder;
     } catch (InvalidPathException e) {

@@ -7,16 +7,26 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What one recovery did.
  *
- * @param runs those whose expired attempts it ended
+ * @param expired the runs whose expired attempts it ended
+ * @param finished the runs whose pending publications it ended
  * @param links how many {@code current} links it repaired
- * @param deleted how many dead versions and staging folders it deleted
+ * @param deleted how many dead versions it deleted
  */
 public record Recovery(
-    List<RunRecord> runs, int links, int deleted, List<PipelineException> problems) {
+    List<RunRecord> expired,
+    List<RunRecord> finished,
+    int links,
+    int deleted,
+    List<PipelineException> problems) {
+
+  public List<RunRecord> runs() {
+    return Stream.concat(expired.stream(), finished.stream()).toList();
+  }
 
   /** All that could not be repaired, as retryable only if all of it is. */
   public Optional<PipelineException> unrepaired() {

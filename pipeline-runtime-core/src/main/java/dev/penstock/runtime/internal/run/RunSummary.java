@@ -22,7 +22,6 @@ import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.runtime.store.RunStatus;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -30,7 +29,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -56,7 +54,12 @@ public final class RunSummary {
     return new RunSummary(run, state(run)).body().line("Next", next(run)).text.toString();
   }
 
-  static String ofLaunch(Ending ending, Optional<PipelineException> trouble) {
+  /**
+   * A launch that went as far as it could.
+   *
+   * @param finished whether it finished a publication or a delivery that was left to do
+   */
+  static String ofLaunch(Ending ending, boolean finished) {
     StoredRun run = ending.run();
     String headline = state(run);
     String next = next(run);
@@ -65,14 +68,23 @@ public final class RunSummary {
           "attempt %s was taken over by attempt %s, and its output was discarded"
               .formatted(ending.attempt(), run.context().attempt());
       next = "See how that one does: pipeline runs show " + run.runId();
-    } else if (trouble.isPresent()) {
-      headline = "recorded, but not what readers of its folder see";
-      next = String.valueOf(trouble.get().getMessage());
-    } else if (!ending.executed() && ending.exitCode() == ExitCode.OK) {
+    } else if (ending.obstacle().isPresent()) {
+      headline = "not started, since its increments run one at a time";
+      next = "Launch it again once run " + ending.obstacle().get().runId() + " has ended.";
+    } else if (!ending.executed() && !finished && ending.exitCode() == ExitCode.OK) {
       headline = "already " + headline + "; nothing to do";
       next = "To run it again, add --reprocess --reason TEXT.";
     }
     return new RunSummary(run, headline).body().line("Next", next).text.toString();
+  }
+
+  /** A launch that recorded its run, and then met a snag. */
+  static String ofTrouble(RunRecord run, String snag, PipelineException trouble) {
+    return new RunSummary(run, state(run) + snag)
+        .body()
+        .line("Next", String.valueOf(trouble.getMessage()))
+        .text
+        .toString();
   }
 
   /** The day or days that a run covers, else its times; empty if it has no interval. */
@@ -100,6 +112,8 @@ public final class RunSummary {
           switch (run.publication()) {
             case NONE -> "done";
             case BLOCKED -> "blocked by the gate";
+            case PUBLISHING -> "not yet published";
+            case VOID -> "refused by its table";
             case SUPERSEDED -> "superseded by newer output";
             case PUBLISHED ->
                 run.quality().compareTo(QualityStatus.PASSED) > 0
@@ -125,9 +139,14 @@ public final class RunSummary {
               : "Nothing was published. Fix the cause, then launch it again.";
       case CANCELLED -> "To let it be launched again: pipeline runs retry " + run.runId();
       case SUCCEEDED ->
-          run.publication() == Publication.BLOCKED
-              ? "Readers keep what they had. Fix the data or the contract, then launch it again."
-              : "";
+          switch (run.publication()) {
+            case NONE, PUBLISHED, SUPERSEDED -> "";
+            case BLOCKED ->
+                "Readers keep what they had. Fix the data or the contract, then launch it again.";
+            case VOID ->
+                "Readers keep what they had. Fix the data or the table, then launch it again.";
+            case PUBLISHING -> "Launch it again, or run 'pipeline recover', to finish that.";
+          };
     };
   }
 
@@ -139,9 +158,9 @@ public final class RunSummary {
     }
     line("Params", pairs(context.parameters()));
     inputs();
-    if (run.status() != RunStatus.SUCCEEDED) {
-      line("Progress", pairs(run.progress()));
-    }
+    line("Progress", pairs(run.progress()));
+    line("State", pairs(run.state()));
+    line("Rejected", run.deadLetters().orElse(""));
     line("Missing", String.join(", ", run.waitingFor()));
     run.failure().ifPresent(f -> line("Failure", f.failureClass() + ": " + f.message()));
     checks();
@@ -202,7 +221,8 @@ public final class RunSummary {
             .orElseGet(() -> Plain.count(output.files().size(), "file"));
     String standing =
         switch (output.publication()) {
-          case NONE, BLOCKED -> ", held back";
+          case NONE, BLOCKED, VOID -> ", held back";
+          case PUBLISHING -> ", pending";
           case SUPERSEDED -> ", not used, since newer output is published";
           case PUBLISHED -> output.isCurrent() ? "" : ", since replaced";
         };

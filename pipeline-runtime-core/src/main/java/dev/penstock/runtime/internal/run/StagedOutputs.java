@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
@@ -9,22 +10,23 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.spi.OutputCheck;
 import dev.penstock.runtime.spi.SealedOutput;
-import dev.penstock.runtime.spi.Sink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,8 @@ final class StagedOutputs {
   private final Ports ports;
   private final Markers markers;
   private final Map<String, LiveOutput> outputs = new LinkedHashMap<>();
+  private final List<Submission.Version> versions = new ArrayList<>();
+  private final List<Submission.Results> results = new ArrayList<>();
 
   StagedOutputs(Claim claim, Ports ports, Markers markers) {
     this.claim = claim;
@@ -50,34 +54,36 @@ final class StagedOutputs {
     }
   }
 
-  RunOutput get(String asset) {
+  LiveOutput get(String asset) {
     return requireNonNull(outputs.get(asset));
   }
 
   /** Fails before the job has read the wrong data, or worked for nothing. */
-  void checkSinks() {
+  void checkSinks() throws IOException {
     boolean rebuilding = claim.context().reason() == Reason.REPROCESSING;
-    try {
-      for (LiveOutput output : outputs.values()) {
-        output.slots().forEach(slot -> markers.require(output.layout(), slot, rebuilding));
+    for (LiveOutput output : outputs.values()) {
+      try {
+        failOn(markers.objection(output.layout(), output.slots(), rebuilding));
+      } catch (IOException e) {
+        throw output.cannot("stage", e);
       }
-      markers.requireInputs(claim.context().pins());
-    } catch (StoreUnavailable e) {
-      throw e;
-    } catch (PipelineException e) {
-      throw new JobFailure(FailureClass.CONFLICT, String.valueOf(e.getMessage()));
+    }
+    Map<String, List<Pin>> inputs =
+        claim.context().pins().stream()
+            .filter(pin -> pin.version().isPresent())
+            .collect(groupingBy(Pin::asset));
+    for (var input : inputs.entrySet()) {
+      failOn(markers.objectionToInput(input.getKey(), input.getValue()));
     }
   }
 
   /**
-   * Seals and checks what was staged.
+   * Seals and checks what was staged, which gives {@link #versions} and {@link #results}.
    *
    * @param copy whether what wrote it may still be alive
    */
-  Submission submit(boolean copy, Map<String, Long> progress) throws InterruptedException {
+  void sealAndCheck(boolean copy) throws InterruptedException {
     Map<LiveOutput, List<Sink.Sealed>> sealed = new LinkedHashMap<>();
-    List<Submission.Version> versions = new ArrayList<>();
-    List<Submission.Results> results = new ArrayList<>();
     for (LiveOutput output : outputs.values()) {
       if (output.reported().isEmpty()) {
         sealed.put(output, seal(output, copy));
@@ -86,18 +92,28 @@ final class StagedOutputs {
       }
     }
     for (var entry : sealed.entrySet()) {
-      for (Sink.Sealed version : entry.getValue()) {
-        Optional<OutputCheck.Report> report = check(entry.getKey(), version);
-        Slot slot = Slot.of(version.slot());
-        report.ifPresent(
-            found -> results.add(new Submission.Results(slot, claim.attemptId(), checks(found))));
-        versions.add(
-            describe(entry.getKey(), version, report.map(OutputCheck.Report::recordCount)));
+      try {
+        check(entry.getKey(), entry.getValue());
+      } catch (IOException e) {
+        throw entry.getKey().cannot("check", e);
       }
     }
     // Last, so that a write during any of the checks is noticed.
-    sealed.forEach((output, list) -> list.forEach(version -> verify(output, version)));
-    return new Submission(versions, results, progress);
+    for (var entry : sealed.entrySet()) {
+      try {
+        ports.sink(entry.getKey().layout()).verify(entry.getKey().layout(), entry.getValue());
+      } catch (IOException e) {
+        throw entry.getKey().cannot("publish", e);
+      }
+    }
+  }
+
+  List<Submission.Version> versions() {
+    return versions;
+  }
+
+  List<Submission.Results> results() {
+    return results;
   }
 
   /** Deletes what the attempt wrote. Not for one whose submission the store may yet accept. */
@@ -105,7 +121,9 @@ final class StagedOutputs {
     for (LiveOutput output : outputs.values()) {
       try {
         if (output.isStaged()) {
-          ports.sink(output.layout()).discard(output.layout().location(), claim.attemptId());
+          ports
+              .sink(output.layout())
+              .tidy(output.layout(), claim.attemptId(), Upkeep.Standing.DEAD);
         }
       } catch (IOException e) {
         LOG.warn("Cannot delete unpublished output yet: {}.", IoErrors.describe(e));
@@ -113,22 +131,32 @@ final class StagedOutputs {
     }
   }
 
+  private static void failOn(Optional<String> objection) {
+    if (objection.isPresent()) {
+      throw new JobFailure(FailureClass.CONFLICT, objection.get());
+    }
+  }
+
   private List<Sink.Sealed> seal(LiveOutput output, boolean copy) {
     Layout layout = output.layout();
+    if (layout.isInPlace() && !layout.isIncremental() && !output.isStaged()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot publish %s: the job never asked for its staging table. To publish no rows, call table() and leave it empty."
+              .formatted(layout.asset()));
+    }
+    boolean gateJudges =
+        output.spec().contract().isPresent() && !claim.spec().policies().reportOnly();
     try {
-      Path unused = output.directory();
+      output.stage();
       List<Sink.Sealed> sealed =
-          ports
-              .sink(layout)
-              .seal(layout.location(), claim.attemptId(), List.copyOf(output.slots()), copy);
+          ports.sink(layout).seal(layout, claim.attemptId(), output.slots(), copy);
       for (Sink.Sealed version : sealed) {
-        boolean gateJudges =
-            output.spec().contract().isPresent() && !claim.spec().policies().reportOnly();
-        if (version.files().isEmpty() && !gateJudges) {
+        if (!layout.isInPlace() && version.files().isEmpty() && !gateJudges) {
           throw new JobFailure(
               FailureClass.CONFIG_OR_BUG,
               "Cannot publish %s: the job wrote no file to its output folder. To publish no rows, write an empty file."
-                  .formatted(Slot.of(version.slot())));
+                  .formatted(version.slot()));
         }
       }
       return sealed;
@@ -147,54 +175,55 @@ final class StagedOutputs {
     return reported;
   }
 
-  private Optional<OutputCheck.Report> check(LiveOutput output, Sink.Sealed sealed)
+  private void check(LiveOutput output, List<Sink.Sealed> sealed)
+      throws IOException, InterruptedException {
+    Sink sink = ports.sink(output.layout());
+    Map<Slot, Long> counted = new HashMap<>();
+    for (Sink.Sealed version :
+        output.spec().contract().isPresent() ? sealed : List.<Sink.Sealed>of()) {
+      OutputCheck.Report report =
+          sink.asFiles(
+              output.layout(),
+              version,
+              (folder, files) -> evaluate(output, version.slot(), folder, files));
+      List<Check> checks =
+          report.results().stream()
+              .map(r -> new Check(r.id(), r.outcome(), r.severity(), r.observed(), r.message()))
+              .toList();
+      results.add(new Submission.Results(version.slot(), claim.attemptId(), checks));
+      Optional.ofNullable(report.recordCount())
+          .ifPresent(rows -> counted.put(version.slot(), rows));
+    }
+    Map<Slot, Sink.Marker> shown = sink.markers(output.layout(), output.slots());
+    for (Sink.Sealed version : sealed) {
+      versions.add(
+          new Submission.Version(
+              version.slot(),
+              claim.attemptId(),
+              true,
+              version.storageRef(),
+              version.files(),
+              version.rows().or(() -> Optional.ofNullable(counted.get(version.slot()))),
+              Optional.ofNullable(shown.get(version.slot()))));
+    }
+  }
+
+  private OutputCheck.Report evaluate(LiveOutput output, Slot slot, Path folder, List<Path> files)
       throws InterruptedException {
     OutputSpec spec = output.spec();
-    if (spec.contract().isEmpty()) {
-      return Optional.empty();
-    }
     Timeline timeline = output.layout().timeline();
-    Optional<Partition> partition = sealed.slot().partition();
     Checked data =
         new Checked(
             spec.asset(),
-            partition,
-            partition.flatMap(timeline::interval).or(claim.context()::covers),
+            // A table's sink has itself seen to it that each row is in its partition.
+            slot.partition().filter(partition -> !output.layout().isInPlace()),
+            slot.partition().flatMap(timeline::interval).or(claim.context()::covers),
             timeline.zone(),
-            sealed.directory(),
-            sealed.files().keySet().stream().map(sealed.directory()::resolve).toList(),
+            folder,
+            files,
             spec.format(),
             spec.nullValues());
-    return Optional.of(ports.engine(spec.asset()).check(spec.contract().get(), data));
-  }
-
-  private static List<Check> checks(OutputCheck.Report report) {
-    return report.results().stream()
-        .map(r -> new Check(r.id(), r.outcome(), r.severity(), r.observed(), r.message()))
-        .toList();
-  }
-
-  private Submission.Version describe(LiveOutput output, Sink.Sealed sealed, Optional<Long> rows) {
-    try {
-      return new Submission.Version(
-          Slot.of(sealed.slot()),
-          claim.attemptId(),
-          true,
-          sealed.directory().toString(),
-          sealed.files(),
-          rows,
-          ports.sink(output.layout()).marker(output.layout().location(), sealed.slot()));
-    } catch (IOException e) {
-      throw output.cannot("publish", e);
-    }
-  }
-
-  private void verify(LiveOutput output, Sink.Sealed sealed) {
-    try {
-      ports.sink(output.layout()).verify(sealed);
-    } catch (IOException e) {
-      throw output.cannot("publish", e);
-    }
+    return ports.engine(spec.asset()).check(spec.contract().orElseThrow(), data);
   }
 
   private record Checked(

@@ -45,6 +45,10 @@ final class Stop {
     return Optional.ofNullable(cause);
   }
 
+  boolean isRequestedOrClosed() {
+    return requestedOrClosed.getCount() == 0;
+  }
+
   void throwIfRequested() {
     Cause requested = cause;
     if (requested != null) {

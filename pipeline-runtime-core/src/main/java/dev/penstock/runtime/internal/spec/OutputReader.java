@@ -41,11 +41,15 @@ final class OutputReader {
   OutputSpec read(Fields output) {
     String asset = SpecReader.required(output, "asset", Values::name);
     Fields window = output.mapping("partitions");
+    Optional<OutputSpec.Table> table = TableReader.read(output);
     OutputSpec spec =
         new OutputSpec(
             asset,
-            output.parsed("sink", Values::name).orElse(OutputSpec.DEFAULT_SINK),
-            output.parsed("location", Values::place),
+            table.isPresent() ? OutputSpec.TABLE_SINK : OutputSpec.DEFAULT_SINK,
+            table.isPresent()
+                ? Optional.of(SpecReader.required(output, "table", Values::place))
+                : output.parsed("location", Values::place),
+            table,
             output.parsed("partition_key", Values::partitionKey),
             window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0),
             contract(output),
@@ -53,25 +57,10 @@ final class OutputReader {
             output.texts("null_values"),
             retention(output));
     window.refuseUnknownKeys();
-    checkMode(output);
     if (policies.requiresGate() && !output.has("contract") && shorthandKeys.isEmpty()) {
       output.problem("asset", asset + " needs a 'contract', since requires_quality_gate is true");
     }
     return spec;
-  }
-
-  private static void checkMode(Fields output) {
-    boolean partitioned = output.has("partition_key");
-    String mode = output.choice("mode", List.of("replace_partition", "replace")).orElse("");
-    if (mode.equals("replace_partition") && !partitioned) {
-      output.problem("mode", "mode 'replace_partition' needs a 'partition_key'");
-    }
-    if (mode.equals("replace") && partitioned) {
-      output.problem("mode", "mode 'replace' is for a whole asset; remove it or 'partition_key'");
-    }
-    if (output.has("partitions") && !partitioned) {
-      output.problem("partitions", "'partitions' needs a 'partition_key'");
-    }
   }
 
   private Optional<Contract> contract(Fields output) {

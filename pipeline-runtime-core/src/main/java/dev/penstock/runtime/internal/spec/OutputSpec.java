@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.spec;
 
+import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.spi.Contract;
 import java.time.Duration;
 import java.util.List;
@@ -8,12 +9,14 @@ import java.util.Optional;
 /**
  * One declared output.
  *
+ * @param location a folder, or a table's name
  * @param lastPartitions how many partitions a run replaces at least, or 0 for just its interval's
  */
 public record OutputSpec(
     String asset,
     String sink,
     Optional<String> location,
+    Optional<Table> table,
     Optional<String> partitionKey,
     int lastPartitions,
     Optional<Contract> contract,
@@ -22,6 +25,14 @@ public record OutputSpec(
     Retention retention) {
 
   public static final String DEFAULT_SINK = "directory";
+  public static final String TABLE_SINK = "jdbc";
+
+  /** How a table is reached and changed. */
+  public record Table(String connection, Mode mode, List<String> keys) {
+    public boolean isIncremental() {
+      return mode != Mode.REPLACE;
+    }
+  }
 
   /**
    * A replaced version stays while it is among the newest {@code versions}, or for {@code time}.

@@ -6,6 +6,7 @@ import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +23,9 @@ public record PipelineSpec(
     List<OutputSpec> outputs,
     Timeline timeline,
     Policies policies,
-    Limits limits) {
+    Limits limits,
+    Optional<DeadLetters> deadLetters,
+    Optional<AfterPublish> afterPublish) {
 
   /** What {@code pipeline run} starts: a command if there is one, else a main class. */
   public record Program(
@@ -41,6 +44,20 @@ public record PipelineSpec(
 
   /** Bounds on a run; the timeout is for each attempt. */
   public record Limits(Optional<Duration> timeout, Duration lease, int maxAttempts) {}
+
+  /** Where rejected records go, and how many there may be. */
+  public record DeadLetters(
+      Optional<String> location, Optional<Integer> maxRejected, Optional<BigDecimal> maxPercent) {}
+
+  /** The command that delivers a publication. */
+  public record AfterPublish(List<String> command, boolean idempotent) {}
+
+  /** Whether each run builds on the last, so that it has state and runs one at a time. */
+  public boolean isIncremental() {
+    return outputs.stream()
+        .flatMap(output -> output.table().stream())
+        .anyMatch(OutputSpec.Table::isIncremental);
+  }
 
   public Optional<OutputSpec> output(String asset) {
     return outputs.stream().filter(output -> output.asset().equals(asset)).findFirst();

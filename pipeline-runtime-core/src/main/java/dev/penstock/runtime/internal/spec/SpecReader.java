@@ -38,7 +38,10 @@ final class SpecReader {
             each(root, "outputs", new OutputReader(root, policies, siblings)::read),
             timeline(root.mapping("schedule")),
             policies,
-            limits(config));
+            limits(config),
+            SideReader.deadLetters(root),
+            SideReader.afterPublish(root));
+    TableReader.requireAtomic(root, spec.outputs());
     config.refuseUnknownKeys();
     root.refuseUnknownKeys();
     return spec;

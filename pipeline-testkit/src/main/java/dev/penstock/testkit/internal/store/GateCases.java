@@ -34,7 +34,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -123,10 +122,11 @@ public abstract class GateCases extends Cases {
                   Fault crash = Fault.of(FailureClass.TRANSIENT, "It crashed after its checks.");
                   return Store.of(store)
                       .workers()
-                      .fail((Workers.Lease) arguments[0], crash, Map.of());
+                      .fail((Workers.Lease) arguments[0], crash, own.tally());
                 }
                 arguments[1] =
-                    new Submission(own.versions(), requireNonNull(passed.get()), Map.of());
+                    new Submission(
+                        own.versions(), requireNonNull(passed.get()), own.state(), own.tally());
               }
               return send.send();
             });

@@ -2,6 +2,7 @@ package dev.penstock.testkit.internal.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -35,6 +36,9 @@ final class Network {
           Object reply = send.send();
           if (reply instanceof Workers workers) {
             return wrap(Workers.class, workers, fate);
+          }
+          if (reply instanceof EffectLedger ledger) {
+            return wrap(EffectLedger.class, ledger, fate);
           }
           if (reply instanceof Upkeep upkeep) {
             return wrap(Upkeep.class, upkeep, fate);

@@ -1,8 +1,7 @@
-package dev.penstock.controlplane.internal.db;
+package dev.penstock.runtime.internal.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.runtime.PipelineException;
 import java.net.URLDecoder;
 import java.util.Map;
 import java.util.Optional;
@@ -15,40 +14,35 @@ import java.util.regex.Pattern;
  *
  * @param address the URL without its query, safe to show
  */
-record PostgresUrl(String address, Properties properties) {
-  static final String PREFIX = "jdbc:postgresql:";
+public record PostgresUrl(String address, Properties properties) {
+  public static final String PREFIX = "jdbc:postgresql:";
 
   private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::[1-9]\\d{0,4})?";
   private static final Pattern ADDRESS =
       Pattern.compile(PREFIX + "(?://" + HOST + "(?:," + HOST + "){0,20}/)?[\\p{L}\\w.%+$-]*");
 
-  static PostgresUrl parse(String url, Optional<String> password) {
+  /** Empty if the URL is malformed. */
+  public static Optional<PostgresUrl> parse(String url, Optional<String> password) {
     String[] parts = url.split("\\?", 2);
     if (!ADDRESS.matcher(parts[0]).matches()) {
-      throw malformed();
+      return Optional.empty();
     }
     Properties properties = new Properties();
     properties.putAll(
         Map.of(
             "ApplicationName", "penstock " + ProcessHandle.current().pid(),
             "connectTimeout", "10",
-            "socketTimeout", "60",
             "tcpKeepAlive", "true"));
     for (String pair : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
       String[] option = pair.split("=", 2);
       try {
         properties.put(option[0], option.length == 1 ? "" : URLDecoder.decode(option[1], UTF_8));
       } catch (IllegalArgumentException e) {
-        throw malformed();
+        return Optional.empty();
       }
     }
     password.ifPresent(secret -> properties.put("password", secret));
-    return new PostgresUrl(parts[0], properties);
-  }
-
-  static PipelineException malformed() {
-    return PipelineException.invalid(
-        "Cannot open the store: its URL is malformed. Write it as jdbc:postgresql://HOST:PORT/DATABASE?user=NAME, and put the password in PIPELINE_STORE_PASSWORD.");
+    return Optional.of(new PostgresUrl(parts[0], properties));
   }
 
   @Override

@@ -1,26 +1,31 @@
-package dev.penstock.boundary;
+package dev.penstock.boundary.internal.directory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.spi.Sink;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DirectorySinkTest {
-  private static final OutputAsset FIRST = Slot.of("orders", new Partition("day", "2026-07-01"));
-  private static final OutputAsset SECOND = Slot.of("orders", new Partition("day", "2026-07-02"));
+  private static final Slot FIRST = Slot.of("orders", new Partition("day", "2026-07-01"));
+  private static final Slot SECOND = Slot.of("orders", new Partition("day", "2026-07-02"));
 
-  private final Sink sink = new DirectorySink();
+  private final DirectorySink sink = new DirectorySink();
 
   @TempDir Path folder;
 
@@ -28,12 +33,12 @@ class DirectorySinkTest {
   void sealingSortsFilesIntoTheirPartitionsAndMakesThemReadOnly() throws IOException {
     stage("v1", "day=2026-07-01/a/b.csv", "day=2026-07-02/c.csv", "_SUCCESS");
 
-    List<Sink.Sealed> sealed = sink.seal(location(), "v1", List.of(FIRST, SECOND), false);
+    List<Sink.Sealed> sealed = sink.seal(layout(), "v1", List.of(FIRST, SECOND), false);
 
     assertThat(sealed)
         .extracting(version -> List.copyOf(version.files().keySet()))
         .containsExactly(List.of("a/b.csv"), List.of("c.csv"));
-    assertThat(Files.getPosixFilePermissions(sealed.get(1).directory().resolve("c.csv")))
+    assertThat(Files.getPosixFilePermissions(Path.of(sealed.get(1).storageRef()).resolve("c.csv")))
         .doesNotContain(PosixFilePermission.OWNER_WRITE);
   }
 
@@ -41,7 +46,7 @@ class DirectorySinkTest {
   void aFileInNoneOfSeveralPartitionsIsRefused() throws IOException {
     stage("v1", "all.csv");
 
-    assertThatThrownBy(() -> sink.seal(location(), "v1", List.of(FIRST, SECOND), false))
+    assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(FIRST, SECOND), false))
         .hasMessageContaining("'all.csv' is in none");
   }
 
@@ -51,10 +56,10 @@ class DirectorySinkTest {
     Files.createSymbolicLink(stage("v1").resolve("a.csv"), outside);
     Files.createLink(stage("v2").resolve("a.csv"), outside);
 
-    assertThatThrownBy(() -> sink.seal(location(), "v1", List.of(FIRST), false))
+    assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(FIRST), false))
         .hasMessageContaining("'a.csv' is a link");
-    Path version = sink.seal(location(), "v2", List.of(FIRST), false).get(0).directory();
-    sink.discard(location(), "v1");
+    Path version = Path.of(sink.seal(layout(), "v2", List.of(FIRST), false).get(0).storageRef());
+    sink.tidy(layout(), "v1", Upkeep.Standing.DEAD);
     Files.writeString(outside, "changed");
     assertThat(version.resolve("a.csv")).hasContent("checked");
   }
@@ -65,7 +70,8 @@ class DirectorySinkTest {
     publish("v1", 1);
 
     assertThat(current()).hasContent("v2");
-    assertThat(sink.marker(location(), FIRST)).contains(new Sink.Marker("store", 2, "v2"));
+    assertThat(sink.markers(layout(), List.of(FIRST)))
+        .containsEntry(FIRST, new Sink.Marker("store", 2, "v2"));
   }
 
   @Test
@@ -73,9 +79,9 @@ class DirectorySinkTest {
     publish("v1", 1);
     publish("v2", 2);
 
-    sink.discard(location(), "v2");
-    assertThat(sink.delete(location(), FIRST, "v2")).isFalse();
-    assertThat(sink.delete(location(), FIRST, "v1")).isTrue();
+    sink.tidy(layout(), "v2", Upkeep.Standing.DEAD);
+    assertThat(sink.delete(layout(), FIRST, "v2")).isFalse();
+    assertThat(sink.delete(layout(), FIRST, "v1")).isTrue();
 
     assertThat(current()).hasContent("v2");
     assertThat(folder.resolve("asset/versions/v1")).doesNotExist();
@@ -99,7 +105,7 @@ class DirectorySinkTest {
   }
 
   private Path stage(String version, String... files) throws IOException {
-    Path staging = sink.stage(location(), version);
+    Path staging = Path.of(sink.stage(layout(), version));
     for (String file : files) {
       Files.createDirectories(staging.resolve(file).getParent());
       Files.writeString(staging.resolve(file), version);
@@ -109,9 +115,9 @@ class DirectorySinkTest {
 
   private void publish(String version, long generation) throws IOException {
     stage(version, "a.csv");
-    sink.seal(location(), version, List.of(FIRST), false);
-    try (Closeable lock = sink.lock(location())) {
-      sink.show(location(), FIRST, new Sink.Marker("store", generation, version));
+    sink.seal(layout(), version, List.of(FIRST), false);
+    try (Closeable lock = sink.lock(layout())) {
+      sink.show(layout(), FIRST, new Sink.Marker("store", generation, version));
     }
   }
 
@@ -119,7 +125,13 @@ class DirectorySinkTest {
     return folder.resolve("asset/current/day=2026-07-01/a.csv");
   }
 
-  private String location() {
-    return folder.resolve("asset").toString();
+  private Layout layout() {
+    return new Layout(
+        "orders",
+        "directory",
+        folder.resolve("asset").toString(),
+        Optional.empty(),
+        Optional.of("day"),
+        new Timeline(Grain.DAY, ZoneOffset.UTC));
   }
 }

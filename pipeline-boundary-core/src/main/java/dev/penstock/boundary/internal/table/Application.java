@@ -1,0 +1,73 @@
+package dev.penstock.boundary.internal.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One try at ending a publication: the markers' compare-and-set, with or without the data. */
+final class Application {
+  private record Part(Pending.Change change, Target target, Books books) {}
+
+  private final Sql sql;
+  private final List<Part> parts = new ArrayList<>();
+
+  /** Locks the tables against every other application, in an order that all share. */
+  Application(Sql sql, Pending publication) throws SQLException {
+    this.sql = sql;
+    for (Pending.Change change : publication.changes()) {
+      Target target = Target.resolve(sql, change.layout());
+      parts.add(new Part(change, target, new Books(sql, target)));
+    }
+    for (String table : parts.stream().map(part -> part.target().name()).sorted().toList()) {
+      sql.lock(table);
+    }
+  }
+
+  InPlaceSink.Outcome end(boolean withData) throws SQLException, SinkException {
+    Optional<InPlaceSink.Outcome> earlier = alreadyEnded();
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+    for (Part part : parts) {
+      // A marker set in the wrong database would not stop the data landing in the right one.
+      if (!part.books().staged().contains(part.change().version())) {
+        throw new SinkException(
+            FailureClass.CONFLICT,
+            "its output was not staged in the database that the connection leads to here");
+      }
+      if (withData) {
+        new Staging(sql, part.target(), part.change().version())
+            .applyTo(part.change().markers().keySet());
+      }
+      for (var slot : part.change().markers().entrySet()) {
+        part.books().mark(slot.getKey(), slot.getValue(), !withData);
+      }
+    }
+    return withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID;
+  }
+
+  private Optional<InPlaceSink.Outcome> alreadyEnded() throws SQLException {
+    Optional<InPlaceSink.Outcome> ended = Optional.empty();
+    for (Part part : parts) {
+      for (Books.Entry entry : part.books().markers(part.change().markers().keySet())) {
+        Sink.Marker mine = requireNonNull(part.change().markers().get(entry.slot()));
+        if (entry.marker().equals(mine)) {
+          ended =
+              Optional.of(entry.isVoid() ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
+        } else if (entry.marker().generation() >= mine.generation()
+            || !entry.marker().storeId().equals(mine.storeId())) {
+          return Optional.of(InPlaceSink.Outcome.PASSED_BY);
+        }
+      }
+    }
+    return ended;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.penstock.boundary.internal.table;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import javax.sql.DataSource;
+
+/** One transaction of the sink's. Values are bound; names go through {@link #quote}. */
+final class Sql {
+  // A frozen client is cut off before those who wait for its locks give up. Row security that hid
+  // rows from a replace would leave them in the table, so it is an error instead.
+  private static final String BEGIN =
+      """
+      SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL idle_in_transaction_session_timeout = '10s';
+      SET LOCAL lock_timeout = '15s';
+      SET LOCAL synchronous_commit = on;
+      SET LOCAL row_security = off
+      """;
+
+  interface Work<T> {
+    T run(Sql sql) throws SQLException, IOException;
+  }
+
+  interface Row<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+
+  private Sql(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** A lost commit counts as a passing fault, since the sink's callers can all find out or redo. */
+  static <T> T transaction(DataSource database, Work<T> work) throws IOException {
+    Phase phase = Phase.CONNECT;
+    try (Connection connection = database.getConnection()) {
+      phase = Phase.EXECUTE;
+      String product = connection.getMetaData().getDatabaseProductName();
+      if (!product.equals("PostgreSQL")) {
+        throw new SinkException(
+            FailureClass.CONFIG_OR_BUG,
+            "the jdbc sink works on PostgreSQL, and this is " + product);
+      }
+      boolean autoCommit = connection.getAutoCommit();
+      connection.setAutoCommit(false);
+      try {
+        Sql sql = new Sql(connection);
+        sql.execute(BEGIN);
+        T result = work.run(sql);
+        connection.commit();
+        return result;
+      } finally {
+        reset(connection, autoCommit);
+      }
+    } catch (SQLException e) {
+      throw new SinkException(
+          Failures.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED),
+          Failures.describe(e, Redactor.PATTERNS, Classification.INTERNAL)
+              .replaceFirst("\\.$", ""));
+    }
+  }
+
+  static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  void execute(String statement) throws SQLException {
+    try (Statement plain = connection.createStatement()) {
+      plain.execute(statement);
+    }
+  }
+
+  long update(String statement, Object... values) throws SQLException {
+    try (PreparedStatement prepared = prepare(statement, values)) {
+      return prepared.executeLargeUpdate();
+    }
+  }
+
+  <T> List<T> list(String query, Row<T> reader, Object... values) throws SQLException {
+    try (PreparedStatement prepared = prepare(query, values);
+        ResultSet rows = prepared.executeQuery()) {
+      List<T> list = new ArrayList<>();
+      while (rows.next()) {
+        list.add(reader.read(rows));
+      }
+      return list;
+    }
+  }
+
+  long count(String query, Object... values) throws SQLException {
+    return list(query, row -> row.getLong(1), values).get(0);
+  }
+
+  /** Until the transaction ends. */
+  void lock(String name) throws SQLException {
+    long key = Long.parseUnsignedLong(Ids.digest("penstock sink " + name).substring(0, 16), 16);
+    count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
+  }
+
+  PreparedStatement prepare(String statement, Object... values) throws SQLException {
+    PreparedStatement prepared = connection.prepareStatement(statement);
+    for (int i = 0; i < values.length; i++) {
+      prepared.setObject(i + 1, values[i]);
+    }
+    return prepared;
+  }
+
+  private static void reset(Connection connection, boolean autoCommit) {
+    try {
+      connection.rollback();
+      connection.setAutoCommit(autoCommit);
+    } catch (SQLException e) {
+      // It is broken, and what broke it is being reported.
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package dev.penstock.boundary.internal.table;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.sql.DataSource;
+
+/**
+ * Publishes to a PostgreSQL table. An attempt stages in a durable table beside it; one transaction
+ * then checks the markers, changes the rows and sets the markers.
+ */
+public final class TableSink implements InPlaceSink {
+  private interface Step<T> {
+    T run(Sql sql, Target target) throws SQLException, IOException;
+  }
+
+  private final Connections connections;
+
+  public TableSink() {
+    this(new Connections(Map.of(), Map.of()));
+  }
+
+  private TableSink(Connections connections) {
+    this.connections = connections;
+  }
+
+  @Override
+  public String name() {
+    return OutputSpec.TABLE_SINK;
+  }
+
+  @Override
+  public Sink using(Connections named) {
+    return new TableSink(named);
+  }
+
+  @Override
+  public String stage(Layout layout, String version) throws IOException {
+    return on(layout, (sql, target) -> new Staging(sql, target, version).create());
+  }
+
+  @Override
+  public List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+      throws IOException {
+    return on(layout, (sql, target) -> new Staging(sql, target, version).seal(slots));
+  }
+
+  @Override
+  public <T> T asFiles(Layout layout, Sealed sealed, Sink.Reader<T> reader)
+      throws IOException, InterruptedException {
+    // Only this user can read a temporary folder.
+    Path folder = Files.createTempDirectory("pipeline-");
+    Path file = folder.resolve("rows.csv");
+    try {
+      Sql.transaction(
+          database(layout),
+          sql -> {
+            CsvExport.write(sql, sealed, file);
+            return file;
+          });
+      return reader.read(folder, List.of(file));
+    } finally {
+      Files.deleteIfExists(file);
+      Files.delete(folder);
+    }
+  }
+
+  @Override
+  public void verify(Layout layout, List<Sealed> sealed) throws IOException {
+    Sql.transaction(
+        database(layout),
+        sql -> {
+          for (Sealed version : sealed) {
+            if (Staging.count(sql, version.storageRef(), version.fingerprint())
+                != version.rows().orElseThrow()) {
+              throw new SinkException(
+                  FailureClass.CONFIG_OR_BUG, "its sealed table changed after the job returned");
+            }
+          }
+          return sealed;
+        });
+  }
+
+  @Override
+  public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
+    return on(layout, (sql, target) -> new Books(sql, target).markers(slots)).stream()
+        .collect(toMap(Books.Entry::slot, Books.Entry::marker));
+  }
+
+  @Override
+  public Set<String> staged(Layout layout) throws IOException {
+    return on(layout, (sql, target) -> new Books(sql, target).staged());
+  }
+
+  @Override
+  public boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException {
+    if (standing == Upkeep.Standing.LIVE || standing == Upkeep.Standing.HELD) {
+      return false;
+    }
+    return on(
+        layout,
+        (sql, target) -> {
+          new Staging(sql, target, version).drop();
+          return standing == Upkeep.Standing.DEAD;
+        });
+  }
+
+  @Override
+  public Outcome apply(Pending publication) throws IOException {
+    return end(publication, true);
+  }
+
+  @Override
+  public Outcome abandon(Pending publication) throws IOException {
+    return end(publication, false);
+  }
+
+  private Outcome end(Pending publication, boolean withData) throws IOException {
+    return Sql.transaction(
+        database(publication.changes().get(0).layout()),
+        sql -> new Application(sql, publication).end(withData));
+  }
+
+  private <T> T on(Layout layout, Step<T> step) throws IOException {
+    return Sql.transaction(database(layout), sql -> step.run(sql, Target.resolve(sql, layout)));
+  }
+
+  private DataSource database(Layout layout) {
+    return connections.get(layout.table().orElseThrow().connection());
+  }
+}

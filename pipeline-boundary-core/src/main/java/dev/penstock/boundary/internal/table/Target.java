@@ -1,0 +1,113 @@
+package dev.penstock.boundary.internal.table;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.Closest;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A user's table, and the names of what the sink keeps beside it in the same schema. */
+record Target(Layout layout, String schema, String table) {
+  private static final String RESOLVE =
+      """
+      SELECT coalesce(n.nspname, parts[cardinality(parts) - 1], current_schema()),
+        parts[cardinality(parts)]
+      FROM parse_ident(?) AS parts
+      LEFT JOIN pg_class c ON c.oid = to_regclass(?)
+      LEFT JOIN pg_namespace n ON n.oid = c.relnamespace
+      """;
+  private static final String COLUMNS =
+      """
+      SELECT attname, format_type(coalesce(nullif(t.typbasetype, 0), atttypid), NULL),
+        attgenerated <> '' OR attidentity = 'a',
+        CASE WHEN attidentity = 'd' THEN format('nextval(%L)',
+          pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname)) END
+      FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+      WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+      """;
+
+  /**
+   * A column.
+   *
+   * @param computed whether only the database may set it
+   * @param identity for an identity column that may be set, the expression of its next value
+   */
+  record Column(String name, String type, boolean computed, Optional<String> identity) {
+    String quoted() {
+      return Sql.quote(name);
+    }
+  }
+
+  /** Reads the name as SQL does. The table need not exist. */
+  static Target resolve(Sql sql, Layout layout) throws SQLException {
+    return sql.list(
+            RESOLVE,
+            row -> new Target(layout, String.valueOf(row.getString(1)), row.getString(2)),
+            layout.location(),
+            layout.location())
+        .get(0);
+  }
+
+  /** None if there is no such table. */
+  static List<Column> columns(Sql sql, String table) throws SQLException {
+    return sql.list(
+        COLUMNS,
+        row ->
+            new Column(
+                row.getString(1),
+                row.getString(2),
+                row.getBoolean(3),
+                Optional.ofNullable(row.getString(4))),
+        table);
+  }
+
+  OutputSpec.Table spec() {
+    return layout.table().orElseThrow();
+  }
+
+  String name() {
+    return beside(table);
+  }
+
+  String staging(String version) {
+    return beside("pipeline_stage_" + tag(version, ""));
+  }
+
+  /** A name that no writer was given, and that none can tell from the staging table's. */
+  String sealedName(String version) {
+    return "pipeline_sealed_" + tag(version, "sealed");
+  }
+
+  String sealed(String version) {
+    return beside(sealedName(version));
+  }
+
+  String beside(String name) {
+    return Sql.quote(schema) + "." + Sql.quote(name);
+  }
+
+  /** Finds a column by its exact name, or else in the lower case that SQL folds names to. */
+  Column column(List<Column> columns, String name) throws SinkException {
+    return Stream.of(name, name.toLowerCase(Locale.ROOT))
+        .flatMap(spelling -> columns.stream().filter(column -> column.name().equals(spelling)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SinkException(
+                    FailureClass.CONFIG_OR_BUG,
+                    "it has no column '%s' that a job can write%s"
+                        .formatted(
+                            name,
+                            Closest.hint(name, columns.stream().map(Column::name).toList()))));
+  }
+
+  private String tag(String version, String purpose) {
+    return Ids.digest(table + " " + version + purpose).substring(0, 24);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.penstock.runtime.internal.jdbc;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.launch.Services;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import javax.sql.DataSource;
+
+/** The databases that names stand for on this worker. */
+public final class Connections {
+  private final Map<String, DataSource> given;
+  private final Map<String, String> environment;
+
+  /** Those that are given come before those in {@code PIPELINE_CONNECTION_} variables. */
+  public Connections(Map<String, DataSource> given, Map<String, String> environment) {
+    this.given = Map.copyOf(given);
+    this.environment = environment;
+  }
+
+  public boolean has(String name) {
+    return given.containsKey(name) || !environment.getOrDefault(variable(name), "").isBlank();
+  }
+
+  /**
+   * Connects to nothing yet.
+   *
+   * @throws PipelineException if the name is not set up, or its URL has no driver
+   */
+  public DataSource get(String name) {
+    DataSource known = given.get(name);
+    if (known != null) {
+      return known;
+    }
+    String variable = variable(name);
+    String cannot = "Cannot use the connection '" + name + "': ";
+    String url = environment.getOrDefault(variable, "");
+    if (url.isBlank()) {
+      throw PipelineException.invalid(
+          "%sit is not set up here. Set %s to its JDBC URL, and %2$s_PASSWORD if it needs one."
+              .formatted(cannot, variable));
+    }
+    PipelineException malformed =
+        PipelineException.invalid(
+            "%s%s is malformed. Write it as jdbc:postgresql://HOST:PORT/DATABASE?user=NAME."
+                .formatted(cannot, variable));
+    Optional<String> password = password(variable + "_PASSWORD", cannot);
+    if (url.startsWith(PostgresUrl.PREFIX)) {
+      PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(() -> malformed);
+      return new UrlDataSource(
+          driver(parsed.address(), cannot), parsed.address(), parsed.properties());
+    }
+    if (!url.startsWith("jdbc:")) {
+      throw malformed;
+    }
+    Properties properties = new Properties();
+    password.ifPresent(secret -> properties.put("password", secret));
+    return new UrlDataSource(driver(url, cannot), url, properties);
+  }
+
+  private static String variable(String name) {
+    return "PIPELINE_CONNECTION_" + Names.asVariable(Names.require("connection", name));
+  }
+
+  private Optional<String> password(String variable, String cannot) {
+    String direct = environment.getOrDefault(variable, "");
+    String file = environment.getOrDefault(variable + "_FILE", "");
+    if (!direct.isEmpty() || file.isEmpty()) {
+      return Optional.of(direct).filter(text -> !text.isEmpty());
+    }
+    try {
+      return TextFile.read(Path.of(file)).lines().findFirst();
+    } catch (IOException e) {
+      // Someone may have put the password itself where its file's name goes.
+      throw PipelineException.invalid(
+          cannot + "the file that " + variable + "_FILE names cannot be read.");
+    }
+  }
+
+  // DriverManager would quote the URL, and misses drivers in a job's own class loader.
+  private static Driver driver(String url, String cannot) {
+    for (Driver driver : Services.load(Driver.class)) {
+      try {
+        if (driver.acceptsURL(url)) {
+          return driver;
+        }
+      } catch (SQLException e) {
+        // Another driver may take it.
+      }
+    }
+    throw PipelineException.invalid(
+        cannot
+            + "no JDBC driver on the classpath takes its URL. Add one, such as org.postgresql:postgresql.");
+  }
+}

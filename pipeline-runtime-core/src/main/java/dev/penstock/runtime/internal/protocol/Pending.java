@@ -1,0 +1,16 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.util.List;
+import java.util.SortedMap;
+
+/** A publication that the store has decided, and an in-place sink has yet to be seen to apply. */
+public record Pending(String runId, List<Change> changes) {
+  /** What it does to one asset: the marker that each slot is to get. */
+  public record Change(Layout layout, SortedMap<Slot, Sink.Marker> markers) {
+    public String version() {
+      return markers.values().iterator().next().version();
+    }
+  }
+}

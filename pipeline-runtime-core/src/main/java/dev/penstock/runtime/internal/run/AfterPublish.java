@@ -1,0 +1,158 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * Runs a definition's {@code after_publish} command for one published run, as a ledgered effect.
+ */
+final class AfterPublish {
+  private static final Duration GRACE = Duration.ofSeconds(15);
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  private final EffectLedger ledger;
+  private final Workers.Launched launched;
+  private final StoredRun run;
+  private final PipelineSpec.AfterPublish spec;
+  private final String token = Ids.next();
+  private volatile boolean shuttingDown;
+
+  AfterPublish(EffectLedger ledger, Workers.Launched launched, StoredRun run) {
+    this.ledger = ledger;
+    this.launched = launched;
+    this.run = run;
+    spec = launched.definition().afterPublish().orElseThrow();
+  }
+
+  /** Output that has since been replaced is the newer run's to deliver. An increment is its own. */
+  static boolean isDue(PipelineSpec definition, StoredRun run) {
+    return definition.afterPublish().isPresent()
+        && run.publication() == Publication.PUBLISHED
+        && (definition.isIncremental()
+            || run.outputs().stream().anyMatch(Materialization::isCurrent));
+  }
+
+  /**
+   * Returns whether this call carried it out.
+   *
+   * @throws PipelineException unless it has now landed
+   */
+  boolean deliver(Path folder, References references) {
+    try (ShutdownHook hook = new ShutdownHook(() -> shuttingDown = true)) {
+      if (shuttingDown) {
+        throw problem(ExitCode.RETRYABLE, "the process was told to stop. Launch it again.");
+      }
+      return switch (begin()) {
+        case LANDED -> false;
+        case REFUSED -> throw problem(ExitCode.BUSY, "another worker is running it.");
+        case UNKNOWN -> throw unknown("an earlier try did not end well");
+        case GO -> {
+          carryOut(folder, references);
+          yield true;
+        }
+      };
+    }
+  }
+
+  private void carryOut(Path folder, References references) {
+    Effect.State outcome = Effect.State.NOT_LANDED;
+    try (CommandVariables variables = new CommandVariables()) {
+      ProcessBuilder builder =
+          new ProcessBuilder(spec.command().stream().map(references::resolve).toList())
+              .directory(folder.toFile());
+      variables.addPublished(
+          builder.environment(),
+          run.context().resolvedBy(references),
+          launched.layouts(),
+          run.outputs());
+      try (ChildProcess child = ChildProcess.start(builder, true)) {
+        outcome = spec.idempotent() ? Effect.State.NOT_LANDED : Effect.State.UNKNOWN;
+        int status = await(child);
+        if (status == ExitCode.RETRYABLE.value()) {
+          outcome = Effect.State.NOT_LANDED;
+          throw problem(ExitCode.RETRYABLE, "its command exited with status 75. Launch it again.");
+        }
+        if (status != 0) {
+          throw unfinished(ExitCode.FAILED, "its command exited with status " + status);
+        }
+        outcome = Effect.State.LANDED;
+      }
+    } catch (IOException e) {
+      throw problem(ExitCode.RETRYABLE, IoErrors.describe(e) + ".");
+    } finally {
+      Effect.State known = outcome;
+      Workers.Lease lease = new Workers.Lease(run.runId(), run.context().attempt());
+      Patience.repeat(PATIENCE, () -> ledger.end(lease, EffectLedger.AFTER_PUBLISH, token, known));
+    }
+  }
+
+  private int await(ChildProcess child) {
+    PipelineSpec.Limits limits = launched.definition().limits();
+    long start = System.nanoTime();
+    long renewedAt = start;
+    try {
+      while (!child.endsWithin(POLL)) {
+        long now = System.nanoTime();
+        boolean late = limits.timeout().filter(limit -> now - start > limit.toNanos()).isPresent();
+        if (shuttingDown || late) {
+          child.terminate(GRACE);
+          throw late
+              ? unfinished(ExitCode.FAILED, "its command ran past runtime_config.timeout")
+              : unfinished(ExitCode.RETRYABLE, "the process was told to stop");
+        }
+        if (now - renewedAt > limits.lease().toNanos() / 4) {
+          renewedAt = now;
+          renew();
+        }
+      }
+      return child.waitFor();
+    } catch (InterruptedException e) {
+      child.terminate(GRACE);
+      Thread.currentThread().interrupt();
+      throw unfinished(ExitCode.RETRYABLE, "the thread was interrupted");
+    }
+  }
+
+  private EffectLedger.Start begin() {
+    return Patience.repeat(PATIENCE, () -> ledger.beginDelivery(run.runId(), token));
+  }
+
+  private void renew() {
+    try {
+      ledger.beginDelivery(run.runId(), token);
+    } catch (PipelineException e) {
+      // The command goes on. If the hold runs out, others repeat it only if that is safe.
+    }
+  }
+
+  private PipelineException unfinished(ExitCode code, String cause) {
+    return spec.idempotent()
+        ? problem(code, cause + ". Launch it again to repeat it.")
+        : unknown(cause);
+  }
+
+  private PipelineException unknown(String cause) {
+    return problem(
+        ExitCode.FAILED,
+        "%s, and it is not known whether it landed. Find out, then: pipeline effects settle %s %s --landed|--not-landed --reason TEXT"
+            .formatted(cause, run.runId(), EffectLedger.AFTER_PUBLISH));
+  }
+
+  private static PipelineException problem(ExitCode code, String cause) {
+    return new PipelineException(code, "Cannot finish after_publish: " + cause);
+  }
+}

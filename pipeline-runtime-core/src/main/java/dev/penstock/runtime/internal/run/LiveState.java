@@ -1,0 +1,42 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunState;
+import dev.penstock.runtime.internal.model.Names;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The {@link RunState} that a job is handed. */
+final class LiveState implements RunState {
+  private static final int MAX_NAMES = 100;
+  private static final int MAX_VALUE = 8_000;
+
+  private final Map<String, String> values;
+
+  LiveState(Map<String, String> atClaim) {
+    values = new TreeMap<>(atClaim);
+  }
+
+  @Override
+  public synchronized Optional<String> get(String name) {
+    return Optional.ofNullable(values.get(name));
+  }
+
+  @Override
+  public synchronized void put(String name, String value) {
+    Names.require("state", name);
+    if (value.length() > MAX_VALUE
+        || value.indexOf('\0') >= 0
+        || (values.size() >= MAX_NAMES && !values.containsKey(name))) {
+      throw PipelineException.invalid(
+          "Cannot keep the state '%s': a pipeline has at most %s values, each text of at most %s characters."
+              .formatted(name, MAX_NAMES, MAX_VALUE));
+    }
+    values.put(name, value);
+  }
+
+  synchronized Map<String, String> values() {
+    return new TreeMap<>(values);
+  }
+}

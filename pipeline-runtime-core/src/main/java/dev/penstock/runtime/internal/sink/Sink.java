@@ -1,0 +1,83 @@
+package dev.penstock.runtime.internal.sink;
+
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.SortedMap;
+
+/**
+ * Keeps outputs; found with {@link ServiceLoader}. A version is named by the attempt that staged
+ * it. Implementations are thread-safe, and every method is safe to repeat, except {@link #seal}.
+ */
+public interface Sink {
+  /** What {@code outputs[].sink} calls it. */
+  String name();
+
+  /** The same sink, resolving connection names on this worker. */
+  default Sink using(Connections connections) {
+    return this;
+  }
+
+  /** Makes the attempt's staging folder or table, which readers do not see, and names it. */
+  String stage(Layout layout, String version) throws IOException;
+
+  /**
+   * Turns what was staged into one durable, unchanging version for each slot.
+   *
+   * @param copy whether the writer may still be alive, so that its files cannot be trusted to rest
+   * @throws JobFailure if something staged belongs to none of the slots, or cannot be published
+   */
+  List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+      throws IOException;
+
+  /** Lends a sealed version to an engine that reads files. */
+  <T> T asFiles(Layout layout, Sealed sealed, Reader<T> reader)
+      throws IOException, InterruptedException;
+
+  /**
+   * Confirms that versions are as they were sealed.
+   *
+   * @throws JobFailure if one changed
+   */
+  void verify(Layout layout, List<Sealed> sealed) throws IOException;
+
+  /** The latest decision that each slot has taken in, for those that have taken any. */
+  Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException;
+
+  /** The attempts that have something staged. */
+  Set<String> staged(Layout layout) throws IOException;
+
+  /** Deletes what an attempt that stands so no longer needs; true if that was data. */
+  boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException;
+
+  /**
+   * A sealed version of one slot.
+   *
+   * @param storageRef the folder or table that holds it
+   * @param files the size of each file, by its name below that folder
+   * @param fingerprint whatever else the sink needs to notice a change
+   */
+  record Sealed(
+      Slot slot,
+      String storageRef,
+      SortedMap<String, Long> files,
+      Optional<Long> rows,
+      String fingerprint) {}
+
+  /** Which store decided what. A marker that the store does not know stops its slot. */
+  record Marker(String storeId, long generation, String version) {}
+
+  /** Reads files that may be gone once it returns. */
+  interface Reader<T> {
+    T read(Path directory, List<Path> files) throws InterruptedException;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.penstock.runtime.internal.sink;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import java.io.Closeable;
+import java.io.IOException;
+
+/** A sink that keeps versions side by side. The store's pointer is the truth, and it follows. */
+public interface VersionedSink extends Sink {
+  /** Whether this machine can read a version of a slot. */
+  boolean has(Layout layout, Slot slot, String version) throws IOException;
+
+  /** Excludes every other caller, in any process, for this location; waits a bounded time. */
+  Closeable lock(Layout layout) throws IOException;
+
+  /** Atomically shows a version to readers, and sets the marker. The caller holds the lock. */
+  void show(Layout layout, Slot slot, Marker marker) throws IOException;
+
+  /** Deletes one version of a slot, and says so, unless readers are being shown it. */
+  boolean delete(Layout layout, Slot slot, String version) throws IOException;
+}
