@@ -1,5 +1,7 @@
 package dev.penstock.testkit;
 
+import dev.penstock.testkit.internal.store.DeadLetterCases;
+import dev.penstock.testkit.internal.store.EffectCases;
 import dev.penstock.testkit.internal.store.GateCases;
 import dev.penstock.testkit.internal.store.InputCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
@@ -70,6 +72,20 @@ public abstract class StoreContract {
   @Nested
   class Inputs extends InputCases {
     Inputs() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Effects extends EffectCases {
+    Effects() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class DeadLetters extends DeadLetterCases {
+    DeadLetters() {
       super(StoreContract.this::newStore);
     }
   }

@@ -1,4 +1,4 @@
-/** The contract suite that every store passes. */
+/** The contract suites that every store and every sink passes. */
 @NullMarked
 package dev.penstock.testkit;
 

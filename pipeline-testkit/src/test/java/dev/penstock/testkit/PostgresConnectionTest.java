@@ -16,6 +16,7 @@ import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.support.PostgresServer;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;

@@ -2,17 +2,18 @@ package dev.penstock.testkit;
 
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.support.PostgresServer;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A store in a schema of its own, whose {@code clock_timestamp()} hides the built-in one. */
-final class PostgresFixture implements StoreFixture {
+public final class PostgresFixture implements StoreFixture {
   private static final AtomicInteger SCHEMAS = new AtomicInteger();
 
   private final String schema = "store_" + SCHEMAS.incrementAndGet();
 
-  PostgresFixture() {
+  public PostgresFixture() {
     execute(
         """
         CREATE SCHEMA {s};

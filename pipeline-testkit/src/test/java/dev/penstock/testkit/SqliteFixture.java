@@ -13,11 +13,11 @@ import java.util.Map;
 import org.jdbi.v3.core.Jdbi;
 
 /** A store in a SQLite file. */
-final class SqliteFixture extends Clock implements StoreFixture {
+public final class SqliteFixture extends Clock implements StoreFixture {
   private final Path file;
   private volatile Instant time;
 
-  SqliteFixture(Path folder) {
+  public SqliteFixture(Path folder) {
     file = folder.resolve("store.db");
   }
 

@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** File operations that last through a power cut, or that tolerate another process doing them. */
-final class Disk {
+public final class Disk {
   private Disk() {}
 
   /** Makes a folder and its parents, durably. */
-  static void createDirectories(Path folder) throws IOException {
+  public static void createDirectories(Path folder) throws IOException {
     Path parent = folder.toAbsolutePath().getParent();
     if (parent == null || Files.isDirectory(folder)) {
       return;

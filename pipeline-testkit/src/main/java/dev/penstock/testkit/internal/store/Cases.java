@@ -32,9 +32,11 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CyclicBarrier;
@@ -77,6 +79,7 @@ public abstract class Cases {
   private final Function<Path, StoreFixture> stores;
   private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
 
+  final Map<String, String> variables = new HashMap<>();
   Path folder;
   StoreFixture fixture;
   ControlPlane store;
@@ -111,7 +114,52 @@ public abstract class Cases {
   }
 
   PipelineRuntime.Builder runtime(ControlPlane over) {
-    return PipelineRuntime.builder(over).home(folder.resolve("home")).environment(Map.of());
+    return PipelineRuntime.builder(over).home(folder.resolve("home")).environment(variables);
+  }
+
+  /** A worker that the store does not hear from between its claim and its report. */
+  PipelineRuntime withoutHeartbeats() {
+    Network.Fate dropRenewals =
+        (command, arguments, send) -> {
+          if (command.equals("renew")) {
+            throw Network.dropped();
+          }
+          return send.send();
+        };
+    return runtime(Network.to(store, dropRenewals)).build();
+  }
+
+  /** A worker that throws "died" once the store has carried out this command. */
+  PipelineRuntime dyingAfter(String last) {
+    Network.Fate die =
+        (command, arguments, send) -> {
+          Object reply = send.send();
+          if (command.equals(last)) {
+            throw new IllegalStateException("died");
+          }
+          return reply;
+        };
+    return runtime(Network.to(store, die)).build();
+  }
+
+  /** Loses the reply to each command that is not yet in {@code lost}, and adds it there. */
+  ControlPlane losingFirstReplies(Set<String> lost) {
+    return Network.to(
+        store,
+        (command, arguments, send) -> {
+          Object reply = send.send();
+          if (lost.add(command)) {
+            throw Network.dropped();
+          }
+          return reply;
+        });
+  }
+
+  void reconnectAfter(Runnable restore) {
+    store.close();
+    restore.run();
+    store = closing(fixture.connect());
+    runtime = runtime(store).build();
   }
 
   static Output daily(String asset) {

@@ -121,16 +121,7 @@ public abstract class LaunchCases extends Cases {
   @Test
   void losingTheFirstReplyToEveryCommandChangesNothing() {
     Set<String> lost = ConcurrentHashMap.newKeySet();
-    ControlPlane lossy =
-        Network.to(
-            store,
-            (command, arguments, send) -> {
-              Object reply = send.send();
-              if (lost.add(command)) {
-                throw Network.dropped();
-              }
-              return reply;
-            });
+    ControlPlane lossy = losingFirstReplies(lost);
     Definition.Builder gated = pipeline("orders").output(daily(ASSET).contract(contract()));
 
     RunResult result =

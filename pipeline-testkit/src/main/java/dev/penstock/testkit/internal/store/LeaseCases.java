@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
-import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.store.Attempt;
@@ -206,16 +205,5 @@ public abstract class LeaseCases extends Cases {
     await(
         "the lease is renewed",
         () -> latestRun().leaseExpiresAt().equals(Optional.of(time.plus(SHORT))));
-  }
-
-  private PipelineRuntime withoutHeartbeats() {
-    Network.Fate dropRenewals =
-        (command, arguments, send) -> {
-          if (command.equals("renew")) {
-            throw Network.dropped();
-          }
-          return send.send();
-        };
-    return runtime(Network.to(store, dropRenewals)).build();
   }
 }

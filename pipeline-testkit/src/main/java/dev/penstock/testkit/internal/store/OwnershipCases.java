@@ -85,10 +85,7 @@ public abstract class OwnershipCases extends Cases {
     run(brief, 3, writes("before"));
     Runnable restore = fixture.backUp();
     runtime.execute(another(brief, 3), writes("after"));
-    store.close();
-    restore.run();
-    store = closing(fixture.connect());
-    runtime = runtime(store).build();
+    reconnectAfter(restore);
 
     for (RunRequest request : List.of(request(brief, 3).build(), another(brief, 3))) {
       RunResult stopped = runtime.execute(request, writes("restored"));

@@ -141,21 +141,11 @@ public abstract class PublishCases extends Cases {
 
   @Test
   void aLinkThatAWorkerDidNotLiveToMakeIsMadeByRecoveryOrTheNextLaunch() {
-    ControlPlane dying =
-        Network.to(
-            store,
-            (command, arguments, send) -> {
-              Object reply = send.send();
-              if (command.equals("decide")) {
-                throw new IllegalStateException("died");
-              }
-              return reply;
-            });
     List<Runnable> repairs = List.of(runtime::recover, () -> run(orders(), 2, writes("repeat")));
 
     for (int day = 1; day <= 2; day++) {
       RunRequest request = request(orders(), day).build();
-      assertThatThrownBy(() -> runtime(dying).build().execute(request, writes("decided")))
+      assertThatThrownBy(() -> dyingAfter("decide").execute(request, writes("decided")))
           .hasMessage("died");
       assertThat(read(location(ASSET).resolve("current/" + day(day)))).isEmpty();
       repairs.get(day - 1).run();
