@@ -78,7 +78,8 @@ class CrashTest {
       System.out.println("Passed " + crash);
       return Optional.empty();
     } catch (Exception | AssertionError e) {
-      System.out.println("Failed " + crash + ": " + e);
+      System.out.println("Failed " + crash);
+      e.printStackTrace(System.out);
       return Optional.of(crash + ": " + e);
     }
   }

@@ -207,6 +207,7 @@ final class Scene implements AutoCloseable {
 
   private void wake() {
     try {
+      Files.writeString(folder.resolve("woken"), "");
       if (victim.isAlive()) {
         new ProcessBuilder("sh", "-c", "kill -CONT " + victim.pid()).start().waitFor();
       }

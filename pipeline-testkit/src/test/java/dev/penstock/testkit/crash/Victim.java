@@ -175,6 +175,10 @@ final class Victim {
                 folder.resolve("frozen").toString())
             .start()
             .waitFor();
+        // The signal takes a moment to reach every thread.
+        while (!Files.exists(folder.resolve("woken"))) {
+          Thread.sleep(10);
+        }
       } catch (IOException | InterruptedException e) {
         throw new IllegalStateException(e);
       }

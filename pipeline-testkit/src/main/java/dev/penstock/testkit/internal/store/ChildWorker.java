@@ -77,6 +77,8 @@ public final class ChildWorker implements AutoCloseable {
       new ProcessBuilder("sh", "-c", "kill -STOP \"$0\" && : >\"$1\"", self, ready.toString())
           .start()
           .waitFor();
+      // The signal takes a moment to reach every thread.
+      Cases.await("it is woken", () -> Files.exists(ready.resolveSibling("child.woken")));
       return;
     }
     Files.createFile(ready);
@@ -103,6 +105,11 @@ public final class ChildWorker implements AutoCloseable {
   void signal(String name) throws IOException, InterruptedException {
     Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
     assertThat(kill.waitFor()).as("the status of kill").isZero();
+  }
+
+  void wake() throws IOException, InterruptedException {
+    Files.createFile(ready.resolveSibling("child.woken"));
+    signal("CONT");
   }
 
   int awaitExit() throws InterruptedException {

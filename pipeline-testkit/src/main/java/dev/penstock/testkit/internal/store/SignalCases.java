@@ -50,7 +50,7 @@ public abstract class SignalCases extends Cases {
     fixture.setTime(latestRun().leaseExpiresAt().orElseThrow().plusSeconds(1));
     Paused successor = pause(request(orders(), 3).build(), writes("successor"));
 
-    child.signal("CONT");
+    child.wake();
     assertThat(child.awaitExit()).as("%s", child.output()).isEqualTo(ExitCode.BUSY.value());
     assertThat(child.output()).contains("attempt 1 was taken over by attempt 2");
     assertThat(visible(ASSET, 3)).isEmpty();
