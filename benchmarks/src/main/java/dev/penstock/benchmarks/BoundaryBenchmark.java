@@ -1,10 +1,12 @@
 package dev.penstock.benchmarks;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.penstock.boundary.Boundary;
+import dev.penstock.runtime.internal.run.LogContext;
 import io.github.resilience4j.retry.Retry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.slf4j.MDC;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -16,9 +18,6 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
-import dev.penstock.boundary.Boundary;
-import dev.penstock.runtime.internal.run.LogContext;
-import java.util.concurrent.TimeUnit;
 
 /** The cost of a call that succeeds at once. */
 @BenchmarkMode(Mode.AverageTime)

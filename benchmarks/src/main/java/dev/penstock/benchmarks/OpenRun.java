@@ -1,20 +1,22 @@
 package dev.penstock.benchmarks;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunRequest;
-import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.boundary.internal.directory.Disk;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 
 /** A real run on a store of its own, whose job waits until it is closed. */
 final class OpenRun implements AutoCloseable {
@@ -57,6 +59,10 @@ final class OpenRun implements AutoCloseable {
   public void close() throws IOException {
     closing.countDown();
     ended.join();
-    Disk.deleteTree(home);
+    try (Stream<Path> paths = Files.walk(home)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
   }
 }

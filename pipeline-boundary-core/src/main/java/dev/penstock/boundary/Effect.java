@@ -3,6 +3,7 @@ package dev.penstock.boundary;
 import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.run.Ledger.State;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.text.Plain;
@@ -109,7 +110,8 @@ final class Effect {
   }
 
   private String wayOut() {
+    String word = Names.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
     return "Once you know, run: pipeline effects settle %s %s --landed|--not-landed --reason TEXT"
-        .formatted(run.context().runId(), name);
+        .formatted(run.context().runId(), word);
   }
 }

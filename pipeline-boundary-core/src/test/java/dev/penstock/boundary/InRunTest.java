@@ -91,6 +91,17 @@ class InRunTest {
   }
 
   @Test
+  void aUsersClassifierOnTheClasspathOverridesOurs() {
+    RunResult result =
+        launcher.launch(
+            run -> {
+              throw new SQLException(Failover.MESSAGE, "25006");
+            });
+
+    assertThat(result.exitCode()).isEqualTo(ExitCode.RETRYABLE);
+  }
+
+  @Test
   void aFolderOpenedAsAFileIsLoggedWithNoStack() {
     RunResult result = launcher.launch(run -> Files.readString(home));
 

@@ -85,7 +85,8 @@ class JdbcBoundaryTest {
     JdbcBoundary.Work<Boolean> work =
         connection -> {
           insert(connection);
-          assertThatThrownBy(() -> execute(connection, "SELECT 1 / 0")).isInstanceOf(SQLException.class);
+          assertThatThrownBy(() -> execute(connection, "SELECT 1 / 0"))
+              .isInstanceOf(SQLException.class);
           if (then.equals("commits")) {
             connection.commit();
           } else if (!then.equals("returns")) {

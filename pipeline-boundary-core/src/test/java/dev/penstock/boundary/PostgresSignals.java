@@ -247,7 +247,6 @@ final class PostgresSignals implements AutoCloseable {
   private void exhaustPool(Boundary boundary) throws Exception {
     try (HikariDataSource pool = pool(database().source());
         Connection only = pool.getConnection()) {
-      pool.getHikariConfigMXBean().setConnectionTimeout(250);
       JdbcBoundary.of(boundary, pool).write(Database::count);
     }
   }
@@ -255,21 +254,14 @@ final class PostgresSignals implements AutoCloseable {
   private void poolWithWrongPassword(Boundary boundary) throws Exception {
     PGSimpleDataSource source = database().source();
     try (HikariDataSource pool = pool(source)) {
-      pool.evictConnection(connectThenSpoil(pool, source));
-      pool.getHikariConfigMXBean().setConnectionTimeout(250);
+      wrongPassword(source);
+      pool.setInitializationFailTimeout(-1);
       // Until its first login has been refused, the pool looks merely empty.
       while (catchThrowable(pool::getConnection).getCause() == null) {
         Thread.onSpinWait();
       }
       JdbcBoundary.of(boundary, pool).write(Database::count);
     }
-  }
-
-  private static Connection connectThenSpoil(HikariDataSource pool, PGSimpleDataSource source)
-      throws SQLException {
-    Connection connection = pool.getConnection();
-    wrongPassword(source);
-    return connection;
   }
 
   private Exception interruptPool() throws Exception {
@@ -286,6 +278,7 @@ final class PostgresSignals implements AutoCloseable {
     HikariDataSource pool = new HikariDataSource();
     pool.setDataSource(source);
     pool.setMaximumPoolSize(1);
+    pool.setConnectionTimeout(250);
     return pool;
   }
 

@@ -52,6 +52,12 @@ class RedactionTest {
   }
 
   @Test
+  void aWrapperDoesNotRepeatItsCause() {
+    assertThat(describe(new ExecutionException(new Exception("No")), PUBLIC))
+        .isEqualTo("java.util.concurrent.ExecutionException, caused by java.lang.Exception: No");
+  }
+
+  @Test
   void jdbisBoundValuesAreLeftOut() {
     Throwable thrown =
         catchThrowable(

@@ -86,7 +86,9 @@ final class Description {
     if (quotesData(cause)) {
       return withoutSecrets(facts(cause).map(facts -> type + ": " + facts).orElse(type));
     }
-    return isShown(cause) && !message(cause).isEmpty() ? type + ": " + masked(cause) : type;
+    boolean saysNothing =
+        message(cause).isEmpty() || message(cause).equals(String.valueOf(cause.getCause()));
+    return isShown(cause) && !saysNothing ? type + ": " + masked(cause) : type;
   }
 
   private boolean isShown(Throwable cause) {
