@@ -2,6 +2,7 @@ package dev.penstock.boundary;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.boundary.internal.directory.Disk;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -69,7 +70,7 @@ public final class FileBoundary {
     Call.Step<Path> step =
         progress -> {
           progress.enter(Phase.EXECUTE);
-          makeFolder(folder);
+          Disk.createDirectories(folder);
           Path draft = folder.resolve(".penstock-" + UUID.randomUUID() + ".tmp");
           try {
             fill(draft, file, content);
@@ -83,16 +84,6 @@ public final class FileBoundary {
           return file;
         };
     boundary.call(kind, step, null);
-  }
-
-  /** A file is only as durable as the entries of the folders above it. */
-  private static void makeFolder(Path folder) throws IOException {
-    Path parent = folder.getParent();
-    if (parent != null && !Files.exists(folder)) {
-      makeFolder(parent);
-      Files.createDirectories(folder);
-      sync(parent);
-    }
   }
 
   private static void fill(Path draft, Path file, Content content) throws Exception {
