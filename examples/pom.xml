@@ -15,6 +15,7 @@
 
   <modules>
     <module>weather</module>
+    <module>customers</module>
   </modules>
 
   <properties>
