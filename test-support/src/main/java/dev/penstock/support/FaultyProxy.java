@@ -53,6 +53,11 @@ public final class FaultyProxy implements AutoCloseable {
     faults.add(new Fault(marker, false));
   }
 
+  /** Whether every fault that was asked for has happened. */
+  public boolean isSpent() {
+    return faults.isEmpty();
+  }
+
   @Override
   public void close() throws IOException {
     listener.close();

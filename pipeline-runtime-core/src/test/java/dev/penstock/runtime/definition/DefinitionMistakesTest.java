@@ -76,6 +76,15 @@ class DefinitionMistakesTest {
       outputs: [{asset: a, location: '${env:A:-b}'}] | location '${env:A:-b}' has a reference that is not of the form ${env:NAME}
       outputs: [{asset: a, null_values: [NULL]}] | 'null_values' holds a null; quote it to mean the text
       outputs: [{asset: a, retain: {}}] | 'retain' needs 'versions', 'for' or both
+      outputs: [{asset: a, table: t}] | 'connection' is required
+      outputs: [{asset: a, connection: c}] | 'connection' needs 'sink: jdbc'
+      outputs: [{asset: a, mode: append}] | mode 'append' needs a table: add 'table' and 'connection'
+      outputs: [{asset: a, table: t, connection: c, mode: merge}] | mode 'merge' needs 'keys', the columns that identify a row
+      outputs: [{asset: a, table: t, connection: c, keys: [id]}] | 'keys' needs 'mode: merge'
+      outputs: [{asset: a, table: t, connection: c, format: csv}] | 'format' is for files, not for a table; remove it
+      dead_letters: {location: rejects} | 'dead_letters' needs 'max_rejected', 'max_percent' or both
+      dead_letters: {max_percent: 101} | max_percent '101' is not a number from 0 to 100, such as 0.5
+      after_publish: {command: [sh, x.sh]} | 'after_publish' needs an output to be published
       contracts: {output_schema: c.yaml} | 'contracts' needs exactly one output; give each its 'contract'
       schedule: {grain: daily} | grain 'daily' is not one of: hour, day, week, month
       schedule: {type: cron} | type 'cron' is not one of: external
