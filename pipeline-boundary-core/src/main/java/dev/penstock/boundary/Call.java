@@ -87,6 +87,9 @@ final class Call<T extends @Nullable Object> {
         throw failure(TRANSIENT, threshold.refusal(), "Try again later.");
       }
       T result = tryUntilDone();
+      if (kind == Kind.WRITE) {
+        Progress.landed();
+      }
       threshold.answered();
       scope.meters().succeeded(scope.now() - startedAt);
       return result;
@@ -116,7 +119,7 @@ final class Call<T extends @Nullable Object> {
       tries++;
       Progress progress = new Progress(kind.phase);
       try {
-        return step.run(progress);
+        return kind == Kind.WRITE ? progress.asWrite(step) : step.run(progress);
       } catch (Exception e) {
         Optional<T> landed = recover(FailedTry.of(e, progress, scope));
         if (landed.isPresent()) {

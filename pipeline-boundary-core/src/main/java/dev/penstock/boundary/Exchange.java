@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * One try of an HTTP request.
@@ -51,11 +52,14 @@ record Exchange(
   <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler, Progress progress)
       throws Exception {
     Duration limit = request.timeout().orElse(timeout);
+    AtomicBoolean accepted = new AtomicBoolean();
     CompletableFuture<HttpResponse<T>> pending =
         client.sendAsync(
             HttpRequest.newBuilder(request, (name, value) -> true).timeout(limit).build(),
-            head ->
-                accepts(head.statusCode()) ? handler.apply(head) : BodySubscribers.replacing(null));
+            head -> {
+              accepted.set(accepts(head.statusCode()));
+              return accepted.get() ? handler.apply(head) : BodySubscribers.replacing(null);
+            });
     HttpResponse<T> response;
     try {
       // The client's timeout ends with the headers, and would wait for a stalled body for ever.
@@ -63,7 +67,7 @@ record Exchange(
     } catch (TimeoutException e) {
       throw new HttpTimeoutException("no whole response within " + Plain.duration(limit));
     } catch (ExecutionException e) {
-      if (client.followRedirects() != HttpClient.Redirect.NEVER) {
+      if (accepted.get() || client.followRedirects() != HttpClient.Redirect.NEVER) {
         doubtIfCommitting(progress);
       }
       throw e.getCause() instanceof Exception cause ? cause : e;
@@ -79,7 +83,9 @@ record Exchange(
     throw refusal(request, response, progress);
   }
 
-  /** The failure may be that of a redirect, which came after the change was made. */
+  /**
+   * The failure may be that of a redirect or a body handler, which came after the change was made.
+   */
   private static void doubtIfCommitting(Progress progress) {
     if (progress.phase() == Phase.COMMIT) {
       progress.markPartlyStored();

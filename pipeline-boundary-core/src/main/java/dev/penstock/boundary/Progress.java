@@ -1,9 +1,12 @@
 package dev.penstock.boundary;
 
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import org.jspecify.annotations.Nullable;
 
 /** How far one try has come. An adapter moves it on; for other calls it is the worst case. */
 final class Progress {
+  private static final ThreadLocal<@Nullable Progress> WRITING = new ThreadLocal<>();
+
   private Phase phase;
   private boolean partlyStored;
 
@@ -26,5 +29,30 @@ final class Progress {
 
   boolean isPartlyStored() {
     return partlyStored;
+  }
+
+  /** Makes a try at a write, which the writes nested in it can then find. */
+  <T extends @Nullable Object> T asWrite(Call.Step<T> step) throws Exception {
+    Progress enclosing = WRITING.get();
+    WRITING.set(this);
+    try {
+      return step.run(this);
+    } finally {
+      if (enclosing == null) {
+        WRITING.remove();
+      } else {
+        WRITING.set(enclosing);
+      }
+    }
+  }
+
+  /** Once a write has landed, the one around it cannot fail as if nothing had changed. */
+  static void landed() {
+    Progress enclosing = WRITING.get();
+    if (enclosing == null) {
+      WRITING.remove();
+    } else {
+      enclosing.markPartlyStored();
+    }
   }
 }

@@ -143,6 +143,24 @@ class EffectTest {
     }
   }
 
+  @Test
+  void aWriteIsNotRepeatedWhenAReadAfterItInTheSameEffectFails() {
+    Job job =
+        run ->
+            boundary
+                .in(run)
+                .effect(
+                    "pay",
+                    () -> {
+                      boundary.in(run).write(sent::incrementAndGet);
+                      throw new JobFailure(TRANSIENT, "The status page is down.");
+                    });
+
+    assertThat(failure(launcher.launch(job)).failureClass()).isEqualTo(OUTCOME_UNKNOWN);
+    launcher.launch(job);
+    assertThat(sent).hasValue(1);
+  }
+
   private RunResult loseReply() {
     return launcher.launch(
         run -> boundary.in(run).effect("mail", new Script(new SocketException())::call));

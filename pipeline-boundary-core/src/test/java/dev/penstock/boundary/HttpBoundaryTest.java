@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
+import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
@@ -90,6 +91,15 @@ class HttpBoundaryTest {
 
     assertThat(failure.failureClass()).isEqualTo(OUTCOME_UNKNOWN);
     assertThat(failure.isRetryable()).isTrue();
+  }
+
+  @Test
+  void aPostWhoseAnswerCannotBeSavedIsNotTakenForRefused(@TempDir Path folder) {
+    BodyHandler<Path> nowhere = BodyHandlers.ofFile(folder.resolve("missing/answer"));
+
+    assertThat(failureOf(() -> http.send(api.request("POST"), nowhere)).failureClass())
+        .isEqualTo(OUTCOME_UNKNOWN);
+    assertThat(api.hits).hasSize(1);
   }
 
   @Test

@@ -11,10 +11,12 @@ import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +89,7 @@ final class Launching {
   }
 
   private Optional<Reason> successor(RunRow done) {
-    if (done.isActive()) {
+    if (done.isActive() || awaitsDelivery(done)) {
       return Optional.empty();
     }
     if (ask.reprocess().isPresent()) {
@@ -95,6 +97,17 @@ final class Launching {
     }
     boolean kept = done.publication() == Publication.BLOCKED && ask.keepBlocked();
     return done.isRetryable() && !kept ? Optional.of(Reason.RETRY) : Optional.empty();
+  }
+
+  /** No later run delivers an increment in its place. */
+  private boolean awaitsDelivery(RunRow done) {
+    PipelineSpec kept = records.definition(tx, done);
+    return done.publication() == Publication.PUBLISHED
+        && kept.isIncremental()
+        && kept.afterPublish().isPresent()
+        && EffectRow.lock(tx, done, EffectLedger.AFTER_PUBLISH)
+            .filter(row -> row.state() == Effect.State.LANDED)
+            .isEmpty();
   }
 
   private RunRow open(Reason reason, Optional<RunRow> parent) {
@@ -105,10 +118,7 @@ final class Launching {
             launch.runId(),
             key(),
             parent.map(RunRow::sequence).orElse(0) + 1,
-            parent
-                .filter(earlier -> reason == Reason.RETRY)
-                .map(RunRow::ledgerId)
-                .orElse(launch.runId()),
+            parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(launch.runId()),
             ask.interval(),
             ask.parameters(),
             records.keep(tx, definition),

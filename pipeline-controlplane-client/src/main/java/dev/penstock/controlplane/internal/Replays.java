@@ -35,6 +35,9 @@ final class Replays {
       return Optional.of(
           "it is a run of " + source.context().pipelineId() + ". Launch that pipeline");
     }
+    if (launch.ask().reprocess().isPresent()) {
+      return Optional.of("with --reprocess its records could be added twice. Leave that out");
+    }
     if (source.deadLetters().isEmpty()) {
       return Optional.of("it has no dead letters");
     }

@@ -30,6 +30,8 @@ final class Sql {
       SET LOCAL row_security = off
       """;
 
+  private static final int LONGEST_SILENCE_MILLIS = 3_600_000;
+
   interface Work<T> {
     T run(Sql sql) throws SQLException, IOException;
   }
@@ -56,6 +58,8 @@ final class Sql {
             "the jdbc sink works on PostgreSQL, and this is " + product);
       }
       boolean autoCommit = connection.getAutoCommit();
+      int timeout = connection.getNetworkTimeout();
+      connection.setNetworkTimeout(Runnable::run, timeout == 0 ? LONGEST_SILENCE_MILLIS : timeout);
       connection.setAutoCommit(false);
       try {
         Sql sql = new Sql(connection);
@@ -64,14 +68,21 @@ final class Sql {
         connection.commit();
         return result;
       } finally {
-        reset(connection, autoCommit);
+        reset(connection, autoCommit, timeout);
       }
     } catch (SQLException e) {
       throw new SinkException(
-          Failures.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED),
+          classOf(e, phase),
           Failures.describe(e, Redactor.PATTERNS, Classification.INTERNAL)
               .replaceFirst("\\.$", ""));
     }
+  }
+
+  // Class 54 is a limit that the rows themselves are past, such as the size of an index entry.
+  private static FailureClass classOf(SQLException e, Phase phase) {
+    return String.valueOf(e.getSQLState()).startsWith("54")
+        ? FailureClass.BAD_DATA
+        : Failures.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED);
   }
 
   static String quote(String name) {
@@ -123,10 +134,11 @@ final class Sql {
     return prepared;
   }
 
-  private static void reset(Connection connection, boolean autoCommit) {
+  private static void reset(Connection connection, boolean autoCommit, int timeout) {
     try {
       connection.rollback();
       connection.setAutoCommit(autoCommit);
+      connection.setNetworkTimeout(Runnable::run, timeout);
     } catch (SQLException e) {
       // It is broken, and what broke it is being reported.
     }

@@ -26,8 +26,8 @@ record Target(Layout layout, String schema, String table) {
       """
       SELECT attname, format_type(coalesce(nullif(t.typbasetype, 0), atttypid), NULL),
         attgenerated <> '' OR attidentity = 'a',
-        CASE WHEN attidentity = 'd' THEN format('nextval(%L)',
-          pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname)) END
+        'nextval(' || quote_literal(
+          pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname)) || ')'
       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
       WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
       """;
@@ -36,7 +36,7 @@ record Target(Layout layout, String schema, String table) {
    * A column.
    *
    * @param computed whether only the database may set it
-   * @param identity for an identity column that may be set, the expression of its next value
+   * @param identity for an identity or serial column, the expression of its next value
    */
   record Column(String name, String type, boolean computed, Optional<String> identity) {
     String quoted() {

@@ -16,7 +16,6 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.store.Materialization;
-import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +87,7 @@ final class CommandVariables implements AutoCloseable {
           outputs.stream().filter(output -> output.asset().equals(layout.asset())).toList();
       List<InputAsset> published =
           all.stream()
-              .filter(output -> output.publication() == Publication.PUBLISHED && !output.deleted())
+              .filter(Materialization::isCurrent)
               .<InputAsset>map(
                   output ->
                       new Pin(Slot.of(output), Optional.of(output.version()), output.storageRef()))

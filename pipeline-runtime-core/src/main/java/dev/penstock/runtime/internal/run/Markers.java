@@ -77,8 +77,13 @@ final class Markers {
   }
 
   private static String gone(Layout layout, Slot slot) {
-    return "Cannot use %s: %s lacks what the store published there. %s or, if the data is lost, build it again with --reprocess."
+    return "Cannot use %s: %s lacks what the store published there. %s or, %s."
         .formatted(
-            slot, layout.place(), layout.isInPlace() ? "Check the connection" : "Mount its disk");
+            slot,
+            layout.place(),
+            layout.isInPlace() ? "Check the connection" : "Mount its disk",
+            layout.isIncremental()
+                ? "to go on without the increments that it has lost, add --reprocess; the state does not go back"
+                : "if the data is lost, build it again with --reprocess");
   }
 }

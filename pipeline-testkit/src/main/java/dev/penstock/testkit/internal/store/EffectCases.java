@@ -46,7 +46,9 @@ public abstract class EffectCases extends Cases {
     assertExit(run(pipeline("notify"), 3, this::mail), ExitCode.OK);
     assertThat(sent).hasSize(1);
 
-    runtime.execute(request(pipeline("notify"), 3).reprocess("resend").build(), this::mail);
+    RunRequest resend = request(pipeline("notify"), 3).reprocess("resend").build();
+    runtime.execute(resend, mailThenFail);
+    assertExit(runtime.execute(resend, this::mail), ExitCode.OK);
     assertThat(sent).hasSize(2);
   }
 
@@ -161,6 +163,20 @@ public abstract class EffectCases extends Cases {
     store.effects().settle(unknown.run().runId(), "after_publish", false, "not in the inbox");
     assertExit(run(once, 1, writes("x")), ExitCode.OK);
     assertThat(delivered()).containsExactly("repeated", "once");
+  }
+
+  @Test
+  void aLateDeliveryLeavesOutPartitionsThatHaveSinceBeenReplaced() throws IOException {
+    Definition.Builder delivering =
+        pipeline("orders")
+            .output(daily(ASSET).lastPartitions(2))
+            .afterPublish(script("test -e up || exit 75; ls \"$PIPELINE_OUTPUT_DIR\""), false);
+    run(delivering, 2, writes("old"));
+    run(delivering, 3, writes("new"));
+    Files.createFile(folder.resolve("up"));
+
+    assertExit(run(delivering, 2, writes("old")), ExitCode.OK);
+    assertThat(delivered()).containsExactly("day=2026-07-01");
   }
 
   @Test
