@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>benchmarks</artifactId>
-  <description>JMH benchmarks, which benchmarks/run starts. They are not published.</description>
+  <description>Benchmarks, which benchmarks/run starts. They are not published.</description>
 
   <properties>
     <module.name>dev.penstock.benchmarks</module.name>
@@ -27,6 +27,10 @@
     <dependency>
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-controlplane-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-quality-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -42,9 +42,13 @@ class ArchitectureIT {
                   "io.github.resilience4j..",
                   "javax.crypto..",
                   "javax.net.ssl..")),
-          Map.entry(QUALITY, List.of("de.siegmar.fastcsv..")),
+          Map.entry(
+              QUALITY,
+              List.of("de.siegmar.fastcsv..", "org.duckdb..", "dev.penstock.internal.shaded..")),
           Map.entry(CONTROL_PLANE, List.of("org.jdbi..")),
-          Map.entry("dev.penstock.cli..", List.of(BOUNDARY, QUALITY, CONTROL_PLANE, "picocli..")));
+          Map.entry(
+              "dev.penstock.cli..",
+              List.of(BOUNDARY, QUALITY, CONTROL_PLANE, "picocli..", "javax.xml.stream..")));
 
   private static JavaClasses written;
 

@@ -1,17 +1,16 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Output.columns;
-import static dev.penstock.quality.Output.contract;
-import static dev.penstock.quality.Output.faults;
-import static dev.penstock.quality.Output.result;
+import static dev.penstock.quality.Contracts.columns;
+import static dev.penstock.quality.Contracts.contract;
+import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.Contracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.quality.internal.ContractCheck;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.spi.Contract;
-import dev.penstock.runtime.spi.OutputCheck;
-import dev.penstock.runtime.spi.OutputCheck.Report;
+import dev.penstock.runtime.internal.check.OutputCheck;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
@@ -21,7 +20,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ContractLoadingTest {
-  private final ContractCheck check = new ContractCheck();
 
   @TempDir Path folder;
 
@@ -34,18 +32,18 @@ class ContractLoadingTest {
 
   @Test
   void reportsAllMistakesAtOnce() {
-    Contract contract =
-        columns(
-            "name: a, requird: true",
-            "name: b, logicalType: numbr",
-            "name: c, quality: [{metric: nullValue, mustBe: 0}]",
-            "name: d, quality: [{metric: invalidValues, mustBe: 0, arguments: {patern: x}}]");
-    assertThatThrownBy(() -> check.validate(contract))
+    assertThatThrownBy(
+            () ->
+                columns(
+                    "name: a, requird: true",
+                    "name: b, logicalType: numbr",
+                    "name: c, quality: [{metric: nullValue, mustBe: 0}]",
+                    "name: d, quality: [{metric: invalidValues, mustBe: 0, arguments: {validValues: [a], patern: x}}]"))
         .isInstanceOfSatisfying(
             PipelineException.class, e -> assertThat(e.exitCode()).isEqualTo(ExitCode.INVALID))
         .hasMessage(
             """
-            Cannot load orders.yaml, 4 problems:
+            Cannot load the contract, 4 problems:
               line 6: unknown key 'requird' (closest: required)
               line 7: logicalType 'numbr' is not an ODCS type (closest: number)
               line 8: metric 'nullValue' is not an ODCS metric (closest: nullValues)
@@ -67,10 +65,16 @@ class ContractLoadingTest {
           quality: [{metric: nullValues, mustBe: 0, unit: percnt}] | (closest: percent)
           quality: [{metric: nullValues, rule: rowCount, mustBe: 0}] | keep only one
           quality: [{type: text, metric: nullValues}] | needs 'type: library'
+          logicalType: string, logicalTypeOptions: {pattern: '('} | is not a java.util.regex pattern: Unclosed group
+          logicalType: date, logicalTypeOptions: {format: mm/dd} | is not a DateTimeFormatter pattern for a whole date
+          logicalType: string, items: {logicalType: string} | needs 'logicalType: array'
+          quality: [{metric: invalidValues, mustBe: 0}] | needs 'arguments'
+          quality: [{type: custom, engine: penstock, implementation: {metric: sum, mustBe: 0}}] | integer or number
+          quality: [{type: custom, engine: penstock, implementation: {metric: summ}}] | (closest: sum)
+          relationships: [{to: nowhere}] | must name properties as object.property
           """)
   void refusesWhatWouldBeIgnored(String property, String message) {
-    assertThatThrownBy(() -> check.validate(columns("name: v, " + property)))
-        .hasMessageContaining(message);
+    assertThatThrownBy(() -> columns("name: v, " + property)).hasMessageContaining(message);
   }
 
   @ParameterizedTest
@@ -78,27 +82,21 @@ class ContractLoadingTest {
       delimiter = '|',
       textBlock =
           """
-          logicalType: string, logicalTypeOptions: {pattern: x} | v_pattern
-          logicalType: date, logicalTypeOptions: {format: dd.MM.yyyy} | v_type
-          logicalType: array, items: {logicalType: string} | v_items
-          relationships: [{to: a.b}] | v_relationships
-          quality: [{metric: duplicateValues, mustBe: 0}] | v_duplicate_values
-          quality: [{rule: duplicateCount, mustBe: 0}] | v_duplicate_count
-          quality: [{type: sql, query: select 1, mustBe: 1}] | v_sql
-          quality: [{type: custom, engine: soda, implementation: x}] | v_custom
+          quality: [{rule: looksRight, mustBe: 0}] | v_looks_right
+          quality: [{type: sql, query: select 1; select 2, mustBe: 1}] | v_sql
           quality: [{description: looks right}] | v_rule
           """)
   void anUnsupportedRuleWarnsAndNeverPasses(String property, String id) throws Exception {
-    Contract contract = columns("name: v, " + property);
-    assertThat(check.validate(contract))
+    DataContract contract = columns("name: v, " + property);
+    assertThat(contract.warnings())
         .isNotEmpty()
-        .allMatch(warning -> warning.startsWith("orders.yaml line 6: this engine cannot evaluate"));
+        .allMatch(warning -> warning.matches("the contract line 6: .* will be ERROR"));
     assertThat(faults(new Output(folder).csv("v\n1\n").check(contract))).contains(id + " ERROR");
   }
 
   @Test
   void derivesDistinctIdsAndReadsSeverities() throws Exception {
-    Contract contract =
+    DataContract contract =
         contract(
             """
             quality:
@@ -107,10 +105,7 @@ class ContractLoadingTest {
               - {metric: rowCount, mustBe: 0, severity: Warning}
               - {metric: rowCount, mustBe: 0, severity: low, id: mine}
             """);
-    assertThat(check.validate(contract))
-        .singleElement()
-        .asString()
-        .contains("line 9: severity 'low'");
+    assertThat(contract.warnings()).singleElement().asString().contains("line 9: severity 'low'");
     assertThat(new Output(folder).csv("").check(contract).results())
         .extracting(result -> result.id() + " " + result.severity())
         .containsExactly("row_count INFO", "row_count_2 WARNING", "mine ERROR");
@@ -120,20 +115,19 @@ class ContractLoadingTest {
   void ofSeveralObjectsTheAssetsIsChecked() throws Exception {
     String text = "schema: [{name: other}, {name: %s, properties: [{name: v}]}]";
     Output output = new Output(folder).csv("w\n");
-    assertThat(faults(output.check(new Contract("c.yaml", text.formatted("orders")))))
+    assertThat(faults(output.check(DataContract.parse(text.formatted("orders")))))
         .containsExactly("v_present FAILED 1");
-    assertThat(faults(output.check(new Contract("c.yaml", text.formatted("third")))))
-        .containsExactly("schema ERROR");
+    assertThatThrownBy(() -> output.check(DataContract.parse(text.formatted("third"))))
+        .hasMessageContaining("has the schema objects other, third");
   }
 
   @Test
   void theManualsContractGivesTheResultItShows() throws Exception {
     String page = Files.readString(Path.of("../docs/contracts.md")).replace("\r\n", "\n");
     int start = page.indexOf("```yaml") + "```yaml".length();
-    Contract contract =
-        new Contract("weather.yaml", page.substring(start, page.indexOf("```", start)));
-    assertThat(check.validate(contract)).isEmpty();
-    Report report =
+    DataContract contract = DataContract.parse(page.substring(start, page.indexOf("```", start)));
+    assertThat(contract.warnings()).isEmpty();
+    QualityReport report =
         new Output(folder)
             .csv("origin,hour,wind_speed,temp\nEWR,1,9,39\nEWR,2,999,39\n")
             .check(contract);

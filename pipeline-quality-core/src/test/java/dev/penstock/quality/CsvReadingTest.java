@@ -1,25 +1,18 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Output.columns;
-import static dev.penstock.quality.Output.contract;
-import static dev.penstock.quality.Output.faults;
-import static dev.penstock.quality.Output.result;
+import static dev.penstock.quality.Contracts.columns;
+import static dev.penstock.quality.Contracts.contract;
+import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.Contracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.penstock.quality.internal.rows.Gap;
-import dev.penstock.quality.internal.rows.Row;
-import dev.penstock.quality.internal.rows.RowSink;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.spi.Contract;
-import dev.penstock.runtime.spi.OutputCheck.Report;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,12 +20,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvReadingTest {
   private static final String CLEAN = "id,city,amount\n1,Köln,5\n2,,7\n2,Oslo,11\n";
-  private static final Contract CONTRACT =
+  private static final DataContract CONTRACT =
       columns(
           "name: id, logicalType: integer, primaryKey: true",
           "name: city, required: true",
@@ -68,19 +62,20 @@ class CsvReadingTest {
   @ParameterizedTest
   @MethodSource("savedForms")
   void aSavedFormGivesTheCleanResult(String text) throws Exception {
-    Report clean = output.csv(CLEAN).check(CONTRACT);
+    QualityReport clean = output.csv(CLEAN).check(CONTRACT);
     assertThat(faults(clean))
         .containsExactly(
             "city_required FAILED 1", "amount_maximum FAILED 1", "primary_key FAILED 1");
-    assertThat(output.csv(text).check(CONTRACT)).isEqualTo(clean);
+    assertThat(output.csv(text).check(CONTRACT).results()).isEqualTo(clean.results());
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
   void utf16IsReadWithOrWithoutAMark(String charset) throws Exception {
-    Report clean = output.csv(CLEAN).check(CONTRACT);
+    QualityReport clean = output.csv(CLEAN).check(CONTRACT);
     for (String text : List.of(CLEAN, "\uFEFF" + CLEAN)) {
-      assertThat(output.file("data.csv", text.getBytes(charset)).check(CONTRACT)).isEqualTo(clean);
+      assertThat(output.file("data.csv", text.getBytes(charset)).check(CONTRACT).results())
+          .isEqualTo(clean.results());
     }
   }
 
@@ -108,22 +103,24 @@ class CsvReadingTest {
 
   @Test
   void aLegacyEncodingIsNotGuessed() throws Exception {
-    assertUnreadable(output.file("data.csv", CLEAN.getBytes("windows-1252")), "save it as UTF-8");
+    assertUnreadable(
+        output.file("data.csv", CLEAN.getBytes("windows-1252")),
+        "line 2 is not UTF-8 or UTF-16 text; save it as UTF-8");
   }
 
   @Test
   void aLargeFileIsReadPastItsSample() throws Exception {
     String rows = IntStream.range(0, 100_000).mapToObj(i -> i + ",\"Köln\",1\n").collect(joining());
-    Report report = output.csv("id,city,amount\n" + rows + "0,Oslo,1").check(CONTRACT);
+    QualityReport report = output.csv("id,city,amount\n" + rows + "0,Oslo,1").check(CONTRACT);
     assertThat(faults(report)).containsExactly("primary_key FAILED 1");
-    assertThat(report.recordCount()).isEqualTo(100_001);
+    assertThat(report.rowCount().orElseThrow()).isEqualTo(100_001);
   }
 
   @Test
   void blankRowsWeighAsMuchAsTheRulesTheyDecide() throws Exception {
     output.csv("id,city,amount\n1,Oslo,1\n,,\n");
     assertThat(result(output.check(CONTRACT), "blank_rows").severity()).isEqualTo(Severity.ERROR);
-    Report indifferent = output.check(columns("name: id, unique: true"));
+    QualityReport indifferent = output.check(columns("name: id, unique: true"));
     assertThat(result(indifferent, "blank_rows").severity()).isEqualTo(Severity.INFO);
   }
 
@@ -135,7 +132,7 @@ class CsvReadingTest {
 
   @Test
   void quotingEveryFieldDoesNotHideNulls() throws Exception {
-    Report report =
+    QualityReport report =
         output
             .csv("'id','city'\n'1',''\n".replace('\'', '"'))
             .check(
@@ -147,7 +144,7 @@ class CsvReadingTest {
 
   @Test
   void aTitleIsFoundWithoutColumnNames() throws Exception {
-    Report report =
+    QualityReport report =
         output
             .csv("Orders\n" + CLEAN.replace(',', ';'))
             .check(contract("quality: [{metric: rowCount, mustBe: 3}]"));
@@ -156,7 +153,7 @@ class CsvReadingTest {
 
   @Test
   void namesAreLiteralAndMustBeDistinct() throws Exception {
-    Report report =
+    QualityReport report =
         output
             .csv("a.b,c d,e,e,f,G\n1,2,3,4,5,6\n")
             .check(columns("name: a.b", "name: c_d", "name: e", "name: f", "name: F", "name: g"));
@@ -168,14 +165,14 @@ class CsvReadingTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "\uFEFF", "\n", "id,city,amount", "id,city,amount\n"})
   void aFileMayHaveNoRows(String text) throws Exception {
-    Report report = output.csv(text).check(CONTRACT);
+    QualityReport report = output.csv(text).check(CONTRACT);
     assertThat(faults(report)).isEmpty();
-    assertThat(report.recordCount()).isZero();
+    assertThat(report.rowCount().orElseThrow()).isZero();
   }
 
   @Test
   void keysSpanFilesWithTheirOwnLayouts() throws Exception {
-    Report report =
+    QualityReport report =
         output
             .file("a.csv", "id,city,amount\n1,Oslo,1\n")
             .file("sub/b.TSV", "amount\tid\tcity\n1\t1\tRome\n")
@@ -183,45 +180,49 @@ class CsvReadingTest {
             .file(".a.csv.crc", "x")
             .file("_temporary/c.csv", CLEAN)
             .check(CONTRACT);
-    assertThat(report.recordCount()).isEqualTo(2);
+    assertThat(report.rowCount().orElseThrow()).isEqualTo(2);
     assertThat(result(report, "primary_key").message()).endsWith("1 row (row 1 of sub/b.TSV).");
   }
 
   @Test
-  void anOutputNeedsDataFilesThatAreAllCsv() throws Exception {
+  void anOutputNeedsDataFilesOfAKnownFormat() throws Exception {
     assertUnreadable(output.file("_SUCCESS", ""), "has no data file");
-    assertUnreadable(output.file("part-0", CLEAN), "part-0 is not named as CSV");
-    assertThat(output.inFormat("csv").check(CONTRACT).recordCount()).isEqualTo(3);
-    assertUnreadable(output.file("b.jsonl", "{}"), "b.jsonl is not CSV");
-    assertUnreadable(output.inFormat("parquet"), "format is parquet");
+    assertUnreadable(output.file("part-0", CLEAN), "the name of part-0 does not tell its format");
+    assertThat(output.inFormat("csv").check(CONTRACT).rowCount().orElseThrow()).isEqualTo(3);
+    assertUnreadable(output.file("b.jsonl", "{}"), "b.jsonl is not named as CSV");
+    assertUnreadable(output.file("a.xlsx", ""), "a.xlsx is not csv, jsonl or parquet");
   }
 
   @Test
-  void anInterruptStopsReadingAtTheNextRow() throws Exception {
-    List<String> seen = new ArrayList<>();
-    RowSink sink =
-        new RowSink() {
-          @Override
-          public void begin(String name, Map<String, Gap> gaps) {}
-
-          @Override
-          public void accept(Row row) {
-            seen.add(row.text(0));
-            Thread.currentThread().interrupt();
-          }
-        };
-    var source = new dev.penstock.quality.internal.csv.CsvSource(output.csv(CLEAN));
-    assertThatThrownBy(() -> source.read(List.of("id"), sink))
-        .isInstanceOf(InterruptedException.class);
-    assertThat(seen).containsExactly("1");
-
+  void anInterruptStopsReading() throws Exception {
+    output.csv(CLEAN);
     Thread.currentThread().interrupt();
     assertThatThrownBy(() -> output.check(CONTRACT)).isInstanceOf(InterruptedException.class);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      a;1,5 b;10,25 | v_maximum FAILED 1 | is above 10 in 1 row (row 2)
+      a;1,500 b;2 | v_type FAILED 1 | a comma counts as the decimal sign only where
+      a;1,5 b;2.5 | v_type FAILED 1 | a comma counts as the decimal sign only where
+      a;1,5 b;1.000,5 | v_type FAILED 1 | digits must not be grouped
+      """)
+  void decimalCommasAreReadOnlyWhereTheyAreBeyondDoubt(String rows, String fault, String message)
+      throws Exception {
+    QualityReport report =
+        output
+            .csv("k;v\n" + rows.replace(' ', '\n'))
+            .check(columns("name: v, logicalType: number, logicalTypeOptions: {maximum: 10}"));
+    assertThat(faults(report)).startsWith(fault);
+    assertThat(report.failures().get(0).message()).contains(message);
+  }
+
   private static void assertUnreadable(Output output, String cause) throws Exception {
-    Report report = output.check(CONTRACT);
-    assertThat(report.recordCount()).isNull();
+    QualityReport report = output.check(CONTRACT);
+    assertThat(report.rowCount()).isEmpty();
     assertThat(report.results()).allMatch(result -> result.outcome() == CheckOutcome.ERROR);
     assertThat(result(report, "readable").message()).contains(cause);
   }

@@ -1,27 +1,28 @@
 package dev.penstock.quality;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.CheckOutcome;
-import dev.penstock.runtime.CheckResult;
+import dev.penstock.quality.internal.ContractCheck;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.spi.Contract;
-import dev.penstock.runtime.spi.OutputCheck.Report;
-import dev.penstock.runtime.spi.SealedOutput;
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A folder of files, checked as the runtime would have it checked. */
-final class Output implements SealedOutput {
+final class Output implements Surroundings {
   private final Path directory;
   private Partition partition;
   private Interval interval;
@@ -29,36 +30,6 @@ final class Output implements SealedOutput {
 
   Output(Path directory) {
     this.directory = directory;
-  }
-
-  /** A contract whose one schema object has these lines, from line 5 on. */
-  static Contract contract(String object) {
-    return new Contract(
-        "orders.yaml",
-        "apiVersion: v3.1.0\nkind: DataContract\nschema:\n  - name: orders\n" + object.indent(4));
-  }
-
-  /** A contract with these properties, each the inside of a flow mapping, from line 6 on. */
-  static Contract columns(String... properties) {
-    return contract(
-        Stream.of(properties)
-            .map(it -> "  - {" + it + "}\n")
-            .collect(joining("", "properties:\n", "")));
-  }
-
-  static CheckResult result(Report report, String id) {
-    return report.results().stream()
-        .filter(result -> result.id().equals(id))
-        .findFirst()
-        .orElseThrow(() -> new AssertionError("No " + id + " in " + report));
-  }
-
-  /** The results that did not pass, each as "id OUTCOME observed". */
-  static List<String> faults(Report report) {
-    return report.results().stream()
-        .filter(result -> result.outcome() != CheckOutcome.PASSED)
-        .map(it -> it.id() + " " + it.outcome() + it.observed().map(n -> " " + n).orElse(""))
-        .toList();
   }
 
   Output csv(String text) throws IOException {
@@ -90,51 +61,50 @@ final class Output implements SealedOutput {
     return this;
   }
 
-  Report check(Contract contract) throws InterruptedException {
-    return new ContractCheck().check(contract, this);
+  QualityReport check(DataContract contract) throws InterruptedException {
+    OutputSpec spec =
+        new OutputSpec(
+            "gold.orders",
+            OutputSpec.DEFAULT_SINK,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            0,
+            Optional.of(new Contract("orders.yaml", contract.toYaml())),
+            Optional.ofNullable(format),
+            List.of("NA"),
+            List.of(),
+            new OutputSpec.Retention(1, Duration.ZERO));
+    SealedOutput.Part part =
+        new SealedOutput.Part(
+            Optional.ofNullable(partition),
+            Optional.ofNullable(interval),
+            new Place.Location(directory));
+    OutputCheck.Report report =
+        new ContractCheck()
+            .check(
+                new SealedOutput(spec, List.of(part), ZoneId.of("America/New_York"), false, this))
+            .get(0);
+    return new QualityReport(report.results(), report.recordCount());
   }
 
   @Override
-  public String asset() {
-    return "gold.orders";
+  public List<Long> earlierCounts(Optional<Partition> partition, int last) {
+    return List.of();
   }
 
   @Override
-  public Optional<Partition> partition() {
-    return Optional.ofNullable(partition);
+  public Optional<Surroundings.Counts> counts() {
+    return Optional.empty();
   }
 
   @Override
-  public Optional<Interval> interval() {
-    return Optional.ofNullable(interval);
+  public Optional<BigDecimal> total(String name) {
+    return Optional.empty();
   }
 
   @Override
-  public ZoneId zone() {
-    return ZoneId.of("America/New_York");
-  }
-
-  @Override
-  public Path directory() {
-    return directory;
-  }
-
-  @Override
-  public List<Path> files() {
-    try (Stream<Path> paths = Files.walk(directory)) {
-      return paths.filter(Files::isRegularFile).sorted().toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  @Override
-  public Optional<String> format() {
-    return Optional.ofNullable(format);
-  }
-
-  @Override
-  public List<String> nullValues() {
-    return List.of("NA");
+  public List<Place> related(List<String> names) {
+    return List.of();
   }
 }

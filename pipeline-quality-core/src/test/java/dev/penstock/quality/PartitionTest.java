@@ -1,15 +1,13 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Output.columns;
-import static dev.penstock.quality.Output.faults;
-import static dev.penstock.quality.Output.result;
+import static dev.penstock.quality.Contracts.columns;
+import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.Contracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.spi.Contract;
-import dev.penstock.runtime.spi.OutputCheck.Report;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -17,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PartitionTest {
-  private static final Contract CONTRACT = columns("name: id");
+  private static final DataContract CONTRACT = columns("name: id");
 
   @TempDir Path folder;
 
@@ -28,7 +26,7 @@ class PartitionTest {
 
   @Test
   void aDayRunsInThePipelinesZone() throws Exception {
-    Report report =
+    QualityReport report =
         output(
                 "at=2026-07-03",
                 "2026-07-03",
@@ -46,7 +44,7 @@ class PartitionTest {
 
   @Test
   void aMonthHoldsAllItsDays() throws Exception {
-    Report report =
+    QualityReport report =
         output("at=2026-07-01", "2026-07-01", "2026-07-31", "2026-08-01")
             .covering("2026-07-01T04:00:00Z", "2026-08-01T04:00:00Z")
             .check(CONTRACT);
@@ -55,7 +53,7 @@ class PartitionTest {
 
   @Test
   void anHourRunsInUtc() throws Exception {
-    Report report =
+    QualityReport report =
         output("at=2026-07-03T1630Z", "2026-07-03T1630Z", "2026-07-03 17:29", "2026-07-03T17:30Z")
             .check(CONTRACT);
     assertThat(result(report, "partition").message()).endsWith("1 row (row 3).");

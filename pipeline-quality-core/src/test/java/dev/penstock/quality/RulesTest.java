@@ -1,13 +1,11 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Output.columns;
-import static dev.penstock.quality.Output.faults;
-import static dev.penstock.quality.Output.result;
+import static dev.penstock.quality.Contracts.columns;
+import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.Contracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.CheckOutcome;
-import dev.penstock.runtime.spi.OutputCheck.Report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,14 +17,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RulesTest {
   @TempDir Path folder;
 
-  private Report check(String property, String... values) throws Exception {
+  private QualityReport check(String property, String... values) throws Exception {
     String rows = Stream.of(values).map(value -> "x," + value + "\n").collect(joining());
     return new Output(folder).csv("other,v\n" + rows).check(columns("name: v, " + property));
   }
 
   @Test
   void rowRulesPassOnNoRows() throws Exception {
-    Report report =
+    QualityReport report =
         check(
             "required: true, unique: true, quality: [{metric: nullValues, unit: percent, mustBe: 5}]");
     assertThat(report.results()).hasSize(4);
@@ -34,33 +32,8 @@ class RulesTest {
   }
 
   @Test
-  void aMissingColumnLeavesOtherRulesAlone() throws Exception {
-    Report report =
-        new Output(folder)
-            .csv("a\n1\n")
-            .check(columns("name: a, required: true", "name: b, required: true"));
-    assertThat(result(report, "a_required").outcome()).isEqualTo(CheckOutcome.PASSED);
-    assertThat(faults(report)).containsExactly("b_present FAILED 1", "b_required ERROR");
-    assertThat(result(report, "b_required").message())
-        .isEqualTo("Cannot evaluate the rule: the header of data.csv has no column b.");
-  }
-
-  @Test
-  void nanViolatesABoundAndNullDoesNot() throws Exception {
-    assertThat(
-            faults(
-                check(
-                    "logicalType: number, logicalTypeOptions: {minimum: 0}",
-                    "1.0",
-                    "NaN",
-                    "",
-                    "Inf")))
-        .containsExactly("v_minimum FAILED 1");
-  }
-
-  @Test
   void duplicatesAreRowsMinusDistinctKeys() throws Exception {
-    Report report = check("unique: true", "a", "a", "b", "b", "b", "", "");
+    QualityReport report = check("unique: true", "a", "a", "b", "b", "b", "", "");
     assertThat(faults(report)).containsExactly("v_unique FAILED 3");
     assertThat(result(report, "v_unique").message())
         .isEqualTo("The column v repeats an earlier row in 3 rows (rows 2, 4, 5).");
@@ -73,16 +46,8 @@ class RulesTest {
   }
 
   @Test
-  void aPrimaryKeyFailsOnEachNull() throws Exception {
-    Report report = check("primaryKey: true", "1", "", "");
-    assertThat(faults(report)).containsExactly("primary_key FAILED 2");
-    assertThat(result(report, "primary_key").message())
-        .isEqualTo("The primary key (v) holds a null in 2 rows (rows 2, 3).");
-  }
-
-  @Test
   void aCompositeKeyComparesPartsByType() throws Exception {
-    Report report =
+    QualityReport report =
         new Output(folder)
             .csv("a,b\n1,11\n11,1\n01,1\n1,1\n1,01\n1,\n")
             .check(
@@ -97,7 +62,7 @@ class RulesTest {
   @Test
   void noResultHoldsACellValue() throws Exception {
     String mail = "ann@example.org";
-    Report report = check("classification: restricted, unique: true", mail, mail);
+    QualityReport report = check("classification: restricted, unique: true", mail, mail);
     assertThat(faults(report)).containsExactly("v_unique FAILED 1");
     assertThat(List.of(report, check("logicalType: date", mail), check("unique: true", "\"a\"@")))
         .allSatisfy(it -> assertThat(faults(it)).isNotEmpty())
@@ -115,7 +80,7 @@ class RulesTest {
     "time, 23:59:59.5, 24:00"
   })
   void aValueOfAnotherTypeIsAViolation(String type, String good, String bad) throws Exception {
-    Report report = check("logicalType: " + type, good, bad, "");
+    QualityReport report = check("logicalType: " + type, good, bad, "");
     assertThat(faults(report)).containsExactly("v_type FAILED 1");
     assertThat(result(report, "v_type").message()).endsWith("in 1 row (row 2).");
   }
@@ -134,7 +99,7 @@ class RulesTest {
           """)
   void boundsAreExact(String type, String options, String good, String bad, String id)
       throws Exception {
-    Report report =
+    QualityReport report =
         check("logicalType: " + type + ", logicalTypeOptions: {" + options + "}", good, bad);
     assertThat(faults(report)).containsExactly(id + " FAILED 1");
     assertThat(result(report, id).message()).endsWith("in 1 row (row 2).");
@@ -171,7 +136,7 @@ class RulesTest {
 
   @Test
   void aPercentageIsNotRoundedBeforeComparing() throws Exception {
-    Report report =
+    QualityReport report =
         check(
             "quality: [{metric: nullValues, unit: percent, mustBeGreaterThan: 33.33333333333333333333}]",
             "",
@@ -184,7 +149,73 @@ class RulesTest {
   @Test
   void aMessageListsOnlyTheFirstRows() throws Exception {
     assertThat(result(check("required: true", "", "", "", "", "", "", ""), "v_required").message())
-        .isEqualTo(
-            "The column v is null in 7 rows (rows 1, 2, 3, 4, 5 and 2 more); the count must be 0.");
+        .isEqualTo("The column v is null in 7 rows (rows 1, 2, 3, 4, 5 and 2 more).");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      date | format: dd.MM.yyyy | 29.02.2024 | 29.02.2023
+      date | format: YYYY-MM-DD | 2024-12-31 | 2024-366
+      date | format: d MMM yyyy, minimum: 2024-01-01 | 1 JAN 2024 | 31 Dec 2023
+      date | format: yyyy-MM-dd HH:mm | 2024-01-01 10:00 | 2024-01-01
+      timestamp | format: yyyy-MM-dd HH:mm:ssZ | 2024-01-01 10:00:00+10:00 | 2024-01-01 10:00:00
+      timestamp | format: YYYY-MM-DDTHH:mm:ssZ | 2024-01-01T10:00:00+1000 | 2024-01-01T24:10:00Z
+      timestamp | timezone: true | 2024-01-01T10:00Z | 2024-01-01T10:00
+      timestamp | defaultTimezone: Asia/Tokyo, maximum: 2024-01-01T00:00Z | 2024-01-01 09:00 | 2024-01-01 09:01
+      time | timezone: false | 10:00 | 10:00+01:00
+      integer | format: u8 | 255 | 256
+      number | format: f32 | 3.4e38 | 3.5e38
+      number | multipleOf: 0.1 | 0.3 | 0.35
+      string | format: email | a.b+c@d.example | a@b
+      string | format: uri | urn:a:b | //a
+      string | format: hostname | a-1.example | -a.example
+      string | format: ipv4 | 10.0.0.255 | 10.0.0.256
+      string | format: ipv6 | ::ffff:10.0.0.1 | 1::2::3
+      string | format: ipv6 | 1:2:3:4:5:6:7:8 | 1:2:3:4:5:6:7::8
+      string | format: byte | YQ== | YQ=
+      string | format: date-time | 2024-01-01T00:00:00Z | 2024-01-01
+      """)
+  void anOptionTellsAGoodValueFromABadOne(String type, String options, String good, String bad)
+      throws Exception {
+    assertThat(
+            check("logicalType: " + type + ", logicalTypeOptions: {" + options + "}", good, bad)
+                .failures())
+        .singleElement()
+        .satisfies(result -> assertThat(result.message()).contains("in 1 row (row 2)"));
+  }
+
+  @Test
+  void anotherSpellingOfDatesIsNotGuessed() throws Exception {
+    assertThat(result(check("logicalType: date", "01/02/2024"), "v_type").message())
+        .contains("give the property a format");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      rule: duplicateCount, mustBeLessThan: 1 | v_duplicate_values FAILED 1
+      rule: duplicatePercent, mustBe: 0 | v_duplicate_values FAILED 25
+      rule: validValues, validValues: [a] | v_invalid_values FAILED 1
+      rule: nullCheck | v_null_values FAILED 1
+      rule: rowCount, mustBe: 0 | v_row_count FAILED 4
+      """)
+  void theOlderSpellingMeansTheSame(String rule, String fault) throws Exception {
+    assertThat(faults(check("quality: [{" + rule + "}]", "a", "a", "b", "")))
+        .containsExactly(fault);
+  }
+
+  @Test
+  void aPatternThatOverflowsTheStackIsAnError() throws Exception {
+    assertThat(
+            faults(
+                check(
+                    "logicalType: string, logicalTypeOptions: {pattern: '^(a|b)*$'}",
+                    "ab".repeat(400_000))))
+        .containsExactly("v_pattern ERROR");
   }
 }

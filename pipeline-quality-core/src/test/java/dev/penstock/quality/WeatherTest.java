@@ -1,15 +1,13 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Output.contract;
-import static dev.penstock.quality.Output.faults;
-import static dev.penstock.quality.Output.result;
+import static dev.penstock.quality.Contracts.contract;
+import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.Contracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.spi.Contract;
-import dev.penstock.runtime.spi.OutputCheck.Report;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Days of real hourly weather, each with its own fault. */
 class WeatherTest {
-  private static final Contract CONTRACT =
+  private static final DataContract CONTRACT =
       contract(
           """
           properties:
@@ -37,9 +35,9 @@ class WeatherTest {
 
   @Test
   void anOrdinaryDayPasses() throws Exception {
-    Report report = check(1, 2);
+    QualityReport report = check(1, 2);
     assertThat(faults(report)).isEmpty();
-    assertThat(report.recordCount()).isEqualTo(72);
+    assertThat(report.rowCount().orElseThrow()).isEqualTo(72);
   }
 
   @ParameterizedTest
@@ -51,12 +49,12 @@ class WeatherTest {
   })
   void aFaultyDayFailsOneRule(int month, int day, String id, int observed, Severity severity)
       throws Exception {
-    Report report = check(month, day);
+    QualityReport report = check(month, day);
     assertThat(faults(report)).containsExactly(id + " FAILED " + observed);
     assertThat(result(report, id).severity()).isEqualTo(severity);
   }
 
-  private Report check(int month, int day) throws Exception {
+  private QualityReport check(int month, int day) throws Exception {
     String shared = System.getProperty("penstock.shared", "");
     Path file = Path.of(shared, "data", "weather.csv");
     assumeTrue(!shared.isEmpty(), "penstock.shared does not name a folder with data/weather.csv");

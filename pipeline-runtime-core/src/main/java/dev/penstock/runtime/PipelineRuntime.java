@@ -7,7 +7,6 @@ import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.run.Engine;
 import dev.penstock.runtime.internal.run.Ports;
 import dev.penstock.runtime.spi.EventSubscriber;
-import dev.penstock.runtime.spi.OutputCheck;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -46,12 +45,12 @@ public interface PipelineRuntime {
    */
   List<RunRecord> recover();
 
-  /** Checks and subscribers that are not given are found with {@link ServiceLoader}. */
+  /** Subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {
     private final Store store;
     private final Map<String, DataSource> connections = new HashMap<>();
     private final List<EventSubscriber> subscribers = new ArrayList<>();
-    private Optional<OutputCheck> check = Optional.empty();
+
     private Optional<Path> home = Optional.empty();
     private Map<String, String> environment = System.getenv();
     private MeterRegistry meterRegistry = Metrics.globalRegistry;
@@ -84,11 +83,6 @@ public interface PipelineRuntime {
       return this;
     }
 
-    public Builder check(OutputCheck check) {
-      this.check = Optional.of(check);
-      return this;
-    }
-
     public Builder subscriber(EventSubscriber subscriber) {
       subscribers.add(subscriber);
       return this;
@@ -100,7 +94,7 @@ public interface PipelineRuntime {
       return new Engine(
           store,
           site,
-          Ports.find(check, subscribers, new Connections(connections, environment)),
+          Ports.find(subscribers, new Connections(connections, environment)),
           meterRegistry);
     }
   }

@@ -4,7 +4,8 @@ import java.util.stream.Stream;
 
 /**
  * Counts a run's records, and quarantines those that it cannot use. The counts are in the run's
- * progress, as {@code records.read}, {@code records.written} and {@code records.rejected}.
+ * progress, as {@code records.read}, {@code records.written}, {@code records.filtered} and {@code
+ * records.rejected}.
  */
 public interface Records {
   /** Adds to the records read, which include those rejected. */
@@ -12,6 +13,9 @@ public interface Records {
 
   /** Adds to the records written. If this is never called, the outputs' own counts are used. */
   void written(long count);
+
+  /** Adds to the records that were read and left out on purpose, for a contract to reconcile. */
+  void filtered(long count);
 
   /**
    * Puts a record in the run's dead letters. All three texts go to that file, and nowhere else.

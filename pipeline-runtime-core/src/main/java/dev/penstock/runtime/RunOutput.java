@@ -1,5 +1,6 @@
 package dev.penstock.runtime;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import javax.sql.DataSource;
@@ -51,4 +52,19 @@ public interface RunOutput {
 
   /** As {@link #report(String, long)}, for one of {@link #partitions()}. */
   void report(Partition partition, String location, long recordCount);
+
+  /**
+   * Hands the gate a result that was computed elsewhere, for each partition. It counts as a
+   * contract's does, with or without a contract. Its message is stored, unless the data is
+   * confidential or restricted.
+   *
+   * @throws PipelineException past 10,000 results
+   */
+  void emit(CheckResult result);
+
+  /** As {@link #emit(CheckResult)}, for one of {@link #partitions()}. */
+  void emit(Partition partition, CheckResult result);
+
+  /** States the figure that the contract's {@code controlTotal} rule of this name must find. */
+  void controlTotal(String name, BigDecimal total);
 }

@@ -26,6 +26,8 @@ import picocli.CommandLine.Option;
       RunsCommand.class,
       AssetsCommand.class,
       EffectsCommand.class,
+      CheckCommand.class,
+      ContractCommand.class,
       RecoverCommand.class,
       AuditCommand.class,
       StoreCommand.class

@@ -1,5 +1,7 @@
 package dev.penstock.cli.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
@@ -9,6 +11,7 @@ import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.text.Plain;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -105,6 +108,12 @@ final class Session {
           ExitCode.FAILED,
           "Cannot write to standard output: its disk is full, or its reader has gone.");
     }
+  }
+
+  /** As {@link #print(Object, String)} for text that is meant to be saved, and so must be UTF-8. */
+  void printFile(Object forPrograms, String text) {
+    System.setOut(new PrintStream(System.out, true, UTF_8));
+    print(forPrograms, text.stripTrailing());
   }
 
   /** Returns the status to exit with. */

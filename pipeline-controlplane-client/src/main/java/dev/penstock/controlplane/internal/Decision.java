@@ -64,7 +64,9 @@ final class Decision {
     Map<Slot, Verdict> verdicts =
         submission.versions().stream().collect(toMap(Submission.Version::slot, gate::judge));
     List<String> blockers =
-        verdicts.values().stream()
+        submission.versions().stream()
+            .filter(version -> version.fenced() || hasContract(version))
+            .map(version -> requireNonNull(verdicts.get(version.slot())))
             .filter(gate::blocks)
             .flatMap(verdict -> verdict.checks().stream())
             .filter(c -> c.outcome() != CheckOutcome.PASSED && c.severity() == Severity.ERROR)
@@ -177,5 +179,9 @@ final class Decision {
 
   private boolean isFenced(Layout layout) {
     return versions(layout).stream().anyMatch(Submission.Version::fenced);
+  }
+
+  private boolean hasContract(Submission.Version version) {
+    return definition.output(version.slot().asset()).orElseThrow().contract().isPresent();
   }
 }

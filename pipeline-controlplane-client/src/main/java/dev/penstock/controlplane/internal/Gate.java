@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.spi.Contract;
 import dev.penstock.runtime.store.QualityStatus;
 import java.util.Comparator;
 import java.util.List;
@@ -30,21 +30,24 @@ final class Gate {
   Verdict judge(Submission.Version version) {
     Optional<Contract> contract =
         definition.output(version.slot().asset()).orElseThrow().contract();
-    if (contract.isEmpty()) {
+    Optional<List<Check>> submitted =
+        results.getOrDefault(version.slot(), List.of()).stream()
+            .filter(found -> found.version().equals(version.version()))
+            .map(Submission.Results::checks)
+            .findFirst();
+    List<Check> checks =
+        contract.isEmpty()
+            ? submitted.orElse(List.of())
+            : submitted.filter(found -> version.fenced()).orElse(List.of(missing()));
+    if (contract.isEmpty() && checks.isEmpty()) {
       return Verdict.UNCHECKED;
     }
-    List<Check> checks =
-        results.getOrDefault(version.slot(), List.of()).stream()
-            .filter(found -> found.version().equals(version.version()) && version.fenced())
-            .map(Submission.Results::checks)
-            .findFirst()
-            .orElse(List.of(missing()));
     QualityStatus status =
         checks.stream()
             .map(Gate::status)
             .max(Comparator.naturalOrder())
             .orElse(QualityStatus.PASSED);
-    return new Verdict(status, checks, Optional.of(Ids.digest(contract.get().text())));
+    return new Verdict(status, checks, contract.map(Contract::text).map(Ids::digest));
   }
 
   boolean blocks(Verdict verdict) {

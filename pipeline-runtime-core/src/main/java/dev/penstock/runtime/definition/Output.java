@@ -3,6 +3,7 @@ package dev.penstock.runtime.definition;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** An output of a definition built in Java. Immutable: each method returns a changed copy. */
 public final class Output {
@@ -54,6 +55,16 @@ public final class Output {
   /** An ODCS contract on the classpath. */
   public Output contractResource(String name) {
     return new Output(keys.with("contract", "classpath:" + name));
+  }
+
+  /** An ODCS contract as YAML text, such as {@code DataContract.toYaml()} gives. */
+  public Output contractText(String yaml) {
+    return new Output(keys.with("contract", Map.of("text", yaml)));
+  }
+
+  /** Leaves the contract's custom rules for these engines, such as {@code soda}, to them. */
+  public Output checkedElsewhere(String... engines) {
+    return new Output(keys.with("checked_elsewhere", List.of(engines)));
   }
 
   /** How the contract's engine reads the files, where their names do not say. */

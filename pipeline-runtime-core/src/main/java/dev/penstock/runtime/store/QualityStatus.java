@@ -2,7 +2,7 @@ package dev.penstock.runtime.store;
 
 /** What the checks found, from best to worst. */
 public enum QualityStatus {
-  /** There was no contract. */
+  /** There was no contract, and the job emitted no result. */
   UNCHECKED,
   PASSED,
   /** A rule of severity warning did not pass. */

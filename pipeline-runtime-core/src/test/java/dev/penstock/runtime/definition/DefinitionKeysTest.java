@@ -3,11 +3,11 @@ package dev.penstock.runtime.definition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.spi.Contract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +53,7 @@ class DefinitionKeysTest {
                 0,
                 Optional.empty(),
                 Optional.empty(),
+                List.of(),
                 List.of(),
                 new OutputSpec.Retention(3, Duration.ofDays(30))));
   }
@@ -119,6 +120,7 @@ class DefinitionKeysTest {
                 Optional.of(new Contract("c.yaml", "id: c\n")),
                 Optional.of("csv"),
                 List.of("NA", "null", ""),
+                List.of(),
                 new OutputSpec.Retention(5, Duration.ofDays(7))));
     assertThat(spec.timeline()).isEqualTo(new Timeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
     assertThat(spec.policies())

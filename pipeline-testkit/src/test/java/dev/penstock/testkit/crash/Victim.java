@@ -86,7 +86,7 @@ final class Victim {
                     ? JdbcControlPlane.builder(url)
                     : JdbcControlPlane.builder(watchCommits(real.get("store"))))
                 .open());
-    Ports ports = Ports.find(Optional.empty(), List.of(), watched);
+    Ports ports = Ports.find(List.of(), watched);
     List<Sink> sinks =
         ports.sinks().stream()
             .<Sink>map(

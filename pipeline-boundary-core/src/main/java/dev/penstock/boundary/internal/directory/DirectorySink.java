@@ -1,9 +1,9 @@
 package dev.penstock.boundary.internal.directory;
 
+import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.Closeable;
@@ -41,10 +41,9 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public <T> T asFiles(Layout layout, Sealed sealed, Sink.Reader<T> reader)
-      throws InterruptedException {
+  public Place place(Layout layout, Sealed sealed) {
     Path folder = Path.of(sealed.storageRef());
-    return reader.read(folder, sealed.files().keySet().stream().map(folder::resolve).toList());
+    return new Place.Files(folder, sealed.files().keySet().stream().map(folder::resolve).toList());
   }
 
   @Override

@@ -89,10 +89,6 @@ final class Sql {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  Connection connection() {
-    return connection;
-  }
-
   void execute(String statement) throws SQLException {
     try (Statement plain = connection.createStatement()) {
       plain.execute(statement);
@@ -126,7 +122,7 @@ final class Sql {
     count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
   }
 
-  PreparedStatement prepare(String statement, Object... values) throws SQLException {
+  private PreparedStatement prepare(String statement, Object... values) throws SQLException {
     PreparedStatement prepared = connection.prepareStatement(statement);
     for (int i = 0; i < values.length; i++) {
       prepared.setObject(i + 1, values[i]);

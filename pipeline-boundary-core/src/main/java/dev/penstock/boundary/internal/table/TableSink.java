@@ -3,6 +3,7 @@ package dev.penstock.boundary.internal.table;
 import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -13,8 +14,6 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -62,23 +61,8 @@ public final class TableSink implements InPlaceSink {
   }
 
   @Override
-  public <T> T asFiles(Layout layout, Sealed sealed, Sink.Reader<T> reader)
-      throws IOException, InterruptedException {
-    // Only this user can read a temporary folder.
-    Path folder = Files.createTempDirectory("pipeline-");
-    Path file = folder.resolve("rows.csv");
-    try {
-      Sql.transaction(
-          database(layout),
-          sql -> {
-            CsvExport.write(sql, sealed, file);
-            return file;
-          });
-      return reader.read(folder, List.of(file));
-    } finally {
-      Files.deleteIfExists(file);
-      Files.delete(folder);
-    }
+  public Place place(Layout layout, Sealed sealed) {
+    return new Place.Table(database(layout), sealed.storageRef(), sealed.fingerprint());
   }
 
   @Override

@@ -1,51 +1,93 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.quality.internal.rows.Row;
-import dev.penstock.quality.internal.rows.RowSink;
+import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.value.Limits;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of one file. */
-final class CsvFile {
+public final class CsvFile {
   private static final int SAMPLE_CHARS = 1_000_000;
 
-  private final String name;
-  private final List<String> columns;
-  private final Set<String> nulls;
+  private final String sample;
+  private final Layout layout;
+  private final LineReader lines;
+  private final @Nullable Line names;
 
-  CsvFile(String name, List<String> columns, Set<String> nulls) {
-    this.name = name;
-    this.columns = columns;
-    this.nulls = nulls;
+  /**
+   * Reads up to the header, which is told by the {@code wanted} names. The caller closes {@code
+   * text}.
+   */
+  public CsvFile(Reader text, List<String> wanted) throws IOException, InterruptedException {
+    sample = sample(text);
+    layout = Layout.detect(sample, wanted);
+    PushbackReader whole = new PushbackReader(text, sample.length() + 1);
+    whole.unread(sample.toCharArray());
+    lines = new LineReader(whole, layout.separator(), Limits.COLUMNS);
+    Line line = lines.next();
+    while (line != null && (line.number() < layout.headerLine() || line.filled() == 0)) {
+      line = lines.next();
+    }
+    names = line;
   }
 
-  /** Announces the file to {@code sink} as {@code part}. The caller closes {@code text}. */
-  void read(Reader text, String part, RowSink sink) throws IOException, InterruptedException {
-    String start = sample(text);
-    Layout layout = Layout.detect(start, columns);
-    PushbackReader whole = new PushbackReader(text, start.length() + 1);
-    whole.unread(start.toCharArray());
-    LineReader lines = new LineReader(whole, layout.separator(), LineReader.MAX_COLUMNS);
-    Line names = lines.next();
-    while (names != null && (names.number() < layout.headerLine() || names.filled() == 0)) {
-      names = lines.next();
-    }
+  /** The header's names; none if the file has no text. */
+  public List<String> names() {
+    return names == null ? List.of() : names.texts().stream().map(String::strip).toList();
+  }
+
+  /** Reads the rows of a file that messages call {@code name}. */
+  public void read(String name, Set<String> nulls, Batch batch)
+      throws IOException, UnreadableDataException, InterruptedException {
     if (names == null) {
       return;
     }
-    Header header = new Header(name, names, columns);
+    Header header = new Header("the header of " + name, names.texts(), batch.names(), false);
+    List<Cells> cells = batch.top();
+    BitSet numeric = new BitSet();
+    IntStream.range(0, cells.size())
+        .filter(i -> header.position(i) >= 0 && cells.get(i).column().type().isNumeric())
+        .forEach(i -> numeric.set(header.position(i)));
+    boolean commas = DecimalCommas.areUsed(sample, layout, numeric);
     boolean padded = isPadded(names);
-    sink.begin(part, header.gaps());
     for (Line line = lines.next(); line != null; line = lines.next()) {
-      if (isRow(line, names)) {
-        sink.accept(new CsvRow(line, header, nulls, padded, names.allQuoted()));
+      if (!isRow(line, names)) {
+        continue;
       }
+      for (int i = 0; i < cells.size(); i++) {
+        int position = header.position(i);
+        String text = position < 0 ? null : cell(line.fields().get(position), nulls, padded);
+        if ("".equals(text) && names.allQuoted() && line.allQuoted()) {
+          cells.get(i).doubtful().set(batch.size());
+        }
+        cells
+            .get(i)
+            .add(text != null && commas && numeric.get(position) ? DecimalCommas.swap(text) : text);
+      }
+      batch.describeRow(line.length(), line.isEmpty());
+      batch.endRow();
     }
+    batch.endPart(header.gaps());
+  }
+
+  private static @Nullable String cell(@Nullable String field, Set<String> nulls, boolean padded) {
+    if (field == null || (!padded && nulls.isEmpty())) {
+      return field;
+    }
+    String bare = field.strip();
+    if (nulls.contains(bare) || (padded && bare.isEmpty() && !field.isEmpty())) {
+      return null;
+    }
+    return padded ? bare : field;
   }
 
   private static String sample(Reader text) throws IOException {
@@ -55,7 +97,7 @@ final class CsvFile {
     while (start.length() < SAMPLE_CHARS && (length = text.read(chunk)) >= 0) {
       start.append(chunk, 0, length);
     }
-    return start.substring(!start.isEmpty() && start.charAt(0) == '\uFEFF' ? 1 : 0);
+    return start.toString();
   }
 
   /** In a file written as "a, b, c" the space belongs to the separator. */
@@ -92,33 +134,5 @@ final class CsvFile {
       }
     }
     return Header.fold(line.text(0)).equals(Header.fold(names.text(0)));
-  }
-
-  private record CsvRow(
-      Line line, Header header, Set<String> nulls, boolean padded, boolean quotedHeader)
-      implements Row {
-    @Override
-    public @Nullable String text(int column) {
-      int position = header.position(column);
-      String field = position < 0 ? null : line.fields().get(position);
-      if (field == null) {
-        return null;
-      }
-      String bare = field.strip();
-      if (nulls.contains(bare) || (padded && bare.isEmpty() && !field.isEmpty())) {
-        return null;
-      }
-      return padded ? bare : field;
-    }
-
-    @Override
-    public boolean mayBeNull(int column) {
-      return quotedHeader && line.allQuoted() && "".equals(text(column));
-    }
-
-    @Override
-    public boolean isBlank() {
-      return line.isEmpty();
-    }
   }
 }

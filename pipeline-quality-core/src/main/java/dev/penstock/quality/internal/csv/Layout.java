@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.quality.internal.rows.Header;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.csv;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param number the line of the file on which it starts
  * @param fields null for an unquoted empty field
  * @param allQuoted whether every field is in quotes
+ * @param length of all fields together
  */
-record Line(long number, List<@Nullable String> fields, boolean allQuoted) {
+record Line(long number, List<@Nullable String> fields, boolean allQuoted, int length) {
   int width() {
     return fields.size();
   }
@@ -34,5 +36,9 @@ record Line(long number, List<@Nullable String> fields, boolean allQuoted) {
       }
     }
     return true;
+  }
+
+  List<String> texts() {
+    return IntStream.range(0, width()).mapToObj(this::text).toList();
   }
 }

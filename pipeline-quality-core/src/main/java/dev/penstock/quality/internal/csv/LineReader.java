@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.penstock.quality.internal.value.Limits;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -17,11 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses records within limits. Its failures never quote the text, as FastCSV's own may. */
 final class LineReader {
-  static final int MAX_COLUMNS = 10_000;
-  private static final int MAX_FIELD = 1_000_000;
-  private static final int MAX_ROW = 16_000_000;
   private static final String LONG_FIELD =
-      "has a field past the limit of " + MAX_FIELD + " characters, or a quote that is never closed";
+      "has a field past the limit of "
+          + Limits.FIELD
+          + " characters, or a quote that is never closed";
 
   private final Collector collector;
   private final Iterator<Line> lines;
@@ -37,7 +37,7 @@ final class LineReader {
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .allowUnclosedQuote(false)
             // A field of nothing but quotes takes twice its length.
-            .maxBufferSize(3 * MAX_FIELD)
+            .maxBufferSize(3 * Limits.FIELD)
             .build(collector, text)
             .iterator();
   }
@@ -97,11 +97,11 @@ final class LineReader {
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
       size += length;
       allQuoted &= quoted;
-      if (length > MAX_FIELD) {
+      if (length > Limits.FIELD) {
         throw refuse(LONG_FIELD);
       }
-      if (size > MAX_ROW) {
-        throw refuse("is past the limit of " + MAX_ROW + " characters in a row");
+      if (size > Limits.ROW) {
+        throw refuse("is past the limit of " + Limits.ROW + " characters in a row");
       }
       if (fields.size() == maxColumns) {
         throw refuse("is past the limit of " + maxColumns + " columns");
@@ -141,7 +141,7 @@ final class LineReader {
 
     @Override
     protected Line buildRecord() {
-      return new Line(number, fields, allQuoted);
+      return new Line(number, fields, allQuoted, size);
     }
   }
 }

@@ -1,68 +1,77 @@
 package dev.penstock.quality.internal.model;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** What a rule demands of the data. */
 public sealed interface Constraint {
-  /** The columns without which it cannot be evaluated. */
-  List<Column> columns();
+  /** What must be measured, besides the number of rows. */
+  default Optional<Metric> needs() {
+    return Optional.empty();
+  }
 
-  /** A demand on a single column. */
-  sealed interface OnColumn extends Constraint {
-    Column column();
+  /** A demand on one metric. */
+  sealed interface Measured extends Constraint {
+    Metric metric();
 
     @Override
-    default List<Column> columns() {
-      return List.of(column());
+    default Optional<Metric> needs() {
+      return Optional.of(metric());
     }
   }
 
-  /** The data has the column. */
-  record Present(Column column) implements OnColumn {}
+  /** A demand that a figure meets a threshold. */
+  sealed interface Limited extends Constraint {
+    Threshold threshold();
+  }
 
-  /** Every value is null or of the column's type. */
-  record Typed(Column column) implements OnColumn {}
+  record Present(Metric.Presence metric) implements Measured {}
 
-  /** No value is null. */
-  record Required(Column column) implements OnColumn {}
+  /** The number of rows that the metric counts, or their percentage, meets a threshold. */
+  record Counted(Metric metric, Threshold threshold, boolean percent) implements Measured, Limited {
+    public static Counted none(Metric metric) {
+      return new Counted(metric, Threshold.NONE, false);
+    }
 
-  /** No value other than null occurs twice. */
-  record Unique(Column column) implements OnColumn {}
+    public static Counted none(Column column, Demand... demands) {
+      return none(new Metric.Violations(column, List.of(demands)));
+    }
+  }
+
+  record Figure(Metric.Aggregate metric, Kind kind, Threshold threshold)
+      implements Measured, Limited {
+    public enum Kind {
+      SUM,
+      MEAN,
+      MIN,
+      MAX
+    }
+  }
+
+  /** The newest value is at most this long before the end of what the data covers. */
+  record Fresh(Metric.Aggregate metric, Duration within) implements Measured {}
+
+  record Sql(Metric.Query metric, Threshold threshold) implements Measured, Limited {}
+
+  record RowCount(Threshold threshold) implements Limited {}
+
+  /** The percentage by which the row count differs from the mean of the last publications. */
+  record Change(int last, Threshold threshold) implements Limited {}
+
+  /** Every record that was read is written, rejected or filtered. */
+  record Reconciles() implements Constraint {}
+
+  /** A column's sum, or else the number of rows, is a figure that the job states. */
+  record ControlTotal(String name, Optional<Metric> needs) implements Constraint {}
+
+  /** A custom rule for another engine. */
+  record Foreign(String engine, String implementation) implements Constraint {}
 
   /**
-   * No value lies beyond a limit.
+   * Valid ODCS that has no meaning here. It is kept so that it never passes unnoticed.
    *
-   * @param limit a finite value, spelled as the column's type requires
+   * @param cause a clause
    */
-  record Bounded(Column column, Bound bound, String limit) implements OnColumn {}
-
-  /** The number of nulls, or their percentage of all rows, meets a threshold. */
-  record NullValues(Column column, Threshold threshold, boolean percent) implements OnColumn {}
-
-  /** No part of the key is null, and no key occurs twice. */
-  record PrimaryKey(List<Column> columns) implements Constraint {
-    public PrimaryKey {
-      columns = List.copyOf(columns);
-    }
-  }
-
-  /** The number of rows meets a threshold. */
-  record RowCount(Threshold threshold) implements Constraint {
-    @Override
-    public List<Column> columns() {
-      return List.of();
-    }
-  }
-
-  /**
-   * Valid ODCS that the model cannot express. It is kept so that it never passes unnoticed.
-   *
-   * @param subject completes "cannot evaluate ..."
-   */
-  record Unsupported(String subject) implements Constraint {
-    @Override
-    public List<Column> columns() {
-      return List.of();
-    }
-  }
+  record Unsupported(String cause) implements Constraint {}
 }

@@ -4,8 +4,6 @@ import java.util.Set;
 
 /** Ids of the results that no contract asks for. A rule never has one of them. */
 public final class ReservedIds {
-  /** No schema object describes the asset. */
-  public static final String SCHEMA = "schema";
 
   /** The data cannot be read to its end. */
   public static final String READABLE = "readable";
@@ -16,7 +14,7 @@ public final class ReservedIds {
   /** Every row belongs to the output's partition. */
   public static final String PARTITION = "partition";
 
-  public static final Set<String> ALL = Set.of(SCHEMA, READABLE, BLANK_ROWS, PARTITION);
+  public static final Set<String> ALL = Set.of(READABLE, BLANK_ROWS, PARTITION);
 
   private ReservedIds() {}
 }

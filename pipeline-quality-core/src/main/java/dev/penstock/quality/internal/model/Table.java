@@ -1,14 +1,46 @@
 package dev.penstock.quality.internal.model;
 
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** One schema object of a contract. Its {@code physicalName} is its name if it has no other. */
-public record Table(String name, String physicalName, List<Rule> rules) {
-  public Table {
-    rules = List.copyOf(rules);
+/**
+ * One schema object of a contract.
+ *
+ * @param physicalName its name, if it has no other
+ * @param columns the nested ones too, each after its parent
+ * @param sensitive the columns that are classified as confidential or restricted
+ */
+public record Table(
+    String name,
+    String physicalName,
+    List<Column> columns,
+    Set<Column> sensitive,
+    List<TableRule> rules) {
+  /** The name, and the physical name if that is another. */
+  public List<String> names() {
+    return Stream.of(name, physicalName).distinct().toList();
   }
 
-  boolean isNamed(String candidate) {
+  public boolean isNamed(String candidate) {
     return name.equalsIgnoreCase(candidate) || physicalName.equalsIgnoreCase(candidate);
+  }
+
+  public List<Column> topColumns() {
+    return columns.stream().filter(column -> column.parent().isEmpty()).toList();
+  }
+
+  public Table keeping(Predicate<TableRule> kept) {
+    return new Table(name, physicalName, columns, sensitive, rules.stream().filter(kept).toList());
+  }
+
+  public Table with(TableRule rule) {
+    return new Table(
+        name,
+        physicalName,
+        columns,
+        sensitive,
+        Stream.concat(rules.stream(), Stream.of(rule)).toList());
   }
 }

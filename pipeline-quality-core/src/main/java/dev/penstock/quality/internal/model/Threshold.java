@@ -11,25 +11,35 @@ import java.util.List;
 public record Threshold(Operator operator, List<BigDecimal> operands) {
   /** The comparisons of ODCS. A range does not include its ends. */
   public enum Operator {
-    EQUAL("must be %s"),
-    NOT_EQUAL("must not be %s"),
-    GREATER("must be greater than %s"),
-    AT_LEAST("must be at least %s"),
-    LESS("must be less than %s"),
-    AT_MOST("must be at most %s"),
-    BETWEEN("must be strictly between %s and %s"),
-    NOT_BETWEEN("must not be strictly between %s and %s");
+    EQUAL("mustBe", "must be %s"),
+    NOT_EQUAL("mustNotBe", "must not be %s"),
+    GREATER("mustBeGreaterThan", "must be greater than %s"),
+    AT_LEAST("mustBeGreaterOrEqualTo", "must be at least %s"),
+    LESS("mustBeLessThan", "must be less than %s"),
+    AT_MOST("mustBeLessOrEqualTo", "must be at most %s"),
+    BETWEEN("mustBeBetween", "must be strictly between %s and %s"),
+    NOT_BETWEEN("mustNotBeBetween", "must not be strictly between %s and %s");
 
+    private final String key;
     private final String wording;
 
-    Operator(String wording) {
+    Operator(String key, String wording) {
+      this.key = key;
       this.wording = wording;
+    }
+
+    /** As a contract spells it. */
+    public String key() {
+      return key;
     }
 
     public boolean takesRange() {
       return this == BETWEEN || this == NOT_BETWEEN;
     }
   }
+
+  /** What a rule without a threshold allows of violations. */
+  public static final Threshold NONE = new Threshold(Operator.EQUAL, List.of(BigDecimal.ZERO));
 
   public Threshold {
     operands = List.copyOf(operands);
@@ -57,6 +67,13 @@ public record Threshold(Operator operator, List<BigDecimal> operands) {
       case BETWEEN -> first > 0 && last < 0;
       case NOT_BETWEEN -> first <= 0 || last >= 0;
     };
+  }
+
+  /** Whether only a count of zero meets it, so that each single violation fails its rule. */
+  public boolean allowsNone() {
+    return (operator == Operator.EQUAL || operator == Operator.AT_MOST || operator == Operator.LESS)
+        && isMetBy(0)
+        && !isMetBy(1);
   }
 
   /** Such as "must be at least 1". */

@@ -19,6 +19,8 @@ enum DescriptiveKeys {
       partitionKeyPosition classification encryptedName transformSourceObjects transformLogic
       transformDescription examples criticalDataElement authoritativeDefinitions
       customProperties"""),
+  ENUM_VALUE("id label description tags authoritativeDefinitions customProperties"),
+  RELATIONSHIP("id description customProperties"),
   RULE(
       """
       description dimension method businessImpact schedule scheduler tags unit

@@ -8,7 +8,14 @@ import java.util.Set;
 /** Refuses a rule whose value was left out, which {@link Fields} would read as no rule at all. */
 final class EmptyValues {
   private static final Set<String> HOLDERS =
-      Set.of("schema", "properties", "logicalTypeOptions", "quality");
+      Set.of(
+          "schema",
+          "properties",
+          "logicalTypeOptions",
+          "quality",
+          "items",
+          "arguments",
+          "implementation");
   private static final Set<String> DECISIVE =
       Set.of(
           "logicalType",
@@ -24,6 +31,13 @@ final class EmptyValues {
           "pattern",
           "format",
           "multipleOf",
+          "minItems",
+          "maxItems",
+          "uniqueItems",
+          "minProperties",
+          "maxProperties",
+          "validValues",
+          "missingValues",
           "unit");
 
   private EmptyValues() {}

@@ -1,23 +1,20 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.DataContract;
+import dev.penstock.quality.internal.model.Schema;
 import dev.penstock.quality.internal.model.Table;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.yaml.Fields;
 import dev.penstock.runtime.internal.yaml.Node;
 import dev.penstock.runtime.internal.yaml.Problems;
 import dev.penstock.runtime.internal.yaml.Yaml;
-import dev.penstock.runtime.spi.Contract;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Loads a contract written in ODCS v3.0 to v3.2. */
 public final class OdcsLoader {
   private static final Pattern API_VERSION = Pattern.compile("v?3\\.[0-2](\\.\\d+)?");
-
-  /** A contract, and what its author should know about it, in line order. */
-  public record Loaded(DataContract contract, List<String> warnings) {}
 
   private OdcsLoader() {}
 
@@ -26,26 +23,31 @@ public final class OdcsLoader {
    *
    * @throws PipelineException listing every mistake with its line
    */
-  public static Loaded load(Contract source) {
+  public static Schema load(Contract source) {
     Problems problems = new Problems(source.name());
-    Warnings warnings = new Warnings(source.name());
-    Node tree = Yaml.parse(source.text(), problems);
+    return load(source.name(), Yaml.parse(source.text(), problems), problems);
+  }
+
+  /** As {@link #load(Contract)}, for maps and lists that were built in Java and have no lines. */
+  public static Schema load(String name, Map<String, ?> document) {
+    return load(name, Node.of(document), new Problems(name));
+  }
+
+  private static Schema load(String name, Node tree, Problems problems) {
+    Warnings warnings = new Warnings(name);
     EmptyValues.refuse(tree, problems);
     Fields root = Fields.of(tree, "a contract", problems);
     checkStandard(root);
-    List<Table> tables =
-        root.mappings("schema").stream().map(object -> table(object, warnings)).toList();
-    if (tables.isEmpty()) {
+    List<ObjectLoader> objects =
+        root.mappings("schema").stream().map(object -> new ObjectLoader(object, warnings)).toList();
+    if (objects.isEmpty()) {
       root.problem("schema", "'schema' must list an object, or there is nothing to check");
-    } else if (tables.size() > 1) {
-      warnings.add(
-          root.line("schema"),
-          "of %s schema objects only the one named like the asset is checked; if there is none, this engine cannot evaluate the contract"
-              .formatted(tables.size()));
     }
+    objects.forEach(ObjectLoader::load);
+    List<Table> tables = objects.stream().map(object -> object.finish(objects)).toList();
     DescriptiveKeys.CONTRACT.refuseOthers(root);
     problems.throwIfAny();
-    return new Loaded(new DataContract(tables), warnings.inLineOrder());
+    return new Schema(tables, warnings.inLineOrder());
   }
 
   private static void checkStandard(Fields root) {
@@ -56,25 +58,5 @@ public final class OdcsLoader {
             version ->
                 root.problem(
                     "apiVersion", "apiVersion '" + version + "' is not ODCS v3.0 to v3.2"));
-  }
-
-  private static Table table(Fields object, Warnings warnings) {
-    String name = object.requiredText("name");
-    String physicalName = object.text("physicalName").orElse(name);
-    if (object.text("logicalType").filter(type -> !type.equalsIgnoreCase("object")).isPresent()) {
-      object.problem("logicalType", "the logicalType of a schema object must be object");
-    }
-    RuleList rules = new RuleList(warnings);
-    List<Column> key = new PropertyLoader(rules, warnings).loadAll(object);
-    if (!key.isEmpty()) {
-      rules.imply("primary_key", new Constraint.PrimaryKey(key));
-    }
-    if (!object.mappings("relationships").isEmpty()) {
-      rules.unsupported(
-          object.line("relationships"), "relationships", "the relationships of " + name);
-    }
-    new QualityLoader(rules, warnings, null).loadAll(object);
-    DescriptiveKeys.OBJECT.refuseOthers(object);
-    return new Table(name, physicalName, rules.withDistinctIds());
   }
 }

@@ -1,8 +1,9 @@
 package dev.penstock.quality.internal.odcs;
 
 import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.ReservedIds;
-import dev.penstock.quality.internal.model.Rule;
+import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.runtime.Severity;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +13,7 @@ import java.util.Map;
 
 /** Collects the rules of one schema object, and keeps their ids distinct. */
 final class RuleList {
-  private record Draft(Rule rule, boolean named, int line) {}
+  private record Draft(TableRule rule, boolean named) {}
 
   private final Warnings warnings;
   private final List<Draft> drafts = new ArrayList<>();
@@ -23,26 +24,24 @@ final class RuleList {
 
   /** Adds a rule that follows from the schema. Such a rule always blocks. */
   void imply(String id, Constraint constraint) {
-    add(0, new Rule(id, Severity.ERROR, constraint), false);
+    add(new TableRule(id, Severity.ERROR, constraint, 0), false);
   }
 
-  /** Adds a rule that follows from the schema and cannot be evaluated. */
-  void unsupported(int line, String id, String subject) {
-    add(line, new Rule(id, Severity.ERROR, new Constraint.Unsupported(subject)), false);
+  /** Adds a rule, which follows from the schema, that no value breaks the demands. */
+  void imply(Described property, String word, Demand... demands) {
+    imply(property.id(word), Constraint.Counted.none(property.column(), demands));
   }
 
   /** Adds a rule; it is {@code named} if the author chose its id. */
-  void add(int line, Rule rule, boolean named) {
-    drafts.add(new Draft(rule, named, line));
+  void add(TableRule rule, boolean named) {
+    drafts.add(new Draft(rule, named));
     if (rule.constraint() instanceof Constraint.Unsupported unsupported) {
-      warnings.add(
-          line,
-          "this engine cannot evaluate " + unsupported.subject() + ", so its result will be ERROR");
+      warnings.add(rule.line(), unsupported.cause() + ", so the result will be ERROR");
     }
   }
 
   /** The rules in order. Where ids clash, an author's id goes first and the rest get a number. */
-  List<Rule> withDistinctIds() {
+  List<TableRule> withDistinctIds() {
     Map<String, Integer> owners = new HashMap<>();
     ReservedIds.ALL.forEach(id -> owners.put(id, -1));
     for (boolean named : List.of(true, false)) {
@@ -53,18 +52,18 @@ final class RuleList {
       }
     }
     Map<String, Integer> lastNumber = new HashMap<>();
-    List<Rule> rules = new ArrayList<>();
+    List<TableRule> rules = new ArrayList<>();
     for (Draft draft : drafts) {
-      Rule rule = draft.rule();
+      TableRule rule = draft.rule();
       String id = rule.id();
       while (owners.computeIfAbsent(id, free -> rules.size()) != rules.size()) {
         id = rule.id() + "_" + (lastNumber.merge(rule.id(), 1, Integer::sum) + 1);
       }
       if (draft.named() && !id.equals(rule.id())) {
         warnings.add(
-            draft.line(), "the id '" + rule.id() + "' is taken, so this rule is reported as " + id);
+            rule.line(), "the id '" + rule.id() + "' is taken, so this rule is reported as " + id);
       }
-      rules.add(new Rule(id, rule.severity(), rule.constraint()));
+      rules.add(new TableRule(id, rule.severity(), rule.constraint(), rule.line()));
     }
     return rules;
   }

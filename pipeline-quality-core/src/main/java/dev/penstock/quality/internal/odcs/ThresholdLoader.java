@@ -24,8 +24,8 @@ final class ThresholdLoader {
     }
     Optional<List<BigDecimal>> operands =
         operator.get().takesRange()
-            ? range(rule, key(operator.get()), warnings)
-            : rule.parsed(key(operator.get()), Words::number).map(List::of);
+            ? range(rule, operator.get().key(), warnings)
+            : rule.parsed(operator.get().key(), Words::figure).map(List::of);
     return operands.map(numbers -> new Threshold(operator.get(), numbers));
   }
 
@@ -36,15 +36,15 @@ final class ThresholdLoader {
       rule.problem("mustBe", "the rule needs an operator, such as 'mustBe: 0'");
     } else if (given.size() > 1) {
       rule.problem(
-          key(given.get(1)),
-          "a rule takes one operator; give '" + key(given.get(1)) + "' a rule of its own");
+          given.get(1).key(),
+          "a rule takes one operator; give '" + given.get(1).key() + "' a rule of its own");
     }
     return given.size() == 1 ? Optional.of(given.get(0)) : Optional.empty();
   }
 
   /** The operators that the rule has. */
   static List<Operator> given(Fields rule) {
-    return Stream.of(Operator.values()).filter(operator -> rule.has(key(operator))).toList();
+    return Stream.of(Operator.values()).filter(operator -> rule.has(operator.key())).toList();
   }
 
   private static Optional<List<BigDecimal>> range(Fields rule, String key, Warnings warnings) {
@@ -65,18 +65,5 @@ final class ThresholdLoader {
         "%s does not count %s and %s themselves as between, though some tools do"
             .formatted(key, ends.get(0), ends.get(1)));
     return Optional.of(ends);
-  }
-
-  private static String key(Operator operator) {
-    return switch (operator) {
-      case EQUAL -> "mustBe";
-      case NOT_EQUAL -> "mustNotBe";
-      case GREATER -> "mustBeGreaterThan";
-      case AT_LEAST -> "mustBeGreaterOrEqualTo";
-      case LESS -> "mustBeLessThan";
-      case AT_MOST -> "mustBeLessOrEqualTo";
-      case BETWEEN -> "mustBeBetween";
-      case NOT_BETWEEN -> "mustNotBeBetween";
-    };
   }
 }

@@ -1,17 +1,21 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Bound;
-import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.model.Spelling;
+import dev.penstock.quality.internal.value.TimeFormats;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.yaml.Fields;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Turns one property's {@code logicalType} and {@code logicalTypeOptions} into rules. */
+/** Reads one property's {@code logicalType}, and how its values are spelled. */
 final class TypeLoader {
-  private static final List<String> TYPES =
+  private static final List<String> WORDS =
       List.of(
           "string",
           "integer",
@@ -27,140 +31,94 @@ final class TypeLoader {
 
   private final Fields fields;
   private final Fields options;
+  private final Warnings warnings;
   private final Optional<String> word;
-  private final Optional<LogicalType> type;
+  private final LogicalType type;
+  private final Spelling spelling;
 
-  TypeLoader(Fields fields) {
+  TypeLoader(Fields fields, Warnings warnings) {
     this.fields = fields;
-    this.options = fields.mapping("logicalTypeOptions");
-    this.word = fields.parsed("logicalType", Words.oneOf(TYPES, "an ODCS type"));
-    this.type =
-        Stream.of(LogicalType.values())
-            .filter(known -> known.name().equalsIgnoreCase(word.orElse("")))
-            .findFirst();
+    this.warnings = warnings;
+    options = fields.mapping("logicalTypeOptions");
+    word = fields.parsed("logicalType", Words.oneOf(WORDS, "an ODCS type"));
+    type = typeOf(word, fields, options);
+    spelling = type.isTemporal() ? spellingOf(type, options, warnings) : Spelling.ISO;
   }
 
-  /** The type as which the column's values can be compared. */
-  LogicalType comparedAs() {
-    return type.filter(known -> respelling().isEmpty()).orElse(LogicalType.STRING);
+  LogicalType type() {
+    return type;
   }
 
-  void addRules(Property property, RuleList rules) {
-    if (word.isEmpty()) {
-      if (fields.has("logicalTypeOptions") && !fields.has("logicalType")) {
-        fields.problem("logicalTypeOptions", "'logicalTypeOptions' needs a 'logicalType'");
-      }
-      return;
-    }
-    if (type.isPresent() && respelling().isEmpty()) {
-      rules.imply(property.id("type"), new Constraint.Typed(property.column()));
-    } else {
-      rules.unsupported(
-          fields.line("logicalType"), property.id("type"), subject("type " + word.get(), property));
-    }
-    if (isTemporal() || is(LogicalType.INTEGER) || is(LogicalType.NUMBER)) {
-      addBounds(
-          property, rules, "minimum", "exclusiveMinimum", Bound.MINIMUM, Bound.EXCLUSIVE_MINIMUM);
-      addBounds(
-          property, rules, "maximum", "exclusiveMaximum", Bound.MAXIMUM, Bound.EXCLUSIVE_MAXIMUM);
-    }
-    for (String option : unsupportedOptions(word.get())) {
-      if (demands(option)) {
-        rules.unsupported(
-            options.line(option),
-            property.id(option.equals("required") ? "requiredProperties" : option),
-            "the option " + option + " of " + property.name());
-      }
-    }
-    options.refuseUnknownKeys();
+  Spelling spelling() {
+    return spelling;
   }
 
-  private void addBounds(
-      Property property, RuleList rules, String key, String strictKey, Bound bound, Bound strict) {
-    // In ODCS v3.0 the exclusive key is a flag on the inclusive one, not a limit of its own.
-    Optional<String> flag = options.text(strictKey).filter(text -> text.matches("(?i)true|false"));
-    if (flag.filter("true"::equalsIgnoreCase).isPresent()) {
-      if (!options.has(key)) {
-        options.problem(strictKey, "'" + strictKey + ": true' needs a '" + key + "'");
-      }
-      addBound(property, rules, key, strict);
-      return;
-    }
-    addBound(property, rules, key, bound);
-    if (flag.isEmpty()) {
-      addBound(property, rules, strictKey, strict);
+  void addRules(Described property, RuleList rules) {
+    if (word.isPresent()) {
+      rules.imply(property, "type", new Demand.OfType());
+      new OptionsLoader(options, property, rules, warnings).load(word.get().equals("vector"));
+    } else if (fields.has("logicalTypeOptions") && !fields.has("logicalType")) {
+      fields.problem("logicalTypeOptions", "'logicalTypeOptions' needs a 'logicalType'");
     }
   }
 
-  private void addBound(Property property, RuleList rules, String key, Bound bound) {
-    if (!options.has(key)) {
-      return;
-    }
-    String id = property.id(bound.name());
-    if (respelling().isPresent()) {
-      rules.unsupported(options.line(key), id, subject(key, property));
-      return;
-    }
-    options
-        .parsed(key, this::limit)
-        .ifPresent(
-            limit -> rules.imply(id, new Constraint.Bounded(property.column(), bound, limit)));
-  }
-
-  private String limit(String text) {
-    if (!isTemporal()) {
-      return Words.number(text).toString();
-    }
-    if (Value.read(comparedAs(), text) instanceof Value.Exact) {
-      return text.strip();
-    }
-    throw new IllegalArgumentException("is not " + comparedAs().description());
-  }
-
-  /** The option, if any, under which reading the column as plain ISO 8601 would misjudge it. */
-  private Optional<String> respelling() {
-    return word.map(TypeLoader::unsupportedOptions).orElse(List.of()).stream()
-        .filter(option -> isTemporal() && !option.equals("timezone") && demands(option))
-        .findFirst();
-  }
-
-  /** Whether an option is given and asks for more than the type itself does. */
-  private boolean demands(String option) {
-    boolean isoDate =
-        is(LogicalType.DATE) && options.text(option).filter("yyyy-MM-dd"::equals).isPresent();
-    return options.has(option) && !isoDate;
-  }
-
-  private String subject(String what, Property property) {
-    return "the %s of %s%s"
-        .formatted(what, property.name(), respelling().map(" under its "::concat).orElse(""));
-  }
-
-  private boolean isTemporal() {
-    return is(LogicalType.DATE) || is(LogicalType.TIMESTAMP) || is(LogicalType.TIME);
-  }
-
-  private boolean is(LogicalType candidate) {
-    return type.equals(Optional.of(candidate));
-  }
-
-  private static List<String> unsupportedOptions(String type) {
-    return switch (type) {
-      case "string" -> List.of("minLength", "maxLength", "pattern", "format");
-      case "integer", "number" -> List.of("multipleOf", "format");
-      case "date" -> List.of("format");
-      case "timestamp", "time" -> List.of("format", "timezone", "defaultTimezone");
-      case "object" -> List.of("minProperties", "maxProperties", "required");
-      case "array" -> List.of("minItems", "maxItems", "uniqueItems");
-      case "vector" ->
-          List.of(
-              "dimensions",
-              "elementType",
-              "distanceMetric",
-              "normalized",
-              "embeddingModel",
-              "embeddingModelVersion");
-      default -> List.of();
+  private static LogicalType typeOf(Optional<String> word, Fields fields, Fields options) {
+    String implied =
+        fields.has("items")
+            ? "array"
+            : fields.has("map") || !fields.mappings("properties").isEmpty() ? "object" : "any";
+    return switch (word.orElse(implied)) {
+      case "map" -> LogicalType.OBJECT;
+      case "vector" -> LogicalType.ARRAY;
+      // ODCS v3.0 has no timestamp, and says date for it.
+      case "date" ->
+          options
+                  .text("format")
+                  .flatMap(TimeFormats::normalize)
+                  .map(TimeFormats::hasHours)
+                  .orElseGet(
+                      () ->
+                          fields
+                              .text("physicalType")
+                              .orElse("")
+                              .matches("(?i)(timestamp|datetime).*"))
+              ? LogicalType.TIMESTAMP
+              : LogicalType.DATE;
+      default -> LogicalType.valueOf(word.orElse(implied).toUpperCase(Locale.ROOT));
     };
+  }
+
+  private static Spelling spellingOf(LogicalType type, Fields options, Warnings warnings) {
+    Optional<String> format =
+        options
+            .text("format")
+            .flatMap(TimeFormats::normalize)
+            .filter(text -> !(type == LogicalType.DATE && text.equals("yyyy-MM-dd")));
+    if (format.isPresent() && !TimeFormats.isUsable(format.get(), type)) {
+      options.problem(
+          "format",
+          "format %s is not a DateTimeFormatter pattern for a whole %s, such as dd.MM.yyyy or HH:mm"
+              .formatted(Plain.quote(format.get()), type.word()));
+      format = Optional.empty();
+    }
+    if (type == LogicalType.DATE) {
+      return new Spelling(format, Optional.empty(), Optional.empty());
+    }
+    if (type == LogicalType.TIME && options.has("defaultTimezone")) {
+      warnings.add(
+          options.line("defaultTimezone"),
+          "a time has no date, so a zone gives it no offset; it is compared as written");
+    }
+    return new Spelling(
+        format, options.bool("timezone"), options.parsed("defaultTimezone", TypeLoader::zone));
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "is not a zone id" + Closest.hint(text, ZoneId.getAvailableZoneIds()), e);
+    }
   }
 }

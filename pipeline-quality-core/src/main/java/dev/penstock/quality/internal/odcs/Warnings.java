@@ -23,7 +23,12 @@ final class Warnings {
   List<String> inLineOrder() {
     return found.stream()
         .sorted(Comparator.comparingInt(Warning::line))
-        .map(warning -> file + " line " + warning.line() + ": " + warning.text())
+        .map(
+            warning ->
+                file
+                    + (warning.line() > 0 ? " line " + warning.line() : "")
+                    + ": "
+                    + warning.text())
         .toList();
   }
 }

@@ -7,7 +7,10 @@ import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.yaml.Fields;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** Parsers for {@link Fields#parsed}. */
 final class Words {
@@ -33,5 +36,23 @@ final class Words {
         value == Value.Special.OVERSIZED
             ? "is past the limit of " + Numbers.LIMITS
             : "is not " + LogicalType.NUMBER.description());
+  }
+
+  /** Reads a number, or a truth value as 1 or 0. */
+  static BigDecimal figure(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true" -> BigDecimal.ONE;
+      case "false" -> BigDecimal.ZERO;
+      default -> number(text);
+    };
+  }
+
+  /** Reads a {@link Pattern}, and gives it back as text. */
+  static String pattern(String text) {
+    try {
+      return Pattern.compile(text).pattern();
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException("is not a java.util.regex pattern: " + e.getDescription());
+    }
   }
 }

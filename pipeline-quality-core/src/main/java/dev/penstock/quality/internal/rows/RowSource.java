@@ -1,14 +1,7 @@
 package dev.penstock.quality.internal.rows;
 
-import java.util.List;
-
 /** Data in some format, as rows. */
 public interface RowSource {
-  /**
-   * Gives every row to {@code sink}, in order.
-   *
-   * @param columns distinct names, in the order in which rows are to hold their cells
-   */
-  void read(List<String> columns, RowSink sink)
-      throws UnreadableDataException, InterruptedException;
+  /** Gives every row to {@code batch}, in order, and ends each part that it begins. */
+  void read(Batch batch) throws UnreadableDataException, InterruptedException;
 }

@@ -1,7 +1,9 @@
 package dev.penstock.quality.internal.value;
 
+import dev.penstock.internal.shaded.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 
 /** Reads decimal numbers exactly. */
 public final class Numbers {
@@ -11,7 +13,105 @@ public final class Numbers {
   /** The limits in words. Past them, arithmetic on one short cell could take minutes. */
   public static final String LIMITS = MAX_DIGITS + " digits and an exponent of 9999";
 
+  private static final double[] POWERS =
+      DoubleStream.iterate(1, power -> power * 10).limit(16).toArray();
+
+  /** Any decimal of so many digits comes back from a double unchanged. */
+  private static final int SAFE_DIGITS = 15;
+
   private Numbers() {}
+
+  /** The shortest decimal that gives a finite double. Java 17's own is at times a digit longer. */
+  public static BigDecimal decimal(double number) {
+    return number == Math.rint(number) && Math.abs(number) < 1e15
+        ? BigDecimal.valueOf((long) number)
+        : new BigDecimal(NumberOutput.toString(number, true)).stripTrailingZeros();
+  }
+
+  /** The double that spells the same as a float, so 0.1 and not 0.10000000149. */
+  public static double widen(float number) {
+    return Double.parseDouble(NumberOutput.toString(number, true));
+  }
+
+  /** The double whose {@link #decimal} is the number, or NaN if there is none. */
+  public static double asDouble(BigDecimal number) {
+    if (number.precision() <= SAFE_DIGITS && Math.abs(number.scale()) < 200) {
+      return number.doubleValue();
+    }
+    if (number.stripTrailingZeros().precision() > SAFE_DIGITS + 2) {
+      return Double.NaN;
+    }
+    double nearest = number.doubleValue();
+    return Double.isFinite(nearest) && decimal(nearest).compareTo(number) == 0
+        ? nearest
+        : Double.NaN;
+  }
+
+  /** As {@link #asDouble} for a cell, but NaN also where that would take more than a glance. */
+  static double quickly(Object cell) {
+    if (cell instanceof String text) {
+      return plainDigits(text);
+    }
+    if (cell instanceof Double || cell instanceof Integer || cell instanceof Long) {
+      double number = ((Number) cell).doubleValue();
+      return cell instanceof Long && Math.abs(number) >= 0x1p53 ? Double.NaN : number;
+    }
+    return cell instanceof BigDecimal number
+            && number.scale() >= 0
+            && number.scale() < 200
+            && number.precision() <= SAFE_DIGITS
+        ? number.doubleValue()
+        : Double.NaN;
+  }
+
+  /** NaN or an infinity, as a double. */
+  public static double nonFinite(Value value) {
+    return value == Value.Special.NAN
+        ? Double.NaN
+        : value == Value.Special.POSITIVE_INFINITY
+            ? Double.POSITIVE_INFINITY
+            : Double.NEGATIVE_INFINITY;
+  }
+
+  public static boolean isWhole(BigDecimal number) {
+    return number.scale() <= 0 || number.stripTrailingZeros().scale() <= 0;
+  }
+
+  /** The number without trailing zeros and without an exponent, as results show it. */
+  public static BigDecimal tidy(BigDecimal number) {
+    BigDecimal stripped = number.stripTrailingZeros();
+    return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+  }
+
+  static Value limited(BigDecimal number) {
+    return number.precision() > MAX_DIGITS || Math.abs((long) number.scale()) > 9999 + MAX_DIGITS
+        ? Value.Special.OVERSIZED
+        : new Value.Exact(number);
+  }
+
+  private static double plainDigits(String text) {
+    int start = text.startsWith("-") ? 1 : 0;
+    int point = -1;
+    long digits = 0;
+    if (text.length() - start > SAFE_DIGITS) {
+      return Double.NaN;
+    }
+    for (int i = start; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (next >= '0' && next <= '9') {
+        digits = digits * 10 + (next - '0');
+      } else if (next == '.' && point < 0) {
+        point = i;
+      } else {
+        return Double.NaN;
+      }
+    }
+    if (text.length() - start == (point < 0 ? 0 : 1)) {
+      return Double.NaN;
+    }
+    return (double) (start == 0 ? digits : -digits)
+        / POWERS[point < 0 ? 0 : text.length() - point - 1];
+  }
 
   /** Reads ASCII digits with an optional sign, point and exponent, or NaN, or an infinity. */
   public static Value read(String text) {
@@ -23,7 +123,7 @@ public final class Numbers {
       digits = end - start - 1;
     }
     if (digits == 0) {
-      return nonFinite(text, start);
+      return word(text, start);
     }
     int exponentDigits = 0;
     if (text.regionMatches(true, end, "e", 0, 1)) {
@@ -45,7 +145,7 @@ public final class Numbers {
         : new Value.Exact(new BigDecimal(text));
   }
 
-  private static Value nonFinite(String text, int afterSign) {
+  private static Value word(String text, int afterSign) {
     return switch (text.substring(afterSign).toLowerCase(Locale.ROOT)) {
       case "nan" -> Value.Special.NAN;
       case "inf", "infinity" ->

@@ -26,7 +26,14 @@ public final class Views {
   public static JsonObject run(RunRecord run) {
     List<JsonObject> checks = new ArrayList<>();
     for (Materialization output : run.outputs()) {
-      output.checks().forEach(result -> checks.add(check(result, output)));
+      output
+          .checks()
+          .forEach(
+              result ->
+                  checks.add(
+                      check(result)
+                          .with("asset", output.asset())
+                          .with("partition", output.partition().map(Partition::toString))));
     }
     return ContextJson.write((Context) run.context())
         .with("status", run.status())
@@ -57,7 +64,7 @@ public final class Views {
         .with("current", version.isCurrent())
         .with("supersedes", version.supersedes())
         .with("fenced", version.fenced())
-        .with("gated", version.quality() != QualityStatus.UNCHECKED)
+        .with("gated", version.fenced() && version.quality() != QualityStatus.UNCHECKED)
         .with("quality", version.quality())
         .with("contractDigest", version.contractDigest())
         .with("fileCount", version.files().size())
@@ -116,15 +123,13 @@ public final class Views {
         .with("partition", Optional.of(slot.partitionName()).filter(name -> !name.isEmpty()));
   }
 
-  private static JsonObject check(CheckResult check, Materialization output) {
+  public static JsonObject check(CheckResult check) {
     return new JsonObject()
         .with("id", check.id())
         .with("outcome", check.outcome())
         .with("observed", check.observed())
         .with("severity", check.severity())
-        .with("message", check.message())
-        .with("asset", output.asset())
-        .with("partition", output.partition().map(Partition::toString));
+        .with("message", check.message());
   }
 
   private static JsonObject failure(Failure failure) {

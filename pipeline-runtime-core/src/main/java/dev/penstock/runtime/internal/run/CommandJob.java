@@ -6,6 +6,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,6 +45,10 @@ public final class CommandJob implements Job {
       variables.addTo(builder.environment(), live);
       try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
         judge(await(child), written.get(0));
+      }
+      List<String> assets = live.spec().outputs().stream().map(OutputSpec::asset).toList();
+      if (!assets.isEmpty()) {
+        ResultsFile.emit(variables.checks(), run, assets);
       }
       if (live.spec().isIncremental()) {
         variables.readNextState(live.state());

@@ -37,7 +37,7 @@ final class CommandVariables implements AutoCloseable {
   /** Those of an enclosing run would mislead the command, and it has no use for the password. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|REPORT_FILE|STORE_PASSWORD)");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE|STORE_PASSWORD)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();
@@ -64,6 +64,9 @@ final class CommandVariables implements AutoCloseable {
           isTable ? staged.table() : stage(staged).toString(),
           isTable,
           run.spec().outputs().size());
+    }
+    if (!run.spec().outputs().isEmpty()) {
+      ours.put("CHECKS", Files.createFile(keep(checks())).toString());
     }
     if (run.spec().isIncremental()) {
       run.state()
@@ -161,6 +164,10 @@ final class CommandVariables implements AutoCloseable {
   private static void replace(Map<String, String> environment, Map<String, String> ours) {
     environment.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
     ours.forEach((name, value) -> environment.put("PIPELINE_" + name, value));
+  }
+
+  Path checks() {
+    return scratch.resolve("checks.json");
   }
 
   private Path nextState() {

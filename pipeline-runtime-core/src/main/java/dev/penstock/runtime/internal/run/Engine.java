@@ -66,8 +66,7 @@ public final class Engine implements PipelineRuntime {
   /** With the settings of a process, and whatever ports its classpath has. */
   public static Engine forProcess(Store store, Settings settings) {
     Site site = new Site(settings.home(), settings.environment(), settings.worker());
-    Ports ports =
-        Ports.find(Optional.empty(), List.of(), new Connections(Map.of(), site.environment()));
+    Ports ports = Ports.find(List.of(), new Connections(Map.of(), site.environment()));
     return new Engine(store, site, ports, Metrics.globalRegistry);
   }
 

@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.run;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
@@ -18,6 +19,7 @@ import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,12 +40,14 @@ final class LiveOutput implements RunOutput {
   private final Ports ports;
   private final SortedSet<Slot> slots;
   private final Map<Slot, Submission.Version> reported = new TreeMap<>();
+  private final Emitted emitted;
   private @Nullable String staging;
 
   LiveOutput(Claim claim, Layout layout, Ports ports) {
     this.claim = claim;
     this.layout = layout;
     this.ports = ports;
+    emitted = new Emitted(claim);
     spec = claim.spec().output(layout.asset()).orElseThrow();
     slots =
         claim.context().slots().stream()
@@ -133,6 +137,25 @@ final class LiveOutput implements RunOutput {
   @Override
   public void report(Partition partition, String location, long recordCount) {
     report(slot(partition), location, recordCount);
+  }
+
+  @Override
+  public void emit(CheckResult result) {
+    emitted.add(Optional.empty(), result);
+  }
+
+  @Override
+  public void emit(Partition partition, CheckResult result) {
+    emitted.add(slot(partition).partition(), result);
+  }
+
+  @Override
+  public void controlTotal(String name, BigDecimal total) {
+    emitted.total(name, total);
+  }
+
+  Emitted emitted() {
+    return emitted;
   }
 
   /** Puts a sink's failure into words. An interrupt is left for the attempt to recognise. */

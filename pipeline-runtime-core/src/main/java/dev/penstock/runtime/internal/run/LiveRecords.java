@@ -24,9 +24,10 @@ import java.util.stream.Stream;
 
 /** The {@link Records} that a job is handed. */
 final class LiveRecords implements Records {
-  private static final String READ = "records.read";
-  private static final String WRITTEN = "records.written";
-  private static final String REJECTED = "records.rejected";
+  static final String READ = "records.read";
+  static final String WRITTEN = "records.written";
+  static final String FILTERED = "records.filtered";
+  static final String REJECTED = "records.rejected";
 
   private final Claim claim;
   private final Heartbeat heartbeat;
@@ -50,6 +51,11 @@ final class LiveRecords implements Records {
   @Override
   public void written(long count) {
     add(WRITTEN, count);
+  }
+
+  @Override
+  public void filtered(long count) {
+    add(FILTERED, count);
   }
 
   @Override

@@ -42,7 +42,7 @@ final class LiveRun implements RunServices {
     this.stop = stop;
     this.meters = meters;
     context = claim.context();
-    outputs = new StagedOutputs(claim, ports, new Markers(store.upkeep(), ports));
+    outputs = new StagedOutputs(claim, store, ports);
     records = new LiveRecords(claim, heartbeat, store);
     state = new LiveState(claim.launched().state());
     ledger = new LiveLedger(claim, store.ledger());
@@ -61,7 +61,7 @@ final class LiveRun implements RunServices {
     // Taken now: a thread that the job left running must not move the cursor past what is sealed.
     Map<String, String> next = state.values();
     records.requireAcceptable();
-    outputs.sealAndCheck(job instanceof CommandJob);
+    outputs.sealAndCheck(job instanceof CommandJob, heartbeat.progress());
     return new Submission(
         outputs.versions(), outputs.results(), next, records.tally(outputs.versions()));
   }

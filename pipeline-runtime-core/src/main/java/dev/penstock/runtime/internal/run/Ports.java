@@ -1,12 +1,12 @@
 package dev.penstock.runtime.internal.run;
 
+import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Services;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.spi.EventSubscriber;
-import dev.penstock.runtime.spi.OutputCheck;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +21,13 @@ public record Ports(
     Connections connections) {
 
   /** Adds those on the classpath, behind any that were given by hand. */
-  public static Ports find(
-      Optional<OutputCheck> check, List<EventSubscriber> subscribers, Connections connections) {
+  public static Ports find(List<EventSubscriber> subscribers, Connections connections) {
     Map<String, EventSubscriber> byName = new LinkedHashMap<>();
     Stream.concat(subscribers.stream(), Services.load(EventSubscriber.class).stream())
         .forEach(each -> byName.putIfAbsent(each.name(), each));
     return new Ports(
         Services.load(Sink.class).stream().map(sink -> sink.using(connections)).toList(),
-        check.or(() -> Services.load(OutputCheck.class).stream().findFirst()),
+        Services.load(OutputCheck.class).stream().findFirst(),
         List.copyOf(byName.values()),
         connections);
   }

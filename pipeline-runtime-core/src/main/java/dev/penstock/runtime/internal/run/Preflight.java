@@ -58,10 +58,9 @@ final class Preflight {
         Sink unused = ports.sink(layout);
       }
       output.table().ifPresent(table -> ports.connections().get(table.connection()));
-      output
-          .contract()
-          .ifPresent(
-              contract -> ports.engine(output.asset()).validate(contract).forEach(LOG::warn));
+      if (output.contract().isPresent()) {
+        ports.engine(output.asset()).validate(output).forEach(LOG::warn);
+      }
       layouts.add(layout);
     }
     return new Launch(Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker());

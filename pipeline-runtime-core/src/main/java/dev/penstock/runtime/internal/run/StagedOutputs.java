@@ -3,29 +3,29 @@ package dev.penstock.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.Surroundings;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.spi.OutputCheck;
-import dev.penstock.runtime.spi.SealedOutput;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,16 +39,18 @@ final class StagedOutputs {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final Claim claim;
+  private final Store store;
   private final Ports ports;
   private final Markers markers;
   private final Map<String, LiveOutput> outputs = new LinkedHashMap<>();
   private final List<Submission.Version> versions = new ArrayList<>();
   private final List<Submission.Results> results = new ArrayList<>();
 
-  StagedOutputs(Claim claim, Ports ports, Markers markers) {
+  StagedOutputs(Claim claim, Store store, Ports ports) {
+    this.store = store;
     this.claim = claim;
     this.ports = ports;
-    this.markers = markers;
+    markers = new Markers(store.upkeep(), ports);
     for (Layout layout : claim.launched().layouts()) {
       outputs.put(layout.asset(), new LiveOutput(claim, layout, ports));
     }
@@ -82,18 +84,27 @@ final class StagedOutputs {
    *
    * @param copy whether what wrote it may still be alive
    */
-  void sealAndCheck(boolean copy) throws InterruptedException {
+  void sealAndCheck(boolean copy, Map<String, Long> progress) throws InterruptedException {
     Map<LiveOutput, List<Sink.Sealed>> sealed = new LinkedHashMap<>();
     for (LiveOutput output : outputs.values()) {
       if (output.reported().isEmpty()) {
         sealed.put(output, seal(output, copy));
       } else {
         versions.addAll(everySlotReported(output));
+        output.slots().forEach(slot -> submit(output, slot, List.of()));
       }
     }
+    Map<String, List<Place>> places = new HashMap<>();
+    sealed.forEach(
+        (output, parts) ->
+            places.put(
+                output.spec().asset(), parts.stream().map(part -> place(output, part)).toList()));
     for (var entry : sealed.entrySet()) {
       try {
-        check(entry.getKey(), entry.getValue());
+        check(
+            entry.getKey(),
+            entry.getValue(),
+            new RunSurroundings(claim, store, ports, entry.getKey(), places, progress));
       } catch (IOException e) {
         throw entry.getKey().cannot("check", e);
       }
@@ -175,27 +186,18 @@ final class StagedOutputs {
     return reported;
   }
 
-  private void check(LiveOutput output, List<Sink.Sealed> sealed)
+  private void check(LiveOutput output, List<Sink.Sealed> sealed, Surroundings surroundings)
       throws IOException, InterruptedException {
-    Sink sink = ports.sink(output.layout());
-    Map<Slot, Long> counted = new HashMap<>();
-    for (Sink.Sealed version :
-        output.spec().contract().isPresent() ? sealed : List.<Sink.Sealed>of()) {
-      OutputCheck.Report report =
-          sink.asFiles(
-              output.layout(),
-              version,
-              (folder, files) -> evaluate(output, version.slot(), folder, files));
-      List<Check> checks =
-          report.results().stream()
-              .map(r -> new Check(r.id(), r.outcome(), r.severity(), r.observed(), r.message()))
-              .toList();
-      results.add(new Submission.Results(version.slot(), claim.attemptId(), checks));
-      Optional.ofNullable(report.recordCount())
-          .ifPresent(rows -> counted.put(version.slot(), rows));
-    }
-    Map<Slot, Sink.Marker> shown = sink.markers(output.layout(), output.slots());
-    for (Sink.Sealed version : sealed) {
+    List<OutputCheck.Report> reports =
+        output.spec().contract().isPresent()
+            ? evaluate(output, sealed, surroundings)
+            : Collections.nCopies(
+                sealed.size(), new OutputCheck.Report(List.of(), Optional.empty()));
+    Map<Slot, Sink.Marker> shown =
+        ports.sink(output.layout()).markers(output.layout(), output.slots());
+    for (int i = 0; i < sealed.size(); i++) {
+      Sink.Sealed version = sealed.get(i);
+      submit(output, version.slot(), reports.get(i).results());
       versions.add(
           new Submission.Version(
               version.slot(),
@@ -203,37 +205,41 @@ final class StagedOutputs {
               true,
               version.storageRef(),
               version.files(),
-              version.rows().or(() -> Optional.ofNullable(counted.get(version.slot()))),
+              version.rows().or(reports.get(i)::recordCount),
               Optional.ofNullable(shown.get(version.slot()))));
     }
   }
 
-  private OutputCheck.Report evaluate(LiveOutput output, Slot slot, Path folder, List<Path> files)
-      throws InterruptedException {
-    OutputSpec spec = output.spec();
-    Timeline timeline = output.layout().timeline();
-    Checked data =
-        new Checked(
-            spec.asset(),
-            // A table's sink has itself seen to it that each row is in its partition.
-            slot.partition().filter(partition -> !output.layout().isInPlace()),
-            slot.partition().flatMap(timeline::interval).or(claim.context()::covers),
-            timeline.zone(),
-            folder,
-            files,
-            spec.format(),
-            spec.nullValues());
-    return ports.engine(spec.asset()).check(spec.contract().orElseThrow(), data);
+  private void submit(LiveOutput output, Slot slot, List<CheckResult> ours) {
+    results.add(
+        new Submission.Results(slot, claim.attemptId(), output.emitted().after(ours, slot)));
   }
 
-  private record Checked(
-      String asset,
-      Optional<Partition> partition,
-      Optional<Interval> interval,
-      ZoneId zone,
-      Path directory,
-      List<Path> files,
-      Optional<String> format,
-      List<String> nullValues)
-      implements SealedOutput {}
+  private List<OutputCheck.Report> evaluate(
+      LiveOutput output, List<Sink.Sealed> sealed, Surroundings surroundings)
+      throws InterruptedException {
+    Timeline timeline = output.layout().timeline();
+    List<SealedOutput.Part> parts = new ArrayList<>();
+    for (Sink.Sealed version : sealed) {
+      Optional<Partition> partition = version.slot().partition();
+      parts.add(
+          new SealedOutput.Part(
+              partition,
+              partition.flatMap(timeline::interval).or(claim.context()::covers),
+              place(output, version)));
+    }
+    return ports
+        .engine(output.spec().asset())
+        .check(
+            new SealedOutput(
+                output.spec(),
+                parts,
+                timeline.zone(),
+                claim.spec().policies().isSensitive(),
+                surroundings));
+  }
+
+  private Place place(LiveOutput output, Sink.Sealed version) {
+    return ports.sink(output.layout()).place(output.layout(), version);
+  }
 }

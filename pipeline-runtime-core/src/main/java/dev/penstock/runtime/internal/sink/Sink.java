@@ -1,12 +1,12 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,9 +39,8 @@ public interface Sink {
   List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
       throws IOException;
 
-  /** Lends a sealed version to an engine that reads files. */
-  <T> T asFiles(Layout layout, Sealed sealed, Reader<T> reader)
-      throws IOException, InterruptedException;
+  /** Where an engine finds a sealed version. */
+  Place place(Layout layout, Sealed sealed);
 
   /**
    * Confirms that versions are as they were sealed.
@@ -75,9 +74,4 @@ public interface Sink {
 
   /** Which store decided what. A marker that the store does not know stops its slot. */
   record Marker(String storeId, long generation, String version) {}
-
-  /** Reads files that may be gone once it returns. */
-  interface Reader<T> {
-    T read(Path directory, List<Path> files) throws InterruptedException;
-  }
 }

@@ -1,9 +1,10 @@
 package dev.penstock.runtime.internal.spec;
 
+import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.spi.Contract;
+import dev.penstock.runtime.internal.yaml.Node;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -55,8 +56,12 @@ final class OutputReader {
             contract(output),
             output.choice("format", List.of("csv", "jsonl", "parquet")),
             output.texts("null_values"),
+            output.texts("checked_elsewhere"),
             retention(output));
     window.refuseUnknownKeys();
+    if (output.has("checked_elsewhere") && !output.has("contract") && shorthandKeys.isEmpty()) {
+      output.problem("checked_elsewhere", "'checked_elsewhere' needs a 'contract'");
+    }
     if (policies.requiresGate() && !output.has("contract") && shorthandKeys.isEmpty()) {
       output.problem("asset", asset + " needs a 'contract', since requires_quality_gate is true");
     }
@@ -66,6 +71,14 @@ final class OutputReader {
   private Optional<Contract> contract(Fields output) {
     if (output.has("contract") && !shorthandKeys.isEmpty()) {
       output.problem("contract", "the contract is also named under 'contracts'; keep one");
+    }
+    if (output.node("contract").filter(Node.Mapping.class::isInstance).isPresent()) {
+      Fields inline = output.mapping("contract");
+      Contract contract =
+          new Contract(
+              "the contract of " + output.requiredText("asset"), inline.requiredText("text"));
+      inline.refuseUnknownKeys();
+      return Optional.of(contract);
     }
     return shorthandKeys.isEmpty()
         ? output.parsed("contract", this::load)

@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.Mode;
-import dev.penstock.runtime.spi.Contract;
+import dev.penstock.runtime.internal.check.Contract;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +11,7 @@ import java.util.Optional;
  *
  * @param location a folder, or a table's name
  * @param lastPartitions how many partitions a run replaces at least, or 0 for just its interval's
+ * @param checkedElsewhere the engines whose custom rules are left to them
  */
 public record OutputSpec(
     String asset,
@@ -22,6 +23,7 @@ public record OutputSpec(
     Optional<Contract> contract,
     Optional<String> format,
     List<String> nullValues,
+    List<String> checkedElsewhere,
     Retention retention) {
 
   public static final String DEFAULT_SINK = "directory";

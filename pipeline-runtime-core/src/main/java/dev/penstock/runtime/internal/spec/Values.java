@@ -79,7 +79,7 @@ public final class Values {
     }
   }
 
-  static Duration duration(String text, Duration min, Duration max) {
+  public static Duration duration(String text, Duration min, Duration max) {
     Matcher brief = SHORT_DURATION.matcher(text);
     Duration duration;
     try {

@@ -25,7 +25,7 @@ public sealed interface Node {
   record Entry(int line, Node value) {}
 
   /** Converts maps, lists and values whose {@code toString} is their YAML spelling. */
-  static Node of(Object value) {
+  static Node of(@Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
       Map<String, Entry> entries = new LinkedHashMap<>();
       map.forEach((key, item) -> entries.put(key.toString(), new Entry(0, of(item))));
@@ -34,6 +34,6 @@ public sealed interface Node {
     if (value instanceof List<?> list) {
       return new Sequence(0, list.stream().map(Node::of).toList());
     }
-    return new Scalar(0, value.toString());
+    return new Scalar(0, value == null ? null : value.toString());
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.quality.ContractCheck;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
@@ -12,14 +11,19 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.launch.Site;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.run.CommandJob;
-import dev.penstock.runtime.spi.Contract;
-import dev.penstock.runtime.spi.OutputCheck;
-import dev.penstock.runtime.spi.SealedOutput;
+import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
@@ -27,6 +31,7 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.StoreFixture;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,6 +39,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -251,25 +258,28 @@ public abstract class GateCases extends Cases {
   }
 
   private PipelineRuntime afterChecks(Closeable action) {
-    OutputCheck real = new ContractCheck();
-    return runtime(store)
-        .check(
-            new OutputCheck() {
-              @Override
-              public List<String> validate(Contract contract) {
-                return real.validate(contract);
-              }
+    Ports ports = Ports.find(List.of(), new Connections(Map.of(), variables));
+    OutputCheck real = ports.check().orElseThrow();
+    OutputCheck watched =
+        new OutputCheck() {
+          @Override
+          public List<String> validate(OutputSpec output) {
+            return real.validate(output);
+          }
 
-              @Override
-              public OutputCheck.Report check(Contract contract, SealedOutput output)
-                  throws InterruptedException {
-                try (action) {
-                  return real.check(contract, output);
-                } catch (IOException e) {
-                  throw new UncheckedIOException(e);
-                }
-              }
-            })
-        .build();
+          @Override
+          public List<OutputCheck.Report> check(SealedOutput output) throws InterruptedException {
+            try (action) {
+              return real.check(output);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        };
+    return new Engine(
+        Store.of(store),
+        new Site(folder.resolve("home"), variables, Settings.fromEnvironment(variables).worker()),
+        new Ports(ports.sinks(), Optional.of(watched), List.of(), ports.connections()),
+        new SimpleMeterRegistry());
   }
 }

@@ -1,0 +1,98 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.quality.DataContract;
+import dev.penstock.quality.internal.draft.Change;
+import dev.penstock.quality.internal.draft.ContractDiff;
+import dev.penstock.quality.internal.draft.Inference;
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.text.Plain;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline contract}. */
+@Command(name = "contract", description = "Draft a contract from data, or compare two contracts.")
+final class ContractCommand {
+  @ParentCommand private @Nullable Main main;
+
+  @Command(name = "infer", description = "Print a draft of a contract that a file meets.")
+  void infer(
+      @Parameters(
+              paramLabel = "FILE",
+              description = "CSV, JSON Lines or Parquet, or a folder of such files.")
+          Path file,
+      @Option(
+              names = "--name",
+              paramLabel = "NAME",
+              description = "Of the contract and its object. Default: the file's.")
+          Optional<String> name,
+      @Mixin FileOptions reading)
+      throws InterruptedException {
+    String own =
+        String.valueOf(file.toAbsolutePath().normalize().getFileName())
+            .replaceFirst("(?<=.)\\..*", "");
+    String yaml;
+    try (Progress progress = new Progress()) {
+      yaml = Inference.draft(name.orElse(own), reading.files(file), progress);
+    } catch (UnreadableDataException e) {
+      throw PipelineException.invalid(
+          "Cannot draft a contract from " + file + ": " + e.reason() + ".");
+    }
+    session().printFile(new JsonObject().with("contract", yaml), yaml);
+  }
+
+  @Command(
+      name = "diff",
+      description = "Tell breaking changes from safe ones. Exits 3 if one breaks readers.")
+  int diff(
+      @Parameters(paramLabel = "OLD", description = "The contract that readers rely on.") Path old,
+      @Parameters(paramLabel = "NEW", description = "The one that is to replace it.") Path next) {
+    List<Change> changes = ContractDiff.between(schema(old), schema(next));
+    long breaking =
+        changes.stream().filter(change -> change.kind() == Change.Kind.BREAKING).count();
+    Table table = new Table("CHANGE", "OBJECT", "PROPERTY OR RULE", "WHAT");
+    changes.forEach(
+        change -> table.add(change.kind(), change.object(), change.subject(), change.message()));
+    session()
+        .print(
+            new JsonObject().with("breaking", breaking > 0).with("changes", changes),
+            changes.isEmpty()
+                ? "The contracts demand the same."
+                : table.render("")
+                    + "\n\nOf "
+                    + Plain.count(changes.size(), "change")
+                    + ", "
+                    + (breaking == 0 ? "none" : breaking)
+                    + " may break readers.");
+    return (breaking > 0 ? ExitCode.BLOCKED : ExitCode.OK).value();
+  }
+
+  /** Loads a contract, and shows its warnings. */
+  static DataContract load(Path file) {
+    DataContract contract = DataContract.load(file);
+    contract.warnings().forEach(warning -> System.err.println("Warning: " + Plain.line(warning)));
+    return contract;
+  }
+
+  private static Schema schema(Path file) {
+    return OdcsLoader.load(new Contract(file.toString(), DataContract.load(file).toYaml()));
+  }
+
+  private Session session() {
+    return requireNonNull(main).session();
+  }
+}

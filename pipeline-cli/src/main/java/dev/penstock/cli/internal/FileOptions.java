@@ -1,0 +1,50 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.quality.Data;
+import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.FileData;
+import dev.penstock.runtime.PipelineException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** How the commands that read data files are to read them. */
+final class FileOptions {
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "csv, jsonl or parquet, where the file's name does not say.")
+  private Optional<String> format = Optional.empty();
+
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description = "A spelling of null in text files, such as NA.")
+  private List<String> nulls = new ArrayList<>();
+
+  Data data(Path path) {
+    return format.map(related(path)::format).orElseGet(() -> related(path));
+  }
+
+  /** Other data has the same nulls, but its own format. */
+  Data related(Path path) {
+    return Data.file(existing(path)).nullValues(nulls.toArray(String[]::new));
+  }
+
+  FileData files(Path path) throws UnreadableDataException {
+    return new FileData(
+        DataFile.at(existing(path), format.map(DataFile.Format::parse)), Set.copyOf(nulls));
+  }
+
+  private static Path existing(Path path) {
+    if (Files.notExists(path)) {
+      throw PipelineException.invalid("Cannot read " + path + ": it does not exist.");
+    }
+    return path;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.penstock.quality;
+
+import dev.penstock.quality.internal.Evaluation;
+import dev.penstock.quality.internal.RowRules;
+import dev.penstock.quality.internal.judge.Setting;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.rows.RowSource;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/** Sets up checks against a contract. It may be used again, but by one thread at a time. */
+public final class Checker {
+  private final Schema schema;
+  private final Map<String, Data> related = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, BigDecimal> totals = new HashMap<>();
+  private final Set<String> skipped = new HashSet<>();
+  private Optional<String> object = Optional.empty();
+  private Optional<ZonedDateTime> end = Optional.empty();
+  private LongConsumer progress = rows -> {};
+
+  Checker(Schema schema) {
+    this.schema = schema;
+  }
+
+  /** Which of several schema objects describes the data. */
+  public Checker object(String name) {
+    object = Optional.of(name);
+    return this;
+  }
+
+  /** The data of an object that a relationship points at. Each relationship reads it once. */
+  public Checker related(String object, Data data) {
+    related.put(object, data);
+    return this;
+  }
+
+  /** The figure that the {@code controlTotal} rule of this name must find. */
+  public Checker controlTotal(String name, BigDecimal total) {
+    totals.put(name, total);
+    return this;
+  }
+
+  /** What freshness is measured against; now, in UTC, by default. A date ends in its zone. */
+  public Checker asOf(ZonedDateTime time) {
+    end = Optional.of(time);
+    return this;
+  }
+
+  /** Leaves a rule out, such as one that only a run or another engine can evaluate. */
+  public Checker skip(String id) {
+    skipped.add(id);
+    return this;
+  }
+
+  /** Is told, on the checking thread, how many rows have been read one by one so far. */
+  public Checker onProgress(LongConsumer listener) {
+    progress = listener;
+    return this;
+  }
+
+  /**
+   * Evaluates every rule in one pass. Data that cannot be read gives results of {@link
+   * CheckOutcome#ERROR} with the cause; what the job's own iterators and getters throw is passed
+   * on.
+   *
+   * @throws PipelineException if something that was set here is not in the contract
+   * @throws JobFailure if a database is out of reach, or there is no room to keep keys
+   * @throws CancellationException if the thread is interrupted, which it then stays
+   */
+  public QualityReport check(Data data) {
+    Table table = table();
+    ZonedDateTime time = end.orElseGet(() -> ZonedDateTime.now(ZoneOffset.UTC));
+    Setting setting =
+        new Setting(
+            Optional.empty(),
+            false,
+            time.toInstant(),
+            time.getZone(),
+            false,
+            name -> Optional.ofNullable(totals.get(name)),
+            Optional.empty());
+    try {
+      OutputCheck.Report report =
+          new Evaluation(table, this::find, progress)
+              .run(List.of(new Evaluation.Part(data.opener(), setting)))
+              .get(0);
+      return new QualityReport(report.results(), report.recordCount());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("The check was interrupted.");
+    }
+  }
+
+  /**
+   * Applies the rules that single rows can break, and sends those rows to the run's dead letters.
+   */
+  public RowScreen screen(Run run) {
+    return new RowScreen(new RowRules(table()), run.records());
+  }
+
+  private Optional<RowSource> find(List<String> names) {
+    return names.stream()
+        .flatMap(name -> Stream.ofNullable(related.get(name)))
+        .findFirst()
+        .map(data -> batch -> data.opener().open().read(batch));
+  }
+
+  private Table table() {
+    Table table =
+        object
+            .map(schema::named)
+            .orElseGet(() -> schema.tableFor(""))
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot tell which schema object to check. Name one of: "
+                            + schema.names()
+                            + "."));
+    List<Constraint> rules = table.rules().stream().map(TableRule::constraint).toList();
+    requireKnown("rule", skipped, table.rules().stream().map(TableRule::id), false);
+    requireKnown(
+        "control total",
+        totals.keySet(),
+        rules.stream()
+            .flatMap(
+                rule ->
+                    rule instanceof Constraint.ControlTotal total
+                        ? Stream.of(total.name())
+                        : Stream.empty()),
+        false);
+    requireKnown(
+        "relationship to",
+        related.keySet(),
+        rules.stream()
+            .flatMap(
+                rule ->
+                    rule.needs().orElse(null) instanceof Metric.Orphans orphans
+                        ? orphans.targetNames().stream()
+                        : Stream.empty()),
+        true);
+    return table.keeping(rule -> !skipped.contains(rule.id()));
+  }
+
+  private static void requireKnown(
+      String what, Set<String> given, Stream<String> names, boolean anyCase) {
+    List<String> known = names.distinct().toList();
+    for (String name : given) {
+      if (!known.contains(name) && !(anyCase && known.stream().anyMatch(name::equalsIgnoreCase))) {
+        throw PipelineException.invalid(
+            "Cannot check: the contract has no "
+                + what
+                + " "
+                + Plain.quote(name)
+                + Closest.hint(name, known)
+                + ".");
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.penstock.quality;
+
+import dev.penstock.quality.internal.Evaluation;
+import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.measure.Dataset;
+import dev.penstock.quality.internal.rows.ObjectSource;
+import dev.penstock.quality.internal.sql.FileData;
+import dev.penstock.quality.internal.sql.StreamedData;
+import dev.penstock.quality.internal.sql.TableData;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.Place;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+
+/** Rows to check. Nothing is read until the check. */
+public final class Data {
+  private final Evaluation.Opener opener;
+  private final Optional<Path> path;
+  private final Optional<DataFile.Format> format;
+  private final Set<String> nulls;
+
+  private Data(Dataset dataset) {
+    opener = () -> dataset;
+    path = Optional.empty();
+    format = Optional.empty();
+    nulls = Set.of();
+  }
+
+  private Data(Path path, Optional<DataFile.Format> format, Set<String> nulls) {
+    opener = () -> new FileData(DataFile.at(path, format), nulls);
+    this.path = Optional.of(path);
+    this.format = format;
+    this.nulls = nulls;
+  }
+
+  /** Records, beans or maps. The property {@code orderId} supplies the column {@code order_id}. */
+  public static Data of(Iterable<?> rows) {
+    return new Data(new StreamedData(new ObjectSource(rows)));
+  }
+
+  /** As {@link #of(Iterable)}. The check uses the stream up, and does not close it. */
+  public static <T> Data of(Stream<T> rows) {
+    Iterable<T> once = rows::iterator;
+    return of(once);
+  }
+
+  /** The rows that are left in a result set of any database. The check does not close it. */
+  public static Data of(ResultSet rows) {
+    return new Data(StreamedData.of(rows));
+  }
+
+  /** A CSV, JSON Lines or Parquet file, or a folder of them. Text may be gzipped. */
+  public static Data file(Path path) {
+    return new Data(path, Optional.empty(), Set.of());
+  }
+
+  /**
+   * A table or a view. PostgreSQL checks it in place, in one read-only transaction.
+   *
+   * @param name as SQL spells it, such as {@code gold."Orders"}
+   */
+  public static Data table(DataSource database, String name) {
+    return new Data(new TableData(new Place.Table(database, name, "TRUE")));
+  }
+
+  /**
+   * Reads files whose names do not tell as {@code csv}, {@code jsonl} or {@code parquet}.
+   *
+   * @throws PipelineException unless this is a {@link #file}
+   */
+  public Data format(String name) {
+    return new Data(requirePath("a format"), Optional.of(DataFile.Format.parse(name)), nulls);
+  }
+
+  /**
+   * Reads these spellings, such as {@code NA}, as null in CSV and JSON Lines.
+   *
+   * @throws PipelineException unless this is a {@link #file}
+   */
+  public Data nullValues(String... spellings) {
+    return new Data(requirePath("spellings of null"), format, Set.copyOf(List.of(spellings)));
+  }
+
+  Evaluation.Opener opener() {
+    return opener;
+  }
+
+  private Path requirePath(String what) {
+    return path.orElseThrow(
+        () -> PipelineException.invalid("Cannot give " + what + " to data that is not in files."));
+  }
+}

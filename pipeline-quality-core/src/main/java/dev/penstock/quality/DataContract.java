@@ -1,0 +1,137 @@
+package dev.penstock.quality;
+
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.odcs.Document;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.odcs.YamlText;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A contract in the Open Data Contract Standard (ODCS), v3.0 to v3.2. Immutable and thread-safe.
+ *
+ * <p>A run checks its outputs by itself. This class is for checking data anywhere else, and for
+ * writing contracts in Java.
+ */
+public final class DataContract {
+  private final String yaml;
+  private final Schema schema;
+
+  DataContract(String yaml, Schema schema) {
+    this.yaml = yaml;
+    this.schema = schema;
+  }
+
+  /**
+   * Reads a contract file.
+   *
+   * @throws PipelineException listing every mistake with its line
+   */
+  public static DataContract load(Path file) {
+    try {
+      return parse(String.valueOf(file.getFileName()), TextFile.read(file));
+    } catch (IOException e) {
+      throw PipelineException.invalid("Cannot load " + file + ": " + IoErrors.describe(e) + ".");
+    }
+  }
+
+  /** As {@link #load}, for a contract's text. */
+  public static DataContract parse(String yaml) {
+    return parse("the contract", yaml);
+  }
+
+  /** Starts a contract whose id, and whose first schema object, is {@code name}. */
+  public static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  /** What is valid but may surprise the contract's author, in line order. */
+  public List<String> warnings() {
+    return schema.warnings();
+  }
+
+  /** The text that was loaded, or ODCS v3.1 for a contract that was built. */
+  public String toYaml() {
+    return yaml;
+  }
+
+  /** As {@link Checker#check}, with every default. */
+  public QualityReport check(Data data) {
+    return checker().check(data);
+  }
+
+  /** For a check that needs more than the data, or for screening rows. */
+  public Checker checker() {
+    return new Checker(schema);
+  }
+
+  private static DataContract parse(String name, String yaml) {
+    return new DataContract(yaml, OdcsLoader.load(new Contract(name, yaml)));
+  }
+
+  /** Writes a contract. Properties and rules go to the schema object that was started last. */
+  public static final class Builder {
+    private final List<Document> objects = new ArrayList<>();
+    private final String id;
+    private String version = "1.0.0";
+
+    private Builder(String name) {
+      id = name;
+      objects.add(Document.of("name", name));
+    }
+
+    /** The contract's own version; 1.0.0 by default. */
+    public Builder version(String version) {
+      this.version = version;
+      return this;
+    }
+
+    /** Starts another schema object. */
+    public Builder object(String name) {
+      objects.add(Document.of("name", name));
+      return this;
+    }
+
+    public Builder property(Property property) {
+      return add("properties", property.document());
+    }
+
+    public Builder rule(Rule rule) {
+      return add("quality", rule.document());
+    }
+
+    /** Demands that a key of this object's properties is found among those of {@code target}. */
+    public Builder references(
+        List<String> properties, String target, List<String> targetProperties) {
+      String own = objects.get(objects.size() - 1).text("name");
+      return add(
+          "relationships",
+          Document.of("from", properties.stream().map(name -> own + "." + name).toList())
+              .with("to", targetProperties.stream().map(name -> target + "." + name).toList()));
+    }
+
+    /**
+     * Makes the contract.
+     *
+     * @throws PipelineException listing every mistake, such as a rule without an operator
+     */
+    public DataContract build() {
+      Map<String, Object> document = Document.contract(id, version, "active", objects).toMap();
+      return new DataContract(
+          YamlText.of(document), OdcsLoader.load("the contract " + id, document));
+    }
+
+    private Builder add(String list, Document item) {
+      int last = objects.size() - 1;
+      objects.set(last, objects.get(last).adding(list, item));
+      return this;
+    }
+  }
+}

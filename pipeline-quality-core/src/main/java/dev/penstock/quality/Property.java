@@ -1,0 +1,142 @@
+package dev.penstock.quality;
+
+import dev.penstock.quality.internal.odcs.Document;
+import java.util.regex.Pattern;
+
+/**
+ * A column of a contract that is built in Java. Immutable: each method returns a changed copy. An
+ * option that does not suit the type is refused when the contract is built.
+ */
+public final class Property {
+  private final Document document;
+
+  private Property(Document document) {
+    this.document = document;
+  }
+
+  public static Property string(String name) {
+    return of(name, "string");
+  }
+
+  public static Property integer(String name) {
+    return of(name, "integer");
+  }
+
+  public static Property number(String name) {
+    return of(name, "number");
+  }
+
+  public static Property bool(String name) {
+    return of(name, "boolean");
+  }
+
+  public static Property date(String name) {
+    return of(name, "date");
+  }
+
+  public static Property timestamp(String name) {
+    return of(name, "timestamp");
+  }
+
+  public static Property time(String name) {
+    return of(name, "time");
+  }
+
+  public static Property object(String name, Property... properties) {
+    Document object = of(name, "object").document;
+    for (Property property : properties) {
+      object = object.adding("properties", property.document);
+    }
+    return new Property(object);
+  }
+
+  /** An array, each of whose items is as described, whatever that description's name is. */
+  public static Property array(String name, Property items) {
+    return of(name, "array").with("items", items.document);
+  }
+
+  /** The column's name in the data, where that is another. */
+  public Property physicalName(String name) {
+    return with("physicalName", name);
+  }
+
+  public Property required() {
+    return with("required", true);
+  }
+
+  public Property unique() {
+    return with("unique", true);
+  }
+
+  /** Makes it a part of the object's primary key. */
+  public Property primaryKey() {
+    return with("primaryKey", true);
+  }
+
+  /** Anything but {@code public} and {@code internal} keeps its aggregates out of results. */
+  public Property classification(String classification) {
+    return with("classification", classification);
+  }
+
+  /** The limit is a number, or a date or time from {@code java.time}, as are the other bounds. */
+  public Property minimum(Comparable<?> limit) {
+    return option("minimum", limit);
+  }
+
+  public Property maximum(Comparable<?> limit) {
+    return option("maximum", limit);
+  }
+
+  public Property exclusiveMinimum(Comparable<?> limit) {
+    return option("exclusiveMinimum", limit);
+  }
+
+  public Property exclusiveMaximum(Comparable<?> limit) {
+    return option("exclusiveMaximum", limit);
+  }
+
+  /** In code points, as {@link #maxLength} is. */
+  public Property minLength(int length) {
+    return option("minLength", length);
+  }
+
+  public Property maxLength(int length) {
+    return option("maxLength", length);
+  }
+
+  /** A {@link Pattern} that must be found in the value; anchor it to match the whole. */
+  public Property pattern(String pattern) {
+    return option("pattern", pattern);
+  }
+
+  /** Such as {@code email} for a string, {@code i32} for an integer or {@code dd.MM.yyyy}. */
+  public Property format(String format) {
+    return option("format", format);
+  }
+
+  /** Any key of the standard's {@code logicalTypeOptions}, such as {@code multipleOf}. */
+  public Property option(String key, Object value) {
+    return new Property(document.within("logicalTypeOptions", key, value));
+  }
+
+  /** Demands that each value is found in another object's property, named as {@code orders.id}. */
+  public Property references(String target) {
+    return new Property(document.adding("relationships", Document.of("to", target)));
+  }
+
+  public Property rule(Rule rule) {
+    return new Property(document.adding("quality", rule.document()));
+  }
+
+  Document document() {
+    return document;
+  }
+
+  private static Property of(String name, String type) {
+    return new Property(Document.of("name", name).with("logicalType", type));
+  }
+
+  private Property with(String key, Object value) {
+    return new Property(document.with(key, value));
+  }
+}

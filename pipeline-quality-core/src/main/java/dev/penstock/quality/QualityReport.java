@@ -1,0 +1,55 @@
+package dev.penstock.quality;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.store.QualityStatus;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a check found. It holds counts and row numbers, and no cell value. */
+public final class QualityReport {
+  private final List<CheckResult> results;
+  private final Optional<Long> rows;
+
+  QualityReport(List<CheckResult> results, Optional<Long> rows) {
+    this.results = List.copyOf(results);
+    this.rows = rows;
+  }
+
+  /** One for each rule, in the contract's order. */
+  public List<CheckResult> results() {
+    return results;
+  }
+
+  /** The results that are FAILED or ERROR, of any severity. */
+  public List<CheckResult> failures() {
+    return results.stream().filter(result -> result.outcome() != CheckOutcome.PASSED).toList();
+  }
+
+  /** Empty if the data could not be read to its end. */
+  public Optional<Long> rowCount() {
+    return rows;
+  }
+
+  /** As a run's gate would have it: FAILED blocks, and DEGRADED does not. */
+  public QualityStatus status() {
+    Set<Severity> failed = failures().stream().map(CheckResult::severity).collect(toSet());
+    return failed.contains(Severity.ERROR)
+        ? QualityStatus.FAILED
+        : failed.contains(Severity.WARNING) ? QualityStatus.DEGRADED : QualityStatus.PASSED;
+  }
+
+  /** The status, and a line for each failure. */
+  @Override
+  public String toString() {
+    return status()
+        + failures().stream()
+            .map(result -> "\n  " + result.id() + ": " + result.message())
+            .collect(joining());
+  }
+}

@@ -1,0 +1,118 @@
+package dev.penstock.quality.internal;
+
+import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.judge.Setting;
+import dev.penstock.quality.internal.measure.Dataset;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.PartitionSpan;
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.rows.RowSource;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.FileData;
+import dev.penstock.quality.internal.sql.TableData;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks a run's sealed outputs against their contracts. It holds no state. */
+public final class ContractCheck implements OutputCheck {
+  @Override
+  public List<String> validate(OutputSpec output) {
+    Contract contract = output.contract().orElseThrow();
+    Schema schema = OdcsLoader.load(contract);
+    List<String> warnings = new ArrayList<>(schema.warnings());
+    for (TableRule rule : rulesFor(output, schema).rules()) {
+      if (rule.constraint() instanceof Constraint.Foreign foreign) {
+        warnings.add(
+            "%s line %s: the rule is for %s, so its result will be ERROR unless the output lists that engine under checked_elsewhere"
+                .formatted(contract.name(), rule.line(), foreign.engine()));
+      }
+    }
+    return warnings;
+  }
+
+  @Override
+  public List<Report> check(SealedOutput output) throws InterruptedException {
+    OutputSpec spec = output.spec();
+    Surroundings run = output.surroundings();
+    Set<String> nulls = Set.copyOf(spec.nullValues());
+    List<Evaluation.Part> parts = new ArrayList<>();
+    for (SealedOutput.Part part : output.parts()) {
+      Optional<PartitionSpan> span =
+          part.partition().map(it -> PartitionSpan.of(it, part.interval(), output.zone()));
+      Instant end =
+          span.map(PartitionSpan::interval)
+              .or(part::interval)
+              .map(Interval::end)
+              .orElseGet(Instant::now);
+      parts.add(
+          new Evaluation.Part(
+              () -> open(part.place(), spec.format().map(DataFile.Format::parse), nulls),
+              new Setting(
+                  span,
+                  !(part.place() instanceof Place.Table),
+                  end,
+                  output.zone(),
+                  output.sensitive(),
+                  run::total,
+                  Optional.of(run))));
+    }
+    Table table = rulesFor(spec, OdcsLoader.load(spec.contract().orElseThrow()));
+    return new Evaluation(table, names -> joined(run.related(names), nulls), rows -> {}).run(parts);
+  }
+
+  private static Table rulesFor(OutputSpec output, Schema schema) {
+    return schema
+        .tableFor(output.asset())
+        .orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot check %s: %s has the schema objects %s. Name exactly one of them like the asset."
+                        .formatted(
+                            output.asset(),
+                            output.contract().orElseThrow().name(),
+                            schema.names())))
+        .keeping(
+            rule ->
+                !(rule.constraint() instanceof Constraint.Foreign foreign
+                    && output.checkedElsewhere().stream()
+                        .anyMatch(foreign.engine()::equalsIgnoreCase)));
+  }
+
+  private static Optional<RowSource> joined(List<Place> places, Set<String> nulls) {
+    return places.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            batch -> {
+              for (Place place : places) {
+                open(place, Optional.empty(), nulls).read(batch);
+              }
+            });
+  }
+
+  private static Dataset open(Place place, Optional<DataFile.Format> format, Set<String> nulls)
+      throws UnreadableDataException {
+    if (place instanceof Place.Table table) {
+      return new TableData(table);
+    }
+    return new FileData(
+        place instanceof Place.Files files
+            ? DataFile.among(files.directory(), files.files(), format)
+            : DataFile.at(((Place.Location) place).path(), format),
+        nulls);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.penstock.quality.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.quality.internal.judge.Judge;
+import dev.penstock.quality.internal.judge.Setting;
+import dev.penstock.quality.internal.measure.Dataset;
+import dev.penstock.quality.internal.measure.Measurement;
+import dev.penstock.quality.internal.measure.Plan;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.ReservedIds;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.rows.RowSource;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/**
+ * One check: has every part measured, and then judges each.
+ *
+ * @param related finds other data by any of its names
+ * @param progress told how many rows of a part have been read
+ */
+public record Evaluation(
+    Table table, Function<List<String>, Optional<RowSource>> related, LongConsumer progress) {
+  /** Finds the data, which may turn out to be unreadable. */
+  public interface Opener {
+    Dataset open() throws UnreadableDataException;
+  }
+
+  /** Data that is judged by itself, such as one partition. */
+  public record Part(Opener data, Setting setting) {}
+
+  public List<OutputCheck.Report> run(List<Part> parts) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    Map<Integer, Measurement> measured = new HashMap<>();
+    Map<Integer, String> faults = new HashMap<>();
+    for (int i = 0; i < parts.size(); i++) {
+      try {
+        measured.put(i, parts.get(i).data().open().measure(plan(rulesFor(parts.get(i)))));
+      } catch (UnreadableDataException e) {
+        faults.put(i, e.reason());
+      }
+    }
+    Optional<List<Measurement>> all =
+        faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
+    List<OutputCheck.Report> reports = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Measurement own = measured.get(i);
+      reports.add(
+          own == null
+              ? new OutputCheck.Report(
+                  Judge.unreadable(table, requireNonNull(faults.get(i))), Optional.empty())
+              : new OutputCheck.Report(
+                  new Judge(rulesFor(parts.get(i)), parts.get(i).setting(), own, all).results(),
+                  Optional.of(own.rows())));
+    }
+    return reports;
+  }
+
+  public Plan plan(Table rules) {
+    return new Plan(
+        rules,
+        rules.rules().stream()
+            .flatMap(rule -> rule.constraint().needs().stream())
+            .distinct()
+            .toList(),
+        related,
+        progress);
+  }
+
+  private Table rulesFor(Part part) {
+    return part.setting()
+        .span()
+        .filter(span -> part.setting().checksPartition())
+        .map(
+            span ->
+                table.with(
+                    new TableRule(
+                        ReservedIds.PARTITION,
+                        Severity.ERROR,
+                        Constraint.Counted.none(
+                            keyColumn(span.partition().key()), new Demand.InPartition(span)),
+                        0)))
+        .orElse(table);
+  }
+
+  // A second spelling of a contract's column would compete with it for the same header.
+  private Column keyColumn(String key) {
+    return table.topColumns().stream()
+        .filter(column -> column.name().equalsIgnoreCase(key))
+        .min(Comparator.comparing(column -> !column.name().equals(key)))
+        .orElse(Column.of(key, LogicalType.ANY));
+  }
+}

@@ -1,0 +1,214 @@
+package dev.penstock.quality.internal.draft;
+
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.runtime.Severity;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares what two contracts demand. Descriptions, and the order of things, make no difference.
+ */
+public final class ContractDiff {
+  private final List<Change> changes = new ArrayList<>();
+  private final Table before;
+  private final Table after;
+
+  /** The paths of the columns whose own change says all that there is to say about their rules. */
+  private final Set<String> settled = new HashSet<>();
+
+  private ContractDiff(Table before, Table after) {
+    this.before = before;
+    this.after = after;
+  }
+
+  /** The changes, gravest first. */
+  public static List<Change> between(Schema old, Schema next) {
+    List<Change> changes = new ArrayList<>();
+    for (Table table : old.tables()) {
+      changes.addAll(
+          next.named(table.name())
+              .map(same -> new ContractDiff(table, same).compare())
+              .orElse(
+                  List.of(
+                      new Change(Change.Kind.BREAKING, table.name(), "", "the object is gone"))));
+    }
+    next.tables().stream()
+        .filter(table -> old.tables().stream().noneMatch(known -> table.isNamed(known.name())))
+        .forEach(
+            table ->
+                changes.add(new Change(Change.Kind.SAFE, table.name(), "", "the object is new")));
+    changes.sort(Comparator.comparing(Change::kind));
+    return changes;
+  }
+
+  private List<Change> compare() {
+    if (!before.physicalName().equals(after.physicalName())) {
+      note(
+          Change.Kind.BREAKING,
+          "",
+          "its physical name was " + before.physicalName() + " and is " + after.physicalName());
+    }
+    Map<String, Column> added =
+        after.columns().stream()
+            .collect(
+                toMap(
+                    Column::path, column -> column, (first, second) -> first, LinkedHashMap::new));
+    before.columns().forEach(column -> compare(column, added.remove(column.path())));
+    for (Column column : added.values()) {
+      if (!isSettled(column)) {
+        boolean required =
+            after.rules().stream()
+                .anyMatch(
+                    rule ->
+                        rule.constraint()
+                            .equals(Constraint.Counted.none(column, new Demand.NotNull())));
+        note(
+            required ? Change.Kind.STRICTER : Change.Kind.SAFE,
+            column.path(),
+            required ? "the property is new, and required" : "the property is new");
+      }
+      settled.add(column.path());
+    }
+    compareRules();
+    return changes;
+  }
+
+  private void compare(Column old, @Nullable Column next) {
+    if (isSettled(old)) {
+      return;
+    }
+    if (next != null && before.sensitive().contains(old) != after.sensitive().contains(next)) {
+      boolean classified = after.sensitive().contains(next);
+      note(
+          classified ? Change.Kind.STRICTER : Change.Kind.SAFE,
+          old.path(),
+          classified ? "it is now classified" : "it is no longer classified");
+    }
+    if (next == null) {
+      note(Change.Kind.BREAKING, old.path(), "the property is gone");
+      settled.add(old.path());
+    } else if (old.type() != next.type()) {
+      boolean narrower =
+          old.type() == LogicalType.ANY
+              || (old.type() == LogicalType.NUMBER && next.type() == LogicalType.INTEGER);
+      note(
+          narrower ? Change.Kind.STRICTER : Change.Kind.BREAKING,
+          old.path(),
+          "its type was " + old.type().word() + " and is " + next.type().word());
+      if (!narrower) {
+        settled.add(old.path());
+      }
+    } else if (!old.spelling().equals(next.spelling())) {
+      note(Change.Kind.BREAKING, old.path(), "its format or time zone has changed");
+      settled.add(old.path());
+    }
+  }
+
+  private void compareRules() {
+    List<TableRule> old = open(before);
+    List<TableRule> next = open(after);
+    // A rule that has only a new id, as when one is put in above it, is the same rule.
+    for (BiPredicate<TableRule, TableRule> isSame :
+        List.<BiPredicate<TableRule, TableRule>>of(
+            (left, right) ->
+                left.severity() == right.severity()
+                    && Strength.same(left.constraint(), right.constraint()),
+            (left, right) -> Strength.same(left.constraint(), right.constraint()),
+            (left, right) -> left.id().equals(right.id()),
+            (left, right) ->
+                Strength.implies(left.constraint(), right.constraint())
+                    || Strength.implies(right.constraint(), left.constraint()))) {
+      for (TableRule rule : List.copyOf(old)) {
+        next.stream()
+            .filter(other -> isSame.test(rule, other))
+            .findFirst()
+            .ifPresent(
+                other -> {
+                  old.remove(rule);
+                  next.remove(other);
+                  compare(rule, other);
+                });
+      }
+    }
+    old.forEach(rule -> note(blocking(rule, Change.Kind.BREAKING), rule.id(), "the rule is gone"));
+    next.forEach(rule -> note(blocking(rule, Change.Kind.STRICTER), rule.id(), "the rule is new"));
+  }
+
+  private void compare(TableRule old, TableRule next) {
+    boolean kept = Strength.implies(next.constraint(), old.constraint());
+    boolean met = Strength.implies(old.constraint(), next.constraint());
+    List<String> differences = new ArrayList<>();
+    if (!kept || !met) {
+      differences.add(
+          (kept
+                  ? "the rule demands more"
+                  : met ? "the rule demands less" : "the rule demands something else")
+              + Strength.contrast(old.constraint(), next.constraint()));
+    }
+    if (old.severity() != next.severity()) {
+      differences.add(
+          ("its severity was " + old.severity() + " and is " + next.severity())
+              .toLowerCase(Locale.ROOT));
+    }
+    boolean blocked = old.severity() == Severity.ERROR;
+    boolean blocks = next.severity() == Severity.ERROR;
+    if (!differences.isEmpty()) {
+      note(
+          blocked && !(blocks && kept)
+              ? Change.Kind.BREAKING
+              : blocks && !(blocked && met) ? Change.Kind.STRICTER : Change.Kind.SAFE,
+          next.id(),
+          String.join("; ", differences));
+    }
+  }
+
+  /**
+   * The rules that no change of a column has accounted for. One on several columns is always open.
+   */
+  private List<TableRule> open(Table table) {
+    return table.rules().stream()
+        .filter(
+            rule ->
+                !(rule.constraint().needs().orElse(null) instanceof Metric.Violations it
+                    && it.demands().equals(List.of(new Demand.OfType()))))
+        .filter(
+            rule ->
+                rule.constraint()
+                    .needs()
+                    .map(Metric::columns)
+                    .filter(columns -> columns.size() == 1 && isSettled(columns.get(0)))
+                    .isEmpty())
+        .collect(toCollection(ArrayList::new));
+  }
+
+  private boolean isSettled(Column column) {
+    return settled.contains(column.path()) || column.parent().filter(this::isSettled).isPresent();
+  }
+
+  /** A rule that does not block promises nothing, and stops nothing. */
+  private static Change.Kind blocking(TableRule rule, Change.Kind kind) {
+    return rule.severity() == Severity.ERROR ? kind : Change.Kind.SAFE;
+  }
+
+  private void note(Change.Kind kind, String subject, String message) {
+    changes.add(new Change(kind, before.name(), subject, message));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.penstock.quality.internal.draft;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.measure.Measurement;
+import dev.penstock.quality.internal.measure.Plan;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.odcs.Document;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.odcs.YamlText;
+import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.FileData;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Drafts a contract that some files meet: names, types, what is never null, and a key. It has no
+ * bounds or lists, which would only repeat the sample, and put its values in a file that is shared.
+ */
+public final class Inference {
+  private static final Pattern KEY_NAME =
+      Pattern.compile("(?i:(.*[_ -])?(id|key|code|uuid|no|number))|.*[a-z](Id|ID)");
+  private static final int MAX_KEYS_TRIED = 5;
+
+  private final String name;
+  private final FileData data;
+  private final Map<String, Profile> profiles = new LinkedHashMap<>();
+  private long rows;
+
+  private Inference(String name, FileData data) {
+    this.name = name;
+    this.data = data;
+  }
+
+  /** The contract as YAML. It reads the files up to three times. */
+  public static String draft(String name, FileData data, LongConsumer progress)
+      throws UnreadableDataException, InterruptedException {
+    Inference inference = new Inference(name, data);
+    inference.profile(progress);
+    return YamlText.of(inference.contract(inference.verify(progress)));
+  }
+
+  private void profile(LongConsumer progress) throws UnreadableDataException, InterruptedException {
+    boolean allText = data.files().get(0).format() == DataFile.Format.CSV;
+    data.names().stream()
+        .filter(column -> !column.isBlank())
+        .forEach(column -> profiles.put(column, new Profile(allText, 0)));
+    if (profiles.isEmpty()) {
+      throw new UnreadableDataException("it names no column");
+    }
+    Map<String, Gap> gaps = new TreeMap<>();
+    data.read(
+        new Batch(
+            profiles.keySet().stream().map(column -> Column.of(column, LogicalType.ANY)).toList(),
+            new Batch.Listener() {
+              @Override
+              public void rows(Batch batch) {
+                for (Cells cells : batch.top()) {
+                  Profile profile = requireNonNull(profiles.get(cells.column().name()));
+                  IntStream.range(0, cells.size())
+                      .filter(i -> !cells.isNull(i))
+                      .forEach(
+                          i ->
+                              profile.add(
+                                  cells.state(i) == Cells.CONTAINER
+                                      ? cells.container(i)
+                                      : cells.raw(i)));
+                }
+                rows += batch.size();
+                progress.accept(rows);
+              }
+
+              @Override
+              public void partEnded(Map<String, Gap> more) {
+                gaps.putAll(more);
+              }
+            }));
+    if (!gaps.isEmpty()) {
+      throw new UnreadableDataException(gaps.values().iterator().next().cause());
+    }
+  }
+
+  /** Checks the draft, gives up the types that fail, and finds the first key that holds. */
+  private Optional<String> verify(LongConsumer progress)
+      throws UnreadableDataException, InterruptedException {
+    Table table = OdcsLoader.load(name, contract(Optional.empty())).tables().get(0);
+    List<Metric> types =
+        table.topColumns().stream()
+            .<Metric>map(column -> new Metric.Violations(column, List.of(new Demand.OfType())))
+            .toList();
+    List<Metric> keys =
+        table.topColumns().stream()
+            .filter(
+                column ->
+                    rows > 1
+                        && KEY_NAME.matcher(column.name()).matches()
+                        && profile(column).couldBeKey(rows))
+            .limit(MAX_KEYS_TRIED)
+            .<Metric>map(column -> new Metric.Repeats(List.of(column), true))
+            .toList();
+    Measurement found =
+        data.measure(
+            new Plan(
+                table,
+                Stream.concat(types.stream(), keys.stream()).toList(),
+                names -> Optional.empty(),
+                progress));
+    Predicate<Metric> holds =
+        metric -> found.of(metric) instanceof Measure.Count count && count.total() == 0;
+    types.stream()
+        .filter(holds.negate())
+        .forEach(metric -> profile(metric.columns().get(0)).forget());
+    return keys.stream().filter(holds).map(key -> key.columns().get(0).name()).findFirst();
+  }
+
+  private Profile profile(Column column) {
+    return requireNonNull(profiles.get(column.name()));
+  }
+
+  private Map<String, Object> contract(Optional<String> key) {
+    Document object =
+        Document.of("name", name)
+            .with(
+                "properties",
+                profiles.entrySet().stream()
+                    .map(
+                        entry -> {
+                          Document property =
+                              entry.getValue().describe(Document.of("name", entry.getKey()), rows);
+                          return key.equals(Optional.of(entry.getKey()))
+                              ? property.with("primaryKey", true)
+                              : property;
+                        })
+                    .toList());
+    return Document.contract(
+            name,
+            "0.1.0",
+            "draft",
+            List.of(
+                rows == 0
+                    ? object
+                    : object.adding(
+                        "quality", Document.of("metric", "rowCount").with("mustBeGreaterThan", 0))))
+        .toMap();
+  }
+}

@@ -1,0 +1,135 @@
+package dev.penstock.quality.internal.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A file that holds rows.
+ *
+ * @param name for messages
+ */
+public record DataFile(Path path, String name, Format format) {
+  /** How rows are written. Text may be gzipped. */
+  public enum Format {
+    CSV("csv", "tsv"),
+    JSONL("jsonl", "ndjson", "json"),
+    PARQUET("parquet", "pq");
+
+    private final String words;
+
+    Format(String... words) {
+      this.words = String.join("|", words);
+    }
+
+    /**
+     * The format that a user has named.
+     *
+     * @throws PipelineException if there is none
+     */
+    public static Format parse(String name) {
+      return named(name)
+          .orElseThrow(
+              () ->
+                  PipelineException.invalid(
+                      "Cannot read the format " + Plain.quote(name) + ". Use " + FORMATS + "."));
+    }
+
+    private static Optional<Format> named(String word) {
+      return Stream.of(values())
+          .filter(format -> word.toLowerCase(Locale.ROOT).matches(format.words))
+          .findFirst();
+    }
+  }
+
+  private static final String FORMATS = "csv, jsonl or parquet";
+
+  private static final Set<String> OTHER_FORMATS =
+      Set.of("orc", "avro", "xls", "xlsx", "xml", "html");
+
+  /** A file, or the data files below a folder. */
+  public static List<DataFile> at(Path path, Optional<Format> format)
+      throws UnreadableDataException {
+    if (!Files.isDirectory(path)) {
+      return List.of(of(path, String.valueOf(path.getFileName()), format));
+    }
+    try (Stream<Path> paths = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      return among(path, paths.filter(file -> !Files.isDirectory(file)).sorted().toList(), format);
+    } catch (IOException e) {
+      throw new UnreadableDataException(IoErrors.describe(e));
+    } catch (UncheckedIOException e) {
+      throw new UnreadableDataException(IoErrors.describe(requireNonNull(e.getCause())));
+    }
+  }
+
+  /** The files without markers, checksums and work folders; at least one. */
+  public static List<DataFile> among(Path folder, List<Path> paths, Optional<Format> format)
+      throws UnreadableDataException {
+    List<DataFile> files = new ArrayList<>();
+    for (Path path : paths) {
+      Path below = folder.toAbsolutePath().relativize(path.toAbsolutePath());
+      if (!isHidden(below)) {
+        files.add(of(path, below.toString().replace(File.separatorChar, '/'), format));
+      }
+    }
+    if (files.isEmpty()) {
+      throw new UnreadableDataException(
+          "the folder has no data file (names that start with _ or . are skipped); for no rows, write an empty file");
+    }
+    return files;
+  }
+
+  private static DataFile of(Path path, String name, Optional<Format> declared)
+      throws UnreadableDataException {
+    String bare = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz(ip)?$", "");
+    int dot = bare.lastIndexOf('.');
+    String extension = dot > bare.lastIndexOf('/') ? bare.substring(dot + 1) : "";
+    Optional<Format> named = Format.named(extension);
+    if (OTHER_FORMATS.contains(extension)) {
+      throw new UnreadableDataException(name + " is not " + FORMATS + "; save it as one of those");
+    }
+    if (declared.isPresent() && named.isPresent() && !declared.equals(named)) {
+      throw new UnreadableDataException(
+          name + " is not named as " + declared.get() + ", which is the declared format");
+    }
+    return new DataFile(
+        path,
+        name,
+        declared
+            .or(() -> named)
+            .orElseThrow(
+                () ->
+                    new UnreadableDataException(
+                        "the name of "
+                            + name
+                            + " does not tell its format; end it in, or declare the format as, "
+                            + FORMATS)));
+  }
+
+  private static boolean isHidden(Path below) {
+    for (int i = 0; i < below.getNameCount(); i++) {
+      String part = below.getName(i).toString();
+      // A folder such as _region=eu is a partition, and its rows reach readers.
+      boolean partition = i < below.getNameCount() - 1 && part.contains("=");
+      if (!partition && (part.startsWith("_") || part.startsWith("."))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

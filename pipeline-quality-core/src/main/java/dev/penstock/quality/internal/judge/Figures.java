@@ -1,0 +1,128 @@
+package dev.penstock.quality.internal.judge;
+
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Times;
+import dev.penstock.runtime.internal.text.Plain;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Judges rules on a figure that may give a cell away: an aggregate, or what a query found. */
+record Figures(Table table, Setting setting) {
+  Verdict figure(Constraint.Figure rule, Measure.Figures found) {
+    Column column = rule.metric().column();
+    String subject = "The " + rule.kind().name().toLowerCase(Locale.ROOT) + " of " + column.path();
+    if (found.unusable().count() > 0) {
+      return unusable(column, found);
+    }
+    if (found.values() == 0 && rule.kind() != Constraint.Figure.Kind.SUM) {
+      return Verdict.of(true, null, "The column " + column.path() + " has no value to judge.");
+    }
+    long parts = rule.kind() == Constraint.Figure.Kind.MEAN ? found.values() : 1;
+    BigDecimal figure =
+        switch (rule.kind()) {
+          case SUM, MEAN -> found.sum();
+          case MIN -> found.min().orElseThrow();
+          case MAX -> found.max().orElseThrow();
+        };
+    return verdict(
+        rule.threshold().isMetBy(figure, parts),
+        parts == 1 ? figure : Verdict.ratio(figure, parts),
+        isSensitive(column),
+        subject,
+        rule.threshold().describe());
+  }
+
+  Verdict query(Constraint.Sql rule, BigDecimal figure) {
+    return verdict(
+        rule.threshold().isMetBy(figure, 1),
+        figure,
+        setting.sensitive() || !table.sensitive().isEmpty(),
+        "The query's result",
+        rule.threshold().describe());
+  }
+
+  /** A date is as new as the end of its day. */
+  Verdict fresh(Constraint.Fresh rule, Measure.Figures found) {
+    Column column = rule.metric().column();
+    if (found.unusable().count() > 0) {
+      return unusable(column, found);
+    }
+    if (found.max().isEmpty()) {
+      return Verdict.of(
+          false, null, "The column " + column.path() + " has no value, so nothing in it is fresh.");
+    }
+    BigDecimal newest = found.max().get();
+    if (column.type() == LogicalType.DATE) {
+      LocalDate day =
+          LocalDate.ofEpochDay(Math.min(newest.longValue(), LocalDate.MAX.toEpochDay() - 1));
+      newest = Times.micros(day.plusDays(1).atStartOfDay(setting.zone()).toInstant());
+    }
+    BigDecimal age = Times.micros(setting.end()).subtract(newest).movePointLeft(6);
+    BigDecimal allowed = BigDecimal.valueOf(rule.within().toMillis(), 3);
+    return verdict(
+        age.compareTo(allowed) <= 0,
+        age,
+        isSensitive(column),
+        "In seconds before %s, the age of the newest %s".formatted(setting.end(), column.path()),
+        "must be at most " + Numbers.tidy(allowed));
+  }
+
+  /** The figure is the difference, since the total itself may be as secret as the sum. */
+  Verdict total(Constraint.ControlTotal rule, BigDecimal found) {
+    Optional<Column> column = rule.needs().map(metric -> metric.columns().get(0));
+    return setting
+        .totals()
+        .apply(rule.name())
+        .map(
+            stated ->
+                verdict(
+                    found.compareTo(stated) == 0,
+                    found.subtract(stated),
+                    column.filter(this::isSensitive).isPresent(),
+                    column.map(it -> "The sum of " + it.path()).orElse("The number of rows")
+                        + " less the control total "
+                        + rule.name(),
+                    "must be 0"))
+        .orElseGet(
+            () ->
+                Verdict.error(
+                    "nothing states the control total "
+                        + rule.name()
+                        + ", as a parameter or a call of controlTotal would"));
+  }
+
+  static Verdict unusable(Column column, Measure.Figures found) {
+    return Verdict.of(
+        false,
+        null,
+        "The column %s has no usable value in %s, where it is NaN, infinite or of another type."
+            .formatted(column.path(), found.unusable().describe()));
+  }
+
+  private boolean isSensitive(Column column) {
+    return setting.sensitive() || table.sensitive().contains(column);
+  }
+
+  private static Verdict verdict(
+      boolean passed, BigDecimal figure, boolean withheld, String subject, String demand) {
+    return withheld
+        ? Verdict.of(
+            passed, null, subject + " is withheld, as the data is classified; it " + demand + ".")
+        : Verdict.of(
+            passed,
+            figure,
+            subject
+                + " is "
+                + Plain.shorten(Numbers.tidy(figure).toPlainString(), 100)
+                + "; it "
+                + demand
+                + ".");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.penstock.quality.internal.judge;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.PartitionSpan;
+import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.text.Plain;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Judges rules that compare the number of rows with what a run knows. */
+final class RunFacts {
+  private RunFacts() {}
+
+  static Verdict change(Constraint.Change rule, long rows, Setting setting) {
+    if (setting.run().isEmpty()) {
+      return Verdict.error("only a run knows earlier publications; skip the rule here");
+    }
+    List<Long> earlier =
+        setting
+            .run()
+            .get()
+            .earlierCounts(setting.span().map(PartitionSpan::partition), rule.last());
+    if (earlier.isEmpty()) {
+      return Verdict.of(true, null, "There is no earlier publication to compare with.");
+    }
+    long sum = earlier.stream().mapToLong(Long::longValue).sum();
+    String found =
+        "The data has %s, against %s"
+            .formatted(
+                Hits.rows(rows),
+                earlier.size() == 1
+                    ? sum + " last time"
+                    : "a mean of "
+                        + Verdict.brief(Verdict.ratio(BigDecimal.valueOf(sum), earlier.size()))
+                        + " in the last "
+                        + earlier.size());
+    String demand = "; the change in percent " + rule.threshold().describe() + ".";
+    if (sum == 0 && rows > 0) {
+      BigDecimal beyondAll = Collections.max(rule.threshold().operands()).add(BigDecimal.ONE);
+      return Verdict.of(rule.threshold().isMetBy(beyondAll, 1), null, found + demand);
+    }
+    BigDecimal change = BigDecimal.valueOf(Math.abs(rows * earlier.size() - sum)).movePointRight(2);
+    BigDecimal percent = Verdict.ratio(change, Math.max(sum, 1)).round(MathContext.DECIMAL64);
+    return Verdict.of(
+        rule.threshold().isMetBy(change, Math.max(sum, 1)),
+        percent,
+        found + ", which is " + Verdict.brief(percent) + "%" + demand);
+  }
+
+  /** The {@code rows} are those of all parts. */
+  static Verdict reconciliation(long rows, Setting setting) {
+    Optional<Surroundings.Counts> known = setting.run().flatMap(Surroundings::counts);
+    if (known.isEmpty()) {
+      return Verdict.error(
+          setting.run().isEmpty()
+              ? "only a run knows how many records were read; skip the rule here"
+              : "the job did not count what it read; call run.records().read(count)");
+    }
+    Surroundings.Counts counts = known.get();
+    if (counts.writtenElsewhere() && counts.written().isEmpty()) {
+      return Verdict.error(
+          "the run has other outputs, so the job must count all that it wrote; call run.records().written(count)");
+    }
+    long written = counts.writtenElsewhere() ? counts.written().get() : rows;
+    long lost = counts.read() - written - counts.rejected() - counts.filtered();
+    return Verdict.of(
+        lost == 0,
+        lost,
+        "Of %s read, %s were written, %s rejected and %s filtered, which leaves %s."
+            .formatted(
+                Plain.count(counts.read(), "record"),
+                written,
+                counts.rejected(),
+                counts.filtered(),
+                lost));
+  }
+}

@@ -1,0 +1,11 @@
+package dev.penstock.quality.internal.model;
+
+import dev.penstock.runtime.Severity;
+
+/**
+ * One demand on a table, which gives one result.
+ *
+ * @param id distinct within the table, and none of the {@link ReservedIds}
+ * @param line where the contract has it, or 0
+ */
+public record TableRule(String id, Severity severity, Constraint constraint, int line) {}

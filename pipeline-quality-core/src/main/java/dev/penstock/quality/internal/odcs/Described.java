@@ -1,0 +1,17 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Column;
+import java.util.Optional;
+
+/**
+ * A column with what the contract calls it.
+ *
+ * @param label its path by the contract's names, from which the ids of its rules are derived
+ * @param stableId the property's own {@code id}, by which a relationship may refer to it
+ */
+record Described(String label, Optional<String> stableId, Column column) {
+  /** The id of the rule that an ODCS word gives, such as {@code temp_null_values}. */
+  String id(String word) {
+    return label + "_" + RuleList.snakeCase(word);
+  }
+}

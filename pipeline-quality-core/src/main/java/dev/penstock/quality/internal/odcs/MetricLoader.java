@@ -1,0 +1,177 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.yaml.Fields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads one rule of the standard's library, under its present name or an older one. */
+final class MetricLoader {
+  private static final List<String> UNITS = List.of("rows", "percent");
+  private static final List<String> METRICS =
+      List.of("nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount");
+
+  /** ODCS v3.0 says {@code rule} for {@code metric}, and has no closed list of them. */
+  private static final Map<String, String> OLDER =
+      Map.of(
+          "null(values|count|check|percent)|notnull", "nullValues",
+          "missing(values|count|percent)", "missingValues",
+          "invalid(values|count|percent)|validvalues", "invalidValues",
+          "duplicate(values|count|percent)|unique(ness)?(check)?", "duplicateValues",
+          "rowcount|countcheck", "rowCount");
+
+  private final ObjectLoader object;
+  private final Optional<Column> column;
+  private final Fields rule;
+  private final Fields arguments;
+
+  MetricLoader(ObjectLoader object, Optional<Column> column, Fields rule) {
+    this.object = object;
+    this.column = column;
+    this.rule = rule;
+    arguments = rule.mapping("arguments");
+  }
+
+  Optional<QualityLoader.Loaded> load() {
+    if (rule.has("rule") && !rule.has("metric")) {
+      return rule.text("rule").flatMap(this::loadOlder);
+    }
+    if (!rule.has("metric")) {
+      if (!rule.has("type") && ThresholdLoader.given(rule).isEmpty()) {
+        return unsupported("rule", "the rule has neither a metric nor 'type: text'");
+      }
+      rule.problem("metric", "the rule needs a 'metric', or a 'type' of text, sql or custom");
+      return Optional.empty();
+    }
+    if (rule.has("rule") && !rule.text("rule").equals(rule.text("metric"))) {
+      rule.problem("rule", "'rule' is the old name of 'metric'; keep only one of them");
+    }
+    if (rule.has("validValues")) {
+      rule.problem("validValues", "'validValues' belongs in the 'arguments' of invalidValues");
+    }
+    Optional<Threshold> threshold = ThresholdLoader.load(rule, object.warnings());
+    return rule.parsed("metric", Words.oneOf(METRICS, "an ODCS metric"))
+        .flatMap(metric -> load(metric, threshold, false));
+  }
+
+  private Optional<QualityLoader.Loaded> loadOlder(String name) {
+    String letters = name.replace("_", "").toLowerCase(Locale.ROOT);
+    Optional<String> metric =
+        OLDER.entrySet().stream()
+            .filter(entry -> letters.matches(entry.getKey()))
+            .map(Map.Entry::getValue)
+            .findFirst();
+    boolean bare = ThresholdLoader.given(rule).isEmpty();
+    if (metric.isEmpty() || (bare && metric.get().equals("rowCount"))) {
+      return unsupported(
+          name,
+          "the rule "
+              + Plain.quote(name)
+              + (metric.isEmpty() ? " is not one that Penstock knows" : " has no operator"));
+    }
+    if (rule.has("validValues") && !metric.get().equals("invalidValues")) {
+      rule.problem("validValues", "'validValues' belongs to 'rule: validValues'");
+    }
+    return load(
+        metric.get(),
+        bare ? Optional.of(Threshold.NONE) : ThresholdLoader.load(rule, object.warnings()),
+        letters.endsWith("percent"));
+  }
+
+  private Optional<QualityLoader.Loaded> load(
+      String metric, Optional<Threshold> threshold, boolean percentByName) {
+    boolean percent =
+        rule.parsed("unit", Words.oneOf(UNITS, "a unit"))
+            .map("percent"::equals)
+            .orElse(percentByName);
+    Optional<Constraint> constraint;
+    if (metric.equals("rowCount")) {
+      if (percent) {
+        rule.problem(
+            "unit", "rowCount has no percentage; for a change, use Penstock's rowCountChange");
+      }
+      constraint = threshold.map(Constraint.RowCount::new);
+    } else {
+      constraint =
+          counted(metric)
+              .flatMap(
+                  counted -> threshold.map(it -> new Constraint.Counted(counted, it, percent)));
+    }
+    arguments.refuseUnknownKeys();
+    return constraint.map(it -> new QualityLoader.Loaded(metric, it));
+  }
+
+  private Optional<Metric> counted(String metric) {
+    if (metric.equals("duplicateValues")) {
+      return duplicates();
+    }
+    if (column.isEmpty()) {
+      rule.problem(
+          rule.has("metric") ? "metric" : "rule",
+          metric + " needs a column; move the rule under one of the 'properties'");
+    }
+    List<Demand> demands =
+        switch (metric) {
+          case "nullValues" -> List.of(new Demand.NotNull());
+          case "missingValues" ->
+              List.of(
+                  new Demand.NotNull(),
+                  new Demand.Listed(
+                      arguments.has("missingValues")
+                          ? ValueLists.read(arguments, "missingValues")
+                          : Set.of(""),
+                      false));
+          default -> validity();
+        };
+    return column.filter(it -> !demands.isEmpty()).map(it -> new Metric.Violations(it, demands));
+  }
+
+  private List<Demand> validity() {
+    List<Demand> demands = new ArrayList<>();
+    Fields holder = arguments.has("validValues") ? arguments : rule;
+    if (holder.has("validValues")) {
+      Set<String> values = ValueLists.read(holder, "validValues");
+      column.ifPresent(
+          it ->
+              ValueLists.warnOfOtherTypes(
+                  values, it, holder.line("validValues"), object.warnings()));
+      demands.add(new Demand.Listed(values, true));
+    }
+    arguments
+        .parsed("pattern", Words::pattern)
+        .ifPresent(pattern -> demands.add(new Demand.Matches(pattern, "the pattern")));
+    if (demands.isEmpty() && !arguments.has("pattern")) {
+      rule.problem(
+          "arguments", "invalidValues needs 'arguments' with 'validValues', a 'pattern' or both");
+    }
+    return demands;
+  }
+
+  private Optional<Metric> duplicates() {
+    if (column.isPresent()) {
+      return Optional.of(new Metric.Repeats(List.of(column.get()), false));
+    }
+    List<Column> columns =
+        arguments.texts("properties").stream().distinct().map(object::column).toList();
+    if (columns.isEmpty() || (columns.size() > 1 && !columns.stream().allMatch(Column::isSingle))) {
+      rule.problem(
+          "arguments",
+          "duplicateValues on an object needs 'arguments' with the key's 'properties', none inside an array");
+      return Optional.empty();
+    }
+    return Optional.of(new Metric.Repeats(columns, false));
+  }
+
+  private static Optional<QualityLoader.Loaded> unsupported(String word, String cause) {
+    return Optional.of(new QualityLoader.Loaded(word, new Constraint.Unsupported(cause)));
+  }
+}

@@ -1,0 +1,197 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Bound;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Spelling;
+import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.ValueReader;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.yaml.Fields;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Turns one property's {@code logicalTypeOptions} into rules. */
+final class OptionsLoader {
+  private static final List<String> NUMBER_FORMATS =
+      List.of("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128", "f32", "f64");
+
+  private final Fields options;
+  private final Described property;
+  private final RuleList rules;
+  private final Warnings warnings;
+  private final LogicalType type;
+
+  OptionsLoader(Fields options, Described property, RuleList rules, Warnings warnings) {
+    this.options = options;
+    this.property = property;
+    this.rules = rules;
+    this.warnings = warnings;
+    type = property.column().type();
+  }
+
+  void load(boolean vector) {
+    if (vector) {
+      loadVector();
+      return;
+    }
+    switch (type) {
+      case STRING -> loadString();
+      case INTEGER, NUMBER -> loadNumber();
+      case DATE, TIMESTAMP, TIME -> loadBounds();
+      case ARRAY -> {
+        loadSizes("minItems", "maxItems");
+        options
+            .bool("uniqueItems")
+            .filter(on -> on)
+            .ifPresent(on -> rules.imply(property, "uniqueItems", new Demand.DistinctItems()));
+      }
+      case OBJECT -> {
+        loadSizes("minProperties", "maxProperties");
+        if (!options.texts("required").isEmpty()) {
+          rules.imply(
+              property,
+              "requiredProperties",
+              new Demand.HasProperties(Set.copyOf(options.texts("required"))));
+        }
+      }
+      case ANY, BOOLEAN -> {}
+    }
+    options.refuseUnknownKeys();
+  }
+
+  private void loadString() {
+    loadSizes("minLength", "maxLength");
+    options
+        .parsed("pattern", Words::pattern)
+        .ifPresent(
+            pattern ->
+                rules.imply(property, "pattern", new Demand.Matches(pattern, "the pattern")));
+    options
+        .text("format")
+        .map(format -> format.toLowerCase(Locale.ROOT))
+        .filter(format -> !StringFormats.FREE.contains(format))
+        .ifPresent(
+            format ->
+                StringFormats.demand(format)
+                    .ifPresentOrElse(
+                        demand -> rules.imply(property, "format", demand),
+                        () ->
+                            warnings.add(
+                                options.line("format"),
+                                "the format %s is not checked; use a 'pattern', or one of %s"
+                                    .formatted(Plain.quote(format), StringFormats.names()))));
+  }
+
+  private void loadNumber() {
+    loadBounds();
+    options
+        .parsed("multipleOf", OptionsLoader::positive)
+        .ifPresent(divisor -> rules.imply(property, "multipleOf", new Demand.MultipleOf(divisor)));
+    options
+        .parsed("format", Words.oneOf(NUMBER_FORMATS, "a format of numbers"))
+        .ifPresent(format -> rules.imply(property, "format", fits(format)));
+  }
+
+  private static Demand[] fits(String format) {
+    int bits = Integer.parseInt(format.substring(1));
+    if (format.startsWith("f")) {
+      return new Demand[] {new Demand.FitsFloat(bits)};
+    }
+    BigDecimal span = BigDecimal.valueOf(2).pow(format.startsWith("u") ? bits : bits - 1);
+    BigDecimal min = format.startsWith("u") ? BigDecimal.ZERO : span.negate();
+    BigDecimal max = span.subtract(BigDecimal.ONE);
+    return new Demand[] {
+      new Demand.Within(Bound.MINIMUM, min, min.toString()),
+      new Demand.Within(Bound.MAXIMUM, max, max.toString())
+    };
+  }
+
+  private void loadVector() {
+    options
+        .integer("dimensions", 1, Integer.MAX_VALUE)
+        .ifPresent(
+            size ->
+                rules.imply(
+                    property,
+                    "dimensions",
+                    new Demand.Size(Bound.MINIMUM, size),
+                    new Demand.Size(Bound.MAXIMUM, size)));
+    Column items =
+        new Column(
+            Optional.of(property.column()),
+            Column.Step.ITEMS,
+            "",
+            LogicalType.NUMBER,
+            Spelling.ISO);
+    rules.imply(
+        property.id("elements"),
+        Constraint.Counted.none(items, new Demand.NotNull(), new Demand.OfType()));
+    options
+        .bool("normalized")
+        .filter(on -> on)
+        .ifPresent(on -> rules.imply(property, "normalized", new Demand.Normalized()));
+    options.refuseUnknownKeys(
+        "elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion");
+  }
+
+  private void loadSizes(String minKey, String maxKey) {
+    options
+        .integer(minKey, 0, Integer.MAX_VALUE)
+        .ifPresent(min -> rules.imply(property, minKey, new Demand.Size(Bound.MINIMUM, min)));
+    options
+        .integer(maxKey, 0, Integer.MAX_VALUE)
+        .ifPresent(max -> rules.imply(property, maxKey, new Demand.Size(Bound.MAXIMUM, max)));
+  }
+
+  private void loadBounds() {
+    loadBounds("minimum", "exclusiveMinimum", Bound.MINIMUM, Bound.EXCLUSIVE_MINIMUM);
+    loadBounds("maximum", "exclusiveMaximum", Bound.MAXIMUM, Bound.EXCLUSIVE_MAXIMUM);
+  }
+
+  private void loadBounds(String key, String strictKey, Bound bound, Bound strict) {
+    // In ODCS v3.0 the exclusive key is a flag on the inclusive one, not a limit of its own.
+    Optional<String> flag = options.text(strictKey).filter(text -> text.matches("(?i)true|false"));
+    if (flag.filter("true"::equalsIgnoreCase).isPresent()) {
+      if (!options.has(key)) {
+        options.problem(strictKey, "'" + strictKey + ": true' needs a '" + key + "'");
+      }
+      loadBound(key, strict);
+      return;
+    }
+    loadBound(key, bound);
+    if (flag.isEmpty()) {
+      loadBound(strictKey, strict);
+    }
+  }
+
+  private void loadBound(String key, Bound bound) {
+    options
+        .parsed(key, text -> new Demand.Within(bound, limit(text), text.strip()))
+        .ifPresent(demand -> rules.imply(property, bound.name(), demand));
+  }
+
+  private BigDecimal limit(String text) {
+    if (type.isNumeric()) {
+      return Words.number(text);
+    }
+    if (new ValueReader(type, property.column().spelling()).readStated(text)
+        instanceof Value.Exact exact) {
+      return exact.number();
+    }
+    throw new IllegalArgumentException("is not " + type.description());
+  }
+
+  private static BigDecimal positive(String text) {
+    BigDecimal number = Words.number(text);
+    if (number.signum() <= 0) {
+      throw new IllegalArgumentException("is not above 0");
+    }
+    return number;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The foreign keys of one schema object, which may point at objects further down the file. */
+final class Relationships {
+  private static final Pattern QUALIFIED =
+      Pattern.compile("(.*#)?/?schema/([^/]+)(?:/properties/([^/]+))+");
+
+  private record Noted(Fields fields, Optional<Described> property) {}
+
+  /** A column of an object, which is {@code described} if this contract has it. */
+  private record Reference(String object, Optional<ObjectLoader> described, String property) {}
+
+  private final ObjectLoader owner;
+  private final List<Noted> noted = new ArrayList<>();
+
+  Relationships(ObjectLoader owner) {
+    this.owner = owner;
+  }
+
+  void note(Fields holder, Optional<Described> property) {
+    holder.mappings("relationships").forEach(fields -> noted.add(new Noted(fields, property)));
+  }
+
+  void resolve(List<ObjectLoader> all) {
+    for (Noted each : noted) {
+      Fields fields = each.fields();
+      fields.choice("type", List.of("foreignKey"));
+      List<Reference> to = references(fields, "to", all);
+      if (each.property().isPresent()) {
+        Described property = each.property().get();
+        to.forEach(
+            target ->
+                add(
+                    fields,
+                    property.id("relationship"),
+                    List.of(property.column()),
+                    List.of(target)));
+      } else {
+        List<Reference> from = references(fields, "from", List.of(owner));
+        if (from.stream().anyMatch(reference -> reference.described().isEmpty())) {
+          fields.problem("from", "'from' must name properties of " + owner.names().get(0));
+        } else if (!from.isEmpty() && !to.isEmpty()) {
+          add(
+              fields,
+              "relationship",
+              from.stream().map(it -> owner.column(it.property())).toList(),
+              to);
+        }
+      }
+      DescriptiveKeys.RELATIONSHIP.refuseOthers(fields);
+    }
+  }
+
+  private void add(Fields fields, String id, List<Column> from, List<Reference> to) {
+    Reference first = to.get(0);
+    if (from.size() != to.size()
+        || to.stream().anyMatch(it -> !it.object().equals(first.object()))) {
+      fields.problem("to", "'to' must name as many properties as 'from' does, all of one object");
+      return;
+    }
+    List<Column> targets =
+        IntStream.range(0, to.size()).mapToObj(i -> target(to.get(i), from.get(i))).toList();
+    if (from.size() > 1
+        && !Stream.concat(from.stream(), targets.stream()).allMatch(Column::isSingle)) {
+      fields.problem("to", "a key of several properties cannot have one that is inside an array");
+    }
+    List<String> names = first.described().map(ObjectLoader::names).orElse(List.of(first.object()));
+    owner.rules().imply(id, Constraint.Counted.none(new Metric.Orphans(from, names, targets)));
+  }
+
+  /** Both sides are read as one type, so that the text 007 finds the integer 7. */
+  private static Column target(Reference reference, Column from) {
+    Column own =
+        reference
+            .described()
+            .map(object -> object.column(reference.property()))
+            .orElseGet(() -> Column.of(reference.property(), LogicalType.ANY));
+    return own.type() == from.type()
+        ? own
+        : new Column(own.parent(), own.step(), own.name(), from.type(), own.spelling());
+  }
+
+  private static List<Reference> references(Fields fields, String key, List<ObjectLoader> objects) {
+    List<String> texts =
+        fields.node(key).filter(Node.Sequence.class::isInstance).isPresent()
+            ? fields.texts(key)
+            : fields.text(key).stream().toList();
+    List<Reference> references =
+        texts.stream().flatMap(text -> reference(text, objects).stream()).toList();
+    if (references.isEmpty() || references.size() < texts.size()) {
+      fields.problem(
+          key,
+          "'"
+              + key
+              + "' must name properties as object.property, or as schema/object/properties/property");
+      return List.of();
+    }
+    return references;
+  }
+
+  private static Optional<Reference> reference(String text, List<ObjectLoader> objects) {
+    Matcher parts = QUALIFIED.matcher(text);
+    if (parts.matches()) {
+      Optional<ObjectLoader> described =
+          objects.stream()
+              .filter(object -> parts.group(1) == null && object.names().contains(parts.group(2)))
+              .findFirst();
+      return Optional.of(new Reference(parts.group(2), described, parts.group(3)));
+    }
+    for (ObjectLoader object : objects) {
+      for (String name : object.names()) {
+        if (text.startsWith(name + ".")) {
+          return Optional.of(
+              new Reference(
+                  object.names().get(0), Optional.of(object), text.substring(name.length() + 1)));
+        }
+      }
+    }
+    int dot = text.lastIndexOf('.');
+    return dot < 1 || dot == text.length() - 1
+        ? Optional.empty()
+        : Optional.of(
+            new Reference(
+                text.substring(text.indexOf('#') < dot ? text.indexOf('#') + 1 : 0, dot),
+                Optional.empty(),
+                text.substring(dot + 1)));
+  }
+}

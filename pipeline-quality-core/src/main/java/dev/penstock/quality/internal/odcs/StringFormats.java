@@ -1,0 +1,76 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Demand;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+
+/** The values of a string's {@code format} that are checked, each as a pattern. */
+final class StringFormats {
+  private static final String HEX = "[0-9A-Fa-f]";
+  private static final String OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
+  private static final String IPV4 = String.join("\\.", Collections.nCopies(4, OCTET));
+  private static final String LABEL = "[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?";
+  private static final String DAY = "[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])";
+  private static final String GROUP = HEX + "{1,4}";
+  private static final Map<String, String> PATTERNS =
+      Map.of(
+          "email",
+          "[^@\\s]+@[^@\\s.][^@\\s]*\\.[^@\\s.]+",
+          "uuid",
+          String.join("-", HEX + "{8}", HEX + "{4}", HEX + "{4}", HEX + "{4}", HEX + "{12}"),
+          "uri",
+          "[A-Za-z][A-Za-z0-9+.-]*:[^\\s]*",
+          "hostname",
+          "(?=.{1,253}\\z)" + LABEL + "(?:\\." + LABEL + ")*\\.?",
+          "ipv4",
+          IPV4,
+          "ipv6",
+          ipv6(),
+          "byte",
+          "(?=(?:.{4})*+\\z)[A-Za-z0-9+/]*={0,2}",
+          "date",
+          DAY,
+          "date-time",
+          DAY
+              + "[Tt ][0-2][0-9]:[0-5][0-9]:[0-6][0-9](?:\\.[0-9]+)?(?:[Zz]|[+-][0-9]{2}:[0-9]{2})");
+
+  /** Formats that any string has. */
+  static final Set<String> FREE = Set.of("password", "binary");
+
+  private StringFormats() {}
+
+  static Optional<Demand> demand(String format) {
+    return Optional.ofNullable(PATTERNS.get(format))
+        .map(pattern -> new Demand.Matches("^" + pattern + "\\z", "the format " + format));
+  }
+
+  static String names() {
+    return String.join(", ", new TreeSet<>(PATTERNS.keySet()));
+  }
+
+  /** Eight groups, of which an IPv4 address counts as two and {@code ::} as at least one. */
+  private static String ipv6() {
+    StringJoiner forms = new StringJoiner("|", "(?:", ")");
+    forms.add("(?:" + GROUP + ":){6}(?:" + GROUP + ":" + GROUP + "|" + IPV4 + ")");
+    for (int before = 0; before <= 7; before++) {
+      int after = 7 - before;
+      String tail =
+          after == 0
+              ? ""
+              : "(?:(?:"
+                  + GROUP
+                  + ":){0,"
+                  + (after - 1)
+                  + "}"
+                  + GROUP
+                  + (after < 2 ? "" : "|(?:" + GROUP + ":){0," + (after - 2) + "}" + IPV4)
+                  + ")?";
+      forms.add(String.join(":", Collections.nCopies(before, GROUP)) + "::" + tail);
+    }
+    return forms.toString();
+  }
+}

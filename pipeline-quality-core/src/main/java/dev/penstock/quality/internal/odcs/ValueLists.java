@@ -1,0 +1,65 @@
+package dev.penstock.quality.internal.odcs;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.ValueReader;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.Node;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads lists of values. A null in one says nothing, since nulls have rules of their own. */
+final class ValueLists {
+  private ValueLists() {}
+
+  static Set<String> read(Fields owner, String key) {
+    Set<String> values = new LinkedHashSet<>();
+    Optional<Node> node = owner.node(key);
+    if (node.isPresent()
+        && node.get() instanceof Node.Sequence list
+        && list.items().stream().allMatch(Node.Scalar.class::isInstance)) {
+      list.items().stream()
+          .flatMap(item -> Stream.ofNullable(((Node.Scalar) item).text()))
+          .forEach(values::add);
+    } else if (node.isPresent()) {
+      owner.problem(key, "'" + key + "' must be a list of values: [a, b]");
+    }
+    return values;
+  }
+
+  /** A property's {@code enum}, whose items are values or mappings with a {@code value}. */
+  static Set<String> enumeration(Fields property, Column column, Warnings warnings) {
+    Set<String> values = new LinkedHashSet<>();
+    if (property.node("enum").orElse(null) instanceof Node.Sequence list
+        && list.items().stream().anyMatch(Node.Mapping.class::isInstance)) {
+      for (Fields item : property.mappings("enum")) {
+        item.text("value").ifPresent(values::add);
+        DescriptiveKeys.ENUM_VALUE.refuseOthers(item);
+      }
+    } else {
+      values = read(property, "enum");
+    }
+    warnOfOtherTypes(values, column, property.line("enum"), warnings);
+    return values;
+  }
+
+  static void warnOfOtherTypes(Set<String> values, Column column, int line, Warnings warnings) {
+    LogicalType type = column.type();
+    if (!type.isTextual() && !type.isContainer()) {
+      ValueReader reader = new ValueReader(type, column.spelling());
+      values.stream()
+          .filter(value -> reader.readStated(value) == Value.Special.MALFORMED)
+          .findFirst()
+          .ifPresent(
+              value ->
+                  warnings.add(
+                      line,
+                      "the valid value %s is not %s, so it still fails the type of %s"
+                          .formatted(Plain.quote(value), type.description(), column.path())));
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.penstock.quality.internal.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.value.Containers;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * The rows that a source has read and the rules have yet to see. Holding them column by column lets
+ * each rule run as one tight loop.
+ */
+public final class Batch {
+  private static final int MAX_ROWS = 1024;
+  private static final int MAX_CELLS = 1 << 17;
+  private static final int MAX_CHARACTERS = 1 << 22;
+
+  /** Looks at rows, which are valid only during the call. */
+  public interface Listener {
+    void rows(Batch batch) throws UnreadableDataException, InterruptedException;
+
+    /** A part, such as a file, has ended. The columns in {@code gaps} were given as null. */
+    default void partEnded(Map<String, Gap> gaps) {}
+  }
+
+  private final Map<Column, Cells> all = new LinkedHashMap<>();
+  private final List<Cells> top = new ArrayList<>();
+  private final Containers containers = new Containers();
+  private final NavigableMap<Long, String> parts = new TreeMap<>(Map.of(0L, ""));
+  private final BitSet blanks = new BitSet();
+  private final Listener listener;
+  private final int capacity;
+  private final long[] ordinals = new long[MAX_ROWS];
+  private long next;
+  private long characters;
+  private int size;
+
+  public Batch(Collection<Column> columns, Listener listener) {
+    this.listener = listener;
+    columns.forEach(this::register);
+    capacity = Math.max(1, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, all.size())));
+  }
+
+  /** Where a source puts one value for each row. */
+  public List<Cells> top() {
+    return top;
+  }
+
+  public List<String> names() {
+    return top.stream().map(cells -> cells.column().name()).toList();
+  }
+
+  public Cells cells(Column column) {
+    return requireNonNull(all.get(column));
+  }
+
+  public Containers containers() {
+    return containers;
+  }
+
+  /** Starts a part, whose name is empty if the data has no other. */
+  public void beginPart(String name) {
+    parts.put(next, name);
+  }
+
+  /** Says that the row is so long, or may be mere spacing, before it ends. */
+  public void describeRow(long length, boolean blank) {
+    characters += length;
+    blanks.set(size, blank);
+  }
+
+  public void endRow() throws UnreadableDataException, InterruptedException {
+    ordinals[size] = next++;
+    if (++size == capacity || characters > MAX_CHARACTERS) {
+      flush();
+    }
+  }
+
+  public void endPart(Map<String, Gap> gaps) throws UnreadableDataException, InterruptedException {
+    flush();
+    listener.partEnded(gaps);
+  }
+
+  public void flush() throws UnreadableDataException, InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    if (size > 0) {
+      listener.rows(this);
+
+      clear();
+    }
+  }
+
+  /** Drops the rows that no rule has seen yet. */
+  public void clear() {
+    all.values().forEach(Cells::clear);
+    blanks.clear();
+    size = 0;
+    characters = 0;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The rows of which the format leaves open if they are rows of nulls or mere spacing. */
+  public BitSet blanks() {
+    return blanks;
+  }
+
+  /** How many rows came before one of this batch's, in all parts. */
+  public long ordinal(int row) {
+    return ordinals[row];
+  }
+
+  public long rowsSoFar() {
+    return next;
+  }
+
+  /** Counts a row that no rule needs to see. */
+  void skipRow() {
+    next++;
+  }
+
+  public Spot spot(long ordinal) {
+    Map.Entry<Long, String> part = requireNonNull(parts.floorEntry(ordinal));
+    return new Spot(part.getValue(), ordinal - part.getKey() + 1);
+  }
+
+  private Cells register(Column column) {
+    Cells cells = all.get(column);
+    if (cells == null) {
+      cells = new Cells(column, containers);
+      all.put(column, cells);
+      if (column.parent().isPresent()) {
+        register(column.parent().get()).children().add(cells);
+      } else {
+        top.add(cells);
+      }
+    }
+    return cells;
+  }
+}

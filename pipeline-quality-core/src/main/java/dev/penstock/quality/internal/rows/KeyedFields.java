@@ -1,0 +1,97 @@
+package dev.penstock.quality.internal.rows;
+
+import dev.penstock.quality.internal.value.Limits;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds wanted names in maps, each of which may have other keys. A key that is left out is null.
+ */
+public final class KeyedFields {
+  private final List<String> names;
+  private final Set<String> exact;
+  private final Map<String, Integer> byLetters = new HashMap<>();
+  private final Map<String, Integer> known = new HashMap<>();
+  private final Map<Integer, String> nearMisses = new HashMap<>();
+  private final Set<Integer> ambiguous = new HashSet<>();
+  private final BitSet found = new BitSet();
+  private final boolean lenient;
+  private boolean used;
+
+  /** If {@code lenient}, {@code orderId} will do for {@code order_id}. */
+  public KeyedFields(List<String> names, boolean lenient) {
+    this.names = names;
+    this.lenient = lenient;
+    exact = Set.copyOf(names);
+    for (int i = 0; i < names.size(); i++) {
+      byLetters.merge(Header.letters(names.get(i)), i, (first, second) -> -1);
+    }
+    byLetters.remove("");
+  }
+
+  public @Nullable Object get(Map<?, ?> map, int index) {
+    used = true;
+    Object value = map.get(names.get(index));
+    if (value != null || map.containsKey(names.get(index))) {
+      found.set(index);
+      return value;
+    }
+    int matches = 0;
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      if (indexOf(String.valueOf(entry.getKey())) == index) {
+        value = entry.getValue();
+        found.set(index);
+        matches++;
+      }
+    }
+    if (matches > 1) {
+      ambiguous.add(index);
+    }
+    return value;
+  }
+
+  /** The names that none of the maps had, or that cannot be told from another. */
+  public Map<String, Gap> gaps(String source) {
+    Map<String, Gap> gaps = new HashMap<>();
+    for (int i = 0; used && i < names.size(); i++) {
+      String name = names.get(i);
+      if (nearMisses.containsKey(i)) {
+        gaps.put(
+            name,
+            new Gap(
+                false,
+                "%s spells the key %s as '%s', and names are literal"
+                    .formatted(source, name, nearMisses.get(i))));
+      } else if (ambiguous.contains(i)) {
+        gaps.put(
+            name,
+            new Gap(
+                false, source + " does not tell the key " + name + " from another of that name"));
+      } else if (!found.get(i)) {
+        gaps.put(name, new Gap(true, "no row of " + source + " has the key " + name));
+      }
+    }
+    return gaps;
+  }
+
+  private int indexOf(String key) {
+    if (known.size() > Limits.COLUMNS) {
+      known.clear();
+    }
+    return known.computeIfAbsent(key, this::resolve);
+  }
+
+  private int resolve(String key) {
+    int index = exact.contains(key) ? -1 : byLetters.getOrDefault(Header.letters(key), -1);
+    if (index < 0 || lenient || Header.fold(key).equals(Header.fold(names.get(index)))) {
+      return index;
+    }
+    nearMisses.put(index, key);
+    return -1;
+  }
+}

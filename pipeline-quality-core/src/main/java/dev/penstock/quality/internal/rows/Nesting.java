@@ -1,0 +1,44 @@
+package dev.penstock.quality.internal.rows;
+
+import dev.penstock.quality.internal.model.Column;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Hands the contents of an object or an array to the columns that are nested in it. */
+final class Nesting {
+  private final List<Cells> fields = new ArrayList<>();
+  private final List<Cells> others = new ArrayList<>();
+  private @Nullable KeyedFields names;
+
+  void add(Cells child) {
+    (child.column().step() == Column.Step.FIELD ? fields : others).add(child);
+  }
+
+  /** Keeps fields in step with their parent, so that keys can be made of several. */
+  void skip(int row) {
+    for (int i = 0; i < fields.size(); i++) {
+      fields.get(i).addAbsent(row);
+    }
+  }
+
+  void fill(Object container, int row) {
+    if (container instanceof Map<?, ?> map && !fields.isEmpty()) {
+      if (names == null) {
+        names = new KeyedFields(fields.stream().map(field -> field.column().name()).toList(), true);
+      }
+      for (int i = 0; i < fields.size(); i++) {
+        fields.get(i).addNested(names.get(map, i), row);
+      }
+    }
+    for (Cells child : others) {
+      Collection<?> values =
+          container instanceof Map<?, ?> map
+              ? (child.column().step() == Column.Step.KEYS ? map.keySet() : map.values())
+              : (List<?>) container;
+      values.forEach(value -> child.addNested(value, row));
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.penstock.quality.internal.rows;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.value.Shape;
+import java.lang.invoke.MethodHandle;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Java records, beans and maps. Each is read at once, so an iterator may reuse one. */
+public final class ObjectRows {
+  private final Batch batch;
+  private final Map<Column, Sieve> sieves;
+  private final Cells[] cells;
+  private final KeyedFields keys;
+  private final Map<Class<?>, Getters> known = new HashMap<>();
+  private final Map<String, Gap> gaps = new HashMap<>();
+  private @Nullable Class<?> lastType;
+  private MethodHandle[] getters = new MethodHandle[0];
+  private @Nullable MethodHandle sieve;
+
+  public ObjectRows(Batch batch, Map<Column, Sieve> sieves) {
+    this.batch = batch;
+    this.sieves = sieves;
+    cells = batch.top().toArray(Cells[]::new);
+    keys = new KeyedFields(batch.names(), true);
+  }
+
+  /** The columns that a class of the rows so far lacks. */
+  public Map<String, Gap> gaps() {
+    return gaps;
+  }
+
+  public void add(@Nullable Object row) throws UnreadableDataException, InterruptedException {
+    if (row != null && row.getClass() == lastType) {
+      addProperties(row);
+    } else {
+      addOther(row);
+    }
+    batch.endRow();
+  }
+
+  /** Whether the row is of the class that was added last, and passes every sieve. */
+  boolean passes(Object row) {
+    try {
+      return row.getClass() == lastType && sieve != null && (boolean) sieve.invokeExact(row);
+    } catch (Throwable e) {
+      throw Shape.rethrow(e);
+    }
+  }
+
+  void end() throws UnreadableDataException, InterruptedException {
+    Map<String, Gap> all = keys.gaps("the data");
+    all.putAll(gaps);
+    batch.endPart(all);
+  }
+
+  private void addOther(@Nullable Object row) throws UnreadableDataException {
+    if (row instanceof Map<?, ?> map) {
+      for (int i = 0; i < cells.length; i++) {
+        cells[i].add(keys.get(map, i));
+      }
+      return;
+    }
+    if (row == null
+        || batch.containers().isScalar(row)
+        || row instanceof Iterable
+        || row.getClass().isArray()) {
+      throw new UnreadableDataException(
+          "row %s is %s, not a record, a bean or a map"
+              .formatted(
+                  batch.rowsSoFar() + 1,
+                  row == null ? "null" : "a " + row.getClass().getSimpleName()));
+    }
+    Getters found = known.computeIfAbsent(row.getClass(), type -> Getters.of(type, batch, sieves));
+    lastType = row.getClass();
+    getters = found.handles().toArray(MethodHandle[]::new);
+    sieve = found.sieve();
+    gaps.putAll(found.gaps());
+    addProperties(row);
+  }
+
+  private void addProperties(Object row) {
+    try {
+      for (int i = 0; i < cells.length; i++) {
+        MethodHandle getter = getters[i];
+        Class<?> kind = getter.type().returnType();
+        if (kind == Object.class) {
+          cells[i].add((Object) getter.invokeExact(row));
+        } else if (kind == long.class) {
+          cells[i].add((long) getter.invokeExact(row));
+        } else {
+          cells[i].add((double) getter.invokeExact(row));
+        }
+      }
+    } catch (Throwable e) {
+      throw Shape.rethrow(e);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.penstock.quality.internal.rows;
+
+import dev.penstock.quality.internal.model.Column;
+import java.util.Map;
+
+/** Java records, beans or maps, as one part. */
+public record ObjectSource(Iterable<?> rows) implements RowSource {
+  @Override
+  public void read(Batch batch) throws UnreadableDataException, InterruptedException {
+    ObjectRows reader = new ObjectRows(batch, Map.of());
+    for (Object row : rows) {
+      reader.add(row);
+    }
+    reader.end();
+  }
+
+  /** Gives every row to {@code batch}, and to {@code suspects} those that a sieve holds back. */
+  public void read(Batch batch, Batch suspects, Map<Column, Sieve> sieves)
+      throws UnreadableDataException, InterruptedException {
+    ObjectRows all = new ObjectRows(batch, Map.of());
+    ObjectRows some = new ObjectRows(suspects, sieves);
+    for (Object row : rows) {
+      all.add(row);
+      if (some.passes(row)) {
+        suspects.skipRow();
+      } else {
+        some.add(row);
+      }
+    }
+    all.end();
+    some.end();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.penstock.quality.internal.scan;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.value.Numbers;
+import java.util.Arrays;
+
+/** Counts rows, and remembers the earliest few. */
+final class Counter {
+  private final long[] first = new long[Hits.MAX_SHOWN];
+  private long count;
+  private long last = -1;
+
+  /** Rows may come in any order, but a row that comes twice running counts once. */
+  boolean add(long ordinal) {
+    if (ordinal == last) {
+      return false;
+    }
+    last = ordinal;
+    addAgain(ordinal);
+    return true;
+  }
+
+  /** Counts a value, of which a row may have several. */
+  void addAgain(long ordinal) {
+    int at = (int) Math.min(count++, first.length);
+    if (at == first.length && ordinal >= first[--at]) {
+      return;
+    }
+    for (; at > 0 && first[at - 1] > ordinal; at--) {
+      first[at] = first[at - 1];
+    }
+    first[at] = ordinal;
+  }
+
+  void addAll(Counter other) {
+    long total = count + other.count;
+    Arrays.stream(other.first).limit(other.count).forEach(this::addAgain);
+    count = total;
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** Forgets all but the first rows that were added, in order. */
+  void truncate(long kept) {
+    count = kept;
+  }
+
+  Hits hits(Batch batch) {
+    return new Hits(
+        count, Arrays.stream(first).limit(count).distinct().mapToObj(batch::spot).toList());
+  }
+
+  /** For a metric that met numbers which it cannot work with. */
+  Measure oversized(String subject, Batch batch) {
+    return new Measure.Failure(
+        "%s is past the limit of %s in %s"
+            .formatted(subject, Numbers.LIMITS, hits(batch).describe()));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.penstock.quality.internal.scan;
+
+import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.rows.Sieve;
+import java.util.BitSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Matches a pattern on a budget of characters read, which a pattern that backtracks without end
+ * soon spends. A clock would give different results on different machines.
+ */
+public final class PatternScan implements Scan {
+  private static final long RESERVE = 50_000_000;
+  private static final long PER_VALUE = 10_000;
+  private static final long PER_CHARACTER = 1_000;
+
+  /** The pattern ran away on a value. */
+  public static final class RunawayException extends RuntimeException {
+    private final int row;
+
+    RunawayException(int row) {
+      super(null, null, false, false);
+      this.row = row;
+    }
+
+    int row() {
+      return row;
+    }
+  }
+
+  private final Metered input = new Metered();
+  private final Matcher matcher;
+  private final boolean anchored;
+  private boolean ranAway;
+
+  PatternScan(String pattern) {
+    matcher = Pattern.compile(pattern).matcher("");
+    anchored = pattern.matches("(?s)\\^[^*?{|][^|]*");
+  }
+
+  /** A clause for the rule's result. */
+  public static String cause(String where) {
+    return "the pattern runs away"
+        + where
+        + "; take out repeats inside repeats, or make them possessive, as in (a|b)*+";
+  }
+
+  @Override
+  public void mark(Cells cells, BitSet marks) throws InterruptedException {
+    for (int i = 0; i < cells.size(); i++) {
+      if (cells.isNull(i)) {
+        continue;
+      }
+
+      try {
+        if (!matches(cells.text(i))) {
+          marks.set(i);
+        }
+      } catch (RunawayException | StackOverflowError e) {
+        throw new RunawayException(cells.row(i));
+      }
+      if (input.budget < RESERVE && Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+    }
+  }
+
+  /** For a {@link Sieve}. Once the pattern has run away, every value is left to the full scan. */
+  boolean surelyMatches(String text) {
+    try {
+      return !ranAway && matches(text);
+    } catch (RunawayException | StackOverflowError e) {
+      ranAway = true;
+      return false;
+    }
+  }
+
+  private boolean matches(String text) {
+    input.next(text);
+    return anchored ? matcher.reset(input).lookingAt() : matcher.reset(input).find();
+  }
+
+  private static final class Metered implements CharSequence {
+    private String text = "";
+    private long budget = RESERVE;
+
+    void next(String value) {
+      text = value;
+      budget = Math.min(budget, RESERVE) + PER_VALUE + PER_CHARACTER * value.length();
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (--budget < 0) {
+        throw new RunawayException(0);
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

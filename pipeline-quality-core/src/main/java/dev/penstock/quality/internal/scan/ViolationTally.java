@@ -1,0 +1,139 @@
+package dev.penstock.quality.internal.scan;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.rows.Gap;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the rows in which a column breaks a demand. */
+final class ViolationTally implements Tally {
+  private static final Pattern OTHER_DATE =
+      Pattern.compile("(?!\\d{4}-\\d\\d-\\d\\d)\\w{1,9}[./ -] ?\\w{1,9}[./, -] ?\\d{1,4}.*|\\d{8}");
+
+  private final Metric.Violations metric;
+  private final Scan scan;
+  private final boolean countsNulls;
+  private final boolean readsNumbers;
+  private final BitSet marks = new BitSet();
+  private final Counter hits = new Counter();
+  private final Counter doubtful = new Counter();
+  private final Counter oversized = new Counter();
+  private long onBlanks;
+  private long emptyStrings;
+  private boolean mistyped;
+  private String hint = "";
+  private @Nullable Measure ruledOut;
+  private boolean applies;
+  private long hitsBeforePart;
+  private long onBlanksBeforePart;
+  private long runaway = -1;
+
+  ViolationTally(Metric.Violations metric) {
+    this.metric = metric;
+    scan = Scan.of(metric);
+    countsNulls = metric.demands().contains(new Demand.NotNull());
+    readsNumbers = !countsNulls && !metric.isOptional();
+  }
+
+  @Override
+  public void accept(Batch batch) throws InterruptedException {
+    Cells cells = batch.cells(metric.column());
+    if (runaway >= 0) {
+      return;
+    }
+    marks.clear();
+    try {
+      scan.mark(cells, marks);
+    } catch (PatternScan.RunawayException e) {
+      runaway = batch.ordinal(e.row());
+      return;
+    }
+    for (int i = marks.nextSetBit(0); i >= 0; i = marks.nextSetBit(i + 1)) {
+      if (hits.add(batch.ordinal(cells.row(i))) && batch.blanks().get(cells.row(i))) {
+        onBlanks++;
+      }
+      explain(cells, i);
+    }
+    for (int i = cells.doubtful().nextSetBit(0);
+        countsNulls && i >= 0;
+        i = cells.doubtful().nextSetBit(i + 1)) {
+      if (!marks.get(i)) {
+        doubtful.add(batch.ordinal(i));
+      }
+    }
+    for (int i = 0; readsNumbers && cells.has(Cells.OVERSIZED) && i < cells.size(); i++) {
+      if (cells.state(i) == Cells.OVERSIZED) {
+        oversized.add(batch.ordinal(cells.row(i)));
+      }
+    }
+  }
+
+  private void explain(Cells cells, int index) {
+    byte state = cells.state(index);
+    mistyped |=
+        state == Cells.MALFORMED || (state == Cells.DOUBLE && Double.isNaN(cells.number(index)));
+    if (state == Cells.MALFORMED && !countsNulls && cells.raw(index) instanceof String text) {
+      emptyStrings += text.isEmpty() ? 1 : 0;
+      if (hits.count() <= Hits.MAX_SHOWN && hint.isEmpty()) {
+        hint = hint(cells.column(), text.strip());
+      }
+    }
+  }
+
+  private static String hint(Column column, String text) {
+    if (column.type().isNumeric() && text.matches("[+-]?[\\d.]*,[\\d,.]+")) {
+      return "; a comma counts as the decimal sign only where a file leaves no doubt, and digits must not be grouped";
+    }
+    return column.type().isTemporal()
+            && column.spelling().format().isEmpty()
+            && OTHER_DATE.matcher(text).matches()
+        ? "; for another spelling, give the property a format such as dd.MM.yyyy"
+        : "";
+  }
+
+  @Override
+  public void partEnded(Map<String, Gap> gaps) {
+    Gap gap = gaps.get(metric.column().name());
+    if (metric.isOptional() && gap != null) {
+      hits.truncate(hitsBeforePart);
+      onBlanks = onBlanksBeforePart;
+      ruledOut = gap.absent() ? ruledOut : new Measure.Missing(gap);
+    }
+    applies |= gap == null;
+    hitsBeforePart = hits.count();
+    onBlanksBeforePart = onBlanks;
+  }
+
+  @Override
+  public void finish(Batch batch, Map<Metric, Measure> measures) {
+    measures.put(metric, ruledOut == null ? measure(batch) : ruledOut);
+  }
+
+  private Measure measure(Batch batch) {
+    if (metric.isOptional() && !applies) {
+      return new Measure.Missing(new Gap(true, "the data has no column " + metric.column().name()));
+    }
+    if (runaway >= 0) {
+      return new Measure.Failure(
+          PatternScan.cause(" at " + new Hits(1, List.of(batch.spot(runaway))).describe()));
+    }
+    if (oversized.count() > 0) {
+      return oversized.oversized(metric.column().path(), batch);
+    }
+    String note =
+        emptyStrings == 0
+            ? ""
+            : ", counting " + emptyStrings + " where it is an empty string and not null";
+    return new Measure.Count(
+        hits.hits(batch), Hits.NONE, doubtful.hits(batch), onBlanks, mistyped, note + hint);
+  }
+}

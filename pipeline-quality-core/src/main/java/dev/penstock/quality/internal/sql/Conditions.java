@@ -1,0 +1,159 @@
+package dev.penstock.quality.internal.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.model.Bound;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.PartitionSpan;
+import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.ValueReader;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns demands on one column into an SQL condition that holds for the rows that break them. */
+final class Conditions {
+  private static final String NEVER = "FALSE";
+
+  private final SqlColumn sql;
+  private final Column column;
+  private final String name;
+  private final boolean natural;
+  private final boolean text;
+  private boolean dollar;
+
+  Conditions(SqlColumn sql, Column column) {
+    this.sql = sql;
+    this.column = column;
+    name = sql.sql();
+    natural = sql.isNaturalFor(column);
+    text = natural && sql.kind() == SqlColumn.Kind.TEXT;
+  }
+
+  /** Empty unless the database is sure to find just the rows that the row engine would. */
+  Optional<String> breaking(List<Demand> demands) {
+    List<String> each = demands.stream().flatMap(demand -> breaking(demand).stream()).toList();
+    return each.size() == demands.size()
+        ? Optional.of("(" + String.join(" OR ", each) + ")")
+        : Optional.empty();
+  }
+
+  /** Holds for rows on which the conditions so far cannot be trusted, if there can be any. */
+  Optional<String> doubt() {
+    String breaks =
+        Stream.of("\n", "\r", "\u0085", "\u2028", "\u2029")
+            .flatMap(it -> sql.dialect().text(it).stream())
+            .collect(joining(", "));
+    return dollar ? Optional.of("right(" + name + ", 1) IN (" + breaks + ")") : Optional.empty();
+  }
+
+  private Optional<String> breaking(Demand demand) {
+    if (demand instanceof Demand.NotNull) {
+      // IS NULL also holds for a composite value whose fields are all null.
+      return Optional.of(name + " IS NOT DISTINCT FROM NULL");
+    }
+    if (demand instanceof Demand.OfType) {
+      return otherType();
+    }
+    if (demand instanceof Demand.Within within && natural) {
+      return beyond(within.bound(), within.limit());
+    }
+    if (demand instanceof Demand.Size size && text) {
+      return Optional.of(
+          "length(" + name + ")" + (size.bound() == Bound.MINIMUM ? " < " : " > ") + size.limit());
+    }
+    if (demand instanceof Demand.Matches matches && text) {
+      Optional<PortablePattern> pattern = PortablePattern.of(matches.pattern());
+      dollar |= pattern.filter(PortablePattern::hasDollar).isPresent();
+      return pattern
+          .flatMap(it -> sql.dialect().text(it.text()))
+          .map(it -> "NOT " + sql.dialect().matches(name, it));
+    }
+    if (demand instanceof Demand.Listed listed) {
+      return literals(listed.values()).map(values -> listed(values, listed.wanted()));
+    }
+    if (demand instanceof Demand.MultipleOf multiple
+        && natural
+        && sql.kind() == SqlColumn.Kind.INTEGER) {
+      return sql.nearest(multiple.divisor())
+          .filter(it -> it.tie() == 0)
+          .map(it -> name + " % " + it.sql() + " <> 0");
+    }
+    if (demand instanceof Demand.FitsFloat fits
+        && natural
+        && sql.kind() != SqlColumn.Kind.DECIMAL) {
+      return fits.bits() == Double.SIZE || sql.kind() != SqlColumn.Kind.DOUBLE
+          ? Optional.of(NEVER)
+          : Optional.empty();
+    }
+    return demand instanceof Demand.InPartition partition
+        ? outside(partition.span())
+        : Optional.empty();
+  }
+
+  private Optional<String> otherType() {
+    if (natural && column.type() == LogicalType.INTEGER && sql.kind() != SqlColumn.Kind.INTEGER) {
+      return Optional.of("%1$s <> trunc(%1$s) OR %2$s".formatted(name, sql.isNotFinite()));
+    }
+    return natural || (column.type() == LogicalType.STRING && sql.kind() != SqlColumn.Kind.OTHER)
+        ? Optional.of(NEVER)
+        : Optional.empty();
+  }
+
+  private Optional<String> beyond(Bound bound, BigDecimal limit) {
+    return sql.nearest(limit)
+        .map(
+            it ->
+                "%s %s%s %s OR %s"
+                    .formatted(
+                        name,
+                        bound.allows(1) ? "<" : ">",
+                        bound.allows(it.tie()) ? "" : "=",
+                        it.sql(),
+                        sql.isNan()));
+  }
+
+  private Optional<List<String>> literals(Set<String> values) {
+    if (text) {
+      return Optional.of(
+          values.stream().flatMap(value -> sql.dialect().text(value).stream()).toList());
+    }
+    if (sql.kind() == SqlColumn.Kind.UUID
+        || !(natural || (column.type().isTextual() && sql.kind() == SqlColumn.Kind.INTEGER))) {
+      return Optional.empty();
+    }
+    List<String> literals = new ArrayList<>();
+    for (Value value : ValueReader.ofListed(column, values)) {
+      Optional<SqlColumn.Nearest> nearest =
+          value instanceof Value.Exact exact ? sql.nearest(exact.number()) : Optional.empty();
+      if (nearest.isEmpty()) {
+        return Optional.empty();
+      }
+      nearest.filter(it -> it.tie() == 0).ifPresent(it -> literals.add(it.sql()));
+    }
+    return Optional.of(literals);
+  }
+
+  private String listed(List<String> literals, boolean wanted) {
+    if (literals.isEmpty()) {
+      return wanted ? name + " IS NOT NULL" : NEVER;
+    }
+    return name + (wanted ? " NOT IN (" : " IN (") + String.join(", ", literals) + ")";
+  }
+
+  /** Only for a partition that is one day. */
+  private Optional<String> outside(PartitionSpan span) {
+    LocalDate day = span.interval().start().atZone(span.zone()).toLocalDate();
+    boolean dates = sql.kind() == SqlColumn.Kind.DATE && (natural || column.type().isTextual());
+    return dates && span.contains(day) && !span.contains(day.plusDays(1))
+        ? sql.nearest(BigDecimal.valueOf(day.toEpochDay()))
+            .map(it -> name + " IS DISTINCT FROM " + it.sql())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,179 @@
+package dev.penstock.quality.internal.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.rows.JdbcRows;
+import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.ValueReader;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A metric as aggregates of one query.
+ *
+ * @param culprits gives a query for the rows that it counted, from the relation and the columns
+ *     that say where a row is
+ */
+record Pushed(
+    Metric metric,
+    List<String> aggregates,
+    Reading reading,
+    Optional<BinaryOperator<String>> culprits,
+    Optional<String> nulls) {
+  /** Makes the measure from the query's one row; empty if the row engine must decide after all. */
+  interface Reading {
+    Optional<Measure> from(ResultSet row, int first) throws SQLException;
+  }
+
+  static Optional<Pushed> of(Metric metric, Function<Column, SqlColumn> columns) {
+    if (metric.columns().stream().anyMatch(column -> column.parent().isPresent())) {
+      return Optional.empty();
+    }
+    if (metric instanceof Metric.Violations violations) {
+      return violations(violations, columns.apply(violations.column()));
+    }
+    if (metric instanceof Metric.Aggregate aggregate) {
+      return figures(aggregate, columns.apply(aggregate.column()));
+    }
+    return metric instanceof Metric.Repeats repeats ? repeats(repeats, columns) : Optional.empty();
+  }
+
+  private static Optional<Pushed> violations(Metric.Violations metric, SqlColumn sql) {
+    Conditions conditions = new Conditions(sql, metric.column());
+    return conditions
+        .breaking(metric.demands())
+        .map(
+            broken ->
+                new Pushed(
+                    metric,
+                    List.of(
+                        count(broken),
+                        conditions.doubt().map(Pushed::count).orElse("0"),
+                        count(broken + " AND " + sql.isNan())),
+                    (row, first) ->
+                        row.getLong(first + 1) > 0
+                            ? Optional.empty()
+                            : Optional.of(
+                                new Measure.Count(
+                                    hits(row.getLong(first)),
+                                    Hits.NONE,
+                                    Hits.NONE,
+                                    0,
+                                    row.getLong(first + 2) > 0,
+                                    "")),
+                    Optional.of(
+                        (from, place) ->
+                            "SELECT %s FROM %s WHERE %s".formatted(place, from, broken)),
+                    Optional.empty()));
+  }
+
+  private static Optional<Pushed> figures(Metric.Aggregate metric, SqlColumn sql) {
+    boolean exactSums =
+        sql.kind() == SqlColumn.Kind.INTEGER || sql.kind() == SqlColumn.Kind.DECIMAL;
+    if (!sql.isNaturalFor(metric.column()) || (metric.summed() && !exactSums)) {
+      return Optional.empty();
+    }
+    ValueReader reader = new ValueReader(metric.column().type(), metric.column().spelling());
+    List<String> aggregates =
+        Stream.of(
+                count(sql.isNotFinite()),
+                "count(@)",
+                metric.summed() ? "sum(@)" : "NULL",
+                "min(@)",
+                "max(@)")
+            .map(
+                aggregate ->
+                    aggregate.endsWith("(@)") ? aggregate.replace("@", sql.sql()) : aggregate)
+            .toList();
+    Reading reading =
+        (row, first) -> {
+          if (row.getLong(first) > 0) {
+            return Optional.empty();
+          }
+          List<Optional<BigDecimal>> figures = new ArrayList<>();
+          for (int i = first + 2; i <= first + 4; i++) {
+            Object cell = JdbcRows.value(row, i, sql.typeName());
+            Optional<Value> value = Optional.ofNullable(cell).map(reader::read);
+            if (value.filter(Value.Special.class::isInstance).isPresent()) {
+              return Optional.empty();
+            }
+            figures.add(value.map(it -> ((Value.Exact) it).number()));
+          }
+          return Optional.of(
+              new Measure.Figures(
+                  row.getLong(first + 1),
+                  Hits.NONE,
+                  figures.get(0).orElse(BigDecimal.ZERO),
+                  figures.get(1),
+                  figures.get(2)));
+        };
+    return Optional.of(new Pushed(metric, aggregates, reading, Optional.empty(), Optional.empty()));
+  }
+
+  private static Optional<Pushed> repeats(
+      Metric.Repeats metric, Function<Column, SqlColumn> columns) {
+    if (!metric.columns().stream()
+        .allMatch(column -> keepsIdentity(columns.apply(column), column))) {
+      return Optional.empty();
+    }
+    List<String> names = metric.columns().stream().map(columns).map(SqlColumn::sql).toList();
+    String keyed =
+        names.stream()
+            .map(name -> name + " IS NOT NULL")
+            .collect(joining(metric.primary() ? " AND " : " OR ", "(", ")"));
+    String key = String.join(", ", names);
+    return Optional.of(
+        new Pushed(
+            metric,
+            List.of(
+                "%s - count(DISTINCT (%s)) FILTER (WHERE %s)".formatted(count(keyed), key, keyed),
+                metric.primary() ? count("NOT " + keyed) : "0"),
+            (row, first) ->
+                Optional.of(
+                    new Measure.Count(
+                        hits(row.getLong(first)),
+                        hits(row.getLong(first + 1)),
+                        Hits.NONE,
+                        0,
+                        false,
+                        "")),
+            Optional.of(
+                (from, place) ->
+                    "SELECT %1$s FROM %2$s WHERE %3$s QUALIFY row_number() OVER (PARTITION BY %4$s ORDER BY %1$s) > 1"
+                        .formatted(place, from, keyed, key)),
+            Optional.of("NOT " + keyed)));
+  }
+
+  /** Whether two values are equal to the database exactly if they are equal to the row engine. */
+  private static boolean keepsIdentity(SqlColumn sql, Column column) {
+    return sql.isNaturalFor(column)
+        || (column.type().isTextual()
+            && Set.of(
+                    SqlColumn.Kind.INTEGER,
+                    SqlColumn.Kind.BOOLEAN,
+                    SqlColumn.Kind.DATE,
+                    SqlColumn.Kind.TIMESTAMP,
+                    SqlColumn.Kind.TIMESTAMPTZ)
+                .contains(sql.kind()));
+  }
+
+  private static String count(String condition) {
+    return "count(*) FILTER (WHERE " + condition + ")";
+  }
+
+  private static Hits hits(long count) {
+    return new Hits(count, List.of());
+  }
+}

@@ -1,0 +1,183 @@
+package dev.penstock.quality.internal.sql;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Times;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * A column as a database has it.
+ *
+ * @param sql an expression for it
+ * @param typeName as the driver gives it
+ */
+record SqlColumn(
+    Dialect dialect, String sql, Kind kind, String typeName, int precision, int scale) {
+  enum Kind {
+    TEXT,
+    UUID,
+    INTEGER,
+    DECIMAL,
+    DOUBLE,
+    FLOAT,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP,
+    TIMESTAMPTZ,
+    OTHER
+  }
+
+  /**
+   * The value of the column's own type that is next to a limit, with no other in between.
+   *
+   * @param tie the sign of its comparison with the limit
+   */
+  record Nearest(String sql, int tie) {}
+
+  private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
+  private static final DateTimeFormatter MICROS =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+  /** Text counts as such only in a {@code unicode} database; another measures lengths in bytes. */
+  static SqlColumn of(Dialect dialect, boolean unicode, ResultSetMetaData columns, int number)
+      throws SQLException {
+    String type = columns.getColumnTypeName(number);
+    Kind kind =
+        switch (type.toLowerCase(Locale.ROOT)
+            .replaceFirst("^decimal\\(\\d+, ?\\d+\\)$", "numeric")) {
+          case "text", "varchar" -> unicode ? Kind.TEXT : Kind.OTHER;
+          case "uuid" -> Kind.UUID;
+          case "int2",
+              "int4",
+              "int8",
+              "smallserial",
+              "serial",
+              "bigserial",
+              "tinyint",
+              "smallint",
+              "integer",
+              "bigint" ->
+              Kind.INTEGER;
+          case "numeric" -> Kind.DECIMAL;
+          case "float8", "double" -> Kind.DOUBLE;
+          case "float4", "float" -> Kind.FLOAT;
+          case "bool", "boolean" -> Kind.BOOLEAN;
+          case "date" -> Kind.DATE;
+          case "timestamp" -> Kind.TIMESTAMP;
+          case "timestamptz", "timestamp with time zone" -> Kind.TIMESTAMPTZ;
+          default -> Kind.OTHER;
+        };
+    String name = Dialect.quote(columns.getColumnLabel(number));
+    return new SqlColumn(
+        dialect,
+        kind == Kind.TEXT ? dialect.binary(name) : name,
+        kind,
+        type,
+        columns.getPrecision(number),
+        columns.getScale(number));
+  }
+
+  /** Whether the database compares values just as the row engine does under the contract's type. */
+  boolean isNaturalFor(Column column) {
+    LogicalType type = column.type();
+    return switch (kind) {
+      case TEXT, UUID -> type.isTextual();
+      case INTEGER, DECIMAL, DOUBLE, FLOAT -> type.isNumeric();
+      case BOOLEAN -> type == LogicalType.BOOLEAN;
+      case DATE -> type == LogicalType.DATE;
+      case TIMESTAMP ->
+          type == LogicalType.TIMESTAMP && column.spelling().zoneOrUtc().equals(ZoneOffset.UTC);
+      case TIMESTAMPTZ -> type == LogicalType.TIMESTAMP;
+      case OTHER -> false;
+    };
+  }
+
+  /** A condition for NaN, which both databases take to equal itself. */
+  String isNan() {
+    return hasSpecials() ? sql + " = " + special("NaN") : "FALSE";
+  }
+
+  String isNotFinite() {
+    // PostgreSQL before 14 has no infinite numeric, but an infinity less itself is NaN.
+    return hasSpecials() ? "(%1$s - %1$s) = %2$s".formatted(sql, special("NaN")) : "FALSE";
+  }
+
+  /** Empty where the type has no such value, or the databases might read it differently. */
+  Optional<Nearest> nearest(BigDecimal limit) {
+    BigDecimal whole = limit.setScale(0, RoundingMode.FLOOR);
+    return switch (kind) {
+      case INTEGER ->
+          whole.abs().compareTo(MAX_LONG) > 0
+              ? Optional.empty()
+              : near(cast(whole, "BIGINT"), whole, limit);
+      case DECIMAL -> decimal(limit);
+      case DOUBLE -> binary(limit.doubleValue(), "DOUBLE PRECISION", limit);
+      case FLOAT -> binary(Numbers.widen(limit.floatValue()), "REAL", limit);
+      case BOOLEAN -> near(limit.signum() == 0 ? "FALSE" : "TRUE", limit, limit);
+      case DATE ->
+          Optional.of(LocalDate.ofEpochDay(whole.longValue()))
+              .filter(day -> isUsual(day.getYear()))
+              .flatMap(day -> near(cast(day, "DATE"), whole, limit));
+      case TIMESTAMP, TIMESTAMPTZ ->
+          Optional.of(Times.instant(whole).atOffset(ZoneOffset.UTC))
+              .filter(time -> isUsual(time.getYear()))
+              .flatMap(
+                  time ->
+                      near(
+                          cast(
+                              MICROS.format(time) + (kind == Kind.TIMESTAMP ? "" : "+00"),
+                              kind.name()),
+                          whole,
+                          limit));
+      case TEXT, UUID, OTHER -> Optional.empty();
+    };
+  }
+
+  private Optional<Nearest> decimal(BigDecimal limit) {
+    if (dialect == Dialect.POSTGRESQL) {
+      return near(cast(limit, "NUMERIC"), limit, limit);
+    }
+    BigDecimal rounded = limit.setScale(scale, RoundingMode.FLOOR);
+    return rounded.precision() > precision
+        ? Optional.empty()
+        : near(cast(rounded.toPlainString(), typeName), rounded, limit);
+  }
+
+  private static Optional<Nearest> binary(double number, String type, BigDecimal limit) {
+    return Double.isFinite(number)
+        ? near(cast(Numbers.decimal(number), type), Numbers.decimal(number), limit)
+        : Optional.empty();
+  }
+
+  private static Optional<Nearest> near(String literal, BigDecimal value, BigDecimal limit) {
+    return Optional.of(new Nearest(literal, value.compareTo(limit)));
+  }
+
+  private static boolean isUsual(int year) {
+    return year >= 1 && year <= 9999;
+  }
+
+  private boolean hasSpecials() {
+    return kind == Kind.DOUBLE
+        || kind == Kind.FLOAT
+        || (kind == Kind.DECIMAL && dialect == Dialect.POSTGRESQL);
+  }
+
+  private String special(String word) {
+    return cast(word, kind == Kind.DECIMAL ? "NUMERIC" : "DOUBLE PRECISION");
+  }
+
+  private static String cast(Object value, String type) {
+    return "CAST('" + value + "' AS " + type + ")";
+  }
+}

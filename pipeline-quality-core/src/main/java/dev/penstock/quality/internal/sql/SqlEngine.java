@@ -1,0 +1,179 @@
+package dev.penstock.quality.internal.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.measure.Measurement;
+import dev.penstock.quality.internal.measure.Plan;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.rows.JdbcRows;
+import dev.penstock.quality.internal.rows.RowSource;
+import dev.penstock.quality.internal.rows.Spot;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.scan.RowEngine;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Measures a relation with one aggregate query, and what that cannot do with the row engine. */
+final class SqlEngine {
+  /** PostgreSQL selects at most 1,664 values. */
+  private static final int METRICS_PER_QUERY = 300;
+
+  private static final String PLACE = "file_index, file_row_number";
+
+  private final Relation relation;
+  private final Database database;
+  private final Map<Metric, Measure> measures = new HashMap<>();
+  private final Map<String, String> actualNames = new HashMap<>();
+  private boolean locatable;
+  private long rows;
+
+  private SqlEngine(Relation relation) {
+    this.relation = relation;
+    database = relation.database();
+  }
+
+  /** The {@code stream} gives the relation's rows. */
+  static Measurement measure(Relation relation, Plan plan, RowSource stream)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    return new SqlEngine(relation).measure(plan, stream);
+  }
+
+  private Measurement measure(Plan plan, RowSource stream)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    boolean unicode =
+        database.dialect() == Dialect.DUCKDB
+            || database.query(
+                "SHOW server_encoding", row -> row.next() && row.getString(1).equals("UTF8"));
+    List<Pushed> pushed = relation.describe(empty -> push(plan, empty.getMetaData(), unicode));
+    int from = 0;
+    do {
+      aggregate(pushed.subList(from, Math.min(pushed.size(), from + METRICS_PER_QUERY)));
+      from += METRICS_PER_QUERY;
+    } while (from < pushed.size());
+    Queries queries = new Queries(database, plan.table(), relation.from(), actualNames);
+    for (Metric metric : plan.metrics()) {
+      if (metric instanceof Metric.Query query) {
+        measures.put(metric, queries.measure(query));
+      }
+    }
+    Set<Metric> pushedDown = Set.copyOf(measures.keySet());
+    List<Metric> rest =
+        plan.metrics().stream().filter(metric -> !pushedDown.contains(metric)).toList();
+    if (!rest.isEmpty()) {
+      RowEngine.measure(plan.only(rest), stream, List.of())
+          .measures()
+          .forEach(
+              (metric, measure) ->
+                  measures.put(metric, relation.files().isEmpty() ? measure.unlocated() : measure));
+    }
+    return new Measurement(rows, Hits.NONE, measures, pushedDown);
+  }
+
+  private List<Pushed> push(Plan plan, ResultSetMetaData columns, boolean unicode)
+      throws SQLException {
+    List<String> names = JdbcRows.names(columns);
+    List<String> wanted =
+        plan.metrics().stream()
+            .flatMap(metric -> metric.columns().stream())
+            .map(column -> column.root().name())
+            .distinct()
+            .toList();
+    Header header = new Header(relation.label(), names, wanted, false);
+    Map<String, SqlColumn> found = new HashMap<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      if (header.position(i) >= 0) {
+        found.put(
+            wanted.get(i),
+            SqlColumn.of(database.dialect(), unicode, columns, header.position(i) + 1));
+        actualNames.put(wanted.get(i), names.get(header.position(i)));
+      }
+    }
+    locatable =
+        !relation.files().isEmpty()
+            && names.stream().noneMatch(name -> name.matches("(?i)file_index|file_row_number"));
+    List<Pushed> pushed = new ArrayList<>();
+    for (Metric metric : plan.metrics()) {
+      Optional<Gap> gap = Gap.among(header.gaps(), metric.columns());
+      if (gap.isPresent()) {
+        measures.put(metric, new Measure.Missing(gap.get()));
+      } else if (metric instanceof Metric.Presence) {
+        measures.put(metric, Measure.Count.of(Hits.NONE));
+      } else {
+        Pushed.of(metric, column -> requireNonNull(found.get(column.name())))
+            .ifPresent(pushed::add);
+      }
+    }
+    return pushed;
+  }
+
+  private void aggregate(List<Pushed> pushed)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    String aggregates =
+        pushed.stream()
+            .flatMap(it -> it.aggregates().stream())
+            .map(it -> ", " + it)
+            .collect(joining());
+    try {
+      rows =
+          database.query(
+              "SELECT count(*)" + aggregates + " FROM " + relation.from(),
+              row -> read(row, pushed));
+    } catch (SQLException e) {
+      if (pushed.isEmpty() || SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      // Such as a sum that overflows in the database. The row engine has no such limits.
+      aggregate(List.of());
+    }
+    for (Pushed each : pushed) {
+      if (locatable && measures.get(each.metric()) instanceof Measure.Count count) {
+        Hits hits =
+            locate(count.hits(), each.culprits().map(it -> it.apply(relation.from(), PLACE)));
+        Hits nulls =
+            locate(
+                count.nulls(),
+                each.nulls()
+                    .map(it -> "SELECT " + PLACE + " FROM " + relation.from() + " WHERE " + it));
+        measures.put(each.metric(), count.with(hits, nulls));
+      }
+    }
+  }
+
+  private long read(ResultSet row, List<Pushed> pushed) throws SQLException {
+    row.next();
+    int first = 2;
+    for (Pushed each : pushed) {
+      each.reading().from(row, first).ifPresent(measure -> measures.put(each.metric(), measure));
+      first += each.aggregates().size();
+    }
+    return row.getLong(1);
+  }
+
+  private Hits locate(Hits hits, Optional<String> culprits)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    if (hits.count() == 0 || culprits.isEmpty()) {
+      return hits;
+    }
+    return database.query(
+        culprits.get() + " ORDER BY 1, 2 LIMIT " + Hits.MAX_SHOWN,
+        found -> {
+          List<Spot> first = new ArrayList<>();
+          while (found.next()) {
+            first.add(new Spot(relation.files().get(found.getInt(1)), found.getLong(2) + 1));
+          }
+          return new Hits(hits.count(), first);
+        });
+  }
+}

@@ -1,0 +1,50 @@
+package dev.penstock.quality;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.CheckResult;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Contracts and results in brief. */
+final class Contracts {
+  private Contracts() {}
+
+  /** A contract whose one schema object has these lines, from line 5 on. */
+  static DataContract contract(String object) {
+    return DataContract.parse(
+        "apiVersion: v3.1.0\nkind: DataContract\nschema:\n  - name: orders\n" + object.indent(4));
+  }
+
+  /** A contract with these properties, each the inside of a flow mapping, from line 6 on. */
+  static DataContract columns(String... properties) {
+    return contract(
+        Stream.of(properties)
+            .map(it -> "  - {" + it + "}\n")
+            .collect(joining("", "properties:\n", "")));
+  }
+
+  /** One of Penstock's own rules, as a flow mapping. */
+  static String own(String implementation) {
+    return "{type: custom, engine: penstock, implementation: {" + implementation + "}}";
+  }
+
+  static CheckResult result(QualityReport report, String id) {
+    return report.results().stream()
+        .filter(result -> result.id().equals(id))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("No " + id + " in " + report.results()));
+  }
+
+  /** The results that did not pass, each as "id OUTCOME observed". */
+  static List<String> faults(QualityReport report) {
+    return report.failures().stream().map(Contracts::brief).toList();
+  }
+
+  static String brief(CheckResult result) {
+    return result.id()
+        + " "
+        + result.outcome()
+        + result.observed().map(figure -> " " + figure.toPlainString()).orElse("");
+  }
+}

@@ -1,0 +1,67 @@
+package dev.penstock.quality;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.support.PostgresServer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Real tables and Parquet files for tests. */
+final class Databases {
+  private static final AtomicInteger TABLES = new AtomicInteger();
+
+  private Databases() {}
+
+  static DataSource postgres() {
+    PGSimpleDataSource source = new PGSimpleDataSource();
+    source.setUrl(PostgresServer.url("postgres"));
+    return source;
+  }
+
+  /** The name of a new PostgreSQL table that holds what a query selects. */
+  static String table(String query) {
+    String name = "checked_" + TABLES.incrementAndGet();
+    PostgresServer.execute("postgres", "CREATE UNLOGGED TABLE " + name + " AS " + query);
+    return name;
+  }
+
+  static Path parquet(Path file, String query) throws SQLException {
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      statement.execute(
+          "COPY (" + query + ") TO '" + file.toString().replace("'", "''") + "' (FORMAT parquet)");
+    }
+    return file;
+  }
+
+  /** A query for the rows that both databases understand. */
+  static String select(List<Row> rows) {
+    String values =
+        (rows.isEmpty() ? Row.with("text", "unused") : rows)
+            .stream()
+                .map(
+                    row ->
+                        IntStream.range(0, Row.NAMES.size())
+                            .mapToObj(i -> literal(row.values().get(i), Row.SQL_TYPES.get(i)))
+                            .collect(joining(", ", "(", ")")))
+                .collect(joining(", "));
+    return "SELECT * FROM (VALUES %s) AS v (\"%s\") LIMIT %s"
+        .formatted(values, String.join("\", \"", Row.NAMES), rows.size());
+  }
+
+  private static String literal(Object value, String type) {
+    return "CAST("
+        + (value == null ? "NULL" : "'" + value.toString().replace("'", "''") + "'")
+        + " AS "
+        + type
+        + ")";
+  }
+}

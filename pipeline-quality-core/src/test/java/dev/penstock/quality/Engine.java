@@ -1,0 +1,143 @@
+package dev.penstock.quality;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.value.Scalars;
+import dev.penstock.runtime.internal.json.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+
+/** Each way in which rows can reach a check. */
+enum Engine {
+  RECORDS,
+  BEANS,
+  MAPS,
+  CSV,
+  JSONL_GZ,
+  RESULT_SET,
+  POSTGRESQL,
+  PARQUET;
+
+  QualityReport check(Checker checker, List<Row> rows, Path folder) throws Exception {
+    if (this != RESULT_SET) {
+      return checker.check(data(rows, folder));
+    }
+    try (Connection connection = Databases.postgres().getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(Databases.select(rows))) {
+      return checker.check(Data.of(result));
+    }
+  }
+
+  Data data(List<Row> rows, Path folder) throws Exception {
+    return switch (this) {
+      case RECORDS -> Data.of(rows.stream());
+      case BEANS -> Data.of(rows.stream().map(Bean::new).toList());
+      case MAPS -> Data.of(rows.stream().map(Row::toMap).toList());
+      case CSV -> Data.file(Files.writeString(Files.createTempFile(folder, "", ".csv"), csv(rows)));
+      case JSONL_GZ ->
+          Data.file(gzip(Files.createTempFile(folder, "", ".jsonl.gz"), jsonLines(rows)));
+      case RESULT_SET, POSTGRESQL ->
+          Data.table(Databases.postgres(), Databases.table(Databases.select(rows)));
+      case PARQUET ->
+          Data.file(
+              Databases.parquet(
+                  Files.createTempFile(folder, "", ".parquet"), Databases.select(rows)));
+    };
+  }
+
+  static Path gzip(Path file, String text) throws IOException {
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return file;
+  }
+
+  private static String csv(List<Row> rows) {
+    return rows.stream()
+        .map(
+            row ->
+                row.values().stream()
+                    .map(
+                        value ->
+                            value instanceof String text
+                                ? '"' + text.replace("\"", "\"\"") + '"'
+                                : value == null ? "" : Scalars.spell(value))
+                    .collect(joining(",", "", "\n")))
+        .collect(joining("", String.join(",", Row.NAMES) + "\n", ""));
+  }
+
+  private static String jsonLines(List<Row> rows) {
+    return rows.stream()
+        .map(
+            row ->
+                row.toMap().entrySet().stream()
+                    .map(cell -> '"' + cell.getKey() + "\": " + json(cell.getValue()))
+                    .collect(joining(", ", "{", "}\n")))
+        .collect(joining());
+  }
+
+  private static String json(Object value) {
+    return value == null
+        ? "null"
+        : value instanceof Number || value instanceof Boolean
+            ? Scalars.spell(value)
+            : Json.write(value.toString());
+  }
+
+  /** Has getters, a public field and an {@link Optional}. */
+  public static final class Bean {
+    public final String text;
+    private final Row row;
+
+    Bean(Row row) {
+      this.row = row;
+      text = row.text();
+    }
+
+    public int getN() {
+      return row.n();
+    }
+
+    public Optional<Long> getWhole() {
+      return Optional.ofNullable(row.whole());
+    }
+
+    public BigDecimal getMoney() {
+      return row.money();
+    }
+
+    public Double getReal() {
+      return row.real();
+    }
+
+    public Float getSingle() {
+      return row.single();
+    }
+
+    public Boolean isFlag() {
+      return row.flag();
+    }
+
+    public LocalDate getDay() {
+      return row.day();
+    }
+
+    public OffsetDateTime getAt() {
+      return row.at() == null ? null : row.at().atOffset(ZoneOffset.ofHours(2));
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.penstock.runtime.internal.check;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/** Checks sealed output against a contract; found with {@link ServiceLoader}. Thread-safe. */
+public interface OutputCheck {
+  /**
+   * Reads an output's contract before the job starts.
+   *
+   * @return warnings for the contract's author
+   * @throws PipelineException listing every mistake with its line
+   */
+  List<String> validate(OutputSpec output);
+
+  /**
+   * Evaluates every rule, and gives a report for each part. A rule that cannot be evaluated gives
+   * {@link CheckOutcome#ERROR}; it is never left out.
+   *
+   * @throws JobFailure if the data is out of reach for now
+   * @throws InterruptedException if the run is stopped meanwhile
+   */
+  List<Report> check(SealedOutput output) throws InterruptedException;
+
+  /**
+   * What an engine found.
+   *
+   * @param results one per rule, with distinct ids
+   * @param recordCount empty if the data could not be read to its end
+   */
+  record Report(List<CheckResult> results, Optional<Long> recordCount) {}
+}

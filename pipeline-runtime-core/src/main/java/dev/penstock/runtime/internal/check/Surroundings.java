@@ -1,0 +1,30 @@
+package dev.penstock.runtime.internal.check;
+
+import dev.penstock.runtime.Partition;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+
+/** What rules may compare an output with. */
+public interface Surroundings {
+  /** The row counts of up to {@code last} publications before this one, where they are known. */
+  List<Long> earlierCounts(Optional<Partition> partition, int last);
+
+  /** Empty unless the job counted what it read. */
+  Optional<Counts> counts();
+
+  /** A control total that the job, or else a parameter, states. */
+  Optional<BigDecimal> total(String name);
+
+  /** The data of the run's output or input that goes by one of the names; empty if none does. */
+  List<Place> related(List<String> names);
+
+  /**
+   * The job's own counts.
+   *
+   * @param writtenElsewhere whether the run has other outputs, so that only the job knows how many
+   *     records it wrote in all
+   */
+  record Counts(
+      long read, long rejected, long filtered, Optional<Long> written, boolean writtenElsewhere) {}
+}

@@ -1,0 +1,93 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.text.Plain;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a job states about one output: results from elsewhere, and control totals. */
+final class Emitted {
+  private static final int MAX_RESULTS = 10_000;
+  private static final int MAX_MESSAGE = 1_000;
+  private static final int MAX_DIGITS = 1_000;
+
+  /** A result with no partition stands for each. */
+  private record Entry(Optional<Partition> partition, Check check) {}
+
+  private final Claim claim;
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<String, BigDecimal> totals = new HashMap<>();
+
+  Emitted(Claim claim) {
+    this.claim = claim;
+  }
+
+  synchronized void add(Optional<Partition> partition, CheckResult result) {
+    if (entries.size() == MAX_RESULTS) {
+      throw PipelineException.invalid(
+          "Cannot take more than 10,000 results for an output. Sum them up.");
+    }
+    // Other tools quote cells in their messages, and their figures may be minima.
+    boolean sensitive = claim.spec().policies().isSensitive();
+    String message =
+        sensitive
+            ? "Checked elsewhere; the details are withheld."
+            : Plain.shorten(claim.references().redactor().apply(result.message()), MAX_MESSAGE);
+    entries.add(
+        new Entry(
+            partition,
+            new Check(
+                Names.requireText("check id", result.id()),
+                result.outcome(),
+                result.severity(),
+                result.observed().filter(figure -> !sensitive && isModest(figure)),
+                message)));
+  }
+
+  synchronized void total(String name, BigDecimal total) {
+    if (!isModest(total)) {
+      throw PipelineException.invalid("Cannot take a control total of more than 1,000 digits.");
+    }
+    totals.put(name, total);
+  }
+
+  synchronized Optional<BigDecimal> total(String name) {
+    return Optional.ofNullable(totals.get(name));
+  }
+
+  /** Ours and then the job's, which are numbered where an id is taken and so hide nothing. */
+  synchronized List<Check> after(List<CheckResult> ours, Slot slot) {
+    Map<String, Check> byId = new LinkedHashMap<>();
+    Map<String, Integer> uses = new HashMap<>();
+    Stream<Check> theirs =
+        entries.stream()
+            .filter(
+                entry -> entry.partition().isEmpty() || entry.partition().equals(slot.partition()))
+            .map(Entry::check);
+    for (CheckResult result : Stream.concat(ours.stream(), theirs).toList()) {
+      String id = result.id();
+      while (byId.containsKey(id)) {
+        id = result.id() + "_" + (uses.merge(result.id(), 1, Integer::sum) + 1);
+      }
+      byId.put(
+          id,
+          new Check(id, result.outcome(), result.severity(), result.observed(), result.message()));
+    }
+    return List.copyOf(byId.values());
+  }
+
+  private static boolean isModest(BigDecimal figure) {
+    return figure.precision() <= MAX_DIGITS && Math.abs((long) figure.scale()) <= MAX_DIGITS;
+  }
+}

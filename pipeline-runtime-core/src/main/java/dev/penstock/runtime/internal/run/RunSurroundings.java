@@ -1,0 +1,124 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.store.Publication;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The {@link Surroundings} of one output of an attempt whose outputs are sealed. */
+record RunSurroundings(
+    Claim claim,
+    Store store,
+    Ports ports,
+    LiveOutput output,
+    Map<String, List<Place>> sealed,
+    Map<String, Long> progress)
+    implements Surroundings {
+  private static final int HISTORY_SEARCHED = 1_000;
+
+  @Override
+  public List<Long> earlierCounts(Optional<Partition> partition, int last) {
+    String asset = output.spec().asset();
+    if (partition.isEmpty()) {
+      return Patience.briefly(() -> store.assets().history(asset, HISTORY_SEARCHED)).stream()
+          .filter(version -> version.publication() == Publication.PUBLISHED)
+          .limit(last)
+          .flatMap(version -> version.recordCount().stream())
+          .toList();
+    }
+    Timeline timeline = output.layout().timeline();
+    Instant start = timeline.interval(partition.get()).orElseThrow().start();
+    return timeline
+        .partitions(partition.get().key(), new Interval(start.minusNanos(1), start), last)
+        .stream()
+        .flatMap(earlier -> Patience.briefly(() -> store.assets().current(asset, earlier)).stream())
+        .flatMap(version -> version.recordCount().stream())
+        .toList();
+  }
+
+  @Override
+  public Optional<Counts> counts() {
+    return Optional.ofNullable(progress.get(LiveRecords.READ))
+        .map(
+            read ->
+                new Counts(
+                    read,
+                    progress.getOrDefault(LiveRecords.REJECTED, 0L),
+                    progress.getOrDefault(LiveRecords.FILTERED, 0L),
+                    Optional.ofNullable(progress.get(LiveRecords.WRITTEN)),
+                    claim.spec().outputs().size() > 1));
+  }
+
+  @Override
+  public Optional<BigDecimal> total(String name) {
+    return output
+        .emitted()
+        .total(name)
+        .or(
+            () ->
+                Optional.ofNullable(claim.context().writtenParameters().get(name))
+                    .map(text -> claim.references().resolve(text).strip())
+                    .filter(text -> text.matches("[+-]?\\d{1,500}(\\.\\d{1,500})?"))
+                    .map(BigDecimal::new));
+  }
+
+  @Override
+  public List<Place> related(List<String> names) {
+    return named(sealed.keySet(), names)
+        .map(sealed::get)
+        .or(
+            () ->
+                named(claim.spec().inputs().stream().map(InputSpec::asset).toList(), names)
+                    .map(this::input))
+        .orElse(List.of());
+  }
+
+  private List<Place> input(String asset) {
+    Optional<OutputSpec.Table> table =
+        Patience.briefly(() -> store.upkeep().layout(asset)).flatMap(Layout::table);
+    return claim.context().pins().stream()
+        .filter(pin -> pin.asset().equals(asset))
+        .map(pin -> claim.references().resolve(pin.storageRef()))
+        .distinct()
+        .map(where -> place(where, table))
+        .toList();
+  }
+
+  /** An external table names no connection, and is looked for beside the output's. */
+  private Place place(String where, Optional<OutputSpec.Table> published) {
+    return published
+        .or(() -> output.spec().table().filter(own -> !where.contains("/")))
+        .<Place>map(
+            table -> new Place.Table(ports.connections().get(table.connection()), where, "TRUE"))
+        .orElseGet(() -> new Place.Location(Path.of(where)));
+  }
+
+  /** The asset with that whole name, or else the only one with that last part. */
+  private static Optional<String> named(Collection<String> assets, List<String> names) {
+    for (String prefix : List.of("^", "^.*\\.")) {
+      List<String> found =
+          assets.stream()
+              .filter(
+                  asset ->
+                      names.stream().anyMatch(asset.replaceFirst(prefix, "")::equalsIgnoreCase))
+              .toList();
+      if (found.size() == 1) {
+        return Optional.of(found.get(0));
+      }
+    }
+    return Optional.empty();
+  }
+}
