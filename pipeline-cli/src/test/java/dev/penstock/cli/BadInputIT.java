@@ -58,7 +58,7 @@ class BadInputIT {
       textBlock =
           """
           rnu                                     | does not take 'rnu' (closest: run)
-          list                                    | (closest: runs list, assets list)
+          list                                    | (closest: runs list, assets list, effects list)
           runs                                    | it needs one of: cancel, list, retry, show
           runs list --limit many                  | 'many' is not a whole number
           runs show nothing                       | Cannot find the run 'nothing'

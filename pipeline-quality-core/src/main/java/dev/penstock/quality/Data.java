@@ -44,6 +44,7 @@ public final class Data {
   }
 
   /** As {@link #of(Iterable)}. The check uses the stream up, and does not close it. */
+  @SuppressWarnings("StreamToIterable") // A check reads its rows once.
   public static <T> Data of(Stream<T> rows) {
     Iterable<T> once = rows::iterator;
     return of(once);

@@ -94,7 +94,7 @@ class AgreementTest {
                   1.0,
                   1.5,
                   -1.0,
-                  1e23,
+                  Double.parseDouble("1e23"),
                   2e-3,
                   0x1p53,
                   1e300,

@@ -122,6 +122,20 @@ class ContractLoadingTest {
   }
 
   @Test
+  void aContractPastALimitIsRefused() throws Exception {
+    StringBuilder aliases = new StringBuilder("a0: &a0 [x, x]\n");
+    for (int i = 1; i < 40; i++) {
+      aliases.append("a%1$s: &a%1$s [*a%2$s, *a%2$s]\n".formatted(i, i - 1));
+    }
+    Path large = Files.writeString(folder.resolve("large.yaml"), "#\n".repeat(3 << 20));
+
+    assertThatThrownBy(() -> DataContract.parse(aliases.toString())).hasMessageContaining("500000");
+    assertThatThrownBy(() -> DataContract.parse("a: " + "[".repeat(1_000)))
+        .hasMessageContaining("50 levels");
+    assertThatThrownBy(() -> DataContract.load(large)).hasMessageContaining("4 MiB");
+  }
+
+  @Test
   void theManualsContractGivesTheResultItShows() throws Exception {
     String page = Files.readString(Path.of("../docs/contracts.md")).replace("\r\n", "\n");
     int start = page.indexOf("```yaml") + "```yaml".length();

@@ -8,7 +8,9 @@ import java.util.function.LongConsumer;
  * Says on standard error how far a long read has come: in place on a terminal, else line by line.
  */
 final class Progress implements LongConsumer, AutoCloseable {
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private final boolean terminal = System.console() != null;
+
   private final long pause = Duration.ofSeconds(terminal ? 1 : 5).toNanos();
   private long last = System.nanoTime();
   private int width;

@@ -131,6 +131,23 @@ class DefinitionKeysTest {
   }
 
   @Test
+  void aContractMayBeWrittenInPlaceAndLeaveRulesToOtherEngines() {
+    OutputSpec output =
+        folder
+            .load(
+                Folder.HEAD
+                    + "outputs: [{asset: a, contract: {text: 'id: c'}, checked_elsewhere: [soda]}]")
+            .outputs()
+            .get(0);
+
+    assertThat(output.contract()).contains(new Contract("the contract of a", "id: c"));
+    assertThat(output.checkedElsewhere()).containsExactly("soda");
+    assertThatThrownBy(
+            () -> folder.load(Folder.HEAD + "outputs: [{asset: a, checked_elsewhere: [soda]}]"))
+        .hasMessageContaining("needs a 'contract'");
+  }
+
+  @Test
   void aCommandImpliesItsRuntime() {
     assertThat(folder.load(Folder.HEAD + "command: [sh, job.sh, 007]").program().command())
         .containsExactly("sh", "job.sh", "007");

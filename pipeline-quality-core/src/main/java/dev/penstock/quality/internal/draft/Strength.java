@@ -114,9 +114,10 @@ final class Strength {
     if (strong instanceof Demand.FitsFloat left && weak instanceof Demand.FitsFloat right) {
       return left.bits() <= right.bits();
     }
-    return strong instanceof Demand.MultipleOf left && weak instanceof Demand.MultipleOf right
-        ? left.divisor().remainder(right.divisor()).signum() == 0
-        : strong.equals(weak);
+    if (strong instanceof Demand.MultipleOf left && weak instanceof Demand.MultipleOf right) {
+      return left.divisor().remainder(right.divisor()).signum() == 0;
+    }
+    return strong.equals(weak);
   }
 
   /** A threshold's answer changes only at its operands, so trying those and the gaps is a proof. */

@@ -135,7 +135,7 @@ public final class Cells {
 
   public void add(long number) {
     if (numeric && number < EXACT_LONGS && number > -EXACT_LONGS) {
-      put(next(), number);
+      put(next(), (double) number);
     } else {
       add(Long.valueOf(number));
     }

@@ -44,7 +44,7 @@ final class KeyFile {
   private record Block(long position, int length) {}
 
   private final List<List<Block>> index;
-  private ByteBuffer buffer = ByteBuffer.allocate(0);
+  private byte[] buffer = new byte[0];
   private @Nullable FileChannel channel;
   private long size;
 
@@ -75,15 +75,19 @@ final class KeyFile {
     return index.get(bucket).size();
   }
 
-  /** Valid until the next call. */
-  ByteBuffer read(int bucket, int number) {
+  int length(int bucket, int number) {
+    return index.get(bucket).get(number).length();
+  }
+
+  /** An array that begins with the block, and is valid until the next call. */
+  byte[] read(int bucket, int number) {
     Block block = index.get(bucket).get(number);
-    if (buffer.capacity() < block.length()) {
-      buffer = ByteBuffer.allocate(block.length());
+    if (buffer.length < block.length()) {
+      buffer = new byte[block.length()];
     }
     try {
-      for (buffer.clear().limit(block.length()); buffer.hasRemaining(); ) {
-        if (requireNonNull(channel).read(buffer, block.position() + buffer.position()) < 0) {
+      for (ByteBuffer rest = ByteBuffer.wrap(buffer, 0, block.length()); rest.hasRemaining(); ) {
+        if (requireNonNull(channel).read(rest, block.position() + rest.position()) < 0) {
           throw new EOFException("the file was cut short");
         }
       }

@@ -2,7 +2,6 @@ package dev.penstock.quality.internal.scan;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
@@ -150,8 +149,7 @@ final class KeyLog {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      ByteBuffer block = file.read(bucket, i);
-      if (!visit(block.array(), block.limit(), visitor)) {
+      if (!visit(file.read(bucket, i), file.length(bucket, i), visitor)) {
         return false;
       }
     }
