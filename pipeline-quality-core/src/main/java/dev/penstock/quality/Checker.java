@@ -9,6 +9,8 @@ import dev.penstock.quality.internal.model.Schema;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.rows.RowSource;
+import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Value;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
@@ -58,6 +60,10 @@ public final class Checker {
 
   /** The figure that the {@code controlTotal} rule of this name must find. */
   public Checker controlTotal(String name, BigDecimal total) {
+    if (Numbers.limited(total) == Value.Special.OVERSIZED) {
+      throw PipelineException.invalid(
+          "Cannot take a control total past the limit of " + Numbers.LIMITS + ".");
+    }
     totals.put(name, total);
     return this;
   }
@@ -120,8 +126,8 @@ public final class Checker {
     return new RowScreen(new RowRules(table()), run.records());
   }
 
-  private Optional<RowSource> find(List<String> names) {
-    return names.stream()
+  private Optional<RowSource> find(Metric.Orphans key) {
+    return key.targetNames().stream()
         .flatMap(name -> Stream.ofNullable(related.get(name)))
         .findFirst()
         .map(data -> batch -> data.opener().open().read(batch));

@@ -71,6 +71,7 @@ class ContractLoadingTest {
           quality: [{metric: invalidValues, mustBe: 0}] | needs 'arguments'
           quality: [{type: custom, engine: penstock, implementation: {metric: sum, mustBe: 0}}] | integer or number
           quality: [{type: custom, engine: penstock, implementation: {metric: summ}}] | (closest: sum)
+          enum: [] | has no value
           relationships: [{to: nowhere}] | must name properties as object.property
           """)
   void refusesWhatWouldBeIgnored(String property, String message) {

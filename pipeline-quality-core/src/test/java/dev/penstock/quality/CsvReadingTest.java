@@ -206,8 +206,10 @@ class CsvReadingTest {
       textBlock =
           """
       a;1,5 b;10,25 | v_maximum FAILED 1 | is above 10 in 1 row (row 2)
-      a;1,500 b;2 | v_type FAILED 1 | a comma counts as the decimal sign only where
-      a;1,5 b;2.5 | v_type FAILED 1 | a comma counts as the decimal sign only where
+      a;1,500 b;2 | v_type FAILED 1 | counts as decimal only where
+      a;1,5 b;2.5 | v_type FAILED 1 | counts as decimal only where
+      a;2.000 b;3 | v_type FAILED 1 | counts as decimal only where
+      a;20.000 b;0.125 | v_maximum FAILED 1 | is above 10 in 1 row (row 1)
       a;1,5 b;1.000,5 | v_type FAILED 1 | digits must not be grouped
       """)
   void decimalCommasAreReadOnlyWhereTheyAreBeyondDoubt(String rows, String fault, String message)
@@ -225,5 +227,17 @@ class CsvReadingTest {
     assertThat(report.rowCount()).isEmpty();
     assertThat(report.results()).allMatch(result -> result.outcome() == CheckOutcome.ERROR);
     assertThat(result(report, "readable").message()).contains(cause);
+  }
+
+  @Test
+  void quotesAfterASpacedSeparatorAreNoPartOfTheValue() throws Exception {
+    assertThat(
+            faults(
+                output
+                    .csv("a, b\n1, \"\"\n2, \"x\"\n")
+                    .check(
+                        columns(
+                            "name: b, logicalType: string, logicalTypeOptions: {minLength: 1, maxLength: 1}"))))
+        .containsExactly("b_min_length FAILED 1");
   }
 }

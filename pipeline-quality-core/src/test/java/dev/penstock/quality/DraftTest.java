@@ -83,6 +83,9 @@ class DraftTest {
           required: false | required: true | STRICTER | BREAKING
           logicalType: number | logicalType: integer | STRICTER | BREAKING
           logicalType: string | logicalType: date | BREAKING | BREAKING
+          physicalType: int | physicalType: bigint | BREAKING | BREAKING
+          physicalType: text | physicalType: TEXT | |
+          classification: public | classification: restricted | STRICTER | BREAKING
           enum: [a, b] | enum: [a] | STRICTER | BREAKING
           enum: [a, b] | enum: [b, a], description: Sorted. | |
           logicalType: date | logicalType: date, logicalTypeOptions: {format: dd.MM.yyyy} | BREAKING | BREAKING
@@ -123,5 +126,19 @@ class DraftTest {
                 "orders",
                 "primary_key",
                 "the rule demands something else (was: the key [a]; is: the key [a, b])"));
+  }
+
+  @Test
+  void aNewColumnDemandsMoreOfTheProducer() {
+    assertThat(diff(columns("name: a"), columns("name: a", "name: b")))
+        .map(Change::kind)
+        .containsExactly(Change.Kind.STRICTER);
+  }
+
+  @Test
+  void aDraftFitsQuotedEmptiesAndDottedNames() throws Exception {
+    assertThat(infer("a.csv", "\"a\",\"b\"\n\"1\",\"x\"\n\"2\",\"\"\n"))
+        .contains("name: b logicalType: string quality");
+    assertThat(infer("a.jsonl", "{\"a.b\": 1, \"a\": {\"b\": 2}}")).contains("name: a.b");
   }
 }

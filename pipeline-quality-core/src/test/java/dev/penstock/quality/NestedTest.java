@@ -19,6 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NestedTest {
   private static final DataContract CONTRACT =
@@ -158,5 +160,50 @@ class NestedTest {
                     "readable")
                 .message())
         .contains("holds itself");
+  }
+
+  @Test
+  void nestedNamesAreLiteralOutsideJava() throws Exception {
+    DataContract contract =
+        columns(
+            "name: o, properties: [{name: user_id, logicalType: integer, logicalTypeOptions: {minimum: 0}}]");
+    Path json = Files.writeString(folder.resolve("a.jsonl"), "{\"o\": {\"userId\": -5}}");
+
+    assertThat(result(contract.check(Data.file(json)), "o.user_id_minimum").message())
+        .contains("spells the key user_id as 'userId'");
+    assertThat(faults(contract.check(Data.of(List.of(Map.of("o", Map.of("userId", -5)))))))
+        .containsExactly("o.user_id_minimum FAILED 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", {name: account, properties: [{name: id}]}"})
+  void aRelationshipFollowsItsWholePath(String described) {
+    Checker checker =
+        DataContract.parse(
+"""
+schema:
+  - {name: orders, properties: [{name: c, relationships: [{to: schema/shops/properties/account/properties/id}]}]}
+  - {name: shops, properties: [{name: id}%s]}
+"""
+                    .formatted(described))
+            .checker()
+            .object("orders")
+            .related("shops", Data.of(List.of(Map.of("id", 1, "account", Map.of("id", 99)))));
+
+    assertThat(
+            result(
+                    checker.check(Data.of(List.of(Map.of("c", 99), Map.of("c", 1)))),
+                    "c_relationship")
+                .message())
+        .contains("(row 2)");
+  }
+
+  @Test
+  void anotherContractsObjectOfTheSameNameIsNotTheDataItself() {
+    DataContract contract =
+        columns("name: c, relationships: [{to: 'erp.yaml#/schema/orders/properties/c'}]");
+
+    assertThat(faults(contract.check(Data.of(List.of(Map.of("c", 1))))))
+        .containsExactly("c_relationship ERROR");
   }
 }

@@ -176,6 +176,11 @@ class RulesTest {
       string | format: ipv6 | ::ffff:10.0.0.1 | 1::2::3
       string | format: ipv6 | 1:2:3:4:5:6:7:8 | 1:2:3:4:5:6:7::8
       string | format: byte | YQ== | YQ=
+      string | format: date | 2000-02-29 | 1900-02-29
+      string | format: date | 2024-12-31 | 2024-11-31
+      string | format: date-time | 2024-01-01T23:59:60+14:00 | 2024-01-01T24:00:00Z
+      number | multipleOf: 0.07 | 7e9999 | 1e9999
+      number | multipleOf: 20 | 40.00 | 0.02
       string | format: date-time | 2024-01-01T00:00:00Z | 2024-01-01
       """)
   void anOptionTellsAGoodValueFromABadOne(String type, String options, String good, String bad)
@@ -217,5 +222,15 @@ class RulesTest {
                     "logicalType: string, logicalTypeOptions: {pattern: '^(a|b)*$'}",
                     "ab".repeat(400_000))))
         .containsExactly("v_pattern ERROR");
+  }
+
+  @Test
+  void aPatternThatRunsAwayWithoutReadingIsAnError() throws Exception {
+    String pattern = "logicalType: string, logicalTypeOptions: {pattern: '^1%s'}";
+
+    assertThat(faults(check(pattern.formatted("(a?|b?)".repeat(40) + "x"), "1")))
+        .containsExactly("v_pattern ERROR");
+    assertThat(faults(check(pattern.formatted("(?i)([)(]|\\)|\\Q)x\\E){3}$"), "1()X)", "1?=)")))
+        .containsExactly("v_pattern FAILED 1");
   }
 }

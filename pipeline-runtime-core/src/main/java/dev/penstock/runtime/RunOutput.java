@@ -55,8 +55,8 @@ public interface RunOutput {
 
   /**
    * Hands the gate a result that was computed elsewhere, for each partition. It counts as a
-   * contract's does, with or without a contract. Its message is stored, unless the data is
-   * confidential or restricted.
+   * contract's does, with or without a contract. Its message is stored, unless the pipeline or a
+   * property of the contract is classified.
    *
    * @throws PipelineException past 10,000 results
    */

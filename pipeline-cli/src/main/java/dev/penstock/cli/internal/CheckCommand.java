@@ -12,11 +12,12 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Times;
 import dev.penstock.runtime.store.QualityStatus;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.time.ZonedDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -67,8 +68,9 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--as-of",
       paramLabel = "TIME",
-      description = "What freshness is measured against, such as 2026-07-04T00:00Z. Default: now.")
-  private Optional<ZonedDateTime> asOf = Optional.empty();
+      description =
+          "What freshness is measured against, such as 2026-07-04T06:00, in UTC. Default: now.")
+  private Optional<String> asOf = Optional.empty();
 
   @Option(names = "--skip", paramLabel = "ID", description = "Leave a rule out.")
   private List<String> skipped = new ArrayList<>();
@@ -86,7 +88,8 @@ final class CheckCommand implements Callable<Integer> {
     Data data = reading.data(file);
     junit.ifPresent(this::requireNoInput);
     object.ifPresent(checker::object);
-    asOf.ifPresent(checker::asOf);
+    asOf.ifPresent(
+        time -> checker.asOf(Times.instant(time, ZoneOffset.UTC).atZone(ZoneOffset.UTC)));
     related.forEach((name, path) -> checker.related(name, reading.related(path)));
     totals.forEach(checker::controlTotal);
     skipped.forEach(checker::skip);

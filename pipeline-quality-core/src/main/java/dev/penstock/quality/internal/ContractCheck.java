@@ -50,6 +50,7 @@ public final class ContractCheck implements OutputCheck {
     OutputSpec spec = output.spec();
     Surroundings run = output.surroundings();
     Set<String> nulls = Set.copyOf(spec.nullValues());
+    Optional<DataFile.Format> format = spec.format().map(DataFile.Format::parse);
     List<Evaluation.Part> parts = new ArrayList<>();
     for (SealedOutput.Part part : output.parts()) {
       Optional<PartitionSpan> span =
@@ -61,7 +62,7 @@ public final class ContractCheck implements OutputCheck {
               .orElseGet(Instant::now);
       parts.add(
           new Evaluation.Part(
-              () -> open(part.place(), spec.format().map(DataFile.Format::parse), nulls),
+              () -> open(part.place(), format, nulls),
               new Setting(
                   span,
                   !(part.place() instanceof Place.Table),
@@ -71,8 +72,16 @@ public final class ContractCheck implements OutputCheck {
                   run::total,
                   Optional.of(run))));
     }
+    List<Place> own = output.parts().stream().map(SealedOutput.Part::place).toList();
     Table table = rulesFor(spec, OdcsLoader.load(spec.contract().orElseThrow()));
-    return new Evaluation(table, names -> joined(run.related(names), nulls), rows -> {}).run(parts);
+    return new Evaluation(
+            table,
+            key ->
+                key.own()
+                    ? joined(own, format, nulls)
+                    : joined(run.related(key.targetNames()), Optional.empty(), nulls),
+            rows -> {})
+        .run(parts);
   }
 
   private static Table rulesFor(OutputSpec output, Schema schema) {
@@ -93,13 +102,14 @@ public final class ContractCheck implements OutputCheck {
                         .anyMatch(foreign.engine()::equalsIgnoreCase)));
   }
 
-  private static Optional<RowSource> joined(List<Place> places, Set<String> nulls) {
+  private static Optional<RowSource> joined(
+      List<Place> places, Optional<DataFile.Format> format, Set<String> nulls) {
     return places.isEmpty()
         ? Optional.empty()
         : Optional.of(
             batch -> {
               for (Place place : places) {
-                open(place, Optional.empty(), nulls).read(batch);
+                open(place, format, nulls).read(batch);
               }
             });
   }

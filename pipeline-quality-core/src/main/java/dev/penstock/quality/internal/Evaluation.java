@@ -11,6 +11,7 @@ import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.ReservedIds;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.model.TableRule;
@@ -30,11 +31,11 @@ import java.util.function.LongConsumer;
 /**
  * One check: has every part measured, and then judges each.
  *
- * @param related finds other data by any of its names
+ * @param related finds the data that a relationship points at
  * @param progress told how many rows of a part have been read
  */
 public record Evaluation(
-    Table table, Function<List<String>, Optional<RowSource>> related, LongConsumer progress) {
+    Table table, Function<Metric.Orphans, Optional<RowSource>> related, LongConsumer progress) {
   /** Finds the data, which may turn out to be unreadable. */
   public interface Opener {
     Dataset open() throws UnreadableDataException;
@@ -58,16 +59,20 @@ public record Evaluation(
     }
     Optional<List<Measurement>> all =
         faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
+    boolean classified = !table.sensitive().isEmpty();
     List<OutputCheck.Report> reports = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       Measurement own = measured.get(i);
       reports.add(
           own == null
               ? new OutputCheck.Report(
-                  Judge.unreadable(table, requireNonNull(faults.get(i))), Optional.empty())
+                  Judge.unreadable(table, requireNonNull(faults.get(i))),
+                  Optional.empty(),
+                  classified)
               : new OutputCheck.Report(
                   new Judge(rulesFor(parts.get(i)), parts.get(i).setting(), own, all).results(),
-                  Optional.of(own.rows())));
+                  Optional.of(own.rows()),
+                  classified));
     }
     return reports;
   }

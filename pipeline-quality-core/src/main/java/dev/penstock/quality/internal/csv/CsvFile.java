@@ -11,6 +11,7 @@ import java.io.Reader;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,8 @@ public final class CsvFile {
     IntStream.range(0, cells.size())
         .filter(i -> header.position(i) >= 0 && cells.get(i).column().type().isNumeric())
         .forEach(i -> numeric.set(header.position(i)));
-    boolean commas = DecimalCommas.areUsed(sample, layout, numeric);
+    UnaryOperator<String> numbers = DecimalCommas.reading(sample, layout, numeric);
+    List<@Nullable String> fallbacks = batch.fallbacks();
     boolean padded = isPadded(names);
     for (Line line = lines.next(); line != null; line = lines.next()) {
       if (!isRow(line, names)) {
@@ -65,13 +67,17 @@ public final class CsvFile {
       }
       for (int i = 0; i < cells.size(); i++) {
         int position = header.position(i);
-        String text = position < 0 ? null : cell(line.fields().get(position), nulls, padded);
+        String text =
+            position < 0 ? fallbacks.get(i) : cell(line.fields().get(position), nulls, padded);
         if ("".equals(text) && names.allQuoted() && line.allQuoted()) {
           cells.get(i).doubtful().set(batch.size());
         }
         cells
             .get(i)
-            .add(text != null && commas && numeric.get(position) ? DecimalCommas.swap(text) : text);
+            .add(
+                text != null && position >= 0 && numeric.get(position)
+                    ? numbers.apply(text)
+                    : text);
       }
       batch.describeRow(line.length(), line.isEmpty());
       batch.endRow();
@@ -86,6 +92,9 @@ public final class CsvFile {
     String bare = field.strip();
     if (nulls.contains(bare) || (padded && bare.isEmpty() && !field.isEmpty())) {
       return null;
+    }
+    if (padded && field.startsWith(" \"") && bare.length() > 1 && bare.endsWith("\"")) {
+      return bare.substring(1, bare.length() - 1).replace("\"\"", "\"");
     }
     return padded ? bare : field;
   }

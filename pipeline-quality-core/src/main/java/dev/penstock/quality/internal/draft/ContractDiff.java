@@ -80,10 +80,12 @@ public final class ContractDiff {
                     rule ->
                         rule.constraint()
                             .equals(Constraint.Counted.none(column, new Demand.NotNull())));
+        boolean top = column.parent().isEmpty();
         note(
-            required ? Change.Kind.STRICTER : Change.Kind.SAFE,
+            required || top ? Change.Kind.STRICTER : Change.Kind.SAFE,
             column.path(),
-            required ? "the property is new, and required" : "the property is new");
+            "the property is new"
+                + (required ? ", and required" : top ? ", and the data must have its column" : ""));
       }
       settled.add(column.path());
     }
@@ -98,7 +100,7 @@ public final class ContractDiff {
     if (next != null && before.sensitive().contains(old) != after.sensitive().contains(next)) {
       boolean classified = after.sensitive().contains(next);
       note(
-          classified ? Change.Kind.STRICTER : Change.Kind.SAFE,
+          classified ? Change.Kind.STRICTER : Change.Kind.BREAKING,
           old.path(),
           classified ? "it is now classified" : "it is no longer classified");
     }
@@ -119,6 +121,16 @@ public final class ContractDiff {
     } else if (!old.spelling().equals(next.spelling())) {
       note(Change.Kind.BREAKING, old.path(), "its format or time zone has changed");
       settled.add(old.path());
+    } else {
+      comparePhysicalTypes(old, next);
+    }
+  }
+
+  private void comparePhysicalTypes(Column old, Column next) {
+    String was = before.physicalTypes().get(old);
+    String is = after.physicalTypes().get(next);
+    if (was != null && is != null && !was.replace(" ", "").equalsIgnoreCase(is.replace(" ", ""))) {
+      note(Change.Kind.BREAKING, old.path(), "its physical type was " + was + " and is " + is);
     }
   }
 

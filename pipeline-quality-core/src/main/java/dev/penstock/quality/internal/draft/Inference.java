@@ -19,6 +19,7 @@ import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,9 @@ public final class Inference {
   /** The contract as YAML. It reads the files up to three times. */
   public static String draft(String name, FileData data, LongConsumer progress)
       throws UnreadableDataException, InterruptedException {
+    if (!data.files().stream().allMatch(file -> Files.isRegularFile(file.path()))) {
+      throw new UnreadableDataException("a pipe cannot be read twice; save it to a file");
+    }
     Inference inference = new Inference(name, data);
     inference.profile(progress);
     return YamlText.of(inference.contract(inference.verify(progress)));
@@ -75,7 +79,7 @@ public final class Inference {
                 for (Cells cells : batch.top()) {
                   Profile profile = requireNonNull(profiles.get(cells.column().name()));
                   IntStream.range(0, cells.size())
-                      .filter(i -> !cells.isNull(i))
+                      .filter(i -> !cells.isNull(i) && !cells.doubtful().get(i))
                       .forEach(
                           i ->
                               profile.add(
@@ -120,7 +124,7 @@ public final class Inference {
             new Plan(
                 table,
                 Stream.concat(types.stream(), keys.stream()).toList(),
-                names -> Optional.empty(),
+                key -> Optional.empty(),
                 progress));
     Predicate<Metric> holds =
         metric -> found.of(metric) instanceof Measure.Count count && count.total() == 0;

@@ -2,6 +2,7 @@ package dev.penstock.quality.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -13,10 +14,14 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -57,10 +62,30 @@ public record DataFile(Path path, String name, Format format) {
     }
   }
 
+  private static final Pattern KEY_VALUE = Pattern.compile("(?<![^/])([^/=]+)=([^/]*)/");
+  private static final Pattern ESCAPE = Pattern.compile("%([0-7]\\p{XDigit})");
   private static final String FORMATS = "csv, jsonl or parquet";
 
   private static final Set<String> OTHER_FORMATS =
       Set.of("orc", "avro", "xls", "xlsx", "xml", "html");
+
+  /** What its {@code key=value} folders say, by folded key, as Hive and Spark write them. */
+  public Map<String, Optional<String>> givenByPath() {
+    Map<String, Optional<String>> values = new HashMap<>();
+    for (Matcher folder = KEY_VALUE.matcher(name); folder.find(); ) {
+      String value =
+          ESCAPE
+              .matcher(folder.group(2))
+              .replaceAll(
+                  code ->
+                      Matcher.quoteReplacement(
+                          Character.toString(Integer.parseInt(code.group(1), 16))));
+      values.put(
+          Header.fold(folder.group(1)),
+          Optional.of(value).filter(it -> !it.equals("__HIVE_DEFAULT_PARTITION__")));
+    }
+    return values;
+  }
 
   /** A file, or the data files below a folder. */
   public static List<DataFile> at(Path path, Optional<Format> format)

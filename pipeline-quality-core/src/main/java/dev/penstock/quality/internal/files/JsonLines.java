@@ -37,9 +37,13 @@ final class JsonLines {
       throws IOException, UnreadableDataException, InterruptedException {
     KeyedFields keys = new KeyedFields(batch.names(), false);
     List<Cells> cells = batch.top();
+    List<@Nullable String> fallbacks = batch.fallbacks();
     for (Map<?, ?> row = next(); row != null; row = next()) {
       for (int i = 0; i < cells.size(); i++) {
         Object cell = keys.get(row, i);
+        if (cell == null && !row.containsKey(cells.get(i).column().name())) {
+          cell = fallbacks.get(i);
+        }
         cells.get(i).add(cell instanceof String text && nulls.contains(text.strip()) ? null : cell);
       }
       batch.describeRow(length, false);

@@ -11,13 +11,13 @@ import java.util.function.LongConsumer;
 /**
  * What to measure.
  *
- * @param related finds other data by any of its names
+ * @param related finds the data that a relationship points at
  * @param progress told the number of rows so far, where an engine reads them one by one
  */
 public record Plan(
     Table table,
     List<Metric> metrics,
-    Function<List<String>, Optional<RowSource>> related,
+    Function<Metric.Orphans, Optional<RowSource>> related,
     LongConsumer progress) {
   public Plan only(List<Metric> some) {
     return new Plan(table, some, related, progress);

@@ -42,8 +42,10 @@ public sealed interface Metric {
    * The rows whose key has no null and is not among the target's.
    *
    * @param targetNames what the target's data may be called, the contract's own name first
+   * @param own whether the target is the object itself, and not another of the same name
    */
-  record Orphans(List<Column> columns, List<String> targetNames, List<Column> targetColumns)
+  record Orphans(
+      List<Column> columns, List<String> targetNames, List<Column> targetColumns, boolean own)
       implements Metric {}
 
   /** The one figure that a query gives. */

@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.model;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ public record Table(
     String physicalName,
     List<Column> columns,
     Set<Column> sensitive,
+    Map<Column, String> physicalTypes,
     List<TableRule> rules) {
   /** The name, and the physical name if that is another. */
   public List<String> names() {
@@ -32,7 +34,13 @@ public record Table(
   }
 
   public Table keeping(Predicate<TableRule> kept) {
-    return new Table(name, physicalName, columns, sensitive, rules.stream().filter(kept).toList());
+    return new Table(
+        name,
+        physicalName,
+        columns,
+        sensitive,
+        physicalTypes,
+        rules.stream().filter(kept).toList());
   }
 
   public Table with(TableRule rule) {
@@ -41,6 +49,7 @@ public record Table(
         physicalName,
         columns,
         sensitive,
+        physicalTypes,
         Stream.concat(rules.stream(), Stream.of(rule)).toList());
   }
 }

@@ -14,4 +14,19 @@ record Described(String label, Optional<String> stableId, Column column) {
   String id(String word) {
     return label + "_" + RuleList.snakeCase(word);
   }
+
+  boolean goesBy(String name) {
+    return column.name().equals(name)
+        || label.endsWith("." + name)
+        || stableId.equals(Optional.of(name));
+  }
+
+  /** Whether this is a property of an object, or of the objects in an array. */
+  boolean isFieldOf(Described outer) {
+    Optional<Column> holder = column.parent();
+    while (holder.isPresent() && holder.get().step() == Column.Step.ITEMS) {
+      holder = holder.get().parent();
+    }
+    return column.step() == Column.Step.FIELD && holder.equals(Optional.of(outer.column()));
+  }
 }

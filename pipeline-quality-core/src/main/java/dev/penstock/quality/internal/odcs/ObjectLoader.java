@@ -12,7 +12,6 @@ import dev.penstock.runtime.internal.yaml.Fields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,12 +22,16 @@ import java.util.stream.Stream;
 final class ObjectLoader {
   private record KeyPart(int position, Column column) {}
 
+  private record Place(Optional<Column> parent, Column.Step step, String name) {}
+
   private final Fields object;
   private final Warnings warnings;
   private final RuleList rules;
   private final String name;
   private final String physicalName;
-  private final Map<String, Described> byPath = new LinkedHashMap<>();
+  private final List<Described> described = new ArrayList<>();
+  private final Set<Place> places = new HashSet<>();
+  private final Map<Column, String> physicalTypes = new HashMap<>();
   private final Map<String, Described> byLabel = new HashMap<>();
   private final Set<Column> sensitive = new HashSet<>();
   private final List<KeyPart> key = new ArrayList<>();
@@ -59,8 +62,14 @@ final class ObjectLoader {
 
   Table finish(List<ObjectLoader> all) {
     relationships.resolve(all);
-    List<Column> columns = byPath.values().stream().map(Described::column).toList();
-    return new Table(name, physicalName, columns, Set.copyOf(sensitive), rules.withDistinctIds());
+    List<Column> columns = described.stream().map(Described::column).toList();
+    return new Table(
+        name,
+        physicalName,
+        columns,
+        Set.copyOf(sensitive),
+        Map.copyOf(physicalTypes),
+        rules.withDistinctIds());
   }
 
   RuleList rules() {
@@ -80,12 +89,29 @@ final class ObjectLoader {
 
   /** The property that goes by a name, a physical name or an id. */
   Optional<Described> find(String property) {
-    return Optional.ofNullable(byLabel.getOrDefault(property, byPath.get(property)))
+    return Optional.ofNullable(byLabel.get(property))
         .or(
             () ->
-                byPath.values().stream()
-                    .filter(it -> it.stableId().equals(Optional.of(property)))
+                described.stream()
+                    .filter(
+                        it ->
+                            it.column().path().equals(property)
+                                || it.stableId().equals(Optional.of(property)))
                     .findFirst());
+  }
+
+  /** The property at the end of a path of names or ids, which passes through arrays. */
+  Optional<Described> find(List<String> path) {
+    Optional<Described> found = find(path.get(0));
+    for (String step : path.subList(1, path.size())) {
+      found =
+          found.flatMap(
+              outer ->
+                  described.stream()
+                      .filter(it -> it.isFieldOf(outer) && it.goesBy(step))
+                      .findFirst());
+    }
+    return found;
   }
 
   /** As {@link #find}; a column that the contract does not describe is compared by its spelling. */
@@ -114,7 +140,9 @@ final class ObjectLoader {
     Described property =
         new Described(
             Column.path(parent.map(Described::label), step, own), fields.text("id"), column);
-    if (byPath.putIfAbsent(column.path(), property) != null && !columnName.isEmpty()) {
+    described.add(property);
+    fields.text("physicalType").ifPresent(word -> physicalTypes.put(column, word));
+    if (!places.add(new Place(column.parent(), step, column.name())) && !columnName.isEmpty()) {
       fields.problem("name", "the column '" + column.path() + "' is described twice");
     }
     byLabel.putIfAbsent(property.label(), property);

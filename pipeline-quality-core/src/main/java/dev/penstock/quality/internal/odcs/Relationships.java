@@ -4,6 +4,7 @@ import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.Spelling;
 import dev.penstock.runtime.internal.yaml.Fields;
 import dev.penstock.runtime.internal.yaml.Node;
 import java.util.ArrayList;
@@ -17,12 +18,12 @@ import java.util.stream.Stream;
 /** The foreign keys of one schema object, which may point at objects further down the file. */
 final class Relationships {
   private static final Pattern QUALIFIED =
-      Pattern.compile("(.*#)?/?schema/([^/]+)(?:/properties/([^/]+))+");
+      Pattern.compile("(.*#)?/?schema/([^/]+)/properties/(.+)");
 
   private record Noted(Fields fields, Optional<Described> property) {}
 
   /** A column of an object, which is {@code described} if this contract has it. */
-  private record Reference(String object, Optional<ObjectLoader> described, String property) {}
+  private record Reference(String object, Optional<ObjectLoader> described, Column column) {}
 
   private final ObjectLoader owner;
   private final List<Noted> noted = new ArrayList<>();
@@ -54,11 +55,7 @@ final class Relationships {
         if (from.stream().anyMatch(reference -> reference.described().isEmpty())) {
           fields.problem("from", "'from' must name properties of " + owner.names().get(0));
         } else if (!from.isEmpty() && !to.isEmpty()) {
-          add(
-              fields,
-              "relationship",
-              from.stream().map(it -> owner.column(it.property())).toList(),
-              to);
+          add(fields, "relationship", from.stream().map(Reference::column).toList(), to);
         }
       }
       DescriptiveKeys.RELATIONSHIP.refuseOthers(fields);
@@ -79,16 +76,13 @@ final class Relationships {
       fields.problem("to", "a key of several properties cannot have one that is inside an array");
     }
     List<String> names = first.described().map(ObjectLoader::names).orElse(List.of(first.object()));
-    owner.rules().imply(id, Constraint.Counted.none(new Metric.Orphans(from, names, targets)));
+    boolean own = first.described().equals(Optional.of(owner));
+    owner.rules().imply(id, Constraint.Counted.none(new Metric.Orphans(from, names, targets, own)));
   }
 
   /** Both sides are read as one type, so that the text 007 finds the integer 7. */
   private static Column target(Reference reference, Column from) {
-    Column own =
-        reference
-            .described()
-            .map(object -> object.column(reference.property()))
-            .orElseGet(() -> Column.of(reference.property(), LogicalType.ANY));
+    Column own = reference.column();
     return own.type() == from.type()
         ? own
         : new Column(own.parent(), own.step(), own.name(), from.type(), own.spelling());
@@ -119,14 +113,24 @@ final class Relationships {
           objects.stream()
               .filter(object -> parts.group(1) == null && object.names().contains(parts.group(2)))
               .findFirst();
-      return Optional.of(new Reference(parts.group(2), described, parts.group(3)));
+      List<String> path = List.of(parts.group(3).split("/properties/", -1));
+      return Optional.of(
+          new Reference(
+              parts.group(2),
+              described,
+              described
+                  .flatMap(object -> object.find(path))
+                  .map(Described::column)
+                  .orElseGet(() -> undescribed(path))));
     }
     for (ObjectLoader object : objects) {
       for (String name : object.names()) {
         if (text.startsWith(name + ".")) {
           return Optional.of(
               new Reference(
-                  object.names().get(0), Optional.of(object), text.substring(name.length() + 1)));
+                  object.names().get(0),
+                  Optional.of(object),
+                  object.column(text.substring(name.length() + 1))));
         }
       }
     }
@@ -137,6 +141,15 @@ final class Relationships {
             new Reference(
                 text.substring(text.indexOf('#') < dot ? text.indexOf('#') + 1 : 0, dot),
                 Optional.empty(),
-                text.substring(dot + 1)));
+                Column.of(text.substring(dot + 1), LogicalType.ANY)));
+  }
+
+  private static Column undescribed(List<String> path) {
+    Optional<Column> column = Optional.empty();
+    for (int i = 0; i < path.size(); i++) {
+      LogicalType type = i == path.size() - 1 ? LogicalType.ANY : LogicalType.OBJECT;
+      column = Optional.of(new Column(column, Column.Step.FIELD, path.get(i), type, Spelling.ISO));
+    }
+    return column.orElseThrow();
   }
 }

@@ -14,7 +14,14 @@ final class StringFormats {
   private static final String OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
   private static final String IPV4 = String.join("\\.", Collections.nCopies(4, OCTET));
   private static final String LABEL = "[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?";
-  private static final String DAY = "[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])";
+  private static final String LEAP_YEAR =
+      "(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)";
+  private static final String DAY =
+      "(?:[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])"
+          + "|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)|"
+          + LEAP_YEAR
+          + "-02-29)";
+  private static final String CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]";
   private static final String GROUP = HEX + "{1,4}";
   private static final Map<String, String> PATTERNS =
       Map.of(
@@ -35,8 +42,7 @@ final class StringFormats {
           "date",
           DAY,
           "date-time",
-          DAY
-              + "[Tt ][0-2][0-9]:[0-5][0-9]:[0-6][0-9](?:\\.[0-9]+)?(?:[Zz]|[+-][0-9]{2}:[0-9]{2})");
+          DAY + "[Tt ]" + CLOCK + ":(?:[0-5][0-9]|60)(?:\\.[0-9]+)?(?:[Zz]|[+-]" + CLOCK + ")");
 
   /** Formats that any string has. */
   static final Set<String> FREE = Set.of("password", "binary");

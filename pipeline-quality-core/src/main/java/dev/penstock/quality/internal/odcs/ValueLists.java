@@ -43,6 +43,9 @@ final class ValueLists {
     } else {
       values = read(property, "enum");
     }
+    if (property.node("enum").orElse(null) instanceof Node.Sequence && values.isEmpty()) {
+      property.problem("enum", "'enum' has no value; list those that are valid, or remove it");
+    }
     warnOfOtherTypes(values, column, property.line("enum"), warnings);
     return values;
   }

@@ -7,11 +7,14 @@ import dev.penstock.quality.internal.value.Containers;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that a source has read and the rules have yet to see. Holding them column by column lets
@@ -38,6 +41,7 @@ public final class Batch {
   private final Listener listener;
   private final int capacity;
   private final long[] ordinals = new long[MAX_ROWS];
+  private Map<String, Optional<String>> givenByPath = Map.of();
   private long next;
   private long characters;
   private int size;
@@ -67,7 +71,24 @@ public final class Batch {
 
   /** Starts a part, whose name is empty if the data has no other. */
   public void beginPart(String name) {
+    beginPart(name, Map.of());
+  }
+
+  /** Starts a file, whose folders give values for these folded names. */
+  public void beginPart(String name, Map<String, Optional<String>> givenByPath) {
     parts.put(next, name);
+    this.givenByPath = givenByPath;
+  }
+
+  /** For each of {@link #top}, the value of a row that lacks the column. */
+  public List<@Nullable String> fallbacks() {
+    List<@Nullable String> values = new ArrayList<>();
+    names()
+        .forEach(
+            name ->
+                values.add(
+                    givenByPath.getOrDefault(Header.fold(name), Optional.empty()).orElse(null)));
+    return values;
   }
 
   /** Says that the row is so long, or may be mere spacing, before it ends. */
@@ -85,7 +106,21 @@ public final class Batch {
 
   public void endPart(Map<String, Gap> gaps) throws UnreadableDataException, InterruptedException {
     flush();
-    listener.partEnded(gaps);
+    Map<String, Gap> left = new HashMap<>(gaps);
+    left.entrySet()
+        .removeIf(
+            gap -> gap.getValue().absent() && givenByPath.containsKey(Header.fold(gap.getKey())));
+    all.forEach(
+        (column, cells) ->
+            cells
+                .children()
+                .gap(column.path())
+                .ifPresent(gap -> left.putIfAbsent(column.root().name(), gap)));
+    listener.partEnded(left);
+  }
+
+  void expectJavaNames() {
+    all.values().forEach(Cells::beLenient);
   }
 
   public void flush() throws UnreadableDataException, InterruptedException {

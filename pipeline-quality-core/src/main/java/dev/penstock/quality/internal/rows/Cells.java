@@ -54,6 +54,7 @@ public final class Cells {
   private @Nullable Object[] parsed = new Object[0];
   private int size;
   private int seen;
+  private boolean lenient;
 
   Cells(Column column, Containers containers) {
     this.column = column;
@@ -172,6 +173,15 @@ public final class Cells {
     children.skip(row);
   }
 
+  /** Whether {@code orderId} will do for {@code order_id} in these values. */
+  public boolean isLenient() {
+    return lenient;
+  }
+
+  void beLenient() {
+    lenient = true;
+  }
+
   Nesting children() {
     return children;
   }
@@ -231,7 +241,7 @@ public final class Cells {
             || type == (contents instanceof Map ? LogicalType.OBJECT : LogicalType.ARRAY))) {
       parsed[index] = contents;
       mark(index, CONTAINER);
-      children.fill(contents, row);
+      children.fill(contents, row, lenient);
     } else {
       mark(index, MALFORMED);
       children.skip(row);

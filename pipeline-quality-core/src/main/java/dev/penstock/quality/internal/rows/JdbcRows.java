@@ -38,9 +38,13 @@ public final class JdbcRows {
               ? ""
               : String.valueOf(columns.getColumnTypeName(header.position(i) + 1));
     }
+    List<@Nullable String> fallbacks = batch.fallbacks();
     while (rows.next()) {
       for (int i = 0; i < types.length; i++) {
-        Object cell = header.position(i) < 0 ? null : value(rows, header.position(i) + 1, types[i]);
+        Object cell =
+            header.position(i) < 0
+                ? fallbacks.get(i)
+                : value(rows, header.position(i) + 1, types[i]);
         cells.get(i).add(cell);
         if (cell instanceof String text) {
           batch.describeRow(text.length(), false);

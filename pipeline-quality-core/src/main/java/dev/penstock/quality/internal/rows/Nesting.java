@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the contents of an object or an array to the columns that are nested in it. */
@@ -24,10 +26,19 @@ final class Nesting {
     }
   }
 
-  void fill(Object container, int row) {
+  /** A field that cannot be told from another. One that no object has is merely null. */
+  Optional<Gap> gap(String source) {
+    return Stream.ofNullable(names)
+        .flatMap(keys -> keys.gaps(source).values().stream())
+        .filter(gap -> !gap.absent())
+        .findFirst();
+  }
+
+  void fill(Object container, int row, boolean lenient) {
     if (container instanceof Map<?, ?> map && !fields.isEmpty()) {
       if (names == null) {
-        names = new KeyedFields(fields.stream().map(field -> field.column().name()).toList(), true);
+        names =
+            new KeyedFields(fields.stream().map(field -> field.column().name()).toList(), lenient);
       }
       for (int i = 0; i < fields.size(); i++) {
         fields.get(i).addNested(names.get(map, i), row);

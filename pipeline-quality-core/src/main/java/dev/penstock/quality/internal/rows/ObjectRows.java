@@ -22,6 +22,7 @@ public final class ObjectRows {
   public ObjectRows(Batch batch, Map<Column, Sieve> sieves) {
     this.batch = batch;
     this.sieves = sieves;
+    batch.expectJavaNames();
     cells = batch.top().toArray(Cells[]::new);
     keys = new KeyedFields(batch.names(), true);
   }

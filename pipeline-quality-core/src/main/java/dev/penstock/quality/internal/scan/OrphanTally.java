@@ -27,8 +27,8 @@ final class OrphanTally implements Tally {
   OrphanTally(Metric.Orphans metric, Plan plan, KeyLog log) {
     this.metric = metric;
     this.log = log;
-    target = plan.related().apply(metric.targetNames());
-    ownRows = target.isEmpty() && plan.table().isNamed(metric.targetNames().get(0));
+    target = plan.related().apply(metric);
+    ownRows = target.isEmpty() && metric.own();
   }
 
   @Override

@@ -35,7 +35,7 @@ public final class PatternScan implements Scan {
   private boolean ranAway;
 
   PatternScan(String pattern) {
-    matcher = Pattern.compile(pattern).matcher("");
+    matcher = Pattern.compile(GroupMeters.insert(pattern)).matcher("").useTransparentBounds(true);
     anchored = pattern.matches("(?s)\\^[^*?{|][^|]*");
   }
 
@@ -43,7 +43,7 @@ public final class PatternScan implements Scan {
   public static String cause(String where) {
     return "the pattern runs away"
         + where
-        + "; take out repeats inside repeats, or make them possessive, as in (a|b)*+";
+        + "; start it with ^, and take out repeats inside repeats, or make them possessive, as in (a|b)*+";
   }
 
   @Override
@@ -92,15 +92,20 @@ public final class PatternScan implements Scan {
 
     @Override
     public char charAt(int index) {
-      if (--budget < 0) {
-        throw new RunawayException(0);
-      }
+      spend();
       return text.charAt(index);
     }
 
     @Override
     public int length() {
+      spend();
       return text.length();
+    }
+
+    private void spend() {
+      if (--budget < 0) {
+        throw new RunawayException(0);
+      }
     }
 
     @Override

@@ -54,22 +54,34 @@ final class Scans {
     if (demand instanceof Demand.MultipleOf multiple) {
       return each(
           (cells, i) ->
-              cells.isFinite(i) && cells.decimal(i).remainder(multiple.divisor()).signum() == 0);
+              cells.isFinite(i) && Numbers.isMultiple(cells.decimal(i), multiple.divisor()));
     }
     if (demand instanceof Demand.FitsFloat fits) {
       return each((cells, i) -> fitsFloat(cells, i, fits.bits()));
+    }
+    if (demand instanceof Demand.HasProperties required) {
+      return having(List.copyOf(required.names()));
     }
     Predicate<Object> test = onContents(demand);
     return each((cells, i) -> cells.state(i) == Cells.CONTAINER && test.test(cells.container(i)));
   }
 
+  private static Scan having(List<String> names) {
+    KeyedFields literal = new KeyedFields(names, false);
+    KeyedFields lenient = new KeyedFields(names, true);
+    return each(
+        (cells, i) ->
+            cells.state(i) == Cells.CONTAINER
+                && IntStream.range(0, names.size())
+                    .allMatch(
+                        name ->
+                            Scalars.unwrap(
+                                    (cells.isLenient() ? lenient : literal)
+                                        .get((Map<?, ?>) cells.container(i), name))
+                                != null));
+  }
+
   private static Predicate<Object> onContents(Demand demand) {
-    if (demand instanceof Demand.HasProperties required) {
-      KeyedFields fields = new KeyedFields(List.copyOf(required.names()), true);
-      return map ->
-          IntStream.range(0, required.names().size())
-              .allMatch(i -> Scalars.unwrap(fields.get((Map<?, ?>) map, i)) != null);
-    }
     if (demand instanceof Demand.DistinctItems) {
       Containers containers = new Containers();
       return list ->

@@ -91,7 +91,7 @@ final class ViolationTally implements Tally {
 
   private static String hint(Column column, String text) {
     if (column.type().isNumeric() && text.matches("[+-]?[\\d.]*,[\\d,.]+")) {
-      return "; a comma counts as the decimal sign only where a file leaves no doubt, and digits must not be grouped";
+      return "; a sign as in 1,500 or 1.500 counts as decimal only where a file leaves no doubt, and digits must not be grouped";
     }
     return column.type().isTemporal()
             && column.spelling().format().isEmpty()

@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.sql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.files.DataFile;
@@ -9,11 +10,13 @@ import dev.penstock.quality.internal.measure.Dataset;
 import dev.penstock.quality.internal.measure.Measurement;
 import dev.penstock.quality.internal.measure.Plan;
 import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.JdbcRows;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +37,7 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
   public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
     if (parquet().size() == files.size()) {
       try (Duck duck = open()) {
-        if (haveOneSchema(duck)) {
+        if (haveOneSchema(duck) && !needsPaths(duck, plan)) {
           return SqlEngine.measure(relation(duck, files), plan, batch -> read(duck, batch));
         }
       } catch (SQLException e) {
@@ -67,7 +70,7 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
   private void read(@Nullable Duck duck, Batch batch)
       throws UnreadableDataException, InterruptedException {
     for (DataFile file : files) {
-      batch.beginPart(part(file));
+      batch.beginPart(part(file), file.givenByPath());
       if (file.format() != DataFile.Format.PARQUET) {
         TextFiles.read(file, nulls, batch);
         continue;
@@ -78,6 +81,18 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
         throw damaged(file.name(), e);
       }
     }
+  }
+
+  /** DuckDB's own reading of paths would hide a file's column, and take folders above ours too. */
+  private boolean needsPaths(Duck duck, Plan plan)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    Set<String> lacking =
+        plan.table().topColumns().stream()
+            .map(column -> Header.fold(column.name()))
+            .collect(toCollection(HashSet::new));
+    relation(duck, files.subList(0, 1)).names().forEach(name -> lacking.remove(Header.fold(name)));
+    return files.stream()
+        .anyMatch(file -> !Collections.disjoint(lacking, file.givenByPath().keySet()));
   }
 
   /** DuckDB would cast later files to the first one's types, and so hide what differs. */

@@ -14,15 +14,18 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.scan.Tally;
 import dev.penstock.quality.internal.value.Numbers;
 import dev.penstock.quality.internal.value.Scalars;
+import dev.penstock.quality.internal.value.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.LocalTime;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,10 @@ final class Spool implements Tally {
   private final DuckDBAppender appender;
   private final int[] wholeDigits;
   private final int[] scales;
+
+  /** The types that the values of each column have had, where the contract gives it none. */
+  private final List<Set<LogicalType>> seen;
+
   private final Set<String> missing = new HashSet<>();
   private @Nullable SQLException failure;
 
@@ -53,6 +60,10 @@ final class Spool implements Tally {
     columns = table.topColumns();
     wholeDigits = new int[columns.size()];
     scales = new int[columns.size()];
+    seen =
+        Stream.<Set<LogicalType>>generate(() -> EnumSet.noneOf(LogicalType.class))
+            .limit(columns.size())
+            .toList();
     duck.execute(
         IntStream.rangeClosed(0, columns.size())
             .mapToObj(i -> "c" + i + " VARCHAR")
@@ -119,7 +130,7 @@ final class Spool implements Tally {
       measures.put(
           query,
           failure == null
-              ? runner.measure(query)
+              ? explained(runner.measure(query))
               : new Measure.Failure("the rows cannot be copied: " + SqlErrors.describe(failure)));
     }
   }
@@ -129,8 +140,17 @@ final class Spool implements Tally {
     duck.close();
   }
 
+  private static Measure explained(Measure measure) {
+    return measure instanceof Measure.Failure failed && failed.cause().contains("Referenced column")
+        ? new Measure.Failure(failed.cause() + "; here a query sees only the contract's properties")
+        : measure;
+  }
+
   private @Nullable String text(Cells cells, int row, int column) {
     LogicalType type = cells.column().type();
+    if (type == LogicalType.ANY && !cells.isNull(row)) {
+      seen.get(column).add(typeOf(cells.raw(row), column));
+    }
     if (cells.state(row) == Cells.TEXT || cells.state(row) == Cells.CONTAINER) {
       return cells.text(row);
     }
@@ -145,17 +165,33 @@ final class Spool implements Tally {
     }
     BigDecimal tidy =
         Numbers.tidy(type.isNumeric() ? number : number.setScale(0, RoundingMode.FLOOR));
-    wholeDigits[column] = Math.max(wholeDigits[column], tidy.precision() - tidy.scale());
-    scales[column] = Math.max(scales[column], tidy.scale());
+    makeRoom(column, tidy);
     return tidy.toPlainString();
+  }
+
+  private LogicalType typeOf(Object cell, int column) {
+    if (cell instanceof Number && Numbers.read(Scalars.spell(cell)) instanceof Value.Exact exact) {
+      makeRoom(column, Numbers.tidy(exact.number()));
+    } else if (cell instanceof Number) {
+      wholeDigits[column] = Short.MAX_VALUE;
+    }
+    return cell instanceof Number
+        ? LogicalType.NUMBER
+        : cell instanceof Boolean ? LogicalType.BOOLEAN : LogicalType.STRING;
+  }
+
+  private void makeRoom(int column, BigDecimal number) {
+    wholeDigits[column] = Math.max(wholeDigits[column], number.precision() - number.scale());
+    scales[column] = Math.max(scales[column], number.scale());
   }
 
   private String typed(int column) {
     String name = "c" + column;
-    return switch (columns.get(column).type()) {
+    Set<LogicalType> types = seen.get(column);
+    return switch (types.size() == 1 ? types.iterator().next() : columns.get(column).type()) {
       case ANY, STRING -> name;
       case INTEGER, NUMBER -> "CAST(" + name + " AS " + numberType(column) + ")";
-      case BOOLEAN -> name + " = '1'";
+      case BOOLEAN -> name + " IN ('1', 'true')";
       case DATE -> "DATE '1970-01-01' + CAST(" + name + " AS INTEGER)";
       case TIMESTAMP -> "CAST(make_timestamp(CAST(" + name + " AS BIGINT)) AS TIMESTAMPTZ)";
       case TIME -> "CAST(" + name + " AS TIME)";

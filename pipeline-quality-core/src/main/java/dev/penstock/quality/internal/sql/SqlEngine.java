@@ -14,7 +14,6 @@ import dev.penstock.quality.internal.rows.JdbcRows;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.Spot;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.scan.RowEngine;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -37,6 +36,7 @@ final class SqlEngine {
   private final Map<Metric, Measure> measures = new HashMap<>();
   private final Map<String, String> actualNames = new HashMap<>();
   private boolean locatable;
+  private boolean textForTypes;
   private long rows;
 
   private SqlEngine(Relation relation) {
@@ -64,7 +64,7 @@ final class SqlEngine {
     } while (from < pushed.size());
     Queries queries = new Queries(database, plan.table(), relation.from(), actualNames);
     for (Metric metric : plan.metrics()) {
-      if (metric instanceof Metric.Query query) {
+      if (metric instanceof Metric.Query query && !textForTypes) {
         measures.put(metric, queries.measure(query));
       }
     }
@@ -72,7 +72,8 @@ final class SqlEngine {
     List<Metric> rest =
         plan.metrics().stream().filter(metric -> !pushedDown.contains(metric)).toList();
     if (!rest.isEmpty()) {
-      RowEngine.measure(plan.only(rest), stream, List.of())
+      new StreamedData(stream)
+          .measure(plan.only(rest))
           .measures()
           .forEach(
               (metric, measure) ->
@@ -100,6 +101,15 @@ final class SqlEngine {
         actualNames.put(wanted.get(i), names.get(header.position(i)));
       }
     }
+    // A query would compare such a file's numbers as text, so it gets a typed copy, as with CSV.
+    textForTypes =
+        database.dialect() == Dialect.DUCKDB
+            && plan.table().topColumns().stream()
+                .anyMatch(
+                    column ->
+                        !column.type().isTextual()
+                            && found.containsKey(column.name())
+                            && found.get(column.name()).kind() == SqlColumn.Kind.TEXT);
     locatable =
         !relation.files().isEmpty()
             && names.stream().noneMatch(name -> name.matches("(?i)file_index|file_row_number"));

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Puts database failures into words that hold no cell, as the databases' own often do. */
 public final class SqlErrors {
   private static final Pattern ABOUT_THE_TEXT =
-      Pattern.compile("(?m)^(?:ERROR|(?:Binder|Parser|Catalog|Permission) Error): (.*)");
+      Pattern.compile("^(?:ERROR|(?:Binder|Parser|Catalog|Permission) Error): (.*)");
   private static final Pattern DUCKDB_KIND = Pattern.compile("(?m)^([A-Z][A-Za-z ]{1,30}) Error:");
 
   private SqlErrors() {}

@@ -2,6 +2,7 @@ package dev.penstock.quality.internal.value;
 
 import dev.penstock.internal.shaded.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
 
@@ -77,13 +78,24 @@ public final class Numbers {
     return number.scale() <= 0 || number.stripTrailingZeros().scale() <= 0;
   }
 
+  /** {@link BigDecimal#remainder} would work out every digit of a number such as 1e9999. */
+  public static boolean isMultiple(BigDecimal number, BigDecimal divisor) {
+    int shift = divisor.scale() - number.scale();
+    if (-shift >= number.precision()) {
+      return number.signum() == 0;
+    }
+    BigInteger modulus = divisor.unscaledValue().multiply(BigInteger.TEN.pow(Math.max(0, -shift)));
+    BigInteger factor = BigInteger.TEN.modPow(BigInteger.valueOf(Math.max(0, shift)), modulus);
+    return number.unscaledValue().multiply(factor).mod(modulus).signum() == 0;
+  }
+
   /** The number without trailing zeros and without an exponent, as results show it. */
   public static BigDecimal tidy(BigDecimal number) {
     BigDecimal stripped = number.stripTrailingZeros();
     return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
   }
 
-  static Value limited(BigDecimal number) {
+  public static Value limited(BigDecimal number) {
     return number.precision() > MAX_DIGITS || Math.abs((long) number.scale()) > 9999 + MAX_DIGITS
         ? Value.Special.OVERSIZED
         : new Value.Exact(number);

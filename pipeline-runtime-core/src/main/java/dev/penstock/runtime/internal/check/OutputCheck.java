@@ -33,6 +33,9 @@ public interface OutputCheck {
    *
    * @param results one per rule, with distinct ids
    * @param recordCount empty if the data could not be read to its end
+   * @param classified whether the contract classifies a property, which other tools may quote
    */
-  record Report(List<CheckResult> results, Optional<Long> recordCount) {}
+  record Report(List<CheckResult> results, Optional<Long> recordCount, boolean classified) {
+    public static final Report NONE = new Report(List.of(), Optional.empty(), false);
+  }
 }

@@ -16,7 +16,7 @@ public interface Surroundings {
   /** A control total that the job, or else a parameter, states. */
   Optional<BigDecimal> total(String name);
 
-  /** The data of the run's output or input that goes by one of the names; empty if none does. */
+  /** The data of the input or other output that goes by one of the names; empty if none does. */
   List<Place> related(List<String> names);
 
   /**

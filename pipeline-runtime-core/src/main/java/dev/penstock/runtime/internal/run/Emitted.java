@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.run;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Slot;
@@ -38,12 +39,8 @@ final class Emitted {
       throw PipelineException.invalid(
           "Cannot take more than 10,000 results for an output. Sum them up.");
     }
-    // Other tools quote cells in their messages, and their figures may be minima.
-    boolean sensitive = claim.spec().policies().isSensitive();
     String message =
-        sensitive
-            ? "Checked elsewhere; the details are withheld."
-            : Plain.shorten(claim.references().redactor().apply(result.message()), MAX_MESSAGE);
+        Plain.shorten(claim.references().redactor().apply(result.message()), MAX_MESSAGE);
     entries.add(
         new Entry(
             partition,
@@ -51,7 +48,7 @@ final class Emitted {
                 Names.requireText("check id", result.id()),
                 result.outcome(),
                 result.severity(),
-                result.observed().filter(figure -> !sensitive && isModest(figure)),
+                result.observed().filter(Emitted::isModest),
                 message)));
   }
 
@@ -67,15 +64,16 @@ final class Emitted {
   }
 
   /** Ours and then the job's, which are numbered where an id is taken and so hide nothing. */
-  synchronized List<Check> after(List<CheckResult> ours, Slot slot) {
+  synchronized List<Check> after(OutputCheck.Report ours, Slot slot) {
+    boolean sensitive = ours.classified() || claim.spec().policies().isSensitive();
     Map<String, Check> byId = new LinkedHashMap<>();
     Map<String, Integer> uses = new HashMap<>();
     Stream<Check> theirs =
         entries.stream()
             .filter(
                 entry -> entry.partition().isEmpty() || entry.partition().equals(slot.partition()))
-            .map(Entry::check);
-    for (CheckResult result : Stream.concat(ours.stream(), theirs).toList()) {
+            .map(entry -> sensitive ? withheld(entry.check()) : entry.check());
+    for (CheckResult result : Stream.concat(ours.results().stream(), theirs).toList()) {
       String id = result.id();
       while (byId.containsKey(id)) {
         id = result.id() + "_" + (uses.merge(result.id(), 1, Integer::sum) + 1);
@@ -85,6 +83,16 @@ final class Emitted {
           new Check(id, result.outcome(), result.severity(), result.observed(), result.message()));
     }
     return List.copyOf(byId.values());
+  }
+
+  /** Other tools quote cells in their messages, and their figures may be minima. */
+  private static Check withheld(Check check) {
+    return new Check(
+        check.id(),
+        check.outcome(),
+        check.severity(),
+        Optional.empty(),
+        "Checked elsewhere; the details are withheld.");
   }
 
   private static boolean isModest(BigDecimal figure) {

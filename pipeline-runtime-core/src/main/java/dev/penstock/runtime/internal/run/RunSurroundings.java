@@ -77,7 +77,9 @@ record RunSurroundings(
 
   @Override
   public List<Place> related(List<String> names) {
-    return named(sealed.keySet(), names)
+    List<String> others =
+        sealed.keySet().stream().filter(asset -> !asset.equals(output.spec().asset())).toList();
+    return named(others, names)
         .map(sealed::get)
         .or(
             () ->

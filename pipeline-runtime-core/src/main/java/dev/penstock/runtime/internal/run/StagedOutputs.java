@@ -3,7 +3,6 @@ package dev.penstock.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
@@ -91,7 +90,7 @@ final class StagedOutputs {
         sealed.put(output, seal(output, copy));
       } else {
         versions.addAll(everySlotReported(output));
-        output.slots().forEach(slot -> submit(output, slot, List.of()));
+        output.slots().forEach(slot -> submit(output, slot, OutputCheck.Report.NONE));
       }
     }
     Map<String, List<Place>> places = new HashMap<>();
@@ -191,13 +190,12 @@ final class StagedOutputs {
     List<OutputCheck.Report> reports =
         output.spec().contract().isPresent()
             ? evaluate(output, sealed, surroundings)
-            : Collections.nCopies(
-                sealed.size(), new OutputCheck.Report(List.of(), Optional.empty()));
+            : Collections.nCopies(sealed.size(), OutputCheck.Report.NONE);
     Map<Slot, Sink.Marker> shown =
         ports.sink(output.layout()).markers(output.layout(), output.slots());
     for (int i = 0; i < sealed.size(); i++) {
       Sink.Sealed version = sealed.get(i);
-      submit(output, version.slot(), reports.get(i).results());
+      submit(output, version.slot(), reports.get(i));
       versions.add(
           new Submission.Version(
               version.slot(),
@@ -210,7 +208,7 @@ final class StagedOutputs {
     }
   }
 
-  private void submit(LiveOutput output, Slot slot, List<CheckResult> ours) {
+  private void submit(LiveOutput output, Slot slot, OutputCheck.Report ours) {
     results.add(
         new Submission.Results(slot, claim.attemptId(), output.emitted().after(ours, slot)));
   }

@@ -265,6 +265,21 @@ class RunRulesTest extends TableCases {
         .doesNotContain("73190042");
   }
 
+  @Test
+  void aClassifiedPropertyWithholdsWhatOtherToolsSay() {
+    DataContract.Builder classified =
+        DataContract.builder("orders")
+            .property(Property.integer("id").classification("restricted"));
+
+    RunResult result =
+        run(
+            checked(daily(ASSET), classified),
+            1,
+            emits("theirs", CheckOutcome.FAILED, Severity.INFO, ids(1)));
+
+    assertThat(result.run().toJson()).contains("withheld").doesNotContain("Found elsewhere");
+  }
+
   private static DataContract.Builder orderRules() {
     return DataContract.builder("orders").property(Property.integer("id").primaryKey());
   }
