@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.rows;
 
 import dev.penstock.quality.internal.model.Column;
+import java.util.Iterator;
 import java.util.Map;
 
 /** Java records, beans or maps, as one part. */
@@ -19,7 +20,18 @@ public record ObjectSource(Iterable<?> rows) implements RowSource {
       throws UnreadableDataException, InterruptedException {
     ObjectRows all = new ObjectRows(batch, Map.of());
     ObjectRows some = new ObjectRows(suspects, sieves);
-    for (Object row : rows) {
+    for (Iterator<?> rest = rows.iterator(); rest.hasNext(); ) {
+      sift(rest, all, some, suspects);
+    }
+    all.end();
+    some.end();
+  }
+
+  /** A few rows at a time, since a loop that never returns is compiled less well. */
+  private static void sift(Iterator<?> rest, ObjectRows all, ObjectRows some, Batch suspects)
+      throws UnreadableDataException, InterruptedException {
+    for (int i = 0; i < 256 && rest.hasNext(); i++) {
+      Object row = rest.next();
       all.add(row);
       if (some.passes(row)) {
         suspects.skipRow();
@@ -27,7 +39,5 @@ public record ObjectSource(Iterable<?> rows) implements RowSource {
         some.add(row);
       }
     }
-    all.end();
-    some.end();
   }
 }

@@ -4,9 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A quick look at a column's value. It may doubt a good value, but never passes a bad one. */
 public interface Sieve {
-  boolean passes(long number);
+  default boolean passes(long number) {
+    return false;
+  }
 
-  boolean passes(double number);
+  default boolean passes(double number) {
+    return false;
+  }
 
   boolean passes(@Nullable Object cell);
 }

@@ -7,6 +7,7 @@ import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.rows.Sieve;
 import dev.penstock.quality.internal.value.ValueReader;
+import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,21 +42,25 @@ final class Sieves {
     boolean optional = !demands.contains(new Demand.NotNull());
     if (!column.type().isTextual()) {
       List<Edge> edges = only(Demand.Within.class, demands).map(Edge::of).toList();
-      return new Ordered(
-          column.type(),
-          column.type().isNumeric(),
-          column.type() == LogicalType.INTEGER,
-          optional,
-          edges.stream()
-              .filter(edge -> edge.side() > 0)
-              .mapToDouble(Edge::lastAllowed)
-              .max()
-              .orElse(Double.NEGATIVE_INFINITY),
-          edges.stream()
-              .filter(edge -> edge.side() < 0)
-              .mapToDouble(Edge::lastAllowed)
-              .min()
-              .orElse(Double.POSITIVE_INFINITY));
+      Ordered ordered =
+          new Ordered(
+              column.type(),
+              column.type().isNumeric(),
+              column.type() == LogicalType.INTEGER,
+              optional,
+              edges.stream()
+                  .filter(edge -> edge.side() > 0)
+                  .mapToDouble(Edge::lastAllowed)
+                  .max()
+                  .orElse(Double.NEGATIVE_INFINITY),
+              edges.stream()
+                  .filter(edge -> edge.side() < 0)
+                  .mapToDouble(Edge::lastAllowed)
+                  .min()
+                  .orElse(Double.POSITIVE_INFINITY));
+      return column.type() == LogicalType.DATE
+          ? new Days(optional, day(Math.ceil(ordered.low())), day(Math.floor(ordered.high())))
+          : ordered;
     }
     Predicate<String> test = null;
     for (Demand demand : demands) {
@@ -80,6 +85,11 @@ final class Sieves {
             .min()
             .orElse(Integer.MAX_VALUE),
         test);
+  }
+
+  private static LocalDate day(double number) {
+    return LocalDate.ofEpochDay(
+        Math.max(LocalDate.MIN.toEpochDay(), Math.min(LocalDate.MAX.toEpochDay(), (long) number)));
   }
 
   private static <T> Stream<T> only(Class<T> kind, List<Demand> demands) {
@@ -110,19 +120,19 @@ final class Sieves {
     }
   }
 
+  /** Comparing dates is several times as fast as counting their days. */
+  private record Days(boolean optional, LocalDate first, LocalDate last) implements Sieve {
+    @Override
+    public boolean passes(@Nullable Object cell) {
+      return cell == null
+          ? optional
+          : cell instanceof LocalDate day && !day.isBefore(first) && !day.isAfter(last);
+    }
+  }
+
   private record Text(
       boolean optional, int minLength, int maxLength, @Nullable Predicate<String> test)
       implements Sieve {
-    @Override
-    public boolean passes(long number) {
-      return false;
-    }
-
-    @Override
-    public boolean passes(double number) {
-      return false;
-    }
-
     @Override
     public boolean passes(@Nullable Object cell) {
       if (cell instanceof String text) {
