@@ -233,4 +233,10 @@ class RulesTest {
     assertThat(faults(check(pattern.formatted("(?i)([)(]|\\)|\\Q)x\\E){3}$"), "1()X)", "1?=)")))
         .containsExactly("v_pattern FAILED 1");
   }
+
+  @Test
+  void aUsualSpellingOfNullIsNotGuessedButPointedOut() throws Exception {
+    assertThat(result(check("logicalType: number", "1", "n/a"), "v_type").message())
+        .contains("(row 2); if that is how the data spells null");
+  }
 }

@@ -90,6 +90,9 @@ final class ViolationTally implements Tally {
   }
 
   private static String hint(Column column, String text) {
+    if (text.matches("(?i)na|n/a|null|none|\\\\N")) {
+      return "; if that is how the data spells null, say so with null_values or --null";
+    }
     if (column.type().isNumeric() && text.matches("[+-]?[\\d.]*,[\\d,.]+")) {
       return "; a sign as in 1,500 or 1.500 counts as decimal only where a file leaves no doubt, and digits must not be grouped";
     }
