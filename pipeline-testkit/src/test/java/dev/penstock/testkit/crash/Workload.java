@@ -62,7 +62,8 @@ enum Workload {
                   .output(ASSET)
                   .partitionKey("day")
                   .lastPartitions(2)
-                  .retain(1, Duration.ZERO);
+                  // A rival that deleted the victim's version would leave nothing stale to link.
+                  .retain(key.equals("newer") ? 2 : 1, Duration.ZERO);
           case REPLACE -> table;
           case REPLACE_PARTITION -> table.partitionKey("day").lastPartitions(2);
           case APPEND -> table.append();
