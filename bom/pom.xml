@@ -56,4 +56,17 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <!-- Maven builds this module first, and looks here for the prefix of spotless:apply. -->
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>
