@@ -6,9 +6,6 @@ import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.odcs.YamlText;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.TextFile;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +21,7 @@ public final class DataContract {
   private final String yaml;
   private final Schema schema;
 
-  DataContract(String yaml, Schema schema) {
+  private DataContract(String yaml, Schema schema) {
     this.yaml = yaml;
     this.schema = schema;
   }
@@ -35,16 +32,12 @@ public final class DataContract {
    * @throws PipelineException listing every mistake with its line
    */
   public static DataContract load(Path file) {
-    try {
-      return parse(String.valueOf(file.getFileName()), TextFile.read(file));
-    } catch (IOException e) {
-      throw PipelineException.invalid("Cannot load " + file + ": " + IoErrors.describe(e) + ".");
-    }
+    return of(OdcsLoader.read(file));
   }
 
   /** As {@link #load}, for a contract's text. */
   public static DataContract parse(String yaml) {
-    return parse("the contract", yaml);
+    return of(new Contract("the contract", yaml));
   }
 
   /** Starts a contract whose id, and whose first schema object, is {@code name}. */
@@ -72,8 +65,8 @@ public final class DataContract {
     return new Checker(schema);
   }
 
-  private static DataContract parse(String name, String yaml) {
-    return new DataContract(yaml, OdcsLoader.load(new Contract(name, yaml)));
+  private static DataContract of(Contract source) {
+    return new DataContract(source.text(), OdcsLoader.load(source));
   }
 
   /** Writes a contract. Properties and rules go to the schema object that was started last. */

@@ -1,15 +1,13 @@
 package dev.penstock.quality;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.store.QualityStatus;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** What a check found. It holds counts and row numbers, and no cell value. */
 public final class QualityReport {
@@ -38,10 +36,7 @@ public final class QualityReport {
 
   /** As a run's gate would have it: FAILED blocks, and DEGRADED does not. */
   public QualityStatus status() {
-    Set<Severity> failed = failures().stream().map(CheckResult::severity).collect(toSet());
-    return failed.contains(Severity.ERROR)
-        ? QualityStatus.FAILED
-        : failed.contains(Severity.WARNING) ? QualityStatus.DEGRADED : QualityStatus.PASSED;
+    return Check.status(results);
   }
 
   /** The status, and a line for each failure. */

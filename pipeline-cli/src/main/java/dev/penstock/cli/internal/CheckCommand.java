@@ -83,7 +83,8 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    DataContract contract = ContractCommand.load(contractFile);
+    DataContract contract = DataContract.load(contractFile);
+    contract.warnings().forEach(warning -> System.err.println("Warning: " + Plain.line(warning)));
     Checker checker = contract.checker();
     Data data = reading.data(file);
     junit.ifPresent(this::requireNoInput);

@@ -2,7 +2,6 @@ package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.quality.DataContract;
 import dev.penstock.quality.internal.draft.Change;
 import dev.penstock.quality.internal.draft.ContractDiff;
 import dev.penstock.quality.internal.draft.Inference;
@@ -11,7 +10,6 @@ import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.Plain;
 import java.nio.file.Path;
@@ -81,15 +79,8 @@ final class ContractCommand {
     return (breaking > 0 ? ExitCode.BLOCKED : ExitCode.OK).value();
   }
 
-  /** Loads a contract, and shows its warnings. */
-  static DataContract load(Path file) {
-    DataContract contract = DataContract.load(file);
-    contract.warnings().forEach(warning -> System.err.println("Warning: " + Plain.line(warning)));
-    return contract;
-  }
-
   private static Schema schema(Path file) {
-    return OdcsLoader.load(new Contract(file.toString(), DataContract.load(file).toYaml()));
+    return OdcsLoader.load(OdcsLoader.read(file));
   }
 
   private Session session() {

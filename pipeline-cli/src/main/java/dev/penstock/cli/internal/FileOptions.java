@@ -28,7 +28,8 @@ final class FileOptions {
   private List<String> nulls = new ArrayList<>();
 
   Data data(Path path) {
-    return format.map(related(path)::format).orElseGet(() -> related(path));
+    Data data = related(path);
+    return format.map(data::format).orElse(data);
   }
 
   /** Other data has the same nulls, but its own format. */

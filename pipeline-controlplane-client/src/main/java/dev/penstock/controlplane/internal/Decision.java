@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The commit point of a run whose row is locked and whose attempt is the caller's. */
 final class Decision {
@@ -65,10 +66,11 @@ final class Decision {
         submission.versions().stream().collect(toMap(Submission.Version::slot, gate::judge));
     List<String> blockers =
         submission.versions().stream()
-            .filter(version -> version.fenced() || hasContract(version))
-            .map(version -> requireNonNull(verdicts.get(version.slot())))
-            .filter(gate::blocks)
-            .flatMap(verdict -> verdict.checks().stream())
+            .flatMap(
+                version -> {
+                  Verdict verdict = requireNonNull(verdicts.get(version.slot()));
+                  return gate.blocks(version, verdict) ? verdict.checks().stream() : Stream.empty();
+                })
             .filter(c -> c.outcome() != CheckOutcome.PASSED && c.severity() == Severity.ERROR)
             .map(Check::id)
             .distinct()
@@ -179,9 +181,5 @@ final class Decision {
 
   private boolean isFenced(Layout layout) {
     return versions(layout).stream().anyMatch(Submission.Version::fenced);
-  }
-
-  private boolean hasContract(Submission.Version version) {
-    return definition.output(version.slot().asset()).orElseThrow().contract().isPresent();
   }
 }

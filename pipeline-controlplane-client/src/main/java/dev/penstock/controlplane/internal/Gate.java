@@ -12,7 +12,6 @@ import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.QualityStatus;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,27 +41,16 @@ final class Gate {
     if (contract.isEmpty() && checks.isEmpty()) {
       return Verdict.UNCHECKED;
     }
-    QualityStatus status =
-        checks.stream()
-            .map(Gate::status)
-            .max(Comparator.naturalOrder())
-            .orElse(QualityStatus.PASSED);
-    return new Verdict(status, checks, contract.map(Contract::text).map(Ids::digest));
+    return new Verdict(Check.status(checks), checks, contract.map(Contract::text).map(Ids::digest));
   }
 
-  boolean blocks(Verdict verdict) {
-    return verdict.status() == QualityStatus.FAILED && !definition.policies().reportOnly();
-  }
-
-  private static QualityStatus status(Check check) {
-    if (check.outcome() == CheckOutcome.PASSED) {
-      return QualityStatus.PASSED;
-    }
-    return switch (check.severity()) {
-      case ERROR -> QualityStatus.FAILED;
-      case WARNING -> QualityStatus.DEGRADED;
-      case INFO -> QualityStatus.PASSED;
-    };
+  /**
+   * Results on output that a job wrote in place, with no contract, come too late to hold it back.
+   */
+  boolean blocks(Submission.Version version, Verdict verdict) {
+    return (version.fenced() || verdict.contractDigest().isPresent())
+        && verdict.status() == QualityStatus.FAILED
+        && !definition.policies().reportOnly();
   }
 
   private static Check missing() {

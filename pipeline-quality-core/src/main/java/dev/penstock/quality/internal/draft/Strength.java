@@ -9,6 +9,7 @@ import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.quality.internal.value.Numbers;
 import dev.penstock.runtime.internal.text.Plain;
 import java.math.BigDecimal;
 import java.util.List;
@@ -115,7 +116,7 @@ final class Strength {
       return left.bits() <= right.bits();
     }
     if (strong instanceof Demand.MultipleOf left && weak instanceof Demand.MultipleOf right) {
-      return left.divisor().remainder(right.divisor()).signum() == 0;
+      return Numbers.isMultiple(left.divisor(), right.divisor());
     }
     return strong.equals(weak);
   }

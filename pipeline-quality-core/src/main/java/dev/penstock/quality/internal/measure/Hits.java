@@ -40,8 +40,13 @@ public record Hits(long count, List<Spot> first) {
     return rows(count) + " (" + places + more + ")";
   }
 
-  Hits unlocated() {
+  /** So many rows, without their places. */
+  public static Hits of(long count) {
     return new Hits(count, List.of());
+  }
+
+  Hits unlocated() {
+    return of(count);
   }
 
   public static String rows(long count) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.quality.internal.model.Metric;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -26,7 +25,7 @@ public record Measurement(
     fewer.replaceAll(
         (metric, measure) ->
             measure instanceof Measure.Count count
-                ? count.with(new Hits(count.total() - count.onBlanks(), List.of()), Hits.NONE)
+                ? count.with(Hits.of(count.total() - count.onBlanks()), Hits.NONE)
                 : measure);
     return new Measurement(rows - blanks.count(), Hits.NONE, fewer, pushedDown);
   }

@@ -34,22 +34,14 @@ public record Table(
   }
 
   public Table keeping(Predicate<TableRule> kept) {
-    return new Table(
-        name,
-        physicalName,
-        columns,
-        sensitive,
-        physicalTypes,
-        rules.stream().filter(kept).toList());
+    return withRules(rules.stream().filter(kept));
   }
 
   public Table with(TableRule rule) {
-    return new Table(
-        name,
-        physicalName,
-        columns,
-        sensitive,
-        physicalTypes,
-        Stream.concat(rules.stream(), Stream.of(rule)).toList());
+    return withRules(Stream.concat(rules.stream(), Stream.of(rule)));
+  }
+
+  private Table withRules(Stream<TableRule> others) {
+    return new Table(name, physicalName, columns, sensitive, physicalTypes, others.toList());
   }
 }

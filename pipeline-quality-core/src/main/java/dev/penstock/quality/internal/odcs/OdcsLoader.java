@@ -4,10 +4,14 @@ import dev.penstock.quality.internal.model.Schema;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.yaml.Fields;
 import dev.penstock.runtime.internal.yaml.Node;
 import dev.penstock.runtime.internal.yaml.Problems;
 import dev.penstock.runtime.internal.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -26,6 +30,19 @@ public final class OdcsLoader {
   public static Schema load(Contract source) {
     Problems problems = new Problems(source.name());
     return load(source.name(), Yaml.parse(source.text(), problems), problems);
+  }
+
+  /**
+   * A contract file's text, under the file's name.
+   *
+   * @throws PipelineException if it cannot be read
+   */
+  public static Contract read(Path file) {
+    try {
+      return new Contract(String.valueOf(file.getFileName()), TextFile.read(file));
+    } catch (IOException e) {
+      throw PipelineException.invalid("Cannot load " + file + ": " + IoErrors.describe(e) + ".");
+    }
   }
 
   /** As {@link #load(Contract)}, for maps and lists that were built in Java and have no lines. */

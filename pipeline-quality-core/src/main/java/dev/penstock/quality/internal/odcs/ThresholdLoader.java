@@ -30,7 +30,7 @@ final class ThresholdLoader {
   }
 
   /** The rule's one operator, whatever its operands, or empty once a mistake is noted. */
-  static Optional<Operator> operator(Fields rule) {
+  private static Optional<Operator> operator(Fields rule) {
     List<Operator> given = given(rule);
     if (given.isEmpty()) {
       rule.problem("mustBe", "the rule needs an operator, such as 'mustBe: 0'");

@@ -40,28 +40,27 @@ final class Sieves {
 
   static Sieve of(Column column, List<Demand> demands) {
     boolean optional = !demands.contains(new Demand.NotNull());
-    if (!column.type().isTextual()) {
-      List<Edge> edges = only(Demand.Within.class, demands).map(Edge::of).toList();
-      Ordered ordered =
-          new Ordered(
-              column.type(),
-              column.type().isNumeric(),
-              column.type() == LogicalType.INTEGER,
-              optional,
-              edges.stream()
-                  .filter(edge -> edge.side() > 0)
-                  .mapToDouble(Edge::lastAllowed)
-                  .max()
-                  .orElse(Double.NEGATIVE_INFINITY),
-              edges.stream()
-                  .filter(edge -> edge.side() < 0)
-                  .mapToDouble(Edge::lastAllowed)
-                  .min()
-                  .orElse(Double.POSITIVE_INFINITY));
-      return column.type() == LogicalType.DATE
-          ? new Days(optional, day(Math.ceil(ordered.low())), day(Math.floor(ordered.high())))
-          : ordered;
+    return column.type().isTextual()
+        ? text(demands, optional)
+        : ordered(column.type(), demands, optional);
+  }
+
+  private static Sieve ordered(LogicalType type, List<Demand> demands, boolean optional) {
+    double low = Double.NEGATIVE_INFINITY;
+    double high = Double.POSITIVE_INFINITY;
+    for (Edge edge : only(Demand.Within.class, demands).map(Edge::of).toList()) {
+      if (edge.side() > 0) {
+        low = Math.max(low, edge.lastAllowed());
+      } else {
+        high = Math.min(high, edge.lastAllowed());
+      }
     }
+    return type == LogicalType.DATE
+        ? new Days(optional, day(Math.ceil(low)), day(Math.floor(high)))
+        : new Ordered(type, type.isNumeric(), type == LogicalType.INTEGER, optional, low, high);
+  }
+
+  private static Sieve text(List<Demand> demands, boolean optional) {
     Predicate<String> test = null;
     for (Demand demand : demands) {
       Predicate<String> next =

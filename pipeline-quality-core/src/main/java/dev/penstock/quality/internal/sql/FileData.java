@@ -1,7 +1,6 @@
 package dev.penstock.quality.internal.sql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.files.DataFile;
@@ -16,7 +15,6 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -86,13 +84,18 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
   /** DuckDB's own reading of paths would hide a file's column, and take folders above ours too. */
   private boolean needsPaths(Duck duck, Plan plan)
       throws SQLException, UnreadableDataException, InterruptedException {
-    Set<String> lacking =
+    Set<String> given =
+        files.stream().flatMap(file -> file.givenByPath().keySet().stream()).collect(toSet());
+    List<String> wanted =
         plan.table().topColumns().stream()
             .map(column -> Header.fold(column.name()))
-            .collect(toCollection(HashSet::new));
-    relation(duck, files.subList(0, 1)).names().forEach(name -> lacking.remove(Header.fold(name)));
-    return files.stream()
-        .anyMatch(file -> !Collections.disjoint(lacking, file.givenByPath().keySet()));
+            .filter(given::contains)
+            .toList();
+    return !wanted.isEmpty()
+        && !relation(duck, files.subList(0, 1)).names().stream()
+            .map(Header::fold)
+            .collect(toSet())
+            .containsAll(wanted);
   }
 
   /** DuckDB would cast later files to the first one's types, and so hide what differs. */

@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * A metric as aggregates of one query.
@@ -67,7 +66,7 @@ record Pushed(
                             ? Optional.empty()
                             : Optional.of(
                                 new Measure.Count(
-                                    hits(row.getLong(first)),
+                                    Hits.of(row.getLong(first)),
                                     Hits.NONE,
                                     Hits.NONE,
                                     0,
@@ -87,16 +86,12 @@ record Pushed(
     }
     ValueReader reader = new ValueReader(metric.column().type(), metric.column().spelling());
     List<String> aggregates =
-        Stream.of(
-                count(sql.isNotFinite()),
-                "count(@)",
-                metric.summed() ? "sum(@)" : "NULL",
-                "min(@)",
-                "max(@)")
-            .map(
-                aggregate ->
-                    aggregate.endsWith("(@)") ? aggregate.replace("@", sql.sql()) : aggregate)
-            .toList();
+        List.of(
+            count(sql.isNotFinite()),
+            "count(" + sql.sql() + ")",
+            metric.summed() ? "sum(" + sql.sql() + ")" : "NULL",
+            "min(" + sql.sql() + ")",
+            "max(" + sql.sql() + ")");
     Reading reading =
         (row, first) -> {
           if (row.getLong(first) > 0) {
@@ -143,8 +138,8 @@ record Pushed(
             (row, first) ->
                 Optional.of(
                     new Measure.Count(
-                        hits(row.getLong(first)),
-                        hits(row.getLong(first + 1)),
+                        Hits.of(row.getLong(first)),
+                        Hits.of(row.getLong(first + 1)),
                         Hits.NONE,
                         0,
                         false,
@@ -171,9 +166,5 @@ record Pushed(
 
   private static String count(String condition) {
     return "count(*) FILTER (WHERE " + condition + ")";
-  }
-
-  private static Hits hits(long count) {
-    return new Hits(count, List.of());
   }
 }
