@@ -11,8 +11,11 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -195,7 +198,20 @@ class CsvReadingTest {
 
   @Test
   void anInterruptStopsReading() throws Exception {
-    output.csv(CLEAN);
+    Path file = Files.writeString(folder.resolve("data.csv"), CLEAN + "3,Rome,1\n".repeat(5_000));
+    List<Long> seen = new ArrayList<>();
+    Checker checker =
+        CONTRACT
+            .checker()
+            .onProgress(
+                rows -> {
+                  seen.add(rows);
+                  Thread.currentThread().interrupt();
+                });
+    assertThatThrownBy(() -> checker.check(Data.file(file)))
+        .isInstanceOf(CancellationException.class);
+    assertThat(seen).hasSize(1);
+
     Thread.currentThread().interrupt();
     assertThatThrownBy(() -> output.check(CONTRACT)).isInstanceOf(InterruptedException.class);
   }

@@ -32,6 +32,33 @@ class RulesTest {
   }
 
   @Test
+  void aMissingColumnIsNamedByItsOtherRules() throws Exception {
+    QualityReport report =
+        new Output(folder).csv("a\n1\n").check(columns("name: b, required: true"));
+    assertThat(result(report, "b_required").message())
+        .isEqualTo("Cannot evaluate the rule: the header of data.csv has no column b.");
+  }
+
+  @Test
+  void nanViolatesABoundAndNullDoesNot() throws Exception {
+    assertThat(
+            faults(
+                check(
+                    "logicalType: number, logicalTypeOptions: {minimum: 0}",
+                    "1.0",
+                    "NaN",
+                    "",
+                    "Inf")))
+        .containsExactly("v_minimum FAILED 1");
+  }
+
+  @Test
+  void aPrimaryKeyNamesItsNulls() throws Exception {
+    assertThat(result(check("primaryKey: true", "1", "", ""), "primary_key").message())
+        .isEqualTo("The primary key (v) holds a null in 2 rows (rows 2, 3).");
+  }
+
+  @Test
   void duplicatesAreRowsMinusDistinctKeys() throws Exception {
     QualityReport report = check("unique: true", "a", "a", "b", "b", "b", "", "");
     assertThat(faults(report)).containsExactly("v_unique FAILED 3");

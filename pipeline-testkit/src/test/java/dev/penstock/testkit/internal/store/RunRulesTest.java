@@ -60,6 +60,21 @@ class RunRulesTest extends TableCases {
   }
 
   @Test
+  void aResultOnReportedOutputIsRecordedAndBlocksNothing() {
+    Job job =
+        run -> {
+          run.output(ASSET).report("warehouse.orders", 1);
+          run.output(ASSET)
+              .emit(CheckResult.of("late", CheckOutcome.FAILED, Severity.ERROR, null, "Late."));
+        };
+
+    RunResult result = run(orders(), 1, job);
+
+    assertExit(result, ExitCode.OK);
+    assertThat(faults(result)).containsExactly("late FAILED");
+  }
+
+  @Test
   void aResultForOnePartitionStaysWithIt() {
     Job job =
         run -> {
