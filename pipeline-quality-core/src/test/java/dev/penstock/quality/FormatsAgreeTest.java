@@ -53,4 +53,15 @@ class FormatsAgreeTest {
                     .check(Data.file(folder))))
         .containsExactly("Shop_required FAILED 1", "Shop_enum FAILED 1");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shop", "Shop", " shop "})
+  void aFolderDoesNotReplaceANullThatARowStates(String key) throws Exception {
+    Files.writeString(
+        Files.createDirectories(folder.resolve("shop=a")).resolve("a.jsonl"),
+        "{\"" + key + "\": null}\n{\"id\": 1}");
+
+    assertThat(faults(columns("name: shop, required: true").check(Data.file(folder))))
+        .containsExactly("shop_required FAILED 1");
+  }
 }

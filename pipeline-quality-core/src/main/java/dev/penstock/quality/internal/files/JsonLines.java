@@ -40,10 +40,7 @@ final class JsonLines {
     List<@Nullable String> fallbacks = batch.fallbacks();
     for (Map<?, ?> row = next(); row != null; row = next()) {
       for (int i = 0; i < cells.size(); i++) {
-        Object cell = keys.get(row, i);
-        if (cell == null && !row.containsKey(cells.get(i).column().name())) {
-          cell = fallbacks.get(i);
-        }
+        Object cell = keys.getOrDefault(row, i, fallbacks.get(i));
         cells.get(i).add(cell instanceof String text && nulls.contains(text.strip()) ? null : cell);
       }
       batch.describeRow(length, false);

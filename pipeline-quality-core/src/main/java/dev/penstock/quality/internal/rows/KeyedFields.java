@@ -35,6 +35,11 @@ public final class KeyedFields {
   }
 
   public @Nullable Object get(Map<?, ?> map, int index) {
+    return getOrDefault(map, index, null);
+  }
+
+  /** The default stands for a key that is left out, and not for a null. */
+  public @Nullable Object getOrDefault(Map<?, ?> map, int index, @Nullable Object absent) {
     used = true;
     Object value = map.get(names.get(index));
     if (value != null || map.containsKey(names.get(index))) {
@@ -52,7 +57,7 @@ public final class KeyedFields {
     if (matches > 1) {
       ambiguous.add(index);
     }
-    return value;
+    return matches == 0 ? absent : value;
   }
 
   /** The names that none of the maps had, or that cannot be told from another. */
