@@ -2,6 +2,7 @@ package dev.penstock.boundary;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.spi.FailureClassifier;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +34,11 @@ public final class Boundary {
 
   private final Scope scope;
 
-  private Boundary(Scope scope) {
+  private final Subject subject;
+
+  private Boundary(Scope scope, Subject subject) {
     this.scope = scope;
+    this.subject = subject;
   }
 
   /** A boundary with the defaults that {@link Builder} lists. */
@@ -55,22 +60,38 @@ public final class Boundary {
    * and its ledger. The two share one failure threshold.
    */
   public Boundary in(Run run) {
-    return new Boundary(new Scope(scope.policy(), RunServices.of(run)));
+    return new Boundary(new Scope(scope.policy(), RunServices.of(run)), subject);
+  }
+
+  /**
+   * This boundary, with the OpenLineage name of the data that its calls read or write, such as
+   * {@code kafka://broker:9092} and {@code orders}. Without one, lineage names the database, server
+   * or folder where an adapter knows it, and else the boundary.
+   *
+   * @throws PipelineException if either part is empty or holds a credential
+   */
+  public Boundary dataset(String namespace, String name) {
+    return new Boundary(
+        scope,
+        subject.stated(
+            new DatasetName(
+                Names.requireText("namespace", namespace),
+                Names.requireText("dataset name", name))));
   }
 
   /** Makes a call that changes nothing. */
   public <T extends @Nullable Object> T read(Callable<T> call) {
-    return call(Call.Kind.READ, progress -> call.call(), null);
+    return plain(Call.Kind.READ, progress -> call.call(), null);
   }
 
   /** Makes a change that is harmless to make twice, so an unknown outcome is tried again too. */
   public <T extends @Nullable Object> T idempotentWrite(Callable<T> call) {
-    return call(Call.Kind.IDEMPOTENT_WRITE, progress -> call.call(), null);
+    return plain(Call.Kind.IDEMPOTENT_WRITE, progress -> call.call(), null);
   }
 
   /** As {@link #idempotentWrite(Callable)}. */
   public void idempotentWrite(Action action) {
-    call(Call.Kind.IDEMPOTENT_WRITE, Call.Step.of(action), null);
+    plain(Call.Kind.IDEMPOTENT_WRITE, Call.Step.of(action), null);
   }
 
   /**
@@ -78,12 +99,12 @@ public final class Boundary {
    * that it was not made, and waits while the run's lease is in doubt.
    */
   public <T extends @Nullable Object> T write(Callable<T> call) {
-    return call(Call.Kind.WRITE, progress -> call.call(), null);
+    return plain(Call.Kind.WRITE, progress -> call.call(), null);
   }
 
   /** As {@link #write(Callable)}. */
   public void write(Action action) {
-    call(Call.Kind.WRITE, Call.Step.of(action), null);
+    plain(Call.Kind.WRITE, Call.Step.of(action), null);
   }
 
   /**
@@ -94,7 +115,7 @@ public final class Boundary {
    *     the first try landing late.
    */
   public <T> T write(Callable<T> call, Callable<Optional<T>> probe) {
-    return call(Call.Kind.WRITE, progress -> call.call(), progress -> probe.call());
+    return plain(Call.Kind.WRITE, progress -> call.call(), progress -> probe.call());
   }
 
   /**
@@ -106,6 +127,7 @@ public final class Boundary {
    * @throws PipelineException if this boundary is not {@link #in} a run
    */
   public boolean effect(String name, Action action) {
+    touch(Call.Kind.WRITE);
     return new Effect(scope, name, action, null).carryOut();
   }
 
@@ -114,6 +136,7 @@ public final class Boundary {
    * place of an operator.
    */
   public boolean effect(String name, Action action, Callable<Boolean> probe) {
+    touch(Call.Kind.WRITE);
     return new Effect(scope, name, action, probe).carryOut();
   }
 
@@ -135,6 +158,25 @@ public final class Boundary {
 
   Scope scope() {
     return scope;
+  }
+
+  Boundary unrecorded() {
+    return new Boundary(scope, subject.unrecorded());
+  }
+
+  /** Notes what an adapter has found a call to be about; that is worked out only in a run. */
+  void touch(Call.Kind kind, Supplier<DatasetName> found) {
+    scope.run().ifPresent(run -> subject.note(run, kind, found.get()));
+  }
+
+  private void touch(Call.Kind kind) {
+    scope.run().ifPresent(run -> subject.note(run, kind));
+  }
+
+  private <T extends @Nullable Object> T plain(
+      Call.Kind kind, Call.Step<T> step, Call.@Nullable Step<Optional<T>> probe) {
+    touch(kind);
+    return call(kind, step, probe);
   }
 
   /** Not thread-safe. A value that is out of range throws a {@link PipelineException}. */
@@ -221,7 +263,7 @@ public final class Boundary {
               List.copyOf(classifiers),
               meterRegistry,
               ticker);
-      return new Boundary(new Scope(policy, null));
+      return new Boundary(new Scope(policy, null), Subject.unstated(name));
     }
 
     private int positive(String setting, int value) {

@@ -3,6 +3,8 @@ package dev.penstock.boundary;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.boundary.internal.directory.Disk;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -83,7 +85,19 @@ public final class FileBoundary {
           syncFolder.run(folder);
           return file;
         };
+
+    boundary.touch(kind, () -> dataset(folder));
     boundary.call(kind, step, null);
+  }
+
+  /**
+   * A file's name or a folder such as {@code city=Oslo} may be made from the data, and is left out.
+   */
+  private DatasetName dataset(Path folder) {
+    return boundary.scope().classification().compareTo(Classification.CONFIDENTIAL) >= 0
+        ? new DatasetName(DatasetName.OURS, boundary.name())
+        : DatasetName.ofLocation(
+            folder.normalize().toString().replaceFirst("(?s)(?<=/)[^/]*=.*", ""));
   }
 
   private static void fill(Path draft, Path file, Content content) throws Exception {

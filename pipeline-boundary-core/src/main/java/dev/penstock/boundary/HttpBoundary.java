@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.DatasetName;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -72,6 +74,17 @@ public final class HttpBoundary {
 
   /** The handler sees accepted responses only. The request's body must be able to be sent again. */
   public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler) {
+    // A path may be made from the data, so the server and the boundary name it.
+    URI uri = request.uri();
+    boundary.touch(
+        kindOf(request),
+        () ->
+            new DatasetName(
+                uri.getScheme()
+                    + "://"
+                    + uri.getHost()
+                    + (uri.getPort() < 0 ? "" : ":" + uri.getPort()),
+                boundary.name()));
     return boundary.call(
         kindOf(request), progress -> exchange.send(request, handler, progress), null);
   }

@@ -1,6 +1,8 @@
 package dev.penstock.boundary;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
@@ -29,13 +31,16 @@ public final class JdbcBoundary {
   private final Boundary boundary;
   private final DataSource dataSource;
 
-  private JdbcBoundary(Boundary boundary, DataSource dataSource) {
+  private final String table;
+
+  private JdbcBoundary(Boundary boundary, DataSource dataSource, String table) {
+    this.table = table;
     this.boundary = boundary;
     this.dataSource = dataSource;
   }
 
   public static JdbcBoundary of(Boundary boundary, DataSource dataSource) {
-    return new JdbcBoundary(boundary, dataSource);
+    return new JdbcBoundary(boundary, dataSource, "");
   }
 
   /**
@@ -46,7 +51,15 @@ public final class JdbcBoundary {
   public static JdbcBoundary of(Boundary boundaryInRun, String connectionName) {
     RunServices run =
         boundaryInRun.scope().requireRun("use the connection " + Plain.quote(connectionName));
-    return new JdbcBoundary(boundaryInRun, run.connection(connectionName));
+    return new JdbcBoundary(boundaryInRun, run.connection(connectionName), "");
+  }
+
+  /**
+   * A copy whose calls are about this table, spelt as in SQL. Lineage then names the table, and
+   * otherwise just the database.
+   */
+  public JdbcBoundary table(String table) {
+    return new JdbcBoundary(boundary, dataSource, Names.requireText("table", table));
   }
 
   /** Runs a transaction that changes nothing. It is read-only where the driver can make it so. */
@@ -79,6 +92,12 @@ public final class JdbcBoundary {
     return progress -> {
       progress.enter(Phase.CONNECT);
       try (Transaction transaction = new Transaction(dataSource.getConnection(), mode, progress)) {
+        if (mode != Transaction.Mode.PROBE) {
+          String url = transaction.url();
+          boundary.touch(
+              mode == Transaction.Mode.READ ? Call.Kind.READ : Call.Kind.WRITE,
+              () -> DatasetName.ofTable(url, table));
+        }
         return transaction.run(work);
       }
     };

@@ -56,7 +56,7 @@ public final class StagedTable {
                     .map(name -> '"' + name.replace("\"", "\"\"") + '"')
                     .collect(joining(", ")),
                 String.join(", ", Collections.nCopies(columns.length, "?")));
-    Boundary boundary = Boundary.of("staging").in(run);
+    Boundary boundary = Boundary.of("staging").in(run).unrecorded();
     return new StagedTable(JdbcBoundary.of(boundary, output.dataSource()), insert, columns.length);
   }
 

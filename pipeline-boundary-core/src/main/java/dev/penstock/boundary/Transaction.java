@@ -50,6 +50,11 @@ final class Transaction implements AutoCloseable {
     return result;
   }
 
+  /** Empty text for a driver that does not say. */
+  String url() throws SQLException {
+    return requireNonNullElse(connection.getMetaData().getURL(), "");
+  }
+
   private void begin() throws SQLException {
     String product = connection.getMetaData().getDatabaseProductName();
     postgres = "PostgreSQL".equals(product);

@@ -2,6 +2,7 @@ package dev.penstock.runtime;
 
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import java.time.LocalDate;
@@ -90,7 +91,7 @@ public interface RunRequest {
      */
     public RunRequest build() {
       Ask ask = new Ask(interval, parameters, key, reprocess, keepBlocked);
-      return new Request(definition, ask, waitForInputs);
+      return new Request(definition, ask, waitForInputs, Origin.NONE);
     }
   }
 }

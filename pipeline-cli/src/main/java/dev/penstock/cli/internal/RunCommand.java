@@ -83,6 +83,9 @@ final class RunCommand implements Callable<Integer> {
       description = "The code's commit, for the record.")
   private @Nullable String gitSha;
 
+  @Option(names = "--git-url", paramLabel = "URL", description = "Its repository, for lineage.")
+  private @Nullable String gitUrl;
+
   @Option(
       names = "--image-digest",
       paramLabel = "DIGEST",
@@ -144,6 +147,7 @@ final class RunCommand implements Callable<Integer> {
     add.accept("on-blocked", onBlocked);
     add.accept("wait", waitForInputs);
     add.accept("git-sha", gitSha);
+    add.accept("git-url", gitUrl);
     add.accept("image-digest", imageDigest);
     parameters.forEach(parameter -> add.accept("param", parameter));
     return flags;

@@ -6,6 +6,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
@@ -89,7 +90,8 @@ final class Arriving {
         "",
         Optional.empty(),
         data.arrivedPartition().map(Partition::key),
-        data.timeline().orElse(byDefault));
+        data.timeline().orElse(byDefault),
+        new DatasetName(DatasetName.OURS, data.asset()));
   }
 
   private boolean isSame(Materialization current) {

@@ -6,6 +6,7 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
@@ -29,19 +30,21 @@ final class Gate {
   Verdict judge(Submission.Version version) {
     Optional<Contract> contract =
         definition.output(version.slot().asset()).orElseThrow().contract();
-    Optional<List<Check>> submitted =
+    Optional<Submission.Results> named =
         results.getOrDefault(version.slot(), List.of()).stream()
             .filter(found -> found.version().equals(version.version()))
-            .map(Submission.Results::checks)
             .findFirst();
+    Optional<List<Check>> submitted = named.map(Submission.Results::checks);
+    List<Field> fields = named.map(Submission.Results::fields).orElse(List.of());
     List<Check> checks =
         contract.isEmpty()
             ? submitted.orElse(List.of())
             : submitted.filter(found -> version.fenced()).orElse(List.of(missing()));
     if (contract.isEmpty() && checks.isEmpty()) {
-      return Verdict.UNCHECKED;
+      return new Verdict(QualityStatus.UNCHECKED, checks, Optional.empty(), fields);
     }
-    return new Verdict(Check.status(checks), checks, contract.map(Contract::text).map(Ids::digest));
+    return new Verdict(
+        Check.status(checks), checks, contract.map(Contract::text).map(Ids::digest), fields);
   }
 
   /**

@@ -15,7 +15,6 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -26,6 +25,11 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
       UPDATE pipeline_run SET lease_until = :until, progress = :progress, dead_letters = :deadLetters
       WHERE run_id = :runId AND attempt = :attempt AND status = 'RUNNING'
       """;
+  private static final String TOUCH =
+      """
+      UPDATE pipeline_attempt SET touched = :touched
+      WHERE run_id = :runId AND attempt = :attempt AND touched <> :touched
+      """;
 
   @Override
   public Launched launch(Launch launch) {
@@ -33,11 +37,11 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
   }
 
   @Override
-  public Renewal renew(Lease lease, Map<String, Long> progress) {
+  public Renewal renew(Lease lease, Tally soFar) {
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, lease.runId());
-          if (renew(tx, run, lease, new Tally(progress, Optional.empty()))) {
+          if (renew(tx, run, lease, soFar)) {
             return Renewal.HELD;
           }
           return run.status() == RunStatus.CANCELLED ? Renewal.CANCELLED : Renewal.LOST;
@@ -89,13 +93,22 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
 
   private boolean renew(Tx tx, RunRow run, Lease lease, Tally tally) {
     Duration length = records.definition(tx, run).limits().lease();
-    return tx.update(RENEW)
-            .bind("until", tx.now() + Micros.of(length))
-            .bind("progress", Json.write(tally.progress()))
-            .bind("deadLetters", tally.deadLetters())
-            .bind("runId", lease.runId())
-            .bind("attempt", lease.attempt())
-            .execute()
-        == 1;
+    boolean held =
+        tx.update(RENEW)
+                .bind("until", tx.now() + Micros.of(length))
+                .bind("progress", Json.write(tally.progress()))
+                .bind("deadLetters", tally.deadLetters())
+                .bind("runId", lease.runId())
+                .bind("attempt", lease.attempt())
+                .execute()
+            == 1;
+    if (held && !tally.touched().isEmpty()) {
+      tx.update(TOUCH)
+          .bind("touched", Json.write(tally.touched()))
+          .bind("runId", lease.runId())
+          .bind("attempt", lease.attempt())
+          .execute();
+    }
+    return held;
   }
 }

@@ -7,9 +7,11 @@ import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.model.Worker;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
@@ -80,6 +82,7 @@ final class RunRecords {
   private StoredRun read(Tx tx, ResultSet row) throws SQLException {
     RunRow run = RunRow.read(row);
     PipelineSpec definition = definition(tx, run);
+    List<StoredAttempt> attempts = attempts(tx, run.runId());
     Context context =
         new Context(
             run.runId(),
@@ -93,6 +96,7 @@ final class RunRecords {
             run.plan().slots(),
             run.parameters(),
             definition.policy(),
+            attempts.isEmpty() ? Origin.NONE : attempts.get(attempts.size() - 1).origin(),
             References.UNRESOLVED);
     return new StoredRun(
         context,
@@ -104,7 +108,7 @@ final class RunRecords {
         Json.readMap(row.getString("progress"), Long.class),
         Json.readMap(row.getString("state"), String.class),
         Columns.text(row, "dead_letters"),
-        attempts(tx, run.runId()),
+        List.copyOf(attempts),
         run.publication() == Publication.NONE ? List.of() : Versions.ofRun(tx, run.runId()),
         run.leaseUntil().map(Micros::toInstant),
         run.definitionDigest(),
@@ -113,10 +117,10 @@ final class RunRecords {
         Columns.time(row, "ended_at"));
   }
 
-  private static List<Attempt> attempts(Tx tx, String runId) {
+  private static List<StoredAttempt> attempts(Tx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt")
         .bind("runId", runId)
-        .<Attempt>map(
+        .map(
             (row, context) ->
                 new StoredAttempt(
                     row.getInt("attempt"),
@@ -124,7 +128,11 @@ final class RunRecords {
                     new Worker(
                         row.getString("worker"),
                         Columns.text(row, "git_sha"),
-                        Columns.text(row, "image_digest")),
+                        Columns.text(row, "git_url"),
+                        Columns.text(row, "image_digest"),
+                        row.getString("namespace")),
+                    Json.read(row.getString("origin"), Origin.class),
+                    Json.readList(row.getString("touched"), Touch.class),
                     Micros.toInstant(row.getLong("started_at")),
                     Columns.time(row, "ended_at"),
                     Columns.constant(row, "outcome", Attempt.Outcome.class),

@@ -37,9 +37,10 @@ final class Transitions {
       """;
   private static final String START_ATTEMPT =
       """
-      INSERT INTO pipeline_attempt (run_id, attempt, attempt_id, worker, git_sha, image_digest,
-        outcome, started_at)
-      VALUES (:runId, :attempt, :attemptId, :worker, :gitSha, :imageDigest, 'RUNNING', :now)
+      INSERT INTO pipeline_attempt (run_id, attempt, attempt_id, worker, git_sha, git_url, image_digest, namespace, origin,
+         outcome, started_at)
+      VALUES (:runId, :attempt, :attemptId, :worker, :gitSha, :gitUrl, :imageDigest, :namespace,
+        :origin, 'RUNNING', :now)
       """;
   private static final String MOVE =
       """
@@ -105,6 +106,9 @@ final class Transitions {
         .bind("attemptId", launch.attemptId())
         .bind("worker", launch.worker().name())
         .bind("gitSha", launch.worker().gitSha())
+        .bind("gitUrl", launch.worker().gitUrl())
+        .bind("namespace", launch.worker().namespace())
+        .bind("origin", Json.write(launch.origin()))
         .bind("imageDigest", launch.worker().imageDigest())
         .bind("now", tx.now())
         .execute();

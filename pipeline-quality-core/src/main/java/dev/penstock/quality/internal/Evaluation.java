@@ -19,6 +19,7 @@ import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.model.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -59,20 +60,18 @@ public record Evaluation(
     }
     Optional<List<Measurement>> all =
         faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
-    boolean classified = !table.sensitive().isEmpty();
+    List<Field> fields = table.fields();
     List<OutputCheck.Report> reports = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       Measurement own = measured.get(i);
       reports.add(
           own == null
               ? new OutputCheck.Report(
-                  Judge.unreadable(table, requireNonNull(faults.get(i))),
-                  Optional.empty(),
-                  classified)
+                  Judge.unreadable(table, requireNonNull(faults.get(i))), Optional.empty(), fields)
               : new OutputCheck.Report(
                   new Judge(rulesFor(parts.get(i)), parts.get(i).setting(), own, all).results(),
                   Optional.of(own.rows()),
-                  classified));
+                  fields));
     }
     return reports;
   }

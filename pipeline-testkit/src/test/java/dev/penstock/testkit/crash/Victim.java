@@ -108,7 +108,7 @@ final class Victim {
         new Site(
             folder.resolve("home"),
             Map.of(),
-            new Worker("victim", Optional.empty(), Optional.empty()));
+            new Worker("victim", Optional.empty(), Optional.empty(), Optional.empty(), "default"));
     return new Engine(
         parts,
         site,

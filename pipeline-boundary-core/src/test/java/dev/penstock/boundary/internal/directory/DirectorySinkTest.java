@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -132,6 +133,7 @@ class DirectorySinkTest {
         folder.resolve("asset").toString(),
         Optional.empty(),
         Optional.of("day"),
-        new Timeline(Grain.DAY, ZoneOffset.UTC));
+        new Timeline(Grain.DAY, ZoneOffset.UTC),
+        DatasetName.ofLocation(folder.toString()));
   }
 }

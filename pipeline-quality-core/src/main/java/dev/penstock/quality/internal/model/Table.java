@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.model;
 
+import dev.penstock.runtime.internal.model.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +32,19 @@ public record Table(
 
   public List<Column> topColumns() {
     return columns.stream().filter(column -> column.parent().isEmpty()).toList();
+  }
+
+  /** The columns as a run records them, with the physical type where there is one. */
+  public List<Field> fields() {
+    return columns.stream()
+        .map(
+            column ->
+                new Field(
+                    column.path(),
+                    physicalTypes.getOrDefault(
+                        column, column.type() == LogicalType.ANY ? "" : column.type().word()),
+                    sensitive.contains(column)))
+        .toList();
   }
 
   public Table keeping(Predicate<TableRule> kept) {

@@ -4,6 +4,7 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.List;
 import java.util.Optional;
@@ -33,9 +34,14 @@ public interface OutputCheck {
    *
    * @param results one per rule, with distinct ids
    * @param recordCount empty if the data could not be read to its end
-   * @param classified whether the contract classifies a property, which other tools may quote
+   * @param fields the columns that the contract describes
    */
-  record Report(List<CheckResult> results, Optional<Long> recordCount, boolean classified) {
-    public static final Report NONE = new Report(List.of(), Optional.empty(), false);
+  record Report(List<CheckResult> results, Optional<Long> recordCount, List<Field> fields) {
+    public static final Report NONE = new Report(List.of(), Optional.empty(), List.of());
+
+    /** Whether the contract classifies a property, which other tools may quote. */
+    public boolean classified() {
+      return fields.stream().anyMatch(Field::classified);
+    }
   }
 }

@@ -2,21 +2,26 @@ package dev.penstock.runtime.internal.jdbc;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.Services;
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.text.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The databases that names stand for on this worker. */
 public final class Connections {
   private final Map<String, DataSource> given;
   private final Map<String, String> environment;
+  private final Map<String, String> urls = new ConcurrentHashMap<>();
 
   /** Those that are given come before those in {@code PIPELINE_CONNECTION_} variables. */
   public Connections(Map<String, DataSource> given, Map<String, String> environment) {
@@ -62,6 +67,26 @@ public final class Connections {
     Properties properties = new Properties();
     password.ifPresent(secret -> properties.put("password", secret));
     return new UrlDataSource(driver(url, cannot), url, properties);
+  }
+
+  /** What lineage calls a table. A pool is asked for its URL once, and may fail to answer. */
+  public DatasetName dataset(String name, String table) {
+    DataSource known = given.get(name);
+    String url =
+        known == null
+            ? environment.get(variable(name))
+            : urls.computeIfAbsent(name, unused -> url(known));
+    return url == null
+        ? new DatasetName(DatasetName.OURS, name + "." + table)
+        : DatasetName.ofTable(url, table);
+  }
+
+  private static @Nullable String url(DataSource database) {
+    try (Connection connection = database.getConnection()) {
+      return connection.getMetaData().getURL();
+    } catch (SQLException | RuntimeException e) {
+      return null;
+    }
   }
 
   private static String variable(String name) {

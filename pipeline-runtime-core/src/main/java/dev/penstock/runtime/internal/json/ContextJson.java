@@ -14,6 +14,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Slot;
@@ -130,6 +131,7 @@ public final class ContextJson {
         List.of(),
         Map.of(),
         new Context.Policy(false, false),
+        Origin.NONE,
         References.UNRESOLVED);
   }
 
@@ -158,6 +160,7 @@ public final class ContextJson {
         new Context.Policy(
             text(policy, "qualityGate").map(ContextJson::isGate).orElse(defaults.hasQualityGate()),
             bool(policy, "piiLoggingAllowed").orElse(defaults.isPiiLoggingAllowed())),
+        Origin.NONE,
         References.UNRESOLVED);
   }
 

@@ -42,6 +42,7 @@ public final class Arguments {
           "store-password-file",
           "env",
           "git-sha",
+          "git-url",
           "image-digest");
 
   /** Left empty, as by an unset shell variable, a path would mean the working directory. */

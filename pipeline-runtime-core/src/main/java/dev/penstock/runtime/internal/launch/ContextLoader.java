@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.json.ContextJson;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.spec.Definitions;
@@ -80,6 +81,7 @@ public final class ContextLoader {
         filed.slots(),
         parameters(arguments, filed.writtenParameters()),
         filed.policy(),
+        Origin.NONE,
         References.UNRESOLVED);
   }
 
@@ -106,6 +108,7 @@ public final class ContextLoader {
         List.of(),
         Map.of(),
         spec.map(PipelineSpec::policy).orElse(new Context.Policy(false, false)),
+        Origin.NONE,
         References.UNRESOLVED);
   }
 

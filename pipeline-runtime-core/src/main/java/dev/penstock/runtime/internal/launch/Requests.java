@@ -33,7 +33,7 @@ public final class Requests {
     Ask ask =
         new Ask(
             context.covers(), parameters, arguments.flag("key"), reason, onBlocked.equals("keep"));
-    return new Request(definition, ask, arguments.isOn("wait"));
+    return new Request(definition, ask, arguments.isOn("wait"), context.origin());
   }
 
   static LoadedDefinition definition(Arguments arguments) {

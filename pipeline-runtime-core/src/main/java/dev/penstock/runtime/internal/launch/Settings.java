@@ -49,7 +49,9 @@ public final class Settings {
     return new Worker(
         ProcessHandle.current().pid() + "@" + host(),
         arguments.setting("git-sha").map(sha -> Names.requireText("git SHA", sha)),
-        arguments.setting("image-digest").map(id -> Names.requireText("image digest", id)));
+        arguments.setting("git-url").map(Settings::repository),
+        arguments.setting("image-digest").map(id -> Names.requireText("image digest", id)),
+        environment().getOrDefault("OPENLINEAGE_NAMESPACE", "default"));
   }
 
   public Store openStore() {
@@ -134,5 +136,20 @@ public final class Settings {
       return environment()
           .getOrDefault("HOSTNAME", environment().getOrDefault("COMPUTERNAME", "localhost"));
     }
+  }
+
+  /** A remote as git shows it, as a URI with no user or token. */
+  private static String repository(String remote) {
+    String url =
+        remote
+            .strip()
+            .replaceFirst("^[\\w.-]+@([\\w.-]+):(?!//)/?", "ssh://$1/")
+            .replaceFirst("://[^/]*@", "://");
+    if (!url.matches(
+        "[a-z][a-z+]*://[\\w.:~/+-]{1,1000}(%\\p{XDigit}{2}[\\w.:~/+-]{0,1000}){0,50}")) {
+      throw PipelineException.invalid(
+          "Cannot use that git URL: write it as https://HOST/PATH or git@HOST:PATH.");
+    }
+    return url;
   }
 }

@@ -34,6 +34,7 @@ public record Context(
     List<Slot> slots,
     Map<String, String> writtenParameters,
     Policy policy,
+    Origin origin,
     References references)
     implements RunContext {
 
@@ -83,6 +84,7 @@ public record Context(
         slots,
         writtenParameters,
         policy,
+        origin,
         resolver);
   }
 

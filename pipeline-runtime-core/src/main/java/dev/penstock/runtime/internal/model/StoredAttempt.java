@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.model;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Failure;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** An {@link Attempt}; {@code id} is the UUID that its worker chose and staged under. */
@@ -10,6 +11,8 @@ public record StoredAttempt(
     int number,
     String id,
     Worker by,
+    Origin origin,
+    List<Touch> touched,
     Instant startedAt,
     Optional<Instant> endedAt,
     Outcome outcome,

@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Worker;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
@@ -17,4 +18,5 @@ public record Launch(
     PipelineSpec definition,
     Ask ask,
     List<Layout> layouts,
-    Worker worker) {}
+    Worker worker,
+    Origin origin) {}

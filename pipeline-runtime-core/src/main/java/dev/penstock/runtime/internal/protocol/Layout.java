@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.sink.Sink;
@@ -17,7 +18,8 @@ public record Layout(
     String location,
     Optional<OutputSpec.Table> table,
     Optional<String> partitionKey,
-    Timeline timeline) {
+    Timeline timeline,
+    DatasetName dataset) {
 
   /** Whether a publication changes what readers have, so that no old version is kept. */
   public boolean isInPlace() {

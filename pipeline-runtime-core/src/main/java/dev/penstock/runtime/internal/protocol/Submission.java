@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.util.List;
@@ -26,5 +27,5 @@ public record Submission(
       Optional<Sink.Marker> marker) {}
 
   /** Check results, which count only for the version that they name. */
-  public record Results(Slot slot, String version, List<Check> checks) {}
+  public record Results(Slot slot, String version, List<Check> checks, List<Field> fields) {}
 }

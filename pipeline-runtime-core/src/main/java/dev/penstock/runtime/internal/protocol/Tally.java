@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.internal.model.Touch;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -8,4 +10,5 @@ import java.util.Optional;
  *
  * @param deadLetters the file of the records that it rejected
  */
-public record Tally(Map<String, Long> progress, Optional<String> deadLetters) {}
+public record Tally(
+    Map<String, Long> progress, List<Touch> touched, Optional<String> deadLetters) {}

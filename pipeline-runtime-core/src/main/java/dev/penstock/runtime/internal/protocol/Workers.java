@@ -13,7 +13,7 @@ public interface Workers {
   Launched launch(Launch launch);
 
   /** Extends the lease, which it does even after expiry if nobody has taken over. */
-  Renewal renew(Lease lease, Map<String, Long> progress);
+  Renewal renew(Lease lease, Tally soFar);
 
   /** Ends the attempt. A retryable fault leaves the run READY, while it has attempts left. */
   Ended fail(Lease lease, Fault fault, Tally tally);

@@ -4,9 +4,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.protocol.Tally;
 import dev.penstock.runtime.internal.protocol.Workers;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -28,6 +30,7 @@ final class Heartbeat implements AutoCloseable {
   private final Stop stop;
   private final Meters meters;
   private final Map<String, Long> progress = new ConcurrentHashMap<>();
+  private final Touches touches = new Touches();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile long renewedAt = System.nanoTime();
   private volatile boolean lost;
@@ -64,6 +67,14 @@ final class Heartbeat implements AutoCloseable {
     return new TreeMap<>(progress);
   }
 
+  Touches touches() {
+    return touches;
+  }
+
+  Tally tally(Optional<String> deadLetters) {
+    return new Tally(progress(), touches.all(), deadLetters);
+  }
+
   boolean isInDoubt() {
     return lost || System.nanoTime() - renewedAt > claim.spec().limits().lease().toNanos();
   }
@@ -98,7 +109,7 @@ final class Heartbeat implements AutoCloseable {
   private void renew() {
     // The store counts the lease from some moment after this one.
     long sentAt = System.nanoTime();
-    switch (workers.renew(claim.lease(), progress())) {
+    switch (workers.renew(claim.lease(), tally(Optional.empty()))) {
       case HELD -> renewedAt = sentAt;
       case CANCELLED -> end(Stop.Cause.CANCELLED);
       case LOST -> end(Stop.Cause.LOST);

@@ -125,8 +125,7 @@ final class LiveRecords implements Records {
             outputs.stream().mapToLong(output -> output.recordCount().orElseThrow()).sum());
       }
     }
-    return new Tally(
-        heartbeat.progress(), quarantine.isEmpty() ? Optional.empty() : quarantine.get().keep());
+    return heartbeat.tally(quarantine.isEmpty() ? Optional.empty() : quarantine.get().keep());
   }
 
   /**
@@ -141,7 +140,7 @@ final class LiveRecords implements Records {
     } catch (IOException e) {
       // The failure is recorded without them.
     }
-    return new Tally(heartbeat.progress(), evidence);
+    return heartbeat.tally(evidence);
   }
 
   /** Deletes the dead letters unless the store has recorded them. */

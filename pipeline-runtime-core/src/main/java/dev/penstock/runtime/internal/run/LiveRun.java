@@ -7,6 +7,7 @@ import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.InputSpec;
@@ -158,6 +159,11 @@ final class LiveRun implements RunServices {
   @Override
   public Ledger ledger() {
     return ledger;
+  }
+
+  @Override
+  public void touched(Touch touch) {
+    heartbeat.touches().add(touch, this::redactor);
   }
 
   @Override

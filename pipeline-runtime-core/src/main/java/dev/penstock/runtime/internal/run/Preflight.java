@@ -4,6 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Site;
+import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.protocol.Launch;
@@ -52,7 +53,11 @@ final class Preflight {
               location,
               output.table(),
               output.partitionKey(),
-              spec.timeline());
+              spec.timeline(),
+              output
+                  .table()
+                  .map(table -> ports.connections().dataset(table.connection(), location))
+                  .orElseGet(() -> DatasetName.ofLocation(location)));
       // A job that only reports what it wrote needs no sink on its classpath.
       if (output.contract().isPresent() || layout.isInPlace()) {
         Sink unused = ports.sink(layout);
@@ -63,7 +68,8 @@ final class Preflight {
       }
       layouts.add(layout);
     }
-    return new Launch(Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker());
+    return new Launch(
+        Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker(), request.origin());
   }
 
   /** The folder of a pipeline's dead letters. */

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.run;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.text.Redactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -40,6 +41,9 @@ public interface RunServices extends Run {
   MeterRegistry meterRegistry();
 
   Ledger ledger();
+
+  /** Notes data that the job has read or written, for lineage. It is cheap to repeat. */
+  void touched(Touch touch);
 
   /**
    * The database that a name stands for on this worker.

@@ -210,7 +210,8 @@ final class StagedOutputs {
 
   private void submit(LiveOutput output, Slot slot, OutputCheck.Report ours) {
     results.add(
-        new Submission.Results(slot, claim.attemptId(), output.emitted().after(ours, slot)));
+        new Submission.Results(
+            slot, claim.attemptId(), output.emitted().after(ours, slot), ours.fields()));
   }
 
   private List<OutputCheck.Report> evaluate(

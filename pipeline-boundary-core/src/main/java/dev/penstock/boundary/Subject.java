@@ -1,0 +1,50 @@
+package dev.penstock.boundary;
+
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.run.RunServices;
+import java.util.Optional;
+
+/** The data that a boundary's calls are about, which becomes part of their run's lineage. */
+final class Subject {
+  private final String boundary;
+  private final Optional<DatasetName> stated;
+  private final boolean recorded;
+  private final Touch read;
+  private final Touch written;
+
+  private Subject(String boundary, Optional<DatasetName> stated, boolean recorded) {
+    this.boundary = boundary;
+    this.stated = stated;
+    this.recorded = recorded;
+    DatasetName dataset = stated.orElse(new DatasetName(DatasetName.OURS, boundary));
+    read = new Touch(dataset, boundary, false);
+    written = new Touch(dataset, boundary, true);
+  }
+
+  /** Known by the boundary's name alone, unless an adapter knows better. */
+  static Subject unstated(String boundary) {
+    return new Subject(boundary, Optional.empty(), true);
+  }
+
+  Subject stated(DatasetName dataset) {
+    return new Subject(boundary, Optional.of(dataset), true);
+  }
+
+  /** For calls on a run's own staging, which its outputs stand for. */
+  Subject unrecorded() {
+    return new Subject(boundary, stated, false);
+  }
+
+  void note(RunServices run, Call.Kind kind) {
+    if (recorded) {
+      run.touched(kind == Call.Kind.READ ? read : written);
+    }
+  }
+
+  void note(RunServices run, Call.Kind kind, DatasetName found) {
+    if (recorded) {
+      run.touched(new Touch(stated.orElse(found), boundary, kind != Call.Kind.READ));
+    }
+  }
+}

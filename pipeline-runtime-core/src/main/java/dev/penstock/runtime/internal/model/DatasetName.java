@@ -1,0 +1,146 @@
+package dev.penstock.runtime.internal.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What OpenLineage calls some data. Names are put together from the parts of an address, so that no
+ * user, password or option of it is carried along.
+ */
+public record DatasetName(String namespace, String name) {
+  /** The namespace of what has no address of its own. */
+  public static final String OURS = "penstock";
+
+  private static final String HOST = "(\\[[\\p{XDigit}:.]+]|[\\w.-]+)(?::(\\d{1,5}))?";
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?i)([a-z][a-z0-9+.-]*)://(?:([^/?#]*)@)?(?:"
+              + HOST
+              + "(?:,[^/?#;]*)?)?(/[^?#;]*)?([?#;].*)?",
+          Pattern.DOTALL);
+  private static final Pattern OPTION =
+      Pattern.compile("(?i)[?&;](currentSchema|databaseName|database)=([\\w$-]+)");
+  private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")++)\"|[^.\"]++");
+  private static final Map<String, String> SCHEMES =
+      Map.of(
+          "postgresql",
+          "postgres",
+          "s3a",
+          "s3",
+          "s3n",
+          "s3",
+          "sqlserver",
+          "mssql",
+          "mariadb",
+          "mysql");
+  private static final Map<String, String> PORTS =
+      Map.of("postgres", "5432", "mysql", "3306", "mssql", "1433", "redshift", "5439");
+
+  /** A path, a URI or a JDBC URL; anything else, such as a table's name, is kept as it is. */
+  public static DatasetName ofLocation(String location) {
+    if (location.startsWith("jdbc:")) {
+      return ofTable(location, "");
+    }
+    if (location.matches("(?s)(file:)?/.*")) {
+      return new DatasetName("file", trimmed(location.replaceFirst("^file:(//[^/]*)?", "")));
+    }
+    Matcher url = URL.matcher(location);
+    if (!url.matches()) {
+      return new DatasetName(OURS, location.contains("://") ? "unknown" : location);
+    }
+    String scheme = scheme(url);
+    String path = trimmed(requireNonNullElse(url.group(5), "/"));
+    // What stands before the @ there is a container, and no user.
+    String container =
+        scheme.matches("abfss?|wasbs?") && url.group(2) != null
+            ? url.group(2).replaceFirst(":.*", "") + "@"
+            : "";
+    boolean keyed = scheme.matches("s3|gs|abfss?|wasbs?|kafka|postgres|mysql") && path.length() > 1;
+    return new DatasetName(
+        scheme + "://" + container + server(url), keyed ? path.substring(1) : path);
+  }
+
+  /**
+   * A table behind a JDBC URL.
+   *
+   * @param table as SQL spells it; empty for the database as a whole
+   */
+  public static DatasetName ofTable(String jdbcUrl, String table) {
+    String address =
+        jdbcUrl
+            .replaceFirst("^jdbc:", "")
+            .replaceFirst("^postgresql:(?!//)", "postgresql://localhost/");
+    if (address.startsWith("sqlite:")) {
+      String file =
+          address.substring("sqlite:".length()).split("\\?", 2)[0].replaceFirst("^file:(//)?", "");
+      return new DatasetName("sqlite:" + file, table.isEmpty() ? "main" : table);
+    }
+    Matcher url = URL.matcher(address);
+    if (!url.matches()) {
+      return new DatasetName(
+          address.replaceFirst("(?s)\\W.*", ""), table.isEmpty() ? "unknown" : table);
+    }
+    String scheme = scheme(url);
+    Map<String, String> options = new HashMap<>();
+    OPTION
+        .matcher(requireNonNullElse(url.group(6), ""))
+        .results()
+        .forEach(
+            found ->
+                options.put(
+                    found.group(1).toLowerCase(Locale.ROOT).replace("name", ""), found.group(2)));
+    String database =
+        options.getOrDefault(
+            "database", requireNonNullElse(url.group(5), "").replaceFirst("^/([^/:]*).*", "$1"));
+    boolean postgres = scheme.matches("postgres|redshift");
+    List<String> parts = parts(table, postgres);
+    if (parts.size() == 1 && (postgres || scheme.equals("mssql"))) {
+      parts.add(0, options.getOrDefault("currentschema", postgres ? "public" : "dbo"));
+    }
+    if (parts.size() < (scheme.equals("mysql") ? 2 : 3) && !database.isEmpty()) {
+      parts.add(0, database);
+    }
+    return new DatasetName(
+        scheme + "://" + server(url), parts.isEmpty() ? "unknown" : String.join(".", parts));
+  }
+
+  /** The same data without a last folder such as {@code day=2026-07-03}. */
+  public DatasetName without(String partition) {
+    String suffix = "/" + partition;
+    return partition.isEmpty() || !name.endsWith(suffix)
+        ? this
+        : new DatasetName(namespace, name.substring(0, name.length() - suffix.length()));
+  }
+
+  private static List<String> parts(String table, boolean foldsCase) {
+    List<String> parts = new ArrayList<>();
+    Matcher part = PART.matcher(table);
+    while (part.find()) {
+      String bare = foldsCase ? part.group().toLowerCase(Locale.ROOT) : part.group();
+      parts.add(part.group(1) == null ? bare : part.group(1).replace("\"\"", "\""));
+    }
+    return parts;
+  }
+
+  private static String scheme(Matcher url) {
+    String scheme = url.group(1).toLowerCase(Locale.ROOT);
+    return SCHEMES.getOrDefault(scheme, scheme);
+  }
+
+  private static String server(Matcher url) {
+    String port = requireNonNullElse(url.group(4), PORTS.getOrDefault(scheme(url), ""));
+    return requireNonNullElse(url.group(3), "") + (port.isEmpty() ? "" : ":" + port);
+  }
+
+  private static String trimmed(String path) {
+    return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+  }
+}
