@@ -71,6 +71,10 @@ final class LiveRun implements RunServices {
     return claim.spec();
   }
 
+  String namespace() {
+    return claim.site().worker().namespace();
+  }
+
   StagedOutputs outputs() {
     return outputs;
   }
