@@ -99,7 +99,10 @@ final class Workspace implements AutoCloseable {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.matches("PIPELINE_.*|KUBERNETES_SERVICE_HOST|CONTAINER_ID"));
+        .removeIf(
+            name ->
+                name.matches(
+                    "(PIPELINE|AIRFLOW_CTX|DAGSTER_PIPES|OPENLINEAGE)_.*|KUBERNETES_SERVICE_HOST|CONTAINER_ID"));
     builder.environment().putAll(variables);
     Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     started.add(process);

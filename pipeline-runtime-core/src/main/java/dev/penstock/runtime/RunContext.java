@@ -17,8 +17,9 @@ public interface RunContext {
    *
    * <p>Each field comes from the first of these that has it: the {@code --pipeline.} arguments; the
    * JSON file named by {@code --pipeline.context} or {@code PIPELINE_RUN_CONTEXT}; the other {@code
-   * PIPELINE_} variables; the definition, if there is one. The zone alone is always the
-   * definition's. Without a run id, a new one is made. An interval is never guessed.
+   * PIPELINE_} variables; the context of Dagster Pipes; the definition, if there is one. The zone
+   * alone is always the definition's. Without a run id, a new one is made. An interval is never
+   * guessed.
    *
    * @throws PipelineException if one of those sources is malformed
    */

@@ -2,6 +2,7 @@ package dev.penstock.runtime;
 
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.launch.Sources;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
@@ -25,6 +26,7 @@ public interface RunRequest {
     private Optional<Interval> interval = Optional.empty();
     private Optional<String> key = Optional.empty();
     private Optional<String> reprocess = Optional.empty();
+    private Optional<Origin.Launcher> launcher = Optional.empty();
     private boolean keepBlocked;
     private boolean waitForInputs;
 
@@ -85,13 +87,35 @@ public interface RunRequest {
     }
 
     /**
+     * Records who launches the attempt, such as a Temporal activity, in that system's own names.
+     * They play no part in finding the run, so new ones never make it run again.
+     *
+     * @param tryNumber from 1
+     */
+    public Builder launcher(String system, String job, String runId, int tryNumber) {
+      this.launcher = Optional.of(new Origin.Launcher(system, job, runId, Optional.of(tryNumber)));
+      return this;
+    }
+
+    /**
      * Checks the request against its definition.
      *
      * @throws PipelineException if the interval or a parameter cannot be used
      */
     public RunRequest build() {
-      Ask ask = new Ask(interval, parameters, key, reprocess, keepBlocked);
-      return new Request(definition, ask, waitForInputs, Origin.NONE);
+      Sources sources = new Sources();
+      parameters.keySet().forEach(name -> sources.parameter(name, Sources.BUILDER));
+      Ask ask =
+          new Ask(
+              sources.take(Sources.INTERVAL, Sources.BUILDER, interval),
+              parameters,
+              sources.take(Sources.KEY, Sources.BUILDER, key),
+              reprocess,
+              keepBlocked);
+      Origin origin =
+          sources.origin(
+              sources.take(Sources.LAUNCHER, Sources.BUILDER, launcher), Optional.empty());
+      return new Request(definition, ask, waitForInputs, origin);
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.handoff.DagsterSession;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.launch.Arguments;
 import dev.penstock.runtime.internal.launch.Report;
@@ -45,6 +46,8 @@ final class JavaProcess {
         .filter(flag -> flag.startsWith(STORE_FLAG))
         .forEach(
             f -> builder.environment().put("PIPELINE_STORE", f.substring(STORE_FLAG.length())));
+    // The job reads Dagster's context, but we answer, since we outlive a JVM that is killed.
+    builder.environment().remove(DagsterSession.VARIABLE);
     Path reportFile = Files.createTempFile("pipeline-", ".json");
     reportFile.toFile().deleteOnExit();
     builder.environment().put(Report.FILE_VARIABLE, reportFile.toString());

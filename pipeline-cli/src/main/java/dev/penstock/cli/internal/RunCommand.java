@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.handoff.DagsterSession;
 import dev.penstock.runtime.internal.launch.Arguments;
 import dev.penstock.runtime.internal.launch.JobProcess;
 import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Requests;
 import dev.penstock.runtime.internal.run.CommandJob;
 import dev.penstock.runtime.internal.run.ShutdownHook;
@@ -78,6 +80,18 @@ final class RunCommand implements Callable<Integer> {
   private boolean waitForInputs;
 
   @Option(
+      names = "--launcher",
+      paramLabel = "SYSTEM/JOB/RUN[#TRY]",
+      description = "The orchestrator's run, for the record.")
+  private @Nullable String launcher;
+
+  @Option(
+      names = "--lineage-parent",
+      paramLabel = "NAMESPACE/JOB/UUID",
+      description = "The OpenLineage run that started this one.")
+  private @Nullable String lineageParent;
+
+  @Option(
       names = "--git-sha",
       paramLabel = "SHA",
       description = "The code's commit, for the record.")
@@ -96,14 +110,26 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    refuseStrayArguments();
     Session session = requireNonNull(main).session();
+    DagsterSession dagster = DagsterSession.open(System.getenv(), session.isJson());
+    try {
+      return launch(session, dagster);
+    } catch (PipelineException e) {
+      dagster.close(Report.of(e));
+      throw e;
+    }
+  }
+
+  private int launch(Session session, DagsterSession dagster)
+      throws IOException, InterruptedException {
+    refuseStrayArguments();
     List<String> flags = new ArrayList<>(session.flags());
     flags.addAll(flags());
     Arguments arguments = Arguments.parse(flags.toArray(String[]::new), System.getenv());
-    LoadedDefinition loaded = Requests.from(arguments).definition();
+    LoadedDefinition loaded = Requests.definition(arguments);
     Consumer<Report> out =
         report -> {
+          dagster.close(report);
           int status = session.print(report);
           if (ShutdownHook.isShuttingDown()) {
             // Otherwise the status would be the signal's, which says nothing of retrying.
@@ -111,6 +137,8 @@ final class RunCommand implements Callable<Integer> {
           }
         };
     if (loaded.spec().program().command().isEmpty()) {
+      // A wrong call is refused before the job's own main has done anything.
+      Request unused = Requests.from(arguments);
       return new JavaProcess(loaded, flags, jobArguments).run(session.isJson(), out).value();
     }
     Job job = new CommandJob(loaded.folder(), jobArguments, session.isJson());
@@ -146,6 +174,8 @@ final class RunCommand implements Callable<Integer> {
     add.accept("reason", reason);
     add.accept("on-blocked", onBlocked);
     add.accept("wait", waitForInputs);
+    add.accept("launcher", launcher);
+    add.accept("lineage-parent", lineageParent);
     add.accept("git-sha", gitSha);
     add.accept("git-url", gitUrl);
     add.accept("image-digest", imageDigest);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.run.RunSummary;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Attempt;
@@ -119,12 +121,14 @@ final class RunsCommand {
   }
 
   private static String attempts(RunRecord run) {
-    Table table = new Table("ATTEMPT", "OUTCOME", "WORKER", "STARTED", "ENDED", "FAILURE");
+    Table table =
+        new Table("ATTEMPT", "OUTCOME", "WORKER", "LAUNCHER", "STARTED", "ENDED", "FAILURE");
     for (Attempt attempt : run.attempts()) {
       table.add(
           attempt.number(),
           attempt.outcome(),
           attempt.worker(),
+          ((StoredAttempt) attempt).origin().launcher().map(Origin.Launcher::describe),
           attempt.startedAt(),
           attempt.endedAt(),
           attempt.failure().map(f -> f.failureClass() + ": " + Plain.shorten(f.message(), 100)));

@@ -12,6 +12,7 @@ import dev.penstock.internal.shaded.jackson.databind.node.MissingNode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.handoff.Airflow;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Origin;
@@ -65,19 +66,25 @@ public final class ContextJson {
   }
 
   public static JsonObject write(Context context) {
-    return new JsonObject()
-        .with("runId", context.runId())
-        .with("pipelineId", context.pipelineId())
-        .with("pipelineVersion", context.pipelineVersion())
-        .with("attempt", context.attempt())
-        .with("reason", context.reason())
-        .with("dataIntervalStart", context.covers().map(Interval::start))
-        .with("dataIntervalEnd", context.covers().map(Interval::end))
-        .with("timezone", Views.zone(context.zone()))
-        .with("inputAssets", context.pins().stream().map(ContextJson::pin).toList())
-        .with("outputAssets", context.slots().stream().map(Views::slot).toList())
-        .with("policy", context.policy())
-        .with("parameters", context.writtenParameters());
+    JsonObject json =
+        new JsonObject()
+            .with("runId", context.runId())
+            .with("pipelineId", context.pipelineId())
+            .with("pipelineVersion", context.pipelineVersion())
+            .with("attempt", context.attempt())
+            .with("reason", context.reason())
+            .with("dataIntervalStart", context.covers().map(Interval::start))
+            .with("dataIntervalEnd", context.covers().map(Interval::end))
+            .with("timezone", Views.zone(context.zone()))
+            .with("inputAssets", context.pins().stream().map(ContextJson::pin).toList())
+            .with("outputAssets", context.slots().stream().map(Views::slot).toList())
+            .with("policy", context.policy())
+            .with("parameters", context.writtenParameters());
+    return context
+        .origin()
+        .launcher()
+        .map(launcher -> json.with("launcher", launcher))
+        .orElse(json);
   }
 
   /** Reads a context, which messages call {@code source}. */
@@ -148,7 +155,7 @@ public final class ContextJson {
         text(root, "runId").orElse(defaults.runId()),
         text(root, "pipelineId").orElse(defaults.pipelineId()),
         text(root, "pipelineVersion").or(defaults::pipelineVersion),
-        text(root, "attempt").map(this::attempt).orElse(defaults.attempt()),
+        text(root, "attempt").map(text -> count("attempt", text)).orElse(defaults.attempt()),
         text(root, "reason").map(ContextJson::reason).orElse(defaults.reason()),
         interval(root, zone).or(defaults::covers),
         zone,
@@ -160,7 +167,7 @@ public final class ContextJson {
         new Context.Policy(
             text(policy, "qualityGate").map(ContextJson::isGate).orElse(defaults.hasQualityGate()),
             bool(policy, "piiLoggingAllowed").orElse(defaults.isPiiLoggingAllowed())),
-        Origin.NONE,
+        new Origin(launcher(field(root, "launcher")), Optional.empty(), Map.of()),
         References.UNRESOLVED);
   }
 
@@ -170,12 +177,24 @@ public final class ContextJson {
     if (start.isPresent() != end.isPresent()) {
       throw wrong("it has only one of dataIntervalStart and dataIntervalEnd");
     }
-    return start.map(from -> new Interval(from, end.orElseThrow()));
+    return start.map(from -> Airflow.templated(from, end.orElseThrow()));
   }
 
-  private int attempt(String text) {
+  /** Another system's field of that name, in another form, is passed over like any unknown one. */
+  private Optional<Origin.Launcher> launcher(JsonNode object) {
+    Optional<String> system = text(object, "system");
+    Optional<String> runId = text(object, "runId");
+    if (system.isEmpty() || runId.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<Integer> tryNumber = text(object, "tryNumber").map(text -> count("tryNumber", text));
+    return Optional.of(
+        new Origin.Launcher(system.get(), text(object, "job").orElse(""), runId.get(), tryNumber));
+  }
+
+  private int count(String name, String text) {
     if (!text.matches("\\d{1,9}(\\.0+)?")) {
-      throw wrong("its attempt is not a whole number");
+      throw wrong("its " + name + " is not a whole number");
     }
     return Integer.parseInt(text.replaceFirst("\\..*", ""));
   }

@@ -4,7 +4,9 @@ import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.AuditEntry;
@@ -140,12 +142,16 @@ public final class Views {
   }
 
   private static JsonObject attempt(Attempt attempt) {
+    Origin origin = ((StoredAttempt) attempt).origin();
     return new JsonObject()
         .with("attempt", attempt.number())
         .with("outcome", attempt.outcome())
         .with("worker", attempt.worker())
         .with("gitSha", attempt.gitSha())
         .with("imageDigest", attempt.imageDigest())
+        .with("launcher", origin.launcher())
+        .with("lineageParent", origin.parent())
+        .with("sources", origin.sources())
         .with("startedAt", attempt.startedAt())
         .with("endedAt", attempt.endedAt())
         .with("failure", attempt.failure().map(Views::failure));

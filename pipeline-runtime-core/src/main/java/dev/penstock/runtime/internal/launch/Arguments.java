@@ -41,6 +41,8 @@ public final class Arguments {
           "store",
           "store-password-file",
           "env",
+          "launcher",
+          "lineage-parent",
           "git-sha",
           "git-url",
           "image-digest");

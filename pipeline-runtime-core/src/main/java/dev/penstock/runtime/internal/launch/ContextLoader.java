@@ -7,14 +7,12 @@ import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.json.ContextJson;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.text.Times;
 import java.io.IOException;
@@ -23,19 +21,14 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
- * Puts a context together from flags, a context file, variables and a definition, in that order.
+ * Puts a context together from flags, a context file, our variables, the orchestrator and a
+ * definition, in that order.
  */
 public final class ContextLoader {
-  private static final String PARAMETER_PREFIX = "PIPELINE_PARAM_";
-
   private ContextLoader() {}
 
   /** The context of a job that uses no store, with its references resolved. */
@@ -65,10 +58,9 @@ public final class ContextLoader {
           "Cannot use the timezone %s: the definition has %s. Set schedule.timezone there instead."
               .formatted(flagZone.get(), timeline));
     }
-    Optional<Interval> interval =
-        interval(arguments.flag("date"), arguments.flag("from"), arguments.flag("to"), timeline)
-            .or(filed::covers)
-            .or(() -> intervalFromVariables(arguments, timeline));
+    Precedence fields = new Precedence(arguments, filed);
+    Optional<Interval> interval = fields.interval(timeline);
+    Map<String, String> parameters = fields.parameters();
     return new Context(
         filed.runId(),
         filed.pipelineId(),
@@ -79,9 +71,9 @@ public final class ContextLoader {
         timeline.zone(),
         filed.pins(),
         filed.slots(),
-        parameters(arguments, filed.writtenParameters()),
+        parameters,
         filed.policy(),
-        Origin.NONE,
+        fields.origin(),
         References.UNRESOLVED);
   }
 
@@ -121,55 +113,5 @@ public final class ContextLoader {
     } catch (InvalidPathException e) {
       throw IoErrors.badPath(e);
     }
-  }
-
-  private static Optional<Interval> intervalFromVariables(Arguments arguments, Timeline timeline) {
-    Optional<String> start = arguments.variable("INTERVAL_START");
-    Optional<String> end = arguments.variable("INTERVAL_END");
-    // A wrapped command is given all three, and the date is then just the interval's first day.
-    Optional<String> date = arguments.variable("DATE").filter(unused -> start.isEmpty());
-    return interval(date, start, end, timeline);
-  }
-
-  private static Optional<Interval> interval(
-      Optional<String> date, Optional<String> from, Optional<String> to, Timeline timeline) {
-    if (date.isPresent() && (from.isPresent() || to.isPresent())) {
-      throw PipelineException.invalid(
-          "Cannot tell which time to cover: give a date, or a start and an end, but not both.");
-    }
-    if (from.isPresent() != to.isPresent()) {
-      throw PipelineException.invalid(
-          "Cannot tell which time to cover: an interval needs both a start (from) and an end (to).");
-    }
-    if (from.isPresent()) {
-      ZoneId zone = timeline.zone();
-      return Optional.of(
-          new Interval(Times.instant(from.get(), zone), Times.instant(to.orElseThrow(), zone)));
-    }
-    return date.map(Times::date).map(timeline::covering);
-  }
-
-  private static Map<String, String> parameters(Arguments arguments, Map<String, String> filed) {
-    Map<String, String> merged = new TreeMap<>(filed);
-    for (String flagged : arguments.parameters().keySet()) {
-      merged.keySet().removeIf(name -> Names.asVariable(name).equals(Names.asVariable(flagged)));
-    }
-    merged.putAll(arguments.parameters());
-    Set<String> taken = merged.keySet().stream().map(Names::asVariable).collect(Collectors.toSet());
-    arguments
-        .environment()
-        .forEach(
-            (variable, value) -> {
-              if (variable.startsWith(PARAMETER_PREFIX)) {
-                String name = variable.substring(PARAMETER_PREFIX.length());
-                if (!taken.contains(name)) {
-                  // A secret that is in a variable already can stay there.
-                  boolean secret = Redactor.holdsCredential(name + "=" + value);
-                  merged.put(
-                      name.toLowerCase(Locale.ROOT), secret ? "${env:" + variable + "}" : value);
-                }
-              }
-            });
-    return merged;
   }
 }

@@ -7,6 +7,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Pipeline;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.handoff.DagsterSession;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.run.Engine;
@@ -36,13 +37,17 @@ public final class JobProcess {
     try {
       arguments = Arguments.parse(args, System.getenv());
     } catch (PipelineException e) {
-      tell(Report.of(e), List.of(args).contains(Arguments.PREFIX + "json"));
+      boolean json = List.of(args).contains(Arguments.PREFIX + "json");
+      DagsterSession.open(System.getenv(), json).close(Report.of(e));
+      tell(Report.of(e), json);
       return e.exitCode();
     }
+    DagsterSession dagster = DagsterSession.open(System.getenv(), arguments.isOn("json"));
     return launch(
         arguments,
         job,
         report -> {
+          dagster.close(report);
           tell(report, arguments.isOn("json"));
           overruleExit(report.exitCode());
         });

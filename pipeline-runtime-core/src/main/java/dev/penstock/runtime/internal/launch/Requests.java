@@ -1,17 +1,24 @@
 package dev.penstock.runtime.internal.launch;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.handoff.Airflow;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns a launch's flags into a request. */
 public final class Requests {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+
   private Requests() {}
 
   public static Request from(Arguments arguments) {
@@ -28,6 +35,9 @@ public final class Requests {
       throw PipelineException.invalid(
           "Cannot use on-blocked " + Plain.quote(onBlocked) + ": it is not one of: retry, keep.");
     }
+    if (Airflow.launched(context.origin()) && !context.hasInterval()) {
+      askForInterval(definition.spec(), arguments.flag("key").isPresent() || reason.isPresent());
+    }
     Map<String, String> parameters = new TreeMap<>(context.writtenParameters());
     arguments.flag("replay").ifPresent(runId -> parameters.put(Ask.REPLAY, runId));
     Ask ask =
@@ -36,7 +46,21 @@ public final class Requests {
     return new Request(definition, ask, arguments.isOn("wait"), context.origin());
   }
 
-  static LoadedDefinition definition(Arguments arguments) {
+  private static void askForInterval(PipelineSpec spec, boolean isToldApart) {
+    if (spec.outputs().stream().anyMatch(output -> output.partitionKey().isPresent())) {
+      throw PipelineException.invalid(
+          "Cannot run %s: it writes partitions, and no interval was given. %s"
+              .formatted(spec.pipelineId(), Airflow.PASS_THE_INTERVAL));
+    }
+    if (!isToldApart) {
+      LOG.warn(
+          "{} has no interval and no key, so later DAG runs with the same parameters will find it done. {}",
+          spec.pipelineId(),
+          Airflow.PASS_THE_INTERVAL);
+    }
+  }
+
+  public static LoadedDefinition definition(Arguments arguments) {
     Optional<String> named = arguments.flag("definition");
     if (named.isEmpty() && !Definitions.hasDefaultResource()) {
       throw PipelineException.invalid(

@@ -7,6 +7,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.internal.handoff.Airflow;
 import dev.penstock.runtime.internal.json.ContextJson;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.text.Closest;
@@ -98,8 +99,10 @@ public record Context(
     return covers.orElseThrow(
         () ->
             PipelineException.invalid(
-                "Cannot tell which time this run covers: it was given none. Pass --date to"
-                    + " 'pipeline run', or --pipeline.date to the job."));
+                "Cannot tell which time this run covers: it was given none. "
+                    + (Airflow.launched(origin)
+                        ? Airflow.PASS_THE_INTERVAL
+                        : "Pass --date to 'pipeline run', or --pipeline.date to the job.")));
   }
 
   @Override

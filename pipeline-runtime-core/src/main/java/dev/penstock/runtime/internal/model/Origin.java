@@ -1,7 +1,11 @@
 package dev.penstock.runtime.internal.model;
 
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Who launched an attempt. None of it is part of a run's key.
@@ -12,8 +16,34 @@ public record Origin(
     Optional<Launcher> launcher, Optional<Parent> parent, Map<String, String> sources) {
   public static final Origin NONE = new Origin(Optional.empty(), Optional.empty(), Map.of());
 
-  /** An orchestrator, and its own names for what it launched. */
-  public record Launcher(String system, String job, String runId, Optional<Integer> tryNumber) {}
+  public Origin {
+    sources = Collections.unmodifiableMap(new TreeMap<>(sources));
+  }
+
+  /**
+   * An orchestrator, and its own names for what it launched. They only label an attempt, so one
+   * that is unfit to store is cleaned rather than refused.
+   *
+   * @param job empty text if it has none
+   */
+  public record Launcher(String system, String job, String runId, Optional<Integer> tryNumber) {
+    public Launcher {
+      system = clean(system);
+      job = clean(job);
+      runId = clean(runId);
+    }
+
+    /** Such as "airflow sales.orders, run manual__1, try 2". */
+    public String describe() {
+      return (system + " " + job).strip()
+          + (", run " + runId)
+          + tryNumber.map(number -> ", try " + number).orElse("");
+    }
+
+    private static String clean(String name) {
+      return Plain.line(Plain.shorten(Redactor.PATTERNS.apply(name), 500));
+    }
+  }
 
   /** An OpenLineage run; its id is a UUID. */
   public record Parent(String namespace, String job, String runId, Optional<Parent> root) {}

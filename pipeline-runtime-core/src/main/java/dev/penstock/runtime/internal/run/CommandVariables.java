@@ -5,8 +5,11 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.RunState;
+import dev.penstock.runtime.internal.handoff.DagsterSession;
+import dev.penstock.runtime.internal.handoff.LineageParents;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.LineageRun;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
@@ -75,6 +78,7 @@ final class CommandVariables implements AutoCloseable {
       ours.put("NEXT_STATE", Files.createFile(keep(nextState())).toString());
     }
     replace(environment, ours);
+    LineageParents.passOn(LineageRun.of(run.context(), run.namespace()), environment);
   }
 
   /** For {@code after_publish}, whose outputs are those that readers now have. */
@@ -162,6 +166,7 @@ final class CommandVariables implements AutoCloseable {
   }
 
   private static void replace(Map<String, String> environment, Map<String, String> ours) {
+    DagsterSession.hideFrom(environment);
     environment.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
     ours.forEach((name, value) -> environment.put("PIPELINE_" + name, value));
   }

@@ -11,7 +11,9 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.handoff.LineageParents;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
@@ -51,7 +53,7 @@ public final class RunSummary {
 
   /** A stored run, as {@code runs show} begins. */
   public static String of(RunRecord run) {
-    return new RunSummary(run, state(run)).body().line("Next", next(run)).text.toString();
+    return new RunSummary(run, state(run)).body().origin().line("Next", next(run)).text.toString();
   }
 
   /**
@@ -166,6 +168,13 @@ public final class RunSummary {
     checks();
     run.outputs().stream().limit(MAX_OUTPUTS).forEach(this::output);
     return more(run.outputs().size() - MAX_OUTPUTS);
+  }
+
+  private RunSummary origin() {
+    Origin origin = ((Context) run.context()).origin();
+    line("Launcher", origin.launcher().map(Origin.Launcher::describe).orElse(""));
+    line("Parent", origin.parent().map(LineageParents::id).orElse(""));
+    return line("Sources", pairs(origin.sources()));
   }
 
   private static String pairs(Map<String, ?> values) {

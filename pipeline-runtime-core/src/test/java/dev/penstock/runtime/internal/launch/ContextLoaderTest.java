@@ -194,6 +194,8 @@ class ContextLoaderTest {
                 "--pipeline.wait"));
 
     assertThat(request)
+        .usingRecursiveComparison()
+        .ignoringFields("origin.sources")
         .isEqualTo(
             RunRequest.builder(request.definition())
                 .date(LocalDate.of(2026, 7, 3))

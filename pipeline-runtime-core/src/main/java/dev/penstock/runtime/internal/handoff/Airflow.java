@@ -1,0 +1,63 @@
+package dev.penstock.runtime.internal.handoff;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Origin;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** What Airflow's variables say of a task. They hold no interval: a logical date is not one. */
+public final class Airflow {
+  public static final String SYSTEM = "airflow";
+
+  /** The way out for a task that was given no interval. */
+  public static final String PASS_THE_INTERVAL =
+      "Airflow's logical date is not an interval. Pass --from '{{ data_interval_start }}' --to"
+          + " '{{ data_interval_end }}' to 'pipeline run', or the same as --pipeline.from and"
+          + " --pipeline.to to the job.";
+
+  private Airflow() {}
+
+  public static Optional<Origin.Launcher> launcher(Map<String, String> environment) {
+    Optional<String> dag = variable(environment, "DAG_ID");
+    Optional<String> run = variable(environment, "DAG_RUN_ID");
+    if (dag.isEmpty() || run.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Origin.Launcher(
+            SYSTEM,
+            dag.get() + variable(environment, "TASK_ID").map(task -> "." + task).orElse(""),
+            run.get(),
+            variable(environment, "TRY_NUMBER")
+                .filter(text -> text.matches("\\d{1,9}"))
+                .map(Integer::valueOf)));
+  }
+
+  public static boolean launched(Origin origin) {
+    return origin.launcher().filter(launcher -> launcher.system().equals(SYSTEM)).isPresent();
+  }
+
+  /**
+   * An interval that a template may have filled in. Its likeliest mistake is named whoever the
+   * launcher is, since a pod that Airflow starts gets none of its variables.
+   */
+  public static Interval templated(Instant start, Instant end) {
+    try {
+      return new Interval(start, end);
+    } catch (PipelineException empty) {
+      throw start.equals(end)
+          ? PipelineException.invalid(
+              empty.getMessage()
+                  + " In Airflow 3 a bare cron schedule gives such intervals: use"
+                  + " CronDataIntervalTimetable.")
+          : empty;
+    }
+  }
+
+  private static Optional<String> variable(Map<String, String> environment, String name) {
+    return Optional.ofNullable(environment.get("AIRFLOW_CTX_" + name))
+        .filter(text -> !text.isBlank());
+  }
+}

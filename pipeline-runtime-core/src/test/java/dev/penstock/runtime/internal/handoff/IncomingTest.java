@@ -1,0 +1,185 @@
+package dev.penstock.runtime.internal.handoff;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.launch.ContextLoader;
+import dev.penstock.runtime.internal.launch.Requests;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin.Launcher;
+import dev.penstock.runtime.internal.text.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IncomingTest {
+  private static final String ORDERS = "--pipeline.definition=classpath:definitions/orders.yaml";
+  private static final String WINDOW =
+      "'partition_time_window': {'start': '2026-07-03T00:00:00+08:00', 'end': '2026-07-04T00:00:00+08:00'}";
+
+  private final Map<String, String> variables = new HashMap<>();
+  @TempDir Path folder;
+
+  @Test
+  void airflowNamesTheLauncherAndGivesNoInterval() {
+    underAirflow("scheduled__1", "2");
+    Context context = load();
+
+    assertThat(context.origin().launcher())
+        .hasValue(new Launcher("airflow", "sales.orders", "scheduled__1", Optional.of(2)));
+    assertThatThrownBy(context::interval).hasMessageContaining("{{ data_interval_start }}");
+    assertThatThrownBy(() -> Requests.from(arguments(ORDERS)))
+        .hasMessageContainingAll("Cannot run orders", "--to '{{ data_interval_end }}'");
+  }
+
+  @Test
+  void theLaunchersIdsAreNoPartOfWhatIsAsked() {
+    underAirflow("scheduled__1", "1");
+    var first = Requests.from(arguments(ORDERS, "--pipeline.date=2026-07-03"));
+    underAirflow("manual__2", "3");
+    var second = Requests.from(arguments(ORDERS, "--pipeline.date=2026-07-03"));
+
+    assertThat(second.ask()).isEqualTo(first.ask());
+    assertThat(second.origin()).isNotEqualTo(first.origin());
+  }
+
+  @Test
+  void anEmptyIntervalNamesTheBareCron() {
+    String time = "2026-07-03 02:00:00+00:00";
+    assertThatThrownBy(() -> load("--pipeline.from", time, "--pipeline.to", time))
+        .hasMessageContainingAll("it is empty", "Airflow 3 a bare cron");
+  }
+
+  @Test
+  void dagsterGivesItsWindowAndExtras() throws IOException {
+    underDagster(
+        WINDOW
+            + ", 'partition_key': '2026-07-03', 'extras': {'region': 'apac', 'limit': 5, 'ids': [1], 'none': null, 'penstock': {}}");
+    Context context = load();
+
+    assertThat(context.interval()).hasToString("[2026-07-02T16:00:00Z, 2026-07-03T16:00:00Z)");
+    assertThat(context.parameters())
+        .containsOnly(entry("region", "apac"), entry("limit", "5"), entry("ids", "[1]"));
+    assertThat(context.origin().launcher())
+        .hasValue(new Launcher("dagster", "sales", "d-1", Optional.of(2)));
+  }
+
+  @Test
+  void partitionsThatTheWindowDoesNotTellApartDifferByAParameter() throws IOException {
+    underDagster("'partition_key': 'eu', 'partition_time_window': null");
+    assertThat(load().parameters()).containsOnly(entry("partition_key", "eu"));
+    underDagster(WINDOW + ", 'partition_key': '2026-07-03|eu'");
+    assertThat(load().parameters()).containsOnly(entry("partition_key", "2026-07-03|eu"));
+    underDagster("'partition_key': null, 'partition_key_range': {'start': 'eu', 'end': 'us'}");
+    assertThat(load().parameters()).containsOnly(entry("partition_key", "eu...us"));
+  }
+
+  @Test
+  void eachFieldComesFromTheFirstSourceThatHasIt() throws IOException {
+    underAirflow("scheduled__1", "1");
+    underDagster(
+        WINDOW + ", 'extras': {'a': 'dagster', 'b': 'dagster', 'C': 'dagster', 'd': 'dagster'}");
+    variables.putAll(Map.of("PIPELINE_PARAM_B", "variable", "PIPELINE_PARAM_C", "variable"));
+    variables.put("PIPELINE_DATE", "2026-01-01");
+    Path file =
+        Files.writeString(folder.resolve("c.json"), "{\"parameters\": {\"a\": 1, \"b\": 2}}");
+    Context context = load("--pipeline.context=" + file, "--pipeline.param=a=flag");
+
+    assertThat(context.date()).hasToString("2026-01-01");
+    assertThat(context.parameters()).hasToString("{a=flag, b=2, c=variable, d=dagster}");
+    assertThat(context.origin().sources())
+        .containsOnly(
+            entry("interval", "variable"),
+            entry("launcher", "dagster"),
+            entry("parameters.a", "argument"),
+            entry("parameters.b", "context file"),
+            entry("parameters.c", "variable"),
+            entry("parameters.d", "dagster"));
+  }
+
+  @Test
+  void aLauncherCanBeNamedAndSurvivesTheJson() {
+    underAirflow("scheduled__1", "1");
+    variables.put("PIPELINE_LAUNCHER", "kubernetes/orders/pod-1");
+    assertThat(load().origin().launcher())
+        .hasValue(new Launcher("kubernetes", "orders", "pod-1", Optional.empty()));
+
+    Context read = (Context) RunContext.fromJson(load("--pipeline.launcher=ci//a/b#3").toJson());
+    assertThat(read.origin().launcher()).hasValue(new Launcher("ci", "", "a/b", Optional.of(3)));
+    assertThatThrownBy(() -> load("--pipeline.launcher=cron"))
+        .hasMessageContaining("write it as SYSTEM/JOB/RUN");
+  }
+
+  @Test
+  void aCredentialInAnExtraIsRefusedAndOneInARunIdIsMasked() throws IOException {
+    underAirflow("token=hunter22\n", "x");
+    assertThat(load().toJson()).contains("token=***").doesNotContain("hunter22");
+
+    underDagster(WINDOW + ", 'extras': {'password': 'hunter22'}");
+    assertThatThrownBy(() -> Requests.from(arguments(ORDERS)))
+        .hasMessageContaining("${env:NAME}")
+        .hasMessageNotContaining("hunter22");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {'data': hunter22}                                             | it is not valid JSON
+          {'bucket': 'b', 'key': 'k'}                                    | neither a path nor data
+          {'path': 'no-such-context'}                                    | does not exist
+          {'data': {}}                                                   | it has no run_id
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'check': 1}}}}      | (closest: checks)
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'checks': ['x']}}}} | [asset key, check name]
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'assets': ['x']}}}} | from output to asset key
+          """)
+  void aContextThatCannotBeReadIsRefused(String json, String cause) throws IOException {
+    variables.put("DAGSTER_PIPES_CONTEXT", Pipes.pack(json));
+    assertThatThrownBy(this::load)
+        .hasMessageContainingAll("DAGSTER_PIPES_CONTEXT", cause)
+        .hasMessageNotContaining("hunter22");
+  }
+
+  @Test
+  void packingIsCheckedAndInflatingIsCapped() throws IOException {
+    for (String broken :
+        new String[] {"not base64!", "aGVsbG8=", Pipes.pack("{}").substring(0, 4)}) {
+      variables.put("DAGSTER_PIPES_CONTEXT", broken);
+      assertThatThrownBy(this::load).hasMessageContaining("it is not zlib data in base64");
+    }
+    variables.put("DAGSTER_PIPES_CONTEXT", Pipes.pack(" ".repeat(TextFile.MAX_BYTES + 1)));
+    assertThatThrownBy(this::load).hasMessageContaining("larger than the limit of 4 MiB");
+  }
+
+  private void underAirflow(String runId, String tryNumber) {
+    variables.put("AIRFLOW_CTX_DAG_ID", "sales");
+    variables.put("AIRFLOW_CTX_TASK_ID", "orders");
+    variables.put("AIRFLOW_CTX_DAG_RUN_ID", runId);
+    variables.put("AIRFLOW_CTX_TRY_NUMBER", tryNumber);
+    variables.put("AIRFLOW_CTX_LOGICAL_DATE", "2026-07-03T00:00:00+00:00");
+  }
+
+  private void underDagster(String fields) throws IOException {
+    variables.put("DAGSTER_PIPES_CONTEXT", Pipes.context(fields));
+  }
+
+  private Arguments arguments(String... args) {
+    return Arguments.parse(args, variables);
+  }
+
+  private Context load(String... args) {
+    return ContextLoader.load(arguments(args));
+  }
+}
