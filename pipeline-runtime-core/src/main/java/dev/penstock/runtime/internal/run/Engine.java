@@ -72,7 +72,7 @@ public final class Engine implements PipelineRuntime {
 
   @Override
   public RunResult execute(RunRequest request, Job job) {
-    return execute((Request) request, job, new Host() {});
+    return execute(((Request) request).withParentFrom(site.environment()), job, new Host() {});
   }
 
   public RunResult execute(Request request, Job job, Host host) {
