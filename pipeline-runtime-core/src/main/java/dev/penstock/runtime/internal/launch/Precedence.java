@@ -17,7 +17,6 @@ import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.text.Times;
 import java.time.ZoneId;
@@ -26,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Takes each field of a request from the first that has it: flags, the context file, our variables,
@@ -35,8 +32,6 @@ import java.util.regex.Pattern;
  */
 final class Precedence {
   private static final String PARAMETER_PREFIX = "PIPELINE_PARAM_";
-  private static final Pattern LAUNCHER_FORM =
-      Pattern.compile("([\\w.-]+)/([^/]*)/(.+?)(?:#(\\d{1,9}))?");
 
   private final Arguments arguments;
   private final Context filed;
@@ -78,14 +73,14 @@ final class Precedence {
     Map<String, String> environment = arguments.environment();
     Optional<Origin.Launcher> launcher =
         sources
-            .take(LAUNCHER, ARGUMENT, arguments.flag("launcher").map(Precedence::launcher))
+            .take(LAUNCHER, ARGUMENT, arguments.flag("launcher").map(Origin.Launcher::parse))
             .or(() -> sources.take(LAUNCHER, FILE, filed.origin().launcher()))
             .or(
                 () ->
                     sources.take(
                         LAUNCHER,
                         VARIABLE,
-                        arguments.variable("LAUNCHER").map(Precedence::launcher)))
+                        arguments.variable("LAUNCHER").map(Origin.Launcher::parse)))
             .or(
                 () ->
                     sources.take(
@@ -156,19 +151,5 @@ final class Precedence {
               Times.instant(from.get(), zone), Times.instant(to.orElseThrow(), zone)));
     }
     return date.map(Times::date).map(timeline::covering);
-  }
-
-  private static Origin.Launcher launcher(String text) {
-    Matcher parts = LAUNCHER_FORM.matcher(text.strip());
-    if (!parts.matches()) {
-      throw PipelineException.invalid(
-          "Cannot use the launcher %s: write it as SYSTEM/JOB/RUN, or SYSTEM/JOB/RUN#TRY."
-              .formatted(Plain.quote(text)));
-    }
-    return new Origin.Launcher(
-        parts.group(1),
-        parts.group(2),
-        parts.group(3),
-        Optional.ofNullable(parts.group(4)).map(Integer::valueOf));
   }
 }

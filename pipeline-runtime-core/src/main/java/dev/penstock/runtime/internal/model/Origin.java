@@ -1,11 +1,14 @@
 package dev.penstock.runtime.internal.model;
 
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Who launched an attempt. None of it is part of a run's key.
@@ -27,10 +30,24 @@ public record Origin(
    * @param job empty text if it has none
    */
   public record Launcher(String system, String job, String runId, Optional<Integer> tryNumber) {
+    private static final Pattern FORM = Pattern.compile("([\\w.-]+)/([^/]*)/(.+?)(?:#(\\d{1,9}))?");
+
     public Launcher {
       system = clean(system);
       job = clean(job);
       runId = clean(runId);
+    }
+
+    /** Reads {@code SYSTEM/JOB/RUN}, with an optional {@code #TRY}. */
+    public static Launcher parse(String text) {
+      Matcher parts = FORM.matcher(text.strip());
+      if (!parts.matches()) {
+        throw PipelineException.invalid(
+            "Cannot use the launcher %s: write it as SYSTEM/JOB/RUN, or SYSTEM/JOB/RUN#TRY."
+                .formatted(Plain.quote(text)));
+      }
+      Optional<Integer> tryNumber = Optional.ofNullable(parts.group(4)).map(Integer::valueOf);
+      return new Launcher(parts.group(1), parts.group(2), parts.group(3), tryNumber);
     }
 
     /** Such as "airflow sales.orders, run manual__1, try 2". */
