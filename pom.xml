@@ -24,6 +24,8 @@
     <module>pipeline-boundary-core</module>
     <module>pipeline-quality-core</module>
     <module>pipeline-controlplane-client</module>
+    <module>pipeline-lineage-shaded</module>
+    <module>pipeline-lineage-client</module>
     <module>pipeline-testkit</module>
     <module>pipeline-cli</module>
     <module>examples</module>
@@ -34,6 +36,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <kafka.version>4.1.2</kafka.version>
   </properties>
 
   <dependencyManagement>
@@ -56,6 +59,16 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipeline-controlplane-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-lineage-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-lineage-shaded</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -150,6 +163,11 @@
         <groupId>com.networknt</groupId>
         <artifactId>json-schema-validator</artifactId>
         <version>2.0.8</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

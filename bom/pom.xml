@@ -41,6 +41,16 @@
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-lineage-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-lineage-shaded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
         <artifactId>pipeline-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

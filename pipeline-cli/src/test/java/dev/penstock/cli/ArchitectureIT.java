@@ -28,6 +28,7 @@ class ArchitectureIT {
   private static final String QUALITY = "dev.penstock.quality..";
   private static final String CONTROL_PLANE = "dev.penstock.controlplane..";
 
+  private static final String LINEAGE = "dev.penstock.lineage..";
   private static final List<String> ANY_MAY_USE =
       List.of("java..", "javax.sql..", "org.jspecify..", "org.slf4j..", "dev.penstock.runtime..");
   private static final Map<String, List<String>> MAY_ALSO_USE =
@@ -46,9 +47,11 @@ class ArchitectureIT {
               QUALITY,
               List.of("de.siegmar.fastcsv..", "org.duckdb..", "dev.penstock.internal.shaded..")),
           Map.entry(CONTROL_PLANE, List.of("org.jdbi..")),
+          Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
               "dev.penstock.cli..",
-              List.of(BOUNDARY, QUALITY, CONTROL_PLANE, "picocli..", "javax.xml.stream..")));
+              List.of(
+                  BOUNDARY, QUALITY, CONTROL_PLANE, LINEAGE, "picocli..", "javax.xml.stream..")));
 
   private static JavaClasses written;
 
@@ -56,7 +59,7 @@ class ArchitectureIT {
   static void importJars() throws IOException {
     List<URL> jars = new ArrayList<>();
     for (Path jar : Jars.ours()) {
-      if (!jar.equals(Jars.SHADED)) {
+      if (!Jars.shaded().contains(jar)) {
         jars.add(URI.create("jar:" + jar.toUri() + "!/").toURL());
       }
     }
@@ -90,11 +93,11 @@ class ArchitectureIT {
   }
 
   @Test
-  void jacksonAndSnakeYamlAreUsedOnlyRelocated() {
+  void librariesThatClashWithSparkAreUsedOnlyRelocated() {
     noClasses()
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("com.fasterxml..", "org.yaml..")
+        .resideInAnyPackage("com.fasterxml..", "org.yaml..", "io.openlineage..")
         .check(written);
   }
 

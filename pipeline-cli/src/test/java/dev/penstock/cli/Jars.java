@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 
 /** The jars that make up the command, as they were packaged. */
 final class Jars {
-  static final Path SHADED = Workspace.TARGET.resolve("lib/pipeline-shaded.jar");
 
   private Jars() {}
 
@@ -25,6 +24,10 @@ final class Jars {
     return all().stream()
         .filter(jar -> jar.getFileName().toString().startsWith("pipeline-"))
         .toList();
+  }
+
+  static List<Path> shaded() throws IOException {
+    return ours().stream().filter(jar -> jar.toString().endsWith("-shaded.jar")).toList();
   }
 
   static List<String> classesIn(Path jar) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -24,18 +25,24 @@ class PackagingIT {
   }
 
   @Test
-  void theShadedJarHoldsOnlyRelocatedClasses() throws IOException {
-    assertThat(Jars.classesIn(Jars.SHADED))
-        .isNotEmpty()
-        .allMatch(name -> name.startsWith("dev/penstock/internal/shaded/"));
+  void theShadedJarsHoldOnlyRelocatedClassesAndShareNone() throws IOException {
+    List<String> classes = new ArrayList<>();
+    for (Path jar : Jars.shaded()) {
+      classes.addAll(Jars.classesIn(jar));
+    }
+    assertThat(classes)
+        .anyMatch(name -> name.contains("/openlineage/"))
+        .allMatch(name -> name.startsWith("dev/penstock/internal/shaded/"))
+        .doesNotHaveDuplicates();
   }
 
   @Test
-  void noJarBringsJacksonOrSnakeYamlUnderItsOwnName() throws IOException {
+  void noJarBringsARelocatedLibraryUnderItsOwnName() throws IOException {
     for (Path jar : Jars.all()) {
       assertThat(Jars.classesIn(jar))
           .as("the classes of %s", jar)
-          .noneMatch(name -> name.contains("com/fasterxml/") || name.contains("org/yaml/"));
+          .noneMatch(
+              name -> name.matches(".*(com/fasterxml|org/yaml|io/openlineage|org/apache/hc)/.*"));
     }
   }
 }

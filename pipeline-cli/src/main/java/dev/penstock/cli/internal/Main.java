@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
       EffectsCommand.class,
       CheckCommand.class,
       ContractCommand.class,
+      LineageCommand.class,
       RecoverCommand.class,
       AuditCommand.class,
       StoreCommand.class

@@ -103,6 +103,16 @@ final class Session {
 
   void print(Object forPrograms, String forPeople) {
     printLine(json ? Json.pretty(forPrograms) : forPeople);
+    requireWritten();
+  }
+
+  /** For a stream of JSON values, which is the same with and without {@code --json}. */
+  void printJsonLine(String value) {
+    JobProcess.printJson(value);
+    requireWritten();
+  }
+
+  private static void requireWritten() {
     if (System.out.checkError()) {
       throw new PipelineException(
           ExitCode.FAILED,

@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
@@ -8,12 +10,15 @@ import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.StoredEvent;
 import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.RunEvent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.statement.Query;
 
 /** {@link Outbox}. Rows are deleted when delivered; a cursor would miss those that commit late. */
 record JdbcOutbox(Database database, RunRecords records) implements Outbox {
@@ -34,19 +39,66 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
       """;
   private static final String DELETE =
       "DELETE FROM pipeline_outbox WHERE subscriber = :subscriber AND event_id = :eventId";
-
-  private record EventRow(String action, String runId, int attempt, long at) {}
+  private static final String SUBSCRIBE =
+      """
+      INSERT INTO pipeline_subscriber (subscriber, actions) VALUES (:subscriber, :actions)
+      ON CONFLICT DO NOTHING
+      """;
+  private static final String QUEUE_UNDER_WAY =
+      """
+      INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
+      SELECT :subscriber, a.id, a.subject
+      FROM pipeline_run r JOIN pipeline_audit a ON a.subject = r.run_id
+      WHERE (r.status = 'RUNNING' OR r.publication = 'PUBLISHING')
+        AND :actions LIKE '%,' || a.action || ',%'
+      ON CONFLICT DO NOTHING
+      """;
+  private static final String QUEUE_HISTORY =
+      """
+      INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
+      SELECT s.subscriber, a.id, a.subject FROM pipeline_subscriber s, pipeline_audit a
+      WHERE s.subscriber = :subscriber AND s.actions LIKE '%,' || a.action || ',%'
+      ON CONFLICT DO NOTHING
+      """;
+  private static final String BACKLOG =
+      """
+      SELECT n AS events, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS oldest
+      FROM (SELECT count(*) AS n, min(event_id) AS first_id FROM pipeline_outbox
+            WHERE subscriber = :subscriber) queue
+      """;
+  private static final String HISTORY =
+      """
+      SELECT * FROM pipeline_audit WHERE id > :after AND :actions LIKE '%,' || action || ',%'
+      ORDER BY id LIMIT :limit
+      """;
+  private static final String HISTORY_OF_RUN =
+      """
+      SELECT * FROM pipeline_audit
+      WHERE subject = :runId AND id > :after AND :actions LIKE '%,' || action || ',%'
+      ORDER BY id LIMIT :limit
+      """;
 
   @Override
-  public void subscribe(String subscriber) {
-    Names.require("subscriber", subscriber);
+  public void subscribe(String subscriber, Set<RunEvent.Type> types) {
+    Map<String, String> values =
+        Map.of("subscriber", Names.require("subscriber", subscriber), "actions", actions(types));
     database.write(
         tx -> {
-          int added =
-              tx.update("INSERT INTO pipeline_subscriber VALUES (:name) ON CONFLICT DO NOTHING")
-                  .bind("name", subscriber)
-                  .execute();
-          return added == 0 ? 0 : Journal.change(tx, "store.subscribed", "store", subscriber);
+          if (tx.update(SUBSCRIBE).bindMap(values).execute() == 0) {
+            return 0;
+          }
+          tx.update(QUEUE_UNDER_WAY).bindMap(values).execute();
+          return Journal.change(tx, "store.subscribed", "store", subscriber);
+        });
+  }
+
+  @Override
+  public void queueHistory(String subscriber) {
+    database.write(
+        tx -> {
+          int queued = tx.update(QUEUE_HISTORY).bind("subscriber", subscriber).execute();
+          return Journal.change(
+              tx, "store.requeued", "store", Plain.count(queued, "event") + " for " + subscriber);
         });
   }
 
@@ -64,7 +116,10 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
           List<StoredEvent> events = new ArrayList<>();
           for (long id : ids) {
             hold(tx, subscriber, id, tx.now() + Micros.of(hold));
-            event(tx, id).ifPresent(events::add);
+            EventRow.read(tx.query("SELECT * FROM pipeline_audit WHERE id = :id").bind("id", id))
+                .get(0)
+                .complete(tx, records)
+                .ifPresent(events::add);
           }
           return events;
         });
@@ -81,6 +136,54 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
     database.write(tx -> hold(tx, subscriber, eventId, tx.now()));
   }
 
+  @Override
+  public void extend(String subscriber, List<Long> eventIds, Duration hold) {
+    database.write(
+        tx ->
+            eventIds.stream()
+                .sorted()
+                .mapToInt(id -> hold(tx, subscriber, id, tx.now() + Micros.of(hold)))
+                .sum());
+  }
+
+  @Override
+  public Backlog backlog(String subscriber) {
+    return database.read(
+        tx ->
+            tx.query(BACKLOG)
+                .bind("subscriber", subscriber)
+                .map(
+                    (row, context) ->
+                        new Backlog(row.getLong("events"), Columns.time(row, "oldest")))
+                .one());
+  }
+
+  @Override
+  public List<StoredEvent> history(
+      Optional<String> runId, Set<RunEvent.Type> types, long afterId, int limit) {
+    return database.read(
+        tx -> {
+          Query query =
+              runId
+                  .map(
+                      id ->
+                          tx.query(HISTORY_OF_RUN)
+                              .bind(
+                                  "runId",
+                                  RunRow.find(tx, id)
+                                      .orElseThrow(() -> RunRow.unknown(id))
+                                      .runId()))
+                  .orElseGet(() -> tx.query(HISTORY));
+          query
+              .bind("after", afterId)
+              .bind("actions", actions(types))
+              .bind("limit", Limit.checked(limit));
+          return EventRow.read(query).stream()
+              .flatMap(row -> row.complete(tx, records).stream())
+              .toList();
+        });
+  }
+
   private static int hold(Tx tx, String subscriber, long eventId, long until) {
     return tx.update(HOLD)
         .bind("until", until)
@@ -89,28 +192,7 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
         .execute();
   }
 
-  /** Empty for a type that a later version added, which is left to a worker of that version. */
-  private Optional<StoredEvent> event(Tx tx, long id) {
-    EventRow event =
-        tx.query("SELECT * FROM pipeline_audit WHERE id = :id")
-            .bind("id", id)
-            .map(
-                (row, context) ->
-                    new EventRow(
-                        row.getString("action"),
-                        row.getString("subject"),
-                        row.getInt("attempt"),
-                        row.getLong("recorded_at")))
-            .one();
-    String name = event.action().substring(Journal.RUN_PREFIX.length()).toUpperCase(Locale.ROOT);
-    return Columns.known(name, RunEvent.Type.class)
-        .map(
-            type ->
-                new StoredEvent(
-                    id,
-                    type,
-                    event.attempt(),
-                    Micros.toInstant(event.at()),
-                    records.get(tx, event.runId())));
+  private static String actions(Set<RunEvent.Type> types) {
+    return types.stream().map(Journal::action).sorted().collect(joining(",", ",", ","));
   }
 }

@@ -217,7 +217,7 @@ final class Transitions {
   }
 
   private void event(RunEvent.Type type, String detail) {
-    Journal.event(tx, run.runId(), run.attempt(), type, detail);
+    Journal.event(tx, run.runId(), run.isActive() ? run.attempt() : 0, type, detail);
   }
 
   private static String because(String why) {

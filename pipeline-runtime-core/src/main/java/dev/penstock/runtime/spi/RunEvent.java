@@ -31,7 +31,7 @@ public interface RunEvent {
 
   Type type();
 
-  /** The attempt that it concerns; 0 before the first. */
+  /** The attempt that it concerns; 0 before the first, and for a run that ends between two. */
   int attempt();
 
   Instant at();

@@ -7,7 +7,7 @@ import java.util.Locale;
 /** Writes the audit row of a change, and queues it if it is a run's event. */
 public final class Journal {
   /** Starts the action of a run's event; the rest is its type in lower case. */
-  public static final String RUN_PREFIX = "run.";
+  private static final String RUN_PREFIX = "run.";
 
   private static final String AUDIT =
       """
@@ -19,20 +19,29 @@ public final class Journal {
       """
       INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
       SELECT subscriber, :eventId, :runId FROM pipeline_subscriber
+      WHERE actions LIKE '%,' || :action || ',%'
       """;
 
   private Journal() {}
 
   /** Returns the row's id, which is above that of every row written before this call. */
   public static long event(Tx tx, String runId, int attempt, RunEvent.Type type, String detail) {
-    long id = write(tx, RUN_PREFIX + type.name().toLowerCase(Locale.ROOT), runId, attempt, detail);
-    tx.update(QUEUE).bind("eventId", id).bind("runId", runId).execute();
+    long id = write(tx, action(type), runId, attempt, detail);
+    tx.update(QUEUE)
+        .bind("eventId", id)
+        .bind("action", action(type))
+        .bind("runId", runId)
+        .execute();
     return id;
   }
 
   /** As {@link #event}, for a change to anything but a run. */
   public static long change(Tx tx, String action, String subject, String detail) {
     return write(tx, action, subject, 0, detail);
+  }
+
+  public static String action(RunEvent.Type type) {
+    return RUN_PREFIX + type.name().toLowerCase(Locale.ROOT);
   }
 
   private static long write(Tx tx, String action, String subject, int attempt, String detail) {

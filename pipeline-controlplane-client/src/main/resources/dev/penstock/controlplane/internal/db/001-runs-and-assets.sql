@@ -183,8 +183,10 @@ CREATE TABLE pipeline_audit (
 
 CREATE INDEX pipeline_audit_by_subject ON pipeline_audit (subject, id);
 
+-- The actions that a subscriber wants each stand between commas.
 CREATE TABLE pipeline_subscriber (
-  subscriber TEXT PRIMARY KEY
+  subscriber TEXT PRIMARY KEY,
+  actions    TEXT NOT NULL
 );
 
 CREATE TABLE pipeline_outbox (

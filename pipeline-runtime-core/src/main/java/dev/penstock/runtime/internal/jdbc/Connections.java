@@ -58,8 +58,11 @@ public final class Connections {
     Optional<String> password = password(variable + "_PASSWORD", cannot);
     if (url.startsWith(PostgresUrl.PREFIX)) {
       PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(() -> malformed);
-      return new UrlDataSource(
-          driver(parsed.address(), cannot), parsed.address(), parsed.properties());
+      // Lineage reads the schema of a table from its connection's URL.
+      String schema = parsed.properties().getProperty("currentSchema", "");
+      String address =
+          parsed.address() + (schema.matches("[\\w$,-]+") ? "?currentSchema=" + schema : "");
+      return new UrlDataSource(driver(address, cannot), address, parsed.properties());
     }
     if (!url.startsWith("jdbc:")) {
       throw malformed;

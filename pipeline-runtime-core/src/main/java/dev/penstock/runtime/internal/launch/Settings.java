@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.launch;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Worker;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -51,7 +52,7 @@ public final class Settings {
         arguments.setting("git-sha").map(sha -> Names.requireText("git SHA", sha)),
         arguments.setting("git-url").map(Settings::repository),
         arguments.setting("image-digest").map(id -> Names.requireText("image digest", id)),
-        environment().getOrDefault("OPENLINEAGE_NAMESPACE", "default"));
+        LineageConfig.of(environment()).namespace());
   }
 
   public Store openStore() {

@@ -22,7 +22,7 @@ public record DatasetName(String namespace, String name) {
   private static final String HOST = "(\\[[\\p{XDigit}:.]+]|[\\w.-]+)(?::(\\d{1,5}))?";
   private static final Pattern URL =
       Pattern.compile(
-          "(?i)([a-z][a-z0-9+.-]*)://(?:([^/?#]*)@)?(?:"
+          "(?i)([a-z][a-z0-9+.-]*)://(?:([^/?#;]*)@)?(?:"
               + HOST
               + "(?:,[^/?#;]*)?)?(/[^?#;]*)?([?#;].*)?",
           Pattern.DOTALL);

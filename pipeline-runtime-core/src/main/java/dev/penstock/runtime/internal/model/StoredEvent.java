@@ -5,5 +5,6 @@ import java.lang.reflect.Type;
 import java.time.Instant;
 
 /** A {@link RunEvent}. */
-public record StoredEvent(long id, Type type, int attempt, Instant at, StoredRun run)
+public record StoredEvent(
+    long id, Type type, int attempt, Instant at, StoredRun run, Provenance provenance)
     implements RunEvent {}

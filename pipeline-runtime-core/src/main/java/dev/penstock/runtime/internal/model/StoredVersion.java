@@ -50,4 +50,11 @@ public record StoredVersion(
   public Optional<String> contractDigest() {
     return verdict.contractDigest();
   }
+
+  /** What lineage calls it: its asset's declared name, unless its job wrote it somewhere itself. */
+  public DatasetName dataset(Optional<DatasetName> declared) {
+    return declared
+        .filter(name -> fenced)
+        .orElseGet(() -> DatasetName.ofLocation(storageRef).without(slot.partitionName()));
+  }
 }

@@ -1,13 +1,20 @@
 package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.spi.RunEvent;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Each subscriber's queue of run events. */
 public interface Outbox {
-  /** Queues every later event for this subscriber. */
-  void subscribe(String subscriber);
+  /** Queues these events for the subscriber: later ones, and those of runs that are under way. */
+  void subscribe(String subscriber, Set<RunEvent.Type> types);
+
+  /** Queues all of the store's history for a subscriber, whether or not it was delivered before. */
+  void queueHistory(String subscriber);
 
   /**
    * Takes the oldest undelivered event of up to {@code limit} runs. No one else gets them, or the
@@ -20,4 +27,16 @@ public interface Outbox {
 
   /** Puts a taken event back, behind other runs' events. */
   void release(String subscriber, long eventId);
+
+  /** Keeps taken events from others for {@code hold} from now. */
+  void extend(String subscriber, List<Long> eventIds, Duration hold);
+
+  Backlog backlog(String subscriber);
+
+  /** Events after an id, oldest first, of one run or of all. It needs and changes no queue. */
+  List<StoredEvent> history(
+      Optional<String> runId, Set<RunEvent.Type> types, long afterId, int limit);
+
+  /** What a subscriber has yet to accept. */
+  record Backlog(long events, Optional<Instant> oldest) {}
 }

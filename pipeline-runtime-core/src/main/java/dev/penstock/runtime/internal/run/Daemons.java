@@ -4,11 +4,11 @@ import java.util.Map;
 import org.slf4j.MDC;
 
 /** Starts our threads, none of which may keep a JVM alive. */
-final class Daemons {
+public final class Daemons {
   private Daemons() {}
 
   /** The thread logs with the caller's MDC. */
-  static Thread start(String job, Runnable work) {
+  public static Thread start(String job, Runnable work) {
     Map<String, String> context = MDC.getCopyOfContextMap();
     Runnable withContext =
         () -> {

@@ -6,6 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.events.Deliveries;
 import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Settings;
@@ -60,7 +61,7 @@ public final class Engine implements PipelineRuntime {
     this.ports = ports;
     meters = new Meters(registry);
     publisher = new Publisher(store.upkeep(), ports);
-    deliveries = new Deliveries(store.outbox(), ports.subscribers());
+    deliveries = new Deliveries(store.outbox(), ports.subscribers(), site.environment(), registry);
   }
 
   /** With the settings of a process, and whatever ports its classpath has. */
@@ -114,6 +115,7 @@ public final class Engine implements PipelineRuntime {
   }
 
   public Recovery recoverAll() {
+    Patience.briefly(deliveries::subscribe);
     Upkeep upkeep = store.upkeep();
     List<RunRecord> expired = List.copyOf(Patience.briefly(upkeep::endExpiredAttempts));
     List<RunRecord> finished = new ArrayList<>();

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /** Repeats store commands that got no answer, which every one of them allows. */
-final class Patience {
+public final class Patience {
   private static final long LONGEST_PAUSE_MILLIS = 2_000;
 
   private Patience() {}
@@ -40,7 +40,7 @@ final class Patience {
   }
 
   /** Returns false, and keeps the flag, if the thread is interrupted. */
-  static boolean sleep(Duration time) {
+  public static boolean sleep(Duration time) {
     try {
       Thread.sleep(time.toMillis());
       return true;

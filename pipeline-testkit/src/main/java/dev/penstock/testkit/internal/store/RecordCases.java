@@ -24,6 +24,7 @@ import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.StoreFixture;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -144,7 +145,7 @@ public abstract class RecordCases extends Cases {
   @Test
   void takersThatRaceWithRunsMissNoEventAndShareNone() throws Exception {
     Outbox outbox = Store.of(store).outbox();
-    outbox.subscribe("listener");
+    outbox.subscribe("listener", EnumSet.allOf(RunEvent.Type.class));
     Queue<RunEvent> heard = new ConcurrentLinkedQueue<>();
     BooleanSupplier drained =
         () -> {
@@ -179,7 +180,7 @@ public abstract class RecordCases extends Cases {
   @Test
   void anEventThatWasPutBackGoesBehindOtherRuns() {
     Outbox outbox = Store.of(store).outbox();
-    outbox.subscribe("listener");
+    outbox.subscribe("listener", EnumSet.allOf(RunEvent.Type.class));
     run(orders(), 3, writes("x"));
     outbox.release("listener", outbox.take("listener", 1, LEASE).get(0).id());
     String later = run(orders(), 4, writes("x")).run().runId();
@@ -190,7 +191,7 @@ public abstract class RecordCases extends Cases {
   @Test
   void anEventWhoseTakerDiedIsHandedOutAgain() {
     Outbox outbox = Store.of(store).outbox();
-    outbox.subscribe("listener");
+    outbox.subscribe("listener", EnumSet.allOf(RunEvent.Type.class));
     fixture.setTime(NOON);
     run(orders(), 3, writes("x"));
     List<StoredEvent> taken = outbox.take("listener", 5, LEASE);

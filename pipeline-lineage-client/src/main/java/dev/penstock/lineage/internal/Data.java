@@ -1,0 +1,112 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An input or an output of an event.
+ *
+ * @param asset empty for what is no asset
+ * @param boundaries those that it was reached through
+ * @param content empty for an output that was not published, which must not look as if it was
+ */
+record Data(
+    DatasetName name,
+    Optional<String> asset,
+    List<Part> parts,
+    List<String> boundaries,
+    List<CheckResult> checks,
+    Optional<Content> content) {
+  /** One partition, or the whole; a publication is that of an output which reached the gate. */
+  record Part(
+      Optional<Partition> partition,
+      Optional<String> version,
+      Optional<Publication> publication,
+      Optional<Long> rows) {}
+
+  /**
+   * What a pinned input or a published output holds.
+   *
+   * @param files the size of each
+   * @param replaced whether it took the place of what was there
+   */
+  record Content(
+      Optional<String> version,
+      Optional<Long> rows,
+      List<Long> files,
+      List<Field> fields,
+      boolean replaced) {
+    static Content counted(long rows) {
+      return new Content(Optional.empty(), Optional.of(rows), List.of(), List.of(), false);
+    }
+  }
+
+  /** Known by its name alone. */
+  static Data named(DatasetName name, List<String> boundaries) {
+    return new Data(name, Optional.empty(), List.of(), boundaries, List.of(), Optional.empty());
+  }
+
+  /** An asset that is declared, and has no version here. */
+  static Data declared(DatasetName name, String asset, List<Slot> slots) {
+    List<Part> parts =
+        slots.stream()
+            .filter(slot -> slot.asset().equals(asset))
+            .map(
+                slot ->
+                    new Part(partition(slot), Optional.empty(), Optional.empty(), Optional.empty()))
+            .toList();
+    return new Data(name, Optional.of(asset), parts, List.of(), List.of(), Optional.empty());
+  }
+
+  /** An input, from its pins; it has one version only if they all do. */
+  static Data pinned(DatasetName name, List<Pin> pins, Optional<Long> rows, List<Field> fields) {
+    List<Optional<String>> versions = pins.stream().map(Pin::version).distinct().limit(2).toList();
+    return new Data(
+        name,
+        Optional.of(pins.get(0).asset()),
+        pins.stream()
+            .map(
+                pin ->
+                    new Part(
+                        partition(pin.slot()), pin.version(), Optional.empty(), Optional.empty()))
+            .toList(),
+        List.of(),
+        List.of(),
+        Optional.of(
+            new Content(
+                versions.size() == 1 ? versions.get(0) : Optional.empty(),
+                rows,
+                List.of(),
+                fields,
+                false)));
+  }
+
+  /** A place as it was written. A reference in it is never resolved, so the asset names it then. */
+  static DatasetName nameOf(String location, String asset) {
+    return location.isEmpty() || References.occurIn(location)
+        ? new DatasetName(DatasetName.OURS, asset)
+        : DatasetName.ofLocation(location);
+  }
+
+  Data with(Content known) {
+    return new Data(name, asset, parts, boundaries, checks, Optional.of(known));
+  }
+
+  // Another system's context may have partitions of another form.
+  private static Optional<Partition> partition(Slot slot) {
+    try {
+      return slot.partition();
+    } catch (PipelineException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Describes an event's inputs and outputs. */
+record DatasetFacets(OpenLineage model, Set<String> disabled) {
+  static final String CLASSIFICATION = "data_classification";
+  static final String SOURCE = "PENSTOCK";
+
+  private static final String SUBSET =
+      "https://openlineage.io/spec/facets/1-0-0/BaseSubsetDatasetFacet.json#/$defs/";
+
+  /** Past this, an event gives the first and the last partition, and how many there are. */
+  private static final int MAX_PARTITIONS = 1_000;
+
+  OpenLineage.InputDataset input(Data data) {
+    OpenLineage.InputDatasetInputFacetsBuilder builder = model.newInputDatasetInputFacetsBuilder();
+    FacetSet<OpenLineage.InputDatasetFacet> facets = new FacetSet<>(disabled, builder::put);
+    subset(data.parts(), "InputSubsetInputDatasetFacet", "inputCondition")
+        .ifPresent(subset -> facets.put("subset", subset));
+    data.content()
+        .flatMap(Data.Content::rows)
+        .ifPresent(
+            rows ->
+                facets.put(
+                    "inputStatistics",
+                    model.newInputStatisticsInputDatasetFacet(rows, null, null)));
+    facets.put("penstock_data", own(data));
+    return model.newInputDataset(
+        data.name().namespace(),
+        data.name().name(),
+        shared(data, Optional.empty()),
+        builder.build());
+  }
+
+  OpenLineage.OutputDataset output(Data data, Optional<Story.Steward> steward) {
+    OpenLineage.OutputDatasetOutputFacetsBuilder builder =
+        model.newOutputDatasetOutputFacetsBuilder();
+    FacetSet<OpenLineage.OutputDatasetFacet> facets = new FacetSet<>(disabled, builder::put);
+    List<Data.Part> written =
+        data.parts().stream()
+            .filter(part -> part.publication().map(Publication.PUBLISHED::equals).orElse(true))
+            .toList();
+    subset(written, "OutputSubsetOutputDatasetFacet", "outputCondition")
+        .ifPresent(subset -> facets.put("subset", subset));
+    data.content().ifPresent(content -> facets.put("outputStatistics", statistics(content)));
+    facets.put("penstock_data", own(data));
+    return model.newOutputDataset(
+        data.name().namespace(),
+        data.name().name(),
+        shared(data, steward.filter(known -> data.asset().isPresent())),
+        builder.build());
+  }
+
+  private OpenLineage.DatasetFacets shared(Data data, Optional<Story.Steward> steward) {
+    OpenLineage.DatasetFacetsBuilder builder = model.newDatasetFacetsBuilder();
+    FacetSet<OpenLineage.DatasetFacet> facets = new FacetSet<>(disabled, builder::put);
+    data.asset()
+        .filter(asset -> !data.name().equals(new DatasetName(DatasetName.OURS, asset)))
+        .ifPresent(
+            asset ->
+                facets.put(
+                    "symlinks",
+                    model.newSymlinksDatasetFacet(
+                        List.of(
+                            model.newSymlinksDatasetFacetIdentifiers(
+                                DatasetName.OURS, asset, "TABLE")))));
+    data.content()
+        .flatMap(Data.Content::version)
+        .ifPresent(version -> facets.put("version", model.newDatasetVersionDatasetFacet(version)));
+    List<Field> fields = data.content().map(Data.Content::fields).orElse(List.of());
+    if (!fields.isEmpty()) {
+      facets.put(
+          "schema",
+          model.newSchemaDatasetFacet(
+              fields.stream()
+                  .map(
+                      field ->
+                          model
+                              .newSchemaDatasetFacetFieldsBuilder()
+                              .name(field.path())
+                              .type(field.type().isEmpty() ? null : field.type())
+                              .build())
+                  .toList()));
+    }
+    if (data.content().filter(Data.Content::replaced).isPresent()) {
+      facets.put(
+          "lifecycleStateChange",
+          model.newLifecycleStateChangeDatasetFacet(
+              OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange.OVERWRITE, null));
+    }
+    if (!data.checks().isEmpty()) {
+      // The standard has this for inputs only; backends also look for it among a dataset's facets.
+      facets.put("dataQualityAssertions", Facet.of(Checks.assertions(model, data)));
+    }
+    steward.ifPresent(
+        known -> {
+          facets.put(
+              "ownership",
+              model.newOwnershipDatasetFacet(
+                  List.of(model.newOwnershipDatasetFacetOwners(known.owner(), null))));
+          facets.put("tags", tags(known, fields));
+        });
+    return builder.build();
+  }
+
+  private OpenLineage.TagsDatasetFacet tags(Story.Steward steward, List<Field> fields) {
+    return model.newTagsDatasetFacet(
+        Stream.concat(
+                Stream.of(
+                    model.newTagsDatasetFacetFields(
+                        CLASSIFICATION,
+                        steward.classification().name().toLowerCase(Locale.ROOT),
+                        SOURCE,
+                        null)),
+                fields.stream()
+                    .filter(Field::classified)
+                    .map(
+                        field ->
+                            model.newTagsDatasetFacetFields(
+                                "classified", "true", SOURCE, field.path())))
+            .toList());
+  }
+
+  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(Data.Content content) {
+    boolean files = !content.files().isEmpty();
+    return model
+        .newOutputStatisticsOutputDatasetFacetBuilder()
+        .rowCount(content.rows().orElse(null))
+        .size(files ? content.files().stream().mapToLong(size -> size).sum() : null)
+        .fileCount(files ? (long) content.files().size() : null)
+        .build();
+  }
+
+  private static Optional<Facet> subset(List<Data.Part> parts, String schema, String condition) {
+    List<Map<String, Object>> partitions =
+        parts.stream()
+            .flatMap(part -> part.partition().stream())
+            .map(
+                partition ->
+                    new Details()
+                        .with("identifier", partition.toString())
+                        .with("dimensions", Map.of(partition.key(), partition.value()))
+                        .toMap())
+            .limit(MAX_PARTITIONS + 1)
+            .toList();
+    return partitions.isEmpty() || partitions.size() > MAX_PARTITIONS
+        ? Optional.empty()
+        : Optional.of(
+            new Facet(
+                SUBSET + schema,
+                Map.of(
+                    condition,
+                    new Details()
+                        .with("type", "partition")
+                        .with("partitions", partitions)
+                        .toMap())));
+  }
+
+  private static Facet own(Data data) {
+    List<Data.Part> parts = data.parts();
+    boolean cut = parts.size() > MAX_PARTITIONS;
+    return Facet.own(
+        "PenstockDataFacet",
+        new Details()
+            .with("asset", data.asset())
+            .with("boundaries", data.boundaries())
+            .with("partitionCount", cut ? Optional.of(parts.size()) : Optional.empty())
+            .with(
+                "versions",
+                (cut ? List.of(parts.get(0), parts.get(parts.size() - 1)) : parts)
+                    .stream()
+                        .map(
+                            part ->
+                                new Details()
+                                    .with("partition", part.partition().map(Partition::toString))
+                                    .with("version", part.version())
+                                    .with("publication", part.publication().map(Publication::name))
+                                    .with("rowCount", part.rows())
+                                    .toMap())
+                        .filter(part -> !part.isEmpty())
+                        .toList())
+            .toMap());
+  }
+}

@@ -1,0 +1,115 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
+import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.Worker;
+import java.net.URI;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+
+/** Puts a story into OpenLineage's model. */
+final class Events {
+  private final OpenLineage model = new OpenLineage(Facet.PRODUCER);
+  private final Set<String> disabled;
+
+  Events(Set<String> disabledFacets) {
+    disabled = disabledFacets;
+  }
+
+  static String json(OpenLineage.RunEvent event) {
+    return OpenLineageClientUtils.toJson(event);
+  }
+
+  OpenLineage.RunEvent of(Story story) {
+    Story.Subject subject = story.subject();
+    DatasetFacets datasets = new DatasetFacets(model, disabled);
+    return model.newRunEvent(
+        story.at().atZone(ZoneOffset.UTC),
+        OpenLineage.RunEvent.EventType.valueOf(story.kind().name()),
+        model.newRun(subject.id(), runFacets(story)),
+        model.newJob(subject.namespace(), subject.job(), jobFacets(subject)),
+        story.inputs().stream().map(datasets::input).toList(),
+        story.outputs().stream()
+            .map(output -> datasets.output(output, subject.steward()))
+            .toList());
+  }
+
+  private OpenLineage.RunFacets runFacets(Story story) {
+    OpenLineage.RunFacetsBuilder builder = model.newRunFacetsBuilder();
+    FacetSet<OpenLineage.RunFacet> facets = new FacetSet<>(disabled, builder::put);
+    Context context = story.subject().context();
+    context
+        .covers()
+        .ifPresent(
+            interval ->
+                facets.put(
+                    "nominalTime",
+                    model.newNominalTimeRunFacet(
+                        interval.start().atZone(ZoneOffset.UTC),
+                        interval.end().atZone(ZoneOffset.UTC))));
+    story.subject().origin().parent().ifPresent(parent -> facets.put("parent", parent(parent)));
+    story
+        .error()
+        .ifPresent(
+            message ->
+                facets.put("errorMessage", model.newErrorMessageRunFacet(message, "JAVA", null)));
+    if (story.outputs().stream().anyMatch(output -> !output.checks().isEmpty())) {
+      facets.put("test", Checks.tests(model, story.outputs()));
+    }
+    facets.put("penstock_run", Facet.own("PenstockRunFacet", story.details()));
+    return builder.build();
+  }
+
+  private OpenLineage.ParentRunFacet parent(Origin.Parent parent) {
+    Origin.Parent root = parent.root().orElse(parent);
+    return model.newParentRunFacet(
+        model.newParentRunFacetRun(UUID.fromString(parent.runId()), null),
+        model.newParentRunFacetJob(parent.namespace(), parent.job(), null),
+        model.newParentRunFacetRoot(
+            model.newRootRun(UUID.fromString(root.runId()), null),
+            model.newRootJob(root.namespace(), root.job(), null)));
+  }
+
+  private OpenLineage.JobFacets jobFacets(Story.Subject subject) {
+    OpenLineage.JobFacetsBuilder builder = model.newJobFacetsBuilder();
+    FacetSet<OpenLineage.JobFacet> facets = new FacetSet<>(disabled, builder::put);
+    facets.put("jobType", model.newJobTypeJobFacet("BATCH", "PENSTOCK", "JOB", null));
+    subject
+        .steward()
+        .ifPresent(
+            steward -> {
+              facets.put(
+                  "ownership",
+                  model.newOwnershipJobFacet(
+                      List.of(model.newOwnershipJobFacetOwners(steward.owner(), null))));
+              facets.put(
+                  "tags",
+                  model.newTagsJobFacet(
+                      List.of(
+                          model.newTagsJobFacetFields(
+                              DatasetFacets.CLASSIFICATION,
+                              steward.classification().name().toLowerCase(Locale.ROOT),
+                              DatasetFacets.SOURCE))));
+            });
+    subject
+        .worker()
+        .flatMap(Worker::gitUrl)
+        .ifPresent(
+            url ->
+                facets.put(
+                    "sourceCodeLocation",
+                    model
+                        .newSourceCodeLocationJobFacetBuilder()
+                        .type("git")
+                        .url(URI.create(url))
+                        .repoUrl(url)
+                        .version(subject.worker().flatMap(Worker::gitSha).orElse(null))
+                        .build()));
+    return builder.build();
+  }
+}

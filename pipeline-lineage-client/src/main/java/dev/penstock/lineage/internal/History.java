@@ -1,0 +1,32 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.internal.protocol.Outbox;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Builds events again from a store's records, and changes no queue. */
+public final class History {
+  private static final int PAGE = 100;
+
+  private History() {}
+
+  /** Gives each event as a line of JSON, oldest first. */
+  public static void export(
+      Outbox outbox, Optional<String> runId, LineageConfig config, Consumer<String> out) {
+    Events events = new Events(config.disabledFacets());
+    long after = 0;
+    List<StoredEvent> page;
+    do {
+      page = outbox.history(runId, LineageProvider.TYPES, after, PAGE);
+      for (StoredEvent event : page) {
+        StoredStories.of(event, config.namespace())
+            .forEach(story -> out.accept(Events.json(events.of(story))));
+        after = event.id();
+      }
+    } while (page.size() == PAGE);
+  }
+}

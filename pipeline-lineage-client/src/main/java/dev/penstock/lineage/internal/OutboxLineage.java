@@ -1,0 +1,37 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.lineage.internal.send.Backend;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.events.Recipient;
+import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.spi.RunEvent;
+
+/** Sends a store's events. The OpenLineage client is loaded with the first of them. */
+public final class OutboxLineage implements LineageProvider {
+  public OutboxLineage() {}
+
+  @Override
+  public Recipient subscriber(LineageConfig config) {
+    Backend backend = new Backend(config);
+    return new Recipient() {
+      @Override
+      public String name() {
+        return QUEUE;
+      }
+
+      @Override
+      public void accept(RunEvent event) {
+        Events events = new Events(config.disabledFacets());
+        for (Story story : StoredStories.of((StoredEvent) event, config.namespace())) {
+          backend.send(events.of(story));
+        }
+      }
+
+      @Override
+      public void rest() {
+        backend.close();
+      }
+    };
+  }
+}

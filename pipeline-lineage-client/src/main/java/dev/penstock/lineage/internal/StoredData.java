@@ -1,0 +1,121 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Provenance;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.StoredVersion;
+import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The inputs and outputs of a stored run. */
+final class StoredData {
+  private final StoredRun run;
+  private final Provenance provenance;
+
+  StoredData(StoredRun run, Provenance provenance) {
+    this.run = run;
+    this.provenance = provenance;
+  }
+
+  List<Data> inputs(List<Touch> touched) {
+    return withTouched(
+        provenance.definition().inputs().stream().map(this::input).toList(), touched, false);
+  }
+
+  /** The declared outputs, with those versions that reached the gate. */
+  List<Data> outputs(List<Materialization> versions, boolean published, List<Touch> touched) {
+    List<Data> outputs = new ArrayList<>();
+    for (Layout layout : provenance.layouts()) {
+      List<StoredVersion> own =
+          versions.stream()
+              .filter(version -> version.asset().equals(layout.asset()))
+              .map(StoredVersion.class::cast)
+              .toList();
+      outputs.add(
+          own.isEmpty()
+              ? Data.declared(layout.dataset(), layout.asset(), run.context().slots())
+              : output(layout, own, published));
+    }
+    return withTouched(outputs, touched, true);
+  }
+
+  private Data input(InputSpec input) {
+    String asset = input.asset();
+    List<Pin> pins =
+        run.context().pins().stream().filter(pin -> pin.asset().equals(asset)).toList();
+    return provenance.sources().stream()
+        .filter(source -> source.asset().equals(asset))
+        .findAny()
+        .map(source -> Data.pinned(source.dataset(), pins, source.rows(), source.fields()))
+        .orElseGet(
+            () -> Data.declared(Data.nameOf(input.external().orElse(""), asset), asset, List.of()));
+  }
+
+  private static Data output(Layout layout, List<StoredVersion> versions, boolean published) {
+    List<StoredVersion> shown =
+        versions.stream()
+            .filter(version -> published && version.publication() == Publication.PUBLISHED)
+            .toList();
+    return new Data(
+        versions.get(versions.size() - 1).dataset(Optional.of(layout.dataset())),
+        Optional.of(layout.asset()),
+        versions.stream()
+            .map(
+                version ->
+                    new Data.Part(
+                        version.partition(),
+                        Optional.of(version.version()),
+                        Optional.of(version.publication()),
+                        version.recordCount()))
+            .toList(),
+        List.of(),
+        versions.stream().flatMap(version -> version.checks().stream()).toList(),
+        shown.stream()
+            .findFirst()
+            .map(
+                first ->
+                    new Data.Content(
+                        Optional.of(first.version()),
+                        shown.stream().allMatch(version -> version.recordCount().isPresent())
+                            ? Optional.of(
+                                shown.stream()
+                                    .mapToLong(version -> version.recordCount().orElseThrow())
+                                    .sum())
+                            : Optional.empty(),
+                        shown.stream()
+                            .flatMap(version -> version.files().values().stream())
+                            .toList(),
+                        first.verdict().fields(),
+                        first.fenced() && !layout.isIncremental())));
+  }
+
+  /** What is declared is not listed again, nor is a folder within it, such as its staging. */
+  private static List<Data> withTouched(List<Data> declared, List<Touch> touched, boolean written) {
+    Map<DatasetName, List<String>> boundaries = new LinkedHashMap<>();
+    touched.stream()
+        .filter(touch -> touch.written() == written)
+        .filter(touch -> declared.stream().noneMatch(data -> holds(data.name(), touch.dataset())))
+        .forEach(
+            touch ->
+                boundaries
+                    .computeIfAbsent(touch.dataset(), name -> new ArrayList<>())
+                    .add(touch.boundary()));
+    List<Data> all = new ArrayList<>(declared);
+    boundaries.forEach((name, through) -> all.add(Data.named(name, through)));
+    return all;
+  }
+
+  private static boolean holds(DatasetName outer, DatasetName inner) {
+    return outer.namespace().equals(inner.namespace())
+        && (inner.name() + "/").startsWith(outer.name() + "/");
+  }
+}

@@ -1,0 +1,146 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.LineageRun;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.QualityStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Tells a stored event. The run has moved on by the time of a resend, so only what can no longer
+ * change is read from it, and the bytes come out the same.
+ */
+final class StoredStories {
+  private final StoredEvent event;
+  private final StoredRun run;
+  private final Optional<StoredAttempt> attempt;
+  private final Story.Subject subject;
+  private final StoredData data;
+
+  private StoredStories(StoredEvent event, String namespace) {
+    this.event = event;
+    run = event.run();
+    List<StoredAttempt> attempts = run.attempts().stream().map(StoredAttempt.class::cast).toList();
+    attempt = attempts.stream().filter(each -> each.number() == event.attempt()).findAny();
+    PipelineSpec definition = event.provenance().definition();
+    subject =
+        new Story.Subject(
+            LineageRun.id(run.runId(), event.attempt()),
+            attempt
+                .or(() -> attempts.stream().findFirst())
+                .map(known -> known.by().namespace())
+                .orElse(namespace),
+            definition.pipelineId(),
+            run.context(),
+            attempt.map(StoredAttempt::origin).orElse(Origin.NONE),
+            attempt.map(StoredAttempt::by),
+            Optional.of(
+                new Story.Steward(definition.owner(), definition.policies().classification())));
+    data = new StoredData(run, event.provenance());
+  }
+
+  /**
+   * A run that ends with no attempt under way gets a start of its own, since an end needs one.
+   *
+   * @param namespace for a run that no worker has claimed
+   */
+  static List<Story> of(StoredEvent event, String namespace) {
+    StoredStories stories = new StoredStories(event, namespace);
+    return switch (event.type()) {
+      case OPENED, REDEFINED, WAITING, PUBLISHING -> List.of();
+      case STARTED -> List.of(stories.start());
+      case SUCCEEDED, PUBLISHED -> stories.end(Story.Kind.COMPLETE);
+      case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID -> stories.end(Story.Kind.FAIL);
+      case SUPERSEDED, CANCELLED -> stories.end(Story.Kind.ABORT);
+    };
+  }
+
+  private Story start() {
+    return new Story(
+        Story.Kind.START,
+        event.at(),
+        subject,
+        Optional.empty(),
+        details().toMap(),
+        data.inputs(List.of()),
+        data.outputs(List.of(), false, List.of()));
+  }
+
+  private List<Story> end(Story.Kind kind) {
+    boolean runEnded =
+        event.type() != RunEvent.Type.ATTEMPT_FAILED && event.type() != RunEvent.Type.ATTEMPT_LOST;
+    Optional<Failure> failure = runEnded ? run.failure() : attempt.flatMap(StoredAttempt::failure);
+    List<Materialization> versions = runEnded ? run.outputs() : List.of();
+    List<Touch> touched = attempt.map(StoredAttempt::touched).orElse(List.of());
+    Details details =
+        details()
+            .with("outcome", event.type().name())
+            .with("failureClass", failure.map(known -> known.failureClass().name()))
+            .with("retryable", failure.map(Failure::retryable))
+            .with("gate", versions.isEmpty() ? Map.of() : gate())
+            .with("progress", runEnded && attempt.isPresent() ? run.progress() : Map.of());
+    Optional<String> error =
+        event.type() == RunEvent.Type.BLOCKED
+            ? Optional.of(
+                Plain.shorten("Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
+            : failure.map(Failure::message);
+    Story end =
+        new Story(
+            kind,
+            event.at(),
+            subject,
+            error,
+            details.toMap(),
+            data.inputs(touched),
+            data.outputs(versions, kind == Story.Kind.COMPLETE, touched));
+    return attempt.isPresent() ? List.of(end) : List.of(start(), end);
+  }
+
+  private Details details() {
+    return Details.of(subject, event.attempt())
+        .with("follows", run.parentRunId())
+        .with("requestedBy", run.requestedBy())
+        .with("definitionDigest", run.definitionDigest())
+        .with(subject.worker());
+  }
+
+  private Map<String, Object> gate() {
+    boolean blocked = event.type() == RunEvent.Type.BLOCKED;
+    boolean gated =
+        run.outputs().stream()
+            .anyMatch(output -> output.fenced() && output.quality() != QualityStatus.UNCHECKED);
+    String open =
+        !gated
+            ? "UNGATED"
+            : event.provenance().definition().policies().reportOnly() ? "REPORT_ONLY" : "PASSED";
+    return new Details()
+        .with("decision", blocked ? "BLOCKED" : open)
+        .with("quality", run.quality().name())
+        .with("blockedBy", blocked ? blockers() : List.of())
+        .toMap();
+  }
+
+  private List<String> blockers() {
+    return run.outputs().stream()
+        .flatMap(output -> output.checks().stream())
+        .filter(
+            check -> check.outcome() != CheckOutcome.PASSED && check.severity() == Severity.ERROR)
+        .map(CheckResult::id)
+        .distinct()
+        .limit(Checks.MAX)
+        .toList();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.penstock.lineage.internal;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.lineage.Lineage;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.spi.FailureClassifier;
+import java.io.File;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** The lineage of a job with no store. */
+public final class Tracked implements Lineage.Datasets {
+  private static final int MAX_PLACES = 200;
+
+  private final Story.Subject subject;
+  private final Optional<Unstored> sender;
+  private final Set<DatasetName> read = new LinkedHashSet<>();
+  private final Map<DatasetName, Long> written = new LinkedHashMap<>();
+
+  private Tracked(Context context, String caller, Optional<LineageConfig> config) {
+    String job = context.pipelineId().isEmpty() ? caller : context.pipelineId();
+    // A launcher may give two tries one context, and under the wrapper its ids are the wrapper's.
+    subject =
+        new Story.Subject(
+            UUID.fromString(Ids.next()),
+            config.map(LineageConfig::namespace).orElse(""),
+            job,
+            context,
+            context.origin(),
+            Optional.empty(),
+            Optional.empty());
+    sender = config.map(Unstored::new);
+  }
+
+  public static <E extends Exception> void run(
+      RunContext context, String caller, Map<String, String> environment, Lineage.Work<E> work)
+      throws E {
+    if (!(context instanceof Context own)) {
+      throw PipelineException.invalid(
+          "Cannot track that context: get one from RunContext.load or RunContext.fromJson.");
+    }
+    Tracked tracked = new Tracked(own, caller, LineageConfig.find(environment));
+    if (tracked.sender.isEmpty()) {
+      work.run(tracked);
+    } else {
+      tracked.around(tracked.sender.get(), work);
+    }
+  }
+
+  @Override
+  public synchronized void read(String location) {
+    if (read.size() < MAX_PLACES) {
+      read.add(name(location));
+    }
+  }
+
+  @Override
+  public synchronized void wrote(String location, long rows) {
+    DatasetName name = name(location);
+    if (written.size() < MAX_PLACES || written.containsKey(name)) {
+      written.merge(name, rows, Long::sum);
+    }
+  }
+
+  private <E extends Exception> void around(Unstored events, Lineage.Work<E> work) throws E {
+    events.start(story(Story.Kind.START, details(), Optional.empty()));
+    Runnable abort =
+        () ->
+            events.end(
+                story(
+                    Story.Kind.ABORT,
+                    details(),
+                    Optional.of("The process ended before the job was done.")));
+    try (ShutdownHook hook = new ShutdownHook(abort)) {
+      events.whenDone(hook::close);
+      try {
+        work.run(this);
+      } catch (Throwable e) {
+        events.end(failed(e));
+        throw e;
+      }
+      events.end(story(Story.Kind.COMPLETE, details(), Optional.empty()));
+    }
+  }
+
+  private Details details() {
+    return Details.of(subject, subject.context().attempt());
+  }
+
+  private Story failed(Throwable thrown) {
+    Context context = subject.context();
+    FailureClass found =
+        Failures.classify(thrown, FailureClassifier.Phase.COMMIT, false)
+            .orElse(FailureClass.UNCLASSIFIED);
+    String message =
+        Failures.describe(
+            thrown,
+            context.references().redactor(),
+            context.isPiiLoggingAllowed() ? Classification.INTERNAL : Classification.CONFIDENTIAL);
+    return story(
+        Story.Kind.FAIL,
+        details().with("failureClass", found.name()),
+        Optional.of(Plain.shorten(message, 2_000)));
+  }
+
+  private synchronized Story story(Story.Kind kind, Details details, Optional<String> error) {
+    Context context = subject.context();
+    List<Data> inputs = new ArrayList<>();
+    context.pins().stream()
+        .collect(groupingBy(Pin::asset, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (asset, pins) -> {
+              DatasetName name =
+                  Data.nameOf(pins.size() == 1 ? pins.get(0).storageRef() : "", asset);
+              inputs.add(
+                  Data.pinned(
+                      name.without(pins.get(0).slot().partitionName()),
+                      pins,
+                      Optional.empty(),
+                      List.of()));
+            });
+    read.stream()
+        .filter(name -> inputs.stream().noneMatch(known -> known.name().equals(name)))
+        .toList()
+        .forEach(name -> inputs.add(Data.named(name, List.of())));
+    List<Data> outputs = new ArrayList<>();
+    context.slots().stream()
+        .map(Slot::asset)
+        .distinct()
+        .forEach(
+            asset -> outputs.add(Data.declared(Data.nameOf("", asset), asset, context.slots())));
+    written.forEach(
+        (name, rows) -> {
+          Data output = Data.named(name, List.of());
+          outputs.add(
+              kind == Story.Kind.COMPLETE ? output.with(Data.Content.counted(rows)) : output);
+        });
+    return new Story(kind, Instant.now(), subject, error, details.toMap(), inputs, outputs);
+  }
+
+  private DatasetName name(String location) {
+    boolean relative = !location.matches("(?s)/.*|[A-Za-z][\\w+.-]+:.*");
+    DatasetName name =
+        DatasetName.ofLocation(relative ? new File(location).getAbsolutePath() : location);
+    Redactor redactor = subject.context().references().redactor();
+    return new DatasetName(redactor.apply(name.namespace()), redactor.apply(name.name()));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.lineage.Lineage;
+import dev.penstock.lineage.internal.send.Backend;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.run.Daemons;
+import dev.penstock.runtime.internal.run.Patience;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends the two events of a job with no store, in order, on a thread that it waits briefly for. */
+final class Unstored {
+  private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
+  private static final Duration FLUSH_LIMIT = Duration.ofSeconds(5);
+  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final int LAST_TRIES = 3;
+
+  private final LineageConfig config;
+  private final CompletableFuture<Story> ending = new CompletableFuture<>();
+
+  /** Says why events were lost, or nothing. */
+  private final CompletableFuture<Optional<String>> outcome = new CompletableFuture<>();
+
+  private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+
+  Unstored(LineageConfig config) {
+    this.config = config;
+  }
+
+  void start(Story start) {
+    Daemons.start(
+        "lineage",
+        () -> {
+          try (Backend backend = new Backend(config)) {
+            Optional<String> refusal = send(backend, start, 1);
+            Story end = ending.join();
+            outcome.complete(
+                refusal
+                    .flatMap(first -> send(backend, start, LAST_TRIES))
+                    .or(() -> send(backend, end, LAST_TRIES)));
+          }
+        });
+  }
+
+  /** The first ending stands. */
+  void end(Story end) {
+    if (ending.complete(end)) {
+      outcome
+          .completeOnTimeout(
+              Optional.of("The backend did not answer in time."),
+              FLUSH_LIMIT.toMillis(),
+              TimeUnit.MILLISECONDS)
+          .join()
+          .ifPresent(
+              cause ->
+                  LOG.warn(
+                      "This run's lineage is incomplete, and there is no store to keep it. {}",
+                      cause));
+      done.complete(true);
+    }
+    done.join();
+  }
+
+  void whenDone(Runnable action) {
+    var unused = done.thenRun(action);
+  }
+
+  private Optional<String> send(Backend backend, Story story, int tries) {
+    try {
+      backend.send(new Events(config.disabledFacets()).of(story));
+      return Optional.empty();
+    } catch (RuntimeException | LinkageError e) {
+      return tries > 1 && !outcome.isDone() && Patience.sleep(PAUSE)
+          ? send(backend, story, tries - 1)
+          : Optional.of(
+              e instanceof PipelineException
+                  ? String.valueOf(e.getMessage())
+                  : e.getClass().getName());
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.penstock.lineage.internal.send;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.internal.shaded.jackson.databind.JsonMappingException;
+import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
+import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
+import dev.penstock.internal.shaded.openlineage.client.transports.HttpConfig;
+import dev.penstock.internal.shaded.openlineage.client.transports.HttpTransport;
+import dev.penstock.internal.shaded.openlineage.client.transports.HttpTransportResponseException;
+import dev.penstock.internal.shaded.openlineage.client.transports.TransportConfig;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.failure.Causes;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.URL;
+import java.net.UnknownHostException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The client's own HTTP transport, with its authentication, TLS, proxy and compression. */
+final class HttpSender implements Sender {
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?i)(https?://(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?)(|/[^\\s?#@]*?)/*(\\?\\S*)?");
+
+  private final HttpTransport transport;
+  private final String server;
+
+  HttpSender(Map<String, Object> settings) {
+    Matcher url = URL.matcher(settings.getOrDefault("url", "").toString().strip());
+    if (!url.matches()) {
+      throw Sender.misconfigured(
+          "the backend's URL must be like http://HOST:PORT, with no user. A key goes in OPENLINEAGE_API_KEY, or under 'auth'");
+    }
+    server = url.group(1);
+    try {
+      transport =
+          new HttpTransport(
+              (HttpConfig)
+                  OpenLineageClientUtils.convertValue(
+                      forJava(settings, url), TransportConfig.class));
+    } catch (RuntimeException e) {
+      // The client's own message quotes the value, which may be a secret.
+      throw Sender.misconfigured(
+          "the http transport has a value that the client does not take"
+              + Causes.first(e, JsonMappingException.class).map(HttpSender::place).orElse(""));
+    }
+  }
+
+  @Override
+  public void send(OpenLineage.RunEvent event) {
+    try {
+      transport.emit(event);
+    } catch (HttpTransportResponseException e) {
+      int status = e.getStatusCode();
+      throw Sender.failed(
+          server,
+          "it answered "
+              + status
+              + (status == 401 || status == 403
+                  ? ". Check the API key"
+                  : status == 404 ? ". Check the endpoint" : ""));
+    } catch (RuntimeException e) {
+      if (!isNoContent(e)) {
+        List<Throwable> chain = Causes.of(e);
+        throw Sender.failed(server, cause(chain.get(chain.size() - 1)));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      transport.close();
+    } catch (IOException e) {
+      // Every event has had its answer.
+    }
+  }
+
+  /** One file often serves the Python client too, which spells some of this in its own way. */
+  private static Map<String, Object> forJava(Map<String, Object> settings, Matcher url) {
+    Map<String, Object> own = new LinkedHashMap<>(settings);
+    own.put("type", "http");
+    String endpoint =
+        requireNonNullElse(own.remove("endpoint"), "").toString().replaceFirst("^/+", "");
+    own.put(
+        "url",
+        url.group(1)
+            + url.group(2)
+            + (endpoint.isEmpty() ? "" : "/" + endpoint)
+            + requireNonNullElse(url.group(3), ""));
+    Map<String, Object> auth = LineageConfig.asMap(own.get("auth"));
+    if (auth.containsKey("api_key")) {
+      auth.putIfAbsent("apiKey", auth.get("api_key"));
+      own.put("auth", auth);
+    }
+    Object seconds = own.remove("timeout");
+    if (seconds != null) {
+      own.putIfAbsent(
+          "timeoutInMillis", Math.round(Double.parseDouble(seconds.toString()) * 1_000));
+    }
+    return own;
+  }
+
+  /** The client fails on reading the body that a 204 does not have. */
+  private static boolean isNoContent(RuntimeException e) {
+    return e instanceof NullPointerException
+        && Stream.of(e.getStackTrace())
+            .anyMatch(frame -> frame.getMethodName().equals("throwOnHttpError"));
+  }
+
+  private static String place(JsonMappingException e) {
+    return e.getPath().stream()
+        .limit(1)
+        .map(step -> ", under " + Plain.quote(String.valueOf(step.getFieldName())))
+        .collect(joining());
+  }
+
+  private static String cause(Throwable root) {
+    if (root instanceof ConnectException) {
+      return "it refused the connection";
+    }
+    if (root instanceof InterruptedIOException) {
+      return "it did not answer in time";
+    }
+    return root instanceof UnknownHostException
+        ? "its host's name is unknown"
+        : "the request failed with " + root.getClass().getSimpleName();
+  }
+}

@@ -1,0 +1,26 @@
+package dev.penstock.lineage.internal.send;
+
+import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+
+/** One transport. It is used by one thread at a time. */
+interface Sender {
+  /**
+   * Returns once the event is safe with the backend.
+   *
+   * @throws PipelineException otherwise, with no secret in its message
+   */
+  void send(OpenLineage.RunEvent event);
+
+  default void close() {}
+
+  static PipelineException failed(String where, String cause) {
+    return new PipelineException(
+        ExitCode.RETRYABLE, "Cannot send lineage to " + where + ": " + cause + ".");
+  }
+
+  static PipelineException misconfigured(String cause) {
+    return PipelineException.invalid("Cannot use the OpenLineage settings: " + cause + ".");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.penstock.runtime.internal.events;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.run.Patience;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.spi.EventSubscriber;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One pass over a subscriber's queue, on the caller's thread.
+ *
+ * @param refusal the first that the subscriber gave
+ */
+public record Drain(int delivered, Optional<PipelineException> refusal) {
+  private static final int BATCH = 20;
+
+  /** Delivers until the queue has nothing free, or a batch's worth of events has been refused. */
+  public static Drain of(Outbox outbox, EventSubscriber subscriber) {
+    int delivered = 0;
+    List<PipelineException> refusals = new ArrayList<>();
+    // Refused events stay taken to the end, so that other runs' events get past them.
+    try (Holding holding = new Holding(outbox, subscriber.name())) {
+      boolean more = true;
+      while (more && refusals.size() < BATCH && !holding.hasLapsed()) {
+        List<StoredEvent> events = holding.take(BATCH);
+        more = !events.isEmpty();
+        for (int i = 0; i < events.size() && !holding.hasLapsed(); i++) {
+          Optional<PipelineException> refusal = offer(subscriber, events.get(i));
+          refusal.ifPresent(refusals::add);
+          if (refusal.isEmpty()) {
+            holding.acknowledge(events.get(i));
+            delivered++;
+          }
+        }
+      }
+    } finally {
+      if (subscriber instanceof Recipient recipient) {
+        recipient.rest();
+      }
+    }
+    return new Drain(delivered, refusals.stream().findFirst());
+  }
+
+  /** As {@link #of}, but also waits for events that a worker holds, or held when it died. */
+  public static Drain patiently(Outbox outbox, EventSubscriber subscriber) {
+    int delivered = 0;
+    long idleSince = System.nanoTime();
+    while (true) {
+      Drain pass = of(outbox, subscriber);
+      delivered += pass.delivered();
+      idleSince = pass.delivered() > 0 ? System.nanoTime() : idleSince;
+      if (pass.refusal().isPresent()
+          || outbox.backlog(subscriber.name()).events() == 0
+          || System.nanoTime() - idleSince > Holding.HOLD.plusSeconds(2).toNanos()
+          || !Patience.sleep(Duration.ofMillis(250))) {
+        return new Drain(delivered, pass.refusal());
+      }
+    }
+  }
+
+  private static Optional<PipelineException> offer(EventSubscriber subscriber, StoredEvent event) {
+    try {
+      subscriber.accept(event);
+      return Optional.empty();
+    } catch (Exception | LinkageError | AssertionError e) {
+      return Optional.of(
+          e instanceof PipelineException known
+              ? known
+              : new PipelineException(ExitCode.RETRYABLE, Redactor.PATTERNS.apply(e.toString())));
+    }
+  }
+}
