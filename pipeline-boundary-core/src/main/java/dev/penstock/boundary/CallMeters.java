@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.text.Redactor;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,8 @@ final class CallMeters {
     return timer;
   }
 
-  private Tags with(String failureClass) {
+  // As Iterable, since older registries lack the overloads that take Tags.
+  private Iterable<Tag> with(String failureClass) {
     return tags.and("class", failureClass);
   }
 

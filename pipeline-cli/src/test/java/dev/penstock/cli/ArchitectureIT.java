@@ -101,6 +101,22 @@ class ArchitectureIT {
         .check(written);
   }
 
+  /** A host's own Micrometer wins, and older ones lack the overloads that take Tags. */
+  @Test
+  void noMeterIsMadeByANewOverload() {
+    assertThat(
+            written.stream()
+                .flatMap(type -> type.getMethodCallsFromSelf().stream())
+                .map(call -> call.getTarget().getFullName())
+                .filter(
+                    target ->
+                        target.contains(".MeterRegistry.")
+                            || target.contains("$Builder.")
+                            || target.contains(".Search.")))
+        .anyMatch(target -> target.contains("MeterRegistry.timer("))
+        .noneMatch(target -> target.contains("instrument.Tags"));
+  }
+
   @Test
   void publicSignaturesShowNothingInternal() {
     List<JavaClass> api =

@@ -25,6 +25,7 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -106,6 +107,23 @@ class EventsTest extends WithBackend {
     assertThat(input.at("/inputFacets/subset").findValuesAsText("identifier"))
         .containsExactly("day=2026-07-03", "day=2026-07-04");
     assertThat(Lineage.events(store, run.runId())).isEqualTo(before);
+  }
+
+  @Test
+  void theLaunchersRunIsTheParent() {
+    String id = UUID.randomUUID().toString();
+    variables.put("OPENLINEAGE_PARENT_ID", "airflow/dag.task/" + id);
+
+    run(orders(), writes("1,a\n"));
+
+    assertThat(events())
+        .hasSize(2)
+        .allSatisfy(
+            event -> {
+              assertThat(at(event, "/run/facets/parent/run/runId")).isEqualTo(id);
+              assertThat(at(event, "/run/facets/parent/job"))
+                  .isEqualTo("{'namespace':'airflow','name':'dag.task'}");
+            });
   }
 
   @Test

@@ -40,8 +40,15 @@ public final class Tracked implements Lineage.Datasets {
   private final Map<DatasetName, Long> written = new LinkedHashMap<>();
 
   private Tracked(Context context, String caller, Optional<LineageConfig> config) {
-    String job = context.pipelineId().isEmpty() ? caller : context.pipelineId();
-    // A launcher may give two tries one context, and under the wrapper its ids are the wrapper's.
+    // Under the wrapper the pipeline is the parent's job, and a job cannot be its own parent.
+    boolean wrapped =
+        context
+            .origin()
+            .parent()
+            .filter(parent -> parent.job().equals(context.pipelineId()))
+            .isPresent();
+    String job = wrapped || context.pipelineId().isEmpty() ? caller : context.pipelineId();
+    // A new id, since a launcher may give two tries one context.
     subject =
         new Story.Subject(
             UUID.fromString(Ids.next()),

@@ -7,6 +7,7 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Materialization;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import org.slf4j.Logger;
@@ -40,7 +41,8 @@ final class Meters {
   void attempted(Ending ending, Duration time) {
     Attempt attempt = ending.run().attempts().get(ending.attempt() - 1);
     Tags pipeline = tags(ending.run().context());
-    Tags tags =
+    // As Iterable, since older registries lack the overloads that take Tags.
+    Iterable<Tag> tags =
         pipeline
             .and("outcome", attempt.outcome().name())
             .and("class", attempt.failure().map(f -> f.failureClass().name()).orElse("NONE"));
@@ -64,7 +66,7 @@ final class Meters {
     return Tags.of("pipeline", context.pipelineId());
   }
 
-  private void count(String name, Tags tags, long amount) {
+  private void count(String name, Iterable<Tag> tags, long amount) {
     observe(() -> registry.counter(name, tags).increment((double) amount));
   }
 
