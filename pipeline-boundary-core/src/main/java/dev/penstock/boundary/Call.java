@@ -14,6 +14,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.run.Harness;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
@@ -64,11 +65,12 @@ final class Call<T extends @Nullable Object> {
   private int tries;
   private boolean unknown;
   private boolean sentBefore;
+  private @Nullable String effect;
   private @Nullable FailedTry last;
   private @Nullable Function<Throwable, Optional<Duration>> pauses;
 
   Call(Scope scope, Kind kind, Step<T> step, @Nullable Step<Optional<T>> probe) {
-    this.scope = scope;
+    this.scope = scope.onThisThread();
     this.kind = kind;
     this.step = step;
     this.probe = probe;
@@ -79,9 +81,13 @@ final class Call<T extends @Nullable Object> {
     sentBefore = true;
   }
 
+  void markEffect(String name) {
+    effect = name;
+  }
+
   T make() {
     startedAt = scope.now();
-    Threshold threshold = scope.policy().threshold();
+    Threshold threshold = scope.threshold();
     try (LogIds.Entered ids = scope.logIds().enter()) {
       if (!threshold.admits(startedAt)) {
         throw failure(TRANSIENT, threshold.refusal(), "Try again later.");
@@ -119,7 +125,14 @@ final class Call<T extends @Nullable Object> {
       tries++;
       Progress progress = new Progress(kind.phase);
       try {
-        return kind == Kind.WRITE ? progress.asWrite(step) : step.run(progress);
+        Harness harness = scope.harness();
+        return harness == null
+            ? tryOnce(progress)
+            : harness.intercept(
+                scope.policy().name(),
+                kind == Kind.WRITE,
+                Optional.ofNullable(effect),
+                () -> tryOnce(progress));
       } catch (Exception e) {
         Optional<T> landed = recover(FailedTry.of(e, progress, scope));
         if (landed.isPresent()) {
@@ -127,6 +140,10 @@ final class Call<T extends @Nullable Object> {
         }
       }
     }
+  }
+
+  private T tryOnce(Progress progress) throws Exception {
+    return kind == Kind.WRITE ? progress.asWrite(step) : step.run(progress);
   }
 
   private void awaitTurn() {

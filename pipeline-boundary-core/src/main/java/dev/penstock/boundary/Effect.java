@@ -47,6 +47,7 @@ final class Effect {
         return false;
       }
       Call<Boolean> call = new Call<>(scope, Call.Kind.WRITE, Call.Step.of(action), probe);
+      call.markEffect(name);
       if (sentBefore) {
         call.markSentBefore();
       }

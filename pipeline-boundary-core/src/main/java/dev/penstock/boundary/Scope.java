@@ -2,6 +2,7 @@ package dev.penstock.boundary;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.run.Harness;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.text.Redactor;
 import io.micrometer.core.instrument.Metrics;
@@ -13,11 +14,22 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
   private final Policy policy;
   private final @Nullable RunServices run;
+  private final @Nullable Harness harness;
+  private final Threshold threshold;
+  private final Ticker ticker;
   private final LogIds logIds;
   private final CallMeters meters;
 
   Scope(Policy policy, @Nullable RunServices run) {
+    this(policy, run, run == null ? null : run.harness());
+  }
+
+  private Scope(Policy policy, @Nullable RunServices run, @Nullable Harness harness) {
     this.policy = policy;
+    this.harness = harness;
+    threshold =
+        harness == null ? policy.threshold() : harness.own(policy.threshold(), Threshold::fresh);
+    ticker = harness == null ? policy.ticker() : Ticker.skipping(harness);
     this.run = run;
     String name = policy.name();
     logIds = run == null ? new LogIds(name) : new LogIds(name, run.context());
@@ -28,6 +40,20 @@ final class Scope {
                 .orElse(run == null ? Metrics.globalRegistry : run.meterRegistry()),
             run == null ? "none" : run.context().pipelineId(),
             name);
+  }
+
+  /** A boundary that is in no run is still under the harness of the thread that calls it. */
+  Scope onThisThread() {
+    Harness lent = run == null ? Harness.current() : null;
+    return lent == null ? this : new Scope(policy, null, lent);
+  }
+
+  @Nullable Harness harness() {
+    return harness;
+  }
+
+  Threshold threshold() {
+    return threshold;
   }
 
   Policy policy() {
@@ -64,7 +90,7 @@ final class Scope {
   }
 
   long now() {
-    return policy.ticker().nanos();
+    return ticker.nanos();
   }
 
   /** Whether a call that started then may still be tried after this pause. */
@@ -76,7 +102,7 @@ final class Scope {
   /** Returns false if it was cut short. An interrupt is left set. */
   boolean sleep(Duration time) {
     try {
-      return policy.ticker().sleep(time, run);
+      return ticker.sleep(time, run);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;

@@ -17,6 +17,10 @@ final class Threshold {
     this.rest = rest;
   }
 
+  Threshold fresh() {
+    return new Threshold(limit, rest);
+  }
+
   boolean admits(long now) {
     return failedInARow < limit || admitsTrial(now);
   }

@@ -1,5 +1,6 @@
 package dev.penstock.boundary;
 
+import dev.penstock.runtime.internal.run.Harness;
 import dev.penstock.runtime.internal.run.RunServices;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,22 @@ interface Ticker {
           return true;
         }
       };
+
+  /** Time in which a pause passes at once. */
+  static Ticker skipping(Harness harness) {
+    return new Ticker() {
+      @Override
+      public long nanos() {
+        return System.nanoTime() + harness.skipped().toNanos();
+      }
+
+      @Override
+      public boolean sleep(Duration time, @Nullable RunServices run) throws InterruptedException {
+        harness.skip(time);
+        return SYSTEM.sleep(Duration.ZERO, run);
+      }
+    };
+  }
 
   long nanos();
 

@@ -44,6 +44,7 @@ public final class ChildProcess implements AutoCloseable {
     if (quietOutput) {
       builder.redirectOutput(ProcessBuilder.Redirect.PIPE);
     }
+    Optional.ofNullable(Harness.current()).ifPresent(harness -> harness.prepare(builder));
     try {
       return new ChildProcess(builder.start(), family, quietOutput);
     } catch (IOException e) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Run} that a job is handed, and all that it gathers for the final report. */
 final class LiveRun implements RunServices {
@@ -34,6 +35,7 @@ final class LiveRun implements RunServices {
   private final LiveState state;
   private final LiveLedger ledger;
   private final long startedAt = System.nanoTime();
+  private final @Nullable Harness harness = Harness.current();
   private volatile Context context;
 
   LiveRun(Claim claim, Store store, Ports ports, Heartbeat heartbeat, Stop stop, Meters meters) {
@@ -132,6 +134,7 @@ final class LiveRun implements RunServices {
         .limits()
         .timeout()
         .map(timeout -> timeout.minusNanos(System.nanoTime() - startedAt))
+        .map(left -> harness == null ? left : left.minus(harness.skipped()))
         .map(left -> left.isNegative() ? Duration.ZERO : left);
   }
 
@@ -172,7 +175,12 @@ final class LiveRun implements RunServices {
 
   @Override
   public DataSource connection(String name) {
-    return ports.connections().get(name);
+    return harness == null ? ports.connections().get(name) : harness.connection(name);
+  }
+
+  @Override
+  public @Nullable Harness harness() {
+    return harness;
   }
 
   private static void requireDeclared(String section, String asset, List<String> declared) {

@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** What Penstock's other jars need of a running attempt, beyond what a job sees. Thread-safe. */
 public interface RunServices extends Run {
@@ -44,6 +45,9 @@ public interface RunServices extends Run {
 
   /** Notes data that the job has read or written, for lineage. It is cheap to repeat. */
   void touched(Touch touch);
+
+  /** Null outside the testkit. */
+  @Nullable Harness harness();
 
   /**
    * The database that a name stands for on this worker.
