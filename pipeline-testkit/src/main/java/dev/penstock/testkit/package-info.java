@@ -1,4 +1,7 @@
-/** The contract suites that every store and every sink passes. */
+/**
+ * Tests for jobs, starting at {@link dev.penstock.testkit.PipelineTest}, and the contract suites
+ * for stores and sinks.
+ */
 @NullMarked
 package dev.penstock.testkit;
 

@@ -1,0 +1,90 @@
+package dev.penstock.testkit;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.testkit.internal.rows.Difference;
+import dev.penstock.testkit.internal.rows.FileRows;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.assertj.core.api.AbstractAssert;
+import org.assertj.core.api.Assertions;
+import org.assertj.core.api.ListAssert;
+
+/**
+ * Assertions on an output's rows, in any order. A row maps columns to text, and leaves out nulls
+ * and empty CSV fields. Expected rows are CSV with a header, and only its columns are compared.
+ */
+public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String, String>>> {
+  private final String asset;
+
+  RowsAssert(String asset, List<Map<String, String>> rows) {
+    super(rows, RowsAssert.class);
+    this.asset = asset;
+  }
+
+  public RowsAssert hasRowCount(int expected) {
+    if (actual.size() != expected) {
+      throw failure(
+          "%s has %s, not %s:%s",
+          asset, Plain.count(actual.size(), "row"), expected, Difference.list("found", actual));
+    }
+    return this;
+  }
+
+  /** Exactly these rows. Each argument is one line or several, and the first is the header. */
+  public RowsAssert hasRows(String... csv) {
+    Difference<List<String>> difference = compare(csv);
+    if (!difference.isNone()) {
+      throw failure("%s has other rows than expected:%s", asset, difference);
+    }
+    return this;
+  }
+
+  /** As {@link #hasRows}, and there may be others. */
+  public RowsAssert containsRows(String... csv) {
+    Difference<List<String>> difference = compare(csv);
+    if (!difference.missing().isEmpty()) {
+      throw failure(
+          "%s lacks expected rows:%s%s",
+          asset,
+          Difference.list("missing", difference.missing()),
+          Difference.list("found  ", difference.extra()));
+    }
+    return this;
+  }
+
+  /** For any other assertion. */
+  public ListAssert<Map<String, String>> rows() {
+    return Assertions.assertThat(actual).as("rows of %s", asset);
+  }
+
+  private Difference<List<String>> compare(String... csv) {
+    List<List<String>> lines = FileRows.records(String.join("\n", csv));
+    if (lines.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot compare the rows of " + asset + ": give a header, then the rows.");
+    }
+    List<String> header = lines.get(0);
+    List<List<String>> expected = lines.subList(1, lines.size());
+    Set<String> known = new LinkedHashSet<>();
+    actual.forEach(row -> known.addAll(row.keySet()));
+    for (int i = 0; i < header.size(); i++) {
+      int column = i;
+      boolean wanted =
+          expected.stream().anyMatch(row -> column < row.size() && !row.get(column).isEmpty());
+      if (wanted && !actual.isEmpty() && !known.contains(header.get(i))) {
+        throw failure(
+            "%s has no value in a column '%s'%s.",
+            asset, header.get(i), Closest.hint(header.get(i), known));
+      }
+    }
+    return Difference.between(
+        expected,
+        actual.stream()
+            .map(row -> header.stream().map(name -> row.getOrDefault(name, "")).toList())
+            .toList());
+  }
+}

@@ -1,0 +1,44 @@
+package dev.penstock.testkit;
+
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.testkit.internal.kit.Launched;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.assertj.core.api.AssertProvider;
+
+/** How a launch ended. AssertJ's own {@code assertThat(run)} gives a {@link RunAssert}. */
+public final class TestRun implements AssertProvider<RunAssert> {
+  private final Launched launched;
+
+  TestRun(Launched launched) {
+    this.launched = launched;
+  }
+
+  public RunResult result() {
+    return launched.result();
+  }
+
+  /** The run as the store had it when the launch ended. */
+  public RunRecord record() {
+    return launched.run();
+  }
+
+  /** The meters of this launch alone. */
+  public MeterRegistry meters() {
+    return launched.meters();
+  }
+
+  @Override
+  public RunAssert assertThat() {
+    return new RunAssert(this);
+  }
+
+  @Override
+  public String toString() {
+    return launched.story().strip();
+  }
+
+  Launched launched() {
+    return launched;
+  }
+}

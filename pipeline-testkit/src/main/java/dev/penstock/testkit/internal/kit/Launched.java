@@ -1,0 +1,105 @@
+package dev.penstock.testkit.internal.kit;
+
+import dev.penstock.runtime.DeadLetter;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.testkit.internal.rows.FileRows;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One launch in a sandbox, and what was seen of it.
+ *
+ * @param ending empty if the worker was killed
+ * @param landed the writes that must not be made twice, and were made
+ * @param printed what its commands wrote to either stream
+ */
+public record Launched(
+    Sandbox sandbox,
+    PipelineSpec spec,
+    Optional<RunResult> ending,
+    MeterRegistry meters,
+    List<Try> tries,
+    List<Try> landed,
+    String printed) {
+
+  /** Launches as a new process would: with a runtime, meters and thresholds of its own. */
+  public static Launched of(Sandbox sandbox, Plan plan, Interference interference) {
+    RunRequest.Builder request = RunRequest.builder(Redirection.of(plan.definition(), sandbox));
+    plan.request().accept(request);
+    for (OutputSpec output : plan.spec().outputs()) {
+      output.table().ifPresent(table -> sandbox.databases().get(table.connection()));
+    }
+    Rig rig = new Rig(sandbox, interference);
+    MeterRegistry meters = new SimpleMeterRegistry();
+    PipelineRuntime runtime =
+        PipelineRuntime.builder(MortalStore.of(sandbox.store(), rig::isDead))
+            .environment(rig.environment())
+            .meterRegistry(meters)
+            .build();
+    Job job = plan.isCommand() ? plan.job() : mortal(plan.job(), rig);
+    Optional<RunResult> ending;
+    try {
+      ending = Optional.of(rig.launch(() -> runtime.execute(request.build(), job)));
+    } catch (Death e) {
+      ending = Optional.empty();
+    }
+    return new Launched(
+        sandbox, plan.spec(), ending, meters, rig.tries(), rig.landed(), rig.printed());
+  }
+
+  /** Whatever the job makes of its death, nothing is sealed and no stack is logged. */
+  private static Job mortal(Job job, Rig rig) {
+    return run -> {
+      try {
+        job.run(run);
+      } catch (Exception | Error e) {
+        if (!rig.isDead()) {
+          throw e;
+        }
+      }
+      if (rig.isDead()) {
+        throw new JobFailure(FailureClass.TRANSIENT, "The testkit has killed this worker.");
+      }
+    };
+  }
+
+  public RunResult result() {
+    return ending.orElseThrow();
+  }
+
+  public RunRecord run() {
+    return result().run();
+  }
+
+  /** What did happen, to follow a sentence that says what did not. */
+  public String story() {
+    String threw = result().cause().map(thrown -> "\nThe job threw " + thrown).orElse("");
+    String output = printed.isBlank() ? "" : "\nThe command printed:\n" + printed.strip();
+    return "\n" + result().summary().strip() + threw + output;
+  }
+
+  public List<DeadLetter> deadLetters() {
+    return run().deadLetters().stream()
+        .flatMap(file -> FileRows.of(Path.of(file), Optional.empty()).stream())
+        .<DeadLetter>map(
+            row ->
+                new Letter(
+                    row.getOrDefault("position", ""),
+                    row.getOrDefault("reason", ""),
+                    row.getOrDefault("content", "")))
+        .toList();
+  }
+
+  private record Letter(String position, String reason, String content) implements DeadLetter {}
+}

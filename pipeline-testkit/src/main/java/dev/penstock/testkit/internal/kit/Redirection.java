@@ -1,0 +1,68 @@
+package dev.penstock.testkit.internal.kit;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.Optional;
+
+/** Points a definition's locations into a sandbox. */
+final class Redirection {
+  private Redirection() {}
+
+  static LoadedDefinition of(LoadedDefinition definition, Sandbox sandbox) {
+    PipelineSpec spec = definition.spec();
+    return new LoadedDefinition(
+        new PipelineSpec(
+            spec.pipelineId(),
+            spec.owner(),
+            spec.version(),
+            spec.program(),
+            spec.inputs().stream().map(input -> input(input, sandbox)).toList(),
+            spec.outputs().stream().map(Redirection::output).toList(),
+            spec.timeline(),
+            spec.policies(),
+            spec.limits(),
+            spec.deadLetters()
+                .map(
+                    letters ->
+                        new PipelineSpec.DeadLetters(
+                            Optional.empty(), letters.maxRejected(), letters.maxPercent())),
+            spec.afterPublish()),
+        definition.folder());
+  }
+
+  /** With no location, a folder is in the home. A table keeps its name, in another database. */
+  private static OutputSpec output(OutputSpec output) {
+    return new OutputSpec(
+        output.asset(),
+        output.sink(),
+        output.location().filter(name -> output.table().isPresent()),
+        output.table(),
+        output.partitionKey(),
+        output.lastPartitions(),
+        output.contract(),
+        output.format(),
+        output.nullValues(),
+        output.checkedElsewhere(),
+        output.retention());
+  }
+
+  private static InputSpec input(InputSpec input, Sandbox sandbox) {
+    Optional<String> given = Optional.ofNullable(sandbox.externals().get(input.asset()));
+    boolean realPlace =
+        input.external().filter(it -> it.matches("[^$].*[/\\\\].*|/.*")).isPresent();
+    if (given.isEmpty() && realPlace) {
+      throw PipelineException.invalid(
+          "Cannot launch the job: its input %s is outside the test, at %s. Stand in for it with givenExternal."
+              .formatted(input.asset(), input.external().orElseThrow()));
+    }
+    return new InputSpec(
+        input.asset(),
+        input.snapshot(),
+        input.lastPartitions(),
+        input.onMissing(),
+        input.external().map(given::orElse));
+  }
+}

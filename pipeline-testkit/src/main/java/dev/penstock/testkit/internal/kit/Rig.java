@@ -1,0 +1,164 @@
+package dev.penstock.testkit.internal.kit;
+
+import dev.penstock.boundary.StagedTable;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.run.Harness;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The harness of one launch. */
+final class Rig extends Harness {
+  private static final Pattern AMBIENT =
+      Pattern.compile("PIPELINE_.*|OPENLINEAGE.*|AIRFLOW_.*|DAGSTER_.*");
+
+  /** The runtime has already set or cleared these. */
+  private static final Pattern OF_THE_RUN =
+      Pattern.compile(
+          "PIPELINE_(RUN_CONTEXT|RUN_ID|ATTEMPT|TIMEZONE|CALLER_DIR|PROCESS_FAMILY|DATE|NEXT_STATE|CHECKS|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*)");
+
+  private final Sandbox sandbox;
+  private final Interference interference;
+  private final Path log;
+  private final List<Try> tries = new ArrayList<>();
+  private final Queue<Try> landed = new ConcurrentLinkedQueue<>();
+  private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
+  private Duration skipped = Duration.ZERO;
+  private volatile boolean dead;
+
+  Rig(Sandbox sandbox, Interference interference) {
+    this.sandbox = sandbox;
+    this.interference = interference;
+    log = sandbox.newLog();
+  }
+
+  RunResult launch(Supplier<RunResult> launch) {
+    return lend(launch);
+  }
+
+  /** All that the runtime sees, and what a command gets beside the process's own. */
+  Map<String, String> environment() {
+    Map<String, String> environment = new HashMap<>(sandbox.variables());
+    environment.putAll(sandbox.databases().variables());
+    environment.put("PIPELINE_HOME", sandbox.home().toString());
+    environment.put("OPENLINEAGE_DISABLED", "true");
+    return environment;
+  }
+
+  boolean isDead() {
+    return dead;
+  }
+
+  synchronized List<Try> tries() {
+    return List.copyOf(tries);
+  }
+
+  /** The writes that must not be made twice, and were made. */
+  List<Try> landed() {
+    return List.copyOf(landed);
+  }
+
+  String printed() {
+    return Files.exists(log) ? Trees.text(log) : "";
+  }
+
+  @Override
+  public <T extends @Nullable Object> T intercept(
+      String boundary, boolean once, Optional<String> effect, Callable<T> call) throws Exception {
+    if (dead) {
+      throw new Death();
+    }
+    Try current = note(boundary, once, effect);
+    try {
+      interference.before(current);
+      T result;
+      try {
+        result = call.call();
+      } catch (Exception e) {
+        interference.failed(current);
+        throw e;
+      }
+      if (current.once()) {
+        landed.add(current);
+      }
+      interference.after(current, result);
+      return result;
+    } catch (Death e) {
+      dead = true;
+      throw e;
+    }
+  }
+
+  private synchronized Try note(String boundary, boolean once, Optional<String> effect) {
+    List<StackWalker.StackFrame> stack = StackWalker.getInstance().walk(Stream::toList);
+    int site = 0;
+    boolean staging = false;
+    for (; site < stack.size() - 1 && isOurs(stack.get(site).getClassName()); site++) {
+      staging |= stack.get(site).getClassName().equals(StagedTable.class.getName());
+    }
+    String line = stack.get(site).getFileName() + ":" + stack.get(site).getLineNumber();
+    // Each attempt has a staging table of its own, so nothing is written twice there.
+    Try next = new Try(tries.size() + 1, boundary, once && !staging, effect, line);
+    tries.add(next);
+    return next;
+  }
+
+  private static boolean isOurs(String type) {
+    return type.equals(Rig.class.getName())
+        || type.startsWith("dev.penstock.boundary.")
+        || type.startsWith("java.");
+  }
+
+  @Override
+  public synchronized void skip(Duration pause) {
+    skipped = skipped.plus(pause);
+  }
+
+  @Override
+  public synchronized Duration skipped() {
+    return skipped;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A value has the type of its key.
+  public synchronized <T> T own(T shared, UnaryOperator<T> fresh) {
+    return (T) owned.computeIfAbsent(shared, key -> fresh.apply(shared));
+  }
+
+  @Override
+  public DataSource connection(String name) {
+    return sandbox.databases().get(name);
+  }
+
+  @Override
+  public void prepare(ProcessBuilder child) {
+    Map<String, String> variables = child.environment();
+    System.getenv()
+        .forEach(
+            (name, value) -> {
+              if (AMBIENT.matcher(name).matches() && !OF_THE_RUN.matcher(name).matches()) {
+                variables.remove(name, value);
+              }
+            });
+    variables.putAll(environment());
+    // A test runner's own streams may be its channel to the build.
+    child.redirectInput(new File(File.separatorChar == '/' ? "/dev/null" : "NUL"));
+    child.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).redirectErrorStream(true);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.penstock.testkit.internal.kit;
+
+import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.store.ControlPlane;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** All that one test's jobs can change: a store, folders and databases. */
+public final class Sandbox implements AutoCloseable {
+  private final Path root;
+  private final Path live;
+  private final StoreFile storeFile;
+  private final ControlPlane store;
+  private final MovableClock clock = new MovableClock();
+  private final Databases databases = new Databases();
+  private final Map<String, String> variables = new ConcurrentHashMap<>();
+  private final Map<String, String> externals = new ConcurrentHashMap<>();
+  private final Scripts scripts = new Scripts();
+  private Instant savedAt = clock.instant();
+
+  public Sandbox() {
+    try {
+      root = Files.createTempDirectory("penstock-test-").toRealPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    live = Trees.create(root.resolve("live"));
+    storeFile = new StoreFile(root.resolve("store.db"));
+    store = JdbcControlPlane.builder(storeFile.url()).clock(clock).actor("test").open();
+  }
+
+  public ControlPlane store() {
+    return store;
+  }
+
+  public StoreFile storeFile() {
+    return storeFile;
+  }
+
+  public MovableClock clock() {
+    return clock;
+  }
+
+  public Databases databases() {
+    return databases;
+  }
+
+  public Scripts scripts() {
+    return scripts;
+  }
+
+  /** The test's own files. */
+  public Path folder() {
+    return Trees.create(live.resolve("files"));
+  }
+
+  public Path home() {
+    return live.resolve("home");
+  }
+
+  /** Those that the test has set. */
+  public Map<String, String> variables() {
+    return variables;
+  }
+
+  /** The stand-ins for external inputs, by asset. */
+  public Map<String, String> externals() {
+    return externals;
+  }
+
+  /** Copies a file, or the files in a folder, to a new folder. */
+  public Path keep(Path data) {
+    Path folder = Trees.create(root.resolve("given")).resolve(Ids.next());
+    try {
+      Path real = data.toRealPath();
+      Trees.copy(
+          real,
+          Files.isDirectory(real) ? folder : Trees.create(folder).resolve(data.getFileName()));
+    } catch (IOException e) {
+      throw PipelineException.invalid("Cannot copy " + data + ": " + IoErrors.describe(e) + ".");
+    }
+    return folder;
+  }
+
+  Path newLog() {
+    return root.resolve(Ids.next() + ".log");
+  }
+
+  /** Notes how everything stands. It is restored in place, since the store holds paths. */
+  public void save() {
+    if (Files.exists(root.resolve("saved"))) {
+      Trees.delete(root.resolve("saved"));
+    }
+    Trees.copy(live, root.resolve("saved"));
+    storeFile.save();
+    databases.save();
+    savedAt = clock.instant();
+  }
+
+  public void restore() {
+    Trees.delete(live);
+    Trees.copy(root.resolve("saved"), live);
+    storeFile.restore();
+    databases.restore();
+    clock.set(savedAt);
+  }
+
+  @Override
+  public void close() {
+    try {
+      databases.dropAll();
+    } finally {
+      store.close();
+      Trees.delete(root);
+    }
+  }
+}

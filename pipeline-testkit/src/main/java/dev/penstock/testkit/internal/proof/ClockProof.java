@@ -1,0 +1,84 @@
+package dev.penstock.testkit.internal.proof;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.testkit.internal.kit.Interference;
+import dev.penstock.testkit.internal.kit.Launched;
+import dev.penstock.testkit.internal.kit.Plan;
+import dev.penstock.testkit.internal.kit.Sandbox;
+import dev.penstock.testkit.internal.watch.TimeShift;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs a job under other wall clocks and default zones, and compares. */
+public final class ClockProof {
+  /** Changes the year, month, day, weekday and hour, and passes any likely cut-off in the data. */
+  private static final Duration FAR = Duration.ofDays(10_000).plusHours(7).plusMinutes(13);
+
+  /** So far apart that no instant has the same date in both. */
+  private static final List<String> ZONES = List.of("Pacific/Kiritimati", "Pacific/Pago_Pago");
+
+  private final Trials trials;
+  private final Plan plan;
+  private final Traces expected;
+
+  private ClockProof(Trials trials, Plan plan, Traces expected) {
+    this.trials = trials;
+    this.plan = plan;
+    this.expected = expected;
+  }
+
+  public static void prove(Sandbox sandbox, Plan plan) {
+    try (Trials trials = new Trials(sandbox, plan, "ignores the wall clock and default zone")) {
+      if (plan.isCommand()) {
+        throw trials.untestable(
+            "it is a command, and the kit cannot move another process's clock.");
+      }
+      TimeShift.requireWorking();
+      Traces start = new Traces(sandbox, plan).outputs().surroundings();
+      // Unshifted and first, so that no class of the job's is initialised with a false time.
+      Launched first = trials.requireSuccess(trials.launch(plan, Interference.NONE));
+      Traces expected = Traces.of(plan, first).effects(first);
+      if (start.firstChange(expected).isEmpty()) {
+        throw trials.nothingToCompare();
+      }
+      ClockProof proof = new ClockProof(trials, plan, expected);
+      String date = "Take the time from run.context().date() or interval()";
+      proof.check(TimeShift.by(FAR), "the clock 27 years ahead", date);
+      proof.check(TimeShift.by(FAR.negated()), "the clock 27 years behind", date);
+      for (String zone : ZONES) {
+        proof.check(
+            TimeShift.to(ZoneId.of(zone)), "the default zone " + zone, "Use run.context().zone()");
+      }
+    }
+  }
+
+  private void check(TimeShift shift, String condition, String wayOut) {
+    Optional<String> change = change(plan.running(shift.around(plan.job())));
+    if (change.isEmpty()) {
+      return;
+    }
+    if (shift.readers().isEmpty()) {
+      throw trials.untestable(
+          "its runs differ for another reason, such as a random value, the run's id or a database's now(): "
+              + change.get()
+              + "\nName columns that are meant to differ in ignoringColumns, and reset stand-ins in beforeEachTrial.");
+    }
+    String doubt =
+        change(plan).isPresent()
+            ? " Runs also differ under the real clock, so look for an exact time or a random value."
+            : "";
+    throw trials.disproved(
+        "with %s, %s\nIt was read at %s. %s, or name columns that are meant to differ in ignoringColumns.%s"
+            .formatted(condition, change.get(), String.join(", ", shift.readers()), wayOut, doubt));
+  }
+
+  private Optional<String> change(Plan variant) {
+    trials.rewind();
+    Launched launched = trials.launch(variant, Interference.NONE);
+    return launched.result().exitCode() == ExitCode.OK
+        ? expected.firstChange(Traces.of(plan, launched).effects(launched))
+        : Optional.of("the run did not succeed." + launched.story());
+  }
+}

@@ -1,0 +1,124 @@
+package dev.penstock.testkit.internal.proof;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.testkit.internal.kit.Launched;
+import dev.penstock.testkit.internal.kit.Plan;
+import dev.penstock.testkit.internal.kit.Sandbox;
+import dev.penstock.testkit.internal.kit.Trees;
+import dev.penstock.testkit.internal.rows.Difference;
+import dev.penstock.testkit.internal.rows.FileRows;
+import dev.penstock.testkit.internal.rows.OutputRows;
+import dev.penstock.testkit.internal.rows.TableRows;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a pipeline has left in a sandbox, as named bags of rows. */
+final class Traces {
+  private static final int MAX_PARTITIONS = 10_000;
+
+  private final Map<String, List<Map<String, String>>> parts = new LinkedHashMap<>();
+  private final Sandbox sandbox;
+  private final Plan plan;
+
+  Traces(Sandbox sandbox, Plan plan) {
+    this.sandbox = sandbox;
+    this.plan = plan;
+  }
+
+  /** All that should not depend on when, or in how many attempts, the run was made. */
+  static Traces of(Plan plan, Launched launched) {
+    return new Traces(launched.sandbox(), plan)
+        .outputs()
+        .state(launched)
+        .deadLetters(launched)
+        .surroundings();
+  }
+
+  Traces outputs() {
+    for (OutputSpec output : plan.spec().outputs()) {
+      if (sandbox.store().assets().find(output.asset()).isPresent()) {
+        for (Materialization version :
+            sandbox.store().assets().partitions(output.asset(), MAX_PARTITIONS)) {
+          String name = output.table().isPresent() ? output.asset() : Slot.of(version).toString();
+          add("the output " + name, OutputRows.of(sandbox, output, List.of(version)));
+        }
+      }
+    }
+    return this;
+  }
+
+  Traces state(Launched launched) {
+    Map<String, String> state = launched.run().state();
+    parts.put("the state", state.isEmpty() ? List.of() : List.of(state));
+    return this;
+  }
+
+  Traces deadLetters(Launched launched) {
+    parts.put(
+        "the dead letters",
+        launched.deadLetters().stream()
+            .map(it -> Map.of(it.position(), it.reason() + ": " + it.content()))
+            .toList());
+    return this;
+  }
+
+  /** An effect whose name changes is, to the ledger, another effect. */
+  Traces effects(Launched launched) {
+    parts.put(
+        "the effects",
+        launched.landed().stream()
+            .flatMap(call -> call.effect().stream())
+            .map(name -> Map.of("name", name))
+            .toList());
+    return this;
+  }
+
+  /** The kit's databases and folder. */
+  Traces surroundings() {
+    for (String connection : sandbox.databases().connections()) {
+      TableRows.ofEach(sandbox.databases().get(connection))
+          .forEach((table, rows) -> add("the table " + table + " on " + connection, rows));
+    }
+    for (Path file : Trees.files(sandbox.folder())) {
+      add("the file " + sandbox.folder().relativize(file), FileRows.of(file, Optional.empty()));
+    }
+    return this;
+  }
+
+  Map<String, List<Map<String, String>>> parts() {
+    return parts;
+  }
+
+  /** The first part in which the other differs, and how. */
+  Optional<String> firstChange(Traces other) {
+    Set<String> names = new LinkedHashSet<>(parts.keySet());
+    names.addAll(other.parts.keySet());
+    for (String name : names) {
+      Difference<Map<String, String>> difference =
+          Difference.between(
+              parts.getOrDefault(name, List.of()), other.parts.getOrDefault(name, List.of()));
+      if (!difference.isNone()) {
+        return Optional.of(name + " changed:" + difference);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void add(String name, List<Map<String, String>> rows) {
+    List<Map<String, String>> kept = new ArrayList<>();
+    for (Map<String, String> row : rows) {
+      Map<String, String> rest = new LinkedHashMap<>(row);
+      rest.keySet().removeAll(plan.ignoredColumns());
+      kept.add(rest);
+    }
+    parts.put(name, kept);
+  }
+}

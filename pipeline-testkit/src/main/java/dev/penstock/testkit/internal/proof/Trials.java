@@ -1,0 +1,67 @@
+package dev.penstock.testkit.internal.proof;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.testkit.internal.kit.Interference;
+import dev.penstock.testkit.internal.kit.Launched;
+import dev.penstock.testkit.internal.kit.Plan;
+import dev.penstock.testkit.internal.kit.Sandbox;
+
+/** The launches of one proof. Closing puts the sandbox back as it was found. */
+final class Trials implements AutoCloseable {
+  private final Sandbox sandbox;
+  private final Plan plan;
+  private final String claim;
+
+  /** The claim follows the pipeline's name, as in "is safe to rerun". */
+  Trials(Sandbox sandbox, Plan plan, String claim) {
+    this.sandbox = sandbox;
+    this.plan = plan;
+    this.claim = plan.spec().pipelineId() + " " + claim;
+    plan.reset().run();
+    sandbox.save();
+  }
+
+  /** Goes back to the start. */
+  void rewind() {
+    sandbox.restore();
+    plan.reset().run();
+  }
+
+  Launched launch(Plan variant, Interference interference) {
+    return Launched.of(sandbox, variant, interference);
+  }
+
+  /** The undisturbed launch, to which the others are compared. */
+  Launched requireSuccess(Launched launched) {
+    if (launched.result().exitCode() != ExitCode.OK) {
+      AssertionError failure =
+          untestable("it does not succeed even when left alone." + launched.story());
+      launched.result().cause().ifPresent(failure::addSuppressed);
+      throw failure;
+    }
+    if (!launched.result().executed()) {
+      throw untestable(
+          "the test has already run this request, so the job was not called. Prove it first, or on another date.");
+    }
+    return launched;
+  }
+
+  AssertionError nothingToCompare() {
+    return untestable(
+        "it wrote no row and changed nothing that the kit can see. Give it input that makes it write.");
+  }
+
+  /** The proof could not have failed. */
+  AssertionError untestable(String cause) {
+    return new AssertionError("Cannot prove that " + claim + ": " + cause);
+  }
+
+  AssertionError disproved(String cause) {
+    return new AssertionError("It is not true that " + claim + ": " + cause);
+  }
+
+  @Override
+  public void close() {
+    rewind();
+  }
+}

@@ -1,0 +1,5 @@
+/** The proofs, each of which launches a job many times from one starting point. */
+@NullMarked
+package dev.penstock.testkit.internal.proof;
+
+import org.jspecify.annotations.NullMarked;

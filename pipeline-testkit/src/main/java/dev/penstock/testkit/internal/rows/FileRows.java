@@ -1,0 +1,186 @@
+package dev.penstock.testkit.internal.rows;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.penstock.internal.shaded.jackson.core.JsonParser;
+import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
+import dev.penstock.internal.shaded.jackson.databind.JsonNode;
+import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
+import dev.penstock.internal.shaded.jackson.databind.cfg.JsonNodeFeature;
+import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.testkit.internal.kit.Trees;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * The one reader of files, for assertions and proofs alike. A row maps columns to text, and leaves
+ * out nulls. Text of no known format gives a row for each {@code line}, and other files one row
+ * with their {@code sha256}.
+ */
+public final class FileRows {
+  private FileRows() {}
+
+  /** The rows of a file, or of the data files below a folder, whatever their names. */
+  public static List<Map<String, String>> of(Path place, Optional<String> format) {
+    List<Map<String, String>> rows = new ArrayList<>();
+    for (Path file : Trees.files(place)) {
+      String name = place.relativize(file).toString().replace(File.separatorChar, '/');
+      // Markers, checksums and work folders, as the gate skips them.
+      if (name.matches("(.*/)?[_.]([^/]*|[^/=]*/.*)")) {
+        continue;
+      }
+      Map<String, Optional<String>> byPath =
+          new DataFile(file, name, DataFile.Format.CSV).givenByPath();
+      for (Map<String, String> row : read(file, format)) {
+        Map<String, String> whole = new LinkedHashMap<>(row);
+        byPath.forEach((key, value) -> value.ifPresent(text -> whole.putIfAbsent(key, text)));
+        rows.add(whole);
+      }
+    }
+    return rows;
+  }
+
+  /** The fields of each line of CSV, whose separator is the commonest in its first line. */
+  public static List<List<String>> records(String csv) {
+    String first = csv.lines().findFirst().orElse("").replaceAll("\"[^\"]*\"", "");
+    char separator =
+        Collections.max(
+            List.of(',', ';', '\t', '|'),
+            Comparator.comparingLong(mark -> first.chars().filter(c -> c == mark).count()));
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .ofCsvRecord(csv)
+        .stream()
+        .map(CsvRecord::getFields)
+        .toList();
+  }
+
+  private static List<Map<String, String>> read(Path file, Optional<String> declared) {
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    String bare = name.replaceFirst("\\.gz(ip)?$", "");
+    String format = declared.orElse(bare.substring(bare.lastIndexOf('.') + 1));
+    if (format.matches("parquet|pq")) {
+      return parquet(file);
+    }
+    byte[] bytes;
+    try (InputStream in = Files.newInputStream(file)) {
+      bytes = (bare.equals(name) ? in : new GZIPInputStream(in)).readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + file + ": " + IoErrors.describe(e) + ".", e);
+    }
+    String text = decode(bytes);
+    if (text.indexOf('\0') >= 0) {
+      return List.of(Map.of("sha256", Ids.digest(new String(bytes, ISO_8859_1))));
+    }
+    try {
+      return switch (format) {
+        case "csv", "tsv" -> csv(text);
+        case "jsonl", "ndjson", "json" -> json(text);
+        default -> lines(text);
+      };
+    } catch (IOException | CsvParseException e) {
+      return lines(text);
+    }
+  }
+
+  /** Text that is not UTF-8 keeps one character for each byte, so that no difference is lost. */
+  private static String decode(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    return Arrays.equals(text.getBytes(UTF_8), bytes)
+        ? text.replaceFirst("^\uFEFF", "")
+        : new String(bytes, ISO_8859_1);
+  }
+
+  private static List<Map<String, String>> lines(String text) {
+    return text.lines().map(line -> Map.of("line", line)).toList();
+  }
+
+  private static List<Map<String, String>> csv(String text) {
+    List<List<String>> records = records(text);
+    List<Map<String, String>> rows = new ArrayList<>();
+    for (int line = 1; line < records.size(); line++) {
+      List<String> header = records.get(0);
+      Map<String, String> row = new LinkedHashMap<>();
+      for (int i = 0; i < header.size() && i < records.get(line).size(); i++) {
+        row.put(header.get(i), records.get(line).get(i));
+      }
+      if (records.get(line).size() != header.size() || row.size() != header.size()) {
+        return lines(text);
+      }
+      row.values().removeIf(String::isEmpty);
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  private static List<Map<String, String>> json(String text) throws IOException {
+    List<Map<String, String>> rows = new ArrayList<>();
+    try (JsonParser parser = Json.parser(new ByteArrayInputStream(text.getBytes(UTF_8)))) {
+      ((ObjectMapper) parser.getCodec())
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
+      while (parser.nextToken() != null) {
+        JsonNode value = parser.readValueAsTree();
+        for (JsonNode item : value.isArray() ? value : List.of(value)) {
+          if (!item.isObject()) {
+            return lines(text);
+          }
+          Map<String, String> row = new LinkedHashMap<>();
+          for (Map.Entry<String, JsonNode> field : item.properties()) {
+            JsonNode cell = field.getValue();
+            if (!cell.isNull()) {
+              row.put(field.getKey(), cell.isValueNode() ? cell.asText() : cell.toString());
+            }
+          }
+          rows.add(row);
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static List<Map<String, String>> parquet(Path file) {
+    Properties offline = new Properties();
+    offline.setProperty("autoinstall_known_extensions", "false");
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:", offline)) {
+      return TableRows.of(
+          duck,
+          "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM read_parquet('%s', hive_partitioning = false)"
+              .formatted(file.toString().replace("'", "''").replaceAll("[*?\\[]", "[$0]")));
+    } catch (SQLException e) {
+      throw new IllegalStateException(
+          "Cannot read %s: %s. Parquet needs org.duckdb:duckdb_jdbc on the test classpath."
+              .formatted(file, e.getMessage()),
+          e);
+    }
+  }
+}

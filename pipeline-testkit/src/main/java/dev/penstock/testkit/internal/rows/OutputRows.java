@@ -1,0 +1,37 @@
+package dev.penstock.testkit.internal.rows;
+
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.testkit.internal.kit.Sandbox;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+
+/** Finds the rows of a published version, wherever its output keeps them. */
+public final class OutputRows {
+  private OutputRows() {}
+
+  /** For a table, all that it holds now. */
+  public static List<Map<String, String>> of(
+      Sandbox sandbox, OutputSpec output, List<Materialization> versions) {
+    if (output.table().isPresent()) {
+      DataSource database = sandbox.databases().get(output.table().get().connection());
+      return versions.isEmpty()
+          ? List.of()
+          : TableRows.of(database, "SELECT * FROM " + versions.get(0).storageRef());
+    }
+    List<Map<String, String>> rows = new ArrayList<>();
+    for (Materialization version : versions) {
+      File place = new File(version.storageRef());
+      if (!place.exists()) {
+        throw new AssertionError(
+            "Cannot read the rows of %s: %s is no file or folder on this machine."
+                .formatted(output.asset(), place));
+      }
+      rows.addAll(FileRows.of(place.toPath(), output.format()));
+    }
+    return rows;
+  }
+}

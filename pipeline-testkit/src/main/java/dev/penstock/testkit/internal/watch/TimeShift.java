@@ -1,0 +1,116 @@
+package dev.penstock.testkit.internal.watch;
+
+import dev.penstock.runtime.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.regex.Pattern;
+
+/** Another wall clock or default zone, for a job and its libraries. */
+public final class TimeShift {
+  /** The JDK's date classes and plumbing, which act for whoever called them. */
+  private static final Pattern GO_BETWEEN =
+      Pattern.compile(
+          "(java\\.(?!util\\.logging|net|security)|sun\\.util|dev\\.penstock\\.testkit\\.internal\\.(watch|boot)).*");
+
+  /** Timeouts and certificates need the real time, and a shifted log could roll files away. */
+  private static final Pattern KEEPS_REAL_TIME =
+      Pattern.compile(
+          "(javax?|jdk|sun|com\\.sun|org\\.slf4j|ch\\.qos|org\\.apache\\.(logging|log4j)|io\\.micrometer|io\\.github\\.resilience4j"
+              + "|dev\\.penstock\\.(runtime|boundary|quality|controlplane)|org\\.jdbi)\\..*");
+
+  private final Duration offset;
+  private final Optional<TimeZone> zone;
+  private final Set<String> readers = Collections.synchronizedSet(new LinkedHashSet<>());
+
+  private TimeShift(Duration offset, Optional<TimeZone> zone) {
+    this.offset = offset;
+    this.zone = zone;
+  }
+
+  public static TimeShift by(Duration offset) {
+    return new TimeShift(offset, Optional.empty());
+  }
+
+  public static TimeShift to(ZoneId zone) {
+    return new TimeShift(Duration.ZERO, Optional.of(TimeZone.getTimeZone(zone)));
+  }
+
+  /** A JVM that refused the instrumentation would let every job pass. */
+  public static void requireWorking() {
+    Set<Class<?>> seen = new HashSet<>();
+    Watcher watcher =
+        new Watcher() {
+          @Override
+          Object see(Object real) {
+            seen.add(real instanceof TimeZone ? TimeZone.class : real.getClass());
+            return real;
+          }
+        };
+    try {
+      watcher.during(ZonedDateTime::now);
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+    if (!seen.containsAll(Set.of(Instant.class, TimeZone.class))) {
+      throw new IllegalStateException(
+          "Cannot shift the clock on Java %s. Run the proof on Java 17 to 25, or upgrade Penstock."
+              .formatted(Runtime.version().feature()));
+    }
+  }
+
+  public Job around(Job job) {
+    return run ->
+        new Watcher() {
+          @Override
+          Object see(Object real) {
+            return shift(real);
+          }
+        }.during(
+            () -> {
+              job.run(run);
+              return run;
+            });
+  }
+
+  /** The lines that were given the shifted time or zone. */
+  public List<String> readers() {
+    return List.copyOf(readers);
+  }
+
+  private Object shift(Object real) {
+    if (real instanceof Instant now && zone.isEmpty() && noteReader()) {
+      return now.plus(offset);
+    }
+    return real instanceof TimeZone && zone.isPresent() && noteReader() ? zone.get() : real;
+  }
+
+  private boolean noteReader() {
+    Optional<StackWalker.StackFrame> reader =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .filter(frame -> !GO_BETWEEN.matcher(frame.getClassName()).matches())
+                        .findFirst());
+    // With no such frame, a method reference is running on a pool's thread.
+    if (reader
+        .filter(frame -> KEEPS_REAL_TIME.matcher(frame.getClassName()).matches())
+        .isPresent()) {
+      return false;
+    }
+    readers.add(
+        reader
+            .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+            .orElse("a pool's task"));
+    return true;
+  }
+}
