@@ -33,6 +33,10 @@
       <artifactId>pipeline-quality-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-testkit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

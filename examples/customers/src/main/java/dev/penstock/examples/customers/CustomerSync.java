@@ -34,7 +34,11 @@ public final class CustomerSync {
   }
 
   public static void main(String[] args) {
-    Pipeline.main(args, run -> new CustomerSync(run).sync());
+    Pipeline.main(args, CustomerSync::run);
+  }
+
+  static void run(Run run) throws IOException {
+    new CustomerSync(run).sync();
   }
 
   private void sync() throws IOException {
