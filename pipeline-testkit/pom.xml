@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-lineage-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>pipeline-controlplane-client</artifactId>
     </dependency>
     <dependency>
@@ -85,6 +89,7 @@
           <environmentVariables>
             <PIPELINE_CONNECTION_AMBIENT>ambient</PIPELINE_CONNECTION_AMBIENT>
             <AIRFLOW_AMBIENT>ambient</AIRFLOW_AMBIENT>
+            <OPENLINEAGE_NAMESPACE>ambient</OPENLINEAGE_NAMESPACE>
             <DAGSTER_AMBIENT>ambient</DAGSTER_AMBIENT>
           </environmentVariables>
         </configuration>

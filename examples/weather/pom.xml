@@ -21,7 +21,7 @@
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-runtime-core</artifactId>
     </dependency>
-    <!-- The store, the directory sink and the contract engine are found at run time. -->
+    <!-- The store, the directory sink, the contract engine and lineage are found at run time. -->
     <dependency>
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-controlplane-client</artifactId>
@@ -35,6 +35,11 @@
     <dependency>
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-quality-core</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-lineage-client</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -155,6 +155,11 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
     return Assertions.assertThat(launched.deadLetters()).as("dead letters of run %s", run.runId());
   }
 
+  /** What a backend would have been sent for this attempt. */
+  public LineageAssert lineage() {
+    return new LineageAssert(launched);
+  }
+
   /** The job's command, or {@code after_publish}, wrote this to either stream. */
   public RunAssert hasPrinted(String text) {
     return require(launched.printed().contains(text), "did not print '" + text + "'");

@@ -14,10 +14,13 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.testkit.LineageAssert;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.RowsAssert;
 import dev.penstock.testkit.RunAssert;
+import dev.penstock.testkit.TestJob;
+import dev.penstock.testkit.TestRun;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -84,6 +87,21 @@ class AssertionsTest {
     assertFails(() -> run.hasState("cursor", "1"), "has the state {}, without cursor=1");
     assertFails(() -> run.hasRead("raw"), "read nothing of raw");
     assertFails(() -> run.hasPrinted("done"), "did not print 'done'");
+  }
+
+  @Test
+  void lineageIsThatOfTheLaunchsOwnAttempt(PipelineKit kit) {
+    TestJob job = Jobs.writing(kit, run -> CRM.in(run).read(() -> 1));
+    kit.boundary("crm").times(4).fail();
+    TestRun failed = job.run();
+    LineageAssert lineage = assertThat(job.run()).lineage();
+
+    assertThat(failed).lineage().hasEnding("FAIL");
+    lineage.hasEnding("COMPLETE").hasInputs("crm").hasOutputs(ORDERS);
+    lineage.events().hasSize(2).allMatch(event -> event.contains("\"namespace\":\"default\""));
+    assertFails(
+        () -> lineage.hasInputs("erp"), "The lineage of orders has the inputs [crm], not [erp].");
+    assertFails(() -> lineage.hasEnding("FAIL"), "has the ending COMPLETE, not FAIL");
   }
 
   @Test

@@ -101,7 +101,7 @@ class GivensTest {
         .hasMessageContaining("usePostgres");
   }
 
-  /** The build sets the three ambient variables. */
+  /** The build sets the ambient variables. */
   @Test
   void commandsSeeTheTestsVariablesAndNoAmbientOnes(PipelineKit kit) {
     assumeTrue(System.getenv("AIRFLOW_AMBIENT") != null, "not run by Maven");

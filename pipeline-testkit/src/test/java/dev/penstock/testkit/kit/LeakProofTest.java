@@ -20,6 +20,7 @@ import java.io.PrintStream;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -70,6 +71,9 @@ class LeakProofTest {
                     "Basic " + Base64.getEncoder().encodeToString(("user:" + it).getBytes(UTF_8)))),
         leak("the store's pipeline_run", (run, it) -> run.progress(it, 1)),
         leak("the store's pipeline_effect", (run, it) -> CRM.in(run).effect(it, () -> {})),
+        leak(
+            "a lineage event",
+            (run, it) -> CRM.in(run).dataset("crm", it.toUpperCase(Locale.ROOT)).read(() -> 1)),
         leak("a meter", (run, it) -> Metrics.counter("calls", "key", it).increment()),
         leak("a dead letter", (run, it) -> run.records().reject("line 1", "odd", it)),
         leak("the output gold.orders", (run, it) -> Jobs.write(run, "b.csv", "key\n" + it)));

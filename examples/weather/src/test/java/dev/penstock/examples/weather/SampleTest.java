@@ -68,6 +68,17 @@ class SampleTest {
   }
 
   @Test
+  void theWeeksLineageNamesTheDays() {
+    daily.run();
+
+    assertThat(weekly.run())
+        .lineage()
+        .hasEnding("COMPLETE")
+        .hasInputs("weather.hourly")
+        .hasOutputs("weather.weekly");
+  }
+
+  @Test
   void aMissingReadingIsLeftOutOfTheMean(PipelineKit kit) {
     String header = "origin,year,month,day,hour,temp,wind_speed\n";
     Path day = kit.file("readings.csv", header + "A,2026,7,5,0,60,1\nA,2026,7,5,1,NA,2\n");

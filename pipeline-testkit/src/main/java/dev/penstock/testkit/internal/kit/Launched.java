@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.kit;
 
+import dev.penstock.lineage.internal.History;
 import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
@@ -7,6 +8,8 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.RunRecord;
@@ -14,6 +17,7 @@ import dev.penstock.testkit.internal.rows.FileRows;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,7 +48,7 @@ public record Launched(
     MeterRegistry meters = new SimpleMeterRegistry();
     PipelineRuntime runtime =
         PipelineRuntime.builder(MortalStore.of(sandbox.store(), rig::isDead))
-            .environment(rig.environment())
+            .environment(sandbox.environment())
             .meterRegistry(meters)
             .build();
     Job job = plan.isCommand() ? plan.job() : mortal(plan.job(), rig);
@@ -87,6 +91,17 @@ public record Launched(
     String threw = result().cause().map(thrown -> "\nThe job threw " + thrown).orElse("");
     String output = printed.isBlank() ? "" : "\nThe command printed:\n" + printed.strip();
     return "\n" + result().summary().strip() + threw + output;
+  }
+
+  /** The events of all the run's attempts, under the test's settings and not the process's. */
+  public List<String> lineage() {
+    List<String> events = new ArrayList<>();
+    History.export(
+        Store.of(sandbox.store()).outbox(),
+        Optional.of(run().runId()),
+        LineageConfig.of(sandbox.environment()),
+        events::add);
+    return events;
   }
 
   public List<DeadLetter> deadLetters() {

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,15 +49,6 @@ final class Rig extends Harness {
 
   RunResult launch(Supplier<RunResult> launch) {
     return lend(launch);
-  }
-
-  /** All that the runtime sees, and what a command gets beside the process's own. */
-  Map<String, String> environment() {
-    Map<String, String> environment = new HashMap<>(sandbox.variables());
-    environment.putAll(sandbox.databases().variables());
-    environment.put("PIPELINE_HOME", sandbox.home().toString());
-    environment.put("OPENLINEAGE_DISABLED", "true");
-    return environment;
   }
 
   boolean isDead() {
@@ -156,7 +146,7 @@ final class Rig extends Harness {
                 variables.remove(name, value);
               }
             });
-    variables.putAll(environment());
+    variables.putAll(sandbox.environment());
     // A test runner's own streams may be its channel to the build.
     child.redirectInput(new File(File.separatorChar == '/' ? "/dev/null" : "NUL"));
     child.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).redirectErrorStream(true);

@@ -10,11 +10,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** All that one test's jobs can change: a store, folders and databases. */
 public final class Sandbox implements AutoCloseable {
+  /** Stands in front of any openlineage.yml in the working or the home directory. */
+  private static final String NO_SETTINGS = "openlineage.yml";
+
   private final Path root;
   private final Path live;
   private final StoreFile storeFile;
@@ -29,6 +33,7 @@ public final class Sandbox implements AutoCloseable {
   public Sandbox() {
     try {
       root = Files.createTempDirectory("penstock-test-").toRealPath();
+      Files.writeString(root.resolve(NO_SETTINGS), "{}\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -62,8 +67,15 @@ public final class Sandbox implements AutoCloseable {
     return Trees.create(live.resolve("files"));
   }
 
-  public Path home() {
-    return live.resolve("home");
+  /** All that the runtime sees, and what a command gets beside the process's own. */
+  Map<String, String> environment() {
+    Map<String, String> environment = new HashMap<>();
+    environment.put("OPENLINEAGE_CONFIG", root.resolve(NO_SETTINGS).toString());
+    environment.putAll(variables);
+    environment.putAll(databases.variables());
+    environment.put("PIPELINE_HOME", live.resolve("home").toString());
+    environment.put("OPENLINEAGE_DISABLED", "true");
+    return environment;
   }
 
   /** Those that the test has set. */

@@ -85,6 +85,7 @@ public final class LeakProof {
         .storeFile()
         .contents()
         .forEach((table, rows) -> places.put("the store's " + table, lines(rows)));
+    places.put("a lineage event", lines(launched.lineage()));
     places.put("a meter", meters(launched));
     if (!inDeadLetters) {
       places.put("a dead letter", lines(launched.deadLetters()));

@@ -67,6 +67,10 @@ public final class Overhearing extends Watcher {
           call[1] instanceof Logger logger
               ? logger.getName()
               : ((java.util.logging.Logger) call[1]).getName();
+      if (name != null && name.startsWith("io.zonky.")) {
+        // The embedded server's own log, which quotes the rows that it refuses.
+        return real;
+      }
       Map<String, String> ids = MDC.getCopyOfContextMap();
       logged.add(
           "%s %s: %s%s"
