@@ -93,39 +93,6 @@
             <DAGSTER_AMBIENT>ambient</DAGSTER_AMBIENT>
           </environmentVariables>
         </configuration>
-        <executions>
-          <!-- The same classes, compiled against JUnit 6, on an old JUnit 5. -->
-          <execution>
-            <id>junit-5</id>
-            <phase>integration-test</phase>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <test>ExtensionTest,FaultsTest,!*$*</test>
-              <reportNameSuffix>junit-5</reportNameSuffix>
-              <systemPropertyVariables>
-                <penstock.junit>5.</penstock.junit>
-              </systemPropertyVariables>
-              <classpathDependencyExcludes>
-                <exclude>org.junit.jupiter:*</exclude>
-                <exclude>org.junit.platform:*</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.junit.jupiter</groupId>
-                  <artifactId>junit-jupiter</artifactId>
-                  <version>5.10.2</version>
-                </dependency>
-                <dependency>
-                  <groupId>org.junit.platform</groupId>
-                  <artifactId>junit-platform-launcher</artifactId>
-                  <version>1.10.2</version>
-                </dependency>
-              </additionalClasspathDependencies>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

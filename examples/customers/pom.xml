@@ -16,6 +16,19 @@
     <module.name>dev.penstock.examples.customers</module.name>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Keeps the testkit working on JUnit 5. The other example is on 6. -->
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.10.2</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

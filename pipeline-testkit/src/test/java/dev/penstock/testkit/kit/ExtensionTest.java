@@ -20,14 +20,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** The build runs this on JUnit 5 as well. */
 class ExtensionTest {
-  @Test
-  void theJUnitIsTheOneThatTheBuildMeant() {
-    assertThat(Test.class.getPackage().getImplementationVersion())
-        .startsWith(System.getProperty("penstock.junit", "6."));
-  }
-
   @Test
   void eachTestHasOneKitAndAnUnfiredFaultFailsIt() {
     TestExecutionSummary summary = execute(Sample.class);
