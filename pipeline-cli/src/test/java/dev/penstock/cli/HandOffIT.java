@@ -78,6 +78,9 @@ class HandOffIT extends InWorkspace {
     here.set("DAGSTER_PIPES_MESSAGES", pack("{\"stdio\": \"stdout\"}"));
     assertThat(here.run("run none.yaml").exits(2).out()).contains("\"opened\"", "\"INVALID\"");
 
+    assertThat(here.run("run none.yaml --nope").exits(2).out())
+        .contains("\"opened\"", "\"INVALID\"");
+
     Result result = here.run("run none.yaml --json").exits(2);
     assertThat(result.at("/exitCode")).isEqualTo("2");
     assertThat(result.err()).contains("\"opened\"", "\"INVALID\"");

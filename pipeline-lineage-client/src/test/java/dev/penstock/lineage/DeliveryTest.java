@@ -10,6 +10,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.support.LineageBackend;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -82,6 +83,52 @@ class DeliveryTest extends WithBackend {
 
     assertThat(flush().delivered()).isZero();
     assertThat(backend.posts()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {301, 302, 303, 304, 307})
+  void aRedirectIsNoAcknowledgement(int status) {
+    backend.answer(body -> body.isEmpty() ? 200 : status);
+    run(orders(), writes("1,a\n"));
+
+    assertThat(events()).isEmpty();
+    assertThat(outbox().backlog(LineageProvider.QUEUE).events()).isEqualTo(2);
+  }
+
+  @Test
+  void queueingHistoryNeverPutsAStartBehindItsEnd() {
+    outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
+    variables.put("OPENLINEAGE_DISABLED", "true");
+    run(orders(), writes("1,a\n"));
+    backend.answer(
+        body -> {
+          outbox().queueHistory(LineageProvider.QUEUE);
+          return 200;
+        });
+
+    flush();
+
+    assertThat(types(backend.accepted())).containsExactly("START", "COMPLETE");
+  }
+
+  @Test
+  void discardingDropsOneRunOrEndsTheQueue() {
+    outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
+    variables.put("OPENLINEAGE_DISABLED", "true");
+    String first = run(orders(), 0, writes("1,a\n")).run().runId();
+    run(orders(), 1, writes("1,a\n"));
+    backend.answer(body -> 422);
+    assertThat(flush().refusal().orElseThrow())
+        .hasMessageContainingAll("422 to a START event", first);
+
+    assertThat(outbox().discard(LineageProvider.QUEUE, Optional.of(first), "too large"))
+        .isEqualTo(2);
+    assertThat(outbox().discard(LineageProvider.QUEUE, Optional.empty(), "retired")).isEqualTo(2);
+    run(orders(), 2, writes("1,a\n"));
+
+    assertThat(outbox().backlog(LineageProvider.QUEUE).events()).isZero();
+    assertThat(store.audit().list(first, 1).get(0).detail())
+        .isEqualTo("2 events for openlineage: too large");
   }
 
   @Test

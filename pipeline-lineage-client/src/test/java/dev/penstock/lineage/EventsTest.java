@@ -228,7 +228,14 @@ class EventsTest extends WithBackend {
 
   @Test
   void aRunThatFailsForWantOfInputsHasLineageThoughItNeverStarted() {
-    run(orders().input(Input.of("silver.orders").onMissing(OnMissing.FAIL)), run -> {});
+    variables.putAll(Map.of("OPENLINEAGE_NAMESPACE", "lake", "PIPELINE_GIT_URL", "/srv/git/jobs"));
+    String runId =
+        run(orders().input(Input.of("silver.orders").onMissing(OnMissing.FAIL)), run -> {})
+            .run()
+            .runId();
+
+    assertThat(Lineage.events(store, runId))
+        .allMatch(event -> event.contains("\"namespace\":\"lake\""));
 
     assertThat(at(last(), "/inputs/0/name")).isEqualTo("silver.orders");
     assertThat(types(backend.accepted())).containsExactly("START", "FAIL");

@@ -1,11 +1,15 @@
 package dev.penstock.lineage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.support.LineageBackend;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -117,9 +122,9 @@ class SettingsTest extends WithBackend {
     Files.writeString(log, "{\"torn");
     assertThat(flush().delivered()).isEqualTo(2);
 
-    assertThat(types(backend.accepted())).containsExactly("START", "START", "COMPLETE");
+    assertThat(types(backend.accepted())).containsExactly("START", "COMPLETE");
     assertThat(Files.readAllLines(log))
-        .containsExactly("{\"torn", backend.accepted().get(1), backend.accepted().get(2));
+        .containsExactly("{\"torn", backend.accepted().get(0), backend.accepted().get(1));
   }
 
   @ParameterizedTest
@@ -132,6 +137,7 @@ class SettingsTest extends WithBackend {
         "transport: {type: http, url: 'http://me:CANARY@127.0.0.1:1'} | with no user",
         "transport: {type: http, url: '127.0.0.1:1'} | must be like http://HOST:PORT",
         "transport: {type: http, url: 'http://127.0.0.1:1', timeoutInMillis: CANARY} | under 'timeoutInMillis'",
+        "transport: {type: http, url: 'http://127.0.0.1:1', auth: {type: api_key, apikey: CANARY}} | needs an 'apiKey'",
         "transport: {type: file} | needs a 'location'",
         "transport: {type: composite} | needs 'transports'",
         "transport: {type: kafka, topicName: t} | Check bootstrap.servers",
@@ -151,6 +157,32 @@ class SettingsTest extends WithBackend {
   }
 
   @Test
+  void withContinueOnFailureOnePartIsEnough() throws IOException {
+    file(
+        "transport: {type: composite, continueOnFailure: true, transports: [{type: http, url: '%s'}, {type: http, url: '%s'}]}"
+            .formatted(LineageBackend.down(), backend.url()));
+    variables.put("OPENLINEAGE__FACETS__PENSTOCK_RUN__DISABLED", "true");
+
+    assertThat(flush().delivered()).isEqualTo(2);
+    assertThat(backend.accepted()).hasSize(2).noneMatch(event -> event.contains("penstock_run"));
+  }
+
+  @Test
+  @Timeout(60)
+  void anAnswerThatDripsIsCutOffAndEndsThePass() throws Exception {
+    run(orders(), 1, writes("1,a\n"));
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> drip(server)).start();
+      file(
+          "transport: {type: http, url: 'http://127.0.0.1:%s', timeoutInMillis: 300}"
+              .formatted(server.getLocalPort()));
+
+      assertThat(flush().refusal().orElseThrow())
+          .hasMessageEndingWith("it did not answer in time.");
+    }
+  }
+
+  @Test
   void aRefusalNamesTheStatusAndNotTheKey() {
     variables.putAll(
         Map.of("OPENLINEAGE_URL", backend.url() + "?key=CANARY", "OPENLINEAGE_API_KEY", "CANARY"));
@@ -163,5 +195,17 @@ class SettingsTest extends WithBackend {
 
   private void file(String text) throws IOException {
     Files.writeString(Path.of(variables.get("OPENLINEAGE_CONFIG")), text);
+  }
+
+  private static void drip(ServerSocket server) {
+    try (Socket client = server.accept()) {
+      client.getOutputStream().write("HTTP/1.1 200 OK\r\nX: ".getBytes(UTF_8));
+      while (!server.isClosed()) {
+        client.getOutputStream().write('x');
+        Thread.sleep(50);
+      }
+    } catch (IOException | InterruptedException e) {
+      // The client has gone.
+    }
   }
 }

@@ -81,6 +81,7 @@ public final class LineageBackend implements AutoCloseable {
     posts.add(
         new Post(exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, code));
     if (code != HANG) {
+      exchange.getResponseHeaders().set("Location", "/elsewhere");
       exchange.sendResponseHeaders(code, -1);
       exchange.close();
     }

@@ -91,6 +91,33 @@ final class LineageCommand {
     }
   }
 
+  @Command(
+      name = "discard",
+      description = "Drop events that wait, unsent. 'export' still has them.")
+  void discard(
+      @Option(names = "--run", paramLabel = "ID", description = "This run's.")
+          Optional<String> runId,
+      @Option(
+              names = "--all",
+              description = "All, and queue no more until a launch has a backend set.")
+          boolean all,
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+          String reason) {
+    if (all == runId.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot tell which events to discard: give either --run ID or --all.");
+    }
+    session()
+        .withStore(
+            store -> {
+              int dropped = store.outbox().discard(LineageProvider.QUEUE, runId, reason);
+              session()
+                  .print(
+                      new JsonObject().with("discarded", dropped),
+                      "Discarded " + Plain.count(dropped, "event") + ".");
+            });
+  }
+
   private static JsonObject view(Outbox.Backlog backlog) {
     return new JsonObject().with("backlog", backlog.events()).with("oldest", backlog.oldest());
   }

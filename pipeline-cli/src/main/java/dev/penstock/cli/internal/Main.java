@@ -2,6 +2,7 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.handoff.DagsterSession;
 import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Redactor;
@@ -85,7 +86,11 @@ public final class Main {
 
   private int wrongCall(CommandLine.ParameterException e, String[] args) {
     session.preferJson(List.of(args).contains("--json"));
-    return failed(WrongCall.explain(e));
+    PipelineException refusal = WrongCall.explain(e);
+    if (e.getCommandLine().getCommand() instanceof RunCommand) {
+      DagsterSession.open(System.getenv(), session.isJson()).close(Report.of(refusal));
+    }
+    return failed(refusal);
   }
 
   private int failed(Exception thrown) {

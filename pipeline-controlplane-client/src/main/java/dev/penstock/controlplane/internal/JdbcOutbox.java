@@ -53,11 +53,15 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
         AND :actions LIKE '%,' || a.action || ',%'
       ON CONFLICT DO NOTHING
       """;
+  // A run with an event queued, or about to be, would get its start again behind its end.
   private static final String QUEUE_HISTORY =
       """
       INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
-      SELECT s.subscriber, a.id, a.subject FROM pipeline_subscriber s, pipeline_audit a
+      SELECT s.subscriber, a.id, a.subject
+      FROM pipeline_subscriber s, pipeline_audit a JOIN pipeline_run r ON r.run_id = a.subject
       WHERE s.subscriber = :subscriber AND s.actions LIKE '%,' || a.action || ',%'
+        AND r.status <> 'RUNNING' AND r.publication <> 'PUBLISHING' AND NOT EXISTS (
+          SELECT 1 FROM pipeline_outbox o WHERE o.subscriber = s.subscriber AND o.run_id = r.run_id)
       ON CONFLICT DO NOTHING
       """;
   private static final String BACKLOG =
@@ -96,9 +100,32 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
   public void queueHistory(String subscriber) {
     database.write(
         tx -> {
+          tx.lock("store", List.of("outbox"));
           int queued = tx.update(QUEUE_HISTORY).bind("subscriber", subscriber).execute();
           return Journal.change(
               tx, "store.requeued", "store", Plain.count(queued, "event") + " for " + subscriber);
+        });
+  }
+
+  @Override
+  public int discard(String subscriber, Optional<String> runId, String reason) {
+    Names.requireText("reason", reason);
+    return database.write(
+        tx -> {
+          int dropped =
+              runId.isPresent()
+                  ? tx.update(
+                          "DELETE FROM pipeline_outbox WHERE subscriber = :name AND run_id = :runId")
+                      .bind("name", subscriber)
+                      .bind("runId", RunRow.lock(tx, runId.get()).runId())
+                      .execute()
+                  : unsubscribe(tx, subscriber);
+          Journal.change(
+              tx,
+              "store.discarded",
+              runId.orElse("store"),
+              Plain.count(dropped, "event") + " for " + subscriber + ": " + reason);
+          return dropped;
         });
   }
 
@@ -182,6 +209,15 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
               .flatMap(row -> row.complete(tx, records).stream())
               .toList();
         });
+  }
+
+  private static int unsubscribe(Tx tx, String subscriber) {
+    tx.update("DELETE FROM pipeline_subscriber WHERE subscriber = :name")
+        .bind("name", subscriber)
+        .execute();
+    return tx.update("DELETE FROM pipeline_outbox WHERE subscriber = :name")
+        .bind("name", subscriber)
+        .execute();
   }
 
   private static int hold(Tx tx, String subscriber, long eventId, long until) {

@@ -96,7 +96,11 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
             parent.plan());
     new Transitions(tx, run)
         .open(
-            records.definition(tx, parent).pipelineId(), Reason.RETRY, Optional.of(parent), reason);
+            records.definition(tx, parent).pipelineId(),
+            Provenances.namespace(tx, parent.runId()),
+            Reason.RETRY,
+            Optional.of(parent),
+            reason);
     return run.runId();
   }
 

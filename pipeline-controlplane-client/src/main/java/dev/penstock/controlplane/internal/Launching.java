@@ -124,7 +124,12 @@ final class Launching {
             records.keep(tx, definition),
             plan());
     new Transitions(tx, run)
-        .open(definition.pipelineId(), reason, parent, ask.reprocess().orElse(""));
+        .open(
+            definition.pipelineId(),
+            launch.worker().namespace(),
+            reason,
+            parent,
+            ask.reprocess().orElse(""));
     return run;
   }
 

@@ -45,9 +45,17 @@ final class Provenances {
                             Columns.number(row, "total")))
                 .list();
     return new Provenance(
+        namespace(tx, runId),
         definition,
         run.plan().layouts(),
         sizes.stream().map(size -> source(tx, runId, size)).toList());
+  }
+
+  static String namespace(Tx tx, String runId) {
+    return tx.query("SELECT job_namespace FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", runId)
+        .mapTo(String.class)
+        .one();
   }
 
   private static Provenance.Source source(Tx tx, String runId, Size size) {

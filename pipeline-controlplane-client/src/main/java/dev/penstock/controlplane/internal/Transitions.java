@@ -24,9 +24,10 @@ final class Transitions {
       """
       INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start,
         interval_end, parameters, definition_digest, plan, reason, parent_run_id, status,
-        ledger_id, requested_by, opened_at)
+        ledger_id, requested_by, opened_at,
+         job_namespace)
       VALUES (:runId, :pipelineId, :key, :sequence, :start, :end, :parameters, :digest, :plan,
-        :reason, :parent, 'READY', :ledgerId, :actor, :now)
+        :reason, :parent, 'READY', :ledgerId, :actor, :now, :namespace)
       """;
   private static final String CLAIM =
       """
@@ -70,10 +71,12 @@ final class Transitions {
   }
 
   /** Inserts the run as READY. The caller has locked its key. */
-  void open(String pipelineId, Reason reason, Optional<RunRow> parent, String why) {
+  void open(
+      String pipelineId, String namespace, Reason reason, Optional<RunRow> parent, String why) {
     tx.update(OPEN)
         .bind("runId", run.runId())
         .bind("pipelineId", pipelineId)
+        .bind("namespace", namespace)
         .bind("key", run.key())
         .bind("sequence", run.sequence())
         .bind("start", run.interval().map(interval -> Micros.of(interval.start())))

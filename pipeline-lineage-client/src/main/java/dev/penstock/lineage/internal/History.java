@@ -23,8 +23,7 @@ public final class History {
     do {
       page = outbox.history(runId, LineageProvider.TYPES, after, PAGE);
       for (StoredEvent event : page) {
-        StoredStories.of(event, config.namespace())
-            .forEach(story -> out.accept(Events.json(events.of(story))));
+        StoredStories.of(event).forEach(story -> out.accept(Events.json(events.of(story))));
         after = event.id();
       }
     } while (page.size() == PAGE);

@@ -23,7 +23,7 @@ public final class OutboxLineage implements LineageProvider {
       @Override
       public void accept(RunEvent event) {
         Events events = new Events(config.disabledFacets());
-        for (Story story : StoredStories.of((StoredEvent) event, config.namespace())) {
+        for (Story story : StoredStories.of((StoredEvent) event)) {
           backend.send(events.of(story));
         }
       }

@@ -30,7 +30,7 @@ final class StoredStories {
   private final Story.Subject subject;
   private final StoredData data;
 
-  private StoredStories(StoredEvent event, String namespace) {
+  private StoredStories(StoredEvent event) {
     this.event = event;
     run = event.run();
     List<StoredAttempt> attempts = run.attempts().stream().map(StoredAttempt.class::cast).toList();
@@ -39,10 +39,7 @@ final class StoredStories {
     subject =
         new Story.Subject(
             LineageRun.id(run.runId(), event.attempt()),
-            attempt
-                .or(() -> attempts.stream().findFirst())
-                .map(known -> known.by().namespace())
-                .orElse(namespace),
+            attempt.map(known -> known.by().namespace()).orElse(event.provenance().namespace()),
             definition.pipelineId(),
             run.context(),
             attempt.map(StoredAttempt::origin).orElse(Origin.NONE),
@@ -52,13 +49,9 @@ final class StoredStories {
     data = new StoredData(run, event.provenance());
   }
 
-  /**
-   * A run that ends with no attempt under way gets a start of its own, since an end needs one.
-   *
-   * @param namespace for a run that no worker has claimed
-   */
-  static List<Story> of(StoredEvent event, String namespace) {
-    StoredStories stories = new StoredStories(event, namespace);
+  /** A run that ends with no attempt under way gets a start of its own, since an end needs one. */
+  static List<Story> of(StoredEvent event) {
+    StoredStories stories = new StoredStories(event);
     return switch (event.type()) {
       case OPENED, REDEFINED, WAITING, PUBLISHING -> List.of();
       case STARTED -> List.of(stories.start());

@@ -75,6 +75,7 @@ final class Unstored {
       backend.send(new Events(config.disabledFacets()).of(story));
       return Optional.empty();
     } catch (RuntimeException | LinkageError e) {
+      backend.close();
       return tries > 1 && !outcome.isDone() && Patience.sleep(PAUSE)
           ? send(backend, story, tries - 1)
           : Optional.of(

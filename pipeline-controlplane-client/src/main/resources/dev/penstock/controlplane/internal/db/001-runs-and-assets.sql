@@ -42,6 +42,7 @@ CREATE TABLE pipeline_run (
   state             TEXT NOT NULL DEFAULT '{}',
   dead_letters      TEXT,
   requested_by      TEXT NOT NULL,
+  job_namespace     TEXT NOT NULL,
   opened_at         BIGINT NOT NULL,
   ended_at          BIGINT,
   UNIQUE (run_key, key_sequence)

@@ -5,75 +5,104 @@ import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.events.Recipient;
+import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Plain;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The transports that the settings name, opened with the first event and again after a close. */
+/** The transport that the settings name, opened with the first event and again after a close. */
 public final class Backend implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
+  private static final Map<String, String> KEYS =
+      Map.of(
+          "http",
+              "url endpoint auth headers custom_headers urlParams compression timeoutInMillis timeout sslContext proxy",
+          "file", "location log_file_path logFilePath",
+          "kafka", "topicName topic messageKey properties config",
+          "console", "",
+          "composite", "transports continueOnFailure");
 
   private final LineageConfig config;
-  private final List<Sender> senders = new ArrayList<>();
+  private final Set<String> warned = new HashSet<>();
+  private @Nullable Sender sender;
 
   public Backend(LineageConfig config) {
     this.config = config;
   }
 
   /**
-   * Sends to each transport, even after one has failed.
+   * Returns once the backend has the event.
    *
-   * @throws PipelineException unless all have the event
+   * @throws PipelineException otherwise
    */
   public void send(OpenLineage.RunEvent event) {
-    if (senders.isEmpty()) {
+    if (sender == null) {
       try {
-        open(config.transport());
+        sender = open(config.transport());
       } catch (PipelineException e) {
-        close();
-        throw e;
+        throw new Recipient.Unavailable(e.exitCode(), String.valueOf(e.getMessage()));
       }
     }
-    List<PipelineException> failures = new ArrayList<>();
-    for (Sender sender : senders) {
-      try {
-        sender.send(event);
-      } catch (PipelineException e) {
-        failures.add(e);
-      }
-    }
-    if (!failures.isEmpty()) {
-      throw failures.get(0);
-    }
+    sender.send(event);
   }
 
   @Override
   public void close() {
-    senders.forEach(Sender::close);
-    senders.clear();
+    if (sender != null) {
+      sender.close();
+      sender = null;
+    }
   }
 
-  private void open(Map<String, Object> transport) {
-    String type = transport.getOrDefault("type", "").toString();
-    switch (type.toLowerCase(Locale.ROOT)) {
-      case "http" -> senders.add(new HttpSender(transport));
-      case "file" -> senders.add(new FileSender(transport));
-      case "kafka" -> senders.add(kafka(transport));
-      case "console" -> senders.add(event -> LOG.info("{}", OpenLineageClientUtils.toJson(event)));
-      case "composite" ->
-          parts(transport.get("transports")).forEach(part -> open(LineageConfig.asMap(part)));
-      default ->
-          throw Sender.misconfigured(
-              (type.isEmpty()
-                      ? "a transport has no type"
-                      : "Penstock has no transport " + Plain.quote(type))
-                  + ". Use http, kafka, file, console or composite, or pass 'pipeline lineage export' on yourself");
+  private Sender open(Map<String, Object> transport) {
+    String type = transport.getOrDefault("type", "").toString().toLowerCase(Locale.ROOT);
+    if (!KEYS.containsKey(type)) {
+      throw Sender.misconfigured(
+          (type.isEmpty()
+                  ? "a transport has no type"
+                  : "Penstock has no transport " + Plain.quote(type))
+              + ". Use http, kafka, file, console or composite, or pass 'pipeline lineage export' on yourself");
+    }
+    // Not refused, since the file may also serve a client that knows more keys.
+    List<String> known = List.of(("type name " + KEYS.get(type)).split(" ", 0));
+    transport.keySet().stream()
+        .filter(key -> !known.contains(key) && warned.add(key))
+        .forEach(
+            key ->
+                LOG.warn(
+                    "Penstock does not read {} of the OpenLineage transport{}.",
+                    Plain.quote(key),
+                    Closest.hint(key, known)));
+    return switch (type) {
+      case "http" -> new HttpSender(transport);
+      case "file" -> new FileSender(transport);
+      case "kafka" -> kafka(transport);
+      case "console" -> event -> LOG.info("{}", OpenLineageClientUtils.toJson(event));
+      default -> composite(transport);
+    };
+  }
+
+  private Sender composite(Map<String, Object> transport) {
+    CompositeSender all =
+        new CompositeSender(
+            new ArrayList<>(),
+            Boolean.parseBoolean(String.valueOf(transport.get("continueOnFailure"))));
+    try {
+      parts(transport.get("transports"))
+          .forEach(part -> all.parts().add(open(LineageConfig.asMap(part))));
+      return all;
+    } catch (PipelineException e) {
+      all.close();
+      throw e;
     }
   }
 

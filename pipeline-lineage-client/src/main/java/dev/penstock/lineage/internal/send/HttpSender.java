@@ -10,6 +10,8 @@ import dev.penstock.internal.shaded.openlineage.client.transports.HttpConfig;
 import dev.penstock.internal.shaded.openlineage.client.transports.HttpTransport;
 import dev.penstock.internal.shaded.openlineage.client.transports.HttpTransportResponseException;
 import dev.penstock.internal.shaded.openlineage.client.transports.TransportConfig;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.failure.Causes;
 import dev.penstock.runtime.internal.text.Plain;
@@ -23,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The client's own HTTP transport, with its authentication, TLS, proxy and compression. */
 final class HttpSender implements Sender {
@@ -42,11 +43,12 @@ final class HttpSender implements Sender {
     }
     server = url.group(1);
     try {
-      transport =
-          new HttpTransport(
-              (HttpConfig)
-                  OpenLineageClientUtils.convertValue(
-                      forJava(settings, url), TransportConfig.class));
+      HttpConfig config =
+          (HttpConfig)
+              OpenLineageClientUtils.convertValue(forJava(settings, url), TransportConfig.class);
+      transport = new HttpTransport(new StrictClient(config), config);
+    } catch (PipelineException e) {
+      throw e;
     } catch (RuntimeException e) {
       // The client's own message quotes the value, which may be a secret.
       throw Sender.misconfigured(
@@ -60,19 +62,10 @@ final class HttpSender implements Sender {
     try {
       transport.emit(event);
     } catch (HttpTransportResponseException e) {
-      int status = e.getStatusCode();
-      throw Sender.failed(
-          server,
-          "it answered "
-              + status
-              + (status == 401 || status == 403
-                  ? ". Check the API key"
-                  : status == 404 ? ". Check the endpoint" : ""));
+      throw refusal(e.getStatusCode(), event);
     } catch (RuntimeException e) {
-      if (!isNoContent(e)) {
-        List<Throwable> chain = Causes.of(e);
-        throw Sender.failed(server, cause(chain.get(chain.size() - 1)));
-      }
+      List<Throwable> chain = Causes.of(e);
+      throw Sender.failed(server, cause(chain.get(chain.size() - 1)));
     }
   }
 
@@ -102,6 +95,13 @@ final class HttpSender implements Sender {
       auth.putIfAbsent("apiKey", auth.get("api_key"));
       own.put("auth", auth);
     }
+    if ("api_key".equals(auth.get("type")) && !auth.containsKey("apiKey")) {
+      throw Sender.misconfigured("auth of type api_key needs an 'apiKey'");
+    }
+    Object headers = own.remove("custom_headers");
+    if (headers != null) {
+      own.putIfAbsent("headers", headers);
+    }
     Object seconds = own.remove("timeout");
     if (seconds != null) {
       own.putIfAbsent(
@@ -110,11 +110,20 @@ final class HttpSender implements Sender {
     return own;
   }
 
-  /** The client fails on reading the body that a 204 does not have. */
-  private static boolean isNoContent(RuntimeException e) {
-    return e instanceof NullPointerException
-        && Stream.of(e.getStackTrace())
-            .anyMatch(frame -> frame.getMethodName().equals("throwOnHttpError"));
+  private PipelineException refusal(int status, OpenLineage.RunEvent event) {
+    String answer = "it answered " + status;
+    if (status / 100 == 3) {
+      return Sender.failed(server, answer + ". Set the address that it redirects to");
+    }
+    return switch (status) {
+      case 401, 403 -> Sender.failed(server, answer + ". Check the API key");
+      case 404 -> Sender.failed(server, answer + ". Check the endpoint");
+      default ->
+          new PipelineException(
+              ExitCode.RETRYABLE,
+              "Cannot send lineage to %s: %s to a %s event."
+                  .formatted(server, answer, event.getEventType()));
+    };
   }
 
   private static String place(JsonMappingException e) {

@@ -3,6 +3,7 @@ package dev.penstock.lineage.internal.send;
 import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.events.Recipient;
 
 /** One transport. It is used by one thread at a time. */
 interface Sender {
@@ -15,12 +16,14 @@ interface Sender {
 
   default void close() {}
 
+  /** For a fault that the next event would meet too. */
   static PipelineException failed(String where, String cause) {
-    return new PipelineException(
+    return new Recipient.Unavailable(
         ExitCode.RETRYABLE, "Cannot send lineage to " + where + ": " + cause + ".");
   }
 
   static PipelineException misconfigured(String cause) {
-    return PipelineException.invalid("Cannot use the OpenLineage settings: " + cause + ".");
+    return new Recipient.Unavailable(
+        ExitCode.INVALID, "Cannot use the OpenLineage settings: " + cause + ".");
   }
 }

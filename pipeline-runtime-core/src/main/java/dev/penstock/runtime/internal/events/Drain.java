@@ -20,7 +20,10 @@ import java.util.Optional;
 public record Drain(int delivered, Optional<PipelineException> refusal) {
   private static final int BATCH = 20;
 
-  /** Delivers until the queue has nothing free, or a batch's worth of events has been refused. */
+  /**
+   * Delivers until nothing is free, the subscriber is unavailable, or it has refused a batch's
+   * worth.
+   */
   public static Drain of(Outbox outbox, EventSubscriber subscriber) {
     int delivered = 0;
     List<PipelineException> refusals = new ArrayList<>();
@@ -30,9 +33,10 @@ public record Drain(int delivered, Optional<PipelineException> refusal) {
       while (more && refusals.size() < BATCH && !holding.hasLapsed()) {
         List<StoredEvent> events = holding.take(BATCH);
         more = !events.isEmpty();
-        for (int i = 0; i < events.size() && !holding.hasLapsed(); i++) {
+        for (int i = 0; more && i < events.size() && !holding.hasLapsed(); i++) {
           Optional<PipelineException> refusal = offer(subscriber, events.get(i));
           refusal.ifPresent(refusals::add);
+          more = refusal.filter(Recipient.Unavailable.class::isInstance).isEmpty();
           if (refusal.isEmpty()) {
             holding.acknowledge(events.get(i));
             delivered++;
@@ -68,11 +72,14 @@ public record Drain(int delivered, Optional<PipelineException> refusal) {
     try {
       subscriber.accept(event);
       return Optional.empty();
+    } catch (Recipient.Unavailable e) {
+      return Optional.of(e);
     } catch (Exception | LinkageError | AssertionError e) {
+      String cause = e instanceof PipelineException ? String.valueOf(e.getMessage()) : e.toString();
       return Optional.of(
-          e instanceof PipelineException known
-              ? known
-              : new PipelineException(ExitCode.RETRYABLE, Redactor.PATTERNS.apply(e.toString())));
+          new PipelineException(
+              e instanceof PipelineException known ? known.exitCode() : ExitCode.RETRYABLE,
+              Redactor.PATTERNS.apply(cause) + " That is of run " + event.run().runId() + "."));
     }
   }
 }

@@ -31,7 +31,14 @@ final class LineageVariables {
     if (!url.isEmpty() && !transport.containsKey("type")) {
       Map<String, Object> simple = simple(url, environment);
       merge(simple, transport);
-      tree.put("transport", simple);
+      transport = simple;
+    }
+    String key = environment.getOrDefault("OPENLINEAGE_API_KEY", "").strip();
+    if (!key.isEmpty() && "http".equals(transport.get("type"))) {
+      transport.putIfAbsent("auth", Map.of("type", "api_key", "apiKey", key));
+    }
+    if (!transport.isEmpty()) {
+      tree.put("transport", transport);
     }
   }
 
@@ -41,10 +48,7 @@ final class LineageVariables {
     if (!endpoint.isEmpty() || !url.matches("[^?]*/lineage/?(\\?.*)?")) {
       transport.put("endpoint", endpoint.isEmpty() ? "api/v1/lineage" : endpoint);
     }
-    String key = environment.getOrDefault("OPENLINEAGE_API_KEY", "").strip();
-    if (!key.isEmpty()) {
-      transport.put("auth", Map.of("type", "api_key", "apiKey", key));
-    }
+
     return transport;
   }
 

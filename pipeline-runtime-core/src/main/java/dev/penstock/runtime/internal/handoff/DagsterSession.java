@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Redactor;
@@ -92,10 +94,22 @@ public final class DagsterSession {
   private List<PipesMessage> results(Report report) {
     try {
       Optional<DagsterContext> context = DagsterContext.from(environment);
-      return context.isEmpty()
-          ? List.of()
-          : new DagsterResults(ForeignJson.object(report.json()), context.get().assets())
-              .messages();
+      if (context.isEmpty()) {
+        return List.of();
+      }
+      RunContext run = RunContext.fromJson(report.json());
+      Optional<Interval> window = context.get().interval(run.zone());
+      if (window.isPresent()
+          && run.hasInterval()
+          && (run.interval().start().isAfter(window.get().start())
+              || run.interval().end().isBefore(window.get().end()))) {
+        return List.of(
+            PipesMessage.warning(
+                "Cannot report the run's outputs: it covered %s, and this step is for %s. Leave out the date or interval that was given."
+                    .formatted(run.interval(), window.get())));
+      }
+      return new DagsterResults(ForeignJson.object(report.json()), context.get().assets())
+          .messages();
     } catch (IOException | PipelineException e) {
       return List.of(PipesMessage.warning("Cannot report the run's outputs. " + e.getMessage()));
     }

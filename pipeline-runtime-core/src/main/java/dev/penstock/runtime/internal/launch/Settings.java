@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.launch;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Worker;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.LoggerFactory;
 
 /** Where this process keeps things, and who it is. A flag beats its variable. */
 public final class Settings {
@@ -50,7 +52,7 @@ public final class Settings {
     return new Worker(
         ProcessHandle.current().pid() + "@" + host(),
         arguments.setting("git-sha").map(sha -> Names.requireText("git SHA", sha)),
-        arguments.setting("git-url").map(Settings::repository),
+        arguments.setting("git-url").flatMap(Settings::repository),
         arguments.setting("image-digest").map(id -> Names.requireText("image digest", id)),
         LineageConfig.of(environment()).namespace());
   }
@@ -140,17 +142,19 @@ public final class Settings {
   }
 
   /** A remote as git shows it, as a URI with no user or token. */
-  private static String repository(String remote) {
+  private static Optional<String> repository(String remote) {
     String url =
         remote
             .strip()
+            .replace(" ", "%20")
             .replaceFirst("^[\\w.-]+@([\\w.-]+):(?!//)/?", "ssh://$1/")
             .replaceFirst("://[^/]*@", "://");
     if (!url.matches(
         "[a-z][a-z+]*://[\\w.:~/+-]{1,1000}(%\\p{XDigit}{2}[\\w.:~/+-]{0,1000}){0,50}")) {
-      throw PipelineException.invalid(
-          "Cannot use that git URL: write it as https://HOST/PATH or git@HOST:PATH.");
+      LoggerFactory.getLogger(PipelineRuntime.class)
+          .warn("Leaving the git URL out: write it as https://HOST/PATH or git@HOST:PATH.");
+      return Optional.empty();
     }
-    return url;
+    return Optional.of(url);
   }
 }

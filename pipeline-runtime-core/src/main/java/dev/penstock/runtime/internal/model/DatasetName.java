@@ -24,10 +24,10 @@ public record DatasetName(String namespace, String name) {
       Pattern.compile(
           "(?i)([a-z][a-z0-9+.-]*)://(?:([^/?#;]*)@)?(?:"
               + HOST
-              + "(?:,[^/?#;]*)?)?(/[^?#;]*)?([?#;].*)?",
+              + "(?:,[^/?#;]*)?)?(/[^?;]*)?([?;].*)?",
           Pattern.DOTALL);
   private static final Pattern OPTION =
-      Pattern.compile("(?i)[?&;](currentSchema|databaseName|database)=([\\w$-]+)");
+      Pattern.compile("(?i)[?&;/,](currentSchema|databaseName|database)=([\\w$-]+)");
   private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")++)\"|[^.\"]++");
   private static final Map<String, String> SCHEMES =
       Map.of(
@@ -53,8 +53,9 @@ public record DatasetName(String namespace, String name) {
       return new DatasetName("file", trimmed(location.replaceFirst("^file:(//[^/]*)?", "")));
     }
     Matcher url = URL.matcher(location);
-    if (!url.matches()) {
-      return new DatasetName(OURS, location.contains("://") ? "unknown" : location);
+    // With an @ further on, what looks like a host and a port may be a user and a password.
+    if (!url.matches() || (url.group(4) != null && location.indexOf('@', url.end(4)) >= 0)) {
+      return new DatasetName(OURS, location.matches("(?s).*(://|:.*@|=).*") ? "unknown" : location);
     }
     String scheme = scheme(url);
     String path = trimmed(requireNonNullElse(url.group(5), "/"));
@@ -77,11 +78,13 @@ public record DatasetName(String namespace, String name) {
     String address =
         jdbcUrl
             .replaceFirst("^jdbc:", "")
-            .replaceFirst("^postgresql:(?!//)", "postgresql://localhost/");
-    if (address.startsWith("sqlite:")) {
-      String file =
-          address.substring("sqlite:".length()).split("\\?", 2)[0].replaceFirst("^file:(//)?", "");
-      return new DatasetName("sqlite:" + file, table.isEmpty() ? "main" : table);
+            .replaceFirst("^postgresql:(?!//)", "postgresql://localhost/")
+            .replaceFirst(
+                "(?s)^oracle:.*@(?:\\w*:?//)?([\\w.-]+:\\d+)[:/]([\\w.-]+).*", "oracle://$1/$2");
+    if (address.matches("(?s)(sqlite|duckdb):.*")) {
+      return new DatasetName(
+          address.split("[?;]", 2)[0].replaceFirst(":file:(//)?", ":"),
+          table.isEmpty() ? "main" : table);
     }
     Matcher url = URL.matcher(address);
     if (!url.matches()) {
@@ -91,7 +94,7 @@ public record DatasetName(String namespace, String name) {
     String scheme = scheme(url);
     Map<String, String> options = new HashMap<>();
     OPTION
-        .matcher(requireNonNullElse(url.group(6), ""))
+        .matcher(address)
         .results()
         .forEach(
             found ->
@@ -99,7 +102,9 @@ public record DatasetName(String namespace, String name) {
                     found.group(1).toLowerCase(Locale.ROOT).replace("name", ""), found.group(2)));
     String database =
         options.getOrDefault(
-            "database", requireNonNullElse(url.group(5), "").replaceFirst("^/([^/:]*).*", "$1"));
+            "database",
+            requireNonNullElse(url.group(5), "")
+                .replaceFirst("(?s)^/([^/:,&=]*+)(?:[/:].*)?$|.*", "$1"));
     boolean postgres = scheme.matches("postgres|redshift");
     List<String> parts = parts(table, postgres);
     if (parts.size() == 1 && (postgres || scheme.equals("mssql"))) {

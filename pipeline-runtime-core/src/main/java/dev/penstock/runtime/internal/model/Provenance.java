@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a run was opened with and what it read. None of it changes after the run's first claim. */
-public record Provenance(PipelineSpec definition, List<Layout> layouts, List<Source> sources) {
+public record Provenance(
+    String namespace, PipelineSpec definition, List<Layout> layouts, List<Source> sources) {
   /**
    * A pinned input.
    *

@@ -13,8 +13,13 @@ public interface Outbox {
   /** Queues these events for the subscriber: later ones, and those of runs that are under way. */
   void subscribe(String subscriber, Set<RunEvent.Type> types);
 
-  /** Queues all of the store's history for a subscriber, whether or not it was delivered before. */
+  /** Queues again the events of each run that has none queued and is not under way. */
   void queueHistory(String subscriber);
+
+  /**
+   * Drops a run's queued events, or else the whole queue and its subscription; returns how many.
+   */
+  int discard(String subscriber, Optional<String> runId, String reason);
 
   /**
    * Takes the oldest undelivered event of up to {@code limit} runs. No one else gets them, or the

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,6 +49,28 @@ class DagsterSessionTest {
         .containsExactly("opened", "materialized gold/alike", "materialized w/r", "log", "closed");
     assertThat(said(answer("'asset_keys': null", run(outputs, ""))))
         .containsExactly("opened", "closed");
+  }
+
+  @Test
+  void aRunOfAnotherDayIsNotReportedToTheStep() throws IOException {
+    String step =
+        "'asset_keys': ['a'], 'partition_time_window': {'start': '2026-07-03', 'end': '2026-07-04'}";
+    String json = run(output("a", "PUBLISHED", true), "").json();
+    Function<String, Report> until =
+        end ->
+            new Report(
+                ExitCode.OK,
+                false,
+                "",
+                "{\"dataIntervalStart\": \"2026-07-02\", \"dataIntervalEnd\": \""
+                    + end
+                    + "\", "
+                    + json.strip().substring(1));
+
+    assertThat(said(answer(step, until.apply("2026-07-03"))))
+        .containsExactly("opened", "log", "closed");
+    assertThat(said(answer(step, until.apply("2026-07-04"))))
+        .containsExactly("opened", "materialized a", "closed");
   }
 
   @Test

@@ -15,6 +15,9 @@ class DatasetNameTest {
         "s3a://key:CANARY@bucket/lake/orders?X-Amz-Signature=CANARY | s3://bucket lake/orders",
         "s3://key:CAN/ARY@bucket/lake | penstock unknown",
         "s3://bucket | s3://bucket /",
+        "s3://key:12/CANARY@bucket/lake | penstock unknown",
+        "me:CANARY@tcp(db:3306)/sales | penstock unknown",
+        "s3://bucket/a#1.csv | s3://bucket a#1.csv",
         "hdfs://nn:8020/lake/orders | hdfs://nn:8020 /lake/orders",
         "abfss://lake@acme.dfs.core.windows.net/orders | abfss://lake@acme.dfs.core.windows.net orders",
         "kafka://a:9092,b:9092/orders | kafka://a:9092 orders",
@@ -38,7 +41,10 @@ class DatasetNameTest {
         "jdbc:mysql://me:CANARY@db/sales | orders | mysql://db:3306 sales.orders",
         "jdbc:sqlserver://db;databaseName=sales;PWD=me@CANARY | orders | mssql://db:1433 sales.dbo.orders",
         "jdbc:db2://db:50000/sales:user=me;password=CANARY; | orders | db2://db:50000 sales.orders",
-        "jdbc:oracle:thin:me/CANARY@db:1521/sales | orders | oracle orders",
+        "jdbc:oracle:thin:me/CANARY@db:1521/sales | orders | oracle://db:1521 sales.orders",
+        "jdbc:oracle:thin:me/CANARY@(DESCRIPTION=x) | orders | oracle orders",
+        "jdbc:teradata://db/DATABASE=sales,USER=me,PASSWORD=CANARY | orders | teradata://db sales.orders",
+        "jdbc:duckdb:/data/a.db | orders | duckdb:/data/a.db orders",
         "jdbc:sqlite:/data/a.db?password=CANARY | orders | sqlite:/data/a.db orders"
       })
   void aTable(String url, String table, String expected) {
