@@ -110,7 +110,7 @@ public final class TestJob {
   }
 
   /**
-   * Kills the worker before and after each boundary call. Proves that the next attempt gives the
+   * Kills the worker before and after each boundary call, and the store's decision. Proves that the next attempt gives the
    * same output, and that no write or effect is repeated or lost. An effect with no probe fails
    * this, since it leaves the run to an operator.
    */

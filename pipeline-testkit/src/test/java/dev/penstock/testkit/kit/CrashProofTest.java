@@ -40,7 +40,7 @@ class CrashProofTest {
         .proveSurvivesCrashes();
 
     assertThat(takeovers.subList(1, takeovers.size()))
-        .hasSize(4)
+        .hasSize(5)
         .containsOnly(List.of(Attempt.Outcome.LOST, Attempt.Outcome.RUNNING));
   }
 
@@ -161,9 +161,9 @@ class CrashProofTest {
   @Test
   void aProofThatCouldNotFailSaysSo(PipelineKit kit) {
     assertFails(
-        job(kit, run -> {})::proveSurvivesCrashes,
+        Jobs.of(kit, run -> Jobs.write(run, "a.csv", "id\n"))::proveSurvivesCrashes,
         "Cannot prove",
-        "it made no call through a boundary");
+        "it wrote no row");
     Job once =
         run -> {
           if (sent.isEmpty()) {
@@ -172,5 +172,37 @@ class CrashProofTest {
         };
     assertFails(
         Jobs.doing(kit, once)::proveSurvivesCrashes, "did not get to call 1", "beforeEachTrial");
+  }
+
+  @Test
+  void aJobWithNoCallIsRepeatedOnlyIfItDiedBeforeTheDecision(PipelineKit kit) {
+    List<Integer> attempts = new ArrayList<>();
+
+    job(kit, run -> attempts.add(run.context().attempt())).proveSurvivesCrashes();
+
+    // Left alone; killed before the decision, and taken over; killed after it.
+    assertThat(attempts).containsExactly(1, 1, 2, 1);
+  }
+
+  @Test
+  void aSourceThatIsConsumedBeforeTheDecisionIsLost(PipelineKit kit) {
+    Path inbox = kit.file("inbox", "1");
+
+    assertFails(
+        job(kit, run -> Files.delete(inbox))::proveSurvivesCrashes,
+        "with a crash after the job, before the store's decision, the next attempt did not succeed",
+        "NoSuchFileException");
+  }
+
+  @Test
+  void aCommandIsCrashedToo(PipelineKit kit) {
+    Path definition =
+        kit.file(
+            "job.yaml",
+            "{pipeline: p, owner: o, runtime: command, command: [sh, -c, 'echo 12 >>ledger']}");
+
+    assertFails(
+        kit.command(definition.toString())::proveSurvivesCrashes,
+        "before the store's decision, the file ledger changed:\n  extra   {line=12}");
   }
 }

@@ -5,6 +5,7 @@ import static dev.penstock.testkit.kit.Jobs.ORDERS;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import dev.penstock.boundary.JdbcBoundary;
 import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.Job;
@@ -91,5 +92,20 @@ class TablesTest {
       assertThat(observer.sql("db", count.formatted(database)))
           .containsExactly(Map.of("count", "0"));
     }
+  }
+
+  @Test
+  void aDecidedAppendIsAppliedOnceWithoutCallingTheJobAgain(PipelineKit kit) {
+    List<Integer> attempts = new ArrayList<>();
+    Job job =
+        run -> {
+          StagedTable.of(run, ORDERS, "id").insert(List.of(List.of(7)));
+          attempts.add(run.context().attempt());
+        };
+
+    kit.job(APPEND, job).proveSurvivesCrashes();
+
+    // Killed before the decision, and taken over; after it; and after the table was changed.
+    assertThat(attempts).endsWith(1, 2, 1, 1);
   }
 }

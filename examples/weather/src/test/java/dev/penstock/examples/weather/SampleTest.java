@@ -108,11 +108,20 @@ class SampleTest {
   }
 
   @Test
+  void eachJobSurvivesCrashes() {
+    script.proveSurvivesCrashes();
+    daily.proveSurvivesCrashes();
+    daily.run();
+    weekly.proveSurvivesCrashes();
+  }
+
+  @Test
   void aColumnThatIsLeftOutGoesNowhere(PipelineKit kit) {
     String header = "origin,year,month,day,hour,temp,wind_speed,observer\n";
-    Path input = kit.file("in.csv", header + "A,2026,7,1,0,60,1,Ada Canary\n");
+    Path input = kit.file("readings.csv", header + "A,2026,7,1,0,60,1,Ada Canary\n");
 
     daily.parameter("input", input).proveNoLeak("Ada Canary");
     script.parameter("input", input).proveNoLeak("Ada Canary");
+    weekly.givenPublished("weather.hourly", "date=2026-07-01", input).proveNoLeak("Ada Canary");
   }
 }

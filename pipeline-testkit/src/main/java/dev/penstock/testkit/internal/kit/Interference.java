@@ -2,7 +2,7 @@ package dev.penstock.testkit.internal.kit;
 
 import org.jspecify.annotations.Nullable;
 
-/** What is done to the boundary calls of a launch. It may be used from any of the job's threads. */
+/** What is done to a launch. It may be used from any of the job's threads. */
 public interface Interference {
   Interference NONE = new Interference() {};
 
@@ -14,4 +14,7 @@ public interface Interference {
 
   /** Follows a try that failed by itself. */
   default void failed(Try call) {}
+
+  /** Throws {@link Death} to end the worker there. */
+  default void at(Step step) {}
 }

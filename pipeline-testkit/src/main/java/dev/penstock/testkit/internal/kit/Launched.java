@@ -35,6 +35,7 @@ public record Launched(
     MeterRegistry meters,
     List<Try> tries,
     List<Try> landed,
+    List<Step> steps,
     String printed) {
 
   /** Launches as a new process would: with a runtime, meters and thresholds of its own. */
@@ -47,7 +48,7 @@ public record Launched(
     Rig rig = new Rig(sandbox, interference);
     MeterRegistry meters = new SimpleMeterRegistry();
     PipelineRuntime runtime =
-        PipelineRuntime.builder(MortalStore.of(sandbox.store(), rig::isDead))
+        PipelineRuntime.builder(MortalStore.of(sandbox.store(), rig))
             .environment(sandbox.environment())
             .meterRegistry(meters)
             .build();
@@ -59,7 +60,7 @@ public record Launched(
       ending = Optional.empty();
     }
     return new Launched(
-        sandbox, plan.spec(), ending, meters, rig.tries(), rig.landed(), rig.printed());
+        sandbox, plan.spec(), ending, meters, rig.tries(), rig.landed(), rig.steps(), rig.printed());
   }
 
   /** Whatever the job makes of its death, nothing is sealed and no stack is logged. */

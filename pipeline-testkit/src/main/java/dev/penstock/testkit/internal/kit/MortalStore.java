@@ -2,6 +2,7 @@ package dev.penstock.testkit.internal.kit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.Outbox;
@@ -12,7 +13,6 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.function.BooleanSupplier;
 
 /** A worker's way to the store, which its death cuts. */
 final class MortalStore {
@@ -20,23 +20,32 @@ final class MortalStore {
 
   private MortalStore() {}
 
-  static Store of(ControlPlane store, BooleanSupplier dead) {
-    return (Store) guard(Store.class, Store.of(store), dead);
+  static Store of(ControlPlane store, Rig rig) {
+    return (Store) guard(Store.class, Store.of(store), rig);
   }
 
-  private static Object guard(Class<?> type, Object target, BooleanSupplier dead) {
+  private static Object guard(Class<?> type, Object target, Rig rig) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          if (type != Store.class && dead.getAsBoolean()) {
+          if (type != Store.class && rig.isDead()) {
             return refuse(type, method);
+          }
+          boolean deciding = type == Workers.class && method.getName().equals("decide");
+          if (deciding) {
+            rig.reach(Step.STAGED);
+          } else if (type == Upkeep.class && method.getName().equals("confirm")) {
+            rig.reach(Step.APPLIED);
           }
           try {
             Object result = method.invoke(target, arguments);
+            if (deciding) {
+              rig.reach(Step.DECIDED);
+            }
             Class<?> part = method.getReturnType();
             return type == Store.class
                     && part.isInterface()
                     && part.getPackageName().equals(PROTOCOL)
-                ? guard(part, result, dead)
+                ? guard(part, result, rig)
                 : result;
           } catch (InvocationTargetException e) {
             throw requireNonNullElse(e.getCause(), e);

@@ -1,5 +1,7 @@
 package dev.penstock.testkit.internal.kit;
 
+import java.util.Set;
+import java.util.EnumSet;
 import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.run.Harness;
@@ -37,6 +39,7 @@ final class Rig extends Harness {
   private final Path log;
   private final List<Try> tries = new ArrayList<>();
   private final Queue<Try> landed = new ConcurrentLinkedQueue<>();
+  private final Set<Step> steps = EnumSet.noneOf(Step.class);
   private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
   private Duration skipped = Duration.ZERO;
   private volatile boolean dead;
@@ -62,6 +65,20 @@ final class Rig extends Harness {
   /** The writes that must not be made twice, and were made. */
   List<Try> landed() {
     return List.copyOf(landed);
+  }
+
+  synchronized List<Step> steps() {
+    return List.copyOf(steps);
+  }
+
+  synchronized void reach(Step step) {
+    steps.add(step);
+    try {
+      interference.at(step);
+    } catch (Death e) {
+      dead = true;
+      throw e;
+    }
   }
 
   String printed() {

@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.proof;
 
+import dev.penstock.testkit.internal.kit.Step;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Effect;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Kills a job at each boundary call, lets the next attempt take over, and compares. */
+/** Kills a job at each boundary call and each step of publishing, launches again, and compares. */
 public final class CrashProof {
   private static final int MAX_EFFECTS = 10_000;
   private static final String RESET =
@@ -37,14 +38,17 @@ public final class CrashProof {
 
   public static void prove(Sandbox sandbox, Plan plan, boolean operator) {
     try (Trials trials = new Trials(sandbox, plan, "survives crashes")) {
+      Traces start = new Traces(sandbox, plan).outputs().surroundings();
       CrashProof proof = new CrashProof(sandbox, trials, plan, operator);
-      if (proof.undisturbed.tries().isEmpty()) {
-        throw trials.untestable(
-            "it made no call through a boundary, so there is nowhere to crash it. Send its calls to other systems through boundary.in(run).");
+      if (proof.undisturbed.tries().isEmpty() && start.firstChange(proof.expected).isEmpty()) {
+        throw trials.nothingToCompare();
       }
       for (Try call : proof.undisturbed.tries()) {
-        proof.check(new Crash(call, false));
-        proof.check(new Crash(call, true));
+        proof.check(new Crash.AtCall(call, false));
+        proof.check(new Crash.AtCall(call, true));
+      }
+      for (Step step : proof.undisturbed.steps()) {
+        proof.check(new Crash.AtStep(step));
       }
     }
   }
@@ -54,7 +58,7 @@ public final class CrashProof {
     Launched killed = trials.launch(plan, crash);
     if (killed.ending().isPresent()) {
       throw trials.untestable(
-          "the same launch did not get to %s a second time.%s".formatted(crash.call(), RESET));
+          "the same launch did not get to %s a second time.%s".formatted(crash.place(), RESET));
     }
     sandbox.clock().advance(plan.spec().limits().lease().plusSeconds(1));
     List<Try> landed = new ArrayList<>(killed.landed());
