@@ -142,14 +142,17 @@ class CrashProofTest {
   }
 
   @Test
-  void aLeftOverLockStopsTheNextAttempt(PipelineKit kit) {
+  void aLockIsLeftOverThoughAFinallyBlockDeletesIt(PipelineKit kit) {
     TestJob job =
         job(
             kit,
             run -> {
               Path lock = Files.createFile(kit.folder().resolve("lock"));
-              CRM.in(run).read(() -> 1);
-              Files.delete(lock);
+              try {
+                CRM.in(run).read(() -> 1);
+              } finally {
+                Files.delete(lock);
+              }
             });
 
     assertFails(

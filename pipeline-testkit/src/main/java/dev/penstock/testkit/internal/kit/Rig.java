@@ -1,5 +1,7 @@
 package dev.penstock.testkit.internal.kit;
 
+import java.io.UncheckedIOException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Set;
 import java.util.EnumSet;
 import dev.penstock.boundary.StagedTable;
@@ -42,7 +44,9 @@ final class Rig extends Harness {
   private final Set<Step> steps = EnumSet.noneOf(Step.class);
   private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
   private Duration skipped = Duration.ZERO;
+  private final AtomicInteger underWay = new AtomicInteger();
   private volatile boolean dead;
+  private volatile Runnable undoLastWords = () -> {};
 
   Rig(Sandbox sandbox, Interference interference) {
     this.sandbox = sandbox;
@@ -51,7 +55,11 @@ final class Rig extends Harness {
   }
 
   RunResult launch(Supplier<RunResult> launch) {
-    return lend(launch);
+    try {
+      return lend(launch);
+    } finally {
+      undoLastWords.run();
+    }
   }
 
   boolean isDead() {
@@ -88,11 +96,12 @@ final class Rig extends Harness {
   @Override
   public <T extends @Nullable Object> T intercept(
       String boundary, boolean once, Optional<String> effect, Callable<T> call) throws Exception {
-    if (dead) {
-      throw new Death();
-    }
-    Try current = note(boundary, once, effect);
+    underWay.incrementAndGet();
     try {
+      if (dead) {
+        throw new Death();
+      }
+      Try current = note(boundary, once, effect);
       interference.before(current);
       T result;
       try {
@@ -107,8 +116,24 @@ final class Rig extends Harness {
       interference.after(current, result);
       return result;
     } catch (Death e) {
-      dead = true;
+      die();
       throw e;
+    } finally {
+      underWay.decrementAndGet();
+    }
+  }
+
+  /** A killed process runs no finally block, so what one does to the folder is to be undone. */
+  private synchronized void die() {
+    boolean first = !dead;
+    dead = true;
+    // Another call may yet land in the folder, and that would be no doing of a finally block's.
+    if (first && underWay.get() == 1) {
+      try {
+        undoLastWords = sandbox.markFolder();
+      } catch (UncheckedIOException e) {
+        // Another thread is changing the folder, so there is no one moment to go back to.
+      }
     }
   }
 

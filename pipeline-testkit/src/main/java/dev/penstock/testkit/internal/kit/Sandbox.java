@@ -102,6 +102,18 @@ public final class Sandbox implements AutoCloseable {
     return folder;
   }
 
+  /** Returns what puts the test's folder back as it is now. */
+  Runnable markFolder() {
+    Path copy = root.resolve(Ids.next());
+    Path folder = folder();
+    Trees.copy(folder, copy);
+    return () -> {
+      Trees.delete(folder());
+      Trees.copy(copy, folder);
+      Trees.delete(copy);
+    };
+  }
+
   Path newLog() {
     return root.resolve(Ids.next() + ".log");
   }
