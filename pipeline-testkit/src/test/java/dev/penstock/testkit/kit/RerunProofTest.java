@@ -4,6 +4,7 @@ import static dev.penstock.testkit.kit.Jobs.CRM;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
@@ -29,7 +30,7 @@ class RerunProofTest {
 
     job.proveSafeToRerun();
 
-    assertThat(runs).hasValue(2);
+    assertThat(runs).hasValue(3);
     assertThat(kit.store().runs().list(1)).isEmpty();
     assertThat(kit.folder()).isEmptyDirectory();
     assertThat(job.run()).isPublished();
@@ -80,5 +81,34 @@ class RerunProofTest {
     TestJob job = Jobs.writing(kit, run -> 1);
     job.run();
     assertFails(job::proveSafeToRerun, "the test has already run this request");
+  }
+
+  @Test
+  void anEffectDoesNotExcuseAnAppendBesideIt(PipelineKit kit) {
+    TestJob job =
+        Jobs.doing(
+            kit,
+            run -> {
+              Jobs.append(kit.folder().resolve("ledger"), "12");
+              CRM.in(run).effect("mail", () -> Jobs.append(kit.folder().resolve("mail"), "sent"));
+            });
+
+    assertFails(
+        job::proveSafeToRerun, "without its effects, the file ledger changed:\n  extra   {line=12}");
+  }
+
+  @Test
+  void aDeliveryIsRepeatedByAReprocessAndNotByACrash(PipelineKit kit) {
+    List<String> deliver =
+        List.of("sh", "-c", "echo sent >>\"$0\"", kit.folder().resolve("mail").toString());
+    TestJob job =
+        kit.job(Jobs.definition().afterPublish(deliver, false).build(), run -> Jobs.write(run, 1))
+            .on("2026-07-03");
+
+    job.proveSafeToRerun();
+    job.proveSurvivesCrashes();
+
+    assertThat(job.run()).isPublished();
+    assertThat(kit.folder().resolve("mail")).hasContent("sent");
   }
 }

@@ -17,4 +17,9 @@ public interface Interference {
 
   /** Throws {@link Death} to end the worker there. */
   default void at(Step step) {}
+
+  /** Whether the ledger is to say of every effect, and of a delivery, that it has landed. */
+  default boolean skipsEffects() {
+    return false;
+  }
 }

@@ -2,6 +2,7 @@ package dev.penstock.testkit.internal.kit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
@@ -29,6 +30,9 @@ final class MortalStore {
         (proxy, method, arguments) -> {
           if (type != Store.class && rig.isDead()) {
             return refuse(type, method);
+          }
+          if (method.getReturnType() == EffectLedger.Start.class && rig.skipsEffects()) {
+            return EffectLedger.Start.LANDED;
           }
           boolean deciding = type == Workers.class && method.getName().equals("decide");
           if (deciding) {

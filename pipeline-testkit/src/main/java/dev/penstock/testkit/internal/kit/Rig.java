@@ -62,6 +62,10 @@ final class Rig extends Harness {
     }
   }
 
+  boolean skipsEffects() {
+    return interference.skipsEffects();
+  }
+
   boolean isDead() {
     return dead;
   }

@@ -10,6 +10,14 @@ import java.util.Optional;
 
 /** Runs a job, reprocesses it on top of what it left, and compares. */
 public final class RerunProof {
+  private static final Interference WITHOUT_EFFECTS =
+      new Interference() {
+        @Override
+        public boolean skipsEffects() {
+          return true;
+        }
+      };
+
   private RerunProof() {}
 
   public static void prove(Sandbox sandbox, Plan plan) {
@@ -21,36 +29,50 @@ public final class RerunProof {
       if (!wrote && first.landed().stream().allMatch(call -> call.effect().isPresent())) {
         throw trials.nothingToCompare();
       }
-      // A reprocess carries effects out again by design, and they may leave traces anywhere.
-      boolean everywhere =
-          plan.spec().afterPublish().isEmpty()
-              && first.landed().stream().noneMatch(call -> call.effect().isPresent());
-      Traces once = traces(plan, first, everywhere);
-      if (!everywhere && plan.spec().outputs().isEmpty()) {
+      boolean effects =
+          plan.spec().afterPublish().isPresent()
+              || first.landed().stream().anyMatch(call -> call.effect().isPresent());
+      if (effects && plan.spec().outputs().isEmpty()) {
         throw trials.untestable(
             "it declares no output, and a reprocess repeats its effects by design. Use proveSurvivesCrashes.");
       }
-      Launched second =
-          trials.launch(
-              plan.asking(request -> request.reprocess("To prove that it is safe")),
-              Interference.NONE);
-      if (second.result().exitCode() != ExitCode.OK) {
-        throw trials.disproved("the second run did not succeed." + second.story());
+      Traces once = traces(plan, first, !effects);
+      if (effects) {
+        // A reprocess carries effects out again by design, and they may leave traces anywhere.
+        Traces around = new Traces(sandbox, plan).surroundings();
+        reprocess(trials, plan, WITHOUT_EFFECTS);
+        requireSame(
+            trials,
+            "after a second run without its effects",
+            around.firstChange(new Traces(sandbox, plan).surroundings()));
       }
-      Optional<String> change = once.firstChange(traces(plan, second, everywhere));
-      if (change.isPresent()) {
+      Launched again = reprocess(trials, plan, Interference.NONE);
+      requireSame(trials, "after a second run", once.firstChange(traces(plan, again, !effects)));
+    }
+  }
+
+  private static Launched reprocess(Trials trials, Plan plan, Interference interference) {
+    Launched again =
+        trials.launch(
+            plan.asking(request -> request.reprocess("To prove that it is safe")), interference);
+    if (again.result().exitCode() != ExitCode.OK) {
+      throw trials.disproved("the second run did not succeed." + again.story());
+    }
+    for (Try write : again.landed()) {
+      if (write.effect().isEmpty()) {
         throw trials.disproved(
-            "after a second run, "
-                + change.get()
-                + "\nMake it depend on the run's interval and inputs alone, and replace or merge where it appends. Name columns that are meant to differ in ignoringColumns.");
+            "the second run made %s again. Make it an idempotentWrite if that is harmless, or an effect if a reprocess should repeat it."
+                .formatted(write.subject()));
       }
-      for (Try write : second.landed()) {
-        if (write.effect().isEmpty()) {
-          throw trials.disproved(
-              "the second run made %s again. Make it an idempotentWrite if that is harmless, or an effect if a reprocess should repeat it."
-                  .formatted(write.subject()));
-        }
-      }
+    }
+    return again;
+  }
+
+  private static void requireSame(Trials trials, String when, Optional<String> change) {
+    if (change.isPresent()) {
+      throw trials.disproved(
+          "%s, %s\nMake it depend on the run's interval and inputs alone, and replace or merge where it appends. Name columns that are meant to differ in ignoringColumns."
+              .formatted(when, change.get()));
     }
   }
 
