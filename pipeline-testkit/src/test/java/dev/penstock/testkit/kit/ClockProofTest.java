@@ -4,6 +4,7 @@ import static dev.penstock.testkit.kit.Jobs.CRM;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.DayOfWeek;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
@@ -144,7 +145,7 @@ class ClockProofTest {
     }
 
     assertThat(seenByBystander)
-        .hasSize(5)
+        .hasSize(14)
         .allMatch(time -> Duration.between(start, time).abs().toDays() == 0);
   }
 
@@ -159,5 +160,24 @@ class ClockProofTest {
         "Runs also differ under the real clock");
     assertFails(
         Jobs.of(kit, run -> Jobs.write(run, "a.csv", ""))::proveIgnoresClock, "it wrote no row");
+  }
+
+  static Stream<Named<Jobs.Value>> rareDays() {
+    return Stream.of(
+        Named.of("today", run -> LocalDate.now(run.context().zone()).equals(run.context().date())),
+        Named.of(
+            "yesterday",
+            run -> LocalDate.now(run.context().zone()).minusDays(1).equals(run.context().date())),
+        Named.of("Sunday", run -> LocalDate.now(HELD).getDayOfWeek() == DayOfWeek.SUNDAY),
+        Named.of("the first", run -> LocalDate.now(HELD).getDayOfMonth() == 1));
+  }
+
+  @ParameterizedTest
+  @MethodSource("rareDays")
+  void aBranchThatFewDaysTakeIsFound(Jobs.Value value, PipelineKit kit) {
+    assertFails(
+        Jobs.writing(kit, value)::proveIgnoresClock,
+        "with the clock ",
+        "It was read at ClockProofTest.java:");
   }
 }

@@ -1,5 +1,8 @@
 package dev.penstock.testkit.internal.proof;
 
+import java.time.Instant;
+import java.util.ArrayList;
+import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.testkit.internal.kit.Interference;
 import dev.penstock.testkit.internal.kit.Launched;
@@ -18,6 +21,9 @@ public final class ClockProof {
 
   /** So far apart that no instant has the same date in both. */
   private static final List<String> ZONES = List.of("Pacific/Kiritimati", "Pacific/Pago_Pago");
+
+  /** Starts seven days that take in the last and the first of a month and a year. */
+  private static final Instant WEEK = Instant.parse("2037-12-28T12:00:00Z");
 
   private final Trials trials;
   private final Plan plan;
@@ -45,13 +51,32 @@ public final class ClockProof {
       }
       ClockProof proof = new ClockProof(trials, plan, expected);
       String date = "Take the time from run.context().date() or interval()";
-      proof.check(TimeShift.by(FAR), "the clock 27 years ahead", date);
+      TimeShift ahead = TimeShift.by(FAR);
+      proof.check(ahead, "the clock 27 years ahead", date);
       proof.check(TimeShift.by(FAR.negated()), "the clock 27 years behind", date);
+      if (!ahead.readers().isEmpty()) {
+        for (Instant time : tellingTimes(first)) {
+          TimeShift shift = TimeShift.by(Duration.between(Instant.now(), time));
+          proof.check(shift, "the clock at " + time, date);
+        }
+      }
       for (String zone : ZONES) {
         proof.check(
             TimeShift.to(ZoneId.of(zone)), "the default zone " + zone, "Use run.context().zone()");
       }
     }
+  }
+
+  /** For a job that asks whether its day is today or yesterday, or what day it is. */
+  private static List<Instant> tellingTimes(Launched launched) {
+    List<Instant> times = new ArrayList<>();
+    ((Context) launched.run().context())
+        .covers()
+        .ifPresent(interval -> times.addAll(List.of(interval.start(), interval.end())));
+    for (int day = 0; day < 7; day++) {
+      times.add(WEEK.plus(Duration.ofDays(day)));
+    }
+    return times;
   }
 
   private void check(TimeShift shift, String condition, String wayOut) {
