@@ -180,4 +180,11 @@ class ClockProofTest {
         "with the clock ",
         "It was read at ClockProofTest.java:");
   }
+
+  @Test
+  void anEmptyMarkerNamedByTheClockIsFound(PipelineKit kit) {
+    TestJob job = Jobs.doing(kit, run -> kit.file("done-" + Year.now(HELD), ""));
+
+    assertFails(job::proveIgnoresClock, "the file done-", "missing {rows=none}");
+  }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.HexFormat;
 import dev.penstock.boundary.BoundaryFailure;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -74,6 +75,7 @@ class LeakProofTest {
         leak(
             "a lineage event",
             (run, it) -> CRM.in(run).dataset("crm", it.toUpperCase(Locale.ROOT)).read(() -> 1)),
+        leak("the log", (run, it) -> LOG.info(HexFormat.of().formatHex(it.getBytes(UTF_8)))),
         leak("a meter", (run, it) -> Metrics.counter("calls", "key", it).increment()),
         leak("a dead letter", (run, it) -> run.records().reject("line 1", "odd", it)),
         leak("the output gold.orders", (run, it) -> Jobs.write(run, "b.csv", "key\n" + it)));
@@ -175,5 +177,12 @@ class LeakProofTest {
 
     assertFails(() -> job.proveNoLeak(CANARY), "Cannot prove", "the job was never given it");
     assertThatThrownBy(() -> job.proveNoLeak("17")).hasMessageContaining("at least 6 characters");
+  }
+
+  @Test
+  void aFileThatHasNoRowsCanStillLeak(PipelineKit kit) {
+    assertFails(
+        () -> withSecret(kit, (run, it) -> kit.file("debug.csv", it)).proveNoLeak(CANARY),
+        "in the file debug.csv: " + CANARY);
   }
 }

@@ -3,6 +3,7 @@ package dev.penstock.testkit.internal.proof;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.util.HexFormat;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.testkit.internal.kit.Trees;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A value to look for, in any letter case, and as URLs, JSON, CSV and Base64 spell it. */
+/** A value to look for, in any letter case, and as URLs, JSON, CSV, hex and Base64 spell it. */
 final class Canary {
   private static final int SHORTEST = 6;
   private static final int CONTEXT = 80;
@@ -39,6 +40,7 @@ final class Canary {
                     Stream.of(
                             value,
                             url,
+                            HexFormat.of().formatHex(value.getBytes(UTF_8)),
                             url.replace("+", "%20"),
                             json.substring(1, json.length() - 1),
                             value.replace("\"", "\"\""))

@@ -29,6 +29,7 @@ public final class LeakProof {
   private final boolean inOutputs;
   private final boolean inDeadLetters;
   private final Traces start;
+  private final Set<Path> givenIn;
   private final Set<Meter> globalMeters = Set.copyOf(Metrics.globalRegistry.getMeters());
 
   private LeakProof(
@@ -45,6 +46,8 @@ public final class LeakProof {
     this.inOutputs = inOutputs;
     this.inDeadLetters = inDeadLetters;
     start = new Traces(sandbox, plan).surroundings();
+    givenIn =
+        Set.copyOf(Trees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
   }
 
   /** The flags say where the canary may be. */
@@ -130,6 +133,14 @@ public final class LeakProof {
                         + lines(
                             Difference.between(start.parts().getOrDefault(part, List.of()), rows)
                                 .extra())));
+    for (Path file : Trees.files(sandbox.folder())) {
+      if (!givenIn.contains(file)) {
+        places.merge(
+            "the file " + sandbox.folder().relativize(file),
+            Trees.text(file),
+            (rows, text) -> rows + "\n" + text);
+      }
+    }
     return places;
   }
 

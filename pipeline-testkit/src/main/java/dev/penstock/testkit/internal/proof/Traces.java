@@ -88,7 +88,11 @@ final class Traces {
           .forEach((table, rows) -> add("the table " + table + " on " + connection, rows));
     }
     for (Path file : Trees.files(sandbox.folder())) {
-      add("the file " + sandbox.folder().relativize(file), FileRows.of(file, Optional.empty()));
+      List<Map<String, String>> rows = FileRows.of(file, Optional.empty());
+      // A marker or a lock matters by being there.
+      add(
+          "the file " + sandbox.folder().relativize(file),
+          rows.isEmpty() ? List.of(Map.of("rows", "none")) : rows);
     }
     return this;
   }
