@@ -45,6 +45,10 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
 
   /** As {@link #hasRows}, and there may be others. */
   public RowsAssert containsRows(String... csv) {
+    if (FileRows.records(String.join("\n", csv)).size() < 2) {
+      throw PipelineException.invalid(
+          "Cannot look for rows in " + asset + ": give a header, then at least one row.");
+    }
     Difference<List<String>> difference = compare(csv);
     if (!difference.missing().isEmpty()) {
       throw failure(

@@ -5,6 +5,7 @@ import static dev.penstock.testkit.kit.Jobs.ORDERS;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
@@ -115,6 +116,8 @@ class AssertionsTest {
         () -> rows.hasRows("id", "1", "2", "3"),
         "gold.orders has other rows than expected:\n  missing [3]\n  extra   [2]");
     assertFails(() -> rows.containsRows("id", "4"), "missing [4]", "found   [1]");
+    assertThatThrownBy(() -> rows.containsRows("4,d"))
+        .hasMessage("Cannot look for rows in gold.orders: give a header, then at least one row.");
     assertFails(() -> rows.hasRows("nam", "a"), "column 'nam' (closest: name)");
     assertFails(() -> rows.hasRowCount(1), "has 3 rows, not 1", "{id=1, name=a}");
   }
