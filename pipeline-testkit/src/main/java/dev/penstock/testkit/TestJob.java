@@ -21,7 +21,7 @@ import java.util.function.Consumer;
  * {@code given} change the kit.
  *
  * <p>A proof launches the job several times, each from the state that the kit was in when the proof
- * began, and leaves the kit in that state. It compares outputs, state, dead letters and whatever
+ * began, and leaves the kit in that state. It compares outputs, state and whatever
  * else is in the kit's folder and databases, regardless of row order and of outputs' file names. It
  * throws an {@link AssertionError} if the job has the fault, and also if it could not have shown
  * it.
