@@ -39,7 +39,9 @@ class CrashProofTest {
             })
         .proveSurvivesCrashes();
 
-    assertThat(takeovers.subList(1, takeovers.size()))
+    // One for each side of the two calls, and one for the crash before the decision.
+    assertThat(takeovers)
+        .filteredOn(attempts -> attempts.size() > 1)
         .hasSize(5)
         .containsOnly(List.of(Attempt.Outcome.LOST, Attempt.Outcome.RUNNING));
   }
