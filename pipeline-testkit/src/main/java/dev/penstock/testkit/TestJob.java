@@ -21,10 +21,9 @@ import java.util.function.Consumer;
  * {@code given} change the kit.
  *
  * <p>A proof launches the job several times, each from the state that the kit was in when the proof
- * began, and leaves the kit in that state. It compares outputs, state and whatever
- * else is in the kit's folder and databases, regardless of row order and of outputs' file names. It
- * throws an {@link AssertionError} if the job has the fault, and also if it could not have shown
- * it.
+ * began, and leaves the kit in that state. It compares outputs, state and whatever else is in the
+ * kit's folder and databases, regardless of row order and of outputs' file names. It throws an
+ * {@link AssertionError} if the job has the fault, and also if it could not have shown it.
  */
 public final class TestJob {
   private final Sandbox sandbox;
@@ -110,9 +109,9 @@ public final class TestJob {
   }
 
   /**
-   * Kills the worker before and after each boundary call, and the store's decision. Proves that the next attempt gives the
-   * same output, and that no write or effect is repeated or lost. An effect with no probe fails
-   * this, since it leaves the run to an operator.
+   * Kills the worker before and after each boundary call, and the store's decision. Proves that the
+   * next attempt gives the same output, and that no write or effect is repeated or lost. An effect
+   * with no probe fails this, since it leaves the run to an operator.
    */
   public void proveSurvivesCrashes() {
     CrashProof.prove(sandbox, plan, false);

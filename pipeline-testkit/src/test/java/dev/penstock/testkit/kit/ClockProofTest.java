@@ -4,11 +4,11 @@ import static dev.penstock.testkit.kit.Jobs.CRM;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.DayOfWeek;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
 import java.time.Clock;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.HexFormat;
 import dev.penstock.boundary.BoundaryFailure;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -21,6 +20,7 @@ import java.io.PrintStream;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -4,12 +4,12 @@ import static dev.penstock.testkit.kit.Jobs.CRM;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -94,7 +94,8 @@ class RerunProofTest {
             });
 
     assertFails(
-        job::proveSafeToRerun, "without its effects, the file ledger changed:\n  extra   {line=12}");
+        job::proveSafeToRerun,
+        "without its effects, the file ledger changed:\n  extra   {line=12}");
   }
 
   @Test

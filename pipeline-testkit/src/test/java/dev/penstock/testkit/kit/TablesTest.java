@@ -5,7 +5,6 @@ import static dev.penstock.testkit.kit.Jobs.ORDERS;
 import static dev.penstock.testkit.kit.Jobs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
 import dev.penstock.boundary.JdbcBoundary;
 import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.Job;
@@ -16,6 +15,7 @@ import dev.penstock.support.PostgresServer;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

@@ -60,7 +60,14 @@ public record Launched(
       ending = Optional.empty();
     }
     return new Launched(
-        sandbox, plan.spec(), ending, meters, rig.tries(), rig.landed(), rig.steps(), rig.printed());
+        sandbox,
+        plan.spec(),
+        ending,
+        meters,
+        rig.tries(),
+        rig.landed(),
+        rig.steps(),
+        rig.printed());
   }
 
   /** Whatever the job makes of its death, nothing is sealed and no stack is logged. */

@@ -2,12 +2,12 @@ package dev.penstock.testkit.internal.kit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.ControlPlane;
 import java.lang.reflect.InvocationHandler;

@@ -3,7 +3,6 @@ package dev.penstock.testkit.internal.proof;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.util.HexFormat;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.testkit.internal.kit.Trees;
@@ -11,6 +10,7 @@ import dev.penstock.testkit.internal.rows.FileRows;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

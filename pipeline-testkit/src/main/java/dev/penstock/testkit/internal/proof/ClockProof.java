@@ -1,16 +1,16 @@
 package dev.penstock.testkit.internal.proof;
 
-import java.time.Instant;
-import java.util.ArrayList;
-import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.testkit.internal.kit.Interference;
 import dev.penstock.testkit.internal.kit.Launched;
 import dev.penstock.testkit.internal.kit.Plan;
 import dev.penstock.testkit.internal.kit.Sandbox;
 import dev.penstock.testkit.internal.watch.TimeShift;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,5 @@
 package dev.penstock.testkit.internal.proof;
 
-import dev.penstock.testkit.internal.kit.Step;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Effect;
@@ -8,6 +7,7 @@ import dev.penstock.testkit.internal.kit.Interference;
 import dev.penstock.testkit.internal.kit.Launched;
 import dev.penstock.testkit.internal.kit.Plan;
 import dev.penstock.testkit.internal.kit.Sandbox;
+import dev.penstock.testkit.internal.kit.Step;
 import dev.penstock.testkit.internal.kit.Try;
 import java.util.ArrayList;
 import java.util.List;

@@ -46,8 +46,7 @@ public final class LeakProof {
     this.inOutputs = inOutputs;
     this.inDeadLetters = inDeadLetters;
     start = new Traces(sandbox, plan).surroundings();
-    givenIn =
-        Set.copyOf(Trees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
+    givenIn = Set.copyOf(Trees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
   }
 
   /** The flags say where the canary may be. */
