@@ -27,6 +27,7 @@
     <module>pipeline-lineage-shaded</module>
     <module>pipeline-lineage-client</module>
     <module>pipeline-testkit</module>
+    <module>pipeline-spark</module>
     <module>pipeline-cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -37,6 +38,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.1.2</kafka.version>
+    <spark.version>3.5.10</spark.version>
+    <spark.line>3.5</spark.line>
+    <spark.scala>2.12</spark.scala>
+    <spark4.version>4.1.4</spark4.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <!-- What spark-submit would open, and what keeps a short test JVM quick. -->
+    <spark.jvm>-Xmx1500m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm>
   </properties>
 
   <dependencyManagement>
@@ -69,6 +77,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipeline-lineage-shaded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

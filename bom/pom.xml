@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
         <artifactId>pipeline-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

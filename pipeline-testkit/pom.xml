@@ -94,6 +94,18 @@
           </environmentVariables>
         </configuration>
       </plugin>
+      <!-- The Spark module runs the same suites, with these fixtures. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fixtures</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

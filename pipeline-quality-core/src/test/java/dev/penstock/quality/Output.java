@@ -74,7 +74,8 @@ final class Output implements Surroundings {
             Optional.ofNullable(format),
             List.of("NA"),
             List.of(),
-            new OutputSpec.Retention(1, Duration.ZERO));
+            new OutputSpec.Retention(1, Duration.ZERO),
+            Optional.empty());
     SealedOutput.Part part =
         new SealedOutput.Part(
             Optional.ofNullable(partition),

@@ -1,5 +1,6 @@
 package dev.penstock.runtime;
 
+import dev.penstock.runtime.internal.model.Locations;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -16,8 +17,18 @@ public interface InputAsset {
   /** Where the data is: a folder, a URI or a table name. */
   String storageRef();
 
-  /** {@link #storageRef()} as a local path. */
+  /**
+   * {@link #storageRef()} as a local path.
+   *
+   * @throws PipelineException if it is a URI
+   */
   default Path path() {
+    if (Locations.isUri(storageRef())) {
+      throw PipelineException.invalid(
+          "Cannot read "
+              + asset()
+              + " from a local path: it is at a URI. Use storageRef(), or SparkAssets.read.");
+    }
     return Path.of(storageRef());
   }
 }

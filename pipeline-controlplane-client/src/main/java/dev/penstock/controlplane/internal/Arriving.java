@@ -91,7 +91,8 @@ final class Arriving {
         Optional.empty(),
         data.arrivedPartition().map(Partition::key),
         data.timeline().orElse(byDefault),
-        new DatasetName(DatasetName.OURS, data.asset()));
+        new DatasetName(DatasetName.OURS, data.asset()),
+        Optional.empty());
   }
 
   private boolean isSame(Materialization current) {

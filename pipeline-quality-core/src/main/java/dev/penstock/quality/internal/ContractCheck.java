@@ -119,6 +119,10 @@ public final class ContractCheck implements OutputCheck {
     if (place instanceof Place.Table table) {
       return new TableData(table);
     }
+    if (!(place instanceof Place.Files || place instanceof Place.Location)) {
+      throw new UnreadableDataException(
+          "that data can be read only by Spark; write the output with SparkAssets");
+    }
     return new FileData(
         place instanceof Place.Files files
             ? DataFile.among(files.directory(), files.files(), format)

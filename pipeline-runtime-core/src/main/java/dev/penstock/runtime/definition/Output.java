@@ -1,5 +1,6 @@
 package dev.penstock.runtime.definition;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,16 @@ public final class Output {
 
   public Output location(Path location) {
     return new Output(keys.with("location", location));
+  }
+
+  /** A folder on a Hadoop file system, such as {@code s3a://lake/orders}, for a Spark job. */
+  public Output location(URI location) {
+    return new Output(keys.with("location", location));
+  }
+
+  /** Has Spark point this table of its catalog at each published folder. */
+  public Output registerTable(String table) {
+    return new Output(keys.with("register_table", table));
   }
 
   /** Publishes to an existing PostgreSQL table, whose rows each run replaces. */

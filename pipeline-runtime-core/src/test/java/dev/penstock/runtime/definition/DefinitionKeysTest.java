@@ -55,7 +55,8 @@ class DefinitionKeysTest {
                 Optional.empty(),
                 List.of(),
                 List.of(),
-                new OutputSpec.Retention(3, Duration.ofDays(30))));
+                new OutputSpec.Retention(3, Duration.ofDays(30)),
+                Optional.empty()));
   }
 
   @Test
@@ -121,7 +122,8 @@ class DefinitionKeysTest {
                 Optional.of("csv"),
                 List.of("NA", "null", ""),
                 List.of(),
-                new OutputSpec.Retention(5, Duration.ofDays(7))));
+                new OutputSpec.Retention(5, Duration.ofDays(7)),
+                Optional.empty()));
     assertThat(spec.timeline()).isEqualTo(new Timeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
     assertThat(spec.policies())
         .isEqualTo(new PipelineSpec.Policies(Classification.RESTRICTED, true, false));

@@ -68,6 +68,11 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
+  public String folder(Layout layout, Slot slot, String version) {
+    return folders(layout).version(version, slot).toString();
+  }
+
+  @Override
   public Closeable lock(Layout layout) throws IOException {
     return FolderLock.acquire(folders(layout).lockFile());
   }

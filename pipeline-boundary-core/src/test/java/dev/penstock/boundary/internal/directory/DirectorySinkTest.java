@@ -134,6 +134,7 @@ class DirectorySinkTest {
         Optional.empty(),
         Optional.of("day"),
         new Timeline(Grain.DAY, ZoneOffset.UTC),
-        DatasetName.ofLocation(folder.toString()));
+        DatasetName.ofLocation(folder.toString()),
+        Optional.empty());
   }
 }

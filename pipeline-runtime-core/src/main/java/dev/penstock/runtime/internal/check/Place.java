@@ -13,6 +13,13 @@ public interface Place {
   record Location(Path path) implements Place {}
 
   /**
+   * Files on a Hadoop file system.
+   *
+   * @param files their names below the folder; empty for whatever is there
+   */
+  record Remote(String folder, List<String> files) implements Place {}
+
+  /**
    * Rows of a PostgreSQL table.
    *
    * @param name as SQL spells it

@@ -19,7 +19,8 @@ public record Layout(
     Optional<OutputSpec.Table> table,
     Optional<String> partitionKey,
     Timeline timeline,
-    DatasetName dataset) {
+    DatasetName dataset,
+    Optional<String> registerTable) {
 
   /** Whether a publication changes what readers have, so that no old version is kept. */
   public boolean isInPlace() {

@@ -183,7 +183,9 @@ final class CommandVariables implements AutoCloseable {
   private String place(String name, List<InputAsset> pins, boolean window) throws IOException {
     boolean onePlace = pins.stream().map(InputAsset::storageRef).distinct().count() == 1;
     if (onePlace
-        && (!window || pins.get(0).partition().isEmpty() || !pins.get(0).path().isAbsolute())) {
+        && (!window
+            || pins.get(0).partition().isEmpty()
+            || !pins.get(0).storageRef().startsWith("/"))) {
       return pins.get(0).storageRef();
     }
     Path links = Files.createDirectory(keep(scratch.resolve(name)));

@@ -140,13 +140,17 @@ final class Housekeeping {
   // The pointer is read under the lock, so a process that froze earlier cannot link an old version.
   private void show(VersionedSink sink, Layout layout, Slot slot) throws IOException {
     requireMarkers(layout, List.of(slot), true);
-    while (true) {
+    // No marker guards a catalog, so one that this worker has set back is set again.
+    for (boolean setBack = false; ; setBack = layout.registerTable().isPresent()) {
       Optional<Upkeep.Pointer> pointer = Patience.briefly(() -> upkeep.pointer(slot));
-      if (pointer.isEmpty() || !pointer.get().dirty()) {
+      if (pointer.isEmpty() || !(pointer.get().dirty() || setBack)) {
         return;
       }
       Sink.Marker marker = pointer.get().marker();
       sink.show(layout, slot, marker);
+      if (layout.registerTable().isPresent()) {
+        Ports.catalog(layout).register(layout, slot, sink.folder(layout, slot, marker.version()));
+      }
       if (Patience.briefly(() -> upkeep.shown(slot, marker.generation()))) {
         return;
       }

@@ -8,7 +8,9 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
@@ -29,11 +31,12 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link RunOutput} that a job is handed. */
-final class LiveOutput implements RunOutput {
+final class LiveOutput implements OutputServices {
   private final Claim claim;
   private final OutputSpec spec;
   private final Layout layout;
@@ -41,7 +44,10 @@ final class LiveOutput implements RunOutput {
   private final SortedSet<Slot> slots;
   private final Map<Slot, Submission.Version> reported = new TreeMap<>();
   private final Emitted emitted;
+  private final AtomicInteger unfinishedWrites = new AtomicInteger();
   private @Nullable String staging;
+  private List<Field> fields = List.of();
+  private @Nullable OutputCheck engine;
 
   LiveOutput(Claim claim, Layout layout, Ports ports) {
     this.claim = claim;
@@ -55,11 +61,13 @@ final class LiveOutput implements RunOutput {
             .collect(toCollection(TreeSet::new));
   }
 
-  OutputSpec spec() {
+  @Override
+  public OutputSpec spec() {
     return spec;
   }
 
-  Layout layout() {
+  @Override
+  public Layout layout() {
     return layout;
   }
 
@@ -80,8 +88,38 @@ final class LiveOutput implements RunOutput {
     return slots.stream().flatMap(slot -> slot.partition().stream()).toList();
   }
 
-  /** Makes the staging folder or table, once, and names it. */
-  synchronized String stage() {
+  @Override
+  public String version() {
+    return claim.attemptId();
+  }
+
+  @Override
+  public void write(Runnable steps) {
+    unfinishedWrites.incrementAndGet();
+    steps.run();
+    unfinishedWrites.decrementAndGet();
+  }
+
+  @Override
+  public synchronized void describe(List<Field> columns, OutputCheck own) {
+    fields = List.copyOf(columns);
+    engine = own;
+  }
+
+  synchronized List<Field> fields() {
+    return fields;
+  }
+
+  synchronized OutputCheck engine() {
+    return engine == null ? ports.engine(spec.asset()) : engine;
+  }
+
+  boolean hasUnfinishedWrite() {
+    return unfinishedWrites.get() > 0;
+  }
+
+  @Override
+  public synchronized String stage() {
     if (!reported.isEmpty()) {
       throw stagedAndReported();
     }
@@ -100,6 +138,12 @@ final class LiveOutput implements RunOutput {
     if (layout.isInPlace()) {
       throw PipelineException.invalid(
           "Cannot stage " + spec.asset() + " in a folder: it is a table. Call table().");
+    }
+    if (layout.sink().equals(OutputSpec.HADOOP_SINK)) {
+      throw PipelineException.invalid(
+          "Cannot stage "
+              + spec.asset()
+              + " in a local folder: its location is a URI. Write it with SparkAssets.write.");
     }
     return Path.of(stage());
   }

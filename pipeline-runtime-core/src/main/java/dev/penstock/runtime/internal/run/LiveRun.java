@@ -4,12 +4,13 @@ import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
-import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -20,6 +21,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,8 @@ final class LiveRun implements RunServices {
   private final LiveRecords records;
   private final LiveState state;
   private final LiveLedger ledger;
+  private final Upkeep upkeep;
+  private final Map<Object, Companion> companions = new ConcurrentHashMap<>();
   private final long startedAt = System.nanoTime();
   private final @Nullable Harness harness = Harness.current();
   private volatile Context context;
@@ -49,10 +54,19 @@ final class LiveRun implements RunServices {
     records = new LiveRecords(claim, heartbeat, store);
     state = new LiveState(claim.launched().state());
     ledger = new LiveLedger(claim, store.ledger());
+    upkeep = store.upkeep();
   }
 
   /** Runs the job, and makes what it wrote ready for the gate. */
   Submission produce(Job job) throws Exception {
+    try {
+      return work(job);
+    } finally {
+      companions.values().forEach(Companion::close);
+    }
+  }
+
+  private Submission work(Job job) throws Exception {
     context = claim.context().resolvedBy(claim.references());
     outputs.checkSinks();
     stop.throwIfRequested();
@@ -69,11 +83,13 @@ final class LiveRun implements RunServices {
         outputs.versions(), outputs.results(), next, records.tally(outputs.versions()));
   }
 
-  PipelineSpec spec() {
+  @Override
+  public PipelineSpec spec() {
     return claim.spec();
   }
 
-  String namespace() {
+  @Override
+  public String namespace() {
     return claim.site().worker().namespace();
   }
 
@@ -93,7 +109,7 @@ final class LiveRun implements RunServices {
   }
 
   @Override
-  public RunOutput output(String asset) {
+  public OutputServices output(String asset) {
     requireDeclared("outputs", asset, spec().outputs().stream().map(OutputSpec::asset).toList());
     return outputs.get(asset);
   }
@@ -181,6 +197,16 @@ final class LiveRun implements RunServices {
   @Override
   public @Nullable Harness harness() {
     return harness;
+  }
+
+  @Override
+  public Optional<Layout> layoutOf(String asset) {
+    return Patience.briefly(() -> upkeep.layout(asset));
+  }
+
+  @Override
+  public <T extends Companion> T companion(Object key, Class<T> type, Supplier<T> first) {
+    return type.cast(companions.computeIfAbsent(key, unused -> first.get()));
   }
 
   private static void requireDeclared(String section, String asset, List<String> declared) {

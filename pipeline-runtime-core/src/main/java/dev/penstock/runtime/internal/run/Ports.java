@@ -4,13 +4,16 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Services;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.Catalog;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.EventSubscriber;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The implementations that a runtime works with. */
@@ -42,7 +45,20 @@ public record Ports(
 
   Sink sink(Layout layout) {
     return findSink(layout)
-        .orElseThrow(() -> Services.missing("stage " + layout.asset(), "pipeline-boundary-core"));
+        .orElseThrow(
+            () ->
+                Services.missing(
+                    "stage " + layout.asset(),
+                    Set.of(OutputSpec.DEFAULT_SINK, OutputSpec.TABLE_SINK).contains(layout.sink())
+                        ? "pipeline-boundary-core"
+                        : "pipeline-spark"));
+  }
+
+  static Catalog catalog(Layout layout) {
+    return Services.load(Catalog.class).stream()
+        .findFirst()
+        .orElseThrow(
+            () -> Services.missing("register the table of " + layout.asset(), "pipeline-spark"));
   }
 
   OutputCheck engine(String asset) {

@@ -6,13 +6,16 @@ import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Site;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.Catalog;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Redactor;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,17 +42,20 @@ final class Preflight {
     List<Layout> layouts = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
       Optional<String> written = output.location().map(references::resolveOpenly);
+      boolean remote = output.table().isEmpty() && written.filter(Locations::isUri).isPresent();
       String location =
           output.table().isPresent()
               ? written.orElseThrow()
-              : written
-                  .map(text -> folder(output.asset(), text, base, site))
-                  .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()))
-                  .toString();
+              : remote
+                  ? uri(output.asset(), written.orElseThrow())
+                  : written
+                      .map(text -> folder(output.asset(), text, base, site))
+                      .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()))
+                      .toString();
       Layout layout =
           new Layout(
               output.asset(),
-              output.sink(),
+              remote ? OutputSpec.HADOOP_SINK : output.sink(),
               location,
               output.table(),
               output.partitionKey(),
@@ -57,10 +63,14 @@ final class Preflight {
               output
                   .table()
                   .map(table -> ports.connections().dataset(table.connection(), location))
-                  .orElseGet(() -> DatasetName.ofLocation(location)));
+                  .orElseGet(() -> DatasetName.ofLocation(location)),
+              output.registerTable());
       // A job that only reports what it wrote needs no sink on its classpath.
-      if (output.contract().isPresent() || layout.isInPlace()) {
+      if (output.contract().isPresent() || layout.isInPlace() || remote) {
         Sink unused = ports.sink(layout);
+      }
+      if (output.registerTable().isPresent()) {
+        Catalog unused = Ports.catalog(layout);
       }
       output.table().ifPresent(table -> ports.connections().get(table.connection()));
       if (output.contract().isPresent()) {
@@ -80,15 +90,25 @@ final class Preflight {
         .orElseGet(() -> site.home().resolve("dead-letters").resolve(spec.pipelineId()));
   }
 
+  private static String uri(String asset, String location) {
+    if (Redactor.holdsCredential(location) || !location.matches("[^?#*]*")) {
+      throw PipelineException.invalid(
+          "Cannot use the location of "
+              + asset
+              + ": it has a credential, an option or a wildcard. Give just the folder, and set the rest in Hadoop's configuration.");
+    }
+    return location.replaceFirst("^file:/+", "file:/").replaceFirst("(?<=[^:/])/+$", "");
+  }
+
   private static Path folder(String what, String location, Path base, Site site) {
     String cannot = "Cannot use the location of " + what + ": ";
     if (location.isBlank() || location.startsWith("~")) {
       throw PipelineException.invalid(
           cannot + "it is empty or starts with ~. Write a path, or ${env:HOME}/folder.");
     }
-    if (location.matches("[A-Za-z][\\w+.-]+:/.*")) {
+    if (Locations.isUri(location)) {
       throw PipelineException.invalid(
-          cannot + "it is a URI. The directory sink takes a path on a local or mounted disk.");
+          cannot + "it is a URI. Give a path on a local or mounted disk.");
     }
     try {
       Path folder = base.resolve(location).normalize();

@@ -4,10 +4,13 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Redactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,29 @@ public interface RunServices extends Run {
   MeterRegistry meterRegistry();
 
   Ledger ledger();
+
+  @Override
+  OutputServices output(String asset);
+
+  PipelineSpec spec();
+
+  /** The OpenLineage namespace of its job. */
+  String namespace();
+
+  /** Where a sink keeps an asset; empty if none has published it. */
+  Optional<Layout> layoutOf(String asset);
+
+  /**
+   * The attempt's one companion under a key, made on first use. It is closed on the job's thread,
+   * once the job has ended and its outputs are checked.
+   */
+  <T extends Companion> T companion(Object key, Class<T> type, Supplier<T> first);
+
+  /** Something that lives as long as an attempt's work. */
+  interface Companion {
+    /** It must not throw. */
+    void close();
+  }
 
   /** Notes data that the job has read or written, for lineage. It is cheap to repeat. */
   void touched(Touch touch);

@@ -4,6 +4,7 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -77,15 +78,23 @@ record RunSurroundings(
 
   @Override
   public List<Place> related(List<String> names) {
-    List<String> others =
-        sealed.keySet().stream().filter(asset -> !asset.equals(output.spec().asset())).toList();
-    return named(others, names)
+    return relatedOutput(names)
         .map(sealed::get)
-        .or(
-            () ->
-                named(claim.spec().inputs().stream().map(InputSpec::asset).toList(), names)
-                    .map(this::input))
+        .or(() -> relatedInput(names).map(this::input))
         .orElse(List.of());
+  }
+
+  @Override
+  public Optional<String> relatedInput(List<String> names) {
+    return relatedOutput(names).isPresent()
+        ? Optional.empty()
+        : named(claim.spec().inputs().stream().map(InputSpec::asset).toList(), names);
+  }
+
+  private Optional<String> relatedOutput(List<String> names) {
+    return named(
+        sealed.keySet().stream().filter(asset -> !asset.equals(output.spec().asset())).toList(),
+        names);
   }
 
   private List<Place> input(String asset) {
@@ -105,7 +114,11 @@ record RunSurroundings(
         .or(() -> output.spec().table().filter(own -> !where.contains("/")))
         .<Place>map(
             table -> new Place.Table(ports.connections().get(table.connection()), where, "TRUE"))
-        .orElseGet(() -> new Place.Location(Path.of(where)));
+        .orElseGet(
+            () ->
+                Locations.isUri(where)
+                    ? new Place.Remote(where, List.of())
+                    : new Place.Location(Path.of(where)));
   }
 
   /** The asset with that whole name, or else the only one with that last part. */

@@ -149,6 +149,12 @@ final class StagedOutputs {
 
   private List<Sink.Sealed> seal(LiveOutput output, boolean copy) {
     Layout layout = output.layout();
+    if (output.hasUnfinishedWrite()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot publish %s: a write to it failed, or had not ended when the job returned. Let its exception end the job."
+              .formatted(layout.asset()));
+    }
     if (layout.isInPlace() && !layout.isIncremental() && !output.isStaged()) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
@@ -211,7 +217,10 @@ final class StagedOutputs {
   private void submit(LiveOutput output, Slot slot, OutputCheck.Report ours) {
     results.add(
         new Submission.Results(
-            slot, claim.attemptId(), output.emitted().after(ours, slot), ours.fields()));
+            slot,
+            claim.attemptId(),
+            output.emitted().after(ours, slot),
+            ours.fields().isEmpty() ? output.fields() : ours.fields()));
   }
 
   private List<OutputCheck.Report> evaluate(
@@ -227,8 +236,8 @@ final class StagedOutputs {
               partition.flatMap(timeline::interval).or(claim.context()::covers),
               place(output, version)));
     }
-    return ports
-        .engine(output.spec().asset())
+    return output
+        .engine()
         .check(
             new SealedOutput(
                 output.spec(),

@@ -10,7 +10,13 @@ public interface VersionedSink extends Sink {
   /** Whether this machine can read a version of a slot. */
   boolean has(Layout layout, Slot slot, String version) throws IOException;
 
-  /** Excludes every other caller, in any process, for this location; waits a bounded time. */
+  /** The folder of one version of a slot. */
+  String folder(Layout layout, Slot slot, String version);
+
+  /**
+   * Excludes every other caller, in any process, for this location; waits a bounded time. A sink in
+   * which an older {@link #show} cannot undo a newer one need exclude nobody.
+   */
   Closeable lock(Layout layout) throws IOException;
 
   /** Atomically shows a version to readers, and sets the marker. The caller holds the lock. */

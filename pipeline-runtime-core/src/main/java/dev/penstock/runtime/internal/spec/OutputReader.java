@@ -57,8 +57,12 @@ final class OutputReader {
             output.choice("format", List.of("csv", "jsonl", "parquet")),
             output.texts("null_values"),
             output.texts("checked_elsewhere"),
-            retention(output));
+            retention(output),
+            output.parsed("register_table", Values::catalogTable));
     window.refuseUnknownKeys();
+    if (output.has("register_table") && spec.format().equals(Optional.of("csv"))) {
+      output.problem("register_table", "a catalog reads CSV by position; use parquet or jsonl");
+    }
     if (output.has("checked_elsewhere") && !output.has("contract") && shorthandKeys.isEmpty()) {
       output.problem("checked_elsewhere", "'checked_elsewhere' needs a 'contract'");
     }

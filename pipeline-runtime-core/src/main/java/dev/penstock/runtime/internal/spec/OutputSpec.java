@@ -24,9 +24,14 @@ public record OutputSpec(
     Optional<String> format,
     List<String> nullValues,
     List<String> checkedElsewhere,
-    Retention retention) {
+    Retention retention,
+    Optional<String> registerTable) {
 
   public static final String DEFAULT_SINK = "directory";
+
+  /** Takes the place of the default where the location turns out to be a URI. */
+  public static final String HADOOP_SINK = "hadoop";
+
   public static final String TABLE_SINK = "jdbc";
 
   /** How a table is reached and changed. */

@@ -45,7 +45,8 @@ final class TableReader {
         "location",
         "format",
         "null_values",
-        "retain");
+        "retain",
+        "register_table");
     return Optional.of(
         new OutputSpec.Table(
             SpecReader.required(output, "connection", Values::name),

@@ -70,6 +70,13 @@ public final class Values {
     return text;
   }
 
+  static String catalogTable(String text) {
+    if (!text.matches("\\w{1,128}(\\.\\w{1,128}){0,2}")) {
+      throw new IllegalArgumentException("is not a table's name such as gold.orders");
+    }
+    return text;
+  }
+
   static String partitionKey(String text) {
     try {
       return new Partition(text, "2000-01-01").key();

@@ -46,7 +46,8 @@ final class Redirection {
         output.format(),
         output.nullValues(),
         output.checkedElsewhere(),
-        output.retention());
+        output.retention(),
+        Optional.empty());
   }
 
   private static InputSpec input(InputSpec input, Sandbox sandbox) {

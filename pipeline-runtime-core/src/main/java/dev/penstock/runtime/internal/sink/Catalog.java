@@ -1,0 +1,15 @@
+package dev.penstock.runtime.internal.sink;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import java.io.IOException;
+import java.util.ServiceLoader;
+
+/**
+ * Keeps a layout's {@code register_table} pointing at what is published; found with {@link
+ * ServiceLoader}.
+ */
+public interface Catalog {
+  /** Safe to repeat. */
+  void register(Layout layout, Slot slot, String folder) throws IOException;
+}

@@ -1,0 +1,88 @@
+package dev.penstock.spark;
+
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.LineageRun;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.spark.internal.Binding;
+import dev.penstock.spark.internal.Inputs;
+import dev.penstock.spark.internal.Outputs;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Reads a run's inputs and stages its outputs with Spark. Call it inside the job, and keep the
+ * session running until the job has returned, since the gate uses it.
+ *
+ * <p>The first call with a session ties that session to the run. Spark jobs that the calling thread
+ * and its later children start then carry the run's id, count toward its progress, and are
+ * cancelled on a cancel, a timeout, SIGTERM or a lost lease.
+ */
+public final class SparkAssets {
+  private SparkAssets() {}
+
+  /**
+   * Gets or starts a session, and ties it to the run. If this call starts it, OpenLineage's
+   * listener has the run as its parent.
+   */
+  public static SparkSession session(Run run, SparkSession.Builder builder) {
+    RunServices services = RunServices.of(run);
+    Origin.Parent parent = LineageRun.of((Context) services.context(), services.namespace());
+    Origin.Parent root = parent.root().orElse(parent);
+    SparkSession spark =
+        builder
+            .config("spark.openlineage.parentJobNamespace", parent.namespace())
+            .config("spark.openlineage.parentJobName", parent.job())
+            .config("spark.openlineage.parentRunId", parent.runId())
+            .config("spark.openlineage.rootParentJobNamespace", root.namespace())
+            .config("spark.openlineage.rootParentJobName", root.job())
+            .config("spark.openlineage.rootParentRunId", root.runId())
+            .getOrCreate();
+    Binding.of(services, spark);
+    return spark;
+  }
+
+  /**
+   * An input as the run pinned it: all its partitions as one frame, with the partition's column. An
+   * external table is read from the session's catalog. If every partition was skipped as missing,
+   * the frame has no rows and no columns.
+   *
+   * @throws PipelineException if the definition does not declare the input
+   */
+  public static Dataset<Row> read(Run run, SparkSession spark, String asset) {
+    return read(run, spark, asset, reader -> reader);
+  }
+
+  /**
+   * As {@link #read(Run, SparkSession, String)}, with a schema, a format or options of the
+   * caller's.
+   *
+   * @param settings is given a reader that has Penstock's own choices, and may change them
+   */
+  public static Dataset<Row> read(
+      Run run, SparkSession spark, String asset, UnaryOperator<DataFrameReader> settings) {
+    RunServices services = RunServices.of(run);
+    Binding.of(services, spark);
+    return Inputs.read(services, spark, asset, settings);
+  }
+
+  /**
+   * Stages rows, which readers see only after the job has returned and they have passed the gate. A
+   * further call adds to them. Where the run covers several partitions, each row goes to that of
+   * the day or time in its partition column, and a partition with no rows is published empty.
+   *
+   * @throws PipelineException if the definition does not declare the output, or its location is on
+   *     a local disk that the executors do not share
+   * @throws JobFailure if a row belongs to no partition of the run
+   */
+  public static void write(Run run, String asset, Dataset<?> rows) {
+    RunServices services = RunServices.of(run);
+    Outputs.write(services, Binding.of(services, rows.sparkSession()), asset, rows.toDF());
+  }
+}

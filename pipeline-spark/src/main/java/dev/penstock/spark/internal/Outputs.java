@@ -1,0 +1,30 @@
+package dev.penstock.spark.internal;
+
+import dev.penstock.quality.internal.ContractCheck;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.spark.internal.files.FileOutput;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Finds the way to stage an output. */
+public final class Outputs {
+  private Outputs() {}
+
+  public static void write(RunServices run, Binding binding, String asset, Dataset<Row> rows) {
+    OutputServices output = run.output(asset);
+    if (output.layout().isInPlace()) {
+      throw PipelineException.invalid(
+          "Cannot write %s with SparkAssets: it is a PostgreSQL table. Append to run.output(asset).table() with write().jdbc."
+              .formatted(asset));
+    }
+    output.write(
+        () -> {
+          binding.requireOneSchema(asset, rows.schema());
+          new FileOutput(output, rows).write();
+        });
+    binding.awaitMetrics();
+    output.describe(Columns.fields(rows.schema()), new ContractCheck());
+  }
+}

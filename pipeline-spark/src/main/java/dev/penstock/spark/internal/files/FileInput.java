@@ -1,0 +1,141 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.Partition;
+import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.Sessions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** The pinned folders of an input, or the place of an external one, as one frame. */
+public final class FileInput {
+  private final SparkSession spark;
+  private final String asset;
+  private final List<InputAsset> pins;
+
+  /** Partitions that can be read in one scan. */
+  private record Kind(Format format, Optional<StructType> schema) {}
+
+  public FileInput(SparkSession spark, String asset, List<InputAsset> pins) {
+    this.spark = spark;
+    this.asset = asset;
+    this.pins = pins;
+  }
+
+  public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
+    Places.requireShared(spark, "read " + asset, pins.get(0).storageRef());
+    Configuration hadoop = Sessions.hadoop(spark);
+    Map<Kind, List<InputAsset>> kinds = new LinkedHashMap<>();
+    for (InputAsset pin : pins) {
+      try {
+        kinds.computeIfAbsent(kind(hadoop, pin), kind -> new ArrayList<>()).add(pin);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return kinds.entrySet().stream()
+        .map(kind -> read(kind.getKey(), kind.getValue(), settings))
+        .reduce((a, b) -> a.unionByName(b, true))
+        .orElseThrow();
+  }
+
+  private Dataset<Row> read(
+      Kind kind, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
+    DataFrameReader reader = kind.format().reader(spark);
+    kind.schema().ifPresent(reader::schema);
+    // Otherwise one file's columns would stand for those of partitions that were written later.
+    reader.option("mergeSchema", some.size() > 1);
+    // An external location may be a pattern on purpose.
+    String[] paths =
+        some.stream()
+            .map(
+                pin ->
+                    pin.version().isEmpty()
+                        ? Places.qualified(pin.storageRef())
+                        : Places.literal(pin.storageRef()))
+            .distinct()
+            .toArray(String[]::new);
+    Dataset<Row> rows = settings.apply(reader).load(paths);
+    Optional<String> key = some.get(0).partition().map(Partition::key);
+    if (key.isEmpty()) {
+      return rows;
+    }
+    Column byPath = partitionOf(rows, some);
+    return Columns.find(rows.schema(), key.get())
+        .map(
+            field ->
+                some.size() == 1
+                    ? rows
+                    : rows.withColumn(
+                        field.name(),
+                        functions.coalesce(
+                            Columns.named(field.name()), byPath.cast(field.dataType()))))
+        .orElseGet(() -> rows.withColumn(key.get(), byPath));
+  }
+
+  /** For files that leave the partition's column to their folder. */
+  private Column partitionOf(Dataset<Row> rows, List<InputAsset> some) {
+    Partition first = some.get(0).partition().orElseThrow();
+    String type = first.value().endsWith("Z") ? "string" : "date";
+    if (some.size() == 1) {
+      return functions.lit(first.value()).cast(type);
+    }
+    HashMap<String, String> byFolder = new HashMap<>();
+    some.forEach(
+        pin ->
+            byFolder.put(
+                new Path(Places.qualified(pin.storageRef())).toUri().getPath(),
+                pin.partition().orElseThrow().value()));
+    return functions
+        .udf(new ValueOfFile(byFolder), DataTypes.StringType)
+        .apply(rows.metadataColumn("_metadata").getField("file_path"))
+        .cast(type);
+  }
+
+  private static Kind kind(Configuration hadoop, InputAsset pin) throws IOException {
+    Path place = new Path(Places.qualified(pin.storageRef()));
+    Optional<Format> named = Format.ofFile(place.getName());
+    if (named.isPresent()
+        || (pin.version().isEmpty() && pin.storageRef().matches(".*[*?\\[{].*"))) {
+      return new Kind(named.orElse(Format.PARQUET), Optional.empty());
+    }
+    FileSystem disk = place.getFileSystem(hadoop);
+    Format format = Tree.formatOf(disk, place).orElse(Format.PARQUET);
+    return new Kind(
+        format, format == Format.PARQUET ? Optional.empty() : SchemaFile.read(disk, place));
+  }
+
+  /** Finds the pinned folder that a file lies in. */
+  private record ValueOfFile(HashMap<String, String> byFolder)
+      implements UDF1<String, @Nullable String> {
+    @Override
+    public @Nullable String call(String file) {
+      String path = URI.create(file).getPath();
+      while (!path.isEmpty() && !byFolder.containsKey(path)) {
+        path = path.substring(0, Math.max(0, path.lastIndexOf('/')));
+      }
+      return byFolder.get(path);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.Partitioner;
+import dev.penstock.spark.internal.Sessions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructField;
+
+/**
+ * One write of a frame to an output's staging folder. The partition's column stays in the files.
+ */
+public final class FileOutput {
+  private final OutputServices output;
+  private final Dataset<Row> rows;
+  private final SparkSession spark;
+  private final Format format;
+  private final List<Partition> partitions;
+  private final String asset;
+
+  public FileOutput(OutputServices output, Dataset<Row> rows) {
+    this.output = output;
+    this.rows = rows;
+    spark = rows.sparkSession();
+    format = Format.of(output.spec());
+    partitions = output.partitions();
+    asset = output.spec().asset();
+  }
+
+  public void write() {
+    Places.requireShared(spark, "write " + asset, output.layout().location());
+    Path root = new Path(Places.qualified(output.stage()));
+    try {
+      FileSystem disk = root.getFileSystem(Sessions.hadoop(spark));
+      List<Path> folders =
+          partitions.isEmpty()
+              ? List.of(root)
+              : partitions.stream().map(each -> folder(root, each)).toList();
+      if (folders.size() == 1) {
+        writer(rows).save(folders.get(0).toString());
+        requireInPartition(folders.get(0));
+      } else {
+        writeSeveral(disk, root);
+      }
+      for (Path folder : format == Format.PARQUET ? List.<Path>of() : folders) {
+        SchemaFile.write(disk, folder, rows.schema());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void writeSeveral(FileSystem disk, Path root) throws IOException {
+    StructField key =
+        key()
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot write %s: the run covers %s partitions, and the rows have no column %s to tell them apart. Add it."
+                            .formatted(asset, partitions.size(), partitions.get(0).key())));
+    writer(rows.withColumn(Tree.PARTITION, partitioner().of(key)))
+        .partitionBy(Tree.PARTITION)
+        .save(root.toString());
+    if (disk.exists(new Path(root, Tree.partitionFolder(Partitioner.OUTSIDE)))) {
+      throw Partitioner.stray(asset, partitions);
+    }
+    for (Partition partition : partitions) {
+      Path written = new Path(root, Tree.partitionFolder(partition.value()));
+      Path folder = folder(root, partition);
+      if (!written.equals(folder) && disk.exists(written)) {
+        moveFiles(disk, written, folder);
+      } else if (!disk.exists(folder) || disk.listStatus(folder).length == 0) {
+        writer(spark.createDataFrame(List.<Row>of(), rows.schema())).save(folder.toString());
+      }
+    }
+  }
+
+  /** A contract has a rule for this, which then costs no pass of its own. */
+  private void requireInPartition(Path folder) {
+    Optional<StructField> key = key();
+    if (key.isEmpty() || output.spec().contract().isPresent()) {
+      return;
+    }
+    Dataset<Row> staged =
+        format.reader(spark).schema(rows.schema()).load(Places.literal(folder.toString()));
+    if (!staged
+        .where(partitioner().of(key.get()).equalTo(Partitioner.OUTSIDE))
+        .select(Columns.named(key.get().name()))
+        .isEmpty()) {
+      throw Partitioner.stray(asset, partitions);
+    }
+  }
+
+  private Path folder(Path root, Partition partition) {
+    return output.layout().sink().equals(OutputSpec.HADOOP_SINK)
+        ? new Path(root, Tree.partitionFolder(partition.value()))
+        : new Path(root, partition.toString());
+  }
+
+  private static void moveFiles(FileSystem disk, Path from, Path to) throws IOException {
+    disk.mkdirs(to);
+    for (FileStatus file : disk.listStatus(from)) {
+      if (!disk.rename(file.getPath(), new Path(to, file.getPath().getName()))) {
+        throw new IOException("Cannot move " + file.getPath() + " to " + to);
+      }
+    }
+    disk.delete(from, true);
+  }
+
+  private DataFrameWriter<Row> writer(Dataset<Row> frame) {
+    return format.writer(frame.write().mode(SaveMode.Append));
+  }
+
+  private Optional<StructField> key() {
+    return partitions.stream()
+        .findFirst()
+        .flatMap(first -> Columns.find(rows.schema(), first.key()));
+  }
+
+  private Partitioner partitioner() {
+    return new Partitioner(output.layout().timeline(), partitions);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * A file format, with the options under which Spark reads and writes it as the other engines do.
+ */
+public enum Format {
+  PARQUET("parquet", "parquet|pq"),
+  JSONL("json", "jsonl|ndjson|json"),
+  CSV("csv", "csv|tsv");
+
+  private final String source;
+  private final String extensions;
+
+  Format(String source, String extensions) {
+    this.source = source;
+    this.extensions = extensions;
+  }
+
+  /** The one that an output declares, or else Parquet. */
+  public static Format of(OutputSpec output) {
+    return output.format().map(name -> valueOf(name.toUpperCase(Locale.ROOT))).orElse(PARQUET);
+  }
+
+  /** Empty if the name does not tell. */
+  public static Optional<Format> ofFile(String name) {
+    String bare =
+        name.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|bz2|zst|snappy|lz4|deflate)$", "");
+    return Stream.of(values())
+        .filter(format -> bare.matches("(?s).*\\.(" + format.extensions + ")"))
+        .findFirst();
+  }
+
+  public DataFrameReader reader(SparkSession spark) {
+    DataFrameReader reader = spark.read().format(source);
+    // Left alone, Spark turns a damaged line into a row of nulls.
+    return switch (this) {
+      case PARQUET -> reader;
+      case JSONL -> reader.option("mode", "FAILFAST");
+      case CSV ->
+          reader
+              .option("mode", "FAILFAST")
+              .option("header", true)
+              .option("enforceSchema", false)
+              .option("escape", "\"")
+              .option("multiLine", true);
+    };
+  }
+
+  DataFrameWriter<Row> writer(DataFrameWriter<Row> writer) {
+    writer.format(source);
+    if (this == CSV) {
+      writer
+          .option("header", true)
+          .option("escape", "\"")
+          .option("ignoreLeadingWhiteSpace", false)
+          .option("ignoreTrailingWhiteSpace", false);
+    }
+    // A column of nulls is still a column, and the default keeps only milliseconds.
+    return this == PARQUET
+        ? writer
+        : writer
+            .option("ignoreNullFields", false)
+            .option("timeZone", "UTC")
+            .option("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX")
+            .option("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+  }
+
+  String source() {
+    return source;
+  }
+}

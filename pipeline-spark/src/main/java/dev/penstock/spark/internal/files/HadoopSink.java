@@ -1,0 +1,223 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.VersionedSink;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.spi.FailureClassifier;
+import dev.penstock.spark.internal.Sessions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Keeps each version of an asset in a folder on any Hadoop file system, and renames none. */
+public final class HadoopSink implements VersionedSink {
+  private interface Step<T> {
+    T on(Tree tree) throws IOException;
+  }
+
+  public HadoopSink() {}
+
+  @Override
+  public String name() {
+    return OutputSpec.HADOOP_SINK;
+  }
+
+  @Override
+  public String stage(Layout layout, String version) throws IOException {
+    return in(
+        layout,
+        tree -> {
+          tree.disk().create(tree.staging(version), true).close();
+          return Tree.folder(layout.location(), version, Slot.whole(layout.asset()));
+        });
+  }
+
+  @Override
+  public List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+      throws IOException {
+    return in(
+        layout,
+        tree -> {
+          List<Sealed> sealed = new ArrayList<>();
+          for (Slot slot : slots) {
+            sealed.add(listed(tree, slot, Tree.folder(layout.location(), version, slot)));
+          }
+          return sealed;
+        });
+  }
+
+  @Override
+  public Place place(Layout layout, Sealed sealed) {
+    return new Place.Remote(sealed.storageRef(), List.copyOf(sealed.files().keySet()));
+  }
+
+  @Override
+  public void verify(Layout layout, List<Sealed> sealed) throws IOException {
+    for (Sealed version : sealed) {
+      if (!in(layout, tree -> listed(tree, version.slot(), version.storageRef())).equals(version)) {
+        throw new JobFailure(
+            FailureClass.CONFIG_OR_BUG,
+            "Cannot publish %s: its files changed after the job returned. End every write before returning."
+                .formatted(layout.asset()));
+      }
+    }
+  }
+
+  @Override
+  public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
+    return in(
+        layout,
+        tree -> {
+          Map<Slot, Marker> markers = new HashMap<>();
+          for (Slot slot : slots) {
+            new Manifests(tree, slot).marker().ifPresent(marker -> markers.put(slot, marker));
+          }
+          return markers;
+        });
+  }
+
+  @Override
+  public boolean has(Layout layout, Slot slot, String version) throws IOException {
+    return in(layout, tree -> tree.disk().exists(tree.version(version, slot)));
+  }
+
+  @Override
+  public String folder(Layout layout, Slot slot, String version) {
+    return Tree.folder(layout.location(), version, slot);
+  }
+
+  @Override
+  public Closeable lock(Layout layout) {
+    return () -> {};
+  }
+
+  @Override
+  public void show(Layout layout, Slot slot, Marker marker) throws IOException {
+    in(
+        layout,
+        tree -> {
+          new Manifests(tree, slot).show(marker);
+          return marker;
+        });
+  }
+
+  @Override
+  public Set<String> staged(Layout layout) throws IOException {
+    return in(
+        layout,
+        tree ->
+            Set.copyOf(
+                tree.list(tree.staging()).stream().map(file -> file.getPath().getName()).toList()));
+  }
+
+  @Override
+  public boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException {
+    boolean dead = standing == Upkeep.Standing.DEAD;
+    return standing != Upkeep.Standing.LIVE
+        && in(
+            layout,
+            tree -> {
+              if (dead && !isShown(tree, layout, version)) {
+                tree.delete(tree.version(version));
+              }
+              tree.delete(tree.staging(version));
+              return dead;
+            });
+  }
+
+  @Override
+  public boolean delete(Layout layout, Slot slot, String version) throws IOException {
+    return in(
+        layout,
+        tree -> {
+          if (new Manifests(tree, slot).shows(version)) {
+            return false;
+          }
+          tree.delete(tree.version(version, slot));
+          if (tree.list(tree.version(version)).stream()
+              .allMatch(left -> Tree.isHidden(left.getPath().getName()))) {
+            tree.delete(tree.version(version));
+          }
+          return true;
+        });
+  }
+
+  /** A store that was restored from a backup may take a published attempt for a dead one. */
+  private static boolean isShown(Tree tree, Layout layout, String version) throws IOException {
+    if (layout.partitionKey().isEmpty()) {
+      return new Manifests(tree, Slot.whole(layout.asset())).shows(version);
+    }
+    for (FileStatus folder : tree.list(tree.version(version))) {
+      String name = folder.getPath().getName();
+      if (name.startsWith(Tree.PARTITION)
+          && new Manifests(
+                  tree,
+                  new Slot(
+                      layout.asset(), name.replace(Tree.PARTITION, layout.partitionKey().get())))
+              .shows(version)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Sealed listed(Tree tree, Slot slot, String folder) throws IOException {
+    SortedMap<String, FileStatus> files = tree.files(new Path(folder));
+    SortedMap<String, Long> sizes = new TreeMap<>();
+    files.forEach((name, file) -> sizes.put(name, file.getLen()));
+    long newest =
+        files.values().stream().mapToLong(FileStatus::getModificationTime).max().orElse(0);
+    return new Sealed(slot, folder, sizes, Optional.empty(), Long.toString(newest));
+  }
+
+  private static <T> T in(Layout layout, Step<T> step) throws IOException {
+    Path root = new Path(layout.location());
+    boolean session = Sessions.running().isPresent();
+    Configuration settings = Sessions.hadoop();
+    // Hadoop keeps the first client of a file system, and the job's session may have other
+    // settings.
+    try (FileSystem own = session ? null : FileSystem.newInstance(root.toUri(), settings)) {
+      return step.on(new Tree(own == null ? root.getFileSystem(settings) : own, layout.location()));
+    } catch (ClosedByInterruptException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw explain(e, session);
+    }
+  }
+
+  private static SinkException explain(Exception e, boolean session) {
+    FailureClass found =
+        e instanceof AccessDeniedException
+            ? FailureClass.AUTH
+            : Failures.classify(e, FailureClassifier.Phase.EXECUTE, false)
+                .orElse(FailureClass.CONFIG_OR_BUG);
+    String hint =
+        session || found.isRetryable()
+            ? ""
+            : ". No Spark session is running, so give the file system's settings to spark-submit, or start the session before the run";
+    return new SinkException(
+        found, Plain.shorten(Redactor.PATTERNS.apply(String.valueOf(e.getMessage())), 500) + hint);
+  }
+}

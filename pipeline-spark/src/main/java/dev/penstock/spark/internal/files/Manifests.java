@@ -1,0 +1,116 @@
+package dev.penstock.spark.internal.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * What one slot shows to readers: the manifest with the highest generation. An object store has no
+ * lock, so each has a name of its own, and a worker that wakes late can only add a lower one.
+ */
+record Manifests(Tree tree, Slot slot) {
+  private static final Pattern NAME = Pattern.compile("\\d{12}\\.json");
+
+  /** These show a file whole or not at all; elsewhere a rename does that. */
+  private static final Pattern OBJECT_STORE =
+      Pattern.compile("(s3[an]?|gs|oss|cosn?|obs|wasbs?):.*");
+
+  private static final int TRIES = 5;
+
+  /** The file's fields, which other programs read. */
+  record Manifest(
+      String store, long generation, String version, String location, List<String> files) {
+    Sink.Marker marker() {
+      return new Sink.Marker(store, generation, version);
+    }
+  }
+
+  Optional<Sink.Marker> marker() throws IOException {
+    for (int tries = 1; ; tries++) {
+      List<Path> all = all();
+      if (all.isEmpty()) {
+        return Optional.empty();
+      }
+      Path newest = all.get(all.size() - 1);
+      try (InputStream in = tree.disk().open(newest)) {
+        return Optional.of(
+            Json.read(new String(in.readAllBytes(), UTF_8), Manifest.class).marker());
+      } catch (PipelineException e) {
+        throw new IOException("the manifest " + newest + " is damaged; restore it or delete it", e);
+      } catch (FileNotFoundException e) {
+        // A newer one has just taken its place.
+        if (tries == TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  boolean shows(String version) throws IOException {
+    return marker().filter(marker -> marker.version().equals(version)).isPresent();
+  }
+
+  void show(Sink.Marker marker) throws IOException {
+    if (marker().filter(shown -> shown.generation() >= marker.generation()).isEmpty()) {
+      put(marker);
+    }
+    // A listing that is under way may miss the newest, so the one before it stays.
+    List<Path> all = all();
+    for (Path old : all.subList(0, Math.max(0, all.size() - 2))) {
+      tree.delete(old);
+    }
+  }
+
+  private void put(Sink.Marker marker) throws IOException {
+    Path folder = tree.version(marker.version(), slot);
+    if (!tree.disk().exists(folder)) {
+      throw new FileNotFoundException(folder + " does not exist");
+    }
+    Manifest manifest =
+        new Manifest(
+            marker.storeId(),
+            marker.generation(),
+            marker.version(),
+            Tree.folder(tree.root(), marker.version(), slot),
+            List.copyOf(tree.files(folder).keySet()));
+    Path target =
+        new Path(
+            tree.manifests(slot), String.format(Locale.ROOT, "%012d.json", marker.generation()));
+    Path draft =
+        OBJECT_STORE.matcher(tree.root()).matches()
+            ? target
+            : new Path(tree.manifests(slot), "." + Ids.next());
+    try (OutputStream out = tree.disk().create(draft, true)) {
+      out.write((Json.pretty(manifest) + "\n").getBytes(UTF_8));
+    }
+    if (!draft.equals(target) && !tree.disk().rename(draft, target)) {
+      tree.delete(draft);
+      if (!tree.disk().exists(target)) {
+        throw new IOException(target + " could not be put in place");
+      }
+    }
+  }
+
+  private List<Path> all() throws IOException {
+    return tree.list(tree.manifests(slot)).stream()
+        .map(FileStatus::getPath)
+        .filter(file -> NAME.matcher(file.getName()).matches())
+        .sorted(Comparator.comparing(Path::getName))
+        .toList();
+  }
+}

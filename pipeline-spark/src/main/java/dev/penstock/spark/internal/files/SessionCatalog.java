@@ -1,0 +1,123 @@
+package dev.penstock.spark.internal.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.Catalog;
+import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.Sessions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** Points a table of the session's catalog at published folders, and makes it if there is none. */
+public final class SessionCatalog implements Catalog {
+  public SessionCatalog() {}
+
+  @Override
+  public void register(Layout layout, Slot slot, String folder) throws IOException {
+    String name = layout.registerTable().orElseThrow();
+    SparkSession spark =
+        Sessions.running()
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "the table "
+                            + name
+                            + " needs a Spark session; start it before the run, and stop it after"));
+    String table = Stream.of(name.split("\\.", -1)).map(Columns::quoted).collect(joining("."));
+    String location = " LOCATION " + text(Places.qualified(folder));
+    try {
+      if (!spark.catalog().tableExists(table)) {
+        create(spark, table, layout, folder);
+      }
+      requireExternal(spark, table);
+      String partition =
+          slot.partition()
+              .map(
+                  each ->
+                      " PARTITION ("
+                          + Columns.quoted(each.key())
+                          + " = "
+                          + text(each.value())
+                          + ")")
+              .orElse("");
+      if (!partition.isEmpty()) {
+        spark.sql("ALTER TABLE " + table + " ADD IF NOT EXISTS" + partition + location);
+      }
+      spark.sql("ALTER TABLE " + table + partition + " SET" + location);
+      spark.catalog().refreshTable(table);
+    } catch (Exception e) {
+      throw new IOException(
+          "the table "
+              + name
+              + " could not be pointed at it: "
+              + Failures.describe(e, Redactor.PATTERNS, Classification.PUBLIC),
+          e);
+    }
+  }
+
+  private static void create(SparkSession spark, String table, Layout layout, String folder)
+      throws IOException {
+    Path path = new Path(Places.qualified(folder));
+    Format format =
+        Tree.formatOf(path.getFileSystem(Sessions.hadoop(spark)), path).orElse(Format.PARQUET);
+    if (format == Format.CSV) {
+      throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
+    }
+    StructType schema =
+        new FileInput(
+                spark,
+                layout.asset(),
+                List.of(new Pin(Slot.whole(layout.asset()), Optional.of(""), folder)))
+            .read(reader -> reader)
+            .schema();
+    Optional<String> key = layout.partitionKey();
+    Stream<String> data =
+        Stream.of(schema.fields())
+            .filter(field -> key.filter(field.name()::equalsIgnoreCase).isEmpty())
+            .map(field -> Columns.quoted(field.name()) + " " + field.dataType().sql());
+    Stream<String> partition =
+        key.stream()
+            .map(
+                column ->
+                    Columns.quoted(column)
+                        + (layout.timeline().grain() == Grain.HOUR ? " STRING" : " DATE"));
+    // A partitioned table's own folder stays empty, so that a repair of it finds no staged data.
+    spark.sql(
+        "CREATE TABLE IF NOT EXISTS %s (%s) USING %s%s LOCATION %s"
+            .formatted(
+                table,
+                Stream.concat(data, partition).collect(joining(", ")),
+                format.source(),
+                key.map(column -> " PARTITIONED BY (" + Columns.quoted(column) + ")").orElse(""),
+                text(
+                    Places.qualified(
+                        key.isEmpty() ? folder : layout.location() + "/_penstock/table"))));
+    if (key.isPresent()) {
+      spark.catalog().recoverPartitions(table);
+    }
+  }
+
+  private static void requireExternal(SparkSession spark, String table) throws Exception {
+    if (!spark.catalog().getTable(table).tableType().equals("EXTERNAL")) {
+      throw PipelineException.invalid(
+          "it is not an external table, so dropping it would delete published data");
+    }
+  }
+
+  private static String text(String value) {
+    return "'" + value.replace("\\", "\\\\").replace("'", "\\'").replace("$", "\\u0024") + "'";
+  }
+}

@@ -1,0 +1,119 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.internal.model.Slot;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Where everything is below an asset's location on a Hadoop file system. Files are written where
+ * they will stay, since an object store renames by copying.
+ */
+record Tree(FileSystem disk, String root) {
+  /**
+   * Spark drops the column that it names folders after, so it is given one that is not the data's.
+   */
+  static final String PARTITION = "penstock_partition";
+
+  private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
+
+  static String partitionFolder(String value) {
+    return PARTITION + "=" + value;
+  }
+
+  static String folder(String root, String version, Slot slot) {
+    return root
+        + "/versions/"
+        + checked(version)
+        + slot.partition().map(partition -> "/" + partitionFolder(partition.value())).orElse("");
+  }
+
+  /** The format of the first data file at or below a place. */
+  static Optional<Format> formatOf(FileSystem disk, Path place) throws IOException {
+    for (FileStatus entry : disk.listStatus(place)) {
+      String name = entry.getPath().getName();
+      if (!isHidden(name)) {
+        Optional<Format> found =
+            entry.isDirectory() ? formatOf(disk, entry.getPath()) : Format.ofFile(name);
+        if (found.isPresent() || entry.isFile()) {
+          return found;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Markers, checksums and a committer's work folders, which no reader takes for data. */
+  static boolean isHidden(String name) {
+    return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+  }
+
+  Path version(String version) {
+    return new Path(root + "/versions/" + checked(version));
+  }
+
+  Path version(String version, Slot slot) {
+    return new Path(folder(root, version, slot));
+  }
+
+  /** Holds an empty file for each attempt, by which clean-up finds a dead one. */
+  Path staging() {
+    return new Path(root + "/staging");
+  }
+
+  Path staging(String version) {
+    return new Path(staging(), checked(version));
+  }
+
+  Path manifests(Slot slot) {
+    return new Path(
+        root + "/current" + (slot.partitionName().isEmpty() ? "" : "/" + slot.partitionName()));
+  }
+
+  /** Nothing, if there is no such folder. */
+  List<FileStatus> list(Path folder) throws IOException {
+    try {
+      return List.of(disk.listStatus(folder));
+    } catch (FileNotFoundException e) {
+      return List.of();
+    }
+  }
+
+  /** The data files below a folder, by their names there. */
+  SortedMap<String, FileStatus> files(Path folder) throws IOException {
+    SortedMap<String, FileStatus> files = new TreeMap<>();
+    for (FileStatus entry : list(folder)) {
+      String name = entry.getPath().getName();
+      if (isHidden(name)) {
+        continue;
+      }
+      if (entry.isDirectory()) {
+        files(entry.getPath()).forEach((below, file) -> files.put(name + "/" + below, file));
+      } else {
+        files.put(name, entry);
+      }
+    }
+    return files;
+  }
+
+  void delete(Path path) throws IOException {
+    if (!disk.delete(path, true) && disk.exists(path)) {
+      throw new IOException(path + " could not be deleted");
+    }
+  }
+
+  // The name comes from the store, and what it leads to may be deleted.
+  private static String checked(String version) {
+    if (!VERSION.matcher(version).matches()) {
+      throw new IllegalArgumentException("Not the name of a version: " + version);
+    }
+    return version;
+  }
+}

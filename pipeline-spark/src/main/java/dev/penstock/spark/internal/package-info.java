@@ -1,0 +1,5 @@
+/** Nothing here is kept compatible. */
+@NullMarked
+package dev.penstock.spark.internal;
+
+import org.jspecify.annotations.NullMarked;

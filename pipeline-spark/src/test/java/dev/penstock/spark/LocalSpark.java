@@ -1,0 +1,24 @@
+package dev.penstock.spark;
+
+import java.io.File;
+import org.apache.spark.sql.SparkSession;
+
+/** One session for all the tests in this JVM, in a zone that no pipeline here has. */
+public final class LocalSpark {
+  private static final SparkSession SESSION =
+      SparkSession.builder()
+          .master("local[2]")
+          .config("spark.ui.enabled", false)
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.driver.bindAddress", "127.0.0.1")
+          .config("spark.sql.shuffle.partitions", 2)
+          .config("spark.sql.session.timeZone", "Pacific/Kiritimati")
+          .config("spark.sql.warehouse.dir", new File("target/warehouse").getAbsolutePath())
+          .getOrCreate();
+
+  private LocalSpark() {}
+
+  public static SparkSession get() {
+    return SESSION;
+  }
+}

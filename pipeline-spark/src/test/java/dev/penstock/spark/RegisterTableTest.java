@@ -1,0 +1,74 @@
+package dev.penstock.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Output;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class RegisterTableTest extends OnSpark {
+  private final String table = "t" + UUID.randomUUID().toString().replace("-", "");
+
+  @Test
+  void theCatalogShowsWhatIsPublishedAndNothingElse() {
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(
+                new FilesFixture("file:" + folder.resolve("it's"))
+                    .output("a")
+                    .partitionKey("day")
+                    .lastPartitions(2)
+                    .registerTable(table));
+    published(writer, DAY, writes("2026-07-02,1,old", "2026-07-03,2,old"));
+    published(writer, DAY.plusDays(1), writes("2026-07-03,3,new", "2026-07-04,4,new"));
+    RunResult blocked =
+        run(
+            writer,
+            DAY,
+            run -> {
+              writes("2026-07-03,5,bad").run(run);
+              run.output("a")
+                  .emit(CheckResult.of("x", CheckOutcome.FAILED, Severity.ERROR, null, "No."));
+            });
+
+    assertThat(blocked.exitCode()).isEqualTo(ExitCode.BLOCKED);
+    assertThat(shown())
+        .containsExactlyInAnyOrder("2026-07-02,1,old", "2026-07-03,3,new", "2026-07-04,4,new");
+  }
+
+  @Test
+  void aManagedTableIsRefusedAndTheNextLaunchCatchesUp() {
+    spark.sql("CREATE TABLE " + table + " (day date, id int, note string) USING parquet");
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(Output.of("a").location(folder.resolve("lake")).registerTable(table));
+    RunRequest request = RunRequest.builder(writer.build()).build();
+
+    RunResult refused = runtime.execute(request, writes("2026-07-03,1,first"));
+    assertThat(refused.exitCode()).isEqualTo(ExitCode.RETRYABLE);
+    assertThat(refused.summary()).contains("not an external table");
+
+    spark.sql("DROP TABLE " + table);
+    assertThat(runtime.execute(request, run -> {}).exitCode()).isEqualTo(ExitCode.OK);
+    assertThat(shown()).containsExactly("2026-07-03,1,first");
+    published(writer, DAY, writes("2026-07-03,2,second"));
+    assertThat(shown()).containsExactly("2026-07-03,2,second");
+  }
+
+  private static Job writes(String... rows) {
+    return run -> SparkAssets.write(run, "a", FilesFixture.frame(List.of(rows)));
+  }
+
+  private List<String> shown() {
+    return FilesFixture.lines(spark.table(table).select("day", "id", "note"));
+  }
+}
