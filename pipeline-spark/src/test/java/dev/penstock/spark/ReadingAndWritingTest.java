@@ -84,7 +84,9 @@ class ReadingAndWritingTest extends OnSpark {
 
   @Test
   void aWindowKeepsItsPinnedVersionsAndGetsTheColumnThatItsFilesLack() {
-    Definition.Builder writer = pipeline("writer").output(Output.of("a").partitionKey("day"));
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(Output.of("a").location(folder.resolve("lake")).partitionKey("day"));
     published(
         writer,
         DAY.minusDays(1),
@@ -164,20 +166,16 @@ class ReadingAndWritingTest extends OnSpark {
 
   @Test
   void aFailedWriteThatTheJobSwallowsPublishesNothingAndQuotesNoCell() {
+    Dataset<Row> broken =
+        spark.range(1).selectExpr("if(id < 0, id, raise_error(concat('CANARY', id))) AS id");
     RunResult result =
         run(
             pipeline("writer").output(Output.of("a")),
             DAY,
             run -> {
               SparkAssets.write(run, "a", spark.sql("SELECT 1L AS id"));
-              assertThatThrownBy(
-                  () ->
-                      SparkAssets.write(
-                          run,
-                          "a",
-                          spark
-                              .range(1)
-                              .selectExpr("long(raise_error(concat('CANARY', id))) AS id")));
+              assertThatThrownBy(() -> SparkAssets.write(run, "a", broken))
+                  .hasMessageContaining("CANARY");
             });
 
     assertThat(result.exitCode()).isEqualTo(ExitCode.FAILED);

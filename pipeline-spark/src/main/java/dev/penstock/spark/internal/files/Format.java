@@ -17,6 +17,9 @@ public enum Format {
   JSONL("json", "jsonl|ndjson|json"),
   CSV("csv", "csv|tsv");
 
+  /** With the default, empty text, Spark would read a quoted empty string as null too. */
+  private static final String NO_TEXT = "\0null\0";
+
   private final String source;
   private final String extensions;
 
@@ -51,7 +54,8 @@ public enum Format {
               .option("header", true)
               .option("enforceSchema", false)
               .option("escape", "\"")
-              .option("multiLine", true);
+              .option("multiLine", true)
+              .option("nullValue", NO_TEXT);
     };
   }
 

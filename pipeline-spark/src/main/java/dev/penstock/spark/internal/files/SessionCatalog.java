@@ -105,9 +105,6 @@ public final class SessionCatalog implements Catalog {
                 text(
                     Places.qualified(
                         key.isEmpty() ? folder : layout.location() + "/_penstock/table"))));
-    if (key.isPresent()) {
-      spark.catalog().recoverPartitions(table);
-    }
   }
 
   private static void requireExternal(SparkSession spark, String table) throws Exception {
