@@ -3,6 +3,9 @@ package dev.penstock.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 
 class AssetsIT extends InWorkspace {
@@ -62,5 +65,26 @@ class AssetsIT extends InWorkspace {
     assertThat(audit.at("/0/detail")).isEqualTo("from old to new: rewrite");
     assertThat(here.run("run new.yaml --date 2026-07-02 --json").exits(0).at("/publication"))
         .isEqualTo("PUBLISHED");
+  }
+
+  @Test
+  void aVersionAtAUriIsNamedWithoutBeingLookedFor() throws Exception {
+    here.script(
+        "remote",
+        "echo a >\"$PIPELINE_OUTPUT_DIR/a\"",
+        "outputs: [{asset: far, partition_key: day, location: lake}]");
+    here.run("run remote.yaml --date 2026-07-03").exits(0);
+    // Only a Spark job can publish there, and the command has no Spark.
+    try (Connection store =
+            DriverManager.getConnection("jdbc:sqlite:" + here.path("home/store.db"));
+        Statement statement = store.createStatement()) {
+      statement.execute("UPDATE pipeline_version SET storage_ref = 's3a://lake/v1'");
+      statement.execute(
+          "UPDATE pipeline_asset SET layout = json_set(layout, '$.location', 's3a://lake')");
+    }
+
+    assertThat(here.run("assets path far --partition day=2026-07-03").exits(0).out())
+        .isEqualTo("s3a://lake/v1\n");
+    assertThat(here.run("assets path far").exits(2).err()).contains("Add --partition");
   }
 }

@@ -9,12 +9,14 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.model.LineageRun;
 import dev.penstock.runtime.store.RunRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -216,5 +218,36 @@ class ReadingAndWritingTest extends OnSpark {
                 .toFile()
                 .list((parent, name) -> !name.startsWith(".")))
         .containsExactlyInAnyOrder("000000000002.json", "000000000003.json");
+  }
+
+  @Test
+  void afterPublishIsToldEachUriAndHasTheRunAsItsParent() throws IOException {
+    Path told = folder.resolve("told");
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(
+                Output.of("a")
+                    .location(folder.resolve("lake").toUri())
+                    .partitionKey("day")
+                    .lastPartitions(2))
+            .afterPublish(
+                List.of(
+                    "sh",
+                    "-c",
+                    "printf '%s\\n' \"$PIPELINE_OUTPUT_A\" \"$OPENLINEAGE_PARENT_ID\" >\"$0\"",
+                    told.toString()),
+                true);
+
+    RunRecord run =
+        published(
+            writer,
+            DAY,
+            job -> SparkAssets.write(job, "a", FilesFixture.frame(List.of("2026-07-03,1,a"))));
+
+    assertThat(Files.readAllLines(told))
+        .containsExactly(
+            run.outputs().get(0).storageRef(),
+            run.outputs().get(1).storageRef(),
+            "default/writer/" + LineageRun.id(run.runId(), 1));
   }
 }

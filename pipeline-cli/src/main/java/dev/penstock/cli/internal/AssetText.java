@@ -1,5 +1,6 @@
 package dev.penstock.cli.internal;
 
+import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.Plain;
@@ -53,9 +54,14 @@ final class AssetText {
             .formatted(Slot.of(version), version.storageRef(), version.version()));
   }
 
-  /** Where readers that know nothing of Penstock look. */
+  /**
+   * Where readers that know nothing of Penstock look. At a URI there are manifests, and no links.
+   */
   static Optional<String> links(Asset asset) {
-    return asset.location().map(location -> Path.of(location, "current").toString());
+    return asset
+        .location()
+        .filter(location -> !Locations.isUri(location))
+        .map(location -> Path.of(location, "current").toString());
   }
 
   private static Table table(List<Materialization> versions) {

@@ -8,6 +8,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Times;
 import dev.penstock.runtime.store.Arrival;
@@ -97,7 +98,10 @@ final class AssetsCommand {
               boolean isTable = version.fenced() && asset.location().isEmpty();
               boolean all = partition.isEmpty() && asset.partitionKey().isPresent() && !isTable;
               String path = all ? links(asset) : version.storageRef();
-              if (version.fenced() && !isTable && !Files.isDirectory(Path.of(path))) {
+              if (version.fenced()
+                  && !isTable
+                  && !Locations.isUri(path)
+                  && !Files.isDirectory(Path.of(path))) {
                 throw new PipelineException(
                     ExitCode.FAILED,
                     "Cannot find %s: it is published in %s, which is not on this machine. Mount its disk, or run 'pipeline recover'."

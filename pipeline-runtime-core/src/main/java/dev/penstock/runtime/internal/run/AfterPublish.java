@@ -2,8 +2,11 @@ package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.handoff.LineageParents;
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.LineageRun;
 import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Workers;
@@ -79,6 +82,9 @@ final class AfterPublish {
           run.context().resolvedBy(references),
           launched.layouts(),
           run.outputs());
+      StoredAttempt last = (StoredAttempt) run.attempts().get(run.attempts().size() - 1);
+      LineageParents.passOn(
+          LineageRun.of(run.context(), last.by().namespace()), builder.environment());
       try (ChildProcess child = ChildProcess.start(builder, true)) {
         outcome = spec.idempotent() ? Effect.State.NOT_LANDED : Effect.State.UNKNOWN;
         int status = await(child);

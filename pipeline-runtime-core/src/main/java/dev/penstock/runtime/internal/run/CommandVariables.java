@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
@@ -10,6 +12,7 @@ import dev.penstock.runtime.internal.handoff.LineageParents;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.LineageRun;
+import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
@@ -179,7 +182,10 @@ final class CommandVariables implements AutoCloseable {
     return scratch.resolve("next-state");
   }
 
-  /** A window is a folder of links, however many of its partitions there are; a table is a name. */
+  /**
+   * A window is a folder of links, however many partitions it has, or URIs in lines; a table is a
+   * name.
+   */
   private String place(String name, List<InputAsset> pins, boolean window) throws IOException {
     boolean onePlace = pins.stream().map(InputAsset::storageRef).distinct().count() == 1;
     if (onePlace
@@ -187,6 +193,9 @@ final class CommandVariables implements AutoCloseable {
             || pins.get(0).partition().isEmpty()
             || !pins.get(0).storageRef().startsWith("/"))) {
       return pins.get(0).storageRef();
+    }
+    if (pins.stream().map(InputAsset::storageRef).anyMatch(Locations::isUri)) {
+      return pins.stream().map(InputAsset::storageRef).collect(joining("\n"));
     }
     Path links = Files.createDirectory(keep(scratch.resolve(name)));
     for (InputAsset pin : pins) {
