@@ -56,6 +56,13 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-quality-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>

@@ -130,7 +130,7 @@ public final class Checker {
     return key.targetNames().stream()
         .flatMap(name -> Stream.ofNullable(related.get(name)))
         .findFirst()
-        .map(data -> batch -> data.opener().open().read(batch));
+        .map(Data::source);
   }
 
   private Table table() {

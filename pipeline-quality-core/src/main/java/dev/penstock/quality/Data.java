@@ -4,6 +4,7 @@ import dev.penstock.quality.internal.Evaluation;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.measure.Dataset;
 import dev.penstock.quality.internal.rows.ObjectSource;
+import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.quality.internal.sql.StreamedData;
 import dev.penstock.quality.internal.sql.TableData;
@@ -20,12 +21,14 @@ import javax.sql.DataSource;
 /** Rows to check. Nothing is read until the check. */
 public final class Data {
   private final Evaluation.Opener opener;
+  private final RowSource source;
   private final Optional<Path> path;
   private final Optional<DataFile.Format> format;
   private final Set<String> nulls;
 
-  private Data(Dataset dataset) {
+  Data(Dataset dataset) {
     opener = () -> dataset;
+    source = dataset;
     path = Optional.empty();
     format = Optional.empty();
     nulls = Set.of();
@@ -33,6 +36,7 @@ public final class Data {
 
   private Data(Path path, Optional<DataFile.Format> format, Set<String> nulls) {
     opener = () -> new FileData(DataFile.at(path, format), nulls);
+    source = batch -> opener().open().read(batch);
     this.path = Optional.of(path);
     this.format = format;
     this.nulls = nulls;
@@ -89,6 +93,10 @@ public final class Data {
 
   Evaluation.Opener opener() {
     return opener;
+  }
+
+  RowSource source() {
+    return source;
   }
 
   private Path requirePath(String what) {

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 
 /** Each way in which rows can reach a check. */
-enum Engine {
+enum Engine implements Carrier {
   RECORDS,
   BEANS,
   MAPS,
@@ -31,7 +31,13 @@ enum Engine {
   POSTGRESQL,
   PARQUET;
 
-  QualityReport check(Checker checker, List<Row> rows, Path folder) throws Exception {
+  @Override
+  public boolean numbersRows() {
+    return this != POSTGRESQL;
+  }
+
+  @Override
+  public QualityReport check(Checker checker, List<Row> rows, Path folder) throws Exception {
     if (this != RESULT_SET) {
       return checker.check(data(rows, folder));
     }
@@ -42,7 +48,8 @@ enum Engine {
     }
   }
 
-  Data data(List<Row> rows, Path folder) throws Exception {
+  @Override
+  public Data data(List<Row> rows, Path folder) throws Exception {
     return switch (this) {
       case RECORDS -> Data.of(rows.stream());
       case BEANS -> Data.of(rows.stream().map(Bean::new).toList());

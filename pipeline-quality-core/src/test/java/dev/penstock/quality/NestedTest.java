@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NestedTest {
-  private static final DataContract CONTRACT =
+  static final DataContract CONTRACT =
       contract(
           """
           properties:
@@ -39,7 +39,7 @@ class NestedTest {
                 properties:
                   - {name: unit_price, logicalType: number, logicalTypeOptions: {minimum: 0}}
           """);
-  private static final List<String> FAULTS =
+  static final List<String> FAULTS =
       List.of(
           "address_required_properties FAILED 1",
           "address.city_required FAILED 1",

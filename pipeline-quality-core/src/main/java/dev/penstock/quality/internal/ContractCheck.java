@@ -20,7 +20,6 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.SealedOutput;
 import dev.penstock.runtime.internal.check.Surroundings;
-import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,37 +50,51 @@ public final class ContractCheck implements OutputCheck {
     Surroundings run = output.surroundings();
     Set<String> nulls = Set.copyOf(spec.nullValues());
     Optional<DataFile.Format> format = spec.format().map(DataFile.Format::parse);
-    List<Evaluation.Part> parts = new ArrayList<>();
-    for (SealedOutput.Part part : output.parts()) {
-      Optional<PartitionSpan> span =
-          part.partition().map(it -> PartitionSpan.of(it, part.interval(), output.zone()));
-      Instant end =
-          span.map(PartitionSpan::interval)
-              .or(part::interval)
-              .map(Interval::end)
-              .orElseGet(Instant::now);
-      parts.add(
-          new Evaluation.Part(
-              () -> open(part.place(), format, nulls),
-              new Setting(
-                  span,
-                  !(part.place() instanceof Place.Table),
-                  end,
-                  output.zone(),
-                  output.sensitive(),
-                  run::total,
-                  Optional.of(run))));
-    }
+    List<Evaluation.Part> parts =
+        output.parts().stream()
+            .map(
+                part ->
+                    new Evaluation.Part(
+                        () -> open(part.place(), format, nulls), setting(output, part)))
+            .toList();
     List<Place> own = output.parts().stream().map(SealedOutput.Part::place).toList();
-    Table table = rulesFor(spec, OdcsLoader.load(spec.contract().orElseThrow()));
     return new Evaluation(
-            table,
+            rulesFor(spec),
             key ->
                 key.own()
                     ? joined(own, format, nulls)
                     : joined(run.related(key.targetNames()), Optional.empty(), nulls),
             rows -> {})
         .run(parts);
+  }
+
+  /** As {@link #check(SealedOutput)}, with an engine that finds all the data by itself. */
+  public List<Report> check(SealedOutput output, Evaluation.Engine engine)
+      throws InterruptedException {
+    return new Evaluation(rulesFor(output.spec()), key -> Optional.empty(), rows -> {})
+        .run(output.parts().stream().map(part -> setting(output, part)).toList(), engine);
+  }
+
+  private static Setting setting(SealedOutput output, SealedOutput.Part part) {
+    Optional<PartitionSpan> span =
+        part.partition().map(it -> PartitionSpan.of(it, part.interval(), output.zone()));
+    Instant end =
+        span.map(PartitionSpan::interval)
+            .or(part::interval)
+            .map(Interval::end)
+            .orElseGet(Instant::now);
+    return new Setting(
+        span,
+        !(part.place() instanceof Place.Table),
+        end,
+        output.zone(),
+        output.sensitive(),
+        output.surroundings()::total,
+        Optional.of(output.surroundings()));
+  }
+
+  private static Table rulesFor(OutputSpec output) {
+    return rulesFor(output, OdcsLoader.load(output.contract().orElseThrow()));
   }
 
   private static Table rulesFor(OutputSpec output, Schema schema) {

@@ -21,6 +21,7 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.model.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +46,13 @@ public record Evaluation(
   /** Data that is judged by itself, such as one partition. */
   public record Part(Opener data, Setting setting) {}
 
+  /** Measures all the parts of an output at once. */
+  public interface Engine {
+    /** Gives a measurement for each part's plan, as {@link Dataset#measure} would. */
+    List<Measurement> measure(List<Plan> plans)
+        throws UnreadableDataException, InterruptedException;
+  }
+
   public List<OutputCheck.Report> run(List<Part> parts) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
@@ -53,27 +61,26 @@ public record Evaluation(
     Map<Integer, String> faults = new HashMap<>();
     for (int i = 0; i < parts.size(); i++) {
       try {
-        measured.put(i, parts.get(i).data().open().measure(plan(rulesFor(parts.get(i)))));
+        measured.put(i, parts.get(i).data().open().measure(plan(rulesFor(parts.get(i).setting()))));
       } catch (UnreadableDataException e) {
         faults.put(i, e.reason());
       }
     }
-    Optional<List<Measurement>> all =
-        faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
-    List<Field> fields = table.fields();
-    List<OutputCheck.Report> reports = new ArrayList<>();
-    for (int i = 0; i < parts.size(); i++) {
-      Measurement own = measured.get(i);
-      reports.add(
-          own == null
-              ? new OutputCheck.Report(
-                  Judge.unreadable(table, requireNonNull(faults.get(i))), Optional.empty(), fields)
-              : new OutputCheck.Report(
-                  new Judge(rulesFor(parts.get(i)), parts.get(i).setting(), own, all).results(),
-                  Optional.of(own.rows()),
-                  fields));
+    return judge(parts.stream().map(Part::setting).toList(), measured, faults);
+  }
+
+  /** If any of the data cannot be read, no part is judged. */
+  public List<OutputCheck.Report> run(List<Setting> parts, Engine engine)
+      throws InterruptedException {
+    Map<Integer, Measurement> measured = new HashMap<>();
+    try {
+      engine
+          .measure(parts.stream().map(part -> plan(rulesFor(part))).toList())
+          .forEach(each -> measured.put(measured.size(), each));
+    } catch (UnreadableDataException e) {
+      return Collections.nCopies(parts.size(), unreadable(e.reason()));
     }
-    return reports;
+    return judge(parts, measured, Map.of());
   }
 
   public Plan plan(Table rules) {
@@ -87,10 +94,33 @@ public record Evaluation(
         progress);
   }
 
-  private Table rulesFor(Part part) {
-    return part.setting()
-        .span()
-        .filter(span -> part.setting().checksPartition())
+  private List<OutputCheck.Report> judge(
+      List<Setting> parts, Map<Integer, Measurement> measured, Map<Integer, String> faults) {
+    Optional<List<Measurement>> all =
+        faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
+    List<Field> fields = table.fields();
+    List<OutputCheck.Report> reports = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Measurement own = measured.get(i);
+      reports.add(
+          own == null
+              ? unreadable(requireNonNull(faults.get(i)))
+              : new OutputCheck.Report(
+                  new Judge(rulesFor(parts.get(i)), parts.get(i), own, all).results(),
+                  Optional.of(own.rows()),
+                  fields));
+    }
+    return reports;
+  }
+
+  private OutputCheck.Report unreadable(String reason) {
+    return new OutputCheck.Report(
+        Judge.unreadable(table, reason), Optional.empty(), table.fields());
+  }
+
+  private Table rulesFor(Setting part) {
+    return part.span()
+        .filter(span -> part.checksPartition())
         .map(
             span ->
                 table.with(

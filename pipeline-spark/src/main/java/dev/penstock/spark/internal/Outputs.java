@@ -1,10 +1,10 @@
 package dev.penstock.spark.internal;
 
-import dev.penstock.quality.internal.ContractCheck;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.run.OutputServices;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.spark.internal.files.FileOutput;
+import dev.penstock.spark.internal.quality.SparkCheck;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -25,6 +25,8 @@ public final class Outputs {
           new FileOutput(output, rows).write();
         });
     binding.awaitMetrics();
-    output.describe(Columns.fields(rows.schema()), new ContractCheck());
+    output.describe(
+        Columns.fields(rows.schema()),
+        new SparkCheck(run, binding, rows.sparkSession(), rows.schema()));
   }
 }

@@ -27,18 +27,18 @@ final class Counts {
     }
     String found = finding(rule.metric(), count);
     if (rows == 0 || (!rule.percent() && rule.threshold().equals(Threshold.NONE))) {
-      return Verdict.of(passed, total, found + count.note() + ".");
+      return Verdict.of(passed, total, found + count.note().text() + ".");
     }
     String demand = rule.threshold().describe();
     if (!rule.percent()) {
-      return Verdict.of(passed, total, found + count.note() + "; the count " + demand + ".");
+      return Verdict.of(passed, total, found + count.note().text() + "; the count " + demand + ".");
     }
     BigDecimal share = Verdict.ratio(hundredfold(total), rows).round(MathContext.DECIMAL64);
     return Verdict.of(
         passed,
         share,
         "%s, %s%% of %s%s; the percentage %s."
-            .formatted(found, Verdict.brief(share), rows, count.note(), demand));
+            .formatted(found, Verdict.brief(share), rows, count.note().text(), demand));
   }
 
   private static boolean passes(Constraint.Counted rule, long count, long rows) {

@@ -45,6 +45,10 @@ public record Hits(long count, List<Spot> first) {
     return new Hits(count, List.of());
   }
 
+  Hits plus(Hits other) {
+    return of(count + other.count);
+  }
+
   Hits unlocated() {
     return of(count);
   }

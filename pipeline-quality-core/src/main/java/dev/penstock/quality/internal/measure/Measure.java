@@ -2,14 +2,23 @@ package dev.penstock.quality.internal.measure;
 
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Scalars;
 import dev.penstock.quality.internal.value.Value;
 import java.math.BigDecimal;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What became of one {@link Metric}. */
 public sealed interface Measure {
   /** The same without row numbers, for rows that have no order. */
   default Measure unlocated() {
+    return this;
+  }
+
+  /** The measure of these rows and of others, which has no row numbers. */
+  default Measure plus(Measure other) {
     return this;
   }
 
@@ -20,12 +29,11 @@ public sealed interface Measure {
    * @param doubtful the rows that would count too, if their empty strings stand for null
    * @param onBlanks how many of the hits and nulls are {@link Measurement#blanks}
    * @param mistyped whether a hit is NaN or of another type
-   * @param note continues the message, as ", counting ..." does; may be empty
    */
-  record Count(Hits hits, Hits nulls, Hits doubtful, long onBlanks, boolean mistyped, String note)
+  record Count(Hits hits, Hits nulls, Hits doubtful, long onBlanks, boolean mistyped, Note note)
       implements Measure {
     public static Count of(Hits hits) {
-      return new Count(hits, Hits.NONE, Hits.NONE, 0, false, "");
+      return new Count(hits, Hits.NONE, Hits.NONE, 0, false, Note.NONE);
     }
 
     public Count with(Hits newHits, Hits newNulls) {
@@ -35,6 +43,19 @@ public sealed interface Measure {
     @Override
     public Measure unlocated() {
       return with(hits.unlocated(), nulls.unlocated());
+    }
+
+    @Override
+    public Measure plus(Measure other) {
+      return other instanceof Count more
+          ? new Count(
+              hits.plus(more.hits),
+              nulls.plus(more.nulls),
+              doubtful.plus(more.doubtful),
+              onBlanks + more.onBlanks,
+              mistyped || more.mistyped,
+              note.plus(more.note))
+          : other;
     }
 
     public long total() {
@@ -59,13 +80,55 @@ public sealed interface Measure {
     public Measure unlocated() {
       return new Figures(values, unusable.unlocated(), sum, min, max);
     }
+
+    @Override
+    public Measure plus(Measure other) {
+      return other instanceof Figures more
+          ? new Figures(
+              values + more.values,
+              unusable.plus(more.unusable),
+              sum.add(more.sum),
+              Stream.concat(min.stream(), more.min.stream()).min(BigDecimal::compareTo),
+              Stream.concat(max.stream(), more.max.stream()).max(BigDecimal::compareTo))
+          : other;
+    }
   }
 
-  record Scalar(BigDecimal figure) implements Measure {}
+  /** What a query gave. */
+  record Scalar(BigDecimal figure) implements Measure {
+    public static final Failure MISSHAPEN =
+        new Failure("the query must give one row with one column");
+
+    /** A failure unless the query's one cell is a finite number or a truth. */
+    public static Measure of(@Nullable Object cell) {
+      if (cell instanceof Boolean truth) {
+        return new Scalar(truth ? BigDecimal.ONE : BigDecimal.ZERO);
+      }
+      return cell instanceof Number
+              && Numbers.read(Scalars.spell(cell)) instanceof Value.Exact exact
+          ? new Scalar(exact.number())
+          : new Failure(
+              cell == null
+                  ? "the query gave null; say what that means with coalesce"
+                  : "the query must give a finite number, or true or false");
+    }
+  }
 
   /** The data cannot supply a column. */
   record Missing(Gap gap) implements Measure {}
 
   /** The {@code cause} is a clause that holds no cell value. */
-  record Failure(String cause) implements Measure {}
+  record Failure(String cause) implements Measure {
+    /** For a number that cannot be worked with; {@code where} may be empty. */
+    public static Failure oversized(String subject, String where) {
+      return new Failure(subject + " is past the limit of " + Numbers.LIMITS + where);
+    }
+
+    public static Failure noDataFor(String object) {
+      return new Failure(
+          "there is no data for "
+              + object
+              + "; make it an input or an output of the run, or give it to the check");
+    }
+  }
 }

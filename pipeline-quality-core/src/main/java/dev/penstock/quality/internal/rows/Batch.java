@@ -45,6 +45,7 @@ public final class Batch {
   private long next;
   private long characters;
   private int size;
+  private boolean ordered = true;
 
   public Batch(Collection<Column> columns, Listener listener) {
     this.listener = listener;
@@ -163,6 +164,17 @@ public final class Batch {
   /** Counts a row that no rule needs to see. */
   void skipRow() {
     next++;
+  }
+
+  /**
+   * Says that the rows are a share of the data, in no order, so that their numbers mean nothing.
+   */
+  public void beUnordered() {
+    ordered = false;
+  }
+
+  public boolean isOrdered() {
+    return ordered;
   }
 
   public Spot spot(long ordinal) {

@@ -3,7 +3,6 @@ package dev.penstock.quality.internal.scan;
 import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.measure.Measure;
 import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.value.Numbers;
 import java.util.Arrays;
 
 /** Counts rows, and remembers the earliest few. */
@@ -50,14 +49,15 @@ final class Counter {
   }
 
   Hits hits(Batch batch) {
-    return new Hits(
-        count, Arrays.stream(first).limit(count).distinct().mapToObj(batch::spot).toList());
+    return !batch.isOrdered()
+        ? Hits.of(count)
+        : new Hits(
+            count, Arrays.stream(first).limit(count).distinct().mapToObj(batch::spot).toList());
   }
 
   /** For a metric that met numbers which it cannot work with. */
   Measure oversized(String subject, Batch batch) {
-    return new Measure.Failure(
-        "%s is past the limit of %s in %s"
-            .formatted(subject, Numbers.LIMITS, hits(batch).describe()));
+    return Measure.Failure.oversized(
+        subject, batch.isOrdered() ? " in " + hits(batch).describe() : "");
   }
 }

@@ -67,10 +67,7 @@ final class OrphanTally implements Tally {
   private Measure measure(Batch batch) throws InterruptedException {
     String name = metric.targetNames().get(0);
     if (!ownRows && target.isEmpty()) {
-      return new Measure.Failure(
-          "there is no data for "
-              + name
-              + "; make it an input or an output of the run, or give it to the check");
+      return Measure.Failure.noDataFor(name);
     }
     try {
       if (target.isPresent()) {

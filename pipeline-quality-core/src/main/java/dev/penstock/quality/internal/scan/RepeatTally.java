@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.scan;
 
 import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.measure.Note;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Cells;
@@ -59,7 +60,7 @@ final class RepeatTally implements Tally {
                 doubtful.hits(batch),
                 onBlanks,
                 false,
-                ""));
+                Note.NONE));
     close();
   }
 

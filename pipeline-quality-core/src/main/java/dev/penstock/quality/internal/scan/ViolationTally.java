@@ -2,6 +2,7 @@ package dev.penstock.quality.internal.scan;
 
 import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.measure.Note;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.Metric;
@@ -127,16 +128,21 @@ final class ViolationTally implements Tally {
     }
     if (runaway >= 0) {
       return new Measure.Failure(
-          PatternScan.cause(" at " + new Hits(1, List.of(batch.spot(runaway))).describe()));
+          PatternScan.cause(
+              batch.isOrdered()
+                  ? " at " + new Hits(1, List.of(batch.spot(runaway))).describe()
+                  : ""));
     }
     if (oversized.count() > 0) {
       return oversized.oversized(metric.column().path(), batch);
     }
-    String note =
-        emptyStrings == 0
-            ? ""
-            : ", counting " + emptyStrings + " where it is an empty string and not null";
+
     return new Measure.Count(
-        hits.hits(batch), Hits.NONE, doubtful.hits(batch), onBlanks, mistyped, note + hint);
+        hits.hits(batch),
+        Hits.NONE,
+        doubtful.hits(batch),
+        onBlanks,
+        mistyped,
+        new Note(emptyStrings, hint));
   }
 }

@@ -18,8 +18,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Turns demands on one column into an SQL condition that holds for the rows that break them. */
-final class Conditions {
-  private static final String NEVER = "FALSE";
+public final class Conditions {
+  /** The condition for demands that the column's type already meets. */
+  public static final String NEVER = "FALSE";
 
   private final SqlColumn sql;
   private final Column column;
@@ -28,7 +29,7 @@ final class Conditions {
   private final boolean text;
   private boolean dollar;
 
-  Conditions(SqlColumn sql, Column column) {
+  public Conditions(SqlColumn sql, Column column) {
     this.sql = sql;
     this.column = column;
     name = sql.sql();
@@ -37,11 +38,13 @@ final class Conditions {
   }
 
   /** Empty unless the database is sure to find just the rows that the row engine would. */
-  Optional<String> breaking(List<Demand> demands) {
+  public Optional<String> breaking(List<Demand> demands) {
     List<String> each = demands.stream().flatMap(demand -> breaking(demand).stream()).toList();
-    return each.size() == demands.size()
-        ? Optional.of("(" + String.join(" OR ", each) + ")")
-        : Optional.empty();
+    if (each.size() < demands.size()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        each.stream().allMatch(NEVER::equals) ? NEVER : "(" + String.join(" OR ", each) + ")");
   }
 
   /** Holds for rows on which the conditions so far cannot be trusted, if there can be any. */
@@ -68,7 +71,8 @@ final class Conditions {
       return Optional.of(
           "length(" + name + ")" + (size.bound() == Bound.MINIMUM ? " < " : " > ") + size.limit());
     }
-    if (demand instanceof Demand.Matches matches && text) {
+    // Nothing would stop a pattern that runs away in Spark.
+    if (demand instanceof Demand.Matches matches && text && sql.dialect() != Dialect.SPARK) {
       Optional<PortablePattern> pattern = PortablePattern.of(matches.pattern());
       dollar |= pattern.filter(PortablePattern::hasDollar).isPresent();
       return pattern
@@ -99,7 +103,7 @@ final class Conditions {
 
   private Optional<String> otherType() {
     if (natural && column.type() == LogicalType.INTEGER && sql.kind() != SqlColumn.Kind.INTEGER) {
-      return Optional.of("%1$s <> trunc(%1$s) OR %2$s".formatted(name, sql.isNotFinite()));
+      return Optional.of(sql.dialect().hasFraction(name) + " OR " + sql.isNotFinite());
     }
     return natural || (column.type() == LogicalType.STRING && sql.kind() != SqlColumn.Kind.OTHER)
         ? Optional.of(NEVER)

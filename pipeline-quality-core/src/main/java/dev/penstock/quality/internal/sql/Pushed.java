@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.measure.Note;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.rows.JdbcRows;
@@ -15,7 +16,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -71,7 +71,7 @@ record Pushed(
                                     Hits.NONE,
                                     0,
                                     row.getLong(first + 2) > 0,
-                                    "")),
+                                    Note.NONE)),
                     Optional.of(
                         (from, place) ->
                             "SELECT %s FROM %s WHERE %s".formatted(place, from, broken)),
@@ -120,7 +120,7 @@ record Pushed(
   private static Optional<Pushed> repeats(
       Metric.Repeats metric, Function<Column, SqlColumn> columns) {
     if (!metric.columns().stream()
-        .allMatch(column -> keepsIdentity(columns.apply(column), column))) {
+        .allMatch(column -> columns.apply(column).keepsIdentity(column))) {
       return Optional.empty();
     }
     List<String> names = metric.columns().stream().map(columns).map(SqlColumn::sql).toList();
@@ -143,25 +143,12 @@ record Pushed(
                         Hits.NONE,
                         0,
                         false,
-                        "")),
+                        Note.NONE)),
             Optional.of(
                 (from, place) ->
                     "SELECT %1$s FROM %2$s WHERE %3$s QUALIFY row_number() OVER (PARTITION BY %4$s ORDER BY %1$s) > 1"
                         .formatted(place, from, keyed, key)),
             Optional.of("NOT " + keyed)));
-  }
-
-  /** Whether two values are equal to the database exactly if they are equal to the row engine. */
-  private static boolean keepsIdentity(SqlColumn sql, Column column) {
-    return sql.isNaturalFor(column)
-        || (column.type().isTextual()
-            && Set.of(
-                    SqlColumn.Kind.INTEGER,
-                    SqlColumn.Kind.BOOLEAN,
-                    SqlColumn.Kind.DATE,
-                    SqlColumn.Kind.TIMESTAMP,
-                    SqlColumn.Kind.TIMESTAMPTZ)
-                .contains(sql.kind()));
   }
 
   private static String count(String condition) {

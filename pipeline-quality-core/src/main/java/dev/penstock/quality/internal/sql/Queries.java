@@ -5,10 +5,6 @@ import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.QueryText;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.value.Numbers;
-import dev.penstock.quality.internal.value.Scalars;
-import dev.penstock.quality.internal.value.Value;
-import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -54,20 +50,12 @@ record Queries(Database database, Table table, String from, Map<String, String> 
 
   private static Measure figure(ResultSet rows) throws SQLException {
     if (rows.getMetaData().getColumnCount() != 1 || !rows.next()) {
-      return new Measure.Failure("the query must give one row with one column");
+      return Measure.Scalar.MISSHAPEN;
     }
     Object cell = rows.getObject(1);
     if (rows.next()) {
-      return new Measure.Failure("the query must give one row with one column");
+      return Measure.Scalar.MISSHAPEN;
     }
-    if (cell instanceof Boolean truth) {
-      return new Measure.Scalar(truth ? BigDecimal.ONE : BigDecimal.ZERO);
-    }
-    return cell instanceof Number && Numbers.read(Scalars.spell(cell)) instanceof Value.Exact exact
-        ? new Measure.Scalar(exact.number())
-        : new Measure.Failure(
-            cell == null
-                ? "the query gave null; say what that means with coalesce"
-                : "the query must give a finite number, or true or false");
+    return Measure.Scalar.of(cell);
   }
 }

@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -21,9 +22,9 @@ import java.util.UUID;
  * @param sql an expression for it
  * @param typeName as the driver gives it
  */
-record SqlColumn(
+public record SqlColumn(
     Dialect dialect, String sql, Kind kind, String typeName, int precision, int scale) {
-  enum Kind {
+  public enum Kind {
     TEXT,
     UUID,
     INTEGER,
@@ -88,7 +89,7 @@ record SqlColumn(
   }
 
   /** Whether the database compares values just as the row engine does under the contract's type. */
-  boolean isNaturalFor(Column column) {
+  public boolean isNaturalFor(Column column) {
     LogicalType type = column.type();
     return switch (kind) {
       case TEXT, UUID -> type.isTextual();
@@ -102,12 +103,20 @@ record SqlColumn(
     };
   }
 
-  /** A condition for NaN, which both databases take to equal itself. */
-  String isNan() {
+  /** Whether two values are equal to the database exactly if they are equal to the row engine. */
+  public boolean keepsIdentity(Column column) {
+    return isNaturalFor(column)
+        || (column.type().isTextual()
+            && Set.of(Kind.INTEGER, Kind.BOOLEAN, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
+                .contains(kind));
+  }
+
+  /** A condition for NaN, which every dialect takes to equal itself. */
+  public String isNan() {
     return hasSpecials() ? sql + " = " + special("NaN") : "FALSE";
   }
 
-  String isNotFinite() {
+  public String isNotFinite() {
     // PostgreSQL before 14 has no infinite numeric, but an infinity less itself is NaN.
     return hasSpecials() ? "(%1$s - %1$s) = %2$s".formatted(sql, special("NaN")) : "FALSE";
   }
@@ -121,7 +130,7 @@ record SqlColumn(
               ? Optional.empty()
               : near(cast(whole, "BIGINT"), whole, limit);
       case DECIMAL -> decimal(limit);
-      case DOUBLE -> binary(limit.doubleValue(), "DOUBLE PRECISION", limit);
+      case DOUBLE -> binary(limit.doubleValue(), dialect.doubleType(), limit);
       case FLOAT -> binary(Numbers.widen(limit.floatValue()), "REAL", limit);
       case BOOLEAN -> near(limit.signum() == 0 ? "FALSE" : "TRUE", limit, limit);
       case DATE ->
@@ -136,7 +145,7 @@ record SqlColumn(
                       near(
                           cast(
                               MICROS.format(time) + (kind == Kind.TIMESTAMP ? "" : "+00"),
-                              kind.name()),
+                              dialect.timestampType(kind == Kind.TIMESTAMPTZ)),
                           whole,
                           limit));
       case TEXT, UUID, OTHER -> Optional.empty();
@@ -174,7 +183,7 @@ record SqlColumn(
   }
 
   private String special(String word) {
-    return cast(word, kind == Kind.DECIMAL ? "NUMERIC" : "DOUBLE PRECISION");
+    return cast(word, kind == Kind.DECIMAL ? "NUMERIC" : dialect.doubleType());
   }
 
   private static String cast(Object value, String type) {

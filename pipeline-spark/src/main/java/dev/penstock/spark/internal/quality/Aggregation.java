@@ -1,0 +1,170 @@
+package dev.penstock.spark.internal.quality;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.measure.Note;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.sql.Conditions;
+import dev.penstock.quality.internal.sql.SqlColumn;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the rows, and measures what SQL is sure to get right, with one generated aggregate. */
+final class Aggregation {
+  /** Spark stops generating code above 100 fields, and a sum may take two. */
+  private static final int MAX_FIELDS = 96;
+
+  /** Makes a measure of the results of a metric's aggregates; empty if they do not decide. */
+  private interface Reading {
+    Optional<Measure> from(Row row, int first);
+  }
+
+  private record Pushed(Metric metric, List<String> aggregates, Reading reading) {}
+
+  private final Frame frame;
+  private final Findings findings;
+
+  Aggregation(Frame frame, Findings findings) {
+    this.frame = frame;
+    this.findings = findings;
+  }
+
+  void measure() {
+    List<Pushed> query = new ArrayList<>();
+    int fields = 0;
+    for (Metric.OfColumn metric : findings.open(Metric.OfColumn.class)) {
+      Optional<Pushed> pushed = Frame.isFlat(metric) ? push(metric) : Optional.empty();
+      if (pushed.isPresent()) {
+        int more = pushed.get().aggregates().size() + (metric instanceof Metric.Aggregate ? 1 : 0);
+        if (fields + more > MAX_FIELDS) {
+          run(query);
+          query.clear();
+          fields = 0;
+        }
+        query.add(pushed.get());
+        fields += more;
+      }
+    }
+    if (!query.isEmpty() || !findings.knowsRows()) {
+      run(query);
+    }
+  }
+
+  private Optional<Pushed> push(Metric.OfColumn metric) {
+    SqlColumn sql = frame.sql(metric.column());
+    if (metric instanceof Metric.Aggregate aggregate) {
+      return figures(aggregate, sql);
+    }
+    // Each part has a demand of its own to lie in its partition.
+    Optional<String> broken =
+        metric instanceof Metric.Violations violations && !violations.isOptional()
+            ? new Conditions(sql, metric.column()).breaking(violations.demands())
+            : Optional.empty();
+    if (broken.filter(Conditions.NEVER::equals).isPresent()) {
+      findings.putEverywhere(metric, Measure.Count.of(Hits.NONE));
+      return Optional.empty();
+    }
+    boolean floating = !sql.isNan().equals(Conditions.NEVER);
+    return broken.map(
+        condition ->
+            new Pushed(
+                metric,
+                floating
+                    ? List.of(count(condition), count(condition + " AND " + sql.isNan()))
+                    : List.of(count(condition)),
+                (row, first) ->
+                    Optional.of(
+                        new Measure.Count(
+                            Hits.of(row.getLong(first)),
+                            Hits.NONE,
+                            Hits.NONE,
+                            0,
+                            floating && row.getLong(first + 1) > 0,
+                            Note.NONE))));
+  }
+
+  private static Optional<Pushed> figures(Metric.Aggregate metric, SqlColumn sql) {
+    boolean exactSums =
+        sql.kind() == SqlColumn.Kind.INTEGER || sql.kind() == SqlColumn.Kind.DECIMAL;
+    String number =
+        switch (sql.kind()) {
+          case INTEGER, DECIMAL, DOUBLE, FLOAT -> sql.sql();
+          case DATE -> "unix_date(" + sql.sql() + ")";
+          case TIMESTAMPTZ -> "unix_micros(" + sql.sql() + ")";
+          default -> "";
+        };
+    if (number.isEmpty() || !sql.isNaturalFor(metric.column()) || (metric.summed() && !exactSums)) {
+      return Optional.empty();
+    }
+    // NaN is the largest value to Spark, so the two ends show whether every value is finite.
+    return Optional.of(
+        new Pushed(
+            metric,
+            List.of(
+                "count(" + number + ")",
+                "min(" + number + ")",
+                "max(" + number + ")",
+                metric.summed() ? "try_sum(" + number + ")" : "0"),
+            (row, first) ->
+                figure(row.get(first + 1))
+                    .flatMap(
+                        min ->
+                            figure(row.get(first + 2))
+                                .flatMap(
+                                    max ->
+                                        figure(row.get(first + 3))
+                                            .map(
+                                                sum ->
+                                                    new Measure.Figures(
+                                                        row.getLong(first),
+                                                        Hits.NONE,
+                                                        sum,
+                                                        Optional.of(min),
+                                                        Optional.of(max)))))));
+  }
+
+  /** Empty for what is not finite, and for the null of a sum that overflowed. */
+  private static Optional<BigDecimal> figure(@Nullable Object cell) {
+    return Measure.Scalar.of(cell) instanceof Measure.Scalar scalar
+        ? Optional.of(scalar.figure())
+        : Optional.empty();
+  }
+
+  private void run(List<Pushed> query) {
+    org.apache.spark.sql.Column[] aggregates =
+        query.stream()
+            .flatMap(pushed -> pushed.aggregates().stream())
+            .map(functions::expr)
+            .toArray(org.apache.spark.sql.Column[]::new);
+    // Without groups, Spark needs no hash table.
+    boolean grouped = findings.parts() > 1;
+    Dataset<Row> rows = frame.rows();
+    for (Row row :
+        (grouped ? rows.groupBy(Frame.PART) : rows.groupBy())
+            .agg(functions.expr("count(*)"), aggregates)
+            .collectAsList()) {
+      int first = grouped ? 1 : 0;
+      int part = grouped ? row.getInt(0) : 0;
+      findings.putRows(part, row.getLong(first++));
+      for (Pushed pushed : query) {
+        pushed
+            .reading()
+            .from(row, first)
+            .ifPresent(measure -> findings.put(part, pushed.metric(), measure));
+        first += pushed.aggregates().size();
+      }
+    }
+    IntStream.range(0, findings.parts()).forEach(part -> findings.putRows(part, 0));
+  }
+
+  private static String count(String condition) {
+    return "count(*) FILTER (WHERE " + condition + ")";
+  }
+}

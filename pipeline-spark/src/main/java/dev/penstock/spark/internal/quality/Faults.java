@@ -1,0 +1,103 @@
+package dev.penstock.spark.internal.quality;
+
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tells Spark's failures apart, in words that hold no cell, as Spark's own often do. */
+final class Faults {
+  private static final int MAX_CAUSES = 20;
+  private static final Pattern LOST =
+      Pattern.compile(
+          "ExecutorLostFailure|FetchFailed|TaskResultLost|SparkContext (was|has been) shut ?down|stopped SparkContext|Master removed our application");
+  private static final Pattern DAMAGED =
+      Pattern.compile(
+          "(?i)not a Parquet file|can ?not read class org.apache.parquet|checksum error|could not decompress|FAILED_TO_UNCOMPRESS");
+  private static final Pattern ERROR_CLASS = Pattern.compile("^\\[([A-Z_.]{3,80})]");
+
+  /** Work in Spark, which throws checked exceptions that it does not declare. */
+  interface Work<T> {
+    T run() throws Exception;
+  }
+
+  private Faults() {}
+
+  /**
+   * Runs work.
+   *
+   * @throws JobFailure if a later try may work, or Spark ran out of memory
+   * @throws UnreadableDataException for any other failure
+   */
+  static <T> T guard(Work<T> work) throws UnreadableDataException, InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    try {
+      return work.run();
+    } catch (UnreadableDataException | InterruptedException | JobFailure e) {
+      throw e;
+    } catch (PipelineException e) {
+      throw new UnreadableDataException(clause(e));
+    } catch (Exception e) {
+      List<Throwable> causes =
+          Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+              .limit(MAX_CAUSES)
+              .toList();
+      if (Thread.interrupted()
+          || causes.stream().anyMatch(InterruptedException.class::isInstance)) {
+        throw new InterruptedException();
+      }
+      throwUnlessAboutData(causes);
+      throw new UnreadableDataException(
+          "Spark reports " + kind(causes) + ", whose text is withheld as it may quote a cell");
+    }
+  }
+
+  /** The first line of a message that is known to hold no cell. */
+  static String clause(Exception e) {
+    return Plain.line(
+            Plain.shorten(
+                String.valueOf(e.getMessage()).strip().lines().findFirst().orElse(""), 300))
+        .replaceFirst("[.!;]$", "");
+  }
+
+  private static void throwUnlessAboutData(List<Throwable> causes) {
+    if (causes.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+      throw new JobFailure(
+          FailureClass.RESOURCE_EXHAUSTED,
+          "Cannot check the data: Spark ran out of memory. Give its executors more.");
+    }
+    if (says(causes, LOST)
+        || (causes.stream().anyMatch(Faults::isOutOfReach) && !says(causes, DAMAGED))) {
+      throw new JobFailure(
+          FailureClass.TRANSIENT,
+          "Cannot check the data for now: Spark lost an executor or cannot reach the files ("
+              + kind(causes)
+              + "). Try again.");
+    }
+  }
+
+  private static boolean isOutOfReach(Throwable cause) {
+    return cause instanceof IOException && !cause.getClass().getName().contains(".jackson.");
+  }
+
+  private static boolean says(List<Throwable> causes, Pattern words) {
+    return causes.stream()
+        .anyMatch(cause -> words.matcher(String.valueOf(cause.getMessage())).find());
+  }
+
+  private static String kind(List<Throwable> causes) {
+    return causes.stream()
+        .flatMap(cause -> ERROR_CLASS.matcher(String.valueOf(cause.getMessage())).results())
+        .map(found -> found.group(1))
+        .reduce((outer, inner) -> inner)
+        .orElse(causes.get(causes.size() - 1).getClass().getSimpleName());
+  }
+}

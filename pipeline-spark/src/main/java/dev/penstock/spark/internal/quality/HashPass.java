@@ -1,0 +1,101 @@
+package dev.penstock.spark.internal.quality;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.measure.Hits;
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.model.Metric;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.HashPartitioner;
+import scala.Tuple2;
+
+/**
+ * Shuffles eight bytes for each key, in blocks. If no hash repeats then no key does; otherwise only
+ * the rows with such a hash need a closer look.
+ */
+record HashPass(Frame frame, Findings findings) {
+  private static final long HASHES_PER_BUCKET = 1 << 20;
+
+  /** An expression that is equal for equal keys of a part, and null for a row that has no key. */
+  static String hash(Frame frame, Metric.Repeats key) {
+    List<String> names = key.columns().stream().map(column -> frame.sql(column).sql()).toList();
+    return "IF(%s, %s, xxhash64(%s, %s))"
+        .formatted(
+            names.stream()
+                .map(name -> name + " IS NULL")
+                .collect(joining(key.primary() ? " OR " : " AND ")),
+            key.primary() ? HashBlocks.ALWAYS_SUSPECT + "L" : "NULL",
+            Frame.PART,
+            String.join(", ", names));
+  }
+
+  /** Measures the keys that it proves unique, and gives the suspects of others that it can hash. */
+  Map<Metric.Repeats, Suspects> measure() {
+    List<Metric.Repeats> keys =
+        findings.open(Metric.Repeats.class).stream()
+            .filter(
+                key ->
+                    Frame.isFlat(key)
+                        && key.columns().stream()
+                            .allMatch(column -> frame.sql(column).keepsIdentity(column)))
+            .toList();
+    if (keys.isEmpty()) {
+      return Map.of();
+    }
+    int count = keys.size();
+    int buckets = Math.toIntExact(1 + findings.allRows() / HASHES_PER_BUCKET);
+    Map<Integer, Suspects> found =
+        Wire.unpack(
+            frame
+                .rows()
+                .selectExpr(keys.stream().map(key -> hash(frame, key)).toArray(String[]::new))
+                .javaRDD()
+                .mapPartitionsToPair(rows -> new HashBlocks(rows, count, buckets))
+                .partitionBy(new HashPartitioner(count * buckets))
+                .mapPartitions(blocks -> List.of(Wire.pack(repeats(blocks, buckets))).iterator())
+                .fold(
+                    Wire.pack(Map.of()),
+                    (some, more) -> Wire.pack(merge(Wire.unpack(some), Wire.unpack(more)))));
+    Map<Metric.Repeats, Suspects> suspects = new HashMap<>();
+    for (int i = 0; i < count; i++) {
+      Suspects some = found.get(i);
+      if (some == null) {
+        findings.putEverywhere(keys.get(i), Measure.Count.of(Hits.NONE));
+      } else {
+        suspects.put(keys.get(i), some);
+      }
+    }
+    return suspects;
+  }
+
+  /** The blocks are of one bucket of one key, so the result has at most that key's index. */
+  private static Map<Integer, Suspects> repeats(
+      Iterator<Tuple2<Integer, long[]>> blocks, int buckets) {
+    LongSet seen = new LongSet();
+    List<Long> repeats = new ArrayList<>();
+    int key = 0;
+    while (blocks.hasNext() && repeats.size() <= Suspects.MAX) {
+      Tuple2<Integer, long[]> block = blocks.next();
+      key = block._1() / buckets;
+      for (long hash : block._2()) {
+        if (hash == HashBlocks.ALWAYS_SUSPECT || !seen.add(hash)) {
+          repeats.add(hash);
+        }
+      }
+    }
+    return repeats.isEmpty()
+        ? Map.of()
+        : Map.of(key, new Suspects(List.of()).plus(new Suspects(repeats)));
+  }
+
+  private static Map<Integer, Suspects> merge(
+      Map<Integer, Suspects> some, Map<Integer, Suspects> more) {
+    Map<Integer, Suspects> all = new HashMap<>(some);
+    more.forEach((key, suspects) -> all.merge(key, suspects, Suspects::plus));
+    return all;
+  }
+}

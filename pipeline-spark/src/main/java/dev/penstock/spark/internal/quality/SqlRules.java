@@ -1,0 +1,149 @@
+package dev.penstock.spark.internal.quality;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.measure.Measure;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.QueryText;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.spark.internal.Columns;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Runs the rules of {@code type: sql}, each over all parts at once. They get a session of their
+ * own, so that the job's settings, views and functions do not change what a contract means.
+ */
+final class SqlRules {
+  private static final String ROWS = "penstock_object";
+
+  /** In ANSI mode Spark logs the cell that a cast fails on. Adaptive plans cost jobs per part. */
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.ansi.enabled", "false",
+          "spark.sql.adaptive.enabled", "false",
+          "spark.sql.caseSensitive", "false",
+          "spark.sql.session.timeZone", "UTC",
+          "spark.sql.runSQLOnFiles", "false",
+          "spark.sql.variable.substitute", "false");
+
+  private final SparkSession own;
+  private final Frame frame;
+  private final Findings findings;
+  private final String prefix = "penstock_" + UUID.randomUUID().toString().replace("-", "") + "_";
+  private final String columns;
+
+  private SqlRules(Frame frame, Findings findings) {
+    this.frame = frame;
+    this.findings = findings;
+    own = frame.spark().newSession();
+    SETTINGS.forEach(own.conf()::set);
+    own.conf()
+        .set(
+            "spark.sql.shuffle.partitions",
+            frame.spark().conf().get("spark.sql.shuffle.partitions"));
+    columns = TypedView.columns(own, frame, findings.table());
+  }
+
+  static void measure(Frame frame, Findings findings)
+      throws InterruptedException, AnalysisException {
+    List<Metric.Query> queries = findings.open(Metric.Query.class);
+    if (!queries.isEmpty()) {
+      new SqlRules(frame, findings).measure(queries);
+    }
+  }
+
+  private void measure(List<Metric.Query> queries) throws InterruptedException, AnalysisException {
+    List<Integer> parts = IntStream.range(0, findings.parts()).boxed().toList();
+    try {
+      for (int part : parts) {
+        frame.parts().get(part).createGlobalTempView(prefix + part);
+      }
+      for (Metric.Query query : queries) {
+        measure(query, parts);
+      }
+    } finally {
+      parts.forEach(part -> frame.spark().catalog().dropGlobalTempView(prefix + part));
+    }
+  }
+
+  private void measure(Metric.Query query, List<Integer> parts) throws InterruptedException {
+    try {
+      Faults.guard(() -> run(query, parts))
+          .forEach((part, measure) -> findings.put(part, query, measure));
+    } catch (UnreadableDataException e) {
+      findings.putEverywhere(query, new Measure.Failure("the query failed: " + e.reason()));
+    }
+  }
+
+  private Map<Integer, Measure> run(Metric.Query query, List<Integer> parts)
+      throws UnreadableDataException {
+    Map<Integer, Measure> measures = new HashMap<>();
+    parts.forEach(part -> measures.put(part, Measure.Scalar.MISSHAPEN));
+    List<Dataset<Row>> results = new ArrayList<>();
+    for (int part : parts) {
+      Dataset<Row> result = analyse(text(query, part));
+      if (result.columns().length != 1) {
+        return measures;
+      }
+      results.add(result.toDF("figure").selectExpr("figure", part + " AS part"));
+    }
+    Frame.union(results).collectAsList().stream()
+        .collect(groupingBy(row -> row.getInt(1)))
+        .forEach(
+            (part, rows) -> {
+              if (rows.size() == 1) {
+                measures.put(part, Measure.Scalar.of(rows.get(0).get(0)));
+              }
+            });
+    return measures;
+  }
+
+  /** No row has been read yet, so a failure is about the text, and can be quoted. */
+  private Dataset<Row> analyse(String text) throws UnreadableDataException {
+    try {
+      return own.sql(text);
+    } catch (Exception e) {
+      if (e instanceof AnalysisException mistake && mistake.getCause() == null) {
+        throw new UnreadableDataException(
+            Faults.clause(e).replaceFirst(";? ?\\(?line \\d+,? pos \\d+\\)?$", ""));
+      }
+      throw e;
+    }
+  }
+
+  /** Inside a SELECT, no statement can write. */
+  private String text(Metric.Query query, int part) {
+    String property =
+        query
+            .property()
+            .map(
+                name ->
+                    frame.position(name) < 0
+                        ? name
+                        : frame.fields().get(frame.position(name)).name())
+            .orElse("");
+    return "WITH %s AS (SELECT %s FROM %s.%s)%s SELECT * FROM (\n%s\n) AS result LIMIT 2"
+        .formatted(
+            ROWS,
+            columns,
+            Columns.quoted(own.conf().get("spark.sql.globalTempDatabase")),
+            prefix + part,
+            findings.table().names().stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .map(name -> ", " + Columns.quoted(name) + " AS (SELECT * FROM " + ROWS + ")")
+                .collect(joining()),
+            QueryText.fill(query.sql(), ROWS, Columns.quoted(property)));
+  }
+}
