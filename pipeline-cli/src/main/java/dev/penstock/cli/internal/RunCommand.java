@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.launch.Requests;
 import dev.penstock.runtime.internal.run.CommandJob;
 import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,6 +107,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Its image, for the record.")
   private @Nullable String imageDigest;
 
+  @Option(
+      names = "--spark-conf",
+      paramLabel = "KEY=VALUE",
+      description = "A setting for spark-submit, such as spark.master=yarn; may be repeated.")
+  private List<String> sparkSettings = new ArrayList<>();
+
   @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec spec;
 
   @Override
@@ -136,10 +143,20 @@ final class RunCommand implements Callable<Integer> {
             Runtime.getRuntime().halt(status);
           }
         };
-    if (loaded.spec().program().command().isEmpty()) {
+    PipelineSpec.Program program = loaded.spec().program();
+    if (!program.onSpark() && !sparkSettings.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot use --spark-conf: %s is not started by spark-submit. Give it 'runtime: spark'."
+              .formatted(loaded.pipelineId()));
+    }
+    if (program.command().isEmpty()) {
       // A wrong call is refused before the job's own main has done anything.
       Request unused = Requests.from(arguments);
-      return new JavaProcess(loaded, flags, jobArguments).run(session.isJson(), out).value();
+      JavaProcess.Starter starter =
+          program.onSpark() ? new SparkSubmit(program, sparkSettings) : new PlainJvm(program);
+      return new JavaProcess(loaded, starter, flags, jobArguments)
+          .run(session.isJson(), out)
+          .value();
     }
     Job job = new CommandJob(loaded.folder(), jobArguments, session.isJson());
     return JobProcess.launch(arguments, job, out).value();

@@ -98,6 +98,7 @@ class DefinitionKeysTest {
         .isEqualTo(
             new PipelineSpec.Program(
                 List.of(),
+                false,
                 Optional.of("com.acme.Job"),
                 List.of("job.jar", "lib/*"),
                 Optional.of(4L << 30),

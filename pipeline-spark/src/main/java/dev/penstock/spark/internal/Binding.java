@@ -39,6 +39,7 @@ public final class Binding implements RunServices.Companion {
   private Binding(RunServices run, SparkContext spark) {
     this.run = run;
     this.spark = spark;
+    Parallelism.requireWithinLimit(spark.getConf());
     progress = new TaskProgress(run, tag);
     spark.addSparkListener(progress);
     Daemons.start("spark-cancel", this::cancelOnceStopped);

@@ -27,9 +27,14 @@ public record PipelineSpec(
     Optional<DeadLetters> deadLetters,
     Optional<AfterPublish> afterPublish) {
 
-  /** What {@code pipeline run} starts: a command if there is one, else a main class. */
+  /**
+   * What {@code pipeline run} starts: a command if there is one, else a main class.
+   *
+   * @param onSpark whether the main class is started by {@code spark-submit}
+   */
   public record Program(
       List<String> command,
+      boolean onSpark,
       Optional<String> entrypoint,
       List<String> classpath,
       Optional<Long> memoryBytes,

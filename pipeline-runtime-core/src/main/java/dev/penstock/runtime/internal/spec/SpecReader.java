@@ -22,6 +22,7 @@ import java.util.function.Function;
 final class SpecReader {
   private static final Duration DEFAULT_LEASE = Duration.ofMinutes(2);
   private static final int DEFAULT_ATTEMPTS = 3;
+  private static final long LEAST_FOR_SPARK = 512L << 20;
 
   private SpecReader() {}
 
@@ -69,10 +70,9 @@ final class SpecReader {
   }
 
   private static PipelineSpec.Program program(Fields root, Fields config) {
-    boolean isCommand =
-        root.choice("runtime", List.of("java-batch", "command"))
-            .map("command"::equals)
-            .orElse(root.has("command"));
+    Optional<String> runtime = root.choice("runtime", List.of("java-batch", "spark", "command"));
+    boolean isCommand = runtime.map("command"::equals).orElse(root.has("command"));
+    boolean onSpark = runtime.equals(Optional.of("spark"));
     List<String> command = root.texts("command");
     if (Redactor.commandHoldsCredential(command)) {
       root.problem("command", "command holds a credential; write ${env:NAME} in its place");
@@ -86,11 +86,16 @@ final class SpecReader {
     } else if (root.has("command")) {
       root.problem("command", "'command' needs 'runtime: command'");
     }
+    Optional<Long> memory = config.parsed("memory", Values::memory);
+    if (onSpark && memory.filter(bytes -> bytes < LEAST_FOR_SPARK).isPresent()) {
+      config.problem("memory", "memory is too little for Spark to start; give it at least 512Mi");
+    }
     return new PipelineSpec.Program(
         command,
+        onSpark,
         root.parsed("entrypoint", SpecReader::className),
         classpath(root),
-        config.parsed("memory", Values::memory),
+        memory,
         config.integer("max_parallelism", 1, 4_096));
   }
 
