@@ -107,4 +107,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For ArchitectureIT. Left out with the tests, so that ./pipeline does not download Spark. -->
+    <profile>
+      <id>test-dependencies</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.penstock</groupId>
+          <artifactId>pipeline-spark</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -49,6 +49,17 @@ class ArchitectureIT {
           Map.entry(CONTROL_PLANE, List.of("org.jdbi..")),
           Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
+              "dev.penstock.spark..",
+              List.of(
+                  BOUNDARY,
+                  QUALITY,
+                  "org.apache.spark..",
+                  "org.apache.hadoop..",
+                  "org.apache.parquet..",
+                  "org.apache.iceberg..",
+                  "scala..",
+                  "dev.penstock.internal.shaded..")),
+          Map.entry(
               "dev.penstock.cli..",
               List.of(
                   BOUNDARY, QUALITY, CONTROL_PLANE, LINEAGE, "picocli..", "javax.xml.stream..")));
@@ -63,6 +74,10 @@ class ArchitectureIT {
         jars.add(URI.create("jar:" + jar.toUri() + "!/").toURL());
       }
     }
+    // The command does not carry this one.
+    String spark =
+        ArchitectureIT.class.getResource("/dev/penstock/spark/SparkAssets.class").toString();
+    jars.add(URI.create(spark.substring(0, spark.indexOf("!/") + 2)).toURL());
     written = new ClassFileImporter().importUrls(jars);
   }
 
@@ -121,7 +136,9 @@ class ArchitectureIT {
   void publicSignaturesShowNothingInternal() {
     List<JavaClass> api =
         written.stream().filter(type -> !isInternal(type) && isReachable(type)).toList();
-    assertThat(api).extracting(JavaClass::getSimpleName).contains("Pipeline", "JdbcControlPlane");
+    assertThat(api)
+        .extracting(JavaClass::getSimpleName)
+        .contains("Pipeline", "JdbcControlPlane", "SparkAssets");
     assertThat(api.stream().flatMap(ArchitectureIT::leaks)).isEmpty();
   }
 

@@ -37,6 +37,14 @@ class PackagingIT {
   }
 
   @Test
+  void theCommandCarriesNothingOfSpark() throws IOException {
+    assertThat(Jars.all())
+        .map(jar -> jar.getFileName().toString())
+        .contains("pipeline-cli.jar")
+        .noneMatch(name -> name.matches(".*(spark|hadoop|scala).*"));
+  }
+
+  @Test
   void noJarBringsARelocatedLibraryUnderItsOwnName() throws IOException {
     for (Path jar : Jars.all()) {
       assertThat(Jars.classesIn(jar))
