@@ -94,5 +94,22 @@
         <spark.scala>2.13</spark.scala>
       </properties>
     </profile>
+    <!-- Also the tests on S3, for Spark 3.5's Hadoop. -->
+    <profile>
+      <id>s3</id>
+      <activation>
+        <property>
+          <name>penstock.weed</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-aws</artifactId>
+          <version>3.3.4</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>
