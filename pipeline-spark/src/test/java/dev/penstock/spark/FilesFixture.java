@@ -13,6 +13,7 @@ import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
 import dev.penstock.testkit.SinkFixture;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -98,7 +99,11 @@ public final class FilesFixture implements SinkFixture {
   @Override
   public int unpublished(String asset, ControlPlane store) {
     Set<String> attempts = new HashSet<>(children(root + "/" + asset + "/staging"));
-    attempts.addAll(children(root + "/" + asset + "/versions"));
+    String versions = root + "/" + asset + "/versions";
+    // SeaweedFS goes on listing an emptied folder for a while.
+    children(versions).stream()
+        .filter(name -> !root.startsWith("s3a:") || holdsAFile(versions + "/" + name))
+        .forEach(attempts::add);
     store.assets().history(asset, 1_000).stream()
         .filter(version -> version.publication() == Publication.PUBLISHED)
         .forEach(version -> attempts.remove(version.version()));
@@ -137,6 +142,17 @@ public final class FilesFixture implements SinkFixture {
       return disk(path).exists(path)
           ? Stream.of(disk(path).listStatus(path)).map(file -> file.getPath().getName()).toList()
           : List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean holdsAFile(String folder) {
+    try {
+      Path path = new Path(folder);
+      return disk(path).listFiles(path, true).hasNext();
+    } catch (FileNotFoundException e) {
+      return false;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
