@@ -16,6 +16,7 @@
   <modules>
     <module>weather</module>
     <module>customers</module>
+    <module>case-snapshot</module>
   </modules>
 
   <properties>
