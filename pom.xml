@@ -30,6 +30,7 @@
     <module>pipeline-spark</module>
     <module>pipeline-cli</module>
     <module>examples</module>
+    <module>spark-matrix</module>
     <module>benchmarks</module>
   </modules>
 

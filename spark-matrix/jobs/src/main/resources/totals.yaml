@@ -1,0 +1,6 @@
+pipeline: totals
+owner: tests
+inputs:
+  - {asset: orders}
+outputs:
+  - {asset: totals, format: csv}
