@@ -122,5 +122,21 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- Every case of the crash suite, in place of a slice. -->
+    <profile>
+      <id>crash</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <penstock.crash.cases>100000</penstock.crash.cases>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

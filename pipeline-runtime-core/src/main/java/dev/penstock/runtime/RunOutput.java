@@ -28,7 +28,7 @@ public interface RunOutput {
 
   /**
    * The quoted name of an empty table that only this attempt writes to, with the columns of the
-   * output's own. Commit every write before the job returns.
+   * output's own; for Iceberg, that of a branch. Commit every write before the job returns.
    *
    * @throws PipelineException if the output is no table
    */
@@ -37,7 +37,7 @@ public interface RunOutput {
   /**
    * The database that holds {@link #table()}.
    *
-   * @throws PipelineException if the output is no table
+   * @throws PipelineException if the output is no JDBC table
    */
   DataSource dataSource();
 

@@ -14,6 +14,11 @@ public interface SinkFixture extends AutoCloseable {
   /** An unpartitioned output. The first call for an asset makes whatever must exist for it. */
   Output output(String asset);
 
+  /** Whether one run can publish several outputs there, atomically. */
+  default boolean takesSeveralOutputs() {
+    return true;
+  }
+
   /** The variables that a worker needs to reach the place. */
   Map<String, String> variables();
 

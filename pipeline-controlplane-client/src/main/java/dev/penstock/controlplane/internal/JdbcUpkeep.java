@@ -177,6 +177,11 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
         });
   }
 
+  @Override
+  public Set<String> unneededSnapshots(String asset) {
+    return database.read(tx -> Snapshots.unneeded(tx, asset));
+  }
+
   private StoredRun endPublishing(String runId, Consumer<Publishing> ending) {
     return database.write(
         tx -> {

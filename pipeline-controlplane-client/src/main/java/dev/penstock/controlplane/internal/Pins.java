@@ -34,7 +34,7 @@ final class Pins {
       """;
   private static final String CURRENT =
       """
-      SELECT s.asset, s.partition_name, s.version, v.versioned, v.storage_ref
+      SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref
       FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version, namespace)
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last AND s.namespace = ''
       """;
@@ -141,7 +141,7 @@ final class Pins {
       throw PipelineException.invalid(
           "Cannot read the last partitions of " + asset + ": it has none. Remove 'last'.");
     } else {
-      List<Chosen> all = current(asset, "", BEYOND);
+      List<Chosen> all = current(layout.get(), "", BEYOND);
       chosen.addAll(all);
       if (all.isEmpty()) {
         lacks(input, asset);
@@ -163,7 +163,7 @@ final class Pins {
             .map(Partition::toString)
             .toList();
     Map<String, Chosen> found =
-        current(input.asset(), Collections.min(wanted), Collections.max(wanted)).stream()
+        current(layout, Collections.min(wanted), Collections.max(wanted)).stream()
             .collect(toMap(each -> each.pin().slot().partitionName(), each -> each));
     for (String partition : wanted) {
       Chosen each = found.get(partition);
@@ -175,13 +175,22 @@ final class Pins {
     }
   }
 
-  private List<Chosen> current(String asset, String first, String last) {
+  private List<Chosen> current(Layout layout, String first, String last) {
+    Optional<String> snapshot =
+        layout.keepsSnapshots() ? Snapshots.latest(tx, layout.asset()) : Optional.empty();
     return tx.query(CURRENT)
-        .bind("asset", asset)
+        .bind("asset", layout.asset())
         .bind("first", first)
         .bind("last", last)
-        .map((row, context) -> new Chosen(pin(row), row.getBoolean("versioned")))
+        .map((row, context) -> chosen(row, snapshot))
         .list();
+  }
+
+  private static Chosen chosen(ResultSet row, Optional<String> snapshot) throws SQLException {
+    Pin pin = pin(row);
+    return snapshot.isPresent() && row.getBoolean("fenced")
+        ? new Chosen(new Pin(pin.slot(), pin.version(), snapshot.get()), true)
+        : new Chosen(pin, row.getBoolean("versioned"));
   }
 
   private void lacks(InputSpec input, String what) {

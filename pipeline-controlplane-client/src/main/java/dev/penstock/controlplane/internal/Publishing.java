@@ -46,7 +46,10 @@ final class Publishing {
     this.storeId = storeId;
   }
 
-  /** Another run whose publication is pending in one of this run's slots, which are locked. */
+  /**
+   * Another run whose publication is pending in one of this run's slots, which are locked; or in
+   * any slot of a table with {@link Snapshots}.
+   */
   Optional<String> obstacle() {
     Set<Slot> slots = Set.copyOf(run.plan().slots());
     return run.plan().layouts().stream()
@@ -58,8 +61,8 @@ final class Publishing {
                     .bind("asset", layout.asset())
                     .map((row, context) -> Map.entry(Slots.read(row), row.getString("run_id")))
                     .list()
-                    .stream())
-        .filter(pending -> slots.contains(pending.getKey()))
+                    .stream()
+                    .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.getKey())))
         .map(Map.Entry::getValue)
         .findFirst();
   }
@@ -94,6 +97,9 @@ final class Publishing {
       change
           .markers()
           .forEach((slot, marker) -> Slots.confirm(tx, slot, marker, change.layout(), run.rank()));
+      if (change.layout().keepsSnapshots()) {
+        Snapshots.add(tx, change.layout(), change.version());
+      }
       published.add(announce(tx, run, change.layout(), List.copyOf(change.markers().keySet())));
     }
     Increments.advance(tx, run.runId());

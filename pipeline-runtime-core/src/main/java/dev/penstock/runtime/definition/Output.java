@@ -48,6 +48,15 @@ public final class Output {
     return new Output(keys.with("connection", connection).with("table", table));
   }
 
+  /**
+   * Publishes to an existing Iceberg table, whose rows each run replaces.
+   *
+   * @param table {@code catalog.database.name}, with the catalog as Spark knows it
+   */
+  public Output icebergTable(String table) {
+    return new Output(keys.with("sink", "iceberg").with("table", table));
+  }
+
   /** Adds each run's rows to the table. */
   public Output append() {
     return new Output(keys.with("mode", "append"));

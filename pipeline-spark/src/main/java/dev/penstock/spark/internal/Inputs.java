@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.spark.internal.files.FileInput;
+import dev.penstock.spark.internal.iceberg.PinnedRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -25,6 +26,9 @@ public final class Inputs {
       return spark.emptyDataFrame();
     }
     Optional<Layout> layout = pins.get(0).version().flatMap(pinned -> run.layoutOf(asset));
+    if (layout.filter(Layout::keepsSnapshots).isPresent()) {
+      return new PinnedRows(layout.get(), pins).read(spark, settings);
+    }
     if (layout.filter(Layout::isInPlace).isPresent()) {
       throw PipelineException.invalid(
           "Cannot read %s with SparkAssets: it is a PostgreSQL table. Give spark.read().jdbc its URL, and the name in run.input(asset)."

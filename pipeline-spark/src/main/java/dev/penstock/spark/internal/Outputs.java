@@ -4,6 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.run.OutputServices;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.spark.internal.files.FileOutput;
+import dev.penstock.spark.internal.iceberg.BranchOutput;
 import dev.penstock.spark.internal.quality.SparkCheck;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -14,7 +15,7 @@ public final class Outputs {
 
   public static void write(RunServices run, Binding binding, String asset, Dataset<Row> rows) {
     OutputServices output = run.output(asset);
-    if (output.layout().isInPlace()) {
+    if (output.layout().connection().isPresent()) {
       throw PipelineException.invalid(
           "Cannot write %s with SparkAssets: it is a PostgreSQL table. Append to run.output(asset).table() with write().jdbc."
               .formatted(asset));
@@ -22,7 +23,11 @@ public final class Outputs {
     output.write(
         () -> {
           binding.requireOneSchema(asset, rows.schema());
-          new FileOutput(output, rows).write();
+          if (output.layout().keepsSnapshots()) {
+            BranchOutput.write(output, rows);
+          } else {
+            new FileOutput(output, rows).write();
+          }
         });
     binding.awaitMetrics();
     output.describe(

@@ -1,86 +1,9 @@
 package dev.penstock.testkit.crash;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Optional;
-import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-
-/**
- * Kills and freezes real workers at every step of the protocol. By default it plays a seeded slice;
- * the profile {@code crash} plays every case.
- */
-class CrashTest {
-  private static final int CASES = Integer.getInteger("penstock.crash.cases", 30);
-  private static final long SEED = Long.getLong("penstock.crash.seed", 1);
-  private static final Pattern ONLY =
-      Pattern.compile(System.getProperty("penstock.crash.only", ""));
-
-  /** More than there are processors, since a frozen worker keeps others waiting. */
-  private static final int AT_ONCE = 2 * Runtime.getRuntime().availableProcessors();
-
-  @TempDir Path root;
-
-  @Test
-  void readersSeeOnlyWholeGatedOutputAndNothingNeedsRepair() throws Exception {
-    List<CrashCase> cases = cases();
-    assertThat(cases).isNotEmpty();
-    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
-    List<String> failures = new ArrayList<>();
-    try {
-      List<Callable<Optional<String>>> plays =
-          cases.stream().<Callable<Optional<String>>>map(crash -> () -> play(crash)).toList();
-      for (Future<Optional<String>> played : threads.invokeAll(plays)) {
-        played.get().ifPresent(failures::add);
-      }
-    } finally {
-      threads.shutdownNow();
-    }
-    System.out.printf(
-        "Played %d crash cases with seed %d: %d failed%n", cases.size(), SEED, failures.size());
-    assertThat(failures).isEmpty();
-  }
-
-  private List<CrashCase> cases() throws IOException, InterruptedException {
-    Random random = new Random(SEED);
-    List<CrashCase> cases = new ArrayList<>();
-    for (Workload workload : Workload.values()) {
-      try (Scene scene = new Scene(workload, true, Files.createTempDirectory(root, "steps"))) {
-        List<String> steps = scene.steps();
-        System.out.println(workload + ": " + steps);
-        cases.addAll(CrashCase.all(workload, steps, random));
-      }
-    }
-    assertThat(cases).hasSizeGreaterThanOrEqualTo(500);
-    Collections.shuffle(cases, random);
-    return cases.stream()
-        .filter(crash -> ONLY.matcher(crash.toString()).find())
-        .limit(CASES)
-        .toList();
-  }
-
-  private Optional<String> play(CrashCase crash) throws IOException {
-    try (Scene scene =
-        new Scene(crash.workload(), crash.onPostgres(), Files.createTempDirectory(root, "case"))) {
-      scene.play(crash);
-      System.out.println("Passed " + crash);
-      return Optional.empty();
-    } catch (Exception | AssertionError e) {
-      System.out.println("Failed " + crash);
-      e.printStackTrace(System.out);
-      return Optional.of(crash + ": " + e);
-    }
+class CrashTest extends CrashSuite {
+  CrashTest() {
+    super(new PostgresTables(), Stream.of(Workload.Kind.values()).map(Enum::name).toList(), 30);
   }
 }

@@ -35,7 +35,9 @@ final class Reader implements AutoCloseable {
   synchronized void assertReplacedInOrder(Workload workload, List<String> workers) {
     assertThat(polling).isNotDone();
     List<String> days =
-        workload == Workload.DIRECTORY ? List.of("2026-07-02", "2026-07-03") : List.of("");
+        workload.kind() == Workload.Kind.DIRECTORY
+            ? List.of("2026-07-02", "2026-07-03")
+            : List.of("");
     for (String day : days) {
       List<List<String>> allowed =
           workers.stream().map(worker -> of(day, workload.snapshot(worker))).toList();

@@ -55,7 +55,7 @@ final class Scene implements AutoCloseable {
             .build();
     assertThat(launch("base", "base", () -> {}).exitCode()).isEqualTo(ExitCode.OK);
     assertThat(runtime.execute(workload.request(folder, "bad"), workload.badJob(folder)).exitCode())
-        .isEqualTo(workload == Workload.MERGE ? ExitCode.FAILED : ExitCode.BLOCKED);
+        .isEqualTo(workload.kind() == Workload.Kind.MERGE ? ExitCode.FAILED : ExitCode.BLOCKED);
   }
 
   /** Lets a worker run undisturbed, and returns the steps that it went through. */
@@ -128,7 +128,7 @@ final class Scene implements AutoCloseable {
       }
       assertThat(sink.unpublished(Workload.ASSET, store))
           .as("leftovers")
-          .isEqualTo(workload == Workload.MERGE ? 0 : 1);
+          .isEqualTo(workload.kind() == Workload.Kind.MERGE ? 0 : 1);
       assertThat(runtime.recover()).as("what was left for recovery").isEmpty();
     }
   }
@@ -229,9 +229,10 @@ final class Scene implements AutoCloseable {
             "-cp",
             System.getProperty("java.class.path"),
             Victim.class.getName(),
-            workload.name(),
+            workload.kind().name(),
             folder.toString(),
-            step);
+            step,
+            workload.tables().getClass().getName());
     builder.environment().keySet().removeIf(name -> name.startsWith("PIPELINE_"));
     builder.environment().putAll(fixture.variables());
     builder.environment().putAll(sink.variables());

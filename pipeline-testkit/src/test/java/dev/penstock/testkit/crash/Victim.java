@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.run.Engine;
 import dev.penstock.runtime.internal.run.Ports;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -53,12 +54,17 @@ final class Victim {
     this.onSqlite = onSqlite;
   }
 
-  /** Takes a workload, a folder and a step; a step that never comes makes it list them all. */
-  public static void main(String[] args) throws IOException {
-    Workload workload = Workload.valueOf(args[0]);
+  /**
+   * Takes a kind of workload, a folder, a step and a class of {@link Tables}; a step that never
+   * comes makes it list them all.
+   */
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
+    Tables tables = (Tables) Class.forName(args[3]).getConstructor().newInstance();
+    Workload workload = new Workload(Workload.Kind.valueOf(args[0]), tables);
     Path folder = Path.of(args[1]);
     String url = System.getenv("PIPELINE_STORE");
     Victim victim = new Victim(args[2], folder, url.startsWith("jdbc:sqlite"));
+    tables.watchCommits(() -> victim.step("inside " + victim.current));
     RunResult result =
         victim
             .runtime(url)
@@ -93,7 +99,9 @@ final class Victim {
                 sink ->
                     sink instanceof VersionedSink
                         ? watch(VersionedSink.class, sink)
-                        : watch(InPlaceSink.class, sink))
+                        : sink instanceof SnapshotSink
+                            ? watch(SnapshotSink.class, sink)
+                            : watch(InPlaceSink.class, sink))
             .toList();
     Store parts =
         proxy(

@@ -1,15 +1,17 @@
 package dev.penstock.testkit.crash;
 
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.testkit.DirectoryFixture;
 import dev.penstock.testkit.SinkFixture;
-import dev.penstock.testkit.TableFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,12 +22,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A pipeline whose correct output can be told from its rows alone. */
-enum Workload {
-  DIRECTORY,
-  REPLACE,
-  REPLACE_PARTITION,
-  APPEND,
-  MERGE;
+record Workload(Kind kind, Tables tables) {
+  enum Kind {
+    DIRECTORY,
+    REPLACE,
+    REPLACE_PARTITION,
+    APPEND,
+    MERGE
+  }
 
   static final String ASSET = "orders";
   private static final int ROWS = 4;
@@ -43,20 +47,20 @@ enum Workload {
       """;
 
   boolean isIncremental() {
-    return this == APPEND || this == MERGE;
+    return kind == Kind.APPEND || kind == Kind.MERGE;
   }
 
   SinkFixture prepare(Path folder) throws IOException {
     Files.writeString(folder.resolve("orders.odcs.yaml"), CONTRACT);
-    SinkFixture sink = this == DIRECTORY ? new DirectoryFixture(folder) : new TableFixture();
+    SinkFixture sink = kind == Kind.DIRECTORY ? new DirectoryFixture(folder) : tables.open(folder);
     sink.output(ASSET);
     return sink;
   }
 
   RunRequest request(Path folder, String key) {
-    Output table = TableFixture.existing(ASSET);
+    Output table = tables.existing(folder, ASSET);
     Output output =
-        switch (this) {
+        switch (kind) {
           case DIRECTORY ->
               new DirectoryFixture(folder)
                   .output(ASSET)
@@ -72,7 +76,8 @@ enum Workload {
     Definition definition =
         Definition.builder("orders", "data-team")
             .maxAttempts(9)
-            .output(output.contract(folder.resolve("orders.odcs.yaml")))
+            .output(
+                tables.hasEngine() ? output.contract(folder.resolve("orders.odcs.yaml")) : output)
             .build();
     return RunRequest.builder(definition).date(DATE).key(key).build();
   }
@@ -91,11 +96,16 @@ enum Workload {
   Job badJob(Path folder) {
     return run -> {
       job(folder, "blocked", () -> {}).run(run);
-      if (this == MERGE) {
+      if (kind == Kind.MERGE) {
         // A repeated key would fail a merge before its gate.
         throw new JobFailure(FailureClass.BAD_DATA, "The source is damaged.");
       }
       stage(folder, run, List.of(DATE + ",1,blocked", DATE + ",1,blocked"));
+      if (!tables.hasEngine()) {
+        run.output(ASSET)
+            .emit(
+                CheckResult.of("id", CheckOutcome.FAILED, Severity.ERROR, null, "An id repeats."));
+      }
     };
   }
 
@@ -112,14 +122,14 @@ enum Workload {
   /** All that the table holds after so many increments, each applied once and in order. */
   List<String> afterIncrements(int count) {
     int last = count * ROWS;
-    return IntStream.rangeClosed(this == MERGE ? 0 : 1, last)
+    return IntStream.rangeClosed(kind == Kind.MERGE ? 0 : 1, last)
         .mapToObj(
             id ->
                 DATE
                     + ","
                     + id
                     + ","
-                    + Math.min(last, ((this == MERGE ? id : id - 1) / ROWS + 1) * ROWS))
+                    + Math.min(last, ((kind == Kind.MERGE ? id : id - 1) / ROWS + 1) * ROWS))
         .toList();
   }
 
@@ -127,16 +137,21 @@ enum Workload {
   private List<String> increment(Run run) {
     int cursor = run.state().get("cursor").map(Integer::parseInt).orElse(0);
     run.state().put("cursor", Integer.toString(cursor + ROWS));
-    return IntStream.rangeClosed(this == MERGE ? cursor : cursor + 1, cursor + ROWS)
+    return IntStream.rangeClosed(kind == Kind.MERGE ? cursor : cursor + 1, cursor + ROWS)
         .mapToObj(id -> DATE + "," + id + "," + (cursor + ROWS))
         .toList();
   }
 
+  @Override
+  public String toString() {
+    return kind.name();
+  }
+
   private void stage(Path folder, Run run, List<String> rows) throws IOException {
-    if (this == DIRECTORY) {
+    if (kind == Kind.DIRECTORY) {
       new DirectoryFixture(folder).stage(run, ASSET, rows);
     } else {
-      TableFixture.insert(run, ASSET, rows);
+      tables.insert(run, ASSET, rows);
     }
   }
 }

@@ -96,6 +96,16 @@ CREATE TABLE pipeline_attempt (
   PRIMARY KEY (run_id, attempt)
 );
 
+-- One row for each publication of an Iceberg table.
+CREATE TABLE pipeline_snapshot (
+  asset       TEXT NOT NULL,
+  ordinal     BIGINT NOT NULL,
+  version     TEXT NOT NULL,
+  storage_ref TEXT NOT NULL,
+  replaced_at BIGINT,
+  PRIMARY KEY (asset, ordinal)
+);
+
 -- An external input has no version.
 CREATE TABLE pipeline_pin (
   run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),

@@ -22,9 +22,31 @@ public record Layout(
     DatasetName dataset,
     Optional<String> registerTable) {
 
-  /** Whether a publication changes what readers have, so that no old version is kept. */
+  /** Starts the name of the tag that keeps an Iceberg table as a publication left it. */
+  public static final String SNAPSHOT_TAG = "penstock_published_";
+
+  /** Whether a publication changes what readers have, where a folder's adds a version. */
   public boolean isInPlace() {
     return table.isPresent();
+  }
+
+  /** Whether it is a table whose earlier states can be pinned. */
+  public boolean keepsSnapshots() {
+    return sink.equals(OutputSpec.ICEBERG_SINK);
+  }
+
+  /** The name by which Spark reads such a table as a version's publication left it. */
+  public String snapshot(String version) {
+    return location + ".tag_" + SNAPSHOT_TAG + version.replace('-', '_');
+  }
+
+  /** The connection of a JDBC table; empty for any other asset. */
+  public Optional<String> connection() {
+    return table.filter(known -> !keepsSnapshots()).map(OutputSpec.Table::connection);
+  }
+
+  public Layout withDataset(DatasetName name) {
+    return new Layout(asset, sink, location, table, partitionKey, timeline, name, registerTable);
   }
 
   /** Whether each publication builds on the one before. */
@@ -34,7 +56,7 @@ public record Layout(
 
   /** The place, for messages and for telling it from another. */
   public String place() {
-    return location + table.map(known -> " on the connection " + known.connection()).orElse("");
+    return location + connection().map(name -> " on the connection " + name).orElse("");
   }
 
   /** Why a slot stops when its sink shows a publication that the store does not know. */

@@ -53,6 +53,9 @@ public interface Upkeep {
   /** Records that a dead version's files are gone; false if that was known. */
   boolean deleted(Dead version);
 
+  /** The versions of a table whose snapshots neither retention nor any run needs, now or later. */
+  Set<String> unneededSnapshots(String asset);
+
   /** What an attempt's output is still needed for. */
   enum Standing {
     /** The attempt is running. */

@@ -132,7 +132,7 @@ public final class Engine implements PipelineRuntime {
     int deleted = 0;
     for (Layout layout : Patience.briefly(upkeep::layouts)) {
       // A table whose connection this machine does not have is another's to clean up.
-      if (layout.table().map(table -> ports.connections().has(table.connection())).orElse(true)) {
+      if (ports.reaches(layout)) {
         links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
         deleted += housekeeping.cleanUp(layout, problems::add);
       }

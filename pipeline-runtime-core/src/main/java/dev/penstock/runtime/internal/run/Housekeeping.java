@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.Closeable;
@@ -104,6 +105,7 @@ final class Housekeeping {
     ports
         .findVersioned(layout)
         .ifPresent(sink -> chores.add(() -> findRetired(sink, layout, chores)));
+    ports.findSnapshots(layout).ifPresent(sink -> chores.add(() -> release(sink, layout)));
     int deleted = 0;
     while (!chores.isEmpty()) {
       try {
@@ -170,6 +172,11 @@ final class Housekeeping {
     Patience.briefly(() -> upkeep.retire(layout.asset()))
         .forEach(dead -> chores.add(() -> delete(sink, layout, dead)));
     return false;
+  }
+
+  private boolean release(SnapshotSink sink, Layout layout) throws IOException {
+    Set<String> unneeded = Patience.briefly(() -> upkeep.unneededSnapshots(layout.asset()));
+    return !unneeded.isEmpty() && sink.release(layout, unneeded);
   }
 
   // With no marker, this machine does not have the asset's disk; with a strange one, the store's

@@ -156,6 +156,12 @@ final class LiveOutput implements OutputServices {
 
   @Override
   public DataSource dataSource() {
+    if (layout.keepsSnapshots()) {
+      throw PipelineException.invalid(
+          "Cannot reach "
+              + spec.asset()
+              + " over JDBC: it is an Iceberg table. Write it with SparkAssets.write.");
+    }
     return ports.connections().get(requireTable().connection());
   }
 

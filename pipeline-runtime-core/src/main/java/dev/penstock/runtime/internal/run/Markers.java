@@ -81,7 +81,9 @@ final class Markers {
         .formatted(
             slot,
             layout.place(),
-            layout.isInPlace() ? "Check the connection" : "Mount its disk",
+            layout.keepsSnapshots()
+                ? "Check the catalog"
+                : layout.isInPlace() ? "Check the connection" : "Mount its disk",
             layout.isIncremental()
                 ? "to go on without the increments that it has lost, add --reprocess; the state does not go back"
                 : "if the data is lost, build it again with --reprocess");

@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.launch.Services;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.sink.Catalog;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.EventSubscriber;
@@ -41,6 +42,16 @@ public record Ports(
 
   Optional<VersionedSink> findVersioned(Layout layout) {
     return findSink(layout).filter(VersionedSink.class::isInstance).map(VersionedSink.class::cast);
+  }
+
+  Optional<SnapshotSink> findSnapshots(Layout layout) {
+    return findSink(layout).filter(SnapshotSink.class::isInstance).map(SnapshotSink.class::cast);
+  }
+
+  /** Whether this worker has the connection or the catalog that an asset needs, if any. */
+  boolean reaches(Layout layout) {
+    return layout.connection().map(connections::has).orElse(true)
+        && findSnapshots(layout).map(sink -> sink.reaches(layout)).orElse(true);
   }
 
   Sink sink(Layout layout) {

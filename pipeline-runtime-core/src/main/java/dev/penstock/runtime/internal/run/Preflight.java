@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.run;
 
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.launch.Request;
@@ -12,10 +13,13 @@ import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.sink.Catalog;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Redactor;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,8 +65,8 @@ final class Preflight {
               output.partitionKey(),
               spec.timeline(),
               output
-                  .table()
-                  .map(table -> ports.connections().dataset(table.connection(), location))
+                  .connection()
+                  .map(name -> ports.connections().dataset(name, location))
                   .orElseGet(() -> DatasetName.ofLocation(location)),
               output.registerTable());
       // A job that only reports what it wrote needs no sink on its classpath.
@@ -72,11 +76,11 @@ final class Preflight {
       if (output.registerTable().isPresent()) {
         Catalog unused = Ports.catalog(layout);
       }
-      output.table().ifPresent(table -> ports.connections().get(table.connection()));
+      output.connection().ifPresent(ports.connections()::get);
       if (output.contract().isPresent()) {
         ports.engine(output.asset()).validate(output).forEach(LOG::warn);
       }
-      layouts.add(layout);
+      layouts.add(ports.findSnapshots(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }
     return new Launch(
         Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker(), request.origin());
@@ -88,6 +92,19 @@ final class Preflight {
         .flatMap(PipelineSpec.DeadLetters::location)
         .map(text -> folder("the dead letters", references.resolveOpenly(text), base, site))
         .orElseGet(() -> site.home().resolve("dead-letters").resolve(spec.pipelineId()));
+  }
+
+  private static Layout inspected(SnapshotSink sink, Layout layout) {
+    try {
+      return layout.withDataset(sink.inspect(layout));
+    } catch (IOException e) {
+      String message =
+          "Cannot publish %s to %s: %s."
+              .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
+      throw e instanceof SinkException known && !known.failureClass().isRetryable()
+          ? PipelineException.invalid(message)
+          : new PipelineException(ExitCode.RETRYABLE, message);
+    }
   }
 
   private static String uri(String asset, String location) {

@@ -40,6 +40,12 @@ final class Publisher {
     }
     Pending pending = found.get();
     Layout first = pending.changes().get(0).layout();
+    if (first.keepsSnapshots() && ports.findSink(first).isEmpty()) {
+      throw new PipelineException(
+          ExitCode.RETRYABLE,
+          "Cannot finish publishing run %s to %s: this process has no Spark to reach an Iceberg table with. Its output is kept; launch the pipeline's Spark job again, which finishes it."
+              .formatted(runId, first.place()));
+    }
     InPlaceSink sink = (InPlaceSink) ports.sink(first);
     Fault cause = Fault.of(FailureClass.UNCLASSIFIED, "Another worker could not apply it.");
     InPlaceSink.Outcome outcome;

@@ -5,11 +5,12 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.Surroundings;
 import dev.penstock.runtime.internal.model.Locations;
+import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.spec.InputSpec;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Publication;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -98,22 +99,25 @@ record RunSurroundings(
   }
 
   private List<Place> input(String asset) {
-    Optional<OutputSpec.Table> table =
-        Patience.briefly(() -> store.upkeep().layout(asset)).flatMap(Layout::table);
-    return claim.context().pins().stream()
-        .filter(pin -> pin.asset().equals(asset))
+    Optional<Layout> layout = Patience.briefly(() -> store.upkeep().layout(asset));
+    List<Pin> pins =
+        claim.context().pins().stream().filter(pin -> pin.asset().equals(asset)).toList();
+    if (layout.filter(Layout::keepsSnapshots).isPresent()
+        && pins.stream().anyMatch(pin -> pin.version().isPresent())) {
+      return List.of(((SnapshotSink) ports.sink(layout.get())).pinned(pins, layout.get()));
+    }
+    return pins.stream()
         .map(pin -> claim.references().resolve(pin.storageRef()))
         .distinct()
-        .map(where -> place(where, table))
+        .map(where -> place(where, layout.flatMap(Layout::connection)))
         .toList();
   }
 
   /** An external table names no connection, and is looked for beside the output's. */
-  private Place place(String where, Optional<OutputSpec.Table> published) {
+  private Place place(String where, Optional<String> published) {
     return published
-        .or(() -> output.spec().table().filter(own -> !where.contains("/")))
-        .<Place>map(
-            table -> new Place.Table(ports.connections().get(table.connection()), where, "TRUE"))
+        .or(() -> output.spec().connection().filter(own -> !where.contains("/")))
+        .<Place>map(name -> new Place.Table(ports.connections().get(name), where, "TRUE"))
         .orElseGet(
             () ->
                 Locations.isUri(where)

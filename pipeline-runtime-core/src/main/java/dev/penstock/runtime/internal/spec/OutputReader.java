@@ -46,7 +46,7 @@ final class OutputReader {
     OutputSpec spec =
         new OutputSpec(
             asset,
-            table.isPresent() ? OutputSpec.TABLE_SINK : OutputSpec.DEFAULT_SINK,
+            TableReader.sink(output),
             table.isPresent()
                 ? Optional.of(SpecReader.required(output, "table", Values::place))
                 : output.parsed("location", Values::place),

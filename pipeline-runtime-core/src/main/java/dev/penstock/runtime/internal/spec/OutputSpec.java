@@ -34,7 +34,21 @@ public record OutputSpec(
 
   public static final String TABLE_SINK = "jdbc";
 
-  /** How a table is reached and changed. */
+  public static final String ICEBERG_SINK = "iceberg";
+
+  /** A catalog, a namespace of one or more levels, and a table. */
+  public static final String ICEBERG_NAME = "[\\w-]{1,128}(\\.[\\w-]{1,128}){2,8}";
+
+  /** The connection of a JDBC table; empty for any other output. */
+  public Optional<String> connection() {
+    return table.filter(known -> sink.equals(TABLE_SINK)).map(Table::connection);
+  }
+
+  /**
+   * How a table is reached and changed.
+   *
+   * @param connection empty for an Iceberg table, whose name starts with its catalog
+   */
   public record Table(String connection, Mode mode, List<String> keys) {
     public boolean isIncremental() {
       return mode != Mode.REPLACE;

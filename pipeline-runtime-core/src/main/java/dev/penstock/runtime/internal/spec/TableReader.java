@@ -11,11 +11,12 @@ import java.util.stream.Stream;
 final class TableReader {
   private TableReader() {}
 
-  static boolean isTable(Fields output) {
+  static String sink(Fields output) {
     return output
-        .choice("sink", List.of(OutputSpec.DEFAULT_SINK, OutputSpec.TABLE_SINK))
-        .map(OutputSpec.TABLE_SINK::equals)
-        .orElse(output.has("table"));
+        .choice(
+            "sink",
+            List.of(OutputSpec.DEFAULT_SINK, OutputSpec.TABLE_SINK, OutputSpec.ICEBERG_SINK))
+        .orElse(output.has("table") ? OutputSpec.TABLE_SINK : OutputSpec.DEFAULT_SINK);
   }
 
   /** Empty for an output that is no table. */
@@ -32,7 +33,8 @@ final class TableReader {
     } else if (!mode.equals("merge") && output.has("keys")) {
       output.problem("keys", "'keys' needs 'mode: merge'");
     }
-    if (!isTable(output)) {
+    String sink = sink(output);
+    if (sink.equals(OutputSpec.DEFAULT_SINK)) {
       refuse(output, "needs 'sink: jdbc'", "table", "connection");
       if (incremental) {
         output.problem("mode", "mode '" + mode + "' needs a table: add 'table' and 'connection'");
@@ -45,25 +47,48 @@ final class TableReader {
         "location",
         "format",
         "null_values",
-        "retain",
         "register_table");
+    boolean iceberg = sink.equals(OutputSpec.ICEBERG_SINK);
+    if (iceberg) {
+      checkIceberg(output);
+    }
     return Optional.of(
         new OutputSpec.Table(
-            SpecReader.required(output, "connection", Values::name),
+            iceberg ? "" : connection(output),
             incremental ? Mode.valueOf(mode.toUpperCase(Locale.ROOT)) : Mode.REPLACE,
             keys));
   }
 
   /** Outputs are published together, which only one transaction or the store's own can do. */
   static void requireAtomic(Fields root, List<OutputSpec> outputs) {
-    if (outputs.stream()
-            .map(output -> output.table().map(OutputSpec.Table::connection))
-            .distinct()
-            .count()
-        > 1) {
+    if (outputs.size() > 1
+        && outputs.stream().map(OutputSpec::sink).anyMatch(OutputSpec.ICEBERG_SINK::equals)) {
+      root.problem(
+          "outputs",
+          "an Iceberg table cannot be published atomically with another output; give it a pipeline of its own");
+    } else if (outputs.stream().map(OutputSpec::connection).distinct().count() > 1) {
       root.problem(
           "outputs",
           "these outputs cannot be published atomically; make them all folders, or all tables on one connection, or split the pipeline");
+    }
+  }
+
+  private static String connection(Fields output) {
+    refuse(output, "is for files, not for a table; remove it", "retain");
+    return SpecReader.required(output, "connection", Values::name);
+  }
+
+  private static void checkIceberg(Fields output) {
+    refuse(
+        output,
+        "is for 'sink: jdbc'; an Iceberg table's name starts with its catalog",
+        "connection");
+    if (output
+        .text("table")
+        .filter(name -> !name.contains("${") && !name.matches(OutputSpec.ICEBERG_NAME))
+        .isPresent()) {
+      output.problem(
+          "table", "an Iceberg 'table' is written catalog.database.name, such as lake.gold.orders");
     }
   }
 

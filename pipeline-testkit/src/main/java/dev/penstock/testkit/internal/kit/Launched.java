@@ -43,7 +43,7 @@ public record Launched(
     RunRequest.Builder request = RunRequest.builder(Redirection.of(plan.definition(), sandbox));
     plan.request().accept(request);
     for (OutputSpec output : plan.spec().outputs()) {
-      output.table().ifPresent(table -> sandbox.databases().get(table.connection()));
+      output.connection().ifPresent(sandbox.databases()::get);
     }
     Rig rig = new Rig(sandbox, interference);
     MeterRegistry meters = new SimpleMeterRegistry();

@@ -33,13 +33,23 @@ final class Redirection {
         definition.folder());
   }
 
-  /** With no location, a folder is in the home. A table keeps its name, in another database. */
+  /**
+   * With no location, a folder is in the home. A JDBC table keeps its name, in another database. An
+   * Iceberg table becomes a folder, since its catalog is the session's and may be a real one.
+   */
   private static OutputSpec output(OutputSpec output) {
+    boolean iceberg = output.sink().equals(OutputSpec.ICEBERG_SINK);
+    if (iceberg && output.table().orElseThrow().isIncremental()) {
+      throw PipelineException.invalid(
+          "Cannot launch the job: the kit has no stand-in for appending or merging to the Iceberg table %s. Run it with PipelineRuntime, on a catalog of the test's own."
+              .formatted(output.location().orElseThrow()));
+    }
+    Optional<OutputSpec.Table> table = output.table().filter(known -> !iceberg);
     return new OutputSpec(
         output.asset(),
-        output.sink(),
-        output.location().filter(name -> output.table().isPresent()),
-        output.table(),
+        iceberg ? OutputSpec.DEFAULT_SINK : output.sink(),
+        output.location().filter(name -> table.isPresent()),
+        table,
         output.partitionKey(),
         output.lastPartitions(),
         output.contract(),

@@ -47,7 +47,8 @@ final class Traces {
       if (sandbox.store().assets().find(output.asset()).isPresent()) {
         for (Materialization version :
             sandbox.store().assets().partitions(output.asset(), MAX_PARTITIONS)) {
-          String name = output.table().isPresent() ? output.asset() : Slot.of(version).toString();
+          String name =
+              output.connection().isPresent() ? output.asset() : Slot.of(version).toString();
           add("the output " + name, OutputRows.of(sandbox, output, List.of(version)));
         }
       }

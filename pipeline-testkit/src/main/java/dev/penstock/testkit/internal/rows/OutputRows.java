@@ -16,8 +16,8 @@ public final class OutputRows {
   /** For a table, all that it holds now. */
   public static List<Map<String, String>> of(
       Sandbox sandbox, OutputSpec output, List<Materialization> versions) {
-    if (output.table().isPresent()) {
-      DataSource database = sandbox.databases().get(output.table().get().connection());
+    if (output.connection().isPresent()) {
+      DataSource database = sandbox.databases().get(output.connection().get());
       return versions.isEmpty()
           ? List.of()
           : TableRows.of(database, "SELECT * FROM " + versions.get(0).storageRef());

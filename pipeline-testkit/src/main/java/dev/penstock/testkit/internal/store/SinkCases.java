@@ -170,7 +170,11 @@ public abstract class SinkCases extends Cases {
 
   @Test
   void runsThatRaceLeaveTheirOutputsInStep() throws Exception {
-    Definition.Builder both = pipeline("both").output(sink.output("x")).output(sink.output("y"));
+    List<String> assets = sink.takesSeveralOutputs() ? List.of("x", "y") : List.of("x");
+    Definition.Builder both = pipeline("both");
+    for (String asset : assets) {
+      both = both.output(sink.output(asset));
+    }
     Definition definition = both.build();
 
     List<RunResult> results =
@@ -180,12 +184,15 @@ public abstract class SinkCases extends Cases {
                 runtime.execute(
                     RunRequest.builder(definition).key("run " + i).build(),
                     run -> {
-                      sink.stage(run, "x", List.of(row(1, i, "run")));
-                      sink.stage(run, "y", List.of(row(1, i, "run")));
+                      for (String asset : assets) {
+                        sink.stage(run, asset, List.of(row(1, i, "run")));
+                      }
                     }));
 
     results.forEach(result -> assertExit(result, ExitCode.OK));
-    assertThat(sink.read("x")).hasSize(1).isEqualTo(sink.read("y"));
+    assertThat(assets.stream().map(sink::read).distinct())
+        .singleElement()
+        .satisfies(rows -> assertThat(rows).hasSize(1));
   }
 
   @Test

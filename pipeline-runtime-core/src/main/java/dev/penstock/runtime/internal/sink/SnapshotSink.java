@@ -1,0 +1,31 @@
+package dev.penstock.runtime.internal.sink;
+
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.protocol.Layout;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * An in-place sink that keeps the whole table as each publication left it, under {@link
+ * Layout#snapshot}, until it is told to let go.
+ */
+public interface SnapshotSink extends InPlaceSink {
+  /** Whether this worker is set up for the table's catalog. */
+  boolean reaches(Layout layout);
+
+  /**
+   * Confirms that the table can be published to, and returns what OpenLineage calls it.
+   *
+   * @throws SinkException if it is missing, or cannot serve the layout
+   */
+  DatasetName inspect(Layout layout) throws IOException;
+
+  /** Where an engine finds the rows that a run has pinned. */
+  Place pinned(List<Pin> pins, Layout layout);
+
+  /** Stops keeping the snapshots of these versions, and says whether any was still kept. */
+  boolean release(Layout layout, Set<String> versions) throws IOException;
+}

@@ -1,0 +1,109 @@
+package dev.penstock.spark.internal.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expressions;
+
+/** Ends a publication: the markers' compare-and-set, with or without the data, in one commit. */
+final class Application {
+  private final Target target;
+  private final Pending.Change change;
+  private final Staging staging;
+  private InPlaceSink.Outcome outcome = InPlaceSink.Outcome.PASSED_BY;
+
+  Application(Target target, Pending.Change change) {
+    this.target = target;
+    this.change = change;
+    staging = new Staging(target, change.version());
+  }
+
+  InPlaceSink.Outcome end(boolean withData) throws IOException {
+    target.commit(
+        base -> {
+          Optional<InPlaceSink.Outcome> earlier = new MarkerBook(base.properties()).ending(change);
+          outcome =
+              earlier.orElse(withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID);
+          return earlier.isPresent() ? Optional.empty() : Optional.of(next(base, withData));
+        });
+    return outcome;
+  }
+
+  private TableMetadata.Builder next(TableMetadata base, boolean withData) throws IOException {
+    // A marker set in the wrong table would not stop the data landing in the right one.
+    if (!staging.wasSealed(base)) {
+      throw new SinkException(
+          FailureClass.CONFLICT,
+          "its output was not staged in the table that the catalog leads to here");
+    }
+    TableMetadata.Builder next = TableMetadata.buildFrom(base);
+    Snapshot snapshot = withData ? draft(base) : Contents.NONE.alone(target, base);
+    if (withData) {
+      next.setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH)
+          .setRef(
+              Refs.name(Layout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()));
+    } else {
+      next.addSnapshot(snapshot);
+    }
+    return staging
+        .remove(next)
+        .setRef(Refs.FENCE, Refs.tag(snapshot.snapshotId()))
+        .setProperties(new MarkerBook(base.properties()).entries(change, !withData));
+  }
+
+  private Snapshot draft(TableMetadata base) throws IOException {
+    Table table = target.at(base);
+    long sealed =
+        staging
+            .sealed(base)
+            .orElseThrow(
+                () ->
+                    Fitness.unfit(
+                        "its tag " + staging.tag() + " was dropped or moved. Launch it again"));
+    Contents staged = Contents.of(table, sealed);
+    SnapshotUpdate<?> update =
+        target.layout().isIncremental() ? staged.addedTo(table) : replacement(table, staged);
+    update.set("penstock.version", change.version());
+    try {
+      return update.apply();
+    } catch (ValidationException e) {
+      throw Troubles.because(
+          e,
+          FailureClass.CONFIG_OR_BUG,
+          "Iceberg refuses the change, as when a file from an earlier partitioning also holds rows of other partitions. Rewrite the table's data files, and launch it again");
+    }
+  }
+
+  /** Leaves out the files of slots that the store has given to a newer run. */
+  private SnapshotUpdate<?> replacement(Table table, Contents staged) throws SinkException {
+    if (target.layout().partitionKey().isEmpty()) {
+      return staged.replacing(table, Expressions.alwaysTrue());
+    }
+    Slices slices = Slices.of(target.layout(), table.schema());
+    List<Slot> slots = List.copyOf(change.markers().keySet());
+    List<DataFile> taken =
+        staged.data().stream()
+            .filter(
+                file ->
+                    slices
+                        .holder(requireNonNull(table.specs().get(file.specId())), file, slots)
+                        .isPresent())
+            .toList();
+    return new Contents(taken, List.of()).replacing(table, slices.filter(slots));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.spark.internal.Sessions;
+import java.util.Optional;
+import org.apache.spark.SparkConf;
+
+/** Whether this process has Iceberg, and the settings of a table's catalog. */
+final class Availability {
+  private Availability() {}
+
+  /** Says what is missing, as a clause. */
+  static Optional<String> lack(Layout layout) {
+    if (!layout.location().matches(OutputSpec.ICEBERG_NAME)) {
+      return Optional.of("that is no Iceberg table's name. Write catalog.database.name");
+    }
+    try {
+      Class.forName(
+          "org.apache.iceberg.spark.SparkCatalog", false, Availability.class.getClassLoader());
+    } catch (ClassNotFoundException | NoClassDefFoundError e) {
+      return Optional.of(
+          "Iceberg is not on the classpath. Add the iceberg-spark-runtime jar for your Spark");
+    }
+    String key = key(layout);
+    boolean configured =
+        Sessions.running()
+            .map(spark -> spark.conf().getOption(key).isDefined())
+            .orElseGet(() -> new SparkConf().contains(key));
+    return configured
+        ? Optional.empty()
+        : Optional.of(
+            key
+                + " is not set. Give the catalog's settings to spark-submit, or start the session that has them before the run");
+  }
+
+  static void require(Layout layout) throws SinkException {
+    Optional<String> lack = lack(layout);
+    if (lack.isPresent()) {
+      throw new SinkException(FailureClass.CONFIG_OR_BUG, lack.get());
+    }
+  }
+
+  /** The setting that names the catalog's class, and starts its other settings. */
+  static String key(Layout layout) {
+    return "spark.sql.catalog." + catalog(layout);
+  }
+
+  static String catalog(Layout layout) {
+    return layout.location().substring(0, layout.location().indexOf('.'));
+  }
+}

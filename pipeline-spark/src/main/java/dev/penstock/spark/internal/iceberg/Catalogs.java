@@ -1,0 +1,100 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.Sessions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.spark.Spark3Util;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** Opens a table through a session's catalog, or else through one made from Spark's settings. */
+final class Catalogs {
+  private Catalogs() {}
+
+  static <T> T on(Optional<SparkSession> session, Layout layout, Step<T> step) throws IOException {
+    try {
+      if (session.isPresent()) {
+        return on(ofSession(session.get(), layout), layout, step);
+      }
+      Catalog own = ofSettings(layout);
+      try {
+        return on(own, layout, step);
+      } finally {
+        if (own instanceof Closeable open) {
+          open.close();
+        }
+      }
+    } catch (SinkException e) {
+      throw e;
+    } catch (Exception e) {
+      // Scala throws checked exceptions that it does not declare.
+      throw Troubles.explain(e);
+    }
+  }
+
+  /** The table's name as Spark's parser takes it. */
+  static String quoted(String name) {
+    return Stream.of(name.split("\\.")).map(Columns::quoted).collect(Collectors.joining("."));
+  }
+
+  // A session caches tables: we must not be given an old state, nor leave it with one.
+  private static <T> T on(Catalog catalog, Layout layout, Step<T> step) throws IOException {
+    TableIdentifier name = TableIdentifier.parse(layout.location().replaceFirst("[^.]*\\.", ""));
+    catalog.invalidateTable(name);
+    try {
+      if (!(catalog.loadTable(name) instanceof BaseTable table)) {
+        throw new SinkException(
+            FailureClass.CONFIG_OR_BUG, "it is no table of data. Name the table itself");
+      }
+      return step.run(new Target(layout, table.operations()));
+    } finally {
+      catalog.invalidateTable(name);
+    }
+  }
+
+  // Spark takes a catalog's settings from the thread's active session, whichever is asked.
+  private static Catalog ofSession(SparkSession spark, Layout layout) throws SinkException {
+    var active = SparkSession.getActiveSession();
+    SparkSession.setActiveSession(spark);
+    try {
+      return Spark3Util.loadIcebergCatalog(spark, Availability.catalog(layout));
+    } catch (IllegalArgumentException e) {
+      throw Troubles.because(
+          e,
+          FailureClass.CONFIG_OR_BUG,
+          Availability.key(layout) + " does not give an Iceberg catalog. Check its settings");
+    } finally {
+      if (active.isDefined()) {
+        SparkSession.setActiveSession(active.get());
+      } else {
+        SparkSession.clearActiveSession();
+      }
+    }
+  }
+
+  private static Catalog ofSettings(Layout layout) {
+    Map<String, String> options = new HashMap<>();
+    Configuration hadoop = Sessions.hadoop();
+    for (var setting : new SparkConf().getAllWithPrefix(Availability.key(layout) + ".")) {
+      options.put(setting._1(), setting._2());
+      if (setting._1().startsWith("hadoop.")) {
+        hadoop.set(setting._1().substring("hadoop.".length()), setting._2());
+      }
+    }
+    return CatalogUtil.buildIcebergCatalog(Availability.catalog(layout), options, hadoop);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.definition.Mode;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.hadoop.HadoopTableOperations;
+import org.apache.iceberg.types.Types;
+
+/** Refuses a table on which a layout's publications could not be made safely. */
+final class Fitness {
+  private Fitness() {}
+
+  /** Returns the table's location, which is what OpenLineage's Spark listener calls it. */
+  static DatasetName inspect(Target target) throws SinkException {
+    TableMetadata table = target.current();
+    if (target.operations() instanceof HadoopTableOperations
+        && !table.location().matches("(hdfs|viewfs|abfss?):.*")) {
+      throw unfit(
+          "a catalog of type hadoop commits by renaming, which is not atomic on this file system. Use a jdbc, hive, rest or glue catalog");
+    }
+    if (table.properties().containsKey("encryption.key-id")) {
+      throw unfit(
+          "it uses Iceberg's own encryption, whose keys Penstock does not commit. Use the storage's");
+    }
+    if (table.formatVersion() > 3) {
+      throw unfit("its format-version is above 3. Use 1, 2 or 3");
+    }
+    if (target.spec().mode() == Mode.MERGE) {
+      if (table.formatVersion() < 2) {
+        throw unfit("a merge needs delete files, which format-version 1 lacks. Set it to 2");
+      }
+      Schema unused = MergeKeys.of(table.schema(), target.spec().keys());
+    }
+    if (target.layout().partitionKey().isPresent()) {
+      Slices.of(target.layout(), table.schema()).requireApart(table.spec(), List.of());
+    }
+    return DatasetName.ofLocation(table.location());
+  }
+
+  /** The top-level column of that name, or else of that name in other letter case. */
+  static Types.NestedField column(Schema table, String name) throws SinkException {
+    return table.columns().stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .min(Comparator.comparing(column -> !column.name().equals(name)))
+        .orElseThrow(() -> unfit("it has no column " + name + ". Add it, or name another"));
+  }
+
+  static SinkException unfit(String why) {
+    return new SinkException(FailureClass.CONFIG_OR_BUG, why);
+  }
+}

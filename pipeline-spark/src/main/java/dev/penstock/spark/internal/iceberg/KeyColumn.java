@@ -1,0 +1,82 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/** A table's partition column, and the values of it that each slot has. */
+record KeyColumn(Types.NestedField field, Timeline timeline) {
+  /** Times that follow each other with no gap: days, local times or instants, as the column has. */
+  record Span(Object from, Object until) {}
+
+  static KeyColumn of(Layout layout, Schema table) throws SinkException {
+    KeyColumn key =
+        new KeyColumn(
+            Fitness.column(table, layout.partitionKey().orElseThrow()), layout.timeline());
+    if (!key.isText()
+        && !(key.field.type() instanceof Types.TimestampType)
+        && !(key.field.type() instanceof Types.DateType && !key.isHourly())) {
+      throw Fitness.unfit(
+          "its column %s cannot tell the pipeline's partitions apart. Make it a %stimestamp or a string"
+              .formatted(key.field.name(), key.isHourly() ? "" : "date, a "));
+    }
+    return key;
+  }
+
+  /** Text holds a partition's value, and has no spans. */
+  boolean isText() {
+    return field.type() instanceof Types.StringType;
+  }
+
+  static List<String> values(List<Slot> slots) {
+    return slots.stream().map(slot -> slot.partition().orElseThrow().value()).toList();
+  }
+
+  List<Span> spans(List<Slot> slots) {
+    List<Span> spans = new ArrayList<>();
+    for (Slot slot : slots.stream().sorted().toList()) {
+      Interval interval = timeline.interval(slot.partition().orElseThrow()).orElseThrow();
+      Object from = cell(interval.start());
+      if (!spans.isEmpty() && spans.get(spans.size() - 1).until().equals(from)) {
+        from = spans.remove(spans.size() - 1).from();
+      }
+      spans.add(new Span(from, cell(interval.end())));
+    }
+    return spans;
+  }
+
+  /** Halves the list, since a chain of thousands of conditions would overflow the stack. */
+  static <T> T any(List<T> conditions, BinaryOperator<T> or) {
+    int half = conditions.size() / 2;
+    return half == 0
+        ? conditions.get(0)
+        : or.apply(
+            any(conditions.subList(0, half), or),
+            any(conditions.subList(half, conditions.size()), or));
+  }
+
+  private Object cell(Instant time) {
+    ZoneId zone = isHourly() ? ZoneOffset.UTC : timeline.zone();
+    if (field.type() instanceof Types.TimestampType type) {
+      return type.shouldAdjustToUTC() ? time : LocalDateTime.ofInstant(time, zone);
+    }
+    return LocalDate.ofInstant(time, zone);
+  }
+
+  private boolean isHourly() {
+    return timeline.grain() == Grain.HOUR;
+  }
+}

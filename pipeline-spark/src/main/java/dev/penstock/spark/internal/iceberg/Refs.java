@@ -1,0 +1,53 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.internal.protocol.Layout;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+
+/** The branches and tags that the sink keeps in a table. Snapshot expiry spares what they name. */
+final class Refs {
+  static final String STAGE = "penstock_stage_";
+  static final String SEALED = "penstock_sealed_";
+
+  /**
+   * Moves with every marker. A REST catalog compares the refs that a commit sets, and not the
+   * properties, so this is what makes two commits from one base conflict there.
+   */
+  static final String FENCE = "penstock_fence";
+
+  /** Overrides the table's {@code history.expire.max-ref-age-ms}. */
+  static final long FOREVER = Long.MAX_VALUE;
+
+  private Refs() {}
+
+  /** Without dashes, which SQL would need quoted. */
+  static String name(String prefix, String version) {
+    return prefix + version.replace('-', '_');
+  }
+
+  static String version(String prefix, String name) {
+    return name.substring(prefix.length()).replace('_', '-');
+  }
+
+  static SnapshotRef tag(long snapshotId) {
+    return SnapshotRef.tagBuilder(snapshotId).maxRefAgeMs(FOREVER).build();
+  }
+
+  static boolean release(Target target, Set<String> versions) throws IOException {
+    return target.commit(
+        base -> {
+          List<String> tags =
+              versions.stream()
+                  .map(version -> name(Layout.SNAPSHOT_TAG, version))
+                  .filter(base.refs()::containsKey)
+                  .toList();
+          TableMetadata.Builder next = TableMetadata.buildFrom(base);
+          tags.forEach(next::removeRef);
+          return tags.isEmpty() ? Optional.empty() : Optional.of(next);
+        });
+  }
+}

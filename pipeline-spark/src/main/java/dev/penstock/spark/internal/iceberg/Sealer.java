@@ -1,0 +1,119 @@
+package dev.penstock.spark.internal.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.definition.Mode;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+
+/** Turns an attempt's branch into a tag that holds all that its publication will need. */
+final class Sealer {
+  private final Target target;
+  private final Staging staging;
+
+  Sealer(Target target, String version) {
+    this.target = target;
+    staging = new Staging(target, version);
+  }
+
+  static boolean isIntact(Target target, Sink.Sealed sealed) {
+    String version =
+        Refs.version(target.layout().location() + ".tag_" + Refs.SEALED, sealed.storageRef());
+    Staging staging = new Staging(target, version);
+    TableMetadata state = target.current();
+    return state.ref(staging.branch()) == null
+        && staging.sealed(state).equals(Optional.of(Long.valueOf(sealed.fingerprint())));
+  }
+
+  List<Sink.Sealed> seal(List<Slot> slots) throws IOException {
+    TableMetadata state = target.current();
+    long head = staging.head(state);
+    Table table = target.at(state);
+    Contents staged = Contents.of(table, head);
+    if (!staged.deletes().isEmpty()) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG,
+          "rows were deleted or updated on its branch. Only add rows there");
+    }
+    Map<Slot, Long> counts = count(table, staged.data(), slots);
+    List<DeleteFile> deletes =
+        target.spec().mode() == Mode.MERGE && !staged.data().isEmpty()
+            ? List.of(new MergeKeys(target).write(head))
+            : List.of();
+    target.commit(base -> tag(base, head, new Contents(staged.data(), deletes)));
+    long sealed =
+        staging
+            .sealed(target.operations().refresh())
+            .orElseThrow(
+                () ->
+                    new SinkException(
+                        FailureClass.TRANSIENT,
+                        "its tag " + staging.tag() + " was dropped during the run"));
+    String name = target.layout().location() + ".tag_" + staging.tag();
+    return slots.stream()
+        .map(
+            slot ->
+                new Sink.Sealed(
+                    slot,
+                    name,
+                    new TreeMap<>(),
+                    Optional.of(counts.getOrDefault(slot, 0L)),
+                    Long.toString(sealed)))
+        .toList();
+  }
+
+  private Optional<TableMetadata.Builder> tag(TableMetadata base, long head, Contents contents)
+      throws SinkException {
+    if (staging.wasSealed(base)) {
+      return Optional.empty();
+    }
+    if (staging.head(base) != head) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG, "its branch was written to after the job returned");
+    }
+    TableMetadata.Builder next = TableMetadata.buildFrom(base);
+    if (contents.deletes().isEmpty()) {
+      return Optional.of(staging.seal(next, head));
+    }
+    Snapshot withDeletes = contents.alone(target, base);
+    return Optional.of(staging.seal(next.addSnapshot(withDeletes), withDeletes.snapshotId()));
+  }
+
+  private Map<Slot, Long> count(Table table, List<DataFile> files, List<Slot> slots)
+      throws SinkException {
+    if (target.layout().partitionKey().isEmpty()) {
+      return Map.of(slots.get(0), files.stream().mapToLong(DataFile::recordCount).sum());
+    }
+    Slices slices = Slices.of(target.layout(), table.schema());
+    slices.requireApart(table.spec(), slots);
+    Map<Slot, Long> counts = new HashMap<>();
+    for (DataFile file : files) {
+      Slot slot =
+          slices
+              .holder(requireNonNull(table.specs().get(file.specId())), file, slots)
+              .orElseThrow(() -> stray(slots));
+      counts.merge(slot, file.recordCount(), Long::sum);
+    }
+    return counts;
+  }
+
+  private SinkException stray(List<Slot> slots) {
+    return new SinkException(
+        FailureClass.BAD_DATA,
+        "some rows have a %s that is null, or not within %s. Filter them out or, for late data, set partitions: {last: N}"
+            .formatted(target.layout().partitionKey().orElseThrow(), Slot.range(slots)));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Evaluator;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Projections;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.DateTimeUtil;
+
+/** Says which rows and which files of a table belong to which slots. */
+final class Slices {
+  private final KeyColumn key;
+  private final Map<Map.Entry<Integer, Slot>, Evaluator> evaluators = new HashMap<>();
+
+  private Slices(KeyColumn key) {
+    this.key = key;
+  }
+
+  static Slices of(Layout layout, Schema table) throws SinkException {
+    return new Slices(KeyColumn.of(layout, table));
+  }
+
+  /** Files are replaced whole, so no partition of the table may reach over a slot's edge. */
+  void requireApart(PartitionSpec spec, List<Slot> slots) throws SinkException {
+    if (spec.getFieldsBySourceId(key.field().fieldId()).stream()
+        .noneMatch(field -> keepsApart(field, slots))) {
+      throw Fitness.unfit(
+          "its partitioning would put rows of several of the pipeline's partitions in one file. Partition it by %s%s"
+              .formatted(
+                  key.field().name(),
+                  key.field().type() instanceof Types.TimestampType
+                      ? ": by its hours, or its days where those start at midnight UTC"
+                      : ""));
+    }
+  }
+
+  Expression filter(List<Slot> slots) {
+    String name = key.field().name();
+    if (key.isText()) {
+      return Expressions.in(name, KeyColumn.values(slots));
+    }
+    return KeyColumn.any(
+        key.spans(slots).stream()
+            .map(
+                span ->
+                    Expressions.and(
+                        Expressions.greaterThanOrEqual(name, stored(span.from(), 0)),
+                        Expressions.lessThan(name, stored(span.until(), 0))))
+            .toList(),
+        Expressions::or);
+  }
+
+  /** The slot that all of a file's rows are in, going by the file's partition. */
+  Optional<Slot> holder(PartitionSpec spec, DataFile file, List<Slot> slots) {
+    return slots.stream().filter(slot -> evaluator(spec, slot).eval(file.partition())).findFirst();
+  }
+
+  private Evaluator evaluator(PartitionSpec spec, Slot slot) {
+    return evaluators.computeIfAbsent(
+        Map.entry(spec.specId(), slot),
+        unused ->
+            new Evaluator(
+                spec.partitionType(), Projections.strict(spec).project(filter(List.of(slot)))));
+  }
+
+  @SuppressWarnings("unchecked") // A transform takes the stored form of its column's type.
+  private boolean keepsApart(PartitionField field, List<Slot> slots) {
+    if (key.isText() || !field.transform().preservesOrder()) {
+      return field.transform().isIdentity();
+    }
+    var partition = (Function<Object, Object>) field.transform().bind(key.field().type());
+    return slots.stream()
+        .flatMap(slot -> key.spans(List.of(slot)).stream())
+        .flatMap(span -> Stream.of(span.from(), span.until()))
+        .noneMatch(
+            edge -> partition.apply(stored(edge, 0)).equals(partition.apply(stored(edge, -1))));
+  }
+
+  /** A day or a time as Iceberg counts it, moved by some of its units. */
+  private static Object stored(Object cell, int shift) {
+    if (cell instanceof LocalDate day) {
+      return DateTimeUtil.daysFromDate(day) + shift;
+    }
+    return shift
+        + (cell instanceof Instant time
+            ? DateTimeUtil.microsFromInstant(time)
+            : DateTimeUtil.microsFromTimestamp((LocalDateTime) cell));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.FramePlace;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Some slots of one snapshot of a table.
+ *
+ * @param selector {@code snapshot_id_N} or {@code tag_NAME}, as Spark takes it after a table's name
+ */
+record SnapshotRows(Layout layout, String selector, List<Slot> slots) implements FramePlace {
+  @Override
+  public Dataset<Row> read(SparkSession spark) {
+    return read(spark, reader -> reader);
+  }
+
+  Dataset<Row> read(SparkSession spark, UnaryOperator<DataFrameReader> settings) {
+    Optional<KeyColumn> key;
+    try {
+      key = Catalogs.on(Optional.of(spark), layout, this::key);
+    } catch (IOException e) {
+      throw PinnedRows.cannot("read", layout, e);
+    }
+    Dataset<Row> rows =
+        settings.apply(spark.read()).table(Catalogs.quoted(layout.location() + "." + selector));
+    return key.map(column -> rows.where(within(column))).orElse(rows);
+  }
+
+  private Optional<KeyColumn> key(Target target) throws SinkException {
+    if (selector.startsWith("tag_") && target.current().ref(selector.substring(4)) == null) {
+      throw Fitness.unfit(
+          "it lacks the tag %s, which the run pinned. Check the catalog, or publish the table again and start a new run"
+              .formatted(selector.substring(4)));
+    }
+    return layout.partitionKey().isEmpty()
+        ? Optional.empty()
+        : Optional.of(KeyColumn.of(layout, target.current().schema()));
+  }
+
+  /** Plain comparisons, by which Iceberg skips the files of other slots. */
+  private Column within(KeyColumn key) {
+    Column column = Columns.named(key.field().name());
+    return key.isText()
+        ? column.isin(KeyColumn.values(slots).toArray())
+        : KeyColumn.any(
+            key.spans(slots).stream()
+                .map(span -> column.geq(span.from()).and(column.lt(span.until())))
+                .toList(),
+            Column::or);
+  }
+}

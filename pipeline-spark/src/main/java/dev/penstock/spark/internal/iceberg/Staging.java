@@ -1,0 +1,106 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * What one attempt keeps in a table: a branch that starts empty, and once that is sealed a tag in
+ * its place. A property repeats the tag, so that a lost or moved tag can be told from a wrong
+ * table.
+ */
+record Staging(Target target, String version) {
+  private static final String RECORD = "penstock.sealed.";
+
+  static Set<String> versions(Target target) {
+    Set<String> versions = new HashSet<>();
+    for (String ref : target.current().refs().keySet()) {
+      if (ref.startsWith(Refs.STAGE)) {
+        versions.add(Refs.version(Refs.STAGE, ref));
+      }
+    }
+    for (String key : target.current().properties().keySet()) {
+      if (key.startsWith(RECORD)) {
+        versions.add(key.substring(RECORD.length()));
+      }
+    }
+    return versions;
+  }
+
+  String branch() {
+    return Refs.name(Refs.STAGE, version);
+  }
+
+  String tag() {
+    return Refs.name(Refs.SEALED, version);
+  }
+
+  /** Returns the name by which Spark writes to the branch. */
+  String create() throws IOException {
+    target.commit(
+        base -> {
+          if (base.ref(branch()) != null) {
+            return Optional.empty();
+          }
+          Snapshot empty = Contents.NONE.alone(target, base);
+          return Optional.of(
+              TableMetadata.buildFrom(base)
+                  .addSnapshot(empty)
+                  .setRef(
+                      branch(),
+                      SnapshotRef.branchBuilder(empty.snapshotId())
+                          .maxRefAgeMs(Refs.FOREVER)
+                          .build()));
+        });
+    return Catalogs.quoted(target.layout().location() + ".branch_" + branch());
+  }
+
+  /** The snapshot at the head of the branch. */
+  long head(TableMetadata state) throws SinkException {
+    SnapshotRef ref = state.ref(branch());
+    // A write to a dropped branch makes it anew, with all of main's rows and without our setting.
+    if (ref == null || !Objects.equals(ref.maxRefAgeMs(), Refs.FOREVER)) {
+      throw new SinkException(
+          FailureClass.TRANSIENT, "its branch " + branch() + " was dropped during the run");
+    }
+    return ref.snapshotId();
+  }
+
+  TableMetadata.Builder seal(TableMetadata.Builder next, long snapshotId) {
+    return next.removeRef(branch())
+        .setRef(tag(), Refs.tag(snapshotId))
+        .setProperties(Map.of(RECORD + version, Long.toString(snapshotId)));
+  }
+
+  boolean wasSealed(TableMetadata state) {
+    return state.properties().containsKey(RECORD + version);
+  }
+
+  /** The sealed snapshot, if its tag still keeps it. */
+  Optional<Long> sealed(TableMetadata state) {
+    return Optional.ofNullable(state.ref(tag()))
+        .map(SnapshotRef::snapshotId)
+        .filter(id -> id.toString().equals(state.properties().get(RECORD + version)));
+  }
+
+  TableMetadata.Builder remove(TableMetadata.Builder next) {
+    return next.removeRef(branch()).removeRef(tag()).removeProperties(Set.of(RECORD + version));
+  }
+
+  /** Leaves the files to snapshot expiry, which alone knows whether main has them too. */
+  boolean drop() throws IOException {
+    return target.commit(
+        base ->
+            base.ref(branch()) == null && !wasSealed(base)
+                ? Optional.empty()
+                : Optional.of(remove(TableMetadata.buildFrom(base))));
+  }
+}

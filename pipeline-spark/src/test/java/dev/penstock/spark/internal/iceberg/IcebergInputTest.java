@@ -1,0 +1,77 @@
+package dev.penstock.spark.internal.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.spark.FilesFixture;
+import dev.penstock.spark.SparkAssets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Readers of an Iceberg asset, and the snapshots that are kept for them. */
+class IcebergInputTest extends OnIceberg {
+  @Test
+  void aReaderKeepsItsSnapshotThroughRepublishingAndExpiryAndThenItIsReleased() {
+    Definition.Builder daily = producing(orders().partitionKey("day").retain(1, Duration.ZERO));
+    for (int day = 1; day <= 3; day++) {
+      published(daily, DAY.withDayOfMonth(day), stages(row(day, 1, "pinned")));
+    }
+    assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).hasSize(1);
+    List<String> seen = new ArrayList<>();
+
+    published(
+        pipeline("reader").input(Input.of(ASSET).lastPartitions(2)),
+        DAY,
+        run -> {
+          published(daily, DAY, stages(row(3, 1, "newer")));
+          published(daily, DAY, stages(row(3, 1, "newest")));
+          assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).hasSize(2);
+          expireSnapshots();
+          seen.addAll(FilesFixture.lines(SparkAssets.read(run, spark, ASSET)));
+        });
+    runtime.recover();
+
+    assertThat(seen).containsExactlyInAnyOrder(row(2, 1, "pinned"), row(3, 1, "pinned"));
+    assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).hasSize(1);
+    assertThat(read(Input.of(ASSET), ASSET, DAY)).containsExactly(row(3, 1, "newest"));
+  }
+
+  @Test
+  void aTableTakesOnePublicationAtATimeSoThatASnapshotIsWhatTheStoreSays() {
+    Definition.Builder daily = producing(orders().partitionKey("day"));
+    WatchedCatalog.onNextCommit(
+        commit -> {
+          published(daily, DAY.minusDays(1), stages(row(2, 1, "second")));
+          commit.run();
+        });
+
+    published(daily, DAY, stages(row(3, 1, "first")));
+
+    assertThat(read(Input.of(ASSET).snapshot(), ASSET, DAY))
+        .containsExactlyInAnyOrder(row(2, 1, "second"), row(3, 1, "first"));
+    assertThat(Lake.table(table()).currentSnapshot().summary())
+        .containsEntry(
+            "penstock.version",
+            store
+                .assets()
+                .current(ASSET, new Partition("day", "2026-07-02"))
+                .orElseThrow()
+                .version());
+    assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).as("what retention keeps").hasSize(2);
+  }
+
+  @Test
+  void lineageNamesTheTableByItsLocation() {
+    published(producing(orders()), DAY, stages(row(3, 1, "any")));
+
+    assertThat(Store.of(store).upkeep().layout(ASSET).orElseThrow().dataset())
+        .isEqualTo(new DatasetName("file", Lake.table(table()).location()));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Output;
+import dev.penstock.spark.OnSpark;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.iceberg.SnapshotRef;
+import org.junit.jupiter.api.AfterEach;
+
+/** A table of the {@link Lake} for each test. */
+abstract class OnIceberg extends OnSpark {
+  static final String ASSET = "gold.orders";
+
+  String table() {
+    return Lake.name(folder, ASSET);
+  }
+
+  /** Partitioned by day, unless the test has made the table. */
+  Output orders() {
+    return new IcebergFixture(folder).output(ASSET);
+  }
+
+  static Definition.Builder producing(Output output) {
+    return pipeline("orders").output(output);
+  }
+
+  /** A row of July 2026. */
+  static String row(int day, int id, String note) {
+    return DAY.withDayOfMonth(day) + "," + id + "," + note;
+  }
+
+  static Job stages(String... rows) {
+    return run -> Lake.stage(run, ASSET, List.of(rows));
+  }
+
+  List<String> rows() {
+    return Lake.read(table());
+  }
+
+  /** Commits to main as somebody who knows nothing of Penstock. */
+  void otherWriterAdds(String... rows) {
+    try {
+      Lake.append(table(), SnapshotRef.MAIN_BRANCH, List.of(rows));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void expireSnapshots() {
+    Lake.table(table()).expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+  }
+
+  @AfterEach
+  void forgetInterference() {
+    WatchedCatalog.onNextCommit(Runnable::run);
+  }
+}
