@@ -1,4 +1,4 @@
 pipeline: orders
 owner: tests
 outputs:
-  - {asset: orders, partition_key: day, format: csv, contract: orders.odcs.yaml}
+  - {asset: orders, partition_key: day, contract: orders.odcs.yaml}

@@ -21,14 +21,15 @@ class ConsumerTest {
     String contract = "schema: [{name: ids, properties: [{name: id, unique: true}]}]";
     Definition definition =
         Definition.builder("ids", "tests")
-            .output(Output.of("ids").format("csv").contract(kit.file("ids.odcs.yaml", contract)))
+            .output(Output.of("ids").contract(kit.file("ids.odcs.yaml", contract)))
             .build();
     TestJob job = kit.job(definition, ConsumerTest::run);
 
     assertThat(job.parameter("distinct", 2).run()).isBlocked().hasObserved("id_unique", 1);
     TestRun run = job.parameter("distinct", 3).run();
     assertThat(run).isPublished().lineage().hasEnding("COMPLETE");
-    assertThat(run).output("ids").hasRows("id", "0", "1", "2");
+    String published = run.record().outputs().get(0).storageRef();
+    assertThat(SparkSession.active().read().parquet(published).count()).isEqualTo(3);
   }
 
   private static void run(Run run) {

@@ -99,7 +99,7 @@ class MatrixIT {
         Tour.class.getName(),
         jars,
         """
-        outputs: [{asset: repeats, format: csv, contract: '%s'}]
+        outputs: [{asset: repeats, contract: '%s'}]
         runtime_config: {memory: 768Mi, max_parallelism: 3}
         """
             .formatted(Site.TARGET.resolve("classes/orders.odcs.yaml")));

@@ -45,7 +45,7 @@ class ScalaIT {
           jars,
           """
           inputs: [{asset: orders, external: true, location: orders.csv}]
-          outputs: [{asset: large_orders, format: csv, contract: {text: 'schema: [{name: o, properties: [{name: id}]}]'}}]
+          outputs: [{asset: large_orders, contract: {text: 'schema: [{name: o, properties: [{name: id}]}]'}}]
           """);
       assertThat(
               site.run("job.yaml", Map.of()).exits(0).json().at("/outputs/0/recordCount").asInt())
