@@ -292,6 +292,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark-benchmark</id>
+      <modules>
+        <module>benchmarks/spark</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, as ./pipeline does. -->
     <profile>
       <id>checks</id>
