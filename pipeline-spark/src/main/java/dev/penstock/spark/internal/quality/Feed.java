@@ -59,7 +59,7 @@ record Feed(List<String> names, List<DataType> types) implements Serializable {
   }
 
   /** The frame's rows that meet a condition, as {@link #part} and a {@link Filler} take them. */
-  Dataset<Row> select(Frame frame, String condition) {
+  Dataset<Row> select(Frame frame, org.apache.spark.sql.Column condition) {
     return frame
         .rows()
         .where(condition)

@@ -48,6 +48,7 @@ record HashPass(Frame frame, Findings findings) {
     }
     int count = keys.size();
     int buckets = Math.toIntExact(1 + findings.allRows() / HASHES_PER_BUCKET);
+    int expected = (int) (findings.allRows() / buckets);
     Map<Integer, Suspects> found =
         Wire.unpack(
             frame
@@ -56,7 +57,8 @@ record HashPass(Frame frame, Findings findings) {
                 .javaRDD()
                 .mapPartitionsToPair(rows -> new HashBlocks(rows, count, buckets))
                 .partitionBy(new HashPartitioner(count * buckets))
-                .mapPartitions(blocks -> List.of(Wire.pack(repeats(blocks, buckets))).iterator())
+                .mapPartitions(
+                    blocks -> List.of(Wire.pack(repeats(blocks, buckets, expected))).iterator())
                 .fold(
                     Wire.pack(Map.of()),
                     (some, more) -> Wire.pack(merge(Wire.unpack(some), Wire.unpack(more)))));
@@ -74,8 +76,8 @@ record HashPass(Frame frame, Findings findings) {
 
   /** The blocks are of one bucket of one key, so the result has at most that key's index. */
   private static Map<Integer, Suspects> repeats(
-      Iterator<Tuple2<Integer, long[]>> blocks, int buckets) {
-    LongSet seen = new LongSet();
+      Iterator<Tuple2<Integer, long[]>> blocks, int buckets, int expected) {
+    LongSet seen = new LongSet(expected);
     List<Long> repeats = new ArrayList<>();
     int key = 0;
     while (blocks.hasNext() && repeats.size() <= Suspects.MAX) {

@@ -13,6 +13,7 @@ import java.util.concurrent.CancellationException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -62,7 +63,7 @@ final class KeyRows implements Iterator<Row> {
     return frame
         .spark()
         .createDataFrame(
-            feed.select(frame, condition)
+            feed.select(frame, functions.expr(condition))
                 .javaRDD()
                 .mapPartitions(rows -> new KeyRows(rows, feed, Wire.unpack(packed))),
             SCHEMA);

@@ -2,8 +2,12 @@ package dev.penstock.spark.internal.quality;
 
 /** A set of hashes, of which none is zero. */
 final class LongSet {
-  private long[] slots = new long[1 << 10];
+  private long[] slots;
   private int size;
+
+  LongSet(int expected) {
+    slots = new long[Integer.highestOneBit(3 * expected + 16)];
+  }
 
   /** Whether the hash is new. */
   boolean add(long hash) {

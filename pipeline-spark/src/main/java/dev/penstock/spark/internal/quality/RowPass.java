@@ -1,7 +1,6 @@
 package dev.penstock.spark.internal.quality;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.measure.Measure;
 import dev.penstock.quality.internal.measure.Measurement;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 
 /** Runs the row engine on the executors, for all but keys and queries, and adds up its measures. */
 final class RowPass {
@@ -40,20 +40,17 @@ final class RowPass {
     if (wanted.isEmpty()) {
       return;
     }
-    Feed feed =
-        Feed.of(
-            frame,
-            wanted.values().stream()
-                .flatMap(List::stream)
-                .flatMap(metric -> metric.columns().stream()));
+    List<Metric> all = wanted.values().stream().flatMap(List::stream).distinct().toList();
+    Feed feed = Feed.of(frame, all.stream().flatMap(metric -> metric.columns().stream()));
     byte[] packed = Wire.pack(wanted);
     Map<Integer, List<Measure>> found =
         Wire.unpack(
             feed.select(
                     frame,
-                    wanted.keySet().stream()
-                        .map(String::valueOf)
-                        .collect(joining(", ", Frame.PART + " IN (", ")")))
+                    functions
+                        .col(Frame.PART)
+                        .isin(wanted.keySet().toArray())
+                        .and(PatternSieve.suspects(frame, all)))
                 .javaRDD()
                 .mapPartitions(
                     rows -> List.of(Wire.pack(scan(rows, feed, Wire.unpack(packed)))).iterator())
