@@ -7,7 +7,10 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.spark.internal.files.FileInput;
 import dev.penstock.spark.internal.iceberg.PinnedRows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.DataFrameReader;
@@ -34,33 +37,24 @@ public final class Inputs {
           "Cannot read %s with SparkAssets: it is a PostgreSQL table. Give spark.read().jdbc its URL, and the name in run.input(asset)."
               .formatted(asset));
     }
-    String where = pins.get(0).storageRef();
-    return where.startsWith("/") || Locations.isUri(where)
-        ? new FileInput(spark, asset, pins).read(settings)
-        : table(settings.apply(spark.read()), pins);
-  }
-
-  /** Of a table that its job wrote by itself, the partitions that the run is to read. */
-  private static Dataset<Row> table(DataFrameReader reader, List<InputAsset> pins) {
-    Dataset<Row> table = reader.table(pins.get(0).storageRef());
-    return pins.get(0)
-        .partition()
-        .map(
-            first ->
-                table.where(
-                    Columns.named(
-                            Columns.find(table.schema(), first.key())
-                                .orElseThrow(
-                                    () ->
-                                        PipelineException.invalid(
-                                            "Cannot pick the partitions of %s: its table has no column %s. Read it with spark.table."
-                                                .formatted(pins.get(0).asset(), first.key())))
-                                .name())
-                        .cast("string")
-                        .isin(
-                            pins.stream()
-                                .map(pin -> pin.partition().orElseThrow().value())
-                                .toArray())))
-        .orElse(table);
+    // A job that reports what it wrote may name another place for each partition.
+    List<InputAsset> files = new ArrayList<>();
+    Map<String, List<InputAsset>> tables = new LinkedHashMap<>();
+    for (InputAsset pin : pins) {
+      String where = pin.storageRef();
+      if (where.startsWith("/") || Locations.isUri(where)) {
+        files.add(pin);
+      } else {
+        tables.computeIfAbsent(where, table -> new ArrayList<>()).add(pin);
+      }
+    }
+    List<Dataset<Row>> frames = new ArrayList<>();
+    if (!files.isEmpty()) {
+      frames.add(new FileInput(spark, asset, files).read(settings));
+    }
+    tables.forEach(
+        (table, some) ->
+            frames.add(PinnedPartitions.of(settings.apply(spark.read()).table(table), some)));
+    return frames.stream().reduce((a, b) -> a.unionByName(b, true)).orElseThrow();
   }
 }

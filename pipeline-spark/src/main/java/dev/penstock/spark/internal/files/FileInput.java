@@ -3,6 +3,7 @@ package dev.penstock.spark.internal.files;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
 import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.PinnedPartitions;
 import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
@@ -34,9 +35,6 @@ public final class FileInput {
   private final String asset;
   private final List<InputAsset> pins;
 
-  /** Partitions that can be read in one scan. */
-  private record Kind(Format format, Optional<StructType> schema) {}
-
   public FileInput(SparkSession spark, String asset, List<InputAsset> pins) {
     this.spark = spark;
     this.asset = asset;
@@ -44,28 +42,30 @@ public final class FileInput {
   }
 
   public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
-    Places.requireShared(spark, "read " + asset, pins.get(0).storageRef());
+
     Configuration hadoop = Sessions.hadoop(spark);
-    Map<Kind, List<InputAsset>> kinds = new LinkedHashMap<>();
+    Map<Scan, List<InputAsset>> scans = new LinkedHashMap<>();
     for (InputAsset pin : pins) {
+      Places.requireShared(spark, "read " + asset, pin.storageRef());
       try {
-        kinds.computeIfAbsent(kind(hadoop, pin), kind -> new ArrayList<>()).add(pin);
+        scans.computeIfAbsent(Scan.of(hadoop, pin), scan -> new ArrayList<>()).add(pin);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
-    return kinds.entrySet().stream()
-        .map(kind -> read(kind.getKey(), kind.getValue(), settings))
+    return scans.entrySet().stream()
+        .map(scan -> read(scan.getKey(), scan.getValue(), settings))
         .reduce((a, b) -> a.unionByName(b, true))
         .orElseThrow();
   }
 
   private Dataset<Row> read(
-      Kind kind, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
-    DataFrameReader reader = kind.format().reader(spark);
-    kind.schema().ifPresent(reader::schema);
+      Scan scan, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
+    DataFrameReader reader = scan.format().reader(spark);
+    scan.schema().ifPresent(reader::schema);
     // Otherwise one file's columns would stand for those of partitions that were written later.
     reader.option("mergeSchema", some.size() > 1);
+    reader.option("recursiveFileLookup", scan.recursive());
     // An external location may be a pattern on purpose.
     String[] paths =
         some.stream()
@@ -76,10 +76,20 @@ public final class FileInput {
                         : Places.literal(pin.storageRef()))
             .distinct()
             .toArray(String[]::new);
+    // To find the header of multi-line CSV, Spark would take an escaped path for a pattern again.
+    if (scan.format() == Format.CSV
+        && scan.schema().isEmpty()
+        && Stream.of(paths).anyMatch(path -> path.contains("\\"))) {
+      StructType header = settings.apply(reader).option("multiLine", false).load(paths).schema();
+      reader.schema(header).option("multiLine", true);
+    }
     Dataset<Row> rows = settings.apply(reader).load(paths);
     Optional<String> key = some.get(0).partition().map(Partition::key);
     if (key.isEmpty()) {
       return rows;
+    }
+    if (scan.isSplitBy(key.get())) {
+      return PinnedPartitions.of(rows, some);
     }
     Column byPath = partitionOf(rows, some);
     return Columns.find(rows.schema(), key.get())
@@ -111,19 +121,6 @@ public final class FileInput {
         .udf(new ValueOfFile(byFolder), DataTypes.StringType)
         .apply(rows.metadataColumn("_metadata").getField("file_path"))
         .cast(type);
-  }
-
-  private static Kind kind(Configuration hadoop, InputAsset pin) throws IOException {
-    Path place = new Path(Places.qualified(pin.storageRef()));
-    Optional<Format> named = Format.ofFile(place.getName());
-    if (named.isPresent()
-        || (pin.version().isEmpty() && pin.storageRef().matches(".*[*?\\[{].*"))) {
-      return new Kind(named.orElse(Format.PARQUET), Optional.empty());
-    }
-    FileSystem disk = place.getFileSystem(hadoop);
-    Format format = Tree.formatOf(disk, place).orElse(Format.PARQUET);
-    return new Kind(
-        format, format == Format.PARQUET ? Optional.empty() : SchemaFile.read(disk, place));
   }
 
   /** Finds the pinned folder that a file lies in. */

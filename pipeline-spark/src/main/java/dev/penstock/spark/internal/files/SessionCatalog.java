@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
@@ -71,8 +72,8 @@ public final class SessionCatalog implements Catalog {
   private static void create(SparkSession spark, String table, Layout layout, String folder)
       throws IOException {
     Path path = new Path(Places.qualified(folder));
-    Format format =
-        Tree.formatOf(path.getFileSystem(Sessions.hadoop(spark)), path).orElse(Format.PARQUET);
+    FileSystem disk = path.getFileSystem(Sessions.hadoop(spark));
+    Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);
     if (format == Format.CSV) {
       throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
     }

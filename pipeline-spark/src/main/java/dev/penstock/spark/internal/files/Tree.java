@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -35,16 +36,22 @@ record Tree(FileSystem disk, String root) {
         + slot.partition().map(partition -> "/" + partitionFolder(partition.value())).orElse("");
   }
 
-  /** The format of the first data file at or below a place. */
-  static Optional<Format> formatOf(FileSystem disk, Path place) throws IOException {
-    for (FileStatus entry : disk.listStatus(place)) {
-      String name = entry.getPath().getName();
-      if (!isHidden(name)) {
-        Optional<Format> found =
-            entry.isDirectory() ? formatOf(disk, entry.getPath()) : Format.ofFile(name);
-        if (found.isPresent() || entry.isFile()) {
-          return found;
-        }
+  /** What readers see in a folder, which must exist. */
+  static List<FileStatus> visible(FileSystem disk, Path folder) throws IOException {
+    return Stream.of(disk.listStatus(folder))
+        .filter(entry -> !isHidden(entry.getPath().getName()))
+        .toList();
+  }
+
+  /** The format of the first data file among or below some entries. */
+  static Optional<Format> formatOf(FileSystem disk, List<FileStatus> entries) throws IOException {
+    for (FileStatus entry : entries) {
+      Optional<Format> found =
+          entry.isDirectory()
+              ? formatOf(disk, visible(disk, entry.getPath()))
+              : Format.ofFile(entry.getPath().getName());
+      if (found.isPresent() || entry.isFile()) {
+        return found;
       }
     }
     return Optional.empty();

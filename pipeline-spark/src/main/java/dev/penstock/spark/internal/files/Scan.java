@@ -1,0 +1,63 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.InputAsset;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * How a pin's files must be read. Pins with equal scans are read together.
+ *
+ * @param recursive whether there are subfolders that Spark would pass over in silence
+ * @param columnFolders present if every file is in a {@code column=value} folder
+ */
+record Scan(
+    Format format,
+    Optional<StructType> schema,
+    boolean recursive,
+    Optional<ColumnFolders> columnFolders) {
+
+  /** Spark takes columns from folders only below one root, which is therefore read by itself. */
+  record ColumnFolders(String root, String column) {}
+
+  static Scan of(Configuration hadoop, InputAsset pin) throws IOException {
+    Path place = new Path(Places.qualified(pin.storageRef()));
+    Optional<Format> named = Format.ofFile(place.getName());
+    boolean external = pin.version().isEmpty();
+    if (external && (named.isPresent() || pin.storageRef().matches(".*[*?\\[{].*"))) {
+      return new Scan(named.orElse(Format.PARQUET), Optional.empty(), false, Optional.empty());
+    }
+    FileSystem disk = place.getFileSystem(hadoop);
+    List<FileStatus> entries = Tree.visible(disk, place);
+    Format format =
+        named.isPresent() ? named.get() : Tree.formatOf(disk, entries).orElse(Format.PARQUET);
+    Optional<StructType> schema =
+        format == Format.PARQUET || named.isPresent()
+            ? Optional.empty()
+            : SchemaFile.read(disk, place);
+    if (!entries.isEmpty() && entries.stream().allMatch(Scan::namesColumn)) {
+      String column = entries.get(0).getPath().getName().split("=", 2)[0];
+      return new Scan(
+          format, schema, false, Optional.of(new ColumnFolders(pin.storageRef(), column)));
+    }
+    return new Scan(
+        format,
+        schema,
+        !external && entries.stream().anyMatch(FileStatus::isDirectory),
+        Optional.empty());
+  }
+
+  /** Whether the place is the root of a whole dataset, with a folder for each of its partitions. */
+  boolean isSplitBy(String key) {
+    return columnFolders.filter(folders -> folders.column().equalsIgnoreCase(key)).isPresent();
+  }
+
+  private static boolean namesColumn(FileStatus entry) {
+    return entry.isDirectory() && entry.getPath().getName().contains("=");
+  }
+}
