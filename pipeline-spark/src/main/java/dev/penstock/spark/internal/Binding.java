@@ -33,6 +33,7 @@ public final class Binding implements RunServices.Companion {
   private final String tag = "penstock-" + Ids.next();
   private final TaskProgress progress;
   private final Map<String, String> schemas = new ConcurrentHashMap<>();
+  private final Map<String, Object> turns = new ConcurrentHashMap<>();
   private final Map<Thread, Map<String, Optional<String>>> earlier = new ConcurrentHashMap<>();
   private final CountDownLatch closed = new CountDownLatch(1);
 
@@ -60,6 +61,11 @@ public final class Binding implements RunServices.Companion {
     awaitMetrics();
     spark.removeSparkListener(progress);
     return checks.call();
+  }
+
+  /** What a thread locks while it writes an output's files. */
+  Object turnToWrite(String asset) {
+    return turns.computeIfAbsent(asset, unused -> new Object());
   }
 
   void requireOneSchema(String asset, StructType schema) {

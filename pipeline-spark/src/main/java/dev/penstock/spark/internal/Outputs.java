@@ -26,7 +26,10 @@ public final class Outputs {
           if (output.layout().keepsSnapshots()) {
             BranchOutput.write(output, rows);
           } else {
-            new FileOutput(output, rows).write();
+            // Hadoop's committer ends a write by deleting the work folder that all writes share.
+            synchronized (binding.turnToWrite(asset)) {
+              new FileOutput(output, rows).write();
+            }
           }
         });
     binding.awaitMetrics();
