@@ -11,6 +11,8 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -62,6 +64,29 @@ class RegisterTableTest extends OnSpark {
     assertThat(shown()).containsExactly("2026-07-03,1,first");
     published(writer, DAY, writes("2026-07-03,2,second"));
     assertThat(shown()).containsExactly("2026-07-03,2,second");
+  }
+
+  @Test
+  void theVersionThatTheTableStillShowsOutlivesItsRetention() {
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(
+                Output.of("a")
+                    .location(folder.resolve("lake"))
+                    .retain(1, Duration.ZERO)
+                    .registerTable(table));
+    Path first =
+        Path.of(published(writer, DAY, writes("2026-07-03,1,first")).outputs().get(0).storageRef());
+    // A view of the same name hides the table, so that it cannot be changed.
+    spark.range(1).createOrReplaceTempView(table);
+    assertThat(run(writer, DAY, writes("2026-07-03,2,second")).exitCode())
+        .isEqualTo(ExitCode.RETRYABLE);
+    spark.catalog().dropTempView(table);
+
+    assertThat(shown()).containsExactly("2026-07-03,1,first");
+    runtime.recover();
+    assertThat(shown()).containsExactly("2026-07-03,2,second");
+    assertThat(first).doesNotExist();
   }
 
   private static Job writes(String... rows) {

@@ -182,6 +182,13 @@ final class Housekeeping {
   // With no marker, this machine does not have the asset's disk; with a strange one, the store's
   // idea of what is dead cannot be trusted.
   private boolean delete(VersionedSink sink, Layout layout, Upkeep.Dead dead) throws IOException {
+    // Until the slot is shown anew, its registered table may point at any older version.
+    if (layout.registerTable().isPresent()
+        && Patience.briefly(() -> upkeep.pointer(dead.slot()))
+            .filter(Upkeep.Pointer::dirty)
+            .isPresent()) {
+      return false;
+    }
     Sink.Marker marker = sink.markers(layout, List.of(dead.slot())).get(dead.slot());
     return marker != null
         && Patience.briefly(() -> upkeep.knows(dead.slot(), marker))
