@@ -59,7 +59,8 @@ final class Markers {
   Optional<String> objectionToInput(String asset, List<Pin> pins) throws IOException {
     Optional<Layout> layout = Patience.briefly(() -> upkeep.layout(asset));
     Optional<VersionedSink> sink = layout.flatMap(ports::findVersioned);
-    if (sink.isEmpty()) {
+    // A table that was made anew would give no rows for the partitions that it has lost.
+    if (sink.isEmpty() && layout.filter(Layout::keepsSnapshots).filter(ports::reaches).isEmpty()) {
       return Optional.empty();
     }
     // Before a sink took the asset over, its job may have reported partitions elsewhere.
@@ -69,6 +70,7 @@ final class Markers {
         objection(layout.get(), kept.stream().map(Pin::slot).toList(), false);
     for (Pin pin : kept) {
       if (objection.isEmpty()
+          && sink.isPresent()
           && !sink.get().has(layout.get(), pin.slot(), pin.version().orElseThrow())) {
         return Optional.of(gone(layout.get(), pin.slot()));
       }

@@ -21,6 +21,7 @@ import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -74,7 +75,12 @@ final class StagedOutputs {
             .filter(pin -> pin.version().isPresent())
             .collect(groupingBy(Pin::asset));
     for (var input : inputs.entrySet()) {
-      failOn(markers.objectionToInput(input.getKey(), input.getValue()));
+      try {
+        failOn(markers.objectionToInput(input.getKey(), input.getValue()));
+      } catch (SinkException e) {
+        throw new JobFailure(
+            e.failureClass(), "Cannot read %s: %s.".formatted(input.getKey(), e.getMessage()), e);
+      }
     }
   }
 

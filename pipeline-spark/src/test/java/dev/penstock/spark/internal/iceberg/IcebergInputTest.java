@@ -3,6 +3,7 @@ package dev.penstock.spark.internal.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.DatasetName;
@@ -13,6 +14,7 @@ import dev.penstock.spark.SparkAssets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Readers of an Iceberg asset, and the snapshots that are kept for them. */
@@ -65,6 +67,28 @@ class IcebergInputTest extends OnIceberg {
                 .orElseThrow()
                 .version());
     assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).as("what retention keeps").hasSize(2);
+  }
+
+  @Test
+  void aPartitionThatARebuiltTableLacksIsNotReadAsEmpty() {
+    Definition.Builder daily = producing(orders().partitionKey("day"));
+    published(daily, DAY.minusDays(1), stages(row(2, 1, "lost")));
+    spark.sql("DROP TABLE " + table());
+    assertThat(
+            run(pipeline("reader").input(Input.of(ASSET)), DAY.minusDays(1), run -> {}).summary())
+        .contains("CONFIG_OR_BUG", "Cannot read gold.orders: its catalog has no such");
+    Lake.create(table(), Lake.ORDERS, Lake.BY_DAY, Map.of());
+    published(daily, DAY, stages(row(3, 1, "kept")));
+
+    RunResult reader =
+        run(
+            pipeline("reader").input(Input.of(ASSET).lastPartitions(2)),
+            DAY,
+            run -> SparkAssets.read(run, spark, ASSET).count());
+
+    assertThat(reader.summary())
+        .contains("CONFLICT", "day=2026-07-02", "lacks what the store published there");
+    assertThat(read(Input.of(ASSET), ASSET, DAY)).containsExactly(row(3, 1, "kept"));
   }
 
   @Test
