@@ -65,8 +65,12 @@ final class Publisher {
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
-          "Cannot finish publishing run %s to %s: %s. Its output is kept; launch again or run 'pipeline recover'."
-              .formatted(runId, first.place(), IoErrors.describe(e)));
+          "Cannot finish publishing run %s to %s: %s. Its output is kept; launch again%s."
+              .formatted(
+                  runId,
+                  first.place(),
+                  IoErrors.describe(e),
+                  first.keepsSnapshots() ? "" : " or run 'pipeline recover'"));
     }
     Fault why = cause;
     return switch (outcome) {

@@ -40,7 +40,7 @@ final class Catalogs {
       }
     } catch (SinkException e) {
       throw e;
-    } catch (Exception e) {
+    } catch (Exception | NoClassDefFoundError e) {
       // Scala throws checked exceptions that it does not declare.
       throw Troubles.explain(e);
     }
@@ -73,10 +73,14 @@ final class Catalogs {
     try {
       return Spark3Util.loadIcebergCatalog(spark, Availability.catalog(layout));
     } catch (IllegalArgumentException e) {
-      throw Troubles.because(
-          e,
-          FailureClass.CONFIG_OR_BUG,
-          Availability.key(layout) + " does not give an Iceberg catalog. Check its settings");
+      throw Troubles.lack(e)
+          .orElseGet(
+              () ->
+                  Troubles.because(
+                      e,
+                      FailureClass.CONFIG_OR_BUG,
+                      Availability.key(layout)
+                          + " does not give an Iceberg catalog. Check its settings"));
     } finally {
       if (active.isDefined()) {
         SparkSession.setActiveSession(active.get());

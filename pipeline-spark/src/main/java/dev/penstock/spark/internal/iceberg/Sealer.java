@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 
@@ -41,6 +43,9 @@ final class Sealer {
   List<Sink.Sealed> seal(List<Slot> slots) throws IOException {
     TableMetadata state = target.current();
     long head = staging.head(state);
+    if (state.snapshots().stream().anyMatch(snapshot -> isHeldBack(snapshot, head))) {
+      throw Fitness.unfit("spark.wap.id kept rows off its branch. Unset it");
+    }
     Table table = target.at(state);
     Contents staged = Contents.of(table, head);
     if (!staged.deletes().isEmpty()) {
@@ -73,6 +78,12 @@ final class Sealer {
                     Optional.of(counts.getOrDefault(slot, 0L)),
                     Long.toString(sealed)))
         .toList();
+  }
+
+  /** A write that builds on the branch, and that Spark has left for somebody to publish. */
+  private static boolean isHeldBack(Snapshot snapshot, long head) {
+    return Objects.equals(snapshot.parentId(), head)
+        && snapshot.summary().containsKey(SnapshotSummary.STAGED_WAP_ID_PROP);
   }
 
   private Optional<TableMetadata.Builder> tag(TableMetadata base, long head, Contents contents)

@@ -70,6 +70,23 @@ class IcebergCommitTest extends OnIceberg {
   }
 
   @Test
+  void rowsThatAMergeReplacedStayGoneWhenDanglingDeletesAreRemoved() {
+    Definition.Builder merging = producing(orders().merge("id"));
+    otherWriterAdds(row(3, 1, "old"), row(4, 2, "other"));
+    published(merging, DAY, stages(row(4, 1, "new")));
+
+    var compacted =
+        SparkActions.get(spark)
+            .rewriteDataFiles(Lake.table(table()))
+            .option("min-input-files", "2")
+            .option("remove-dangling-deletes", "true")
+            .execute();
+
+    assertThat(compacted.rewrittenDataFilesCount()).as("of one partition").isEqualTo(2);
+    assertThat(rows()).containsExactlyInAnyOrder(row(4, 1, "new"), row(4, 2, "other"));
+  }
+
+  @Test
   void aCommitOfUnknownOutcomeIsSettledByTheMarker() {
     Definition.Builder appending = producing(orders().append());
     for (boolean landed : List.of(true, false)) {

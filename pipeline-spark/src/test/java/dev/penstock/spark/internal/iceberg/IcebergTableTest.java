@@ -139,6 +139,47 @@ class IcebergTableTest extends OnIceberg {
     }
   }
 
+  @Test
+  void anInsertThatAWapIdKeptOffTheBranchDoesNotEmptyTheTable() {
+    Lake.create(table(), Lake.ORDERS, Lake.BY_DAY, Map.of("write.wap.enabled", "true"));
+    published(producing(orders()), DAY, stages(row(3, 1, "kept")));
+
+    RunResult result =
+        run(
+            producing(orders()),
+            DAY,
+            run -> {
+              spark.conf().set("spark.wap.id", "audit");
+              try {
+                spark.sql(
+                    "INSERT INTO "
+                        + run.output(ASSET).table()
+                        + " VALUES (DATE'2026-07-03', 2, 'new')");
+              } finally {
+                spark.conf().unset("spark.wap.id");
+              }
+            });
+
+    assertThat(rows()).containsExactly(row(3, 1, "kept"));
+    assertThat(result.summary()).contains("spark.wap.id kept rows off its branch");
+  }
+
+  @Test
+  void aCatalogThatLacksAJarSaysSoAndIsNotTriedAgain() {
+    Lake.configure();
+    spark.conf().set("spark.sql.catalog.driverless", SparkCatalog.class.getName());
+    spark.conf().set("spark.sql.catalog.driverless.type", "jdbc");
+    spark.conf().set("spark.sql.catalog.driverless.uri", "jdbc:absent:CANARY");
+    spark.conf().set("spark.sql.catalog.driverless.warehouse", folder.toString());
+    spark.conf().set("spark.sql.catalog.classless", SparkCatalog.class.getName());
+    spark.conf().set("spark.sql.catalog.classless.catalog-impl", "com.acme.Absent");
+
+    assertRefused(
+        Output.of(ASSET).icebergTable("driverless.db.t"), "no JDBC driver takes its catalog's uri");
+    assertRefused(
+        Output.of(ASSET).icebergTable("classless.db.t"), "needs the class com.acme.Absent");
+  }
+
   private void assertRefused(Output output, String why) {
     assertThatThrownBy(() -> run(producing(output), DAY, run -> {}))
         .isInstanceOf(PipelineException.class)
