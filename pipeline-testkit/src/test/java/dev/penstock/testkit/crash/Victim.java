@@ -59,7 +59,7 @@ final class Victim {
    * comes makes it list them all.
    */
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
-    Tables tables = (Tables) Class.forName(args[3]).getConstructor().newInstance();
+    Tables tables = Class.forName(args[3]).asSubclass(Tables.class).getConstructor().newInstance();
     Workload workload = new Workload(Workload.Kind.valueOf(args[0]), tables);
     Path folder = Path.of(args[1]);
     String url = System.getenv("PIPELINE_STORE");
