@@ -42,7 +42,7 @@ class IcebergTableTest extends OnIceberg {
     published(daily, DAY.minusDays(1), at("2026-07-02T15:59:59Z", 2));
     published(daily, DAY, at("2026-07-03T15:59:59Z", 3));
 
-    assertThat(rows()).map(row -> row.split(",")[1]).containsExactlyInAnyOrder("2", "3");
+    assertThat(rows()).map(row -> row.split(",", -1)[1]).containsExactlyInAnyOrder("2", "3");
     published(
         pipeline("reader").timezone(ZoneId.of("Asia/Singapore")).input(Input.of(ASSET)),
         DAY.minusDays(1),

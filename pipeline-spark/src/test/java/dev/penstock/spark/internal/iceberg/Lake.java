@@ -121,7 +121,7 @@ final class Lake {
     Table table = table(name);
     AppendFiles append = table.newAppend().toBranch(branch);
     for (List<String> ofDay :
-        rows.stream().collect(Collectors.groupingBy(row -> row.split(",")[0])).values()) {
+        rows.stream().collect(Collectors.groupingBy(row -> row.split(",", -1)[0])).values()) {
       List<Record> records = ofDay.stream().map(Lake::parse).toList();
       PartitionKey partition = new PartitionKey(table.spec(), ORDERS);
       partition.partition(new InternalRecordWrapper(ORDERS.asStruct()).wrap(records.get(0)));
@@ -142,7 +142,7 @@ final class Lake {
 
   /** Stages rows with no Spark, on the branch that the sink has made. */
   static void stage(Run run, String asset, List<String> rows) throws IOException {
-    String[] parts = run.output(asset).table().replace("`", "").split("\\.branch_");
+    String[] parts = run.output(asset).table().replace("`", "").split("\\.branch_", -1);
     append(parts[0], parts[1], rows);
   }
 
@@ -151,7 +151,7 @@ final class Lake {
   }
 
   private static Record parse(String row) {
-    String[] cells = row.split(",");
+    String[] cells = row.split(",", -1);
     return GenericRecord.create(ORDERS)
         .copy("day", LocalDate.parse(cells[0]), "id", Integer.valueOf(cells[1]), "note", cells[2]);
   }
