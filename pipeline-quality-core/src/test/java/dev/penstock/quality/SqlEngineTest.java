@@ -247,4 +247,16 @@ class SqlEngineTest {
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(it -> it.getName().equals("pipeline-check-query"));
   }
+
+  @Test
+  void aListedValueMayHoldNul() throws Exception {
+    DataContract contract =
+        columns(
+            "name: text, quality: [{metric: missingValues, mustBe: 0, arguments: {missingValues: [\"\\0\"]}}]");
+    Path file =
+        Databases.parquet(folder.resolve("nul.parquet"), "SELECT unnest([chr(0), 'a']) AS text");
+
+    assertThat(faults(contract.check(Data.file(file))))
+        .containsExactly("text_missing_values FAILED 1");
+  }
 }

@@ -125,6 +125,11 @@ public final class Conditions {
 
   private Optional<List<String>> literals(Set<String> values) {
     if (text) {
+      // A value with no literal can be left out only where no cell can hold it.
+      if (sql.dialect() != Dialect.POSTGRESQL
+          && values.stream().anyMatch(value -> value.contains("\0"))) {
+        return Optional.empty();
+      }
       return Optional.of(
           values.stream().flatMap(value -> sql.dialect().text(value).stream()).toList());
     }
