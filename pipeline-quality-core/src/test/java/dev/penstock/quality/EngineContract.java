@@ -295,4 +295,13 @@ abstract class EngineContract {
             "The primary key (text) holds a null in 1 row%s and repeats an earlier row in 1 row%s."
                 .formatted(ordered ? " (row 2)" : "", ordered ? " (row 4)" : ""));
   }
+
+  @Test
+  void aQueryNamesColumnsInDoubleQuotes() throws Exception {
+    String rule =
+        """
+        quality: [{id: named, type: sql, mustBe: 0, query: "SELECT count(*) FROM \\"orders\\" /* it's */ \
+        WHERE \\"text\\" IS NULL -- it's\\n OR \\"text\\" = 'a''\\"b\\"'"}]""";
+    assertThat(faults(check("text", rule, null, "a'\"b\"", "c"))).containsExactly("named FAILED 2");
+  }
 }

@@ -98,19 +98,21 @@ public sealed interface Measure {
   record Scalar(BigDecimal figure) implements Measure {
     public static final Failure MISSHAPEN =
         new Failure("the query must give one row with one column");
+    public static final Failure NO_FIGURE =
+        new Failure("the query must give a finite number, or true or false");
 
     /** A failure unless the query's one cell is a finite number or a truth. */
     public static Measure of(@Nullable Object cell) {
       if (cell instanceof Boolean truth) {
         return new Scalar(truth ? BigDecimal.ONE : BigDecimal.ZERO);
       }
+      if (cell == null) {
+        return new Failure("the query gave null; say what that means with coalesce");
+      }
       return cell instanceof Number
               && Numbers.read(Scalars.spell(cell)) instanceof Value.Exact exact
           ? new Scalar(exact.number())
-          : new Failure(
-              cell == null
-                  ? "the query gave null; say what that means with coalesce"
-                  : "the query must give a finite number, or true or false");
+          : NO_FIGURE;
     }
   }
 

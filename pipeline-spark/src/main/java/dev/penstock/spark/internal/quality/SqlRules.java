@@ -19,6 +19,10 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
 
 /**
  * Runs the rules of {@code type: sql}, each over all parts at once. They get a session of their
@@ -27,12 +31,17 @@ import org.apache.spark.sql.SparkSession;
 final class SqlRules {
   private static final String ROWS = "penstock_object";
 
-  /** In ANSI mode Spark logs the cell that a cast fails on. Adaptive plans cost jobs per part. */
+  /**
+   * Spark logs the cell that a cast fails on in ANSI mode, and one that only its old parser of
+   * times would read. Adaptive plans cost jobs per part.
+   */
   private static final Map<String, String> SETTINGS =
       Map.of(
           "spark.sql.ansi.enabled", "false",
           "spark.sql.adaptive.enabled", "false",
           "spark.sql.caseSensitive", "false",
+          "spark.sql.legacy.timeParserPolicy", "CORRECTED",
+          "spark.sql.parser.escapedStringLiterals", "false",
           "spark.sql.session.timeZone", "UTC",
           "spark.sql.runSQLOnFiles", "false",
           "spark.sql.variable.substitute", "false");
@@ -96,6 +105,14 @@ final class SqlRules {
       if (result.columns().length != 1) {
         return measures;
       }
+      // A cell of another type, such as a list of all the rows, must not reach the driver.
+      DataType type = result.schema().fields()[0].dataType();
+      if (!(type instanceof NumericType
+          || type instanceof BooleanType
+          || type instanceof NullType)) {
+        measures.replaceAll((each, unused) -> Measure.Scalar.NO_FIGURE);
+        return measures;
+      }
       results.add(result.toDF("figure").selectExpr("figure", part + " AS part"));
     }
     Frame.union(results).collectAsList().stream()
@@ -144,6 +161,6 @@ final class SqlRules {
                 .distinct()
                 .map(name -> ", " + Columns.quoted(name) + " AS (SELECT * FROM " + ROWS + ")")
                 .collect(joining()),
-            QueryText.fill(query.sql(), ROWS, Columns.quoted(property)));
+            Quotes.forSpark(QueryText.fill(query.sql(), ROWS, Columns.quoted(property))));
   }
 }
