@@ -1,5 +1,7 @@
 package dev.penstock.spark.internal.quality;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.spec.OutputSpec;
@@ -9,13 +11,19 @@ import dev.penstock.spark.internal.files.Format;
 import dev.penstock.spark.internal.files.Places;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -35,7 +43,7 @@ public record Staged(Dataset<Row> rows, List<String> parquet) {
     Dataset<Row> rows = load(reader(spark, format).schema(schema), files);
     return format == Format.PARQUET
         ? new Staged(rows, files)
-        : new Staged(withNulls(rows, output.nullValues()), List.of());
+        : new Staged(withNulls(rows, format, output.nullValues()), List.of());
   }
 
   /** Another output of the run. Text stays text, which the contract's types then read exactly. */
@@ -98,20 +106,32 @@ public record Staged(Dataset<Row> rows, List<String> parquet) {
         .toList();
   }
 
-  private static Dataset<Row> withNulls(Dataset<Row> rows, List<String> spellings) {
-    Dataset<Row> read = rows;
-    for (StructField field : rows.schema().fields()) {
-      if (!spellings.isEmpty() && field.dataType().equals(DataTypes.StringType)) {
-        org.apache.spark.sql.Column text = Columns.named(field.name());
-        read =
-            read.withColumn(
-                field.name(),
-                functions.when(
-                    functions.not(
-                        functions.trim(text).isin(spellings.stream().map(String::strip).toArray())),
-                    text));
-      }
+  /** In CSV any value may spell null, and in JSON only what is written in quotes. */
+  private static Dataset<Row> withNulls(Dataset<Row> rows, Format format, List<String> spellings) {
+    if (spellings.isEmpty()) {
+      return rows;
     }
-    return read;
+    Set<String> nulls = spellings.stream().map(String::strip).collect(toSet());
+    UDF1<String, Boolean> isValue = text -> text != null && !nulls.contains(text.strip());
+    UserDefinedFunction keeps = functions.udf(isValue, DataTypes.BooleanType);
+    return rows.select(
+        Stream.of(rows.schema().fields())
+            .map(
+                field -> {
+                  Column cell = Columns.named(field.name());
+                  return asWritten(cell, field.dataType(), format)
+                      .map(text -> functions.when(keeps.apply(text), cell).as(field.name()))
+                      .orElse(cell);
+                })
+            .toArray(Column[]::new));
+  }
+
+  private static Optional<Column> asWritten(Column cell, DataType type, Format format) {
+    return switch (Frame.kind(type)) {
+      case TEXT, DATE -> Optional.of(cell.cast("string"));
+      case INTEGER, DECIMAL, DOUBLE, FLOAT, BOOLEAN ->
+          format == Format.CSV ? Optional.of(cell.cast("string")) : Optional.empty();
+      case TIMESTAMP, TIMESTAMPTZ, UUID, OTHER -> Optional.empty();
+    };
   }
 }

@@ -16,15 +16,18 @@ import dev.penstock.spark.OnSpark;
 import dev.penstock.spark.SparkAssets;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The engine inside real runs. */
 class SparkGateTest extends OnSpark {
@@ -207,5 +210,47 @@ class SparkGateTest extends OnSpark {
 
     assertThat(result.exitCode()).isEqualTo(ExitCode.CANCELLED);
     assertThat(store.assets().current("orders")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "csv, note_required 2;amount_required 1;day_required 1",
+    "jsonl, note_required 2;day_required 1"
+  })
+  void spellingsOfNullCountAsInTheFiles(String format, String expected) {
+    Output output =
+        Output.of("orders")
+            .format(format)
+            .nullValues("NA", "-999", "9999-12-31")
+            .contractText(
+                contract(
+                    "{name: note, required: true}, {name: amount, required: true}, {name: day, required: true}"));
+    Dataset<Row> rows =
+        spark.sql(
+            "SELECT * FROM VALUES ('NA', -999, DATE'9999-12-31'), (concat(char(9), 'NA '), 1, DATE'2026-07-03'), ('a', 2, DATE'2026-07-03') AS t(note, amount, day)");
+
+    assertThat(faults(write(output, rows).outputs().get(0))).containsExactly(expected.split(";"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "jsonl"})
+  void textIsCheckedAsItWasWritten(String format) {
+    Output output =
+        Output.of("orders")
+            .format(format)
+            .contractText(
+                contract(
+                    "{name: id}, {name: note, required: true, unique: true, logicalType: string, logicalTypeOptions: {pattern: '^[^\\r]*\\z'}}"));
+    Dataset<Row> rows =
+        spark
+            .createDataset(
+                Arrays.asList(
+                    "a\r\nb", "a\nb", "a\rb", "", " ", "\"", "\"\"", "\\", "#", " a", "a", null),
+                Encoders.STRING())
+            .coalesce(1)
+            .selectExpr("value AS note", "1 AS id");
+
+    assertThat(faults(write(output, rows).outputs().get(0)))
+        .containsExactlyInAnyOrder("note_required 1", "note_pattern 2");
   }
 }
