@@ -11,11 +11,15 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.spark.internal.quality.Staged;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -216,5 +220,86 @@ class SparkEngineTest {
 
     assertThat(faults(columns("name: id").check(new Data(new SparkData(staged)))))
         .contains("readable ERROR");
+  }
+
+  @Test
+  void aDateThatAQueryCannotParseIsNull() {
+    // By default Spark fails, and logs the cell, where its old parser would have read it.
+    DataContract contract =
+        columns(
+            "name: day, quality: [{type: sql, mustBe: 0, query: \"SELECT count(*) FROM {object} WHERE to_date(day, 'yyyy-MM-dd') IS NULL\"}]");
+
+    assertThat(
+            faults(
+                check(
+                    contract, spark.range(1).selectExpr("concat('2026-07-03 secret', id) AS day"))))
+        .containsExactly("day_sql FAILED 1");
+  }
+
+  @Test
+  void aQueryThatGivesNoNumberIsNotRun() {
+    DataContract contract =
+        columns(
+            "name: id, quality: [{type: sql, mustBe: 0, query: 'SELECT collect_list(raise_error(string(id)) IS NULL) FROM {object}'}]");
+
+    assertThat(result(check(contract, spark.range(1).toDF()), "id_sql").message())
+        .contains("must give a finite number");
+  }
+
+  @Test
+  void aQueryOverflowsAndCastsWithoutFailing() {
+    DataContract contract =
+        columns(
+            "name: id, quality: [{type: sql, mustBe: true, query: \"SELECT int(id) + 2147483647 < 0 AND int('x') IS NULL FROM {object}\"}]");
+
+    assertThat(faults(check(contract, spark.range(1, 2).toDF()))).isEmpty();
+  }
+
+  @Test
+  void simplePatternsCountEachOthersSuspectsAndOtherTextAsJavaDoes() {
+    Dataset<Row> rows =
+        spark.createDataFrame(
+            Stream.of("AB", "AB\n", "A", "ÄB", "", null)
+                .flatMap(
+                    code ->
+                        Stream.of("a@b", "é@😀", "@", "a@b@c", null)
+                            .map(mail -> RowFactory.create(code, mail)))
+                .toList(),
+            StructType.fromDDL("code string, mail string"));
+    DataContract contract =
+        columns(
+            "name: code, logicalType: string, logicalTypeOptions: {pattern: '^[A-Z]{2}$'}",
+            "name: mail, logicalType: string, logicalTypeOptions: {pattern: '^[^@]+@[^@]+$'}");
+
+    assertThat(faults(check(contract, rows)))
+        .containsExactly("code_pattern FAILED 15", "mail_pattern FAILED 12");
+  }
+
+  @Test
+  void aRepeatIsFoundAmongManyBuckets() {
+    // Enough buckets for their suspects to be merged on the executors.
+    String[] keys =
+        IntStream.range(0, 12)
+            .mapToObj(i -> "id % " + (100 - i) + " AS k" + i)
+            .toArray(String[]::new);
+    DataContract contract =
+        columns(
+            IntStream.range(0, 12)
+                .mapToObj(i -> "name: k" + i + ", unique: true")
+                .toArray(String[]::new));
+
+    assertThat(check(contract, spark.range(100).selectExpr(keys)).failures())
+        .map(it -> it.observed().orElseThrow().intValue())
+        .isEqualTo(IntStream.range(1, 12).boxed().toList());
+  }
+
+  @Test
+  void aListedValueMayHoldNul() {
+    DataContract contract =
+        columns(
+            "name: text, quality: [{metric: missingValues, mustBe: 0, arguments: {missingValues: [\"\\0\"]}}]");
+
+    assertThat(faults(check(contract, spark.sql("SELECT explode(array(char(0), 'a')) AS text"))))
+        .containsExactly("text_missing_values FAILED 1");
   }
 }

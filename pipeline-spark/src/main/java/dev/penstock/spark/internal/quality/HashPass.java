@@ -59,8 +59,8 @@ record HashPass(Frame frame, Findings findings) {
                 .partitionBy(new HashPartitioner(count * buckets))
                 .mapPartitions(
                     blocks -> List.of(Wire.pack(repeats(blocks, buckets, expected))).iterator())
-                .fold(
-                    Wire.pack(Map.of()),
+                // Each bucket may have many suspects, so executors cap them before the driver does.
+                .treeReduce(
                     (some, more) -> Wire.pack(merge(Wire.unpack(some), Wire.unpack(more)))));
     Map<Metric.Repeats, Suspects> suspects = new HashMap<>();
     for (int i = 0; i < count; i++) {

@@ -65,4 +65,16 @@ class SimplePatternTest {
   void otherFormsAreLeftToJava(String pattern) {
     assertThat(SimplePattern.of(pattern)).isEmpty();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"^a{62}$", "^a{0,62}$", "^a{61,}$", "^a{3,30}b?a{0,31}$", "a{62}"})
+  void theLastPlaceCounts(String pattern) {
+    SimplePattern simple = SimplePattern.of(pattern).orElseThrow();
+    for (int length = 0; length < 70; length++) {
+      String text = "a".repeat(length);
+      assertThat(simple.surelyMatches(text.getBytes(UTF_8)))
+          .as("%s times", length)
+          .isEqualTo(Pattern.compile(pattern).matcher(text).find());
+    }
+  }
 }
