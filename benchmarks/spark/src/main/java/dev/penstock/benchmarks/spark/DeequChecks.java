@@ -30,7 +30,7 @@ import scala.util.matching.Regex;
 final class DeequChecks {
   private final Map<String, Analyzer<?, ?>> analyzers = new LinkedHashMap<>();
 
-  DeequChecks() {
+  DeequChecks(Orders orders) {
     Stream.of("order_id", "customer", "country", "email", "status", "day")
         .forEach(
             column ->
@@ -39,8 +39,8 @@ final class DeequChecks {
                     new Completeness(column, Option.empty(), Option.empty())));
     satisfies("customer_min_length", "customer", "customer IS NULL OR length(customer) >= 3");
     satisfies("customer_max_length", "customer", "customer IS NULL OR length(customer) <= 12");
-    matches("country", Orders.COUNTRY);
-    matches("email", Orders.EMAIL);
+    matches("country", orders.country());
+    matches("email", orders.email());
     satisfies(
         "status_invalid_values",
         "status",

@@ -9,12 +9,22 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Ten columns, with faults planted for seven of the checks in every million rows. */
-record Orders(long rows) {
-  static final String COUNTRY = "^[A-Z]{2}$";
-  static final String EMAIL = "^[^@]+@[^@]+$";
+/**
+ * Ten columns, with faults planted for seven of the checks in every million rows.
+ *
+ * @param grouped whether the patterns have groups, which keep them off Penstock's fast path
+ */
+record Orders(long rows, boolean grouped) {
   static final List<String> STATUSES = List.of("NEW", "PAID", "SHIPPED", "RETURNED");
   static final long BLOCK = 1_000_000;
+
+  String country() {
+    return grouped ? "^(?:[A-Z]{2})$" : "^[A-Z]{2}$";
+  }
+
+  String email() {
+    return grouped ? "^(?:[^@]+@[^@]+)$" : "^[^@]+@[^@]+$";
+  }
 
   Dataset<Row> frame(SparkSession spark) {
     return spark
@@ -49,12 +59,12 @@ record Orders(long rows) {
   }
 
   /** Twenty checks and the unique key, besides the presence and type of each column. */
-  static DataContract contract() {
+  DataContract contract() {
     return DataContract.builder("orders")
         .property(Property.string("order_id").required().unique())
         .property(Property.string("customer").required().minLength(3).maxLength(12))
-        .property(Property.string("country").required().pattern(COUNTRY))
-        .property(Property.string("email").required().pattern(EMAIL))
+        .property(Property.string("country").required().pattern(country()))
+        .property(Property.string("email").required().pattern(email()))
         .property(
             Property.string("status")
                 .required()

@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +50,16 @@ public final class SparkQualityBenchmark {
     this.runtime = runtime;
   }
 
-  /** With the argument {@code tenfold}, runs Penstock alone, on ten times the rows. */
+  /**
+   * With the argument {@code tenfold}, runs Penstock alone, on ten times the rows. With {@code
+   * grouped}, the patterns are ones that only Java's matcher takes.
+   */
   public static void main(String[] args) throws IOException {
+    String mode = String.join(" ", args);
+    if (!List.of("", "grouped", "tenfold").contains(mode)) {
+      System.err.println("Usage: benchmarks/run spark-quality [grouped | tenfold]");
+      System.exit(2);
+    }
     Path home = Files.createTempDirectory("penstock-benchmark");
     try (SparkSession spark =
             SparkSession.builder()
@@ -70,10 +79,10 @@ public final class SparkQualityBenchmark {
                   .home(home)
                   .environment(Map.of("OPENLINEAGE_DISABLED", "true"))
                   .build());
-      if (List.of(args).contains("tenfold")) {
+      if (mode.equals("tenfold")) {
         benchmark.tenfold();
       } else {
-        benchmark.compare();
+        benchmark.compare(new Orders(ROWS, mode.equals("grouped")));
       }
     } finally {
       try (Stream<Path> paths = Files.walk(home)) {
@@ -84,14 +93,17 @@ public final class SparkQualityBenchmark {
     }
   }
 
-  private void compare() {
+  private void compare(Orders orders) {
+    // Penstock knows the schema, so Deequ is not made to infer it.
+    StructType schema = orders.frame(spark).schema();
     double[] ours = new double[ROUNDS];
     double[] theirs = new double[ROUNDS];
     for (int round = -1; round < ROUNDS; round++) {
-      Gated gated = gate(new Orders(ROWS));
+      Gated gated = gate(orders);
       System.gc();
       long start = System.nanoTime();
-      Map<String, Long> figures = new DeequChecks().run(spark.read().parquet(gated.folder()));
+      Map<String, Long> figures =
+          new DeequChecks(orders).run(spark.read().schema(schema).parquet(gated.folder()));
       double seconds = (System.nanoTime() - start) / 1e9;
       figures.forEach((id, figure) -> expect("Deequ's " + id, gated.figures().get(id), figure));
       System.out.printf(
@@ -114,7 +126,7 @@ public final class SparkQualityBenchmark {
   }
 
   private void tenfold() {
-    Gated gated = gate(new Orders(10 * ROWS));
+    Gated gated = gate(new Orders(10 * ROWS, false));
     System.out.printf(
         Locale.ROOT,
         "{\"rows\": %d, \"heapMegabytes\": %d, \"jobSeconds\": %.3f, \"penstockSeconds\": %.3f}%n",
@@ -129,7 +141,7 @@ public final class SparkQualityBenchmark {
     Definition definition =
         Definition.builder("benchmark", "penstock")
             .reportOnlyGate()
-            .output(Output.of("orders").contractText(Orders.contract().toYaml()))
+            .output(Output.of("orders").contractText(orders.contract().toYaml()))
             .build();
     AtomicLong returned = new AtomicLong();
     long start = System.nanoTime();
