@@ -35,7 +35,8 @@ class SparkSubmitIT extends InWorkspace {
             "run job.yaml --json --store jdbc:sqlite:other.db --spark-conf spark.executor.cores=2"
                 + " --spark-conf spark.jars=s3a://jars/c.jar -- own");
 
-    assertThat(result.exits(1).at("/error")).contains("com.acme.Job calls Pipeline.main");
+    assertThat(result.exits(1).at("/error"))
+        .contains("what spark-submit printed", "com.acme.Job calls Pipeline.main");
     assertThat(String.join(" ", here.read("asked").lines().toList()))
         .startsWith("-Dsite=1 -XX:ActiveProcessorCount=5 --deploy-mode client --class com.acme.Job")
         .contains(

@@ -84,7 +84,13 @@ final class JavaProcess {
                     .formatted(cannot, status - 128))
             : new PipelineException(
                 ExitCode.FAILED,
-                "%sexited with status %s and no report. Check the classpath, and that %s calls Pipeline.main; to wrap it unchanged, use 'runtime: command'."
-                    .formatted(cannot, status, main.name())));
+                "%sexited with status %s and no report. Check %sthe classpath, and that %s calls Pipeline.main; to wrap it unchanged, use 'runtime: command'."
+                    .formatted(
+                        cannot,
+                        status,
+                        definition.spec().program().onSpark()
+                            ? "what spark-submit printed, its settings, "
+                            : "",
+                        main.name())));
   }
 }
