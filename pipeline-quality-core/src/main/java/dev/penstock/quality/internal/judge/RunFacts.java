@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Judges rules that compare the number of rows with what a run knows. */
@@ -70,12 +71,13 @@ final class RunFacts {
     return Verdict.of(
         lost == 0,
         lost,
-        "Of %s read, %s were written, %s rejected and %s filtered, which leaves %s."
-            .formatted(
-                Plain.count(counts.read(), "record"),
-                written,
-                counts.rejected(),
-                counts.filtered(),
-                lost));
+        String.format(
+            Locale.ROOT,
+            "Of %s read, %,d were written, %,d rejected and %,d filtered, which leaves %,d.",
+            Plain.count(counts.read(), "record"),
+            written,
+            counts.rejected(),
+            counts.filtered(),
+            lost));
   }
 }
