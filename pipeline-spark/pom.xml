@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.penstock.spark</module.name>
+    <commons-compress.version>1.26.2</commons-compress.version>
+    <commons-lang3.version>3.14.0</commons-lang3.version>
   </properties>
 
   <dependencies>
@@ -94,6 +96,19 @@
           <artifactId>junit-jupiter</artifactId>
           <scope>test</scope>
         </dependency>
+        <!-- The crash suite's PostgreSQL cannot be unpacked with Spark 3.5's versions. -->
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-compress</artifactId>
+          <version>${commons-compress.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+          <version>${commons-lang3.version}</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
     <!-- This module's tests on Spark 4. -->
@@ -103,6 +118,8 @@
         <spark.version>${spark4.version}</spark.version>
         <spark.line>4.1</spark.line>
         <spark.scala>2.13</spark.scala>
+        <commons-compress.version>1.28.0</commons-compress.version>
+        <commons-lang3.version>3.19.0</commons-lang3.version>
       </properties>
     </profile>
     <!-- Also the tests on S3, for Spark 3.5's Hadoop. -->
