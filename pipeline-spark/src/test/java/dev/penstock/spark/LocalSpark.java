@@ -19,6 +19,8 @@ public final class LocalSpark {
   private LocalSpark() {}
 
   public static SparkSession get() {
+    // Threads that Iceberg starts inherit it, and would miss the settings of a default session.
+    SparkSession.setActiveSession(SESSION);
     return SESSION;
   }
 }

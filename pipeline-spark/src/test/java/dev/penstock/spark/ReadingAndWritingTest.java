@@ -11,6 +11,7 @@ import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.model.LineageRun;
 import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -249,5 +250,17 @@ class ReadingAndWritingTest extends OnSpark {
             run.outputs().get(0).storageRef(),
             run.outputs().get(1).storageRef(),
             "default/writer/" + LineageRun.id(run.runId(), 1));
+  }
+
+  @Test
+  void csvOfOneColumnIsRefusedSinceItsNullsWouldBeLost() {
+    RunResult result =
+        run(
+            pipeline("writer").output(Output.of("a").format("csv")),
+            DAY,
+            run -> SparkAssets.write(run, "a", spark.sql("SELECT CAST(NULL AS STRING) AS note")));
+
+    assertThat(result.run().status()).isEqualTo(RunStatus.FAILED);
+    assertThat(result.summary()).contains("Cannot write a as CSV of one column");
   }
 }

@@ -37,6 +37,7 @@ public abstract class CrashSuite {
   private final int slice;
 
   @TempDir Path root;
+  private WorkerJvm jvm;
 
   /**
    * Plays on one kind of table.
@@ -52,6 +53,7 @@ public abstract class CrashSuite {
 
   @Test
   protected void readersSeeOnlyWholeGatedOutputAndNothingNeedsRepair() throws Exception {
+    jvm = new WorkerJvm(root);
     List<CrashCase> cases = cases();
     assertThat(cases).isNotEmpty();
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
@@ -74,7 +76,7 @@ public abstract class CrashSuite {
     Random random = new Random(SEED);
     List<CrashCase> cases = new ArrayList<>();
     for (Workload workload : workloads) {
-      try (Scene scene = new Scene(workload, true, Files.createTempDirectory(root, "steps"))) {
+      try (Scene scene = new Scene(jvm, workload, true, Files.createTempDirectory(root, "steps"))) {
         List<String> steps = scene.steps();
         System.out.println(workload + ": " + steps);
         cases.addAll(CrashCase.all(workload, steps, random));
@@ -92,7 +94,8 @@ public abstract class CrashSuite {
 
   private Optional<String> play(CrashCase crash) throws IOException {
     try (Scene scene =
-        new Scene(crash.workload(), crash.onPostgres(), Files.createTempDirectory(root, "case"))) {
+        new Scene(
+            jvm, crash.workload(), crash.onPostgres(), Files.createTempDirectory(root, "case"))) {
       scene.play(crash);
       System.out.println("Passed " + crash);
       return Optional.empty();

@@ -31,6 +31,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Plays one case on a store and a sink of its own, and checks the promise. */
 final class Scene implements AutoCloseable {
+  private final WorkerJvm jvm;
   private final Workload workload;
   private final Path folder;
   private final StoreFixture fixture;
@@ -42,7 +43,8 @@ final class Scene implements AutoCloseable {
   private Process victim;
 
   /** Starts with published output to replace, and rejected output that must never show. */
-  Scene(Workload workload, boolean onPostgres, Path folder) throws IOException {
+  Scene(WorkerJvm jvm, Workload workload, boolean onPostgres, Path folder) throws IOException {
+    this.jvm = jvm;
     this.workload = workload;
     this.folder = folder;
     fixture = onPostgres ? new PostgresFixture() : new SqliteFixture(folder);
@@ -219,16 +221,9 @@ final class Scene implements AutoCloseable {
 
   private void start(String step) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Xss512k",
-            "-XX:-UsePerfData",
-            "-Djava.io.tmpdir=" + folder,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Victim.class.getName(),
+        jvm.process(
+            folder,
+            Victim.class,
             workload.kind().name(),
             folder.toString(),
             step,

@@ -43,6 +43,11 @@ public final class FileOutput {
 
   public void write() {
     Places.requireShared(spark, "write " + asset, output.layout().location());
+    if (format == Format.CSV && rows.columns().length == 1) {
+      throw PipelineException.invalid(
+          "Cannot write %s as CSV of one column: Spark would leave out the rows that are null. Use parquet or jsonl, or add a column."
+              .formatted(asset));
+    }
     Path root = new Path(Places.qualified(output.stage()));
     try {
       FileSystem disk = root.getFileSystem(Sessions.hadoop(spark));

@@ -166,7 +166,7 @@ class SparkGateTest extends OnSpark {
             definition,
             DAY,
             job -> {
-              SparkAssets.write(job, "staff", spark.sql("SELECT '003' AS id"));
+              SparkAssets.write(job, "staff", spark.sql("SELECT '003' AS id, 'Ann' AS name"));
               SparkAssets.write(
                   job, "orders", spark.range(4).selectExpr("id", "id AS shop", "id AS clerk"));
             });
