@@ -29,6 +29,16 @@ class ForeignLayoutTest extends OnSpark {
   }
 
   @Test
+  void tabsSeparateTheColumnsOfTsv() {
+    published(
+        writer,
+        DAY,
+        run -> Files.writeString(run.output("a").directory().resolve("a.tsv"), "x\ty\n1\t2\n"));
+
+    assertThat(read(Input.of("a"), "a", DAY)).containsExactly("1,2,2026-07-03");
+  }
+
+  @Test
   void subfoldersThatNameAColumnGiveIt() {
     published(writer, DAY.minusDays(1), writes("shop=x/a.csv"));
     published(writer, DAY, writes("shop=y/b.csv"));

@@ -76,6 +76,8 @@ class ExampleIT {
           List.of(
               "spark.standalone.submit.waitAppCompletion=true",
               "spark.penstock.sharedDisk=true",
+              // A standalone worker does not give its driver the options that spark-submit would.
+              "spark.driver.extraJavaOptions=--add-opens=java.base/sun.util.calendar=ALL-UNNAMED",
               "spark.driver.extraClassPath=" + Site.EXAMPLE.resolve("target/lib/*"),
               "spark.executor.extraClassPath=" + Site.EXAMPLE.resolve("target/lib/*"))) {
         submit.addAll(List.of("--conf", setting));

@@ -77,7 +77,7 @@ public final class FileInput {
             .distinct()
             .toArray(String[]::new);
     // To find the header of multi-line CSV, Spark would take an escaped path for a pattern again.
-    if (scan.format() == Format.CSV
+    if (scan.format().source().equals("csv")
         && scan.schema().isEmpty()
         && Stream.of(paths).anyMatch(path -> path.contains("\\"))) {
       StructType header = settings.apply(reader).option("multiLine", false).load(paths).schema();

@@ -15,7 +15,9 @@ import org.apache.spark.sql.SparkSession;
 public enum Format {
   PARQUET("parquet", "parquet|pq"),
   JSONL("json", "jsonl|ndjson|json"),
-  CSV("csv", "csv|tsv");
+  CSV("csv", "csv"),
+  /** Only read. */
+  TSV("csv", "tsv");
 
   /** With the default, empty text, Spark would read a quoted empty string as null too. */
   private static final String NO_TEXT = "\0null\0";
@@ -48,8 +50,9 @@ public enum Format {
     return switch (this) {
       case PARQUET -> reader;
       case JSONL -> reader.option("mode", "FAILFAST");
-      case CSV ->
+      case CSV, TSV ->
           reader
+              .option("sep", this == TSV ? "\t" : ",")
               .option("mode", "FAILFAST")
               .option("header", true)
               .option("enforceSchema", false)
