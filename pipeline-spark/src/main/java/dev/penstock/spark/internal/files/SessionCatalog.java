@@ -74,7 +74,7 @@ public final class SessionCatalog implements Catalog {
     Path path = new Path(Places.qualified(folder));
     FileSystem disk = path.getFileSystem(Sessions.hadoop(spark));
     Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);
-    if (format == Format.CSV) {
+    if (format == Format.CSV || format == Format.TSV) {
       throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
     }
     StructType schema =
