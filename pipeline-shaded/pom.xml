@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>pipeline-shaded</artifactId>
-  <description>Relocated copies of Jackson and SnakeYAML, so that a job's own versions are left alone.</description>
+  <description>Relocated copies of Jackson, SnakeYAML and cron-utils, so that a job's own versions are left alone.</description>
 
   <properties>
     <module.name>dev.penstock.internal.shaded</module.name>
@@ -42,6 +42,18 @@
       <artifactId>snakeyaml</artifactId>
       <version>2.7</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -79,6 +91,10 @@
                   <pattern>org.yaml.snakeyaml</pattern>
                   <shadedPattern>dev.penstock.internal.shaded.snakeyaml</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.cronutils</pattern>
+                  <shadedPattern>dev.penstock.internal.shaded.cronutils</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <!-- Shade leaves versioned classes under their old names, where they would shadow a job's own. -->
@@ -107,6 +123,14 @@
                   <artifact>org.yaml:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.cronutils:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>com/cronutils/validation/**</exclude>
+                    <exclude>**/*.properties</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -127,7 +127,7 @@ class DeliveryTest extends WithBackend {
     run(orders(), 2, writes("1,a\n"));
 
     assertThat(outbox().backlog(LineageProvider.QUEUE).events()).isZero();
-    assertThat(store.audit().list(first, 1).get(0).detail())
+    assertThat(store.audit().subject(first).list(1).get(0).detail())
         .isEqualTo("2 events for openlineage: too large");
   }
 

@@ -8,13 +8,13 @@ public enum ExitCode {
   FAILED(1),
   /** A wrong call, definition or contract. */
   INVALID(2),
-  /** Blocked by the gate. */
+  /** Blocked by the gate, or rejected. */
   BLOCKED(3),
   /** Another worker owns the run. */
   BUSY(4),
   /** Cancelled. */
   CANCELLED(5),
-  /** Waiting for inputs. */
+  /** Waiting for inputs, or for an approval. */
   WAITING(6),
   /** Failed; trying again may help. */
   RETRYABLE(75);

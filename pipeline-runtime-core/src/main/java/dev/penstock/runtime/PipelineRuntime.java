@@ -7,6 +7,9 @@ import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.run.Engine;
 import dev.penstock.runtime.internal.run.Ports;
 import dev.penstock.runtime.spi.EventSubscriber;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Approvals;
+import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -34,6 +37,49 @@ public interface PipelineRuntime {
    * @throws PipelineException if the request is refused, or the store stays out of reach
    */
   RunResult execute(RunRequest request, Job job);
+
+  /**
+   * Approves, as the store's actor. A blocked run's sealed version is verified where this machine
+   * reaches it, and published unless newer output is; its {@code after_publish} is left to its next
+   * launch. Anything else may now start. Safe to repeat.
+   *
+   * @param id see {@link Approvals#find}
+   * @throws PipelineException if policy or the run's state refuses, or the publication is
+   *     unfinished
+   */
+  Approval approve(String id, String reason);
+
+  /**
+   * Rejects, as the store's actor. A blocked run's files are given up, and the run is not launched
+   * again until it is retried. Safe to repeat.
+   */
+  Approval reject(String id, String reason);
+
+  /**
+   * Works through a backfill, on as many threads as its parallelism, until nothing is left that can
+   * start or the calling thread is interrupted. Any number of processes may, and each run is made
+   * once.
+   *
+   * @throws PipelineException if a launch is refused; the backfill can be resumed
+   */
+  Backfill backfill(String backfillId, Job job);
+
+  /**
+   * One pass of a scheduler: opens the runs of deployed pipelines that are due, and runs those of
+   * the given pipelines, one after another. Call it every few seconds, from any number of
+   * processes.
+   *
+   * @param jobs by the id of their pipeline
+   */
+  List<RunResult> runDue(Map<String, Job> jobs);
+
+  /**
+   * Runs again the run behind a stale partition, as {@code DEPENDENCY_REFRESH}.
+   *
+   * @return empty if its output has been replaced meanwhile
+   * @throws PipelineException if it is an increment, whose rows would be added twice
+   */
+  Optional<RunResult> refresh(String runId, String reason, Job job);
 
   /**
    * Ends attempts whose lease has run out, finishes pending publications, repairs the {@code

@@ -90,7 +90,7 @@ public interface RunContext {
   /** Whether a failed check keeps output from being published. */
   boolean hasQualityGate();
 
-  /** False where the data is classified as confidential or restricted. */
+  /** As the definition says; by default false for confidential or restricted data. */
   boolean isPiiLoggingAllowed();
 
   /** The JSON form, in which references are left unresolved. */

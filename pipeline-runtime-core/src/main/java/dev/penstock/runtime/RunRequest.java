@@ -6,6 +6,8 @@ import dev.penstock.runtime.internal.launch.Sources;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,7 @@ public interface RunRequest {
     private Optional<String> reprocess = Optional.empty();
     private Optional<Origin.Launcher> launcher = Optional.empty();
     private boolean keepBlocked;
+    private boolean scheduled;
     private boolean waitForInputs;
 
     private Builder(LoadedDefinition definition) {
@@ -39,9 +42,19 @@ public interface RunRequest {
       return interval(definition.spec().timeline().covering(date));
     }
 
+    /** Covers what the schedule's run at this time does, and has the schedule's parameters. */
+    public Builder scheduledAt(Instant firesAt) {
+      PipelineSpec spec = definition.spec();
+      interval(spec.schedule().covered(spec.timeline(), firesAt));
+      spec.schedule().parameters().forEach(parameters::putIfAbsent);
+      scheduled = true;
+      return this;
+    }
+
     /** Covers any interval. With a partitioned output, it must hold whole partitions. */
     public Builder interval(Interval interval) {
       this.interval = Optional.of(interval);
+      scheduled = false;
       return this;
     }
 
@@ -80,7 +93,9 @@ public interface RunRequest {
       return this;
     }
 
-    /** Waits until missing inputs are published, or the thread is interrupted. */
+    /**
+     * Waits until missing inputs are published and approvals given, or the thread is interrupted.
+     */
     public Builder waitForInputs(boolean waitForInputs) {
       this.waitForInputs = waitForInputs;
       return this;
@@ -111,7 +126,9 @@ public interface RunRequest {
               parameters,
               sources.take(Sources.KEY, Sources.BUILDER, key),
               reprocess,
-              keepBlocked);
+              keepBlocked,
+              scheduled,
+              Optional.empty());
       Origin origin =
           sources.origin(
               sources.take(Sources.LAUNCHER, Sources.BUILDER, launcher), Optional.empty());

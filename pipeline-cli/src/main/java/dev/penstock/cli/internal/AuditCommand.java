@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.AuditEntry;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +17,42 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline audit}. */
-@Command(name = "audit", description = "List who changed what, newest first.")
+@Command(name = "audit", description = "List who changed what, and what was refused, newest first.")
 final class AuditCommand implements Runnable {
   @ParentCommand private @Nullable Main main;
 
-  @Parameters(arity = "0..1", paramLabel = "SUBJECT", description = "Only this run id or asset.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SUBJECT",
+      description = "Only this run, backfill, pipeline or asset; or policy, or store.")
   private Optional<String> subject = Optional.empty();
+
+  @Option(names = "--subject", paramLabel = "SUBJECT", description = "The same, as an option.")
+  private Optional<String> namedSubject = Optional.empty();
+
+  @Option(names = "--actor", paramLabel = "NAME", description = "Only what this one did.")
+  private Optional<String> actor = Optional.empty();
+
+  @Option(
+      names = "--action",
+      paramLabel = "ACTION",
+      description = "Such as run.blocked, or all of one kind, such as refused.")
+  private Optional<String> action = Optional.empty();
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "From this day or time on; in UTC, unless it has an offset.")
+  private Optional<String> since = Optional.empty();
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Before this day or time.")
+  private Optional<String> until = Optional.empty();
+
+  @Option(
+      names = "--before",
+      paramLabel = "ID",
+      description = "Older than this entry, for the next page.")
+  private Optional<Long> before = Optional.empty();
 
   @Option(names = "--limit", paramLabel = "N", description = "Default: 50.")
   private int limit = 50;
@@ -29,13 +62,11 @@ final class AuditCommand implements Runnable {
     Session session = requireNonNull(main).session();
     session.withStore(
         store -> {
-          List<AuditEntry> entries =
-              subject
-                  .map(one -> store.audit().list(one, limit))
-                  .orElseGet(() -> store.audit().list(limit));
-          Table table = new Table("TIME", "ACTOR", "ACTION", "SUBJECT", "DETAIL");
+          List<AuditEntry> entries = narrowed(store.audit()).list(limit);
+          Table table = new Table("ID", "TIME", "ACTOR", "ACTION", "SUBJECT", "DETAIL");
           for (AuditEntry entry : entries) {
             table.add(
+                entry.id(),
                 entry.at(),
                 entry.actor() + (entry.actorVerified() ? "" : " (unverified)"),
                 entry.action(),
@@ -45,5 +76,15 @@ final class AuditCommand implements Runnable {
           session.print(
               entries.stream().map(Views::auditEntry).toList(), table.render("No entries.", limit));
         });
+  }
+
+  private Audit narrowed(Audit all) {
+    Audit audit = subject.map(all::subject).orElse(all);
+    audit = namedSubject.map(audit::subject).orElse(audit);
+    audit = actor.map(audit::actor).orElse(audit);
+    audit = action.map(audit::action).orElse(audit);
+    audit = since.map(text -> Times.instant(text, ZoneOffset.UTC)).map(audit::since).orElse(audit);
+    audit = until.map(text -> Times.instant(text, ZoneOffset.UTC)).map(audit::until).orElse(audit);
+    return before.map(audit::before).orElse(audit);
   }
 }

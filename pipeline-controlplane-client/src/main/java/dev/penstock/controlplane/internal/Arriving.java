@@ -6,7 +6,6 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.ArrivedData;
-import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
@@ -51,6 +50,7 @@ final class Arriving {
             data.location(),
             Map.of(),
             data.count(),
+            "",
             Optional.empty());
     String what = Slot.range(List.of(slot)) + " at " + data.location();
     long order = Journal.change(tx, "asset.recorded", data.asset(), what);
@@ -59,7 +59,8 @@ final class Arriving {
         new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),
         Slots.find(tx, slot),
         new Slots.Rank(order, Optional.empty()));
-    Ownership.fix(tx, layout, false);
+    Ownership.fix(tx, layout, false, Optional.empty());
+    Triggers.fire(tx, List.of(slot));
     return JdbcAssets.current(tx, slot).orElseThrow();
   }
 
@@ -84,15 +85,10 @@ final class Arriving {
   }
 
   private Layout layoutOn(Timeline byDefault) {
-    return new Layout(
+    return Layout.unplaced(
         data.asset(),
-        "",
-        "",
-        Optional.empty(),
         data.arrivedPartition().map(Partition::key),
-        data.timeline().orElse(byDefault),
-        new DatasetName(DatasetName.OURS, data.asset()),
-        Optional.empty());
+        data.timeline().orElse(byDefault));
   }
 
   private boolean isSame(Materialization current) {

@@ -17,9 +17,15 @@ import java.util.Optional;
  *
  * @param partitioningFixed whether anything has been published
  * @param locationFixed whether a sink has published, which a job's own writes do not count as
+ * @param definitionDigest that of the latest publication
  */
 record AssetRow(
-    Optional<String> producer, Layout layout, boolean partitioningFixed, boolean locationFixed) {
+    Optional<String> producer,
+    Layout layout,
+    boolean partitioningFixed,
+    boolean locationFixed,
+    Optional<String> definitionDigest,
+    Optional<Long> deprecatedAt) {
 
   static Optional<AssetRow> find(Tx tx, String asset) {
     return tx.query("SELECT * FROM pipeline_asset WHERE asset = :asset")
@@ -62,6 +68,8 @@ record AssetRow(
         Columns.text(row, "producer"),
         Json.read(row.getString("layout"), Layout.class),
         row.getBoolean("partitioning_fixed"),
-        row.getBoolean("location_fixed"));
+        row.getBoolean("location_fixed"),
+        Columns.text(row, "definition_digest"),
+        Columns.number(row, "deprecated_at"));
   }
 }

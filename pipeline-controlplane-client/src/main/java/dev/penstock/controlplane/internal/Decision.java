@@ -1,28 +1,28 @@
 package dev.penstock.controlplane.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.policy.Rule;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The commit point of a run whose row is locked and whose attempt is the caller's. */
 final class Decision {
@@ -32,13 +32,13 @@ final class Decision {
   private final String storeId;
   private final Submission submission;
   private final Map<String, List<Submission.Version>> byAsset;
-  private final List<String> published = new ArrayList<>();
-  private final List<String> pending = new ArrayList<>();
+  private final RunRecords records;
 
-  Decision(Tx tx, RunRow run, PipelineSpec definition, String storeId, Submission submission) {
+  Decision(Tx tx, RunRecords records, RunRow run, String storeId, Submission submission) {
     this.tx = tx;
     this.run = run;
-    this.definition = definition;
+    this.records = records;
+    definition = records.definition(tx, run);
     this.storeId = storeId;
     this.submission = submission;
     byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
@@ -48,7 +48,8 @@ final class Decision {
   Optional<String> make() {
     // Whole assets rather than slots: a claim then sees all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
-    Optional<Fault> objection = wrongSlots().or(this::conflict).or(this::movedUnderIt);
+    Optional<Fault> objection =
+        wrongSlots().or(this::conflict).or(this::movedUnderIt).or(this::againstPolicy);
     if (objection.isPresent()) {
       new Transitions(tx, run).fail(objection.get());
       return Optional.empty();
@@ -62,74 +63,94 @@ final class Decision {
 
   private void judge() {
     Gate gate = new Gate(definition, submission);
-    Map<Slot, Verdict> verdicts =
-        submission.versions().stream().collect(toMap(Submission.Version::slot, gate::judge));
+    List<Versions.Draft> drafts = new ArrayList<>();
+    for (Layout layout : run.plan().layouts()) {
+      versions(layout)
+          .forEach(
+              version ->
+                  drafts.add(
+                      new Versions.Draft(
+                          version,
+                          Optional.of(run.runId()),
+                          gate.judge(version),
+                          version.fenced() && !layout.isInPlace())));
+    }
     List<String> blockers =
-        submission.versions().stream()
-            .flatMap(
-                version -> {
-                  Verdict verdict = requireNonNull(verdicts.get(version.slot()));
-                  return gate.blocks(version, verdict) ? verdict.checks().stream() : Stream.empty();
-                })
+        drafts.stream()
+            .filter(draft -> gate.blocks(draft.version(), draft.verdict()))
+            .flatMap(draft -> draft.verdict().checks().stream())
             .filter(c -> c.outcome() != CheckOutcome.PASSED && c.severity() == Severity.ERROR)
             .map(Check::id)
             .distinct()
             .toList();
-    run.plan().layouts().forEach(layout -> record(layout, verdicts, !blockers.isEmpty()));
     if (definition.isIncremental()) {
       Increments.submit(tx, run.runId(), submission.state());
     }
     Transitions transitions = new Transitions(tx, run);
-    if (!blockers.isEmpty()) {
-      transitions.succeed(Publication.BLOCKED, "by " + String.join(", ", blockers));
-    } else if (!pending.isEmpty()) {
-      transitions.succeed(Publication.PUBLISHING, String.join(", ", pending));
-    } else if (!published.isEmpty()) {
-      if (definition.isIncremental()) {
-        Increments.advance(tx, run.runId());
-      }
-      transitions.succeed(Publication.PUBLISHED, String.join(", ", published));
-    } else if (verdicts.isEmpty()) {
+    Placement placement = new Placement(tx, run, definition);
+    if (drafts.isEmpty()) {
       transitions.succeed(Publication.NONE, "");
+    } else if (blockers.isEmpty()) {
+      placement.take(drafts);
+      transitions.succeed(placement.conclude(), placement.detail());
     } else {
-      transitions.succeed(Publication.SUPERSEDED, "newer output is published");
+      // What a job wrote in place is what readers have, whatever the gate says.
+      List<Versions.Draft> fenced =
+          drafts.stream().filter(draft -> draft.version().fenced()).toList();
+      placement.take(drafts.stream().filter(draft -> !draft.version().fenced()).toList());
+      placement.withhold(fenced, Publication.BLOCKED);
+      transitions.succeed(Publication.BLOCKED, "by " + String.join(", ", blockers));
+      fenced.stream()
+          .findFirst()
+          .ifPresent(draft -> askToPublish(draft.version().version(), blockers));
     }
   }
 
-  private void record(Layout layout, Map<Slot, Verdict> verdicts, boolean blocked) {
-    List<Slot> taken = new ArrayList<>();
-    boolean inPlace = layout.isInPlace() && isFenced(layout);
-    for (Submission.Version version : versions(layout)) {
-      Optional<Slots.Pointer> held = Slots.find(tx, version.slot());
-      Verdict verdict = requireNonNull(verdicts.get(version.slot()));
-      Versions.Draft draft =
-          new Versions.Draft(
-              version, Optional.of(run.runId()), verdict, version.fenced() && !inPlace);
-      // An increment adds to what is there, however new that is; and its state advances with it,
-      // so none of its other outputs may be left out either.
-      boolean outranked =
-          !definition.isIncremental() && held.filter(p -> p.outranks(run.rank())).isPresent();
-      // What a job wrote in place is what readers have, whatever the gate or the order says.
-      if (version.fenced() && (blocked || outranked)) {
-        Versions.withhold(tx, draft, blocked ? Publication.BLOCKED : Publication.SUPERSEDED);
-        continue;
-      }
-      if (inPlace) {
-        Versions.pend(tx, draft);
-      } else {
-        Slots.publish(tx, draft, held, run.rank());
-      }
-      taken.add(version.slot());
+  private void askToPublish(String version, List<String> blockers) {
+    RunRow.Standing standing = RunRow.lock(tx, run.runId()).standing();
+    String id =
+        ApprovalRows.ask(
+            tx,
+            run.asking(Approval.Kind.PUBLISH),
+            standing.policyVersion(),
+            List.of(),
+            Optional.of(version),
+            blockers);
+    run.rule(tx, standing.policyVersion(), standing.rulings(), Optional.of(id));
+  }
+
+  private Optional<Fault> againstPolicy() {
+    if (submission.versions().isEmpty()) {
+      return Optional.empty();
     }
-    if (taken.isEmpty()) {
-      return;
+    Review review = new Review(tx, records);
+    if (review.rules().applies(Rule.LINEAGE, definition)
+        && !submission.versions().stream().allMatch(Submission.Version::fenced)) {
+      review.add(
+          review
+              .rules()
+              .refuse(
+                  Rule.LINEAGE,
+                  "The job wrote an output by itself, so nothing shows what is in it. Stage it."));
+    } else if (!review.mayDifferFor(run, definition)) {
+      return Optional.empty();
     }
-    Ownership.fix(tx, layout, isFenced(layout));
-    if (inPlace) {
-      pending.add(layout.asset());
-    } else {
-      published.add(Publishing.announce(tx, run, layout, taken));
-    }
+    review.run(run, definition);
+    run.rule(tx, review.version(), review.rulings(), Optional.empty());
+    List<Ruling> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+    return review
+        .refusal("publish")
+        .map(message -> Fault.of(FailureClass.CONFIG_OR_BUG, message))
+        .or(
+            () ->
+                needed.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(
+                        new Fault(
+                            FailureClass.CONFLICT,
+                            "Since it started, it has come to need an approval."
+                                + Ruling.lines(needed),
+                            true)));
   }
 
   private Optional<Fault> wrongSlots() {

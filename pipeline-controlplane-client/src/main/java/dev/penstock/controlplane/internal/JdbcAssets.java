@@ -23,14 +23,14 @@ record JdbcAssets(Database database) implements Assets {
   private static final String CURRENT =
       """
       SELECT v.* FROM pipeline_slot s
-      JOIN pipeline_version v USING (asset, partition_name, version, namespace)
-      WHERE s.asset = :asset AND s.partition_name = :partition AND s.namespace = ''
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name = :partition
       """;
   private static final String PARTITIONS =
       """
       SELECT v.* FROM pipeline_slot s
-      JOIN pipeline_version v USING (asset, partition_name, version, namespace)
-      WHERE s.asset = :asset AND s.namespace = ''
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset
       ORDER BY s.partition_name DESC LIMIT :limit
       """;
   private static final String HISTORY =
@@ -84,14 +84,17 @@ record JdbcAssets(Database database) implements Assets {
 
   @Override
   public Materialization record(Arrival arrival) {
-    return database.write(tx -> new Arriving(tx, (ArrivedData) arrival).record());
+    ArrivedData data = (ArrivedData) arrival;
+    return database.change("record", data.asset(), tx -> new Arriving(tx, data).record());
   }
 
   @Override
   public Asset transfer(String asset, String pipelineId, String reason) {
     Names.require("pipeline", pipelineId);
     Names.requireText("reason", reason);
-    return database.write(
+    return database.change(
+        "transfer",
+        asset,
         tx -> {
           tx.lock("asset", List.of(asset));
           AssetRow before =

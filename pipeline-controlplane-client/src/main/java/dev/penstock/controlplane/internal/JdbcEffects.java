@@ -35,7 +35,9 @@ record JdbcEffects(Database database) implements Effects {
     Names.requireText("reason", reason);
     Effect.State outcome = landed ? Effect.State.LANDED : Effect.State.NOT_LANDED;
     String cannot = "Cannot settle the effect " + Plain.quote(name) + ": ";
-    return database.write(
+    return database.change(
+        "settle",
+        runId,
         tx -> {
           RunRow run = RunRow.lock(tx, runId);
           EffectRow row =

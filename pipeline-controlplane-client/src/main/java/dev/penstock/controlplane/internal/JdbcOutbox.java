@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.StoredEvent;
 import dev.penstock.runtime.internal.protocol.Outbox;
@@ -110,8 +111,13 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
   @Override
   public int discard(String subscriber, Optional<String> runId, String reason) {
     Names.requireText("reason", reason);
-    return database.write(
+    return database.change(
+        "discard",
+        runId.orElse("store"),
         tx -> {
+          if (subscriber.equals(LineageProvider.QUEUE)) {
+            new Review(tx, records).discarding(runId).throwIfRefused("discard those events");
+          }
           int dropped =
               runId.isPresent()
                   ? tx.update(

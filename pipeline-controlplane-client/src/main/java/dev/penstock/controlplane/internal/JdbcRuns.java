@@ -4,8 +4,9 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.Schedule;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -36,7 +37,9 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
   @Override
   public RunRecord cancel(String runId, String reason) {
     Names.requireText("reason", reason);
-    return database.write(
+    return database.change(
+        "cancel",
+        runId,
         tx -> {
           RunRow run = RunRow.lock(tx, runId);
           if (!run.status().isFinal()) {
@@ -53,7 +56,9 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
   @Override
   public RunRecord retry(String runId, String reason) {
     Names.requireText("reason", reason);
-    return database.write(
+    return database.change(
+        "retry",
+        runId,
         tx -> {
           String key = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId)).key();
           RunRow latest = RunRow.lockLatest(tx, key).orElseThrow();
@@ -84,24 +89,18 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
   }
 
   private String reopen(Tx tx, RunRow parent, String reason) {
-    RunRow run =
-        RunRow.ready(
-            Ids.next(),
-            parent.key(),
-            parent.sequence() + 1,
-            parent.ledgerId(),
-            parent.interval(),
-            parent.parameters(),
-            parent.definitionDigest(),
-            parent.plan());
-    new Transitions(tx, run)
-        .open(
-            records.definition(tx, parent).pipelineId(),
-            Provenances.namespace(tx, parent.runId()),
-            Reason.RETRY,
-            Optional.of(parent),
-            reason);
-    return run.runId();
+    PipelineSpec definition = records.definition(tx, parent);
+    Opening opening =
+        Opening.like(tx, records, parent, definition, parent.standing().folder())
+            .at(parent.plan().layouts());
+    boolean scheduled =
+        parent.backfillId().isEmpty()
+            && DeploymentRows.find(tx, records, parent.pipelineId())
+                .filter(deployed -> deployed.spec().schedule().type() != Schedule.Type.EXTERNAL)
+                .isPresent();
+    return (scheduled ? opening.due() : opening)
+        .open(parent.key(), Optional.of(parent), Reason.RETRY, reason)
+        .runId();
   }
 
   private static String successor(Tx tx, RunRow run) {

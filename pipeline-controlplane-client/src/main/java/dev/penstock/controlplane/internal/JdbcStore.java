@@ -2,15 +2,22 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.runtime.internal.protocol.Consent;
+import dev.penstock.runtime.internal.protocol.Dispatch;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.Approvals;
 import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.Audit;
+import dev.penstock.runtime.store.Backfills;
+import dev.penstock.runtime.store.Deployments;
 import dev.penstock.runtime.store.Effects;
+import dev.penstock.runtime.store.Policies;
 import dev.penstock.runtime.store.Runs;
+import java.util.List;
 import java.util.Optional;
 
 /** The {@link Store} over one database. */
@@ -56,7 +63,37 @@ public final class JdbcStore implements Store {
 
   @Override
   public Audit audit() {
-    return new JdbcAudit(database);
+    return new JdbcAudit(database, List.of());
+  }
+
+  @Override
+  public Deployments definitions() {
+    return new JdbcDeployments(database, records);
+  }
+
+  @Override
+  public Policies policies() {
+    return new JdbcPolicies(database);
+  }
+
+  @Override
+  public Approvals approvals() {
+    return new JdbcApprovals(database);
+  }
+
+  @Override
+  public Backfills backfills() {
+    return new JdbcBackfills(database, records);
+  }
+
+  @Override
+  public Dispatch dispatch() {
+    return new JdbcDispatch(database, records);
+  }
+
+  @Override
+  public Consent consent() {
+    return new JdbcConsent(database, records, storeId);
   }
 
   @Override

@@ -39,7 +39,7 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
   private static final String SHOWN =
       """
       UPDATE pipeline_slot SET dirty = FALSE
-      WHERE asset = :asset AND partition_name = :partition AND namespace = ''
+      WHERE asset = :asset AND partition_name = :partition
         AND generation = :generation
       """;
   private static final String UNNEEDED =
@@ -48,7 +48,6 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
       JOIN pipeline_version v ON v.asset = a.asset AND v.files_state = 'REPLACED'
         AND v.replaced_at <= :now - a.retain_micros
       JOIN pipeline_slot s ON s.asset = v.asset AND s.partition_name = v.partition_name
-        AND s.namespace = v.namespace
       WHERE a.asset = :asset AND v.generation <= s.generation - a.retain_versions
         AND NOT EXISTS (
           SELECT 1 FROM pipeline_pin p JOIN pipeline_run r ON r.run_id = p.run_id

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.ExitCode;
@@ -33,7 +34,10 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
 
   @Override
   public Launched launch(Launch launch) {
-    return database.write(tx -> new Launching(tx, records, launch).launch());
+    return database.change(
+        "launch",
+        launch.definition().pipelineId(),
+        tx -> new Launching(tx, records, launch).launch());
   }
 
   @Override
@@ -65,13 +69,14 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
     return end(
         lease,
         submission.tally(),
-        (tx, run) ->
-            new Decision(tx, run, records.definition(tx, run), storeId, submission).make());
+        (tx, run) -> new Decision(tx, records, run, storeId, submission).make());
   }
 
   /** A report that is repeated finds its attempt ended, and gets the same answer. */
   private Ended end(Lease lease, Tally tally, BiFunction<Tx, RunRow, Optional<String>> ending) {
-    return database.write(
+    return database.change(
+        "report",
+        lease.runId(),
         tx -> {
           RunRow run = RunRow.lock(tx, lease.runId());
           Optional<String> obstacle =
@@ -84,6 +89,14 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
                     .formatted(lease.attempt(), lease.runId()));
           }
           Attempt.Outcome outcome = ended.attempts().get(lease.attempt() - 1).outcome();
+          if (outcome == Attempt.Outcome.LOST || outcome == Attempt.Outcome.CANCELLED) {
+            Journal.refusal(
+                tx,
+                "report",
+                run.pipelineId(),
+                "attempt %s of run %s reported, and was already %s"
+                    .formatted(lease.attempt(), lease.runId(), outcome));
+          }
           return new Ended(
               outcome == Attempt.Outcome.SUCCEEDED || outcome == Attempt.Outcome.FAILED,
               ended,

@@ -1,31 +1,23 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Journal;
-import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
-import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
-import java.util.ArrayList;
-import java.util.List;
+import dev.penstock.runtime.store.RunStatus;
 import java.util.Map;
 import java.util.Optional;
 
 /** One launch: finds or opens the run of a key, and claims it if it can. */
 final class Launching {
-  private static final int MAX_MISSING_SHOWN = 20;
 
   private final Tx tx;
   private final RunRecords records;
@@ -44,16 +36,24 @@ final class Launching {
   Workers.Launched launch() {
     Workers.Launched launched = findOrOpen();
     Ownership.retain(tx, definition);
+    if (!launched.claimed()
+        && (launched.run().status() == RunStatus.RUNNING || launched.obstacle().isPresent())) {
+      Journal.refusal(
+          tx,
+          "launch",
+          definition.pipelineId(),
+          "run " + launched.obstacle().orElse(launched.run()).runId() + " is under way");
+    }
     return launched;
   }
 
   private Workers.Launched findOrOpen() {
-    Optional<RunRow> latest = RunRow.lockLatest(tx, key());
+    Optional<RunRow> latest =
+        ask.runId().map(id -> RunRow.lock(tx, id)).or(() -> RunRow.lockLatest(tx, key()));
     if (latest.isEmpty()) {
+      Reason asked = ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
       return claim(
-          open(
-              ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : Reason.MANUAL,
-              latest));
+          open(ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : asked, latest));
     }
     return repeated().orElseGet(() -> follow(sameRequest(latest.get())));
   }
@@ -89,11 +89,16 @@ final class Launching {
   }
 
   private Optional<Reason> successor(RunRow done) {
-    if (done.isActive() || awaitsDelivery(done)) {
+    if (ask.runId().isPresent() || done.isActive() || done.isStopped() || awaitsDelivery(done)) {
       return Optional.empty();
     }
     if (ask.reprocess().isPresent()) {
       return Optional.of(Reason.REPROCESSING);
+    }
+    if (done.publication() == Publication.PUBLISHED
+        && !definition.isIncremental()
+        && Versions.anyInvalid(tx, done.runId())) {
+      return Optional.of(Reason.CORRECTION);
     }
     boolean kept = done.publication() == Publication.BLOCKED && ask.keepBlocked();
     return done.isRetryable() && !kept ? Optional.of(Reason.RETRY) : Optional.empty();
@@ -113,44 +118,18 @@ final class Launching {
   private RunRow open(Reason reason, Optional<RunRow> parent) {
     Replays.requirePossible(tx, records, launch);
     Ownership.declare(tx, launch);
-    RunRow run =
-        RunRow.ready(
-            launch.runId(),
-            key(),
-            parent.map(RunRow::sequence).orElse(0) + 1,
-            parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(launch.runId()),
-            ask.interval(),
-            ask.parameters(),
-            records.keep(tx, definition),
-            plan());
-    new Transitions(tx, run)
-        .open(
-            definition.pipelineId(),
-            launch.worker().namespace(),
-            reason,
-            parent,
-            ask.reprocess().orElse(""));
-    return run;
+    return new Opening(tx, records, definition, launch.folder(), ask.interval(), ask.parameters())
+        .by(launch)
+        .open(key(), parent, reason, ask.reprocess().orElse(""));
   }
 
-  /** Until its first claim a run has done nothing, so a mended definition may take over. */
   private RunRow redefine(RunRow run) {
     Ownership.declare(tx, launch);
-    if (records.definition(tx, run).equals(definition) && run.plan().equals(plan())) {
-      return run;
-    }
-    String digest = records.keep(tx, definition);
-    tx.update(
-            """
-            UPDATE pipeline_run SET definition_digest = :digest, plan = :plan
-            WHERE run_id = :runId AND attempt = 0
-            """)
-        .bind("digest", digest)
-        .bind("plan", Json.write(plan()))
-        .bind("runId", run.runId())
-        .execute();
-    Journal.event(tx, run.runId(), 0, RunEvent.Type.REDEFINED, "definition " + digest);
-    return RunRow.lock(tx, run.runId());
+    return run.redefine(
+        tx,
+        records.keep(tx, definition),
+        launch.folder(),
+        new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
   }
 
   private Workers.Launched claim(RunRow run) {
@@ -164,19 +143,13 @@ final class Launching {
       Increments.start(tx, kept.pipelineId(), run.runId());
     }
     if (run.attempt() == 0) {
-      Pins pins = Pins.choose(tx, kept, run.interval());
-      List<String> fatal = pins.missing(OnMissing.FAIL);
-      List<String> awaited = pins.missing(OnMissing.WAIT);
-      if (!fatal.isEmpty()) {
-        String message = "Inputs are not published: " + String.join(", ", shown(fatal)) + ".";
-        transitions.fail(Fault.of(FailureClass.BAD_DATA, message));
+      Admission admission = new Admission(tx, records, run);
+      Optional<Pins> pins =
+          ask.runId().isPresent() ? admission.attemptOrFail() : admission.attempt();
+      if (pins.isEmpty()) {
         return answer(false, run);
       }
-      if (!awaited.isEmpty()) {
-        transitions.await(shown(awaited));
-        return answer(false, run);
-      }
-      pins.save(run.runId());
+      pins.get().save(run.runId());
     }
     Optional<Fault> disturbed =
         kept.inputs().isEmpty() ? Optional.empty() : Pins.disturbance(tx, run.runId());
@@ -216,31 +189,7 @@ final class Launching {
         obstacle.map(runId -> records.get(tx, runId)));
   }
 
-  private RunRow.Plan plan() {
-    return new RunRow.Plan(launch.layouts(), definition.slots(ask.interval()));
-  }
-
-  /** Stored keys are compared with this, so how it is made must never change. */
   private String key() {
-    List<Object> parts = new ArrayList<>(List.of(definition.pipelineId()));
-    if (ask.parameters().containsKey(Ask.REPLAY)) {
-      // A run's dead letters are replayed once, whatever else is asked.
-      parts.add(Map.of(Ask.REPLAY, ask.parameters().get(Ask.REPLAY)));
-    } else if (ask.key().isPresent()) {
-      parts.add(ask.key().get());
-    } else {
-      parts.add(ask.interval().map(i -> List.of(Micros.of(i.start()), Micros.of(i.end()))));
-      parts.add(ask.parameters());
-    }
-    return Ids.digest(Json.write(parts));
-  }
-
-  private static List<String> shown(List<String> missing) {
-    if (missing.size() <= MAX_MISSING_SHOWN) {
-      return missing;
-    }
-    List<String> first = new ArrayList<>(missing.subList(0, MAX_MISSING_SHOWN - 1));
-    first.add("and " + (missing.size() - first.size()) + " more");
-    return first;
+    return Opening.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 }

@@ -24,7 +24,8 @@ final class Ownership {
   private static final String FIX =
       """
       UPDATE pipeline_asset
-      SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced
+      SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced,
+        definition_digest = :digest
       WHERE asset = :asset
       """;
   private static final String RETAIN =
@@ -70,6 +71,31 @@ final class Ownership {
     }
   }
 
+  /**
+   * Checks a definition that no worker has launched, so that its locations are not known.
+   *
+   * @param take whether to make its pipeline the producer of the outputs that are new
+   * @throws PipelineException if the pipeline could not publish one
+   */
+  static void reserve(Tx tx, PipelineSpec definition, boolean take) {
+    String pipelineId = definition.pipelineId();
+    for (OutputSpec output :
+        definition.outputs().stream().sorted(Comparator.comparing(OutputSpec::asset)).toList()) {
+      Layout layout = Layout.unplaced(output.asset(), output.partitionKey(), definition.timeline());
+      Optional<String> objection =
+          AssetRow.find(tx, output.asset())
+              .or(
+                  () ->
+                      take
+                          ? Optional.of(AssetRow.add(tx, Optional.of(pipelineId), layout))
+                          : Optional.empty())
+              .flatMap(asset -> objectionAnywhere(asset, pipelineId, layout));
+      if (objection.isPresent()) {
+        throw PipelineException.invalid(objection.get());
+      }
+    }
+  }
+
   /** Why a run may not publish to an asset that the caller has locked. */
   static Optional<String> objection(Tx tx, String pipelineId, Layout layout, boolean fenced) {
     AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
@@ -86,9 +112,10 @@ final class Ownership {
     return overlap(layout, fixed(tx));
   }
 
-  /** Records a publication's layout for good. */
-  static void fix(Tx tx, Layout layout, boolean fenced) {
+  /** Records a publication's layout for good, and its definition until the next. */
+  static void fix(Tx tx, Layout layout, boolean fenced, Optional<String> definitionDigest) {
     tx.update(FIX)
+        .bind("digest", definitionDigest)
         .bind("asset", layout.asset())
         .bind("layout", Json.write(layout))
         .bind("fenced", fenced)
@@ -116,7 +143,8 @@ final class Ownership {
         .orElse("unpartitioned");
   }
 
-  private static Optional<String> objection(AssetRow asset, String pipelineId, Layout layout) {
+  private static Optional<String> objectionAnywhere(
+      AssetRow asset, String pipelineId, Layout layout) {
     String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
     Layout kept = asset.layout();
     if (!asset.producer().equals(Optional.of(pipelineId))) {
@@ -133,6 +161,18 @@ final class Ownership {
           "%sit was first published %s, and is now %s. Change it back, or use a new asset name."
               .formatted(cannot, partitioning(kept), partitioning(layout)));
     }
+    return Optional.empty();
+  }
+
+  private static Optional<String> objection(AssetRow asset, String pipelineId, Layout layout) {
+    return objectionAnywhere(asset, pipelineId, layout)
+        .or(() -> objectionToPlace(asset, pipelineId, layout));
+  }
+
+  private static Optional<String> objectionToPlace(
+      AssetRow asset, String pipelineId, Layout layout) {
+    String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
+    Layout kept = asset.layout();
     if (asset.locationFixed() && !kept.place().equals(layout.place())) {
       return Optional.of(
           "%sit was first published in %s, and is now in %s. Set its location to the first, or use a new asset name."

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
@@ -15,8 +16,11 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -34,14 +38,14 @@ final class Pins {
       """;
   private static final String CURRENT =
       """
-      SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref
-      FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version, namespace)
-      WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last AND s.namespace = ''
+      SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref, v.invalid_at
+      FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
       """;
   private static final String MOVED =
       """
       SELECT p.asset, p.partition_name
-      FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name, namespace)
+      FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name)
       WHERE p.run_id = :runId AND NOT p.versioned AND (p.version <> s.version OR EXISTS (
         SELECT 1 FROM pipeline_version v
         WHERE v.asset = p.asset AND v.partition_name = p.partition_name
@@ -49,14 +53,29 @@ final class Pins {
       LIMIT 1
       """;
 
+  private static final String INVALID =
+      """
+      SELECT p.asset, p.partition_name
+      FROM pipeline_pin p JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE p.run_id = :runId AND v.invalid_at IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM pipeline_asset a JOIN pipeline_run r ON r.pipeline_id = a.producer
+        WHERE a.asset = p.asset AND r.run_id = p.run_id)
+      LIMIT 1
+      """;
+
+  private static final String GAP =
+      "INSERT INTO pipeline_gap (run_id, asset, partition_name) VALUES (:runId, :asset, :partition)";
+
   /** Sorts after the name of every partition. */
   private static final String BEYOND = "~";
 
-  private record Chosen(Pin pin, boolean versioned) {}
+  private record Chosen(Pin pin, boolean versioned, boolean invalid) {}
 
   private final Tx tx;
   private final List<Chosen> chosen = new ArrayList<>();
   private final Map<OnMissing, List<String>> missing = new EnumMap<>(OnMissing.class);
+
+  private final List<Slot> gaps = new ArrayList<>();
 
   private Pins(Tx tx) {
     this.tx = tx;
@@ -65,8 +84,10 @@ final class Pins {
   /**
    * Finds the current version of each input, and keeps them all from being replaced or retired
    * until the transaction ends. So a run with a later order never has older inputs.
+   *
+   * @param fresh whether {@code freshness_required} counts
    */
-  static Pins choose(Tx tx, PipelineSpec definition, Optional<Interval> interval) {
+  static Pins choose(Tx tx, PipelineSpec definition, Optional<Interval> interval, boolean fresh) {
     tx.lockShared(
         "asset",
         definition.inputs().stream()
@@ -75,6 +96,11 @@ final class Pins {
             .toList());
     Pins pins = new Pins(tx);
     definition.inputs().forEach(input -> pins.add(input, interval));
+    // A pipeline that reads its own output is also the one to correct it.
+    pins.chosen.stream()
+        .filter(each -> each.invalid() && definition.output(each.pin().asset()).isEmpty())
+        .forEach(each -> pins.note(OnMissing.WAIT, each.pin().slot() + " (invalidated)"));
+    definition.inputs().stream().filter(input -> fresh).forEach(pins::requireFresh);
     return pins;
   }
 
@@ -86,7 +112,21 @@ final class Pins {
         .list();
   }
 
-  /** Why a run cannot trust an input that keeps no old versions: it has changed, or is about to. */
+  /** Why a run cannot trust an input: someone has declared it invalid. */
+  static Optional<Fault> invalidation(Tx tx, String runId) {
+    return tx.query(INVALID)
+        .bind("runId", runId)
+        .map((row, context) -> Slots.read(row))
+        .findOne()
+        .map(
+            slot ->
+                new Fault(
+                    FailureClass.CONFLICT,
+                    "The input %s was invalidated after the run had pinned it.".formatted(slot),
+                    true));
+  }
+
+  /** As {@link #invalidation}; or it keeps no old versions, and has changed or is about to. */
   static Optional<Fault> disturbance(Tx tx, String runId) {
     return tx.query(MOVED)
         .bind("runId", runId)
@@ -98,7 +138,8 @@ final class Pins {
                     FailureClass.CONFLICT,
                     "The input %s was written again during the run, and keeps no old versions."
                         .formatted(slot),
-                    true));
+                    true))
+        .or(() -> invalidation(tx, runId));
   }
 
   /** What is not published, among the inputs that ask for this treatment. */
@@ -107,6 +148,7 @@ final class Pins {
   }
 
   void save(String runId) {
+    gaps.forEach(slot -> Slots.bind(tx.update(GAP), slot).bind("runId", runId).execute());
     if (chosen.isEmpty()) {
       return;
     }
@@ -128,13 +170,13 @@ final class Pins {
     String asset = input.asset();
     if (input.external().isPresent()) {
       Pin unpinned = new Pin(Slot.whole(asset), Optional.empty(), input.external().get());
-      chosen.add(new Chosen(unpinned, false));
+      chosen.add(new Chosen(unpinned, false, false));
       return;
     }
     Optional<Layout> layout =
         AssetRow.find(tx, asset).filter(AssetRow::partitioningFixed).map(AssetRow::layout);
     if (layout.isEmpty()) {
-      lacks(input, asset + " (nothing is published under that name)");
+      lacks(input, Slot.whole(asset), " (nothing is published under that name)");
     } else if (layout.get().partitionKey().isPresent() && !input.snapshot()) {
       addWindow(input, layout.get(), interval);
     } else if (input.lastPartitions() > 0) {
@@ -144,7 +186,7 @@ final class Pins {
       List<Chosen> all = current(layout.get(), "", BEYOND);
       chosen.addAll(all);
       if (all.isEmpty()) {
-        lacks(input, asset);
+        lacks(input, Slot.whole(asset), "");
       }
     }
   }
@@ -168,7 +210,7 @@ final class Pins {
     for (String partition : wanted) {
       Chosen each = found.get(partition);
       if (each == null) {
-        lacks(input, new Slot(input.asset(), partition).toString());
+        lacks(input, new Slot(input.asset(), partition), "");
       } else {
         chosen.add(each);
       }
@@ -188,13 +230,43 @@ final class Pins {
 
   private static Chosen chosen(ResultSet row, Optional<String> snapshot) throws SQLException {
     Pin pin = pin(row);
+    boolean invalid = Columns.number(row, "invalid_at").isPresent();
     return snapshot.isPresent() && row.getBoolean("fenced")
-        ? new Chosen(new Pin(pin.slot(), pin.version(), snapshot.get()), true)
-        : new Chosen(pin, row.getBoolean("versioned"));
+        ? new Chosen(new Pin(pin.slot(), pin.version(), snapshot.get()), true, invalid)
+        : new Chosen(pin, row.getBoolean("versioned"), invalid);
   }
 
-  private void lacks(InputSpec input, String what) {
-    missing.computeIfAbsent(input.onMissing(), treatment -> new ArrayList<>()).add(what);
+  private void requireFresh(InputSpec input) {
+    if (input.freshness().isEmpty()) {
+      return;
+    }
+    Duration within = input.freshness().get();
+    tx.query("SELECT max(published_at) AS latest FROM pipeline_version WHERE asset = :asset")
+        .bind("asset", input.asset())
+        .map((row, context) -> Columns.number(row, "latest"))
+        .one()
+        .filter(latest -> latest < tx.now() - Micros.of(within))
+        .ifPresent(
+            latest ->
+                note(
+                    OnMissing.WAIT,
+                    "%s (last published at %s, more than %s ago)"
+                        .formatted(
+                            input.asset(),
+                            Micros.toInstant(latest).truncatedTo(ChronoUnit.SECONDS),
+                            Plain.duration(within))));
+  }
+
+  private void lacks(InputSpec input, Slot slot, String remark) {
+    if (input.onMissing() == OnMissing.SKIP) {
+      gaps.add(slot);
+    } else {
+      note(input.onMissing(), slot + remark);
+    }
+  }
+
+  private void note(OnMissing treatment, String what) {
+    missing.computeIfAbsent(treatment, unused -> new ArrayList<>()).add(what);
   }
 
   private static Pin pin(ResultSet row) throws SQLException {

@@ -16,13 +16,13 @@ final class Provenances {
       """
       SELECT p.asset, max(p.partition_name) AS latest,
         CASE WHEN count(v.record_count) = count(*) THEN sum(v.record_count) END AS total
-      FROM pipeline_pin p JOIN pipeline_version v USING (asset, partition_name, version, namespace)
+      FROM pipeline_pin p JOIN pipeline_version v USING (asset, partition_name, version)
       WHERE p.run_id = :runId GROUP BY p.asset ORDER BY p.asset
       """;
   private static final String PINNED =
       """
       SELECT v.* FROM pipeline_pin p
-      JOIN pipeline_version v USING (asset, partition_name, version, namespace)
+      JOIN pipeline_version v USING (asset, partition_name, version)
       WHERE p.run_id = :runId AND p.asset = :asset AND p.partition_name = :partition
       """;
 

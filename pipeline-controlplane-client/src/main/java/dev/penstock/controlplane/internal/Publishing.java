@@ -118,6 +118,9 @@ final class Publishing {
   static String announce(Tx tx, RunRow run, Layout layout, List<Slot> slots) {
     String what = Slot.range(slots);
     Journal.change(tx, "asset.published", layout.asset(), what + ", by run " + run.runId());
+    if (!run.standing().quiet()) {
+      Triggers.fire(tx, slots);
+    }
     return layout.partitionKey().isEmpty() ? layout.asset() : layout.asset() + " " + what;
   }
 

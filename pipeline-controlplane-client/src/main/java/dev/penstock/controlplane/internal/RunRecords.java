@@ -3,7 +3,6 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
-import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Ids;
@@ -49,18 +48,22 @@ final class RunRecords {
   }
 
   PipelineSpec definition(Tx tx, RunRow run) {
-    PipelineSpec definition = definitions.get(run.definitionDigest());
+    return definition(tx, run.definitionDigest());
+  }
+
+  PipelineSpec definition(Tx tx, String digest) {
+    PipelineSpec definition = definitions.get(digest);
     if (definition == null) {
       String body =
           tx.query("SELECT body FROM pipeline_definition WHERE digest = :digest")
-              .bind("digest", run.definitionDigest())
+              .bind("digest", digest)
               .mapTo(String.class)
               .one();
       definition = Json.read(body, PipelineSpec.class);
       if (definitions.size() >= MAX_CACHED) {
         definitions.clear();
       }
-      definitions.put(run.definitionDigest(), definition);
+      definitions.put(digest, definition);
     }
     return definition;
   }
@@ -89,7 +92,7 @@ final class RunRecords {
             definition.pipelineId(),
             definition.version(),
             run.attempt(),
-            Columns.known(row.getString("reason"), Reason.class).orElse(Reason.UNKNOWN),
+            run.standing().reason(),
             run.interval(),
             definition.timeline().zone(),
             definition.inputs().isEmpty() ? List.of() : Pins.of(tx, run.runId()),
@@ -112,7 +115,11 @@ final class RunRecords {
         run.publication() == Publication.NONE ? List.of() : Versions.ofRun(tx, run.runId()),
         run.leaseUntil().map(Micros::toInstant),
         run.definitionDigest(),
-        row.getString("requested_by"),
+        run.standing().policyVersion(),
+        List.copyOf(run.standing().rulings()),
+        run.standing().approvalId(),
+        run.backfillId(),
+        run.standing().requestedBy(),
         Micros.toInstant(row.getLong("opened_at")),
         Columns.time(row, "ended_at"));
   }

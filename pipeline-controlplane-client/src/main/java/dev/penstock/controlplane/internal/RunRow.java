@@ -1,15 +1,20 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.sql.ResultSet;
@@ -22,6 +27,7 @@ import java.util.Optional;
 /** What the rules need of a row of {@code pipeline_run}. */
 record RunRow(
     String runId,
+    String pipelineId,
     String key,
     int sequence,
     String ledgerId,
@@ -33,36 +39,24 @@ record RunRow(
     Publication publication,
     int attempt,
     Optional<Long> order,
-    Optional<Long> leaseUntil) {
+    Optional<Long> leaseUntil,
+    Standing standing) {
 
   /** Where and what a run writes. It is stored, since zone rules and homes change. */
   record Plan(List<Layout> layouts, List<Slot> slots) {}
 
-  /** A run that is about to be opened. */
-  static RunRow ready(
-      String runId,
-      String key,
-      int sequence,
-      String ledgerId,
-      Optional<Interval> interval,
-      Map<String, String> parameters,
-      String definitionDigest,
-      Plan plan) {
-    return new RunRow(
-        runId,
-        key,
-        sequence,
-        ledgerId,
-        interval,
-        parameters,
-        definitionDigest,
-        plan,
-        RunStatus.READY,
-        Publication.NONE,
-        0,
-        Optional.empty(),
-        Optional.empty());
-  }
+  /** Who wants the run, and who has allowed it. The table's script explains the flags. */
+  record Standing(
+      Reason reason,
+      String requestedBy,
+      String folder,
+      int policyVersion,
+      List<Ruling> rulings,
+      Optional<String> approvalId,
+      boolean waived,
+      Optional<String> backfillId,
+      boolean quiet,
+      Optional<Long> dueAt) {}
 
   static Optional<RunRow> find(Tx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
@@ -112,6 +106,7 @@ record RunRow(
     Optional<Instant> end = Columns.time(row, "interval_end");
     return new RunRow(
         row.getString("run_id"),
+        row.getString("pipeline_id"),
         row.getString("run_key"),
         row.getInt("key_sequence"),
         row.getString("ledger_id"),
@@ -123,7 +118,80 @@ record RunRow(
         Columns.constant(row, "publication", Publication.class),
         row.getInt("attempt"),
         Columns.number(row, "run_order"),
-        Columns.number(row, "lease_until"));
+        Columns.number(row, "lease_until"),
+        new Standing(
+            Columns.known(row.getString("reason"), Reason.class).orElse(Reason.UNKNOWN),
+            row.getString("requested_by"),
+            row.getString("folder"),
+            row.getInt("policy_version"),
+            Json.readList(row.getString("decisions"), Ruling.class),
+            Columns.text(row, "approval_id"),
+            row.getBoolean("waived"),
+            Columns.text(row, "backfill_id"),
+            row.getBoolean("quiet"),
+            Columns.number(row, "due_at")));
+  }
+
+  Optional<String> backfillId() {
+    return standing.backfillId();
+  }
+
+  ApprovalRows.Subject asking(Approval.Kind kind) {
+    return new ApprovalRows.Subject(kind, runId, pipelineId, standing.requestedBy());
+  }
+
+  /**
+   * Records what policy made of it, and the approval that it now asks for, if that is a new one.
+   */
+  void rule(Tx tx, int policyVersion, List<Ruling> rulings, Optional<String> approvalId) {
+    tx.update(
+            """
+            UPDATE pipeline_run
+            SET policy_version = :version, decisions = :rulings, approval_id = coalesce(:approvalId, approval_id)
+            WHERE run_id = :runId
+            """)
+        .bind("version", policyVersion)
+        .bind("rulings", Json.write(rulings))
+        .bind("approvalId", approvalId.orElse(null))
+        .bind("runId", runId)
+        .execute();
+  }
+
+  /** Has it offered to workers from that time on, or never. */
+  void due(Tx tx, Optional<Long> time) {
+    tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
+        .bind("time", time)
+        .bind("runId", runId)
+        .execute();
+  }
+
+  /** Has a run that someone else opened offered to workers, if it has anything left to do. */
+  void adopt(Tx tx) {
+    if ((!status.isFinal() || isActive()) && standing.dueAt().isEmpty()) {
+      due(tx, Optional.of(tx.now()));
+    }
+  }
+
+  /** Until its first claim a run has done nothing, so another definition may take over. */
+  RunRow redefine(Tx tx, String digest, String folder, Plan next) {
+    if (digest.equals(definitionDigest) && folder.equals(standing.folder()) && next.equals(plan)) {
+      return this;
+    }
+    tx.update(
+            """
+            UPDATE pipeline_run SET definition_digest = :digest, plan = :plan, folder = :folder
+            WHERE run_id = :runId AND attempt = 0
+            """)
+        .bind("digest", digest)
+        .bind("plan", Json.write(next))
+        .bind("folder", folder)
+        .bind("runId", runId)
+        .execute();
+    // A run that the store opened learns its locations from its first worker, which is no change.
+    if (!digest.equals(definitionDigest) || !(plan.layouts().isEmpty() || next.equals(plan))) {
+      Journal.event(tx, runId, 0, RunEvent.Type.REDEFINED, "definition " + digest);
+    }
+    return lock(tx, runId);
   }
 
   Slots.Rank rank() {
@@ -139,7 +207,13 @@ record RunRow(
     return status == RunStatus.FAILED
         || status == RunStatus.CANCELLED
         || publication == Publication.BLOCKED
-        || publication == Publication.VOID;
+        || publication == Publication.VOID
+        || publication == Publication.REJECTED;
+  }
+
+  /** Whether someone has said that it is not to be launched again. */
+  boolean isStopped() {
+    return status == RunStatus.CANCELLED || publication == Publication.REJECTED;
   }
 
   boolean hasExpired(Tx tx) {

@@ -18,7 +18,7 @@ final class Slots {
       INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order,
         interval_end, dirty)
       VALUES (:asset, :partition, :generation, :version, :order, :intervalEnd, :dirty)
-      ON CONFLICT (asset, partition_name, namespace) DO UPDATE
+      ON CONFLICT (asset, partition_name) DO UPDATE
       SET generation = :generation, version = :version, run_order = :order,
         interval_end = :intervalEnd, dirty = :dirty
       """;
@@ -57,8 +57,8 @@ final class Slots {
             tx.query(
                 """
                 SELECT s.*, v.fenced FROM pipeline_slot s
-                JOIN pipeline_version v USING (asset, partition_name, version, namespace)
-                WHERE s.asset = :asset AND s.partition_name = :partition AND s.namespace = ''
+                JOIN pipeline_version v USING (asset, partition_name, version)
+                WHERE s.asset = :asset AND s.partition_name = :partition
                 """),
             slot)
         .map(

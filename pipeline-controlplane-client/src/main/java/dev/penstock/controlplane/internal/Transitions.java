@@ -4,7 +4,6 @@ import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.protocol.Launch;
@@ -20,15 +19,13 @@ import org.jdbi.v3.core.statement.Update;
 
 /** Every change of a run's status. The caller has locked the run's row. */
 final class Transitions {
-  private static final String OPEN =
-      """
-      INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start,
-        interval_end, parameters, definition_digest, plan, reason, parent_run_id, status,
-        ledger_id, requested_by, opened_at,
-         job_namespace)
-      VALUES (:runId, :pipelineId, :key, :sequence, :start, :end, :parameters, :digest, :plan,
-        :reason, :parent, 'READY', :ledgerId, :actor, :now, :namespace)
-      """;
+  /**
+   * How long the worker that ended a due run has, to finish with it, before another is asked to.
+   */
+  private static final Duration WRAP_UP = Duration.ofSeconds(10);
+
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
+
   private static final String CLAIM =
       """
       UPDATE pipeline_run
@@ -47,7 +44,8 @@ final class Transitions {
       """
       UPDATE pipeline_run
       SET status = :status, publication = :publication, failure = :failure, lease_until = NULL,
-        waiting_for = :waitingFor, ended_at = :endedAt
+        waiting_for = :waitingFor, ended_at = :endedAt,
+        due_at = CASE WHEN due_at IS NOT NULL AND :staysDue THEN CAST(:dueAt AS BIGINT) END
       WHERE run_id = :runId AND attempt = :attempt AND ended_at IS NULL
       """;
   private static final String END_ATTEMPT =
@@ -62,36 +60,18 @@ final class Transitions {
       WHERE run_id = :runId AND attempt = :attempt AND publication = 'PUBLISHING'
       """;
 
+  private static final String UNBLOCK =
+      """
+      UPDATE pipeline_run SET publication = :publication, waived = :waived
+      WHERE run_id = :runId AND attempt = :attempt AND publication = 'BLOCKED'
+      """;
+
   private final Tx tx;
   private final RunRow run;
 
   Transitions(Tx tx, RunRow run) {
     this.tx = tx;
     this.run = run;
-  }
-
-  /** Inserts the run as READY. The caller has locked its key. */
-  void open(
-      String pipelineId, String namespace, Reason reason, Optional<RunRow> parent, String why) {
-    tx.update(OPEN)
-        .bind("runId", run.runId())
-        .bind("pipelineId", pipelineId)
-        .bind("namespace", namespace)
-        .bind("key", run.key())
-        .bind("sequence", run.sequence())
-        .bind("start", run.interval().map(interval -> Micros.of(interval.start())))
-        .bind("end", run.interval().map(interval -> Micros.of(interval.end())))
-        .bind("parameters", Json.write(run.parameters()))
-        .bind("digest", run.definitionDigest())
-        .bind("plan", Json.write(run.plan()))
-        .bind("reason", reason.name())
-        .bind("parent", parent.map(RunRow::runId))
-        .bind("ledgerId", run.ledgerId())
-        .bind("actor", tx.actor())
-        .bind("now", tx.now())
-        .execute();
-    String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
-    event(RunEvent.Type.OPENED, pipelineId + ", " + reason + after + because(why));
   }
 
   /**
@@ -117,8 +97,49 @@ final class Transitions {
         .execute();
   }
 
+  /** Ends a wait for inputs. */
+  void wake() {
+    move(
+        RunStatus.READY, Publication.NONE, Optional.empty(), List.of(), Optional.of(Duration.ZERO));
+    Journal.change(tx, "wait.ended", run.runId(), "it may start");
+  }
+
+  /** Ends a wait for an approval. */
+  void allow(String why) {
+    move(
+        RunStatus.READY, Publication.NONE, Optional.empty(), List.of(), Optional.of(Duration.ZERO));
+    event(RunEvent.Type.APPROVED, why);
+  }
+
+  /** Comes before {@link #unblock}. */
+  void waive(String detail) {
+    event(RunEvent.Type.APPROVED, detail);
+  }
+
+  /** Moves a blocked run on, to where its slots have taken it. */
+  void unblock(Publication publication, String detail) {
+    changeOne(
+        tx.update(UNBLOCK)
+            .bind("publication", publication.name())
+            .bind("waived", publication != Publication.REJECTED));
+    event(eventOf(publication), detail);
+  }
+
+  /** Ends a run that is blocked, or waits for an approval. */
+  void reject(String why) {
+    if (run.publication() == Publication.BLOCKED) {
+      unblock(Publication.REJECTED, why);
+      return;
+    }
+    Fault fault = Fault.of(FailureClass.CANCELLED, "Rejected by " + tx.actor() + because(why));
+    move(
+        RunStatus.CANCELLED, Publication.REJECTED, Optional.of(fault), List.of(), Optional.empty());
+    event(RunEvent.Type.REJECTED, why);
+  }
+
   void await(List<String> missing) {
-    move(RunStatus.WAITING, Publication.NONE, Optional.empty(), missing);
+    move(
+        RunStatus.WAITING, Publication.NONE, Optional.empty(), missing, Optional.of(Duration.ZERO));
     if (run.status() != RunStatus.WAITING) {
       event(RunEvent.Type.WAITING, "for " + String.join(", ", missing));
     }
@@ -128,7 +149,11 @@ final class Transitions {
   void failAttempt(Attempt.Outcome outcome, Fault fault, int maxAttempts) {
     endAttempt(outcome, Optional.of(fault));
     if (fault.retryable() && run.attempt() < maxAttempts) {
-      move(RunStatus.READY, Publication.NONE, Optional.of(fault), List.of());
+      Duration pause =
+          outcome == Attempt.Outcome.LOST
+              ? Duration.ZERO
+              : FIRST_PAUSE.multipliedBy(1L << Math.min(run.attempt() - 1, 6));
+      move(RunStatus.READY, Publication.NONE, Optional.of(fault), List.of(), Optional.of(pause));
       event(
           outcome == Attempt.Outcome.LOST
               ? RunEvent.Type.ATTEMPT_LOST
@@ -158,23 +183,15 @@ final class Transitions {
   void cancel(String why) {
     endAttempt(Attempt.Outcome.CANCELLED, Optional.empty());
     Fault fault = Fault.of(FailureClass.CANCELLED, "Cancelled by " + tx.actor() + because(why));
-    move(RunStatus.CANCELLED, Publication.NONE, Optional.of(fault), List.of());
+    move(RunStatus.CANCELLED, Publication.NONE, Optional.of(fault), List.of(), Optional.empty());
+    ApprovalRows.withdraw(tx, run.runId(), "the run was cancelled");
     event(RunEvent.Type.CANCELLED, why);
   }
 
   void succeed(Publication publication, String detail) {
     endAttempt(Attempt.Outcome.SUCCEEDED, Optional.empty());
-    move(RunStatus.SUCCEEDED, publication, Optional.empty(), List.of());
-    event(
-        switch (publication) {
-          case NONE -> RunEvent.Type.SUCCEEDED;
-          case BLOCKED -> RunEvent.Type.BLOCKED;
-          case PUBLISHING -> RunEvent.Type.PUBLISHING;
-          case VOID -> RunEvent.Type.VOID;
-          case PUBLISHED -> RunEvent.Type.PUBLISHED;
-          case SUPERSEDED -> RunEvent.Type.SUPERSEDED;
-        },
-        detail);
+    move(RunStatus.SUCCEEDED, publication, Optional.empty(), List.of(), Optional.of(WRAP_UP));
+    event(eventOf(publication), detail);
   }
 
   /** To PUBLISHED or, with a cause, to VOID. */
@@ -188,7 +205,15 @@ final class Transitions {
   }
 
   private void failRun(Fault fault) {
-    move(RunStatus.FAILED, Publication.NONE, Optional.of(fault), List.of());
+    move(
+        RunStatus.FAILED,
+        Publication.NONE,
+        Optional.of(fault),
+        List.of(),
+        Optional.of(Duration.ZERO).filter(now -> fault.retryable()));
+    if (run.status() == RunStatus.WAITING) {
+      ApprovalRows.withdraw(tx, run.runId(), "the run failed");
+    }
     event(RunEvent.Type.FAILED, fault.failureClass() + because(fault.message()));
   }
 
@@ -202,10 +227,17 @@ final class Transitions {
     }
   }
 
+  /** A run that is due stays so only if {@code dueIn} is given. */
   private void move(
-      RunStatus status, Publication publication, Optional<Fault> fault, List<String> waitingFor) {
+      RunStatus status,
+      Publication publication,
+      Optional<Fault> fault,
+      List<String> waitingFor,
+      Optional<Duration> dueIn) {
     changeOne(
         tx.update(MOVE)
+            .bind("staysDue", dueIn.isPresent())
+            .bind("dueAt", tx.now() + Micros.of(dueIn.orElse(Duration.ZERO)))
             .bind("status", status.name())
             .bind("publication", publication.name())
             .bind("failure", StoredFault.write(fault))
@@ -220,7 +252,24 @@ final class Transitions {
   }
 
   private void event(RunEvent.Type type, String detail) {
-    Journal.event(tx, run.runId(), run.isActive() ? run.attempt() : 0, type, detail);
+    Journal.event(
+        tx,
+        run.runId(),
+        run.isActive() && !run.standing().waived() ? run.attempt() : 0,
+        type,
+        detail);
+  }
+
+  private static RunEvent.Type eventOf(Publication publication) {
+    return switch (publication) {
+      case NONE -> RunEvent.Type.SUCCEEDED;
+      case BLOCKED -> RunEvent.Type.BLOCKED;
+      case PUBLISHING -> RunEvent.Type.PUBLISHING;
+      case VOID -> RunEvent.Type.VOID;
+      case PUBLISHED -> RunEvent.Type.PUBLISHED;
+      case SUPERSEDED -> RunEvent.Type.SUPERSEDED;
+      case REJECTED -> RunEvent.Type.REJECTED;
+    };
   }
 
   private static String because(String why) {

@@ -24,17 +24,21 @@ final class Versions {
   private static final String INSERT =
       """
       INSERT INTO pipeline_version (asset, partition_name, version, run_id, publication,
-        generation, supersedes, fenced, versioned, storage_ref, files, files_state, record_count,
-        verdict, created_at)
+        generation, supersedes, fenced, versioned, storage_ref, files, files_state, record_count, verdict, created_at,
+        fingerprint, published_at)
       VALUES (:asset, :partition, :version, :runId, :publication, :generation, :supersedes,
-        :fenced, :versioned, :storageRef, :files, :filesState, :recordCount, :verdict, :now)
+        :fenced, :versioned, :storageRef, :files, :filesState, :recordCount, :verdict, :now,
+        :fingerprint, :publishedAt)
+      ON CONFLICT (asset, partition_name, version) DO UPDATE
+      SET publication = :publication, generation = :generation, supersedes = :supersedes,
+        files_state = :filesState, published_at = :publishedAt
+      WHERE pipeline_version.publication = 'BLOCKED'
       """;
   private static final String REPLACE =
       """
       UPDATE pipeline_version
       SET replaced_at = :now, files_state = CASE WHEN versioned THEN 'REPLACED' ELSE files_state END
       WHERE asset = :asset AND partition_name = :partition AND version = :version
-        AND namespace = ''
       """;
   private static final String KNOWS =
       """
@@ -46,9 +50,9 @@ final class Versions {
   private static final String CONFIRM =
       """
       UPDATE pipeline_version
-      SET publication = 'PUBLISHED', supersedes = :supersedes, storage_ref = :storageRef
+      SET publication = 'PUBLISHED', supersedes = :supersedes, storage_ref = :storageRef,
+        published_at = :now
       WHERE asset = :asset AND partition_name = :partition AND version = :version
-        AND namespace = ''
       """;
   private static final String LAST_GENERATION =
       """
@@ -84,6 +88,7 @@ final class Versions {
         .bind("version", version)
         .bind("supersedes", replaces)
         .bind("storageRef", storageRef)
+        .bind("now", tx.now())
         .execute();
     replace(tx, slot, replaces);
   }
@@ -91,6 +96,42 @@ final class Versions {
   /** Records a version that readers do not get. */
   static void withhold(Tx tx, Draft draft, Publication publication) {
     insert(tx, draft, publication, Optional.empty(), Optional.empty());
+  }
+
+  /** What a run holds back. Recording one of these again moves it on. */
+  static List<Draft> blocked(Tx tx, String runId) {
+    return tx.query(
+            "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication = 'BLOCKED' ORDER BY id")
+        .bind("runId", runId)
+        .map(
+            (row, context) ->
+                new Draft(
+                    new Submission.Version(
+                        Slots.read(row),
+                        row.getString("version"),
+                        true,
+                        row.getString("storage_ref"),
+                        Json.readMap(row.getString("files"), Long.class),
+                        Columns.number(row, "record_count"),
+                        row.getString("fingerprint"),
+                        Optional.empty()),
+                    Optional.of(runId),
+                    Json.read(row.getString("verdict"), Verdict.class),
+                    row.getBoolean("versioned")))
+        .list();
+  }
+
+  static void reject(Tx tx, String runId) {
+    blocked(tx, runId).forEach(draft -> withhold(tx, draft, Publication.REJECTED));
+  }
+
+  /** Whether readers get a version of the run's that has been declared invalid. */
+  static boolean anyInvalid(Tx tx, String runId) {
+    return tx.query(
+            "SELECT count(*) > 0 FROM pipeline_version WHERE run_id = :runId AND invalid_at IS NOT NULL AND replaced_at IS NULL")
+        .bind("runId", runId)
+        .mapTo(Boolean.class)
+        .one();
   }
 
   static boolean knows(Tx tx, String storeId, Slot slot, Sink.Marker marker) {
@@ -145,7 +186,8 @@ final class Versions {
       Optional<String> supersedes) {
     Submission.Version version = draft.version();
     // A table's sink drops what it staged by itself, once the run's publication has ended.
-    String ifSuperseded = draft.versioned() ? "DEAD" : "DELETED";
+    boolean givenUp = publication == Publication.SUPERSEDED || publication == Publication.REJECTED;
+    String ifGivenUp = draft.versioned() ? "DEAD" : "DELETED";
     Slots.bind(tx.update(INSERT), version.slot())
         .bind("version", version.version())
         .bind("runId", draft.runId())
@@ -156,8 +198,12 @@ final class Versions {
         .bind("versioned", draft.versioned())
         .bind("storageRef", version.storageRef())
         .bind("files", Json.write(version.files()))
-        .bind("filesState", publication == Publication.SUPERSEDED ? ifSuperseded : "KEPT")
+        .bind("filesState", givenUp ? ifGivenUp : "KEPT")
         .bind("recordCount", version.recordCount())
+        .bind("fingerprint", version.fingerprint())
+        .bind(
+            "publishedAt",
+            Optional.of(tx.now()).filter(now -> publication == Publication.PUBLISHED))
         .bind("verdict", Json.write(draft.verdict()))
         .bind("now", tx.now())
         .execute();

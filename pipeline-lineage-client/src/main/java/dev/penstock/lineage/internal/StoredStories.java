@@ -8,12 +8,14 @@ import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.model.StoredEvent;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.StoredVersion;
 import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.QualityStatus;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +55,7 @@ final class StoredStories {
   static List<Story> of(StoredEvent event) {
     StoredStories stories = new StoredStories(event);
     return switch (event.type()) {
-      case OPENED, REDEFINED, WAITING, PUBLISHING -> List.of();
+      case OPENED, REDEFINED, WAITING, APPROVED, REJECTED, PUBLISHING -> List.of();
       case STARTED -> List.of(stories.start());
       case SUCCEEDED, PUBLISHED -> stories.end(Story.Kind.COMPLETE);
       case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID -> stories.end(Story.Kind.FAIL);
@@ -75,8 +77,17 @@ final class StoredStories {
   private List<Story> end(Story.Kind kind) {
     boolean runEnded =
         event.type() != RunEvent.Type.ATTEMPT_FAILED && event.type() != RunEvent.Type.ATTEMPT_LOST;
-    Optional<Failure> failure = runEnded ? run.failure() : attempt.flatMap(StoredAttempt::failure);
-    List<Materialization> versions = runEnded ? run.outputs() : List.of();
+    boolean blocked = event.type() == RunEvent.Type.BLOCKED;
+    Optional<Failure> failure =
+        runEnded
+            ? run.failure().filter(later -> !blocked)
+            : attempt.flatMap(StoredAttempt::failure);
+    List<Materialization> versions =
+        !runEnded
+            ? List.of()
+            : blocked
+                ? run.outputs().stream().map(StoredStories::asBlocked).toList()
+                : run.outputs();
     List<Touch> touched = attempt.map(StoredAttempt::touched).orElse(List.of());
     Details details =
         details()
@@ -86,7 +97,7 @@ final class StoredStories {
             .with("gate", versions.isEmpty() ? Map.of() : gate())
             .with("progress", runEnded && attempt.isPresent() ? run.progress() : Map.of());
     Optional<String> error =
-        event.type() == RunEvent.Type.BLOCKED
+        blocked
             ? Optional.of(
                 Plain.shorten("Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
             : failure.map(Failure::message);
@@ -102,6 +113,12 @@ final class StoredStories {
     return attempt.isPresent() ? List.of(end) : List.of(start(), end);
   }
 
+  /** A version as it stood before anyone approved or rejected it. */
+  private static Materialization asBlocked(Materialization output) {
+    StoredVersion version = (StoredVersion) output;
+    return version.fenced() ? version.withPublication(Publication.BLOCKED) : version;
+  }
+
   private Details details() {
     return Details.of(subject, event.attempt())
         .with("follows", run.parentRunId())
@@ -112,6 +129,8 @@ final class StoredStories {
 
   private Map<String, Object> gate() {
     boolean blocked = event.type() == RunEvent.Type.BLOCKED;
+    // Output gets to the gate through an attempt, and past it later only through an approval.
+    boolean waived = attempt.isEmpty();
     boolean gated =
         run.outputs().stream()
             .anyMatch(output -> output.fenced() && output.quality() != QualityStatus.UNCHECKED);
@@ -120,9 +139,10 @@ final class StoredStories {
             ? "UNGATED"
             : event.provenance().definition().policies().reportOnly() ? "REPORT_ONLY" : "PASSED";
     return new Details()
-        .with("decision", blocked ? "BLOCKED" : open)
+        .with("decision", blocked ? "BLOCKED" : waived ? "WAIVED" : open)
         .with("quality", run.quality().name())
-        .with("blockedBy", blocked ? blockers() : List.of())
+        .with("blockedBy", blocked || waived ? blockers() : List.of())
+        .with("approvalId", run.approvalId().filter(id -> waived))
         .toMap();
   }
 

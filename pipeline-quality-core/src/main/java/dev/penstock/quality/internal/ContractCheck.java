@@ -20,6 +20,8 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.SealedOutput;
 import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,13 +95,13 @@ public final class ContractCheck implements OutputCheck {
         Optional.of(output.surroundings()));
   }
 
-  private static Table rulesFor(OutputSpec output) {
+  static Table rulesFor(OutputSpec output) {
     return rulesFor(output, OdcsLoader.load(output.contract().orElseThrow()));
   }
 
   private static Table rulesFor(OutputSpec output, Schema schema) {
     return schema
-        .tableFor(output.asset())
+        .tableFor(Isolation.declared(output.asset()))
         .orElseThrow(
             () ->
                 PipelineException.invalid(

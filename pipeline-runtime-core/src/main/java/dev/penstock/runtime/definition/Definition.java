@@ -80,6 +80,34 @@ public interface Definition {
       return set(schedule, "grain", grain);
     }
 
+    /** Has a scheduler open a run whenever this expression of five fields fires. */
+    public Builder cron(String expression) {
+      return set(schedule, "expression", expression);
+    }
+
+    /** Has a scheduler open a run whenever an input is published. */
+    public Builder triggeredByInputs() {
+      return set(schedule, "type", "asset");
+    }
+
+    /** Refuses any output whose contract has no blocking rule that reconciles it. */
+    public Builder publishRequiresReconciliation() {
+      return set(policies, "publish_requires_reconciliation", true);
+    }
+
+    public Builder maxBackfillDaysWithoutApproval(int days) {
+      return set(policies, "max_backfill_days_without_approval", days);
+    }
+
+    /** Makes a correction need approval once its partition has been over for this long. */
+    public Builder closedAfter(Duration time) {
+      return set(policies, "closed_after", time);
+    }
+
+    public Builder piiLoggingAllowed(boolean allowed) {
+      return set(policies, "pii_logging_allowed", allowed);
+    }
+
     public Builder dataClassification(Classification classification) {
       return set(policies, "data_classification", classification);
     }

@@ -1,5 +1,7 @@
 package dev.penstock.runtime.definition;
 
+import java.time.Duration;
+
 /** An input of a definition built in Java. Immutable: each method returns a changed copy. */
 public final class Input {
   private final Keys keys;
@@ -25,6 +27,11 @@ public final class Input {
 
   public Input onMissing(OnMissing onMissing) {
     return new Input(keys.with("partitions", "missing", onMissing));
+  }
+
+  /** Waits unless some partition of the asset was published within this time. */
+  public Input freshnessRequired(Duration within) {
+    return new Input(keys.with("freshness_required", within));
   }
 
   /** Files that no pipeline here produces. They are recorded, but neither pinned nor waited for. */

@@ -5,12 +5,17 @@ import java.time.Instant;
 
 /** A change to a run, as the outbox delivers it. */
 public interface RunEvent {
-  /** What happened. A run has exactly one event from SUCCEEDED on, and it is the last. */
+  /**
+   * What happened. A run has exactly one event from SUCCEEDED on, and it is the last; but after
+   * BLOCKED may come REJECTED, or APPROVED and the end of its publication.
+   */
   enum Type {
     OPENED,
     /** Before its first claim, it took on a changed definition. */
     REDEFINED,
     WAITING,
+    /** It may start, or publish what was blocked. */
+    APPROVED,
     STARTED,
     ATTEMPT_FAILED,
     ATTEMPT_LOST,
@@ -23,7 +28,8 @@ public interface RunEvent {
     SUPERSEDED,
     VOID,
     FAILED,
-    CANCELLED
+    CANCELLED,
+    REJECTED
   }
 
   /** The same on every delivery of this event. */
@@ -31,7 +37,10 @@ public interface RunEvent {
 
   Type type();
 
-  /** The attempt that it concerns; 0 before the first, and for a run that ends between two. */
+  /**
+   * The attempt that it concerns; 0 before the first, and for a run that ends between two, and from
+   * an approval on.
+   */
   int attempt();
 
   Instant at();

@@ -1,12 +1,32 @@
 package dev.penstock.runtime.store;
 
+import java.time.Instant;
 import java.util.List;
 
-/** The log of every change to a store. Each entry was written in its change's own transaction. */
+/**
+ * The log of every change to a store, each written in that change's own transaction, and of every
+ * change that the store refused. Each filter returns a narrower view.
+ */
 public interface Audit {
+  Audit actor(String actor);
+
+  /**
+   * The id of a run, a backfill or a pipeline, an asset's name, {@code policy} or {@code store}.
+   */
+  Audit subject(String subject);
+
+  /** An action, or the first part of some, such as {@code refused}. */
+  Audit action(String action);
+
+  /** From this time on. */
+  Audit since(Instant time);
+
+  /** Before this time. */
+  Audit until(Instant time);
+
+  /** Those older than the entry with this id, for the next page. */
+  Audit before(long id);
+
   /** The newest entries first; {@code limit} is from 1 to 10,000. */
   List<AuditEntry> list(int limit);
-
-  /** As {@link #list(int)}, for one run id or asset name. */
-  List<AuditEntry> list(String subject, int limit);
 }

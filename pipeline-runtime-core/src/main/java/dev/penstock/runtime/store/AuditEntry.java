@@ -17,7 +17,7 @@ public interface AuditEntry {
   /** Such as {@code run.started} or {@code asset.transferred}. */
   String action();
 
-  /** A run id, an asset name, or {@code store}. */
+  /** See {@link Audit#subject}. */
   String subject();
 
   String detail();

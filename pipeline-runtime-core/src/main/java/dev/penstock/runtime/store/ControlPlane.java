@@ -23,6 +23,14 @@ public interface ControlPlane extends AutoCloseable {
 
   Assets assets();
 
+  Deployments definitions();
+
+  Policies policies();
+
+  Approvals approvals();
+
+  Backfills backfills();
+
   Effects effects();
 
   Audit audit();

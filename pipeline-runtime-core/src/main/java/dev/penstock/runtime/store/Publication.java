@@ -11,5 +11,7 @@ public enum Publication {
   /** Newer output was published first. */
   SUPERSEDED,
   /** It passed the gate, but its table refused it, and never will hold it. */
-  VOID
+  VOID,
+  /** Someone refused to approve it. */
+  REJECTED
 }

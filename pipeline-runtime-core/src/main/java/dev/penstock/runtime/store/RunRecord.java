@@ -36,7 +36,7 @@ public interface RunRecord {
   /** Why it failed or is VOID, or why its last attempt did if it is READY again. */
   Optional<Failure> failure();
 
-  /** The inputs that a WAITING run lacks, for people; at most 20. */
+  /** What a WAITING run lacks, for people; at most 20. */
   List<String> waitingFor();
 
   Map<String, Long> progress();
@@ -58,6 +58,18 @@ public interface RunRecord {
 
   /** The SHA-256 of the definition and contracts that it runs under. */
   String definitionDigest();
+
+  /** The version of the policy that it was last held against; 0 for the defaults. */
+  int policyVersion();
+
+  /** What each rule that applies to it came to. */
+  List<PolicyDecision> decisions();
+
+  /** The latest approval that it asked for: to start, or to publish what was blocked. */
+  Optional<String> approvalId();
+
+  /** The backfill that opened it. */
+  Optional<String> backfillId();
 
   String requestedBy();
 

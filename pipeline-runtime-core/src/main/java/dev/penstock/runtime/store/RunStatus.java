@@ -2,7 +2,7 @@ package dev.penstock.runtime.store;
 
 /** Whether the job worked. {@link Publication} says whether readers may see its output. */
 public enum RunStatus {
-  /** For inputs. */
+  /** For inputs, or for an approval. */
   WAITING,
   /** For a worker: new, or after a retryable failure. */
   READY,

@@ -23,8 +23,9 @@ public interface Runs {
   RunRecord cancel(String runId, String reason);
 
   /**
-   * Opens a new run in place of one that failed, was cancelled, was blocked or is void. The next
-   * launch of the same request claims it. Repeating the call returns that same run.
+   * Opens a new run in place of one that failed, was cancelled, was blocked or rejected, or is
+   * void. The next launch of the same request claims it, or a scheduler if the pipeline is
+   * scheduled. Repeating the call returns that same run.
    *
    * @throws PipelineException if the run is unknown, or is in another state
    */

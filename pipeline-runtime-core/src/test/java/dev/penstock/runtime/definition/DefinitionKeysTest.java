@@ -37,11 +37,20 @@ class DefinitionKeysTest {
     assertThat(spec.version()).isEmpty();
     assertThat(spec.timeline()).isEqualTo(new Timeline(Grain.DAY, ZoneOffset.UTC));
     assertThat(spec.policies())
-        .isEqualTo(new PipelineSpec.Policies(Classification.INTERNAL, false, false));
+        .isEqualTo(
+            new PipelineSpec.Policies(
+                Optional.empty(),
+                false,
+                false,
+                false,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty()));
     assertThat(spec.limits())
         .isEqualTo(new PipelineSpec.Limits(Optional.empty(), Duration.ofMinutes(2), 3));
     assertThat(spec.inputs())
-        .containsExactly(new InputSpec("a", false, 0, OnMissing.WAIT, Optional.empty()));
+        .containsExactly(
+            new InputSpec("a", false, 0, OnMissing.WAIT, Optional.empty(), Optional.empty()));
     assertThat(spec.outputs())
         .containsExactly(
             new OutputSpec(
@@ -105,8 +114,8 @@ class DefinitionKeysTest {
                 Optional.of(8)));
     assertThat(spec.inputs())
         .containsExactly(
-            new InputSpec("a", true, 0, OnMissing.WAIT, Optional.empty()),
-            new InputSpec("b", false, 7, OnMissing.SKIP, Optional.empty()),
+            new InputSpec("a", true, 0, OnMissing.WAIT, Optional.empty(), Optional.empty()),
+            new InputSpec("b", false, 7, OnMissing.SKIP, Optional.empty(), Optional.empty()),
             external("c", "crm.customer"),
             external("d", folder.path().resolve("in").toString()),
             external("e", "s3://bucket/in"));
@@ -127,7 +136,15 @@ class DefinitionKeysTest {
                 Optional.empty()));
     assertThat(spec.timeline()).isEqualTo(new Timeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
     assertThat(spec.policies())
-        .isEqualTo(new PipelineSpec.Policies(Classification.RESTRICTED, true, false));
+        .isEqualTo(
+            new PipelineSpec.Policies(
+                Optional.of(Classification.RESTRICTED),
+                true,
+                false,
+                false,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty()));
     assertThat(spec.limits())
         .isEqualTo(
             new PipelineSpec.Limits(Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5));
@@ -268,6 +285,6 @@ class DefinitionKeysTest {
   }
 
   private static InputSpec external(String asset, String place) {
-    return new InputSpec(asset, false, 0, OnMissing.WAIT, Optional.of(place));
+    return new InputSpec(asset, false, 0, OnMissing.WAIT, Optional.of(place), Optional.empty());
   }
 }

@@ -100,6 +100,29 @@ public final class Database implements AutoCloseable {
     return transact(true, work, true);
   }
 
+  /** As {@link #write}. If the work refuses, that is audited as {@code refused.COMMAND}. */
+  public <T> T change(String command, String subject, Function<Tx, T> work) {
+    try {
+      return write(
+          tx -> {
+            try {
+              return work.apply(tx);
+            } catch (PipelineException e) {
+              throw new Refusal(e);
+            }
+          });
+    } catch (Refusal refusal) {
+      try {
+        write(
+            tx ->
+                Journal.refusal(tx, command, subject, String.valueOf(refusal.reason.getMessage())));
+      } catch (PipelineException e) {
+        refusal.reason.addSuppressed(e);
+      }
+      throw refusal.reason;
+    }
+  }
+
   @Override
   public void close() {
     connections.close();
@@ -195,5 +218,15 @@ public final class Database implements AutoCloseable {
           "Cannot give a PostgreSQL store a clock: leases are judged on the server's. Leave it out.");
     }
     return new Postgres();
+  }
+
+  /** Tells the work's own refusal from a failure of the database. */
+  private static final class Refusal extends RuntimeException {
+    private final PipelineException reason;
+
+    Refusal(PipelineException reason) {
+      super(null, null, false, false);
+      this.reason = reason;
+    }
   }
 }

@@ -1,7 +1,9 @@
 package dev.penstock.controlplane.internal.db;
 
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.spi.RunEvent;
+import java.time.Duration;
 import java.util.Locale;
 
 /** Writes the audit row of a change, and queues it if it is a run's event. */
@@ -22,6 +24,15 @@ public final class Journal {
       WHERE actions LIKE '%,' || :action || ',%'
       """;
 
+  private static final String REPEATS =
+      """
+      SELECT count(*) > 0 FROM pipeline_audit
+      WHERE id = (SELECT max(id) FROM pipeline_audit WHERE subject = :subject)
+        AND actor = :actor AND action = :action AND detail = :detail AND recorded_at > :since
+      """;
+
+  private static final int MAX_DETAIL = 4_000;
+
   private Journal() {}
 
   /** Returns the row's id, which is above that of every row written before this call. */
@@ -40,6 +51,26 @@ public final class Journal {
     return write(tx, action, subject, 0, detail);
   }
 
+  /** Records a refusal, unless it repeats the subject's latest entry within a minute. */
+  public static boolean refusal(Tx tx, String command, String subject, String why) {
+    String action = "refused." + command;
+    String named = Plain.shorten(Redactor.PATTERNS.apply(subject), 200);
+    String detail = Plain.shorten(Redactor.PATTERNS.apply(why), MAX_DETAIL);
+    boolean repeated =
+        tx.query(REPEATS)
+            .bind("subject", named)
+            .bind("actor", tx.actor())
+            .bind("action", action)
+            .bind("detail", detail)
+            .bind("since", tx.now() - Micros.of(Duration.ofMinutes(1)))
+            .mapTo(Boolean.class)
+            .one();
+    if (!repeated) {
+      change(tx, action, named, detail);
+    }
+    return !repeated;
+  }
+
   public static String action(RunEvent.Type type) {
     return RUN_PREFIX + type.name().toLowerCase(Locale.ROOT);
   }
@@ -51,7 +82,7 @@ public final class Journal {
         .bind("action", action)
         .bind("subject", subject)
         .bind("attempt", attempt)
-        .bind("detail", Plain.shorten(detail, 4_000))
+        .bind("detail", Plain.shorten(detail, MAX_DETAIL))
         .mapTo(Long.class)
         .one();
   }

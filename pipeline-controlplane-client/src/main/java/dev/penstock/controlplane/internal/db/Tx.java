@@ -8,8 +8,9 @@ import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction. To stay clear of deadlocks, take locks in this order: a run's key, its row, its
- * pipeline or one effect, then assets (all in one call), then the set of locations.
+ * One transaction. To stay clear of deadlocks, take locks in this order: the deployments, one of
+ * them or a trigger or a backfill, a run's key, its row, its pipeline or one effect, then assets
+ * (all in one call), then the set of locations.
  */
 public final class Tx {
   private final Handle handle;

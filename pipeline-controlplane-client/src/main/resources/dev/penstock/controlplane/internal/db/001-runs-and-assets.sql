@@ -1,6 +1,5 @@
 -- Times are microseconds since 1970, on the store's clock. Words in braces differ by database.
--- A partition_name is key=value, or empty for a whole asset. The namespace is always empty so far;
--- it is in the keys because migrations only add.
+-- A partition_name is key=value, or empty for a whole asset.
 
 CREATE TABLE pipeline_store (
   singleton          INTEGER PRIMARY KEY CHECK (singleton = 1),
@@ -16,6 +15,47 @@ CREATE TABLE pipeline_definition (
   body        TEXT NOT NULL
 );
 
+-- Version 0, the defaults, has no row.
+CREATE TABLE pipeline_policy (
+  version    INTEGER PRIMARY KEY,
+  source     TEXT NOT NULL,
+  body       TEXT NOT NULL,
+  reason     TEXT NOT NULL,
+  applied_by TEXT NOT NULL,
+  applied_at BIGINT NOT NULL
+);
+
+-- The subject is the id of a run, a backfill or a pipeline. A blocked run's names its version.
+CREATE TABLE pipeline_approval (
+  id             {identity},
+  approval_id    TEXT NOT NULL UNIQUE,
+  kind           TEXT NOT NULL,
+  subject        TEXT NOT NULL,
+  pipeline_id    TEXT NOT NULL,
+  version        TEXT,
+  waived_checks  TEXT NOT NULL,
+  policy_version INTEGER NOT NULL,
+  decisions      TEXT NOT NULL,
+  state          TEXT NOT NULL,
+  requested_by   TEXT NOT NULL,
+  requested_at   BIGINT NOT NULL,
+  decided_by     TEXT,
+  decided_at     BIGINT,
+  reason         TEXT
+);
+
+CREATE INDEX pipeline_approval_by_subject ON pipeline_approval (subject, id);
+
+CREATE UNIQUE INDEX pipeline_approval_pending ON pipeline_approval (subject) WHERE state = 'PENDING';
+
+-- What an approval has allowed: one change, whoever meets it next.
+CREATE TABLE pipeline_grant (
+  scope       TEXT PRIMARY KEY,
+  approval_id TEXT NOT NULL REFERENCES pipeline_approval (approval_id)
+);
+
+-- A run with a due_at is for a scheduler or a backfill to launch, from that time on. A quiet one
+-- triggers nothing. A waived one was blocked, and then approved.
 CREATE TABLE pipeline_run (
   id                {identity},
   run_id            TEXT NOT NULL UNIQUE,
@@ -43,6 +83,15 @@ CREATE TABLE pipeline_run (
   dead_letters      TEXT,
   requested_by      TEXT NOT NULL,
   job_namespace     TEXT NOT NULL,
+  folder            TEXT NOT NULL,
+  why               TEXT NOT NULL,
+  policy_version    INTEGER NOT NULL DEFAULT 0,
+  decisions         TEXT NOT NULL DEFAULT '[]',
+  approval_id       TEXT,
+  waived            BOOLEAN NOT NULL DEFAULT FALSE,
+  backfill_id       TEXT,
+  quiet             BOOLEAN NOT NULL,
+  due_at            BIGINT,
   opened_at         BIGINT NOT NULL,
   ended_at          BIGINT,
   UNIQUE (run_key, key_sequence)
@@ -54,6 +103,8 @@ CREATE INDEX pipeline_run_by_pipeline ON pipeline_run (pipeline_id, id);
 
 CREATE INDEX pipeline_run_active ON pipeline_run (pipeline_id)
 WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
+
+CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND status <> 'WAITING';
 
 -- What the latest published increment left for the next.
 CREATE TABLE pipeline_state (
@@ -111,7 +162,6 @@ CREATE TABLE pipeline_pin (
   run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
   asset          TEXT NOT NULL,
   partition_name {sortable} NOT NULL,
-  namespace      TEXT NOT NULL DEFAULT '',
   version        TEXT,
   versioned      BOOLEAN NOT NULL,
   storage_ref    TEXT NOT NULL,
@@ -120,7 +170,19 @@ CREATE TABLE pipeline_pin (
 
 CREATE INDEX pipeline_pin_by_version ON pipeline_pin (version, partition_name);
 
--- Data recorded from outside has no producer.
+CREATE INDEX pipeline_pin_by_slot ON pipeline_pin (asset, partition_name);
+
+-- An input that a run went on without. With no partition_name, nothing of the asset was published.
+CREATE TABLE pipeline_gap (
+  run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  asset          TEXT NOT NULL,
+  partition_name {sortable} NOT NULL,
+  PRIMARY KEY (run_id, asset, partition_name)
+);
+
+CREATE INDEX pipeline_gap_by_slot ON pipeline_gap (asset, partition_name);
+
+-- Data recorded from outside has no producer. The definition is that of the latest publication.
 CREATE TABLE pipeline_asset (
   asset              TEXT PRIMARY KEY,
   producer           TEXT,
@@ -128,16 +190,29 @@ CREATE TABLE pipeline_asset (
   partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
   location_fixed     BOOLEAN NOT NULL DEFAULT FALSE,
   retain_versions    INTEGER NOT NULL DEFAULT 1,
-  retain_micros      BIGINT NOT NULL DEFAULT 0
+  retain_micros      BIGINT NOT NULL DEFAULT 0,
+  definition_digest  TEXT REFERENCES pipeline_definition (digest),
+  deprecated_at      BIGINT,
+  deprecated_by      TEXT,
+  deprecation_reason TEXT
+);
+
+-- A reader that is no pipeline of this store.
+CREATE TABLE pipeline_consumer (
+  asset         TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  consumer      TEXT NOT NULL,
+  contact       TEXT NOT NULL,
+  registered_by TEXT NOT NULL,
+  registered_at BIGINT NOT NULL,
+  PRIMARY KEY (asset, consumer)
 );
 
 -- A version is versioned if its data outlives its replacement. The files_state of such a one goes
--- from KEPT through REPLACED and DEAD to DELETED.
+-- from KEPT through REPLACED and DEAD to DELETED. An adopted one names the store of its marker.
 CREATE TABLE pipeline_version (
   id             {identity},
   asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
   partition_name {sortable} NOT NULL,
-  namespace      TEXT NOT NULL DEFAULT '',
   version        TEXT NOT NULL,
   run_id         TEXT REFERENCES pipeline_run (run_id),
   publication    TEXT NOT NULL,
@@ -150,9 +225,15 @@ CREATE TABLE pipeline_version (
   files_state    TEXT NOT NULL,
   record_count   BIGINT,
   verdict        TEXT NOT NULL,
+  fingerprint    TEXT NOT NULL,
+  adopted_from   TEXT,
   created_at     BIGINT NOT NULL,
+  published_at   BIGINT,
   replaced_at    BIGINT,
-  UNIQUE (asset, partition_name, version, namespace)
+  invalid_at     BIGINT,
+  invalid_by     TEXT,
+  invalid_reason TEXT,
+  UNIQUE (asset, partition_name, version)
 );
 
 CREATE INDEX pipeline_version_by_run ON pipeline_version (run_id);
@@ -163,22 +244,93 @@ CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, 
 
 CREATE INDEX pipeline_version_by_generation ON pipeline_version (asset, partition_name, generation);
 
+CREATE INDEX pipeline_version_by_time ON pipeline_version (asset, published_at);
+
 CREATE INDEX pipeline_version_pending ON pipeline_version (asset) WHERE publication = 'PUBLISHING';
 
 -- The pointer: what readers get. It is dirty until the sink is known to show it.
 CREATE TABLE pipeline_slot (
   asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
   partition_name {sortable} NOT NULL,
-  namespace      TEXT NOT NULL DEFAULT '',
   generation     BIGINT NOT NULL,
   version        TEXT NOT NULL,
   run_order      BIGINT NOT NULL,
   interval_end   BIGINT,
   dirty          BOOLEAN NOT NULL,
-  PRIMARY KEY (asset, partition_name, namespace)
+  PRIMARY KEY (asset, partition_name)
 );
 
 CREATE INDEX pipeline_slot_dirty ON pipeline_slot (asset) WHERE dirty;
+
+-- Every revision of a pipeline that was deployed.
+CREATE TABLE pipeline_deployment (
+  pipeline_id       TEXT NOT NULL,
+  revision          INTEGER NOT NULL,
+  definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  folder            TEXT NOT NULL,
+  policy_version    INTEGER NOT NULL,
+  decisions         TEXT NOT NULL,
+  deployed_by       TEXT NOT NULL,
+  deployed_at       BIGINT NOT NULL,
+  PRIMARY KEY (pipeline_id, revision)
+);
+
+-- The revision in force, and the first time that its cron has yet to fire for.
+CREATE TABLE pipeline_deployed (
+  pipeline_id  TEXT PRIMARY KEY,
+  revision     INTEGER NOT NULL,
+  next_fire_at BIGINT
+);
+
+-- The inputs of what is deployed.
+CREATE TABLE pipeline_reader (
+  asset       TEXT NOT NULL,
+  pipeline_id TEXT NOT NULL,
+  triggered   BOOLEAN NOT NULL,
+  PRIMARY KEY (asset, pipeline_id)
+);
+
+-- A publication that a scheduler has yet to start a pipeline for.
+CREATE TABLE pipeline_trigger (
+  id             {identity},
+  pipeline_id    TEXT NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name {sortable} NOT NULL
+);
+
+CREATE TABLE pipeline_backfill (
+  id                {identity},
+  backfill_id       TEXT NOT NULL UNIQUE,
+  pipeline_id       TEXT NOT NULL,
+  request_digest    TEXT NOT NULL,
+  request           TEXT NOT NULL,
+  definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  folder            TEXT NOT NULL,
+  state             TEXT NOT NULL,
+  policy_version    INTEGER NOT NULL,
+  decisions         TEXT NOT NULL,
+  approval_id       TEXT,
+  requested_by      TEXT NOT NULL,
+  opened_at         BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_backfill_by_request ON pipeline_backfill (request_digest, id);
+
+-- One interval of a backfill. It has no run until its turn; a skipped one's was done before.
+CREATE TABLE pipeline_backfill_item (
+  backfill_id    TEXT NOT NULL REFERENCES pipeline_backfill (backfill_id),
+  interval_start BIGINT NOT NULL,
+  interval_end   BIGINT NOT NULL,
+  run_id         TEXT REFERENCES pipeline_run (run_id),
+  skipped        BOOLEAN NOT NULL DEFAULT FALSE,
+  retried        BOOLEAN NOT NULL DEFAULT FALSE,
+  PRIMARY KEY (backfill_id, interval_start)
+);
+
+CREATE INDEX pipeline_backfill_item_next ON pipeline_backfill_item (backfill_id, interval_start)
+WHERE run_id IS NULL;
+
+CREATE INDEX pipeline_backfill_item_by_run ON pipeline_backfill_item (run_id);
 
 -- A run's events are the rows whose action starts with "run.".
 CREATE TABLE pipeline_audit (

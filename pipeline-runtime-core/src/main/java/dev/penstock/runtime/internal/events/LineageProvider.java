@@ -20,6 +20,8 @@ public interface LineageProvider {
                   RunEvent.Type.OPENED,
                   RunEvent.Type.REDEFINED,
                   RunEvent.Type.WAITING,
+                  RunEvent.Type.APPROVED,
+                  RunEvent.Type.REJECTED,
                   RunEvent.Type.PUBLISHING)));
 
   /**

@@ -27,7 +27,9 @@ public final class Arguments {
       Set.of(
           "definition",
           "context",
+          "run",
           "date",
+          "scheduled-at",
           "from",
           "to",
           "timezone",

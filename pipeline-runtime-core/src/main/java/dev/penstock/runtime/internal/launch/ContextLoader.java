@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.Schedule;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.text.Times;
@@ -59,8 +60,9 @@ public final class ContextLoader {
               .formatted(flagZone.get(), timeline));
     }
     Precedence fields = new Precedence(arguments, filed);
-    Optional<Interval> interval = fields.interval(timeline);
-    Map<String, String> parameters = fields.parameters();
+    Schedule schedule = spec.map(PipelineSpec::schedule).orElse(Schedule.EXTERNAL);
+    Optional<Interval> interval = fields.interval(timeline, schedule);
+    Map<String, String> parameters = fields.parameters(schedule);
     return new Context(
         filed.runId(),
         filed.pipelineId(),

@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.handoff.DagsterSession;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.run.Patience;
 import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -80,9 +82,18 @@ public final class JobProcess {
           }
         };
     try {
-      Request request = Requests.from(arguments);
+      Optional<String> runId = arguments.flag("run");
+      // A wrong call is refused before a store is made for it.
+      Optional<Request> asked =
+          runId.isPresent() ? Optional.empty() : Optional.of(Requests.from(arguments));
       Settings settings = new Settings(arguments);
       try (Store store = settings.openStore()) {
+        Request request =
+            asked.orElseGet(
+                () ->
+                    Requests.of(
+                        Patience.briefly(() -> store.dispatch().order(runId.orElseThrow())),
+                        arguments));
         return Engine.forProcess(store, settings).execute(request, job, host).exitCode();
       }
     } catch (PipelineException e) {

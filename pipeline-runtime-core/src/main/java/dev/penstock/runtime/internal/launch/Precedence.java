@@ -17,8 +17,10 @@ import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.spec.Schedule;
 import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.text.Times;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
@@ -44,9 +46,23 @@ final class Precedence {
     dagster = DagsterContext.from(arguments.environment());
   }
 
-  Optional<Interval> interval(Timeline timeline) {
-    Optional<Interval> flagged =
+  Optional<Interval> interval(Timeline timeline, Schedule schedule) {
+    Optional<Interval> given =
         interval(arguments.flag("date"), arguments.flag("from"), arguments.flag("to"), timeline);
+    Optional<Interval> fired =
+        arguments
+            .flag("scheduled-at")
+            .map(
+                text ->
+                    text.equalsIgnoreCase("now")
+                        ? Instant.now()
+                        : Times.instant(text, timeline.zone()))
+            .map(time -> schedule.covered(timeline, time));
+    if (given.isPresent() && fired.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot tell which time to cover: give scheduled-at, or a date or an interval, but not both.");
+    }
+    Optional<Interval> flagged = given.or(() -> fired);
     return sources
         .take(INTERVAL, ARGUMENT, flagged)
         .or(() -> sources.take(INTERVAL, FILE, filed.covers()))
@@ -59,12 +75,15 @@ final class Precedence {
                     dagster.flatMap(step -> step.interval(timeline.zone()))));
   }
 
-  Map<String, String> parameters() {
+  Map<String, String> parameters(Schedule schedule) {
     Map<String, String> merged = new TreeMap<>();
     addNew(merged, arguments.parameters(), ARGUMENT);
     addNew(merged, filed.writtenParameters(), FILE);
     addNew(merged, parametersFromVariables(), VARIABLE);
     dagster.ifPresent(step -> addNew(merged, step.parameters(), DagsterContext.SYSTEM));
+    if (arguments.flag("scheduled-at").isPresent()) {
+      addNew(merged, schedule.parameters(), "schedule");
+    }
     return merged;
   }
 

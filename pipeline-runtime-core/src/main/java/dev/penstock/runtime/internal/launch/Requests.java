@@ -4,7 +4,9 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.handoff.Airflow;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -12,6 +14,7 @@ import dev.penstock.runtime.internal.text.Plain;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,8 +45,30 @@ public final class Requests {
     arguments.flag("replay").ifPresent(runId -> parameters.put(Ask.REPLAY, runId));
     Ask ask =
         new Ask(
-            context.covers(), parameters, arguments.flag("key"), reason, onBlocked.equals("keep"));
+            context.covers(),
+            parameters,
+            arguments.flag("key"),
+            reason,
+            onBlocked.equals("keep"),
+            arguments.flag("scheduled-at").isPresent(),
+            Optional.empty());
     return new Request(definition, ask, arguments.isOn("wait"), context.origin());
+  }
+
+  /** For a run that the store has opened, which has its own definition, interval and parameters. */
+  public static Request of(Order order, Arguments arguments) {
+    Optional<String> clash =
+        Stream.of("date", "scheduled-at", "from", "to", "key", "replay", "reason")
+            .filter(flag -> arguments.flag(flag).isPresent())
+            .findFirst()
+            .or(() -> arguments.parameters().keySet().stream().findAny().map(name -> "param"));
+    if (clash.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot use %s with the id of a run, which has its own. Leave it out."
+              .formatted(clash.get()));
+    }
+    Origin origin = new Precedence(arguments, order.run().context()).origin();
+    return new Request(order.definition(), order.ask(), arguments.isOn("wait"), origin);
   }
 
   private static void askForInterval(PipelineSpec spec, boolean isToldApart) {

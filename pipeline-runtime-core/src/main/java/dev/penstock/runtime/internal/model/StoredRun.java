@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.model;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -26,6 +27,10 @@ public record StoredRun(
     List<Materialization> outputs,
     Optional<Instant> leaseExpiresAt,
     String definitionDigest,
+    int policyVersion,
+    List<PolicyDecision> decisions,
+    Optional<String> approvalId,
+    Optional<String> backfillId,
     String requestedBy,
     Instant openedAt,
     Optional<Instant> endedAt)

@@ -57,4 +57,21 @@ public record StoredVersion(
         .filter(name -> fenced)
         .orElseGet(() -> DatasetName.ofLocation(storageRef).without(slot.partitionName()));
   }
+
+  public StoredVersion withPublication(Publication other) {
+    return new StoredVersion(
+        slot,
+        version,
+        runId,
+        other,
+        isCurrent,
+        supersedes,
+        fenced,
+        storageRef,
+        deleted,
+        files,
+        recordCount,
+        verdict,
+        createdAt);
+  }
 }

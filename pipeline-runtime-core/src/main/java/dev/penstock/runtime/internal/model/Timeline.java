@@ -98,7 +98,8 @@ public record Timeline(Grain grain, ZoneId zone) {
     return unit() + "s in " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone);
   }
 
-  private Instant next(Instant start) {
+  /** The end of the partition that starts then. */
+  public Instant next(Instant start) {
     LocalDate day = firstDay(dayOf(start));
     return switch (grain) {
       case HOUR -> nextHour(start);
@@ -145,5 +146,11 @@ public record Timeline(Grain grain, ZoneId zone) {
     return grain == Grain.HOUR
         ? HOUR.format(start).replaceFirst("00Z$", "Z")
         : firstDay(dayOf(start)).toString();
+  }
+
+  /** How many days an interval touches. */
+  public long days(Interval interval) {
+    return ChronoUnit.DAYS.between(dayOf(interval.start()), dayOf(interval.end().minusNanos(1)))
+        + 1;
   }
 }

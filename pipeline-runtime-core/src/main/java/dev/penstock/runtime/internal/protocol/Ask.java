@@ -4,6 +4,7 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.text.Redactor;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -18,13 +19,17 @@ import java.util.TreeMap;
  *
  * @param key the caller's own name for the run
  * @param reprocess why a run that is done should be done again
+ * @param scheduled whether a firing gave the interval
+ * @param runId a run that the store has opened; then no other is
  */
 public record Ask(
     Optional<Interval> interval,
     Map<String, String> parameters,
     Optional<String> key,
     Optional<String> reprocess,
-    boolean keepBlocked) {
+    boolean keepBlocked,
+    boolean scheduled,
+    Optional<String> runId) {
   /** The parameter that names the run whose dead letters are replayed. */
   public static final String REPLAY = "pipeline.replay";
 
@@ -41,6 +46,14 @@ public record Ask(
     reprocess.ifPresent(text -> Names.requireText("reason", text));
   }
 
+  /** Refuses a time that intervals cannot reach. */
+  public static void checkYear(Instant time) {
+    if (time.isBefore(EARLIEST.plus(Duration.ofDays(3_660)))
+        || time.isAfter(LATEST.minus(Duration.ofDays(3_660)))) {
+      throw PipelineException.invalid("Cannot use the time " + time + ": check its year.");
+    }
+  }
+
   private static void checkInterval(Interval interval) {
     for (Instant edge : List.of(interval.start(), interval.end())) {
       if (edge.isBefore(EARLIEST)
@@ -53,7 +66,7 @@ public record Ask(
     }
   }
 
-  private static void checkParameters(Map<String, String> parameters) {
+  public static void checkParameters(Map<String, String> parameters) {
     if (parameters.size() > MAX_PARAMETERS) {
       throw PipelineException.invalid(
           "Cannot take more than " + MAX_PARAMETERS + " parameters. Pass a file's path instead.");

@@ -10,12 +10,14 @@ import java.util.List;
  *
  * @param runId the id of the new run, if one is opened
  * @param attemptId the id of the new attempt, if one is started
+ * @param folder where the definition was read from
  * @param layouts one for each output
  */
 public record Launch(
     String runId,
     String attemptId,
     PipelineSpec definition,
+    String folder,
     Ask ask,
     List<Layout> layouts,
     Worker worker,

@@ -25,6 +25,19 @@ public record Layout(
   /** Starts the name of the tag that keeps an Iceberg table as a publication left it. */
   public static final String SNAPSHOT_TAG = "penstock_published_";
 
+  /** Of an asset that no sink has a place for. */
+  public static Layout unplaced(String asset, Optional<String> partitionKey, Timeline timeline) {
+    return new Layout(
+        asset,
+        "",
+        "",
+        Optional.empty(),
+        partitionKey,
+        timeline,
+        new DatasetName(DatasetName.OURS, asset),
+        Optional.empty());
+  }
+
   /** Whether a publication changes what readers have, where a folder's adds a version. */
   public boolean isInPlace() {
     return table.isPresent();

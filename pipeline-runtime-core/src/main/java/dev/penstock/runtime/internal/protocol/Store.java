@@ -22,4 +22,8 @@ public interface Store extends ControlPlane {
   EffectLedger ledger();
 
   Outbox outbox();
+
+  Dispatch dispatch();
+
+  Consent consent();
 }

@@ -15,6 +15,7 @@ public record Submission(
    * One slot's new version.
    *
    * @param fenced false if the job wrote it in place and only reports it
+   * @param fingerprint see {@link Sink.Sealed}
    * @param marker what the sink showed for the slot before this command was sent
    */
   public record Version(
@@ -24,6 +25,7 @@ public record Submission(
       String storageRef,
       Map<String, Long> files,
       Optional<Long> recordCount,
+      String fingerprint,
       Optional<Sink.Marker> marker) {}
 
   /** Check results, which count only for the version that they name. */

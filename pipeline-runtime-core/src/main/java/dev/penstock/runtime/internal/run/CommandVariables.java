@@ -18,6 +18,7 @@ import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
@@ -162,7 +163,7 @@ final class CommandVariables implements AutoCloseable {
 
   private static void addOutput(
       Map<String, String> ours, String asset, String place, boolean isTable, int outputs) {
-    ours.put("OUTPUT_" + Names.asVariable(asset), place);
+    ours.put("OUTPUT_" + Names.asVariable(Isolation.declared(asset)), place);
     if (outputs == 1) {
       ours.put(isTable ? "OUTPUT_TABLE" : "OUTPUT_DIR", place);
     }

@@ -4,6 +4,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
 
 /**
@@ -46,7 +47,7 @@ record Ending(
       case SUCCEEDED ->
           switch (run.publication()) {
             case NONE, PUBLISHED, SUPERSEDED -> ExitCode.OK;
-            case BLOCKED -> ExitCode.BLOCKED;
+            case BLOCKED, REJECTED -> ExitCode.BLOCKED;
             case PUBLISHING -> ExitCode.RETRYABLE;
             case VOID -> ExitCode.FAILED;
           };
@@ -54,7 +55,8 @@ record Ending(
           run.failure().filter(Failure::retryable).isPresent()
               ? ExitCode.RETRYABLE
               : ExitCode.FAILED;
-      case CANCELLED -> ExitCode.CANCELLED;
+      case CANCELLED ->
+          run.publication() == Publication.REJECTED ? ExitCode.BLOCKED : ExitCode.CANCELLED;
     };
   }
 }

@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
@@ -8,16 +10,21 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.events.Deliveries;
 import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.launch.Site;
+import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -30,6 +37,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,6 +84,11 @@ public final class Engine implements PipelineRuntime {
     return execute(((Request) request).withParentFrom(site.environment()), job, new Host() {});
   }
 
+  /** Launches a run that the store has opened. */
+  public RunResult execute(Order order, Job job) {
+    return execute(new Request(order.definition(), order.ask(), false, Origin.NONE), job);
+  }
+
   public RunResult execute(Request request, Job job, Host host) {
     References references = References.from(site.environment());
     Launch launch = Preflight.check(request, site, ports, references);
@@ -102,6 +115,56 @@ public final class Engine implements PipelineRuntime {
     }
     Claim claim = new Claim(launched, launch.attemptId(), references, folder, site);
     return new Execution(claim, store, ports, meters).run(job, finish, host::stuck);
+  }
+
+  @Override
+  public Approval approve(String id, String reason) {
+    Patience.briefly(deliveries::subscribe);
+    try {
+      return new Approver(store, ports).approve(id, reason);
+    } finally {
+      deliveries.flush();
+    }
+  }
+
+  @Override
+  public Approval reject(String id, String reason) {
+    Patience.briefly(deliveries::subscribe);
+    try {
+      return new Approver(store, ports).reject(id, reason);
+    } finally {
+      deliveries.flush();
+    }
+  }
+
+  @Override
+  public Backfill backfill(String backfillId, Job job) {
+    return new Dispatcher(store, order -> Report.of(execute(order, job)))
+        .backfill(backfillId, () -> {});
+  }
+
+  @Override
+  public List<RunResult> runDue(Map<String, Job> jobs) {
+    if (jobs.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot run what is due: no job was given. Give one for each pipeline.");
+    }
+    List<RunResult> results = new CopyOnWriteArrayList<>();
+    Dispatcher.Launcher launcher =
+        order -> {
+          RunResult result =
+              execute(order, requireNonNull(jobs.get(order.definition().pipelineId())));
+          results.add(result);
+          return Report.of(result);
+        };
+    new Dispatcher(store, launcher).schedule(jobs.keySet(), 1, true);
+    return List.copyOf(results);
+  }
+
+  @Override
+  public Optional<RunResult> refresh(String runId, String reason, Job job) {
+    return Patience.briefly(() -> store.dispatch().refresh(runId, reason))
+        .map(order -> execute(order, job));
   }
 
   @Override

@@ -179,8 +179,9 @@ final class Housekeeping {
     return !unneeded.isEmpty() && sink.release(layout, unneeded);
   }
 
-  // With no marker, this machine does not have the asset's disk; with a strange one, the store's
-  // idea of what is dead cannot be trusted.
+  // A machine with neither the marker nor the version does not have the asset's disk. With a
+  // strange
+  // marker, the store's idea of what is dead cannot be trusted.
   private boolean delete(VersionedSink sink, Layout layout, Upkeep.Dead dead) throws IOException {
     // Until the slot is shown anew, its registered table may point at any older version.
     if (layout.registerTable().isPresent()
@@ -190,8 +191,11 @@ final class Housekeeping {
       return false;
     }
     Sink.Marker marker = sink.markers(layout, List.of(dead.slot())).get(dead.slot());
-    return marker != null
-        && Patience.briefly(() -> upkeep.knows(dead.slot(), marker))
+    boolean trusted =
+        marker == null
+            ? sink.has(layout, dead.slot(), dead.version())
+            : Patience.briefly(() -> upkeep.knows(dead.slot(), marker));
+    return trusted
         && sink.delete(layout, dead.slot(), dead.version())
         && Patience.briefly(() -> upkeep.deleted(dead));
   }

@@ -246,6 +246,7 @@ final class LiveOutput implements OutputServices {
             Plain.shorten(where, 2_000),
             Map.of(),
             Optional.of(recordCount),
+            "",
             Optional.empty()));
   }
 

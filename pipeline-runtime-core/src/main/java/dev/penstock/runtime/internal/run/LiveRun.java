@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Closest;
@@ -110,8 +111,11 @@ final class LiveRun implements RunServices {
 
   @Override
   public OutputServices output(String asset) {
-    requireDeclared("outputs", asset, spec().outputs().stream().map(OutputSpec::asset).toList());
-    return outputs.get(asset);
+    String declared = Isolation.declared(asset);
+    List<String> names = spec().outputs().stream().map(OutputSpec::asset).toList();
+    List<String> known = names.stream().map(Isolation::declared).toList();
+    requireDeclared("outputs", declared, known);
+    return outputs.get(names.contains(asset) ? asset : names.get(known.indexOf(declared)));
   }
 
   @Override

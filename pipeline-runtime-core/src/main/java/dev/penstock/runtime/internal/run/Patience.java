@@ -35,7 +35,7 @@ public final class Patience {
   }
 
   /** For a command that no result depends on for long. */
-  static <T> T briefly(Supplier<T> command) {
+  public static <T> T briefly(Supplier<T> command) {
     return repeat(Duration.ofSeconds(5), command);
   }
 

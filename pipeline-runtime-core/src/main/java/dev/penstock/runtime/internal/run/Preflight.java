@@ -83,7 +83,14 @@ final class Preflight {
       layouts.add(ports.findSnapshots(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }
     return new Launch(
-        Ids.next(), Ids.next(), spec, request.ask(), layouts, site.worker(), request.origin());
+        Ids.next(),
+        Ids.next(),
+        spec,
+        base.toString(),
+        request.ask(),
+        layouts,
+        site.worker(),
+        request.origin());
   }
 
   /** The folder of a pipeline's dead letters. */

@@ -21,6 +21,7 @@ import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
@@ -53,7 +54,13 @@ public final class RunSummary {
 
   /** A stored run, as {@code runs show} begins. */
   public static String of(RunRecord run) {
-    return new RunSummary(run, state(run)).body().origin().line("Next", next(run)).text.toString();
+    return new RunSummary(run, state(run))
+        .body()
+        .origin()
+        .line("Next", next(run))
+        .waiver()
+        .text
+        .toString();
   }
 
   /**
@@ -77,7 +84,7 @@ public final class RunSummary {
       headline = "already " + headline + "; nothing to do";
       next = "To run it again, add --reprocess --reason TEXT.";
     }
-    return new RunSummary(run, headline).body().line("Next", next).text.toString();
+    return new RunSummary(run, headline).body().line("Next", next).waiver().text.toString();
   }
 
   /** A launch that recorded its run, and then met a snag. */
@@ -105,17 +112,18 @@ public final class RunSummary {
 
   private static String state(RunRecord run) {
     return switch (run.status()) {
-      case WAITING -> "waiting for inputs";
+      case WAITING -> awaitsApproval(run) ? "waiting for approval" : "waiting for inputs";
       case READY -> run.attempts().isEmpty() ? "ready" : "failed, and can be tried again";
       case RUNNING -> "running";
       case FAILED -> "failed";
-      case CANCELLED -> "cancelled";
+      case CANCELLED -> run.publication() == Publication.REJECTED ? "rejected" : "cancelled";
       case SUCCEEDED ->
           switch (run.publication()) {
             case NONE -> "done";
             case BLOCKED -> "blocked by the gate";
             case PUBLISHING -> "not yet published";
             case VOID -> "refused by its table";
+            case REJECTED -> "rejected";
             case SUPERSEDED -> "superseded by newer output";
             case PUBLISHED ->
                 run.quality().compareTo(QualityStatus.PASSED) > 0
@@ -127,7 +135,10 @@ public final class RunSummary {
 
   private static String next(RunRecord run) {
     return switch (run.status()) {
-      case WAITING -> "Launch it again once they are published, or add --wait.";
+      case WAITING ->
+          awaitsApproval(run)
+              ? "Launch it again after: pipeline runs approve " + run.runId() + " --reason TEXT"
+              : "Launch it again once they are published, or add --wait.";
       case READY -> "Launch it to start attempt " + (run.context().attempt() + 1) + ".";
       case RUNNING ->
           "%s holds it. If that worker is gone, a launch after %s takes over. To stop it: pipeline runs cancel %s"
@@ -147,9 +158,15 @@ public final class RunSummary {
                 "Readers keep what they had. Fix the data or the contract, then launch it again.";
             case VOID ->
                 "Readers keep what they had. Fix the data or the table, then launch it again.";
+            case REJECTED -> "To let it be launched again: pipeline runs retry " + run.runId();
             case PUBLISHING -> "Launch it again, or run 'pipeline recover', to finish that.";
           };
     };
+  }
+
+  private static boolean awaitsApproval(RunRecord run) {
+    return run.decisions().stream()
+        .anyMatch(decision -> decision.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL);
   }
 
   private RunSummary body() {
@@ -165,9 +182,27 @@ public final class RunSummary {
     line("Rejected", run.deadLetters().orElse(""));
     line("Missing", String.join(", ", run.waitingFor()));
     run.failure().ifPresent(f -> line("Failure", f.failureClass() + ": " + f.message()));
+    run.decisions().stream()
+        .filter(decision -> decision.outcome() != PolicyDecision.Outcome.ALLOWED)
+        .forEach(
+            decision ->
+                line(
+                    "Policy",
+                    decision.rule()
+                        + ": "
+                        + decision.message()
+                        + decision.approvalId().map(id -> " Approved as " + id + ".").orElse("")));
     checks();
     run.outputs().stream().limit(MAX_OUTPUTS).forEach(this::output);
     return more(run.outputs().size() - MAX_OUTPUTS);
+  }
+
+  private RunSummary waiver() {
+    return line(
+        "",
+        run.publication() == Publication.BLOCKED && run.approvalId().isPresent()
+            ? "To publish it as it is: pipeline runs approve " + run.runId() + " --reason TEXT"
+            : "");
   }
 
   private RunSummary origin() {
@@ -230,7 +265,7 @@ public final class RunSummary {
             .orElseGet(() -> Plain.count(output.files().size(), "file"));
     String standing =
         switch (output.publication()) {
-          case NONE, BLOCKED, VOID -> ", held back";
+          case NONE, BLOCKED, VOID, REJECTED -> ", held back";
           case PUBLISHING -> ", pending";
           case SUPERSEDED -> ", not used, since newer output is published";
           case PUBLISHED -> output.isCurrent() ? "" : ", since replaced";

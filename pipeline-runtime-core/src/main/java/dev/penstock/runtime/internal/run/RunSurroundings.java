@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.store.Publication;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ record RunSurroundings(
 
   @Override
   public List<Long> earlierCounts(Optional<Partition> partition, int last) {
-    String asset = output.spec().asset();
+    String asset = Isolation.declared(output.spec().asset());
     if (partition.isEmpty()) {
       return Patience.briefly(() -> store.assets().history(asset, HISTORY_SEARCHED)).stream()
           .filter(version -> version.publication() == Publication.PUBLISHED)
@@ -132,7 +133,9 @@ record RunSurroundings(
           assets.stream()
               .filter(
                   asset ->
-                      names.stream().anyMatch(asset.replaceFirst(prefix, "")::equalsIgnoreCase))
+                      names.stream()
+                          .anyMatch(
+                              Isolation.declared(asset).replaceFirst(prefix, "")::equalsIgnoreCase))
               .toList();
       if (found.size() == 1) {
         return Optional.of(found.get(0));

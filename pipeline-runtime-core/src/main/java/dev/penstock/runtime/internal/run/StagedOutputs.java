@@ -216,6 +216,7 @@ final class StagedOutputs {
               version.storageRef(),
               version.files(),
               version.rows().or(reports.get(i)::recordCount),
+              version.fingerprint(),
               Optional.ofNullable(shown.get(version.slot()))));
     }
   }

@@ -4,6 +4,7 @@ import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.yaml.Fields;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,7 +27,15 @@ final class InputReader {
     if (snapshot && last > 0) {
       window.problem("last", "read_snapshot reads every partition; remove it, or remove 'last'");
     }
-    return new InputSpec(asset, snapshot, last, onMissing, external(input, folder));
+    return new InputSpec(
+        asset,
+        snapshot,
+        last,
+        onMissing,
+        external(input, folder),
+        input.parsed(
+            "freshness_required",
+            text -> Values.duration(text, Duration.ofSeconds(1), Duration.ofDays(36_500))));
   }
 
   private static Optional<String> external(Fields input, Path folder) {
@@ -42,7 +51,7 @@ final class InputReader {
     if (input.has("table") == input.has("location")) {
       input.problem("external", "an external input needs either 'table' or 'location'");
     }
-    Stream.of("mode", "partitions")
+    Stream.of("mode", "partitions", "freshness_required")
         .filter(input::has)
         .forEach(
             key -> input.problem(key, "an external input is not pinned; remove '" + key + "'"));

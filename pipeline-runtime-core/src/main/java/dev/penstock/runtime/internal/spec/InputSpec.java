@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.OnMissing;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -8,10 +9,12 @@ import java.util.Optional;
  *
  * @param lastPartitions the size of its window, or 0 for just the run's interval
  * @param external where data is that no pipeline here produces
+ * @param freshness how long ago the asset may last have been published
  */
 public record InputSpec(
     String asset,
     boolean snapshot,
     int lastPartitions,
     OnMissing onMissing,
-    Optional<String> external) {}
+    Optional<String> external,
+    Optional<Duration> freshness) {}

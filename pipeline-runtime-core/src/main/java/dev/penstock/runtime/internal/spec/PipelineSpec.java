@@ -22,6 +22,7 @@ public record PipelineSpec(
     List<InputSpec> inputs,
     List<OutputSpec> outputs,
     Timeline timeline,
+    Schedule schedule,
     Policies policies,
     Limits limits,
     Optional<DeadLetters> deadLetters,
@@ -40,10 +41,25 @@ public record PipelineSpec(
       Optional<Long> memoryBytes,
       Optional<Integer> maxParallelism) {}
 
-  /** The definition's {@code policies}. */
-  public record Policies(Classification classification, boolean requiresGate, boolean reportOnly) {
+  /** The definition's {@code policies}, which can only add to the store's. */
+  public record Policies(
+      Optional<Classification> declared,
+      boolean requiresGate,
+      boolean reportOnly,
+      boolean requiresReconciliation,
+      Optional<Boolean> piiLogging,
+      Optional<Integer> maxBackfillDays,
+      Optional<Duration> closedAfter) {
+    public Classification classification() {
+      return declared.orElse(Classification.INTERNAL);
+    }
+
+    public boolean allowsPiiLogging() {
+      return piiLogging.orElse(!isSensitive());
+    }
+
     public boolean isSensitive() {
-      return classification.compareTo(Classification.CONFIDENTIAL) >= 0;
+      return classification().compareTo(Classification.CONFIDENTIAL) >= 0;
     }
   }
 
@@ -71,7 +87,7 @@ public record PipelineSpec(
   /** What a job is told of the policies. */
   public Context.Policy policy() {
     boolean checked = outputs.stream().anyMatch(output -> output.contract().isPresent());
-    return new Context.Policy(checked && !policies.reportOnly(), !policies.isSensitive());
+    return new Context.Policy(checked && !policies.reportOnly(), policies.allowsPiiLogging());
   }
 
   /**

@@ -1,16 +1,13 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.yaml.Fields;
 import dev.penstock.runtime.internal.yaml.Node;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,15 +26,24 @@ final class SpecReader {
   static PipelineSpec read(Fields root, Path folder, Definitions.Siblings siblings) {
     Fields config = root.mapping("runtime_config");
     PipelineSpec.Policies policies = policies(root.mapping("policies"));
+    String pipelineId = required(root, "pipeline", Values::name);
+    String owner = required(root, "owner", Values::literal);
+    Optional<String> version = root.parsed("version", Values::literal);
+    PipelineSpec.Program program = program(root, config);
+    List<InputSpec> inputs = each(root, "inputs", input -> InputReader.read(input, folder));
+    List<OutputSpec> outputs =
+        each(root, "outputs", new OutputReader(root, policies, siblings)::read);
+    ScheduleReader schedule = new ScheduleReader(root.mapping("schedule"));
     PipelineSpec spec =
         new PipelineSpec(
-            required(root, "pipeline", Values::name),
-            required(root, "owner", Values::literal),
-            root.parsed("version", Values::literal),
-            program(root, config),
-            each(root, "inputs", input -> InputReader.read(input, folder)),
-            each(root, "outputs", new OutputReader(root, policies, siblings)::read),
-            timeline(root.mapping("schedule")),
+            pipelineId,
+            owner,
+            version,
+            program,
+            inputs,
+            outputs,
+            schedule.timeline(),
+            schedule.read(inputs, outputs),
             policies,
             limits(config),
             SideReader.deadLetters(root),
@@ -130,25 +136,20 @@ final class SpecReader {
     return text;
   }
 
-  private static Timeline timeline(Fields schedule) {
-    // The one type says that something else fires the run, which is all that can happen.
-    Optional<String> unused = schedule.choice("type", List.of("external"));
-    Timeline timeline =
-        new Timeline(
-            schedule.choice("grain", Grain.class).orElse(Grain.DAY),
-            schedule.parsed("timezone", Values::zone).orElse(ZoneOffset.UTC));
-    schedule.refuseUnknownKeys();
-    return timeline;
-  }
-
   private static PipelineSpec.Policies policies(Fields fields) {
     PipelineSpec.Policies policies =
         new PipelineSpec.Policies(
-            fields
-                .choice("data_classification", Classification.class)
-                .orElse(Classification.INTERNAL),
+            fields.choice("data_classification", Classification.class),
             fields.bool("requires_quality_gate").orElse(false),
-            fields.choice("gate", List.of("block", "report")).orElse("block").equals("report"));
+            fields.choice("gate", List.of("block", "report")).orElse("block").equals("report"),
+            fields.bool("publish_requires_reconciliation").orElse(false),
+            fields.bool("pii_logging_allowed"),
+            fields.integer("max_backfill_days_without_approval", 0, 1_000_000),
+            fields.parsed("closed_after", Values::period));
+    if (policies.requiresReconciliation() && policies.reportOnly()) {
+      fields.problem(
+          "gate", "gate 'report' blocks nothing, but publish_requires_reconciliation is true");
+    }
     if (policies.requiresGate() && policies.reportOnly()) {
       fields.problem("gate", "gate 'report' blocks nothing, but requires_quality_gate is true");
     }

@@ -42,7 +42,7 @@ public final class Values {
   }
 
   /** Text that is stored and shown as it stands. */
-  static String literal(String text) {
+  public static String literal(String text) {
     if (References.occurIn(text)) {
       throw new IllegalArgumentException("cannot be a reference, since its value is stored");
     }
@@ -102,6 +102,11 @@ public final class Values {
       throw new IllegalArgumentException("must be from " + min + " to P" + max.toDays() + "D");
     }
     return duration;
+  }
+
+  /** A duration of up to a hundred years. */
+  public static Duration period(String text) {
+    return duration(text, Duration.ZERO, Duration.ofDays(36_500));
   }
 
   static long memory(String text) {

@@ -54,6 +54,11 @@ public final class Fields {
         .filter(value -> !(value instanceof Node.Scalar scalar && scalar.text() == null));
   }
 
+  /** For a mapping whose keys are the user's own. */
+  public Set<String> keys() {
+    return mapping.entries().keySet();
+  }
+
   public boolean has(String key) {
     return node(key).isPresent();
   }

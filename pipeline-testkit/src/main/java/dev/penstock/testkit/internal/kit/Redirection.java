@@ -22,6 +22,7 @@ final class Redirection {
             spec.inputs().stream().map(input -> input(input, sandbox)).toList(),
             spec.outputs().stream().map(Redirection::output).toList(),
             spec.timeline(),
+            spec.schedule(),
             spec.policies(),
             spec.limits(),
             spec.deadLetters()
@@ -74,6 +75,7 @@ final class Redirection {
         input.snapshot(),
         input.lastPartitions(),
         input.onMissing(),
-        input.external().map(given::orElse));
+        input.external().map(given::orElse),
+        input.freshness());
   }
 }

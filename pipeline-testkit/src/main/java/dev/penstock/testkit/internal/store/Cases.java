@@ -266,7 +266,8 @@ public abstract class Cases {
   /** A run's audit trail, oldest first. */
   List<String> actions(String subject) {
     List<String> actions =
-        new ArrayList<>(store.audit().list(subject, 100).stream().map(AuditEntry::action).toList());
+        new ArrayList<>(
+            store.audit().subject(subject).list(100).stream().map(AuditEntry::action).toList());
     Collections.reverse(actions);
     return actions;
   }

@@ -63,7 +63,7 @@ public abstract class RecordCases extends Cases {
     assertThat(run.context().inputAssets().get(0).version()).contains(source);
     assertThat(run.attempts().get(0).gitSha()).contains("4e1f");
     assertThat(run.attempts().get(0).imageDigest()).contains("sha256:ab");
-    assertThat(later.audit().list(run.runId(), 10))
+    assertThat(later.audit().subject(run.runId()).list(10))
         .extracting(AuditEntry::actor)
         .containsOnly(run.requestedBy());
   }

@@ -276,7 +276,7 @@ class RunRulesTest extends TableCases {
     assertThat(
             secret.summary()
                 + secret.run().toJson()
-                + store.audit().list(secret.run().runId(), 100))
+                + store.audit().subject(secret.run().runId()).list(100))
         .doesNotContain("73190042");
   }
 

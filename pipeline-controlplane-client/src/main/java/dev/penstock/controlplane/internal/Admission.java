@@ -1,0 +1,93 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.PolicyDecision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Whether a run that has never been claimed may start. The caller has locked its row. */
+final class Admission {
+  private static final int MAX_MISSING_SHOWN = 20;
+
+  private final Tx tx;
+  private final RunRecords records;
+  private final RunRow run;
+  private final PipelineSpec definition;
+  private final Transitions transitions;
+
+  Admission(Tx tx, RunRecords records, RunRow run) {
+    this.tx = tx;
+    this.records = records;
+    this.run = run;
+    definition = records.definition(tx, run);
+    transitions = new Transitions(tx, run);
+  }
+
+  /**
+   * Returns the inputs that it would pin, or else leaves it WAITING or FAILED.
+   *
+   * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
+   */
+  Optional<Pins> attempt() {
+    if (!isAllowed()) {
+      return Optional.empty();
+    }
+    Pins pins = Pins.choose(tx, definition, run.interval(), run.backfillId().isEmpty());
+    List<String> fatal = pins.missing(OnMissing.FAIL);
+    List<String> awaited = pins.missing(OnMissing.WAIT);
+    if (!fatal.isEmpty()) {
+      transitions.fail(
+          Fault.of(
+              FailureClass.BAD_DATA,
+              "Inputs are not published: " + String.join(", ", shown(fatal)) + "."));
+    } else if (!awaited.isEmpty()) {
+      transitions.await(shown(awaited));
+    }
+    return fatal.isEmpty() && awaited.isEmpty() ? Optional.of(pins) : Optional.empty();
+  }
+
+  /** As {@link #attempt}, where no caller could mend the request: a refusal fails the run. */
+  Optional<Pins> attemptOrFail() {
+    try {
+      return attempt();
+    } catch (PipelineException e) {
+      transitions.fail(Fault.of(FailureClass.CONFIG_OR_BUG, String.valueOf(e.getMessage())));
+      return Optional.empty();
+    }
+  }
+
+  static List<String> shown(List<String> missing) {
+    if (missing.size() <= MAX_MISSING_SHOWN) {
+      return missing;
+    }
+    List<String> first = new ArrayList<>(missing.subList(0, MAX_MISSING_SHOWN - 1));
+    first.add("and " + (missing.size() - first.size()) + " more");
+    return first;
+  }
+
+  private boolean isAllowed() {
+    Review review = new Review(tx, records).run(run, definition);
+    RunRow.Standing before = run.standing();
+    boolean refused = !review.with(PolicyDecision.Outcome.REFUSED).isEmpty();
+    boolean needsNone = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty();
+    Optional<String> approvalId =
+        refused || (needsNone && before.approvalId().isEmpty())
+            ? Optional.empty()
+            : ApprovalRows.require(tx, run.asking(Approval.Kind.RUN), review);
+    if (review.version() != before.policyVersion()
+        || !review.rulings().equals(before.rulings())
+        || (approvalId.isPresent() && !approvalId.equals(before.approvalId()))) {
+      run.rule(tx, review.version(), review.rulings(), approvalId);
+    }
+    review.throwIfRefused("run " + definition.pipelineId());
+    approvalId.ifPresent(id -> transitions.await(List.of("approval " + id)));
+    return approvalId.isEmpty();
+  }
+}

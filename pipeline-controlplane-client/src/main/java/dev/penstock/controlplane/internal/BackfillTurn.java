@@ -1,0 +1,161 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** One step of a backfill, under its lock: that is what bounds it among all workers. */
+final class BackfillTurn {
+  private static final String OUTSTANDING =
+      """
+      SELECT r.run_id, r.ended_at IS NULL AS unfinished,
+        CASE WHEN r.status = 'RUNNING' THEN r.lease_until > :now OR r.due_at > :now ELSE r.due_at > :now END AS held
+      FROM pipeline_run r
+      WHERE r.due_at IS NOT NULL AND r.status <> 'WAITING'
+        AND EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)
+      ORDER BY held DESC, r.interval_start LIMIT 1000
+      """;
+
+  private static final String NEXT =
+      """
+      SELECT interval_start, interval_end, retried FROM pipeline_backfill_item
+      WHERE backfill_id = :id AND run_id IS NULL ORDER BY interval_start LIMIT 1
+      """;
+
+  private static final String ASSIGN =
+      """
+      UPDATE pipeline_backfill_item SET run_id = :runId, skipped = :skipped
+      WHERE backfill_id = :id AND interval_start = :start
+      """;
+
+  private record Outstanding(String runId, boolean unfinished, boolean held) {}
+
+  private record Item(Interval interval, boolean retried) {}
+
+  private final Tx tx;
+  private final RunRecords records;
+  private final BackfillRow backfill;
+
+  BackfillTurn(Tx tx, RunRecords records, String id) {
+    this.tx = tx;
+    this.records = records;
+    backfill = BackfillRow.lock(tx, id);
+  }
+
+  /** An isolated backfill's runs are its own; any other's are those that a launch would find. */
+  static String key(String backfillId, String pipelineId, Campaign.Terms terms, Interval interval) {
+    return Opening.key(
+        pipelineId,
+        Optional.of(interval),
+        terms.parameters(),
+        Optional.of(backfillId + " " + interval).filter(own -> terms.isolate()));
+  }
+
+  /** Whether a run leaves a backfill that does not reprocess nothing to do. */
+  static boolean isDone(Tx tx, RunRow run) {
+    return run.status() == RunStatus.SUCCEEDED
+        && !run.isActive()
+        && !run.isRetryable()
+        && !Versions.anyInvalid(tx, run.runId());
+  }
+
+  /** Empty if the step was spent on a run that needs no worker, so that another is to follow. */
+  Optional<Dispatch.Offer> take(Set<String> busy) {
+    if (backfill.state() != Backfill.Status.OPEN) {
+      return nothing(false);
+    }
+    List<Outstanding> outstanding =
+        tx.query(OUTSTANDING)
+            .bind("id", backfill.id())
+            .bind("now", tx.now())
+            .map(
+                (row, context) ->
+                    new Outstanding(
+                        row.getString("run_id"),
+                        row.getBoolean("unfinished"),
+                        row.getBoolean("held") || busy.contains(row.getString("run_id"))))
+            .list();
+    if (outstanding.stream().filter(run -> run.held() && run.unfinished()).count()
+        >= backfill.terms().parallelism()) {
+      return nothing(true);
+    }
+    Optional<RunRow> run =
+        outstanding.stream()
+            .filter(each -> !each.held())
+            .findFirst()
+            .map(each -> RunRow.lock(tx, each.runId()))
+            .or(this::openNext);
+    if (run.isEmpty()) {
+      return nothing(!outstanding.isEmpty());
+    }
+    Offering offering = new Offering(tx, records);
+    if (offering.isDue(run.get()) && offering.isBehindAnother(run.get())) {
+      return nothing(true);
+    }
+    return run.filter(offering::isDue)
+        .flatMap(offering::offer)
+        .map(order -> new Dispatch.Offer(Optional.of(order), true));
+  }
+
+  private Optional<RunRow> openNext() {
+    return tx.query(NEXT)
+        .bind("id", backfill.id())
+        .map(
+            (row, context) ->
+                new Item(
+                    new Interval(
+                        Micros.toInstant(row.getLong("interval_start")),
+                        Micros.toInstant(row.getLong("interval_end"))),
+                    row.getBoolean("retried")))
+        .findOne()
+        .map(this::open);
+  }
+
+  private RunRow open(Item item) {
+    Campaign.Terms terms = backfill.terms();
+    String key = key(backfill.id(), backfill.pipelineId(), terms, item.interval());
+    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    boolean underWay = latest.filter(run -> !run.status().isFinal() || run.isActive()).isPresent();
+    // Before a retry, someone may have mended the interval by hand.
+    boolean done =
+        (terms.reprocess().isEmpty() || item.retried())
+            && latest.filter(run -> isDone(tx, run)).isPresent();
+    RunRow run =
+        underWay || done
+            ? latest.orElseThrow()
+            : new Opening(
+                    tx,
+                    records,
+                    records.definition(tx, backfill.definitionDigest()),
+                    backfill.folder(),
+                    Optional.of(item.interval()),
+                    terms.parameters())
+                .in(backfill)
+                .open(key, latest, Reason.BACKFILL, terms.reprocess().orElse(""));
+    run.adopt(tx);
+    tx.update(ASSIGN)
+        .bind("runId", run.runId())
+        .bind("skipped", done && !item.retried())
+        .bind("id", backfill.id())
+        .bind("start", Micros.of(item.interval().start()))
+        .execute();
+    if (underWay || done) {
+      Journal.change(
+          tx, "backfill.found", backfill.id(), "run " + run.runId() + " for " + item.interval());
+    }
+    return run;
+  }
+
+  private static Optional<Dispatch.Offer> nothing(boolean more) {
+    return Optional.of(new Dispatch.Offer(Optional.empty(), more));
+  }
+}

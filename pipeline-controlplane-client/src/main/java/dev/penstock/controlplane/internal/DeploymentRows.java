@@ -1,0 +1,71 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.Plain;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
+
+/** Reads what is deployed. */
+final class DeploymentRows {
+  private static final String IN_FORCE =
+      "SELECT d.* FROM pipeline_deployed JOIN pipeline_deployment d USING (pipeline_id, revision)";
+
+  private DeploymentRows() {}
+
+  /** Keeps every other deployment out. */
+  static void lock(Tx tx) {
+    tx.lock("store", List.of("deployments"));
+  }
+
+  static Optional<StoredDeployment> find(Tx tx, RunRecords records, String pipelineId) {
+    return list(
+            tx,
+            records,
+            tx.query(IN_FORCE + " WHERE pipeline_id = :id")
+                .bind("id", Plain.shorten(pipelineId, 300)))
+        .stream()
+        .findFirst();
+  }
+
+  /** By pipeline. */
+  static List<StoredDeployment> all(Tx tx, RunRecords records) {
+    return list(tx, records, tx.query(IN_FORCE)).stream()
+        .sorted(Comparator.comparing(each -> each.spec().pipelineId()))
+        .toList();
+  }
+
+  static List<StoredDeployment> history(Tx tx, RunRecords records, String pipelineId, int limit) {
+    return list(
+        tx,
+        records,
+        tx.query(
+                "SELECT * FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT :limit")
+            .bind("id", Plain.shorten(pipelineId, 300))
+            .bind("limit", Limit.checked(limit)));
+  }
+
+  private static List<StoredDeployment> list(Tx tx, RunRecords records, Query query) {
+    return query
+        .map(
+            (row, context) ->
+                new StoredDeployment(
+                    new LoadedDefinition(
+                        records.definition(tx, row.getString("definition_digest")),
+                        Path.of(row.getString("folder"))),
+                    row.getInt("revision"),
+                    row.getString("definition_digest"),
+                    row.getInt("policy_version"),
+                    List.copyOf(Json.readList(row.getString("decisions"), Ruling.class)),
+                    row.getString("deployed_by"),
+                    Micros.toInstant(row.getLong("deployed_at"))))
+        .list();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Cron;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Opens the runs that cron schedules ask for. Each firing is taken once, with its pipeline's
+ * cursor.
+ */
+final class Firings {
+  /** Keeps a transaction short after a long downtime. */
+  private static final int MAX_AT_ONCE = 100;
+
+  private Firings() {}
+
+  /** The pipelines that have a firing to take. */
+  static List<String> due(Tx tx) {
+    return tx.query(
+            "SELECT pipeline_id FROM pipeline_deployed WHERE next_fire_at <= :now ORDER BY next_fire_at")
+        .bind("now", tx.now())
+        .mapTo(String.class)
+        .list();
+  }
+
+  /** Returns how many firings it took. */
+  static int take(Tx tx, RunRecords records, String pipelineId) {
+    Instant now = Micros.toInstant(tx.now());
+    Optional<Instant> first =
+        tx.lockFreeRows(
+                "SELECT next_fire_at FROM pipeline_deployed WHERE pipeline_id = :id AND next_fire_at <= :now")
+            .bind("id", pipelineId)
+            .bind("now", tx.now())
+            .mapTo(Long.class)
+            .findOne()
+            .map(Micros::toInstant);
+    if (first.isEmpty()) {
+      return 0;
+    }
+    StoredDeployment deployed = DeploymentRows.find(tx, records, pipelineId).orElseThrow();
+    PipelineSpec spec = deployed.spec();
+    Cron cron = spec.schedule().cron(spec.timeline()).orElseThrow();
+    Instant fire = spec.schedule().catchUp() ? first.get() : cron.latest(now);
+    if (fire.isAfter(first.get())) {
+      Journal.change(
+          tx,
+          "schedule.skipped",
+          pipelineId,
+          "the firings from " + first.get() + " until before " + fire);
+    }
+    int taken = 0;
+    for (; !fire.isAfter(now) && taken < MAX_AT_ONCE; fire = cron.next(fire), taken++) {
+      open(tx, records, deployed, fire);
+    }
+    tx.update("UPDATE pipeline_deployed SET next_fire_at = :next WHERE pipeline_id = :id")
+        .bind("next", Micros.of(fire))
+        .bind("id", pipelineId)
+        .execute();
+    return taken;
+  }
+
+  /** As a launch would: a run that is done, or that someone stopped, is left alone. */
+  private static void open(Tx tx, RunRecords records, StoredDeployment deployed, Instant fire) {
+    PipelineSpec spec = deployed.spec();
+    Optional<Interval> interval = Optional.of(spec.schedule().covered(spec.timeline(), fire));
+    String key =
+        Opening.key(spec.pipelineId(), interval, spec.schedule().parameters(), Optional.empty());
+    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    if (latest.map(run -> run.isRetryable() && !run.isStopped()).orElse(true)) {
+      new Opening(
+              tx,
+              records,
+              spec,
+              deployed.definition().folder().toString(),
+              interval,
+              spec.schedule().parameters())
+          .due()
+          .open(key, latest, Reason.SCHEDULED, "fired at " + fire);
+      return;
+    }
+    latest.orElseThrow().adopt(tx);
+    Journal.change(
+        tx,
+        "schedule.fired",
+        spec.pipelineId(),
+        "at " + fire + ", for which there is run " + latest.orElseThrow().runId());
+  }
+}

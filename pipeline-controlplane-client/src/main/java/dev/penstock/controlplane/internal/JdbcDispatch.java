@@ -1,0 +1,214 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import org.jdbi.v3.core.statement.Query;
+
+/**
+ * {@link Dispatch}. Each run is looked at in a transaction of its own, to keep the order of locks.
+ */
+record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
+  private static final String DUE =
+      """
+      SELECT id, run_id, pipeline_id FROM pipeline_run
+      WHERE due_at IS NOT NULL AND status <> 'WAITING' AND due_at <= :now AND backfill_id IS NULL
+        AND (status <> 'RUNNING' OR lease_until <= :now) AND id > :after
+      ORDER BY id LIMIT 100
+      """;
+
+  private static final String WAITING =
+      """
+      SELECT id, run_id, pipeline_id FROM pipeline_run r
+      WHERE ended_at IS NULL AND status = 'WAITING' AND due_at IS NOT NULL
+        AND CASE WHEN :backfillId = '' THEN backfill_id IS NULL ELSE EXISTS (
+          SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :backfillId) END
+      """;
+
+  private record Candidate(long id, String runId, String pipelineId) {}
+
+  @Override
+  public Order order(String runId) {
+    return database.read(tx -> Offering.order(tx, records, runId));
+  }
+
+  @Override
+  public int openDue() {
+    int taken = 0;
+    for (String pipelineId : database.read(Firings::due)) {
+      taken += database.write(tx -> Firings.take(tx, records, pipelineId));
+    }
+    for (long id : database.read(Triggers::queued)) {
+      taken += database.write(tx -> Triggers.take(tx, records, id)) ? 1 : 0;
+    }
+    return taken;
+  }
+
+  @Override
+  public int wake(Queue queue) {
+    List<Candidate> waiting =
+        database.read(
+            tx -> candidates(tx.query(WAITING).bind("backfillId", queue.backfillId().orElse(""))));
+    return (int)
+        waiting.stream()
+            .filter(each -> wants(queue, each))
+            .filter(each -> database.write(tx -> wake(tx, each.runId())))
+            .count();
+  }
+
+  @Override
+  public Offer offer(Queue queue, Set<String> busy) {
+    if (queue.backfillId().isPresent()) {
+      while (true) {
+        Optional<Offer> offer =
+            database.write(
+                tx -> new BackfillTurn(tx, records, queue.backfillId().get()).take(busy));
+        if (offer.isPresent()) {
+          return offer.get();
+        }
+      }
+    }
+    List<Candidate> page = due(0);
+    for (; !page.isEmpty(); page = due(page.get(page.size() - 1).id())) {
+      for (Candidate each : page) {
+        Optional<Order> order =
+            wants(queue, each) && !busy.contains(each.runId())
+                ? database.write(tx -> offer(tx, each.runId()))
+                : Optional.empty();
+        if (order.isPresent()) {
+          return new Offer(order, true);
+        }
+      }
+    }
+    return new Offer(Optional.empty(), false);
+  }
+
+  @Override
+  public void settle(String runId) {
+    database.write(
+        tx ->
+            tx.update(
+                    "UPDATE pipeline_run SET due_at = NULL WHERE run_id = :runId AND ended_at IS NOT NULL")
+                .bind("runId", runId)
+                .execute());
+  }
+
+  @Override
+  public void release(String runId) {
+    database.write(
+        tx ->
+            tx.update(
+                    "UPDATE pipeline_run SET due_at = :now WHERE run_id = :runId AND due_at IS NOT NULL")
+                .bind("now", tx.now())
+                .bind("runId", runId)
+                .execute());
+  }
+
+  @Override
+  public Optional<Order> refresh(String runId, String reason) {
+    Names.requireText("reason", reason);
+    return database.change(
+        "refresh",
+        runId,
+        tx -> {
+          RunRow stale = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
+          RunRow latest = RunRow.lockLatest(tx, stale.key()).orElseThrow();
+          if (records.definition(tx, stale).isIncremental()) {
+            throw PipelineException.invalid(
+                "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."
+                    .formatted(runId));
+          }
+          if (!latest.status().isFinal() || latest.isActive()) {
+            return Optional.of(Offering.order(tx, records, latest.runId()));
+          }
+          return Versions.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)
+              ? Optional.empty()
+              : Optional.of(
+                  Offering.order(
+                      tx,
+                      records,
+                      successor(tx, latest)
+                          .open(
+                              latest.key(), Optional.of(latest), Reason.DEPENDENCY_REFRESH, reason)
+                          .runId()));
+        });
+  }
+
+  private boolean wake(Tx tx, String runId) {
+    Optional<RunRow> run =
+        RunRow.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
+    boolean admitted = run.filter(new Offering(tx, records)::admit).isPresent();
+    if (admitted) {
+      new Transitions(tx, run.get()).wake();
+    }
+    return admitted;
+  }
+
+  private Optional<Order> offer(Tx tx, String runId) {
+    Offering offering = new Offering(tx, records);
+    Optional<RunRow> failed =
+        RunRow.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
+    if (failed.isPresent()) {
+      // Only a conflict leaves a failed run due. No attempt can mend that, but a new run may.
+      RunRow latest = RunRow.lockLatest(tx, failed.get().key()).orElseThrow();
+      failed.get().due(tx, Optional.empty());
+      return latest.runId().equals(runId) && latest.standing().reason() != Reason.RETRY
+          ? offering.offer(
+              successor(tx, latest)
+                  .due()
+                  .open(latest.key(), Optional.of(latest), Reason.RETRY, "after a conflict"))
+          : Optional.empty();
+    }
+    return RunRow.lockIfFree(tx, runId)
+        .filter(offering::isDue)
+        .filter(run -> !offering.isBehindAnother(run))
+        .flatMap(offering::offer);
+  }
+
+  /**
+   * Under what is deployed, if that writes the same assets; else under the run's own definition.
+   */
+  private Opening successor(Tx tx, RunRow run) {
+    PipelineSpec own = records.definition(tx, run);
+    return DeploymentRows.find(tx, records, run.pipelineId())
+        .filter(
+            deployed ->
+                Offering.fits(deployed.spec(), run)
+                    && own.outputs().stream()
+                        .allMatch(output -> deployed.spec().output(output.asset()).isPresent()))
+        .map(
+            deployed ->
+                Opening.like(
+                    tx, records, run, deployed.spec(), deployed.definition().folder().toString()))
+        .orElseGet(() -> Opening.like(tx, records, run, own, run.standing().folder()));
+  }
+
+  private List<Candidate> due(long after) {
+    return database.read(
+        tx -> candidates(tx.query(DUE).bind("now", tx.now()).bind("after", after)));
+  }
+
+  private static List<Candidate> candidates(Query query) {
+    return query
+        .map(
+            (row, context) ->
+                new Candidate(
+                    row.getLong("id"), row.getString("run_id"), row.getString("pipeline_id")))
+        .list();
+  }
+
+  private static boolean wants(Queue queue, Candidate candidate) {
+    return queue.pipelines().isEmpty() || queue.pipelines().contains(candidate.pipelineId());
+  }
+}

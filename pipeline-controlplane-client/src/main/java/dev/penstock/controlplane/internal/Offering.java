@@ -1,0 +1,116 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.RunStatus;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Hands one due run to a worker. The caller has locked its row. */
+final class Offering {
+  /** How long a worker has to claim it, unless its lease is shorter. */
+  private static final Duration HOLD = Duration.ofMinutes(1);
+
+  private static final String ANOTHER_UNDER_WAY =
+      """
+      SELECT count(*) > 0 FROM pipeline_run
+      WHERE pipeline_id = :id AND run_id <> :runId AND ended_at IS NULL
+        AND (lease_until > :now OR (status = 'READY' AND due_at > :now))
+      """;
+
+  private final Tx tx;
+  private final RunRecords records;
+
+  Offering(Tx tx, RunRecords records) {
+    this.tx = tx;
+    this.records = records;
+  }
+
+  static Order order(Tx tx, RunRecords records, String runId) {
+    RunRow run = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
+    return new Order(
+        records.get(tx, runId),
+        new LoadedDefinition(records.definition(tx, run), Path.of(run.standing().folder())),
+        run.plan().layouts());
+  }
+
+  boolean isDue(RunRow run) {
+    return run.standing().dueAt().filter(time -> time <= tx.now()).isPresent()
+        && run.status() != RunStatus.WAITING
+        && (run.status() != RunStatus.RUNNING || run.hasExpired(tx));
+  }
+
+  /** Whether it is an increment that a launch would find another in the way of. */
+  boolean isBehindAnother(RunRow run) {
+    return !run.status().isFinal()
+        && records.definition(tx, run).isIncremental()
+        && tx.query(ANOTHER_UNDER_WAY)
+            .bind("id", run.pipelineId())
+            .bind("runId", run.runId())
+            .bind("now", tx.now())
+            .mapTo(Boolean.class)
+            .one();
+  }
+
+  /** Empty if it turns out to have to wait, or to have nothing left to do. */
+  Optional<Order> offer(RunRow due) {
+    if (due.status() == RunStatus.FAILED) {
+      due.due(tx, Optional.empty());
+      return Optional.empty();
+    }
+    if (due.attempt() == 0 && !admit(due)) {
+      return Optional.empty();
+    }
+    Duration lease = records.definition(tx, due).limits().lease();
+    due.due(tx, Optional.of(tx.now() + Micros.of(Collections.min(List.of(HOLD, lease)))));
+    return Optional.of(order(tx, records, due.runId()));
+  }
+
+  /** Whether a run that has never been claimed may start, under the definition now in force. */
+  boolean admit(RunRow unclaimed) {
+    Optional<LoadedDefinition> inForce =
+        unclaimed.backfillId().isPresent()
+            ? unclaimed
+                .backfillId()
+                .flatMap(id -> BackfillRow.find(tx, id))
+                .map(backfill -> backfill.definition(tx, records))
+            : DeploymentRows.find(tx, records, unclaimed.pipelineId())
+                .map(StoredDeployment::definition);
+    PipelineSpec own = records.definition(tx, unclaimed);
+    // Under another timeline its interval would not be whole partitions.
+    RunRow run =
+        inForce
+            .filter(
+                next ->
+                    !next.spec().equals(own)
+                        || !next.folder().toString().equals(unclaimed.standing().folder()))
+            .filter(next -> fits(next.spec(), unclaimed))
+            .map(
+                next ->
+                    unclaimed.redefine(
+                        tx,
+                        records.keep(tx, next.spec()),
+                        next.folder().toString(),
+                        new RunRow.Plan(List.of(), next.spec().slots(unclaimed.interval()))))
+            .orElse(unclaimed);
+    return new Admission(tx, records, run).attemptOrFail().isPresent();
+  }
+
+  static boolean fits(PipelineSpec definition, RunRow run) {
+    try {
+      List<Slot> unused = definition.slots(run.interval());
+      return true;
+    } catch (PipelineException e) {
+      return false;
+    }
+  }
+}

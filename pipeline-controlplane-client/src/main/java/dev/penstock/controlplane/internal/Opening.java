@@ -1,0 +1,158 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.spi.RunEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A run that is about to be opened. The caller has locked its key. */
+final class Opening {
+  private static final String OPEN =
+      """
+      INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start, interval_end,
+        parameters, definition_digest, plan, reason, parent_run_id, status, ledger_id, requested_by,
+        opened_at, job_namespace, folder, why, backfill_id, quiet, due_at)
+      VALUES (:runId, :pipelineId, :key, :sequence, :start, :end,
+        :parameters, :digest, :plan, :reason, :parent, 'READY', :ledgerId, :actor,
+        :now, :namespace, :folder, :why, :backfillId, :quiet, :dueAt)
+      RETURNING *
+      """;
+
+  private final Tx tx;
+  private final RunRecords records;
+  private final PipelineSpec definition;
+  private final String folder;
+  private final Optional<Interval> interval;
+  private final Map<String, String> parameters;
+  private String runId = Ids.next();
+  private String requestedBy;
+  private List<Layout> layouts = List.of();
+  private Optional<String> namespace = Optional.empty();
+  private Optional<String> backfillId = Optional.empty();
+  private boolean quiet;
+  private boolean due;
+
+  Opening(
+      Tx tx,
+      RunRecords records,
+      PipelineSpec definition,
+      String folder,
+      Optional<Interval> interval,
+      Map<String, String> parameters) {
+    this.tx = tx;
+    this.records = records;
+    this.definition = definition;
+    this.folder = folder;
+    this.interval = interval;
+    this.parameters = parameters;
+    requestedBy = tx.actor();
+  }
+
+  /** The same request as an earlier run's, under a definition that may be another. */
+  static Opening like(
+      Tx tx, RunRecords records, RunRow earlier, PipelineSpec definition, String folder) {
+    Opening opening =
+        new Opening(tx, records, definition, folder, earlier.interval(), earlier.parameters());
+    opening.namespace = Optional.of(Provenances.namespace(tx, earlier.runId()));
+    return opening;
+  }
+
+  /** Stored keys are compared with this, so how it is made must never change. */
+  static String key(
+      String pipelineId,
+      Optional<Interval> interval,
+      Map<String, String> parameters,
+      Optional<String> own) {
+    List<Object> parts = new ArrayList<>(List.of(pipelineId));
+    if (parameters.containsKey(Ask.REPLAY)) {
+      // A run's dead letters are replayed once, whatever else is asked.
+      parts.add(Map.of(Ask.REPLAY, parameters.get(Ask.REPLAY)));
+    } else if (own.isPresent()) {
+      parts.add(own.get());
+    } else {
+      parts.add(interval.map(i -> List.of(Micros.of(i.start()), Micros.of(i.end()))));
+      parts.add(parameters);
+    }
+    return Ids.digest(Json.write(parts));
+  }
+
+  Opening by(Launch launch) {
+    runId = launch.runId();
+    namespace = Optional.of(launch.worker().namespace());
+    return at(launch.layouts());
+  }
+
+  Opening at(List<Layout> known) {
+    layouts = known;
+    return this;
+  }
+
+  /** For a scheduler to launch. */
+  Opening due() {
+    due = true;
+    return this;
+  }
+
+  Opening in(BackfillRow backfill) {
+    backfillId = Optional.of(backfill.id());
+    requestedBy = backfill.requestedBy();
+    quiet = !backfill.terms().triggerDownstream();
+    return due();
+  }
+
+  /**
+   * Inserts the run as READY.
+   *
+   * @param parent the latest run of the key
+   */
+  RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
+    RunRow run =
+        tx.query(OPEN)
+            .bind("runId", runId)
+            .bind("pipelineId", definition.pipelineId())
+            .bind("key", key)
+            .bind("sequence", parent.map(RunRow::sequence).orElse(0) + 1)
+            .bind("start", interval.map(covered -> Micros.of(covered.start())))
+            .bind("end", interval.map(covered -> Micros.of(covered.end())))
+            .bind("parameters", Json.write(parameters))
+            .bind("digest", records.keep(tx, definition))
+            .bind("plan", Json.write(new RunRow.Plan(layouts, definition.slots(interval))))
+            .bind("reason", reason.name())
+            .bind("parent", parent.map(RunRow::runId))
+            .bind(
+                "ledgerId", parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId))
+            .bind("actor", requestedBy)
+            .bind("now", tx.now())
+            .bind(
+                "namespace",
+                namespace.orElseGet(() -> LineageConfig.of(System.getenv()).namespace()))
+            .bind("folder", folder)
+            .bind("why", why)
+            .bind("backfillId", backfillId)
+            .bind("quiet", quiet)
+            .bind("dueAt", Optional.of(tx.now()).filter(now -> due))
+            .map((row, context) -> RunRow.read(row))
+            .one();
+    String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
+    Journal.event(
+        tx,
+        runId,
+        0,
+        RunEvent.Type.OPENED,
+        definition.pipelineId() + ", " + reason + after + (why.isEmpty() ? "" : ": " + why));
+    return run;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Materialization;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The queue between a publication and the pipelines that it starts. A triggered run has the key of
+ * any other for its interval, so seven days that arrive together make one weekly run.
+ */
+final class Triggers {
+  private static final String FIRE =
+      "INSERT INTO pipeline_trigger (pipeline_id, asset, partition_name) VALUES (:id, :asset, :partition)";
+
+  private static final String HAS_CURRENT =
+      """
+      SELECT count(*) > 0 FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name, version)
+      WHERE p.run_id = :runId AND p.asset = :asset AND p.partition_name = :partition
+      """;
+
+  private final Tx tx;
+  private final RunRecords records;
+  private final StoredDeployment deployed;
+  private final Slot slot;
+
+  private Triggers(Tx tx, RunRecords records, StoredDeployment deployed, Slot slot) {
+    this.tx = tx;
+    this.records = records;
+    this.deployed = deployed;
+    this.slot = slot;
+  }
+
+  /** The slots are of one asset, and have just been published. */
+  static void fire(Tx tx, List<Slot> slots) {
+    for (String reader : triggered(tx, slots.get(0).asset())) {
+      slots.forEach(slot -> Slots.bind(tx.update(FIRE), slot).bind("id", reader).execute());
+    }
+  }
+
+  static List<Long> queued(Tx tx) {
+    return tx.query("SELECT id FROM pipeline_trigger ORDER BY id").mapTo(Long.class).list();
+  }
+
+  /** Returns whether it left the queue. It stays while a run with older input is under way. */
+  static boolean take(Tx tx, RunRecords records, long id) {
+    Optional<Map.Entry<String, Slot>> row =
+        tx.lockFreeRows("SELECT * FROM pipeline_trigger WHERE id = :id")
+            .bind("id", id)
+            .map((found, context) -> Map.entry(found.getString("pipeline_id"), Slots.read(found)))
+            .findOne();
+    if (row.isEmpty()) {
+      return false;
+    }
+    String pipelineId = row.get().getKey();
+    Slot slot = row.get().getValue();
+    boolean served =
+        DeploymentRows.find(tx, records, pipelineId)
+            .filter(deployed -> triggered(tx, slot.asset()).contains(pipelineId))
+            .map(deployed -> new Triggers(tx, records, deployed, slot).serve())
+            .orElse(true);
+    if (served) {
+      tx.update("DELETE FROM pipeline_trigger WHERE id = :id").bind("id", id).execute();
+      Journal.change(tx, "schedule.triggered", pipelineId, "by " + slot);
+    }
+    return served;
+  }
+
+  private static List<String> triggered(Tx tx, String asset) {
+    return tx.query("SELECT pipeline_id FROM pipeline_reader WHERE asset = :asset AND triggered")
+        .bind("asset", asset)
+        .mapTo(String.class)
+        .list();
+  }
+
+  private boolean serve() {
+    boolean served = true;
+    for (Optional<Interval> interval : intervals()) {
+      served &= serve(interval);
+    }
+    return served;
+  }
+
+  private boolean serve(Optional<Interval> interval) {
+    PipelineSpec spec = deployed.spec();
+    String key =
+        Opening.key(spec.pipelineId(), interval, spec.schedule().parameters(), Optional.empty());
+    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    if (latest.isPresent()) {
+      RunRow run = latest.get();
+      boolean underWay = !run.status().isFinal() || run.isActive();
+      boolean reads =
+          run.attempt() == 0
+              ? underWay
+              : Slots.bind(tx.query(HAS_CURRENT), slot)
+                  .bind("runId", run.runId())
+                  .mapTo(Boolean.class)
+                  .one();
+      if (reads || underWay) {
+        run.adopt(tx);
+        return reads;
+      }
+    }
+    new Opening(
+            tx,
+            records,
+            spec,
+            deployed.definition().folder().toString(),
+            interval,
+            spec.schedule().parameters())
+        .due()
+        .open(key, latest, Reason.ASSET_TRIGGERED, slot + " was published");
+    return true;
+  }
+
+  /** The pipeline's intervals that overlap what the publication covers, oldest first. */
+  private List<Optional<Interval>> intervals() {
+    PipelineSpec spec = deployed.spec();
+    Timeline source = AssetRow.find(tx, slot.asset()).orElseThrow().layout().timeline();
+    Optional<Interval> covered =
+        slot.partition()
+            .flatMap(source::interval)
+            .or(
+                () ->
+                    JdbcAssets.current(tx, slot)
+                        .flatMap(Materialization::runId)
+                        .flatMap(id -> RunRow.find(tx, id))
+                        .flatMap(RunRow::interval)
+                        .map(
+                            interval ->
+                                new Interval(interval.end().minusNanos(1), interval.end())));
+    if (covered.isEmpty()) {
+      boolean needsTime =
+          spec.outputs().stream().anyMatch(output -> output.partitionKey().isPresent())
+              || spec.inputs().stream()
+                  .anyMatch(
+                      input ->
+                          !input.snapshot()
+                              && AssetRow.find(tx, input.asset())
+                                  .flatMap(asset -> asset.layout().partitionKey())
+                                  .isPresent());
+      return List.of(
+          needsTime
+              ? Optional.of(spec.schedule().covered(spec.timeline(), Micros.toInstant(tx.now())))
+              : Optional.empty());
+    }
+    return spec.timeline().partitions("time", covered.get(), 0).stream()
+        .map(spec.timeline()::interval)
+        .toList();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.policy.Rule;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.StoredApproval;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Optional;
+
+/** Publishes what the gate blocked, once someone has approved. The caller has locked the run. */
+final class Waiver {
+  private final Tx tx;
+  private final RunRecords records;
+  private final String storeId;
+  private final StoredApproval approval;
+  private final RunRow run;
+  private final PipelineSpec definition;
+
+  Waiver(Tx tx, RunRecords records, String storeId, StoredApproval approval) {
+    this.tx = tx;
+    this.records = records;
+    this.storeId = storeId;
+    this.approval = approval;
+    run = RunRow.lock(tx, approval.subject());
+    definition = records.definition(tx, run);
+  }
+
+  /** Approves, or else changes nothing and returns the run whose publication must end first. */
+  Optional<String> grant(String reason, boolean verified) {
+    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+    List<Versions.Draft> held = Versions.blocked(tx, run.runId());
+    Review review = review();
+    requirePossible(held);
+    Optional<String> obstacle = new Publishing(tx, run, storeId).obstacle();
+    if (obstacle.isPresent()) {
+      return obstacle;
+    }
+    ApprovalRows.decide(tx, approval, Approval.State.APPROVED, reason);
+    // Whoever lets a version out also allows what policy would now ask about it.
+    run.rule(
+        tx,
+        review.version(),
+        review.rulings().stream()
+            .map(
+                ruling ->
+                    ruling.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL
+                        ? ruling.approvedBy(approval.id())
+                        : ruling)
+            .toList(),
+        Optional.empty());
+    Transitions transitions = new Transitions(tx, run);
+    transitions.waive(
+        "version %s, despite %s%s: %s"
+            .formatted(
+                approval.version().orElseThrow(),
+                String.join(", ", approval.waivedChecks()),
+                verified ? "" : " (its seal was not verified again)",
+                reason));
+    Placement placement = new Placement(tx, run, definition);
+    // A later increment started from the same state, and so has read the same rows.
+    if (definition.isIncremental() && Increments.hasMoved(tx, run.runId())) {
+      placement.withhold(held, Publication.SUPERSEDED);
+    } else {
+      placement.take(held);
+    }
+    transitions.unblock(placement.conclude(), placement.detail());
+    return Optional.empty();
+  }
+
+  private Review review() {
+    Review review = new Review(tx, records).run(run, definition);
+    String finding = "It was blocked by " + String.join(", ", approval.waivedChecks());
+    review.add(
+        review.rules().applies(Rule.GATE, definition) && !review.rules().gateWaivable()
+            ? review
+                .rules()
+                .refuse(
+                    Rule.GATE,
+                    finding
+                        + ", and this gate cannot be waived. Fix the data, and launch it again.")
+            : review.rules().ask(Rule.GATE, finding + ".", approval.id()));
+    return review.throwIfRefused("approve run " + run.runId());
+  }
+
+  private void requirePossible(List<Versions.Draft> held) {
+    Optional<String> objection =
+        run.plan().layouts().stream()
+            .filter(
+                layout ->
+                    held.stream()
+                        .anyMatch(draft -> draft.version().slot().asset().equals(layout.asset())))
+            .flatMap(
+                layout -> Ownership.objection(tx, definition.pipelineId(), layout, true).stream())
+            .findFirst()
+            .or(
+                () ->
+                    Pins.invalidation(tx, run.runId())
+                        .map(fault -> fault.message() + " Reject the run, and launch it again."));
+    if (objection.isPresent()) {
+      throw PipelineException.invalid("Cannot approve run " + run.runId() + ". " + objection.get());
+    }
+  }
+}

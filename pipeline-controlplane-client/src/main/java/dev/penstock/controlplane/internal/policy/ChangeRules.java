@@ -1,0 +1,83 @@
+package dev.penstock.controlplane.internal.policy;
+
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The rules on how a definition may differ from one that was deployed, or that published. */
+public final class ChangeRules {
+  private ChangeRules() {}
+
+  /** What {@code after} gives up of the policies that {@code before} held itself to. */
+  public static List<Ruling> weakenings(Rulebook rules, PipelineSpec before, PipelineSpec after) {
+    PipelineSpec.Policies old = before.policies();
+    PipelineSpec.Policies next = after.policies();
+    List<String> found = new ArrayList<>();
+    if (next.classification().compareTo(old.classification()) < 0) {
+      found.add(
+          "lowers data_classification from "
+              + DefinitionRules.word(old.classification())
+              + " to "
+              + DefinitionRules.word(next.classification()));
+    } else if (!old.allowsPiiLogging() && next.allowsPiiLogging()) {
+      found.add("allows PII logging");
+    }
+    if (old.requiresGate() && !next.requiresGate()) {
+      found.add("drops requires_quality_gate");
+    }
+    if (old.requiresReconciliation() && !next.requiresReconciliation()) {
+      found.add("drops publish_requires_reconciliation");
+    }
+    if (isLooser(old.maxBackfillDays(), next.maxBackfillDays())) {
+      found.add("loosens max_backfill_days_without_approval");
+    }
+    if (isLooser(old.closedAfter(), next.closedAfter())) {
+      found.add("loosens closed_after");
+    }
+    return found.isEmpty() || !rules.weakeningNeedsApproval()
+        ? List.of()
+        : List.of(
+            rules.ask(
+                Rule.WEAKENING,
+                "The definition of " + after.pipelineId() + " " + String.join(", ", found) + ".",
+                after.pipelineId(),
+                old,
+                next));
+  }
+
+  /** Where policy or the definition demands a gate, a rule that demands less breaks readers too. */
+  public static Optional<Ruling> schemaChange(
+      Rulebook rules, PipelineSpec before, PipelineSpec after, OutputSpec output) {
+    Optional<OutputSpec> old =
+        before.output(output.asset()).filter(known -> known.contract().isPresent());
+    Optional<String> text = output.contract().map(Contract::text);
+    Optional<String> oldText = old.flatMap(OutputSpec::contract).map(Contract::text);
+    if (old.isEmpty() || oldText.equals(text) || !rules.schemaChangeNeedsApproval()) {
+      return Optional.empty();
+    }
+    boolean withRules = rules.applies(Rule.GATE, before) || before.policies().requiresGate();
+    List<String> breaking =
+        text.isEmpty()
+            ? List.of("the contract is gone")
+            : ContractFacts.find().breakingChanges(old.get(), output, withRules);
+    String subject = "The contract of " + output.asset();
+    return Optional.of(
+        breaking.isEmpty()
+            ? rules.allow(Rule.SCHEMA_CHANGE, subject + " has changed, and breaks no reader.")
+            : rules.ask(
+                Rule.SCHEMA_CHANGE,
+                subject + " would break readers (" + String.join("; ", breaking) + ").",
+                output.asset(),
+                oldText,
+                text));
+  }
+
+  private static <T extends Comparable<T>> boolean isLooser(Optional<T> old, Optional<T> next) {
+    return old.isPresent() && next.map(limit -> limit.compareTo(old.get()) > 0).orElse(true);
+  }
+}

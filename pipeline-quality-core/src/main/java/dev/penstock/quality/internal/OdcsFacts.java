@@ -1,0 +1,50 @@
+package dev.penstock.quality.internal;
+
+import dev.penstock.quality.internal.draft.Change;
+import dev.penstock.quality.internal.draft.ContractDiff;
+import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.List;
+
+/** {@link ContractFacts}. */
+public final class OdcsFacts implements ContractFacts {
+  @Override
+  public boolean reconciles(OutputSpec output) {
+    return ContractCheck.rulesFor(output).rules().stream()
+        .filter(rule -> rule.severity() == Severity.ERROR)
+        .map(TableRule::constraint)
+        .anyMatch(
+            it -> it instanceof Constraint.Reconciles || it instanceof Constraint.ControlTotal);
+  }
+
+  @Override
+  public List<String> breakingChanges(OutputSpec before, OutputSpec after, boolean withRules) {
+    return ContractDiff.between(promised(before, withRules), promised(after, withRules)).stream()
+        .filter(change -> change.kind() == Change.Kind.BREAKING)
+        .map(change -> change.subject() + ": " + change.message())
+        .toList();
+  }
+
+  /** Readers know an asset by its own name, whatever its contract calls it. */
+  private static Schema promised(OutputSpec output, boolean withRules) {
+    Table table = ContractCheck.rulesFor(output).keeping(rule -> withRules || isRequired(rule));
+    return new Schema(
+        List.of(
+            new Table(
+                "", "", table.columns(), table.sensitive(), table.physicalTypes(), table.rules())),
+        List.of());
+  }
+
+  private static boolean isRequired(TableRule rule) {
+    return rule.constraint().needs().orElse(null) instanceof Metric.Violations violations
+        && rule.constraint()
+            .equals(Constraint.Counted.none(violations.column(), new Demand.NotNull()));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.penstock.runtime.internal.check;
+
+import dev.penstock.runtime.internal.launch.Services;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** What policy asks about contracts; found with {@link ServiceLoader}. Thread-safe. */
+public interface ContractFacts {
+  /** The one on the classpath. */
+  static ContractFacts find() {
+    return Services.load(ContractFacts.class).stream()
+        .findFirst()
+        .orElseThrow(
+            () -> Services.missing("hold a contract against policy", "pipeline-quality-core"));
+  }
+
+  /** Whether a rule that blocks compares the output with counts or totals that the job states. */
+  boolean reconciles(OutputSpec output);
+
+  /**
+   * What readers of the first could count on, and cannot with the second; both have a contract.
+   *
+   * @param withRules whether a rule that demands less counts, beside a change to a column
+   */
+  List<String> breakingChanges(OutputSpec before, OutputSpec after, boolean withRules);
+}

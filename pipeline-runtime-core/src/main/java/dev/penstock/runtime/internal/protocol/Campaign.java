@@ -1,0 +1,107 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Cron;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.BackfillRequest;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A {@link BackfillRequest}. */
+public record Campaign(LoadedDefinition definition, Terms terms) implements BackfillRequest {
+  private static final int MAX_RUNS = 50_000;
+  private static final int MAX_PARALLELISM = 256;
+
+  /** What is asked, as it is stored. */
+  public record Terms(
+      LocalDate from,
+      LocalDate to,
+      Map<String, String> parameters,
+      Optional<String> reprocess,
+      boolean isolate,
+      boolean triggerDownstream,
+      int parallelism) {
+    public Terms {
+      parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+    }
+
+    /** The same for requests that ask for the same runs. */
+    public String digest(PipelineSpec spec) {
+      return Ids.digest(
+          Json.write(
+              List.of(
+                  spec.pipelineId(),
+                  spec.timeline(),
+                  spec.schedule().expression().filter(cron -> spec.schedule().tick()),
+                  from,
+                  to,
+                  parameters,
+                  reprocess,
+                  isolate,
+                  triggerDownstream)));
+    }
+  }
+
+  public Campaign {
+    String cannot = "Cannot backfill " + definition.pipelineId() + ": ";
+    Ask.checkParameters(terms.parameters());
+    terms.reprocess().ifPresent(reason -> Names.requireText("reason", reason));
+    if (terms.to().isBefore(terms.from())) {
+      throw PipelineException.invalid(
+          cannot + terms.to() + " is before " + terms.from() + ". Swap them.");
+    }
+    if (terms.parallelism() < 1 || terms.parallelism() > MAX_PARALLELISM) {
+      throw PipelineException.invalid(
+          cannot + "its parallelism must be from 1 to " + MAX_PARALLELISM + ".");
+    }
+    if (terms.parallelism() > 1 && definition.spec().isIncremental()) {
+      throw PipelineException.invalid(
+          cannot + "its increments run one at a time. Leave the parallelism at 1.");
+    }
+    if (terms.isolate() && (terms.triggerDownstream() || terms.reprocess().isPresent())) {
+      throw PipelineException.invalid(
+          cannot
+              + "an isolated backfill replaces nothing and triggers nothing. Ask for one or the other.");
+    }
+  }
+
+  /** One for each run, oldest first. */
+  public List<Interval> intervals() {
+    Timeline timeline = definition.spec().timeline();
+    Instant end = timeline.covering(terms.to()).end();
+    Optional<Cron> ticks =
+        definition
+            .spec()
+            .schedule()
+            .cron(timeline)
+            .filter(cron -> definition.spec().schedule().tick());
+    Instant first = timeline.covering(terms.from()).start();
+    Instant start = ticks.map(cron -> cron.next(first.minusNanos(1))).orElse(first);
+    List<Interval> intervals = new ArrayList<>();
+    while (start.isBefore(end) && intervals.size() <= MAX_RUNS) {
+      Instant next = ticks.isPresent() ? ticks.get().next(start) : timeline.next(start);
+      intervals.add(new Interval(start, next));
+      start = next;
+    }
+    if (intervals.isEmpty() || intervals.size() > MAX_RUNS) {
+      throw PipelineException.invalid(
+          "Cannot backfill %s from %s to %s: that must make 1 to %s. Choose other days."
+              .formatted(
+                  definition.pipelineId(), terms.from(), terms.to(), Plain.count(MAX_RUNS, "run")));
+    }
+    return intervals;
+  }
+}

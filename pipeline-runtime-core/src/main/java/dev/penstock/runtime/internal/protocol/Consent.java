@@ -1,0 +1,34 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.internal.model.StoredApproval;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.store.Approvals;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Decides approvals, each named as in {@link Approvals#find}. The same decision again is no error.
+ */
+public interface Consent {
+  /** The versions that a blocked run holds back, as they were sealed. */
+  List<Sink.Sealed> held(String runId);
+
+  /**
+   * Approves. A blocked run takes its slots in the same transaction.
+   *
+   * @param verified whether the caller has seen that held versions are as they were sealed
+   */
+  Approved approve(String id, String reason, boolean verified);
+
+  StoredApproval reject(String id, String reason);
+
+  /** Records that the caller would not pass an approval on. */
+  void refused(String subject, String why);
+
+  /**
+   * The answer to an approval.
+   *
+   * @param obstacle as in {@link Workers.Ended}; nothing was approved
+   */
+  record Approved(StoredApproval approval, Optional<String> obstacle) {}
+}

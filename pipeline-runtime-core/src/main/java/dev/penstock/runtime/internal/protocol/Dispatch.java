@@ -1,0 +1,53 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.PipelineException;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The runs that the store opens itself, and hands to whoever asks. An offer only spares others a
+ * wasted launch for a while; the claim still decides who runs it.
+ */
+public interface Dispatch {
+  /** Throws a {@link PipelineException} if the run is unknown. */
+  Order order(String runId);
+
+  /** Opens runs for firings that are due and for triggers, and returns how many. */
+  int openDue();
+
+  /** Makes READY those waiting runs that now may start, and returns how many. */
+  int wake(Queue queue);
+
+  /**
+   * The oldest run that is due. A backfill opens its next one here.
+   *
+   * @param busy the runs that the caller is launching
+   */
+  Offer offer(Queue queue, Set<String> busy);
+
+  /** Says that a launch has left nothing to do for a run that has ended. */
+  void settle(String runId);
+
+  /** Lets an offered run be offered again at once. */
+  void release(String runId);
+
+  /**
+   * Opens a run in place of one whose output is stale, or finds the one that is open; empty if its
+   * output has been replaced meanwhile.
+   */
+  Optional<Order> refresh(String runId, String reason);
+
+  /**
+   * Whose runs are meant: one backfill's, or else those of schedules.
+   *
+   * @param pipelines empty for all
+   */
+  record Queue(Optional<String> backfillId, Set<String> pipelines) {}
+
+  /**
+   * The answer to a worker.
+   *
+   * @param more whether a run is under way or held, and so may yet be offered
+   */
+  record Offer(Optional<Order> order, boolean more) {}
+}

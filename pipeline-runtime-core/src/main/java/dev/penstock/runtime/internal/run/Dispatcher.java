@@ -1,0 +1,227 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.model.StoredBackfill;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.text.IoErrors;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Launches the runs that the store offers, a few at a time. It serves one call. */
+public final class Dispatcher {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+  private static final Duration POLL = Duration.ofSeconds(1);
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
+
+  /** Launches beyond a run's attempts, after which a backfill stops trying it. */
+  private static final int SPARE_LAUNCHES = 3;
+
+  /** Launches a run by its id, and returns when that has ended. */
+  public interface Launcher {
+    Report launch(Order order) throws IOException, InterruptedException;
+  }
+
+  private record Done(Order order, Report report) {}
+
+  private final Store store;
+  private final Launcher launcher;
+  private final Map<String, Thread> busy = new HashMap<>();
+  private final Map<String, Integer> unsettled = new HashMap<>();
+  private final BlockingQueue<Done> done = new LinkedBlockingQueue<>();
+  private boolean interrupted;
+
+  public Dispatcher(Store store, Launcher launcher) {
+    this.store = store;
+    this.launcher = launcher;
+  }
+
+  /**
+   * See {@link PipelineRuntime#backfill}.
+   *
+   * @param onTurn called whenever a run has ended, and every second
+   */
+  public StoredBackfill backfill(String id, Runnable onTurn) {
+    int threads = find(id).terms().parallelism();
+    Dispatch.Queue queue = new Dispatch.Queue(Optional.of(id), Set.of());
+    try {
+      while (!isStopped()
+          && (fill(queue, threads) || Patience.briefly(() -> store.dispatch().wake(queue)) > 0)) {
+        next().ifPresent(this::settleOrStop);
+        onTurn.run();
+      }
+    } finally {
+      drain();
+    }
+    return find(id);
+  }
+
+  /**
+   * Runs what schedules ask for, until the thread is interrupted or the JVM ends.
+   *
+   * @param pipelines empty for all
+   * @param once whether to return when nothing more is due
+   */
+  public void schedule(Set<String> pipelines, int threads, boolean once) {
+    Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), pipelines);
+    long lookedAt = System.nanoTime();
+    try {
+      while (!isStopped()) {
+        try {
+          int found = 0;
+          if (busy.isEmpty() || System.nanoTime() - lookedAt > LOOK_AGAIN.toNanos()) {
+            found =
+                Patience.briefly(() -> store.dispatch().openDue() + store.dispatch().wake(queue));
+            lookedAt = System.nanoTime();
+          }
+          fill(queue, threads);
+          if (once && busy.isEmpty() && found == 0) {
+            return;
+          }
+          if (!busy.isEmpty() || found == 0) {
+            next().ifPresent(this::settle);
+          }
+        } catch (PipelineException e) {
+          if (once || e.exitCode() != ExitCode.RETRYABLE) {
+            throw e;
+          }
+          LOG.warn("{} Trying again.", e.getMessage());
+          Patience.sleep(LOOK_AGAIN);
+        }
+      }
+    } finally {
+      drain();
+    }
+  }
+
+  /** Returns whether anything is under way, here or elsewhere. */
+  private boolean fill(Dispatch.Queue queue, int threads) {
+    while (busy.size() < threads && !isStopped()) {
+      Dispatch.Offer offer =
+          Patience.briefly(() -> store.dispatch().offer(queue, Set.copyOf(busy.keySet())));
+      if (offer.order().isEmpty()) {
+        return offer.more() || !busy.isEmpty();
+      }
+      Order order = offer.order().get();
+      busy.put(order.run().runId(), Daemons.start("run", () -> launch(order)));
+    }
+    return true;
+  }
+
+  private void launch(Order order) {
+    Report report =
+        Report.of(
+            new PipelineException(
+                ExitCode.FAILED,
+                "Cannot launch run " + order.run().runId() + ": its thread failed."));
+    try {
+      report = launcher.launch(order);
+    } catch (PipelineException e) {
+      report = Report.of(e);
+    } catch (IOException e) {
+      report =
+          Report.of(
+              new PipelineException(
+                  ExitCode.FAILED, "Cannot launch a run: " + IoErrors.describe(e) + "."));
+    } catch (InterruptedException e) {
+      report =
+          Report.of(
+              new PipelineException(
+                  ExitCode.RETRYABLE, "Cannot finish a launch: it was interrupted."));
+    } finally {
+      done.add(new Done(order, report));
+    }
+  }
+
+  private Optional<Done> next() {
+    try {
+      Optional<Done> next = Optional.ofNullable(done.poll(POLL.toMillis(), TimeUnit.MILLISECONDS));
+      next.ifPresent(ended -> busy.remove(ended.order().run().runId()));
+      return next;
+    } catch (InterruptedException e) {
+      interrupted = true;
+      return Optional.empty();
+    }
+  }
+
+  private void settle(Done ended) {
+    String runId = ended.order().run().runId();
+    if (ended.report().refused()) {
+      LOG.warn(
+          "Run {} of {} stays due. {}",
+          runId,
+          ended.order().definition().pipelineId(),
+          ended.report().text());
+    } else if (isConclusive(ended.report())) {
+      Patience.briefly(
+          () -> {
+            store.dispatch().settle(runId);
+            return runId;
+          });
+    }
+  }
+
+  /** What refuses one run of a backfill would refuse them all. */
+  private void settleOrStop(Done ended) {
+    Report report = ended.report();
+    String runId = ended.order().run().runId();
+    boolean hopeless = report.refused() && report.exitCode() != ExitCode.RETRYABLE;
+    if (report.refused() || !isConclusive(report)) {
+      hopeless |=
+          unsettled.merge(runId, 1, Integer::sum)
+              > ended.order().definition().spec().limits().maxAttempts() + SPARE_LAUNCHES;
+    }
+    if (hopeless) {
+      store.dispatch().release(runId);
+      throw new PipelineException(report.exitCode(), report.text());
+    }
+    settle(ended);
+  }
+
+  private static boolean isConclusive(Report report) {
+    return report.exitCode() != ExitCode.RETRYABLE && report.exitCode() != ExitCode.BUSY;
+  }
+
+  private boolean isStopped() {
+    interrupted |= Thread.interrupted();
+    return interrupted || ShutdownHook.isShuttingDown();
+  }
+
+  /** Waits for the launches that are under way, and passes an interrupt on to them. */
+  private void drain() {
+    boolean passedOn = false;
+    while (!busy.isEmpty()) {
+      if (interrupted && !passedOn) {
+        busy.values().forEach(Thread::interrupt);
+        passedOn = true;
+      }
+      try {
+        next().ifPresent(this::settle);
+      } catch (PipelineException e) {
+        LOG.warn("{}", e.getMessage());
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private StoredBackfill find(String id) {
+    return (StoredBackfill)
+        Patience.briefly(() -> store.backfills().find(id))
+            .orElseThrow(() -> StoredBackfill.unknown(id));
+  }
+}

@@ -1,0 +1,115 @@
+package dev.penstock.runtime.internal.spec;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.Cron;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.yaml.Fields;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Reads {@code schedule}. */
+final class ScheduleReader {
+  /** Enough for a day of the month to meet every day of the week. */
+  private static final int FIRINGS_TRIED = 60;
+
+  private final Fields fields;
+  private final boolean tick;
+  private final Timeline timeline;
+
+  ScheduleReader(Fields fields) {
+    this.fields = fields;
+    String grain =
+        fields.choice("grain", List.of("hour", "day", "week", "month", "tick")).orElse("day");
+    tick = grain.equals("tick");
+    timeline =
+        new Timeline(
+            tick ? Grain.DAY : Grain.valueOf(grain.toUpperCase(Locale.ROOT)),
+            fields.parsed("timezone", Values::zone).orElse(ZoneOffset.UTC));
+  }
+
+  Timeline timeline() {
+    return timeline;
+  }
+
+  Schedule read(List<InputSpec> inputs, List<OutputSpec> outputs) {
+    Schedule.Type type =
+        fields
+            .choice("type", Schedule.Type.class)
+            .orElse(fields.has("expression") ? Schedule.Type.CRON : Schedule.Type.EXTERNAL);
+    Optional<String> expression = fields.parsed("expression", this::expression);
+    if (!fields.has("expression") && (type == Schedule.Type.CRON || tick)) {
+      fields.problem(
+          tick ? "grain" : "type", "this schedule needs an 'expression', such as \"0 2 * * *\"");
+    }
+    if (type == Schedule.Type.ASSET) {
+      checkTriggered(inputs, outputs);
+    }
+    if (type != Schedule.Type.CRON && fields.has("catch_up")) {
+      fields.problem("catch_up", "'catch_up' needs 'type: cron'");
+    }
+    if (type == Schedule.Type.EXTERNAL && fields.has("parameters")) {
+      fields.problem(
+          "parameters", "'parameters' are for a scheduler's runs; set 'type' to cron or asset");
+    }
+    if (tick && outputs.stream().anyMatch(output -> output.partitionKey().isPresent())) {
+      fields.problem(
+          "grain",
+          "grain 'tick' makes no partitions; remove 'partition_key', or use another grain");
+    }
+    boolean catchUp =
+        fields.choice("catch_up", List.of("all", "latest")).orElse("all").equals("all");
+    Schedule schedule = new Schedule(type, expression, tick, catchUp, parameters());
+    fields.refuseUnknownKeys();
+    return schedule;
+  }
+
+  private void checkTriggered(List<InputSpec> inputs, List<OutputSpec> outputs) {
+    if (fields.has("expression")) {
+      fields.problem("expression", "a schedule of type 'asset' has no 'expression'; remove one");
+    }
+    if (inputs.stream()
+        .noneMatch(
+            input ->
+                input.external().isEmpty()
+                    && outputs.stream()
+                        .noneMatch(output -> output.asset().equals(input.asset())))) {
+      fields.problem(
+          "type", "type 'asset' needs an input that something else publishes to this store");
+    }
+  }
+
+  private String expression(String text) {
+    Cron cron = Cron.parse(text, ZoneOffset.UTC);
+    Timeline steady = new Timeline(timeline.grain(), ZoneOffset.UTC);
+    Instant fire = cron.next(Instant.EPOCH);
+    for (int i = 0; i < FIRINGS_TRIED && !tick; i++) {
+      Instant next = cron.next(fire);
+      if (steady.floor(next).equals(steady.floor(fire))) {
+        throw new IllegalArgumentException(
+            "fires more than once in one %s, and the second run would find it done; set a finer 'grain', or 'grain: tick'"
+                .formatted(steady.unit()));
+      }
+      fire = next;
+    }
+    return text.strip();
+  }
+
+  private Map<String, String> parameters() {
+    Fields given = fields.mapping("parameters");
+    Map<String, String> parameters = new TreeMap<>();
+    given.keys().forEach(name -> given.text(name).ifPresent(value -> parameters.put(name, value)));
+    try {
+      Ask.checkParameters(parameters);
+    } catch (PipelineException e) {
+      fields.problem("parameters", String.valueOf(e.getMessage()));
+    }
+    return parameters;
+  }
+}

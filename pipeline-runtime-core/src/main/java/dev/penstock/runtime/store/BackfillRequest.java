@@ -1,0 +1,81 @@
+package dev.penstock.runtime.store;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A range of days to run a pipeline over, one run for each interval of its grain. Immutable. */
+public interface BackfillRequest {
+  /** Both days are included, in the definition's zone. */
+  static Builder builder(Definition definition, LocalDate from, LocalDate to) {
+    return new Builder((LoadedDefinition) definition, from, to);
+  }
+
+  Definition definition();
+
+  /** Builds a request. */
+  final class Builder {
+    private final LoadedDefinition definition;
+    private final LocalDate from;
+    private final LocalDate to;
+    private final Map<String, String> parameters;
+    private Optional<String> reprocess = Optional.empty();
+    private int parallelism = 1;
+    private boolean isolate;
+    private boolean triggerDownstream;
+
+    private Builder(LoadedDefinition definition, LocalDate from, LocalDate to) {
+      this.definition = definition;
+      this.from = from;
+      this.to = to;
+      parameters = new TreeMap<>(definition.spec().schedule().parameters());
+    }
+
+    /** A parameter of every run, beside the schedule's own. */
+    public Builder parameter(String name, String value) {
+      parameters.put(name, value);
+      return this;
+    }
+
+    /** How many runs may be under way at once, among all workers: 1, the default, to 256. */
+    public Builder parallelism(int runs) {
+      this.parallelism = runs;
+      return this;
+    }
+
+    /** Also runs the intervals that are done, and records why. */
+    public Builder reprocess(String reason) {
+      this.reprocess = Optional.of(reason);
+      return this;
+    }
+
+    /** Publishes to assets of the backfill's own, and leaves the real ones alone. */
+    public Builder isolate(boolean isolate) {
+      this.isolate = isolate;
+      return this;
+    }
+
+    /** Lets its publications start the pipelines that they trigger. By default they do not. */
+    public Builder triggerDownstream(boolean trigger) {
+      this.triggerDownstream = trigger;
+      return this;
+    }
+
+    /**
+     * Checks the request against its definition.
+     *
+     * @throws PipelineException if the range or an option cannot be used
+     */
+    public BackfillRequest build() {
+      return new Campaign(
+          definition,
+          new Campaign.Terms(
+              from, to, parameters, reprocess, isolate, triggerDownstream, parallelism));
+    }
+  }
+}
