@@ -1,13 +1,19 @@
 package dev.penstock.testkit;
 
+import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.store.ControlPlane;
 import java.time.Instant;
 import java.util.Map;
 
 /** One new, empty store, for one test of the {@link StoreContract}. */
 public interface StoreFixture extends AutoCloseable {
-  /** Opens another client. The suite closes it. */
-  ControlPlane connect();
+  /** Opens another client, whose changes are recorded under that name. The suite closes it. */
+  ControlPlane connect(String actor);
+
+  /** As {@link #connect(String)}, for the user of this process. */
+  default ControlPlane connect() {
+    return connect(Settings.defaultActor());
+  }
 
   /** The {@code PIPELINE_} variables with which another process reaches the store. */
   Map<String, String> variables();

@@ -33,8 +33,8 @@ public final class PostgresFixture implements StoreFixture {
   }
 
   @Override
-  public ControlPlane connect() {
-    return JdbcControlPlane.builder(url()).open();
+  public ControlPlane connect(String actor) {
+    return JdbcControlPlane.builder(url()).actor(actor).open();
   }
 
   @Override

@@ -22,8 +22,8 @@ public final class SqliteFixture extends Clock implements StoreFixture {
   }
 
   @Override
-  public ControlPlane connect() {
-    return JdbcControlPlane.builder(url()).clock(this).open();
+  public ControlPlane connect(String actor) {
+    return JdbcControlPlane.builder(url()).actor(actor).clock(this).open();
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
@@ -46,6 +47,12 @@ final class RunCommand implements Callable<Integer> {
 
   @Option(names = "--to", paramLabel = "TIME", description = "...up to, and not including, this.")
   private @Nullable String to;
+
+  @Option(
+      names = "--scheduled-at",
+      paramLabel = "TIME|now",
+      description = "Cover what the schedule's run at this time does.")
+  private @Nullable String scheduledAt;
 
   @Option(
       names = "--param",
@@ -77,7 +84,7 @@ final class RunCommand implements Callable<Integer> {
       description = "If the last run is blocked: run again (default), or exit 3.")
   private @Nullable String onBlocked;
 
-  @Option(names = "--wait", description = "Wait for missing inputs, instead of exiting 6.")
+  @Option(names = "--wait", description = "Wait for inputs or an approval, instead of exiting 6.")
   private boolean waitForInputs;
 
   @Option(
@@ -107,11 +114,7 @@ final class RunCommand implements Callable<Integer> {
       description = "Its image, for the record.")
   private @Nullable String imageDigest;
 
-  @Option(
-      names = "--spark-conf",
-      paramLabel = "KEY=VALUE",
-      description = "A setting for spark-submit, such as spark.master=yarn; may be repeated.")
-  private List<String> sparkSettings = new ArrayList<>();
+  @Mixin private final SparkOptions spark = new SparkOptions();
 
   @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec spec;
 
@@ -144,11 +147,7 @@ final class RunCommand implements Callable<Integer> {
           }
         };
     PipelineSpec.Program program = loaded.spec().program();
-    if (!program.onSpark() && !sparkSettings.isEmpty()) {
-      throw PipelineException.invalid(
-          "Cannot use --spark-conf: %s is not started by spark-submit. Give it 'runtime: spark'."
-              .formatted(loaded.pipelineId()));
-    }
+    List<String> sparkSettings = spark.settingsFor(loaded);
     if (program.command().isEmpty()) {
       // A wrong call is refused before the job's own main has done anything.
       Request unused = Requests.from(arguments);
@@ -185,6 +184,7 @@ final class RunCommand implements Callable<Integer> {
     add.accept("date", date);
     add.accept("from", from);
     add.accept("to", to);
+    add.accept("scheduled-at", scheduledAt);
     add.accept("key", key);
     add.accept("replay", replay);
     add.accept("reprocess", reprocess);

@@ -3,26 +3,34 @@ package dev.penstock.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.Engine;
 import dev.penstock.runtime.internal.run.RunSummary;
+import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.Runs;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline runs}. */
-@Command(name = "runs", description = "List, inspect, cancel and retry runs.")
+@Command(name = "runs", description = "List, inspect, cancel, retry, approve and reject runs.")
 final class RunsCommand {
   private static final String NO_REASON = "no reason given";
 
@@ -89,6 +97,44 @@ final class RunsCommand {
     print(runs -> runs.retry(id, reason));
   }
 
+  @Command(
+      name = "approve",
+      description = "Publish a blocked run as it is, or let a waiting one start.")
+  void approve(
+      @Parameters(paramLabel = "ID", description = "The run's id.") String id,
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+          String reason) {
+    decide(id, runtime -> runtime.approve(id, reason));
+  }
+
+  @Command(name = "reject", description = "Refuse to approve a blocked or waiting run.")
+  void reject(
+      @Parameters(paramLabel = "ID", description = "The run's id.") String id,
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+          String reason) {
+    decide(id, runtime -> runtime.reject(id, reason));
+  }
+
+  @Command(name = "launch", description = "Launch a stored run, with the definition that it keeps.")
+  int launch(
+      @Parameters(paramLabel = "ID", description = "The run's id.") String id,
+      @Mixin SparkOptions spark)
+      throws IOException, InterruptedException {
+    try (Store store = session().settings().openStore();
+        ShutdownHook hook = new ShutdownHook(() -> {})) {
+      Order order = store.dispatch().order(id);
+      int status =
+          session()
+              .print(
+                  new Launcher(session(), store, spark.settingsFor(order.definition()))
+                      .launch(order));
+      if (ShutdownHook.isShuttingDown()) {
+        Runtime.getRuntime().halt(status);
+      }
+      return status;
+    }
+  }
+
   static List<JsonObject> views(List<RunRecord> runs) {
     return runs.stream().map(Views::run).toList();
   }
@@ -117,6 +163,22 @@ final class RunsCommand {
             store -> {
               RunRecord run = command.apply(store.runs());
               session().print(Views.run(run), RunSummary.of(run) + attempts(run));
+            });
+  }
+
+  private void decide(String id, Function<PipelineRuntime, Approval> decision) {
+    session()
+        .withStore(
+            store -> {
+              Order unused = store.dispatch().order(id);
+              Approval approval = decision.apply(Engine.forProcess(store, session().settings()));
+              Order order = store.dispatch().order(id);
+              session()
+                  .print(
+                      Views.run(order.run()),
+                      RunSummary.of(order.run())
+                          + "\n\n"
+                          + ApprovalsCommand.outcome(approval, store));
             });
   }
 

@@ -12,10 +12,14 @@ import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.text.Plain;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -99,6 +103,33 @@ final class Session {
     try (Store store = settings().openStore()) {
       command.accept(store);
     }
+  }
+
+  /** As {@link #withStore}, for a command with a status of its own. */
+  int onStore(ToIntFunction<Store> command) {
+    try (Store store = settings().openStore()) {
+      return command.applyAsInt(store);
+    }
+  }
+
+  /**
+   * Another store than this session's, under the same actor. It gets none of this one's settings.
+   */
+  Store openOther(String url, Optional<String> environment, Optional<String> passwordFile) {
+    Map<String, String> variables = new HashMap<>();
+    Optional.ofNullable(System.getenv("PIPELINE_TARGET_PASSWORD"))
+        .ifPresent(password -> variables.put("PIPELINE_STORE_PASSWORD", password));
+    Stream<String> flags =
+        Stream.of(
+                Optional.of("store=" + url),
+                environment.map(name -> "env=" + name),
+                passwordFile.map(file -> "store-password-file=" + file),
+                Optional.ofNullable(settings.get("as")).map(name -> "as=" + name))
+            .flatMap(Optional::stream);
+    return new Settings(
+            Arguments.parse(
+                flags.map(flag -> Arguments.PREFIX + flag).toArray(String[]::new), variables))
+        .openStore();
   }
 
   void print(Object forPrograms, String forPeople) {

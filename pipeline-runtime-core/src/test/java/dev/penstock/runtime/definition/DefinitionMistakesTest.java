@@ -86,8 +86,8 @@ class DefinitionMistakesTest {
       dead_letters: {max_percent: 101} | max_percent '101' is not a number from 0 to 100, such as 0.5
       after_publish: {command: [sh, x.sh]} | 'after_publish' needs an output to be published
       contracts: {output_schema: c.yaml} | 'contracts' needs exactly one output; give each its 'contract'
-      schedule: {grain: daily} | grain 'daily' is not one of: hour, day, week, month
-      schedule: {type: cron} | type 'cron' is not one of: external
+      schedule: {grain: daily} | grain 'daily' is not one of: hour, day, week, month, tick
+      schedule: {type: daily} | type 'daily' is not one of: external, cron, asset
       policies: {requires_quality_gate: true, gate: report} | gate 'report' blocks nothing, but requires_quality_gate is true
       runtime_config: {timeout: 30} | timeout '30' is not a duration such as PT90S, PT2H or P30D
       runtime_config: {lease: 2d} | lease '2d' must be from PT1S to P1D

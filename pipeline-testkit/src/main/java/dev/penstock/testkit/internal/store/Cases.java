@@ -175,6 +175,16 @@ public abstract class Cases {
     return pipeline("orders").output(daily(ASSET));
   }
 
+  /** As {@link #orders}, with {@link #contract}. */
+  Definition.Builder checked() {
+    return pipeline("orders").output(daily(ASSET).contract(contract()));
+  }
+
+  /** A runtime on another client of the store, for which someone else answers. */
+  PipelineRuntime as(String actor) {
+    return runtime(closing(fixture.connect(actor))).build();
+  }
+
   /** A repeated id blocks, and a missing note warns. */
   Path contract() {
     try {

@@ -91,7 +91,7 @@ public abstract class RecordCases extends Cases {
     leaks.forEach(
         (classification, message) -> {
           RunRequest request =
-              request(orders().dataClassification(classification), 3)
+              request(checked().dataClassification(classification), 3)
                   .parameter("key", "${env:KEY}")
                   .build();
           RunResult result =

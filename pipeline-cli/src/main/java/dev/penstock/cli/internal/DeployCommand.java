@@ -1,0 +1,54 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.json.GovernanceViews;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.store.Deployment;
+import dev.penstock.runtime.store.Deployments;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline deploy}. */
+@Command(name = "deploy", description = "Declare definitions in the store: all of them, or none.")
+final class DeployCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable Main main;
+  @Mixin private final DefinitionFiles files = new DefinitionFiles();
+
+  @Override
+  public Integer call() throws IOException {
+    Session session = requireNonNull(main).session();
+    List<Definition> definitions = List.copyOf(files.load());
+    session.withStore(store -> deploy(session, store.definitions(), definitions));
+    return ExitCode.OK.value();
+  }
+
+  /** Deploys, and prints what that changed. */
+  static void deploy(Session session, Deployments target, List<Definition> definitions) {
+    Map<String, Integer> before =
+        target.list().stream()
+            .collect(toMap(each -> each.definition().pipelineId(), Deployment::revision));
+    Table table = new Table("PIPELINE", "REVISION", "RESULT");
+    List<JsonObject> views = new ArrayList<>();
+    for (Deployment deployed : target.deploy(definitions)) {
+      boolean changed =
+          before.getOrDefault(deployed.definition().pipelineId(), 0) != deployed.revision();
+      table.add(
+          deployed.definition().pipelineId(),
+          deployed.revision(),
+          changed ? "deployed" : "unchanged");
+      views.add(GovernanceViews.deployment(deployed).with("changed", changed));
+    }
+    session.print(views, table.render("Nothing is deployed."));
+  }
+}

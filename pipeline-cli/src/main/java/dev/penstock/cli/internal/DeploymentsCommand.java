@@ -1,0 +1,72 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.internal.json.GovernanceViews;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.Schedule;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Deployment;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline deployments}. */
+@Command(name = "deployments", description = "List what is deployed, or one pipeline's revisions.")
+final class DeploymentsCommand implements Runnable {
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "PIPELINE",
+      description = "List its revisions, newest first.")
+  private Optional<String> pipeline = Optional.empty();
+
+  @Override
+  public void run() {
+    Session session = requireNonNull(main).session();
+    session.withStore(
+        store -> {
+          List<Deployment> all =
+              pipeline
+                  .map(id -> store.definitions().history(id, 10_000))
+                  .orElseGet(store.definitions()::list);
+          Table table =
+              new Table(
+                  "PIPELINE",
+                  "REVISION",
+                  "VERSION",
+                  "OWNER",
+                  "SCHEDULE",
+                  "DEPLOYED",
+                  "BY",
+                  "FOLDER");
+          for (Deployment each : all) {
+            LoadedDefinition definition = (LoadedDefinition) each.definition();
+            Schedule schedule = definition.spec().schedule();
+            table.add(
+                definition.pipelineId(),
+                each.revision(),
+                definition.spec().version(),
+                definition.owner(),
+                schedule
+                    .expression()
+                    .filter(cron -> schedule.type() == Schedule.Type.CRON)
+                    .orElse(schedule.type().name().toLowerCase(Locale.ROOT)),
+                each.deployedAt(),
+                each.deployedBy(),
+                definition.folder());
+          }
+          session.print(
+              all.stream().map(GovernanceViews::deployment).toList(),
+              table.render(
+                  pipeline
+                      .map(id -> Plain.quote(id) + " was never deployed.")
+                      .orElse("Nothing is deployed.")));
+        });
+  }
+}

@@ -1,0 +1,90 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline promote}. */
+@Command(
+    name = "promote",
+    description = "Deploy what this store has to another environment's, under that one's policy.")
+final class PromoteCommand implements Runnable {
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PIPELINE",
+      description = "The name of a deployed pipeline.")
+  private List<String> pipelines = new ArrayList<>();
+
+  @Option(names = "--to", paramLabel = "URL", required = true, description = "The other store.")
+  private String url = "";
+
+  @Option(
+      names = "--to-env",
+      paramLabel = "NAME",
+      description = "The environment that it must serve.")
+  private Optional<String> environment = Optional.empty();
+
+  @Option(
+      names = "--to-password-file",
+      paramLabel = "FILE",
+      description = "Holds its password; or set PIPELINE_TARGET_PASSWORD.")
+  private Optional<String> passwordFile = Optional.empty();
+
+  @Option(
+      names = "--folder",
+      paramLabel = "DIR",
+      description = "Where their files are in that environment. Default: as here.")
+  private Optional<Path> folder = Optional.empty();
+
+  @Override
+  public void run() {
+    Session session = requireNonNull(main).session();
+    session.withStore(
+        source -> {
+          List<Definition> definitions =
+              pipelines.stream().distinct().map(id -> definition(source, id)).toList();
+          try (Store target = session.openOther(url, environment, passwordFile)) {
+            DeployCommand.deploy(session, target.definitions(), definitions);
+          }
+        });
+  }
+
+  private Definition definition(Store source, String id) {
+    LoadedDefinition deployed =
+        (LoadedDefinition)
+            source
+                .definitions()
+                .find(id)
+                .orElseThrow(
+                    () ->
+                        PipelineException.invalid(
+                            "Cannot promote %s: it is not deployed in this store%s. Deploy it here first."
+                                .formatted(
+                                    Plain.quote(id),
+                                    Closest.hint(
+                                        id,
+                                        source.definitions().list().stream()
+                                            .map(each -> each.definition().pipelineId())
+                                            .toList()))))
+                .definition();
+    return folder
+        .map(there -> new LoadedDefinition(deployed.spec(), there.toAbsolutePath().normalize()))
+        .orElse(deployed);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.internal.json.JsonObject;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline undeploy}. */
+@Command(name = "undeploy", description = "Stop scheduling a pipeline. Its runs and assets stay.")
+final class UndeployCommand implements Runnable {
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(paramLabel = "PIPELINE", description = "The pipeline's name.")
+  private String pipeline = "";
+
+  @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+  private String reason = "";
+
+  @Override
+  public void run() {
+    Session session = requireNonNull(main).session();
+    session.withStore(store -> store.definitions().undeploy(pipeline, reason));
+    session.print(
+        new JsonObject().with("pipelineId", pipeline), pipeline + " is no longer deployed.");
+  }
+}

@@ -1,0 +1,60 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.json.GovernanceViews;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.store.PolicyDecision;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline validate}. */
+@Command(
+    name = "validate",
+    description =
+        "Check definitions and their contracts, and hold them against the store. Changes nothing.")
+final class ValidateCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable Main main;
+  @Mixin private final DefinitionFiles files = new DefinitionFiles();
+
+  @Option(
+      names = "--no-store",
+      description = "Check only the files: not policy, producers or cycles.")
+  private boolean noStore;
+
+  @Override
+  public Integer call() throws IOException {
+    Session session = requireNonNull(main).session();
+    List<Definition> definitions = List.copyOf(files.load());
+    List<PolicyDecision> decisions = new ArrayList<>();
+    if (!noStore) {
+      session.withStore(store -> decisions.addAll(store.definitions().validate(definitions)));
+    }
+    List<PolicyDecision> needed =
+        decisions.stream()
+            .filter(each -> each.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL)
+            .toList();
+    List<String> names = definitions.stream().map(Definition::pipelineId).toList();
+    session.print(
+        new JsonObject()
+            .with("pipelines", names)
+            .with("decisions", GovernanceViews.decisions(decisions)),
+        "Valid: "
+            + String.join(", ", names)
+            + "."
+            + (needed.isEmpty()
+                ? ""
+                : "\nDeploying will need an approval:" + Ruling.lines(needed)));
+    return ExitCode.OK.value();
+  }
+}
