@@ -7,6 +7,7 @@ outputs:
   - asset: silver.case_assignment
     partition_key: business_date
     location: ${env:LAKE}/silver/case_assignment
+    contract: extracts.odcs.yaml
 schedule:
   timezone: Asia/Singapore
 policies:

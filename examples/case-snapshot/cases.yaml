@@ -7,6 +7,7 @@ outputs:
   - asset: silver.case
     partition_key: business_date
     location: ${env:LAKE}/silver/case
+    contract: extracts.odcs.yaml
 schedule:
   timezone: Asia/Singapore
 policies:

@@ -17,6 +17,7 @@ schedule:
 policies:
   data_classification: restricted
   requires_quality_gate: true
+  publish_requires_reconciliation: true
 runtime_config:
   memory: 1Gi
   max_parallelism: 2

@@ -2,6 +2,7 @@ package dev.penstock.lineage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.boundary.Boundary;
@@ -16,6 +17,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.support.LineageBackend;
@@ -25,6 +27,7 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -154,6 +157,34 @@ class EventsTest extends WithBackend {
     assertThat(types(backend.accepted())).containsExactly("START", "FAIL");
     assertThat(at(last(), "/run/facets/errorMessage/message")).startsWith("Refused at");
     assertThat(at(last(), OWN + "/failureClass")).isEqualTo("AUTH");
+  }
+
+  @Test
+  void anApprovalIsARunOfItsOwnAndChangesNoEarlierEvent() {
+    store.policies().apply("approvals: {second_person: false}", "one tester");
+    String runId = run(orders(), writes("1,a\n1,b\n")).run().runId();
+    List<String> before = Lineage.events(store, runId);
+
+    String approvalId = runtime().approve(runId, "known").id();
+
+    assertThat(Lineage.events(store, runId)).startsWith(before.toArray(String[]::new));
+    assertThat(types(backend.accepted())).containsExactly("START", "FAIL", "START", "COMPLETE");
+    assertThat(at(last(), "/run/runId"))
+        .isEqualTo(at(events().get(2), "/run/runId"))
+        .isNotEqualTo(at(events().get(0), "/run/runId"));
+    assertThat(at(last(), OWN + "/gate")).contains("'decision':'WAIVED'", "id_unique", approvalId);
+    assertThat(at(last(), "/outputs/0/outputFacets/outputStatistics/rowCount")).isEqualTo("2");
+  }
+
+  @Test
+  void theQueuedLineageOfRestrictedOutputCannotBeDiscarded() {
+    outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
+    variables.remove("OPENLINEAGE_URL");
+    run(orders().dataClassification(Classification.RESTRICTED), writes("1,a\n"));
+
+    assertThatThrownBy(() -> outbox().discard(LineageProvider.QUEUE, Optional.empty(), "noise"))
+        .hasMessageContaining("The lineage of orders must be recorded");
+    assertThat(outbox().backlog(LineageProvider.QUEUE).events()).isEqualTo(2);
   }
 
   @Test

@@ -1,14 +1,19 @@
 package dev.penstock.testkit;
 
+import dev.penstock.testkit.internal.store.ApprovalCases;
+import dev.penstock.testkit.internal.store.BackfillCases;
 import dev.penstock.testkit.internal.store.DeadLetterCases;
+import dev.penstock.testkit.internal.store.DeploymentCases;
 import dev.penstock.testkit.internal.store.EffectCases;
 import dev.penstock.testkit.internal.store.GateCases;
 import dev.penstock.testkit.internal.store.InputCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
 import dev.penstock.testkit.internal.store.OwnershipCases;
+import dev.penstock.testkit.internal.store.PolicyCases;
 import dev.penstock.testkit.internal.store.PublishCases;
 import dev.penstock.testkit.internal.store.RecordCases;
+import dev.penstock.testkit.internal.store.ScheduleCases;
 import dev.penstock.testkit.internal.store.SignalCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
@@ -72,6 +77,41 @@ public abstract class StoreContract {
   @Nested
   class Inputs extends InputCases {
     Inputs() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Policy extends PolicyCases {
+    Policy() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Approving extends ApprovalCases {
+    Approving() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Deploying extends DeploymentCases {
+    Deploying() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Scheduling extends ScheduleCases {
+    Scheduling() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Backfilling extends BackfillCases {
+    Backfilling() {
       super(StoreContract.this::newStore);
     }
   }

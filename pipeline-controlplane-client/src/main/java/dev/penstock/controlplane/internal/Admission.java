@@ -1,13 +1,16 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,6 +88,13 @@ final class Admission {
         || !review.rulings().equals(before.rulings())
         || (approvalId.isPresent() && !approvalId.equals(before.approvalId()))) {
       run.rule(tx, review.version(), review.rulings(), approvalId);
+      if (run.status() == RunStatus.WAITING || before.dueAt().isPresent()) {
+        Journal.change(
+            tx,
+            "policy.decided",
+            run.runId(),
+            "under version " + review.version() + Ruling.lines(review.rulings()));
+      }
     }
     review.throwIfRefused("run " + definition.pipelineId());
     approvalId.ifPresent(id -> transitions.await(List.of("approval " + id)));

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.PipelineException;
@@ -9,6 +10,7 @@ import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +35,7 @@ final class Ownership {
       UPDATE pipeline_asset SET retain_versions = :versions, retain_micros = :micros
       WHERE asset = :asset AND producer = :producer
         AND (retain_versions <> :versions OR retain_micros <> :micros)
+      RETURNING partitioning_fixed
       """;
 
   private Ownership() {}
@@ -126,14 +129,26 @@ final class Ownership {
   static void retain(Tx tx, PipelineSpec launched) {
     launched.outputs().stream()
         .sorted(Comparator.comparing(OutputSpec::asset))
-        .forEach(
-            output ->
-                tx.update(RETAIN)
-                    .bind("asset", output.asset())
-                    .bind("producer", launched.pipelineId())
-                    .bind("versions", output.retention().versions())
-                    .bind("micros", Micros.of(output.retention().time()))
-                    .execute());
+        .forEach(output -> retain(tx, launched.pipelineId(), output));
+  }
+
+  private static void retain(Tx tx, String pipelineId, OutputSpec output) {
+    OutputSpec.Retention retention = output.retention();
+    Optional<Boolean> published =
+        tx.query(RETAIN)
+            .bind("asset", output.asset())
+            .bind("producer", pipelineId)
+            .bind("versions", retention.versions())
+            .bind("micros", Micros.of(retention.time()))
+            .mapTo(Boolean.class)
+            .findOne();
+    if (published.orElse(false)) {
+      Journal.change(
+          tx,
+          "asset.retained",
+          output.asset(),
+          Plain.count(retention.versions(), "version") + ", or for " + retention.time());
+    }
   }
 
   static String partitioning(Layout layout) {

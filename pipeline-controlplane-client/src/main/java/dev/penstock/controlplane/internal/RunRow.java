@@ -187,9 +187,11 @@ record RunRow(
         .bind("folder", folder)
         .bind("runId", runId)
         .execute();
-    // A run that the store opened learns its locations from its first worker, which is no change.
     if (!digest.equals(definitionDigest) || !(plan.layouts().isEmpty() || next.equals(plan))) {
       Journal.event(tx, runId, 0, RunEvent.Type.REDEFINED, "definition " + digest);
+    } else {
+      // A run that the store opened learns its locations from its first worker.
+      Journal.change(tx, "launch.placed", runId, "from " + folder);
     }
     return lock(tx, runId);
   }

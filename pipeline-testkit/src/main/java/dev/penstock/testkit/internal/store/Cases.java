@@ -19,6 +19,7 @@ import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.StoreFixture;
 import java.io.IOException;
@@ -58,6 +59,13 @@ import org.junit.jupiter.api.io.TempDir;
 @SuppressWarnings("NullAway.Init") // JUnit calls setUp before any test.
 public abstract class Cases {
   static final String ASSET = "gold.orders";
+
+  /** Rows that pass {@link #contract}. */
+  static final String GOOD = "id,note\n1,a\n";
+
+  /** Rows that it blocks. */
+  static final String REPEATED = "id,note\n1,a\n1,b\n";
+
   static final Duration LEASE = Duration.ofMinutes(2);
   static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
 
@@ -185,6 +193,21 @@ public abstract class Cases {
     return runtime(closing(fixture.connect(actor))).build();
   }
 
+  /** Loads YAML from the test's folder, in which {@link #contract} is {@code orders.odcs.yaml}. */
+  Definition yaml(String text) {
+    try {
+      return Definition.load(
+          Files.writeString(
+              contract().resolveSibling("pipeline.yaml"), "owner: data-team\n" + text));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  RunResult run(Definition definition, int day, Job job) {
+    return runtime.execute(RunRequest.builder(definition).date(day(day).date()).build(), job);
+  }
+
   /** A repeated id blocks, and a missing note warns. */
   Path contract() {
     try {
@@ -263,6 +286,12 @@ public abstract class Cases {
           .flatMap(path -> read(path).stream())
           .toList();
     }
+  }
+
+  List<Deployment> deploy(Definition.Builder... definitions) {
+    return store
+        .definitions()
+        .deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
   }
 
   RunRecord latestRun() {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,49 @@ class IncrementTest {
 
       assertThat(next.run().state()).isEqualTo(Map.of("cursor", "5"));
       assertThat(rows()).containsExactly("1,x", "2,x", "3,x", "4,x", "5,x");
+    }
+
+    @Test
+    void aBlockedIncrementIsApprovedOnlyWhileNoLaterOneHasItsRows() {
+      Definition.Builder gated =
+          pipeline("orders").output(warehouse.output(ASSET).append().contract(contract()));
+      IntFunction<Job> doubled =
+          id ->
+              run -> {
+                inserts(id + ",twice").run(run);
+                upTo(id).run(run);
+              };
+      as("bo").approve(run(gated, 1, doubled.apply(1)).run().runId(), "harmless");
+      assertThat(rows()).containsExactly("1,twice", "1,x");
+
+      String overtaken = run(gated, 2, doubled.apply(2)).run().runId();
+      String rejected = run(gated, 3, doubled.apply(2)).run().runId();
+      run(gated, 4, upTo(3));
+      as("bo").approve(overtaken, "late");
+      as("bo").reject(rejected, "no");
+
+      assertThat(store.runs().find(overtaken).orElseThrow().publication())
+          .isEqualTo(Publication.SUPERSEDED);
+      assertThat(rows()).containsExactly("1,twice", "1,x", "2,x", "3,x");
+      assertThat(warehouse.unpublished(ASSET, store)).isZero();
+    }
+
+    @Test
+    void anApproverWithoutTheConnectionLeavesThePublicationToTheNextLaunch() {
+      Definition.Builder gated =
+          pipeline("orders").output(warehouse.output(ASSET).append().contract(contract()));
+      String runId = run(gated, 1, inserts("1,a", "1,b")).run().runId();
+
+      runtime(closing(fixture.connect("bo")))
+          .environment(Map.of())
+          .build()
+          .approve(runId, "harmless");
+
+      assertThat(latestRun().publication()).isEqualTo(Publication.PUBLISHING);
+      assertThat(store.audit().action("run.approved").list(1).get(0).detail())
+          .contains("not verified again");
+      assertThat(run(gated, 1, upTo(9)).executed()).isFalse();
+      assertThat(rows()).containsExactly("1,a", "1,b");
     }
 
     @Test

@@ -1,0 +1,177 @@
+package dev.penstock.runtime.definition;
+
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.runtime.internal.model.Cron;
+import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScheduleTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      30 2 * * *     | Europe/Zurich       | 2022-03-26T00:00:00Z | 2022-03-26T01:30:00Z 2022-03-27T01:00:00Z 2022-03-28T00:30:00Z
+      0 1 * * *      | America/New_York    | 2024-11-02T00:00:00Z | 2024-11-02T05:00:00Z 2024-11-03T05:00:00Z 2024-11-04T06:00:00Z
+      30 * * * *     | America/New_York    | 2024-11-03T05:00:00Z | 2024-11-03T05:30:00Z 2024-11-03T06:30:00Z 2024-11-03T07:30:00Z
+      0 0 29 2 *     | UTC                 | 2096-02-29T00:00:00Z | 2104-02-29T00:00:00Z
+      0 9 * * mon-fri | UTC                | 2026-07-03T09:00:00Z | 2026-07-06T09:00:00Z 2026-07-07T09:00:00Z
+      0 0 * * 7      | UTC                 | 2026-07-03T00:00:00Z | 2026-07-05T00:00:00Z
+      0 0 31 * *     | UTC                 | 2026-01-31T00:00:00Z | 2026-03-31T00:00:00Z 2026-05-31T00:00:00Z
+      @Monthly       | Asia/Singapore      | 2026-07-03T00:00:00Z | 2026-07-31T16:00:00Z
+      """)
+  void firesAt(String expression, String zone, Instant after, String times) {
+    Cron cron = Cron.parse(expression, ZoneId.of(zone));
+    List<Instant> expected = Stream.of(times.split(" ")).map(Instant::parse).toList();
+
+    assertThat(Stream.iterate(cron.next(after), cron::next).limit(expected.size()))
+        .containsExactlyElementsOf(expected);
+    expected.forEach(time -> assertThat(cron.latest(time.plusSeconds(59))).isEqualTo(time));
+  }
+
+  /** The oracle walks the calendar, so a mistake of the library's shows. */
+  @Test
+  void agreesWithAPlainWalkOverRandomFields() {
+    Random random = new Random(7);
+    for (int round = 0; round < 300; round++) {
+      boolean byWeekday = random.nextBoolean();
+      List<Set<Integer>> values = new ArrayList<>();
+      String expression =
+          String.join(
+              " ",
+              field(random, 0, 59, true, values),
+              field(random, 0, 23, true, values),
+              field(random, 1, 31, !byWeekday, values),
+              field(random, 1, 12, true, values),
+              field(random, 0, 7, byWeekday, values));
+      LocalDateTime start =
+          LocalDateTime.of(2026, 1, 1, 0, 0).plusMinutes(random.nextInt(1_000_000));
+      Optional<LocalDateTime> expected =
+          start
+              .toLocalDate()
+              .datesUntil(start.toLocalDate().plusYears(5))
+              .filter(
+                  day ->
+                      values.get(2).contains(day.getDayOfMonth())
+                          && values.get(3).contains(day.getMonthValue()))
+              .filter(
+                  day ->
+                      values.get(4).contains(day.getDayOfWeek().getValue())
+                          || values.get(4).contains(day.getDayOfWeek().getValue() % 7))
+              .flatMap(
+                  day ->
+                      values.get(1).stream()
+                          .flatMap(
+                              hour ->
+                                  values.get(0).stream().map(minute -> day.atTime(hour, minute))))
+              .filter(start::isBefore)
+              .findFirst();
+      if (expected.isPresent()) {
+        assertThat(Cron.parse(expression, ZoneOffset.UTC).next(start.toInstant(ZoneOffset.UTC)))
+            .as("%s after %s", expression, start)
+            .isEqualTo(expected.get().toInstant(ZoneOffset.UTC));
+      }
+    }
+  }
+
+  @Test
+  void aRunCoversTheLastWholeGrainOrTheLastTick() throws IOException {
+    Instant at = Instant.parse("2026-07-06T02:07:00Z");
+
+    assertThat(covered("{expression: '0 2 * * 1', grain: week}", at))
+        .isEqualTo("[2026-06-29T00:00:00Z, 2026-07-06T00:00:00Z)");
+    assertThat(covered("{timezone: America/New_York}", at))
+        .isEqualTo("[2026-07-04T04:00:00Z, 2026-07-05T04:00:00Z)");
+    assertThat(covered("{expression: '*/15 * * * *', grain: tick}", at))
+        .isEqualTo("[2026-07-06T01:45:00Z, 2026-07-06T02:00:00Z)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      {expression: '0 0 30 2 *'}                 | never fires
+      {expression: '0 0 1 * 1'}                  | is ambiguous
+      {expression: '0 0 2 * * *'}                | is not five cron fields
+      {expression: '61 2 * * *'}                 | is not five cron fields
+      {expression: '0 2,14 * * *'}               | fires more than once in one day
+      {expression: '0 0 1,5 * *', grain: week}   | fires more than once in one week
+      {type: cron}                               | needs an 'expression'
+      {grain: tick}                              | needs an 'expression'
+      {type: asset}                              | needs an input
+      {catch_up: latest}                         | 'catch_up' needs 'type: cron'
+      {parameters: {a: b}}                       | are for a scheduler's runs
+      {expression: '@daily', parameters: {password: x}} | looks like a credential
+      """)
+  void refuses(String schedule, String message) {
+    assertThatThrownBy(() -> load(schedule)).hasMessageContainingAll("line 3", message);
+  }
+
+  private String covered(String schedule, Instant at) throws IOException {
+    PipelineSpec spec = load(schedule);
+    return spec.schedule().covered(spec.timeline(), at).toString();
+  }
+
+  private PipelineSpec load(String schedule) throws IOException {
+    return Definitions.fromFile(
+            Files.writeString(
+                folder.resolve("p.yaml"), "pipeline: p\nowner: o\nschedule: " + schedule))
+        .spec();
+  }
+
+  private static String field(
+      Random random, int min, int max, boolean free, List<Set<Integer>> values) {
+    int from = random.nextInt(min, max);
+    int to = random.nextInt(from + 1, max + 1);
+    int step = random.nextInt(2, 6);
+    int form = free ? random.nextInt(6) : 0;
+    IntStream all = IntStream.rangeClosed(min, max);
+    values.add(
+        all.filter(
+                n ->
+                    switch (form) {
+                      case 0 -> true;
+                      case 1 -> n == to;
+                      case 2 -> n == from || n == to;
+                      case 3 -> n >= from && n <= to;
+                      case 4 -> (n - min) % step == 0;
+                      default -> n >= from && n <= to && (n - from) % step == 0;
+                    })
+            .boxed()
+            .collect(toCollection(TreeSet::new)));
+    return List.of(
+            "*",
+            "" + to,
+            from + "," + to,
+            from + "-" + to,
+            "*/" + step,
+            from + "-" + to + "/" + step)
+        .get(form);
+  }
+}

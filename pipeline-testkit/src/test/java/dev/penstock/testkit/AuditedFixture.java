@@ -1,0 +1,72 @@
+package dev.penstock.testkit;
+
+import dev.penstock.runtime.store.ControlPlane;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * A PostgreSQL store that refuses to commit a change to any of its tables without an audit row. So
+ * every case of the store's contract also tests that its operations are audited.
+ */
+final class AuditedFixture implements StoreFixture {
+  /** Exempt are queues, heartbeats, texts kept by digest, and notes on what a sink holds. */
+  private static final String GUARD =
+      """
+      CREATE FUNCTION {s}.note_audit() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN PERFORM set_config('test.audited', 'yes', TRUE); RETURN NULL; END $$;
+      CREATE TRIGGER noted AFTER INSERT ON {s}.pipeline_audit EXECUTE FUNCTION {s}.note_audit();
+      CREATE FUNCTION {s}.require_audit() RETURNS trigger LANGUAGE plpgsql AS $$
+        DECLARE exempt text[] := '{lease_until, progress, dead_letters, touched, held_until, due_at,
+          waiting_for, state_version, dirty, files_state}';
+        BEGIN
+          IF current_setting('test.audited', TRUE) IS DISTINCT FROM 'yes'
+              AND to_jsonb(OLD) - exempt IS DISTINCT FROM to_jsonb(NEW) - exempt THEN
+            RAISE EXCEPTION 'unaudited % of %', TG_OP, TG_TABLE_NAME;
+          END IF;
+          RETURN NULL;
+        END $$;
+      DO $$ DECLARE t text; BEGIN
+        FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '{s}'
+            AND tablename LIKE 'pipeline%' AND tablename NOT IN ('pipeline_outbox', 'pipeline_definition') LOOP
+          EXECUTE format('CREATE CONSTRAINT TRIGGER audited AFTER INSERT OR UPDATE OR DELETE ON {s}.%I
+            INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION {s}.require_audit()', t);
+        END LOOP;
+      END $$
+      """;
+
+  private final PostgresFixture store = new PostgresFixture();
+
+  AuditedFixture() {
+    store.connect().close();
+    store.execute(GUARD);
+  }
+
+  void execute(String sql) {
+    store.execute(sql);
+  }
+
+  @Override
+  public ControlPlane connect(String actor) {
+    return store.connect(actor);
+  }
+
+  @Override
+  public Map<String, String> variables() {
+    return store.variables();
+  }
+
+  @Override
+  public void setTime(Instant time) {
+    store.setTime(time);
+  }
+
+  @Override
+  public Runnable backUp() {
+    return store.backUp();
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}
