@@ -109,7 +109,7 @@
   </build>
 
   <profiles>
-    <!-- For ArchitectureIT. Left out with the tests, so that ./pipeline does not download Spark. -->
+    <!-- For ArchitectureIT and InitIT. Left out with the tests, so that ./pipeline does not download Spark. -->
     <profile>
       <id>test-dependencies</id>
       <activation>
@@ -123,7 +123,35 @@
           <artifactId>pipeline-spark</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.penstock</groupId>
+          <artifactId>pipeline-testkit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
+    </profile>
+    <!-- Builds the projects of pipeline init with Maven itself. -->
+    <profile>
+      <id>new-projects</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <penstock.maven.home>${maven.home}</penstock.maven.home>
+                <penstock.maven.repository>${settings.localRepository}</penstock.maven.repository>
+                <penstock.version>${project.version}</penstock.version>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -62,7 +62,14 @@ class ArchitectureIT {
           Map.entry(
               "dev.penstock.cli..",
               List.of(
-                  BOUNDARY, QUALITY, CONTROL_PLANE, LINEAGE, "picocli..", "javax.xml.stream..")));
+                  BOUNDARY,
+                  QUALITY,
+                  CONTROL_PLANE,
+                  LINEAGE,
+                  "picocli..",
+                  "javax.xml.stream..",
+                  "javax.lang.model..",
+                  "dev.penstock.internal.shaded.snakeyaml..")));
 
   private static JavaClasses written;
 

@@ -23,6 +23,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     usageHelpAutoWidth = true,
     subcommands = {
+      InitCommand.class,
       RunCommand.class,
       RunsCommand.class,
       AssetsCommand.class,

@@ -1,0 +1,102 @@
+package dev.penstock.cli.internal.project;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.text.IoErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A project that builds, runs and passes its test as it is made. Its one output has its name.
+ *
+ * @param penstockVersion of the BOM that a Java project imports
+ */
+public record NewProject(String name, JobRuntime runtime, String owner, String penstockVersion) {
+  /** A repository that was just made often has these, and the project works without ours. */
+  private static final Set<String> DISPENSABLE = Set.of("README.md", ".gitignore");
+
+  /** The names of the files that were written, and of those that were there and are untouched. */
+  public record Made(List<String> created, List<String> kept) {}
+
+  /** Throws a {@link PipelineException} if a definition could not have this name or owner. */
+  public NewProject {
+    Definition unused = Definition.builder(Names.require("pipeline", name), owner).build();
+  }
+
+  /**
+   * Writes the project into a folder, which need not exist or be empty.
+   *
+   * @throws PipelineException if a file is in the way or cannot be written; nothing is then left
+   */
+  public Made createIn(Path folder) {
+    Map<String, String> files = files();
+    List<String> taken =
+        files.keySet().stream()
+            .filter(file -> Files.exists(folder.resolve(file), LinkOption.NOFOLLOW_LINKS))
+            .toList();
+    List<String> inTheWay = taken.stream().filter(file -> !DISPENSABLE.contains(file)).toList();
+    if (!inTheWay.isEmpty()) {
+      throw cannotCreate(folder, "it already has " + String.join(", ", inTheWay));
+    }
+    taken.forEach(files::remove);
+    try (NewFiles written = new NewFiles()) {
+      for (Map.Entry<String, String> file : files.entrySet()) {
+        written.write(folder.resolve(file.getKey()), file.getValue());
+      }
+      written.keep();
+    } catch (IOException e) {
+      throw cannotCreate(folder, IoErrors.describe(e));
+    }
+    return new Made(List.copyOf(files.keySet()), taken);
+  }
+
+  private PipelineException cannotCreate(Path folder, String cause) {
+    return PipelineException.invalid(
+        "Cannot create %s in %s: %s. Name another folder with --dir."
+            .formatted(name, folder, cause));
+  }
+
+  private Map<String, String> files() {
+    JavaNames java = JavaNames.of(name);
+    String contract = ContractSource.fileNameFor(name);
+    Map<String, String> files = new LinkedHashMap<>();
+    files.put(Definitions.DEFAULT_RESOURCE, runtime + "/pipeline.yaml");
+    files.put(contract, "sample.odcs.yaml");
+    if (runtime == JobRuntime.COMMAND) {
+      files.put("job.sh", "command/job.sh");
+      files.put("test.sh", "command/test.sh");
+      files.put("README.md", "command/README.md");
+    } else {
+      files.put("pom.xml", runtime + "/pom.xml.txt");
+      files.put("src/main/java/" + java.path() + ".java", runtime + "/Job.java.txt");
+      files.put("src/test/java/" + java.path() + "Test.java", "JobTest.java.txt");
+      if (runtime == JobRuntime.SPARK) {
+        files.put("src/test/resources/log4j2.properties", "spark/log4j2.properties");
+      }
+      files.put("README.md", "README.md");
+      files.put(".gitignore", "gitignore");
+    }
+    // A name has no character that XML, Java or a shell would read. The owner goes only into YAML.
+    Map<String, String> values =
+        Map.of(
+            "name", name,
+            "contract", contract,
+            "yamlName", Spelling.inline(name),
+            "yamlContract", Spelling.inline(contract),
+            "yamlOwner", Spelling.inline(owner),
+            "package", java.packageName(),
+            "class", java.className(),
+            "outputVariable", "PIPELINE_OUTPUT_" + Names.asVariable(name),
+            "penstockVersion", penstockVersion);
+    files.replaceAll((file, template) -> Templates.fill(template, values));
+    return files;
+  }
+}

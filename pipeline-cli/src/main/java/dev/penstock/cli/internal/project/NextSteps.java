@@ -1,0 +1,57 @@
+package dev.penstock.cli.internal.project;
+
+import dev.penstock.runtime.internal.spec.Definitions;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The commands that take a new project to its first publication, ready to paste into a shell. */
+public final class NextSteps {
+  /** A command, and what it is for. */
+  public record Step(String purpose, String command) {}
+
+  private NextSteps() {}
+
+  /**
+   * The steps, all to be run in the working folder.
+   *
+   * @param sources Penstock's source folder, if the command runs from one
+   */
+  public static List<Step> of(
+      NewProject project, Path folder, Optional<Path> sources, LocalDate day) {
+    String pipeline = sources.map(root -> word(root.resolve("pipeline"))).orElse("pipeline");
+    List<Step> steps = new ArrayList<>();
+    if (project.runtime() == JobRuntime.COMMAND) {
+      steps.add(new Step("Test it", "sh " + word(folder.resolve("test.sh")) + " " + pipeline));
+    } else {
+      String install = "./mvnw install -Dquick -DskipTests";
+      String why =
+          "Penstock's jars are in no public repository yet. Put them in your local one, once";
+      steps.add(
+          sources
+              .map(root -> new Step(why, "(cd " + word(root) + " && " + install + ")"))
+              .orElse(new Step(why + ", from its source folder", install)));
+      steps.add(
+          new Step("Build and test it", "mvn -f " + word(folder.resolve("pom.xml")) + " verify"));
+    }
+    steps.add(
+        new Step(
+            project.runtime() == JobRuntime.SPARK
+                ? "Run it, with SPARK_HOME set or spark-submit on the PATH"
+                : "Run it",
+            pipeline
+                + " run "
+                + word(folder.resolve(Definitions.DEFAULT_RESOURCE))
+                + " --date "
+                + day));
+    steps.add(new Step("See what it published", pipeline + " assets show " + project.name()));
+    return steps;
+  }
+
+  private static String word(Path path) {
+    String text = path.toString().startsWith("-") ? "./" + path : path.toString();
+    return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,16 @@
+pipeline: {{yamlName}}
+owner: {{yamlOwner}}
+version: 0.1.0
+runtime: command
+command: [sh, job.sh]
+outputs:
+  - asset: {{yamlName}}
+    partition_key: day
+    contract: {{yamlContract}}
+schedule:
+  timezone: UTC
+policies:
+  data_classification: internal
+  requires_quality_gate: true
+runtime_config:
+  timeout: PT1H
