@@ -24,6 +24,9 @@ import picocli.CommandLine.Option;
     usageHelpAutoWidth = true,
     subcommands = {
       InitCommand.class,
+      AddInputCommand.class,
+      AddOutputCommand.class,
+      AddContractCommand.class,
       RunCommand.class,
       RunsCommand.class,
       AssetsCommand.class,

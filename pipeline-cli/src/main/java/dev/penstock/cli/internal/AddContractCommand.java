@@ -1,0 +1,50 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.cli.internal.project.Additions;
+import dev.penstock.cli.internal.project.ContractSource;
+import dev.penstock.cli.internal.project.DefinitionFile;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pipeline add-quality-contract}. */
+@Command(
+    name = "add-quality-contract",
+    description = "Give an output a contract: yours, one drafted from data, or a starter.")
+final class AddContractCommand extends AddCommand {
+  @Parameters(arity = "0..1", paramLabel = "DEFINITION", description = DEFINITION)
+  private @Nullable Path definition;
+
+  @Option(
+      names = "--output",
+      paramLabel = "ASSET",
+      description = "Which output, where there are several.")
+  private Optional<String> output = Optional.empty();
+
+  @Mixin private final ContractOptions contract = new ContractOptions();
+
+  @Override
+  @Nullable Path named() {
+    return definition;
+  }
+
+  @Override
+  Additions.Added addTo(DefinitionFile file) throws InterruptedException {
+    return Additions.contract(
+        file, output, contract.source().orElse(new ContractSource.Starter()), contract.nulls());
+  }
+
+  @Override
+  String subject(String asset) {
+    return "a contract for " + asset;
+  }
+
+  @Override
+  String next(Additions.Added added) {
+    return "Each run now checks the output against it.";
+  }
+}

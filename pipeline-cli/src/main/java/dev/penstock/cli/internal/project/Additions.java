@@ -1,0 +1,248 @@
+package dev.penstock.cli.internal.project;
+
+import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds an input, an output or a contract to a definition. Each is safe to repeat, and changes
+ * nothing if it throws a {@link PipelineException}. A key that has another value is never replaced.
+ */
+public final class Additions {
+  private static final String INPUTS = "inputs";
+  private static final String OUTPUTS = "outputs";
+  private static final String ASSET = "asset";
+  private static final String CONTRACT = "contract";
+  private static final String NULLS = "null_values";
+
+  /**
+   * What was done.
+   *
+   * @param created the contract file, if one was written
+   * @param spec the definition as it now is
+   */
+  public record Added(String asset, boolean changed, Optional<Path> created, PipelineSpec spec) {}
+
+  private record NewContract(Path file, String text) {}
+
+  private final DefinitionFile file;
+  private final String asset;
+  private final String action;
+  private Draft draft;
+  private Optional<NewContract> toWrite = Optional.empty();
+
+  private Additions(DefinitionFile file, String what, String asset) {
+    this.file = file;
+    this.asset = Names.require(ASSET, asset);
+    action = "add " + what + " " + asset + " to " + file.path();
+    draft = file.draft();
+  }
+
+  public static Added input(DefinitionFile file, String asset, Map<String, Object> keys) {
+    Additions change = new Additions(file, "the input", asset);
+    change.declare(INPUTS, keys);
+    return change.save();
+  }
+
+  /**
+   * With no source, the output gets a starter contract where the definition's policies need one.
+   */
+  public static Added output(
+      DefinitionFile file,
+      String asset,
+      Map<String, Object> keys,
+      Optional<ContractSource> source,
+      List<String> nulls)
+      throws InterruptedException {
+    Additions change = new Additions(file, "the output", asset);
+    change.declare(OUTPUTS, keys);
+    change.declareNulls(nulls);
+    if (source.isPresent() || change.needsContracts()) {
+      change.attach(source.orElse(new ContractSource.Starter()), nulls);
+    }
+    return change.save();
+  }
+
+  /** The output may be left out where there is only one. */
+  public static Added contract(
+      DefinitionFile file, Optional<String> output, ContractSource source, List<String> nulls)
+      throws InterruptedException {
+    Additions change = new Additions(file, "a contract for", chosen(file, output));
+    change.declareNulls(nulls);
+    change.attach(source, nulls);
+    return change.save();
+  }
+
+  private static String chosen(DefinitionFile file, Optional<String> named) {
+    List<String> known = assets(file.draft(), OUTPUTS);
+    String cause;
+    if (known.isEmpty()) {
+      cause = "it has no output. Add one with 'pipeline add-output'.";
+    } else if (named.isEmpty() && known.size() > 1) {
+      cause = "it has the outputs " + String.join(", ", known) + ". Name one with --output.";
+    } else if (named.isPresent() && !known.contains(named.get())) {
+      cause =
+          "it has no output "
+              + Plain.quote(named.get())
+              + Closest.hint(named.get(), known)
+              + ". Add it with 'pipeline add-output'.";
+    } else {
+      return named.orElse(known.get(0));
+    }
+    throw PipelineException.invalid("Cannot add a contract to " + file.path() + ": " + cause);
+  }
+
+  private static List<String> assets(Draft draft, String list) {
+    return draft.items(list).stream()
+        .map(item -> String.valueOf(item.getOrDefault(ASSET, "")))
+        .toList();
+  }
+
+  private void declare(String list, Map<String, Object> keys) {
+    if (assets(draft, list).contains(asset)) {
+      keys.forEach(
+          (key, value) -> {
+            if (!covers(item(list).get(key), Draft.asRead(value))) {
+              throw differs(key);
+            }
+          });
+      return;
+    }
+    Map<String, Object> item = new LinkedHashMap<>(Map.of(ASSET, asset));
+    item.putAll(keys);
+    draft = draft.withItem(list, item);
+  }
+
+  private static boolean covers(@Nullable Object written, Object wanted) {
+    if (written instanceof Map<?, ?> all && wanted instanceof Map<?, ?> some) {
+      return all.entrySet().containsAll(some.entrySet());
+    }
+    return wanted.equals(written);
+  }
+
+  /** The gate must read nulls as the sample was read. A table has real ones. */
+  private void declareNulls(List<String> nulls) {
+    if (nulls.isEmpty() || item(OUTPUTS).containsKey("table")) {
+      return;
+    }
+    if (!item(OUTPUTS).containsKey(NULLS)) {
+      setOnOutput(NULLS, nulls);
+    } else if (!declaredNulls().containsAll(nulls)) {
+      throw differs(NULLS);
+    }
+  }
+
+  private List<String> declaredNulls() {
+    return item(OUTPUTS).get(NULLS) instanceof List<?> list
+        ? list.stream().map(String::valueOf).toList()
+        : List.of();
+  }
+
+  private boolean needsContracts() {
+    Map<String, Object> policies = draft.section("policies");
+    return String.valueOf(policies.get("requires_quality_gate")).matches("(?i)true|yes")
+        || String.valueOf(policies.get("data_classification"))
+            .matches("(?i)confidential|restricted");
+  }
+
+  private void attach(ContractSource source, List<String> nulls) throws InterruptedException {
+    Optional<Object> current =
+        Optional.ofNullable(item(OUTPUTS).get(CONTRACT))
+            .or(() -> draft.section("contracts").values().stream().findFirst());
+    if (current.isPresent() && source instanceof ContractSource.Starter) {
+      return;
+    }
+    Path contract =
+        source instanceof ContractSource.Existing existing
+            ? existing.file()
+            : file.path().resolveSibling(ContractSource.fileNameFor(asset));
+    String reference = file.reference(contract);
+    if (current.isPresent()
+        && !(current.get() instanceof String name
+            && file.reference(file.path().resolveSibling(name)).equals(reference))) {
+      throw refusal(
+          "it already has another. Edit that one, or remove it from the definition first.");
+    }
+    if (source instanceof ContractSource.Inferred inferred) {
+      String text =
+          inferred
+              .inferrer()
+              .draft(asset, Stream.concat(declaredNulls().stream(), nulls.stream()).toList());
+      if (Files.notExists(contract)) {
+        toWrite = Optional.of(new NewContract(contract, text));
+      } else if (!OdcsLoader.read(contract).text().equals(text)) {
+        throw refusal(
+            contract
+                + " exists, and differs from the draft. Delete it first, or print the draft with 'pipeline contract infer'.");
+      }
+    } else if (source instanceof ContractSource.Starter && Files.notExists(contract)) {
+      toWrite =
+          Optional.of(
+              new NewContract(
+                  contract,
+                  Templates.fill("starter.odcs.yaml", Map.of("yamlName", Spelling.inline(asset)))));
+    } else {
+      requireDescribesAsset(OdcsLoader.read(contract));
+    }
+    if (current.isEmpty()) {
+      setOnOutput(CONTRACT, reference);
+    }
+  }
+
+  private void requireDescribesAsset(Contract contract) {
+    Schema schema = OdcsLoader.load(contract);
+    if (schema.tableFor(asset).isEmpty()) {
+      throw refusal(
+          "%s has the schema objects %s. Name exactly one of them like the asset."
+              .formatted(contract.name(), schema.names()));
+    }
+  }
+
+  private Map<String, Object> item(String list) {
+    return draft.items(list).get(assets(draft, list).indexOf(asset));
+  }
+
+  private void setOnOutput(String key, Object value) {
+    draft = draft.withKey(OUTPUTS, assets(draft, OUTPUTS).indexOf(asset), key, value);
+  }
+
+  private Added save() {
+    try (NewFiles written = new NewFiles()) {
+      if (toWrite.isPresent()) {
+        written.write(toWrite.get().file(), toWrite.get().text());
+      }
+      PipelineSpec spec = file.replaceWith(draft, action);
+      written.keep();
+      boolean changed = toWrite.isPresent() || !draft.text().equals(file.draft().text());
+      return new Added(asset, changed, toWrite.map(NewContract::file), spec);
+    } catch (IOException e) {
+      throw new PipelineException(
+          ExitCode.FAILED,
+          "Cannot " + action + ": " + IoErrors.describe(e) + ". Nothing was changed.");
+    }
+  }
+
+  private PipelineException differs(String key) {
+    return refusal("it is already there, and its '" + key + "' differs. Change that in the file.");
+  }
+
+  private PipelineException refusal(String cause) {
+    return PipelineException.invalid("Cannot " + action + ": " + cause);
+  }
+}
