@@ -27,6 +27,7 @@ import picocli.CommandLine.Option;
       AddInputCommand.class,
       AddOutputCommand.class,
       AddContractCommand.class,
+      CompletionCommand.class,
       RunCommand.class,
       RunsCommand.class,
       AssetsCommand.class,
