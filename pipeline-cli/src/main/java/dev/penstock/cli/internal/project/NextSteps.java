@@ -26,7 +26,7 @@ public final class NextSteps {
     if (project.runtime() == JobRuntime.COMMAND) {
       steps.add(new Step("Test it", "sh " + word(folder.resolve("test.sh")) + " " + pipeline));
     } else {
-      String install = "./mvnw install -Dquick -DskipTests";
+      String install = "./mvnw install -Dquick -Dmaven.test.skip";
       String why =
           "Penstock's jars are in no public repository yet. Put them in your local one, once";
       steps.add(
