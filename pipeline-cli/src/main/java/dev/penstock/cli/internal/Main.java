@@ -23,6 +23,11 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     usageHelpAutoWidth = true,
     subcommands = {
+      InitCommand.class,
+      AddInputCommand.class,
+      AddOutputCommand.class,
+      AddContractCommand.class,
+      CompletionCommand.class,
       RunCommand.class,
       RunsCommand.class,
       AssetsCommand.class,
