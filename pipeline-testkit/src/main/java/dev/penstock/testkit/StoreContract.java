@@ -2,7 +2,9 @@ package dev.penstock.testkit;
 
 import dev.penstock.testkit.internal.store.DeadLetterCases;
 import dev.penstock.testkit.internal.store.EffectCases;
+import dev.penstock.testkit.internal.store.ExplainCases;
 import dev.penstock.testkit.internal.store.GateCases;
+import dev.penstock.testkit.internal.store.GraphCases;
 import dev.penstock.testkit.internal.store.InputCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
@@ -10,6 +12,7 @@ import dev.penstock.testkit.internal.store.OwnershipCases;
 import dev.penstock.testkit.internal.store.PublishCases;
 import dev.penstock.testkit.internal.store.RecordCases;
 import dev.penstock.testkit.internal.store.SignalCases;
+import dev.penstock.testkit.internal.store.StateCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
@@ -26,6 +29,27 @@ public abstract class StoreContract {
    * @param folder empty, and deleted after the test
    */
   protected abstract StoreFixture newStore(Path folder);
+
+  @Nested
+  class States extends StateCases {
+    States() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Graph extends GraphCases {
+    Graph() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Explanations extends ExplainCases {
+    Explanations() {
+      super(StoreContract.this::newStore);
+    }
+  }
 
   @Nested
   class Launching extends LaunchCases {

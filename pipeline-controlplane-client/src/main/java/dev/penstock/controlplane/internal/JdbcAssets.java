@@ -12,14 +12,20 @@ import dev.penstock.runtime.internal.model.StoredAsset;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetConsumer;
+import dev.penstock.runtime.store.AssetGraph;
+import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Assets;
+import dev.penstock.runtime.store.Explanation;
 import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.StaleRun;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 
 /** {@link Assets}. */
-record JdbcAssets(Database database) implements Assets {
+record JdbcAssets(Database database, RunRecords records) implements Assets {
   private static final String CURRENT =
       """
       SELECT v.* FROM pipeline_slot s
@@ -47,12 +53,17 @@ record JdbcAssets(Database database) implements Assets {
 
   @Override
   public List<Asset> list() {
-    return database.read(tx -> AssetRow.all(tx).stream().map(row -> asset(tx, row)).toList());
+    return database.read(
+        tx -> {
+          AssetStates states = new AssetStates(tx, records);
+          return AssetRow.all(tx).stream().map(row -> asset(tx, row, states)).toList();
+        });
   }
 
   @Override
   public Optional<Asset> find(String asset) {
-    return database.read(tx -> AssetRow.find(tx, asset).map(row -> asset(tx, row)));
+    return database.read(
+        tx -> AssetRow.find(tx, asset).map(row -> asset(tx, row, new AssetStates(tx, records))));
   }
 
   @Override
@@ -92,7 +103,7 @@ record JdbcAssets(Database database) implements Assets {
   public Asset transfer(String asset, String pipelineId, String reason) {
     Names.require("pipeline", pipelineId);
     Names.requireText("reason", reason);
-    return database.change(
+    database.change(
         "transfer",
         asset,
         tx -> {
@@ -115,8 +126,143 @@ record JdbcAssets(Database database) implements Assets {
                 asset,
                 "from " + from + " to " + pipelineId + ": " + reason);
           }
-          return asset(tx, AssetRow.find(tx, asset).orElseThrow());
+          return before;
         });
+    return find(asset).orElseThrow();
+  }
+
+  @Override
+  public AssetStatus status(String asset, Partition partition) {
+    return database.read(
+        tx -> {
+          Selection.one(asset, partition).require(tx, "find the state of");
+          return new AssetStates(tx, records).of(Slot.of(asset, partition));
+        });
+  }
+
+  @Override
+  public List<AssetStatus> statuses(String asset, int limit) {
+    return database.read(
+        tx -> {
+          Selection.all(asset).require(tx, "find the state of");
+          return states(
+              tx, versions(tx.query(PARTITIONS), asset, limit).stream().map(Slot::of).toList());
+        });
+  }
+
+  @Override
+  public AssetStatus invalidate(String asset, Partition partition, String reason) {
+    return markInvalid(Selection.one(asset, partition), true, reason).get(0);
+  }
+
+  @Override
+  public List<AssetStatus> invalidateAll(String asset, String reason) {
+    return markInvalid(Selection.all(asset), true, reason);
+  }
+
+  @Override
+  public AssetStatus revalidate(String asset, Partition partition, String reason) {
+    return markInvalid(Selection.one(asset, partition), false, reason).get(0);
+  }
+
+  @Override
+  public List<AssetStatus> revalidateAll(String asset, String reason) {
+    return markInvalid(Selection.all(asset), false, reason);
+  }
+
+  @Override
+  public Asset deprecate(String asset, String reason) {
+    return markDeprecated(asset, true, reason);
+  }
+
+  @Override
+  public Asset reinstate(String asset, String reason) {
+    return markDeprecated(asset, false, reason);
+  }
+
+  @Override
+  public List<AssetConsumer> consumers(String asset) {
+    return database.read(
+        tx -> {
+          Selection.all(asset).require(tx, "list the consumers of");
+          return List.copyOf(new Dependencies(tx, records, asset).consumers(asset));
+        });
+  }
+
+  @Override
+  public boolean addConsumer(String asset, String name, String contact) {
+    return database.change(
+        "add_consumer",
+        asset,
+        tx ->
+            new Stewardship(tx, Selection.all(asset), "add a consumer to")
+                .addConsumer(name, contact));
+  }
+
+  @Override
+  public boolean removeConsumer(String asset, String name) {
+    return database.change(
+        "remove_consumer",
+        asset,
+        tx ->
+            new Stewardship(tx, Selection.all(asset), "remove a consumer from")
+                .removeConsumer(name));
+  }
+
+  @Override
+  public AssetGraph lineage(String asset) {
+    return database.read(tx -> new Tracing(tx, records, Selection.all(asset)).lineage());
+  }
+
+  @Override
+  public AssetGraph impact(String asset) {
+    return database.read(tx -> new Tracing(tx, records, Selection.all(asset)).impact());
+  }
+
+  @Override
+  public AssetGraph impact(String asset, Partition partition) {
+    return database.read(tx -> new Tracing(tx, records, Selection.one(asset, partition)).impact());
+  }
+
+  @Override
+  public List<StaleRun> staleRuns(String asset) {
+    return database.read(tx -> new Tracing(tx, records, Selection.all(asset)).staleRuns());
+  }
+
+  @Override
+  public List<StaleRun> staleRuns(String asset, Partition partition) {
+    return database.read(
+        tx -> new Tracing(tx, records, Selection.one(asset, partition)).staleRuns());
+  }
+
+  @Override
+  public Explanation explain(String asset, Optional<Partition> partition, Optional<Instant> asOf) {
+    return database.read(
+        tx -> new Explaining(tx, records, asOf).explain(new Selection(asset, partition)));
+  }
+
+  /** States are read afterwards, so that no walk upstream holds the asset's lock. */
+  private List<AssetStatus> markInvalid(Selection selection, boolean invalid, String reason) {
+    String action = invalid ? "invalidate" : "revalidate";
+    List<Slot> slots =
+        database.change(
+            action,
+            selection.asset(),
+            tx -> new Stewardship(tx, selection, action).markInvalid(invalid, reason));
+    return database.read(tx -> states(tx, slots));
+  }
+
+  private Asset markDeprecated(String asset, boolean deprecated, String reason) {
+    String action = deprecated ? "deprecate" : "reinstate";
+    database.change(
+        action,
+        asset,
+        tx -> new Stewardship(tx, Selection.all(asset), action).markDeprecated(deprecated, reason));
+    return find(asset).orElseThrow();
+  }
+
+  private List<AssetStatus> states(Tx tx, List<Slot> slots) {
+    return slots.stream().<AssetStatus>map(new AssetStates(tx, records)::of).toList();
   }
 
   private static List<Materialization> versions(Query query, String asset, int limit) {
@@ -124,7 +270,7 @@ record JdbcAssets(Database database) implements Assets {
         query.bind("asset", Names.require("asset", asset)).bind("limit", Limit.checked(limit)));
   }
 
-  private static Asset asset(Tx tx, AssetRow row) {
+  private static Asset asset(Tx tx, AssetRow row, AssetStates states) {
     Layout layout = row.layout();
     return new StoredAsset(
         row.name(),
@@ -134,6 +280,8 @@ record JdbcAssets(Database database) implements Assets {
         layout.partitionKey(),
         layout.timeline().grain(),
         layout.timeline().zone(),
-        versions(tx.query(PARTITIONS), row.name(), 1).stream().findFirst());
+        versions(tx.query(PARTITIONS), row.name(), 1).stream().findFirst(),
+        states.ofAsset(row.name()),
+        states.deprecation(row.name()));
   }
 }

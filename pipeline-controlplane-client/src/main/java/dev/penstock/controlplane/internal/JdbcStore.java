@@ -48,7 +48,7 @@ public final class JdbcStore implements Store {
 
   @Override
   public Assets assets() {
-    return new JdbcAssets(database);
+    return new JdbcAssets(database, records);
   }
 
   @Override

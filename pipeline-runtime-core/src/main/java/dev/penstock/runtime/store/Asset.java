@@ -26,14 +26,12 @@ public interface Asset {
   /** What readers get for its latest partition. */
   Optional<Materialization> latest();
 
+  /** That of its latest partition; MATERIALIZING also while a run writes a later one. */
+  AssetStatus status();
+
   default AssetState state() {
-    return latest()
-        .map(
-            version ->
-                switch (version.quality()) {
-                  case UNCHECKED, PASSED -> AssetState.FRESH;
-                  case DEGRADED, FAILED -> AssetState.DEGRADED;
-                })
-        .orElse(AssetState.UNKNOWN);
+    return status().state();
   }
+
+  Optional<Notice> deprecation();
 }

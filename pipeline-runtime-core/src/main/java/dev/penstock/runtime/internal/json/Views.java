@@ -83,6 +83,8 @@ public final class Views {
     return new JsonObject()
         .with("asset", asset.name())
         .with("state", asset.state())
+        .with("cause", asset.status().cause())
+        .with("deprecation", asset.deprecation().map(AssetViews::notice))
         .with("producer", asset.producer())
         .with("location", asset.location())
         .with("partitionKey", asset.partitionKey())

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.model;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Notice;
 import java.time.ZoneId;
 import java.util.Optional;
 
@@ -14,5 +15,12 @@ public record StoredAsset(
     Optional<String> partitionKey,
     Grain grain,
     ZoneId zone,
-    Optional<Materialization> latest)
-    implements Asset {}
+    Optional<Materialization> latest,
+    StoredStatus status,
+    Optional<StoredNotice> deprecated)
+    implements Asset {
+  @Override
+  public Optional<Notice> deprecation() {
+    return deprecated.map(Notice.class::cast);
+  }
+}

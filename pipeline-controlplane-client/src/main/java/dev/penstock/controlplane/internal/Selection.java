@@ -1,0 +1,80 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.text.Closest;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.SqlStatement;
+
+/** One partition of an asset, or all that it has. */
+record Selection(String asset, Optional<Partition> partition) {
+  private static final String SLOTS =
+      """
+      SELECT asset, partition_name FROM pipeline_slot
+      WHERE asset = :asset AND partition_name BETWEEN :first AND :last ORDER BY partition_name
+      """;
+
+  static Selection all(String asset) {
+    return new Selection(asset, Optional.empty());
+  }
+
+  static Selection one(String asset, Partition partition) {
+    return new Selection(asset, Optional.of(partition));
+  }
+
+  /**
+   * Finds the asset.
+   *
+   * @param action for the message, such as "explain"
+   * @throws PipelineException if it is unknown, or can have no such partition
+   */
+  AssetRow require(Tx tx, String action) {
+    AssetRow row =
+        AssetRow.find(tx, Names.require("asset", asset))
+            .orElseThrow(
+                () ->
+                    refused(
+                        action,
+                        "this store has no such asset"
+                            + Closest.hint(
+                                asset, AssetRow.all(tx).stream().map(AssetRow::name).toList())
+                            + "."));
+    if (partition.isPresent()) {
+      Layout layout = row.layout();
+      if (layout.partitionKey().isEmpty()) {
+        throw refused(action, "it has no partitions. Leave that out.");
+      }
+      if (!layout.partitionKey().get().equals(partition.get().key())
+          || layout.timeline().interval(partition.get()).isEmpty()) {
+        throw refused(
+            action, "it is " + Ownership.partitioning(layout) + ". Name the start of one.");
+      }
+    }
+    return row;
+  }
+
+  /** Those that are published, oldest first. */
+  List<Slot> slots(Tx tx) {
+    return bind(tx.query(SLOTS)).map((row, context) -> Slots.read(row)).list();
+  }
+
+  /** Binds {@code :asset}, and the names of partitions {@code :first} and {@code :last}. */
+  <S extends SqlStatement<S>> S bind(S statement) {
+    Optional<String> name = partition.map(Partition::toString);
+    return statement
+        .bind("asset", asset)
+        .bind("first", name.orElse(""))
+        .bind("last", name.orElse("~"));
+  }
+
+  PipelineException refused(String action, String cause) {
+    return PipelineException.invalid(
+        "Cannot %s %s%s: %s"
+            .formatted(action, asset, partition.map(one -> " " + one).orElse(""), cause));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredGraph;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.StoredStaleRun;
+import dev.penstock.runtime.internal.model.StoredStatus;
+import dev.penstock.runtime.store.StaleRun;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Follows a selection upstream or downstream. */
+final class Tracing {
+  private final Tx tx;
+  private final RunRecords records;
+  private final Selection selection;
+  private final Dependencies dependencies;
+  private final AssetStates states;
+
+  Tracing(Tx tx, RunRecords records, Selection selection) {
+    this.tx = tx;
+    this.records = records;
+    this.selection = selection;
+    dependencies = new Dependencies(tx, records, selection.asset());
+    if (selection.partition().isPresent() || !dependencies.isRead(selection.asset())) {
+      selection.require(tx, "trace");
+    }
+    states = new AssetStates(tx, records);
+  }
+
+  StoredGraph lineage() {
+    return dependencies.upstream(selection.asset(), states);
+  }
+
+  StoredGraph impact() {
+    return dependencies.downstream(descendants(), states);
+  }
+
+  List<StaleRun> staleRuns() {
+    Descendants descendants = descendants();
+    Map<Slot, StoredStatus> unfit = new HashMap<>();
+    return dependencies.downstream(descendants).stream()
+        .flatMap(asset -> descendants.of(asset).stream())
+        .flatMap(slot -> states.maker(slot).stream())
+        .distinct()
+        .flatMap(
+            runId -> states.staleness().of(runId).map(cause -> stale(runId, cause, unfit)).stream())
+        .toList();
+  }
+
+  private StaleRun stale(String runId, String cause, Map<Slot, StoredStatus> unfit) {
+    StoredRun run = records.get(tx, runId);
+    return new StoredStaleRun(
+        run,
+        cause,
+        records.definition(tx, run.definitionDigest()).isIncremental(),
+        states.staleness().inputs(runId).stream()
+            .filter(states::isUnfit)
+            .map(slot -> unfit.computeIfAbsent(slot, states::of))
+            .toList());
+  }
+
+  private Descendants descendants() {
+    return new Descendants(tx, states.staleness(), selection);
+  }
+}

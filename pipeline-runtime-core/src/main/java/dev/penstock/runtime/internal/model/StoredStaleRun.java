@@ -1,0 +1,15 @@
+package dev.penstock.runtime.internal.model;
+
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.StaleRun;
+import java.util.List;
+
+/** A {@link StaleRun}. */
+public record StoredStaleRun(
+    StoredRun run, String cause, boolean incremental, List<StoredStatus> unfit)
+    implements StaleRun {
+  @Override
+  public List<AssetStatus> unfitInputs() {
+    return List.copyOf(unfit);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.penstock.runtime.store;
+
+/** Someone who reads an asset. */
+public interface AssetConsumer {
+  /** How the store knows of it. Later versions may add values. */
+  enum Kind {
+    REGISTERED,
+    /** Its definition has the asset as an input. */
+    PIPELINE
+  }
+
+  String name();
+
+  Kind kind();
+
+  /** Whom to tell; a pipeline's owner. */
+  String contact();
+}

@@ -1,0 +1,42 @@
+package dev.penstock.runtime.store;
+
+import java.util.List;
+import java.util.Optional;
+
+/** An asset with everything upstream of it, or with everything downstream. */
+public interface AssetGraph {
+  /** One asset, which may be known only as an input. */
+  interface Node {
+    String asset();
+
+    /** That of its latest partition. */
+    AssetStatus status();
+
+    Optional<String> producer();
+
+    /** Its producer's owner. */
+    Optional<String> owner();
+
+    List<AssetConsumer> consumers();
+
+    /**
+     * In an impact, its current partitions that are the given ones or were made from them, oldest
+     * first. Empty in a lineage.
+     */
+    List<AssetStatus> partitions();
+  }
+
+  /** A pipeline makes one asset from another, or from itself. */
+  interface Edge {
+    String from();
+
+    String to();
+
+    String pipelineId();
+  }
+
+  /** Each once: the asset that was asked about first, and any other after those that lead to it. */
+  List<Node> nodes();
+
+  List<Edge> edges();
+}

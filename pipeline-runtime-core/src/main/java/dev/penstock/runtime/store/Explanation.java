@@ -1,0 +1,47 @@
+package dev.penstock.runtime.store;
+
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.OutputAsset;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Why a partition said what it said at some time. It holds nothing that happened after that time,
+ * and is the same in any store that has the same records.
+ */
+public interface Explanation extends OutputAsset {
+  /** One version, with the evidence for it. */
+  interface Entry extends OutputAsset {
+    String version();
+
+    Publication publication();
+
+    /** Empty for data that was recorded from outside, or adopted. */
+    Optional<String> runId();
+
+    List<CheckResult> checks();
+
+    /** Those that its run asked for or relied on, oldest first. */
+    List<Approval> approvals();
+
+    Optional<Notice> invalidation();
+
+    /**
+     * What it replaced, newest first, back to the first version, a pruned one, or one that is
+     * upstream. These entries have no such lists of their own.
+     */
+    List<Entry> superseded();
+
+    /** Tries at its partition that the gate held back, oldest first. */
+    List<Entry> withheld();
+  }
+
+  /** What readers had; empty if that was nothing, or its record has been pruned. */
+  Optional<Entry> version();
+
+  /** Every version that it was made from, directly or not, once each and nearest first. */
+  List<Entry> upstream();
+
+  /** The whole of it, as {@code pipeline assets explain --json} prints it. */
+  String toJson();
+}

@@ -1,0 +1,12 @@
+package dev.penstock.runtime.store;
+
+import java.time.Instant;
+
+/** Someone's word that an asset is deprecated, or that a version is invalid. */
+public interface Notice {
+  String by();
+
+  Instant at();
+
+  String reason();
+}

@@ -1,0 +1,20 @@
+package dev.penstock.runtime.store;
+
+import java.util.List;
+
+/** A run that readers get output of, although what it was made from has changed since. */
+public interface StaleRun {
+  RunRecord run();
+
+  /** For people, in one short line. */
+  String cause();
+
+  /** Whether it appended or merged, and so cannot be run again. */
+  boolean incremental();
+
+  /**
+   * Its inputs whose current versions are themselves invalid, or stale through their inputs.
+   * Refreshing it is in vain until those are replaced.
+   */
+  List<AssetStatus> unfitInputs();
+}
