@@ -1,15 +1,22 @@
 package dev.penstock.cli.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.runtime.internal.model.Locations;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetConsumer;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Assets as people read them. */
 final class AssetText {
@@ -31,19 +38,51 @@ final class AssetText {
     return table.render("No assets.");
   }
 
-  static String show(
-      Asset asset, List<Materialization> published, List<Materialization> history, int limit) {
+  static String show(Asset asset, List<AssetConsumer> consumers) {
     StringBuilder text = new StringBuilder(asset.name() + ": " + asset.state());
+    text.append("\n  Cause       ").append(asset.status().cause());
     text.append("\n  Producer    ").append(asset.producer().orElse("none; recorded from outside"));
     Timeline timeline = new Timeline(asset.grain(), asset.zone());
     asset
         .partitionKey()
         .ifPresent(key -> text.append("\n  Partitions  by " + key + ", " + timeline));
     links(asset).ifPresent(links -> text.append("\n  Read from   ").append(Plain.line(links)));
-    text.append("\n\nPublished\n").append(table(published).render("Nothing.", limit));
+    if (!consumers.isEmpty()) {
+      text.append("\n\nConsumers\n").append(consumers(consumers));
+    }
+    return text.toString();
+  }
+
+  static String consumers(List<AssetConsumer> consumers) {
+    Table table = new Table("NAME", "KIND", "CONTACT");
+    consumers.forEach(each -> table.add(each.name(), each.kind(), each.contact()));
+    return table.render("No consumers.");
+  }
+
+  /** Follows {@link #show}. */
+  static String versions(
+      List<Materialization> published,
+      Map<Slot, AssetStatus> states,
+      List<Materialization> history,
+      int limit) {
+    StringBuilder text = new StringBuilder("\n\nPublished\n");
+    text.append(table(published, states).render("Nothing.", limit));
+    String causes =
+        published.stream()
+            .flatMap(version -> Stream.ofNullable(states.get(Slot.of(version))))
+            .filter(
+                status ->
+                    status.state() != AssetState.FRESH && status.state() != AssetState.DEPRECATED)
+            .flatMap(
+                status ->
+                    status.partition().map(one -> "\n" + one + "  " + status.cause()).stream())
+            .collect(joining());
+    if (!causes.isEmpty()) {
+      text.append("\n\nCauses").append(causes);
+    }
     List<Materialization> others = history.stream().filter(old -> !old.isCurrent()).toList();
     if (!others.isEmpty()) {
-      text.append("\n\nOther recent versions\n").append(table(others).render(""));
+      text.append("\n\nOther recent versions\n").append(table(others, Map.of()).render(""));
     }
     return text.toString();
   }
@@ -64,13 +103,15 @@ final class AssetText {
         .map(location -> Path.of(location, "current").toString());
   }
 
-  private static Table table(List<Materialization> versions) {
+  private static Table table(List<Materialization> versions, Map<Slot, AssetStatus> states) {
     Table table = new Table("PARTITION", "STANDING", "ROWS", "GATE", "CREATED", "RUN", "WHERE");
     for (Materialization version : versions) {
       boolean replaced = version.publication() == Publication.PUBLISHED && !version.isCurrent();
       table.add(
           version.partition(),
-          replaced ? "REPLACED" : version.publication(),
+          Optional.ofNullable(states.get(Slot.of(version)))
+              .map(status -> status.state().name())
+              .orElse(replaced ? "REPLACED" : version.publication().name()),
           version.recordCount(),
           gate(version),
           version.createdAt(),

@@ -1,24 +1,30 @@
 package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.json.AssetViews;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.model.Locations;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Times;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetConsumer;
+import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.Materialization;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,9 +33,20 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline assets}. */
-@Command(name = "assets", description = "See what is published, and record data from outside.")
+@Command(
+    name = "assets",
+    description = "See what is published, where it came from and what depends on it.",
+    subcommands = {
+      GraphCommand.Lineage.class,
+      GraphCommand.Impact.class,
+      ExplainCommand.class,
+      InvalidateCommand.class,
+      RefreshCommand.class,
+      DeprecateCommand.class,
+      ConsumersCommand.class
+    })
 final class AssetsCommand {
-  private static final String PARTITION = "Such as date=2026-07-03.";
+  static final String PARTITION = "Such as date=2026-07-03.";
 
   @ParentCommand private @Nullable Main main;
 
@@ -43,7 +60,7 @@ final class AssetsCommand {
             });
   }
 
-  @Command(name = "show", description = "Show an asset's published partitions and its history.")
+  @Command(name = "show", description = "Show an asset's state, consumers, partitions and history.")
   void show(
       @Parameters(paramLabel = "ASSET", description = "The asset's name.") String name,
       @Option(names = "--partition", paramLabel = "KEY=VALUE", description = PARTITION)
@@ -68,12 +85,27 @@ final class AssetsCommand {
                   partition
                       .map(one -> assets.history(name, one, limit))
                       .orElseGet(() -> assets.history(name, limit));
+              List<AssetStatus> statuses =
+                  partition
+                      .map(
+                          one ->
+                              published.isEmpty()
+                                  ? List.<AssetStatus>of()
+                                  : List.of(assets.status(name, one)))
+                      .orElseGet(() -> assets.statuses(name, limit));
+              Map<Slot, AssetStatus> states =
+                  statuses.stream().collect(toMap(Slot::of, status -> status));
+              List<AssetConsumer> consumers = assets.consumers(name);
               session()
                   .print(
                       Views.asset(asset)
-                          .with("published", published.stream().map(Views::version).toList())
+                          .with("consumers", AssetViews.consumers(consumers))
+                          .with(
+                              "published",
+                              published.stream().map(version -> view(version, states)).toList())
                           .with("history", history.stream().map(Views::version).toList()),
-                      AssetText.show(asset, published, history, limit));
+                      AssetText.show(asset, consumers)
+                          + AssetText.versions(published, states, history, limit));
             });
   }
 
@@ -176,7 +208,7 @@ final class AssetsCommand {
             });
   }
 
-  private static Asset find(Assets assets, String name) {
+  static Asset find(Assets assets, String name) {
     return assets
         .find(name)
         .orElseThrow(
@@ -188,7 +220,7 @@ final class AssetsCommand {
                             Closest.hint(name, assets.list().stream().map(Asset::name).toList()))));
   }
 
-  private static Partition partition(Asset asset, String text) {
+  static Partition partition(Asset asset, String text) {
     String cannot = "Cannot use the partition '" + text + "': " + asset.name();
     String key =
         asset
@@ -199,6 +231,14 @@ final class AssetsCommand {
       throw PipelineException.invalid(cannot + " is partitioned by " + key + ".");
     }
     return partition;
+  }
+
+  /** A partition that was published between the two reads has no state. */
+  private static JsonObject view(Materialization version, Map<Slot, AssetStatus> states) {
+    Optional<AssetStatus> status = Optional.ofNullable(states.get(Slot.of(version)));
+    return Views.version(version)
+        .with("state", status.map(AssetStatus::state))
+        .with("cause", status.map(AssetStatus::cause));
   }
 
   private static String links(Asset asset) {
@@ -225,7 +265,7 @@ final class AssetsCommand {
         : location;
   }
 
-  private Session session() {
+  Session session() {
     return requireNonNull(main).session();
   }
 }

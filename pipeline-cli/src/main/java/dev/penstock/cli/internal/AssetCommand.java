@@ -1,0 +1,38 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.protocol.Store;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** A subcommand of {@code pipeline assets} that is about one asset. */
+abstract class AssetCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable AssetsCommand parent;
+
+  @Parameters(paramLabel = "ASSET", description = "The asset's name.")
+  String asset = "";
+
+  /** Returns the status to exit with. */
+  abstract ExitCode run(Session session, Store store);
+
+  @Override
+  public final Integer call() {
+    Session session = requireNonNull(parent).session();
+    return session.onStore(store -> run(session, store).value());
+  }
+
+  /** Leaves it to the store to refuse a partition that is written in full, and to audit that. */
+  final Optional<Partition> partition(Store store, Optional<String> text) {
+    return text.map(
+        given ->
+            given.contains("=")
+                ? Partition.parse(given)
+                : AssetsCommand.partition(AssetsCommand.find(store.assets(), asset), given));
+  }
+}

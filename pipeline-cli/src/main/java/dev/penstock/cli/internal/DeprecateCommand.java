@@ -1,0 +1,40 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.internal.json.AssetViews;
+import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetConsumer;
+import dev.penstock.runtime.store.Assets;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code pipeline assets deprecate}. */
+@Command(name = "deprecate", description = "Give notice that an asset will go.")
+final class DeprecateCommand extends AssetCommand {
+  @Mixin private final Declaration declaration = new Declaration();
+
+  @Override
+  ExitCode run(Session session, Store store) {
+    Assets assets = store.assets();
+    String reason = declaration.reason("deprecate " + Names.require("asset", asset));
+    if (declaration.isUndone()) {
+      session.print(Views.asset(assets.reinstate(asset, reason)), asset + " is not deprecated.");
+      return ExitCode.OK;
+    }
+    Asset deprecated = assets.deprecate(asset, reason);
+    List<AssetConsumer> consumers = assets.consumers(asset);
+    session.print(
+        Views.asset(deprecated).with("consumers", AssetViews.consumers(consumers)),
+        asset
+            + " is "
+            + deprecated.status().cause()
+            + (consumers.isEmpty()
+                ? ""
+                : "\n\nTell its consumers\n" + AssetText.consumers(consumers)));
+    return ExitCode.OK;
+  }
+}

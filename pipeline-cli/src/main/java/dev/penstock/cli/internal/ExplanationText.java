@@ -1,0 +1,146 @@
+package dev.penstock.cli.internal;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.internal.model.Evidence;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredExplanation;
+import dev.penstock.runtime.internal.text.Plain;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * An explanation as a tree of assets. Where it draws on many versions of one, only those with a
+ * story are told.
+ */
+final class ExplanationText {
+  private static final int MAX_TOLD = 5;
+
+  /** No asset has this name, so the subject may have its own asset as an input. */
+  private static final String SUBJECT = "";
+
+  private final StoredExplanation explanation;
+  private final Map<String, List<Evidence>> byAsset;
+  private final Map<String, List<StoredExplanation.Read>> byRun;
+
+  ExplanationText(StoredExplanation explanation) {
+    this.explanation = explanation;
+    byAsset =
+        explanation.sources().stream()
+            .sorted(Comparator.comparing(each -> each.facts().slot()))
+            .collect(groupingBy(Evidence::asset));
+    byRun = explanation.inputs().stream().collect(groupingBy(StoredExplanation.Read::runId));
+  }
+
+  String render() {
+    return Tree.draw(
+        SUBJECT,
+        name ->
+            inputs(name)
+                .filter(read -> read.kind() == StoredExplanation.Kind.PINNED)
+                .map(read -> read.slot().asset())
+                .distinct()
+                .sorted()
+                .toList(),
+        this::lines);
+  }
+
+  private List<String> lines(String name) {
+    List<Evidence> versions = versions(name);
+    List<String> lines = new ArrayList<>();
+    if (name.equals(SUBJECT)) {
+      lines.add(explanation.slot() + explanation.asOf().map(time -> ", as of " + time).orElse(""));
+      lines.addAll(explanation.evidence().map(EvidenceText::of).orElseGet(this::nothing));
+    } else if (versions.size() == 1) {
+      lines.add(versions.get(0).facts().slot().toString());
+      lines.addAll(EvidenceText.of(versions.get(0)));
+    } else {
+      lines.addAll(many(name, versions));
+    }
+    unpinned(name, StoredExplanation.Kind.EXTERNAL, "External").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.Kind.SKIPPED, "Skipped").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.Kind.PRUNED, "Pruned").ifPresent(lines::add);
+    return lines;
+  }
+
+  private List<String> nothing() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        explanation.pruned()
+            ? "No version is on record for that time: earlier ones were pruned."
+            : "Nothing was published.");
+    lines.addAll(EvidenceText.withheld(explanation.tries()));
+    return lines;
+  }
+
+  private static List<String> many(String asset, List<Evidence> versions) {
+    List<Slot> slots = versions.stream().map(each -> each.facts().slot()).distinct().toList();
+    List<Evidence> notable =
+        versions.stream()
+            .filter(EvidenceText::isNotable)
+            .sorted(
+                Comparator.comparing(
+                    each -> each.approvals().isEmpty() && each.invalidation().isEmpty()))
+            .toList();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        asset
+            + (slots.size() == versions.size()
+                ? " " + Slot.range(slots)
+                : ": " + Plain.count(versions.size(), "version") + " of " + Slot.range(slots)));
+    for (Evidence each : notable.subList(0, Math.min(notable.size(), MAX_TOLD))) {
+      lines.add(Slot.range(List.of(each.facts().slot())));
+      EvidenceText.of(each).forEach(line -> lines.add("  " + line));
+    }
+    if (notable.size() > MAX_TOLD) {
+      lines.add("and " + (notable.size() - MAX_TOLD) + " more of note; --json has them all");
+    }
+    if (notable.size() < versions.size()) {
+      lines.add(
+          Plain.count(
+                  versions.size() - notable.size(), notable.isEmpty() ? "version" : "other version")
+              + " with no failed check, approval or correction");
+    }
+    return lines;
+  }
+
+  private Optional<String> unpinned(String name, StoredExplanation.Kind kind, String label) {
+    List<String> all =
+        inputs(name)
+            .filter(read -> read.kind() == kind)
+            .map(
+                read ->
+                    read.slot()
+                        + read.storageRef()
+                            .filter(unused -> kind == StoredExplanation.Kind.EXTERNAL)
+                            .map(where -> " at " + where)
+                            .orElse(""))
+            .distinct()
+            .toList();
+    return all.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            EvidenceText.line(
+                label,
+                all.stream().limit(MAX_TOLD).collect(joining(", "))
+                    + (all.size() > MAX_TOLD ? " and " + (all.size() - MAX_TOLD) + " more" : "")));
+  }
+
+  private List<Evidence> versions(String name) {
+    return name.equals(SUBJECT)
+        ? explanation.evidence().stream().toList()
+        : byAsset.getOrDefault(name, List.of());
+  }
+
+  private Stream<StoredExplanation.Read> inputs(String name) {
+    return versions(name).stream()
+        .flatMap(each -> each.runId().stream())
+        .distinct()
+        .flatMap(runId -> byRun.getOrDefault(runId, List.of()).stream());
+  }
+}

@@ -1,0 +1,239 @@
+package dev.penstock.cli.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.StaleRun;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code pipeline assets refresh}. */
+@Command(
+    name = "refresh",
+    description = "Run again what is stale at and downstream of an asset, upstream first.")
+final class RefreshCommand extends AssetCommand {
+  /** From the best to the worst: what mends itself comes before what needs someone. */
+  private static final List<ExitCode> BY_GRAVITY =
+      List.of(
+          ExitCode.OK,
+          ExitCode.WAITING,
+          ExitCode.BUSY,
+          ExitCode.RETRYABLE,
+          ExitCode.CANCELLED,
+          ExitCode.BLOCKED,
+          ExitCode.INVALID,
+          ExitCode.FAILED);
+
+  private enum Outcome {
+    PLANNED("Would refresh"),
+    REFRESHED("Refreshed"),
+    SKIPPED("Skipped"),
+    UNFINISHED("Did not refresh");
+
+    private final String verb;
+
+    Outcome(String verb) {
+      this.verb = verb;
+    }
+  }
+
+  private record Step(
+      StaleRun stale, Outcome outcome, Optional<String> runId, ExitCode code, String detail) {}
+
+  @Option(names = "--partition", paramLabel = "KEY=VALUE", description = AssetsCommand.PARTITION)
+  private Optional<String> partitionText = Optional.empty();
+
+  @Option(
+      names = "--reason",
+      paramLabel = "TEXT",
+      description = "Recorded with each run. Default: why it is stale.")
+  private Optional<String> reason = Optional.empty();
+
+  @Option(names = "--dry-run", description = "Show what would run, and change nothing.")
+  private boolean dryRun;
+
+  @Mixin private final SparkOptions spark = new SparkOptions();
+
+  /** What has been replaced since the stale runs were listed, or in a dry run would have been. */
+  private final Set<Slot> mended = new HashSet<>();
+
+  @Override
+  ExitCode run(Session session, Store store) {
+    reason.ifPresent(text -> Names.requireText("reason", text));
+    int status = Launcher.holding(ExitCode.RETRYABLE, () -> refresh(session, store).value());
+    return BY_GRAVITY.stream().filter(code -> code.value() == status).findFirst().orElseThrow();
+  }
+
+  private ExitCode refresh(Session session, Store store) {
+    Optional<Partition> partition = partition(store, partitionText);
+    Supplier<List<StaleRun>> staleRuns =
+        () ->
+            partition
+                .map(one -> store.assets().staleRuns(asset, one))
+                .orElseGet(() -> store.assets().staleRuns(asset));
+    Launcher launcher = new Launcher(session, store, spark.settings());
+    List<Step> steps = new ArrayList<>();
+    for (StaleRun stale : staleRuns.get()) {
+      if (ShutdownHook.isShuttingDown() || Thread.currentThread().isInterrupted()) {
+        return ExitCode.RETRYABLE;
+      }
+      Step step =
+          skip(stale).orElseGet(() -> dryRun ? plan(stale) : launch(store, launcher, stale));
+      steps.add(step);
+      if (!session.isJson()) {
+        System.out.println(
+            Plain.line(step.outcome().verb + " " + outputs(stale) + ": " + step.detail()));
+      }
+    }
+    long done =
+        steps.stream()
+            .filter(
+                step -> step.outcome() == Outcome.PLANNED || step.outcome() == Outcome.REFRESHED)
+            .count();
+    long left = dryRun || steps.isEmpty() ? steps.size() - done : staleRuns.get().size();
+    session.print(
+        new JsonObject()
+            .with("runs", steps.stream().map(RefreshCommand::view).toList())
+            .with("stillStale", left),
+        steps.isEmpty()
+            ? "Nothing is stale."
+            : "%s %s; %s left stale."
+                .formatted(
+                    dryRun ? "Would refresh" : "Refreshed",
+                    Plain.count(done, "run"),
+                    left == 0 ? "none" : left));
+    return steps.stream()
+        .filter(step -> !dryRun)
+        .map(Step::code)
+        .max(Comparator.comparing(BY_GRAVITY::indexOf))
+        .orElse(ExitCode.OK);
+  }
+
+  private Optional<Step> skip(StaleRun stale) {
+    if (stale.incremental()) {
+      return Optional.of(
+          new Step(
+              stale,
+              Outcome.SKIPPED,
+              Optional.empty(),
+              ExitCode.OK,
+              "it is an increment, whose rows would be added twice. Correct them with a new one."));
+    }
+    return stale.unfitInputs().stream()
+        .filter(input -> !mended.contains(Slot.of(input)))
+        .findFirst()
+        .map(
+            input ->
+                new Step(
+                    stale,
+                    Outcome.SKIPPED,
+                    Optional.empty(),
+                    ExitCode.WAITING,
+                    "its input %s is still %s. Replace that first."
+                        .formatted(
+                            Slot.of(input),
+                            input.state() != AssetState.INVALID && input.staleBecause().isPresent()
+                                ? "stale"
+                                : "invalid")));
+  }
+
+  private Step plan(StaleRun stale) {
+    stale.run().outputs().forEach(output -> mended.add(Slot.of(output)));
+    return new Step(stale, Outcome.PLANNED, Optional.empty(), ExitCode.OK, stale.cause());
+  }
+
+  private Step launch(Store store, Launcher launcher, StaleRun stale) {
+    Optional<String> runId = Optional.empty();
+    Report report;
+    try {
+      Optional<Order> order =
+          store.dispatch().refresh(stale.run().runId(), reason.orElse(stale.cause()));
+      if (order.isEmpty()) {
+        plan(stale);
+        return new Step(
+            stale, Outcome.SKIPPED, runId, ExitCode.OK, "it has been replaced meanwhile.");
+      }
+      runId = Optional.of(order.get().run().runId());
+      report = launcher.launch(order.get());
+    } catch (PipelineException e) {
+      report = Report.of(e);
+    } catch (IOException e) {
+      report =
+          Report.of(
+              new PipelineException(
+                  ExitCode.FAILED, "Cannot start it: " + IoErrors.describe(e) + "."));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      report = Report.of(new PipelineException(ExitCode.RETRYABLE, "It was interrupted."));
+    }
+    List<Slot> published =
+        runId.flatMap(store.runs()::find).stream()
+            .flatMap(run -> run.outputs().stream())
+            .filter(Materialization::isCurrent)
+            .map(Slot::of)
+            .toList();
+    mended.addAll(published);
+    return new Step(
+        stale,
+        published.isEmpty() ? Outcome.UNFINISHED : Outcome.REFRESHED,
+        runId,
+        report.exitCode(),
+        report.exitCode() == ExitCode.OK && !published.isEmpty()
+            ? "run " + runId.orElseThrow()
+            : report.text().lines().map(String::strip).collect(joining(" ")));
+  }
+
+  private static String outputs(StaleRun stale) {
+    List<Slot> slots = current(stale).toList();
+    return slots.get(0) + (slots.size() == 1 ? "" : " and " + (slots.size() - 1) + " more");
+  }
+
+  private static Stream<Slot> current(StaleRun stale) {
+    return stale.run().outputs().stream().filter(Materialization::isCurrent).map(Slot::of);
+  }
+
+  private static JsonObject view(Step step) {
+    RunRecord run = step.stale().run();
+    return new JsonObject()
+        .with("staleRunId", run.runId())
+        .with("pipelineId", run.context().pipelineId())
+        .with(
+            "outputs",
+            current(step.stale())
+                .map(
+                    slot ->
+                        new JsonObject()
+                            .with("asset", slot.asset())
+                            .with("partition", slot.partition().map(Partition::toString)))
+                .toList())
+        .with("cause", step.stale().cause())
+        .with("outcome", step.outcome())
+        .with("runId", step.runId())
+        .with("exitCode", step.code().value())
+        .with("detail", step.detail());
+  }
+}
