@@ -5,7 +5,9 @@ import dev.penstock.testkit.internal.store.BackfillCases;
 import dev.penstock.testkit.internal.store.DeadLetterCases;
 import dev.penstock.testkit.internal.store.DeploymentCases;
 import dev.penstock.testkit.internal.store.EffectCases;
+import dev.penstock.testkit.internal.store.ExplainCases;
 import dev.penstock.testkit.internal.store.GateCases;
+import dev.penstock.testkit.internal.store.GraphCases;
 import dev.penstock.testkit.internal.store.InputCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
@@ -15,6 +17,7 @@ import dev.penstock.testkit.internal.store.PublishCases;
 import dev.penstock.testkit.internal.store.RecordCases;
 import dev.penstock.testkit.internal.store.ScheduleCases;
 import dev.penstock.testkit.internal.store.SignalCases;
+import dev.penstock.testkit.internal.store.StateCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
@@ -31,6 +34,27 @@ public abstract class StoreContract {
    * @param folder empty, and deleted after the test
    */
   protected abstract StoreFixture newStore(Path folder);
+
+  @Nested
+  class States extends StateCases {
+    States() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Graph extends GraphCases {
+    Graph() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Explanations extends ExplainCases {
+    Explanations() {
+      super(StoreContract.this::newStore);
+    }
+  }
 
   @Nested
   class Launching extends LaunchCases {
