@@ -34,7 +34,8 @@ final class Arriving {
   Materialization record() {
     tx.lock("asset", List.of(data.asset()));
     Layout layout = layout();
-    Optional<Materialization> current = JdbcAssets.current(tx, slot).filter(this::isSame);
+    Optional<Materialization> current =
+        JdbcAssets.current(tx, slot).filter(this::isSame).filter(same -> !isInvalid(same));
     if (current.isPresent()) {
       return current.get();
     }
@@ -95,6 +96,16 @@ final class Arriving {
     return current.storageRef().equals(data.location())
         && current.recordCount().equals(data.count())
         && data.label().orElse(current.version()).equals(current.version());
+  }
+
+  private boolean isInvalid(Materialization current) {
+    return Slots.bind(
+            tx.query(
+                "SELECT invalid_at IS NOT NULL FROM pipeline_version WHERE asset = :asset AND partition_name = :partition AND version = :version"),
+            slot)
+        .bind("version", current.version())
+        .mapTo(Boolean.class)
+        .one();
   }
 
   private boolean isRecorded(String version) {

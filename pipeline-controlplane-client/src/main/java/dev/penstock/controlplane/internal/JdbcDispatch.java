@@ -129,7 +129,7 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
                 "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."
                     .formatted(runId));
           }
-          if (!latest.status().isFinal() || latest.isActive()) {
+          if (!latest.status().isFinal() || latest.isActive() || latest.isStopped()) {
             return Optional.of(Offering.order(tx, records, latest.runId()));
           }
           return Versions.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -70,7 +71,8 @@ final class Placement {
       // An increment adds to what is there, however new that is; and its state advances with it,
       // so none of its other outputs may be left out either.
       boolean outranked =
-          !definition.isIncremental() && held.filter(p -> p.outranks(run.rank())).isPresent();
+          !definition.isIncremental()
+              && held.filter(p -> p.outranks(run.rank()) || hasLaterData(p)).isPresent();
       // What a job wrote in place is what readers have, whatever the order says.
       if (fenced && outranked) {
         Versions.withhold(tx, draft, Publication.SUPERSEDED);
@@ -92,5 +94,14 @@ final class Placement {
     } else {
       published.add(Publishing.announce(tx, run, layout, taken));
     }
+  }
+
+  /** A refresh comes late in the order of runs, but must not undo what later intervals took in. */
+  private boolean hasLaterData(Slots.Pointer held) {
+    return run.standing().reason() == Reason.DEPENDENCY_REFRESH
+        && run.rank()
+            .intervalEnd()
+            .flatMap(own -> held.rank().intervalEnd().filter(end -> end > own))
+            .isPresent();
   }
 }

@@ -15,6 +15,7 @@ import dev.penstock.testkit.StoreFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -87,7 +88,14 @@ public abstract class DeploymentCases extends Cases {
             "gold.orders would no longer be produced, and is read by report. First: pipeline assets deprecate");
     assertThatThrownBy(() -> store.definitions().undeploy("orders", "gone"))
         .hasMessageContaining("deprecation:");
-    // DEPRECATE
+    store.assets().addConsumer(ASSET, "board", "finance");
+    store.assets().deprecate(ASSET, "use gold.sales");
+    assertThatThrownBy(() -> deploy(link("late", ASSET, "late")))
+        .hasMessageContaining("takes no new readers");
+    assertThatThrownBy(() -> deploy(pipeline("orders")))
+        .hasMessageContaining(
+            "is read by board, report. Its notice runs until 2026-07-17T12:00:00Z.");
+    fixture.setTime(NOON.plus(Duration.ofDays(7)));
     store.definitions().undeploy("report", "unread");
     store.definitions().undeploy("orders", "gone");
     store.definitions().undeploy("orders", "gone");

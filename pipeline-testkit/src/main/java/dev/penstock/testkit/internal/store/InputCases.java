@@ -15,6 +15,7 @@ import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.StoreFixture;
 import java.io.IOException;
@@ -135,6 +136,31 @@ public abstract class InputCases extends Cases {
     assertThat(torn.run().failure().orElseThrow().failureClass()).isEqualTo(FailureClass.CONFLICT);
     assertExit(run(report, 3, writes("whole")), ExitCode.OK);
     assertThat(visible("report", 3)).contains("whole");
+  }
+
+  @Test
+  void recordingAnInvalidDeliveryAgainMakesANewOne() {
+    Arrival arrival = Arrival.of("vendor", "/drop/vendor").partition(day(3));
+    Materialization first = store.assets().record(arrival);
+    store.assets().invalidateAll("vendor", "truncated");
+
+    assertThat(store.assets().record(arrival).supersedes()).contains(first.version());
+  }
+
+  @Test
+  void aRefreshLeavesLateDataAlone() {
+    Definition.Builder late =
+        pipeline("late").input(Input.of(ASSET)).output(daily("late").lastPartitions(2));
+    Stream.of(2, 3).forEach(day -> run(orders(), day, writes("first")));
+    String stale = run(late, 2, writes("as of 2")).run().runId();
+    run(late, 3, writes("as of 3"));
+    runtime.execute(another(orders(), 2), writes("corrected"));
+
+    assertExit(runtime.refresh(stale, "corrected", writes("refreshed")).orElseThrow(), ExitCode.OK);
+
+    assertThat(Stream.of(1, 2).map(day -> visible("late", day).orElseThrow()))
+        .containsExactly("refreshed", "as of 3");
+    assertThat(runtime.refresh(stale, "again", writes("twice"))).isEmpty();
   }
 
   @Test

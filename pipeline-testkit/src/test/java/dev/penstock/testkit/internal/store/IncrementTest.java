@@ -108,6 +108,14 @@ class IncrementTest {
     }
 
     @Test
+    void anIncrementIsNeverRefreshed() {
+      String runId = run(appending(), 1, upTo(1)).run().runId();
+
+      assertThatThrownBy(() -> runtime.refresh(runId, "stale", upTo(1)))
+          .hasMessageContaining("would be added twice");
+    }
+
+    @Test
     void aPublicationThatTheTableRefusesIsVoidAndLeavesTheCursor() {
       run(appending(), 1, upTo(1));
       warehouse.execute("ALTER TABLE gold_orders ADD CONSTRAINT small CHECK (id < 3)");
