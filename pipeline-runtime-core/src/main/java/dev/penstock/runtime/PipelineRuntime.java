@@ -144,4 +144,15 @@ public interface PipelineRuntime {
           meterRegistry);
     }
   }
+
+  /**
+   * Goes on after a restore from an older backup, or where another store has published: in each
+   * slot whose marker the store does not know, what the sink shows becomes the current version,
+   * with no run and no gate. The marker is then this store's, which stops the other and any stale
+   * worker. No data is deleted. Audited, and safe to repeat.
+   *
+   * @throws PipelineException if the store does not know where the asset is, or this process cannot
+   *     read its markers
+   */
+  Adoption adopt(AdoptionRequest request);
 }

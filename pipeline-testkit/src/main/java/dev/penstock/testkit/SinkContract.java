@@ -1,5 +1,6 @@
 package dev.penstock.testkit;
 
+import dev.penstock.testkit.internal.store.AdoptCases;
 import dev.penstock.testkit.internal.store.SinkCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
@@ -25,6 +26,13 @@ public abstract class SinkContract {
   @Nested
   class Publishing extends SinkCases {
     Publishing() {
+      super(SinkContract.this::newStore, SinkContract.this::newSink);
+    }
+  }
+
+  @Nested
+  class Adopting extends AdoptCases {
+    Adopting() {
       super(SinkContract.this::newStore, SinkContract.this::newSink);
     }
   }

@@ -6,6 +6,7 @@ import dev.penstock.testkit.internal.store.DeadLetterCases;
 import dev.penstock.testkit.internal.store.DeploymentCases;
 import dev.penstock.testkit.internal.store.EffectCases;
 import dev.penstock.testkit.internal.store.ExplainCases;
+import dev.penstock.testkit.internal.store.ExportCases;
 import dev.penstock.testkit.internal.store.GateCases;
 import dev.penstock.testkit.internal.store.GraphCases;
 import dev.penstock.testkit.internal.store.InputCases;
@@ -13,6 +14,7 @@ import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
 import dev.penstock.testkit.internal.store.OwnershipCases;
 import dev.penstock.testkit.internal.store.PolicyCases;
+import dev.penstock.testkit.internal.store.PruneCases;
 import dev.penstock.testkit.internal.store.PublishCases;
 import dev.penstock.testkit.internal.store.RecordCases;
 import dev.penstock.testkit.internal.store.ScheduleCases;
@@ -157,6 +159,20 @@ public abstract class StoreContract {
   @Nested
   class Records extends RecordCases {
     Records() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Pruning extends PruneCases {
+    Pruning() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Moving extends ExportCases {
+    Moving() {
       super(StoreContract.this::newStore);
     }
   }

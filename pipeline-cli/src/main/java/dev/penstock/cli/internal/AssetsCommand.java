@@ -35,6 +35,7 @@ import picocli.CommandLine.ParentCommand;
 /** {@code pipeline assets}. */
 @Command(
     name = "assets",
+
     description = "See what is published, where it came from and what depends on it.",
     subcommands = {
       GraphCommand.Lineage.class,
@@ -43,8 +44,9 @@ import picocli.CommandLine.ParentCommand;
       InvalidateCommand.class,
       RefreshCommand.class,
       DeprecateCommand.class,
-      ConsumersCommand.class
-    })
+      ConsumersCommand.class,
+ AdoptCommand.class
+ })
 final class AssetsCommand {
   static final String PARTITION = "Such as date=2026-07-03.";
 

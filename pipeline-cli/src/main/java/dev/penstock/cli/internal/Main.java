@@ -49,7 +49,8 @@ import picocli.CommandLine.Option;
       LineageCommand.class,
       RecoverCommand.class,
       AuditCommand.class,
-      StoreCommand.class
+      StoreCommand.class,
+      PruneCommand.class
     })
 public final class Main {
   @Mixin private final Session session = new Session();

@@ -15,6 +15,7 @@ import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.Backfills;
 import dev.penstock.runtime.store.Deployments;
 import dev.penstock.runtime.store.Effects;
+import dev.penstock.runtime.store.Maintenance;
 import dev.penstock.runtime.store.Policies;
 import dev.penstock.runtime.store.Runs;
 import java.util.List;
@@ -114,5 +115,10 @@ public final class JdbcStore implements Store {
   @Override
   public void close() {
     database.close();
+  }
+
+  @Override
+  public Maintenance maintenance() {
+    return new JdbcMaintenance(database, records);
   }
 }

@@ -3,12 +3,15 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.protocol.Takeover;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.store.Attempt;
@@ -33,8 +36,9 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
       "SELECT DISTINCT run_id FROM pipeline_version WHERE publication = 'PUBLISHING'";
   private static final String STANDING =
       """
-      SELECT a.outcome, r.publication FROM pipeline_attempt a JOIN pipeline_run r USING (run_id)
-      WHERE a.attempt_id = :id
+      SELECT a.outcome, r.publication,
+        EXISTS (SELECT 1 FROM pipeline_version WHERE version = :id AND adopted_from IS NOT NULL) AS adopted
+      FROM pipeline_attempt a JOIN pipeline_run r USING (run_id) WHERE a.attempt_id = :id
       """;
   private static final String SHOWN =
       """
@@ -89,13 +93,15 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
 
   @Override
   public Optional<Pointer> pointer(Slot slot) {
-    return database
-        .read(tx -> Slots.find(tx, slot))
-        .filter(Slots.Pointer::fenced)
-        .map(
-            held ->
-                new Pointer(
-                    new Sink.Marker(storeId, held.generation(), held.version()), held.dirty()));
+    return database.read(
+        tx ->
+            Slots.find(tx, slot)
+                .filter(Slots.Pointer::fenced)
+                .map(
+                    held ->
+                        new Pointer(
+                            new Sink.Marker(Schema.storeId(tx), held.generation(), held.version()),
+                            held.dirty())));
   }
 
   @Override
@@ -181,6 +187,27 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
     return database.read(tx -> Snapshots.unneeded(tx, asset));
   }
 
+  @Override
+  public Layout adoptable(String asset, Optional<Partition> partition) {
+    return database.change("adopt", asset, tx -> Adopting.place(tx, asset, partition));
+  }
+
+  @Override
+  public Map<String, Long> generations(String asset) {
+    return database.read(tx -> Versions.generations(tx, asset));
+  }
+
+  @Override
+  public List<Takeover.Stamp> adopt(Takeover takeover) {
+    return database.change(
+        "adopt", takeover.layout().asset(), tx -> new Adopting(tx, records, takeover).adopt());
+  }
+
+  @Override
+  public boolean adoptionRefused(String asset, String why) {
+    return database.write(tx -> Journal.refusal(tx, "adopt", asset, why));
+  }
+
   private StoredRun endPublishing(String runId, Consumer<Publishing> ending) {
     return database.write(
         tx -> {
@@ -196,7 +223,7 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
     Publication publication = Columns.constant(row, "publication", Publication.class);
     return switch (Columns.constant(row, "outcome", Attempt.Outcome.class)) {
       case RUNNING -> Standing.LIVE;
-      case FAILED, CANCELLED, LOST -> Standing.DEAD;
+      case FAILED, CANCELLED, LOST -> row.getBoolean("adopted") ? Standing.DONE : Standing.DEAD;
       case SUCCEEDED ->
           publication == Publication.BLOCKED || publication == Publication.PUBLISHING
               ? Standing.HELD

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
@@ -38,12 +39,10 @@ final class Publishing {
 
   private final Tx tx;
   private final RunRow run;
-  private final String storeId;
 
-  Publishing(Tx tx, RunRow run, String storeId) {
+  Publishing(Tx tx, RunRow run) {
     this.tx = tx;
     this.run = run;
-    this.storeId = storeId;
   }
 
   /**
@@ -68,6 +67,7 @@ final class Publishing {
   }
 
   Optional<Pending> pending() {
+    String storeId = Schema.storeId(tx);
     Map<String, SortedMap<Slot, Sink.Marker>> byAsset = new HashMap<>();
     tx.query(OF_RUN)
         .bind("runId", run.runId())

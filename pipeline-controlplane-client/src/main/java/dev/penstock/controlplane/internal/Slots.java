@@ -97,7 +97,7 @@ final class Slots {
     point(tx, new Pointer(slot, marker.generation(), marker.version(), rank, true, false), held);
   }
 
-  private static void point(Tx tx, Pointer next, Optional<Pointer> held) {
+  static void point(Tx tx, Pointer next, Optional<Pointer> held) {
     // An older run that took the slot regardless must not open it to runs older than its last.
     Rank kept = held.filter(pointer -> pointer.outranks(next.rank())).orElse(next).rank();
     bind(tx.update(POINT), next.slot())

@@ -1,7 +1,10 @@
 package dev.penstock.controlplane.internal;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Slot;
@@ -15,6 +18,7 @@ import dev.penstock.runtime.store.Publication;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.statement.Query;
@@ -54,6 +58,12 @@ final class Versions {
         published_at = :now
       WHERE asset = :asset AND partition_name = :partition AND version = :version
       """;
+  private static final String GENERATIONS =
+      """
+      SELECT partition_name, max(generation) AS last FROM pipeline_version
+      WHERE asset = :asset AND generation IS NOT NULL GROUP BY partition_name
+      """;
+
   private static final String LAST_GENERATION =
       """
       SELECT coalesce(max(generation), 0) FROM pipeline_version
@@ -135,12 +145,20 @@ final class Versions {
   }
 
   static boolean knows(Tx tx, String storeId, Slot slot, Sink.Marker marker) {
-    return marker.storeId().equals(storeId)
+    return marker.storeId().equals(Schema.storeId(tx))
         && Slots.bind(tx.query(KNOWS), slot)
             .bind("version", Plain.shorten(marker.version(), 200))
             .bind("generation", marker.generation())
             .mapTo(Boolean.class)
             .one();
+  }
+
+  /** The last generation of each of an asset's slots that has had any, by its partition's name. */
+  static Map<String, Long> generations(Tx tx, String asset) {
+    return tx.query(GENERATIONS)
+        .bind("asset", asset)
+        .map((row, context) -> Map.entry(row.getString("partition_name"), row.getLong("last")))
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   static List<Materialization> ofRun(Tx tx, String runId) {
@@ -154,7 +172,7 @@ final class Versions {
     return query.map((row, context) -> read(row)).list();
   }
 
-  private static void replace(Tx tx, Slot slot, Optional<String> version) {
+  static void replace(Tx tx, Slot slot, Optional<String> version) {
     if (version.isPresent()) {
       Slots.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).execute();
     }

@@ -38,4 +38,6 @@ public interface ControlPlane extends AutoCloseable {
   /** Closes the connections that it opened. A {@code DataSource} is left to its owner. */
   @Override
   void close();
+
+  Maintenance maintenance();
 }

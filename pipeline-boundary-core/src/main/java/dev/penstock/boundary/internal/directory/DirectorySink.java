@@ -1,5 +1,8 @@
 package dev.penstock.boundary.internal.directory;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -60,6 +63,27 @@ public final class DirectorySink implements VersionedSink {
       new Shown(folders(layout), slot).marker().ifPresent(marker -> markers.put(slot, marker));
     }
     return markers;
+  }
+
+  @Override
+  public Set<String> marked(Layout layout) throws IOException {
+    return Disk.names(folders(layout).markers()).stream()
+        .map(name -> name.equals("asset") ? "" : name)
+        .collect(toSet());
+  }
+
+  @Override
+  public Sealed describe(Layout layout, Slot slot, String version) throws IOException {
+    Path folder = folders(layout).version(version, slot);
+    try {
+      return Listing.of(folder, layout.asset()).as(slot, folder);
+    } catch (JobFailure e) {
+      throw new IOException(
+          folder
+              + " is not as it was sealed. "
+              + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""),
+          e);
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.penstock.boundary.internal.table;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Takeover;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
@@ -23,8 +24,8 @@ final class Books {
   private static final String MARK =
       """
       INSERT INTO %s VALUES (?, ?, ?, ?, ?, ?, ?)
-      ON CONFLICT (table_name, partition_name) DO UPDATE
-      SET generation = excluded.generation, version = excluded.version, void = excluded.void
+      ON CONFLICT (table_name, partition_name) DO UPDATE SET store_id = excluded.store_id, generation = excluded.generation,
+        version = excluded.version, void = excluded.void
       """;
 
   /** A slot's marker; a void one names a publication that was given up. */
@@ -97,6 +98,28 @@ final class Books {
                 row.getBoolean("void")),
         target.table(),
         slots.stream().map(Slot::partitionName).toArray(String[]::new));
+  }
+
+  Set<String> marked() throws SQLException {
+    return exist()
+        ? Set.copyOf(
+            sql.list(
+                "SELECT partition_name FROM " + markers + " WHERE table_name = ? AND asset = ?",
+                row -> row.getString(1),
+                target.table(),
+                target.layout().asset()))
+        : Set.of();
+  }
+
+  /** Takes the table's lock, as a publication does. */
+  void stamp(List<Takeover.Stamp> stamps) throws SQLException {
+    sql.lock(target.name());
+    Set<Entry> entries = Set.copyOf(markers(stamps.stream().map(Takeover.Stamp::slot).toList()));
+    for (Takeover.Stamp stamp : stamps) {
+      if (entries.contains(new Entry(stamp.slot(), stamp.found(), stamp.isVoid()))) {
+        mark(stamp.slot(), stamp.next(), stamp.isVoid());
+      }
+    }
   }
 
   void mark(Slot slot, Sink.Marker marker, boolean isVoid) throws SQLException {

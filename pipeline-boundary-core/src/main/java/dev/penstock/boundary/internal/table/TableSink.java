@@ -1,6 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.check.Place;
@@ -8,6 +9,7 @@ import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.protocol.Takeover;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
@@ -85,6 +87,29 @@ public final class TableSink implements InPlaceSink {
   public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).markers(slots)).stream()
         .collect(toMap(Books.Entry::slot, Books.Entry::marker));
+  }
+
+  @Override
+  public Set<String> marked(Layout layout) throws IOException {
+    return on(layout, (sql, target) -> new Books(sql, target).marked());
+  }
+
+  @Override
+  public Set<Slot> voided(Layout layout, List<Slot> slots) throws IOException {
+    return on(layout, (sql, target) -> new Books(sql, target).markers(slots)).stream()
+        .filter(Books.Entry::isVoid)
+        .map(Books.Entry::slot)
+        .collect(toSet());
+  }
+
+  @Override
+  public void stamp(Layout layout, List<Takeover.Stamp> stamps) throws IOException {
+    on(
+        layout,
+        (sql, target) -> {
+          new Books(sql, target).stamp(stamps);
+          return stamps;
+        });
   }
 
   @Override

@@ -11,8 +11,10 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
@@ -120,6 +122,16 @@ public final class Database implements AutoCloseable {
         refusal.reason.addSuppressed(e);
       }
       throw refusal.reason;
+    }
+  }
+
+  /**
+   * Pauses between the writes of a long task. SQLite's writers do not queue but look in now and
+   * then, and would seldom find it free.
+   */
+  public void makeWay(Duration lastWrite) {
+    if (!dialect.isShared()) {
+      LockSupport.parkNanos(lastWrite.toNanos());
     }
   }
 

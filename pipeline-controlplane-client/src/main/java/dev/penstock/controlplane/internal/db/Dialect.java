@@ -1,9 +1,11 @@
 package dev.penstock.controlplane.internal.db;
 
 import dev.penstock.runtime.PipelineException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -35,4 +37,19 @@ interface Dialect {
 
   /** Who has kept others waiting, if that is what the failure means. */
   Optional<String> blocker(SQLException failure, Jdbi jdbi);
+
+  /** Lets this transaction wait on a slow file or pipe for as long as that takes. */
+  void allowPauses(Handle handle);
+
+  /** Keeps every other writer out of these tables until the transaction ends. */
+  void lockTables(Handle handle, List<String> tables);
+
+  /** The highest id that a table has ever given, whether or not that row is still there; or 0. */
+  long lastId(Handle handle, String table);
+
+  /** Has a table give only ids above this one, and above any that it has given or holds. */
+  void continueAfter(Handle handle, String table, long id);
+
+  /** Whether the database keeps itself in this file. */
+  boolean owns(Handle handle, Path file);
 }

@@ -8,10 +8,13 @@ import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -112,6 +115,10 @@ final class Postgres implements Dialect {
 
   @Override
   public PipelineException explain(String cannot, SQLException failure) {
+    // A batch's own message quotes its statement, values and all.
+    if (failure instanceof BatchUpdateException && failure.getNextException() != null) {
+      return explain(cannot, failure.getNextException());
+    }
     String state = requireNonNullElse(failure.getSQLState(), "");
     // Only the first line: the detail below it can quote values.
     String said =
@@ -157,5 +164,42 @@ final class Postgres implements Dialect {
     } catch (JdbiException e) {
       return Optional.empty();
     }
+  }
+
+  @Override
+  public void allowPauses(Handle handle) {
+    handle.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
+  }
+
+  @Override
+  public void lockTables(Handle handle, List<String> tables) {
+    handle.execute("LOCK TABLE " + String.join(", ", tables) + " IN EXCLUSIVE MODE");
+  }
+
+  @Override
+  public long lastId(Handle handle, String table) {
+    return handle
+        .createQuery(
+            "SELECT coalesce(pg_sequence_last_value(CAST(pg_get_serial_sequence(:table, 'id') AS regclass)), 0)")
+        .bind("table", table)
+        .mapTo(Long.class)
+        .one();
+  }
+
+  @Override
+  public void continueAfter(Handle handle, String table, long id) {
+    handle
+        .createQuery(
+            "SELECT setval(pg_get_serial_sequence(:table, 'id'), greatest(max(id), :id, 1)) FROM "
+                + table)
+        .bind("table", table)
+        .bind("id", Math.max(id, lastId(handle, table)))
+        .mapTo(Long.class)
+        .one();
+  }
+
+  @Override
+  public boolean owns(Handle handle, Path file) {
+    return false;
   }
 }

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Creates a store's tables and upgrades them, by numbered scripts that only add. */
@@ -18,7 +19,9 @@ public record Schema(List<String> scripts) {
   /** The scripts of this version; format N is what the first N make. */
   public static final Schema CURRENT = new Schema(List.of("001-runs-and-assets.sql"));
 
-  private record State(String storeId, int format, int minClient, Optional<String> environment) {}
+  private static final Pattern TABLE = Pattern.compile("(?m)^CREATE TABLE (\\w+)");
+
+  record State(String storeId, int format, int minClient, Optional<String> environment) {}
 
   /** Makes the store fit for use, writing only if it must, and returns its id. */
   public String open(Database database, Optional<String> environment) {
@@ -49,6 +52,19 @@ public record Schema(List<String> scripts) {
             ? "is up to date, with format "
             : before == 0 ? "was created, with format " : "went from format " + before + " to ";
     return "The store " + database.name() + " " + done + after + ".";
+  }
+
+  /** The id that markers name. An import changes it, even under a client that is open. */
+  public static String storeId(Tx tx) {
+    return tx.query("SELECT store_id FROM pipeline_store").mapTo(String.class).one();
+  }
+
+  /** The names of the tables, in the order in which the scripts make them. */
+  List<String> tables() {
+    return scripts.stream()
+        .flatMap(script -> TABLE.matcher(text(script)).results())
+        .map(found -> found.group(1))
+        .toList();
   }
 
   private State update(Database database, Tx tx, Optional<String> environment) {
@@ -97,7 +113,7 @@ public record Schema(List<String> scripts) {
     }
   }
 
-  private static Optional<State> state(Database database, Tx tx) {
+  static Optional<State> state(Database database, Tx tx) {
     if (!database.dialect().hasTables(tx.handle())) {
       return Optional.empty();
     }

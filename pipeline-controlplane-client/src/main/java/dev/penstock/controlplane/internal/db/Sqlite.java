@@ -4,6 +4,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.Redactor;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +14,10 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
@@ -157,6 +160,48 @@ final class Sqlite implements Dialect {
   @Override
   public Optional<String> blocker(SQLException failure, Jdbi jdbi) {
     return Optional.empty();
+  }
+
+  @Override
+  public void allowPauses(Handle handle) {}
+
+  @Override
+  public void lockTables(Handle handle, List<String> tables) {}
+
+  @Override
+  public long lastId(Handle handle, String table) {
+    return handle
+        .createQuery("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = :table")
+        .bind("table", table)
+        .mapTo(Long.class)
+        .one();
+  }
+
+  @Override
+  public void continueAfter(Handle handle, String table, long id) {
+    long last = Math.max(id, lastId(handle, table));
+    handle.execute("DELETE FROM sqlite_sequence WHERE name = ?", table);
+    handle.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, last);
+  }
+
+  @Override
+  public boolean owns(Handle handle, Path file) {
+    String own =
+        handle
+            .createQuery("SELECT file FROM pragma_database_list WHERE name = 'main'")
+            .mapTo(String.class)
+            .one();
+    return Stream.of("", "-wal", "-shm", "-journal")
+        .anyMatch(suffix -> isSame(Path.of(own + suffix), file));
+  }
+
+  private static boolean isSame(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException e) {
+      // One of them does not exist.
+      return false;
+    }
   }
 
   private static void execute(Connection connection, String sql) throws SQLException {

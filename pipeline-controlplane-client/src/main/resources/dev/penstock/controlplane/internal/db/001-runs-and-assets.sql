@@ -106,6 +106,8 @@ WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
 
 CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND status <> 'WAITING';
 
+CREATE INDEX pipeline_run_by_backfill ON pipeline_run (backfill_id) WHERE backfill_id IS NOT NULL;
+
 -- What the latest published increment left for the next.
 CREATE TABLE pipeline_state (
   pipeline_id TEXT PRIMARY KEY,
@@ -125,6 +127,8 @@ CREATE TABLE pipeline_effect (
   started_at BIGINT NOT NULL,
   PRIMARY KEY (ledger_id, name)
 );
+
+CREATE INDEX pipeline_effect_by_run ON pipeline_effect (run_id);
 
 CREATE INDEX pipeline_effect_open ON pipeline_effect (started_at)
 WHERE state IN ('RUNNING', 'UNKNOWN');
@@ -245,6 +249,8 @@ CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, 
 CREATE INDEX pipeline_version_by_generation ON pipeline_version (asset, partition_name, generation);
 
 CREATE INDEX pipeline_version_by_time ON pipeline_version (asset, published_at);
+
+CREATE INDEX pipeline_version_adopted ON pipeline_version (version) WHERE adopted_from IS NOT NULL;
 
 CREATE INDEX pipeline_version_pending ON pipeline_version (asset) WHERE publication = 'PUBLISHING';
 

@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
@@ -67,6 +69,23 @@ public record Layout(
     return table.filter(OutputSpec.Table::isIncremental).isPresent();
   }
 
+  /** The slot with a partition's name, if the asset can have such a one. */
+  public Optional<Slot> slot(String partitionName) {
+    if (partitionKey.isEmpty()) {
+      return Optional.of(Slot.whole(asset)).filter(whole -> partitionName.isEmpty());
+    }
+    try {
+      return Optional.of(Partition.parse(partitionName))
+          .filter(
+              partition ->
+                  partition.key().equals(partitionKey.get())
+                      && timeline.interval(partition).isPresent())
+          .map(partition -> Slot.of(asset, partition));
+    } catch (PipelineException e) {
+      return Optional.empty();
+    }
+  }
+
   /** The place, for messages and for telling it from another. */
   public String place() {
     return location + connection().map(name -> " on the connection " + name).orElse("");
@@ -74,7 +93,7 @@ public record Layout(
 
   /** Why a slot stops when its sink shows a publication that the store does not know. */
   public String strangeMarker(Slot slot, Sink.Marker marker) {
-    return "Cannot use %s: %s shows version %s, which this store did not publish. Either another store writes there, or this one was restored from an older backup. Nothing was deleted. Use the store that published it, or remove this one marker and reprocess."
-        .formatted(slot, place(), marker.version());
+    return "Cannot use %s: %s shows version %s, which this store did not publish. Either another store writes there, or this one was restored from an older backup. Nothing was deleted. Use the store that published it, or take over what is there: pipeline assets adopt %s --reason TEXT"
+        .formatted(slot, place(), marker.version(), asset);
   }
 }

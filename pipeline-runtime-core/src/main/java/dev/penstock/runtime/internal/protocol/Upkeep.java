@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
@@ -55,6 +57,22 @@ public interface Upkeep {
 
   /** The versions of a table whose snapshots neither retention nor any run needs, now or later. */
   Set<String> unneededSnapshots(String asset);
+
+  /**
+   * Where an asset is, even if this store has yet to publish it.
+   *
+   * @throws PipelineException if that is not known, or the partition cannot be one of the asset's
+   */
+  Layout adoptable(String asset, Optional<Partition> partition);
+
+  /** The last generation of each of an asset's slots that has had any, by its partition's name. */
+  Map<String, Long> generations(String asset);
+
+  /** Records what a sink shows, and returns the markers that it is to get. */
+  List<Takeover.Stamp> adopt(Takeover takeover);
+
+  /** Audits that a sink's side refused an adoption; false if that was just recorded. */
+  boolean adoptionRefused(String asset, String why);
 
   /** What an attempt's output is still needed for. */
   enum Standing {

@@ -2,6 +2,8 @@ package dev.penstock.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.runtime.Adoption;
+import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
@@ -227,6 +229,16 @@ public final class Engine implements PipelineRuntime {
         return launched;
       }
       Optional<StoredRun> unused = publisher.finish(unfinished.get().runId());
+    }
+  }
+
+  @Override
+  public Adoption adopt(AdoptionRequest request) {
+    Patience.briefly(deliveries::subscribe);
+    try {
+      return new Adopter(store.upkeep(), ports, request).adopt();
+    } finally {
+      deliveries.flush();
     }
   }
 }

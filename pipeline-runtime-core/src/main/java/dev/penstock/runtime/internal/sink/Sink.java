@@ -52,6 +52,11 @@ public interface Sink {
   /** The latest decision that each slot has taken in, for those that have taken any. */
   Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException;
 
+  /**
+   * The partition names of all slots that may have a marker, and perhaps names that are of none.
+   */
+  Set<String> marked(Layout layout) throws IOException;
+
   /** The attempts that have something staged. */
   Set<String> staged(Layout layout) throws IOException;
 

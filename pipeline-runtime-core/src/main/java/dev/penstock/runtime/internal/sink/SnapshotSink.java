@@ -28,4 +28,7 @@ public interface SnapshotSink extends InPlaceSink {
 
   /** Stops keeping the snapshots of these versions, and says whether any was still kept. */
   boolean release(Layout layout, Set<String> versions) throws IOException;
+
+  /** Keeps the table as it is now, as if this version had just been published. */
+  void keep(Layout layout, String version) throws IOException;
 }

@@ -10,6 +10,9 @@ public interface VersionedSink extends Sink {
   /** Whether this machine can read a version of a slot. */
   boolean has(Layout layout, Slot slot, String version) throws IOException;
 
+  /** The files of a version that was sealed before, perhaps for another store. */
+  Sealed describe(Layout layout, Slot slot, String version) throws IOException;
+
   /** The folder of one version of a slot. */
   String folder(Layout layout, Slot slot, String version);
 

@@ -1,5 +1,7 @@
 package dev.penstock.spark.internal.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.check.Place;
@@ -96,6 +98,23 @@ public final class HadoopSink implements VersionedSink {
           }
           return markers;
         });
+  }
+
+  @Override
+  public Set<String> marked(Layout layout) throws IOException {
+    return layout.partitionKey().isEmpty()
+        ? Set.of("")
+        : in(
+            layout,
+            tree ->
+                tree.list(tree.manifests(Slot.whole(layout.asset()))).stream()
+                    .map(folder -> folder.getPath().getName())
+                    .collect(toSet()));
+  }
+
+  @Override
+  public Sealed describe(Layout layout, Slot slot, String version) throws IOException {
+    return in(layout, tree -> listed(tree, slot, folder(layout, slot, version)));
   }
 
   @Override

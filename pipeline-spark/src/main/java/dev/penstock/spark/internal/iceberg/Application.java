@@ -63,7 +63,7 @@ final class Application {
     return staging
         .remove(next)
         .setRef(Refs.FENCE, Refs.tag(snapshot.snapshotId()))
-        .setProperties(new MarkerBook(base.properties()).entries(change, !withData));
+        .setProperties(new MarkerBook(base.properties()).entries(change.markers(), !withData));
   }
 
   private Snapshot draft(TableMetadata base) throws IOException {

@@ -1,5 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.DatasetName;
@@ -7,6 +9,7 @@ import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.protocol.Takeover;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
@@ -71,6 +74,27 @@ public final class IcebergSink implements SnapshotSink {
   @Override
   public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
     return on(layout, target -> MarkerBook.of(target).markers(slots));
+  }
+
+  @Override
+  public Set<String> marked(Layout layout) throws IOException {
+    return on(layout, target -> MarkerBook.of(target).marked(layout));
+  }
+
+  @Override
+  public Set<Slot> voided(Layout layout, List<Slot> slots) throws IOException {
+    return on(
+        layout, target -> slots.stream().filter(MarkerBook.of(target)::isVoid).collect(toSet()));
+  }
+
+  @Override
+  public void stamp(Layout layout, List<Takeover.Stamp> stamps) throws IOException {
+    on(layout, target -> Stamping.stamp(target, stamps));
+  }
+
+  @Override
+  public void keep(Layout layout, String version) throws IOException {
+    on(layout, target -> Stamping.keep(target, version));
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.penstock.spark.internal.iceberg;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
@@ -12,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The markers among a table's properties: one for each slot, however often it is published. Every
@@ -45,6 +48,23 @@ record MarkerBook(Map<String, String> properties) {
     return markers;
   }
 
+  /** The names of the partitions that have a marker. */
+  Set<String> marked(Layout layout) {
+    return layout
+        .partitionKey()
+        .map(
+            key ->
+                properties.keySet().stream()
+                    .filter(name -> name.startsWith(MARKER + "."))
+                    .map(name -> key + "=" + name.substring(MARKER.length() + 1))
+                    .collect(toSet()))
+        .orElse(Set.of(""));
+  }
+
+  boolean isVoid(Slot slot) {
+    return properties.getOrDefault(key(slot), "").startsWith(VOID);
+  }
+
   /** How a publication has ended; empty if it has yet to. */
   Optional<InPlaceSink.Outcome> ending(Pending.Change change) throws SinkException {
     Optional<InPlaceSink.Outcome> ended = Optional.empty();
@@ -52,8 +72,9 @@ record MarkerBook(Map<String, String> properties) {
       Sink.Marker found = entry.getValue();
       Sink.Marker mine = requireNonNull(change.markers().get(entry.getKey()));
       if (found.equals(mine)) {
-        boolean isVoid = properties.getOrDefault(key(entry.getKey()), "").startsWith(VOID);
-        ended = Optional.of(isVoid ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
+        ended =
+            Optional.of(
+                isVoid(entry.getKey()) ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
       } else if (found.generation() >= mine.generation()
           || !found.storeId().equals(mine.storeId())) {
         return Optional.of(InPlaceSink.Outcome.PASSED_BY);
@@ -63,19 +84,17 @@ record MarkerBook(Map<String, String> properties) {
   }
 
   /** The properties that record a publication's end. */
-  Map<String, String> entries(Pending.Change change, boolean isVoid) {
+  Map<String, String> entries(Map<Slot, Sink.Marker> markers, boolean isVoid) {
     Map<String, String> entries = new HashMap<>();
-    change
-        .markers()
-        .forEach(
-            (slot, marker) -> {
-              String first = properties.getOrDefault(STORE, marker.storeId());
-              String store = first.equals(marker.storeId()) ? "" : " " + marker.storeId();
-              entries.put(STORE, first);
-              entries.put(
-                  key(slot),
-                  (isVoid ? VOID : "") + marker.generation() + " " + marker.version() + store);
-            });
+    markers.forEach(
+        (slot, marker) -> {
+          String first = properties.getOrDefault(STORE, marker.storeId());
+          String store = first.equals(marker.storeId()) ? "" : " " + marker.storeId();
+          entries.put(STORE, first);
+          entries.put(
+              key(slot),
+              (isVoid ? VOID : "") + marker.generation() + " " + marker.version() + store);
+        });
     return entries;
   }
 

@@ -2,13 +2,18 @@ package dev.penstock.spark.internal.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.SparkAssets;
 import java.time.Duration;
@@ -43,6 +48,26 @@ class IcebergInputTest extends OnIceberg {
     assertThat(seen).containsExactlyInAnyOrder(row(2, 1, "pinned"), row(3, 1, "pinned"));
     assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).hasSize(1);
     assertThat(read(Input.of(ASSET), ASSET, DAY)).containsExactly(row(3, 1, "newest"));
+  }
+
+  @Test
+  void aReaderGetsTheRowsOfAnAdoptedPartition() {
+    Definition.Builder daily = producing(orders().partitionKey("day"));
+    published(daily, DAY.minusDays(1), stages(row(2, 1, "ours")));
+    try (ControlPlane other =
+        JdbcControlPlane.builder("jdbc:sqlite:" + folder.resolve("other.db")).open()) {
+      PipelineRuntime.builder(other)
+          .home(folder.resolve("other"))
+          .build()
+          .execute(
+              RunRequest.builder(daily.build()).date(DAY).build(), stages(row(3, 1, "theirs")));
+    }
+
+    runtime.adopt(AdoptionRequest.of(ASSET, "handed over"));
+    expireSnapshots();
+
+    assertThat(read(Input.of(ASSET).snapshot(), ASSET, DAY))
+        .containsExactlyInAnyOrder(row(2, 1, "ours"), row(3, 1, "theirs"));
   }
 
   @Test

@@ -1,0 +1,232 @@
+package dev.penstock.controlplane.internal;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Records what a sink shows as the current versions of slots, with no run and no gate. */
+final class Adopting {
+  private static final String OPEN_RUNS =
+      """
+      SELECT run_id FROM pipeline_run
+      WHERE pipeline_id = :producer AND (ended_at IS NULL OR publication = 'BLOCKED') AND attempt > 0
+      UNION SELECT run_id FROM pipeline_version WHERE asset = :asset AND publication = 'PUBLISHING'
+      ORDER BY run_id
+      """;
+
+  // The store may know the version: as its own, which another store has since adopted; or as one
+  // that it takes for withheld, whose run then says nothing true about it.
+  private static final String RECORD =
+      """
+      INSERT INTO pipeline_version
+        (asset, partition_name, version, publication, generation, supersedes, fenced, versioned,
+         storage_ref, files, files_state, verdict, fingerprint, adopted_from, created_at, published_at)
+      VALUES
+        (:asset, :partition, :version, :publication, :generation, :supersedes, TRUE, :versioned,
+         :storageRef, :files, :filesState, :verdict, :fingerprint, :from, :now, :publishedAt)
+      ON CONFLICT (asset, partition_name, version) DO UPDATE SET
+        run_id = CASE WHEN pipeline_version.publication = :publication THEN pipeline_version.run_id END,
+        supersedes = coalesce(pipeline_version.supersedes, :supersedes),
+        published_at = coalesce(pipeline_version.published_at, :publishedAt),
+        publication = :publication, generation = :generation, storage_ref = :storageRef,
+        files_state = :filesState, adopted_from = :from, replaced_at = NULL
+      """;
+
+  private final Tx tx;
+  private final RunRecords records;
+  private final Takeover takeover;
+  private final Layout layout;
+
+  Adopting(Tx tx, RunRecords records, Takeover takeover) {
+    this.tx = tx;
+    this.records = records;
+    this.takeover = takeover;
+    layout = takeover.layout();
+  }
+
+  /**
+   * Where an asset is, as its first publication or else its latest launch has it.
+   *
+   * @throws PipelineException if the store knows of no such place, or the partition cannot be there
+   */
+  static Layout place(Tx tx, String asset, Optional<Partition> partition) {
+    Optional<AssetRow> row = AssetRow.find(tx, asset);
+    if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
+      throw refused(
+          asset, "it is recorded from outside, and has no markers. Use 'pipeline assets record'");
+    }
+    Layout layout =
+        row.map(AssetRow::layout)
+            .filter(known -> !known.sink().isEmpty())
+            .orElseThrow(
+                () ->
+                    refused(
+                        asset,
+                        "this store does not know where it is. Check the name; or launch its pipeline once, which tells the store, and stops at the marker"));
+    if (partition.filter(one -> layout.slot(one.toString()).isEmpty()).isPresent()) {
+      throw refused(
+          asset,
+          "it is %s, and so has no %s".formatted(Ownership.partitioning(layout), partition.get()));
+    }
+    return layout;
+  }
+
+  /** Passes over the slots that the store has moved on since their markers were read. */
+  List<Takeover.Stamp> adopt() {
+    String producer = AssetRow.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
+    List<RunRow> open =
+        tx
+            .query(OPEN_RUNS)
+            .bind("producer", producer)
+            .bind("asset", layout.asset())
+            .mapTo(String.class)
+            .list()
+            .stream()
+            .map(runId -> RunRow.lock(tx, runId))
+            .toList();
+    tx.lock(
+        "asset",
+        Stream.concat(
+                Stream.of(layout), open.stream().flatMap(run -> run.plan().layouts().stream()))
+            .map(Layout::asset)
+            .distinct()
+            .toList());
+    Optional<String> objection = Ownership.objection(tx, producer, layout, true);
+    if (objection.isPresent()) {
+      throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());
+    }
+    Map<String, Long> generations = Versions.generations(tx, layout.asset());
+    List<Takeover.Found> found =
+        takeover.found().stream()
+            .filter(
+                each ->
+                    generations.getOrDefault(each.slot().partitionName(), 0L)
+                        == each.lastGeneration())
+            .toList();
+    if (found.isEmpty()) {
+      return List.of();
+    }
+    open.forEach(run -> settle(run, found));
+    Ownership.fix(
+        tx, layout, true, AssetRow.find(tx, layout.asset()).flatMap(AssetRow::definitionDigest));
+    takeover.snapshot().ifPresent(version -> Snapshots.add(tx, layout, version));
+    String storeId = Schema.storeId(tx);
+    return found.stream().map(each -> record(each, storeId)).toList();
+  }
+
+  /** Ends a run that the store takes for unfinished, where the sink shows that it cannot be. */
+  private void settle(RunRow run, List<Takeover.Found> found) {
+    Set<Slot> slots = Set.copyOf(run.plan().slots());
+    Set<String> shown =
+        found.stream()
+            .filter(each -> slots.contains(each.slot()))
+            .map(Takeover.Found::version)
+            .collect(toSet());
+    if (shown.isEmpty()) {
+      return;
+    }
+    boolean isShown =
+        records.get(tx, run.runId()).attempts().stream()
+            .map(attempt -> ((StoredAttempt) attempt).id())
+            .anyMatch(shown::contains);
+    boolean increment = records.definition(tx, run).isIncremental();
+    String why = layout.asset() + " had moved on without this store, and was adopted";
+    Transitions transitions = new Transitions(tx, run);
+    if (run.publication() == Publication.PUBLISHING) {
+      new Publishing(tx, run, Schema.storeId(tx))
+          .abandon(
+              Fault.of(
+                  FailureClass.CONFLICT,
+                  why + ". Whether this run was applied before that is not known."));
+    } else if (run.publication() == Publication.BLOCKED) {
+      // Approving it would publish again what readers have, or from a cursor that has moved.
+      if (isShown || increment) {
+        ApprovalRows.withdraw(tx, run.runId(), why);
+        Versions.reject(tx, run.runId());
+        transitions.reject(why);
+      }
+    } else if (!run.status().isFinal() && increment) {
+      // No order holds an increment back, and a failed one would be launched again unasked.
+      transitions.cancel(why);
+    } else if (!run.status().isFinal() && isShown) {
+      transitions.fail(Fault.of(FailureClass.CONFLICT, why + ", with this run's output."));
+    }
+  }
+
+  private Takeover.Stamp record(Takeover.Found found, String storeId) {
+    Slot slot = found.slot();
+    long generation = Math.max(found.marker().generation(), found.lastGeneration()) + 1;
+    Sink.Marker next = new Sink.Marker(storeId, generation, found.version());
+    long order =
+        Journal.change(
+            tx,
+            "asset.adopted",
+            slot.asset(),
+            "%s, %sversion %s, generation %s of store %s: %s"
+                .formatted(
+                    Slot.range(List.of(slot)),
+                    found.isVoid() ? "void " : "",
+                    found.version(),
+                    found.marker().generation(),
+                    found.adoptedFrom(),
+                    takeover.reason()));
+    Optional<Slots.Pointer> held = Slots.find(tx, slot);
+    Optional<String> replaces =
+        held.map(Slots.Pointer::version)
+            .filter(version -> !found.isVoid() && !version.equals(found.version()));
+    Slots.bind(tx.update(RECORD), slot)
+        .bind("version", found.version())
+        .bind("publication", (found.isVoid() ? Publication.VOID : Publication.PUBLISHED).name())
+        .bind("generation", generation)
+        .bind("supersedes", replaces)
+        .bind("versioned", !layout.isInPlace())
+        .bind("storageRef", found.data().storageRef())
+        .bind("files", Json.write(found.data().files()))
+        .bind("filesState", found.isVoid() ? "DELETED" : "KEPT")
+        .bind("verdict", Json.write(Verdict.UNCHECKED))
+        .bind("fingerprint", found.data().fingerprint())
+        .bind("from", found.adoptedFrom())
+        .bind("now", tx.now())
+        .bind("publishedAt", Optional.of(tx.now()).filter(now -> !found.isVoid()))
+        .execute();
+    if (!found.isVoid()) {
+      Versions.replace(tx, slot, replaces);
+      // With the newest order and no interval, it outranks every run that has started, and no
+      // other.
+      Slots.point(
+          tx,
+          new Slots.Pointer(
+              slot,
+              generation,
+              found.version(),
+              new Slots.Rank(order, Optional.empty()),
+              true,
+              !layout.isInPlace()),
+          held);
+    }
+    return new Takeover.Stamp(slot, found.marker(), next, found.isVoid());
+  }
+
+  private static PipelineException refused(String asset, String cause) {
+    return PipelineException.invalid("Cannot adopt " + asset + ": " + cause + ".");
+  }
+}

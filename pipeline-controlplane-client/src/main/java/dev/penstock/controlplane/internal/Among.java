@@ -1,0 +1,37 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import java.util.Collections;
+import java.util.List;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.statement.Update;
+
+/** Statements in which {@code %s} stands for some ids, which are their first parameters. */
+final class Among {
+  private Among() {}
+
+  static Query query(Tx tx, String sql, List<String> ids) {
+    return bind(tx.query(marked(sql, ids)), ids);
+  }
+
+  /** See {@link Tx#lockFreeRows}. */
+  static Query lockFreeRows(Tx tx, String sql, List<String> ids) {
+    return bind(tx.lockFreeRows(marked(sql, ids)), ids);
+  }
+
+  static Update update(Tx tx, String sql, List<String> ids) {
+    return bind(tx.update(marked(sql, ids)), ids);
+  }
+
+  private static String marked(String sql, List<String> ids) {
+    return sql.formatted(String.join(",", Collections.nCopies(ids.size(), "?")));
+  }
+
+  private static <S extends SqlStatement<S>> S bind(S statement, List<String> ids) {
+    for (int i = 0; i < ids.size(); i++) {
+      statement.bind(i, ids.get(i));
+    }
+    return statement;
+  }
+}

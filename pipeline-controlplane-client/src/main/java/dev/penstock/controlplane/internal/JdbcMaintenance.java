@@ -1,0 +1,43 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.db.Exporter;
+import dev.penstock.controlplane.internal.db.Importer;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.store.Maintenance;
+import dev.penstock.runtime.store.Pruning;
+import dev.penstock.runtime.store.StoreExport;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** {@link Maintenance}. */
+record JdbcMaintenance(Database database, RunRecords records) implements Maintenance {
+  @Override
+  public Pruning prune(Duration olderThan) {
+    return new Pruner(database, plan(olderThan)).prune();
+  }
+
+  @Override
+  public Pruning planPrune(Duration olderThan) {
+    PrunePlan plan = plan(olderThan);
+    return plan.result(plan.runs().size(), plan.backfills().size());
+  }
+
+  @Override
+  public StoreExport exportTo(Path file) {
+    return new Exporter(database, file).export();
+  }
+
+  @Override
+  public StoreExport importFrom(Path file) {
+    return database.change("import", "store", tx -> new Importer(database, tx, file).load());
+  }
+
+  private PrunePlan plan(Duration olderThan) {
+    if (olderThan.isNegative()) {
+      throw PipelineException.invalid(
+          "Cannot prune what is older than " + olderThan + ": give a duration of zero or more.");
+    }
+    return PrunePlan.make(database, records, olderThan);
+  }
+}

@@ -1,0 +1,259 @@
+package dev.penstock.controlplane.internal.db;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.StoreExport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills an empty store from an export, in one transaction. Only the store's own names reach SQL.
+ */
+public final class Importer {
+  private static final int BATCH_ROWS = 500;
+  private static final int BATCH_CHARS = 2_000_000;
+
+  private static final String BECOME =
+      "UPDATE pipeline_store SET store_id = :id, environment = coalesce(:environment, environment)";
+
+  private final Database database;
+  private final Tx tx;
+  private final Path file;
+  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final Map<String, Long> lastIds = new HashMap<>();
+
+  public Importer(Database database, Tx tx, Path file) {
+    this.database = database;
+    this.tx = tx;
+    this.file = file.toAbsolutePath();
+  }
+
+  public StoreExport load() {
+    Dialect dialect = database.dialect();
+    if (Files.isDirectory(file) || dialect.owns(tx.handle(), file)) {
+      throw refused(
+          "it is %s. Name a file that 'pipeline store export' wrote"
+              .formatted(Files.isDirectory(file) ? "a folder" : "the store's own file"));
+    }
+    Table.all(tx).forEach(table -> tables.put(table.name(), table));
+    // Once before locking, so that a store in use is not held up only to be refused.
+    requireEmpty();
+    dialect.allowPauses(tx.handle());
+    dialect.lockTables(tx.handle(), Schema.CURRENT.tables());
+    requireEmpty();
+
+    Table audit = requireNonNull(tables.get(Table.AUDIT));
+    List<List<@Nullable Object>> ownAudit = audit.rows(tx).list();
+    tx.update("DELETE FROM pipeline_audit").execute();
+    StoreExport loaded = read();
+    tx.update(BECOME)
+        .bind("id", loaded.storeId())
+        .bind("environment", loaded.environment())
+        .execute();
+    lastIds.forEach((table, id) -> dialect.continueAfter(tx.handle(), table, id));
+
+    // What this store had logged of its making follows, since the file's rows have its ids.
+    Rows again = new Rows(audit, audit.columns().subList(1, audit.columns().size()));
+    ownAudit.forEach(row -> again.add(row.subList(1, row.size())));
+    again.flush();
+    Journal.change(
+        tx,
+        "store.imported",
+        "store",
+        "%s of store %s, exported at %s, with SHA-256 %s"
+            .formatted(
+                Plain.count(loaded.rows(), "row"),
+                loaded.storeId(),
+                loaded.exportedAt(),
+                loaded.digest()));
+    return loaded;
+  }
+
+  private void requireEmpty() {
+    for (String table : tables.keySet()) {
+      if (!table.equals(Table.AUDIT)
+          && tx.query("SELECT 1 FROM " + table + " LIMIT 1")
+              .mapTo(Integer.class)
+              .findOne()
+              .isPresent()) {
+        throw refused(
+            "the store %s is not empty: %s has rows. Point PIPELINE_STORE at a new file, database or schema"
+                .formatted(database.name(), table));
+      }
+    }
+  }
+
+  private StoreExport read() {
+    Loading loading = new Loading();
+    try (InputStream in = Files.newInputStream(file)) {
+      StoreExport loaded = ExportReader.read(in, loading);
+      loading.end();
+      return loaded;
+    } catch (ExportReader.Unfit | NoSuchFileException e) {
+      throw refused(IoErrors.describe(e));
+    } catch (IOException e) {
+      throw new PipelineException(ExitCode.FAILED, cannot(IoErrors.describe(e)));
+    }
+  }
+
+  private PipelineException refused(String cause) {
+    return PipelineException.invalid(cannot(cause));
+  }
+
+  private String cannot(String cause) {
+    return "Cannot import " + file + ": " + cause + ". Nothing was imported.";
+  }
+
+  /** Holds a row's failure back until the digest has shown that the file was not simply changed. */
+  private final class Loading implements ExportReader.Target {
+    private @Nullable Rows rows;
+    private @Nullable RuntimeException failure;
+
+    @Override
+    public void header(ExportFormat.Header header) {
+      Optional<String> served = Schema.state(database, tx).flatMap(Schema.State::environment);
+      if (served.isPresent()
+          && header.environment().isPresent()
+          && !served.equals(header.environment())) {
+        throw refused(
+            "it is of the environment %s, and this store serves '%s'. Check PIPELINE_STORE and PIPELINE_ENV"
+                .formatted(Plain.quote(header.environment().get()), served.get()));
+      }
+    }
+
+    @Override
+    public void heading(ExportFormat.Heading heading) {
+      attempt(
+          () -> {
+            flush();
+            Table table = tables.get(heading.table());
+            if (table == null) {
+              throw unknown("table", heading.table());
+            }
+            rows =
+                new Rows(
+                    table, heading.columns().stream().map(name -> column(table, name)).toList());
+            if (table.hasIdentity()) {
+              lastIds.put(table.name(), heading.lastId());
+            }
+          });
+    }
+
+    @Override
+    public void row(List<@Nullable Object> values) {
+      attempt(
+          () -> {
+            if (rows == null) {
+              throw refused("it has rows of no table");
+            }
+            rows.add(values);
+          });
+    }
+
+    void end() {
+      if (failure != null) {
+        throw failure;
+      }
+      flush();
+    }
+
+    private void flush() {
+      if (rows != null) {
+        rows.flush();
+      }
+    }
+
+    private void attempt(Runnable step) {
+      try {
+        if (failure == null) {
+          step.run();
+        }
+      } catch (PipelineException | JdbiException e) {
+        failure = e;
+      }
+    }
+
+    private Table.Column column(Table table, String name) {
+      return table.columns().stream()
+          .filter(column -> column.name().equals(name))
+          .findAny()
+          .orElseThrow(() -> unknown("column", table.name() + "." + name));
+    }
+
+    private PipelineException unknown(String kind, String name) {
+      return refused(
+          "it has the %s %s, which this store lacks. Import it with the Penstock that exported it"
+              .formatted(kind, Plain.quote(name)));
+    }
+  }
+
+  /** Inserts rows in batches of bounded size. */
+  private final class Rows {
+    private final Table table;
+    private final List<Table.Column> columns;
+    private final List<List<@Nullable Object>> waiting = new ArrayList<>();
+    private long chars;
+
+    Rows(Table table, List<Table.Column> columns) {
+      this.table = table;
+      this.columns = columns;
+    }
+
+    void add(List<@Nullable Object> values) {
+      if (values.size() != columns.size()
+          || !IntStream.range(0, values.size())
+              .allMatch(i -> columns.get(i).takes(values.get(i)))) {
+        throw refused("a row of " + table.name() + " does not fit its columns");
+      }
+      waiting.add(values);
+      for (Object value : values) {
+        chars += value instanceof String text ? text.length() : 0;
+      }
+      if (waiting.size() == BATCH_ROWS || chars > BATCH_CHARS) {
+        flush();
+      }
+    }
+
+    void flush() {
+      if (waiting.isEmpty()) {
+        return;
+      }
+      String sql =
+          "INSERT INTO %s (%s) VALUES (%s)"
+              .formatted(
+                  table.name(),
+                  columns.stream().map(Table.Column::name).collect(joining(", ")),
+                  String.join(", ", Collections.nCopies(columns.size(), "?")));
+      try (PreparedBatch batch = tx.batch(sql)) {
+        for (List<@Nullable Object> values : waiting) {
+          for (int i = 0; i < columns.size(); i++) {
+            batch.bind(i, columns.get(i).argument(values.get(i)));
+          }
+          batch.add();
+        }
+        batch.execute();
+      }
+      waiting.clear();
+      chars = 0;
+    }
+  }
+}

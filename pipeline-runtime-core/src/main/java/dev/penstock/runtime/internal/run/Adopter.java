@@ -1,0 +1,246 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.Adoption;
+import dev.penstock.runtime.AdoptionRequest;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
+import dev.penstock.runtime.internal.sink.VersionedSink;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Takes over the slots whose markers the store does not know. The store records each first, and the
+ * slot stays stopped until the sink has the new marker too. That marker names this store and a
+ * higher generation, so that whoever decided on the old one can no longer apply.
+ */
+final class Adopter {
+  private static final int TRIES = 3;
+
+  private record Result(List<Adoption.Version> versions, List<String> warnings)
+      implements Adoption {}
+
+  private final Upkeep upkeep;
+  private final Ports ports;
+  private final AdoptionRequest request;
+  private final Layout layout;
+
+  Adopter(Upkeep upkeep, Ports ports, AdoptionRequest request) {
+    this.upkeep = upkeep;
+    this.ports = ports;
+    this.request = request;
+    layout = Patience.briefly(() -> upkeep.adoptable(request.asset(), request.partition()));
+  }
+
+  Adoption adopt() {
+    Sink sink = ports.findSink(layout).orElseThrow(this::noSink);
+    SortedMap<Slot, Takeover.Found> adopted = new TreeMap<>();
+    try {
+      // Each try is followed by another look, which also shows whether the sink took the markers.
+      for (int tries = 0; ; tries++) {
+        List<Takeover.Found> strange = strange(sink);
+        strange.forEach(found -> adopted.put(found.slot(), found));
+        if (strange.isEmpty() || request.isDryRun()) {
+          break;
+        }
+        if (tries == TRIES) {
+          throw refused(
+              ExitCode.RETRYABLE,
+              "its markers keep changing. Stop whatever else publishes there, and adopt it again");
+        }
+        take(sink, strange);
+      }
+    } catch (IOException e) {
+      boolean passing = e instanceof SinkException known && known.failureClass().isRetryable();
+      throw refused(passing ? ExitCode.RETRYABLE : ExitCode.FAILED, IoErrors.describe(e));
+    }
+    List<String> warnings = warnings(adopted.values());
+    if (!request.isDryRun()) {
+      relink(warnings);
+    }
+    return new Result(List.copyOf(adopted.values()), List.copyOf(warnings));
+  }
+
+  private List<Takeover.Found> strange(Sink sink) throws IOException {
+    Map<String, Long> generations = Patience.briefly(() -> upkeep.generations(layout.asset()));
+    List<Slot> slots =
+        request.partition().isPresent()
+            ? List.of(Slot.of(layout.asset(), request.partition().get()))
+            : sink.marked(layout).stream().flatMap(name -> layout.slot(name).stream()).toList();
+    SortedMap<Slot, Sink.Marker> markers = new TreeMap<>(sink.markers(layout, slots));
+    if (markers.isEmpty()) {
+      throw refused(
+          ExitCode.FAILED,
+          "%s has no marker%s. Check that this machine reaches it; what no sink has published cannot be adopted"
+              .formatted(layout.place(), request.partition().map(one -> " for " + one).orElse("")));
+    }
+    markers
+        .entrySet()
+        .removeIf(each -> Patience.briefly(() -> upkeep.knows(each.getKey(), each.getValue())));
+    Set<Slot> voided =
+        sink instanceof InPlaceSink table
+            ? table.voided(layout, List.copyOf(markers.keySet()))
+            : Set.of();
+    List<Takeover.Found> strange = new ArrayList<>();
+    for (Map.Entry<Slot, Sink.Marker> each : markers.entrySet()) {
+      Slot slot = each.getKey();
+      strange.add(
+          new Takeover.Found(
+              data(sink, slot, each.getValue()),
+              each.getValue(),
+              voided.contains(slot),
+              generations.getOrDefault(slot.partitionName(), 0L)));
+    }
+    return strange;
+  }
+
+  private Sink.Sealed data(Sink sink, Slot slot, Sink.Marker marker) throws IOException {
+    String which = "the marker of " + Slot.range(List.of(slot));
+    if (!Names.isValid(marker.version()) || !Names.isValid(marker.storeId())) {
+      throw refused(ExitCode.FAILED, which + " is damaged. Restore it or delete it");
+    }
+    if (!(sink instanceof VersionedSink folders)) {
+      return new Sink.Sealed(slot, layout.location(), new TreeMap<>(), Optional.empty(), "");
+    }
+    if (!folders.has(layout, slot, marker.version())) {
+      throw refused(
+          ExitCode.FAILED,
+          "%s names %s, which is missing. Restore that folder, or delete the marker and reprocess"
+              .formatted(which, folders.folder(layout, slot, marker.version())));
+    }
+    return folders.describe(layout, slot, marker.version());
+  }
+
+  private void take(Sink sink, List<Takeover.Found> strange) throws IOException {
+    if (sink instanceof VersionedSink folders) {
+      try (Closeable lock = folders.lock(layout)) {
+        for (Takeover.Stamp stamp : record(strange, Optional.empty())) {
+          if (stamp
+              .found()
+              .equals(folders.markers(layout, List.of(stamp.slot())).get(stamp.slot()))) {
+            folders.show(layout, stamp.slot(), stamp.next());
+          }
+        }
+      }
+      return;
+    }
+    InPlaceSink table = (InPlaceSink) sink;
+    endPending(table);
+    Optional<String> snapshot = Optional.empty();
+    if (table instanceof SnapshotSink snapshots
+        && !strange.stream().allMatch(Takeover.Found::isVoid)) {
+      snapshot = Optional.of(Ids.next());
+      snapshots.keep(layout, snapshot.get());
+    }
+    table.stamp(layout, record(strange, snapshot));
+  }
+
+  private List<Takeover.Stamp> record(List<Takeover.Found> strange, Optional<String> snapshot) {
+    return Patience.briefly(
+        () -> upkeep.adopt(new Takeover(layout, strange, snapshot, request.reason())));
+  }
+
+  /**
+   * A publication is applied whole, so any one slot that still has its marker says how it ended.
+   */
+  private void endPending(InPlaceSink sink) throws IOException {
+    for (String runId : Patience.briefly(upkeep::publishing)) {
+      List<Pending.Change> changes =
+          Patience.briefly(() -> upkeep.pending(runId)).map(Pending::changes).orElse(List.of());
+      if (changes.stream().anyMatch(change -> change.layout().asset().equals(layout.asset()))
+          && wasApplied(sink, changes)) {
+        StoredRun unused = Patience.briefly(() -> upkeep.confirm(runId));
+      }
+    }
+  }
+
+  private static boolean wasApplied(InPlaceSink sink, List<Pending.Change> changes)
+      throws IOException {
+    for (Pending.Change change : changes) {
+      List<Slot> slots = List.copyOf(change.markers().keySet());
+      Map<Slot, Sink.Marker> shown = new HashMap<>(sink.markers(change.layout(), slots));
+      shown.keySet().removeAll(sink.voided(change.layout(), slots));
+      if (!Collections.disjoint(shown.entrySet(), change.markers().entrySet())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void relink(List<String> warnings) {
+    Set<String> problems = new LinkedHashSet<>();
+    new Housekeeping(upkeep, ports)
+        .relink(
+            layout,
+            (slot, problem) -> {
+              if (request.partition().isEmpty() || request.partition().equals(slot.partition())) {
+                problems.add(String.valueOf(problem.getMessage()));
+              }
+            });
+    warnings.addAll(problems);
+  }
+
+  private List<String> warnings(Collection<Takeover.Found> adopted) {
+    List<String> warnings = new ArrayList<>();
+    if (layout.isIncremental() && !adopted.isEmpty()) {
+      warnings.add(
+          "The cursor of the adopted increments is unknown. The next run starts from the state that this store has, and so may read their rows again: an append would add them twice. Before you launch it, have the job skip the rows that "
+              + layout.location()
+              + " has, or delete those from it.");
+    }
+    List<Slot> voided =
+        adopted.stream().filter(Takeover.Found::isVoid).map(Takeover.Found::slot).toList();
+    if (!voided.isEmpty()) {
+      warnings.add(
+          "The last publication of %s was void, so its marker does not say whose rows the table has. The store's current version, if any, stays; publish it again to be sure."
+              .formatted(Slot.range(voided)));
+    }
+    return warnings;
+  }
+
+  private PipelineException noSink() {
+    boolean spark = layout.keepsSnapshots() || layout.sink().equals(OutputSpec.HADOOP_SINK);
+    return refused(
+        ExitCode.INVALID,
+        spark
+            ? "this process has no Spark to reach "
+                + layout.place()
+                + " with. Call PipelineRuntime.adopt from a Spark job"
+            : "its sink is not on the classpath. Add pipeline-boundary-core");
+  }
+
+  private PipelineException refused(ExitCode code, String cause) {
+    String message = "Cannot adopt " + layout.asset() + ": " + cause + ".";
+    PipelineException refusal = new PipelineException(code, message);
+    try {
+      boolean unused = upkeep.adoptionRefused(layout.asset(), message);
+    } catch (PipelineException e) {
+      refusal.addSuppressed(e);
+    }
+    return refusal;
+  }
+}

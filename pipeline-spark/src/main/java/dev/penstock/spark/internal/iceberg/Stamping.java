@@ -1,0 +1,64 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+
+/** The two commits of an adoption, neither of which changes a row. */
+final class Stamping {
+  private Stamping() {}
+
+  /** Tags main, so that runs can pin it. */
+  static boolean keep(Target target, String version) throws IOException {
+    String tag = Refs.name(Layout.SNAPSHOT_TAG, version);
+    return target.commit(
+        base -> {
+          if (base.ref(tag) != null) {
+            return Optional.empty();
+          }
+          Snapshot main = base.currentSnapshot();
+          if (main == null) {
+            throw new SinkException(
+                FailureClass.CONFLICT,
+                "the table has markers, and no snapshot. Restore it, or remove them");
+          }
+          return Optional.of(
+              TableMetadata.buildFrom(base).setRef(tag, Refs.tag(main.snapshotId())));
+        });
+  }
+
+  static boolean stamp(Target target, List<Takeover.Stamp> stamps) throws IOException {
+    return target.commit(
+        base -> {
+          MarkerBook book = new MarkerBook(base.properties());
+          Map<Slot, Sink.Marker> shown =
+              book.markers(stamps.stream().map(Takeover.Stamp::slot).toList());
+          Map<String, String> entries = new HashMap<>();
+          stamps.stream()
+              .filter(stamp -> stamp.found().equals(shown.get(stamp.slot())))
+              .forEach(
+                  stamp ->
+                      entries.putAll(
+                          book.entries(Map.of(stamp.slot(), stamp.next()), stamp.isVoid())));
+          if (entries.isEmpty()) {
+            return Optional.empty();
+          }
+          Snapshot fence = Contents.NONE.alone(target, base);
+          return Optional.of(
+              TableMetadata.buildFrom(base)
+                  .addSnapshot(fence)
+                  .setRef(Refs.FENCE, Refs.tag(fence.snapshotId()))
+                  .setProperties(entries));
+        });
+  }
+}
