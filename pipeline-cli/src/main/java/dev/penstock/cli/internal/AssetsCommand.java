@@ -35,7 +35,6 @@ import picocli.CommandLine.ParentCommand;
 /** {@code pipeline assets}. */
 @Command(
     name = "assets",
-
     description = "See what is published, where it came from and what depends on it.",
     subcommands = {
       GraphCommand.Lineage.class,
@@ -45,8 +44,8 @@ import picocli.CommandLine.ParentCommand;
       RefreshCommand.class,
       DeprecateCommand.class,
       ConsumersCommand.class,
- AdoptCommand.class
- })
+      AdoptCommand.class
+    })
 final class AssetsCommand {
   static final String PARTITION = "Such as date=2026-07-03.";
 

@@ -152,7 +152,7 @@ final class Adopting {
     String why = layout.asset() + " had moved on without this store, and was adopted";
     Transitions transitions = new Transitions(tx, run);
     if (run.publication() == Publication.PUBLISHING) {
-      new Publishing(tx, run, Schema.storeId(tx))
+      new Publishing(tx, run)
           .abandon(
               Fault.of(
                   FailureClass.CONFLICT,

@@ -29,17 +29,15 @@ final class Decision {
   private final Tx tx;
   private final RunRow run;
   private final PipelineSpec definition;
-  private final String storeId;
   private final Submission submission;
   private final Map<String, List<Submission.Version>> byAsset;
   private final RunRecords records;
 
-  Decision(Tx tx, RunRecords records, RunRow run, String storeId, Submission submission) {
+  Decision(Tx tx, RunRecords records, RunRow run, Submission submission) {
     this.tx = tx;
     this.run = run;
     this.records = records;
     definition = records.definition(tx, run);
-    this.storeId = storeId;
     this.submission = submission;
     byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
   }
@@ -54,7 +52,7 @@ final class Decision {
       new Transitions(tx, run).fail(objection.get());
       return Optional.empty();
     }
-    Optional<String> obstacle = new Publishing(tx, run, storeId).obstacle();
+    Optional<String> obstacle = new Publishing(tx, run).obstacle();
     if (obstacle.isEmpty()) {
       judge();
     }
@@ -179,7 +177,7 @@ final class Decision {
   private Optional<String> strangeMarker(Layout layout) {
     for (Submission.Version version : versions(layout)) {
       Optional<Sink.Marker> marker = version.marker();
-      if (marker.isPresent() && !Versions.knows(tx, storeId, version.slot(), marker.get())) {
+      if (marker.isPresent() && !Versions.knows(tx, version.slot(), marker.get())) {
         return Optional.of(layout.strangeMarker(version.slot(), marker.get()));
       }
     }

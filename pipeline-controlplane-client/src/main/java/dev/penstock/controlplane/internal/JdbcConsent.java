@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** {@link Consent}. */
-record JdbcConsent(Database database, RunRecords records, String storeId) implements Consent {
+record JdbcConsent(Database database, RunRecords records) implements Consent {
   @Override
   public List<Sink.Sealed> held(String runId) {
     return database.read(tx -> Versions.blocked(tx, runId)).stream()
@@ -52,8 +52,7 @@ record JdbcConsent(Database database, RunRecords records, String storeId) implem
           }
           Optional<String> obstacle = Optional.empty();
           switch (approval.kind()) {
-            case PUBLISH ->
-                obstacle = new Waiver(tx, records, storeId, approval).grant(reason, verified);
+            case PUBLISH -> obstacle = new Waiver(tx, records, approval).grant(reason, verified);
             case RUN -> {
               ApprovalRows.decide(tx, approval, Approval.State.APPROVED, reason);
               RunRow run = RunRow.lock(tx, approval.subject());

@@ -24,18 +24,17 @@ import java.util.Optional;
 /** The {@link Store} over one database. */
 public final class JdbcStore implements Store {
   private final Database database;
-  private final String storeId;
   private final RunRecords records = new RunRecords();
 
-  private JdbcStore(Database database, String storeId) {
+  private JdbcStore(Database database) {
     this.database = database;
-    this.storeId = storeId;
   }
 
   /** Takes the database over, and closes it if it cannot be used. */
   public static JdbcStore open(Database database, Optional<String> environment) {
     try {
-      return new JdbcStore(database, Schema.CURRENT.open(database, environment));
+      Schema.CURRENT.open(database, environment);
+      return new JdbcStore(database);
     } catch (RuntimeException e) {
       database.close();
       throw e;
@@ -94,17 +93,17 @@ public final class JdbcStore implements Store {
 
   @Override
   public Consent consent() {
-    return new JdbcConsent(database, records, storeId);
+    return new JdbcConsent(database, records);
   }
 
   @Override
   public Workers workers() {
-    return new JdbcWorkers(database, records, storeId);
+    return new JdbcWorkers(database, records);
   }
 
   @Override
   public Upkeep upkeep() {
-    return new JdbcUpkeep(database, records, storeId);
+    return new JdbcUpkeep(database, records);
   }
 
   @Override
@@ -113,12 +112,12 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public void close() {
-    database.close();
+  public Maintenance maintenance() {
+    return new JdbcMaintenance(database, records);
   }
 
   @Override
-  public Maintenance maintenance() {
-    return new JdbcMaintenance(database, records);
+  public void close() {
+    database.close();
   }
 }

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** {@link Upkeep}. */
-record JdbcUpkeep(Database database, RunRecords records, String storeId) implements Upkeep {
+record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   private static final String EXPIRED =
       """
       SELECT run_id FROM pipeline_run
@@ -114,7 +114,7 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
 
   @Override
   public boolean knows(Slot slot, Sink.Marker marker) {
-    return database.read(tx -> Versions.knows(tx, storeId, slot, marker));
+    return database.read(tx -> Versions.knows(tx, slot, marker));
   }
 
   @Override
@@ -147,7 +147,7 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
   @Override
   public Optional<Pending> pending(String runId) {
     return database.read(
-        tx -> RunRow.find(tx, runId).flatMap(run -> new Publishing(tx, run, storeId).pending()));
+        tx -> RunRow.find(tx, runId).flatMap(run -> new Publishing(tx, run).pending()));
   }
 
   @Override
@@ -213,7 +213,7 @@ record JdbcUpkeep(Database database, RunRecords records, String storeId) impleme
         tx -> {
           RunRow run = RunRow.lock(tx, runId);
           if (run.publication() == Publication.PUBLISHING) {
-            ending.accept(new Publishing(tx, run, storeId));
+            ending.accept(new Publishing(tx, run));
           }
           return records.get(tx, runId);
         });

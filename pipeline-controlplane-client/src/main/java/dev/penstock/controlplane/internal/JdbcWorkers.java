@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** {@link Workers}. Every write of a worker's needs its attempt to be the running one. */
-record JdbcWorkers(Database database, RunRecords records, String storeId) implements Workers {
+record JdbcWorkers(Database database, RunRecords records) implements Workers {
   private static final String RENEW =
       """
       UPDATE pipeline_run SET lease_until = :until, progress = :progress, dead_letters = :deadLetters
@@ -67,9 +67,7 @@ record JdbcWorkers(Database database, RunRecords records, String storeId) implem
   @Override
   public Ended decide(Lease lease, Submission submission) {
     return end(
-        lease,
-        submission.tally(),
-        (tx, run) -> new Decision(tx, records, run, storeId, submission).make());
+        lease, submission.tally(), (tx, run) -> new Decision(tx, records, run, submission).make());
   }
 
   /** A report that is repeated finds its attempt ended, and gets the same answer. */

@@ -144,7 +144,7 @@ final class Versions {
         .one();
   }
 
-  static boolean knows(Tx tx, String storeId, Slot slot, Sink.Marker marker) {
+  static boolean knows(Tx tx, Slot slot, Sink.Marker marker) {
     return marker.storeId().equals(Schema.storeId(tx))
         && Slots.bind(tx.query(KNOWS), slot)
             .bind("version", Plain.shorten(marker.version(), 200))

@@ -16,15 +16,13 @@ import java.util.Optional;
 final class Waiver {
   private final Tx tx;
   private final RunRecords records;
-  private final String storeId;
   private final StoredApproval approval;
   private final RunRow run;
   private final PipelineSpec definition;
 
-  Waiver(Tx tx, RunRecords records, String storeId, StoredApproval approval) {
+  Waiver(Tx tx, RunRecords records, StoredApproval approval) {
     this.tx = tx;
     this.records = records;
-    this.storeId = storeId;
     this.approval = approval;
     run = RunRow.lock(tx, approval.subject());
     definition = records.definition(tx, run);
@@ -36,7 +34,7 @@ final class Waiver {
     List<Versions.Draft> held = Versions.blocked(tx, run.runId());
     Review review = review();
     requirePossible(held);
-    Optional<String> obstacle = new Publishing(tx, run, storeId).obstacle();
+    Optional<String> obstacle = new Publishing(tx, run).obstacle();
     if (obstacle.isPresent()) {
       return obstacle;
     }

@@ -35,9 +35,9 @@ public interface ControlPlane extends AutoCloseable {
 
   Audit audit();
 
+  Maintenance maintenance();
+
   /** Closes the connections that it opened. A {@code DataSource} is left to its owner. */
   @Override
   void close();
-
-  Maintenance maintenance();
 }

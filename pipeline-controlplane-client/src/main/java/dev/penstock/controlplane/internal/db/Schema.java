@@ -23,8 +23,8 @@ public record Schema(List<String> scripts) {
 
   record State(String storeId, int format, int minClient, Optional<String> environment) {}
 
-  /** Makes the store fit for use, writing only if it must, and returns its id. */
-  public String open(Database database, Optional<String> environment) {
+  /** Makes the store fit for use, writing only if it must. */
+  public void open(Database database, Optional<String> environment) {
     environment.ifPresent(name -> Names.require("environment", name));
     Optional<State> found = database.read(tx -> state(database, tx));
     if (found.isPresent()
@@ -35,12 +35,12 @@ public record Schema(List<String> scripts) {
               .formatted(database.name(), found.get().format(), scripts.size()));
     }
     found.ifPresent(state -> admit(database, state, environment));
-    State state =
-        found
-            .filter(ready -> ready.format() >= scripts.size())
-            .filter(ready -> ready.environment().isPresent() || environment.isEmpty())
-            .orElseGet(() -> database.write(tx -> update(database, tx, environment)));
-    return state.storeId();
+    if (found
+        .filter(ready -> ready.format() >= scripts.size())
+        .filter(ready -> ready.environment().isPresent() || environment.isEmpty())
+        .isEmpty()) {
+      State unused = database.write(tx -> update(database, tx, environment));
+    }
   }
 
   /** Upgrades any store, and returns a sentence on what was done. */

@@ -70,6 +70,7 @@ public abstract class PruneCases extends Cases {
     }
     Paused leased = pause(request(pipeline("slow"), 1).build(), NOTHING);
     List<List<String>> trails = evidence.stream().map(run -> actions(run.runId())).toList();
+    String story = explained("gold");
     fixture.setTime(LATER);
 
     assertThat(store.maintenance().planPrune(MONTH).runs()).isEqualTo(996);
@@ -84,6 +85,7 @@ public abstract class PruneCases extends Cases {
     assertThat(store.audit().action("run.opened").list(10)).hasSize(4);
     assertThat(store.audit().action("store.pruned").list(1).get(0).detail())
         .isEqualTo("96 runs that ended before " + LATER.minus(MONTH));
+    assertThat(explained("gold")).isEqualTo(story).contains(evidence.get(0).runId());
     assertExit(leased.finish(), ExitCode.OK);
     assertThat(run(raw, 3, NOTHING).executed()).isFalse();
     assertThat(run(raw, 4, writes("next")).run().publication()).isEqualTo(Publication.PUBLISHED);
@@ -279,6 +281,10 @@ public abstract class PruneCases extends Cases {
     List<String> ids = store.runs().list(100).stream().map(RunRecord::runId).toList();
     store.maintenance().prune(MONTH);
     return ids.stream().filter(id -> store.runs().find(id).isEmpty()).toList();
+  }
+
+  private String explained(String asset) {
+    return store.assets().explain(asset, Optional.empty(), Optional.empty()).toJson();
   }
 
   private static Output latestOnly(String asset) {
