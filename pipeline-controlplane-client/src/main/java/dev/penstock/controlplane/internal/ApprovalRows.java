@@ -128,6 +128,16 @@ final class ApprovalRows {
         approval.id() + ": " + reason);
   }
 
+  /** Has these asked for anew. The approvals that were given stay on record. */
+  static void revoke(Tx tx, List<Ruling> rulings) {
+    scopes(rulings)
+        .forEach(
+            scope ->
+                tx.update("DELETE FROM pipeline_grant WHERE scope = :scope")
+                    .bind("scope", scope)
+                    .execute());
+  }
+
   /** See {@link Approvals#find}. */
   static Optional<StoredApproval> find(Tx tx, String id) {
     return list(

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.Interval;
@@ -11,6 +12,11 @@ import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,25 +31,43 @@ final class BackfillPlan {
   /** Intervals whose inputs are looked up together; months of hours must stay below the limit. */
   private static final int CHUNK = 12;
 
+  private static final Set<Backfill.Standing> DONE =
+      EnumSet.of(
+          Backfill.Standing.PUBLISHED, Backfill.Standing.SUPERSEDED, Backfill.Standing.SKIPPED);
+
   private final Tx tx;
   private final Campaign campaign;
   private final PipelineSpec definition;
   private final List<Interval> all;
   private final List<Interval> toRun;
   private final Review review;
+  private final String id;
+
+  /** How each interval stands, by its start, if the backfill has been opened before. */
+  private final Map<Long, Backfill.Standing> standings = new HashMap<>();
 
   /** Throws a {@link PipelineException} if it would be refused. */
   BackfillPlan(Tx tx, RunRecords records, Campaign campaign, String id) {
     this.tx = tx;
     this.campaign = campaign;
+    this.id = id;
+    tx.query("SELECT interval_start, standing FROM " + BackfillRow.STANDINGS)
+        .bind("id", id)
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getLong("interval_start"),
+                    Columns.constant(row, "standing", Backfill.Standing.class)))
+        .forEach(item -> standings.put(item.getKey(), item.getValue()));
     PipelineSpec declared = campaign.definition().spec();
     List<String> unused = campaign.definition().validateContracts();
     definition = campaign.terms().isolate() ? Isolation.of(declared, id) : declared;
     Ownership.reserve(tx, definition, false);
     all = campaign.intervals();
+    requireEnded();
     toRun =
         all.stream()
-            .filter(interval -> campaign.terms().reprocess().isPresent() || !isDone(id, interval))
+            .filter(interval -> campaign.terms().reprocess().isPresent() || !isDone(interval))
             .toList();
     review =
         new Review(tx, records)
@@ -69,17 +93,22 @@ final class BackfillPlan {
     return review;
   }
 
+  /** The intervals that it had done, and that a launch would now run again. */
+  List<Interval> undone() {
+    return toRun.stream()
+        .filter(
+            interval ->
+                DONE.contains(standings.get(Micros.of(interval.start()))) && !isDone(interval))
+        .toList();
+  }
+
   StoredBackfill preview() {
     return new StoredBackfill(
         "",
         definition.pipelineId(),
         campaign.terms(),
         Backfill.Status.PLANNED,
-        Map.of(
-            Backfill.Standing.PENDING,
-            toRun.size(),
-            Backfill.Standing.SKIPPED,
-            all.size() - toRun.size()),
+        counts(),
         campaign.definition().spec().outputs().stream().map(OutputSpec::asset).toList(),
         missingInputs(),
         review.version(),
@@ -87,6 +116,38 @@ final class BackfillPlan {
         Optional.empty(),
         tx.actor(),
         Micros.toInstant(tx.now()));
+  }
+
+  private Map<Backfill.Standing, Integer> counts() {
+    if (standings.isEmpty()) {
+      return Map.of(
+          Backfill.Standing.PENDING,
+          toRun.size(),
+          Backfill.Standing.SKIPPED,
+          all.size() - toRun.size());
+    }
+    Map<Long, Backfill.Standing> next = new HashMap<>(standings);
+    undone().forEach(interval -> next.put(Micros.of(interval.start()), Backfill.Standing.PENDING));
+    Map<Backfill.Standing, Integer> counts = new EnumMap<>(Backfill.Standing.class);
+    next.values().forEach(standing -> counts.merge(standing, 1, Integer::sum));
+    return counts;
+  }
+
+  /** Published early, an interval would count as done when its schedule came to it. */
+  private void requireEnded() {
+    Instant now = Micros.toInstant(tx.now());
+    Optional<Interval> early =
+        all.stream().filter(interval -> interval.end().isAfter(now)).findFirst();
+    if (early.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot backfill %s to %s: the interval from %s has not ended. Both days are included, so end it on %s at the latest."
+              .formatted(
+                  definition.pipelineId(),
+                  campaign.terms().to(),
+                  early.get().start(),
+                  LocalDate.ofInstant(early.get().start(), definition.timeline().zone())
+                      .minusDays(1)));
+    }
   }
 
   private List<String> missingInputs() {
@@ -111,7 +172,7 @@ final class BackfillPlan {
     return Admission.shown(List.copyOf(missing));
   }
 
-  private boolean isDone(String id, Interval interval) {
+  private boolean isDone(Interval interval) {
     return tx.query(LATEST)
         .bind("key", BackfillTurn.key(id, definition.pipelineId(), campaign.terms(), interval))
         .map((row, context) -> RunRow.read(row))

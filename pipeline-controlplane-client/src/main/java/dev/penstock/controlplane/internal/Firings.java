@@ -86,7 +86,7 @@ final class Firings {
           .open(key, latest, Reason.SCHEDULED, "fired at " + fire);
       return;
     }
-    latest.orElseThrow().adopt(tx);
+    latest.orElseThrow().schedule(tx);
     Journal.change(
         tx,
         "schedule.fired",

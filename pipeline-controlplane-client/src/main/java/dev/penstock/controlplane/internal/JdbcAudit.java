@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -31,7 +32,9 @@ record JdbcAudit(Database database, List<Filter> filters) implements Audit {
 
   @Override
   public Audit action(String action) {
-    return where("substr(action || '.', 1, length(%1$s)) = %1$s", Plain.shorten(action, 300) + ".");
+    return where(
+        "substr(action || '.', 1, length(%1$s)) = %1$s",
+        Plain.shorten(action, 300).toLowerCase(Locale.ROOT) + ".");
   }
 
   @Override

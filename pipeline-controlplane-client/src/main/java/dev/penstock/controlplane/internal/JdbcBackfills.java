@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
@@ -52,6 +53,12 @@ record JdbcBackfills(Database database, RunRecords records) implements Backfills
       """
           .formatted(BackfillRow.STANDINGS);
 
+  private static final String REDO =
+"""
+UPDATE pipeline_backfill_item SET run_id = NULL, skipped = FALSE, retried = TRUE
+WHERE backfill_id = :id AND interval_start = :start
+""";
+
   private static final String RUNS =
       """
       SELECT r.* FROM %s JOIN pipeline_run r ON r.run_id = item.run_id
@@ -88,13 +95,18 @@ record JdbcBackfills(Database database, RunRecords records) implements Backfills
           BackfillPlan plan = new BackfillPlan(tx, records, campaign, id);
           if (earlier.isPresent()) {
             amend(tx, earlier.get(), campaign, plan);
+            redo(tx, id, plan.undone());
           } else {
             insert(tx, id, campaign, plan);
           }
           BackfillRow row = BackfillRow.lock(tx, id);
           // Once it has started, whatever more needs an approval is asked for by the run that meets
           // it.
-          if (row.state() == Backfill.Status.WAITING) {
+          // Another definition is another request, though.
+          if (row.state() == Backfill.Status.WAITING
+              || earlier
+                  .filter(old -> !old.definitionDigest().equals(row.definitionDigest()))
+                  .isPresent()) {
             Review review = plan.review();
             Optional<String> asked =
                 ApprovalRows.require(
@@ -245,6 +257,15 @@ record JdbcBackfills(Database database, RunRecords records) implements Backfills
           "backfill.amended",
           row.id(),
           "definition " + digest + ", parallelism " + campaign.terms().parallelism());
+    }
+  }
+
+  private static void redo(Tx tx, String id, List<Interval> intervals) {
+    for (Interval interval : intervals) {
+      tx.update(REDO).bind("id", id).bind("start", Micros.of(interval.start())).execute();
+    }
+    if (!intervals.isEmpty()) {
+      Journal.change(tx, "backfill.retried", id, Plain.count(intervals.size(), "interval"));
     }
   }
 

@@ -19,9 +19,23 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** {@link Consent}. */
 record JdbcConsent(Database database, RunRecords records) implements Consent {
+  private static final String GIVEN_BEFORE =
+"""
+SELECT approval_id FROM pipeline_approval
+WHERE subject = :subject AND kind = 'RUN' AND state = 'APPROVED' AND decided_by = :actor AND reason = :reason
+""";
+
+  private static final String JOINED =
+"""
+SELECT DISTINCT actor FROM pipeline_audit
+WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id = :subject))
+  AND action IN ('launch.joined', 'backfill.amended')
+""";
+
   @Override
   public List<Sink.Sealed> held(String runId) {
     return database.read(tx -> Versions.blocked(tx, runId)).stream()
@@ -50,6 +64,7 @@ record JdbcConsent(Database database, RunRecords records) implements Consent {
           if (approval.state() != Approval.State.PENDING) {
             return new Approved(approval, Optional.empty());
           }
+          requireNoRepeat(tx, approval, reason);
           Optional<String> obstacle = Optional.empty();
           switch (approval.kind()) {
             case PUBLISH -> obstacle = new Waiver(tx, records, approval).grant(reason, verified);
@@ -144,17 +159,44 @@ record JdbcConsent(Database database, RunRecords records) implements Consent {
     return approval;
   }
 
+  /** The command that let a run start, sent again, must not also waive its gate. */
+  private static void requireNoRepeat(Tx tx, StoredApproval approval, String reason) {
+    Optional<String> earlier =
+        tx.query(GIVEN_BEFORE)
+            .bind("subject", approval.subject())
+            .bind("actor", tx.actor())
+            .bind("reason", reason)
+            .mapTo(String.class)
+            .findFirst();
+    if (earlier.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot approve run %s: with that reason you gave approval %s, and now it asks for another. See 'pipeline approvals show %s', and give a reason of its own."
+              .formatted(approval.subject(), earlier.get(), approval.id()));
+    }
+  }
+
   private void requireEntitled(Tx tx, StoredApproval approval, String action) {
     Review review = new Review(tx, records);
     Rulebook.Approvers approvers = review.rules().approvers();
     Predicate<String> isActor = name -> name.strip().equalsIgnoreCase(tx.actor().strip());
-    if (approvers.secondPerson() && isActor.test(approval.requestedBy())) {
+    Optional<String> requester =
+        Stream.concat(
+                Stream.of(approval.requestedBy()),
+                tx
+                    .query(JOINED)
+                    .bind("subject", approval.subject())
+                    .mapTo(String.class)
+                    .list()
+                    .stream())
+            .filter(isActor)
+            .findFirst();
+    if (approvers.secondPerson() && requester.isPresent()) {
       review.add(
           review
               .rules()
               .refuse(
                   Rule.APPROVALS,
-                  approval.requestedBy() + " asked for it, so someone else has to decide."));
+                  requester.get() + " asked for it, so someone else has to decide."));
     }
     if (!approvers.names().isEmpty() && approvers.names().stream().noneMatch(isActor)) {
       review.add(

@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.policy.ChangeRules;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
@@ -209,12 +210,11 @@ record JdbcDeployments(Database database, RunRecords records) implements Deploym
       return;
     }
     Ownership.reserve(tx, spec, true);
-    int revision =
-        DeploymentRows.history(tx, records, id, 1).stream()
-                .mapToInt(StoredDeployment::revision)
-                .max()
-                .orElse(0)
-            + 1;
+    List<StoredDeployment> last = DeploymentRows.history(tx, records, id, 1);
+    // Going back to a stricter definition ends the approval for leaving it.
+    last.forEach(
+        old -> ApprovalRows.revoke(tx, ChangeRules.weakenings(review.rules(), spec, old.spec())));
+    int revision = last.stream().mapToInt(StoredDeployment::revision).max().orElse(0) + 1;
     tx.update(REVISION)
         .bind("id", id)
         .bind("revision", revision)

@@ -77,7 +77,7 @@ final class Launching {
       return follow(RunRow.lock(tx, run.runId()));
     }
     return switch (run.status()) {
-      case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
+      case WAITING, READY -> join(run);
       case RUNNING, CANCELLED -> answer(false, run);
       case FAILED, SUCCEEDED ->
           successor(run)
@@ -86,6 +86,24 @@ final class Launching {
               .map(reason -> claim(open(reason, Optional.of(run))))
               .orElseGet(() -> answer(false, run));
     };
+  }
+
+  /**
+   * Whoever runs or rewrites another's run with a definition of their own is no second person to
+   * it.
+   */
+  private Workers.Launched join(RunRow run) {
+    RunRow joined = run.attempt() == 0 ? redefine(run) : run;
+    Workers.Launched launched = claim(joined);
+    boolean rewritten =
+        !joined.definitionDigest().equals(run.definitionDigest())
+            || !joined.standing().folder().equals(run.standing().folder());
+    if (ask.runId().isEmpty()
+        && (launched.claimed() || rewritten)
+        && !tx.actor().equals(run.standing().requestedBy())) {
+      Journal.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
+    }
+    return launched;
   }
 
   private Optional<Reason> successor(RunRow done) {

@@ -67,6 +67,13 @@ final class Opening {
     Opening opening =
         new Opening(tx, records, definition, folder, earlier.interval(), earlier.parameters());
     opening.namespace = Optional.of(Provenances.namespace(tx, earlier.runId()));
+    // Outside its backfill, it would take on the deployed definition, and so the real outputs.
+    opening.backfillId =
+        earlier
+            .backfillId()
+            .filter(
+                id -> BackfillRow.find(tx, id).filter(row -> row.terms().isolate()).isPresent());
+    opening.quiet = opening.backfillId.isPresent();
     return opening;
   }
 

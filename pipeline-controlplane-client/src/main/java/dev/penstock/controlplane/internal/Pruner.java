@@ -41,7 +41,7 @@ final class Pruner {
           """
           DELETE FROM pipeline_audit
           WHERE subject IN (%s)
-            AND (action LIKE 'run.%%' OR action LIKE 'effect.%%' OR action LIKE 'wait.%%')
+            AND (action LIKE 'run.%%' OR action LIKE 'effect.%%' OR action LIKE 'wait.%%' OR action LIKE 'launch.%%')
           """,
           "DELETE FROM pipeline_effect WHERE run_id IN (%s)",
           "DELETE FROM pipeline_pin WHERE run_id IN (%s)",

@@ -10,6 +10,7 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredDeployment;
@@ -73,14 +74,18 @@ final class Review {
   }
 
   /**
-   * What is deployed, and what last published each output, are what a definition must live up to.
+   * What was last deployed, and what last published each output, are what a definition must live up
+   * to.
    */
   Review definition(PipelineSpec spec) {
     DefinitionRules.apply(rules, spec).forEach(this::add);
     Optional<PipelineSpec> deployed =
-        DeploymentRows.find(tx, records, spec.pipelineId()).map(StoredDeployment::spec);
+        DeploymentRows.history(tx, records, spec.pipelineId(), 1).stream()
+            .findFirst()
+            .map(StoredDeployment::spec);
     deployed.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
     for (OutputSpec output : spec.outputs()) {
+      window(spec, output);
       Optional<PipelineSpec> published =
           AssetRow.find(tx, Isolation.declared(output.asset()))
               .flatMap(AssetRow::definitionDigest)
@@ -101,7 +106,8 @@ final class Review {
       String id = run.backfillId().get();
       granted(rules.ask(Rule.BACKFILL, "It is part of the backfill " + id + ".", id))
           .ifPresent(rulings::add);
-      Optional<Ruling> covered = corrections(spec, slots, id).flatMap(this::granted);
+      Optional<Ruling> covered =
+          corrections(spec, slots, id + run.definitionDigest()).flatMap(this::granted);
       if (covered.isPresent()) {
         rulings.add(covered.get());
         return this;
@@ -125,7 +131,7 @@ final class Review {
   Review backfill(String id, PipelineSpec spec, Interval whole, List<Slot> slots) {
     definition(spec);
     length(spec, whole, id);
-    corrections(spec, slots, id).ifPresent(this::add);
+    corrections(spec, slots, id + Ids.digest(Json.write(spec))).ifPresent(this::add);
     return this;
   }
 
@@ -183,10 +189,36 @@ final class Review {
     return this;
   }
 
+  private int maxDays(PipelineSpec spec) {
+    return Math.min(
+        rules.maxBackfillDays(), spec.policies().maxBackfillDays().orElse(Integer.MAX_VALUE));
+  }
+
+  /** A long window makes each run a backfill, which is approved once for them all. */
+  private void window(PipelineSpec spec, OutputSpec output) {
+    int hours =
+        switch (spec.timeline().grain()) {
+          case HOUR -> 1;
+          case DAY -> 24;
+          case WEEK -> 7 * 24;
+          case MONTH -> 30 * 24;
+        };
+    int last = output.lastPartitions();
+    if (last > 1 && (long) last * hours > 24L * Math.max(1, maxDays(spec))) {
+      String asset = Isolation.declared(output.asset());
+      add(
+          rules.ask(
+              Rule.BACKFILL,
+              "Each run replaces the last %s partitions of %s, and up to %s need no approval."
+                  .formatted(last, asset, Plain.count(maxDays(spec), "day")),
+              asset,
+              spec.timeline().grain(),
+              last));
+    }
+  }
+
   private void length(PipelineSpec spec, Interval interval, String scope) {
-    int limit =
-        Math.min(
-            rules.maxBackfillDays(), spec.policies().maxBackfillDays().orElse(Integer.MAX_VALUE));
+    int limit = maxDays(spec);
     long days = spec.timeline().days(interval);
     String finding =
         "It covers %s, and up to %s need no approval.".formatted(Plain.count(days, "day"), limit);

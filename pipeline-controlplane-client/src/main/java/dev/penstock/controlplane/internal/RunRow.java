@@ -172,6 +172,21 @@ record RunRow(
     }
   }
 
+  /**
+   * As {@link #adopt}, by a schedule. A backfill hands over a run that waits, since it may never be
+   * resumed.
+   */
+  void schedule(Tx tx) {
+    if (status == RunStatus.WAITING && backfillId().isPresent()) {
+      tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
+          .bind("runId", runId)
+          .execute();
+      Journal.change(
+          tx, "backfill.handed_over", backfillId().get(), "run " + runId + " to its schedule");
+    }
+    adopt(tx);
+  }
+
   /** Until its first claim a run has done nothing, so another definition may take over. */
   RunRow redefine(Tx tx, String digest, String folder, Plan next) {
     if (digest.equals(definitionDigest) && folder.equals(standing.folder()) && next.equals(plan)) {

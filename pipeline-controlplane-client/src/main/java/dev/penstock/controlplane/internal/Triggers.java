@@ -106,7 +106,7 @@ final class Triggers {
                   .mapTo(Boolean.class)
                   .one();
       if (reads || underWay) {
-        run.adopt(tx);
+        run.schedule(tx);
         return reads;
       }
     }

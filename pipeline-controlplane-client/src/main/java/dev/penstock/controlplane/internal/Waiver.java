@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.policy.Rule;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.StoredApproval;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -39,7 +40,7 @@ final class Waiver {
       return obstacle;
     }
     ApprovalRows.decide(tx, approval, Approval.State.APPROVED, reason);
-    // Whoever lets a version out also allows what policy would now ask about it.
+
     run.rule(
         tx,
         review.version(),
@@ -72,6 +73,7 @@ final class Waiver {
 
   private Review review() {
     Review review = new Review(tx, records).run(run, definition);
+    List<Ruling> unlisted = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     String finding = "It was blocked by " + String.join(", ", approval.waivedChecks());
     review.add(
         review.rules().applies(Rule.GATE, definition) && !review.rules().gateWaivable()
@@ -82,7 +84,13 @@ final class Waiver {
                     finding
                         + ", and this gate cannot be waived. Fix the data, and launch it again.")
             : review.rules().ask(Rule.GATE, finding + ".", approval.id()));
-    return review.throwIfRefused("approve run " + run.runId());
+    review.throwIfRefused("approve run " + run.runId());
+    if (!unlisted.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot approve run %s: since it was blocked, policy has come to ask more than this approval covers. Launch it again.%s"
+              .formatted(run.runId(), Ruling.lines(unlisted)));
+    }
+    return review;
   }
 
   private void requirePossible(List<Versions.Draft> held) {

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.policy;
 import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.check.ContractFacts;
 import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.ArrayList;
@@ -39,6 +40,19 @@ public final class ChangeRules {
     if (isLooser(old.closedAfter(), next.closedAfter())) {
       found.add("loosens closed_after");
     }
+    for (OutputSpec output : after.outputs()) {
+      before
+          .output(Isolation.declared(output.asset()))
+          .filter(known -> known.contract().isPresent() && !old.reportOnly())
+          .ifPresent(
+              known -> {
+                if (next.reportOnly()) {
+                  found.add("has the gate of " + known.asset() + " only report");
+                } else if (demandsGate(rules, before)) {
+                  found.addAll(evasions(known, output));
+                }
+              });
+    }
     return found.isEmpty() || !rules.weakeningNeedsApproval()
         ? List.of()
         : List.of(
@@ -47,7 +61,8 @@ public final class ChangeRules {
                 "The definition of " + after.pipelineId() + " " + String.join(", ", found) + ".",
                 after.pipelineId(),
                 old,
-                next));
+                next,
+                found));
   }
 
   /** Where policy or the definition demands a gate, a rule that demands less breaks readers too. */
@@ -60,7 +75,7 @@ public final class ChangeRules {
     if (old.isEmpty() || oldText.equals(text) || !rules.schemaChangeNeedsApproval()) {
       return Optional.empty();
     }
-    boolean withRules = rules.applies(Rule.GATE, before) || before.policies().requiresGate();
+    boolean withRules = demandsGate(rules, before);
     List<String> breaking =
         text.isEmpty()
             ? List.of("the contract is gone")
@@ -75,6 +90,26 @@ public final class ChangeRules {
                 output.asset(),
                 oldText,
                 text));
+  }
+
+  private static boolean demandsGate(Rulebook rules, PipelineSpec spec) {
+    return rules.applies(Rule.GATE, spec) || spec.policies().requiresGate();
+  }
+
+  /** Ways to keep values or rules from the gate that leave the contract as it is. */
+  private static List<String> evasions(OutputSpec before, OutputSpec after) {
+    List<String> found = new ArrayList<>();
+    if (!before.nullValues().containsAll(after.nullValues())) {
+      found.add("widens null_values of " + before.asset() + " to " + after.nullValues());
+    }
+    if (!before.checkedElsewhere().containsAll(after.checkedElsewhere())) {
+      found.add(
+          "widens checked_elsewhere of " + before.asset() + " to " + after.checkedElsewhere());
+    }
+    if (!before.format().equals(after.format())) {
+      found.add("reads " + before.asset() + " as " + after.format().orElse("its files' names say"));
+    }
+    return found;
   }
 
   private static <T extends Comparable<T>> boolean isLooser(Optional<T> old, Optional<T> next) {

@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * When a cron expression fires in a zone. The library sees only local times, since it would skip a
@@ -63,16 +64,14 @@ public final class Cron {
     }
     ExecutionTime times;
     try {
-      CronParser parser =
-          new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
-      times = ExecutionTime.forCron(parser.parse(String.join(" ", fields)).validate());
+      times = times(String.join(" ", fields));
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(FORM, e);
     }
     if (times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isEmpty()) {
       throw new IllegalArgumentException("never fires: no month of those has such a day");
     }
-    return new Cron(times, zone, fields[1].startsWith("*"));
+    return new Cron(times, zone, fields[1].startsWith("*") || isEveryHour(fields[1]));
   }
 
   /**
@@ -88,7 +87,7 @@ public final class Cron {
       local = nextLocal(local);
       ZoneOffsetTransition jump = zone.getRules().getTransition(local);
       Instant fire =
-          jump != null && jump.isGap() ? jump.getInstant() : local.atZone(zone).toInstant();
+          jump != null && jump.isGap() ? beside(jump, local) : local.atZone(zone).toInstant();
       if (fire.isAfter(after)) {
         return fire;
       }
@@ -106,6 +105,24 @@ public final class Cron {
       fire = later;
     }
     return fire;
+  }
+
+  private static ExecutionTime times(String expression) {
+    CronParser parser = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
+    return ExecutionTime.forCron(parser.parse(expression).validate());
+  }
+
+  private static boolean isEveryHour(String hours) {
+    ExecutionTime times = times("0 " + hours + " * * *");
+    return IntStream.range(0, 24)
+        .allMatch(hour -> times.isMatch(Instant.EPOCH.atZone(ZoneOffset.UTC).plusHours(hour)));
+  }
+
+  /** Moved into the next day, a firing would cover another day than its own. */
+  private static Instant beside(ZoneOffsetTransition jump, LocalDateTime skipped) {
+    return jump.getDateTimeAfter().toLocalDate().equals(skipped.toLocalDate())
+        ? jump.getInstant()
+        : jump.getInstant().minusSeconds(60);
   }
 
   private Instant nextInRealTime(Instant after, ZoneOffset offset, Instant inForceAt) {

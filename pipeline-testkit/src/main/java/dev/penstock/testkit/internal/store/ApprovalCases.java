@@ -8,6 +8,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
@@ -141,6 +142,42 @@ public abstract class ApprovalCases extends Cases {
     runtime.approve(runId, "fine");
     assertThat(latestRun().policyVersion()).isEqualTo(2);
     assertThat(visible(ASSET, 3)).contains(REPEATED);
+  }
+
+  @Test
+  void whoeverRunsAnothersRunIsNoSecondPersonToIt() {
+    store.runs().retry(run(checked(), 3, writes(REPEATED)).run().runId(), "again");
+    String runId = as("bo").execute(request(checked(), 3).build(), writes(REPEATED)).run().runId();
+
+    assertThatThrownBy(() -> as("bo").approve(runId, "fine"))
+        .hasMessageContaining("bo asked for it");
+    assertThatThrownBy(() -> runtime.approve(runId, "fine")).hasMessageContaining("asked for it");
+    assertThat(as("cy").approve(runId, "fine").decidedBy()).contains("cy");
+  }
+
+  @Test
+  void anApprovalGrantsNothingThatItDidNotList() {
+    String runId = run(checked(), 3, writes(REPEATED)).run().runId();
+    deploy(checked().dataClassification(Classification.RESTRICTED));
+
+    assertThatThrownBy(() -> as("bo").approve(runId, "fine"))
+        .hasMessageContainingAll("Launch it again", "lowers data_classification from restricted");
+    assertThat(visible(ASSET, 3)).isEmpty();
+  }
+
+  @Test
+  void approvingARunsStartTwiceDoesNotWaiveItsGate() {
+    Definition.Builder wide =
+        pipeline("orders")
+            .output(daily(ASSET).contract(contract()).lastPartitions(2))
+            .maxBackfillDaysWithoutApproval(1);
+    String runId = run(wide, 3, writes(REPEATED)).run().runId();
+    as("bo").approve(runId, "may start");
+    assertExit(run(wide, 3, writes(REPEATED)), ExitCode.BLOCKED);
+
+    assertThatThrownBy(() -> as("bo").approve(runId, "may start"))
+        .hasMessageContaining("now it asks for another");
+    assertThat(visible(ASSET, 3)).isEmpty();
   }
 
   @Test

@@ -28,6 +28,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
@@ -232,6 +233,21 @@ public abstract class BackfillCases extends Cases {
   }
 
   @Test
+  void anotherDefinitionNeedsItsOwnApprovalToCorrectAClosedPeriod() {
+    store.policies().apply("closed_period: {before: 2026-07-03}", "closed");
+    run(orders(), 1, writes("old"));
+    String id = store.backfills().open(days(orders(), 1, 1).reprocess("new rates").build()).id();
+    as("bo").approve(id, "restatement");
+
+    store.backfills().open(days(orders().version("2"), 1, 1).reprocess("new rates").build());
+
+    assertThat(runtime.backfill(id, writes("new")).status()).isEqualTo(Backfill.Status.WAITING);
+    as("bo").approve(id, "version 2 too");
+    runtime.backfill(id, writes("new"));
+    assertThat(visible(ASSET, 1)).contains("new");
+  }
+
+  @Test
   void anIsolatedOneLeavesTheRealAssetAlone() {
     run(checked(), 1, writes(GOOD));
     Backfill isolated = store.backfills().open(days(checked(), 1, 2).isolate(true).build());
@@ -273,6 +289,74 @@ public abstract class BackfillCases extends Cases {
         .singleElement()
         .extracting(result -> result.run().context().date())
         .isEqualTo(day(13).date());
+  }
+
+  @Test
+  void theRetryOfAnIsolatedRunStaysIsolated() {
+    deploy(checked());
+    Backfill isolated = store.backfills().open(days(checked(), 1, 1).isolate(true).build());
+    runtime.backfill(
+        isolated.id(),
+        run -> Files.writeString(run.output(ASSET).directory().resolve("data.csv"), REPEATED));
+
+    store.runs().retry(latestRun().runId(), "mended");
+    store.backfills().retry(isolated.id());
+    runtime.backfill(
+        isolated.id(),
+        run -> Files.writeString(run.output(ASSET).directory().resolve("data.csv"), GOOD));
+
+    assertThat(visible(isolated.outputs().get(0), 1)).contains(GOOD);
+    assertThat(visible(ASSET, 1)).isEmpty();
+  }
+
+  @Test
+  void daysThatHaveNotEndedAreRefused() {
+    fixture.setTime(NOON);
+
+    assertThatThrownBy(() -> store.backfills().open(days(orders(), 8, 10).build()))
+        .hasMessageContaining(
+            "has not ended. Both days are included, so end it on 2026-07-09 at the latest.");
+    assertThat(
+            store.backfills().open(days(orders(), 8, 9).build()).count(Backfill.Standing.PENDING))
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aScheduleTakesOverARunThatABackfillLeftWaiting() {
+    deploy(ScheduleCases.weekly());
+    String id = store.backfills().open(days(ScheduleCases.weekly(), 6, 12).build()).id();
+    runtime.backfill(id, writes(GOOD));
+    IntStream.rangeClosed(6, 12).forEach(day -> run(orders(), day, writes(GOOD)));
+
+    assertThat(runtime.runDue(Map.of("weekly", writes(GOOD)))).hasSize(1);
+
+    assertThat(store.runs().list("weekly", 5)).hasSize(1);
+    assertThat(store.backfills().find(id).orElseThrow().count(Backfill.Standing.PUBLISHED))
+        .isEqualTo(1);
+  }
+
+  @Test
+  void askedForAgainItRunsWhatHasBeenInvalidatedAsItsPlanSays() {
+    BackfillRequest request = days(orders(), 1, 3).build();
+    runtime.backfill(store.backfills().open(request).id(), writes("first"));
+    store.assets().invalidate(ASSET, day(2), "wrong");
+
+    Backfill plan = store.backfills().plan(request);
+    runtime.backfill(store.backfills().open(request).id(), writes("second"));
+
+    assertThat(plan.count(Backfill.Standing.PENDING)).isEqualTo(1);
+    assertThat(IntStream.rangeClosed(1, 3).mapToObj(day -> visible(ASSET, day).orElseThrow()))
+        .containsExactly("first", "second", "first");
+  }
+
+  @Test
+  void whoeverAmendsOneCannotApproveIt() {
+    Definition.Builder strict = orders().maxBackfillDaysWithoutApproval(1);
+    String id = store.backfills().open(days(strict, 1, 2).build()).id();
+    closing(fixture.connect("bo")).backfills().open(days(strict.version("bo's"), 1, 2).build());
+
+    assertThatThrownBy(() -> as("bo").approve(id, "fine")).hasMessageContaining("bo asked for it");
+    assertThat(as("cy").approve(id, "fine").decidedBy()).contains("cy");
   }
 
   private static BackfillRequest.Builder days(Definition.Builder definition, int from, int to) {

@@ -13,6 +13,7 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.AuditEntry;
@@ -114,6 +115,55 @@ public abstract class PolicyCases extends Cases {
     assertThat(store.policies().history(5))
         .extracting(each -> each.reason())
         .containsExactly("audit finding", "");
+  }
+
+  @Test
+  void aGateIsNotGotRoundWithItsContractLeftAsItIs() {
+    deploy(checked());
+    assertThat(run(checked().reportOnlyGate(), 1, writes(REPEATED)).summary())
+        .contains("has the gate of gold.orders only report");
+
+    deploy(checked().requiresQualityGate());
+    Output output = daily(ASSET).contract(contract());
+    for (Output evading :
+        List.of(output.nullValues("1"), output.checkedElsewhere("soda"), output.format("jsonl"))) {
+      assertExit(
+          run(pipeline("orders").requiresQualityGate().output(evading), 2, writes(GOOD)),
+          ExitCode.WAITING);
+    }
+  }
+
+  @Test
+  void undeployingDoesNotClearTheWayForAWeakening() {
+    deploy(checked().dataClassification(Classification.CONFIDENTIAL));
+    store.definitions().undeploy("orders", "for a moment");
+
+    assertThatThrownBy(() -> deploy(checked())).hasMessageContaining("lowers data_classification");
+  }
+
+  @Test
+  void theApprovalOfAWeakeningEndsWhenThatIsUndone() {
+    Definition.Builder strict = checked().dataClassification(Classification.CONFIDENTIAL);
+    deploy(strict);
+    assertThatThrownBy(() -> deploy(checked())).hasMessageContaining("lowers data_classification");
+    as("bo").approve("orders", "for the trial");
+    deploy(checked());
+
+    deploy(strict);
+
+    assertThatThrownBy(() -> deploy(checked())).hasMessageContaining("lowers data_classification");
+  }
+
+  @Test
+  void aLongWindowOfPartitionsIsApprovedOnce() {
+    Definition.Builder wide = pipeline("orders").output(daily(ASSET).lastPartitions(32));
+    RunResult waiting = run(wide, 1, writes(GOOD));
+    assertExit(waiting, ExitCode.WAITING);
+
+    as("bo").approve(waiting.run().runId(), "late data");
+
+    assertExit(run(wide, 1, writes(GOOD)), ExitCode.OK);
+    assertExit(run(wide, 2, writes(GOOD)), ExitCode.OK);
   }
 
   @Test

@@ -18,6 +18,7 @@ import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.Explanation;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.Publication;
@@ -70,7 +71,7 @@ public abstract class PruneCases extends Cases {
     }
     Paused leased = pause(request(pipeline("slow"), 1).build(), NOTHING);
     List<List<String>> trails = evidence.stream().map(run -> actions(run.runId())).toList();
-    String story = explained("gold");
+
     fixture.setTime(LATER);
 
     assertThat(store.maintenance().planPrune(MONTH).runs()).isEqualTo(996);
@@ -85,7 +86,11 @@ public abstract class PruneCases extends Cases {
     assertThat(store.audit().action("run.opened").list(10)).hasSize(4);
     assertThat(store.audit().action("store.pruned").list(1).get(0).detail())
         .isEqualTo("96 runs that ended before " + LATER.minus(MONTH));
-    assertThat(explained("gold")).isEqualTo(story).contains(evidence.get(0).runId());
+    Explanation story = store.assets().explain("gold", Optional.empty(), Optional.empty());
+    assertThat(
+            Stream.concat(story.version().stream(), story.upstream().stream())
+                .map(entry -> entry.runId().orElseThrow()))
+        .containsExactlyInAnyOrderElementsOf(evidence.stream().map(RunRecord::runId).toList());
     assertExit(leased.finish(), ExitCode.OK);
     assertThat(run(raw, 3, NOTHING).executed()).isFalse();
     assertThat(run(raw, 4, writes("next")).run().publication()).isEqualTo(Publication.PUBLISHED);
@@ -130,7 +135,7 @@ public abstract class PruneCases extends Cases {
     Definition.Builder gated = pipeline("orders").output(daily(ASSET).contract(contract()));
     Job repeatedId = writes("id,note\n1,a\n1,b\n");
     String blocked = id(run(gated, 1, repeatedId));
-    runtime.reject(id(run(gated, 2, repeatedId)), "wrong");
+    as("bo").reject(id(run(gated, 2, repeatedId)), "wrong");
     Paused cancelled = pause(request(gated, 3).build(), NOTHING);
     store.runs().cancel(cancelled.runId(), "not today");
     cancelled.finish();
@@ -281,10 +286,6 @@ public abstract class PruneCases extends Cases {
     List<String> ids = store.runs().list(100).stream().map(RunRecord::runId).toList();
     store.maintenance().prune(MONTH);
     return ids.stream().filter(id -> store.runs().find(id).isEmpty()).toList();
-  }
-
-  private String explained(String asset) {
-    return store.assets().explain(asset, Optional.empty(), Optional.empty()).toJson();
   }
 
   private static Output latestOnly(String asset) {
