@@ -12,6 +12,8 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
@@ -218,8 +220,10 @@ public abstract class AdoptCases extends Cases {
   }
 
   private Definition.Builder byDay() {
-    return pipeline("orders")
-        .output(sink.output(ASSET).partitionKey("day").retain(1, Duration.ZERO));
+    Output output = sink.output(ASSET).partitionKey("day");
+    LoadedDefinition plain = (LoadedDefinition) pipeline("orders").output(output).build();
+    boolean keepsNoVersions = plain.spec().outputs().get(0).connection().isPresent();
+    return pipeline("orders").output(keepsNoVersions ? output : output.retain(1, Duration.ZERO));
   }
 
   private Job stages(int day, String note) {
