@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.policy.Rule;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Ruling;
@@ -128,13 +129,22 @@ final class ApprovalRows {
         approval.id() + ": " + reason);
   }
 
-  /** Has these asked for anew. The approvals that were given stay on record. */
-  static void revoke(Tx tx, List<Ruling> rulings) {
-    scopes(rulings)
+  /** Has a pipeline's weakenings asked for anew, except these. The approvals stay on record. */
+  static void revokeWeakenings(Tx tx, String pipelineId, List<Ruling> inUse) {
+    list(
+            tx.query(
+                    "SELECT * FROM pipeline_approval WHERE pipeline_id = :id AND state = 'APPROVED' AND kind <> 'PUBLISH'")
+                .bind("id", pipelineId))
+        .stream()
+        .flatMap(approval -> approval.rulings().stream())
+        .filter(
+            ruling ->
+                ruling.rule().equals(Rule.WEAKENING.key())
+                    && !scopes(inUse).contains(ruling.scope()))
         .forEach(
-            scope ->
+            ruling ->
                 tx.update("DELETE FROM pipeline_grant WHERE scope = :scope")
-                    .bind("scope", scope)
+                    .bind("scope", ruling.scope())
                     .execute());
   }
 

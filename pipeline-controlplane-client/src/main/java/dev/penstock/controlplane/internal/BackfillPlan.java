@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Publication;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.EnumMap;
@@ -93,12 +94,18 @@ final class BackfillPlan {
     return review;
   }
 
-  /** The intervals that it had done, and that a launch would now run again. */
+  /** The intervals that it had done, and whose output has been invalidated since. */
   List<Interval> undone() {
     return toRun.stream()
         .filter(
             interval ->
-                DONE.contains(standings.get(Micros.of(interval.start()))) && !isDone(interval))
+                DONE.contains(standings.get(Micros.of(interval.start())))
+                    && latest(interval)
+                        .filter(
+                            run ->
+                                run.publication() == Publication.PUBLISHED
+                                    && Versions.anyInvalid(tx, run.runId()))
+                        .isPresent())
         .toList();
   }
 
@@ -145,7 +152,8 @@ final class BackfillPlan {
                   definition.pipelineId(),
                   campaign.terms().to(),
                   early.get().start(),
-                  LocalDate.ofInstant(early.get().start(), definition.timeline().zone())
+                  LocalDate.ofInstant(
+                          definition.timeline().floor(now), definition.timeline().zone())
                       .minusDays(1)));
     }
   }
@@ -173,11 +181,13 @@ final class BackfillPlan {
   }
 
   private boolean isDone(Interval interval) {
+    return latest(interval).filter(run -> BackfillTurn.isDone(tx, run)).isPresent();
+  }
+
+  private Optional<RunRow> latest(Interval interval) {
     return tx.query(LATEST)
         .bind("key", BackfillTurn.key(id, definition.pipelineId(), campaign.terms(), interval))
         .map((row, context) -> RunRow.read(row))
-        .findOne()
-        .filter(run -> BackfillTurn.isDone(tx, run))
-        .isPresent();
+        .findOne();
   }
 }

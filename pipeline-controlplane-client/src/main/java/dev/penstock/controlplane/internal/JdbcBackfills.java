@@ -103,10 +103,12 @@ WHERE backfill_id = :id AND interval_start = :start
           // Once it has started, whatever more needs an approval is asked for by the run that meets
           // it.
           // Another definition is another request, though.
-          if (row.state() == Backfill.Status.WAITING
-              || earlier
+          boolean redefined =
+              earlier
                   .filter(old -> !old.definitionDigest().equals(row.definitionDigest()))
-                  .isPresent()) {
+                  .isPresent();
+          if (row.state() == Backfill.Status.WAITING
+              || (redefined && row.complete(tx, records).status() == Backfill.Status.OPEN)) {
             Review review = plan.review();
             Optional<String> asked =
                 ApprovalRows.require(

@@ -211,9 +211,12 @@ record JdbcDeployments(Database database, RunRecords records) implements Deploym
     }
     Ownership.reserve(tx, spec, true);
     List<StoredDeployment> last = DeploymentRows.history(tx, records, id, 1);
-    // Going back to a stricter definition ends the approval for leaving it.
-    last.forEach(
-        old -> ApprovalRows.revoke(tx, ChangeRules.weakenings(review.rules(), spec, old.spec())));
+    boolean stricter =
+        last.stream()
+            .anyMatch(old -> !ChangeRules.weakenings(review.rules(), spec, old.spec()).isEmpty());
+    if (stricter) {
+      ApprovalRows.revokeWeakenings(tx, id, review.rulings());
+    }
     int revision = last.stream().mapToInt(StoredDeployment::revision).max().orElse(0) + 1;
     tx.update(REVISION)
         .bind("id", id)

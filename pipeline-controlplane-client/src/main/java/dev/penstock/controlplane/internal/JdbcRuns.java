@@ -64,6 +64,11 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
           RunRow latest = RunRow.lockLatest(tx, key).orElseThrow();
           RunRow run = RunRow.lock(tx, runId);
           requireRetryable(run);
+          if (run.isIsolated(tx)) {
+            throw PipelineException.invalid(
+                "Cannot retry run %s by itself: its backfill is isolated. Use 'pipeline backfills resume %s --retry-failed'."
+                    .formatted(runId, run.backfillId().orElseThrow()));
+          }
           return records.get(
               tx, latest.runId().equals(runId) ? reopen(tx, run, reason) : successor(tx, run));
         });

@@ -77,7 +77,7 @@ final class Launching {
       return follow(RunRow.lock(tx, run.runId()));
     }
     return switch (run.status()) {
-      case WAITING, READY -> join(run);
+      case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
       case RUNNING, CANCELLED -> answer(false, run);
       case FAILED, SUCCEEDED ->
           successor(run)
@@ -86,24 +86,6 @@ final class Launching {
               .map(reason -> claim(open(reason, Optional.of(run))))
               .orElseGet(() -> answer(false, run));
     };
-  }
-
-  /**
-   * Whoever runs or rewrites another's run with a definition of their own is no second person to
-   * it.
-   */
-  private Workers.Launched join(RunRow run) {
-    RunRow joined = run.attempt() == 0 ? redefine(run) : run;
-    Workers.Launched launched = claim(joined);
-    boolean rewritten =
-        !joined.definitionDigest().equals(run.definitionDigest())
-            || !joined.standing().folder().equals(run.standing().folder());
-    if (ask.runId().isEmpty()
-        && (launched.claimed() || rewritten)
-        && !tx.actor().equals(run.standing().requestedBy())) {
-      Journal.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
-    }
-    return launched;
   }
 
   private Optional<Reason> successor(RunRow done) {
@@ -143,11 +125,20 @@ final class Launching {
 
   private RunRow redefine(RunRow run) {
     Ownership.declare(tx, launch);
-    return run.redefine(
-        tx,
-        records.keep(tx, definition),
-        launch.folder(),
-        new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
+    RunRow next =
+        run.redefine(
+            tx,
+            records.keep(tx, definition),
+            launch.folder(),
+            new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
+    boolean rewritten =
+        !next.definitionDigest().equals(run.definitionDigest())
+            || !next.standing().folder().equals(run.standing().folder());
+    // Whoever puts their own definition into another's run is no second person to it.
+    if (rewritten && !tx.actor().equals(run.standing().requestedBy())) {
+      Journal.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
+    }
+    return next;
   }
 
   private Workers.Launched claim(RunRow run) {

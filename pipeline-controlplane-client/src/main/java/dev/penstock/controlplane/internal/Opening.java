@@ -68,12 +68,10 @@ final class Opening {
         new Opening(tx, records, definition, folder, earlier.interval(), earlier.parameters());
     opening.namespace = Optional.of(Provenances.namespace(tx, earlier.runId()));
     // Outside its backfill, it would take on the deployed definition, and so the real outputs.
-    opening.backfillId =
-        earlier
-            .backfillId()
-            .filter(
-                id -> BackfillRow.find(tx, id).filter(row -> row.terms().isolate()).isPresent());
-    opening.quiet = opening.backfillId.isPresent();
+    if (earlier.isIsolated(tx)) {
+      opening.backfillId = earlier.backfillId();
+      opening.quiet = true;
+    }
     return opening;
   }
 

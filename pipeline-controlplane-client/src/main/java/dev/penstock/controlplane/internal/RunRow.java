@@ -136,6 +136,13 @@ record RunRow(
     return standing.backfillId();
   }
 
+  boolean isIsolated(Tx tx) {
+    return backfillId()
+        .flatMap(id -> BackfillRow.find(tx, id))
+        .filter(backfill -> backfill.terms().isolate())
+        .isPresent();
+  }
+
   ApprovalRows.Subject asking(Approval.Kind kind) {
     return new ApprovalRows.Subject(kind, runId, pipelineId, standing.requestedBy());
   }

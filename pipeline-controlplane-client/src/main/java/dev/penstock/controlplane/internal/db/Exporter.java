@@ -21,6 +21,8 @@ import java.util.function.Consumer;
 
 /** Writes one moment of a store to a file, in the {@link ExportFormat}. */
 public final class Exporter {
+  private static final int HEADER_BYTES = 500;
+
   private final Database database;
   private final Path file;
 
@@ -57,9 +59,16 @@ public final class Exporter {
 
   private void requireEarlierExport() throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      String start = new String(in.readNBytes(ExportFormat.START.length()), UTF_8);
-      if (!start.isEmpty() && !start.equals(ExportFormat.START)) {
+      String start = new String(in.readNBytes(HEADER_BYTES), UTF_8);
+      if (!start.isEmpty() && !start.startsWith(ExportFormat.START)) {
         throw refused("it exists, and is no earlier export. Name another file, or delete it");
+      }
+      if (!start.isEmpty()
+          && !start.contains("\"storeId\":\"" + database.read(Schema::storeId) + "\"")) {
+        throw refused(
+            "it is the export of another store than "
+                + database.name()
+                + ". Check PIPELINE_STORE and PIPELINE_HOME, or name another file");
       }
     }
   }

@@ -145,9 +145,13 @@ public abstract class ApprovalCases extends Cases {
   }
 
   @Test
-  void whoeverRunsAnothersRunIsNoSecondPersonToIt() {
+  void whoeverRedefinesAnothersRunIsNoSecondPersonToIt() {
     store.runs().retry(run(checked(), 3, writes(REPEATED)).run().runId(), "again");
-    String runId = as("bo").execute(request(checked(), 3).build(), writes(REPEATED)).run().runId();
+    String runId =
+        as("bo")
+            .execute(request(checked().version("bo's"), 3).build(), writes(REPEATED))
+            .run()
+            .runId();
 
     assertThatThrownBy(() -> as("bo").approve(runId, "fine"))
         .hasMessageContaining("bo asked for it");

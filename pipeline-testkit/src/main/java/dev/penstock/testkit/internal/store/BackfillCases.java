@@ -299,7 +299,8 @@ public abstract class BackfillCases extends Cases {
         isolated.id(),
         run -> Files.writeString(run.output(ASSET).directory().resolve("data.csv"), REPEATED));
 
-    store.runs().retry(latestRun().runId(), "mended");
+    assertThatThrownBy(() -> store.runs().retry(latestRun().runId(), "mended"))
+        .hasMessageContaining("backfills resume " + isolated.id() + " --retry-failed");
     store.backfills().retry(isolated.id());
     runtime.backfill(
         isolated.id(),
@@ -340,6 +341,7 @@ public abstract class BackfillCases extends Cases {
     BackfillRequest request = days(orders(), 1, 3).build();
     runtime.backfill(store.backfills().open(request).id(), writes("first"));
     store.assets().invalidate(ASSET, day(2), "wrong");
+    runtime.execute(request(orders(), 3).reprocess("a try").build(), fails(FailureClass.BAD_DATA));
 
     Backfill plan = store.backfills().plan(request);
     runtime.backfill(store.backfills().open(request).id(), writes("second"));

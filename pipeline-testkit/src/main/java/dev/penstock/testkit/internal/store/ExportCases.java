@@ -102,6 +102,9 @@ public abstract class ExportCases extends Cases {
     store.maintenance().exportTo(file());
     run(orders(), 1, writes("x"));
     assertThat(store.maintenance().exportTo(file()).runs()).isEqualTo(1);
+    ControlPlane other = closing(closing(newStore("other")).connect());
+    assertThatThrownBy(() -> other.maintenance().exportTo(file()))
+        .hasMessageContaining("it is the export of another store");
     Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
 
     assertThatThrownBy(() -> store.maintenance().exportTo(notes))

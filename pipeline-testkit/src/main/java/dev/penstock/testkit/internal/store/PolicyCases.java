@@ -143,12 +143,13 @@ public abstract class PolicyCases extends Cases {
 
   @Test
   void theApprovalOfAWeakeningEndsWhenThatIsUndone() {
-    Definition.Builder strict = checked().dataClassification(Classification.CONFIDENTIAL);
+    Definition.Builder strict = checked().dataClassification(Classification.RESTRICTED);
     deploy(strict);
     assertThatThrownBy(() -> deploy(checked())).hasMessageContaining("lowers data_classification");
     as("bo").approve("orders", "for the trial");
     deploy(checked());
 
+    deploy(checked().dataClassification(Classification.CONFIDENTIAL));
     deploy(strict);
 
     assertThatThrownBy(() -> deploy(checked())).hasMessageContaining("lowers data_classification");
