@@ -63,6 +63,7 @@ class IcebergTableTest extends OnIceberg {
 
   @Test
   void aPartitionCostsTheTableOneShortProperty() {
+    store.policies().apply("backfill: {max_days: 400}", "a long window");
     Definition.Builder daily = producing(orders().partitionKey("day").lastPartitions(400));
 
     published(daily, DAY, stages(row(3, 1, "first")));
