@@ -26,7 +26,7 @@ class WalkThroughIT extends InWorkspace {
       }
     }
     List<String> steps = steps();
-    StringBuilder script = new StringBuilder("PIPELINE=$(printf \"'%s' \" \"$@\")\n");
+    StringBuilder script = new StringBuilder("for word; do PIPELINE=\"$PIPELINE '$word'\"; done\n");
     script.append("pipeline() { eval \"$PIPELINE\" '\"$@\"'; }\n");
     for (int i = 0; i < steps.size(); i++) {
       script.append(
