@@ -46,7 +46,7 @@ class ArchitectureIT {
           Map.entry(
               QUALITY,
               List.of("de.siegmar.fastcsv..", "org.duckdb..", "dev.penstock.internal.shaded..")),
-          Map.entry(CONTROL_PLANE, List.of("org.jdbi..")),
+          Map.entry(CONTROL_PLANE, List.of("org.jdbi..", "dev.penstock.internal.shaded.jackson..")),
           Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
               "dev.penstock.spark..",

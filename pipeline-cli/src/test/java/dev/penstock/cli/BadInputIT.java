@@ -58,8 +58,8 @@ class BadInputIT {
       textBlock =
           """
           rnu                                     | does not take 'rnu' (closest: run)
-          list                                    | (closest: runs list, assets list, effects list)
-          runs                                    | it needs one of: cancel, list, retry, show
+          list                                    | (closest: runs list, assets list, backfills list,
+          runs                                    | it needs one of: approve, cancel, launch, list,
           runs list --limit many                  | 'many' is not a whole number
           runs show nothing                       | Cannot find the run 'nothing'
           run job.yaml --dat=2026-07-01           | (closest: --date)
