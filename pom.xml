@@ -27,6 +27,7 @@
     <module>pipeline-lineage-shaded</module>
     <module>pipeline-lineage-client</module>
     <module>pipeline-testkit</module>
+    <module>pipeline-controlplane-server</module>
     <module>pipeline-spark</module>
     <module>pipeline-cli</module>
     <module>examples</module>
@@ -36,6 +37,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The HTTP store sends arguments under their parameters' names. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.1.2</kafka.version>
@@ -68,6 +71,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipeline-controlplane-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-controlplane-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

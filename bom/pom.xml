@@ -41,6 +41,11 @@
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-controlplane-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
         <artifactId>pipeline-lineage-client</artifactId>
         <version>${project.version}</version>
       </dependency>

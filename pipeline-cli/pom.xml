@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-controlplane-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>pipeline-lineage-client</artifactId>
     </dependency>
     <dependency>

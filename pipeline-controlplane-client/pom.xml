@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>pipeline-controlplane-client</artifactId>
-  <description>The store of runs and assets, on SQLite or PostgreSQL.</description>
+  <description>The store of runs and assets, on SQLite, on PostgreSQL or through a server.</description>
 
   <properties>
     <module.name>dev.penstock.controlplane</module.name>

@@ -29,6 +29,8 @@ class ArchitectureIT {
   private static final String CONTROL_PLANE = "dev.penstock.controlplane..";
 
   private static final String LINEAGE = "dev.penstock.lineage..";
+  private static final String SERVER = "dev.penstock.server..";
+
   private static final List<String> ANY_MAY_USE =
       List.of("java..", "javax.sql..", "org.jspecify..", "org.slf4j..", "dev.penstock.runtime..");
   private static final Map<String, List<String>> MAY_ALSO_USE =
@@ -46,7 +48,20 @@ class ArchitectureIT {
           Map.entry(
               QUALITY,
               List.of("de.siegmar.fastcsv..", "org.duckdb..", "dev.penstock.internal.shaded..")),
-          Map.entry(CONTROL_PLANE, List.of("org.jdbi..", "dev.penstock.internal.shaded.jackson..")),
+          Map.entry(
+              CONTROL_PLANE,
+              List.of("org.jdbi..", "javax.net.ssl..", "dev.penstock.internal.shaded.jackson..")),
+          Map.entry(
+              SERVER,
+              List.of(
+                  CONTROL_PLANE,
+                  "io.javalin..",
+                  "org.eclipse.jetty..",
+                  "jakarta.servlet..",
+                  "gg.jte..",
+                  "io.micrometer..",
+                  "javax.net.ssl..",
+                  "dev.penstock.internal.shaded.jackson..")),
           Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
               "dev.penstock.spark..",
@@ -66,6 +81,8 @@ class ArchitectureIT {
                   QUALITY,
                   CONTROL_PLANE,
                   LINEAGE,
+                  SERVER,
+                  "javax.net.ssl..",
                   "picocli..",
                   "javax.xml.stream..",
                   "javax.lang.model..",

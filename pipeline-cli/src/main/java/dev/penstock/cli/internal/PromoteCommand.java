@@ -47,6 +47,12 @@ final class PromoteCommand implements Runnable {
   private Optional<String> passwordFile = Optional.empty();
 
   @Option(
+      names = "--to-token-file",
+      paramLabel = "FILE",
+      description = "Holds the token for its server; or set PIPELINE_TARGET_TOKEN.")
+  private Optional<String> tokenFile = Optional.empty();
+
+  @Option(
       names = "--folder",
       paramLabel = "DIR",
       description = "Where their files are in that environment. Default: as here.")
@@ -59,7 +65,7 @@ final class PromoteCommand implements Runnable {
         source -> {
           List<Definition> definitions =
               pipelines.stream().distinct().map(id -> definition(source, id)).toList();
-          try (Store target = session.openOther(url, environment, passwordFile)) {
+          try (Store target = session.openOther(url, environment, passwordFile, tokenFile)) {
             DeployCommand.deploy(session, target.definitions(), definitions);
           }
         });

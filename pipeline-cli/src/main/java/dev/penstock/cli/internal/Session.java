@@ -52,6 +52,15 @@ final class Session {
   }
 
   @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Holds the token for a server (PIPELINE_TOKEN_FILE).")
+  void tokenFile(String file) {
+    settings.put("token-file", file);
+  }
+
+  @Option(
       names = "--home",
       paramLabel = "DIR",
       scope = CommandLine.ScopeType.INHERIT,
@@ -113,17 +122,26 @@ final class Session {
   }
 
   /**
-   * Another store than this session's, under the same actor. It gets none of this one's settings.
+   * Another store than this session's, under the same actor. It gets none of this one's secrets.
    */
-  Store openOther(String url, Optional<String> environment, Optional<String> passwordFile) {
+  Store openOther(
+      String url,
+      Optional<String> environment,
+      Optional<String> passwordFile,
+      Optional<String> tokenFile) {
     Map<String, String> variables = new HashMap<>();
     Optional.ofNullable(System.getenv("PIPELINE_TARGET_PASSWORD"))
         .ifPresent(password -> variables.put("PIPELINE_STORE_PASSWORD", password));
+    Optional.ofNullable(System.getenv("PIPELINE_TARGET_TOKEN"))
+        .ifPresent(token -> variables.put("PIPELINE_TOKEN", token));
+    Optional.ofNullable(System.getenv("PIPELINE_STORE_CA_FILE"))
+        .ifPresent(file -> variables.put("PIPELINE_STORE_CA_FILE", file));
     Stream<String> flags =
         Stream.of(
                 Optional.of("store=" + url),
                 environment.map(name -> "env=" + name),
                 passwordFile.map(file -> "store-password-file=" + file),
+                tokenFile.map(file -> "token-file=" + file),
                 Optional.ofNullable(settings.get("as")).map(name -> "as=" + name))
             .flatMap(Optional::stream);
     return new Settings(

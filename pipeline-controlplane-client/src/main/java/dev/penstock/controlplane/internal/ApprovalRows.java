@@ -15,6 +15,8 @@ import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
 import dev.penstock.runtime.store.PolicyDecision;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -160,25 +162,25 @@ final class ApprovalRows {
 
   /** Reads the rows of a query on {@code pipeline_approval}. */
   static List<StoredApproval> list(Query query) {
-    return query
-        .map(
-            (row, context) ->
-                new StoredApproval(
-                    row.getString("approval_id"),
-                    Columns.constant(row, "kind", Approval.Kind.class),
-                    row.getString("subject"),
-                    row.getString("pipeline_id"),
-                    Columns.text(row, "version"),
-                    Json.readList(row.getString("waived_checks"), String.class),
-                    row.getInt("policy_version"),
-                    Json.readList(row.getString("decisions"), Ruling.class),
-                    Columns.constant(row, "state", Approval.State.class),
-                    row.getString("requested_by"),
-                    Micros.toInstant(row.getLong("requested_at")),
-                    Columns.text(row, "decided_by"),
-                    Columns.time(row, "decided_at"),
-                    Columns.text(row, "reason")))
-        .list();
+    return query.map((row, context) -> read(row)).list();
+  }
+
+  static StoredApproval read(ResultSet row) throws SQLException {
+    return new StoredApproval(
+        row.getString("approval_id"),
+        Columns.constant(row, "kind", Approval.Kind.class),
+        row.getString("subject"),
+        row.getString("pipeline_id"),
+        Columns.text(row, "version"),
+        Json.readList(row.getString("waived_checks"), String.class),
+        row.getInt("policy_version"),
+        Json.readList(row.getString("decisions"), Ruling.class),
+        Columns.constant(row, "state", Approval.State.class),
+        row.getString("requested_by"),
+        Micros.toInstant(row.getLong("requested_at")),
+        Columns.text(row, "decided_by"),
+        Columns.time(row, "decided_at"),
+        Columns.text(row, "reason"));
   }
 
   /** Rulings as they stand once an approval has been given. */

@@ -63,7 +63,7 @@ record AssetRow(
     return layout.asset();
   }
 
-  private static AssetRow read(ResultSet row) throws SQLException {
+  static AssetRow read(ResultSet row) throws SQLException {
     return new AssetRow(
         Columns.text(row, "producer"),
         Json.read(row.getString("layout"), Layout.class),

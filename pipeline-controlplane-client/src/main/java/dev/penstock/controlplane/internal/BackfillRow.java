@@ -14,6 +14,8 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Backfill;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -76,22 +78,22 @@ record BackfillRow(
   }
 
   static List<BackfillRow> list(Query query) {
-    return query
-        .map(
-            (row, context) ->
-                new BackfillRow(
-                    row.getString("backfill_id"),
-                    row.getString("pipeline_id"),
-                    Json.read(row.getString("request"), Campaign.Terms.class),
-                    row.getString("definition_digest"),
-                    row.getString("folder"),
-                    Columns.constant(row, "state", Backfill.Status.class),
-                    row.getInt("policy_version"),
-                    Json.readList(row.getString("decisions"), Ruling.class),
-                    Columns.text(row, "approval_id"),
-                    row.getString("requested_by"),
-                    row.getLong("opened_at")))
-        .list();
+    return query.map((row, context) -> read(row)).list();
+  }
+
+  static BackfillRow read(ResultSet row) throws SQLException {
+    return new BackfillRow(
+        row.getString("backfill_id"),
+        row.getString("pipeline_id"),
+        Json.read(row.getString("request"), Campaign.Terms.class),
+        row.getString("definition_digest"),
+        row.getString("folder"),
+        Columns.constant(row, "state", Backfill.Status.class),
+        row.getInt("policy_version"),
+        Json.readList(row.getString("decisions"), Ruling.class),
+        Columns.text(row, "approval_id"),
+        row.getString("requested_by"),
+        row.getLong("opened_at"));
   }
 
   LoadedDefinition definition(Tx tx, RunRecords records) {

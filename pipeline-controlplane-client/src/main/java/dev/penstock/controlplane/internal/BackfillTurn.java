@@ -44,8 +44,10 @@ final class BackfillTurn {
   private final Tx tx;
   private final RunRecords records;
   private final BackfillRow backfill;
+  private final Offering offering;
 
-  BackfillTurn(Tx tx, RunRecords records, String id) {
+  BackfillTurn(Tx tx, RunRecords records, String id, boolean deployedOnly) {
+    offering = new Offering(tx, records, deployedOnly);
     this.tx = tx;
     this.records = records;
     backfill = BackfillRow.lock(tx, id);
@@ -97,7 +99,7 @@ final class BackfillTurn {
     if (run.isEmpty()) {
       return nothing(!outstanding.isEmpty());
     }
-    Offering offering = new Offering(tx, records);
+
     if (offering.isDue(run.get()) && offering.isBehindAnother(run.get())) {
       return nothing(true);
     }

@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.json.Json;
@@ -7,7 +9,10 @@ import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.StoredDeployment;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Deployment;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +40,31 @@ final class DeploymentRows {
         .findFirst();
   }
 
+  /** Whether some revision has that definition, in that folder. */
+  static boolean wasDeployed(Tx tx, String pipelineId, String digest, String folder) {
+    return tx.query(
+            """
+            SELECT count(*) > 0 FROM pipeline_deployment
+            WHERE pipeline_id = :id AND definition_digest = :digest AND folder = :folder
+            """)
+        .bind("id", pipelineId)
+        .bind("digest", digest)
+        .bind("folder", folder)
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  static Page<Deployment> page(Tx tx, RunRecords records, Optional<String> cursor, int limit) {
+    return Paging.read(
+        tx.query(
+                IN_FORCE
+                    + " WHERE pipeline_id > :cursor AND {scope pipeline_id} ORDER BY pipeline_id LIMIT :limit")
+            .bind("cursor", Paging.text(cursor, "")),
+        "pipeline_id",
+        limit,
+        (row, context) -> read(tx, records, row));
+  }
+
   /** By pipeline. */
   static List<StoredDeployment> all(Tx tx, RunRecords records) {
     return list(tx, records, tx.query(IN_FORCE)).stream()
@@ -53,19 +83,20 @@ final class DeploymentRows {
   }
 
   private static List<StoredDeployment> list(Tx tx, RunRecords records, Query query) {
-    return query
-        .map(
-            (row, context) ->
-                new StoredDeployment(
-                    new LoadedDefinition(
-                        records.definition(tx, row.getString("definition_digest")),
-                        Path.of(row.getString("folder"))),
-                    row.getInt("revision"),
-                    row.getString("definition_digest"),
-                    row.getInt("policy_version"),
-                    List.copyOf(Json.readList(row.getString("decisions"), Ruling.class)),
-                    row.getString("deployed_by"),
-                    Micros.toInstant(row.getLong("deployed_at"))))
-        .list();
+    return query.map((row, context) -> read(tx, records, row)).list();
+  }
+
+  private static StoredDeployment read(Tx tx, RunRecords records, ResultSet row)
+      throws SQLException {
+    return new StoredDeployment(
+        new LoadedDefinition(
+            records.definition(tx, row.getString("definition_digest")),
+            Path.of(row.getString("folder"))),
+        row.getInt("revision"),
+        row.getString("definition_digest"),
+        row.getInt("policy_version"),
+        List.copyOf(Json.readList(row.getString("decisions"), Ruling.class)),
+        row.getString("deployed_by"),
+        Micros.toInstant(row.getLong("deployed_at")));
   }
 }

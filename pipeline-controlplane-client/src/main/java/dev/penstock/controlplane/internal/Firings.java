@@ -25,7 +25,7 @@ final class Firings {
   /** The pipelines that have a firing to take. */
   static List<String> due(Tx tx) {
     return tx.query(
-            "SELECT pipeline_id FROM pipeline_deployed WHERE next_fire_at <= :now ORDER BY next_fire_at")
+            "SELECT pipeline_id FROM pipeline_deployed WHERE next_fire_at <= :now AND {scope pipeline_id} ORDER BY next_fire_at")
         .bind("now", tx.now())
         .mapTo(String.class)
         .list();

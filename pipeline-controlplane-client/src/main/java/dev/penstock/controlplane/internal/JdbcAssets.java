@@ -1,5 +1,8 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
@@ -15,7 +18,6 @@ import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetStatus;
-import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.Explanation;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.StaleRun;
@@ -24,8 +26,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 
-/** {@link Assets}. */
-record JdbcAssets(Database database, RunRecords records) implements Assets {
+/** {@link AssetCalls}. */
+record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
   private static final String CURRENT =
       """
       SELECT v.* FROM pipeline_slot s
@@ -36,27 +38,39 @@ record JdbcAssets(Database database, RunRecords records) implements Assets {
       """
       SELECT v.* FROM pipeline_slot s
       JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE s.asset = :asset
+      WHERE s.asset = :asset AND s.partition_name < :cursor
       ORDER BY s.partition_name DESC LIMIT :limit
       """;
   private static final String HISTORY =
-      "SELECT * FROM pipeline_version WHERE asset = :asset ORDER BY id DESC LIMIT :limit";
+      "SELECT * FROM pipeline_version WHERE asset = :asset AND id < :cursor ORDER BY id DESC LIMIT :limit";
   private static final String SLOT_HISTORY =
       """
-      SELECT * FROM pipeline_version WHERE asset = :asset AND partition_name = :partition
+      SELECT * FROM pipeline_version WHERE asset = :asset AND partition_name = :partition AND id < :cursor
       ORDER BY id DESC LIMIT :limit
       """;
+  private static final String ASSETS =
+      """
+      SELECT * FROM pipeline_asset WHERE asset > :cursor AND (producer IS NULL OR {scope producer})
+      ORDER BY asset LIMIT :limit
+      """;
+
+  /** Sorts after the name of any partition. */
+  private static final String LAST = "~";
 
   static Optional<Materialization> current(Tx tx, Slot slot) {
     return Versions.list(Slots.bind(tx.query(CURRENT), slot)).stream().findFirst();
   }
 
   @Override
-  public List<Asset> list() {
+  public Page<Asset> page(Optional<String> cursor, int limit) {
     return database.read(
         tx -> {
           AssetStates states = new AssetStates(tx, records);
-          return AssetRow.all(tx).stream().map(row -> asset(tx, row, states)).toList();
+          return Paging.read(
+              tx.query(ASSETS).bind("cursor", Paging.text(cursor, "")),
+              "asset",
+              limit,
+              (row, context) -> asset(tx, AssetRow.read(row), states));
         });
   }
 
@@ -77,20 +91,28 @@ record JdbcAssets(Database database, RunRecords records) implements Assets {
   }
 
   @Override
-  public List<Materialization> partitions(String asset, int limit) {
-    return database.read(tx -> versions(tx.query(PARTITIONS), asset, limit));
-  }
-
-  @Override
-  public List<Materialization> history(String asset, int limit) {
-    return database.read(tx -> versions(tx.query(HISTORY), asset, limit));
-  }
-
-  @Override
-  public List<Materialization> history(String asset, Partition partition, int limit) {
+  public Page<Materialization> currentVersions(String asset, Optional<String> cursor, int limit) {
     return database.read(
         tx ->
-            versions(tx.query(SLOT_HISTORY).bind("partition", partition.toString()), asset, limit));
+            Paging.read(
+                of(asset, tx.query(PARTITIONS)).bind("cursor", Paging.text(cursor, LAST)),
+                "partition_name",
+                limit,
+                (row, context) -> Versions.read(row)));
+  }
+
+  @Override
+  public Page<Materialization> versions(
+      String asset, Optional<Partition> partition, Optional<String> cursor, int limit) {
+    return database.read(
+        tx -> {
+          Query query =
+              partition
+                  .map(one -> tx.query(SLOT_HISTORY).bind("partition", one.toString()))
+                  .orElseGet(() -> tx.query(HISTORY));
+          return Paging.newest(
+              of(asset, query), cursor, limit, (row, context) -> Versions.read(row));
+        });
   }
 
   @Override
@@ -145,8 +167,7 @@ record JdbcAssets(Database database, RunRecords records) implements Assets {
     return database.read(
         tx -> {
           Selection.all(asset).require(tx, "find the state of");
-          return states(
-              tx, versions(tx.query(PARTITIONS), asset, limit).stream().map(Slot::of).toList());
+          return states(tx, latest(tx, asset, limit).stream().map(Slot::of).toList());
         });
   }
 
@@ -265,9 +286,13 @@ record JdbcAssets(Database database, RunRecords records) implements Assets {
     return slots.stream().<AssetStatus>map(new AssetStates(tx, records)::of).toList();
   }
 
-  private static List<Materialization> versions(Query query, String asset, int limit) {
+  private static Query of(String asset, Query query) {
+    return query.bind("asset", Names.require("asset", asset));
+  }
+
+  private static List<Materialization> latest(Tx tx, String asset, int limit) {
     return Versions.list(
-        query.bind("asset", Names.require("asset", asset)).bind("limit", Limit.checked(limit)));
+        of(asset, tx.query(PARTITIONS)).bind("cursor", LAST).bind("limit", Limit.checked(limit)));
   }
 
   private static Asset asset(Tx tx, AssetRow row, AssetStates states) {
@@ -280,7 +305,7 @@ record JdbcAssets(Database database, RunRecords records) implements Assets {
         layout.partitionKey(),
         layout.timeline().grain(),
         layout.timeline().zone(),
-        versions(tx.query(PARTITIONS), row.name(), 1).stream().findFirst(),
+        latest(tx, row.name(), 1).stream().findFirst(),
         states.ofAsset(row.name()),
         states.deprecation(row.name()));
   }

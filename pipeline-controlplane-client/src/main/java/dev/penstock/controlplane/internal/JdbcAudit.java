@@ -1,77 +1,86 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.StoredAuditEntry;
 import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.AuditEntry;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 
-/** {@link Audit}. Each filter is a condition, with the value of its one parameter. */
-record JdbcAudit(Database database, List<Filter> filters) implements Audit {
-  /** The condition has {@code %1$s} for its parameter. */
-  record Filter(String condition, Object value) {}
+/** {@link AuditCalls}. */
+record JdbcAudit(Database database) implements AuditCalls {
+  private static final int MAX_FILTERS = 32;
 
-  @Override
-  public Audit actor(String actor) {
-    return where("lower(actor) = lower(%1$s)", Plain.shorten(actor, 2_000));
-  }
-
-  @Override
-  public Audit subject(String subject) {
-    return where("subject = %1$s", Plain.shorten(subject, 300));
-  }
-
-  @Override
-  public Audit action(String action) {
-    return where(
-        "substr(action || '.', 1, length(%1$s)) = %1$s",
-        Plain.shorten(action, 300).toLowerCase(Locale.ROOT) + ".");
-  }
+  /** The entries about the store as a whole are no pipeline's. */
+  private static final String ENTRIES =
+      """
+      SELECT * FROM pipeline_audit a WHERE id < :cursor AND {scope coalesce(
+        (SELECT pipeline_id FROM pipeline_run WHERE run_id = a.subject),
+        (SELECT pipeline_id FROM pipeline_backfill WHERE backfill_id = a.subject),
+        (SELECT producer FROM pipeline_asset WHERE asset = a.subject),
+        nullif(nullif(a.subject, 'store'), 'policy'))}
+      """;
 
   @Override
-  public Audit since(Instant time) {
-    return where("recorded_at >= %1$s", Micros.of(time));
-  }
-
-  @Override
-  public Audit until(Instant time) {
-    return where("recorded_at < %1$s", Micros.of(time));
-  }
-
-  @Override
-  public Audit before(long id) {
-    return where("id < %1$s", id);
-  }
-
-  @Override
-  public List<AuditEntry> list(int limit) {
-    StringBuilder sql = new StringBuilder("SELECT * FROM pipeline_audit WHERE TRUE");
-    Map<String, Object> values = new HashMap<>(Map.of("limit", Limit.checked(limit)));
-    for (int i = 0; i < filters.size(); i++) {
-      sql.append(" AND ").append(filters.get(i).condition().formatted(":p" + i));
-      values.put("p" + i, filters.get(i).value());
+  public Page<AuditEntry> page(List<Filter> filters, Optional<String> cursor, int limit) {
+    if (filters.size() > MAX_FILTERS) {
+      throw PipelineException.invalid(
+          "Cannot use more than "
+              + MAX_FILTERS
+              + " filters on the audit log. Use one of each kind.");
+    }
+    StringBuilder sql = new StringBuilder(ENTRIES);
+    Map<String, Object> values = new HashMap<>();
+    for (Filter filter : filters) {
+      String name = "p" + values.size();
+      sql.append(" AND ").append(condition(filter.by()).replace("?", ":" + name));
+      values.put(name, value(filter));
     }
     return database.read(
         tx ->
-            tx.query(sql + " ORDER BY id DESC LIMIT :limit")
-                .bindMap(values)
-                .map((row, context) -> read(row))
-                .list());
+            Paging.newest(
+                tx.query(sql + " ORDER BY id DESC LIMIT :limit").bindMap(values),
+                cursor,
+                limit,
+                (row, context) -> read(row)));
   }
 
-  private Audit where(String condition, Object value) {
-    return new JdbcAudit(
-        database,
-        Stream.concat(filters.stream(), Stream.of(new Filter(condition, value))).toList());
+  private static String condition(By by) {
+    return switch (by) {
+      case ACTOR -> "lower(actor) = lower(?)";
+      case SUBJECT -> "subject = ?";
+      case ACTION -> "substr(action || '.', 1, length(?)) = ?";
+      case SINCE -> "recorded_at >= ?";
+      case UNTIL -> "recorded_at < ?";
+      case BEFORE -> "id < ?";
+    };
+  }
+
+  private static Object value(Filter filter) {
+    try {
+      return switch (filter.by()) {
+        case ACTOR -> Plain.shorten(filter.value(), 2_000);
+        case SUBJECT -> Plain.shorten(filter.value(), 300);
+        case ACTION -> Plain.shorten(filter.value(), 300).toLowerCase(Locale.ROOT) + ".";
+        case SINCE, UNTIL -> Micros.of(Instant.parse(filter.value()));
+        case BEFORE -> Long.parseLong(filter.value());
+      };
+    } catch (DateTimeParseException | NumberFormatException | ArithmeticException e) {
+      throw PipelineException.invalid(
+          "Cannot filter the audit log by %s: write a time as 2026-07-03T16:00:00Z, and an id in digits."
+              .formatted(Plain.quote(filter.value())));
+    }
   }
 
   private static AuditEntry read(ResultSet row) throws SQLException {

@@ -2,6 +2,8 @@ package dev.penstock.controlplane.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.controlplane.internal.calls.BackfillCalls;
+import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
@@ -17,15 +19,17 @@ import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
-import dev.penstock.runtime.store.Backfills;
 import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
 
-/** {@link Backfills}. */
-record JdbcBackfills(Database database, RunRecords records) implements Backfills {
+/** {@link BackfillCalls}. */
+record JdbcBackfills(Database database, RunRecords records) implements BackfillCalls {
+  private static final String NEWEST =
+      "SELECT * FROM pipeline_backfill WHERE id < :cursor AND {scope pipeline_id} ORDER BY id DESC LIMIT :limit";
   private static final String SAME_REQUEST =
       "SELECT * FROM pipeline_backfill WHERE request_digest = :digest ORDER BY id DESC LIMIT 1";
 
@@ -62,7 +66,8 @@ WHERE backfill_id = :id AND interval_start = :start
   private static final String RUNS =
       """
       SELECT r.* FROM %s JOIN pipeline_run r ON r.run_id = item.run_id
-      WHERE :standings LIKE '%%,' || item.standing || ',%%' ORDER BY item.interval_start LIMIT :limit
+      WHERE :standings LIKE '%%,' || item.standing || ',%%' AND item.interval_start > :cursor
+      ORDER BY item.interval_start LIMIT :limit
       """
           .formatted(BackfillRow.STANDINGS);
 
@@ -133,33 +138,32 @@ WHERE backfill_id = :id AND interval_start = :start
   }
 
   @Override
-  public List<Backfill> list(int limit) {
+  public Page<Backfill> page(Optional<String> cursor, int limit) {
     return database.read(
         tx ->
-            BackfillRow.list(
-                    tx.query("SELECT * FROM pipeline_backfill ORDER BY id DESC LIMIT :limit")
-                        .bind("limit", Limit.checked(limit)))
-                .stream()
-                .<Backfill>map(row -> row.complete(tx, records))
-                .toList());
+            Paging.newest(
+                tx.query(NEWEST),
+                cursor,
+                limit,
+                (row, context) -> BackfillRow.read(row).complete(tx, records)));
   }
 
   @Override
-  public List<RunRecord> runs(String id, Set<Backfill.Standing> standings, int limit) {
+  public Page<RunRecord> pageOfRuns(
+      String id, Set<Backfill.Standing> standings, Optional<String> cursor, int limit) {
     String names = standings.stream().map(Enum::name).collect(joining(",", ",", ","));
     return database.read(
-        tx ->
-            List.copyOf(
-                records.list(
-                    tx,
-                    tx.query(RUNS)
-                        .bind(
-                            "id",
-                            BackfillRow.find(tx, id)
-                                .orElseThrow(() -> StoredBackfill.unknown(id))
-                                .id())
-                        .bind("standings", names)
-                        .bind("limit", Limit.checked(limit)))));
+        tx -> {
+          BackfillRow backfill =
+              BackfillRow.find(tx, id).orElseThrow(() -> StoredBackfill.unknown(id));
+          Query query =
+              tx.query(RUNS)
+                  .bind("id", backfill.id())
+                  .bind("standings", names)
+                  .bind("cursor", Paging.number(cursor, Long.MIN_VALUE));
+          return Paging.read(
+              query, "interval_start", limit, (row, context) -> records.read(tx, row));
+        });
   }
 
   @Override
@@ -245,6 +249,17 @@ WHERE backfill_id = :id AND interval_start = :start
   private void amend(Tx tx, BackfillRow row, Campaign campaign, BackfillPlan plan) {
     String digest = records.keep(tx, plan.definition());
     String folder = campaign.definition().folder().toString();
+    // Workers run what such a backfill names.
+    if (!tx.caller().mayDeploy()
+        && DeploymentRows.wasDeployed(tx, row.pipelineId(), row.definitionDigest(), row.folder())
+        && !DeploymentRows.wasDeployed(tx, row.pipelineId(), digest, folder)) {
+      if (!digest.equals(row.definitionDigest())) {
+        throw PipelineException.invalid(
+            "Cannot change the backfill %s: it has a deployed definition, and this is another. Deploy this one, or cancel the backfill."
+                .formatted(row.id()));
+      }
+      folder = row.folder();
+    }
     if (!digest.equals(row.definitionDigest())
         || !folder.equals(row.folder())
         || !campaign.terms().equals(row.terms())) {

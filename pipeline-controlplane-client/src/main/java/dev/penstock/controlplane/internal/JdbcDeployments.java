@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.DeploymentCalls;
+import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
@@ -19,7 +21,6 @@ import dev.penstock.runtime.internal.spec.Schedule;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Deployment;
-import dev.penstock.runtime.store.Deployments;
 import dev.penstock.runtime.store.PolicyDecision;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,8 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** {@link Deployments}. */
-record JdbcDeployments(Database database, RunRecords records) implements Deployments {
+/** {@link DeploymentCalls}. */
+record JdbcDeployments(Database database, RunRecords records) implements DeploymentCalls {
   private static final String REVISION =
       """
       INSERT INTO pipeline_deployment (pipeline_id, revision, definition_digest, folder, policy_version,
@@ -57,8 +58,8 @@ record JdbcDeployments(Database database, RunRecords records) implements Deploym
   private record Outcome(List<String> waiting, List<Deployment> deployed) {}
 
   @Override
-  public List<Deployment> list() {
-    return database.read(tx -> List.copyOf(DeploymentRows.all(tx, records)));
+  public Page<Deployment> page(Optional<String> cursor, int limit) {
+    return database.read(tx -> DeploymentRows.page(tx, records, cursor, limit));
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -22,21 +23,33 @@ import org.jdbi.v3.core.statement.Query;
 record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
   private static final String DUE =
       """
-      SELECT id, run_id, pipeline_id FROM pipeline_run
+      SELECT id, run_id AS subject, pipeline_id FROM pipeline_run
       WHERE due_at IS NOT NULL AND status <> 'WAITING' AND due_at <= :now AND backfill_id IS NULL
-        AND (status <> 'RUNNING' OR lease_until <= :now) AND id > :after
+        AND (status <> 'RUNNING' OR lease_until <= :now) AND id > :after AND {scope pipeline_id}
       ORDER BY id LIMIT 100
       """;
 
   private static final String WAITING =
       """
-      SELECT id, run_id, pipeline_id FROM pipeline_run r
-      WHERE ended_at IS NULL AND status = 'WAITING' AND due_at IS NOT NULL
+      SELECT id, run_id AS subject, pipeline_id FROM pipeline_run r
+      WHERE ended_at IS NULL AND status = 'WAITING' AND due_at IS NOT NULL AND {scope pipeline_id}
         AND CASE WHEN :backfillId = '' THEN backfill_id IS NULL ELSE EXISTS (
           SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :backfillId) END
       """;
 
-  private record Candidate(long id, String runId, String pipelineId) {}
+  private static final String BACKFILLS =
+      """
+      SELECT id, backfill_id AS subject, pipeline_id FROM pipeline_backfill b
+      WHERE state = 'OPEN' AND {scope pipeline_id}
+        AND EXISTS (SELECT 1 FROM pipeline_deployment d WHERE d.pipeline_id = b.pipeline_id
+          AND d.definition_digest = b.definition_digest AND d.folder = b.folder)
+        AND (EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL)
+          OR EXISTS (SELECT 1 FROM pipeline_run r WHERE r.backfill_id = b.backfill_id AND r.due_at IS NOT NULL))
+      ORDER BY id
+      """;
+
+  /** A run, or a backfill. */
+  private record Candidate(long id, String subject, String pipelineId) {}
 
   @Override
   public Order order(String runId) {
@@ -57,41 +70,41 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
 
   @Override
   public int wake(Queue queue) {
-    List<Candidate> waiting =
-        database.read(
-            tx -> candidates(tx.query(WAITING).bind("backfillId", queue.backfillId().orElse(""))));
-    return (int)
-        waiting.stream()
-            .filter(each -> wants(queue, each))
-            .filter(each -> database.write(tx -> wake(tx, each.runId())))
-            .count();
+    List<String> backfills = new ArrayList<>(List.of(queue.backfillId().orElse("")));
+    backfills.addAll(deployedBackfills(queue));
+    int woken = 0;
+    for (String id : backfills) {
+      for (Candidate each :
+          database.read(tx -> candidates(tx.query(WAITING).bind("backfillId", id)))) {
+        woken += wants(queue, each) && database.write(tx -> wake(tx, each.subject())) ? 1 : 0;
+      }
+    }
+    return woken;
   }
 
   @Override
   public Offer offer(Queue queue, Set<String> busy) {
     if (queue.backfillId().isPresent()) {
-      while (true) {
-        Optional<Offer> offer =
-            database.write(
-                tx -> new BackfillTurn(tx, records, queue.backfillId().get()).take(busy));
-        if (offer.isPresent()) {
-          return offer.get();
-        }
-      }
+      return turn(queue.backfillId().get(), busy, queue.forWorkers());
     }
+    boolean deployedOnly = queue.forWorkers() || database.caller().verified();
     List<Candidate> page = due(0);
     for (; !page.isEmpty(); page = due(page.get(page.size() - 1).id())) {
       for (Candidate each : page) {
         Optional<Order> order =
-            wants(queue, each) && !busy.contains(each.runId())
-                ? database.write(tx -> offer(tx, each.runId()))
+            wants(queue, each) && !busy.contains(each.subject())
+                ? database.write(tx -> offerRun(tx, each.subject(), deployedOnly))
                 : Optional.empty();
         if (order.isPresent()) {
           return new Offer(order, true);
         }
       }
     }
-    return new Offer(Optional.empty(), false);
+    return deployedBackfills(queue).stream()
+        .map(id -> turn(id, busy, true))
+        .filter(offer -> offer.order().isPresent())
+        .findFirst()
+        .orElse(new Offer(Optional.empty(), false));
   }
 
   @Override
@@ -148,15 +161,36 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
   private boolean wake(Tx tx, String runId) {
     Optional<RunRow> run =
         RunRow.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
-    boolean admitted = run.filter(new Offering(tx, records)::admit).isPresent();
+    boolean admitted = run.filter(new Offering(tx, records, false)::admit).isPresent();
     if (admitted) {
       new Transitions(tx, run.get()).wake();
     }
     return admitted;
   }
 
-  private Optional<Order> offer(Tx tx, String runId) {
-    Offering offering = new Offering(tx, records);
+  private Offer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
+    while (true) {
+      Optional<Offer> offer =
+          database.write(tx -> new BackfillTurn(tx, records, backfillId, deployedOnly).take(busy));
+      if (offer.isPresent()) {
+        return offer.get();
+      }
+    }
+  }
+
+  /** Those that have work left for a worker. */
+  private List<String> deployedBackfills(Queue queue) {
+    if (!queue.forWorkers() || queue.backfillId().isPresent()) {
+      return List.of();
+    }
+    return database.read(tx -> candidates(tx.query(BACKFILLS))).stream()
+        .filter(each -> wants(queue, each))
+        .map(Candidate::subject)
+        .toList();
+  }
+
+  private Optional<Order> offerRun(Tx tx, String runId, boolean deployedOnly) {
+    Offering offering = new Offering(tx, records, deployedOnly);
     Optional<RunRow> failed =
         RunRow.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
     if (failed.isPresent()) {
@@ -204,7 +238,7 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
         .map(
             (row, context) ->
                 new Candidate(
-                    row.getLong("id"), row.getString("run_id"), row.getString("pipeline_id")))
+                    row.getLong("id"), row.getString("subject"), row.getString("pipeline_id")))
         .list();
   }
 

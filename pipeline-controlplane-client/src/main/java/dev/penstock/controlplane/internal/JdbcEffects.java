@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
@@ -12,7 +13,7 @@ import org.jdbi.v3.core.statement.Query;
 /** {@link Effects}. */
 record JdbcEffects(Database database) implements Effects {
   private static final String OPEN =
-      "WHERE recorded IN ('RUNNING', 'UNKNOWN') AND state = 'UNKNOWN' ORDER BY started_at, name LIMIT :limit";
+      "WHERE recorded IN ('RUNNING', 'UNKNOWN') AND state = 'UNKNOWN' AND {scope pipeline_id} ORDER BY started_at, name LIMIT :limit";
   private static final String OF_LEDGER =
       "WHERE ledger_id = :ledgerId ORDER BY started_at, name LIMIT :limit";
 

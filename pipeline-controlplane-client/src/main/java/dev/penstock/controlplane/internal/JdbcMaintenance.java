@@ -7,11 +7,21 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.store.Maintenance;
 import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.StoreExport;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 
 /** {@link Maintenance}. */
-record JdbcMaintenance(Database database, RunRecords records) implements Maintenance {
+public final class JdbcMaintenance implements Maintenance {
+  private final Database database;
+  private final RunRecords records;
+
+  JdbcMaintenance(Database database, RunRecords records) {
+    this.database = database;
+    this.records = records;
+  }
+
   @Override
   public Pruning prune(Duration olderThan) {
     return new Pruner(database, plan(olderThan)).prune();
@@ -25,12 +35,22 @@ record JdbcMaintenance(Database database, RunRecords records) implements Mainten
 
   @Override
   public StoreExport exportTo(Path file) {
-    return new Exporter(database, file).export();
+    return new Exporter(database).export(file);
   }
 
   @Override
   public StoreExport importFrom(Path file) {
-    return database.change("import", "store", tx -> new Importer(database, tx, file).load());
+    return importFrom(file, file.toAbsolutePath().toString());
+  }
+
+  /** For a server, which has a copy of the file that its client calls so. */
+  public StoreExport importFrom(Path file, String name) {
+    return database.change("import", "store", tx -> new Importer(database, tx, file, name).load());
+  }
+
+  /** For a server. */
+  public StoreExport exportTo(OutputStream out) throws IOException {
+    return new Exporter(database).write(out);
   }
 
   private PrunePlan plan(Duration olderThan) {

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
@@ -27,6 +28,7 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
       """
       SELECT o.event_id FROM pipeline_outbox o
       WHERE o.subscriber = :subscriber AND o.held_until <= :now
+        AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = o.run_id)}
         AND NOT EXISTS (
           SELECT 1 FROM pipeline_outbox earlier
           WHERE earlier.subscriber = o.subscriber AND earlier.run_id = o.run_id
@@ -37,9 +39,13 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
       """
       UPDATE pipeline_outbox SET held_until = :until
       WHERE subscriber = :subscriber AND event_id = :eventId
+        AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = pipeline_outbox.run_id)}
       """;
   private static final String DELETE =
-      "DELETE FROM pipeline_outbox WHERE subscriber = :subscriber AND event_id = :eventId";
+      """
+      DELETE FROM pipeline_outbox WHERE subscriber = :subscriber AND event_id = :eventId
+        AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = pipeline_outbox.run_id)}
+      """;
   private static final String SUBSCRIBE =
       """
       INSERT INTO pipeline_subscriber (subscriber, actions) VALUES (:subscriber, :actions)
@@ -69,11 +75,13 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
       """
       SELECT n AS events, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS oldest
       FROM (SELECT count(*) AS n, min(event_id) AS first_id FROM pipeline_outbox
-            WHERE subscriber = :subscriber) queue
+            WHERE subscriber = :subscriber
+              AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = pipeline_outbox.run_id)}) queue
       """;
   private static final String HISTORY =
       """
       SELECT * FROM pipeline_audit WHERE id > :after AND :actions LIKE '%,' || action || ',%'
+        AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = pipeline_audit.subject)}
       ORDER BY id LIMIT :limit
       """;
   private static final String HISTORY_OF_RUN =

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;

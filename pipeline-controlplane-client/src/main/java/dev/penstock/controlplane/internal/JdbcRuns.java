@@ -1,37 +1,67 @@
 package dev.penstock.controlplane.internal;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.Schedule;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.runtime.store.Runs;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jdbi.v3.core.statement.Query;
+import java.util.TreeMap;
 
-/** {@link Runs}. */
-record JdbcRuns(Database database, RunRecords records) implements Runs {
+/** {@link RunCalls}. */
+record JdbcRuns(Database database, RunRecords records) implements RunCalls {
   @Override
   public Optional<RunRecord> find(String runId) {
     return database.read(tx -> records.find(tx, runId).map(RunRecord.class::cast));
   }
 
   @Override
-  public List<RunRecord> list(int limit) {
-    return list(limit, tx -> tx.query("SELECT * FROM pipeline_run ORDER BY id DESC LIMIT :limit"));
+  public Page<RunRecord> page(
+      Optional<String> pipelineId,
+      Optional<RunStatus> status,
+      Optional<Publication> publication,
+      Optional<String> cursor,
+      int limit) {
+    Map<String, String> equal = new TreeMap<>();
+    pipelineId.ifPresent(id -> equal.put("pipeline_id", Plain.shorten(id, 300)));
+    status.ifPresent(wanted -> equal.put("status", wanted.name()));
+    publication.ifPresent(wanted -> equal.put("publication", wanted.name()));
+    String sql =
+        equal.keySet().stream()
+            .map(column -> " AND " + column + " = :" + column)
+            .collect(
+                joining(
+                    "",
+                    "SELECT * FROM pipeline_run WHERE id < :cursor AND {scope pipeline_id}",
+                    " ORDER BY id DESC LIMIT :limit"));
+    return database.read(
+        tx ->
+            Paging.newest(
+                tx.query(sql).bindMap(equal),
+                cursor,
+                limit,
+                (row, context) -> records.read(tx, row)));
   }
 
   @Override
-  public List<RunRecord> list(String pipelineId, int limit) {
-    String sql = "SELECT * FROM pipeline_run WHERE pipeline_id = :id ORDER BY id DESC LIMIT :limit";
-    return list(limit, tx -> tx.query(sql).bind("id", Plain.shorten(pipelineId, 300)));
+  public RunRecord request(String pipelineId, String newRunId, Ask ask) {
+    Names.require("run", newRunId);
+    return database.change(
+        "request",
+        pipelineId,
+        tx -> records.get(tx, new Requesting(tx, records, pipelineId, ask).request(newRunId)));
   }
 
   @Override
@@ -74,12 +104,6 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
         });
   }
 
-  private List<RunRecord> list(int limit, Function<Tx, Query> query) {
-    int checked = Limit.checked(limit);
-    return database.read(
-        tx -> List.copyOf(records.list(tx, query.apply(tx).bind("limit", checked))));
-  }
-
   private static void requireRetryable(RunRow run) {
     if (!run.isRetryable()) {
       throw PipelineException.invalid(
@@ -101,7 +125,10 @@ record JdbcRuns(Database database, RunRecords records) implements Runs {
     boolean scheduled =
         parent.backfillId().isEmpty()
             && DeploymentRows.find(tx, records, parent.pipelineId())
-                .filter(deployed -> deployed.spec().schedule().type() != Schedule.Type.EXTERNAL)
+                .filter(
+                    deployed ->
+                        deployed.spec().schedule().type() != Schedule.Type.EXTERNAL
+                            || parent.standing().dispatched())
                 .isPresent();
     return (scheduled ? opening.due() : opening)
         .open(parent.key(), Optional.of(parent), Reason.RETRY, reason)

@@ -1,5 +1,14 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.ApprovalCalls;
+import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.BackfillCalls;
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.DeploymentCalls;
+import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.calls.RunCalls;
+import dev.penstock.controlplane.internal.db.Caller;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.runtime.internal.protocol.Consent;
@@ -7,47 +16,67 @@ import dev.penstock.runtime.internal.protocol.Dispatch;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Tokens;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.store.Approvals;
-import dev.penstock.runtime.store.Assets;
-import dev.penstock.runtime.store.Audit;
-import dev.penstock.runtime.store.Backfills;
-import dev.penstock.runtime.store.Deployments;
 import dev.penstock.runtime.store.Effects;
-import dev.penstock.runtime.store.Maintenance;
 import dev.penstock.runtime.store.Policies;
-import dev.penstock.runtime.store.Runs;
-import java.util.List;
 import java.util.Optional;
 
 /** The {@link Store} over one database. */
-public final class JdbcStore implements Store {
+public final class JdbcStore implements Calls {
   private final Database database;
-  private final RunRecords records = new RunRecords();
+  private final RunRecords records;
 
-  private JdbcStore(Database database) {
+  private JdbcStore(Database database, RunRecords records) {
     this.database = database;
+    this.records = records;
   }
 
   /** Takes the database over, and closes it if it cannot be used. */
   public static JdbcStore open(Database database, Optional<String> environment) {
     try {
       Schema.CURRENT.open(database, environment);
-      return new JdbcStore(database);
+      return new JdbcStore(database, new RunRecords());
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
   }
 
+  /** The same store and connections, for someone else. */
+  public JdbcStore as(Caller caller) {
+    return new JdbcStore(database.as(caller), records);
+  }
+
+  /** See {@link Database#lane}. It is closed apart from this one. */
+  public JdbcStore lane(int connections) {
+    return new JdbcStore(database.lane(connections), records);
+  }
+
   @Override
-  public Runs runs() {
+  public Greeting greeting() {
+    Caller caller = database.caller();
+    return environment ->
+        new Greeting.Hello(
+            database.read(Schema::storeId),
+            Schema.CURRENT.serve(
+                database, environment, caller.mayDeploy() && caller.scope().isWholeStore()),
+            caller.actor());
+  }
+
+  @Override
+  public Tokens tokens() {
+    return new JdbcTokens(database);
+  }
+
+  @Override
+  public RunCalls runs() {
     return new JdbcRuns(database, records);
   }
 
   @Override
-  public Assets assets() {
+  public AssetCalls assets() {
     return new JdbcAssets(database, records);
   }
 
@@ -62,12 +91,12 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public Audit audit() {
-    return new JdbcAudit(database, List.of());
+  public AuditCalls log() {
+    return new JdbcAudit(database);
   }
 
   @Override
-  public Deployments definitions() {
+  public DeploymentCalls definitions() {
     return new JdbcDeployments(database, records);
   }
 
@@ -77,12 +106,12 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public Approvals approvals() {
+  public ApprovalCalls approvals() {
     return new JdbcApprovals(database);
   }
 
   @Override
-  public Backfills backfills() {
+  public BackfillCalls backfills() {
     return new JdbcBackfills(database, records);
   }
 
@@ -112,12 +141,20 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public Maintenance maintenance() {
+  public JdbcMaintenance maintenance() {
     return new JdbcMaintenance(database, records);
   }
 
   @Override
   public void close() {
     database.close();
+  }
+
+  Database database() {
+    return database;
+  }
+
+  RunRecords records() {
+    return records;
   }
 }

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import java.util.Optional;
@@ -27,7 +28,11 @@ public final class JdbcStoreProvider implements StoreProvider {
     }
   }
 
-  private static Database database(Address address) {
-    return Database.at(address.url(), address.password(), Optional.empty(), address.actor());
+  public static Database database(Address address) {
+    return Database.at(
+        address.url(),
+        address.password(),
+        Optional.empty(),
+        address.actor().orElseGet(Settings::defaultActor));
   }
 }

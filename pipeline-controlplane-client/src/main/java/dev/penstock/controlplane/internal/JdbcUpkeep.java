@@ -30,10 +30,20 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   private static final String EXPIRED =
       """
       SELECT run_id FROM pipeline_run
-      WHERE ended_at IS NULL AND status = 'RUNNING' AND lease_until <= :now
+      WHERE ended_at IS NULL AND status = 'RUNNING' AND lease_until <= :now AND {scope pipeline_id}
       """;
   private static final String PUBLISHING =
-      "SELECT DISTINCT run_id FROM pipeline_version WHERE publication = 'PUBLISHING'";
+      """
+      SELECT DISTINCT run_id FROM pipeline_version v WHERE publication = 'PUBLISHING'
+        AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = v.run_id)}
+      """;
+  private static final String PRODUCED =
+      "SELECT * FROM pipeline_asset WHERE producer IS NOT NULL AND {scope producer} ORDER BY asset";
+  private static final String DIRTY =
+      """
+      SELECT * FROM pipeline_asset WHERE asset IN (SELECT asset FROM pipeline_slot WHERE dirty)
+        AND producer IS NOT NULL AND {scope producer}
+      """;
   private static final String STANDING =
       """
       SELECT a.outcome, r.publication,
@@ -74,10 +84,12 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
 
   @Override
   public List<Layout> layouts() {
-    return database.read(AssetRow::all).stream()
-        .filter(asset -> asset.producer().isPresent())
-        .map(AssetRow::layout)
-        .toList();
+    return layoutsOf(PRODUCED);
+  }
+
+  @Override
+  public List<Layout> dirtyLayouts() {
+    return layoutsOf(DIRTY);
   }
 
   @Override
@@ -206,6 +218,11 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   @Override
   public boolean adoptionRefused(String asset, String why) {
     return database.write(tx -> Journal.refusal(tx, "adopt", asset, why));
+  }
+
+  private List<Layout> layoutsOf(String sql) {
+    return database.read(
+        tx -> tx.query(sql).map((row, context) -> AssetRow.read(row).layout()).list());
   }
 
   private StoredRun endPublishing(String runId, Consumer<Publishing> ending) {

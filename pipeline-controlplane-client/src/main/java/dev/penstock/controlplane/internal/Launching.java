@@ -6,12 +6,9 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.store.Effect;
-import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +46,7 @@ final class Launching {
 
   private Workers.Launched findOrOpen() {
     Optional<RunRow> latest =
-        ask.runId().map(id -> RunRow.lock(tx, id)).or(() -> RunRow.lockLatest(tx, key()));
+        ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key()));
     if (latest.isEmpty()) {
       Reason asked = ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
       return claim(
@@ -66,7 +63,7 @@ final class Launching {
         .findOne()
         .map(
             lease -> {
-              RunRow run = RunRow.lock(tx, lease.runId());
+              RunRow run = own(RunRow.lock(tx, lease.runId()));
               return answer(run.isHeldBy(lease), run);
             });
   }
@@ -80,39 +77,12 @@ final class Launching {
       case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
       case RUNNING, CANCELLED -> answer(false, run);
       case FAILED, SUCCEEDED ->
-          successor(run)
+          Succession.after(tx, records, run, definition, ask)
               // A launch opens one run at most, however often it is repeated.
               .filter(reason -> RunRow.find(tx, launch.runId()).isEmpty())
               .map(reason -> claim(open(reason, Optional.of(run))))
               .orElseGet(() -> answer(false, run));
     };
-  }
-
-  private Optional<Reason> successor(RunRow done) {
-    if (ask.runId().isPresent() || done.isActive() || done.isStopped() || awaitsDelivery(done)) {
-      return Optional.empty();
-    }
-    if (ask.reprocess().isPresent()) {
-      return Optional.of(Reason.REPROCESSING);
-    }
-    if (done.publication() == Publication.PUBLISHED
-        && !definition.isIncremental()
-        && Versions.anyInvalid(tx, done.runId())) {
-      return Optional.of(Reason.CORRECTION);
-    }
-    boolean kept = done.publication() == Publication.BLOCKED && ask.keepBlocked();
-    return done.isRetryable() && !kept ? Optional.of(Reason.RETRY) : Optional.empty();
-  }
-
-  /** No later run delivers an increment in its place. */
-  private boolean awaitsDelivery(RunRow done) {
-    PipelineSpec kept = records.definition(tx, done);
-    return done.publication() == Publication.PUBLISHED
-        && kept.isIncremental()
-        && kept.afterPublish().isPresent()
-        && EffectRow.lock(tx, done, EffectLedger.AFTER_PUBLISH)
-            .filter(row -> row.state() == Effect.State.LANDED)
-            .isEmpty();
   }
 
   private RunRow open(Reason reason, Optional<RunRow> parent) {
@@ -125,11 +95,12 @@ final class Launching {
 
   private RunRow redefine(RunRow run) {
     Ownership.declare(tx, launch);
+    String digest = records.keep(tx, definition);
     RunRow next =
         run.redefine(
             tx,
-            records.keep(tx, definition),
-            launch.folder(),
+            digest,
+            folder(run, digest),
             new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
     boolean rewritten =
         !next.definitionDigest().equals(run.definitionDigest())
@@ -139,6 +110,31 @@ final class Launching {
       Journal.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
     }
     return next;
+  }
+
+  /** Workers run what a due run names, so only those who may deploy may change that. */
+  private String folder(RunRow run, String digest) {
+    if (tx.caller().mayDeploy()
+        || run.standing().dueAt().isEmpty()
+        || !run.isAsDeployed(tx)
+        || DeploymentRows.wasDeployed(tx, run.pipelineId(), digest, launch.folder())) {
+      return launch.folder();
+    }
+    if (!digest.equals(run.definitionDigest())) {
+      throw PipelineException.invalid(
+          "Cannot launch %s: run %s is due under its deployed definition, and this is another. Deploy this one, or leave the run to a worker."
+              .formatted(run.pipelineId(), run.runId()));
+    }
+    return run.standing().folder();
+  }
+
+  private RunRow own(RunRow run) {
+    if (!run.pipelineId().equals(definition.pipelineId())) {
+      throw PipelineException.invalid(
+          "Cannot launch %s: that id is of another pipeline's run."
+              .formatted(definition.pipelineId()));
+    }
+    return run;
   }
 
   private Workers.Launched claim(RunRow run) {

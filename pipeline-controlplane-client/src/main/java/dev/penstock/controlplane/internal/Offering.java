@@ -29,8 +29,11 @@ final class Offering {
 
   private final Tx tx;
   private final RunRecords records;
+  private final boolean deployedOnly;
 
-  Offering(Tx tx, RunRecords records) {
+  /** With {@code deployedOnly}, any other run is left to whoever gave it its definition. */
+  Offering(Tx tx, RunRecords records, boolean deployedOnly) {
+    this.deployedOnly = deployedOnly;
     this.tx = tx;
     this.records = records;
   }
@@ -72,6 +75,9 @@ final class Offering {
     }
     Duration lease = records.definition(tx, due).limits().lease();
     due.due(tx, Optional.of(tx.now() + Micros.of(Collections.min(List.of(HOLD, lease)))));
+    if (deployedOnly && !RunRow.lock(tx, due.runId()).isAsDeployed(tx)) {
+      return Optional.empty();
+    }
     return Optional.of(order(tx, records, due.runId()));
   }
 

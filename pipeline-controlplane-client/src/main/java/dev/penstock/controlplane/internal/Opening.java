@@ -24,10 +24,10 @@ final class Opening {
       """
       INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start, interval_end,
         parameters, definition_digest, plan, reason, parent_run_id, status, ledger_id, requested_by,
-        opened_at, job_namespace, folder, why, backfill_id, quiet, due_at)
+        opened_at, job_namespace, folder, why, backfill_id, quiet, dispatched, due_at)
       VALUES (:runId, :pipelineId, :key, :sequence, :start, :end,
         :parameters, :digest, :plan, :reason, :parent, 'READY', :ledgerId, :actor,
-        :now, :namespace, :folder, :why, :backfillId, :quiet, :dueAt)
+        :now, :namespace, :folder, :why, :backfillId, :quiet, :dispatched, :dueAt)
       RETURNING *
       """;
 
@@ -100,6 +100,11 @@ final class Opening {
     return at(launch.layouts());
   }
 
+  Opening named(String id) {
+    runId = id;
+    return this;
+  }
+
   Opening at(List<Layout> known) {
     layouts = known;
     return this;
@@ -148,6 +153,7 @@ final class Opening {
             .bind("why", why)
             .bind("backfillId", backfillId)
             .bind("quiet", quiet)
+            .bind("dispatched", due)
             .bind("dueAt", Optional.of(tx.now()).filter(now -> due))
             .map((row, context) -> RunRow.read(row))
             .one();

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.calls.Pruned;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Micros;
@@ -152,9 +153,6 @@ final class PrunePlan {
 
   private static final int AT_ONCE = 500;
 
-  private record Result(Instant endedBefore, long runs, long backfills, long keptRuns)
-      implements Pruning {}
-
   private final RunRecords records;
   private final Set<String> runs = new LinkedHashSet<>();
   private final Set<String> backfills = new LinkedHashSet<>();
@@ -194,7 +192,7 @@ final class PrunePlan {
   }
 
   Pruning result(long deletedRuns, long deletedBackfills) {
-    return new Result(endedBefore(), deletedRuns, deletedBackfills, oldRuns - deletedRuns);
+    return new Pruned(endedBefore(), deletedRuns, deletedBackfills, oldRuns - deletedRuns);
   }
 
   /** Strikes off what has turned out to be in use, with all that is behind it. */

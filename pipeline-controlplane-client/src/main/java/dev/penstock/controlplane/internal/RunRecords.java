@@ -82,7 +82,7 @@ final class RunRecords {
     return query.map((row, context) -> read(tx, row)).list();
   }
 
-  private StoredRun read(Tx tx, ResultSet row) throws SQLException {
+  StoredRun read(Tx tx, ResultSet row) throws SQLException {
     RunRow run = RunRow.read(row);
     PipelineSpec definition = definition(tx, run);
     List<StoredAttempt> attempts = attempts(tx, run.runId());

@@ -56,6 +56,7 @@ record RunRow(
       boolean waived,
       Optional<String> backfillId,
       boolean quiet,
+      boolean dispatched,
       Optional<Long> dueAt) {}
 
   static Optional<RunRow> find(Tx tx, String runId) {
@@ -129,11 +130,17 @@ record RunRow(
             row.getBoolean("waived"),
             Columns.text(row, "backfill_id"),
             row.getBoolean("quiet"),
+            row.getBoolean("dispatched"),
             Columns.number(row, "due_at")));
   }
 
   Optional<String> backfillId() {
     return standing.backfillId();
+  }
+
+  /** Whether a deployment vouches for the programs that it would start. */
+  boolean isAsDeployed(Tx tx) {
+    return DeploymentRows.wasDeployed(tx, pipelineId, definitionDigest, standing.folder());
   }
 
   boolean isIsolated(Tx tx) {

@@ -47,6 +47,7 @@ final class Tracing {
         .distinct()
         .flatMap(
             runId -> states.staleness().of(runId).map(cause -> stale(runId, cause, unfit)).stream())
+        .filter(stale -> tx.caller().scope().covers(stale.run().context().pipelineId()))
         .toList();
   }
 

@@ -48,7 +48,9 @@ final class Triggers {
   }
 
   static List<Long> queued(Tx tx) {
-    return tx.query("SELECT id FROM pipeline_trigger ORDER BY id").mapTo(Long.class).list();
+    return tx.query("SELECT id FROM pipeline_trigger WHERE {scope pipeline_id} ORDER BY id")
+        .mapTo(Long.class)
+        .list();
   }
 
   /** Returns whether it left the queue. It stays while a run with older input is under way. */

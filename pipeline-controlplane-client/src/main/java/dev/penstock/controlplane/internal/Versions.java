@@ -178,7 +178,7 @@ final class Versions {
     }
   }
 
-  private static Materialization read(ResultSet row) throws SQLException {
+  static Materialization read(ResultSet row) throws SQLException {
     Publication publication = Columns.constant(row, "publication", Publication.class);
     return new StoredVersion(
         Slots.read(row),

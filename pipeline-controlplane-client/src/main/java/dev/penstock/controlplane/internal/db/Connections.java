@@ -25,18 +25,23 @@ final class Connections implements ConnectionFactory, AutoCloseable {
   private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
 
-  private Connections(Source source, boolean own) {
+  private Connections(Source source, boolean own, int size) {
     this.source = source;
     this.own = own;
-    permits = new Semaphore(own ? MAX_OWN : Integer.MAX_VALUE, true);
+    permits = new Semaphore(size, true);
   }
 
   static Connections own(Source source) {
-    return new Connections(source, true);
+    return new Connections(source, true, MAX_OWN);
   }
 
   static Connections pooled(Source source) {
-    return new Connections(source, false);
+    return new Connections(source, false, Integer.MAX_VALUE);
+  }
+
+  /** Others from the same source. */
+  Connections more(int size) {
+    return new Connections(source, own, size);
   }
 
   /** Loads a driver by name, since DriverManager misses those in a job's own class loader. */

@@ -3,7 +3,6 @@ package dev.penstock.controlplane.internal.db;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.PostgresUrl;
-import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import java.nio.file.Path;
@@ -28,17 +27,27 @@ public final class Database implements AutoCloseable {
   private final String name;
   private final Dialect dialect;
   private final Connections connections;
-  private final String actor;
   private final Jdbi jdbi;
+  private final Turns turns;
+  private final Caller caller;
 
   private Database(String name, Dialect dialect, Connections connections, String actor) {
+    this(name, dialect, connections, jdbi(connections), new Turns(), Caller.direct(actor));
+  }
+
+  private Database(
+      String name,
+      Dialect dialect,
+      Connections connections,
+      Jdbi jdbi,
+      Turns turns,
+      Caller caller) {
     this.name = name;
     this.dialect = dialect;
     this.connections = connections;
-    this.actor = Names.requireText("actor", actor);
-    jdbi = Jdbi.create(connections);
-    jdbi.setTemplateEngine(TemplateEngine.NOP);
-    jdbi.getConfig(Handles.class).setForceEndTransactions(false);
+    this.jdbi = jdbi;
+    this.turns = turns;
+    this.caller = caller;
   }
 
   public static boolean accepts(String url) {
@@ -54,7 +63,10 @@ public final class Database implements AutoCloseable {
       return new Database(file.toString(), sqlite(clock), Connections.own(source), actor);
     }
     if (!accepts(url)) {
-      throw StoreProvider.unknownUrl();
+      throw url.matches("(?is)https?://.*")
+          ? PipelineException.invalid(
+              "Cannot open a server's URL as a database. Give jdbc:sqlite:FILE or jdbc:postgresql://HOST:PORT/DATABASE?user=NAME.")
+          : StoreProvider.unknownUrl();
     }
     PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(Database::malformed);
     parsed.properties().putIfAbsent("socketTimeout", "60");
@@ -92,6 +104,21 @@ public final class Database implements AutoCloseable {
     };
   }
 
+  /** The same connections, for someone else. */
+  public Database as(Caller other) {
+    return new Database(name, dialect, connections, jdbi, turns, other);
+  }
+
+  /** The same database on connections of its own, which no work on these can keep waiting. */
+  public Database lane(int size) {
+    Connections more = connections.more(size);
+    return new Database(name, dialect, more, jdbi(more), turns, caller);
+  }
+
+  public Caller caller() {
+    return caller;
+  }
+
   /** Sees one moment of the store. */
   public <T> T read(Function<Tx, T> work) {
     return transact(false, work, true);
@@ -99,7 +126,9 @@ public final class Database implements AutoCloseable {
 
   /** Commits if the work returns, and rolls back if it throws. */
   public <T> T write(Function<Tx, T> work) {
-    return transact(true, work, true);
+    return dialect.isShared()
+        ? transact(true, work, true)
+        : turns.take(name, () -> transact(true, work, true));
   }
 
   /** As {@link #write}. If the work refuses, that is audited as {@code refused.COMMAND}. */
@@ -140,7 +169,7 @@ public final class Database implements AutoCloseable {
     connections.close();
   }
 
-  String name() {
+  public String name() {
     return name;
   }
 
@@ -158,7 +187,7 @@ public final class Database implements AutoCloseable {
         stale = mayBeStale && dialect.isShared();
         dialect.begin(connection, write);
         stale = false;
-        T result = work.apply(new Tx(handle, dialect, actor));
+        T result = work.apply(new Tx(handle, dialect, caller));
         dialect.end(connection, true);
         committed = true;
         return result;
@@ -200,6 +229,13 @@ public final class Database implements AutoCloseable {
     }
     return new PipelineException(
         ExitCode.FAILED, cannot + "a statement failed with " + thrown.getClass().getName() + ".");
+  }
+
+  private static Jdbi jdbi(Connections connections) {
+    Jdbi jdbi = Jdbi.create(connections);
+    jdbi.setTemplateEngine(TemplateEngine.NOP);
+    jdbi.getConfig(Handles.class).setForceEndTransactions(false);
+    return jdbi;
   }
 
   private static Connection prepared(Connection connection) throws SQLException {

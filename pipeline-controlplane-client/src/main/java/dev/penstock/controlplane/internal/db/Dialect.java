@@ -27,6 +27,12 @@ interface Dialect {
   /** Makes a query lock the rows that it returns, and wait for them or pass them over. */
   String locking(String query, boolean skipLocked);
 
+  /** The operator that compares text with a {@link #pattern}, minding case. */
+  String matches();
+
+  /** Translates a name in which {@code *} stands for any text. */
+  String pattern(String glob);
+
   boolean hasTables(Handle handle);
 
   /** Fills in the words of a migration that differ. */

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.db;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.controlplane.internal.calls.Exported;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.store.StoreExport;
 import java.security.MessageDigest;
@@ -42,15 +43,6 @@ final class ExportFormat {
 
   record Trailer(Map<String, Long> rows, String sha256) {}
 
-  record Summary(
-      String storeId,
-      Optional<String> environment,
-      Instant exportedAt,
-      long runs,
-      long rows,
-      String digest)
-      implements StoreExport {}
-
   private final Header header;
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final MessageDigest digest;
@@ -88,7 +80,7 @@ final class ExportFormat {
   }
 
   StoreExport summary(Trailer trailer) {
-    return new Summary(
+    return new Exported(
         header.storeId(),
         header.environment(),
         header.exportedAt(),

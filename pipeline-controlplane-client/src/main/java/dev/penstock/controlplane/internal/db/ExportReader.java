@@ -34,11 +34,11 @@ final class ExportReader {
 
   /** Takes what is read. Any of it may be wrong until {@link #read} has returned. */
   interface Target {
-    void header(ExportFormat.Header header);
+    default void header(ExportFormat.Header header) {}
 
-    void heading(ExportFormat.Heading heading);
+    default void heading(ExportFormat.Heading heading) {}
 
-    void row(List<@Nullable Object> values);
+    default void row(List<@Nullable Object> values) {}
   }
 
   /** What is wrong with the file, as a clause. */

@@ -11,7 +11,6 @@ import dev.penstock.runtime.store.StoreExport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,21 +37,35 @@ public final class Importer {
   private final Database database;
   private final Tx tx;
   private final Path file;
+  private final String name;
   private final Map<String, Table> tables = new LinkedHashMap<>();
   private final Map<String, Long> lastIds = new HashMap<>();
 
-  public Importer(Database database, Tx tx, Path file) {
+  /** The name is what messages call the file. */
+  public Importer(Database database, Tx tx, Path file, String name) {
     this.database = database;
     this.tx = tx;
     this.file = file.toAbsolutePath();
+    this.name = name;
+  }
+
+  /** Refuses a folder, and a file that is not there. */
+  public static InputStream open(Path file) throws IOException {
+    if (Files.isDirectory(file) || !Files.exists(file)) {
+      throw PipelineException.invalid(
+          cannot(
+              file.toString(),
+              Files.exists(file)
+                  ? "it is a folder. Name a file that 'pipeline store export' wrote"
+                  : file + " does not exist"));
+    }
+    return Files.newInputStream(file);
   }
 
   public StoreExport load() {
     Dialect dialect = database.dialect();
-    if (Files.isDirectory(file) || dialect.owns(tx.handle(), file)) {
-      throw refused(
-          "it is %s. Name a file that 'pipeline store export' wrote"
-              .formatted(Files.isDirectory(file) ? "a folder" : "the store's own file"));
+    if (dialect.owns(tx.handle(), file)) {
+      throw refused("it is the store's own file. Name a file that 'pipeline store export' wrote");
     }
     Table.all(tx).forEach(table -> tables.put(table.name(), table));
     // Once before locking, so that a store in use is not held up only to be refused.
@@ -91,6 +104,7 @@ public final class Importer {
   private void requireEmpty() {
     for (String table : tables.keySet()) {
       if (!table.equals(Table.AUDIT)
+          && !Table.CREDENTIALS.contains(table)
           && tx.query("SELECT 1 FROM " + table + " LIMIT 1")
               .mapTo(Integer.class)
               .findOne()
@@ -104,23 +118,23 @@ public final class Importer {
 
   private StoreExport read() {
     Loading loading = new Loading();
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = open(file)) {
       StoreExport loaded = ExportReader.read(in, loading);
       loading.end();
       return loaded;
-    } catch (ExportReader.Unfit | NoSuchFileException e) {
+    } catch (ExportReader.Unfit e) {
       throw refused(IoErrors.describe(e));
     } catch (IOException e) {
-      throw new PipelineException(ExitCode.FAILED, cannot(IoErrors.describe(e)));
+      throw new PipelineException(ExitCode.FAILED, cannot(name, IoErrors.describe(e)));
     }
   }
 
   private PipelineException refused(String cause) {
-    return PipelineException.invalid(cannot(cause));
+    return PipelineException.invalid(cannot(name, cause));
   }
 
-  private String cannot(String cause) {
-    return "Cannot import " + file + ": " + cause + ". Nothing was imported.";
+  private static String cannot(String name, String cause) {
+    return "Cannot import " + name + ": " + cause + ". Nothing was imported.";
   }
 
   /** Holds a row's failure back until the digest has shown that the file was not simply changed. */
@@ -238,11 +252,12 @@ public final class Importer {
         return;
       }
       String sql =
-          "INSERT INTO %s (%s) VALUES (%s)"
+          "INSERT INTO %s (%s) VALUES (%s)%s"
               .formatted(
                   table.name(),
                   columns.stream().map(Table.Column::name).collect(joining(", ")),
-                  String.join(", ", Collections.nCopies(columns.size(), "?")));
+                  String.join(", ", Collections.nCopies(columns.size(), "?")),
+                  Table.CREDENTIALS.contains(table.name()) ? " ON CONFLICT DO NOTHING" : "");
       try (PreparedBatch batch = tx.batch(sql)) {
         for (List<@Nullable Object> values : waiting) {
           for (int i = 0; i < columns.size(); i++) {

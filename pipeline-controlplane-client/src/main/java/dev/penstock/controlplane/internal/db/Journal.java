@@ -13,8 +13,8 @@ public final class Journal {
 
   private static final String AUDIT =
       """
-      INSERT INTO pipeline_audit (recorded_at, actor, action, subject, attempt, detail)
-      VALUES (:now, :actor, :action, :subject, :attempt, :detail)
+      INSERT INTO pipeline_audit (recorded_at, actor, actor_verified, action, subject, attempt, detail)
+      VALUES (:now, :actor, :verified, :action, :subject, :attempt, :detail)
       RETURNING id
       """;
   private static final String QUEUE =
@@ -82,6 +82,7 @@ public final class Journal {
         .bind("action", action)
         .bind("subject", subject)
         .bind("attempt", attempt)
+        .bind("verified", tx.caller().verified())
         .bind("detail", Plain.shorten(detail, MAX_DETAIL))
         .mapTo(Long.class)
         .one();

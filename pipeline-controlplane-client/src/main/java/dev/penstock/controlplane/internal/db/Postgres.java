@@ -95,6 +95,16 @@ final class Postgres implements Dialect {
   }
 
   @Override
+  public String matches() {
+    return "LIKE";
+  }
+
+  @Override
+  public String pattern(String glob) {
+    return glob.replace("_", "\\_").replace('*', '%');
+  }
+
+  @Override
   public boolean hasTables(Handle handle) {
     return handle
         .createQuery(

@@ -54,6 +54,20 @@ public record Schema(List<String> scripts) {
     return "The store " + database.name() + " " + done + after + ".";
   }
 
+  /**
+   * Refuses another environment than the store's, and returns that.
+   *
+   * @param assign whether a store that has none takes this one
+   */
+  public Optional<String> serve(Database database, Optional<String> environment, boolean assign) {
+    if (assign) {
+      open(database, environment);
+    }
+    State state = database.read(tx -> state(database, tx)).orElseThrow();
+    admit(database, state, environment.map(name -> Names.require("environment", name)));
+    return state.environment();
+  }
+
   /** The id that markers name. An import changes it, even under a client that is open. */
   public static String storeId(Tx tx) {
     return tx.query("SELECT store_id FROM pipeline_store").mapTo(String.class).one();

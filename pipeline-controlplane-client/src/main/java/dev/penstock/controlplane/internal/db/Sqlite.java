@@ -120,6 +120,16 @@ final class Sqlite implements Dialect {
   }
 
   @Override
+  public String matches() {
+    return "GLOB";
+  }
+
+  @Override
+  public String pattern(String glob) {
+    return glob;
+  }
+
+  @Override
   public boolean hasTables(Handle handle) {
     return handle
         .createQuery("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'pipeline_store'")

@@ -7,6 +7,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -17,6 +18,9 @@ record Table(String name, List<Column> columns) {
   static final String STORE = "pipeline_store";
   static final String AUDIT = "pipeline_audit";
   static final String RUN = "pipeline_run";
+
+  /** Who may call a store. An empty one has these, or nobody could import through its server. */
+  static final Set<String> CREDENTIALS = Set.of("pipeline_token", "pipeline_session");
 
   enum Kind {
     TEXT(Types.VARCHAR),

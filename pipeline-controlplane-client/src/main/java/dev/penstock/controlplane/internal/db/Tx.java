@@ -1,9 +1,17 @@
 package dev.penstock.controlplane.internal.db;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
@@ -13,19 +21,25 @@ import org.jspecify.annotations.Nullable;
  * (all in one call), then the set of locations.
  */
 public final class Tx {
+  private static final Pattern SCOPE = Pattern.compile("\\{scope ([^}]+)}");
+
   private final Handle handle;
   private final Dialect dialect;
-  private final String actor;
+  private final Caller caller;
   private @Nullable Long now;
 
-  Tx(Handle handle, Dialect dialect, String actor) {
+  Tx(Handle handle, Dialect dialect, Caller caller) {
     this.handle = handle;
     this.dialect = dialect;
-    this.actor = actor;
+    this.caller = caller;
   }
 
   public String actor() {
-    return actor;
+    return caller.actor();
+  }
+
+  public Caller caller() {
+    return caller;
   }
 
   /** The store's time, read after the latest lock, since waiting for that may have taken long. */
@@ -36,8 +50,12 @@ public final class Tx {
     return now;
   }
 
+  /**
+   * In any statement, <code>{scope EXPRESSION}</code> is true where the expression names a pipeline
+   * in the caller's scope.
+   */
   public Query query(String sql) {
-    return handle.createQuery(sql);
+    return scoped(sql, handle::createQuery);
   }
 
   /** A query that locks the rows it returns. */
@@ -52,7 +70,7 @@ public final class Tx {
   }
 
   public Update update(String sql) {
-    return handle.createUpdate(sql);
+    return scoped(sql, handle::createUpdate);
   }
 
   public PreparedBatch batch(String sql) {
@@ -77,5 +95,29 @@ public final class Tx {
       now = null;
       dialect.lock(handle, names.stream().map(name -> kind + " " + name).toList(), shared);
     }
+  }
+
+  private <S extends SqlStatement<S>> S scoped(String sql, Function<String, S> prepare) {
+    if (!sql.contains("{scope ")) {
+      return prepare.apply(sql);
+    }
+    List<String> patterns = caller.scope().pipelines();
+    S statement =
+        prepare.apply(
+            SCOPE
+                .matcher(sql)
+                .replaceAll(found -> Matcher.quoteReplacement(inScope(found.group(1)))));
+    for (int i = 0; i < patterns.size(); i++) {
+      statement.bind("scope" + i, dialect.pattern(patterns.get(i)));
+    }
+    return statement;
+  }
+
+  private String inScope(String expression) {
+    return caller.scope().isWholeStore()
+        ? "TRUE"
+        : IntStream.range(0, caller.scope().pipelines().size())
+            .mapToObj(i -> expression + " " + dialect.matches() + " :scope" + i)
+            .collect(joining(" OR ", "(", ")"));
   }
 }

@@ -11,7 +11,7 @@ CREATE TABLE pipeline_store (
 
 CREATE TABLE pipeline_definition (
   digest      TEXT PRIMARY KEY,
-  pipeline_id TEXT NOT NULL,
+  pipeline_id {sortable} NOT NULL,
   body        TEXT NOT NULL
 );
 
@@ -31,7 +31,7 @@ CREATE TABLE pipeline_approval (
   approval_id    TEXT NOT NULL UNIQUE,
   kind           TEXT NOT NULL,
   subject        TEXT NOT NULL,
-  pipeline_id    TEXT NOT NULL,
+  pipeline_id    {sortable} NOT NULL,
   version        TEXT,
   waived_checks  TEXT NOT NULL,
   policy_version INTEGER NOT NULL,
@@ -55,11 +55,11 @@ CREATE TABLE pipeline_grant (
 );
 
 -- A run with a due_at is for a scheduler or a backfill to launch, from that time on. A quiet one
--- triggers nothing. A waived one was blocked, and then approved.
+-- triggers nothing. A waived one was blocked, and then approved. A dispatched one was opened as due.
 CREATE TABLE pipeline_run (
   id                {identity},
   run_id            TEXT NOT NULL UNIQUE,
-  pipeline_id       TEXT NOT NULL,
+  pipeline_id       {sortable} NOT NULL,
   run_key           TEXT NOT NULL,
   key_sequence      INTEGER NOT NULL,
   interval_start    BIGINT,
@@ -91,6 +91,7 @@ CREATE TABLE pipeline_run (
   waived            BOOLEAN NOT NULL DEFAULT FALSE,
   backfill_id       TEXT,
   quiet             BOOLEAN NOT NULL,
+  dispatched        BOOLEAN NOT NULL,
   due_at            BIGINT,
   opened_at         BIGINT NOT NULL,
   ended_at          BIGINT,
@@ -110,7 +111,7 @@ CREATE INDEX pipeline_run_by_backfill ON pipeline_run (backfill_id) WHERE backfi
 
 -- What the latest published increment left for the next.
 CREATE TABLE pipeline_state (
-  pipeline_id TEXT PRIMARY KEY,
+  pipeline_id {sortable} PRIMARY KEY,
   version     BIGINT NOT NULL,
   body        TEXT NOT NULL
 );
@@ -153,7 +154,7 @@ CREATE TABLE pipeline_attempt (
 
 -- One row for each publication of an Iceberg table.
 CREATE TABLE pipeline_snapshot (
-  asset       TEXT NOT NULL,
+  asset       {sortable} NOT NULL,
   ordinal     BIGINT NOT NULL,
   version     TEXT NOT NULL,
   storage_ref TEXT NOT NULL,
@@ -164,7 +165,7 @@ CREATE TABLE pipeline_snapshot (
 -- An external input has no version.
 CREATE TABLE pipeline_pin (
   run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
-  asset          TEXT NOT NULL,
+  asset          {sortable} NOT NULL,
   partition_name {sortable} NOT NULL,
   version        TEXT,
   versioned      BOOLEAN NOT NULL,
@@ -179,7 +180,7 @@ CREATE INDEX pipeline_pin_by_slot ON pipeline_pin (asset, partition_name);
 -- An input that a run went on without. With no partition_name, nothing of the asset was published.
 CREATE TABLE pipeline_gap (
   run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
-  asset          TEXT NOT NULL,
+  asset          {sortable} NOT NULL,
   partition_name {sortable} NOT NULL,
   PRIMARY KEY (run_id, asset, partition_name)
 );
@@ -188,7 +189,7 @@ CREATE INDEX pipeline_gap_by_slot ON pipeline_gap (asset, partition_name);
 
 -- Data recorded from outside has no producer. The definition is that of the latest publication.
 CREATE TABLE pipeline_asset (
-  asset              TEXT PRIMARY KEY,
+  asset              {sortable} PRIMARY KEY,
   producer           TEXT,
   layout             TEXT NOT NULL,
   partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
@@ -203,7 +204,7 @@ CREATE TABLE pipeline_asset (
 
 -- A reader that is no pipeline of this store.
 CREATE TABLE pipeline_consumer (
-  asset         TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  asset         {sortable} NOT NULL REFERENCES pipeline_asset (asset),
   consumer      TEXT NOT NULL,
   contact       TEXT NOT NULL,
   registered_by TEXT NOT NULL,
@@ -215,7 +216,7 @@ CREATE TABLE pipeline_consumer (
 -- from KEPT through REPLACED and DEAD to DELETED. An adopted one names the store of its marker.
 CREATE TABLE pipeline_version (
   id             {identity},
-  asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  asset          {sortable} NOT NULL REFERENCES pipeline_asset (asset),
   partition_name {sortable} NOT NULL,
   version        TEXT NOT NULL,
   run_id         TEXT REFERENCES pipeline_run (run_id),
@@ -256,7 +257,7 @@ CREATE INDEX pipeline_version_pending ON pipeline_version (asset) WHERE publicat
 
 -- The pointer: what readers get. It is dirty until the sink is known to show it.
 CREATE TABLE pipeline_slot (
-  asset          TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  asset          {sortable} NOT NULL REFERENCES pipeline_asset (asset),
   partition_name {sortable} NOT NULL,
   generation     BIGINT NOT NULL,
   version        TEXT NOT NULL,
@@ -270,7 +271,7 @@ CREATE INDEX pipeline_slot_dirty ON pipeline_slot (asset) WHERE dirty;
 
 -- Every revision of a pipeline that was deployed.
 CREATE TABLE pipeline_deployment (
-  pipeline_id       TEXT NOT NULL,
+  pipeline_id       {sortable} NOT NULL,
   revision          INTEGER NOT NULL,
   definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
   folder            TEXT NOT NULL,
@@ -283,15 +284,15 @@ CREATE TABLE pipeline_deployment (
 
 -- The revision in force, and the first time that its cron has yet to fire for.
 CREATE TABLE pipeline_deployed (
-  pipeline_id  TEXT PRIMARY KEY,
+  pipeline_id  {sortable} PRIMARY KEY,
   revision     INTEGER NOT NULL,
   next_fire_at BIGINT
 );
 
 -- The inputs of what is deployed.
 CREATE TABLE pipeline_reader (
-  asset       TEXT NOT NULL,
-  pipeline_id TEXT NOT NULL,
+  asset       {sortable} NOT NULL,
+  pipeline_id {sortable} NOT NULL,
   triggered   BOOLEAN NOT NULL,
   PRIMARY KEY (asset, pipeline_id)
 );
@@ -299,15 +300,15 @@ CREATE TABLE pipeline_reader (
 -- A publication that a scheduler has yet to start a pipeline for.
 CREATE TABLE pipeline_trigger (
   id             {identity},
-  pipeline_id    TEXT NOT NULL,
-  asset          TEXT NOT NULL,
+  pipeline_id    {sortable} NOT NULL,
+  asset          {sortable} NOT NULL,
   partition_name {sortable} NOT NULL
 );
 
 CREATE TABLE pipeline_backfill (
   id                {identity},
   backfill_id       TEXT NOT NULL UNIQUE,
-  pipeline_id       TEXT NOT NULL,
+  pipeline_id       {sortable} NOT NULL,
   request_digest    TEXT NOT NULL,
   request           TEXT NOT NULL,
   definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
@@ -367,3 +368,20 @@ CREATE TABLE pipeline_outbox (
 );
 
 CREATE INDEX pipeline_outbox_by_run ON pipeline_outbox (subscriber, run_id, event_id);
+
+-- A token, and a browser's session, are known by the SHA-256 of their secret.
+CREATE TABLE pipeline_token (
+  digest     TEXT PRIMARY KEY,
+  name       TEXT NOT NULL,
+  role       TEXT NOT NULL,
+  pipelines  TEXT NOT NULL,
+  created_by TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  revoked_at BIGINT
+);
+
+CREATE TABLE pipeline_session (
+  digest       TEXT PRIMARY KEY,
+  token_digest TEXT NOT NULL REFERENCES pipeline_token (digest),
+  expires_at   BIGINT NOT NULL
+);

@@ -42,6 +42,7 @@ public final class Arguments {
           "home",
           "store",
           "store-password-file",
+          "token-file",
           "env",
           "launcher",
           "lineage-parent",
@@ -51,7 +52,7 @@ public final class Arguments {
 
   /** Left empty, as by an unset shell variable, a path would mean the working directory. */
   private static final Set<String> PLACES =
-      Set.of("definition", "context", "home", "store", "store-password-file");
+      Set.of("definition", "context", "home", "store", "store-password-file", "token-file");
 
   private final Map<String, String> flags = new HashMap<>();
   private final Map<String, String> parameters = new TreeMap<>();

@@ -74,12 +74,14 @@ public final class Settings {
     return home.equals("?") ? environment().getOrDefault("HOME", ".") : home;
   }
 
-  StoreProvider.Address address() {
+  public StoreProvider.Address address() {
     return new StoreProvider.Address(
         arguments.setting("store").orElseGet(this::defaultStore),
-        password(),
+        secret("store-password", "the store's password"),
+        secret("token", "the token"),
+        arguments.variable("STORE_CA_FILE").map(Path::of),
         arguments.setting("env"),
-        arguments.flag("as").orElseGet(Settings::defaultActor));
+        arguments.flag("as"));
   }
 
   private String defaultStore() {
@@ -101,22 +103,22 @@ public final class Settings {
     }
   }
 
-  private Optional<String> password() {
-    Optional<String> direct = arguments.variable("STORE_PASSWORD");
-    if (direct.isPresent() && arguments.flag("store-password-file").isEmpty()) {
+  private Optional<String> secret(String name, String what) {
+    Optional<String> direct = arguments.variable(Names.asVariable(name));
+    if (direct.isPresent() && arguments.flag(name + "-file").isEmpty()) {
       return direct;
     }
-    return arguments.setting("store-password-file").map(Settings::firstLine);
+    return arguments.setting(name + "-file").map(file -> firstLine(file, what));
   }
 
-  private static String firstLine(String file) {
+  private static String firstLine(String file, String what) {
     try {
       return TextFile.read(Path.of(file)).lines().findFirst().orElse("");
     } catch (IOException e) {
-      // Someone may have put the password itself where its file's name goes.
+      // Someone may have put the secret itself where its file's name goes.
       throw PipelineException.invalid(
-          "Cannot read the store's password file: %s."
-              .formatted(IoErrors.describe(e).replace(Path.of(file).toString(), "it")));
+          "Cannot read %s file: %s."
+              .formatted(what, IoErrors.describe(e).replace(Path.of(file).toString(), "it")));
     }
   }
 

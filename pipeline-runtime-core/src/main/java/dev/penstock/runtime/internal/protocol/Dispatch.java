@@ -41,8 +41,10 @@ public interface Dispatch {
    * Whose runs are meant: one backfill's, or else those of schedules.
    *
    * @param pipelines empty for all
+   * @param forWorkers whether the backfills of deployed definitions are meant too. Such a queue,
+   *     and any schedule's through a server, offers only runs whose definition was deployed
    */
-  record Queue(Optional<String> backfillId, Set<String> pipelines) {}
+  record Queue(Optional<String> backfillId, Set<String> pipelines, boolean forWorkers) {}
 
   /**
    * The answer to a worker.

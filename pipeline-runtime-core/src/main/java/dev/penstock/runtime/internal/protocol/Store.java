@@ -11,7 +11,7 @@ public interface Store extends ControlPlane {
       return store;
     }
     throw PipelineException.invalid(
-        "Cannot use %s as a store: get one from ControlPlane.open() or JdbcControlPlane."
+        "Cannot use %s as a store: get one from ControlPlane.open(), JdbcControlPlane or HttpControlPlane."
             .formatted(controlPlane.getClass().getName()));
   }
 
@@ -26,4 +26,6 @@ public interface Store extends ControlPlane {
   Dispatch dispatch();
 
   Consent consent();
+
+  Tokens tokens();
 }

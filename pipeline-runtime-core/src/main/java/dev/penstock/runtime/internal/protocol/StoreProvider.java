@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.Redactor;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -11,7 +12,7 @@ public interface StoreProvider {
   static PipelineException unknownUrl() {
     return PipelineException.invalid(
         "Cannot open the store: its URL is of no kind that Penstock knows. Set PIPELINE_STORE to"
-            + " jdbc:sqlite:FILE or jdbc:postgresql://HOST:PORT/DATABASE?user=NAME.");
+            + " jdbc:sqlite:FILE, jdbc:postgresql://HOST:PORT/DATABASE?user=NAME or https://HOST:PORT.");
   }
 
   boolean accepts(String url);
@@ -21,9 +22,19 @@ public interface StoreProvider {
   /** Brings the store's format up to date, and returns a sentence on what was done. */
   String migrate(Address address);
 
-  /** Where a store is, and who is calling. */
+  /**
+   * Where a store is, and who is calling.
+   *
+   * @param authorities a PEM file of those whose servers are trusted
+   * @param actor the name that the caller has asked for
+   */
   record Address(
-      String url, Optional<String> password, Optional<String> environment, String actor) {
+      String url,
+      Optional<String> password,
+      Optional<String> token,
+      Optional<Path> authorities,
+      Optional<String> environment,
+      Optional<String> actor) {
     @Override
     public String toString() {
       return Redactor.PATTERNS.apply(url);

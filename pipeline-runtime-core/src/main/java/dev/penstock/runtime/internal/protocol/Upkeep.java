@@ -31,6 +31,9 @@ public interface Upkeep {
   /** The layout of every asset that a pipeline produces. */
   List<Layout> layouts();
 
+  /** Those of {@link #layouts} that have {@link #dirtySlots}. */
+  List<Layout> dirtyLayouts();
+
   /** The asset's slots whose sink may not show the current version. */
   List<Slot> dirtySlots(String asset);
 

@@ -11,13 +11,10 @@ import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.Approval;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -125,13 +122,7 @@ final class Approver {
   }
 
   private List<Layout> reached(Order order) {
-    return order.layouts().stream()
-        .filter(layout -> ports.findSink(layout).isPresent() && ports.reaches(layout))
-        .filter(
-            layout ->
-                !layout.sink().equals(OutputSpec.DEFAULT_SINK)
-                    || Files.isDirectory(Path.of(layout.location())))
-        .toList();
+    return order.layouts().stream().filter(ports::has).toList();
   }
 
   private Order order(Approval approval) {

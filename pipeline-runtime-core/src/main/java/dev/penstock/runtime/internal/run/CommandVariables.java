@@ -41,10 +41,10 @@ import org.slf4j.LoggerFactory;
 final class CommandVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
-  /** Those of an enclosing run would mislead the command, and it has no use for the password. */
+  /** Those of an enclosing run would mislead the command, and it has no use for our secrets. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE|STORE_PASSWORD)");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE|STORE_PASSWORD|TOKEN)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();

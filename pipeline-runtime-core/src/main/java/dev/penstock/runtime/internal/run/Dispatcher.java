@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +57,7 @@ public final class Dispatcher {
    */
   public StoredBackfill backfill(String id, Runnable onTurn) {
     int threads = find(id).terms().parallelism();
-    Dispatch.Queue queue = new Dispatch.Queue(Optional.of(id), Set.of());
+    Dispatch.Queue queue = new Dispatch.Queue(Optional.of(id), Set.of(), false);
     try {
       while (!isStopped()
           && (fill(queue, threads) || Patience.briefly(() -> store.dispatch().wake(queue)) > 0)) {
@@ -76,15 +77,23 @@ public final class Dispatcher {
    * @param once whether to return when nothing more is due
    */
   public void schedule(Set<String> pipelines, int threads, boolean once) {
-    Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), pipelines);
+    Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), pipelines, false);
+    serve(queue, () -> store.dispatch().openDue() + store.dispatch().wake(queue), threads, once);
+  }
+
+  /** As {@link #schedule}, for what a server has opened, and for backfills of what is deployed. */
+  public void work(Set<String> pipelines, int threads, boolean once) {
+    serve(new Dispatch.Queue(Optional.empty(), pipelines, true), () -> 0, threads, once);
+  }
+
+  private void serve(Dispatch.Queue queue, Supplier<Integer> opening, int threads, boolean once) {
     long lookedAt = System.nanoTime();
     try {
       while (!isStopped()) {
         try {
           int found = 0;
           if (busy.isEmpty() || System.nanoTime() - lookedAt > LOOK_AGAIN.toNanos()) {
-            found =
-                Patience.briefly(() -> store.dispatch().openDue() + store.dispatch().wake(queue));
+            found = Patience.briefly(opening);
             lookedAt = System.nanoTime();
           }
           fill(queue, threads);

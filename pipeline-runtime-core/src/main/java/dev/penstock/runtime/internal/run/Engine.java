@@ -20,10 +20,8 @@ import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
@@ -34,7 +32,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -181,29 +178,14 @@ public final class Engine implements PipelineRuntime {
 
   public Recovery recoverAll() {
     Patience.briefly(deliveries::subscribe);
-    Upkeep upkeep = store.upkeep();
-    List<RunRecord> expired = List.copyOf(Patience.briefly(upkeep::endExpiredAttempts));
-    List<RunRecord> finished = new ArrayList<>();
-    List<PipelineException> problems = new ArrayList<>();
-    for (String runId : Patience.briefly(upkeep::publishing)) {
-      try {
-        publisher.finish(runId).ifPresent(finished::add);
-      } catch (PipelineException e) {
-        problems.add(e);
-      }
-    }
-    Housekeeping housekeeping = new Housekeeping(upkeep, ports);
-    int links = 0;
-    int deleted = 0;
-    for (Layout layout : Patience.briefly(upkeep::layouts)) {
-      // A table whose connection this machine does not have is another's to clean up.
-      if (ports.reaches(layout)) {
-        links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
-        deleted += housekeeping.cleanUp(layout, problems::add);
-      }
-    }
+    Recovery recovery = new Mender(store.upkeep(), ports).everything();
     deliveries.flush();
-    return new Recovery(expired, finished, links, deleted, problems);
+    return recovery;
+  }
+
+  /** See {@link Mender#whatIsHere}. */
+  Recovery mendWhatIsHere(boolean cleanUp) {
+    return new Mender(store.upkeep(), ports).whatIsHere(cleanUp);
   }
 
   private Workers.Launched launch(Launch launch, boolean waitForInputs) {

@@ -10,6 +10,8 @@ import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.EventSubscriber;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,14 @@ public record Ports(
   boolean reaches(Layout layout) {
     return layout.connection().map(connections::has).orElse(true)
         && findSnapshots(layout).map(sink -> sink.reaches(layout)).orElse(true);
+  }
+
+  /** As {@link #reaches}, with the sink on the classpath and any local folder in place. */
+  boolean has(Layout layout) {
+    return findSink(layout).isPresent()
+        && reaches(layout)
+        && (!layout.sink().equals(OutputSpec.DEFAULT_SINK)
+            || Files.isDirectory(Path.of(layout.location())));
   }
 
   Sink sink(Layout layout) {

@@ -29,6 +29,7 @@ public final class Redactor {
               "(" + NAME + "[\"']?\\s{0,4}(?:=|(?<=[\"']):)\\s{0,4})" + VALUE,
               "((?:password|api[_-]?key): {1,4})" + VALUE,
               "((?<![\\w-])--(?!no-)(?:\\w{1,20}-)?(?:password|token|api-key) {1,4})(?!-)" + VALUE,
+              "(pst_)(?-i:[\\w-]{43})(?![\\w-])",
               "([?&](?:sig|x-amz-signature|x-goog-signature)=)" + VALUE,
               "(\\bbearer\\s|authorization:\\s?basic\\s)[\\w.~+/=-]++")
           .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))

@@ -1,14 +1,14 @@
-package dev.penstock.controlplane.internal;
+package dev.penstock.controlplane.internal.calls;
 
 import dev.penstock.runtime.PipelineException;
 
 /** How many rows a list may have. */
-final class Limit {
+public final class Limit {
   private static final int MAX = 10_000;
 
   private Limit() {}
 
-  static int checked(int limit) {
+  public static int checked(int limit) {
     if (limit < 1 || limit > MAX) {
       throw PipelineException.invalid("Cannot list " + limit + " rows: ask for 1 to 10,000.");
     }

@@ -1,0 +1,79 @@
+package dev.penstock.cli.internal;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.store.RunRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A {@link Launcher} that prints how each run has ended. Thread-safe. */
+final class Launches implements Dispatcher.Launcher {
+  private static final int MAX_PARALLEL = 256;
+
+  private final Session session;
+  private final Store store;
+  private final Launcher launcher;
+  private final boolean keep;
+  private final List<String> launched = new ArrayList<>();
+  private final AtomicBoolean refused = new AtomicBoolean();
+
+  /** With {@code keep}, runs are left for {@link #runs}, and JSON is the caller's to print. */
+  Launches(Session session, Store store, List<String> sparkSettings, boolean keep) {
+    this.session = session;
+    this.store = store;
+    this.keep = keep;
+    launcher = new Launcher(session, store, sparkSettings);
+  }
+
+  static void requireParallelism(String option, int runs) {
+    if (runs < 1 || runs > MAX_PARALLEL) {
+      throw PipelineException.invalid(
+          "Cannot use that " + option + ": it must be from 1 to " + MAX_PARALLEL + ".");
+    }
+  }
+
+  @Override
+  public Report launch(Order order) throws IOException, InterruptedException {
+    boolean reported = false;
+    try {
+      Report report = launcher.launch(order);
+      reported = !report.refused();
+      if (reported) {
+        tell(order.run().runId(), report);
+      }
+      return report;
+    } finally {
+      refused.compareAndSet(false, !reported);
+    }
+  }
+
+  synchronized List<RunRecord> runs() {
+    return launched.stream().distinct().flatMap(id -> store.runs().find(id).stream()).toList();
+  }
+
+  boolean anyRefused() {
+    return refused.get();
+  }
+
+  private synchronized void tell(String runId, Report report) {
+    if (keep) {
+      launched.add(runId);
+    }
+    if (!session.isJson()) {
+      System.out.println(
+          report.exitCode() == ExitCode.OK
+              ? report.text().lines().findFirst().orElse("")
+              : report.text());
+    } else if (!keep) {
+      store.runs().find(runId).ifPresent(run -> session.printJsonLine(Json.write(Views.run(run))));
+    }
+  }
+}

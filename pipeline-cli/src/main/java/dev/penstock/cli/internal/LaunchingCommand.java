@@ -1,0 +1,87 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.RunRecord;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** What {@code scheduler} and {@code worker} share: they launch what the store offers. */
+abstract class LaunchingCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable Main main;
+
+  @Option(names = "--once", description = "Exit when nothing more is due.")
+  boolean once;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "Runs at once in this process. Default: 2.")
+  int parallelism = 2;
+
+  @Option(
+      names = "--pipeline",
+      paramLabel = "NAME",
+      description = "Launch only this one's runs; may be repeated.")
+  Set<String> pipelines = new TreeSet<>();
+
+  @Mixin private final SparkOptions spark = new SparkOptions();
+
+  /** Such as "Scheduling". */
+  abstract String activity();
+
+  /** Returns when it is stopped, or with {@link #once} when nothing more is due. */
+  abstract void dispatch(Dispatcher dispatcher, Store store, Session session);
+
+  @Override
+  public Integer call() {
+    Launches.requireParallelism("--parallelism", parallelism);
+    Session session = requireNonNull(main).session();
+    return session.onStore(
+        store ->
+            Launcher.holding(
+                once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(session, store)));
+  }
+
+  private int launch(Session session, Store store) {
+    List<String> deployed =
+        store.definitions().list().stream().map(each -> each.definition().pipelineId()).toList();
+    for (String name : pipelines) {
+      if (!deployed.contains(name)) {
+        throw PipelineException.invalid(
+            "Cannot schedule %s: it is not deployed%s."
+                .formatted(Plain.quote(name), Closest.hint(name, deployed)));
+      }
+    }
+    if (!once) {
+      System.err.println(
+          activity()
+              + "; the store has "
+              + Plain.count(deployed.size(), "deployed pipeline")
+              + ". Stop with Ctrl-C or SIGTERM.");
+    }
+    Launches launches = new Launches(session, store, spark.settings(), once);
+    dispatch(new Dispatcher(store, launches), store, session);
+    if (once) {
+      List<RunRecord> runs = launches.runs();
+      session.print(
+          RunsCommand.views(runs),
+          runs.isEmpty()
+              ? "Nothing was launched."
+              : "Launched " + Plain.count(runs.size(), "run") + ".");
+    }
+    return (launches.anyRefused() ? ExitCode.FAILED : ExitCode.OK).value();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.penstock.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.internal.Credentials;
+import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.JdbcStoreProvider;
+import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.protocol.Scope;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.StoreProvider;
+import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.server.internal.Chores;
+import dev.penstock.server.internal.Identity;
+import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.StoreServer;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline serve}. */
+@Command(
+    name = "serve",
+    description =
+        "Serve the store over HTTP, with its scheduler, recovery, lineage delivery and console.")
+final class ServeCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable Main main;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "0 takes any that is free. Default: ${DEFAULT-VALUE}.")
+  private int port = Listening.PORT;
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "0.0.0.0 lets other machines in. Default: ${DEFAULT-VALUE}.")
+  private String host = Listening.LOOPBACK;
+
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "FILE",
+      description = "The certificate chain, in PEM. Serves HTTPS.")
+  private Optional<Path> certificates = Optional.empty();
+
+  @Option(
+      names = "--tls-key",
+      paramLabel = "FILE",
+      description = "Its key, in PEM. Default: in the same file.")
+  private Optional<Path> key = Optional.empty();
+
+  @Option(
+      names = "--rate-limit",
+      paramLabel = "N",
+      description =
+          "Requests a second for each token, heartbeats aside. Default: ${DEFAULT-VALUE}.")
+  private int rate = Listening.RATE;
+
+  @Option(
+      names = "--worker",
+      paramLabel = "N",
+      arity = "0..1",
+      fallbackValue = "2",
+      description = "Also launch runs on this machine, N at once (2 if not given).")
+  private Optional<Integer> worker = Optional.empty();
+
+  @Mixin private final SparkOptions spark = new SparkOptions();
+
+  @Override
+  public Integer call() {
+    Session session = requireNonNull(main).session();
+    worker.ifPresent(runs -> Launches.requireParallelism("--worker", runs));
+    if (worker.isEmpty() && !spark.settings().isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot use --spark-conf: this server launches nothing. Add --worker.");
+    }
+    if (key.isPresent() && certificates.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot use --tls-key without a certificate. Add --tls-cert.");
+    }
+    Listening listening =
+        new Listening(
+            host, port, certificates.map(file -> Identity.read(file, key.orElse(file))), rate);
+    Settings settings = session.settings();
+    StoreProvider.Address address = settings.address();
+    if (address.actor().isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot use --as with a server: it takes each actor from a token. Leave it out.");
+    }
+    return Launcher.holding(
+        ExitCode.OK,
+        () -> {
+          try (JdbcStore store =
+                  JdbcStore.open(JdbcStoreProvider.database(address), address.environment());
+              StoreServer server = new StoreServer(store, settings, listening);
+              Chores chores = new Chores(store, settings, Chores.GRACE)) {
+            announce(session, store, server.url(), listening);
+            stay(session, store);
+          }
+          return ExitCode.OK.value();
+        });
+  }
+
+  /** Returns when the process is told to stop. */
+  private void stay(Session session, JdbcStore store) {
+    if (worker.isPresent()) {
+      Store own = store.as(new Caller(Credentials.SERVER, true, Scope.STORE, false));
+      new Dispatcher(own, new Launches(session, own, spark.settings(), false))
+          .work(Set.of(), worker.get(), false);
+      return;
+    }
+    Semaphore stopped = new Semaphore(0);
+    new ShutdownHook(stopped::release);
+    stopped.acquireUninterruptibly();
+  }
+
+  private void announce(Session session, Store store, URI url, Listening listening) {
+    if (listening.tls().isEmpty() && !listening.isLoopback()) {
+      System.err.println(
+          "Tokens will cross the network unencrypted. Add --tls-cert, or keep a proxy with TLS in front.");
+    }
+    if (session.isJson()) {
+      session.printJsonLine(Json.write(new JsonObject().with("url", url.toString())));
+      return;
+    }
+    boolean hasTokens =
+        store.tokens().list().stream().anyMatch(token -> token.revokedAt().isEmpty());
+    System.out.println(
+        """
+        Serving on %1$s. Stop with Ctrl-C or SIGTERM.
+          Sign in  Open %1$s/ and paste a token. %2$s, with this server's store settings:
+                   pipeline tokens create NAME --role admin
+          Jobs     PIPELINE_STORE=%1$s PIPELINE_TOKEN=TOKEN
+          Runs     %3$s\
+        """
+            .formatted(
+                url,
+                hasTokens ? "To make another" : "There is none yet; make one",
+                worker
+                    .map(runs -> "are launched here, " + runs + " at once.")
+                    .orElse("are launched by 'pipeline worker'. This server starts no program.")));
+  }
+}

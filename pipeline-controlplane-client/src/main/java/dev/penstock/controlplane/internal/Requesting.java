@@ -1,0 +1,84 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Finds or opens a run of a deployed pipeline, for a worker to launch. */
+final class Requesting {
+  private final Tx tx;
+  private final RunRecords records;
+  private final StoredDeployment deployed;
+  private final Ask ask;
+  private final Map<String, String> parameters = new TreeMap<>();
+
+  Requesting(Tx tx, RunRecords records, String pipelineId, Ask ask) {
+    this.tx = tx;
+    this.records = records;
+    this.ask = ask;
+    String cannot = "Cannot ask for a run of " + Plain.quote(pipelineId) + ": ";
+    deployed =
+        DeploymentRows.find(tx, records, pipelineId)
+            .orElseThrow(
+                () -> PipelineException.invalid(cannot + "it is not deployed. Deploy it first."));
+    if (ask.runId().isPresent() || ask.parameters().containsKey(Ask.REPLAY)) {
+      throw PipelineException.invalid(
+          cannot + "a replay, or a run by its id, is launched with 'pipeline run'.");
+    }
+    parameters.putAll(deployed.spec().schedule().parameters());
+    parameters.putAll(ask.parameters());
+    Ask.checkParameters(parameters);
+  }
+
+  /** Returns the run's id. */
+  String request(String newRunId) {
+    PipelineSpec spec = deployed.spec();
+    String key = Opening.key(spec.pipelineId(), ask.interval(), parameters, ask.key());
+    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<RunRow> repeated = RunRow.find(tx, newRunId);
+    if (repeated.filter(run -> !run.key().equals(key)).isPresent()
+        || latest
+            .filter(
+                run ->
+                    !run.interval().equals(ask.interval()) || !run.parameters().equals(parameters))
+            .isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot ask for that run of %s: its key was used for another interval or other parameters. Choose a new key."
+              .formatted(spec.pipelineId()));
+    }
+    if (repeated.isPresent()) {
+      return newRunId;
+    }
+    Optional<Reason> reason =
+        latest.isEmpty()
+            ? Optional.of(ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL)
+            : latest
+                .filter(run -> run.status().isFinal())
+                .flatMap(run -> Succession.after(tx, records, run, spec, ask));
+    if (reason.isEmpty()) {
+      latest.orElseThrow().schedule(tx);
+      return latest.orElseThrow().runId();
+    }
+    RunRow run =
+        new Opening(
+                tx,
+                records,
+                spec,
+                deployed.definition().folder().toString(),
+                ask.interval(),
+                parameters)
+            .named(newRunId)
+            .due()
+            .open(key, latest, reason.get(), ask.reprocess().orElse(""));
+    // So that the caller learns at once of a refusal, or of what the run waits for.
+    Optional<Pins> unused = new Admission(tx, records, run).attempt();
+    return newRunId;
+  }
+}

@@ -1,0 +1,22 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Approvals;
+import java.util.List;
+import java.util.Optional;
+
+/** {@link Approvals} as calls. */
+public interface ApprovalCalls extends Approvals {
+  /** The newest first. */
+  Page<Approval> page(boolean pending, Optional<String> cursor, int limit);
+
+  @Override
+  default List<Approval> pending(int limit) {
+    return Page.first(limit, (cursor, size) -> page(true, cursor, size));
+  }
+
+  @Override
+  default List<Approval> list(int limit) {
+    return Page.first(limit, (cursor, size) -> page(false, cursor, size));
+  }
+}

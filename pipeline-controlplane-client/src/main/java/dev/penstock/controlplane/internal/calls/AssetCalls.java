@@ -1,0 +1,42 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.Assets;
+import dev.penstock.runtime.store.Materialization;
+import java.util.List;
+import java.util.Optional;
+
+/** {@link Assets} as calls. */
+public interface AssetCalls extends Assets {
+  /** By name. */
+  Page<Asset> page(Optional<String> cursor, int limit);
+
+  /** See {@link #partitions(String, int)}. */
+  Page<Materialization> currentVersions(String asset, Optional<String> cursor, int limit);
+
+  /** See {@link #history(String, int)}. */
+  Page<Materialization> versions(
+      String asset, Optional<Partition> partition, Optional<String> cursor, int limit);
+
+  @Override
+  default List<Asset> list() {
+    return Page.all(this::page);
+  }
+
+  @Override
+  default List<Materialization> partitions(String asset, int limit) {
+    return Page.first(limit, (cursor, size) -> currentVersions(asset, cursor, size));
+  }
+
+  @Override
+  default List<Materialization> history(String asset, int limit) {
+    return Page.first(limit, (cursor, size) -> versions(asset, Optional.empty(), cursor, size));
+  }
+
+  @Override
+  default List<Materialization> history(String asset, Partition partition, int limit) {
+    return Page.first(
+        limit, (cursor, size) -> versions(asset, Optional.of(partition), cursor, size));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Backfills;
+import dev.penstock.runtime.store.RunRecord;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@link Backfills} as calls. */
+public interface BackfillCalls extends Backfills {
+  /** The newest first. */
+  Page<Backfill> page(Optional<String> cursor, int limit);
+
+  /** See {@link #runs}. */
+  Page<RunRecord> pageOfRuns(
+      String id, Set<Backfill.Standing> standings, Optional<String> cursor, int limit);
+
+  @Override
+  default List<Backfill> list(int limit) {
+    return Page.first(limit, this::page);
+  }
+
+  @Override
+  default List<RunRecord> runs(String id, Set<Backfill.Standing> standings, int limit) {
+    return Page.first(limit, (cursor, size) -> pageOfRuns(id, standings, cursor, size));
+  }
+}

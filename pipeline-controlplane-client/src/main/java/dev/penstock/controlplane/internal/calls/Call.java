@@ -1,0 +1,136 @@
+package dev.penstock.controlplane.internal.calls;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.Type;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One method of one part of {@link Calls}. Overloads are one call, whose extra arguments are
+ * optional.
+ */
+public final class Call {
+  /** The routes of all calls start with this. */
+  public static final String ROOT = "/api/v1/store/";
+
+  /** By {@link #name}. */
+  public static final SortedMap<String, Call> ALL = findAll();
+
+  private final Method part;
+
+  /** The longest first. */
+  private final List<Method> forms;
+
+  private Call(Method part, List<Method> forms) {
+    this.part = part;
+    this.forms =
+        forms.stream().sorted(Comparator.comparing(Method::getParameterCount).reversed()).toList();
+  }
+
+  public static Call named(String name) {
+    return requireNonNull(ALL.get(name), name);
+  }
+
+  /** Such as {@code runs.cancel}. */
+  public String name() {
+    return part.getName() + "." + forms.get(0).getName();
+  }
+
+  public String path() {
+    return ROOT + name().replace('.', '/');
+  }
+
+  /** In the method's order. */
+  public Map<String, Type> parameters() {
+    Map<String, Type> types = new LinkedHashMap<>();
+    for (Parameter parameter : forms.get(0).getParameters()) {
+      types.put(parameter.getName(), parameter.getParameterizedType());
+    }
+    return types;
+  }
+
+  /** The parameters that no form goes without, and that are no {@link Optional}. */
+  public List<String> required() {
+    return Stream.of(forms.get(forms.size() - 1).getParameters())
+        .filter(parameter -> parameter.getType() != Optional.class)
+        .map(Parameter::getName)
+        .toList();
+  }
+
+  public Type result() {
+    return forms.get(0).getGenericReturnType();
+  }
+
+  /** Whether it moves a file of the caller's, so that the file is the body or the reply. */
+  public boolean isTransfer() {
+    return parameters().containsValue(Path.class);
+  }
+
+  /** Makes the call. The arguments include all that are {@link #required}. */
+  public @Nullable Object invoke(Calls store, Map<String, Object> arguments) {
+    Method form =
+        forms.stream()
+            .filter(
+                each ->
+                    Stream.of(each.getParameters())
+                        .allMatch(
+                            p ->
+                                arguments.containsKey(p.getName())
+                                    || p.getType() == Optional.class))
+            .findFirst()
+            .orElseThrow();
+    Object[] values =
+        Stream.of(form.getParameters())
+            .map(parameter -> arguments.getOrDefault(parameter.getName(), Optional.empty()))
+            .toArray();
+    try {
+      return form.invoke(part.invoke(store), values);
+    } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+
+  private static SortedMap<String, Call> findAll() {
+    SortedMap<String, Call> calls = new TreeMap<>();
+    remote(Calls.class)
+        .filter(part -> part.getReturnType().isInterface())
+        .forEach(
+            part ->
+                remote(part.getReturnType())
+                    .collect(groupingBy(Method::getName))
+                    .values()
+                    .forEach(
+                        forms -> {
+                          Call call = new Call(part, forms);
+                          calls.put(call.name(), call);
+                        }));
+    return Collections.unmodifiableSortedMap(calls);
+  }
+
+  private static Stream<Method> remote(Class<?> type) {
+    return Stream.of(type.getMethods())
+        .filter(method -> Modifier.isAbstract(method.getModifiers()));
+  }
+}

@@ -1,0 +1,36 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.store.Audit;
+import java.util.List;
+
+/**
+ * A store in the form that crosses a network. Each abstract method of a part is a {@link Call};
+ * default methods are put together from those by the caller. The names of parts, methods,
+ * parameters and record components are on the wire, and so are kept for good.
+ */
+public interface Calls extends Store {
+  @Override
+  RunCalls runs();
+
+  @Override
+  AssetCalls assets();
+
+  @Override
+  DeploymentCalls definitions();
+
+  @Override
+  ApprovalCalls approvals();
+
+  @Override
+  BackfillCalls backfills();
+
+  AuditCalls log();
+
+  Greeting greeting();
+
+  @Override
+  default Audit audit() {
+    return new FilteredAudit(log(), List.of());
+  }
+}

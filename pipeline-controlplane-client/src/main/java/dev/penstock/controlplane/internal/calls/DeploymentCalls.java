@@ -1,0 +1,17 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.store.Deployment;
+import dev.penstock.runtime.store.Deployments;
+import java.util.List;
+import java.util.Optional;
+
+/** {@link Deployments} as calls. */
+public interface DeploymentCalls extends Deployments {
+  /** What is in force, by pipeline. */
+  Page<Deployment> page(Optional<String> cursor, int limit);
+
+  @Override
+  default List<Deployment> list() {
+    return Page.all(this::page);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.store.Audit;
+import dev.penstock.runtime.store.AuditEntry;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@link Audit}. */
+record FilteredAudit(AuditCalls log, List<AuditCalls.Filter> filters) implements Audit {
+  @Override
+  public Audit actor(String actor) {
+    return with(AuditCalls.By.ACTOR, actor);
+  }
+
+  @Override
+  public Audit subject(String subject) {
+    return with(AuditCalls.By.SUBJECT, subject);
+  }
+
+  @Override
+  public Audit action(String action) {
+    return with(AuditCalls.By.ACTION, action);
+  }
+
+  @Override
+  public Audit since(Instant time) {
+    return with(AuditCalls.By.SINCE, time.toString());
+  }
+
+  @Override
+  public Audit until(Instant time) {
+    return with(AuditCalls.By.UNTIL, time.toString());
+  }
+
+  @Override
+  public Audit before(long id) {
+    return with(AuditCalls.By.BEFORE, Long.toString(id));
+  }
+
+  @Override
+  public List<AuditEntry> list(int limit) {
+    return Page.first(limit, (cursor, size) -> log.page(filters, cursor, size));
+  }
+
+  private Audit with(AuditCalls.By by, String value) {
+    return new FilteredAudit(
+        log, Stream.concat(filters.stream(), Stream.of(new AuditCalls.Filter(by, value))).toList());
+  }
+}

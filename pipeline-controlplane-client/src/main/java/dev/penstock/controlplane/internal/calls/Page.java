@@ -1,0 +1,40 @@
+package dev.penstock.controlplane.internal.calls;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Part of a list. Rows that are added meanwhile neither repeat nor hide one on a later page.
+ *
+ * @param next the cursor of the page after it; empty at the end
+ */
+public record Page<T>(List<T> items, Optional<String> next) {
+  /** The most items on one page. */
+  public static final int MAX = 500;
+
+  /** Fetches one page. */
+  public interface Source<T> {
+    Page<T> page(Optional<String> cursor, int limit);
+  }
+
+  /** The first 1 to 10,000 items. */
+  static <T> List<T> first(int limit, Source<T> source) {
+    return collect(Limit.checked(limit), source);
+  }
+
+  static <T> List<T> all(Source<T> source) {
+    return collect(Integer.MAX_VALUE, source);
+  }
+
+  private static <T> List<T> collect(int limit, Source<T> source) {
+    List<T> items = new ArrayList<>();
+    Optional<String> cursor = Optional.empty();
+    do {
+      Page<T> page = source.page(cursor, Math.min(limit - items.size(), MAX));
+      items.addAll(page.items());
+      cursor = page.next();
+    } while (cursor.isPresent() && items.size() < limit);
+    return List.copyOf(items);
+  }
+}

@@ -1,0 +1,8 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.runtime.store.Pruning;
+import java.time.Instant;
+
+/** A {@link Pruning}. */
+public record Pruned(Instant endedBefore, long runs, long backfills, long keptRuns)
+    implements Pruning {}

@@ -1,0 +1,63 @@
+package dev.penstock.controlplane.internal.calls;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the calls that are made on a store, to check them or to send them elsewhere. */
+public interface Relay {
+  @Nullable Object pass(Call call, Map<String, Object> arguments);
+
+  /** A store whose every call comes here. */
+  default Calls asStore(Runnable onClose) {
+    Map<String, Object> parts = new ConcurrentHashMap<>();
+    return proxy(
+        Calls.class,
+        (store, part, none) -> {
+          if (part.getName().equals("close")) {
+            onClose.run();
+            return null;
+          }
+          return parts.computeIfAbsent(part.getName(), name -> part(part));
+        });
+  }
+
+  private Object part(Method part) {
+    return proxy(
+        part.getReturnType(),
+        (self, method, values) -> {
+          Map<String, Object> arguments = new LinkedHashMap<>();
+          for (Parameter parameter : method.getParameters()) {
+            arguments.put(
+                parameter.getName(), requireNonNull(values[arguments.size()], parameter.getName()));
+          }
+          return pass(Call.named(part.getName() + "." + method.getName()), arguments);
+        });
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static <T> T proxy(Class<T> type, InvocationHandler forCalls) {
+    InvocationHandler handler =
+        (self, method, values) -> {
+          if (method.getDeclaringClass() == Object.class) {
+            return switch (method.getName()) {
+              case "equals" -> self == values[0];
+              case "hashCode" -> System.identityHashCode(self);
+              default -> type.getSimpleName();
+            };
+          }
+          return method.isDefault()
+              ? InvocationHandler.invokeDefault(self, method, values)
+              : forCalls.invoke(self, method, values);
+        };
+    return type.cast(
+        Proxy.newProxyInstance(Calls.class.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+}

@@ -1,0 +1,152 @@
+package dev.penstock.controlplane.internal.calls;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonSetter;
+import dev.penstock.internal.shaded.jackson.annotation.Nulls;
+import dev.penstock.internal.shaded.jackson.core.JsonFactory;
+import dev.penstock.internal.shaded.jackson.core.JsonParser;
+import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
+import dev.penstock.internal.shaded.jackson.core.JsonToken;
+import dev.penstock.internal.shaded.jackson.core.StreamReadConstraints;
+import dev.penstock.internal.shaded.jackson.core.StreamReadFeature;
+import dev.penstock.internal.shaded.jackson.core.exc.StreamConstraintsException;
+import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
+import dev.penstock.internal.shaded.jackson.databind.JsonMappingException;
+import dev.penstock.internal.shaded.jackson.databind.MapperFeature;
+import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
+import dev.penstock.internal.shaded.jackson.databind.SerializationFeature;
+import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
+import dev.penstock.internal.shaded.jackson.datatype.jdk8.Jdk8Module;
+import dev.penstock.internal.shaded.jackson.datatype.jsr310.JavaTimeModule;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Type;
+import java.nio.file.InvalidPathException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON of calls. Fields that a later version added are passed over. */
+public final class Wire {
+  /** How deep JSON may nest. */
+  public static final int MAX_DEPTH = 64;
+
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(MAX_DEPTH)
+                          .maxStringLength(Integer.MAX_VALUE)
+                          .build())
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .build())
+          .addModules(new Jdk8Module(), new JavaTimeModule(), WireTypes.module())
+          .addHandler(WireTypes.laterConstants())
+          .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+          .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+          .build();
+
+  private Wire() {}
+
+  public static byte[] write(@Nullable Object value) {
+    try {
+      return MAPPER.writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Reads a reply, which is null only for a call that has no result. */
+  public static @Nullable Object read(byte[] json, Type type) throws IOException {
+    if (type == void.class) {
+      return null;
+    }
+    Object value = MAPPER.readValue(json, MAPPER.constructType(type));
+    if (value == null) {
+      throw new IOException("no value");
+    }
+    return value;
+  }
+
+  /**
+   * Reads a request.
+   *
+   * @throws PipelineException naming the field that is wrong, and never its value
+   */
+  public static Map<String, Object> arguments(Call call, byte[] json) {
+    String cannot = "Cannot read the arguments of " + call + ": ";
+    Map<String, Type> types = call.parameters();
+    Map<String, Object> arguments = new LinkedHashMap<>();
+    String name = "";
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw PipelineException.invalid(cannot + "send a JSON object.");
+      }
+      while (parser.nextToken() == JsonToken.FIELD_NAME) {
+        name = parser.currentName();
+        Type type = types.get(name);
+        if (parser.nextToken() == JsonToken.VALUE_NULL || type == null) {
+          parser.skipChildren();
+          continue;
+        }
+        Object value = MAPPER.readValue(parser, MAPPER.constructType(type));
+        if (value != null) {
+          arguments.put(name, value);
+        }
+      }
+      if (parser.nextToken() != null) {
+        throw PipelineException.invalid(cannot + "more follows the JSON object.");
+      }
+    } catch (IOException | InvalidPathException e) {
+      throw explain(cannot, name, e);
+    }
+    List<String> missing =
+        call.required().stream().filter(each -> !arguments.containsKey(each)).toList();
+    if (!missing.isEmpty()) {
+      throw PipelineException.invalid(cannot + "add " + String.join(", ", missing) + ".");
+    }
+    return arguments;
+  }
+
+  private static PipelineException explain(String cannot, String argument, Exception thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof PipelineException refusal) {
+        return refusal;
+      }
+      if (cause instanceof StreamConstraintsException) {
+        return PipelineException.invalid(
+            cannot
+                + "they nest deeper than "
+                + MAX_DEPTH
+                + " levels, or a number or name is too long.");
+      }
+    }
+    if (!(thrown instanceof JsonMappingException mismatch)) {
+      return PipelineException.invalid(cannot + "they are not valid JSON.");
+    }
+    String path =
+        mismatch.getPath().stream()
+            .map(
+                step ->
+                    step.getFieldName() == null
+                        ? "[" + step.getIndex() + "]"
+                        : "." + step.getFieldName())
+            .collect(joining("", argument, ""));
+    return PipelineException.invalid(
+        cannot
+            + Plain.quote(path)
+            + " is missing, or is not as /api/v1/openapi.json describes it.");
+  }
+}

@@ -1,0 +1,168 @@
+package dev.penstock.controlplane.internal.calls;
+
+import dev.penstock.internal.shaded.jackson.core.JsonParser;
+import dev.penstock.internal.shaded.jackson.databind.BeanDescription;
+import dev.penstock.internal.shaded.jackson.databind.DeserializationContext;
+import dev.penstock.internal.shaded.jackson.databind.JsonDeserializer;
+import dev.penstock.internal.shaded.jackson.databind.KeyDeserializer;
+import dev.penstock.internal.shaded.jackson.databind.SerializationConfig;
+import dev.penstock.internal.shaded.jackson.databind.deser.DeserializationProblemHandler;
+import dev.penstock.internal.shaded.jackson.databind.module.SimpleModule;
+import dev.penstock.internal.shaded.jackson.databind.ser.BeanPropertyWriter;
+import dev.penstock.internal.shaded.jackson.databind.ser.BeanSerializerModifier;
+import dev.penstock.internal.shaded.jackson.databind.ser.std.ToStringSerializer;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredApproval;
+import dev.penstock.runtime.internal.model.StoredAsset;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.model.StoredAuditEntry;
+import dev.penstock.runtime.internal.model.StoredBackfill;
+import dev.penstock.runtime.internal.model.StoredConsumer;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.model.StoredEffect;
+import dev.penstock.runtime.internal.model.StoredExplanation;
+import dev.penstock.runtime.internal.model.StoredGraph;
+import dev.penstock.runtime.internal.model.StoredPolicy;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.StoredStaleRun;
+import dev.penstock.runtime.internal.model.StoredStatus;
+import dev.penstock.runtime.internal.model.StoredVersion;
+import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetConsumer;
+import dev.penstock.runtime.store.AssetGraph;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.Deployment;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Explanation;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Policy;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.Pruning;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.StaleRun;
+import dev.penstock.runtime.store.StoreExport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** How the types that are no plain records cross the wire. */
+public final class WireTypes {
+  /** The record that stands for each of the API's interfaces. */
+  public static final Map<Class<?>, Class<?>> RECORDS =
+      Map.ofEntries(
+          Map.entry(RunRecord.class, StoredRun.class),
+          Map.entry(Attempt.class, StoredAttempt.class),
+          Map.entry(Failure.class, Fault.class),
+          Map.entry(Materialization.class, StoredVersion.class),
+          Map.entry(Asset.class, StoredAsset.class),
+          Map.entry(AssetStatus.class, StoredStatus.class),
+          Map.entry(AssetConsumer.class, StoredConsumer.class),
+          Map.entry(AssetGraph.class, StoredGraph.class),
+          Map.entry(StaleRun.class, StoredStaleRun.class),
+          Map.entry(Explanation.class, StoredExplanation.class),
+          Map.entry(Arrival.class, ArrivedData.class),
+          Map.entry(Approval.class, StoredApproval.class),
+          Map.entry(AuditEntry.class, StoredAuditEntry.class),
+          Map.entry(Backfill.class, StoredBackfill.class),
+          Map.entry(BackfillRequest.class, Campaign.class),
+          Map.entry(Definition.class, LoadedDefinition.class),
+          Map.entry(Deployment.class, StoredDeployment.class),
+          Map.entry(Effect.class, StoredEffect.class),
+          Map.entry(Policy.class, StoredPolicy.class),
+          Map.entry(PolicyDecision.class, Ruling.class),
+          Map.entry(Pruning.class, Pruned.class),
+          Map.entry(StoreExport.class, Exported.class));
+
+  /** What stands in for a constant that a later version added, where it is only shown. */
+  private static final Map<Class<?>, Object> FALLBACKS =
+      Map.of(
+          Reason.class, Reason.UNKNOWN,
+          FailureClass.class, FailureClass.UNCLASSIFIED,
+          AssetState.class, AssetState.UNKNOWN);
+
+  private WireTypes() {}
+
+  static SimpleModule module() {
+    SimpleModule module =
+        new SimpleModule()
+            .addSerializer(Path.class, ToStringSerializer.instance)
+            .addDeserializer(Path.class, new Paths())
+            .addKeyDeserializer(Slot.class, new SlotKeys())
+            .addDeserializer(References.class, new Unresolved())
+            .setSerializerModifier(new WithoutReferences());
+    RECORDS.forEach((api, record) -> map(module, api, record));
+    return module;
+  }
+
+  static DeserializationProblemHandler laterConstants() {
+    return new DeserializationProblemHandler() {
+      @Override
+      public Object handleWeirdStringValue(
+          DeserializationContext context, Class<?> type, String value, String message) {
+        return FALLBACKS.getOrDefault(type, NOT_HANDLED);
+      }
+    };
+  }
+
+  private static <T> void map(SimpleModule module, Class<T> api, Class<?> record) {
+    module.addAbstractTypeMapping(api, record.asSubclass(api));
+  }
+
+  /** As plain text, where the library would look for a file system to fit a URI. */
+  private static final class Paths extends JsonDeserializer<Path> {
+    @Override
+    public Path deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+      return Path.of(context.readValue(parser, String.class));
+    }
+  }
+
+  private static final class SlotKeys extends KeyDeserializer {
+    @Override
+    public Slot deserializeKey(String key, DeserializationContext context) {
+      String[] parts = key.split(" ", 2);
+      return new Slot(parts[0], parts.length == 2 ? parts[1] : "");
+    }
+  }
+
+  /** A worker's variables never leave it. */
+  private static final class WithoutReferences extends BeanSerializerModifier {
+    @Override
+    public List<BeanPropertyWriter> changeProperties(
+        SerializationConfig config, BeanDescription bean, List<BeanPropertyWriter> properties) {
+      properties.removeIf(property -> property.getType().hasRawClass(References.class));
+      return properties;
+    }
+  }
+
+  private static final class Unresolved extends JsonDeserializer<References> {
+    @Override
+    public References deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      parser.skipChildren();
+      return References.UNRESOLVED;
+    }
+
+    @Override
+    public References getNullValue(DeserializationContext context) {
+      return References.UNRESOLVED;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.penstock.controlplane.internal.http;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.StoreProvider;
+
+/** Opens the stores that have an HTTP URL. */
+public final class HttpStoreProvider implements StoreProvider {
+  public HttpStoreProvider() {}
+
+  @Override
+  public boolean accepts(String url) {
+    return Servers.accepts(url);
+  }
+
+  @Override
+  public Store open(Address address) {
+    Servers servers = Servers.parse(address.url());
+    if (address.actor().isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot use --as with the store %s: a server takes the actor from the token. Leave it out."
+              .formatted(servers));
+    }
+    String token =
+        address
+            .token()
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot open the store %s: it needs a token. Set PIPELINE_TOKEN or PIPELINE_TOKEN_FILE to one from 'pipeline tokens create'."
+                            .formatted(servers)));
+    Transport transport =
+        new Transport(
+            servers,
+            token,
+            address.authorities().map(Certificates::trusting),
+            Transport.TIMEOUT,
+            Transport.PATIENCE);
+    return HttpStore.open(transport, address.environment());
+  }
+
+  @Override
+  public String migrate(Address address) {
+    throw PipelineException.invalid(
+        "Cannot migrate a store through its server. Run this with the server's own PIPELINE_STORE, and the Penstock that the server is to get.");
+  }
+}

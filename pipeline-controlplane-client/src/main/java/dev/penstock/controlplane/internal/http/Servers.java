@@ -1,0 +1,79 @@
+package dev.penstock.controlplane.internal.http;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.PipelineException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** The addresses of one store's servers, and which of them answered last. Thread-safe. */
+public final class Servers {
+  private static final int MAX = 16;
+
+  private final List<URI> addresses;
+  private final AtomicInteger current;
+
+  private Servers(List<URI> addresses) {
+    this.addresses = addresses;
+    // Jobs that are given the same list spread over it.
+    current = new AtomicInteger(ThreadLocalRandom.current().nextInt(addresses.size()));
+  }
+
+  static boolean accepts(String url) {
+    return url.strip().matches("(?is)https?://.*");
+  }
+
+  public static Servers parse(String urls) {
+    String[] each = urls.split(",", -1);
+    if (each.length > MAX) {
+      throw PipelineException.invalid(
+          "Cannot open the store: it has more than "
+              + MAX
+              + " URLs. Put a load balancer before them.");
+    }
+    return new Servers(Stream.of(each).map(Servers::address).distinct().toList());
+  }
+
+  int count() {
+    return addresses.size();
+  }
+
+  URI current() {
+    return addresses.get(current.get());
+  }
+
+  /** Turns to the next, unless another thread has done so already. */
+  void leave(URI failed) {
+    int index = addresses.indexOf(failed);
+    current.compareAndSet(index, (index + 1) % addresses.size());
+  }
+
+  @Override
+  public String toString() {
+    return addresses.stream().map(URI::toString).collect(joining(","));
+  }
+
+  // The URL is never shown, since one that is wrong may hold a secret.
+  private static URI address(String url) {
+    try {
+      URI uri = new URI(url.strip().replaceFirst("(/api/v1)?/*$", ""));
+      if (uri.getRawUserInfo() != null
+          || uri.getRawQuery() != null
+          || uri.getRawFragment() != null) {
+        throw PipelineException.invalid(
+            "Cannot open the store: its URL has a user or options, which a server takes none of. Put the token in PIPELINE_TOKEN.");
+      }
+      if (accepts(url) && uri.getHost() != null && uri.getPort() <= 65_535) {
+        return uri;
+      }
+    } catch (URISyntaxException e) {
+      // Said below.
+    }
+    throw PipelineException.invalid(
+        "Cannot open the store: its URL is malformed. Write it as https://HOST:PORT, with commas between several.");
+  }
+}

@@ -1,0 +1,120 @@
+package dev.penstock.controlplane.internal.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.internal.calls.Problem;
+import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+
+/** Puts into words what went wrong between a client and a server. */
+final class Troubles {
+  private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
+
+  private Troubles() {}
+
+  /**
+   * Words a failure that may pass.
+   *
+   * @throws PipelineException if it will not
+   */
+  static String describe(URI server, IOException e, Duration timeout) {
+    if (has(e, CertificateException.class)) {
+      throw PipelineException.invalid(
+          cannot(server)
+              + "its certificate is not trusted, has expired, or is for another name. Name its authority in PIPELINE_STORE_CA_FILE, or check the URL.");
+    }
+    String cause;
+    if (has(e, UnresolvedAddressException.class)) {
+      cause = "its host's name is unknown. Check the URL.";
+    } else if (neverLeft(e)) {
+      cause = "nothing takes connections there. Start 'pipeline serve', or check the URL.";
+    } else if (e instanceof HttpTimeoutException) {
+      cause = "it gave no answer for " + Plain.duration(timeout) + ".";
+    } else if (has(e, SSLException.class)) {
+      cause = "TLS failed. If the server has no certificate, use http:// in the URL.";
+    } else {
+      cause =
+          "the connection broke."
+              + (server.getScheme().equalsIgnoreCase("http")
+                  ? " If the server has a certificate, use https:// in the URL."
+                  : "");
+    }
+    return cannot(server) + cause;
+  }
+
+  static boolean neverLeft(IOException e) {
+    return e instanceof ConnectException || e instanceof HttpConnectTimeoutException;
+  }
+
+  /** A body that is not our own is never shown: a proxy's page may quote the request. */
+  static PipelineException refusal(URI server, HttpResponse<byte[]> reply) {
+    int status = reply.statusCode();
+    if (reply.headers().firstValue("Content-Type").orElse("").startsWith(Problem.MEDIA_TYPE)) {
+      try {
+        return ((Problem) requireNonNull(Wire.read(reply.body(), Problem.class))).toException();
+      } catch (IOException e) {
+        // Someone else's problem, then.
+      }
+    }
+    String answered = cannot(server) + "it answered with the status " + status;
+    if (status >= 500 || status == 408 || status == 429) {
+      return new StoreUnavailable(answered + ".");
+    }
+    return PipelineException.invalid(
+        answered
+            + (status / 100 == 3
+                ? ", a redirect, which a token must not follow. Use the URL that it leads to."
+                : ", and not as a Penstock server would. Check the URL, and any proxy before it."));
+  }
+
+  /** Seconds, or a date; zero if there is neither. */
+  static Duration retryAfter(HttpResponse<?> reply) {
+    String value = reply.headers().firstValue("Retry-After").orElse("").strip();
+    try {
+      Duration asked =
+          value.matches("\\d{1,9}")
+              ? Duration.ofSeconds(Long.parseLong(value))
+              : Duration.between(
+                  reply.headers().firstValue("Date").map(Troubles::date).orElseGet(Instant::now),
+                  date(value));
+      return asked.isNegative()
+          ? Duration.ZERO
+          : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
+    } catch (DateTimeParseException e) {
+      return Duration.ZERO;
+    }
+  }
+
+  private static Instant date(String header) {
+    return DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from);
+  }
+
+  private static String cannot(URI server) {
+    return "Cannot use the store " + server + ": ";
+  }
+
+  private static boolean has(Throwable thrown, Class<? extends Throwable> type) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(20)
+        .anyMatch(type::isInstance);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.penstock.server.internal;
+
+import dev.penstock.controlplane.internal.Credentials;
+import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.runtime.internal.events.Deliveries;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Scope;
+import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.run.Patience;
+import dev.penstock.runtime.internal.run.Rounds;
+import io.micrometer.core.instrument.Metrics;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a server does unasked: it opens runs that are due, recovers, and delivers lineage. Every
+ * step is a guarded change in the store, so any number of servers do them side by side, with no
+ * leader. None starts a program.
+ */
+public final class Chores implements AutoCloseable {
+  /**
+   * After an outage, leases have run out through no fault of their workers. This is long enough for
+   * each of those to be heard again.
+   */
+  public static final Duration GRACE = Duration.ofSeconds(20);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final int CONNECTIONS = 3;
+
+  private final JdbcStore store;
+  private final Duration grace;
+  private final Rounds rounds = new Rounds();
+  private OptionalLong reachedSince = OptionalLong.empty();
+  private long reachedAt;
+
+  /** Starts them. The store stays the caller's to close. */
+  public Chores(JdbcStore shared, Settings settings, Duration grace) {
+    this.grace = grace;
+    store = shared.lane(CONNECTIONS).as(new Caller(Credentials.SERVER, true, Scope.STORE, false));
+    Engine engine = Engine.forProcess(store, settings);
+    Deliveries deliveries =
+        new Deliveries(store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);
+    if (Patience.briefly(deliveries::subscribe) > 0) {
+      rounds.every(TICK, "delivery", deliveries::start);
+    }
+    rounds.every(TICK, "scheduler", this::schedule);
+    rounds.every(TICK, "recovery", this::expire);
+    rounds.mend(engine);
+  }
+
+  @Override
+  public void close() {
+    rounds.close();
+    store.close();
+  }
+
+  private void schedule() {
+    int unused =
+        store.dispatch().openDue()
+            + store.dispatch().wake(new Dispatch.Queue(Optional.empty(), Set.of(), true));
+  }
+
+  private void expire() {
+    OptionalLong since = reachedSince;
+    reachedSince = OptionalLong.empty();
+    Greeting.Hello unused = store.greeting().hello(Optional.empty());
+    long now = System.nanoTime();
+    // A long gap means that the store, or this process, has been standing still.
+    boolean unbroken = since.isPresent() && now - reachedAt < TICK.multipliedBy(10).toNanos();
+    long start = unbroken ? since.getAsLong() : now;
+    reachedAt = now;
+    if (now - start >= grace.toNanos()) {
+      for (StoredRun run : store.upkeep().endExpiredAttempts()) {
+        LOG.warn(
+            "Ended attempt {} of run {} of {}: its lease ran out.",
+            run.context().attempt(),
+            run.runId(),
+            run.context().pipelineId());
+      }
+    }
+    reachedSince = OptionalLong.of(start);
+  }
+}

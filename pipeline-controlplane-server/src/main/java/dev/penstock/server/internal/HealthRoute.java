@@ -1,0 +1,57 @@
+package dev.penstock.server.internal;
+
+import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.web.Visit;
+import io.javalin.http.HandlerType;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** {@code /health}: whether this server can use its store. */
+final class HealthRoute {
+  /** Anyone may ask, so the store is asked no more often than this. */
+  private static final Duration FRESH = Duration.ofSeconds(1);
+
+  private final JdbcStore store;
+  private final ReentrantLock asking = new ReentrantLock();
+  private volatile long askedAt = System.nanoTime() - FRESH.toNanos();
+  private volatile boolean up = true;
+
+  private HealthRoute(JdbcStore store) {
+    this.store = store;
+  }
+
+  static Route of(JdbcStore store) {
+    HealthRoute health = new HealthRoute(store);
+    return Route.open(
+        HandlerType.GET,
+        "/health",
+        (http, reception) -> {
+          if (!health.isUp()) {
+            throw new Refusal(503, "Cannot use the store. The server's log says why.");
+          }
+          http.contentType(Visit.JSON).result(Json.write(new JsonObject().with("status", "UP")));
+        });
+  }
+
+  private boolean isUp() {
+    if (System.nanoTime() - askedAt >= FRESH.toNanos() && asking.tryLock()) {
+      try {
+        Greeting.Hello unused = store.greeting().hello(Optional.empty());
+        up = true;
+      } catch (PipelineException e) {
+        up = false;
+      } finally {
+        askedAt = System.nanoTime();
+        asking.unlock();
+      }
+    }
+    return up;
+  }
+}

@@ -1,0 +1,138 @@
+package dev.penstock.server.internal;
+
+import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.server.internal.console.ConsoleRoutes;
+import dev.penstock.server.internal.lineage.LineageRoutes;
+import dev.penstock.server.internal.metrics.MetricsRoutes;
+import dev.penstock.server.internal.rest.RestRoutes;
+import dev.penstock.server.internal.web.Reception;
+import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.web.Route;
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.HttpResponseException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/**
+ * Serves one store over HTTP. It keeps nothing that another server on the same store would miss.
+ */
+public final class StoreServer implements AutoCloseable {
+  private static final int MAX_THREADS = 400;
+  private static final int ACCEPT_QUEUE = 1_024;
+  private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
+
+  private final Reception reception;
+  private final List<Route> routes;
+  private final Javalin javalin;
+  private final URI url;
+
+  /**
+   * Starts to listen. The store stays the caller's to close.
+   *
+   * @param settings the home and the connections with which approvals reach sinks
+   */
+  public StoreServer(JdbcStore store, Settings settings, Listening listening) {
+    InetAddress address = listening.address();
+    reception = new Reception(store, listening.rate());
+    routes =
+        Stream.of(
+                StoreRoutes.all(),
+                RestRoutes.all(settings),
+                LineageRoutes.all(),
+                ConsoleRoutes.all(settings),
+                MetricsRoutes.all(reception.traffic()),
+                List.of(HealthRoute.of(store)))
+            .flatMap(List::stream)
+            .toList();
+    javalin = Javalin.create(config -> configure(config, listening, address));
+    try {
+      url = listening.url(javalin.start().port());
+    } catch (RuntimeException e) {
+      close();
+      throw explain(e, listening);
+    }
+  }
+
+  public URI url() {
+    return url;
+  }
+
+  public List<Route> routes() {
+    return routes;
+  }
+
+  /** Turns new requests away, and waits a bounded time for those under way. */
+  @Override
+  public void close() {
+    reception.drain(LONGEST_DRAIN);
+    javalin.stop();
+    reception.close();
+  }
+
+  private void configure(JavalinConfig config, Listening listening, InetAddress address) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.prefer405over404 = true;
+    QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
+    threads.setName("penstock-http");
+    threads.setDaemon(true);
+    threads.setStopTimeout(1_000);
+    config.jetty.threadPool = threads;
+    config.jetty.modifyServer(server -> server.setErrorHandler(new Malformed()));
+    config.jetty.addConnector((server, http) -> connector(server, http, listening, address));
+    for (Route route : routes) {
+      config.routes.addHttpHandler(
+          route.method(), route.path(), http -> reception.serve(route, http));
+    }
+    config.routes.exception(HttpResponseException.class, Refusal::answerUnrouted);
+  }
+
+  private static ServerConnector connector(
+      Server server, HttpConfiguration http, Listening listening, InetAddress address) {
+    http.setSendServerVersion(false);
+    ServerConnector connector;
+    if (listening.tls().isPresent()) {
+      SslContextFactory.Server tls = new SslContextFactory.Server();
+      tls.setSslContext(listening.tls().get());
+      // Clients check the name. A probe that calls by address must still get through.
+      http.addCustomizer(new SecureRequestCustomizer(false));
+      connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    } else {
+      connector = new ServerConnector(server, new HttpConnectionFactory(http));
+    }
+    connector.setHost(address.getHostAddress());
+    connector.setPort(listening.port());
+    connector.setAcceptQueueSize(ACCEPT_QUEUE);
+    return connector;
+  }
+
+  private static RuntimeException explain(RuntimeException thrown, Listening listening) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof BindException) {
+        return PipelineException.invalid(
+            "Cannot listen on %s, port %s: %s. Choose another --port or --host."
+                .formatted(
+                    listening.host(),
+                    listening.port(),
+                    String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT)));
+      }
+    }
+    return thrown;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.penstock.server.internal.access;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The permission that each call needs. */
+final class Permissions {
+  private static final Map<Permission, String> CALLS =
+      Map.of(
+          Permission.READ,
+          """
+          greeting: hello
+          runs: find page
+          assets: page find current currentVersions versions status statuses consumers
+          assets: lineage impact staleRuns explain
+          definitions: page find history validate diff
+          policies: current history
+          approvals: page find
+          backfills: page find plan pageOfRuns
+          effects: unknown list
+          log: page
+          outbox: backlog history
+          dispatch: order
+          """,
+          Permission.WORK,
+          """
+          workers: launch renew fail decide
+          ledger: begin beginDelivery end
+          dispatch: openDue wake offer settle release refresh
+          upkeep: endExpiredAttempts
+          assets: record
+          """,
+          Permission.STEER,
+          """
+          runs: request cancel retry
+          backfills: open cancel retry
+          assets: addConsumer removeConsumer
+          upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
+          upkeep: knows shown standings retire deleted unneededSnapshots
+          outbox: subscribe take acknowledge release extend
+          """,
+          Permission.DECIDE,
+          """
+          consent: held approve reject refused
+          effects: settle
+          assets: invalidate invalidateAll revalidate revalidateAll
+          """,
+          Permission.ADMINISTER,
+          """
+          definitions: deploy undeploy
+          assets: transfer deprecate reinstate
+          upkeep: adoptable generations adopt adoptionRefused
+          """,
+          Permission.OWN_STORE,
+          """
+          policies: apply
+          tokens: create list revoke
+          maintenance: prune planPrune exportTo importFrom
+          outbox: queueHistory discard
+          """);
+
+  static final Map<String, Permission> BY_CALL =
+      CALLS.entrySet().stream()
+          .flatMap(
+              calls ->
+                  calls
+                      .getValue()
+                      .lines()
+                      .flatMap(Permissions::names)
+                      .map(name -> Map.entry(name, calls.getKey())))
+          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+  /** A job asks these about its inputs, which other pipelines produce. */
+  static final Set<String> ON_ANY_ASSET = Set.of("upkeep.layout", "upkeep.pointer", "upkeep.knows");
+
+  private Permissions() {}
+
+  private static Stream<String> names(String line) {
+    String[] part = line.split(": ", 2);
+    return Stream.of(part[1].split(" ", -1)).map(method -> part[0] + "." + method);
+  }
+}

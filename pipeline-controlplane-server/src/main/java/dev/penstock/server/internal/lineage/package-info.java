@@ -1,0 +1,5 @@
+/** OpenLineage events from other producers. */
+@NullMarked
+package dev.penstock.server.internal.lineage;
+
+import org.jspecify.annotations.NullMarked;

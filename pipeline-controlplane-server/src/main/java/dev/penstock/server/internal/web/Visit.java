@@ -1,0 +1,82 @@
+package dev.penstock.server.internal.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.server.internal.access.Denied;
+import dev.penstock.server.internal.access.Guard;
+import io.javalin.http.Context;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** One request of a caller who is known. */
+public final class Visit implements AutoCloseable {
+  public static final String JSON = "application/json";
+
+  private final Context http;
+  private final Token token;
+  private final JdbcStore unguarded;
+  private final Guard guard;
+  private final BodyBudget.Share share;
+
+  Visit(Context http, Token token, JdbcStore shared, BodyBudget budget) {
+    this.http = http;
+    this.token = token;
+    unguarded = shared.as(Caller.of(token));
+    guard = new Guard(unguarded, token);
+    share = budget.new Share();
+  }
+
+  public Context http() {
+    return http;
+  }
+
+  public Token token() {
+    return token;
+  }
+
+  /** The store as this caller may use it: a call that is not theirs to make is {@link Denied}. */
+  public Calls store() {
+    return guard.asStore(() -> {});
+  }
+
+  public Guard guard() {
+    return guard;
+  }
+
+  /**
+   * For work that is no call. Changes are recorded under the caller, and queries know the caller's
+   * scope, but no permission is checked: ask {@link #guard} first.
+   */
+  public JdbcStore unguarded() {
+    return unguarded;
+  }
+
+  /** The whole body, which is refused past that many bytes. */
+  public byte[] body(int max) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Bodies.copy(http, bytes, max, share::take);
+    return bytes.toByteArray();
+  }
+
+  /** As {@link #body}, for one that is not kept in memory. */
+  public void copyBody(OutputStream out, long max) throws IOException {
+    Bodies.copy(http, out, max, bytes -> {});
+  }
+
+  /** Answers with records, lists or a {@link JsonObject}. */
+  public void json(Object value) {
+    http.contentType(JSON).result(Json.write(value).getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() {
+    share.giveBack();
+  }
+}
