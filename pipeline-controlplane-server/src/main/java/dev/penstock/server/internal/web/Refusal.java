@@ -5,12 +5,14 @@ import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.run.Approver;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.server.internal.access.Denied;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +33,20 @@ public final class Refusal extends PipelineException {
   private Refusal(int status, ExitCode exitCode, String message) {
     super(exitCode, message);
     this.status = status;
+  }
+
+  /** For a change whose arguments have been checked: what the store then refuses is a 409. */
+  public static <T> T ofState(Supplier<T> change) {
+    try {
+      return change.get();
+    } catch (Denied | Refusal e) {
+      throw e;
+    } catch (PipelineException e) {
+      if (e.exitCode() == ExitCode.INVALID || e instanceof Approver.Objection) {
+        throw new Refusal(409, e.exitCode(), String.valueOf(e.getMessage()));
+      }
+      throw e;
+    }
   }
 
   /** Only our own messages are passed on; any other may quote a request. */

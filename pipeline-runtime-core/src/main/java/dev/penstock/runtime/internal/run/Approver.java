@@ -20,8 +20,8 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides an approval, and does in the sinks what follows from it. */
-final class Approver {
+/** Decides an approval, and does in the sinks what follows from it. It delivers no events. */
+public final class Approver {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final Store store;
@@ -29,14 +29,21 @@ final class Approver {
   private final Publisher publisher;
   private final Housekeeping housekeeping;
 
-  Approver(Store store, Ports ports) {
+  /** What a run holds back is no longer fit to be published. */
+  public static final class Objection extends PipelineException {
+    private Objection(String message) {
+      super(ExitCode.FAILED, message);
+    }
+  }
+
+  public Approver(Store store, Ports ports) {
     this.store = store;
     this.ports = ports;
     publisher = new Publisher(store.upkeep(), ports);
     housekeeping = new Housekeeping(store.upkeep(), ports);
   }
 
-  Approval approve(String id, String reason) {
+  public Approval approve(String id, String reason) {
     Optional<Approval> blocked =
         Patience.briefly(() -> store.approvals().find(id))
             .filter(found -> found.kind() == Approval.Kind.PUBLISH);
@@ -54,7 +61,7 @@ final class Approver {
     }
   }
 
-  Approval reject(String id, String reason) {
+  public Approval reject(String id, String reason) {
     Approval rejected = Patience.briefly(() -> store.consent().reject(id, reason));
     if (rejected.kind() == Approval.Kind.PUBLISH) {
       for (Layout layout : reached(order(rejected))) {
@@ -77,7 +84,7 @@ final class Approver {
       if (objection.isPresent() && !Patience.briefly(() -> store.consent().held(runId)).isEmpty()) {
         String message = "Cannot approve run " + runId + ": " + objection.get();
         store.consent().refused(runId, message);
-        throw new PipelineException(ExitCode.FAILED, message);
+        throw new Objection(message);
       }
     }
     return reached.size() == order.layouts().size();
