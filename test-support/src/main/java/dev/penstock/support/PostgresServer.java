@@ -45,15 +45,19 @@ public final class PostgresServer {
     }
   }
 
-  private static EmbeddedPostgres start() {
+  static EmbeddedPostgres.Builder builder() {
     EmbeddedPostgres.Builder builder =
         EmbeddedPostgres.builder()
             .setPGStartupWait(Duration.ofMinutes(1))
             .setServerConfig("listen_addresses", "127.0.0.1")
             .setServerConfig("unix_socket_directories", "");
     installed().ifPresent(home -> builder.setPgBinaryResolver((system, machine) -> linkTo(home)));
+    return builder;
+  }
+
+  private static EmbeddedPostgres start() {
     try {
-      return builder.start();
+      return builder().start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

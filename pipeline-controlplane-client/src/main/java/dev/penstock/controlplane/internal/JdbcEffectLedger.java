@@ -53,10 +53,10 @@ record JdbcEffectLedger(Database database, RunRecords records) implements Effect
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, runId);
-          if (run.publication() != Publication.PUBLISHED) {
+          PipelineSpec definition = records.definition(tx, run);
+          if (run.publication() != Publication.PUBLISHED || definition.afterPublish().isEmpty()) {
             return Start.REFUSED;
           }
-          PipelineSpec definition = records.definition(tx, run);
           Optional<EffectRow> before = EffectRow.lock(tx, run, AFTER_PUBLISH);
           long heldUntil = tx.now() + Micros.of(definition.limits().lease());
           if (before.filter(row -> row.token().equals(token)).isPresent()) {

@@ -32,7 +32,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
  * Serves one store over HTTP. It keeps nothing that another server on the same store would miss.
  */
 public final class StoreServer implements AutoCloseable {
-  private static final int MAX_THREADS = 400;
+  private static final int MAX_THREADS = 600;
   private static final int ACCEPT_QUEUE = 1_024;
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
 

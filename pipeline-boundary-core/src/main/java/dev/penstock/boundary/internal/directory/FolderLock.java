@@ -1,8 +1,10 @@
 package dev.penstock.boundary.internal.directory;
 
+import dev.penstock.runtime.internal.run.Daemons;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
@@ -10,17 +12,27 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Excludes other threads and other processes. The system releases it if its holder dies. */
+/**
+ * Excludes other threads and other processes. The system releases it if its holder dies. A holder
+ * calls the store, and so may need long; it touches the file meanwhile, which a frozen one cannot.
+ */
 final class FolderLock implements Closeable {
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+  private static final Duration PULSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
   /** A file lock belongs to the process, and closing any channel to its file would drop it. */
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
 
   private final Path file;
   private final long start = System.nanoTime();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private long heardAt = start;
+  private long touchedAt;
   private @Nullable FileChannel channel;
 
   private FolderLock(Path file) {
@@ -45,6 +57,7 @@ final class FolderLock implements Closeable {
 
   @Override
   public void close() throws IOException {
+    closed.countDown();
     try {
       if (channel != null) {
         channel.close();
@@ -61,6 +74,20 @@ final class FolderLock implements Closeable {
     while (!tryLock(opened)) {
       pause();
     }
+    Daemons.start("lock", () -> pulse(opened));
+  }
+
+  // Through the channel that holds the lock, since closing any other would drop it.
+  private void pulse(FileChannel held) {
+    try {
+      while (!closed.await(PULSE.toMillis(), TimeUnit.MILLISECONDS)) {
+        held.write(ByteBuffer.wrap(new byte[] {'\n'}), 0);
+      }
+    } catch (IOException e) {
+      // It has just been closed, or its disk is failing. Either way, waiting is no more use.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private static boolean tryLock(FileChannel opened) throws IOException {
@@ -73,9 +100,16 @@ final class FolderLock implements Closeable {
   }
 
   private void pause() throws IOException {
-    if (System.nanoTime() - start > LONGEST_WAIT.toNanos()) {
+    long touched = file.toFile().lastModified();
+    if (touched != touchedAt) {
+      touchedAt = touched;
+      heardAt = System.nanoTime();
+    }
+    Duration waited = Duration.ofNanos(System.nanoTime() - start);
+    if (System.nanoTime() - heardAt > LONGEST_SILENCE.toNanos()
+        || waited.compareTo(LONGEST_WAIT) > 0) {
       throw new IOException(
-          "another worker has held " + file + " for " + LONGEST_WAIT.toSeconds() + " seconds");
+          "another worker has held " + file + " for " + waited.toSeconds() + " seconds");
     }
     try {
       Thread.sleep(5);

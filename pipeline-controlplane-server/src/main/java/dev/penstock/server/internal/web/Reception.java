@@ -32,7 +32,7 @@ public final class Reception implements AutoCloseable {
   public static final String COOKIE = "penstock_session";
 
   private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
-  private static final int AT_ONCE = 128;
+  private static final int AT_ONCE = 256;
 
   /** Heartbeats with a token that this server has yet to see, or that may not send any. */
   private static final int STRANGERS_AT_ONCE = 16;

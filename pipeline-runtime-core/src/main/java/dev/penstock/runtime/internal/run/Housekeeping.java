@@ -80,7 +80,9 @@ final class Housekeeping {
     }
     int linked = 0;
     try (Closeable lock = sink.get().lock(layout)) {
-      for (Slot slot : dirty) {
+      // Runs that end together each find all their slots dirty, and the first links them all.
+      for (Slot slot :
+          dirty.size() > 1 ? Patience.briefly(() -> upkeep.dirtySlots(layout.asset())) : dirty) {
         try {
           show(sink.get(), layout, slot);
           linked++;

@@ -1,0 +1,242 @@
+package dev.penstock.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.protocol.Scope;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.protocol.Tally;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.server.internal.web.Route;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Tries every route with no token, with each role, and with another pipeline's token. */
+class AccessTest extends OnServer {
+  private static final List<Token.Role> ROLES = List.of(Token.Role.values());
+
+  /** One line of {@code access.txt}, which explains its columns. */
+  private record Row(String method, String path, String roles, String stranger, String body) {
+    static Row parse(String line) {
+      String[] cells = line.split("\\s+", 5);
+      return new Row(cells[0], cells[1], cells[2], cells[3], cells.length > 4 ? cells[4] : "");
+    }
+
+    boolean admits(Token.Role role) {
+      return roles.indexOf(role.word().charAt(role == Token.Role.ADMIN ? 1 : 0)) >= 0;
+    }
+
+    String route() {
+      return method + " " + path;
+    }
+  }
+
+  private final Map<String, String> secrets = new HashMap<>();
+  private final Map<String, Object> values = new HashMap<>();
+
+  @Test
+  void theTableHasEveryRoute() throws IOException {
+    assertThat(table())
+        .extracting(Row::route)
+        .containsExactlyInAnyOrderElementsOf(
+            served.server().routes().stream().map(Route::toString).toList());
+  }
+
+  @TestFactory
+  Stream<DynamicTest> everyRouteAdmitsJustWhomTheTableSays() throws IOException {
+    setTheScene();
+    return table().stream().map(row -> DynamicTest.dynamicTest(row.route(), () -> check(row)));
+  }
+
+  private void check(Row row) {
+    if (row.roles().equals("anyone")) {
+      assertThat(send(as(row, "")).statusCode()).isNotIn(401, 404, 405).isLessThan(500);
+      return;
+    }
+    for (String unfit : List.of("", "unknown", "revoked")) {
+      HttpResponse<String> reply = send(as(row, unfit));
+      assertThat(problem(reply, 401)).as("with the token '%s'", unfit).contains("token");
+      assertThat(reply.headers().firstValue("WWW-Authenticate")).contains("Bearer");
+    }
+    for (Token.Role role : ROLES) {
+      expect(row, role.word(), row.admits(role));
+    }
+    expect(row, "stranger", row.stranger().equals("admitted"));
+    expect(row, "owner", !row.stranger().equals("store"));
+  }
+
+  private void expect(Row row, String name, boolean admitted) {
+    List<AuditEntry> before = served.direct().audit().action("refused.access").actor(name).list(1);
+    HttpResponse<String> reply = send(as(row, name));
+    if (admitted) {
+      assertThat(reply.statusCode())
+          .as("as %s: %s", name, reply.body())
+          .isNotIn(401, 403, 404, 405)
+          .isLessThan(500);
+      assertThat(reply.body()).as("as %s", name).doesNotContain("Cannot read the arguments");
+      return;
+    }
+    assertThat(reply.statusCode()).as("as %s: %s", name, reply.body()).isEqualTo(403);
+    assertThat(served.direct().audit().action("refused.access").actor(name).list(1))
+        .as("the audit entry for %s", name)
+        .isNotEqualTo(before)
+        .singleElement()
+        .satisfies(entry -> assertThat(entry.detail()).startsWith(row.route()));
+  }
+
+  private HttpRequest.Builder as(Row row, String name) {
+    String path =
+        Pattern.compile("\\{\\w+}").matcher(row.path()).replaceAll(found -> subject(row.path()));
+    Optional<Call> call =
+        Call.ALL.values().stream().filter(each -> each.path().equals(row.path())).findAny();
+    String body = call.filter(each -> !each.isTransfer()).map(this::arguments).orElse(row.body());
+    return request(path, secrets.get(name))
+        .method(row.method(), HttpRequest.BodyPublishers.ofString(body));
+  }
+
+  private String subject(String path) {
+    String kind = path.replaceFirst("/\\{.*", "").replaceFirst(".*/", "");
+    return (String)
+        values.get(
+            Map.of(
+                    "runs",
+                    "runId",
+                    "approvals",
+                    "runId",
+                    "assets",
+                    "asset",
+                    "pipelines",
+                    "pipelineId",
+                    "backfills",
+                    "backfill")
+                .get(kind));
+  }
+
+  /** Whatever names something, names something of the pipeline "orders". */
+  private String arguments(Call call) {
+    Map<String, Object> arguments = new HashMap<>();
+    call.parameters()
+        .forEach(
+            (name, type) -> {
+              String key =
+                  name.equals("id") && call.name().startsWith("backfills") ? "backfill" : name;
+              if (call.required().contains(name) || name.equals("runId")) {
+                arguments.put(name, values.getOrDefault(key, plain(type)));
+              }
+            });
+    return new String(Wire.write(arguments), UTF_8);
+  }
+
+  private static Object plain(Type type) {
+    if (type instanceof ParameterizedType) {
+      return List.of();
+    }
+    if (type == Duration.class) {
+      return Duration.ofDays(999);
+    }
+    return type == String.class ? "text" : type == boolean.class ? false : (Object) 1;
+  }
+
+  private void setTheScene() throws IOException {
+    Calls store = served.direct();
+    Definition definition = checked("orders").build();
+    store.definitions().deploy(List.of(definition));
+    RunRecord run = run(store, checked("orders"), writes("id\n1\n1\n")).run();
+    Order order = store.dispatch().order(run.runId());
+    Slot slot = Slot.of("gold.orders", PARTITION);
+    Tally tally = new Tally(Map.of(), List.of(), Optional.empty());
+    Fault fault = Fault.of(FailureClass.BAD_DATA, "No.");
+    BackfillRequest request =
+        BackfillRequest.builder(definition, DAY.minusDays(1), DAY.minusDays(1)).build();
+    Stream.of("runId", "id", "subject").forEach(name -> values.put(name, run.runId()));
+    values.putAll(
+        Map.of(
+            "pipelineId", "orders", "asset", "gold.orders", "slot", slot, "partition", PARTITION));
+    values.putAll(
+        Map.of(
+            "soFar", tally, "tally", tally, "fault", fault, "cause", fault, "outcome", "LANDED"));
+    values.putAll(
+        Map.of("definition", definition, "definitions", List.of(definition), "request", request));
+    values.put("backfill", store.backfills().open(request).id());
+    values.put("lease", new Workers.Lease(run.runId(), 1));
+    values.put("submission", new Submission(List.of(), List.of(), Map.of(), tally));
+    values.put("ask", ask(definition, DAY));
+    values.put("marker", new Sink.Marker("store", 1, "version"));
+    values.put("version", new Upkeep.Dead(slot, "version"));
+    values.put(
+        "takeover", new Takeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));
+    values.put("arrival", Arrival.of("gold.orders", "/feed"));
+    values.put("queue", new Dispatch.Queue(Optional.empty(), Set.of("orders"), true));
+    values.putAll(Map.of("role", Token.Role.READER, "scope", Scope.STORE));
+    values.put(
+        "launch",
+        new Launch(
+            Ids.next(),
+            Ids.next(),
+            order.definition().spec(),
+            "/",
+            order.ask(),
+            order.layouts(),
+            served.settings().worker(),
+            Origin.NONE));
+
+    ROLES.forEach(role -> secrets.put(role.word(), served.token(role.word(), role)));
+    secrets.put("stranger", served.token("stranger", Token.Role.ADMIN, "stock"));
+    secrets.put("owner", served.token("owner", Token.Role.ADMIN, "ord*"));
+    secrets.putAll(
+        Map.of(
+            "",
+            "",
+            "unknown",
+            Token.newSecret(),
+            "revoked",
+            served.token("revoked", Token.Role.ADMIN)));
+    store.tokens().revoke("revoked", "for this test");
+  }
+
+  private static List<Row> table() throws IOException {
+    try (InputStream in = AccessTest.class.getResourceAsStream("access.txt")) {
+      return TextFile.read(in)
+          .lines()
+          .filter(line -> !line.isBlank() && !line.startsWith("#"))
+          .map(Row::parse)
+          .toList();
+    }
+  }
+}

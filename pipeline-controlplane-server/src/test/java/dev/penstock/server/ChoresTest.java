@@ -1,0 +1,161 @@
+package dev.penstock.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.Chores;
+import dev.penstock.support.LineageBackend;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What servers do unasked, two at a time. */
+class ChoresTest extends OnServer {
+  private static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
+
+  @BeforeEach
+  void stopTheClock() {
+    served.setTime(NOON);
+  }
+
+  @Test
+  void eachFiringAndTriggerIsOneRunAndNoneIsLaunched() {
+    Store store = served.direct();
+    Definition feed = pipeline("feed").input(Input.of("raw.feed")).cron("0 2 * * *").build();
+    store.definitions().deploy(List.of(pipeline("orders").cron("0 2 * * *").build(), feed));
+    start(Map.of(), Chores.GRACE);
+
+    served.setTime(NOON.plus(Duration.ofDays(3)));
+    await("the firings are runs", () -> store.runs().list(99).size() >= 6);
+
+    assertThat(store.runs().list("orders", 99))
+        .hasSize(3)
+        .allMatch(
+            run ->
+                run.status() == RunStatus.READY
+                    && run.attempts().isEmpty()
+                    && run.requestedBy().equals("server"));
+    Dispatch.Queue feeds = new Dispatch.Queue(Optional.empty(), Set.of("feed"), true);
+    assertThat(store.dispatch().offer(feeds, Set.of()).order()).isEmpty();
+    assertThat(store.runs().list("feed", 99))
+        .hasSize(3)
+        .allMatch(run -> run.status() == RunStatus.WAITING);
+    store.assets().record(Arrival.of("raw.feed", "/feed"));
+    await(
+        "they have woken",
+        () ->
+            store.runs().list("feed", 99).stream()
+                .allMatch(run -> run.status() == RunStatus.READY));
+  }
+
+  @Test
+  void aLeaseThatRanOutIsEndedOnlyOnceItsWorkerHasHadTimeToBeHeard() {
+    Store store = served.direct();
+    Definition silent = Definition.builder("silent", "data-team").build();
+    store.definitions().deploy(List.of(pipeline("orders").cron("0 2 * * *").build()));
+    Launch launch =
+        new Launch(
+            Ids.next(),
+            Ids.next(),
+            ((LoadedDefinition) silent).spec(),
+            "/",
+            ask(silent, DAY),
+            List.of(),
+            served.settings().worker(),
+            Origin.NONE);
+    assertThat(store.workers().launch(launch).claimed()).isTrue();
+    start(Map.of(), Duration.ofHours(1));
+
+    for (int days = 1; days <= 3; days++) {
+      int firings = days;
+      served.setTime(NOON.plus(Duration.ofDays(days)));
+      await("another round has passed", () -> store.runs().list("orders", 9).size() == firings);
+    }
+    assertThat(store.runs().find(launch.runId()).orElseThrow().status())
+        .isEqualTo(RunStatus.RUNNING);
+
+    start(Map.of(), Duration.ZERO);
+    await("it is lost", () -> !audited("run.attempt_lost").isEmpty());
+    assertThat(audited("run.attempt_lost"))
+        .singleElement()
+        .extracting(AuditEntry::subject)
+        .isEqualTo(launch.runId());
+  }
+
+  @Test
+  void whatWasApprovedFromAfarIsShownToReaders() throws IOException {
+    String runId = run(served.direct(), checked("orders"), writes("id\n1\n1\n")).run().runId();
+    client("steward", Token.Role.APPROVER).consent().approve(runId, "seen", false);
+    Path link = folder.resolve("home/assets/gold.orders/current/" + PARTITION);
+    assertThat(link).doesNotExist();
+
+    start(Map.of(), Chores.GRACE);
+
+    await("it is linked", () -> served.direct().upkeep().dirtyLayouts().isEmpty());
+    assertThat(link.resolve("data.csv")).hasContent("id\n1\n1\n");
+  }
+
+  @Test
+  void aFolderThatThisMachineLacksIsNotMade() throws IOException {
+    String runId = run(served.direct(), checked("orders"), writes("id\n1\n1\n")).run().runId();
+    String other = run(served.direct(), checked("stock"), writes("id\n1\n1\n")).run().runId();
+    Path location = folder.resolve("home/assets/gold.orders");
+    Files.move(location, folder.resolve("on-another-machine"));
+    Stream.of(runId, other)
+        .forEach(id -> client("steward", Token.Role.APPROVER).consent().approve(id, "seen", false));
+
+    start(Map.of(), Chores.GRACE);
+
+    await("the other is linked", () -> served.direct().upkeep().dirtyLayouts().size() == 1);
+    assertThat(location).doesNotExist();
+  }
+
+  @Test
+  void lineageOfJobsThatKnowNoBackendIsDeliveredOnceAndInOrderWhenItIsBack() {
+    LineageBackend backend = closing(new LineageBackend());
+    backend.answer(body -> 503);
+    start(Map.of("OPENLINEAGE_URL", backend.url()), Chores.GRACE);
+    run(client("fleet", Token.Role.WORKER), pipeline("orders"), writes("x"));
+    await("it has been tried", () -> !backend.posts().isEmpty());
+
+    backend.answer(body -> 201);
+
+    await(
+        "nothing is queued",
+        () -> served.direct().outbox().backlog(LineageProvider.QUEUE).events() == 0);
+    assertThat(backend.accepted())
+        .extracting(event -> event.replaceFirst("(?s).*\"eventType\":\"(\\w+)\".*", "$1"))
+        .containsExactly("START", "COMPLETE");
+  }
+
+  private void start(Map<String, String> variables, Duration grace) {
+    Map<String, String> all = new HashMap<>(served.settings().environment());
+    all.putAll(variables);
+    for (int server = 0; server < 2; server++) {
+      closing(new Chores(served.direct(), Settings.fromEnvironment(all), grace));
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.penstock.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Tally;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Runs that are asked for, and what a worker may be handed. */
+class DispatchTest extends OnServer {
+  private static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
+  private static final Dispatch.Queue WORK = new Dispatch.Queue(Optional.empty(), Set.of(), true);
+
+  private final Definition orders = pipeline("orders").build();
+  private final Definition.Builder planted =
+      pipeline("orders").afterPublish(List.of("touch", "planted"), true);
+  private Calls worker;
+
+  @BeforeEach
+  void deploy() {
+    served.setTime(NOON);
+    served.direct().definitions().deploy(List.of(orders));
+    worker = client("fleet", Token.Role.WORKER);
+  }
+
+  @Test
+  void aRequestIsOneRunHoweverOftenItIsMadeAndHoweverManyWorkersLook() throws Exception {
+    String id = Ids.next();
+    RunRecord asked = worker.runs().request("orders", id, ask(orders, DAY));
+    assertThat(worker.runs().request("orders", id, ask(orders, DAY))).isEqualTo(asked);
+    assertThat(worker.runs().request("orders", Ids.next(), ask(orders, DAY))).isEqualTo(asked);
+    worker
+        .backfills()
+        .open(BackfillRequest.builder(orders, DAY.minusDays(6), DAY).parallelism(3).build());
+    List<LocalDate> executed = new CopyOnWriteArrayList<>();
+    Job job =
+        run -> {
+          executed.add(run.context().date());
+          writes("x").run(run);
+        };
+
+    List<Thread> workers = Stream.generate(() -> new Thread(() -> work(job))).limit(4).toList();
+    workers.forEach(Thread::start);
+    for (Thread each : workers) {
+      each.join();
+    }
+
+    assertThat(executed)
+        .containsExactlyInAnyOrderElementsOf(DAY.minusDays(6).datesUntil(DAY.plusDays(1)).toList());
+    assertThat(worker.runs().request("orders", Ids.next(), ask(orders, DAY)).runId()).isEqualTo(id);
+    assertThat(worker.backfills().list(1).get(0).status()).isEqualTo(Backfill.Status.COMPLETE);
+    assertThat(worker.dispatch().offer(WORK, Set.of()).order()).isEmpty();
+  }
+
+  @Test
+  void theRetryOfARequestedRunGoesToAWorkerAndThatOfALaunchedOneDoesNot() {
+    Job fails =
+        run -> {
+          throw new JobFailure(FailureClass.BAD_DATA, "No.");
+        };
+    String launched = run(worker, pipeline("orders"), fails).run().runId();
+    String requested =
+        worker.runs().request("orders", Ids.next(), ask(orders, DAY.minusDays(1))).runId();
+    work(fails);
+
+    RunRecord left = worker.runs().retry(launched, "mended");
+    RunRecord taken = worker.runs().retry(requested, "mended");
+    work(writes("x"));
+
+    assertThat(worker.runs().find(left.runId()).orElseThrow().status()).isEqualTo(RunStatus.READY);
+    assertThat(worker.runs().find(taken.runId()).orElseThrow().publication())
+        .isEqualTo(Publication.PUBLISHED);
+  }
+
+  @Test
+  void aRequestThatCannotBeMetOpensNothing() {
+    String id = worker.runs().request("orders", Ids.next(), ask(orders, DAY)).runId();
+    Ask noInterval =
+        ((Request) RunRequest.builder(Definition.builder("orders", "x").build()).build()).ask();
+
+    assertThatThrownBy(() -> worker.runs().request("stock", Ids.next(), ask(orders, DAY)))
+        .hasMessageContaining("it is not deployed");
+    assertThatThrownBy(() -> worker.runs().request("orders", Ids.next(), noInterval))
+        .hasMessageContaining("no interval was given");
+    assertThatThrownBy(() -> worker.runs().request("orders", id, ask(orders, DAY.minusDays(1))))
+        .hasMessageContaining("Choose a new key");
+    assertThat(worker.runs().list(9)).hasSize(1);
+  }
+
+  @Test
+  void whoeverMayNotDeployCannotPutAProgramIntoWhatIsDue() {
+    worker.runs().request("orders", Ids.next(), ask(orders, DAY));
+    worker
+        .backfills()
+        .open(BackfillRequest.builder(orders, DAY.minusDays(1), DAY.minusDays(1)).build());
+
+    assertThatThrownBy(() -> run(worker, planted, writes("x")))
+        .hasMessageContaining("is due under its deployed definition");
+    assertThatThrownBy(
+            () ->
+                worker
+                    .backfills()
+                    .open(
+                        BackfillRequest.builder(planted.build(), DAY.minusDays(1), DAY.minusDays(1))
+                            .build()))
+        .hasMessageContaining("it has a deployed definition, and this is another");
+  }
+
+  @Test
+  void aRunOrABackfillWithAProgramOfItsOwnIsOfferedToNoWorker() {
+    RunResult ready =
+        run(
+            worker,
+            planted,
+            run -> {
+              throw new JobFailure(FailureClass.TRANSIENT, "Later.");
+            });
+    assertThat(worker.runs().request("orders", Ids.next(), ask(orders, DAY)).runId())
+        .isEqualTo(ready.run().runId());
+    worker.backfills().open(BackfillRequest.builder(orders, DAY, DAY).build());
+    worker
+        .backfills()
+        .open(BackfillRequest.builder(planted.build(), DAY.minusDays(1), DAY.minusDays(1)).build());
+
+    for (int hours = 1; hours <= 3; hours++) {
+      served.setTime(NOON.plus(Duration.ofHours(hours)));
+      Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), Set.of(), hours != 2);
+      assertThat(worker.dispatch().offer(queue, Set.of()).order()).isEmpty();
+    }
+  }
+
+  @Test
+  void aNameThatWouldLeaveItsFolderIsRefusedFromTheWire() {
+    RunResult result =
+        run(
+            worker,
+            pipeline("orders"),
+            run -> {
+              Submission.Version version =
+                  new Submission.Version(
+                      Slot.of("gold.orders", PARTITION),
+                      "../../elsewhere",
+                      true,
+                      "/",
+                      Map.of(),
+                      Optional.empty(),
+                      "",
+                      Optional.empty());
+              Submission submission =
+                  new Submission(
+                      List.of(version),
+                      List.of(),
+                      Map.of(),
+                      new Tally(Map.of(), List.of(), Optional.empty()));
+              assertThatThrownBy(
+                      () ->
+                          worker
+                              .workers()
+                              .decide(new Workers.Lease(run.context().runId(), 1), submission))
+                  .hasMessageContaining("Cannot use the version name");
+              writes("x").run(run);
+            });
+    assertThat(result.cause()).isEmpty();
+  }
+
+  private void work(Job job) {
+    Engine engine = (Engine) runtime(worker);
+    new Dispatcher(worker, order -> Report.of(engine.execute(order, job))).work(Set.of(), 2, true);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.penstock.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.RunRecord;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** A token that is limited to some pipelines does all their work, and sees no other's. */
+class ScopeTest extends OnServer {
+  private static final String OURS = "bill_a";
+
+  /** Each would match if case, or the underscore, were taken as SQL takes them. */
+  private static final List<String> OTHERS = List.of("Bill_b", "billXa", "stock");
+
+  @Test
+  void everyListAndQueueHoldsJustItsOwn() throws IOException {
+    Calls all = served.direct();
+    all.outbox().subscribe("queue", EnumSet.allOf(RunEvent.Type.class));
+    all.assets().record(Arrival.of("raw.feed", "/feed"));
+    for (String name : Stream.concat(OTHERS.stream(), Stream.of(OURS)).toList()) {
+      Definition definition = checked(name).build();
+      all.definitions().deploy(List.of(definition));
+      run(
+          all,
+          checked(name),
+          run -> {
+            all.ledger().begin(new Workers.Lease(run.context().runId(), 1), "mail", "try-1");
+            writes("id\n1\n1\n").run(run);
+          });
+      all.backfills()
+          .open(BackfillRequest.builder(definition, DAY.minusDays(2), DAY.minusDays(2)).build());
+      all.runs().request(name, Ids.next(), ask(definition, DAY.minusDays(1)));
+    }
+    Calls ours = client("billing", Token.Role.WORKER, "bill_*", "sto", "st*e");
+
+    assertThat(ours.runs().list(99)).extracting(ScopeTest::pipelineOf).containsExactly(OURS, OURS);
+    assertThat(ours.assets().list())
+        .extracting(Asset::name)
+        .containsExactly("gold." + OURS, "raw.feed");
+    assertThat(ours.definitions().list())
+        .extracting(each -> each.definition().pipelineId())
+        .containsExactly(OURS);
+    assertThat(ours.approvals().list(99)).extracting(Approval::pipelineId).containsExactly(OURS);
+    assertThat(ours.approvals().pending(99)).extracting(Approval::pipelineId).containsExactly(OURS);
+    assertThat(ours.backfills().list(99)).extracting(Backfill::pipelineId).containsExactly(OURS);
+    assertThat(ours.effects().unknown(99)).extracting(Effect::pipelineId).containsExactly(OURS);
+    assertThat(ours.upkeep().layouts()).extracting(Layout::asset).containsExactly("gold." + OURS);
+    assertThat(ours.audit().list(999).toString())
+        .contains("run.blocked", "backfill.opened", "pipeline.deployed", "asset.declared")
+        .doesNotContain(OTHERS)
+        .doesNotContain("token.created", "raw.feed");
+    assertThat(ours.outbox().history(Optional.empty(), EnumSet.allOf(RunEvent.Type.class), 0, 999))
+        .extracting(event -> pipelineOf(event.run()))
+        .containsOnly(OURS);
+    assertThat(offered(ours)).containsExactly(OURS, OURS);
+
+    long queued = all.outbox().backlog("queue").events();
+    assertThat(ours.outbox().backlog("queue").events()).isPositive().isLessThan(queued / 2);
+    assertThat(ours.outbox().take("queue", 99, Duration.ofMinutes(1)))
+        .extracting(event -> pipelineOf(event.run()))
+        .containsOnly(OURS);
+    all.outbox()
+        .take("queue", 99, Duration.ofMinutes(1))
+        .forEach(event -> ours.outbox().acknowledge("queue", event.id()));
+    assertThat(all.outbox().backlog("queue").events()).isEqualTo(queued);
+  }
+
+  @Test
+  void itsJobReadsAnotherPipelinesAssetAndCannotTakeOverThatOnesRun() {
+    RunRecord upstream = run(served.direct(), pipeline("stock"), writes("x")).run();
+    Calls ours = client("billing", Token.Role.WORKER, OURS);
+
+    RunResult result = run(ours, pipeline(OURS).input(Input.of("gold.stock")), writes("y"));
+
+    assertThat(result.exitCode()).as("%s", result.summary()).isEqualTo(ExitCode.OK);
+    assertThat(audited("refused")).isEmpty();
+    Launch borrowed =
+        new Launch(
+            Ids.next(),
+            ((StoredAttempt) upstream.attempts().get(0)).id(),
+            ours.dispatch().order(result.run().runId()).definition().spec(),
+            "/",
+            ask(pipeline(OURS).build(), DAY),
+            ours.dispatch().order(result.run().runId()).layouts(),
+            served.settings().worker(),
+            Origin.NONE);
+    assertThatThrownBy(() -> ours.workers().launch(borrowed))
+        .hasMessageContaining("another pipeline's run");
+  }
+
+  @Test
+  void dataFromOutsideIsRecordedUnderItsOwnName() {
+    Calls ours = client("loader", Token.Role.WORKER, "raw.*");
+    assertThat(ours.assets().record(Arrival.of("raw.feed", "/feed")).asset()).isEqualTo("raw.feed");
+    assertThatThrownBy(() -> ours.assets().record(Arrival.of("gold.feed", "/feed")))
+        .hasMessageContaining(
+            "is limited to the pipelines raw.*, and the asset 'gold.feed' is outside those");
+  }
+
+  private static List<String> offered(Calls store) {
+    Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), Set.of(), true);
+    return Stream.generate(() -> store.dispatch().offer(queue, Set.of()).order())
+        .takeWhile(Optional::isPresent)
+        .map(order -> pipelineOf(order.orElseThrow().run()))
+        .toList();
+  }
+
+  private static String pipelineOf(RunRecord run) {
+    return run.context().pipelineId();
+  }
+}
