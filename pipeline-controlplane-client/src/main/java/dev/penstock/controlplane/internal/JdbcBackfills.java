@@ -286,7 +286,7 @@ WHERE backfill_id = :id AND interval_start = :start
     }
   }
 
-  private static Optional<BackfillRow> same(Tx tx, Campaign campaign) {
+  static Optional<BackfillRow> same(Tx tx, Campaign campaign) {
     return BackfillRow.list(tx.query(SAME_REQUEST).bind("digest", digest(campaign))).stream()
         .filter(row -> !row.isStopped())
         .findFirst();

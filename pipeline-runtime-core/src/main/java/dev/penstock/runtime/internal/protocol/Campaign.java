@@ -23,7 +23,7 @@ import java.util.TreeMap;
 /** A {@link BackfillRequest}. */
 public record Campaign(LoadedDefinition definition, Terms terms) implements BackfillRequest {
   private static final int MAX_RUNS = 50_000;
-  private static final int MAX_PARALLELISM = 256;
+  public static final int MAX_PARALLELISM = 256;
 
   /** What is asked, as it is stored. */
   public record Terms(

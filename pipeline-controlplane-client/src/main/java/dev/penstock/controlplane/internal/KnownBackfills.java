@@ -1,0 +1,17 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.runtime.internal.protocol.Campaign;
+
+/** Tells a request that would open a backfill from one that would find it. */
+public final class KnownBackfills {
+  private final Database database;
+
+  public KnownBackfills(JdbcStore store) {
+    database = store.database();
+  }
+
+  public boolean has(Campaign campaign) {
+    return database.read(tx -> JdbcBackfills.same(tx, campaign).isPresent());
+  }
+}

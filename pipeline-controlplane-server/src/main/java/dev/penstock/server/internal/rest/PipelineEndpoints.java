@@ -1,0 +1,163 @@
+package dev.penstock.server.internal.rest;
+
+import dev.penstock.controlplane.internal.calls.RunCalls;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.json.GovernanceViews;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.store.Deployment;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.server.internal.access.Permission;
+import dev.penstock.server.internal.web.Refusal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** {@code /pipelines}, and asking for a run of one. */
+final class PipelineEndpoints {
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+  private static final int MAX_IDEMPOTENCY_KEY = 255;
+
+  private static final Field<LocalDate> DATE = Field.text("date", Times::date);
+  private static final Field<String> FROM = localTime("from");
+  private static final Field<String> TO = localTime("to");
+  private static final Field<String> KEY = Field.storedText("key");
+
+  private PipelineEndpoints() {}
+
+  static List<Endpoint> all() {
+    return List.of(
+        Endpoint.list(
+            "/pipelines",
+            "list pipelines",
+            given -> given.page(given.store().definitions()::page, GovernanceViews::deployment)),
+        Endpoint.get(
+            "/pipelines/{id}",
+            "show a pipeline",
+            given -> GovernanceViews.deployment(deployed(given, given.id()))),
+        Endpoint.list(
+            "/pipelines/{id}/runs",
+            "list runs",
+            PipelineEndpoints::runs,
+            RunEndpoints.STATUS,
+            RunEndpoints.PUBLICATION),
+        Endpoint.post(
+            "/pipelines/{id}/runs",
+            Permission.STEER,
+            "ask for a run",
+            PipelineEndpoints::request,
+            DATE,
+            FROM,
+            TO,
+            Field.PARAMETERS,
+            KEY,
+            Field.REPROCESS));
+  }
+
+  static Deployment deployed(Given given, String pipelineId) {
+    return given
+        .store()
+        .definitions()
+        .find(pipelineId)
+        .orElseThrow(
+            () ->
+                given.refuse(
+                    404,
+                    "no pipeline %s is deployed. %s/pipelines lists those that are."
+                        .formatted(Plain.quote(pipelineId), Endpoint.ROOT)));
+  }
+
+  /** A pipeline may have runs without being deployed. */
+  private static JsonObject runs(Given given) {
+    if (given.store().definitions().find(given.id()).isEmpty()
+        && given.store().runs().list(given.id(), 1).isEmpty()) {
+      throw given.refuse(
+          404, Plain.quote(given.id()) + " is not deployed, and has never run. Check the name.");
+    }
+    return RunEndpoints.page(given, Optional.of(given.id()));
+  }
+
+  private static JsonObject request(Given given) {
+    PipelineSpec spec = ((LoadedDefinition) deployed(given, given.id()).definition()).spec();
+    Ask ask =
+        new Ask(
+            interval(given, spec),
+            given.find(Field.PARAMETERS).orElse(Map.of()),
+            given.find(KEY),
+            given.find(Field.REPROCESS),
+            false,
+            false,
+            Optional.empty());
+    // An interval that cuts a partition is a wrong call, whatever the store holds.
+    List<Slot> unused = spec.slots(ask.interval());
+    RunCalls runs = given.store().runs();
+    Optional<String> derived = derivedId(given);
+    boolean repeated = derived.flatMap(runs::find).isPresent();
+    String runId = derived.orElseGet(Ids::next);
+    RunRecord run = Refusal.ofState(() -> runs.request(spec.pipelineId(), runId, ask));
+    if (!repeated && run.runId().equals(runId)) {
+      given.created("/runs/" + runId);
+    }
+    return Views.run(run);
+  }
+
+  private static Optional<Interval> interval(Given given, PipelineSpec spec) {
+    Optional<LocalDate> date = given.find(DATE);
+    Optional<Instant> from =
+        given.find(FROM).map(text -> Times.instant(text, spec.timeline().zone()));
+    Optional<Instant> to = given.find(TO).map(text -> Times.instant(text, spec.timeline().zone()));
+    if (from.isPresent() != to.isPresent() || (date.isPresent() && from.isPresent())) {
+      throw given.refuse(
+          400, "it is unclear which time to cover. Give either date, or both from and to.");
+    }
+    Optional<Interval> interval =
+        date.map(spec.timeline()::covering)
+            .or(() -> from.map(start -> new Interval(start, to.orElseThrow())));
+    if (interval.isEmpty()
+        && spec.outputs().stream().anyMatch(output -> output.partitionKey().isPresent())) {
+      throw given.refuse(400, spec.pipelineId() + " writes partitions. Give date, or from and to.");
+    }
+    return interval;
+  }
+
+  /** A UUID of version 8, since lineage takes no other kind of id for a run. */
+  private static Optional<String> derivedId(Given given) {
+    String key = given.visit().http().header(IDEMPOTENCY_KEY);
+    if (key == null) {
+      return Optional.empty();
+    }
+    if (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY) {
+      throw given.refuse(
+          400,
+          "its %s must be 1 to %s characters. Send another, or none."
+              .formatted(IDEMPOTENCY_KEY, MAX_IDEMPOTENCY_KEY));
+    }
+    String digest = Ids.digest(Json.write(List.of(given.visit().token().name(), given.id(), key)));
+    long high = (HexFormat.fromHexDigitsToLong(digest, 0, 16) & ~0xf000L) | 0x8000L;
+    long low = (HexFormat.fromHexDigitsToLong(digest, 16, 32) >>> 2) | Long.MIN_VALUE;
+    return Optional.of(new UUID(high, low).toString());
+  }
+
+  /** Kept as text until the pipeline's zone is known. */
+  private static Field<String> localTime(String name) {
+    return Field.text(
+        name,
+        text -> {
+          Instant unused = Times.instant(text, ZoneOffset.UTC);
+          return text;
+        });
+  }
+}

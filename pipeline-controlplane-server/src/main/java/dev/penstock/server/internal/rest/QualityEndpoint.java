@@ -1,0 +1,60 @@
+package dev.penstock.server.internal.rest;
+
+import dev.penstock.controlplane.internal.QualityResults;
+import dev.penstock.controlplane.internal.Subject;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.server.internal.access.Permission;
+import java.util.Optional;
+
+/** {@code /quality-results}. */
+final class QualityEndpoint {
+  private static final String ACTION = "list quality results";
+  private static final Field<String> ASSET = Field.identifier("asset");
+  private static final Field<String> RUN = Field.identifier("run");
+  private static final Field<CheckOutcome> OUTCOME = Field.constant("outcome", CheckOutcome.class);
+
+  private QualityEndpoint() {}
+
+  static Endpoint results() {
+    return Endpoint.list(
+        "/quality-results",
+        ACTION,
+        QualityEndpoint::page,
+        ASSET,
+        RUN,
+        RunEndpoints.PIPELINE,
+        OUTCOME);
+  }
+
+  private static JsonObject page(Given given) {
+    QualityResults.Filter filter =
+        new QualityResults.Filter(
+            inScope(given, ASSET, Subject.Kind.ASSET),
+            inScope(given, RUN, Subject.Kind.RUN),
+            inScope(given, RunEndpoints.PIPELINE, Subject.Kind.PIPELINE),
+            given.find(OUTCOME));
+    QualityResults results = new QualityResults(given.visit().unguarded());
+    return given.page(
+        (cursor, limit) -> results.page(filter, cursor, limit), QualityEndpoint::view);
+  }
+
+  private static Optional<String> inScope(Given given, Field<String> field, Subject.Kind kind) {
+    Optional<String> id = given.find(field);
+    id.ifPresent(
+        named -> given.visit().guard().require(Permission.READ, new Subject(kind, named), ACTION));
+    return id;
+  }
+
+  private static JsonObject view(QualityResults.Result result) {
+    return Views.check(result.check())
+        .with("asset", result.slot().asset())
+        .with("partition", result.slot().partition().map(Partition::toString))
+        .with("version", result.version())
+        .with("runId", result.runId())
+        .with("pipelineId", result.pipelineId())
+        .with("createdAt", result.createdAt());
+  }
+}

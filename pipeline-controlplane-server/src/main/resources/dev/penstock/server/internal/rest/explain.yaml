@@ -1,0 +1,99 @@
+paths:
+  /api/v1/assets/{id}/explain:
+    get:
+      operationId: explainAsset
+      tags: [assets]
+      summary: Why a partition says what it says, all the way upstream
+      description: Without a partition, the latest is explained.
+      x-permission: READ
+      parameters:
+        - $ref: '#/components/parameters/asset'
+        - $ref: '#/components/parameters/partition'
+        - name: asOf
+          in: query
+          description: As it stood at that day or time, which is in UTC unless it has an offset.
+          schema: {type: string}
+      responses:
+        '200':
+          description: The explanation.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Explanation'}
+        '404': {$ref: '#/components/responses/404'}
+components:
+  schemas:
+    Explanation:
+      type: object
+      properties:
+        asset: {type: string}
+        partition: &partition {$ref: '#/components/schemas/PartitionName'}
+        asOf: &time {type: [string, 'null'], format: date-time}
+        version: {anyOf: [{$ref: '#/components/schemas/ExplainedVersion'}, {type: 'null'}]}
+        pruned: {type: boolean, description: Whether readers may have had a version whose record is gone.}
+        withheld: &asides {type: array, items: {$ref: '#/components/schemas/OtherVersion'}}
+        upstream: {type: array, items: {$ref: '#/components/schemas/ExplainedVersion'}}
+        inputs: {type: array, items: {$ref: '#/components/schemas/ExplainedInput'}}
+    OtherVersion:
+      type: object
+      description: A version that was replaced or withheld.
+      properties: &facts
+        asset: {type: string}
+        partition: *partition
+        version: {type: string}
+        publication: {$ref: '#/components/schemas/Publication'}
+        storageRef: {type: string}
+        fenced: {type: boolean}
+        recordCount: {type: [integer, 'null'], format: int64}
+        adoptedFrom: &text {type: [string, 'null']}
+        supersedes: *text
+        createdAt: {type: string, format: date-time}
+        publishedAt: *time
+        replacedAt: *time
+        invalidation: {anyOf: [{$ref: '#/components/schemas/Notice'}, {type: 'null'}]}
+        quality: {$ref: '#/components/schemas/QualityStatus'}
+        contractDigest: *text
+        checks: {type: array, items: {$ref: '#/components/schemas/Check'}}
+        approvals: {type: array, items: {$ref: '#/components/schemas/Approval'}}
+        run: {anyOf: [{$ref: '#/components/schemas/OtherRun'}, {type: 'null'}]}
+    ExplainedVersion:
+      type: object
+      properties:
+        <<: *facts
+        run: {anyOf: [{$ref: '#/components/schemas/ExplainedRun'}, {type: 'null'}]}
+        superseded: *asides
+        prunedPredecessor: {<<: *text, description: 'The version at which that chain ends, if its record is gone.'}
+        withheld: *asides
+    OtherRun:
+      type: object
+      properties: &run
+        runId: {type: string}
+        pipelineId: {type: string}
+        pipelineVersion: *text
+        definitionDigest: {type: string}
+        reason: {$ref: '#/components/schemas/Reason'}
+        why: *text
+        requestedBy: {type: string}
+        dataIntervalStart: *time
+        dataIntervalEnd: *time
+        parameters: {$ref: '#/components/schemas/Parameters'}
+        parentRunId: *text
+        parentPruned: {type: boolean}
+        backfillId: *text
+        worker: *text
+        gitSha: *text
+        imageDigest: *text
+    ExplainedRun:
+      type: object
+      properties:
+        <<: *run
+        policyVersion: {type: integer}
+        decisions: {$ref: '#/components/schemas/Decisions'}
+    ExplainedInput:
+      type: object
+      properties:
+        asset: {type: string}
+        partition: *partition
+        version: *text
+        storageRef: *text
+        kind: {$ref: '#/components/schemas/ExplanationKind'}
+        readBy: {type: string, description: The run's id.}

@@ -1,0 +1,238 @@
+package dev.penstock.server.internal.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.Problem;
+import dev.penstock.controlplane.internal.calls.Relay;
+import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Scope;
+import dev.penstock.runtime.internal.protocol.Tally;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What real work sends to the store's calls, and gets back, is as the document says. */
+class StoreTrafficTest {
+  private static final LocalDate DAY = LocalDate.of(2026, 7, 1);
+
+  /** The runtime outlives a failed heartbeat or clean-up, and would hide these. */
+  private final List<AssertionError> mistakes = new CopyOnWriteArrayList<>();
+
+  private final Partition partition = new Partition("date", DAY.toString());
+
+  @Test
+  void ofJobsBackfillsApprovalsAndQueries(@TempDir Path folder) throws IOException {
+    try (Shop shop = new Shop(folder)) {
+      Calls admin = over(shop.admin);
+      Calls worker = over(shop.worker);
+      admin.outbox().subscribe("mail", EnumSet.allOf(RunEvent.Type.class));
+      Definition orders = shop.define("orders", "schedule: {timezone: Asia/Singapore}");
+      Definition totals =
+          shop.define(
+              "totals", "inputs: [{asset: orders.sales}, {asset: rates, external: true, location: /data/rates}]");
+      assertThat(admin.definitions().deploy(List.of(orders, totals))).hasSize(2);
+
+      produce(shop, worker, orders);
+      read(over(shop.reader));
+      administer(admin);
+
+      assertThat(mistakes).isEmpty();
+      assertThat(shop.succeeded)
+          .map(operation -> operation.replace("POST " + Call.ROOT, "").replace('/', '.'))
+          .contains(
+              "workers.launch",
+              "workers.renew",
+              "workers.decide",
+              "workers.fail",
+              "dispatch.offer",
+              "consent.held",
+              "consent.approve",
+              "backfills.open",
+              "assets.explain",
+              "assets.impact")
+          .hasSizeGreaterThan(Call.ALL.size() / 2);
+    }
+  }
+
+  @Test
+  void ofTransfers(@TempDir Path from, @TempDir Path to) throws IOException {
+    try (Shop source = new Shop(from);
+        Shop target = new Shop(to)) {
+      source.deploy("orders");
+      String file =
+          source.admin.send("POST", Call.ROOT + "maintenance/exportTo", new byte[0]).http().body();
+
+      target
+          .admin
+          .send("POST", Call.ROOT + "maintenance/importFrom?name=moved", file.getBytes(UTF_8))
+          .ok();
+
+      assertThat(target.served.direct().definitions().find("orders")).isPresent();
+    }
+  }
+
+  private void produce(Shop shop, Calls worker, Definition orders) {
+    Engine engine = Engine.forProcess(worker, shop.served.settings());
+    RunRequest.Builder request =
+        RunRequest.builder(orders).date(DAY).launcher("airflow", "sales", "manual", 1);
+    RunResult failed = engine.execute(request.parameter("amount", "fail").build(), Shop::job);
+    RunResult blocked =
+        engine.execute(
+            request.parameter("amount", "-1").build(),
+            run -> {
+              Workers.Lease lease = new Workers.Lease(run.context().runId(), 1);
+              assertThat(
+                      worker
+                          .workers()
+                          .renew(lease, new Tally(Map.of("rows", 1L), List.of(), Optional.empty())))
+                  .isEqualTo(Workers.Renewal.HELD);
+              Shop.job(run);
+            });
+    assertThat(List.of(failed.exitCode(), blocked.exitCode()))
+        .containsExactly(ExitCode.FAILED, ExitCode.BLOCKED);
+    assertThat(
+            Engine.forProcess(over(shop.approver), shop.served.settings())
+                .approve(blocked.run().runId(), "a refund")
+                .state())
+        .isEqualTo(Approval.State.APPROVED);
+
+    Ask ask =
+        new Ask(
+            Optional.of(
+                new Interval(
+                    Instant.parse("2026-07-01T00:00:00Z"), Instant.parse("2026-07-02T00:00:00Z"))),
+            Map.of("amount", "3"),
+            Optional.empty(),
+            Optional.empty(),
+            false,
+            false,
+            Optional.empty());
+    BackfillRequest backfill =
+        BackfillRequest.builder(orders, DAY.plusDays(1), DAY.plusDays(2))
+            .parameter("amount", "5")
+            .build();
+    assertThat(worker.backfills().plan(backfill).total()).isEqualTo(2);
+    String id = worker.backfills().open(backfill).id();
+    shop.work(worker, "orders");
+    assertThat(worker.backfills().find(id).orElseThrow().status())
+        .isEqualTo(Backfill.Status.COMPLETE);
+    assertThat(worker.backfills().runs(id, Set.of(Backfill.Standing.PUBLISHED), 5)).hasSize(2);
+
+    String runId = worker.runs().request("totals", Ids.next(), ask).runId();
+    shop.work(worker, "totals");
+    assertThat(worker.runs().find(runId).orElseThrow().publication())
+        .isEqualTo(Publication.PUBLISHED);
+    assertThat(worker.runs().retry(failed.run().runId(), "the source is back").status())
+        .isEqualTo(RunStatus.READY);
+    assertThat(
+            worker
+                .assets()
+                .record(Arrival.of("prices", "/data/prices").partition(partition).recordCount(2))
+                .fenced())
+        .isFalse();
+    assertThat(worker.assets().addConsumer("totals.sales", "board", "finance")).isTrue();
+    assertThat(worker.outbox().take("mail", 100, Duration.ofMillis(1_500))).isNotEmpty();
+    assertThat(engine.recover()).isEmpty();
+  }
+
+  private void read(Calls reader) {
+    AssetCalls assets = reader.assets();
+    assertThat(
+            assets
+                .explain("totals.sales", Optional.of(partition), Optional.of(Instant.now()))
+                .upstream())
+        .isNotEmpty();
+    assertThat(assets.impact("orders.sales").edges()).hasSize(1);
+    assertThat(assets.impact("orders.sales", partition).edges()).hasSize(1);
+    assertThat(assets.lineage("totals.sales").edges()).hasSize(2);
+    assertThat(assets.list()).hasSize(3);
+    assertThat(assets.history("orders.sales", 10)).hasSize(3);
+    assertThat(assets.partitions("orders.sales", 10)).hasSize(3);
+    assertThat(assets.statuses("orders.sales", 10)).hasSize(3);
+    assertThat(assets.consumers("totals.sales")).hasSize(1);
+    assertThat(reader.runs().list(10)).hasSize(6);
+    assertThat(reader.definitions().list()).hasSize(2);
+    assertThat(reader.approvals().list(10)).hasSize(1);
+    assertThat(reader.backfills().list(10)).hasSize(1);
+    assertThat(reader.audit().action("run").list(3)).hasSize(3);
+    assertThat(reader.outbox().backlog("mail").events()).isPositive();
+    assertThat(reader.greeting().hello(Optional.empty()).actor()).isEqualTo("dashboard");
+  }
+
+  private void administer(Calls admin) {
+    assertThat(admin.assets().invalidate("orders.sales", partition, "wrong rates").state())
+        .isEqualTo(AssetState.INVALID);
+    assertThat(admin.assets().staleRuns("orders.sales")).hasSize(1);
+    assertThat(admin.assets().deprecate("totals.sales", "moved").deprecation()).isPresent();
+    assertThat(admin.policies().apply("backfill: {max_days: 7}", "less load").version())
+        .isEqualTo(1);
+    assertThat(
+            admin
+                .tokens()
+                .create(
+                    "billing",
+                    Token.Role.READER,
+                    new Scope(List.of("b*")),
+                    Ids.digest(Token.newSecret()))
+                .revokedAt())
+        .isEmpty();
+    assertThat(admin.tokens().revoke("billing", "moved")).hasSize(1);
+    assertThat(admin.maintenance().planPrune(Duration.ofDays(400)).runs()).isZero();
+  }
+
+  /** The store as a client encodes it, through a client that checks both ways. */
+  private Calls over(Api api) {
+    Relay relay =
+        (call, arguments) -> {
+          try {
+            Api.Reply reply =
+                api.sendJson("POST", call.path(), new String(Wire.write(arguments), UTF_8));
+            byte[] body = reply.http().body().getBytes(UTF_8);
+            if (reply.http().statusCode() != 200) {
+              throw ((Problem) Wire.read(body, Problem.class)).toException();
+            }
+            return Wire.read(body, call.result());
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          } catch (AssertionError e) {
+            mistakes.add(e);
+            throw e;
+          }
+        };
+    return relay.asStore(() -> {});
+  }
+}
