@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Lineage and impact as people read them. */
 final class GraphText {
@@ -28,10 +30,7 @@ final class GraphText {
         node -> {
           AssetStatus status = node.status();
           return List.of(
-              heading(node)
-                  + ": "
-                  + status.state()
-                  + (status.state() == AssetState.FRESH ? "" : ", " + status.cause()));
+              status.state() + (status.state() == AssetState.FRESH ? "" : ", " + status.cause()));
         });
   }
 
@@ -47,11 +46,9 @@ final class GraphText {
     List<Slot> slots = node.partitions().stream().map(Slot::of).toList();
     List<String> lines = new ArrayList<>();
     lines.add(
-        heading(node)
-            + ": "
-            + (slots.isEmpty()
-                ? "nothing published is concerned"
-                : Slot.range(slots) + ", " + (stale(node) == 0 ? "none" : stale(node)) + " stale"));
+        slots.isEmpty()
+            ? "nothing published is concerned"
+            : Slot.range(slots) + ", " + (stale(node) == 0 ? "none" : stale(node)) + " stale");
     if (node.status().state() == AssetState.DEPRECATED) {
       lines.add(node.status().cause());
     }
@@ -79,12 +76,29 @@ final class GraphText {
     return lines;
   }
 
-  private static String heading(AssetGraph.Node node) {
+  /** A dataset that is no asset has no state, and may have several jobs that write it. */
+  private static List<String> headed(
+      AssetGraph.Node node, List<String> lines, List<AssetGraph.Edge> into) {
+    List<String> headed = new ArrayList<>(lines);
+    headed.set(
+        0,
+        heading(node, into)
+            + ": "
+            + (Names.isValid(node.asset()) ? lines.get(0) : node.status().cause()));
+    return headed;
+  }
+
+  private static String heading(AssetGraph.Node node, List<AssetGraph.Edge> into) {
+    String makers =
+        Stream.concat(
+                node.producer().stream(),
+                into.stream().map(AssetGraph.Edge::pipelineId).filter(id -> !Names.isValid(id)))
+            .distinct()
+            .collect(joining(", "));
     return node.asset()
-        + node.producer()
-            .map(
-                id -> " (by " + id + node.owner().map(owner -> ", owner " + owner).orElse("") + ")")
-            .orElse(" (from outside)");
+        + (makers.isEmpty()
+            ? " (from outside)"
+            : " (by " + makers + node.owner().map(owner -> ", owner " + owner).orElse("") + ")");
   }
 
   private static String tree(
@@ -95,9 +109,14 @@ final class GraphText {
     Map<String, AssetGraph.Node> nodes =
         graph.nodes().stream().collect(toMap(AssetGraph.Node::asset, node -> node));
     Map<String, List<AssetGraph.Edge>> next = graph.edges().stream().collect(groupingBy(near));
+    Map<String, List<AssetGraph.Edge>> into =
+        graph.edges().stream().collect(groupingBy(AssetGraph.Edge::to));
     return Tree.draw(
         graph.nodes().get(0).asset(),
         asset -> next.getOrDefault(asset, List.of()).stream().map(far).distinct().toList(),
-        asset -> lines.apply(requireNonNull(nodes.get(asset))));
+        asset -> {
+          AssetGraph.Node node = requireNonNull(nodes.get(asset));
+          return headed(node, lines.apply(node), into.getOrDefault(asset, List.of()));
+        });
   }
 }

@@ -28,7 +28,10 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Which assets are made from which, by what is deployed and by what last published each. */
+/**
+ * Which assets are made from which, by what is deployed, by what last published each, and by what
+ * other producers have reported.
+ */
 final class Dependencies {
   private static final Comparator<StoredGraph.Link> BY_NAME =
       Comparator.comparing(StoredGraph.Link::from)
@@ -36,6 +39,8 @@ final class Dependencies {
           .thenComparing(StoredGraph.Link::pipelineId);
 
   private final Tx tx;
+  private final Places places;
+  private final ForeignGraph foreign;
   private final Set<StoredGraph.Link> links = new TreeSet<>(BY_NAME);
   private final Map<String, String> producers = new HashMap<>();
   private final Map<String, String> owners = new HashMap<>();
@@ -46,6 +51,8 @@ final class Dependencies {
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
   Dependencies(Tx tx, RunRecords records, String subject) {
     this.tx = tx;
+    places = new Places(tx);
+    foreign = new ForeignGraph(tx, places);
     Set<String> deployed = new HashSet<>();
     for (StoredDeployment deployment : DeploymentRows.all(tx, records)) {
       PipelineSpec spec = deployment.spec();
@@ -57,6 +64,7 @@ final class Dependencies {
       if (isIsolated(asset.name()) && !asset.name().equals(subject)) {
         continue;
       }
+      places.add(asset);
       asset.producer().ifPresent(producer -> producers.put(asset.name(), producer));
       asset
           .definitionDigest()
@@ -80,32 +88,58 @@ final class Dependencies {
     return readers.containsKey(asset);
   }
 
-  /** Registered ones first. */
+  /** Registered ones first, and other producers' jobs last. */
   List<StoredConsumer> consumers(String asset) {
-    return Stream.concat(
+    return Stream.of(
             Stewardship.registered(tx, asset).stream(),
             readers.getOrDefault(asset, Set.of()).stream()
                 .filter(id -> !id.equals(producers.get(asset)))
                 .map(
                     id ->
                         new StoredConsumer(
-                            id, AssetConsumer.Kind.PIPELINE, requireNonNull(owners.get(id)))))
+                            id, AssetConsumer.Kind.PIPELINE, requireNonNull(owners.get(id)))),
+            foreign.readers(asset).stream())
+        .flatMap(Function.identity())
         .toList();
   }
 
   StoredGraph upstream(String asset, AssetStates states) {
+    addForeign(asset, StoredGraph.Link::to, StoredGraph.Link::from, foreign::into);
     List<String> assets = order(asset, StoredGraph.Link::to, StoredGraph.Link::from);
     return graph(assets, StoredGraph.Link::to, states, unused -> List.of());
   }
 
   StoredGraph downstream(Descendants descendants, AssetStates states) {
-    return graph(downstream(descendants), StoredGraph.Link::from, states, descendants::of);
+    links.addAll(descendants.links());
+    addForeign(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to, foreign::outOf);
+    List<String> assets = order(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to);
+    return graph(assets, StoredGraph.Link::from, states, descendants::of);
   }
 
   /** Upstream first. What is published counts too, though its pipeline has dropped the input. */
   List<String> downstream(Descendants descendants) {
     links.addAll(descendants.links());
     return order(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to);
+  }
+
+  /** Nearest first, so that a limit cuts off what is farthest. */
+  private void addForeign(
+      String start,
+      Function<StoredGraph.Link, String> near,
+      Function<StoredGraph.Link, String> far,
+      Function<String, List<StoredGraph.Link>> reported) {
+    Map<String, List<StoredGraph.Link>> own = links.stream().collect(groupingBy(near));
+    Set<String> seen = new HashSet<>(Set.of(start));
+    Deque<String> queue = new ArrayDeque<>(seen);
+    while (!queue.isEmpty()) {
+      String node = queue.remove();
+      List<StoredGraph.Link> found = reported.apply(node);
+      links.addAll(found);
+      Stream.concat(own.getOrDefault(node, List.of()).stream(), found.stream())
+          .map(far)
+          .filter(seen::add)
+          .forEach(queue::add);
+    }
   }
 
   private StoredGraph graph(
@@ -119,8 +153,8 @@ final class Dependencies {
       Optional<String> producer = Optional.ofNullable(producers.get(asset));
       vertices.add(
           new StoredGraph.Vertex(
-              states.ofAsset(asset),
-              producer,
+              ForeignGraph.status(asset).orElseGet(() -> states.ofAsset(asset)),
+              producer.or(() -> foreign.writer(asset)),
               producer.map(owners::get),
               consumers(asset),
               affected.apply(asset).stream().map(states::of).toList()));
@@ -164,6 +198,7 @@ final class Dependencies {
   }
 
   private void addReader(PipelineSpec spec) {
+    spec.inputs().forEach(places::add);
     owners.putIfAbsent(spec.pipelineId(), spec.owner());
     spec.inputs()
         .forEach(

@@ -157,6 +157,11 @@ final class Opening {
             .bind("dueAt", Optional.of(tx.now()).filter(now -> due))
             .map((row, context) -> RunRow.read(row))
             .one();
+    parent.ifPresent(
+        earlier ->
+            tx.update("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
+                .bind("runId", earlier.runId())
+                .execute());
     String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
     Journal.event(
         tx,

@@ -65,6 +65,7 @@ final class Pruner {
 
   Pruning prune() {
     long backfills = drain(plan.backfills(), 1, this::deleteBackfill);
+    ForeignJobs.prune(database, plan.endedBefore());
     return plan.result(drain(plan.runs(), AT_ONCE, this::deleteRuns), backfills);
   }
 

@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.LineageRun;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.RunEvent;
@@ -36,9 +37,9 @@ final class Transitions {
   private static final String START_ATTEMPT =
       """
       INSERT INTO pipeline_attempt (run_id, attempt, attempt_id, worker, git_sha, git_url, image_digest, namespace, origin,
-         outcome, started_at)
+         outcome, started_at, lineage_id)
       VALUES (:runId, :attempt, :attemptId, :worker, :gitSha, :gitUrl, :imageDigest, :namespace,
-        :origin, 'RUNNING', :now)
+        :origin, 'RUNNING', :now, :lineageId)
       """;
   private static final String MOVE =
       """
@@ -87,6 +88,7 @@ final class Transitions {
         .bind("runId", run.runId())
         .bind("attempt", attempt)
         .bind("attemptId", launch.attemptId())
+        .bind("lineageId", LineageRun.id(run.runId(), attempt).toString())
         .bind("worker", launch.worker().name())
         .bind("gitSha", launch.worker().gitSha())
         .bind("gitUrl", launch.worker().gitUrl())

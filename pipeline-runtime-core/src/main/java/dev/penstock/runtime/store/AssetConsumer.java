@@ -6,13 +6,15 @@ public interface AssetConsumer {
   enum Kind {
     REGISTERED,
     /** Its definition has the asset as an input. */
-    PIPELINE
+    PIPELINE,
+    /** Another producer's job, by the OpenLineage events that a server was sent. */
+    JOB
   }
 
   String name();
 
   Kind kind();
 
-  /** Whom to tell; a pipeline's owner. */
+  /** Whom to tell; a pipeline's owner, or the name of the token that reported a job. */
   String contact();
 }

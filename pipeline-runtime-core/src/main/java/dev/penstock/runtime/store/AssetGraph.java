@@ -5,13 +5,18 @@ import java.util.Optional;
 
 /** An asset with everything upstream of it, or with everything downstream. */
 public interface AssetGraph {
-  /** One asset, which may be known only as an input. */
+  /**
+   * One asset, which may be known only as an input; or a dataset that other producers have
+   * reported. The name of such a dataset, and of such a producer's job, has a slash, which no
+   * asset's or pipeline's has.
+   */
   interface Node {
     String asset();
 
     /** That of its latest partition. */
     AssetStatus status();
 
+    /** Its pipeline; or, where it has none, another producer's job that writes it. */
     Optional<String> producer();
 
     /** Its producer's owner. */
@@ -26,7 +31,7 @@ public interface AssetGraph {
     List<AssetStatus> partitions();
   }
 
-  /** A pipeline makes one asset from another, or from itself. */
+  /** A pipeline, or another producer's job, makes one asset from another, or from itself. */
   interface Edge {
     String from();
 

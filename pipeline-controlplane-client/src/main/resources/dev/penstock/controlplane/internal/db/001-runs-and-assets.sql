@@ -56,6 +56,7 @@ CREATE TABLE pipeline_grant (
 
 -- A run with a due_at is for a scheduler or a backfill to launch, from that time on. A quiet one
 -- triggers nothing. A waived one was blocked, and then approved. A dispatched one was opened as due.
+-- A followed one is no longer the latest of its key.
 CREATE TABLE pipeline_run (
   id                {identity},
   run_id            TEXT NOT NULL UNIQUE,
@@ -92,6 +93,7 @@ CREATE TABLE pipeline_run (
   backfill_id       TEXT,
   quiet             BOOLEAN NOT NULL,
   dispatched        BOOLEAN NOT NULL,
+  followed          BOOLEAN NOT NULL DEFAULT FALSE,
   due_at            BIGINT,
   opened_at         BIGINT NOT NULL,
   ended_at          BIGINT,
@@ -108,6 +110,14 @@ WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
 CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND status <> 'WAITING';
 
 CREATE INDEX pipeline_run_by_backfill ON pipeline_run (backfill_id) WHERE backfill_id IS NOT NULL;
+
+CREATE INDEX pipeline_run_open ON pipeline_run (pipeline_id, status) WHERE ended_at IS NULL;
+
+CREATE INDEX pipeline_run_unmended ON pipeline_run (pipeline_id, publication, ended_at)
+WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'));
+
+CREATE INDEX pipeline_run_succeeded ON pipeline_run (pipeline_id, ended_at)
+WHERE status = 'SUCCEEDED' AND publication IN ('NONE', 'PUBLISHED', 'SUPERSEDED');
 
 -- What the latest published increment left for the next.
 CREATE TABLE pipeline_state (
@@ -134,10 +144,12 @@ CREATE INDEX pipeline_effect_by_run ON pipeline_effect (run_id);
 CREATE INDEX pipeline_effect_open ON pipeline_effect (started_at)
 WHERE state IN ('RUNNING', 'UNKNOWN');
 
+-- The lineage_id is what OpenLineage knows it by.
 CREATE TABLE pipeline_attempt (
   run_id       TEXT NOT NULL REFERENCES pipeline_run (run_id),
   attempt      INTEGER NOT NULL,
   attempt_id   TEXT NOT NULL UNIQUE,
+  lineage_id   TEXT UNIQUE,
   worker       TEXT NOT NULL,
   git_sha      TEXT,
   git_url      TEXT,
@@ -368,6 +380,39 @@ CREATE TABLE pipeline_outbox (
 );
 
 CREATE INDEX pipeline_outbox_by_run ON pipeline_outbox (subscriber, run_id, event_id);
+
+-- A job that another producer has reported. Its runs are ranked by the time of the first event
+-- that was heard of each; run_ranks has the latest few. Those below lowest_rank have been replaced.
+CREATE TABLE pipeline_foreign_job (
+  job_id      TEXT PRIMARY KEY,
+  job         {sortable} NOT NULL,
+  reported_by TEXT NOT NULL,
+  run_ranks   TEXT NOT NULL,
+  lowest_rank BIGINT NOT NULL,
+  heard_at    BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_foreign_job_by_time ON pipeline_foreign_job (heard_at);
+
+-- One row for each name of each dataset that such a job reads or writes.
+CREATE TABLE pipeline_foreign_edge (
+  job_id   TEXT NOT NULL REFERENCES pipeline_foreign_job (job_id),
+  written  BOOLEAN NOT NULL,
+  name     {sortable} NOT NULL,
+  dataset  {sortable} NOT NULL,
+  run_rank BIGINT NOT NULL,
+  PRIMARY KEY (job_id, written, name)
+);
+
+CREATE INDEX pipeline_foreign_edge_by_name ON pipeline_foreign_edge (written, name, job_id);
+
+-- Another producer's run inside one of our attempts, kept for a while so that its children are known.
+CREATE TABLE pipeline_inner_run (
+  lineage_id TEXT PRIMARY KEY,
+  heard_at   BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_inner_run_by_time ON pipeline_inner_run (heard_at);
 
 -- A token, and a browser's session, are known by the SHA-256 of their secret.
 CREATE TABLE pipeline_token (

@@ -1,13 +1,49 @@
 package dev.penstock.server.internal.lineage;
 
+import dev.penstock.controlplane.internal.ForeignEvent;
+import dev.penstock.controlplane.internal.ForeignJobs;
+import dev.penstock.controlplane.internal.Subject;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.server.internal.access.Permission;
 import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.web.Visit;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Where other producers send their events. */
 public final class LineageRoutes {
+  private static final int MAX_BODY = 4 << 20;
+
   private LineageRoutes() {}
 
+  /** The second is where OpenLineage's HTTP transports send unless they are told otherwise. */
   public static List<Route> all() {
-    return List.of();
+    return Stream.of("/api/v1/lineage-events", "/api/v1/lineage")
+        .map(path -> Route.api(HandlerType.POST, path, LineageRoutes::take))
+        .toList();
+  }
+
+  private static void take(Visit visit) throws IOException {
+    visit.guard().require(Permission.WORK, "send lineage events");
+    boolean recorded =
+        EventReader.read(visit.body(MAX_BODY)).map(event -> record(visit, event)).orElse(false);
+    visit.json(new JsonObject().with("recorded", recorded));
+  }
+
+  private static boolean record(Visit visit, ForeignEvent event) {
+    ForeignJobs jobs = new ForeignJobs(visit.unguarded());
+    // Before the scope, since an agent inside a pipeline's job has its token, and names of its own.
+    if (jobs.noteIfInner(event)) {
+      return false;
+    }
+    visit
+        .guard()
+        .require(
+            Permission.WORK,
+            new Subject(Subject.Kind.PIPELINE, event.job()),
+            "send that job's lineage");
+    return jobs.record(event);
   }
 }

@@ -1,0 +1,12 @@
+package dev.penstock.server.lineage;
+
+import dev.penstock.testkit.AuditedFixture;
+import dev.penstock.testkit.StoreFixture;
+import java.nio.file.Path;
+
+class ForeignRunsOnPostgresTest extends ForeignRunsTest {
+  @Override
+  StoreFixture store(Path folder) {
+    return new AuditedFixture();
+  }
+}
