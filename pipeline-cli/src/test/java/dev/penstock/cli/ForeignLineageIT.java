@@ -26,7 +26,7 @@ class ForeignLineageIT extends InWorkspace {
     here.script(
         "join",
         "true",
-        "inputs: [{asset: crm, location: 's3://exports/crm'}]\noutputs: [{asset: joined}]");
+        "inputs: [{asset: crm, external: true, location: 's3://exports/crm'}]\noutputs: [{asset: joined}]");
     here.run("deploy join.yaml").exits(0);
     here.run("assets record orders --location /drop/orders").exits(0);
     String token = here.run("tokens create analytics --role worker --json").exits(0).at("/token");

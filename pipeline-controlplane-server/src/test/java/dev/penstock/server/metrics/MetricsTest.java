@@ -152,7 +152,9 @@ class MetricsTest {
     }
     here.run(gated, 2, writes("id\n1\n"));
     assertThat(scrape("gated").samples("runs_blocked")).containsExactly("pipeline=gated 0");
-    assertThat(scrape("gated").samples("approvals_pending")).isEmpty();
+    assertThat(scrape("gated").samples("approvals_pending"))
+        .as("the second run's, which can still be decided")
+        .containsExactly("pipeline=gated,kind=publish 1");
   }
 
   @Test

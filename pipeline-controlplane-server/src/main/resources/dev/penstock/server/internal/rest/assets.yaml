@@ -181,6 +181,7 @@ components:
         edges: {type: array, items: {$ref: '#/components/schemas/GraphEdge'}}
     GraphNode:
       type: object
+      description: An asset, or another producer's dataset. The names of such datasets and of their jobs have a slash.
       properties:
         asset: {type: string}
         state: *state

@@ -68,4 +68,4 @@ components:
     LineageReceipt:
       type: object
       properties:
-        recorded: {type: boolean, description: Whether the event was taken into the graph.}
+        recorded: {type: boolean, description: Whether the event changed the graph.}
