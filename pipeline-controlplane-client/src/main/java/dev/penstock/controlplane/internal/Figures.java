@@ -110,6 +110,8 @@ public final class Figures {
   public record Tally(String of, String kind, long count, Optional<Instant> time) {}
 
   /**
+   * The figures of one moment.
+   *
    * @param pipelines all that are deployed or have runs, with the latest success
    */
   public record Snapshot(
