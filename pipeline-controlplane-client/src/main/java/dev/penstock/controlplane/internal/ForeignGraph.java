@@ -28,6 +28,7 @@ import java.util.function.BiFunction;
 final class ForeignGraph {
   private static final int MAX_LINKS = 2_000;
   private static final int MAX_JOBS = 1_000;
+  private static final int MAX_READERS = 10_000;
 
   /** The node that stands for all that is past those limits. */
   private static final String MORE = ".../...";
@@ -63,6 +64,7 @@ final class ForeignGraph {
   private final Map<String, String> writers = new HashMap<>();
   private final Map<Job, Set<String>> farSides = new HashMap<>();
   private int room = MAX_LINKS;
+  private int roomForReaders = MAX_READERS;
 
   ForeignGraph(Tx tx, Places places) {
     this.tx = tx;
@@ -89,8 +91,11 @@ final class ForeignGraph {
   }
 
   List<StoredConsumer> readers(String node) {
-    return jobs(node, false).stream()
-        .limit(MAX_JOBS)
+    List<Job> jobs = roomForReaders == 0 ? List.of() : jobs(node, false);
+    int shown = Math.min(jobs.size(), Math.min(MAX_JOBS, roomForReaders));
+    roomForReaders -= shown;
+    return jobs.stream()
+        .limit(shown)
         .map(job -> new StoredConsumer(job.name(), AssetConsumer.Kind.JOB, job.reportedBy()))
         .toList();
   }

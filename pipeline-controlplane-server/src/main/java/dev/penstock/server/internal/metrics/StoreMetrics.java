@@ -17,9 +17,6 @@ import java.util.stream.Stream;
 
 /** Names the store's figures, which are the same on every server. */
 final class StoreMetrics {
-  private static final Function<Tally, List<String>> PIPELINE =
-      tally -> List.of("pipeline", tally.of());
-
   private final Figures.Snapshot now;
   private final Exposition out;
 
@@ -56,22 +53,22 @@ final class StoreMetrics {
         "last_success_timestamp_seconds",
         "When a run last ended well, with its output past the gate.",
         now.pipelines(),
-        PIPELINE);
+        StoreMetrics::pipeline);
     counts(
         "runs_failed",
         "Runs that failed or are VOID, and have not been launched again.",
         withZeros(now.failed()),
-        PIPELINE);
+        StoreMetrics::pipeline);
     times(
         "last_failure_timestamp_seconds",
         "When the latest of pipeline_runs_failed ended.",
         now.failed(),
-        PIPELINE);
+        StoreMetrics::pipeline);
     counts(
         "runs_blocked",
         "Runs that the gate blocked, and that have not been decided or launched again.",
         withZeros(now.blocked()),
-        PIPELINE);
+        StoreMetrics::pipeline);
     Function<Tally, List<String>> byKind = tally -> labels(tally, "kind");
     counts("approvals_pending", "Approvals that wait for a decision.", now.approvals(), byKind);
     times(
@@ -83,7 +80,7 @@ final class StoreMetrics {
         "effects_unknown",
         "Effects of which nobody knows whether they landed.",
         now.unknownEffects(),
-        PIPELINE);
+        StoreMetrics::pipeline);
   }
 
   private void work() {
@@ -92,17 +89,21 @@ final class StoreMetrics {
         "Runs that are waiting, ready or running.",
         now.unfinished(),
         tally -> labels(tally, "status"));
-    counts("leases_expired", "Running runs whose lease has run out.", now.expired(), PIPELINE);
+    counts(
+        "leases_expired",
+        "Running runs whose lease has run out.",
+        now.expired(),
+        StoreMetrics::pipeline);
     times(
         "oldest_due_run_timestamp_seconds",
         "Since when a run has been due with no worker taking it.",
         now.due(),
-        PIPELINE);
+        StoreMetrics::pipeline);
     counts(
         "publications_pending",
         "Runs that passed the gate, and whose table has yet to be seen to hold their output.",
         now.publishing(),
-        PIPELINE);
+        StoreMetrics::pipeline);
     out.gauge(
         "scheduler_lag_seconds",
         "How long the oldest firing of a cron has waited for a scheduler.",
@@ -161,6 +162,10 @@ final class StoreMetrics {
     return time
         .map(known -> new Sample(labels, BigDecimal.valueOf(known.toEpochMilli(), 3)))
         .stream();
+  }
+
+  private static List<String> pipeline(Tally tally) {
+    return List.of("pipeline", tally.of());
   }
 
   private static List<String> labels(Tally tally, String kind) {
