@@ -63,7 +63,8 @@ class StoreTrafficTest {
       Definition orders = shop.define("orders", "schedule: {timezone: Asia/Singapore}");
       Definition totals =
           shop.define(
-              "totals", "inputs: [{asset: orders.sales}, {asset: rates, external: true, location: /data/rates}]");
+              "totals",
+              "inputs: [{asset: orders.sales}, {asset: rates, external: true, location: /data/rates}]");
       assertThat(admin.definitions().deploy(List.of(orders, totals))).hasSize(2);
 
       produce(shop, worker, orders);
