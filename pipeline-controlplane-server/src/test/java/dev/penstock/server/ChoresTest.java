@@ -2,6 +2,8 @@ package dev.penstock.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.events.LineageProvider;
@@ -15,8 +17,10 @@ import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.server.internal.Chores;
+import dev.penstock.server.internal.Vigil;
 import dev.penstock.support.LineageBackend;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +50,7 @@ class ChoresTest extends OnServer {
     Store store = served.direct();
     Definition feed = pipeline("feed").input(Input.of("raw.feed")).cron("0 2 * * *").build();
     store.definitions().deploy(List.of(pipeline("orders").cron("0 2 * * *").build(), feed));
-    start(Map.of(), Chores.GRACE);
+    start(Map.of(), Vigil.GRACE);
 
     served.setTime(NOON.plus(Duration.ofDays(3)));
     await("the firings are runs", () -> store.runs().list(99).size() >= 6);
@@ -72,37 +76,46 @@ class ChoresTest extends OnServer {
   }
 
   @Test
-  void aLeaseThatRanOutIsEndedOnlyOnceItsWorkerHasHadTimeToBeHeard() {
+  void aLeaseThatRanOutIsEndedOrTakenOverOnlyOnceItsWorkerHasHadTimeToBeHeard() {
     Store store = served.direct();
-    Definition silent = Definition.builder("silent", "data-team").build();
-    store.definitions().deploy(List.of(pipeline("orders").cron("0 2 * * *").build()));
+    Definition.Builder quiet = Definition.builder("silent", "data-team");
+    Definition silent = quiet.build();
+    store.definitions().deploy(List.of(silent, pipeline("orders").cron("0 2 * * *").build()));
+    String runId = served.direct().runs().request("silent", Ids.next(), ask(silent, DAY)).runId();
+    store.backfills().open(BackfillRequest.builder(silent, DAY, DAY).build());
     Launch launch =
         new Launch(
             Ids.next(),
             Ids.next(),
             ((LoadedDefinition) silent).spec(),
-            "/",
+            ((LoadedDefinition) silent).folder().toString(),
             ask(silent, DAY),
             List.of(),
             served.settings().worker(),
             Origin.NONE);
     assertThat(store.workers().launch(launch).claimed()).isTrue();
-    start(Map.of(), Duration.ofHours(1));
+    Store justBack = start(Map.of(), Duration.ofHours(1));
 
     for (int days = 1; days <= 3; days++) {
       int firings = days;
       served.setTime(NOON.plus(Duration.ofDays(days)));
       await("another round has passed", () -> store.runs().list("orders", 9).size() == firings);
     }
-    assertThat(store.runs().find(launch.runId()).orElseThrow().status())
-        .isEqualTo(RunStatus.RUNNING);
+    assertThat(
+            justBack
+                .dispatch()
+                .offer(new Dispatch.Queue(Optional.empty(), Set.of("silent"), true), Set.of())
+                .order())
+        .isEmpty();
+    assertThat(run(justBack, quiet, run -> {}).exitCode()).isEqualTo(ExitCode.BUSY);
+    assertThat(store.runs().find(runId).orElseThrow().status()).isEqualTo(RunStatus.RUNNING);
 
     start(Map.of(), Duration.ZERO);
     await("it is lost", () -> !audited("run.attempt_lost").isEmpty());
     assertThat(audited("run.attempt_lost"))
         .singleElement()
         .extracting(AuditEntry::subject)
-        .isEqualTo(launch.runId());
+        .isEqualTo(runId);
   }
 
   @Test
@@ -112,7 +125,7 @@ class ChoresTest extends OnServer {
     Path link = folder.resolve("home/assets/gold.orders/current/" + PARTITION);
     assertThat(link).doesNotExist();
 
-    start(Map.of(), Chores.GRACE);
+    start(Map.of(), Vigil.GRACE);
 
     await("it is linked", () -> served.direct().upkeep().dirtyLayouts().isEmpty());
     assertThat(link.resolve("data.csv")).hasContent("id\n1\n1\n");
@@ -127,7 +140,7 @@ class ChoresTest extends OnServer {
     Stream.of(runId, other)
         .forEach(id -> client("steward", Token.Role.APPROVER).consent().approve(id, "seen", false));
 
-    start(Map.of(), Chores.GRACE);
+    start(Map.of(), Vigil.GRACE);
 
     await("the other is linked", () -> served.direct().upkeep().dirtyLayouts().size() == 1);
     assertThat(location).doesNotExist();
@@ -137,7 +150,7 @@ class ChoresTest extends OnServer {
   void lineageOfJobsThatKnowNoBackendIsDeliveredOnceAndInOrderWhenItIsBack() {
     LineageBackend backend = closing(new LineageBackend());
     backend.answer(body -> 503);
-    start(Map.of("OPENLINEAGE_URL", backend.url()), Chores.GRACE);
+    start(Map.of("OPENLINEAGE_URL", backend.url()), Vigil.GRACE);
     run(client("fleet", Token.Role.WORKER), pipeline("orders"), writes("x"));
     await("it has been tried", () -> !backend.posts().isEmpty());
 
@@ -151,11 +164,16 @@ class ChoresTest extends OnServer {
         .containsExactly("START", "COMPLETE");
   }
 
-  private void start(Map<String, String> variables, Duration grace) {
+  /** Returns the store as the second serves it. */
+  private JdbcStore start(Map<String, String> variables, Duration grace) {
     Map<String, String> all = new HashMap<>(served.settings().environment());
     all.putAll(variables);
+    JdbcStore store = null;
     for (int server = 0; server < 2; server++) {
-      closing(new Chores(served.direct(), Settings.fromEnvironment(all), grace));
+      Vigil vigil = new Vigil(grace);
+      store = vigil.over(served.direct());
+      closing(new Chores(store, Settings.fromEnvironment(all), vigil));
     }
+    return store;
   }
 }

@@ -77,7 +77,7 @@ class ClientTest extends OnServer {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {429, 502, 503, 504})
+  @ValueSource(ints = {404, 429, 500, 502, 503, 504})
   void aCallThatIsTurnedAwayIsSentAgain(int status) {
     front.once("policies.current", Front.answering(status, "<html>busy</html>"));
     assertThat(through().open().policies().current().version()).isZero();
@@ -127,7 +127,14 @@ class ClientTest extends OnServer {
           }
           new CountDownLatch(1).await();
         });
-    assertThat(through().timeout(Duration.ofSeconds(1)).open().policies().current().version())
+    assertThat(
+            through()
+                .timeout(Duration.ofSeconds(2))
+                .patience(Duration.ofMillis(1))
+                .open()
+                .policies()
+                .current()
+                .version())
         .isZero();
   }
 

@@ -44,6 +44,11 @@ class TlsTest extends OnServer {
     ControlPlane store = HttpControlPlane.builder(url, secret).sslContext(trusting).open();
     assertThat(run(store, pipeline("orders"), writes("x")).exitCode()).isEqualTo(ExitCode.OK);
 
+    String strange = secure(Identity.read(other.certificate(), other.key()));
+    for (int i = 0; i < 6; i++) {
+      HttpControlPlane.builder(strange + "," + url, secret).sslContext(trusting).open();
+    }
+
     for (HttpControlPlane.Builder wary :
         List.of(
             HttpControlPlane.builder(url, secret),

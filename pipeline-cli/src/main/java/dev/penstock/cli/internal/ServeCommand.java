@@ -20,6 +20,7 @@ import dev.penstock.server.internal.Chores;
 import dev.penstock.server.internal.Identity;
 import dev.penstock.server.internal.Listening;
 import dev.penstock.server.internal.StoreServer;
+import dev.penstock.server.internal.Vigil;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -105,10 +106,12 @@ final class ServeCommand implements Callable<Integer> {
     return Launcher.holding(
         ExitCode.OK,
         () -> {
+          Vigil vigil = new Vigil(Vigil.GRACE);
           try (JdbcStore store =
-                  JdbcStore.open(JdbcStoreProvider.database(address), address.environment());
+                  vigil.over(
+                      JdbcStore.open(JdbcStoreProvider.database(address), address.environment()));
               StoreServer server = new StoreServer(store, settings, listening);
-              Chores chores = new Chores(store, settings, Chores.GRACE)) {
+              Chores chores = new Chores(store, settings, vigil)) {
             announce(session, store, server.url(), listening);
             stay(session, store);
           }

@@ -18,7 +18,7 @@ final class BackfillTurn {
   private static final String OUTSTANDING =
       """
       SELECT r.run_id, r.ended_at IS NULL AS unfinished,
-        CASE WHEN r.status = 'RUNNING' THEN r.lease_until > :now OR r.due_at > :now ELSE r.due_at > :now END AS held
+        CASE WHEN r.status = 'RUNNING' THEN r.lease_until > :lapsedBy OR r.due_at > :now ELSE r.due_at > :now END AS held
       FROM pipeline_run r
       WHERE r.due_at IS NOT NULL AND r.status <> 'WAITING'
         AND EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)
@@ -79,6 +79,7 @@ final class BackfillTurn {
         tx.query(OUTSTANDING)
             .bind("id", backfill.id())
             .bind("now", tx.now())
+            .bind("lapsedBy", tx.lapsedBy())
             .map(
                 (row, context) ->
                     new Outstanding(

@@ -200,13 +200,10 @@ record JdbcDeployments(Database database, RunRecords records) implements Deploym
     String id = spec.pipelineId();
     String digest = records.keep(tx, spec);
     Optional<StoredDeployment> before = DeploymentRows.find(tx, records, id);
-    // The same files in another checkout are the same pipeline, unless a scheduler runs it there.
+    // The folder counts, since workers run it there.
     if (before
         .filter(old -> Differences.between(old.definition(), definition).isEmpty())
-        .filter(
-            old ->
-                spec.schedule().type() == Schedule.Type.EXTERNAL
-                    || old.definition().folder().equals(definition.folder()))
+        .filter(old -> old.definition().folder().equals(definition.folder()))
         .isPresent()) {
       return;
     }

@@ -22,6 +22,7 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Policies;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** The {@link Store} over one database. */
 public final class JdbcStore implements Calls {
@@ -47,6 +48,11 @@ public final class JdbcStore implements Calls {
   /** The same store and connections, for someone else. */
   public JdbcStore as(Caller caller) {
     return new JdbcStore(database.as(caller), records);
+  }
+
+  /** The same store and connections, in which a lease counts as run out only while that holds. */
+  public JdbcStore takingOverWhile(BooleanSupplier allowed) {
+    return new JdbcStore(database.takingOverWhile(allowed), records);
   }
 
   /** See {@link Database#lane}. It is closed apart from this one. */

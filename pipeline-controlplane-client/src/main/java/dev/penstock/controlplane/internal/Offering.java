@@ -24,7 +24,7 @@ final class Offering {
       """
       SELECT count(*) > 0 FROM pipeline_run
       WHERE pipeline_id = :id AND run_id <> :runId AND ended_at IS NULL
-        AND (lease_until > :now OR (status = 'READY' AND due_at > :now))
+        AND (lease_until > :lapsedBy OR (status = 'READY' AND due_at > :now))
       """;
 
   private final Tx tx;
@@ -60,6 +60,7 @@ final class Offering {
             .bind("id", run.pipelineId())
             .bind("runId", run.runId())
             .bind("now", tx.now())
+            .bind("lapsedBy", tx.lapsedBy())
             .mapTo(Boolean.class)
             .one();
   }

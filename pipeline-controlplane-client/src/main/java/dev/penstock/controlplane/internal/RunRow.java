@@ -248,7 +248,7 @@ record RunRow(
   }
 
   boolean hasExpired(Tx tx) {
-    return status == RunStatus.RUNNING && leaseUntil.orElseThrow() <= tx.now();
+    return status == RunStatus.RUNNING && leaseUntil.orElseThrow() <= tx.lapsedBy();
   }
 
   boolean isHeldBy(Workers.Lease lease) {

@@ -2,7 +2,6 @@ package dev.penstock.server.internal;
 
 import dev.penstock.controlplane.internal.Credentials;
 import dev.penstock.controlplane.internal.JdbcStore;
-import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.db.Caller;
 import dev.penstock.runtime.internal.events.Deliveries;
 import dev.penstock.runtime.internal.launch.Settings;
@@ -16,7 +15,6 @@ import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,25 +25,16 @@ import org.slf4j.LoggerFactory;
  * leader. None starts a program.
  */
 public final class Chores implements AutoCloseable {
-  /**
-   * After an outage, leases have run out through no fault of their workers. This is long enough for
-   * each of those to be heard again.
-   */
-  public static final Duration GRACE = Duration.ofSeconds(20);
-
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
   private static final Duration TICK = Duration.ofSeconds(1);
-  private static final int CONNECTIONS = 3;
+  private static final int CONNECTIONS = 5;
 
   private final JdbcStore store;
-  private final Duration grace;
-  private final Rounds rounds = new Rounds();
-  private OptionalLong reachedSince = OptionalLong.empty();
-  private long reachedAt;
 
-  /** Starts them. The store stays the caller's to close. */
-  public Chores(JdbcStore shared, Settings settings, Duration grace) {
-    this.grace = grace;
+  private final Rounds rounds = new Rounds();
+
+  /** Starts them. The store is {@link Vigil#over} that vigil, and stays the caller's to close. */
+  public Chores(JdbcStore shared, Settings settings, Vigil vigil) {
     store = shared.lane(CONNECTIONS).as(new Caller(Credentials.SERVER, true, Scope.STORE, false));
     Engine engine = Engine.forProcess(store, settings);
     Deliveries deliveries =
@@ -53,6 +42,7 @@ public final class Chores implements AutoCloseable {
     if (Patience.briefly(deliveries::subscribe) > 0) {
       rounds.every(TICK, "delivery", deliveries::start);
     }
+    rounds.every(TICK, "watch on the store", () -> vigil.look(store));
     rounds.every(TICK, "scheduler", this::schedule);
     rounds.every(TICK, "recovery", this::expire);
     rounds.mend(engine);
@@ -71,23 +61,12 @@ public final class Chores implements AutoCloseable {
   }
 
   private void expire() {
-    OptionalLong since = reachedSince;
-    reachedSince = OptionalLong.empty();
-    Greeting.Hello unused = store.greeting().hello(Optional.empty());
-    long now = System.nanoTime();
-    // A long gap means that the store, or this process, has been standing still.
-    boolean unbroken = since.isPresent() && now - reachedAt < TICK.multipliedBy(10).toNanos();
-    long start = unbroken ? since.getAsLong() : now;
-    reachedAt = now;
-    if (now - start >= grace.toNanos()) {
-      for (StoredRun run : store.upkeep().endExpiredAttempts()) {
-        LOG.warn(
-            "Ended attempt {} of run {} of {}: its lease ran out.",
-            run.context().attempt(),
-            run.runId(),
-            run.context().pipelineId());
-      }
+    for (StoredRun run : store.upkeep().endExpiredAttempts()) {
+      LOG.warn(
+          "Ended attempt {} of run {} of {}: its lease ran out.",
+          run.context().attempt(),
+          run.runId(),
+          run.context().pipelineId());
     }
-    reachedSince = OptionalLong.of(start);
   }
 }

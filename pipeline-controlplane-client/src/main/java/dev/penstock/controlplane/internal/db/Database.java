@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
@@ -30,9 +31,17 @@ public final class Database implements AutoCloseable {
   private final Jdbi jdbi;
   private final Turns turns;
   private final Caller caller;
+  private final BooleanSupplier takesOver;
 
   private Database(String name, Dialect dialect, Connections connections, String actor) {
-    this(name, dialect, connections, jdbi(connections), new Turns(), Caller.direct(actor));
+    this(
+        name,
+        dialect,
+        connections,
+        jdbi(connections),
+        new Turns(),
+        Caller.direct(actor),
+        () -> true);
   }
 
   private Database(
@@ -41,13 +50,15 @@ public final class Database implements AutoCloseable {
       Connections connections,
       Jdbi jdbi,
       Turns turns,
-      Caller caller) {
+      Caller caller,
+      BooleanSupplier takesOver) {
     this.name = name;
     this.dialect = dialect;
     this.connections = connections;
     this.jdbi = jdbi;
     this.turns = turns;
     this.caller = caller;
+    this.takesOver = takesOver;
   }
 
   public static boolean accepts(String url) {
@@ -106,13 +117,18 @@ public final class Database implements AutoCloseable {
 
   /** The same connections, for someone else. */
   public Database as(Caller other) {
-    return new Database(name, dialect, connections, jdbi, turns, other);
+    return new Database(name, dialect, connections, jdbi, turns, other, takesOver);
+  }
+
+  /** See {@link Tx#lapsedBy}. */
+  public Database takingOverWhile(BooleanSupplier allowed) {
+    return new Database(name, dialect, connections, jdbi, turns, caller, allowed);
   }
 
   /** The same database on connections of its own, which no work on these can keep waiting. */
   public Database lane(int size) {
     Connections more = connections.more(size);
-    return new Database(name, dialect, more, jdbi(more), turns, caller);
+    return new Database(name, dialect, more, jdbi(more), turns, caller, takesOver);
   }
 
   public Caller caller() {
@@ -187,7 +203,7 @@ public final class Database implements AutoCloseable {
         stale = mayBeStale && dialect.isShared();
         dialect.begin(connection, write);
         stale = false;
-        T result = work.apply(new Tx(handle, dialect, caller));
+        T result = work.apply(new Tx(handle, dialect, caller, takesOver.getAsBoolean()));
         dialect.end(connection, true);
         committed = true;
         return result;

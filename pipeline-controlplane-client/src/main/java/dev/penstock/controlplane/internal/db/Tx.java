@@ -26,12 +26,14 @@ public final class Tx {
   private final Handle handle;
   private final Dialect dialect;
   private final Caller caller;
+  private final boolean takesOver;
   private @Nullable Long now;
 
-  Tx(Handle handle, Dialect dialect, Caller caller) {
+  Tx(Handle handle, Dialect dialect, Caller caller, boolean takesOver) {
     this.handle = handle;
     this.dialect = dialect;
     this.caller = caller;
+    this.takesOver = takesOver;
   }
 
   public String actor() {
@@ -48,6 +50,11 @@ public final class Tx {
       now = dialect.nowMicros(handle);
     }
     return now;
+  }
+
+  /** Leases up to this time permit a takeover. Just after an outage, none does. */
+  public long lapsedBy() {
+    return takesOver ? now() : Long.MIN_VALUE;
   }
 
   /**

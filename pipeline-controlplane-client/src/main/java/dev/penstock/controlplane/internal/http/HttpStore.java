@@ -36,8 +36,8 @@ public final class HttpStore implements Relay {
   /** A URL that is wrong should say so soon. */
   private static final Duration FIRST_CONTACT = Duration.ofSeconds(5);
 
-  /** The next heartbeat is better than a late one. */
-  private static final Duration HEARTBEAT = Duration.ofSeconds(10);
+  /** For calls that are no work. The next heartbeat, or server, is better than a late answer. */
+  private static final Duration PROMPT = Duration.ofSeconds(10);
 
   /** For the calls that work through the whole store before they answer. */
   private static final Duration LONG_WORK = Duration.ofHours(12);
@@ -63,10 +63,13 @@ public final class HttpStore implements Relay {
     Duration timeout = transport.timeout();
     Duration patience = transport.patience();
     switch (call.name()) {
-      case "greeting.hello" -> patience = shorter(patience, FIRST_CONTACT);
+      case "greeting.hello" -> {
+        timeout = shorter(timeout, PROMPT);
+        patience = shorter(patience, FIRST_CONTACT);
+      }
       case "workers.renew" -> {
-        timeout = shorter(timeout, HEARTBEAT);
-        patience = shorter(patience, HEARTBEAT);
+        timeout = shorter(timeout, PROMPT);
+        patience = shorter(patience, PROMPT);
       }
       case "maintenance.prune", "maintenance.planPrune" -> timeout = LONG_WORK;
       default -> {}

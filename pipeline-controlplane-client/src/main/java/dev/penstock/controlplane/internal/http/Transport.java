@@ -33,7 +33,7 @@ public final class Transport {
    * One request.
    *
    * @param timeout how long a server may stay silent
-   * @param repeatable false for one that is sent again only if it never left, or was turned away
+   * @param repeatable false for one that is sent again only if it never left
    * @param sink takes the body of a reply that is no error; if empty, that body is returned
    */
   record Request(
@@ -47,10 +47,12 @@ public final class Transport {
 
   /** Why one try failed, and how long the server has asked to be left alone. */
   private static final class Setback extends Exception {
+    private final PipelineException reason;
     private final Duration pause;
 
-    Setback(String cause, Duration pause) {
-      super(cause, null, false, false);
+    Setback(PipelineException reason, Duration pause) {
+      super(null, null, false, false);
+      this.reason = reason;
       this.pause = pause;
     }
   }
@@ -60,6 +62,7 @@ public final class Transport {
   private final Duration timeout;
   private final Duration patience;
   private final HttpClient client;
+  private volatile boolean answered;
   private volatile boolean closed;
 
   public Transport(
@@ -118,8 +121,12 @@ public final class Transport {
         } catch (Setback setback) {
           servers.leave(server);
           Duration pause = tries % servers.count() == 0 ? pause(tries, setback) : Duration.ZERO;
-          if (tries >= servers.count() && System.nanoTime() + pause.toNanos() - deadline > 0) {
-            throw new StoreUnavailable(String.valueOf(setback.getMessage()));
+          boolean late = System.nanoTime() + pause.toNanos() - deadline > 0;
+          // One silence may have used all the patience up, and says little behind a load balancer.
+          boolean enough = late && (tries > 1 || !setback.pause.isZero());
+          if (tries >= servers.count()
+              && (enough || !(setback.reason instanceof StoreUnavailable))) {
+            throw setback.reason;
           }
           Patience.sleep(pause);
         }
@@ -148,21 +155,24 @@ public final class Transport {
     try {
       reply = client.send(http, head -> new Watchful<>(body(head, request), request.timeout()));
     } catch (IOException e) {
-      String cause = Troubles.describe(server, e, request.timeout());
+
       if (!request.repeatable() && !Troubles.neverLeft(e)) {
         throw unknownOutcome("the connection broke");
       }
-      throw new Setback(cause, Duration.ZERO);
+      throw new Setback(Troubles.describe(server, e, request.timeout()), Duration.ZERO);
     }
     int status = reply.statusCode();
     if (status == 200) {
+      answered = true;
       return reply.body();
     }
-    PipelineException refusal = Troubles.refusal(server, reply);
-    if (TRY_AGAIN.contains(status) && request.repeatable()) {
-      throw new Setback(String.valueOf(refusal.getMessage()), Troubles.retryAfter(reply));
+    PipelineException refusal = Troubles.refusal(server, reply, answered);
+    boolean passing = refusal instanceof StoreUnavailable || TRY_AGAIN.contains(status);
+    if (!passing || !request.repeatable()) {
+      throw refusal;
     }
-    throw refusal;
+    throw new Setback(
+        new StoreUnavailable(String.valueOf(refusal.getMessage())), Troubles.retryAfter(reply));
   }
 
   private static HttpResponse.BodySubscriber<byte[]> body(

@@ -31,14 +31,10 @@ final class Troubles {
 
   private Troubles() {}
 
-  /**
-   * Words a failure that may pass.
-   *
-   * @throws PipelineException if it will not
-   */
-  static String describe(URI server, IOException e, Duration timeout) {
+  /** As {@link StoreUnavailable}, if it may pass. */
+  static PipelineException describe(URI server, IOException e, Duration timeout) {
     if (has(e, CertificateException.class)) {
-      throw PipelineException.invalid(
+      return PipelineException.invalid(
           cannot(server)
               + "its certificate is not trusted, has expired, or is for another name. Name its authority in PIPELINE_STORE_CA_FILE, or check the URL.");
     }
@@ -58,15 +54,20 @@ final class Troubles {
                   ? " If the server has a certificate, use https:// in the URL."
                   : "");
     }
-    return cannot(server) + cause;
+    return new StoreUnavailable(cannot(server) + cause);
   }
 
   static boolean neverLeft(IOException e) {
     return e instanceof ConnectException || e instanceof HttpConnectTimeoutException;
   }
 
-  /** A body that is not our own is never shown: a proxy's page may quote the request. */
-  static PipelineException refusal(URI server, HttpResponse<byte[]> reply) {
+  /**
+   * A body that is not our own is never shown: a proxy's page may quote the request.
+   *
+   * @param known whether the store has answered before, so that a stranger's answer is a proxy's
+   *     lapse
+   */
+  static PipelineException refusal(URI server, HttpResponse<byte[]> reply, boolean known) {
     int status = reply.statusCode();
     if (reply.headers().firstValue("Content-Type").orElse("").startsWith(Problem.MEDIA_TYPE)) {
       try {
@@ -76,7 +77,7 @@ final class Troubles {
       }
     }
     String answered = cannot(server) + "it answered with the status " + status;
-    if (status >= 500 || status == 408 || status == 429) {
+    if (status >= 500 || status == 408 || status == 429 || (known && status == 404)) {
       return new StoreUnavailable(answered + ".");
     }
     return PipelineException.invalid(

@@ -30,6 +30,7 @@ final class Permissions {
           ledger: begin beginDelivery end
           dispatch: openDue wake offer settle release refresh
           upkeep: endExpiredAttempts
+          outbox: take acknowledge release extend
           assets: record
           """,
           Permission.STEER,
@@ -39,7 +40,7 @@ final class Permissions {
           assets: addConsumer removeConsumer
           upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
           upkeep: knows shown standings retire deleted unneededSnapshots
-          outbox: subscribe take acknowledge release extend
+          outbox: subscribe
           """,
           Permission.DECIDE,
           """

@@ -104,7 +104,8 @@ public final class Dispatcher {
             next().ifPresent(this::settle);
           }
         } catch (PipelineException e) {
-          if (once || e.exitCode() != ExitCode.RETRYABLE) {
+          // Waiting does not mend a wrong token, or a store that is too new.
+          if (once || e.exitCode() == ExitCode.INVALID) {
             throw e;
           }
           LOG.warn("{} Trying again.", e.getMessage());
