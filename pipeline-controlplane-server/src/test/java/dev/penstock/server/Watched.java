@@ -1,5 +1,6 @@
 package dev.penstock.server;
 
+import dev.penstock.controlplane.internal.calls.Relay;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.PipelineRuntime;
@@ -64,6 +65,17 @@ public final class Watched implements AutoCloseable {
   public RunResult run(Definition.Builder definition, int day, Job job) {
     return runtime.execute(
         RunRequest.builder(definition.build()).date(LocalDate.of(2026, 7, day)).build(), job);
+  }
+
+  public PipelineRuntime through(Relay relay, Map<String, String> variables) {
+    return PipelineRuntime.builder(relay.asStore(() -> {}))
+        .home(home)
+        .environment(variables)
+        .build();
+  }
+
+  public void deploy(Definition.Builder... definitions) {
+    store.definitions().deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
   }
 
   public HttpRequest.Builder request(String path, String token) {

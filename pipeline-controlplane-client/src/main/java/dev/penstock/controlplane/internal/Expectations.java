@@ -56,13 +56,15 @@ final class Expectations {
 
   private record Cycle(Timetable timetable, Instant after) {}
 
+  private record Deadline(Cycle cycle, Instant time) {}
+
   /**
    * Parsing definitions and stepping through crons would be most of a scrape, so what the last one
-   * worked out is kept. Neither can go stale: the key says all that the value depends on.
+   * worked out is kept. Neither can go stale: each is kept with all that it depends on.
    */
   private volatile Map<String, Terms> knownTerms = Map.of();
 
-  private final Map<Cycle, Instant> knownCycles = new ConcurrentHashMap<>();
+  private final Map<String, Deadline> knownDeadlines = new ConcurrentHashMap<>();
 
   /** Without deprecated assets, and those of isolated backfills. */
   List<Freshness> read(Tx tx, RunRecords records) {
@@ -83,9 +85,6 @@ final class Expectations {
                       .add(new Need(within, each.since())));
     }
     knownTerms = terms;
-    if (knownCycles.size() > 2 * Figures.MAX_ROWS) {
-      knownCycles.clear();
-    }
     Map<Timetable, Cron> crons = new HashMap<>();
     return tx.query(ASSETS)
         .setFetchSize(1_000)
@@ -105,7 +104,7 @@ final class Expectations {
                       .map(pipelines::get)
                       .flatMap(
                           by -> cycle(asset, published, by, requireNonNull(terms.get(by.digest()))))
-                      .map(cycle -> end(cycle, crons)));
+                      .map(cycle -> end(asset, cycle, crons)));
             })
         .withStream(
             all ->
@@ -125,15 +124,15 @@ final class Expectations {
   }
 
   /** A firing has until the next to publish, so a run that takes its time is not late. */
-  private Instant end(Cycle cycle, Map<Timetable, Cron> crons) {
-    return knownCycles.computeIfAbsent(
-        cycle,
-        unused -> {
-          Cron cron =
-              crons.computeIfAbsent(
-                  cycle.timetable(), key -> Cron.parse(key.expression(), key.zone()));
-          return cron.next(cron.next(cycle.after()));
-        });
+  private Instant end(String asset, Cycle cycle, Map<Timetable, Cron> crons) {
+    Deadline known = knownDeadlines.get(asset);
+    if (known == null || !known.cycle().equals(cycle)) {
+      Cron cron =
+          crons.computeIfAbsent(cycle.timetable(), key -> Cron.parse(key.expression(), key.zone()));
+      known = new Deadline(cycle, cron.next(cron.next(cycle.after())));
+      knownDeadlines.put(asset, known);
+    }
+    return known.time();
   }
 
   private static List<Deployed> deployed(Tx tx) {

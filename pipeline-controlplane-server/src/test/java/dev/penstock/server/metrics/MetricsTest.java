@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -75,7 +74,7 @@ class MetricsTest {
   @Test
   void anAssetIsExpectedByItsScheduleAndByItsStrictestReader() {
     Definition.Builder nightly = pipeline("fresh-night", "night").cron("0 2 * * *");
-    deploy(
+    here.deploy(
         nightly,
         pipeline("fresh-lax", "lax", Input.of("night").freshnessRequired(Duration.ofHours(48))),
         pipeline(
@@ -159,7 +158,7 @@ class MetricsTest {
 
   @Test
   void aFiringWaitsForASchedulerAndThenForAWorker() {
-    deploy(pipeline("idle", "idled").cron("0 13 * * *"));
+    here.deploy(pipeline("idle", "idled").cron("0 13 * * *"));
     assertThat(scrape("idle").samples("scheduler_lag_seconds")).containsExactly("0");
     setHour(3);
     assertThat(scrape("idle").samples("scheduler_lag_seconds")).containsExactly("7200");
@@ -198,7 +197,7 @@ class MetricsTest {
                       setHour(1);
                       seen.add(scrape("silent"));
                     });
-    through(deaf, Map.of())
+    here.through(deaf, Map.of())
         .execute(
             RunRequest.builder(Definition.builder("silent", "data-team").build())
                 .date(LocalDate.of(2026, 7, 1))
@@ -232,12 +231,12 @@ class MetricsTest {
               .date(LocalDate.of(2026, 7, 1))
               .build();
       Job job = run -> TableFixture.insert(run, "rows", List.of("2026-07-01,1,a"));
-      assertThatThrownBy(() -> through(dying, warehouse.variables()).execute(request, job))
+      assertThatThrownBy(() -> here.through(dying, warehouse.variables()).execute(request, job))
           .hasMessage("died");
       assertThat(scrape("loads").samples("publications_pending"))
           .containsExactly("pipeline=loads 1");
 
-      through(dying, warehouse.variables()).execute(request, job);
+      here.through(dying, warehouse.variables()).execute(request, job);
       assertThat(scrape("loads").samples("publications_pending")).isEmpty();
     }
   }
@@ -282,19 +281,8 @@ class MetricsTest {
     }
   }
 
-  private PipelineRuntime through(Relay relay, Map<String, String> variables) {
-    return PipelineRuntime.builder(relay.asStore(() -> {}))
-        .home(here.home)
-        .environment(variables)
-        .build();
-  }
-
   private Scrape scrape(String... pipelines) {
     return Scrape.of(here, here.served.token("prometheus", Token.Role.READER, pipelines));
-  }
-
-  private void deploy(Definition.Builder... definitions) {
-    here.store.definitions().deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
   }
 
   private void setHour(int afterNoon) {

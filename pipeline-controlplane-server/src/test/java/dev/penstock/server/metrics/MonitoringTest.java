@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -55,6 +56,13 @@ class MonitoringTest {
           .isSubsetOf(emitted);
     }
     assertThat(all(METRIC, Files.readString(MANUAL))).isEqualTo(emitted);
+  }
+
+  @Test
+  void alertsPointToSectionsThatTheRunbookHas() throws IOException {
+    assertThat(all("## (.*)", Files.readString(MANUAL.resolveSibling("runbook.md"))))
+        .map(heading -> "docs/runbook.md#" + heading.toLowerCase(Locale.ROOT).replace(' ', '-'))
+        .containsAll(all("runbook: (.*)", Files.readString(RULES)));
   }
 
   @Test
