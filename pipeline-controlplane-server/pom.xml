@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.server</module.name>
+    <jte.version>3.2.5</jte.version>
   </properties>
 
   <dependencies>
@@ -40,6 +41,11 @@
       <version>7.3.0</version>
     </dependency>
     <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -50,6 +56,38 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- After the compiler, so that its checks do not meet generated code. -->
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>precompile</goal>
+            </goals>
+            <configuration>
+              <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+              <targetDirectory>${project.build.outputDirectory}</targetDirectory>
+              <packageName>dev.penstock.server.internal.console.jte</packageName>
+              <contentType>Html</contentType>
+              <trimControlStructures>true</trimControlStructures>
+              <keepGeneratedSourceFiles>false</keepGeneratedSourceFiles>
+              <compileArgs>
+                <arg>--release</arg>
+                <arg>${maven.compiler.release}</arg>
+                <arg>-proc:none</arg>
+              </compileArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- Left out with the tests, so that ./pipeline does not build them. -->
@@ -82,6 +120,19 @@
           <groupId>com.networknt</groupId>
           <artifactId>json-schema-validator</artifactId>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>4.53.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <!-- It would download browsers and report its use. The tests take those on PATH. -->
+            <exclusion>
+              <groupId>org.seleniumhq.selenium</groupId>
+              <artifactId>selenium-manager</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

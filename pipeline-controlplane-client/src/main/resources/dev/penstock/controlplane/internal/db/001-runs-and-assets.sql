@@ -107,6 +107,9 @@ CREATE INDEX pipeline_run_by_pipeline ON pipeline_run (pipeline_id, id);
 CREATE INDEX pipeline_run_active ON pipeline_run (pipeline_id)
 WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
 
+CREATE INDEX pipeline_run_troubled ON pipeline_run (id)
+WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'));
+
 CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND status <> 'WAITING';
 
 CREATE INDEX pipeline_run_by_backfill ON pipeline_run (backfill_id) WHERE backfill_id IS NOT NULL;
@@ -262,6 +265,9 @@ CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, 
 CREATE INDEX pipeline_version_by_generation ON pipeline_version (asset, partition_name, generation);
 
 CREATE INDEX pipeline_version_by_time ON pipeline_version (asset, published_at);
+
+CREATE INDEX pipeline_version_invalid ON pipeline_version (id)
+WHERE invalid_at IS NOT NULL AND replaced_at IS NULL;
 
 CREATE INDEX pipeline_version_adopted ON pipeline_version (version) WHERE adopted_from IS NOT NULL;
 

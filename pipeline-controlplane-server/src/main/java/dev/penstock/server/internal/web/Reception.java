@@ -110,6 +110,11 @@ public final class Reception implements AutoCloseable {
     return session;
   }
 
+  /** Audits what an open route refuses of a caller who is not known. */
+  public void auditStranger(Context http, Refusal refusal) {
+    audit(http, Optional.empty(), "store", refusal.status(), refusal);
+  }
+
   /** Turns new requests away, and waits for those under way. */
   public void drain(Duration limit) {
     draining = true;

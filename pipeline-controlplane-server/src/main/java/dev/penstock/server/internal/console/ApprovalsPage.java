@@ -1,0 +1,19 @@
+package dev.penstock.server.internal.console;
+
+import dev.penstock.controlplane.internal.calls.ApprovalCalls;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.server.internal.web.Visit;
+
+/** Approvals, newest first: those that wait, or all. */
+public record ApprovalsPage(boolean pending, Listing<Approval> approvals) {
+  static ApprovalsPage of(Visit visit) {
+    boolean pending = Asked.text(visit, "pending").filter("true"::equals).isPresent();
+    ApprovalCalls approvals = visit.store().approvals();
+    return new ApprovalsPage(
+        pending, Listing.of(visit, (cursor, size) -> approvals.page(pending, cursor, size)));
+  }
+
+  static Approval one(Visit visit) {
+    return Asked.find(visit, "approval", visit.store().approvals()::find);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.penstock.server.internal.console;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.web.Visit;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Reads what a page's address asks for. */
+final class Asked {
+  private Asked() {}
+
+  static String id(Visit visit) {
+    return visit.http().pathParam("id");
+  }
+
+  /** What the path names, or a 404. */
+  static <T> T find(Visit visit, String kind, Function<String, Optional<T>> lookUp) {
+    return Optional.of(id(visit))
+        .filter(Names::isValid)
+        .flatMap(lookUp)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    404,
+                    "Cannot find the %s %s in this store. Check the address; it may have been pruned."
+                        .formatted(kind, Plain.quote(id(visit)))));
+  }
+
+  /** A filter that is left blank is none. */
+  static Optional<String> text(Visit visit, String name) {
+    return Optional.ofNullable(visit.http().queryParam(name))
+        .map(text -> Plain.shorten(text, 300).strip())
+        .filter(text -> !text.isEmpty());
+  }
+
+  static <E extends Enum<E>> Optional<E> choice(Visit visit, String name, Class<E> type) {
+    Set<E> choices = EnumSet.allOf(type);
+    return text(visit, name)
+        .map(
+            text ->
+                choices.stream()
+                    .filter(each -> each.name().equalsIgnoreCase(text))
+                    .findAny()
+                    .orElseThrow(
+                        () ->
+                            PipelineException.invalid(
+                                "Cannot filter by the %s %s: there is none such. Choose one of %s."
+                                    .formatted(
+                                        name,
+                                        Plain.quote(text),
+                                        choices.stream().map(Enum::name).collect(joining(", "))))));
+  }
+}

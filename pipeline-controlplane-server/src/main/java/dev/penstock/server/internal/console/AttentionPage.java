@@ -1,0 +1,217 @@
+package dev.penstock.server.internal.console;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.controlplane.internal.Outstanding;
+import dev.penstock.controlplane.internal.UnfitPartitions;
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.access.Permission;
+import dev.penstock.server.internal.web.Visit;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What needs a person now.
+ *
+ * @param sections also those with nothing in them
+ * @param cutShort whether some assets were not looked at
+ */
+public record AttentionPage(List<Section> sections, Instant now, boolean cutShort) {
+  private static final int SHOWN = 20;
+
+  /** One thing, and since when it has been so. */
+  public record Item(
+      Badge badge, String title, String link, Advice advice, Optional<Instant> since) {}
+
+  /**
+   * Things of one kind.
+   *
+   * @param rest where to see those that were left out, if there is such a page
+   */
+  public record Section(
+      String id, String title, List<Item> items, boolean hasMore, Optional<String> rest) {
+    public String count() {
+      return items.size() + (hasMore ? "+" : "");
+    }
+  }
+
+  static AttentionPage of(Visit visit) {
+    visit.guard().require(Permission.READ, "see what needs attention");
+    Calls store = visit.store();
+    Outstanding outstanding = new Outstanding(visit.unguarded());
+    Instant now = outstanding.now();
+    List<Approval> approvals = store.approvals().pending(SHOWN + 1);
+    Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
+    int enough = asking.size() + SHOWN + 1;
+    UnfitPartitions.Found unfit = UnfitPartitions.find(visit.unguarded());
+    return new AttentionPage(
+        List.of(
+            section(
+                "approvals",
+                "Approvals",
+                approvals.stream().map(each -> item(store, each, now)),
+                "/approvals?pending=true"),
+            section(
+                "failed",
+                "Failed or blocked",
+                items(outstanding.unmended(enough), asking, now),
+                "/runs"),
+            section(
+                "stuck",
+                "Stuck runs",
+                outstanding.stuck(SHOWN + 1).stream().map(each -> item(each, now)),
+                "/runs"),
+            section(
+                "waiting",
+                "Waiting runs",
+                items(outstanding.waiting(enough), asking, now),
+                "/runs?status=WAITING"),
+            section(
+                "effects",
+                "Unknown effects",
+                store.effects().unknown(SHOWN + 1).stream().map(AttentionPage::item),
+                ""),
+            section("assets", "Stale or invalid", items(unfit.partitions()), "/assets"),
+            section(
+                "backfills",
+                "Open backfills",
+                outstanding.backfills(SHOWN + 1).stream().map(AttentionPage::item),
+                "/backfills"),
+            section(
+                "lineage",
+                "Lineage backlog",
+                items(store.outbox().backlog(LineageProvider.QUEUE), now),
+                "")),
+        now,
+        unfit.cutShort());
+  }
+
+  public boolean isCalm() {
+    return sections.stream().allMatch(section -> section.items().isEmpty());
+  }
+
+  private static Section section(String id, String title, Stream<Item> items, String rest) {
+    List<Item> all = items.limit(SHOWN + 1).toList();
+    return new Section(
+        id,
+        title,
+        Words.first(SHOWN, all),
+        all.size() > SHOWN,
+        Optional.of(rest).filter(link -> !link.isEmpty()));
+  }
+
+  /** A run that asks for an approval is listed there, and only there. */
+  private static Stream<Item> items(List<RunRecord> runs, Set<String> asking, Instant now) {
+    return runs.stream()
+        .filter(run -> !asking.contains(run.runId()))
+        .flatMap(run -> item(run, now).stream());
+  }
+
+  private static Optional<Item> item(RunRecord run, Instant now) {
+    return Advice.of(run, now)
+        .map(advice -> item(run, Badge.of(run), advice, run.endedAt().orElse(run.openedAt())));
+  }
+
+  private static Item item(Outstanding.Stuck stuck, Instant now) {
+    RunRecord run = stuck.run();
+    String label =
+        run.publication() == Publication.PUBLISHING
+            ? "Publishing"
+            : run.status() == RunStatus.RUNNING ? "Lease ran out" : "No worker";
+    return item(
+        run,
+        new Badge(Badge.Tone.WARN, label),
+        Advice.of(run, now)
+            .filter(unused -> run.publication() != Publication.BLOCKED)
+            .orElseGet(() -> Advice.ofUnfinished(run)),
+        stuck.since());
+  }
+
+  private static Item item(RunRecord run, Badge badge, Advice advice, Instant since) {
+    return new Item(badge, Words.title(run), Links.run(run.runId()), advice, Optional.of(since));
+  }
+
+  private static Item item(Calls store, Approval approval, Instant now) {
+    return Optional.of(approval)
+        .filter(asked -> asked.kind() == Approval.Kind.PUBLISH)
+        .flatMap(asked -> store.runs().find(asked.subject()))
+        .flatMap(run -> item(run, now))
+        .orElseGet(
+            () ->
+                new Item(
+                    Badge.of(approval),
+                    Words.title(approval),
+                    Links.subject(approval),
+                    Advice.of(approval),
+                    Optional.of(approval.requestedAt())));
+  }
+
+  private static Item item(Effect effect) {
+    return new Item(
+        new Badge(Badge.Tone.WARN, "Unknown"),
+        effect.name() + ", of " + effect.pipelineId(),
+        Links.run(effect.runId()),
+        Advice.of(effect),
+        Optional.of(effect.startedAt()));
+  }
+
+  private static Item item(Backfill backfill) {
+    return new Item(
+        Badge.of(backfill.status()),
+        Words.title(backfill),
+        Links.backfill(backfill.id()),
+        Advice.of(backfill),
+        Optional.of(backfill.openedAt()));
+  }
+
+  private static Stream<Item> items(List<AssetStatus> unfit) {
+    return unfit.stream()
+        .collect(groupingBy(each -> each.state() + " " + each.asset(), TreeMap::new, toList()))
+        .values()
+        .stream()
+        .map(
+            alike ->
+                new Item(
+                    Badge.of(alike.get(0).state()),
+                    alike.get(0).asset(),
+                    Links.partition(alike.get(0).asset(), alike.get(0).partition()),
+                    Advice.of(alike),
+                    Optional.empty()));
+  }
+
+  /** A few events are always on their way. */
+  private static Stream<Item> items(Outbox.Backlog backlog, Instant now) {
+    return backlog
+        .oldest()
+        .filter(oldest -> !oldest.plus(Outstanding.PATIENCE).isAfter(now))
+        .stream()
+        .map(
+            oldest ->
+                new Item(
+                    new Badge(Badge.Tone.WARN, "Undelivered"),
+                    Plain.count(backlog.events(), "lineage event"),
+                    "",
+                    new Advice(
+                        List.of(
+                            "The lineage backend has yet to accept them. Runs are not held up."),
+                        "Check the backend and the server's log. This tries at once, and says what fails:",
+                        "pipeline lineage flush"),
+                    Optional.of(oldest)));
+  }
+}

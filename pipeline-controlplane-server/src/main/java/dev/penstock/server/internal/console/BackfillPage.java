@@ -1,0 +1,82 @@
+package dev.penstock.server.internal.console;
+
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.server.internal.web.Visit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One backfill, and the runs of those of its intervals that stand in one way, or in any. */
+public record BackfillPage(
+    Backfill backfill,
+    Optional<Approval> approval,
+    Optional<Backfill.Standing> standing,
+    Listing<RunRecord> runs,
+    AuditPage.Trail trail) {
+
+  /** One part of a progress bar, measured in intervals. */
+  public record Share(Backfill.Standing standing, int start, int count) {}
+
+  static BackfillPage of(Visit visit) {
+    Calls store = visit.store();
+    Backfill backfill = Asked.find(visit, "backfill", store.backfills()::find);
+    Optional<Backfill.Standing> standing = Asked.choice(visit, "standing", Backfill.Standing.class);
+    Set<Backfill.Standing> wanted =
+        standing.map(Set::of).orElseGet(() -> Set.of(Backfill.Standing.values()));
+    return new BackfillPage(
+        backfill,
+        backfill.approvalId().flatMap(store.approvals()::find),
+        standing,
+        Listing.of(
+            visit,
+            (cursor, size) -> store.backfills().pageOfRuns(backfill.id(), wanted, cursor, size)),
+        AuditPage.trail(visit, backfill.id()));
+  }
+
+  /** What has ended comes first, and what is pending last. */
+  public static List<Share> shares(Backfill backfill) {
+    List<Share> shares = new ArrayList<>();
+    int start = 0;
+    for (Backfill.Standing standing :
+        Stream.of(Backfill.Standing.values())
+            .sorted(
+                Comparator.comparing(BackfillPage::isAhead)
+                    .thenComparing(each -> each == Backfill.Standing.PENDING))
+            .filter(each -> backfill.count(each) > 0)
+            .toList()) {
+      shares.add(new Share(standing, start, backfill.count(standing)));
+      start += backfill.count(standing);
+    }
+    return shares;
+  }
+
+  public static String progress(Backfill backfill) {
+    int ahead =
+        Stream.of(Backfill.Standing.values())
+            .filter(BackfillPage::isAhead)
+            .mapToInt(backfill::count)
+            .sum();
+    return "%s of %s ended"
+        .formatted(
+            Words.number(backfill.total() - ahead), Plain.count(backfill.total(), "interval"));
+  }
+
+  public Optional<Advice> advice() {
+    return Optional.of(backfill)
+        .filter(one -> one.status() == Backfill.Status.OPEN)
+        .map(Advice::of);
+  }
+
+  private static boolean isAhead(Backfill.Standing standing) {
+    return standing == Backfill.Standing.PENDING
+        || standing == Backfill.Standing.WAITING
+        || standing == Backfill.Standing.RUNNING;
+  }
+}

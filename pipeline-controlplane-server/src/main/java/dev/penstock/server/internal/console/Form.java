@@ -1,0 +1,44 @@
+package dev.penstock.server.internal.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.server.internal.web.Refusal;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The fields that a browser posts. */
+final class Form {
+  /** Room for the longest reason, in any script. */
+  static final int MAX_BYTES = 32 << 10;
+
+  private final Map<String, String> fields = new HashMap<>();
+
+  private Form() {}
+
+  static Form parse(byte[] body) {
+    Form form = new Form();
+    try {
+      for (String pair : new String(body, UTF_8).split("&", -1)) {
+        String[] part = pair.split("=", 2);
+        if (part.length == 2) {
+          form.fields.putIfAbsent(part[0], URLDecoder.decode(part[1], UTF_8));
+        }
+      }
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(
+          400, "Cannot read that form: it is not URL-encoded. Send it from its page.");
+    }
+    return form;
+  }
+
+  /** Empty text if it was not sent. */
+  String field(String name) {
+    return fields.getOrDefault(name, "").replace("\r\n", "\n").strip();
+  }
+
+  String reason() {
+    return Names.requireText("reason", field("reason"));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.penstock.server.internal.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.controlplane.internal.Credentials;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.server.internal.web.Bodies;
+import dev.penstock.server.internal.web.Reception;
+import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.web.Visit;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Trades a token for a session, and ends one. */
+final class SignIn {
+  static final String PATH = "/sign-in";
+
+  /** Stands in for the session while there is none, so that this form too has a proof. */
+  private static final String FORM_COOKIE = "penstock_form";
+
+  /** A fixed first segment leaves no way to name another host. */
+  private static final Pattern OWN_PAGE =
+      Pattern.compile("/(runs|assets|backfills|approvals|audit)([/?][\\w.~%?&=+:*-]{0,2000})?");
+
+  private SignIn() {}
+
+  static void show(Context http, Optional<String> problem) {
+    String secret = formSecret(http);
+    setCookie(http, FORM_COOKIE, secret, Credentials.SESSION);
+    Frame frame = new Frame(Optional.empty(), CrossSite.proof(secret), PATH);
+    Pages.show(
+        http,
+        "signIn",
+        Map.of("frame", frame, "action", leadingTo(next(http)), "problem", problem));
+  }
+
+  static void submit(Context http, Reception reception) throws IOException {
+    Form form;
+    try {
+      CrossSite.requireOwnOrigin(http);
+      form = Form.parse(Bodies.read(http, Form.MAX_BYTES));
+      CrossSite.requireProof(form, CrossSite.proof(formSecret(http)));
+    } catch (Refusal refusal) {
+      reception.auditStranger(http, refusal);
+      throw refusal;
+    }
+    setCookie(
+        http, Reception.COOKIE, reception.signIn(http, form.field("token")), Credentials.SESSION);
+    Pages.redirect(http, next(http));
+  }
+
+  static void refuse(Context http, Refusal refusal) {
+    show(http.status(refusal.status()), Optional.ofNullable(refusal.getMessage()));
+  }
+
+  /** Sends the browser to the form, and from there back. */
+  static void demand(Context http) {
+    if (!session(http).isEmpty()) {
+      setCookie(http, Reception.COOKIE, "", Duration.ZERO);
+    }
+    Pages.redirect(http, leadingTo(Links.pageOf(http)));
+  }
+
+  static String signOut(Visit visit) {
+    new Credentials(visit.unguarded()).signOut(Ids.digest(session(visit.http())));
+    setCookie(visit.http(), Reception.COOKIE, "", Duration.ZERO);
+    return PATH;
+  }
+
+  static String session(Context http) {
+    return requireNonNullElse(http.cookie(Reception.COOKIE), "");
+  }
+
+  /** Of a chain of proxies, the first is the one that the browser spoke to. */
+  static boolean isSecure(Context http) {
+    return http.req().isSecure()
+        || requireNonNullElse(http.header("X-Forwarded-Proto"), "").matches("(?i)https\\s*(,.*)?");
+  }
+
+  private static String formSecret(Context http) {
+    return Optional.ofNullable(http.cookie(FORM_COOKIE))
+        .filter(Token::isSecret)
+        .orElseGet(Token::newSecret);
+  }
+
+  private static String next(Context http) {
+    return Optional.ofNullable(http.queryParam("next"))
+        .filter(OWN_PAGE.asMatchPredicate())
+        .orElse("/");
+  }
+
+  private static String leadingTo(String page) {
+    return OWN_PAGE.matcher(page).matches() ? Links.with(PATH, Map.of("next", page)) : PATH;
+  }
+
+  /** Lax, so that a link in an alert opens its page. */
+  private static void setCookie(Context http, String name, String value, Duration life) {
+    http.res()
+        .addHeader(
+            "Set-Cookie",
+            "%s=%s; Path=/; Max-Age=%s; HttpOnly; SameSite=Lax%s"
+                .formatted(name, value, life.toSeconds(), isSecure(http) ? "; Secure" : ""));
+  }
+}

@@ -1,0 +1,28 @@
+@import dev.penstock.runtime.store.*
+@import dev.penstock.server.internal.console.*
+@param Frame frame
+@param Listing<Asset> page
+@template.part.layout(frame = frame, title = "Assets", body = @`
+  <header class="title"><h1>Assets</h1><p>Each with the state of its latest partition</p></header>
+  <section class="card">
+    @if(page.items().isEmpty())
+      <p class="note">There are no assets yet. A pipeline's outputs appear here once it is run or deployed.</p>
+    @else
+      @template.part.table(label = "Assets", head = @`
+        <th>Asset</th><th>State</th><th class="wide">Why</th><th class="wide">Producer</th><th class="wide">Latest</th><th class="wide number">Rows</th>
+      `, rows = @`
+        @for(Asset asset : page.items())
+          <tr>
+            <td class="name"><a href="${Links.asset(asset.name())}">${asset.name()}</a></td>
+            <td>@template.part.badge(Badge.of(asset.state()))</td>
+            <td class="wide text dim">${Words.capital(asset.status().cause())}</td>
+            <td class="wide name">${asset.producer().orElse("")}</td>
+            <td class="wide tight">${asset.latest().map(latest -> Words.partition(latest.partition())).orElse("")}</td>
+            <td class="wide number">${asset.latest().flatMap(Materialization::recordCount).map(Words::number).orElse("")}</td>
+          </tr>
+        @endfor
+      `)
+    @endif
+    @template.part.pager(listing = page)
+  </section>
+`)

@@ -1,0 +1,55 @@
+@import dev.penstock.server.internal.console.*
+@param Frame frame
+@param AttentionPage page
+@template.part.layout(frame = frame, title = "Attention", body = @`
+  <header class="title">
+    <h1>What needs attention</h1>
+    <p>As of ${Words.time(page.now())}</p>
+  </header>
+  <ul class="tiles">
+    @for(AttentionPage.Section section : page.sections())
+      <li>
+        @if(section.items().isEmpty())
+          <div><b>0</b> ${section.title()}</div>
+        @else
+          <a class="${section.items().get(0).badge().tone().style()}" href="#${section.id()}"><b>${section.count()}</b> ${section.title()}</a>
+        @endif
+      </li>
+    @endfor
+  </ul>
+  @if(page.isCalm())
+    <section class="card calm">
+      <span class="good" aria-hidden="true">✓</span>
+      <h2>Nothing needs attention</h2>
+      <p>No approval waits, and no run is blocked, failed or stuck.</p>
+      <p><a class="button" href="/runs">Latest runs</a> <a class="button" href="/assets">Assets</a></p>
+    </section>
+  @endif
+  @for(AttentionPage.Section section : page.sections())
+    @if(!section.items().isEmpty())
+      <section class="card" id="${section.id()}">
+        <header><h2>${section.title()}</h2></header>
+        <ul class="items">
+          @for(AttentionPage.Item item : section.items())
+            <li>
+              <div>@template.part.badge(item.badge())</div>
+              <div>
+                <h3>@if(item.link().isEmpty())${item.title()}@else<a href="${item.link()}">${item.title()}</a>@endif</h3>
+                @template.part.advice(item.advice())
+              </div>
+              @if(item.since().isPresent())
+                <time class="dim tight" datetime="${item.since().get().toString()}" title="Since ${Words.time(item.since().get())}">for ${Words.between(item.since().get(), page.now())}</time>
+              @endif
+            </li>
+          @endfor
+        </ul>
+        @if(section.hasMore())
+          <p class="note">There are more than these. @if(section.rest().isPresent())<a href="${section.rest().get()}">See the list</a>@endif</p>
+        @endif
+      </section>
+    @endif
+  @endfor
+  @if(page.cutShort())
+    <p class="dim">This store has too many assets, or changes, for this page to check them all for staleness. <a href="/assets">The list of assets</a> has the state of each.</p>
+  @endif
+`)

@@ -1,0 +1,56 @@
+@import dev.penstock.runtime.store.*
+@import dev.penstock.server.internal.console.*
+@param Frame frame
+@param BackfillPage page
+!{Backfill backfill = page.backfill();}
+@template.part.layout(frame = frame, title = Words.title(backfill), body = @`
+  <header class="title">
+    <h1>${Words.title(backfill)}</h1>
+    @template.part.badge(Badge.of(backfill.status()))
+    <p>Backfill <code>${backfill.id()}</code></p>
+  </header>
+  @if(page.advice().isPresent())
+    <div class="callout busy">@template.part.advice(page.advice().get())</div>
+  @endif
+  <section class="card">
+    <header><h2>Progress</h2><span class="dim">${BackfillPage.progress(backfill)}</span></header>
+    <div class="body">
+      @template.part.progress(backfill)
+      <p class="shares">
+        @for(BackfillPage.Share share : BackfillPage.shares(backfill))
+          <a href="?standing=${share.standing()}#runs">@template.part.badge(new Badge(Badge.of(share.standing()).tone(), Words.number(share.count()) + " " + share.standing().name().toLowerCase(java.util.Locale.ROOT)))</a>
+        @endfor
+      </p>
+    </div>
+  </section>
+  <dl class="card facts">
+    <div><dt>Pipeline</dt><dd><a href="${Links.runsOf(backfill.pipelineId())}">${backfill.pipelineId()}</a></dd></div>
+    <div><dt>Asked by</dt><dd>${backfill.requestedBy()}</dd></div>
+    <div><dt>Opened</dt><dd>${Words.time(backfill.openedAt())}</dd></div>
+    @if(!backfill.outputs().isEmpty())
+      <div><dt>Publishes to</dt>
+        @for(String output : backfill.outputs())
+          <dd><a href="${Links.asset(output)}">${output}</a></dd>
+        @endfor
+      </div>
+    @endif
+  </dl>
+  @if(page.approval().isPresent())
+    @template.part.approval(frame, page.approval().get())
+  @endif
+  <section class="card" id="runs">
+    <header>
+      <h2>Runs${page.standing().map(standing -> ": " + Words.of(standing)).orElse("")}</h2>
+      @if(page.standing().isPresent())
+        <a href="${Links.backfill(backfill.id())}#runs">Show all</a>
+      @endif
+    </header>
+    @if(page.runs().items().isEmpty())
+      <p class="note">There are none. An interval has no run until its turn.</p>
+    @else
+      @template.part.runs(page.runs())
+    @endif
+  </section>
+  @template.part.decisions(backfill.decisions(), backfill.policyVersion())
+  @template.part.trail(page.trail())
+`)

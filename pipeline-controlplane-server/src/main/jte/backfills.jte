@@ -1,0 +1,27 @@
+@import dev.penstock.runtime.store.*
+@import dev.penstock.server.internal.console.*
+@param Frame frame
+@param Listing<Backfill> page
+@template.part.layout(frame = frame, title = "Backfills", body = @`
+  <header class="title"><h1>Backfills</h1><p>The newest first</p></header>
+  <section class="card">
+    @if(page.items().isEmpty())
+      <p class="note">There are no backfills. <code>pipeline backfill DEFINITION --from DAY --to DAY</code> opens one.</p>
+    @else
+      @template.part.table(label = "Backfills", head = @`
+        <th>Pipeline and days</th><th>Status</th><th class="wide">Progress</th><th class="wide">Asked by</th><th class="wide">Opened</th>
+      `, rows = @`
+        @for(Backfill backfill : page.items())
+          <tr>
+            <td><a href="${Links.backfill(backfill.id())}">${backfill.pipelineId()} <span class="unit">${backfill.from().toString()} to ${backfill.to().toString()}</span></a></td>
+            <td>@template.part.badge(Badge.of(backfill.status()))</td>
+            <td class="wide tight">@template.part.progress(backfill)<small class="dim">${BackfillPage.progress(backfill)}</small></td>
+            <td class="wide name">${backfill.requestedBy()}</td>
+            <td class="wide tight">${Words.time(backfill.openedAt())}</td>
+          </tr>
+        @endfor
+      `)
+    @endif
+    @template.part.pager(listing = page)
+  </section>
+`)

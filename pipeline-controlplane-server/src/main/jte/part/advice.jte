@@ -1,0 +1,8 @@
+@param dev.penstock.server.internal.console.Advice advice
+@for(String line : advice.why())
+  <p class="why">${line}</p>
+@endfor
+<p class="next">${advice.next()}</p>
+@if(!advice.command().isEmpty())
+  <code class="command">${advice.command()}</code>
+@endif

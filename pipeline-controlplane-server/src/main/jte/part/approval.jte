@@ -1,0 +1,38 @@
+@import dev.penstock.runtime.store.*
+@import dev.penstock.server.internal.console.*
+@param Frame frame
+@param Approval approval
+<section class="card" id="approval">
+  <header><h2>Approval</h2>@template.part.badge(Badge.of(approval))</header>
+  <div class="body">
+    <p>${Words.title(approval)}. Asked by <b>${approval.requestedBy()}</b> at ${Words.time(approval.requestedAt())}.</p>
+    @if(!approval.waivedChecks().isEmpty())
+      <p>To approve is to waive <code>${String.join(", ", Words.first(20, approval.waivedChecks()))}</code>${approval.waivedChecks().size() > 20 ? " and " + (approval.waivedChecks().size() - 20) + " more" : ""}.</p>
+    @endif
+    @for(PolicyDecision decision : approval.decisions())
+      <p class="why">${decision.rule()}: ${decision.message()}</p>
+    @endfor
+    @if(approval.state() != Approval.State.PENDING)
+      <p>${Words.of(approval.state())} by <b>${approval.decidedBy().orElse("")}</b> at ${approval.decidedAt().map(Words::time).orElse("")}:</p>
+      <blockquote>${approval.reason().orElse("")}</blockquote>
+      @if(approval.state() == Approval.State.APPROVED && approval.kind() == Approval.Kind.DEPLOY)
+        <p class="dim">The same <code>pipeline deploy</code> now goes through.</p>
+      @endif
+    @else
+      @if(frame.mayDecide())
+        <form class="act" method="post" action="${Links.approval(approval.id())}/approve">
+          <input type="hidden" name="csrf" value="${frame.proof()}">
+          <label for="decision-reason">Reason for your decision</label>
+          <textarea id="decision-reason" name="reason" rows="2" maxlength="2000" required></textarea>
+          <div>
+            <button id="approve" class="primary">${approval.kind() == Approval.Kind.PUBLISH ? "Approve and publish" : "Approve"}</button>
+            <button id="reject" class="danger" formaction="${Links.approval(approval.id())}/reject">Reject</button>
+            <span class="dim">It is final, and is recorded under your name.</span>
+          </div>
+        </form>
+      @else
+        <p class="dim">It takes an approver or an admin to decide.</p>
+      @endif
+    @endif
+  </div>
+</section>

@@ -1,0 +1,45 @@
+@import dev.penstock.runtime.InputAsset
+@import dev.penstock.runtime.store.*
+@import dev.penstock.server.internal.console.*
+@param RunRecord run
+@if(!run.outputs().isEmpty())
+  <section class="card">
+    <header><h2>Outputs</h2></header>
+    @template.part.table(label = "Outputs", leftOut = run.outputs().size() - RunPage.ROWS, head = @`
+      <th>Asset</th><th>Partition</th><th>Publication</th><th class="number">Rows</th><th class="wide">Where</th>
+    `, rows = @`
+      @for(Materialization output : Words.first(RunPage.ROWS, run.outputs()))
+        <tr>
+          <td class="name"><a href="${Links.partition(output.asset(), output.partition())}">${output.asset()}</a></td>
+          <td class="tight">${Words.partition(output.partition())}</td>
+          <td>@template.part.badge(Badge.of(output))</td>
+          <td class="number">${output.recordCount().map(Words::number).orElse("")}</td>
+          <td class="wide text"><code class="dim">${output.storageRef()}</code>${output.deleted() ? " (deleted)" : ""}${output.fenced() ? "" : " (unfenced)"}</td>
+        </tr>
+      @endfor
+    `)
+  </section>
+@endif
+!{var inputs = run.context().inputAssets();}
+@if(!inputs.isEmpty())
+  <section class="card">
+    <header><h2>Pinned inputs</h2></header>
+    @template.part.table(label = "Pinned inputs", leftOut = inputs.size() - RunPage.ROWS, head = @`
+      <th>Asset</th><th>Partition</th><th>Version</th>
+    `, rows = @`
+      @for(InputAsset input : Words.first(RunPage.ROWS, inputs))
+        <tr>
+          @if(input.version().isPresent())
+            <td class="name"><a href="${Links.partition(input.asset(), input.partition())}">${input.asset()}</a></td>
+            <td class="tight">${Words.partition(input.partition())}</td>
+            <td class="text"><code class="dim">${input.version().get()}</code></td>
+          @else
+            <td class="name">${input.asset()}</td>
+            <td></td>
+            <td class="text">External, and not pinned: <code>${input.storageRef()}</code></td>
+          @endif
+        </tr>
+      @endfor
+    `)
+  </section>
+@endif

@@ -1,0 +1,185 @@
+package dev.penstock.server.console;
+
+import static dev.penstock.server.console.Scene.DAY;
+import static dev.penstock.server.console.Visitor.OWN_SITE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class FormsTest extends OnScene {
+  @Test
+  void aFormNeedsBothItsProofAndItsOrigin() {
+    RunRecord run = scene.blocked("forged", DAY);
+    Visitor visitor = approver();
+    String path = approval(run) + "/approve";
+    Map<String, String> form = Map.of("csrf", visitor.proofOn("/"), "reason", "Fine");
+    String own = scene.served.url().toString();
+    List<Supplier<Visitor.Reply>> forgeries =
+        List.of(
+            () -> visitor.post(path, form),
+            () -> visitor.post(path, form, "Origin", "http://other.example"),
+            () -> visitor.post(path, form, "Origin", "null"),
+            () -> visitor.post(path, form, "Origin", own + "0"),
+            () -> visitor.post(path, form, "Sec-Fetch-Site", "cross-site"),
+            () -> visitor.post(path, form, "Sec-Fetch-Site", "same-site", "Origin", own),
+            () -> visitor.post(path, Map.of("reason", "Fine"), OWN_SITE),
+            () ->
+                visitor.post(
+                    path, Map.of("csrf", approver().proofOn("/"), "reason", "Fine"), OWN_SITE),
+            () -> visitor.post("/sign-out", Map.of(), OWN_SITE));
+
+    for (Supplier<Visitor.Reply> forgery : forgeries) {
+      // The log leaves out a refusal that repeats within a minute.
+      scene.pass(Duration.ofMinutes(2));
+      List<AuditEntry> before = scene.store.audit().action("refused.access").list(1);
+      assertThat(forgery.get().status()).isEqualTo(403);
+      assertThat(scene.latest("refused.access"))
+          .isNotIn(before)
+          .extracting(AuditEntry::actor)
+          .isEqualTo("data-steward");
+    }
+    assertThat(visitor.get(path + "?reason=Fine").status()).isEqualTo(405);
+    assertThat(scene.reread(run).publication()).isEqualTo(Publication.BLOCKED);
+
+    assertThat(visitor.post(path, form, "Origin", own).location())
+        .isEqualTo("/runs/" + run.runId());
+    assertThat(scene.reread(run).publication()).isEqualTo(Publication.PUBLISHED);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Token.Role.class)
+  void aRoleIsOfferedAndAllowedTheSameForms(Token.Role role) {
+    boolean decides = role == Token.Role.APPROVER || role == Token.Role.ADMIN;
+    boolean steers = role != Token.Role.READER;
+    RunRecord run = scene.blocked("by-" + role.word(), DAY);
+    String page = "/runs/" + run.runId();
+    Visitor visitor = scene.signedIn(role.word(), role);
+
+    assertThat(visitor.open(page).all("id=\"(approve|reject)\"")).hasSize(decides ? 2 : 0);
+    assertThat(visitor.open(page).all("id=\"(retry)\"")).hasSize(steers ? 1 : 0);
+    assertThat(visitor.submit(approval(run) + "/reject", "No").status())
+        .isEqualTo(decides ? 303 : 403);
+    assertThat(scene.reread(run).publication())
+        .isEqualTo(decides ? Publication.REJECTED : Publication.BLOCKED);
+    assertThat(visitor.submit(page + "/retry", "Again").status()).isEqualTo(steers ? 303 : 403);
+    assertThat(scene.store.runs().list(run.context().pipelineId(), 9)).hasSize(steers ? 2 : 1);
+  }
+
+  @Test
+  void aTokenOfOtherPipelinesChangesNothing() {
+    RunRecord run = scene.blocked("theirs", DAY);
+    Visitor visitor = scene.signedIn("neighbour", Token.Role.ADMIN, "ours");
+
+    for (String path :
+        List.of(
+            approval(run) + "/approve",
+            approval(run) + "/reject",
+            "/runs/" + run.runId() + "/retry",
+            "/runs/" + run.runId() + "/cancel")) {
+      assertThat(visitor.submit(path, "Mine now").status()).as(path).isEqualTo(403);
+    }
+    assertThat(scene.store.runs().list("theirs", 9)).containsExactly(run);
+  }
+
+  @Test
+  void whoeverAskedCannotDecide() {
+    RunRecord run = scene.blocked("own", DAY);
+
+    Visitor.Reply reply =
+        scene.signedIn(Scene.ASKER, Token.Role.APPROVER).submit(approval(run) + "/approve", "Fine");
+
+    assertThat(reply.status()).isEqualTo(409);
+    assertThat(reply.text()).contains("night-shift asked for it, so someone else has to decide.");
+    assertThat(reply.all("href=\"([^\"]*)\">Back to")).containsExactly(approval(run));
+  }
+
+  @Test
+  void refusesAFormThatCannotBeUsed() {
+    RunRecord run = scene.blocked("sloppy", DAY);
+    Visitor visitor = approver();
+    String path = approval(run) + "/approve";
+
+    assertThat(visitor.submit(path, " ").text()).contains("it must be 1 to 2000 characters");
+    assertThat(visitor.submit("/runs/" + run.runId() + "/retry", "").status()).isEqualTo(400);
+    assertThat(visitor.post(path, "reason=%zz", OWN_SITE).text()).contains("it is not URL-encoded");
+    assertThat(visitor.submit(path, "x".repeat(33_000)).status()).isEqualTo(413);
+    assertThat(visitor.submit("/approvals/none/approve", "Fine").status()).isEqualTo(404);
+    assertThat(visitor.submit("/runs/none/cancel", "Stop").status()).isEqualTo(404);
+    assertThat(visitor.submit("/runs/" + run.runId() + "/cancel", "Stop").status()).isEqualTo(409);
+    assertThat(visitor.submit(path, "雨".repeat(2_000)).status()).isEqualTo(303);
+  }
+
+  @Test
+  void cancelsARunAndRetriesIt() {
+    String page = "/runs/" + scene.claim("steered", "worker-1").runId();
+    Visitor visitor = approver();
+
+    assertThat(visitor.open(page).html()).contains("id=\"cancel\"");
+    assertThat(visitor.submit(page + "/cancel", "Wrong day").location()).isEqualTo(page);
+    assertThat(visitor.open(page).text()).contains("Cancelled by data-steward: Wrong day");
+    String retry = visitor.submit(page + "/retry", "Right after all").location();
+
+    assertThat(visitor.open(retry).text()).contains("Status Ready", "Reason Retry");
+    assertThat(visitor.open(page).html())
+        .contains(retry + "\">A later run")
+        .doesNotContain("id=\"retry\"");
+  }
+
+  @Test
+  void decidesBackfills() {
+    Backfill wanted = scene.longBackfill("wanted");
+    Backfill unwanted = scene.longBackfill("unwanted");
+    Visitor visitor = approver();
+    Visitor.Reply page = visitor.open("/backfills/" + wanted.id());
+    assertThat(page.text()).contains("0 of 40 intervals ended", "It covers 40 days");
+
+    assertThat(visitor.submit(page.all(" action=\"([^\"]*/approve)\"").get(0), "Go").location())
+        .isEqualTo("/backfills/" + wanted.id());
+    visitor.submit("/approvals/" + unwanted.approvalId().orElseThrow() + "/reject", "Too long");
+
+    assertThat(scene.store.backfills().find(wanted.id()).orElseThrow().status())
+        .isEqualTo(Backfill.Status.OPEN);
+    assertThat(visitor.open("/backfills/" + unwanted.id()).section("approval"))
+        .contains("Rejected by data-steward", "Too long");
+  }
+
+  @Test
+  void approvesADeployment() {
+    scene
+        .store
+        .definitions()
+        .deploy(List.of(Scene.pipeline("loosened").closedAfter(Duration.ofDays(1)).build()));
+    List<Definition> looser = List.of(Scene.pipeline("loosened").build());
+    assertThatThrownBy(() -> scene.store.definitions().deploy(looser))
+        .isInstanceOf(PipelineException.class);
+    Visitor visitor = approver();
+    String page = visitor.open("/").all("href=\"([^\"]*)\">Deploy loosened").get(0);
+    assertThat(visitor.open(page).section("approval")).contains("weakening: ", "closed_after");
+
+    assertThat(visitor.submit(page + "/approve", "Agreed").location()).isEqualTo(page);
+
+    assertThat(scene.store.definitions().deploy(looser).get(0).revision()).isEqualTo(2);
+  }
+
+  private Visitor approver() {
+    return scene.signedIn("data-steward", Token.Role.APPROVER);
+  }
+
+  private static String approval(RunRecord run) {
+    return "/approvals/" + run.approvalId().orElseThrow();
+  }
+}

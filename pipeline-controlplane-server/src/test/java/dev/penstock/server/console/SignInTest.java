@@ -1,0 +1,168 @@
+package dev.penstock.server.console;
+
+import static dev.penstock.server.console.Visitor.OWN_SITE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.controlplane.internal.Credentials;
+import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.server.internal.web.Reception;
+import dev.penstock.server.internal.web.Route;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SignInTest extends OnScene {
+  @Test
+  void everyRouteButTheFormSendsAStrangerThere() {
+    List<Route> pages =
+        scene.served.server().routes().stream()
+            .filter(route -> route.entry() == Route.Entry.SESSION)
+            .toList();
+
+    assertThat(pages).hasSizeGreaterThan(10);
+    for (Route route : pages) {
+      String path = route.path().replace("{id}", "x");
+      Visitor.Reply reply =
+          route.method().name().equals("GET")
+              ? scene.stranger().get(path)
+              : scene.stranger().post(path, "", OWN_SITE);
+      assertThat(reply.location()).as("%s", route).startsWith("/sign-in");
+    }
+    assertThat(scene.stranger().open("/sign-in").text())
+        .contains("pipeline tokens create NAME --role approver");
+  }
+
+  @Test
+  void leadsBackToThePageThatWasWanted() {
+    Visitor visitor = scene.stranger();
+    String form = visitor.get("/runs?status=FAILED&pipeline=a%20b").location();
+
+    assertThat(visitor.open(form).all("<form[^>]* action=\"([^\"]*)\"")).containsExactly(form);
+    assertThat(visitor.signIn(form, " " + token() + "\n").location())
+        .isEqualTo("/runs?status=FAILED&pipeline=a%20b");
+    assertThat(visitor.open("/").text()).contains("analyst reader");
+    assertThat(scene.latest("console.signed_in").actor()).isEqualTo("analyst");
+    assertThat(scene.stranger().post("/runs/r-1/cancel", "", OWN_SITE).location())
+        .isEqualTo("/sign-in?next=%2Fruns%2Fr-1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "https://other.example/",
+        "//other.example",
+        "/\\other.example",
+        "/runs/..//other.example",
+        "/runs\r\nSet-Cookie: a=b",
+        "javascript:1",
+        "/api/v1/runs"
+      })
+  void leadsNowhereElse(String next) {
+    String form = "/sign-in?next=" + URLEncoder.encode(next, UTF_8);
+
+    assertThat(scene.stranger().signIn(form, token()).location()).isEqualTo("/");
+  }
+
+  @Test
+  void theCookieIsNotTheTokenAndIsSecureBehindHttps() {
+    String token = token();
+    Visitor visitor = scene.stranger();
+    Map<String, String> form = Map.of("csrf", visitor.proofOn("/sign-in"), "token", token);
+
+    assertThat(
+            visitor
+                .post("/sign-in", form, OWN_SITE)
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow())
+        .matches("penstock_session=[\\w-]+; Path=/; Max-Age=43200; HttpOnly; SameSite=Lax")
+        .doesNotContain(token);
+    assertThat(
+            visitor
+                .post(
+                    "/sign-in",
+                    form,
+                    "Origin",
+                    "https://" + scene.served.url().getAuthority(),
+                    "X-Forwarded-Proto",
+                    "https")
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow())
+        .startsWith("penstock_session=")
+        .endsWith("; Secure");
+    visitor.cookies.put(Reception.COOKIE, token);
+    assertThat(visitor.get("/").location()).isEqualTo("/sign-in");
+  }
+
+  @Test
+  void anUnknownTokenGetsTheFormAgainAndIsNotEchoed() {
+    String unknown = Token.newSecret();
+    Visitor visitor = scene.stranger();
+
+    Visitor.Reply reply = visitor.signIn("/sign-in", unknown);
+
+    assertThat(reply.status()).isEqualTo(401);
+    assertThat(reply.html())
+        .contains("this store does not know it", "name=\"token\"")
+        .doesNotContain(unknown);
+    assertThat(visitor.cookies).doesNotContainKey(Reception.COOKIE);
+  }
+
+  @Test
+  void theFormItselfIsRefusedFromAnotherSiteOrBrowser() {
+    Visitor visitor = scene.stranger();
+    Map<String, String> form = Map.of("csrf", visitor.proofOn("/sign-in"), "token", token());
+
+    assertThat(visitor.post("/sign-in", form, "Sec-Fetch-Site", "same-site").status())
+        .isEqualTo(403);
+    assertThat(scene.latest("refused.access").detail())
+        .startsWith("POST /sign-in")
+        .contains("not sent from this console");
+    assertThat(scene.stranger().post("/sign-in", form, OWN_SITE).status()).isEqualTo(403);
+    assertThat(scene.latest("refused.access").detail()).contains("not of this browser's session");
+    assertThat(visitor.cookies).doesNotContainKey(Reception.COOKIE);
+  }
+
+  @Test
+  void aSessionEndsWithSigningOutWithItsTimeOrWithItsToken() {
+    Visitor leaving = reader();
+    Visitor copy = scene.stranger();
+    copy.cookies.putAll(leaving.cookies);
+    assertThat(leaving.submit("/sign-out", "").location()).isEqualTo("/sign-in");
+    assertThat(leaving.cookies).doesNotContainKey(Reception.COOKIE);
+    assertThat(copy.get("/").location()).isEqualTo("/sign-in");
+
+    Visitor revoked = scene.signedIn("contractor", Token.Role.READER);
+    scene.served.direct().tokens().revoke("contractor", "The contract has ended");
+    assertThat(revoked.get("/").location()).isEqualTo("/sign-in");
+
+    Visitor late = reader();
+    scene.pass(Credentials.SESSION);
+    assertThat(late.get("/").location()).isEqualTo("/sign-in");
+    assertThat(late.cookies).doesNotContainKey(Reception.COOKIE);
+  }
+
+  @Test
+  void pagesAndRefusalsAllowNoScriptAndNoFrame() {
+    Visitor visitor = reader();
+
+    for (String path : List.of("/sign-in", "/", "/runs/none")) {
+      Visitor.Reply reply = visitor.get(path);
+      assertThat(reply.headers().firstValue("Content-Security-Policy").orElseThrow())
+          .startsWith("default-src 'none';")
+          .contains("frame-ancestors 'none'", "form-action 'self'")
+          .doesNotContain("unsafe", "script");
+      assertThat(reply.headers().firstValue("Referrer-Policy")).contains("same-origin");
+      assertThat(reply.headers().firstValue("Cache-Control")).contains("no-store");
+    }
+  }
+
+  private String token() {
+    return scene.served.token("analyst", Token.Role.READER);
+  }
+}
