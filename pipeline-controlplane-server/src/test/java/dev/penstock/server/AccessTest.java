@@ -3,6 +3,7 @@ package dev.penstock.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.controlplane.internal.Credentials;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.controlplane.internal.calls.Wire;
@@ -28,6 +29,7 @@ import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.server.internal.web.Reception;
 import dev.penstock.server.internal.web.Route;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,6 +93,10 @@ class AccessTest extends OnServer {
     }
     for (String unfit : List.of("", "unknown", "revoked")) {
       HttpResponse<String> reply = send(as(row, unfit));
+      if (isPage(row)) {
+        assertThat(reply.headers().firstValue("Location").orElseThrow()).startsWith("/sign-in");
+        continue;
+      }
       assertThat(problem(reply, 401)).as("with the token '%s'", unfit).contains("token");
       assertThat(reply.headers().firstValue("WWW-Authenticate")).contains("Bearer");
     }
@@ -123,11 +129,35 @@ class AccessTest extends OnServer {
   private HttpRequest.Builder as(Row row, String name) {
     String path =
         Pattern.compile("\\{\\w+}").matcher(row.path()).replaceAll(found -> subject(row.path()));
+    if (isPage(row)) {
+      return inBrowser(row, path, secrets.get(name));
+    }
     Optional<Call> call =
         Call.ALL.values().stream().filter(each -> each.path().equals(row.path())).findAny();
     String body = call.filter(each -> !each.isTransfer()).map(this::arguments).orElse(row.body());
     return request(path, secrets.get(name))
         .method(row.method(), HttpRequest.BodyPublishers.ofString(body));
+  }
+
+  private boolean isPage(Row row) {
+    return served.server().routes().stream()
+        .anyMatch(
+            route -> route.toString().equals(row.route()) && route.entry() == Route.Entry.SESSION);
+  }
+
+  /** With a session of its own, if the store knows the token. */
+  private HttpRequest.Builder inBrowser(Row row, String path, String secret) {
+    String session = Token.newSecret();
+    Credentials credentials = new Credentials(served.direct());
+    if (credentials.token(Ids.digest(secret)).isPresent()) {
+      credentials.signIn(Ids.digest(secret), Ids.digest(session));
+    }
+    String form = "reason=text&csrf=" + Ids.digest("csrf " + session);
+    return request(path, "")
+        .headers("Cookie", Reception.COOKIE + "=" + session, "Sec-Fetch-Site", "same-origin")
+        .method(
+            row.method(),
+            HttpRequest.BodyPublishers.ofString(row.method().equals("POST") ? form : ""));
   }
 
   private String subject(String path) {
