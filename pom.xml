@@ -306,6 +306,13 @@
         <module>benchmarks/spark</module>
       </modules>
     </profile>
+    <profile>
+      <id>store-benchmark</id>
+      <modules>
+        <module>benchmarks/spring</module>
+        <module>benchmarks/store</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, as ./pipeline does. -->
     <profile>
       <id>checks</id>

@@ -45,7 +45,8 @@ public final class PostgresServer {
     }
   }
 
-  static EmbeddedPostgres.Builder builder() {
+  /** For a server of the caller's own, on loopback. */
+  public static EmbeddedPostgres.Builder builder() {
     EmbeddedPostgres.Builder builder =
         EmbeddedPostgres.builder()
             .setPGStartupWait(Duration.ofMinutes(1))

@@ -1,0 +1,176 @@
+package dev.penstock.benchmarks.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.benchmarks.spring.EmptyJob;
+import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonObject;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+
+/** Whole runs a second, beside Spring Batch and plain JDBC, taking turns on one PostgreSQL. */
+public final class LifecycleBenchmark {
+  private static final int THREADS = 8;
+  private static final Duration TURN = Duration.ofSeconds(Long.getLong("turn", 2));
+  private static final int WARM_UPS = Integer.getInteger("warmUps", 8);
+  private static final int ROUNDS = Integer.getInteger("rounds", 7);
+  private static final String OURS = "Penstock";
+  private static final String FLOOR = "JDBC floor";
+  private static final String DEFAULTS = "Spring Batch, defaults";
+  private static final String TUNED = "Spring Batch, tuned";
+
+  private final Map<String, Rival> rivals = new LinkedHashMap<>();
+  private final Map<String, LongAdder> failures = new ConcurrentHashMap<>();
+  private final AtomicLong keys = new AtomicLong();
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  private LifecycleBenchmark() {}
+
+  public static void main(String[] args) throws Exception {
+    LifecycleBenchmark benchmark = new LifecycleBenchmark();
+    try (Cluster cluster = new Cluster()) {
+      System.out.println(cluster.describe());
+      benchmark.compare(cluster);
+    } finally {
+      benchmark.threads.shutdownNow();
+    }
+  }
+
+  private void compare(Cluster cluster) throws Exception {
+    List<String> urls =
+        List.of(
+            cluster.create("ours"),
+            cluster.create("floor"),
+            cluster.create("defaults"),
+            cluster.create("tuned"));
+    rivals.put(
+        OURS,
+        new WholeRun(JdbcControlPlane.builder(urls.get(0)).open(), cluster.folder(), THREADS));
+    rivals.put(FLOOR, new Floor(urls.get(1)));
+    rivals.put(DEFAULTS, spring(urls.get(2), false));
+    rivals.put(TUNED, spring(urls.get(3), true));
+    for (int round = 0; round < WARM_UPS; round++) {
+      for (String name : rivals.keySet()) {
+        double unused = turn(name, round % 2 == 0 ? 2 : THREADS);
+      }
+      // As autovacuum would have, on a database that is older than a minute.
+      for (String url : urls) {
+        Cluster.execute(url, "ANALYZE");
+      }
+    }
+    Map<String, List<Double>> one = measure(1);
+    Map<String, List<Double>> eight = measure(THREADS);
+    rivals.values().forEach(Rival::close);
+    System.out.printf(
+        "%-24s %10s %10s %16s%n", "Runs a second", "1 thread", "8 threads", "failed launches");
+    for (String name : rivals.keySet()) {
+      System.out.printf(
+          Locale.ROOT,
+          "%-24s %10.0f %10.0f %16d%n",
+          name,
+          Figures.median(rates(one, name)),
+          Figures.median(rates(eight, name)),
+          failed(name).sum());
+    }
+    System.out.println(
+        Json.write(
+            new JsonObject()
+                .with("speedupOneThread", speedup(one))
+                .with("speedupEightThreads", speedup(eight))
+                .with("failedLaunches", failed(OURS).sum())
+                .with(
+                    "speedupOverDefaultsOneThread",
+                    Figures.ratio(rates(one, OURS), rates(one, DEFAULTS)))
+                .with(
+                    "speedupOverDefaultsEightThreads",
+                    Figures.ratio(rates(eight, OURS), rates(eight, DEFAULTS)))
+                .with("shareOfFloorOneThread", Figures.ratio(rates(one, OURS), rates(one, FLOOR)))
+                .with(
+                    "shareOfFloorEightThreads",
+                    Figures.ratio(rates(eight, OURS), rates(eight, FLOOR)))));
+  }
+
+  /** Over whichever Spring Batch was faster. */
+  private static double speedup(Map<String, List<Double>> all) {
+    return Math.min(
+        Figures.ratio(rates(all, OURS), rates(all, DEFAULTS)),
+        Figures.ratio(rates(all, OURS), rates(all, TUNED)));
+  }
+
+  private Map<String, List<Double>> measure(int count) throws Exception {
+    Map<String, List<Double>> all = new HashMap<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      for (String name : rivals.keySet()) {
+        all.computeIfAbsent(name, unused -> new ArrayList<>()).add(turn(name, count));
+      }
+    }
+    return all;
+  }
+
+  /** Returns the launches that succeeded, for each second. */
+  private double turn(String name, int count) throws Exception {
+    Rival rival = requireNonNull(rivals.get(name));
+    long start = System.nanoTime();
+    List<Callable<Integer>> loops =
+        IntStream.range(0, count)
+            .<Callable<Integer>>mapToObj(thread -> () -> loop(name, rival, thread, start))
+            .toList();
+    int succeeded = 0;
+    for (Future<Integer> loop : threads.invokeAll(loops)) {
+      succeeded += loop.get();
+    }
+    return succeeded / ((System.nanoTime() - start) / 1e9);
+  }
+
+  private int loop(String name, Rival rival, int thread, long start) {
+    int succeeded = 0;
+    while (System.nanoTime() - start < TURN.toNanos()) {
+      boolean done;
+      try {
+        done = rival.launch(thread, keys.getAndIncrement());
+      } catch (Exception e) {
+        done = false;
+      }
+      succeeded += done ? 1 : 0;
+      failed(name).add(done ? 0 : 1);
+    }
+    return succeeded;
+  }
+
+  private LongAdder failed(String name) {
+    return failures.computeIfAbsent(name, unused -> new LongAdder());
+  }
+
+  private static List<Double> rates(Map<String, List<Double>> all, String name) {
+    return requireNonNull(all.get(name));
+  }
+
+  private static Rival spring(String url, boolean tuned) throws Exception {
+    EmptyJob job = new EmptyJob(url, tuned);
+    return new Rival() {
+      @Override
+      public boolean launch(int thread, long key) throws Exception {
+        return job.launch(key);
+      }
+
+      @Override
+      public void close() {
+        job.close();
+      }
+    };
+  }
+}
