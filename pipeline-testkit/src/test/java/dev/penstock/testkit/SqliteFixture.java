@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.store.ControlPlane;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
-import org.jdbi.v3.core.Jdbi;
 
 /** A store in a SQLite file. */
 public final class SqliteFixture extends Clock implements StoreFixture {
@@ -39,7 +42,13 @@ public final class SqliteFixture extends Clock implements StoreFixture {
   @Override
   public Runnable backUp() {
     Path backup = file.resolveSibling("backup.db");
-    Jdbi.create(url()).useHandle(handle -> handle.execute("VACUUM INTO ?", backup.toString()));
+    try (Connection connection = DriverManager.getConnection(url());
+        PreparedStatement copy = connection.prepareStatement("VACUUM INTO ?")) {
+      copy.setString(1, backup.toString());
+      copy.execute();
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
     return () -> assertThat(backup.toFile().renameTo(file.toFile())).isTrue();
   }
 

@@ -1,11 +1,11 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Sql;
+import dev.penstock.controlplane.internal.sql.Update;
 import java.util.Collections;
 import java.util.List;
-import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.Update;
 
 /** Statements in which {@code %s} stands for some ids, which are their first parameters. */
 final class Among {
@@ -28,7 +28,7 @@ final class Among {
     return sql.formatted(String.join(",", Collections.nCopies(ids.size(), "?")));
   }
 
-  private static <S extends SqlStatement<S>> S bind(S statement, List<String> ids) {
+  private static <S extends Sql<S>> S bind(S statement, List<String> ids) {
     for (int i = 0; i < ids.size(); i++) {
       statement.bind(i, ids.get(i));
     }

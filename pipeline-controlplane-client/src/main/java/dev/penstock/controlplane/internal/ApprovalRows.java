@@ -7,6 +7,8 @@ import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.policy.Rule;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Ruling;
@@ -15,14 +17,11 @@ import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
 import dev.penstock.runtime.store.PolicyDecision;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jdbi.v3.core.statement.Query;
 
 /** The rows of {@code pipeline_approval}. Whoever changes one has locked its subject. */
 final class ApprovalRows {
@@ -162,10 +161,10 @@ final class ApprovalRows {
 
   /** Reads the rows of a query on {@code pipeline_approval}. */
   static List<StoredApproval> list(Query query) {
-    return query.map((row, context) -> read(row)).list();
+    return query.map(row -> read(row)).list();
   }
 
-  static StoredApproval read(ResultSet row) throws SQLException {
+  static StoredApproval read(Row row) {
     return new StoredApproval(
         row.getString("approval_id"),
         Columns.constant(row, "kind", Approval.Kind.class),

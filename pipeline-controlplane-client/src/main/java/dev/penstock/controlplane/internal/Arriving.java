@@ -54,7 +54,8 @@ final class Arriving {
             "",
             Optional.empty());
     String what = Slot.range(List.of(slot)) + " at " + data.location();
-    long order = Journal.change(tx, "asset.recorded", data.asset(), what);
+    Journal.change(tx, "asset.recorded", data.asset(), what);
+    long order = Journal.latestId(tx, data.asset());
     Slots.publish(
         tx,
         new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),

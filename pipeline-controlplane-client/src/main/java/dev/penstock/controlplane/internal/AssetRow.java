@@ -3,11 +3,11 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.text.Plain;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,17 +25,21 @@ record AssetRow(
     boolean partitioningFixed,
     boolean locationFixed,
     Optional<String> definitionDigest,
-    Optional<Long> deprecatedAt) {
+    Optional<Long> deprecatedAt,
+    int retainVersions,
+    long retainMicros) {
 
   static Optional<AssetRow> find(Tx tx, String asset) {
+    return query(tx, asset).map(AssetRow::read).findOne();
+  }
+
+  static Query query(Tx tx, String asset) {
     return tx.query("SELECT * FROM pipeline_asset WHERE asset = :asset")
-        .bind("asset", Plain.shorten(asset, 300))
-        .map((row, context) -> read(row))
-        .findOne();
+        .bind("asset", Plain.shorten(asset, 300));
   }
 
   static List<AssetRow> all(Tx tx) {
-    return tx.query("SELECT * FROM pipeline_asset").map((row, context) -> read(row)).list().stream()
+    return tx.query("SELECT * FROM pipeline_asset").map(row -> read(row)).list().stream()
         .sorted(Comparator.comparing(AssetRow::name))
         .toList();
   }
@@ -63,13 +67,15 @@ record AssetRow(
     return layout.asset();
   }
 
-  static AssetRow read(ResultSet row) throws SQLException {
+  static AssetRow read(Row row) {
     return new AssetRow(
         Columns.text(row, "producer"),
         Json.read(row.getString("layout"), Layout.class),
         row.getBoolean("partitioning_fixed"),
         row.getBoolean("location_fixed"),
         Columns.text(row, "definition_digest"),
-        Columns.number(row, "deprecated_at"));
+        Columns.number(row, "deprecated_at"),
+        row.getInt("retain_versions"),
+        row.getLong("retain_micros"));
   }
 }

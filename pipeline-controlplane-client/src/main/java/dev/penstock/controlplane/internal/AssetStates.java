@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.json.Json;
@@ -17,8 +18,6 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.Schedule;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.AssetState;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -76,20 +75,19 @@ final class AssetStates {
     staleness = new Staleness(tx, records);
     tx.query(ACTIVE)
         .bind("now", tx.now())
-        .map((row, context) -> RunRow.read(row))
+        .map(RunRow::read)
         .forEach(run -> run.plan().slots().forEach(slot -> writing.put(slot, run.runId())));
   }
 
   /** Reads a notice from the three columns that hold it. */
-  static Optional<StoredNotice> notice(ResultSet row, String by, String at, String reason)
-      throws SQLException {
+  static Optional<StoredNotice> notice(Row row, String by, String at, String reason) {
     Optional<Instant> time = Columns.time(row, at);
     return time.isEmpty()
         ? Optional.empty()
         : Optional.of(new StoredNotice(row.getString(by), time.get(), row.getString(reason)));
   }
 
-  static Optional<StoredNotice> invalidation(ResultSet row) throws SQLException {
+  static Optional<StoredNotice> invalidation(Row row) {
     return notice(row, "invalid_by", "invalid_at", "invalid_reason");
   }
 
@@ -227,7 +225,7 @@ final class AssetStates {
             tx.query(ASSET)
                 .bind("asset", asset)
                 .map(
-                    (row, context) ->
+                    row ->
                         new Overview(
                             Columns.text(row, "producer"),
                             notice(row, "deprecated_by", "deprecated_at", "deprecation_reason"),
@@ -242,7 +240,7 @@ final class AssetStates {
         slot ->
             Slots.bind(tx.query(CURRENT), slot)
                 .map(
-                    (row, context) ->
+                    row ->
                         new Held(
                             Columns.text(row, "run_id"),
                             Json.read(row.getString("verdict"), Verdict.class),

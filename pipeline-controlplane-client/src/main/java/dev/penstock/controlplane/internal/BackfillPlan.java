@@ -55,7 +55,7 @@ final class BackfillPlan {
     tx.query("SELECT interval_start, standing FROM " + BackfillRow.STANDINGS)
         .bind("id", id)
         .map(
-            (row, context) ->
+            row ->
                 Map.entry(
                     row.getLong("interval_start"),
                     Columns.constant(row, "standing", Backfill.Standing.class)))
@@ -187,7 +187,7 @@ final class BackfillPlan {
   private Optional<RunRow> latest(Interval interval) {
     return tx.query(LATEST)
         .bind("key", BackfillTurn.key(id, definition.pipelineId(), campaign.terms(), interval))
-        .map((row, context) -> RunRow.read(row))
+        .map(RunRow::read)
         .findOne();
   }
 }

@@ -4,6 +4,8 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ruling;
@@ -14,15 +16,12 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Backfill;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.Query;
 
 /**
  * A row of {@code pipeline_backfill}.
@@ -78,10 +77,10 @@ record BackfillRow(
   }
 
   static List<BackfillRow> list(Query query) {
-    return query.map((row, context) -> read(row)).list();
+    return query.map(row -> read(row)).list();
   }
 
-  static BackfillRow read(ResultSet row) throws SQLException {
+  static BackfillRow read(Row row) {
     return new BackfillRow(
         row.getString("backfill_id"),
         row.getString("pipeline_id"),
@@ -128,7 +127,7 @@ record BackfillRow(
     tx.query("SELECT standing, count(*) AS n FROM " + STANDINGS + " GROUP BY standing")
         .bind("id", id)
         .map(
-            (row, context) ->
+            row ->
                 Map.entry(
                     Columns.constant(row, "standing", Backfill.Standing.class), row.getInt("n")))
         .forEach(

@@ -81,7 +81,7 @@ final class BackfillTurn {
             .bind("now", tx.now())
             .bind("lapsedBy", tx.lapsedBy())
             .map(
-                (row, context) ->
+                row ->
                     new Outstanding(
                         row.getString("run_id"),
                         row.getBoolean("unfinished"),
@@ -113,7 +113,7 @@ final class BackfillTurn {
     return tx.query(NEXT)
         .bind("id", backfill.id())
         .map(
-            (row, context) ->
+            row ->
                 new Item(
                     new Interval(
                         Micros.toInstant(row.getLong("interval_start")),

@@ -44,12 +44,12 @@ public final class Credentials {
             tx.query(OF_SESSION)
                 .bind("digest", digest)
                 .bind("now", tx.now())
-                .map((row, context) -> JdbcTokens.read(row))
+                .map(JdbcTokens::read)
                 .findOne());
   }
 
   public void signIn(String tokenDigest, String sessionDigest) {
-    database.write(
+    database.update(
         tx -> {
           tx.update("DELETE FROM pipeline_session WHERE expires_at <= :now")
               .bind("now", tx.now())
@@ -59,19 +59,20 @@ public final class Credentials {
               .bind("token", tokenDigest)
               .bind("until", tx.now() + Micros.of(SESSION))
               .execute();
-          return Journal.change(tx, "console.signed_in", "store", "");
+          Journal.change(tx, "console.signed_in", "store", "");
         });
   }
 
   public void signOut(String sessionDigest) {
-    database.write(
-        tx ->
-            tx.update("DELETE FROM pipeline_session WHERE digest = :digest")
-                        .bind("digest", sessionDigest)
-                        .execute()
-                    == 1
-                ? Journal.change(tx, "console.signed_out", "store", "")
-                : 0L);
+    database.update(
+        tx -> {
+          if (tx.update("DELETE FROM pipeline_session WHERE digest = :digest")
+                  .bind("digest", sessionDigest)
+                  .execute()
+              == 1) {
+            Journal.change(tx, "console.signed_out", "store", "");
+          }
+        });
   }
 
   /** Audits a request that the server did not pass on, as {@code refused.KIND}. */

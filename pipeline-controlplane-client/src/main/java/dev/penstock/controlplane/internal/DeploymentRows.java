@@ -4,6 +4,8 @@ import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.StoredDeployment;
@@ -11,12 +13,9 @@ import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Deployment;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
 /** Reads what is deployed. */
 final class DeploymentRows {
@@ -38,6 +37,13 @@ final class DeploymentRows {
                 .bind("id", Plain.shorten(pipelineId, 300)))
         .stream()
         .findFirst();
+  }
+
+  /** The digest of its latest revision's definition, even if it has been undeployed. */
+  static Query last(Tx tx, String pipelineId) {
+    return tx.query(
+            "SELECT definition_digest FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT 1")
+        .bind("id", pipelineId);
   }
 
   /** Whether some revision has that definition, in that folder. */
@@ -62,7 +68,7 @@ final class DeploymentRows {
             .bind("cursor", Paging.text(cursor, "")),
         "pipeline_id",
         limit,
-        (row, context) -> read(tx, records, row));
+        row -> read(tx, records, row));
   }
 
   /** By pipeline. */
@@ -83,11 +89,10 @@ final class DeploymentRows {
   }
 
   private static List<StoredDeployment> list(Tx tx, RunRecords records, Query query) {
-    return query.map((row, context) -> read(tx, records, row)).list();
+    return query.map(row -> read(tx, records, row)).list();
   }
 
-  private static StoredDeployment read(Tx tx, RunRecords records, ResultSet row)
-      throws SQLException {
+  private static StoredDeployment read(Tx tx, RunRecords records, Row row) {
     return new StoredDeployment(
         new LoadedDefinition(
             records.definition(tx, row.getString("definition_digest")),

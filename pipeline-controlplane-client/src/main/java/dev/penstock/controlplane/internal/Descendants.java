@@ -110,7 +110,7 @@ final class Descendants {
             .query(PUBLISHED)
             .bind("runId", runId)
             .map(
-                (row, context) ->
+                row ->
                     new Made(
                         Slots.read(row),
                         Columns.number(row, "replaced_at").isEmpty(),
@@ -129,7 +129,7 @@ final class Descendants {
             each -> addCurrent(each.slot(), new Arrow(each.slot().asset(), Optional.of(runId))));
     tx.query(READERS_OF_RUN)
         .bind("runId", runId)
-        .map((row, context) -> Map.entry(row.getString("run_id"), row.getString("asset")))
+        .map(row -> Map.entry(row.getString("run_id"), row.getString("asset")))
         .forEach(
             reader -> reach(reader.getKey(), new Arrow(reader.getValue(), Optional.of(runId))));
   }

@@ -4,13 +4,13 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.model.StoredEffect;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Effect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
 /**
  * A row of {@code pipeline_effect}.
@@ -49,7 +49,7 @@ record EffectRow(StoredEffect effect, String token) {
   static List<EffectRow> read(Query query) {
     return query
         .map(
-            (row, context) ->
+            row ->
                 new EffectRow(
                     new StoredEffect(
                         row.getString("name"),

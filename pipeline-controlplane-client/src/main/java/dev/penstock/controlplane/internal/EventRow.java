@@ -3,19 +3,19 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.model.StoredEvent;
 import dev.penstock.runtime.spi.RunEvent;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.Query;
 
 /** A row of {@code pipeline_audit} that is a run's event. */
 record EventRow(long id, String action, String runId, int attempt, long at) {
   static List<EventRow> read(Query query) {
     return query
         .map(
-            (row, context) ->
+            row ->
                 new EventRow(
                     row.getLong("id"),
                     row.getString("action"),

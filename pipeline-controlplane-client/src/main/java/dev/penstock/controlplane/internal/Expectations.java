@@ -89,7 +89,7 @@ final class Expectations {
     return tx.query(ASSETS)
         .setFetchSize(1_000)
         .map(
-            (row, context) -> {
+            row -> {
               String asset = row.getString("asset");
               Optional<String> producer = Columns.text(row, "producer");
               Optional<Instant> published = Columns.time(row, "published_at");
@@ -106,11 +106,8 @@ final class Expectations {
                           by -> cycle(asset, published, by, requireNonNull(terms.get(by.digest()))))
                       .map(cycle -> end(asset, cycle, crons)));
             })
-        .withStream(
-            all ->
-                all.filter(each -> !Dependencies.isIsolated(each.asset()))
-                    .limit(Figures.MAX_ROWS + 1)
-                    .toList());
+        .filter(each -> !Dependencies.isIsolated(each.asset()))
+        .first(Figures.MAX_ROWS + 1);
   }
 
   /** Firings before the first deployment do not count. */
@@ -138,7 +135,7 @@ final class Expectations {
   private static List<Deployed> deployed(Tx tx) {
     return tx.query(DEPLOYED)
         .map(
-            (row, context) ->
+            row ->
                 new Deployed(
                     row.getString("pipeline_id"),
                     row.getString("digest"),

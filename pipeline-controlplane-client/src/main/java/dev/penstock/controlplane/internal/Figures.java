@@ -1,15 +1,14 @@
 package dev.penstock.controlplane.internal;
 
-import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Tx;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
 /**
  * What a scrape reads, at one moment of the store and within the caller's scope. Each query goes by
@@ -30,29 +29,29 @@ public final class Figures {
         UNION ALL
         SELECT (SELECT min(pipeline_id) FROM pipeline_run WHERE pipeline_id > known.id)
         FROM known WHERE known.id IS NOT NULL)
-      SELECT p.id, '', 0, (
+      SELECT p.id AS subject, '' AS kind, 0 AS n, (
         SELECT max(ended_at) FROM pipeline_run WHERE pipeline_id = p.id
-          AND status = 'SUCCEEDED' AND publication IN ('NONE', 'PUBLISHED', 'SUPERSEDED'))
+          AND status = 'SUCCEEDED' AND publication IN ('NONE', 'PUBLISHED', 'SUPERSEDED')) AS since
       FROM (SELECT id FROM known WHERE id IS NOT NULL UNION SELECT pipeline_id FROM pipeline_deployed) p
       WHERE {scope p.id} ORDER BY p.id LIMIT :limit
       """;
 
   private static final String UNMENDED =
       """
-      SELECT pipeline_id, '', count(*), max(ended_at) FROM pipeline_run
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, max(ended_at) AS since FROM pipeline_run
       WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
         AND (publication = 'BLOCKED') = :blocked AND {scope pipeline_id}
       GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
       """;
   private static final String UNFINISHED =
       """
-      SELECT pipeline_id, status, count(*), min(opened_at) FROM pipeline_run
+      SELECT pipeline_id AS subject, status AS kind, count(*) AS n, min(opened_at) AS since FROM pipeline_run
       WHERE ended_at IS NULL AND {scope pipeline_id}
       GROUP BY pipeline_id, status ORDER BY pipeline_id, status LIMIT :limit
       """;
   private static final String EXPIRED =
       """
-      SELECT pipeline_id, '', count(*), min(lease_until) FROM pipeline_run
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(lease_until) AS since FROM pipeline_run
       WHERE ended_at IS NULL AND status = 'RUNNING' AND lease_until <= :now AND {scope pipeline_id}
       GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
       """;
@@ -60,7 +59,7 @@ public final class Figures {
   /** A backfill's runs wait for their turn, and for whoever resumes it. */
   private static final String DUE =
       """
-      SELECT pipeline_id, '', count(*), min(due_at) FROM pipeline_run
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(due_at) AS since FROM pipeline_run
       WHERE ended_at IS NULL AND status = 'READY' AND due_at <= :now AND backfill_id IS NULL
         AND {scope pipeline_id}
       GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
@@ -68,19 +67,19 @@ public final class Figures {
 
   private static final String PUBLISHING =
       """
-      SELECT pipeline_id, '', count(*), min(ended_at) FROM pipeline_run
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(ended_at) AS since FROM pipeline_run
       WHERE publication = 'PUBLISHING' AND {scope pipeline_id}
       GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
       """;
   private static final String APPROVALS =
       """
-      SELECT pipeline_id, kind, count(*), min(requested_at) FROM pipeline_approval
+      SELECT pipeline_id AS subject, kind, count(*) AS n, min(requested_at) AS since FROM pipeline_approval
       WHERE state = 'PENDING' AND {scope pipeline_id}
       GROUP BY pipeline_id, kind ORDER BY pipeline_id, kind LIMIT :limit
       """;
   private static final String EFFECTS =
       """
-      SELECT pipeline_id, '', count(*), min(started_at) FROM (
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(started_at) AS since FROM (
         SELECT e.started_at, (
           SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = e.run_id AND (e.state = 'UNKNOWN'
             OR (e.held_until <= :now
@@ -93,7 +92,7 @@ public final class Figures {
       "SELECT coalesce(min(next_fire_at), :now) FROM pipeline_deployed WHERE {scope pipeline_id}";
   private static final String BACKLOG =
       """
-      SELECT :name, '', n, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id)
+      SELECT :name AS subject, '' AS kind, n, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS since
       FROM (SELECT count(*) AS n, min(event_id) AS first_id FROM (
               SELECT event_id, run_id FROM pipeline_outbox WHERE subscriber = :name
               ORDER BY event_id LIMIT :most) o
@@ -162,7 +161,7 @@ public final class Figures {
                 tx.query(BACKLOG)
                     .bind("name", name)
                     .bind("most", MAX_BACKLOG)
-                    .map((row, context) -> tally(row))
+                    .map(row -> tally(row))
                     .one())
         .toList();
   }
@@ -173,13 +172,14 @@ public final class Figures {
   }
 
   private static List<Tally> tallies(Query query) {
-    return query.bind("limit", MAX_ROWS + 1).map((row, context) -> tally(row)).list();
+    return query.bind("limit", MAX_ROWS + 1).map(row -> tally(row)).list();
   }
 
-  private static Tally tally(ResultSet row) throws SQLException {
-    long micros = row.getLong(4);
-    Optional<Instant> time =
-        row.wasNull() ? Optional.empty() : Optional.of(Micros.toInstant(micros));
-    return new Tally(row.getString(1), row.getString(2), row.getLong(3), time);
+  private static Tally tally(Row row) {
+    return new Tally(
+        row.getString("subject"),
+        row.getString("kind"),
+        row.getLong("n"),
+        Columns.time(row, "since"));
   }
 }

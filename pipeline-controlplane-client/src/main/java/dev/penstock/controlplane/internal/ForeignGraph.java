@@ -148,7 +148,7 @@ final class ForeignGraph {
     tx.query(SIDE)
         .bind("id", job.id())
         .bind("written", written)
-        .map((row, context) -> Map.entry(row.getString("dataset"), row.getString("name")))
+        .map(row -> Map.entry(row.getString("dataset"), row.getString("name")))
         .forEach(
             row ->
                 datasets
@@ -189,7 +189,7 @@ final class ForeignGraph {
           .bind("last", name + "0")
           .bind("limit", ForeignJob.MAX_NAMES + MAX_JOBS + 1)
           .map(
-              (row, context) ->
+              row ->
                   Map.entry(
                       row.getString("name"),
                       new Job(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Batch;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
@@ -16,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * Applies one event to its job. A run's datasets show at once, and those of earlier runs go only
@@ -141,7 +140,7 @@ final class ForeignJob {
     return tx.lockRows("SELECT run_ranks, lowest_rank FROM pipeline_foreign_job WHERE job_id = :id")
         .bind("id", id)
         .map(
-            (row, context) ->
+            row ->
                 new Runs(
                     Json.readMap(row.getString("run_ranks"), Long.class),
                     row.getLong("lowest_rank")))
@@ -152,7 +151,7 @@ final class ForeignJob {
     return tx.query("SELECT * FROM pipeline_foreign_edge WHERE job_id = :id")
         .bind("id", id)
         .map(
-            (row, context) ->
+            row ->
                 Map.entry(
                     new ForeignEdges.End(row.getBoolean("written"), row.getString("name")),
                     new Edge(row.getString("dataset"), row.getLong("run_rank"))))
@@ -172,22 +171,22 @@ final class ForeignJob {
   }
 
   private void write(Map<ForeignEdges.End, Edge> before, Map<ForeignEdges.End, Edge> after) {
-    try (PreparedBatch drops = tx.batch(DROP_EDGE);
-        PreparedBatch puts = tx.batch(PUT_EDGE)) {
-      before.keySet().stream()
-          .filter(end -> !after.containsKey(end))
-          .forEach(end -> bind(drops, end).add());
-      after.forEach(
-          (end, edge) -> {
-            if (!edge.equals(before.get(end))) {
-              bind(puts, end).bind("dataset", edge.dataset()).bind("rank", edge.rank()).add();
-            }
-          });
-      Stream.of(drops, puts).filter(batch -> batch.size() > 0).forEach(PreparedBatch::execute);
-    }
+    Batch drops = tx.batch(DROP_EDGE);
+    Batch puts = tx.batch(PUT_EDGE);
+    before.keySet().stream()
+        .filter(end -> !after.containsKey(end))
+        .forEach(end -> bind(drops, end).add());
+    after.forEach(
+        (end, edge) -> {
+          if (!edge.equals(before.get(end))) {
+            bind(puts, end).bind("dataset", edge.dataset()).bind("rank", edge.rank()).add();
+          }
+        });
+    drops.execute();
+    puts.execute();
   }
 
-  private PreparedBatch bind(PreparedBatch batch, ForeignEdges.End end) {
+  private Batch bind(Batch batch, ForeignEdges.End end) {
     return batch.bind("id", id).bind("written", end.written()).bind("name", end.name());
   }
 

@@ -26,12 +26,7 @@ record JdbcApprovals(Database database) implements ApprovalCalls {
   @Override
   public Page<Approval> page(boolean pending, Optional<String> cursor, int limit) {
     return database.read(
-        tx ->
-            Paging.newest(
-                tx.query(pending ? PENDING : ALL),
-                cursor,
-                limit,
-                (row, context) -> ApprovalRows.read(row)));
+        tx -> Paging.newest(tx.query(pending ? PENDING : ALL), cursor, limit, ApprovalRows::read));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.ArrivedData;
@@ -24,7 +25,6 @@ import dev.penstock.runtime.store.StaleRun;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
 /** {@link AssetCalls}. */
 record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
@@ -70,7 +70,7 @@ record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
               tx.query(ASSETS).bind("cursor", Paging.text(cursor, "")),
               "asset",
               limit,
-              (row, context) -> asset(tx, AssetRow.read(row), states));
+              row -> asset(tx, AssetRow.read(row), states));
         });
   }
 
@@ -98,7 +98,7 @@ record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
                 of(asset, tx.query(PARTITIONS)).bind("cursor", Paging.text(cursor, LAST)),
                 "partition_name",
                 limit,
-                (row, context) -> Versions.read(row)));
+                Versions::read));
   }
 
   @Override
@@ -110,8 +110,7 @@ record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
               partition
                   .map(one -> tx.query(SLOT_HISTORY).bind("partition", one.toString()))
                   .orElseGet(() -> tx.query(HISTORY));
-          return Paging.newest(
-              of(asset, query), cursor, limit, (row, context) -> Versions.read(row));
+          return Paging.newest(of(asset, query), cursor, limit, Versions::read);
         });
   }
 

@@ -4,12 +4,11 @@ import dev.penstock.controlplane.internal.calls.AuditCalls;
 import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.StoredAuditEntry;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.AuditEntry;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
@@ -53,7 +52,7 @@ record JdbcAudit(Database database) implements AuditCalls {
                 tx.query(sql + " ORDER BY id DESC LIMIT :limit").bindMap(values),
                 cursor,
                 limit,
-                (row, context) -> read(row)));
+                row -> read(row)));
   }
 
   private static String condition(By by) {
@@ -83,7 +82,7 @@ record JdbcAudit(Database database) implements AuditCalls {
     }
   }
 
-  private static AuditEntry read(ResultSet row) throws SQLException {
+  private static AuditEntry read(Row row) {
     return new StoredAuditEntry(
         row.getLong("id"),
         Micros.toInstant(row.getLong("recorded_at")),

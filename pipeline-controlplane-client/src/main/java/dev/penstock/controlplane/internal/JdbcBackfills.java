@@ -8,6 +8,8 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Batch;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
@@ -23,8 +25,6 @@ import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.Query;
 
 /** {@link BackfillCalls}. */
 record JdbcBackfills(Database database, RunRecords records) implements BackfillCalls {
@@ -145,7 +145,7 @@ WHERE backfill_id = :id AND interval_start = :start
                 tx.query(NEWEST),
                 cursor,
                 limit,
-                (row, context) -> BackfillRow.read(row).complete(tx, records)));
+                row -> BackfillRow.read(row).complete(tx, records)));
   }
 
   @Override
@@ -161,8 +161,7 @@ WHERE backfill_id = :id AND interval_start = :start
                   .bind("id", backfill.id())
                   .bind("standings", names)
                   .bind("cursor", Paging.number(cursor, Long.MIN_VALUE));
-          return Paging.read(
-              query, "interval_start", limit, (row, context) -> records.read(tx, row));
+          return Paging.read(query, "interval_start", limit, row -> records.read(tx, row));
         });
   }
 
@@ -222,7 +221,7 @@ WHERE backfill_id = :id AND interval_start = :start
         .bind("actor", tx.actor())
         .bind("now", tx.now())
         .execute();
-    PreparedBatch items = tx.batch(ITEM);
+    Batch items = tx.batch(ITEM);
     plan.intervals()
         .forEach(
             interval ->

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Names;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import org.jdbi.v3.core.statement.Query;
 
 /**
  * {@link Dispatch}. Each run is looked at in a transaction of its own, to keep the order of locks.
@@ -236,7 +236,7 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
   private static List<Candidate> candidates(Query query) {
     return query
         .map(
-            (row, context) ->
+            row ->
                 new Candidate(
                     row.getLong("id"), row.getString("subject"), row.getString("pipeline_id")))
         .list();

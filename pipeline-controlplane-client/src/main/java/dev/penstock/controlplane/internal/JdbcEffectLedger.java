@@ -4,13 +4,13 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Update;
 
 /** {@link EffectLedger}. */
 record JdbcEffectLedger(Database database, RunRecords records) implements EffectLedger {

@@ -2,13 +2,13 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Effects;
 import java.util.List;
-import org.jdbi.v3.core.statement.Query;
 
 /** {@link Effects}. */
 record JdbcEffects(Database database) implements Effects {

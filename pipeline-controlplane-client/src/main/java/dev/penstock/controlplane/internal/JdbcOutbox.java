@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.StoredEvent;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.statement.Query;
 
 /** {@link Outbox}. Rows are deleted when delivered; a cursor would miss those that commit late. */
 record JdbcOutbox(Database database, RunRecords records) implements Outbox {
@@ -95,23 +95,23 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
   public void subscribe(String subscriber, Set<RunEvent.Type> types) {
     Map<String, String> values =
         Map.of("subscriber", Names.require("subscriber", subscriber), "actions", actions(types));
-    database.write(
+    database.update(
         tx -> {
           if (tx.update(SUBSCRIBE).bindMap(values).execute() == 0) {
-            return 0;
+            return;
           }
           tx.update(QUEUE_UNDER_WAY).bindMap(values).execute();
-          return Journal.change(tx, "store.subscribed", "store", subscriber);
+          Journal.change(tx, "store.subscribed", "store", subscriber);
         });
   }
 
   @Override
   public void queueHistory(String subscriber) {
-    database.write(
+    database.update(
         tx -> {
           tx.lock("store", List.of("outbox"));
           int queued = tx.update(QUEUE_HISTORY).bind("subscriber", subscriber).execute();
-          return Journal.change(
+          Journal.change(
               tx, "store.requeued", "store", Plain.count(queued, "event") + " for " + subscriber);
         });
   }
@@ -193,9 +193,7 @@ record JdbcOutbox(Database database, RunRecords records) implements Outbox {
         tx ->
             tx.query(BACKLOG)
                 .bind("subscriber", subscriber)
-                .map(
-                    (row, context) ->
-                        new Backlog(row.getLong("events"), Columns.time(row, "oldest")))
+                .map(row -> new Backlog(row.getLong("events"), Columns.time(row, "oldest")))
                 .one());
   }
 

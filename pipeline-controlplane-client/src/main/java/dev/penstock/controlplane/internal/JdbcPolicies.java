@@ -69,7 +69,7 @@ record JdbcPolicies(Database database) implements Policies {
         tx.query("SELECT * FROM pipeline_policy ORDER BY version DESC LIMIT :limit")
             .bind("limit", limit)
             .<Policy>map(
-                (row, context) ->
+                row ->
                     new StoredPolicy(
                         row.getInt("version"),
                         row.getString("source"),

@@ -49,10 +49,7 @@ record JdbcRuns(Database database, RunRecords records) implements RunCalls {
     return database.read(
         tx ->
             Paging.newest(
-                tx.query(sql).bindMap(equal),
-                cursor,
-                limit,
-                (row, context) -> records.read(tx, row)));
+                tx.query(sql).bindMap(equal), cursor, limit, row -> records.read(tx, row)));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Names;
@@ -13,8 +14,6 @@ import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.internal.protocol.Tokens;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -101,11 +100,11 @@ record JdbcTokens(Database database) implements Tokens {
   static Optional<Token> find(Tx tx, String digest) {
     return tx.query("SELECT * FROM pipeline_token WHERE digest = :digest")
         .bind("digest", digest)
-        .map((row, context) -> read(row))
+        .map(row -> read(row))
         .findOne();
   }
 
-  static Token read(ResultSet row) throws SQLException {
+  static Token read(Row row) {
     return new Token(
         Token.idOf(row.getString("digest")),
         row.getString("name"),
@@ -118,7 +117,7 @@ record JdbcTokens(Database database) implements Tokens {
 
   private static List<Token> all(Tx tx) {
     return tx.query("SELECT * FROM pipeline_token ORDER BY created_at, digest")
-        .map((row, context) -> read(row))
+        .map(row -> read(row))
         .list();
   }
 

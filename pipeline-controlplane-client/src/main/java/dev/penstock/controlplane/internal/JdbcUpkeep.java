@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
@@ -16,8 +17,6 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +98,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
             tx.query(
                     "SELECT asset, partition_name FROM pipeline_slot WHERE asset = :asset AND dirty")
                 .bind("asset", asset)
-                .map((row, context) -> Slots.read(row))
+                .map(Slots::read)
                 .list());
   }
 
@@ -143,7 +142,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
           for (String id : attemptIds) {
             tx.query(STANDING)
                 .bind("id", id)
-                .map((row, context) -> standing(row))
+                .map(row -> standing(row))
                 .findOne()
                 .ifPresent(standing -> standings.put(id, standing));
           }
@@ -221,8 +220,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   }
 
   private List<Layout> layoutsOf(String sql) {
-    return database.read(
-        tx -> tx.query(sql).map((row, context) -> AssetRow.read(row).layout()).list());
+    return database.read(tx -> tx.query(sql).map(row -> AssetRow.read(row).layout()).list());
   }
 
   private StoredRun endPublishing(String runId, Consumer<Publishing> ending) {
@@ -236,7 +234,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
         });
   }
 
-  private static Standing standing(ResultSet row) throws SQLException {
+  private static Standing standing(Row row) {
     Publication publication = Columns.constant(row, "publication", Publication.class);
     return switch (Columns.constant(row, "outcome", Attempt.Outcome.class)) {
       case RUNNING -> Standing.LIVE;
@@ -278,7 +276,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
             WHERE asset = :asset AND files_state = 'DEAD'
             """)
         .bind("asset", asset)
-        .map((row, context) -> new Dead(Slots.read(row), row.getString("version")))
+        .map(row -> new Dead(Slots.read(row), row.getString("version")))
         .list();
   }
 }

@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.protocol.Tally;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.testkit.internal.kit.Launched;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -44,8 +45,11 @@ record JdbcWorkers(Database database, RunRecords records) implements Workers {
   public Renewal renew(Lease lease, Tally soFar) {
     return database.write(
         tx -> {
+          RunRow.locking(tx, lease.runId()).expect();
+          tx.expectNow();
           RunRow run = RunRow.lock(tx, lease.runId());
-          if (renew(tx, run, lease, soFar)) {
+          if (run.isHeldBy(lease)) {
+            renew(tx, run, soFar);
             return Renewal.HELD;
           }
           return run.status() == RunStatus.CANCELLED ? Renewal.CANCELLED : Renewal.LOST;
@@ -57,6 +61,7 @@ record JdbcWorkers(Database database, RunRecords records) implements Workers {
     return end(
         lease,
         tally,
+        Optional.empty(),
         (tx, run) -> {
           int maxAttempts = records.definition(tx, run).limits().maxAttempts();
           new Transitions(tx, run).failAttempt(Attempt.Outcome.FAILED, fault, maxAttempts);
@@ -67,19 +72,34 @@ record JdbcWorkers(Database database, RunRecords records) implements Workers {
   @Override
   public Ended decide(Lease lease, Submission submission) {
     return end(
-        lease, submission.tally(), (tx, run) -> new Decision(tx, records, run, submission).make());
+        lease,
+        submission.tally(),
+        Optional.of(submission),
+        (tx, run) -> new Decision(tx, records, run, submission).make());
   }
 
   /** A report that is repeated finds its attempt ended, and gets the same answer. */
-  private Ended end(Lease lease, Tally tally, BiFunction<Tx, RunRow, Optional<String>> ending) {
+  private Ended end(
+      Lease lease,
+      Tally tally,
+      Optional<Submission> submission,
+      BiFunction<Tx, RunRow, Optional<String>> ending) {
     return database.change(
         "report",
         lease.runId(),
         tx -> {
+          submission.ifPresent(submitted -> Foresight.decision(tx, lease, submitted));
           RunRow run = RunRow.lock(tx, lease.runId());
-          Optional<String> obstacle =
-              renew(tx, run, lease, tally) ? ending.apply(tx, run) : Optional.empty();
-          StoredRun ended = records.get(tx, lease.runId());
+          Optional<String> obstacle = Optional.empty();
+          if (run.isHeldBy(lease)) {
+            if (!tally.isEmpty()) {
+              renew(tx, run, tally);
+            }
+            obstacle = ending.apply(tx, run);
+          }
+          StoredRun ended =
+              records.reread(
+                  tx, run, submission.filter(each -> !each.versions().isEmpty()).isPresent());
           if (lease.attempt() > ended.attempts().size()) {
             throw new PipelineException(
                 ExitCode.FAILED,
@@ -102,24 +122,21 @@ record JdbcWorkers(Database database, RunRecords records) implements Workers {
         });
   }
 
-  private boolean renew(Tx tx, RunRow run, Lease lease, Tally tally) {
+  private void renew(Tx tx, RunRow run, Tally tally) {
     Duration length = records.definition(tx, run).limits().lease();
-    boolean held =
-        tx.update(RENEW)
-                .bind("until", tx.now() + Micros.of(length))
-                .bind("progress", Json.write(tally.progress()))
-                .bind("deadLetters", tally.deadLetters())
-                .bind("runId", lease.runId())
-                .bind("attempt", lease.attempt())
-                .execute()
-            == 1;
-    if (held && !tally.touched().isEmpty()) {
+    tx.update(RENEW)
+        .bind("until", tx.now() + Micros.of(length))
+        .bind("progress", Json.write(tally.progress()))
+        .bind("deadLetters", tally.deadLetters())
+        .bind("runId", run.runId())
+        .bind("attempt", run.attempt())
+        .sendForOne("Run " + run.runId() + " changed while it was locked");
+    if (!tally.touched().isEmpty()) {
       tx.update(TOUCH)
           .bind("touched", Json.write(tally.touched()))
-          .bind("runId", lease.runId())
-          .bind("attempt", lease.attempt())
-          .execute();
+          .bind("runId", run.runId())
+          .bind("attempt", run.attempt())
+          .send();
     }
-    return held;
   }
 }

@@ -7,8 +7,10 @@ import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +23,7 @@ final class Launching {
   private final Launch launch;
   private final PipelineSpec definition;
   private final Ask ask;
+  private final String key;
 
   Launching(Tx tx, RunRecords records, Launch launch) {
     this.tx = tx;
@@ -28,9 +31,13 @@ final class Launching {
     this.launch = launch;
     definition = launch.definition();
     ask = launch.ask();
+    key = Opening.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 
   Workers.Launched launch() {
+    if (ask.runId().isEmpty()) {
+      Foresight.launch(tx, records, definition, key);
+    }
     Workers.Launched launched = findOrOpen();
     Ownership.retain(tx, definition);
     if (!launched.claimed()
@@ -46,7 +53,7 @@ final class Launching {
 
   private Workers.Launched findOrOpen() {
     Optional<RunRow> latest =
-        ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key()));
+        ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key));
     if (latest.isEmpty()) {
       Reason asked = ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
       return claim(
@@ -59,7 +66,7 @@ final class Launching {
   private Optional<Workers.Launched> repeated() {
     return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
         .bind("id", launch.attemptId())
-        .map((row, context) -> new Workers.Lease(row.getString("run_id"), row.getInt("attempt")))
+        .map(row -> new Workers.Lease(row.getString("run_id"), row.getInt("attempt")))
         .findOne()
         .map(
             lease -> {
@@ -90,7 +97,7 @@ final class Launching {
     Ownership.declare(tx, launch);
     return new Opening(tx, records, definition, launch.folder(), ask.interval(), ask.parameters())
         .by(launch)
-        .open(key(), parent, reason, ask.reprocess().orElse(""));
+        .open(key, parent, reason, ask.reprocess().orElse(""));
   }
 
   private RunRow redefine(RunRow run) {
@@ -186,15 +193,15 @@ final class Launching {
     PipelineSpec kept = records.definition(tx, run);
     return new Workers.Launched(
         claimed,
-        records.get(tx, run.runId()),
+        records.reread(tx, run, run.publication() != Publication.NONE),
         kept,
         run.plan().layouts(),
+        run.plan().layouts().stream()
+            .map(Layout::asset)
+            .filter(asset -> AssetRow.find(tx, asset).filter(AssetRow::locationFixed).isPresent())
+            .toList(),
         run.ledgerId(),
         claimed && kept.isIncremental() ? Increments.state(tx, kept.pipelineId()) : Map.of(),
         obstacle.map(runId -> records.get(tx, runId)));
-  }
-
-  private String key() {
-    return Opening.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 }

@@ -4,12 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.model.Evidence;
 import dev.penstock.runtime.internal.model.StoredApproval;
 import dev.penstock.runtime.internal.model.Worker;
 import dev.penstock.runtime.store.Approval;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,10 +42,10 @@ final class Makings {
 
   Evidence.Making of(String runId) {
     return makings.computeIfAbsent(
-        runId, id -> tx.query(RUN).bind("runId", id).map((row, context) -> read(row)).one());
+        runId, id -> tx.query(RUN).bind("runId", id).map(row -> read(row)).one());
   }
 
-  private Evidence.Making read(ResultSet row) throws SQLException {
+  private Evidence.Making read(Row row) {
     RunRow run = RunRow.read(row);
     RunRow.Standing standing = run.standing();
     Optional<String> parent = Columns.text(row, "parent_run_id");

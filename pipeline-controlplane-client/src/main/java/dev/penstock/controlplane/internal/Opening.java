@@ -13,6 +13,8 @@ import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,6 @@ final class Opening {
       VALUES (:runId, :pipelineId, :key, :sequence, :start, :end,
         :parameters, :digest, :plan, :reason, :parent, 'READY', :ledgerId, :actor,
         :now, :namespace, :folder, :why, :backfillId, :quiet, :dispatched, :dueAt)
-      RETURNING *
       """;
 
   private final Tx tx;
@@ -130,33 +131,56 @@ final class Opening {
    */
   RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
     RunRow run =
-        tx.query(OPEN)
-            .bind("runId", runId)
-            .bind("pipelineId", definition.pipelineId())
-            .bind("key", key)
-            .bind("sequence", parent.map(RunRow::sequence).orElse(0) + 1)
-            .bind("start", interval.map(covered -> Micros.of(covered.start())))
-            .bind("end", interval.map(covered -> Micros.of(covered.end())))
-            .bind("parameters", Json.write(parameters))
-            .bind("digest", records.keep(tx, definition))
-            .bind("plan", Json.write(new RunRow.Plan(layouts, definition.slots(interval))))
-            .bind("reason", reason.name())
-            .bind("parent", parent.map(RunRow::runId))
-            .bind(
-                "ledgerId", parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId))
-            .bind("actor", requestedBy)
-            .bind("now", tx.now())
-            .bind(
-                "namespace",
-                namespace.orElseGet(() -> LineageConfig.of(System.getenv()).namespace()))
-            .bind("folder", folder)
-            .bind("why", why)
-            .bind("backfillId", backfillId)
-            .bind("quiet", quiet)
-            .bind("dispatched", due)
-            .bind("dueAt", Optional.of(tx.now()).filter(now -> due))
-            .map((row, context) -> RunRow.read(row))
-            .one();
+        new RunRow(
+            runId,
+            definition.pipelineId(),
+            key,
+            parent.map(RunRow::sequence).orElse(0) + 1,
+            parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId),
+            interval,
+            parameters,
+            records.keep(tx, definition),
+            new RunRow.Plan(layouts, definition.slots(interval)),
+            RunStatus.READY,
+            Publication.NONE,
+            0,
+            Optional.empty(),
+            Optional.empty(),
+            new RunRow.Standing(
+                reason,
+                requestedBy,
+                folder,
+                0,
+                List.of(),
+                Optional.empty(),
+                false,
+                backfillId,
+                quiet,
+                due,
+                Optional.of(tx.now()).filter(now -> due)));
+    tx.update(OPEN)
+        .bind("runId", runId)
+        .bind("pipelineId", run.pipelineId())
+        .bind("key", key)
+        .bind("sequence", run.sequence())
+        .bind("start", interval.map(covered -> Micros.of(covered.start())))
+        .bind("end", interval.map(covered -> Micros.of(covered.end())))
+        .bind("parameters", Json.write(parameters))
+        .bind("digest", run.definitionDigest())
+        .bind("plan", Json.write(run.plan()))
+        .bind("reason", reason.name())
+        .bind("parent", parent.map(RunRow::runId))
+        .bind("ledgerId", run.ledgerId())
+        .bind("actor", requestedBy)
+        .bind("now", tx.now())
+        .bind("namespace", namespace.orElseGet(() -> LineageConfig.of(System.getenv()).namespace()))
+        .bind("folder", folder)
+        .bind("why", why)
+        .bind("backfillId", backfillId)
+        .bind("quiet", quiet)
+        .bind("dispatched", due)
+        .bind("dueAt", run.standing().dueAt())
+        .send();
     parent.ifPresent(
         earlier ->
             tx.update("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")

@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,7 @@ final class Ownership {
       """
       UPDATE pipeline_asset
       SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced,
+        place = CASE WHEN :fenced THEN :place ELSE place END,
         definition_digest = :digest
       WHERE asset = :asset
       """;
@@ -37,6 +39,10 @@ final class Ownership {
         AND (retain_versions <> :versions OR retain_micros <> :micros)
       RETURNING partitioning_fixed
       """;
+
+  /** Takes the places that could hold this one, and then the range of those that it could hold. */
+  private static final String NEIGHBOURS =
+      "SELECT * FROM pipeline_asset WHERE place IN (%s) OR (place >= :below AND place < :beyond) ORDER BY asset";
 
   private Ownership() {}
 
@@ -61,7 +67,11 @@ final class Ownership {
     Optional<String> objection =
         objection(asset, pipelineId, layout)
             .or(() -> overlap(layout, launch.layouts()))
-            .or(() -> asset.locationFixed() ? Optional.empty() : overlap(layout, fixed(tx)));
+            .or(
+                () ->
+                    isSettled(asset, layout)
+                        ? Optional.empty()
+                        : overlap(layout, neighbours(tx, layout)));
     if (objection.isPresent()) {
       throw PipelineException.invalid(objection.get());
     }
@@ -112,17 +122,25 @@ final class Ownership {
       return objection;
     }
     tx.lock("store", List.of("locations"));
-    return overlap(layout, fixed(tx));
+    return overlap(layout, neighbours(tx, layout));
   }
 
   /** Records a publication's layout for good, and its definition until the next. */
   static void fix(Tx tx, Layout layout, boolean fenced, Optional<String> definitionDigest) {
+    AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
+    if (asset.partitioningFixed()
+        && (asset.locationFixed() || !fenced)
+        && asset.layout().equals(layout)
+        && asset.definitionDigest().equals(definitionDigest)) {
+      return;
+    }
     tx.update(FIX)
+        .bind("place", layout.place())
         .bind("digest", definitionDigest)
         .bind("asset", layout.asset())
         .bind("layout", Json.write(layout))
         .bind("fenced", fenced)
-        .execute();
+        .send();
   }
 
   /** Retention follows the latest launch, and not the definition that some older run keeps. */
@@ -134,6 +152,14 @@ final class Ownership {
 
   private static void retain(Tx tx, String pipelineId, OutputSpec output) {
     OutputSpec.Retention retention = output.retention();
+    if (AssetRow.find(tx, output.asset())
+        .filter(
+            asset ->
+                asset.retainVersions() != retention.versions()
+                    || asset.retainMicros() != Micros.of(retention.time()))
+        .isEmpty()) {
+      return;
+    }
     Optional<Boolean> published =
         tx.query(RETAIN)
             .bind("asset", output.asset())
@@ -201,8 +227,23 @@ final class Ownership {
     return Optional.empty();
   }
 
-  private static List<Layout> fixed(Tx tx) {
-    return AssetRow.all(tx).stream().filter(AssetRow::locationFixed).map(AssetRow::layout).toList();
+  /** Whether its place is its own for good, or is one that its job does not use. */
+  private static boolean isSettled(AssetRow asset, Layout layout) {
+    return asset.locationFixed() || (asset.partitioningFixed() && asset.layout().equals(layout));
+  }
+
+  private static List<Layout> neighbours(Tx tx, Layout layout) {
+    String place = layout.place();
+    List<String> above = new ArrayList<>();
+    for (int end = place.length(); end >= 0; end = place.lastIndexOf('/', end - 1)) {
+      above.add(place.substring(0, end));
+    }
+    // In the order of bytes, 0 follows the slash.
+    return Among.query(tx, NEIGHBOURS, above)
+        .bind("below", place + "/")
+        .bind("beyond", place + "0")
+        .map(row -> AssetRow.read(row).layout())
+        .list();
   }
 
   private static Optional<String> overlap(Layout layout, List<Layout> others) {

@@ -1,16 +1,13 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.Plain;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.mapper.RowMapper;
-import org.jdbi.v3.core.result.ResultSetAccumulator;
-import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.StatementContext;
+import java.util.function.Function;
 
 /**
  * Reads a page from a query that binds {@code :cursor} and {@code :limit}, and orders by one
@@ -21,34 +18,20 @@ public final class Paging {
 
   /** For a query that goes down from {@code :cursor} over the column {@code id}. */
   public static <T> Page<T> newest(
-      Query query, Optional<String> cursor, int limit, RowMapper<T> mapper) {
+      Query query, Optional<String> cursor, int limit, Function<Row, T> mapper) {
     return read(query.bind("cursor", number(cursor, Long.MAX_VALUE)), "id", limit, mapper);
   }
 
   /** The caller has bound the cursor. */
-  public static <T> Page<T> read(Query query, String key, int limit, RowMapper<T> mapper) {
+  public static <T> Page<T> read(Query query, String key, int limit, Function<Row, T> mapper) {
     if (limit < 1 || limit > Page.MAX) {
       throw PipelineException.invalid(
           "Cannot list " + limit + " rows on one page: ask for 1 to " + Page.MAX + ".");
     }
-    return query
-        .bind("limit", limit + 1)
-        .reduceResultSet(
-            new Page<T>(new ArrayList<>(), Optional.empty()),
-            new ResultSetAccumulator<>() {
-              private String last = "";
-
-              @Override
-              public Page<T> apply(Page<T> page, ResultSet row, StatementContext context)
-                  throws SQLException {
-                if (page.items().size() == limit) {
-                  return new Page<>(page.items(), Optional.of(last));
-                }
-                last = row.getString(key);
-                page.items().add(mapper.map(row, context));
-                return page;
-              }
-            });
+    List<Row> rows = query.bind("limit", limit + 1).map(row -> row).list();
+    return new Page<>(
+        rows.stream().limit(limit).map(mapper).toList(),
+        rows.size() > limit ? Optional.of(rows.get(limit - 1).getAsText(key)) : Optional.empty());
   }
 
   public static long number(Optional<String> cursor, long start) {

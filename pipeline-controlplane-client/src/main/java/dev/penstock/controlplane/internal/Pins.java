@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.toMap;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Batch;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
@@ -17,8 +20,6 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -27,7 +28,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** The versions of its inputs that a run reads. */
 final class Pins {
@@ -105,18 +105,20 @@ final class Pins {
   }
 
   static List<Pin> of(Tx tx, String runId) {
+    return query(tx, runId).map(Pins::pin).list();
+  }
+
+  static Query query(Tx tx, String runId) {
     return tx.query(
             "SELECT * FROM pipeline_pin WHERE run_id = :runId ORDER BY asset, partition_name")
-        .bind("runId", runId)
-        .map((row, context) -> pin(row))
-        .list();
+        .bind("runId", runId);
   }
 
   /** Why a run cannot trust an input: someone has declared it invalid. */
   static Optional<Fault> invalidation(Tx tx, String runId) {
     return tx.query(INVALID)
         .bind("runId", runId)
-        .map((row, context) -> Slots.read(row))
+        .map(Slots::read)
         .findOne()
         .map(
             slot ->
@@ -130,7 +132,7 @@ final class Pins {
   static Optional<Fault> disturbance(Tx tx, String runId) {
     return tx.query(MOVED)
         .bind("runId", runId)
-        .map((row, context) -> Slots.read(row))
+        .map(Slots::read)
         .findOne()
         .map(
             slot ->
@@ -148,11 +150,11 @@ final class Pins {
   }
 
   void save(String runId) {
-    gaps.forEach(slot -> Slots.bind(tx.update(GAP), slot).bind("runId", runId).execute());
+    gaps.forEach(slot -> Slots.bind(tx.update(GAP), slot).bind("runId", runId).send());
     if (chosen.isEmpty()) {
       return;
     }
-    PreparedBatch batch = tx.batch(SAVE);
+    Batch batch = tx.batch(SAVE);
     for (Chosen each : chosen) {
       batch
           .bind("runId", runId)
@@ -224,11 +226,11 @@ final class Pins {
         .bind("asset", layout.asset())
         .bind("first", first)
         .bind("last", last)
-        .map((row, context) -> chosen(row, snapshot))
+        .map(row -> chosen(row, snapshot))
         .list();
   }
 
-  private static Chosen chosen(ResultSet row, Optional<String> snapshot) throws SQLException {
+  private static Chosen chosen(Row row, Optional<String> snapshot) {
     Pin pin = pin(row);
     boolean invalid = Columns.number(row, "invalid_at").isPresent();
     return snapshot.isPresent() && row.getBoolean("fenced")
@@ -243,7 +245,7 @@ final class Pins {
     Duration within = input.freshness().get();
     tx.query("SELECT max(published_at) AS latest FROM pipeline_version WHERE asset = :asset")
         .bind("asset", input.asset())
-        .map((row, context) -> Columns.number(row, "latest"))
+        .map(row -> Columns.number(row, "latest"))
         .one()
         .filter(latest -> latest < tx.now() - Micros.of(within))
         .ifPresent(
@@ -269,7 +271,7 @@ final class Pins {
     missing.computeIfAbsent(treatment, unused -> new ArrayList<>()).add(what);
   }
 
-  private static Pin pin(ResultSet row) throws SQLException {
+  private static Pin pin(Row row) {
     return new Pin(Slots.read(row), Columns.text(row, "version"), row.getString("storage_ref"));
   }
 }

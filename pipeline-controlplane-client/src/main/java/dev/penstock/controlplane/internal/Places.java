@@ -78,7 +78,7 @@ final class Places {
           .ifPresent(location -> locate(input.asset(), location, ""));
     }
     tx.query(REPORTED)
-        .map((row, context) -> Map.entry(Slots.read(row), row.getString("storage_ref")))
+        .map(row -> Map.entry(Slots.read(row), row.getString("storage_ref")))
         .filter(version -> stored.containsKey(version.getKey().asset()))
         .forEach(
             version ->

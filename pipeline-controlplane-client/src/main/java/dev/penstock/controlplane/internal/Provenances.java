@@ -39,7 +39,7 @@ final class Provenances {
             : tx.query(SIZES)
                 .bind("runId", runId)
                 .map(
-                    (row, context) ->
+                    row ->
                         new Size(
                             new Slot(row.getString("asset"), row.getString("latest")),
                             Columns.number(row, "total")))

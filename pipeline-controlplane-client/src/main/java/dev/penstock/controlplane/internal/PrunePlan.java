@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.policy.Rule;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.protocol.Ask;
@@ -15,8 +16,6 @@ import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -216,7 +215,7 @@ final class PrunePlan {
     tx.query(RUNS)
         .bind("delivery", EffectLedger.AFTER_PUBLISH)
         .setFetchSize(AT_ONCE)
-        .map((row, context) -> Map.entry(row.getString("run_id"), mayGo(tx, row)))
+        .map(row -> Map.entry(row.getString("run_id"), mayGo(tx, row)))
         .forEach(run -> (run.getValue() ? runs : toFollow).add(run.getKey()));
     for (BackfillRow backfill : BackfillRow.list(tx.query("SELECT * FROM pipeline_backfill"))) {
       (hasLongEnded(tx, backfill) ? backfills : toFollow).add(backfill.id());
@@ -229,7 +228,7 @@ final class PrunePlan {
       Set<String> unneeded = Snapshots.unneeded(tx, asset);
       tx.query(SNAPSHOTS)
           .bind("asset", asset)
-          .map((row, context) -> Map.entry(row.getString("version"), row.getString("run_id")))
+          .map(row -> Map.entry(row.getString("version"), row.getString("run_id")))
           .filter(version -> !unneeded.contains(version.getKey()))
           .forEach(version -> keep(version.getValue()));
     }
@@ -244,7 +243,7 @@ final class PrunePlan {
     return this;
   }
 
-  private boolean mayGo(Tx tx, ResultSet row) throws SQLException {
+  private boolean mayGo(Tx tx, Row row) {
     if (Columns.number(row, "ended_at").filter(ended -> ended < cutoff).isEmpty()) {
       return false;
     }

@@ -58,7 +58,7 @@ final class Publishing {
                 tx
                     .query(ON_ASSET)
                     .bind("asset", layout.asset())
-                    .map((row, context) -> Map.entry(Slots.read(row), row.getString("run_id")))
+                    .map(row -> Map.entry(Slots.read(row), row.getString("run_id")))
                     .list()
                     .stream()
                     .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.getKey())))
@@ -72,7 +72,7 @@ final class Publishing {
     tx.query(OF_RUN)
         .bind("runId", run.runId())
         .map(
-            (row, context) ->
+            row ->
                 Map.entry(
                     Slots.read(row),
                     new Sink.Marker(storeId, row.getLong("generation"), row.getString("version"))))

@@ -138,10 +138,10 @@ public final class QualityResults {
     filter.runId().ifPresent(id -> values.put("runId", id));
     return tx.query(sql(filter))
         .bindMap(values)
-        .bindByType("asset", filter.asset().orElse(null), String.class)
-        .bindByType("pipeline", filter.pipelineId().orElse(null), String.class)
+        .bind("asset", filter.asset().orElse(null))
+        .bind("pipeline", filter.pipelineId().orElse(null))
         .map(
-            (row, context) ->
+            row ->
                 new Seen(
                     row.getLong("run"),
                     row.getLong("id"),
@@ -167,7 +167,7 @@ public final class QualityResults {
     return tx.query(VERSION)
         .bind("id", seen.version())
         .map(
-            (row, context) -> {
+            row -> {
               Slot slot = Slots.read(row);
               String version = row.getString("version");
               String runId = row.getString("run_id");

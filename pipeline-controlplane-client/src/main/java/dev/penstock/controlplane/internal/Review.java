@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.policy.ChangeRules;
 import dev.penstock.controlplane.internal.policy.DefinitionRules;
 import dev.penstock.controlplane.internal.policy.Rule;
 import dev.penstock.controlplane.internal.policy.Rulebook;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageProvider;
@@ -13,7 +14,6 @@ import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredDeployment;
 import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -46,15 +46,19 @@ final class Review {
     this.tx = tx;
     this.records = records;
     Map.Entry<Integer, Rulebook> current =
-        tx.query("SELECT version, body FROM pipeline_policy ORDER BY version DESC LIMIT 1")
+        policy(tx)
             .map(
-                (row, context) ->
+                row ->
                     Map.entry(
                         row.getInt("version"), Json.read(row.getString("body"), Rulebook.class)))
             .findOne()
             .orElse(Map.entry(0, Rulebook.DEFAULTS));
     version = current.getKey();
     rules = current.getValue();
+  }
+
+  static Query policy(Tx tx) {
+    return tx.query("SELECT version, body FROM pipeline_policy ORDER BY version DESC LIMIT 1");
   }
 
   int version() {
@@ -80,9 +84,10 @@ final class Review {
   Review definition(PipelineSpec spec) {
     DefinitionRules.apply(rules, spec).forEach(this::add);
     Optional<PipelineSpec> deployed =
-        DeploymentRows.history(tx, records, spec.pipelineId(), 1).stream()
-            .findFirst()
-            .map(StoredDeployment::spec);
+        DeploymentRows.last(tx, spec.pipelineId())
+            .mapTo(String.class)
+            .findOne()
+            .map(digest -> records.definition(tx, digest));
     deployed.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
     for (OutputSpec output : spec.outputs()) {
       window(spec, output);

@@ -3,9 +3,10 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredAttempt;
@@ -16,35 +17,34 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jdbi.v3.core.statement.Query;
 
 /** Reads whole runs, and keeps the definitions that they were opened with. */
 final class RunRecords {
-  private static final int MAX_CACHED = 64;
+  private static final String KEEP =
+      """
+      INSERT INTO pipeline_definition (digest, pipeline_id, body)
+      VALUES (:digest, :pipelineId, :body) ON CONFLICT DO NOTHING
+      """;
 
-  /** A digest always stands for the same definition, so an entry is never stale. */
-  private final Map<String, PipelineSpec> definitions = new ConcurrentHashMap<>();
+  private final KnownDefinitions known = new KnownDefinitions();
 
   /** Stores a definition if it is new, and returns its digest. */
   String keep(Tx tx, PipelineSpec definition) {
-    String body = Json.write(definition);
-    String digest = Ids.digest(body);
-    tx.update(
-            """
-            INSERT INTO pipeline_definition (digest, pipeline_id, body)
-            VALUES (:digest, :pipelineId, :body) ON CONFLICT DO NOTHING
-            """)
-        .bind("digest", digest)
-        .bind("pipelineId", definition.pipelineId())
-        .bind("body", body)
-        .execute();
+    String digest = known.digest(definition);
+    if (kept(tx, digest).mapTo(Integer.class).findOne().isEmpty()) {
+      tx.update(KEEP)
+          .bind("digest", digest)
+          .bind("pipelineId", definition.pipelineId())
+          .bind("body", Json.write(definition))
+          .send();
+    }
     return digest;
+  }
+
+  void expectToKeep(Tx tx, PipelineSpec definition) {
+    kept(tx, known.digest(definition)).expect();
   }
 
   PipelineSpec definition(Tx tx, RunRow run) {
@@ -52,20 +52,26 @@ final class RunRecords {
   }
 
   PipelineSpec definition(Tx tx, String digest) {
-    PipelineSpec definition = definitions.get(digest);
-    if (definition == null) {
-      String body =
-          tx.query("SELECT body FROM pipeline_definition WHERE digest = :digest")
-              .bind("digest", digest)
-              .mapTo(String.class)
-              .one();
-      definition = Json.read(body, PipelineSpec.class);
-      if (definitions.size() >= MAX_CACHED) {
-        definitions.clear();
-      }
-      definitions.put(digest, definition);
+    return known.get(
+        digest,
+        () ->
+            tx.query("SELECT body FROM pipeline_definition WHERE digest = :digest")
+                .bind("digest", digest)
+                .mapTo(String.class)
+                .one());
+  }
+
+  /** As {@link #get}, in one round trip, for a run that has just been changed. */
+  StoredRun reread(Tx tx, RunRow run, boolean withVersions) {
+    byId(tx, run.runId()).expect();
+    attemptsOf(tx, run.runId()).expect();
+    if (!definition(tx, run).inputs().isEmpty()) {
+      Pins.query(tx, run.runId()).expect();
     }
-    return definition;
+    if (withVersions) {
+      Versions.query(tx, run.runId()).expect();
+    }
+    return get(tx, run.runId());
   }
 
   StoredRun get(Tx tx, String runId) {
@@ -73,16 +79,15 @@ final class RunRecords {
   }
 
   Optional<StoredRun> find(Tx tx, String runId) {
-    Query query = tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId");
-    return list(tx, query.bind("runId", Plain.shorten(runId, 200))).stream().findFirst();
+    return list(tx, byId(tx, runId)).stream().findFirst();
   }
 
   /** Completes the rows of a query on {@code pipeline_run}. */
   List<StoredRun> list(Tx tx, Query query) {
-    return query.map((row, context) -> read(tx, row)).list();
+    return query.map(row -> read(tx, row)).list();
   }
 
-  StoredRun read(Tx tx, ResultSet row) throws SQLException {
+  StoredRun read(Tx tx, Row row) {
     RunRow run = RunRow.read(row);
     PipelineSpec definition = definition(tx, run);
     List<StoredAttempt> attempts = attempts(tx, run.runId());
@@ -124,11 +129,25 @@ final class RunRecords {
         Columns.time(row, "ended_at"));
   }
 
-  private static List<StoredAttempt> attempts(Tx tx, String runId) {
+  private static Query kept(Tx tx, String digest) {
+    return tx.query("SELECT 1 FROM pipeline_definition WHERE digest = :digest")
+        .bind("digest", digest);
+  }
+
+  private static Query byId(Tx tx, String runId) {
+    return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", Plain.shorten(runId, 200));
+  }
+
+  private static Query attemptsOf(Tx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt")
-        .bind("runId", runId)
+        .bind("runId", runId);
+  }
+
+  private static List<StoredAttempt> attempts(Tx tx, String runId) {
+    return attemptsOf(tx, runId)
         .map(
-            (row, context) ->
+            row ->
                 new StoredAttempt(
                     row.getInt("attempt"),
                     row.getString("attempt_id"),

@@ -4,6 +4,8 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
@@ -17,8 +19,6 @@ import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +62,7 @@ record RunRow(
   static Optional<RunRow> find(Tx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
         .bind("runId", Plain.shorten(runId, 200))
-        .map((row, context) -> read(row))
+        .map(row -> read(row))
         .findOne();
   }
 
@@ -72,29 +72,32 @@ record RunRow(
    * @throws PipelineException if there is none
    */
   static RunRow lock(Tx tx, String runId) {
+    return locking(tx, runId).map(row -> read(row)).findOne().orElseThrow(() -> unknown(runId));
+  }
+
+  static Query locking(Tx tx, String runId) {
     return tx.lockRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", Plain.shorten(runId, 200))
-        .map((row, context) -> read(row))
-        .findOne()
-        .orElseThrow(() -> unknown(runId));
+        .bind("runId", Plain.shorten(runId, 200));
   }
 
   /** Empty if another transaction holds it. */
   static Optional<RunRow> lockIfFree(Tx tx, String runId) {
     return tx.lockFreeRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
         .bind("runId", runId)
-        .map((row, context) -> read(row))
+        .map(row -> read(row))
         .findOne();
   }
 
   /** Locks a key against new runs, and its latest run against every other change. */
   static Optional<RunRow> lockLatest(Tx tx, String key) {
+    return latest(tx, key).map(RunRow::read).findOne();
+  }
+
+  static Query latest(Tx tx, String key) {
     tx.lock("key", List.of(key));
     return tx.lockRows(
             "SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1")
-        .bind("key", key)
-        .map((row, context) -> read(row))
-        .findOne();
+        .bind("key", key);
   }
 
   static PipelineException unknown(String runId) {
@@ -103,7 +106,7 @@ record RunRow(
             .formatted(Plain.shorten(runId, 80)));
   }
 
-  static RunRow read(ResultSet row) throws SQLException {
+  static RunRow read(Row row) {
     Optional<Instant> end = Columns.time(row, "interval_end");
     return new RunRow(
         row.getString("run_id"),
@@ -168,7 +171,7 @@ record RunRow(
         .bind("rulings", Json.write(rulings))
         .bind("approvalId", approvalId.orElse(null))
         .bind("runId", runId)
-        .execute();
+        .send();
   }
 
   /** Has it offered to workers from that time on, or never. */
@@ -176,7 +179,7 @@ record RunRow(
     tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
         .bind("time", time)
         .bind("runId", runId)
-        .execute();
+        .send();
   }
 
   /** Has a run that someone else opened offered to workers, if it has anything left to do. */
@@ -194,7 +197,7 @@ record RunRow(
     if (status == RunStatus.WAITING && backfillId().isPresent()) {
       tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
           .bind("runId", runId)
-          .execute();
+          .send();
       Journal.change(
           tx, "backfill.handed_over", backfillId().get(), "run " + runId + " to its schedule");
     }
@@ -215,7 +218,7 @@ record RunRow(
         .bind("plan", Json.write(next))
         .bind("folder", folder)
         .bind("runId", runId)
-        .execute();
+        .send();
     if (!digest.equals(definitionDigest) || !(plan.layouts().isEmpty() || next.equals(plan))) {
       Journal.event(tx, runId, 0, RunEvent.Type.REDEFINED, "definition " + digest);
     } else {

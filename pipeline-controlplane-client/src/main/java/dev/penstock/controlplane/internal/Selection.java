@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
@@ -9,7 +10,6 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.text.Closest;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.SqlStatement;
 
 /** One partition of an asset, or all that it has. */
 record Selection(String asset, Optional<Partition> partition) {
@@ -60,11 +60,11 @@ record Selection(String asset, Optional<Partition> partition) {
 
   /** Those that are published, oldest first. */
   List<Slot> slots(Tx tx) {
-    return bind(tx.query(SLOTS)).map((row, context) -> Slots.read(row)).list();
+    return bind(tx.query(SLOTS)).map(Slots::read).list();
   }
 
   /** Binds {@code :asset}, and the names of partitions {@code :first} and {@code :last}. */
-  <S extends SqlStatement<S>> S bind(S statement) {
+  <S extends Sql<S>> S bind(S statement) {
     Optional<String> name = partition.map(Partition::toString);
     return statement
         .bind("asset", asset)

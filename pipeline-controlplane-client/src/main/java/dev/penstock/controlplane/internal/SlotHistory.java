@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Evidence;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,13 +34,13 @@ final class SlotHistory {
       ORDER BY id
       """;
 
-  private record Row(Evidence.Facts facts, Optional<String> runId) {}
+  private record Past(Evidence.Facts facts, Optional<String> runId) {}
 
   private final Makings makings;
   private final Instant until;
 
   /** Oldest first, with those that came later, so that a missing one is known to be pruned. */
-  private final Map<String, Row> rows = new LinkedHashMap<>();
+  private final Map<String, Past> rows = new LinkedHashMap<>();
 
   private final Set<String> explained = new HashSet<>();
   private @Nullable Map<String, List<Evidence>> triesByVersion;
@@ -50,7 +49,7 @@ final class SlotHistory {
     this.makings = makings;
     this.until = until;
     Slots.bind(tx.query(VERSIONS), slot)
-        .map((row, context) -> new Row(facts(row), Columns.text(row, "run_id")))
+        .map(row -> new Past(facts(row), Columns.text(row, "run_id")))
         .forEach(row -> rows.put(row.facts().version(), row));
   }
 
@@ -85,11 +84,11 @@ final class SlotHistory {
 
   /** Its chain stops at another included version, so that a long history is told only once. */
   Evidence evidence(String version) {
-    Row row = row(version);
+    Past row = row(version);
     Map<String, Evidence> earlier = new LinkedHashMap<>();
     Optional<String> next = row.facts().supersedes();
     while (next.filter(each -> has(each) && !earlier.containsKey(each)).isPresent()) {
-      Row before = row(next.get());
+      Past before = row(next.get());
       earlier.put(next.get(), aside(before.facts(), before));
       next = explained.contains(next.get()) ? Optional.empty() : before.facts().supersedes();
     }
@@ -130,7 +129,7 @@ final class SlotHistory {
     return triesByVersion;
   }
 
-  private Optional<Evidence> heldBack(Row row) {
+  private Optional<Evidence> heldBack(Past row) {
     Evidence.Facts facts = row.facts();
     Optional<Approval.State> answer =
         row.runId().map(makings::of).stream()
@@ -149,19 +148,19 @@ final class SlotHistory {
   }
 
   private Stream<Evidence.Facts> published() {
-    return rows.values().stream().map(Row::facts).filter(facts -> facts.publishedAt().isPresent());
+    return rows.values().stream().map(Past::facts).filter(facts -> facts.publishedAt().isPresent());
   }
 
-  private Evidence aside(Evidence.Facts facts, Row row) {
+  private Evidence aside(Evidence.Facts facts, Past row) {
     return new Evidence(
         facts, row.runId().map(makings::of), List.of(), Optional.empty(), List.of());
   }
 
-  private Row row(String version) {
+  private Past row(String version) {
     return requireNonNull(rows.get(version));
   }
 
-  private Evidence.Facts facts(ResultSet row) throws SQLException {
+  private Evidence.Facts facts(Row row) {
     return new Evidence.Facts(
         Slots.read(row),
         row.getString("version"),

@@ -2,17 +2,24 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.sink.Sink;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.SqlStatement;
 
 /** The pointers to what readers get. Whoever moves one has locked its asset. */
 final class Slots {
+  private static final String HELD =
+      """
+      SELECT s.*, v.fenced FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name = :partition
+      """;
+
   private static final String POINT =
       """
       INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order,
@@ -43,26 +50,23 @@ final class Slots {
 
   private Slots() {}
 
-  static Slot read(ResultSet row) throws SQLException {
+  static Slot read(Row row) {
     return new Slot(row.getString("asset"), row.getString("partition_name"));
   }
 
   /** Binds {@code :asset} and {@code :partition}. */
-  static <S extends SqlStatement<S>> S bind(S statement, Slot slot) {
+  static <S extends Sql<S>> S bind(S statement, Slot slot) {
     return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
+  static Query query(Tx tx, Slot slot) {
+    return bind(tx.query(HELD), slot);
+  }
+
   static Optional<Pointer> find(Tx tx, Slot slot) {
-    return bind(
-            tx.query(
-                """
-                SELECT s.*, v.fenced FROM pipeline_slot s
-                JOIN pipeline_version v USING (asset, partition_name, version)
-                WHERE s.asset = :asset AND s.partition_name = :partition
-                """),
-            slot)
+    return query(tx, slot)
         .map(
-            (row, context) ->
+            row ->
                 new Pointer(
                     slot,
                     row.getLong("generation"),
@@ -106,6 +110,6 @@ final class Slots {
         .bind("order", kept.order())
         .bind("intervalEnd", kept.intervalEnd())
         .bind("dirty", next.dirty())
-        .execute();
+        .send();
   }
 }

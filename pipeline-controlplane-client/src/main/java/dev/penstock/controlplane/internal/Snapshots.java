@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.protocol.Layout;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The states that publications left an Iceberg table in. They are made one at a time, so the latest
@@ -51,6 +52,10 @@ final class Snapshots {
   }
 
   static Set<String> unneeded(Tx tx, String asset) {
-    return tx.query(UNNEEDED).bind("asset", asset).bind("now", tx.now()).mapTo(String.class).set();
+    return tx.query(UNNEEDED)
+        .bind("asset", asset)
+        .bind("now", tx.now())
+        .mapTo(String.class)
+        .collect(Collectors.toSet());
   }
 }

@@ -204,7 +204,7 @@ final class Staleness {
             .query(PINS)
             .bind("runId", runId)
             .map(
-                (row, context) ->
+                row ->
                     new Pinned(
                         Slots.read(row),
                         row.getString("version"),
@@ -233,7 +233,7 @@ final class Staleness {
     return tx
         .query("SELECT asset, partition_name FROM pipeline_gap WHERE run_id = :runId")
         .bind("runId", runId)
-        .map((row, context) -> Slots.read(row))
+        .map(Slots::read)
         .list()
         .stream()
         .sorted()
@@ -246,7 +246,7 @@ final class Staleness {
         tx.query(WRITTEN)
             .bind("runId", runId)
             .map(
-                (row, context) -> {
+                row -> {
                   slots.put(Slots.read(row), Columns.text(row, "supersedes"));
                   return Columns.number(row, "interval_end");
                 })
@@ -268,7 +268,7 @@ final class Staleness {
         .bind("asset", gap.asset())
         .bind("first", wanted.get(0))
         .bind("last", wanted.get(wanted.size() - 1))
-        .map((row, context) -> Map.entry(Slots.read(row), Columns.number(row, "interval_end")))
+        .map(row -> Map.entry(Slots.read(row), Columns.number(row, "interval_end")))
         .list()
         .stream()
         .filter(slot -> !written.precedes(slot.getKey(), slot.getValue()))

@@ -2,14 +2,14 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Sql;
+import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredConsumer;
 import dev.penstock.runtime.store.AssetConsumer;
 import java.util.Comparator;
 import java.util.List;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.Update;
 
 /** What people declare about an asset. A declaration that is in force already changes nothing. */
 final class Stewardship {
@@ -57,7 +57,7 @@ final class Stewardship {
         .query("SELECT consumer, contact FROM pipeline_consumer WHERE asset = :asset")
         .bind("asset", asset)
         .map(
-            (row, context) ->
+            row ->
                 new StoredConsumer(
                     row.getString("consumer"),
                     AssetConsumer.Kind.REGISTERED,
@@ -77,7 +77,7 @@ final class Stewardship {
     List<Slot> changed =
         notice(selection.bind(tx.query(MARK)), invalid, reason)
             .bind("invalid", invalid)
-            .map((row, context) -> Slots.read(row))
+            .map(Slots::read)
             .list()
             .stream()
             .sorted()
@@ -137,7 +137,7 @@ final class Stewardship {
   }
 
   /** Binds a notice, or nulls to take one back. */
-  private <S extends SqlStatement<S>> S notice(S statement, boolean given, String reason) {
+  private <S extends Sql<S>> S notice(S statement, boolean given, String reason) {
     Names.requireText("reason", reason);
     return statement
         .bind("at", given ? Long.valueOf(tx.now()) : null)

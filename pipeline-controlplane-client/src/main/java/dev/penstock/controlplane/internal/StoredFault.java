@@ -1,12 +1,11 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.store.Failure;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Optional;
 
 /** A failure as JSON. Its class is text, so that one which a later version added can be read. */
@@ -16,7 +15,7 @@ record StoredFault(String failureClass, String message, boolean retryable) {
         f -> Json.write(new StoredFault(f.failureClass().name(), f.message(), f.retryable())));
   }
 
-  static Optional<Failure> read(ResultSet row) throws SQLException {
+  static Optional<Failure> read(Row row) {
     return Columns.text(row, "failure").map(json -> Json.read(json, StoredFault.class).toFault());
   }
 

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
@@ -16,7 +17,6 @@ import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Update;
 
 /** Every change of a run's status. The caller has locked the run's row. */
 final class Transitions {
@@ -30,7 +30,8 @@ final class Transitions {
   private static final String CLAIM =
       """
       UPDATE pipeline_run
-      SET status = 'RUNNING', attempt = attempt + 1, run_order = coalesce(run_order, :order),
+      SET status = 'RUNNING', attempt = attempt + 1,
+        run_order = coalesce(run_order, (SELECT max(id) FROM pipeline_audit WHERE subject = :runId)),
         lease_until = :until, waiting_for = '[]', progress = '{}', failure = NULL
       WHERE run_id = :runId AND attempt = :attempt AND status IN ('WAITING', 'READY')
       """;
@@ -82,8 +83,8 @@ final class Transitions {
   void claim(Launch launch, Duration lease) {
     int attempt = run.attempt() + 1;
     String detail = "attempt " + attempt + " by " + launch.worker().name();
-    long order = Journal.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
-    changeOne(tx.update(CLAIM).bind("order", order).bind("until", tx.now() + Micros.of(lease)));
+    Journal.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
+    changeOne(tx.update(CLAIM).bind("until", tx.now() + Micros.of(lease)));
     tx.update(START_ATTEMPT)
         .bind("runId", run.runId())
         .bind("attempt", attempt)
@@ -96,7 +97,7 @@ final class Transitions {
         .bind("origin", Json.write(launch.origin()))
         .bind("imageDigest", launch.worker().imageDigest())
         .bind("now", tx.now())
-        .execute();
+        .send();
   }
 
   /** Ends a wait for inputs. */
@@ -248,9 +249,10 @@ final class Transitions {
   }
 
   private void changeOne(Update guarded) {
-    if (guarded.bind("runId", run.runId()).bind("attempt", run.attempt()).execute() != 1) {
-      throw new IllegalStateException("Run " + run.runId() + " changed while it was locked");
-    }
+    guarded
+        .bind("runId", run.runId())
+        .bind("attempt", run.attempt())
+        .sendForOne("Run " + run.runId() + " changed while it was locked");
   }
 
   private void event(RunEvent.Type type, String detail) {

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Slot;
@@ -43,7 +44,7 @@ final class Triggers {
   /** The slots are of one asset, and have just been published. */
   static void fire(Tx tx, List<Slot> slots) {
     for (String reader : triggered(tx, slots.get(0).asset())) {
-      slots.forEach(slot -> Slots.bind(tx.update(FIRE), slot).bind("id", reader).execute());
+      slots.forEach(slot -> Slots.bind(tx.update(FIRE), slot).bind("id", reader).send());
     }
   }
 
@@ -58,7 +59,7 @@ final class Triggers {
     Optional<Map.Entry<String, Slot>> row =
         tx.lockFreeRows("SELECT * FROM pipeline_trigger WHERE id = :id")
             .bind("id", id)
-            .map((found, context) -> Map.entry(found.getString("pipeline_id"), Slots.read(found)))
+            .map(found -> Map.entry(found.getString("pipeline_id"), Slots.read(found)))
             .findOne();
     if (row.isEmpty()) {
       return false;
@@ -78,10 +79,12 @@ final class Triggers {
   }
 
   private static List<String> triggered(Tx tx, String asset) {
+    return readers(tx, asset).mapTo(String.class).list();
+  }
+
+  static Query readers(Tx tx, String asset) {
     return tx.query("SELECT pipeline_id FROM pipeline_reader WHERE asset = :asset AND triggered")
-        .bind("asset", asset)
-        .mapTo(String.class)
-        .list();
+        .bind("asset", asset);
   }
 
   private boolean serve() {

@@ -6,6 +6,8 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredVersion;
@@ -15,13 +17,10 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.statement.Query;
 
 /** Every version that was ever submitted or recorded. */
 final class Versions {
@@ -99,7 +98,7 @@ final class Versions {
         .bind("supersedes", replaces)
         .bind("storageRef", storageRef)
         .bind("now", tx.now())
-        .execute();
+        .send();
     replace(tx, slot, replaces);
   }
 
@@ -114,7 +113,7 @@ final class Versions {
             "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication = 'BLOCKED' ORDER BY id")
         .bind("runId", runId)
         .map(
-            (row, context) ->
+            row ->
                 new Draft(
                     new Submission.Version(
                         Slots.read(row),
@@ -157,28 +156,31 @@ final class Versions {
   static Map<String, Long> generations(Tx tx, String asset) {
     return tx.query(GENERATIONS)
         .bind("asset", asset)
-        .map((row, context) -> Map.entry(row.getString("partition_name"), row.getLong("last")))
+        .map(row -> Map.entry(row.getString("partition_name"), row.getLong("last")))
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   static List<Materialization> ofRun(Tx tx, String runId) {
-    return list(
-        tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
-            .bind("runId", runId));
+    return list(query(tx, runId));
+  }
+
+  static Query query(Tx tx, String runId) {
+    return tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
+        .bind("runId", runId);
   }
 
   /** Reads the rows of a query on {@code pipeline_version}. */
   static List<Materialization> list(Query query) {
-    return query.map((row, context) -> read(row)).list();
+    return query.map(row -> read(row)).list();
   }
 
   static void replace(Tx tx, Slot slot, Optional<String> version) {
     if (version.isPresent()) {
-      Slots.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).execute();
+      Slots.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).send();
     }
   }
 
-  static Materialization read(ResultSet row) throws SQLException {
+  static Materialization read(Row row) {
     Publication publication = Columns.constant(row, "publication", Publication.class);
     return new StoredVersion(
         Slots.read(row),
@@ -224,6 +226,6 @@ final class Versions {
             Optional.of(tx.now()).filter(now -> publication == Publication.PUBLISHED))
         .bind("verdict", Json.write(draft.verdict()))
         .bind("now", tx.now())
-        .execute();
+        .send();
   }
 }

@@ -1,33 +1,29 @@
 package dev.penstock.controlplane.internal.db;
 
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.Optional;
 
 /** Reads columns that may be null. */
 public final class Columns {
   private Columns() {}
 
-  public static Optional<String> text(ResultSet row, String column) throws SQLException {
-    return Optional.ofNullable(row.getString(column));
+  public static Optional<String> text(Row row, String column) {
+    return row.isNull(column) ? Optional.empty() : Optional.of(row.getString(column));
   }
 
-  public static Optional<Long> number(ResultSet row, String column) throws SQLException {
-    long value = row.getLong(column);
-    return row.wasNull() ? Optional.empty() : Optional.of(value);
+  public static Optional<Long> number(Row row, String column) {
+    return row.isNull(column) ? Optional.empty() : Optional.of(row.getLong(column));
   }
 
-  public static Optional<Instant> time(ResultSet row, String column) throws SQLException {
+  public static Optional<Instant> time(Row row, String column) {
     return number(row, column).map(Micros::toInstant);
   }
 
   /** A constant that this version must understand to act on the row. */
-  public static <E extends Enum<E>> E constant(ResultSet row, String column, Class<E> type)
-      throws SQLException {
+  public static <E extends Enum<E>> E constant(Row row, String column, Class<E> type) {
     String name = row.getString(column);
     return known(name, type)
         .orElseThrow(
@@ -40,6 +36,10 @@ public final class Columns {
 
   /** Empty for a name that a later version added. */
   public static <E extends Enum<E>> Optional<E> known(String name, Class<E> type) {
-    return EnumSet.allOf(type).stream().filter(each -> each.name().equals(name)).findAny();
+    try {
+      return Optional.of(Enum.valueOf(type, name));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -9,14 +9,21 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
-import org.jdbi.v3.core.ConnectionFactory;
 
 /** Lends connections: the caller's from its pool, or a few of our own that are kept open. */
-final class Connections implements ConnectionFactory, AutoCloseable {
+final class Connections implements AutoCloseable {
   private static final int MAX_OWN = 8;
 
   interface Source {
     Connection open() throws SQLException;
+  }
+
+  /** A connection until it is given back. */
+  record Loan(Connection connection, Connections lender) implements AutoCloseable {
+    @Override
+    public void close() {
+      lender.takeBack(connection);
+    }
   }
 
   private final Source source;
@@ -61,15 +68,14 @@ final class Connections implements ConnectionFactory, AutoCloseable {
         "Cannot open the store: its JDBC driver is not on the classpath. Add " + artifact + ".");
   }
 
-  @Override
-  public Connection openConnection() throws SQLException {
+  Loan borrow() throws SQLException {
     if (closed) {
       throw PipelineException.invalid("Cannot use the store: it has been closed.");
     }
     permits.acquireUninterruptibly();
     try {
       Connection kept = idle.poll();
-      return kept == null ? source.open() : kept;
+      return new Loan(kept == null ? source.open() : kept, this);
     } catch (SQLException | RuntimeException e) {
       permits.release();
       throw e;
@@ -77,8 +83,7 @@ final class Connections implements ConnectionFactory, AutoCloseable {
   }
 
   /** Keeps one of our own for the next caller, unless its borrower has discarded it. */
-  @Override
-  public void closeConnection(Connection connection) {
+  private void takeBack(Connection connection) {
     try {
       if (own && !connection.isClosed()) {
         idle.push(connection);

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal.db;
 
-import dev.penstock.runtime.ExitCode;
+import dev.penstock.controlplane.internal.sql.Channel;
+import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.PostgresUrl;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
@@ -15,47 +16,33 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Handles;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.TemplateEngine;
 
 /** Runs transactions. No driver's exception leaves it, since those quote URLs and values. */
 public final class Database implements AutoCloseable {
   private final String name;
   private final Dialect dialect;
   private final Connections connections;
-  private final Jdbi jdbi;
   private final Turns turns;
   private final Caller caller;
   private final BooleanSupplier takesOver;
 
   private Database(String name, Dialect dialect, Connections connections, String actor) {
-    this(
-        name,
-        dialect,
-        connections,
-        jdbi(connections),
-        new Turns(),
-        Caller.direct(actor),
-        () -> true);
+    this(name, dialect, connections, new Turns(), Caller.direct(actor), () -> true);
   }
 
   private Database(
       String name,
       Dialect dialect,
       Connections connections,
-      Jdbi jdbi,
       Turns turns,
       Caller caller,
       BooleanSupplier takesOver) {
     this.name = name;
     this.dialect = dialect;
     this.connections = connections;
-    this.jdbi = jdbi;
     this.turns = turns;
     this.caller = caller;
     this.takesOver = takesOver;
@@ -117,18 +104,17 @@ public final class Database implements AutoCloseable {
 
   /** The same connections, for someone else. */
   public Database as(Caller other) {
-    return new Database(name, dialect, connections, jdbi, turns, other, takesOver);
+    return new Database(name, dialect, connections, turns, other, takesOver);
   }
 
   /** See {@link Tx#lapsedBy}. */
   public Database takingOverWhile(BooleanSupplier allowed) {
-    return new Database(name, dialect, connections, jdbi, turns, caller, allowed);
+    return new Database(name, dialect, connections, turns, caller, allowed);
   }
 
   /** The same database on connections of its own, which no work on these can keep waiting. */
   public Database lane(int size) {
-    Connections more = connections.more(size);
-    return new Database(name, dialect, more, jdbi(more), turns, caller, takesOver);
+    return new Database(name, dialect, connections.more(size), turns, caller, takesOver);
   }
 
   public Caller caller() {
@@ -145,6 +131,16 @@ public final class Database implements AutoCloseable {
     return dialect.isShared()
         ? transact(true, work, true)
         : turns.take(name, () -> transact(true, work, true));
+  }
+
+  /** As {@link #write}, for work with no result. */
+  public void update(Consumer<Tx> work) {
+    Boolean unused =
+        write(
+            tx -> {
+              work.accept(tx);
+              return true;
+            });
   }
 
   /** As {@link #write}. If the work refuses, that is audited as {@code refused.COMMAND}. */
@@ -194,30 +190,33 @@ public final class Database implements AutoCloseable {
   }
 
   private <T> T transact(boolean write, Function<Tx, T> work, boolean mayBeStale) {
-    boolean stale = false;
-    try (Handle handle = jdbi.open()) {
-      Connection connection = handle.getConnection();
+    Channel channel = null;
+    SQLException failure;
+    try (Connections.Loan loan = connections.borrow()) {
+      Connection connection = loan.connection();
       boolean autoCommit = connection.getAutoCommit();
       boolean committed = false;
       try {
-        stale = mayBeStale && dialect.isShared();
-        dialect.begin(connection, write);
-        stale = false;
-        T result = work.apply(new Tx(handle, dialect, caller, takesOver.getAsBoolean()));
+        channel = dialect.begin(connection, write);
+        T result = work.apply(new Tx(channel, dialect, caller, takesOver.getAsBoolean()));
+        channel.flush();
         dialect.end(connection, true);
         committed = true;
         return result;
       } finally {
         reset(connection, committed, autoCommit);
       }
-    } catch (SQLException | JdbiException e) {
-      connections.dropIdle();
-      // A connection that was kept may have died since, with nothing of this work sent on it.
-      if (stale) {
-        return transact(write, work, false);
-      }
-      throw explain(e);
+    } catch (SQLException e) {
+      failure = e;
+    } catch (SqlFailure e) {
+      failure = e.failure();
     }
+    connections.dropIdle();
+    // A connection that was kept may have died since, with nothing of this work done on it.
+    if (mayBeStale && channel != null && !channel.hasHeard() && dialect.isBroken(failure)) {
+      return transact(write, work, false);
+    }
+    throw explain(failure);
   }
 
   private void reset(Connection connection, boolean committed, boolean autoCommit) {
@@ -232,26 +231,12 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private PipelineException explain(Exception thrown) {
-    String cannot = "Cannot use the store " + name + ": ";
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SQLException failure) {
-        PipelineException explained = dialect.explain(cannot, failure);
-        return dialect
-            .blocker(failure, jdbi)
-            .<PipelineException>map(who -> new StoreUnavailable(explained.getMessage() + " " + who))
-            .orElse(explained);
-      }
-    }
-    return new PipelineException(
-        ExitCode.FAILED, cannot + "a statement failed with " + thrown.getClass().getName() + ".");
-  }
-
-  private static Jdbi jdbi(Connections connections) {
-    Jdbi jdbi = Jdbi.create(connections);
-    jdbi.setTemplateEngine(TemplateEngine.NOP);
-    jdbi.getConfig(Handles.class).setForceEndTransactions(false);
-    return jdbi;
+  private PipelineException explain(SQLException failure) {
+    PipelineException explained = dialect.explain("Cannot use the store " + name + ": ", failure);
+    return dialect
+        .blocker(failure, connections)
+        .<PipelineException>map(who -> new StoreUnavailable(explained.getMessage() + " " + who))
+        .orElse(explained);
   }
 
   private static Connection prepared(Connection connection) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal.db;
 
+import dev.penstock.controlplane.internal.sql.Channel;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -7,22 +9,23 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 
 /** What differs between the databases. */
 interface Dialect {
   /** Whether several machines use the store, so that one of them must not upgrade it unasked. */
   boolean isShared();
 
-  void begin(Connection connection, boolean write) throws SQLException;
+  Channel begin(Connection connection, boolean write) throws SQLException;
 
   void end(Connection connection, boolean commit) throws SQLException;
 
-  long nowMicros(Handle handle);
+  long nowMicros(Channel channel);
+
+  /** As {@link Query#expect}, for {@link #nowMicros}. */
+  void expectNow(Channel channel);
 
   /** Takes named locks until the transaction ends, in an order that all callers share. */
-  void lock(Handle handle, Collection<String> names, boolean shared);
+  void lock(Channel channel, Collection<String> names, boolean shared);
 
   /** Makes a query lock the rows that it returns, and wait for them or pass them over. */
   String locking(String query, boolean skipLocked);
@@ -33,7 +36,7 @@ interface Dialect {
   /** Translates a name in which {@code *} stands for any text. */
   String pattern(String glob);
 
-  boolean hasTables(Handle handle);
+  boolean hasTables(Channel channel);
 
   /** Fills in the words of a migration that differ. */
   String ddl(String script);
@@ -42,20 +45,23 @@ interface Dialect {
   PipelineException explain(String cannot, SQLException failure);
 
   /** Who has kept others waiting, if that is what the failure means. */
-  Optional<String> blocker(SQLException failure, Jdbi jdbi);
+  Optional<String> blocker(SQLException failure, Connections connections);
+
+  /** Whether the failure is that of a connection which the other end has closed. */
+  boolean isBroken(SQLException failure);
 
   /** Lets this transaction wait on a slow file or pipe for as long as that takes. */
-  void allowPauses(Handle handle);
+  void allowPauses(Channel channel);
 
   /** Keeps every other writer out of these tables until the transaction ends. */
-  void lockTables(Handle handle, List<String> tables);
+  void lockTables(Channel channel, List<String> tables);
 
   /** The highest id that a table has ever given, whether or not that row is still there; or 0. */
-  long lastId(Handle handle, String table);
+  long lastId(Channel channel, String table);
 
   /** Has a table give only ids above this one, and above any that it has given or holds. */
-  void continueAfter(Handle handle, String table, long id);
+  void continueAfter(Channel channel, String table, long id);
 
   /** Whether the database keeps itself in this file. */
-  boolean owns(Handle handle, Path file);
+  boolean owns(Channel channel, Path file);
 }

@@ -19,7 +19,7 @@ public final class Exporter {
 
   public StoreExport export(Path file) {
     ExportFile target = new ExportFile(file, database.name(), () -> database.read(Schema::storeId));
-    if (database.read(tx -> database.dialect().owns(tx.handle(), file.toAbsolutePath()))) {
+    if (database.read(tx -> database.dialect().owns(tx.channel(), file.toAbsolutePath()))) {
       throw target.refused("that is the store's own file. Name another");
     }
     return target.write(this::write);
@@ -38,7 +38,7 @@ public final class Exporter {
 
   private StoreExport write(Tx tx, Consumer<byte[]> out) {
     Dialect dialect = database.dialect();
-    dialect.allowPauses(tx.handle());
+    dialect.allowPauses(tx.channel());
     Schema.State store = Schema.state(database, tx).orElseThrow();
     if (store.format() != Schema.CURRENT.scripts().size()) {
       throw PipelineException.invalid(
@@ -55,7 +55,7 @@ public final class Exporter {
     ExportFormat format = new ExportFormat(header);
     out.accept(ExportFormat.line(header));
     for (Table table : Table.all(tx)) {
-      long lastId = table.hasIdentity() ? dialect.lastId(tx.handle(), table.name()) : 0;
+      long lastId = table.hasIdentity() ? dialect.lastId(tx.channel(), table.name()) : 0;
       out.accept(
           format.heading(new ExportFormat.Heading(table.name(), table.columnNames(), lastId)));
       table.rows(tx).forEach(row -> out.accept(format.row(row)));

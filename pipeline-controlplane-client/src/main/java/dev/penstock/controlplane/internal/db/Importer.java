@@ -3,6 +3,8 @@ package dev.penstock.controlplane.internal.db;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.controlplane.internal.sql.Batch;
+import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -20,8 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,14 +64,14 @@ public final class Importer {
 
   public StoreExport load() {
     Dialect dialect = database.dialect();
-    if (dialect.owns(tx.handle(), file)) {
+    if (dialect.owns(tx.channel(), file)) {
       throw refused("it is the store's own file. Name a file that 'pipeline store export' wrote");
     }
     Table.all(tx).forEach(table -> tables.put(table.name(), table));
     // Once before locking, so that a store in use is not held up only to be refused.
     requireEmpty();
-    dialect.allowPauses(tx.handle());
-    dialect.lockTables(tx.handle(), Schema.CURRENT.tables());
+    dialect.allowPauses(tx.channel());
+    dialect.lockTables(tx.channel(), Schema.CURRENT.tables());
     requireEmpty();
 
     Table audit = requireNonNull(tables.get(Table.AUDIT));
@@ -82,7 +82,7 @@ public final class Importer {
         .bind("id", loaded.storeId())
         .bind("environment", loaded.environment())
         .execute();
-    lastIds.forEach((table, id) -> dialect.continueAfter(tx.handle(), table, id));
+    lastIds.forEach((table, id) -> dialect.continueAfter(tx.channel(), table, id));
 
     // What this store had logged of its making follows, since the file's rows have its ids.
     Rows again = new Rows(audit, audit.columns().subList(1, audit.columns().size()));
@@ -201,7 +201,7 @@ public final class Importer {
         if (failure == null) {
           step.run();
         }
-      } catch (PipelineException | JdbiException e) {
+      } catch (PipelineException | SqlFailure e) {
         failure = e;
       }
     }
@@ -258,15 +258,14 @@ public final class Importer {
                   columns.stream().map(Table.Column::name).collect(joining(", ")),
                   String.join(", ", Collections.nCopies(columns.size(), "?")),
                   Table.CREDENTIALS.contains(table.name()) ? " ON CONFLICT DO NOTHING" : "");
-      try (PreparedBatch batch = tx.batch(sql)) {
-        for (List<@Nullable Object> values : waiting) {
-          for (int i = 0; i < columns.size(); i++) {
-            batch.bind(i, columns.get(i).argument(values.get(i)));
-          }
-          batch.add();
+      Batch batch = tx.batch(sql);
+      for (List<@Nullable Object> values : waiting) {
+        for (int i = 0; i < columns.size(); i++) {
+          batch.bind(i, values.get(i));
         }
-        batch.execute();
+        batch.add();
       }
+      batch.execute();
       waiting.clear();
       chars = 0;
     }

@@ -15,12 +15,12 @@ public final class Journal {
       """
       INSERT INTO pipeline_audit (recorded_at, actor, actor_verified, action, subject, attempt, detail)
       VALUES (:now, :actor, :verified, :action, :subject, :attempt, :detail)
-      RETURNING id
       """;
   private static final String QUEUE =
       """
       INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
-      SELECT subscriber, :eventId, :runId FROM pipeline_subscriber
+      SELECT subscriber, (SELECT max(id) FROM pipeline_audit WHERE subject = :runId AND action = :action), :runId
+      FROM pipeline_subscriber
       WHERE actions LIKE '%,' || :action || ',%'
       """;
 
@@ -35,20 +35,23 @@ public final class Journal {
 
   private Journal() {}
 
-  /** Returns the row's id, which is above that of every row written before this call. */
-  public static long event(Tx tx, String runId, int attempt, RunEvent.Type type, String detail) {
-    long id = write(tx, action(type), runId, attempt, detail);
-    tx.update(QUEUE)
-        .bind("eventId", id)
-        .bind("action", action(type))
-        .bind("runId", runId)
-        .execute();
-    return id;
+  /** The caller has locked the run, or has just opened it. */
+  public static void event(Tx tx, String runId, int attempt, RunEvent.Type type, String detail) {
+    write(tx, action(type), runId, attempt, detail);
+    tx.update(QUEUE).bind("action", action(type)).bind("runId", runId).send();
   }
 
   /** As {@link #event}, for a change to anything but a run. */
-  public static long change(Tx tx, String action, String subject, String detail) {
-    return write(tx, action, subject, 0, detail);
+  public static void change(Tx tx, String action, String subject, String detail) {
+    write(tx, action, subject, 0, detail);
+  }
+
+  /** After an entry for the subject, this is above the id of every row written before that one. */
+  public static long latestId(Tx tx, String subject) {
+    return tx.query("SELECT max(id) FROM pipeline_audit WHERE subject = :subject")
+        .bind("subject", subject)
+        .mapTo(Long.class)
+        .one();
   }
 
   /** Records a refusal, unless it repeats the subject's latest entry within a minute. */
@@ -75,8 +78,8 @@ public final class Journal {
     return RUN_PREFIX + type.name().toLowerCase(Locale.ROOT);
   }
 
-  private static long write(Tx tx, String action, String subject, int attempt, String detail) {
-    return tx.query(AUDIT)
+  private static void write(Tx tx, String action, String subject, int attempt, String detail) {
+    tx.update(AUDIT)
         .bind("now", tx.now())
         .bind("actor", tx.actor())
         .bind("action", action)
@@ -84,7 +87,6 @@ public final class Journal {
         .bind("attempt", attempt)
         .bind("verified", tx.caller().verified())
         .bind("detail", Plain.shorten(detail, MAX_DETAIL))
-        .mapTo(Long.class)
-        .one();
+        .send();
   }
 }

@@ -2,6 +2,8 @@ package dev.penstock.controlplane.internal.db;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.controlplane.internal.sql.Channel;
+import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Ids;
@@ -12,32 +14,24 @@ import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
 
 /** PostgreSQL. Settings last for one transaction, so a pooled connection goes back unchanged. */
 final class Postgres implements Dialect {
+  private static final String WRITE = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED";
+  private static final String READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
   // A frozen client is cut off before those who wait for its locks give up.
-  private static final String BEGIN_WRITE =
-      """
-      SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-      SET LOCAL idle_in_transaction_session_timeout = '10s';
-      SET LOCAL lock_timeout = '15s'
-      """;
-  private static final String BEGIN_READ =
-      """
-      SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;
-      SET LOCAL idle_in_transaction_session_timeout = '10s';
-      SET LOCAL lock_timeout = '15s'
-      """;
+  private static final String CUT_OFF = "SET LOCAL idle_in_transaction_session_timeout = '10s'";
+  private static final String GIVE_UP = "SET LOCAL lock_timeout = '15s'";
+
+  private static final String NOW =
+      "SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT)";
   private static final String BLOCKERS =
       """
-      SELECT string_agg(DISTINCT format('%s (%s, %s)', a.pid, a.usename, a.application_name), ', ')
+      SELECT string_agg(DISTINCT format('%s (%s, %s)', a.pid, a.usename, a.application_name), ', ') AS sessions
       FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
       LEFT JOIN pg_class c ON c.oid = l.relation
       WHERE l.granted AND a.datname = current_database() AND a.pid <> pg_backend_pid()
@@ -53,11 +47,13 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public void begin(Connection connection, boolean write) throws SQLException {
+  public Channel begin(Connection connection, boolean write) throws SQLException {
     connection.setAutoCommit(false);
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(write ? BEGIN_WRITE : BEGIN_READ);
+    Channel channel = new Channel(connection, true);
+    for (String setting : List.of(write ? WRITE : READ, CUT_OFF, GIVE_UP)) {
+      channel.update(setting).send();
     }
+    return channel;
   }
 
   @Override
@@ -70,23 +66,23 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public long nowMicros(Handle handle) {
-    return handle
-        .createQuery("SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT)")
-        .mapTo(Long.class)
-        .one();
+  public long nowMicros(Channel channel) {
+    return channel.query(NOW).mapTo(Long.class).one();
   }
 
   @Override
-  public void lock(Handle handle, Collection<String> names, boolean shared) {
+  public void expectNow(Channel channel) {
+    channel.query(NOW).expect();
+  }
+
+  @Override
+  public void lock(Channel channel, Collection<String> names, boolean shared) {
     String sql =
-        shared
-            ? "SELECT 1 FROM pg_advisory_xact_lock_shared(:key)"
-            : "SELECT 1 FROM pg_advisory_xact_lock(:key)";
+        shared ? "SELECT pg_advisory_xact_lock_shared(:key)" : "SELECT pg_advisory_xact_lock(:key)";
     names.stream()
         .map(name -> Long.parseUnsignedLong(Ids.digest("penstock " + name).substring(0, 16), 16))
         .sorted()
-        .forEach(key -> handle.createQuery(sql).bind("key", key).mapTo(Integer.class).one());
+        .forEach(key -> channel.lock(channel.query(sql).bind("key", key)));
   }
 
   @Override
@@ -105,9 +101,9 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public boolean hasTables(Handle handle) {
-    return handle
-        .createQuery(
+  public boolean hasTables(Channel channel) {
+    return channel
+        .query(
             """
             SELECT count(*) > 0 FROM pg_tables
             WHERE tablename = 'pipeline_store' AND schemaname = ANY (current_schemas(FALSE))
@@ -152,6 +148,11 @@ final class Postgres implements Dialect {
       case "53100" ->
           new PipelineException(
               ExitCode.RETRYABLE, cannot + "its disk is full. Free some space, and try again.");
+      // A statement that was prepared before a migration fails once after it.
+      case "0A000" ->
+          said.contains("cached plan")
+              ? new StoreUnavailable(cannot + "it has just been migrated.")
+              : new PipelineException(ExitCode.FAILED, cannot + said);
       case LOCK_TIMEOUT -> new StoreUnavailable(cannot + "a lock was not released in time.");
       default ->
           state.matches("(08|40|53|57|58|25P03|$).*")
@@ -161,35 +162,40 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public Optional<String> blocker(SQLException failure, Jdbi jdbi) {
+  public Optional<String> blocker(SQLException failure, Connections connections) {
     if (!LOCK_TIMEOUT.equals(failure.getSQLState())) {
       return Optional.empty();
     }
-    try (Handle handle = jdbi.open()) {
-      return handle
-          .createQuery(BLOCKERS)
-          .mapTo(String.class)
-          .findOne()
+    try (Connections.Loan loan = connections.borrow()) {
+      return new Channel(loan.connection(), false)
+          .query(BLOCKERS)
+          .map(row -> Columns.text(row, "sessions"))
+          .one()
           .map(sessions -> "It is held by the session with process id " + sessions + ".");
-    } catch (JdbiException e) {
+    } catch (SQLException | SqlFailure e) {
       return Optional.empty();
     }
   }
 
   @Override
-  public void allowPauses(Handle handle) {
-    handle.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
+  public boolean isBroken(SQLException failure) {
+    return requireNonNullElse(failure.getSQLState(), "").matches("08...|57P0[1235]");
   }
 
   @Override
-  public void lockTables(Handle handle, List<String> tables) {
-    handle.execute("LOCK TABLE " + String.join(", ", tables) + " IN EXCLUSIVE MODE");
+  public void allowPauses(Channel channel) {
+    channel.update("SET LOCAL idle_in_transaction_session_timeout = 0").send();
   }
 
   @Override
-  public long lastId(Handle handle, String table) {
-    return handle
-        .createQuery(
+  public void lockTables(Channel channel, List<String> tables) {
+    channel.update("LOCK TABLE " + String.join(", ", tables) + " IN EXCLUSIVE MODE").send();
+  }
+
+  @Override
+  public long lastId(Channel channel, String table) {
+    return channel
+        .query(
             "SELECT coalesce(pg_sequence_last_value(CAST(pg_get_serial_sequence(:table, 'id') AS regclass)), 0)")
         .bind("table", table)
         .mapTo(Long.class)
@@ -197,19 +203,19 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public void continueAfter(Handle handle, String table, long id) {
-    handle
-        .createQuery(
+  public void continueAfter(Channel channel, String table, long id) {
+    channel
+        .query(
             "SELECT setval(pg_get_serial_sequence(:table, 'id'), greatest(max(id), :id, 1)) FROM "
                 + table)
         .bind("table", table)
-        .bind("id", Math.max(id, lastId(handle, table)))
+        .bind("id", Math.max(id, lastId(channel, table)))
         .mapTo(Long.class)
         .one();
   }
 
   @Override
-  public boolean owns(Handle handle, Path file) {
+  public boolean owns(Channel channel, Path file) {
     return false;
   }
 }

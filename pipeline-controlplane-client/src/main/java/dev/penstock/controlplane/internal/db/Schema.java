@@ -88,7 +88,9 @@ public record Schema(List<String> scripts) {
     int format = before.map(State::format).orElse(0);
     for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
       String ddl = database.dialect().ddl(text(script)).replaceAll("(?m)^--.*$", "");
-      Stream.of(ddl.split(";\n")).filter(sql -> !sql.isBlank()).forEach(tx.handle()::execute);
+      Stream.of(ddl.split(";\n"))
+          .filter(sql -> !sql.isBlank())
+          .forEach(sql -> tx.update(sql).execute());
     }
     tx.update(
             """
@@ -128,12 +130,12 @@ public record Schema(List<String> scripts) {
   }
 
   static Optional<State> state(Database database, Tx tx) {
-    if (!database.dialect().hasTables(tx.handle())) {
+    if (!database.dialect().hasTables(tx.channel())) {
       return Optional.empty();
     }
     return tx.query("SELECT * FROM pipeline_store")
         .map(
-            (row, context) ->
+            row ->
                 new State(
                     row.getString("store_id"),
                     row.getInt("format_version"),

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.db;
 
+import dev.penstock.controlplane.internal.sql.Channel;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -18,8 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 
 /** SQLite. A write holds the whole file, so there is nothing finer to lock. */
 final class Sqlite implements Dialect {
@@ -95,10 +94,11 @@ final class Sqlite implements Dialect {
   }
 
   @Override
-  public void begin(Connection connection, boolean write) throws SQLException {
+  public Channel begin(Connection connection, boolean write) throws SQLException {
     // The driver's own transactions start the next at each commit, and so would keep the lock.
     connection.setAutoCommit(true);
     execute(connection, write ? "BEGIN IMMEDIATE" : "BEGIN");
+    return new Channel(connection, false);
   }
 
   @Override
@@ -107,12 +107,15 @@ final class Sqlite implements Dialect {
   }
 
   @Override
-  public long nowMicros(Handle handle) {
+  public long nowMicros(Channel channel) {
     return Micros.of(clock.instant());
   }
 
   @Override
-  public void lock(Handle handle, Collection<String> names, boolean shared) {}
+  public void expectNow(Channel channel) {}
+
+  @Override
+  public void lock(Channel channel, Collection<String> names, boolean shared) {}
 
   @Override
   public String locking(String query, boolean skipLocked) {
@@ -130,9 +133,9 @@ final class Sqlite implements Dialect {
   }
 
   @Override
-  public boolean hasTables(Handle handle) {
-    return handle
-        .createQuery("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'pipeline_store'")
+  public boolean hasTables(Channel channel) {
+    return channel
+        .query("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'pipeline_store'")
         .mapTo(Boolean.class)
         .one();
   }
@@ -168,37 +171,46 @@ final class Sqlite implements Dialect {
   }
 
   @Override
-  public Optional<String> blocker(SQLException failure, Jdbi jdbi) {
+  public Optional<String> blocker(SQLException failure, Connections connections) {
     return Optional.empty();
   }
 
   @Override
-  public void allowPauses(Handle handle) {}
+  public boolean isBroken(SQLException failure) {
+    return false;
+  }
 
   @Override
-  public void lockTables(Handle handle, List<String> tables) {}
+  public void allowPauses(Channel channel) {}
 
   @Override
-  public long lastId(Handle handle, String table) {
-    return handle
-        .createQuery("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = :table")
+  public void lockTables(Channel channel, List<String> tables) {}
+
+  @Override
+  public long lastId(Channel channel, String table) {
+    return channel
+        .query("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = :table")
         .bind("table", table)
         .mapTo(Long.class)
         .one();
   }
 
   @Override
-  public void continueAfter(Handle handle, String table, long id) {
-    long last = Math.max(id, lastId(handle, table));
-    handle.execute("DELETE FROM sqlite_sequence WHERE name = ?", table);
-    handle.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, last);
+  public void continueAfter(Channel channel, String table, long id) {
+    long last = Math.max(id, lastId(channel, table));
+    channel.update("DELETE FROM sqlite_sequence WHERE name = ?").bind(0, table).send();
+    channel
+        .update("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)")
+        .bind(0, table)
+        .bind(1, last)
+        .send();
   }
 
   @Override
-  public boolean owns(Handle handle, Path file) {
+  public boolean owns(Channel channel, Path file) {
     String own =
-        handle
-            .createQuery("SELECT file FROM pragma_database_list WHERE name = 'main'")
+        channel
+            .query("SELECT file FROM pragma_database_list WHERE name = 'main'")
             .mapTo(String.class)
             .one();
     return Stream.of("", "-wal", "-shm", "-journal")

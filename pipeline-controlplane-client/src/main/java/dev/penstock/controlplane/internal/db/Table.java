@@ -1,16 +1,11 @@
 package dev.penstock.controlplane.internal.db;
 
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.sql.Types;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.controlplane.internal.sql.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.jdbi.v3.core.argument.Argument;
-import org.jdbi.v3.core.result.ResultIterable;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** One of the store's tables as the database has it, for copying whole. */
@@ -23,15 +18,9 @@ record Table(String name, List<Column> columns) {
   static final Set<String> CREDENTIALS = Set.of("pipeline_token", "pipeline_session");
 
   enum Kind {
-    TEXT(Types.VARCHAR),
-    NUMBER(Types.BIGINT),
-    FLAG(Types.BOOLEAN);
-
-    private final int sqlType;
-
-    Kind(int sqlType) {
-      this.sqlType = sqlType;
-    }
+    TEXT,
+    NUMBER,
+    FLAG
   }
 
   /** Its values are null, or of {@link String}, {@link Long} or {@link Boolean}. */
@@ -45,18 +34,15 @@ record Table(String name, List<Column> columns) {
           };
     }
 
-    Argument argument(@Nullable Object value) {
-      return (position, statement, context) -> statement.setObject(position, value, kind.sqlType);
-    }
-
-    private @Nullable Object read(ResultSet row, int position) throws SQLException {
-      Object value =
-          switch (kind) {
-            case TEXT -> row.getString(position);
-            case NUMBER -> row.getLong(position);
-            case FLAG -> row.getBoolean(position);
-          };
-      return row.wasNull() ? null : value;
+    private @Nullable Object read(Row row) {
+      if (row.isNull(name)) {
+        return null;
+      }
+      return switch (kind) {
+        case TEXT -> row.getString(name);
+        case NUMBER -> row.getLong(name);
+        case FLAG -> row.getBoolean(name);
+      };
     }
   }
 
@@ -78,35 +64,27 @@ record Table(String name, List<Column> columns) {
   }
 
   /** Fetches few rows at a time, since one can list many thousands of files. */
-  ResultIterable<List<@Nullable Object>> rows(Tx tx) {
+  Rows<List<@Nullable Object>> rows(Tx tx) {
     String order = hasIdentity() ? " ORDER BY id" : "";
     return tx.query("SELECT " + String.join(", ", columnNames()) + " FROM " + name + order)
         .setFetchSize(100)
-        .map((row, context) -> values(row));
+        .map(row -> values(row));
   }
 
-  private List<@Nullable Object> values(ResultSet row) throws SQLException {
+  private List<@Nullable Object> values(Row row) {
     List<@Nullable Object> values = new ArrayList<>();
     for (Column column : columns) {
-      values.add(column.read(row, values.size() + 1));
+      values.add(column.read(row));
     }
     return values;
   }
 
   private static Table describe(Tx tx, String name) {
-    return tx.query("SELECT * FROM " + name + " WHERE FALSE")
-        .scanResultSet(
-            (rows, context) -> {
-              try (StatementContext open = context) {
-                ResultSetMetaData described = rows.get().getMetaData();
-                List<Column> columns = new ArrayList<>();
-                for (int i = 1; i <= described.getColumnCount(); i++) {
-                  columns.add(
-                      new Column(described.getColumnName(i), kind(described.getColumnTypeName(i))));
-                }
-                return new Table(name, List.copyOf(columns));
-              }
-            });
+    return new Table(
+        name,
+        tx.query("SELECT * FROM " + name + " WHERE FALSE").describe().entrySet().stream()
+            .map(column -> new Column(column.getKey(), kind(column.getValue())))
+            .toList());
   }
 
   private static Kind kind(String type) {

@@ -2,18 +2,20 @@ package dev.penstock.controlplane.internal.db;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.controlplane.internal.sql.Batch;
+import dev.penstock.controlplane.internal.sql.Channel;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Sql;
+import dev.penstock.controlplane.internal.sql.Update;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.Update;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One transaction. To stay clear of deadlocks, take locks in this order: the deployments, one of
@@ -23,14 +25,16 @@ import org.jspecify.annotations.Nullable;
 public final class Tx {
   private static final Pattern SCOPE = Pattern.compile("\\{scope ([^}]+)}");
 
-  private final Handle handle;
+  private final Channel channel;
   private final Dialect dialect;
   private final Caller caller;
-  private final boolean takesOver;
-  private @Nullable Long now;
+ private final boolean takesOver;
+  private final Set<String> held = new HashSet<>();
+  private long now;
+  private int locksAtNow = -1;
 
-  Tx(Handle handle, Dialect dialect, Caller caller, boolean takesOver) {
-    this.handle = handle;
+  Tx(Channel channel, Dialect dialect, Caller caller, boolean takesOver) {
+    this.channel = channel;
     this.dialect = dialect;
     this.caller = caller;
     this.takesOver = takesOver;
@@ -46,11 +50,18 @@ public final class Tx {
 
   /** The store's time, read after the latest lock, since waiting for that may have taken long. */
   public long now() {
-    if (now == null) {
-      now = dialect.nowMicros(handle);
+    if (locksAtNow != channel.locks()) {
+      now = dialect.nowMicros(channel);
+      locksAtNow = channel.locks();
     }
     return now;
   }
+
+  /** As {@link Query#expect}, for {@link #now}. */
+  public void expectNow() {
+    if (locksAtNow != channel.locks()) {
+      dialect.expectNow(channel);
+    }
 
   /** Leases up to this time permit a takeover. Just after an outage, none does. */
   public long lapsedBy() {
@@ -62,26 +73,25 @@ public final class Tx {
    * in the caller's scope.
    */
   public Query query(String sql) {
-    return scoped(sql, handle::createQuery);
+    return scoped(sql, channel::query);
   }
 
   /** A query that locks the rows it returns. */
   public Query lockRows(String sql) {
-    now = null;
-    return query(dialect.locking(sql, false));
+    return scoped(dialect.locking(sql, false), channel::lockingQuery);
   }
 
   /** As {@link #lockRows}, passing over those that another transaction holds. */
   public Query lockFreeRows(String sql) {
-    return query(dialect.locking(sql, true));
+    return scoped(dialect.locking(sql, true), channel::lockingQuery);
   }
 
   public Update update(String sql) {
-    return scoped(sql, handle::createUpdate);
+    return scoped(sql, channel::update);
   }
 
-  public PreparedBatch batch(String sql) {
-    return handle.prepareBatch(sql);
+  public Batch batch(String sql) {
+    return channel.batch(sql);
   }
 
   public void lock(String kind, Collection<String> names) {
@@ -93,18 +103,23 @@ public final class Tx {
     lock(kind, names, true);
   }
 
-  Handle handle() {
-    return handle;
+  Channel channel() {
+    return channel;
   }
 
   private void lock(String kind, Collection<String> names, boolean shared) {
-    if (!names.isEmpty()) {
-      now = null;
-      dialect.lock(handle, names.stream().map(name -> kind + " " + name).toList(), shared);
+    List<String> wanted = new ArrayList<>();
+    for (String name : names) {
+      if (held.add((shared ? "shared " : "") + kind + " " + name)) {
+        wanted.add(kind + " " + name);
+      }
+    }
+    if (!wanted.isEmpty()) {
+      dialect.lock(channel, wanted, shared);
     }
   }
 
-  private <S extends SqlStatement<S>> S scoped(String sql, Function<String, S> prepare) {
+  private <S extends Sql<S>> S scoped(String sql, Function<String, S> prepare) {
     if (!sql.contains("{scope ")) {
       return prepare.apply(sql);
     }

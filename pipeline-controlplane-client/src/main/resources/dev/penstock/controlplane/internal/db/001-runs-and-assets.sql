@@ -203,12 +203,14 @@ CREATE TABLE pipeline_gap (
 CREATE INDEX pipeline_gap_by_slot ON pipeline_gap (asset, partition_name);
 
 -- Data recorded from outside has no producer. The definition is that of the latest publication.
+-- It has a place once its location is fixed.
 CREATE TABLE pipeline_asset (
   asset              {sortable} PRIMARY KEY,
   producer           TEXT,
   layout             TEXT NOT NULL,
   partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
   location_fixed     BOOLEAN NOT NULL DEFAULT FALSE,
+  place              {sortable},
   retain_versions    INTEGER NOT NULL DEFAULT 1,
   retain_micros      BIGINT NOT NULL DEFAULT 0,
   definition_digest  TEXT REFERENCES pipeline_definition (digest),
@@ -216,6 +218,8 @@ CREATE TABLE pipeline_asset (
   deprecated_by      TEXT,
   deprecation_reason TEXT
 );
+
+CREATE INDEX pipeline_asset_by_place ON pipeline_asset (place) WHERE place IS NOT NULL;
 
 -- A reader that is no pipeline of this store.
 CREATE TABLE pipeline_consumer (

@@ -10,5 +10,8 @@ import java.util.Optional;
  *
  * @param deadLetters the file of the records that it rejected
  */
-public record Tally(
-    Map<String, Long> progress, List<Touch> touched, Optional<String> deadLetters) {}
+public record Tally(Map<String, Long> progress, List<Touch> touched, Optional<String> deadLetters) {
+  public boolean isEmpty() {
+    return progress.isEmpty() && touched.isEmpty() && deadLetters.isEmpty();
+  }
+}

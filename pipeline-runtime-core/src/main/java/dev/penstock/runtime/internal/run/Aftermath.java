@@ -5,12 +5,15 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What follows a launch, whether or not it ran the job: publishing, tidying, delivery, a result.
@@ -50,7 +53,7 @@ final class Aftermath {
         finished = true;
       }
       trouble =
-          new Housekeeping(store.upkeep(), ports).afterLaunch(launched.layouts(), ending.run());
+          new Housekeeping(store.upkeep(), ports).afterLaunch(inUse(ending.run()), ending.run());
       snag = ", but readers may not see that";
       if (trouble.isEmpty()
           && ending.accepted()
@@ -62,20 +65,46 @@ final class Aftermath {
     } catch (PipelineException e) {
       trouble = Optional.of(e);
     }
-    String summary =
-        trouble.isPresent()
-            ? RunSummary.ofTrouble(ending.run(), snag, trouble.get())
-            : RunSummary.ofLaunch(ending, finished);
+    Ending last = ending;
+    boolean didFinish = finished;
+    String what = snag;
+    Supplier<String> summary =
+        trouble
+            .<Supplier<String>>map(e -> () -> RunSummary.ofTrouble(last.run(), what, e))
+            .orElse(() -> RunSummary.ofLaunch(last, didFinish));
     ExitCode code = trouble.map(PipelineException::exitCode).orElse(ending.exitCode());
     return new Result(code, ending.run(), ending.executed(), summary, ending.cause());
   }
 
+  /**
+   * Leaves out the outputs that their job has only ever reported, of which no sink has anything.
+   */
+  private List<Layout> inUse(StoredRun run) {
+    return launched.layouts().stream()
+        .filter(
+            layout ->
+                launched.placed().contains(layout.asset())
+                    || run.attempts().size() > 1
+                    || run.outputs().stream()
+                        .noneMatch(each -> each.asset().equals(layout.asset()) && !each.fenced()))
+        .toList();
+  }
+
   private record Result(
-      ExitCode exitCode, RunRecord run, boolean executed, String summary, Optional<Throwable> cause)
+      ExitCode exitCode,
+      RunRecord run,
+      boolean executed,
+      Supplier<String> words,
+      Optional<Throwable> cause)
       implements RunResult {
     @Override
+    public String summary() {
+      return words.get();
+    }
+
+    @Override
     public String toString() {
-      return summary;
+      return summary();
     }
   }
 }

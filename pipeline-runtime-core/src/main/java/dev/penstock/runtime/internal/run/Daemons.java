@@ -1,14 +1,47 @@
 package dev.penstock.runtime.internal.run;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.MDC;
 
 /** Starts our threads, none of which may keep a JVM alive. */
 public final class Daemons {
+  private static final Duration SOON = Duration.ofMillis(50);
+
+  /** Its one thread ends when it has been idle for a second. */
+  private static final ScheduledThreadPoolExecutor STARTER = starter();
+
+  /** Threads that are started after a moment, unless this has been closed by then. */
+  interface Deferred extends AutoCloseable {
+    @Override
+    void close();
+  }
+
   private Daemons() {}
+
+  /**
+   * For threads that a short run would have no work for; starting one costs more than such a run.
+   */
+  static Deferred startSoon(Thread... threads) {
+    Future<?> start =
+        STARTER.schedule(
+            () -> List.of(threads).forEach(Thread::start), SOON.toMillis(), TimeUnit.MILLISECONDS);
+    return () -> start.cancel(false);
+  }
 
   /** The thread logs with the caller's MDC. */
   public static Thread start(String job, Runnable work) {
+    Thread thread = make(job, work);
+    thread.start();
+    return thread;
+  }
+
+  /** As {@link #start}, not yet started. */
+  static Thread make(String job, Runnable work) {
     Map<String, String> context = MDC.getCopyOfContextMap();
     Runnable withContext =
         () -> {
@@ -19,7 +52,21 @@ public final class Daemons {
         };
     Thread thread = new Thread(withContext, "penstock-" + job);
     thread.setDaemon(true);
-    thread.start();
     return thread;
+  }
+
+  private static ScheduledThreadPoolExecutor starter() {
+    ScheduledThreadPoolExecutor starter =
+        new ScheduledThreadPoolExecutor(
+            1,
+            work -> {
+              Thread thread = new Thread(work, "penstock-starter");
+              thread.setDaemon(true);
+              return thread;
+            });
+    starter.setKeepAliveTime(1, TimeUnit.SECONDS);
+    starter.allowCoreThreadTimeOut(true);
+    starter.setRemoveOnCancelPolicy(true);
+    return starter;
   }
 }

@@ -65,10 +65,12 @@ final class Execution {
     Thread jobThread = Thread.currentThread();
     try (LogContext ids = new LogContext(claim.context());
         Heartbeat beating = heartbeat;
-        ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread, finish))) {
+        ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread, finish));
+        Daemons.Deferred escorts =
+            Daemons.startSoon(
+                heartbeat.thread(), Daemons.make("watchdog", () -> watch(finish, stuck)))) {
       var unused = result.whenComplete((ended, failure) -> hook.close());
-      heartbeat.start();
-      Daemons.start("watchdog", () -> watch(finish, stuck));
+
       return work(job, finish);
     }
   }
@@ -190,7 +192,13 @@ final class Execution {
 
   private void watch(Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
     try {
-      if (!stop.awaitRequestOrClose(claim.spec().limits().timeout().orElse(NO_TIMEOUT))) {
+      if (!stop.awaitRequestOrClose(
+          claim
+              .spec()
+              .limits()
+              .timeout()
+              .orElse(NO_TIMEOUT)
+              .minusNanos(System.nanoTime() - startedAt))) {
         stop.request(Stop.Cause.TIMEOUT);
       }
       if (!stop.awaitClose(GRACE) && stop.close()) {

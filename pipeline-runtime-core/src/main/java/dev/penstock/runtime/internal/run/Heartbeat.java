@@ -42,8 +42,9 @@ final class Heartbeat implements AutoCloseable {
     this.meters = meters;
   }
 
-  void start() {
-    Daemons.start("heartbeat", this::beat);
+  /** Not yet started. */
+  Thread thread() {
+    return Daemons.make("heartbeat", this::beat);
   }
 
   void progress(String name, long value) {

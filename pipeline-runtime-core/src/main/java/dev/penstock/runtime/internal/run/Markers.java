@@ -29,13 +29,25 @@ final class Markers {
    */
   Optional<String> objection(Layout layout, List<Slot> slots, boolean rebuilding)
       throws IOException {
+    return objection(layout, slots, rebuilding, true);
+  }
+
+  /** Unless the asset is {@code placed}, the store is known to have no pointer for it. */
+  Optional<String> objection(Layout layout, List<Slot> slots, boolean rebuilding, boolean placed)
+      throws IOException {
     Optional<Sink> sink = ports.findSink(layout);
     if (sink.isEmpty() || slots.isEmpty()) {
       return Optional.empty();
     }
     // The pointers first: a publication between the two reads then only puts a marker ahead.
     List<Optional<Upkeep.Pointer>> pointers =
-        slots.stream().map(slot -> Patience.briefly(() -> upkeep.pointer(slot))).toList();
+        slots.stream()
+            .map(
+                slot ->
+                    placed
+                        ? Patience.briefly(() -> upkeep.pointer(slot))
+                        : Optional.<Upkeep.Pointer>empty())
+            .toList();
     Map<Slot, Sink.Marker> markers = sink.get().markers(layout, slots);
     for (int i = 0; i < slots.size(); i++) {
       Slot slot = slots.get(i);

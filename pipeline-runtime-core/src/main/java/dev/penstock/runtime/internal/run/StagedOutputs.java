@@ -65,7 +65,12 @@ final class StagedOutputs {
     boolean rebuilding = claim.context().reason() == Reason.REPROCESSING;
     for (LiveOutput output : outputs.values()) {
       try {
-        failOn(markers.objection(output.layout(), output.slots(), rebuilding));
+        failOn(
+            markers.objection(
+                output.layout(),
+                output.slots(),
+                rebuilding,
+                claim.launched().placed().contains(output.layout().asset())));
       } catch (IOException e) {
         throw output.cannot("stage", e);
       }

@@ -1,0 +1,49 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.List;
+
+/**
+ * Asks at once for what the rules are about to read one by one, so that a launch and a report each
+ * take three round trips. It decides nothing: where it guesses wrong, they only take longer.
+ */
+final class Foresight {
+  /** Past this many, the rest of the work dwarfs the round trips. */
+  private static final int FEW = 4;
+
+  private Foresight() {}
+
+  /** Locks the key. */
+  static void launch(Tx tx, RunRecords records, PipelineSpec definition, String key) {
+    RunRow.latest(tx, key).expect();
+    tx.expectNow();
+    records.expectToKeep(tx, definition);
+    Review.policy(tx).expect();
+    DeploymentRows.last(tx, definition.pipelineId()).expect();
+    definition.outputs().stream()
+        .limit(FEW)
+        .forEach(output -> AssetRow.query(tx, output.asset()).expect());
+  }
+
+  /** Locks the run, and the assets that were submitted. */
+  static void decision(Tx tx, Workers.Lease lease, Submission submission) {
+    RunRow.locking(tx, lease.runId()).expect();
+    List<Slot> slots = submission.versions().stream().map(Submission.Version::slot).toList();
+    List<String> assets = slots.stream().map(Slot::asset).distinct().toList();
+    tx.lock("asset", assets);
+    tx.expectNow();
+    if (slots.isEmpty() || slots.size() > FEW) {
+      return;
+    }
+    Review.policy(tx).expect();
+    slots.forEach(slot -> Slots.query(tx, slot).expect());
+    for (String asset : assets) {
+      AssetRow.query(tx, asset).expect();
+      Triggers.readers(tx, asset).expect();
+    }
+  }
+}
