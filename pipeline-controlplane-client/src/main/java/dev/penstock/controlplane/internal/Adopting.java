@@ -176,19 +176,19 @@ final class Adopting {
     Slot slot = found.slot();
     long generation = Math.max(found.marker().generation(), found.lastGeneration()) + 1;
     Sink.Marker next = new Sink.Marker(storeId, generation, found.version());
-    long order =
-        Journal.change(
-            tx,
-            "asset.adopted",
-            slot.asset(),
-            "%s, %sversion %s, generation %s of store %s: %s"
-                .formatted(
-                    Slot.range(List.of(slot)),
-                    found.isVoid() ? "void " : "",
-                    found.version(),
-                    found.marker().generation(),
-                    found.adoptedFrom(),
-                    takeover.reason()));
+    Journal.change(
+        tx,
+        "asset.adopted",
+        slot.asset(),
+        "%s, %sversion %s, generation %s of store %s: %s"
+            .formatted(
+                Slot.range(List.of(slot)),
+                found.isVoid() ? "void " : "",
+                found.version(),
+                found.marker().generation(),
+                found.adoptedFrom(),
+                takeover.reason()));
+    long order = Journal.latestId(tx, slot.asset());
     Optional<Slots.Pointer> held = Slots.find(tx, slot);
     Optional<String> replaces =
         held.map(Slots.Pointer::version)
