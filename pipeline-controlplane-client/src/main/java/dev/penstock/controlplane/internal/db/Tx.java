@@ -28,7 +28,7 @@ public final class Tx {
   private final Channel channel;
   private final Dialect dialect;
   private final Caller caller;
- private final boolean takesOver;
+  private final boolean takesOver;
   private final Set<String> held = new HashSet<>();
   private long now;
   private int locksAtNow = -1;
@@ -62,6 +62,7 @@ public final class Tx {
     if (locksAtNow != channel.locks()) {
       dialect.expectNow(channel);
     }
+  }
 
   /** Leases up to this time permit a takeover. Just after an outage, none does. */
   public long lapsedBy() {
