@@ -49,8 +49,7 @@ class ArchitectureIT {
               QUALITY,
               List.of("de.siegmar.fastcsv..", "org.duckdb..", "dev.penstock.internal.shaded..")),
           Map.entry(
-              CONTROL_PLANE,
-              List.of("org.jdbi..", "javax.net.ssl..", "dev.penstock.internal.shaded.jackson..")),
+              CONTROL_PLANE, List.of("javax.net.ssl..", "dev.penstock.internal.shaded.jackson..")),
           Map.entry(
               SERVER,
               List.of(
@@ -184,7 +183,8 @@ class ArchitectureIT {
             .flatMap(unit -> unit.getExceptionTypes().stream());
     return Stream.of(declared, ofMembers, thrown)
         .flatMap(types -> types)
-        .filter(used -> isInternal(used) || used.getPackageName().startsWith("org.jdbi"))
+        .filter(
+            used -> isInternal(used) || used.getPackageName().startsWith("io.github.resilience4j"))
         .map(used -> type.getName() + " shows " + used.getName());
   }
 

@@ -152,7 +152,12 @@ final class Workspace implements AutoCloseable {
   }
 
   private List<String> command(String arguments) {
-    List<String> words = java("-jar", TARGET.resolve("pipeline-cli.jar").toString());
+    List<String> words =
+        java(
+            ClassArchive.OPTION,
+            "-Xlog:disable",
+            "-jar",
+            TARGET.resolve("pipeline-cli.jar").toString());
     if (!arguments.isEmpty()) {
       words.addAll(List.of(arguments.split(" ", -1)));
     }
