@@ -64,6 +64,11 @@ class AccessTest extends OnServer {
       return roles.indexOf(role.word().charAt(role == Token.Role.ADMIN ? 1 : 0)) >= 0;
     }
 
+    /** The console's are entered with the cookie that a token was traded for. */
+    boolean isPage() {
+      return !path.matches("/api/.*|/health|/metrics");
+    }
+
     String route() {
       return method + " " + path;
     }
@@ -93,7 +98,8 @@ class AccessTest extends OnServer {
     }
     for (String unfit : List.of("", "unknown", "revoked")) {
       HttpResponse<String> reply = send(as(row, unfit));
-      if (isPage(row)) {
+      if (row.isPage()) {
+        assertThat(reply.statusCode()).isEqualTo(303);
         assertThat(reply.headers().firstValue("Location").orElseThrow()).startsWith("/sign-in");
         continue;
       }
@@ -116,6 +122,12 @@ class AccessTest extends OnServer {
           .isNotIn(401, 403, 404, 405)
           .isLessThan(500);
       assertThat(reply.body()).as("as %s", name).doesNotContain("Cannot read the arguments");
+      assertThat(
+              reply
+                  .headers()
+                  .firstValue("Location")
+                  .filter(to -> to.startsWith("/sign-in") && !row.path().equals("/sign-out")))
+          .isEmpty();
       return;
     }
     assertThat(reply.statusCode()).as("as %s: %s", name, reply.body()).isEqualTo(403);
@@ -129,35 +141,23 @@ class AccessTest extends OnServer {
   private HttpRequest.Builder as(Row row, String name) {
     String path =
         Pattern.compile("\\{\\w+}").matcher(row.path()).replaceAll(found -> subject(row.path()));
-    if (isPage(row)) {
-      return inBrowser(row, path, secrets.get(name));
-    }
     Optional<Call> call =
         Call.ALL.values().stream().filter(each -> each.path().equals(row.path())).findAny();
     String body = call.filter(each -> !each.isTransfer()).map(this::arguments).orElse(row.body());
+    if (row.isPage()) {
+      String session = Token.newSecret();
+      if (!name.isEmpty() && !name.equals("unknown")) {
+        new Credentials(served.direct()).signIn(Ids.digest(secrets.get(name)), Ids.digest(session));
+      }
+      HttpRequest.Builder request = request(path, "").header("Sec-Fetch-Site", "same-origin");
+      return (name.isEmpty() ? request : request.header("Cookie", Reception.COOKIE + "=" + session))
+          .method(
+              row.method(),
+              HttpRequest.BodyPublishers.ofString(
+                  "reason=text&csrf=" + Ids.digest("csrf " + session)));
+    }
     return request(path, secrets.get(name))
         .method(row.method(), HttpRequest.BodyPublishers.ofString(body));
-  }
-
-  private boolean isPage(Row row) {
-    return served.server().routes().stream()
-        .anyMatch(
-            route -> route.toString().equals(row.route()) && route.entry() == Route.Entry.SESSION);
-  }
-
-  /** With a session of its own, if the store knows the token. */
-  private HttpRequest.Builder inBrowser(Row row, String path, String secret) {
-    String session = Token.newSecret();
-    Credentials credentials = new Credentials(served.direct());
-    if (credentials.token(Ids.digest(secret)).isPresent()) {
-      credentials.signIn(Ids.digest(secret), Ids.digest(session));
-    }
-    String form = "reason=text&csrf=" + Ids.digest("csrf " + session);
-    return request(path, "")
-        .headers("Cookie", Reception.COOKIE + "=" + session, "Sec-Fetch-Site", "same-origin")
-        .method(
-            row.method(),
-            HttpRequest.BodyPublishers.ofString(row.method().equals("POST") ? form : ""));
   }
 
   private String subject(String path) {

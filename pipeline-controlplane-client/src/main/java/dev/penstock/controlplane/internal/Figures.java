@@ -73,8 +73,9 @@ public final class Figures {
       """;
   private static final String APPROVALS =
       """
-      SELECT pipeline_id AS subject, kind, count(*) AS n, min(requested_at) AS since FROM pipeline_approval
+      SELECT pipeline_id AS subject, kind, count(*) AS n, min(requested_at) AS since FROM pipeline_approval a
       WHERE state = 'PENDING' AND {scope pipeline_id}
+        AND NOT EXISTS (SELECT 1 FROM pipeline_run r WHERE r.run_id = a.subject AND r.followed)
       GROUP BY pipeline_id, kind ORDER BY pipeline_id, kind LIMIT :limit
       """;
   private static final String EFFECTS =

@@ -109,7 +109,7 @@ public final class Outstanding {
   public List<RunRecord> unmended(int limit) {
     return database.read(
         tx ->
-            tx.query(UNFOLLOWED).map((row, context) -> RunRow.read(row)).list().stream()
+            tx.query(UNFOLLOWED).map(RunRow::read).list().stream()
                 .filter(run -> laterMaker(tx, run).isEmpty())
                 .limit(limit)
                 .<RunRecord>map(run -> records.get(tx, run.runId()))
@@ -141,7 +141,7 @@ public final class Outstanding {
                 .bind("longAgo", tx.now() - Micros.of(PATIENCE))
                 .bind("limit", limit)
                 .map(
-                    (row, context) ->
+                    row ->
                         new Stuck(
                             records.get(tx, row.getString("run_id")),
                             Micros.toInstant(row.getLong("since"))))

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,11 +120,11 @@ public final class PartitionMarks {
     AssetStates states = new AssetStates(tx, records);
     tx.query(PUBLISHED)
         .bindMap(range)
-        .map((row, context) -> published(row, states, marks.size() < MAX_STATES))
+        .map(row -> published(row, states, marks.size() < MAX_STATES))
         .forEach(mark -> marks.put(mark.getKey(), mark.getValue()));
     tx.query(WITHHELD)
         .bindMap(range)
-        .map((row, context) -> Map.entry(row.getString("partition_name"), withheld(row)))
+        .map(row -> Map.entry(row.getString("partition_name"), withheld(row)))
         .forEach(
             mark ->
                 marks.merge(
@@ -163,13 +162,12 @@ public final class PartitionMarks {
     Slot last = new Slot(asset, requireNonNull(range.get("last")));
     tx.query(sql)
         .bind("producer", producer)
-        .map((row, context) -> RunRow.read(row))
+        .map(RunRow::read)
         .forEach(run -> run.plan().slots().forEach(slot -> slots.putIfAbsent(slot, run.runId())));
     return slots.subMap(first, true, last, true);
   }
 
-  private static Map.Entry<String, Mark> published(
-      ResultSet row, AssetStates states, boolean computed) throws SQLException {
+  private static Map.Entry<String, Mark> published(Row row, AssetStates states, boolean computed) {
     Slot slot = Slots.read(row);
     Optional<Long> rows = Columns.number(row, "record_count");
     Optional<String> runId = Columns.text(row, "run_id");
@@ -185,7 +183,7 @@ public final class PartitionMarks {
     return Map.entry(slot.partitionName(), mark);
   }
 
-  private static Mark withheld(ResultSet row) throws SQLException {
+  private static Mark withheld(Row row) {
     return new Mark(
         Columns.constant(row, "publication", Kind.class),
         "the gate held its latest version back",

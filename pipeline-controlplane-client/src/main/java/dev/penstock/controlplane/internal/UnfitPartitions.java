@@ -79,12 +79,7 @@ public final class UnfitPartitions {
   private static Found find(Tx tx, AssetStates states) {
     List<List<Slot>> places =
         Stream.of(CURRENT.formatted(INVALID), CURRENT.formatted(MADE_FROM_CHANGED), LATEST)
-            .map(
-                sql ->
-                    tx.query(sql)
-                        .bind("limit", MAX + 1)
-                        .map((row, context) -> Slots.read(row))
-                        .list())
+            .map(sql -> tx.query(sql).bind("limit", MAX + 1).map(Slots::read).list())
             .toList();
     return new Found(
         places.stream()

@@ -152,8 +152,8 @@ class MetricsTest {
     here.run(gated, 2, writes("id\n1\n"));
     assertThat(scrape("gated").samples("runs_blocked")).containsExactly("pipeline=gated 0");
     assertThat(scrape("gated").samples("approvals_pending"))
-        .as("the second run's, which can still be decided")
-        .containsExactly("pipeline=gated,kind=publish 1");
+        .as("as approvals list has it, without that of a run which was launched again")
+        .noneMatch(sample -> !sample.endsWith(" 0"));
   }
 
   @Test

@@ -103,9 +103,9 @@ final class Frame {
     return type instanceof DecimalType decimal
         ? new SqlColumn(
             Dialect.SPARK,
-            name(position),
+            /* sql= */ name(position),
             SqlColumn.Kind.DECIMAL,
-            type.sql(),
+            /* typeName= */ type.sql(),
             decimal.precision(),
             decimal.scale())
         : new SqlColumn(Dialect.SPARK, name(position), kind(type), type.typeName(), 0, 0);

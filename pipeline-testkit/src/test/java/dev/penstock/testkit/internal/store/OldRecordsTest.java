@@ -90,9 +90,9 @@ class OldRecordsTest extends Cases {
             """
             INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, parameters,
               definition_digest, plan, reason, status, publication, ledger_id, requested_by,
-              job_namespace, folder, why, quiet, opened_at, ended_at)
+              job_namespace, folder, why, quiet, dispatched, opened_at, ended_at)
             SELECT '{id}', pipeline_id, '{id}', 1, parameters, definition_digest, plan, reason,
-              status, publication, '{id}', requested_by, job_namespace, folder, why, quiet,
+              status, publication, '{id}', requested_by, job_namespace, folder, why, quiet, dispatched,
               opened_at, ended_at
             FROM pipeline_run WHERE run_id = '{first}';
             INSERT INTO pipeline_pin SELECT '{id}', asset, partition_name, version, TRUE, ''
