@@ -30,7 +30,7 @@ public final class AuditedFixture implements StoreFixture {
         END $$;
       DO $$ DECLARE t text; BEGIN
         FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '{s}'
-            AND tablename LIKE 'pipeline%' AND tablename NOT IN ('pipeline_outbox', 'pipeline_definition', 'pipeline_inner_run') LOOP
+            AND tablename LIKE 'pipeline%' AND tablename NOT IN ('pipeline_outbox', 'pipeline_definition', 'pipeline_input', 'pipeline_inner_run') LOOP
           EXECUTE format('CREATE CONSTRAINT TRIGGER audited AFTER INSERT OR UPDATE OR DELETE ON {s}.%I
             INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION {s}.require_audit()', t);
         END LOOP;

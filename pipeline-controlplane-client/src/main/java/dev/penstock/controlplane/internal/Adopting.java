@@ -127,7 +127,10 @@ final class Adopting {
     }
     open.forEach(run -> settle(run, found));
     Ownership.fix(
-        tx, layout, true, AssetRow.find(tx, layout.asset()).flatMap(AssetRow::definitionDigest));
+        tx,
+        layout,
+        Optional.empty(),
+        AssetRow.find(tx, layout.asset()).flatMap(AssetRow::definitionDigest));
     takeover.snapshot().ifPresent(version -> Snapshots.add(tx, layout, version));
     String storeId = Schema.storeId(tx);
     return found.stream().map(each -> record(each, storeId)).toList();

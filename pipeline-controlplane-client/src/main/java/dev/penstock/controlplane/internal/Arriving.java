@@ -61,7 +61,7 @@ final class Arriving {
         new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),
         Slots.find(tx, slot),
         new Slots.Rank(order, Optional.empty()));
-    Ownership.fix(tx, layout, false, Optional.empty());
+    Ownership.fix(tx, layout, Optional.of(version), Optional.empty());
     Triggers.fire(tx, List.of(slot));
     return JdbcAssets.current(tx, slot).orElseThrow();
   }

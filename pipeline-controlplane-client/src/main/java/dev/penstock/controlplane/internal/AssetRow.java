@@ -8,7 +8,6 @@ import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.text.Plain;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,6 +17,7 @@ import java.util.Optional;
  * @param partitioningFixed whether anything has been published
  * @param locationFixed whether a sink has published, which a job's own writes do not count as
  * @param definitionDigest that of the latest publication
+ * @param reportedAt where that is, without its partition, if its job or a supplier wrote it
  */
 record AssetRow(
     Optional<String> producer,
@@ -25,6 +25,7 @@ record AssetRow(
     boolean partitioningFixed,
     boolean locationFixed,
     Optional<String> definitionDigest,
+    Optional<String> reportedAt,
     Optional<Long> deprecatedAt,
     int retainVersions,
     long retainMicros) {
@@ -38,10 +39,11 @@ record AssetRow(
         .bind("asset", Plain.shorten(asset, 300));
   }
 
-  static List<AssetRow> all(Tx tx) {
-    return tx.query("SELECT * FROM pipeline_asset").map(row -> read(row)).list().stream()
-        .sorted(Comparator.comparing(AssetRow::name))
-        .toList();
+  /** Enough to find the closest to a mistyped one, in a store of any likely size. */
+  static List<String> names(Tx tx) {
+    return tx.query("SELECT asset FROM pipeline_asset ORDER BY asset LIMIT 20000")
+        .mapTo(String.class)
+        .list();
   }
 
   /** Adds the asset, unless another transaction just has, and returns it as it then is. */
@@ -57,6 +59,7 @@ record AssetRow(
             .bind("layout", Json.write(layout))
             .execute();
     if (added == 1) {
+      Places.index(tx, layout, Optional.empty());
       String by = producer.map(id -> "produced by " + id).orElse("recorded from outside");
       Journal.change(tx, "asset.declared", layout.asset(), by);
     }
@@ -74,6 +77,7 @@ record AssetRow(
         row.getBoolean("partitioning_fixed"),
         row.getBoolean("location_fixed"),
         Columns.text(row, "definition_digest"),
+        Columns.text(row, "reported_at"),
         Columns.number(row, "deprecated_at"),
         row.getInt("retain_versions"),
         row.getLong("retain_micros"));

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -8,16 +7,13 @@ import static java.util.stream.Collectors.toList;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredConsumer;
-import dev.penstock.runtime.internal.model.StoredDeployment;
 import dev.penstock.runtime.internal.model.StoredGraph;
 import dev.penstock.runtime.internal.spec.Isolation;
-import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.AssetConsumer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,44 +35,15 @@ final class Dependencies {
           .thenComparing(StoredGraph.Link::pipelineId);
 
   private final Tx tx;
-  private final Places places;
+  private final Uses uses;
   private final ForeignGraph foreign;
   private final Set<StoredGraph.Link> links = new TreeSet<>(BY_NAME);
-  private final Map<String, String> producers = new HashMap<>();
-  private final Map<String, String> owners = new HashMap<>();
-
-  /** The pipelines that read each asset. */
-  private final Map<String, Set<String>> readers = new HashMap<>();
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
   Dependencies(Tx tx, RunRecords records, String subject) {
     this.tx = tx;
-    places = new Places(tx);
-    foreign = new ForeignGraph(tx, places);
-    Set<String> deployed = new HashSet<>();
-    for (StoredDeployment deployment : DeploymentRows.all(tx, records)) {
-      PipelineSpec spec = deployment.spec();
-      deployed.add(spec.pipelineId());
-      addReader(spec);
-      spec.outputs().forEach(output -> addLinks(spec, output.asset()));
-    }
-    for (AssetRow asset : AssetRow.all(tx)) {
-      if (isIsolated(asset.name()) && !asset.name().equals(subject)) {
-        continue;
-      }
-      places.add(asset);
-      asset.producer().ifPresent(producer -> producers.put(asset.name(), producer));
-      asset
-          .definitionDigest()
-          .map(digest -> records.definition(tx, digest))
-          .ifPresent(
-              spec -> {
-                addLinks(spec, asset.name());
-                if (!deployed.contains(spec.pipelineId())) {
-                  addReader(spec);
-                }
-              });
-    }
+    uses = new Uses(tx, records, subject);
+    foreign = new ForeignGraph(tx, new Places(tx, uses));
   }
 
   static boolean isIsolated(String asset) {
@@ -85,33 +52,41 @@ final class Dependencies {
 
   /** Whether a definition has it as an input, which it may be without being in the store. */
   boolean isRead(String asset) {
-    return readers.containsKey(asset);
+    return !uses.readers(asset).isEmpty();
   }
 
   /** Registered ones first, and other producers' jobs last. */
   List<StoredConsumer> consumers(String asset) {
     return Stream.of(
             Stewardship.registered(tx, asset).stream(),
-            readers.getOrDefault(asset, Set.of()).stream()
-                .filter(id -> !id.equals(producers.get(asset)))
+            uses.readers(asset).stream()
+                .filter(spec -> !uses.producer(asset).equals(Optional.of(spec.pipelineId())))
                 .map(
-                    id ->
+                    spec ->
                         new StoredConsumer(
-                            id, AssetConsumer.Kind.PIPELINE, requireNonNull(owners.get(id)))),
+                            spec.pipelineId(), AssetConsumer.Kind.PIPELINE, spec.owner())),
             foreign.readers(asset).stream())
         .flatMap(Function.identity())
         .toList();
   }
 
   StoredGraph upstream(String asset, AssetStates states) {
-    addForeign(asset, StoredGraph.Link::to, StoredGraph.Link::from, foreign::into);
+    walk(
+        asset,
+        StoredGraph.Link::to,
+        StoredGraph.Link::from,
+        node -> Stream.concat(into(node), foreign.into(node).stream()));
     List<String> assets = order(asset, StoredGraph.Link::to, StoredGraph.Link::from);
     return graph(assets, StoredGraph.Link::to, states, unused -> List.of());
   }
 
   StoredGraph downstream(Descendants descendants, AssetStates states) {
     links.addAll(descendants.links());
-    addForeign(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to, foreign::outOf);
+    walk(
+        descendants.asset(),
+        StoredGraph.Link::from,
+        StoredGraph.Link::to,
+        node -> Stream.concat(outOf(node), foreign.outOf(node).stream()));
     List<String> assets = order(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to);
     return graph(assets, StoredGraph.Link::from, states, descendants::of);
   }
@@ -119,21 +94,25 @@ final class Dependencies {
   /** Upstream first. What is published counts too, though its pipeline has dropped the input. */
   List<String> downstream(Descendants descendants) {
     links.addAll(descendants.links());
+    walk(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to, this::outOf);
     return order(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to);
   }
 
-  /** Nearest first, so that a limit cuts off what is farthest. */
-  private void addForeign(
+  /**
+   * Adds the links of all that can be reached. Nearest first, so that a limit cuts off what is
+   * farthest.
+   */
+  private void walk(
       String start,
       Function<StoredGraph.Link, String> near,
       Function<StoredGraph.Link, String> far,
-      Function<String, List<StoredGraph.Link>> reported) {
+      Function<String, Stream<StoredGraph.Link>> next) {
     Map<String, List<StoredGraph.Link>> own = links.stream().collect(groupingBy(near));
     Set<String> seen = new HashSet<>(Set.of(start));
     Deque<String> queue = new ArrayDeque<>(seen);
     while (!queue.isEmpty()) {
       String node = queue.remove();
-      List<StoredGraph.Link> found = reported.apply(node);
+      List<StoredGraph.Link> found = next.apply(node).toList();
       links.addAll(found);
       Stream.concat(own.getOrDefault(node, List.of()).stream(), found.stream())
           .map(far)
@@ -150,12 +129,12 @@ final class Dependencies {
     Set<String> included = Set.copyOf(assets);
     List<StoredGraph.Vertex> vertices = new ArrayList<>();
     for (String asset : assets) {
-      Optional<String> producer = Optional.ofNullable(producers.get(asset));
+
       vertices.add(
           new StoredGraph.Vertex(
               ForeignGraph.status(asset).orElseGet(() -> states.ofAsset(asset)),
-              producer.or(() -> foreign.writer(asset)),
-              producer.map(owners::get),
+              uses.producer(asset).or(() -> foreign.writer(asset)),
+              uses.owner(asset),
               consumers(asset),
               affected.apply(asset).stream().map(states::of).toList()));
     }
@@ -197,20 +176,21 @@ final class Dependencies {
     return order;
   }
 
-  private void addReader(PipelineSpec spec) {
-    spec.inputs().forEach(places::add);
-    owners.putIfAbsent(spec.pipelineId(), spec.owner());
-    spec.inputs()
-        .forEach(
-            input ->
-                readers
-                    .computeIfAbsent(input.asset(), unused -> new TreeSet<>())
-                    .add(spec.pipelineId()));
+  private Stream<StoredGraph.Link> into(String asset) {
+    return uses.writers(asset).stream()
+        .flatMap(
+            spec ->
+                spec.inputs().stream()
+                    .map(input -> new StoredGraph.Link(input.asset(), asset, spec.pipelineId())));
   }
 
-  private void addLinks(PipelineSpec spec, String output) {
-    spec.inputs()
-        .forEach(
-            input -> links.add(new StoredGraph.Link(input.asset(), output, spec.pipelineId())));
+  private Stream<StoredGraph.Link> outOf(String asset) {
+    return uses.readings(asset).stream()
+        .flatMap(
+            reading ->
+                reading
+                    .output()
+                    .map(output -> new StoredGraph.Link(asset, output, reading.by().pipelineId()))
+                    .stream());
   }
 }

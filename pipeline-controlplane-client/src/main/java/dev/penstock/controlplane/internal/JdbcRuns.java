@@ -44,7 +44,8 @@ record JdbcRuns(Database database, RunRecords records) implements RunCalls {
             .collect(
                 joining(
                     "",
-                    "SELECT * FROM pipeline_run WHERE id < :cursor AND {scope pipeline_id}",
+                    "SELECT * FROM pipeline_run WHERE id < :cursor AND {scope pipeline_id}"
+                        + shortcut(status, publication),
                     " ORDER BY id DESC LIMIT :limit"));
     return database.read(
         tx ->
@@ -99,6 +100,23 @@ record JdbcRuns(Database database, RunRecords records) implements RunCalls {
           return records.get(
               tx, latest.runId().equals(runId) ? reopen(tx, run, reason) : successor(tx, run));
         });
+  }
+
+  /**
+   * Repeats the condition of a partial index, so that looking for what is rare reads no history.
+   */
+  private static String shortcut(Optional<RunStatus> status, Optional<Publication> publication) {
+    if (status.filter(wanted -> !wanted.isFinal()).isPresent()) {
+      return " AND ended_at IS NULL";
+    }
+    boolean unusual =
+        status.filter(wanted -> wanted != RunStatus.SUCCEEDED).isPresent()
+            || publication
+                .filter(wanted -> wanted != Publication.NONE && wanted != Publication.PUBLISHED)
+                .isPresent();
+    return unusual
+        ? " AND (status IN ('FAILED', 'CANCELLED') OR publication NOT IN ('NONE', 'PUBLISHED'))"
+        : "";
   }
 
   private static void requireRetryable(RunRow run) {

@@ -8,6 +8,7 @@ import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
@@ -29,7 +30,7 @@ final class Ownership {
       UPDATE pipeline_asset
       SET layout = :layout, partitioning_fixed = TRUE, location_fixed = location_fixed OR :fenced,
         place = CASE WHEN :fenced THEN :place ELSE place END,
-        definition_digest = :digest
+        definition_digest = :digest, reported_at = :reportedAt
       WHERE asset = :asset
       """;
   private static final String RETAIN =
@@ -75,12 +76,14 @@ final class Ownership {
     if (objection.isPresent()) {
       throw PipelineException.invalid(objection.get());
     }
-    if (!asset.layout().equals(layout)) {
-      tx.update(REDECLARE)
-          .bind("layout", Json.write(layout))
-          .bind("asset", layout.asset())
-          .bind("partitioningFixed", asset.partitioningFixed())
-          .execute();
+    if (!asset.layout().equals(layout)
+        && tx.update(REDECLARE)
+                .bind("layout", Json.write(layout))
+                .bind("asset", layout.asset())
+                .bind("partitioningFixed", asset.partitioningFixed())
+                .execute()
+            == 1) {
+      Places.index(tx, layout, asset.reportedAt());
     }
   }
 
@@ -125,11 +128,22 @@ final class Ownership {
     return overlap(layout, neighbours(tx, layout));
   }
 
-  /** Records a publication's layout for good, and its definition until the next. */
-  static void fix(Tx tx, Layout layout, boolean fenced, Optional<String> definitionDigest) {
+  /**
+   * Records a publication's layout for good, and its definition until the next.
+   *
+   * @param reported its latest version, unless a sink has published that
+   */
+  static void fix(
+      Tx tx,
+      Layout layout,
+      Optional<Submission.Version> reported,
+      Optional<String> definitionDigest) {
+    boolean fenced = reported.isEmpty();
+    Optional<String> reportedAt = reported.map(Ownership::folderOf);
     AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
     if (asset.partitioningFixed()
         && (asset.locationFixed() || !fenced)
+        && asset.reportedAt().equals(reportedAt)
         && asset.layout().equals(layout)
         && asset.definitionDigest().equals(definitionDigest)) {
       return;
@@ -140,7 +154,9 @@ final class Ownership {
         .bind("asset", layout.asset())
         .bind("layout", Json.write(layout))
         .bind("fenced", fenced)
+        .bind("reportedAt", reportedAt)
         .send();
+    Places.index(tx, layout, reportedAt);
   }
 
   /** Retention follows the latest launch, and not the definition that some older run keeps. */
@@ -268,5 +284,11 @@ final class Ownership {
         .orElse(Mode.REPLACE)
         .name()
         .toLowerCase(Locale.ROOT);
+  }
+
+  private static String folderOf(Submission.Version version) {
+    String partition = version.slot().partitionName();
+    int at = partition.isEmpty() ? -1 : version.storageRef().indexOf("/" + partition);
+    return at < 0 ? version.storageRef() : version.storageRef().substring(0, at);
   }
 }

@@ -88,7 +88,11 @@ final class Placement {
     if (taken.isEmpty()) {
       return;
     }
-    Ownership.fix(tx, layout, fenced, Optional.of(run.definitionDigest()));
+    Ownership.fix(
+        tx,
+        layout,
+        Optional.of(drafts.get(drafts.size() - 1).version()).filter(last -> !fenced),
+        Optional.of(run.definitionDigest()));
     if (inPlace) {
       pending.add(layout.asset());
     } else {

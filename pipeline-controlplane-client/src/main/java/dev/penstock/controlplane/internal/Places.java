@@ -1,108 +1,138 @@
 package dev.penstock.controlplane.internal;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The names by which other producers may know our assets. They are worked out at the first use. */
+/** The names by which other producers may know our assets. They are indexed as they are stored. */
 final class Places {
-  /** What was recorded from outside, or written by its job, is where its latest version says. */
-  private static final String REPORTED =
+  private static final String OURS = DatasetName.OURS + "/";
+
+  /** An input's row stays when its definition has gone out of use, so these are only candidates. */
+  private static final String NAMED =
       """
-      SELECT v.asset, v.partition_name, v.storage_ref FROM pipeline_version v WHERE v.id IN (
-        SELECT (SELECT id FROM pipeline_version l WHERE l.asset = a.asset AND l.published_at IS NOT NULL
-                ORDER BY l.published_at DESC LIMIT 1)
-        FROM pipeline_asset a WHERE NOT a.location_fixed)
+      SELECT asset FROM pipeline_name WHERE name IN (%1$s)
+      UNION SELECT asset FROM pipeline_input WHERE name IN (%1$s)
       """;
 
   private final Tx tx;
-  private final Map<String, AssetRow> stored = new HashMap<>();
-  private final Set<InputSpec> inputs = new HashSet<>();
+  private final Uses uses;
   private final Map<String, Set<String>> names = new HashMap<>();
   private final Map<String, Set<String>> assets = new HashMap<>();
 
-  Places(Tx tx) {
+  Places(Tx tx, Uses uses) {
     this.tx = tx;
+    this.uses = uses;
   }
 
-  void add(AssetRow asset) {
-    stored.put(asset.name(), asset);
+  /**
+   * For an asset whose row has just been written.
+   *
+   * @param reportedAt where its latest version is, if no sink has placed it
+   */
+  static void index(Tx tx, Layout layout, Optional<String> reportedAt) {
+    tx.update("DELETE FROM pipeline_name WHERE asset = :asset")
+        .bind("asset", layout.asset())
+        .send();
+    for (String name : namesOf(layout, reportedAt)) {
+      tx.update(
+              "INSERT INTO pipeline_name (asset, name) VALUES (:asset, :name) ON CONFLICT DO NOTHING")
+          .bind("asset", layout.asset())
+          .bind("name", name)
+          .send();
+    }
   }
 
-  void add(InputSpec input) {
-    inputs.add(input);
+  static Optional<String> nameOf(InputSpec input) {
+    return input
+        .external()
+        .filter(location -> !References.occurIn(location))
+        .flatMap(Places::nameOf);
   }
 
   boolean isProduced(String asset) {
-    return Optional.ofNullable(stored.get(asset)).flatMap(AssetRow::producer).isPresent();
+    return uses.producer(asset).isPresent();
   }
 
   Set<String> namesOf(String asset) {
-    survey();
-    return names.getOrDefault(asset, Set.of());
+    return names.computeIfAbsent(asset, this::findNames);
   }
 
   /** Those at that name, or else at the nearest folder above it that is the place of any. */
   Set<String> assetsAt(String name) {
-    survey();
+    return assets.computeIfAbsent(name, this::findAssets);
+  }
+
+  private Set<String> findNames(String asset) {
+    Set<String> found = new TreeSet<>();
+    uses.asset(asset).ifPresent(row -> found.addAll(namesOf(row.layout(), row.reportedAt())));
+    uses.readers(asset).stream()
+        .flatMap(reader -> reader.inputs().stream())
+        .filter(input -> input.asset().equals(asset))
+        .forEach(input -> nameOf(input).ifPresent(found::add));
+    if (uses.asset(asset).isPresent() || !uses.readers(asset).isEmpty()) {
+      found.add(OURS + asset);
+    }
+    return found;
+  }
+
+  private Set<String> findAssets(String name) {
+    List<String> above = new ArrayList<>();
     for (int end = name.length(); end > 0; end = name.lastIndexOf('/', end - 1)) {
-      Set<String> found = assets.get(name.substring(0, end));
-      if (found != null) {
-        return found;
-      }
+      above.add(name.substring(0, end));
     }
-    return Set.of();
+    Query query =
+        tx.query(
+            NAMED.formatted(
+                IntStream.range(0, above.size()).mapToObj(i -> ":n" + i).collect(joining(","))));
+    IntStream.range(0, above.size()).forEach(i -> query.bind("n" + i, above.get(i)));
+    Set<String> candidates = new TreeSet<>(query.mapTo(String.class).list());
+    if (name.startsWith(OURS)) {
+      candidates.add(name.substring(OURS.length()).split("/", 2)[0]);
+    }
+    return above.stream()
+        .<Set<String>>map(
+            place ->
+                candidates.stream()
+                    .filter(asset -> namesOf(asset).contains(place))
+                    .collect(toCollection(TreeSet::new)))
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(Set.of());
   }
 
-  private void survey() {
-    if (!names.isEmpty()) {
-      return;
-    }
-    for (AssetRow asset : stored.values()) {
-      place(asset.name(), new DatasetName(DatasetName.OURS, asset.name()));
-      place(asset.name(), asset.layout().dataset());
-      asset.layout().registerTable().ifPresent(table -> locate(asset.name(), table, ""));
-    }
-    for (InputSpec input : inputs) {
-      place(input.asset(), new DatasetName(DatasetName.OURS, input.asset()));
-      input
-          .external()
-          .filter(location -> !References.occurIn(location))
-          .ifPresent(location -> locate(input.asset(), location, ""));
-    }
-    tx.query(REPORTED)
-        .map(row -> Map.entry(Slots.read(row), row.getString("storage_ref")))
-        .filter(version -> stored.containsKey(version.getKey().asset()))
-        .forEach(
-            version ->
-                locate(
-                    version.getKey().asset(),
-                    version.getValue(),
-                    version.getKey().partitionName()));
+  private static List<String> namesOf(Layout layout, Optional<String> reportedAt) {
+    return Stream.of(
+            Optional.of(nameOf(layout.dataset())),
+            layout.registerTable().flatMap(Places::nameOf),
+            reportedAt.flatMap(Places::nameOf))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
-  private void locate(String asset, String location, String partition) {
-    DatasetName dataset = DatasetName.ofLocation(location).without(partition);
-    if (dataset.namespace().equals(DatasetName.OURS)) {
-      ForeignNames.table(location).ifPresent(table -> name(asset, table));
-    } else {
-      place(asset, dataset);
-    }
+  private static Optional<String> nameOf(String location) {
+    DatasetName dataset = DatasetName.ofLocation(location);
+    return dataset.namespace().equals(DatasetName.OURS)
+        ? ForeignNames.table(location)
+        : Optional.of(nameOf(dataset));
   }
 
-  private void place(String asset, DatasetName dataset) {
-    name(asset, ForeignNames.dataset(dataset).replaceFirst("/$", ""));
-  }
-
-  private void name(String asset, String name) {
-    names.computeIfAbsent(asset, unused -> new TreeSet<>()).add(name);
-    assets.computeIfAbsent(name, unused -> new TreeSet<>()).add(asset);
+  private static String nameOf(DatasetName dataset) {
+    return ForeignNames.dataset(dataset).replaceFirst("/$", "");
   }
 }

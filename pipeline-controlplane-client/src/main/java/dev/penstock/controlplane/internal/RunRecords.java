@@ -39,6 +39,7 @@ final class RunRecords {
           .bind("pipelineId", definition.pipelineId())
           .bind("body", Json.write(definition))
           .send();
+      Uses.index(tx, digest, definition);
     }
     return digest;
   }

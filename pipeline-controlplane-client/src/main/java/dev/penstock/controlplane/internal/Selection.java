@@ -41,8 +41,7 @@ record Selection(String asset, Optional<Partition> partition) {
                     refused(
                         action,
                         "this store has no such asset"
-                            + Closest.hint(
-                                asset, AssetRow.all(tx).stream().map(AssetRow::name).toList())
+                            + Closest.hint(asset, AssetRow.names(tx))
                             + "."));
     if (partition.isPresent()) {
       Layout layout = row.layout();

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 
 /** One PostgreSQL on loopback, with its default settings: every commit is synced to disk. */
 final class Cluster implements AutoCloseable {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private final Path folder;
   private final EmbeddedPostgres server;
 

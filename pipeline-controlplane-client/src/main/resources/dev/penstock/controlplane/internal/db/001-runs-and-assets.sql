@@ -15,6 +15,17 @@ CREATE TABLE pipeline_definition (
   body        TEXT NOT NULL
 );
 
+-- What each definition reads. An external input has the name that other producers know it by.
+CREATE TABLE pipeline_input (
+  asset       {sortable} NOT NULL,
+  digest      TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  pipeline_id {sortable} NOT NULL,
+  name        TEXT,
+  PRIMARY KEY (asset, digest)
+);
+
+CREATE INDEX pipeline_input_by_name ON pipeline_input (name) WHERE name IS NOT NULL;
+
 -- Version 0, the defaults, has no row.
 CREATE TABLE pipeline_policy (
   version    INTEGER PRIMARY KEY,
@@ -109,6 +120,9 @@ WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
 
 CREATE INDEX pipeline_run_troubled ON pipeline_run (id)
 WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'));
+
+CREATE INDEX pipeline_run_unusual ON pipeline_run (id)
+WHERE status IN ('FAILED', 'CANCELLED') OR publication NOT IN ('NONE', 'PUBLISHED');
 
 CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND status <> 'WAITING';
 
@@ -211,6 +225,7 @@ CREATE TABLE pipeline_asset (
   partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
   location_fixed     BOOLEAN NOT NULL DEFAULT FALSE,
   place              {sortable},
+  reported_at        TEXT,
   retain_versions    INTEGER NOT NULL DEFAULT 1,
   retain_micros      BIGINT NOT NULL DEFAULT 0,
   definition_digest  TEXT REFERENCES pipeline_definition (digest),
@@ -220,6 +235,17 @@ CREATE TABLE pipeline_asset (
 );
 
 CREATE INDEX pipeline_asset_by_place ON pipeline_asset (place) WHERE place IS NOT NULL;
+
+CREATE INDEX pipeline_asset_by_definition ON pipeline_asset (definition_digest);
+
+-- The names that other producers know an asset by.
+CREATE TABLE pipeline_name (
+  asset {sortable} NOT NULL REFERENCES pipeline_asset (asset),
+  name  TEXT NOT NULL,
+  PRIMARY KEY (asset, name)
+);
+
+CREATE INDEX pipeline_name_by_name ON pipeline_name (name);
 
 -- A reader that is no pipeline of this store.
 CREATE TABLE pipeline_consumer (
