@@ -85,6 +85,21 @@ class AccessTest extends OnServer {
             served.server().routes().stream().map(Route::toString).toList());
   }
 
+  @Test
+  void whatCanBeReadCanBeReadOfAPipelineThatHasNeverRun() throws IOException {
+    served.direct().definitions().deploy(List.of(pipeline("orders").build()));
+    values.putAll(Map.of("pipelineId", "orders", "asset", "gold.orders"));
+    secrets.put("reader", served.token("reader", Token.Role.READER));
+
+    assertThat(table())
+        .filteredOn(
+            row ->
+                row.method().equals("GET")
+                    && !row.path().matches(".*/(runs|backfills|approvals)/\\{id}"))
+        .allSatisfy(
+            row -> assertThat(send(as(row, "reader")).statusCode()).as(row.route()).isEqualTo(200));
+  }
+
   @TestFactory
   Stream<DynamicTest> everyRouteAdmitsJustWhomTheTableSays() throws IOException {
     setTheScene();

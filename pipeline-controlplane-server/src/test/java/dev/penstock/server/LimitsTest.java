@@ -148,6 +148,15 @@ class LimitsTest extends OnServer {
   }
 
   @Test
+  void aRouteWithNoParametersPassesNoneOver() {
+    String secret = served.token("fleet", Token.Role.WORKER);
+    assertThat(problem(post("/api/v1/lineage?dryRun=true", secret, "{}"), 400))
+        .contains("takes no parameters");
+    assertThat(problem(send(request("/metrics?pipeline=orders", secret)), 400))
+        .contains("takes no parameters");
+  }
+
+  @Test
   void aPortThatIsTakenIsNamed() {
     Listening taken =
         new Listening(Listening.LOOPBACK, served.url().getPort(), Optional.empty(), RATE);

@@ -15,7 +15,6 @@ import dev.penstock.runtime.internal.protocol.Tally;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.internal.kit.Launched;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BiFunction;

@@ -30,8 +30,8 @@ public final class PartitionMarks {
 
   private static final String ENDS =
       """
-      SELECT min(partition_name) FROM pipeline_version WHERE asset = :asset
-      UNION ALL SELECT max(partition_name) FROM pipeline_version WHERE asset = :asset
+      SELECT coalesce(min(partition_name), '') FROM pipeline_version WHERE asset = :asset
+      UNION ALL SELECT coalesce(max(partition_name), '') FROM pipeline_version WHERE asset = :asset
       """;
 
   private static final String PUBLISHED =
@@ -98,7 +98,7 @@ public final class PartitionMarks {
             producer(tx).isEmpty()
                 ? List.<Partition>of()
                 : tx.query(ENDS).bind("asset", asset).mapTo(String.class).list().stream()
-                    .filter(name -> name != null && !name.isEmpty())
+                    .filter(name -> !name.isEmpty())
                     .sorted()
                     .map(Partition::parse)
                     .toList());

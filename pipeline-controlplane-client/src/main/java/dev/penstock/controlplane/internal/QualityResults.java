@@ -35,8 +35,8 @@ public final class QualityResults {
   private static final String COLUMNS =
       """
       coalesce(v.id, 0) AS id, r.pipeline_id,
-      {scope r.pipeline_id} AND v.verdict LIKE :verdict AND v.asset = coalesce(:asset, v.asset)
-        AND r.pipeline_id = coalesce(:pipeline, r.pipeline_id) AS wanted
+      coalesce({scope r.pipeline_id} AND v.verdict LIKE :verdict AND v.asset = coalesce(:asset, v.asset)
+        AND r.pipeline_id = coalesce(:pipeline, r.pipeline_id), FALSE) AS wanted
       """;
 
   private static final String BY_VERSION =

@@ -32,7 +32,7 @@ final class Transitions {
       UPDATE pipeline_run
       SET status = 'RUNNING', attempt = attempt + 1,
         run_order = coalesce(run_order, (SELECT max(id) FROM pipeline_audit WHERE subject = :runId)),
-        lease_until = :until, waiting_for = '[]', progress = '{}', failure = NULL
+        lease_until = :until, waiting_for = '[]', progress = '{}', failure = NULL, dead_letters = NULL
       WHERE run_id = :runId AND attempt = :attempt AND status IN ('WAITING', 'READY')
       """;
   private static final String START_ATTEMPT =

@@ -27,6 +27,7 @@ public final class LineageRoutes {
 
   private static void take(Visit visit) throws IOException {
     visit.guard().require(Permission.WORK, "send lineage events");
+    visit.requireNoQuery();
     boolean recorded =
         EventReader.read(visit.body(MAX_BODY)).map(event -> record(visit, event)).orElse(false);
     visit.json(new JsonObject().with("recorded", recorded));

@@ -33,6 +33,7 @@ public final class MetricsRoutes {
 
   private void scrape(Visit visit) {
     visit.guard().require(Permission.READ, "read the metrics");
+    visit.requireNoQuery();
     awaitTurn();
     try {
       Exposition out = new Exposition();

@@ -58,6 +58,14 @@ public final class Visit implements AutoCloseable {
     return unguarded;
   }
 
+  /** For a route that has no parameters, so that none is passed over. */
+  public void requireNoQuery() {
+    if (!http.queryParamMap().isEmpty()) {
+      throw new Refusal(
+          400, "Cannot use that query: this route takes no parameters. Leave them out.");
+    }
+  }
+
   /** The whole body, which is refused past that many bytes. */
   public byte[] body(int max) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

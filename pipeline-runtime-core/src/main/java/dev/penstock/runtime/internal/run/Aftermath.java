@@ -53,7 +53,8 @@ final class Aftermath {
         finished = true;
       }
       trouble =
-          new Housekeeping(store.upkeep(), ports).afterLaunch(inUse(ending.run()), ending.run());
+          new Housekeeping(store.upkeep(), ports)
+              .afterLaunch(launched.layouts(), launched.placed(), ending.run());
       snag = ", but readers may not see that";
       if (trouble.isEmpty()
           && ending.accepted()

@@ -122,7 +122,9 @@ public final class Approver {
       return;
     }
     Optional<StoredRun> unused = publisher.finish(approval.subject());
-    Optional<PipelineException> trouble = housekeeping.afterLaunch(reached, order(approval).run());
+    Optional<PipelineException> trouble =
+        housekeeping.afterLaunch(
+            reached, reached.stream().map(Layout::asset).toList(), order(approval).run());
     if (trouble.isPresent()) {
       throw trouble.get();
     }

@@ -25,11 +25,21 @@ public final class Daemons {
 
   /**
    * For threads that a short run would have no work for; starting one costs more than such a run.
+   *
+   * @param onFailure called if the system has no thread to spare
    */
-  static Deferred startSoon(Thread... threads) {
+  static Deferred startSoon(Runnable onFailure, Thread... threads) {
     Future<?> start =
         STARTER.schedule(
-            () -> List.of(threads).forEach(Thread::start), SOON.toMillis(), TimeUnit.MILLISECONDS);
+            () -> {
+              try {
+                List.of(threads).forEach(Thread::start);
+              } catch (OutOfMemoryError e) {
+                onFailure.run();
+              }
+            },
+            SOON.toMillis(),
+            TimeUnit.MILLISECONDS);
     return () -> start.cancel(false);
   }
 

@@ -68,7 +68,9 @@ final class Execution {
         ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread, finish));
         Daemons.Deferred escorts =
             Daemons.startSoon(
-                heartbeat.thread(), Daemons.make("watchdog", () -> watch(finish, stuck)))) {
+                this::stopUnwatched,
+                heartbeat.thread(),
+                Daemons.make("watchdog", () -> watch(finish, stuck)))) {
       var unused = result.whenComplete((ended, failure) -> hook.close());
 
       return work(job, finish);
@@ -214,6 +216,11 @@ final class Execution {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void stopUnwatched() {
+    LOG.error("Stopping the job: the system has no thread left to renew its lease with.");
+    stop.request(Stop.Cause.LOST);
   }
 
   private void onShutdown(Thread jobThread, Function<Ending, RunResult> finish) {

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
@@ -45,8 +46,13 @@ final class Housekeeping {
     markers = new Markers(upkeep, ports);
   }
 
-  /** Returns what keeps readers from seeing the run's publication, if it made one. */
-  Optional<PipelineException> afterLaunch(List<Layout> layouts, StoredRun run) {
+  /**
+   * Returns what keeps readers from seeing the run's publication, if it made one.
+   *
+   * @param placed see {@link Workers.Launched}
+   */
+  Optional<PipelineException> afterLaunch(
+      List<Layout> layouts, List<String> placed, StoredRun run) {
     Set<Slot> own =
         run.outputs().stream()
             .filter(version -> version.isCurrent() && version.fenced())
@@ -56,6 +62,13 @@ final class Housekeeping {
     Consumer<PipelineException> warn = problem -> LOG.warn("{}", problem.getMessage());
     Consumer<PipelineException> fail = problems::add;
     for (Layout layout : layouts) {
+      if (!placed.contains(layout.asset())
+          && run.outputs().stream()
+              .anyMatch(each -> !each.fenced() && each.asset().equals(layout.asset()))) {
+        // It has only ever been reported, so the store has no version of it that a sink holds.
+        int unused = work(staged(layout), layout, warn);
+        continue;
+      }
       try {
         relink(layout, (slot, problem) -> (own.contains(slot) ? fail : warn).accept(problem));
         requireMarkers(
@@ -102,12 +115,22 @@ final class Housekeeping {
 
   /** Deletes what the store records as dead, and returns how many versions that was. */
   int cleanUp(Layout layout, Consumer<PipelineException> problems) {
-    Deque<Chore> chores = new ArrayDeque<>();
-    ports.findSink(layout).ifPresent(sink -> chores.add(() -> findStaged(sink, layout, chores)));
+    Deque<Chore> chores = staged(layout);
     ports
         .findVersioned(layout)
         .ifPresent(sink -> chores.add(() -> findRetired(sink, layout, chores)));
     ports.findSnapshots(layout).ifPresent(sink -> chores.add(() -> release(sink, layout)));
+    return work(chores, layout, problems);
+  }
+
+  private Deque<Chore> staged(Layout layout) {
+    Deque<Chore> chores = new ArrayDeque<>();
+    ports.findSink(layout).ifPresent(sink -> chores.add(() -> findStaged(sink, layout, chores)));
+    return chores;
+  }
+
+  private static int work(
+      Deque<Chore> chores, Layout layout, Consumer<PipelineException> problems) {
     int deleted = 0;
     while (!chores.isEmpty()) {
       try {

@@ -53,7 +53,7 @@ class SettingsTest {
     assertThat(settings.home()).isEqualTo(folder);
     assertThat(settings.address().url()).isEqualTo("jdbc:flag");
     assertThat(settings.address().environment()).contains("prod");
-    assertThat(settings.address().actor()).isEqualTo("ana");
+    assertThat(settings.address().actor()).contains("ana");
     assertThat(settings.worker().gitSha()).contains("abc");
   }
 
