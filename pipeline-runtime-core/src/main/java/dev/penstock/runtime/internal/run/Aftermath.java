@@ -5,13 +5,11 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -75,20 +73,6 @@ final class Aftermath {
             .orElse(() -> RunSummary.ofLaunch(last, didFinish));
     ExitCode code = trouble.map(PipelineException::exitCode).orElse(ending.exitCode());
     return new Result(code, ending.run(), ending.executed(), summary, ending.cause());
-  }
-
-  /**
-   * Leaves out the outputs that their job has only ever reported, of which no sink has anything.
-   */
-  private List<Layout> inUse(StoredRun run) {
-    return launched.layouts().stream()
-        .filter(
-            layout ->
-                launched.placed().contains(layout.asset())
-                    || run.attempts().size() > 1
-                    || run.outputs().stream()
-                        .noneMatch(each -> each.asset().equals(layout.asset()) && !each.fenced()))
-        .toList();
   }
 
   private record Result(
