@@ -117,6 +117,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.jdbi</groupId>
+          <artifactId>jdbi3-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.networknt</groupId>
           <artifactId>json-schema-validator</artifactId>
           <scope>test</scope>
