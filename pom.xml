@@ -42,6 +42,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <test.forks>2</test.forks>
+    <excludedGroups>long</excludedGroups>
     <kafka.version>4.1.2</kafka.version>
     <spark.version>3.5.10</spark.version>
     <spark.line>3.5</spark.line>
@@ -49,7 +50,7 @@
     <spark4.version>4.1.4</spark4.version>
     <iceberg.version>1.12.0</iceberg.version>
     <!-- What spark-submit would open, and what keeps a short test JVM quick. -->
-    <spark.jvm>-Xmx1500m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm>
+    <spark.jvm>-Xmx1500m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm>
   </properties>
 
   <dependencyManagement>
@@ -303,6 +304,13 @@
   </build>
 
   <profiles>
+    <!-- Also the tests that are tagged as long. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
     <profile>
       <id>spark-benchmark</id>
       <modules>

@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.penstock.examples.cases</module.name>
+    <!-- Each JVM would warm Spark up anew. -->
+    <test.forks>1</test.forks>
   </properties>
 
   <dependencies>

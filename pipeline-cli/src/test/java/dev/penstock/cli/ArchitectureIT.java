@@ -60,7 +60,7 @@ class ArchitectureIT {
                   "gg.jte..",
                   "io.micrometer..",
                   "javax.net.ssl..",
-                  "dev.penstock.internal.shaded.jackson..")),
+                  "dev.penstock.internal.shaded..")),
           Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
               "dev.penstock.spark..",

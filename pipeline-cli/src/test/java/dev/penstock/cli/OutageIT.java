@@ -35,12 +35,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Two servers on one PostgreSQL, and 200 runs at once. Each fault strikes when the first of them
  * has ended, so the rest are sealing, reporting and linking, and the next wave is being launched.
  */
+@Tag("long")
 class OutageIT extends InWorkspace {
   private static final int RUNS = 200;
   private static final int PIPELINES = 20;
@@ -79,8 +81,8 @@ class OutageIT extends InWorkspace {
       Future<List<String>> acknowledged =
           threads.submit(() -> writeMeanwhile(clients.get(0), lanes));
 
-      for (Serving server : servers) {
-        int wave = server == servers[0] ? 0 : 1;
+      for (int wave = 0; wave < servers.length; wave++) {
+        Serving server = servers[wave];
         release(wave, lanes);
         server.kill();
         Serving.start(here, "--port " + server.port());

@@ -5,7 +5,9 @@ import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.SqliteFixture;
 import dev.penstock.testkit.StoreFixture;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 
+@Tag("long")
 class HadoopSinkContractTest extends SinkContract {
   @Override
   protected StoreFixture newStore(Path folder) {

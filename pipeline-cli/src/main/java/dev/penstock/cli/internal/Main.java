@@ -1,5 +1,7 @@
 package dev.penstock.cli.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.handoff.DagsterSession;
@@ -21,41 +23,42 @@ import picocli.CommandLine.Option;
     description = "Runs data jobs under a lease and a quality gate, and shows what they published.",
     scope = CommandLine.ScopeType.INHERIT,
     sortOptions = false,
-    usageHelpAutoWidth = true,
-    subcommands = {
-      InitCommand.class,
-      AddInputCommand.class,
-      AddOutputCommand.class,
-      AddContractCommand.class,
-      CompletionCommand.class,
-      RunCommand.class,
-      RunsCommand.class,
-      AssetsCommand.class,
-      BackfillCommand.class,
-      BackfillsCommand.class,
-      ApprovalsCommand.class,
-      PolicyCommand.class,
-      ValidateCommand.class,
-      DiffCommand.class,
-      DeployCommand.class,
-      DeploymentsCommand.class,
-      UndeployCommand.class,
-      PromoteCommand.class,
-      ScheduleCommand.class,
-      SchedulerCommand.class,
-      ServeCommand.class,
-      WorkerCommand.class,
-      TokensCommand.class,
-      EffectsCommand.class,
-      CheckCommand.class,
-      ContractCommand.class,
-      LineageCommand.class,
-      RecoverCommand.class,
-      AuditCommand.class,
-      StoreCommand.class,
-      PruneCommand.class
-    })
+    usageHelpAutoWidth = true)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          AddInputCommand.class,
+          AddOutputCommand.class,
+          AddContractCommand.class,
+          CompletionCommand.class,
+          RunCommand.class,
+          RunsCommand.class,
+          AssetsCommand.class,
+          BackfillCommand.class,
+          BackfillsCommand.class,
+          ApprovalsCommand.class,
+          PolicyCommand.class,
+          ValidateCommand.class,
+          DiffCommand.class,
+          DeployCommand.class,
+          DeploymentsCommand.class,
+          UndeployCommand.class,
+          PromoteCommand.class,
+          ScheduleCommand.class,
+          SchedulerCommand.class,
+          ServeCommand.class,
+          WorkerCommand.class,
+          TokensCommand.class,
+          EffectsCommand.class,
+          CheckCommand.class,
+          ContractCommand.class,
+          LineageCommand.class,
+          RecoverCommand.class,
+          AuditCommand.class,
+          StoreCommand.class,
+          PruneCommand.class);
+
   @Mixin private final Session session = new Session();
 
   @Option(
@@ -72,17 +75,29 @@ public final class Main {
 
   public static void main(String[] args) {
     Main main = new Main();
-    CommandLine command =
-        new CommandLine(main)
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionStrategy(main::execute)
-            .setParameterExceptionHandler(main::wrongCall)
-            .setExecutionExceptionHandler((e, line, parsed) -> main.failed(e));
+    String[] words = helpAsOption(args);
+    CommandLine command = new CommandLine(main);
+    needed(words).forEach(command::addSubcommand);
+    command
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionStrategy(main::execute)
+        .setParameterExceptionHandler(main::wrongCall)
+        .setExecutionExceptionHandler((e, line, parsed) -> main.failed(e));
     command
         .getCommandSpec()
         .version("Penstock " + Main.class.getPackage().getImplementationVersion());
-    System.exit(command.execute(helpAsOption(args)));
+    System.exit(command.execute(words));
+  }
+
+  /** Reading the options of all commands takes longer than most commands do. */
+  private static List<Class<?>> needed(String[] words) {
+    return COMMANDS.stream()
+        .filter(type -> words.length > 0 && type != CompletionCommand.class)
+        .filter(type -> words[0].equals(requireNonNull(type.getAnnotation(Command.class)).name()))
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS);
   }
 
   /** Picocli's own help command clashes with an inherited {@code --help}. */

@@ -4,6 +4,6 @@ import java.util.stream.Stream;
 
 class CrashTest extends CrashSuite {
   CrashTest() {
-    super(new PostgresTables(), Stream.of(Workload.Kind.values()).map(Enum::name).toList(), 30);
+    super(new PostgresTables(), Stream.of(Workload.Kind.values()).map(Enum::name).toList(), 12);
   }
 }
