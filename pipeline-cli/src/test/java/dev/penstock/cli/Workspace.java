@@ -155,7 +155,7 @@ final class Workspace implements AutoCloseable {
     List<String> words =
         java(
             ClassArchive.OPTION,
-            "-Xlog:disable",
+            "-Xlog:cds*=off",
             "-jar",
             TARGET.resolve("pipeline-cli.jar").toString());
     if (!arguments.isEmpty()) {
