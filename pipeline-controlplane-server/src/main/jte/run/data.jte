@@ -14,7 +14,7 @@
           <td class="tight">${Words.partition(output.partition())}</td>
           <td>@template.part.badge(Badge.of(output))</td>
           <td class="number">${output.recordCount().map(Words::number).orElse("")}</td>
-          <td class="wide text"><code class="dim">${output.storageRef()}</code>${output.deleted() ? " (deleted)" : ""}${output.fenced() ? "" : " (unfenced)"}</td>
+          <td class="wide text"><code class="dim">${output.storageRef()}</code>${output.isDeleted() ? " (deleted)" : ""}${output.isFenced() ? "" : " (unfenced)"}</td>
         </tr>
       @endfor
     `)

@@ -84,6 +84,6 @@ public final class QualityBenchmark {
             .check(Data.of(keys));
     Rounds.expect(
         count / REPEAT_EVERY - 1,
-        report.failures().get(0).observed().orElseThrow().longValueExact());
+        report.failedChecks().get(0).observed().orElseThrow().longValueExact());
   }
 }

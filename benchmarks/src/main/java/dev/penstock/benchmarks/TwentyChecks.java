@@ -43,7 +43,7 @@ record TwentyChecks(boolean patterns) {
             .property(Property.date("day").required().minimum(Order.FIRST_DAY))
             .rule(Rule.rowCount().mustBeGreaterThan(0))
             .build();
-    return contract.check(Data.of(orders)).results().stream()
+    return contract.check(Data.of(orders)).checks().stream()
         .mapToLong(result -> result.observed().orElseThrow().longValueExact())
         .sum();
   }

@@ -1,5 +1,6 @@
 package dev.penstock.boundary;
 
+
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.model.DatasetName;
@@ -52,7 +53,7 @@ public final class Boundary {
   }
 
   public String name() {
-    return scope.policy().name();
+    return scope.tuning().name();
   }
 
   /**
@@ -60,7 +61,7 @@ public final class Boundary {
    * and its ledger. The two share one failure threshold.
    */
   public Boundary in(Run run) {
-    return new Boundary(new Scope(scope.policy(), RunServices.of(run)), subject);
+    return new Boundary(new Scope(scope.tuning(), RunServices.of(run)), subject);
   }
 
   /**
@@ -128,7 +129,7 @@ public final class Boundary {
    */
   public boolean effect(String name, Action action) {
     touch(Call.Kind.WRITE);
-    return new Effect(scope, name, action, null).carryOut();
+    return new EffectCall(scope, name, action, null).carryOut();
   }
 
   /**
@@ -137,7 +138,7 @@ public final class Boundary {
    */
   public boolean effect(String name, Action action, Callable<Boolean> probe) {
     touch(Call.Kind.WRITE);
-    return new Effect(scope, name, action, probe).carryOut();
+    return new EffectCall(scope, name, action, probe).carryOut();
   }
 
   /** An executor whose tasks log with this boundary's name and its run's ids in the MDC. */
@@ -254,8 +255,8 @@ public final class Boundary {
     }
 
     public Boundary build() {
-      Policy policy =
-          new Policy(
+      Tuning tuning =
+          new Tuning(
               name,
               new BackOff(name, maxTries, firstDelay, longestDelay),
               budget,
@@ -263,7 +264,7 @@ public final class Boundary {
               List.copyOf(classifiers),
               meterRegistry,
               ticker);
-      return new Boundary(new Scope(policy, null), Subject.unstated(name));
+      return new Boundary(new Scope(tuning, null), Subject.unstated(name));
     }
 
     private int positive(String setting, int value) {

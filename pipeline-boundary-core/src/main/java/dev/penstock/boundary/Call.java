@@ -129,7 +129,7 @@ final class Call<T extends @Nullable Object> {
         return harness == null
             ? tryOnce(progress)
             : harness.intercept(
-                scope.policy().name(),
+                scope.tuning().name(),
                 kind == Kind.WRITE,
                 Optional.ofNullable(effect),
                 () -> tryOnce(progress));
@@ -188,7 +188,7 @@ final class Call<T extends @Nullable Object> {
       throw gaveUp(failed, "");
     }
     Optional<Duration> pause = nextPause(failed).filter(time -> scope.hasTimeFor(time, startedAt));
-    backOff(failed, pause.orElse(scope.policy().backOff().first()), "asking the probe");
+    backOff(failed, pause.orElse(scope.tuning().backOff().first()), "asking the probe");
     Optional<T> landed = ask(probe, failed);
     if (landed.isEmpty() && pause.isEmpty()) {
       throw gaveUp(failed, "The probe has not seen it. ");
@@ -211,7 +211,7 @@ final class Call<T extends @Nullable Object> {
 
   private Optional<Duration> nextPause(FailedTry failed) {
     if (pauses == null) {
-      pauses = scope.policy().backOff().start();
+      pauses = scope.tuning().backOff().start();
     }
     return pauses.apply(failed.thrown()).map(failed::atLeast);
   }
@@ -224,7 +224,7 @@ final class Call<T extends @Nullable Object> {
         "Try {} to {} {} ended as {}; {} in {}: {}.",
         tries,
         kind.verb,
-        scope.policy().name(),
+        scope.tuning().name(),
         failed.failureClass(),
         next,
         Plain.duration(pause),
@@ -268,7 +268,7 @@ final class Call<T extends @Nullable Object> {
         "Cannot %s %s%s: %s. %s"
                 .formatted(
                     kind.verb,
-                    scope.policy().name(),
+                    scope.tuning().name(),
                     tries > 1 ? " after " + tries + " tries" : "",
                     cause,
                     wayOut)

@@ -100,7 +100,7 @@ record Exchange(
   private JobFailure refusal(HttpRequest request, HttpResponse<?> response, Progress progress) {
     int status = response.statusCode();
     Optional<Duration> retryAfter = RetryAfter.of(response.headers(), Instant.now());
-    Circumstances circumstances = new Circumstances(progress.phase(), scope.isStopped());
+    Circumstances circumstances = Circumstances.of(progress.phase(), scope.isStopped());
     FailureClass found =
         statuses
             .getOrDefault(status, Optional.empty())

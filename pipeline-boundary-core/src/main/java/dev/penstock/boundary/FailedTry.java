@@ -27,9 +27,9 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
     if (progress.isPartlyStored()) {
       return new FailedTry(thrown, OUTCOME_UNKNOWN, false);
     }
-    Circumstances circumstances = new Circumstances(progress.phase(), scope.isStopped());
+    Circumstances circumstances = Circumstances.of(progress.phase(), scope.isStopped());
     Optional<FailureClass> found =
-        Failures.classify(thrown, circumstances, scope.policy().classifiers());
+        Failures.classify(thrown, circumstances, scope.tuning().classifiers());
     return new FailedTry(
         thrown, found.orElse(circumstances.unlessCommitting(UNCLASSIFIED)), found.isPresent());
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A boundary's surroundings: a run, or what stands in for one. */
 final class Scope {
-  private final Policy policy;
+  private final Tuning tuning;
   private final @Nullable RunServices run;
   private final @Nullable Harness harness;
   private final Threshold threshold;
@@ -20,22 +20,22 @@ final class Scope {
   private final LogIds logIds;
   private final CallMeters meters;
 
-  Scope(Policy policy, @Nullable RunServices run) {
-    this(policy, run, run == null ? null : run.harness());
+  Scope(Tuning tuning, @Nullable RunServices run) {
+    this(tuning, run, run == null ? null : run.harness());
   }
 
-  private Scope(Policy policy, @Nullable RunServices run, @Nullable Harness harness) {
-    this.policy = policy;
+  private Scope(Tuning tuning, @Nullable RunServices run, @Nullable Harness harness) {
+    this.tuning = tuning;
     this.harness = harness;
     threshold =
-        harness == null ? policy.threshold() : harness.own(policy.threshold(), Threshold::fresh);
-    ticker = harness == null ? policy.ticker() : Ticker.skipping(harness);
+        harness == null ? tuning.threshold() : harness.own(tuning.threshold(), Threshold::fresh);
+    ticker = harness == null ? tuning.ticker() : Ticker.skipping(harness);
     this.run = run;
-    String name = policy.name();
+    String name = tuning.name();
     logIds = run == null ? new LogIds(name) : new LogIds(name, run.context());
     meters =
         new CallMeters(
-            policy
+            tuning
                 .meterRegistry()
                 .orElse(run == null ? Metrics.globalRegistry : run.meterRegistry()),
             run == null ? "none" : run.context().pipelineId(),
@@ -45,7 +45,7 @@ final class Scope {
   /** A boundary that is in no run is still under the harness of the thread that calls it. */
   Scope onThisThread() {
     Harness lent = run == null ? Harness.current() : null;
-    return lent == null ? this : new Scope(policy, null, lent);
+    return lent == null ? this : new Scope(tuning, null, lent);
   }
 
   @Nullable Harness harness() {
@@ -56,8 +56,8 @@ final class Scope {
     return threshold;
   }
 
-  Policy policy() {
-    return policy;
+  Tuning tuning() {
+    return tuning;
   }
 
   LogIds logIds() {
@@ -76,7 +76,7 @@ final class Scope {
     if (run == null) {
       throw PipelineException.invalid(
           "Cannot %s: the boundary %s is not in a run. Use boundary.in(run)."
-              .formatted(action, policy.name()));
+              .formatted(action, tuning.name()));
     }
     return run;
   }
@@ -95,7 +95,7 @@ final class Scope {
 
   /** Whether a call that started then may still be tried after this pause. */
   boolean hasTimeFor(Duration pause, long startedAt) {
-    return pause.compareTo(policy.budget().minusNanos(now() - startedAt)) < 0
+    return pause.compareTo(tuning.budget().minusNanos(now() - startedAt)) < 0
         && run().flatMap(RunServices::timeLeft).map(left -> pause.compareTo(left) < 0).orElse(true);
   }
 

@@ -48,7 +48,7 @@ final class Launcher implements AutoCloseable {
   void succeed(Job job) {
     RunResult result = launch(job);
     assertThat(result.cause()).isEmpty();
-    assertThat(result.executed()).isTrue();
+    assertThat(result.wasExecuted()).isTrue();
   }
 
   RunRequest.Builder request() {

@@ -104,7 +104,7 @@ class ServeIT extends InWorkspace {
         .backfills()
         .open(
             BackfillRequest.builder(
-                    store.definitions().find("job").orElseThrow().definition(), day, day)
+                    store.deployments().find("job").orElseThrow().definition(), day, day)
                 .build());
   }
 }

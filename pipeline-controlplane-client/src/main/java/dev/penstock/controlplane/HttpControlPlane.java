@@ -33,7 +33,7 @@ public final class HttpControlPlane {
     private Optional<String> environment = Optional.empty();
     private Optional<SSLContext> tls = Optional.empty();
     private Duration timeout = Transport.TIMEOUT;
-    private Duration patience = Transport.PATIENCE;
+    private Duration budget = Transport.PATIENCE;
 
     private Builder(String url, String token) {
       this.url = url;
@@ -59,8 +59,8 @@ public final class HttpControlPlane {
     }
 
     /** For how long a call is repeated before it fails as retryable; by default, 30 seconds. */
-    public Builder patience(Duration patience) {
-      this.patience = positive("patience", patience);
+    public Builder budget(Duration budget) {
+      this.budget = positive("budget", budget);
       return this;
     }
 
@@ -71,7 +71,7 @@ public final class HttpControlPlane {
      */
     public ControlPlane open() {
       return HttpStore.open(
-          new Transport(Servers.parse(url), token, tls, timeout, patience), environment);
+          new Transport(Servers.parse(url), token, tls, timeout, budget), environment);
     }
 
     private static Duration positive(String name, Duration value) {

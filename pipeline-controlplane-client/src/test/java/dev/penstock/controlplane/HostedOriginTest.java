@@ -38,7 +38,7 @@ class HostedOriginTest {
       runtime.execute(request("w-1", 2), run -> {});
       RunResult again = runtime.execute(request("w-2", 1), run -> {});
 
-      assertThat(again.executed()).isFalse();
+      assertThat(again.wasExecuted()).isFalse();
       List<Origin> origins =
           again.run().attempts().stream().map(each -> ((StoredAttempt) each).origin()).toList();
       assertThat(origins)

@@ -87,7 +87,7 @@ class AccessTest extends OnServer {
 
   @Test
   void whatCanBeReadCanBeReadOfAPipelineThatHasNeverRun() throws IOException {
-    served.direct().definitions().deploy(List.of(pipeline("orders").build()));
+    served.direct().deployments().deploy(List.of(pipeline("orders").build()));
     values.putAll(Map.of("pipelineId", "orders", "asset", "gold.orders"));
     secrets.put("reader", served.token("reader", Token.Role.READER));
 
@@ -221,7 +221,7 @@ class AccessTest extends OnServer {
   private void setTheScene() throws IOException {
     Calls store = served.direct();
     Definition definition = checked("orders").build();
-    store.definitions().deploy(List.of(definition));
+    store.deployments().deploy(List.of(definition));
     RunRecord run = run(store, checked("orders"), writes("id\n1\n1\n")).run();
     Order order = store.dispatch().order(run.runId());
     Slot slot = Slot.of("gold.orders", PARTITION);

@@ -49,7 +49,7 @@ class ChoresTest extends OnServer {
   void eachFiringAndTriggerIsOneRunAndNoneIsLaunched() {
     Store store = served.direct();
     Definition feed = pipeline("feed").input(Input.of("raw.feed")).cron("0 2 * * *").build();
-    store.definitions().deploy(List.of(pipeline("orders").cron("0 2 * * *").build(), feed));
+    store.deployments().deploy(List.of(pipeline("orders").cron("0 2 * * *").build(), feed));
     start(Map.of(), Vigil.GRACE);
 
     served.setTime(NOON.plus(Duration.ofDays(3)));
@@ -80,7 +80,7 @@ class ChoresTest extends OnServer {
     Store store = served.direct();
     Definition.Builder quiet = Definition.builder("silent", "data-team");
     Definition silent = quiet.build();
-    store.definitions().deploy(List.of(silent, pipeline("orders").cron("0 2 * * *").build()));
+    store.deployments().deploy(List.of(silent, pipeline("orders").cron("0 2 * * *").build()));
     String runId = served.direct().runs().request("silent", Ids.next(), ask(silent, DAY)).runId();
     store.backfills().open(BackfillRequest.builder(silent, DAY, DAY).build());
     Launch launch =

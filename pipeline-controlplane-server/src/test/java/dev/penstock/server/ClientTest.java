@@ -72,7 +72,7 @@ class ClientTest extends OnServer {
         .singleElement()
         .satisfies(
             entry ->
-                assertThat(List.of(entry.actor(), entry.actorVerified()))
+                assertThat(List.of(entry.actor(), entry.isActorVerified()))
                     .isEqualTo(List.of("nightly", true)));
   }
 
@@ -130,7 +130,7 @@ class ClientTest extends OnServer {
     assertThat(
             through()
                 .timeout(Duration.ofSeconds(2))
-                .patience(Duration.ofMillis(1))
+                .budget(Duration.ofMillis(1))
                 .open()
                 .policies()
                 .current()
@@ -143,11 +143,11 @@ class ClientTest extends OnServer {
     String dead = LineageBackend.down();
     for (int i = 0; i < 8; i++) {
       HttpControlPlane.builder(dead + ", " + served.url() + "/api/v1/", secret)
-          .patience(Duration.ofMillis(1))
+          .budget(Duration.ofMillis(1))
           .open();
     }
     assertThatThrownBy(
-            () -> HttpControlPlane.builder(dead, secret).patience(Duration.ofMillis(1)).open())
+            () -> HttpControlPlane.builder(dead, secret).budget(Duration.ofMillis(1)).open())
         .isInstanceOf(StoreUnavailable.class)
         .hasMessage(
             "Cannot use the store "

@@ -52,7 +52,7 @@ class DispatchTest extends OnServer {
   @BeforeEach
   void deploy() {
     served.setTime(NOON);
-    served.direct().definitions().deploy(List.of(orders));
+    served.direct().deployments().deploy(List.of(orders));
     worker = client("fleet", Token.Role.WORKER);
   }
 

@@ -47,7 +47,7 @@ class ScopeTest extends OnServer {
     all.assets().record(Arrival.of("raw.feed", "/feed"));
     for (String name : Stream.concat(OTHERS.stream(), Stream.of(OURS)).toList()) {
       Definition definition = checked(name).build();
-      all.definitions().deploy(List.of(definition));
+      all.deployments().deploy(List.of(definition));
       run(
           all,
           checked(name),
@@ -65,7 +65,7 @@ class ScopeTest extends OnServer {
     assertThat(ours.assets().list())
         .extracting(Asset::name)
         .containsExactly("gold." + OURS, "raw.feed");
-    assertThat(ours.definitions().list())
+    assertThat(ours.deployments().list())
         .extracting(each -> each.definition().pipelineId())
         .containsExactly(OURS);
     assertThat(ours.approvals().list(99)).extracting(Approval::pipelineId).containsExactly(OURS);

@@ -69,9 +69,9 @@ class TlsTest extends OnServer {
     String overdone = served.url().toString().replace("http", "https");
     Duration brief = Duration.ofMillis(1);
 
-    assertThatThrownBy(() -> HttpControlPlane.builder(plain, secret).patience(brief).open())
+    assertThatThrownBy(() -> HttpControlPlane.builder(plain, secret).budget(brief).open())
         .hasMessageContaining("use https://");
-    assertThatThrownBy(() -> HttpControlPlane.builder(overdone, secret).patience(brief).open())
+    assertThatThrownBy(() -> HttpControlPlane.builder(overdone, secret).budget(brief).open())
         .hasMessageContaining("use http://");
   }
 

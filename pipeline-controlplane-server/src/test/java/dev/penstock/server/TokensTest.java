@@ -83,7 +83,7 @@ class TokensTest extends OnServer {
         .doesNotContain(secret, unknown);
     assertThat(audited("refused.access"))
         .singleElement()
-        .extracting(AuditEntry::actor, AuditEntry::actorVerified)
+        .extracting(AuditEntry::actor, AuditEntry::isActorVerified)
         .containsExactly("anonymous", false);
   }
 

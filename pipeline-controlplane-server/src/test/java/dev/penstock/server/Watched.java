@@ -75,7 +75,7 @@ public final class Watched implements AutoCloseable {
   }
 
   public void deploy(Definition.Builder... definitions) {
-    store.definitions().deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
+    store.deployments().deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
   }
 
   public HttpRequest.Builder request(String path, String token) {

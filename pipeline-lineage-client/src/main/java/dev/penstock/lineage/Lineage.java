@@ -27,7 +27,7 @@ public final class Lineage {
     void read(String location);
 
     /** Adds to the rows that were written there. */
-    void wrote(String location, long rows);
+    void written(String location, long rows);
   }
 
   private Lineage() {}

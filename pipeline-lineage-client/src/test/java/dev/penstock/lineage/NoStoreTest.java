@@ -25,8 +25,8 @@ class NoStoreTest extends WithBackend {
     track(
         datasets -> {
           datasets.read("jdbc:sqlserver://db;databaseName=crm;PWD=CANARY");
-          datasets.wrote("s3a://bucket/export", 2);
-          datasets.wrote("s3a://bucket/export/", 3);
+          datasets.written("s3a://bucket/export", 2);
+          datasets.written("s3a://bucket/export/", 3);
         });
 
     assertThat(types(backend.accepted())).containsExactly("START", "COMPLETE");

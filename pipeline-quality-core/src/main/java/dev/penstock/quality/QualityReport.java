@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.store.QualityStatus;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,17 +20,17 @@ public final class QualityReport {
   }
 
   /** One for each rule, in the contract's order. */
-  public List<CheckResult> results() {
+  public List<CheckResult> checks() {
     return results;
   }
 
   /** The results that are FAILED or ERROR, of any severity. */
-  public List<CheckResult> failures() {
+  public List<CheckResult> failedChecks() {
     return results.stream().filter(result -> result.outcome() != CheckOutcome.PASSED).toList();
   }
 
   /** Empty if the data could not be read to its end. */
-  public Optional<Long> rowCount() {
+  public Optional<Long> recordCount() {
     return rows;
   }
 
@@ -43,7 +43,7 @@ public final class QualityReport {
   @Override
   public String toString() {
     return status()
-        + failures().stream()
+        + failedChecks().stream()
             .map(result -> "\n  " + result.id() + ": " + result.message())
             .collect(joining());
   }

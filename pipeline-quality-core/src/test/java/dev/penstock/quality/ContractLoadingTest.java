@@ -107,7 +107,7 @@ class ContractLoadingTest {
               - {metric: rowCount, mustBe: 0, severity: low, id: mine}
             """);
     assertThat(contract.warnings()).singleElement().asString().contains("line 9: severity 'low'");
-    assertThat(new Output(folder).csv("").check(contract).results())
+    assertThat(new Output(folder).csv("").check(contract).checks())
         .extracting(result -> result.id() + " " + result.severity())
         .containsExactly("row_count INFO", "row_count_2 WARNING", "mine ERROR");
   }

@@ -30,15 +30,15 @@ final class Contracts {
   }
 
   static CheckResult result(QualityReport report, String id) {
-    return report.results().stream()
+    return report.checks().stream()
         .filter(result -> result.id().equals(id))
         .findFirst()
-        .orElseThrow(() -> new AssertionError("No " + id + " in " + report.results()));
+        .orElseThrow(() -> new AssertionError("No " + id + " in " + report.checks()));
   }
 
   /** The results that did not pass, each as "id OUTCOME observed". */
   static List<String> faults(QualityReport report) {
-    return report.failures().stream().map(Contracts::brief).toList();
+    return report.failedChecks().stream().map(Contracts::brief).toList();
   }
 
   static String brief(CheckResult result) {

@@ -69,7 +69,7 @@ class CsvReadingTest {
     assertThat(faults(clean))
         .containsExactly(
             "city_required FAILED 1", "amount_maximum FAILED 1", "primary_key FAILED 1");
-    assertThat(output.csv(text).check(CONTRACT).results()).isEqualTo(clean.results());
+    assertThat(output.csv(text).check(CONTRACT).checks()).isEqualTo(clean.checks());
   }
 
   @ParameterizedTest
@@ -77,8 +77,8 @@ class CsvReadingTest {
   void utf16IsReadWithOrWithoutAMark(String charset) throws Exception {
     QualityReport clean = output.csv(CLEAN).check(CONTRACT);
     for (String text : List.of(CLEAN, "\uFEFF" + CLEAN)) {
-      assertThat(output.file("data.csv", text.getBytes(charset)).check(CONTRACT).results())
-          .isEqualTo(clean.results());
+      assertThat(output.file("data.csv", text.getBytes(charset)).check(CONTRACT).checks())
+          .isEqualTo(clean.checks());
     }
   }
 
@@ -116,7 +116,7 @@ class CsvReadingTest {
     String rows = IntStream.range(0, 100_000).mapToObj(i -> i + ",\"Köln\",1\n").collect(joining());
     QualityReport report = output.csv("id,city,amount\n" + rows + "0,Oslo,1").check(CONTRACT);
     assertThat(faults(report)).containsExactly("primary_key FAILED 1");
-    assertThat(report.rowCount().orElseThrow()).isEqualTo(100_001);
+    assertThat(report.recordCount().orElseThrow()).isEqualTo(100_001);
   }
 
   @Test
@@ -170,7 +170,7 @@ class CsvReadingTest {
   void aFileMayHaveNoRows(String text) throws Exception {
     QualityReport report = output.csv(text).check(CONTRACT);
     assertThat(faults(report)).isEmpty();
-    assertThat(report.rowCount().orElseThrow()).isZero();
+    assertThat(report.recordCount().orElseThrow()).isZero();
   }
 
   @Test
@@ -183,7 +183,7 @@ class CsvReadingTest {
             .file(".a.csv.crc", "x")
             .file("_temporary/c.csv", CLEAN)
             .check(CONTRACT);
-    assertThat(report.rowCount().orElseThrow()).isEqualTo(2);
+    assertThat(report.recordCount().orElseThrow()).isEqualTo(2);
     assertThat(result(report, "primary_key").message()).endsWith("1 row (row 1 of sub/b.TSV).");
   }
 
@@ -191,7 +191,7 @@ class CsvReadingTest {
   void anOutputNeedsDataFilesOfAKnownFormat() throws Exception {
     assertUnreadable(output.file("_SUCCESS", ""), "has no data file");
     assertUnreadable(output.file("part-0", CLEAN), "the name of part-0 does not tell its format");
-    assertThat(output.inFormat("csv").check(CONTRACT).rowCount().orElseThrow()).isEqualTo(3);
+    assertThat(output.inFormat("csv").check(CONTRACT).recordCount().orElseThrow()).isEqualTo(3);
     assertUnreadable(output.file("b.jsonl", "{}"), "b.jsonl is not named as CSV");
     assertUnreadable(output.file("a.xlsx", ""), "a.xlsx is not csv, jsonl or parquet");
   }
@@ -235,13 +235,13 @@ class CsvReadingTest {
             .csv("k;v\n" + rows.replace(' ', '\n'))
             .check(columns("name: v, logicalType: number, logicalTypeOptions: {maximum: 10}"));
     assertThat(faults(report)).startsWith(fault);
-    assertThat(report.failures().get(0).message()).contains(message);
+    assertThat(report.failedChecks().get(0).message()).contains(message);
   }
 
   private static void assertUnreadable(Output output, String cause) throws Exception {
     QualityReport report = output.check(CONTRACT);
-    assertThat(report.rowCount()).isEmpty();
-    assertThat(report.results()).allMatch(result -> result.outcome() == CheckOutcome.ERROR);
+    assertThat(report.recordCount()).isEmpty();
+    assertThat(report.checks()).allMatch(result -> result.outcome() == CheckOutcome.ERROR);
     assertThat(result(report, "readable").message()).contains(cause);
   }
 

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.QualityStatus;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -56,10 +56,10 @@ abstract class EngineContract {
   @Test
   void q3RowRulesPassOnNoRows() throws Exception {
     QualityReport report = check("text", "required: true, unique: true");
-    assertThat(report.results())
+    assertThat(report.checks())
         .map(Contracts::brief)
         .containsExactly("text_present PASSED 0", "text_required PASSED 0", "text_unique PASSED 0");
-    assertThat(report.rowCount()).contains(0L);
+    assertThat(report.recordCount()).contains(0L);
   }
 
   @Test
@@ -156,7 +156,7 @@ abstract class EngineContract {
         engine().check(contract.checker(), List.of(Row.of(1, cells::get)), folder);
     assertThat(faults(report))
         .containsExactly("text_pattern FAILED 1", "text_sql ERROR", "whole_max FAILED");
-    assertThat(report.results().toString()).doesNotContain("ann@", "987654");
+    assertThat(report.checks().toString()).doesNotContain("ann@", "987654");
   }
 
   @Test
@@ -287,7 +287,7 @@ abstract class EngineContract {
   void rowsAreNumberedWhereTheyHaveAnOrder() throws Exception {
     QualityReport report = check("text", "primaryKey: true, " + matching("a"), "a", null, "b", "a");
     boolean ordered = engine().numbersRows();
-    assertThat(report.failures())
+    assertThat(report.failedChecks())
         .map(CheckResult::message)
         .containsExactly(
             "The column text does not match the pattern in 1 row%s."

@@ -43,7 +43,7 @@ class JsonLinesTest {
   void aSavedFormGivesTheCleanResult(String text) throws Exception {
     assertThat(faults(check(CLEAN)))
         .containsExactly("id_unique FAILED 1", "city_required FAILED 1");
-    assertThat(check(text).results()).isEqualTo(check(CLEAN).results());
+    assertThat(check(text).checks()).isEqualTo(check(CLEAN).checks());
   }
 
   static Stream<Arguments> unreadableForms() {

@@ -72,7 +72,7 @@ class ObjectsTest {
                 : ", enum: [1]");
     for (String column : List.of("whole", "real")) {
       DataContract contract = columns("name: " + column + ", " + rules);
-      assertThat(contract.check(Data.of(rows)).failures())
+      assertThat(contract.check(Data.of(rows)).failedChecks())
           .isNotEmpty()
           .isEqualTo(
               contract
@@ -80,7 +80,7 @@ class ObjectsTest {
                       Data.of(
                           rows.stream()
                               .map(row -> Map.of("whole", row.whole(), "real", row.real()))))
-                  .failures());
+                  .failedChecks());
     }
   }
 
@@ -96,9 +96,9 @@ class ObjectsTest {
             "logicalTypeOptions: {maxLength: 2}",
             "logicalTypeOptions: {pattern: ^a}, enum: [ab, b]")) {
       DataContract contract = columns("name: text, logicalType: string, " + rule);
-      assertThat(contract.check(Data.of(rows)).failures())
+      assertThat(contract.check(Data.of(rows)).failedChecks())
           .isNotEmpty()
-          .isEqualTo(contract.check(Data.of(rows.stream().map(Row::toMap))).failures());
+          .isEqualTo(contract.check(Data.of(rows.stream().map(Row::toMap))).failedChecks());
     }
   }
 

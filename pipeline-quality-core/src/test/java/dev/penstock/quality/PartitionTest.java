@@ -67,7 +67,7 @@ class PartitionTest {
 
   @Test
   void dataWithoutTheColumnHasNoSuchCheck() throws Exception {
-    assertThat(output("day=2026-07-03", "x").check(CONTRACT).results())
+    assertThat(output("day=2026-07-03", "x").check(CONTRACT).checks())
         .extracting(CheckResult::id)
         .containsExactly("id_present");
   }

@@ -206,13 +206,13 @@ final class RandomCase {
             .toList();
     DataContract contract = contract(randomObject());
     List<String> expected =
-        Engine.RECORDS.check(contract.checker(), rows, folder).results().stream()
+        Engine.RECORDS.check(contract.checker(), rows, folder).checks().stream()
             .map(Contracts::brief)
             .toList();
     assertThat(expected).hasSizeGreaterThan(40).noneMatch(result -> result.contains("ERROR"));
     for (Carrier engine : engines) {
       List<String> found =
-          engine.check(contract.checker(), rows, folder).results().stream()
+          engine.check(contract.checker(), rows, folder).checks().stream()
               .map(Contracts::brief)
               .toList();
       assertThat(found)

@@ -27,7 +27,7 @@ class RulesTest {
     QualityReport report =
         check(
             "required: true, unique: true, quality: [{metric: nullValues, unit: percent, mustBe: 5}]");
-    assertThat(report.results()).hasSize(4);
+    assertThat(report.checks()).hasSize(4);
     assertThat(faults(report)).isEmpty();
   }
 
@@ -93,7 +93,7 @@ class RulesTest {
     assertThat(faults(report)).containsExactly("v_unique FAILED 1");
     assertThat(List.of(report, check("logicalType: date", mail), check("unique: true", "\"a\"@")))
         .allSatisfy(it -> assertThat(faults(it)).isNotEmpty())
-        .allSatisfy(it -> assertThat(it.results()).noneMatch(r -> r.message().contains("@")));
+        .allSatisfy(it -> assertThat(it.checks()).noneMatch(r -> r.message().contains("@")));
   }
 
   @ParameterizedTest
@@ -214,7 +214,7 @@ class RulesTest {
       throws Exception {
     assertThat(
             check("logicalType: " + type + ", logicalTypeOptions: {" + options + "}", good, bad)
-                .failures())
+                .failedChecks())
         .singleElement()
         .satisfies(result -> assertThat(result.message()).contains("in 1 row (row 2)"));
   }

@@ -153,9 +153,9 @@ class StandardTest {
             "no_pattern FAILED 1",
             "amount_exclusive_minimum FAILED 1",
             "lines[].gift_null_values FAILED 1");
-    assertThat(check.apply(DataContract.parse(BUILT.toYaml())).results())
+    assertThat(check.apply(DataContract.parse(BUILT.toYaml())).checks())
         .map(Contracts::brief)
-        .isEqualTo(check.apply(BUILT).results().stream().map(Contracts::brief).toList());
+        .isEqualTo(check.apply(BUILT).checks().stream().map(Contracts::brief).toList());
   }
 
   @Test

@@ -37,7 +37,7 @@ class WeatherTest {
   void anOrdinaryDayPasses() throws Exception {
     QualityReport report = check(1, 2);
     assertThat(faults(report)).isEmpty();
-    assertThat(report.rowCount().orElseThrow()).isEqualTo(72);
+    assertThat(report.recordCount().orElseThrow()).isEqualTo(72);
   }
 
   @ParameterizedTest

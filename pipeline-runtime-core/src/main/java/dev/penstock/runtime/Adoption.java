@@ -11,7 +11,7 @@ public interface Adoption {
   List<String> warnings();
 
   /** What one slot's marker named. */
-  interface Version extends OutputAsset {
+  interface Version extends AssetPartition {
     String version();
 
     /** The store that published it: this one's own id after a restore. */

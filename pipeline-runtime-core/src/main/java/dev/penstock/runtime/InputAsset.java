@@ -4,13 +4,8 @@ import dev.penstock.runtime.internal.model.Locations;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** One partition of an input, as a run pinned it. */
-public interface InputAsset {
-  String asset();
-
-  /** Empty for an unpartitioned or external input. */
-  Optional<Partition> partition();
-
+/** One partition of an input, as a run pinned it. An external input has no partition. */
+public interface InputAsset extends AssetPartition {
   /** Empty for an external input, which cannot be pinned. */
   Optional<String> version();
 

@@ -1,11 +1,4 @@
 package dev.penstock.runtime;
 
-import java.util.Optional;
-
-/** One partition of an output. */
-public interface OutputAsset {
-  String asset();
-
-  /** Empty for an unpartitioned asset. */
-  Optional<Partition> partition();
-}
+/** One partition of an output, which a run is to write. */
+public interface OutputAsset extends AssetPartition {}

@@ -91,6 +91,20 @@ public interface PipelineRuntime {
    */
   List<RunRecord> recover();
 
+  /**
+   * Goes on after a restore from an older backup, or where another store has published: in each
+   * slot whose marker the store does not know, what the sink shows becomes the current version,
+   * with no run and no gate. The marker is then this store's, which stops the other and any stale
+   * worker. No data is deleted. Audited, and safe to repeat.
+   *
+   * @throws PipelineException if the store does not know where the asset is, or this process cannot
+   *     read its markers
+   */
+  Adoption adopt(AdoptionRequest request);
+
+  /** What {@link #adopt} would take over now. It changes nothing. */
+  Adoption planAdopt(AdoptionRequest request);
+
   /** Subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {
     private final Store store;
@@ -144,15 +158,4 @@ public interface PipelineRuntime {
           meterRegistry);
     }
   }
-
-  /**
-   * Goes on after a restore from an older backup, or where another store has published: in each
-   * slot whose marker the store does not know, what the sink shows becomes the current version,
-   * with no run and no gate. The marker is then this store's, which stops the other and any stale
-   * worker. No data is deleted. Audited, and safe to repeat.
-   *
-   * @throws PipelineException if the store does not know where the asset is, or this process cannot
-   *     read its markers
-   */
-  Adoption adopt(AdoptionRequest request);
 }

@@ -27,7 +27,7 @@ public interface Run {
    *
    * @throws PipelineException unless an output has the mode {@code append} or {@code merge}
    */
-  RunState state();
+  PipelineState state();
 
   /** The run's counts and dead letters. */
   Records records();

@@ -31,7 +31,7 @@ public interface RunRequest {
     private Optional<Origin.Launcher> launcher = Optional.empty();
     private boolean keepBlocked;
     private boolean scheduled;
-    private boolean waitForInputs;
+    private boolean waitUntilReady;
 
     private Builder(LoadedDefinition definition) {
       this.definition = definition;
@@ -96,8 +96,8 @@ public interface RunRequest {
     /**
      * Waits until missing inputs are published and approvals given, or the thread is interrupted.
      */
-    public Builder waitForInputs(boolean waitForInputs) {
-      this.waitForInputs = waitForInputs;
+    public Builder waitUntilReady(boolean waitUntilReady) {
+      this.waitUntilReady = waitUntilReady;
       return this;
     }
 
@@ -132,7 +132,7 @@ public interface RunRequest {
       Origin origin =
           sources.origin(
               sources.take(Sources.LAUNCHER, Sources.BUILDER, launcher), Optional.empty());
-      return new Request(definition, ask, waitForInputs, origin);
+      return new Request(definition, ask, waitUntilReady, origin);
     }
   }
 }

@@ -11,7 +11,7 @@ public interface RunResult {
   RunRecord run();
 
   /** Whether this launch called the job. It does not for a run that is done, owned or waiting. */
-  boolean executed();
+  boolean wasExecuted();
 
   /** A few lines for people: what was covered, failed checks, the outputs, and what to do next. */
   String summary();

@@ -71,7 +71,7 @@ class SparkEngineTest {
 
     assertThat(faults(report))
         .containsExactly("id_max FAILED " + (rows - 1), "text_required FAILED 3");
-    assertThat(report.rowCount()).contains((long) rows);
+    assertThat(report.recordCount()).contains((long) rows);
     assertThat(
             faults(
                 columns("name: id, logicalType: integer, logicalTypeOptions: {minimum: 1}")
@@ -154,10 +154,10 @@ class SparkEngineTest {
                 "name: part, required: true"),
             rows);
 
-    assertThat(report.failures())
+    assertThat(report.failedChecks())
         .map(it -> it.observed().orElseThrow().intValue())
         .containsExactly(2, 1, 10, 1);
-    assertThat(report.failures().get(0).message())
+    assertThat(report.failedChecks().get(0).message())
         .endsWith("in 2 rows, counting 1 where it is an empty string and not null.");
   }
 
@@ -288,7 +288,7 @@ class SparkEngineTest {
                 .mapToObj(i -> "name: k" + i + ", unique: true")
                 .toArray(String[]::new));
 
-    assertThat(check(contract, spark.range(100).selectExpr(keys)).failures())
+    assertThat(check(contract, spark.range(100).selectExpr(keys)).failedChecks())
         .map(it -> it.observed().orElseThrow().intValue())
         .isEqualTo(IntStream.range(1, 12).boxed().toList());
   }

@@ -213,7 +213,7 @@ class ReadingAndWritingTest extends OnSpark {
     }
 
     assertThat(root.resolve("versions").toFile().list())
-        .containsExactly(store.assets().partitions("a", 1).get(0).version());
+        .containsExactly(store.assets().currentVersions("a", 1).get(0).version());
     assertThat(
             root.resolve("current/day=2026-07-03")
                 .toFile()

@@ -8,12 +8,12 @@ import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.internal.kit.Launched;
 import dev.penstock.testkit.internal.rows.Difference;
@@ -125,7 +125,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
    *
    * @param tags keys and values in turn, which narrow the meters down
    */
-  public RunAssert hasMetric(String name, double expected, String... tags) {
+  public RunAssert hasMeter(String name, double expected, String... tags) {
     Collection<Meter> found = launched.meters().find(name).tags(tags).meters();
     List<String> all =
         launched.meters().getMeters().stream()

@@ -1,7 +1,6 @@
 package dev.penstock.testkit;
 
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.internal.kit.Launched;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.assertj.core.api.AssertProvider;
@@ -18,13 +17,8 @@ public final class TestRun implements AssertProvider<RunAssert> {
     return launched.result();
   }
 
-  /** The run as the store had it when the launch ended. */
-  public RunRecord record() {
-    return launched.run();
-  }
-
   /** The meters of this launch alone. */
-  public MeterRegistry meters() {
+  public MeterRegistry meterRegistry() {
     return launched.meters();
   }
 

@@ -42,11 +42,13 @@ final class AdoptCommand implements Runnable {
   @Override
   public void run() {
     Session session = ((Main) requireNonNull(spec).root().userObject()).session();
-    AdoptionRequest whole = AdoptionRequest.of(asset, reason).dryRun(dryRun);
-    AdoptionRequest request = partition == null ? whole : whole.only(Partition.parse(partition));
+    AdoptionRequest whole = AdoptionRequest.of(asset, reason);
+    AdoptionRequest request =
+        partition == null ? whole : whole.partition(Partition.parse(partition));
     session.withStore(
         store -> {
-          Adoption adoption = Engine.forProcess(store, session.settings()).adopt(request);
+          Engine engine = Engine.forProcess(store, session.settings());
+          Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
           session.print(
               new JsonObject()
                   .with("asset", asset)

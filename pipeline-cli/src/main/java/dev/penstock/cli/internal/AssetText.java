@@ -122,15 +122,15 @@ final class AssetText {
   }
 
   private static String where(Materialization version) {
-    if (version.deleted()) {
+    if (version.isDeleted()) {
       return "deleted";
     }
-    return version.fenced() && Path.of(version.storageRef()).isAbsolute()
+    return version.isFenced() && Path.of(version.storageRef()).isAbsolute()
         ? "versions/" + version.version()
         : version.storageRef();
   }
 
   private static String gate(Materialization version) {
-    return version.fenced() ? version.quality().name() : "unfenced, ungated";
+    return version.isFenced() ? version.quality().name() : "unfenced, ungated";
   }
 }

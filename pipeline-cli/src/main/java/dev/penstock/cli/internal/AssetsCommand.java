@@ -81,7 +81,7 @@ final class AssetsCommand {
               List<Materialization> published =
                   partition
                       .map(one -> assets.current(name, one).stream().toList())
-                      .orElseGet(() -> assets.partitions(name, limit));
+                      .orElseGet(() -> assets.currentVersions(name, limit));
               List<Materialization> history =
                   partition
                       .map(one -> assets.history(name, one, limit))
@@ -128,10 +128,10 @@ final class AssetsCommand {
                       .map(one -> store.assets().current(name, one))
                       .orElseGet(asset::latest)
                       .orElseThrow(() -> unpublished(name, partition));
-              boolean isTable = version.fenced() && asset.location().isEmpty();
+              boolean isTable = version.isFenced() && asset.location().isEmpty();
               boolean all = partition.isEmpty() && asset.partitionKey().isPresent() && !isTable;
               String path = all ? links(asset) : version.storageRef();
-              if (version.fenced()
+              if (version.isFenced()
                   && !isTable
                   && !Locations.isUri(path)
                   && !Files.isDirectory(Path.of(path))) {

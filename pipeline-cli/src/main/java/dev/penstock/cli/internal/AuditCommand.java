@@ -68,7 +68,7 @@ final class AuditCommand implements Runnable {
             table.add(
                 entry.id(),
                 entry.at(),
-                entry.actor() + (entry.actorVerified() ? "" : " (unverified)"),
+                entry.actor() + (entry.isActorVerified() ? "" : " (unverified)"),
                 entry.action(),
                 entry.subject(),
                 Plain.shorten(entry.detail(), 120));

@@ -9,11 +9,11 @@ import dev.penstock.quality.QualityReport;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Times;
-import dev.penstock.runtime.store.QualityStatus;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -103,11 +103,11 @@ final class CheckCommand implements Callable<Integer> {
         .print(
             new JsonObject()
                 .with("status", report.status())
-                .with("rows", report.rowCount())
-                .with("checks", report.results().stream().map(Views::check).toList()),
+                .with("rows", report.recordCount())
+                .with("checks", report.checks().stream().map(Views::check).toList()),
             text(report));
     if (junit.isPresent()) {
-      JUnitXml.write(report.results(), file.toString(), junit.get());
+      JUnitXml.write(report.checks(), file.toString(), junit.get());
     }
     return (report.status() == QualityStatus.FAILED ? ExitCode.BLOCKED : ExitCode.OK).value();
   }
@@ -125,8 +125,8 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private String text(QualityReport report) {
-    List<CheckResult> failures = report.failures();
-    if (report.rowCount().isEmpty()) {
+    List<CheckResult> failures = report.failedChecks();
+    if (report.recordCount().isEmpty()) {
       return "FAILED. " + Plain.line(failures.get(failures.size() - 1).message());
     }
     Table table = new Table("RESULT", "SEVERITY", "RULE", "FINDING");
@@ -143,9 +143,9 @@ final class CheckCommand implements Callable<Integer> {
         "%s: %s of %s passed on the %s of %s."
             .formatted(
                 report.status(),
-                report.results().size() - failures.size(),
-                Plain.count(report.results().size(), "rule"),
-                Plain.count(report.rowCount().get(), "row"),
+                report.checks().size() - failures.size(),
+                Plain.count(report.checks().size(), "rule"),
+                Plain.count(report.recordCount().get(), "row"),
                 Plain.line(file.toString()));
     return failures.isEmpty()
         ? summary

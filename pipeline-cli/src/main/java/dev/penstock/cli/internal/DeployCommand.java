@@ -29,7 +29,7 @@ final class DeployCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Session session = requireNonNull(main).session();
     List<Definition> definitions = List.copyOf(files.load());
-    session.withStore(store -> deploy(session, store.definitions(), definitions));
+    session.withStore(store -> deploy(session, store.deployments(), definitions));
     return ExitCode.OK.value();
   }
 

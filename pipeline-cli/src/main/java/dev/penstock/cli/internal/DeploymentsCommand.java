@@ -33,8 +33,8 @@ final class DeploymentsCommand implements Runnable {
         store -> {
           List<Deployment> all =
               pipeline
-                  .map(id -> store.definitions().history(id, 10_000))
-                  .orElseGet(store.definitions()::list);
+                  .map(id -> store.deployments().history(id, 10_000))
+                  .orElseGet(store.deployments()::list);
           Table table =
               new Table(
                   "PIPELINE",

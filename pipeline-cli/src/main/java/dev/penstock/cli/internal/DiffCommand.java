@@ -34,9 +34,9 @@ final class DiffCommand implements Callable<Integer> {
               each ->
                   changes.merge(
                       each.pipelineId(),
-                      store.definitions().diff(each),
+                      store.deployments().diff(each),
                       (first, second) -> List.of("two definitions have this name")));
-          store.definitions().list().stream()
+          store.deployments().list().stream()
               .map(deployed -> (LoadedDefinition) deployed.definition())
               .filter(deployed -> files.covers(deployed.folder()))
               .forEach(

@@ -57,7 +57,7 @@ abstract class LaunchingCommand implements Callable<Integer> {
 
   private int launch(Session session, Store store) {
     List<String> deployed =
-        store.definitions().list().stream().map(each -> each.definition().pipelineId()).toList();
+        store.deployments().list().stream().map(each -> each.definition().pipelineId()).toList();
     for (String name : pipelines) {
       if (!deployed.contains(name)) {
         throw PipelineException.invalid(

@@ -65,7 +65,7 @@ final class PolicyCommand {
               int before = store.policies().current().version();
               Policy policy = store.policies().apply(yaml, reason);
               List<String> refused =
-                  store.definitions().list().stream()
+                  store.deployments().list().stream()
                       .flatMap(deployed -> refusal(store, deployed).stream())
                       .toList();
               session()
@@ -112,7 +112,7 @@ final class PolicyCommand {
 
   private static Optional<String> refusal(Store store, Deployment deployed) {
     try {
-      List<PolicyDecision> unused = store.definitions().validate(List.of(deployed.definition()));
+      List<PolicyDecision> unused = store.deployments().validate(List.of(deployed.definition()));
       return Optional.empty();
     } catch (PipelineException e) {
       return Optional.of(String.valueOf(e.getMessage()).replaceFirst("^Cannot deploy ", ""));

@@ -66,7 +66,7 @@ final class PromoteCommand implements Runnable {
           List<Definition> definitions =
               pipelines.stream().distinct().map(id -> definition(source, id)).toList();
           try (Store target = session.openOther(url, environment, passwordFile, tokenFile)) {
-            DeployCommand.deploy(session, target.definitions(), definitions);
+            DeployCommand.deploy(session, target.deployments(), definitions);
           }
         });
   }
@@ -75,7 +75,7 @@ final class PromoteCommand implements Runnable {
     LoadedDefinition deployed =
         (LoadedDefinition)
             source
-                .definitions()
+                .deployments()
                 .find(id)
                 .orElseThrow(
                     () ->
@@ -85,7 +85,7 @@ final class PromoteCommand implements Runnable {
                                     Plain.quote(id),
                                     Closest.hint(
                                         id,
-                                        source.definitions().list().stream()
+                                        source.deployments().list().stream()
                                             .map(each -> each.definition().pipelineId())
                                             .toList()))))
                 .definition();

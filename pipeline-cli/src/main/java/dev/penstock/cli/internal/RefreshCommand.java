@@ -134,7 +134,7 @@ final class RefreshCommand extends AssetCommand {
   }
 
   private Optional<Step> skip(StaleRun stale) {
-    if (stale.incremental()) {
+    if (stale.isIncremental()) {
       return Optional.of(
           new Step(
               stale,

@@ -23,7 +23,7 @@ final class UndeployCommand implements Runnable {
   @Override
   public void run() {
     Session session = requireNonNull(main).session();
-    session.withStore(store -> store.definitions().undeploy(pipeline, reason));
+    session.withStore(store -> store.deployments().undeploy(pipeline, reason));
     session.print(
         new JsonObject().with("pipelineId", pipeline), pipeline + " is no longer deployed.");
   }

@@ -38,7 +38,7 @@ final class ValidateCommand implements Callable<Integer> {
     List<Definition> definitions = List.copyOf(files.load());
     List<PolicyDecision> decisions = new ArrayList<>();
     if (!noStore) {
-      session.withStore(store -> decisions.addAll(store.definitions().validate(definitions)));
+      session.withStore(store -> decisions.addAll(store.deployments().validate(definitions)));
     }
     List<PolicyDecision> needed =
         decisions.stream()

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Check;
@@ -12,7 +13,6 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.store.QualityStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -102,7 +102,7 @@ public final class JdbcStore implements Calls {
   }
 
   @Override
-  public DeploymentCalls definitions() {
+  public DeploymentCalls deployments() {
     return new JdbcDeployments(database, records);
   }
 

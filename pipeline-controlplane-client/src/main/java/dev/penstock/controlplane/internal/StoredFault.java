@@ -12,7 +12,7 @@ import java.util.Optional;
 record StoredFault(String failureClass, String message, boolean retryable) {
   static Optional<String> write(Optional<Fault> fault) {
     return fault.map(
-        f -> Json.write(new StoredFault(f.failureClass().name(), f.message(), f.retryable())));
+        f -> Json.write(new StoredFault(f.failureClass().name(), f.message(), f.isRetryable())));
   }
 
   static Optional<Failure> read(Row row) {

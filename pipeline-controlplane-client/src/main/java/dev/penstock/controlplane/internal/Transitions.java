@@ -151,7 +151,7 @@ final class Transitions {
   /** Ends the attempt, and leaves the run READY if another is worth making and allowed. */
   void failAttempt(Attempt.Outcome outcome, Fault fault, int maxAttempts) {
     endAttempt(outcome, Optional.of(fault));
-    if (fault.retryable() && run.attempt() < maxAttempts) {
+    if (fault.isRetryable() && run.attempt() < maxAttempts) {
       Duration pause =
           outcome == Attempt.Outcome.LOST
               ? Duration.ZERO
@@ -162,7 +162,7 @@ final class Transitions {
               ? RunEvent.Type.ATTEMPT_LOST
               : RunEvent.Type.ATTEMPT_FAILED,
           fault.failureClass() + because(fault.message()));
-    } else if (fault.retryable()) {
+    } else if (fault.isRetryable()) {
       String last = " That was the last of " + Plain.count(maxAttempts, "attempt") + ".";
       failRun(new Fault(fault.failureClass(), fault.message() + last, false));
     } else {
@@ -213,7 +213,7 @@ final class Transitions {
         Publication.NONE,
         Optional.of(fault),
         List.of(),
-        Optional.of(Duration.ZERO).filter(now -> fault.retryable()));
+        Optional.of(Duration.ZERO).filter(now -> fault.isRetryable()));
     if (run.status() == RunStatus.WAITING) {
       ApprovalRows.withdraw(tx, run.runId(), "the run failed");
     }

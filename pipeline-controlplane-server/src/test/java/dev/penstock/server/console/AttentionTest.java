@@ -91,7 +91,7 @@ class AttentionTest extends OnScene {
   @Test
   void whatNoWorkerTakesUpIsStuckAfterAWhile() throws SQLException {
     Definition due = pipeline("idle-due").build();
-    scene.store.definitions().deploy(List.of(due));
+    scene.store.deployments().deploy(List.of(due));
     scene
         .served
         .direct()
@@ -175,7 +175,7 @@ class AttentionTest extends OnScene {
   void findsAnAssetWhoseScheduleHasMissedACycle() {
     Definition.Builder nightly = pipeline("nightly").cron("0 2 * * *");
     scene.run(nightly, DAY, reports(1));
-    scene.store.definitions().deploy(List.of(nightly.build()));
+    scene.store.deployments().deploy(List.of(nightly.build()));
 
     scene.pass(Duration.ofDays(3));
 

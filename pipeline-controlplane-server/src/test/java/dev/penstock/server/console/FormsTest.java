@@ -161,10 +161,10 @@ class FormsTest extends OnScene {
   void approvesADeployment() {
     scene
         .store
-        .definitions()
+        .deployments()
         .deploy(List.of(Scene.pipeline("loosened").closedAfter(Duration.ofDays(1)).build()));
     List<Definition> looser = List.of(Scene.pipeline("loosened").build());
-    assertThatThrownBy(() -> scene.store.definitions().deploy(looser))
+    assertThatThrownBy(() -> scene.store.deployments().deploy(looser))
         .isInstanceOf(PipelineException.class);
     Visitor visitor = approver();
     String page = visitor.open("/").all("href=\"([^\"]*)\">Deploy loosened").get(0);
@@ -172,7 +172,7 @@ class FormsTest extends OnScene {
 
     assertThat(visitor.submit(page + "/approve", "Agreed").location()).isEqualTo(page);
 
-    assertThat(scene.store.definitions().deploy(looser).get(0).revision()).isEqualTo(2);
+    assertThat(scene.store.deployments().deploy(looser).get(0).revision()).isEqualTo(2);
   }
 
   private Visitor approver() {

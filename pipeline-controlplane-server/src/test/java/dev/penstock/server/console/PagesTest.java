@@ -131,7 +131,7 @@ class PagesTest extends OnScene {
     scene.run(pipeline("hub"), DAY, reports(1));
     scene
         .store
-        .definitions()
+        .deployments()
         .deploy(
             IntStream.range(0, 20)
                 .mapToObj(i -> pipeline("spoke-" + i).input(Input.of("gold.hub")).build())
@@ -196,7 +196,7 @@ class PagesTest extends OnScene {
   @Test
   void runsAreFilteredAndTheNextPageKeepsTheFilter() {
     Definition many = pipeline("many").build();
-    scene.store.definitions().deploy(List.of(many));
+    scene.store.deployments().deploy(List.of(many));
     scene.run(pipeline("many"), DAY.minusDays(1), reports(1));
     for (int day = 0; day < 51; day++) {
       scene

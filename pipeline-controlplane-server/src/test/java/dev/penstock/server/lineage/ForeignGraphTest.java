@@ -110,7 +110,7 @@ class ForeignGraphTest extends Producing {
             Arrival.of("feed", "s3://inbox/feed/day=2026-07-01")
                 .partition(new Partition("day", "2026-07-01")));
     here.store
-        .definitions()
+        .deployments()
         .deploy(
             List.of(
                 pipeline(
@@ -199,7 +199,7 @@ class ForeignGraphTest extends Producing {
     record("source");
     here.run(pipeline("own", "owned"), 1, writes("1"));
     here.store
-        .definitions()
+        .deployments()
         .deploy(
             List.of(
                 pipeline("follow", "after", Input.of("owned"), Input.of("source").snapshot())

@@ -95,7 +95,7 @@ final class StoredData {
                             .flatMap(version -> version.files().values().stream())
                             .toList(),
                         first.verdict().fields(),
-                        first.fenced() && !layout.isIncremental())));
+                        first.isFenced() && !layout.isIncremental())));
   }
 
   /** What is declared is not listed again, nor is a folder within it, such as its staging. */

@@ -2,6 +2,7 @@ package dev.penstock.lineage.internal;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.model.LineageRun;
 import dev.penstock.runtime.internal.model.Origin;
@@ -16,7 +17,6 @@ import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -93,7 +93,7 @@ final class StoredStories {
         details()
             .with("outcome", event.type().name())
             .with("failureClass", failure.map(known -> known.failureClass().name()))
-            .with("retryable", failure.map(Failure::retryable))
+            .with("retryable", failure.map(Failure::isRetryable))
             .with("gate", versions.isEmpty() ? Map.of() : gate())
             .with("progress", runEnded && attempt.isPresent() ? run.progress() : Map.of());
     Optional<String> error =
@@ -116,7 +116,7 @@ final class StoredStories {
   /** A version as it stood before anyone approved or rejected it. */
   private static Materialization asBlocked(Materialization output) {
     StoredVersion version = (StoredVersion) output;
-    return version.fenced() ? version.withPublication(Publication.BLOCKED) : version;
+    return version.isFenced() ? version.withPublication(Publication.BLOCKED) : version;
   }
 
   private Details details() {
@@ -133,7 +133,7 @@ final class StoredStories {
     boolean waived = attempt.isEmpty();
     boolean gated =
         run.outputs().stream()
-            .anyMatch(output -> output.fenced() && output.quality() != QualityStatus.UNCHECKED);
+            .anyMatch(output -> output.isFenced() && output.quality() != QualityStatus.UNCHECKED);
     String open =
         !gated
             ? "UNGATED"

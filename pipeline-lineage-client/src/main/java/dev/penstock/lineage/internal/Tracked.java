@@ -84,7 +84,7 @@ public final class Tracked implements Lineage.Datasets {
   }
 
   @Override
-  public synchronized void wrote(String location, long rows) {
+  public synchronized void written(String location, long rows) {
     DatasetName name = name(location);
     if (written.size() < MAX_PLACES || written.containsKey(name)) {
       written.merge(name, rows, Long::sum);

@@ -27,12 +27,30 @@ public interface FailureClassifier {
     COMMIT
   }
 
-  /**
-   * What an exception does not tell.
-   *
-   * @param stopRequested whether the run was told to stop, or the thread was interrupted
-   */
-  record Circumstances(Phase phase, boolean stopRequested) {
+  /** What an exception does not tell. Immutable. */
+  final class Circumstances {
+    private final Phase phase;
+    private final boolean stopRequested;
+
+    private Circumstances(Phase phase, boolean stopRequested) {
+      this.phase = phase;
+      this.stopRequested = stopRequested;
+    }
+
+    /** Makes one, as a classifier's test does. */
+    public static Circumstances of(Phase phase, boolean stopRequested) {
+      return new Circumstances(phase, stopRequested);
+    }
+
+    public Phase phase() {
+      return phase;
+    }
+
+    /** Whether the run was told to stop, or the thread was interrupted. */
+    public boolean isStopRequested() {
+      return stopRequested;
+    }
+
     /** The class of a call that got no answer. */
     public FailureClass lostContact() {
       return unlessCommitting(FailureClass.TRANSIENT);

@@ -1,10 +1,10 @@
 package dev.penstock.runtime.store;
 
-import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.AssetPartition;
 import java.util.Optional;
 
 /** The state of one partition at one moment, and the cause of it. */
-public interface AssetStatus extends OutputAsset {
+public interface AssetStatus extends AssetPartition {
   AssetState state();
 
   /** For people, in one short line. */

@@ -20,7 +20,7 @@ public interface Assets {
   Optional<Materialization> current(String asset, Partition partition);
 
   /** The version that readers get of each partition, latest first; {@code limit} is 1 to 10,000. */
-  List<Materialization> partitions(String asset, int limit);
+  List<Materialization> currentVersions(String asset, int limit);
 
   /** Versions of any partition, blocked and replaced ones too, newest first. */
   List<Materialization> history(String asset, int limit);
@@ -49,7 +49,7 @@ public interface Assets {
    */
   AssetStatus status(String asset, Partition partition);
 
-  /** The states of what {@link #partitions} returns. */
+  /** The states of what {@link #currentVersions} returns. */
   List<AssetStatus> statuses(String asset, int limit);
 
   /**

@@ -12,7 +12,7 @@ public interface AuditEntry {
   String actor();
 
   /** False on a JDBC store, where the caller names itself. */
-  boolean actorVerified();
+  boolean isActorVerified();
 
   /** Such as {@code run.started} or {@code asset.transferred}. */
   String action();

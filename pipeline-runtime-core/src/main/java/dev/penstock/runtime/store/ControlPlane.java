@@ -23,7 +23,7 @@ public interface ControlPlane extends AutoCloseable {
 
   Assets assets();
 
-  Deployments definitions();
+  Deployments deployments();
 
   Policies policies();
 

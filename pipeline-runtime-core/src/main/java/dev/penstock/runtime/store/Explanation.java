@@ -1,7 +1,7 @@
 package dev.penstock.runtime.store;
 
+import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.OutputAsset;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,9 +9,9 @@ import java.util.Optional;
  * Why a partition said what it said at some time. It holds nothing that happened after that time,
  * and is the same in any store that has the same records.
  */
-public interface Explanation extends OutputAsset {
+public interface Explanation extends AssetPartition {
   /** One version, with the evidence for it. */
-  interface Entry extends OutputAsset {
+  interface Entry extends AssetPartition {
     String version();
 
     Publication publication();
@@ -37,7 +37,7 @@ public interface Explanation extends OutputAsset {
   }
 
   /** What readers had; empty if that was nothing, or its record has been pruned. */
-  Optional<Entry> version();
+  Optional<Entry> current();
 
   /** Every version that it was made from, directly or not, once each and nearest first. */
   List<Entry> upstream();

@@ -10,5 +10,5 @@ public interface Failure {
   String message();
 
   /** Whether launching the same request again may help. */
-  boolean retryable();
+  boolean isRetryable();
 }

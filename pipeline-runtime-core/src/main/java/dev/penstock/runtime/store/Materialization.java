@@ -1,14 +1,15 @@
 package dev.penstock.runtime.store;
 
+import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.OutputAsset;
+import dev.penstock.runtime.QualityStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** One version of one partition of an asset. Its run holds the inputs and code that made it. */
-public interface Materialization extends OutputAsset {
+public interface Materialization extends AssetPartition {
   String version();
 
   /** Empty for data recorded from outside. */
@@ -24,13 +25,13 @@ public interface Materialization extends OutputAsset {
   Optional<String> supersedes();
 
   /** False if it was written in place by its job or from outside, and merely reported. */
-  boolean fenced();
+  boolean isFenced();
 
   /** Where it is: a folder, a URI or a table name. */
   String storageRef();
 
   /** Whether its files have been given up to clean-up. */
-  boolean deleted();
+  boolean isDeleted();
 
   /** The size in bytes of each sealed file, by its name below {@link #storageRef()}. */
   Map<String, Long> files();

@@ -1,5 +1,6 @@
 package dev.penstock.runtime.store;
 
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.json.Views;

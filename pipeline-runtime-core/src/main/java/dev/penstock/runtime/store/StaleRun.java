@@ -10,7 +10,7 @@ public interface StaleRun {
   String cause();
 
   /** Whether it appended or merged, and so cannot be run again. */
-  boolean incremental();
+  boolean isIncremental();
 
   /**
    * Its inputs whose current versions are themselves invalid, or stale through their inputs.

@@ -13,8 +13,8 @@ import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.testkit.LineageAssert;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
@@ -77,13 +77,13 @@ class AssertionsTest {
                 .on("2026-07-03")
                 .run());
 
-    run.hasProgress("records.read", 3).hasMetric("pipeline.boundary.calls", 1, "boundary", "crm");
+    run.hasProgress("records.read", 3).hasMeter("pipeline.boundary.calls", 1, "boundary", "crm");
     run.deadLetters().extracting(DeadLetter::content).containsExactly("17,,");
     assertFails(
         () -> run.hasProgress("records.read", 4), "records.read=3", "without records.read=4");
     assertFails(
-        () -> run.hasMetric("pipeline.boundary.calls", 2), "Its meters are:", "tag(boundary=crm)");
-    assertFails(() -> run.hasMetric("nothing", 0), "does not have nothing");
+        () -> run.hasMeter("pipeline.boundary.calls", 2), "Its meters are:", "tag(boundary=crm)");
+    assertFails(() -> run.hasMeter("nothing", 0), "does not have nothing");
     assertFails(run::hasDeadLetters, "rejected 1 record, not those at []", "no date");
     assertFails(() -> run.hasState("cursor", "1"), "has the state {}, without cursor=1");
     assertFails(() -> run.hasRead("raw"), "read nothing of raw");

@@ -44,7 +44,7 @@ class FaultsTest {
                     CRM.in(it).read(made::incrementAndGet) + CRM.in(it).read(made::incrementAndGet))
             .run();
 
-    assertThat(run).hasMetric("pipeline.boundary.retries", 3).output(ORDERS).hasRows("value", "3");
+    assertThat(run).hasMeter("pipeline.boundary.retries", 3).output(ORDERS).hasRows("value", "3");
   }
 
   @Test

@@ -142,7 +142,7 @@ class GivensTest {
 
     TestRun run = Jobs.writing(kit, it -> 1).run();
 
-    assertThat(run.record().openedAt())
+    assertThat(run.result().run().openedAt())
         .isEqualTo("2030-01-01T02:00:00Z")
         .isEqualTo(kit.clock().instant());
   }

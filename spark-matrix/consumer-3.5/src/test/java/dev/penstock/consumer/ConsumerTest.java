@@ -28,7 +28,7 @@ class ConsumerTest {
     assertThat(job.parameter("distinct", 2).run()).isBlocked().hasObserved("id_unique", 1);
     TestRun run = job.parameter("distinct", 3).run();
     assertThat(run).isPublished().lineage().hasEnding("COMPLETE");
-    String published = run.record().outputs().get(0).storageRef();
+    String published = run.result().run().outputs().get(0).storageRef();
     assertThat(SparkSession.active().read().parquet(published).count()).isEqualTo(3);
   }
 

@@ -3,7 +3,7 @@ package dev.penstock.matrix;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
-import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.support.LineageBackend;
 import java.io.File;

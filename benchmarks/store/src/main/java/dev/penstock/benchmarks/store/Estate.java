@@ -77,7 +77,7 @@ final class Estate {
     try (ControlPlane store = JdbcControlPlane.builder(url).open()) {
       List<Definition> first =
           IntStream.range(0, LENGTH).mapToObj(step -> definition(0, step)).toList();
-      store.definitions().deploy(first);
+      store.deployments().deploy(first);
       PipelineRuntime runtime =
           PipelineRuntime.builder(store).home(home).environment(Map.of()).build();
       for (int day = 0; day < DAYS; day++) {

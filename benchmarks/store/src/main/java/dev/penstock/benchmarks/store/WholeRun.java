@@ -3,6 +3,7 @@ package dev.penstock.benchmarks.store;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.RunRequest;
@@ -14,7 +15,6 @@ import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -63,7 +63,7 @@ final class WholeRun implements Rival {
     RunRequest request =
         RunRequest.builder(definitions.get(thread)).date(FIRST_DAY.plusDays(key)).build();
     RunResult result = runtime.execute(request, WholeRun::job);
-    return result.executed()
+    return result.wasExecuted()
         && result.run().publication() == Publication.PUBLISHED
         && result.run().quality() == QualityStatus.PASSED;
   }

@@ -44,7 +44,7 @@ class AdoptionTest {
 
   private static String folder(TestRun run) {
     assertThat(run).isPublished();
-    return run.record().outputs().get(0).storageRef();
+    return run.result().run().outputs().get(0).storageRef();
   }
 
   private static List<Row> rows(String folder) {

@@ -3,7 +3,7 @@ package dev.penstock.examples.cases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
@@ -51,7 +51,7 @@ class SnapshotJobTest {
         .isBlocked()
         .hasFailedChecks("primary_key", "cases_reconcile", "amount_reconciles")
         .hasObserved("primary_key", 3);
-    assertThat(kit.store().assets().partitions(GOLD, 1)).isEmpty();
+    assertThat(kit.store().assets().currentVersions(GOLD, 1)).isEmpty();
   }
 
   @Test

@@ -53,7 +53,7 @@ class CustomerSyncTest {
 
   @Test
   void aMendedRecordIsReplayed() throws IOException {
-    RunRecord first = firstDay.run().record();
+    RunRecord first = firstDay.run().result().run();
     sync.on("2026-07-02").run();
     Path letters = Path.of(first.deadLetters().orElseThrow());
     Files.writeString(letters, Files.readString(letters).replace("\\\"many\\\"", "12"));
@@ -71,7 +71,7 @@ class CustomerSyncTest {
     kit.boundary("crm").loseReply();
 
     assertThat(firstDay.givenState("cursor", "90").run())
-        .hasMetric("pipeline.boundary.retries", 1, "class", "TRANSIENT")
+        .hasMeter("pipeline.boundary.retries", 1, "class", "TRANSIENT")
         .output(CUSTOMERS)
         .hasRowCount(10);
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
@@ -43,7 +43,7 @@ class NewYorkTest {
     TestRun run = job.on("2013-01-02").run();
 
     assertThat(run).isPublished().hasQuality(QualityStatus.PASSED).output(asset).hasRowCount(72);
-    assertThat(run.record().outputs().get(0).recordCount()).contains(72L);
+    assertThat(run.result().run().outputs().get(0).recordCount()).contains(72L);
   }
 
   @ParameterizedTest
@@ -59,7 +59,7 @@ class NewYorkTest {
         .hasQuality(QualityStatus.FAILED)
         .hasFailedChecks(check)
         .hasObserved(check, observed);
-    assertThat(kit.store().assets().partitions(asset, 1)).isEmpty();
+    assertThat(kit.store().assets().currentVersions(asset, 1)).isEmpty();
   }
 
   @Test

@@ -3,7 +3,7 @@ package dev.penstock.examples.weather;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
@@ -40,7 +40,7 @@ class SampleTest {
 
     for (TestRun run : List.of(daily.run(), script.run())) {
       assertThat(run).isPublished().hasQuality(QualityStatus.PASSED);
-      Path file = Path.of(run.record().outputs().get(0).storageRef(), "readings.csv");
+      Path file = Path.of(run.result().run().outputs().get(0).storageRef(), "readings.csv");
       assertThat(Files.readAllLines(file)).hasSize(49).isEqualTo(day);
     }
   }
@@ -53,7 +53,7 @@ class SampleTest {
         .hasFailedChecks("primary_key", "wind_speed_maximum")
         .hasObserved("primary_key", 1)
         .hasObserved("wind_speed_maximum", 1);
-    assertThat(kit.store().assets().partitions("weather.hourly", 1)).isEmpty();
+    assertThat(kit.store().assets().currentVersions("weather.hourly", 1)).isEmpty();
   }
 
   @Test

@@ -14,6 +14,8 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
 import dev.penstock.runtime.internal.failure.Causes;
 import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.net.ConnectException;
 import java.security.cert.CertificateException;
 import java.sql.SQLDataException;
@@ -96,7 +98,7 @@ public final class JdbcClassifier implements BuiltInClassifier {
       case "55P03", "57P03" -> TRANSIENT;
       case "25P03", "57P01", "57P02", "57P05" -> circumstances.lostContact();
       // The server words a timeout as a request by the user, so only we can tell the two apart.
-      case "57014" -> circumstances.stopRequested() ? CANCELLED : RESOURCE_EXHAUSTED;
+      case "57014" -> circumstances.isStopRequested() ? CANCELLED : RESOURCE_EXHAUSTED;
       case "99999" -> opens(e, "Unable to parse URL") ? CONFIG_OR_BUG : null;
       default -> null;
     };
@@ -125,7 +127,7 @@ public final class JdbcClassifier implements BuiltInClassifier {
     }
     if (e instanceof SQLTimeoutException) {
       return circumstances.unlessCommitting(
-          circumstances.stopRequested() ? CANCELLED : RESOURCE_EXHAUSTED);
+          circumstances.isStopRequested() ? CANCELLED : RESOURCE_EXHAUSTED);
     }
     if (e instanceof SQLDataException || e instanceof SQLIntegrityConstraintViolationException) {
       return BAD_DATA;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.text.Plain;
 import java.sql.SQLException;
 import java.util.ArrayList;

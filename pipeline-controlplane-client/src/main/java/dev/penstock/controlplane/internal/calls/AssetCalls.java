@@ -12,7 +12,7 @@ public interface AssetCalls extends Assets {
   /** By name. */
   Page<Asset> page(Optional<String> cursor, int limit);
 
-  /** See {@link #partitions(String, int)}. */
+  /** See {@link #currentVersions(String, int)}. */
   Page<Materialization> currentVersions(String asset, Optional<String> cursor, int limit);
 
   /** See {@link #history(String, int)}. */
@@ -25,7 +25,7 @@ public interface AssetCalls extends Assets {
   }
 
   @Override
-  default List<Materialization> partitions(String asset, int limit) {
+  default List<Materialization> currentVersions(String asset, int limit) {
     return Page.first(limit, (cursor, size) -> currentVersions(asset, cursor, size));
   }
 

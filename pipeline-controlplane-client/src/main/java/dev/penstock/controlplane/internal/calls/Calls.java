@@ -17,7 +17,7 @@ public interface Calls extends Store {
   AssetCalls assets();
 
   @Override
-  DeploymentCalls definitions();
+  DeploymentCalls deployments();
 
   @Override
   ApprovalCalls approvals();

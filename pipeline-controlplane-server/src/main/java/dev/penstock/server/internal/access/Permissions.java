@@ -15,7 +15,7 @@ final class Permissions {
           runs: find page
           assets: page find current currentVersions versions status statuses consumers
           assets: lineage impact staleRuns explain
-          definitions: page find history validate diff
+          deployments: page find history validate diff
           policies: current history
           approvals: page find
           backfills: page find plan pageOfRuns
@@ -50,7 +50,7 @@ final class Permissions {
           """,
           Permission.ADMINISTER,
           """
-          definitions: deploy undeploy
+          deployments: deploy undeploy
           assets: transfer deprecate reinstate
           upkeep: adoptable generations adopt adoptionRefused
           """,

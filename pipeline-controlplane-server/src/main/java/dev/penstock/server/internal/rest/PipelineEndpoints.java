@@ -43,7 +43,7 @@ final class PipelineEndpoints {
         Endpoint.list(
             "/pipelines",
             "list pipelines",
-            given -> given.page(given.store().definitions()::page, GovernanceViews::deployment)),
+            given -> given.page(given.store().deployments()::page, GovernanceViews::deployment)),
         Endpoint.get(
             "/pipelines/{id}",
             "show a pipeline",
@@ -70,7 +70,7 @@ final class PipelineEndpoints {
   static Deployment deployed(Given given, String pipelineId) {
     return given
         .store()
-        .definitions()
+        .deployments()
         .find(pipelineId)
         .orElseThrow(
             () ->
@@ -82,7 +82,7 @@ final class PipelineEndpoints {
 
   /** A pipeline may have runs without being deployed. */
   private static JsonObject runs(Given given) {
-    if (given.store().definitions().find(given.id()).isEmpty()
+    if (given.store().deployments().find(given.id()).isEmpty()
         && given.store().runs().list(given.id(), 1).isEmpty()) {
       throw given.refuse(
           404, Plain.quote(given.id()) + " is not deployed, and has never run. Check the name.");

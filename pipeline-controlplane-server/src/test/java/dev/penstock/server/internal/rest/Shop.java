@@ -98,7 +98,7 @@ final class Shop implements AutoCloseable {
   }
 
   void deploy(String name, String moreKeys) throws IOException {
-    assertThat(served.direct().definitions().deploy(List.of(define(name, moreKeys)))).hasSize(1);
+    assertThat(served.direct().deployments().deploy(List.of(define(name, moreKeys)))).hasSize(1);
   }
 
   /** Returns the id of a new run, which no worker has taken yet. */

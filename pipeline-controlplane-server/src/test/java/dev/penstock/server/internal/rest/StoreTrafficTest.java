@@ -65,7 +65,7 @@ class StoreTrafficTest {
           shop.define(
               "totals",
               "inputs: [{asset: orders.sales}, {asset: rates, external: true, location: /data/rates}]");
-      assertThat(admin.definitions().deploy(List.of(orders, totals))).hasSize(2);
+      assertThat(admin.deployments().deploy(List.of(orders, totals))).hasSize(2);
 
       produce(shop, worker, orders);
       read(over(shop.reader));
@@ -102,7 +102,7 @@ class StoreTrafficTest {
           .send("POST", Call.ROOT + "maintenance/importFrom?name=moved", file.getBytes(UTF_8))
           .ok();
 
-      assertThat(target.served.direct().definitions().find("orders")).isPresent();
+      assertThat(target.served.direct().deployments().find("orders")).isPresent();
     }
   }
 
@@ -163,7 +163,7 @@ class StoreTrafficTest {
             worker
                 .assets()
                 .record(Arrival.of("prices", "/data/prices").partition(partition).recordCount(2))
-                .fenced())
+                .isFenced())
         .isFalse();
     assertThat(worker.assets().addConsumer("totals.sales", "board", "finance")).isTrue();
     assertThat(worker.outbox().take("mail", 100, Duration.ofMillis(1_500))).isNotEmpty();
@@ -182,11 +182,11 @@ class StoreTrafficTest {
     assertThat(assets.lineage("totals.sales").edges()).hasSize(2);
     assertThat(assets.list()).hasSize(3);
     assertThat(assets.history("orders.sales", 10)).hasSize(3);
-    assertThat(assets.partitions("orders.sales", 10)).hasSize(3);
+    assertThat(assets.currentVersions("orders.sales", 10)).hasSize(3);
     assertThat(assets.statuses("orders.sales", 10)).hasSize(3);
     assertThat(assets.consumers("totals.sales")).hasSize(1);
     assertThat(reader.runs().list(10)).hasSize(6);
-    assertThat(reader.definitions().list()).hasSize(2);
+    assertThat(reader.deployments().list()).hasSize(2);
     assertThat(reader.approvals().list(10)).hasSize(1);
     assertThat(reader.backfills().list(10)).hasSize(1);
     assertThat(reader.audit().action("run").list(3)).hasSize(3);

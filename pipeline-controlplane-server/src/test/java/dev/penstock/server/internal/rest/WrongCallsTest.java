@@ -38,7 +38,7 @@ class WrongCallsTest {
     shop.deploy("orders");
     shop.deploy("billing");
     blocked = shop.run("orders", "2026-07-01", "-1");
-    assertThat(shop.served.direct().assets().record(Arrival.of("rates", "/data/rates")).fenced())
+    assertThat(shop.served.direct().assets().record(Arrival.of("rates", "/data/rates")).isFenced())
         .isFalse();
   }
 

@@ -30,7 +30,7 @@ public final class Failures {
    */
   public static Optional<FailureClass> classify(
       Throwable thrown, Phase phase, boolean stopRequested) {
-    return classify(thrown, new Circumstances(phase, stopRequested), List.of());
+    return classify(thrown, Circumstances.of(phase, stopRequested), List.of());
   }
 
   /** The same, with classifiers that are asked before those on the classpath. */

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.json;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Slot;
@@ -13,7 +14,6 @@ import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
-import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -69,13 +69,13 @@ public final class Views {
         .with("publication", version.publication())
         .with("current", version.isCurrent())
         .with("supersedes", version.supersedes())
-        .with("fenced", version.fenced())
-        .with("gated", version.fenced() && version.quality() != QualityStatus.UNCHECKED)
+        .with("fenced", version.isFenced())
+        .with("gated", version.isFenced() && version.quality() != QualityStatus.UNCHECKED)
         .with("quality", version.quality())
         .with("contractDigest", version.contractDigest())
         .with("fileCount", version.files().size())
         .with("sizeBytes", version.files().values().stream().mapToLong(size -> size).sum())
-        .with("deleted", version.deleted())
+        .with("deleted", version.isDeleted())
         .with("createdAt", version.createdAt());
   }
 
@@ -98,7 +98,7 @@ public final class Views {
         .with("id", entry.id())
         .with("at", entry.at())
         .with("actor", entry.actor())
-        .with("actorVerified", entry.actorVerified())
+        .with("actorVerified", entry.isActorVerified())
         .with("action", entry.action())
         .with("subject", entry.subject())
         .with("detail", entry.detail());
@@ -144,7 +144,7 @@ public final class Views {
     return new JsonObject()
         .with("class", failure.failureClass())
         .with("message", failure.message())
-        .with("retryable", failure.retryable());
+        .with("retryable", failure.isRetryable());
   }
 
   private static JsonObject attempt(Attempt attempt) {

@@ -2,8 +2,8 @@ package dev.penstock.runtime.internal.model;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.store.QualityStatus;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Failure;
 
 /** A {@link Failure}. */
-public record Fault(FailureClass failureClass, String message, boolean retryable)
+public record Fault(FailureClass failureClass, String message, boolean isRetryable)
     implements Failure {
   public Fault {
     message = Plain.shorten(message, 2_000);

@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.model;
 
+import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.Partition;
 import java.util.List;
@@ -19,8 +20,8 @@ public record Slot(String asset, String partitionName) implements OutputAsset, C
     return new Slot(asset, partition.toString());
   }
 
-  public static Slot of(OutputAsset output) {
-    return new Slot(output.asset(), output.partition().map(Partition::toString).orElse(""));
+  public static Slot of(AssetPartition named) {
+    return new Slot(named.asset(), named.partition().map(Partition::toString).orElse(""));
   }
 
   /** Names the partitions of one asset's slots, which are in order, for a message. */

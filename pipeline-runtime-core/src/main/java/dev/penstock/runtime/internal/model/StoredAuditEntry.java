@@ -8,7 +8,7 @@ public record StoredAuditEntry(
     long id,
     Instant at,
     String actor,
-    boolean actorVerified,
+    boolean isActorVerified,
     String action,
     String subject,
     String detail)

@@ -48,7 +48,7 @@ public record StoredExplanation(
   }
 
   @Override
-  public Optional<Entry> version() {
+  public Optional<Entry> current() {
     return evidence.map(Entry.class::cast);
   }
 

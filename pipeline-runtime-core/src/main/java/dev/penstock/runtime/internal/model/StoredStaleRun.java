@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A {@link StaleRun}. */
 public record StoredStaleRun(
-    StoredRun run, String cause, boolean incremental, List<StoredStatus> unfit)
+    StoredRun run, String cause, boolean isIncremental, List<StoredStatus> unfit)
     implements StaleRun {
   @Override
   public List<AssetStatus> unfitInputs() {

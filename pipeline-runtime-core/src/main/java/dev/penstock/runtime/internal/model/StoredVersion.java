@@ -2,9 +2,9 @@ package dev.penstock.runtime.internal.model;
 
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +18,9 @@ public record StoredVersion(
     Publication publication,
     boolean isCurrent,
     Optional<String> supersedes,
-    boolean fenced,
+    boolean isFenced,
     String storageRef,
-    boolean deleted,
+    boolean isDeleted,
     Map<String, Long> files,
     Optional<Long> recordCount,
     Verdict verdict,
@@ -54,7 +54,7 @@ public record StoredVersion(
   /** What lineage calls it: its asset's declared name, unless its job wrote it somewhere itself. */
   public DatasetName dataset(Optional<DatasetName> declared) {
     return declared
-        .filter(name -> fenced)
+        .filter(name -> isFenced)
         .orElseGet(() -> DatasetName.ofLocation(storageRef).without(slot.partitionName()));
   }
 
@@ -66,9 +66,9 @@ public record StoredVersion(
         other,
         isCurrent,
         supersedes,
-        fenced,
+        isFenced,
         storageRef,
-        deleted,
+        isDeleted,
         files,
         recordCount,
         verdict,

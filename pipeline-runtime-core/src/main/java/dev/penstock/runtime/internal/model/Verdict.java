@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.model;
 
-import dev.penstock.runtime.store.QualityStatus;
+import dev.penstock.runtime.QualityStatus;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,13 +1,13 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.Adoption;
-import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.AdoptionOrder;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Takeover;
@@ -46,13 +46,15 @@ final class Adopter {
 
   private final Upkeep upkeep;
   private final Ports ports;
-  private final AdoptionRequest request;
+  private final AdoptionOrder request;
+  private final boolean dryRun;
   private final Layout layout;
 
-  Adopter(Upkeep upkeep, Ports ports, AdoptionRequest request) {
+  Adopter(Upkeep upkeep, Ports ports, AdoptionOrder request, boolean dryRun) {
     this.upkeep = upkeep;
     this.ports = ports;
     this.request = request;
+    this.dryRun = dryRun;
     layout = Patience.briefly(() -> upkeep.adoptable(request.asset(), request.partition()));
   }
 
@@ -64,7 +66,7 @@ final class Adopter {
       for (int tries = 0; ; tries++) {
         List<Takeover.Found> strange = strange(sink);
         strange.forEach(found -> adopted.put(found.slot(), found));
-        if (strange.isEmpty() || request.isDryRun()) {
+        if (strange.isEmpty() || dryRun) {
           break;
         }
         if (tries == TRIES) {
@@ -79,7 +81,7 @@ final class Adopter {
       throw refused(passing ? ExitCode.RETRYABLE : ExitCode.FAILED, IoErrors.describe(e));
     }
     List<String> warnings = warnings(adopted.values());
-    if (!request.isDryRun()) {
+    if (!dryRun) {
       relink(warnings);
     }
     return new Result(List.copyOf(adopted.values()), List.copyOf(warnings));

@@ -78,7 +78,7 @@ final class Aftermath {
   private record Result(
       ExitCode exitCode,
       RunRecord run,
-      boolean executed,
+      boolean wasExecuted,
       Supplier<String> words,
       Optional<Throwable> cause)
       implements RunResult {

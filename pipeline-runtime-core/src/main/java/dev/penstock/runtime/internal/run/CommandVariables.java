@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.PipelineState;
 import dev.penstock.runtime.RunOutput;
-import dev.penstock.runtime.RunState;
 import dev.penstock.runtime.internal.handoff.DagsterSession;
 import dev.penstock.runtime.internal.handoff.LineageParents;
 import dev.penstock.runtime.internal.json.Views;
@@ -113,7 +113,7 @@ final class CommandVariables implements AutoCloseable {
   }
 
   /** Takes in the {@code name=value} lines that the command left for the next run. */
-  void readNextState(RunState state) throws IOException {
+  void readNextState(PipelineState state) throws IOException {
     for (String line :
         TextFile.read(nextState()).lines().filter(text -> !text.isBlank()).toList()) {
       String[] pair = line.split("=", 2);

@@ -52,7 +52,7 @@ record Ending(
             case VOID -> ExitCode.FAILED;
           };
       case FAILED ->
-          run.failure().filter(Failure::retryable).isPresent()
+          run.failure().filter(Failure::isRetryable).isPresent()
               ? ExitCode.RETRYABLE
               : ExitCode.FAILED;
       case CANCELLED ->

@@ -19,6 +19,7 @@ import dev.penstock.runtime.internal.launch.Site;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.AdoptionOrder;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -215,10 +216,15 @@ public final class Engine implements PipelineRuntime {
   }
 
   @Override
+  public Adoption planAdopt(AdoptionRequest request) {
+    return new Adopter(store.upkeep(), ports, (AdoptionOrder) request, true).adopt();
+  }
+
+  @Override
   public Adoption adopt(AdoptionRequest request) {
     Patience.briefly(deliveries::subscribe);
     try {
-      return new Adopter(store.upkeep(), ports, request).adopt();
+      return new Adopter(store.upkeep(), ports, (AdoptionOrder) request, false).adopt();
     } finally {
       deliveries.flush();
     }

@@ -55,7 +55,7 @@ final class Housekeeping {
       List<Layout> layouts, List<String> placed, StoredRun run) {
     Set<Slot> own =
         run.outputs().stream()
-            .filter(version -> version.isCurrent() && version.fenced())
+            .filter(version -> version.isCurrent() && version.isFenced())
             .map(Slot::of)
             .collect(toSet());
     List<PipelineException> problems = new ArrayList<>();
@@ -64,7 +64,7 @@ final class Housekeeping {
     for (Layout layout : layouts) {
       if (!placed.contains(layout.asset())
           && run.outputs().stream()
-              .anyMatch(each -> !each.fenced() && each.asset().equals(layout.asset()))) {
+              .anyMatch(each -> !each.isFenced() && each.asset().equals(layout.asset()))) {
         // It has only ever been reported, so the store has no version of it that a sink holds.
         int unused = work(staged(layout), layout, warn);
         continue;

@@ -1,14 +1,14 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.RunState;
+import dev.penstock.runtime.PipelineState;
 import dev.penstock.runtime.internal.model.Names;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The {@link RunState} that a job is handed. */
-final class LiveState implements RunState {
+/** The {@link PipelineState} that a job is handed. */
+final class LiveState implements PipelineState {
   private static final int MAX_NAMES = 100;
   private static final int MAX_VALUE = 8_000;
 

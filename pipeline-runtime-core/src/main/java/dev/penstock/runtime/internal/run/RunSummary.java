@@ -8,6 +8,7 @@ import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Grain;
@@ -23,7 +24,6 @@ import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -147,7 +147,7 @@ public final class RunSummary {
                   run.leaseExpiresAt().orElseThrow().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1),
                   run.runId());
       case FAILED ->
-          run.failure().filter(Failure::retryable).isPresent()
+          run.failure().filter(Failure::isRetryable).isPresent()
               ? "Nothing was published. Launch it again."
               : "Nothing was published. Fix the cause, then launch it again.";
       case CANCELLED -> "To let it be launched again: pipeline runs retry " + run.runId();
@@ -270,9 +270,9 @@ public final class RunSummary {
           case SUPERSEDED -> ", not used, since newer output is published";
           case PUBLISHED -> output.isCurrent() ? "" : ", since replaced";
         };
-    String fence = output.fenced() ? "" : ", written by the job itself (unfenced, ungated)";
+    String fence = output.isFenced() ? "" : ", written by the job itself (unfenced, ungated)";
     line("Output", Slot.of(output) + ", " + size + standing + fence);
-    if (!output.deleted() && output.publication() != Publication.SUPERSEDED) {
+    if (!output.isDeleted() && output.publication() != Publication.SUPERSEDED) {
       line("", output.storageRef());
     }
   }

@@ -1,6 +1,5 @@
 package dev.penstock.runtime.internal.spec;
 
-import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.internal.check.Contract;
 import java.time.Duration;
 import java.util.List;

@@ -203,7 +203,7 @@ class ContextLoaderTest {
                 .key("k")
                 .reprocess("late")
                 .keepBlocked(true)
-                .waitForInputs(true)
+                .waitUntilReady(true)
                 .build());
     assertThatThrownBy(() -> Requests.from(arguments(ORDERS, "--pipeline.reprocess")))
         .hasMessageContaining("reprocess and reason go together");

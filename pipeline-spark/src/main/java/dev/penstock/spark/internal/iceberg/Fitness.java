@@ -1,9 +1,9 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.iceberg.Schema;

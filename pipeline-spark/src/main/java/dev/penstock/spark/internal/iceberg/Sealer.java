@@ -3,10 +3,10 @@ package dev.penstock.spark.internal.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.definition.Mode;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -46,7 +46,7 @@ final class Traces {
     for (OutputSpec output : plan.spec().outputs()) {
       if (sandbox.store().assets().find(output.asset()).isPresent()) {
         for (Materialization version :
-            sandbox.store().assets().partitions(output.asset(), MAX_PARTITIONS)) {
+            sandbox.store().assets().currentVersions(output.asset(), MAX_PARTITIONS)) {
           String name =
               output.connection().isPresent() ? output.asset() : Slot.of(version).toString();
           add("the output " + name, OutputRows.of(sandbox, output, List.of(version)));

@@ -39,7 +39,7 @@ final class Trials implements AutoCloseable {
       launched.result().cause().ifPresent(failure::addSuppressed);
       throw failure;
     }
-    if (!launched.result().executed()) {
+    if (!launched.result().wasExecuted()) {
       throw untestable(
           "the test has already run this request, so the job was not called. Prove it first, or on another date.");
     }

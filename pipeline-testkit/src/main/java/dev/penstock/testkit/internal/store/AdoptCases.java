@@ -9,6 +9,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
@@ -18,7 +19,6 @@ import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
@@ -62,12 +62,12 @@ public abstract class AdoptCases extends Cases {
     String unheardOf = version(publish(runtime, 3, "new"));
     reconnectAfter(restore);
 
-    assertThat(runtime.adopt(ALL.dryRun(true)).versions())
+    assertThat(runtime.planAdopt(ALL).versions())
         .extracting(Adoption.Version::version)
         .containsExactly(after, unheardOf);
     assertThat(publish(runtime, 2, "stopped").summary())
         .contains("pipeline assets adopt gold.orders --reason TEXT");
-    assertThat(runtime.adopt(ALL.only(day(3))).versions()).hasSize(1);
+    assertThat(runtime.adopt(ALL.partition(day(3))).versions()).hasSize(1);
     assertThat(runtime.adopt(ALL).versions())
         .extracting(Adoption.Version::version)
         .containsExactly(after);
@@ -92,7 +92,7 @@ public abstract class AdoptCases extends Cases {
     assertThat(sink.read(ASSET)).contains(row(2, "next")).hasSize(3);
     assertThat(store.assets().history(ASSET, day(2), 10))
         .filteredOn(version -> !version.isCurrent() && !version.files().isEmpty())
-        .allMatch(Materialization::deleted);
+        .allMatch(Materialization::isDeleted);
   }
 
   @Test
@@ -105,7 +105,7 @@ public abstract class AdoptCases extends Cases {
     assertThatThrownBy(() -> runtime.adopt(ALL))
         .hasMessageContaining("this store does not know where it is");
     assertExit(runtime.execute(another(whole, 1), stages(1, "ours")), ExitCode.FAILED);
-    assertThatThrownBy(() -> runtime.adopt(ALL.only(day(1))))
+    assertThatThrownBy(() -> runtime.adopt(ALL.partition(day(1))))
         .hasMessage("Cannot adopt gold.orders: it is unpartitioned, and so has no day=2026-07-01.");
 
     RunResult stale =

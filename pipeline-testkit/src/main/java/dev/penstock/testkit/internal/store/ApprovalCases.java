@@ -57,7 +57,7 @@ public abstract class ApprovalCases extends Cases {
             "approval.approved",
             "run.approved",
             "run.published");
-    assertThat(run(checked(), 3, writes(GOOD)).executed()).isFalse();
+    assertThat(run(checked(), 3, writes(GOOD)).wasExecuted()).isFalse();
     assertThatThrownBy(() -> as("cy").reject(blocked.runId(), "too late"))
         .hasMessageContaining("it was approved by bo (known duplicate)");
   }

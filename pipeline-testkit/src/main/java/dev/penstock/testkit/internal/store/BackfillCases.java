@@ -263,7 +263,7 @@ public abstract class BackfillCases extends Cases {
         .matches("isolated-\\w{8}\\.gold\\.orders");
     assertThat(visible(isolated.outputs().get(0), 1).orElseThrow()).contains("trial");
     assertThat(visible(ASSET, 1)).contains(GOOD);
-    assertThat(run(checked(), 2, writes(GOOD)).executed()).isTrue();
+    assertThat(run(checked(), 2, writes(GOOD)).wasExecuted()).isTrue();
     assertThatThrownBy(
             () ->
                 store

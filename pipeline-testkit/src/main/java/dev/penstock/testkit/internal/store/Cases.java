@@ -290,7 +290,7 @@ public abstract class Cases {
 
   List<Deployment> deploy(Definition.Builder... definitions) {
     return store
-        .definitions()
+        .deployments()
         .deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
   }
 

@@ -110,7 +110,7 @@ public abstract class DeadLetterCases extends Cases {
 
     assertThat(runtime.execute(replay, run -> {}).summary()).contains("the job did not read");
     assertExit(runtime.execute(replay, reads), ExitCode.OK);
-    assertThat(runtime.execute(replay, reads).executed()).isFalse();
+    assertThat(runtime.execute(replay, reads).wasExecuted()).isFalse();
     RunRequest twice = RunRequest.builder(sync.build()).replay(source).reprocess("again").build();
     assertThatThrownBy(() -> runtime.execute(twice, reads)).hasMessageContaining("added twice");
 

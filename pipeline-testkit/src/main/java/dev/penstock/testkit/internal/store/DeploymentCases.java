@@ -28,12 +28,12 @@ public abstract class DeploymentCases extends Cases {
 
   @Test
   void deployingIsVersionedAndSafeToRepeat() throws Exception {
-    assertThat(store.definitions().diff(orders().build())).containsExactly("it is not deployed");
+    assertThat(store.deployments().diff(orders().build())).containsExactly("it is not deployed");
     together(4, i -> deploy(orders()));
     Definition.Builder changed = orders().version("2").input(Input.of("raw")).cron("0 2 * * *");
 
-    assertThat(store.definitions().diff(orders().build())).isEmpty();
-    assertThat(store.definitions().diff(changed.build()))
+    assertThat(store.deployments().diff(orders().build())).isEmpty();
+    assertThat(store.deployments().diff(changed.build()))
         .containsExactlyInAnyOrder(
             "version: (none) -> 2",
             "inputs[raw]: added",
@@ -41,7 +41,7 @@ public abstract class DeploymentCases extends Cases {
             "schedule.expression: (none) -> 0 2 * * *");
     assertThat(deploy(changed).get(0).revision()).isEqualTo(2);
     assertThat(actions("orders")).containsExactly("pipeline.deployed", "pipeline.deployed");
-    assertThat(store.definitions().history("orders", 5))
+    assertThat(store.deployments().history("orders", 5))
         .extracting(Deployment::revision)
         .containsExactly(2, 1);
   }
@@ -59,7 +59,7 @@ public abstract class DeploymentCases extends Cases {
             () -> deploy(pipeline("a").output(daily("x")), pipeline("b").output(daily("x"))))
         .hasMessageContaining("x is produced by a");
 
-    assertThat(store.definitions().list()).hasSize(1);
+    assertThat(store.deployments().list()).hasSize(1);
     assertExit(run(orders(), 3, writes(GOOD)), ExitCode.OK);
   }
 
@@ -86,7 +86,7 @@ public abstract class DeploymentCases extends Cases {
     assertThatThrownBy(() -> deploy(pipeline("orders")))
         .hasMessageContaining(
             "gold.orders would no longer be produced, and is read by report. First: pipeline assets deprecate");
-    assertThatThrownBy(() -> store.definitions().undeploy("orders", "gone"))
+    assertThatThrownBy(() -> store.deployments().undeploy("orders", "gone"))
         .hasMessageContaining("deprecation:");
     store.assets().addConsumer(ASSET, "board", "finance");
     store.assets().deprecate(ASSET, "use gold.sales");
@@ -96,11 +96,11 @@ public abstract class DeploymentCases extends Cases {
         .hasMessageContaining(
             "is read by board, report. Its notice runs until 2026-07-17T12:00:00Z.");
     fixture.setTime(NOON.plus(Duration.ofDays(7)));
-    store.definitions().undeploy("report", "unread");
-    store.definitions().undeploy("orders", "gone");
-    store.definitions().undeploy("orders", "gone");
+    store.deployments().undeploy("report", "unread");
+    store.deployments().undeploy("orders", "gone");
+    store.deployments().undeploy("orders", "gone");
 
-    assertThat(store.definitions().list()).isEmpty();
+    assertThat(store.deployments().list()).isEmpty();
     assertThat(actions("orders")).containsOnlyOnce("pipeline.undeployed");
   }
 
@@ -112,7 +112,7 @@ public abstract class DeploymentCases extends Cases {
                 daily(ASSET).contractText(Files.readString(contract()) + "      - name: extra\n"));
     deploy(wider);
     run(wider, 1, writes("id,note,extra\n1,a,b\n"));
-    assertThat(store.definitions().validate(List.of(checked().build())))
+    assertThat(store.deployments().validate(List.of(checked().build())))
         .extracting(PolicyDecision::outcome)
         .containsExactly(PolicyDecision.Outcome.NEEDS_APPROVAL);
     assertThat(store.approvals().list(5)).isEmpty();
@@ -137,11 +137,11 @@ public abstract class DeploymentCases extends Cases {
     production.policies().apply("required_fields: {fields: [version]}", "releases only");
 
     assertThatThrownBy(
-            () -> production.definitions().deploy(List.of(deploy(checked()).get(0).definition())))
+            () -> production.deployments().deploy(List.of(deploy(checked()).get(0).definition())))
         .hasMessageContaining("'version' is required");
     Deployment staged = deploy(checked().version("1")).get(0);
     assertThat(
-            production.definitions().deploy(List.of(staged.definition())).get(0).definitionDigest())
+            production.deployments().deploy(List.of(staged.definition())).get(0).definitionDigest())
         .isEqualTo(staged.definitionDigest());
   }
 

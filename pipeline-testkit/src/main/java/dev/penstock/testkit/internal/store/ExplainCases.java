@@ -63,7 +63,7 @@ public abstract class ExplainCases extends Cases {
     step(() -> run(checked(), 4, writes(GOOD)));
 
     Explanation now = explain("report", Optional.empty());
-    assertThat(now.version().orElseThrow().superseded()).hasSize(1);
+    assertThat(now.current().orElseThrow().superseded()).hasSize(1);
     assertThat(now.upstream())
         .map(each -> each.partition().orElseThrow())
         .containsExactly(day(2), day(3));
@@ -115,7 +115,7 @@ public abstract class ExplainCases extends Cases {
 
     Explanation latest = store.assets().explain(ASSET, Optional.empty(), Optional.empty());
     assertThat(latest.partition()).contains(day(3));
-    assertThat(latest.version().orElseThrow().approvals())
+    assertThat(latest.current().orElseThrow().approvals())
         .extracting(Approval::kind, Approval::reason)
         .containsExactly(tuple(Approval.Kind.BACKFILL, Optional.of("go ahead")));
   }
@@ -135,7 +135,7 @@ public abstract class ExplainCases extends Cases {
         .map(each -> each.asset() + " " + each.superseded().size() + " " + each.runId().isPresent())
         .containsExactly("total 1 true", "vendor 0 false", "total 1 true", "total 0 true");
     assertThat(
-            store.assets().explain("total", Optional.empty(), Optional.of(Instant.MIN)).version())
+            store.assets().explain("total", Optional.empty(), Optional.of(Instant.MIN)).current())
         .isEmpty();
     assertThatThrownBy(() -> explain("totl", Optional.empty()))
         .hasMessage(

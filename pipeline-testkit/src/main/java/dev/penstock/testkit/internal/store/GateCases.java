@@ -8,6 +8,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
@@ -28,7 +29,6 @@ import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.runtime.store.QualityStatus;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.StoreFixture;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -75,7 +75,7 @@ public abstract class GateCases extends Cases {
 
     RunResult kept = runtime.execute(request(gated(), 3).keepBlocked(true).build(), writes(GOOD));
     assertExit(kept, ExitCode.BLOCKED);
-    assertThat(kept.executed()).isFalse();
+    assertThat(kept.wasExecuted()).isFalse();
 
     assertThat(run(gated(), 3, writes(GOOD)).run().parentRunId()).contains(blocked);
     assertThat(visible(ASSET, 3)).contains(GOOD);
@@ -216,7 +216,7 @@ public abstract class GateCases extends Cases {
     assertExit(result, ExitCode.OK);
     assertThat(result.summary()).contains("12 rows", "unfenced, ungated");
     Materialization version = store.assets().current(ASSET, day(3)).orElseThrow();
-    assertThat(version.fenced()).isFalse();
+    assertThat(version.isFenced()).isFalse();
     assertThat(version.storageRef()).isEqualTo("warehouse.orders");
     assertThat(location(ASSET)).doesNotExist();
   }

@@ -32,7 +32,7 @@ public abstract class GraphCases extends Cases {
   void edgesComeFromWhatIsDeployedAndFromWhatLastPublished() {
     run(orders().input(Input.of("crm").externalTable("crm.accounts")), 3, writes("3"));
     run(makes("b", Input.of(ASSET), Input.of("b").onMissing(OnMissing.SKIP)), 3, writes("3"));
-    store.definitions().deploy(List.of(makes("a", Input.of("b"), Input.of(ASSET)).build()));
+    store.deployments().deploy(List.of(makes("a", Input.of("b"), Input.of(ASSET)).build()));
     runtime.backfill(
         store
             .backfills()

@@ -66,7 +66,7 @@ public abstract class InputCases extends Cases {
 
     RunResult failed = run(reads(window.onMissing(OnMissing.FAIL)), 5, run -> {});
     assertExit(failed, ExitCode.FAILED);
-    assertThat(failed.executed()).isFalse();
+    assertThat(failed.wasExecuted()).isFalse();
     assertThat(failed.summary()).contains("day=2026-07-02", "day=2026-07-04");
 
     assertThat(seenBy(reads(window.onMissing(OnMissing.SKIP)), 5))
@@ -77,7 +77,7 @@ public abstract class InputCases extends Cases {
 
   @Test
   void aLaunchCanWaitForItsInputs() {
-    RunRequest patient = request(reads(Input.of(ASSET)), 3).waitForInputs(true).build();
+    RunRequest patient = request(reads(Input.of(ASSET)), 3).waitUntilReady(true).build();
     CompletableFuture<RunResult> result =
         CompletableFuture.supplyAsync(
             () -> runtime.execute(patient, run -> {}), work -> new Thread(work).start());

@@ -38,7 +38,7 @@ public abstract class LaunchCases extends Cases {
     RunResult first = run(orders(), 3, writes("first"));
     RunResult repeat = run(orders(), 3, writes("repeat"));
     assertExit(repeat, ExitCode.OK);
-    assertThat(repeat.executed()).isFalse();
+    assertThat(repeat.wasExecuted()).isFalse();
     assertThat(repeat.summary()).contains("already published", "--reprocess");
     assertThat(visible(ASSET, 3)).contains("first");
 
@@ -152,7 +152,7 @@ public abstract class LaunchCases extends Cases {
 
     List<RunResult> results = together(32, i -> workers.get(i % 4).execute(request, writes("x")));
 
-    assertThat(results).filteredOn(RunResult::executed).hasSize(1);
+    assertThat(results).filteredOn(RunResult::wasExecuted).hasSize(1);
     assertThat(results).extracting(RunResult::exitCode).isSubsetOf(ExitCode.OK, ExitCode.BUSY);
     assertThat(store.runs().list(100)).hasSize(1);
   }

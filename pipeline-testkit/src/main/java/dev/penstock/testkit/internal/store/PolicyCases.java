@@ -136,7 +136,7 @@ public abstract class PolicyCases extends Cases {
   @Test
   void undeployingDoesNotClearTheWayForAWeakening() {
     deploy(checked().dataClassification(Classification.CONFIDENTIAL));
-    store.definitions().undeploy("orders", "for a moment");
+    store.deployments().undeploy("orders", "for a moment");
 
     assertThatThrownBy(() -> deploy(checked())).hasMessageContaining("lowers data_classification");
   }
@@ -239,7 +239,7 @@ public abstract class PolicyCases extends Cases {
             "waiting for approval",
             "lowers data_classification from restricted to internal, loosens closed_after");
     store
-        .definitions()
+        .deployments()
         .deploy(List.of(pipeline("other").maxBackfillDaysWithoutApproval(7).build()));
     assertThat(run(pipeline("other").maxBackfillDaysWithoutApproval(8), 4, run -> {}).summary())
         .contains("loosens max_backfill_days_without_approval");
@@ -258,7 +258,7 @@ public abstract class PolicyCases extends Cases {
     RunResult third = run(checked(), 3, writes(GOOD));
     RunResult fourth = run(checked(), 4, writes(GOOD));
     assertExit(third, ExitCode.WAITING);
-    assertThat(third.executed()).isFalse();
+    assertThat(third.wasExecuted()).isFalse();
     assertThat(third.summary())
         .contains(
             "schema_change: The contract of gold.orders would break readers (extra: the property is gone)");

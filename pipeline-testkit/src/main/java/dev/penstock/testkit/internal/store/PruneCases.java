@@ -88,11 +88,11 @@ public abstract class PruneCases extends Cases {
         .isEqualTo("96 runs that ended before " + LATER.minus(MONTH));
     Explanation story = store.assets().explain("gold", Optional.empty(), Optional.empty());
     assertThat(
-            Stream.concat(story.version().stream(), story.upstream().stream())
+            Stream.concat(story.current().stream(), story.upstream().stream())
                 .map(entry -> entry.runId().orElseThrow()))
         .containsExactlyInAnyOrderElementsOf(evidence.stream().map(RunRecord::runId).toList());
     assertExit(leased.finish(), ExitCode.OK);
-    assertThat(run(raw, 3, NOTHING).executed()).isFalse();
+    assertThat(run(raw, 3, NOTHING).wasExecuted()).isFalse();
     assertThat(run(raw, 4, writes("next")).run().publication()).isEqualTo(Publication.PUBLISHED);
   }
 

@@ -166,7 +166,7 @@ public abstract class PublishCases extends Cases {
 
     assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("b", "c");
     assertThat(store.assets().history(ASSET, day(3), 10))
-        .extracting(Materialization::isCurrent, Materialization::deleted)
+        .extracting(Materialization::isCurrent, Materialization::isDeleted)
         .containsExactly(tuple(true, false), tuple(false, false), tuple(false, true));
   }
 

@@ -53,7 +53,7 @@ public abstract class ScheduleCases extends Cases {
     List<RunResult> results =
         together(4, i -> runtime.runDue(JOBS)).stream()
             .flatMap(List::stream)
-            .filter(RunResult::executed)
+            .filter(RunResult::wasExecuted)
             .toList();
 
     assertThat(results)
@@ -76,7 +76,7 @@ public abstract class ScheduleCases extends Cases {
     Definition definition =
         yaml(
             "pipeline: orders\nschedule: {expression: '0 2 * * *', timezone: Asia/Singapore, catch_up: latest, parameters: {region: eu}}");
-    store.definitions().deploy(List.of(definition));
+    store.deployments().deploy(List.of(definition));
     fixture.setTime(NOON.plus(Duration.ofDays(3)));
 
     RunRecord run = runtime.runDue(JOBS).get(0).run();
@@ -103,7 +103,7 @@ public abstract class ScheduleCases extends Cases {
     assertThat(runtime.runDue(JOBS))
         .hasSize(25)
         .allMatch(result -> result.run().context().date().equals(LocalDate.of(2023, 11, 5)));
-    assertThat(store.assets().partitions(ASSET, 50)).hasSize(25);
+    assertThat(store.assets().currentVersions(ASSET, 50)).hasSize(25);
   }
 
   @Test
@@ -222,7 +222,7 @@ public abstract class ScheduleCases extends Cases {
     runtime.runDue(JOBS);
     run(orders(), 13, writes(GOOD));
 
-    store.definitions().undeploy("weekly", "replaced");
+    store.deployments().undeploy("weekly", "replaced");
 
     assertThat(runtime.runDue(JOBS)).isEmpty();
     assertThat(store.runs().list("weekly", 5))
@@ -251,7 +251,7 @@ public abstract class ScheduleCases extends Cases {
       fixture.setTime(Instant.parse(time));
       assertThat(runtime.runDue(Map.of(name, run -> {}))).as("at %s", time).hasSize(1);
     }
-    store.definitions().undeploy(name, "done");
+    store.deployments().undeploy(name, "done");
     return store.runs().list(name, 10).size();
   }
 }

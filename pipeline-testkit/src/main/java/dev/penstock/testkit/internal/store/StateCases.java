@@ -124,7 +124,7 @@ public abstract class StateCases extends Cases {
     fixture.setTime(NOON);
     Definition.Builder nightly = orders().cron("0 2 * * *");
     Stream.of(1, 2).forEach(day -> run(nightly, day, writes("old")));
-    store.definitions().deploy(List.of(nightly.build()));
+    store.deployments().deploy(List.of(nightly.build()));
 
     fixture.setTime(Instant.parse("2026-07-12T01:59:59Z"));
     assertThat(state(ASSET)).startsWith("FRESH");
@@ -208,7 +208,7 @@ public abstract class StateCases extends Cases {
     Assets assets = store.assets();
     run(orders(), 3, writes("3"));
     run(report(Input.of(ASSET)), 3, writes("3"));
-    store.definitions().deploy(List.of(pipeline("mailer").input(Input.of(ASSET)).build()));
+    store.deployments().deploy(List.of(pipeline("mailer").input(Input.of(ASSET)).build()));
     assertThat(assets.addConsumer(ASSET, "board", "bi@example.com")).isTrue();
     assertThat(assets.addConsumer(ASSET, "board", "bi@example.com")).isFalse();
     assets.invalidate(ASSET, day(3), "wrong");

@@ -103,7 +103,7 @@ class IncrementTest {
       assertThat(latestRun().publication()).isEqualTo(Publication.PUBLISHING);
       assertThat(store.audit().action("run.approved").list(1).get(0).detail())
           .contains("not verified again");
-      assertThat(run(gated, 1, upTo(9)).executed()).isFalse();
+      assertThat(run(gated, 1, upTo(9)).wasExecuted()).isFalse();
       assertThat(rows()).containsExactly("1,a", "1,b");
     }
 
@@ -214,7 +214,7 @@ class IncrementTest {
       assertExit(reading.finish(), ExitCode.RETRYABLE);
       RunResult atClaim = run(report, 1, run -> {});
       assertExit(atClaim, ExitCode.RETRYABLE);
-      assertThat(atClaim.executed()).isFalse();
+      assertThat(atClaim.wasExecuted()).isFalse();
 
       runtime.recover();
       assertExit(run(report, 1, run -> {}), ExitCode.OK);

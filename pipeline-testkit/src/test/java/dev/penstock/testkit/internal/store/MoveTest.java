@@ -104,7 +104,7 @@ class MoveTest extends TableCases {
       assertThat(store.runs().list(100)).isEqualTo(runs);
       id++;
 
-      assertThat(run(appending, 1, inserts("1,again")).executed()).isFalse();
+      assertThat(run(appending, 1, inserts("1,again")).wasExecuted()).isFalse();
       assertExit(run(appending, id, inserts(id + ",c")), ExitCode.OK);
       assertExit(runtime.execute(another(files, 1), writes("move " + id)), ExitCode.OK);
       assertThat(visible("files", 1)).contains("move " + id);

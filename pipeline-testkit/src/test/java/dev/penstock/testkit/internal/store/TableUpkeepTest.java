@@ -51,7 +51,7 @@ class TableUpkeepTest {
 
       assertThat(store.maintenance().prune(Duration.ZERO).runs()).isEqualTo(1);
 
-      assertThat(run(appending(), 1, inserts("1,a")).executed()).isFalse();
+      assertThat(run(appending(), 1, inserts("1,a")).wasExecuted()).isFalse();
       assertThat(rows()).containsExactly("1,a", "2,b");
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
  * cursor. It is read when an attempt starts, and advances only with that attempt's publication, so
  * a run that fails or is blocked leaves it alone. It is stored as it is: keep secrets out.
  */
-public interface RunState {
+public interface PipelineState {
   /** What this attempt put, or else what the last publication left; empty on the first run. */
   Optional<String> get(String name);
 

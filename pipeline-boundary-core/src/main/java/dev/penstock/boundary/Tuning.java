@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a boundary was built with, and shares with its bindings to runs. */
-record Policy(
+record Tuning(
     String name,
     BackOff backOff,
     Duration budget,

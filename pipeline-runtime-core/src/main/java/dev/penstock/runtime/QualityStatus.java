@@ -1,4 +1,4 @@
-package dev.penstock.runtime.store;
+package dev.penstock.runtime;
 
 /** What the checks found, from best to worst. */
 public enum QualityStatus {

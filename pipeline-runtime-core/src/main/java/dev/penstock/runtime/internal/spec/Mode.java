@@ -1,4 +1,4 @@
-package dev.penstock.runtime.definition;
+package dev.penstock.runtime.internal.spec;
 
 /** What a publication does to the rows that a table already has. */
 public enum Mode {

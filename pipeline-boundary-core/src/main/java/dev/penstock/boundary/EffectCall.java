@@ -1,5 +1,6 @@
 package dev.penstock.boundary;
 
+
 import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.PipelineException;
@@ -16,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A write that the run's ledger keeps from being made twice. */
-final class Effect {
+final class EffectCall {
   private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
 
   private final Scope scope;
@@ -25,7 +26,7 @@ final class Effect {
   private final Boundary.Action action;
   private final Call.@Nullable Step<Optional<Boolean>> probe;
 
-  Effect(Scope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
+  EffectCall(Scope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
     this.scope = scope;
     this.run = scope.requireRun("carry out the effect " + Plain.quote(name));
     this.name = name;
