@@ -40,6 +40,7 @@ public final class HttpBoundary {
     return of(boundary, Shared.CLIENT);
   }
 
+  /** With the caller's client, which is never closed. */
   public static HttpBoundary of(Boundary boundary, HttpClient client) {
     return new HttpBoundary(
         boundary, new Exchange(boundary.scope(), client, Duration.ofSeconds(60), Map.of()));

@@ -39,6 +39,7 @@ public final class JdbcBoundary {
     this.dataSource = dataSource;
   }
 
+  /** For the caller's database. Its connections must not take part in another transaction. */
   public static JdbcBoundary of(Boundary boundary, DataSource dataSource) {
     return new JdbcBoundary(boundary, dataSource, "");
   }

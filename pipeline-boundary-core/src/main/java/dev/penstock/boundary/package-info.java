@@ -1,4 +1,4 @@
-/** Where a job meets the systems around it. */
+/** Where a job meets the systems around it, starting at {@link dev.penstock.boundary.Boundary}. */
 @NullMarked
 package dev.penstock.boundary;
 

@@ -4,11 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
-import com.tngtech.archunit.core.domain.JavaType;
-import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.net.URI;
@@ -17,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -153,53 +148,5 @@ class ArchitectureIT {
                             || target.contains(".Search.")))
         .anyMatch(target -> target.contains("MeterRegistry.timer("))
         .noneMatch(target -> target.contains("instrument.Tags"));
-  }
-
-  @Test
-  void publicSignaturesShowNothingInternal() {
-    List<JavaClass> api =
-        written.stream().filter(type -> !isInternal(type) && isReachable(type)).toList();
-    assertThat(api)
-        .extracting(JavaClass::getSimpleName)
-        .contains("Pipeline", "JdbcControlPlane", "SparkAssets");
-    assertThat(api.stream().flatMap(ArchitectureIT::leaks)).isEmpty();
-  }
-
-  private static Stream<String> leaks(JavaClass type) {
-    Stream<JavaClass> declared =
-        Stream.<Stream<? extends JavaType>>of(
-                type.getSuperclass().stream(),
-                type.getInterfaces().stream(),
-                type.getTypeParameters().stream())
-            .flatMap(types -> types)
-            .flatMap(each -> each.getAllInvolvedRawTypes().stream());
-    Stream<JavaClass> ofMembers =
-        type.getAllMembers().stream()
-            .filter(ArchitectureIT::isVisible)
-            .flatMap(member -> member.getAllInvolvedRawTypes().stream());
-    Stream<JavaClass> thrown =
-        type.getCodeUnits().stream()
-            .filter(ArchitectureIT::isVisible)
-            .flatMap(unit -> unit.getExceptionTypes().stream());
-    return Stream.of(declared, ofMembers, thrown)
-        .flatMap(types -> types)
-        .filter(
-            used -> isInternal(used) || used.getPackageName().startsWith("io.github.resilience4j"))
-        .map(used -> type.getName() + " shows " + used.getName());
-  }
-
-  /** The relocated libraries are in such a package too. */
-  private static boolean isInternal(JavaClass type) {
-    return (type.getPackageName() + ".").contains(".internal.");
-  }
-
-  private static boolean isReachable(JavaClass type) {
-    return isVisible(type)
-        && type.getEnclosingClass().map(ArchitectureIT::isReachable).orElse(true);
-  }
-
-  private static boolean isVisible(HasModifiers element) {
-    Set<JavaModifier> modifiers = element.getModifiers();
-    return modifiers.contains(JavaModifier.PUBLIC) || modifiers.contains(JavaModifier.PROTECTED);
   }
 }

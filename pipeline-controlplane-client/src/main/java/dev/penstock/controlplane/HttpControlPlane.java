@@ -26,7 +26,7 @@ public final class HttpControlPlane {
     return new Builder(url, token);
   }
 
-  /** Nothing is connected until {@link #open}. */
+  /** Nothing is connected until {@link #open}. Not thread-safe. */
   public static final class Builder {
     private final String url;
     private final String token;

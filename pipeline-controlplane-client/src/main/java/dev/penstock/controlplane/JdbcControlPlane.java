@@ -30,7 +30,7 @@ public final class JdbcControlPlane {
     return new Builder("", dataSource);
   }
 
-  /** Nothing is connected until {@link #open}. */
+  /** Nothing is connected until {@link #open}. Not thread-safe. */
   public static final class Builder {
     private final String url;
     private final @Nullable DataSource dataSource;

@@ -1,4 +1,4 @@
-/** The store of runs and assets, on SQLite or PostgreSQL. */
+/** Opens the store of runs and assets: on SQLite or PostgreSQL, or through its server. */
 @NullMarked
 package dev.penstock.controlplane;
 

@@ -21,9 +21,10 @@ public final class Lineage {
 
   /**
    * Takes the places that a job uses, from any thread. A place is a path, a URI or a JDBC URL; its
-   * user, password and options are left out. The first 200 are kept.
+   * user, password and options are left out. The first 200 are kept. Only Penstock implements it.
    */
   public interface Datasets {
+    /** Notes a place that the job read. */
     void read(String location);
 
     /** Adds to the rows that were written there. */

@@ -18,7 +18,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
-/** Rows to check. Nothing is read until the check. */
+/**
+ * Rows to check. Nothing is read until the check. Immutable: each method returns a changed copy.
+ */
 public final class Data {
   private final Evaluation.Opener opener;
   private final RowSource source;

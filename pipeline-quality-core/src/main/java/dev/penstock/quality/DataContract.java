@@ -69,7 +69,10 @@ public final class DataContract {
     return new DataContract(source.text(), OdcsLoader.load(source));
   }
 
-  /** Writes a contract. Properties and rules go to the schema object that was started last. */
+  /**
+   * Writes a contract. Properties and rules go to the schema object that was started last. Not
+   * thread-safe.
+   */
   public static final class Builder {
     private final List<Document> objects = new ArrayList<>();
     private final String id;
@@ -96,6 +99,7 @@ public final class DataContract {
       return add("properties", property.document());
     }
 
+    /** Adds a rule on the object as a whole; {@link Property#rule} adds one on a column. */
     public Builder rule(Rule rule) {
       return add("quality", rule.document());
     }

@@ -42,6 +42,7 @@ public final class Property {
     return of(name, "time");
   }
 
+  /** A nested object with these properties. */
   public static Property object(String name, Property... properties) {
     Document object = of(name, "object").document;
     for (Property property : properties) {
@@ -60,10 +61,12 @@ public final class Property {
     return with("physicalName", name);
   }
 
+  /** Demands that no value is null. */
   public Property required() {
     return with("required", true);
   }
 
+  /** Demands that no value repeats. */
   public Property unique() {
     return with("unique", true);
   }
@@ -124,6 +127,7 @@ public final class Property {
     return new Property(document.adding("relationships", Document.of("to", target)));
   }
 
+  /** Adds a rule on this column. */
   public Property rule(Rule rule) {
     return new Property(document.adding("quality", rule.document()));
   }

@@ -9,7 +9,7 @@ import dev.penstock.runtime.internal.model.Check;
 import java.util.List;
 import java.util.Optional;
 
-/** What a check found. It holds counts and row numbers, and no cell value. */
+/** What a check found. It holds counts and row numbers, and no cell value. Immutable. */
 public final class QualityReport {
   private final List<CheckResult> results;
   private final Optional<Long> rows;

@@ -20,10 +20,12 @@ public final class Rule {
     this.document = document;
   }
 
+  /** Counts the rows. */
   public static Rule rowCount() {
     return metric("rowCount");
   }
 
+  /** Counts the nulls of the property that has the rule. */
   public static Rule nullValues() {
     return metric("nullValues");
   }
@@ -60,6 +62,7 @@ public final class Rule {
     return new Rule(Document.of("type", "sql").with("query", query));
   }
 
+  /** The sum of the property that has the rule; the other aggregates are of it too. */
   public static Rule sum() {
     return own("sum");
   }

@@ -12,6 +12,7 @@ public interface Adoption {
 
   /** What one slot's marker named. */
   interface Version extends AssetPartition {
+    /** The id that the marker gave it. */
     String version();
 
     /** The store that published it: this one's own id after a restore. */

@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-/** What became of one rule. */
+/** What became of one rule. Later versions may add values. */
 public enum CheckOutcome {
   PASSED,
   FAILED,

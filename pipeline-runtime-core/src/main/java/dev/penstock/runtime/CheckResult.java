@@ -5,7 +5,10 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The result of one rule on one version of an output. */
+/**
+ * The result of one rule on one version of an output. Immutable. Only Penstock implements it; a job
+ * makes one with {@link #of}.
+ */
 public interface CheckResult {
   /**
    * Makes a result.
@@ -31,5 +34,6 @@ public interface CheckResult {
   /** What was measured, such as a count of violations; empty if the rule was not evaluated. */
   Optional<BigDecimal> observed();
 
+  /** One sentence for people, with no cell value. */
   String message();
 }

@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-/** How a launch ended, named by what the caller does next. */
+/** How a launch ended, named by what the caller does next. Later versions may add values. */
 public enum ExitCode {
   /** Succeeded, already done, or superseded by newer output. */
   OK(0),

@@ -17,6 +17,7 @@ public record Interval(Instant start, Instant end) {
     }
   }
 
+  /** True at its start, and false at its end. */
   public boolean contains(Instant instant) {
     return !instant.isBefore(start) && instant.isBefore(end);
   }

@@ -12,10 +12,12 @@ public class JobFailure extends RuntimeException {
   private final FailureClass failureClass;
   private final @Nullable Duration retryAfter;
 
+  /** A failure with no cause. */
   public JobFailure(FailureClass failureClass, String message) {
     this(failureClass, message, null);
   }
 
+  /** A failure whose class is as given, whatever its cause is. */
   public JobFailure(FailureClass failureClass, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.failureClass = failureClass;

@@ -16,6 +16,12 @@ public record Partition(String key, String value) {
   private static final Pattern VALUE =
       Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(T([01]\\d|2[0-3])(0[1-9]|[1-5]\\d)?Z)?");
 
+  /**
+   * Checks both parts.
+   *
+   * @throws PipelineException unless the key is a letter and up to 63 letters, digits or
+   *     underscores, and the value is a day or an hour
+   */
   public Partition {
     if (!KEY.matcher(key).matches() || !isDayOrHour(value)) {
       throw malformed(key + "=" + value);

@@ -25,6 +25,11 @@ import javax.sql.DataSource;
 
 /** Runs jobs against a store, and never exits the JVM. Thread-safe; it holds nothing to close. */
 public interface PipelineRuntime {
+  /**
+   * Starts a runtime on a store, which stays the caller's to close.
+   *
+   * @throws PipelineException if Penstock did not open that store
+   */
   static Builder builder(ControlPlane controlPlane) {
     return new Builder(Store.of(controlPlane));
   }
@@ -105,7 +110,7 @@ public interface PipelineRuntime {
   /** What {@link #adopt} would take over now. It changes nothing. */
   Adoption planAdopt(AdoptionRequest request);
 
-  /** Subscribers that are not given are found with {@link ServiceLoader}. */
+  /** Not thread-safe. Subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {
     private final Store store;
     private final Map<String, DataSource> connections = new HashMap<>();
@@ -143,11 +148,13 @@ public interface PipelineRuntime {
       return this;
     }
 
+    /** Adds a subscriber, in place of one of the same name on the classpath. */
     public Builder subscriber(EventSubscriber subscriber) {
       subscribers.add(subscriber);
       return this;
     }
 
+    /** Reads the settings, and finds sinks, engines and subscribers on the classpath. */
     public PipelineRuntime build() {
       Settings settings = Settings.fromEnvironment(environment);
       Site site = new Site(home.orElseGet(settings::home), environment, settings.worker());

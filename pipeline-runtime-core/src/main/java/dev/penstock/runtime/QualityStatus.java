@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-/** What the checks found, from best to worst. */
+/** What the checks found, from best to worst. Later versions may add values. */
 public enum QualityStatus {
   /** There was no contract, and the job emitted no result. */
   UNCHECKED,

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 /**
  * Counts a run's records, and quarantines those that it cannot use. The counts are in the run's
  * progress, as {@code records.read}, {@code records.written}, {@code records.filtered} and {@code
- * records.rejected}.
+ * records.rejected}. Safe to use from any thread.
  */
 public interface Records {
   /** Adds to the records read, which include those rejected. */

@@ -3,8 +3,12 @@ package dev.penstock.runtime;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 
-/** A job's view of the attempt that it is running in. Safe to use from any thread. */
+/**
+ * A job's view of the attempt that it is running in. Safe to use from any thread. Only Penstock
+ * implements it; tests get one from the testkit.
+ */
 public interface Run {
+  /** What the run is about, with its inputs pinned and its references resolved. */
   RunContext context();
 
   /**

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a run is about: its id, the time it covers, its inputs and its parameters. Immutable. */
+/**
+ * What a run is about: its id, the time it covers, its inputs and its parameters. Immutable. Only
+ * Penstock implements it; {@link #fromJson} makes one for a test.
+ */
 public interface RunContext {
   /**
    * Reads a context with no store, and puts its ids in the calling thread's MDC.
@@ -38,11 +41,13 @@ public interface RunContext {
     return ContextJson.read(json, "the run context");
   }
 
+  /** Any text; Penstock's own ids are UUIDs. It is the same on every attempt. */
   String runId();
 
   /** Empty text if the context came from a source that named no pipeline. */
   String pipelineId();
 
+  /** The definition's {@code version}, if it has one. */
   Optional<String> pipelineVersion();
 
   /** 1 on the first attempt; 0 for a stored run that no worker has claimed. */
@@ -50,6 +55,7 @@ public interface RunContext {
 
   Reason reason();
 
+  /** Whether {@link #interval()} and {@link #date()} may be called. */
   boolean hasInterval();
 
   /**

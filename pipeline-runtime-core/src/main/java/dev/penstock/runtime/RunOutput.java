@@ -7,6 +7,7 @@ import javax.sql.DataSource;
 
 /**
  * One declared output of a run. A job either stages it, in a directory or a table, or reports it.
+ * Safe to use from any thread.
  */
 public interface RunOutput {
   /** The partitions that this run must write, oldest first; empty if the asset has none. */

@@ -13,15 +13,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** What to run: a definition, the time to cover and parameters. Immutable. */
+/**
+ * What to run: a definition, the time to cover and parameters. Immutable. Only Penstock implements
+ * it.
+ */
 public interface RunRequest {
+  /** Starts a request with no interval and no parameters. */
   static Builder builder(Definition definition) {
     return new Builder((LoadedDefinition) definition);
   }
 
   Definition definition();
 
-  /** Builds a request. Launching an equal request again finds the same run. */
+  /** Builds a request. Launching an equal request again finds the same run. Not thread-safe. */
   final class Builder {
     private final LoadedDefinition definition;
     private final Map<String, String> parameters = new TreeMap<>();
@@ -87,7 +91,10 @@ public interface RunRequest {
       return this;
     }
 
-    /** If the last run is blocked, reports that again rather than opening a new one. */
+    /**
+     * If the last run is blocked, reports that again rather than opening a new one. By default
+     * false.
+     */
     public Builder keepBlocked(boolean keepBlocked) {
       this.keepBlocked = keepBlocked;
       return this;
@@ -95,6 +102,7 @@ public interface RunRequest {
 
     /**
      * Waits until missing inputs are published and approvals given, or the thread is interrupted.
+     * By default such a launch ends at once, with {@link ExitCode#WAITING}.
      */
     public Builder waitUntilReady(boolean waitUntilReady) {
       this.waitUntilReady = waitUntilReady;

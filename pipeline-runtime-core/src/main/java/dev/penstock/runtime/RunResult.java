@@ -5,6 +5,7 @@ import java.util.Optional;
 
 /** How one launch ended. */
 public interface RunResult {
+  /** What the caller does next, and what {@link Pipeline#main} exits with. */
   ExitCode exitCode();
 
   /** The run as the store had it when the launch ended. */

@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-/** What a rule that does not pass does to a publication. */
+/** What a rule that does not pass does to a publication. Later versions may add values. */
 public enum Severity {
   /** Blocks it. */
   ERROR,

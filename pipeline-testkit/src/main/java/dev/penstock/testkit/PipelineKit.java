@@ -41,6 +41,7 @@ public final class PipelineKit implements AutoCloseable {
     return job(Definitions.fromName(definition), job);
   }
 
+  /** A Java job. Its outputs and connections are the kit's, whatever the definition says. */
   public TestJob job(Definition definition, Job job) {
     return new TestJob(sandbox, new Plan((LoadedDefinition) definition, job));
   }
@@ -118,6 +119,7 @@ public final class PipelineKit implements AutoCloseable {
     }
   }
 
+  /** The kit's store, which the kit closes. */
   public ControlPlane store() {
     return sandbox.store();
   }
@@ -127,10 +129,12 @@ public final class PipelineKit implements AutoCloseable {
     return sandbox.clock();
   }
 
+  /** Moves the store's clock. The JVM's own, which jobs read, is left alone. */
   public void setClock(Instant time) {
     sandbox.clock().set(time);
   }
 
+  /** As {@link #setClock}, by this much. */
   public void advanceClock(Duration time) {
     sandbox.clock().advance(time);
   }

@@ -31,7 +31,10 @@ import org.assertj.core.api.AbstractAssert;
 import org.assertj.core.api.Assertions;
 import org.assertj.core.api.ListAssert;
 
-/** Assertions on a launch. Each failure goes on to say what did happen. */
+/**
+ * Assertions on a launch. Each failure goes on to say what did happen. Get one with AssertJ's
+ * {@code assertThat(testRun)}.
+ */
 public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
   private final Launched launched;
   private final RunRecord run;
@@ -106,6 +109,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
             pins.stream().flatMap(pin -> pin.partition().stream()).map(String::valueOf).toList());
   }
 
+  /** The run submitted this value for its pipeline's state. */
   public RunAssert hasState(String name, String value) {
     return require(
         value.equals(run.state().get(name)),
@@ -151,6 +155,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
                 Difference.list("rejected", letters)));
   }
 
+  /** For any other assertion on what the run rejected. */
   public ListAssert<DeadLetter> deadLetters() {
     return Assertions.assertThat(launched.deadLetters()).as("dead letters of run %s", run.runId());
   }

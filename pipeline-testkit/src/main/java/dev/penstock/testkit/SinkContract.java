@@ -5,7 +5,10 @@ import dev.penstock.testkit.internal.store.SinkCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
-/** What a sink must do, as JUnit tests. Extend it once for each kind of sink. */
+/**
+ * What a sink must do, as JUnit tests. Extend it to try Penstock's sinks on a file system, database
+ * or catalog of your own. Later versions may add cases.
+ */
 public abstract class SinkContract {
   protected SinkContract() {}
 

@@ -8,7 +8,8 @@ import java.util.Map;
 
 /**
  * A place to publish to, for one test of the {@link SinkContract}. A row is written {@code
- * day,id,note}: a date, a whole number and some text.
+ * day,id,note}: a date, a whole number and some text. You implement it, so it gains only default
+ * methods.
  */
 public interface SinkFixture extends AutoCloseable {
   /** An unpartitioned output. The first call for an asset makes whatever must exist for it. */

@@ -24,8 +24,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
 /**
- * What a store must do, as JUnit tests. Extend it once for each kind of store. Some cases start
- * JVMs on the test's own classpath and send them signals, so it needs a POSIX system.
+ * What a store must do, as JUnit tests. Extend it to try the store on a database, pool or proxy of
+ * your own. Some cases start JVMs on the test's own classpath and send them signals, so it needs a
+ * POSIX system. Later versions may add cases.
  */
 public abstract class StoreContract {
   protected StoreContract() {}

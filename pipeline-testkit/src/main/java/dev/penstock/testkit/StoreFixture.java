@@ -5,7 +5,10 @@ import dev.penstock.runtime.store.ControlPlane;
 import java.time.Instant;
 import java.util.Map;
 
-/** One new, empty store, for one test of the {@link StoreContract}. */
+/**
+ * One new, empty store, for one test of the {@link StoreContract}. You implement it, so it gains
+ * only default methods.
+ */
 public interface StoreFixture extends AutoCloseable {
   /** Opens another client, whose changes are recorded under that name. The suite closes it. */
   ControlPlane connect(String actor);

@@ -1,6 +1,7 @@
 package dev.penstock.testkit;
 
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.testkit.internal.kit.Givens;
 import dev.penstock.testkit.internal.kit.Launched;

@@ -1,6 +1,6 @@
 package dev.penstock.runtime.definition;
 
-/** How sensitive a pipeline's data is. */
+/** How sensitive a pipeline's data is. Later versions may add values. */
 public enum Classification {
   PUBLIC,
   INTERNAL,

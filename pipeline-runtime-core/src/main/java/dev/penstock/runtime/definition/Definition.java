@@ -11,7 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A valid pipeline definition, with the text of its contracts. Immutable. */
+/**
+ * A valid pipeline definition, with the text of its contracts. Immutable. Only Penstock implements
+ * it.
+ */
 public interface Definition {
   /**
    * Reads a YAML file. Relative paths in it start at its folder.
@@ -39,9 +42,13 @@ public interface Definition {
 
   String pipelineId();
 
+  /** The team that answers for the pipeline. */
   String owner();
 
-  /** Each method sets the YAML key of the same name, and has its default. */
+  /**
+   * Each method sets a key of the YAML, which has the same default here. Values are checked by
+   * {@link #build}. Not thread-safe.
+   */
   final class Builder {
     private final Map<String, Object> root = new HashMap<>();
     private final Map<String, Object> schedule = new HashMap<>();
@@ -62,20 +69,24 @@ public interface Definition {
       return set(root, "version", version);
     }
 
+    /** Adds an input. */
     public Builder input(Input input) {
       inputs.add(input.keys().toMap());
       return this;
     }
 
+    /** Adds an output. */
     public Builder output(Output output) {
       outputs.add(output.keys().toMap());
       return this;
     }
 
+    /** Where the pipeline's days begin; by default UTC. */
     public Builder timezone(ZoneId zone) {
       return set(schedule, "timezone", zone);
     }
 
+    /** How much one run covers; by default a day. */
     public Builder grain(Grain grain) {
       return set(schedule, "grain", grain);
     }
@@ -133,6 +144,7 @@ public interface Definition {
           "max_percent", BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString());
     }
 
+    /** By default a folder in {@code PIPELINE_HOME/dead-letters}. */
     public Builder deadLetterLocation(Path folder) {
       return deadLetters("location", folder);
     }
@@ -143,14 +155,20 @@ public interface Definition {
           root, "after_publish", Map.of("command", List.copyOf(command), "idempotent", idempotent));
     }
 
+    /** How long one attempt may take; by default there is no limit. */
     public Builder timeout(Duration timeout) {
       return set(runtimeConfig, "timeout", timeout);
     }
 
+    /**
+     * How long a silent worker keeps its run, before another may take it over; by default 2
+     * minutes.
+     */
     public Builder lease(Duration lease) {
       return set(runtimeConfig, "lease", lease);
     }
 
+    /** How many attempts a run gets, the first included; by default 3. */
     public Builder maxAttempts(int maxAttempts) {
       return set(runtimeConfig, "max_attempts", maxAttempts);
     }

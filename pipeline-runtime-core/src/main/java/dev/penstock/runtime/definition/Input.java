@@ -25,6 +25,7 @@ public final class Input {
     return new Input(keys.with("partitions", "last", count));
   }
 
+  /** By default {@link OnMissing#WAIT}. */
   public Input onMissing(OnMissing onMissing) {
     return new Input(keys.with("partitions", "missing", onMissing));
   }

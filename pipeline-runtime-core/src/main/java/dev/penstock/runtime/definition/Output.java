@@ -29,6 +29,7 @@ public final class Output {
     return new Output(keys.with("partitions", "last", count));
   }
 
+  /** The local folder that holds its versions. Give each asset one of its own. */
   public Output location(Path location) {
     return new Output(keys.with("location", location));
   }

@@ -1,4 +1,7 @@
-/** Pipeline definitions, read from YAML or built in Java. */
+/**
+ * Pipeline definitions, read from YAML or built in Java, starting at {@link
+ * dev.penstock.runtime.definition.Definition}. Only Penstock implements that; it may gain methods.
+ */
 @NullMarked
 package dev.penstock.runtime.definition;
 

@@ -6,6 +6,8 @@ import java.util.Optional;
 /**
  * Says what kind of failure an exception is. Those given to a boundary are asked first, then those
  * on the classpath, then Penstock's own. It is called from any thread; one that throws is skipped.
+ *
+ * <p>You implement it, so it gains only default methods.
  */
 @FunctionalInterface
 public interface FailureClassifier {
@@ -17,7 +19,7 @@ public interface FailureClassifier {
    */
   Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances);
 
-  /** How far a call had come. */
+  /** How far a call had come. Later versions may add values. */
   enum Phase {
     /** Nothing was sent. */
     CONNECT,

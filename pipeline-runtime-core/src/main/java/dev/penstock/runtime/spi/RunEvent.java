@@ -7,7 +7,8 @@ import java.time.Instant;
 public interface RunEvent {
   /**
    * What happened. A run has exactly one event from SUCCEEDED on, and it is the last; but after
-   * BLOCKED may come REJECTED, or APPROVED and the end of its publication.
+   * BLOCKED may come REJECTED, or APPROVED and the end of its publication. Later versions may add
+   * values.
    */
   enum Type {
     OPENED,
@@ -43,6 +44,7 @@ public interface RunEvent {
    */
   int attempt();
 
+  /** When it happened, on the store's clock. */
   Instant at();
 
   /** The run as it is at delivery, which may be later than the event. */

@@ -46,6 +46,7 @@ public interface Approval {
 
   State state();
 
+  /** The actor who asked for it. */
   String requestedBy();
 
   Instant requestedAt();
@@ -54,5 +55,6 @@ public interface Approval {
 
   Optional<Instant> decidedAt();
 
+  /** What was given as the reason for deciding it. */
   Optional<String> reason();
 }

@@ -6,7 +6,10 @@ import dev.penstock.runtime.internal.model.ArrivedData;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** Data that was written outside any run. Immutable: each method returns a changed copy. */
+/**
+ * Data that was written outside any run. Immutable: each method returns a changed copy. Only
+ * Penstock implements it.
+ */
 public interface Arrival {
   /** The whole of an asset, at a path, a URI or a table name. */
   static Arrival of(String asset, String location) {
@@ -23,6 +26,7 @@ public interface Arrival {
    */
   Arrival grain(Grain grain, ZoneId zone);
 
+  /** How many records it has; by default that is not known. */
   Arrival recordCount(long recordCount);
 
   /** The supplier's own name for this delivery, which tells it from an earlier one in its place. */

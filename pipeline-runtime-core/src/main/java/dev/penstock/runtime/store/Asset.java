@@ -17,10 +17,12 @@ public interface Asset {
    */
   Optional<String> location();
 
+  /** Empty for an unpartitioned asset. */
   Optional<String> partitionKey();
 
   Grain grain();
 
+  /** Where the days of its partitions begin. */
   ZoneId zone();
 
   /** What readers get for its latest partition. */
@@ -29,9 +31,11 @@ public interface Asset {
   /** That of its latest partition; MATERIALIZING also while a run writes a later one. */
   AssetStatus status();
 
+  /** Short for that of {@link #status()}. */
   default AssetState state() {
     return status().state();
   }
 
+  /** Empty unless it is deprecated now. */
   Optional<Notice> deprecation();
 }

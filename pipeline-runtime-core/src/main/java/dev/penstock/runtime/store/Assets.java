@@ -11,6 +11,7 @@ public interface Assets {
   /** Every asset, by name. */
   List<Asset> list();
 
+  /** Empty if the store knows no asset of that name. */
   Optional<Asset> find(String asset);
 
   /** The version that readers get, for an unpartitioned asset. */

@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** One worker's try at a run. */
 public interface Attempt {
-  /** How an attempt stands. */
+  /** How an attempt stands. Later versions may add values. */
   enum Outcome {
     RUNNING,
     SUCCEEDED,
@@ -24,10 +24,12 @@ public interface Attempt {
   /** The commit that the worker's code was built from, if it said. */
   Optional<String> gitSha();
 
+  /** The container image that the worker ran in, if it said. */
   Optional<String> imageDigest();
 
   Instant startedAt();
 
+  /** Empty while it is RUNNING. */
   Optional<Instant> endedAt();
 
   Outcome outcome();

@@ -42,8 +42,10 @@ public interface Backfill {
 
   String pipelineId();
 
+  /** Its first day, in the definition's zone. */
   LocalDate from();
 
+  /** Its last day, which is included. */
   LocalDate to();
 
   Status status();
@@ -51,6 +53,7 @@ public interface Backfill {
   /** How many intervals it has. */
   int total();
 
+  /** How many of its intervals stand so. */
   int count(Standing standing);
 
   /** The assets that it publishes to, which are its own if it is isolated. */
@@ -59,10 +62,12 @@ public interface Backfill {
   /** In a plan, the first 20 inputs that its runs would wait for or fail on. */
   List<String> missingInputs();
 
+  /** The version of the policy that {@link #decisions()} come from; 0 for the defaults. */
   int policyVersion();
 
   List<PolicyDecision> decisions();
 
+  /** The latest approval that it asked for. */
   Optional<String> approvalId();
 
   String requestedBy();

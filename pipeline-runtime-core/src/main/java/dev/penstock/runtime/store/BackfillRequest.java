@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A range of days to run a pipeline over, one run for each interval of its grain. Immutable. */
+/**
+ * A range of days to run a pipeline over, one run for each interval of its grain. Immutable. Only
+ * Penstock implements it.
+ */
 public interface BackfillRequest {
   /** Both days are included, in the definition's zone. */
   static Builder builder(Definition definition, LocalDate from, LocalDate to) {
@@ -18,7 +21,7 @@ public interface BackfillRequest {
 
   Definition definition();
 
-  /** Builds a request. */
+  /** Builds a request. Not thread-safe. */
   final class Builder {
     private final LoadedDefinition definition;
     private final LocalDate from;

@@ -8,6 +8,9 @@ import dev.penstock.runtime.internal.launch.Settings;
  * A connection to the store of runs and assets. It is thread-safe, and every change is recorded
  * under the actor that it was opened for. Each call may throw a {@link PipelineException}, with
  * {@link ExitCode#RETRYABLE} where the store was out of reach; such a call is safe to repeat.
+ *
+ * <p>Its parts are thread-safe too, and what they return is the state at one moment. Only Penstock
+ * implements it; tests get one from the testkit.
  */
 public interface ControlPlane extends AutoCloseable {
   /**

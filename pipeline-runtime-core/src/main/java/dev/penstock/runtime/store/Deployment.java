@@ -15,6 +15,7 @@ public interface Deployment {
   /** As {@link RunRecord#definitionDigest()}. */
   String definitionDigest();
 
+  /** The version of the policy that {@link #decisions()} come from; 0 for the defaults. */
   int policyVersion();
 
   List<PolicyDecision> decisions();

@@ -13,6 +13,7 @@ public interface Deployments {
   /** What is in force, by pipeline. */
   List<Deployment> list();
 
+  /** The revision in force; empty if the pipeline is not deployed. */
   Optional<Deployment> find(String pipelineId);
 
   /** The newest revisions first; {@code limit} is from 1 to 10,000. */

@@ -4,7 +4,7 @@ import java.time.Instant;
 
 /** Something that a run does outside, at most once, such as sending a mail. */
 public interface Effect {
-  /** What is known of an effect. */
+  /** What is known of an effect. Later versions may add values. */
   enum State {
     RUNNING,
     LANDED,
@@ -13,6 +13,7 @@ public interface Effect {
     UNKNOWN
   }
 
+  /** As the job named it; unique within a run and its retries. */
   String name();
 
   /** The run that last started it. */

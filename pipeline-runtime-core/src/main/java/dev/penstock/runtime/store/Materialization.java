@@ -10,6 +10,7 @@ import java.util.Optional;
 
 /** One version of one partition of an asset. Its run holds the inputs and code that made it. */
 public interface Materialization extends AssetPartition {
+  /** Its id, which all partitions that one attempt made have in common. */
   String version();
 
   /** Empty for data recorded from outside. */
@@ -41,6 +42,7 @@ public interface Materialization extends AssetPartition {
 
   QualityStatus quality();
 
+  /** The results of its contract's rules, and those that its job emitted. */
   List<CheckResult> checks();
 
   /** The SHA-256 of the contract that it was checked against. */

@@ -5,6 +5,7 @@ import java.util.List;
 
 /** The rules that every pipeline of a store is held to. */
 public interface Policies {
+  /** The version in force; the defaults if none was applied. */
   Policy current();
 
   /** The newest versions first, down to the defaults; {@code limit} is from 1 to 10,000. */

@@ -16,5 +16,6 @@ public interface Policy {
 
   String appliedBy();
 
+  /** Empty for the defaults. */
   Optional<Instant> appliedAt();
 }

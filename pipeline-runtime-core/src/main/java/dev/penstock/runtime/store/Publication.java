@@ -1,6 +1,6 @@
 package dev.penstock.runtime.store;
 
-/** Whether readers may see a run's output. */
+/** Whether readers may see a run's output. Later versions may add values. */
 public enum Publication {
   /** Nothing was submitted to the gate. */
   NONE,

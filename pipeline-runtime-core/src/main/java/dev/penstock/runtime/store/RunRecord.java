@@ -40,6 +40,7 @@ public interface RunRecord {
   /** What a WAITING run lacks, for people; at most 20. */
   List<String> waitingFor();
 
+  /** The figures that its job has set, as of the last heartbeat or its end. */
   Map<String, Long> progress();
 
   /** The state that it submitted, which counts if it was published. */
@@ -72,10 +73,12 @@ public interface RunRecord {
   /** The backfill that opened it. */
   Optional<String> backfillId();
 
+  /** The actor who opened it, or who asked for its backfill. */
   String requestedBy();
 
   Instant openedAt();
 
+  /** Empty until its status is final. */
   Optional<Instant> endedAt();
 
   /** The JSON that {@code pipeline runs show --json} prints. */

@@ -1,6 +1,9 @@
 package dev.penstock.runtime.store;
 
-/** Whether the job worked. {@link Publication} says whether readers may see its output. */
+/**
+ * Whether the job worked. {@link Publication} says whether readers may see its output. Later
+ * versions may add values.
+ */
 public enum RunStatus {
   /** For inputs, or for an approval. */
   WAITING,

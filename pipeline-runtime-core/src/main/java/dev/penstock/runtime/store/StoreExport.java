@@ -12,6 +12,7 @@ public interface StoreExport {
 
   Instant exportedAt();
 
+  /** How many runs it has. */
   long runs();
 
   /** Of all tables together. */

@@ -25,7 +25,7 @@ public final class TimeShift {
   private static final Pattern KEEPS_REAL_TIME =
       Pattern.compile(
           "(javax?|jdk|sun|com\\.sun|org\\.slf4j|ch\\.qos|org\\.apache\\.(logging|log4j)|io\\.micrometer|io\\.github\\.resilience4j"
-              + "|dev\\.penstock\\.(runtime|boundary|quality|controlplane)|org\\.jdbi)\\..*");
+              + "|dev\\.penstock\\.(runtime|boundary|quality|controlplane))\\..*");
 
   private final Duration offset;
   private final Optional<TimeZone> zone;
