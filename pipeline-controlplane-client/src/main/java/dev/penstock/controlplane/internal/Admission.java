@@ -14,6 +14,7 @@ import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a run that has never been claimed may start. The caller has locked its row. */
 final class Admission {
@@ -24,6 +25,8 @@ final class Admission {
   private final RunRow run;
   private final PipelineSpec definition;
   private final Transitions transitions;
+  private @Nullable Review review;
+  private @Nullable Pins pins;
 
   Admission(Tx tx, RunRecords records, RunRow run) {
     this.tx = tx;
@@ -42,7 +45,7 @@ final class Admission {
     if (!isAllowed()) {
       return Optional.empty();
     }
-    Pins pins = Pins.choose(tx, definition, run.interval(), run.backfillId().isEmpty());
+    Pins pins = pins();
     List<String> fatal = pins.missing(OnMissing.FAIL);
     List<String> awaited = pins.missing(OnMissing.WAIT);
     if (!fatal.isEmpty()) {
@@ -54,6 +57,30 @@ final class Admission {
       transitions.await(shown(awaited));
     }
     return fatal.isEmpty() && awaited.isEmpty() ? Optional.of(pins) : Optional.empty();
+  }
+
+  /**
+   * Whether nothing at all is in the way, so that {@link #attempt} would only note the rulings. It
+   * writes nothing, and so also takes a draft.
+   */
+  boolean isClear() {
+    return review().with(PolicyDecision.Outcome.REFUSED).isEmpty()
+        && review().with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty()
+        && pins().areSettled();
+  }
+
+  Review review() {
+    if (review == null) {
+      review = new Review(tx, records).run(run, definition);
+    }
+    return review;
+  }
+
+  Pins pins() {
+    if (pins == null) {
+      pins = Pins.choose(tx, definition, run.interval(), run.backfillId().isEmpty());
+    }
+    return pins;
   }
 
   /** As {@link #attempt}, where no caller could mend the request: a refusal fails the run. */
@@ -76,7 +103,7 @@ final class Admission {
   }
 
   private boolean isAllowed() {
-    Review review = new Review(tx, records).run(run, definition);
+    Review review = review();
     RunRow.Standing before = run.standing();
     boolean refused = !review.with(PolicyDecision.Outcome.REFUSED).isEmpty();
     boolean needsNone = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty();

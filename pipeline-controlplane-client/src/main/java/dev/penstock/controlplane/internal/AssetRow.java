@@ -30,6 +30,8 @@ record AssetRow(
     int retainVersions,
     long retainMicros) {
 
+  private static final Parsed<Layout> LAYOUTS = new Parsed<>(Layout.class);
+
   static Optional<AssetRow> find(Tx tx, String asset) {
     return query(tx, asset).map(AssetRow::read).findOne();
   }
@@ -73,7 +75,7 @@ record AssetRow(
   static AssetRow read(Row row) {
     return new AssetRow(
         Columns.text(row, "producer"),
-        Json.read(row.getString("layout"), Layout.class),
+        LAYOUTS.read(row.getString("layout")),
         row.getBoolean("partitioning_fixed"),
         row.getBoolean("location_fixed"),
         Columns.text(row, "definition_digest"),

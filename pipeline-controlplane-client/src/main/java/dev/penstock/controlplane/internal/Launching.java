@@ -1,10 +1,12 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -56,8 +58,7 @@ final class Launching {
         ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key));
     if (latest.isEmpty()) {
       Reason asked = ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
-      return claim(
-          open(ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : asked, latest));
+      return open(ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : asked, latest);
     }
     return repeated().orElseGet(() -> follow(sameRequest(latest.get())));
   }
@@ -87,17 +88,38 @@ final class Launching {
           Succession.after(tx, records, run, definition, ask)
               // A launch opens one run at most, however often it is repeated.
               .filter(reason -> RunRow.find(tx, launch.runId()).isEmpty())
-              .map(reason -> claim(open(reason, Optional.of(run))))
+              .map(reason -> open(reason, Optional.of(run)))
               .orElseGet(() -> answer(false, run));
     };
   }
 
-  private RunRow open(Reason reason, Optional<RunRow> parent) {
+  /** Most runs can start at once. Their row is written as claimed, and need not be read back. */
+  private Workers.Launched open(Reason reason, Optional<RunRow> parent) {
     Replays.requirePossible(tx, records, launch);
     Ownership.declare(tx, launch);
-    return new Opening(tx, records, definition, launch.folder(), ask.interval(), ask.parameters())
-        .by(launch)
-        .open(key, parent, reason, ask.reprocess().orElse(""));
+    String why = ask.reprocess().orElse("");
+    Opening opening =
+        new Opening(tx, records, definition, launch.folder(), ask.interval(), ask.parameters())
+            .by(launch);
+    RunRow draft = opening.draft(key, parent, reason);
+    opening.announce(draft, parent, why);
+    Admission admission = new Admission(tx, records, draft);
+    if (definition.isIncremental() || ask.runId().isPresent() || !admission.isClear()) {
+      opening.insert(draft, parent, why);
+      return claim(draft, admission);
+    }
+    RunRow run =
+        draft.claimed(
+            admission.review().version(),
+            admission.review().rulings(),
+            tx.now() + Micros.of(definition.limits().lease()));
+    new Transitions(tx, draft).claim(launch, () -> opening.insert(run, parent, why));
+    admission.pins().save(run.runId());
+    return answer(
+        true,
+        run,
+        records.begun(tx, run, parent.map(RunRow::runId), launch, admission.pins().all()),
+        Optional.empty());
   }
 
   private RunRow redefine(RunRow run) {
@@ -145,6 +167,10 @@ final class Launching {
   }
 
   private Workers.Launched claim(RunRow run) {
+    return claim(run, new Admission(tx, records, run));
+  }
+
+  private Workers.Launched claim(RunRow run, Admission admission) {
     PipelineSpec kept = records.definition(tx, run);
     Transitions transitions = new Transitions(tx, run);
     if (kept.isIncremental()) {
@@ -155,7 +181,6 @@ final class Launching {
       Increments.start(tx, kept.pipelineId(), run.runId());
     }
     if (run.attempt() == 0) {
-      Admission admission = new Admission(tx, records, run);
       Optional<Pins> pins =
           ask.runId().isPresent() ? admission.attemptOrFail() : admission.attempt();
       if (pins.isEmpty()) {
@@ -190,10 +215,16 @@ final class Launching {
   }
 
   private Workers.Launched answer(boolean claimed, RunRow run, Optional<String> obstacle) {
+    return answer(
+        claimed, run, records.reread(tx, run, run.publication() != Publication.NONE), obstacle);
+  }
+
+  private Workers.Launched answer(
+      boolean claimed, RunRow run, StoredRun whole, Optional<String> obstacle) {
     PipelineSpec kept = records.definition(tx, run);
     return new Workers.Launched(
         claimed,
-        records.reread(tx, run, run.publication() != Publication.NONE),
+        whole,
         kept,
         run.plan().layouts(),
         run.plan().layouts().stream()

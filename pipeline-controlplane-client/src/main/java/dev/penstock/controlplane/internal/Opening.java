@@ -26,10 +26,13 @@ final class Opening {
       """
       INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start, interval_end,
         parameters, definition_digest, plan, reason, parent_run_id, status, ledger_id, requested_by,
-        opened_at, job_namespace, folder, why, backfill_id, quiet, dispatched, due_at)
+        opened_at, job_namespace, folder, why, backfill_id, quiet, dispatched, due_at,
+        policy_version, decisions, attempt, lease_until, run_order)
       VALUES (:runId, :pipelineId, :key, :sequence, :start, :end,
-        :parameters, :digest, :plan, :reason, :parent, 'READY', :ledgerId, :actor,
-        :now, :namespace, :folder, :why, :backfillId, :quiet, :dispatched, :dueAt)
+        :parameters, :digest, :plan, :reason, :parent, :status, :ledgerId, :actor,
+        :now, :namespace, :folder, :why, :backfillId, :quiet, :dispatched, :dueAt,
+        :policyVersion, :rulings, :attempt, :leaseUntil,
+        CASE WHEN :attempt > 0 THEN (SELECT max(id) FROM pipeline_audit WHERE subject = :runId) END)
       """;
 
   private final Tx tx;
@@ -130,45 +133,67 @@ final class Opening {
    * @param parent the latest run of the key
    */
   RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
-    RunRow run =
-        new RunRow(
-            runId,
-            definition.pipelineId(),
-            key,
-            parent.map(RunRow::sequence).orElse(0) + 1,
-            parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId),
-            interval,
-            parameters,
-            records.keep(tx, definition),
-            new RunRow.Plan(layouts, definition.slots(interval)),
-            RunStatus.READY,
-            Publication.NONE,
+    RunRow run = draft(key, parent, reason);
+    announce(run, parent, why);
+    insert(run, parent, why);
+    return run;
+  }
+
+  /** The run as it would be opened. It has no row yet. */
+  RunRow draft(String key, Optional<RunRow> parent, Reason reason) {
+    return new RunRow(
+        runId,
+        definition.pipelineId(),
+        key,
+        parent.map(RunRow::sequence).orElse(0) + 1,
+        parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId),
+        interval,
+        parameters,
+        records.keep(tx, definition),
+        new RunRow.Plan(layouts, definition.slots(interval)),
+        RunStatus.READY,
+        Publication.NONE,
+        0,
+        Optional.empty(),
+        Optional.empty(),
+        new RunRow.Standing(
+            reason,
+            requestedBy,
+            folder,
             0,
+            List.of(),
             Optional.empty(),
-            Optional.empty(),
-            new RunRow.Standing(
-                reason,
-                requestedBy,
-                folder,
-                0,
-                List.of(),
-                Optional.empty(),
-                false,
-                backfillId,
-                quiet,
-                due,
-                Optional.of(tx.now()).filter(now -> due)));
+            false,
+            backfillId,
+            quiet,
+            due,
+            Optional.of(tx.now()).filter(now -> due)));
+  }
+
+  void announce(RunRow run, Optional<RunRow> parent, String why) {
+    Reason reason = run.standing().reason();
+    String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
+    Journal.event(
+        tx,
+        runId,
+        0,
+        RunEvent.Type.OPENED,
+        definition.pipelineId() + ", " + reason + after + (why.isEmpty() ? "" : ": " + why));
+  }
+
+  /** A run that is claimed already takes its order from that event, which comes before this. */
+  void insert(RunRow run, Optional<RunRow> parent, String why) {
     tx.update(OPEN)
         .bind("runId", runId)
         .bind("pipelineId", run.pipelineId())
-        .bind("key", key)
+        .bind("key", run.key())
         .bind("sequence", run.sequence())
         .bind("start", interval.map(covered -> Micros.of(covered.start())))
         .bind("end", interval.map(covered -> Micros.of(covered.end())))
         .bind("parameters", Json.write(parameters))
         .bind("digest", run.definitionDigest())
-        .bind("plan", Json.write(run.plan()))
-        .bind("reason", reason.name())
+        .bind("plan", RunRow.PLANS.write(run.plan()))
+        .bind("reason", run.standing().reason().name())
         .bind("parent", parent.map(RunRow::runId))
         .bind("ledgerId", run.ledgerId())
         .bind("actor", requestedBy)
@@ -180,19 +205,16 @@ final class Opening {
         .bind("quiet", quiet)
         .bind("dispatched", due)
         .bind("dueAt", run.standing().dueAt())
+        .bind("status", run.status().name())
+        .bind("policyVersion", run.standing().policyVersion())
+        .bind("rulings", Json.write(run.standing().rulings()))
+        .bind("attempt", run.attempt())
+        .bind("leaseUntil", run.leaseUntil())
         .send();
     parent.ifPresent(
         earlier ->
             tx.update("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
                 .bind("runId", earlier.runId())
-                .execute());
-    String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
-    Journal.event(
-        tx,
-        runId,
-        0,
-        RunEvent.Type.OPENED,
-        definition.pipelineId() + ", " + reason + after + (why.isEmpty() ? "" : ": " + why));
-    return run;
+                .send());
   }
 }

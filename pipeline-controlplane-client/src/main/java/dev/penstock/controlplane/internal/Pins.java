@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -147,6 +148,19 @@ final class Pins {
   /** What is not published, among the inputs that ask for this treatment. */
   List<String> missing(OnMissing treatment) {
     return missing.getOrDefault(treatment, List.of());
+  }
+
+  /** Whether none is missing, and none could have a {@link #disturbance}. */
+  boolean areSettled() {
+    return missing.isEmpty()
+        && chosen.stream()
+            .allMatch(
+                each -> !each.invalid() && (each.versioned() || each.pin().version().isEmpty()));
+  }
+
+  /** As {@link #of} gives them once they are saved. */
+  List<Pin> all() {
+    return chosen.stream().map(Chosen::pin).sorted(Comparator.comparing(Pin::slot)).toList();
   }
 
   void save(String runId) {

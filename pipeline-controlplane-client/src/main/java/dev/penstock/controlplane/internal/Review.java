@@ -36,6 +36,8 @@ final class Review {
       WHERE o.subscriber = :subscriber AND (:runId = '' OR o.run_id = :runId)
       """;
 
+  private static final Parsed<Rulebook> RULEBOOKS = new Parsed<>(Rulebook.class);
+
   private final Tx tx;
   private final RunRecords records;
   private final int version;
@@ -47,10 +49,7 @@ final class Review {
     this.records = records;
     Map.Entry<Integer, Rulebook> current =
         policy(tx)
-            .map(
-                row ->
-                    Map.entry(
-                        row.getInt("version"), Json.read(row.getString("body"), Rulebook.class)))
+            .map(row -> Map.entry(row.getInt("version"), RULEBOOKS.read(row.getString("body"))))
             .findOne()
             .orElse(Map.entry(0, Rulebook.DEFAULTS));
     version = current.getKey();

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Query;
@@ -8,16 +9,20 @@ import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads whole runs, and keeps the definitions that they were opened with. */
@@ -27,6 +32,8 @@ final class RunRecords {
       INSERT INTO pipeline_definition (digest, pipeline_id, body)
       VALUES (:digest, :pipelineId, :body) ON CONFLICT DO NOTHING
       """;
+
+  private static final Parsed<Origin> ORIGINS = new Parsed<>(Origin.class);
 
   private final KnownDefinitions known = new KnownDefinitions();
 
@@ -64,6 +71,7 @@ final class RunRecords {
 
   /** As {@link #get}, in one round trip, for a run that has just been changed. */
   StoredRun reread(Tx tx, RunRow run, boolean withVersions) {
+    Journal.send(tx);
     byId(tx, run.runId()).expect();
     attemptsOf(tx, run.runId()).expect();
     if (!definition(tx, run).inputs().isEmpty()) {
@@ -92,23 +100,12 @@ final class RunRecords {
     RunRow run = RunRow.read(row);
     PipelineSpec definition = definition(tx, run);
     List<StoredAttempt> attempts = attempts(tx, run.runId());
-    Context context =
-        new Context(
-            run.runId(),
-            definition.pipelineId(),
-            definition.version(),
-            run.attempt(),
-            run.standing().reason(),
-            run.interval(),
-            definition.timeline().zone(),
-            definition.inputs().isEmpty() ? List.of() : Pins.of(tx, run.runId()),
-            run.plan().slots(),
-            run.parameters(),
-            definition.policy(),
-            attempts.isEmpty() ? Origin.NONE : attempts.get(attempts.size() - 1).origin(),
-            References.UNRESOLVED);
     return new StoredRun(
-        context,
+        context(
+            run,
+            definition,
+            definition.inputs().isEmpty() ? List.of() : Pins.of(tx, run.runId()),
+            attempts.isEmpty() ? Origin.NONE : attempts.get(attempts.size() - 1).origin()),
         run.status(),
         run.publication(),
         Columns.text(row, "parent_run_id"),
@@ -128,6 +125,60 @@ final class RunRecords {
         run.standing().requestedBy(),
         Micros.toInstant(row.getLong("opened_at")),
         Columns.time(row, "ended_at"));
+  }
+
+  /** What {@link #get} would give for a run that this transaction has opened as claimed. */
+  StoredRun begun(Tx tx, RunRow run, Optional<String> parentRunId, Launch launch, List<Pin> pins) {
+    Instant now = Micros.toInstant(tx.now());
+    return new StoredRun(
+        context(run, launch.definition(), pins, launch.origin()),
+        run.status(),
+        run.publication(),
+        parentRunId,
+        Optional.empty(),
+        List.of(),
+        Map.of(),
+        Map.of(),
+        Optional.empty(),
+        List.of(
+            new StoredAttempt(
+                run.attempt(),
+                launch.attemptId(),
+                launch.worker(),
+                launch.origin(),
+                List.of(),
+                now,
+                Optional.empty(),
+                Attempt.Outcome.RUNNING,
+                Optional.empty())),
+        List.of(),
+        run.leaseUntil().map(Micros::toInstant),
+        run.definitionDigest(),
+        run.standing().policyVersion(),
+        List.copyOf(run.standing().rulings()),
+        run.standing().approvalId(),
+        run.backfillId(),
+        run.standing().requestedBy(),
+        now,
+        Optional.empty());
+  }
+
+  private static Context context(
+      RunRow run, PipelineSpec definition, List<Pin> pins, Origin origin) {
+    return new Context(
+        run.runId(),
+        definition.pipelineId(),
+        definition.version(),
+        run.attempt(),
+        run.standing().reason(),
+        run.interval(),
+        definition.timeline().zone(),
+        pins,
+        run.plan().slots(),
+        run.parameters(),
+        definition.policy(),
+        origin,
+        References.UNRESOLVED);
   }
 
   private static Query kept(Tx tx, String digest) {
@@ -158,7 +209,7 @@ final class RunRecords {
                         Columns.text(row, "git_url"),
                         Columns.text(row, "image_digest"),
                         row.getString("namespace")),
-                    Json.read(row.getString("origin"), Origin.class),
+                    ORIGINS.read(row.getString("origin")),
                     Json.readList(row.getString("touched"), Touch.class),
                     Micros.toInstant(row.getLong("started_at")),
                     Columns.time(row, "ended_at"),

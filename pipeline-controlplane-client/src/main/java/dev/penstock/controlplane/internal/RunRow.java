@@ -42,6 +42,8 @@ record RunRow(
     Optional<Long> leaseUntil,
     Standing standing) {
 
+  static final Parsed<Plan> PLANS = new Parsed<>(Plan.class);
+
   /** Where and what a run writes. It is stored, since zone rules and homes change. */
   record Plan(List<Layout> layouts, List<Slot> slots) {}
 
@@ -117,7 +119,7 @@ record RunRow(
         Columns.time(row, "interval_start").map(start -> new Interval(start, end.orElseThrow())),
         Json.readMap(row.getString("parameters"), String.class),
         row.getString("definition_digest"),
-        Json.read(row.getString("plan"), Plan.class),
+        PLANS.read(row.getString("plan")),
         Columns.constant(row, "status", RunStatus.class),
         Columns.constant(row, "publication", Publication.class),
         row.getInt("attempt"),
@@ -135,6 +137,37 @@ record RunRow(
             row.getBoolean("quiet"),
             row.getBoolean("dispatched"),
             Columns.number(row, "due_at")));
+  }
+
+  /** A draft, as its first claim leaves it. Only the store knows its order. */
+  RunRow claimed(int policyVersion, List<Ruling> rulings, long until) {
+    return new RunRow(
+        runId,
+        pipelineId,
+        key,
+        sequence,
+        ledgerId,
+        interval,
+        parameters,
+        definitionDigest,
+        plan,
+        RunStatus.RUNNING,
+        publication,
+        1,
+        order,
+        Optional.of(until),
+        new Standing(
+            standing.reason(),
+            standing.requestedBy(),
+            standing.folder(),
+            policyVersion,
+            rulings,
+            standing.approvalId(),
+            standing.waived(),
+            standing.backfillId(),
+            standing.quiet(),
+            standing.dispatched(),
+            standing.dueAt()));
   }
 
   Optional<String> backfillId() {

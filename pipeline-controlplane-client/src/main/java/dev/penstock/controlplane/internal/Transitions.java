@@ -81,10 +81,15 @@ final class Transitions {
    * holds its inputs still until it commits.
    */
   void claim(Launch launch, Duration lease) {
+    claim(launch, () -> changeOne(tx.update(CLAIM).bind("until", tx.now() + Micros.of(lease))));
+  }
+
+  /** As above, where {@code writeRow} inserts a new run as claimed. */
+  void claim(Launch launch, Runnable writeRow) {
     int attempt = run.attempt() + 1;
     String detail = "attempt " + attempt + " by " + launch.worker().name();
     Journal.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
-    changeOne(tx.update(CLAIM).bind("until", tx.now() + Micros.of(lease)));
+    writeRow.run();
     tx.update(START_ATTEMPT)
         .bind("runId", run.runId())
         .bind("attempt", attempt)

@@ -198,8 +198,9 @@ public final class Database implements AutoCloseable {
       boolean committed = false;
       try {
         channel = dialect.begin(connection, write);
-        T result = work.apply(new Tx(channel, dialect, caller, takesOver.getAsBoolean()));
-        channel.flush();
+        Tx tx = new Tx(channel, dialect, caller, takesOver.getAsBoolean());
+        T result = work.apply(tx);
+        tx.channel().flush();
         dialect.end(connection, true);
         committed = true;
         return result;

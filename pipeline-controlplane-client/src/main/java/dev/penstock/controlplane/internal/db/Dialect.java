@@ -30,6 +30,9 @@ interface Dialect {
   /** Makes a query lock the rows that it returns, and wait for them or pass them over. */
   String locking(String query, boolean skipLocked);
 
+  /** Whether one statement can write what another write in it returns. */
+  boolean chainsWrites();
+
   /** The operator that compares text with a {@link #pattern}, minding case. */
   String matches();
 

@@ -9,20 +9,7 @@ import java.util.Locale;
 /** Writes the audit row of a change, and queues it if it is a run's event. */
 public final class Journal {
   /** Starts the action of a run's event; the rest is its type in lower case. */
-  private static final String RUN_PREFIX = "run.";
-
-  private static final String AUDIT =
-      """
-      INSERT INTO pipeline_audit (recorded_at, actor, actor_verified, action, subject, attempt, detail)
-      VALUES (:now, :actor, :verified, :action, :subject, :attempt, :detail)
-      """;
-  private static final String QUEUE =
-      """
-      INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
-      SELECT subscriber, (SELECT max(id) FROM pipeline_audit WHERE subject = :runId AND action = :action), :runId
-      FROM pipeline_subscriber
-      WHERE actions LIKE '%,' || :action || ',%'
-      """;
+  static final String RUN_PREFIX = "run.";
 
   private static final String REPEATS =
       """
@@ -38,12 +25,18 @@ public final class Journal {
   /** The caller has locked the run, or has just opened it. */
   public static void event(Tx tx, String runId, int attempt, RunEvent.Type type, String detail) {
     write(tx, action(type), runId, attempt, detail);
-    tx.update(QUEUE).bind("action", action(type)).bind("runId", runId).send();
   }
 
   /** As {@link #event}, for a change to anything but a run. */
   public static void change(Tx tx, String action, String subject, String detail) {
     write(tx, action, subject, 0, detail);
+  }
+
+  /**
+   * Has the entries so far go out with the next statement, and not in a round trip of their own.
+   */
+  public static void send(Tx tx) {
+    tx.entries().send();
   }
 
   /** After an entry for the subject, this is above the id of every row written before that one. */
@@ -79,14 +72,9 @@ public final class Journal {
   }
 
   private static void write(Tx tx, String action, String subject, int attempt, String detail) {
-    tx.update(AUDIT)
-        .bind("now", tx.now())
-        .bind("actor", tx.actor())
-        .bind("action", action)
-        .bind("subject", subject)
-        .bind("attempt", attempt)
-        .bind("verified", tx.caller().verified())
-        .bind("detail", Plain.shorten(detail, MAX_DETAIL))
-        .send();
+    tx.entries()
+        .add(
+            new Entries.Entry(
+                tx.now(), action, subject, attempt, Plain.shorten(detail, MAX_DETAIL)));
   }
 }

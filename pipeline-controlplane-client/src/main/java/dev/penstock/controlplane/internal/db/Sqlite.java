@@ -123,6 +123,11 @@ final class Sqlite implements Dialect {
   }
 
   @Override
+  public boolean chainsWrites() {
+    return false;
+  }
+
+  @Override
   public String matches() {
     return "GLOB";
   }
@@ -142,9 +147,7 @@ final class Sqlite implements Dialect {
 
   @Override
   public String ddl(String script) {
-    return script
-        .replace("{identity}", "INTEGER PRIMARY KEY AUTOINCREMENT")
-        .replace("{sortable}", "TEXT");
+    return script.replace("{identity}", "INTEGER PRIMARY KEY AUTOINCREMENT");
   }
 
   @Override

@@ -29,6 +29,7 @@ public final class Tx {
   private final Dialect dialect;
   private final Caller caller;
   private final boolean takesOver;
+  private final Entries entries;
   private final Set<String> held = new HashSet<>();
   private long now;
   private int locksAtNow = -1;
@@ -38,6 +39,7 @@ public final class Tx {
     this.dialect = dialect;
     this.caller = caller;
     this.takesOver = takesOver;
+    entries = new Entries(channel, caller, dialect.chainsWrites());
   }
 
   public String actor() {
@@ -92,6 +94,7 @@ public final class Tx {
   }
 
   public Batch batch(String sql) {
+    entries.sendBefore(sql);
     return channel.batch(sql);
   }
 
@@ -104,8 +107,14 @@ public final class Tx {
     lock(kind, names, true);
   }
 
+  /** With no audit entry held back. */
   Channel channel() {
+    entries.send();
     return channel;
+  }
+
+  Entries entries() {
+    return entries;
   }
 
   private void lock(String kind, Collection<String> names, boolean shared) {
@@ -121,6 +130,7 @@ public final class Tx {
   }
 
   private <S extends Sql<S>> S scoped(String sql, Function<String, S> prepare) {
+    entries.sendBefore(sql);
     if (!sql.contains("{scope ")) {
       return prepare.apply(sql);
     }

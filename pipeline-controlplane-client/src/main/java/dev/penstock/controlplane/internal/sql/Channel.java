@@ -7,11 +7,12 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
@@ -208,9 +209,9 @@ public final class Channel {
   }
 
   private void outdate(Bound write) {
-    Optional<String> table = write.text().changes();
-    if (table.isPresent() && !expected.isEmpty()) {
-      expected.keySet().removeIf(read -> read.text().tables().contains(table.get()));
+    Set<String> changed = write.text().changes();
+    if (!changed.isEmpty() && !expected.isEmpty()) {
+      expected.keySet().removeIf(read -> !Collections.disjoint(read.text().tables(), changed));
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.penstock.controlplane.internal.sql;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -14,13 +14,13 @@ import java.util.regex.Pattern;
  * A statement as it was written, and as JDBC takes it.
  *
  * @param names of its parameters, in order; a {@code ?} is named by its position among those
- * @param changes the table that it writes to
+ * @param changes the tables that it writes to
  * @param tables all of the store's that it names
  */
-record Text(String jdbc, List<String> names, Optional<String> changes, Set<String> tables) {
+record Text(String jdbc, List<String> names, Set<String> changes, Set<String> tables) {
   private static final int MAX_KEPT = 2_000;
   private static final Pattern PARAMETER = Pattern.compile("'[^']*+'|\"[^\"]*+\"|::|:(\\w++)|\\?");
-  private static final Pattern TABLE = Pattern.compile("\\bpipeline_\\w++");
+  private static final Pattern TABLE = Pattern.compile("\\b(pipeline_\\w++)");
   private static final Pattern TARGET =
       Pattern.compile("(?:INSERT INTO|DELETE FROM|UPDATE) (pipeline_\\w++)");
   private static final Map<String, Text> PARSED = new ConcurrentHashMap<>();
@@ -48,15 +48,11 @@ record Text(String jdbc, List<String> names, Optional<String> changes, Set<Strin
         found.appendReplacement(jdbc, "?");
       }
     }
-    Set<String> tables = new HashSet<>();
-    for (Matcher table = TABLE.matcher(sql); table.find(); ) {
-      tables.add(table.group());
-    }
-    Matcher target = TARGET.matcher(sql);
     return new Text(
-        found.appendTail(jdbc).toString(),
-        List.copyOf(names),
-        target.find() ? Optional.of(target.group(1)) : Optional.empty(),
-        Set.copyOf(tables));
+        found.appendTail(jdbc).toString(), List.copyOf(names), all(TARGET, sql), all(TABLE, sql));
+  }
+
+  private static Set<String> all(Pattern tables, String sql) {
+    return tables.matcher(sql).results().map(found -> found.group(1)).collect(toUnmodifiableSet());
   }
 }

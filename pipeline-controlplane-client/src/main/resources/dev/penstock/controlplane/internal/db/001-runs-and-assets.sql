@@ -1,5 +1,7 @@
 -- Times are microseconds since 1970, on the store's clock. Words in braces differ by database.
--- A partition_name is key=value, or empty for a whole asset.
+-- A partition_name is key=value, or empty for a whole asset. Text is compared byte by byte.
+-- Definitions and assets are never deleted, so what every run writes has no foreign key to them:
+-- its check would have all the runs of a pipeline lock one row.
 
 CREATE TABLE pipeline_store (
   singleton          INTEGER PRIMARY KEY CHECK (singleton = 1),
@@ -11,15 +13,15 @@ CREATE TABLE pipeline_store (
 
 CREATE TABLE pipeline_definition (
   digest      TEXT PRIMARY KEY,
-  pipeline_id {sortable} NOT NULL,
+  pipeline_id TEXT NOT NULL,
   body        TEXT NOT NULL
 );
 
 -- What each definition reads. An external input has the name that other producers know it by.
 CREATE TABLE pipeline_input (
-  asset       {sortable} NOT NULL,
+  asset       TEXT NOT NULL,
   digest      TEXT NOT NULL REFERENCES pipeline_definition (digest),
-  pipeline_id {sortable} NOT NULL,
+  pipeline_id TEXT NOT NULL,
   name        TEXT,
   PRIMARY KEY (asset, digest)
 );
@@ -42,7 +44,7 @@ CREATE TABLE pipeline_approval (
   approval_id    TEXT NOT NULL UNIQUE,
   kind           TEXT NOT NULL,
   subject        TEXT NOT NULL,
-  pipeline_id    {sortable} NOT NULL,
+  pipeline_id    TEXT NOT NULL,
   version        TEXT,
   waived_checks  TEXT NOT NULL,
   policy_version INTEGER NOT NULL,
@@ -71,13 +73,13 @@ CREATE TABLE pipeline_grant (
 CREATE TABLE pipeline_run (
   id                {identity},
   run_id            TEXT NOT NULL UNIQUE,
-  pipeline_id       {sortable} NOT NULL,
+  pipeline_id       TEXT NOT NULL,
   run_key           TEXT NOT NULL,
   key_sequence      INTEGER NOT NULL,
   interval_start    BIGINT,
   interval_end      BIGINT,
   parameters        TEXT NOT NULL,
-  definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  definition_digest TEXT NOT NULL,
   plan              TEXT NOT NULL,
   reason            TEXT NOT NULL,
   parent_run_id     TEXT,
@@ -111,7 +113,7 @@ CREATE TABLE pipeline_run (
   UNIQUE (run_key, key_sequence)
 );
 
-CREATE UNIQUE INDEX pipeline_run_unfinished ON pipeline_run (run_key) WHERE ended_at IS NULL;
+CREATE UNIQUE INDEX pipeline_run_unfinished ON pipeline_run (pipeline_id, run_key) WHERE ended_at IS NULL;
 
 CREATE INDEX pipeline_run_by_pipeline ON pipeline_run (pipeline_id, id);
 
@@ -128,8 +130,6 @@ CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND 
 
 CREATE INDEX pipeline_run_by_backfill ON pipeline_run (backfill_id) WHERE backfill_id IS NOT NULL;
 
-CREATE INDEX pipeline_run_open ON pipeline_run (pipeline_id, status) WHERE ended_at IS NULL;
-
 CREATE INDEX pipeline_run_unmended ON pipeline_run (pipeline_id, publication, ended_at)
 WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'));
 
@@ -138,7 +138,7 @@ WHERE status = 'SUCCEEDED' AND publication IN ('NONE', 'PUBLISHED', 'SUPERSEDED'
 
 -- What the latest published increment left for the next.
 CREATE TABLE pipeline_state (
-  pipeline_id {sortable} PRIMARY KEY,
+  pipeline_id TEXT PRIMARY KEY,
   version     BIGINT NOT NULL,
   body        TEXT NOT NULL
 );
@@ -183,7 +183,7 @@ CREATE TABLE pipeline_attempt (
 
 -- One row for each publication of an Iceberg table.
 CREATE TABLE pipeline_snapshot (
-  asset       {sortable} NOT NULL,
+  asset       TEXT NOT NULL,
   ordinal     BIGINT NOT NULL,
   version     TEXT NOT NULL,
   storage_ref TEXT NOT NULL,
@@ -194,8 +194,8 @@ CREATE TABLE pipeline_snapshot (
 -- An external input has no version.
 CREATE TABLE pipeline_pin (
   run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
-  asset          {sortable} NOT NULL,
-  partition_name {sortable} NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
   version        TEXT,
   versioned      BOOLEAN NOT NULL,
   storage_ref    TEXT NOT NULL,
@@ -209,8 +209,8 @@ CREATE INDEX pipeline_pin_by_slot ON pipeline_pin (asset, partition_name);
 -- An input that a run went on without. With no partition_name, nothing of the asset was published.
 CREATE TABLE pipeline_gap (
   run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
-  asset          {sortable} NOT NULL,
-  partition_name {sortable} NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
   PRIMARY KEY (run_id, asset, partition_name)
 );
 
@@ -219,12 +219,12 @@ CREATE INDEX pipeline_gap_by_slot ON pipeline_gap (asset, partition_name);
 -- Data recorded from outside has no producer. The definition is that of the latest publication.
 -- It has a place once its location is fixed.
 CREATE TABLE pipeline_asset (
-  asset              {sortable} PRIMARY KEY,
+  asset              TEXT PRIMARY KEY,
   producer           TEXT,
   layout             TEXT NOT NULL,
   partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
   location_fixed     BOOLEAN NOT NULL DEFAULT FALSE,
-  place              {sortable},
+  place              TEXT,
   reported_at        TEXT,
   retain_versions    INTEGER NOT NULL DEFAULT 1,
   retain_micros      BIGINT NOT NULL DEFAULT 0,
@@ -240,7 +240,7 @@ CREATE INDEX pipeline_asset_by_definition ON pipeline_asset (definition_digest);
 
 -- The names that other producers know an asset by.
 CREATE TABLE pipeline_name (
-  asset {sortable} NOT NULL REFERENCES pipeline_asset (asset),
+  asset TEXT NOT NULL REFERENCES pipeline_asset (asset),
   name  TEXT NOT NULL,
   PRIMARY KEY (asset, name)
 );
@@ -249,7 +249,7 @@ CREATE INDEX pipeline_name_by_name ON pipeline_name (name);
 
 -- A reader that is no pipeline of this store.
 CREATE TABLE pipeline_consumer (
-  asset         {sortable} NOT NULL REFERENCES pipeline_asset (asset),
+  asset         TEXT NOT NULL REFERENCES pipeline_asset (asset),
   consumer      TEXT NOT NULL,
   contact       TEXT NOT NULL,
   registered_by TEXT NOT NULL,
@@ -261,8 +261,8 @@ CREATE TABLE pipeline_consumer (
 -- from KEPT through REPLACED and DEAD to DELETED. An adopted one names the store of its marker.
 CREATE TABLE pipeline_version (
   id             {identity},
-  asset          {sortable} NOT NULL REFERENCES pipeline_asset (asset),
-  partition_name {sortable} NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
   version        TEXT NOT NULL,
   run_id         TEXT REFERENCES pipeline_run (run_id),
   publication    TEXT NOT NULL,
@@ -290,7 +290,8 @@ CREATE INDEX pipeline_version_by_run ON pipeline_version (run_id);
 
 CREATE INDEX pipeline_version_by_asset ON pipeline_version (asset, id);
 
-CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, replaced_at);
+CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, replaced_at)
+WHERE files_state = 'REPLACED' OR files_state = 'DEAD';
 
 CREATE INDEX pipeline_version_by_generation ON pipeline_version (asset, partition_name, generation);
 
@@ -305,8 +306,8 @@ CREATE INDEX pipeline_version_pending ON pipeline_version (asset) WHERE publicat
 
 -- The pointer: what readers get. It is dirty until the sink is known to show it.
 CREATE TABLE pipeline_slot (
-  asset          {sortable} NOT NULL REFERENCES pipeline_asset (asset),
-  partition_name {sortable} NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
   generation     BIGINT NOT NULL,
   version        TEXT NOT NULL,
   run_order      BIGINT NOT NULL,
@@ -319,7 +320,7 @@ CREATE INDEX pipeline_slot_dirty ON pipeline_slot (asset) WHERE dirty;
 
 -- Every revision of a pipeline that was deployed.
 CREATE TABLE pipeline_deployment (
-  pipeline_id       {sortable} NOT NULL,
+  pipeline_id       TEXT NOT NULL,
   revision          INTEGER NOT NULL,
   definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
   folder            TEXT NOT NULL,
@@ -332,15 +333,15 @@ CREATE TABLE pipeline_deployment (
 
 -- The revision in force, and the first time that its cron has yet to fire for.
 CREATE TABLE pipeline_deployed (
-  pipeline_id  {sortable} PRIMARY KEY,
+  pipeline_id  TEXT PRIMARY KEY,
   revision     INTEGER NOT NULL,
   next_fire_at BIGINT
 );
 
 -- The inputs of what is deployed.
 CREATE TABLE pipeline_reader (
-  asset       {sortable} NOT NULL,
-  pipeline_id {sortable} NOT NULL,
+  asset       TEXT NOT NULL,
+  pipeline_id TEXT NOT NULL,
   triggered   BOOLEAN NOT NULL,
   PRIMARY KEY (asset, pipeline_id)
 );
@@ -348,15 +349,15 @@ CREATE TABLE pipeline_reader (
 -- A publication that a scheduler has yet to start a pipeline for.
 CREATE TABLE pipeline_trigger (
   id             {identity},
-  pipeline_id    {sortable} NOT NULL,
-  asset          {sortable} NOT NULL,
-  partition_name {sortable} NOT NULL
+  pipeline_id    TEXT NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL
 );
 
 CREATE TABLE pipeline_backfill (
   id                {identity},
   backfill_id       TEXT NOT NULL UNIQUE,
-  pipeline_id       {sortable} NOT NULL,
+  pipeline_id       TEXT NOT NULL,
   request_digest    TEXT NOT NULL,
   request           TEXT NOT NULL,
   definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
@@ -421,7 +422,7 @@ CREATE INDEX pipeline_outbox_by_run ON pipeline_outbox (subscriber, run_id, even
 -- that was heard of each; run_ranks has the latest few. Those below lowest_rank have been replaced.
 CREATE TABLE pipeline_foreign_job (
   job_id      TEXT PRIMARY KEY,
-  job         {sortable} NOT NULL,
+  job         TEXT NOT NULL,
   reported_by TEXT NOT NULL,
   run_ranks   TEXT NOT NULL,
   lowest_rank BIGINT NOT NULL,
@@ -434,8 +435,8 @@ CREATE INDEX pipeline_foreign_job_by_time ON pipeline_foreign_job (heard_at);
 CREATE TABLE pipeline_foreign_edge (
   job_id   TEXT NOT NULL REFERENCES pipeline_foreign_job (job_id),
   written  BOOLEAN NOT NULL,
-  name     {sortable} NOT NULL,
-  dataset  {sortable} NOT NULL,
+  name     TEXT NOT NULL,
+  dataset  TEXT NOT NULL,
   run_rank BIGINT NOT NULL,
   PRIMARY KEY (job_id, written, name)
 );

@@ -41,6 +41,12 @@ public final class Json {
   private Json() {}
 
   public static String write(Object value) {
+    if (value instanceof List<?> list && list.isEmpty()) {
+      return "[]";
+    }
+    if (value instanceof Map<?, ?> map && map.isEmpty()) {
+      return "{}";
+    }
     try {
       return MAPPER.writeValueAsString(value);
     } catch (JsonProcessingException e) {
@@ -88,11 +94,17 @@ public final class Json {
   }
 
   public static <T> List<T> readList(String json, Class<T> type) {
+    if (json.equals("[]")) {
+      return List.of();
+    }
     List<?> list = read(json, MAPPER.readerForListOf(type), List.class);
     return list.stream().map(type::cast).toList();
   }
 
   public static <T> Map<String, T> readMap(String json, Class<T> type) {
+    if (json.equals("{}")) {
+      return Collections.emptyMap();
+    }
     Map<?, ?> read = read(json, MAPPER.readerForMapOf(type), Map.class);
     Map<String, T> map = new TreeMap<>();
     read.forEach((name, value) -> map.put((String) name, type.cast(value)));

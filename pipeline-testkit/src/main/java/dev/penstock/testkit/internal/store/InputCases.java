@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
@@ -176,6 +178,36 @@ public abstract class InputCases extends Cases {
         .hasMessageContaining("it is partitioned by day into weeks in UTC");
     assertThatThrownBy(() -> store.assets().record(Arrival.of("vendor", "/x").partition(day(7))))
         .hasMessageContaining("not the start of one of its weeks");
+  }
+
+  @Test
+  void theAnswerToALaunchIsWhatTheStoreThenHolds() {
+    List<Object> answers = new ArrayList<>();
+    Network.Fate twice =
+        (command, arguments, send) -> {
+          Object reply = send.send();
+          if (command.equals("launch")) {
+            answers.add(requireNonNull(reply));
+            assertThat(send.send()).isEqualTo(reply);
+          }
+          return reply;
+        };
+    PipelineRuntime repeating = runtime(Network.to(store, twice)).build();
+    Definition.Builder report =
+        reads(Input.of(ASSET).lastPartitions(3).onMissing(OnMissing.SKIP))
+            .input(Input.of("feed").externalTable("crm.feed"))
+            .output(daily("gold.report"));
+    RunRequest.Builder request =
+        request(report, 3)
+            .parameter("z", "1")
+            .parameter("a", "2")
+            .launcher("airflow", "daily", "r1", 2);
+    run(orders(), 3, writes("3"));
+    run(orders(), 2, writes("2"));
+
+    assertExit(repeating.execute(request.build(), fails(FailureClass.BAD_DATA)), ExitCode.FAILED);
+    assertExit(repeating.execute(request.build(), writes("x")), ExitCode.OK);
+    assertThat(answers).hasSize(2);
   }
 
   private static Definition.Builder reads(Input input) {
