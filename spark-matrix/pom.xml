@@ -14,7 +14,6 @@
     <module>home-3.5</module>
     <module>home-4.1</module>
     <module>consumer-3.5</module>
-    <module>consumer-4.1</module>
     <module>jobs</module>
   </modules>
 
@@ -120,4 +119,13 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <modules>
+        <module>consumer-4.1</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

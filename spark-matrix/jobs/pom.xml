@@ -15,8 +15,6 @@
 
   <properties>
     <module.name>dev.penstock.matrix</module.name>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
     <agent.version>1.53.0</agent.version>
   </properties>
 
@@ -163,7 +161,7 @@
   </build>
 
   <profiles>
-    <!-- Every combination, in place of one for each Spark. -->
+    <!-- Every combination, in place of one on Spark 4. -->
     <profile>
       <id>matrix</id>
       <build>

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class GovernanceIT extends InWorkspace {
@@ -116,7 +117,20 @@ class GovernanceIT extends InWorkspace {
   }
 
   @Test
-  void aYearOfWeatherThatIsKilledMidwayIsResumed() throws Exception {
+  void aMonthOfWeatherThatIsKilledMidwayIsResumed() throws Exception {
+    killAndResume("2013-11-01", "2013-11-10", "2013-11-30", 30, "2013-11-03");
+  }
+
+  @Test
+  @Tag("long")
+  void soIsAYear() throws Exception {
+    killAndResume(
+        "2013-01-01", "2013-07-01", "2013-12-31", 365, "2013-02-12", "2013-11-03", "2013-12-31");
+  }
+
+  private void killAndResume(String from, String killedAt, String to, int days, String... blocked)
+      throws Exception {
+    int published = days - blocked.length;
     String shared = System.getProperty("penstock.shared", "");
     assumeTrue(!shared.isEmpty(), "penstock.shared is not set");
     Path example = Workspace.TARGET.resolve("../../examples/weather");
@@ -126,19 +140,18 @@ class GovernanceIT extends InWorkspace {
         "daily.yaml",
         Files.readString(example.resolve("daily-shell.yaml")) + "runtime_config: {lease: 3s}\n");
     String backfill =
-        "backfill daily.yaml --from 2013-01-01 --to 2013-12-31 --parallelism 2 --json --param input="
-            + Path.of(shared, "data", "weather.csv");
-    here.run(
-            "backfills approve "
-                + here.run(backfill).exits(6).at("/backfillId")
-                + " --reason history --as bo")
-        .exits(0);
+        "backfill daily.yaml --from %s --to %s --parallelism 2 --json --param input=%s"
+            .formatted(from, to, Path.of(shared, "data", "weather.csv"));
+    if (days > 31) {
+      String id = here.run(backfill).exits(6).at("/backfillId");
+      here.run("backfills approve " + id + " --reason history --as bo").exits(0);
+    }
 
     Workspace.Launch first = here.start(backfill);
     Workspace.await(
-        "July",
+        killedAt,
         () ->
-            Files.exists(here.path("home/assets/weather.hourly_shell/current/date=2013-07-01"))
+            Files.exists(here.path("home/assets/weather.hourly_shell/current/date=" + killedAt))
                 || !first.process().isAlive());
     first.process().destroyForcibly();
     assertThat(first.finish().status()).isEqualTo(137);
@@ -150,15 +163,16 @@ class GovernanceIT extends InWorkspace {
                 + resumed.at("/counts/published")
                 + " "
                 + resumed.at("/counts/blocked"))
-        .isEqualTo("COMPLETE 362 3");
+        .isEqualTo("COMPLETE " + published + " " + blocked.length);
     assertThat(resumed.each("/troubled", "dataIntervalStart"))
         .map(time -> time.substring(0, 10))
-        .containsExactly("2013-02-12", "2013-11-03", "2013-12-31");
+        .containsExactly(blocked);
     Result runs = here.run("runs list --limit 1000 --json").exits(0);
-    assertThat(runs.each("", "dataIntervalStart")).hasSize(365).doesNotHaveDuplicates();
+    assertThat(runs.each("", "dataIntervalStart")).hasSize(days).doesNotHaveDuplicates();
     // Only the two runs that the kill cut short can have had a second attempt.
     assertThat(runs.each("", "attempt").stream().filter(attempt -> !attempt.equals("1")))
         .hasSizeLessThanOrEqualTo(2);
-    assertThat(here.path("home/assets/weather.hourly_shell/current").toFile().list()).hasSize(362);
+    assertThat(here.path("home/assets/weather.hourly_shell/current").toFile().list())
+        .hasSize(published);
   }
 }

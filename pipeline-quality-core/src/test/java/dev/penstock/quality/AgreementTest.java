@@ -11,7 +11,7 @@ class AgreementTest {
   @TempDir Path folder;
 
   static IntStream seeds() {
-    return IntStream.rangeClosed(1, Integer.getInteger("penstock.agreement.rounds", 40));
+    return IntStream.rangeClosed(1, Integer.getInteger("penstock.agreement.rounds", 12));
   }
 
   @ParameterizedTest

@@ -12,6 +12,8 @@ public final class LocalSpark {
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.driver.bindAddress", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", 2)
+          // Without it, each change of an adaptive plan is described in full, for no one.
+          .config("spark.sql.ui.explainMode", "simple")
           .config("spark.sql.session.timeZone", "Pacific/Kiritimati")
           .config("spark.sql.warehouse.dir", new File("target/warehouse").getAbsolutePath())
           .getOrCreate();

@@ -1,8 +1,13 @@
 package dev.penstock.testkit;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.penstock.runtime.store.ControlPlane;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A PostgreSQL store that refuses to commit a change to any of its tables without an audit row. So
@@ -37,12 +42,21 @@ public final class AuditedFixture implements StoreFixture {
       END $$
       """;
 
-  private final PostgresFixture store = new PostgresFixture();
-
-  public AuditedFixture() {
-    store.connect().close();
-    store.execute(GUARD);
+  /** Making the tables and their triggers takes longer than most cases do. */
+  private record Reusable(PostgresFixture store, Runnable reset) {
+    static Reusable make() {
+      PostgresFixture store = new PostgresFixture();
+      store.connect().close();
+      store.execute(GUARD);
+      return new Reusable(store, store.mark());
+    }
   }
+
+  private static final Queue<Reusable> SPARE = new ConcurrentLinkedQueue<>();
+
+  private final Reusable taken = requireNonNullElseGet(SPARE.poll(), Reusable::make);
+  private final PostgresFixture store = taken.store();
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   void execute(String sql) {
     store.execute(sql);
@@ -70,6 +84,9 @@ public final class AuditedFixture implements StoreFixture {
 
   @Override
   public void close() {
-    store.close();
+    if (!closed.getAndSet(true)) {
+      taken.reset().run();
+      SPARE.add(taken);
+    }
   }
 }

@@ -54,14 +54,34 @@ public final class PostgresFixture implements StoreFixture {
     return () -> forEachTable("DELETE FROM {s}.%1$I; INSERT INTO {s}.%1$I TABLE {s}_backup.%1$I");
   }
 
+  /** Returns a way back to the present rows and ids, which may be taken again and again. */
+  Runnable mark() {
+    execute("CREATE SCHEMA {s}_mark");
+    forEachTable("CREATE TABLE {s}_mark.%1$I AS TABLE {s}.%1$I");
+    execute(
+        "CREATE TABLE {s}_mark.ids AS SELECT sequencename, last_value FROM pg_sequences"
+            + " WHERE schemaname = '{s}'");
+    return () ->
+        execute(
+            onEachTable("DELETE FROM {s}.%1$I; INSERT INTO {s}.%1$I TABLE {s}_mark.%1$I")
+                + """
+                ; DROP SCHEMA IF EXISTS {s}_backup CASCADE;
+                SELECT setval('{s}.' || sequencename, coalesce(last_value, 1), last_value IS NOT NULL)
+                FROM {s}_mark.ids
+                """);
+  }
+
   @Override
   public void close() {
     execute("DROP SCHEMA IF EXISTS {s}, {s}_backup CASCADE");
   }
 
   private void forEachTable(String sql) {
-    execute(
-        """
+    execute(onEachTable(sql));
+  }
+
+  private static String onEachTable(String sql) {
+    return """
         SET session_replication_role = replica;
         DO $$ DECLARE t text; BEGIN
           FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '{s}' LOOP
@@ -69,6 +89,6 @@ public final class PostgresFixture implements StoreFixture {
           END LOOP;
         END $$
         """
-            .replace("{sql}", sql));
+        .replace("{sql}", sql);
   }
 }

@@ -31,7 +31,7 @@ class MatrixIT {
 
   static List<Case> cases() {
     if (!Boolean.getBoolean("penstock.matrix")) {
-      return List.of(new Case(Spark.V3, Order.BEHIND, true), new Case(Spark.V4, Order.AHEAD, true));
+      return List.of(new Case(Spark.V4, Order.AHEAD, true));
     }
     List<Case> all = new ArrayList<>();
     for (Spark spark : Spark.values()) {

@@ -2,8 +2,10 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.testkit.crash.CrashSuite;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
-/** A worker takes seconds to load Iceberg, so a normal build has one mode and few cases. */
+/** A worker takes seconds to load Iceberg, so only the crash profile has every mode and case. */
+@Tag("long")
 class IcebergCrashTest extends CrashSuite {
   IcebergCrashTest() {
     super(

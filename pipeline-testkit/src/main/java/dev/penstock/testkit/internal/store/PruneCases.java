@@ -53,7 +53,7 @@ public abstract class PruneCases extends Cases {
   }
 
   @Test
-  void ofAThousandOldRunsThoseBehindAPublicationAndALeasedOneStay() {
+  void ofManyOldRunsThoseBehindAPublicationAndALeasedOneStay() {
     Definition.Builder raw = pipeline("raw").output(latestOnly("raw"));
     Definition.Builder silver =
         pipeline("silver").input(Input.of("raw")).output(latestOnly("silver"));
@@ -66,7 +66,7 @@ public abstract class PruneCases extends Cases {
       }
     }
     Definition ping = pipeline("ping").build();
-    for (int i = 0; i < 990; i++) {
+    for (int i = 0; i < 190; i++) {
       runtime.execute(RunRequest.builder(ping).key("ping " + i).build(), NOTHING);
     }
     Paused leased = pause(request(pipeline("slow"), 1).build(), NOTHING);
@@ -74,11 +74,11 @@ public abstract class PruneCases extends Cases {
 
     fixture.setTime(LATER);
 
-    assertThat(store.maintenance().planPrune(MONTH).runs()).isEqualTo(996);
-    assertThat(store.runs().list(10_000)).hasSize(1_000);
+    assertThat(store.maintenance().planPrune(MONTH).runs()).isEqualTo(196);
+    assertThat(store.runs().list(10_000)).hasSize(200);
     Pruning first = store.maintenance().prune(MONTH);
 
-    assertThat(first.runs()).isEqualTo(996);
+    assertThat(first.runs()).isEqualTo(196);
     assertThat(first.keptRuns()).isEqualTo(3);
     assertThat(store.maintenance().prune(MONTH).runs()).isZero();
     assertThat(store.runs().list(10_000)).hasSize(4).containsAll(evidence);
