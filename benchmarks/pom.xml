@@ -14,8 +14,6 @@
 
   <properties>
     <module.name>dev.penstock.benchmarks</module.name>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
   </properties>
 

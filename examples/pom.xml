@@ -18,9 +18,4 @@
     <module>customers</module>
     <module>case-snapshot</module>
   </modules>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
 </project>

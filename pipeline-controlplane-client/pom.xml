@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.controlplane</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>

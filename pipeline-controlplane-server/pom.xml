@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.server</module.name>
+    <unpublished>false</unpublished>
     <jte.version>3.2.5</jte.version>
   </properties>
 

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.internal.shaded.openlineage</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>

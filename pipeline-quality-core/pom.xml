@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.quality</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.runtime</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.internal.shaded</module.name>
+    <unpublished>false</unpublished>
     <jackson.version>2.18.11</jackson.version>
   </properties>
 

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.spark</module.name>
+    <unpublished>false</unpublished>
     <commons-compress.version>1.26.2</commons-compress.version>
     <commons-lang3.version>3.14.0</commons-lang3.version>
     <!-- Each JVM would warm Spark up anew. -->
@@ -144,6 +145,9 @@
     <!-- Every case of the crash suite, in place of a slice. -->
     <profile>
       <id>crash</id>
+      <properties>
+        <excludedGroups />
+      </properties>
       <build>
         <plugins>
           <plugin>

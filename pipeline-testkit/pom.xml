@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.penstock.testkit</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>

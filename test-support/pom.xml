@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.penstock.support</module.name>
-    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

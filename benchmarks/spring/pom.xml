@@ -15,8 +15,6 @@
 
   <properties>
     <module.name>dev.penstock.benchmarks.spring</module.name>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

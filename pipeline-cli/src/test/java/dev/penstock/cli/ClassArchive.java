@@ -2,44 +2,36 @@ package dev.penstock.cli;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
-/** Has the tests' many launches start from a class archive, as the command's script does. */
+/** Has the tests' many launches start from the class archive that the launcher makes. */
 final class ClassArchive {
-  /** Made on first use, from one run with a contract. */
-  static final String OPTION = "-XX:SharedArchiveFile=" + train();
+  private static final Pattern FLAG = Pattern.compile("-XX:SharedArchiveFile=.*?\\.jsa");
+
+  static final String OPTION = askTheLauncher();
 
   private ClassArchive() {}
 
-  private static Path train() {
-    try {
-      Path folder = Files.createTempDirectory(Workspace.TARGET, "archive");
-      Path archive = folder.resolve("classes.jsa");
-      archive.toFile().deleteOnExit();
-      try (Workspace here = new Workspace(folder)) {
-        here.write(
-            "ids.odcs.yaml",
-            "{apiVersion: v3.1.0, kind: DataContract, id: ids, version: 1.0.0, status: active,"
-                + " schema: [{name: ids, properties: [{name: id, primaryKey: true}]}]}");
-        here.script(
-            "job",
-            "printf 'id\\n1\\n' >\"$PIPELINE_OUTPUT_DIR/ids.csv\"\n",
-            "outputs: [{asset: ids, partition_key: day, contract: ids.odcs.yaml}]");
-        String jar = Workspace.TARGET.resolve("pipeline-cli.jar").toString();
-        here.start(
-                here.java(
-                    "-XX:ArchiveClassesAtExit=" + archive,
-                    "-jar",
-                    jar,
-                    "run",
-                    "job.yaml",
-                    "--date=2026-07-03",
-                    "--json"))
-            .finish()
-            .exits(0);
+  private static String askTheLauncher() {
+    try (Workspace here = new Workspace(Files.createTempDirectory(Workspace.TARGET, "archive"))) {
+      here.set("JAVA_HOME", System.getProperty("java.home"));
+      here.set("JDK_JAVA_OPTIONS", "-XX:+PrintCommandLineFlags");
+      // Another JVM of the tests may be making it, and a launch does not wait for that.
+      for (int tries = 0; tries < 60; tries++) {
+        Path launcher = Workspace.TARGET.resolve("bin/pipeline");
+        String out = here.start(List.of("sh", launcher.toString(), "--version")).finish().out();
+        Optional<String> flag = FLAG.matcher(out).results().map(MatchResult::group).findFirst();
+        if (flag.isPresent()) {
+          return flag.get();
+        }
+        Thread.sleep(3_000);
       }
-      return archive;
     } catch (Exception e) {
       throw new IllegalStateException(e);
     }
+    throw new IllegalStateException("The launcher made no archive. See target/class-archives.");
   }
 }

@@ -33,7 +33,11 @@ final class Workspace implements AutoCloseable {
   /** A process that may still be running. */
   record Launch(Process process, Path out, Path err) {
     Result finish() throws Exception {
-      assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as("ended").isTrue();
+      return finish(PATIENCE);
+    }
+
+    Result finish(Duration patience) throws Exception {
+      assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS)).as("ended").isTrue();
       return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
     }
 
@@ -57,6 +61,10 @@ final class Workspace implements AutoCloseable {
 
   void set(String variable, String value) {
     variables.put(variable, value);
+  }
+
+  void unset(String variable) {
+    variables.remove(variable);
   }
 
   /** Writes NAME.yaml, which wraps the script and has these further keys. */
@@ -156,6 +164,9 @@ final class Workspace implements AutoCloseable {
         java(
             ClassArchive.OPTION,
             "-Xlog:cds*=off",
+            // LauncherIT, and the making of the archive, start with verification.
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
             "-jar",
             TARGET.resolve("pipeline-cli.jar").toString());
     if (!arguments.isEmpty()) {

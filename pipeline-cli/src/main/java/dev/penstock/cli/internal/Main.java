@@ -74,6 +74,11 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    System.exit(status(args));
+  }
+
+  /** Carries out one call, and returns its exit status. */
+  static int status(String... args) {
     Main main = new Main();
     String[] words = helpAsOption(args);
     CommandLine command = new CommandLine(main);
@@ -87,7 +92,7 @@ public final class Main {
     command
         .getCommandSpec()
         .version("Penstock " + Main.class.getPackage().getImplementationVersion());
-    System.exit(command.execute(words));
+    return command.execute(words);
   }
 
   /** Reading the options of all commands takes longer than most commands do. */

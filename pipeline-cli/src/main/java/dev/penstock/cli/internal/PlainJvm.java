@@ -14,6 +14,10 @@ record PlainJvm(PipelineSpec.Program program) implements JavaProcess.Starter {
   public ProcessBuilder process(MainClass main, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // From 24 on, Java otherwise warns when SQLite or DuckDB loads its library.
+    if (Runtime.version().feature() >= 24) {
+      command.add("--enable-native-access=ALL-UNNAMED");
+    }
     program.memoryBytes().ifPresent(bytes -> command.add("-Xmx" + (bytes >> 20) + "m"));
     program.maxParallelism().ifPresent(count -> command.add("-XX:ActiveProcessorCount=" + count));
     command.add("-cp");
