@@ -1,7 +1,9 @@
 package dev.penstock.testkit;
 
 import dev.penstock.testkit.internal.store.ApprovalCases;
+import dev.penstock.testkit.internal.store.BackfillApprovalCases;
 import dev.penstock.testkit.internal.store.BackfillCases;
+import dev.penstock.testkit.internal.store.ChangeCases;
 import dev.penstock.testkit.internal.store.DeadLetterCases;
 import dev.penstock.testkit.internal.store.DeploymentCases;
 import dev.penstock.testkit.internal.store.EffectCases;
@@ -10,6 +12,7 @@ import dev.penstock.testkit.internal.store.ExportCases;
 import dev.penstock.testkit.internal.store.GateCases;
 import dev.penstock.testkit.internal.store.GraphCases;
 import dev.penstock.testkit.internal.store.InputCases;
+import dev.penstock.testkit.internal.store.IsolatedBackfillCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
 import dev.penstock.testkit.internal.store.OwnershipCases;
@@ -116,6 +119,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Changes extends ChangeCases {
+    Changes() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
   class Approving extends ApprovalCases {
     Approving() {
       super(StoreContract.this::newStore);
@@ -139,6 +149,20 @@ public abstract class StoreContract {
   @Nested
   class Backfilling extends BackfillCases {
     Backfilling() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class IsolatedBackfills extends IsolatedBackfillCases {
+    IsolatedBackfills() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class BackfillApprovals extends BackfillApprovalCases {
+    BackfillApprovals() {
       super(StoreContract.this::newStore);
     }
   }

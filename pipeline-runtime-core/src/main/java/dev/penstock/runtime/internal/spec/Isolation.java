@@ -44,18 +44,10 @@ public final class Isolation {
   }
 
   private static OutputSpec output(OutputSpec output, String tag) {
-    return new OutputSpec(
+    return output.movedTo(
         Names.require("asset", tag + "." + output.asset()),
         output.sink(),
         output.location().map(location -> location.replaceFirst("/+$", "") + "." + tag),
-        output.table(),
-        output.partitionKey(),
-        output.lastPartitions(),
-        output.contract(),
-        output.format(),
-        output.nullValues(),
-        output.checkedElsewhere(),
-        output.retention(),
-        Optional.empty());
+        output.table());
   }
 }

@@ -58,4 +58,22 @@ public record OutputSpec(
    * A replaced version stays while it is among the newest {@code versions}, or for {@code time}.
    */
   public record Retention(int versions, Duration time) {}
+
+  /** The same rules for another place, which no catalog is pointed at. */
+  public OutputSpec movedTo(
+      String newAsset, String newSink, Optional<String> newLocation, Optional<Table> newTable) {
+    return new OutputSpec(
+        newAsset,
+        newSink,
+        newLocation,
+        newTable,
+        partitionKey,
+        lastPartitions,
+        contract,
+        format,
+        nullValues,
+        checkedElsewhere,
+        retention,
+        Optional.empty());
+  }
 }

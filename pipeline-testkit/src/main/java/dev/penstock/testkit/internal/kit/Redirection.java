@@ -46,19 +46,11 @@ final class Redirection {
               .formatted(output.location().orElseThrow()));
     }
     Optional<OutputSpec.Table> table = output.table().filter(known -> !iceberg);
-    return new OutputSpec(
+    return output.movedTo(
         output.asset(),
         iceberg ? OutputSpec.DEFAULT_SINK : output.sink(),
         output.location().filter(name -> table.isPresent()),
-        table,
-        output.partitionKey(),
-        output.lastPartitions(),
-        output.contract(),
-        output.format(),
-        output.nullValues(),
-        output.checkedElsewhere(),
-        output.retention(),
-        Optional.empty());
+        table);
   }
 
   private static InputSpec input(InputSpec input, Sandbox sandbox) {

@@ -28,29 +28,16 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Function;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
  * Whatever the sink, a slot that has stopped goes on from what it shows, and only for this store.
  */
-@SuppressWarnings("NullAway.Init") // JUnit calls openSink before any test.
-public abstract class AdoptCases extends Cases {
+public abstract class AdoptCases extends SinkBase {
   private static final AdoptionRequest ALL = AdoptionRequest.of(ASSET, "after the outage");
 
-  private final Function<Path, SinkFixture> sinks;
-  private SinkFixture sink;
-
   protected AdoptCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
-    super(stores);
-    this.sinks = sinks;
-  }
-
-  @BeforeEach
-  void openSink() {
-    sink = closing(sinks.apply(folder));
-    variables.putAll(sink.variables());
-    runtime = runtime(store).build();
+    super(stores, sinks);
   }
 
   @Test
@@ -197,7 +184,11 @@ public abstract class AdoptCases extends Cases {
     assertThatThrownBy(() -> dyingAfter("adopt").adopt(ALL)).hasMessage("died");
     assertExit(publish(runtime, 1, "stopped"), ExitCode.FAILED);
 
-    assertThat(runtime(losingFirstReplies(new HashSet<>())).build().adopt(ALL).versions())
+    assertThat(
+            runtime(Network.losingFirstReplies(store, new HashSet<>()))
+                .build()
+                .adopt(ALL)
+                .versions())
         .hasSize(1);
     assertThat(sink.read(ASSET)).containsExactly(row(1, "after"));
     assertExit(publish(runtime, 1, "next"), ExitCode.OK);

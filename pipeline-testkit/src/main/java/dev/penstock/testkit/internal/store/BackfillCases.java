@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,19 +11,15 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
-import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.StoreFixture;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
@@ -30,7 +27,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 
 /** Campaigns over many days. */
@@ -82,33 +78,6 @@ public abstract class BackfillCases extends Cases {
         .allMatch(
             run ->
                 run.status() == RunStatus.SUCCEEDED && run.context().reason() == Reason.BACKFILL);
-  }
-
-  @Test
-  void oneDayOverTheLimitWaitsForAnApprovalWithNoRunStarted() {
-    assertThat(store.backfills().open(days(pipeline("a"), 1, 31).build()).status())
-        .isEqualTo(Backfill.Status.OPEN);
-    Backfill waiting =
-        store
-            .backfills()
-            .open(
-                BackfillRequest.builder(
-                        pipeline("b").build(), day(1).date(), day(1).date().plusDays(31))
-                    .build());
-
-    assertThat(runtime.backfill(waiting.id(), run -> {}).status())
-        .isEqualTo(Backfill.Status.WAITING);
-    assertThat(store.runs().list(1)).isEmpty();
-    assertThatThrownBy(() -> runtime.approve(waiting.id(), "mine"))
-        .hasMessageContaining("someone else has to decide");
-    Approval approval = as("bo").approve(waiting.id(), "planned");
-
-    assertThat(as("cy").backfill(waiting.id(), run -> {}).count(Backfill.Standing.PUBLISHED))
-        .isEqualTo(32);
-    assertThat(latestRun().decisions())
-        .extracting(PolicyDecision::approvalId)
-        .containsExactly(Optional.of(approval.id()));
-    assertThat(latestRun().requestedBy()).isEqualTo(waiting.requestedBy());
   }
 
   @Test
@@ -216,66 +185,6 @@ public abstract class BackfillCases extends Cases {
   }
 
   @Test
-  void oneApprovalCoversItsCorrectionsOfAClosedPeriod() {
-    store.policies().apply("closed_period: {before: 2026-07-03}", "closed");
-    Stream.of(1, 2, 3).forEach(day -> run(orders(), day, writes("old")));
-    Backfill waiting = store.backfills().open(days(orders(), 1, 3).reprocess("new rates").build());
-    assertThat(waiting.decisions())
-        .extracting(PolicyDecision::message)
-        .contains(
-            "It would correct a closed period: gold.orders day=2026-07-01 to 2026-07-02 (2 partitions).");
-
-    as("bo").approve(waiting.id(), "restatement");
-
-    assertThat(runtime.backfill(waiting.id(), writes("new")).count(Backfill.Standing.PUBLISHED))
-        .isEqualTo(3);
-    assertThat(visible(ASSET, 1)).contains("new");
-  }
-
-  @Test
-  void anotherDefinitionNeedsItsOwnApprovalToCorrectAClosedPeriod() {
-    store.policies().apply("closed_period: {before: 2026-07-03}", "closed");
-    run(orders(), 1, writes("old"));
-    String id = store.backfills().open(days(orders(), 1, 1).reprocess("new rates").build()).id();
-    as("bo").approve(id, "restatement");
-
-    store.backfills().open(days(orders().version("2"), 1, 1).reprocess("new rates").build());
-
-    assertThat(runtime.backfill(id, writes("new")).status()).isEqualTo(Backfill.Status.WAITING);
-    as("bo").approve(id, "version 2 too");
-    runtime.backfill(id, writes("new"));
-    assertThat(visible(ASSET, 1)).contains("new");
-  }
-
-  @Test
-  void anIsolatedOneLeavesTheRealAssetAlone() {
-    run(checked(), 1, writes(GOOD));
-    Backfill isolated = store.backfills().open(days(checked(), 1, 2).isolate(true).build());
-
-    runtime.backfill(
-        isolated.id(),
-        run ->
-            Files.writeString(
-                run.output(ASSET).directory().resolve("data.csv"), "id,note\n9,trial\n"));
-
-    assertThat(isolated.outputs())
-        .singleElement(InstanceOfAssertFactories.STRING)
-        .matches("isolated-\\w{8}\\.gold\\.orders");
-    assertThat(visible(isolated.outputs().get(0), 1).orElseThrow()).contains("trial");
-    assertThat(visible(ASSET, 1)).contains(GOOD);
-    assertThat(run(checked(), 2, writes(GOOD)).wasExecuted()).isTrue();
-    assertThatThrownBy(
-            () ->
-                store
-                    .backfills()
-                    .open(
-                        days(pipeline("t").output(Output.of("t").table("db", "t")), 1, 2)
-                            .isolate(true)
-                            .build()))
-        .hasMessageContaining("only outputs that are folders");
-  }
-
-  @Test
   void downstreamIsTriggeredOnlyIfAsked() {
     deploy(ScheduleCases.weekly());
     Map<String, Job> jobs = Map.of("weekly", writes(GOOD));
@@ -289,25 +198,6 @@ public abstract class BackfillCases extends Cases {
         .singleElement()
         .extracting(result -> result.run().context().date())
         .isEqualTo(day(13).date());
-  }
-
-  @Test
-  void theRetryOfAnIsolatedRunStaysIsolated() {
-    deploy(checked());
-    Backfill isolated = store.backfills().open(days(checked(), 1, 1).isolate(true).build());
-    runtime.backfill(
-        isolated.id(),
-        run -> Files.writeString(run.output(ASSET).directory().resolve("data.csv"), REPEATED));
-
-    assertThatThrownBy(() -> store.runs().retry(latestRun().runId(), "mended"))
-        .hasMessageContaining("backfills resume " + isolated.id() + " --retry-failed");
-    store.backfills().retry(isolated.id());
-    runtime.backfill(
-        isolated.id(),
-        run -> Files.writeString(run.output(ASSET).directory().resolve("data.csv"), GOOD));
-
-    assertThat(visible(isolated.outputs().get(0), 1)).contains(GOOD);
-    assertThat(visible(ASSET, 1)).isEmpty();
   }
 
   @Test
@@ -351,17 +241,7 @@ public abstract class BackfillCases extends Cases {
         .containsExactly("first", "second", "first");
   }
 
-  @Test
-  void whoeverAmendsOneCannotApproveIt() {
-    Definition.Builder strict = orders().maxBackfillDaysWithoutApproval(1);
-    String id = store.backfills().open(days(strict, 1, 2).build()).id();
-    closing(fixture.connect("bo")).backfills().open(days(strict.version("bo's"), 1, 2).build());
-
-    assertThatThrownBy(() -> as("bo").approve(id, "fine")).hasMessageContaining("bo asked for it");
-    assertThat(as("cy").approve(id, "fine").decidedBy()).contains("cy");
-  }
-
-  private static BackfillRequest.Builder days(Definition.Builder definition, int from, int to) {
+  static BackfillRequest.Builder days(Definition.Builder definition, int from, int to) {
     return BackfillRequest.builder(definition.build(), day(from).date(), day(to).date());
   }
 }

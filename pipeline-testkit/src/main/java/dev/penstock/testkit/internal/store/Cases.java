@@ -37,17 +37,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,40 +118,12 @@ public abstract class Cases {
 
   /** A worker that the store does not hear from between its claim and its report. */
   PipelineRuntime withoutHeartbeats() {
-    Network.Fate dropRenewals =
-        (command, arguments, send) -> {
-          if (command.equals("renew")) {
-            throw Network.dropped();
-          }
-          return send.send();
-        };
-    return runtime(Network.to(store, dropRenewals)).build();
+    return runtime(Network.dropping(store, "renew")).build();
   }
 
   /** A worker that throws "died" once the store has carried out this command. */
   PipelineRuntime dyingAfter(String last) {
-    Network.Fate die =
-        (command, arguments, send) -> {
-          Object reply = send.send();
-          if (command.equals(last)) {
-            throw new IllegalStateException("died");
-          }
-          return reply;
-        };
-    return runtime(Network.to(store, die)).build();
-  }
-
-  /** Loses the reply to each command that is not yet in {@code lost}, and adds it there. */
-  ControlPlane losingFirstReplies(Set<String> lost) {
-    return Network.to(
-        store,
-        (command, arguments, send) -> {
-          Object reply = send.send();
-          if (lost.add(command)) {
-            throw Network.dropped();
-          }
-          return reply;
-        });
+    return runtime(Network.dyingAfter(store, last)).build();
   }
 
   void reconnectAfter(Runnable restore) {
@@ -313,44 +276,5 @@ public abstract class Cases {
 
   static void assertExit(RunResult result, ExitCode expected) {
     assertThat(result.exitCode()).as("%s", result.summary()).isEqualTo(expected);
-  }
-
-  static void await(String what, BooleanSupplier condition) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > Duration.ofSeconds(90).toNanos()) {
-        throw new AssertionError("Gave up waiting until " + what);
-      }
-      // Parking returns at once for a thread that is interrupted, which would spin.
-      boolean interrupted = Thread.interrupted();
-      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  /** Runs the calls at the same moment, each on a thread of its own. */
-  static <T> List<T> together(int count, IntFunction<T> call) throws Exception {
-    CyclicBarrier start = new CyclicBarrier(count);
-    List<Callable<T>> calls = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      int index = i;
-      calls.add(
-          () -> {
-            start.await();
-            return call.apply(index);
-          });
-    }
-    ExecutorService threads = Executors.newFixedThreadPool(count);
-    try {
-      List<T> results = new ArrayList<>();
-      for (Future<T> result : threads.invokeAll(calls)) {
-        results.add(result.get());
-      }
-      return results;
-    } finally {
-      threads.shutdownNow();
-    }
   }
 }

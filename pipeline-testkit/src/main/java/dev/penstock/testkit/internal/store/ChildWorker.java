@@ -55,7 +55,7 @@ public final class ChildWorker implements AutoCloseable {
     builder.environment().keySet().removeIf(name -> name.startsWith("PIPELINE_"));
     builder.environment().putAll(store.variables());
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    Cases.await("the child has staged", () -> Files.exists(ready) || !process.isAlive());
+    Threads.await("the child has staged", () -> Files.exists(ready) || !process.isAlive());
     assertThat(ready).as("%s", output()).exists();
   }
 
@@ -78,7 +78,7 @@ public final class ChildWorker implements AutoCloseable {
           .start()
           .waitFor();
       // The signal takes a moment to reach every thread.
-      Cases.await("it is woken", () -> Files.exists(ready.resolveSibling("child.woken")));
+      Threads.await("it is woken", () -> Files.exists(ready.resolveSibling("child.woken")));
       return;
     }
     Files.createFile(ready);

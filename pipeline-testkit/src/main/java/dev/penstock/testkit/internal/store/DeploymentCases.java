@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

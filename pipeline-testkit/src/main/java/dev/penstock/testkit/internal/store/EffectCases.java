@@ -102,7 +102,7 @@ public abstract class EffectCases extends Cases {
   @Test
   void losingTheFirstReplyToEachCommandSendsOnce() {
     RunResult result =
-        runtime(losingFirstReplies(ConcurrentHashMap.newKeySet()))
+        runtime(Network.losingFirstReplies(store, ConcurrentHashMap.newKeySet()))
             .build()
             .execute(request(pipeline("notify"), 3).build(), this::mail);
 

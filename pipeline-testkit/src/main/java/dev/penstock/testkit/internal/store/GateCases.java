@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -121,7 +122,7 @@ public abstract class LaunchCases extends Cases {
   @Test
   void losingTheFirstReplyToEveryCommandChangesNothing() {
     Set<String> lost = ConcurrentHashMap.newKeySet();
-    ControlPlane lossy = losingFirstReplies(lost);
+    ControlPlane lossy = Network.losingFirstReplies(store, lost);
     Definition.Builder gated = pipeline("orders").output(daily(ASSET).contract(contract()));
 
     RunResult result =

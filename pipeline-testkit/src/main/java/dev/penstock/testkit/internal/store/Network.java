@@ -12,6 +12,7 @@ import dev.penstock.runtime.store.ControlPlane;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Stands between a worker and the real store, where it can lose, delay or alter a command. */
@@ -44,6 +45,44 @@ final class Network {
             return wrap(Upkeep.class, upkeep, fate);
           }
           return reply instanceof Outbox outbox ? wrap(Outbox.class, outbox, fate) : reply;
+        });
+  }
+
+  /** Never delivers this command. */
+  static ControlPlane dropping(ControlPlane real, String lost) {
+    return to(
+        real,
+        (command, arguments, send) -> {
+          if (command.equals(lost)) {
+            throw dropped();
+          }
+          return send.send();
+        });
+  }
+
+  /** Throws "died" once the store has carried out this command. */
+  static ControlPlane dyingAfter(ControlPlane real, String last) {
+    return to(
+        real,
+        (command, arguments, send) -> {
+          Object reply = send.send();
+          if (command.equals(last)) {
+            throw new IllegalStateException("died");
+          }
+          return reply;
+        });
+  }
+
+  /** Loses the reply to each command that is not yet in {@code lost}, and adds it there. */
+  static ControlPlane losingFirstReplies(ControlPlane real, Set<String> lost) {
+    return to(
+        real,
+        (command, arguments, send) -> {
+          Object reply = send.send();
+          if (lost.add(command)) {
+            throw dropped();
+          }
+          return reply;
         });
   }
 

@@ -1,5 +1,7 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.await;
+import static dev.penstock.testkit.internal.store.Threads.together;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,25 +21,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Whatever the sink, readers see whole, gated output, and never an older run's over a newer. */
-@SuppressWarnings("NullAway.Init") // JUnit calls openSink before any test.
-public abstract class SinkCases extends Cases {
-  private final Function<Path, SinkFixture> sinks;
-  private SinkFixture sink;
+public abstract class SinkCases extends SinkBase {
 
   protected SinkCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
-    super(stores);
-    this.sinks = sinks;
-  }
-
-  @BeforeEach
-  void openSink() {
-    sink = closing(sinks.apply(folder));
-    variables.putAll(sink.variables());
-    runtime = runtime(store).build();
+    super(stores, sinks);
   }
 
   @Test

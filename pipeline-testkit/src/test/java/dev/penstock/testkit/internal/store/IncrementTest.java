@@ -1,5 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
+import static dev.penstock.testkit.internal.store.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -192,7 +193,7 @@ class IncrementTest {
       Set<String> lost = ConcurrentHashMap.newKeySet();
 
       assertExit(
-          runtime(losingFirstReplies(lost))
+          runtime(Network.losingFirstReplies(store, lost))
               .build()
               .execute(request(appending(), 1).build(), upTo(2)),
           ExitCode.OK);
