@@ -1,6 +1,5 @@
 package dev.penstock.boundary;
 
-
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.model.DatasetName;

@@ -1,6 +1,5 @@
 package dev.penstock.boundary;
 
-
 import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.PipelineException;

@@ -1,6 +1,5 @@
 package dev.penstock.testkit.internal.store;
 
-
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.penstock.testkit.internal.store;
 
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
