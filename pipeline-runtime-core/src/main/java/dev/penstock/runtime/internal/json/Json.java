@@ -54,6 +54,12 @@ public final class Json {
     }
   }
 
+  /** Does now what the first write or read of each type would. */
+  public static void prepare(List<Class<?>> written, List<Class<?>> read) {
+    written.forEach(MAPPER::writerFor);
+    read.forEach(MAPPER::readerFor);
+  }
+
   /** As {@link #write}, indented for people. */
   public static String pretty(Object value) {
     Separators separators =
