@@ -446,6 +446,7 @@ CREATE INDEX pipeline_version_pending ON pipeline_version USING btree (asset) WH
 
 CREATE INDEX pipeline_slot_dirty ON pipeline_slot USING btree (asset) WHERE dirty;
 
+CREATE INDEX pipeline_backfill_by_pipeline ON pipeline_backfill USING btree (pipeline_id);
 CREATE INDEX pipeline_backfill_by_request ON pipeline_backfill USING btree (request_digest, id);
 
 CREATE INDEX pipeline_backfill_item_next ON pipeline_backfill_item USING btree (backfill_id, interval_start) WHERE run_id IS NULL;

@@ -342,6 +342,7 @@ CREATE TABLE pipeline_backfill (
 );
 
 CREATE INDEX pipeline_backfill_by_request ON pipeline_backfill (request_digest, id);
+CREATE INDEX pipeline_backfill_by_pipeline ON pipeline_backfill (pipeline_id);
 
 CREATE TABLE pipeline_backfill_item (
   backfill_id    TEXT NOT NULL REFERENCES pipeline_backfill (backfill_id),

@@ -31,10 +31,13 @@ class GovernanceIT extends InWorkspace {
         .contains(
             "daily\n  version: (none) -> 2", "report\n  it is deployed, and its file is gone");
 
+    assertThat(here.run("promote daily --to " + production).exits(2).err())
+        .contains("production.db: there is no such file", "pipeline store migrate");
     here.run("policy apply policy.yaml --reason start --env prod --store " + production).exits(0);
     assertThat(here.run("promote daily --to " + production).exits(2).err())
         .contains("'version' is required", "Tag a release.");
-    here.run("deploy daily.yaml").exits(0);
+    assertThat(here.run("deploy .").exits(0).err())
+        .contains("report stays deployed, and its file is gone");
     assertThat(
             here.run("promote daily --env dev --to-env prod --json --to " + production)
                 .exits(0)

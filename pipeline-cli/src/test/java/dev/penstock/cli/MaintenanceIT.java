@@ -24,9 +24,7 @@ class MaintenanceIT extends InWorkspace {
 
     String moved = " --store jdbc:sqlite:moved.db";
     Result piped =
-        here.shell(
-                "\"$@\" store export /dev/stdout | \"$@\" store import /dev/stdin --json" + moved)
-            .exits(0);
+        here.shell("\"$@\" store export - | \"$@\" store import - --json" + moved).exits(0);
     assertThat(piped.err()).contains("Exported 1 run (");
     assertThat(piped.at("/runs")).isEqualTo("1");
 

@@ -11,6 +11,9 @@ class WrappedCommandIT extends InWorkspace {
   void isToldAboutItsRun() throws Exception {
     here.set("PIPELINE_OUTPUT_STALE", "of an enclosing run");
     here.set("PIPELINE_STORE_PASSWORD", "hunter2");
+    here.write("secret", "hunter2");
+    here.set("PIPELINE_STORE_PASSWORD_FILE", "secret");
+    here.set("PIPELINE_TOKEN_FILE", "secret");
     here.script(
         "job",
         """
@@ -41,7 +44,7 @@ class WrappedCommandIT extends InWorkspace {
             "PIPELINE_CALLER_DIR=" + here.path(""),
             "PIPELINE_PARAM_SALES_AREA=a=b",
             "PIPELINE_INPUT_RAW_SALES=" + here.path("in.csv"))
-        .noneMatch(line -> line.matches("PIPELINE_(OUTPUT_STALE|STORE_PASSWORD)=.*"));
+        .noneMatch(line -> line.matches("PIPELINE_(OUTPUT_STALE|STORE_PASSWORD|TOKEN)(_FILE)?=.*"));
     assertThat(here.read("arguments")).isEqualTo("-x y\n");
     assertThat(here.read("context")).contains(id, "gold.sales", "day=2026-07-03");
   }

@@ -43,10 +43,12 @@ final class AdoptCommand implements Runnable {
   public void run() {
     Session session = ((Main) requireNonNull(spec).root().userObject()).session();
     AdoptionRequest whole = AdoptionRequest.of(asset, reason);
-    AdoptionRequest request =
-        partition == null ? whole : whole.partition(Partition.parse(partition));
     session.withStore(
         store -> {
+          AdoptionRequest request =
+              partition == null
+                  ? whole
+                  : whole.partition(AssetCommand.partition(store, asset, partition));
           Engine engine = Engine.forProcess(store, session.settings());
           Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
           session.print(

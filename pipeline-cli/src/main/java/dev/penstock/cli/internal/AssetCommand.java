@@ -29,10 +29,12 @@ abstract class AssetCommand implements Callable<Integer> {
 
   /** Leaves it to the store to refuse a partition that is written in full, and to audit that. */
   final Optional<Partition> partition(Store store, Optional<String> text) {
-    return text.map(
-        given ->
-            given.contains("=")
-                ? Partition.parse(given)
-                : AssetsCommand.partition(AssetsCommand.find(store.assets(), asset), given));
+    return text.map(given -> partition(store, asset, given));
+  }
+
+  static Partition partition(Store store, String asset, String text) {
+    return text.contains("=")
+        ? Partition.parse(text)
+        : AssetsCommand.partition(AssetsCommand.find(store.assets(), asset), text);
   }
 }

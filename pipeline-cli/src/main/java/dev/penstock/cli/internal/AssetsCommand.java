@@ -167,12 +167,24 @@ final class AssetsCommand {
           Optional<Grain> grain,
       @Option(names = "--timezone", paramLabel = "ZONE", description = "Where its days begin.")
           Optional<String> zone) {
+    if (partition.isEmpty() && (grain.isPresent() || zone.isPresent())) {
+      throw PipelineException.invalid(
+          "Cannot use --grain or --timezone: they describe partitions. Add --partition.");
+    }
     session()
-        .withStore(
+        .withNewOrExistingStore(
             store -> {
               Optional<Asset> known = store.assets().find(name);
               Arrival arrival = Arrival.of(name, absolute(location));
-              arrival = partition.map(Partition::parse).map(arrival::partition).orElse(arrival);
+              arrival =
+                  partition
+                      .map(
+                          text ->
+                              known.isPresent()
+                                  ? AssetCommand.partition(store, name, text)
+                                  : Partition.parse(text))
+                      .map(arrival::partition)
+                      .orElse(arrival);
               arrival = rows.map(arrival::recordCount).orElse(arrival);
               arrival = version.map(arrival::version).orElse(arrival);
               if (grain.isPresent() || zone.isPresent()) {

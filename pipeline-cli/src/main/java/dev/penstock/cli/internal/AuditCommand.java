@@ -2,6 +2,7 @@ package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Times;
@@ -24,7 +25,8 @@ final class AuditCommand implements Runnable {
   @Parameters(
       arity = "0..1",
       paramLabel = "SUBJECT",
-      description = "Only this run, backfill, pipeline or asset; or policy, or store.")
+      description =
+          "Only this run, backfill, asset, or pipeline with its runs; or policy, or store.")
   private Optional<String> subject = Optional.empty();
 
   @Option(names = "--subject", paramLabel = "SUBJECT", description = "The same, as an option.")
@@ -59,6 +61,9 @@ final class AuditCommand implements Runnable {
 
   @Override
   public void run() {
+    if (subject.isPresent() && namedSubject.isPresent()) {
+      throw PipelineException.invalid("Cannot list the entries of two subjects at once. Name one.");
+    }
     Session session = requireNonNull(main).session();
     session.withStore(
         store -> {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Times;
@@ -95,19 +96,18 @@ final class BackfillCommand implements Callable<Integer> {
           store -> BackfillText.print(session, store, store.backfills().plan(request)));
       return ExitCode.OK.value();
     }
-    return session.onStore(
-        store -> {
-          Backfill backfill = store.backfills().open(request);
-          List<String> missing =
-              backfill.status() == Backfill.Status.OPEN
-                  ? store.backfills().plan(request).missingInputs()
-                  : List.of();
-          if (!missing.isEmpty()) {
-            System.err.println(
-                "Warning: these inputs are not there yet: " + String.join(", ", missing) + ".");
-          }
-          return BackfillsCommand.work(session, store, backfill.id(), retryFailed, sparkSettings);
-        });
+    try (Store store = session.settings().openStore()) {
+      Backfill backfill = store.backfills().open(request);
+      List<String> missing =
+          backfill.status() == Backfill.Status.OPEN
+              ? store.backfills().plan(request).missingInputs()
+              : List.of();
+      if (!missing.isEmpty()) {
+        System.err.println(
+            "Warning: these inputs are not there yet: " + String.join(", ", missing) + ".");
+      }
+      return BackfillsCommand.work(session, store, backfill.id(), retryFailed, sparkSettings);
+    }
   }
 
   private BackfillRequest request(LoadedDefinition loaded) {

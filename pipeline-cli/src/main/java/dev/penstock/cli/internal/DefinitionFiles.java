@@ -1,12 +1,15 @@
 package dev.penstock.cli.internal;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.store.Deployments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -27,6 +30,8 @@ final class DefinitionFiles {
   /** Several keys, so that a definition with one misspelt is reported and not passed over. */
   private static final Pattern OURS =
       Pattern.compile("(?m)^(?:\\{\\s*)?[\"']?(pipeline|owner|outputs)[\"']?\\h*:");
+
+  private static final Pattern NOTHING = Pattern.compile("\\s*(---|\\.\\.\\.)?\\s*(#.*)?");
 
   private static final Pattern OTHERS =
       Pattern.compile("(?m)^[\"']?(apiVersion|kind|runs)[\"']?\\h*:");
@@ -69,8 +74,17 @@ final class DefinitionFiles {
     return loaded;
   }
 
-  /** Whether a folder was among those searched. */
-  boolean covers(Path folder) {
+  /** The pipelines that were deployed from the searched folders, and are no longer in them. */
+  List<String> gone(Deployments store, List<? extends Definition> found) {
+    Set<String> names = found.stream().map(Definition::pipelineId).collect(toSet());
+    return store.list().stream()
+        .map(deployed -> (LoadedDefinition) deployed.definition())
+        .filter(deployed -> covers(deployed.folder()) && !names.contains(deployed.pipelineId()))
+        .map(LoadedDefinition::pipelineId)
+        .toList();
+  }
+
+  private boolean covers(Path folder) {
     return roots().stream()
         .anyMatch(
             root ->
@@ -92,7 +106,7 @@ final class DefinitionFiles {
         if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) && !BUILT.contains(name)) {
           found.addAll(search(entry));
         } else if (name.matches("(?is).*\\.ya?ml")
-            && Files.isRegularFile(entry)
+            && (Files.isRegularFile(entry) || !Files.exists(entry))
             && isDefinition(entry)) {
           found.add(entry.normalize());
         }
@@ -104,7 +118,11 @@ final class DefinitionFiles {
   private static boolean isDefinition(Path file) {
     try {
       String text = TextFile.read(file).stripIndent();
-      return OURS.matcher(text).find() && !OTHERS.matcher(text).find();
+      Set<String> keys = OURS.matcher(text).results().map(key -> key.group(1)).collect(toSet());
+      // One that has been emptied or commented out cannot be told from a definition.
+      return text.lines().allMatch(NOTHING.asMatchPredicate())
+          || keys.containsAll(Set.of("pipeline", "owner"))
+          || (!keys.isEmpty() && !OTHERS.matcher(text).find());
     } catch (IOException e) {
       // Loading it says what is wrong.
       return true;

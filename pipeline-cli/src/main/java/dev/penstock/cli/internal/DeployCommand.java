@@ -29,7 +29,15 @@ final class DeployCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Session session = requireNonNull(main).session();
     List<Definition> definitions = List.copyOf(files.load());
-    session.withStore(store -> deploy(session, store.deployments(), definitions));
+    session.withNewOrExistingStore(
+        store -> {
+          deploy(session, store.deployments(), definitions);
+          for (String name : files.gone(store.deployments(), definitions)) {
+            System.err.println(
+                "Warning: %1$s stays deployed, and its file is gone. To end it: pipeline undeploy %1$s --reason TEXT"
+                    .formatted(name));
+          }
+        });
     return ExitCode.OK.value();
   }
 

@@ -36,13 +36,9 @@ final class DiffCommand implements Callable<Integer> {
                       each.pipelineId(),
                       store.deployments().diff(each),
                       (first, second) -> List.of("two definitions have this name")));
-          store.deployments().list().stream()
-              .map(deployed -> (LoadedDefinition) deployed.definition())
-              .filter(deployed -> files.covers(deployed.folder()))
-              .forEach(
-                  deployed ->
-                      changes.putIfAbsent(
-                          deployed.pipelineId(), List.of("it is deployed, and its file is gone")));
+          files
+              .gone(store.deployments(), definitions)
+              .forEach(name -> changes.put(name, List.of("it is deployed, and its file is gone")));
         });
     List<String> drifted =
         changes.entrySet().stream()

@@ -49,10 +49,10 @@ abstract class LaunchingCommand implements Callable<Integer> {
   public Integer call() {
     Launches.requireParallelism("--parallelism", parallelism);
     Session session = requireNonNull(main).session();
-    return session.onStore(
-        store ->
-            Launcher.holding(
-                once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(session, store)));
+    try (Store store = session.settings().openStore()) {
+      return Launcher.holding(
+          once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(session, store));
+    }
   }
 
   private int launch(Session session, Store store) {

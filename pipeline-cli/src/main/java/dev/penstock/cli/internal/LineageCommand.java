@@ -61,7 +61,7 @@ final class LineageCommand {
                 () ->
                     PipelineException.invalid(
                         "Cannot send lineage: it is disabled, or no backend is set. Set OPENLINEAGE_URL, or write an openlineage.yml."));
-    try (Store store = session().settings().openStore()) {
+    try (Store store = session().settings().openExistingStore()) {
       Outbox outbox = store.outbox();
       outbox.subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
       if (all) {

@@ -83,6 +83,7 @@ public final class Main {
     String[] words = helpAsOption(args);
     CommandLine command = new CommandLine(main);
     needed(words).forEach(command::addSubcommand);
+    StoreOptions.share(command);
     command
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -119,6 +120,8 @@ public final class Main {
   private int execute(CommandLine.ParseResult call) {
     try {
       WrongCall.refuseUndecoded(call.originalArgs());
+      FileArguments.check(call);
+      StoreOptions.check(call, session);
     } catch (PipelineException e) {
       return failed(e);
     }

@@ -60,7 +60,7 @@ final class PolicyCommand {
           String reason) {
     String yaml = read(file);
     session()
-        .withStore(
+        .withNewOrExistingStore(
             store -> {
               int before = store.policies().current().version();
               Policy policy = store.policies().apply(yaml, reason);

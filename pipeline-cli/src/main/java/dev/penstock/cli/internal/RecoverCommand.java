@@ -28,7 +28,7 @@ final class RecoverCommand implements Callable<Integer> {
     Session session = requireNonNull(main).session();
     Settings settings = session.settings();
     Recovery recovery;
-    try (Store store = settings.openStore()) {
+    try (Store store = settings.openExistingStore()) {
       recovery = Engine.forProcess(store, settings).recoverAll();
     }
     String done =

@@ -120,7 +120,7 @@ final class RunsCommand {
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
       @Mixin SparkOptions spark)
       throws IOException, InterruptedException {
-    try (Store store = session().settings().openStore();
+    try (Store store = session().settings().openExistingStore();
         ShutdownHook hook = new ShutdownHook(() -> {})) {
       Order order = store.dispatch().order(id);
       int status =

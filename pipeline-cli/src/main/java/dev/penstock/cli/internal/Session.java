@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The options that every command takes: which store, as whom, and for whose eyes. */
+/** The options that commands share: which store, as whom, and for whose eyes. */
 final class Session {
   private final Map<String, String> settings = new TreeMap<>();
 
@@ -36,7 +36,6 @@ final class Session {
   @Option(
       names = "--store",
       paramLabel = "URL",
-      scope = CommandLine.ScopeType.INHERIT,
       description = "The store (PIPELINE_STORE). Default: SQLite in the home.")
   void store(String url) {
     settings.put("store", url);
@@ -45,7 +44,6 @@ final class Session {
   @Option(
       names = "--store-password-file",
       paramLabel = "FILE",
-      scope = CommandLine.ScopeType.INHERIT,
       description = "Holds the store's password (PIPELINE_STORE_PASSWORD_FILE).")
   void passwordFile(String file) {
     settings.put("store-password-file", file);
@@ -54,7 +52,6 @@ final class Session {
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      scope = CommandLine.ScopeType.INHERIT,
       description = "Holds the token for a server (PIPELINE_TOKEN_FILE).")
   void tokenFile(String file) {
     settings.put("token-file", file);
@@ -63,7 +60,6 @@ final class Session {
   @Option(
       names = "--home",
       paramLabel = "DIR",
-      scope = CommandLine.ScopeType.INHERIT,
       description = "Holds the default store and assets (PIPELINE_HOME). Default: ~/.pipeline.")
   void home(String folder) {
     settings.put("home", folder);
@@ -72,7 +68,6 @@ final class Session {
   @Option(
       names = "--env",
       paramLabel = "NAME",
-      scope = CommandLine.ScopeType.INHERIT,
       description = "The environment that the store must serve (PIPELINE_ENV).")
   void environment(String name) {
     settings.put("env", name);
@@ -81,7 +76,6 @@ final class Session {
   @Option(
       names = "--as",
       paramLabel = "NAME",
-      scope = CommandLine.ScopeType.INHERIT,
       description = "Who to record changes under, unverified. Default: your user name.")
   void actor(String name) {
     settings.put("as", name);
@@ -107,16 +101,32 @@ final class Session {
     return new Settings(Arguments.parse(flags().toArray(String[]::new), System.getenv()));
   }
 
-  /** Lends the store to a command. */
-  void withStore(Consumer<Store> command) {
+  /** Refuses the options of a store, for a call that opens none. */
+  void requireNoStore(String call) {
+    if (!settings.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot use --%s: '%s' opens no store. Leave it out."
+              .formatted(settings.keySet().iterator().next(), call));
+    }
+  }
+
+  /** As {@link #withStore}, for a command that may be a store's first. */
+  void withNewOrExistingStore(Consumer<Store> command) {
     try (Store store = settings().openStore()) {
+      command.accept(store);
+    }
+  }
+
+  /** Lends the store to a command, and makes no file at a path that may be mistyped. */
+  void withStore(Consumer<Store> command) {
+    try (Store store = settings().openExistingStore()) {
       command.accept(store);
     }
   }
 
   /** As {@link #withStore}, for a command with a status of its own. */
   int onStore(ToIntFunction<Store> command) {
-    try (Store store = settings().openStore()) {
+    try (Store store = settings().openExistingStore()) {
       return command.applyAsInt(store);
     }
   }
@@ -147,7 +157,7 @@ final class Session {
     return new Settings(
             Arguments.parse(
                 flags.map(flag -> Arguments.PREFIX + flag).toArray(String[]::new), variables))
-        .openStore();
+        .openExistingStore();
   }
 
   void print(Object forPrograms, String forPeople) {

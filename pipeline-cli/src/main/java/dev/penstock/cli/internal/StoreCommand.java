@@ -28,11 +28,14 @@ final class StoreCommand {
 
   @Command(name = "export", description = "Write the whole store to a file, as of one moment.")
   void export(
-      @Parameters(paramLabel = "FILE", description = "A new file, an earlier export or a pipe.")
-          Path file)
+      @Parameters(
+              paramLabel = "FILE",
+              description = "A new file, an earlier export, or - for standard output.")
+          Path named)
       throws IOException {
     Session session = requireNonNull(main).session();
     Path standardOutput = Path.of("/dev/stdout");
+    Path file = FileArguments.isDash(named) ? standardOutput : named;
     boolean toStandardOutput =
         Files.exists(file)
             && Files.exists(standardOutput)
@@ -51,9 +54,13 @@ final class StoreCommand {
 
   @Command(name = "import", description = "Make an empty store the one that was exported.")
   void load(
-      @Parameters(paramLabel = "FILE", description = "What 'store export' wrote.") Path file) {
+      @Parameters(
+              paramLabel = "FILE",
+              description = "What 'store export' wrote, or - for standard input.")
+          Path named) {
+    Path file = FileArguments.isDash(named) ? Path.of("/dev/stdin") : named;
     Session session = requireNonNull(main).session();
-    session.withStore(
+    session.withNewOrExistingStore(
         store -> {
           StoreExport loaded = store.maintenance().importFrom(file);
           session.print(

@@ -40,7 +40,7 @@ final class TokensCommand {
     Session session = requireNonNull(main).session();
     Scope scope = new Scope(requireNonNullElse(pipelines, List.of()));
     String secret = Token.newSecret();
-    session.withStore(
+    session.withNewOrExistingStore(
         store -> {
           Token token =
               Patience.briefly(() -> store.tokens().create(name, role, scope, Ids.digest(secret)));
@@ -68,7 +68,7 @@ final class TokensCommand {
       @Option(
               names = "--reason",
               paramLabel = "TEXT",
-              defaultValue = "no reason was given",
+              defaultValue = "no reason given",
               description = "For the audit log.")
           String reason) {
     Session session = requireNonNull(main).session();

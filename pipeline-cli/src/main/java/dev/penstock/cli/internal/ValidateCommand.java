@@ -37,7 +37,9 @@ final class ValidateCommand implements Callable<Integer> {
     Session session = requireNonNull(main).session();
     List<Definition> definitions = List.copyOf(files.load());
     List<PolicyDecision> decisions = new ArrayList<>();
-    if (!noStore) {
+    if (noStore) {
+      session.requireNoStore("pipeline validate --no-store");
+    } else {
       session.withStore(store -> decisions.addAll(store.deployments().validate(definitions)));
     }
     List<PolicyDecision> needed =

@@ -4,6 +4,8 @@ import dev.penstock.controlplane.internal.calls.AuditCalls;
 import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.StoredAuditEntry;
@@ -31,6 +33,21 @@ record JdbcAudit(Database database) implements AuditCalls {
         nullif(nullif(a.subject, 'store'), 'policy'))}
       """;
 
+  /** A pipeline's entries are also those of its runs and its backfills. */
+  private static final String OF_PIPELINE =
+      """
+      subject IN (
+        SELECT CAST(? AS TEXT)
+        UNION ALL SELECT run_id FROM pipeline_run WHERE pipeline_id = ?
+        UNION ALL SELECT backfill_id FROM pipeline_backfill WHERE pipeline_id = ?)
+      """;
+
+  private static final String HAS_WORK =
+      """
+      SELECT (SELECT min(pipeline_id) FROM pipeline_run WHERE pipeline_id = :id) IS NOT NULL
+        OR (SELECT min(pipeline_id) FROM pipeline_backfill WHERE pipeline_id = :id) IS NOT NULL
+      """;
+
   @Override
   public Page<AuditEntry> page(List<Filter> filters, Optional<String> cursor, int limit) {
     if (filters.size() > MAX_FILTERS) {
@@ -39,20 +56,26 @@ record JdbcAudit(Database database) implements AuditCalls {
               + MAX_FILTERS
               + " filters on the audit log. Use one of each kind.");
     }
+    return database.read(tx -> Paging.newest(query(tx, filters), cursor, limit, row -> read(row)));
+  }
+
+  private static Query query(Tx tx, List<Filter> filters) {
     StringBuilder sql = new StringBuilder(ENTRIES);
     Map<String, Object> values = new HashMap<>();
+    String order = "id";
     for (Filter filter : filters) {
       String name = "p" + values.size();
-      sql.append(" AND ").append(condition(filter.by()).replace("?", ":" + name));
+      String condition = condition(filter.by());
       values.put(name, value(filter));
+      if (filter.by() == By.SUBJECT
+          && tx.query(HAS_WORK).bind("id", value(filter)).mapTo(Boolean.class).one()) {
+        condition = OF_PIPELINE;
+        // Keeps a planner from walking the whole log backwards in search of these subjects.
+        order = "id + 0";
+      }
+      sql.append(" AND ").append(condition.replace("?", ":" + name));
     }
-    return database.read(
-        tx ->
-            Paging.newest(
-                tx.query(sql + " ORDER BY id DESC LIMIT :limit").bindMap(values),
-                cursor,
-                limit,
-                row -> read(row)));
+    return tx.query(sql + " ORDER BY " + order + " DESC LIMIT :limit").bindMap(values);
   }
 
   private static String condition(By by) {

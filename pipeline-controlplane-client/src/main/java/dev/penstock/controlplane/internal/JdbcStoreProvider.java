@@ -22,6 +22,11 @@ public final class JdbcStoreProvider implements StoreProvider {
   }
 
   @Override
+  public void requireExisting(Address address) {
+    Database.requireExisting(address.url());
+  }
+
+  @Override
   public String migrate(Address address) {
     try (Database database = database(address)) {
       return Schema.CURRENT.migrate(database, address.environment());

@@ -246,7 +246,36 @@ class PagesTest extends OnScene {
               assertThat(reply.status() + " " + reply.all("role=\"alert\">([^<]*)").get(0))
                   .startsWith(expected);
             });
+    assertThat(visitor.get("/assets/gold.asked?date=2026-07-03&partition=day%3D2026-07-04").text())
+        .contains("Cannot show both a date and a partition");
     assertThat(visitor.open("/runs?pipeline=a%00b").text()).contains("No run passes these filters");
+  }
+
+  @Test
+  void noPagePassesOverAParameter() {
+    Visitor visitor = reader();
+
+    for (String page :
+        List.of(
+            "/",
+            "/runs",
+            "/runs/1",
+            "/assets",
+            "/assets/a",
+            "/backfills",
+            "/backfills/1",
+            "/approvals",
+            "/approvals/1",
+            "/audit",
+            "/sign-in")) {
+      Visitor.Reply reply = visitor.get(page + "?limit=5");
+      assertThat(reply.status() + " " + reply.text())
+          .as(page)
+          .startsWith("400")
+          .contains("Cannot use the parameter 'limit'");
+    }
+    assertThat(visitor.get("/runs?pipline=a").text()).contains("(closest: pipeline)");
+    assertThat(visitor.get("/runs?pipeline=a&pipeline=b").text()).contains("it is given twice");
   }
 
   private static String next(Visitor.Reply page) {

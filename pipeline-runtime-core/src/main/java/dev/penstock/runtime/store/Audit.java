@@ -11,7 +11,8 @@ public interface Audit {
   Audit actor(String actor);
 
   /**
-   * The id of a run, a backfill or a pipeline, an asset's name, {@code policy} or {@code store}.
+   * The id of a run, a backfill or a pipeline, an asset's name, {@code policy} or {@code store}. A
+   * pipeline's entries include those of its runs and backfills.
    */
   Audit subject(String subject);
 

@@ -79,6 +79,13 @@ public final class Database implements AutoCloseable {
     return new Database(parsed.address(), postgres(clock), Connections.own(source), actor);
   }
 
+  /** PostgreSQL refuses a mistyped name by itself, where SQLite would make the file. */
+  public static void requireExisting(String url) {
+    if (url.startsWith(Sqlite.PREFIX)) {
+      Sqlite.requireExisting(url);
+    }
+  }
+
   public static Database behind(DataSource dataSource, Optional<Clock> clock, String actor) {
     String name = "behind its DataSource";
     String product;

@@ -68,6 +68,15 @@ final class Sqlite implements Dialect {
     return file;
   }
 
+  static void requireExisting(String url) {
+    Path file = file(url);
+    if (Files.notExists(file)) {
+      throw PipelineException.invalid(
+          "Cannot open the store %s: there is no such file. Check the path, or make a store there with 'pipeline store migrate'."
+              .formatted(Redactor.PATTERNS.apply(file.toString())));
+    }
+  }
+
   /** Sets a connection up so that a commit survives a crash, and writers queue. */
   static void prepare(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {

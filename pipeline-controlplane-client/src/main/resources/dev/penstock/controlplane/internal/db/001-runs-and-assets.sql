@@ -372,6 +372,8 @@ CREATE TABLE pipeline_backfill (
 
 CREATE INDEX pipeline_backfill_by_request ON pipeline_backfill (request_digest, id);
 
+CREATE INDEX pipeline_backfill_by_pipeline ON pipeline_backfill (pipeline_id);
+
 -- One interval of a backfill. It has no run until its turn; a skipped one's was done before.
 CREATE TABLE pipeline_backfill_item (
   backfill_id    TEXT NOT NULL REFERENCES pipeline_backfill (backfill_id),

@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Visit;
+import io.javalin.http.Context;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,6 +34,27 @@ final class Asked {
                     404,
                     "Cannot find the %s %s in this store. Check the address; it may have been pruned."
                         .formatted(kind, Plain.quote(id(visit)))));
+  }
+
+  /** A misspelt filter would otherwise show everything, as if all of it matched. */
+  static void requireOnly(Context http, String... known) {
+    List<String> names = List.of(known);
+    http.queryParamMap()
+        .forEach(
+            (name, values) -> {
+              String cannot = "Cannot use the parameter " + Plain.quote(name) + ": ";
+              if (!names.contains(name)) {
+                throw new Refusal(
+                    400,
+                    cannot
+                        + "this page has none such"
+                        + Closest.hint(name, names)
+                        + ". Check the address.");
+              }
+              if (values.size() > 1) {
+                throw new Refusal(400, cannot + "it is given twice. Leave one out.");
+              }
+            });
   }
 
   /** A filter that is left blank is none. */

@@ -58,6 +58,16 @@ public record AssetPage(
   static AssetPage of(Visit visit) {
     AssetCalls assets = visit.store().assets();
     Asset asset = Asked.find(visit, "asset", assets::find);
+    boolean hasDate = Asked.text(visit, "date").isPresent();
+    if (hasDate && Asked.text(visit, "partition").isPresent()) {
+      throw PipelineException.invalid("Cannot show both a date and a partition. Leave one out.");
+    }
+    if (asset.partitionKey().isEmpty() && (hasDate || year(visit).isPresent())) {
+      throw PipelineException.invalid(
+          "Cannot show a date or a year of "
+              + asset.name()
+              + ": it has no partitions. Leave that out.");
+    }
     PartitionMarks marks = new PartitionMarks(visit.unguarded(), asset.name());
     Optional<Chosen> chosen = chosen(visit, asset, marks);
     Optional<PartitionYear> calendar =

@@ -22,32 +22,48 @@ public final class ConsoleRoutes {
   public static List<Route> all(Settings settings) {
     Actions actions = new Actions(new Decisions(settings));
     return List.of(
-        Route.open(GET, SignIn.PATH, (http, reception) -> SignIn.show(http, Optional.empty())),
+        Route.open(
+                GET,
+                SignIn.PATH,
+                (http, reception) -> {
+                  Asked.requireOnly(http, "next");
+                  SignIn.show(http, Optional.empty());
+                })
+            .onRefusal(SignIn::refuse),
         Route.open(POST, SignIn.PATH, SignIn::submit).onRefusal(SignIn::refuse),
         form("/sign-out", (visit, form) -> SignIn.signOut(visit)),
         page("/", "attention", AttentionPage::of),
-        page("/runs", "runs", RunsPage::of),
+        page("/runs", "runs", RunsPage::of, "pipeline", "status", "publication", "cursor"),
         page("/runs/{id}", "run", RunPage::of),
         form("/runs/{id}/cancel", actions::cancel),
         form("/runs/{id}/retry", actions::retry),
-        page("/assets", "assets", visit -> Listing.of(visit, visit.store().assets()::page)),
-        page("/assets/{id}", "asset", AssetPage::of),
         page(
-            "/backfills", "backfills", visit -> Listing.of(visit, visit.store().backfills()::page)),
-        page("/backfills/{id}", "backfill", BackfillPage::of),
-        page("/approvals", "approvals", ApprovalsPage::of),
+            "/assets",
+            "assets",
+            visit -> Listing.of(visit, visit.store().assets()::page),
+            "cursor"),
+        page("/assets/{id}", "asset", AssetPage::of, "year", "date", "partition", "cursor"),
+        page(
+            "/backfills",
+            "backfills",
+            visit -> Listing.of(visit, visit.store().backfills()::page),
+            "cursor"),
+        page("/backfills/{id}", "backfill", BackfillPage::of, "standing", "cursor"),
+        page("/approvals", "approvals", ApprovalsPage::of, "pending", "cursor"),
         page("/approvals/{id}", "approval", ApprovalsPage::one),
         form("/approvals/{id}/approve", actions::approve),
         form("/approvals/{id}/reject", actions::reject),
-        page("/audit", "audit", AuditPage::of));
+        page("/audit", "audit", AuditPage::of, "actor", "action", "subject", "cursor"));
   }
 
-  private static Route page(String path, String template, Function<Visit, Object> content) {
+  private static Route page(
+      String path, String template, Function<Visit, Object> content, String... parameters) {
     return Route.page(
             GET,
             path,
             visit -> {
               Frame frame = Frame.enter(visit);
+              Asked.requireOnly(visit.http(), parameters);
               Pages.show(
                   visit.http(), template, Map.of("frame", frame, "page", content.apply(visit)));
             })
@@ -64,6 +80,7 @@ public final class ConsoleRoutes {
               CrossSite.requireOwnOrigin(visit.http());
               Form form = Form.parse(visit.body(Form.MAX_BYTES));
               CrossSite.requireProof(form, frame.proof());
+              Asked.requireOnly(visit.http());
               Pages.redirect(visit.http(), action.apply(visit, form));
             })
         .onRefusal(ConsoleRoutes::refuse);

@@ -34,7 +34,7 @@ final class EventReader {
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-  /** Producers in Python often leave the offset out, and mean UTC. */
+  /** Producers in Python often leave the offset out, and mean UTC; some put a space for the T. */
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
@@ -122,7 +122,7 @@ final class EventReader {
     String text = json.text();
     try {
       if (Character.isDigit(text.charAt(0))) {
-        return OffsetDateTime.parse(text, TIME).toInstant();
+        return OffsetDateTime.parse(text.replace(' ', 'T'), TIME).toInstant();
       }
     } catch (DateTimeParseException e) {
       throw notATime();

@@ -84,7 +84,7 @@ paths:
         - {name: actor, in: query, schema: {type: string}}
         - name: subject
           in: query
-          description: A run, a backfill, a pipeline or an asset; or policy, or store.
+          description: A run, a backfill, an asset, or a pipeline with its runs and backfills; or policy, or store.
           schema: {type: string}
         - name: action
           in: query

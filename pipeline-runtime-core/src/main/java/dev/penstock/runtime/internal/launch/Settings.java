@@ -62,6 +62,16 @@ public final class Settings {
     return provider(address.url()).open(address);
   }
 
+  /** For work that has no use for a new store. The default one, which nobody typed, is made. */
+  public Store openExistingStore() {
+    StoreProvider.Address address = address();
+    StoreProvider provider = provider(address.url());
+    if (arguments.setting("store").isPresent()) {
+      provider.requireExisting(address);
+    }
+    return provider.open(address);
+  }
+
   /** Upgrades the store's format, and returns a sentence on what was done. */
   public String migrateStore() {
     StoreProvider.Address address = address();
@@ -75,13 +85,25 @@ public final class Settings {
   }
 
   public StoreProvider.Address address() {
-    return new StoreProvider.Address(
-        arguments.setting("store").orElseGet(this::defaultStore),
-        secret("store-password", "the store's password"),
-        secret("token", "the token"),
-        arguments.variable("STORE_CA_FILE").map(Path::of),
-        arguments.setting("env"),
-        arguments.flag("as"));
+    StoreProvider.Address address =
+        new StoreProvider.Address(
+            arguments.setting("store").orElseGet(this::defaultStore),
+            secret("store-password", "the store's password"),
+            secret("token", "the token"),
+            arguments.variable("STORE_CA_FILE").map(Path::of),
+            arguments.setting("env"),
+            arguments.flag("as"));
+    // A variable may be set for another store, but a flag is meant for this one.
+    if (arguments.flag("store-password-file").isPresent()
+        && address.url().matches("(?is)(jdbc:sqlite|https?):.*")) {
+      throw PipelineException.invalid(
+          "Cannot use a password file: only a PostgreSQL store has a password. Name one, or leave the file out.");
+    }
+    if (arguments.flag("token-file").isPresent() && address.url().startsWith("jdbc:")) {
+      throw PipelineException.invalid(
+          "Cannot use a token file: only a server takes a token. Name one as the store, or leave the file out.");
+    }
+    return address;
   }
 
   private String defaultStore() {
@@ -113,7 +135,16 @@ public final class Settings {
 
   private static String firstLine(String file, String what) {
     try {
-      return TextFile.read(Path.of(file)).lines().findFirst().orElse("");
+      return TextFile.read(Path.of(file))
+          .lines()
+          .filter(line -> !line.isBlank())
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  PipelineException.invalid(
+                      "Cannot read "
+                          + what
+                          + " file: it is empty. Put the secret in its first line."));
     } catch (IOException e) {
       // Someone may have put the secret itself where its file's name goes.
       throw PipelineException.invalid(

@@ -62,16 +62,17 @@ public final class Cron {
       throw new IllegalArgumentException(
           "is ambiguous: crons differ on whether both day fields must match, or either. Set one to *");
     }
+    String[] plain = CronRanges.unwrap(fields);
     ExecutionTime times;
     try {
-      times = times(String.join(" ", fields));
+      times = times(String.join(" ", plain));
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(FORM, e);
     }
     if (times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isEmpty()) {
       throw new IllegalArgumentException("never fires: no month of those has such a day");
     }
-    return new Cron(times, zone, fields[1].startsWith("*") || isEveryHour(fields[1]));
+    return new Cron(times, zone, fields[1].startsWith("*") || isEveryHour(plain[1]));
   }
 
   /**

@@ -19,6 +19,9 @@ public interface StoreProvider {
 
   Store open(Address address);
 
+  /** Refuses an address at which {@link #open} would make a new file. */
+  default void requireExisting(Address address) {}
+
   /** Brings the store's format up to date, and returns a sentence on what was done. */
   String migrate(Address address);
 

@@ -44,7 +44,7 @@ final class CommandVariables implements AutoCloseable {
   /** Those of an enclosing run would mislead the command, and it has no use for our secrets. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE|STORE_PASSWORD|TOKEN|TARGET_(PASSWORD|TOKEN))");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE|(STORE_PASSWORD|TOKEN)(_FILE)?|TARGET_(PASSWORD|TOKEN))");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();

@@ -74,8 +74,20 @@ class SettingsTest {
 
     variables.put("PIPELINE_STORE_PASSWORD", "direct");
     assertThat(settings().address().password()).contains("direct");
+    variables.put("PIPELINE_STORE", "jdbc:postgresql://127.0.0.1/store");
     assertThat(settings("--pipeline.store-password-file=" + file).address().password())
         .contains("filed");
+  }
+
+  @Test
+  void passesOverBlankLinesAndRefusesAFileWithNoSecret() throws IOException {
+    Path file = Files.writeString(folder.resolve("token"), "\nfiled\n");
+    variables.put("PIPELINE_TOKEN_FILE", file.toString());
+    assertThat(settings().address().token()).contains("filed");
+
+    Files.writeString(file, "\n");
+    assertThatThrownBy(settings()::address)
+        .hasMessageStartingWith("Cannot read the token file: it is empty.");
   }
 
   @Test

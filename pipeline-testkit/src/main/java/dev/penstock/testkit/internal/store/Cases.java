@@ -269,7 +269,10 @@ public abstract class Cases {
   List<String> actions(String subject) {
     List<String> actions =
         new ArrayList<>(
-            store.audit().subject(subject).list(100).stream().map(AuditEntry::action).toList());
+            store.audit().subject(subject).list(10_000).stream()
+                .filter(entry -> entry.subject().equals(subject))
+                .map(AuditEntry::action)
+                .toList());
     Collections.reverse(actions);
     return actions;
   }

@@ -14,6 +14,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
@@ -23,6 +24,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -264,5 +268,25 @@ public abstract class PolicyCases extends Cases {
         .startsWith("refused.cancel Cannot cancel run");
     assertThat(audit.before(refusal.id()).list(1).get(0).action()).isEqualTo("run.blocked");
     assertThat(audit.action("ru").list(10)).isEmpty();
+  }
+
+  @Test
+  void aPipelinesAuditEntriesIncludeThoseOfItsRunsAndBackfills() {
+    store.deployments().deploy(List.of(orders().build()));
+    String first = run(orders(), 3, writes(GOOD)).run().runId();
+    run(pipeline("other"), 3, run -> {});
+    LocalDate day = LocalDate.of(2020, 1, 1);
+    String backfill =
+        store.backfills().open(BackfillRequest.builder(orders().build(), day, day).build()).id();
+    Audit orders = store.audit().subject("orders");
+
+    List<AuditEntry> all = orders.list(100);
+
+    assertThat(all).extracting(AuditEntry::subject).containsOnly("orders", first, backfill);
+    assertThat(all).extracting(AuditEntry::id).isSortedAccordingTo(Comparator.reverseOrder());
+    assertThat(orders.before(all.get(0).id()).list(2)).isEqualTo(all.subList(1, 3));
+    assertThat(orders.action("run.published").list(5))
+        .extracting(AuditEntry::subject)
+        .containsExactly(first);
   }
 }
