@@ -17,5 +17,6 @@
     <module>weather</module>
     <module>customers</module>
     <module>case-snapshot</module>
+    <module>manual</module>
   </modules>
 </project>
