@@ -1,6 +1,5 @@
 package dev.penstock.cli.internal;
 
-
 import dev.penstock.runtime.PipelineException;
 import java.nio.file.Path;
 import java.util.Set;
