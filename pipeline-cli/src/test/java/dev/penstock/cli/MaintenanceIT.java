@@ -27,6 +27,9 @@ class MaintenanceIT extends InWorkspace {
         here.shell("\"$@\" store export - | \"$@\" store import - --json" + moved).exits(0);
     assertThat(piped.err()).contains("Exported 1 run (");
     assertThat(piped.at("/runs")).isEqualTo("1");
+    here.write("appended", "earlier\n");
+    here.shell("\"$@\" store export - >>appended").exits(0);
+    assertThat(here.read("appended")).startsWith("earlier\n{").contains("\"sha256\"");
 
     String version =
         here.run("run job.yaml --date 2026-07-03 --json").exits(0).at("/outputs/0/version");

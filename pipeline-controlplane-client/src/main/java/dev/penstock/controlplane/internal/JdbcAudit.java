@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** {@link AuditCalls}. */
 record JdbcAudit(Database database) implements AuditCalls {
@@ -32,6 +33,9 @@ record JdbcAudit(Database database) implements AuditCalls {
         (SELECT producer FROM pipeline_asset WHERE asset = a.subject),
         nullif(nullif(a.subject, 'store'), 'policy'))}
       """;
+
+  /** More than an alphabet has. */
+  private static final int MAX_LETTERS = 50;
 
   /** A pipeline's entries are also those of its runs and its backfills. */
   private static final String OF_PIPELINE =
@@ -67,6 +71,9 @@ record JdbcAudit(Database database) implements AuditCalls {
       String name = "p" + values.size();
       String condition = condition(filter.by());
       values.put(name, value(filter));
+      if (filter.by() == By.ACTOR) {
+        condition = "(%s OR %s)".formatted(condition, inAnyCase((String) value(filter), values));
+      }
       if (filter.by() == By.SUBJECT
           && tx.query(HAS_WORK).bind("id", value(filter)).mapTo(Boolean.class).one()) {
         condition = OF_PIPELINE;
@@ -78,9 +85,35 @@ record JdbcAudit(Database database) implements AuditCalls {
     return tx.query(sql + " ORDER BY " + order + " DESC LIMIT :limit").bindMap(values);
   }
 
+  /** The databases fold only A to Z, so the name's other letters are folded one by one. */
+  private static String inAnyCase(String actor, Map<String, Object> values) {
+    int[] small = actor.codePoints().map(Character::toLowerCase).toArray();
+    String folded = "actor";
+    for (int letter :
+        IntStream.of(small)
+            .distinct()
+            .filter(each -> Character.toUpperCase(each) > 127)
+            .limit(MAX_LETTERS)
+            .toArray()) {
+      folded =
+          "replace(%s, %s, %s)"
+              .formatted(
+                  folded,
+                  bind(values, Character.toString(Character.toUpperCase(letter))),
+                  bind(values, Character.toString(letter)));
+    }
+    return "lower(%s) = %s".formatted(folded, bind(values, new String(small, 0, small.length)));
+  }
+
+  private static String bind(Map<String, Object> values, String value) {
+    String name = "p" + values.size();
+    values.put(name, value);
+    return ":" + name;
+  }
+
   private static String condition(By by) {
     return switch (by) {
-      case ACTOR -> "lower(actor) = lower(?)";
+      case ACTOR -> "actor = ?";
       case SUBJECT -> "subject = ?";
       case ACTION -> "substr(action || '.', 1, length(?)) = ?";
       case SINCE -> "recorded_at >= ?";

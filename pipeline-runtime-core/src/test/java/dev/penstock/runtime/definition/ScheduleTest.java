@@ -130,6 +130,7 @@ class ScheduleTest {
       {expression: '0 0 1 * 1'}                  | is ambiguous
       {expression: '0 0 2 * * *'}                | is not five cron fields
       {expression: '61 2 * * *'}                 | is not five cron fields
+      {expression: '0-59/90 2 * * *'}            | is not five cron fields
       {expression: '0 25-2 * * *'}               | is not five cron fields
       {expression: '0 2 * * FRI-MON/0'}          | is not five cron fields
       {expression: '0 2,14 * * *'}               | fires more than once in one day

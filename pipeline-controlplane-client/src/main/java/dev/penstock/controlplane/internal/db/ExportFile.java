@@ -6,6 +6,8 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.StoreExport;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,6 +22,7 @@ import java.util.function.Supplier;
 /** The file that an export goes to: it appears whole or not at all, and replaces nothing else. */
 public final class ExportFile {
   private static final int HEADER_BYTES = 500;
+  private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
 
   /** Writes the lines of an export. */
   public interface Content {
@@ -51,6 +54,10 @@ public final class ExportFile {
       throw refused("its folder does not exist. Check the path");
     }
     try {
+      if (file.equals(STANDARD_OUTPUT)) {
+        // Opened anew, a file behind it would be replaced, and a socket would be refused.
+        return content.writeTo(new FileOutputStream(FileDescriptor.out));
+      }
       if (!Files.exists(file)) {
         return replace(file, content);
       }

@@ -50,11 +50,11 @@ final class CronRanges {
       }
       int from = number(range.group(1));
       int to = number(range.group(2));
-      if (Math.min(from, to) < first || Math.max(from, to) > highest) {
+      int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+      if (Math.min(from, to) < first || Math.max(from, to) > highest || step > highest) {
         return part;
       }
       int end = to < from ? to + length : to;
-      int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
       return IntStream.iterate(from, n -> n <= end, n -> n + step)
           .map(n -> (n - first) % length + first)
           .distinct()

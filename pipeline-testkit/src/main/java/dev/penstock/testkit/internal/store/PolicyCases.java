@@ -112,7 +112,7 @@ public abstract class PolicyCases extends Cases {
             "line 2: from 'secret'",
             "line 3");
     assertThat(store.policies().history(5))
-        .extracting(each -> each.reason())
+        .extracting(each -> each.reason().orElse(""))
         .containsExactly("audit finding", "");
   }
 
@@ -268,6 +268,19 @@ public abstract class PolicyCases extends Cases {
         .startsWith("refused.cancel Cannot cancel run");
     assertThat(audit.before(refusal.id()).list(1).get(0).action()).isEqualTo("run.blocked");
     assertThat(audit.action("ru").list(10)).isEmpty();
+  }
+
+  @Test
+  void anActorIsFoundInAnyLetterCaseOfAnyAlphabet() {
+    RunRecord blocked = run(checked(), 3, writes(REPEATED)).run();
+    as("Émile Жук").reject(blocked.runId(), "no");
+
+    for (String spelling : List.of("Émile Жук", "émile жук", "ÉMILE ЖУК")) {
+      assertThat(store.audit().actor(spelling).list(10))
+          .extracting(AuditEntry::actor)
+          .containsOnly("Émile Жук");
+    }
+    assertThat(store.audit().actor("Emile Жук").list(10)).isEmpty();
   }
 
   @Test

@@ -67,7 +67,8 @@ public abstract class PruneCases extends Cases {
       }
     }
     Definition ping = pipeline("ping").build();
-    for (int i = 0; i < 190; i++) {
+    // More than the plan fetches at once.
+    for (int i = 0; i < 510; i++) {
       runtime.execute(RunRequest.builder(ping).key("ping " + i).build(), NOTHING);
     }
     Paused leased = pause(request(pipeline("slow"), 1).build(), NOTHING);
@@ -75,18 +76,18 @@ public abstract class PruneCases extends Cases {
 
     fixture.setTime(LATER);
 
-    assertThat(store.maintenance().planPrune(MONTH).runs()).isEqualTo(196);
-    assertThat(store.runs().list(10_000)).hasSize(200);
+    assertThat(store.maintenance().planPrune(MONTH).runs()).isEqualTo(516);
+    assertThat(store.runs().list(10_000)).hasSize(520);
     Pruning first = store.maintenance().prune(MONTH);
 
-    assertThat(first.runs()).isEqualTo(196);
+    assertThat(first.runs()).isEqualTo(516);
     assertThat(first.keptRuns()).isEqualTo(3);
     assertThat(store.maintenance().prune(MONTH).runs()).isZero();
     assertThat(store.runs().list(10_000)).hasSize(4).containsAll(evidence);
     assertThat(evidence.stream().map(run -> actions(run.runId())).toList()).isEqualTo(trails);
     assertThat(store.audit().action("run.opened").list(10)).hasSize(4);
     assertThat(store.audit().action("store.pruned").list(1).get(0).detail())
-        .isEqualTo("96 runs that ended before " + LATER.minus(MONTH));
+        .isEqualTo("16 runs that ended before " + LATER.minus(MONTH));
     Explanation story = store.assets().explain("gold", Optional.empty(), Optional.empty());
     assertThat(
             Stream.concat(story.current().stream(), story.upstream().stream())
