@@ -43,8 +43,8 @@
         @endfor
       </div>
     @endif
-    @if(run.deadLetters().isPresent())
-      <div class="whole"><dt>Dead letters</dt><dd><code>${run.deadLetters().get()}</code></dd></div>
+    @if(run.deadLetterFile().isPresent())
+      <div class="whole"><dt>Dead letters</dt><dd><code>${run.deadLetterFile().get()}</code></dd></div>
     @endif
     @if(run.failure().isPresent())
       <div class="whole"><dt>${Words.of(run.failure().get().failureClass())}</dt><dd>${run.failure().get().message()}</dd></div>

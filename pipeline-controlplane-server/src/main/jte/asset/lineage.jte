@@ -41,7 +41,7 @@
       <summary>As a list${figure.undrawn() > 0 ? ", with " + figure.undrawn() + " that lead back and are not drawn" : ""}</summary>
       @template.part.table(label = "Lineage as a list", leftOut = figure.graph().edges().size() - RunPage.ROWS, head = @`<th>From</th><th>Through</th><th>To</th>`, rows = @`
         @for(AssetGraph.Edge edge : Words.first(RunPage.ROWS, figure.graph().edges()))
-          <tr><td class="text">${edge.from()}</td><td class="text">${edge.pipelineId()}</td><td class="text">${edge.to()}</td></tr>
+          <tr><td class="text">${edge.from()}</td><td class="text">${edge.producer()}</td><td class="text">${edge.to()}</td></tr>
         @endfor
       `)
     </details>

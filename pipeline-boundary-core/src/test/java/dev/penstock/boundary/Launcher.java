@@ -38,7 +38,7 @@ final class Launcher implements AutoCloseable {
   RunResult launch(RunRequest.Builder request, Job job) {
     return PipelineRuntime.builder(store)
         .home(home)
-        .environment(environment)
+        .variables(environment)
         .meterRegistry(registry)
         .build()
         .execute(request.build(), job);

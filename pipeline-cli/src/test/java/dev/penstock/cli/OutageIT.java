@@ -142,7 +142,7 @@ class OutageIT extends InWorkspace {
             .output(Output.of(asset).partitionKey("day"))
             .build();
     PipelineRuntime runtime =
-        PipelineRuntime.builder(store).home(here.path("home")).environment(Map.of()).build();
+        PipelineRuntime.builder(store).home(here.path("home")).variables(Map.of()).build();
     for (int wave = 0; wave < WAVES; wave++) {
       int now = wave;
       LocalDate day = LocalDate.of(2026, 1, 1).plusDays(wave * RUNS / PIPELINES + lane / PIPELINES);

@@ -28,7 +28,7 @@ class HostedOriginTest {
       PipelineRuntime runtime =
           PipelineRuntime.builder(store)
               .home(folder)
-              .environment(Map.of("OPENLINEAGE_PARENT_ID", "prod/sales/" + PARENT))
+              .variables(Map.of("OPENLINEAGE_PARENT_ID", "prod/sales/" + PARENT))
               .build();
       runtime.execute(
           request("w-1", 1),

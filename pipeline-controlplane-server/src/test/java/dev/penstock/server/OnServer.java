@@ -76,10 +76,7 @@ abstract class OnServer {
   }
 
   PipelineRuntime runtime(ControlPlane store) {
-    return PipelineRuntime.builder(store)
-        .home(folder.resolve("home"))
-        .environment(Map.of())
-        .build();
+    return PipelineRuntime.builder(store).home(folder.resolve("home")).variables(Map.of()).build();
   }
 
   /** Publishes the asset gold.NAME by the day. */

@@ -44,7 +44,7 @@ public final class Watched implements AutoCloseable {
     served = new ServedFixture(behind, folder, 1_000_000);
     store = served.direct();
     home = folder.resolve("home");
-    runtime = PipelineRuntime.builder(store).home(home).environment(Map.of()).build();
+    runtime = PipelineRuntime.builder(store).home(home).variables(Map.of()).build();
   }
 
   public static Definition.Builder pipeline(String name, String output, Input... inputs) {
@@ -68,10 +68,7 @@ public final class Watched implements AutoCloseable {
   }
 
   public PipelineRuntime through(Relay relay, Map<String, String> variables) {
-    return PipelineRuntime.builder(relay.asStore(() -> {}))
-        .home(home)
-        .environment(variables)
-        .build();
+    return PipelineRuntime.builder(relay.asStore(() -> {})).home(home).variables(variables).build();
   }
 
   public void deploy(Definition.Builder... definitions) {

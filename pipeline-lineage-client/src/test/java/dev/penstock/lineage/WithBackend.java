@@ -93,7 +93,7 @@ abstract class WithBackend {
   PipelineRuntime runtime() {
     return PipelineRuntime.builder(store)
         .home(folder.resolve("home"))
-        .environment(variables)
+        .variables(variables)
         .meterRegistry(meters)
         .build();
   }

@@ -6,7 +6,7 @@ public enum ExitCode {
   OK(0),
   /** Failed; trying again will not help. */
   FAILED(1),
-  /** A wrong call, definition or contract. */
+  /** A wrong call, definition or contract, or a refusal by policy. */
   INVALID(2),
   /** Blocked by the gate, or rejected. */
   BLOCKED(3),

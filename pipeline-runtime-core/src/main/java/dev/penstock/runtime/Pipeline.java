@@ -14,8 +14,9 @@ public final class Pipeline {
    * standard error. Returns on {@link ExitCode#OK}, and otherwise exits the JVM with the run's
    * code. A host that must not exit uses {@link PipelineRuntime}.
    *
-   * @param args the flags of {@code pipeline run} with the prefix {@code --pipeline.}, among any of
-   *     the job's own
+   * @param args among any of the job's own, the flags of {@code pipeline run} other than {@code
+   *     --spark-conf}, with the prefix {@code --pipeline.}; and {@code --pipeline.definition}, if
+   *     the definition is not {@code pipeline.yaml} on the class path
    */
   public static void main(String[] args, Job job) {
     ExitCode code = JobProcess.run(args, job);

@@ -117,7 +117,7 @@ public interface PipelineRuntime {
     private final List<EventSubscriber> subscribers = new ArrayList<>();
 
     private Optional<Path> home = Optional.empty();
-    private Map<String, String> environment = System.getenv();
+    private Map<String, String> variables = System.getenv();
     private MeterRegistry meterRegistry = Metrics.globalRegistry;
 
     private Builder(Store store) {
@@ -131,8 +131,8 @@ public interface PipelineRuntime {
     }
 
     /** The variables for settings and references; by default, those of this process. */
-    public Builder environment(Map<String, String> environment) {
-      this.environment = Map.copyOf(environment);
+    public Builder variables(Map<String, String> variables) {
+      this.variables = Map.copyOf(variables);
       return this;
     }
 
@@ -156,12 +156,12 @@ public interface PipelineRuntime {
 
     /** Reads the settings, and finds sinks, engines and subscribers on the classpath. */
     public PipelineRuntime build() {
-      Settings settings = Settings.fromEnvironment(environment);
-      Site site = new Site(home.orElseGet(settings::home), environment, settings.worker());
+      Settings settings = Settings.fromEnvironment(variables);
+      Site site = new Site(home.orElseGet(settings::home), variables, settings.worker());
       return new Engine(
           store,
           site,
-          Ports.find(subscribers, new Connections(connections, environment)),
+          Ports.find(subscribers, new Connections(connections, variables)),
           meterRegistry);
     }
   }

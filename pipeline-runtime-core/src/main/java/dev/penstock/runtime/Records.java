@@ -31,9 +31,11 @@ public interface Records {
   boolean isReplay();
 
   /**
-   * The dead letters of the run that is being replayed, in the order in which it rejected them.
+   * The dead letters of the run that is being replayed, in the order in which it rejected them. The
+   * runtime closes the stream when the job ends.
    *
    * @throws PipelineException unless {@link #isReplay()}
+   * @throws java.io.UncheckedIOException if their file cannot be read
    */
   Stream<DeadLetter> replayed();
 }

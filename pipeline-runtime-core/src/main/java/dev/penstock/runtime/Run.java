@@ -38,7 +38,10 @@ public interface Run {
 
   /**
    * Sets a named figure, such as rows read. It is cheap to call, and reaches the store with the
-   * next heartbeat. A run has at most 100 names, of at most 64 characters each.
+   * next heartbeat.
+   *
+   * @throws PipelineException past 100 names in a run, or for a name that is blank or longer than
+   *     64 characters
    */
   void progress(String name, long value);
 

@@ -66,15 +66,15 @@ public interface RunContext {
   Interval interval();
 
   /** The zone in which the pipeline's days begin; never the JVM's default. */
-  ZoneId zone();
+  ZoneId timezone();
 
   /**
-   * The day on which the interval starts, in {@link #zone()}.
+   * The day on which the interval starts, in {@link #timezone()}.
    *
    * @throws PipelineException if the run has no interval
    */
   default LocalDate date() {
-    return LocalDate.ofInstant(interval().start(), zone());
+    return LocalDate.ofInstant(interval().start(), timezone());
   }
 
   /** One entry for each partition read. */

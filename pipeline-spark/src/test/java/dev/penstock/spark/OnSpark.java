@@ -39,7 +39,7 @@ public abstract class OnSpark {
     runtime =
         PipelineRuntime.builder(store)
             .home(folder.resolve("my [home]"))
-            .environment(Map.of("OPENLINEAGE_DISABLED", "true"))
+            .variables(Map.of("OPENLINEAGE_DISABLED", "true"))
             .build();
   }
 

@@ -67,7 +67,7 @@ class S3SinkContractTest extends SinkContract {
       RunResult result =
           PipelineRuntime.builder(store)
               .home(folder)
-              .environment(Map.of("OPENLINEAGE_DISABLED", "true"))
+              .variables(Map.of("OPENLINEAGE_DISABLED", "true"))
               .build()
               .execute(
                   RunRequest.builder(definition).date(LocalDate.of(2026, 7, 3)).build(),

@@ -176,6 +176,6 @@ class PostgresConnectionTest {
   }
 
   private static PipelineRuntime runtime(ControlPlane store) {
-    return PipelineRuntime.builder(store).environment(Map.of()).build();
+    return PipelineRuntime.builder(store).variables(Map.of()).build();
   }
 }

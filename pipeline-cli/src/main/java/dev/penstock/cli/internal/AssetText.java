@@ -42,7 +42,7 @@ final class AssetText {
     StringBuilder text = new StringBuilder(asset.name() + ": " + asset.state());
     text.append("\n  Cause       ").append(asset.status().cause());
     text.append("\n  Producer    ").append(asset.producer().orElse("none; recorded from outside"));
-    Timeline timeline = new Timeline(asset.grain(), asset.zone());
+    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
     asset
         .partitionKey()
         .ifPresent(key -> text.append("\n  Partitions  by " + key + ", " + timeline));

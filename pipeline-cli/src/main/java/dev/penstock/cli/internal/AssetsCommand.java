@@ -193,7 +193,7 @@ final class AssetsCommand {
                     arrival.grain(
                         grain.or(() -> known.map(Asset::grain)).orElse(written),
                         zone.map(Times::zone)
-                            .or(() -> known.map(Asset::zone))
+                            .or(() -> known.map(Asset::timezone))
                             .orElse(ZoneOffset.UTC));
               }
               Materialization recorded = store.assets().record(arrival);

@@ -103,7 +103,7 @@ final class CheckCommand implements Callable<Integer> {
         .print(
             new JsonObject()
                 .with("status", report.status())
-                .with("rows", report.recordCount())
+                .with("recordCount", report.recordCount())
                 .with("checks", report.checks().stream().map(Views::check).toList()),
             text(report));
     if (junit.isPresent()) {

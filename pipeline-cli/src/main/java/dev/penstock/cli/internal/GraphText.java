@@ -92,7 +92,7 @@ final class GraphText {
     String makers =
         Stream.concat(
                 node.producer().stream(),
-                into.stream().map(AssetGraph.Edge::pipelineId).filter(id -> !Names.isValid(id)))
+                into.stream().map(AssetGraph.Edge::producer).filter(id -> !Names.isValid(id)))
             .distinct()
             .collect(joining(", "));
     return node.asset()

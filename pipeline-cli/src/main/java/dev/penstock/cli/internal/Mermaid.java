@@ -29,7 +29,7 @@ final class Mermaid {
     for (AssetGraph.Edge edge : graph.edges()) {
       text.append(
           "\n  %s -->|\"%s\"| %s"
-              .formatted(ids.get(edge.from()), label(edge.pipelineId()), ids.get(edge.to())));
+              .formatted(ids.get(edge.from()), label(edge.producer()), ids.get(edge.to())));
     }
     return text.toString();
   }

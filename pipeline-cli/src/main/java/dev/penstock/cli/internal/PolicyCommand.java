@@ -102,7 +102,7 @@ final class PolicyCommand {
                           each.version(),
                           each.appliedAt(),
                           each.appliedBy(),
-                          each.version() == 0 ? "the defaults" : each.reason()));
+                          each.reason().orElse("the defaults")));
               session()
                   .print(
                       versions.stream().map(GovernanceViews::policy).toList(),

@@ -85,6 +85,6 @@ final class StoreCommand {
         .with("exportedAt", export.exportedAt())
         .with("runs", export.runs())
         .with("rows", export.rows())
-        .with("sha256", export.digest());
+        .with("sha256", export.sha256());
   }
 }

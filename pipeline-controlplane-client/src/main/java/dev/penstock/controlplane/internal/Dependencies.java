@@ -32,7 +32,7 @@ final class Dependencies {
   private static final Comparator<StoredGraph.Link> BY_NAME =
       Comparator.comparing(StoredGraph.Link::from)
           .thenComparing(StoredGraph.Link::to)
-          .thenComparing(StoredGraph.Link::pipelineId);
+          .thenComparing(StoredGraph.Link::producer);
 
   private final Tx tx;
   private final Uses uses;

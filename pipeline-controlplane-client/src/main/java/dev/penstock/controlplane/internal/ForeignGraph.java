@@ -120,7 +120,7 @@ final class ForeignGraph {
         links(jobs(node, false), true, (job, far) -> new StoredGraph.Link(node, far, job.name()));
     links.stream()
         .filter(link -> !link.to().equals(MORE))
-        .forEach(link -> writers.putIfAbsent(link.to(), link.pipelineId()));
+        .forEach(link -> writers.putIfAbsent(link.to(), link.producer()));
     return links;
   }
 

@@ -25,7 +25,8 @@ record JdbcPolicies(Database database) implements Policies {
       """;
 
   private static final Policy DEFAULTS =
-      new StoredPolicy(0, PolicyReader.DEFAULTS, "", "", Optional.empty());
+      new StoredPolicy(
+          0, PolicyReader.DEFAULTS, Optional.empty(), Optional.empty(), Optional.empty());
 
   @Override
   public Policy current() {
@@ -73,8 +74,8 @@ record JdbcPolicies(Database database) implements Policies {
                     new StoredPolicy(
                         row.getInt("version"),
                         row.getString("source"),
-                        row.getString("reason"),
-                        row.getString("applied_by"),
+                        Columns.text(row, "reason"),
+                        Columns.text(row, "applied_by"),
                         Columns.time(row, "applied_at")))
             .list();
     return Stream.concat(stored.stream(), Stream.of(DEFAULTS)).limit(limit).toList();

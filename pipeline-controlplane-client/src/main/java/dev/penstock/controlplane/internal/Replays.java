@@ -38,7 +38,7 @@ final class Replays {
     if (launch.ask().reprocess().isPresent()) {
       return Optional.of("with --reprocess its records could be added twice. Leave that out");
     }
-    if (source.deadLetters().isEmpty()) {
+    if (source.deadLetterFile().isEmpty()) {
       return Optional.of("it has no dead letters");
     }
     if (source.status() != RunStatus.SUCCEEDED

@@ -67,7 +67,7 @@ final class Scene implements AutoCloseable {
     served = new ServedFixture(behind, folder, 1_000_000);
     store = behind.connect(ASKER);
     runtime =
-        PipelineRuntime.builder(store).home(folder.resolve("home")).environment(Map.of()).build();
+        PipelineRuntime.builder(store).home(folder.resolve("home")).variables(Map.of()).build();
   }
 
   /** Publishes the asset gold.NAME by the day. */

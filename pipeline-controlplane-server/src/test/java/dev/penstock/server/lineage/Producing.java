@@ -70,7 +70,7 @@ abstract class Producing {
 
   static List<String> edges(AssetGraph graph) {
     return graph.edges().stream()
-        .map(edge -> edge.from() + " > " + edge.pipelineId() + " > " + edge.to())
+        .map(edge -> edge.from() + " > " + edge.producer() + " > " + edge.to())
         .toList();
   }
 }

@@ -23,7 +23,7 @@ public interface Asset {
   Grain grain();
 
   /** Where the days of its partitions begin. */
-  ZoneId zone();
+  ZoneId timezone();
 
   /** What readers get for its latest partition. */
   Optional<Materialization> latest();

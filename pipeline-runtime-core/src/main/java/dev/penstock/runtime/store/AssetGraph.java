@@ -37,7 +37,8 @@ public interface AssetGraph {
 
     String to();
 
-    String pipelineId();
+    /** The pipeline, or that job. */
+    String producer();
   }
 
   /** Each once: the asset that was asked about first, and any other after those that lead to it. */

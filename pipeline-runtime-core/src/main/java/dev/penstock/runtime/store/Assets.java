@@ -6,7 +6,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The assets in a store. */
+/**
+ * The assets in a store. What asks about an asset's state, consumers, graph or explanation, or
+ * changes them, throws a {@link PipelineException} if the asset is unknown, or can have no such
+ * partition.
+ */
 public interface Assets {
   /** Every asset, by name. */
   List<Asset> list();
@@ -44,13 +48,12 @@ public interface Assets {
    */
   Asset transfer(String asset, String pipelineId, String reason);
 
-  /**
-   * The state of any partition, published or not. This and the methods below throw a {@link
-   * PipelineException} if the asset is unknown, or can have no such partition.
-   */
+  /** The state of any partition, published or not. */
   AssetStatus status(String asset, Partition partition);
 
-  /** The states of what {@link #currentVersions} returns. */
+  /**
+   * The states of what {@link #currentVersions} returns; at most one, for an unpartitioned asset.
+   */
   List<AssetStatus> statuses(String asset, int limit);
 
   /**

@@ -11,11 +11,10 @@ public interface Policy {
   /** The document as it was written. */
   String yaml();
 
-  /** Empty text for the defaults, as is {@link #appliedBy()}. */
-  String reason();
+  /** Empty for the defaults, as are {@link #appliedBy()} and {@link #appliedAt()}. */
+  Optional<String> reason();
 
-  String appliedBy();
+  Optional<String> appliedBy();
 
-  /** Empty for the defaults. */
   Optional<Instant> appliedAt();
 }

@@ -47,7 +47,7 @@ public interface RunRecord {
   Map<String, String> state();
 
   /** The file of the records that it rejected, if there are any. */
-  Optional<String> deadLetters();
+  Optional<String> deadLetterFile();
 
   /** Oldest first. */
   List<Attempt> attempts();

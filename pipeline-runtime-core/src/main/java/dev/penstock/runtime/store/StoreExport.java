@@ -19,5 +19,5 @@ public interface StoreExport {
   long rows();
 
   /** The SHA-256 in its last line, which is of its values and not of its bytes. */
-  String digest();
+  String sha256();
 }

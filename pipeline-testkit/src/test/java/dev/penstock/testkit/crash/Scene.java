@@ -53,7 +53,7 @@ final class Scene implements AutoCloseable {
     runtime =
         PipelineRuntime.builder(store)
             .home(folder.resolve("home"))
-            .environment(sink.variables())
+            .variables(sink.variables())
             .build();
     assertThat(launch("base", "base", () -> {}).exitCode()).isEqualTo(ExitCode.OK);
     assertThat(runtime.execute(workload.request(folder, "bad"), workload.badJob(folder)).exitCode())

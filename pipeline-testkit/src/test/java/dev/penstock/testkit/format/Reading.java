@@ -106,7 +106,7 @@ final class Reading {
     assertThat(run.progress())
         .containsEntry("records.read", 2L)
         .containsEntry("records.rejected", 1L);
-    assertThat(Path.of(run.deadLetters().orElseThrow())).content().contains("no id");
+    assertThat(Path.of(run.deadLetterFile().orElseThrow())).content().contains("no id");
     assertThat(run.requestedBy()).isEqualTo("night-shift");
     assertThat(run.endedAt()).contains(NOON);
     assertThat(run.attempts())
@@ -168,7 +168,7 @@ final class Reading {
 
   private void lineage() {
     assertThat(store.assets().lineage("gold.totals").edges())
-        .extracting(AssetGraph.Edge::pipelineId)
+        .extracting(AssetGraph.Edge::producer)
         .contains("totals", "orders", "airflow/extract");
     Explanation totals =
         store.assets().explain("gold.totals", Optional.of(day(3)), Optional.empty());
@@ -221,7 +221,7 @@ final class Reading {
   private void governance() {
     assertThat(store.policies().current())
         .extracting(Policy::version, Policy::yaml, Policy::reason)
-        .containsExactly(1, Story.POLICY, "short backfills");
+        .containsExactly(1, Story.POLICY, Optional.of("short backfills"));
     assertThat(store.deployments().list())
         .extracting(each -> each.definition().owner(), Deployment::revision, Deployment::deployedAt)
         .containsExactly(tuple("sales-data", 1, NOON), tuple("finance-data", 1, NOON));

@@ -97,7 +97,7 @@ class ClockProofTest {
             run -> LocalDate.ofInstant(run.context().interval().start(), ZoneId.systemDefault()));
 
     assertFails(
-        job::proveIgnoresClock, "with the default zone Pacific/", "Use run.context().zone()");
+        job::proveIgnoresClock, "with the default zone Pacific/", "Use run.context().timezone()");
     assertFails(
         Jobs.writing(kit, run -> new Date(0))::proveIgnoresClock, "with the default zone Pacific/");
     assertThat(ZoneId.systemDefault()).isEqualTo(zone);
@@ -164,10 +164,12 @@ class ClockProofTest {
 
   static Stream<Named<Jobs.Value>> rareDays() {
     return Stream.of(
-        Named.of("today", run -> LocalDate.now(run.context().zone()).equals(run.context().date())),
+        Named.of(
+            "today", run -> LocalDate.now(run.context().timezone()).equals(run.context().date())),
         Named.of(
             "yesterday",
-            run -> LocalDate.now(run.context().zone()).minusDays(1).equals(run.context().date())),
+            run ->
+                LocalDate.now(run.context().timezone()).minusDays(1).equals(run.context().date())),
         Named.of("Sunday", run -> LocalDate.now(HELD).getDayOfWeek() == DayOfWeek.SUNDAY),
         Named.of("the first", run -> LocalDate.now(HELD).getDayOfMonth() == 1));
   }

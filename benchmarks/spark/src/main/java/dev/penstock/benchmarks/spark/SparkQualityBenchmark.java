@@ -77,7 +77,7 @@ public final class SparkQualityBenchmark {
               spark,
               PipelineRuntime.builder(store)
                   .home(home)
-                  .environment(Map.of("OPENLINEAGE_DISABLED", "true"))
+                  .variables(Map.of("OPENLINEAGE_DISABLED", "true"))
                   .build());
       if (mode.equals("tenfold")) {
         benchmark.tenfold();

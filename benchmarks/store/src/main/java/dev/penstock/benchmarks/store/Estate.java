@@ -79,7 +79,7 @@ final class Estate {
           IntStream.range(0, LENGTH).mapToObj(step -> definition(0, step)).toList();
       store.deployments().deploy(first);
       PipelineRuntime runtime =
-          PipelineRuntime.builder(store).home(home).environment(Map.of()).build();
+          PipelineRuntime.builder(store).home(home).variables(Map.of()).build();
       for (int day = 0; day < DAYS; day++) {
         for (Definition definition : first) {
           RunResult unused =

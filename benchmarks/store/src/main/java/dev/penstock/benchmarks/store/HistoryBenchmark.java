@@ -61,7 +61,7 @@ public final class HistoryBenchmark {
             url,
             "SELECT format('%s runs and %s assets, in %s', (SELECT count(*) FROM pipeline_run), (SELECT count(*) FROM pipeline_asset), pg_size_pretty(pg_database_size(current_database())))"));
     store = (JdbcStore) JdbcControlPlane.builder(url).open();
-    runtime = PipelineRuntime.builder(store).home(home).environment(Map.of()).build();
+    runtime = PipelineRuntime.builder(store).home(home).variables(Map.of()).build();
     server =
         new StoreServer(
             store,

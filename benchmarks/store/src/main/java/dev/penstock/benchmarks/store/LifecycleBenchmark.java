@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 public final class LifecycleBenchmark {
   private static final int THREADS = 8;
   private static final Duration TURN = Duration.ofSeconds(Long.getLong("turn", 2));
-  private static final int WARM_UPS = Integer.getInteger("warmUps", 8);
+  private static final int WARM_UPS = Integer.getInteger("warmUps", 16);
   private static final int ROUNDS = Integer.getInteger("rounds", 7);
   private static final String OURS = "Penstock";
   private static final String FLOOR = "JDBC floor";

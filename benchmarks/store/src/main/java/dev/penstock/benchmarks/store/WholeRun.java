@@ -41,7 +41,7 @@ final class WholeRun implements Rival {
     this.store = store;
     // As a server does for its lineage backend. Delivering is then no work of the job's.
     Store.of(store).outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
-    runtime = PipelineRuntime.builder(store).home(home).environment(Map.of()).build();
+    runtime = PipelineRuntime.builder(store).home(home).variables(Map.of()).build();
     definitions =
         IntStream.range(0, threads)
             .mapToObj(

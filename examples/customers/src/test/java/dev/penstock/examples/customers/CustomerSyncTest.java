@@ -55,7 +55,7 @@ class CustomerSyncTest {
   void aMendedRecordIsReplayed() throws IOException {
     RunRecord first = firstDay.run().result().run();
     sync.on("2026-07-02").run();
-    Path letters = Path.of(first.deadLetters().orElseThrow());
+    Path letters = Path.of(first.deadLetterFile().orElseThrow());
     Files.writeString(letters, Files.readString(letters).replace("\\\"many\\\"", "12"));
 
     TestRun replay = sync.request(request -> request.replay(first.runId())).run();

@@ -11,5 +11,5 @@ public record Exported(
     Instant exportedAt,
     long runs,
     long rows,
-    String digest)
+    String sha256)
     implements StoreExport {}

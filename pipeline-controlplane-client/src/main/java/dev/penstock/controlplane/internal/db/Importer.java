@@ -51,6 +51,10 @@ public final class Importer {
 
   /** Refuses a folder, and a file that is not there. */
   public static InputStream open(Path file) throws IOException {
+    if (file.equals(Path.of("/dev/stdin"))) {
+      // It may be a socket, which cannot be opened by that name.
+      return System.in;
+    }
     if (Files.isDirectory(file) || !Files.exists(file)) {
       throw PipelineException.invalid(
           cannot(
@@ -97,7 +101,7 @@ public final class Importer {
                 Plain.count(loaded.rows(), "row"),
                 loaded.storeId(),
                 loaded.exportedAt(),
-                loaded.digest()));
+                loaded.sha256()));
     return loaded;
   }
 

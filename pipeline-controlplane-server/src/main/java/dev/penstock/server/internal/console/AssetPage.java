@@ -100,7 +100,7 @@ public record AssetPage(
   public String partitioning() {
     return asset
         .partitionKey()
-        .map(key -> Words.capital(new Timeline(asset.grain(), asset.zone()).toString()))
+        .map(key -> Words.capital(new Timeline(asset.grain(), asset.timezone()).toString()))
         .orElse("None");
   }
 
@@ -118,14 +118,14 @@ public record AssetPage(
 
   private static Optional<Chosen> chosen(Visit visit, Asset asset, PartitionMarks marks) {
     AssetCalls assets = visit.store().assets();
-    Timeline timeline = new Timeline(asset.grain(), asset.zone());
+    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
     // The store refuses a partition that the asset cannot have.
     Optional<Partition> named =
         Asked.text(visit, "partition")
             .flatMap(text -> assets.status(asset.name(), Partition.parse(text)).partition());
     return named
         .flatMap(timeline::interval)
-        .map(interval -> LocalDate.ofInstant(interval.start(), asset.zone()))
+        .map(interval -> LocalDate.ofInstant(interval.start(), asset.timezone()))
         .or(() -> Asked.text(visit, "date").map(Times::date))
         .map(
             day -> {
@@ -155,7 +155,7 @@ public record AssetPage(
                         "Cannot show a day of "
                             + asset.name()
                             + ": it has no partitions. Leave that out."));
-    Timeline timeline = new Timeline(asset.grain(), asset.zone());
+    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
     return timeline.partitions(key, timeline.covering(day), 0);
   }
 }

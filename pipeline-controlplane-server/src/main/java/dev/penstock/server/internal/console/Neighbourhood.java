@@ -43,7 +43,7 @@ public record Neighbourhood(List<Member> members, List<AssetGraph.Edge> edges, i
     }
     int total = nodes.size();
     nodes.values().removeIf(node -> node.producer().filter(id -> isHidden(scope, id)).isPresent());
-    edges.removeIf(edge -> isHidden(scope, edge.pipelineId()) || !isAmong(edge, nodes.keySet()));
+    edges.removeIf(edge -> isHidden(scope, edge.producer()) || !isAmong(edge, nodes.keySet()));
     Set<String> near = nearest(asset.name(), edges, AssetGraph.Edge::to, AssetGraph.Edge::from);
     near.addAll(nearest(asset.name(), edges, AssetGraph.Edge::from, AssetGraph.Edge::to));
     return new Neighbourhood(

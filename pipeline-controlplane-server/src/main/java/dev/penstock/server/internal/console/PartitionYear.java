@@ -85,13 +85,14 @@ public record PartitionYear(int year, Grain grain, List<Day> days, List<Integer>
 
   /** Without a year, that of its latest version. */
   static PartitionYear of(Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
-    Timeline timeline = new Timeline(asset.grain(), asset.zone());
+    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
     List<Integer> ends =
         marks.ends().stream()
             .flatMap(partition -> timeline.interval(partition).stream())
-            .map(interval -> interval.start().atZone(asset.zone()).getYear())
+            .map(interval -> interval.start().atZone(asset.timezone()).getYear())
             .toList();
-    int latest = ends.isEmpty() ? now.atZone(asset.zone()).getYear() : ends.get(ends.size() - 1);
+    int latest =
+        ends.isEmpty() ? now.atZone(asset.timezone()).getYear() : ends.get(ends.size() - 1);
     int earliest = ends.isEmpty() ? latest : ends.get(0);
     int year = asked.orElse(latest);
     if (year < 1 || year > LAST_YEAR) {
@@ -146,19 +147,19 @@ public record PartitionYear(int year, Grain grain, List<Day> days, List<Integer>
   }
 
   private static List<Day> days(Asset asset, PartitionMarks marks, int year) {
-    Timeline timeline = new Timeline(asset.grain(), asset.zone());
+    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
     String key = asset.partitionKey().orElseThrow();
     LocalDate first = LocalDate.of(year, 1, 1);
     Interval whole =
         new Interval(
-            first.atStartOfDay(asset.zone()).toInstant(),
-            first.plusYears(1).atStartOfDay(asset.zone()).toInstant());
+            first.atStartOfDay(asset.timezone()).toInstant(),
+            first.plusYears(1).atStartOfDay(asset.timezone()).toInstant());
     List<Partition> all = timeline.partitions(key, whole, 0);
     Map<String, PartitionMarks.Mark> found = marks.between(all.get(0), all.get(all.size() - 1));
     List<Day> days = new ArrayList<>();
     for (LocalDate date : first.datesUntil(first.plusYears(1)).toList()) {
-      Instant start = date.atStartOfDay(asset.zone()).toInstant();
-      Instant end = date.plusDays(1).atStartOfDay(asset.zone()).toInstant();
+      Instant start = date.atStartOfDay(asset.timezone()).toInstant();
+      Instant end = date.plusDays(1).atStartOfDay(asset.timezone()).toInstant();
       // Clocks have skipped whole days.
       List<Partition> partitions =
           start.equals(end) ? List.of() : timeline.partitions(key, new Interval(start, end), 0);

@@ -72,8 +72,8 @@ public final class Words {
     if (!run.hasInterval()) {
       return "";
     }
-    LocalDateTime start = LocalDateTime.ofInstant(run.interval().start(), run.zone());
-    LocalDateTime end = LocalDateTime.ofInstant(run.interval().end(), run.zone());
+    LocalDateTime start = LocalDateTime.ofInstant(run.interval().start(), run.timezone());
+    LocalDateTime end = LocalDateTime.ofInstant(run.interval().end(), run.timezone());
     LocalDate first = start.toLocalDate();
     if (!start.equals(first.atStartOfDay()) || !end.equals(end.toLocalDate().atStartOfDay())) {
       return MINUTE.format(start) + " to " + MINUTE.format(end).replace(first + " ", "");

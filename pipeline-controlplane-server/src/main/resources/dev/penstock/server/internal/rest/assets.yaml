@@ -195,7 +195,7 @@ components:
       properties:
         from: {type: string}
         to: {type: string}
-        pipelineId: {type: string}
+        producer: {type: string}
     PartitionStatus:
       type: object
       properties:

@@ -150,8 +150,8 @@ components:
       properties:
         version: {type: integer, description: 0 for the defaults.}
         yaml: {type: string}
-        reason: {type: string}
-        appliedBy: {type: string}
+        reason: {type: [string, 'null']}
+        appliedBy: {type: [string, 'null']}
         appliedAt: {type: [string, 'null'], format: date-time}
     PolicyRequest:
       type: object

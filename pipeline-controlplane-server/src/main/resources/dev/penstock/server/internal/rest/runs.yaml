@@ -80,7 +80,7 @@ components:
       type: object
       required: [runId, pipelineId, pipelineVersion, attempt, reason, dataIntervalStart, dataIntervalEnd, timezone,
         inputAssets, outputAssets, policy, parameters, status, publication, parentRunId, approvalId, backfillId,
-        policyVersion, decisions, progress, state, deadLetters, failure, waitingFor, quality, outputs, attempts,
+        policyVersion, decisions, progress, state, deadLetterFile, failure, waitingFor, quality, outputs, attempts,
         leaseExpiresAt, definitionDigest, requestedBy, openedAt, endedAt]
       properties:
         runId: {type: string}
@@ -105,7 +105,7 @@ components:
         decisions: {$ref: '#/components/schemas/Decisions'}
         progress: {type: object, additionalProperties: {type: integer, format: int64}}
         state: {type: object, additionalProperties: {type: string}, description: The cursors that it submitted.}
-        deadLetters: {<<: *text, description: The file of the records that it rejected.}
+        deadLetterFile: {<<: *text, description: The file of the records that it rejected.}
         failure: &failure {anyOf: [{$ref: '#/components/schemas/Failure'}, {type: 'null'}]}
         waitingFor: {$ref: '#/components/schemas/Names'}
         quality: {$ref: '#/components/schemas/RunQuality'}

@@ -158,7 +158,7 @@ class ChangesTest {
     RunResult result =
         PipelineRuntime.builder(shop.served.direct())
             .home(shop.served.settings().home())
-            .environment(environment)
+            .variables(environment)
             .build()
             .execute(request, Shop::job);
 

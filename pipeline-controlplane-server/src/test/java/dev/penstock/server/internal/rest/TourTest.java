@@ -227,7 +227,8 @@ class TourTest {
     assertThat(text(shop.worker.post("/lineage-events", EVENT).ok(), "/recorded"))
         .isEqualTo("true");
     assertThat(shop.worker.post("/lineage", EVENT).ok().has("recorded")).isTrue();
-    assertThat(shop.reader.get("/assets/rates/impact").ok().findValuesAsText("pipelineId"))
+    assertThat(
+            shop.reader.get("/assets/rates/impact").ok().get("edges").findValuesAsText("producer"))
         .containsExactlyInAnyOrder("totals", "dbt/board");
   }
 

@@ -98,7 +98,7 @@ public final class DagsterSession {
         return List.of();
       }
       RunContext run = RunContext.fromJson(report.json());
-      Optional<Interval> window = context.get().interval(run.zone());
+      Optional<Interval> window = context.get().interval(run.timezone());
       if (window.isPresent()
           && run.hasInterval()
           && (run.interval().start().isAfter(window.get().start())

@@ -74,7 +74,7 @@ public final class AssetViews {
     return new JsonObject()
         .with("from", edge.from())
         .with("to", edge.to())
-        .with("pipelineId", edge.pipelineId());
+        .with("producer", edge.producer());
   }
 
   private static JsonObject entry(Evidence evidence) {

@@ -75,7 +75,7 @@ public final class ContextJson {
             .with("reason", context.reason())
             .with("dataIntervalStart", context.covers().map(Interval::start))
             .with("dataIntervalEnd", context.covers().map(Interval::end))
-            .with("timezone", Views.zone(context.zone()))
+            .with("timezone", Views.zone(context.timezone()))
             .with("inputAssets", context.pins().stream().map(ContextJson::pin).toList())
             .with("outputAssets", context.slots().stream().map(Views::slot).toList())
             .with("policy", context.policy())
@@ -149,7 +149,7 @@ public final class ContextJson {
   }
 
   private Context context(JsonNode root, Context defaults) {
-    ZoneId zone = parsed(root, "timezone", Times::zone).orElse(defaults.zone());
+    ZoneId zone = parsed(root, "timezone", Times::zone).orElse(defaults.timezone());
     JsonNode policy = object(root, "policy");
     return new Context(
         text(root, "runId").orElse(defaults.runId()),

@@ -47,7 +47,7 @@ public final class Views {
         .with("decisions", GovernanceViews.decisions(run.decisions()))
         .with("progress", run.progress())
         .with("state", run.state())
-        .with("deadLetters", run.deadLetters())
+        .with("deadLetterFile", run.deadLetterFile())
         .with("failure", run.failure().map(Views::failure))
         .with("waitingFor", run.waitingFor())
         .with("quality", new JsonObject().with("status", run.quality()).with("checks", checks))
@@ -89,7 +89,7 @@ public final class Views {
         .with("location", asset.location())
         .with("partitionKey", asset.partitionKey())
         .with("grain", asset.grain())
-        .with("timezone", zone(asset.zone()))
+        .with("timezone", zone(asset.timezone()))
         .with("latest", asset.latest().map(Views::version));
   }
 

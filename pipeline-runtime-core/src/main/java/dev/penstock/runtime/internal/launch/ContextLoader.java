@@ -53,7 +53,7 @@ public final class ContextLoader {
     // A day is cut as the definition cuts it, whichever zone the launcher thinks in.
     Timeline timeline =
         spec.map(PipelineSpec::timeline)
-            .orElse(new Timeline(Grain.DAY, flagZone.orElse(filed.zone())));
+            .orElse(new Timeline(Grain.DAY, flagZone.orElse(filed.timezone())));
     if (flagZone.isPresent() && !flagZone.get().equals(timeline.zone())) {
       throw PipelineException.invalid(
           "Cannot use the timezone %s: the definition has %s. Set schedule.timezone there instead."

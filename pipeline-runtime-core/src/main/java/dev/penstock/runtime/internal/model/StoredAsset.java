@@ -14,7 +14,7 @@ public record StoredAsset(
     Optional<String> location,
     Optional<String> partitionKey,
     Grain grain,
-    ZoneId zone,
+    ZoneId timezone,
     Optional<Materialization> latest,
     StoredStatus status,
     Optional<StoredNotice> deprecated)

@@ -34,7 +34,7 @@ public record StoredGraph(List<Vertex> vertices, List<Link> links) implements As
   }
 
   /** An {@link AssetGraph.Edge}. */
-  public record Link(String from, String to, String pipelineId) implements Edge {}
+  public record Link(String from, String to, String producer) implements Edge {}
 
   @Override
   public List<Node> nodes() {

@@ -6,5 +6,9 @@ import java.util.Optional;
 
 /** A {@link Policy}. */
 public record StoredPolicy(
-    int version, String yaml, String reason, String appliedBy, Optional<Instant> appliedAt)
+    int version,
+    String yaml,
+    Optional<String> reason,
+    Optional<String> appliedBy,
+    Optional<Instant> appliedAt)
     implements Policy {}

@@ -22,7 +22,7 @@ public record StoredRun(
     List<String> waitingFor,
     Map<String, Long> progress,
     Map<String, String> state,
-    Optional<String> deadLetters,
+    Optional<String> deadLetterFile,
     List<Attempt> attempts,
     List<Materialization> outputs,
     Optional<Instant> leaseExpiresAt,

@@ -150,7 +150,7 @@ final class CommandVariables implements AutoCloseable {
     ours.put("RUN_CONTEXT", Files.writeString(contextFile, context.toJson()).toString());
     ours.put("RUN_ID", context.runId());
     ours.put("ATTEMPT", Integer.toString(context.attempt()));
-    ours.put("TIMEZONE", Views.zone(context.zone()));
+    ours.put("TIMEZONE", Views.zone(context.timezone()));
     ours.put("CALLER_DIR", Path.of("").toAbsolutePath().toString());
     if (context.hasInterval()) {
       ours.put("DATE", context.date().toString());

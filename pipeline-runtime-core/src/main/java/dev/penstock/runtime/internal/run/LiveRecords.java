@@ -83,7 +83,7 @@ final class LiveRecords implements Records {
     replayRead = true;
     String source = claim.context().parameter(Ask.REPLAY);
     RunRecord run = Patience.briefly(() -> store.runs().find(source)).orElseThrow();
-    return quarantine.get().read(Path.of(run.deadLetters().orElseThrow()));
+    return quarantine.get().read(Path.of(run.deadLetterFile().orElseThrow()));
   }
 
   /** Fails a job that has returned, if it rejected too much or ignored what it was to replay. */
@@ -145,7 +145,7 @@ final class LiveRecords implements Records {
 
   /** Deletes the dead letters unless the store has recorded them. */
   void close(StoredRun ended) {
-    quarantine.ifPresent(letters -> letters.close(ended.deadLetters()));
+    quarantine.ifPresent(letters -> letters.close(ended.deadLetterFile()));
   }
 
   private long add(String name, long count) {

@@ -102,11 +102,11 @@ public final class RunSummary {
       return "";
     }
     Interval interval = context.interval();
-    Timeline days = new Timeline(Grain.DAY, context.zone());
+    Timeline days = new Timeline(Grain.DAY, context.timezone());
     if (!Stream.of(interval.start(), interval.end()).allMatch(t -> days.floor(t).equals(t))) {
       return interval.start() + " to " + interval.end();
     }
-    LocalDate last = LocalDate.ofInstant(interval.end().minusNanos(1), context.zone());
+    LocalDate last = LocalDate.ofInstant(interval.end().minusNanos(1), context.timezone());
     return last.equals(context.date()) ? last.toString() : context.date() + " to " + last;
   }
 
@@ -179,7 +179,7 @@ public final class RunSummary {
     inputs();
     line("Progress", pairs(run.progress()));
     line("State", pairs(run.state()));
-    line("Rejected", run.deadLetters().orElse(""));
+    line("Rejected", run.deadLetterFile().orElse(""));
     line("Missing", String.join(", ", run.waitingFor()));
     run.failure().ifPresent(f -> line("Failure", f.failureClass() + ": " + f.message()));
     run.decisions().stream()

@@ -49,7 +49,7 @@ public record Launched(
     MeterRegistry meters = new SimpleMeterRegistry();
     PipelineRuntime runtime =
         PipelineRuntime.builder(MortalStore.of(sandbox.store(), rig))
-            .environment(sandbox.environment())
+            .variables(sandbox.environment())
             .meterRegistry(meters)
             .build();
     Job job = plan.isCommand() ? plan.job() : mortal(plan.job(), rig);
@@ -113,7 +113,7 @@ public record Launched(
   }
 
   public List<DeadLetter> deadLetters() {
-    return run().deadLetters().stream()
+    return run().deadLetterFile().stream()
         .flatMap(file -> FileRows.of(Path.of(file), Optional.empty()).stream())
         .<DeadLetter>map(
             row ->

@@ -62,7 +62,9 @@ public final class ClockProof {
       }
       for (String zone : ZONES) {
         proof.check(
-            TimeShift.to(ZoneId.of(zone)), "the default zone " + zone, "Use run.context().zone()");
+            TimeShift.to(ZoneId.of(zone)),
+            "the default zone " + zone,
+            "Use run.context().timezone()");
       }
     }
   }

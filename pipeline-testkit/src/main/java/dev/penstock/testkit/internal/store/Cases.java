@@ -113,7 +113,7 @@ public abstract class Cases {
   }
 
   PipelineRuntime.Builder runtime(ControlPlane over) {
-    return PipelineRuntime.builder(over).home(folder.resolve("home")).environment(variables);
+    return PipelineRuntime.builder(over).home(folder.resolve("home")).variables(variables);
   }
 
   /** A worker that the store does not hear from between its claim and its report. */

@@ -44,7 +44,7 @@ public abstract class DeadLetterCases extends Cases {
     assertExit(result, ExitCode.OK);
     assertThat(result.run().progress())
         .isEqualTo(Map.of("records.read", 3L, "records.written", 1L, "records.rejected", 2L));
-    assertThat(Path.of(result.run().deadLetters().orElseThrow()))
+    assertThat(Path.of(result.run().deadLetterFile().orElseThrow()))
         .content(UTF_8)
         .hasLineCount(2)
         .contains("line 1", "no date");
@@ -64,7 +64,7 @@ public abstract class DeadLetterCases extends Cases {
     assertExit(result, ExitCode.FAILED);
     assertThat(result.summary())
         .contains("BAD_DATA: The job rejected 3 records, and dead_letters allows 2.");
-    assertThat(Path.of(result.run().deadLetters().orElseThrow())).content(UTF_8).hasLineCount(3);
+    assertThat(Path.of(result.run().deadLetterFile().orElseThrow())).content(UTF_8).hasLineCount(3);
   }
 
   @Test
@@ -92,7 +92,7 @@ public abstract class DeadLetterCases extends Cases {
 
     try (Stream<Path> files = Files.walk(folder.resolve("home/dead-letters"))) {
       assertThat(files.filter(Files::isRegularFile).map(Path::toString))
-          .containsExactly(third.run().deadLetters().orElseThrow());
+          .containsExactly(third.run().deadLetterFile().orElseThrow());
     }
   }
 
@@ -135,7 +135,7 @@ public abstract class DeadLetterCases extends Cases {
   void aFileThatWasMendedByHandIsReadOrItsFaultIsNamed() throws IOException {
     Definition.Builder sync = pipeline("sync").maxRejected(9);
     RunRecord source = run(sync, 3, rejects(1, 1, run -> {})).run();
-    Path file = Path.of(source.deadLetters().orElseThrow());
+    Path file = Path.of(source.deadLetterFile().orElseThrow());
     RunRequest replay = RunRequest.builder(sync.build()).replay(source.runId()).build();
     List<String> seen = new ArrayList<>();
     Job reads = run -> seen.addAll(run.records().replayed().map(DeadLetter::content).toList());

@@ -51,7 +51,7 @@ public abstract class RecordCases extends Cases {
     Definition.Builder report =
         pipeline("report").input(Input.of(ASSET)).output(daily("report").contract(contract()));
     runtime(store)
-        .environment(Map.of("PIPELINE_GIT_SHA", "4e1f", "PIPELINE_IMAGE_DIGEST", "sha256:ab"))
+        .variables(Map.of("PIPELINE_GIT_SHA", "4e1f", "PIPELINE_IMAGE_DIGEST", "sha256:ab"))
         .build()
         .execute(request(report, 3).build(), writes("id,note\n1,a\n"));
 
@@ -83,7 +83,7 @@ public abstract class RecordCases extends Cases {
 
   @Test
   void secretsAndTheExceptionsOfSensitivePipelinesStayOut() {
-    PipelineRuntime worker = runtime(store).environment(Map.of("KEY", CANARY)).build();
+    PipelineRuntime worker = runtime(store).variables(Map.of("KEY", CANARY)).build();
     Map<Classification, Function<Run, String>> leaks =
         Map.of(
             Classification.PUBLIC, run -> "no access with " + run.context().parameter("key"),

@@ -97,7 +97,7 @@ class IncrementTest {
       String runId = run(gated, 1, inserts("1,a", "1,b")).run().runId();
 
       runtime(closing(fixture.connect("bo")))
-          .environment(Map.of())
+          .variables(Map.of())
           .build()
           .approve(runId, "harmless");
 

@@ -207,7 +207,7 @@ class RunRulesTest extends TableCases {
     RunResult result = run(checked(daily(ASSET), rules).maxRejected(2), 1, screening);
 
     assertThat(visible(ASSET, 1)).contains("id,amount\n1,5\n");
-    assertThat(Path.of(result.run().deadLetters().orElseThrow()))
+    assertThat(Path.of(result.run().deadLetterFile().orElseThrow()))
         .content(UTF_8)
         .hasLineCount(2)
         .containsSubsequence("order 2", "amount_minimum", "-1", "order 3", "amount_required");

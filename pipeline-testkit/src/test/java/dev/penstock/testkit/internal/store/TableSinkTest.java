@@ -169,7 +169,7 @@ class TableSinkTest extends TableCases {
     elsewhere.output(ASSET);
 
     RunResult astray =
-        runtime(store).environment(elsewhere.variables()).build().execute(request, inserts());
+        runtime(store).variables(elsewhere.variables()).build().execute(request, inserts());
 
     assertExit(astray, ExitCode.RETRYABLE);
     assertThat(astray.summary()).contains("not yet published", "was not staged in the database");
