@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal;
 
+import java.util.IdentityHashMap;
+import java.util.Collections;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -16,8 +18,11 @@ final class KnownDefinitions {
   /** Of their JSON together. One that embeds a contract may have many thousands. */
   private static final long MAX_CHARS = 4_000_000;
 
+  private static final int MAX_INSTANCES = 32;
+
   private final Map<String, PipelineSpec> byDigest = new ConcurrentHashMap<>();
-  private final Map<PipelineSpec, String> digests = new ConcurrentHashMap<>();
+  // By identity: hashing a definition's records costs a new JVM more than writing them does.
+  private final Map<PipelineSpec, String> digests = Collections.synchronizedMap(new IdentityHashMap<>());
   private final AtomicLong chars = new AtomicLong();
 
   String digest(PipelineSpec definition) {
@@ -25,9 +30,14 @@ final class KnownDefinitions {
     if (digest == null) {
       String body = Json.write(definition);
       digest = Ids.digest(body);
-      makeRoom(body);
+      if (digests.size() >= MAX_INSTANCES) {
+        digests.clear();
+      }
       digests.put(definition, digest);
-      byDigest.put(digest, definition);
+      if (!byDigest.containsKey(digest)) {
+        makeRoom(body);
+        byDigest.put(digest, definition);
+      }
     }
     return digest;
   }
@@ -46,7 +56,6 @@ final class KnownDefinitions {
   private void makeRoom(String body) {
     if (chars.addAndGet(body.length()) > MAX_CHARS) {
       byDigest.clear();
-      digests.clear();
       chars.set(body.length());
     }
   }
