@@ -61,6 +61,16 @@ class JavaJobIT extends InWorkspace {
   }
 
   @Test
+  void aPlainRunDoesNotPayForJacksonsMapper() throws Exception {
+    define("");
+    here.set("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded.txt");
+    alone("work").exits(0);
+    assertThat(here.read("loaded.txt"))
+        .contains(".jackson.core.")
+        .doesNotContain(".jackson.databind.ObjectMapper");
+  }
+
+  @Test
   void aWrongFlagIsReportedAsJsonWithoutTheCommandToo() throws Exception {
     assertThat(alone("work", "--pipeline.dat=1", "--pipeline.json").exits(2).at("/error"))
         .contains("(closest: date)");

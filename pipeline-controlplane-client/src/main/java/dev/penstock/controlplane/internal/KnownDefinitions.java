@@ -1,10 +1,10 @@
 package dev.penstock.controlplane.internal;
 
-import java.util.IdentityHashMap;
-import java.util.Collections;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,7 +22,8 @@ final class KnownDefinitions {
 
   private final Map<String, PipelineSpec> byDigest = new ConcurrentHashMap<>();
   // By identity: hashing a definition's records costs a new JVM more than writing them does.
-  private final Map<PipelineSpec, String> digests = Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<PipelineSpec, String> digests =
+      Collections.synchronizedMap(new IdentityHashMap<>());
   private final AtomicLong chars = new AtomicLong();
 
   String digest(PipelineSpec definition) {

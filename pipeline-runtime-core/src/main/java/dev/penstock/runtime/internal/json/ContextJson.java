@@ -32,7 +32,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** The JSON form of a run context, which other systems read and write too. */
+/** Reads the JSON form of a run context, which {@link Views#context} and other systems write. */
 public final class ContextJson {
   // Numbers keep their digits: version 9.10 is not 9.1.
   private static final ObjectMapper MAPPER =
@@ -63,28 +63,6 @@ public final class ContextJson {
 
   private ContextJson(String source) {
     this.source = source;
-  }
-
-  public static JsonObject write(Context context) {
-    JsonObject json =
-        new JsonObject()
-            .with("runId", context.runId())
-            .with("pipelineId", context.pipelineId())
-            .with("pipelineVersion", context.pipelineVersion())
-            .with("attempt", context.attempt())
-            .with("reason", context.reason())
-            .with("dataIntervalStart", context.covers().map(Interval::start))
-            .with("dataIntervalEnd", context.covers().map(Interval::end))
-            .with("timezone", Views.zone(context.timezone()))
-            .with("inputAssets", context.pins().stream().map(ContextJson::pin).toList())
-            .with("outputAssets", context.slots().stream().map(Views::slot).toList())
-            .with("policy", context.policy())
-            .with("parameters", context.writtenParameters());
-    return context
-        .origin()
-        .launcher()
-        .map(launcher -> json.with("launcher", launcher))
-        .orElse(json);
   }
 
   /** Reads a context, which messages call {@code source}. */
@@ -140,12 +118,6 @@ public final class ContextJson {
         new Context.Policy(false, false),
         Origin.NONE,
         References.UNRESOLVED);
-  }
-
-  private static JsonObject pin(Pin pin) {
-    return Views.slot(pin.slot())
-        .with("version", pin.version())
-        .with("storageRef", pin.storageRef());
   }
 
   private Context context(JsonNode root, Context defaults) {

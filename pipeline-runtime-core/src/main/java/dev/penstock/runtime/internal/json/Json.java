@@ -1,63 +1,48 @@
 package dev.penstock.runtime.internal.json;
 
+import dev.penstock.internal.shaded.jackson.core.JsonFactory;
 import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
 import dev.penstock.internal.shaded.jackson.core.JsonParser;
-import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
+import dev.penstock.internal.shaded.jackson.core.PrettyPrinter;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultIndenter;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultPrettyPrinter;
 import dev.penstock.internal.shaded.jackson.core.util.Separators;
-import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
-import dev.penstock.internal.shaded.jackson.databind.MapperFeature;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
-import dev.penstock.internal.shaded.jackson.databind.ObjectReader;
-import dev.penstock.internal.shaded.jackson.databind.SerializationFeature;
-import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
-import dev.penstock.internal.shaded.jackson.datatype.jdk8.Jdk8Module;
-import dev.penstock.internal.shaded.jackson.datatype.jsr310.JavaTimeModule;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes records as JSON and reads them back, passing over fields that a later version added. */
 public final class Json {
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .addModules(new Jdk8Module(), new JavaTimeModule())
-          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-          .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
-          .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
-          .build();
+  private static final JsonFactory FACTORY =
+      new JsonFactory().enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+
+  private interface Reading<T> {
+    @Nullable T from(RecordReader reader) throws IOException;
+  }
 
   private Json() {}
 
   public static String write(Object value) {
-    if (value instanceof List<?> list && list.isEmpty()) {
-      return "[]";
-    }
-    if (value instanceof Map<?, ?> map && map.isEmpty()) {
-      return "{}";
-    }
-    try {
-      return MAPPER.writeValueAsString(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return write(value, null);
   }
 
-  /** Does now what the first write or read of each type would. */
-  public static void prepare(List<Class<?>> written, List<Class<?>> read) {
-    written.forEach(MAPPER::writerFor);
-    read.forEach(MAPPER::readerFor);
+  private static String write(Object value, @Nullable PrettyPrinter printer) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = FACTORY.createGenerator(text)) {
+      RecordWriter.write(out.setPrettyPrinter(printer), value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 
   /** As {@link #write}, indented for people. */
@@ -67,29 +52,29 @@ public final class Json {
             .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
             .withObjectEmptySeparator("")
             .withArrayEmptySeparator("");
-    var printer =
+    return write(
+        value,
         new DefaultPrettyPrinter(separators)
-            .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
-    try {
-      return MAPPER.writer(printer).writeValueAsString(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+            .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE));
   }
 
   public static <T> T read(String json, Class<T> type) {
-    return read(json, MAPPER.readerFor(type), type);
+    return read(json, type, reader -> type.cast(reader.value(type)));
   }
 
-  private static <T> T read(String json, ObjectReader reader, Class<T> type) {
-    try {
-      return type.cast(reader.readValue(json));
-    } catch (JsonProcessingException e) {
-      throw new PipelineException(
-          ExitCode.FAILED,
-          "Cannot read a stored %s: it is damaged, or a newer Penstock wrote it. Upgrade Penstock."
-              .formatted(type.getSimpleName()));
+  private static <T> T read(String json, Class<?> type, Reading<T> reading) {
+    try (JsonParser in = FACTORY.createParser(json)) {
+      T value = in.nextToken() == null ? null : reading.from(new RecordReader(in));
+      if (value != null && in.nextToken() == null) {
+        return value;
+      }
+    } catch (IOException e) {
+      // Its message would quote the text.
     }
+    throw new PipelineException(
+        ExitCode.FAILED,
+        "Cannot read a stored %s: it is damaged, or a newer Penstock wrote it. Upgrade Penstock."
+            .formatted(type.getSimpleName()));
   }
 
   /** Reads one value after another, in whichever Unicode encoding the stream turns out to have. */
@@ -103,7 +88,7 @@ public final class Json {
     if (json.equals("[]")) {
       return List.of();
     }
-    List<?> list = read(json, MAPPER.readerForListOf(type), List.class);
+    List<?> list = read(json, type, reader -> reader.list(type));
     return list.stream().map(type::cast).toList();
   }
 
@@ -111,9 +96,9 @@ public final class Json {
     if (json.equals("{}")) {
       return Collections.emptyMap();
     }
-    Map<?, ?> read = read(json, MAPPER.readerForMapOf(type), Map.class);
+    Map<String, ?> read = read(json, type, reader -> reader.map(type));
     Map<String, T> map = new TreeMap<>();
-    read.forEach((name, value) -> map.put((String) name, type.cast(value)));
+    read.forEach((name, value) -> map.put(name, type.cast(value)));
     return Collections.unmodifiableMap(map);
   }
 }

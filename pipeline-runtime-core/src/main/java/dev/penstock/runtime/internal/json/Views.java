@@ -1,11 +1,13 @@
 package dev.penstock.runtime.internal.json;
 
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.store.Asset;
@@ -25,6 +27,28 @@ import java.util.Optional;
 public final class Views {
   private Views() {}
 
+  public static JsonObject context(Context context) {
+    JsonObject json =
+        new JsonObject()
+            .with("runId", context.runId())
+            .with("pipelineId", context.pipelineId())
+            .with("pipelineVersion", context.pipelineVersion())
+            .with("attempt", context.attempt())
+            .with("reason", context.reason())
+            .with("dataIntervalStart", context.covers().map(Interval::start))
+            .with("dataIntervalEnd", context.covers().map(Interval::end))
+            .with("timezone", zone(context.timezone()))
+            .with("inputAssets", context.pins().stream().map(Views::pin).toList())
+            .with("outputAssets", context.slots().stream().map(Views::slot).toList())
+            .with("policy", context.policy())
+            .with("parameters", context.writtenParameters());
+    return context
+        .origin()
+        .launcher()
+        .map(launcher -> json.with("launcher", launcher))
+        .orElse(json);
+  }
+
   public static JsonObject run(RunRecord run) {
     List<JsonObject> checks = new ArrayList<>();
     for (Materialization output : run.outputs()) {
@@ -37,7 +61,7 @@ public final class Views {
                           .with("asset", output.asset())
                           .with("partition", output.partition().map(Partition::toString))));
     }
-    return ContextJson.write((Context) run.context())
+    return context((Context) run.context())
         .with("status", run.status())
         .with("publication", run.publication())
         .with("parentRunId", run.parentRunId())
@@ -161,5 +185,9 @@ public final class Views {
         .with("startedAt", attempt.startedAt())
         .with("endedAt", attempt.endedAt())
         .with("failure", attempt.failure().map(Views::failure));
+  }
+
+  private static JsonObject pin(Pin pin) {
+    return slot(pin.slot()).with("version", pin.version()).with("storageRef", pin.storageRef());
   }
 }

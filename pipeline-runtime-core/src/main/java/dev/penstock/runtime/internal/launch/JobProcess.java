@@ -35,7 +35,6 @@ public final class JobProcess {
 
   /** Does the work of {@link Pipeline#main}, short of exiting. */
   public static ExitCode run(String[] args, Job job) {
-    HeadStart.begin();
     Arguments arguments;
     try {
       arguments = Arguments.parse(args, System.getenv());

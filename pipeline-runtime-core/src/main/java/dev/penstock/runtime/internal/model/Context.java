@@ -8,8 +8,8 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.handoff.Airflow;
-import dev.penstock.runtime.internal.json.ContextJson;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.time.ZoneId;
@@ -155,11 +155,11 @@ public record Context(
 
   @Override
   public String toJson() {
-    return Json.pretty(ContextJson.write(this));
+    return Json.pretty(Views.context(this));
   }
 
   @Override
   public String toString() {
-    return Redactor.PATTERNS.apply(Json.write(ContextJson.write(this)));
+    return Redactor.PATTERNS.apply(Json.write(Views.context(this)));
   }
 }

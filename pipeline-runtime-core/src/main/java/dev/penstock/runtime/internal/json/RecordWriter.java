@@ -1,0 +1,82 @@
+package dev.penstock.runtime.internal.json;
+
+import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes records of plain values as {@link Databind} would, and leaves anything else to it. */
+final class RecordWriter {
+  private RecordWriter() {}
+
+  static void write(JsonGenerator out, @Nullable Object value) throws IOException {
+    if (value == null) {
+      out.writeNull();
+    } else if (value instanceof String text) {
+      out.writeString(text);
+    } else if (value instanceof Optional<?> optional) {
+      write(out, optional.orElse(null));
+    } else if (value instanceof Boolean flag) {
+      out.writeBoolean(flag);
+    } else if (value instanceof Integer || value instanceof Long) {
+      out.writeNumber(((Number) value).longValue());
+    } else if (value instanceof BigDecimal number) {
+      out.writeNumber(number);
+    } else if (value instanceof Enum<?> constant) {
+      out.writeString(constant.name());
+    } else if (isTime(value)) {
+      out.writeString(value.toString());
+    } else if (value instanceof Collection<?> items) {
+      array(out, items);
+    } else if (value instanceof JsonObject object) {
+      map(out, object.fields());
+    } else if (value instanceof Map<?, ?> map) {
+      map(out, map);
+    } else if (value instanceof Record record) {
+      record(out, record);
+    } else {
+      Databind.MAPPER.writeValue(out, value);
+    }
+  }
+
+  private static boolean isTime(Object value) {
+    return value instanceof Instant
+        || value instanceof Duration
+        || value instanceof LocalDate
+        || value instanceof ZoneId;
+  }
+
+  private static void array(JsonGenerator out, Collection<?> items) throws IOException {
+    out.writeStartArray();
+    for (Object item : items) {
+      write(out, item);
+    }
+    out.writeEndArray();
+  }
+
+  private static void map(JsonGenerator out, Map<?, ?> map) throws IOException {
+    out.writeStartObject();
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      out.writeFieldName(
+          entry.getKey() instanceof Enum<?> key ? key.name() : entry.getKey().toString());
+      write(out, entry.getValue());
+    }
+    out.writeEndObject();
+  }
+
+  private static void record(JsonGenerator out, Record record) throws IOException {
+    out.writeStartObject();
+    for (RecordShape.Part part : RecordShape.of(record.getClass()).parts()) {
+      out.writeFieldName(part.name());
+      write(out, part.of(record));
+    }
+    out.writeEndObject();
+  }
+}
