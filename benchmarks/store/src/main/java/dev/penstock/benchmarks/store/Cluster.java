@@ -10,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
@@ -48,6 +49,16 @@ final class Cluster implements AutoCloseable {
     return value(
         url("postgres"),
         "SELECT format('PostgreSQL %s, fsync %s, synchronous_commit %s', current_setting('server_version'), current_setting('fsync'), current_setting('synchronous_commit'))");
+  }
+
+  /** What the server's processes, those that are alive, have used so far. */
+  double cpuMillis() throws IOException {
+    long pid = Long.parseLong(Files.readAllLines(folder.resolve("postgres/postmaster.pid")).get(0));
+    return ProcessHandle.of(pid).orElseThrow().children().mapToDouble(Cluster::cpuMillis).sum();
+  }
+
+  static double cpuMillis(ProcessHandle process) {
+    return process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos() / 1e6;
   }
 
   static void execute(String url, String sql) throws SQLException {

@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Whole runs a second, beside Spring Batch and plain JDBC, taking turns on one PostgreSQL. */
@@ -38,19 +39,28 @@ public final class LifecycleBenchmark {
   private final AtomicLong keys = new AtomicLong();
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
-  private LifecycleBenchmark() {}
+  private final Cluster cluster;
+
+  /** Launches that succeeded in each second, and the milliseconds of CPU that each of them took. */
+  private record Turn(double rate, double jvm, double postgres) {}
+
+  private LifecycleBenchmark(Cluster cluster) {
+    this.cluster = cluster;
+  }
 
   public static void main(String[] args) throws Exception {
-    LifecycleBenchmark benchmark = new LifecycleBenchmark();
     try (Cluster cluster = new Cluster()) {
       System.out.println(cluster.describe());
-      benchmark.compare(cluster);
-    } finally {
-      benchmark.threads.shutdownNow();
+      LifecycleBenchmark benchmark = new LifecycleBenchmark(cluster);
+      try {
+        benchmark.compare();
+      } finally {
+        benchmark.threads.shutdownNow();
+      }
     }
   }
 
-  private void compare(Cluster cluster) throws Exception {
+  private void compare() throws Exception {
     List<String> urls =
         List.of(
             cluster.create("ours"),
@@ -65,26 +75,38 @@ public final class LifecycleBenchmark {
     rivals.put(TUNED, spring(urls.get(3), true));
     for (int round = 0; round < WARM_UPS; round++) {
       for (String name : rivals.keySet()) {
-        double unused = turn(name, round % 2 == 0 ? 2 : THREADS);
+        Turn unused = turn(name, round % 2 == 0 ? 2 : THREADS);
       }
       // As autovacuum would have, on a database that is older than a minute.
       for (String url : urls) {
         Cluster.execute(url, "ANALYZE");
       }
     }
-    Map<String, List<Double>> one = measure(1);
-    Map<String, List<Double>> eight = measure(THREADS);
+    Map<String, List<Turn>> one = measure(1);
+    Map<String, List<Turn>> eight = measure(THREADS);
     rivals.values().forEach(Rival::close);
+    report(one, eight);
+  }
+
+  private void report(Map<String, List<Turn>> one, Map<String, List<Turn>> eight) {
     System.out.printf(
-        "%-24s %10s %10s %16s%n", "Runs a second", "1 thread", "8 threads", "failed launches");
+        "%-24s %10s %10s %16s %12s %19s%n",
+        "Runs a second",
+        "1 thread",
+        "8 threads",
+        "failed launches",
+        "JVM ms a run",
+        "PostgreSQL ms a run");
     for (String name : rivals.keySet()) {
       System.out.printf(
           Locale.ROOT,
-          "%-24s %10.0f %10.0f %16d%n",
+          "%-24s %10.0f %10.0f %16d %12.1f %19.1f%n",
           name,
           Figures.median(rates(one, name)),
           Figures.median(rates(eight, name)),
-          failed(name).sum());
+          failed(name).sum(),
+          Figures.median(figures(eight, name, Turn::jvm)),
+          Figures.median(figures(eight, name, Turn::postgres)));
     }
     System.out.println(
         Json.write(
@@ -105,14 +127,14 @@ public final class LifecycleBenchmark {
   }
 
   /** Over whichever Spring Batch was faster. */
-  private static double speedup(Map<String, List<Double>> all) {
+  private static double speedup(Map<String, List<Turn>> all) {
     return Math.min(
         Figures.ratio(rates(all, OURS), rates(all, DEFAULTS)),
         Figures.ratio(rates(all, OURS), rates(all, TUNED)));
   }
 
-  private Map<String, List<Double>> measure(int count) throws Exception {
-    Map<String, List<Double>> all = new HashMap<>();
+  private Map<String, List<Turn>> measure(int count) throws Exception {
+    Map<String, List<Turn>> all = new HashMap<>();
     for (int round = 0; round < ROUNDS; round++) {
       for (String name : rivals.keySet()) {
         all.computeIfAbsent(name, unused -> new ArrayList<>()).add(turn(name, count));
@@ -121,9 +143,10 @@ public final class LifecycleBenchmark {
     return all;
   }
 
-  /** Returns the launches that succeeded, for each second. */
-  private double turn(String name, int count) throws Exception {
+  private Turn turn(String name, int count) throws Exception {
     Rival rival = requireNonNull(rivals.get(name));
+    double jvm = Cluster.cpuMillis(ProcessHandle.current());
+    double postgres = cluster.cpuMillis();
     long start = System.nanoTime();
     List<Callable<Integer>> loops =
         IntStream.range(0, count)
@@ -133,7 +156,10 @@ public final class LifecycleBenchmark {
     for (Future<Integer> loop : threads.invokeAll(loops)) {
       succeeded += loop.get();
     }
-    return succeeded / ((System.nanoTime() - start) / 1e9);
+    return new Turn(
+        succeeded / ((System.nanoTime() - start) / 1e9),
+        (Cluster.cpuMillis(ProcessHandle.current()) - jvm) / succeeded,
+        (cluster.cpuMillis() - postgres) / succeeded);
   }
 
   private int loop(String name, Rival rival, int thread, long start) {
@@ -155,8 +181,13 @@ public final class LifecycleBenchmark {
     return failures.computeIfAbsent(name, unused -> new LongAdder());
   }
 
-  private static List<Double> rates(Map<String, List<Double>> all, String name) {
-    return requireNonNull(all.get(name));
+  private static List<Double> rates(Map<String, List<Turn>> all, String name) {
+    return figures(all, name, Turn::rate);
+  }
+
+  private static List<Double> figures(
+      Map<String, List<Turn>> all, String name, Function<Turn, Double> figure) {
+    return requireNonNull(all.get(name)).stream().map(figure).toList();
   }
 
   private static Rival spring(String url, boolean tuned) throws Exception {

@@ -1,6 +1,5 @@
 package dev.penstock.boundary.internal.directory;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.penstock.runtime.internal.model.Slot;
@@ -46,7 +45,7 @@ final class Shown {
 
   Optional<Sink.Marker> marker() throws IOException {
     Path link = folders.link(slot);
-    if (Files.exists(link, NOFOLLOW_LINKS) && !Files.isSymbolicLink(link)) {
+    if (Files.exists(link) && !Files.isSymbolicLink(link)) {
       throw new IOException(link + " is in the place of the link to published data; move it aside");
     }
     return read(folders.marker(slot));
