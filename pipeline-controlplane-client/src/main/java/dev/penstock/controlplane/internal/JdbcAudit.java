@@ -37,6 +37,11 @@ record JdbcAudit(Database database) implements AuditCalls {
   /** More than an alphabet has. */
   private static final int MAX_LETTERS = 50;
 
+  /**
+   * Greek and Turkish letters that are neither the capital nor the small form of what they fold to.
+   */
+  private static final String THIRD_FORMS = "ςİı";
+
   /** A pipeline's entries are also those of its runs and its backfills. */
   private static final String OF_PIPELINE =
       """
@@ -87,22 +92,27 @@ record JdbcAudit(Database database) implements AuditCalls {
 
   /** The databases fold only A to Z, so the name's other letters are folded one by one. */
   private static String inAnyCase(String actor, Map<String, Object> values) {
-    int[] small = actor.codePoints().map(Character::toLowerCase).toArray();
-    String folded = "actor";
-    for (int letter :
+    int[] small = actor.codePoints().map(JdbcAudit::fold).toArray();
+    IntStream capitals =
         IntStream.of(small)
+            .map(Character::toUpperCase)
+            .filter(each -> each > 127)
             .distinct()
-            .filter(each -> Character.toUpperCase(each) > 127)
-            .limit(MAX_LETTERS)
-            .toArray()) {
+            .limit(MAX_LETTERS);
+    String folded = "actor";
+    for (int letter : IntStream.concat(THIRD_FORMS.codePoints(), capitals).toArray()) {
       folded =
           "replace(%s, %s, %s)"
               .formatted(
                   folded,
-                  bind(values, Character.toString(Character.toUpperCase(letter))),
-                  bind(values, Character.toString(letter)));
+                  bind(values, Character.toString(letter)),
+                  bind(values, Character.toString(fold(letter))));
     }
     return "lower(%s) = %s".formatted(folded, bind(values, new String(small, 0, small.length)));
+  }
+
+  private static int fold(int letter) {
+    return Character.toLowerCase(Character.toUpperCase(letter));
   }
 
   private static String bind(Map<String, Object> values, String value) {

@@ -10,6 +10,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.StoreExport;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -53,7 +54,12 @@ public final class Importer {
   public static InputStream open(Path file) throws IOException {
     if (file.equals(Path.of("/dev/stdin"))) {
       // It may be a socket, which cannot be opened by that name.
-      return System.in;
+      return new FilterInputStream(System.in) {
+        @Override
+        public void close() {
+          // It is the host's.
+        }
+      };
     }
     if (Files.isDirectory(file) || !Files.exists(file)) {
       throw PipelineException.invalid(

@@ -273,14 +273,15 @@ public abstract class PolicyCases extends Cases {
   @Test
   void anActorIsFoundInAnyLetterCaseOfAnyAlphabet() {
     RunRecord blocked = run(checked(), 3, writes(REPEATED)).run();
-    as("Émile Жук").reject(blocked.runId(), "no");
+    as("Émile.Жук.Νίκος.Yılmaz").reject(blocked.runId(), "no");
 
-    for (String spelling : List.of("Émile Жук", "émile жук", "ÉMILE ЖУК")) {
+    for (String spelling :
+        List.of("Émile.Жук.Νίκος.Yılmaz", "émile.жук.νίκος.yılmaz", "ÉMILE.ЖУК.ΝΊΚΟΣ.YILMAZ")) {
       assertThat(store.audit().actor(spelling).list(10))
           .extracting(AuditEntry::actor)
-          .containsOnly("Émile Жук");
+          .containsOnly("Émile.Жук.Νίκος.Yılmaz");
     }
-    assertThat(store.audit().actor("Emile Жук").list(10)).isEmpty();
+    assertThat(store.audit().actor("Emile.Жук.Νίκος.Yılmaz").list(10)).isEmpty();
   }
 
   @Test
