@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.failure.Causes;
 import dev.penstock.runtime.internal.failure.Failures;
 import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.util.List;
@@ -55,6 +56,12 @@ class RedactionTest {
   void aWrapperDoesNotRepeatItsCause() {
     assertThat(describe(new ExecutionException(new Exception("No")), PUBLIC))
         .isEqualTo("java.util.concurrent.ExecutionException, caused by java.lang.Exception: No");
+  }
+
+  @Test
+  void aUrlThatWasNotFoundIsSaidToBeSoWithoutItsQuery() {
+    assertThat(describe(new FileNotFoundException("http://rates/day?who=CANARY"), PUBLIC))
+        .isEqualTo("http://rates/day?*** was not found");
   }
 
   @Test

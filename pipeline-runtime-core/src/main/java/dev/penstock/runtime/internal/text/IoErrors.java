@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.PipelineException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -18,6 +19,11 @@ public final class IoErrors {
   public static String describe(IOException e) {
     if (e instanceof NoSuchFileException missing) {
       return missing.getFile() + " does not exist";
+    }
+    // A URL's 404 is such a one, with nothing but the URL for a message.
+    if (e instanceof FileNotFoundException
+        && String.valueOf(e.getMessage()).matches("\\w+://\\S+")) {
+      return e.getMessage() + " was not found";
     }
     if (e instanceof AccessDeniedException denied) {
       return "permission to use " + denied.getFile() + " is denied";
