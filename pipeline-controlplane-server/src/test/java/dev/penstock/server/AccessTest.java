@@ -242,7 +242,7 @@ class AccessTest extends OnServer {
     values.put("lease", new Workers.Lease(run.runId(), 1));
     values.put("submission", new Submission(List.of(), List.of(), Map.of(), tally));
     values.put("ask", ask(definition, DAY));
-    values.put("marker", new Sink.Marker("store", 1, "version"));
+    values.put("marker", new Sink.Marker("store", 1, "version", Optional.empty()));
     values.put("version", new Upkeep.Dead(slot, "version"));
     values.put(
         "takeover", new Takeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));

@@ -12,6 +12,7 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Ask;
@@ -175,7 +176,7 @@ class DispatchTest extends OnServer {
                       "../../elsewhere",
                       true,
                       "/",
-                      Map.of(),
+                      FileTotals.NONE,
                       Optional.empty(),
                       "",
                       Optional.empty());

@@ -178,7 +178,7 @@ final class Adopting {
   private Takeover.Stamp record(Takeover.Found found, String storeId) {
     Slot slot = found.slot();
     long generation = Math.max(found.marker().generation(), found.lastGeneration()) + 1;
-    Sink.Marker next = new Sink.Marker(storeId, generation, found.version());
+    Sink.Marker next = new Sink.Marker(storeId, generation, found.version(), Optional.empty());
     Journal.change(
         tx,
         "asset.adopted",

@@ -6,6 +6,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
@@ -15,7 +16,6 @@ import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.store.Materialization;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Records one delivery of data from outside. */
@@ -49,7 +49,7 @@ final class Arriving {
             data.label().orElseGet(Ids::next),
             false,
             data.location(),
-            Map.of(),
+            FileTotals.NONE,
             data.count(),
             "",
             Optional.empty());

@@ -46,7 +46,7 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
               return new Sink.Sealed(
                   version.slot(),
                   version.storageRef(),
-                  new TreeMap<>(version.files()),
+                  new TreeMap<>(),
                   version.recordCount().filter(rows -> !draft.versioned()),
                   version.fingerprint());
             })

@@ -111,7 +111,11 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
                 .map(
                     held ->
                         new Pointer(
-                            new Sink.Marker(Schema.storeId(tx), held.generation(), held.version()),
+                            new Sink.Marker(
+                                Schema.storeId(tx),
+                                held.generation(),
+                                held.version(),
+                                Optional.empty()),
                             held.dirty())));
   }
 

@@ -75,7 +75,11 @@ final class Publishing {
             row ->
                 Map.entry(
                     Slots.read(row),
-                    new Sink.Marker(storeId, row.getLong("generation"), row.getString("version"))))
+                    new Sink.Marker(
+                        storeId,
+                        row.getLong("generation"),
+                        row.getString("version"),
+                        Optional.empty())))
         .forEach(
             slot ->
                 byAsset
@@ -84,7 +88,10 @@ final class Publishing {
     List<Pending.Change> changes =
         run.plan().layouts().stream()
             .filter(layout -> byAsset.containsKey(layout.asset()))
-            .map(layout -> new Pending.Change(layout, requireNonNull(byAsset.get(layout.asset()))))
+            .map(
+                layout ->
+                    new Pending.Change(
+                        layout, requireNonNull(byAsset.get(layout.asset())), Optional.empty()))
             .toList();
     return changes.isEmpty() ? Optional.empty() : Optional.of(new Pending(run.runId(), changes));
   }

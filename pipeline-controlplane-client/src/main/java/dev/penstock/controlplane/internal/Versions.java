@@ -9,6 +9,7 @@ import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredVersion;
 import dev.penstock.runtime.internal.model.Verdict;
@@ -120,7 +121,7 @@ final class Versions {
                         row.getString("version"),
                         true,
                         row.getString("storage_ref"),
-                        Json.readMap(row.getString("files"), Long.class),
+                        FileTotals.of(Json.readMap(row.getString("files"), Long.class)),
                         Columns.number(row, "record_count"),
                         row.getString("fingerprint"),
                         Optional.empty()),
@@ -192,7 +193,7 @@ final class Versions {
         row.getBoolean("fenced"),
         row.getString("storage_ref"),
         Set.of("DEAD", "DELETED").contains(row.getString("files_state")),
-        Json.readMap(row.getString("files"), Long.class),
+        FileTotals.of(Json.readMap(row.getString("files"), Long.class)),
         Columns.number(row, "record_count"),
         Json.read(row.getString("verdict"), Verdict.class),
         Micros.toInstant(row.getLong("created_at")));

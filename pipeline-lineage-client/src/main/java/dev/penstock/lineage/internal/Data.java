@@ -5,6 +5,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Slot;
@@ -36,17 +37,16 @@ record Data(
   /**
    * What a pinned input or a published output holds.
    *
-   * @param files the size of each
    * @param replaced whether it took the place of what was there
    */
   record Content(
       Optional<String> version,
       Optional<Long> rows,
-      List<Long> files,
+      FileTotals files,
       List<Field> fields,
       boolean replaced) {
     static Content counted(long rows) {
-      return new Content(Optional.empty(), Optional.of(rows), List.of(), List.of(), false);
+      return new Content(Optional.empty(), Optional.of(rows), FileTotals.NONE, List.of(), false);
     }
   }
 
@@ -85,7 +85,7 @@ record Data(
             new Content(
                 versions.size() == 1 ? versions.get(0) : Optional.empty(),
                 rows,
-                List.of(),
+                FileTotals.NONE,
                 fields,
                 false)));
   }

@@ -133,12 +133,12 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   }
 
   private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(Data.Content content) {
-    boolean files = !content.files().isEmpty();
+    boolean files = content.files().count() > 0;
     return model
         .newOutputStatisticsOutputDatasetFacetBuilder()
         .rowCount(content.rows().orElse(null))
-        .size(files ? content.files().stream().mapToLong(size -> size).sum() : null)
-        .fileCount(files ? (long) content.files().size() : null)
+        .size(files ? content.files().bytes() : null)
+        .fileCount(files ? content.files().count() : null)
         .build();
   }
 

@@ -1,6 +1,7 @@
 package dev.penstock.lineage.internal;
 
 import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Provenance;
 import dev.penstock.runtime.internal.model.StoredRun;
@@ -92,8 +93,8 @@ final class StoredData {
                                     .sum())
                             : Optional.empty(),
                         shown.stream()
-                            .flatMap(version -> version.files().values().stream())
-                            .toList(),
+                            .map(StoredVersion::totals)
+                            .reduce(FileTotals.NONE, FileTotals::plus),
                         first.verdict().fields(),
                         first.isFenced() && !layout.isIncremental())));
   }

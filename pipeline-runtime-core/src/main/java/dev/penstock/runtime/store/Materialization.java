@@ -37,6 +37,12 @@ public interface Materialization extends AssetPartition {
   /** The size in bytes of each sealed file, by its name below {@link #storageRef()}. */
   Map<String, Long> files();
 
+  /** How many files were sealed; 0 for a table. */
+  long fileCount();
+
+  /** The size of those files together. */
+  long sizeBytes();
+
   /** Known where a contract was checked, or a count was reported. */
   Optional<Long> recordCount();
 

@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.internal.launch.Site;
 import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredAttempt;
@@ -121,7 +122,7 @@ record Stage(Path root, Store store) {
             ((StoredAttempt) launched.run().attempts().get(0)).id(),
             true,
             layout.location(),
-            Map.of(),
+            FileTotals.NONE,
             Optional.of(40L),
             "",
             store.upkeep().pointer(slot).map(Upkeep.Pointer::marker));

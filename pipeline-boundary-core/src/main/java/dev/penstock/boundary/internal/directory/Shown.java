@@ -98,7 +98,8 @@ final class Shown {
       throw new IOException("the marker " + file + " is damaged; restore it or delete it");
     }
     return Optional.of(
-        new Sink.Marker(fields.group(1), Long.parseLong(fields.group(2)), fields.group(3)));
+        new Sink.Marker(
+            fields.group(1), Long.parseLong(fields.group(2)), fields.group(3), Optional.empty()));
   }
 
   private static boolean linksTo(Path link, String version) throws IOException {

@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The sink's own two tables in a target's schema: its markers, and what is staged. */
@@ -94,7 +95,10 @@ final class Books {
             new Entry(
                 new Slot(target.layout().asset(), row.getString("partition_name")),
                 new Sink.Marker(
-                    row.getString("store_id"), row.getLong("generation"), row.getString("version")),
+                    row.getString("store_id"),
+                    row.getLong("generation"),
+                    row.getString("version"),
+                    Optional.empty()),
                 row.getBoolean("void")),
         target.table(),
         slots.stream().map(Slot::partitionName).toArray(String[]::new));

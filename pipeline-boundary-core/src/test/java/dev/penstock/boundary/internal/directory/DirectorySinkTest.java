@@ -72,7 +72,7 @@ class DirectorySinkTest {
 
     assertThat(current()).hasContent("v2");
     assertThat(sink.markers(layout(), List.of(FIRST)))
-        .containsEntry(FIRST, new Sink.Marker("store", 2, "v2"));
+        .containsEntry(FIRST, new Sink.Marker("store", 2, "v2", Optional.empty()));
   }
 
   @Test
@@ -118,7 +118,7 @@ class DirectorySinkTest {
     stage(version, "a.csv");
     sink.seal(layout(), version, List.of(FIRST), false);
     try (Closeable lock = sink.lock(layout())) {
-      sink.show(layout(), FIRST, new Sink.Marker("store", generation, version));
+      sink.show(layout(), FIRST, new Sink.Marker("store", generation, version, Optional.empty()));
     }
   }
 

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /** Creates a store's tables and upgrades them, by numbered scripts that only add. */
 public record Schema(List<String> scripts) {
   /** The scripts of this version; format N is what the first N make. */
-  public static final Schema CURRENT = new Schema(List.of("001-runs-and-assets.sql"));
+  public static final Schema CURRENT =
+      new Schema(List.of("001-runs-and-assets.sql", "002-ranks-and-checkpoints.sql"));
 
   private static final Pattern TABLE = Pattern.compile("(?m)^CREATE TABLE (\\w+)");
 

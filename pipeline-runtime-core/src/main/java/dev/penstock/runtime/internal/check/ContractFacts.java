@@ -24,4 +24,9 @@ public interface ContractFacts {
    * @param withRules whether a rule that demands less counts, beside a change to a column
    */
   List<String> breakingChanges(OutputSpec before, OutputSpec after, boolean withRules);
+
+  /** The primary key and the other uniqueness rules of an output that has a contract. */
+  default List<UniqueKey> uniqueKeys(OutputSpec output) {
+    return List.of();
+  }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.json;
 
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -7,6 +8,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,13 @@ record RecordShape(List<Part> parts, Constructor<?> constructor) {
   private static final Map<Class<?>, RecordShape> KNOWN = new ConcurrentHashMap<>();
 
   record Part(String name, Type type, Method accessor) {
+    /** A later addition to a definition is left out unless set, so that digests stay the same. */
+    boolean isLeftOut(@Nullable Object value) {
+      return value instanceof Optional<?> optional
+          && optional.isEmpty()
+          && accessor.isAnnotationPresent(JsonInclude.class);
+    }
+
     @Nullable Object of(Record record) {
       try {
         return accessor.invoke(record);

@@ -74,8 +74,11 @@ final class RecordWriter {
   private static void record(JsonGenerator out, Record record) throws IOException {
     out.writeStartObject();
     for (RecordShape.Part part : RecordShape.of(record.getClass()).parts()) {
-      out.writeFieldName(part.name());
-      write(out, part.of(record));
+      Object value = part.of(record);
+      if (!part.isLeftOut(value)) {
+        out.writeFieldName(part.name());
+        write(out, value);
+      }
     }
     out.writeEndObject();
   }

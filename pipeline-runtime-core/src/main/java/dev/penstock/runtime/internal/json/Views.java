@@ -97,8 +97,8 @@ public final class Views {
         .with("gated", version.isFenced() && version.quality() != QualityStatus.UNCHECKED)
         .with("quality", version.quality())
         .with("contractDigest", version.contractDigest())
-        .with("fileCount", version.files().size())
-        .with("sizeBytes", version.files().values().stream().mapToLong(size -> size).sum())
+        .with("fileCount", version.fileCount())
+        .with("sizeBytes", version.sizeBytes())
         .with("deleted", version.isDeleted())
         .with("createdAt", version.createdAt());
   }

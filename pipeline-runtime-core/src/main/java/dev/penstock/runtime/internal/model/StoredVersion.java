@@ -21,7 +21,7 @@ public record StoredVersion(
     boolean isFenced,
     String storageRef,
     boolean isDeleted,
-    Map<String, Long> files,
+    FileTotals totals,
     Optional<Long> recordCount,
     Verdict verdict,
     Instant createdAt)
@@ -34,6 +34,21 @@ public record StoredVersion(
   @Override
   public Optional<Partition> partition() {
     return slot.partition();
+  }
+
+  @Override
+  public long fileCount() {
+    return totals.count();
+  }
+
+  @Override
+  public long sizeBytes() {
+    return totals.bytes();
+  }
+
+  @Override
+  public Map<String, Long> files() {
+    return Map.of();
   }
 
   @Override
@@ -69,7 +84,7 @@ public record StoredVersion(
         isFenced,
         storageRef,
         isDeleted,
-        files,
+        totals,
         recordCount,
         verdict,
         createdAt);

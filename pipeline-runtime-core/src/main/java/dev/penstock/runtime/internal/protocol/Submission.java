@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.util.List;
@@ -23,7 +24,7 @@ public record Submission(
       String version,
       boolean fenced,
       String storageRef,
-      Map<String, Long> files,
+      FileTotals files,
       Optional<Long> recordCount,
       String fingerprint,
       Optional<Sink.Marker> marker) {}

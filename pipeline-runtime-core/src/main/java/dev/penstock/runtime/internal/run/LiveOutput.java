@@ -11,6 +11,7 @@ import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.failure.Failures;
 import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
@@ -244,7 +245,7 @@ final class LiveOutput implements OutputServices {
             claim.attemptId(),
             false,
             Plain.shorten(where, 2_000),
-            Map.of(),
+            FileTotals.NONE,
             Optional.of(recordCount),
             "",
             Optional.empty()));

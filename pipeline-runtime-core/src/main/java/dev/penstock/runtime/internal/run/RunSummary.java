@@ -262,7 +262,7 @@ public final class RunSummary {
         output
             .recordCount()
             .map(rows -> Plain.count(rows, "row"))
-            .orElseGet(() -> Plain.count(output.files().size(), "file"));
+            .orElseGet(() -> Plain.count(output.fileCount(), "file"));
     String standing =
         switch (output.publication()) {
           case NONE, BLOCKED, VOID, REJECTED -> ", held back";

@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.SealedOutput;
 import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
@@ -219,7 +220,7 @@ final class StagedOutputs {
               claim.attemptId(),
               true,
               version.storageRef(),
-              version.files(),
+              FileTotals.of(version.files()),
               version.rows().or(reports.get(i)::recordCount),
               version.fingerprint(),
               Optional.ofNullable(shown.get(version.slot()))));

@@ -1,23 +1,43 @@
 package dev.penstock.runtime.internal.sink;
 
+import dev.penstock.runtime.internal.check.UniqueKey;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Takeover;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A sink that changes what readers have. Its markers are the truth, and the store follows. */
 public interface InPlaceSink extends Sink {
   /**
    * In one transaction: unless the markers have reached the publication's generations, writes its
-   * data and sets them.
+   * data, sets them, and keeps its checkpoint.
    */
   Outcome apply(Pending publication) throws IOException;
 
   /** As {@link #apply}, but writes no data, and so makes sure that nobody ever will. */
   Outcome abandon(Pending publication) throws IOException;
+
+  /** The {@link Pending.Change#checkpoint} that was committed with the rows that the table has. */
+  default Optional<String> checkpoint(Layout layout) throws IOException {
+    return Optional.empty();
+  }
+
+  /**
+   * Compares a sealed increment with the rows that the table has now, and changes nothing.
+   *
+   * @param keys what must still be unique once the increment is applied
+   * @param outOfOrder whether the table has taken in newer data than the increment's
+   * @return a failed check for each kind of harm that applying it would do
+   */
+  default List<Check> conflicts(
+      Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
+    return List.of();
+  }
 
   /** Those of the slots whose marker names a publication that was given up. */
   Set<Slot> voided(Layout layout, List<Slot> slots) throws IOException;

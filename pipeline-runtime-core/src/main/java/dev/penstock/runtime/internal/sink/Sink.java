@@ -49,6 +49,25 @@ public interface Sink {
    */
   void verify(Layout layout, List<Sealed> sealed) throws IOException;
 
+  /**
+   * Compares the content of a sealed version with what was recorded at its seal, however long ago.
+   * It reads all of the data.
+   *
+   * @param sealed as the store has it: with {@code files} only if format 1 sealed it
+   * @return a clause for each difference, such as "part-1.csv has changed"; none if it is whole
+   */
+  default List<String> damage(Layout layout, Sealed sealed) throws IOException {
+    return List.of();
+  }
+
+  /** The copy of a store that last took the location over; empty if none has. Creates nothing. */
+  default Optional<String> owner(Layout layout) throws IOException {
+    return Optional.empty();
+  }
+
+  /** Durably sets the {@link #owner}, which is one word of at most 100 characters. */
+  default void own(Layout layout, String owner) throws IOException {}
+
   /** The latest decision that each slot has taken in, for those that have taken any. */
   Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException;
 
@@ -77,6 +96,18 @@ public interface Sink {
       Optional<Long> rows,
       String fingerprint) {}
 
-  /** Which store decided what. A marker that the store does not know stops its slot. */
-  record Marker(String storeId, long generation, String version) {}
+  /**
+   * Which store decided what. A marker that the store does not know stops its slot.
+   *
+   * @param reach how far the slot's data goes, in microseconds since 1970. It is empty if no run
+   *     with an interval has published there, and in a marker of format 1
+   */
+  record Marker(String storeId, long generation, String version, Optional<Long> reach) {
+    /** Whether both name the same decision of the same store. */
+    public boolean isSameDecision(Marker other) {
+      return storeId.equals(other.storeId)
+          && generation == other.generation
+          && version.equals(other.version);
+    }
+  }
 }

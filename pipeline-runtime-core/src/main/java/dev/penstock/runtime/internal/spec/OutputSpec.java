@@ -1,5 +1,8 @@
 package dev.penstock.runtime.internal.spec;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.internal.check.Contract;
 import java.time.Duration;
 import java.util.List;
@@ -47,8 +50,15 @@ public record OutputSpec(
    * How a table is reached and changed.
    *
    * @param connection empty for an Iceberg table, whose name starts with its catalog
+   * @param columns those that a job stages for a merge, where the definition names them
+   * @param versionColumn in a merge, of two rows with one key the higher in this column stays
    */
-  public record Table(String connection, Mode mode, List<String> keys) {
+  public record Table(
+      String connection,
+      Mode mode,
+      List<String> keys,
+      @JsonInclude(NON_ABSENT) Optional<List<String>> columns,
+      @JsonInclude(NON_ABSENT) Optional<String> versionColumn) {
     public boolean isIncremental() {
       return mode != Mode.REPLACE;
     }

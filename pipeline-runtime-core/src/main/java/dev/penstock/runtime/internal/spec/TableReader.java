@@ -55,7 +55,9 @@ final class TableReader {
         new OutputSpec.Table(
             iceberg ? "" : connection(output),
             incremental ? Mode.valueOf(mode.toUpperCase(Locale.ROOT)) : Mode.REPLACE,
-            keys));
+            keys,
+            Optional.of(output.texts("columns")).filter(named -> !named.isEmpty()),
+            output.text("version_column")));
   }
 
   /** Outputs are published together, which only one transaction or the store's own can do. */

@@ -36,7 +36,7 @@ record Manifests(Tree tree, Slot slot) {
   record Manifest(
       String store, long generation, String version, String location, List<String> files) {
     Sink.Marker marker() {
-      return new Sink.Marker(store, generation, version);
+      return new Sink.Marker(store, generation, version, Optional.empty());
     }
   }
 

@@ -43,7 +43,8 @@ record MarkerBook(Map<String, String> properties) {
             "its property " + key(slot) + " is no marker. Put back what it was");
       }
       String store = words.length == 3 ? words[2] : properties.getOrDefault(STORE, "");
-      markers.put(slot, new Sink.Marker(store, Long.parseLong(words[0]), words[1]));
+      markers.put(
+          slot, new Sink.Marker(store, Long.parseLong(words[0]), words[1], Optional.empty()));
     }
     return markers;
   }

@@ -113,7 +113,7 @@ public final class LeakProof {
     Map<String, String> places = new LinkedHashMap<>();
     for (Materialization version : launched.run().outputs()) {
       // The files themselves too, since rows leave out headers and hidden files.
-      if (!version.files().isEmpty()) {
+      if (version.fileCount() > 0) {
         places.put(
             "the files of " + version.asset(),
             lines(Trees.files(Path.of(version.storageRef())).stream().map(Trees::text).toList()));

@@ -78,7 +78,7 @@ public abstract class AdoptCases extends SinkBase {
     assertThat(publish(runtime, 2, "next").run().outputs().get(0).supersedes()).contains(after);
     assertThat(sink.read(ASSET)).contains(row(2, "next")).hasSize(3);
     assertThat(store.assets().history(ASSET, day(2), 10))
-        .filteredOn(version -> !version.isCurrent() && !version.files().isEmpty())
+        .filteredOn(version -> !version.isCurrent() && version.fileCount() > 0)
         .allMatch(Materialization::isDeleted);
   }
 
