@@ -2,6 +2,9 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,5 +92,26 @@ final class Increments {
   /** Does nothing for a run that is no increment. */
   static void advance(Tx tx, String runId) {
     tx.update(ADVANCE).bind("runId", runId).execute();
+  }
+
+  static Map<String, String> state(Tx tx, PipelineSpec definition) {
+    return state(tx, definition.pipelineId());
+  }
+
+  static void start(Tx tx, PipelineSpec definition, RunRow run) {
+    start(tx, definition.pipelineId(), run.runId());
+  }
+
+  /**
+   * Records the caller's own key for a run that was just opened, in a form that outlives a rename.
+   */
+  static void nameRequest(Tx tx, String runId, Ask ask) {
+    ask.key()
+        .ifPresent(
+            key ->
+                tx.update("UPDATE pipeline_run SET caller_key = :key WHERE run_id = :runId")
+                    .bind("key", Ids.digest(key))
+                    .bind("runId", runId)
+                    .execute());
   }
 }

@@ -11,3 +11,6 @@ CREATE TABLE pipeline_pruned_run (
   run_id       TEXT NOT NULL,
   summary      TEXT NOT NULL
 );
+
+-- The digest of the key that the caller of an increment gave, if any.
+ALTER TABLE pipeline_run ADD COLUMN caller_key TEXT;
