@@ -106,6 +106,9 @@ final class Launching {
     Admission admission = new Admission(tx, records, draft);
     if (definition.isIncremental() || ask.runId().isPresent() || !admission.isClear()) {
       opening.insert(draft, parent, why);
+      if (definition.isIncremental()) {
+        Increments.nameRequest(tx, draft.runId(), ask);
+      }
       return claim(draft, admission);
     }
     RunRow run =
@@ -178,7 +181,7 @@ final class Launching {
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
       }
-      Increments.start(tx, kept.pipelineId(), run.runId());
+      Increments.start(tx, kept, run);
     }
     if (run.attempt() == 0) {
       Optional<Pins> pins =
@@ -232,7 +235,7 @@ final class Launching {
             .filter(asset -> AssetRow.find(tx, asset).filter(AssetRow::locationFixed).isPresent())
             .toList(),
         run.ledgerId(),
-        claimed && kept.isIncremental() ? Increments.state(tx, kept.pipelineId()) : Map.of(),
+        claimed && kept.isIncremental() ? Increments.state(tx, kept) : Map.of(),
         obstacle.map(runId -> records.get(tx, runId)));
   }
 }
