@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -54,6 +55,16 @@ public final class DirectorySink implements VersionedSink {
     for (Sealed version : sealed) {
       Sealer.verify(version);
     }
+  }
+
+  @Override
+  public Optional<String> owner(Layout layout) throws IOException {
+    return Disk.read(folders(layout).owner()).map(String::strip).filter(word -> !word.isEmpty());
+  }
+
+  @Override
+  public void own(Layout layout, String owner) throws IOException {
+    Disk.write(folders(layout).owner(), owner + "\n");
   }
 
   @Override

@@ -3,17 +3,21 @@ package dev.penstock.boundary.internal.directory;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.runtime.internal.model.Ids;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -36,6 +40,29 @@ public final class Disk {
       }
     }
     sync(parent);
+  }
+
+  /** Sets a file's text at once and durably, and makes its folder. It needs no lock. */
+  static void write(Path file, String text) throws IOException {
+    Path folder = file.resolveSibling("");
+    createDirectories(folder);
+    Path scratch = folder.resolve("." + Ids.next());
+    try {
+      Files.writeString(scratch, text);
+      sync(scratch);
+      Files.move(scratch, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(scratch);
+    }
+    sync(folder);
+  }
+
+  /** A file's text; empty if there is no such file. Bytes that are not UTF-8 are replaced. */
+  static Optional<String> read(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return Optional.empty();
+    }
+    return Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
   }
 
   /** The names in a folder; none if there is no such folder. */

@@ -33,6 +33,10 @@ record Folders(Path root) {
     return markers().resolveSibling("lock");
   }
 
+  Path owner() {
+    return markers().resolveSibling("owner");
+  }
+
   Path link(Slot slot) {
     return within(root.resolve("current"), slot);
   }

@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
 final class Shown {
   private static final Pattern MARKER =
       Pattern.compile(
-          "store=(\\S+)\\s+generation=(\\d{1,18})\\s+version=(\\S+)\\s.*", Pattern.DOTALL);
+          "store=(\\S+)\\s+generation=(\\d{1,18})\\s+version=(\\S+)\\s++(?:reach=(-?\\d{1,18})\\s)?(?!reach=).*",
+          Pattern.DOTALL);
 
   private final Folders folders;
   private final Slot slot;
@@ -73,7 +74,8 @@ final class Shown {
     Files.writeString(
         scratch,
         "store=%s\ngeneration=%s\nversion=%s\n"
-            .formatted(marker.storeId(), marker.generation(), marker.version()));
+                .formatted(marker.storeId(), marker.generation(), marker.version())
+            + marker.reach().map(reach -> "reach=" + reach + "\n").orElse(""));
     Disk.sync(scratch);
     putInPlace(scratch, folders.marker(slot));
 
@@ -99,7 +101,10 @@ final class Shown {
     }
     return Optional.of(
         new Sink.Marker(
-            fields.group(1), Long.parseLong(fields.group(2)), fields.group(3), Optional.empty()));
+            fields.group(1),
+            Long.parseLong(fields.group(2)),
+            fields.group(3),
+            Optional.ofNullable(fields.group(4)).map(Long::valueOf)));
   }
 
   private static boolean linksTo(Path link, String version) throws IOException {
