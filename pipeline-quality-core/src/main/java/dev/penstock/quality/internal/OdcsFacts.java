@@ -2,15 +2,19 @@ package dev.penstock.quality.internal;
 
 import dev.penstock.quality.internal.draft.Change;
 import dev.penstock.quality.internal.draft.ContractDiff;
+import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Schema;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.model.Threshold;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.check.UniqueKey;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.util.ArrayList;
 import java.util.List;
 
 /** {@link ContractFacts}. */
@@ -30,6 +34,29 @@ public final class OdcsFacts implements ContractFacts {
         .filter(change -> change.kind() == Change.Kind.BREAKING)
         .map(change -> change.subject() + ": " + change.message())
         .toList();
+  }
+
+  @Override
+  public List<UniqueKey> uniqueKeys(OutputSpec output) {
+    List<UniqueKey> keys = new ArrayList<>();
+    for (TableRule rule : ContractCheck.rulesFor(output).rules()) {
+      if (rule.constraint() instanceof Constraint.Counted counted
+          && counted.metric() instanceof Metric.Repeats repeats
+          && (counted.percent()
+              ? allowsNoShare(counted.threshold())
+              : counted.threshold().allowsNone())
+          && repeats.columns().stream().allMatch(column -> column.parent().isEmpty())) {
+        keys.add(
+            new UniqueKey(
+                rule.id(), repeats.columns().stream().map(Column::name).toList(), rule.severity()));
+      }
+    }
+    return keys;
+  }
+
+  /** "Less than 1" allows no row as a count, but some as a percentage. */
+  private static boolean allowsNoShare(Threshold threshold) {
+    return threshold.allowsNone() && threshold.operands().get(0).signum() == 0;
   }
 
   /** Readers know an asset by its own name, whatever its contract calls it. */

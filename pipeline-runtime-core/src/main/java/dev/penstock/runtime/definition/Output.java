@@ -63,9 +63,21 @@ public final class Output {
     return new Output(keys.with("mode", "append"));
   }
 
-  /** Replaces the table's rows that have the same values in these columns, and adds the rest. */
+  /** Updates the table's rows that have the same values in these columns, and adds the rest. */
   public Output merge(String... keyColumns) {
     return new Output(keys.with("mode", "merge").with("keys", List.of(keyColumns)));
+  }
+
+  /**
+   * The columns that a merge stages, with its keys. Existing rows keep their values in all others.
+   */
+  public Output columns(String... columns) {
+    return new Output(keys.with("columns", List.of(columns)));
+  }
+
+  /** Makes a merge keep, of two rows with one key, the one that is higher in this column. */
+  public Output versionColumn(String column) {
+    return new Output(keys.with("version_column", column));
   }
 
   /** An ODCS contract file. */

@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +21,11 @@ final class Application {
   private final List<Part> parts = new ArrayList<>();
 
   /** Locks the tables against every other application, in an order that all share. */
-  Application(Sql sql, Pending publication) throws SQLException {
+  Application(Sql sql, Pending publication) throws SQLException, IOException {
     this.sql = sql;
     for (Pending.Change change : publication.changes()) {
       Target target = Target.resolve(sql, change.layout());
+      new BookSchema(sql, target).upgrade();
       parts.add(new Part(change, target, new Books(sql, target)));
     }
     for (String table : parts.stream().map(part -> part.target().name()).sorted().toList()) {
@@ -50,6 +52,9 @@ final class Application {
       for (var slot : part.change().markers().entrySet()) {
         part.books().mark(slot.getKey(), slot.getValue(), !withData);
       }
+      if (withData) {
+        part.books().keepCheckpoint(part.change().checkpoint());
+      }
     }
     return withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID;
   }
@@ -59,7 +64,7 @@ final class Application {
     for (Part part : parts) {
       for (Books.Entry entry : part.books().markers(part.change().markers().keySet())) {
         Sink.Marker mine = requireNonNull(part.change().markers().get(entry.slot()));
-        if (entry.marker().equals(mine)) {
+        if (entry.marker().isSameDecision(mine)) {
           ended =
               Optional.of(entry.isVoid() ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
         } else if (entry.marker().generation() >= mine.generation()

@@ -1,5 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Takeover;
@@ -8,25 +10,29 @@ import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The sink's own two tables in a target's schema: its markers, and what is staged. */
+/** The sink's own tables in a target's schema: its markers, its owners, and what is staged. */
 final class Books {
-  private static final String CREATE =
-      """
-      CREATE TABLE IF NOT EXISTS %s (
-        table_name TEXT NOT NULL, partition_name TEXT NOT NULL, asset TEXT NOT NULL,
-        store_id TEXT NOT NULL, generation BIGINT NOT NULL, version TEXT NOT NULL,
-        void BOOLEAN NOT NULL, PRIMARY KEY (table_name, partition_name));
-      CREATE TABLE IF NOT EXISTS %s (
-        table_name TEXT NOT NULL, version TEXT NOT NULL, PRIMARY KEY (table_name, version))
-      """;
   private static final String MARK =
       """
-      INSERT INTO %s VALUES (?, ?, ?, ?, ?, ?, ?)
-      ON CONFLICT (table_name, partition_name) DO UPDATE SET store_id = excluded.store_id, generation = excluded.generation,
-        version = excluded.version, void = excluded.void
+      INSERT INTO %s (table_name, partition_name, asset, store_id, generation, version, void, reach)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      ON CONFLICT (table_name, partition_name) DO UPDATE
+      SET store_id = excluded.store_id, generation = excluded.generation,
+        version = excluded.version, void = excluded.void, reach = excluded.reach
+      """;
+  private static final String MARKERS =
+      """
+      SELECT partition_name, store_id, generation, version, void, %s AS reach
+      FROM %s WHERE table_name = ? AND partition_name = ANY (?)
+      """;
+  private static final String OWN =
+      """
+      INSERT INTO %s (table_name, owner) VALUES (?, ?)
+      ON CONFLICT (table_name) DO UPDATE SET owner = excluded.owner
       """;
 
   /** A slot's marker; a void one names a publication that was given up. */
@@ -36,20 +42,18 @@ final class Books {
   private final Target target;
   private final String markers;
   private final String staged;
+  private final BookSchema schema;
 
   Books(Sql sql, Target target) {
     this.sql = sql;
     this.target = target;
-    markers = target.beside("pipeline_marker");
-    staged = target.beside("pipeline_staged");
+    markers = target.markers();
+    staged = target.attempts();
+    schema = new BookSchema(sql, target);
   }
 
   /** Notes an attempt, in the transaction that makes its staging table. */
   void enter(String version) throws SQLException, SinkException {
-    if (!exist()) {
-      sql.lock(markers);
-      sql.execute(CREATE.formatted(markers, staged));
-    }
     // The store tells tables apart by their names as written, which can differ for one table.
     List<String> others =
         sql.list(
@@ -63,7 +67,9 @@ final class Books {
           "that table holds the asset " + others.get(0) + ". Give each asset its own");
     }
     sql.update(
-        "INSERT INTO " + staged + " VALUES (?, ?) ON CONFLICT DO NOTHING", target.table(), version);
+        "INSERT INTO " + staged + " (table_name, version) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        target.table(),
+        version);
   }
 
   void strike(String version) throws SQLException {
@@ -86,11 +92,12 @@ final class Books {
   }
 
   List<Entry> markers(Collection<Slot> slots) throws SQLException {
-    if (!exist()) {
+    int format = schema.format();
+    if (format == 0) {
       return List.of();
     }
     return sql.list(
-        "SELECT * FROM " + markers + " WHERE table_name = ? AND partition_name = ANY (?)",
+        MARKERS.formatted(format == 1 ? "CAST(NULL AS bigint)" : "reach", markers),
         row ->
             new Entry(
                 new Slot(target.layout().asset(), row.getString("partition_name")),
@@ -98,7 +105,7 @@ final class Books {
                     row.getString("store_id"),
                     row.getLong("generation"),
                     row.getString("version"),
-                    Optional.empty()),
+                    Optional.ofNullable(row.getObject("reach", Long.class))),
                 row.getBoolean("void")),
         target.table(),
         slots.stream().map(Slot::partitionName).toArray(String[]::new));
@@ -118,9 +125,14 @@ final class Books {
   /** Takes the table's lock, as a publication does. */
   void stamp(List<Takeover.Stamp> stamps) throws SQLException {
     sql.lock(target.name());
-    Set<Entry> entries = Set.copyOf(markers(stamps.stream().map(Takeover.Stamp::slot).toList()));
+    Map<Slot, Entry> entries =
+        markers(stamps.stream().map(Takeover.Stamp::slot).toList()).stream()
+            .collect(toMap(Entry::slot, entry -> entry));
     for (Takeover.Stamp stamp : stamps) {
-      if (entries.contains(new Entry(stamp.slot(), stamp.found(), stamp.isVoid()))) {
+      Entry entry = entries.get(stamp.slot());
+      if (entry != null
+          && entry.marker().isSameDecision(stamp.found())
+          && entry.isVoid() == stamp.isVoid()) {
         mark(stamp.slot(), stamp.next(), stamp.isVoid());
       }
     }
@@ -135,10 +147,40 @@ final class Books {
         marker.storeId(),
         marker.generation(),
         marker.version(),
-        isVoid);
+        isVoid,
+        marker.reach().orElse(null));
+  }
+
+  /** It is kept in the marker's row, so that no backup can hold the one without the other. */
+  void keepCheckpoint(Optional<String> checkpoint) throws SQLException {
+    sql.update(
+        "UPDATE " + markers + " SET checkpoint = ? WHERE table_name = ? AND partition_name = ''",
+        checkpoint.orElse(null),
+        target.table());
+  }
+
+  Optional<String> checkpoint() throws SQLException {
+    return ofFormat2(
+        "SELECT checkpoint FROM "
+            + markers
+            + " WHERE table_name = ? AND partition_name = '' AND checkpoint IS NOT NULL");
+  }
+
+  Optional<String> owner() throws SQLException {
+    return ofFormat2("SELECT owner FROM " + target.owners() + " WHERE table_name = ?");
+  }
+
+  void own(String owner) throws SQLException {
+    sql.update(OWN.formatted(target.owners()), target.table(), owner);
+  }
+
+  private Optional<String> ofFormat2(String query) throws SQLException {
+    return schema.format() < 2
+        ? Optional.empty()
+        : sql.list(query, row -> row.getString(1), target.table()).stream().findFirst();
   }
 
   private boolean exist() throws SQLException {
-    return sql.count("SELECT count(to_regclass(?))", staged) == 1;
+    return schema.format() > 0;
   }
 }

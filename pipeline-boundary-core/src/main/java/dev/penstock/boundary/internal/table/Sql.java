@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction of the sink's. Values are bound; names go through {@link #quote}. */
 final class Sql {
@@ -95,7 +96,7 @@ final class Sql {
     }
   }
 
-  long update(String statement, Object... values) throws SQLException {
+  long update(String statement, @Nullable Object... values) throws SQLException {
     try (PreparedStatement prepared = prepare(statement, values)) {
       return prepared.executeLargeUpdate();
     }
@@ -116,13 +117,24 @@ final class Sql {
     return list(query, row -> row.getLong(1), values).get(0);
   }
 
+  void commitAndBegin() throws SQLException {
+    connection.commit();
+    execute(BEGIN);
+  }
+
+  void rollBackAndBegin() throws SQLException {
+    connection.rollback();
+    execute(BEGIN);
+  }
+
   /** Until the transaction ends. */
   void lock(String name) throws SQLException {
     long key = Long.parseUnsignedLong(Ids.digest("penstock sink " + name).substring(0, 16), 16);
     count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
   }
 
-  private PreparedStatement prepare(String statement, Object... values) throws SQLException {
+  private PreparedStatement prepare(String statement, @Nullable Object... values)
+      throws SQLException {
     PreparedStatement prepared = connection.prepareStatement(statement);
     for (int i = 0; i < values.length; i++) {
       prepared.setObject(i + 1, values[i]);

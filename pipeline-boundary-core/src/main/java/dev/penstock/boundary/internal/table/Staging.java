@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,16 +31,13 @@ final class Staging {
   }
 
   /** It has the target's columns, defaults and NOT NULLs, but no index or other constraint. */
-  String create() throws SQLException, SinkException {
-    List<Target.Column> columns = Target.columns(sql, target.name());
-    if (columns.isEmpty()) {
-      throw new SinkException(
-          FailureClass.CONFIG_OR_BUG, "there is no such table. Create it first");
-    }
+  String create() throws SQLException, IOException {
+    List<Target.Column> columns = target.requireColumns(sql);
     List<Target.Column> writable = columns.stream().filter(column -> !column.computed()).toList();
     for (String key : target.spec().keys()) {
       Target.Column unused = target.column(writable, key);
     }
+    new BookSchema(sql, target).create();
     new Books(sql, target).enter(version);
     String name = target.staging(version);
     if (Target.columns(sql, name).isEmpty()) {

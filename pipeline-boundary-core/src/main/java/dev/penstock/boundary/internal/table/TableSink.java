@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import javax.sql.DataSource;
 
@@ -90,6 +91,28 @@ public final class TableSink implements InPlaceSink {
   }
 
   @Override
+  public Optional<String> owner(Layout layout) throws IOException {
+    return on(layout, (sql, target) -> new Books(sql, target).owner());
+  }
+
+  @Override
+  public void own(Layout layout, String owner) throws IOException {
+    on(
+        layout,
+        (sql, target) -> {
+          List<Target.Column> unused = target.requireColumns(sql);
+          new BookSchema(sql, target).create();
+          new Books(sql, target).own(owner);
+          return owner;
+        });
+  }
+
+  @Override
+  public Optional<String> checkpoint(Layout layout) throws IOException {
+    return on(layout, (sql, target) -> new Books(sql, target).checkpoint());
+  }
+
+  @Override
   public Set<String> marked(Layout layout) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).marked());
   }
@@ -107,6 +130,7 @@ public final class TableSink implements InPlaceSink {
     on(
         layout,
         (sql, target) -> {
+          new BookSchema(sql, target).upgrade();
           new Books(sql, target).stamp(stamps);
           return stamps;
         });

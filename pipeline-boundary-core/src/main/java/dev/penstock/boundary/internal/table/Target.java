@@ -67,12 +67,33 @@ record Target(Layout layout, String schema, String table) {
         table);
   }
 
+  List<Column> requireColumns(Sql sql) throws SQLException, SinkException {
+    List<Column> columns = columns(sql, name());
+    if (columns.isEmpty()) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG, "there is no such table. Create it first");
+    }
+    return columns;
+  }
+
   OutputSpec.Table spec() {
     return layout.table().orElseThrow();
   }
 
   String name() {
     return beside(table);
+  }
+
+  String markers() {
+    return beside("pipeline_marker");
+  }
+
+  String attempts() {
+    return beside("pipeline_staged");
+  }
+
+  String owners() {
+    return beside("pipeline_owner");
   }
 
   String staging(String version) {

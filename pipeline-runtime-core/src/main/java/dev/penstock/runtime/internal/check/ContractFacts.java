@@ -25,8 +25,8 @@ public interface ContractFacts {
    */
   List<String> breakingChanges(OutputSpec before, OutputSpec after, boolean withRules);
 
-  /** The primary key and the other uniqueness rules of an output that has a contract. */
-  default List<UniqueKey> uniqueKeys(OutputSpec output) {
-    return List.of();
-  }
+  /**
+   * The rules of an output's contract that allow no repeat at all in some of its top-level columns.
+   */
+  List<UniqueKey> uniqueKeys(OutputSpec output);
 }

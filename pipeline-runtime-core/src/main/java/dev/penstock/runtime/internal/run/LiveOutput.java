@@ -38,7 +38,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link RunOutput} that a job is handed. */
 final class LiveOutput implements OutputServices {
+  /** What has to be done once at an output's location before anything is staged there. */
+  interface BeforeStaging {
+    void run() throws IOException;
+  }
+
   private final Claim claim;
+  private final BeforeStaging beforeStaging;
   private final OutputSpec spec;
   private final Layout layout;
   private final Ports ports;
@@ -51,6 +57,11 @@ final class LiveOutput implements OutputServices {
   private @Nullable OutputCheck engine;
 
   LiveOutput(Claim claim, Layout layout, Ports ports) {
+    this(claim, layout, ports, () -> {});
+  }
+
+  LiveOutput(Claim claim, Layout layout, Ports ports, BeforeStaging beforeStaging) {
+    this.beforeStaging = beforeStaging;
     this.claim = claim;
     this.layout = layout;
     this.ports = ports;
@@ -126,6 +137,7 @@ final class LiveOutput implements OutputServices {
     }
     try {
       if (staging == null) {
+        beforeStaging.run();
         staging = ports.sink(layout).stage(layout, claim.attemptId());
       }
       return staging;

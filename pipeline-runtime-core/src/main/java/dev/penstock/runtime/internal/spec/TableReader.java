@@ -32,6 +32,7 @@ final class TableReader {
     } else if (!mode.equals("merge") && output.has("keys")) {
       output.problem("keys", "'keys' needs 'mode: merge'");
     }
+    checkMerge(output, mode, keys);
     String sink = sink(output);
     if (sink.equals(OutputSpec.DEFAULT_SINK)) {
       refuse(output, "needs 'sink: jdbc'", "table", "connection");
@@ -91,6 +92,32 @@ final class TableReader {
       output.problem(
           "table", "an Iceberg 'table' is written catalog.database.name, such as lake.gold.orders");
     }
+  }
+
+  private static void checkMerge(Fields output, String mode, List<String> keys) {
+    List<String> columns = output.texts("columns");
+    Optional<String> version = output.text("version_column");
+    if (!mode.equals("merge")) {
+      refuse(output, "needs 'mode: merge'", "columns", "version_column");
+      return;
+    }
+    if (version.filter(name -> name.isBlank() || isAmong(keys, name)).isPresent()) {
+      output.problem(
+          "version_column", "'version_column' must name a column that is not one of 'keys'");
+    }
+    if (output.has("columns")) {
+      Stream.concat(keys.stream(), version.stream())
+          .filter(name -> !isAmong(columns, name))
+          .forEach(
+              name ->
+                  output.problem(
+                      "columns", "'columns' must list '" + name + "', since the merge goes by it"));
+    }
+  }
+
+  /** A table may fold the case of names, so only its sink can tell two spellings apart. */
+  private static boolean isAmong(List<String> names, String name) {
+    return names.stream().anyMatch(name::equalsIgnoreCase);
   }
 
   private static void checkPartitions(Fields output, String mode) {
