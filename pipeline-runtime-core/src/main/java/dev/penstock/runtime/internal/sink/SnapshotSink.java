@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.sink;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import java.io.IOException;
 import java.util.List;
@@ -25,6 +26,12 @@ public interface SnapshotSink extends InPlaceSink {
 
   /** Where an engine finds the rows that a run has pinned. */
   Place pinned(List<Pin> pins, Layout layout);
+
+  /**
+   * The slots whose latest rows the table has lost by being rolled back. Their markers stay, and
+   * each is undone until it is published again.
+   */
+  Set<Slot> undone(Layout layout) throws IOException;
 
   /** Stops keeping the snapshots of these versions, and says whether any was still kept. */
   boolean release(Layout layout, Set<String> versions) throws IOException;

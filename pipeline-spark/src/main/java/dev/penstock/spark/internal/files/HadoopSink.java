@@ -1,5 +1,6 @@
 package dev.penstock.spark.internal.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
@@ -17,7 +18,9 @@ import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.spi.FailureClassifier;
 import dev.penstock.spark.internal.Sessions;
 import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
@@ -26,8 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -35,6 +36,9 @@ import org.apache.hadoop.fs.Path;
 
 /** Keeps each version of an asset in a folder on any Hadoop file system, and renames none. */
 public final class HadoopSink implements VersionedSink {
+  /** What an attempt's staging file holds while its folder is being deleted. */
+  private static final String WIPED = "wiped\n";
+
   private interface Step<T> {
     T on(Tree tree) throws IOException;
   }
@@ -63,9 +67,14 @@ public final class HadoopSink implements VersionedSink {
         layout,
         tree -> {
           List<Sealed> sealed = new ArrayList<>();
+          requireStaging(tree, version);
           for (Slot slot : slots) {
-            sealed.add(listed(tree, slot, Tree.folder(layout.location(), version, slot)));
+            sealed.add(
+                new VersionFolder(tree, slot, folder(layout, slot, version))
+                    .seal()
+                    .orElseThrow(() -> changed(layout)));
           }
+          requireStaging(tree, version);
           return sealed;
         });
   }
@@ -78,13 +87,41 @@ public final class HadoopSink implements VersionedSink {
   @Override
   public void verify(Layout layout, List<Sealed> sealed) throws IOException {
     for (Sealed version : sealed) {
-      if (!in(layout, tree -> listed(tree, version.slot(), version.storageRef())).equals(version)) {
-        throw new JobFailure(
-            FailureClass.CONFIG_OR_BUG,
-            "Cannot publish %s: its files changed after the job returned. End every write before returning."
-                .formatted(layout.asset()));
+      if (!damage(layout, version, true).isEmpty()) {
+        throw changed(layout);
       }
     }
+  }
+
+  @Override
+  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+    return damage(layout, sealed, false);
+  }
+
+  private static List<String> damage(Layout layout, Sealed sealed, boolean quick)
+      throws IOException {
+    return in(
+        layout,
+        tree -> new VersionFolder(tree, sealed.slot(), sealed.storageRef()).damage(sealed, quick));
+  }
+
+  @Override
+  public Optional<String> owner(Layout layout) throws IOException {
+    return in(layout, tree -> tree.read(tree.owner()).map(String::strip));
+  }
+
+  @Override
+  public void own(Layout layout, String owner) throws IOException {
+    in(
+        layout,
+        tree -> {
+          // A rename on HDFS replaces nothing. While there is no owner, no store deletes anything.
+          if (tree.read(tree.owner()).filter(old -> !old.strip().equals(owner)).isPresent()) {
+            tree.delete(tree.owner());
+          }
+          tree.put(tree.owner(), owner + "\n");
+          return owner;
+        });
   }
 
   @Override
@@ -114,7 +151,8 @@ public final class HadoopSink implements VersionedSink {
 
   @Override
   public Sealed describe(Layout layout, Slot slot, String version) throws IOException {
-    return in(layout, tree -> listed(tree, slot, folder(layout, slot, version)));
+    return in(
+        layout, tree -> new VersionFolder(tree, slot, folder(layout, slot, version)).describe());
   }
 
   @Override
@@ -159,6 +197,11 @@ public final class HadoopSink implements VersionedSink {
             layout,
             tree -> {
               if (dead && !isShown(tree, layout, version)) {
+                // The attempt may be alive in another copy of the store, and must not seal the
+                // rest.
+                try (OutputStream out = tree.disk().create(tree.staging(version), true)) {
+                  out.write(WIPED.getBytes(UTF_8));
+                }
                 tree.delete(tree.version(version));
               }
               tree.delete(tree.staging(version));
@@ -202,13 +245,24 @@ public final class HadoopSink implements VersionedSink {
     return false;
   }
 
-  private static Sealed listed(Tree tree, Slot slot, String folder) throws IOException {
-    SortedMap<String, FileStatus> files = tree.files(new Path(folder));
-    SortedMap<String, Long> sizes = new TreeMap<>();
-    files.forEach((name, file) -> sizes.put(name, file.getLen()));
-    long newest =
-        files.values().stream().mapToLong(FileStatus::getModificationTime).max().orElse(0);
-    return new Sealed(slot, folder, sizes, Optional.empty(), Long.toString(newest));
+  private static void requireStaging(Tree tree, String version) throws IOException {
+    try {
+      if (tree.disk().getFileStatus(tree.staging(version)).getLen() == 0) {
+        return;
+      }
+    } catch (FileNotFoundException e) {
+      // The wipe has ended.
+    }
+    throw new SinkException(
+        FailureClass.TRANSIENT,
+        "its staging folder was deleted during the run, so some of its files may be lost. Stop whatever else cleans up there, and launch it again");
+  }
+
+  private static JobFailure changed(Layout layout) {
+    return new JobFailure(
+        FailureClass.CONFIG_OR_BUG,
+        "Cannot publish %s: its files changed after the job returned. End every write before returning."
+            .formatted(layout.asset()));
   }
 
   private static <T> T in(Layout layout, Step<T> step) throws IOException {
@@ -219,7 +273,7 @@ public final class HadoopSink implements VersionedSink {
     // settings.
     try (FileSystem own = session ? null : FileSystem.newInstance(root.toUri(), settings)) {
       return step.on(new Tree(own == null ? root.getFileSystem(settings) : own, layout.location()));
-    } catch (ClosedByInterruptException e) {
+    } catch (ClosedByInterruptException | SinkException | JobFailure e) {
       throw e;
     } catch (IOException | RuntimeException e) {
       throw explain(e, session);

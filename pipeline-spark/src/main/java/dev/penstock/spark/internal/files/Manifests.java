@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -26,17 +24,18 @@ import org.apache.hadoop.fs.Path;
 record Manifests(Tree tree, Slot slot) {
   private static final Pattern NAME = Pattern.compile("\\d{12}\\.json");
 
-  /** These show a file whole or not at all; elsewhere a rename does that. */
-  private static final Pattern OBJECT_STORE =
-      Pattern.compile("(s3[an]?|gs|oss|cosn?|obs|wasbs?):.*");
-
   private static final int TRIES = 5;
 
-  /** The file's fields, which other programs read. */
+  /** The file's fields, which other programs read. Format 1 had no reach. */
   record Manifest(
-      String store, long generation, String version, String location, List<String> files) {
+      String store,
+      long generation,
+      String version,
+      Optional<Long> reach,
+      String location,
+      List<String> files) {
     Sink.Marker marker() {
-      return new Sink.Marker(store, generation, version, Optional.empty());
+      return new Sink.Marker(store, generation, version, reach);
     }
   }
 
@@ -86,24 +85,13 @@ record Manifests(Tree tree, Slot slot) {
             marker.storeId(),
             marker.generation(),
             marker.version(),
+            marker.reach(),
             Tree.folder(tree.root(), marker.version(), slot),
             List.copyOf(tree.files(folder).keySet()));
     Path target =
         new Path(
             tree.manifests(slot), String.format(Locale.ROOT, "%012d.json", marker.generation()));
-    Path draft =
-        OBJECT_STORE.matcher(tree.root()).matches()
-            ? target
-            : new Path(tree.manifests(slot), "." + Ids.next());
-    try (OutputStream out = tree.disk().create(draft, true)) {
-      out.write((Json.pretty(manifest) + "\n").getBytes(UTF_8));
-    }
-    if (!draft.equals(target) && !tree.disk().rename(draft, target)) {
-      tree.delete(draft);
-      if (!tree.disk().exists(target)) {
-        throw new IOException(target + " could not be put in place");
-      }
-    }
+    tree.put(target, Json.pretty(manifest) + "\n");
   }
 
   private List<Path> all() throws IOException {

@@ -2,6 +2,7 @@ package dev.penstock.spark.internal.files;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Grain;
@@ -14,8 +15,12 @@ import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
+import java.net.URI;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -29,15 +34,8 @@ public final class SessionCatalog implements Catalog {
   @Override
   public void register(Layout layout, Slot slot, String folder) throws IOException {
     String name = layout.registerTable().orElseThrow();
-    SparkSession spark =
-        Sessions.running()
-            .orElseThrow(
-                () ->
-                    new IOException(
-                        "the table "
-                            + name
-                            + " needs a Spark session; start it before the run, and stop it after"));
-    String table = Stream.of(name.split("\\.", -1)).map(Columns::quoted).collect(joining("."));
+    SparkSession spark = session(name);
+    String table = quoted(name);
     String location = " LOCATION " + text(Places.qualified(folder));
     try {
       if (!spark.catalog().tableExists(table)) {
@@ -67,6 +65,51 @@ public final class SessionCatalog implements Catalog {
               + Failures.describe(e, Redactor.PATTERNS, Classification.PUBLIC),
           e);
     }
+  }
+
+  @Override
+  public Set<Slot> astray(Layout layout, Map<Slot, String> folders) throws IOException {
+    String name = layout.registerTable().orElseThrow();
+    SparkSession spark = session(name);
+    try {
+      Map<String, URI> shown =
+          TableLocations.of(spark, quoted(name), layout.partitionKey().isPresent());
+      FileSystem disk =
+          new Path(Places.qualified(layout.location())).getFileSystem(Sessions.hadoop(spark));
+      Set<Slot> astray = new HashSet<>();
+      folders.forEach(
+          (slot, folder) -> {
+            URI found = shown.get(slot.partition().map(Partition::value).orElse(""));
+            Path wanted = new Path(Places.qualified(folder));
+            if (found == null
+                || !(new Path(found).equals(wanted)
+                    || new Path(found).equals(disk.makeQualified(wanted)))) {
+              astray.add(slot);
+            }
+          });
+      return astray;
+    } catch (Exception e) {
+      throw new IOException(
+          "the table "
+              + name
+              + " could not be looked up: "
+              + Failures.describe(e, Redactor.PATTERNS, Classification.PUBLIC),
+          e);
+    }
+  }
+
+  private static SparkSession session(String name) throws IOException {
+    return Sessions.running()
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "the table "
+                        + name
+                        + " needs a Spark session; start it before the run, and stop it after"));
+  }
+
+  private static String quoted(String name) {
+    return Stream.of(name.split("\\.", -1)).map(Columns::quoted).collect(joining("."));
   }
 
   private static void create(SparkSession spark, String table, Layout layout, String folder)

@@ -1,8 +1,13 @@
 package dev.penstock.spark.internal.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -24,6 +29,10 @@ record Tree(FileSystem disk, String root) {
   static final String PARTITION = "penstock_partition";
 
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
+
+  /** These show a file whole or not at all; elsewhere a rename does that. */
+  private static final Pattern OBJECT_STORE =
+      Pattern.compile("(s3[an]?|gs|oss|cosn?|obs|wasbs?):.*");
 
   static String partitionFolder(String value) {
     return PARTITION + "=" + value;
@@ -79,6 +88,10 @@ record Tree(FileSystem disk, String root) {
     return new Path(staging(), checked(version));
   }
 
+  Path owner() {
+    return new Path(root + "/_penstock/owner");
+  }
+
   Path manifests(Slot slot) {
     return new Path(
         root + "/current" + (slot.partitionName().isEmpty() ? "" : "/" + slot.partitionName()));
@@ -108,6 +121,32 @@ record Tree(FileSystem disk, String root) {
       }
     }
     return files;
+  }
+
+  /** Empty if there is no such file. */
+  Optional<String> read(Path file) throws IOException {
+    try (InputStream in = disk.open(file)) {
+      return Optional.of(new String(in.readAllBytes(), UTF_8));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Writes a file that nobody sees in part. One that is already there may stay as it is. */
+  void put(Path target, String text) throws IOException {
+    Path draft =
+        OBJECT_STORE.matcher(root).matches()
+            ? target
+            : new Path(target.getParent(), "." + Ids.next());
+    try (OutputStream out = disk.create(draft, true)) {
+      out.write(text.getBytes(UTF_8));
+    }
+    if (!draft.equals(target) && !disk.rename(draft, target)) {
+      delete(draft);
+      if (!disk.exists(target)) {
+        throw new IOException(target + " could not be put in place");
+      }
+    }
   }
 
   void delete(Path path) throws IOException {

@@ -36,7 +36,8 @@ final class Application {
   InPlaceSink.Outcome end(boolean withData) throws IOException {
     target.commit(
         base -> {
-          Optional<InPlaceSink.Outcome> earlier = new MarkerBook(base.properties()).ending(change);
+          Optional<InPlaceSink.Outcome> earlier =
+              new MarkerBook(target.layout(), base).ending(change);
           outcome =
               earlier.orElse(withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID);
           return earlier.isPresent() ? Optional.empty() : Optional.of(next(base, withData));
@@ -53,17 +54,16 @@ final class Application {
     }
     TableMetadata.Builder next = TableMetadata.buildFrom(base);
     Snapshot snapshot = withData ? draft(base) : Contents.NONE.alone(target, base);
+    MarkerBook book = new MarkerBook(target.layout(), base);
     if (withData) {
       next.setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH)
-          .setRef(
-              Refs.name(Layout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()));
+          .setRef(Refs.name(Layout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()))
+          .setProperties(book.published(change.markers(), snapshot));
+      Checkpoints.setProperty(next, change.checkpoint());
     } else {
-      next.addSnapshot(snapshot);
+      next.addSnapshot(snapshot).setProperties(book.restamped(change.markers(), true));
     }
-    return staging
-        .remove(next)
-        .setRef(Refs.FENCE, Refs.tag(snapshot.snapshotId()))
-        .setProperties(new MarkerBook(base.properties()).entries(change.markers(), !withData));
+    return staging.remove(next).setRef(Refs.FENCE, Refs.tag(snapshot.snapshotId()));
   }
 
   private Snapshot draft(TableMetadata base) throws IOException {
@@ -78,7 +78,8 @@ final class Application {
     Contents staged = Contents.of(table, sealed);
     SnapshotUpdate<?> update =
         target.layout().isIncremental() ? staged.addedTo(table) : replacement(table, staged);
-    update.set("penstock.version", change.version());
+    update.set(MarkerBook.VERSION, change.version());
+    Checkpoints.addToSummary(update, change.checkpoint());
     try {
       return update.apply();
     } catch (ValidationException e) {

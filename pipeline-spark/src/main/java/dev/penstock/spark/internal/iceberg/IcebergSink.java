@@ -18,6 +18,7 @@ import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -72,13 +73,38 @@ public final class IcebergSink implements SnapshotSink {
   }
 
   @Override
+  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+    return on(layout, target -> SnapshotDamage.of(target, sealed));
+  }
+
+  @Override
   public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
     return on(layout, target -> MarkerBook.of(target).markers(slots));
   }
 
   @Override
   public Set<String> marked(Layout layout) throws IOException {
-    return on(layout, target -> MarkerBook.of(target).marked(layout));
+    return on(layout, target -> MarkerBook.of(target).marked());
+  }
+
+  @Override
+  public Set<Slot> undone(Layout layout) throws IOException {
+    return on(layout, target -> MarkerBook.of(target).undone());
+  }
+
+  @Override
+  public Optional<String> owner(Layout layout) throws IOException {
+    return on(layout, target -> Stamping.owner(target.current()));
+  }
+
+  @Override
+  public void own(Layout layout, String owner) throws IOException {
+    on(layout, target -> Stamping.own(target, owner));
+  }
+
+  @Override
+  public Optional<String> checkpoint(Layout layout) throws IOException {
+    return on(layout, target -> Checkpoints.read(target));
   }
 
   @Override

@@ -12,45 +12,62 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * The markers among a table's properties: one for each slot, however often it is published. Every
  * commit copies them all, so they are short, and the store that came first is named only once.
  */
-record MarkerBook(Map<String, String> properties) {
+final class MarkerBook {
+  /** In the summary of a publication's snapshot. */
+  static final String VERSION = "penstock.version";
+
   private static final String STORE = "penstock.store";
   private static final String MARKER = "penstock.marker";
-  private static final String VOID = "void ";
+
+  private final Layout layout;
+  private final Map<String, String> properties;
+  private final MainHistory history;
+
+  /** By version, for the markers of format 1, which hold no position. */
+  private final Map<String, Long> positions = new HashMap<>();
+
+  MarkerBook(Layout layout, TableMetadata state) {
+    this.layout = layout;
+    properties = state.properties();
+    history = new MainHistory(state);
+    for (Snapshot snapshot : state.snapshots()) {
+      if (snapshot.summary() != null && snapshot.summary().containsKey(VERSION)) {
+        positions.putIfAbsent(snapshot.summary().get(VERSION), MainHistory.position(snapshot));
+      }
+    }
+  }
 
   static MarkerBook of(Target target) {
-    return new MarkerBook(target.current().properties());
+    return new MarkerBook(target.layout(), target.current());
   }
 
   Map<Slot, Sink.Marker> markers(Collection<Slot> slots) throws SinkException {
     Map<Slot, Sink.Marker> markers = new HashMap<>();
     for (Slot slot : slots) {
-      String text = properties.get(key(slot));
-      if (text == null) {
-        continue;
-      }
-      String[] words = text.replaceFirst("^" + VOID, "").split(" ", 3);
-      if (words.length < 2 || !words[0].matches("\\d{1,18}")) {
+      Optional<MarkerEntry> entry = entry(slot);
+      if (entry.isEmpty() && properties.containsKey(key(slot))) {
         throw new SinkException(
             FailureClass.CONFLICT,
             "its property " + key(slot) + " is no marker. Put back what it was");
       }
-      String store = words.length == 3 ? words[2] : properties.getOrDefault(STORE, "");
-      markers.put(
-          slot, new Sink.Marker(store, Long.parseLong(words[0]), words[1], Optional.empty()));
+      entry.ifPresent(found -> markers.put(slot, found.marker()));
     }
     return markers;
   }
 
   /** The names of the partitions that have a marker. */
-  Set<String> marked(Layout layout) {
+  Set<String> marked() {
     return layout
         .partitionKey()
         .map(
@@ -63,7 +80,19 @@ record MarkerBook(Map<String, String> properties) {
   }
 
   boolean isVoid(Slot slot) {
-    return properties.getOrDefault(key(slot), "").startsWith(VOID);
+    return entry(slot).filter(MarkerEntry::isVoid).isPresent();
+  }
+
+  /** The slots whose latest rows a rollback has taken from main. */
+  Set<Slot> undone() {
+    Set<Slot> undone = new HashSet<>();
+    for (String name : marked()) {
+      layout
+          .slot(name)
+          .filter(slot -> entry(slot).filter(MarkerEntry::isUndone).isPresent())
+          .ifPresent(undone::add);
+    }
+    return undone;
   }
 
   /** How a publication has ended; empty if it has yet to. */
@@ -72,7 +101,7 @@ record MarkerBook(Map<String, String> properties) {
     for (var entry : markers(change.markers().keySet()).entrySet()) {
       Sink.Marker found = entry.getValue();
       Sink.Marker mine = requireNonNull(change.markers().get(entry.getKey()));
-      if (found.equals(mine)) {
+      if (found.isSameDecision(mine)) {
         ended =
             Optional.of(
                 isVoid(entry.getKey()) ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
@@ -84,19 +113,58 @@ record MarkerBook(Map<String, String> properties) {
     return ended;
   }
 
-  /** The properties that record a publication's end. */
-  Map<String, String> entries(Map<Slot, Sink.Marker> markers, boolean isVoid) {
-    Map<String, String> entries = new HashMap<>();
+  /** The properties that record a publication, and which other slots are still undone. */
+  Map<String, String> published(Map<Slot, Sink.Marker> markers, Snapshot snapshot) {
+    Map<Slot, MarkerEntry> entries = new HashMap<>();
+    undone().forEach(slot -> entries.put(slot, entry(slot).orElseThrow()));
+    Optional<Long> position = Optional.of(MainHistory.position(snapshot));
+    markers.forEach(
+        (slot, marker) -> entries.put(slot, new MarkerEntry(marker, false, position, false)));
+    return texts(entries);
+  }
+
+  /** The properties that give slots new markers while their rows stay. */
+  Map<String, String> restamped(Map<Slot, Sink.Marker> markers, boolean isVoid) {
+    Map<Slot, MarkerEntry> entries = new HashMap<>();
     markers.forEach(
         (slot, marker) -> {
-          String first = properties.getOrDefault(STORE, marker.storeId());
-          String store = first.equals(marker.storeId()) ? "" : " " + marker.storeId();
-          entries.put(STORE, first);
+          Optional<MarkerEntry> old = entry(slot);
           entries.put(
-              key(slot),
-              (isVoid ? VOID : "") + marker.generation() + " " + marker.version() + store);
+              slot,
+              new MarkerEntry(
+                  marker,
+                  isVoid,
+                  old.flatMap(MarkerEntry::position),
+                  old.filter(MarkerEntry::isUndone).isPresent()));
         });
-    return entries;
+    return texts(entries);
+  }
+
+  private Map<String, String> texts(Map<Slot, MarkerEntry> entries) {
+    Map<String, String> texts = new HashMap<>();
+    entries.forEach(
+        (slot, entry) -> {
+          String first =
+              texts.computeIfAbsent(
+                  STORE, key -> properties.getOrDefault(key, entry.marker().storeId()));
+          texts.put(key(slot), entry.text(first));
+        });
+    return texts;
+  }
+
+  private Optional<MarkerEntry> entry(Slot slot) {
+    return Optional.ofNullable(properties.get(key(slot)))
+        .flatMap(text -> MarkerEntry.parse(text, properties.getOrDefault(STORE, "")))
+        .map(this::againstHistory);
+  }
+
+  private MarkerEntry againstHistory(MarkerEntry stored) {
+    Optional<Long> position =
+        stored.position().or(() -> Optional.ofNullable(positions.get(stored.marker().version())));
+    boolean isUndone =
+        position.filter(history::lacks).isPresent()
+            || (stored.isUndone() && position.filter(history::has).isEmpty());
+    return new MarkerEntry(stored.marker(), stored.isVoid(), position, isUndone);
   }
 
   private static String key(Slot slot) {

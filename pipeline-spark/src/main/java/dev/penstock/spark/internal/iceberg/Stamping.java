@@ -14,9 +14,23 @@ import java.util.Optional;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
-/** The two commits of an adoption, neither of which changes a row. */
+/** The commits by which a store takes a table over, none of which changes a row. */
 final class Stamping {
+  private static final String OWNER = "penstock.owner";
+
   private Stamping() {}
+
+  static Optional<String> owner(TableMetadata state) {
+    return Optional.ofNullable(state.properties().get(OWNER));
+  }
+
+  static boolean own(Target target, String owner) throws IOException {
+    return target.commit(
+        base ->
+            owner(base).equals(Optional.of(owner))
+                ? Optional.empty()
+                : Optional.of(TableMetadata.buildFrom(base).setProperties(Map.of(OWNER, owner))));
+  }
 
   /** Tags main, so that runs can pin it. */
   static boolean keep(Target target, String version) throws IOException {
@@ -40,16 +54,20 @@ final class Stamping {
   static boolean stamp(Target target, List<Takeover.Stamp> stamps) throws IOException {
     return target.commit(
         base -> {
-          MarkerBook book = new MarkerBook(base.properties());
+          MarkerBook book = new MarkerBook(target.layout(), base);
           Map<Slot, Sink.Marker> shown =
               book.markers(stamps.stream().map(Takeover.Stamp::slot).toList());
           Map<String, String> entries = new HashMap<>();
           stamps.stream()
-              .filter(stamp -> stamp.found().equals(shown.get(stamp.slot())))
+              .filter(
+                  stamp ->
+                      Optional.ofNullable(shown.get(stamp.slot()))
+                          .filter(stamp.found()::isSameDecision)
+                          .isPresent())
               .forEach(
                   stamp ->
                       entries.putAll(
-                          book.entries(Map.of(stamp.slot(), stamp.next()), stamp.isVoid())));
+                          book.restamped(Map.of(stamp.slot(), stamp.next()), stamp.isVoid())));
           if (entries.isEmpty()) {
             return Optional.empty();
           }

@@ -1,0 +1,45 @@
+package dev.penstock.spark.internal.iceberg;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Keeps an increment's checkpoint with its rows: in a property, which outlives snapshot expiry, and
+ * in the snapshot's summary, which follows a rollback.
+ */
+final class Checkpoints {
+  private static final String KEY = "penstock.checkpoint";
+
+  /** Every commit copies the summaries of all snapshots. */
+  private static final int LONGEST_IN_SUMMARY = 20_000;
+
+  private Checkpoints() {}
+
+  /** The empty text if main was rolled back to before the first increment. */
+  static Optional<String> read(Target target) {
+    TableMetadata state = target.current();
+    if (MarkerBook.of(target).undone().isEmpty()) {
+      return Optional.ofNullable(state.properties().get(KEY));
+    }
+    MainHistory history = new MainHistory(state);
+    Optional<Snapshot> latest = history.latestWith(MarkerBook.VERSION);
+    return latest.isEmpty() && history.isComplete()
+        ? Optional.of("")
+        : latest.map(snapshot -> snapshot.summary().get(KEY));
+  }
+
+  static void addToSummary(SnapshotUpdate<?> update, Optional<String> checkpoint) {
+    checkpoint
+        .filter(text -> text.length() <= LONGEST_IN_SUMMARY)
+        .ifPresent(text -> update.set(KEY, text));
+  }
+
+  static void setProperty(TableMetadata.Builder next, Optional<String> checkpoint) {
+    checkpoint.ifPresentOrElse(
+        text -> next.setProperties(Map.of(KEY, text)), () -> next.removeProperties(Set.of(KEY)));
+  }
+}
