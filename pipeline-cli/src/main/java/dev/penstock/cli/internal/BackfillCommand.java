@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.protocol.Campaign;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.TrustedParameters;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Times;
@@ -97,6 +99,7 @@ final class BackfillCommand implements Callable<Integer> {
       return ExitCode.OK.value();
     }
     try (Store store = session.settings().openStore()) {
+      new TrustedParameters(session.settings().home()).remember((Campaign) request);
       Backfill backfill = store.backfills().open(request);
       List<String> missing =
           backfill.status() == Backfill.Status.OPEN

@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.launch.Report;
 import dev.penstock.runtime.internal.run.ChildProcess;
 import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +31,7 @@ final class JavaProcess {
   }
 
   private static final String STORE_FLAG = Arguments.PREFIX + "store=";
+  private static final int REPORT_ROOM = 256 << 10;
   private static final Duration GRACE = Duration.ofSeconds(25);
 
   private final LoadedDefinition definition;
@@ -57,8 +59,7 @@ final class JavaProcess {
             f -> builder.environment().put("PIPELINE_STORE", f.substring(STORE_FLAG.length())));
     // The job reads Dagster's context, but we answer, since we outlive a JVM that is killed.
     builder.environment().remove(DagsterSession.VARIABLE);
-    Path reportFile = Files.createTempFile("pipeline-", ".json");
-    reportFile.toFile().deleteOnExit();
+    Path reportFile = reserveReport();
     builder.environment().put(Report.FILE_VARIABLE, reportFile.toString());
     ChildProcess child = ChildProcess.start(builder, quietOutput);
     try (ShutdownHook hook = new ShutdownHook(() -> child.terminateLeader(GRACE))) {
@@ -68,9 +69,23 @@ final class JavaProcess {
       }
       String written = Files.readString(reportFile);
       Files.delete(reportFile);
-      Report report = written.isEmpty() ? silent(main, status) : Json.read(written, Report.class);
+      Report report = written.isBlank() ? silent(main, status) : Json.read(written, Report.class);
       out.accept(report);
       return report.exitCode();
+    }
+  }
+
+  /** The room is taken now, so that the job can report even if the folder fills up meanwhile. */
+  private Path reserveReport() {
+    try {
+      Path file = Files.createTempFile("pipeline-", ".json");
+      file.toFile().deleteOnExit();
+      return Files.writeString(file, " ".repeat(REPORT_ROOM));
+    } catch (IOException e) {
+      throw IoErrors.badTemporaryFolder(
+          "Cannot start " + definition.pipelineId() + ": its report cannot be kept",
+          System.getProperty("java.io.tmpdir"),
+          e);
     }
   }
 

@@ -20,6 +20,7 @@ import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
 import dev.penstock.internal.shaded.jackson.datatype.jdk8.Jdk8Module;
 import dev.penstock.internal.shaded.jackson.datatype.jsr310.JavaTimeModule;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.text.Plain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,6 +36,9 @@ public final class Wire {
   /** How deep JSON may nest. */
   public static final int MAX_DEPTH = 64;
 
+  /** Room for the longest figure that a check may have, with its sign, point and exponent. */
+  private static final int MAX_NUMBER = Check.MAX_DIGITS + 100;
+
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
@@ -42,6 +46,7 @@ public final class Wire {
                       StreamReadConstraints.builder()
                           .maxNestingDepth(MAX_DEPTH)
                           .maxStringLength(Integer.MAX_VALUE)
+                          .maxNumberLength(MAX_NUMBER)
                           .build())
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .build())

@@ -56,6 +56,7 @@ public final class Database implements AutoCloseable {
       String url, Optional<String> password, Optional<Clock> clock, String actor) {
     if (url.startsWith(Sqlite.PREFIX)) {
       Path file = Sqlite.file(url);
+      SqliteLibrary.requireRoom(Sqlite.cannotOpen(file));
       Driver driver = Connections.driver("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
       Connections.Source source = () -> prepared(driver.connect(url, new Properties()));
       return new Database(file.toString(), sqlite(clock), Connections.own(source), actor);

@@ -7,17 +7,24 @@ import java.util.concurrent.TimeUnit;
 
 /** Times as the store keeps them: microseconds, since 1970 for an instant. */
 public final class Micros {
+  /** About 73,000 years. It is beyond any stored time, and sums of a few such still fit a long. */
+  private static final long FARTHEST = Long.MAX_VALUE / 4;
+
   private Micros() {}
 
   public static long of(Instant instant) {
-    return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1_000;
+    return bounded(TimeUnit.SECONDS.toMicros(instant.getEpochSecond())) + instant.getNano() / 1_000;
   }
 
   public static long of(Duration duration) {
-    return TimeUnit.MICROSECONDS.convert(duration);
+    return bounded(TimeUnit.MICROSECONDS.convert(duration));
   }
 
   public static Instant toInstant(long micros) {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  private static long bounded(long micros) {
+    return Math.max(-FARTHEST, Math.min(FARTHEST, micros));
   }
 }

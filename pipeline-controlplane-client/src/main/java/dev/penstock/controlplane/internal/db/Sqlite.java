@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** SQLite. A write holds the whole file, so there is nothing finer to lock. */
@@ -28,6 +29,9 @@ final class Sqlite implements Dialect {
   private static final int SMALLEST_DATABASE = 512;
   private static final String NOT_A_DATABASE =
       "that file is not a SQLite database, and was left as it is. Point PIPELINE_STORE at the right file, or at a new one.";
+
+  private static final Pattern NETWORK_FILE_SYSTEM =
+      Pattern.compile("nfs4?|cifs|smb(3|fs)|afs|ceph|lustre|gpfs|fuse\\.(sshfs|glusterfs)");
 
   private final Clock clock;
 
@@ -53,7 +57,7 @@ final class Sqlite implements Dialect {
       throw PipelineException.invalid(
           "Cannot open the store: its URL names no file. Write it as jdbc:sqlite:FILE.");
     }
-    String cannot = "Cannot open the store " + Redactor.PATTERNS.apply(file.toString()) + ": ";
+    String cannot = cannotOpen(file);
     if (Files.isDirectory(file)) {
       throw PipelineException.invalid(cannot + "it is a folder. Name a file in it.");
     }
@@ -65,7 +69,32 @@ final class Sqlite implements Dialect {
     if (size > 0 && size < SMALLEST_DATABASE) {
       throw PipelineException.invalid(cannot + NOT_A_DATABASE);
     }
+    if (Files.notExists(file)) {
+      requireLocal(cannot, fileSystem(file.resolveSibling("")));
+    }
     return file;
+  }
+
+  /** The write-ahead log is shared through memory, so two machines would damage the file. */
+  static void requireLocal(String cannot, String fileSystem) {
+    if (NETWORK_FILE_SYSTEM.matcher(fileSystem).matches()) {
+      throw PipelineException.invalid(
+          "%sit would be on a network file system (%s), where SQLite is not safe. Set PIPELINE_HOME or PIPELINE_STORE to a local disk, or use PostgreSQL."
+              .formatted(cannot, fileSystem));
+    }
+  }
+
+  private static String fileSystem(Path folder) {
+    try {
+      return Files.getFileStore(folder).type();
+    } catch (IOException e) {
+      // Some containers do not list their mounts.
+      return "";
+    }
+  }
+
+  static String cannotOpen(Path file) {
+    return "Cannot open the store " + Redactor.PATTERNS.apply(file.toString()) + ": ";
   }
 
   static void requireExisting(String url) {

@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal.sql;
 
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Plain;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -14,7 +16,7 @@ record Bound(Text text, List<@Nullable Object> values) {
     for (Object value : values) {
       position++;
       if (value instanceof String string) {
-        statement.setString(position, string);
+        statement.setString(position, storable(string));
       } else if (value instanceof Long number) {
         statement.setLong(position, number);
       } else if (value instanceof Integer number) {
@@ -28,6 +30,15 @@ record Bound(Text text, List<@Nullable Object> values) {
       }
     }
     return position;
+  }
+
+  /** The drivers would change such text, or fail in words that blame the database. */
+  private static String storable(String text) {
+    if (!Plain.isStorable(text)) {
+      throw PipelineException.invalid(
+          "Cannot use that text: it holds a NUL or half of a surrogate pair, which a store cannot keep. Leave that out.");
+    }
+    return text;
   }
 
   @Override

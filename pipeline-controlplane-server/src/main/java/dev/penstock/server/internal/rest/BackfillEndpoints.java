@@ -6,6 +6,7 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.protocol.Campaign;
 import dev.penstock.runtime.internal.text.Times;
 import dev.penstock.runtime.store.Backfill;
@@ -76,6 +77,10 @@ final class BackfillEndpoints {
     given.find(Field.REPROCESS).ifPresent(builder::reprocess);
     given.find(Field.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
     Campaign campaign = (Campaign) builder.build();
+    References.requireDeployed(
+        "Cannot ask for a backfill of " + campaign.definition().pipelineId() + ": ",
+        campaign.terms().parameters(),
+        campaign.definition().spec().schedule().parameters());
     // Too many days are a wrong call, whatever the store holds.
     List<Interval> unused = campaign.intervals();
     BackfillCalls backfills = given.store().backfills();

@@ -7,6 +7,7 @@ import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.value.Numbers;
 import dev.penstock.quality.internal.value.Times;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.text.Plain;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -15,6 +16,9 @@ import java.util.Optional;
 
 /** Judges rules on a figure that may give a cell away: an aggregate, or what a query found. */
 record Figures(Table table, Setting setting) {
+  /** A longer figure is of no use to a reader, and would spell out the one cell that made it so. */
+  private static final int MAX_DIGITS = 1_000;
+
   Verdict figure(Constraint.Figure rule, Measure.Figures found) {
     Column column = rule.metric().column();
     String subject = "The " + rule.kind().name().toLowerCase(Locale.ROOT) + " of " + column.path();
@@ -112,9 +116,16 @@ record Figures(Table table, Setting setting) {
 
   private static Verdict verdict(
       boolean passed, BigDecimal figure, boolean withheld, String subject, String demand) {
-    return withheld
+    if (withheld) {
+      return Verdict.of(
+          passed, null, subject + " is withheld, as the data is classified; it " + demand + ".");
+    }
+    return Check.digits(figure.stripTrailingZeros()) > MAX_DIGITS
         ? Verdict.of(
-            passed, null, subject + " is withheld, as the data is classified; it " + demand + ".")
+            passed,
+            null,
+            "%s has more than %s, and is not shown; it %s."
+                .formatted(subject, Plain.count(MAX_DIGITS, "digit"), demand))
         : Verdict.of(
             passed,
             figure,

@@ -4,12 +4,15 @@ import dev.penstock.internal.shaded.jackson.core.JsonFactory;
 import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
 import dev.penstock.internal.shaded.jackson.core.JsonParser;
 import dev.penstock.internal.shaded.jackson.core.PrettyPrinter;
+import dev.penstock.internal.shaded.jackson.core.StreamReadConstraints;
+import dev.penstock.internal.shaded.jackson.core.StreamWriteFeature;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultIndenter;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultPrettyPrinter;
 import dev.penstock.internal.shaded.jackson.core.util.Separators;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Plain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -22,8 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes records as JSON and reads them back, passing over fields that a later version added. */
 public final class Json {
+  /** It has no limit on lengths, since whatever was written has to be read again. */
   private static final JsonFactory FACTORY =
-      new JsonFactory().enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .build())
+          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .build();
 
   private interface Reading<T> {
     @Nullable T from(RecordReader reader) throws IOException;
@@ -42,7 +54,23 @@ public final class Json {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
+    return escapeLoneSurrogates(text.toString());
+  }
+
+  /** Jackson leaves them as they are, and UTF-8 would then turn them into question marks. */
+  private static String escapeLoneSurrogates(String json) {
+    if (Plain.isStorable(json)) {
+      return json;
+    }
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < json.length(); i++) {
+      if (Plain.isLoneSurrogate(json, i)) {
+        escaped.append("\\u").append(Integer.toHexString(json.charAt(i)));
+      } else {
+        escaped.append(json.charAt(i));
+      }
+    }
+    return escaped.toString();
   }
 
   /** As {@link #write}, indented for people. */

@@ -1,6 +1,9 @@
 package dev.penstock.runtime.internal.json;
 
 import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.text.Plain;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -28,7 +31,7 @@ final class RecordWriter {
     } else if (value instanceof Integer || value instanceof Long) {
       out.writeNumber(((Number) value).longValue());
     } else if (value instanceof BigDecimal number) {
-      out.writeNumber(number);
+      out.writeNumber(plain(number));
     } else if (value instanceof Enum<?> constant) {
       out.writeString(constant.name());
     } else if (isTime(value)) {
@@ -44,6 +47,16 @@ final class RecordWriter {
     } else {
       Databind.MAPPER.writeValue(out, value);
     }
+  }
+
+  /** Jackson's own way to leave out the exponent ends at a scale of 9,999. */
+  private static String plain(BigDecimal number) {
+    if (Math.abs((long) number.scale()) > Check.MAX_DIGITS) {
+      throw PipelineException.invalid(
+          "Cannot store a number of more than %s. Round it."
+              .formatted(Plain.count(Check.MAX_DIGITS, "digit")));
+    }
+    return number.toPlainString();
   }
 
   private static boolean isTime(Object value) {

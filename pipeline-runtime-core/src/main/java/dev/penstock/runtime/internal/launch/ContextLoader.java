@@ -38,7 +38,7 @@ public final class ContextLoader {
         arguments.flag("definition").isPresent() || Definitions.hasDefaultResource()
             ? Optional.of(Requests.definition(arguments).spec())
             : Optional.empty();
-    return merge(arguments, spec).resolvedBy(References.from(arguments.environment()));
+    return merge(arguments, spec).resolvedAsGiven(References.from(arguments.environment()));
   }
 
   static Context merge(Arguments arguments, Optional<PipelineSpec> spec) {

@@ -15,10 +15,9 @@ import dev.penstock.runtime.internal.run.Patience;
 import dev.penstock.runtime.internal.run.ShutdownHook;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -152,8 +151,10 @@ public final class JobProcess {
   private static void tell(Report report, boolean json) {
     String file = System.getenv(Report.FILE_VARIABLE);
     if (file != null) {
-      try {
-        Files.writeString(Path.of(file), Json.write(report));
+      // Truncating the file first would give up the room that the launcher has reserved in it.
+      try (RandomAccessFile out = new RandomAccessFile(file, "rw")) {
+        out.write(Json.write(report).getBytes(StandardCharsets.UTF_8));
+        out.setLength(out.getFilePointer());
         return;
       } catch (IOException e) {
         System.err.println("Cannot pass the result on: " + IoErrors.describe(e) + ".");

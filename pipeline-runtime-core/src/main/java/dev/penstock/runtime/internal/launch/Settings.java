@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.launch;
 
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.events.LineageConfig;
@@ -119,7 +120,8 @@ public final class Settings {
       }
       return "jdbc:sqlite:" + home().resolve("store.db").toUri();
     } catch (IOException e) {
-      throw PipelineException.invalid(
+      throw new PipelineException(
+          IoErrors.isDiskFull(e) ? ExitCode.RETRYABLE : ExitCode.INVALID,
           "Cannot make the folder %s: %s. Set PIPELINE_HOME to one that you can write to."
               .formatted(home(), IoErrors.describe(e)));
     }

@@ -19,6 +19,7 @@ public record ArrivedData(
   public ArrivedData {
     Names.require("asset", asset);
     Names.requireText("location", location);
+    References.requireNoneIn("Cannot record " + asset + ": ", location);
     label.ifPresent(version -> Names.requireText("version", version));
     if (count.orElse(0L) < 0) {
       throw PipelineException.invalid("Cannot record " + asset + ": its record count is negative.");

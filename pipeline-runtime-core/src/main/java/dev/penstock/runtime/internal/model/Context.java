@@ -66,11 +66,24 @@ public record Context(
   }
 
   /**
-   * The same context as a job sees it.
+   * A stored run's context as a job sees it. An input with a version has its location from the
+   * store, and not from the definition, so that location must not refer to a variable.
    *
-   * @throws PipelineException if a reference names a variable that is not set
+   * @throws PipelineException if one does, or a reference names a variable that is not set
    */
   public Context resolvedBy(References resolver) {
+    for (Pin pin : pins) {
+      if (pin.version().isPresent()) {
+        References.requireNoneIn(
+            "Cannot read " + pin.slot() + " until it is recorded or published again: ",
+            pin.storageRef());
+      }
+    }
+    return resolvedAsGiven(resolver);
+  }
+
+  /** As {@link #resolvedBy}, for a context that comes wholly from whoever started this process. */
+  public Context resolvedAsGiven(References resolver) {
     writtenParameters.values().forEach(resolver::require);
     pins.forEach(pin -> resolver.require(pin.storageRef()));
     return new Context(

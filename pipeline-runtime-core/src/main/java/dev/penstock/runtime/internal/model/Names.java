@@ -32,7 +32,7 @@ public final class Names {
 
   /** Admits short text that will be stored as it is. */
   public static String requireText(String kind, String text) {
-    if (text.isBlank() || text.length() > MAX_TEXT || text.indexOf('\0') >= 0) {
+    if (text.isBlank() || text.length() > MAX_TEXT || !Plain.isStorable(text)) {
       throw PipelineException.invalid(
           "Cannot use that " + kind + ": it must be 1 to " + MAX_TEXT + " characters of text.");
     }

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.model;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -29,6 +30,43 @@ public final class References {
 
   public static boolean occurIn(String text) {
     return REFERENCE.matcher(text).find();
+  }
+
+  /** The first parameter that has a reference, and that the schedule does not give as it is. */
+  public static Optional<String> firstBeyond(
+      Map<String, String> parameters, Map<String, String> scheduled) {
+    return parameters.entrySet().stream()
+        .filter(each -> occurIn(each.getValue()))
+        .filter(each -> !each.getValue().equals(scheduled.get(each.getKey())))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  /**
+   * Refuses a request that would have another machine resolve a reference of the caller's choice.
+   *
+   * @param scheduled the parameters of the deployed definition's schedule
+   */
+  public static void requireDeployed(
+      String cannot, Map<String, String> parameters, Map<String, String> scheduled) {
+    Optional<String> name = firstBeyond(parameters, scheduled);
+    if (name.isPresent()) {
+      throw PipelineException.invalid(
+          "%sthe parameter '%s' refers to a variable, and a worker resolves only the references that were deployed. Put it under schedule.parameters and deploy that, or launch it on the machine that has the variable."
+              .formatted(cannot, name.get()));
+    }
+  }
+
+  /**
+   * Refuses a location that will be stored for readers. Spark and Hadoop expand forms of their own,
+   * such as <code>${env.NAME}</code>, so no <code>${</code> is let through.
+   */
+  public static void requireNoneIn(String cannot, String location) {
+    if (location.contains("${")) {
+      throw PipelineException.invalid(
+          cannot
+              + "its location holds '${', which could stand for a variable of whoever reads it. Give the location itself.");
+    }
   }
 
   /** Whether each <code>${</code> in the text starts a reference to a variable's name. */

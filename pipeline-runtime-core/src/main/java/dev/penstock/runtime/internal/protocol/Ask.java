@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.protocol;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,7 +81,7 @@ public record Ask(
             throw PipelineException.invalid(
                 cannot + "it differs from '" + twin + "' only in case or punctuation.");
           }
-          if (value.length() > MAX_VALUE || value.indexOf('\0') >= 0) {
+          if (value.length() > MAX_VALUE || !Plain.isStorable(value)) {
             throw PipelineException.invalid(
                 cannot + "its value must be text of at most " + MAX_VALUE + " characters.");
           }

@@ -1,10 +1,13 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.model.FileTotals;
+import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.text.Plain;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +15,8 @@ import java.util.Optional;
 /** What an attempt hands to the gate. */
 public record Submission(
     List<Version> versions, List<Results> results, Map<String, String> state, Tally tally) {
+  private static final int MAX_LOCATION = 2_000;
+
   /**
    * One slot's new version.
    *
@@ -27,8 +32,21 @@ public record Submission(
       FileTotals files,
       Optional<Long> recordCount,
       String fingerprint,
-      Optional<Sink.Marker> marker) {}
+      Optional<Sink.Marker> marker) {
+    public Version {
+      String cannot = "Cannot report " + slot + ": ";
+      References.requireNoneIn(cannot, storageRef);
+      if (!fenced && (storageRef.length() > MAX_LOCATION || !Plain.isStorable(storageRef))) {
+        throw PipelineException.invalid(
+            cannot + "its location must be text of at most " + MAX_LOCATION + " characters.");
+      }
+    }
+  }
 
   /** Check results, which count only for the version that they name. */
-  public record Results(Slot slot, String version, List<Check> checks, List<Field> fields) {}
+  public record Results(Slot slot, String version, List<Check> checks, List<Field> fields) {
+    public Results {
+      checks.forEach(Check::requireStorable);
+    }
+  }
 }

@@ -45,11 +45,12 @@ final class Emitted {
         new Entry(
             partition,
             new Check(
-                Names.requireText("check id", result.id()),
-                result.outcome(),
-                result.severity(),
-                result.observed().filter(Emitted::isModest),
-                message)));
+                    Names.requireText("check id", result.id()),
+                    result.outcome(),
+                    result.severity(),
+                    result.observed(),
+                    message)
+                .requireStorable()));
   }
 
   synchronized void total(String name, BigDecimal total) {

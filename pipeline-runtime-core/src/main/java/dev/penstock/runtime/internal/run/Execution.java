@@ -119,7 +119,18 @@ final class Execution {
 
   private Workers.Ended decide(Submission submission) {
     while (true) {
-      Workers.Ended ended = workers.decide(claim.lease(), submission);
+      Workers.Ended ended;
+      try {
+        ended = workers.decide(claim.lease(), submission);
+      } catch (PipelineException e) {
+        if (e.exitCode() != ExitCode.INVALID) {
+          throw e;
+        }
+        // The same report would be refused again, so the run must not be left to its lease.
+        Fault fault =
+            Fault.of(FailureClass.CONFIG_OR_BUG, "The store refused the report. " + e.getMessage());
+        return workers.fail(claim.lease(), fault, run.records().tallyOfFailure());
+      }
       if (ended.obstacle().isEmpty()) {
         return ended;
       }

@@ -6,6 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.protocol.Tally;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.text.Plain;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +52,10 @@ final class Heartbeat implements AutoCloseable {
     if (progress.replace(name, value) != null) {
       return;
     }
-    if (name.isBlank() || name.length() > MAX_NAME || progress.size() >= MAX_FIGURES) {
+    if (name.isBlank()
+        || !Plain.isStorable(name)
+        || name.length() > MAX_NAME
+        || progress.size() >= MAX_FIGURES) {
       throw PipelineException.invalid(
           "Cannot record that progress: a run has at most %s figures, with names of 1 to %s characters."
               .formatted(MAX_FIGURES, MAX_NAME));

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.run;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineState;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.Plain;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -27,7 +28,7 @@ final class LiveState implements PipelineState {
   public synchronized void put(String name, String value) {
     Names.require("state", name);
     if (value.length() > MAX_VALUE
-        || value.indexOf('\0') >= 0
+        || !Plain.isStorable(value)
         || (values.size() >= MAX_NAMES && !values.containsKey(name))) {
       throw PipelineException.invalid(
           "Cannot keep the state '%s': a pipeline has at most %s values, each text of at most %s characters."

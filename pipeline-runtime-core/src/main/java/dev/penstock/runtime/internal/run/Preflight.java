@@ -56,6 +56,7 @@ final class Preflight {
                       .map(text -> folder(output.asset(), text, base, site))
                       .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()))
                       .toString();
+      References.requireNoneIn("Cannot publish " + output.asset() + ": ", location);
       Layout layout =
           new Layout(
               output.asset(),

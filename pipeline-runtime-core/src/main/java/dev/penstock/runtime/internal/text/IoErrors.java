@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.text;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -47,6 +48,14 @@ public final class IoErrors {
     return PipelineException.invalid(
         "Cannot use the path '%s': %s. For letters outside ASCII, set LANG=C.UTF-8."
             .formatted(Plain.line(Plain.shorten(e.getInput(), 200)), e.getReason()));
+  }
+
+  /** A temporary folder that is full or cannot be used. That passes, so a retry may help. */
+  public static PipelineException badTemporaryFolder(String cannot, String folder, IOException e) {
+    return new PipelineException(
+        ExitCode.RETRYABLE,
+        "%s in the temporary folder %s, as %s. Mend that, or name another folder with JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=FOLDER."
+            .formatted(cannot, folder, describe(e)));
   }
 
   /** Only the text says so, and the system may have translated it. */

@@ -8,12 +8,36 @@ import java.util.regex.Pattern;
 public final class Plain {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069]");
 
+  private static final Pattern UNSTORABLE = Pattern.compile("[\\x00\\p{Cs}]");
+
   private Plain() {}
 
-  /** At most {@code length} characters, and no NUL, which PostgreSQL cannot store. */
+  /**
+   * Whether every store gives the text back as it is. PostgreSQL has no NUL, and UTF-8 has no half
+   * of a surrogate pair.
+   */
+  public static boolean isStorable(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) == 0 || isLoneSurrogate(text, i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the character at that index is half of a pair that lacks its other half. */
+  public static boolean isLoneSurrogate(String text, int index) {
+    char unit = text.charAt(index);
+    return Character.isHighSurrogate(unit)
+        ? index + 1 == text.length() || !Character.isLowSurrogate(text.charAt(index + 1))
+        : Character.isLowSurrogate(unit)
+            && (index == 0 || !Character.isHighSurrogate(text.charAt(index - 1)));
+  }
+
+  /** At most {@code length} characters, with a space for each that is not storable. */
   public static String shorten(String text, int length) {
     String cut = text.length() <= length ? text : text.substring(0, length - 3) + "...";
-    return cut.replace('\0', ' ');
+    return isStorable(cut) ? cut : UNSTORABLE.matcher(cut).replaceAll(" ");
   }
 
   /** One line, with nothing in it that a terminal would obey. */
