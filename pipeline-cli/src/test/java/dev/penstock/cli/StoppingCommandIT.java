@@ -53,10 +53,10 @@ class StoppingCommandIT extends InWorkspace {
     here.write(
         "late.sh",
         """
-        exec 3>>"$1"
+        exec 3<"$1"
         echo $$ >escaped
         while [ -e job.sh ] && [ ! -e go ]; do sleep 0.05; done
-        echo late >&3 && echo yes >appended
+        echo late >>/proc/self/fd/3 && echo yes >appended
         """);
     here.script(
         "job",

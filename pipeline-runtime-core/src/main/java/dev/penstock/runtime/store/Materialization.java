@@ -2,6 +2,7 @@ package dev.penstock.runtime.store;
 
 import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +35,13 @@ public interface Materialization extends AssetPartition {
   /** Whether its files have been given up to clean-up. */
   boolean isDeleted();
 
-  /** The size in bytes of each sealed file, by its name below {@link #storageRef()}. */
+  /**
+   * The size in bytes of each sealed file, by its name below {@link #storageRef()}. The store keeps
+   * only {@link #fileCount()} and {@link #sizeBytes()}, so each call reads the names from there.
+   *
+   * @throws PipelineException if the files are deleted, if this machine cannot reach them, or if
+   *     their number or total size is not what was sealed
+   */
   Map<String, Long> files();
 
   /** How many files were sealed; 0 for a table. */

@@ -1,8 +1,8 @@
 package dev.penstock.boundary.internal.directory;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -34,8 +34,11 @@ public final class DirectorySink implements VersionedSink {
 
   @Override
   public String stage(Layout layout, String version) throws IOException {
-    Disk.createDirectories(folders(layout).markers());
-    return Files.createDirectories(folders(layout).staging(version)).toString();
+    Folders folders = folders(layout);
+    Disk.createDirectories(folders.markers());
+    Path output = Files.createDirectories(folders.output(version));
+    Files.write(folders.stagingMark(version), new byte[0]);
+    return output.toString();
   }
 
   @Override
@@ -53,8 +56,15 @@ public final class DirectorySink implements VersionedSink {
   @Override
   public void verify(Layout layout, List<Sealed> sealed) throws IOException {
     for (Sealed version : sealed) {
-      Sealer.verify(version);
+      if (!VersionFolder.of(folders(layout), version).isUntouched(version)) {
+        throw Sealer.changedAfterReturn(layout.asset());
+      }
     }
+  }
+
+  @Override
+  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+    return VersionFolder.of(folders(layout), sealed).damage(sealed);
   }
 
   @Override
@@ -85,16 +95,7 @@ public final class DirectorySink implements VersionedSink {
 
   @Override
   public Sealed describe(Layout layout, Slot slot, String version) throws IOException {
-    Path folder = folders(layout).version(version, slot);
-    try {
-      return Listing.of(folder, layout.asset()).as(slot, folder);
-    } catch (JobFailure e) {
-      throw new IOException(
-          folder
-              + " is not as it was sealed. "
-              + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""),
-          e);
-    }
+    return new VersionFolder(folders(layout), version, slot).describe();
   }
 
   @Override
@@ -118,6 +119,26 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
+  public Map<String, String> linkFaults(Layout layout, Map<Slot, String> versions)
+      throws IOException {
+    Folders folders = folders(layout);
+    Map<String, String> faults = new HashMap<>();
+    if (layout.partitionKey().isPresent()) {
+      for (String name : Disk.names(folders.current())) {
+        faults.put(name, "current/" + name + " was added");
+      }
+    }
+    for (var each : versions.entrySet()) {
+      String name = each.getKey().partitionName();
+      faults.remove(name);
+      new Shown(folders, each.getKey())
+          .linkFault(each.getValue())
+          .ifPresent(fault -> faults.put(name, fault));
+    }
+    return faults;
+  }
+
+  @Override
   public Set<String> staged(Layout layout) throws IOException {
     return Disk.names(folders(layout).staging());
   }
@@ -126,13 +147,19 @@ public final class DirectorySink implements VersionedSink {
   public boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException {
     Folders folders = folders(layout);
     boolean dead = standing == Upkeep.Standing.DEAD;
+    if (standing == Upkeep.Standing.LIVE) {
+      return false;
+    }
+    // First, so that an attempt that is alive after all cannot seal what a wipe has left of it.
+    if (Files.isDirectory(folders.staging(version), NOFOLLOW_LINKS)) {
+      Files.deleteIfExists(folders.stagingMark(version));
+    }
     if (dead && !Shown.anyOf(folders, version)) {
       Disk.deleteTree(folders.version(version));
+      Disk.deleteTree(folders.manifests(version));
     }
     // Last, since it is by the staging folder that clean-up finds a dead attempt.
-    if (standing != Upkeep.Standing.LIVE) {
-      Disk.deleteTree(folders.staging(version));
-    }
+    Disk.deleteTree(folders.staging(version));
     return dead;
   }
 
@@ -144,6 +171,8 @@ public final class DirectorySink implements VersionedSink {
     }
     Disk.deleteTree(folders.version(version, slot));
     Disk.deleteIfEmpty(folders.version(version));
+    Disk.deleteTree(folders.manifest(version, slot));
+    Disk.deleteIfEmpty(folders.manifests(version));
     return true;
   }
 

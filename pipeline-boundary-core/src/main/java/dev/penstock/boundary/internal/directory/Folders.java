@@ -17,6 +17,34 @@ record Folders(Path root) {
     return staging().resolve(checked(version));
   }
 
+  /** The job's output folder, which the job may remove and make again. */
+  Path output(String version) {
+    return staging(version).resolve("output");
+  }
+
+  /** An empty file beside the output folder. A wipe takes it along, and no job puts it back. */
+  Path stagingMark(String version) {
+    return staging(version).resolve("intact");
+  }
+
+  /** Holds the {@link Listing#stamp} of a slot's files, from their seal to the attempt's end. */
+  Path stamp(String version, Slot slot) {
+    return staging(version).resolve("stamp-" + fileName(slot));
+  }
+
+  Path manifests(String version) {
+    return markers().resolveSibling("manifests").resolve(checked(version));
+  }
+
+  Path manifest(String version, Slot slot) {
+    return manifests(version).resolve(fileName(slot));
+  }
+
+  /** The version that a slot's folder is part of. */
+  static String versionOf(Path folder, Slot slot) {
+    return folder.getName(folder.getNameCount() - (slot.partition().isEmpty() ? 1 : 2)).toString();
+  }
+
   Path version(String version) {
     return root.resolve("versions").resolve(checked(version));
   }
@@ -37,17 +65,25 @@ record Folders(Path root) {
     return markers().resolveSibling("owner");
   }
 
+  Path current() {
+    return root.resolve("current");
+  }
+
   Path link(Slot slot) {
-    return within(root.resolve("current"), slot);
+    return within(current(), slot);
   }
 
   Path marker(Slot slot) {
-    return markers().resolve(slot.partition().map(Partition::toString).orElse("asset"));
+    return markers().resolve(fileName(slot));
   }
 
   /** A name that readers do not list, for a file on its way into place. */
   Path scratch() {
     return markers().resolveSibling("next");
+  }
+
+  private static String fileName(Slot slot) {
+    return slot.partition().map(Partition::toString).orElse("asset");
   }
 
   private static Path within(Path folder, Slot slot) {

@@ -2,8 +2,7 @@ package dev.penstock.boundary.internal.directory;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.model.Ids;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -15,10 +14,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /** The files below a folder, by their names with {@code /} between the parts. */
 record Listing(SortedMap<String, BasicFileAttributes> files) {
@@ -32,6 +31,43 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
    */
   static Listing of(Path folder, String asset) throws IOException {
     SortedMap<String, BasicFileAttributes> files = new TreeMap<>();
+    walk(
+        folder,
+        (file, attributes) -> {
+          String name = name(folder, file);
+          if (attributes.isDirectory()) {
+            throw refused(asset, "its folders are nested more than " + MAX_DEPTH + " deep");
+          }
+          if (!attributes.isRegularFile()) {
+            throw refused(
+                asset,
+                "'" + name + "' is a link or a special file, which could change. Copy its data");
+          }
+          if (!isSpelt(folder, name, file)) {
+            throw refused(
+                asset,
+                "a file's name is not text in this JVM's locale. Use ASCII names, or UTF-8 ones with LANG=C.UTF-8");
+          }
+          if (files.size() == MAX_FILES) {
+            throw refused(asset, "it has more than " + MAX_FILES + " files. Write larger ones");
+          }
+          files.put(name, attributes);
+        });
+    return new Listing(files);
+  }
+
+  /** Lists whatever is in a version's folder by now, links too; nothing if the folder has gone. */
+  static Listing found(Path folder) throws IOException {
+    SortedMap<String, BasicFileAttributes> files = new TreeMap<>();
+    if (!Files.notExists(folder)) {
+      Path real = folder.toRealPath();
+      walk(real, (file, attributes) -> files.put(name(real, file), attributes));
+    }
+    return new Listing(files);
+  }
+
+  private static void walk(Path folder, BiConsumer<Path, BasicFileAttributes> visitor)
+      throws IOException {
     Files.walkFileTree(
         folder,
         Set.of(),
@@ -39,28 +75,14 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
-            if (attributes.isDirectory()) {
-              throw refused(asset, "its folders are nested more than " + MAX_DEPTH + " deep");
-            }
-            if (!attributes.isRegularFile()) {
-              throw refused(
-                  asset,
-                  "'" + name + "' is a link or a special file, which could change. Copy its data");
-            }
-            if (!isSpelt(folder, name, file)) {
-              throw refused(
-                  asset,
-                  "a file's name is not text in this JVM's locale. Use ASCII names, or UTF-8 ones with LANG=C.UTF-8");
-            }
-            if (files.size() == MAX_FILES) {
-              throw refused(asset, "it has more than " + MAX_FILES + " files. Write larger ones");
-            }
-            files.put(name, attributes);
+            visitor.accept(file, attributes);
             return FileVisitResult.CONTINUE;
           }
         });
-    return new Listing(files);
+  }
+
+  private static String name(Path folder, Path file) {
+    return folder.relativize(file).toString().replace(File.separatorChar, '/');
   }
 
   private static boolean isSpelt(Path folder, String name, Path file) {
@@ -75,19 +97,26 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
     return new JobFailure(FailureClass.CONFIG_OR_BUG, "Cannot seal " + asset + ": " + cause + ".");
   }
 
-  Sink.Sealed as(Slot slot, Path folder) {
+  SortedMap<String, Long> sizes() {
     SortedMap<String, Long> sizes = new TreeMap<>();
     files.forEach((name, attributes) -> sizes.put(name, attributes.size()));
-    Instant lastModified =
-        files.values().stream()
-            .map(attributes -> attributes.lastModifiedTime().toInstant())
-            .max(Comparator.naturalOrder())
-            .orElse(Instant.EPOCH);
-    return new Sink.Sealed(
-        slot,
-        folder.toString(),
-        Collections.unmodifiableSortedMap(sizes),
-        Optional.empty(),
-        lastModified.toString());
+    return Collections.unmodifiableSortedMap(sizes);
+  }
+
+  /** The time of the last write to any file, which format 1 kept as a version's fingerprint. */
+  Instant lastModified() {
+    return files.values().stream()
+        .map(attributes -> attributes.lastModifiedTime().toInstant())
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
+  /** A digest of the names, sizes and times, by which a write shows without reading any file. */
+  String stamp() {
+    StringBuilder text = new StringBuilder();
+    files.forEach(
+        (name, file) ->
+            text.append(name + '\0' + file.size() + ' ' + file.lastModifiedTime() + '\0'));
+    return Ids.digest(text.toString());
   }
 }

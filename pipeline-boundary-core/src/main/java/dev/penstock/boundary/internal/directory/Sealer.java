@@ -10,10 +10,10 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +29,8 @@ final class Sealer {
   private final List<Slot> slots;
   private final String asset;
   private final Set<String> partitions;
+  private final FileDigests digests = new FileDigests();
+  private final Map<Path, String> copied = new HashMap<>();
 
   Sealer(Folders folders, String version, List<Slot> slots) {
     this.folders = folders;
@@ -42,24 +44,37 @@ final class Sealer {
             .collect(toSet());
   }
 
-  /** Fails unless the version still has the files, sizes and times that it was sealed with. */
-  static void verify(Sink.Sealed sealed) throws IOException {
-    String asset = sealed.slot().asset();
-    Path folder = Path.of(sealed.storageRef());
-    if (!Listing.of(folder, asset).as(sealed.slot(), folder).equals(sealed)) {
-      throw new JobFailure(
-          FailureClass.CONFIG_OR_BUG,
-          "Cannot publish %s: its files changed after the job returned. Close every file, and end every thread that writes one, before returning."
-              .formatted(asset));
-    }
+  static JobFailure changedAfterReturn(String asset) {
+    return new JobFailure(
+        FailureClass.CONFIG_OR_BUG,
+        "Cannot publish %s: its files changed after the job returned. Close every file, and end every thread and process that writes one, before returning."
+            .formatted(asset));
   }
 
   List<Sink.Sealed> seal(boolean copy) throws IOException {
-    Path staging = folders.staging(version);
+    requireIntact();
+    List<Sink.Sealed> sealed = sealOutput(copy);
+    // A wipe deletes the mark first, so one that began during the seal shows too.
+    requireIntact();
+    return sealed;
+  }
+
+  private void requireIntact() {
+    if (!Files.exists(folders.stagingMark(version))) {
+      throw new JobFailure(
+          FailureClass.CONFLICT,
+          "Cannot seal %s: its staging folder was deleted while the job ran, so files may be missing. Stop whatever cleans up in %s, such as a copy of this store, and launch it again."
+              .formatted(asset, folders.staging()));
+    }
+  }
+
+  private List<Sink.Sealed> sealOutput(boolean copy) throws IOException {
+    Path staging = folders.output(version);
     // A job may remove its output folder, as Spark does to overwrite it.
     Files.createDirectories(staging);
+    Listing staged = Listing.of(staging, asset);
     Map<Path, Path> sources = new LinkedHashMap<>();
-    for (String name : Listing.of(staging, asset).files().keySet()) {
+    for (String name : staged.files().keySet()) {
       Optional<Path> target = target(name);
       if (target.isPresent() && sources.put(target.get(), staging.resolve(name)) != null) {
         throw Listing.refused(asset, "'" + name + "' is both in and beside its partition's folder");
@@ -76,13 +91,15 @@ final class Sealer {
       Stream.iterate(file.getKey().getParent(), up -> !root.equals(up), Path::getParent)
           .forEach(touched::add);
     }
+    if (copy && !staged.stamp().equals(Listing.found(staging).stamp())) {
+      throw changedAfterReturn(asset);
+    }
     for (Path folder : touched) {
       Disk.sync(folder);
     }
     List<Sink.Sealed> sealed = new ArrayList<>();
     for (Slot slot : slots) {
-      Path folder = folders.version(version, slot);
-      sealed.add(Listing.of(folder, asset).as(slot, folder));
+      sealed.add(new VersionFolder(folders, version, slot).seal(digests, copied));
     }
     return sealed;
   }
@@ -113,12 +130,10 @@ final class Sealer {
             .formatted(slots.size(), name, slots.get(0).partition().orElseThrow()));
   }
 
-  private static void place(Path source, Path target, boolean copy) throws IOException {
+  private void place(Path source, Path target, boolean copy) throws IOException {
     Files.createDirectories(target.resolveSibling(""));
     if (copy || hasAnotherName(source)) {
-      try (InputStream in = Files.newInputStream(source, NOFOLLOW_LINKS)) {
-        Files.copy(in, target);
-      }
+      copied.put(target, digests.copy(source, target));
     } else {
       Files.move(source, target, ATOMIC_MOVE);
     }

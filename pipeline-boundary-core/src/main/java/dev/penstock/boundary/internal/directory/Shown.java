@@ -3,6 +3,7 @@ package dev.penstock.boundary.internal.directory;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.DamagedMarkerException;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -37,19 +38,37 @@ final class Shown {
     names.add("asset");
     for (String name : names) {
       if (read(folders.markers().resolve(name)).filter(m -> m.version().equals(version)).isPresent()
-          || linksTo(folders.root().resolve("current").resolve(name), version)) {
+          || linksTo(folders.current().resolve(name), version)) {
         return true;
       }
     }
-    return linksTo(folders.root().resolve("current"), version);
+    return linksTo(folders.current(), version);
   }
 
   Optional<Sink.Marker> marker() throws IOException {
     Path link = folders.link(slot);
     if (Files.exists(link) && !Files.isSymbolicLink(link)) {
-      throw new IOException(link + " is in the place of the link to published data; move it aside");
+      throw new DamagedMarkerException(
+          link + " is in the place of the link to published data; move it aside");
     }
     return read(folders.marker(slot));
+  }
+
+  /** Says what is wrong with the link, unless it leads to this version. */
+  Optional<String> linkFault(String version) throws IOException {
+    Path link = folders.link(slot);
+    String name = folders.root().relativize(link).toString();
+    if (!Files.isSymbolicLink(link)) {
+      return Optional.of(
+          Files.exists(link) ? name + " is not a link" : "the link " + name + " is missing");
+    }
+    Path target = Files.readSymbolicLink(link);
+    Path folder = folders.version(version, slot);
+    boolean right =
+        Files.exists(link) && Files.exists(folder)
+            ? Files.isSameFile(link, folder)
+            : !Files.exists(folder) && link.resolveSibling(target).normalize().equals(folder);
+    return right ? Optional.empty() : Optional.of("the link " + name + " points at " + target);
   }
 
   boolean is(String version) throws IOException {
@@ -97,7 +116,8 @@ final class Shown {
     }
     Matcher fields = MARKER.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
     if (!fields.matches()) {
-      throw new IOException("the marker " + file + " is damaged; restore it or delete it");
+      throw new DamagedMarkerException(
+          "the marker " + file + " is damaged; restore it or delete it");
     }
     return Optional.of(
         new Sink.Marker(

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.model;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.QualityStatus;
+import dev.penstock.runtime.internal.sink.VersionFiles;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.time.Instant;
@@ -48,7 +49,7 @@ public record StoredVersion(
 
   @Override
   public Map<String, Long> files() {
-    return Map.of();
+    return VersionFiles.of(this);
   }
 
   @Override

@@ -6,10 +6,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Ids;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -22,10 +20,13 @@ public final class ChildProcess implements AutoCloseable {
 
   private final Process process;
   private final String family;
+  private final ProcessTable processes;
   private final Optional<Thread> pump;
   private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
 
-  private ChildProcess(Process process, String family, boolean quietOutput) {
+  private ChildProcess(
+      Process process, String family, boolean quietOutput, ProcessTable processes) {
+    this.processes = processes;
     this.process = process;
     this.family = family;
     pump = quietOutput ? Optional.of(Daemons.start("output", this::pump)) : Optional.empty();
@@ -38,6 +39,10 @@ public final class ChildProcess implements AutoCloseable {
    * @throws PipelineException if it cannot be started
    */
   public static ChildProcess start(ProcessBuilder builder, boolean quietOutput) {
+    return start(builder, quietOutput, ProcessTable.SYSTEM);
+  }
+
+  static ChildProcess start(ProcessBuilder builder, boolean quietOutput, ProcessTable processes) {
     String family = Ids.next();
     builder.environment().merge(FAMILY_VARIABLE, family, (outer, own) -> outer + "," + own);
     builder.inheritIO();
@@ -46,7 +51,7 @@ public final class ChildProcess implements AutoCloseable {
     }
     Optional.ofNullable(Harness.current()).ifPresent(harness -> harness.prepare(builder));
     try {
-      return new ChildProcess(builder.start(), family, quietOutput);
+      return new ChildProcess(builder.start(), family, quietOutput, processes);
     } catch (IOException e) {
       String cause = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
       throw PipelineException.invalid(
@@ -106,36 +111,23 @@ public final class ChildProcess implements AutoCloseable {
     }
   }
 
-  private Set<ProcessHandle> members() {
+  /** The process and those that it started, as far as they still run. */
+  Set<ProcessHandle> members() {
     if (process.isAlive()) {
       seen.add(process.toHandle());
       process.descendants().forEach(seen::add);
     }
-    ProcessHandle.allProcesses().filter(this::carriesMark).forEach(seen::add);
-    return seen.stream().filter(ChildProcess::isRunning).collect(toSet());
+    seen.addAll(processes.marked(family));
+    return seen.stream().filter(processes::isRunning).collect(toSet());
   }
 
-  private boolean carriesMark(ProcessHandle other) {
-    return procFile(other, "environ").contains(family);
+  ProcessTable processes() {
+    return processes;
   }
 
-  /** A container's first process may never reap the orphans that it inherits. */
-  private static boolean isRunning(ProcessHandle member) {
-    return member.isAlive() && !procFile(member, "status").contains("State:\tZ");
-  }
-
-  /** Empty for a process that has ended or is another user's, and on systems with no /proc. */
-  private static String procFile(ProcessHandle of, String name) {
-    try (InputStream in = new FileInputStream("/proc/" + of.pid() + "/" + name)) {
-      return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-    } catch (IOException e) {
-      return "";
-    }
-  }
-
-  private static void awaitEnd(Set<ProcessHandle> members, Duration limit) {
+  private void awaitEnd(Set<ProcessHandle> members, Duration limit) {
     long start = System.nanoTime();
-    while (members.stream().anyMatch(ChildProcess::isRunning)
+    while (members.stream().anyMatch(processes::isRunning)
         && System.nanoTime() - start < limit.toNanos()) {
       if (!Patience.sleep(Duration.ofMillis(20))) {
         return;

@@ -9,14 +9,17 @@ import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The job of a definition whose runtime is a command. */
 public final class CommandJob implements Job {
   private final Path folder;
   private final List<String> extraArguments;
   private final boolean quietOutput;
+  private final Duration patience;
 
   /**
    * Runs the command in the definition's folder.
@@ -24,6 +27,13 @@ public final class CommandJob implements Job {
    * @param quietOutput whether its standard output goes to our standard error
    */
   public CommandJob(Path folder, List<String> extraArguments, boolean quietOutput) {
+    this(folder, extraArguments, quietOutput, Stragglers.PATIENCE);
+  }
+
+  /** As the other, with the time that processes get to end after the command has exited 0. */
+  public CommandJob(
+      Path folder, List<String> extraArguments, boolean quietOutput, Duration patience) {
+    this.patience = patience;
     this.folder = folder;
     this.extraArguments = extraArguments;
     this.quietOutput = quietOutput;
@@ -43,8 +53,16 @@ public final class CommandJob implements Job {
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     try (CommandVariables variables = new CommandVariables()) {
       variables.addTo(builder.environment(), live);
+      List<Path> staged = outputFolders(live);
+      boolean hasTable = staged.size() < live.spec().outputs().size();
       try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
-        judge(await(child), written.get(0));
+        try {
+          judge(await(child), written.get(0));
+          awaitStragglers(new Stragglers(child, staged, hasTable), written.get(0));
+        } catch (InterruptedException e) {
+          child.terminate(Execution.GRACE.minusSeconds(5));
+          throw e;
+        }
       }
       List<String> assets = live.spec().outputs().stream().map(OutputSpec::asset).toList();
       if (!assets.isEmpty()) {
@@ -56,17 +74,32 @@ public final class CommandJob implements Job {
     }
   }
 
-  private static int await(ChildProcess child) throws InterruptedException {
-    try {
-      int status = child.waitFor();
-      if (status == 130 || status == 143) {
-        // A signal to the whole process group reaches the command first, and us a moment later.
-        Thread.sleep(500);
+  private static List<Path> outputFolders(LiveRun run) throws IOException {
+    List<Path> folders = new ArrayList<>();
+    for (OutputSpec output : run.spec().outputs()) {
+      if (output.table().isEmpty()) {
+        folders.add(run.output(output.asset()).directory().toRealPath());
       }
-      return status;
-    } catch (InterruptedException e) {
-      child.terminate(Execution.GRACE.minusSeconds(5));
-      throw e;
+    }
+    return folders;
+  }
+
+  private static int await(ChildProcess child) throws InterruptedException {
+    int status = child.waitFor();
+    if (status == 130 || status == 143) {
+      // A signal to the whole process group reaches the command first, and us a moment later.
+      Thread.sleep(500);
+    }
+    return status;
+  }
+
+  private void awaitStragglers(Stragglers stragglers, String program) throws InterruptedException {
+    Optional<String> unfinished = stragglers.await(patience);
+    if (unfinished.isPresent()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot accept the output of '%s': it exited 0, but %s, so its work may be unfinished. Have the command wait for the processes that it starts, or stop them, before it exits."
+              .formatted(program, unfinished.get()));
     }
   }
 

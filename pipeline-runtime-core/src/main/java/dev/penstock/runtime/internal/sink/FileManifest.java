@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.Plain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -129,9 +130,9 @@ public record FileManifest(SortedMap<String, Entry> files) {
     return clauses;
   }
 
-  /** A file's name for a message, in which it must not start a new line. */
+  /** A file's name for a message, in which it must not start a line or steer a terminal. */
   public static String printable(String name) {
-    return name.replaceAll("\\p{Cc}", "?");
+    return Plain.line(name);
   }
 
   // A line break would end the line, and half of a surrogate pair has no form in UTF-8.

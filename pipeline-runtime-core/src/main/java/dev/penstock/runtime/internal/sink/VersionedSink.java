@@ -4,6 +4,7 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 
 /** A sink that keeps versions side by side. The store's pointer is the truth, and it follows. */
 public interface VersionedSink extends Sink {
@@ -24,6 +25,18 @@ public interface VersionedSink extends Sink {
 
   /** Atomically shows a version to readers, and sets the marker. The caller holds the lock. */
   void show(Layout layout, Slot slot, Marker marker) throws IOException;
+
+  /**
+   * Compares the links that readers follow with what they should lead to. A sink whose readers go
+   * by its markers has no links.
+   *
+   * @param versions the current version of every slot that has one
+   * @return a clause for each link that is wrong, missing or of no such slot, by partition name
+   */
+  default Map<String, String> linkFaults(Layout layout, Map<Slot, String> versions)
+      throws IOException {
+    return Map.of();
+  }
 
   /** Deletes one version of a slot, and says so, unless readers are being shown it. */
   boolean delete(Layout layout, Slot slot, String version) throws IOException;
