@@ -8,6 +8,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.run.ProcessTable;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,11 +69,23 @@ final class Sealer {
     }
   }
 
+  /** The end of a file that is still open may be in its writer's buffer. */
+  private void requireClosed(Path output) {
+    Optional<Path> open = ProcessTable.SYSTEM.unclosedFile(output);
+    if (open.isPresent()) {
+      throw Listing.refused(
+          asset,
+          "'%s' is still open for writing, so it may be incomplete. Close every file, and end every thread and process that writes one, before returning"
+              .formatted(output.relativize(open.get())));
+    }
+  }
+
   private List<Sink.Sealed> sealOutput(boolean copy) throws IOException {
     Path staging = folders.output(version);
     // A job may remove its output folder, as Spark does to overwrite it.
     Files.createDirectories(staging);
     Listing staged = Listing.of(staging, asset);
+    requireClosed(staging.toRealPath());
     Map<Path, Path> sources = new LinkedHashMap<>();
     for (String name : staged.files().keySet()) {
       Optional<Path> target = target(name);

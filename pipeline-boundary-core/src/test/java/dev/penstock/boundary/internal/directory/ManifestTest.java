@@ -15,6 +15,8 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -26,6 +28,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -163,6 +167,19 @@ class ManifestTest {
     assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(DAY), true))
         .isInstanceOf(JobFailure.class)
         .hasMessageContaining("its staging folder was deleted while the job ran");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFileThatTheJobLeftOpenForWritingIsNotSealed() throws IOException {
+    Path staging = stage("read.csv");
+
+    try (Reader read = Files.newBufferedReader(staging.resolve("read.csv"));
+        Writer unclosed = Files.newBufferedWriter(staging.resolve("written.csv"))) {
+      unclosed.write(read.read());
+      assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(DAY), false))
+          .hasMessageContaining("'written.csv' is still open for writing");
+    }
   }
 
   @Test

@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What the system tells of this user's processes. Linux tells all of it in {@code /proc}; elsewhere
@@ -21,8 +23,8 @@ import java.util.Set;
  *
  * @param proc where {@code /proc} would be
  */
-record ProcessTable(Path proc) {
-  static final ProcessTable SYSTEM = new ProcessTable(Path.of("/proc"));
+public record ProcessTable(Path proc) {
+  public static final ProcessTable SYSTEM = new ProcessTable(Path.of("/proc"));
 
   /** The processes that were started with this text in one of their variables. */
   Set<ProcessHandle> marked(String mark) {
@@ -43,8 +45,21 @@ record ProcessTable(Path proc) {
       return Set.of();
     }
     return ProcessHandle.allProcesses()
-        .filter(process -> !process.equals(ProcessHandle.current()) && writes(process, folders))
+        .filter(
+            process ->
+                !process.equals(ProcessHandle.current()) && written(process, folders).isPresent())
         .collect(toSet());
+  }
+
+  /** A file below a real path that this process, or one that it started, has open for writing. */
+  public Optional<Path> unclosedFile(Path folder) {
+    if (!hasProc()) {
+      return Optional.empty();
+    }
+    ProcessHandle self = ProcessHandle.current();
+    return Stream.concat(Stream.of(self), self.descendants())
+        .flatMap(process -> written(process, List.of(folder)).stream())
+        .findFirst();
   }
 
   /** A container's first process may never reap the orphans that it inherits. */
@@ -75,30 +90,34 @@ record ProcessTable(Path proc) {
     return fields.length < 5 ? "" : fields[3];
   }
 
-  private boolean writes(ProcessHandle process, List<Path> folders) {
+  private Optional<Path> written(ProcessHandle process, List<Path> folders) {
     try (DirectoryStream<Path> open =
         Files.newDirectoryStream(proc.resolve(process.pid() + "/fd"))) {
       for (Path descriptor : open) {
-        if (isWrittenBelow(descriptor, folders)) {
-          return true;
+        Optional<Path> file = writtenThrough(descriptor, folders);
+        if (file.isPresent()) {
+          return file;
         }
       }
     } catch (IOException | DirectoryIteratorException e) {
       // The process has ended, or is another user's.
     }
-    return false;
+    return Optional.empty();
   }
 
-  private static boolean isWrittenBelow(Path descriptor, List<Path> folders) {
+  private static Optional<Path> writtenThrough(Path descriptor, List<Path> folders) {
     try {
       Path file = Files.readSymbolicLink(descriptor);
       // The permissions of the link are the mode in which the file was opened.
-      return folders.stream().anyMatch(file::startsWith)
-          && Files.getPosixFilePermissions(descriptor, NOFOLLOW_LINKS)
-              .contains(PosixFilePermission.OWNER_WRITE);
+      boolean written =
+          folders.stream().anyMatch(file::startsWith)
+              && Files.exists(file)
+              && Files.getPosixFilePermissions(descriptor, NOFOLLOW_LINKS)
+                  .contains(PosixFilePermission.OWNER_WRITE);
+      return written ? Optional.of(file) : Optional.empty();
     } catch (IOException e) {
       // The file has just been closed.
-      return false;
+      return Optional.empty();
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
 import static dev.penstock.testkit.internal.store.Threads.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,15 +34,16 @@ import dev.penstock.testkit.StoreFixture;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What is published is what was checked, and only if it passed. */
@@ -150,22 +150,16 @@ public abstract class GateCases extends Cases {
 
   @Test
   void aJavaJobThatWritesOnDuringTheChecksFails() {
-    AtomicReference<OutputStream> leftOpen = new AtomicReference<>();
     RunResult result =
         afterChecks(
                 () -> {
-                  try (OutputStream file = requireNonNull(leftOpen.get())) {
-                    file.write("2,again\n".getBytes(UTF_8));
+                  try (Stream<Path> sealed = Files.walk(location(ASSET).resolve("versions"))) {
+                    Path file = sealed.filter(Files::isRegularFile).findFirst().orElseThrow();
+                    assertThat(file.toFile().setWritable(true)).isTrue();
+                    Files.writeString(file, "2,again\n", StandardOpenOption.APPEND);
                   }
                 })
-            .execute(
-                request(gated(), 3).build(),
-                run -> {
-                  OutputStream file =
-                      Files.newOutputStream(run.output(ASSET).directory().resolve("data.csv"));
-                  file.write(GOOD.getBytes(UTF_8));
-                  leftOpen.set(file);
-                });
+            .execute(request(gated(), 3).build(), writes(GOOD));
 
     assertExit(result, ExitCode.FAILED);
     assertThat(result.summary()).contains("its files changed after the job returned");
@@ -176,14 +170,15 @@ public abstract class GateCases extends Cases {
   void aChildThatACommandLeftBehindCannotChangeWhatWasChecked() throws IOException {
     contract();
     // With no variables and no parent, the child cannot be told for the command's, and survives.
+    // It only reads the file at first, so it is not waited for.
     Files.writeString(
         folder.resolve("job.sh"),
         """
-        exec 3>>"$PIPELINE_OUTPUT_DIR/data.csv"
-        printf 'id,note\\n1,a\\n2,b\\n' >&3
+        printf 'id,note\\n1,a\\n2,b\\n' >"$PIPELINE_OUTPUT_DIR/data.csv"
+        exec 3<"$PIPELINE_OUTPUT_DIR/data.csv"
         env -i PATH="$PATH" sh -c ': >started; n=0
           until [ -e checked ] || [ $((n += 1)) -gt 1200 ]; do sleep 0.05; done
-          echo 2,again >&3; : >appended' >/dev/null 2>&1 &
+          echo 2,again >>/dev/fd/3; : >appended' >/dev/null 2>&1 &
         until [ -e started ]; do sleep 0.05; done
         """);
     Path file =
