@@ -4,9 +4,11 @@ import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.run.EffectGuard;
 import dev.penstock.runtime.internal.run.Ledger.State;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.text.Plain;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -72,11 +74,19 @@ final class EffectCall {
   }
 
   private State send(Call<Boolean> call) {
+    List<EffectGuard.Watch> watches =
+        run.spec().outputs().stream()
+            .map(output -> run.output(output.asset()).effectGuard().watch(name))
+            .toList();
     try {
       call.make();
+      // A refusal here leaves the effect unknown, so that no attempt skips it or repeats it.
+      watches.forEach(EffectGuard.Watch::requireUntouched);
       return State.LANDED;
     } catch (BoundaryFailure e) {
       throw e.failureClass() == OUTCOME_UNKNOWN ? e.asUnknown(e.getMessage() + " " + wayOut()) : e;
+    } finally {
+      watches.forEach(EffectGuard.Watch::close);
     }
   }
 

@@ -2,11 +2,15 @@ package dev.penstock.boundary;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.boundary.internal.table.ColumnWatch;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -29,17 +33,19 @@ public final class StagedTable {
   private static final int ROWS_PER_BATCH = 1_000;
 
   private final JdbcBoundary database;
-  private final String insert;
-  private final int width;
+  private final OutputServices output;
+  private final List<String> columns;
 
-  private StagedTable(JdbcBoundary database, String insert, int width) {
+  private StagedTable(JdbcBoundary database, OutputServices output, List<String> columns) {
     this.database = database;
-    this.insert = insert;
-    this.width = width;
+    this.output = output;
+    this.columns = columns;
   }
 
   /**
-   * For rows with these columns, spelt as the table has them; any others get their defaults.
+   * For rows with these columns, spelt as the table has them; a new row gets the defaults of any
+   * others. A merge changes only these columns in an existing row, or those that the definition
+   * lists under {@code columns}.
    *
    * @throws PipelineException if the output is no table
    */
@@ -47,17 +53,11 @@ public final class StagedTable {
     if (columns.length == 0) {
       throw PipelineException.invalid("Cannot stage rows for " + asset + ": name their columns.");
     }
-    RunOutput output = run.output(asset);
-    String insert =
-        "INSERT INTO %s (%s) VALUES (%s)"
-            .formatted(
-                output.table(),
-                Stream.of(columns)
-                    .map(name -> '"' + name.replace("\"", "\"\"") + '"')
-                    .collect(joining(", ")),
-                String.join(", ", Collections.nCopies(columns.length, "?")));
+    OutputServices output = RunServices.of(run).output(asset);
+    String unused = output.table();
     Boundary boundary = Boundary.of("staging").in(run).unrecorded();
-    return new StagedTable(JdbcBoundary.of(boundary, output.dataSource()), insert, columns.length);
+    return new StagedTable(
+        JdbcBoundary.of(boundary, output.dataSource()), output, List.of(columns));
   }
 
   /**
@@ -67,15 +67,48 @@ public final class StagedTable {
    * @throws BoundaryFailure if the rows were refused, or it cannot be told whether they were added
    */
   public void insert(List<? extends List<? extends @Nullable Object>> rows) {
-    if (rows.stream().anyMatch(row -> row.size() != width)) {
-      throw PipelineException.invalid(
-          "Cannot stage the rows: each must have " + width + " values.");
+    requireWidth("rows", rows, columns);
+    if (!rows.isEmpty()) {
+      output.nameColumns(columns);
     }
+    String names =
+        columns.stream().map(name -> '"' + name.replace("\"", "\"\"") + '"').collect(joining(", "));
+    add(output.table() + " (" + names + ")", columns.size(), rows);
+  }
+
+  /**
+   * Has a merge delete the rows with these keys. Each list holds the values of the output's {@code
+   * keys} in their order, and then the deletion's version if the output has a {@code
+   * version_column}. Otherwise it is like {@link #insert}.
+   *
+   * @throws PipelineException if the output's mode is not {@code merge}
+   */
+  public void delete(List<? extends List<? extends @Nullable Object>> keys) {
+    String table = output.deletionsTable();
+    OutputSpec.Table spec = output.spec().table().orElseThrow();
+    List<String> names =
+        Stream.concat(spec.keys().stream().distinct(), spec.versionColumn().stream()).toList();
+    requireWidth("deletions", keys, names);
+    add(table, names.size(), keys);
+  }
+
+  private static void requireWidth(String what, List<? extends List<?>> rows, List<String> names) {
+    if (rows.stream().anyMatch(row -> row.size() != names.size())) {
+      throw PipelineException.invalid(
+          "Cannot stage the %s: each must have %s values, for %s."
+              .formatted(what, names.size(), String.join(", ", names)));
+    }
+  }
+
+  private void add(String into, int width, List<? extends List<? extends @Nullable Object>> rows) {
+    String insert =
+        "INSERT INTO %s VALUES (%s)"
+            .formatted(into, String.join(", ", Collections.nCopies(width, "?")));
     AtomicLong transaction = new AtomicLong();
     database.write(
         connection -> {
           transaction.set(Long.parseLong(ask(connection, "SELECT txid_current()")));
-          send(connection, rows);
+          send(connection, insert, rows);
           return true;
         },
         connection ->
@@ -87,12 +120,16 @@ public final class StagedTable {
             });
   }
 
-  private void send(Connection connection, List<? extends List<? extends @Nullable Object>> rows)
+  private static void send(
+      Connection connection, String insert, List<? extends List<? extends @Nullable Object>> rows)
       throws SQLException {
+    try (Statement setting = connection.createStatement()) {
+      setting.execute(ColumnWatch.NAMED_WRITE);
+    }
     try (PreparedStatement statement = connection.prepareStatement(insert)) {
       int pending = 0;
       for (List<? extends @Nullable Object> row : rows) {
-        for (int i = 0; i < width; i++) {
+        for (int i = 0; i < row.size(); i++) {
           bind(statement, i + 1, row.get(i));
         }
         statement.addBatch();

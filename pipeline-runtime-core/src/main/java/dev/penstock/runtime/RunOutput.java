@@ -7,7 +7,8 @@ import javax.sql.DataSource;
 
 /**
  * One declared output of a run. A job either stages it, in a directory or a table, or reports it.
- * Safe to use from any thread.
+ * Safe to use from any thread. Staging inside an effect is refused, since a later attempt would
+ * skip it.
  */
 public interface RunOutput {
   /** The partitions that this run must write, oldest first; empty if the asset has none. */
@@ -34,6 +35,18 @@ public interface RunOutput {
    * @throws PipelineException if the output is no table
    */
   String table();
+
+  /**
+   * The quoted name of an empty table for the keys of rows that a merge is to delete. Its columns
+   * are the output's {@code keys} in their order, and then its {@code version_column} if it has
+   * one.
+   *
+   * @throws PipelineException if the output is no JDBC table with {@code mode: merge}
+   */
+  default String deletionsTable() {
+    throw PipelineException.invalid(
+        "Cannot stage deletions: this output is not one that Penstock handed out.");
+  }
 
   /**
    * The database that holds {@link #table()}.

@@ -72,6 +72,69 @@ final class Books {
         version);
   }
 
+  /** Notes which table the attempt was given, since another could be made under its name. */
+  void noteRelation(String version) throws SQLException {
+    sql.update(
+        "UPDATE "
+            + staged
+            + " SET relation_id = CAST(to_regclass(?) AS oid) WHERE table_name = ? AND version = ?",
+        target.staging(version),
+        target.table(),
+        version);
+  }
+
+  boolean isOwnRelation(String version, String table) throws SQLException {
+    return schema.format() == 2
+        && sql.count(
+                "SELECT count(*) FROM "
+                    + staged
+                    + " WHERE table_name = ? AND version = ? AND relation_id = CAST(CAST(to_regclass(?) AS oid) AS bigint)",
+                target.table(),
+                version,
+                table)
+            == 1;
+  }
+
+  void noteColumns(String version, StagedColumns columns) throws SQLException {
+    sql.update(
+        "UPDATE "
+            + staged
+            + " SET merged_columns = ?, omitted_columns = ? WHERE table_name = ? AND version = ?",
+        columns.merged().toArray(String[]::new),
+        columns.omitted().toArray(String[]::new),
+        target.table(),
+        version);
+  }
+
+  /** Empty until they are noted, and for an attempt that format 1 sealed. */
+  Optional<StagedColumns> columns(String version) throws SQLException {
+    if (schema.format() < 2) {
+      return Optional.empty();
+    }
+    return sql
+        .list(
+            "SELECT merged_columns, omitted_columns FROM "
+                + staged
+                + " WHERE table_name = ? AND version = ? AND merged_columns IS NOT NULL",
+            row ->
+                new StagedColumns(
+                    List.of((String[]) row.getArray(1).getArray()),
+                    List.of((String[]) row.getArray(2).getArray())),
+            target.table(),
+            version)
+        .stream()
+        .findFirst();
+  }
+
+  /** The attempt whose sealed table this is, unless that has been dropped. */
+  Optional<String> sealer(String sealedTable) throws SQLException {
+    return sql.exists(sealedTable)
+        ? staged().stream()
+            .filter(version -> target.sealed(version).equals(sealedTable))
+            .findFirst()
+        : Optional.empty();
+  }
+
   void strike(String version) throws SQLException {
     if (exist()) {
       sql.update(

@@ -31,6 +31,17 @@ final class Sql {
       SET LOCAL row_security = off
       """;
 
+  private static final String SPELLING =
+      """
+      SET LOCAL TimeZone = 'UTC';
+      SET LOCAL DateStyle = 'ISO, YMD';
+      SET LOCAL IntervalStyle = postgres;
+      SET LOCAL extra_float_digits = 3;
+      SET LOCAL bytea_output = hex;
+      SET LOCAL lc_monetary = 'C';
+      SET LOCAL quote_all_identifiers = off
+      """;
+
   private static final int LONGEST_SILENCE_MILLIS = 3_600_000;
 
   interface Work<T> {
@@ -115,6 +126,19 @@ final class Sql {
 
   long count(String query, Object... values) throws SQLException {
     return list(query, row -> row.getLong(1), values).get(0);
+  }
+
+  /** Makes each value have one spelling as text, whatever the server, role or pool has set. */
+  void fixSpelling() throws SQLException {
+    execute(SPELLING);
+  }
+
+  boolean exists(String table) throws SQLException {
+    return count("SELECT count(to_regclass(?))", table) == 1;
+  }
+
+  long rows(String table, String filter) throws SQLException {
+    return count("SELECT count(*) FROM " + table + " WHERE " + filter);
   }
 
   void commitAndBegin() throws SQLException {

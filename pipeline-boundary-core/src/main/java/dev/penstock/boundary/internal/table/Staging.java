@@ -1,7 +1,5 @@
 package dev.penstock.boundary.internal.table;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
@@ -15,11 +13,23 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** One attempt's table, from its making until it is applied or dropped. */
 final class Staging {
+  // Two looks must see the same rows, and must not wait for a transaction that the job has open.
+  private static final String STEADY_SCAN =
+      """
+      SET LOCAL synchronize_seqscans = off;
+      SET LOCAL max_parallel_workers_per_gather = 0;
+      SET LOCAL lock_timeout = '100ms'
+      """;
+  private static final String GLANCE =
+      """
+      SELECT coalesce(sum(hashtext(CAST(ctid AS text) || xmin)), 0)
+      FROM (SELECT ctid, xmin FROM %s LIMIT 20000) first_rows
+      """;
+
   private final Sql sql;
   private final Target target;
   private final String version;
@@ -33,10 +43,6 @@ final class Staging {
   /** It has the target's columns, defaults and NOT NULLs, but no index or other constraint. */
   String create() throws SQLException, IOException {
     List<Target.Column> columns = target.requireColumns(sql);
-    List<Target.Column> writable = columns.stream().filter(column -> !column.computed()).toList();
-    for (String key : target.spec().keys()) {
-      Target.Column unused = target.column(writable, key);
-    }
     new BookSchema(sql, target).create();
     new Books(sql, target).enter(version);
     String name = target.staging(version);
@@ -55,26 +61,52 @@ final class Staging {
                   + column.identity().get());
         }
       }
+      new Books(sql, target).noteRelation(version);
+      if (isMerge()) {
+        new MergeStaging(sql, target, version).create();
+      }
     }
     return name;
+  }
+
+  long glance() throws SQLException {
+    sql.execute(STEADY_SCAN);
+    return sql.count(GLANCE.formatted(target.staging(version)))
+        + (isMerge() ? sql.count(GLANCE.formatted(target.deletions(version))) : 0);
   }
 
   /** The rename waits for writers that are in a transaction, and shuts out all that come later. */
   List<Sink.Sealed> seal(List<Slot> slots) throws SQLException, SinkException {
     sql.execute(
-        "ALTER TABLE "
+        "ALTER TABLE IF EXISTS "
             + target.staging(version)
             + " RENAME TO "
             + Sql.quote(target.sealedName(version)));
     String sealed = target.sealed(version);
+    if (!new Books(sql, target).isOwnRelation(version, sealed)) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG,
+          "its staging table was dropped while the job ran, so rows may be missing. Have the job add to that table and not replace it, and launch again");
+    }
+    if (isMerge()) {
+      new MergeStaging(sql, target, version).seal();
+    }
+    sql.fixSpelling();
+    Optional<String> deletions =
+        isMerge()
+            ? Optional.of(Fingerprint.digest(sql, target.sealedDeletions(version), "TRUE"))
+            : Optional.empty();
     List<Target.Column> columns = Target.columns(sql, sealed);
     List<Sink.Sealed> versions = new ArrayList<>();
-    long outside = slots.get(0).partition().isEmpty() ? 0 : count(sql, sealed, "TRUE");
+    long outside = slots.get(0).partition().isEmpty() ? 0 : sql.rows(sealed, "TRUE");
     for (Slot slot : slots) {
       String filter = PartitionFilter.of(target, columns, slot);
-      long rows = count(sql, sealed, filter);
+      long rows = sql.rows(sealed, filter);
+      Fingerprint fingerprint =
+          new Fingerprint(filter, Optional.of(Fingerprint.digest(sql, sealed, filter)), deletions);
       outside -= rows;
-      versions.add(new Sink.Sealed(slot, sealed, new TreeMap<>(), Optional.of(rows), filter));
+      versions.add(
+          new Sink.Sealed(slot, sealed, new TreeMap<>(), Optional.of(rows), fingerprint.text()));
     }
     if (outside > 0) {
       throw new SinkException(
@@ -82,14 +114,26 @@ final class Staging {
           "it has %s outside %s. For late data, set partitions: {last: N}"
               .formatted(Plain.count(outside, "row"), Slot.range(slots)));
     }
-    if (target.spec().mode() == Mode.MERGE) {
-      requireKeys(columns);
-    }
     return versions;
   }
 
-  static long count(Sql sql, String table, String filter) throws SQLException {
-    return sql.count("SELECT count(*) FROM " + table + " WHERE " + filter);
+  /** Compares what is sealed with its fingerprint; only a thorough look reads the rows' values. */
+  List<String> damage(Sink.Sealed sealed, boolean thorough) throws SQLException {
+    sql.fixSpelling();
+    Fingerprint kept = Fingerprint.parse(sealed.fingerprint());
+    List<String> damage = new ArrayList<>();
+    long rows = sql.rows(sealed.storageRef(), kept.filter());
+    if (rows != sealed.rows().orElseThrow()) {
+      damage.add(
+          "its sealed table has %s, and had %s"
+              .formatted(Plain.count(rows, "row"), sealed.rows().orElseThrow()));
+    } else if (thorough && differs(sealed.storageRef(), kept.filter(), kept.rows())) {
+      damage.add("rows of its sealed table have changed");
+    }
+    if (differs(target.sealedDeletions(version), "TRUE", kept.deletions())) {
+      damage.add("its sealed deletions have changed");
+    }
+    return damage;
   }
 
   /** Changes the target, within the caller's transaction. */
@@ -101,10 +145,10 @@ final class Staging {
     }
     String insert =
         "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s s WHERE "
-            .formatted(target.name(), join(columns, "%s", ", "), sealed);
+            .formatted(target.name(), Target.Column.join(columns, "%s", ", "), sealed);
     switch (target.spec().mode()) {
       case APPEND -> sql.execute(insert + "TRUE");
-      case MERGE -> merge(columns, insert);
+      case MERGE -> new MergeStaging(sql, target, version).sealed().apply();
       case REPLACE -> {
         // Not TRUNCATE, which shows an empty table to readers with an older snapshot. Every
         // delete comes first, since a row with a unique key may move between partitions.
@@ -123,61 +167,25 @@ final class Staging {
   }
 
   void drop() throws SQLException {
-    sql.execute("DROP TABLE IF EXISTS " + target.staging(version) + ", " + target.sealed(version));
+    new ColumnWatch(sql, target, version).abandon();
+    sql.execute(
+        "DROP TABLE IF EXISTS "
+            + String.join(
+                ", ",
+                target.staging(version),
+                target.sealed(version),
+                target.deletions(version),
+                target.sealedDeletions(version)));
     new Books(sql, target).strike(version);
   }
 
-  private void merge(List<Target.Column> columns, String insert)
-      throws SQLException, SinkException {
-    List<Target.Column> keys = keys(columns);
-    String same = join(keys, "t.%1$s = s.%1$s", " AND ");
-    Set<String> identities =
-        Target.columns(sql, target.name()).stream()
-            .filter(column -> column.identity().isPresent())
-            .map(Target.Column::name)
-            .collect(toSet());
-    List<Target.Column> changing =
-        columns.stream()
-            .filter(column -> !keys.contains(column) && !identities.contains(column.name()))
-            .toList();
-    String sealed = target.sealed(version);
-    sql.execute("ANALYZE " + sealed);
-    if (!changing.isEmpty()) {
-      sql.execute(
-          "UPDATE %s t SET %s FROM %s s WHERE %s"
-              .formatted(target.name(), join(changing, "%1$s = s.%1$s", ", "), sealed, same));
-    }
-    sql.execute(insert + "NOT EXISTS (SELECT FROM " + target.name() + " t WHERE " + same + ")");
+  private boolean differs(String table, String filter, Optional<String> digest)
+      throws SQLException {
+    return digest.isPresent()
+        && !(sql.exists(table) && digest.get().equals(Fingerprint.digest(sql, table, filter)));
   }
 
-  private void requireKeys(List<Target.Column> columns) throws SQLException, SinkException {
-    List<Target.Column> keys = keys(columns);
-    long unfit =
-        sql.count(
-            "SELECT count(*) - count(DISTINCT (%s)) FILTER (WHERE %s) FROM %s"
-                .formatted(
-                    join(keys, "%s", ", "),
-                    join(keys, "%s IS NOT NULL", " AND "),
-                    target.sealed(version)));
-    if (unfit > 0) {
-      throw new SinkException(
-          FailureClass.BAD_DATA,
-          "the key %s is null, or repeats another's, in %s. Stage one row for each key"
-              .formatted(target.spec().keys(), Plain.count(unfit, "row")));
-    }
-  }
-
-  private List<Target.Column> keys(List<Target.Column> columns) throws SinkException {
-    List<Target.Column> keys = new ArrayList<>();
-    for (String key : target.spec().keys()) {
-      keys.add(target.column(columns, key));
-    }
-    return keys;
-  }
-
-  private static String join(List<Target.Column> columns, String form, String between) {
-    return columns.stream()
-        .map(column -> form.formatted(column.quoted()))
-        .collect(joining(between));
+  private boolean isMerge() {
+    return target.spec().mode() == Mode.MERGE;
   }
 }

@@ -5,15 +5,17 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.UniqueKey;
 import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Takeover;
 import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -27,10 +29,12 @@ import javax.sql.DataSource;
  * Publishes to a PostgreSQL table. An attempt stages in a durable table beside it; one transaction
  * then checks the markers, changes the rows and sets the markers.
  */
-public final class TableSink implements InPlaceSink {
+public final class TableSink implements SqlSink {
   private interface Step<T> {
     T run(Sql sql, Target target) throws SQLException, IOException;
   }
+
+  private static final String DROPPED = "its sealed table has been dropped";
 
   private final Connections connections;
 
@@ -65,22 +69,61 @@ public final class TableSink implements InPlaceSink {
 
   @Override
   public Place place(Layout layout, Sealed sealed) {
-    return new Place.Table(database(layout), sealed.storageRef(), sealed.fingerprint());
+    return new Place.Table(
+        database(layout), sealed.storageRef(), Fingerprint.parse(sealed.fingerprint()).filter());
   }
 
   @Override
   public void verify(Layout layout, List<Sealed> sealed) throws IOException {
-    Sql.transaction(
-        database(layout),
-        sql -> {
+    on(
+        layout,
+        (sql, target) -> {
           for (Sealed version : sealed) {
-            if (Staging.count(sql, version.storageRef(), version.fingerprint())
-                != version.rows().orElseThrow()) {
+            if (!damage(sql, target, version, false).isEmpty()) {
               throw new SinkException(
                   FailureClass.CONFIG_OR_BUG, "its sealed table changed after the job returned");
             }
           }
           return sealed;
+        });
+  }
+
+  @Override
+  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+    return on(layout, (sql, target) -> damage(sql, target, sealed, true));
+  }
+
+  @Override
+  public List<Check> conflicts(
+      Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
+    return on(
+        layout,
+        (sql, target) -> {
+          String version =
+              new Books(sql, target)
+                  .sealer(sealed.storageRef())
+                  .orElseThrow(() -> new SinkException(FailureClass.CONFIG_OR_BUG, DROPPED));
+          return new Conflicts(sql, target, version).find(keys, outOfOrder);
+        });
+  }
+
+  @Override
+  public long glance(Layout layout, String version) throws IOException {
+    return on(layout, (sql, target) -> new Staging(sql, target, version).glance());
+  }
+
+  @Override
+  public String deletions(Layout layout, String version) throws IOException {
+    return on(layout, (sql, target) -> target.deletions(version));
+  }
+
+  @Override
+  public void nameColumns(Layout layout, String version, List<String> columns) throws IOException {
+    on(
+        layout,
+        (sql, target) -> {
+          new MergeStaging(sql, target, version).nameColumns(columns);
+          return columns;
         });
   }
 
@@ -162,6 +205,14 @@ public final class TableSink implements InPlaceSink {
   @Override
   public Outcome abandon(Pending publication) throws IOException {
     return end(publication, false);
+  }
+
+  private static List<String> damage(Sql sql, Target target, Sealed sealed, boolean thorough)
+      throws SQLException {
+    Optional<String> version = new Books(sql, target).sealer(sealed.storageRef());
+    return version.isEmpty()
+        ? List.of(DROPPED)
+        : new Staging(sql, target, version.get()).damage(sealed, thorough);
   }
 
   private Outcome end(Pending publication, boolean withData) throws IOException {

@@ -1,5 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -7,6 +9,7 @@ import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.Closest;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -27,8 +30,10 @@ record Target(Layout layout, String schema, String table) {
       SELECT attname, format_type(coalesce(nullif(t.typbasetype, 0), atttypid), NULL),
         attgenerated <> '' OR attidentity = 'a',
         'nextval(' || quote_literal(
-          pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname)) || ')'
+          pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname)) || ')',
+        coalesce(pg_get_expr(adbin, adrelid), pg_get_expr(t.typdefaultbin, 0)), attnotnull
       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+      LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
       WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
       """;
 
@@ -38,9 +43,26 @@ record Target(Layout layout, String schema, String table) {
    * @param computed whether only the database may set it
    * @param identity for an identity or serial column, the expression of its next value
    */
-  record Column(String name, String type, boolean computed, Optional<String> identity) {
+  record Column(
+      String name,
+      String type,
+      boolean computed,
+      Optional<String> identity,
+      Optional<String> defaultValue,
+      boolean notNull) {
     String quoted() {
       return Sql.quote(name);
+    }
+
+    /** Writes each column's quoted name into the form, and joins the results. */
+    static String join(List<Column> columns, String form, String between) {
+      return columns.stream()
+          .map(column -> form.formatted(column.quoted()))
+          .collect(joining(between));
+    }
+
+    static List<String> names(List<Column> columns) {
+      return columns.stream().map(Column::name).toList();
     }
   }
 
@@ -63,7 +85,9 @@ record Target(Layout layout, String schema, String table) {
                 row.getString(1),
                 row.getString(2),
                 row.getBoolean(3),
-                Optional.ofNullable(row.getString(4))),
+                Optional.ofNullable(row.getString(4)),
+                Optional.ofNullable(row.getString(5)),
+                row.getBoolean(6)),
         table);
   }
 
@@ -107,6 +131,35 @@ record Target(Layout layout, String schema, String table) {
 
   String sealed(String version) {
     return beside(sealedName(version));
+  }
+
+  String deletions(String version) {
+    return beside("pipeline_deletions_" + tag(version, ""));
+  }
+
+  String sealedDeletionsName(String version) {
+    return "pipeline_deletions_" + tag(version, "sealed");
+  }
+
+  String sealedDeletions(String version) {
+    return beside(sealedDeletionsName(version));
+  }
+
+  /** Versions can only be compared within one column and one key, so each pair has its own. */
+  String tombstones(List<Column> keysAndVersion) {
+    return beside("pipeline_deleted_" + tag(Column.join(keysAndVersion, "%s", ","), "deleted"));
+  }
+
+  String counterName(String version, String suffix) {
+    return "pipeline_count_" + tag(version, "") + "_" + suffix;
+  }
+
+  List<Column> named(List<Column> columns, List<String> names) throws SinkException {
+    List<Column> found = new ArrayList<>();
+    for (String name : names) {
+      found.add(column(columns, name));
+    }
+    return found.stream().distinct().toList();
   }
 
   String beside(String name) {

@@ -41,10 +41,10 @@ import org.slf4j.LoggerFactory;
 final class CommandVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
-  /** Those of an enclosing run would mislead the command, and it has no use for our secrets. */
+  /** Those of an enclosing run would mislead the command. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE|(STORE_PASSWORD|TOKEN)(_FILE)?|TARGET_(PASSWORD|TOKEN))");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();
@@ -63,7 +63,7 @@ final class CommandVariables implements AutoCloseable {
           place("input-" + input.asset(), run.input(input.asset()), window));
     }
     for (OutputSpec output : run.spec().outputs()) {
-      RunOutput staged = run.output(output.asset());
+      LiveOutput staged = run.outputs().get(output.asset());
       boolean isTable = output.table().isPresent();
       addOutput(
           ours,
@@ -71,6 +71,14 @@ final class CommandVariables implements AutoCloseable {
           isTable ? staged.table() : stage(staged).toString(),
           isTable,
           run.spec().outputs().size());
+      if (staged.mergingSink().isPresent()) {
+        ours.put(
+            "DELETIONS_" + Names.asVariable(Isolation.declared(output.asset())),
+            staged.deletionsTable());
+        if (run.spec().outputs().size() == 1) {
+          ours.put("DELETIONS_TABLE", staged.deletionsTable());
+        }
+      }
     }
     if (!run.spec().outputs().isEmpty()) {
       ours.put("CHECKS", Files.createFile(keep(checks())).toString());
@@ -171,6 +179,7 @@ final class CommandVariables implements AutoCloseable {
 
   private static void replace(Map<String, String> environment, Map<String, String> ours) {
     DagsterSession.hideFrom(environment);
+    StoreSecrets.hideFrom(environment);
     environment.keySet().removeIf(NOT_INHERITED.asMatchPredicate());
     ours.forEach((name, value) -> environment.put("PIPELINE_" + name, value));
   }

@@ -16,23 +16,31 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SqlSink;
+import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +51,8 @@ final class LiveOutput implements OutputServices {
     void run() throws IOException;
   }
 
+  private static final int MAX_FILES_GLANCED = 2_000;
+
   private final Claim claim;
   private final BeforeStaging beforeStaging;
   private final OutputSpec spec;
@@ -51,8 +61,11 @@ final class LiveOutput implements OutputServices {
   private final SortedSet<Slot> slots;
   private final Map<Slot, Submission.Version> reported = new TreeMap<>();
   private final Emitted emitted;
+  private final EffectGuard effectGuard;
   private final AtomicInteger unfinishedWrites = new AtomicInteger();
+  private final Set<List<String>> namedColumns = new HashSet<>();
   private @Nullable String staging;
+  private @Nullable String deletions;
   private List<Field> fields = List.of();
   private @Nullable OutputCheck engine;
 
@@ -71,6 +84,7 @@ final class LiveOutput implements OutputServices {
         claim.context().slots().stream()
             .filter(slot -> slot.asset().equals(layout.asset()))
             .collect(toCollection(TreeSet::new));
+    effectGuard = new EffectGuard(layout.asset(), this::glance);
   }
 
   @Override
@@ -107,6 +121,7 @@ final class LiveOutput implements OutputServices {
 
   @Override
   public void write(Runnable steps) {
+    effectGuard.admit();
     unfinishedWrites.incrementAndGet();
     steps.run();
     unfinishedWrites.decrementAndGet();
@@ -132,6 +147,7 @@ final class LiveOutput implements OutputServices {
 
   @Override
   public synchronized String stage() {
+    effectGuard.admit();
     if (!reported.isEmpty()) {
       throw stagedAndReported();
     }
@@ -143,6 +159,42 @@ final class LiveOutput implements OutputServices {
       return staging;
     } catch (IOException e) {
       throw cannot("stage", e);
+    }
+  }
+
+  @Override
+  public EffectGuard effectGuard() {
+    return effectGuard;
+  }
+
+  @Override
+  public synchronized OptionalLong glance() {
+    if (staging == null) {
+      return OptionalLong.of(0);
+    }
+    try {
+      if (ports.sink(layout) instanceof SqlSink sink) {
+        return OptionalLong.of(sink.glance(layout, version()));
+      }
+      return layout.sink().equals(OutputSpec.DEFAULT_SINK)
+          ? glance(Path.of(staging))
+          : OptionalLong.empty();
+    } catch (IOException | UncheckedIOException e) {
+      // The job may be replacing its folder or holding a lock, and sealing reports a real fault.
+      return OptionalLong.empty();
+    }
+  }
+
+  private static OptionalLong glance(Path folder) throws IOException {
+    try (Stream<Path> found =
+        Files.find(folder, Integer.MAX_VALUE, (file, its) -> its.isRegularFile())) {
+      List<File> files = found.limit(MAX_FILES_GLANCED).map(Path::toFile).toList();
+      return files.size() == MAX_FILES_GLANCED
+          ? OptionalLong.empty()
+          : OptionalLong.of(
+              files.stream()
+                  .mapToLong(file -> Objects.hash(file, file.length(), file.lastModified()))
+                  .sum());
     }
   }
 
@@ -165,6 +217,51 @@ final class LiveOutput implements OutputServices {
   public String table() {
     OutputSpec.Table unused = requireTable();
     return stage();
+  }
+
+  @Override
+  public synchronized String deletionsTable() {
+    SqlSink sink =
+        mergingSink()
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot stage deletions for "
+                            + spec.asset()
+                            + " in a table: only a PostgreSQL table with mode merge has one."));
+    stage();
+    try {
+      if (deletions == null) {
+        deletions = sink.deletions(layout, version());
+      }
+      return deletions;
+    } catch (IOException e) {
+      throw cannot("stage", e);
+    }
+  }
+
+  @Override
+  public synchronized void nameColumns(List<String> columns) {
+    stage();
+    Optional<SqlSink> sink = mergingSink();
+    try {
+      if (sink.isPresent() && !namedColumns.contains(columns)) {
+        sink.get().nameColumns(layout, version(), columns);
+        namedColumns.add(List.copyOf(columns));
+      }
+    } catch (IOException e) {
+      throw cannot("stage", e);
+    }
+  }
+
+  /** Empty unless the output is a merge that a job can stage with SQL. */
+  Optional<SqlSink> mergingSink() {
+    return layout
+        .table()
+        .filter(table -> table.mode() == Mode.MERGE)
+        .map(table -> ports.sink(layout))
+        .filter(SqlSink.class::isInstance)
+        .map(SqlSink.class::cast);
   }
 
   @Override

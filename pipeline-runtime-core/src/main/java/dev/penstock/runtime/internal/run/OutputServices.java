@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** What Penstock's other jars need of an output, beyond what a job sees. Thread-safe. */
 public interface OutputServices extends RunOutput {
@@ -18,6 +19,17 @@ public interface OutputServices extends RunOutput {
 
   /** Makes the staging folder or table, once, and names it. */
   String stage();
+
+  /** Says that rows with just these columns are about to be staged. It is cheap to repeat. */
+  void nameColumns(List<String> columns);
+
+  EffectGuard effectGuard();
+
+  /**
+   * A number that changes with what is staged, and is 0 while nothing is; empty if that cannot be
+   * told cheaply.
+   */
+  OptionalLong glance();
 
   /** Runs a write of several steps. Once one has failed, the output cannot be published. */
   void write(Runnable steps);

@@ -10,6 +10,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.RunRecord;
@@ -73,6 +74,7 @@ public record Launched(
   /** Whatever the job makes of its death, nothing is sealed and no stack is logged. */
   private static Job mortal(Job job, Rig rig) {
     return run -> {
+      rig.watch(RunServices.of(run));
       try {
         job.run(run);
       } catch (Exception | Error e) {

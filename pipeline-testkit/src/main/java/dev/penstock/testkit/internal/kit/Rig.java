@@ -3,6 +3,8 @@ package dev.penstock.testkit.internal.kit;
 import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.run.Harness;
+import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.run.RunServices;
 import java.io.File;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,9 +16,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -34,7 +38,7 @@ final class Rig extends Harness {
   /** The runtime has already set or cleared these. */
   private static final Pattern OF_THE_RUN =
       Pattern.compile(
-          "PIPELINE_(RUN_CONTEXT|RUN_ID|ATTEMPT|TIMEZONE|CALLER_DIR|PROCESS_FAMILY|DATE|NEXT_STATE|CHECKS|(INTERVAL|PARAM|INPUT|OUTPUT|STATE)_.*)");
+          "PIPELINE_(RUN_CONTEXT|RUN_ID|ATTEMPT|TIMEZONE|CALLER_DIR|PROCESS_FAMILY|DATE|NEXT_STATE|CHECKS|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*)");
 
   private final Sandbox sandbox;
   private final Interference interference;
@@ -45,6 +49,8 @@ final class Rig extends Harness {
   private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
   private Duration skipped = Duration.ZERO;
   private final AtomicInteger underWay = new AtomicInteger();
+  private final Set<String> stagingSites = ConcurrentHashMap.newKeySet();
+  private volatile List<OutputServices> outputs = List.of();
   private volatile boolean dead;
   private volatile Runnable undoLastWords = () -> {};
 
@@ -76,7 +82,20 @@ final class Rig extends Harness {
 
   /** The writes that must not be made twice, and were made. */
   List<Try> landed() {
-    return List.copyOf(landed);
+    return landed.stream()
+        .filter(write -> write.effect().isPresent() || !stagingSites.contains(write.site()))
+        .toList();
+  }
+
+  /**
+   * Lets it tell the writes that fill this run's staged outputs, which each attempt must repeat.
+   */
+  void watch(RunServices run) {
+    outputs = run.spec().outputs().stream().map(output -> run.output(output.asset())).toList();
+  }
+
+  private List<OptionalLong> glance() {
+    return outputs.stream().map(OutputServices::glance).toList();
   }
 
   synchronized List<Step> steps() {
@@ -107,12 +126,17 @@ final class Rig extends Harness {
       }
       Try current = note(boundary, once, effect);
       interference.before(current);
+      boolean mayStage = current.once() && effect.isEmpty();
+      List<OptionalLong> staged = mayStage ? glance() : List.of();
       T result;
       try {
         result = call.call();
       } catch (Exception e) {
         interference.failed(current);
         throw e;
+      }
+      if (mayStage && !staged.equals(glance())) {
+        stagingSites.add(current.site());
       }
       if (current.once()) {
         landed.add(current);

@@ -117,7 +117,7 @@ public final class CrashProof {
               ? "Check that its probe says yes only once it has landed." + RESET
               : write.effect().isPresent()
                   ? "Give it the same name on every attempt, and a probe that finds it once it has landed."
-                  : "Make it an effect, or an idempotentWrite if repeating it is harmless.";
+                  : "Make it an effect, or an idempotentWrite if repeating it is harmless. If it only fills a staged output, leave it a write, and give it something to stage.";
       if (found != wanted) {
         throw trials.disproved(
             "%s, %s was made %s, not %s. %s"

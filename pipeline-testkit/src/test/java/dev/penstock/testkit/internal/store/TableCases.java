@@ -1,6 +1,8 @@
 package dev.penstock.testkit.internal.store;
 
+import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.RunOutput;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.TableFixture;
 import java.nio.file.Path;
@@ -31,5 +33,40 @@ abstract class TableCases extends Cases {
 
   List<String> rows() {
     return warehouse.query("SELECT id || ',' || note FROM gold_orders ORDER BY id, note");
+  }
+
+  /** Stages rows, whose values and column names are separated by commas. */
+  static Job stages(String columns, String... rows) {
+    return run -> StagedTable.of(run, ASSET, columns.split(",", -1)).insert(split(rows));
+  }
+
+  static Job deletes(String... keys) {
+    return run -> StagedTable.of(run, ASSET, "id").delete(split(keys));
+  }
+
+  /** Runs a statement in which $rows and $deletions stand for the attempt's tables. */
+  Job sql(String statement) {
+    return run -> {
+      RunOutput output = run.output(ASSET);
+      String rows = statement.replace("$rows", output.table());
+      warehouse.execute(
+          rows.contains("$deletions") ? rows.replace("$deletions", output.deletionsTable()) : rows);
+    };
+  }
+
+  static Job both(Job first, Job second) {
+    return run -> {
+      first.run(run);
+      second.run(run);
+    };
+  }
+
+  static String contractWith(String properties) {
+    return "{apiVersion: v3.1.0, kind: DataContract, id: orders, version: 1.0.0, status: active, schema: [{name: orders, properties: [%s]}]}"
+        .formatted(properties);
+  }
+
+  private static List<List<String>> split(String... rows) {
+    return Stream.of(rows).map(row -> List.of(row.split(",", -1))).toList();
   }
 }

@@ -1,0 +1,149 @@
+package dev.penstock.boundary.internal.table;
+
+import dev.penstock.boundary.internal.table.Target.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds out which columns a job has staged, where its definition does not say.
+ *
+ * <p>The values cannot tell, since a default such as {@code now()} looks like any other. So each
+ * default of the staging table also advances a sequence, and a check constraint advances another
+ * for each write that does not come from a {@code StagedTable}. Neither changes the table's shape.
+ */
+public final class ColumnWatch {
+  /** Begins a transaction whose columns the sink has been told. */
+  public static final String NAMED_WRITE = "SET LOCAL penstock.columns_named = 'yes'";
+
+  private static final String COUNTER =
+      "CREATE SEQUENCE %1$s CACHE 10000 OWNED BY %2$s.%3$s; GRANT USAGE ON SEQUENCE %1$s TO PUBLIC;";
+  private static final String COUNT_DEFAULTS =
+      "ALTER TABLE %s ALTER %s SET DEFAULT CASE WHEN %s > 0 THEN %s END;";
+  private static final String COUNT_WRITES =
+      """
+      ALTER TABLE %s ADD CHECK (
+        CASE WHEN current_setting('penstock.columns_named', true) = 'yes' THEN true ELSE %s > 0 END)
+      """;
+  private static final String COUNTERS =
+      """
+      SELECT relname, attname, pg_sequence_last_value(c.oid) IS NOT NULL
+      FROM pg_depend JOIN pg_class c ON c.oid = objid AND relkind = 'S'
+      JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+      WHERE classid = CAST('pg_class' AS regclass) AND refclassid = classid
+        AND refobjid = to_regclass(?)
+      """;
+  private static final String WRITES = "writes";
+
+  private record Counter(String name, String column, boolean used) {}
+
+  private final Sql sql;
+  private final Target target;
+  private final String version;
+
+  ColumnWatch(Sql sql, Target target, String version) {
+    this.sql = sql;
+    this.target = target;
+    this.version = version;
+  }
+
+  /** Watches those of the target's columns that a merge could change. */
+  void start(List<Column> columns) throws SQLException {
+    if (columns.isEmpty()) {
+      return;
+    }
+    String table = target.staging(version);
+    StringBuilder script = new StringBuilder();
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      String counter = counter(Integer.toString(i));
+      String value = column.defaultValue().orElse("CAST(NULL AS " + column.type() + ")");
+      script.append(COUNTER.formatted(counter, table, column.quoted()));
+      script.append(COUNT_DEFAULTS.formatted(table, column.quoted(), next(counter), value));
+    }
+    script.append(COUNTER.formatted(counter(WRITES), table, columns.get(0).quoted()));
+    sql.execute(script + COUNT_WRITES.formatted(table, next(counter(WRITES))));
+  }
+
+  /**
+   * Reads the counters of the sealed table, and removes them.
+   *
+   * @param named the columns that a {@code StagedTable} gave
+   */
+  StagedColumns finish(List<Column> columns, Optional<List<String>> named) throws SQLException {
+    String table = target.sealed(version);
+    List<Counter> counters = counters(table);
+    remove(counters);
+    String writes = target.counterName(version, WRITES);
+    List<Counter> used = counters.stream().filter(Counter::used).toList();
+    if (named.isPresent() && used.stream().noneMatch(counter -> counter.name().equals(writes))) {
+      return new StagedColumns(named.get(), List.of());
+    }
+    List<String> omitted = new ArrayList<>();
+    for (Column column : columns) {
+      boolean defaulted =
+          used.stream()
+              .anyMatch(it -> it.column().equals(column.name()) && !it.name().equals(writes));
+      if (defaulted || (!named.orElse(List.of()).contains(column.name()) && isEmpty(column))) {
+        omitted.add(column.name());
+      }
+    }
+    return new StagedColumns(Column.names(columns), omitted);
+  }
+
+  /** Format 1 kept no counters, so any column with a default may have been left out. */
+  StagedColumns guess(List<Column> columns) throws SQLException {
+    List<String> omitted = new ArrayList<>();
+    for (Column column : columns) {
+      if (column.defaultValue().isPresent() || isEmpty(column)) {
+        omitted.add(column.name());
+      }
+    }
+    return new StagedColumns(Column.names(columns), omitted);
+  }
+
+  /** For an attempt that was never sealed. */
+  void abandon() throws SQLException {
+    List<Counter> counters = counters(target.staging(version));
+    if (!counters.isEmpty()) {
+      // A writer locks the table before a counter, so the other order could deadlock with it.
+      sql.execute("LOCK TABLE " + target.staging(version));
+      remove(counters);
+    }
+  }
+
+  private boolean isEmpty(Column column) throws SQLException {
+    return sql.count(
+            "SELECT count(*) FROM (SELECT FROM %s WHERE num_nonnulls(%s) = 1 LIMIT 1) filled"
+                .formatted(target.sealed(version), column.quoted()))
+        == 0;
+  }
+
+  private List<Counter> counters(String table) throws SQLException {
+    return sql
+        .list(
+            COUNTERS,
+            row -> new Counter(row.getString(1), row.getString(2), row.getBoolean(3)),
+            table)
+        .stream()
+        .filter(counter -> counter.name().startsWith(target.counterName(version, "")))
+        .toList();
+  }
+
+  // The cascade takes the defaults and the check, also from a copy that the job made with LIKE.
+  private void remove(List<Counter> counters) throws SQLException {
+    if (!counters.isEmpty()) {
+      List<String> names = counters.stream().map(counter -> target.beside(counter.name())).toList();
+      sql.execute("DROP SEQUENCE IF EXISTS " + String.join(", ", names) + " CASCADE");
+    }
+  }
+
+  private String counter(String suffix) {
+    return target.beside(target.counterName(version, suffix));
+  }
+
+  private static String next(String counter) {
+    return "nextval(E'" + counter.replace("\\", "\\\\").replace("'", "''") + "')";
+  }
+}
