@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +28,22 @@ final class Transaction implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
 
+  /** A match inside a literal only makes a later failure count as unknown, which is safe. */
+  private static final Pattern COMMITS =
+      startingWith("COMMIT\\b|END(\\s+(WORK|TRANSACTION)\\b|\\s*(;|$|--|/\\*))");
+
+  /** MySQL, Oracle and others commit before these, or let a procedure do so. */
+  private static final Pattern MAY_COMMIT =
+      startingWith(
+          "(CREATE|ALTER|DROP|TRUNCATE|RENAME|GRANT|REVOKE|LOCK|BEGIN|START|EXEC|EXECUTE|\\{?\\s*CALL)\\b");
+
   private final Connection connection;
   private final Mode mode;
   private final Progress progress;
 
+  private final Connection lent = lend(Connection.class, this::intercept);
   private boolean postgres;
+  private boolean sqlite;
   private boolean restoreAutoCommit;
   private boolean restoreWritable;
   private boolean committed;
@@ -44,7 +58,7 @@ final class Transaction implements AutoCloseable {
   <T extends @Nullable Object> T run(JdbcBoundary.Work<T> work) throws Exception {
     begin();
     progress.enter(Phase.EXECUTE);
-    T result = work.run(lend());
+    T result = work.run(lent);
     commit();
     committed = true;
     return result;
@@ -58,9 +72,9 @@ final class Transaction implements AutoCloseable {
   private void begin() throws SQLException {
     String product = connection.getMetaData().getDatabaseProductName();
     postgres = "PostgreSQL".equals(product);
-    // SQLite fixes this when it opens the file.
-    if (mode == Mode.READ && !"SQLite".equals(product) && !connection.isReadOnly()) {
-      connection.setReadOnly(true);
+    sqlite = "SQLite".equals(product);
+    if (mode == Mode.READ && !isReadOnly()) {
+      setReadOnly(true);
       restoreWritable = true;
     }
     if (connection.getAutoCommit()) {
@@ -95,19 +109,39 @@ final class Transaction implements AutoCloseable {
     }
   }
 
-  private Connection lend() {
-    return (Connection)
-        Proxy.newProxyInstance(
-            Transaction.class.getClassLoader(), new Class<?>[] {Connection.class}, this::intercept);
+  private boolean isReadOnly() throws SQLException {
+    if (!sqlite) {
+      return connection.isReadOnly();
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet setting = statement.executeQuery("PRAGMA query_only")) {
+      return setting.next() && setting.getBoolean(1);
+    }
   }
 
-  @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
+  /** SQLite's driver fixes its own flag when it opens the file. */
+  private void setReadOnly(boolean readOnly) throws SQLException {
+    if (!sqlite) {
+      connection.setReadOnly(readOnly);
+      return;
+    }
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("PRAGMA query_only = " + readOnly);
+    }
+  }
+
+  private static Pattern startingWith(String words) {
+    return Pattern.compile("(?i)(^|;|\\*/|--.*+)\\s*+(" + words + ")");
+  }
+
+  private static <T> T lend(Class<T> type, InvocationHandler handler) {
+    return type.cast(
+        Proxy.newProxyInstance(Transaction.class.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
   private @Nullable Object intercept(Object proxy, Method method, Object[] arguments)
       throws Throwable {
     switch (method.getName()) {
-      case "equals" -> {
-        return proxy == arguments[0];
-      }
       case "close" -> {
         // Libraries close what they are handed, but the commit is still to come.
       }
@@ -124,14 +158,49 @@ final class Transaction implements AutoCloseable {
         }
       }
       default -> {
-        try {
-          return method.invoke(connection, arguments);
-        } catch (InvocationTargetException e) {
-          throw requireNonNullElse(e.getCause(), e);
-        }
+        return pass(proxy, connection, method, arguments);
       }
     }
     return null;
+  }
+
+  /** Calls the driver, and notes each way in which the work could commit unseen. */
+  @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
+  private @Nullable Object pass(Object proxy, Object target, Method method, Object[] arguments)
+      throws Throwable {
+    String name = method.getName();
+    if (name.equals("equals")) {
+      return proxy == arguments[0];
+    }
+    if (name.equals("getConnection")) {
+      return lent;
+    }
+    if (name.equals("unwrap")) {
+      Class<?> wanted = (Class<?>) arguments[0];
+      if (wanted.isInstance(proxy)) {
+        return proxy;
+      }
+      noteIf(Connection.class.isAssignableFrom(wanted));
+    } else if (method.getParameterCount() > 0
+        && arguments[0] instanceof String sql
+        && (name.startsWith("execute") || name.startsWith("prepare") || name.equals("addBatch"))) {
+      noteIf(
+          COMMITS.matcher(sql).find() || (!postgres && !sqlite && MAY_COMMIT.matcher(sql).find()));
+    }
+    try {
+      Object result = method.invoke(target, arguments);
+      return result instanceof Statement statement && method.getReturnType() != Object.class
+          ? lend(method.getReturnType(), (self, call, given) -> pass(self, statement, call, given))
+          : result;
+    } catch (InvocationTargetException e) {
+      throw requireNonNullElse(e.getCause(), e);
+    }
+  }
+
+  private void noteIf(boolean mayCommit) {
+    if (mayCommit && mode == Mode.WRITE) {
+      progress.markPartlyStored();
+    }
   }
 
   /** Never throws: the outcome is settled, and a failure here must not pass for the call's. */
@@ -146,7 +215,7 @@ final class Transaction implements AutoCloseable {
         connection.setAutoCommit(true);
       }
       if (restoreWritable) {
-        connection.setReadOnly(false);
+        setReadOnly(false);
       }
     } catch (SQLException | RuntimeException e) {
       LOG.debug("Cannot tidy up a connection: {}.", e.getClass().getName());

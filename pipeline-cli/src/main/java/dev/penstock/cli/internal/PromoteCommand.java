@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Plain;
@@ -89,8 +90,20 @@ final class PromoteCommand implements Runnable {
                                             .map(each -> each.definition().pipelineId())
                                             .toList()))))
                 .definition();
-    return folder
-        .map(there -> new LoadedDefinition(deployed.spec(), there.toAbsolutePath().normalize()))
-        .orElse(deployed);
+    Path there = folder.map(given -> given.toAbsolutePath().normalize()).orElse(deployed.folder());
+    deployed.spec().inputs().forEach(input -> requireMovable(deployed, input, there));
+    return new LoadedDefinition(deployed.spec(), there);
+  }
+
+  /**
+   * A relative location was resolved when its file was read, and would not move with the folder.
+   */
+  private static void requireMovable(LoadedDefinition deployed, InputSpec input, Path there) {
+    String location = input.external().orElse("") + "/";
+    if (location.startsWith(deployed.folder() + "/") && !location.startsWith(there + "/")) {
+      throw PipelineException.invalid(
+          "Cannot promote %s to %s: its input %s lies in %s, so it would go on reading this environment's data. Write that location with ${env:NAME}, or deploy from the other folder."
+              .formatted(deployed.pipelineId(), there, input.asset(), deployed.folder()));
+    }
   }
 }

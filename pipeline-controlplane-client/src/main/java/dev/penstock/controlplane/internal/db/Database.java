@@ -58,7 +58,14 @@ public final class Database implements AutoCloseable {
       Path file = Sqlite.file(url);
       SqliteLibrary.requireRoom(Sqlite.cannotOpen(file));
       Driver driver = Connections.driver("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
-      Connections.Source source = () -> prepared(driver.connect(url, new Properties()));
+      Connections.Source source =
+          () -> {
+            try {
+              return prepared(driver.connect(url, new Properties()));
+            } catch (SQLException e) {
+              throw Sqlite.withCause(e, file);
+            }
+          };
       return new Database(file.toString(), sqlite(clock), Connections.own(source), actor);
     }
     if (!accepts(url)) {

@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.sql.Channel;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.Redactor;
 import java.io.IOException;
 import java.net.URI;
@@ -26,6 +27,8 @@ final class Sqlite implements Dialect {
   static final String PREFIX = "jdbc:sqlite:";
 
   private static final int BUSY = 5;
+  private static final int FULL = 13;
+  private static final int CANNOT_OPEN = 14;
   private static final int SMALLEST_DATABASE = 512;
   private static final String NOT_A_DATABASE =
       "that file is not a SQLite database, and was left as it is. Point PIPELINE_STORE at the right file, or at a new one.";
@@ -103,6 +106,18 @@ final class Sqlite implements Dialect {
       throw PipelineException.invalid(
           "Cannot open the store %s: there is no such file. Check the path, or make a store there with 'pipeline store migrate'."
               .formatted(Redactor.PATTERNS.apply(file.toString())));
+    }
+  }
+
+  /** SQLite does not say why it could not make a file, so this tries to make one beside it. */
+  static SQLException withCause(SQLException failure, Path file) {
+    try {
+      if ((failure.getErrorCode() & 0xff) == CANNOT_OPEN) {
+        Files.delete(Files.createTempFile(file.resolveSibling(""), ".pipeline-", ".trial"));
+      }
+      return failure;
+    } catch (IOException e) {
+      return IoErrors.isDiskFull(e) ? new SQLException(e.getMessage(), "", FULL, failure) : failure;
     }
   }
 
@@ -195,10 +210,10 @@ final class Sqlite implements Dialect {
           new StoreUnavailable(
               cannot + "another process has kept it locked. End that process if it is frozen.");
       case 10 -> new StoreUnavailable(cannot + "its disk failed a read or write, and may be full.");
-      case 13 ->
+      case FULL ->
           new PipelineException(
               ExitCode.RETRYABLE, cannot + "its disk is full. Free some space, and try again.");
-      case 3, 8, 14 ->
+      case 3, 8, CANNOT_OPEN ->
           PipelineException.invalid(
               cannot
                   + "it cannot be written. Check the permissions and free space of the file and its folder.");

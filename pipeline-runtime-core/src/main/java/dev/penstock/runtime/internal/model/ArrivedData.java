@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
@@ -16,11 +18,19 @@ public record ArrivedData(
     Optional<Long> count,
     Optional<String> label)
     implements Arrival {
+  private static final int MAX_VERSION_BYTES = 2_000;
+
   public ArrivedData {
     Names.require("asset", asset);
     Names.requireText("location", location);
     References.requireNoneIn("Cannot record " + asset + ": ", location);
     label.ifPresent(version -> Names.requireText("version", version));
+    // PostgreSQL indexes the version, and limits an index entry by its bytes.
+    if (label.filter(version -> version.getBytes(UTF_8).length > MAX_VERSION_BYTES).isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot record %s: its version takes more than %s bytes. Give a shorter one."
+              .formatted(asset, MAX_VERSION_BYTES));
+    }
     if (count.orElse(0L) < 0) {
       throw PipelineException.invalid("Cannot record " + asset + ": its record count is negative.");
     }

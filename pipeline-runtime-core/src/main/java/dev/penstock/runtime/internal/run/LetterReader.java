@@ -8,6 +8,7 @@ import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.text.Plain;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,10 +21,13 @@ import java.util.stream.Stream;
 /** Reads a file of dead letters, which a person may have mended in an editor. */
 final class LetterReader implements Closeable {
   private final Path file;
+  private final long rejected;
   private final JsonParser parser;
+  private long found;
 
-  LetterReader(Path file) throws IOException {
+  LetterReader(Path file, long rejected) throws IOException {
     this.file = file;
+    this.rejected = rejected;
     parser = Json.parser(Files.newInputStream(file));
   }
 
@@ -39,8 +43,10 @@ final class LetterReader implements Closeable {
   private Optional<DeadLetter> next() {
     try {
       if (parser.nextToken() == null) {
+        requireAll();
         return Optional.empty();
       }
+      found++;
       JsonLocation at = parser.currentTokenLocation();
       JsonNode letter = parser.readValueAsTree();
       if (!letter.path("content").isTextual()) {
@@ -56,6 +62,16 @@ final class LetterReader implements Closeable {
       throw damaged(parser.currentLocation(), "is not JSON in UTF-8");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A run's letters are replayed once, so any that the file has lost would be gone for good. */
+  private void requireAll() {
+    if (found < rejected) {
+      throw new JobFailure(
+          FailureClass.BAD_DATA,
+          "Cannot replay %s: it holds %s, and its run rejected %s. Put the others back; the job may reject them again."
+              .formatted(file, Plain.count(found, "letter"), rejected));
     }
   }
 

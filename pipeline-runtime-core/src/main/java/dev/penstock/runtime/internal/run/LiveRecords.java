@@ -83,7 +83,10 @@ final class LiveRecords implements Records {
     replayRead = true;
     String source = claim.context().parameter(Ask.REPLAY);
     RunRecord run = Patience.briefly(() -> store.runs().find(source)).orElseThrow();
-    return quarantine.get().read(Path.of(run.deadLetterFile().orElseThrow()));
+    return quarantine
+        .get()
+        .read(
+            Path.of(run.deadLetterFile().orElseThrow()), run.progress().getOrDefault(REJECTED, 0L));
   }
 
   /** Fails a job that has returned, if it rejected too much or ignored what it was to replay. */

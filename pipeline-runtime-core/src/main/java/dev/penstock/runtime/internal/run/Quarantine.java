@@ -88,9 +88,9 @@ final class Quarantine {
   }
 
   /** The stream is closed with the attempt. */
-  synchronized Stream<DeadLetter> read(Path source) {
+  synchronized Stream<DeadLetter> read(Path source, long rejected) {
     try {
-      LetterReader reader = new LetterReader(source);
+      LetterReader reader = new LetterReader(source, rejected);
       readers.add(reader);
       return reader.letters();
     } catch (IOException e) {
