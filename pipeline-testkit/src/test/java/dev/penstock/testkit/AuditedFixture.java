@@ -25,7 +25,7 @@ public final class AuditedFixture implements StoreFixture {
       CREATE TRIGGER noted AFTER INSERT ON {s}.pipeline_audit EXECUTE FUNCTION {s}.note_audit();
       CREATE FUNCTION {s}.require_audit() RETURNS trigger LANGUAGE plpgsql AS $$
         DECLARE exempt text[] := '{lease_until, progress, dead_letters, touched, held_until, due_at,
-          waiting_for, state_version, dirty, files_state, heard_at, run_ranks, lowest_rank, run_rank}';
+          waiting_for, state_version, state_at_claim, dirty, files_state, heard_at, run_ranks, lowest_rank, run_rank}';
         BEGIN
           IF current_setting('test.audited', TRUE) IS DISTINCT FROM 'yes'
               AND to_jsonb(OLD) - exempt IS DISTINCT FROM to_jsonb(NEW) - exempt THEN

@@ -4,13 +4,17 @@ import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunStatus;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +46,11 @@ final class Admission {
    * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
    */
   Optional<Pins> attempt() {
+    Optional<String> doubled = AppendGuard.objection(tx, definition, run);
+    if (doubled.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot run " + definition.pipelineId() + ": " + doubled.get());
+    }
     if (!isAllowed()) {
       return Optional.empty();
     }
@@ -62,8 +71,13 @@ final class Admission {
   /**
    * Whether nothing at all is in the way, so that {@link #attempt} would only note the rulings. It
    * writes nothing, and so also takes a draft.
+   *
+   * @throws PipelineException if the run is to reprocess, and could change nothing
    */
   boolean isClear() {
+    if (run.standing().reason() == Reason.REPROCESSING) {
+      requireSlotToTake();
+    }
     return review().with(PolicyDecision.Outcome.REFUSED).isEmpty()
         && review().with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty()
         && pins().areSettled();
@@ -126,5 +140,39 @@ final class Admission {
     review.throwIfRefused("run " + definition.pipelineId());
     approvalId.ifPresent(id -> transitions.await(List.of("approval " + id)));
     return approvalId.isEmpty();
+  }
+
+  private void requireSlotToTake() {
+    RunRanking ranking = RunRanking.ofNext(tx, definition, run);
+    List<Slots.Pointer> newer =
+        run.plan().slots().stream()
+            .flatMap(slot -> Slots.find(tx, slot).stream())
+            .filter(held -> held.fenced() && ranking.isOutrankedBy(held))
+            .toList();
+    if (newer.isEmpty() || newer.size() < run.plan().slots().size()) {
+      return;
+    }
+    Slot slot = newer.get(newer.size() - 1).slot();
+    String way =
+        JdbcAssets.current(tx, slot)
+            .flatMap(Materialization::runId)
+            .flatMap(id -> RunRow.find(tx, id))
+            .map(
+                holder ->
+                    "Reprocess run %s%s, which published it"
+                        .formatted(
+                            holder.runId(),
+                            holder
+                                .interval()
+                                .map(
+                                    interval ->
+                                        ", of "
+                                            + LocalDate.ofInstant(
+                                                interval.start(), definition.timeline().zone()))
+                                .orElse("")))
+            .orElse("It was adopted, so launch the latest interval");
+    throw PipelineException.invalid(
+        "Cannot reprocess %s: %s holds newer data than this interval's, so nothing would change. %s; or invalidate it first."
+            .formatted(definition.pipelineId(), slot, way));
   }
 }

@@ -10,6 +10,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.model.Verdict;
@@ -48,7 +49,7 @@ final class Adopting {
         supersedes = coalesce(pipeline_version.supersedes, :supersedes),
         published_at = coalesce(pipeline_version.published_at, :publishedAt),
         publication = :publication, generation = :generation, storage_ref = :storageRef,
-        files_state = :filesState, adopted_from = :from, replaced_at = NULL
+        files_state = :filesState, adopted_from = :from, replaced_at = NULL, deleted_at = NULL
       """;
 
   private final Tx tx;
@@ -155,7 +156,7 @@ final class Adopting {
     String why = layout.asset() + " had moved on without this store, and was adopted";
     Transitions transitions = new Transitions(tx, run);
     if (run.publication() == Publication.PUBLISHING) {
-      new Publishing(tx, run)
+      new Publishing(tx, run, records.definition(tx, run))
           .abandon(
               Fault.of(
                   FailureClass.CONFLICT,
@@ -178,7 +179,7 @@ final class Adopting {
   private Takeover.Stamp record(Takeover.Found found, String storeId) {
     Slot slot = found.slot();
     long generation = Math.max(found.marker().generation(), found.lastGeneration()) + 1;
-    Sink.Marker next = new Sink.Marker(storeId, generation, found.version(), Optional.empty());
+
     Journal.change(
         tx,
         "asset.adopted",
@@ -193,6 +194,13 @@ final class Adopting {
                 takeover.reason()));
     long order = Journal.latestId(tx, slot.asset());
     Optional<Slots.Pointer> held = Slots.find(tx, slot);
+    // With the newest order, it outranks every run that has started and reaches no further.
+    Rank rank =
+        new Rank(found.reach(), order)
+            .reachingAtLeast(
+                held.filter(pointer -> !pointer.invalid())
+                    .flatMap(pointer -> pointer.rank().reach()));
+    Sink.Marker next = new Sink.Marker(storeId, generation, found.version(), rank.reach());
     Optional<String> replaces =
         held.map(Slots.Pointer::version)
             .filter(version -> !found.isVoid() && !version.equals(found.version()));
@@ -203,7 +211,7 @@ final class Adopting {
         .bind("supersedes", replaces)
         .bind("versioned", !layout.isInPlace())
         .bind("storageRef", found.data().storageRef())
-        .bind("files", Json.write(found.data().files()))
+        .bind("files", Json.write(FileTotals.of(found.data().files())))
         .bind("filesState", found.isVoid() ? "DELETED" : "KEPT")
         .bind("verdict", Json.write(Verdict.UNCHECKED))
         .bind("fingerprint", found.data().fingerprint())
@@ -213,18 +221,11 @@ final class Adopting {
         .execute();
     if (!found.isVoid()) {
       Versions.replace(tx, slot, replaces);
-      // With the newest order and no interval, it outranks every run that has started, and no
-      // other.
       Slots.point(
           tx,
           new Slots.Pointer(
-              slot,
-              generation,
-              found.version(),
-              new Slots.Rank(order, Optional.empty()),
-              true,
-              !layout.isInPlace()),
-          held);
+              slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
+          Optional.empty());
     }
     return new Takeover.Stamp(slot, found.marker(), next, found.isVoid());
   }

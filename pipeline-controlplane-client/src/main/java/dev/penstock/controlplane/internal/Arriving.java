@@ -60,7 +60,8 @@ final class Arriving {
         tx,
         new Versions.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),
         Slots.find(tx, slot),
-        new Slots.Rank(order, Optional.empty()));
+        new Rank(Optional.empty(), order),
+        Optional.empty());
     Ownership.fix(tx, layout, Optional.of(version), Optional.empty());
     Triggers.fire(tx, List.of(slot));
     return JdbcAssets.current(tx, slot).orElseThrow();

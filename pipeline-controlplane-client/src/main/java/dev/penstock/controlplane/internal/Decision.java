@@ -52,7 +52,7 @@ final class Decision {
       new Transitions(tx, run).fail(objection.get());
       return Optional.empty();
     }
-    Optional<String> obstacle = new Publishing(tx, run).obstacle();
+    Optional<String> obstacle = new Publishing(tx, run, definition).obstacle();
     if (obstacle.isEmpty()) {
       judge();
     }
@@ -185,9 +185,13 @@ final class Decision {
   }
 
   private Optional<Fault> movedUnderIt() {
-    if (definition.isIncremental() && Increments.hasMoved(tx, run.runId())) {
+    if (definition.isIncremental() && Increments.hasMoved(tx, definition, run.runId())) {
       return Optional.of(
           new Fault(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
+    }
+    Optional<String> doubled = AppendGuard.objection(tx, definition, run);
+    if (doubled.isPresent()) {
+      return Optional.of(Fault.of(FailureClass.CONFLICT, "Cannot publish: " + doubled.get()));
     }
     return definition.inputs().isEmpty() ? Optional.empty() : Pins.disturbance(tx, run.runId());
   }

@@ -40,6 +40,7 @@ final class Foresight {
       return;
     }
     Review.policy(tx).expect();
+    RunRanking.firstClaim(tx, lease.runId()).expect();
     slots.forEach(slot -> Slots.query(tx, slot).expect());
     for (String asset : assets) {
       AssetRow.query(tx, asset).expect();

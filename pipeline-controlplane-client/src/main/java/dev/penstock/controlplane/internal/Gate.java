@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,8 @@ final class Gate {
   boolean blocks(Submission.Version version, Verdict verdict) {
     return (version.fenced() || verdict.contractDigest().isPresent())
         && verdict.status() == QualityStatus.FAILED
-        && !definition.policies().reportOnly();
+        && (!definition.policies().reportOnly()
+            || verdict.checks().stream().anyMatch(IncrementConflicts::losesData));
   }
 
   private static Check missing() {

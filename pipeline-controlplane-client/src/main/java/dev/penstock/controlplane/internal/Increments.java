@@ -1,15 +1,23 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A pipeline's state, and the rule that only one of its increments is active at a time. */
+/**
+ * The cursor that an increment starts from and leaves, and the rule that only one of a pipeline's
+ * increments is active at a time.
+ */
 final class Increments {
   private static final String ACTIVE =
       """
@@ -17,24 +25,20 @@ final class Increments {
       WHERE pipeline_id = :pipelineId AND run_id <> :runId
         AND (status = 'RUNNING' OR publication = 'PUBLISHING')
       """;
-  private static final String NOTE_VERSION =
+  private static final String START =
+      "UPDATE pipeline_run SET state_version = :generations, state_at_claim = :state WHERE run_id = :runId";
+  private static final String LATER_OF_KEY =
       """
-      UPDATE pipeline_run
-      SET state_version = coalesce((SELECT version FROM pipeline_state WHERE pipeline_id = :pipelineId), 0)
-      WHERE run_id = :runId
+      SELECT count(*) > 0 FROM pipeline_run
+      WHERE run_key = :key AND key_sequence > :sequence AND publication = 'PUBLISHED'
       """;
-  private static final String MOVED =
-      """
-      SELECT count(*) > 0 FROM pipeline_run r JOIN pipeline_state s USING (pipeline_id)
-      WHERE r.run_id = :runId AND s.version <> r.state_version
-      """;
-  private static final String ADVANCE =
-      """
-      INSERT INTO pipeline_state (pipeline_id, version, body)
-      SELECT pipeline_id, state_version + 1, state FROM pipeline_run
-      WHERE run_id = :runId AND state_version IS NOT NULL
-      ON CONFLICT (pipeline_id) DO UPDATE SET version = excluded.version, body = excluded.body
-      """;
+
+  /** What a run was handed at its latest claim, and what it has submitted. */
+  private record Progress(long generations, Map<String, String> before, Map<String, String> after) {
+    boolean movesCursor() {
+      return !before.equals(after);
+    }
+  }
 
   private Increments() {}
 
@@ -63,43 +67,93 @@ final class Increments {
     return Optional.empty();
   }
 
-  /** Records which state an attempt starts from. */
-  static void start(Tx tx, String pipelineId, String runId) {
-    tx.update(NOTE_VERSION).bind("pipelineId", pipelineId).bind("runId", runId).execute();
+  /** Records what an attempt starts from. */
+  static void start(Tx tx, PipelineSpec definition, RunRow run) {
+    tx.update(START)
+        .bind("generations", generations(tx, definition))
+        .bind("state", Json.write(state(tx, definition)))
+        .bind("runId", run.runId())
+        .execute();
   }
 
-  static Map<String, String> state(Tx tx, String pipelineId) {
-    return tx.query("SELECT body FROM pipeline_state WHERE pipeline_id = :pipelineId")
-        .bind("pipelineId", pipelineId)
-        .mapTo(String.class)
-        .findOne()
-        .map(body -> Json.readMap(body, String.class))
-        .orElse(Map.of());
+  /**
+   * The state that the pipeline's tables have been committed with.
+   *
+   * @throws PipelineException if they disagree, since any one cursor would then lose or double rows
+   */
+  static Map<String, String> state(Tx tx, PipelineSpec definition) {
+    List<Map<String, String>> states = states(tx, definition);
+    if (states.size() > 1) {
+      throw PipelineException.invalid(
+          "Cannot run %s: its tables %s have been loaded up to different cursors, so one would lose rows or get them twice. Give each a pipeline of its own, with 'pipeline assets transfer'."
+              .formatted(definition.pipelineId(), String.join(", ", assets(definition))));
+    }
+    return states.isEmpty() ? Map.of() : states.get(0);
   }
 
-  static boolean hasMoved(Tx tx, String runId) {
-    return tx.query(MOVED).bind("runId", runId).mapTo(Boolean.class).one();
+  /** Whether anything was published to the run's tables since its claim. */
+  static boolean hasMoved(Tx tx, PipelineSpec definition, String runId) {
+    Progress run = progress(tx, runId);
+    return run.generations() != generations(tx, definition) || isPassed(tx, definition, run);
   }
 
-  /** Keeps the state that a run submitted, which takes effect with {@link #advance}. */
+  static boolean movesCursor(Tx tx, String runId) {
+    return progress(tx, runId).movesCursor();
+  }
+
+  /**
+   * Whether later runs have published the rows of one that was blocked, or are bound to read them.
+   */
+  static boolean wasReadAgain(Tx tx, PipelineSpec definition, RunRow run) {
+    Progress progress = progress(tx, run.runId());
+    return progress.movesCursor()
+        ? isPassed(tx, definition, progress)
+        : AppendGuard.isCovered(tx, definition, run)
+            || tx.query(LATER_OF_KEY)
+                .bind("key", run.key())
+                .bind("sequence", run.sequence())
+                .mapTo(Boolean.class)
+                .one();
+  }
+
+  /**
+   * The run's tables that have taken in newer data than its own. What a cursor selects is always
+   * new.
+   */
+  static List<String> outOfOrder(Tx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
+    if (!definition.isIncremental() || (movesCursor && !run.parameters().containsKey(Ask.REPLAY))) {
+      return List.of();
+    }
+    RunRanking ranking = RunRanking.of(tx, definition, run, movesCursor);
+    return assets(definition).stream()
+        .filter(
+            asset -> Slots.find(tx, Slot.whole(asset)).filter(ranking::isOutrankedBy).isPresent())
+        .toList();
+  }
+
+  /** The checkpoint that a run leaves in one of its tables. */
+  static String checkpointAfter(
+      Tx tx, PipelineSpec definition, RunRow run, Layout layout, String version, boolean hasRows) {
+    Progress progress = progress(tx, run.runId());
+    Optional<Checkpoint> before = Checkpoints.find(tx, layout.asset());
+    // An approved run that kept no cursor must not set back the one that later runs have left.
+    Map<String, String> state =
+        progress.movesCursor()
+            ? progress.after()
+            : states(tx, definition).stream().findFirst().orElse(progress.after());
+    boolean cursorless = AppendGuard.appends(layout) && hasRows && !progress.movesCursor();
+    return Json.write(
+        before
+            .orElse(Checkpoint.EMPTY)
+            .next(version, state, cursorless ? AppendGuard.range(tx, run) : Optional.empty()));
+  }
+
+  /** Keeps the state that a run submitted, which takes effect with its publication. */
   static void submit(Tx tx, String runId, Map<String, String> state) {
     tx.update("UPDATE pipeline_run SET state = :state WHERE run_id = :runId")
         .bind("state", Json.write(state))
         .bind("runId", runId)
         .execute();
-  }
-
-  /** Does nothing for a run that is no increment. */
-  static void advance(Tx tx, String runId) {
-    tx.update(ADVANCE).bind("runId", runId).execute();
-  }
-
-  static Map<String, String> state(Tx tx, PipelineSpec definition) {
-    return state(tx, definition.pipelineId());
-  }
-
-  static void start(Tx tx, PipelineSpec definition, RunRow run) {
-    start(tx, definition.pipelineId(), run.runId());
   }
 
   /**
@@ -113,5 +167,44 @@ final class Increments {
                     .bind("key", Ids.digest(key))
                     .bind("runId", runId)
                     .execute());
+  }
+
+  private static boolean isPassed(Tx tx, PipelineSpec definition, Progress run) {
+    return states(tx, definition).stream().anyMatch(state -> !state.equals(run.before()));
+  }
+
+  private static Progress progress(Tx tx, String runId) {
+    return tx.query(
+            "SELECT state_version, state_at_claim, state FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", runId)
+        .map(
+            row ->
+                new Progress(
+                    Columns.number(row, "state_version").orElse(0L),
+                    Json.readMap(Columns.text(row, "state_at_claim").orElse("{}"), String.class),
+                    Json.readMap(row.getString("state"), String.class)))
+        .one();
+  }
+
+  private static List<Map<String, String>> states(Tx tx, PipelineSpec definition) {
+    return assets(definition).stream()
+        .flatMap(asset -> Checkpoints.find(tx, asset).stream())
+        .map(Checkpoint::state)
+        .distinct()
+        .toList();
+  }
+
+  private static long generations(Tx tx, PipelineSpec definition) {
+    return assets(definition).stream()
+        .flatMap(asset -> Slots.find(tx, Slot.whole(asset)).stream())
+        .mapToLong(Slots.Pointer::generation)
+        .sum();
+  }
+
+  private static List<String> assets(PipelineSpec definition) {
+    return definition.outputs().stream()
+        .filter(output -> output.table().filter(OutputSpec.Table::isIncremental).isPresent())
+        .map(OutputSpec::asset)
+        .toList();
   }
 }

@@ -9,15 +9,11 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.StoredApproval;
 import dev.penstock.runtime.internal.protocol.Consent;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -35,23 +31,6 @@ SELECT DISTINCT actor FROM pipeline_audit
 WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id = :subject))
   AND action IN ('launch.joined', 'backfill.amended')
 """;
-
-  @Override
-  public List<Sink.Sealed> held(String runId) {
-    return database.read(tx -> Versions.blocked(tx, runId)).stream()
-        .map(
-            draft -> {
-              Submission.Version version = draft.version();
-              // A folder's rows were counted by its checks, and not by its seal.
-              return new Sink.Sealed(
-                  version.slot(),
-                  version.storageRef(),
-                  new TreeMap<>(),
-                  version.recordCount().filter(rows -> !draft.versioned()),
-                  version.fingerprint());
-            })
-        .toList();
-  }
 
   @Override
   public Approved approve(String id, String reason, boolean verified) {

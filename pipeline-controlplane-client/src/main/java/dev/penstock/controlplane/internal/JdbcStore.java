@@ -63,12 +63,14 @@ public final class JdbcStore implements Calls {
   @Override
   public Greeting greeting() {
     Caller caller = database.caller();
-    return environment ->
-        new Greeting.Hello(
-            database.read(Schema::storeId),
-            Schema.CURRENT.serve(
-                database, environment, caller.mayDeploy() && caller.scope().isWholeStore()),
-            caller.actor());
+    return (environment, format) -> {
+      Schema.admitClient(database, format.orElse(1));
+      return new Greeting.Hello(
+          database.read(Schema::storeId),
+          Schema.CURRENT.serve(
+              database, environment, caller.mayDeploy() && caller.scope().isWholeStore()),
+          caller.actor());
+    };
   }
 
   @Override

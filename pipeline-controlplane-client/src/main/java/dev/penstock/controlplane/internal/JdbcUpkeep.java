@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Database;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.controlplane.internal.db.StoreCopy;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
@@ -15,6 +16,7 @@ import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Takeover;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
 import java.util.HashMap;
@@ -55,21 +57,15 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
       WHERE asset = :asset AND partition_name = :partition
         AND generation = :generation
       """;
-  private static final String UNNEEDED =
+  private static final String DAMAGED =
       """
-      SELECT v.id FROM pipeline_asset a
-      JOIN pipeline_version v ON v.asset = a.asset AND v.files_state = 'REPLACED'
-        AND v.replaced_at <= :now - a.retain_micros
-      JOIN pipeline_slot s ON s.asset = v.asset AND s.partition_name = v.partition_name
-      WHERE a.asset = :asset AND v.generation <= s.generation - a.retain_versions
-        AND NOT EXISTS (
-          SELECT 1 FROM pipeline_pin p JOIN pipeline_run r ON r.run_id = p.run_id
-          WHERE p.version = v.version AND p.partition_name = v.partition_name
-            AND p.asset = v.asset AND (r.ended_at IS NULL OR r.publication = 'BLOCKED'))
+      UPDATE pipeline_version SET invalid_at = :now, invalid_by = :actor, invalid_reason = :reason
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+        AND publication = 'PUBLISHED' AND replaced_at IS NULL AND invalid_at IS NULL
       """;
   private static final String DELETED =
       """
-      UPDATE pipeline_version SET files_state = 'DELETED'
+      UPDATE pipeline_version SET files_state = 'DELETED', deleted_at = :now
       WHERE asset = :asset AND partition_name = :partition AND version = :version
         AND files_state = 'DEAD'
       """;
@@ -108,15 +104,86 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
         tx ->
             Slots.find(tx, slot)
                 .filter(Slots.Pointer::fenced)
+                .map(held -> held.shownBy(Schema.storeId(tx))));
+  }
+
+  @Override
+  public List<Pointer> pointers(String asset) {
+    return database.read(
+        tx -> {
+          String storeId = Schema.storeId(tx);
+          return Slots.all(tx, asset).stream()
+              .filter(Slots.Pointer::fenced)
+              .map(held -> held.shownBy(storeId))
+              .toList();
+        });
+  }
+
+  @Override
+  public Optional<Sink.Sealed> sealed(Slot slot, String versionId) {
+    return database.read(tx -> Versions.sealed(tx, slot, versionId));
+  }
+
+  @Override
+  public boolean damaged(Slot slot, String versionId, String why) {
+    String reason = Plain.shorten(why, 1_000);
+    return database.write(
+        tx -> {
+          tx.lock("asset", List.of(slot.asset()));
+          // Only what has never been shown: anything else is for an approver to invalidate.
+          boolean marked =
+              Slots.find(tx, slot).filter(Slots.Pointer::dirty).isPresent()
+                  && Slots.bind(tx.update(DAMAGED), slot)
+                          .bind("version", versionId)
+                          .bind("now", tx.now())
+                          .bind("actor", tx.actor())
+                          .bind("reason", reason)
+                          .execute()
+                      == 1;
+          if (marked) {
+            Journal.change(
+                tx, "asset.invalidated", slot.asset(), Slot.range(List.of(slot)) + ": " + reason);
+          }
+          return marked;
+        });
+  }
+
+  @Override
+  public Optional<Held> held(String runId) {
+    return database.read(
+        tx ->
+            RunRow.find(tx, runId)
+                .filter(
+                    run ->
+                        run.publication() == Publication.BLOCKED
+                            || run.publication() == Publication.PUBLISHING)
+                .map(run -> Waiver.held(tx, run, records.definition(tx, run))));
+  }
+
+  @Override
+  public List<String> outOfOrder(String runId, boolean movesCursor) {
+    return database.read(
+        tx ->
+            RunRow.find(tx, runId)
+                .filter(run -> run.attempt() > 0)
                 .map(
-                    held ->
-                        new Pointer(
-                            new Sink.Marker(
-                                Schema.storeId(tx),
-                                held.generation(),
-                                held.version(),
-                                Optional.empty()),
-                            held.dirty())));
+                    run -> Increments.outOfOrder(tx, records.definition(tx, run), run, movesCursor))
+                .orElse(List.of()));
+  }
+
+  @Override
+  public Optional<String> checkpoint(String asset) {
+    return database.read(tx -> Checkpoints.saved(tx, asset));
+  }
+
+  @Override
+  public boolean align(String asset, TableProgress progress) {
+    return database.write(tx -> Checkpoints.align(tx, asset, progress));
+  }
+
+  @Override
+  public String copyId() {
+    return StoreCopy.id(database);
   }
 
   @Override
@@ -162,7 +229,9 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   @Override
   public Optional<Pending> pending(String runId) {
     return database.read(
-        tx -> RunRow.find(tx, runId).flatMap(run -> new Publishing(tx, run).pending()));
+        tx ->
+            RunRow.find(tx, runId)
+                .flatMap(run -> new Publishing(tx, run, records.definition(tx, run)).pending()));
   }
 
   @Override
@@ -177,17 +246,17 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
 
   @Override
   public List<Dead> retire(String asset) {
-    // Most launches have nothing to retire, and take no lock to learn so.
-    return database
-        .read(tx -> Optional.of(dead(tx, asset)).filter(dead -> unneeded(tx, asset).isEmpty()))
-        .orElseGet(() -> database.write(tx -> retire(tx, asset)));
+    return new Retention(database, records, asset).retire();
   }
 
   @Override
   public boolean deleted(Dead dead) {
     return database.write(
         tx -> {
-          if (Slots.bind(tx.update(DELETED), dead.slot()).bind("version", dead.version()).execute()
+          if (Slots.bind(tx.update(DELETED), dead.slot())
+                  .bind("version", dead.version())
+                  .bind("now", tx.now())
+                  .execute()
               == 0) {
             return false;
           }
@@ -232,7 +301,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
         tx -> {
           RunRow run = RunRow.lock(tx, runId);
           if (run.publication() == Publication.PUBLISHING) {
-            ending.accept(new Publishing(tx, run));
+            ending.accept(new Publishing(tx, run, records.definition(tx, run)));
           }
           return records.get(tx, runId);
         });
@@ -257,30 +326,5 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
     }
     new Transitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
     return Optional.of(records.get(tx, runId));
-  }
-
-  private static List<Dead> retire(Tx tx, String asset) {
-    tx.lock("asset", List.of(asset));
-    for (long id : unneeded(tx, asset)) {
-      tx.update("UPDATE pipeline_version SET files_state = 'DEAD' WHERE id = :id")
-          .bind("id", id)
-          .execute();
-    }
-    return dead(tx, asset);
-  }
-
-  private static List<Long> unneeded(Tx tx, String asset) {
-    return tx.query(UNNEEDED).bind("asset", asset).bind("now", tx.now()).mapTo(Long.class).list();
-  }
-
-  private static List<Dead> dead(Tx tx, String asset) {
-    return tx.query(
-            """
-            SELECT asset, partition_name, version FROM pipeline_version
-            WHERE asset = :asset AND files_state = 'DEAD'
-            """)
-        .bind("asset", asset)
-        .map(row -> new Dead(Slots.read(row), row.getString("version")))
-        .list();
   }
 }

@@ -1,9 +1,9 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Tx;
-import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
@@ -31,8 +31,10 @@ final class Placement {
 
   /** Takes each slot that does not hold newer output. */
   void take(List<Versions.Draft> drafts) {
+    RunRanking ranking = RunRanking.of(tx, definition, run);
     for (Layout layout : run.plan().layouts()) {
       take(
+          ranking,
           layout,
           drafts.stream()
               .filter(draft -> draft.version().slot().asset().equals(layout.asset()))
@@ -41,18 +43,12 @@ final class Placement {
     }
   }
 
-  /** What the run's publication has come to. If that is final, the pipeline's state advances. */
+  /** What the run's publication has come to. */
   Publication conclude() {
     if (!pending.isEmpty()) {
       return Publication.PUBLISHING;
     }
-    if (published.isEmpty()) {
-      return Publication.SUPERSEDED;
-    }
-    if (definition.isIncremental()) {
-      Increments.advance(tx, run.runId());
-    }
-    return Publication.PUBLISHED;
+    return published.isEmpty() ? Publication.SUPERSEDED : Publication.PUBLISHED;
   }
 
   /** For the run's event. */
@@ -62,17 +58,15 @@ final class Placement {
         : String.join(", ", pending.isEmpty() ? published : pending);
   }
 
-  private void take(Layout layout, List<Versions.Draft> drafts) {
+  private void take(RunRanking ranking, Layout layout, List<Versions.Draft> drafts) {
     boolean fenced = drafts.stream().anyMatch(draft -> draft.version().fenced());
     boolean inPlace = layout.isInPlace() && fenced;
     List<Slot> taken = new ArrayList<>();
     for (Versions.Draft draft : drafts) {
       Optional<Slots.Pointer> held = Slots.find(tx, draft.version().slot());
-      // An increment adds to what is there, however new that is; and its state advances with it,
-      // so none of its other outputs may be left out either.
+      // An increment adds to what is there, however new that is.
       boolean outranked =
-          !definition.isIncremental()
-              && held.filter(p -> p.outranks(run.rank()) || hasLaterData(p)).isPresent();
+          !layout.isIncremental() && held.filter(ranking::isOutrankedBy).isPresent();
       // What a job wrote in place is what readers have, whatever the order says.
       if (fenced && outranked) {
         Versions.withhold(tx, draft, Publication.SUPERSEDED);
@@ -81,7 +75,7 @@ final class Placement {
       if (inPlace) {
         Versions.pend(tx, draft);
       } else {
-        Slots.publish(tx, draft, held, run.rank());
+        Slots.publish(tx, draft, held, ranking.after(draft.version().slot(), held), run.interval());
       }
       taken.add(draft.version().slot());
     }
@@ -96,16 +90,22 @@ final class Placement {
     if (inPlace) {
       pending.add(layout.asset());
     } else {
+      if (layout.isIncremental()) {
+        // A job that wrote its table by itself has no checkpoint there, so only the store's moves
+        // on.
+        Submission.Version reported = drafts.get(0).version();
+        Checkpoints.save(
+            tx,
+            layout.asset(),
+            Increments.checkpointAfter(
+                tx,
+                definition,
+                run,
+                layout,
+                reported.version(),
+                reported.recordCount().orElse(1L) > 0));
+      }
       published.add(Publishing.announce(tx, run, layout, taken));
     }
-  }
-
-  /** A refresh comes late in the order of runs, but must not undo what later intervals took in. */
-  private boolean hasLaterData(Slots.Pointer held) {
-    return run.standing().reason() == Reason.DEPENDENCY_REFRESH
-        && run.rank()
-            .intervalEnd()
-            .flatMap(own -> held.rank().intervalEnd().filter(end -> end > own))
-            .isPresent();
   }
 }

@@ -1,17 +1,21 @@
 package dev.penstock.controlplane.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
+import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Schema;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,11 +23,15 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A publication between its decision and its end, while an in-place sink takes it in. */
+/**
+ * A publication between its decision and its end, while an in-place sink takes it in, or while
+ * approved folders wait for a process that can verify them.
+ */
 final class Publishing {
   private static final String OF_RUN =
       """
-      SELECT asset, partition_name, version, generation FROM pipeline_version
+      SELECT asset, partition_name, version, coalesce(generation, 0) AS generation, record_count
+      FROM pipeline_version
       WHERE run_id = :runId AND publication = 'PUBLISHING'
       """;
   private static final String ON_ASSET =
@@ -33,14 +41,19 @@ final class Publishing {
       """;
   private static final String VOID =
       """
-      UPDATE pipeline_version SET publication = 'VOID', files_state = 'DELETED'
+      UPDATE pipeline_version
+      SET publication = 'VOID', files_state = CASE WHEN versioned THEN 'DEAD' ELSE 'DELETED' END
       WHERE run_id = :runId AND publication = 'PUBLISHING'
       """;
 
+  private record PendingVersion(Slot slot, String version, long generation, boolean hasRows) {}
+
   private final Tx tx;
   private final RunRow run;
+  private final PipelineSpec definition;
 
-  Publishing(Tx tx, RunRow run) {
+  Publishing(Tx tx, RunRow run, PipelineSpec definition) {
+    this.definition = definition;
     this.tx = tx;
     this.run = run;
   }
@@ -67,50 +80,104 @@ final class Publishing {
   }
 
   Optional<Pending> pending() {
-    String storeId = Schema.storeId(tx);
-    Map<String, SortedMap<Slot, Sink.Marker>> byAsset = new HashMap<>();
-    tx.query(OF_RUN)
-        .bind("runId", run.runId())
-        .map(
-            row ->
-                Map.entry(
-                    Slots.read(row),
-                    new Sink.Marker(
-                        storeId,
-                        row.getLong("generation"),
-                        row.getString("version"),
-                        Optional.empty())))
-        .forEach(
-            slot ->
-                byAsset
-                    .computeIfAbsent(slot.getKey().asset(), asset -> new TreeMap<>())
-                    .put(slot.getKey(), slot.getValue()));
-    List<Pending.Change> changes =
-        run.plan().layouts().stream()
-            .filter(layout -> byAsset.containsKey(layout.asset()))
+    Map<String, List<PendingVersion>> byAsset =
+        tx.query(OF_RUN)
+            .bind("runId", run.runId())
             .map(
-                layout ->
-                    new Pending.Change(
-                        layout, requireNonNull(byAsset.get(layout.asset())), Optional.empty()))
-            .toList();
-    return changes.isEmpty() ? Optional.empty() : Optional.of(new Pending(run.runId(), changes));
+                row ->
+                    new PendingVersion(
+                        Slots.read(row),
+                        row.getString("version"),
+                        row.getLong("generation"),
+                        Columns.number(row, "record_count").orElse(1L) > 0))
+            .collect(groupingBy(version -> version.slot().asset()));
+    if (byAsset.isEmpty()) {
+      return Optional.empty();
+    }
+    RunRanking ranking = RunRanking.of(tx, definition, run);
+    return Optional.of(
+        new Pending(
+            run.runId(),
+            run.plan().layouts().stream()
+                .filter(layout -> byAsset.containsKey(layout.asset()))
+                .map(layout -> change(ranking, layout, requireNonNull(byAsset.get(layout.asset()))))
+                .toList()));
   }
 
-  /** Moves the pointers and the state. The caller has locked the run. */
+  private Pending.Change change(RunRanking ranking, Layout layout, List<PendingVersion> versions) {
+    String storeId = Schema.storeId(tx);
+    SortedMap<Slot, Sink.Marker> markers = new TreeMap<>();
+    for (PendingVersion each : versions) {
+      Rank rank = ranking.after(each.slot(), Slots.find(tx, each.slot()));
+      markers.put(
+          each.slot(), new Sink.Marker(storeId, each.generation(), each.version(), rank.reach()));
+    }
+    PendingVersion first = versions.get(0);
+    return new Pending.Change(
+        layout,
+        markers,
+        layout.isIncremental()
+            ? Optional.of(
+                Increments.checkpointAfter(
+                    tx, definition, run, layout, first.version(), first.hasRows()))
+            : Optional.empty());
+  }
+
+  /** Moves the pointers and the checkpoints. The caller has locked the run. */
   void confirm() {
     lockAssets();
+    if (run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
+      placeFolders();
+      return;
+    }
+    RunRanking ranking = RunRanking.of(tx, definition, run);
     List<String> published = new ArrayList<>();
     for (Pending.Change change : pending().orElseThrow().changes()) {
       change
           .markers()
-          .forEach((slot, marker) -> Slots.confirm(tx, slot, marker, change.layout(), run.rank()));
+          .forEach(
+              (slot, marker) -> {
+                Optional<Slots.Pointer> held = Slots.find(tx, slot);
+                Versions.confirm(
+                    tx,
+                    slot,
+                    marker.version(),
+                    change.layout().location(),
+                    held.map(Slots.Pointer::version));
+                Slots.point(
+                    tx,
+                    new Slots.Pointer(
+                        slot,
+                        marker.generation(),
+                        marker.version(),
+                        ranking.after(slot, held),
+                        true,
+                        false,
+                        false),
+                    run.interval());
+              });
       if (change.layout().keepsSnapshots()) {
         Snapshots.add(tx, change.layout(), change.version());
       }
+      change.checkpoint().ifPresent(body -> Checkpoints.save(tx, change.layout().asset(), body));
       published.add(announce(tx, run, change.layout(), List.copyOf(change.markers().keySet())));
     }
-    Increments.advance(tx, run.runId());
-    new Transitions(tx, run).endPublishing(Optional.empty(), String.join(", ", published));
+    new Transitions(tx, run)
+        .endPublishing(Publication.PUBLISHED, Optional.empty(), String.join(", ", published));
+  }
+
+  /** Approved folders take their slots only now, so that no run could pin them unverified. */
+  private void placeFolders() {
+    List<Versions.Draft> held = Versions.held(tx, run.runId());
+    Optional<String> objection = Waiver.objection(tx, run, held);
+    if (objection.isPresent()) {
+      abandon(Fault.of(FailureClass.CONFLICT, objection.get()));
+      return;
+    }
+    Placement placement = new Placement(tx, run, definition);
+    placement.take(held);
+    new Transitions(tx, run)
+        .endPublishing(placement.conclude(), Optional.empty(), placement.detail());
   }
 
   /** Frees the slots, and leaves their pointers and the state as they were. */
@@ -118,7 +185,8 @@ final class Publishing {
     lockAssets();
     tx.update(VOID).bind("runId", run.runId()).execute();
     new Transitions(tx, run)
-        .endPublishing(Optional.of(cause), cause.failureClass() + ": " + cause.message());
+        .endPublishing(
+            Publication.VOID, Optional.of(cause), cause.failureClass() + ": " + cause.message());
   }
 
   /** Writes an asset's audit entry, and names what was published for the run's. */

@@ -2,7 +2,6 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
-import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
@@ -259,10 +258,6 @@ record RunRow(
       Journal.change(tx, "launch.placed", runId, "from " + folder);
     }
     return lock(tx, runId);
-  }
-
-  Slots.Rank rank() {
-    return new Slots.Rank(order.orElseThrow(), interval.map(covered -> Micros.of(covered.end())));
   }
 
   boolean isActive() {

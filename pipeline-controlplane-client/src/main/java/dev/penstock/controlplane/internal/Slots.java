@@ -1,50 +1,57 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.controlplane.internal.sql.Sql;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
+import java.util.List;
 import java.util.Optional;
 
 /** The pointers to what readers get. Whoever moves one has locked its asset. */
 final class Slots {
   private static final String HELD =
       """
-      SELECT s.*, v.fenced FROM pipeline_slot s
+      SELECT s.*, v.fenced, v.invalid_at FROM pipeline_slot s
       JOIN pipeline_version v USING (asset, partition_name, version)
       WHERE s.asset = :asset AND s.partition_name = :partition
       """;
 
+  private static final String ALL_HELD =
+      """
+      SELECT s.*, v.fenced, v.invalid_at FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset ORDER BY s.partition_name
+      """;
   private static final String POINT =
       """
-      INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order,
+      INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order, reach,
         interval_end, dirty)
-      VALUES (:asset, :partition, :generation, :version, :order, :intervalEnd, :dirty)
+      VALUES (:asset, :partition, :generation, :version, :order, :reach, :intervalEnd, :dirty)
       ON CONFLICT (asset, partition_name) DO UPDATE
-      SET generation = :generation, version = :version, run_order = :order,
-        interval_end = :intervalEnd, dirty = :dirty
+      SET generation = :generation, version = :version, run_order = :order, reach = :reach,
+        interval_end = CASE WHEN pipeline_slot.run_order = :order THEN pipeline_slot.interval_end ELSE :intervalEnd END,
+        dirty = :dirty
       """;
-
-  /** How new some output is. */
-  record Rank(long order, Optional<Long> intervalEnd) {}
 
   /** What a slot holds. */
   record Pointer(
-      Slot slot, long generation, String version, Rank rank, boolean fenced, boolean dirty) {
-    /** In an unpartitioned slot the later interval wins, so a backfill cannot replace today. */
-    boolean outranks(Rank other) {
-      if (slot.partitionName().isEmpty()
-          && rank.intervalEnd().isPresent()
-          && other.intervalEnd().isPresent()
-          && !rank.intervalEnd().equals(other.intervalEnd())) {
-        return rank.intervalEnd().get() > other.intervalEnd().get();
-      }
-      return rank.order() > other.order();
+      Slot slot,
+      long generation,
+      String version,
+      Rank rank,
+      boolean fenced,
+      boolean dirty,
+      boolean invalid) {
+    Upkeep.Pointer shownBy(String storeId) {
+      return new Upkeep.Pointer(
+          slot, new Sink.Marker(storeId, generation, version, rank.reach()), dirty);
     }
   }
 
@@ -64,21 +71,16 @@ final class Slots {
   }
 
   static Optional<Pointer> find(Tx tx, Slot slot) {
-    return query(tx, slot)
-        .map(
-            row ->
-                new Pointer(
-                    slot,
-                    row.getLong("generation"),
-                    row.getString("version"),
-                    new Rank(row.getLong("run_order"), Columns.number(row, "interval_end")),
-                    row.getBoolean("fenced"),
-                    row.getBoolean("dirty")))
-        .findOne();
+    return query(tx, slot).map(Slots::pointer).findOne();
+  }
+
+  static List<Pointer> all(Tx tx, String asset) {
+    return tx.query(ALL_HELD).bind("asset", asset).map(Slots::pointer).list();
   }
 
   /** Records a version as the next generation of its slot. */
-  static void publish(Tx tx, Versions.Draft draft, Optional<Pointer> held, Rank rank) {
+  static void publish(
+      Tx tx, Versions.Draft draft, Optional<Pointer> held, Rank rank, Optional<Interval> interval) {
     Submission.Version version = draft.version();
     long generation = held.map(Pointer::generation).orElse(0L) + 1;
     Versions.publish(tx, draft, generation, held.map(Pointer::version));
@@ -90,26 +92,31 @@ final class Slots {
             version.version(),
             rank,
             version.fenced(),
-            version.fenced()),
-        held);
+            version.fenced(),
+            false),
+        interval);
   }
 
-  /** Points a slot at the version that was pending in it. */
-  static void confirm(Tx tx, Slot slot, Sink.Marker marker, Layout layout, Rank rank) {
-    Optional<Pointer> held = find(tx, slot);
-    Versions.confirm(tx, slot, marker.version(), layout.location(), held.map(Pointer::version));
-    point(tx, new Pointer(slot, marker.generation(), marker.version(), rank, true, false), held);
-  }
-
-  static void point(Tx tx, Pointer next, Optional<Pointer> held) {
-    // An older run that took the slot regardless must not open it to runs older than its last.
-    Rank kept = held.filter(pointer -> pointer.outranks(next.rank())).orElse(next).rank();
+  /** A slot that keeps its rank also keeps the interval that goes with it. */
+  static void point(Tx tx, Pointer next, Optional<Interval> interval) {
     bind(tx.update(POINT), next.slot())
         .bind("generation", next.generation())
         .bind("version", next.version())
-        .bind("order", kept.order())
-        .bind("intervalEnd", kept.intervalEnd())
+        .bind("order", next.rank().order())
+        .bind("reach", next.rank().reach())
+        .bind("intervalEnd", interval.map(covered -> Micros.of(covered.end())))
         .bind("dirty", next.dirty())
         .send();
+  }
+
+  private static Pointer pointer(Row row) {
+    return new Pointer(
+        read(row),
+        row.getLong("generation"),
+        row.getString("version"),
+        new Rank(Columns.number(row, "reach"), row.getLong("run_order")),
+        row.getBoolean("fenced"),
+        row.getBoolean("dirty"),
+        !row.isNull("invalid_at"));
   }
 }

@@ -126,17 +126,24 @@ final class Transitions {
 
   /** Moves a blocked run on, to where its slots have taken it. */
   void unblock(Publication publication, String detail) {
-    changeOne(
-        tx.update(UNBLOCK)
-            .bind("publication", publication.name())
-            .bind("waived", publication != Publication.REJECTED));
+    unblock(publication, true, detail);
+  }
+
+  /** Ends a blocked run that nobody has decided on, and that later ones have replaced. */
+  void giveUp(String why) {
+    ApprovalRows.withdraw(tx, run.runId(), why);
+    unblock(Publication.SUPERSEDED, false, why);
+  }
+
+  private void unblock(Publication publication, boolean waived, String detail) {
+    changeOne(tx.update(UNBLOCK).bind("publication", publication.name()).bind("waived", waived));
     event(eventOf(publication), detail);
   }
 
   /** Ends a run that is blocked, or waits for an approval. */
   void reject(String why) {
     if (run.publication() == Publication.BLOCKED) {
-      unblock(Publication.REJECTED, why);
+      unblock(Publication.REJECTED, false, why);
       return;
     }
     Fault fault = Fault.of(FailureClass.CANCELLED, "Rejected by " + tx.actor() + because(why));
@@ -202,14 +209,13 @@ final class Transitions {
     event(eventOf(publication), detail);
   }
 
-  /** To PUBLISHED or, with a cause, to VOID. */
-  void endPublishing(Optional<Fault> cause, String detail) {
-    Publication publication = cause.isPresent() ? Publication.VOID : Publication.PUBLISHED;
+  /** To PUBLISHED or SUPERSEDED or, with a cause, to VOID. */
+  void endPublishing(Publication publication, Optional<Fault> cause, String detail) {
     changeOne(
         tx.update(END_PUBLISHING)
             .bind("publication", publication.name())
             .bind("failure", StoredFault.write(cause)));
-    event(cause.isPresent() ? RunEvent.Type.VOID : RunEvent.Type.PUBLISHED, detail);
+    event(eventOf(publication), detail);
   }
 
   private void failRun(Fault fault) {

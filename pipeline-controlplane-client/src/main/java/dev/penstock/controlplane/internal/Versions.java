@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Every version that was ever submitted or recorded. */
 final class Versions {
@@ -36,7 +37,8 @@ final class Versions {
       ON CONFLICT (asset, partition_name, version) DO UPDATE
       SET publication = :publication, generation = :generation, supersedes = :supersedes,
         files_state = :filesState, published_at = :publishedAt
-      WHERE pipeline_version.publication = 'BLOCKED'
+      WHERE pipeline_version.publication IN ('BLOCKED', 'PUBLISHING')
+        AND pipeline_version.generation IS NULL
       """;
   private static final String REPLACE =
       """
@@ -57,6 +59,12 @@ final class Versions {
       SET publication = 'PUBLISHED', supersedes = :supersedes, storage_ref = :storageRef,
         published_at = :now
       WHERE asset = :asset AND partition_name = :partition AND version = :version
+      """;
+  private static final String SEALED =
+      """
+      SELECT v.storage_ref, v.versioned, v.record_count, v.fingerprint, f.files
+      FROM pipeline_version v LEFT JOIN pipeline_file_list f ON f.version_id = v.id
+      WHERE v.asset = :asset AND v.partition_name = :partition AND v.version = :version
       """;
   private static final String GENERATIONS =
       """
@@ -109,9 +117,9 @@ final class Versions {
   }
 
   /** What a run holds back. Recording one of these again moves it on. */
-  static List<Draft> blocked(Tx tx, String runId) {
+  static List<Draft> held(Tx tx, String runId) {
     return tx.query(
-            "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication = 'BLOCKED' ORDER BY id")
+            "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication IN ('BLOCKED', 'PUBLISHING') ORDER BY id")
         .bind("runId", runId)
         .map(
             row ->
@@ -121,7 +129,7 @@ final class Versions {
                         row.getString("version"),
                         true,
                         row.getString("storage_ref"),
-                        FileTotals.of(Json.readMap(row.getString("files"), Long.class)),
+                        Json.read(row.getString("files"), FileTotals.class),
                         Columns.number(row, "record_count"),
                         row.getString("fingerprint"),
                         Optional.empty()),
@@ -131,8 +139,27 @@ final class Versions {
         .list();
   }
 
+  /** A version as its sink sealed it. Only one of format 1 has the names of its files here. */
+  static Optional<Sink.Sealed> sealed(Tx tx, Slot slot, String version) {
+    return Slots.bind(tx.query(SEALED), slot)
+        .bind("version", Plain.shorten(version, 200))
+        .map(
+            row ->
+                new Sink.Sealed(
+                    slot,
+                    row.getString("storage_ref"),
+                    new TreeMap<>(
+                        Json.readMap(Columns.text(row, "files").orElse("{}"), Long.class)),
+                    // A folder's rows were counted by its checks, and not by its seal.
+                    row.getBoolean("versioned")
+                        ? Optional.empty()
+                        : Columns.number(row, "record_count"),
+                    row.getString("fingerprint")))
+        .findOne();
+  }
+
   static void reject(Tx tx, String runId) {
-    blocked(tx, runId).forEach(draft -> withhold(tx, draft, Publication.REJECTED));
+    held(tx, runId).forEach(draft -> withhold(tx, draft, Publication.REJECTED));
   }
 
   /** Whether readers get a version of the run's that has been declared invalid. */
@@ -193,7 +220,7 @@ final class Versions {
         row.getBoolean("fenced"),
         row.getString("storage_ref"),
         Set.of("DEAD", "DELETED").contains(row.getString("files_state")),
-        FileTotals.of(Json.readMap(row.getString("files"), Long.class)),
+        Json.read(row.getString("files"), FileTotals.class),
         Columns.number(row, "record_count"),
         Json.read(row.getString("verdict"), Verdict.class),
         Micros.toInstant(row.getLong("created_at")));

@@ -6,6 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Ruling;
 import dev.penstock.runtime.internal.model.StoredApproval;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -32,12 +33,18 @@ final class Waiver {
   /** Approves, or else changes nothing and returns the run whose publication must end first. */
   Optional<String> grant(String reason, boolean verified) {
     tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
-    List<Versions.Draft> held = Versions.blocked(tx, run.runId());
+    List<Versions.Draft> held = Versions.held(tx, run.runId());
     Review review = review();
-    requirePossible(held);
-    Optional<String> obstacle = new Publishing(tx, run).obstacle();
+    Optional<String> obstacle = new Publishing(tx, run, definition).obstacle();
     if (obstacle.isPresent()) {
       return obstacle;
+    }
+    boolean readAgain = definition.isIncremental() && Increments.wasReadAgain(tx, definition, run);
+    Optional<String> objection =
+        objection(tx, run, held)
+            .or(() -> readAgain ? Optional.empty() : AppendGuard.objection(tx, definition, run));
+    if (objection.isPresent()) {
+      throw PipelineException.invalid("Cannot approve run " + run.runId() + ". " + objection.get());
     }
     ApprovalRows.decide(tx, approval, Approval.State.APPROVED, reason);
 
@@ -58,17 +65,43 @@ final class Waiver {
             .formatted(
                 approval.version().orElseThrow(),
                 String.join(", ", approval.waivedChecks()),
-                verified ? "" : " (its seal was not verified again)",
+                verified ? "" : " (its seal is yet to be verified)",
                 reason));
     Placement placement = new Placement(tx, run, definition);
-    // A later increment started from the same state, and so has read the same rows.
-    if (definition.isIncremental() && Increments.hasMoved(tx, run.runId())) {
+    if (!verified && run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
+      placement.withhold(held, Publication.PUBLISHING);
+      transitions.unblock(
+          Publication.PUBLISHING, "once a process that has its files has verified them");
+      return Optional.empty();
+    }
+    if (readAgain) {
       placement.withhold(held, Publication.SUPERSEDED);
     } else {
       placement.take(held);
     }
     transitions.unblock(placement.conclude(), placement.detail());
     return Optional.empty();
+  }
+
+  /** What a process needs to tell whether a run's waiting output is still fit to be shown. */
+  static Upkeep.Held held(Tx tx, RunRow run, PipelineSpec definition) {
+    boolean blocked = run.publication() == Publication.BLOCKED;
+    boolean increment = definition.isIncremental();
+    return new Upkeep.Held(
+        definition,
+        Versions.held(tx, run.runId()).stream()
+            .map(Versions.Draft::version)
+            .flatMap(version -> Versions.sealed(tx, version.slot(), version.version()).stream())
+            .toList(),
+        run.standing()
+            .approvalId()
+            .filter(id -> blocked || run.standing().waived())
+            .flatMap(id -> ApprovalRows.find(tx, id))
+            .map(StoredApproval::waivedChecks)
+            .orElse(List.of()),
+        blocked && increment && Increments.wasReadAgain(tx, definition, run),
+        Increments.outOfOrder(
+            tx, definition, run, increment && Increments.movesCursor(tx, run.runId())));
   }
 
   private Review review() {
@@ -93,22 +126,18 @@ final class Waiver {
     return review;
   }
 
-  private void requirePossible(List<Versions.Draft> held) {
-    Optional<String> objection =
-        run.plan().layouts().stream()
-            .filter(
-                layout ->
-                    held.stream()
-                        .anyMatch(draft -> draft.version().slot().asset().equals(layout.asset())))
-            .flatMap(
-                layout -> Ownership.objection(tx, definition.pipelineId(), layout, true).stream())
-            .findFirst()
-            .or(
-                () ->
-                    Pins.invalidation(tx, run.runId())
-                        .map(fault -> fault.message() + " Reject the run, and launch it again."));
-    if (objection.isPresent()) {
-      throw PipelineException.invalid("Cannot approve run " + run.runId() + ". " + objection.get());
-    }
+  /** Why what a run has held back can no longer be published. */
+  static Optional<String> objection(Tx tx, RunRow run, List<Versions.Draft> held) {
+    return run.plan().layouts().stream()
+        .filter(
+            layout ->
+                held.stream()
+                    .anyMatch(draft -> draft.version().slot().asset().equals(layout.asset())))
+        .flatMap(layout -> Ownership.objection(tx, run.pipelineId(), layout, true).stream())
+        .findFirst()
+        .or(
+            () ->
+                Pins.invalidation(tx, run.runId())
+                    .map(fault -> fault.message() + " Reject the run, and launch it again."));
   }
 }

@@ -43,7 +43,7 @@ final class HealthRoute {
   private boolean isUp() {
     if (System.nanoTime() - askedAt >= FRESH.toNanos() && asking.tryLock()) {
       try {
-        Greeting.Hello unused = store.greeting().hello(Optional.empty());
+        Greeting.Hello unused = store.greeting().hello(Optional.empty(), Greeting.FORMAT);
         up = true;
       } catch (PipelineException e) {
         up = false;

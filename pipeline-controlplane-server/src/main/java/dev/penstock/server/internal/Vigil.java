@@ -38,7 +38,7 @@ public final class Vigil {
   /** To be called every second or so, from one thread. */
   void look(JdbcStore store) {
     try {
-      Greeting.Hello unused = store.greeting().hello(Optional.empty());
+      Greeting.Hello unused = store.greeting().hello(Optional.empty(), Greeting.FORMAT);
     } catch (RuntimeException e) {
       contact = Optional.empty();
       throw e;

@@ -1,11 +1,19 @@
 package dev.penstock.controlplane.internal.calls;
 
+import dev.penstock.controlplane.internal.db.Schema;
 import java.util.Optional;
 
 /** A client's first call. */
 public interface Greeting {
-  /** Refuses if the store serves another environment. */
-  Hello hello(Optional<String> environment);
+  /**
+   * Refuses if the store serves another environment, or has a format that the client cannot follow.
+   *
+   * @param format the latest that the client knows; clients of format 1 send none
+   */
+  Hello hello(Optional<String> environment, Optional<Integer> format);
+
+  /** The format that this version knows. */
+  Optional<Integer> FORMAT = Optional.of(Schema.CURRENT.scripts().size());
 
   /** Which store has answered, and who it takes the caller for. */
   record Hello(String storeId, Optional<String> environment, String actor) {}

@@ -131,6 +131,7 @@ public final class Importer {
     try (InputStream in = open(file)) {
       StoreExport loaded = ExportReader.read(in, loading);
       loading.end();
+      Schema.CURRENT.convertRows(database, tx, loading.format);
       return loaded;
     } catch (ExportReader.Unfit e) {
       throw refused(IoErrors.describe(e));
@@ -151,9 +152,12 @@ public final class Importer {
   private final class Loading implements ExportReader.Target {
     private @Nullable Rows rows;
     private @Nullable RuntimeException failure;
+    private int format;
+    private boolean skipping;
 
     @Override
     public void header(ExportFormat.Header header) {
+      format = header.format();
       Optional<String> served = Schema.state(database, tx).flatMap(Schema.State::environment);
       if (served.isPresent()
           && header.environment().isPresent()
@@ -169,6 +173,10 @@ public final class Importer {
       attempt(
           () -> {
             flush();
+            skipping = Schema.CURRENT.hasDropped(heading.table());
+            if (skipping) {
+              return;
+            }
             Table table = tables.get(heading.table());
             if (table == null) {
               throw unknown("table", heading.table());
@@ -186,6 +194,9 @@ public final class Importer {
     public void row(List<@Nullable Object> values) {
       attempt(
           () -> {
+            if (skipping) {
+              return;
+            }
             if (rows == null) {
               throw refused("it has rows of no table");
             }

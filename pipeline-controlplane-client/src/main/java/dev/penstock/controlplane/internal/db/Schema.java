@@ -14,13 +14,19 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Creates a store's tables and upgrades them, by numbered scripts that only add. */
+/**
+ * Creates a store's tables and upgrades them, by numbered scripts. A script first changes the
+ * tables, and after a line that starts with {@code -- ROWS} converts their rows.
+ */
 public record Schema(List<String> scripts) {
   /** The scripts of this version; format N is what the first N make. */
   public static final Schema CURRENT =
       new Schema(List.of("001-runs-and-assets.sql", "002-ranks-and-checkpoints.sql"));
 
   private static final Pattern TABLE = Pattern.compile("(?m)^CREATE TABLE (\\w+)");
+
+  private static final Pattern DROPPED = Pattern.compile("(?m)^DROP TABLE (\\w+)");
+  private static final String ROWS = "\n-- ROWS";
 
   record State(String storeId, int format, int minClient, Optional<String> environment) {}
 
@@ -32,7 +38,7 @@ public record Schema(List<String> scripts) {
         && found.get().format() < scripts.size()
         && database.dialect().isShared()) {
       throw PipelineException.invalid(
-          "Cannot use the store %s: it has format %s, and this Penstock needs %s. Run 'pipeline store migrate'; older jobs go on working."
+          "Cannot use the store %s: it has format %s, and this Penstock needs %s. Stop the jobs of older versions, and run 'pipeline store migrate'."
               .formatted(database.name(), found.get().format(), scripts.size()));
     }
     found.ifPresent(state -> admit(database, state, environment));
@@ -69,6 +75,20 @@ public record Schema(List<String> scripts) {
     return state.environment();
   }
 
+  /** Refuses a client of a server that knows too early a format. */
+  public static void admitClient(Database database, int format) {
+    int least = database.read(tx -> state(database, tx)).orElseThrow().minClient();
+    if (format < least) {
+      throw tooOld("Cannot use the store: ", least, format);
+    }
+  }
+
+  private static PipelineException tooOld(String cannot, int least, int known) {
+    return PipelineException.invalid(
+        "%sit needs a Penstock that knows format %s, and this one knows %s. Upgrade Penstock."
+            .formatted(cannot, least, known));
+  }
+
   /** The id that markers name. An import changes it, even under a client that is open. */
   public static String storeId(Tx tx) {
     return tx.query("SELECT store_id FROM pipeline_store").mapTo(String.class).one();
@@ -76,10 +96,37 @@ public record Schema(List<String> scripts) {
 
   /** The names of the tables, in the order in which the scripts make them. */
   List<String> tables() {
+    List<String> dropped = named(DROPPED);
+    return named(TABLE).stream().filter(table -> !dropped.contains(table)).toList();
+  }
+
+  /** Whether an earlier format had this table, and all that it held can be told from the others. */
+  boolean hasDropped(String table) {
+    return named(DROPPED).contains(table);
+  }
+
+  /** Converts rows that were imported from an export of an earlier format. */
+  void convertRows(Database database, Tx tx, int format) {
+    for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
+      String text = text(script);
+      if (text.contains(ROWS)) {
+        execute(database, tx, text.substring(text.indexOf(ROWS)));
+      }
+    }
+  }
+
+  private List<String> named(Pattern statement) {
     return scripts.stream()
-        .flatMap(script -> TABLE.matcher(text(script)).results())
+        .flatMap(script -> statement.matcher(text(script)).results())
         .map(found -> found.group(1))
         .toList();
+  }
+
+  private static void execute(Database database, Tx tx, String script) {
+    String sql = database.dialect().ddl(script).replaceAll("(?m)^--.*$", "");
+    Stream.of(sql.split(";\n"))
+        .filter(each -> !each.isBlank())
+        .forEach(each -> tx.update(each).execute());
   }
 
   private State update(Database database, Tx tx, Optional<String> environment) {
@@ -87,22 +134,18 @@ public record Schema(List<String> scripts) {
     Optional<State> before = state(database, tx);
     before.ifPresent(state -> admit(database, state, environment));
     int format = before.map(State::format).orElse(0);
-    for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
-      String ddl = database.dialect().ddl(text(script)).replaceAll("(?m)^--.*$", "");
-      Stream.of(ddl.split(";\n"))
-          .filter(sql -> !sql.isBlank())
-          .forEach(sql -> tx.update(sql).execute());
-    }
-    tx.update(
-            """
+    for (int done = format; done < scripts.size(); done++) {
+      execute(database, tx, text(scripts.get(done)));
+      tx.update(
+              """
             INSERT INTO pipeline_store (singleton, store_id, format_version, min_client_version)
             VALUES (1, :id, :format, 1)
             ON CONFLICT (singleton) DO UPDATE SET format_version = :format
-            WHERE pipeline_store.format_version < :format
             """)
-        .bind("id", Ids.next())
-        .bind("format", scripts.size())
-        .execute();
+          .bind("id", Ids.next())
+          .bind("format", done + 1)
+          .execute();
+    }
     if (format < scripts.size()) {
       Journal.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
     }
@@ -118,9 +161,7 @@ public record Schema(List<String> scripts) {
   private void admit(Database database, State state, Optional<String> environment) {
     String cannot = "Cannot use the store " + database.name() + ": ";
     if (state.minClient() > scripts.size()) {
-      throw PipelineException.invalid(
-          "%sit needs a Penstock that knows format %s, and this one knows %s. Upgrade Penstock."
-              .formatted(cannot, state.minClient(), scripts.size()));
+      throw tooOld(cannot, state.minClient(), scripts.size());
     }
     if (environment.isPresent()
         && !state.environment().orElse(environment.get()).equals(environment.get())) {

@@ -50,7 +50,7 @@ public final class HttpStore implements Relay {
 
   public static Store open(Transport transport, Optional<String> environment) {
     Calls store = new HttpStore(transport).asStore(transport::close);
-    Greeting.Hello unused = store.greeting().hello(environment);
+    Greeting.Hello unused = store.greeting().hello(environment, Greeting.FORMAT);
     return store;
   }
 
@@ -84,7 +84,8 @@ public final class HttpStore implements Relay {
 
   /** Through a file of its own, so that a download can start again and is checked before use. */
   private StoreExport download(Call call, Path file) {
-    Supplier<String> storeId = () -> asStore(() -> {}).greeting().hello(Optional.empty()).storeId();
+    Supplier<String> storeId =
+        () -> asStore(() -> {}).greeting().hello(Optional.empty(), Greeting.FORMAT).storeId();
     return new ExportFile(file, transport.name(), storeId)
         .write(
             out -> {

@@ -14,3 +14,73 @@ CREATE TABLE pipeline_pruned_run (
 
 -- The digest of the key that the caller of an increment gave, if any.
 ALTER TABLE pipeline_run ADD COLUMN caller_key TEXT;
+
+-- The state that an increment was handed. Its state_version now sums the generations of its tables
+-- at that time.
+ALTER TABLE pipeline_run ADD COLUMN state_at_claim TEXT;
+
+-- A copy of what the latest increment committed in its table. Until a table has one, it follows from
+-- the published runs, each of which has its state.
+CREATE TABLE pipeline_checkpoint (
+  asset TEXT PRIMARY KEY,
+  body  TEXT NOT NULL
+);
+
+DROP TABLE pipeline_state;
+
+-- With the run_order, this is the rank of what the slot holds.
+ALTER TABLE pipeline_slot ADD COLUMN reach BIGINT;
+
+-- The files of a version are now only counted in its row. Those of format 1 have no manifest, and so
+-- keep their names and sizes here.
+CREATE TABLE pipeline_file_list (
+  version_id BIGINT PRIMARY KEY REFERENCES pipeline_version (id) ON DELETE CASCADE,
+  files      TEXT NOT NULL
+);
+
+CREATE INDEX pipeline_version_blocked ON pipeline_version (asset) WHERE publication = 'BLOCKED';
+
+-- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
+
+UPDATE pipeline_store SET min_client_version = 2;
+
+INSERT INTO pipeline_file_list (version_id, files)
+SELECT id, files FROM pipeline_version WHERE files <> '{}';
+
+UPDATE pipeline_version SET files = (
+  SELECT '{"count":' || count(*) || ',"bytes":' || coalesce(sum(CAST(CAST(value AS VARCHAR) AS BIGINT)), 0) || '}'
+  FROM json_each(files));
+
+UPDATE pipeline_version SET deleted_at = cleaned.recorded_at
+FROM (
+  SELECT subject, detail, max(recorded_at) AS recorded_at FROM pipeline_audit
+  WHERE action = 'asset.cleaned' GROUP BY subject, detail) cleaned
+WHERE files_state = 'DELETED' AND cleaned.subject = asset
+  AND cleaned.detail = 'version ' || version || ' of '
+    || CASE WHEN partition_name = '' THEN 'the whole asset' ELSE partition_name END;
+
+-- A slot reaches as far as the run that holds it. If that had no interval, it reaches as far as any
+-- valid version before.
+UPDATE pipeline_slot SET reach = (
+  SELECT max(CASE WHEN r.interval_end > a.started_at THEN a.started_at ELSE r.interval_end END)
+  FROM pipeline_version v JOIN pipeline_run r ON r.run_id = v.run_id
+  JOIN pipeline_attempt a ON a.run_id = r.run_id AND a.attempt = 1
+  WHERE v.asset = pipeline_slot.asset AND v.partition_name = pipeline_slot.partition_name
+    AND v.publication = 'PUBLISHED'
+    AND (r.run_order = pipeline_slot.run_order
+      OR (pipeline_slot.interval_end IS NULL AND v.invalid_at IS NULL)));
+
+-- An adopted partition may reach as far as its adoption.
+UPDATE pipeline_slot SET reach = v.published_at
+FROM pipeline_version v
+WHERE v.asset = pipeline_slot.asset AND v.partition_name = pipeline_slot.partition_name
+  AND v.version = pipeline_slot.version AND v.adopted_from IS NOT NULL AND v.partition_name <> '';
+
+UPDATE pipeline_run SET state_at_claim = '{}' WHERE state_version IS NOT NULL;
+
+UPDATE pipeline_run SET state_at_claim = earlier.state
+FROM (
+  SELECT pipeline_id, state_version + 1 AS next_version, state FROM pipeline_run
+  WHERE publication = 'PUBLISHED' AND state_version IS NOT NULL) earlier
+WHERE earlier.pipeline_id = pipeline_run.pipeline_id
+  AND earlier.next_version = pipeline_run.state_version;

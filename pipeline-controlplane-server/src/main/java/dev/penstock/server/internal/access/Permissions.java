@@ -39,12 +39,13 @@ final class Permissions {
           backfills: open cancel retry
           assets: addConsumer removeConsumer
           upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
+          upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged
           upkeep: knows shown standings retire deleted unneededSnapshots
           outbox: subscribe
           """,
           Permission.DECIDE,
           """
-          consent: held approve reject refused
+          consent: approve reject refused
           effects: settle
           assets: invalidate invalidateAll revalidate revalidateAll
           """,

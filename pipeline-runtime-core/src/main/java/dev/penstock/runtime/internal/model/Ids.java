@@ -4,19 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Makes identifiers and digests. */
 public final class Ids {
   private Ids() {}
 
-  /** A version 7 UUID. Its time only keeps indexes compact; nothing is ordered by it. */
+  /** A version 7 UUID. Its time keeps indexes compact; runs are not ordered by it. */
   public static String next() {
     UUID random = UUID.randomUUID();
     long high =
         (System.currentTimeMillis() << 16) | 0x7000 | (random.getMostSignificantBits() & 0xfff);
     return new UUID(high, random.getLeastSignificantBits()).toString();
+  }
+
+  /** When an id of {@link #next} was made, on the clock of whoever made it. */
+  public static Optional<Instant> time(String id) {
+    return Optional.of(id)
+        .filter(text -> text.matches("\\p{XDigit}{8}-\\p{XDigit}{4}-7.*"))
+        .map(
+            text ->
+                Instant.ofEpochMilli(
+                    Long.parseLong(text.substring(0, 8) + text.substring(9, 13), 16)));
   }
 
   /** SHA-256, in hexadecimal. */

@@ -1,20 +1,16 @@
 package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.internal.model.StoredApproval;
-import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.store.Approvals;
-import java.util.List;
 import java.util.Optional;
 
 /**
  * Decides approvals, each named as in {@link Approvals#find}. The same decision again is no error.
  */
 public interface Consent {
-  /** The versions that a blocked run holds back, as they were sealed. */
-  List<Sink.Sealed> held(String runId);
-
   /**
-   * Approves. A blocked run takes its slots in the same transaction.
+   * Approves. A blocked run takes its slots in the same transaction, but folders that have not been
+   * verified are PUBLISHING until they are.
    *
    * @param verified whether the caller has seen that held versions are as they were sealed
    */

@@ -17,8 +17,14 @@ public record Takeover(Layout layout, List<Found> found, Optional<String> snapsh
    * What a sink shows in a slot.
    *
    * @param lastGeneration the store's for that slot, as it was before the marker was read
+   * @param reach the marker's, or for one of format 1 the furthest that it can be
    */
-  public record Found(Sink.Sealed data, Sink.Marker marker, boolean isVoid, long lastGeneration)
+  public record Found(
+      Sink.Sealed data,
+      Sink.Marker marker,
+      boolean isVoid,
+      long lastGeneration,
+      Optional<Long> reach)
       implements Adoption.Version {
     public Slot slot() {
       return data.slot();

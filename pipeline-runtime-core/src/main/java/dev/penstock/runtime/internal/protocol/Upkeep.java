@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.Fault;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,22 @@ public interface Upkeep {
   /** What a run has to apply; empty unless it is PUBLISHING. */
   Optional<Pending> pending(String runId);
 
-  /** Records that the sink holds a pending publication, and advances the pipeline's state. */
+  /** What a run that is BLOCKED or PUBLISHING holds back; empty for any other. */
+  Optional<Held> held(String runId);
+
+  /** The tables of a claimed increment that have taken in newer data than its own. */
+  List<String> outOfOrder(String runId, boolean movesCursor);
+
+  /** The store's copy of a table's checkpoint. */
+  Optional<String> checkpoint(String asset);
+
+  /** Brings that copy into line with the table; false if nothing changed. */
+  boolean align(String asset, TableProgress progress);
+
+  /** Tells this store from every copy of it, which has the same id. It may change at a restart. */
+  String copyId();
+
+  /** Records that the sink holds a pending publication, or that approved folders are whole. */
   StoredRun confirm(String runId);
 
   /** Records that the sink has marked a pending publication void. */
@@ -39,6 +55,17 @@ public interface Upkeep {
 
   /** What the sink should show for a slot; empty if it has published nothing there. */
   Optional<Pointer> pointer(Slot slot);
+
+  /** The {@link #pointer} of each of an asset's slots that has one. */
+  List<Pointer> pointers(String asset);
+
+  /** A version as it was sealed, for {@link Sink#damage}. */
+  Optional<Sink.Sealed> sealed(Slot slot, String versionId);
+
+  /**
+   * Invalidates a current version that changed before it could be shown; false if it is neither.
+   */
+  boolean damaged(Slot slot, String versionId, String why);
 
   /** The layout of an asset that a sink has published. */
   Optional<Layout> layout(String asset);
@@ -90,7 +117,29 @@ public interface Upkeep {
   }
 
   /** A slot's current version; it is {@code dirty} until the sink is known to show it. */
-  record Pointer(Sink.Marker marker, boolean dirty) {}
+  record Pointer(Slot slot, Sink.Marker marker, boolean dirty) {}
+
+  /**
+   * The sealed output of a run that has waited.
+   *
+   * @param waived the checks that its approval covers; none if it passed the gate
+   * @param readAgain whether later increments have published its rows, so that it never will be
+   * @param outOfOrder see {@link #outOfOrder}
+   */
+  record Held(
+      PipelineSpec definition,
+      List<Sink.Sealed> versions,
+      List<String> waived,
+      boolean readAgain,
+      List<String> outOfOrder) {}
+
+  /**
+   * What a table says of its increments.
+   *
+   * @param storeHad the store's {@link #checkpoint}, as it was before the table was read
+   */
+  record TableProgress(
+      Optional<String> storeHad, Optional<String> checkpoint, Optional<Sink.Marker> marker) {}
 
   /** A version that no run can pin any more. */
   record Dead(Slot slot, String version) {}

@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
@@ -21,9 +23,10 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,6 +64,7 @@ final class Adopter {
   Adoption adopt() {
     Sink sink = ports.findSink(layout).orElseThrow(this::noSink);
     SortedMap<Slot, Takeover.Found> adopted = new TreeMap<>();
+    boolean cursorIsLost;
     try {
       // Each try is followed by another look, which also shows whether the sink took the markers.
       for (int tries = 0; ; tries++) {
@@ -76,11 +80,19 @@ final class Adopter {
         }
         take(sink, strange);
       }
+      if (!dryRun) {
+        new LocationGuard(upkeep, ports).takeRegardless(layout);
+        TableCursor.align(upkeep, ports, layout, false);
+      }
+      cursorIsLost =
+          layout.isIncremental()
+              && !adopted.isEmpty()
+              && ((InPlaceSink) sink).checkpoint(layout).isEmpty();
     } catch (IOException e) {
       boolean passing = e instanceof SinkException known && known.failureClass().isRetryable();
       throw refused(passing ? ExitCode.RETRYABLE : ExitCode.FAILED, IoErrors.describe(e));
     }
-    List<String> warnings = warnings(adopted.values());
+    List<String> warnings = warnings(adopted.values(), cursorIsLost);
     if (!dryRun) {
       relink(warnings);
     }
@@ -107,6 +119,7 @@ final class Adopter {
         sink instanceof InPlaceSink table
             ? table.voided(layout, List.copyOf(markers.keySet()))
             : Set.of();
+    boolean formatOne = layout.partitionKey().isPresent() || sink.owner(layout).isEmpty();
     List<Takeover.Found> strange = new ArrayList<>();
     for (Map.Entry<Slot, Sink.Marker> each : markers.entrySet()) {
       Slot slot = each.getKey();
@@ -115,9 +128,20 @@ final class Adopter {
               data(sink, slot, each.getValue()),
               each.getValue(),
               voided.contains(slot),
-              generations.getOrDefault(slot.partitionName(), 0L)));
+              generations.getOrDefault(slot.partitionName(), 0L),
+              each.getValue()
+                  .reach()
+                  .or(() -> formatOne ? claimedAt(each.getValue()) : Optional.empty())));
     }
     return strange;
+  }
+
+  /**
+   * A marker of format 1 has no reach, but no data goes beyond the claim that its version is named
+   * by.
+   */
+  private static Optional<Long> claimedAt(Sink.Marker marker) {
+    return Ids.time(marker.version()).map(time -> ChronoUnit.MICROS.between(Instant.EPOCH, time));
   }
 
   private Sink.Sealed data(Sink sink, Slot slot, Sink.Marker marker) throws IOException {
@@ -186,7 +210,11 @@ final class Adopter {
       List<Slot> slots = List.copyOf(change.markers().keySet());
       Map<Slot, Sink.Marker> shown = new HashMap<>(sink.markers(change.layout(), slots));
       shown.keySet().removeAll(sink.voided(change.layout(), slots));
-      if (!Collections.disjoint(shown.entrySet(), change.markers().entrySet())) {
+      if (shown.entrySet().stream()
+          .anyMatch(
+              each ->
+                  each.getValue()
+                      .isSameDecision(requireNonNull(change.markers().get(each.getKey()))))) {
         return true;
       }
     }
@@ -206,11 +234,11 @@ final class Adopter {
     warnings.addAll(problems);
   }
 
-  private List<String> warnings(Collection<Takeover.Found> adopted) {
+  private List<String> warnings(Collection<Takeover.Found> adopted, boolean cursorIsLost) {
     List<String> warnings = new ArrayList<>();
-    if (layout.isIncremental() && !adopted.isEmpty()) {
+    if (cursorIsLost) {
       warnings.add(
-          "The cursor of the adopted increments is unknown. The next run starts from the state that this store has, and so may read their rows again: an append would add them twice. Before you launch it, have the job skip the rows that "
+          "An earlier Penstock published these increments, and kept no cursor in the table. The next run starts from the state that this store has, and so may read their rows again: an append would add them twice. Before you launch it, have the job skip the rows that "
               + layout.location()
               + " has, or delete those from it.");
     }

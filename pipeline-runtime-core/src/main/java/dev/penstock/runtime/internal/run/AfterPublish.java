@@ -18,6 +18,7 @@ import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 
 /**
  * Runs a definition's {@code after_publish} command for one published run, as a ledgered effect.
@@ -30,11 +31,17 @@ final class AfterPublish {
   private final EffectLedger ledger;
   private final Workers.Launched launched;
   private final StoredRun run;
+  private final Function<String, StoredRun> runs;
   private final PipelineSpec.AfterPublish spec;
   private final String token = Ids.next();
   private volatile boolean shuttingDown;
 
-  AfterPublish(EffectLedger ledger, Workers.Launched launched, StoredRun run) {
+  AfterPublish(
+      EffectLedger ledger,
+      Workers.Launched launched,
+      StoredRun run,
+      Function<String, StoredRun> runs) {
+    this.runs = runs;
     this.ledger = ledger;
     this.launched = launched;
     this.run = run;
@@ -63,17 +70,19 @@ final class AfterPublish {
         case LANDED -> false;
         case REFUSED -> throw problem(ExitCode.BUSY, "another worker is running it.");
         case UNKNOWN -> throw unknown("an earlier try did not end well");
-        case GO -> {
-          carryOut(folder, references);
-          yield true;
-        }
+        case GO -> carryOut(folder, references);
       };
     }
   }
 
-  private void carryOut(Path folder, References references) {
+  private boolean carryOut(Path folder, References references) {
     Effect.State outcome = Effect.State.NOT_LANDED;
     try (CommandVariables variables = new CommandVariables()) {
+      // From here on retention spares the run's files, but a newer run may just have replaced them.
+      StoredRun now = runs.apply(run.runId());
+      if (!isDue(launched.definition(), now)) {
+        return false;
+      }
       ProcessBuilder builder =
           new ProcessBuilder(spec.command().stream().map(references::resolve).toList())
               .directory(folder.toFile());
@@ -81,7 +90,7 @@ final class AfterPublish {
           builder.environment(),
           run.context().resolvedBy(references),
           launched.layouts(),
-          run.outputs());
+          now.outputs());
       StoredAttempt last = (StoredAttempt) run.attempts().get(run.attempts().size() - 1);
       LineageParents.passOn(
           LineageRun.of(run.context(), last.by().namespace()), builder.environment());
@@ -96,6 +105,7 @@ final class AfterPublish {
           throw unfinished(ExitCode.FAILED, "its command exited with status " + status);
         }
         outcome = Effect.State.LANDED;
+        return true;
       }
     } catch (IOException e) {
       throw problem(ExitCode.RETRYABLE, IoErrors.describe(e) + ".");

@@ -40,26 +40,28 @@ final class Aftermath {
     try {
       if (ending.accepted() && ending.run().publication() == Publication.PUBLISHING) {
         String runId = ending.run().runId();
+        Publisher publisher = new Publisher(store.upkeep(), ports);
         ending =
             ending.with(
-                new Publisher(store.upkeep(), ports)
-                    .finish(runId)
-                    .orElseGet(
-                        () ->
-                            (StoredRun)
-                                Patience.briefly(() -> store.runs().find(runId)).orElseThrow()));
+                (ending.executed() ? publisher.finishVerified(runId) : publisher.finish(runId))
+                    .orElseGet(() -> reread(runId)));
         finished = true;
       }
       trouble =
           new Housekeeping(store.upkeep(), ports)
-              .afterLaunch(launched.layouts(), launched.placed(), ending.run());
+              .afterLaunch(
+                  launched.layouts(),
+                  launched.placed(),
+                  ending.run(),
+                  ending.executed() || finished);
       snag = ", but readers may not see that";
       if (trouble.isEmpty()
           && ending.accepted()
           && AfterPublish.isDue(launched.definition(), ending.run())) {
         snag = ", but not delivered";
         finished |=
-            new AfterPublish(store.ledger(), launched, ending.run()).deliver(folder, references);
+            new AfterPublish(store.ledger(), launched, ending.run(), this::reread)
+                .deliver(folder, references);
       }
     } catch (PipelineException e) {
       trouble = Optional.of(e);
@@ -73,6 +75,10 @@ final class Aftermath {
             .orElse(() -> RunSummary.ofLaunch(last, didFinish));
     ExitCode code = trouble.map(PipelineException::exitCode).orElse(ending.exitCode());
     return new Result(code, ending.run(), ending.executed(), summary, ending.cause());
+  }
+
+  private StoredRun reread(String runId) {
+    return (StoredRun) Patience.briefly(() -> store.runs().find(runId)).orElseThrow();
   }
 
   private record Result(

@@ -1,20 +1,20 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Consent;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -54,7 +54,7 @@ public final class Approver {
       Consent.Approved answer =
           Patience.briefly(() -> store.consent().approve(named, reason, verified));
       if (answer.obstacle().isEmpty()) {
-        blocked.ifPresent(this::publish);
+        blocked.ifPresent(approval -> publish(approval, verified));
         return answer.approval();
       }
       Optional<StoredRun> unused = publisher.finish(answer.obstacle().get());
@@ -74,14 +74,16 @@ public final class Approver {
   /** False if this machine cannot see all that is held. */
   private boolean verify(Order order) {
     String runId = order.run().runId();
-    List<Sink.Sealed> held = Patience.briefly(() -> store.consent().held(runId));
+    if (order.run().publication() != Publication.BLOCKED) {
+      return false;
+    }
     List<Layout> reached = reached(order);
     for (Layout layout : reached) {
-      List<Sink.Sealed> own =
-          held.stream().filter(each -> each.slot().asset().equals(layout.asset())).toList();
-      Optional<String> objection = own.isEmpty() ? Optional.empty() : objection(layout, own);
+      Optional<String> objection = objection(runId, layout);
       // Another approver may have published it meanwhile, which drops a table's staging.
-      if (objection.isPresent() && !Patience.briefly(() -> store.consent().held(runId)).isEmpty()) {
+      if (objection.isPresent()
+          && Patience.briefly(() -> store.dispatch().order(runId)).run().publication()
+              == Publication.BLOCKED) {
         String message = "Cannot approve run " + runId + ": " + objection.get();
         store.consent().refused(runId, message);
         throw new Objection(message);
@@ -90,21 +92,31 @@ public final class Approver {
     return reached.size() == order.layouts().size();
   }
 
-  private Optional<String> objection(Layout layout, List<Sink.Sealed> held) {
-    String changed =
-        "what it holds of "
-            + layout.asset()
-            + " is no longer what was checked. Reject it, and launch it again.";
+  private Optional<String> objection(String runId, Layout layout) {
+    Upkeep upkeep = store.upkeep();
     try {
-      ports.sink(layout).verify(layout, held);
-      return new Markers(store.upkeep(), ports)
-          .objection(layout, held.stream().map(Sink.Sealed::slot).toList(), true);
-    } catch (JobFailure | NoSuchFileException e) {
-      return Optional.of(changed);
-    } catch (IOException e) {
-      if (e instanceof SinkException known && known.isHopeless()) {
-        return Optional.of(changed);
+      TableCursor.align(upkeep, ports, layout, false);
+      Optional<Upkeep.Held> held = Patience.briefly(() -> upkeep.held(runId));
+      List<Slot> slots =
+          held.stream()
+              .flatMap(found -> found.versions().stream())
+              .map(Sink.Sealed::slot)
+              .filter(slot -> slot.asset().equals(layout.asset()))
+              .toList();
+      if (held.isEmpty() || slots.isEmpty()) {
+        return Optional.empty();
       }
+      // An increment builds on what the table has, so it cannot stand in for what that has lost.
+      Optional<String> objection =
+          new Markers(upkeep, ports).objection(layout, slots, !layout.isIncremental());
+      if (objection.isEmpty()) {
+        objection = new LocationGuard(upkeep, ports).take(layout, false, true);
+      }
+      return objection.isPresent()
+          ? objection
+          : WaitingOutput.objection(ports, layout, held.get())
+              .map(why -> why + " Launch it again.");
+    } catch (IOException e) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
           "Cannot verify %s: %s. Nothing was approved; try again."
@@ -112,7 +124,7 @@ public final class Approver {
     }
   }
 
-  private void publish(Approval approval) {
+  private void publish(Approval approval, boolean verified) {
     Order order = order(approval);
     List<Layout> reached = reached(order);
     if (reached.size() < order.layouts().size()) {
@@ -121,10 +133,13 @@ public final class Approver {
           approval.subject());
       return;
     }
-    Optional<StoredRun> unused = publisher.finish(approval.subject());
+    // Verified once more, since only now can no other increment come between.
+    Optional<StoredRun> voided =
+        publisher.finish(approval.subject()).filter(run -> run.publication() == Publication.VOID);
+    voided.flatMap(StoredRun::failure).ifPresent(failure -> LOG.warn("{}", failure.message()));
     Optional<PipelineException> trouble =
         housekeeping.afterLaunch(
-            reached, reached.stream().map(Layout::asset).toList(), order(approval).run());
+            reached, reached.stream().map(Layout::asset).toList(), order(approval).run(), verified);
     if (trouble.isPresent()) {
       throw trouble.get();
     }

@@ -21,9 +21,11 @@ import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.AdoptionOrder;
 import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Publication;
@@ -31,6 +33,7 @@ import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -93,6 +96,7 @@ public final class Engine implements PipelineRuntime {
     References references = References.from(site.environment());
     Launch launch = Preflight.check(request, site, ports, references);
     Patience.briefly(deliveries::subscribe);
+    alignCursors(launch);
     Workers.Launched launched = launch(launch, request.waitForInputs());
     deliveries.start();
     Path folder = request.definition().folder();
@@ -187,6 +191,23 @@ public final class Engine implements PipelineRuntime {
   /** See {@link Mender#whatIsHere}. */
   Recovery mendWhatIsHere(boolean cleanUp) {
     return new Mender(store.upkeep(), ports).whatIsHere(cleanUp);
+  }
+
+  /** A table that is out of reach fails the run later, when its markers are read. */
+  private void alignCursors(Launch launch) {
+    boolean rebuilding = launch.ask().reprocess().isPresent();
+    for (Layout layout : launch.layouts()) {
+      try {
+        TableCursor.align(store.upkeep(), ports, layout, rebuilding);
+      } catch (IOException e) {
+        if (rebuilding) {
+          throw new PipelineException(
+              ExitCode.RETRYABLE,
+              "Cannot read the cursor of %s in %s: %s. Launch it again."
+                  .formatted(layout.asset(), layout.place(), IoErrors.describe(e)));
+        }
+      }
+    }
   }
 
   private Workers.Launched launch(Launch launch, boolean waitForInputs) {

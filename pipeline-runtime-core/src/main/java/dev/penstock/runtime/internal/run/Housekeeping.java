@@ -1,16 +1,19 @@
 package dev.penstock.runtime.internal.run;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.launch.Services;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.sink.Catalog;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
@@ -21,7 +24,9 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -39,20 +44,27 @@ final class Housekeeping {
   private final Upkeep upkeep;
   private final Ports ports;
   private final Markers markers;
+  private final LocationGuard locations;
+  private final Set<String> verified = new HashSet<>();
 
   Housekeeping(Upkeep upkeep, Ports ports) {
     this.upkeep = upkeep;
     this.ports = ports;
     markers = new Markers(upkeep, ports);
+    locations = new LocationGuard(upkeep, ports);
   }
 
   /**
    * Returns what keeps readers from seeing the run's publication, if it made one.
    *
    * @param placed see {@link Workers.Launched}
+   * @param justVerified whether the caller has only just sealed or verified the run's output
    */
   Optional<PipelineException> afterLaunch(
-      List<Layout> layouts, List<String> placed, StoredRun run) {
+      List<Layout> layouts, List<String> placed, StoredRun run, boolean justVerified) {
+    if (justVerified) {
+      run.outputs().forEach(version -> verified.add(version.version()));
+    }
     Set<Slot> own =
         run.outputs().stream()
             .filter(version -> version.isCurrent() && version.isFenced())
@@ -66,7 +78,7 @@ final class Housekeeping {
           && run.outputs().stream()
               .anyMatch(each -> !each.isFenced() && each.asset().equals(layout.asset()))) {
         // It has only ever been reported, so the store has no version of it that a sink holds.
-        int unused = work(staged(layout), layout, warn);
+        int unused = cleanUp(layout, warn, false);
         continue;
       }
       try {
@@ -97,7 +109,7 @@ final class Housekeeping {
       for (Slot slot :
           dirty.size() > 1 ? Patience.briefly(() -> upkeep.dirtySlots(layout.asset())) : dirty) {
         try {
-          show(sink.get(), layout, slot);
+          show(sink.get(), layout, slot, false);
           linked++;
         } catch (IOException e) {
           problems.accept(slot, unlinked(slot, e));
@@ -115,18 +127,67 @@ final class Housekeeping {
 
   /** Deletes what the store records as dead, and returns how many versions that was. */
   int cleanUp(Layout layout, Consumer<PipelineException> problems) {
-    Deque<Chore> chores = staged(layout);
+    return cleanUp(layout, problems, true);
+  }
+
+  private int cleanUp(Layout layout, Consumer<PipelineException> problems, boolean retiring) {
+    Deque<Chore> chores = new ArrayDeque<>();
     ports
-        .findVersioned(layout)
-        .ifPresent(sink -> chores.add(() -> findRetired(sink, layout, chores)));
-    ports.findSnapshots(layout).ifPresent(sink -> chores.add(() -> release(sink, layout)));
+        .findSink(layout)
+        .ifPresent(sink -> chores.add(() -> plan(sink, layout, retiring, chores)));
     return work(chores, layout, problems);
   }
 
-  private Deque<Chore> staged(Layout layout) {
-    Deque<Chore> chores = new ArrayDeque<>();
-    ports.findSink(layout).ifPresent(sink -> chores.add(() -> findStaged(sink, layout, chores)));
-    return chores;
+  /**
+   * What is dead for a copy of the store may be alive for the original, so only the owner deletes.
+   */
+  private boolean plan(Sink sink, Layout layout, boolean retiring, Deque<Chore> chores)
+      throws IOException {
+    if (!locations.isOurs(layout)) {
+      return false;
+    }
+    if (retiring) {
+      // Before any deletion, since the catalog may point at a version that retention gives up.
+      boolean catalogIsRight = repairCatalog(layout);
+      List<Upkeep.Dead> retired = Patience.briefly(() -> upkeep.retire(layout.asset()));
+      if (sink instanceof VersionedSink folders && catalogIsRight) {
+        retired.forEach(dead -> chores.add(() -> delete(folders, layout, dead)));
+      }
+      ports
+          .findSnapshots(layout)
+          .ifPresent(snapshots -> chores.add(() -> release(snapshots, layout)));
+    }
+    chores.addFirst(() -> findStaged(sink, layout, chores));
+    return false;
+  }
+
+  /**
+   * No marker guards a catalog, so a worker that woke late and then died may have set it back.
+   * Returns false if this process cannot tell.
+   */
+  private boolean repairCatalog(Layout layout) throws IOException {
+    Optional<VersionedSink> sink = ports.findVersioned(layout);
+    if (layout.registerTable().isEmpty() || sink.isEmpty()) {
+      return true;
+    }
+    Optional<Catalog> catalog = Services.load(Catalog.class).stream().findFirst();
+    if (catalog.isEmpty()) {
+      return false;
+    }
+    Map<Slot, String> folders =
+        Patience.briefly(() -> upkeep.pointers(layout.asset())).stream()
+            .filter(pointer -> !pointer.dirty())
+            .collect(
+                toMap(
+                    Upkeep.Pointer::slot,
+                    pointer ->
+                        sink.get().folder(layout, pointer.slot(), pointer.marker().version())));
+    for (Slot slot : catalog.get().astray(layout, folders)) {
+      try (Closeable lock = sink.get().lock(layout)) {
+        show(sink.get(), layout, slot, true);
+      }
+    }
+    return true;
   }
 
   private static int work(
@@ -165,15 +226,19 @@ final class Housekeeping {
   }
 
   // The pointer is read under the lock, so a process that froze earlier cannot link an old version.
-  private void show(VersionedSink sink, Layout layout, Slot slot) throws IOException {
+  private void show(VersionedSink sink, Layout layout, Slot slot, boolean astray)
+      throws IOException {
     requireMarkers(layout, List.of(slot), true);
     // No marker guards a catalog, so one that this worker has set back is set again.
-    for (boolean setBack = false; ; setBack = layout.registerTable().isPresent()) {
+    for (boolean setBack = astray; ; setBack = layout.registerTable().isPresent()) {
       Optional<Upkeep.Pointer> pointer = Patience.briefly(() -> upkeep.pointer(slot));
       if (pointer.isEmpty() || !(pointer.get().dirty() || setBack)) {
         return;
       }
       Sink.Marker marker = pointer.get().marker();
+      if (pointer.get().dirty()) {
+        requireWhole(sink, layout, slot, marker.version());
+      }
       sink.show(layout, slot, marker);
       if (layout.registerTable().isPresent()) {
         Ports.catalog(layout).register(layout, slot, sink.folder(layout, slot, marker.version()));
@@ -193,10 +258,23 @@ final class Housekeeping {
     return false;
   }
 
-  private boolean findRetired(VersionedSink sink, Layout layout, Deque<Chore> chores) {
-    Patience.briefly(() -> upkeep.retire(layout.asset()))
-        .forEach(dead -> chores.add(() -> delete(sink, layout, dead)));
-    return false;
+  /** A version that its own worker did not get to show has lain unguarded since its checks. */
+  private void requireWhole(VersionedSink sink, Layout layout, Slot slot, String version)
+      throws IOException {
+    if (verified.contains(version)
+        || (!sink.has(layout, slot, version) && !locations.isOurs(layout))) {
+      return;
+    }
+    Optional<Sink.Sealed> sealed = Patience.briefly(() -> upkeep.sealed(slot, version));
+    Optional<String> damage =
+        sealed.isEmpty() ? Optional.empty() : WaitingOutput.damage(sink, layout, sealed.get());
+    if (damage.isPresent()) {
+      String why = "Cannot show version %s: %s".formatted(version, damage.get());
+      boolean unused = Patience.briefly(() -> upkeep.damaged(slot, version, why));
+      throw new PipelineException(
+          ExitCode.FAILED,
+          why + " It has been invalidated, and readers keep what they had. Launch its run again.");
+    }
   }
 
   private boolean release(SnapshotSink sink, Layout layout) throws IOException {
@@ -205,8 +283,7 @@ final class Housekeeping {
   }
 
   // A machine with neither the marker nor the version does not have the asset's disk. With a
-  // strange
-  // marker, the store's idea of what is dead cannot be trusted.
+  // strange marker, the store's idea of what is dead cannot be trusted.
   private boolean delete(VersionedSink sink, Layout layout, Upkeep.Dead dead) throws IOException {
     // Until the slot is shown anew, its registered table may point at any older version.
     if (layout.registerTable().isPresent()

@@ -79,7 +79,8 @@ final class LiveRun implements RunServices {
     // Taken now: a thread that the job left running must not move the cursor past what is sealed.
     Map<String, String> next = state.values();
     records.requireAcceptable();
-    outputs.sealAndCheck(job instanceof CommandJob, heartbeat.progress());
+    outputs.sealAndCheck(
+        job instanceof CommandJob, heartbeat.progress(), !next.equals(claim.launched().state()));
     return new Submission(
         outputs.versions(), outputs.results(), next, records.tally(outputs.versions()));
   }

@@ -54,7 +54,7 @@ final class Markers {
       Optional<Upkeep.Pointer> pointer = pointers.get(i);
       Optional<Sink.Marker> marker = Optional.ofNullable(markers.get(slot));
       if (marker.isPresent()
-          && !marker.equals(pointer.map(Upkeep.Pointer::marker))
+          && pointer.map(Upkeep.Pointer::marker).filter(marker.get()::isSameDecision).isEmpty()
           && !Patience.briefly(() -> upkeep.knows(slot, marker.get()))) {
         return Optional.of(layout.strangeMarker(slot, marker.get()));
       }
@@ -90,7 +90,7 @@ final class Markers {
     return objection;
   }
 
-  private static String gone(Layout layout, Slot slot) {
+  static String gone(Layout layout, Slot slot) {
     return "Cannot use %s: %s lacks what the store published there. %s or, %s."
         .formatted(
             slot,
@@ -99,7 +99,7 @@ final class Markers {
                 ? "Check the catalog"
                 : layout.isInPlace() ? "Check the connection" : "Mount its disk",
             layout.isIncremental()
-                ? "to go on without the increments that it has lost, add --reprocess; the state does not go back"
+                ? "if the table was restored or emptied, add --reprocess, which goes on from the cursor that it has now"
                 : "if the data is lost, build it again with --reprocess");
   }
 }

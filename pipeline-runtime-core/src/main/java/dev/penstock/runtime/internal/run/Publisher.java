@@ -10,12 +10,16 @@ import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Takes a decided publication to its end in an in-place sink. Any process may, at any time. */
+/**
+ * Takes a publication that is decided, but not yet in place, to its end. Any process may, at any
+ * time.
+ */
 final class Publisher {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final int TRIES = 3;
@@ -34,12 +38,24 @@ final class Publisher {
    * @throws PipelineException if it has to stay so for now
    */
   Optional<StoredRun> finish(String runId) {
+    return finish(runId, true);
+  }
+
+  /** As {@link #finish(String)}, for a caller that has only just sealed or verified the output. */
+  Optional<StoredRun> finishVerified(String runId) {
+    return finish(runId, false);
+  }
+
+  private Optional<StoredRun> finish(String runId, boolean waited) {
     Optional<Pending> found = Patience.repeat(PATIENCE, () -> upkeep.pending(runId));
     if (found.isEmpty()) {
       return Optional.empty();
     }
     Pending pending = found.get();
     Layout first = pending.changes().get(0).layout();
+    if (!first.isInPlace()) {
+      return finishFolders(pending);
+    }
     if (first.keepsSnapshots() && ports.findSink(first).isEmpty()) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
@@ -51,7 +67,10 @@ final class Publisher {
     InPlaceSink.Outcome outcome;
     try {
       try {
-        outcome = apply(sink, pending);
+        Optional<Fault> unfit = waited ? objection(pending) : Optional.empty();
+        cause = unfit.orElse(cause);
+        // If it was applied after all, the markers say so.
+        outcome = unfit.isPresent() ? sink.abandon(pending) : apply(sink, pending);
       } catch (SinkException e) {
         if (!e.isHopeless()) {
           throw e;
@@ -78,6 +97,58 @@ final class Publisher {
       case VOID -> Optional.of(Patience.repeat(PATIENCE, () -> upkeep.abandon(runId, why)));
       case PASSED_BY -> passedBy(pending);
     };
+  }
+
+  /**
+   * Folders that were approved where nobody could see them are verified here, and only then take
+   * their slots.
+   */
+  private Optional<StoredRun> finishFolders(Pending pending) {
+    String runId = pending.runId();
+    Optional<Fault> unfit;
+    try {
+      for (Pending.Change change : pending.changes()) {
+        if (!isMounted(change)) {
+          throw new IOException("this process does not reach " + change.layout().place());
+        }
+      }
+      unfit = objection(pending);
+    } catch (IOException e) {
+      throw new PipelineException(
+          ExitCode.RETRYABLE,
+          "Cannot finish publishing run %s: %s. Its output is kept; launch it again, or run 'pipeline recover', where its files are."
+              .formatted(runId, IoErrors.describe(e)));
+    }
+    return Optional.of(
+        Patience.repeat(
+            PATIENCE,
+            () -> unfit.isPresent() ? upkeep.abandon(runId, unfit.get()) : upkeep.confirm(runId)));
+  }
+
+  /** Files that are missing from a bare mount point have not been damaged. */
+  private boolean isMounted(Pending.Change change) throws IOException {
+    Optional<VersionedSink> sink = ports.findVersioned(change.layout());
+    return sink.isPresent()
+        && (sink.get().owner(change.layout()).isPresent()
+            || sink.get().has(change.layout(), change.markers().firstKey(), change.version()));
+  }
+
+  private Optional<Fault> objection(Pending pending) throws IOException {
+    Optional<Upkeep.Held> held = Patience.repeat(PATIENCE, () -> upkeep.held(pending.runId()));
+    for (Pending.Change change : pending.changes()) {
+      Optional<String> objection =
+          held.isEmpty()
+              ? Optional.empty()
+              : WaitingOutput.objection(ports, change.layout(), held.get());
+      if (objection.isPresent()) {
+        return Optional.of(
+            Fault.of(
+                FailureClass.BAD_DATA,
+                "Cannot publish run %s: %s Launch it again."
+                    .formatted(pending.runId(), objection.get())));
+      }
+    }
+    return Optional.empty();
   }
 
   private static InPlaceSink.Outcome apply(InPlaceSink sink, Pending pending) throws IOException {

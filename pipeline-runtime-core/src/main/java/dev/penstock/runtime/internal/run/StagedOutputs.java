@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
@@ -13,6 +14,7 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.SealedOutput;
 import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
@@ -21,6 +23,7 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -43,6 +46,7 @@ final class StagedOutputs {
   private final Store store;
   private final Ports ports;
   private final Markers markers;
+  private final LocationGuard locations;
   private final Map<String, LiveOutput> outputs = new LinkedHashMap<>();
   private final List<Submission.Version> versions = new ArrayList<>();
   private final List<Submission.Results> results = new ArrayList<>();
@@ -52,8 +56,15 @@ final class StagedOutputs {
     this.claim = claim;
     this.ports = ports;
     markers = new Markers(store.upkeep(), ports);
+    locations = new LocationGuard(store.upkeep(), ports);
     for (Layout layout : claim.launched().layouts()) {
-      outputs.put(layout.asset(), new LiveOutput(claim, layout, ports));
+      outputs.put(
+          layout.asset(),
+          new LiveOutput(
+              claim,
+              layout,
+              ports,
+              () -> failOn(locations.take(layout, isRebuilding(), isPlaced(layout)))));
     }
   }
 
@@ -63,15 +74,17 @@ final class StagedOutputs {
 
   /** Fails before the job has read the wrong data, or worked for nothing. */
   void checkSinks() throws IOException {
-    boolean rebuilding = claim.context().reason() == Reason.REPROCESSING;
+
     for (LiveOutput output : outputs.values()) {
       try {
+        Layout layout = output.layout();
+        failOn(markers.objection(layout, output.slots(), isRebuilding(), isPlaced(layout)));
+        // A job may yet write an unplaced output by itself, and then no folder is to be made for
+        // it.
         failOn(
-            markers.objection(
-                output.layout(),
-                output.slots(),
-                rebuilding,
-                claim.launched().placed().contains(output.layout().asset())));
+            isPlaced(layout)
+                ? locations.take(layout, isRebuilding(), true)
+                : locations.objection(layout, false, false));
       } catch (IOException e) {
         throw output.cannot("stage", e);
       }
@@ -94,15 +107,17 @@ final class StagedOutputs {
    * Seals and checks what was staged, which gives {@link #versions} and {@link #results}.
    *
    * @param copy whether what wrote it may still be alive
+   * @param movesCursor whether the job has changed its state
    */
-  void sealAndCheck(boolean copy, Map<String, Long> progress) throws InterruptedException {
+  void sealAndCheck(boolean copy, Map<String, Long> progress, boolean movesCursor)
+      throws InterruptedException {
     Map<LiveOutput, List<Sink.Sealed>> sealed = new LinkedHashMap<>();
     for (LiveOutput output : outputs.values()) {
       if (output.reported().isEmpty()) {
         sealed.put(output, seal(output, copy));
       } else {
         versions.addAll(everySlotReported(output));
-        output.slots().forEach(slot -> submit(output, slot, OutputCheck.Report.NONE));
+        output.slots().forEach(slot -> submit(output, slot, OutputCheck.Report.NONE, List.of()));
       }
     }
     Map<String, List<Place>> places = new HashMap<>();
@@ -115,7 +130,8 @@ final class StagedOutputs {
         check(
             entry.getKey(),
             entry.getValue(),
-            new RunSurroundings(claim, store, ports, entry.getKey(), places, progress));
+            new RunSurroundings(claim, store, ports, entry.getKey(), places, progress),
+            movesCursor);
       } catch (IOException e) {
         throw entry.getKey().cannot("check", e);
       }
@@ -123,7 +139,10 @@ final class StagedOutputs {
     // Last, so that a write during any of the checks is noticed.
     for (var entry : sealed.entrySet()) {
       try {
-        ports.sink(entry.getKey().layout()).verify(entry.getKey().layout(), entry.getValue());
+        Layout layout = entry.getKey().layout();
+        ports.sink(layout).verify(layout, entry.getValue());
+        // Another store, or a copy of this one, may have published there while the job ran.
+        failOn(locations.take(layout, isRebuilding(), isPlaced(layout)));
       } catch (IOException e) {
         throw entry.getKey().cannot("publish", e);
       }
@@ -151,6 +170,14 @@ final class StagedOutputs {
         LOG.warn("Cannot delete unpublished output yet: {}.", IoErrors.describe(e));
       }
     }
+  }
+
+  private boolean isRebuilding() {
+    return claim.context().reason() == Reason.REPROCESSING;
+  }
+
+  private boolean isPlaced(Layout layout) {
+    return claim.launched().placed().contains(layout.asset());
   }
 
   private static void failOn(Optional<String> objection) {
@@ -203,7 +230,8 @@ final class StagedOutputs {
     return reported;
   }
 
-  private void check(LiveOutput output, List<Sink.Sealed> sealed, Surroundings surroundings)
+  private void check(
+      LiveOutput output, List<Sink.Sealed> sealed, Surroundings surroundings, boolean movesCursor)
       throws IOException, InterruptedException {
     List<OutputCheck.Report> reports =
         output.spec().contract().isPresent()
@@ -213,7 +241,7 @@ final class StagedOutputs {
         ports.sink(output.layout()).markers(output.layout(), output.slots());
     for (int i = 0; i < sealed.size(); i++) {
       Sink.Sealed version = sealed.get(i);
-      submit(output, version.slot(), reports.get(i));
+      submit(output, version.slot(), reports.get(i), conflicts(output, version, movesCursor));
       versions.add(
           new Submission.Version(
               version.slot(),
@@ -227,12 +255,43 @@ final class StagedOutputs {
     }
   }
 
-  private void submit(LiveOutput output, Slot slot, OutputCheck.Report ours) {
+  private List<Check> conflicts(LiveOutput output, Sink.Sealed version, boolean movesCursor)
+      throws IOException {
+    Layout layout = output.layout();
+    if (!layout.isIncremental()) {
+      return List.of();
+    }
+    boolean outOfOrder =
+        Patience.briefly(() -> store.upkeep().outOfOrder(claim.lease().runId(), movesCursor))
+            .contains(layout.asset());
+    return WaitingOutput.conflicts(ports, layout, output.spec(), version, outOfOrder);
+  }
+
+  /**
+   * A key that is unique among the staged rows can still repeat one in the table, and then its rule
+   * has failed.
+   */
+  private static List<Check> withConflicts(List<Check> checks, List<Check> conflicts) {
+    List<Check> all = new ArrayList<>(checks);
+    for (Check conflict : conflicts) {
+      int at = all.stream().map(Check::id).toList().indexOf(conflict.id());
+      if (at < 0) {
+        all.add(conflict);
+      } else if (all.get(at).outcome() == CheckOutcome.PASSED
+          || IncrementConflicts.losesData(conflict)) {
+        all.set(at, conflict);
+      }
+    }
+    return all;
+  }
+
+  private void submit(
+      LiveOutput output, Slot slot, OutputCheck.Report ours, List<Check> conflicts) {
     results.add(
         new Submission.Results(
             slot,
             claim.attemptId(),
-            output.emitted().after(ours, slot),
+            withConflicts(output.emitted().after(ours, slot), conflicts),
             ours.fields().isEmpty() ? output.fields() : ours.fields()));
   }
 

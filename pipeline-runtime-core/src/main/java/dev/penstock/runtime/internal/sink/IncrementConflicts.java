@@ -43,6 +43,14 @@ public final class IncrementConflicts {
             .formatted(String.join(", ", columns), Plain.count(rows, "existing row")));
   }
 
+  /**
+   * Whether a check is about rows that would be lost, and so blocks even where the gate only
+   * reports.
+   */
+  public static boolean losesData(Check check) {
+    return check.id().startsWith("_merge_");
+  }
+
   private static Check failed(String id, Severity severity, long rows, String message) {
     return new Check(
         id, CheckOutcome.FAILED, severity, Optional.of(BigDecimal.valueOf(rows)), message);

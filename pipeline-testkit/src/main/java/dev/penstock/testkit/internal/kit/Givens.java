@@ -34,7 +34,7 @@ public record Givens(Sandbox sandbox, PipelineSpec spec) {
           "Cannot give state to %s: it has no output with mode append or merge."
               .formatted(spec.pipelineId()));
     }
-    sandbox.storeFile().putState(spec.pipelineId(), name, value);
+    spec.outputs().forEach(output -> sandbox.storeFile().putState(output.asset(), name, value));
   }
 
   private void requireInput(String asset, boolean external) {

@@ -14,8 +14,9 @@ import java.util.Map;
 public final class StoreFile {
   private static final String PUT_STATE =
       """
-      INSERT INTO pipeline_state (pipeline_id, version, body) VALUES (?, 0, json_object(?2, ?3))
-      ON CONFLICT (pipeline_id) DO UPDATE SET body = json_patch(body, excluded.body)
+      INSERT INTO pipeline_checkpoint (asset, body)
+      VALUES (?, json_object('version', '', 'state', json_object(?2, ?3), 'appended', json_array()))
+      ON CONFLICT (asset) DO UPDATE SET body = json_patch(body, json_object('state', json_object(?2, ?3)))
       """;
 
   private final Path file;
@@ -28,10 +29,10 @@ public final class StoreFile {
     return "jdbc:sqlite:" + file.toUri();
   }
 
-  public void putState(String pipelineId, String name, String value) {
+  public void putState(String asset, String name, String value) {
     try (Connection connection = connect();
         PreparedStatement statement = connection.prepareStatement(PUT_STATE)) {
-      statement.setString(1, pipelineId);
+      statement.setString(1, asset);
       statement.setString(2, name);
       statement.setString(3, value);
       statement.executeUpdate();

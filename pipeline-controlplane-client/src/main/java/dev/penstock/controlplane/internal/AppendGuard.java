@@ -1,0 +1,111 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Keeps an append that has no cursor from adding the same rows twice. */
+final class AppendGuard {
+  private static final String EARLIER_OF_KEY =
+      """
+      SELECT count(*) > 0 FROM pipeline_run r JOIN pipeline_version v USING (run_id)
+      WHERE r.run_key = :key AND r.publication = 'PUBLISHED' AND r.state = r.state_at_claim
+        AND v.asset = :asset AND v.record_count > 0
+        AND v.generation <= (
+          SELECT generation FROM pipeline_version
+          WHERE asset = :asset AND partition_name = '' AND version = :version)
+      """;
+
+  private AppendGuard() {}
+
+  static boolean appends(Layout layout) {
+    return layout.table().filter(table -> table.mode() == Mode.APPEND).isPresent();
+  }
+
+  /** Why the run may not publish, if one of its tables already has rows of the same request. */
+  static Optional<String> objection(Tx tx, PipelineSpec definition, RunRow run) {
+    for (String asset : appendedAssets(definition)) {
+      Optional<Checkpoint.Range> range = range(tx, run);
+      Optional<Checkpoint> checkpoint = Checkpoints.find(tx, asset);
+      if (range.isPresent()
+          && checkpoint.isPresent()
+          && (checkpoint.get().overlaps(range.get())
+              || isRepeatOfKey(tx, run, asset, checkpoint.get()))) {
+        return Optional.of(
+            "%s already has the rows of %s, which were appended with no cursor, so they would be there twice. To rewrite an interval, use 'mode: replace_partition'. If these are other rows, give the launch a new --key."
+                .formatted(asset, run.interval().map(Interval::toString).orElse("this request")));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether other runs have since appended all that this one covers. */
+  static boolean isCovered(Tx tx, PipelineSpec definition, RunRow run) {
+    List<String> assets = appendedAssets(definition);
+    Optional<Checkpoint.Range> range = range(tx, run);
+    return !assets.isEmpty()
+        && range.isPresent()
+        && assets.stream()
+            .allMatch(
+                asset ->
+                    Checkpoints.find(tx, asset)
+                        .filter(found -> found.covers(range.get()))
+                        .isPresent());
+  }
+
+  static Optional<Checkpoint.Range> range(Tx tx, RunRow run) {
+    return range(
+        run,
+        tx.query(
+                "SELECT caller_key FROM pipeline_run WHERE run_key = :key AND caller_key IS NOT NULL LIMIT 1")
+            .bind("key", run.key())
+            .mapTo(String.class)
+            .findOne());
+  }
+
+  /**
+   * Empty for a run with no interval, key or parameters, since each such launch asks for new rows.
+   */
+  static Optional<Checkpoint.Range> range(RunRow run, Optional<String> callerKey) {
+    String plainKey =
+        Opening.key(run.pipelineId(), run.interval(), run.parameters(), Optional.empty());
+    Optional<String> key =
+        callerKey.or(() -> Optional.of(run.key()).filter(own -> !own.equals(plainKey)));
+    if (run.interval().isEmpty() && key.isEmpty() && run.parameters().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Checkpoint.Range(
+            Ids.digest(Json.write(List.of(key, new TreeMap<>(run.parameters())))).substring(0, 16),
+            run.interval().map(interval -> Micros.of(interval.start())).orElse(Long.MIN_VALUE),
+            run.interval().map(interval -> Micros.of(interval.end())).orElse(Long.MAX_VALUE)));
+  }
+
+  /** A checkpoint forgets its oldest ranges, but the store still has their runs. */
+  private static boolean isRepeatOfKey(Tx tx, RunRow run, String asset, Checkpoint checkpoint) {
+    return run.sequence() > 1
+        && checkpoint.hasForgotten()
+        && tx.query(EARLIER_OF_KEY)
+            .bind("key", run.key())
+            .bind("asset", asset)
+            .bind("version", checkpoint.version())
+            .mapTo(Boolean.class)
+            .one();
+  }
+
+  private static List<String> appendedAssets(PipelineSpec definition) {
+    return definition.outputs().stream()
+        .filter(output -> output.table().filter(table -> table.mode() == Mode.APPEND).isPresent())
+        .map(OutputSpec::asset)
+        .toList();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.penstock.controlplane.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.internal.db.Columns;
+import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * The store's copy of each table's {@link Checkpoint}. Whoever changes one has locked its asset.
+ */
+final class Checkpoints {
+  private static final String SAVE =
+      """
+      INSERT INTO pipeline_checkpoint (asset, body) VALUES (:asset, :body)
+      ON CONFLICT (asset) DO UPDATE SET body = :body
+      """;
+  private static final String HISTORY =
+      """
+      SELECT r.*, v.version, v.record_count FROM pipeline_version v JOIN pipeline_run r USING (run_id)
+      WHERE v.asset = :asset AND v.partition_name = '' AND v.publication = 'PUBLISHED'
+        AND v.generation <= :generation AND r.state_version IS NOT NULL
+      ORDER BY v.generation
+      """;
+  private static final String PENDING =
+      "SELECT count(*) > 0 FROM pipeline_version WHERE asset = :asset AND publication = 'PUBLISHING'";
+
+  private Checkpoints() {}
+
+  /** Empty for a table that has taken no increment. */
+  static Optional<Checkpoint> find(Tx tx, String asset) {
+    return saved(tx, asset).map(Checkpoints::read).or(() -> fromHistory(tx, asset, Long.MAX_VALUE));
+  }
+
+  static Optional<String> saved(Tx tx, String asset) {
+    return tx.query("SELECT body FROM pipeline_checkpoint WHERE asset = :asset")
+        .bind("asset", asset)
+        .mapTo(String.class)
+        .findOne();
+  }
+
+  static void save(Tx tx, String asset, String body) {
+    tx.update(SAVE).bind("asset", asset).bind("body", body).execute();
+  }
+
+  /**
+   * Takes the table's word for how far it has got, unless a publication may have come between the
+   * caller's reading of the store and of the table.
+   */
+  static boolean align(Tx tx, String asset, Upkeep.TableProgress table) {
+    tx.lock("asset", List.of(asset));
+    if (!saved(tx, asset).equals(table.storeHad())
+        || tx.query(PENDING).bind("asset", asset).mapTo(Boolean.class).one()) {
+      return false;
+    }
+    Optional<Checkpoint> truth =
+        table.checkpoint().map(Checkpoints::read).or(() -> impliedBy(tx, asset, table.marker()));
+    if (truth.isEmpty()
+        || truth
+            .map(Checkpoint::version)
+            .equals(saved(tx, asset).map(body -> read(body).version()))) {
+      return false;
+    }
+    save(tx, asset, Json.write(truth.get()));
+    Journal.change(
+        tx,
+        "asset.cursor_read",
+        asset,
+        truth.get().version().isEmpty()
+            ? "the table has no increments"
+            : "the table is at version " + truth.get().version());
+    return true;
+  }
+
+  /** A table that was last published in format 1 has only its marker. */
+  private static Optional<Checkpoint> impliedBy(Tx tx, String asset, Optional<Sink.Marker> marker) {
+    if (marker.isEmpty()) {
+      return Optional.of(Checkpoint.EMPTY);
+    }
+    return marker
+        .filter(found -> Versions.knows(tx, Slot.whole(asset), found))
+        .flatMap(found -> fromHistory(tx, asset, found.generation()));
+  }
+
+  /** Published increments are never pruned, so their runs tell what format 1 did not record. */
+  private static Optional<Checkpoint> fromHistory(Tx tx, String asset, long generation) {
+    boolean appends =
+        AssetRow.find(tx, asset).filter(row -> AppendGuard.appends(row.layout())).isPresent();
+    AtomicReference<Checkpoint> last = new AtomicReference<>(Checkpoint.EMPTY);
+    tx.query(HISTORY)
+        .bind("asset", asset)
+        .bind("generation", generation)
+        .setFetchSize(500)
+        .map(
+            row -> {
+              String state = row.getString("state");
+              boolean cursorless =
+                  appends
+                      && Columns.text(row, "state_at_claim")
+                          .filter(before -> sameState(before, state))
+                          .isPresent()
+                      && Columns.number(row, "record_count").orElse(1L) > 0;
+              return requireNonNull(last.get())
+                  .next(
+                      row.getString("version"),
+                      Json.readMap(state, String.class),
+                      cursorless
+                          ? AppendGuard.range(RunRow.read(row), Columns.text(row, "caller_key"))
+                          : Optional.empty());
+            })
+        .forEach(last::set);
+    return Optional.ofNullable(last.get()).filter(found -> !found.equals(Checkpoint.EMPTY));
+  }
+
+  static boolean sameState(String one, String other) {
+    return Json.readMap(one, String.class).equals(Json.readMap(other, String.class));
+  }
+
+  private static Checkpoint read(String body) {
+    return Json.read(body, Checkpoint.class);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.penstock.controlplane.internal;
+
+import dev.penstock.controlplane.internal.db.Micros;
+import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Ranks one run's versions against what their slots hold. */
+final class RunRanking {
+  private final PipelineSpec definition;
+  private final Rank rank;
+
+  private RunRanking(PipelineSpec definition, Rank rank) {
+    this.definition = definition;
+    this.rank = rank;
+  }
+
+  /** For a run that has reported. */
+  static RunRanking of(Tx tx, PipelineSpec definition, RunRow run) {
+    return of(
+        tx, definition, run, definition.isIncremental() && Increments.movesCursor(tx, run.runId()));
+  }
+
+  /**
+   * For a run that has been claimed. What a cursor selects has nothing to do with the run's
+   * interval, and replayed records are as old as the run that rejected them.
+   */
+  static RunRanking of(Tx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
+    Optional<RunRow> source =
+        Optional.ofNullable(run.parameters().get(Ask.REPLAY)).flatMap(id -> RunRow.find(tx, id));
+    if (source.isPresent()) {
+      return of(tx, definition, source.get());
+    }
+    Optional<Long> reach =
+        run.interval()
+            .filter(interval -> !movesCursor)
+            .map(interval -> reach(interval, firstClaim(tx, run.runId()).mapTo(Long.class).one()));
+    return new RunRanking(definition, new Rank(reach, run.order().orElseThrow()));
+  }
+
+  /** For a run that would be claimed now. */
+  static RunRanking ofNext(Tx tx, PipelineSpec definition, RunRow draft) {
+    return new RunRanking(
+        definition,
+        new Rank(draft.interval().map(interval -> reach(interval, tx.now())), Long.MAX_VALUE));
+  }
+
+  static Query firstClaim(Tx tx, String runId) {
+    return tx.query("SELECT started_at FROM pipeline_attempt WHERE run_id = :runId AND attempt = 1")
+        .bind("runId", runId);
+  }
+
+  /** Whether the slot holds newer data than the run's. */
+  boolean isOutrankedBy(Slots.Pointer held) {
+    return standing(held)
+        .filter(other -> other.outranks(own(held.slot(), Optional.of(held))))
+        .isPresent();
+  }
+
+  /**
+   * The rank of a slot once the run has published there. An increment, or output that a job wrote
+   * by itself, takes the slot even if it is outranked, and must not open it to older runs.
+   */
+  Rank after(Slot slot, Optional<Slots.Pointer> held) {
+    return held.filter(this::isOutrankedBy)
+        .map(Slots.Pointer::rank)
+        .orElseGet(() -> own(slot, held));
+  }
+
+  /** No run has data from after it began, whatever its interval says. */
+  private static long reach(Interval interval, long firstClaim) {
+    return Math.min(Micros.of(interval.end()), firstClaim);
+  }
+
+  private Rank own(Slot slot, Optional<Slots.Pointer> held) {
+    return rank.reach().isPresent()
+        ? rank.reachingAtMost(limit(slot))
+        : rank.reachingAtLeast(held.flatMap(this::standing).flatMap(Rank::reach));
+  }
+
+  /**
+   * An invalidated version has no rank, unless it is an increment, whose rows stay in the table.
+   * The limit applies here too, or a narrowed window would leave partitions that no run can
+   * replace.
+   */
+  private Optional<Rank> standing(Slots.Pointer held) {
+    boolean increment =
+        output(held.slot()).table().filter(OutputSpec.Table::isIncremental).isPresent();
+    return Optional.of(held.rank().reachingAtMost(limit(held.slot())))
+        .filter(any -> increment || !held.invalid());
+  }
+
+  /** For a partition, the end of the last interval whose window of late data holds it. */
+  private long limit(Slot slot) {
+    Timeline timeline = definition.timeline();
+    Optional<Interval> own = slot.partition().flatMap(timeline::interval);
+    if (own.isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    Instant end = own.get().end();
+    for (int later = output(slot).lastPartitions() - 1; later > 0; later--) {
+      end = timeline.next(end);
+    }
+    return Micros.of(end);
+  }
+
+  private OutputSpec output(Slot slot) {
+    return definition.output(slot.asset()).orElseThrow();
+  }
+}

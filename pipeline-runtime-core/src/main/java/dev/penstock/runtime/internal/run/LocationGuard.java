@@ -1,0 +1,103 @@
+package dev.penstock.runtime.internal.run;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a whole folder or table to one store, and to one copy of it. Markers guard only the slots
+ * that exist, and a copy of a store has the same id as the original.
+ */
+final class LocationGuard {
+  private final Upkeep upkeep;
+  private final Ports ports;
+  private @Nullable String copyId;
+
+  LocationGuard(Upkeep upkeep, Ports ports) {
+    this.upkeep = upkeep;
+    this.ports = ports;
+  }
+
+  /** Whether this copy of the store has taken the location over, and so may delete there. */
+  boolean isOurs(Layout layout) throws IOException {
+    Optional<Sink> sink = ports.findSink(layout);
+    return sink.isPresent()
+        && sink.get().owner(layout).filter(owner -> owner.equals(copyId())).isPresent();
+  }
+
+  /**
+   * Says why the location cannot be taken over: it shows something that the store does not know, or
+   * nothing of what the store has published.
+   *
+   * @param rebuilding whether the caller means to replace what the location has lost
+   * @param placed false if the store is known to have published nothing there
+   */
+  Optional<String> objection(Layout layout, boolean rebuilding, boolean placed) throws IOException {
+    Optional<Sink> sink = ports.findSink(layout);
+    if (sink.isEmpty() || isOurs(layout)) {
+      return Optional.empty();
+    }
+    // The pointers first: a publication between the two reads then only puts a marker ahead.
+    List<Upkeep.Pointer> pointers =
+        placed ? Patience.briefly(() -> upkeep.pointers(layout.asset())) : List.of();
+    Map<Slot, Sink.Marker> published =
+        pointers.stream().collect(toMap(Upkeep.Pointer::slot, Upkeep.Pointer::marker));
+    Set<String> marked = sink.get().marked(layout);
+    Map<Slot, Sink.Marker> markers =
+        new TreeMap<>(
+            sink.get()
+                .markers(
+                    layout, marked.stream().flatMap(name -> layout.slot(name).stream()).toList()));
+    for (var shown : markers.entrySet()) {
+      Sink.Marker expected = published.get(shown.getKey());
+      if ((expected == null || !expected.isSameDecision(shown.getValue()))
+          && !Patience.briefly(() -> upkeep.knows(shown.getKey(), shown.getValue()))) {
+        return Optional.of(layout.strangeMarker(shown.getKey(), shown.getValue()));
+      }
+    }
+    if (pointers.isEmpty()
+        && marked.stream().anyMatch(name -> name.contains("=") && layout.slot(name).isEmpty())) {
+      return Optional.of(
+          "Cannot use %s: %s holds an asset with other partitions, which another store published. Give each asset a place of its own."
+              .formatted(layout.asset(), layout.place()));
+    }
+    return pointers.stream()
+        .filter(pointer -> markers.isEmpty() && !rebuilding && !pointer.dirty())
+        .findFirst()
+        .map(pointer -> Markers.gone(layout, pointer.slot()));
+  }
+
+  /** Takes the location over, or says why not. */
+  Optional<String> take(Layout layout, boolean rebuilding, boolean placed) throws IOException {
+    if (isOurs(layout)) {
+      return Optional.empty();
+    }
+    Optional<String> objection = objection(layout, rebuilding, placed);
+    if (objection.isEmpty()) {
+      takeRegardless(layout);
+    }
+    return objection;
+  }
+
+  /** For an adoption, by which an operator says whose the location is. */
+  void takeRegardless(Layout layout) throws IOException {
+    ports.sink(layout).own(layout, copyId());
+  }
+
+  private synchronized String copyId() {
+    if (copyId == null) {
+      copyId = Patience.briefly(upkeep::copyId);
+    }
+    return copyId;
+  }
+}

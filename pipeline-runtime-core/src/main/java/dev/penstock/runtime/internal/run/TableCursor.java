@@ -1,0 +1,44 @@
+package dev.penstock.runtime.internal.run;
+
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Has the store take a table's word for its cursor, which was committed there with the rows. */
+final class TableCursor {
+  private TableCursor() {}
+
+  /**
+   * Does nothing for an output that is no increment, or that the store has never published there.
+   *
+   * @param rebuilding whether a table with no marker is to be filled from the start
+   */
+  static void align(Upkeep upkeep, Ports ports, Layout layout, boolean rebuilding)
+      throws IOException {
+    if (!layout.isIncremental()
+        || Patience.briefly(() -> upkeep.layout(layout.asset()))
+            .filter(known -> known.place().equals(layout.place()))
+            .isEmpty()) {
+      return;
+    }
+    InPlaceSink sink = (InPlaceSink) ports.sink(layout);
+    Optional<String> known = Patience.briefly(() -> upkeep.checkpoint(layout.asset()));
+    Optional<String> found = sink.checkpoint(layout);
+    if (found.isPresent() && found.equals(known)) {
+      return;
+    }
+    Slot slot = Slot.whole(layout.asset());
+    Optional<Sink.Marker> marker =
+        Optional.ofNullable(sink.markers(layout, List.of(slot)).get(slot));
+    if (marker.isPresent() || rebuilding) {
+      boolean unused =
+          Patience.briefly(
+              () -> upkeep.align(layout.asset(), new Upkeep.TableProgress(known, found, marker)));
+    }
+  }
+}
