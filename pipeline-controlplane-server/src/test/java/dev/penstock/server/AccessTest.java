@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.controlplane.internal.Credentials;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Definition;
@@ -201,7 +202,7 @@ class AccessTest extends OnServer {
             (name, type) -> {
               String key =
                   name.equals("id") && call.name().startsWith("backfills") ? "backfill" : name;
-              if (call.required().contains(name) || name.equals("runId")) {
+              if (call.required().contains(name) || name.equals("runId") || name.equals("format")) {
                 arguments.put(name, values.getOrDefault(key, plain(type)));
               }
             });
@@ -246,6 +247,11 @@ class AccessTest extends OnServer {
     values.put("version", new Upkeep.Dead(slot, "version"));
     values.put(
         "takeover", new Takeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));
+    values.put(
+        "progress",
+        new Upkeep.TableProgress(Optional.of("other"), Optional.empty(), Optional.empty()));
+
+    values.put("format", Greeting.FORMAT);
     values.put("arrival", Arrival.of("gold.orders", "/feed"));
     values.put("queue", new Dispatch.Queue(Optional.empty(), Set.of("orders"), true));
     values.putAll(Map.of("role", Token.Role.READER, "scope", Scope.STORE));

@@ -15,14 +15,17 @@ import dev.penstock.testkit.internal.store.InputCases;
 import dev.penstock.testkit.internal.store.IsolatedBackfillCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
+import dev.penstock.testkit.internal.store.LocationCases;
 import dev.penstock.testkit.internal.store.OwnershipCases;
 import dev.penstock.testkit.internal.store.PolicyCases;
 import dev.penstock.testkit.internal.store.PruneCases;
 import dev.penstock.testkit.internal.store.PublishCases;
+import dev.penstock.testkit.internal.store.RankCases;
 import dev.penstock.testkit.internal.store.RecordCases;
 import dev.penstock.testkit.internal.store.ScheduleCases;
 import dev.penstock.testkit.internal.store.SignalCases;
 import dev.penstock.testkit.internal.store.StateCases;
+import dev.penstock.testkit.internal.store.WaitingOutputCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
@@ -198,6 +201,27 @@ public abstract class StoreContract {
   @Nested
   class Moving extends ExportCases {
     Moving() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Ranks extends RankCases {
+    Ranks() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Locations extends LocationCases {
+    Locations() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class WaitingOutput extends WaitingOutputCases {
+    WaitingOutput() {
       super(StoreContract.this::newStore);
     }
   }

@@ -65,7 +65,7 @@ final class Waiver {
             .formatted(
                 approval.version().orElseThrow(),
                 String.join(", ", approval.waivedChecks()),
-                verified ? "" : " (its seal is yet to be verified)",
+                verified ? "" : " (its seal was not verified again here)",
                 reason));
     Placement placement = new Placement(tx, run, definition);
     if (!verified && run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {

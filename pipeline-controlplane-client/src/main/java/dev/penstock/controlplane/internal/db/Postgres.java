@@ -144,6 +144,10 @@ final class Postgres implements Dialect {
       return new StoreUnavailable(cannot + "its host's name is unknown. Check the URL.");
     }
     return switch (state) {
+      case "22021", "22P05", "54000" ->
+          PipelineException.invalid(
+              cannot
+                  + "a value is too long for it, or has a character that its encoding lacks. Shorten or change that value.");
       case "3D000" ->
           PipelineException.invalid(
               cannot + "there is no such database. Create it, or fix the URL.");

@@ -34,7 +34,7 @@ ALTER TABLE pipeline_slot ADD COLUMN reach BIGINT;
 -- The files of a version are now only counted in its row. Those of format 1 have no manifest, and so
 -- keep their names and sizes here.
 CREATE TABLE pipeline_file_list (
-  version_id BIGINT PRIMARY KEY REFERENCES pipeline_version (id) ON DELETE CASCADE,
+  version_id BIGINT PRIMARY KEY ,
   files      TEXT NOT NULL
 );
 

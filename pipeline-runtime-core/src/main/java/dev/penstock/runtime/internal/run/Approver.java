@@ -110,6 +110,9 @@ public final class Approver {
       Optional<String> objection =
           new Markers(upkeep, ports).objection(layout, slots, !layout.isIncremental());
       if (objection.isEmpty()) {
+        objection = new Markers(upkeep, ports).rolledBack(layout, slot -> layout.isIncremental());
+      }
+      if (objection.isEmpty()) {
         objection = new LocationGuard(upkeep, ports).take(layout, false, true);
       }
       return objection.isPresent()

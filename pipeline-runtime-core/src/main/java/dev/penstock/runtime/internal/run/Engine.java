@@ -20,6 +20,7 @@ import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.AdoptionOrder;
+import dev.penstock.runtime.internal.protocol.Campaign;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Order;
@@ -28,6 +29,7 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -93,6 +95,7 @@ public final class Engine implements PipelineRuntime {
   }
 
   public RunResult execute(Request request, Job job, Host host) {
+    new TrustedParameters(site.home()).admit(request, store.deployments());
     References references = References.from(site.environment());
     Launch launch = Preflight.check(request, site, ports, references);
     Patience.briefly(deliveries::subscribe);
@@ -145,6 +148,11 @@ public final class Engine implements PipelineRuntime {
   public Backfill backfill(String backfillId, Job job) {
     return new Dispatcher(store, order -> Report.of(execute(order, job)))
         .backfill(backfillId, () -> {});
+  }
+
+  public Backfill backfill(BackfillRequest request, Job job) {
+    new TrustedParameters(site.home()).remember((Campaign) request);
+    return backfill(store.backfills().open(request).id(), job);
   }
 
   @Override

@@ -182,7 +182,17 @@ final class Housekeeping {
                     Upkeep.Pointer::slot,
                     pointer ->
                         sink.get().folder(layout, pointer.slot(), pointer.marker().version())));
-    for (Slot slot : catalog.get().astray(layout, folders)) {
+    Set<Slot> astray;
+    try {
+      astray = catalog.get().astray(layout, folders);
+    } catch (IOException e) {
+      LOG.info(
+          "Cannot check {} now, so old versions stay: {}.",
+          layout.registerTable().get(),
+          IoErrors.describe(e));
+      return false;
+    }
+    for (Slot slot : astray) {
       try (Closeable lock = sink.get().lock(layout)) {
         show(sink.get(), layout, slot, true);
       }

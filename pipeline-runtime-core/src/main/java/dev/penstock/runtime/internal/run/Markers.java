@@ -1,15 +1,20 @@
 package dev.penstock.runtime.internal.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Finds the slots where a sink and the store disagree, which nothing may then write or read. */
 final class Markers {
@@ -67,6 +72,30 @@ final class Markers {
     return Optional.empty();
   }
 
+  /**
+   * Says so if an Iceberg table has been rolled back past the latest publication of one of these
+   * slots.
+   */
+  Optional<String> rolledBack(Layout layout, Predicate<Slot> which) throws IOException {
+    Optional<SnapshotSink> sink = ports.findSnapshots(layout);
+    List<Slot> undone =
+        sink.isEmpty()
+            ? List.of()
+            : sink.get().undone(layout).stream().filter(which).sorted().toList();
+    if (undone.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "Cannot use %s: the main branch of %s was rolled back to before the latest publication of %s. Roll it forward again, or %s."
+            .formatted(
+                layout.asset(),
+                layout.place(),
+                Slot.range(undone),
+                layout.isIncremental()
+                    ? "add --reprocess, which goes on from the cursor that it has now"
+                    : "build that again with --reprocess"));
+  }
+
   /** As {@link #objection}, for the pins of one input, which must also be there to read. */
   Optional<String> objectionToInput(String asset, List<Pin> pins) throws IOException {
     Optional<Layout> layout = Patience.briefly(() -> upkeep.layout(asset));
@@ -87,7 +116,8 @@ final class Markers {
         return Optional.of(gone(layout.get(), pin.slot()));
       }
     }
-    return objection;
+    Set<Slot> pinned = kept.stream().map(Pin::slot).collect(toSet());
+    return objection.isPresent() ? objection : rolledBack(layout.get(), pinned::contains);
   }
 
   static String gone(Layout layout, Slot slot) {
@@ -100,6 +130,8 @@ final class Markers {
                 : layout.isInPlace() ? "Check the connection" : "Mount its disk",
             layout.isIncremental()
                 ? "if the table was restored or emptied, add --reprocess, which goes on from the cursor that it has now"
-                : "if the data is lost, build it again with --reprocess");
+                : layout.isInPlace()
+                    ? "if the data is lost, build it again with --reprocess"
+                    : "if the data is lost, see that the folder exists and build it again with --reprocess");
   }
 }

@@ -26,8 +26,10 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -64,7 +66,7 @@ final class StagedOutputs {
               claim,
               layout,
               ports,
-              () -> failOn(locations.take(layout, isRebuilding(), isPlaced(layout)))));
+              () -> failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)))));
     }
   }
 
@@ -78,12 +80,13 @@ final class StagedOutputs {
     for (LiveOutput output : outputs.values()) {
       try {
         Layout layout = output.layout();
-        failOn(markers.objection(layout, output.slots(), isRebuilding(), isPlaced(layout)));
+        failOn(markers.objection(layout, output.slots(), isRebuilding(layout), isPlaced(layout)));
+        failOn(markers.rolledBack(layout, slot -> !isRebuilding(layout)));
         // A job may yet write an unplaced output by itself, and then no folder is to be made for
         // it.
         failOn(
             isPlaced(layout)
-                ? locations.take(layout, isRebuilding(), true)
+                ? locations.take(layout, isRebuilding(layout), true)
                 : locations.objection(layout, false, false));
       } catch (IOException e) {
         throw output.cannot("stage", e);
@@ -142,7 +145,7 @@ final class StagedOutputs {
         Layout layout = entry.getKey().layout();
         ports.sink(layout).verify(layout, entry.getValue());
         // Another store, or a copy of this one, may have published there while the job ran.
-        failOn(locations.take(layout, isRebuilding(), isPlaced(layout)));
+        failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
       } catch (IOException e) {
         throw entry.getKey().cannot("publish", e);
       }
@@ -172,8 +175,14 @@ final class StagedOutputs {
     }
   }
 
-  private boolean isRebuilding() {
-    return claim.context().reason() == Reason.REPROCESSING;
+  /**
+   * A missing folder outside the home may be on a disk that is not mounted, so none is made for it.
+   */
+  private boolean isRebuilding(Layout layout) {
+    return claim.context().reason() == Reason.REPROCESSING
+        && (!layout.sink().equals(OutputSpec.DEFAULT_SINK)
+            || ports.has(layout)
+            || Path.of(layout.location()).startsWith(claim.site().home()));
   }
 
   private boolean isPlaced(Layout layout) {

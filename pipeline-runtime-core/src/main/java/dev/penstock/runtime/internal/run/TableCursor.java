@@ -33,12 +33,19 @@ final class TableCursor {
       return;
     }
     Slot slot = Slot.whole(layout.asset());
+    // An Iceberg table that was rolled back to before its first increment keeps its marker.
+    boolean undone = found.filter(String::isEmpty).isPresent();
     Optional<Sink.Marker> marker =
-        Optional.ofNullable(sink.markers(layout, List.of(slot)).get(slot));
+        undone
+            ? Optional.empty()
+            : Optional.ofNullable(sink.markers(layout, List.of(slot)).get(slot));
     if (marker.isPresent() || rebuilding) {
       boolean unused =
           Patience.briefly(
-              () -> upkeep.align(layout.asset(), new Upkeep.TableProgress(known, found, marker)));
+              () ->
+                  upkeep.align(
+                      layout.asset(),
+                      new Upkeep.TableProgress(known, found.filter(text -> !undone), marker)));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.penstock.testkit.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.RunRequest;
@@ -98,8 +99,9 @@ public abstract class OwnershipCases extends Cases {
     assertThat(reader.summary()).contains("CONFLICT", "restored from an older backup");
     runtime.recover();
     assertThat(read(location(ASSET).resolve("current/" + day(3)))).contains("after");
-    assertExit(run(brief, 4, writes("unaffected")), ExitCode.OK);
-    assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("after", "unaffected");
+    runtime.adopt(AdoptionRequest.of(ASSET, "restored"));
+    assertExit(run(brief, 4, writes("next")), ExitCode.OK);
+    assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("after", "next");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.penstock.testkit.internal.store.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
@@ -197,9 +198,9 @@ public abstract class SinkCases extends SinkBase {
     assertThat(stopped.summary()).contains("restored from an older backup");
     assertThat(stopped.run().publication()).isEqualTo(Publication.NONE);
     assertExit(run(byDay(1), 3, stages()), ExitCode.FAILED);
-    assertExit(run(byDay(1), 4, stages(row(4, 1, "unaffected"))), ExitCode.OK);
-    assertThat(sink.read(ASSET))
-        .containsExactlyInAnyOrder(row(3, 1, "after"), row(4, 1, "unaffected"));
+    runtime.adopt(AdoptionRequest.of(ASSET, "restored"));
+    assertExit(run(byDay(1), 4, stages(row(4, 1, "next"))), ExitCode.OK);
+    assertThat(sink.read(ASSET)).containsExactlyInAnyOrder(row(3, 1, "after"), row(4, 1, "next"));
   }
 
   @Test

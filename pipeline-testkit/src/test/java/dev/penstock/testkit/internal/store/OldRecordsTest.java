@@ -103,7 +103,7 @@ class OldRecordsTest extends Cases {
             SELECT asset, '{day}', '{id}', '{id}', publication, fenced, versioned, storage_ref,
               files, files_state, verdict, fingerprint, created_at, published_at
             FROM pipeline_version WHERE run_id = '{first}';
-            INSERT INTO pipeline_slot VALUES ('{asset}', '{day}', 1, '{id}', 1, NULL, FALSE)
+            INSERT INTO pipeline_slot VALUES ('{asset}', '{day}', 1, '{id}', 1, NULL, FALSE, NULL)
             """;
         statement.executeUpdate(
             sql.replace("{id}", asset + "-" + day)

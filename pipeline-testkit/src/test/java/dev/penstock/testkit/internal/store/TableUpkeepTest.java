@@ -88,17 +88,14 @@ class TableUpkeepTest {
     }
 
     @Test
-    void anIncrementThatTheBackupShowsRunningIsNotRunAgainAndTheCursorIsInDoubt() {
+    void anIncrementThatTheBackupShowsRunningIsNotRunAgain() {
       Paused running =
           closing(new Paused(withoutHeartbeats(), request(appending(), 1).build(), inserts("1,a")));
       Runnable restore = fixture.backUp();
       running.finish();
       reconnectAfter(restore);
 
-      assertThat(runtime.adopt(RESTORED).warnings())
-          .singleElement()
-          .asString()
-          .contains("cursor", "an append would add them twice");
+      assertThat(runtime.adopt(RESTORED).warnings()).isEmpty();
 
       assertExit(run(appending(), 1, inserts("1,a")), ExitCode.CANCELLED);
       assertExit(run(appending(), 2, inserts("2,b")), ExitCode.OK);
