@@ -55,7 +55,7 @@ class RunContextJsonTest {
 
     assertThat(context.runId()).isEqualTo("7");
     assertThat(context.attempt()).isEqualTo(2);
-    assertThat(context.interval()).hasToString("[2026-07-03T00:00:00Z, 2026-07-04T00:00:00Z)");
+    assertThat(context.interval()).hasToString("[2026-07-03T00:00:00Z, 2026-07-03T16:00:00Z)");
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What Dagster Pipes says of the step that launched this process. */
 public final class DagsterContext {
@@ -72,6 +73,12 @@ public final class DagsterContext {
         new Interval(
             Times.instant(window.path("start").asText(), zone),
             Times.instant(window.path("end").asText(), zone)));
+  }
+
+  /** The offset that the time window is written in, if there is one. */
+  public Optional<ZoneId> offset() {
+    JsonNode window = data.path("partition_time_window");
+    return Times.offset(Stream.of("start", "end").map(edge -> window.path(edge).asText()));
   }
 
   /** The extras, and a partition key that says more than the time window does. */

@@ -67,11 +67,20 @@ public final class ContextJson {
 
   /** Reads a context, which messages call {@code source}. */
   public static Context read(String json, String source) {
-    return read(json, source, blank());
+    return read(json, source, blank(), false);
   }
 
-  /** Reads a context, taking each field that it lacks from {@code defaults}. */
+  /** Until the loader says whether its zone is settled. */
   public static Context read(String json, String source, Context defaults) {
+    return read(json, source, defaults, true);
+  }
+
+  /**
+   * Reads a context, taking each field that it lacks from {@code defaults}.
+   *
+   * @param zoneSettled whether the zone of the defaults outranks the offset of the context's times
+   */
+  public static Context read(String json, String source, Context defaults, boolean zoneSettled) {
     ContextJson reader = new ContextJson(source);
     try {
       JsonNode root = MAPPER.readTree(json.startsWith("\uFEFF") ? json.substring(1) : json);
@@ -81,7 +90,7 @@ public final class ContextJson {
       if (!root.isObject()) {
         throw reader.wrong("it is not a JSON object");
       }
-      return reader.context(root, defaults);
+      return reader.context(root, defaults, zoneSettled);
     } catch (JsonProcessingException e) {
       throw reader.wrong(explain(e));
     }
@@ -120,8 +129,11 @@ public final class ContextJson {
         References.UNRESOLVED);
   }
 
-  private Context context(JsonNode root, Context defaults) {
-    ZoneId zone = parsed(root, "timezone", Times::zone).orElse(defaults.timezone());
+  private Context context(JsonNode root, Context defaults, boolean zoneSettled) {
+    ZoneId zone =
+        parsed(root, "timezone", Times::zone)
+            .or(() -> zoneSettled ? Optional.empty() : impliedZone(root))
+            .orElse(defaults.timezone());
     JsonNode policy = object(root, "policy");
     return new Context(
         text(root, "runId").orElse(defaults.runId()),
@@ -141,6 +153,17 @@ public final class ContextJson {
             bool(policy, "piiLoggingAllowed").orElse(defaults.isPiiLoggingAllowed())),
         new Origin(launcher(field(root, "launcher")), Optional.empty(), Map.of()),
         References.UNRESOLVED);
+  }
+
+  /** Empty if it has no interval. */
+  private Optional<ZoneId> impliedZone(JsonNode root) {
+    List<String> times =
+        Stream.of("dataIntervalStart", "dataIntervalEnd")
+            .flatMap(name -> text(root, name).stream())
+            .toList();
+    return times.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Times.offset(times.stream()).orElse(ZoneOffset.UTC));
   }
 
   private Optional<Interval> interval(JsonNode root, ZoneId zone) {

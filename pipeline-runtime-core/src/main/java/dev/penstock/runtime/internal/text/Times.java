@@ -12,8 +12,10 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the dates, times and zones that people and orchestrators type. */
 public final class Times {
@@ -69,6 +71,22 @@ public final class Times {
     } catch (DateTimeException e) {
       throw PipelineException.invalid(
           cannot + "write a real one as 2026-07-03, 2026-07-03T16:00 or 2026-07-03T16:00:00Z.");
+    }
+  }
+
+  /**
+   * The offset of the first of these times that has one. A malformed one is left to {@link
+   * #instant}.
+   */
+  public static Optional<ZoneId> offset(Stream<String> times) {
+    try {
+      return times
+          .map(text -> TIME.matcher(text.strip()))
+          .filter(parts -> parts.matches() && parts.group(3) != null)
+          .findFirst()
+          .map(parts -> ZoneOffset.of(parts.group(3).toUpperCase(Locale.ROOT)));
+    } catch (DateTimeException e) {
+      return Optional.empty();
     }
   }
 
