@@ -85,4 +85,19 @@ public final class SparkAssets {
     RunServices services = RunServices.of(run);
     Outputs.write(services, Binding.of(services, rows.sparkSession()), asset, rows.toDF());
   }
+
+  /**
+   * Stages deletions for an Iceberg table in merge mode, which are published with the rows of
+   * {@link #write}. A further call adds to them, and a key that the table lacks is no mistake. The
+   * keys are collected on the driver.
+   *
+   * @param keys has the output's keys, and its version column if it has one; other columns are
+   *     ignored
+   * @throws PipelineException if the definition does not declare the output as such a table
+   * @throws JobFailure if one of those columns is missing, or has a null
+   */
+  public static void delete(Run run, String asset, Dataset<?> keys) {
+    RunServices services = RunServices.of(run);
+    Outputs.delete(services, Binding.of(services, keys.sparkSession()), asset, keys.toDF());
+  }
 }

@@ -11,9 +11,15 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.spark.internal.files.SessionCatalog;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +93,43 @@ class RegisterTableTest extends OnSpark {
     runtime.recover();
     assertThat(shown()).containsExactly("2026-07-03,2,second");
     assertThat(first).doesNotExist();
+  }
+
+  @Test
+  void theNextLaunchRepairsAPartitionThatPointsAtAnOlderVersion() throws IOException {
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(
+                new FilesFixture("file:" + folder.resolve("it's"))
+                    .output("a")
+                    .partitionKey("day")
+                    .registerTable(table));
+    String older =
+        published(writer, DAY, writes("2026-07-03,1,older")).outputs().get(0).storageRef();
+    String newer =
+        published(writer, DAY, writes("2026-07-03,2,newer")).outputs().get(0).storageRef();
+    Layout layout = Store.of(store).upkeep().layout("a").orElseThrow();
+    Slot slot = new Slot("a", "day=2026-07-03");
+    SessionCatalog catalog = new SessionCatalog();
+    assertThat(catalog.astray(layout, Map.of(slot, newer))).isEmpty();
+    catalog.register(layout, slot, older);
+
+    published(writer, DAY.plusDays(1), writes("2026-07-04,3,next"));
+
+    assertThat(shown()).containsExactlyInAnyOrder("2026-07-03,2,newer", "2026-07-04,3,next");
+  }
+
+  @Test
+  void aColumnsNameIsNotTakenForAVariable() {
+    RunResult result =
+        run(
+            pipeline("writer")
+                .output(Output.of("a").location(folder.resolve("lake")).registerTable(table)),
+            DAY,
+            run -> SparkAssets.write(run, "a", spark.range(1).toDF("${env:HOME}")));
+
+    assertThat(result.summary()).contains("which Spark's SQL takes for a variable");
+    assertThat(spark.catalog().tableExists(table)).isFalse();
   }
 
   private static Job writes(String... rows) {

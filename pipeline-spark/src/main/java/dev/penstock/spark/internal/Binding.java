@@ -68,6 +68,10 @@ public final class Binding implements RunServices.Companion {
     return turns.computeIfAbsent(asset, unused -> new Object());
   }
 
+  boolean hasWritten(String asset) {
+    return schemas.containsKey(asset);
+  }
+
   void requireOneSchema(String asset, StructType schema) {
     String first = schemas.putIfAbsent(asset, schema.catalogString());
     if (first != null && !first.equals(schema.catalogString())) {

@@ -3,11 +3,14 @@ package dev.penstock.spark.internal;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.run.OutputServices;
 import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.spark.internal.files.FileOutput;
+import dev.penstock.spark.internal.iceberg.BranchDeletions;
 import dev.penstock.spark.internal.iceberg.BranchOutput;
 import dev.penstock.spark.internal.quality.SparkCheck;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 
 /** Finds the way to stage an output. */
 public final class Outputs {
@@ -36,5 +39,29 @@ public final class Outputs {
     output.describe(
         Columns.fields(rows.schema()),
         new SparkCheck(run, binding, rows.sparkSession(), rows.schema()));
+  }
+
+  public static void delete(RunServices run, Binding binding, String asset, Dataset<Row> keys) {
+    OutputServices output = run.output(asset);
+    if (!output.layout().keepsSnapshots()
+        || output.layout().table().orElseThrow().mode() != Mode.MERGE) {
+      throw PipelineException.invalid(
+          "Cannot delete from %s with SparkAssets: it is no Iceberg table in merge mode. %s."
+              .formatted(
+                  asset,
+                  output.layout().connection().isPresent()
+                      ? "Stage a PostgreSQL table's deletions with StagedTable"
+                      : "Make it one, or replace its rows with those that stay"));
+    }
+    output.write(
+        () -> {
+          StructType table = BranchDeletions.write(output, keys);
+          // The gate needs a session even if the job stages no rows.
+          if (!binding.hasWritten(asset)) {
+            output.describe(
+                Columns.fields(table), new SparkCheck(run, binding, keys.sparkSession(), table));
+          }
+        });
+    binding.awaitMetrics();
   }
 }

@@ -109,7 +109,7 @@ public final class SessionCatalog implements Catalog {
   }
 
   private static String quoted(String name) {
-    return Stream.of(name.split("\\.", -1)).map(Columns::quoted).collect(joining("."));
+    return Stream.of(literal(name).split("\\.", -1)).map(Columns::quoted).collect(joining("."));
   }
 
   private static void create(SparkSession spark, String table, Layout layout, String folder)
@@ -131,7 +131,7 @@ public final class SessionCatalog implements Catalog {
     Stream<String> data =
         Stream.of(schema.fields())
             .filter(field -> key.filter(field.name()::equalsIgnoreCase).isEmpty())
-            .map(field -> Columns.quoted(field.name()) + " " + field.dataType().sql());
+            .map(field -> literal(Columns.quoted(field.name()) + " " + field.dataType().sql()));
     Stream<String> partition =
         key.stream()
             .map(
@@ -156,6 +156,15 @@ public final class SessionCatalog implements Catalog {
       throw PipelineException.invalid(
           "it is not an external table, so dropping it would delete published data");
     }
+  }
+
+  /** Spark would put a variable's value, which may be a secret, in the place of such a name. */
+  private static String literal(String names) {
+    if (names.contains("${")) {
+      throw PipelineException.invalid(
+          "a name has ${ in it, which Spark's SQL takes for a variable; rename it, or create the table yourself");
+    }
+    return names;
   }
 
   private static String text(String value) {

@@ -1,8 +1,10 @@
 package dev.penstock.spark.internal.files;
 
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
@@ -30,14 +32,22 @@ record VersionFolder(Tree tree, Slot slot, String folder) {
     tree.put(manifestFile(), manifest.text());
     SortedMap<String, FileStatus> after = files();
     return sizes(after).equals(manifest.sizes()) && newest(after).equals(newest(files))
-        ? Optional.of(sealed(after, manifest.digest()))
+        ? Optional.of(sealed(manifest))
         : Optional.empty();
   }
 
   /** As it was sealed, in either format. */
   Sink.Sealed describe() throws IOException {
-    SortedMap<String, FileStatus> files = tree.files(new Path(folder));
-    return sealed(files, manifest().map(FileManifest::digest).orElse(newest(files)));
+    if (!tree.disk().exists(manifestFile())) {
+      SortedMap<String, FileStatus> files = tree.files(new Path(folder));
+      return sealed(sizes(files), newest(files));
+    }
+    return sealed(
+        manifest()
+            .orElseThrow(
+                () ->
+                    new SinkException(
+                        FailureClass.CONFIG_OR_BUG, manifestFile() + " is damaged. Restore it")));
   }
 
   /**
@@ -113,8 +123,12 @@ record VersionFolder(Tree tree, Slot slot, String folder) {
     return new Path(folder, MANIFEST);
   }
 
-  private Sink.Sealed sealed(SortedMap<String, FileStatus> files, String fingerprint) {
-    SortedMap<String, Long> data = sizes(files);
+  private Sink.Sealed sealed(FileManifest manifest) {
+    return sealed(manifest.sizes(), manifest.digest());
+  }
+
+  private Sink.Sealed sealed(SortedMap<String, Long> sizes, String fingerprint) {
+    SortedMap<String, Long> data = new TreeMap<>(sizes);
     data.remove(SchemaFile.NAME);
     return new Sink.Sealed(slot, folder, data, Optional.empty(), fingerprint);
   }

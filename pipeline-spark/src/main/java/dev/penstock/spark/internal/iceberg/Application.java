@@ -8,7 +8,9 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
@@ -19,12 +21,17 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /** Ends a publication: the markers' compare-and-set, with or without the data, in one commit. */
 final class Application {
+  /** A merge's files, which serve each try that finds the table with the same {@code basis}. */
+  private record Draft(List<?> basis, MergeFiles files) {}
+
   private final Target target;
   private final Pending.Change change;
   private final Staging staging;
+  private @Nullable Draft draft;
   private InPlaceSink.Outcome outcome = InPlaceSink.Outcome.PASSED_BY;
 
   Application(Target target, Pending.Change change) {
@@ -34,6 +41,9 @@ final class Application {
   }
 
   InPlaceSink.Outcome end(boolean withData) throws IOException {
+    if (withData && target.spec().mode() == Mode.MERGE && staging.wasSealed(target.current())) {
+      TableMetadata unused = KeyFile.prepare(target);
+    }
     target.commit(
         base -> {
           Optional<InPlaceSink.Outcome> earlier =
@@ -53,20 +63,23 @@ final class Application {
           "its output was not staged in the table that the catalog leads to here");
     }
     TableMetadata.Builder next = TableMetadata.buildFrom(base);
-    Snapshot snapshot = withData ? draft(base) : Contents.NONE.alone(target, base);
     MarkerBook book = new MarkerBook(target.layout(), base);
+    Snapshot snapshot;
     if (withData) {
-      next.setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH)
-          .setRef(Refs.name(Layout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()))
+      snapshot = publish(base, book, next);
+      next.setRef(Refs.name(Layout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()))
           .setProperties(book.published(change.markers(), snapshot));
       Checkpoints.setProperty(next, change.checkpoint());
     } else {
+      snapshot = Contents.NONE.alone(target, base);
       next.addSnapshot(snapshot).setProperties(book.restamped(change.markers(), true));
     }
     return staging.remove(next).setRef(Refs.FENCE, Refs.tag(snapshot.snapshotId()));
   }
 
-  private Snapshot draft(TableMetadata base) throws IOException {
+  /** Returns main's new snapshot. */
+  private Snapshot publish(TableMetadata base, MarkerBook book, TableMetadata.Builder next)
+      throws IOException {
     Table table = target.at(base);
     long sealed =
         staging
@@ -75,13 +88,49 @@ final class Application {
                 () ->
                     Fitness.unfit(
                         "its tag " + staging.tag() + " was dropped or moved. Launch it again"));
-    Contents staged = Contents.of(table, sealed);
-    SnapshotUpdate<?> update =
-        target.layout().isIncremental() ? staged.addedTo(table) : replacement(table, staged);
+    if (!target.layout().isIncremental()) {
+      return putOnMain(next, replacement(table, Contents.of(table, sealed)));
+    }
+    Increment increment = Increment.read(target, table, sealed);
+    if (increment.missesRollback(book)) {
+      throw Fitness.unfit(Increment.ROLLED_BACK + ". Launch it again");
+    }
+    if (increment.merge().isEmpty()) {
+      return putOnMain(next, increment.files().addedTo(table));
+    }
+    MergeColumns merge = increment.merge().get();
+    MergeFiles files = mergeFiles(base, increment.files(), merge);
+    Snapshot snapshot = putOnMain(next, files.contents().addedTo(table));
+    if (merge.version().isPresent()) {
+      new Tombstones(target, base, merge).record(next, snapshot, files.staged());
+    }
+    return snapshot;
+  }
+
+  /**
+   * Rows that were worked out from main's are worked out again if another writer has changed it.
+   */
+  private MergeFiles mergeFiles(TableMetadata base, Contents staged, MergeColumns merge)
+      throws IOException {
+    List<?> basis =
+        merge.replacesRows(base.schema())
+            ? List.of(base.currentSchemaId())
+            : Arrays.asList(
+                base.currentSchemaId(), base.ref(SnapshotRef.MAIN_BRANCH), base.ref(Refs.DELETED));
+    if (draft == null || !draft.basis().equals(basis)) {
+      draft = new Draft(basis, MergeFiles.write(target, base, staged, merge));
+    }
+    return draft.files();
+  }
+
+  private Snapshot putOnMain(TableMetadata.Builder next, SnapshotUpdate<?> update)
+      throws SinkException {
     update.set(MarkerBook.VERSION, change.version());
     Checkpoints.addToSummary(update, change.checkpoint());
     try {
-      return update.apply();
+      Snapshot snapshot = update.apply();
+      next.setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH);
+      return snapshot;
     } catch (ValidationException e) {
       throw Troubles.because(
           e,

@@ -2,18 +2,30 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.run.OutputServices;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.spark.internal.Columns;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /** One write of a frame to an attempt's branch. Columns go by name. */
 public final class BranchOutput {
@@ -21,16 +33,28 @@ public final class BranchOutput {
 
   public static void write(OutputServices output, Dataset<Row> rows) {
     String branch = output.stage();
+    Map<String, DataType> leftOut;
     try {
-      Catalogs.on(
-          Optional.of(rows.sparkSession()),
-          output.layout(),
-          target -> check(target, output, rows.sparkSession()));
+      leftOut =
+          Catalogs.on(
+              Optional.of(rows.sparkSession()),
+              output.layout(),
+              target -> {
+                check(target, output, rows.sparkSession());
+                return leftOut(target, rows.schema());
+              });
     } catch (IOException e) {
       throw PinnedRows.cannot("write", output.layout(), e);
     }
+    Dataset<Row> whole = rows;
+    for (Map.Entry<String, DataType> column : leftOut.entrySet()) {
+      whole = whole.withColumn(column.getKey(), functions.lit(null).cast(column.getValue()));
+    }
     try {
-      rows.writeTo(branch).append();
+      whole
+          .writeTo(branch)
+          .option("snapshot-property." + BranchHistory.COLUMNS, Json.write(List.of(rows.columns())))
+          .append();
     } catch (NoSuchTableException e) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
@@ -40,8 +64,41 @@ public final class BranchOutput {
     }
   }
 
+  /** The columns that a merge's frame lacks, and that a new row therefore has as null. */
+  private static Map<String, DataType> leftOut(Target target, StructType frame)
+      throws SinkException {
+    Map<String, DataType> leftOut = new LinkedHashMap<>();
+    if (target.spec().mode() != Mode.MERGE) {
+      return leftOut;
+    }
+    Schema table = target.current().schema();
+    MergeColumns merge = MergeColumns.of(target, table);
+    List<Integer> needed = (merge.isGuessed() ? merge.staging(table, List.of()) : merge).staged();
+    for (Types.NestedField column : table.columns()) {
+      if (Columns.find(frame, column.name()).isPresent()) {
+        continue;
+      }
+      if (needed.contains(column.fieldId())) {
+        throw Fitness.unfit(
+            "the rows lack the column " + column.name() + ", which the definition names. Add it");
+      }
+      // Spark fills in a default by itself, or says that it cannot.
+      if (column.writeDefault() != null) {
+        continue;
+      }
+      if (column.isRequired()) {
+        throw Fitness.unfit(
+            "the rows lack the column "
+                + column.name()
+                + ", without which Iceberg cannot stage them. Add it, and leave it out of 'columns' in the definition if existing rows are to keep theirs");
+      }
+      leftOut.put(column.name(), SparkSchemaUtil.convert(column.type()));
+    }
+    return leftOut;
+  }
+
   /** Finds, before the rows are computed, what would keep them from being published. */
-  private static long check(Target target, OutputServices output, SparkSession spark)
+  private static void check(Target target, OutputServices output, SparkSession spark)
       throws SinkException {
     TableMetadata table = target.current();
     if (table.propertyAsBoolean(TableProperties.WRITE_AUDIT_PUBLISH_ENABLED, false)
@@ -58,6 +115,6 @@ public final class BranchOutput {
                   .map(each -> Slot.of(target.layout().asset(), each))
                   .toList());
     }
-    return new Staging(target, output.version()).head(table);
+    long unused = new Staging(target, output.version()).head(table);
   }
 }

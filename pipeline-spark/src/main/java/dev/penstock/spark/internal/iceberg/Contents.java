@@ -3,6 +3,7 @@ package dev.penstock.spark.internal.iceberg;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -63,8 +64,14 @@ record Contents(List<DataFile> data, List<DeleteFile> deletes) {
 
   /** A snapshot with these files, and none of main's. */
   Snapshot alone(Target target, TableMetadata base) {
+    return alone(target, base, Map.of());
+  }
+
+  Snapshot alone(Target target, TableMetadata base, Map<String, String> summary) {
     TableMetadata bare = TableMetadata.buildFrom(base).removeRef(SnapshotRef.MAIN_BRANCH).build();
-    Snapshot root = addedTo(target.at(bare)).apply();
+    SnapshotUpdate<?> update = addedTo(target.at(bare));
+    summary.forEach(update::set);
+    Snapshot root = update.apply();
     // A REST catalog would not check the sequence number of a snapshot with no parent.
     return base.currentSnapshot() == null
         ? root

@@ -34,7 +34,7 @@ final class Fitness {
       if (table.formatVersion() < 2) {
         throw unfit("a merge needs delete files, which format-version 1 lacks. Set it to 2");
       }
-      Schema unused = MergeKeys.of(table.schema(), target.spec().keys());
+      MergeColumns unused = MergeColumns.of(target, table.schema());
     }
     if (target.layout().partitionKey().isPresent()) {
       Slices.of(target.layout(), table.schema()).requireApart(table.spec(), List.of());

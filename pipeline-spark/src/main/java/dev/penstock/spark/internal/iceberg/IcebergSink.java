@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.UniqueKey;
+import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
@@ -105,6 +107,12 @@ public final class IcebergSink implements SnapshotSink {
   @Override
   public Optional<String> checkpoint(Layout layout) throws IOException {
     return on(layout, target -> Checkpoints.read(target));
+  }
+
+  @Override
+  public List<Check> conflicts(
+      Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
+    return on(layout, target -> Conflicts.find(target, sealed, keys, outOfOrder));
   }
 
   @Override

@@ -19,6 +19,9 @@ final class Refs {
    */
   static final String FENCE = "penstock_fence";
 
+  /** Keeps the {@link Tombstones}. */
+  static final String DELETED = "penstock_deleted_keys";
+
   /** Overrides the table's {@code history.expire.max-ref-age-ms}. */
   static final long FOREVER = Long.MAX_VALUE;
 

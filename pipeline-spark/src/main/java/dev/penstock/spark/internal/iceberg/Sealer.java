@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.Snapshot;
@@ -31,10 +33,12 @@ final class Sealer {
     staging = new Staging(target, version);
   }
 
+  static String version(Target target, Sink.Sealed sealed) {
+    return Refs.version(target.layout().location() + ".tag_" + Refs.SEALED, sealed.storageRef());
+  }
+
   static boolean isIntact(Target target, Sink.Sealed sealed) {
-    String version =
-        Refs.version(target.layout().location() + ".tag_" + Refs.SEALED, sealed.storageRef());
-    Staging staging = new Staging(target, version);
+    Staging staging = new Staging(target, version(target, sealed));
     TableMetadata state = target.current();
     return state.ref(staging.branch()) == null
         && staging.sealed(state).equals(Optional.of(Long.valueOf(sealed.fingerprint())));
@@ -48,17 +52,20 @@ final class Sealer {
     }
     Table table = target.at(state);
     Contents staged = Contents.of(table, head);
-    if (!staged.deletes().isEmpty()) {
+    BranchHistory history = BranchHistory.of(staging, state);
+    List<DeleteFile> deletions = history.deletions(table);
+    Set<String> asked = deletions.stream().map(DeleteFile::location).collect(Collectors.toSet());
+    if (staged.deletes().stream().anyMatch(file -> !asked.contains(file.location()))) {
       throw new SinkException(
           FailureClass.CONFIG_OR_BUG,
-          "rows were deleted or updated on its branch. Only add rows there");
+          "rows were deleted or updated on its branch. Only add rows there, and give a merge its deletions with SparkAssets.delete");
     }
     Map<Slot, Long> counts = count(table, staged.data(), slots);
-    List<DeleteFile> deletes =
-        target.spec().mode() == Mode.MERGE && !staged.data().isEmpty()
-            ? List.of(new MergeKeys(target).write(head))
-            : List.of();
-    target.commit(base -> tag(base, head, new Contents(staged.data(), deletes)));
+    Optional<Increment> increment =
+        target.layout().isIncremental()
+            ? Optional.of(increment(table, new Contents(staged.data(), deletions), history))
+            : Optional.empty();
+    target.commit(base -> tag(base, head, increment));
     long sealed =
         staging
             .sealed(target.operations().refresh())
@@ -80,14 +87,24 @@ final class Sealer {
         .toList();
   }
 
+  private Increment increment(Table table, Contents files, BranchHistory history)
+      throws IOException {
+    if (target.spec().mode() != Mode.MERGE) {
+      return new Increment(files, Optional.empty(), history.followsRollback());
+    }
+    MergeColumns merge = history.columns(target, table.schema());
+    StagedKeys unused = new StagedKeys(table, files, merge);
+    return new Increment(files, Optional.of(merge), history.followsRollback());
+  }
+
   /** A write that builds on the branch, and that Spark has left for somebody to publish. */
   private static boolean isHeldBack(Snapshot snapshot, long head) {
     return Objects.equals(snapshot.parentId(), head)
         && snapshot.summary().containsKey(SnapshotSummary.STAGED_WAP_ID_PROP);
   }
 
-  private Optional<TableMetadata.Builder> tag(TableMetadata base, long head, Contents contents)
-      throws SinkException {
+  private Optional<TableMetadata.Builder> tag(
+      TableMetadata base, long head, Optional<Increment> increment) throws SinkException {
     if (staging.wasSealed(base)) {
       return Optional.empty();
     }
@@ -96,11 +113,11 @@ final class Sealer {
           FailureClass.CONFIG_OR_BUG, "its branch was written to after the job returned");
     }
     TableMetadata.Builder next = TableMetadata.buildFrom(base);
-    if (contents.deletes().isEmpty()) {
+    if (increment.isEmpty()) {
       return Optional.of(staging.seal(next, head));
     }
-    Snapshot withDeletes = contents.alone(target, base);
-    return Optional.of(staging.seal(next.addSnapshot(withDeletes), withDeletes.snapshotId()));
+    Snapshot described = increment.get().snapshot(target, base);
+    return Optional.of(staging.seal(next.addSnapshot(described), described.snapshotId()));
   }
 
   private Map<Slot, Long> count(Table table, List<DataFile> files, List<Slot> slots)

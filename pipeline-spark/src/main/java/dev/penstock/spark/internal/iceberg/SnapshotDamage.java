@@ -59,6 +59,11 @@ final class SnapshotDamage {
       Contents staged = Contents.of(table, Long.parseLong(sealed.fingerprint()));
       staged.data().forEach(this::check);
       staged.deletes().forEach(this::check);
+      if (target.layout().isIncremental()
+          && Increment.read(target, table, Long.parseLong(sealed.fingerprint()))
+              .missesRollback(MarkerBook.of(target))) {
+        clauses.add(Increment.ROLLED_BACK);
+      }
     } else if (state.ref(published) != null) {
       // The table has taken it in, and the store has yet to hear of that.
       checkPublished(sealed, published);

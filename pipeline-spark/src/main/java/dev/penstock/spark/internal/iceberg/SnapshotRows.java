@@ -1,13 +1,16 @@
 package dev.penstock.spark.internal.iceberg;
 
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.FramePlace;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
@@ -44,9 +47,25 @@ record SnapshotRows(Layout layout, String selector, List<Slot> slots) implements
           "it lacks the tag %s, which the run pinned. Check the catalog, or publish the table again and start a new run"
               .formatted(selector.substring(4)));
     }
+    if (selector.startsWith("tag_")) {
+      requireHeld(MarkerBook.of(target));
+    }
     return layout.partitionKey().isEmpty()
         ? Optional.empty()
         : Optional.of(KeyColumn.of(layout, target.current().schema()));
+  }
+
+  /** A launch looks too, but cannot if the job sets the catalog up only once it has started. */
+  private void requireHeld(MarkerBook book) throws SinkException {
+    Set<Slot> held = new HashSet<>(book.markers(slots).keySet());
+    held.removeAll(book.undone());
+    List<Slot> lost = slots.stream().filter(slot -> !held.contains(slot)).toList();
+    if (!lost.isEmpty()) {
+      throw new SinkException(
+          FailureClass.CONFLICT,
+          "the table was made again or rolled back, and lacks what was published of %s. Build that again with --reprocess"
+              .formatted(Slot.range(lost)));
+    }
   }
 
   /** Plain comparisons, by which Iceberg skips the files of other slots. */

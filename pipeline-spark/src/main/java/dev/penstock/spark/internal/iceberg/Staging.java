@@ -50,7 +50,13 @@ record Staging(Target target, String version) {
           if (base.ref(branch()) != null) {
             return Optional.empty();
           }
-          Snapshot empty = Contents.NONE.alone(target, base);
+          Snapshot empty =
+              Contents.NONE.alone(
+                  target,
+                  base,
+                  Map.of(
+                      BranchHistory.ROOT,
+                      Boolean.toString(!new MarkerBook(target.layout(), base).undone().isEmpty())));
           return Optional.of(
               TableMetadata.buildFrom(base)
                   .addSnapshot(empty)
@@ -58,6 +64,7 @@ record Staging(Target target, String version) {
                       branch(),
                       SnapshotRef.branchBuilder(empty.snapshotId())
                           .maxRefAgeMs(Refs.FOREVER)
+                          .minSnapshotsToKeep(Integer.MAX_VALUE)
                           .build()));
         });
     return Catalogs.quoted(target.layout().location() + ".branch_" + branch());
@@ -68,10 +75,14 @@ record Staging(Target target, String version) {
     SnapshotRef ref = state.ref(branch());
     // A write to a dropped branch makes it anew, with all of main's rows and without our setting.
     if (ref == null || !Objects.equals(ref.maxRefAgeMs(), Refs.FOREVER)) {
-      throw new SinkException(
-          FailureClass.TRANSIENT, "its branch " + branch() + " was dropped during the run");
+      throw dropped();
     }
     return ref.snapshotId();
+  }
+
+  SinkException dropped() {
+    return new SinkException(
+        FailureClass.TRANSIENT, "its branch " + branch() + " was dropped during the run");
   }
 
   TableMetadata.Builder seal(TableMetadata.Builder next, long snapshotId) {

@@ -33,6 +33,12 @@ final class Values {
 
   /** An expression for the value, in the form that {@link #read} takes. */
   static String sql(String value, DataType type) {
+    // Spark would put a variable's value, which may be a secret, in the place of such a field's
+    // name.
+    if (type.sql().contains("${")) {
+      DataType numbered = withNumberedFields(type);
+      return sql("CAST(" + value + " AS " + numbered.sql() + ")", numbered);
+    }
     String item = "e" + value.length();
     if (type instanceof StructType struct) {
       return Stream.of(struct.fields())
@@ -89,6 +95,24 @@ final class Values {
 
   static Instant instant(long micros) {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  private static DataType withNumberedFields(DataType type) {
+    if (type instanceof StructType struct) {
+      StructType numbered = new StructType();
+      for (StructField field : struct.fields()) {
+        numbered =
+            numbered.add("f" + numbered.fields().length, withNumberedFields(field.dataType()));
+      }
+      return numbered;
+    }
+    if (type instanceof MapType map) {
+      return new MapType(
+          withNumberedFields(map.keyType()), withNumberedFields(map.valueType()), true);
+    }
+    return type instanceof ArrayType array
+        ? new ArrayType(withNumberedFields(array.elementType()), true)
+        : type;
   }
 
   private static Map<String, @Nullable Object> fields(Row row, StructField[] fields) {

@@ -71,8 +71,8 @@ class IcebergTableTest extends OnIceberg {
 
     assertThat(Lake.table(table()).properties().entrySet())
         .filteredOn(property -> property.getKey().startsWith("penstock"))
-        .hasSize(401)
-        .allMatch(property -> property.toString().length() < 70);
+        .hasSize(402)
+        .allMatch(property -> property.toString().length() < 120);
     assertThat(rows()).containsExactly(row(2, 1, "again"));
   }
 

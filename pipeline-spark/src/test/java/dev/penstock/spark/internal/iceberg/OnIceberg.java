@@ -1,9 +1,12 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.OnSpark;
+import dev.penstock.spark.SparkAssets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -34,6 +37,21 @@ abstract class OnIceberg extends OnSpark {
 
   static Job stages(String... rows) {
     return run -> Lake.stage(run, ASSET, List.of(rows));
+  }
+
+  /** Stages what a query gives. */
+  Job writesSql(String query) {
+    return run -> SparkAssets.write(run, ASSET, spark.sql(query));
+  }
+
+  /** Main's rows as Spark reads them. */
+  List<String> lines() {
+    spark.catalog().refreshTable(table());
+    return FilesFixture.lines(spark.table(table()));
+  }
+
+  void approve(RunResult blocked) {
+    runtime.approve(blocked.run().runId(), "as meant");
   }
 
   List<String> rows() {

@@ -1,0 +1,124 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.spark.internal.Columns;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.data.GenericDataUtil;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.spark.SparkValueConverter;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** One write of keys to delete. They pass through the driver, into a delete file on the branch. */
+public final class BranchDeletions {
+  private BranchDeletions() {}
+
+  /** Returns the table's columns. */
+  public static StructType write(OutputServices output, Dataset<Row> keys) {
+    String unused = output.stage();
+    Optional<SparkSession> spark = Optional.of(keys.sparkSession());
+    try {
+      // The frame is computed outside, so that its failures are not taken for the catalog's.
+      Draft draft = Catalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
+      List<Row> rows = keys.to(SparkSchemaUtil.convert(draft.columns())).collectAsList();
+      if (!rows.isEmpty()) {
+        Catalogs.on(
+            spark, output.layout(), target -> commit(target, output.version(), draft, rows));
+      }
+      return draft.table();
+    } catch (IOException e) {
+      throw PinnedRows.cannot("delete from", output.layout(), e);
+    }
+  }
+
+  /** Its columns allow nulls, as those of any frame may. */
+  private record Draft(Schema columns, List<Integer> keys, StructType table) {}
+
+  private static Draft draft(Target target, StructType frame) throws SinkException {
+    Schema table = target.current().schema();
+    MergeColumns merge = MergeColumns.of(target, table);
+    List<Types.NestedField> columns = merge.identifying(table).columns();
+    for (Types.NestedField column : columns) {
+      if (Columns.find(frame, column.name()).isEmpty()) {
+        throw Fitness.unfit(
+            "the deletions have no column "
+                + column.name()
+                + ". Give them the keys, and the version_column if there is one");
+      }
+    }
+    return new Draft(
+        new Schema(columns.stream().map(Types.NestedField::asOptional).toList()),
+        merge.keys(),
+        SparkSchemaUtil.convert(table));
+  }
+
+  private static boolean commit(Target target, String version, Draft draft, List<Row> rows)
+      throws IOException {
+    if (rows.stream().anyMatch(Row::anyNull)) {
+      throw new SinkException(
+          FailureClass.BAD_DATA,
+          "the key or the version of a deletion is null. Give each one both");
+    }
+    DeleteFile file =
+        KeyFile.write(
+                target.at(KeyFile.prepare(target)),
+                draft.columns(),
+                draft.keys(),
+                out -> {
+                  for (Row row : rows) {
+                    out.visit(record(draft.columns(), row));
+                  }
+                })
+            .get(0);
+    Staging staging = new Staging(target, version);
+    return target.commit(
+        base -> {
+          Table table = target.at(base);
+          if (Contents.of(table, staging.head(base)).deletes().stream()
+              .anyMatch(each -> each.location().equals(file.location()))) {
+            return Optional.empty();
+          }
+          RowDelta delta =
+              table
+                  .newRowDelta()
+                  .addDeletes(file)
+                  .toBranch(staging.branch())
+                  .set(BranchHistory.DELETIONS, "true");
+          return Optional.of(
+              TableMetadata.buildFrom(base).setBranchSnapshot(delta.apply(), staging.branch()));
+        });
+  }
+
+  private static Record record(Schema columns, Row row) {
+    Record record = GenericRecord.create(columns);
+    for (int i = 0; i < row.size(); i++) {
+      Type type = columns.columns().get(i).type();
+      Object cell = row.get(i);
+      record.set(
+          i,
+          switch (type.typeId()) {
+            case UUID -> UUID.fromString(cell.toString());
+            case FIXED -> cell;
+            default ->
+                GenericDataUtil.internalToGeneric(type, SparkValueConverter.convert(type, cell));
+          });
+    }
+    return record;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** The commits that a job has made on its branch, whose summaries say what each one staged. */
+record BranchHistory(Snapshot root, List<Snapshot> writes) {
+  /** Marks the empty snapshot that a branch starts from, and says if main was rolled back then. */
+  static final String ROOT = "penstock.follows-rollback";
+
+  /** Holds the names of a frame's columns, as a JSON list. */
+  static final String COLUMNS = "penstock.columns";
+
+  /** Marks a commit that adds a file of keys to delete. */
+  static final String DELETIONS = "penstock.deletions";
+
+  static BranchHistory of(Staging staging, TableMetadata state) throws SinkException {
+    List<Snapshot> writes = new ArrayList<>();
+    for (Snapshot snapshot : SnapshotUtil.ancestorsOf(staging.head(state), state::snapshot)) {
+      if (snapshot.summary() != null && snapshot.summary().containsKey(ROOT)) {
+        return new BranchHistory(snapshot, writes);
+      }
+      writes.add(snapshot);
+    }
+    throw staging.dropped();
+  }
+
+  boolean followsRollback() {
+    return Boolean.parseBoolean(root.summary().get(ROOT));
+  }
+
+  /** Each is taken from its own commit, since a later one may drop deletes that match no row. */
+  List<DeleteFile> deletions(Table table) throws IOException {
+    Map<String, DeleteFile> files = new LinkedHashMap<>();
+    for (Snapshot write : writes) {
+      if (write.summary().containsKey(DELETIONS)) {
+        Contents.of(table, write.snapshotId()).deletes().stream()
+            .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
+            .forEach(file -> files.put(file.location(), file));
+      }
+    }
+    return List.copyOf(files.values());
+  }
+
+  /** The definition's columns, or else those of the frames that were written. */
+  MergeColumns columns(Target target, Schema table) throws SinkException {
+    MergeColumns declared = MergeColumns.of(target, table);
+    List<Optional<String>> written =
+        writes.stream()
+            .map(Snapshot::summary)
+            .filter(summary -> summary.containsKey(SnapshotSummary.ADDED_RECORDS_PROP))
+            .map(summary -> Optional.ofNullable(summary.get(COLUMNS)))
+            .distinct()
+            .toList();
+    Optional<String> names = written.stream().flatMap(Optional::stream).findFirst();
+    if (!declared.isGuessed() || names.isEmpty()) {
+      return declared;
+    }
+    MergeColumns framed = declared.staging(table, Json.readList(names.get(), String.class));
+    if (written.size() == 1) {
+      return framed;
+    }
+    if (framed.staged().size() < declared.staged().size()) {
+      throw Fitness.unfit(
+          "some rows were staged with only some of its columns, and others by SQL, so it is unknown which are to change. List them under 'columns' in the definition");
+    }
+    return declared;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.penstock.spark.internal.iceberg;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.internal.check.UniqueKey;
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.sink.IncrementConflicts;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.TypeUtil;
+
+/** Compares a sealed increment with the rows that main has now. It writes nothing. */
+final class Conflicts {
+  private final Target target;
+  private final Table table;
+  private final Increment increment;
+  private final List<Check> checks = new ArrayList<>();
+
+  private Conflicts(Target target, long sealed) throws IOException {
+    this.target = target;
+    table = target.at(target.current());
+    increment = Increment.read(target, table, sealed);
+  }
+
+  static List<Check> find(
+      Target target, Sink.Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
+      throws IOException {
+    if (!Sealer.isIntact(target, sealed)) {
+      if (target.current().ref(Refs.name(Layout.SNAPSHOT_TAG, Sealer.version(target, sealed)))
+          != null) {
+        // Another process has applied it, so the rows that main has are its own.
+        return List.of();
+      }
+      throw Fitness.unfit("its staged rows changed after the job returned");
+    }
+    Conflicts conflicts = new Conflicts(target, Long.parseLong(sealed.fingerprint()));
+    Map<UniqueKey, List<Integer>> rules = conflicts.resolve(keys);
+    Optional<MergeColumns> merge = conflicts.increment.merge();
+    if (merge.isPresent()) {
+      conflicts.ofMerge(merge.get(), rules, outOfOrder && merge.get().version().isEmpty());
+    } else {
+      conflicts.ofAppend(rules);
+    }
+    return conflicts.checks;
+  }
+
+  private Map<UniqueKey, List<Integer>> resolve(List<UniqueKey> keys) {
+    Map<UniqueKey, List<Integer>> rules = new LinkedHashMap<>();
+    for (UniqueKey key : keys) {
+      KeyClashes.fieldIds(key, table.schema())
+          .ifPresentOrElse(
+              ids -> rules.put(key, ids),
+              () ->
+                  checks.add(
+                      new Check(
+                          key.checkId(),
+                          CheckOutcome.ERROR,
+                          key.severity(),
+                          Optional.empty(),
+                          "Cannot compare %s with the table's rows: the table has no such column of single values. Name its columns in the contract."
+                              .formatted(String.join(", ", key.columns())))));
+    }
+    return rules;
+  }
+
+  private void ofAppend(Map<UniqueKey, List<Integer>> rules) throws IOException {
+    if (table.currentSnapshot() == null) {
+      return;
+    }
+    for (var rule : rules.entrySet()) {
+      Schema columns = TypeUtil.select(table.schema(), Set.copyOf(rule.getValue()));
+      KeyClashes clashes = new KeyClashes(rule.getKey(), rule.getValue(), columns);
+      new FileRows(table).read(increment.files().data(), columns, row -> clashes.add(null, row));
+      clashes.check(table, Optional.empty(), Set.of()).ifPresent(checks::add);
+    }
+  }
+
+  private void ofMerge(MergeColumns merge, Map<UniqueKey, List<Integer>> rules, boolean mayBeOlder)
+      throws IOException {
+    // What includes the merge's keys stays unique by itself.
+    List<KeyClashes> clashes =
+        rules.entrySet().stream()
+            .filter(rule -> !rule.getValue().containsAll(merge.keys()))
+            .map(rule -> new KeyClashes(rule.getKey(), rule.getValue(), table.schema()))
+            .toList();
+    WipedColumns wiped = new WipedColumns(table, increment.files(), merge);
+    if (clashes.isEmpty() && !mayBeOlder && !wiped.arePossible()) {
+      return;
+    }
+    MergePlan plan = new MergePlan(target, target.current(), increment.files(), merge);
+    AtomicLong changed = new AtomicLong();
+    Set<List<Object>> replaced =
+        plan.walk(
+            (before, after) -> {
+              if (before != null && (after == null || plan.differ(before, after))) {
+                changed.incrementAndGet();
+              }
+              if (before != null && after != null) {
+                wiped.add(before, after);
+              }
+              if (after != null) {
+                clashes.forEach(each -> each.add(before, after));
+              }
+            });
+    for (KeyClashes each : clashes) {
+      each.check(table, Optional.of(merge), replaced).ifPresent(checks::add);
+    }
+    if (mayBeOlder && changed.get() > 0) {
+      checks.add(IncrementConflicts.outOfOrder(changed.get()));
+    }
+    wiped.check().ifPresent(checks::add);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.penstock.spark.internal.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a merge does to one state of main. It holds the staged keys and main's rows that have them,
+ * and streams the staged rows.
+ */
+final class MergePlan {
+  /** Hears of each row that goes, changes or comes. A row that stays as it is has no call. */
+  interface Visitor {
+    void visit(@Nullable Record before, @Nullable Record after) throws IOException;
+  }
+
+  private final Table table;
+  private final Contents files;
+  private final MergeColumns merge;
+  private final StagedKeys staged;
+  private final RowKey key;
+  private final RowKey version;
+  private final Map<List<Object>, List<Record>> existing = new HashMap<>();
+  private final Set<List<Object>> buried = new HashSet<>();
+
+  MergePlan(Target target, TableMetadata state, Contents files, MergeColumns merge)
+      throws IOException {
+    this.files = files;
+    this.merge = merge;
+    table = target.at(state);
+    staged = new StagedKeys(table, files, merge);
+    key = new RowKey(table.schema(), merge.keys());
+    version = new RowKey(table.schema(), merge.version().stream().toList());
+    MainSearch.find(
+        table,
+        table.schema(),
+        key,
+        staged.changes().keySet(),
+        row -> existing.computeIfAbsent(key.of(row), unused -> new ArrayList<>(1)).add(row));
+    if (merge.version().isPresent() && existing.size() < staged.changes().size()) {
+      new Tombstones(target, state, merge)
+          .read(
+              (deleted, at) -> {
+                StagedKeys.Change change = staged.changes().get(deleted);
+                if (change != null && !staged.outlives(change, at)) {
+                  buried.add(deleted);
+                }
+              });
+    }
+  }
+
+  StagedKeys staged() {
+    return staged;
+  }
+
+  /**
+   * Returns the keys whose rows are to be taken from main. Where main has a key twice and only one
+   * of the rows changes, the visitor hears of the other too, which has to be written again.
+   */
+  Set<List<Object>> walk(Visitor visitor) throws IOException {
+    Set<List<Object>> replaced = new HashSet<>();
+    new FileRows(table)
+        .read(
+            files.data(),
+            table.schema(),
+            row -> {
+              List<Object> values = key.of(row);
+              if (requireNonNull(staged.changes().get(values)).isDeletion()) {
+                return;
+              }
+              if (!existing.containsKey(values) && !buried.contains(values)) {
+                visitor.visit(null, row);
+              } else if (replace(values, row, visitor)) {
+                replaced.add(values);
+              }
+            });
+    for (var each : staged.changes().entrySet()) {
+      if (each.getValue().isDeletion() && replace(each.getKey(), null, visitor)) {
+        replaced.add(each.getKey());
+      }
+    }
+    return replaced;
+  }
+
+  /** A row that is null stands for a deletion. */
+  private boolean replace(List<Object> values, @Nullable Record row, Visitor visitor)
+      throws IOException {
+    StagedKeys.Change change = requireNonNull(staged.changes().get(values));
+    List<Record> before = existing.getOrDefault(values, List.of());
+    List<@Nullable Record> after = new ArrayList<>();
+    boolean changes = false;
+    for (Record old : before) {
+      boolean prevails =
+          merge.version().isEmpty() || staged.prevails(change, version.of(old).get(0));
+      Record next = !prevails ? updated(old, old) : row == null ? null : updated(old, row);
+      changes |= next == null || differ(old, next);
+      after.add(next);
+    }
+    for (int i = 0; changes && i < before.size(); i++) {
+      visitor.visit(before.get(i), after.get(i));
+    }
+    return changes;
+  }
+
+  /** Whether two rows differ in any column of the table. */
+  boolean differ(Record one, Record other) {
+    return IntStream.range(0, table.schema().columns().size())
+        .anyMatch(i -> !Objects.deepEquals(one.get(i), other.get(i)));
+  }
+
+  private Record updated(Record old, Record row) {
+    Record next = GenericRecord.create(table.schema());
+    List<Types.NestedField> columns = table.schema().columns();
+    for (int i = 0; i < columns.size(); i++) {
+      next.set(i, (merge.staged().contains(columns.get(i).fieldId()) ? row : old).get(i));
+    }
+    return next;
+  }
+}
