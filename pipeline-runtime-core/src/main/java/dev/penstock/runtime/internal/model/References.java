@@ -52,7 +52,7 @@ public final class References {
     Optional<String> name = firstBeyond(parameters, scheduled);
     if (name.isPresent()) {
       throw PipelineException.invalid(
-          "%sthe parameter '%s' refers to a variable, and a worker resolves only the references that were deployed. Put it under schedule.parameters and deploy that, or launch it on the machine that has the variable."
+          "%sthe parameter '%s' refers to a variable, and a worker resolves only the references that were deployed. Put it under schedule.parameters and deploy that, have the job read the variable itself, or launch it on the machine that has the variable."
               .formatted(cannot, name.get()));
     }
   }
