@@ -20,7 +20,6 @@ import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.File;
 import java.io.IOException;
@@ -353,7 +352,7 @@ final class LiveOutput implements OutputServices {
             slot,
             claim.attemptId(),
             false,
-            Plain.shorten(where, 2_000),
+            where,
             FileTotals.NONE,
             Optional.of(recordCount),
             "",

@@ -5,6 +5,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.text.Redactor;
 import dev.penstock.runtime.internal.yaml.Fields;
 import java.time.DateTimeException;
@@ -61,7 +62,7 @@ public final class Values {
   }
 
   private static String withoutSecret(String text) {
-    if (text.isBlank() || text.indexOf('\0') >= 0 || text.length() > 2_000) {
+    if (text.isBlank() || !Plain.isStorable(text) || text.length() > 2_000) {
       throw new IllegalArgumentException("must be 1 to 2,000 characters of text");
     }
     if (Redactor.holdsCredential(text)) {

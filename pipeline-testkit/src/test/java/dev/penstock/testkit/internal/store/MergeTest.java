@@ -97,7 +97,8 @@ class MergeTest extends TableCases {
     Output checked = BY_ID.contractText(contractWith("{name: note, required: true}"));
 
     assertExit(merge(checked, 1, stages("id,name", "1,b")), ExitCode.OK);
-    assertThat(merge(checked, 2, stages("id,name", "2,c")).summary()).contains("BLOCKED");
+    assertThat(merge(checked, 2, stages("id,name", "2,c")).summary())
+        .contains("FAILED note_required");
 
     assertThat(table()).containsExactly("1,b,kept,old");
   }

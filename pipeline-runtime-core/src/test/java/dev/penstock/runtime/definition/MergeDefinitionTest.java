@@ -1,0 +1,68 @@
+package dev.penstock.runtime.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.spec.Differences;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The keys {@code columns} and {@code version_column}. */
+class MergeDefinitionTest {
+  private static final String MERGE = "mode: merge, keys: [id]";
+
+  @TempDir Path folder;
+
+  @Test
+  void aDefinitionWithoutThemKeepsItsDigestOfFormat1() {
+    assertThat(Ids.digest(Json.write(load(MERGE))))
+        .isEqualTo("f3475dc98a70049af5d1f258dc7969dbfd28970af6c0957389f31df89740932d");
+  }
+
+  @Test
+  void theyAreReadStoredBuiltAndCompared() {
+    PipelineSpec read = load(MERGE + ", columns: [id, rev], version_column: rev");
+    Output built =
+        Output.of("a").table("db", "t").merge("id").columns("id", "rev").versionColumn("rev");
+
+    assertThat(Folder.spec(Definition.builder("orders", "sales").output(built).build()))
+        .isEqualTo(read);
+    assertThat(Json.read(Json.write(read), PipelineSpec.class)).isEqualTo(read);
+    assertThat(
+            Differences.between(
+                new LoadedDefinition(load(MERGE), folder), new LoadedDefinition(read, folder)))
+        .containsExactly(
+            "outputs[a].columns: (none) -> [\"id\",\"rev\"]",
+            "outputs[a].version_column: (none) -> rev");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      mode: append, columns: [id] | 'columns' needs 'mode: merge'
+      version_column: rev | 'version_column' needs 'mode: merge'
+      mode: merge, keys: [id], columns: [] | 'columns' must list 'id'
+      mode: merge, keys: [id], columns: [id], version_column: rev | 'columns' must list 'rev'
+      mode: merge, keys: [id], version_column: ID | must name a column that is not one of 'keys'
+      """)
+  void mistakesAreRefused(String keys, String message) {
+    assertThat(new Folder(folder).refusal(yaml(keys))).contains(message);
+  }
+
+  private PipelineSpec load(String keys) {
+    return new Folder(folder).load(yaml(keys));
+  }
+
+  private static String yaml(String keys) {
+    return Folder.HEAD + "outputs: [{asset: a, table: t, connection: db, " + keys + "}]";
+  }
+}
