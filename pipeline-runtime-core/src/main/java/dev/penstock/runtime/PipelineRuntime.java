@@ -10,6 +10,7 @@ import dev.penstock.runtime.spi.EventSubscriber;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
 import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -70,6 +71,13 @@ public interface PipelineRuntime {
   Backfill backfill(String backfillId, Job job);
 
   /**
+   * Opens a backfill, or finds the one that is open, and works through it as {@link
+   * #backfill(String, Job)} does. The references in its parameters may then be resolved on this
+   * machine.
+   */
+  Backfill backfill(BackfillRequest request, Job job);
+
+  /**
    * One pass of a scheduler: opens the runs of deployed pipelines that are due, and runs those of
    * the given pipelines, one after another. Call it every few seconds, from any number of
    * processes.
@@ -109,6 +117,22 @@ public interface PipelineRuntime {
 
   /** What {@link #adopt} would take over now. It changes nothing. */
   Adoption planAdopt(AdoptionRequest request);
+
+  /**
+   * Compares all that readers get of an asset with what was sealed and what the store published. It
+   * reads every file of the current versions, and changes nothing. Safe to run beside jobs.
+   *
+   * @throws PipelineException if the asset is unknown or has nothing published, or if this process
+   *     cannot reach or read its location
+   */
+  default Verification verify(String asset) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** As {@link #verify(String)}, for one partition. */
+  default Verification verify(String asset, Partition partition) {
+    throw new UnsupportedOperationException();
+  }
 
   /** Not thread-safe. Subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {

@@ -44,7 +44,8 @@ import picocli.CommandLine.ParentCommand;
       RefreshCommand.class,
       DeprecateCommand.class,
       ConsumersCommand.class,
-      AdoptCommand.class
+      AdoptCommand.class,
+      VerifyCommand.class
     })
 final class AssetsCommand {
   static final String PARTITION = "Such as date=2026-07-03.";
