@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /**
  * One transaction. To stay clear of deadlocks, take locks in this order: the deployments, one of
  * them or a trigger or a backfill, a run's key, its row, its pipeline or one effect, then assets
- * (all in one call), then the set of locations.
+ * (all in one call), then invalidation, then the set of locations.
  */
 public final class Tx {
   private static final Pattern SCOPE = Pattern.compile("\\{scope ([^}]+)}");

@@ -40,6 +40,13 @@ CREATE TABLE pipeline_file_list (
 
 CREATE INDEX pipeline_version_blocked ON pipeline_version (asset) WHERE publication = 'BLOCKED';
 
+-- A suspect pin may lead to an invalidated version. Only those are followed upstream.
+ALTER TABLE pipeline_pin ADD COLUMN suspect BOOLEAN NOT NULL DEFAULT FALSE;
+
+CREATE INDEX pipeline_pin_suspect ON pipeline_pin (run_id) WHERE suspect;
+
+CREATE INDEX pipeline_snapshot_by_ref ON pipeline_snapshot (asset, storage_ref);
+
 -- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
 
 UPDATE pipeline_store SET min_client_version = 2;
@@ -84,3 +91,6 @@ FROM (
   WHERE publication = 'PUBLISHED' AND state_version IS NOT NULL) earlier
 WHERE earlier.pipeline_id = pipeline_run.pipeline_id
   AND earlier.next_version = pipeline_run.state_version;
+
+UPDATE pipeline_pin SET suspect = TRUE
+WHERE version IS NOT NULL AND EXISTS (SELECT 1 FROM pipeline_version WHERE invalid_at IS NOT NULL);
