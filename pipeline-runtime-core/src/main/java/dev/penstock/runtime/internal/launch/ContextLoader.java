@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +47,7 @@ public final class ContextLoader {
         arguments
             .flag("context")
             .or(() -> arguments.variable("RUN_CONTEXT"))
-            .map(file -> fromFile(file, base))
+            .map(file -> fromFile(file, base, spec.isPresent() || ImpliedZone.isSettled(arguments)))
             .orElse(base);
     // A day is cut as the definition cuts it, whichever zone the launcher thinks in.
     Timeline timeline =
@@ -89,7 +88,7 @@ public final class ContextLoader {
         spec.map(known -> known.timeline().zone())
             .or(() -> flagZone)
             .or(() -> arguments.variable("TIMEZONE").map(Times::zone))
-            .orElse(ZoneOffset.UTC);
+            .orElseGet(() -> ImpliedZone.of(arguments));
     return new Context(
         arguments.variable("RUN_ID").orElseGet(Ids::next),
         spec.map(PipelineSpec::pipelineId).orElse(""),
@@ -106,10 +105,10 @@ public final class ContextLoader {
         References.UNRESOLVED);
   }
 
-  private static Context fromFile(String file, Context defaults) {
+  private static Context fromFile(String file, Context defaults, boolean zoneSettled) {
     String source = "the run context " + file;
     try {
-      return ContextJson.read(TextFile.read(Path.of(file)), source, defaults);
+      return ContextJson.read(TextFile.read(Path.of(file)), source, defaults, zoneSettled);
     } catch (IOException e) {
       throw PipelineException.invalid("Cannot read " + source + ": " + IoErrors.describe(e) + ".");
     } catch (InvalidPathException e) {
