@@ -29,13 +29,39 @@ class RunsIT extends InWorkspace {
   @Test
   void aRunThatIsDoneRunsAgainOnlyToBeReprocessed() throws Exception {
     here.script("job", "echo ran >>log", "");
-    here.run("run job.yaml").exits(0);
-    assertThat(here.run("run job.yaml").exits(0).out()).contains("already done; nothing to do");
+    here.run("run job.yaml --key k").exits(0);
+    assertThat(here.run("run job.yaml --key k").exits(0).out())
+        .contains("already done; nothing to do");
     assertThat(here.read("log")).isEqualTo("ran\n");
 
-    Result again = here.run("run job.yaml --reprocess --reason late --json").exits(0);
+    Result again = here.run("run job.yaml --key k --reprocess --reason late --json").exits(0);
     assertThat(again.at("/reason")).isEqualTo("REPROCESSING");
     assertThat(here.read("log")).isEqualTo("ran\nran\n");
+  }
+
+  @Test
+  void aLaunchWithNoDateRunsEveryTimeAndOneWithOnlyParametersIsRefusedAsARepeat() throws Exception {
+    here.script("job", "echo ran >>log", "");
+    here.run("run job.yaml").exits(0);
+    here.run("run job.yaml").exits(0);
+    here.run("run job.yaml --param region=eu").exits(0);
+
+    assertThat(here.run("run job.yaml --param region=eu").exits(2).err())
+        .contains("--date", "--key");
+    assertThat(here.read("log")).isEqualTo("ran\nran\nran\n");
+  }
+
+  @Test
+  void explainSaysThatRetentionHasDeletedAnInput() throws Exception {
+    String writes = "echo 1 >\"$PIPELINE_OUTPUT_DIR/data\"";
+    here.script("silver", writes, "outputs: [{asset: silver, retain: {versions: 1, for: PT0S}}]");
+    here.script("gold", writes, "inputs: [{asset: silver}]\noutputs: [{asset: gold}]");
+    for (String name : List.of("silver", "gold", "silver")) {
+      here.run("run " + name + ".yaml").exits(0);
+    }
+
+    assertThat(here.run("assets explain gold").exits(0).out())
+        .containsPattern("Deleted +its data was deleted by retention at 2");
   }
 
   @Test

@@ -28,6 +28,7 @@ final class EvidenceText {
     return facts.supersedes().isPresent()
         || facts.replacedAt().isPresent()
         || facts.invalidation().isPresent()
+        || facts.deletion().isPresent()
         || !evidence.tries().isEmpty()
         || !evidence.approvals().isEmpty()
         || !failed(evidence).isEmpty();
@@ -115,6 +116,13 @@ final class EvidenceText {
         .facts()
         .invalidation()
         .ifPresent(notice -> lines.add(line("Invalidated", notice.text())));
+    if (evidence.isDeleted()) {
+      lines.add(
+          line(
+              "Deleted",
+              "its data was deleted by retention"
+                  + evidence.deletedAt().map(at -> " at " + time(at)).orElse("")));
+    }
     return lines;
   }
 

@@ -2,6 +2,7 @@ package dev.penstock.cli.internal;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.internal.model.Evidence;
 import dev.penstock.runtime.internal.model.Slot;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,12 +26,20 @@ final class ExplanationText {
   /** No asset has this name, so the subject may have its own asset as an input. */
   private static final String SUBJECT = "";
 
+  private record Version(Slot slot, Optional<String> id) {}
+
   private final StoredExplanation explanation;
+  private final Set<Version> kept;
   private final Map<String, List<Evidence>> byAsset;
   private final Map<String, List<StoredExplanation.Read>> byRun;
 
   ExplanationText(StoredExplanation explanation) {
     this.explanation = explanation;
+    kept =
+        explanation.sources().stream()
+            .filter(each -> !each.isDeleted())
+            .map(each -> new Version(each.facts().slot(), Optional.of(each.version())))
+            .collect(toSet());
     byAsset =
         explanation.sources().stream()
             .sorted(Comparator.comparing(each -> each.facts().slot()))
@@ -65,7 +75,23 @@ final class ExplanationText {
     unpinned(name, StoredExplanation.Kind.EXTERNAL, "External").ifPresent(lines::add);
     unpinned(name, StoredExplanation.Kind.SKIPPED, "Skipped").ifPresent(lines::add);
     unpinned(name, StoredExplanation.Kind.PRUNED, "Pruned").ifPresent(lines::add);
+    inputs(name)
+        .filter(read -> read.deletion().isPresent() && isStillKept(read))
+        .flatMap(read -> read.storageRef().stream())
+        .distinct()
+        .limit(MAX_TOLD)
+        .forEach(
+            snapshot ->
+                lines.add(
+                    EvidenceText.line(
+                        "Deleted",
+                        "its input snapshot " + snapshot + " was deleted by retention")));
     return lines;
+  }
+
+  /** A table's later snapshots may still hold the version that a run read in an earlier one. */
+  private boolean isStillKept(StoredExplanation.Read read) {
+    return kept.contains(new Version(read.slot(), read.version()));
   }
 
   private List<String> nothing() {
@@ -99,6 +125,10 @@ final class ExplanationText {
     }
     if (notable.size() > MAX_TOLD) {
       lines.add("and " + (notable.size() - MAX_TOLD) + " more of note; --json has them all");
+    }
+    long deleted = versions.stream().filter(Evidence::isDeleted).count();
+    if (deleted > 0 && notable.size() > MAX_TOLD) {
+      lines.add("the data of " + Plain.count(deleted, "version") + " was deleted by retention");
     }
     if (notable.size() < versions.size()) {
       lines.add(

@@ -181,13 +181,15 @@ final class BackfillPlan {
   }
 
   private boolean isDone(Interval interval) {
-    return latest(interval).filter(run -> BackfillTurn.isDone(tx, run)).isPresent();
+    return latest(interval).filter(run -> BackfillTurn.isDone(tx, run)).isPresent()
+        || PrunedRun.find(tx, key(interval)).isPresent();
   }
 
   private Optional<RunRow> latest(Interval interval) {
-    return tx.query(LATEST)
-        .bind("key", BackfillTurn.key(id, definition.pipelineId(), campaign.terms(), interval))
-        .map(RunRow::read)
-        .findOne();
+    return tx.query(LATEST).bind("key", key(interval)).map(RunRow::read).findOne();
+  }
+
+  private String key(Interval interval) {
+    return BackfillTurn.key(id, definition.pipelineId(), campaign.terms(), interval);
   }
 }

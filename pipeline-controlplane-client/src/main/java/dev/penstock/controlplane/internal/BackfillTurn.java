@@ -28,7 +28,8 @@ final class BackfillTurn {
   private static final String NEXT =
       """
       SELECT interval_start, interval_end, retried FROM pipeline_backfill_item
-      WHERE backfill_id = :id AND run_id IS NULL ORDER BY interval_start LIMIT 1
+      WHERE backfill_id = :id AND run_id IS NULL AND NOT skipped
+      ORDER BY interval_start LIMIT 1
       """;
 
   private static final String ASSIGN =
@@ -95,12 +96,17 @@ final class BackfillTurn {
         outstanding.stream()
             .filter(each -> !each.held())
             .findFirst()
-            .map(each -> RunRow.lock(tx, each.runId()))
-            .or(this::openNext);
+            .map(each -> RunRow.lock(tx, each.runId()));
     if (run.isEmpty()) {
-      return nothing(!outstanding.isEmpty());
+      Optional<Item> next = next();
+      if (next.isEmpty()) {
+        return nothing(!outstanding.isEmpty());
+      }
+      run = open(next.get());
     }
-
+    if (run.isEmpty()) {
+      return Optional.empty();
+    }
     if (offering.isDue(run.get()) && offering.isBehindAnother(run.get())) {
       return nothing(true);
     }
@@ -109,7 +115,7 @@ final class BackfillTurn {
         .map(order -> new Dispatch.Offer(Optional.of(order), true));
   }
 
-  private Optional<RunRow> openNext() {
+  private Optional<Item> next() {
     return tx.query(NEXT)
         .bind("id", backfill.id())
         .map(
@@ -119,19 +125,24 @@ final class BackfillTurn {
                         Micros.toInstant(row.getLong("interval_start")),
                         Micros.toInstant(row.getLong("interval_end"))),
                     row.getBoolean("retried")))
-        .findOne()
-        .map(this::open);
+        .findOne();
   }
 
-  private RunRow open(Item item) {
+  /** Empty if the interval was done by a run that has been pruned. */
+  private Optional<RunRow> open(Item item) {
     Campaign.Terms terms = backfill.terms();
     String key = key(backfill.id(), backfill.pipelineId(), terms, item.interval());
     Optional<RunRow> latest = RunRow.lockLatest(tx, key);
     boolean underWay = latest.filter(run -> !run.status().isFinal() || run.isActive()).isPresent();
     // Before a retry, someone may have mended the interval by hand.
-    boolean done =
-        (terms.reprocess().isEmpty() || item.retried())
-            && latest.filter(run -> isDone(tx, run)).isPresent();
+    boolean maySkip = terms.reprocess().isEmpty() || item.retried();
+    Optional<PrunedRun> pruned = PrunedRun.find(tx, key).filter(unused -> maySkip);
+    if (pruned.isPresent()) {
+      assign(item, Optional.empty(), true);
+      found(item, pruned.get().runId());
+      return Optional.empty();
+    }
+    boolean done = maySkip && latest.filter(run -> isDone(tx, run)).isPresent();
     RunRow run =
         underWay || done
             ? latest.orElseThrow()
@@ -145,17 +156,24 @@ final class BackfillTurn {
                 .in(backfill)
                 .open(key, latest, Reason.BACKFILL, terms.reprocess().orElse(""));
     run.adopt(tx);
+    assign(item, Optional.of(run.runId()), done && !item.retried());
+    if (underWay || done) {
+      found(item, run.runId());
+    }
+    return Optional.of(run);
+  }
+
+  private void assign(Item item, Optional<String> runId, boolean skipped) {
     tx.update(ASSIGN)
-        .bind("runId", run.runId())
-        .bind("skipped", done && !item.retried())
+        .bind("runId", runId)
+        .bind("skipped", skipped)
         .bind("id", backfill.id())
         .bind("start", Micros.of(item.interval().start()))
         .execute();
-    if (underWay || done) {
-      Journal.change(
-          tx, "backfill.found", backfill.id(), "run " + run.runId() + " for " + item.interval());
-    }
-    return run;
+  }
+
+  private void found(Item item, String runId) {
+    Journal.change(tx, "backfill.found", backfill.id(), "run " + runId + " for " + item.interval());
   }
 
   private static Optional<Dispatch.Offer> nothing(boolean more) {

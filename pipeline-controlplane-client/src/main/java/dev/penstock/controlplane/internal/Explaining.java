@@ -1,8 +1,11 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.model.Deletion;
 import dev.penstock.runtime.internal.model.Evidence;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
@@ -10,7 +13,6 @@ import dev.penstock.runtime.internal.model.StoredExplanation;
 import dev.penstock.runtime.store.Explanation;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +38,7 @@ final class Explaining {
   private final Optional<Instant> asOf;
   private final Instant until;
   private final Makings makings;
+  private final Deletions deletions;
   private final Map<Slot, SlotHistory> histories = new HashMap<>();
   private final List<Key> found = new ArrayList<>();
   private final List<StoredExplanation.Read> inputs = new ArrayList<>();
@@ -48,6 +51,7 @@ final class Explaining {
             .map(time -> time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time)
             .orElse(END);
     makings = new Makings(tx, records, until);
+    deletions = new Deletions(tx, asOf);
   }
 
   StoredExplanation explain(Selection selection) {
@@ -92,19 +96,28 @@ final class Explaining {
   }
 
   private void addInputs(String runId) {
-    for (Pin pin : Pins.of(tx, runId).stream().sorted(Comparator.comparing(Pin::slot)).toList()) {
+    for (Row row : Pins.query(tx, runId).map(each -> each).list()) {
+      Pin pin = Pins.pin(row);
       StoredExplanation.Kind kind =
           pin.version()
               .map(version -> include(pin.slot(), version))
               .orElse(StoredExplanation.Kind.EXTERNAL);
+      Optional<Deletion> deletion =
+          Optional.of(new Deletion(Columns.time(row, "deleted_at")))
+              .filter(known -> pin.deleted() && known.showsAsOf(asOf));
       inputs.add(
           new StoredExplanation.Read(
-              runId, pin.slot(), kind, pin.version(), Optional.of(pin.storageRef())));
+              runId, pin.slot(), kind, pin.version(), Optional.of(pin.storageRef()), deletion));
     }
     for (Slot gap : Staleness.gaps(tx, runId)) {
       inputs.add(
           new StoredExplanation.Read(
-              runId, gap, StoredExplanation.Kind.SKIPPED, Optional.empty(), Optional.empty()));
+              runId,
+              gap,
+              StoredExplanation.Kind.SKIPPED,
+              Optional.empty(),
+              Optional.empty(),
+              Optional.empty()));
     }
   }
 
@@ -120,6 +133,7 @@ final class Explaining {
   }
 
   private SlotHistory history(Slot wanted) {
-    return histories.computeIfAbsent(wanted, slot -> new SlotHistory(tx, makings, slot, until));
+    return histories.computeIfAbsent(
+        wanted, slot -> new SlotHistory(tx, makings, deletions, slot, until));
   }
 }

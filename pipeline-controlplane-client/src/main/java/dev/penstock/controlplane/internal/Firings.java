@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
@@ -74,7 +75,8 @@ final class Firings {
     String key =
         Opening.key(spec.pipelineId(), interval, spec.schedule().parameters(), Optional.empty());
     Optional<RunRow> latest = RunRow.lockLatest(tx, key);
-    if (latest.map(run -> run.isRetryable() && !run.isStopped()).orElse(true)) {
+    Optional<String> pruned = PrunedRun.find(tx, key).map(PrunedRun::runId);
+    if (pruned.isEmpty() && latest.map(run -> run.isRetryable() && !run.isStopped()).orElse(true)) {
       new Opening(
               tx,
               records,
@@ -86,11 +88,37 @@ final class Firings {
           .open(key, latest, Reason.SCHEDULED, "fired at " + fire);
       return;
     }
-    latest.orElseThrow().schedule(tx);
+    latest.ifPresent(run -> run.schedule(tx));
     Journal.change(
         tx,
         "schedule.fired",
         spec.pipelineId(),
-        "at " + fire + ", for which there is run " + latest.orElseThrow().runId());
+        "at "
+            + fire
+            + ", for which there is run "
+            + pruned.orElseGet(() -> latest.orElseThrow().runId()));
+  }
+
+  /**
+   * The time after which a new expression's firings count. That is now, unless the old one had yet
+   * to fire for an interval that has ended, which would otherwise never be run.
+   */
+  static Instant countFrom(Tx tx, Optional<StoredDeployment> before, PipelineSpec next) {
+    Instant now = Micros.toInstant(tx.now());
+    Optional<PipelineSpec> old =
+        before
+            .map(StoredDeployment::spec)
+            .filter(spec -> spec.timeline().equals(next.timeline()))
+            .filter(spec -> !spec.schedule().tick() && !next.schedule().tick());
+    if (old.isEmpty()) {
+      return now;
+    }
+    return tx.lockRows("SELECT next_fire_at FROM pipeline_deployed WHERE pipeline_id = :id")
+        .bind("id", next.pipelineId())
+        .map(row -> Columns.time(row, "next_fire_at"))
+        .one()
+        .map(fire -> old.get().schedule().covered(next.timeline(), fire).end().minusNanos(1))
+        .filter(now::isAfter)
+        .orElse(now);
   }
 }

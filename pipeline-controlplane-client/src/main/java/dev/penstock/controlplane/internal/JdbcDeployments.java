@@ -233,7 +233,7 @@ record JdbcDeployments(Database database, RunRecords records) implements Deploym
             "nextFire",
             firings(spec)
                 .flatMap(same -> spec.schedule().cron(spec.timeline()))
-                .map(cron -> Micros.of(cron.next(Micros.toInstant(tx.now())))))
+                .map(cron -> Micros.of(cron.next(Firings.countFrom(tx, before, spec)))))
         .bind(
             "sameFirings",
             before.filter(old -> firings(old.spec()).equals(firings(spec))).isPresent())

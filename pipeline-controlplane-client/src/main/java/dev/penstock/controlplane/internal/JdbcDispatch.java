@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.protocol.Dispatch;
 import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -43,7 +44,7 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
       WHERE state = 'OPEN' AND {scope pipeline_id}
         AND EXISTS (SELECT 1 FROM pipeline_deployment d WHERE d.pipeline_id = b.pipeline_id
           AND d.definition_digest = b.definition_digest AND d.folder = b.folder)
-        AND (EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL)
+        AND (EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL AND NOT i.skipped)
           OR EXISTS (SELECT 1 FROM pipeline_run r WHERE r.backfill_id = b.backfill_id AND r.due_at IS NOT NULL))
       ORDER BY id
       """;
@@ -183,10 +184,24 @@ record JdbcDispatch(Database database, RunRecords records) implements Dispatch {
     if (!queue.forWorkers() || queue.backfillId().isPresent()) {
       return List.of();
     }
-    return database.read(tx -> candidates(tx.query(BACKFILLS))).stream()
+    return database
+        .read(
+            tx ->
+                candidates(tx.query(BACKFILLS)).stream()
+                    .filter(each -> suitsWorkers(tx, each.subject()))
+                    .toList())
+        .stream()
         .filter(each -> wants(queue, each))
         .map(Candidate::subject)
         .toList();
+  }
+
+  /** Workers refuse a reference that the definition lacks, so such a backfill is its launcher's. */
+  private boolean suitsWorkers(Tx tx, String backfillId) {
+    BackfillRow row = BackfillRow.find(tx, backfillId).orElseThrow();
+    return References.firstBeyond(
+            row.terms().parameters(), row.definition(tx, records).spec().schedule().parameters())
+        .isEmpty();
   }
 
   private Optional<Order> offerRun(Tx tx, String runId, boolean deployedOnly) {

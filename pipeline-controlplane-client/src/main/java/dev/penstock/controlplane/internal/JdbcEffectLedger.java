@@ -66,9 +66,8 @@ record JdbcEffectLedger(Database database, RunRecords records) implements Effect
           }
           boolean repeatable = definition.afterPublish().orElseThrow().idempotent();
           return switch (before.map(EffectRow::state).orElse(Effect.State.NOT_LANDED)) {
-            case NOT_LANDED -> start(tx, run, AFTER_PUBLISH, token, heldUntil);
-            case UNKNOWN ->
-                repeatable ? start(tx, run, AFTER_PUBLISH, token, heldUntil) : Start.UNKNOWN;
+            case NOT_LANDED -> deliver(tx, run, token, heldUntil);
+            case UNKNOWN -> repeatable ? deliver(tx, run, token, heldUntil) : Start.UNKNOWN;
             case LANDED -> Start.LANDED;
             case RUNNING -> Start.REFUSED;
           };
@@ -92,6 +91,11 @@ record JdbcEffectLedger(Database database, RunRecords records) implements Effect
           open.ifPresent(row -> row.set(tx, run, outcome, ""));
           return open.isPresent();
         });
+  }
+
+  private static Start deliver(Tx tx, RunRow run, String token, long heldUntil) {
+    InvalidSources.requireDeliverable(tx, run);
+    return start(tx, run, AFTER_PUBLISH, token, heldUntil);
   }
 
   private static Start start(Tx tx, RunRow run, String name, String token, long heldUntil) {

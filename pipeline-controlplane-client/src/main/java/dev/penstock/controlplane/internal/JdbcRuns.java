@@ -59,7 +59,7 @@ record JdbcRuns(Database database, RunRecords records) implements RunCalls {
     return database.change(
         "request",
         pipelineId,
-        tx -> records.get(tx, new Requesting(tx, records, pipelineId, ask).request(newRunId)));
+        tx -> new Requesting(tx, records, pipelineId, ask).request(newRunId));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.Fault;
@@ -14,6 +15,7 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -39,6 +41,7 @@ final class Launching {
   Workers.Launched launch() {
     if (ask.runId().isEmpty()) {
       Foresight.launch(tx, records, definition, key);
+      PrunedRun.query(tx, key).expect();
     }
     Workers.Launched launched = findOrOpen();
     Ownership.retain(tx, definition);
@@ -56,11 +59,40 @@ final class Launching {
   private Workers.Launched findOrOpen() {
     Optional<RunRow> latest =
         ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key));
+    Optional<PrunedRun> pruned =
+        ask.runId().isPresent() ? Optional.empty() : PrunedRun.find(tx, key);
+    if (pruned.isPresent()) {
+      return followPruned(pruned.get(), latest);
+    }
     if (latest.isEmpty()) {
       Reason asked = ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
       return open(ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : asked, latest);
     }
-    return repeated().orElseGet(() -> follow(sameRequest(latest.get())));
+    RunRow run = latest.get();
+    return repeated()
+        .orElseGet(
+            () -> {
+              requireSameRequest(run.runId(), run.interval(), run.parameters());
+              return follow(run);
+            });
+  }
+
+  /** An interrupted prune may have left an earlier run of the key, which a new one then follows. */
+  private Workers.Launched followPruned(PrunedRun done, Optional<RunRow> earlier) {
+    requireSameRequest(done.runId(), done.summary().interval(), done.summary().parameters());
+    return Succession.afterPruned(done, definition, ask)
+        .map(reason -> open(reason, earlier))
+        .orElseGet(
+            () ->
+                new Workers.Launched(
+                    false,
+                    done.toRun(tx, records),
+                    records.definition(tx, done.summary().definitionDigest()),
+                    List.of(),
+                    List.of(),
+                    done.runId(),
+                    Map.of(),
+                    Optional.empty()));
   }
 
   /** The answer that this very launch was given before, if its reply was lost. */
@@ -84,12 +116,13 @@ final class Launching {
     return switch (run.status()) {
       case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
       case RUNNING, CANCELLED -> answer(false, run);
+      // A launch opens one run at most, however often it is repeated.
       case FAILED, SUCCEEDED ->
-          Succession.after(tx, records, run, definition, ask)
-              // A launch opens one run at most, however often it is repeated.
-              .filter(reason -> RunRow.find(tx, launch.runId()).isEmpty())
-              .map(reason -> open(reason, Optional.of(run)))
-              .orElseGet(() -> answer(false, run));
+          RunRow.find(tx, launch.runId()).isPresent()
+              ? answer(false, run)
+              : Succession.after(tx, records, run, definition, ask, launch.origin())
+                  .map(reason -> open(reason, Optional.of(run)))
+                  .orElseGet(() -> answer(false, run));
     };
   }
 
@@ -195,22 +228,25 @@ final class Launching {
         kept.inputs().isEmpty() ? Optional.empty() : Pins.disturbance(tx, run.runId());
     if (disturbed.isPresent()) {
       transitions.fail(disturbed.get());
-      return answer(false, run);
+      // The run that follows this one waits for the correction, or reads it.
+      return Pins.invalidation(tx, run.runId()).isPresent()
+          ? follow(RunRow.lock(tx, run.runId()))
+          : answer(false, run);
     }
     transitions.claim(launch, kept.limits().lease());
     return answer(true, run);
   }
 
-  private RunRow sameRequest(RunRow run) {
-    if (!run.interval().equals(ask.interval()) || !run.parameters().equals(ask.parameters())) {
+  private void requireSameRequest(
+      String runId, Optional<Interval> interval, Map<String, String> parameters) {
+    if (!interval.equals(ask.interval()) || !parameters.equals(ask.parameters())) {
       throw PipelineException.invalid(
           ask.parameters().containsKey(Ask.REPLAY)
               ? "Cannot replay those dead letters: run %s does so, with another interval or other parameters. Use the same."
-                  .formatted(run.runId())
+                  .formatted(runId)
               : "Cannot use the key '%s': run %s has it, with another interval or other parameters. Choose a new key."
-                  .formatted(ask.key().orElse(""), run.runId()));
+                  .formatted(ask.key().orElse(""), runId));
     }
-    return run;
   }
 
   private Workers.Launched answer(boolean claimed, RunRow run) {

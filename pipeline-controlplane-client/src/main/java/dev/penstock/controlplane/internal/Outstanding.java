@@ -81,7 +81,7 @@ public final class Outstanding {
         SELECT * FROM pipeline_backfill WHERE {scope pipeline_id} ORDER BY id DESC LIMIT 1000) b
       WHERE state = 'OPEN' AND (
         EXISTS (SELECT 1 FROM pipeline_backfill_item i
-                WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL)
+                WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL AND NOT i.skipped)
         OR backfill_id IN (SELECT backfill_id FROM pipeline_run WHERE ended_at IS NULL))
       ORDER BY id DESC LIMIT :limit
       """;

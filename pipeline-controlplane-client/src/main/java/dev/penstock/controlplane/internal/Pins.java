@@ -39,7 +39,8 @@ final class Pins {
       """;
   private static final String CURRENT =
       """
-      SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref, v.invalid_at
+      SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref, v.invalid_at,
+        (SELECT up.run_id FROM pipeline_pin up WHERE up.run_id = v.run_id AND up.suspect LIMIT 1) AS suspect_run
       FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version)
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
       """;
@@ -54,14 +55,18 @@ final class Pins {
       LIMIT 1
       """;
 
-  private static final String INVALID =
+  /** The record of a version with files of its own is pruned only after they are deleted. */
+  private static final String OF_RUN =
       """
-      SELECT p.asset, p.partition_name
-      FROM pipeline_pin p JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE p.run_id = :runId AND v.invalid_at IS NOT NULL AND NOT EXISTS (
-        SELECT 1 FROM pipeline_asset a JOIN pipeline_run r ON r.pipeline_id = a.producer
-        WHERE a.asset = p.asset AND r.run_id = p.run_id)
-      LIMIT 1
+      SELECT p.asset, p.partition_name, p.version, p.storage_ref,
+        coalesce(s.deleted_at, CASE WHEN v.versioned THEN v.deleted_at END) AS deleted_at,
+        (p.versioned AND CASE WHEN s.asset IS NOT NULL THEN s.deleted_at IS NOT NULL
+          ELSE coalesce(v.files_state, 'DELETED') IN ('DEAD', 'DELETED') END) AS deleted
+      FROM pipeline_pin p
+      LEFT JOIN pipeline_version v
+        ON v.asset = p.asset AND v.partition_name = p.partition_name AND v.version = p.version
+      LEFT JOIN pipeline_snapshot s ON s.asset = p.asset AND s.storage_ref = p.storage_ref
+      WHERE p.run_id = :runId ORDER BY p.asset, p.partition_name
       """;
 
   private static final String GAP =
@@ -70,7 +75,7 @@ final class Pins {
   /** Sorts after the name of every partition. */
   private static final String BEYOND = "~";
 
-  private record Chosen(Pin pin, boolean versioned, boolean invalid) {}
+  private record Chosen(Pin pin, boolean versioned, InvalidSources.Reading reading) {}
 
   private final Tx tx;
   private final List<Chosen> chosen = new ArrayList<>();
@@ -97,10 +102,15 @@ final class Pins {
             .toList());
     Pins pins = new Pins(tx);
     definition.inputs().forEach(input -> pins.add(input, interval));
-    // A pipeline that reads its own output is also the one to correct it.
-    pins.chosen.stream()
-        .filter(each -> each.invalid() && definition.output(each.pin().asset()).isEmpty())
-        .forEach(each -> pins.note(OnMissing.WAIT, each.pin().slot() + " (invalidated)"));
+    List<InvalidSources.Reading> doubtful =
+        pins.chosen.stream()
+            .map(Chosen::reading)
+            .filter(InvalidSources.Reading::isDoubtful)
+            .toList();
+    if (!doubtful.isEmpty()) {
+      InvalidSources.among(tx, doubtful, definition.slots(interval))
+          .forEach(finding -> pins.note(OnMissing.WAIT, finding.awaited()));
+    }
     definition.inputs().stream().filter(input -> fresh).forEach(pins::requireFresh);
     return pins;
   }
@@ -110,23 +120,13 @@ final class Pins {
   }
 
   static Query query(Tx tx, String runId) {
-    return tx.query(
-            "SELECT * FROM pipeline_pin WHERE run_id = :runId ORDER BY asset, partition_name")
-        .bind("runId", runId);
+    return tx.query(OF_RUN).bind("runId", runId);
   }
 
-  /** Why a run cannot trust an input: someone has declared it invalid. */
+  /** Why a run cannot trust an input: it, or what it was made from, has been declared invalid. */
   static Optional<Fault> invalidation(Tx tx, String runId) {
-    return tx.query(INVALID)
-        .bind("runId", runId)
-        .map(Slots::read)
-        .findOne()
-        .map(
-            slot ->
-                new Fault(
-                    FailureClass.CONFLICT,
-                    "The input %s was invalidated after the run had pinned it.".formatted(slot),
-                    true));
+    return InvalidSources.ofRun(tx, runId)
+        .map(finding -> new Fault(FailureClass.CONFLICT, finding.sentence(), true));
   }
 
   /** As {@link #invalidation}; or it keeps no old versions, and has changed or is about to. */
@@ -153,9 +153,7 @@ final class Pins {
   /** Whether none is missing, and none could have a {@link #disturbance}. */
   boolean areSettled() {
     return missing.isEmpty()
-        && chosen.stream()
-            .allMatch(
-                each -> !each.invalid() && (each.versioned() || each.pin().version().isEmpty()));
+        && chosen.stream().allMatch(each -> each.versioned() || each.pin().version().isEmpty());
   }
 
   /** As {@link #of} gives them once they are saved. */
@@ -186,7 +184,11 @@ final class Pins {
     String asset = input.asset();
     if (input.external().isPresent()) {
       Pin unpinned = new Pin(Slot.whole(asset), Optional.empty(), input.external().get());
-      chosen.add(new Chosen(unpinned, false, false));
+      chosen.add(
+          new Chosen(
+              unpinned,
+              false,
+              new InvalidSources.Reading(unpinned.slot(), false, Optional.empty())));
       return;
     }
     Optional<Layout> layout =
@@ -245,11 +247,13 @@ final class Pins {
   }
 
   private static Chosen chosen(Row row, Optional<String> snapshot) {
-    Pin pin = pin(row);
-    boolean invalid = Columns.number(row, "invalid_at").isPresent();
-    return snapshot.isPresent() && row.getBoolean("fenced")
-        ? new Chosen(new Pin(pin.slot(), pin.version(), snapshot.get()), true, invalid)
-        : new Chosen(pin, row.getBoolean("versioned"), invalid);
+    InvalidSources.Reading reading = InvalidSources.Reading.of(row);
+    Optional<String> tag = snapshot.filter(unused -> row.getBoolean("fenced"));
+    return new Chosen(
+        new Pin(
+            reading.slot(), Columns.text(row, "version"), tag.orElse(row.getString("storage_ref"))),
+        tag.isPresent() || row.getBoolean("versioned"),
+        reading);
   }
 
   private void requireFresh(InputSpec input) {
@@ -285,7 +289,12 @@ final class Pins {
     missing.computeIfAbsent(treatment, unused -> new ArrayList<>()).add(what);
   }
 
-  private static Pin pin(Row row) {
-    return new Pin(Slots.read(row), Columns.text(row, "version"), row.getString("storage_ref"));
+  /** Reads a row of {@link #query}. */
+  static Pin pin(Row row) {
+    return new Pin(
+        Slots.read(row),
+        Columns.text(row, "version"),
+        row.getString("storage_ref"),
+        row.getBoolean("deleted"));
   }
 }

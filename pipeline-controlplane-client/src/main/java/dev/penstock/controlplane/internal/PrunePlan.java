@@ -41,6 +41,13 @@ final class PrunePlan {
           WHERE due_at IS NOT NULL OR publication IN ('PUBLISHING', 'BLOCKED')
           """,
           "SELECT DISTINCT run_id FROM pipeline_outbox",
+          // Only its pins can tell a queued trigger that a run has read that version already.
+          """
+          SELECT DISTINCT p.run_id FROM pipeline_trigger t
+          JOIN pipeline_slot s USING (asset, partition_name)
+          JOIN pipeline_pin p USING (asset, partition_name, version)
+          JOIN pipeline_run r ON r.run_id = p.run_id AND r.pipeline_id = t.pipeline_id
+          """,
           "SELECT run_id FROM pipeline_effect WHERE state IN ('RUNNING', 'UNKNOWN')",
           // Current versions; void ones above them, which the marker names and the next generation
           // follows; and any that a sink may still show.

@@ -46,6 +46,10 @@ final class Pruner {
           "DELETE FROM pipeline_effect WHERE run_id IN (%s)",
           "DELETE FROM pipeline_pin WHERE run_id IN (%s)",
           "DELETE FROM pipeline_gap WHERE run_id IN (%s)",
+          """
+          DELETE FROM pipeline_file_list
+          WHERE version_id IN (SELECT id FROM pipeline_version WHERE run_id IN (%s))
+          """,
           "DELETE FROM pipeline_version WHERE run_id IN (%s)",
           "DELETE FROM pipeline_attempt WHERE run_id IN (%s)",
           "DELETE FROM pipeline_run WHERE run_id IN (%s)");
@@ -111,6 +115,7 @@ final class Pruner {
         .mapTo(String.class)
         .forEach(spared::add);
     if (spared.isEmpty()) {
+      PrunedRun.remember(tx, ids);
       delete(tx, RUNS, ids, Plain.count(ids.size(), "run"));
     }
     return spared;

@@ -1,9 +1,13 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Plain;
@@ -32,39 +36,35 @@ final class Requesting {
       throw PipelineException.invalid(
           cannot + "a replay, or a run by its id, is launched with 'pipeline run'.");
     }
+    References.requireDeployed(cannot, ask.parameters(), deployed.spec().schedule().parameters());
     parameters.putAll(deployed.spec().schedule().parameters());
     parameters.putAll(ask.parameters());
     Ask.checkParameters(parameters);
   }
 
-  /** Returns the run's id. */
-  String request(String newRunId) {
+  StoredRun request(String newRunId) {
     PipelineSpec spec = deployed.spec();
     String key = Opening.key(spec.pipelineId(), ask.interval(), parameters, ask.key());
     Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<PrunedRun> pruned = PrunedRun.find(tx, key);
     Optional<RunRow> repeated = RunRow.find(tx, newRunId);
     if (repeated.filter(run -> !run.key().equals(key)).isPresent()
-        || latest
-            .filter(
-                run ->
-                    !run.interval().equals(ask.interval()) || !run.parameters().equals(parameters))
+        || latest.filter(run -> differs(run.interval(), run.parameters())).isPresent()
+        || pruned
+            .map(PrunedRun::summary)
+            .filter(run -> differs(run.interval(), run.parameters()))
             .isPresent()) {
       throw PipelineException.invalid(
           "Cannot ask for that run of %s: its key was used for another interval or other parameters. Choose a new key."
               .formatted(spec.pipelineId()));
     }
     if (repeated.isPresent()) {
-      return newRunId;
+      return records.get(tx, newRunId);
     }
     Optional<Reason> reason =
-        latest.isEmpty()
-            ? Optional.of(ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL)
-            : latest
-                .filter(run -> run.status().isFinal())
-                .flatMap(run -> Succession.after(tx, records, run, spec, ask));
+        pruned.isPresent() ? Succession.afterPruned(pruned.get(), spec, ask) : after(latest);
     if (reason.isEmpty()) {
-      latest.orElseThrow().schedule(tx);
-      return latest.orElseThrow().runId();
+      return pruned.isPresent() ? pruned.get().toRun(tx, records) : join(latest.orElseThrow());
     }
     RunRow run =
         new Opening(
@@ -79,6 +79,29 @@ final class Requesting {
             .open(key, latest, reason.get(), ask.reprocess().orElse(""));
     // So that the caller learns at once of a refusal, or of what the run waits for.
     Optional<Pins> unused = new Admission(tx, records, run).attempt();
-    return newRunId;
+    return records.get(tx, newRunId);
+  }
+
+  private boolean differs(Optional<Interval> interval, Map<String, String> earlier) {
+    return !interval.equals(ask.interval()) || !earlier.equals(parameters);
+  }
+
+  private Optional<Reason> after(Optional<RunRow> latest) {
+    return latest.isEmpty()
+        ? Optional.of(ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL)
+        : latest
+            .filter(run -> run.status().isFinal())
+            .flatMap(run -> Succession.after(tx, records, run, deployed.spec(), ask, Origin.NONE));
+  }
+
+  private StoredRun join(RunRow run) {
+    run.schedule(tx);
+    // No new run opens until this one is finished, so a worker has to be asked to finish it.
+    if (!Succession.namesItsRun(ask)
+        && run.standing().dueAt().isEmpty()
+        && Succession.hasWorkLeft(tx, records, run)) {
+      run.due(tx, Optional.of(tx.now()));
+    }
+    return records.get(tx, run.runId());
   }
 }

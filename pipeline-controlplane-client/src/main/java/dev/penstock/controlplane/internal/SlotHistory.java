@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Deletion;
 import dev.penstock.runtime.internal.model.Evidence;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Verdict;
@@ -45,12 +46,20 @@ final class SlotHistory {
   private final Set<String> explained = new HashSet<>();
   private @Nullable Map<String, List<Evidence>> triesByVersion;
 
-  SlotHistory(Tx tx, Makings makings, Slot slot, Instant until) {
+  SlotHistory(Tx tx, Makings makings, Deletions deletions, Slot slot, Instant until) {
     this.makings = makings;
     this.until = until;
-    Slots.bind(tx.query(VERSIONS), slot)
-        .map(row -> new Past(facts(row), Columns.text(row, "run_id")))
-        .forEach(row -> rows.put(row.facts().version(), row));
+    List<Row> all = Slots.bind(tx.query(VERSIONS), slot).map(row -> row).list();
+    Map<String, String> successors = new HashMap<>();
+    for (Row row : all) {
+      Columns.text(row, "supersedes")
+          .ifPresent(replaced -> successors.put(replaced, row.getString("version")));
+    }
+    for (Row row : all) {
+      String version = row.getString("version");
+      Optional<Deletion> deletion = deletions.of(row, Optional.ofNullable(successors.get(version)));
+      rows.put(version, new Past(facts(row, deletion), Columns.text(row, "run_id")));
+    }
   }
 
   /** What readers had. */
@@ -160,7 +169,7 @@ final class SlotHistory {
     return requireNonNull(rows.get(version));
   }
 
-  private Evidence.Facts facts(Row row) {
+  private Evidence.Facts facts(Row row, Optional<Deletion> deletion) {
     return new Evidence.Facts(
         Slots.read(row),
         row.getString("version"),
@@ -174,7 +183,8 @@ final class SlotHistory {
         Micros.toInstant(row.getLong("created_at")),
         Columns.time(row, "published_at").filter(this::hadCome),
         Columns.time(row, "replaced_at").filter(this::hadCome),
-        AssetStates.invalidation(row).filter(notice -> hadCome(notice.at())));
+        AssetStates.invalidation(row).filter(notice -> hadCome(notice.at())),
+        deletion);
   }
 
   private boolean hadCome(Instant time) {
@@ -196,6 +206,7 @@ final class SlotHistory {
         facts.createdAt(),
         Optional.empty(),
         Optional.empty(),
-        Optional.empty());
+        Optional.empty(),
+        facts.deletion());
   }
 }

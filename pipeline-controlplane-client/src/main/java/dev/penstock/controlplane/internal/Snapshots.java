@@ -1,6 +1,8 @@
 package dev.penstock.controlplane.internal;
 
+import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.protocol.Layout;
 import java.util.Optional;
 import java.util.Set;
@@ -35,6 +37,15 @@ final class Snapshots {
           WHERE p.asset = :asset AND (r.ended_at IS NULL OR r.publication = 'BLOCKED'))
       """;
 
+  private static final String KEPT =
+      "SELECT version, ordinal FROM pipeline_snapshot WHERE asset = :asset AND deleted_at IS NULL";
+
+  private static final String RELEASE =
+      """
+      UPDATE pipeline_snapshot SET deleted_at = :now
+      WHERE asset = :asset AND ordinal = :ordinal AND deleted_at IS NULL
+      """;
+
   private Snapshots() {}
 
   /** The caller has locked the asset. */
@@ -57,5 +68,20 @@ final class Snapshots {
         .bind("now", tx.now())
         .mapTo(String.class)
         .collect(Collectors.toSet());
+  }
+
+  /** Records that the table has given up those versions' snapshots. The first time stays. */
+  static void released(Tx tx, String asset, Set<String> versions) {
+    for (Row row : tx.query(KEPT).bind("asset", asset).map(each -> each).list()) {
+      if (versions.contains(row.getString("version"))) {
+        tx.update(RELEASE)
+            .bind("asset", asset)
+            .bind("ordinal", row.getLong("ordinal"))
+            .bind("now", tx.now())
+            .execute();
+        Journal.change(
+            tx, "asset.cleaned", asset, "the snapshot of version " + row.getString("version"));
+      }
+    }
   }
 }

@@ -82,6 +82,9 @@ final class Stewardship {
             .stream()
             .sorted()
             .toList();
+    if (invalid && !changed.isEmpty()) {
+      InvalidSources.markDownstream(tx, selection);
+    }
     if (!changed.isEmpty()) {
       Journal.change(
           tx,

@@ -2,6 +2,7 @@ package dev.penstock.runtime.store;
 
 import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.CheckResult;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,6 +26,12 @@ public interface Explanation extends AssetPartition {
     List<Approval> approvals();
 
     Optional<Notice> invalidation();
+
+    /** Whether retention has deleted its files, or every snapshot of its table that held it. */
+    boolean isDeleted();
+
+    /** When that was. It is empty while the deletion is under way, or if no time was recorded. */
+    Optional<Instant> deletedAt();
 
     /**
      * What it replaced, newest first, back to the first version, a pruned one, or one that is

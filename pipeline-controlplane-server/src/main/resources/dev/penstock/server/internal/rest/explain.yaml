@@ -49,6 +49,8 @@ components:
         createdAt: {type: string, format: date-time}
         publishedAt: *time
         replacedAt: *time
+        deleted: &deleted {type: boolean, description: Whether retention has deleted the data.}
+        deletedAt: &deletedAt {<<: *time, description: 'When that was, if a time is on record.'}
         invalidation: {anyOf: [{$ref: '#/components/schemas/Notice'}, {type: 'null'}]}
         quality: {$ref: '#/components/schemas/QualityStatus'}
         contractDigest: *text
@@ -95,5 +97,7 @@ components:
         partition: *partition
         version: *text
         storageRef: *text
+        deleted: *deleted
+        deletedAt: *deletedAt
         kind: {$ref: '#/components/schemas/ExplanationKind'}
         readBy: {type: string, description: The run's id.}

@@ -127,6 +127,7 @@ components:
         <<: *slot
         version: {<<: *text, description: Null for an external input.}
         storageRef: {type: string}
+        deleted: {type: boolean, description: 'Present, and true, once retention has deleted the data.'}
     RunPolicy:
       type: object
       properties:

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.json;
 
 import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.model.Deletion;
 import dev.penstock.runtime.internal.model.Evidence;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredExplanation;
@@ -113,6 +114,8 @@ public final class AssetViews {
         .with("createdAt", facts.createdAt())
         .with("publishedAt", facts.publishedAt())
         .with("replacedAt", facts.replacedAt())
+        .with("deleted", evidence.isDeleted())
+        .with("deletedAt", evidence.deletedAt())
         .with("invalidation", evidence.invalidation().map(AssetViews::notice))
         .with("quality", facts.verdict().status())
         .with("contractDigest", facts.verdict().contractDigest())
@@ -145,6 +148,8 @@ public final class AssetViews {
     return Views.slot(read.slot())
         .with("version", read.version())
         .with("storageRef", read.storageRef())
+        .with("deleted", read.deletion().isPresent())
+        .with("deletedAt", read.deletion().flatMap(Deletion::at))
         .with("kind", read.kind())
         .with("readBy", read.runId());
   }

@@ -70,11 +70,6 @@ public final class ContextJson {
     return read(json, source, blank(), false);
   }
 
-  /** Until the loader says whether its zone is settled. */
-  public static Context read(String json, String source, Context defaults) {
-    return read(json, source, defaults, true);
-  }
-
   /**
    * Reads a context, taking each field that it lacks from {@code defaults}.
    *

@@ -188,6 +188,8 @@ public final class Views {
   }
 
   private static JsonObject pin(Pin pin) {
-    return slot(pin.slot()).with("version", pin.version()).with("storageRef", pin.storageRef());
+    JsonObject json =
+        slot(pin.slot()).with("version", pin.version()).with("storageRef", pin.storageRef());
+    return pin.deleted() ? json.with("deleted", true) : json;
   }
 }

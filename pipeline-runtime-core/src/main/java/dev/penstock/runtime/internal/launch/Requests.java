@@ -1,7 +1,6 @@
 package dev.penstock.runtime.internal.launch;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.handoff.Airflow;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Origin;
@@ -15,12 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Turns a launch's flags into a request. */
 public final class Requests {
-  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private Requests() {}
 
@@ -39,7 +35,7 @@ public final class Requests {
           "Cannot use on-blocked " + Plain.quote(onBlocked) + ": it is not one of: retry, keep.");
     }
     if (Airflow.launched(context.origin()) && !context.hasInterval()) {
-      askForInterval(definition.spec(), arguments.flag("key").isPresent() || reason.isPresent());
+      requireNoPartitions(definition.spec());
     }
     Map<String, String> parameters = new TreeMap<>(context.writtenParameters());
     arguments.flag("replay").ifPresent(runId -> parameters.put(Ask.REPLAY, runId));
@@ -71,17 +67,11 @@ public final class Requests {
     return new Request(order.definition(), order.ask(), arguments.isOn("wait"), origin);
   }
 
-  private static void askForInterval(PipelineSpec spec, boolean isToldApart) {
+  private static void requireNoPartitions(PipelineSpec spec) {
     if (spec.outputs().stream().anyMatch(output -> output.partitionKey().isPresent())) {
       throw PipelineException.invalid(
           "Cannot run %s: it writes partitions, and no interval was given. %s"
               .formatted(spec.pipelineId(), Airflow.PASS_THE_INTERVAL));
-    }
-    if (!isToldApart) {
-      LOG.warn(
-          "{} has no interval and no key, so later DAG runs with the same parameters will find it done. {}",
-          spec.pipelineId(),
-          Airflow.PASS_THE_INTERVAL);
     }
   }
 

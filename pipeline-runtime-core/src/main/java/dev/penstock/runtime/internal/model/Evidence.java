@@ -41,7 +41,8 @@ public record Evidence(
       Instant createdAt,
       Optional<Instant> publishedAt,
       Optional<Instant> replacedAt,
-      Optional<StoredNotice> invalidation) {}
+      Optional<StoredNotice> invalidation,
+      Optional<Deletion> deletion) {}
 
   /** Who wanted a run, and why. */
   public record Request(
@@ -104,6 +105,16 @@ public record Evidence(
   @Override
   public Optional<Notice> invalidation() {
     return facts.invalidation().map(Notice.class::cast);
+  }
+
+  @Override
+  public boolean isDeleted() {
+    return facts.deletion().isPresent();
+  }
+
+  @Override
+  public Optional<Instant> deletedAt() {
+    return facts.deletion().flatMap(Deletion::at);
   }
 
   @Override

@@ -5,7 +5,14 @@ import dev.penstock.runtime.Partition;
 import java.util.Optional;
 
 /** An {@link InputAsset}. */
-public record Pin(Slot slot, Optional<String> version, String storageRef) implements InputAsset {
+public record Pin(Slot slot, Optional<String> version, String storageRef, boolean deleted)
+    implements InputAsset {
+
+  /** A pin of data that retention has not deleted. */
+  public Pin(Slot slot, Optional<String> version, String storageRef) {
+    this(slot, version, storageRef, false);
+  }
+
   @Override
   public String asset() {
     return slot.asset();

@@ -35,7 +35,12 @@ public record StoredExplanation(
 
   /** One input of one run. */
   public record Read(
-      String runId, Slot slot, Kind kind, Optional<String> version, Optional<String> storageRef) {}
+      String runId,
+      Slot slot,
+      Kind kind,
+      Optional<String> version,
+      Optional<String> storageRef,
+      Optional<Deletion> deletion) {}
 
   @Override
   public String asset() {

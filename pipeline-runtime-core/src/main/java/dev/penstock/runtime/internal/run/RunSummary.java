@@ -25,6 +25,7 @@ import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -138,7 +139,9 @@ public final class RunSummary {
       case WAITING ->
           awaitsApproval(run)
               ? "Launch it again after: pipeline runs approve " + run.runId() + " --reason TEXT"
-              : "Launch it again once they are published, or add --wait.";
+              : run.waitingFor().stream().anyMatch(input -> input.endsWith("invalidated)"))
+                  ? "Correct what was invalidated, run 'pipeline assets refresh' on it, and launch this again."
+                  : "Launch it again once they are published, or add --wait.";
       case READY -> "Launch it to start attempt " + (run.context().attempt() + 1) + ".";
       case RUNNING ->
           "%s holds it. If that worker is gone, a launch after %s takes over. To stop it: pipeline runs cancel %s"
@@ -171,7 +174,9 @@ public final class RunSummary {
 
   private RunSummary body() {
     RunContext context = run.context();
-    line("Run", run.runId() + (context.attempt() > 0 ? ", attempt " + context.attempt() : ""));
+    boolean pruned = run.status() == RunStatus.SUCCEEDED && run.attempts().isEmpty();
+    String attempt = context.attempt() > 0 ? ", attempt " + context.attempt() : "";
+    line("Run", run.runId() + (pruned ? ", whose record has been pruned" : attempt));
     if (context.hasInterval()) {
       line("Covers", context.interval().start() + " up to " + context.interval().end());
     }
@@ -221,7 +226,14 @@ public final class RunSummary {
     ((Context) run.context())
         .pins().stream()
             .collect(groupingBy(Pin::asset, LinkedHashMap::new, Collectors.toList()))
-            .forEach((asset, pins) -> line("Input", asset + pinned(pins)));
+            .forEach((asset, pins) -> line("Input", asset + pinned(pins) + deleted(pins)));
+  }
+
+  private static String deleted(List<Pin> pins) {
+    long count = pins.stream().filter(Pin::deleted).count();
+    return count == 0
+        ? ""
+        : ", " + (count < pins.size() ? count + " of them " : "") + "since deleted by retention";
   }
 
   private static String pinned(List<Pin> pins) {
@@ -270,8 +282,10 @@ public final class RunSummary {
           case SUPERSEDED -> ", not used, since newer output is published";
           case PUBLISHED -> output.isCurrent() ? "" : ", since replaced";
         };
+    String deleted =
+        output.isDeleted() && output.publication() == Publication.PUBLISHED ? " and deleted" : "";
     String fence = output.isFenced() ? "" : ", written by the job itself (unfenced, ungated)";
-    line("Output", Slot.of(output) + ", " + size + standing + fence);
+    line("Output", Slot.of(output) + ", " + size + standing + fence + deleted);
     if (!output.isDeleted() && output.publication() != Publication.SUPERSEDED) {
       line("", output.storageRef());
     }

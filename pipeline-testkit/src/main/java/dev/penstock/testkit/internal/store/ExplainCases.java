@@ -11,7 +11,9 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Deletion;
 import dev.penstock.runtime.internal.model.StoredExplanation;
+import dev.penstock.runtime.internal.run.RunSummary;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Backfill;
@@ -19,6 +21,7 @@ import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.Explanation;
 import dev.penstock.runtime.store.Notice;
 import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.StoreFixture;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,6 +100,34 @@ public abstract class ExplainCases extends Cases {
                         .isEqualTo(then)));
     assertThat(Json.read(Json.write(now), StoredExplanation.class).toJson())
         .isEqualTo(now.toJson());
+  }
+
+  @Test
+  void itSaysWhenRetentionDeletedAnInputOfACurrentVersion() {
+    Definition.Builder brief = pipeline("orders").output(daily(ASSET).retain(1, Duration.ZERO));
+    Instant later = NOON.plusSeconds(60);
+    fixture.setTime(NOON);
+    run(brief, 3, writes("read"));
+    String reader =
+        run(pipeline("report").input(Input.of(ASSET)).output(daily("report")), 3, writes("x"))
+            .run()
+            .runId();
+    assertThat(store.runs().find(reader).orElseThrow().context().toJson())
+        .doesNotContain("deleted");
+    fixture.setTime(later);
+    runtime.execute(another(brief, 3), writes("newer"));
+
+    Explanation now = explain("report", Optional.empty());
+
+    assertThat(now.current().orElseThrow().isDeleted()).isFalse();
+    assertThat(now.upstream().get(0).deletedAt()).contains(later);
+    assertThat(((StoredExplanation) now).inputs().get(0).deletion().flatMap(Deletion::at))
+        .contains(later);
+    assertThat(now.toJson()).contains("\"deletedAt\": \"" + later + "\"");
+    assertThat(explain("report", Optional.of(NOON)).upstream().get(0).isDeleted()).isFalse();
+    RunRecord run = store.runs().find(reader).orElseThrow();
+    assertThat(run.context().toJson()).contains("\"deleted\": true");
+    assertThat(RunSummary.of(run)).contains("since deleted by retention");
   }
 
   @Test

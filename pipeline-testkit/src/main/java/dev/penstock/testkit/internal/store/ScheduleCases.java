@@ -73,6 +73,17 @@ public abstract class ScheduleCases extends Cases {
   }
 
   @Test
+  void aNewExpressionTakesOverTheDaysThatTheOldOneHadYetToFireFor() {
+    deploy(orders().cron("0 2 * * *"));
+    fixture.setTime(Instant.parse("2026-07-12T01:30:00Z"));
+    deploy(orders().cron("0 1 * * *"));
+
+    assertThat(runtime.runDue(JOBS))
+        .extracting(result -> result.run().context().date().getDayOfMonth())
+        .containsExactly(10, 11);
+  }
+
+  @Test
   void aFiringIsTheRunThatALaunchForItsTimeFinds() {
     Definition definition =
         yaml(
