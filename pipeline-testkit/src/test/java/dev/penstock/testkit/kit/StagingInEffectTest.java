@@ -169,7 +169,7 @@ class StagingInEffectTest {
     kit.usePostgres(PostgresServer.url("postgres"));
     kit.sql("db", "CREATE TABLE orders (id int)");
     Output table = Output.of(ORDERS).table("db", "orders").append();
-    return kit.job(Definition.builder("orders", "sales").output(table).build(), job)
-        .on("2026-07-03");
+    // It has no date, so the crash proof must tell its relaunch from a new increment.
+    return kit.job(Definition.builder("orders", "sales").output(table).build(), job);
   }
 }

@@ -68,10 +68,6 @@ final class LiveOutput implements OutputServices {
   private List<Field> fields = List.of();
   private @Nullable OutputCheck engine;
 
-  LiveOutput(Claim claim, Layout layout, Ports ports) {
-    this(claim, layout, ports, () -> {});
-  }
-
   LiveOutput(Claim claim, Layout layout, Ports ports, BeforeStaging beforeStaging) {
     this.beforeStaging = beforeStaging;
     this.claim = claim;

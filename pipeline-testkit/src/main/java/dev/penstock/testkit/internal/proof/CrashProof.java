@@ -32,7 +32,7 @@ public final class CrashProof {
     this.trials = trials;
     this.plan = plan;
     this.operator = operator;
-    undisturbed = trials.requireSuccess(trials.launch(plan, Interference.NONE));
+    undisturbed = trials.requireSuccess(trials.launch(asTry(1), Interference.NONE));
     expected = Traces.of(plan, undisturbed);
   }
 
@@ -55,18 +55,18 @@ public final class CrashProof {
 
   private void check(Crash crash) {
     trials.rewind();
-    Launched killed = trials.launch(plan, crash);
+    Launched killed = trials.launch(asTry(1), crash);
     if (killed.ending().isPresent()) {
       throw trials.untestable(
           "the same launch did not get to %s a second time.%s".formatted(crash.place(), RESET));
     }
     sandbox.clock().advance(plan.spec().limits().lease().plusSeconds(1));
     List<Try> landed = new ArrayList<>(killed.landed());
-    Launched next = trials.launch(plan, Interference.NONE);
+    Launched next = trials.launch(asTry(2), Interference.NONE);
     landed.addAll(next.landed());
     // On other threads, several effects may have been under way.
     while (next.result().exitCode() != ExitCode.OK && settle(crash, next, landed)) {
-      next = trials.launch(plan, Interference.NONE);
+      next = trials.launch(asTry(2), Interference.NONE);
       landed.addAll(next.landed());
     }
     if (next.result().exitCode() != ExitCode.OK) {
@@ -79,6 +79,11 @@ public final class CrashProof {
           "%s, %s\nAn attempt must not build on what an earlier one left. Name columns that are meant to differ in ignoringColumns.%s"
               .formatted(crash, change.get(), RESET));
     }
+  }
+
+  /** With no date or key, only a later try of the same task finds a finished run done. */
+  private Plan asTry(int number) {
+    return plan.asking(request -> request.launcher("testkit", "proof", "crash", number));
   }
 
   /** Returns whether there was an effect to settle. */

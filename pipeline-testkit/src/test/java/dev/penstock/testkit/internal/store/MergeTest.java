@@ -5,16 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.run.CommandJob;
 import dev.penstock.testkit.SqliteFixture;
 import dev.penstock.testkit.TableFixture;
+import java.io.StringReader;
 import java.nio.file.Files;
+import java.sql.Connection;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.postgresql.PGConnection;
 
 /** What a merge does to the rows of a table: its columns, its deletions and its versions. */
 class MergeTest extends TableCases {
@@ -50,6 +54,26 @@ class MergeTest extends TableCases {
     assertExit(merge(BY_ID.columns("ID", "name"), 1, job), ExitCode.OK);
 
     assertThat(table()).containsExactly("1,b,kept,old", "2,c,new");
+  }
+
+  @Test
+  void copyNeedsNoColumnList() {
+    Job copies =
+        run -> {
+          RunOutput output = run.output(ASSET);
+          try (Connection connection = output.dataSource().getConnection()) {
+            connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyIn(
+                    "COPY " + output.table() + " FROM STDIN CSV",
+                    new StringReader("1,b,set,2,2026-01-01\n"));
+          }
+        };
+
+    assertExit(merge(BY_ID, 1, copies), ExitCode.OK);
+
+    assertThat(table()).containsExactly("1,b,set,2");
   }
 
   @Test
