@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.AdoptionRequest;
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
@@ -56,11 +57,13 @@ class IcebergInputTest extends OnIceberg {
     published(daily, DAY.minusDays(1), stages(row(2, 1, "ours")));
     try (ControlPlane other =
         JdbcControlPlane.builder("jdbc:sqlite:" + folder.resolve("other.db")).open()) {
-      PipelineRuntime.builder(other)
-          .home(folder.resolve("other"))
-          .build()
-          .execute(
-              RunRequest.builder(daily.build()).date(DAY).build(), stages(row(3, 1, "theirs")));
+      PipelineRuntime theirs = PipelineRuntime.builder(other).home(folder.resolve("other")).build();
+      RunRequest request = RunRequest.builder(daily.build()).date(DAY).build();
+      assertThat(theirs.execute(request, stages(row(3, 1, "early"))).summary())
+          .contains("CONFLICT", "assets adopt");
+      theirs.adopt(AdoptionRequest.of(ASSET, "taken over"));
+      assertThat(theirs.execute(request, stages(row(3, 1, "theirs"))).exitCode())
+          .isEqualTo(ExitCode.OK);
     }
 
     runtime.adopt(AdoptionRequest.of(ASSET, "handed over"));
@@ -98,12 +101,14 @@ class IcebergInputTest extends OnIceberg {
   void aPartitionThatARebuiltTableLacksIsNotReadAsEmpty() {
     Definition.Builder daily = producing(orders().partitionKey("day"));
     published(daily, DAY.minusDays(1), stages(row(2, 1, "lost")));
+    RunRequest.Builder third = RunRequest.builder(daily.build()).date(DAY);
+    runtime.execute(third.build(), stages(row(3, 1, "lost")));
     spark.sql("DROP TABLE " + table());
     assertThat(
             run(pipeline("reader").input(Input.of(ASSET)), DAY.minusDays(1), run -> {}).summary())
         .contains("CONFIG_OR_BUG", "Cannot read gold.orders: its catalog has no such");
     Lake.create(table(), Lake.ORDERS, Lake.BY_DAY, Map.of());
-    published(daily, DAY, stages(row(3, 1, "kept")));
+    runtime.execute(third.reprocess("made again").build(), stages(row(3, 1, "kept")));
 
     RunResult reader =
         run(

@@ -73,12 +73,12 @@ class IcebergRollbackTest extends OnIceberg {
     rollBackTo(first);
 
     assertStopped(run(appending, day(3), COUNTING));
-    reprocess(appending, day(3), COUNTING);
+    reprocess(appending, day(2), COUNTING);
     assertThat(rows())
         .containsExactlyInAnyOrder(row(9, 9, "theirs"), row(1, 1, "counted"), row(1, 2, "counted"));
 
     rollBackTo(before);
-    reprocess(appending, day(4), COUNTING);
+    reprocess(appending, day(2), COUNTING);
     assertThat(rows()).containsExactlyInAnyOrder(row(9, 9, "theirs"), row(1, 1, "counted"));
   }
 
@@ -138,6 +138,12 @@ class IcebergRollbackTest extends OnIceberg {
         .containsExactlyInAnyOrder(row(1, 1, "counted"), row(1, 2, "counted"), row(1, 9, "theirs"));
     Lake.table(table()).manageSnapshots().setCurrentSnapshot(ours).commit();
     assertStopped(run(appending, day(3), COUNTING));
+  }
+
+  /** With no key of its own, so that a day can be reprocessed. */
+  @Override
+  protected RunResult run(Definition.Builder definition, LocalDate day, Job job) {
+    return runtime.execute(RunRequest.builder(definition.build()).date(day).build(), job);
   }
 
   private static LocalDate day(int day) {

@@ -86,7 +86,7 @@ class IcebergTableTest extends OnIceberg {
 
     RunResult repeated = run(merging, DAY, stages(row(3, 7, "a"), row(4, 7, "b")));
 
-    assertThat(repeated.summary()).contains("BAD_DATA", "a staged key (ID) is repeated");
+    assertThat(repeated.summary()).contains("BAD_DATA", "a staged key (id) is repeated");
     assertThat(rows()).containsExactlyInAnyOrder(row(3, 1, "old"), row(3, 2, "new"));
   }
 

@@ -1,12 +1,15 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.OnSpark;
 import dev.penstock.spark.SparkAssets;
+import dev.penstock.testkit.SqliteFixture;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -51,7 +54,12 @@ abstract class OnIceberg extends OnSpark {
   }
 
   void approve(RunResult blocked) {
-    runtime.approve(blocked.run().runId(), "as meant");
+    try (ControlPlane other = new SqliteFixture(folder).connect("approver")) {
+      PipelineRuntime.builder(other)
+          .home(folder.resolve("approver"))
+          .build()
+          .approve(blocked.run().runId(), "as meant");
+    }
   }
 
   List<String> rows() {
