@@ -12,6 +12,7 @@ import dev.penstock.testkit.internal.store.ExportCases;
 import dev.penstock.testkit.internal.store.GateCases;
 import dev.penstock.testkit.internal.store.GraphCases;
 import dev.penstock.testkit.internal.store.InputCases;
+import dev.penstock.testkit.internal.store.InvalidationCases;
 import dev.penstock.testkit.internal.store.IsolatedBackfillCases;
 import dev.penstock.testkit.internal.store.LaunchCases;
 import dev.penstock.testkit.internal.store.LeaseCases;
@@ -19,9 +20,11 @@ import dev.penstock.testkit.internal.store.LocationCases;
 import dev.penstock.testkit.internal.store.OwnershipCases;
 import dev.penstock.testkit.internal.store.PolicyCases;
 import dev.penstock.testkit.internal.store.PruneCases;
+import dev.penstock.testkit.internal.store.PrunedKeyCases;
 import dev.penstock.testkit.internal.store.PublishCases;
 import dev.penstock.testkit.internal.store.RankCases;
 import dev.penstock.testkit.internal.store.RecordCases;
+import dev.penstock.testkit.internal.store.RelaunchCases;
 import dev.penstock.testkit.internal.store.ScheduleCases;
 import dev.penstock.testkit.internal.store.SignalCases;
 import dev.penstock.testkit.internal.store.StateCases;
@@ -222,6 +225,27 @@ public abstract class StoreContract {
   @Nested
   class WaitingOutput extends WaitingOutputCases {
     WaitingOutput() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Relaunching extends RelaunchCases {
+    Relaunching() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class PrunedKeys extends PrunedKeyCases {
+    PrunedKeys() {
+      super(StoreContract.this::newStore);
+    }
+  }
+
+  @Nested
+  class Invalidation extends InvalidationCases {
+    Invalidation() {
       super(StoreContract.this::newStore);
     }
   }

@@ -141,6 +141,7 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
                           .execute()
                       == 1;
           if (marked) {
+            InvalidSources.markDownstream(tx, new Selection(slot.asset(), slot.partition()));
             Journal.change(
                 tx, "asset.invalidated", slot.asset(), Slot.range(List.of(slot)) + ": " + reason);
           }
@@ -269,6 +270,15 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   @Override
   public Set<String> unneededSnapshots(String asset) {
     return database.read(tx -> Snapshots.unneeded(tx, asset));
+  }
+
+  @Override
+  public boolean released(String asset, Set<String> versions) {
+    return database.write(
+        tx -> {
+          Snapshots.released(tx, asset, versions);
+          return !versions.isEmpty();
+        });
   }
 
   @Override

@@ -26,6 +26,9 @@ class DumpWriter {
         .isTrue();
     Path root = Files.createDirectory(folder.resolve("root")).toRealPath();
     PlainSql sqlite = PlainSql.newSqlite(folder, Story.NOON);
+    try (ControlPlane store = new PlainSql(sqlite.url(), Story.LONG_AGO).open("night-shift")) {
+      Story.begin(new Stage(root, Store.of(store)));
+    }
     try (ControlPlane store = sqlite.open("night-shift");
         ControlPlane lead = sqlite.open("duty-lead")) {
       new Story(new Stage(root, Store.of(store)), lead).tell();

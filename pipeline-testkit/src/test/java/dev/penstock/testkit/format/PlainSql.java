@@ -109,8 +109,11 @@ record PlainSql(String url, Instant time) {
         .toList();
   }
 
+  /** Leaves out the one that only an upgrade from format 1 fills. */
   List<String> emptyTables() {
-    return tables().stream().filter(table -> rows(table).isEmpty()).toList();
+    return tables().stream()
+        .filter(table -> !table.equals("pipeline_file_list") && rows(table).isEmpty())
+        .toList();
   }
 
   /** A script that makes the same store in an empty database of the same kind. */

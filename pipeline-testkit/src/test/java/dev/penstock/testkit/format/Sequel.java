@@ -10,6 +10,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.spi.RunEvent;
@@ -20,6 +21,8 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +42,7 @@ final class Sequel {
   }
 
   void all() {
+    ranksAndSealsAreKept();
     queuedEventsAreHandedOut();
     whatIsDoneIsNotRunAgain();
     unfinishedRunsAreClaimed();
@@ -47,6 +51,22 @@ final class Sequel {
     theBackfillAndTheTriggersGoOn();
     theCursorIsHandedOn();
     credentialsStillHold();
+  }
+
+  void aPrunedKeyIsStillDone() {
+    assertThat(runtime.execute(stage.request("notice", 1).build(), run -> {}))
+        .extracting(RunResult::exitCode, RunResult::wasExecuted)
+        .containsExactly(ExitCode.OK, false);
+  }
+
+  private void ranksAndSealsAreKept() {
+    RunRecord first = stage.run("orders", 1);
+    Materialization version = first.outputs().get(0);
+    assertThat(store.upkeep().pointer(Slot.of(version)).orElseThrow().marker().reach())
+        .contains(ChronoUnit.MICROS.between(Instant.EPOCH, first.context().interval().end()));
+    assertThat(version)
+        .extracting(Materialization::fileCount, Materialization::sizeBytes)
+        .containsExactly(1L, 12L);
   }
 
   private void queuedEventsAreHandedOut() {

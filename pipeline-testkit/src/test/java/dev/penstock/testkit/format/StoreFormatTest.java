@@ -82,7 +82,11 @@ class StoreFormatTest {
     try (ControlPlane store = database.open("day-shift")) {
       Stage stage = new Stage(root, Store.of(store));
       new Reading(stage).all();
-      new Sequel(stage).all();
+      Sequel sequel = new Sequel(stage);
+      if (dump.format() > 1) {
+        sequel.aPrunedKeyIsStillDone();
+      }
+      sequel.all();
     }
   }
 

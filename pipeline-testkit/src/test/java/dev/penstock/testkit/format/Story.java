@@ -23,6 +23,7 @@ import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.ControlPlane;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -36,6 +37,7 @@ import java.util.Set;
  */
 final class Story {
   static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
+  static final Instant LONG_AGO = NOON.minus(Duration.ofDays(30));
   static final String SUBSCRIBER = "archive";
   static final String TOKEN_DIGEST = Ids.digest("no token has this form");
   static final String SESSION_DIGEST = Ids.digest("no session has this form");
@@ -96,7 +98,14 @@ final class Story {
     this.lead = new Stage(stage.root(), Store.of(lead)).runtime();
   }
 
+  /** What happened {@link #LONG_AGO}, and has been pruned since. Format 1 kept nothing of it. */
+  static void begin(Stage stage) throws IOException {
+    Files.writeString(stage.root().resolve("notice.yaml"), "pipeline: notice\nowner: sales-data\n");
+    stage.runtime().execute(stage.request("notice", 1).build(), run -> {});
+  }
+
   void tell() throws IOException {
+    store.maintenance().prune(Duration.ofDays(7));
     for (Map.Entry<String, String> file : FILES.entrySet()) {
       Files.writeString(stage.root().resolve(file.getKey()), file.getValue());
     }

@@ -39,7 +39,7 @@ final class Permissions {
           backfills: open cancel retry
           assets: addConsumer removeConsumer
           upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
-          upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged
+          upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged released
           upkeep: knows shown standings retire deleted unneededSnapshots
           outbox: subscribe
           """,

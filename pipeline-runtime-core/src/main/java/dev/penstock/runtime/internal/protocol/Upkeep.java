@@ -88,6 +88,9 @@ public interface Upkeep {
   /** The versions of a table whose snapshots neither retention nor any run needs, now or later. */
   Set<String> unneededSnapshots(String asset);
 
+  /** Records that a table has given up the snapshots of these versions; false if there are none. */
+  boolean released(String asset, Set<String> versions);
+
   /**
    * Where an asset is, even if this store has yet to publish it.
    *

@@ -6,10 +6,12 @@ import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.Verification;
 import dev.penstock.runtime.internal.events.Deliveries;
 import dev.penstock.runtime.internal.jdbc.Connections;
 import dev.penstock.runtime.internal.launch.Report;
@@ -150,6 +152,7 @@ public final class Engine implements PipelineRuntime {
         .backfill(backfillId, () -> {});
   }
 
+  @Override
   public Backfill backfill(BackfillRequest request, Job job) {
     new TrustedParameters(site.home()).remember((Campaign) request);
     return backfill(store.backfills().open(request).id(), job);
@@ -242,6 +245,16 @@ public final class Engine implements PipelineRuntime {
       }
       Optional<StoredRun> unused = publisher.finish(unfinished.get().runId());
     }
+  }
+
+  @Override
+  public Verification verify(String asset) {
+    return new Verifier(store, ports, asset, Optional.empty()).verify();
+  }
+
+  @Override
+  public Verification verify(String asset, Partition partition) {
+    return new Verifier(store, ports, asset, Optional.of(partition)).verify();
   }
 
   @Override

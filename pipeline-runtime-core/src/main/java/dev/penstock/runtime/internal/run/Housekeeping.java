@@ -289,7 +289,12 @@ final class Housekeeping {
 
   private boolean release(SnapshotSink sink, Layout layout) throws IOException {
     Set<String> unneeded = Patience.briefly(() -> upkeep.unneededSnapshots(layout.asset()));
-    return !unneeded.isEmpty() && sink.release(layout, unneeded);
+    if (unneeded.isEmpty()) {
+      return false;
+    }
+    boolean anyWasKept = sink.release(layout, unneeded);
+    // Also if none was, since whoever released them may have died before saying so.
+    return Patience.briefly(() -> upkeep.released(layout.asset(), unneeded)) && anyWasKept;
   }
 
   // A machine with neither the marker nor the version does not have the asset's disk. With a

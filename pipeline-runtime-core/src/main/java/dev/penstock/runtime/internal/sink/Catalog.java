@@ -16,7 +16,5 @@ public interface Catalog {
   void register(Layout layout, Slot slot, String folder) throws IOException;
 
   /** Those of the slots for which the table does not point at the folder that is given. */
-  default Set<Slot> astray(Layout layout, Map<Slot, String> folders) throws IOException {
-    return Set.of();
-  }
+  Set<Slot> astray(Layout layout, Map<Slot, String> folders) throws IOException;
 }

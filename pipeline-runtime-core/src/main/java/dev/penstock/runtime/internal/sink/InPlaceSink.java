@@ -23,9 +23,7 @@ public interface InPlaceSink extends Sink {
   Outcome abandon(Pending publication) throws IOException;
 
   /** The {@link Pending.Change#checkpoint} that was committed with the rows that the table has. */
-  default Optional<String> checkpoint(Layout layout) throws IOException {
-    return Optional.empty();
-  }
+  Optional<String> checkpoint(Layout layout) throws IOException;
 
   /**
    * Compares a sealed increment with the rows that the table has now, and changes nothing.
@@ -34,10 +32,8 @@ public interface InPlaceSink extends Sink {
    * @param outOfOrder whether the table has taken in newer data than the increment's
    * @return a failed check for each kind of harm that applying it would do
    */
-  default List<Check> conflicts(
-      Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
-    return List.of();
-  }
+  List<Check> conflicts(Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
+      throws IOException;
 
   /** Those of the slots whose marker names a publication that was given up. */
   Set<Slot> voided(Layout layout, List<Slot> slots) throws IOException;

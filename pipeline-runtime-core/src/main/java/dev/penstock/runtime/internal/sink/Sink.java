@@ -56,17 +56,13 @@ public interface Sink {
    * @param sealed as the store has it: with {@code files} only if format 1 sealed it
    * @return a clause for each difference, such as "part-1.csv has changed"; none if it is whole
    */
-  default List<String> damage(Layout layout, Sealed sealed) throws IOException {
-    return List.of();
-  }
+  List<String> damage(Layout layout, Sealed sealed) throws IOException;
 
   /** The copy of a store that last took the location over; empty if none has. Creates nothing. */
-  default Optional<String> owner(Layout layout) throws IOException {
-    return Optional.empty();
-  }
+  Optional<String> owner(Layout layout) throws IOException;
 
   /** Durably sets the {@link #owner}, which is one word of at most 100 characters. */
-  default void own(Layout layout, String owner) throws IOException {}
+  void own(Layout layout, String owner) throws IOException;
 
   /** The latest decision that each slot has taken in, for those that have taken any. */
   Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException;

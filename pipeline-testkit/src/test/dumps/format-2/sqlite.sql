@@ -1,0 +1,730 @@
+CREATE TABLE pipeline_store (
+  singleton          INTEGER PRIMARY KEY CHECK (singleton = 1),
+  store_id           TEXT NOT NULL,
+  format_version     INTEGER NOT NULL,
+  min_client_version INTEGER NOT NULL,
+  environment        TEXT
+);
+
+CREATE TABLE pipeline_definition (
+  digest      TEXT PRIMARY KEY,
+  pipeline_id TEXT NOT NULL,
+  body        TEXT NOT NULL
+);
+
+CREATE TABLE pipeline_input (
+  asset       TEXT NOT NULL,
+  digest      TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  pipeline_id TEXT NOT NULL,
+  name        TEXT,
+  PRIMARY KEY (asset, digest)
+);
+
+CREATE INDEX pipeline_input_by_name ON pipeline_input (name) WHERE name IS NOT NULL;
+
+CREATE TABLE pipeline_policy (
+  version    INTEGER PRIMARY KEY,
+  source     TEXT NOT NULL,
+  body       TEXT NOT NULL,
+  reason     TEXT NOT NULL,
+  applied_by TEXT NOT NULL,
+  applied_at BIGINT NOT NULL
+);
+
+CREATE TABLE pipeline_approval (
+  id             INTEGER PRIMARY KEY AUTOINCREMENT,
+  approval_id    TEXT NOT NULL UNIQUE,
+  kind           TEXT NOT NULL,
+  subject        TEXT NOT NULL,
+  pipeline_id    TEXT NOT NULL,
+  version        TEXT,
+  waived_checks  TEXT NOT NULL,
+  policy_version INTEGER NOT NULL,
+  decisions      TEXT NOT NULL,
+  state          TEXT NOT NULL,
+  requested_by   TEXT NOT NULL,
+  requested_at   BIGINT NOT NULL,
+  decided_by     TEXT,
+  decided_at     BIGINT,
+  reason         TEXT
+);
+
+CREATE INDEX pipeline_approval_by_subject ON pipeline_approval (subject, id);
+
+CREATE UNIQUE INDEX pipeline_approval_pending ON pipeline_approval (subject) WHERE state = 'PENDING';
+
+CREATE TABLE pipeline_grant (
+  scope       TEXT PRIMARY KEY,
+  approval_id TEXT NOT NULL REFERENCES pipeline_approval (approval_id)
+);
+
+CREATE TABLE pipeline_run (
+  id                INTEGER PRIMARY KEY AUTOINCREMENT,
+  run_id            TEXT NOT NULL UNIQUE,
+  pipeline_id       TEXT NOT NULL,
+  run_key           TEXT NOT NULL,
+  key_sequence      INTEGER NOT NULL,
+  interval_start    BIGINT,
+  interval_end      BIGINT,
+  parameters        TEXT NOT NULL,
+  definition_digest TEXT NOT NULL,
+  plan              TEXT NOT NULL,
+  reason            TEXT NOT NULL,
+  parent_run_id     TEXT,
+  status            TEXT NOT NULL,
+  publication       TEXT NOT NULL DEFAULT 'NONE',
+  attempt           INTEGER NOT NULL DEFAULT 0,
+  run_order         BIGINT,
+  lease_until       BIGINT,
+  progress          TEXT NOT NULL DEFAULT '{}',
+  waiting_for       TEXT NOT NULL DEFAULT '[]',
+  failure           TEXT,
+  ledger_id         TEXT NOT NULL,
+  state_version     BIGINT,
+  state             TEXT NOT NULL DEFAULT '{}',
+  dead_letters      TEXT,
+  requested_by      TEXT NOT NULL,
+  job_namespace     TEXT NOT NULL,
+  folder            TEXT NOT NULL,
+  why               TEXT NOT NULL,
+  policy_version    INTEGER NOT NULL DEFAULT 0,
+  decisions         TEXT NOT NULL DEFAULT '[]',
+  approval_id       TEXT,
+  waived            BOOLEAN NOT NULL DEFAULT FALSE,
+  backfill_id       TEXT,
+  quiet             BOOLEAN NOT NULL,
+  dispatched        BOOLEAN NOT NULL,
+  followed          BOOLEAN NOT NULL DEFAULT FALSE,
+  due_at            BIGINT,
+  opened_at         BIGINT NOT NULL,
+  ended_at          BIGINT, caller_key TEXT, state_at_claim TEXT,
+  UNIQUE (run_key, key_sequence)
+);
+
+CREATE UNIQUE INDEX pipeline_run_unfinished ON pipeline_run (pipeline_id, run_key) WHERE ended_at IS NULL;
+
+CREATE INDEX pipeline_run_by_pipeline ON pipeline_run (pipeline_id, id);
+
+CREATE INDEX pipeline_run_active ON pipeline_run (pipeline_id)
+WHERE status = 'RUNNING' OR publication = 'PUBLISHING';
+
+CREATE INDEX pipeline_run_troubled ON pipeline_run (id)
+WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'));
+
+CREATE INDEX pipeline_run_unusual ON pipeline_run (id)
+WHERE status IN ('FAILED', 'CANCELLED') OR publication NOT IN ('NONE', 'PUBLISHED');
+
+CREATE INDEX pipeline_run_due ON pipeline_run (id) WHERE due_at IS NOT NULL AND status <> 'WAITING';
+
+CREATE INDEX pipeline_run_by_backfill ON pipeline_run (backfill_id) WHERE backfill_id IS NOT NULL;
+
+CREATE INDEX pipeline_run_unmended ON pipeline_run (pipeline_id, publication, ended_at)
+WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'));
+
+CREATE INDEX pipeline_run_succeeded ON pipeline_run (pipeline_id, ended_at)
+WHERE status = 'SUCCEEDED' AND publication IN ('NONE', 'PUBLISHED', 'SUPERSEDED');
+
+CREATE TABLE pipeline_effect (
+  ledger_id  TEXT NOT NULL,
+  name       TEXT NOT NULL,
+  state      TEXT NOT NULL,
+  token      TEXT NOT NULL,
+  run_id     TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  attempt    INTEGER NOT NULL,
+  held_until BIGINT NOT NULL,
+  started_at BIGINT NOT NULL,
+  PRIMARY KEY (ledger_id, name)
+);
+
+CREATE INDEX pipeline_effect_by_run ON pipeline_effect (run_id);
+
+CREATE INDEX pipeline_effect_open ON pipeline_effect (started_at)
+WHERE state IN ('RUNNING', 'UNKNOWN');
+
+CREATE TABLE pipeline_attempt (
+  run_id       TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  attempt      INTEGER NOT NULL,
+  attempt_id   TEXT NOT NULL UNIQUE,
+  lineage_id   TEXT UNIQUE,
+  worker       TEXT NOT NULL,
+  git_sha      TEXT,
+  git_url      TEXT,
+  image_digest TEXT,
+  namespace    TEXT NOT NULL,
+  origin       TEXT NOT NULL,
+  touched      TEXT NOT NULL DEFAULT '[]',
+  outcome      TEXT NOT NULL,
+  failure      TEXT,
+  started_at   BIGINT NOT NULL,
+  ended_at     BIGINT,
+  PRIMARY KEY (run_id, attempt)
+);
+
+CREATE TABLE pipeline_snapshot (
+  asset       TEXT NOT NULL,
+  ordinal     BIGINT NOT NULL,
+  version     TEXT NOT NULL,
+  storage_ref TEXT NOT NULL,
+  replaced_at BIGINT, deleted_at BIGINT,
+  PRIMARY KEY (asset, ordinal)
+);
+
+CREATE TABLE pipeline_pin (
+  run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
+  version        TEXT,
+  versioned      BOOLEAN NOT NULL,
+  storage_ref    TEXT NOT NULL, suspect BOOLEAN NOT NULL DEFAULT FALSE,
+  PRIMARY KEY (run_id, asset, partition_name)
+);
+
+CREATE INDEX pipeline_pin_by_version ON pipeline_pin (version, partition_name);
+
+CREATE INDEX pipeline_pin_by_slot ON pipeline_pin (asset, partition_name);
+
+CREATE TABLE pipeline_gap (
+  run_id         TEXT NOT NULL REFERENCES pipeline_run (run_id),
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
+  PRIMARY KEY (run_id, asset, partition_name)
+);
+
+CREATE INDEX pipeline_gap_by_slot ON pipeline_gap (asset, partition_name);
+
+CREATE TABLE pipeline_asset (
+  asset              TEXT PRIMARY KEY,
+  producer           TEXT,
+  layout             TEXT NOT NULL,
+  partitioning_fixed BOOLEAN NOT NULL DEFAULT FALSE,
+  location_fixed     BOOLEAN NOT NULL DEFAULT FALSE,
+  place              TEXT,
+  reported_at        TEXT,
+  retain_versions    INTEGER NOT NULL DEFAULT 1,
+  retain_micros      BIGINT NOT NULL DEFAULT 0,
+  definition_digest  TEXT REFERENCES pipeline_definition (digest),
+  deprecated_at      BIGINT,
+  deprecated_by      TEXT,
+  deprecation_reason TEXT
+);
+
+CREATE INDEX pipeline_asset_by_place ON pipeline_asset (place) WHERE place IS NOT NULL;
+
+CREATE INDEX pipeline_asset_by_definition ON pipeline_asset (definition_digest);
+
+CREATE TABLE pipeline_name (
+  asset TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  name  TEXT NOT NULL,
+  PRIMARY KEY (asset, name)
+);
+
+CREATE INDEX pipeline_name_by_name ON pipeline_name (name);
+
+CREATE TABLE pipeline_consumer (
+  asset         TEXT NOT NULL REFERENCES pipeline_asset (asset),
+  consumer      TEXT NOT NULL,
+  contact       TEXT NOT NULL,
+  registered_by TEXT NOT NULL,
+  registered_at BIGINT NOT NULL,
+  PRIMARY KEY (asset, consumer)
+);
+
+CREATE TABLE pipeline_version (
+  id             INTEGER PRIMARY KEY AUTOINCREMENT,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
+  version        TEXT NOT NULL,
+  run_id         TEXT REFERENCES pipeline_run (run_id),
+  publication    TEXT NOT NULL,
+  generation     BIGINT,
+  supersedes     TEXT,
+  fenced         BOOLEAN NOT NULL,
+  versioned      BOOLEAN NOT NULL,
+  storage_ref    TEXT NOT NULL,
+  files          TEXT NOT NULL,
+  files_state    TEXT NOT NULL,
+  record_count   BIGINT,
+  verdict        TEXT NOT NULL,
+  fingerprint    TEXT NOT NULL,
+  adopted_from   TEXT,
+  created_at     BIGINT NOT NULL,
+  published_at   BIGINT,
+  replaced_at    BIGINT,
+  invalid_at     BIGINT,
+  invalid_by     TEXT,
+  invalid_reason TEXT, deleted_at BIGINT,
+  UNIQUE (asset, partition_name, version)
+);
+
+CREATE INDEX pipeline_version_by_run ON pipeline_version (run_id);
+
+CREATE INDEX pipeline_version_by_asset ON pipeline_version (asset, id);
+
+CREATE INDEX pipeline_version_by_state ON pipeline_version (asset, files_state, replaced_at)
+WHERE files_state = 'REPLACED' OR files_state = 'DEAD';
+
+CREATE INDEX pipeline_version_by_generation ON pipeline_version (asset, partition_name, generation);
+
+CREATE INDEX pipeline_version_by_time ON pipeline_version (asset, published_at);
+
+CREATE INDEX pipeline_version_invalid ON pipeline_version (id)
+WHERE invalid_at IS NOT NULL AND replaced_at IS NULL;
+
+CREATE INDEX pipeline_version_adopted ON pipeline_version (version) WHERE adopted_from IS NOT NULL;
+
+CREATE INDEX pipeline_version_pending ON pipeline_version (asset) WHERE publication = 'PUBLISHING';
+
+CREATE TABLE pipeline_slot (
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL,
+  generation     BIGINT NOT NULL,
+  version        TEXT NOT NULL,
+  run_order      BIGINT NOT NULL,
+  interval_end   BIGINT,
+  dirty          BOOLEAN NOT NULL, reach BIGINT,
+  PRIMARY KEY (asset, partition_name)
+);
+
+CREATE INDEX pipeline_slot_dirty ON pipeline_slot (asset) WHERE dirty;
+
+CREATE TABLE pipeline_deployment (
+  pipeline_id       TEXT NOT NULL,
+  revision          INTEGER NOT NULL,
+  definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  folder            TEXT NOT NULL,
+  policy_version    INTEGER NOT NULL,
+  decisions         TEXT NOT NULL,
+  deployed_by       TEXT NOT NULL,
+  deployed_at       BIGINT NOT NULL,
+  PRIMARY KEY (pipeline_id, revision)
+);
+
+CREATE TABLE pipeline_deployed (
+  pipeline_id  TEXT PRIMARY KEY,
+  revision     INTEGER NOT NULL,
+  next_fire_at BIGINT
+);
+
+CREATE TABLE pipeline_reader (
+  asset       TEXT NOT NULL,
+  pipeline_id TEXT NOT NULL,
+  triggered   BOOLEAN NOT NULL,
+  PRIMARY KEY (asset, pipeline_id)
+);
+
+CREATE TABLE pipeline_trigger (
+  id             INTEGER PRIMARY KEY AUTOINCREMENT,
+  pipeline_id    TEXT NOT NULL,
+  asset          TEXT NOT NULL,
+  partition_name TEXT NOT NULL
+);
+
+CREATE TABLE pipeline_backfill (
+  id                INTEGER PRIMARY KEY AUTOINCREMENT,
+  backfill_id       TEXT NOT NULL UNIQUE,
+  pipeline_id       TEXT NOT NULL,
+  request_digest    TEXT NOT NULL,
+  request           TEXT NOT NULL,
+  definition_digest TEXT NOT NULL REFERENCES pipeline_definition (digest),
+  folder            TEXT NOT NULL,
+  state             TEXT NOT NULL,
+  policy_version    INTEGER NOT NULL,
+  decisions         TEXT NOT NULL,
+  approval_id       TEXT,
+  requested_by      TEXT NOT NULL,
+  opened_at         BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_backfill_by_request ON pipeline_backfill (request_digest, id);
+
+CREATE INDEX pipeline_backfill_by_pipeline ON pipeline_backfill (pipeline_id);
+
+CREATE TABLE pipeline_backfill_item (
+  backfill_id    TEXT NOT NULL REFERENCES pipeline_backfill (backfill_id),
+  interval_start BIGINT NOT NULL,
+  interval_end   BIGINT NOT NULL,
+  run_id         TEXT REFERENCES pipeline_run (run_id),
+  skipped        BOOLEAN NOT NULL DEFAULT FALSE,
+  retried        BOOLEAN NOT NULL DEFAULT FALSE,
+  PRIMARY KEY (backfill_id, interval_start)
+);
+
+CREATE INDEX pipeline_backfill_item_next ON pipeline_backfill_item (backfill_id, interval_start)
+WHERE run_id IS NULL;
+
+CREATE INDEX pipeline_backfill_item_by_run ON pipeline_backfill_item (run_id);
+
+CREATE TABLE pipeline_audit (
+  id             INTEGER PRIMARY KEY AUTOINCREMENT,
+  recorded_at    BIGINT NOT NULL,
+  actor          TEXT NOT NULL,
+  actor_verified BOOLEAN NOT NULL DEFAULT FALSE,
+  action         TEXT NOT NULL,
+  subject        TEXT NOT NULL,
+  attempt        INTEGER NOT NULL,
+  detail         TEXT NOT NULL
+);
+
+CREATE INDEX pipeline_audit_by_subject ON pipeline_audit (subject, id);
+
+CREATE TABLE pipeline_subscriber (
+  subscriber TEXT PRIMARY KEY,
+  actions    TEXT NOT NULL
+);
+
+CREATE TABLE pipeline_outbox (
+  subscriber TEXT NOT NULL,
+  event_id   BIGINT NOT NULL,
+  run_id     TEXT NOT NULL,
+  held_until BIGINT NOT NULL DEFAULT 0,
+  PRIMARY KEY (subscriber, event_id)
+);
+
+CREATE INDEX pipeline_outbox_by_run ON pipeline_outbox (subscriber, run_id, event_id);
+
+CREATE TABLE pipeline_foreign_job (
+  job_id      TEXT PRIMARY KEY,
+  job         TEXT NOT NULL,
+  reported_by TEXT NOT NULL,
+  run_ranks   TEXT NOT NULL,
+  lowest_rank BIGINT NOT NULL,
+  heard_at    BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_foreign_job_by_time ON pipeline_foreign_job (heard_at);
+
+CREATE TABLE pipeline_foreign_edge (
+  job_id   TEXT NOT NULL REFERENCES pipeline_foreign_job (job_id),
+  written  BOOLEAN NOT NULL,
+  name     TEXT NOT NULL,
+  dataset  TEXT NOT NULL,
+  run_rank BIGINT NOT NULL,
+  PRIMARY KEY (job_id, written, name)
+);
+
+CREATE INDEX pipeline_foreign_edge_by_name ON pipeline_foreign_edge (written, name, job_id);
+
+CREATE TABLE pipeline_inner_run (
+  lineage_id TEXT PRIMARY KEY,
+  heard_at   BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_inner_run_by_time ON pipeline_inner_run (heard_at);
+
+CREATE TABLE pipeline_token (
+  digest     TEXT PRIMARY KEY,
+  name       TEXT NOT NULL,
+  role       TEXT NOT NULL,
+  pipelines  TEXT NOT NULL,
+  created_by TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  revoked_at BIGINT
+);
+
+CREATE TABLE pipeline_session (
+  digest       TEXT PRIMARY KEY,
+  token_digest TEXT NOT NULL REFERENCES pipeline_token (digest),
+  expires_at   BIGINT NOT NULL
+);
+
+CREATE TABLE pipeline_pruned_run (
+  run_key      TEXT PRIMARY KEY,
+  key_sequence INTEGER NOT NULL,
+  pipeline_id  TEXT NOT NULL,
+  run_id       TEXT NOT NULL,
+  summary      TEXT NOT NULL
+);
+
+CREATE TABLE pipeline_checkpoint (
+  asset TEXT PRIMARY KEY,
+  body  TEXT NOT NULL
+);
+
+CREATE TABLE pipeline_file_list (
+  version_id BIGINT PRIMARY KEY ,
+  files      TEXT NOT NULL
+);
+
+CREATE INDEX pipeline_version_blocked ON pipeline_version (asset) WHERE publication = 'BLOCKED';
+
+CREATE INDEX pipeline_pin_suspect ON pipeline_pin (run_id) WHERE suspect;
+
+CREATE INDEX pipeline_snapshot_by_ref ON pipeline_snapshot (asset, storage_ref);
+
+INSERT INTO pipeline_store (singleton, store_id, format_version, min_client_version, environment) VALUES
+(1, '01a2c5c7-d7a5-7e8c-acf4-514518da41db', 2, 2, 'prod');
+
+INSERT INTO pipeline_definition (digest, pipeline_id, body) VALUES
+('00342998fc8712210896d2d67e100b04b9ec31ebe0e5ccbcebd23c1a4b1832f3', 'feed', '{"pipelineId":"feed","owner":"sales-data","version":null,"program":{"command":[],"onSpark":false,"entrypoint":null,"classpath":[],"memoryBytes":null,"maxParallelism":null},"inputs":[],"outputs":[{"asset":"silver.feed","sink":"iceberg","location":"lake.silver.feed","table":{"connection":"","mode":"APPEND","keys":[]},"partitionKey":null,"lastPartitions":0,"contract":null,"format":null,"nullValues":[],"checkedElsewhere":[],"retention":{"versions":3,"time":"PT720H"},"registerTable":null}],"timeline":{"grain":"DAY","zone":"Z"},"schedule":{"type":"EXTERNAL","expression":null,"tick":false,"catchUp":true,"parameters":{}},"policies":{"declared":null,"requiresGate":false,"reportOnly":false,"requiresReconciliation":false,"piiLogging":null,"maxBackfillDays":null,"closedAfter":null},"limits":{"timeout":null,"lease":"PT2M","maxAttempts":3},"deadLetters":null,"afterPublish":null}'),
+('32a90e7f41f7b6cc3db9f7f0a261330683dec2b2d8341e7a3a67f1e4c7e0a39b', 'notice', '{"pipelineId":"notice","owner":"sales-data","version":null,"program":{"command":[],"onSpark":false,"entrypoint":null,"classpath":[],"memoryBytes":null,"maxParallelism":null},"inputs":[],"outputs":[],"timeline":{"grain":"DAY","zone":"Z"},"schedule":{"type":"EXTERNAL","expression":null,"tick":false,"catchUp":true,"parameters":{}},"policies":{"declared":null,"requiresGate":false,"reportOnly":false,"requiresReconciliation":false,"piiLogging":null,"maxBackfillDays":null,"closedAfter":null},"limits":{"timeout":null,"lease":"PT2M","maxAttempts":3},"deadLetters":null,"afterPublish":null}'),
+('364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', 'orders', '{"pipelineId":"orders","owner":"sales-data","version":"1.2.0","program":{"command":[],"onSpark":false,"entrypoint":null,"classpath":[],"memoryBytes":null,"maxParallelism":null},"inputs":[{"asset":"crm.orders","snapshot":false,"lastPartitions":0,"onMissing":"WAIT","external":"s3://crm/orders","freshness":null}],"outputs":[{"asset":"gold.orders","sink":"directory","location":null,"table":null,"partitionKey":"day","lastPartitions":0,"contract":{"name":"orders.odcs.yaml","text":"apiVersion: v3.1.0\nkind: DataContract\nid: orders\nversion: 1.0.0\nstatus: active\nschema: [{name: orders, properties: [{name: id, primaryKey: true}]}]\n"},"format":null,"nullValues":[],"checkedElsewhere":[],"retention":{"versions":3,"time":"PT720H"},"registerTable":null}],"timeline":{"grain":"DAY","zone":"Asia/Singapore"},"schedule":{"type":"CRON","expression":"0 2 * * *","tick":false,"catchUp":true,"parameters":{}},"policies":{"declared":null,"requiresGate":false,"reportOnly":false,"requiresReconciliation":false,"piiLogging":null,"maxBackfillDays":null,"closedAfter":null},"limits":{"timeout":null,"lease":"PT2M","maxAttempts":3},"deadLetters":{"location":null,"maxRejected":5,"maxPercent":null},"afterPublish":null}'),
+('c3e13709628ab6ae63d3b06e0d6c5472390fe83cd4f80d66b8604b59b18d664e', 'totals', '{"pipelineId":"totals","owner":"finance-data","version":null,"program":{"command":[],"onSpark":false,"entrypoint":null,"classpath":[],"memoryBytes":null,"maxParallelism":null},"inputs":[{"asset":"gold.orders","snapshot":false,"lastPartitions":4,"onMissing":"SKIP","external":null,"freshness":null}],"outputs":[{"asset":"gold.totals","sink":"directory","location":null,"table":null,"partitionKey":"day","lastPartitions":0,"contract":null,"format":null,"nullValues":[],"checkedElsewhere":[],"retention":{"versions":3,"time":"PT720H"},"registerTable":null}],"timeline":{"grain":"DAY","zone":"Asia/Singapore"},"schedule":{"type":"ASSET","expression":null,"tick":false,"catchUp":true,"parameters":{}},"policies":{"declared":null,"requiresGate":false,"reportOnly":false,"requiresReconciliation":false,"piiLogging":null,"maxBackfillDays":null,"closedAfter":null},"limits":{"timeout":null,"lease":"PT2M","maxAttempts":3},"deadLetters":null,"afterPublish":null}'),
+('e94414c54bccbd34852f959160d597a55f91f8e8f55d60a58d040e9e6211b18d', 'priced', '{"pipelineId":"priced","owner":"finance-data","version":null,"program":{"command":[],"onSpark":false,"entrypoint":null,"classpath":[],"memoryBytes":null,"maxParallelism":null},"inputs":[{"asset":"rates","snapshot":false,"lastPartitions":0,"onMissing":"WAIT","external":null,"freshness":null}],"outputs":[],"timeline":{"grain":"DAY","zone":"Z"},"schedule":{"type":"EXTERNAL","expression":null,"tick":false,"catchUp":true,"parameters":{}},"policies":{"declared":null,"requiresGate":false,"reportOnly":false,"requiresReconciliation":false,"piiLogging":null,"maxBackfillDays":null,"closedAfter":null},"limits":{"timeout":null,"lease":"PT2M","maxAttempts":3},"deadLetters":null,"afterPublish":null}');
+
+INSERT INTO pipeline_input (asset, digest, pipeline_id, name) VALUES
+('crm.orders', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', 'orders', 's3://crm/orders'),
+('gold.orders', 'c3e13709628ab6ae63d3b06e0d6c5472390fe83cd4f80d66b8604b59b18d664e', 'totals', NULL),
+('rates', 'e94414c54bccbd34852f959160d597a55f91f8e8f55d60a58d040e9e6211b18d', 'priced', NULL);
+
+INSERT INTO pipeline_policy (version, source, body, reason, applied_by, applied_at) VALUES
+(1, 'backfill: {max_days: 3}
+', '{"thresholds":{"gate":"CONFIDENTIAL","lineage":"RESTRICTED","no_pii_logging":"RESTRICTED"},"gateWaivable":true,"lineageNeedsInputs":false,"minimums":[],"weakeningNeedsApproval":true,"maxBackfillDays":3,"schemaChangeNeedsApproval":true,"closedPeriod":{"after":null,"before":null,"assets":[]},"deprecation":{"required":true,"notice":"PT0S"},"naming":{"pipelines":null,"assets":null},"requiredFields":[],"approvers":{"secondPerson":true,"names":[]},"messages":{}}', 'short backfills', 'night-shift', 1783684800000000);
+
+INSERT INTO pipeline_approval (id, approval_id, kind, subject, pipeline_id, version, waived_checks, policy_version, decisions, state, requested_by, requested_at, decided_by, decided_at, reason) VALUES
+(1, '01a2c5c7-e482-7820-a8ac-da52df6558ab', 'PUBLISH', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 'orders', '01a2c5c7-e42b-74ed-9311-9750252fc773', '["primary_key"]', 1, '[]', 'APPROVED', 'night-shift', 1783684800000000, 'duty-lead', 1783684800000000, 'known repeats'),
+(2, '01a2c5c7-e84c-70a0-b356-e193a9a3bbb0', 'PUBLISH', '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 'orders', '01a2c5c7-e7fb-7457-8845-7bf92397ab74', '["primary_key"]', 1, '[]', 'PENDING', 'night-shift', 1783684800000000, NULL, NULL, NULL),
+(3, '01a2c5c7-e8d4-784e-ae68-45779fe70be5', 'PUBLISH', '01a2c5c7-e89a-7e72-a530-026693112b00', 'orders', '01a2c5c7-e89a-7c31-b607-6731ce851b98', '["primary_key"]', 1, '[]', 'REJECTED', 'night-shift', 1783684800000000, 'duty-lead', 1783684800000000, 'a bad extract'),
+(4, '01a2c5c7-ebd8-7f54-84a3-75f7e9ab6e4f', 'BACKFILL', '01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 'orders', NULL, '[]', 1, '[{"rule":"backfill","outcome":"NEEDS_APPROVAL","message":"It covers 4 days, and up to 3 need no approval.","approvalId":null,"scope":"3ef9ac55422f957346b0aad111b7af8b250cedc5607524f9337f9175896b0775"}]', 'APPROVED', 'night-shift', 1783684800000000, 'duty-lead', 1783684800000000, 'planned');
+
+INSERT INTO pipeline_grant (scope, approval_id) VALUES
+('3ef9ac55422f957346b0aad111b7af8b250cedc5607524f9337f9175896b0775', '01a2c5c7-ebd8-7f54-84a3-75f7e9ab6e4f');
+
+INSERT INTO pipeline_run (id, run_id, pipeline_id, run_key, key_sequence, interval_start, interval_end, parameters, definition_digest, plan, reason, parent_run_id, status, publication, attempt, run_order, lease_until, progress, waiting_for, failure, ledger_id, state_version, state, dead_letters, requested_by, job_namespace, folder, why, policy_version, decisions, approval_id, waived, backfill_id, quiet, dispatched, followed, due_at, opened_at, ended_at, caller_key, state_at_claim) VALUES
+(2, '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 'orders', '3d778f1b9cb3f847a07417e6ae5bd089adadcb702b5bdaace9cb413ebffea3b6', 1, 1782835200000000, 1782921600000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-01"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'PUBLISHED', 1, 16, NULL, '{"records.read":2,"records.rejected":1,"records.written":1}', '[]', NULL, '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', NULL, '{}', '/srv/penstock/home/dead-letters/orders/01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81.jsonl', 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(3, '01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 'orders', 'd0e566aedfb2a552db88a3ecbde018e9f88a144f692e7b89a415a1c5f8e024e5', 1, 1782921600000000, 1783008000000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-02"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'SUPERSEDED', 1, 22, NULL, '{"records.read":0,"records.rejected":0,"records.written":1}', '[]', NULL, '01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(4, '01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 'orders', '0923bcd98b34b5ad903a68894f3a47629a239f51c991a41e73b63f04cfbee6f0', 1, 1782921600000000, 1783008000000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-02"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'PUBLISHED', 1, 24, NULL, '{"records.read":0,"records.rejected":0,"records.written":1}', '[]', NULL, '01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(5, '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 'orders', 'd4d0ad38f1b763ebb3a99ac6bbce6b9abe5bc364b2b24a620e624e492cc52416', 1, 1783008000000000, 1783094400000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-03"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'PUBLISHED', 1, 30, NULL, '{"records.read":0,"records.rejected":0,"records.written":2}', '[]', NULL, '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[{"rule":"gate","outcome":"APPROVED","message":"It was blocked by primary_key.","approvalId":"01a2c5c7-e482-7820-a8ac-da52df6558ab","scope":"70a90bf1a45c17f8e8ea56196ba74fe82fb95f93c124741b43d2adf9907947a2"}]', '01a2c5c7-e482-7820-a8ac-da52df6558ab', 1, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(6, '01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 'totals', 'f5f7d02754e754a4490769d528a88a927c8a549f1bc1123984e0d12fc5a614ee', 1, 1783008000000000, 1783094400000000, '{}', 'c3e13709628ab6ae63d3b06e0d6c5472390fe83cd4f80d66b8604b59b18d664e', '{"layouts":[{"asset":"gold.totals","sink":"directory","location":"/srv/penstock/home/assets/gold.totals","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.totals"},"registerTable":null}],"slots":[{"asset":"gold.totals","partitionName":"day=2026-07-03"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'PUBLISHED', 1, 37, NULL, '{}', '[]', NULL, '01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(7, '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 'orders', '3ba28308c780b57e308056f7665de62ac1f1b76409cf8cf0d4ace84a8e7c4751', 1, 1783094400000000, 1783180800000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-04"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'BLOCKED', 1, 41, NULL, '{"records.read":0,"records.rejected":0,"records.written":2}', '[]', NULL, '01a2c5c7-e7fb-7f53-8792-c1152c17f237', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', '01a2c5c7-e84c-70a0-b356-e193a9a3bbb0', 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(8, '01a2c5c7-e89a-7e72-a530-026693112b00', 'orders', '2f73f02d428297d5baf51eb20e57e09f1b4bf427b2195589838c6c32cda0f7ed', 1, 1783180800000000, 1783267200000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-05"}]}', 'MANUAL', NULL, 'SUCCEEDED', 'REJECTED', 1, 44, NULL, '{"records.read":0,"records.rejected":0,"records.written":2}', '[]', NULL, '01a2c5c7-e89a-7e72-a530-026693112b00', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', '01a2c5c7-e8d4-784e-ae68-45779fe70be5', 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(9, '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 'orders', 'deb860a0e89e4b97f67195891d2afd99c2c38d8725f13d121da58f6e090fc2f5', 1, 1783267200000000, 1783353600000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-06"}]}', 'MANUAL', NULL, 'FAILED', 'NONE', 1, 50, NULL, '{}', '[]', '{"failureClass":"OUTCOME_UNKNOWN","message":"Cannot write to mail: The supplier said no. It may have landed, so check before repeating it. Once you know, run: pipeline effects settle 01a2c5c7-e925-7182-aede-5f4fc8dd7c89 receipt --landed|--not-landed --reason TEXT","retryable":false}', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(10, '01a2c5c7-e99f-748a-b936-7e82055fba46', 'orders', 'f0bbf2c5c7d6ed3146cbabd1d518c0020d2d031840c20e455fbc3521dd274c64', 1, 1783353600000000, 1783440000000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-07"}]}', 'MANUAL', NULL, 'READY', 'NONE', 1, 55, NULL, '{}', '[]', '{"failureClass":"TRANSIENT","message":"The supplier said no.","retryable":true}', '01a2c5c7-e99f-748a-b936-7e82055fba46', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, NULL, NULL, NULL),
+(11, '01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 'orders', 'a725084793a5b2f756372a3f59c9e05d4a4d80c55dd532b93c38b0ed5b1eea66', 1, 1783440000000000, 1783526400000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-07-08"}]}', 'MANUAL', NULL, 'CANCELLED', 'NONE', 1, 58, NULL, '{}', '[]', '{"failureClass":"CANCELLED","message":"Cancelled by night-shift: not needed","retryable":false}', '01a2c5c7-e9ef-79d5-9bbd-5d461442c688', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(12, '01a2c5c7-ea2d-7d2a-ac66-0a3c61a90d6d', 'priced', 'e3f599ac10d2a3901b6ea2a203752e0261dceb1296bb72f897ed9f4cd567ad96', 1, 1782950400000000, 1783036800000000, '{"currency":"SGD"}', 'e94414c54bccbd34852f959160d597a55f91f8e8f55d60a58d040e9e6211b18d', '{"layouts":[],"slots":[]}', 'MANUAL', NULL, 'WAITING', 'NONE', 0, NULL, NULL, '{}', '["rates (nothing is published under that name)"]', NULL, '01a2c5c7-ea2d-7d2a-ac66-0a3c61a90d6d', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, NULL, NULL, NULL),
+(13, '01a2c5c7-ea5b-7a4a-9faa-3676eee81032', 'priced', '3ddd66c0bd0120b6f85c11d73a53a37baeedeaf4057b469e53af25c4e2f65f44', 1, 1782864000000000, 1782950400000000, '{}', 'e94414c54bccbd34852f959160d597a55f91f8e8f55d60a58d040e9e6211b18d', '{"layouts":[],"slots":[]}', 'MANUAL', NULL, 'RUNNING', 'NONE', 1, 66, 1783684920000000, '{}', '[]', NULL, '01a2c5c7-ea5b-7a4a-9faa-3676eee81032', NULL, '{}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, NULL, NULL, NULL),
+(14, '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 'orders', '8c9fb80d4c931cc951c4ff45edb078ad26d8769d691a5c20fc388aacee8063a5', 1, 1780243200000000, 1780329600000000, '{}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '{"layouts":[{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}],"slots":[{"asset":"gold.orders","partitionName":"day=2026-06-01"}]}', 'BACKFILL', NULL, 'SUCCEEDED', 'PUBLISHED', 1, 71, NULL, '{"records.read":0,"records.rejected":0,"records.written":1}', '[]', NULL, '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', NULL, '{}', NULL, 'night-shift', 'ambient', '/srv/penstock', '', 1, '[]', NULL, 0, '01a2c5c7-ea8d-7c1f-a8a1-285cf8917040', 1, 1, 0, NULL, 1783684800000000, 1783684800000000, NULL, NULL),
+(15, '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 'feed', '305cde1ad823f1452aabe255ee0762aa9437522a41cd5fc5df2094d1040d6b69', 1, 1782864000000000, 1782950400000000, '{}', '00342998fc8712210896d2d67e100b04b9ec31ebe0e5ccbcebd23c1a4b1832f3', '{"layouts":[{"asset":"silver.feed","sink":"iceberg","location":"lake.silver.feed","table":{"connection":"","mode":"APPEND","keys":[]},"partitionKey":null,"timeline":{"grain":"DAY","zone":"Z"},"dataset":{"namespace":"s3://lake","name":"silver.feed"},"registerTable":null}],"slots":[{"asset":"silver.feed","partitionName":""}]}', 'MANUAL', NULL, 'SUCCEEDED', 'PUBLISHED', 1, 79, NULL, '{}', '[]', NULL, '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 0, '{"cursor":"page-7"}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, '{}'),
+(16, '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 'feed', '23f034f9b7ba7f1bc79fd2c2616f6f11460fae71ea90515c1ce1b03c11a00091', 1, 1782950400000000, 1783036800000000, '{}', '00342998fc8712210896d2d67e100b04b9ec31ebe0e5ccbcebd23c1a4b1832f3', '{"layouts":[{"asset":"silver.feed","sink":"iceberg","location":"lake.silver.feed","table":{"connection":"","mode":"APPEND","keys":[]},"partitionKey":null,"timeline":{"grain":"DAY","zone":"Z"},"dataset":{"namespace":"s3://lake","name":"silver.feed"},"registerTable":null}],"slots":[{"asset":"silver.feed","partitionName":""}]}', 'MANUAL', NULL, 'SUCCEEDED', 'VOID', 1, 84, NULL, '{}', '[]', '{"failureClass":"BAD_DATA","message":"The table refused it.","retryable":false}', '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 1, '{"cursor":"page-8"}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, '{"cursor":"page-7"}'),
+(17, '01a2c5c7-ed64-79bb-891a-e2f53cee3794', 'feed', 'b5d8512fa6c2cda58042e11cee5638e83ff97b9189c56a96d540e948849fd375', 1, 1783036800000000, 1783123200000000, '{}', '00342998fc8712210896d2d67e100b04b9ec31ebe0e5ccbcebd23c1a4b1832f3', '{"layouts":[{"asset":"silver.feed","sink":"iceberg","location":"lake.silver.feed","table":{"connection":"","mode":"APPEND","keys":[]},"partitionKey":null,"timeline":{"grain":"DAY","zone":"Z"},"dataset":{"namespace":"s3://lake","name":"silver.feed"},"registerTable":null}],"slots":[{"asset":"silver.feed","partitionName":""}]}', 'MANUAL', NULL, 'SUCCEEDED', 'PUBLISHING', 1, 88, NULL, '{}', '[]', NULL, '01a2c5c7-ed64-79bb-891a-e2f53cee3794', 1, '{"cursor":"page-9"}', NULL, 'night-shift', 'default', '/srv/penstock', '', 1, '[]', NULL, 0, NULL, 0, 0, 0, NULL, 1783684800000000, 1783684800000000, NULL, '{"cursor":"page-7"}');
+
+INSERT INTO pipeline_effect (ledger_id, name, state, token, run_id, attempt, held_until, started_at) VALUES
+('01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 'receipt', 'LANDED', '01a2c5c7-de9b-7d48-8b80-04c0d981de7a', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 1, 0, 1783684800000000),
+('01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 'receipt', 'UNKNOWN', '01a2c5c7-e936-7955-a849-e788e564024f', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 1, 0, 1783684800000000);
+
+INSERT INTO pipeline_attempt (run_id, attempt, attempt_id, lineage_id, worker, git_sha, git_url, image_digest, namespace, origin, touched, outcome, failure, started_at, ended_at) VALUES
+('01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 1, '01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81', 'ea788c33-0852-3478-bffc-061e36607264', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[{"dataset":{"namespace":"penstock","name":"mail"},"boundary":"mail","written":true}]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 1, '01a2c5c7-e1e0-77ea-8fa1-62cec4a5786a', 'a5e09cdd-d11d-3305-8d91-cd458557fa8a', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder","key":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 1, '01a2c5c7-e228-77bb-9669-eb5ae6ac2241', 'e0d50271-f8ec-389c-a4e5-7dd53fd174b7', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 1, '01a2c5c7-e42b-74ed-9311-9750252fc773', '00052f0a-21a2-36a6-b101-baf6c14f031e', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 1, '01a2c5c7-e70a-7db8-86b3-53e5604b0709', '004ec2fb-724e-3526-9986-0d269993f25c', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e7fb-7f53-8792-c1152c17f237', 1, '01a2c5c7-e7fb-7457-8845-7bf92397ab74', 'c03f55d5-f95d-32db-bd37-c1b7dfe51993', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e89a-7e72-a530-026693112b00', 1, '01a2c5c7-e89a-7c31-b607-6731ce851b98', '7432b07a-bf81-3226-979b-d1dc1cfad7e5', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 1, '01a2c5c7-e925-742a-aa55-a5e651c54e7c', 'ef3baa7d-712c-3c43-baaf-f6336457601b', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[{"dataset":{"namespace":"penstock","name":"mail"},"boundary":"mail","written":true}]', 'FAILED', '{"failureClass":"OUTCOME_UNKNOWN","message":"Cannot write to mail: The supplier said no. It may have landed, so check before repeating it. Once you know, run: pipeline effects settle 01a2c5c7-e925-7182-aede-5f4fc8dd7c89 receipt --landed|--not-landed --reason TEXT","retryable":false}', 1783684800000000, 1783684800000000),
+('01a2c5c7-e99f-748a-b936-7e82055fba46', 1, '01a2c5c7-e99f-74cf-b883-0ac7ff8264c9', '6ddceb2e-3360-3da1-9e41-3d899030a388', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'FAILED', '{"failureClass":"TRANSIENT","message":"The supplier said no.","retryable":true}', 1783684800000000, 1783684800000000),
+('01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 1, '01a2c5c7-e9ef-7011-804e-02daf28f6a84', 'a1cc4a25-63ef-3e4f-86b5-cede7b46ba6b', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'FAILED', '{"failureClass":"TRANSIENT","message":"The supplier said no.","retryable":true}', 1783684800000000, 1783684800000000),
+('01a2c5c7-ea5b-7a4a-9faa-3676eee81032', 1, '01a2c5c7-ea5b-773a-b59d-94464bd287f7', '23aa59ef-2f08-3663-8435-41ff6226cc19', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'RUNNING', NULL, 1783684800000000, NULL),
+('01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 1, '01a2c5c7-eb0d-7e99-b6f9-9b9065fd8d4a', 'c3c6f07d-14bc-30dc-8f47-4014e50eba5a', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 1, '01a2c5c7-ec9c-7bf4-af37-dedd09dd49af', '739abdd0-3dde-3afa-948d-2b7127995ce9', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 1, '01a2c5c7-ed1c-71c5-bfd5-2b23efa13fa5', '9bc26c69-d50e-3bf4-9945-06212d0d636e', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000),
+('01a2c5c7-ed64-79bb-891a-e2f53cee3794', 1, '01a2c5c7-ed64-7c17-a38d-2a5aa7841e08', 'ded1144e-1344-3a0a-8b07-cd4d9b26faf0', '1@worker', '0a1b2c3', NULL, NULL, 'default', '{"launcher":null,"parent":null,"sources":{"interval":"builder"}}', '[]', 'SUCCEEDED', NULL, 1783684800000000, 1783684800000000);
+
+INSERT INTO pipeline_snapshot (asset, ordinal, version, storage_ref, replaced_at, deleted_at) VALUES
+('silver.feed', 1, '01a2c5c7-ec9c-7bf4-af37-dedd09dd49af', 'lake.silver.feed.tag_penstock_published_01a2c5c7_ec9c_7bf4_af37_dedd09dd49af', NULL, NULL);
+
+INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref, suspect) VALUES
+('01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 'gold.orders', 'day=2026-07-01', '01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81', 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81/day=2026-07-01', 0),
+('01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 'gold.orders', 'day=2026-07-02', '01a2c5c7-e228-77bb-9669-eb5ae6ac2241', 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e228-77bb-9669-eb5ae6ac2241/day=2026-07-02', 1),
+('01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 'gold.orders', 'day=2026-07-03', '01a2c5c7-e42b-74ed-9311-9750252fc773', 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e42b-74ed-9311-9750252fc773/day=2026-07-03', 0),
+('01a2c5c7-e7fb-7f53-8792-c1152c17f237', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e89a-7e72-a530-026693112b00', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e99f-748a-b936-7e82055fba46', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0),
+('01a2c5c7-ea5b-7a4a-9faa-3676eee81032', 'rates', 'day=2026-07-01', '01a2c5c7-ea53-7854-ac81-eb6ecc271278', 0, 's3://bank/rates', 0),
+('01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 'crm.orders', '', NULL, 0, 's3://crm/orders', 0);
+
+INSERT INTO pipeline_gap (run_id, asset, partition_name) VALUES
+('01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 'gold.orders', 'day=2026-06-30');
+
+INSERT INTO pipeline_asset (asset, producer, layout, partitioning_fixed, location_fixed, place, reported_at, retain_versions, retain_micros, definition_digest, deprecated_at, deprecated_by, deprecation_reason) VALUES
+('gold.orders', 'orders', '{"asset":"gold.orders","sink":"directory","location":"/srv/penstock/home/assets/gold.orders","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.orders"},"registerTable":null}', 1, 1, '/srv/penstock/home/assets/gold.orders', NULL, 3, 2592000000000, '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', NULL, NULL, NULL),
+('gold.totals', 'totals', '{"asset":"gold.totals","sink":"directory","location":"/srv/penstock/home/assets/gold.totals","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Asia/Singapore"},"dataset":{"namespace":"file","name":"/srv/penstock/home/assets/gold.totals"},"registerTable":null}', 1, 1, '/srv/penstock/home/assets/gold.totals', NULL, 3, 2592000000000, 'c3e13709628ab6ae63d3b06e0d6c5472390fe83cd4f80d66b8604b59b18d664e', NULL, NULL, NULL),
+('rates', NULL, '{"asset":"rates","sink":"","location":"","table":null,"partitionKey":"day","timeline":{"grain":"DAY","zone":"Z"},"dataset":{"namespace":"penstock","name":"rates"},"registerTable":null}', 1, 0, NULL, 's3://bank/rates', 1, 0, NULL, 1783684800000000, 'night-shift', 'the bank stops it'),
+('silver.feed', 'feed', '{"asset":"silver.feed","sink":"iceberg","location":"lake.silver.feed","table":{"connection":"","mode":"APPEND","keys":[]},"partitionKey":null,"timeline":{"grain":"DAY","zone":"Z"},"dataset":{"namespace":"s3://lake","name":"silver.feed"},"registerTable":null}', 1, 1, 'lake.silver.feed', NULL, 3, 2592000000000, '00342998fc8712210896d2d67e100b04b9ec31ebe0e5ccbcebd23c1a4b1832f3', NULL, NULL, NULL);
+
+INSERT INTO pipeline_name (asset, name) VALUES
+('gold.orders', 'file:/srv/penstock/home/assets/gold.orders'),
+('gold.totals', 'file:/srv/penstock/home/assets/gold.totals'),
+('rates', 'penstock/rates'),
+('rates', 's3://bank/rates'),
+('silver.feed', 's3://lake/silver.feed');
+
+INSERT INTO pipeline_consumer (asset, consumer, contact, registered_by, registered_at) VALUES
+('gold.totals', 'dashboard', 'analytics', 'night-shift', 1783684800000000);
+
+INSERT INTO pipeline_version (id, asset, partition_name, version, run_id, publication, generation, supersedes, fenced, versioned, storage_ref, files, files_state, record_count, verdict, fingerprint, adopted_from, created_at, published_at, replaced_at, invalid_at, invalid_by, invalid_reason, deleted_at) VALUES
+(1, 'gold.orders', 'day=2026-07-01', '01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 'PUBLISHED', 1, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81/day=2026-07-01', '{"count":1,"bytes":12}', 'KEPT', 1, '{"status":"PASSED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The primary key (id) repeats an earlier row in 0 rows."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:886d8634813f86a382cc5d855870e9774516d0fa813b70b58386c6225cca8b5f', NULL, 1783684800000000, 1783684800000000, NULL, NULL, NULL, NULL, NULL),
+(2, 'gold.orders', 'day=2026-07-02', '01a2c5c7-e228-77bb-9669-eb5ae6ac2241', '01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 'PUBLISHED', 1, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e228-77bb-9669-eb5ae6ac2241/day=2026-07-02', '{"count":1,"bytes":12}', 'KEPT', 1, '{"status":"PASSED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The primary key (id) repeats an earlier row in 0 rows."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:886d8634813f86a382cc5d855870e9774516d0fa813b70b58386c6225cca8b5f', NULL, 1783684800000000, 1783684800000000, NULL, 1783684800000000, 'night-shift', 'wrong prices', NULL),
+(3, 'gold.orders', 'day=2026-07-02', '01a2c5c7-e1e0-77ea-8fa1-62cec4a5786a', '01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 'SUPERSEDED', NULL, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e1e0-77ea-8fa1-62cec4a5786a/day=2026-07-02', '{"count":1,"bytes":12}', 'DELETED', 1, '{"status":"PASSED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The primary key (id) repeats an earlier row in 0 rows."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:886d8634813f86a382cc5d855870e9774516d0fa813b70b58386c6225cca8b5f', NULL, 1783684800000000, NULL, NULL, NULL, NULL, NULL, 1783684800000000),
+(4, 'gold.orders', 'day=2026-07-03', '01a2c5c7-e42b-74ed-9311-9750252fc773', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 'PUBLISHED', 1, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e42b-74ed-9311-9750252fc773/day=2026-07-03', '{"count":1,"bytes":16}', 'KEPT', 2, '{"status":"FAILED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"FAILED","severity":"ERROR","observed":1,"message":"The primary key (id) repeats an earlier row in 1 row (row 2)."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:bc4c1dabf95c168cf2a3ab61435f09fb27d2d1bbd71aedf1e25dee24e8616706', NULL, 1783684800000000, 1783684800000000, NULL, NULL, NULL, NULL, NULL),
+(6, 'gold.totals', 'day=2026-07-03', '01a2c5c7-e70a-7db8-86b3-53e5604b0709', '01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 'PUBLISHED', 1, NULL, 1, 1, '/srv/penstock/home/assets/gold.totals/versions/01a2c5c7-e70a-7db8-86b3-53e5604b0709/day=2026-07-03', '{"count":1,"bytes":8}', 'KEPT', NULL, '{"status":"UNCHECKED","checks":[],"contractDigest":null,"fields":[]}', 'manifest:f10e97923bcaa75b79ceaccb81936e1510d8be5e82df6ad60e1c55c64ba3ee2c', NULL, 1783684800000000, 1783684800000000, NULL, NULL, NULL, NULL, NULL),
+(7, 'gold.orders', 'day=2026-07-04', '01a2c5c7-e7fb-7457-8845-7bf92397ab74', '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 'BLOCKED', NULL, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e7fb-7457-8845-7bf92397ab74/day=2026-07-04', '{"count":1,"bytes":16}', 'KEPT', 2, '{"status":"FAILED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"FAILED","severity":"ERROR","observed":1,"message":"The primary key (id) repeats an earlier row in 1 row (row 2)."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:bc4c1dabf95c168cf2a3ab61435f09fb27d2d1bbd71aedf1e25dee24e8616706', NULL, 1783684800000000, NULL, NULL, NULL, NULL, NULL, NULL),
+(8, 'gold.orders', 'day=2026-07-05', '01a2c5c7-e89a-7c31-b607-6731ce851b98', '01a2c5c7-e89a-7e72-a530-026693112b00', 'REJECTED', NULL, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-e89a-7c31-b607-6731ce851b98/day=2026-07-05', '{"count":1,"bytes":16}', 'DELETED', 2, '{"status":"FAILED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"FAILED","severity":"ERROR","observed":1,"message":"The primary key (id) repeats an earlier row in 1 row (row 2)."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:bc4c1dabf95c168cf2a3ab61435f09fb27d2d1bbd71aedf1e25dee24e8616706', NULL, 1783684800000000, NULL, NULL, NULL, NULL, NULL, 1783684800000000),
+(10, 'rates', 'day=2026-07-01', '01a2c5c7-ea53-7854-ac81-eb6ecc271278', NULL, 'PUBLISHED', 1, NULL, 0, 0, 's3://bank/rates', '{"count":0,"bytes":0}', 'KEPT', 170, '{"status":"UNCHECKED","checks":[],"contractDigest":null,"fields":[]}', '', NULL, 1783684800000000, 1783684800000000, NULL, NULL, NULL, NULL, NULL),
+(11, 'gold.orders', 'day=2026-06-01', '01a2c5c7-eb0d-7e99-b6f9-9b9065fd8d4a', '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 'PUBLISHED', 1, NULL, 1, 1, '/srv/penstock/home/assets/gold.orders/versions/01a2c5c7-eb0d-7e99-b6f9-9b9065fd8d4a/day=2026-06-01', '{"count":1,"bytes":12}', 'KEPT', 1, '{"status":"PASSED","checks":[{"id":"id_present","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The column id is not missing."},{"id":"primary_key","outcome":"PASSED","severity":"ERROR","observed":0,"message":"The primary key (id) repeats an earlier row in 0 rows."}],"contractDigest":"c542b38a5df6f1475ba33bbc6433bc75bb5cc2bb689f99c87e303dc171b9badc","fields":[{"path":"id","type":"","classified":false}]}', 'manifest:886d8634813f86a382cc5d855870e9774516d0fa813b70b58386c6225cca8b5f', NULL, 1783684800000000, 1783684800000000, NULL, NULL, NULL, NULL, NULL),
+(12, 'silver.feed', '', '01a2c5c7-ec9c-7bf4-af37-dedd09dd49af', '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 'PUBLISHED', 1, NULL, 1, 0, 'lake.silver.feed', '{"count":0,"bytes":0}', 'KEPT', 40, '{"status":"UNCHECKED","checks":[],"contractDigest":null,"fields":[]}', '', NULL, 1783684800000000, 1783684800000000, NULL, NULL, NULL, NULL, NULL),
+(13, 'silver.feed', '', '01a2c5c7-ed1c-71c5-bfd5-2b23efa13fa5', '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 'VOID', 2, NULL, 1, 0, 'lake.silver.feed', '{"count":0,"bytes":0}', 'DELETED', 40, '{"status":"UNCHECKED","checks":[],"contractDigest":null,"fields":[]}', '', NULL, 1783684800000000, NULL, NULL, NULL, NULL, NULL, NULL),
+(14, 'silver.feed', '', '01a2c5c7-ed64-7c17-a38d-2a5aa7841e08', '01a2c5c7-ed64-79bb-891a-e2f53cee3794', 'PUBLISHING', 3, NULL, 1, 0, 'lake.silver.feed', '{"count":0,"bytes":0}', 'KEPT', 40, '{"status":"UNCHECKED","checks":[],"contractDigest":null,"fields":[]}', '', NULL, 1783684800000000, NULL, NULL, NULL, NULL, NULL, NULL);
+
+INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order, interval_end, dirty, reach) VALUES
+('gold.orders', 'day=2026-06-01', 1, '01a2c5c7-eb0d-7e99-b6f9-9b9065fd8d4a', 71, 1780329600000000, 0, 1780329600000000),
+('gold.orders', 'day=2026-07-01', 1, '01a2c5c7-ddd3-70b8-b9d2-2b48bacb8a81', 16, 1782921600000000, 0, 1782921600000000),
+('gold.orders', 'day=2026-07-02', 1, '01a2c5c7-e228-77bb-9669-eb5ae6ac2241', 24, 1783008000000000, 0, 1783008000000000),
+('gold.orders', 'day=2026-07-03', 1, '01a2c5c7-e42b-74ed-9311-9750252fc773', 30, 1783094400000000, 0, 1783094400000000),
+('gold.totals', 'day=2026-07-03', 1, '01a2c5c7-e70a-7db8-86b3-53e5604b0709', 37, 1783094400000000, 0, 1783094400000000),
+('rates', 'day=2026-07-01', 1, '01a2c5c7-ea53-7854-ac81-eb6ecc271278', 64, NULL, 0, NULL),
+('silver.feed', '', 1, '01a2c5c7-ec9c-7bf4-af37-dedd09dd49af', 79, 1782950400000000, 0, NULL);
+
+INSERT INTO pipeline_deployment (pipeline_id, revision, definition_digest, folder, policy_version, decisions, deployed_by, deployed_at) VALUES
+('orders', 1, '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '/srv/penstock', 1, '[]', 'night-shift', 1783684800000000),
+('totals', 1, 'c3e13709628ab6ae63d3b06e0d6c5472390fe83cd4f80d66b8604b59b18d664e', '/srv/penstock', 1, '[]', 'night-shift', 1783684800000000);
+
+INSERT INTO pipeline_deployed (pipeline_id, revision, next_fire_at) VALUES
+('orders', 1, 1783706400000000),
+('totals', 1, NULL);
+
+INSERT INTO pipeline_reader (asset, pipeline_id, triggered) VALUES
+('gold.orders', 'totals', 1);
+
+INSERT INTO pipeline_trigger (id, pipeline_id, asset, partition_name) VALUES
+(1, 'totals', 'gold.orders', 'day=2026-07-01'),
+(2, 'totals', 'gold.orders', 'day=2026-07-02'),
+(3, 'totals', 'gold.orders', 'day=2026-07-03');
+
+INSERT INTO pipeline_backfill (id, backfill_id, pipeline_id, request_digest, request, definition_digest, folder, state, policy_version, decisions, approval_id, requested_by, opened_at) VALUES
+(1, '01a2c5c7-ea8d-7c1f-a8a1-285cf8917040', 'orders', '831387417593b02d0e6ed03790a3bcca36d147f9dcc367901322f609ba5b1f20', '{"from":"2026-06-01","to":"2026-06-01","parameters":{},"reprocess":null,"isolate":false,"triggerDownstream":false,"parallelism":1}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '/srv/penstock', 'OPEN', 1, '[{"rule":"backfill","outcome":"ALLOWED","message":"It covers 1 day, and up to 3 need no approval.","approvalId":null,"scope":""}]', NULL, 'night-shift', 1783684800000000),
+(2, '01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 'orders', '67c6e975e5ebe5dfc1e3d3816f25ecf20b76d8ea2a034e84e99b12dcf4821f50', '{"from":"2026-06-01","to":"2026-06-04","parameters":{},"reprocess":null,"isolate":false,"triggerDownstream":false,"parallelism":1}', '364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0', '/srv/penstock', 'OPEN', 1, '[{"rule":"backfill","outcome":"APPROVED","message":"It covers 4 days, and up to 3 need no approval.","approvalId":"01a2c5c7-ebd8-7f54-84a3-75f7e9ab6e4f","scope":"3ef9ac55422f957346b0aad111b7af8b250cedc5607524f9337f9175896b0775"}]', '01a2c5c7-ebd8-7f54-84a3-75f7e9ab6e4f', 'night-shift', 1783684800000000);
+
+INSERT INTO pipeline_backfill_item (backfill_id, interval_start, interval_end, run_id, skipped, retried) VALUES
+('01a2c5c7-ea8d-7c1f-a8a1-285cf8917040', 1780243200000000, 1780329600000000, '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 0, 0),
+('01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 1780243200000000, 1780329600000000, NULL, 0, 0),
+('01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 1780329600000000, 1780416000000000, NULL, 0, 0),
+('01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 1780416000000000, 1780502400000000, NULL, 0, 0),
+('01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 1780502400000000, 1780588800000000, NULL, 0, 0);
+
+INSERT INTO pipeline_audit (id, recorded_at, actor, actor_verified, action, subject, attempt, detail) VALUES
+(1, 1781092800000000, 'night-shift', 0, 'store.migrated', 'store', 0, 'format 0 to 2'),
+(2, 1781092800000000, 'night-shift', 0, 'store.assigned', 'store', 0, 'environment prod'),
+(6, 1783684800000000, 'night-shift', 0, 'store.pruned', 'store', 0, '1 run that ended before 2026-07-03T12:00:00Z'),
+(7, 1783684800000000, 'night-shift', 0, 'policy.applied', 'policy', 0, 'version 1: short backfills'),
+(8, 1783684800000000, 'night-shift', 0, 'asset.declared', 'gold.orders', 0, 'produced by orders'),
+(9, 1783684800000000, 'night-shift', 0, 'pipeline.deployed', 'orders', 0, 'revision 1, definition 364be5645e523166d1cde15ed99d5c78ea7fa9322b443fa876fb0d653eea04c0, under policy version 1'),
+(10, 1783684800000000, 'night-shift', 0, 'asset.declared', 'gold.totals', 0, 'produced by totals'),
+(11, 1783684800000000, 'night-shift', 0, 'pipeline.deployed', 'totals', 0, 'revision 1, definition c3e13709628ab6ae63d3b06e0d6c5472390fe83cd4f80d66b8604b59b18d664e, under policy version 1'),
+(12, 1783684800000000, 'night-shift', 0, 'token.created', 'store', 0, 'ci (549e0df0bf00), worker of ord* pipelines'),
+(13, 1783684800000000, 'night-shift', 0, 'console.signed_in', 'store', 0, ''),
+(14, 1783684800000000, 'night-shift', 0, 'store.subscribed', 'store', 0, 'archive'),
+(15, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 0, 'orders, MANUAL'),
+(16, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 1, 'attempt 1 by 1@worker'),
+(17, 1783684800000000, 'night-shift', 0, 'effect.started', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 0, 'receipt'),
+(18, 1783684800000000, 'night-shift', 0, 'effect.landed', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 0, 'receipt'),
+(19, 1783684800000000, 'night-shift', 0, 'asset.published', 'gold.orders', 0, 'day=2026-07-01, by run 01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856'),
+(20, 1783684800000000, 'night-shift', 0, 'run.published', '01a2c5c7-ddd3-74c6-aaf5-3c7e4754e856', 1, 'gold.orders day=2026-07-01'),
+(21, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 0, 'orders, MANUAL'),
+(22, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 1, 'attempt 1 by 1@worker'),
+(23, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 0, 'orders, MANUAL'),
+(24, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 1, 'attempt 1 by 1@worker'),
+(25, 1783684800000000, 'night-shift', 0, 'asset.published', 'gold.orders', 0, 'day=2026-07-02, by run 01a2c5c7-e228-7f5f-b5d7-9c88d987c18e'),
+(26, 1783684800000000, 'night-shift', 0, 'run.published', '01a2c5c7-e228-7f5f-b5d7-9c88d987c18e', 1, 'gold.orders day=2026-07-02'),
+(27, 1783684800000000, 'night-shift', 0, 'run.superseded', '01a2c5c7-e1e0-7e52-8dbb-7d3fba8d76b8', 1, 'newer output is published'),
+(28, 1783684800000000, 'night-shift', 0, 'asset.cleaned', 'gold.orders', 0, 'version 01a2c5c7-e1e0-77ea-8fa1-62cec4a5786a of day=2026-07-02'),
+(29, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 0, 'orders, MANUAL'),
+(30, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 1, 'attempt 1 by 1@worker'),
+(31, 1783684800000000, 'night-shift', 0, 'run.blocked', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 1, 'by primary_key'),
+(32, 1783684800000000, 'duty-lead', 0, 'approval.approved', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 0, '01a2c5c7-e482-7820-a8ac-da52df6558ab: known repeats'),
+(33, 1783684800000000, 'duty-lead', 0, 'run.approved', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 0, 'version 01a2c5c7-e42b-74ed-9311-9750252fc773, despite primary_key: known repeats'),
+(34, 1783684800000000, 'duty-lead', 0, 'asset.published', 'gold.orders', 0, 'day=2026-07-03, by run 01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf'),
+(35, 1783684800000000, 'duty-lead', 0, 'run.published', '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 0, 'gold.orders day=2026-07-03'),
+(36, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 0, 'totals, MANUAL'),
+(37, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 1, 'attempt 1 by 1@worker'),
+(38, 1783684800000000, 'night-shift', 0, 'asset.published', 'gold.totals', 0, 'day=2026-07-03, by run 01a2c5c7-e70a-7e61-8ee1-f10a188a9a84'),
+(39, 1783684800000000, 'night-shift', 0, 'run.published', '01a2c5c7-e70a-7e61-8ee1-f10a188a9a84', 1, 'gold.totals day=2026-07-03'),
+(40, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 0, 'orders, MANUAL'),
+(41, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 1, 'attempt 1 by 1@worker'),
+(42, 1783684800000000, 'night-shift', 0, 'run.blocked', '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 1, 'by primary_key'),
+(43, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e89a-7e72-a530-026693112b00', 0, 'orders, MANUAL'),
+(44, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e89a-7e72-a530-026693112b00', 1, 'attempt 1 by 1@worker'),
+(45, 1783684800000000, 'night-shift', 0, 'run.blocked', '01a2c5c7-e89a-7e72-a530-026693112b00', 1, 'by primary_key'),
+(46, 1783684800000000, 'duty-lead', 0, 'approval.rejected', '01a2c5c7-e89a-7e72-a530-026693112b00', 0, '01a2c5c7-e8d4-784e-ae68-45779fe70be5: a bad extract'),
+(47, 1783684800000000, 'duty-lead', 0, 'run.rejected', '01a2c5c7-e89a-7e72-a530-026693112b00', 0, 'a bad extract'),
+(48, 1783684800000000, 'duty-lead', 0, 'asset.cleaned', 'gold.orders', 0, 'version 01a2c5c7-e89a-7c31-b607-6731ce851b98 of day=2026-07-05'),
+(49, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 0, 'orders, MANUAL'),
+(50, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 1, 'attempt 1 by 1@worker'),
+(51, 1783684800000000, 'night-shift', 0, 'effect.started', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 0, 'receipt'),
+(52, 1783684800000000, 'night-shift', 0, 'effect.unknown', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 0, 'receipt'),
+(53, 1783684800000000, 'night-shift', 0, 'run.failed', '01a2c5c7-e925-7182-aede-5f4fc8dd7c89', 1, 'OUTCOME_UNKNOWN: Cannot write to mail: The supplier said no. It may have landed, so check before repeating it. Once you know, run: pipeline effects settle 01a2c5c7-e925-7182-aede-5f4fc8dd7c89 receipt --landed|--not-landed --reason TEXT'),
+(54, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e99f-748a-b936-7e82055fba46', 0, 'orders, MANUAL'),
+(55, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e99f-748a-b936-7e82055fba46', 1, 'attempt 1 by 1@worker'),
+(56, 1783684800000000, 'night-shift', 0, 'run.attempt_failed', '01a2c5c7-e99f-748a-b936-7e82055fba46', 1, 'TRANSIENT: The supplier said no.'),
+(57, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 0, 'orders, MANUAL'),
+(58, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 1, 'attempt 1 by 1@worker'),
+(59, 1783684800000000, 'night-shift', 0, 'run.attempt_failed', '01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 1, 'TRANSIENT: The supplier said no.'),
+(60, 1783684800000000, 'night-shift', 0, 'run.cancelled', '01a2c5c7-e9ef-79d5-9bbd-5d461442c688', 0, 'not needed'),
+(61, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-ea2d-7d2a-ac66-0a3c61a90d6d', 0, 'priced, MANUAL'),
+(62, 1783684800000000, 'night-shift', 0, 'run.waiting', '01a2c5c7-ea2d-7d2a-ac66-0a3c61a90d6d', 0, 'for rates (nothing is published under that name)'),
+(63, 1783684800000000, 'night-shift', 0, 'asset.declared', 'rates', 0, 'recorded from outside'),
+(64, 1783684800000000, 'night-shift', 0, 'asset.recorded', 'rates', 0, 'day=2026-07-01 at s3://bank/rates'),
+(65, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-ea5b-7a4a-9faa-3676eee81032', 0, 'priced, MANUAL'),
+(66, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-ea5b-7a4a-9faa-3676eee81032', 1, 'attempt 1 by 1@worker'),
+(67, 1783684800000000, 'night-shift', 0, 'backfill.opened', '01a2c5c7-ea8d-7c1f-a8a1-285cf8917040', 0, 'orders from 2026-06-01 to 2026-06-01, 1 interval, under policy version 1'),
+(68, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 0, 'orders, BACKFILL'),
+(69, 1783684800000000, 'night-shift', 0, 'policy.decided', '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 0, 'under version 1'),
+(70, 1783684800000000, 'night-shift', 0, 'launch.placed', '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 0, 'from /srv/penstock'),
+(71, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 1, 'attempt 1 by 1@worker'),
+(72, 1783684800000000, 'night-shift', 0, 'asset.published', 'gold.orders', 0, 'day=2026-06-01, by run 01a2c5c7-eaea-7bc8-b1e8-e759ab344872'),
+(73, 1783684800000000, 'night-shift', 0, 'run.published', '01a2c5c7-eaea-7bc8-b1e8-e759ab344872', 1, 'gold.orders day=2026-06-01'),
+(74, 1783684800000000, 'night-shift', 0, 'backfill.opened', '01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 0, 'orders from 2026-06-01 to 2026-06-04, 4 intervals, under policy version 1'),
+(75, 1783684800000000, 'night-shift', 0, 'approval.requested', '01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 0, '01a2c5c7-ebd8-7f54-84a3-75f7e9ab6e4f, under policy version 1: backfill: It covers 4 days, and up to 3 need no approval.'),
+(76, 1783684800000000, 'duty-lead', 0, 'approval.approved', '01a2c5c7-ebc1-7f98-9a5d-0ee455268601', 0, '01a2c5c7-ebd8-7f54-84a3-75f7e9ab6e4f: planned'),
+(77, 1783684800000000, 'night-shift', 0, 'asset.declared', 'silver.feed', 0, 'produced by feed'),
+(78, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 0, 'feed, MANUAL'),
+(79, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 1, 'attempt 1 by 1@worker'),
+(80, 1783684800000000, 'night-shift', 0, 'run.publishing', '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 1, 'silver.feed'),
+(81, 1783684800000000, 'night-shift', 0, 'asset.published', 'silver.feed', 0, 'the whole asset, by run 01a2c5c7-ec9c-7241-9a16-345b37e90fa4'),
+(82, 1783684800000000, 'night-shift', 0, 'run.published', '01a2c5c7-ec9c-7241-9a16-345b37e90fa4', 1, 'silver.feed'),
+(83, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 0, 'feed, MANUAL'),
+(84, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 1, 'attempt 1 by 1@worker'),
+(85, 1783684800000000, 'night-shift', 0, 'run.publishing', '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 1, 'silver.feed'),
+(86, 1783684800000000, 'night-shift', 0, 'run.void', '01a2c5c7-ed1c-7e36-8c59-e189a493fb76', 1, 'BAD_DATA: The table refused it.'),
+(87, 1783684800000000, 'night-shift', 0, 'run.opened', '01a2c5c7-ed64-79bb-891a-e2f53cee3794', 0, 'feed, MANUAL'),
+(88, 1783684800000000, 'night-shift', 0, 'run.started', '01a2c5c7-ed64-79bb-891a-e2f53cee3794', 1, 'attempt 1 by 1@worker'),
+(89, 1783684800000000, 'night-shift', 0, 'run.publishing', '01a2c5c7-ed64-79bb-891a-e2f53cee3794', 1, 'silver.feed'),
+(90, 1783684800000000, 'night-shift', 0, 'asset.consumer_added', 'gold.totals', 0, 'dashboard, reached at analytics'),
+(91, 1783684800000000, 'night-shift', 0, 'asset.invalidated', 'gold.orders', 0, 'day=2026-07-02: wrong prices'),
+(92, 1783684800000000, 'night-shift', 0, 'asset.deprecated', 'rates', 0, 'the bank stops it'),
+(93, 1783684800000000, 'night-shift', 0, 'lineage.changed', 'airflow/extract', 0, 'reads 1 dataset, and writes 1 dataset');
+
+INSERT INTO pipeline_subscriber (subscriber, actions) VALUES
+('archive', ',run.blocked,run.rejected,');
+
+INSERT INTO pipeline_outbox (subscriber, event_id, run_id, held_until) VALUES
+('archive', 31, '01a2c5c7-e42b-7b9d-b813-65e2fd58fdcf', 0),
+('archive', 42, '01a2c5c7-e7fb-7f53-8792-c1152c17f237', 0),
+('archive', 45, '01a2c5c7-e89a-7e72-a530-026693112b00', 0),
+('archive', 47, '01a2c5c7-e89a-7e72-a530-026693112b00', 0);
+
+INSERT INTO pipeline_foreign_job (job_id, job, reported_by, run_ranks, lowest_rank, heard_at) VALUES
+('3af54920057aa1f04e809628d191a497aa646a5317a8f910e385bbe8cc30c48d', 'airflow/extract', 'night-shift', '{"c23c3745-638d-3984-ab13-351540895c2d":1783684800000000}', 1783684800000000, 1783684800000000);
+
+INSERT INTO pipeline_foreign_edge (job_id, written, name, dataset, run_rank) VALUES
+('3af54920057aa1f04e809628d191a497aa646a5317a8f910e385bbe8cc30c48d', 0, 's3://crm/raw', 's3://crm/raw', 1783684800000000),
+('3af54920057aa1f04e809628d191a497aa646a5317a8f910e385bbe8cc30c48d', 1, 's3://crm/orders', 's3://crm/orders', 1783684800000000);
+
+INSERT INTO pipeline_inner_run (lineage_id, heard_at) VALUES
+('71138207-53a9-3529-996f-3e365cb3ff1c', 1783684800000000);
+
+INSERT INTO pipeline_token (digest, name, role, pipelines, created_by, created_at, revoked_at) VALUES
+('549e0df0bf00f42f7f30c0d0da9519b8a4890b8095991082bebb7c26e4e1302a', 'ci', 'WORKER', '["ord*"]', 'night-shift', 1783684800000000, NULL);
+
+INSERT INTO pipeline_session (digest, token_digest, expires_at) VALUES
+('374dc87bd551f8daa7363463d700e1c4fcae28802c06f4b6b678bdda63346ab7', '549e0df0bf00f42f7f30c0d0da9519b8a4890b8095991082bebb7c26e4e1302a', 1783728000000000);
+
+INSERT INTO pipeline_pruned_run (run_key, key_sequence, pipeline_id, run_id, summary) VALUES
+('ee30ca9280512c66e597338e6473ce58090a831cd2551c7b446672e549abd4de', 1, 'notice', '01a2c5c7-d8fb-74ef-a624-10d1f435a378', '{"interval":{"start":"2026-07-01T00:00:00Z","end":"2026-07-02T00:00:00Z"},"parameters":{},"definitionDigest":"32a90e7f41f7b6cc3db9f7f0a261330683dec2b2d8341e7a3a67f1e4c7e0a39b","reason":"MANUAL","publication":"NONE","attempt":1,"requestedBy":"night-shift","openedAt":"2026-06-10T12:00:00Z","endedAt":"2026-06-10T12:00:00Z"}');
+
+INSERT INTO pipeline_checkpoint (asset, body) VALUES
+('silver.feed', '{"version":"01a2c5c7-ec9c-7bf4-af37-dedd09dd49af","state":{"cursor":"page-7"},"appended":[],"hasForgotten":false}');
