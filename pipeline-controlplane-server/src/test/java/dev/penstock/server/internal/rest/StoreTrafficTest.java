@@ -191,7 +191,8 @@ class StoreTrafficTest {
     assertThat(reader.backfills().list(10)).hasSize(1);
     assertThat(reader.audit().action("run").list(3)).hasSize(3);
     assertThat(reader.outbox().backlog("mail").events()).isPositive();
-    assertThat(reader.greeting().hello(Optional.empty()).actor()).isEqualTo("dashboard");
+    assertThat(reader.greeting().hello(Optional.empty(), Optional.empty()).actor())
+        .isEqualTo("dashboard");
   }
 
   private void administer(Calls admin) {
