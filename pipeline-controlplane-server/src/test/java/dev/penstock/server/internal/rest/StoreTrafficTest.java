@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.controlplane.internal.calls.AssetCalls;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.calls.Problem;
 import dev.penstock.controlplane.internal.calls.Relay;
 import dev.penstock.controlplane.internal.calls.Wire;
@@ -191,7 +192,7 @@ class StoreTrafficTest {
     assertThat(reader.backfills().list(10)).hasSize(1);
     assertThat(reader.audit().action("run").list(3)).hasSize(3);
     assertThat(reader.outbox().backlog("mail").events()).isPositive();
-    assertThat(reader.greeting().hello(Optional.empty(), Optional.empty()).actor())
+    assertThat(reader.greeting().hello(Optional.empty(), Greeting.FORMAT).actor())
         .isEqualTo("dashboard");
   }
 
