@@ -125,14 +125,10 @@ public interface PipelineRuntime {
    * @throws PipelineException if the asset is unknown or has nothing published, or if this process
    *     cannot reach or read its location
    */
-  default Verification verify(String asset) {
-    throw new UnsupportedOperationException();
-  }
+  Verification verify(String asset);
 
   /** As {@link #verify(String)}, for one partition. */
-  default Verification verify(String asset, Partition partition) {
-    throw new UnsupportedOperationException();
-  }
+  Verification verify(String asset, Partition partition);
 
   /** Not thread-safe. Subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {

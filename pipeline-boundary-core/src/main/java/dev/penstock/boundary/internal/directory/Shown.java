@@ -64,10 +64,11 @@ final class Shown {
     }
     Path target = Files.readSymbolicLink(link);
     Path folder = folders.version(version, slot);
+    // Where the folder is missing, that is the damage, and a link that spells its name is right.
     boolean right =
-        Files.exists(link) && Files.exists(folder)
-            ? Files.isSameFile(link, folder)
-            : !Files.exists(folder) && link.resolveSibling(target).normalize().equals(folder);
+        Files.exists(folder)
+            ? isSameFolder(link, folder)
+            : link.resolveSibling(target).normalize().equals(folder);
     return right ? Optional.empty() : Optional.of("the link " + name + " points at " + target);
   }
 
@@ -103,6 +104,10 @@ final class Shown {
     Disk.createDirectories(parent);
     // Relative, so that it works wherever the disk is mounted.
     putInPlace(Files.createSymbolicLink(scratch, parent.relativize(version)), link);
+  }
+
+  private static boolean isSameFolder(Path link, Path folder) throws IOException {
+    return Files.exists(link) && Files.isSameFile(link, folder);
   }
 
   private static void putInPlace(Path scratch, Path target) throws IOException {

@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +64,7 @@ final class SinkComparison {
    */
   List<Finding> compare(Map<Slot, Upkeep.Pointer> pointers, Predicate<Slot> wanted)
       throws IOException {
-    SortedSet<Slot> slots = new TreeSet<>(pointers.keySet());
+    Set<Slot> slots = new TreeSet<>(pointers.keySet());
     sink.marked(layout).forEach(name -> layout.slot(name).ifPresent(slots::add));
     Map<Slot, List<String>> faults = new HashMap<>();
     Map<Slot, Sink.Marker> markers = markers(List.copyOf(slots), faults);
