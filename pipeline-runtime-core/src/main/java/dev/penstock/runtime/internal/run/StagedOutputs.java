@@ -144,6 +144,7 @@ final class StagedOutputs {
       try {
         Layout layout = entry.getKey().layout();
         ports.sink(layout).verify(layout, entry.getValue());
+        failOn(markers.rolledBack(layout, slot -> layout.isIncremental() && !isRebuilding(layout)));
         // Another store, or a copy of this one, may have published there while the job ran.
         failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
       } catch (IOException e) {
