@@ -446,6 +446,14 @@
                   <parameter>
                     <excludes>
                       <exclude>*.internal</exclude>
+                      <!-- Added since the release, to interfaces that only Penstock implements. -->
+                      <exclude>dev.penstock.runtime.PipelineRuntime#backfill(dev.penstock.runtime.store.BackfillRequest,dev.penstock.runtime.Job)</exclude>
+                      <exclude>dev.penstock.runtime.PipelineRuntime#verify(java.lang.String)</exclude>
+                      <exclude>dev.penstock.runtime.PipelineRuntime#verify(java.lang.String,dev.penstock.runtime.Partition)</exclude>
+                      <exclude>dev.penstock.runtime.store.Explanation$Entry#deletedAt()</exclude>
+                      <exclude>dev.penstock.runtime.store.Explanation$Entry#isDeleted()</exclude>
+                      <exclude>dev.penstock.runtime.store.Materialization#fileCount()</exclude>
+                      <exclude>dev.penstock.runtime.store.Materialization#sizeBytes()</exclude>
                     </excludes>
                     <onlyModified>true</onlyModified>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
