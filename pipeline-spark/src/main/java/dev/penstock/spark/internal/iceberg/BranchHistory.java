@@ -4,10 +4,13 @@ import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Schema;
@@ -54,6 +57,19 @@ record BranchHistory(Snapshot root, List<Snapshot> writes) {
       }
     }
     return List.copyOf(files.values());
+  }
+
+  /** The data files that each commit added. */
+  List<List<DataFile>> statements(Table table) throws IOException {
+    List<List<DataFile>> statements = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (int i = writes.size() - 1; i >= 0; i--) {
+      List<DataFile> added = new ArrayList<>(Contents.of(table, writes.get(i).snapshotId()).data());
+      added.removeIf(file -> seen.contains(file.location()));
+      added.forEach(file -> seen.add(file.location()));
+      statements.add(added);
+    }
+    return statements;
   }
 
   /** The definition's columns, or else those of the frames that were written. */

@@ -92,7 +92,7 @@ final class Conflicts {
             .filter(rule -> !rule.getValue().containsAll(merge.keys()))
             .map(rule -> new KeyClashes(rule.getKey(), rule.getValue(), table.schema()))
             .toList();
-    WipedColumns wiped = new WipedColumns(table, increment.files(), merge);
+    WipedColumns wiped = new WipedColumns(table.schema(), increment.unfilled());
     if (clashes.isEmpty() && !mayBeOlder && !wiped.arePossible()) {
       return;
     }

@@ -90,11 +90,16 @@ final class Sealer {
   private Increment increment(Table table, Contents files, BranchHistory history)
       throws IOException {
     if (target.spec().mode() != Mode.MERGE) {
-      return new Increment(files, Optional.empty(), history.followsRollback());
+      return new Increment(files, Optional.empty(), List.of(), history.followsRollback());
     }
     MergeColumns merge = history.columns(target, table.schema());
     StagedKeys unused = new StagedKeys(table, files, merge);
-    return new Increment(files, Optional.of(merge), history.followsRollback());
+    return new Increment(
+        files,
+        Optional.of(merge),
+        WipedColumns.unfilled(
+            table, merge, merge.isGuessed() ? history.statements(table) : List.of()),
+        history.followsRollback());
   }
 
   /** A write that builds on the branch, and that Spark has left for somebody to publish. */

@@ -10,43 +10,65 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericDataUtil;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the columns that a job may have left out of its INSERT, and whose values a merge would
+ * Finds the columns that a job may have left out of an INSERT, and whose values a merge would
  * reset.
  */
 final class WipedColumns {
   private final List<Types.NestedField> columns;
-
-  /** The positions of the columns to which no staged row gives anything but their default. */
-  private final List<Integer> unfilled = new ArrayList<>();
-
+  private final List<Integer> suspects;
   private final Set<Integer> wiped = new HashSet<>();
   private long rows;
 
-  WipedColumns(Table table, Contents files, MergeColumns merge) throws IOException {
-    columns = table.schema().columns();
-    if (merge.isGuessed() && !files.data().isEmpty()) {
-      IntStream.range(0, columns.size())
-          .filter(i -> merge.staged().contains(columns.get(i).fieldId()))
-          .forEach(unfilled::add);
-      new FileRows(table)
-          .read(files.data(), table.schema(), row -> unfilled.removeIf(i -> isFilled(row, i)));
+  /** Watches the columns with these ids. */
+  WipedColumns(Schema table, List<Integer> unfilled) {
+    columns = table.columns();
+    suspects =
+        IntStream.range(0, columns.size())
+            .filter(i -> unfilled.contains(columns.get(i).fieldId()))
+            .boxed()
+            .toList();
+  }
+
+  /** The ids of the columns to which one of the statements gave nothing but their default. */
+  static List<Integer> unfilled(Table table, MergeColumns merge, List<List<DataFile>> statements)
+      throws IOException {
+    if (!merge.isGuessed()) {
+      return List.of();
     }
+    Set<Integer> unfilled = new HashSet<>();
+    for (List<DataFile> files : statements) {
+      List<Types.NestedField> left =
+          new ArrayList<>(files.isEmpty() ? List.of() : table.schema().columns());
+      for (int i = 0; i < files.size() && !left.isEmpty(); i++) {
+        new FileRows(table)
+            .read(
+                List.of(files.get(i)),
+                new Schema(List.copyOf(left)),
+                row -> left.removeIf(column -> !isDefault(column, row.getField(column.name()))));
+      }
+      left.forEach(column -> unfilled.add(column.fieldId()));
+    }
+    return unfilled.stream().sorted().toList();
   }
 
   boolean arePossible() {
-    return !unfilled.isEmpty();
+    return !suspects.isEmpty();
   }
 
   void add(Record before, Record after) {
     List<Integer> lost =
-        unfilled.stream()
-            .filter(i -> before.get(i) != null && !Objects.deepEquals(before.get(i), after.get(i)))
+        suspects.stream()
+            .filter(i -> before.get(i) != null && isDefault(columns.get(i), after.get(i)))
+            .filter(i -> !Objects.deepEquals(before.get(i), after.get(i)))
             .toList();
     wiped.addAll(lost);
     rows += lost.isEmpty() ? 0 : 1;
@@ -60,10 +82,9 @@ final class WipedColumns {
                 wiped.stream().sorted().map(i -> columns.get(i).name()).toList(), rows));
   }
 
-  private boolean isFilled(Record row, int at) {
-    Types.NestedField column = columns.get(at);
-    return row.get(at) != null
-        && !Objects.deepEquals(
-            row.get(at), GenericDataUtil.internalToGeneric(column.type(), column.writeDefault()));
+  private static boolean isDefault(Types.NestedField column, @Nullable Object value) {
+    return value == null
+        || Objects.deepEquals(
+            value, GenericDataUtil.internalToGeneric(column.type(), column.writeDefault()));
   }
 }

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Readers of an Iceberg asset, and the snapshots that are kept for them. */
@@ -46,6 +47,16 @@ class IcebergInputTest extends OnIceberg {
         });
     runtime.recover();
 
+    assertThat(store.runs().list("reader", 1).get(0).context().toJson())
+        .contains("\"deleted\": true");
+    var explained =
+        store
+            .assets()
+            .explain(ASSET, Optional.of(new Partition("day", "2026-07-03")), Optional.empty());
+    assertThat(explained.current().orElseThrow().deletedAt()).isEmpty();
+    assertThat(explained.current().orElseThrow().superseded())
+        .isNotEmpty()
+        .allMatch(entry -> entry.deletedAt().isPresent());
     assertThat(seen).containsExactlyInAnyOrder(row(2, 1, "pinned"), row(3, 1, "pinned"));
     assertThat(Lake.refs(table(), Layout.SNAPSHOT_TAG)).hasSize(1);
     assertThat(read(Input.of(ASSET), ASSET, DAY)).containsExactly(row(3, 1, "newest"));

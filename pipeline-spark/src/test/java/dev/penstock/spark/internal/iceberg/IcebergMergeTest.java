@@ -44,14 +44,17 @@ class IcebergMergeTest extends OnIceberg {
     Output merging = orders().merge("id");
     otherWriterAdds(row(1, 1, "old"));
     Job inserting =
-        run -> spark.sql("INSERT INTO " + run.output(ASSET).table() + " VALUES (NULL, 1, 'new')");
+        run -> {
+          spark.sql("INSERT INTO " + run.output(ASSET).table() + " VALUES (NULL, 1, 'new')");
+          stages(row(2, 2, "whole")).run(run);
+        };
 
     RunResult blocked = run(producing(merging), DAY, inserting);
 
     assertThat(blocked.exitCode()).isEqualTo(ExitCode.BLOCKED);
     assertThat(blocked.summary()).contains("would wipe day in 1 existing row", "'columns'");
     published(producing(merging.columns("id", "note")), DAY, inserting);
-    assertThat(rows()).containsExactly(row(1, 1, "new"));
+    assertThat(rows()).containsExactlyInAnyOrder(row(1, 1, "new"), row(2, 2, "whole"));
   }
 
   @Test
