@@ -1,6 +1,5 @@
 package dev.penstock.boundary.internal.directory;
 
-
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.FileManifest;
@@ -144,7 +143,10 @@ final class VersionFolder {
   /** Reads only the files whose names and sizes leave the question open. */
   private List<String> differences(FileManifest manifest, Listing found) throws IOException {
     try {
-      manifest.files().keySet().forEach(folder::resolve);
+      // A name that the locale cannot spell would pass for one file missing and another added.
+      for (String name : manifest.files().keySet()) {
+        Path unused = folder.resolve(name);
+      }
     } catch (InvalidPathException e) {
       throw new IOException("a file's name is not text in this JVM's locale; set LANG=C.UTF-8", e);
     }

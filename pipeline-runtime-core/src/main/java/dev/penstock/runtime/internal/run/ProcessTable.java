@@ -56,8 +56,7 @@ public record ProcessTable(Path proc) {
     if (!hasProc()) {
       return Optional.empty();
     }
-    ProcessHandle self = ProcessHandle.current();
-    return Stream.concat(Stream.of(self), self.descendants())
+    return family(ProcessHandle.current())
         .flatMap(process -> written(process, List.of(folder)).stream())
         .findFirst();
   }
@@ -77,6 +76,24 @@ public record ProcessTable(Path proc) {
   String program(ProcessHandle process) {
     String name = read(process, "comm").strip();
     return name.isEmpty() ? process.info().command().orElse("?").replaceFirst(".*/", "") : name;
+  }
+
+  /**
+   * A process and its descendants. The JDK finds those by reading about every process on the
+   * machine, which takes longer than a small run, so the kernel's lists are used where it has them.
+   */
+  private Stream<ProcessHandle> family(ProcessHandle parent) {
+    String[] threads = proc.resolve(parent.pid() + "/task").toFile().list();
+    if (threads == null
+        || !Files.exists(proc.resolve(parent.pid() + "/task/" + parent.pid() + "/children"))) {
+      return Stream.concat(Stream.of(parent), parent.descendants());
+    }
+    Stream<ProcessHandle> children =
+        Stream.of(threads)
+            .flatMap(thread -> Stream.of(read(parent, "task/" + thread + "/children").split("\\s")))
+            .filter(pid -> !pid.isEmpty())
+            .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
+    return Stream.concat(Stream.of(parent), children.flatMap(this::family));
   }
 
   private boolean hasProc() {

@@ -34,6 +34,20 @@ class StragglersTest {
     }
   }
 
+  @Test
+  void aFileThatAJavaJobsGrandchildIsWritingIsFound() throws Exception {
+    ProcessBuilder writer =
+        new ProcessBuilder("sh", "-c", "(exec 3>rows; mkdir started; sleep 300); true");
+
+    try (ChildProcess child = ChildProcess.start(writer.directory(folder.toFile()), false)) {
+      while (!Files.exists(folder.resolve("started"))) {
+        assertThat(child.endsWithin(Duration.ofMillis(10))).isFalse();
+      }
+      Path output = folder.toRealPath();
+      assertThat(ProcessTable.SYSTEM.unclosedFile(output)).contains(output.resolve("rows"));
+    }
+  }
+
   private ChildProcess leaveBehind(String prefix, ProcessTable processes) throws Exception {
     String script =
         prefix
