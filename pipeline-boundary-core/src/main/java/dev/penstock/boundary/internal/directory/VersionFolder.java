@@ -121,7 +121,9 @@ final class VersionFolder {
   }
 
   private List<String> againstSizesAndTime(Sink.Sealed sealed, Listing found) throws IOException {
-    FileManifest sizes = FileManifest.ofSizes(sealed.files());
+    // The store has no names for a version that it adopted, and then only the times can tell.
+    FileManifest sizes =
+        FileManifest.ofSizes(sealed.files().isEmpty() ? found.sizes() : sealed.files());
     List<String> damage = new ArrayList<>(differences(sizes, found));
     Instant sealedAt = Instant.parse(sealed.fingerprint());
     found
@@ -135,7 +137,7 @@ final class VersionFolder {
             });
     // An archive may keep whole seconds only.
     if (damage.isEmpty() && found.lastModified().getEpochSecond() != sealedAt.getEpochSecond()) {
-      damage.add("its newest file was replaced by an older one");
+      damage.add("its newest file is missing, or was replaced by an older one");
     }
     return damage;
   }

@@ -184,7 +184,7 @@ final class Verifier {
               .map(known -> "content was compared only as far as the storage gives checksums");
       case SIZES ->
           Optional.of(
-              "only the names, sizes and times of files were compared: format 1 kept no digests");
+              "only the times of files were compared, and their names and sizes where the store has those: format 1 kept no digests");
       case SNAPSHOT ->
           Optional.of("the sizes of the data files were compared, and not their content");
       case MARKER ->
