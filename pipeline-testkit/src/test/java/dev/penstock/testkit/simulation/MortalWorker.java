@@ -1,0 +1,89 @@
+package dev.penstock.testkit.simulation;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.testkit.internal.kit.Death;
+import dev.penstock.testkit.simulation.Step.Twist;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+
+/** A worker that dies at the point that its step names, and from then on reaches no store. */
+final class MortalWorker {
+  private final Step step;
+  private volatile boolean decided;
+  private volatile boolean dead;
+
+  MortalWorker(Step step) {
+    this.step = step;
+  }
+
+  static Object call(Object target, Method method, Object[] arguments) throws Throwable {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
+  ControlPlane wayTo(ControlPlane store) {
+    return (ControlPlane) guard(Store.class, store);
+  }
+
+  void reach(Twist point) {
+    if (step.has(point)) {
+      dead = true;
+      throw new Death();
+    }
+  }
+
+  /** A worker that had nothing to show dies just before it would have exited. */
+  boolean hasDied() {
+    return dead || (decided && step.dies());
+  }
+
+  private Object guard(Class<?> type, Object target) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          if (type == Store.class) {
+            Class<?> part = method.getReturnType();
+            Object result = call(target, method, arguments);
+            return part.getPackageName().equals(Store.class.getPackageName()) && part.isInterface()
+                ? guard(part, result)
+                : result;
+          }
+          if (dead) {
+            return refuse(type, method);
+          }
+          String name = method.getName();
+          if (name.equals("decide")) {
+            reach(Twist.DIES_BEFORE_DECISION);
+          } else if (decided && (name.equals("shown") || name.equals("confirm"))) {
+            reach(Twist.DIES_AFTER_SHOWING);
+          }
+          Object result = call(target, method, arguments);
+          if (name.equals("decide") && ((Workers.Ended) result).obstacle().isEmpty()) {
+            decided = true;
+            reach(Twist.DIES_AFTER_DECISION);
+          }
+          return result;
+        };
+    return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler);
+  }
+
+  /** The runtime's background threads are given answers that make them end quietly. */
+  private static Object refuse(Class<?> type, Method method) {
+    if (method.getReturnType() == Workers.Renewal.class) {
+      return Workers.Renewal.LOST;
+    }
+    if (type == Outbox.class) {
+      throw new PipelineException(ExitCode.RETRYABLE, "The worker is dead.");
+    }
+    throw new Death();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.penstock.testkit.simulation;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Plays the histories of a range of seeds, and shrinks those in which library and model disagree.
+ * System properties that start with {@code penstock.simulation.} choose what is played.
+ */
+final class Simulation {
+  private static final String PROPERTY = "penstock.simulation.";
+
+  private final long firstSeed = Long.getLong(PROPERTY + "seed", 1);
+  private final int threads = Integer.getInteger(PROPERTY + "threads", 1);
+  private final int mostFailures = Integer.getInteger(PROPERTY + "failures", 3);
+  private final boolean verbose = Boolean.getBoolean(PROPERTY + "verbose");
+  private final Pattern only = Pattern.compile(System.getProperty(PROPERTY + "kind", ""));
+  private final boolean onPostgres;
+  private final int count;
+
+  private final AtomicInteger started = new AtomicInteger();
+  private final Map<String, Integer> counts = new ConcurrentSkipListMap<>();
+  private final List<String> failures = new CopyOnWriteArrayList<>();
+
+  /** The store is {@code sqlite} or {@code postgres}; its property says how many histories. */
+  Simulation(String store, int usualCount) {
+    onPostgres = store.equals("postgres");
+    count = Integer.getInteger(PROPERTY + store, usualCount);
+  }
+
+  /** Returns each disagreement, as the commands of a shrunk history. */
+  List<String> run() throws InterruptedException, ExecutionException {
+    long start = System.nanoTime();
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      for (Future<Integer> ended :
+          pool.invokeAll(Collections.<Callable<Integer>>nCopies(threads, this::work))) {
+        counts.merge("histories", ended.get(), Integer::sum);
+      }
+    } finally {
+      pool.shutdownNow();
+    }
+    counts.forEach((event, times) -> System.out.printf("%8d  %s%n", times, event));
+    System.out.printf(
+        "%d histories from seed %d on %s, in %d s: %d disagree with the model.%n",
+        counts.get("histories"),
+        firstSeed,
+        onPostgres ? "PostgreSQL" : "SQLite",
+        Duration.ofNanos(System.nanoTime() - start).toSeconds(),
+        failures.size());
+    return List.copyOf(failures);
+  }
+
+  /** How often each action ended in each way, and each twist and kind was played. */
+  Map<String, Integer> counts() {
+    return counts;
+  }
+
+  private int work() throws IOException, SQLException {
+    List<Kind> kinds =
+        Stream.of(Kind.values()).filter(kind -> only.matcher(kind.name()).find()).toList();
+    int played = 0;
+    try (Workbench bench = new Workbench(onPostgres)) {
+      for (int next;
+          failures.size() < mostFailures && (next = started.getAndIncrement()) < count;
+          played++) {
+        play(firstSeed + next, kinds, bench);
+      }
+    }
+    return played;
+  }
+
+  private void play(long seed, List<Kind> kinds, Workbench bench) {
+    History history = new HistoryGenerator(seed, kinds).draw();
+    Playback playback = new Playback(history, bench);
+    counts.merge("on " + history.kind(), 1, Integer::sum);
+    playback.events.forEach(event -> counts.merge(event, 1, Integer::sum));
+    if (verbose) {
+      System.out.println("# Seed " + seed + "\n" + playback.script());
+    }
+    if (playback.fault().isPresent()) {
+      History shrunk =
+          history.shrink(each -> new Playback(each, bench).fault().equals(playback.fault()));
+      Playback again = new Playback(shrunk, bench);
+      String script =
+          "# Seed " + seed + "\n" + (again.fault().isPresent() ? again : playback).script();
+      System.out.println(script);
+      failures.add(script);
+    }
+  }
+}

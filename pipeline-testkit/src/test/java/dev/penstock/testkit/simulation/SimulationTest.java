@@ -1,0 +1,15 @@
+package dev.penstock.testkit.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Operators launch, approve, restore and rename at random, and the library keeps to the rules. */
+class SimulationTest {
+  @ParameterizedTest
+  @CsvSource({"sqlite, 100", "postgres, 15"})
+  void readersHaveWhatTheModelSays(String store, int usualCount) throws Exception {
+    assertThat(new Simulation(store, usualCount).run()).isEmpty();
+  }
+}
