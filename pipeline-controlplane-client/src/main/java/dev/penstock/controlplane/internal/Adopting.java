@@ -16,6 +16,7 @@ import dev.penstock.runtime.internal.model.StoredAttempt;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.store.Publication;
 import java.util.List;
@@ -50,6 +51,15 @@ final class Adopting {
         published_at = coalesce(pipeline_version.published_at, :publishedAt),
         publication = :publication, generation = :generation, storage_ref = :storageRef,
         files_state = :filesState, adopted_from = :from, replaced_at = NULL, deleted_at = NULL
+      """;
+
+  /** A folder of format 1 has no manifest to be verified by. */
+  private static final String LIST_FILES =
+      """
+      INSERT INTO pipeline_file_list (version_id, files)
+      SELECT id, :files FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+      ON CONFLICT DO NOTHING
       """;
 
   private final Tx tx;
@@ -219,6 +229,12 @@ final class Adopting {
         .bind("now", tx.now())
         .bind("publishedAt", Optional.of(tx.now()).filter(now -> !found.isVoid()))
         .execute();
+    if (!found.data().files().isEmpty() && !FileManifest.isDigest(found.data().fingerprint())) {
+      Slots.bind(tx.update(LIST_FILES), slot)
+          .bind("version", found.version())
+          .bind("files", Json.write(found.data().files()))
+          .execute();
+    }
     if (!found.isVoid()) {
       Versions.replace(tx, slot, replaces);
       Slots.point(

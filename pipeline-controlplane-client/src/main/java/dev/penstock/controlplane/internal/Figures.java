@@ -75,7 +75,9 @@ public final class Figures {
       """
       SELECT pipeline_id AS subject, kind, count(*) AS n, min(requested_at) AS since FROM pipeline_approval a
       WHERE state = 'PENDING' AND {scope pipeline_id}
-        AND NOT EXISTS (SELECT 1 FROM pipeline_run r WHERE r.run_id = a.subject AND r.followed)
+        AND NOT EXISTS (SELECT 1 FROM pipeline_run r WHERE r.run_id = a.subject AND r.followed
+          AND (r.state_at_claim IS NULL OR r.state <> r.state_at_claim
+            OR r.interval_start IS NOT NULL OR r.caller_key IS NOT NULL OR r.parameters <> '{}'))
       GROUP BY pipeline_id, kind ORDER BY pipeline_id, kind LIMIT :limit
       """;
   private static final String EFFECTS =

@@ -109,11 +109,12 @@ final class Increments {
     return progress.movesCursor()
         ? isPassed(tx, definition, progress)
         : AppendGuard.isCovered(tx, definition, run)
-            || tx.query(LATER_OF_KEY)
-                .bind("key", run.key())
-                .bind("sequence", run.sequence())
-                .mapTo(Boolean.class)
-                .one();
+            || (isRepeatable(tx, run)
+                && tx.query(LATER_OF_KEY)
+                    .bind("key", run.key())
+                    .bind("sequence", run.sequence())
+                    .mapTo(Boolean.class)
+                    .one());
   }
 
   /**
@@ -167,6 +168,14 @@ final class Increments {
                     .bind("key", Ids.digest(key))
                     .bind("runId", runId)
                     .execute());
+  }
+
+  /**
+   * Whether the next run of its key reads the same rows, which takes a cursor, an interval, a key
+   * or parameters.
+   */
+  static boolean isRepeatable(Tx tx, RunRow run) {
+    return movesCursor(tx, run.runId()) || AppendGuard.range(tx, run).isPresent();
   }
 
   private static boolean isPassed(Tx tx, PipelineSpec definition, Progress run) {

@@ -8,15 +8,21 @@ import java.util.Optional;
 
 /** {@link ApprovalCalls}. */
 record JdbcApprovals(Database database) implements ApprovalCalls {
+  /**
+   * A run that was launched again is left out, unless it is an increment whose rows no other run
+   * reads.
+   */
   private static final String PENDING =
       """
       SELECT a.* FROM pipeline_approval a
       WHERE a.state = 'PENDING' AND a.id < :cursor AND {scope a.pipeline_id} AND NOT EXISTS (
         SELECT 1 FROM pipeline_run r JOIN pipeline_run later
           ON later.run_key = r.run_key AND later.key_sequence > r.key_sequence
-        WHERE r.run_id = a.subject)
+        WHERE r.run_id = a.subject AND (r.state_at_claim IS NULL OR r.state <> r.state_at_claim
+          OR r.interval_start IS NOT NULL OR r.caller_key IS NOT NULL OR r.parameters <> '{}'))
       ORDER BY a.id DESC LIMIT :limit
       """;
+
   private static final String ALL =
       """
       SELECT * FROM pipeline_approval WHERE id < :cursor AND {scope pipeline_id}

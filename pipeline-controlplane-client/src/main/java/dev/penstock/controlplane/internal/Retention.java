@@ -36,7 +36,7 @@ final class Retention {
           SELECT count(*) >= a.retain_versions AND min(n.created_at) <= :now - a.retain_micros
           FROM pipeline_version n
           WHERE n.asset = v.asset AND n.partition_name = v.partition_name AND n.id > v.id
-            AND n.publication IN ('BLOCKED', 'PUBLISHED')))
+            AND n.publication NOT IN ('PUBLISHING', 'VOID')))
       """;
 
   private static final String LAUNCHED_AGAIN =
@@ -99,11 +99,13 @@ final class Retention {
   /** A blocked run whose rows no other has read is never given up, since they would be lost. */
   private boolean isReplaced(Tx tx, RunRow run) {
     PipelineSpec definition = records.definition(tx, run);
-    if (tx.query(LAUNCHED_AGAIN)
-        .bind("key", run.key())
-        .bind("sequence", run.sequence())
-        .mapTo(Boolean.class)
-        .one()) {
+    boolean sameRows = !definition.isIncremental() || Increments.isRepeatable(tx, run);
+    if (sameRows
+        && tx.query(LAUNCHED_AGAIN)
+            .bind("key", run.key())
+            .bind("sequence", run.sequence())
+            .mapTo(Boolean.class)
+            .one()) {
       return true;
     }
     if (definition.isIncremental()) {

@@ -121,9 +121,7 @@ final class VersionFolder {
   }
 
   private List<String> againstSizesAndTime(Sink.Sealed sealed, Listing found) throws IOException {
-    // The store has no names for a version that it adopted, and then only the times can tell.
-    FileManifest sizes =
-        FileManifest.ofSizes(sealed.files().isEmpty() ? found.sizes() : sealed.files());
+    FileManifest sizes = FileManifest.ofSizes(sealed.files());
     List<String> damage = new ArrayList<>(differences(sizes, found));
     Instant sealedAt = Instant.parse(sealed.fingerprint());
     found

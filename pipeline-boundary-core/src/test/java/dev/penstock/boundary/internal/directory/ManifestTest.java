@@ -213,14 +213,7 @@ class ManifestTest {
     assertThat(sink.describe(layout(), DAY, "v1")).isEqualTo(sealed);
     assertThat(sink.damage(layout(), sealed)).isEmpty();
 
-    Sink.Sealed adopted =
-        new Sink.Sealed(
-            DAY, folder().toString(), new TreeMap<>(), Optional.empty(), LONG_AGO.toString());
-    assertThat(sink.damage(layout(), adopted)).isEmpty();
-
     Files.setLastModifiedTime(overwrite("a", "abd"), FileTime.from(LONG_AGO.plusMillis(1)));
-    assertThat(sink.damage(layout(), adopted))
-        .containsExactly("a was modified after it was sealed");
     overwrite("b", "abcd");
     Files.move(folder().resolve("c"), folder().resolve("d"));
     assertThat(sink.damage(layout(), sealed))

@@ -173,7 +173,8 @@ public final class Importer {
       attempt(
           () -> {
             flush();
-            skipping = Schema.CURRENT.hasDropped(heading.table());
+            skipping =
+                !tables.containsKey(heading.table()) && Schema.CURRENT.hasDropped(heading.table());
             if (skipping) {
               return;
             }

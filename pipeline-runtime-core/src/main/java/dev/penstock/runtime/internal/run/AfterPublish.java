@@ -12,12 +12,15 @@ import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -135,11 +138,31 @@ final class AfterPublish {
           renew();
         }
       }
-      return child.waitFor();
+      int status = child.waitFor();
+      if (status == 0) {
+        awaitStragglers(child, limits.lease());
+      }
+      return status;
     } catch (InterruptedException e) {
       child.terminate(GRACE);
       Thread.currentThread().interrupt();
       throw unfinished(ExitCode.RETRYABLE, "the thread was interrupted");
+    }
+  }
+
+  /** An upload that the command left running would be killed half done, and taken for landed. */
+  private void awaitStragglers(ChildProcess child, Duration lease) throws InterruptedException {
+    Stragglers stragglers = new Stragglers(child, List.of(), false);
+    Duration step = Collections.min(List.of(lease.dividedBy(4), Stragglers.PATIENCE));
+    for (Duration waited = step; stragglers.await(step).isPresent(); waited = waited.plus(step)) {
+      if (waited.compareTo(Stragglers.PATIENCE) >= 0) {
+        throw unfinished(
+            ExitCode.FAILED,
+            "its command exited 0, but left a process that still ran "
+                + Plain.duration(waited)
+                + " later");
+      }
+      renew();
     }
   }
 

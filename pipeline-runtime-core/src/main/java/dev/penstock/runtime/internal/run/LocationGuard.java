@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.VersionedSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +72,21 @@ final class LocationGuard {
           "Cannot use %s: %s holds an asset with other partitions, which another store published. Give each asset a place of its own."
               .formatted(layout.asset(), layout.place()));
     }
-    return pointers.stream()
-        .filter(pointer -> markers.isEmpty() && !rebuilding && !pointer.dirty())
-        .findFirst()
-        .map(pointer -> Markers.gone(layout, pointer.slot()));
+    if (markers.isEmpty() && !rebuilding) {
+      for (Upkeep.Pointer pointer : pointers) {
+        if (!awaitsFirstLink(layout, pointer)) {
+          return Optional.of(Markers.gone(layout, pointer.slot()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean awaitsFirstLink(Layout layout, Upkeep.Pointer pointer) throws IOException {
+    Optional<VersionedSink> folders = ports.findVersioned(layout);
+    return pointer.dirty()
+        && folders.isPresent()
+        && folders.get().has(layout, pointer.slot(), pointer.marker().version());
   }
 
   /** Takes the location over, or says why not. */

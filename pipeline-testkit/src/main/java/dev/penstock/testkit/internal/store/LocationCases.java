@@ -1,6 +1,7 @@
 package dev.penstock.testkit.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineRuntime;
@@ -40,6 +41,16 @@ public abstract class LocationCases extends Cases {
     }
 
     assertThat(lake).isEmptyDirectory();
+  }
+
+  @Test
+  void aBareMountPointIsNoticedAlsoIfTheOnlyPublicationWasNeverLinked() throws IOException {
+    assertThatThrownBy(
+            () -> dyingAfter("decide").execute(request(orders(), 1).build(), writes("first")))
+        .hasMessage("died");
+    Files.move(location(ASSET), folder.resolve("disk"));
+
+    assertThat(run(orders(), 2, writes("lost")).summary()).contains("CONFLICT", "Mount its disk");
   }
 
   @Test

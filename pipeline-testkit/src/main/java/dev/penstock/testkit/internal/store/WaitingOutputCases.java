@@ -115,6 +115,21 @@ public abstract class WaitingOutputCases extends Cases {
     assertThat(onDisk(ASSET)).containsExactly("newer");
   }
 
+  @Test
+  void aDeliveryIsNotOverUntilTheProcessesThatItStartedAre() throws IOException {
+    Path sent = folder.resolve("sent");
+    String upload = "(sleep 0.3; cp \"$PIPELINE_OUTPUT_DIR/data.csv\" \"$0\") &";
+
+    assertExit(
+        run(
+            orders().afterPublish(List.of("sh", "-c", upload, sent.toString()), false),
+            3,
+            writes("whole")),
+        ExitCode.OK);
+
+    assertThat(sent).hasContent("whole");
+  }
+
   private void approveWithoutTheDisk(RunRecord blocked) throws IOException {
     Path away = Files.move(location(ASSET), folder.resolve("unmounted"));
     as("bo").approve(blocked.runId(), "harmless");

@@ -11,8 +11,11 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.SqliteFixture;
@@ -162,6 +165,42 @@ class CursorTest extends TableCases {
     assertThat(store.runs().find(first).orElseThrow().publication())
         .isEqualTo(Publication.SUPERSEDED);
     assertThat(rows()).containsExactly("1,a");
+  }
+
+  @Test
+  void aBlockedNightOfAJobWithNoDateOrCursorKeepsItsRows() {
+    RunRequest nightly = RunRequest.builder(appending("orders").build()).build();
+    String first = runtime.execute(nightly, blocked(inserts("1,a"))).run().runId();
+    runtime.execute(nightly, inserts("2,b"));
+    assertThat(store.approvals().pending(5)).extracting(Approval::subject).containsExactly(first);
+
+    as("bo").approve(first, "odd, and right");
+
+    assertThat(rows()).containsExactly("1,a", "2,b");
+  }
+
+  @Test
+  void aReplayDoesNotOverwriteALaterChangeOfItsKey() {
+    Definition definition =
+        yaml(
+            """
+    pipeline: orders
+    outputs: [{asset: gold.orders, table: gold_orders, connection: warehouse, mode: merge, keys: [id]}]
+    policies: {gate: report}
+    dead_letters: {max_rejected: 1}
+    """);
+    Output unused = warehouse.output(ASSET);
+    String source =
+        run(definition, 1, run -> run.records().reject("line 1", "odd", "1,old")).run().runId();
+    run(definition, 2, inserts("1,new"));
+
+    RunResult replay =
+        runtime.execute(
+            RunRequest.builder(definition).replay(source).build(),
+            run -> inserts(run.records().replayed().iterator().next().content()).run(run));
+
+    assertExit(replay, ExitCode.BLOCKED);
+    assertThat(rows()).containsExactly("1,new");
   }
 
   @Test
