@@ -35,12 +35,12 @@ class EffectsIT extends InWorkspace {
 
   @Test
   void oneSettledAsLandedIsNotRepeatedAndIsAudited() throws Exception {
-    String id = here.run("run job.yaml --json").exits(1).at("/runId");
+    String id = here.run("run job.yaml --key k --json").exits(1).at("/runId");
     String settle = "effects settle " + id + " after_publish --reason seen --as ada";
 
     assertThat(here.run(settle).exits(2).err()).contains("either --landed or --not-landed");
     here.run(settle + " --landed").exits(0);
-    here.run("run job.yaml").exits(0);
+    here.run("run job.yaml --key k").exits(0);
 
     assertThat(here.read("sent")).isEqualTo("rows\n");
     assertThat(here.run("effects list --json").exits(0).json()).isEmpty();

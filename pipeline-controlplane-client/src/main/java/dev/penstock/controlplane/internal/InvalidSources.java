@@ -26,20 +26,24 @@ import java.util.Set;
  */
 final class InvalidSources {
 
+  /**
+   * It leaves the asset out of its joins, which would have SQLite read every pin of a slot. A pin
+   * that is marked needlessly only costs a look.
+   */
   private static final String MARK =
       """
       UPDATE pipeline_pin SET suspect = TRUE
-      WHERE NOT suspect AND (version, partition_name, asset) IN (
-        WITH RECURSIVE reached (version, partition_name, asset) AS (
-          SELECT version, partition_name, asset FROM pipeline_version
+      WHERE NOT suspect AND (version, partition_name) IN (
+        WITH RECURSIVE reached (version, partition_name) AS (
+          SELECT version, partition_name FROM pipeline_version
           WHERE asset = :asset AND partition_name BETWEEN :first AND :last
             AND invalid_at IS NOT NULL AND replaced_at IS NULL
           UNION
-          SELECT made.version, made.partition_name, made.asset
+          SELECT made.version, made.partition_name
           FROM reached r CROSS JOIN pipeline_pin p CROSS JOIN pipeline_version made
-          WHERE p.version = r.version AND p.partition_name = r.partition_name AND p.asset = r.asset
+          WHERE p.version = r.version AND p.partition_name = r.partition_name
             AND made.run_id = p.run_id)
-        SELECT version, partition_name, asset FROM reached)
+        SELECT version, partition_name FROM reached)
       """;
 
   private static final String DOUBTFUL_INPUTS =

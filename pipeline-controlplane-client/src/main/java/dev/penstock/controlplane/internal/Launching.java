@@ -65,8 +65,7 @@ final class Launching {
       return followPruned(pruned.get(), latest);
     }
     if (latest.isEmpty()) {
-      Reason asked = ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
-      return open(ask.parameters().containsKey(Ask.REPLAY) ? Reason.CORRECTION : asked, latest);
+      return open(Succession.first(ask), latest);
     }
     RunRow run = latest.get();
     return repeated()

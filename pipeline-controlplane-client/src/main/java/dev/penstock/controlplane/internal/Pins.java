@@ -37,13 +37,17 @@ final class Pins {
       INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref)
       VALUES (:runId, :asset, :partition, :version, :versioned, :storageRef)
       """;
+
+  /** With a plain join, SQLite would begin at every version that those slots ever had. */
   private static final String CURRENT =
       """
       SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref, v.invalid_at,
         (SELECT up.run_id FROM pipeline_pin up WHERE up.run_id = v.run_id AND up.suspect LIMIT 1) AS suspect_run
-      FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version)
+      FROM pipeline_slot s CROSS JOIN pipeline_version v
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
+        AND v.asset = s.asset AND v.partition_name = s.partition_name AND v.version = s.version
       """;
+
   private static final String MOVED =
       """
       SELECT p.asset, p.partition_name

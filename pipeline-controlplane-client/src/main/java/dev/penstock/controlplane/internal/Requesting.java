@@ -88,7 +88,7 @@ final class Requesting {
 
   private Optional<Reason> after(Optional<RunRow> latest) {
     return latest.isEmpty()
-        ? Optional.of(ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL)
+        ? Optional.of(Succession.first(ask))
         : latest
             .filter(run -> run.status().isFinal())
             .flatMap(run -> Succession.after(tx, records, run, deployed.spec(), ask, Origin.NONE));

@@ -26,6 +26,17 @@ final class Succession {
 
   private Succession() {}
 
+  /** The reason of a key's first run. */
+  static Reason first(Ask ask) {
+    if (ask.parameters().containsKey(Ask.REPLAY)) {
+      return Reason.CORRECTION;
+    }
+    if (ask.reprocess().isPresent()) {
+      return Reason.REPROCESSING;
+    }
+    return ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
+  }
+
   /**
    * Empty if the request is answered with the run that has ended.
    *

@@ -72,6 +72,14 @@ public abstract class LaunchCases extends Cases {
   }
 
   @Test
+  void aReprocessOfAKeyThatHasNoRunIsStillAReprocess() {
+    RunResult first =
+        runtime.execute(request(orders(), 3).reprocess("rebuild").build(), writes("x"));
+
+    assertThat(first.run().context().reason()).isEqualTo(Reason.REPROCESSING);
+  }
+
+  @Test
   void anyOtherFailureEndsTheRun() {
     RunResult result = run(orders(), 3, fails(FailureClass.BAD_DATA));
 
