@@ -81,7 +81,7 @@ class StoreTrafficTest {
               "workers.decide",
               "workers.fail",
               "dispatch.offer",
-              "consent.held",
+              "upkeep.held",
               "consent.approve",
               "backfills.open",
               "assets.explain",
@@ -186,6 +186,11 @@ class StoreTrafficTest {
     assertThat(assets.currentVersions("orders.sales", 10)).hasSize(3);
     assertThat(assets.statuses("orders.sales", 10)).hasSize(3);
     assertThat(assets.consumers("totals.sales")).hasSize(1);
+    assertThat(assets.find("orders.sales")).isPresent();
+    assertThat(assets.status("orders.sales", partition).asset()).isEqualTo("orders.sales");
+    assertThat(assets.current("orders.sales", partition)).isPresent();
+    assertThat(reader.deployments().find("orders")).isPresent();
+    assertThat(reader.deployments().history("orders", 10)).isNotEmpty();
     assertThat(reader.runs().list(10)).hasSize(6);
     assertThat(reader.deployments().list()).hasSize(2);
     assertThat(reader.approvals().list(10)).hasSize(1);
