@@ -46,7 +46,7 @@ final class Conflicts {
     Map<UniqueKey, List<Integer>> rules = conflicts.resolve(keys);
     Optional<MergeColumns> merge = conflicts.increment.merge();
     if (merge.isPresent()) {
-      conflicts.ofMerge(merge.get(), rules, outOfOrder && merge.get().version().isEmpty());
+      conflicts.ofMerge(merge.get(), rules, outOfOrder);
     } else {
       conflicts.ofAppend(rules);
     }
@@ -101,7 +101,10 @@ final class Conflicts {
     Set<List<Object>> replaced =
         plan.walk(
             (before, after) -> {
-              if (before != null && (after == null || plan.differ(before, after))) {
+              // Only a version can tell that an existing row is the older one.
+              if (before != null
+                  && plan.versionOf(before) == null
+                  && (after == null || plan.differ(before, after))) {
                 changed.incrementAndGet();
               }
               if (before != null && after != null) {

@@ -104,9 +104,12 @@ final class MergePlan {
     List<@Nullable Record> after = new ArrayList<>();
     boolean changes = false;
     for (Record old : before) {
-      boolean prevails =
-          merge.version().isEmpty() || staged.prevails(change, version.of(old).get(0));
-      Record next = !prevails ? updated(old, old) : row == null ? null : updated(old, row);
+      Record next;
+      if (!staged.prevails(change, versionOf(old))) {
+        next = updated(old, old);
+      } else {
+        next = row == null || staged.deletesFirst(values, versionOf(old)) ? row : updated(old, row);
+      }
       changes |= next == null || differ(old, next);
       after.add(next);
     }
@@ -114,6 +117,11 @@ final class MergePlan {
       visitor.visit(before.get(i), after.get(i));
     }
     return changes;
+  }
+
+  /** Null if the merge has no version column, or the row has no value in it. */
+  @Nullable Object versionOf(Record row) {
+    return merge.version().isEmpty() ? null : version.of(row).get(0);
   }
 
   /** Whether two rows differ in any column of the table. */

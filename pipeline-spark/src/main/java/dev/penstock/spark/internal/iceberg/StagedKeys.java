@@ -26,6 +26,10 @@ final class StagedKeys {
   record Change(boolean isDeletion, @Nullable Object version) {}
 
   private final Map<List<Object>, Change> changes = new HashMap<>();
+
+  /** For a key that is staged again after being deleted, the highest of those deletions. */
+  private final Map<List<Object>, Change> earlierDeletions = new HashMap<>();
+
   private final MergeColumns merge;
   private final Schema columns;
   private final RowKey key;
@@ -40,7 +44,7 @@ final class StagedKeys {
     version = new RowKey(columns, merge.version().stream().toList());
     order =
         merge.version().isEmpty()
-            ? (one, other) -> 0
+            ? Comparator.nullsFirst(null)
             : Comparator.nullsFirst(
                 Comparators.<Object>forType(
                     columns.findType(merge.version().get()).asPrimitiveType()));
@@ -55,6 +59,12 @@ final class StagedKeys {
   /** Whether a change takes the place of what has this version. A tie goes to the change. */
   boolean prevails(Change change, @Nullable Object existing) {
     return order.compare(change.version(), existing) >= 0;
+  }
+
+  /** Whether the row with this key and version is deleted before a newer one is staged. */
+  boolean deletesFirst(List<Object> values, @Nullable Object existing) {
+    Change deletion = earlierDeletions.get(values);
+    return deletion != null && prevails(deletion, existing);
   }
 
   /** Whether a row is newer than a deletion of its key. */
@@ -107,6 +117,9 @@ final class StagedKeys {
     }
     if (prevails(change, earlier.version())) {
       changes.put(values, change);
+    } else {
+      earlierDeletions.merge(
+          values, change, (one, other) -> prevails(one, other.version()) ? one : other);
     }
   }
 

@@ -135,6 +135,37 @@ class IcebergMergeTest extends OnIceberg {
   }
 
   @Test
+  void anOlderMergeIsBlockedWhereTheExistingRowHasNoVersionYet() {
+    published(producing(orders().merge("id")), DAY, writesSql("SELECT 1 id, 'newer' note"));
+
+    RunResult blocked =
+        run(
+            producing(orders().merge("id").versionColumn("day")),
+            DAY.minusDays(1),
+            stages(row(2, 1, "older")));
+
+    assertThat(blocked.summary()).contains("would change 1 existing row");
+    assertThat(rows()).containsExactly("null,1,newer");
+  }
+
+  @Test
+  void aKeyThatOneRunDeletesAndStagesAgainIsANewRow() {
+    Definition.Builder merging = producing(orders().merge("id").versionColumn("day"));
+    otherWriterAdds(row(4, 1, "deleted"), row(6, 2, "newer than its deletion"));
+
+    published(
+        merging,
+        DAY,
+        run -> {
+          deletes("SELECT id, date'2026-07-05' day FROM range(1, 3)").run(run);
+          writesSql("SELECT id, date'2026-07-07' day FROM range(1, 3)").run(run);
+        });
+
+    assertThat(rows())
+        .containsExactlyInAnyOrder(row(7, 1, null), row(7, 2, "newer than its deletion"));
+  }
+
+  @Test
   void columnsOfEveryKindStayAndARowThatAnotherWriterDeletedLendsNone() {
     Lake.configure();
     spark.sql(
