@@ -49,6 +49,7 @@ final class Application {
         new Staging(sql, part.target(), part.change().version())
             .applyTo(part.change().markers().keySet());
       }
+      part.books().noteTarget();
       for (var slot : part.change().markers().entrySet()) {
         part.books().mark(slot.getKey(), slot.getValue(), !withData);
       }

@@ -24,7 +24,8 @@ final class BookSchema {
       ALTER TABLE %1$s ADD IF NOT EXISTS reach BIGINT, ADD IF NOT EXISTS checkpoint TEXT;
       ALTER TABLE %2$s ADD IF NOT EXISTS relation_id BIGINT,
         ADD IF NOT EXISTS merged_columns TEXT[], ADD IF NOT EXISTS omitted_columns TEXT[];
-      CREATE TABLE IF NOT EXISTS %3$s (table_name TEXT PRIMARY KEY, owner TEXT NOT NULL)
+      CREATE TABLE IF NOT EXISTS %3$s (
+        table_name TEXT PRIMARY KEY, owner TEXT NOT NULL, relation_id BIGINT NOT NULL)
       """;
   private static final String SAME_GRANTS =
       """

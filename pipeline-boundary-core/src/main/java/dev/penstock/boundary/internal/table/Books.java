@@ -31,9 +31,11 @@ final class Books {
       """;
   private static final String OWN =
       """
-      INSERT INTO %s (table_name, owner) VALUES (?, ?)
-      ON CONFLICT (table_name) DO UPDATE SET owner = excluded.owner
+      INSERT INTO %s (table_name, owner, relation_id) VALUES (?, ?, CAST(to_regclass(?) AS oid))
+      ON CONFLICT (table_name) DO UPDATE SET owner = excluded.owner, relation_id = excluded.relation_id
       """;
+  private static final String OTHER_RELATION =
+      " WHERE table_name = ? AND relation_id <> CAST(CAST(to_regclass(?) AS oid) AS bigint)";
 
   /** A slot's marker; a void one names a publication that was given up. */
   record Entry(Slot slot, Sink.Marker marker, boolean isVoid) {}
@@ -156,7 +158,7 @@ final class Books {
 
   List<Entry> markers(Collection<Slot> slots) throws SQLException {
     int format = schema.format();
-    if (format == 0) {
+    if (format == 0 || isRemade()) {
       return List.of();
     }
     return sql.list(
@@ -175,7 +177,7 @@ final class Books {
   }
 
   Set<String> marked() throws SQLException {
-    return exist()
+    return exist() && !isRemade()
         ? Set.copyOf(
             sql.list(
                 "SELECT partition_name FROM " + markers + " WHERE table_name = ? AND asset = ?",
@@ -234,11 +236,44 @@ final class Books {
   }
 
   void own(String owner) throws SQLException {
-    sql.update(OWN.formatted(target.owners()), target.table(), owner);
+    if (isRemade()) {
+      sql.update("DELETE FROM " + markers + " WHERE table_name = ?", target.table());
+    }
+    sql.update(OWN.formatted(target.owners()), target.table(), owner, target.name());
+  }
+
+  /**
+   * A table that was restored or rebuilt with its rows is the same table from its next publication
+   * on.
+   */
+  void noteTarget() throws SQLException {
+    sql.update(
+        "UPDATE "
+            + target.owners()
+            + " SET relation_id = CAST(to_regclass(?) AS oid)"
+            + OTHER_RELATION,
+        target.name(),
+        target.table(),
+        target.name());
+  }
+
+  /**
+   * Whether the table was dropped and made anew, so that its markers and cursor tell of rows that
+   * are gone.
+   */
+  private boolean isRemade() throws SQLException {
+    return schema.format() == 2
+        && sql.count(
+                "SELECT count(*) FROM " + target.owners() + OTHER_RELATION,
+                target.table(),
+                target.name())
+            > 0
+        && sql.count("SELECT count(*) FROM (SELECT FROM " + target.name() + " LIMIT 1) any_row")
+            == 0;
   }
 
   private Optional<String> ofFormat2(String query) throws SQLException {
-    return schema.format() < 2
+    return schema.format() < 2 || isRemade()
         ? Optional.empty()
         : sql.list(query, row -> row.getString(1), target.table()).stream().findFirst();
   }

@@ -18,7 +18,7 @@ public final class ColumnWatch {
   public static final String NAMED_WRITE = "SET LOCAL penstock.columns_named = 'yes'";
 
   private static final String COUNTER =
-      "CREATE SEQUENCE %1$s CACHE 10000 OWNED BY %2$s.%3$s; GRANT USAGE ON SEQUENCE %1$s TO PUBLIC;";
+      "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s; GRANT USAGE, UPDATE ON SEQUENCE %1$s TO PUBLIC;";
   private static final String COUNT_DEFAULTS =
       "ALTER TABLE %s ALTER %s SET DEFAULT CASE WHEN %s > 0 THEN %s END;";
   private static final String COUNT_WRITES =
@@ -143,7 +143,9 @@ public final class ColumnWatch {
     return target.beside(target.counterName(version, suffix));
   }
 
+  /** Not {@code nextval}, which would change what {@code lastval()} gives the job. */
   private static String next(String counter) {
-    return "nextval(E'" + counter.replace("\\", "\\\\").replace("'", "''") + "')";
+    return "coalesce(pg_sequence_last_value(%1$s), setval(%1$s, 1))"
+        .formatted("E'" + counter.replace("\\", "\\\\").replace("'", "''") + "'");
   }
 }

@@ -43,8 +43,7 @@ final class Conflicts {
     List<Check> found = new ArrayList<>();
     if (merging.isPresent()) {
       wiped(merging.get()).ifPresent(found::add);
-      long overwritten =
-          outOfOrder && merging.get().columns().version().isEmpty() ? changed(merging.get()) : 0;
+      long overwritten = outOfOrder ? changed(merging.get()) : 0;
       if (overwritten > 0) {
         found.add(IncrementConflicts.outOfOrder(overwritten));
       }
@@ -78,16 +77,22 @@ final class Conflicts {
         + (column.defaultValue().isPresent() ? "" : " AND s." + column.quoted() + " IS NULL");
   }
 
+  /** Counts only rows that have no version, since for the others their version decides. */
   private long changed(Merge merge) throws SQLException {
+    String unversioned =
+        merge.columns().version().map(column -> "t." + column.quoted() + " IS NULL").orElse("TRUE");
     long deleted =
         merge.tables().deletions().isEmpty()
             ? 0
-            : sql.rows(target.name() + " t", "NOT " + merge.survives());
+            : sql.rows(target.name() + " t", unversioned + " AND NOT " + merge.survives());
     return deleted
         + updated(
             merge,
             merge.columns().merged().stream()
-                .map(column -> DIFFERS.formatted(column.quoted()))
+                .filter(column -> !merge.columns().version().equals(Optional.of(column)))
+                .map(
+                    column ->
+                        "(" + unversioned + " AND " + DIFFERS.formatted(column.quoted()) + ")")
                 .toList());
   }
 

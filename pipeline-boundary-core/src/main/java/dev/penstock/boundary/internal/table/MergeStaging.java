@@ -40,6 +40,8 @@ final class MergeStaging {
                 target.deletions(version),
                 Column.join(keysAndVersion(), "%s", ", "),
                 target.name()));
+    // Sealing updates the staged rows, which a publication of all tables refuses without this.
+    sql.execute("ALTER TABLE " + target.staging(version) + " REPLICA IDENTITY FULL");
     if (target.spec().columns().isPresent()) {
       stageOnly(Column.names(declared()));
     } else {

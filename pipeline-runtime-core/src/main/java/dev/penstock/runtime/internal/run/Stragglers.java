@@ -1,14 +1,19 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The processes that a command leaves behind when it exits 0. Their open files do not tell which of
@@ -27,6 +32,7 @@ record Stragglers(ChildProcess command, List<Path> folders, boolean writesElsewh
   /** Waits for them to end. If work is left unfinished, it returns a clause that says whose. */
   Optional<String> await(Duration patience) throws InterruptedException {
     long start = System.nanoTime();
+    Instant exited = Instant.now();
     // It looks twice, since one look can miss the child of a process that forks and exits.
     for (int emptyLooks = 0; emptyLooks < 2; ) {
       if (remaining().isEmpty()) {
@@ -35,8 +41,9 @@ record Stragglers(ChildProcess command, List<Path> folders, boolean writesElsewh
       }
       emptyLooks = 0;
       if (System.nanoTime() - start >= patience.toNanos()) {
-        return unfinished()
-            .or(this::unfinished)
+        boolean unseenWrites = writesElsewhere || wasWrittenSince(exited);
+        return unfinished(unseenWrites)
+            .or(() -> unfinished(unseenWrites))
             .map(names -> "%s still ran %s later".formatted(names, Plain.duration(patience)));
       }
       Thread.sleep(POLL.toMillis());
@@ -55,13 +62,12 @@ record Stragglers(ChildProcess command, List<Path> folders, boolean writesElsewh
   }
 
   /** Tools start daemons unasked, as gpg does its agent, and those have no part in the output. */
-  private Optional<String> unfinished() {
+  private Optional<String> unfinished(boolean unseenWrites) {
     ProcessTable processes = command.processes();
     Set<ProcessHandle> writers = processes.writers(folders);
     List<String> names = new ArrayList<>();
     for (ProcessHandle process : new TreeSet<>(remaining())) {
-      boolean daemon =
-          !writesElsewhere && !writers.contains(process) && processes.isDetached(process);
+      boolean daemon = !unseenWrites && !writers.contains(process) && processes.isDetached(process);
       String program = Plain.line(processes.program(process));
       // Last, since nothing can be learnt of a process that has ended meanwhile.
       if (!daemon && names.size() < MAX_NAMED && processes.isRunning(process)) {
@@ -69,5 +75,24 @@ record Stragglers(ChildProcess command, List<Path> folders, boolean writesElsewh
       }
     }
     return names.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", names));
+  }
+
+  /** A daemon that appends now and then has its file closed at almost any moment. */
+  private boolean wasWrittenSince(Instant time) {
+    for (Path folder : folders) {
+      try (Stream<Path> written =
+          Files.find(
+              folder,
+              Integer.MAX_VALUE,
+              (path, file) -> file.lastModifiedTime().toInstant().isAfter(time))) {
+        if (written.findAny().isPresent()) {
+          return true;
+        }
+      } catch (IOException | UncheckedIOException e) {
+        // What cannot be listed is most likely being changed.
+        return true;
+      }
+    }
+    return false;
   }
 }

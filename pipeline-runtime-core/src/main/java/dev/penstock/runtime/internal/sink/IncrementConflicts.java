@@ -23,13 +23,13 @@ public final class IncrementConflicts {
             .formatted(Plain.count(rows, "staged row"), String.join(", ", key.columns())));
   }
 
-  /** A merge with no {@code version_column} would change or delete rows that may be newer. */
+  /** A merge would change or delete rows that have no version, and may be newer. */
   public static Check outOfOrder(long rows) {
     return failed(
         "_merge_order",
         Severity.ERROR,
         rows,
-        "The table has taken in newer data than this run's, which would change %s. Set version_column, so that the higher version stays; or approve the run, to overwrite them."
+        "The table has taken in newer data than this run's, which would change %s. Set version_column and fill it in those rows, so that the higher version stays; or approve the run, to overwrite them."
             .formatted(Plain.count(rows, "existing row")));
   }
 

@@ -25,6 +25,22 @@ class StragglersTest {
   }
 
   @Test
+  void aDaemonThatAppendsNowAndThenIsUnfinishedWork() throws Exception {
+    String script =
+        "setsid sh -c 'while echo row >>rows; do sleep 0.05; done' & until [ -e rows ]; do sleep 0.01; done";
+    try (ChildProcess command =
+        ChildProcess.start(
+            new ProcessBuilder("sh", "-c", script).directory(folder.toFile()), false)) {
+      assertThat(command.waitFor()).isZero();
+
+      assertThat(
+              new Stragglers(command, List.of(folder.toRealPath()), false)
+                  .await(Duration.ofSeconds(2)))
+          .isPresent();
+    }
+  }
+
+  @Test
   void withoutProcAnOrphanIsFoundThroughPs() throws Exception {
     assumeTrue(Files.isExecutable(Path.of("/bin/ps")));
 

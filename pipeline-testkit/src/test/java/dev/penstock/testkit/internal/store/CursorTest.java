@@ -72,6 +72,17 @@ class CursorTest extends TableCases {
   }
 
   @Test
+  void aTableThatWasMadeAnewIsLoadedFromTheStart() {
+    run(appending("orders"), 1, upTo(2));
+    warehouse.execute("DROP TABLE gold_orders");
+    assertThat(run(appending("orders"), 2, upTo(3)).summary()).contains("CONFLICT", "--reprocess");
+
+    runtime.execute(request(appending("orders"), 2).reprocess("made anew").build(), upTo(3));
+
+    assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
+  }
+
+  @Test
   void tablesWithDifferentCursorsAreNotLoadedTogether() {
     run(appending("orders"), 1, upTo(2));
     run(

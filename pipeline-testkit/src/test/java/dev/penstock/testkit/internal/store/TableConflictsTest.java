@@ -6,6 +6,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.support.PostgresServer;
 import dev.penstock.testkit.SqliteFixture;
 import dev.penstock.testkit.TableFixture;
 import org.junit.jupiter.api.BeforeEach;
@@ -46,6 +47,42 @@ class TableConflictsTest extends TableCases {
 
     assertThat(warehouse.query("SELECT concat_ws(',', id, note, rev) FROM gold_orders ORDER BY id"))
         .containsExactly("1,a,6", "2,b,5", "3,6");
+  }
+
+  @Test
+  void aVersionColumnThatIsNotFilledYetLetsNoOlderRowWin() {
+    launch(MERGE.columns("id", "note"), 5, sql("INSERT INTO $rows (id, note) VALUES (3, 'new')"));
+
+    assertBlocked(
+        launch(MERGE.versionColumn("rev"), 2, sql("INSERT INTO $rows VALUES (3, 'old', 2)")),
+        "_merge_order",
+        "fill it");
+  }
+
+  @Test
+  void watchingTheColumnsLeavesLastvalAlone() {
+    warehouse.execute("CREATE SEQUENCE ids START 501");
+
+    launch(
+        MERGE,
+        1,
+        sql("INSERT INTO $rows (id) VALUES (nextval('ids')); UPDATE $rows SET note = lastval()"));
+
+    assertThat(warehouse.query("SELECT note FROM gold_orders WHERE id = 501"))
+        .containsExactly("501");
+  }
+
+  @Test
+  void aMergeWorksInADatabaseThatPublishesAllItsTables() {
+    String database = "published_" + System.nanoTime();
+    PostgresServer.execute("postgres", "CREATE DATABASE " + database);
+    PostgresServer.execute(
+        database,
+        "CREATE TABLE gold_orders (id int PRIMARY KEY, note text, rev int); CREATE PUBLICATION everything FOR ALL TABLES");
+    variables.put("PIPELINE_CONNECTION_WAREHOUSE", PostgresServer.url(database));
+    runtime = runtime(store).build();
+
+    assertExit(launch(MERGE, 1, stages("id,rev", "1,6")), ExitCode.OK);
   }
 
   @Test
