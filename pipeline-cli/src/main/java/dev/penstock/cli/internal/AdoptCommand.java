@@ -86,7 +86,7 @@ final class AdoptCommand implements Runnable {
                     each.partition(),
                     each.version() + (each.isVoid() ? " (void)" : ""),
                     each.adoptedFrom()));
-    return "%s %s of %s, which no gate of this store has checked. Their runs are unknown, so a launch or a scheduler runs and delivers those intervals again.\n%s"
+    return "%s %s of %s, which no gate of this store has checked. Their runs are unknown, so a launch or a scheduler runs and delivers those intervals again, unless their rows were appended.\n%s"
         .formatted(
             dryRun ? "Would adopt" : "Adopted",
             Plain.count(adoption.versions().size(), "version"),

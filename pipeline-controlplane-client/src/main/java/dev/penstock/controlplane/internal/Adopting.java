@@ -173,7 +173,7 @@ final class Adopting {
                   why + ". Whether this run was applied before that is not known."));
     } else if (run.publication() == Publication.BLOCKED) {
       // Approving it would publish again what readers have, or from a cursor that has moved.
-      if (isShown || increment) {
+      if (isShown || (increment && Increments.movesCursor(tx, run.runId()))) {
         ApprovalRows.withdraw(tx, run.runId(), why);
         Versions.reject(tx, run.runId());
         transitions.reject(why);
@@ -211,23 +211,36 @@ final class Adopting {
                 held.filter(pointer -> !pointer.invalid())
                     .flatMap(pointer -> pointer.rank().reach()));
     Sink.Marker next = new Sink.Marker(storeId, generation, found.version(), rank.reach());
+    // A void marker that reaches further than the store's version stands for rows that the store
+    // never knew.
+    boolean isVoid =
+        found.isVoid()
+            && found
+                .marker()
+                .reach()
+                .filter(
+                    reach ->
+                        held.flatMap(pointer -> pointer.rank().reach())
+                            .filter(known -> known >= reach)
+                            .isEmpty())
+                .isEmpty();
     Optional<String> replaces =
         held.map(Slots.Pointer::version)
-            .filter(version -> !found.isVoid() && !version.equals(found.version()));
+            .filter(version -> !isVoid && !version.equals(found.version()));
     Slots.bind(tx.update(RECORD), slot)
         .bind("version", found.version())
-        .bind("publication", (found.isVoid() ? Publication.VOID : Publication.PUBLISHED).name())
+        .bind("publication", (isVoid ? Publication.VOID : Publication.PUBLISHED).name())
         .bind("generation", generation)
         .bind("supersedes", replaces)
         .bind("versioned", !layout.isInPlace())
         .bind("storageRef", found.data().storageRef())
         .bind("files", Json.write(FileTotals.of(found.data().files())))
-        .bind("filesState", found.isVoid() ? "DELETED" : "KEPT")
+        .bind("filesState", isVoid ? "DELETED" : "KEPT")
         .bind("verdict", Json.write(Verdict.UNCHECKED))
         .bind("fingerprint", found.data().fingerprint())
         .bind("from", found.adoptedFrom())
         .bind("now", tx.now())
-        .bind("publishedAt", Optional.of(tx.now()).filter(now -> !found.isVoid()))
+        .bind("publishedAt", Optional.of(tx.now()).filter(now -> !isVoid))
         .execute();
     if (!found.data().files().isEmpty() && !FileManifest.isDigest(found.data().fingerprint())) {
       Slots.bind(tx.update(LIST_FILES), slot)
@@ -235,13 +248,15 @@ final class Adopting {
           .bind("files", Json.write(found.data().files()))
           .execute();
     }
-    if (!found.isVoid()) {
+    if (!isVoid) {
       Versions.replace(tx, slot, replaces);
       Slots.point(
           tx,
           new Slots.Pointer(
               slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
           Optional.empty());
+    } else if (held.isPresent()) {
+      Slots.raise(tx, slot, rank);
     }
     return new Takeover.Stamp(slot, found.marker(), next, found.isVoid());
   }

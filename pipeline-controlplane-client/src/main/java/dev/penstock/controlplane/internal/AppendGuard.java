@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Keeps an append that has no cursor from adding the same rows twice. */
 final class AppendGuard {
@@ -25,6 +26,12 @@ final class AppendGuard {
           WHERE asset = :asset AND partition_name = '' AND version = :version)
       """;
 
+  private static final String CALLER_KEY =
+      """
+      SELECT caller_key FROM pipeline_run
+      WHERE run_key = :key AND key_sequence IN (1, :sequence) AND caller_key IS NOT NULL
+      """;
+
   private AppendGuard() {}
 
   static boolean appends(Layout layout) {
@@ -34,11 +41,11 @@ final class AppendGuard {
   /** Why the run may not publish, if one of its tables already has rows of the same request. */
   static Optional<String> objection(Tx tx, PipelineSpec definition, RunRow run) {
     for (String asset : appendedAssets(definition)) {
-      Optional<Checkpoint.Range> range = range(tx, run);
-      Optional<Checkpoint> checkpoint = Checkpoints.find(tx, asset);
-      if (range.isPresent()
-          && checkpoint.isPresent()
-          && (checkpoint.get().overlaps(range.get())
+      List<Checkpoint.Range> ranges = ranges(tx, run);
+      Optional<Checkpoint> checkpoint =
+          ranges.isEmpty() ? Optional.empty() : Checkpoints.find(tx, asset);
+      if (checkpoint.isPresent()
+          && (ranges.stream().anyMatch(checkpoint.get()::overlaps)
               || isRepeatOfKey(tx, run, asset, checkpoint.get()))) {
         return Optional.of(
             "%s already has the rows of %s, which were appended with no cursor, so they would be there twice. To rewrite an interval, use 'mode: replace_partition'. If these are other rows, give the launch a new --key."
@@ -51,25 +58,31 @@ final class AppendGuard {
   /** Whether other runs have since appended all that this one covers. */
   static boolean isCovered(Tx tx, PipelineSpec definition, RunRow run) {
     List<String> assets = appendedAssets(definition);
-    Optional<Checkpoint.Range> range = range(tx, run);
+    List<Checkpoint.Range> ranges = ranges(tx, run);
     return !assets.isEmpty()
-        && range.isPresent()
         && assets.stream()
             .allMatch(
                 asset ->
                     Checkpoints.find(tx, asset)
-                        .filter(found -> found.covers(range.get()))
+                        .filter(found -> ranges.stream().anyMatch(found::covers))
                         .isPresent());
   }
 
   static Optional<Checkpoint.Range> range(Tx tx, RunRow run) {
     return range(
         run,
-        tx.query(
-                "SELECT caller_key FROM pipeline_run WHERE run_key = :key AND caller_key IS NOT NULL LIMIT 1")
+        tx.query(CALLER_KEY)
             .bind("key", run.key())
+            .bind("sequence", run.sequence())
             .mapTo(String.class)
-            .findOne());
+            .findFirst());
+  }
+
+  /**
+   * An earlier run of the same request may have been recorded with its caller's key, or without.
+   */
+  private static List<Checkpoint.Range> ranges(Tx tx, RunRow run) {
+    return Stream.concat(range(tx, run).stream(), range(run, Optional.empty()).stream()).toList();
   }
 
   /**

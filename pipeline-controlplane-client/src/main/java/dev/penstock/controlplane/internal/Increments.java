@@ -24,6 +24,9 @@ final class Increments {
       SELECT run_id FROM pipeline_run
       WHERE pipeline_id = :pipelineId AND run_id <> :runId
         AND (status = 'RUNNING' OR publication = 'PUBLISHING')
+      UNION
+      SELECT v.run_id FROM pipeline_version v JOIN pipeline_asset a USING (asset)
+      WHERE v.publication = 'PUBLISHING' AND a.producer = :pipelineId AND v.run_id <> :runId
       """;
   private static final String START =
       "UPDATE pipeline_run SET state_version = :generations, state_at_claim = :state WHERE run_id = :runId";

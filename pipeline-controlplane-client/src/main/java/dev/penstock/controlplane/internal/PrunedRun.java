@@ -37,8 +37,7 @@ record PrunedRun(String runId, Summary summary) {
 
   private static final String REMEMBER =
       """
-      INSERT INTO pipeline_pruned_run (run_key, key_sequence, pipeline_id, run_id, summary)
-      VALUES (:key, :sequence, :pipelineId, :runId, :summary)
+      INSERT INTO pipeline_pruned_run (run_key, run_id, summary) VALUES (:key, :runId, :summary)
       """;
 
   /** This is stored as JSON, so the names of its fields must not change. */
@@ -75,8 +74,6 @@ record PrunedRun(String runId, Summary summary) {
       if (!run.isRetryable()) {
         tx.update(REMEMBER)
             .bind("key", run.key())
-            .bind("sequence", run.sequence())
-            .bind("pipelineId", run.pipelineId())
             .bind("runId", run.runId())
             .bind("summary", Json.write(summarize(run, row)))
             .send();

@@ -109,6 +109,16 @@ final class Slots {
         .send();
   }
 
+  static void raise(Tx tx, Slot slot, Rank rank) {
+    bind(
+            tx.update(
+                "UPDATE pipeline_slot SET run_order = :order, reach = :reach WHERE asset = :asset AND partition_name = :partition"),
+            slot)
+        .bind("order", rank.order())
+        .bind("reach", rank.reach())
+        .execute();
+  }
+
   private static Pointer pointer(Row row) {
     return new Pointer(
         read(row),

@@ -225,6 +225,9 @@ final class Books {
   }
 
   Optional<String> checkpoint() throws SQLException {
+    if (marked().isEmpty() && sql.exists(target.name()) && hasNoRows()) {
+      return Optional.of("");
+    }
     return ofFormat2(
         "SELECT checkpoint FROM "
             + markers
@@ -268,8 +271,12 @@ final class Books {
                 target.table(),
                 target.name())
             > 0
-        && sql.count("SELECT count(*) FROM (SELECT FROM " + target.name() + " LIMIT 1) any_row")
-            == 0;
+        && hasNoRows();
+  }
+
+  private boolean hasNoRows() throws SQLException {
+    return sql.count("SELECT count(*) FROM (SELECT FROM " + target.name() + " LIMIT 1) any_row")
+        == 0;
   }
 
   private Optional<String> ofFormat2(String query) throws SQLException {

@@ -178,7 +178,8 @@ final class Adopter {
     endPending(table);
     Optional<String> snapshot = Optional.empty();
     if (table instanceof SnapshotSink snapshots
-        && !strange.stream().allMatch(Takeover.Found::isVoid)) {
+        && strange.stream()
+            .anyMatch(found -> !found.isVoid() || found.marker().reach().isPresent())) {
       snapshot = Optional.of(Ids.next());
       snapshots.keep(layout, snapshot.get());
     }
@@ -246,7 +247,7 @@ final class Adopter {
         adopted.stream().filter(Takeover.Found::isVoid).map(Takeover.Found::slot).toList();
     if (!voided.isEmpty()) {
       warnings.add(
-          "The last publication of %s was void, so its marker does not say whose rows the table has. The store's current version, if any, stays; publish it again to be sure."
+          "The last publication of %s was void, so its marker does not say whose rows the table has. Publish it again to be sure."
               .formatted(Slot.range(voided)));
     }
     return warnings;

@@ -32,7 +32,7 @@ final class Aftermath {
     this.references = references;
   }
 
-  RunResult settle(Ending found) {
+  RunResult settle(Ending found, boolean reprocessing) {
     Ending ending = found;
     boolean finished = false;
     Optional<PipelineException> trouble = Optional.empty();
@@ -43,7 +43,9 @@ final class Aftermath {
         Publisher publisher = new Publisher(store.upkeep(), ports);
         ending =
             ending.with(
-                (ending.executed() ? publisher.finishVerified(runId) : publisher.finish(runId))
+                (ending.executed()
+                        ? publisher.finishVerified(runId)
+                        : reprocessing ? publisher.finishOrGiveUp(runId) : publisher.finish(runId))
                     .orElseGet(() -> reread(runId)));
         finished = true;
       }

@@ -108,7 +108,8 @@ public final class Engine implements PipelineRuntime {
     Function<Ending, RunResult> finish =
         ending -> {
           RunResult result =
-              new Aftermath(store, ports, launched, folder, references).settle(ending);
+              new Aftermath(store, ports, launched, folder, references)
+                  .settle(ending, request.ask().reprocess().isPresent());
           meters.launched(result);
           deliveries.flush();
           host.ended(result);

@@ -129,7 +129,7 @@ final class Markers {
                 ? "Check the catalog"
                 : layout.isInPlace() ? "Check the connection" : "Mount its disk",
             layout.isIncremental()
-                ? "if the table was restored or made anew, add --reprocess, which goes on from the cursor that it has now"
+                ? "if the table was restored or made anew, add --reprocess to 'pipeline run'. That goes on from the cursor in its marker, or from the start if it is empty. With rows and no marker it keeps the store's cursor, and brings back no lost row"
                 : layout.isInPlace()
                     ? "if the data is lost, build it again with --reprocess"
                     : "if the data is lost, see that the folder exists and build it again with --reprocess");

@@ -4,17 +4,24 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Takes a publication that is decided, but not yet in place, to its end. Any process may, at any
@@ -38,15 +45,23 @@ final class Publisher {
    * @throws PipelineException if it has to stay so for now
    */
   Optional<StoredRun> finish(String runId) {
-    return finish(runId, true);
+    return finish(runId, true, false);
+  }
+
+  /**
+   * As {@link #finish(String)}, for a caller that takes approved folders which are missing for
+   * lost.
+   */
+  Optional<StoredRun> finishOrGiveUp(String runId) {
+    return finish(runId, true, true);
   }
 
   /** As {@link #finish(String)}, for a caller that has only just sealed or verified the output. */
   Optional<StoredRun> finishVerified(String runId) {
-    return finish(runId, false);
+    return finish(runId, false, false);
   }
 
-  private Optional<StoredRun> finish(String runId, boolean waited) {
+  private Optional<StoredRun> finish(String runId, boolean waited, boolean givingUp) {
     Optional<Pending> found = Patience.repeat(PATIENCE, () -> upkeep.pending(runId));
     if (found.isEmpty()) {
       return Optional.empty();
@@ -54,7 +69,7 @@ final class Publisher {
     Pending pending = found.get();
     Layout first = pending.changes().get(0).layout();
     if (!first.isInPlace()) {
-      return finishFolders(pending);
+      return finishFolders(pending, givingUp);
     }
     if (first.keepsSnapshots() && ports.findSink(first).isEmpty()) {
       throw new PipelineException(
@@ -70,7 +85,7 @@ final class Publisher {
         Optional<Fault> unfit = waited ? objection(pending) : Optional.empty();
         cause = unfit.orElse(cause);
         // If it was applied after all, the markers say so.
-        outcome = unfit.isPresent() ? sink.abandon(pending) : apply(sink, pending);
+        outcome = unfit.isPresent() ? abandon(sink, pending) : apply(sink, pending);
       } catch (SinkException e) {
         if (!e.isHopeless()) {
           throw e;
@@ -79,7 +94,7 @@ final class Publisher {
             Fault.of(
                 e.failureClass(),
                 "Cannot publish to " + first.place() + ": " + e.getMessage() + ".");
-        outcome = sink.abandon(pending);
+        outcome = abandon(sink, pending);
       }
     } catch (IOException e) {
       throw new PipelineException(
@@ -103,12 +118,12 @@ final class Publisher {
    * Folders that were approved where nobody could see them are verified here, and only then take
    * their slots.
    */
-  private Optional<StoredRun> finishFolders(Pending pending) {
+  private Optional<StoredRun> finishFolders(Pending pending, boolean givingUp) {
     String runId = pending.runId();
     Optional<Fault> unfit;
     try {
       for (Pending.Change change : pending.changes()) {
-        if (!isMounted(change)) {
+        if (!isMounted(change) && !(givingUp && ports.findSink(change.layout()).isPresent())) {
           throw new IOException("this process does not reach " + change.layout().place());
         }
       }
@@ -116,7 +131,7 @@ final class Publisher {
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
-          "Cannot finish publishing run %s: %s. Its output is kept; launch it again, or run 'pipeline recover', where its files are."
+          "Cannot finish publishing run %s: %s. Its output is kept; launch it again, or run 'pipeline recover', where its files are. If they are lost, a launch with --reprocess gives it up."
               .formatted(runId, IoErrors.describe(e)));
     }
     return Optional.of(
@@ -149,6 +164,31 @@ final class Publisher {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * A void publication changes no rows, so its markers keep the reach of those that they replace.
+   */
+  private static InPlaceSink.Outcome abandon(InPlaceSink sink, Pending pending) throws IOException {
+    List<Pending.Change> changes = new ArrayList<>();
+    for (Pending.Change change : pending.changes()) {
+      Map<Slot, Sink.Marker> shown =
+          sink.markers(change.layout(), List.copyOf(change.markers().keySet()));
+      SortedMap<Slot, Sink.Marker> markers = new TreeMap<>();
+      change
+          .markers()
+          .forEach(
+              (slot, marker) ->
+                  markers.put(
+                      slot,
+                      new Sink.Marker(
+                          marker.storeId(),
+                          marker.generation(),
+                          marker.version(),
+                          Optional.ofNullable(shown.get(slot)).flatMap(Sink.Marker::reach))));
+      changes.add(new Pending.Change(change.layout(), markers, Optional.empty()));
+    }
+    return sink.abandon(new Pending(pending.runId(), changes));
   }
 
   private static InPlaceSink.Outcome apply(InPlaceSink sink, Pending pending) throws IOException {

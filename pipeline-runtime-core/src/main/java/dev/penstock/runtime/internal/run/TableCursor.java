@@ -16,7 +16,7 @@ final class TableCursor {
   /**
    * Does nothing for an output that is no increment, or that the store has never published there.
    *
-   * @param rebuilding whether a table with no marker is to be filled from the start
+   * @param rebuilding whether a table that holds no increment is to be filled from the start
    */
   static void align(Upkeep upkeep, Ports ports, Layout layout, boolean rebuilding)
       throws IOException {
@@ -39,7 +39,8 @@ final class TableCursor {
         undone
             ? Optional.empty()
             : Optional.ofNullable(sink.markers(layout, List.of(slot)).get(slot));
-    if (marker.isPresent() || rebuilding) {
+    // Rows with no marker may be any of the increments, so starting afresh could double them.
+    if (marker.isPresent() || (rebuilding && undone)) {
       boolean unused =
           Patience.briefly(
               () ->

@@ -22,7 +22,10 @@ public interface InPlaceSink extends Sink {
   /** As {@link #apply}, but writes no data, and so makes sure that nobody ever will. */
   Outcome abandon(Pending publication) throws IOException;
 
-  /** The {@link Pending.Change#checkpoint} that was committed with the rows that the table has. */
+  /**
+   * The {@link Pending.Change#checkpoint} that was committed with the rows that the table has. It
+   * is empty text if the table is known to hold no increment, and absent if that cannot be told.
+   */
   Optional<String> checkpoint(Layout layout) throws IOException;
 
   /**

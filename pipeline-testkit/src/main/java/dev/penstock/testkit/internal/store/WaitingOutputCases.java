@@ -60,6 +60,19 @@ public abstract class WaitingOutputCases extends Cases {
   }
 
   @Test
+  void anApprovedFolderThatIsLostIsGivenUpByAReprocess() throws IOException {
+    approveWithoutTheDisk(run(checked(), 3, writes(REPEATED)).run());
+    Files.move(location(ASSET), folder.resolve("lost"));
+    assertExit(run(checked(), 3, writes(GOOD)), ExitCode.RETRYABLE);
+
+    RunResult givenUp =
+        runtime.execute(request(checked(), 3).reprocess("lost").build(), writes(GOOD));
+
+    assertThat(givenUp.run().publication()).isEqualTo(Publication.VOID);
+    assertExit(run(checked(), 3, writes(GOOD)), ExitCode.OK);
+  }
+
+  @Test
   void aFileThatChangedBetweenACrashAndItsLinkIsNeverShown() throws IOException {
     assertThatThrownBy(
             () -> dyingAfter("decide").execute(request(checked(), 3).build(), writes(GOOD)))

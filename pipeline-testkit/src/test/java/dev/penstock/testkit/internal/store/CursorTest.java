@@ -7,6 +7,7 @@ import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
@@ -14,6 +15,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 
 /** The cursor belongs to the table, and an increment that has none is added once. */
@@ -80,6 +83,82 @@ class CursorTest extends TableCases {
     runtime.execute(request(appending("orders"), 2).reprocess("made anew").build(), upTo(3));
 
     assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
+  }
+
+  @Test
+  void aTableThatKeptItsRowsAndLostItsMarkerIsNotLoadedTwice() {
+    run(appending("orders"), 1, upTo(2));
+    warehouse.execute("DELETE FROM pipeline_marker");
+
+    runtime.execute(request(appending("orders"), 2).reprocess("restored").build(), upTo(3));
+
+    assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
+  }
+
+  @Test
+  void aRenamedPipelineFirstFinishesWhatItsOldNameHadDecided() {
+    RunRequest first = request(appending("old"), 1).build();
+    assertThatThrownBy(() -> dyingAfter("decide").execute(first, upTo(2))).hasMessage("died");
+    store.assets().transfer(ASSET, "new", "renamed");
+
+    assertExit(run(appending("new"), 2, upTo(3)), ExitCode.OK);
+
+    assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
+  }
+
+  @Test
+  void aKeyIsKnownAgainWhetherOrNotTheStoreRecordedItsDigest() {
+    runtime.execute(
+        request(appending("orders"), 1).key("file").build(), fails(FailureClass.BAD_DATA));
+    Jdbi.create(fixture.variables().get("PIPELINE_STORE"))
+        .useHandle(handle -> handle.execute("UPDATE pipeline_run SET caller_key = NULL"));
+    store.runs().retry(latestRun().runId(), "mended");
+    runtime.execute(request(appending("orders"), 1).key("file").build(), inserts("1,a"));
+
+    assertRefused(request(appending("orders"), 1).key("file").reprocess("again"));
+  }
+
+  @Test
+  void anAdoptionKeepsABlockedDayWhoseRowsNobodyHasRead() {
+    String first = run(appending("orders"), 1, blocked(inserts("1,a"))).run().runId();
+    Runnable restore = fixture.backUp();
+    run(appending("orders"), 2, inserts("2,b"));
+    restoreAndAdopt(restore);
+
+    as("bo").approve(first, "odd, and right");
+
+    assertThat(rows()).containsExactly("1,a", "2,b");
+  }
+
+  @Test
+  void aVoidMarkerThatIsAdoptedKeepsTheReachOfTheRowsBeforeIt() {
+    Definition.Builder replacing = pipeline("orders").output(warehouse.output(ASSET));
+    warehouse.execute("ALTER TABLE gold_orders ADD CHECK (id <> 9)");
+    run(replacing, 1, inserts("1,x"));
+    Runnable restore = fixture.backUp();
+    run(replacing, 7, inserts("7,x"));
+    assertThat(run(replacing, 9, inserts("9,x")).run().publication()).isEqualTo(Publication.VOID);
+    reconnectAfter(restore);
+    runtime.adopt(AdoptionRequest.of(ASSET, "restored"));
+
+    run(replacing, 3, inserts("3,x"));
+    assertThat(rows()).containsExactly("7,x");
+    run(replacing, 8, inserts("8,x"));
+    assertThat(rows()).containsExactly("8,x");
+  }
+
+  @Test
+  void aReportWaitsWhileAnEarlierIncrementWasMadeFromInvalidData() {
+    for (int day : List.of(1, 2)) {
+      run(pipeline("source").output(daily("source")), day, writes("x"));
+      run(appending("orders").input(Input.of("source")), day, inserts(day + ",x"));
+    }
+
+    store.assets().invalidate("source", day(1), "wrong");
+
+    assertExit(run(pipeline("report").input(Input.of(ASSET)), 2, run -> {}), ExitCode.WAITING);
+    assertThat(store.assets().find(ASSET).orElseThrow().status().cause())
+        .contains("made from source");
   }
 
   @Test

@@ -75,7 +75,7 @@ class TableBooksTest {
 
   @Test
   void reachAndCheckpointAreCommittedWithTheRows() throws IOException {
-    assertThat(sink.checkpoint(LAYOUT)).isEmpty();
+    assertThat(sink.checkpoint(LAYOUT)).contains("");
     seal("v1");
     sink.apply(pending(1, "v1", "cursor 1"));
     seal("v2");

@@ -82,7 +82,7 @@ class TableUpkeepTest {
       assertThat(adoption.warnings())
           .singleElement()
           .asString()
-          .contains("was void", "publish it again");
+          .contains("was void", "Publish it again");
       assertThat(store.assets().current(ASSET)).contains(first);
       assertExit(run(replacing(), 4, inserts("4,d")), ExitCode.OK);
     }
