@@ -1,9 +1,13 @@
 package dev.penstock.spark.internal.iceberg;
 
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.SinkException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 
@@ -19,10 +23,16 @@ final class Checkpoints {
 
   private Checkpoints() {}
 
-  /** The empty text if main was rolled back to before the first increment. */
-  static Optional<String> read(Target target) {
+  /**
+   * The empty text if the table is new and empty, or was rolled back to before the first increment.
+   */
+  static Optional<String> read(Target target) throws SinkException {
     TableMetadata state = target.current();
-    if (MarkerBook.of(target).undone().isEmpty()) {
+    MarkerBook book = MarkerBook.of(target);
+    if (book.markers(List.of(Slot.whole(target.layout().asset()))).isEmpty() && hasNoRows(state)) {
+      return Optional.of("");
+    }
+    if (book.undone().isEmpty()) {
       return Optional.ofNullable(state.properties().get(KEY));
     }
     MainHistory history = new MainHistory(state);
@@ -41,5 +51,12 @@ final class Checkpoints {
   static void setProperty(TableMetadata.Builder next, Optional<String> checkpoint) {
     checkpoint.ifPresentOrElse(
         text -> next.setProperties(Map.of(KEY, text)), () -> next.removeProperties(Set.of(KEY)));
+  }
+
+  private static boolean hasNoRows(TableMetadata state) {
+    Snapshot main = state.currentSnapshot();
+    return main == null
+        || (main.summary() != null
+            && "0".equals(main.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP)));
   }
 }

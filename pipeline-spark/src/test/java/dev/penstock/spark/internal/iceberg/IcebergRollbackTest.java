@@ -83,6 +83,18 @@ class IcebergRollbackTest extends OnIceberg {
   }
 
   @Test
+  void reprocessingFillsATableThatWasMadeAnewFromTheStart() {
+    Definition.Builder appending = producing(orders().append());
+    published(appending, day(1), COUNTING);
+    spark.sql("DROP TABLE " + table());
+    Lake.create(table(), Lake.ORDERS, Lake.BY_DAY, Map.of());
+
+    reprocess(appending, day(1), COUNTING);
+
+    assertThat(rows()).containsExactly(row(1, 1, "counted"));
+  }
+
+  @Test
   void anIncrementThatWasStagedBeforeARollbackIsNotApplied() {
     Definition.Builder appending = producing(orders().append());
     published(appending, day(1), COUNTING);
