@@ -46,7 +46,7 @@ final class HistoryGenerator {
     ENDINGS.stream().filter(ending -> chance(40)).forEach(endings::add);
     offer(blocks || kind.isIncrement(), Action.APPROVE, Action.APPROVE, Action.APPROVE);
     offer(blocks && chance(40), Action.REJECT);
-    offer(blocks && chance(40), Action.TAMPER);
+    offer(blocks && chance(50), Action.TAMPER, Action.TAMPER);
     offer(kind.isChain(), Action.INVALIDATE, Action.INVALIDATE);
     offer(
         !kind.isIncrement() && chance(40), Action.INVALIDATE, Action.INVALIDATE, Action.REVALIDATE);
@@ -86,7 +86,7 @@ final class HistoryGenerator {
       return launch(true);
     }
     Set<Twist> twists = EnumSet.noneOf(Twist.class);
-    if (action == Action.APPROVE && chance(25)) {
+    if (action == Action.APPROVE && chance(35)) {
       twists.add(Twist.FROM_AFAR);
     } else if ((action == Action.BACK_UP || action == Action.DRILL) && chance(50)) {
       twists.add(Twist.AS_FILE);
@@ -117,9 +117,10 @@ final class HistoryGenerator {
     }
     Request asked = request;
     boolean again = launches.stream().anyMatch(each -> each.request().equals(asked));
-    if (again && chance(35) && !(kind.isIncrement() && request.equals(Request.BARE))) {
+    if (again && chance(30) && !(kind.isIncrement() && request.equals(Request.BARE))) {
       twists.add(Twist.REPROCESS);
-    } else if (outermost && !kind.isTable() && !kind.isChain() && chance(8)) {
+    }
+    if (outermost && !kind.isTable() && !kind.isChain() && chance(8)) {
       twists.add(Twist.UNMOUNTED);
     }
     if (blocks && chance(35)) {

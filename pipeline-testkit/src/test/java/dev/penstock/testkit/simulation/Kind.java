@@ -82,7 +82,9 @@ enum Kind {
             pipeline,
             stage == 0 ? "" : "inputs: [{asset: " + ASSETS.get(stage - 1) + "}]\n",
             ASSETS.get(stage),
-            isTable() ? ", table: orders, connection: warehouse" : "",
+            isTable()
+                ? ", table: orders, connection: warehouse"
+                : ", location: history/lake/" + ASSETS.get(stage),
             settings,
             keepsOneVersion ? ", retain: {versions: 1}" : "");
   }

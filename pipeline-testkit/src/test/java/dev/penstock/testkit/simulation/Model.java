@@ -142,7 +142,7 @@ final class Model {
 
   /** After a clean-up: the stamps of all versions that may still be on disk, if that is known. */
   Optional<Set<Integer>> retained() {
-    if (!keepsOneVersion || restored) {
+    if (!keepsOneVersion) {
       return Optional.empty();
     }
     Set<Integer> stamps = new HashSet<>();
@@ -156,6 +156,10 @@ final class Model {
       }
     }
     return Optional.of(stamps);
+  }
+
+  boolean wasRestored() {
+    return restored;
   }
 
   void show(Run run) {
@@ -196,14 +200,17 @@ final class Model {
     boolean reread =
         kind.isIncrement()
             && ((gate.movesCursor(run) && location.table(store).cursor() != run.cursorAtStart)
-                || store.after(run).anyMatch(later -> later.state == State.PUBLISHED));
+                || (!run.request.equals(Request.BARE)
+                    && store.after(run).anyMatch(later -> later.state == State.PUBLISHED)));
     boolean harmful =
         location.table(store).covers(run.request)
             || !run.waivable.containsAll(gate.harm(store, run));
     if ((given == Outcome.REFUSED || given == Outcome.FAILED)
         && (unfit || harmful || mayBeGone(run))) {
       // Where the approver could not tell, the approval stands and the run is void.
-      run.state = given == Outcome.FAILED ? State.FAILED : run.state;
+      if (given == Outcome.FAILED) {
+        makeVoid(run);
+      }
       return given;
     }
     if (given == Outcome.SUPERSEDED
@@ -228,6 +235,18 @@ final class Model {
     return outcome;
   }
 
+  /** A table then gets new markers, and keeps its rows. */
+  private void makeVoid(Run run) {
+    run.state = State.FAILED;
+    for (Slot slot : kind.isTable() ? gate.slots(run) : List.<Slot>of()) {
+      location.show(store, earlier -> earlier.slot().equals(slot));
+      Decision old = location.shown.getOrDefault(slot, Decision.nothing(slot));
+      Decision marked = new Decision(gate.nextMarker(), old.version(), old.rank(), old.table());
+      location.shown.put(slot, marked);
+      store.markers.add(marked.marker());
+    }
+  }
+
   private Outcome reject(Run run, Outcome given) {
     if (given == Outcome.REFUSED && mayBeGone(run)) {
       return given;
@@ -244,7 +263,9 @@ final class Model {
   }
 
   private boolean isReplaced(Run run) {
-    return store.after(run).anyMatch(later -> later.reachedGate);
+    // Each launch of an increment with no date, key or parameters reads other rows.
+    return !(kind.isIncrement() && run.request.equals(Request.BARE))
+        && store.after(run).anyMatch(later -> later.reachedGate);
   }
 
   private Outcome recover(Outcome given) {
@@ -275,7 +296,9 @@ final class Model {
       Decision adopted =
           new Decision(
               gate.nextMarker(), found.version(), new Rank(reach, step.stamp()), found.table());
-      store.current.put(slot, adopted);
+      if (!found.isNothing()) {
+        store.current.put(slot, adopted);
+      }
       store.markers.add(adopted.marker());
       store.unshown.removeIf(each -> each.slot().equals(slot));
       location.shown.put(slot, adopted);

@@ -112,6 +112,10 @@ final class ModelLaunch {
   }
 
   private Optional<Outcome> resume(Run last) {
+    if (model.readsInvalid(last)) {
+      last.state = State.FAILED;
+      return open();
+    }
     run = last;
     return wouldDouble() ? Optional.of(Outcome.REFUSED) : Optional.empty();
   }
@@ -154,9 +158,9 @@ final class ModelLaunch {
       run.order = step.stamp();
       run.claimedAt = model.now;
     }
-    if (astray || model.readsInvalid(run)) {
+    if (astray) {
       run.state = State.FAILED;
-      return Optional.of(astray ? Outcome.CONFLICT : Outcome.RETRYABLE);
+      return Optional.of(Outcome.CONFLICT);
     }
     store.isCopy = false;
     run.state = State.RUNNING;

@@ -61,7 +61,7 @@ final class ModelLocation {
 
   private List<String> lines(Decision decision) {
     String content = decision.version().content();
-    if (kind.isIncrement()) {
+    if (kind.isIncrement() || decision.isNothing()) {
       return decision.table().lines();
     }
     return kind.isTable()

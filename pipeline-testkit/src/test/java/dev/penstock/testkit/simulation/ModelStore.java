@@ -37,6 +37,16 @@ final class ModelStore {
    * @param table of an increment, the whole table once it is applied
    */
   record Decision(int marker, Version version, Rank rank, ModelTable table) {
+    /** Stands for a slot that has a marker and no data. */
+    static Decision nothing(Slot slot) {
+      return new Decision(
+          0, new Version(slot, 0, Optional.empty()), new Rank(0, 0), ModelTable.EMPTY);
+    }
+
+    boolean isNothing() {
+      return version.stamp() == 0;
+    }
+
     Slot slot() {
       return version.slot();
     }

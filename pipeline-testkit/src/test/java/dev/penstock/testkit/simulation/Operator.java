@@ -10,6 +10,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.internal.kit.Death;
 import dev.penstock.testkit.simulation.Outcome.Report;
@@ -73,6 +74,15 @@ final class Operator implements AutoCloseable {
     } catch (IOException | SQLException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** The folders of the versions that the store says are still there. */
+  List<String> keptFolders() {
+    return store.assets().list().stream()
+        .flatMap(asset -> store.assets().history(asset.name(), 1000).stream())
+        .filter(version -> !version.isDeleted())
+        .map(Materialization::storageRef)
+        .toList();
   }
 
   @Override
@@ -280,7 +290,7 @@ final class Operator implements AutoCloseable {
 
   private PipelineRuntime.Builder builder(ControlPlane on) {
     return PipelineRuntime.builder(on)
-        .home(bench.folder)
+        .home(bench.folder.resolve("home"))
         .variables(Map.of())
         .meterRegistry(new CompositeMeterRegistry());
   }

@@ -33,7 +33,7 @@ final class Outputs {
   Outputs(Kind kind, Workbench bench) {
     this.kind = kind;
     warehouse = bench.warehouse;
-    disk = bench.folder.resolve("assets");
+    disk = bench.folder.resolve("lake");
     unplugged = bench.folder.resolve("unplugged");
   }
 

@@ -8,6 +8,8 @@ import dev.penstock.testkit.simulation.Step.Action;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,8 +96,19 @@ final class Playback {
       throw new Disagreement(
           "A copy of the store deleted data", "Of " + kept + ", it left " + outputs.inventory());
     }
-    Optional<Set<Integer>> retained =
-        model.retained().filter(stamps -> step.action() == Action.RECOVER);
+    if (step.action() == Action.RECOVER && !history.kind().isTable() && !model.wasRestored()) {
+      checkRetention(operator);
+    }
+  }
+
+  private void checkRetention(Operator operator) throws IOException {
+    List<String> missing =
+        operator.keptFolders().stream().filter(folder -> !Files.exists(Path.of(folder))).toList();
+    if (!missing.isEmpty()) {
+      throw new Disagreement(
+          "The store does not know that a version is deleted", missing.toString());
+    }
+    Optional<Set<Integer>> retained = model.retained();
     if (retained.isPresent() && !retained.get().containsAll(outputs.stamps())) {
       throw new Disagreement(
           "Retention left too much",

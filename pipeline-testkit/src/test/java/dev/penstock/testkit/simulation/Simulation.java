@@ -1,11 +1,16 @@
 package dev.penstock.testkit.simulation;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.testkit.simulation.Step.Action;
+import dev.penstock.testkit.simulation.Step.Twist;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,6 +28,8 @@ import java.util.stream.Stream;
  */
 final class Simulation {
   private static final String PROPERTY = "penstock.simulation.";
+
+  private static final int ENOUGH_FOR_ALL = 120;
 
   private final long firstSeed = Long.getLong(PROPERTY + "seed", 1);
   private final int threads = Integer.getInteger(PROPERTY + "threads", 1);
@@ -65,9 +72,20 @@ final class Simulation {
     return List.copyOf(failures);
   }
 
-  /** How often each action ended in each way, and each twist and kind was played. */
-  Map<String, Integer> counts() {
-    return counts;
+  /**
+   * The actions, outcomes, twists and kinds that never came up, in a run that could have had all.
+   */
+  List<String> unplayed() {
+    if (count < ENOUGH_FOR_ALL || !only.pattern().isEmpty()) {
+      return List.of();
+    }
+    Set<String> words =
+        counts.keySet().stream().flatMap(event -> Stream.of(event.split(" "))).collect(toSet());
+    return Stream.<Enum<?>[]>of(Action.values(), Outcome.values(), Twist.values(), Kind.values())
+        .flatMap(Stream::of)
+        .map(Enum::name)
+        .filter(name -> !words.contains(name))
+        .toList();
   }
 
   private int work() throws IOException, SQLException {

@@ -8,8 +8,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Operators launch, approve, restore and rename at random, and the library keeps to the rules. */
 class SimulationTest {
   @ParameterizedTest
-  @CsvSource({"sqlite, 100", "postgres, 15"})
+  @CsvSource({"sqlite, 120", "postgres, 15"})
   void readersHaveWhatTheModelSays(String store, int usualCount) throws Exception {
-    assertThat(new Simulation(store, usualCount).run()).isEmpty();
+    Simulation simulation = new Simulation(store, usualCount);
+
+    assertThat(simulation.run()).isEmpty();
+    assertThat(simulation.unplayed()).as("what no history played").isEmpty();
   }
 }
