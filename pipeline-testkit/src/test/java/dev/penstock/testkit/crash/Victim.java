@@ -38,7 +38,24 @@ import javax.sql.DataSource;
 final class Victim {
   /** The worker is in the same state before these as before the next call. */
   private static final Set<String> NO_STEP =
-      Set.of("name", "renew", "pointer", "knows", "markers", "standings", "staged", "subscribe");
+      Set.of(
+          "name",
+          "renew",
+          "pointer",
+          "knows",
+          "markers",
+          "standings",
+          "staged",
+          "subscribe",
+          "copyId",
+          "owner",
+          "marked",
+          "pointers",
+          "layout",
+          "checkpoint",
+          "outOfOrder",
+          "conflicts",
+          "undone");
 
   private final String target;
   private final Path folder;
@@ -147,7 +164,7 @@ final class Victim {
 
   private DataSource watchCommits(DataSource real) {
     Set<String> changing =
-        Set.of("launch", "stage", "seal", "decide", "apply", "confirm", "shown", "tidy");
+        Set.of("launch", "own", "stage", "seal", "decide", "apply", "confirm", "shown", "tidy");
     return proxy(
         DataSource.class,
         (open, none) -> {

@@ -85,7 +85,8 @@ class SchemaTest {
 
   private String runOnce() {
     try (ControlPlane store = JdbcControlPlane.builder(url()).open()) {
-      RunRequest request = RunRequest.builder(Definition.builder("idle", "team").build()).build();
+      RunRequest request =
+          RunRequest.builder(Definition.builder("idle", "team").build()).key("once").build();
       return PipelineRuntime.builder(store).build().execute(request, run -> {}).run().runId();
     }
   }
