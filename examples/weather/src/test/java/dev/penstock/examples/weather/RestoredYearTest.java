@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +51,7 @@ class RestoredYearTest {
   @TempDir Path home;
 
   @Test
+  @Tag("long")
   void everyPublishedDayEqualsTheFile() throws IOException {
     assumeTrue(!SHARED.isEmpty(), "penstock.shared is not set");
     Path file = Path.of(SHARED, "data", "weather.csv");
@@ -70,7 +72,7 @@ class RestoredYearTest {
       store.maintenance().importFrom(backup);
       RunResult early = runtime(store).execute(day("2013-11-20").build(), this::copyWhatHasArrived);
       assertThat(early.exitCode()).isEqualTo(ExitCode.FAILED);
-      assertThat(early.wasExecuted()).isFalse();
+      assertThat(early.summary()).contains("CONFLICT", "pipeline assets adopt");
 
       // They are 31 October to 10 November, and the 4 May that was reprocessed.
       assertThat(runtime(store).adopt(AdoptionRequest.of(ASSET, "Restored")).versions())
