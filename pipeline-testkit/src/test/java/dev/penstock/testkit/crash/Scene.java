@@ -128,9 +128,12 @@ final class Scene implements AutoCloseable {
                 workload.snapshot(newerWins ? "newer" : published.get(published.size() - 2)));
         assertThat(reader.look()).containsExactlyInAnyOrderElementsOf(workload.snapshot("last"));
       }
+      // The blocked run's output stays, except in the folder, whose brief retention has passed.
+      boolean keepsBlocked =
+          workload.kind() != Workload.Kind.MERGE && workload.kind() != Workload.Kind.DIRECTORY;
       assertThat(sink.unpublished(Workload.ASSET, store))
           .as("leftovers")
-          .isEqualTo(workload.kind() == Workload.Kind.MERGE ? 0 : 1);
+          .isEqualTo(keepsBlocked ? 1 : 0);
       assertThat(runtime.recover()).as("what was left for recovery").isEmpty();
     }
   }
