@@ -168,7 +168,7 @@ class PostgresConnectionTest {
     fixture.connect().close();
     fixture.execute("UPDATE {s}.pipeline_store SET format_version = 0");
 
-    assertThatThrownBy(fixture::connect).hasMessageContaining("Run 'pipeline store migrate'");
+    assertThatThrownBy(fixture::connect).hasMessageContaining("run 'pipeline store migrate'");
   }
 
   private static void failRetryably() {
