@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
@@ -212,6 +213,18 @@ final class Launching {
       Optional<String> obstacle = Increments.obstacle(tx, records, kept.pipelineId(), run);
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
+      }
+      // A first attempt is refused by its admission. By a later one, a blocked run may have been
+      // approved.
+      Optional<String> doubled =
+          run.attempt() == 0 ? Optional.empty() : AppendGuard.objection(tx, kept, run);
+      if (doubled.isPresent()) {
+        String message = "Cannot run " + kept.pipelineId() + ": " + doubled.get();
+        if (ask.runId().isEmpty()) {
+          throw PipelineException.invalid(message);
+        }
+        transitions.fail(Fault.of(FailureClass.CONFLICT, message));
+        return answer(false, run);
       }
       Increments.start(tx, kept, run);
     }

@@ -162,6 +162,16 @@ class CursorTest extends TableCases {
   }
 
   @Test
+  void aRetryIsNotResumedOnceTheBlockedRunBeforeItIsApproved() {
+    String first = run(appending("orders"), 1, blocked(inserts("1,a"))).run().runId();
+    run(appending("orders"), 1, fails(FailureClass.TRANSIENT));
+
+    as("bo").approve(first, "odd, and right");
+
+    assertRefused(request(appending("orders"), 1));
+  }
+
+  @Test
   void tablesWithDifferentCursorsAreNotLoadedTogether() {
     run(appending("orders"), 1, upTo(2));
     run(
