@@ -1,6 +1,7 @@
 package dev.penstock.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
@@ -16,6 +17,7 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.spark.internal.files.SessionCatalog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -130,6 +132,87 @@ class RegisterTableTest extends OnSpark {
 
     assertThat(result.summary()).contains("which Spark's SQL takes for a variable");
     assertThat(spark.catalog().tableExists(table)).isFalse();
+  }
+
+  @Test
+  void aNewColumnIsAddedAndAMissingOneIsNull() {
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(
+                new FilesFixture("file:" + folder.resolve("lake"))
+                    .output("a")
+                    .partitionKey("day")
+                    .registerTable(table));
+    published(writer, DAY, selects("DATE '2026-07-03' AS day, 1 AS id, 'x' AS old"));
+    published(writer, DAY.plusDays(1), selects("DATE '2026-07-04' AS day, 2 AS id, 'y' AS `a b`"));
+
+    assertThat(wholeRows()).containsExactlyInAnyOrder("1,x,null,2026-07-03", "2,null,y,2026-07-04");
+  }
+
+  @Test
+  void aChangedTypeFailsTheStepAndBothWaysOutWork() {
+    Definition.Builder writer = unpartitioned();
+    published(writer, DAY, selects("1 AS id"));
+
+    RunResult changed = run(writer, DAY, selects("'two' AS id, 2 AS more"));
+    assertThat(changed.exitCode()).isEqualTo(ExitCode.RETRYABLE);
+    assertThat(changed.summary())
+        .contains("column id int cannot read the published id string", "drop the table");
+    assertThat(wholeRows()).containsExactly("1");
+
+    published(writer, DAY, selects("3 AS id"));
+    assertThat(wholeRows()).containsExactly("3");
+
+    assertThat(run(writer, DAY, selects("'four' AS id")).exitCode()).isEqualTo(ExitCode.RETRYABLE);
+    spark.sql("DROP TABLE " + table);
+    runtime.recover();
+    assertThat(wholeRows()).containsExactly("four");
+  }
+
+  @Test
+  void jsonWithNoDeclaredTypesIsJudgedByItsValues() throws IOException {
+    published(unpartitioned(), DAY, selects("1 AS id"));
+    Layout layout = Store.of(store).upkeep().layout("a").orElseThrow();
+    spark.sql("DROP TABLE " + table);
+    spark.sql(
+        "CREATE TABLE %s (id int, day date, at struct<x: int>) USING json LOCATION '%s'"
+            .formatted(table, Files.createTempDirectory(folder, "empty")));
+
+    register(layout, "{'id': 1, 'day': '2026-07-03', 'at': null, 'note': 'new'}");
+    assertThatThrownBy(() -> register(layout, "{'id': 1.5}")).hasMessageContaining("column id");
+    assertThatThrownBy(() -> register(layout, "{'ID': 1}")).hasMessageContaining("column id");
+    assertThatThrownBy(() -> register(layout, "{'at': {'x': 1, 'y': 2}}"))
+        .hasMessageContaining("column at");
+    assertThat(wholeRows()).containsExactly("1,2026-07-03,null,new");
+  }
+
+  @Test
+  void aTableOfAnotherFormatIsRefused() {
+    published(unpartitioned(), DAY, selects("1 AS id"));
+    Layout layout = Store.of(store).upkeep().layout("a").orElseThrow();
+
+    assertThatThrownBy(() -> register(layout, "{'id': 2}"))
+        .hasMessageContaining("it reads parquet, and the published files are json");
+    assertThat(wholeRows()).containsExactly("1");
+  }
+
+  private void register(Layout layout, String line) throws IOException {
+    Path version = Files.createTempDirectory(folder, "version");
+    Files.writeString(version.resolve("rows.jsonl"), line.replace('\'', '"'));
+    new SessionCatalog().register(layout, Slot.whole("a"), version.toString());
+  }
+
+  private Definition.Builder unpartitioned() {
+    return pipeline("writer")
+        .output(Output.of("a").location(folder.resolve("lake")).registerTable(table));
+  }
+
+  private Job selects(String columns) {
+    return run -> SparkAssets.write(run, "a", spark.sql("SELECT " + columns));
+  }
+
+  private List<String> wholeRows() {
+    return spark.table(table).collectAsList().stream().map(row -> row.mkString(",")).toList();
   }
 
   private static Job writes(String... rows) {

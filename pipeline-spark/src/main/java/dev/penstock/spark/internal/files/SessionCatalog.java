@@ -7,7 +7,6 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.failure.Failures;
-import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.sink.Catalog;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.StructField;
 
 /** Points a table of the session's catalog at published folders, and makes it if there is none. */
 public final class SessionCatalog implements Catalog {
@@ -42,6 +41,7 @@ public final class SessionCatalog implements Catalog {
         create(spark, table, layout, folder);
       }
       requireExternal(spark, table);
+      fitColumns(spark, table, layout, folder);
       String partition =
           slot.partition()
               .map(
@@ -114,24 +114,9 @@ public final class SessionCatalog implements Catalog {
 
   private static void create(SparkSession spark, String table, Layout layout, String folder)
       throws IOException {
-    Path path = new Path(Places.qualified(folder));
-    FileSystem disk = path.getFileSystem(Sessions.hadoop(spark));
-    Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);
-    if (format == Format.CSV || format == Format.TSV) {
-      throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
-    }
-    StructType schema =
-        new FileInput(
-                spark,
-                layout.asset(),
-                List.of(new Pin(Slot.whole(layout.asset()), Optional.of(""), folder)))
-            .read(reader -> reader)
-            .schema();
+    FolderColumns columns = FolderColumns.of(spark, layout, folder);
     Optional<String> key = layout.partitionKey();
-    Stream<String> data =
-        Stream.of(schema.fields())
-            .filter(field -> key.filter(field.name()::equalsIgnoreCase).isEmpty())
-            .map(field -> literal(Columns.quoted(field.name()) + " " + field.dataType().sql()));
+    Stream<String> data = columns.fields().stream().map(SessionCatalog::declaration);
     Stream<String> partition =
         key.stream()
             .map(
@@ -144,11 +129,50 @@ public final class SessionCatalog implements Catalog {
             .formatted(
                 table,
                 Stream.concat(data, partition).collect(joining(", ")),
-                format.source(),
+                columns.format().source(),
                 key.map(column -> " PARTITIONED BY (" + Columns.quoted(column) + ")").orElse(""),
                 text(
                     Places.qualified(
                         key.isEmpty() ? folder : layout.location() + "/_penstock/table"))));
+  }
+
+  /** Comes before the table is pointed at the folder, so that no reader sees the two disagree. */
+  private static void fitColumns(SparkSession spark, String table, Layout layout, String folder)
+      throws IOException {
+    Path path = new Path(Places.qualified(folder));
+    if (new Tree(path.getFileSystem(Sessions.hadoop(spark)), folder).files(path).isEmpty()) {
+      return;
+    }
+    FolderColumns columns = FolderColumns.of(spark, layout, folder);
+    requireFormat(spark, table, columns.format());
+    // Another process may have added columns since this session last looked.
+    spark.catalog().refreshTable(table);
+    List<StructField> missing = columns.missingFrom(spark.table(table).schema());
+    if (!missing.isEmpty()) {
+      spark.sql(
+          "ALTER TABLE %s ADD COLUMNS (%s)"
+              .formatted(
+                  table, missing.stream().map(SessionCatalog::declaration).collect(joining(", "))));
+    }
+  }
+
+  private static void requireFormat(SparkSession spark, String table, Format format) {
+    Format other = format == Format.PARQUET ? Format.JSONL : Format.PARQUET;
+    if (spark.sql("DESCRIBE TABLE EXTENDED " + table).collectAsList().stream()
+        .anyMatch(
+            row ->
+                "Provider".equals(row.getString(0))
+                    && other.source().equalsIgnoreCase(row.getString(1)))) {
+      throw PipelineException.invalid(
+          ("it reads %s, and the published files are %s; publish again in the format of the table,"
+                  + " or publish every partition in the new one and drop the table, which the next"
+                  + " launch makes anew")
+              .formatted(other.source(), format.source()));
+    }
+  }
+
+  private static String declaration(StructField field) {
+    return literal(Columns.quoted(field.name()) + " " + field.dataType().sql());
   }
 
   private static void requireExternal(SparkSession spark, String table) throws Exception {

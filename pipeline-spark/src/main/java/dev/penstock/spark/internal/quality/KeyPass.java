@@ -1,7 +1,6 @@
 package dev.penstock.spark.internal.quality;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.measure.Measure;
@@ -18,7 +17,6 @@ import org.apache.spark.sql.functions;
 
 /** Compares real keys, by grouping and joining them. The driver gets only counts. */
 record KeyPass(Frame frame, Findings findings) {
-  private static final String ALL = "TRUE";
   private static final Measure OVERSIZED = Measure.Failure.oversized("the key", "");
 
   void measure(Map<Metric.Repeats, Suspects> suspects, SparkEngine.Related related)
@@ -31,14 +29,9 @@ record KeyPass(Frame frame, Findings findings) {
     repeats(
         few,
         few.stream()
-            .map(
-                key ->
-                    requireNonNull(suspects.get(key)).hashes().stream()
-                        .distinct()
-                        .map(hash -> hash + "L")
-                        .collect(joining(", ", HashPass.hash(frame, key) + " IN (", ")")))
-            .collect(joining(" OR ")));
-    repeats(findings.open(Metric.Repeats.class), ALL);
+            .map(key -> requireNonNull(suspects.get(key)).include(HashPass.hash(frame, key)))
+            .reduce(functions.lit(false), org.apache.spark.sql.Column::or));
+    repeats(findings.open(Metric.Repeats.class), functions.lit(true));
     for (Metric.Orphans key : findings.open(Metric.Orphans.class)) {
       try {
         Faults.guard(() -> orphans(key, related))
@@ -51,7 +44,7 @@ record KeyPass(Frame frame, Findings findings) {
     }
   }
 
-  private void repeats(List<Metric.Repeats> keys, String condition) {
+  private void repeats(List<Metric.Repeats> keys, org.apache.spark.sql.Column condition) {
     if (keys.isEmpty()) {
       return;
     }
@@ -99,20 +92,20 @@ record KeyPass(Frame frame, Findings findings) {
         throw new UnreadableDataException(gap.get().cause());
       }
       known.add(
-          KeyRows.of(target, ALL, List.of(key.targetColumns()))
+          KeyRows.of(target, functions.lit(true), List.of(key.targetColumns()))
               .where("state = " + KeyRows.WHOLE)
               .selectExpr("bytes AS target")
               .distinct());
     }
     // The hint rules out a broadcast, which would bring the target's keys to the driver.
     List<Row> counts =
-        KeyRows.of(frame, ALL, List.of(key.columns()))
+        KeyRows.of(frame, functions.lit(true), List.of(key.columns()))
             .where("state IN (%s, %s)".formatted(KeyRows.WHOLE, KeyRows.OVERSIZED))
             .groupBy("part", "state", "bytes")
             .count()
             .join(Frame.union(known).hint("merge"), functions.expr("bytes = target"), "left_anti")
             .groupBy("part")
-            .agg(sum("count", ALL), sum("count", "state = " + KeyRows.OVERSIZED))
+            .agg(sum("count", "TRUE"), sum("count", "state = " + KeyRows.OVERSIZED))
             .collectAsList();
     counts.forEach(
         row ->

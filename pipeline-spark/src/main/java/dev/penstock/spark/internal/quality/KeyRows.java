@@ -13,7 +13,6 @@ import java.util.concurrent.CancellationException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -57,13 +56,14 @@ final class KeyRows implements Iterator<Row> {
   }
 
   /** The keys of the rows that meet a condition. The column {@code metric} is a key's index. */
-  static Dataset<Row> of(Frame frame, String condition, List<List<Column>> keys) {
+  static Dataset<Row> of(
+      Frame frame, org.apache.spark.sql.Column condition, List<List<Column>> keys) {
     Feed feed = Feed.of(frame, keys.stream().flatMap(List::stream));
     byte[] packed = Wire.pack(keys);
     return frame
         .spark()
         .createDataFrame(
-            feed.select(frame, functions.expr(condition))
+            feed.select(frame, condition)
                 .javaRDD()
                 .mapPartitions(rows -> new KeyRows(rows, feed, Wire.unpack(packed))),
             SCHEMA);

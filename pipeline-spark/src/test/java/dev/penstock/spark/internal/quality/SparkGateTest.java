@@ -18,16 +18,20 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import scala.Option;
 
 /** The engine inside real runs. */
 class SparkGateTest extends OnSpark {
@@ -83,6 +87,39 @@ class SparkGateTest extends OnSpark {
             List.of(),
             List.of("note_pattern 1", "rows 1"),
             List.of("id_maximum 2", "id_unique 1", "note_required 1", "rows 3"));
+  }
+
+  @Test
+  void noPlanShowsTheHashOfARepeatedKey() {
+    List<String> plans = new CopyOnWriteArrayList<>();
+    Rule<LogicalPlan> recorder =
+        new Rule<>() {
+          @Override
+          public LogicalPlan apply(LogicalPlan plan) {
+            plans.add(plan.toString());
+            return plan;
+          }
+        };
+    var rules = spark.experimental().extraOptimizations();
+    spark.experimental().extraOptimizations_$eq(Option.apply(recorder).toList());
+    try {
+      RunRecord run =
+          write(
+              Output.of("orders")
+                  .contractText(contract("{name: pin, unique: true}, {name: code, unique: true}")),
+              spark
+                  .range(10)
+                  .selectExpr("string(id % 7) AS pin", "string(nullif(id % 9, 3)) AS code"));
+      assertThat(faults(run.outputs().get(0)))
+          .containsExactlyInAnyOrder("pin_unique 3", "code_unique 1");
+    } finally {
+      spark.experimental().extraOptimizations_$eq(rules);
+    }
+
+    assertThat(plans)
+        .filteredOn(plan -> plan.contains("xxhash64"))
+        .anySatisfy(plan -> assertThat(plan).containsPattern("Filter .*xxhash64"))
+        .allSatisfy(plan -> assertThat(plan).doesNotContainPattern("\\b\\d{15,}"));
   }
 
   @Test

@@ -1,0 +1,153 @@
+package dev.penstock.spark.internal.files;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.Sessions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The columns of a published folder, less the partition's, and whether a table can read them.
+ *
+ * @param inferred whether the types are Spark's guess, as for JSON Lines that a job wrote itself
+ */
+record FolderColumns(
+    SparkSession spark,
+    FileInput input,
+    Format format,
+    boolean inferred,
+    List<StructField> fields) {
+  private static final String UNREADABLE = "_penstock_unreadable";
+  private static final List<DataType> INTEGERS =
+      List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
+
+  static FolderColumns of(SparkSession spark, Layout layout, String folder) throws IOException {
+    Path path = new Path(Places.qualified(folder));
+    FileSystem disk = path.getFileSystem(Sessions.hadoop(spark));
+    Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);
+    if (format == Format.CSV || format == Format.TSV) {
+      throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
+    }
+    FileInput input =
+        new FileInput(
+            spark,
+            layout.asset(),
+            List.of(new Pin(Slot.whole(layout.asset()), Optional.of(""), folder)));
+    return new FolderColumns(
+        spark,
+        input,
+        format,
+        format == Format.JSONL && SchemaFile.read(disk, path).isEmpty(),
+        Stream.of(input.read(reader -> reader).schema().fields())
+            .filter(field -> layout.partitionKey().filter(field.name()::equalsIgnoreCase).isEmpty())
+            .toList());
+  }
+
+  /** The columns that a table lacks. Throws if it has one that cannot read the folder's. */
+  List<StructField> missingFrom(StructType table) {
+    List<StructField> missing = new ArrayList<>();
+    for (StructField field : fields) {
+      Optional<StructField> column = Columns.find(table, field.name());
+      if (column.isPresent()) {
+        requireReadable(column.get(), field);
+      } else if (!field.dataType().equals(DataTypes.NullType)) {
+        missing.add(field);
+      }
+    }
+    return missing;
+  }
+
+  private void requireReadable(StructField column, StructField field) {
+    if (reads(column, field, this::widens)
+        || (inferred && reads(column, field, (wanted, found) -> true) && parses(column))) {
+      return;
+    }
+    throw PipelineException.invalid(
+        ("its column %s %s cannot read the published %s %s; publish again with the column as the"
+                + " table has it, or publish every partition in the new form and drop the table,"
+                + " which the next launch makes anew")
+            .formatted(
+                column.name(),
+                column.dataType().catalogString(),
+                field.name(),
+                field.dataType().catalogString()));
+  }
+
+  // Spark matches the names in JSON by their exact letters, and those in Parquet in any case.
+  private boolean reads(
+      StructField column, StructField field, BiPredicate<DataType, DataType> converts) {
+    return (format == Format.PARQUET || column.name().equals(field.name()))
+        && reads(column.dataType(), field.dataType(), converts);
+  }
+
+  private boolean reads(DataType wanted, DataType found, BiPredicate<DataType, DataType> converts) {
+    if (wanted instanceof StructType table && found instanceof StructType files) {
+      return Stream.of(files.fields())
+          .allMatch(
+              field ->
+                  Columns.find(table, field.name())
+                      .filter(column -> reads(column, field, converts))
+                      .isPresent());
+    }
+    if (wanted instanceof ArrayType table && found instanceof ArrayType files) {
+      return reads(table.elementType(), files.elementType(), converts);
+    }
+    if (wanted instanceof MapType table && found instanceof MapType files) {
+      return reads(table.keyType(), files.keyType(), converts)
+          && reads(table.valueType(), files.valueType(), converts);
+    }
+    return wanted.equals(found) || converts.test(wanted, found);
+  }
+
+  private boolean widens(DataType wanted, DataType found) {
+    boolean json = format == Format.JSONL;
+    if (found.equals(DataTypes.NullType) || (json && wanted.equals(DataTypes.StringType))) {
+      return true;
+    }
+    boolean widerInteger =
+        INTEGERS.contains(found) && INTEGERS.indexOf(wanted) > INTEGERS.indexOf(found);
+    // Spark 3 reads a number in Parquet only at the width that it is stored in.
+    if (!json && spark.version().startsWith("3.")) {
+      return widerInteger && !wanted.equals(DataTypes.LongType);
+    }
+    return widerInteger
+        || (wanted.equals(DataTypes.DoubleType) && found.equals(DataTypes.FloatType))
+        || (wanted instanceof DecimalType decimal && decimal.isWiderThan(found));
+  }
+
+  /** A guessed type says little, since a date is guessed to be text, so the values are tried. */
+  private boolean parses(StructField column) {
+    Dataset<Row> rows =
+        input.read(
+            reader ->
+                reader
+                    .schema(new StructType().add(column).add(UNREADABLE, DataTypes.StringType))
+                    .option("mode", "PERMISSIVE")
+                    .option("columnNameOfCorruptRecord", UNREADABLE));
+    // Spark parses only the columns that a query uses.
+    return rows.agg(functions.count(UNREADABLE), functions.count(Columns.named(column.name())))
+            .first()
+            .getLong(0)
+        == 0;
+  }
+}
