@@ -127,7 +127,7 @@ class ChoresTest extends OnServer {
 
     start(Map.of(), Vigil.GRACE);
 
-    await("it is linked", () -> served.direct().upkeep().dirtyLayouts().isEmpty());
+    await("it is linked", () -> Files.exists(link));
     assertThat(link.resolve("data.csv")).hasContent("id\n1\n1\n");
   }
 
@@ -142,7 +142,9 @@ class ChoresTest extends OnServer {
 
     start(Map.of(), Vigil.GRACE);
 
-    await("the other is linked", () -> served.direct().upkeep().dirtyLayouts().size() == 1);
+    await(
+        "the other is linked",
+        () -> Files.exists(folder.resolve("home/assets/gold.stock/current/" + PARTITION)));
     assertThat(location).doesNotExist();
   }
 

@@ -123,6 +123,7 @@ components:
         partition: {$ref: '#/components/schemas/PartitionName'}
     InputAsset:
       type: object
+      required: [asset, partition, version, storageRef]
       properties:
         <<: *slot
         version: {<<: *text, description: Null for an external input.}
