@@ -1,6 +1,5 @@
 package dev.penstock.boundary.internal.table;
 
-
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.sink.Sink;
