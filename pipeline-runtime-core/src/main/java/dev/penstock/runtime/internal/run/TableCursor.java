@@ -1,10 +1,12 @@
 package dev.penstock.runtime.internal.run;
 
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +19,7 @@ final class TableCursor {
    * Does nothing for an output that is no increment, or that the store has never published there.
    *
    * @param rebuilding whether a table that holds no increment is to be filled from the start
+   * @throws PipelineException if it is to be rebuilt from a cursor that cannot be known
    */
   static void align(Upkeep upkeep, Ports ports, Layout layout, boolean rebuilding)
       throws IOException {
@@ -31,6 +34,14 @@ final class TableCursor {
     Optional<String> found = sink.checkpoint(layout);
     if (found.isPresent() && found.equals(known)) {
       return;
+    }
+    if (rebuilding
+        && found.isEmpty()
+        && sink instanceof SnapshotSink snapshots
+        && !snapshots.undone(layout).isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot reprocess %s: the main branch of %s was rolled back, and no snapshot says which cursor goes with the rows that it has now, so rows could be lost. Roll it forward again; or delete all its rows, and --reprocess loads it from the start."
+              .formatted(layout.asset(), layout.place()));
     }
     Slot slot = Slot.whole(layout.asset());
     // An Iceberg table that was rolled back to before its first increment keeps its marker.

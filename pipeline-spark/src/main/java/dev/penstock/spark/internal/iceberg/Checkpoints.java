@@ -24,7 +24,7 @@ final class Checkpoints {
   private Checkpoints() {}
 
   /**
-   * The empty text if the table is new and empty, or was rolled back to before the first increment.
+   * The empty text if the table is new and empty, or was rolled back and now holds no increment.
    */
   static Optional<String> read(Target target) throws SinkException {
     TableMetadata state = target.current();
@@ -37,9 +37,8 @@ final class Checkpoints {
     }
     MainHistory history = new MainHistory(state);
     Optional<Snapshot> latest = history.latestWith(MarkerBook.VERSION);
-    return latest.isEmpty() && history.isComplete()
-        ? Optional.of("")
-        : latest.map(snapshot -> snapshot.summary().get(KEY));
+    boolean startsAfresh = (latest.isEmpty() && history.isComplete()) || hasNoRows(state);
+    return startsAfresh ? Optional.of("") : latest.map(snapshot -> snapshot.summary().get(KEY));
   }
 
   static void addToSummary(SnapshotUpdate<?> update, Optional<String> checkpoint) {

@@ -1,6 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
@@ -11,6 +12,7 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.spark.SparkAssets;
 import java.time.LocalDate;
 import java.util.Map;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.actions.SparkActions;
 import org.junit.jupiter.api.Test;
 
@@ -80,6 +82,35 @@ class IcebergRollbackTest extends OnIceberg {
     rollBackTo(before);
     reprocess(appending, day(2), COUNTING);
     assertThat(rows()).containsExactlyInAnyOrder(row(9, 9, "theirs"), row(1, 1, "counted"));
+  }
+
+  @Test
+  void aRollbackWhoseCursorHasExpiredIsReprocessedOnlyFromTheStart() {
+    Definition.Builder appending = producing(orders().append());
+    published(appending, day(1), COUNTING);
+    long first = head();
+    otherWriterAdds(row(9, 9, "theirs"));
+    long theirs = head();
+    published(appending, day(2), COUNTING);
+    Table table = Lake.table(table());
+    table
+        .refs()
+        .forEach(
+            (name, ref) -> {
+              if (ref.snapshotId() == first) {
+                table.manageSnapshots().removeTag(name).commit();
+              }
+            });
+    table.expireSnapshots().expireSnapshotId(first).commit();
+    rollBackTo(theirs);
+
+    assertThatThrownBy(() -> reprocess(appending, day(2), COUNTING))
+        .hasMessageContainingAll("rolled back", "delete all its rows");
+    spark.sql("REFRESH TABLE " + table());
+    spark.sql("DELETE FROM " + table());
+    reprocess(appending, day(2), COUNTING);
+
+    assertThat(rows()).containsExactly(row(1, 1, "counted"));
   }
 
   @Test
