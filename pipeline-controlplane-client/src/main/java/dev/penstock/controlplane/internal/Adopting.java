@@ -208,7 +208,7 @@ final class Adopting {
     Rank rank =
         new Rank(found.reach(), order)
             .reachingAtLeast(
-                held.filter(pointer -> !pointer.invalid())
+                held.filter(pointer -> layout.isIncremental() || !pointer.invalid())
                     .flatMap(pointer -> pointer.rank().reach()));
     Sink.Marker next = new Sink.Marker(storeId, generation, found.version(), rank.reach());
     // A void marker that reaches further than the store's version stands for rows that the store
@@ -249,6 +249,9 @@ final class Adopting {
           .execute();
     }
     if (!isVoid) {
+      if (layout.isIncremental()) {
+        InvalidTables.passOn(tx, slot.asset(), found.version());
+      }
       Versions.replace(tx, slot, replaces);
       Slots.point(
           tx,

@@ -1,7 +1,6 @@
 package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
-import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
@@ -45,30 +44,6 @@ final class InvalidSources {
           WHERE p.version = r.version AND p.partition_name = r.partition_name
             AND made.run_id = p.run_id)
         SELECT version, partition_name FROM reached)
-      """;
-
-  /** The tables in which an earlier publication was made from the selection's invalid versions. */
-  private static final String EARLIER_INCREMENTS =
-      """
-      WITH RECURSIVE reached (version, partition_name, asset) AS (
-        SELECT version, partition_name, asset FROM pipeline_version
-        WHERE asset = :asset AND partition_name BETWEEN :first AND :last
-          AND invalid_at IS NOT NULL AND replaced_at IS NULL
-        UNION
-        SELECT made.version, made.partition_name, made.asset
-        FROM reached r CROSS JOIN pipeline_pin p CROSS JOIN pipeline_version made
-        WHERE p.version = r.version AND p.partition_name = r.partition_name AND p.asset = r.asset
-          AND made.run_id = p.run_id)
-      SELECT v.asset FROM reached JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE v.publication = 'PUBLISHED' AND NOT v.versioned
-      GROUP BY v.asset HAVING count(v.replaced_at) = count(*)
-      """;
-
-  private static final String INVALIDATE_TABLE =
-      """
-      UPDATE pipeline_version SET invalid_at = :now, invalid_by = :actor, invalid_reason = :reason
-      WHERE asset = :asset AND partition_name = '' AND invalid_at IS NULL
-        AND version = (SELECT version FROM pipeline_slot WHERE asset = :asset AND partition_name = '')
       """;
 
   private static final String DOUBTFUL_INPUTS =
@@ -163,36 +138,21 @@ final class InvalidSources {
   static void markDownstream(Tx tx, Selection selection) {
     tx.lock(LOCK, List.of("store"));
     selection.bind(tx.update(MARK)).execute();
-    selection.bind(tx.query(EARLIER_INCREMENTS)).mapTo(String.class).list().stream()
-        .filter(
-            asset ->
-                AssetRow.find(tx, asset).filter(row -> row.layout().isIncremental()).isPresent())
-        .forEach(table -> invalidateTable(tx, table, selection.asset()));
+    InvalidTables.markDownstream(tx, selection);
   }
 
   /**
-   * No pin leads from a table's current version to its earlier increments, whose rows it still has.
+   * No invalidation can then end before this transaction does, so none misses what it publishes.
    */
-  private static void invalidateTable(Tx tx, String table, String source) {
-    String reason = "an earlier increment was made from " + source + ", which was invalidated";
-    if (tx.update(INVALIDATE_TABLE)
-            .bind("asset", table)
-            .bind("now", tx.now())
-            .bind("actor", tx.actor())
-            .bind("reason", reason)
-            .execute()
-        == 1) {
-      Journal.change(tx, "asset.invalidated", table, "the whole asset: " + reason);
-      markDownstream(tx, new Selection(table, Optional.empty()));
-    }
+  static void excludeInvalidations(Tx tx) {
+    tx.lockShared(LOCK, List.of("store"));
   }
 
   /**
-   * Among the inputs that a run has pinned. No invalidation can then end before this transaction
-   * does, so none misses a version that it publishes.
+   * Among the inputs that a run has pinned. It {@linkplain #excludeInvalidations excludes} more.
    */
   static Optional<Finding> ofRun(Tx tx, String runId) {
-    tx.lockShared(LOCK, List.of("store"));
+    excludeInvalidations(tx);
     tx.expectNow();
     List<Reading> doubtful = doubtfulInputs(tx, runId);
     return doubtful.isEmpty()

@@ -133,6 +133,9 @@ final class Publishing {
     RunRanking ranking = RunRanking.of(tx, definition, run);
     List<String> published = new ArrayList<>();
     for (Pending.Change change : pending().orElseThrow().changes()) {
+      if (change.layout().isIncremental()) {
+        InvalidTables.passOn(tx, change.layout().asset(), change.version());
+      }
       change
           .markers()
           .forEach(

@@ -58,7 +58,8 @@ public interface Assets {
 
   /**
    * Declares a partition's current version wrong. Readers keep it, but runs that need it wait, what
-   * was made from it is stale, and launching its run again corrects it. Safe to repeat.
+   * was made from it is stale, and launching its run again corrects it. An {@code append} or {@code
+   * merge} table stays invalid until it is revalidated. Safe to repeat.
    *
    * @throws PipelineException if nothing is published there
    */

@@ -48,8 +48,7 @@ final class HistoryGenerator {
     offer(blocks && chance(40), Action.REJECT);
     offer(blocks && chance(50), Action.TAMPER, Action.TAMPER);
     offer(kind.isChain(), Action.INVALIDATE, Action.INVALIDATE);
-    offer(
-        !kind.isIncrement() && chance(40), Action.INVALIDATE, Action.INVALIDATE, Action.REVALIDATE);
+    offer(chance(40), Action.INVALIDATE, Action.INVALIDATE, Action.REVALIDATE);
     offer(kind.isMerge(), Action.ANNOTATE);
     offer(restores, Action.BACK_UP, Action.RESTORE, Action.ADOPT);
     offer(chance(15), Action.DRILL);

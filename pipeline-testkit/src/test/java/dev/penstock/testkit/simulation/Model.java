@@ -5,6 +5,7 @@ import dev.penstock.testkit.simulation.ModelStore.Rank;
 import dev.penstock.testkit.simulation.ModelStore.Run;
 import dev.penstock.testkit.simulation.ModelStore.Slot;
 import dev.penstock.testkit.simulation.ModelStore.State;
+import dev.penstock.testkit.simulation.ModelStore.Version;
 import dev.penstock.testkit.simulation.Outcome.Report;
 import dev.penstock.testkit.simulation.Source.Change;
 import dev.penstock.testkit.simulation.Step.Action;
@@ -104,7 +105,7 @@ final class Model {
       case APPROVE -> expected = approve(step, given.outcome());
       case REJECT -> expected = reject(store.withStamp(step.target()), given.outcome());
       case TAMPER -> tampered.add(step.target());
-      case INVALIDATE -> store.invalid.add(store.current.get(slot(step)).version());
+      case INVALIDATE -> invalidate(store.current.get(slot(step)).version());
       case REVALIDATE -> store.invalid.remove(store.current.get(slot(step)).version());
       case ANNOTATE ->
           location.shown.replaceAll(
@@ -185,6 +186,13 @@ final class Model {
 
   boolean readsInvalid(Run run) {
     return run.pins.values().stream().anyMatch(store::isTainted);
+  }
+
+  /** An increment's rows stay in its table, so it keeps its rank and no launch corrects it. */
+  private void invalidate(Version version) {
+    if (!kind.isIncrement()) {
+      store.invalid.add(version);
+    }
   }
 
   private Outcome approve(Step step, Outcome given) {

@@ -1,0 +1,108 @@
+package dev.penstock.testkit.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.AdoptionRequest;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
+import dev.penstock.testkit.PostgresFixture;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** An increment leaves the wrong rows in its table, so it does not make the table valid again. */
+class InvalidTableTest extends TableCases {
+  InvalidTableTest() {
+    super(folder -> new PostgresFixture());
+  }
+
+  @Test
+  void readersWaitThroughLaterIncrementsUntilTheInvalidationIsUndone() {
+    append(appending(), 1);
+    store.assets().invalidateAll(ASSET, "prices in cents");
+
+    assertExit(append(appending(), 2), ExitCode.OK);
+
+    assertThat(rows()).containsExactly("1,x", "2,x");
+    assertExit(report(2), ExitCode.WAITING);
+    assertThat(cause()).contains("prices in cents");
+    store.assets().revalidateAll(ASSET, "mended");
+    assertExit(append(appending(), 3), ExitCode.OK);
+    assertExit(report(2), ExitCode.OK);
+  }
+
+  @Test
+  void whatWasMadeFromTheWrongRowsStaysUnusableAfterTheyAreMended() {
+    append(appending(), 1);
+    run(pipeline("gold").input(Input.of(ASSET)).output(daily("sums")), 1, writes("wrong"));
+    store.assets().invalidateAll(ASSET, "prices in cents");
+    append(appending(), 2);
+
+    store.assets().revalidateAll(ASSET, "mended");
+
+    assertExit(run(pipeline("board").input(Input.of("sums")), 1, run -> {}), ExitCode.WAITING);
+  }
+
+  @Test
+  void anIncrementFromValidInputDoesNotHideOneFromInvalidInput() {
+    Definition.Builder orders = appending().input(Input.of("source"));
+    List.of(1, 2).forEach(day -> run(pipeline("source").output(daily("source")), day, writes("x")));
+    append(orders, 1);
+    store.assets().invalidate("source", day(1), "wrong");
+
+    append(orders, 2);
+
+    assertExit(report(2), ExitCode.WAITING);
+    assertThat(cause()).contains("made from source");
+    store.assets().revalidateAll(ASSET, "mended");
+    assertExit(report(2), ExitCode.OK);
+  }
+
+  @Test
+  void deliveriesThatWaitedAreMadeOnceTheInvalidationIsUndone() {
+    Definition.Builder orders =
+        appending()
+            .afterPublish(
+                List.of("sh", "-c", "echo $PIPELINE_DATE >>\"$0/delivered\"", folder.toString()),
+                false);
+    append(orders, 1);
+    store.assets().invalidateAll(ASSET, "prices in cents");
+    List.of(2, 3).forEach(day -> assertExit(append(orders, day), ExitCode.WAITING));
+
+    store.assets().revalidateAll(ASSET, "mended");
+
+    List.of(2, 3).forEach(day -> assertExit(append(orders, day), ExitCode.OK));
+    assertThat(folder.resolve("delivered")).hasContent("2026-07-01\n2026-07-02\n2026-07-03");
+    assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
+  }
+
+  @Test
+  void aRestoredStoreKeepsTheInvalidationWhenItAdoptsLaterIncrements() {
+    append(appending(), 1);
+    store.assets().invalidateAll(ASSET, "prices in cents");
+    Runnable restore = fixture.backUp();
+    append(appending(), 2);
+    reconnectAfter(restore);
+
+    runtime.adopt(AdoptionRequest.of(ASSET, "restored"));
+
+    assertExit(report(2), ExitCode.WAITING);
+  }
+
+  private Definition.Builder appending() {
+    return pipeline("orders").output(warehouse.output(ASSET).append());
+  }
+
+  private RunResult append(Definition.Builder definition, int day) {
+    return run(definition, day, inserts(day + ",x"));
+  }
+
+  private RunResult report(int day) {
+    return run(pipeline("report").input(Input.of(ASSET)), day, run -> {});
+  }
+
+  private String cause() {
+    return store.assets().find(ASSET).orElseThrow().status().cause();
+  }
+}
