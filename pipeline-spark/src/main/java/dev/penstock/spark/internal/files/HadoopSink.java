@@ -1,6 +1,5 @@
 package dev.penstock.spark.internal.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
@@ -20,7 +19,6 @@ import dev.penstock.spark.internal.Sessions;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
@@ -34,7 +32,12 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Keeps each version of an asset in a folder on any Hadoop file system, and renames none. */
+/**
+ * Keeps each version of an asset in a folder on any Hadoop file system, and renames none.
+ *
+ * <p>This class must load where Hadoop is absent. So it assigns no type of Hadoop's to a supertype,
+ * which would have the JVM's verifier load both.
+ */
 public final class HadoopSink implements VersionedSink {
   /** What an attempt's staging file holds while its folder is being deleted. */
   private static final String WIPED = "wiped\n";
@@ -197,11 +200,8 @@ public final class HadoopSink implements VersionedSink {
             layout,
             tree -> {
               if (dead && !isShown(tree, layout, version)) {
-                // The attempt may be alive in another copy of the store, and must not seal the
-                // rest.
-                try (OutputStream out = tree.disk().create(tree.staging(version), true)) {
-                  out.write(WIPED.getBytes(UTF_8));
-                }
+                // The attempt may live on in a copy of the store, and must not seal the rest.
+                tree.overwrite(tree.staging(version), WIPED);
                 tree.delete(tree.version(version));
               }
               tree.delete(tree.staging(version));

@@ -138,14 +138,19 @@ record Tree(FileSystem disk, String root) {
         OBJECT_STORE.matcher(root).matches()
             ? target
             : new Path(target.getParent(), "." + Ids.next());
-    try (OutputStream out = disk.create(draft, true)) {
-      out.write(text.getBytes(UTF_8));
-    }
+    overwrite(draft, text);
     if (!draft.equals(target) && !disk.rename(draft, target)) {
       delete(draft);
       if (!disk.exists(target)) {
         throw new IOException(target + " could not be put in place");
       }
+    }
+  }
+
+  /** Writes in place, so a reader may find the file empty or half written. */
+  void overwrite(Path file, String text) throws IOException {
+    try (OutputStream out = disk.create(file, true)) {
+      out.write(text.getBytes(UTF_8));
     }
   }
 
