@@ -250,6 +250,18 @@ class RunRulesTest extends TableCases {
   }
 
   @Test
+  void aMinimumOrAMaximumIsJudgedAndNotStored() {
+    DataContract.Builder ends =
+        DataContract.builder("orders")
+            .property(Property.integer("id").rule(Rule.max().mustBe(0)).rule(Rule.min().mustBe(0)));
+
+    RunResult result = run(checked(daily(ASSET), ends), 1, writes("id\n73190042\n0\n"));
+
+    assertThat(faults(result)).containsExactly("id_max FAILED");
+    assertThat(result.summary() + result.run().toJson()).doesNotContain("73190042");
+  }
+
+  @Test
   void noFigureOfConfidentialDataReachesTheStore() {
     DataContract.Builder figures =
         DataContract.builder("orders")
