@@ -63,6 +63,19 @@ class ForeignLayoutTest extends OnSpark {
   }
 
   @Test
+  void ofAFlatFolderThatSeveralDaysReportedOnlyThePinnedDayIsRead() {
+    String root = folder.resolve("flat").toString();
+    spark
+        .sql("SELECT id, date_add(DATE'2026-07-01', int(id)) day FROM range(4)")
+        .write()
+        .parquet(root);
+    published(writer, DAY.minusDays(1), reports(root));
+    published(writer, DAY, reports(root));
+
+    assertThat(read(Input.of("a"), "a", DAY)).containsExactly("2,2026-07-03");
+  }
+
+  @Test
   void eachReportedPartitionIsReadFromItsOwnTable() {
     spark.sql("SELECT 1 id, DATE'2026-07-02' day").createOrReplaceTempView("earlier");
     spark.sql("SELECT 2 id, DATE'2026-07-03' day").createOrReplaceTempView("later");

@@ -28,6 +28,13 @@ import java.util.function.Consumer;
 
 /** {@link Upkeep}. */
 record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
+  private static final String SHARED_LOCATIONS =
+      """
+      SELECT storage_ref FROM pipeline_version
+      WHERE asset = :asset AND NOT fenced AND run_id IS NOT NULL
+      GROUP BY storage_ref HAVING count(DISTINCT partition_name) > 1
+      """;
+
   private static final String EXPIRED =
       """
       SELECT run_id FROM pipeline_run
@@ -193,6 +200,12 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
         .read(tx -> AssetRow.find(tx, asset))
         .filter(AssetRow::locationFixed)
         .map(AssetRow::layout);
+  }
+
+  @Override
+  public List<String> sharedLocations(String asset) {
+    return database.read(
+        tx -> tx.query(SHARED_LOCATIONS).bind("asset", asset).mapTo(String.class).list());
   }
 
   @Override

@@ -38,23 +38,36 @@ public final class Inputs {
               .formatted(asset));
     }
     // A job that reports what it wrote may name another place for each partition.
+    List<String> shared =
+        pins.get(0).version().isPresent() && pins.get(0).partition().isPresent()
+            ? run.sharedLocations(asset)
+            : List.of();
     List<InputAsset> files = new ArrayList<>();
-    Map<String, List<InputAsset>> tables = new LinkedHashMap<>();
+    Map<String, List<InputAsset>> datasets = new LinkedHashMap<>();
     for (InputAsset pin : pins) {
       String where = pin.storageRef();
-      if (where.startsWith("/") || Locations.isUri(where)) {
+      if (isPath(where) && !shared.contains(where)) {
         files.add(pin);
       } else {
-        tables.computeIfAbsent(where, table -> new ArrayList<>()).add(pin);
+        datasets.computeIfAbsent(where, dataset -> new ArrayList<>()).add(pin);
       }
     }
     List<Dataset<Row>> frames = new ArrayList<>();
     if (!files.isEmpty()) {
       frames.add(new FileInput(spark, asset, files).read(settings));
     }
-    tables.forEach(
-        (table, some) ->
-            frames.add(PinnedPartitions.of(settings.apply(spark.read()).table(table), some)));
+    datasets.forEach(
+        (where, some) ->
+            frames.add(
+                PinnedPartitions.of(
+                    isPath(where)
+                        ? FileInput.whole(spark, asset, where).read(settings)
+                        : settings.apply(spark.read()).table(where),
+                    some)));
     return frames.stream().reduce((a, b) -> a.unionByName(b, true)).orElseThrow();
+  }
+
+  private static boolean isPath(String location) {
+    return location.startsWith("/") || Locations.isUri(location);
   }
 }

@@ -40,7 +40,7 @@ final class Permissions {
           assets: addConsumer removeConsumer
           upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
           upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged released
-          upkeep: knows shown standings retire deleted unneededSnapshots
+          upkeep: knows shown standings retire deleted unneededSnapshots sharedLocations
           outbox: subscribe
           """,
           Permission.DECIDE,
@@ -75,7 +75,8 @@ final class Permissions {
           .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   /** A job asks these about its inputs, which other pipelines produce. */
-  static final Set<String> ON_ANY_ASSET = Set.of("upkeep.layout", "upkeep.pointer", "upkeep.knows");
+  static final Set<String> ON_ANY_ASSET =
+      Set.of("upkeep.layout", "upkeep.pointer", "upkeep.knows", "upkeep.sharedLocations");
 
   private Permissions() {}
 

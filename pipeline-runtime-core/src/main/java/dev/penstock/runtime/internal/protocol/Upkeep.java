@@ -70,6 +70,9 @@ public interface Upkeep {
   /** The layout of an asset that a sink has published. */
   Optional<Layout> layout(String asset);
 
+  /** The locations that an asset's job has reported for more than one partition. */
+  List<String> sharedLocations(String asset);
+
   /** Whether this store made the publication that a marker names. */
   boolean knows(Slot slot, Sink.Marker marker);
 

@@ -210,6 +210,11 @@ final class LiveRun implements RunServices {
   }
 
   @Override
+  public List<String> sharedLocations(String asset) {
+    return Patience.briefly(() -> upkeep.sharedLocations(asset));
+  }
+
+  @Override
   public <T extends Companion> T companion(Object key, Class<T> type, Supplier<T> first) {
     return type.cast(companions.computeIfAbsent(key, unused -> first.get()));
   }

@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Redactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -56,6 +57,9 @@ public interface RunServices extends Run {
 
   /** Where a sink keeps an asset; empty if none has published it. */
   Optional<Layout> layoutOf(String asset);
+
+  /** The locations that an asset's job has reported for more than one partition. */
+  List<String> sharedLocations(String asset);
 
   /**
    * The attempt's one companion under a key, made on first use. It is closed on the job's thread,

@@ -2,6 +2,8 @@ package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.PinnedPartitions;
 import dev.penstock.spark.internal.Sessions;
@@ -41,8 +43,13 @@ public final class FileInput {
     this.pins = pins;
   }
 
-  public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
+  /** All that a folder holds, whichever partitions that is of. */
+  public static FileInput whole(SparkSession spark, String asset, String folder) {
+    return new FileInput(
+        spark, asset, List.of(new Pin(Slot.whole(asset), Optional.of(""), folder)));
+  }
 
+  public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
     Configuration hadoop = Sessions.hadoop(spark);
     Map<Scan, List<InputAsset>> scans = new LinkedHashMap<>();
     for (InputAsset pin : pins) {

@@ -1,8 +1,6 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
@@ -48,11 +46,7 @@ record FolderColumns(
     if (format == Format.CSV || format == Format.TSV) {
       throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
     }
-    FileInput input =
-        new FileInput(
-            spark,
-            layout.asset(),
-            List.of(new Pin(Slot.whole(layout.asset()), Optional.of(""), folder)));
+    FileInput input = FileInput.whole(spark, layout.asset(), folder);
     return new FolderColumns(
         spark,
         input,
