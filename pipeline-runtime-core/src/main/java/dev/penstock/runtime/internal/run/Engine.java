@@ -9,6 +9,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Verification;
@@ -22,6 +23,7 @@ import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.StoredRun;
 import dev.penstock.runtime.internal.protocol.AdoptionOrder;
+import dev.penstock.runtime.internal.protocol.Ask;
 import dev.penstock.runtime.internal.protocol.Campaign;
 import dev.penstock.runtime.internal.protocol.Launch;
 import dev.penstock.runtime.internal.protocol.Layout;
@@ -207,7 +209,8 @@ public final class Engine implements PipelineRuntime {
 
   /** A table that is out of reach fails the run later, when its markers are read. */
   private void alignCursors(Launch launch) {
-    boolean rebuilding = launch.ask().reprocess().isPresent();
+    boolean rebuilding =
+        launch.layouts().stream().anyMatch(Layout::isIncremental) && isReprocess(launch.ask());
     for (Layout layout : launch.layouts()) {
       try {
         TableCursor.align(store.upkeep(), ports, layout, rebuilding);
@@ -220,6 +223,15 @@ public final class Engine implements PipelineRuntime {
         }
       }
     }
+  }
+
+  /** A worker launches a run by its id, and then only the store knows why it was opened. */
+  private boolean isReprocess(Ask ask) {
+    return ask.reprocess().isPresent()
+        || ask.runId()
+            .flatMap(runId -> Patience.briefly(() -> store.runs().find(runId)))
+            .filter(run -> !run.status().isFinal() && run.context().reason() == Reason.REPROCESSING)
+            .isPresent();
   }
 
   private Workers.Launched launch(Launch launch, boolean waitForInputs) {

@@ -92,7 +92,7 @@ final class Markers {
                 layout.place(),
                 Slot.range(undone),
                 layout.isIncremental()
-                    ? "add --reprocess, which goes on from the cursor that it has now"
+                    ? "add --reprocess, which goes on from the cursor that it has now; a job that selects its rows by date needs that for each undone date"
                     : "build that again with --reprocess"));
   }
 

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.run;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
@@ -9,17 +10,21 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Has the store take a table's word for its cursor, which was committed there with the rows. */
 final class TableCursor {
+  /** The part of a checkpoint that is the job's own. */
+  record Cursor(Map<String, String> state) {}
+
   private TableCursor() {}
 
   /**
    * Does nothing for an output that is no increment, or that the store has never published there.
    *
    * @param rebuilding whether a table that holds no increment is to be filled from the start
-   * @throws PipelineException if it is to be rebuilt from a cursor that cannot be known
+   * @throws PipelineException if the table was rolled back to a cursor that cannot be known
    */
   static void align(Upkeep upkeep, Ports ports, Layout layout, boolean rebuilding)
       throws IOException {
@@ -35,14 +40,8 @@ final class TableCursor {
     if (found.isPresent() && found.equals(known)) {
       return;
     }
-    if (rebuilding
-        && found.isEmpty()
-        && sink instanceof SnapshotSink snapshots
-        && !snapshots.undone(layout).isEmpty()) {
-      throw PipelineException.invalid(
-          "Cannot reprocess %s: the main branch of %s was rolled back, and no snapshot says which cursor goes with the rows that it has now, so rows could be lost. Roll it forward again; or delete all its rows, and --reprocess loads it from the start."
-              .formatted(layout.asset(), layout.place()));
-    }
+    boolean rolledBack =
+        sink instanceof SnapshotSink snapshots && !snapshots.undone(layout).isEmpty();
     Slot slot = Slot.whole(layout.asset());
     // An Iceberg table that was rolled back to before its first increment keeps its marker.
     boolean undone = found.filter(String::isEmpty).isPresent();
@@ -51,7 +50,7 @@ final class TableCursor {
             ? Optional.empty()
             : Optional.ofNullable(sink.markers(layout, List.of(slot)).get(slot));
     // Rows with no marker may be any of the increments, so starting afresh could double them.
-    if (marker.isPresent() || (rebuilding && undone)) {
+    if (marker.isPresent() || (undone && (rebuilding || rolledBack))) {
       boolean unused =
           Patience.briefly(
               () ->
@@ -59,5 +58,16 @@ final class TableCursor {
                       layout.asset(),
                       new Upkeep.TableProgress(known, found.filter(text -> !undone), marker)));
     }
+    if (rolledBack && found.isEmpty() && hasCursor(upkeep, layout)) {
+      throw PipelineException.invalid(
+          "Cannot go on with %s: the main branch of %s was rolled back, and no snapshot says which cursor goes with the rows that it has now, so rows could be lost. Roll it forward again; or delete all its rows, and --reprocess loads it from the start."
+              .formatted(layout.asset(), layout.place()));
+    }
+  }
+
+  private static boolean hasCursor(Upkeep upkeep, Layout layout) {
+    return Patience.briefly(() -> upkeep.checkpoint(layout.asset()))
+        .filter(checkpoint -> !Json.read(checkpoint, Cursor.class).state().isEmpty())
+        .isPresent();
   }
 }

@@ -24,7 +24,8 @@ final class Checkpoints {
   private Checkpoints() {}
 
   /**
-   * The empty text if the table is new and empty, or was rolled back and now holds no increment.
+   * The empty text if the table is new and empty, or was rolled back and is known to hold no
+   * increment.
    */
   static Optional<String> read(Target target) throws SinkException {
     TableMetadata state = target.current();
@@ -38,7 +39,9 @@ final class Checkpoints {
     MainHistory history = new MainHistory(state);
     Optional<Snapshot> latest = history.latestWith(MarkerBook.VERSION);
     boolean startsAfresh = (latest.isEmpty() && history.isComplete()) || hasNoRows(state);
-    return startsAfresh ? Optional.of("") : latest.map(snapshot -> snapshot.summary().get(KEY));
+    return latest
+        .map(snapshot -> snapshot.summary().get(KEY))
+        .or(() -> startsAfresh ? Optional.of("") : Optional.empty());
   }
 
   static void addToSummary(SnapshotUpdate<?> update, Optional<String> checkpoint) {

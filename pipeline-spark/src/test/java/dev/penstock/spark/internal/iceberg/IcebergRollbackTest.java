@@ -87,22 +87,7 @@ class IcebergRollbackTest extends OnIceberg {
   @Test
   void aRollbackWhoseCursorHasExpiredIsReprocessedOnlyFromTheStart() {
     Definition.Builder appending = producing(orders().append());
-    published(appending, day(1), COUNTING);
-    long first = head();
-    otherWriterAdds(row(9, 9, "theirs"));
-    long theirs = head();
-    published(appending, day(2), COUNTING);
-    Table table = Lake.table(table());
-    table
-        .refs()
-        .forEach(
-            (name, ref) -> {
-              if (ref.snapshotId() == first) {
-                table.manageSnapshots().removeTag(name).commit();
-              }
-            });
-    table.expireSnapshots().expireSnapshotId(first).commit();
-    rollBackTo(theirs);
+    undoSecondDayWithTheFirstExpired(appending, COUNTING);
 
     assertThatThrownBy(() -> reprocess(appending, day(2), COUNTING))
         .hasMessageContainingAll("rolled back", "delete all its rows");
@@ -111,6 +96,18 @@ class IcebergRollbackTest extends OnIceberg {
     reprocess(appending, day(2), COUNTING);
 
     assertThat(rows()).containsExactly(row(1, 1, "counted"));
+  }
+
+  @Test
+  void aMergeByDateNeedsNoCursorToBeReprocessed() {
+    Definition.Builder merging = producing(orders().merge("id"));
+    Job byDate = run -> stages(row(1, run.context().date().getDayOfMonth(), "dated")).run(run);
+    undoSecondDayWithTheFirstExpired(merging, byDate);
+
+    reprocess(merging, day(2), byDate);
+
+    assertThat(rows())
+        .containsExactlyInAnyOrder(row(1, 1, "dated"), row(1, 2, "dated"), row(9, 9, "theirs"));
   }
 
   @Test
@@ -187,6 +184,25 @@ class IcebergRollbackTest extends OnIceberg {
   @Override
   protected RunResult run(Definition.Builder definition, LocalDate day, Job job) {
     return runtime.execute(RunRequest.builder(definition.build()).date(day).build(), job);
+  }
+
+  private void undoSecondDayWithTheFirstExpired(Definition.Builder definition, Job job) {
+    published(definition, day(1), job);
+    long first = head();
+    otherWriterAdds(row(9, 9, "theirs"));
+    long theirs = head();
+    published(definition, day(2), job);
+    Table table = Lake.table(table());
+    table
+        .refs()
+        .forEach(
+            (name, ref) -> {
+              if (ref.snapshotId() == first) {
+                table.manageSnapshots().removeTag(name).commit();
+              }
+            });
+    table.expireSnapshots().expireSnapshotId(first).commit();
+    rollBackTo(theirs);
   }
 
   private static LocalDate day(int day) {

@@ -3,6 +3,7 @@ package dev.penstock.testkit.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
@@ -17,6 +18,7 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.launch.Request;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
@@ -24,6 +26,7 @@ import dev.penstock.testkit.SqliteFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
@@ -81,6 +84,19 @@ class CursorTest extends TableCases {
     assertThat(run(appending("orders"), 2, upTo(3)).summary()).contains("CONFLICT", "--reprocess");
 
     runtime.execute(request(appending("orders"), 2).reprocess("made anew").build(), upTo(3));
+
+    assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
+  }
+
+  @Test
+  void aWorkerThatReprocessesATableMadeAnewLoadsItFromTheStart() {
+    deploy(appending("orders"));
+    run(appending("orders"), 1, upTo(2));
+    warehouse.execute("DROP TABLE gold_orders");
+    Request again = (Request) request(appending("orders"), 1).reprocess("made anew").build();
+    ((RunCalls) store.runs()).request("orders", UUID.randomUUID().toString(), again.ask());
+
+    runtime.runDue(Map.of("orders", upTo(3)));
 
     assertThat(rows()).containsExactly("1,x", "2,x", "3,x");
   }
