@@ -121,6 +121,7 @@ final class Adopting {
             .map(Layout::asset)
             .distinct()
             .toList());
+    InvalidSources.excludeInvalidations(tx);
     Optional<String> objection = Ownership.objection(tx, producer, layout, true);
     if (objection.isPresent()) {
       throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());

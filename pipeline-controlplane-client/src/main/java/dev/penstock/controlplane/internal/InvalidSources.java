@@ -37,7 +37,7 @@ final class InvalidSources {
         WITH RECURSIVE reached (version, partition_name) AS (
           SELECT version, partition_name FROM pipeline_version
           WHERE asset = :asset AND partition_name BETWEEN :first AND :last
-            AND invalid_at IS NOT NULL AND replaced_at IS NULL
+            AND invalid_at IS NOT NULL AND (replaced_at IS NULL OR generation > :after)
           UNION
           SELECT made.version, made.partition_name
           FROM reached r CROSS JOIN pipeline_pin p CROSS JOIN pipeline_version made
@@ -59,12 +59,16 @@ final class InvalidSources {
   private static final String WRITTEN =
       "SELECT asset, partition_name FROM pipeline_version WHERE run_id = :runId";
 
-  /** The rows of a replaced increment are still in its table, and would be delivered. */
+  /** A table keeps no old versions, so a delivery reads whichever is current. */
   private static final String INVALID_OUTPUT =
       """
-      SELECT asset, partition_name FROM pipeline_version
-      WHERE run_id = :runId AND invalid_at IS NOT NULL AND (replaced_at IS NULL OR NOT versioned)
-      ORDER BY id LIMIT 1
+      SELECT own.asset, own.partition_name FROM pipeline_version own
+      JOIN pipeline_slot s ON s.asset = own.asset AND s.partition_name = own.partition_name
+      JOIN pipeline_version shown
+        ON shown.asset = s.asset AND shown.partition_name = s.partition_name AND shown.version = s.version
+      WHERE own.run_id = :runId AND shown.invalid_at IS NOT NULL
+        AND (shown.id = own.id OR NOT own.versioned)
+      ORDER BY own.id LIMIT 1
       """;
 
   private static final String LOCK = "invalidation";
@@ -136,9 +140,14 @@ final class InvalidSources {
 
   /** Marks what lies downstream of the selection's invalid versions. Its asset is locked. */
   static void markDownstream(Tx tx, Selection selection) {
+    markDownstream(tx, selection, Long.MAX_VALUE);
+  }
+
+  /** Also of its replaced versions whose generation is above {@code after}. */
+  static void markDownstream(Tx tx, Selection selection, long after) {
     tx.lock(LOCK, List.of("store"));
-    selection.bind(tx.update(MARK)).execute();
-    InvalidTables.markDownstream(tx, selection);
+    selection.bind(tx.update(MARK)).bind("after", after).execute();
+    InvalidTables.markDownstream(tx, selection, after);
   }
 
   /**
@@ -194,8 +203,8 @@ final class InvalidSources {
     if (objection.isPresent()) {
       throw new PipelineException(
           ExitCode.WAITING,
-          "Cannot start after_publish for run %s. %s Correct that and launch with --reprocess, or undo the invalidation and launch again."
-              .formatted(run.runId(), objection.get()));
+          "Cannot start after_publish for run %s. %s Correct that and launch with --reprocess, or undo the invalidation and run 'pipeline runs launch %s'."
+              .formatted(run.runId(), objection.get(), run.runId()));
     }
   }
 

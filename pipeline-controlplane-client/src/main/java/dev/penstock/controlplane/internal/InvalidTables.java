@@ -3,30 +3,38 @@ package dev.penstock.controlplane.internal;
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
 import dev.penstock.controlplane.internal.db.Tx;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps an {@code append} or {@code merge} table invalid for as long as it may hold wrong rows. An
- * increment leaves the earlier rows in place, so only a person can say that they are mended.
+ * Keeps an {@code append} or {@code merge} table invalid for as long as it may hold wrong rows.
+ * Each version has the rows of all earlier ones, so only a person can say that they are mended.
  */
 final class InvalidTables {
 
-  /** The tables in which an earlier publication was made from the selection's invalid versions. */
-  private static final String EARLIER_INCREMENTS =
+  /** For each table, its first publication that was made from the selection's invalid versions. */
+  private static final String FIRST_REACHED =
       """
       WITH RECURSIVE reached (version, partition_name, asset) AS (
         SELECT version, partition_name, asset FROM pipeline_version
         WHERE asset = :asset AND partition_name BETWEEN :first AND :last
-          AND invalid_at IS NOT NULL AND replaced_at IS NULL
+          AND invalid_at IS NOT NULL AND (replaced_at IS NULL OR generation > :after)
         UNION
         SELECT made.version, made.partition_name, made.asset
         FROM reached r CROSS JOIN pipeline_pin p CROSS JOIN pipeline_version made
         WHERE p.version = r.version AND p.partition_name = r.partition_name AND p.asset = r.asset
           AND made.run_id = p.run_id)
-      SELECT v.asset FROM reached JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE v.publication = 'PUBLISHED' AND NOT v.versioned
-      GROUP BY v.asset HAVING count(v.replaced_at) = count(*)
+      SELECT v.asset, min(v.generation) AS generation
+      FROM reached JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE v.publication = 'PUBLISHED' AND NOT v.versioned AND v.asset <> :asset
+      GROUP BY v.asset
+      """;
+
+  private static final String MARK_LATER =
+      """
+      UPDATE pipeline_version SET invalid_at = :now, invalid_by = :actor, invalid_reason = :reason
+      WHERE asset = :asset AND partition_name = '' AND generation > :after
+        AND publication = 'PUBLISHED' AND invalid_at IS NULL
       """;
 
   private static final String CURRENT =
@@ -36,34 +44,10 @@ final class InvalidTables {
       WHERE s.asset = :asset AND s.partition_name = ''
       """;
 
-  private static final String MARK_CURRENT =
-      """
-      UPDATE pipeline_version SET invalid_at = :now, invalid_by = :actor, invalid_reason = :reason
-      WHERE asset = :asset AND partition_name = '' AND invalid_at IS NULL
-        AND version = (SELECT version FROM pipeline_slot WHERE asset = :asset AND partition_name = '')
-      """;
-
-  private static final String INHERIT =
+  private static final String MARK_NEXT =
       """
       UPDATE pipeline_version SET invalid_at = :at, invalid_by = :by, invalid_reason = :reason
       WHERE asset = :asset AND partition_name = '' AND version = :version
-      """;
-
-  /**
-   * The first version that has the current one's notice was given it, and the rest inherited it.
-   */
-  private static final String CLEAR_INHERITED =
-      """
-      WITH marked AS (
-        SELECT v.id, v.generation, v.replaced_at FROM pipeline_slot s
-        JOIN pipeline_version head USING (asset, partition_name, version)
-        JOIN pipeline_version v ON v.asset = s.asset AND v.partition_name = ''
-          AND v.invalid_at = head.invalid_at AND v.invalid_reason = head.invalid_reason
-        WHERE s.asset = :asset AND s.partition_name = '')
-      UPDATE pipeline_version SET invalid_at = NULL, invalid_by = NULL, invalid_reason = NULL
-      WHERE id IN (
-        SELECT id FROM marked
-        WHERE replaced_at IS NOT NULL AND generation > (SELECT min(generation) FROM marked))
       """;
 
   private record Mark(long at, String by, String reason) {}
@@ -72,14 +56,23 @@ final class InvalidTables {
 
   private InvalidTables() {}
 
-  /** No pin leads from a table's current version to its earlier increments. */
-  static void markDownstream(Tx tx, Selection source) {
-    List<String> tables = source.bind(tx.query(EARLIER_INCREMENTS)).mapTo(String.class).list();
-    for (String table : tables) {
-      if (AssetRow.find(tx, table).filter(row -> row.layout().isIncremental()).isPresent()) {
-        mark(tx, table, source.asset())
-            .ifPresent(
-                mark -> InvalidSources.markDownstream(tx, new Selection(table, Optional.empty())));
+  /**
+   * Marks each version of a table that follows one made from the source, since no pin leads from it
+   * to the earlier increments.
+   *
+   * @param after the generation above which the source's replaced versions count too
+   */
+  static void markDownstream(Tx tx, Selection source, long after) {
+    for (Map.Entry<String, Long> first :
+        source
+            .bind(tx.query(FIRST_REACHED))
+            .bind("after", after)
+            .map(row -> Map.entry(row.getString("asset"), row.getLong("generation")))
+            .list()) {
+      String table = first.getKey();
+      if (AssetRow.find(tx, table).filter(row -> row.layout().isIncremental()).isPresent()
+          && markLater(tx, table, first.getValue(), source.asset())) {
+        InvalidSources.markDownstream(tx, new Selection(table, Optional.empty()), first.getValue());
       }
     }
   }
@@ -91,10 +84,10 @@ final class InvalidTables {
   static void passOn(Tx tx, String table, String nextVersion) {
     InvalidSources.excludeInvalidations(tx);
     head(tx, table)
-        .flatMap(head -> head.mark().or(() -> markIfMadeFromInvalid(tx, table, head)))
+        .flatMap(head -> head.mark().or(() -> markForInvalidInput(tx, table, head)))
         .ifPresent(
             mark ->
-                tx.update(INHERIT)
+                tx.update(MARK_NEXT)
                     .bind("asset", table)
                     .bind("version", nextVersion)
                     .bind("at", mark.at())
@@ -103,37 +96,36 @@ final class InvalidTables {
                     .execute());
   }
 
-  /** Frees the deliveries of the increments that were published while the table was invalid. */
-  static void clearInherited(Tx tx, String table) {
-    tx.update(CLEAR_INHERITED).bind("asset", table).execute();
-  }
-
-  /** What was made from that increment is downstream of the source, so its pins are marked. */
-  private static Optional<Mark> markIfMadeFromInvalid(Tx tx, String table, Head head) {
-    return head.runId()
-        .flatMap(runId -> InvalidSources.ofRun(tx, runId))
-        .flatMap(found -> mark(tx, table, found.source().orElse(found.input()).asset()));
-  }
-
-  /** Empty if the table is invalid already. */
-  private static Optional<Mark> mark(Tx tx, String table, String source) {
-    Mark mark =
-        new Mark(
-            tx.now(),
-            tx.actor(),
-            "an earlier increment was made from " + source + ", which was invalidated");
+  private static boolean markLater(Tx tx, String table, long after, String source) {
     int changed =
-        tx.update(MARK_CURRENT)
+        tx.update(MARK_LATER)
             .bind("asset", table)
-            .bind("now", mark.at())
-            .bind("actor", mark.by())
-            .bind("reason", mark.reason())
+            .bind("after", after)
+            .bind("now", tx.now())
+            .bind("actor", tx.actor())
+            .bind("reason", reason(source))
             .execute();
-    if (changed == 0) {
-      return Optional.empty();
+    if (changed > 0) {
+      audit(tx, table, source);
     }
-    Journal.change(tx, "asset.invalidated", table, "the whole asset: " + mark.reason());
-    return Optional.of(mark);
+    return changed > 0;
+  }
+
+  private static Optional<Mark> markForInvalidInput(Tx tx, String table, Head head) {
+    Optional<String> source =
+        head.runId()
+            .flatMap(runId -> InvalidSources.ofRun(tx, runId))
+            .map(found -> found.source().orElse(found.input()).asset());
+    source.ifPresent(asset -> audit(tx, table, asset));
+    return source.map(asset -> new Mark(tx.now(), tx.actor(), reason(asset)));
+  }
+
+  private static void audit(Tx tx, String table, String source) {
+    Journal.change(tx, "asset.invalidated", table, "the whole asset: " + reason(source));
+  }
+
+  private static String reason(String source) {
+    return "an earlier increment was made from " + source + ", which was invalidated";
   }
 
   private static Optional<Head> head(Tx tx, String table) {

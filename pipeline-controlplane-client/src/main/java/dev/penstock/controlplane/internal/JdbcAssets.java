@@ -269,6 +269,9 @@ record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
             action,
             selection.asset(),
             tx -> new Stewardship(tx, selection, action).markInvalid(invalid, reason));
+    if (!invalid) {
+      HeldDeliveries.release(database, records, selection.asset());
+    }
     return database.read(tx -> states(tx, slots));
   }
 

@@ -74,9 +74,6 @@ final class Stewardship {
     if (slots.isEmpty()) {
       throw selection.refused(action, "nothing is published there.");
     }
-    if (!invalid && asset.layout().isIncremental()) {
-      InvalidTables.clearInherited(tx, asset.name());
-    }
     List<Slot> changed =
         notice(selection.bind(tx.query(MARK)), invalid, reason)
             .bind("invalid", invalid)

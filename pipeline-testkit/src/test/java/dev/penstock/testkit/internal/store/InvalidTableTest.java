@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.store.AssetState;
 import dev.penstock.testkit.PostgresFixture;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** An increment leaves the wrong rows in its table, so it does not make the table valid again. */
@@ -60,12 +64,41 @@ class InvalidTableTest extends TableCases {
   }
 
   @Test
+  void whatReadTheTableBetweenTheWrongIncrementAndTheLatestIsUnusable() {
+    Definition.Builder orders = appending().input(Input.of("source"));
+    for (int day : List.of(1, 2, 3)) {
+      run(pipeline("source").output(daily("source")), day, writes("x"));
+      append(orders, day);
+      run(pipeline("gold").input(Input.of(ASSET)).output(daily("sums")), day, writes("x"));
+    }
+
+    store.assets().invalidate("source", day(1), "wrong");
+
+    assertExit(run(pipeline("board").input(Input.of("sums")), 2, run -> {}), ExitCode.WAITING);
+    assertThat(store.assets().status("sums", day(2)).state()).isEqualTo(AssetState.STALE);
+  }
+
+  @Test
+  void aWorkerMakesTheDeliveriesThatWaitedOnceTheInvalidationIsUndone() {
+    Map<String, Job> jobs = Map.of("orders", run -> inserts("1,x").run(run));
+    fixture.setTime(Instant.parse("2026-07-01T12:00:00Z"));
+    deploy(delivering().cron("0 2 * * *"));
+    fixture.setTime(Instant.parse("2026-07-02T12:00:00Z"));
+    runtime.runDue(jobs);
+    store.assets().invalidateAll(ASSET, "prices in cents");
+    fixture.setTime(Instant.parse("2026-07-04T12:00:00Z"));
+    runtime.runDue(jobs);
+    assertThat(folder.resolve("delivered")).hasContent("2026-07-01");
+
+    store.assets().revalidateAll(ASSET, "mended");
+    runtime.runDue(jobs);
+
+    assertThat(folder.resolve("delivered")).hasContent("2026-07-01\n2026-07-02\n2026-07-03");
+  }
+
+  @Test
   void deliveriesThatWaitedAreMadeOnceTheInvalidationIsUndone() {
-    Definition.Builder orders =
-        appending()
-            .afterPublish(
-                List.of("sh", "-c", "echo $PIPELINE_DATE >>\"$0/delivered\"", folder.toString()),
-                false);
+    Definition.Builder orders = delivering();
     append(orders, 1);
     store.assets().invalidateAll(ASSET, "prices in cents");
     List.of(2, 3).forEach(day -> assertExit(append(orders, day), ExitCode.WAITING));
@@ -92,6 +125,13 @@ class InvalidTableTest extends TableCases {
 
   private Definition.Builder appending() {
     return pipeline("orders").output(warehouse.output(ASSET).append());
+  }
+
+  private Definition.Builder delivering() {
+    return appending()
+        .afterPublish(
+            List.of("sh", "-c", "echo $PIPELINE_DATE >>\"$0/delivered\"", folder.toString()),
+            false);
   }
 
   private RunResult append(Definition.Builder definition, int day) {
