@@ -14,7 +14,7 @@ public final class MortalPostgres implements AutoCloseable {
   /** The folder is empty. */
   public MortalPostgres(Path data) throws IOException {
     this.data = data;
-    server = start(data, 0);
+    server = start(data, PostgresServer.freePort());
     port = server.getPort();
   }
 

@@ -80,7 +80,7 @@ public final class PostgresServer {
    * Lies below the ports that the system hands out. One of those may go to another test's socket
    * while the server's files are being made, and the server then never starts.
    */
-  private static int freePort() {
+  static int freePort() {
     while (true) {
       int port = ThreadLocalRandom.current().nextInt(10_000, 32_000);
       try (ServerSocket free = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
