@@ -76,6 +76,22 @@ class ForeignLayoutTest extends OnSpark {
   }
 
   @Test
+  void aFolderThatSeveralDaysReportedHasTheColumnsOfAllItsFiles() {
+    String root = folder.resolve("grown").toString();
+    spark.sql("SELECT DATE'2026-07-02' day, 1 early").write().parquet(root);
+    spark.sql("SELECT DATE'2026-07-03' day, 2 late").write().mode("append").parquet(root);
+    published(writer, DAY.minusDays(1), reports(root));
+    published(writer, DAY, reports(root));
+
+    published(
+        pipeline("reader").input(Input.of("a").lastPartitions(2)),
+        DAY,
+        run ->
+            assertThat(SparkAssets.read(run, spark, "a").columns())
+                .containsExactlyInAnyOrder("day", "early", "late"));
+  }
+
+  @Test
   void eachReportedPartitionIsReadFromItsOwnTable() {
     spark.sql("SELECT 1 id, DATE'2026-07-02' day").createOrReplaceTempView("earlier");
     spark.sql("SELECT 2 id, DATE'2026-07-03' day").createOrReplaceTempView("later");

@@ -61,7 +61,8 @@ public final class Inputs {
             frames.add(
                 PinnedPartitions.of(
                     isPath(where)
-                        ? FileInput.whole(spark, asset, where).read(settings)
+                        ? FileInput.whole(spark, asset, where)
+                            .read(reader -> settings.apply(reader.option("mergeSchema", true)))
                         : settings.apply(spark.read()).table(where),
                     some)));
     return frames.stream().reduce((a, b) -> a.unionByName(b, true)).orElseThrow();

@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
+import dev.penstock.runtime.internal.spec.Mode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -58,11 +59,16 @@ final class TableCursor {
                       layout.asset(),
                       new Upkeep.TableProgress(known, found.filter(text -> !undone), marker)));
     }
-    if (rolledBack && found.isEmpty() && hasCursor(upkeep, layout)) {
+    if (rolledBack && found.isEmpty() && (appends(layout) || hasCursor(upkeep, layout))) {
       throw PipelineException.invalid(
-          "Cannot go on with %s: the main branch of %s was rolled back, and no snapshot says which cursor goes with the rows that it has now, so rows could be lost. Roll it forward again; or delete all its rows, and --reprocess loads it from the start."
+          "Cannot go on with %s: the main branch of %s was rolled back, and no snapshot says how far the rows that it has now go, so rows could be lost. Roll it forward again; or delete all its rows and load it from the start with --reprocess, date by date if its job keeps no cursor."
               .formatted(layout.asset(), layout.place()));
     }
+  }
+
+  /** Without a cursor, an append's checkpoint still says which intervals the table has. */
+  private static boolean appends(Layout layout) {
+    return layout.table().filter(table -> table.mode() == Mode.APPEND).isPresent();
   }
 
   private static boolean hasCursor(Upkeep upkeep, Layout layout) {

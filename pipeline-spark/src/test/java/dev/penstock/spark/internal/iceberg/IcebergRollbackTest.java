@@ -99,6 +99,16 @@ class IcebergRollbackTest extends OnIceberg {
   }
 
   @Test
+  void anAppendByDateIsNotToldThatItHasTheRowsThatWereUndone() {
+    Definition.Builder appending = producing(orders().append());
+    Job job = stages(row(1, 1, "dated"));
+    undoSecondDayWithTheFirstExpired(appending, job);
+
+    assertThatThrownBy(() -> reprocess(appending, day(2), job))
+        .hasMessageContainingAll("rolled back", "date by date");
+  }
+
+  @Test
   void aMergeByDateNeedsNoCursorToBeReprocessed() {
     Definition.Builder merging = producing(orders().merge("id"));
     Job byDate = run -> stages(row(1, run.context().date().getDayOfMonth(), "dated")).run(run);
