@@ -121,6 +121,7 @@ final class Adopting {
             .map(Layout::asset)
             .distinct()
             .toList());
+    // Before any version's row is written, since an invalidation takes its locks in that order.
     InvalidSources.excludeInvalidations(tx);
     Optional<String> objection = Ownership.objection(tx, producer, layout, true);
     if (objection.isPresent()) {

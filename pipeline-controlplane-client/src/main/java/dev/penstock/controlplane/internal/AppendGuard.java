@@ -5,7 +5,6 @@ import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -33,10 +32,6 @@ final class AppendGuard {
       """;
 
   private AppendGuard() {}
-
-  static boolean appends(Layout layout) {
-    return layout.table().filter(table -> table.mode() == Mode.APPEND).isPresent();
-  }
 
   /** Why the run may not publish, if one of its tables already has rows of the same request. */
   static Optional<String> objection(Tx tx, PipelineSpec definition, RunRow run) {

@@ -91,8 +91,7 @@ final class Checkpoints {
 
   /** Published increments are never pruned, so their runs tell what format 1 did not record. */
   private static Optional<Checkpoint> fromHistory(Tx tx, String asset, long generation) {
-    boolean appends =
-        AssetRow.find(tx, asset).filter(row -> AppendGuard.appends(row.layout())).isPresent();
+    boolean appends = AssetRow.find(tx, asset).filter(row -> row.layout().isAppend()).isPresent();
     AtomicReference<Checkpoint> last = new AtomicReference<>(Checkpoint.EMPTY);
     tx.query(HISTORY)
         .bind("asset", asset)

@@ -145,7 +145,7 @@ final class Increments {
         progress.movesCursor()
             ? progress.after()
             : states(tx, definition).stream().findFirst().orElse(progress.after());
-    boolean cursorless = AppendGuard.appends(layout) && hasRows && !progress.movesCursor();
+    boolean cursorless = layout.isAppend() && hasRows && !progress.movesCursor();
     return Json.write(
         before
             .orElse(Checkpoint.EMPTY)

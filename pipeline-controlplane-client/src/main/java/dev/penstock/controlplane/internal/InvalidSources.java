@@ -143,7 +143,10 @@ final class InvalidSources {
     markDownstream(tx, selection, Long.MAX_VALUE);
   }
 
-  /** Also of its replaced versions whose generation is above {@code after}. */
+  /**
+   * As above, starting also from the invalid versions that were replaced and whose generation is
+   * above {@code after}.
+   */
   static void markDownstream(Tx tx, Selection selection, long after) {
     tx.lock(LOCK, List.of("store"));
     selection.bind(tx.update(MARK)).bind("after", after).execute();
@@ -151,14 +154,16 @@ final class InvalidSources {
   }
 
   /**
-   * No invalidation can then end before this transaction does, so none misses what it publishes.
+   * Keeps new invalidations waiting until this transaction ends, so that none misses a version that
+   * it publishes.
    */
   static void excludeInvalidations(Tx tx) {
     tx.lockShared(LOCK, List.of("store"));
   }
 
   /**
-   * Among the inputs that a run has pinned. It {@linkplain #excludeInvalidations excludes} more.
+   * Finds an invalid version behind the inputs that a run has pinned, and keeps new invalidations
+   * waiting until this transaction ends.
    */
   static Optional<Finding> ofRun(Tx tx, String runId) {
     excludeInvalidations(tx);

@@ -2,7 +2,9 @@ package dev.penstock.controlplane.internal;
 
 import dev.penstock.controlplane.internal.db.Columns;
 import dev.penstock.controlplane.internal.db.Journal;
+import dev.penstock.controlplane.internal.db.Micros;
 import dev.penstock.controlplane.internal.db.Tx;
+import dev.penstock.runtime.internal.model.StoredNotice;
 import java.util.Map;
 import java.util.Optional;
 
@@ -50,9 +52,8 @@ final class InvalidTables {
       WHERE asset = :asset AND partition_name = '' AND version = :version
       """;
 
-  private record Mark(long at, String by, String reason) {}
-
-  private record Head(Optional<String> runId, Optional<Mark> mark) {}
+  /** A table's current version: the run that made it, and its invalidation. */
+  private record Head(Optional<String> runId, Optional<StoredNotice> mark) {}
 
   private InvalidTables() {}
 
@@ -90,7 +91,7 @@ final class InvalidTables {
                 tx.update(MARK_NEXT)
                     .bind("asset", table)
                     .bind("version", nextVersion)
-                    .bind("at", mark.at())
+                    .bind("at", Micros.of(mark.at()))
                     .bind("by", mark.by())
                     .bind("reason", mark.reason())
                     .execute());
@@ -111,13 +112,14 @@ final class InvalidTables {
     return changed > 0;
   }
 
-  private static Optional<Mark> markForInvalidInput(Tx tx, String table, Head head) {
+  private static Optional<StoredNotice> markForInvalidInput(Tx tx, String table, Head head) {
     Optional<String> source =
         head.runId()
             .flatMap(runId -> InvalidSources.ofRun(tx, runId))
             .map(found -> found.source().orElse(found.input()).asset());
     source.ifPresent(asset -> audit(tx, table, asset));
-    return source.map(asset -> new Mark(tx.now(), tx.actor(), reason(asset)));
+    return source.map(
+        asset -> new StoredNotice(tx.actor(), Micros.toInstant(tx.now()), reason(asset)));
   }
 
   private static void audit(Tx tx, String table, String source) {
@@ -131,17 +133,7 @@ final class InvalidTables {
   private static Optional<Head> head(Tx tx, String table) {
     return tx.query(CURRENT)
         .bind("asset", table)
-        .map(
-            row ->
-                new Head(
-                    Columns.text(row, "run_id"),
-                    Columns.number(row, "invalid_at")
-                        .map(
-                            at ->
-                                new Mark(
-                                    at,
-                                    row.getString("invalid_by"),
-                                    row.getString("invalid_reason")))))
+        .map(row -> new Head(Columns.text(row, "run_id"), AssetStates.invalidation(row)))
         .findOne();
   }
 }

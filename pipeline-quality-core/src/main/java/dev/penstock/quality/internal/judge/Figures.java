@@ -35,18 +35,19 @@ record Figures(Table table, Setting setting) {
           case MIN -> found.min().orElseThrow();
           case MAX -> found.max().orElseThrow();
         };
+    boolean passed = rule.threshold().isMetBy(figure, parts);
     boolean isCell =
         rule.kind() == Constraint.Figure.Kind.MIN || rule.kind() == Constraint.Figure.Kind.MAX;
     // What a run finds goes to its log, the store and lineage events.
     if (isCell && setting.run().isPresent()) {
       return Verdict.of(
-          rule.threshold().isMetBy(figure, 1),
+          passed,
           null,
           "%s is withheld, as it is a cell's value; it %s."
               .formatted(subject, rule.threshold().describe()));
     }
     return verdict(
-        rule.threshold().isMetBy(figure, parts),
+        passed,
         parts == 1 ? figure : Verdict.ratio(figure, parts),
         isSensitive(column),
         subject,

@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.DatasetName;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.Optional;
 
@@ -67,6 +68,10 @@ public record Layout(
   /** Whether each publication builds on the one before. */
   public boolean isIncremental() {
     return table.filter(OutputSpec.Table::isIncremental).isPresent();
+  }
+
+  public boolean isAppend() {
+    return table.filter(it -> it.mode() == Mode.APPEND).isPresent();
   }
 
   /** The slot with a partition's name, if the asset can have such a one. */

@@ -8,7 +8,6 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
-import dev.penstock.runtime.internal.spec.Mode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -45,30 +44,27 @@ final class TableCursor {
         sink instanceof SnapshotSink snapshots && !snapshots.undone(layout).isEmpty();
     Slot slot = Slot.whole(layout.asset());
     // An Iceberg table that was rolled back to before its first increment keeps its marker.
-    boolean undone = found.filter(String::isEmpty).isPresent();
+    boolean holdsNoIncrement = found.filter(String::isEmpty).isPresent();
     Optional<Sink.Marker> marker =
-        undone
+        holdsNoIncrement
             ? Optional.empty()
             : Optional.ofNullable(sink.markers(layout, List.of(slot)).get(slot));
     // Rows with no marker may be any of the increments, so starting afresh could double them.
-    if (marker.isPresent() || (undone && (rebuilding || rolledBack))) {
+    if (marker.isPresent() || (holdsNoIncrement && (rebuilding || rolledBack))) {
       boolean unused =
           Patience.briefly(
               () ->
                   upkeep.align(
                       layout.asset(),
-                      new Upkeep.TableProgress(known, found.filter(text -> !undone), marker)));
+                      new Upkeep.TableProgress(
+                          known, found.filter(text -> !holdsNoIncrement), marker)));
     }
-    if (rolledBack && found.isEmpty() && (appends(layout) || hasCursor(upkeep, layout))) {
+    // An append needs its checkpoint even without a cursor: it says which intervals the table has.
+    if (rolledBack && found.isEmpty() && (layout.isAppend() || hasCursor(upkeep, layout))) {
       throw PipelineException.invalid(
           "Cannot go on with %s: the main branch of %s was rolled back, and no snapshot says how far the rows that it has now go, so rows could be lost. Roll it forward again; or delete all its rows and load it from the start with --reprocess, date by date if its job keeps no cursor."
               .formatted(layout.asset(), layout.place()));
     }
-  }
-
-  /** Without a cursor, an append's checkpoint still says which intervals the table has. */
-  private static boolean appends(Layout layout) {
-    return layout.table().filter(table -> table.mode() == Mode.APPEND).isPresent();
   }
 
   private static boolean hasCursor(Upkeep upkeep, Layout layout) {

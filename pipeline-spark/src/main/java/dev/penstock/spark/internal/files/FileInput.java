@@ -43,7 +43,7 @@ public final class FileInput {
     this.pins = pins;
   }
 
-  /** All that a folder holds, whichever partitions that is of. */
+  /** Reads every row of a folder, without picking partitions. */
   public static FileInput whole(SparkSession spark, String asset, String folder) {
     return new FileInput(
         spark, asset, List.of(new Pin(Slot.whole(asset), Optional.of(""), folder)));
