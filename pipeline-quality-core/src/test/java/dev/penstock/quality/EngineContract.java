@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -263,6 +264,54 @@ abstract class EngineContract {
                         List.of(Row.of(1, cells::get)),
                         folder)))
         .containsExactly("at_freshness FAILED 3600.5");
+  }
+
+  @Test
+  void valuesInTheFutureDoNotMakeDataFresh() throws Exception {
+    assertThat(freshness("2026-07-03T10:00:00Z", "9999-12-31T00:00:00Z"))
+        .map(Contracts::brief)
+        .containsExactly("at_freshness FAILED 93600", "day_freshness FAILED 68400");
+    assertThat(freshness("2026-07-03T10:00:00Z", "2026-07-04T19:00:00Z"))
+        .map(CheckResult::message)
+        .allMatch(it -> it.endsWith("it must be at most 3600, leaving out 1 value in the future."));
+    // A clock may be five minutes ahead, and today counts from its start.
+    assertThat(freshness("2026-07-04T12:05:00Z", "2026-07-04T12:05:00.000001Z"))
+        .map(Contracts::brief)
+        .containsExactly("at_freshness PASSED -300", "day_freshness PASSED -18000");
+    assertThat(freshness("2026-07-05T00:00:00Z"))
+        .map(it -> Contracts.brief(it) + ": " + it.message())
+        .containsExactly(
+            "at_freshness FAILED: Every value of at lies after the time of the check, so none counts as fresh. If they are local times, check the property's defaultTimezone.",
+            "day_freshness FAILED: Every value of day lies after the time of the check, so none counts as fresh. If they are local times, check that Asia/Bangkok is their zone.");
+  }
+
+  /** Checks times, and their days in Bangkok, at noon in UTC on 4 July. */
+  private List<CheckResult> freshness(String... times) throws Exception {
+    String fresh = ", quality: [" + own("metric: freshness, within: 1h") + "]";
+    ZonedDateTime now = ZonedDateTime.parse("2026-07-04T19:00+07:00[Asia/Bangkok]");
+    List<Row> rows =
+        Stream.of(times)
+            .map(Instant::parse)
+            .map(
+                at ->
+                    Map.<String, Object>of("at", at, "day", LocalDate.ofInstant(at, now.getZone())))
+            .map(cells -> Row.of(1, cells::get))
+            .toList();
+    Checker checker =
+        columns("name: at, logicalType: timestamp" + fresh, "name: day, logicalType: date" + fresh)
+            .checker()
+            .asOf(now);
+    return engine().check(checker, rows, folder).checks().stream()
+        .filter(result -> result.id().endsWith("freshness"))
+        .toList();
+  }
+
+  @Test
+  void anInstantHasAZone() throws Exception {
+    String zoned = "logicalType: timestamp, logicalTypeOptions: {timezone: %s}";
+    assertThat(faults(check("at", zoned.formatted(true), Instant.EPOCH, null))).isEmpty();
+    assertThat(faults(check("at", zoned.formatted(false), Instant.EPOCH, null)))
+        .containsExactly("at_type FAILED 1");
   }
 
   @Test

@@ -160,6 +160,7 @@ class SqlEngineTest {
             "v_maximum FAILED 1",
             "v_sum FAILED",
             "d_maximum FAILED 1",
+            "d_freshness FAILED",
             "t_maximum FAILED 1");
   }
 

@@ -20,6 +20,7 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.model.Field;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -59,28 +60,31 @@ public record Evaluation(
     }
     Map<Integer, Measurement> measured = new HashMap<>();
     Map<Integer, String> faults = new HashMap<>();
+    List<Setting> settings = parts.stream().map(Part::setting).toList();
+    List<Table> rules = rulesFor(settings);
     for (int i = 0; i < parts.size(); i++) {
       try {
-        measured.put(i, parts.get(i).data().open().measure(plan(rulesFor(parts.get(i).setting()))));
+        measured.put(i, parts.get(i).data().open().measure(plan(rules.get(i))));
       } catch (UnreadableDataException e) {
         faults.put(i, e.reason());
       }
     }
-    return judge(parts.stream().map(Part::setting).toList(), measured, faults);
+    return judge(settings, rules, measured, faults);
   }
 
   /** If any of the data cannot be read, no part is judged. */
   public List<OutputCheck.Report> run(List<Setting> parts, Engine engine)
       throws InterruptedException {
     Map<Integer, Measurement> measured = new HashMap<>();
+    List<Table> rules = rulesFor(parts);
     try {
       engine
-          .measure(parts.stream().map(part -> plan(rulesFor(part))).toList())
+          .measure(rules.stream().map(this::plan).toList())
           .forEach(each -> measured.put(measured.size(), each));
     } catch (UnreadableDataException e) {
       return Collections.nCopies(parts.size(), unreadable(e.reason()));
     }
-    return judge(parts, measured, Map.of());
+    return judge(parts, rules, measured, Map.of());
   }
 
   public Plan plan(Table rules) {
@@ -95,7 +99,10 @@ public record Evaluation(
   }
 
   private List<OutputCheck.Report> judge(
-      List<Setting> parts, Map<Integer, Measurement> measured, Map<Integer, String> faults) {
+      List<Setting> parts,
+      List<Table> rules,
+      Map<Integer, Measurement> measured,
+      Map<Integer, String> faults) {
     Optional<List<Measurement>> all =
         faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
     List<Field> fields = table.fields();
@@ -106,7 +113,7 @@ public record Evaluation(
           own == null
               ? unreadable(requireNonNull(faults.get(i)))
               : new OutputCheck.Report(
-                  new Judge(rulesFor(parts.get(i)), parts.get(i), own, all).results(),
+                  new Judge(rules.get(i), parts.get(i), own, all).results(),
                   Optional.of(own.rows()),
                   fields));
     }
@@ -116,6 +123,12 @@ public record Evaluation(
   private OutputCheck.Report unreadable(String reason) {
     return new OutputCheck.Report(
         Judge.unreadable(table, reason), Optional.empty(), table.fields());
+  }
+
+  /** The clock is read once, so that parts share their metrics. */
+  private List<Table> rulesFor(List<Setting> parts) {
+    Instant now = Instant.now();
+    return parts.stream().map(part -> rulesFor(part).upTo(part.latest(now))).toList();
   }
 
   private Table rulesFor(Setting part) {

@@ -69,14 +69,24 @@ record Figures(Table table, Setting setting) {
     if (found.unusable().count() > 0) {
       return unusable(column, found);
     }
+    if (found.max().isEmpty() && found.above() > 0) {
+      return Verdict.of(
+          false,
+          null,
+          "Every value of %s lies after the time of the check, so none counts as fresh. If they are local times, check %s."
+              .formatted(
+                  column.path(),
+                  column.type() == LogicalType.DATE
+                      ? "that " + setting.zone() + " is their zone"
+                      : "the property's defaultTimezone"));
+    }
     if (found.max().isEmpty()) {
       return Verdict.of(
           false, null, "The column " + column.path() + " has no value, so nothing in it is fresh.");
     }
     BigDecimal newest = found.max().get();
     if (column.type() == LogicalType.DATE) {
-      LocalDate day =
-          LocalDate.ofEpochDay(Math.min(newest.longValue(), LocalDate.MAX.toEpochDay() - 1));
+      LocalDate day = LocalDate.ofEpochDay(newest.longValue());
       newest = Times.micros(day.plusDays(1).atStartOfDay(setting.zone()).toInstant());
     }
     BigDecimal age = Times.micros(setting.end()).subtract(newest).movePointLeft(6);
@@ -86,7 +96,11 @@ record Figures(Table table, Setting setting) {
         age,
         isSensitive(column),
         "In seconds before %s, the age of the newest %s".formatted(setting.end(), column.path()),
-        "must be at most " + Numbers.tidy(allowed));
+        "must be at most "
+            + Numbers.tidy(allowed)
+            + (found.above() == 0
+                ? ""
+                : ", leaving out " + Plain.count(found.above(), "value") + " in the future"));
   }
 
   /** The figure is the difference, since the total itself may be as secret as the sum. */

@@ -3,8 +3,10 @@ package dev.penstock.quality.internal.judge;
 import dev.penstock.quality.internal.model.PartitionSpan;
 import dev.penstock.runtime.internal.check.Surroundings;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -24,4 +26,15 @@ public record Setting(
     ZoneId zone,
     boolean sensitive,
     Function<String, Optional<BigDecimal>> totals,
-    Optional<Surroundings> run) {}
+    Optional<Surroundings> run) {
+  /** How far the clock that stamped the data may be ahead of the checker's. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+  /**
+   * The latest time that is not in the future. A run for a past interval may hold values from after
+   * its end, such as the time of loading. Outside a run, the end is the time of the check.
+   */
+  public ZonedDateTime latest(Instant now) {
+    return (run.isPresent() && now.isAfter(end) ? now : end).plus(CLOCK_SKEW).atZone(zone);
+  }
+}

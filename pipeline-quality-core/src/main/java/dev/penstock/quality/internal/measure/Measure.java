@@ -67,10 +67,12 @@ public sealed interface Measure {
    * The finite values of a column, as {@link Value.Exact} has them.
    *
    * @param unusable the rows with any other value that is not null
+   * @param above how many values lie above the ceiling, and are in no other figure
    * @param sum zero unless it was asked for
    */
   record Figures(
       long values,
+      long above,
       Hits unusable,
       BigDecimal sum,
       Optional<BigDecimal> min,
@@ -78,7 +80,7 @@ public sealed interface Measure {
       implements Measure {
     @Override
     public Measure unlocated() {
-      return new Figures(values, unusable.unlocated(), sum, min, max);
+      return new Figures(values, above, unusable.unlocated(), sum, min, max);
     }
 
     @Override
@@ -86,6 +88,7 @@ public sealed interface Measure {
       return other instanceof Figures more
           ? new Figures(
               values + more.values,
+              above + more.above,
               unusable.plus(more.unusable),
               sum.add(more.sum),
               Stream.concat(min.stream(), more.min.stream()).min(BigDecimal::compareTo),

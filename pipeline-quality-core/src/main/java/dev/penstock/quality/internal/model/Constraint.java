@@ -1,6 +1,8 @@
 package dev.penstock.quality.internal.model;
 
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 
@@ -50,7 +52,18 @@ public sealed interface Constraint {
   }
 
   /** The newest value is at most this long before the end of what the data covers. */
-  record Fresh(Metric.Aggregate metric, Duration within) implements Measured {}
+  record Fresh(Metric.Aggregate metric, Duration within) implements Measured {
+    /** The same rule, for which no value after the {@code latest} counts. */
+    public Fresh upTo(ZonedDateTime latest) {
+      Column column = metric.column();
+      BigDecimal limit =
+          column.type() == LogicalType.DATE
+              ? BigDecimal.valueOf(latest.toLocalDate().toEpochDay())
+              : BigDecimal.valueOf(latest.toInstant().toEpochMilli()).movePointRight(3);
+      Demand.Within ceiling = new Demand.Within(Bound.MAXIMUM, limit, "the time of the check");
+      return new Fresh(new Metric.Aggregate(column, false, Optional.of(ceiling)), within);
+    }
+  }
 
   record Sql(Metric.Query metric, Threshold threshold) implements Measured, Limited {}
 

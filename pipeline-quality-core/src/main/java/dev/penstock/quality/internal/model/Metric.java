@@ -29,8 +29,17 @@ public sealed interface Metric {
     }
   }
 
-  /** The smallest and largest value, and their sum if that is asked for. */
-  record Aggregate(Column column, boolean summed) implements OfColumn {}
+  /**
+   * The smallest and largest value, and their sum if that is asked for.
+   *
+   * @param ceiling values above it are only counted; a metric with one is not summed
+   */
+  record Aggregate(Column column, boolean summed, Optional<Demand.Within> ceiling)
+      implements OfColumn {
+    public Aggregate(Column column, boolean summed) {
+      this(column, summed, Optional.empty());
+    }
+  }
 
   /**
    * The rows that repeat an earlier row's key. A key that is wholly null is passed over. With a

@@ -6,15 +6,20 @@ import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 
 /**
- * How text spells a date or a time. Values that come typed are not held to it.
+ * How text spells a date or a time. Values that come typed are held only to {@code zoned}.
  *
  * @param format a {@link DateTimeFormatter} pattern; empty for ISO 8601
- * @param zoned whether the text must, or must not, have an offset
+ * @param zoned whether a value must, or must not, have an offset; an instant has one
  * @param zone of a timestamp that has no offset; empty for UTC
  */
 public record Spelling(Optional<String> format, Optional<Boolean> zoned, Optional<ZoneId> zone) {
   public static final Spelling ISO =
       new Spelling(Optional.empty(), Optional.empty(), Optional.empty());
+
+  /** Whether a value with an offset, or one without, is as it must be. */
+  public boolean allows(boolean hasOffset) {
+    return zoned.isEmpty() || zoned.get() == hasOffset;
+  }
 
   public ZoneId zoneOrUtc() {
     return zone.map(ZoneId::normalized).orElse(ZoneOffset.UTC);

@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.model;
 
 import dev.penstock.runtime.internal.model.Field;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,6 +54,17 @@ public record Table(
 
   public Table with(TableRule rule) {
     return withRules(Stream.concat(rules.stream(), Stream.of(rule)));
+  }
+
+  /** The table with freshness rules for which no value after the {@code latest} counts. */
+  public Table upTo(ZonedDateTime latest) {
+    return withRules(
+        rules.stream()
+            .map(
+                rule ->
+                    rule.constraint() instanceof Constraint.Fresh fresh
+                        ? new TableRule(rule.id(), rule.severity(), fresh.upTo(latest), rule.line())
+                        : rule));
   }
 
   private Table withRules(Stream<TableRule> others) {

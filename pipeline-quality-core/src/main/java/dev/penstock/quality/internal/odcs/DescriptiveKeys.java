@@ -7,8 +7,7 @@ enum DescriptiveKeys {
   CONTRACT(
       """
       id name version status tenant domain dataProduct description tags context servers support
-      price team roles slaDefaultElement slaProperties authoritativeDefinitions customProperties
-      contractCreatedTs"""),
+      price team roles authoritativeDefinitions customProperties contractCreatedTs"""),
   OBJECT(
       """
       id physicalType description businessName dataGranularityDescription tags context synonyms

@@ -61,6 +61,7 @@ public final class OdcsLoader {
       root.problem("schema", "'schema' must list an object, or there is nothing to check");
     }
     objects.forEach(ObjectLoader::load);
+    new LatencyLoader(objects, warnings).load(root);
     List<Table> tables = objects.stream().map(object -> object.finish(objects)).toList();
     DescriptiveKeys.CONTRACT.refuseOthers(root);
     problems.throwIfAny();

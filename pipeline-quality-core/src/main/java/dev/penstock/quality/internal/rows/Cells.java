@@ -43,6 +43,7 @@ public final class Cells {
   private final boolean textual;
   private final boolean numeric;
   private final boolean nested;
+  private final boolean takesInstants;
   private final ValueReader reader;
   private final Containers containers;
   private final Nesting children = new Nesting();
@@ -63,6 +64,7 @@ public final class Cells {
     textual = type.isTextual();
     numeric = type.isNumeric();
     nested = column.parent().isPresent();
+    takesInstants = column.spelling().allows(true);
     reader = new ValueReader(type, column.spelling());
   }
 
@@ -222,7 +224,7 @@ public final class Cells {
       mark(index, TEXT);
       return true;
     }
-    double number = ValueReader.quickly(type, cell);
+    double number = takesInstants ? ValueReader.quickly(type, cell) : Double.NaN;
     if (Double.isNaN(number)) {
       return false;
     }

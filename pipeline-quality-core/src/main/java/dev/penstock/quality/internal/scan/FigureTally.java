@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a column's sum, smallest and largest value, exactly. */
 final class FigureTally implements Tally {
@@ -20,10 +21,13 @@ final class FigureTally implements Tally {
   private final NavigableSet<BigDecimal> ends = new TreeSet<>();
   private double min = Double.POSITIVE_INFINITY;
   private double max = Double.NEGATIVE_INFINITY;
+  private final @Nullable Edge ceiling;
   private long values;
+  private long above;
 
   FigureTally(Metric.Aggregate metric) {
     this.metric = metric;
+    ceiling = metric.ceiling().map(Edge::of).orElse(null);
   }
 
   @Override
@@ -32,7 +36,12 @@ final class FigureTally implements Tally {
     boolean summed = metric.summed();
     for (int i = 0; i < cells.size(); i++) {
       double number = cells.number(i);
-      if (cells.state(i) == Cells.DOUBLE && Double.isFinite(number)) {
+      if (ceiling != null && isAbove(ceiling, cells, i)) {
+        above++;
+      } else if (ceiling != null && cells.state(i) == Cells.DOUBLE && !Double.isFinite(number)) {
+        // A date of -infinity is a valid one, and never the newest.
+        continue;
+      } else if (cells.state(i) == Cells.DOUBLE && Double.isFinite(number)) {
         values++;
         min = number < min ? number : min;
         max = number > max ? number : max;
@@ -61,10 +70,18 @@ final class FigureTally implements Tally {
             ? oversized.oversized(metric.column().path(), batch)
             : new Measure.Figures(
                 values,
+                above,
                 unusable.hits(batch),
                 sum.total(),
                 ends.stream().findFirst(),
                 ends.descendingSet().stream().findFirst()));
+  }
+
+  private boolean isAbove(Edge edge, Cells cells, int index) {
+    return cells.state(index) == Cells.DOUBLE
+        ? !edge.allows(cells.number(index))
+        : cells.state(index) == Cells.DECIMAL
+            && cells.decimal(index).compareTo(metric.ceiling().orElseThrow().limit()) > 0;
   }
 
   private void note(BigDecimal number) {

@@ -26,6 +26,7 @@ final class Sieves {
     LogicalType type = metric.column().type();
     return metric.column().parent().isEmpty()
         && !type.isContainer()
+        && metric.column().spelling().allows(true)
         && metric.demands().stream()
             .allMatch(
                 demand ->

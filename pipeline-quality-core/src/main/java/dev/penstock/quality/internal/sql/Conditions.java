@@ -6,6 +6,7 @@ import dev.penstock.quality.internal.model.Bound;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.PartitionSpan;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
@@ -45,6 +46,11 @@ public final class Conditions {
     }
     return Optional.of(
         each.stream().allMatch(NEVER::equals) ? NEVER : "(" + String.join(" OR ", each) + ")");
+  }
+
+  /** Holds for the values that an aggregate only counts. Empty as for {@link #breaking}. */
+  public Optional<String> above(Metric.Aggregate metric) {
+    return breaking(metric.ceiling().stream().map(Demand.class::cast).toList());
   }
 
   /** Holds for rows on which the conditions so far cannot be trusted, if there can be any. */

@@ -81,17 +81,24 @@ record Pushed(
   private static Optional<Pushed> figures(Metric.Aggregate metric, SqlColumn sql) {
     boolean exactSums =
         sql.kind() == SqlColumn.Kind.INTEGER || sql.kind() == SqlColumn.Kind.DECIMAL;
-    if (!sql.isNaturalFor(metric.column()) || (metric.summed() && !exactSums)) {
+    Optional<String> above = new Conditions(sql, metric.column()).above(metric);
+    if (above.isEmpty() || !sql.isNaturalFor(metric.column()) || (metric.summed() && !exactSums)) {
       return Optional.empty();
     }
     ValueReader reader = new ValueReader(metric.column().type(), metric.column().spelling());
+    String value =
+        "("
+            + sql.sql()
+            + ")"
+            + (metric.ceiling().isEmpty() ? "" : " FILTER (WHERE NOT " + above.get() + ")");
     List<String> aggregates =
         List.of(
             count(sql.isNotFinite()),
-            "count(" + sql.sql() + ")",
-            metric.summed() ? "sum(" + sql.sql() + ")" : "NULL",
-            "min(" + sql.sql() + ")",
-            "max(" + sql.sql() + ")");
+            "count" + value,
+            metric.summed() ? "sum" + value : "NULL",
+            "min" + value,
+            "max" + value,
+            count(above.get()));
     Reading reading =
         (row, first) -> {
           if (row.getLong(first) > 0) {
@@ -100,15 +107,16 @@ record Pushed(
           List<Optional<BigDecimal>> figures = new ArrayList<>();
           for (int i = first + 2; i <= first + 4; i++) {
             Object cell = JdbcRows.value(row, i, sql.typeName());
-            Optional<Value> value = Optional.ofNullable(cell).map(reader::read);
-            if (value.filter(Value.Special.class::isInstance).isPresent()) {
+            Optional<Value> figure = Optional.ofNullable(cell).map(reader::read);
+            if (figure.filter(Value.Special.class::isInstance).isPresent()) {
               return Optional.empty();
             }
-            figures.add(value.map(it -> ((Value.Exact) it).number()));
+            figures.add(figure.map(it -> ((Value.Exact) it).number()));
           }
           return Optional.of(
               new Measure.Figures(
                   row.getLong(first + 1),
+                  row.getLong(first + 5),
                   Hits.NONE,
                   figures.get(0).orElse(BigDecimal.ZERO),
                   figures.get(1),

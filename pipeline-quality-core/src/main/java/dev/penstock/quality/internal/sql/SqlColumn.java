@@ -97,8 +97,10 @@ public record SqlColumn(
       case BOOLEAN -> type == LogicalType.BOOLEAN;
       case DATE -> type == LogicalType.DATE;
       case TIMESTAMP ->
-          type == LogicalType.TIMESTAMP && column.spelling().zoneOrUtc().equals(ZoneOffset.UTC);
-      case TIMESTAMPTZ -> type == LogicalType.TIMESTAMP;
+          type == LogicalType.TIMESTAMP
+              && column.spelling().allows(false)
+              && column.spelling().zoneOrUtc().equals(ZoneOffset.UTC);
+      case TIMESTAMPTZ -> type == LogicalType.TIMESTAMP && column.spelling().allows(true);
       case OTHER -> false;
     };
   }

@@ -41,7 +41,9 @@ public final class ValueReader {
     if (cell instanceof TemporalAccessor time && !(cell instanceof Enum) && type.isTemporal()) {
       Value value = temporal(time);
       if (value != Value.Special.MALFORMED) {
-        return value;
+        return spelling.allows(time instanceof Instant || Times.hasOffset(time))
+            ? value
+            : Value.Special.MALFORMED;
       }
     }
     String text = Scalars.spell(cell).strip();
@@ -51,7 +53,7 @@ public final class ValueReader {
     return format
         .map(pattern -> TimeFormats.parse(pattern, type, text))
         .orElseGet(() -> Times.iso(type, text))
-        .filter(time -> spelling.zoned().map(zoned -> zoned == Times.hasOffset(time)).orElse(true))
+        .filter(time -> spelling.allows(Times.hasOffset(time)))
         .map(this::temporal)
         .orElse(Value.Special.MALFORMED);
   }

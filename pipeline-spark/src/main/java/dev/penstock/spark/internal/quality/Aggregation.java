@@ -100,34 +100,34 @@ final class Aggregation {
           case TIMESTAMPTZ -> "unix_micros(" + sql.sql() + ")";
           default -> "";
         };
-    if (number.isEmpty() || !sql.isNaturalFor(metric.column()) || (metric.summed() && !exactSums)) {
+    Optional<String> above = new Conditions(sql, metric.column()).above(metric);
+    if (number.isEmpty()
+        || above.isEmpty()
+        || !sql.isNaturalFor(metric.column())
+        || (metric.summed() && !exactSums)) {
       return Optional.empty();
     }
-    // NaN is the largest value to Spark, so the two ends show whether every value is finite.
-    return Optional.of(
-        new Pushed(
-            metric,
+    String value =
+        metric.ceiling().isEmpty() ? number : "IF(" + above.get() + ", NULL, " + number + ")";
+    List<String> aggregates =
+        new ArrayList<>(
             List.of(
-                "count(" + number + ")",
-                "min(" + number + ")",
-                "max(" + number + ")",
-                metric.summed() ? "try_sum(" + number + ")" : "0"),
-            (row, first) ->
-                figure(row.get(first + 1))
-                    .flatMap(
-                        min ->
-                            figure(row.get(first + 2))
-                                .flatMap(
-                                    max ->
-                                        figure(row.get(first + 3))
-                                            .map(
-                                                sum ->
-                                                    new Measure.Figures(
-                                                        row.getLong(first),
-                                                        Hits.NONE,
-                                                        sum,
-                                                        Optional.of(min),
-                                                        Optional.of(max)))))));
+                "count(" + value + ")",
+                "min(" + value + ")",
+                "max(" + value + ")",
+                metric.summed() ? "try_sum(" + value + ")" : "0"));
+    metric.ceiling().ifPresent(unused -> aggregates.add(count(above.get())));
+    // NaN is the largest value to Spark, so the two ends show whether every value is finite.
+    Reading reading =
+        (row, first) -> {
+          Optional<BigDecimal> min = figure(row.get(first + 1));
+          Optional<BigDecimal> max = figure(row.get(first + 2));
+          long later = metric.ceiling().isEmpty() ? 0 : row.getLong(first + 4);
+          return figure(row.get(first + 3))
+              .filter(sum -> min.isPresent() && max.isPresent())
+              .map(sum -> new Measure.Figures(row.getLong(first), later, Hits.NONE, sum, min, max));
+        };
+    return Optional.of(new Pushed(metric, aggregates, reading));
   }
 
   /** Empty for what is not finite, and for the null of a sum that overflowed. */

@@ -48,9 +48,10 @@ record Proofs(Frame frame, Findings findings) {
             && sql.isNaturalFor(metric.column())
             && measure(metric, spread.ends().get()) instanceof Measure.Figures ends
             && ends.unusable().count() == 0
+            && ends.above() == 0
         ? Optional.of(
             new Measure.Figures(
-                rows - spread.nulls(), Hits.NONE, BigDecimal.ZERO, ends.min(), ends.max()))
+                rows - spread.nulls(), 0, Hits.NONE, BigDecimal.ZERO, ends.min(), ends.max()))
         : Optional.empty();
   }
 
