@@ -7,6 +7,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.store.PolicyDecision;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +36,9 @@ final class ValidateCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Session session = requireNonNull(main).session();
-    List<Definition> definitions = List.copyOf(files.load());
+    List<LoadedDefinition> loaded = files.load();
+    LoadedDefinition.requireDeployable(loaded);
+    List<Definition> definitions = List.copyOf(loaded);
     List<PolicyDecision> decisions = new ArrayList<>();
     if (noStore) {
       session.requireNoStore("pipeline validate --no-store");

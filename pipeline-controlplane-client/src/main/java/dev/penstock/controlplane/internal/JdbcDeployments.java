@@ -277,6 +277,8 @@ record JdbcDeployments(Database database, RunRecords records) implements Deploym
   }
 
   private static List<LoadedDefinition> loaded(List<Definition> definitions) {
-    return definitions.stream().map(LoadedDefinition.class::cast).toList();
+    List<LoadedDefinition> loaded = definitions.stream().map(LoadedDefinition.class::cast).toList();
+    LoadedDefinition.requireDeployable(loaded);
+    return loaded;
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.internal.model.Cron;
 import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScheduleTest {
   @TempDir Path folder;
@@ -52,6 +54,10 @@ class ScheduleTest {
       59-0 5 * * *   | UTC                 | 2026-07-02T00:00:00Z | 2026-07-02T05:00:00Z 2026-07-02T05:59:00Z 2026-07-03T05:00:00Z
       0 0 * * 7      | UTC                 | 2026-07-03T00:00:00Z | 2026-07-05T00:00:00Z
       0 0 31 * *     | UTC                 | 2026-01-31T00:00:00Z | 2026-03-31T00:00:00Z 2026-05-31T00:00:00Z
+      0 6 L * *      | UTC                 | 2027-12-31T06:00:00Z | 2028-01-31T06:00:00Z 2028-02-29T06:00:00Z 2028-03-31T06:00:00Z 2028-04-30T06:00:00Z
+      0 6 l feb,JUL * | Asia/Singapore     | 2026-01-01T00:00:00Z | 2026-02-27T22:00:00Z 2026-07-30T22:00:00Z 2027-02-27T22:00:00Z
+      0 0 15,L * *   | UTC                 | 2026-01-20T00:00:00Z | 2026-01-31T00:00:00Z 2026-02-15T00:00:00Z 2026-02-28T00:00:00Z 2026-03-15T00:00:00Z
+      0 0 L,30 * *   | UTC                 | 2026-02-20T00:00:00Z | 2026-02-28T00:00:00Z 2026-03-30T00:00:00Z 2026-03-31T00:00:00Z 2026-04-30T00:00:00Z 2026-05-30T00:00:00Z
       @Monthly       | Asia/Singapore      | 2026-07-03T00:00:00Z | 2026-07-31T16:00:00Z
       """)
   void firesAt(String expression, String zone, Instant after, String times) {
@@ -129,10 +135,18 @@ class ScheduleTest {
       {expression: '0 0 30 2 *'}                 | never fires
       {expression: '0 0 1 * 1'}                  | is ambiguous
       {expression: '0 0 2 * * *'}                | is not five cron fields
-      {expression: '61 2 * * *'}                 | is not five cron fields
-      {expression: '0-59/90 2 * * *'}            | is not five cron fields
-      {expression: '0 25-2 * * *'}               | is not five cron fields
-      {expression: '0 2 * * FRI-MON/0'}          | is not five cron fields
+      {expression: '61 2 * * *'}                 | has '61' as its minute, which must be from 0 to 59
+      {expression: '0-59/90 2 * * *'}            | has '0-59/90' as its minute
+      {expression: '0 25-2 * * *'}               | has '25-2' as its hour
+      {expression: '0 2 * * FRI-MON/0'}          | has 'FRI-MON/0' as its day of week
+      {expression: '0 2 LW * *'}                 | has 'LW' as its day of month
+      {expression: '0 2 15L * *'}                | has '15L' as its day of month
+      {expression: '0 2 L-3 * *'}                | has 'L-3' as its day of month
+      {expression: '0 2 25-L * *'}               | has '25-L' as its day of month
+      {expression: '0 2 ? * MON'}                | has '?' as its day of month
+      {expression: 'L 2 * * *'}                  | has 'L' as its minute
+      {expression: '0 2 * * 5L'}                 | has '5L' as its day of week
+      {expression: '0 2 * * 1#2'}                | has '1#2' as its day of week
       {expression: '0 2,14 * * *'}               | fires more than once in one day
       {expression: '0 0 1,5 * *', grain: week}   | fires more than once in one week
       {type: cron}                               | needs an 'expression'
@@ -146,16 +160,57 @@ class ScheduleTest {
     assertThatThrownBy(() -> load(schedule)).hasMessageContainingAll("line 3", message);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "@weekly",
+        "@monthly",
+        "0 2 * * MON-FRI",
+        "0 2 1-30 * *",
+        "0 2 * 1-11 *",
+        "0 6 L * *"
+      })
+  void aScheduleThatSkipsDaysIsDeployableOnlyWithAGrain(String expression) throws IOException {
+    LoadedDefinition silent = definition("{expression: '%s'}".formatted(expression));
+
+    assertThatThrownBy(() -> LoadedDefinition.requireDeployable(List.of(silent)))
+        .hasMessageContainingAll(
+            "Cannot deploy p: its schedule '" + expression,
+            "does not fire every day",
+            "schedule.grain");
+    assertThat(definition("{expression: '%s', grain: day}".formatted(expression)).scheduleGap())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"@daily", "59 23 * * 0-6", "0 0 1-30,L * *", "0 2 */1 JAN-DEC *"})
+  void aScheduleThatFiresEveryDayNeedsNoGrain(String expression) throws IOException {
+    assertThat(definition("{expression: '%s'}".formatted(expression)).scheduleGap()).isEmpty();
+  }
+
+  @Test
+  void aFiringOnTheLastDayCoversTheMonthBeforeOrTheTimeSinceTheLastFiring() throws IOException {
+    Instant at = Instant.parse("2026-03-31T06:00:00Z");
+
+    assertThat(covered("{expression: '0 6 L * *', grain: month}", at))
+        .isEqualTo("[2026-02-01T00:00:00Z, 2026-03-01T00:00:00Z)");
+    assertThat(covered("{expression: '0 6 L * *', grain: tick}", at))
+        .isEqualTo("[2026-02-28T06:00:00Z, 2026-03-31T06:00:00Z)");
+  }
+
   private String covered(String schedule, Instant at) throws IOException {
     PipelineSpec spec = load(schedule);
     return spec.schedule().covered(spec.timeline(), at).toString();
   }
 
   private PipelineSpec load(String schedule) throws IOException {
+    return definition(schedule).spec();
+  }
+
+  private LoadedDefinition definition(String schedule) throws IOException {
     return Definitions.fromFile(
-            Files.writeString(
-                folder.resolve("p.yaml"), "pipeline: p\nowner: o\nschedule: " + schedule))
-        .spec();
+        Files.writeString(
+            folder.resolve("p.yaml"), "pipeline: p\nowner: o\nschedule: " + schedule));
   }
 
   private static String field(

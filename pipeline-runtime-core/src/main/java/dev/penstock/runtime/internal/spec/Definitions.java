@@ -85,10 +85,11 @@ public final class Definitions {
             name.startsWith(CLASSPATH)
                 ? resource(Path.of(name.substring(CLASSPATH.length())))
                 : files.read(name);
-    PipelineSpec spec =
-        SpecReader.read(Fields.strict(root, "a definition", problems), folder, anywhere);
+    Fields fields = Fields.strict(root, "a definition", problems);
+    PipelineSpec spec = SpecReader.read(fields, folder, anywhere);
     problems.throwIfAny();
-    return new LoadedDefinition(spec, folder);
+    return new LoadedDefinition(
+        spec, folder, ScheduleReader.unstatedGap(fields.mapping("schedule")));
   }
 
   private static Siblings filesIn(Path folder) {

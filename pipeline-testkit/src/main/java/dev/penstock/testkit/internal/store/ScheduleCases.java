@@ -140,6 +140,8 @@ public abstract class ScheduleCases extends Cases {
         .isEqualTo(2);
     assertThatThrownBy(() -> deploy(orders().cron("0 0 30 2 *")))
         .hasMessageContaining("never fires");
+    assertThatThrownBy(() -> deploy(orders().cron("@weekly")))
+        .hasMessageContaining("the other days would get no run");
     assertThatThrownBy(() -> deploy(orders().cron("0 0 1 * MON")))
         .hasMessageContaining("is ambiguous");
   }
