@@ -181,7 +181,7 @@ public final class Boundary {
 
   /** Not thread-safe. A value that is out of range throws a {@link PipelineException}. */
   public static final class Builder {
-    private static final Duration LONGEST = Duration.ofDays(365);
+    static final Duration LONGEST = Duration.ofDays(365);
 
     private final String name;
     private final List<FailureClassifier> classifiers = new ArrayList<>();
@@ -218,8 +218,10 @@ public final class Boundary {
     }
 
     /**
-     * How long after the start of a call another try may start; by default 5 minutes, and never
-     * past the run's timeout. It does not end a try that is under way.
+     * How long a call may take, with its pauses; by default 5 minutes. A try that is then under way
+     * is interrupted, and counts as lost contact. Each try of a {@code write} or an {@code effect},
+     * and each probe, has the whole budget from its own start. No try starts past the run's
+     * timeout.
      */
     public Builder budget(Duration budget) {
       this.budget = inRange("budget", budget);

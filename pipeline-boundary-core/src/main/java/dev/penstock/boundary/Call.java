@@ -13,10 +13,12 @@ import static dev.penstock.runtime.FailureClass.UNCLASSIFIED;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.failure.Failures;
 import dev.penstock.runtime.internal.run.Harness;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.time.Duration;
 import java.util.Optional;
@@ -65,6 +67,7 @@ final class Call<T extends @Nullable Object> {
   private int tries;
   private boolean unknown;
   private boolean sentBefore;
+  private boolean isProbe;
   private @Nullable String effect;
   private @Nullable FailedTry last;
   private @Nullable Function<Throwable, Optional<Duration>> pauses;
@@ -123,7 +126,7 @@ final class Call<T extends @Nullable Object> {
         scope.meters().retried(last.failureClass());
       }
       tries++;
-      Progress progress = new Progress(kind.phase);
+      Progress progress = new Progress(kind.phase, unknown);
       try {
         Harness harness = scope.harness();
         return harness == null
@@ -143,7 +146,47 @@ final class Call<T extends @Nullable Object> {
   }
 
   private T tryOnce(Progress progress) throws Exception {
-    return kind == Kind.WRITE ? progress.asWrite(step) : step.run(progress);
+    TryTimer timer = progress.timer();
+    timer.start(timeForTry());
+    T result;
+    try {
+      try {
+        result = kind == Kind.WRITE ? progress.asWrite(step) : step.run(progress);
+      } finally {
+        timer.stop();
+      }
+    } catch (Exception e) {
+      if (!timer.hasExpired()) {
+        throw e;
+      }
+      JobFailure overdue = overdue(progress);
+      overdue.setStackTrace(e.getStackTrace());
+      throw overdue;
+    }
+    // Work that returns when it is interrupted may return only a part of its result.
+    if (timer.hasExpired()) {
+      throw overdue(progress);
+    }
+    return result;
+  }
+
+  /**
+   * A write that is cut short has an unknown outcome, and a probe is what settles one. So neither
+   * is left with only the scraps of the budget.
+   */
+  private Duration timeForTry() {
+    return kind == Kind.WRITE || isProbe ? scope.tuning().budget() : scope.budgetLeft(startedAt);
+  }
+
+  private JobFailure overdue(Progress progress) {
+    // The run's own interrupt may have come while ours was set, and been cleared with it.
+    if (scope.isStopped()) {
+      Thread.currentThread().interrupt();
+    }
+    return new JobFailure(
+        Circumstances.of(progress.phase(), scope.isStopped()).lostContact(),
+        "the try was interrupted at the boundary's budget of %s; set a longer budget if it needs more time"
+            .formatted(Plain.duration(scope.tuning().budget())));
   }
 
   private void awaitTurn() {
@@ -201,6 +244,7 @@ final class Call<T extends @Nullable Object> {
         progress -> requireNonNull(question.run(progress), "the probe returned null");
     Call<Optional<T>> asking = new Call<>(scope, Kind.READ, checked, null);
     asking.startedAt = startedAt;
+    asking.isProbe = true;
     try {
       return asking.tryUntilDone();
     } catch (BoundaryFailure e) {

@@ -36,8 +36,14 @@ record Exchange(
     HttpClient client,
     Duration timeout,
     Map<Integer, Optional<FailureClass>> statuses) {
+  static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
   /** Lets the client's own timer fire first, since only it knows whether it had connected. */
   private static final Duration GRACE = Duration.ofMillis(250);
+
+  static boolean hasIdempotencyKey(HttpRequest request) {
+    return request.headers().firstValue(IDEMPOTENCY_KEY).filter(key -> !key.isBlank()).isPresent();
+  }
 
   Exchange withTimeout(Duration time) {
     return new Exchange(scope, client, time, statuses);
@@ -101,12 +107,21 @@ record Exchange(
     int status = response.statusCode();
     Optional<Duration> retryAfter = RetryAfter.of(response.headers(), Instant.now());
     Circumstances circumstances = Circumstances.of(progress.phase(), scope.isStopped());
+    String message =
+        "%s %s was answered with %s.".formatted(request.method(), shown(request.uri()), status);
+    if (status == 409
+        && !statuses.containsKey(status)
+        && hasIdempotencyKey(request)
+        && (retryAfter.isPresent() || progress.followsUnknown() || scope.mayRepeatAnAttempt())) {
+      return new JobFailure(
+          FailureClass.OUTCOME_UNKNOWN,
+          message + " An earlier request with its " + IDEMPOTENCY_KEY + " is still in progress.",
+          retryAfter.map(pause -> JobFailure.throttled("Retry-After", pause)).orElse(null));
+    }
     FailureClass found =
         statuses
             .getOrDefault(status, Optional.empty())
             .orElse(HttpClassifier.ofStatus(status, retryAfter.isPresent(), circumstances));
-    String message =
-        "%s %s was answered with %s.".formatted(request.method(), shown(request.uri()), status);
     return found.isRetryable() && retryAfter.isPresent()
         ? JobFailure.throttled(message, retryAfter.get())
         : new JobFailure(found, message);

@@ -49,8 +49,10 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
 
   /** The pause, or the one that the other side asked for if that is longer. */
   Duration atLeast(Duration pause) {
-    return Causes.first(thrown, JobFailure.class)
-        .flatMap(JobFailure::retryAfter)
+    return Causes.of(thrown).stream()
+        .filter(JobFailure.class::isInstance)
+        .flatMap(failure -> ((JobFailure) failure).retryAfter().stream())
+        .findFirst()
         .filter(asked -> asked.compareTo(pause) > 0)
         .orElse(pause);
   }

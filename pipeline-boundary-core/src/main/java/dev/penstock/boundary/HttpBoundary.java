@@ -25,8 +25,6 @@ import java.util.UUID;
  * or body. Immutable and thread-safe: the methods that set an option return a copy.
  */
 public final class HttpBoundary {
-  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-
   private final Boundary boundary;
   private final Exchange exchange;
 
@@ -48,7 +46,8 @@ public final class HttpBoundary {
 
   /**
    * The time for one try, body included, of a request that sets no timeout of its own; by default
-   * 60 s. It does not cover a body that the handler leaves as a stream.
+   * 60 s, and never past the boundary's budget. It does not cover a body that the handler leaves as
+   * a stream.
    */
   public HttpBoundary timeout(Duration timeout) {
     if (timeout.isNegative() || timeout.isZero()) {
@@ -103,7 +102,7 @@ public final class HttpBoundary {
         UUID.nameUUIDFromBytes(
             String.join("\n", ledger, boundary.name(), operation).getBytes(UTF_8));
     return HttpRequest.newBuilder(request, (name, value) -> true)
-        .setHeader(IDEMPOTENCY_KEY, key.toString())
+        .setHeader(Exchange.IDEMPOTENCY_KEY, key.toString())
         .build();
   }
 
@@ -120,10 +119,7 @@ public final class HttpBoundary {
     return switch (request.method()) {
       case "GET", "HEAD", "OPTIONS", "TRACE" -> Call.Kind.READ;
       case "PUT", "DELETE" -> Call.Kind.IDEMPOTENT_WRITE;
-      default ->
-          request.headers().firstValue(IDEMPOTENCY_KEY).filter(key -> !key.isBlank()).isPresent()
-              ? Call.Kind.IDEMPOTENT_WRITE
-              : Call.Kind.WRITE;
+      default -> Exchange.hasIdempotencyKey(request) ? Call.Kind.IDEMPOTENT_WRITE : Call.Kind.WRITE;
     };
   }
 

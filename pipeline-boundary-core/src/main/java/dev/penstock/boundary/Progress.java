@@ -1,24 +1,41 @@
 package dev.penstock.boundary;
 
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** How far one try has come. An adapter moves it on; for other calls it is the worst case. */
 final class Progress {
   private static final ThreadLocal<@Nullable Progress> WRITING = new ThreadLocal<>();
 
+  private final TryTimer timer = new TryTimer();
+  private final boolean followsUnknown;
   private Phase phase;
   private boolean partlyStored;
 
-  Progress(Phase phase) {
+  Progress(Phase phase, boolean followsUnknown) {
     this.phase = phase;
+    this.followsUnknown = followsUnknown;
+  }
+
+  TryTimer timer() {
+    return timer;
+  }
+
+  /** Whether an earlier try of this call may have reached the other system. */
+  boolean followsUnknown() {
+    return followsUnknown;
   }
 
   Phase phase() {
     return phase;
   }
 
+  /** A try whose time is up goes no further, since work that was interrupted may be half done. */
   void enter(Phase next) {
+    if (timer.hasExpired()) {
+      throw new CancellationException("The try's time is up.");
+    }
     phase = next;
   }
 

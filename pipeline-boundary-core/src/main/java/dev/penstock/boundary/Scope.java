@@ -1,6 +1,7 @@
 package dev.penstock.boundary;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.run.Harness;
 import dev.penstock.runtime.internal.run.RunServices;
@@ -89,13 +90,24 @@ final class Scope {
     return run != null && run.isLeaseInDoubt();
   }
 
+  /**
+   * Whether an earlier attempt or run that shares this run's ledger may have made the same calls.
+   */
+  boolean mayRepeatAnAttempt() {
+    return run != null && (run.context().attempt() > 1 || run.context().reason() == Reason.RETRY);
+  }
+
   long now() {
     return ticker.nanos();
   }
 
+  Duration budgetLeft(long startedAt) {
+    return tuning.budget().minusNanos(now() - startedAt);
+  }
+
   /** Whether a call that started then may still be tried after this pause. */
   boolean hasTimeFor(Duration pause, long startedAt) {
-    return pause.compareTo(tuning.budget().minusNanos(now() - startedAt)) < 0
+    return pause.compareTo(budgetLeft(startedAt)) < 0
         && run().flatMap(RunServices::timeLeft).map(left -> pause.compareTo(left) < 0).orElse(true);
   }
 

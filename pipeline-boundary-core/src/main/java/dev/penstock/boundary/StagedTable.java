@@ -55,7 +55,9 @@ public final class StagedTable {
     }
     OutputServices output = RunServices.of(run).output(asset);
     String unused = output.table();
-    Boundary boundary = Boundary.of("staging").in(run).unrecorded();
+    // A job cannot set this budget, so only the run's timeout limits a large insert.
+    Boundary boundary =
+        Boundary.builder("staging").budget(Boundary.Builder.LONGEST).build().in(run).unrecorded();
     return new StagedTable(
         JdbcBoundary.of(boundary, output.dataSource()), output, List.of(columns));
   }

@@ -47,6 +47,8 @@ final class Transaction implements AutoCloseable {
   private boolean restoreAutoCommit;
   private boolean restoreWritable;
   private boolean committed;
+  private boolean released;
+  private volatile @Nullable Statement running;
   private @Nullable Exception failedCommit;
 
   Transaction(Connection connection, Mode mode, Progress progress) {
@@ -56,6 +58,8 @@ final class Transaction implements AutoCloseable {
   }
 
   <T extends @Nullable Object> T run(JdbcBoundary.Work<T> work) throws Exception {
+    progress.timer().onExpiry(this::abort);
+    progress.enter(Phase.CONNECT);
     begin();
     progress.enter(Phase.EXECUTE);
     T result = work.run(lent);
@@ -187,6 +191,9 @@ final class Transaction implements AutoCloseable {
       noteIf(
           COMMITS.matcher(sql).find() || (!postgres && !sqlite && MAY_COMMIT.matcher(sql).find()));
     }
+    if (target instanceof Statement statement && name.startsWith("execute")) {
+      running = statement;
+    }
     try {
       Object result = method.invoke(target, arguments);
       return result instanceof Statement statement && method.getReturnType() != Object.class
@@ -203,10 +210,45 @@ final class Transaction implements AutoCloseable {
     }
   }
 
+  /**
+   * Drivers ignore an interrupt. The cancel frees the server's locks, and the abort ends the wait
+   * for a server that no longer answers.
+   */
+  private void abort() {
+    try {
+      Statement statement = running;
+      if (statement != null) {
+        statement.cancel();
+      }
+    } catch (SQLException | RuntimeException e) {
+      LOG.debug("Cannot cancel a statement: {}.", e.getClass().getName());
+    }
+    try {
+      abortUnlessReleased();
+    } catch (SQLException | RuntimeException e) {
+      LOG.debug("Cannot abort a connection: {}.", e.getClass().getName());
+    }
+  }
+
+  /** Once it is back in a pool, the connection may be another thread's. */
+  private synchronized void abortUnlessReleased() throws SQLException {
+    if (!released) {
+      connection.abort(Runnable::run);
+    }
+  }
+
+  private void release() throws SQLException {
+    synchronized (this) {
+      released = true;
+      running = null;
+    }
+    connection.close();
+  }
+
   /** Never throws: the outcome is settled, and a failure here must not pass for the call's. */
   @Override
   public void close() {
-    try (Connection closing = connection) {
+    try (AutoCloseable releasing = this::release) {
       // If this fails the rest is skipped, since turning auto-commit on would commit.
       if (!committed && !connection.getAutoCommit()) {
         connection.rollback();
@@ -217,7 +259,7 @@ final class Transaction implements AutoCloseable {
       if (restoreWritable) {
         setReadOnly(false);
       }
-    } catch (SQLException | RuntimeException e) {
+    } catch (Exception e) {
       LOG.debug("Cannot tidy up a connection: {}.", e.getClass().getName());
     }
   }

@@ -121,6 +121,21 @@ class EffectTest {
   }
 
   @Test
+  void a409InALaterAttemptMeansThatTheEarlierRequestIsStillInProgress() throws IOException {
+    try (Api api = new Api().answer(502).answer(502).answer(502).answer(502).answer(409)) {
+      Job charge =
+          run -> {
+            HttpBoundary http = HttpBoundary.of(boundary.in(run));
+            http.send(http.withIdempotencyKey(api.request("POST"), "invoice-17"));
+          };
+      launcher.launch(charge);
+      launcher.succeed(charge);
+
+      assertThat(api.hits).hasSize(6);
+    }
+  }
+
+  @Test
   void anIdempotencyKeyLastsOverTriesAndAttemptsUntilAReprocess() throws IOException {
     try (Api api = new Api()) {
       Job charge =

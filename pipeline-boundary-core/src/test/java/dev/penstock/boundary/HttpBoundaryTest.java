@@ -7,8 +7,10 @@ import static dev.penstock.runtime.FailureClass.TRANSIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.FailureClass;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
@@ -45,6 +47,43 @@ class HttpBoundaryTest {
     assertThat(failure.failureClass()).isEqualTo(OUTCOME_UNKNOWN);
     assertThat(failure.tries()).isOne();
     assertThat(api.hits).hasSize(2);
+  }
+
+  @Test
+  void a409ToARepeatedKeyIsTriedAgainUnchangedAfterThePauseThatItAsksFor() {
+    api.answer(502).answer(409).answer(409, "Retry-After", "40");
+
+    assertThat(http.send(keyed()).body()).isEqualTo("done");
+    assertThat(api.hits)
+        .extracting(headers -> headers.getFirst("Idempotency-Key"))
+        .containsExactly("k1", "k1", "k1", "k1");
+    assertThat(ticker.pauses).last().isEqualTo(Duration.ofSeconds(40));
+  }
+
+  @Test
+  void aRequestThatStaysInProgressMayBeRepeatedByTheNextAttempt() {
+    api.answer(409, "Retry-After", "1").answer(409).answer(409).answer(409);
+
+    BoundaryFailure failure = failureOf(() -> http.send(keyed()));
+
+    assertThat(failure.failureClass()).isEqualTo(OUTCOME_UNKNOWN);
+    assertThat(failure.isRetryable()).isTrue();
+    assertThat(failure)
+        .hasMessageContainingAll("after 4 tries", "is still in progress", "safe to repeat");
+  }
+
+  @Test
+  void a409ToAKeyThatIsSentForTheFirstTimeIsAConflict() {
+    api.answer(429).answer(409);
+
+    assertThat(failureOf(() -> http.send(keyed())).failureClass()).isEqualTo(FailureClass.CONFLICT);
+    assertThat(api.hits).hasSize(2);
+  }
+
+  private HttpRequest keyed() {
+    return HttpRequest.newBuilder(api.request("POST"), (name, value) -> true)
+        .header("Idempotency-Key", "k1")
+        .build();
   }
 
   @Test

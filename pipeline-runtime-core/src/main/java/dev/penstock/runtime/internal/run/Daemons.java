@@ -43,6 +43,11 @@ public final class Daemons {
     return () -> start.cancel(false);
   }
 
+  /** The work shares one thread with all other such work, so it must not block. */
+  public static Future<?> after(Duration delay, Runnable work) {
+    return STARTER.schedule(work, delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
   /** The thread logs with the caller's MDC. */
   public static Thread start(String job, Runnable work) {
     Thread thread = make(job, work);
