@@ -35,6 +35,36 @@ class SchemaTest {
   }
 
   @Test
+  void lineageThatFormat1StoredUnderAzuresPlainSchemesMovesToTheSecureOnes() {
+    try (Database database = database()) {
+      new Schema(Schema.CURRENT.scripts().subList(0, 1)).open(database, Optional.empty());
+    }
+    change("INSERT INTO pipeline_foreign_job VALUES ('j', 'dbt/j', 'tester', '{}', 0, 0)");
+    for (String name : List.of("abfs://c@a/x", "wasb://c@a/y", "wasbs://c@a/y", "s3://b/z")) {
+      change(
+          "INSERT INTO pipeline_foreign_edge VALUES ('j', TRUE, '%1$s', '%1$s', 0)"
+              .formatted(name));
+    }
+
+    try (Database database = database()) {
+      Schema.CURRENT.open(database, Optional.empty());
+      List<String> edges =
+          database.read(
+              tx ->
+                  tx.query("SELECT name || ' ' || dataset FROM pipeline_foreign_edge")
+                      .mapTo(String.class)
+                      .list());
+
+      assertThat(edges)
+          .containsExactlyInAnyOrder(
+              "abfss://c@a/x abfss://c@a/x",
+              "wasb://c@a/y wasbs://c@a/y",
+              "wasbs://c@a/y wasbs://c@a/y",
+              "s3://b/z s3://b/z");
+    }
+  }
+
+  @Test
   void aMigrationThatFailsLeavesNothingBehind() {
     runOnce();
 

@@ -3,17 +3,15 @@ package dev.penstock.runtime.internal.model;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URL;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What OpenLineage calls some data. Names are put together from the parts of an address, so that no
- * user, password or option of it is carried along.
+ * What OpenLineage calls some data, spelt as openlineage-java spells it. That library is not on
+ * every job's classpath. Names are put together from the parts of an address, so that no user,
+ * password or option of it is carried along.
  */
 public record DatasetName(String namespace, String name) {
   /** The namespace of what has no address of its own. */
@@ -26,9 +24,6 @@ public record DatasetName(String namespace, String name) {
               + HOST
               + "(?:,[^/?#;]*)?)?(/[^?;]*)?([?;].*)?",
           Pattern.DOTALL);
-  private static final Pattern OPTION =
-      Pattern.compile("(?i)[?&;/,](currentSchema|databaseName|database)=([\\w$-]+)");
-  private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")++)\"|[^.\"]++");
   private static final Map<String, String> SCHEMES =
       Map.of(
           "postgresql",
@@ -37,12 +32,22 @@ public record DatasetName(String namespace, String name) {
           "s3",
           "s3n",
           "s3",
+          "abfs",
+          "abfss",
+          "wasb",
+          "wasbs",
           "sqlserver",
           "mssql",
           "mariadb",
           "mysql");
   private static final Map<String, String> PORTS =
       Map.of("postgres", "5432", "mysql", "3306", "mssql", "1433", "redshift", "5439");
+
+  /**
+   * A file system that the cluster's settings locate, as in {@code hdfs:///a} or {@code dbfs:/a}.
+   */
+  private static final Pattern NO_SERVER =
+      Pattern.compile("([a-z][a-z0-9+.-]+):(?://)?(/(?!/)[^?@]*)");
 
   /** A path, a URI or a JDBC URL; anything else, such as a table's name, is kept as it is. */
   public static DatasetName ofLocation(String location) {
@@ -51,6 +56,10 @@ public record DatasetName(String namespace, String name) {
     }
     if (location.matches("(?s)(file:)?/.*")) {
       return new DatasetName("file", trimmed(location.replaceFirst("^file:(//[^/]*)?", "")));
+    }
+    Matcher serverless = NO_SERVER.matcher(location);
+    if (serverless.matches()) {
+      return new DatasetName(serverless.group(1), trimmed(serverless.group(2)));
     }
     Matcher url = URL.matcher(location);
     // With an @ further on, what looks like a host and a port may be a user and a password.
@@ -61,10 +70,10 @@ public record DatasetName(String namespace, String name) {
     String path = trimmed(requireNonNullElse(url.group(5), "/"));
     // What stands before the @ there is a container, and no user.
     String container =
-        scheme.matches("abfss?|wasbs?") && url.group(2) != null
+        scheme.matches("abfss|wasbs") && url.group(2) != null
             ? url.group(2).replaceFirst(":.*", "") + "@"
             : "";
-    boolean keyed = scheme.matches("s3|gs|abfss?|wasbs?|kafka|postgres|mysql") && path.length() > 1;
+    boolean keyed = scheme.matches("s3|gs|abfss|wasbs|kafka|postgres|mysql") && path.length() > 1;
     return new DatasetName(
         scheme + "://" + container + server(url), keyed ? path.substring(1) : path);
   }
@@ -75,46 +84,7 @@ public record DatasetName(String namespace, String name) {
    * @param table as SQL spells it; empty for the database as a whole
    */
   public static DatasetName ofTable(String jdbcUrl, String table) {
-    String address =
-        jdbcUrl
-            .replaceFirst("^jdbc:", "")
-            .replaceFirst("^postgresql:(?!//)", "postgresql://localhost/")
-            .replaceFirst(
-                "(?s)^oracle:.*@(?:\\w*:?//)?([\\w.-]+:\\d+)[:/]([\\w.-]+).*", "oracle://$1/$2");
-    if (address.matches("(?s)(sqlite|duckdb):.*")) {
-      return new DatasetName(
-          address.split("[?;]", 2)[0].replaceFirst(":file:(//)?", ":"),
-          table.isEmpty() ? "main" : table);
-    }
-    Matcher url = URL.matcher(address);
-    if (!url.matches()) {
-      return new DatasetName(
-          address.replaceFirst("(?s)\\W.*", ""), table.isEmpty() ? "unknown" : table);
-    }
-    String scheme = scheme(url);
-    Map<String, String> options = new HashMap<>();
-    OPTION
-        .matcher(address)
-        .results()
-        .forEach(
-            found ->
-                options.put(
-                    found.group(1).toLowerCase(Locale.ROOT).replace("name", ""), found.group(2)));
-    String database =
-        options.getOrDefault(
-            "database",
-            requireNonNullElse(url.group(5), "")
-                .replaceFirst("(?s)^/([^/:,&=]*+)(?:[/:].*)?$|.*", "$1"));
-    boolean postgres = scheme.matches("postgres|redshift");
-    List<String> parts = parts(table, postgres);
-    if (parts.size() == 1 && (postgres || scheme.equals("mssql"))) {
-      parts.add(0, options.getOrDefault("currentschema", postgres ? "public" : "dbo"));
-    }
-    if (parts.size() < (scheme.equals("mysql") ? 2 : 3) && !database.isEmpty()) {
-      parts.add(0, database);
-    }
-    return new DatasetName(
-        scheme + "://" + server(url), parts.isEmpty() ? "unknown" : String.join(".", parts));
+    return JdbcDatasetNames.of(jdbcUrl, table);
   }
 
   /** The same data without a last folder such as {@code day=2026-07-03}. */
@@ -123,16 +93,6 @@ public record DatasetName(String namespace, String name) {
     return partition.isEmpty() || !name.endsWith(suffix)
         ? this
         : new DatasetName(namespace, name.substring(0, name.length() - suffix.length()));
-  }
-
-  private static List<String> parts(String table, boolean foldsCase) {
-    List<String> parts = new ArrayList<>();
-    Matcher part = PART.matcher(table);
-    while (part.find()) {
-      String bare = foldsCase ? part.group().toLowerCase(Locale.ROOT) : part.group();
-      parts.add(part.group(1) == null ? bare : part.group(1).replace("\"\"", "\""));
-    }
-    return parts;
   }
 
   private static String scheme(Matcher url) {
@@ -146,6 +106,10 @@ public record DatasetName(String namespace, String name) {
   }
 
   private static String trimmed(String path) {
-    return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+    int end = path.length();
+    while (end > 1 && path.charAt(end - 1) == '/') {
+      end--;
+    }
+    return path.substring(0, end);
   }
 }

@@ -35,15 +35,18 @@ class DatasetNameTest {
       delimiter = '|',
       value = {
         "jdbc:postgresql://db/sales?user=me@corp&password=CANARY | Orders | postgres://db:5432 sales.public.orders",
-        "jdbc:postgresql://a:6432,b:6432/sales?currentSchema=gold | orders | postgres://a:6432 sales.gold.orders",
+        "jdbc:postgresql://a:6432,b:6432/sales?currentSchema=gold | orders | postgres://a:6432,b:6432 sales.gold.orders",
         "jdbc:postgresql://[::1]/sales | raw.\"A.b\" | postgres://[::1]:5432 sales.raw.A.b",
         "jdbc:postgresql:sales | orders | postgres://localhost:5432 sales.public.orders",
         "jdbc:mysql://me:CANARY@db/sales | orders | mysql://db:3306 sales.orders",
-        "jdbc:sqlserver://db;databaseName=sales;PWD=me@CANARY | orders | mssql://db:1433 sales.dbo.orders",
+        "jdbc:sqlserver://db;databaseName=sales;PWD=me@CANARY | orders | sqlserver://db sales.orders",
         "jdbc:db2://db:50000/sales:user=me;password=CANARY; | orders | db2://db:50000 sales.orders",
         "jdbc:oracle:thin:me/CANARY@db:1521/sales | orders | oracle://db:1521 sales.orders",
         "jdbc:oracle:thin:me/CANARY@(DESCRIPTION=x) | orders | oracle orders",
-        "jdbc:teradata://db/DATABASE=sales,USER=me,PASSWORD=CANARY | orders | teradata://db sales.orders",
+        "jdbc:teradata://db/DATABASE=sales,USER=me,PASSWORD=CANARY | orders | teradata://db:1025 sales.orders",
+        "jdbc:oracle:thin:me/CANARY | orders | oracle orders",
+        "jdbc:oracle:thin:me/x@CANARY?y@db:1521/sales | orders | oracle orders",
+        "jdbc:mysql://CANARY:12/34@db/sales | orders | mysql orders",
         "jdbc:duckdb:/data/a.db | orders | duckdb:/data/a.db orders",
         "jdbc:sqlite:/data/a.db?password=CANARY | orders | sqlite:/data/a.db orders"
       })
