@@ -133,7 +133,7 @@ class DeliveryTest extends WithBackend {
 
   @Test
   void aRunThatTheBackendNeverTakesHoldsUpNoOther() {
-    backend.answer(body -> body.contains("day=2026-07-03") ? 422 : 200);
+    backend.answer(body -> body.contains("\"nominalStartTime\":\"2026-07-03") ? 422 : 200);
     run(orders(), 0, writes("1,a\n"));
     run(orders(), 1, writes("1,a\n"));
 
@@ -174,7 +174,11 @@ class DeliveryTest extends WithBackend {
           outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
           writes("1,a\n").run(run);
         });
-    assertThat(events()).hasSize(2).allMatch(event -> event.toString().contains("day=2026-07-04"));
+    assertThat(events())
+        .hasSize(2)
+        .allMatch(
+            event ->
+                at(event, "/run/facets/nominalTime/nominalStartTime").startsWith("2026-07-04"));
 
     outbox().queueHistory(LineageProvider.QUEUE);
 

@@ -130,7 +130,7 @@ class EventsTest extends WithBackend {
   }
 
   @Test
-  void aJobThatThrowsAtOnceStillHasItsDeclaredInputsAndOutputs() {
+  void aJobThatThrowsAtOnceStillNamesItsInputsAndWhatItDidNotPublish() {
     variables.put("LAKE", "/CANARY-place");
     Definition.Builder definition =
         orders()
@@ -151,7 +151,7 @@ class EventsTest extends WithBackend {
                   .isEqualTo("s3://bucket raw");
               assertThat(at(event, "/inputs/1/namespace") + " " + at(event, "/inputs/1/name"))
                   .isEqualTo("penstock secret");
-              assertThat(at(event, "/outputs/0/name")).endsWith("gold.orders");
+              assertNothingPublished(event);
               assertThat(event.toString()).doesNotContain("CANARY");
             });
     assertThat(types(backend.accepted())).containsExactly("START", "FAIL");
@@ -197,10 +197,9 @@ class EventsTest extends WithBackend {
         .isEqualTo("{'decision':'BLOCKED','quality':'FAILED','blockedBy':['id_unique']}");
     assertThat(at(end, "/run/facets/errorMessage/message"))
         .isEqualTo("Blocked by the gate: id_unique.");
-    assertThat(at(end, "/outputs/0/facets/dataQualityAssertions/assertions/0"))
-        .contains("id_unique", "'success':false", "'actual':'1'");
-    assertThat(at(end, "/outputs/0"))
-        .doesNotContain("datasetVersion", "outputStatistics", "lifecycleStateChange", "'schema'");
+    assertThat(at(end, "/run/facets/test/tests/0"))
+        .contains("gold.orders.id_unique", "'status':'fail'", "'actual':'1'");
+    assertThat(events()).hasSize(2).allSatisfy(EventsTest::assertNothingPublished);
     assertThat(end.toString()).doesNotContain("CANARY");
   }
 
@@ -293,9 +292,13 @@ class EventsTest extends WithBackend {
         .satisfies(
             event -> {
               assertThat(at(event, OWN + "/outcome")).isEqualTo("SUPERSEDED");
-              assertThat(at(event, "/outputs/0"))
-                  .doesNotContain("datasetVersion", "outputStatistics");
+              assertNothingPublished(event);
             });
+  }
+
+  private static void assertNothingPublished(JsonNode event) {
+    assertThat(event.get("outputs")).isEmpty();
+    assertThat(at(event, OWN + "/unpublished")).isEqualTo("['gold.orders']");
   }
 
   @Test

@@ -35,9 +35,11 @@ class NoStoreTest extends WithBackend {
     assertThat(at(end, "/run/facets/penstock_run/runId")).isEqualTo("scheduled__2026-07-03");
     assertThat(end.path("inputs"))
         .extracting(input -> at(input, "/namespace") + " " + at(input, "/name"))
-        .containsExactly("file /lake/case", "mssql://db:1433 crm");
+        .containsExactly("file /lake/case", "sqlserver://db crm");
     assertThat(at(end, "/inputs/0/facets/version/datasetVersion")).isEqualTo("v7");
     assertThat(at(end, "/outputs/1/outputFacets/outputStatistics/rowCount")).isEqualTo("5");
+    assertThat(end.get("outputs")).hasSize(2);
+    assertThat(parse(backend.accepted().get(0)).get("outputs")).isEmpty();
   }
 
   @Test

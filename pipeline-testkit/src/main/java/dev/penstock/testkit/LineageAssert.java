@@ -32,7 +32,10 @@ public final class LineageAssert extends AbstractAssert<LineageAssert, List<Stri
     return same("the inputs", new TreeSet<>(List.of(datasets)), names("inputs"));
   }
 
-  /** The last event names exactly these outputs, in any order. */
+  /**
+   * The last event names exactly these outputs, in any order. An asset is among them only if it was
+   * published.
+   */
   public LineageAssert hasOutputs(String... datasets) {
     return same("the outputs", new TreeSet<>(List.of(datasets)), names("outputs"));
   }

@@ -45,6 +45,9 @@ record Data(
       FileTotals files,
       List<Field> fields,
       boolean replaced) {
+    static final Content UNCOUNTED =
+        new Content(Optional.empty(), Optional.empty(), FileTotals.NONE, List.of(), false);
+
     static Content counted(long rows) {
       return new Content(Optional.empty(), Optional.of(rows), FileTotals.NONE, List.of(), false);
     }
@@ -95,6 +98,11 @@ record Data(
     return location.isEmpty() || References.occurIn(location)
         ? new DatasetName(DatasetName.OURS, asset)
         : DatasetName.ofLocation(location);
+  }
+
+  /** Whether readers can see this output: it was published, or it is no asset and has no gate. */
+  boolean isWritten() {
+    return content.isPresent() || asset.isEmpty();
   }
 
   Data with(Content known) {

@@ -53,7 +53,9 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
             .toList();
     subset(written, "OutputSubsetOutputDatasetFacet", "outputCondition")
         .ifPresent(subset -> facets.put("subset", subset));
-    data.content().ifPresent(content -> facets.put("outputStatistics", statistics(content)));
+    data.content()
+        .filter(content -> !content.equals(Data.Content.UNCOUNTED))
+        .ifPresent(content -> facets.put("outputStatistics", statistics(content)));
     facets.put("penstock_data", own(data));
     return model.newOutputDataset(
         data.name().namespace(),

@@ -7,8 +7,10 @@ import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.model.Worker;
 import java.net.URI;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
@@ -34,7 +36,9 @@ final class Events {
         model.newRun(subject.id(), runFacets(story)),
         model.newJob(subject.namespace(), subject.job(), jobFacets(subject)),
         story.inputs().stream().map(datasets::input).toList(),
+        // Backends such as Marquez record a new version of every output that any event lists.
         story.outputs().stream()
+            .filter(Data::isWritten)
             .map(output -> datasets.output(output, subject.steward()))
             .toList());
   }
@@ -61,7 +65,16 @@ final class Events {
     if (story.outputs().stream().anyMatch(output -> !output.checks().isEmpty())) {
       facets.put("test", Checks.tests(model, story.outputs()));
     }
-    facets.put("penstock_run", Facet.own("PenstockRunFacet", story.details()));
+    Map<String, Object> details = new LinkedHashMap<>(story.details());
+    List<String> unpublished =
+        story.outputs().stream()
+            .filter(output -> !output.isWritten())
+            .flatMap(output -> output.asset().stream())
+            .toList();
+    if (!unpublished.isEmpty()) {
+      details.put("unpublished", unpublished);
+    }
+    facets.put("penstock_run", Facet.own("PenstockRunFacet", details));
     return builder.build();
   }
 

@@ -34,6 +34,7 @@ import java.util.stream.Collectors;
 public final class Tracked implements Lineage.Datasets {
   private static final int MAX_PLACES = 200;
 
+  private final boolean wrapped;
   private final Story.Subject subject;
   private final Optional<Unstored> sender;
   private final Set<DatasetName> read = new LinkedHashSet<>();
@@ -41,7 +42,7 @@ public final class Tracked implements Lineage.Datasets {
 
   private Tracked(Context context, String caller, Optional<LineageConfig> config) {
     // Under the wrapper the pipeline is the parent's job, and a job cannot be its own parent.
-    boolean wrapped =
+    wrapped =
         context
             .origin()
             .parent()
@@ -156,8 +157,14 @@ public final class Tracked implements Lineage.Datasets {
     context.slots().stream()
         .map(Slot::asset)
         .distinct()
-        .forEach(
-            asset -> outputs.add(Data.declared(Data.nameOf("", asset), asset, context.slots())));
+        .map(asset -> Data.declared(Data.nameOf("", asset), asset, context.slots()))
+        // Under the wrapper, the output has yet to pass its gate when the job ends.
+        .map(
+            output ->
+                kind == Story.Kind.COMPLETE && !wrapped
+                    ? output.with(Data.Content.UNCOUNTED)
+                    : output)
+        .forEach(outputs::add);
     written.forEach(
         (name, rows) -> {
           Data output = Data.named(name, List.of());
