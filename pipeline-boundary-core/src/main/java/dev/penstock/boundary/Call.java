@@ -14,6 +14,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.failure.Causes;
 import dev.penstock.runtime.internal.failure.Failures;
 import dev.penstock.runtime.internal.run.Harness;
 import dev.penstock.runtime.internal.run.RunServices;
@@ -154,9 +155,22 @@ final class Call<T extends @Nullable Object> {
         result = kind == Kind.WRITE ? progress.asWrite(step) : step.run(progress);
       } finally {
         timer.stop();
+        // The run's own interrupt may have come while ours was set, and been cleared with it.
+        if (timer.hasExpired() && scope.isStopped()) {
+          Thread.currentThread().interrupt();
+        }
       }
     } catch (Exception e) {
       if (!timer.hasExpired()) {
+        throw e;
+      }
+      // The same interrupt has cut short any write that is nested in this try.
+      if (Causes.of(e).stream()
+          .anyMatch(
+              cause ->
+                  cause instanceof BoundaryFailure inner
+                      && inner.failureClass() == OUTCOME_UNKNOWN
+                      && !inner.isRetryable())) {
         throw e;
       }
       JobFailure overdue = overdue(progress);
@@ -164,7 +178,7 @@ final class Call<T extends @Nullable Object> {
       throw overdue;
     }
     // Work that returns when it is interrupted may return only a part of its result.
-    if (timer.hasExpired()) {
+    if (timer.hasExpired() && !progress.isWhole()) {
       throw overdue(progress);
     }
     return result;
@@ -179,10 +193,6 @@ final class Call<T extends @Nullable Object> {
   }
 
   private JobFailure overdue(Progress progress) {
-    // The run's own interrupt may have come while ours was set, and been cleared with it.
-    if (scope.isStopped()) {
-      Thread.currentThread().interrupt();
-    }
     return new JobFailure(
         Circumstances.of(progress.phase(), scope.isStopped()).lostContact(),
         "the try was interrupted at the boundary's budget of %s; set a longer budget if it needs more time"

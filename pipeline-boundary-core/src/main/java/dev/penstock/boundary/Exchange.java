@@ -115,7 +115,10 @@ record Exchange(
         && (retryAfter.isPresent() || progress.followsUnknown() || scope.mayRepeatAnAttempt())) {
       return new JobFailure(
           FailureClass.OUTCOME_UNKNOWN,
-          message + " An earlier request with its " + IDEMPOTENCY_KEY + " is still in progress.",
+          message
+              + " An earlier request with its "
+              + IDEMPOTENCY_KEY
+              + " may still be in progress.",
           retryAfter.map(pause -> JobFailure.throttled("Retry-After", pause)).orElse(null));
     }
     FailureClass found =

@@ -12,6 +12,7 @@ final class Progress {
   private final boolean followsUnknown;
   private Phase phase;
   private boolean partlyStored;
+  private boolean whole;
 
   Progress(Phase phase, boolean followsUnknown) {
     this.phase = phase;
@@ -37,6 +38,12 @@ final class Progress {
       throw new CancellationException("The try's time is up.");
     }
     phase = next;
+    whole = next == Phase.COMMIT;
+  }
+
+  /** Whether an adapter saw the work end in time, so that only its commit was left. */
+  boolean isWhole() {
+    return whole;
   }
 
   /** From now on, no failure of this try shows that nothing was changed. */

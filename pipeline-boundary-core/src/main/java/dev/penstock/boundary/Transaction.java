@@ -3,6 +3,7 @@ package dev.penstock.boundary;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.run.Daemons;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -12,6 +13,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +29,7 @@ final class Transaction implements AutoCloseable {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
+  private static final Duration CANCEL_WAIT = Duration.ofSeconds(1);
 
   /** A match inside a literal only makes a later failure count as unknown, which is safe. */
   private static final Pattern COMMITS =
@@ -214,33 +217,34 @@ final class Transaction implements AutoCloseable {
    * Drivers ignore an interrupt. The cancel frees the server's locks, and the abort ends the wait
    * for a server that no longer answers.
    */
-  private void abort() {
+  private synchronized void abort() {
+    // Once it is back in a pool, the connection may be another thread's.
+    if (released) {
+      return;
+    }
     try {
       Statement statement = running;
       if (statement != null) {
-        statement.cancel();
+        // A cancel opens a connection of its own, which may hang as well.
+        Daemons.start("cancel", () -> cancel(statement)).join(CANCEL_WAIT.toMillis());
       }
-    } catch (SQLException | RuntimeException e) {
-      LOG.debug("Cannot cancel a statement: {}.", e.getClass().getName());
-    }
-    try {
-      abortUnlessReleased();
-    } catch (SQLException | RuntimeException e) {
+      connection.abort(Runnable::run);
+    } catch (SQLException | InterruptedException | RuntimeException e) {
       LOG.debug("Cannot abort a connection: {}.", e.getClass().getName());
     }
   }
 
-  /** Once it is back in a pool, the connection may be another thread's. */
-  private synchronized void abortUnlessReleased() throws SQLException {
-    if (!released) {
-      connection.abort(Runnable::run);
+  private static void cancel(Statement statement) {
+    try {
+      statement.cancel();
+    } catch (SQLException | RuntimeException e) {
+      LOG.debug("Cannot cancel a statement: {}.", e.getClass().getName());
     }
   }
 
   private void release() throws SQLException {
     synchronized (this) {
       released = true;
-      running = null;
     }
     connection.close();
   }

@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
  * Interrupts the thread of a try that outlasts its time, and takes the interrupt back afterwards.
  */
 final class TryTimer {
+  private static final ThreadLocal<@Nullable TryTimer> RUNNING = new ThreadLocal<>();
+
   private final Thread thread = Thread.currentThread();
 
+  private @Nullable TryTimer enclosing;
   private @Nullable Future<?> alarm;
   private @Nullable Runnable unblock;
   private boolean stopped;
@@ -19,6 +22,8 @@ final class TryTimer {
 
   void start(Duration limit) {
     alarm = Daemons.after(limit, this::expire);
+    enclosing = RUNNING.get();
+    RUNNING.set(this);
   }
 
   boolean hasExpired() {
@@ -36,8 +41,24 @@ final class TryTimer {
     if (alarm != null) {
       alarm.cancel(false);
     }
+    if (enclosing == null) {
+      RUNNING.remove();
+    } else {
+      RUNNING.set(enclosing);
+    }
     if (interrupted) {
       Thread.interrupted();
+      for (TryTimer outer = enclosing; outer != null; outer = outer.enclosing) {
+        outer.repeatInterrupt();
+      }
+    }
+  }
+
+  /** A timer within this one has cleared the thread's one flag, which both may have set. */
+  private synchronized void repeatInterrupt() {
+    if (expired) {
+      interrupted = true;
+      thread.interrupt();
     }
   }
 

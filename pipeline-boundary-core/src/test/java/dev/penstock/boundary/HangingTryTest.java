@@ -101,6 +101,38 @@ class HangingTryTest {
   }
 
   @Test
+  void aNestedWriteThatWasCutShortLeavesTheCallAroundItUnknown() {
+    Boundary payments = Boundary.of("payments");
+
+    BoundaryFailure failure =
+        failureOf(() -> boundary.read(() -> payments.write(HangingTryTest::hang)));
+
+    assertThat(failure.failureClass()).isEqualTo(OUTCOME_UNKNOWN);
+  }
+
+  @Test
+  void anInnerCallThatEndsLateLeavesTheOuterCallsInterruptSet() {
+    Boundary outer = within(Duration.ofSeconds(1));
+
+    BoundaryFailure failure =
+        failureOf(
+            () ->
+                outer.read(
+                    () -> {
+                      failureOf(
+                          () ->
+                              boundary.read(
+                                  () -> {
+                                    swallowTheInterrupt();
+                                    return hang();
+                                  }));
+                      return hang();
+                    }));
+
+    assertThat(failure.failureClass()).isEqualTo(TRANSIENT);
+  }
+
+  @Test
   void aRequestEndsAtTheBudgetThoughItsTimeoutIsLonger() throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       HttpRequest request =

@@ -69,7 +69,7 @@ class HttpBoundaryTest {
     assertThat(failure.failureClass()).isEqualTo(OUTCOME_UNKNOWN);
     assertThat(failure.isRetryable()).isTrue();
     assertThat(failure)
-        .hasMessageContainingAll("after 4 tries", "is still in progress", "safe to repeat");
+        .hasMessageContainingAll("after 4 tries", "may still be in progress", "safe to repeat");
   }
 
   @Test
