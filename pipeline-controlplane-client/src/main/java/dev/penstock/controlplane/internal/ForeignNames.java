@@ -86,7 +86,7 @@ final class ForeignNames {
         parsed.namespace().equals(DatasetName.OURS)
             ? address.replaceFirst("(?s)//.*@", "//").replaceFirst("(?s)[?;].*", "")
             : parsed.namespace().toLowerCase(Locale.ROOT) + path(parsed.name());
-    return Redactor.PATTERNS.apply(plain).replaceFirst("/$", "");
+    return Redactor.PATTERNS.apply(plain).replaceFirst("(://)?/$", "");
   }
 
   private static String path(String name) {

@@ -93,23 +93,24 @@ WHERE earlier.pipeline_id = pipeline_run.pipeline_id
 UPDATE pipeline_pin SET suspect = TRUE
 WHERE version IS NOT NULL AND EXISTS (SELECT 1 FROM pipeline_version WHERE invalid_at IS NOT NULL);
 
--- Lineage knows an Azure store by its secure scheme, and a default HDFS by the word hdfs alone.
-UPDATE pipeline_input SET name = substr(name, 1, 4) || 's' || substr(name, 5)
-WHERE substr(name, 1, 7) IN ('abfs://', 'wasb://');
+-- Lineage knows an Azure store by its secure scheme, and a file system with no server by its scheme
+-- alone. Where a name is there in both spellings, the old one is left and no longer matched.
+UPDATE pipeline_input
+SET name = replace(replace(replace(name, 'abfs://', 'abfss://'), 'wasb://', 'wasbs://'), ':///', '/')
+WHERE name LIKE '%://%';
 
-UPDATE pipeline_input SET name = 'hdfs' || substr(name, 8) WHERE substr(name, 1, 8) = 'hdfs:///';
+UPDATE pipeline_name
+SET name = replace(replace(replace(name, 'abfs://', 'abfss://'), 'wasb://', 'wasbs://'), ':///', '/')
+WHERE NOT EXISTS (
+  SELECT 1 FROM pipeline_name twin WHERE twin.asset = pipeline_name.asset AND twin.name =
+    replace(replace(replace(pipeline_name.name, 'abfs://', 'abfss://'), 'wasb://', 'wasbs://'), ':///', '/'));
 
-UPDATE pipeline_name SET name = substr(name, 1, 4) || 's' || substr(name, 5)
-WHERE substr(name, 1, 7) IN ('abfs://', 'wasb://') AND NOT EXISTS (
-  SELECT 1 FROM pipeline_name twin WHERE twin.asset = pipeline_name.asset
-    AND twin.name = substr(pipeline_name.name, 1, 4) || 's' || substr(pipeline_name.name, 5));
+UPDATE pipeline_foreign_edge
+SET dataset = replace(replace(replace(dataset, 'abfs://', 'abfss://'), 'wasb://', 'wasbs://'), ':///', '/');
 
-UPDATE pipeline_foreign_edge SET dataset = substr(dataset, 1, 4) || 's' || substr(dataset, 5)
-WHERE substr(dataset, 1, 7) IN ('abfs://', 'wasb://');
-
-UPDATE pipeline_foreign_edge SET name = substr(name, 1, 4) || 's' || substr(name, 5)
-WHERE substr(name, 1, 7) IN ('abfs://', 'wasb://') AND NOT EXISTS (
+UPDATE pipeline_foreign_edge
+SET name = replace(replace(replace(name, 'abfs://', 'abfss://'), 'wasb://', 'wasbs://'), ':///', '/')
+WHERE NOT EXISTS (
   SELECT 1 FROM pipeline_foreign_edge twin
   WHERE twin.job_id = pipeline_foreign_edge.job_id AND twin.written = pipeline_foreign_edge.written
-    AND twin.name
-      = substr(pipeline_foreign_edge.name, 1, 4) || 's' || substr(pipeline_foreign_edge.name, 5));
+    AND twin.name = replace(replace(replace(pipeline_foreign_edge.name, 'abfs://', 'abfss://'), 'wasb://', 'wasbs://'), ':///', '/'));

@@ -12,6 +12,10 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,12 +39,17 @@ class SchemaTest {
   }
 
   @Test
-  void lineageThatFormat1StoredUnderAzuresPlainSchemesMovesToTheSecureOnes() {
+  void lineageNamesOfFormat1GetTodaysSpelling() throws SQLException {
     try (Database database = database()) {
       new Schema(Schema.CURRENT.scripts().subList(0, 1)).open(database, Optional.empty());
     }
+    try (Connection unchecked = DriverManager.getConnection(url());
+        Statement statement = unchecked.createStatement()) {
+      statement.execute("INSERT INTO pipeline_name VALUES ('a', 'dbfs:///mnt/a')");
+      statement.execute("INSERT INTO pipeline_input VALUES ('b', 'd', 'p', 'abfs://c@a/x')");
+    }
     change("INSERT INTO pipeline_foreign_job VALUES ('j', 'dbt/j', 'tester', '{}', 0, 0)");
-    for (String name : List.of("abfs://c@a/x", "wasb://c@a/y", "wasbs://c@a/y", "s3://b/z")) {
+    for (String name : List.of("abfs://c@a/x", "wasb://c@a/y", "wasbs://c@a/y", "hdfs:///z")) {
       change(
           "INSERT INTO pipeline_foreign_edge VALUES ('j', TRUE, '%1$s', '%1$s', 0)"
               .formatted(name));
@@ -60,7 +69,15 @@ class SchemaTest {
               "abfss://c@a/x abfss://c@a/x",
               "wasb://c@a/y wasbs://c@a/y",
               "wasbs://c@a/y wasbs://c@a/y",
-              "s3://b/z s3://b/z");
+              "hdfs/z hdfs/z");
+      List<String> ours =
+          database.read(
+              tx ->
+                  tx.query(
+                          "SELECT name FROM pipeline_name UNION ALL SELECT name FROM pipeline_input")
+                      .mapTo(String.class)
+                      .list());
+      assertThat(ours).containsExactlyInAnyOrder("dbfs/mnt/a", "abfss://c@a/x");
     }
   }
 

@@ -47,7 +47,7 @@ public record DatasetName(String namespace, String name) {
    * A file system that the cluster's settings locate, as in {@code hdfs:///a} or {@code dbfs:/a}.
    */
   private static final Pattern NO_SERVER =
-      Pattern.compile("([a-z][a-z0-9+.-]+):(?://)?(/(?!/)[^?@]*)");
+      Pattern.compile("([a-z][a-z0-9+.-]+):(?://)?(/(?!/)[^?;@]*)");
 
   /** A path, a URI or a JDBC URL; anything else, such as a table's name, is kept as it is. */
   public static DatasetName ofLocation(String location) {

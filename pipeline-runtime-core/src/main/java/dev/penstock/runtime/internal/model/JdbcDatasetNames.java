@@ -25,10 +25,17 @@ final class JdbcDatasetNames {
 
   private static final Pattern ORACLE =
       Pattern.compile(
-          "(?is)(?:\\w*:?//)?(?<hosts>%1$s(?:,%1$s){0,63})(?:[:/](?<service>[\\w.-]+))?(?:[?:/].*)?"
+          "(?is)(?:\\w*:?//)?(?<hosts>%1$s(?:,%1$s){0,63})(?:[:/](?<service>[\\w.-]+))?(?:[?:/;].*)?"
               .formatted(HOST));
   private static final Pattern ORACLE_ADDRESS =
       Pattern.compile("(?i)\\(\\s*ADDRESS\\s*=(?:\\s*\\([^()]*\\)){1,16}");
+  private static final Pattern ORACLE_OPTION =
+      Pattern.compile("\\(\\s*(\\w+)\\s*=\\s*([\\w.$-]+)\\s*\\)");
+  private static final Pattern SQL_SERVER_OPTION =
+      Pattern.compile(";([^=;]*+)=\\s*+(\\{(?:[^}]++|}})*+}?|[^;]*)");
+  private static final Pattern TERADATA_OPTION =
+      Pattern.compile("[/,](\\w++)=('(?:[^']++|'')*+'?|[^,]*)");
+  private static final Pattern QUERY_OPTION = Pattern.compile("[?&]([^=&]*+)=([^&]*)");
   private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")++)\"|[^.\"]++");
   private static final Map<String, String> SCHEMES =
       Map.of("postgresql", "postgres", "ch", "clickhouse");
@@ -73,7 +80,7 @@ final class JdbcDatasetNames {
     String url =
         jdbcUrl
             .replaceFirst("(?i)^jdbc:(jtds:)?", "")
-            .replaceFirst("^postgresql:(?!//)", "postgresql://localhost/");
+            .replaceFirst("^postgresql:(///|(?!//))", "postgresql://localhost/");
     if (url.matches("(?s)(sqlite|duckdb):.*")) {
       return new DatasetName(
           url.split("[?;]", 2)[0].replaceFirst(":file:(//)?", ":"),
@@ -106,18 +113,19 @@ final class JdbcDatasetNames {
               new Address(
                   scheme,
                   withPort(
-                      option(url, "serverName").orElse(hosts),
-                      option(url, "portNumber").or(() -> Optional.ofNullable(parts.group("port")))),
+                      option(SQL_SERVER_OPTION, url, "serverName").orElse(hosts),
+                      option(SQL_SERVER_OPTION, url, "portNumber")
+                          .or(() -> Optional.ofNullable(parts.group("port")))),
                   Optional.ofNullable(parts.group("instance"))
-                      .or(() -> option(url, "instance(?:Name)?"))
+                      .or(() -> option(SQL_SERVER_OPTION, url, "instance(?:Name)?"))
                       .orElse(""),
-                  option(url, "database(?:Name)?").orElse(database));
+                  option(SQL_SERVER_OPTION, url, "database(?:Name)?").orElse(database));
           case "teradata" ->
               new Address(
                   scheme,
-                  withPort(hosts, option(url, "DBS_PORT")),
+                  withPort(hosts, option(TERADATA_OPTION, url, "DBS_PORT")),
                   "",
-                  option(url, "DATABASE").orElse(""));
+                  option(TERADATA_OPTION, url, "DATABASE").orElse(""));
           case "cassandra" -> new Address(scheme, hosts.replace("--", ","), "", database);
           default -> new Address(scheme, hosts, "", database);
         });
@@ -126,8 +134,8 @@ final class JdbcDatasetNames {
   /** After the credentials comes a host with a service or SID, or a descriptor in brackets. */
   private static Optional<Address> oracle(String url) {
     int at = url.lastIndexOf('@');
-    // An @ after a ? may be in a password or in an option, so neither side is safe to show.
-    if (at < 0 || url.substring(0, at).contains("?")) {
+    // An @ after a ? or an = may be in a password or in an option, so neither side is safe to show.
+    if (at < 0 || url.substring(0, at).matches("(?s).*[?=].*")) {
       return Optional.empty();
     }
     String target = url.substring(at + 1);
@@ -143,8 +151,8 @@ final class JdbcDatasetNames {
             .results()
             .flatMap(
                 address ->
-                    option(address.group(), "HOST")
-                        .map(host -> withPort(host, option(address.group(), "PORT")))
+                    option(ORACLE_OPTION, address.group(), "HOST")
+                        .map(host -> withPort(host, option(ORACLE_OPTION, address.group(), "PORT")))
                         .stream())
             .collect(joining(","));
     return Optional.of(
@@ -152,7 +160,9 @@ final class JdbcDatasetNames {
             "oracle",
             hosts,
             "",
-            option(target, "SERVICE_NAME").or(() -> option(target, "SID")).orElse("")));
+            option(ORACLE_OPTION, target, "SERVICE_NAME")
+                .or(() -> option(ORACLE_OPTION, target, "SID"))
+                .orElse("")));
   }
 
   private static String name(Address address, String url, String table) {
@@ -164,7 +174,12 @@ final class JdbcDatasetNames {
       parts.add(part.group(1) == null ? bare : part.group(1).replace("\"\"", "\""));
     }
     if (parts.size() == 1 && postgres) {
-      parts.add(0, option(url, "currentSchema").orElse("public"));
+      parts.add(
+          0,
+          option(QUERY_OPTION, url, "currentSchema")
+              .map(path -> path.split("[^\\w$-]", 2)[0])
+              .filter(first -> !first.isEmpty())
+              .orElse("public"));
     }
     int whole = address.scheme().matches("mysql|clickhouse") ? 2 : 3;
     if (parts.size() < whole && !address.database().isEmpty()) {
@@ -177,8 +192,13 @@ final class JdbcDatasetNames {
     return port.map(number -> host.replaceFirst(":\\d+$", "") + ":" + number).orElse(host);
   }
 
-  private static Optional<String> option(String url, String key) {
-    Matcher option = Pattern.compile("(?i)[?&;/,(] ?" + key + " ?= ?([\\w$.-]+)").matcher(url);
-    return option.find() ? Optional.of(option.group(1)) : Optional.empty();
+  /** Each value is consumed whole, so nothing inside a password passes for an option. */
+  private static Optional<String> option(Pattern syntax, String text, String key) {
+    return syntax
+        .matcher(text)
+        .results()
+        .filter(option -> option.group(1).strip().matches("(?i)" + key))
+        .map(option -> option.group(2).strip().replaceFirst("^[{'](.*)[}']$", "$1"))
+        .findFirst();
   }
 }

@@ -22,6 +22,7 @@ class DatasetNameTest {
         "abfss://lake@acme.dfs.core.windows.net/orders | abfss://lake@acme.dfs.core.windows.net orders",
         "kafka://a:9092,b:9092/orders | kafka://a:9092 orders",
         "jdbc:postgresql://db/sales?password=CANARY | postgres://db:5432 sales",
+        "dbfs:/a;token=CANARY | penstock unknown",
         "sales.orders | penstock sales.orders"
       })
   void aLocation(String location, String expected) {
@@ -47,6 +48,12 @@ class DatasetNameTest {
         "jdbc:oracle:thin:me/CANARY | orders | oracle orders",
         "jdbc:oracle:thin:me/x@CANARY?y@db:1521/sales | orders | oracle orders",
         "jdbc:mysql://CANARY:12/34@db/sales | orders | mysql orders",
+        "jdbc:oracle:thin:@db:1521/sales;password=x@CANARY | orders | oracle orders",
+        "jdbc:sqlserver://db;password=a/instance=CANARY | orders | sqlserver://db orders",
+        "jdbc:sqlserver://db;password={a}};serverName=CANARY};databaseName={My Sales} | orders | sqlserver://db My Sales.orders",
+        "jdbc:teradata://db/PASSWORD='a,DATABASE=CANARY' | orders | teradata://db:1025 orders",
+        "jdbc:postgresql:///sales?password=a/currentSchema=CANARY | orders | postgres://localhost:5432 sales.public.orders",
+        "jdbc:postgresql://db/sales?currentSchema=gold,public | orders | postgres://db:5432 sales.gold.orders",
         "jdbc:duckdb:/data/a.db | orders | duckdb:/data/a.db orders",
         "jdbc:sqlite:/data/a.db?password=CANARY | orders | sqlite:/data/a.db orders"
       })
