@@ -64,6 +64,32 @@ class HandOffIT extends InWorkspace {
   }
 
   @Test
+  void eachRangeOfABackfillIsRunAndReportedOnce() throws Exception {
+    here.script(
+        "job",
+        "echo \"$PIPELINE_INTERVAL_START $PIPELINE_INTERVAL_END\" >>ran; echo a >\"$PIPELINE_OUTPUT_DIR/a\"",
+        "outputs: [{asset: out}]");
+    List<String> versions = new ArrayList<>();
+    for (int first : new int[] {1, 3, 3}) {
+      range(first);
+      here.run("run job.yaml").exits(0);
+      versions.add(
+          told("opened", MATERIALIZED, "closed").get(1).at("/params/data_version").asText());
+    }
+
+    assertThat(here.read("ran").lines())
+        .containsExactly(
+            "2026-07-01T00:00:00Z 2026-07-03T00:00:00Z",
+            "2026-07-03T00:00:00Z 2026-07-05T00:00:00Z");
+    assertThat(versions.get(1)).isNotEqualTo(versions.get(0)).isEqualTo(versions.get(2));
+
+    range(5);
+    here.run("run job.yaml --date 2026-07-05").exits(2);
+    assertThat(failure(told("opened", "closed"))).isEqualTo("INVALID");
+    assertThat(here.read("ran").lines()).hasSize(2);
+  }
+
+  @Test
   void blockedOutputIsCheckedAndNotMaterialized() throws Exception {
     orders("canary\\ncanary");
     here.run("run job.yaml").exits(3);
@@ -135,6 +161,20 @@ class HandOffIT extends InWorkspace {
          "extras": {"penstock": {"checks": [["gold/out", "quality_gate"]]}}}
         """
             .formatted(runId));
+  }
+
+  /** A step for two days of July, as the manual's recipe describes it. */
+  private void range(int first) throws IOException {
+    here.write(
+        "context.json",
+        """
+        {"run_id": "d-%1$d", "job_name": "sales", "retry_number": 0, "asset_keys": ["gold/out"],
+         "partition_key": null, "partition_key_range": null, "partition_time_window": null,
+         "extras": {"region": "apac", "penstock": {
+           "partition_keys": ["2026-07-0%1$d", "2026-07-0%2$d"],
+           "time_window": ["2026-07-0%1$dT00:00:00+00:00", "2026-07-0%3$dT00:00:00+00:00"]}}}
+        """
+            .formatted(first, first + 1, first + 2));
   }
 
   private void orders(String ids) throws IOException {

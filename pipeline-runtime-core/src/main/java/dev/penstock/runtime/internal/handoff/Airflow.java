@@ -11,12 +11,6 @@ import java.util.Optional;
 public final class Airflow {
   public static final String SYSTEM = "airflow";
 
-  /** The way out for a task that was given no interval. */
-  public static final String PASS_THE_INTERVAL =
-      "Airflow's logical date is not an interval. Pass --from '{{ data_interval_start }}' --to"
-          + " '{{ data_interval_end }}' to 'pipeline run', or the same as --pipeline.from and"
-          + " --pipeline.to to the job.";
-
   private Airflow() {}
 
   public static Optional<Origin.Launcher> launcher(Map<String, String> environment) {
@@ -35,10 +29,6 @@ public final class Airflow {
                 .map(Integer::valueOf)));
   }
 
-  public static boolean launched(Origin origin) {
-    return origin.launcher().filter(launcher -> launcher.system().equals(SYSTEM)).isPresent();
-  }
-
   /**
    * An interval that a template may have filled in. Its likeliest mistake is named whoever the
    * launcher is, since a pod that Airflow starts gets none of its variables.
@@ -50,8 +40,8 @@ public final class Airflow {
       throw start.equals(end)
           ? PipelineException.invalid(
               empty.getMessage()
-                  + " In Airflow 3 a bare cron schedule gives such intervals: use"
-                  + " CronDataIntervalTimetable.")
+                  + " In Airflow 3 a bare cron schedule gives such intervals: pass the time"
+                  + " as --scheduled-at, or use CronDataIntervalTimetable.")
           : empty;
     }
   }

@@ -1,11 +1,10 @@
 package dev.penstock.runtime.internal.handoff;
 
+import static dev.penstock.runtime.internal.handoff.DagsterSettings.require;
 import static dev.penstock.runtime.internal.handoff.ForeignJson.text;
 
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,24 +22,12 @@ import java.util.Set;
  * @param renamed the key of each output that the step maps by hand
  */
 record DagsterAssets(List<String> keys, Map<String, String> renamed, Set<CheckKey> checks) {
-  static final String EXTRA = "penstock";
-
-  private static final List<String> SETTINGS = List.of("assets", "checks");
-
   record CheckKey(String assetKey, String name) {}
 
-  static DagsterAssets read(JsonNode context) throws IOException {
-    JsonNode ours = context.path("extras").path(EXTRA);
-    require(ours.isMissingNode() || ours.isObject(), "must be a dict");
-    for (Map.Entry<String, JsonNode> setting : ours.properties()) {
-      String name = setting.getKey();
-      require(
-          SETTINGS.contains(name),
-          "has the unknown key " + Plain.quote(name) + Closest.hint(name, SETTINGS));
-    }
+  static DagsterAssets read(JsonNode context, DagsterSettings settings) throws IOException {
     List<String> keys = new ArrayList<>();
     context.path("asset_keys").forEach(key -> keys.add(key.asText()));
-    return new DagsterAssets(keys, renamed(ours.path("assets")), checks(ours.path("checks")));
+    return new DagsterAssets(keys, renamed(settings.assets()), checks(settings.checks()));
   }
 
   /** The key that stands for one of a run's outputs, of which there are {@code outputs}. */
@@ -83,11 +70,5 @@ record DagsterAssets(List<String> keys, Map<String, String> renamed, Set<CheckKe
       checks.add(new CheckKey(pair.path(0).asText(), pair.path(1).asText()));
     }
     return checks;
-  }
-
-  private static void require(boolean holds, String rule) throws IOException {
-    if (!holds) {
-      throw new IOException("the extra '" + EXTRA + "' " + rule);
-    }
   }
 }

@@ -5,6 +5,7 @@ import static dev.penstock.runtime.internal.handoff.ForeignJson.text;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
@@ -12,11 +13,12 @@ import dev.penstock.runtime.internal.text.Times;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** What Dagster Pipes says of the step that launched this process. */
 public final class DagsterContext {
@@ -27,6 +29,7 @@ public final class DagsterContext {
   private final JsonNode data;
   private final Origin.Launcher launcher;
   private final DagsterAssets assets;
+  private final DagsterPartitions partitions;
 
   private DagsterContext(JsonNode data) throws IOException {
     this.data = data;
@@ -37,7 +40,9 @@ public final class DagsterContext {
             text(data.path("job_name")).orElse(""),
             text(data.path("run_id")).orElseThrow(() -> new IOException("it has no run_id")),
             retries.isInt() ? Optional.of(retries.intValue() + 1) : Optional.empty());
-    assets = DagsterAssets.read(data);
+    DagsterSettings settings = DagsterSettings.read(data);
+    assets = DagsterAssets.read(data, settings);
+    partitions = DagsterPartitions.read(data, settings);
   }
 
   /**
@@ -65,32 +70,23 @@ public final class DagsterContext {
 
   /** The time window of the step's partitions, if they have one. */
   public Optional<Interval> interval(ZoneId zone) {
-    if (!hasWindow()) {
-      return Optional.empty();
-    }
-    JsonNode window = data.path("partition_time_window");
-    return Optional.of(
-        new Interval(
-            Times.instant(window.path("start").asText(), zone),
-            Times.instant(window.path("end").asText(), zone)));
+    List<Instant> edges = partitions.window().stream().map(t -> Times.instant(t, zone)).toList();
+    return edges.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Interval(edges.get(0), edges.get(1)));
   }
 
   /** The offset that the time window is written in, if there is one. */
   public Optional<ZoneId> offset() {
-    JsonNode window = data.path("partition_time_window");
-    return Times.offset(Stream.of("start", "end").map(edge -> window.path(edge).asText()));
+    return Times.offset(partitions.window().stream());
   }
 
-  /** The extras, and a partition key that says more than the time window does. */
+  /** The extras, and the partition keys if they say more than the time window does. */
   public Map<String, String> parameters() {
-    Map<String, String> parameters = new TreeMap<>();
-    // Without it, a second partition would be taken for the first, and found to be done.
-    partitionKey()
-        .filter(key -> !hasWindow() || key.contains("|"))
-        .ifPresent(key -> parameters.put("partition_key", key));
+    Map<String, String> parameters = new TreeMap<>(partitions.parameters());
     for (Map.Entry<String, JsonNode> extra : data.path("extras").properties()) {
       JsonNode value = extra.getValue();
-      if (!value.isNull() && !extra.getKey().equals(DagsterAssets.EXTRA)) {
+      if (!value.isNull() && !extra.getKey().equals(DagsterSettings.EXTRA)) {
         parameters.put(extra.getKey(), value.isValueNode() ? value.asText() : value.toString());
       }
     }
@@ -101,17 +97,14 @@ public final class DagsterContext {
     return assets;
   }
 
-  private boolean hasWindow() {
-    return data.hasNonNull("partition_time_window");
-  }
-
-  private Optional<String> partitionKey() {
-    JsonNode range = data.path("partition_key_range");
-    Optional<String> first = text(range.path("start"));
-    Optional<String> last = text(range.path("end"));
-    return first.isPresent() && last.isPresent() && !first.equals(last)
-        ? Optional.of(first.get() + "..." + last.get())
-        : text(data.path("partition_key")).or(() -> first);
+  /** The step's time window, if the run leaves out any of it. */
+  Optional<Interval> windowMissedBy(RunContext run) {
+    return interval(run.timezone())
+        .filter(
+            window ->
+                !run.hasInterval()
+                    || run.interval().start().isAfter(window.start())
+                    || run.interval().end().isBefore(window.end()));
   }
 
   private static JsonNode data(JsonNode pointer) throws IOException {

@@ -55,13 +55,27 @@ final class DagsterResults {
                         .formatted(asset)));
           }
         });
+    // Dagster fails such a step, and its own message blames the step's code.
+    items("/outputs")
+        .filter(output -> is(output, "publication", "SUPERSEDED"))
+        .map(DagsterResults::asset)
+        .distinct()
+        .filter(asset -> !published.containsKey(asset))
+        .map(
+            "Cannot report %s as materialized: it holds newer data than this run's, which was left out."
+                ::formatted)
+        .forEach(text -> messages.add(PipesMessage.warning(text)));
     assets.checks().forEach(key -> messages.add(check(key)));
     return messages;
   }
 
   private PipesMessage materialization(String key, List<JsonNode> versions) {
     JsonNode last = versions.get(versions.size() - 1);
-    boolean current = versions.stream().allMatch(version -> version.path("current").asBoolean());
+    // This counts the partitions in which the run was superseded, too.
+    boolean current =
+        items("/outputs")
+            .filter(version -> asset(version).equals(asset(last)))
+            .allMatch(version -> version.path("current").asBoolean());
     JsonObject metadata =
         metadata()
             .with("penstock/asset", value("text", asset(last)))

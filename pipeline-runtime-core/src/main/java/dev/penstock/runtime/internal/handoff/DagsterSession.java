@@ -50,6 +50,23 @@ public final class DagsterSession {
     return session;
   }
 
+  /**
+   * Refuses a launch that would answer a step without doing all of its work. To report nothing
+   * would not be enough, since Pipes' own clients take an exit of 0 for a materialization.
+   */
+  public static void requireWholeWindow(Map<String, String> environment, RunContext launch) {
+    if (environment.getOrDefault(VARIABLE, "").isBlank()) {
+      return;
+    }
+    Optional<Interval> missed =
+        DagsterContext.from(environment).flatMap(step -> step.windowMissedBy(launch));
+    if (missed.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot run %s for %s: Dagster's step is for %s, and would count that as done. Leave out the date or interval that was given."
+              .formatted(launch.pipelineId(), launch.interval(), missed.get()));
+    }
+  }
+
   /** Takes Dagster's variables from a command that we wrap, and answer for. */
   public static void hideFrom(Map<String, String> environment) {
     environment.remove(VARIABLE);
@@ -97,16 +114,13 @@ public final class DagsterSession {
       if (context.isEmpty()) {
         return List.of();
       }
-      RunContext run = RunContext.fromJson(report.json());
-      Optional<Interval> window = context.get().interval(run.timezone());
-      if (window.isPresent()
-          && run.hasInterval()
-          && (run.interval().start().isAfter(window.get().start())
-              || run.interval().end().isBefore(window.get().end()))) {
+      // A run that was launched by its id has an interval of its own.
+      Optional<Interval> missed = context.get().windowMissedBy(RunContext.fromJson(report.json()));
+      if (missed.isPresent()) {
         return List.of(
             PipesMessage.warning(
-                "Cannot report the run's outputs: it covered %s, and this step is for %s. Leave out the date or interval that was given."
-                    .formatted(run.interval(), window.get())));
+                "Cannot report the run's outputs: it did not cover %s, which this step is for. Launch the pipeline, and not a run's id."
+                    .formatted(missed.get())));
       }
       return new DagsterResults(ForeignJson.object(report.json()), context.get().assets())
           .messages();

@@ -1,7 +1,8 @@
 package dev.penstock.runtime.internal.launch;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.handoff.Airflow;
+import dev.penstock.runtime.internal.handoff.DagsterSession;
+import dev.penstock.runtime.internal.handoff.IntervalAdvice;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Origin;
 import dev.penstock.runtime.internal.protocol.Ask;
@@ -34,9 +35,11 @@ public final class Requests {
       throw PipelineException.invalid(
           "Cannot use on-blocked " + Plain.quote(onBlocked) + ": it is not one of: retry, keep.");
     }
-    if (Airflow.launched(context.origin()) && !context.hasInterval()) {
-      requireNoPartitions(definition.spec());
+    if (!context.hasInterval()) {
+      IntervalAdvice.of(context.origin())
+          .ifPresent(advice -> requireNoPartitions(definition.spec(), advice));
     }
+    DagsterSession.requireWholeWindow(arguments.environment(), context);
     Map<String, String> parameters = new TreeMap<>(context.writtenParameters());
     arguments.flag("replay").ifPresent(runId -> parameters.put(Ask.REPLAY, runId));
     Ask ask =
@@ -67,11 +70,11 @@ public final class Requests {
     return new Request(order.definition(), order.ask(), arguments.isOn("wait"), origin);
   }
 
-  private static void requireNoPartitions(PipelineSpec spec) {
+  private static void requireNoPartitions(PipelineSpec spec, String advice) {
     if (spec.outputs().stream().anyMatch(output -> output.partitionKey().isPresent())) {
       throw PipelineException.invalid(
           "Cannot run %s: it writes partitions, and no interval was given. %s"
-              .formatted(spec.pipelineId(), Airflow.PASS_THE_INTERVAL));
+              .formatted(spec.pipelineId(), advice));
     }
   }
 

@@ -7,7 +7,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
-import dev.penstock.runtime.internal.handoff.Airflow;
+import dev.penstock.runtime.internal.handoff.IntervalAdvice;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.json.Views;
 import dev.penstock.runtime.internal.text.Closest;
@@ -113,9 +113,8 @@ public record Context(
         () ->
             PipelineException.invalid(
                 "Cannot tell which time this run covers: it was given none. "
-                    + (Airflow.launched(origin)
-                        ? Airflow.PASS_THE_INTERVAL
-                        : "Pass --date to 'pipeline run', or --pipeline.date to the job.")));
+                    + IntervalAdvice.of(origin)
+                        .orElse("Pass --date to 'pipeline run', or --pipeline.date to the job.")));
   }
 
   @Override

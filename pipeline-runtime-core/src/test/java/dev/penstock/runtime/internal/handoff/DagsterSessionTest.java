@@ -46,9 +46,10 @@ class DagsterSessionTest {
         "'asset_keys': ['gold/alike', 'w/r', 'late'], 'extras': {'penstock': {'assets': {'renamed': 'w/r'}}}";
 
     assertThat(said(answer(step, run(outputs, ""))))
-        .containsExactly("opened", "materialized gold/alike", "materialized w/r", "log", "closed");
+        .containsExactly(
+            "opened", "materialized gold/alike", "materialized w/r", "log", "log", "closed");
     assertThat(said(answer("'asset_keys': null", run(outputs, ""))))
-        .containsExactly("opened", "closed");
+        .containsExactly("opened", "log", "closed");
   }
 
   @Test
@@ -69,6 +70,8 @@ class DagsterSessionTest {
 
     assertThat(said(answer(step, until.apply("2026-07-03"))))
         .containsExactly("opened", "log", "closed");
+    assertThat(said(answer(step, new Report(ExitCode.OK, false, "", json))))
+        .containsExactly("opened", "log", "closed");
     assertThat(said(answer(step, until.apply("2026-07-04"))))
         .containsExactly("opened", "materialized a", "closed");
   }
@@ -80,6 +83,25 @@ class DagsterSessionTest {
             .get(1)
             .get("params");
     assertThat(params.required("data_version").isNull()).isTrue();
+  }
+
+  @Test
+  void aRunThatLostSomePartitionsHasNoDataVersion() throws IOException {
+    String outputs = output("a", "PUBLISHED", true) + "," + output("a", "SUPERSEDED", false);
+    List<JsonNode> messages = answer("'asset_keys': ['a']", run(outputs, ""));
+
+    assertThat(said(messages)).containsExactly("opened", "materialized a", "closed");
+    assertThat(messages.get(1).at("/params/data_version").isNull()).isTrue();
+  }
+
+  @Test
+  void aRunThatLostEveryPartitionSaysWhyNothingIsMaterialized() throws IOException {
+    String lost = output("a", "SUPERSEDED", false);
+    List<JsonNode> messages = answer("'asset_keys': ['a']", run(lost + "," + lost, ""));
+
+    assertThat(said(messages)).containsExactly("opened", "log", "closed");
+    assertThat(messages.get(1).at("/params/message").asText())
+        .startsWith("Cannot report a as materialized: it holds newer data");
   }
 
   @Test

@@ -21,11 +21,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IncomingTest {
   private static final String ORDERS = "--pipeline.definition=classpath:definitions/orders.yaml";
   private static final String WINDOW =
       "'partition_time_window': {'start': '2026-07-03T00:00:00+08:00', 'end': '2026-07-04T00:00:00+08:00'}";
+
+  /** All that Pipes says of a range of partitions, and of an asset that has none. */
+  private static final String UNNAMED =
+      "'partition_key': null, 'partition_key_range': null, 'partition_time_window': null";
 
   private final Map<String, String> variables = new HashMap<>();
   @TempDir Path folder;
@@ -37,9 +42,25 @@ class IncomingTest {
 
     assertThat(context.origin().launcher())
         .hasValue(new Launcher("airflow", "sales.orders", "scheduled__1", Optional.of(2)));
-    assertThatThrownBy(context::interval).hasMessageContaining("{{ data_interval_start }}");
+    assertThatThrownBy(context::interval).hasMessageContaining("--pipeline.scheduled-at");
     assertThatThrownBy(() -> Requests.from(arguments(ORDERS)))
-        .hasMessageContainingAll("Cannot run orders", "--to '{{ data_interval_end }}'");
+        .hasMessageContainingAll(
+            "Cannot run orders",
+            "--scheduled-at '{{ dag_run.data_interval_end or dag_run.run_after }}'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2026-07-03T16:00:00+00:00", "2026-07-04 15:59:59.999999+00:00"})
+  void theTimeOfADagRunCoversTheLastWholeDayOnEveryTry(String runAfter) {
+    underAirflow("manual__1", "1");
+    variables.remove("AIRFLOW_CTX_LOGICAL_DATE");
+    var first = Requests.from(arguments(ORDERS, "--pipeline.scheduled-at", runAfter)).ask();
+    variables.put("AIRFLOW_CTX_TRY_NUMBER", "2");
+
+    assertThat(first.interval().orElseThrow())
+        .hasToString("[2026-07-02T16:00:00Z, 2026-07-03T16:00:00Z)");
+    assertThat(Requests.from(arguments(ORDERS, "--pipeline.scheduled-at", runAfter)).ask())
+        .isEqualTo(first);
   }
 
   @Test
@@ -57,7 +78,7 @@ class IncomingTest {
   void anEmptyIntervalNamesTheBareCron() {
     String time = "2026-07-03 02:00:00+00:00";
     assertThatThrownBy(() -> load("--pipeline.from", time, "--pipeline.to", time))
-        .hasMessageContainingAll("it is empty", "Airflow 3 a bare cron");
+        .hasMessageContainingAll("it is empty", "Airflow 3 a bare cron", "--scheduled-at");
   }
 
   @Test
@@ -82,6 +103,66 @@ class IncomingTest {
     assertThat(load().parameters()).containsOnly(entry("partition_key", "2026-07-03|eu"));
     underDagster("'partition_key': null, 'partition_key_range': {'start': 'eu', 'end': 'us'}");
     assertThat(load().parameters()).containsOnly(entry("partition_key", "eu...us"));
+  }
+
+  @Test
+  void aRangeInOurExtraIsTheInterval() throws IOException {
+    underDagster(range("'2026-07-03', '2026-07-04'", "2026-07-05"));
+    Context context = load();
+
+    assertThat(context.interval()).hasToString("[2026-07-02T16:00:00Z, 2026-07-04T16:00:00Z)");
+    assertThat(context.timezone()).hasToString("+08:00");
+    assertThat(context.parameters()).isEmpty();
+    assertThat(context.origin().sources()).containsEntry("interval", "dagster");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-07-03", "2026-07-03|eu"})
+  void aRangeOfOneAsksForTheSameRunAsThatPartition(String key) throws IOException {
+    underDagster(WINDOW + ", 'partition_key': '" + key + "'");
+    var single = Requests.from(arguments(ORDERS)).ask();
+    underDagster(range("'" + key + "'", "2026-07-04"));
+
+    assertThat(Requests.from(arguments(ORDERS)).ask()).isEqualTo(single);
+  }
+
+  @Test
+  void aJobIsToldEveryKeyOfARangeThatIsNotOnlyOfTime() throws IOException {
+    underDagster(range("'2026-07-03|eu', '2026-07-03|us'", "2026-07-04"));
+    assertThat(load().parameters())
+        .containsOnly(entry("partition_keys", "[\"2026-07-03|eu\",\"2026-07-03|us\"]"));
+
+    underDagster(UNNAMED + ", 'extras': {'penstock': {'partition_keys': ['eu', 'a,b', 'us']}}");
+    assertThat(load().parameters())
+        .containsOnly(entry("partition_keys", "[\"eu\",\"a,b\",\"us\"]"));
+    assertThat(load().hasInterval()).isFalse();
+  }
+
+  @Test
+  void aRangeThatTheStepDidNotPassIsAskedFor() throws IOException {
+    underDagster(UNNAMED);
+
+    assertThat(load().parameters()).isEmpty();
+    assertThatThrownBy(load()::interval).hasMessageContaining("extras['penstock']['time_window']");
+    assertThatThrownBy(() -> Requests.from(arguments(ORDERS)))
+        .hasMessageContainingAll("Cannot run orders", "extras['penstock']['time_window']");
+  }
+
+  @Test
+  void aLaunchThatAnswersAStepMustCoverItsWindow() throws IOException {
+    underDagster(range("'2026-07-03', '2026-07-04'", "2026-07-05"));
+    Arguments unanswered = arguments(ORDERS, "--pipeline.date=2026-07-03");
+    assertThat(Requests.from(unanswered).ask().interval()).isPresent();
+
+    variables.put("DAGSTER_PIPES_MESSAGES", Pipes.pack("{'stdio': 'stderr'}"));
+    for (String day : new String[] {"2026-07-03", "2026-07-04"}) {
+      assertThatThrownBy(() -> Requests.from(arguments(ORDERS, "--pipeline.date=" + day)))
+          .hasMessageContaining(
+              "Dagster's step is for [2026-07-02T16:00:00Z, 2026-07-04T16:00:00Z)");
+    }
+    Arguments wider = arguments(ORDERS, "--pipeline.from=2026-07-02", "--pipeline.to=2026-07-05");
+    assertThat(Requests.from(wider).ask().interval().orElseThrow())
+        .hasToString("[2026-07-01T16:00:00Z, 2026-07-04T16:00:00Z)");
   }
 
   @Test
@@ -144,6 +225,10 @@ class IncomingTest {
           {'data': {'run_id': 'r', 'extras': {'penstock': {'check': 1}}}}      | (closest: checks)
           {'data': {'run_id': 'r', 'extras': {'penstock': {'checks': ['x']}}}} | [asset key, check name]
           {'data': {'run_id': 'r', 'extras': {'penstock': {'assets': ['x']}}}} | from output to asset key
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'time_window': ['x']}}}}    | as [start, end]
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'time_window': [1, 2]}}}}   | as [start, end]
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'partition_keys': []}}}}    | one or more keys
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'partition_keys': 'eu'}}}}  | one or more keys
           """)
   void aContextThatCannotBeReadIsRefused(String json, String cause) throws IOException {
     variables.put("DAGSTER_PIPES_CONTEXT", Pipes.pack(json));
@@ -161,6 +246,13 @@ class IncomingTest {
     }
     variables.put("DAGSTER_PIPES_CONTEXT", Pipes.pack(" ".repeat(TextFile.MAX_BYTES + 1)));
     assertThatThrownBy(this::load).hasMessageContaining("larger than the limit of 4 MiB");
+  }
+
+  /** A step for these keys, from 3 July until that day. */
+  private static String range(String keys, String end) {
+    return UNNAMED
+        + ", 'extras': {'penstock': {'partition_keys': [%s], 'time_window': ['2026-07-03T00:00:00+08:00', '%sT00:00:00+08:00']}}"
+            .formatted(keys, end);
   }
 
   private void underAirflow(String runId, String tryNumber) {

@@ -1,0 +1,39 @@
+package dev.penstock.runtime.internal.handoff;
+
+import dev.penstock.internal.shaded.jackson.databind.JsonNode;
+import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.Plain;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** The extra in which a Dagster step says what Pipes leaves out. Any of its keys may be missing. */
+record DagsterSettings(
+    JsonNode assets, JsonNode checks, JsonNode partitionKeys, JsonNode timeWindow) {
+  static final String EXTRA = "penstock";
+
+  private static final List<String> KEYS =
+      List.of("assets", "checks", "partition_keys", "time_window");
+
+  static DagsterSettings read(JsonNode context) throws IOException {
+    JsonNode ours = context.path("extras").path(EXTRA);
+    require(ours.isMissingNode() || ours.isObject(), "must be a dict");
+    for (Map.Entry<String, JsonNode> setting : ours.properties()) {
+      String name = setting.getKey();
+      require(
+          KEYS.contains(name),
+          "has the unknown key " + Plain.quote(name) + Closest.hint(name, KEYS));
+    }
+    return new DagsterSettings(
+        ours.path("assets"),
+        ours.path("checks"),
+        ours.path("partition_keys"),
+        ours.path("time_window"));
+  }
+
+  static void require(boolean holds, String rule) throws IOException {
+    if (!holds) {
+      throw new IOException("the extra '" + EXTRA + "' " + rule);
+    }
+  }
+}
