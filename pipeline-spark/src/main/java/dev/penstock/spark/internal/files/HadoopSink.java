@@ -115,6 +115,8 @@ public final class HadoopSink implements VersionedSink {
 
   @Override
   public void own(Layout layout, String owner) throws IOException {
+    // Every launch, approval and adoption takes the location over before it changes anything.
+    Tree.requireAtomicPut(layout.location());
     in(
         layout,
         tree -> {

@@ -2,8 +2,10 @@ package dev.penstock.spark.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -30,9 +33,23 @@ record Tree(FileSystem disk, String root) {
 
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
 
-  /** These show a file whole or not at all; elsewhere a rename does that. */
-  private static final Pattern OBJECT_STORE =
-      Pattern.compile("(s3[an]?|gs|oss|cosn?|obs|wasbs?):.*");
+  /**
+   * These show a new file whole or not at all; elsewhere a rename does that. Not every object store
+   * belongs here: OBS, for one, can be set to show a file as soon as it is created.
+   */
+  private static final Pattern ATOMIC_CREATE = Pattern.compile("(s3[an]?|gs):.*");
+
+  /** WASB creates an empty blob first, and renames by a copy that Azure may finish later. */
+  private static final Pattern NOTHING_ATOMIC = Pattern.compile("(?i)wasbs?:.*");
+
+  /** Refuses a file system on which {@link #put} cannot keep its promise. */
+  static void requireAtomicPut(String root) throws SinkException {
+    if (NOTHING_ATOMIC.matcher(root).matches()) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG,
+          "the WASB driver shows a file before its content, so readers could find a manifest empty. Use abfss:// on an account with a hierarchical namespace");
+    }
+  }
 
   static String partitionFolder(String value) {
     return PARTITION + "=" + value;
@@ -135,11 +152,11 @@ record Tree(FileSystem disk, String root) {
   /** Writes a file that nobody sees in part. One that is already there may stay as it is. */
   void put(Path target, String text) throws IOException {
     Path draft =
-        OBJECT_STORE.matcher(root).matches()
+        ATOMIC_CREATE.matcher(root).matches()
             ? target
             : new Path(target.getParent(), "." + Ids.next());
     overwrite(draft, text);
-    if (!draft.equals(target) && !disk.rename(draft, target)) {
+    if (!draft.equals(target) && !rename(draft, target)) {
       delete(draft);
       if (!disk.exists(target)) {
         throw new IOException(target + " could not be put in place");
@@ -157,6 +174,15 @@ record Tree(FileSystem disk, String root) {
   void delete(Path path) throws IOException {
     if (!disk.delete(path, true) && disk.exists(path)) {
       throw new IOException(path + " could not be deleted");
+    }
+  }
+
+  /** Where the target exists, some file systems answer false and others throw. */
+  private boolean rename(Path draft, Path target) throws IOException {
+    try {
+      return disk.rename(draft, target);
+    } catch (FileAlreadyExistsException e) {
+      return false;
     }
   }
 
