@@ -8,9 +8,7 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
@@ -25,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends a publication: the markers' compare-and-set, with or without the data, in one commit. */
 final class Application {
-  /** A merge's files, which serve each try that finds the table with the same {@code basis}. */
-  private record Draft(List<?> basis, MergeFiles files) {}
-
   private final Target target;
   private final Pending.Change change;
   private final Staging staging;
-  private @Nullable Draft draft;
+
+  /** A merge's files, which serve each further try that they still hold for. */
+  private @Nullable MergeFiles draft;
+
   private InPlaceSink.Outcome outcome = InPlaceSink.Outcome.PASSED_BY;
 
   Application(Target target, Pending.Change change) {
@@ -41,9 +39,6 @@ final class Application {
   }
 
   InPlaceSink.Outcome end(boolean withData) throws IOException {
-    if (withData && target.spec().mode() == Mode.MERGE && staging.wasSealed(target.current())) {
-      TableMetadata unused = KeyFile.prepare(target);
-    }
     target.commit(
         base -> {
           Optional<InPlaceSink.Outcome> earlier =
@@ -99,28 +94,14 @@ final class Application {
       return putOnMain(next, increment.files().addedTo(table));
     }
     MergeColumns merge = increment.merge().get();
-    MergeFiles files = mergeFiles(base, increment.files(), merge);
-    Snapshot snapshot = putOnMain(next, files.contents().addedTo(table));
+    if (draft == null || !draft.holdFor(target, base)) {
+      draft = MergeFiles.write(target, base, increment.files(), merge);
+    }
+    Snapshot snapshot = putOnMain(next, draft.changes().update(table));
     if (merge.version().isPresent()) {
-      new Tombstones(target, base, merge).record(next, snapshot, files.staged());
+      new Tombstones(target, base, merge).record(next, snapshot, draft.staged());
     }
     return snapshot;
-  }
-
-  /**
-   * Rows that were worked out from main's are worked out again if another writer has changed it.
-   */
-  private MergeFiles mergeFiles(TableMetadata base, Contents staged, MergeColumns merge)
-      throws IOException {
-    List<?> basis =
-        merge.replacesRows(base.schema())
-            ? List.of(base.currentSchemaId())
-            : Arrays.asList(
-                base.currentSchemaId(), base.ref(SnapshotRef.MAIN_BRANCH), base.ref(Refs.DELETED));
-    if (draft == null || !draft.basis().equals(basis)) {
-      draft = new Draft(basis, MergeFiles.write(target, base, staged, merge));
-    }
-    return draft.files();
   }
 
   private Snapshot putOnMain(TableMetadata.Builder next, SnapshotUpdate<?> update)

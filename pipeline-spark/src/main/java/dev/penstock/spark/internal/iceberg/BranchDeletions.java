@@ -77,7 +77,7 @@ public final class BranchDeletions {
     }
     DeleteFile file =
         KeyFile.write(
-                target.at(KeyFile.prepare(target)),
+                target.at(target.current()),
                 draft.columns(),
                 draft.keys(),
                 out -> {

@@ -9,6 +9,8 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.IdentityPartitionConverters;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
@@ -29,13 +31,18 @@ record FileRows(Table table) {
     }
   }
 
-  /** Applies no deletes. A file that was imported may lack its partition's columns, and ids. */
-  void read(FileScanTask task, Schema columns, Visitor visitor) throws IOException {
+  /**
+   * Applies no deletes. A file that was imported may lack its partition's columns, and ids.
+   *
+   * @param filter lets the reader skip parts of the file in which no row matches
+   */
+  void read(FileScanTask task, Schema columns, Expression filter, Visitor visitor)
+      throws IOException {
     ReadBuilder<Record, Object> reader =
         open(task.file(), columns)
             .idToConstant(
                 PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant))
-            .filter(task.residual());
+            .filter(ResidualEvaluator.of(task.spec(), filter, true).residualFor(task.partition()));
     String names = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     visit(
         names == null ? reader : reader.withNameMapping(NameMappingParser.fromJson(names)),

@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.Mode;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.hadoop.HadoopTableOperations;
@@ -34,6 +35,7 @@ final class Fitness {
       if (table.formatVersion() < 2) {
         throw unfit("a merge needs delete files, which format-version 1 lacks. Set it to 2");
       }
+      RowLevelOperationMode unusedMode = MergeFiles.mode(table);
       MergeColumns unused = MergeColumns.of(target, table.schema());
     }
     if (target.layout().partitionKey().isPresent()) {

@@ -82,9 +82,9 @@ final class KeyClashes {
         columns,
         unique,
         taken.keySet(),
-        row -> {
-          if (!replaced.contains(mergeKey.of(row))) {
-            kept.add(unique.of(row));
+        found -> {
+          if (!replaced.contains(mergeKey.of(found.row()))) {
+            kept.add(unique.of(found.row()));
           }
         });
     // The contract has compared the staged rows with each other, but not with the columns that

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,13 +21,14 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericDeleteFilter;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.TypeUtil;
 
 /**
- * Finds main's rows that have certain keys. Iceberg's own reader would hold all the keys that
- * earlier merges have deleted; this holds only the rows that it finds, and streams the deletes.
+ * Finds main's rows that have certain keys. Iceberg's own reader would hold all the keys of the
+ * table's equality delete files; this holds only the rows that it finds, and streams the deletes.
  */
 final class MainSearch {
   /** How many rows share one pass over the delete files. */
@@ -35,11 +36,11 @@ final class MainSearch {
 
   /** A row with one of the keys, which one of its file's equality deletes may yet remove. */
   private static final class Candidate {
-    private final Record row;
-    private final Set<String> deleteFiles;
+    private final StoredRow row;
+    private final Map<String, DeleteFile> deleteFiles;
     private boolean isDeleted;
 
-    private Candidate(Record row, Set<String> deleteFiles) {
+    private Candidate(StoredRow row, Map<String, DeleteFile> deleteFiles) {
       this.row = row;
       this.deleteFiles = deleteFiles;
     }
@@ -48,80 +49,92 @@ final class MainSearch {
   private final Table table;
   private final Schema columns;
   private final FileRows files;
-  private final Consumer<Record> found;
+  private final Consumer<StoredRow> found;
   private final List<Candidate> candidates = new ArrayList<>();
   private final Map<String, DeleteFile> deleteFiles = new HashMap<>();
 
   /** By the columns that a delete file matches on, and then by their values. */
   private final Map<List<Integer>, Map<List<Object>, List<Candidate>>> index = new HashMap<>();
 
-  private MainSearch(Table table, Schema columns, Consumer<Record> found) {
+  private MainSearch(Table table, Schema columns, Consumer<StoredRow> found) {
     this.table = table;
-    this.columns = columns;
+    this.columns = TypeUtil.join(columns, new Schema(MetadataColumns.ROW_POSITION));
     this.found = found;
     files = new FileRows(table);
   }
 
   /** Each row that is found starts with {@code columns}, and may have others after them. */
   static void find(
-      Table table, Schema columns, RowKey key, Set<List<Object>> keys, Consumer<Record> found)
+      Table table, Schema columns, RowKey key, Set<List<Object>> keys, Consumer<StoredRow> found)
       throws IOException {
-    if (keys.isEmpty() || table.currentSnapshot() == null) {
-      return;
-    }
     MainSearch search = new MainSearch(table, columns, found);
-    try (CloseableIterable<FileScanTask> tasks =
-        table.newScan().filter(key.around(keys)).planFiles()) {
+    Expression filter = key.around(keys);
+    try (CloseableIterable<FileScanTask> tasks = files(table, filter)) {
       for (FileScanTask task : tasks) {
-        search.read(task, row -> keys.contains(key.of(row)));
-        if (search.candidates.size() >= BATCH) {
-          search.flush();
-        }
+        search.read(task, filter, row -> keys.contains(key.of(row)));
       }
     }
     search.flush();
   }
 
-  private void read(FileScanTask task, Predicate<Record> wanted) throws IOException {
+  /** The data files that may have matching rows, each with the deletes of all its rows. */
+  static CloseableIterable<FileScanTask> files(Table table, Expression filter) {
+    // Otherwise Iceberg leaves out the delete files that only concern other rows.
+    return table.newScan().filter(filter).ignoreResiduals().planFiles();
+  }
+
+  /** The positions of a file's rows that no delete removes. */
+  static BitSet livePositions(Table table, FileScanTask task) throws IOException {
+    BitSet live = new BitSet();
+    MainSearch search =
+        new MainSearch(table, new Schema(), row -> live.set(Math.toIntExact(row.position())));
+    search.read(task, Expressions.alwaysTrue(), row -> true);
+    search.flush();
+    return live;
+  }
+
+  private void read(FileScanTask task, Expression filter, Predicate<Record> wanted)
+      throws IOException {
     GenericDeleteFilter deletes =
         new GenericDeleteFilter(table.io(), task, table.schema(), columns);
     Schema required = deletes.requiredSchema();
-    List<Record> rows = new ArrayList<>();
-    files.read(
-        task,
-        required,
-        row -> {
-          if (wanted.test(row)) {
-            rows.add(row);
-          }
-        });
-    if (!rows.isEmpty() && deletes.hasPosDeletes()) {
-      PositionDeleteIndex positions = deletes.deletedRowPositions();
-      Accessor<StructLike> position =
-          required.accessorForField(MetadataColumns.ROW_POSITION.fieldId());
-      rows.removeIf(row -> positions.isDeleted((Long) position.get(row)));
-    }
-    if (rows.isEmpty()) {
-      return;
-    }
-    Set<String> applying = new HashSet<>();
+    Accessor<StructLike> positions =
+        required.accessorForField(MetadataColumns.ROW_POSITION.fieldId());
+    Map<String, DeleteFile> applying = new HashMap<>();
     Map<List<Integer>, RowKey> matchedOn = new HashMap<>();
     for (DeleteFile file : task.deletes()) {
       if (file.content() == FileContent.EQUALITY_DELETES) {
-        applying.add(file.location());
-        deleteFiles.put(file.location(), file);
+        applying.put(file.location(), file);
         matchedOn.computeIfAbsent(file.equalityFieldIds(), ids -> new RowKey(required, ids));
       }
     }
-    for (Record row : rows) {
-      Candidate candidate = new Candidate(row, applying);
-      candidates.add(candidate);
-      matchedOn.forEach(
-          (ids, key) ->
-              index
-                  .computeIfAbsent(ids, unused -> new HashMap<>())
-                  .computeIfAbsent(key.of(row), unused -> new ArrayList<>())
-                  .add(candidate));
+    files.read(
+        task,
+        required,
+        filter,
+        row -> {
+          long position = (Long) positions.get(row);
+          if (wanted.test(row)
+              && !(deletes.hasPosDeletes() && deletes.deletedRowPositions().isDeleted(position))) {
+            add(new Candidate(new StoredRow(row, task, position), applying), matchedOn);
+          }
+        });
+  }
+
+  private void add(Candidate candidate, Map<List<Integer>, RowKey> matchedOn) throws IOException {
+    if (candidates.isEmpty()
+        || !candidates.get(candidates.size() - 1).row.file().equals(candidate.row.file())) {
+      deleteFiles.putAll(candidate.deleteFiles);
+    }
+    candidates.add(candidate);
+    matchedOn.forEach(
+        (ids, key) ->
+            index
+                .computeIfAbsent(ids, unused -> new HashMap<>())
+                .computeIfAbsent(key.of(candidate.row.row()), unused -> new ArrayList<>())
+                .add(candidate));
+    if (candidates.size() >= BATCH) {
+      flush();
     }
   }
 
@@ -136,7 +149,7 @@ final class MainSearch {
           matched,
           row -> {
             for (Candidate candidate : byKey.getOrDefault(key.of(row), List.of())) {
-              candidate.isDeleted |= candidate.deleteFiles.contains(file.location());
+              candidate.isDeleted |= candidate.deleteFiles.containsKey(file.location());
             }
           });
     }

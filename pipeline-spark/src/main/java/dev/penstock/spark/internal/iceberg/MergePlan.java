@@ -34,7 +34,7 @@ final class MergePlan {
   private final StagedKeys staged;
   private final RowKey key;
   private final RowKey version;
-  private final Map<List<Object>, List<Record>> existing = new HashMap<>();
+  private final Map<List<Object>, List<StoredRow>> existing = new HashMap<>();
   private final Set<List<Object>> buried = new HashSet<>();
 
   MergePlan(Target target, TableMetadata state, Contents files, MergeColumns merge)
@@ -47,10 +47,11 @@ final class MergePlan {
     version = new RowKey(table.schema(), merge.version().stream().toList());
     MainSearch.find(
         table,
-        table.schema(),
+        new RowLineage(table).columns(),
         key,
         staged.changes().keySet(),
-        row -> existing.computeIfAbsent(key.of(row), unused -> new ArrayList<>(1)).add(row));
+        found ->
+            existing.computeIfAbsent(key.of(found.row()), unused -> new ArrayList<>(1)).add(found));
     if (merge.version().isPresent() && existing.size() < staged.changes().size()) {
       new Tombstones(target, state, merge)
           .read(
@@ -65,6 +66,11 @@ final class MergePlan {
 
   StagedKeys staged() {
     return staged;
+  }
+
+  /** Main's rows with this key. */
+  List<StoredRow> existing(List<Object> values) {
+    return existing.getOrDefault(values, List.of());
   }
 
   /**
@@ -100,7 +106,7 @@ final class MergePlan {
   private boolean replace(List<Object> values, @Nullable Record row, Visitor visitor)
       throws IOException {
     StagedKeys.Change change = requireNonNull(staged.changes().get(values));
-    List<Record> before = existing.getOrDefault(values, List.of());
+    List<Record> before = existing(values).stream().map(StoredRow::row).toList();
     List<@Nullable Record> after = new ArrayList<>();
     boolean changes = false;
     for (Record old : before) {

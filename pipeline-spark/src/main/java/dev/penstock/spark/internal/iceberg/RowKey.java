@@ -44,6 +44,9 @@ final class RowKey {
 
   /** Holds for all rows with these keys, and for others too. Iceberg skips files by it. */
   Expression around(Collection<List<Object>> keys) {
+    if (keys.isEmpty()) {
+      return Expressions.alwaysFalse();
+    }
     Expression all = Expressions.alwaysTrue();
     for (int i = 0; i < fieldIds.size(); i++) {
       int at = i;

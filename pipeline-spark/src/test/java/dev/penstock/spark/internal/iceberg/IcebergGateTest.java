@@ -9,6 +9,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.SparkAssets;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The gate sees what an attempt staged, and nothing of main. */
@@ -52,6 +53,27 @@ class IcebergGateTest extends OnIceberg {
         .containsExactly(2L, 1L);
     assertThat(spark.table(blocked.run().outputs().get(0).storageRef()).count()).isEqualTo(3);
     assertThat(rows()).isEmpty();
+  }
+
+  @Test
+  void expiryByATablesOwnAgeLimitSparesStagedBlockedAndPublishedRows() {
+    Lake.create(table(), Lake.ORDERS, Lake.BY_DAY, Map.of("history.expire.max-ref-age-ms", "1"));
+    Definition.Builder checked = producing(orders().contractText(CONTRACT));
+    published(checked, DAY, writes(row(3, 1, "a"), row(3, 2, "b")));
+
+    RunResult blocked =
+        run(
+            checked,
+            DAY,
+            run -> {
+              writes(row(3, 1, "alone")).run(run);
+              expireSnapshots();
+            });
+    expireSnapshots();
+
+    assertThat(Lake.refs(table(), "penstock_published_")).hasSize(1);
+    approve(blocked);
+    assertThat(rows()).containsExactly(row(3, 1, "alone"));
   }
 
   private static Job writes(String... rows) {

@@ -18,11 +18,15 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericFileWriterFactory;
@@ -30,6 +34,7 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
@@ -138,6 +143,43 @@ final class Lake {
       append.appendFile(writer.toDataFile());
     }
     append.commit();
+  }
+
+  /** Deletes rows of {@link #ORDERS} as the merges of store format 1 did. */
+  static void deleteByEquality(String name, int... ids) {
+    DeleteFile file = equalityDeletes(name, ids);
+    table(name).newRowDelta().addDeletes(file).commit();
+  }
+
+  /** The file reaches every partition, through a spec that is added to the table for it. */
+  static DeleteFile equalityDeletes(String name, int... ids) {
+    TableOperations operations = ((BaseTable) table(name)).operations();
+    TableMetadata base = operations.current();
+    operations.commit(
+        base,
+        TableMetadata.buildFrom(base).addPartitionSpec(PartitionSpec.unpartitioned()).build());
+    Table table = table(name);
+    Schema key = ORDERS.select("id");
+    EqualityDeleteWriter<Record> writer =
+        new GenericFileWriterFactory.Builder(table)
+            .equalityDeleteRowSchema(key)
+            .equalityFieldIds(new int[] {key.findField("id").fieldId()})
+            .build()
+            .newEqualityDeleteWriter(
+                OutputFileFactory.builderFor(table, 0, 0).build().newOutputFile(),
+                table.specs().values().stream()
+                    .filter(PartitionSpec::isUnpartitioned)
+                    .findFirst()
+                    .orElseThrow(),
+                null);
+    try (writer) {
+      for (int id : ids) {
+        writer.write(GenericRecord.create(key).copy("id", id));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return writer.toDeleteFile();
   }
 
   /** Stages rows with no Spark, on the branch that the sink has made. */
