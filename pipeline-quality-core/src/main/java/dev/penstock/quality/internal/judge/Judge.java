@@ -91,7 +91,8 @@ public record Judge(
 
   private Verdict measured(Constraint rule, Measure measure) {
     Figures figures = new Figures(table, setting);
-    if (measure instanceof Measure.Missing missing) {
+    if (measure instanceof Measure.Missing missing
+        && !(missing.gap().present() && rule instanceof Constraint.Present)) {
       return missing.gap().absent() && rule instanceof Constraint.Present
           ? Verdict.of(false, 1, "A column is missing: " + missing.gap().cause() + ".")
           : Verdict.error(missing.gap().cause());

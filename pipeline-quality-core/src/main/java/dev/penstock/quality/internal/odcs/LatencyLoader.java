@@ -38,8 +38,6 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
           "w|wks?|weeks?", Duration.ofDays(7),
           "mo|months?", Duration.ofDays(31),
           "y|yrs?|years?", Duration.ofDays(366));
-  private static final BigDecimal MAX_MILLIS =
-      BigDecimal.valueOf(Duration.ofDays(36_600).toMillis());
 
   void load(Fields contract) {
     Optional<String> fallback = contract.node("slaDefaultElement").flatMap(LatencyLoader::text);

@@ -56,6 +56,7 @@ public final class Cells {
   private int size;
   private int seen;
   private boolean lenient;
+  private boolean padded;
 
   Cells(Column column, Containers containers) {
     this.column = column;
@@ -182,6 +183,17 @@ public final class Cells {
 
   void beLenient() {
     lenient = true;
+  }
+
+  /**
+   * Whether the values come from an SQL {@code char(n)}, to which spaces at the end mean nothing.
+   */
+  public boolean isPadded() {
+    return padded;
+  }
+
+  public void setPadded(boolean padded) {
+    this.padded = padded;
   }
 
   Nesting children() {

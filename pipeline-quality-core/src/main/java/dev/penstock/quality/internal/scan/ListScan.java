@@ -1,9 +1,12 @@
 package dev.penstock.quality.internal.scan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Scalars;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
 import java.math.BigDecimal;
@@ -18,12 +21,14 @@ import java.util.stream.DoubleStream;
 final class ListScan implements Scan {
   private final boolean wanted;
   private final Set<String> texts;
+  private final Set<String> unpadded;
   private final Set<BigDecimal> decimals = new TreeSet<>();
   private final double[] doubles;
 
   ListScan(Demand.Listed list, Column column) {
     wanted = list.wanted();
     texts = new HashSet<>(list.values());
+    unpadded = texts.stream().map(Scalars::unpadded).collect(toSet());
     DoubleStream.Builder found = DoubleStream.builder();
     for (Value value : ValueReader.ofListed(column, list.values())) {
       if (value instanceof Value.Exact exact) {
@@ -52,7 +57,7 @@ final class ListScan implements Scan {
       case Cells.DOUBLE -> Arrays.binarySearch(doubles, cells.number(index)) >= 0;
       case Cells.DECIMAL -> decimals.contains(cells.decimal(index));
       default ->
-          texts.contains(cells.text(index))
+          (cells.isPadded() ? unpadded : texts).contains(cells.text(index))
               || (cells.raw(index) instanceof Number
                   && Numbers.read(cells.text(index)) instanceof Value.Exact exact
                   && decimals.contains(exact.number()));

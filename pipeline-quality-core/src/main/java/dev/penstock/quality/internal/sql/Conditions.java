@@ -137,7 +137,10 @@ public final class Conditions {
         return Optional.empty();
       }
       return Optional.of(
-          values.stream().flatMap(value -> sql.dialect().text(value).stream()).toList());
+          values.stream()
+              .map(sql::compared)
+              .flatMap(value -> sql.dialect().text(value).stream())
+              .toList());
     }
     if (sql.kind() == SqlColumn.Kind.UUID
         || !(natural || (column.type().isTextual() && sql.kind() == SqlColumn.Kind.INTEGER))) {

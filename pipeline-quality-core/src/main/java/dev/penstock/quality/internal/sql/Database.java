@@ -40,7 +40,18 @@ record Database(Connection connection, Dialect dialect) {
       if (before != null && !SqlErrors.isPassing(e)) {
         connection.rollback(before);
       }
+      if (dialect == Dialect.DUCKDB
+          && String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
+        failAgain(sql);
+      }
       throw e;
+    }
+  }
+
+  /** DuckDB's driver drops the cause if a streamed query fails before its first row. */
+  private void failAgain(String sql) throws SQLException, InterruptedException {
+    try (Statement statement = connection.createStatement()) {
+      execute(statement, "EXPLAIN ANALYZE " + sql).close();
     }
   }
 

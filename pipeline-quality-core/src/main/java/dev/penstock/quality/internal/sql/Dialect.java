@@ -15,6 +15,13 @@ public enum Dialect {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
+  /** A name as DuckDB compares it, quoted or not. */
+  static String foldCase(String name) {
+    StringBuilder folded = new StringBuilder();
+    name.chars().forEach(c -> folded.append((char) (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c)));
+    return folded.toString();
+  }
+
   /** A string literal, or empty for text that SQL cannot hold. */
   Optional<String> text(String value) {
     if (value

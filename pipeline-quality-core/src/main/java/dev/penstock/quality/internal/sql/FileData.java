@@ -10,14 +10,10 @@ import dev.penstock.quality.internal.measure.Measurement;
 import dev.penstock.quality.internal.measure.Plan;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Header;
-import dev.penstock.quality.internal.rows.JdbcRows;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +30,16 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
   @Override
   public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
     if (parquet().size() == files.size()) {
-      try (Duck duck = open()) {
-        if (haveOneSchema(duck) && !needsPaths(duck, plan)) {
-          return SqlEngine.measure(relation(duck, files), plan, batch -> read(duck, batch));
+      try (ParquetFiles open = new ParquetFiles(parquet())) {
+        if (open.haveOneSchema(files) && !needsPaths(open, plan)) {
+          return SqlEngine.measure(
+              open.relation(files, files.stream().map(this::part).toList()),
+              plan,
+              batch -> read(open, batch));
         }
       } catch (SQLException e) {
-        throw damaged(files.size() == 1 ? files.get(0).name() : "one of the files", e);
+        // Reading the files one by one finds which of them is at fault.
+        return new StreamedData(this).measure(plan);
       }
     }
     return new StreamedData(this).measure(plan);
@@ -47,8 +47,8 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
 
   @Override
   public void read(Batch batch) throws UnreadableDataException, InterruptedException {
-    try (Duck duck = parquet().isEmpty() ? null : open()) {
-      read(duck, batch);
+    try (ParquetFiles open = parquet().isEmpty() ? null : new ParquetFiles(parquet())) {
+      read(open, batch);
     }
   }
 
@@ -58,14 +58,12 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
     if (file.format() != DataFile.Format.PARQUET) {
       return TextFiles.names(file);
     }
-    try (Duck duck = open()) {
-      return relation(duck, List.of(file)).names();
-    } catch (SQLException e) {
-      throw damaged(file.name(), e);
+    try (ParquetFiles open = new ParquetFiles(List.of(file.path()))) {
+      return open.names(file);
     }
   }
 
-  private void read(@Nullable Duck duck, Batch batch)
+  private void read(@Nullable ParquetFiles open, Batch batch)
       throws UnreadableDataException, InterruptedException {
     for (DataFile file : files) {
       batch.beginPart(part(file), file.givenByPath());
@@ -73,17 +71,13 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
         TextFiles.read(file, nulls, batch);
         continue;
       }
-      try {
-        relation(requireNonNull(duck), List.of(file)).read(batch);
-      } catch (SQLException e) {
-        throw damaged(file.name(), e);
-      }
+      requireNonNull(open).read(file, batch);
     }
   }
 
   /** DuckDB's own reading of paths would hide a file's column, and take folders above ours too. */
-  private boolean needsPaths(Duck duck, Plan plan)
-      throws SQLException, UnreadableDataException, InterruptedException {
+  private boolean needsPaths(ParquetFiles open, Plan plan)
+      throws UnreadableDataException, InterruptedException {
     Set<String> given =
         files.stream().flatMap(file -> file.givenByPath().keySet().stream()).collect(toSet());
     List<String> wanted =
@@ -92,41 +86,10 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
             .filter(given::contains)
             .toList();
     return !wanted.isEmpty()
-        && !relation(duck, files.subList(0, 1)).names().stream()
+        && !open.names(files.get(0)).stream()
             .map(Header::fold)
             .collect(toSet())
             .containsAll(wanted);
-  }
-
-  /** DuckDB would cast later files to the first one's types, and so hide what differs. */
-  private boolean haveOneSchema(Duck duck) throws UnreadableDataException, InterruptedException {
-    Set<List<String>> schemas = new HashSet<>();
-    for (DataFile file : files) {
-      try {
-        schemas.add(
-            relation(duck, List.of(file))
-                .describe(
-                    empty -> {
-                      List<String> schema = JdbcRows.names(empty.getMetaData());
-                      for (int i = schema.size(); i > 0; i--) {
-                        schema.add(empty.getMetaData().getColumnTypeName(i));
-                      }
-                      return schema;
-                    }));
-      } catch (SQLException e) {
-        throw damaged(file.name(), e);
-      }
-    }
-    return schemas.size() == 1;
-  }
-
-  private Relation relation(Duck duck, List<DataFile> some) {
-    String from =
-        "read_parquet("
-            + Duck.patterns(some.stream().map(DataFile::path).toList())
-            + ", hive_partitioning = false)";
-    return new Relation(
-        duck.database(), from, some.get(0).name(), some.stream().map(this::part).toList());
   }
 
   private String part(DataFile file) {
@@ -138,27 +101,5 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
         .filter(file -> file.format() == DataFile.Format.PARQUET)
         .map(DataFile::path)
         .toList();
-  }
-
-  private Duck open() throws UnreadableDataException {
-    Optional<Path> lost = parquet().stream().filter(path -> !Files.isReadable(path)).findFirst();
-    if (lost.isPresent()) {
-      throw new UnreadableDataException(lost.get() + " does not exist, or may not be read");
-    }
-    try {
-      return Duck.open("Parquet", parquet());
-    } catch (SQLException e) {
-      throw SqlErrors.unreadable(e);
-    }
-  }
-
-  private static UnreadableDataException damaged(String name, SQLException e) {
-    String message = String.valueOf(e.getMessage());
-    return new UnreadableDataException(
-        name
-            + " cannot be read: "
-            + (message.contains("magic bytes") || message.contains("too small to be a Parquet")
-                ? "it is not Parquet, or was cut off"
-                : SqlErrors.describe(e)));
   }
 }

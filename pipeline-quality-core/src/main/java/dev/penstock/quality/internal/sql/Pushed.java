@@ -7,7 +7,6 @@ import dev.penstock.quality.internal.measure.Measure;
 import dev.penstock.quality.internal.measure.Note;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.JdbcRows;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
 import java.math.BigDecimal;
@@ -47,6 +46,16 @@ record Pushed(
       return figures(aggregate, columns.apply(aggregate.column()));
     }
     return metric instanceof Metric.Repeats repeats ? repeats(repeats, columns) : Optional.empty();
+  }
+
+  /** Decodes a column of a file, which may hold what its type forbids, or be damaged. */
+  static Pushed decoding(Metric.Presence metric, SqlColumn sql) {
+    return new Pushed(
+        metric,
+        List.of("max(hash(" + sql.sql() + "))"),
+        (row, first) -> Optional.of(Measure.Count.of(Hits.NONE)),
+        Optional.empty(),
+        Optional.empty());
   }
 
   private static Optional<Pushed> violations(Metric.Violations metric, SqlColumn sql) {
@@ -95,9 +104,9 @@ record Pushed(
         List.of(
             count(sql.isNotFinite()),
             "count" + value,
-            metric.summed() ? "sum" + value : "NULL",
-            "min" + value,
-            "max" + value,
+            metric.summed() ? "CAST(sum" + value + " AS VARCHAR)" : "NULL",
+            "CAST(min" + value + " AS VARCHAR)",
+            "CAST(max" + value + " AS VARCHAR)",
             count(above.get()));
     Reading reading =
         (row, first) -> {
@@ -106,8 +115,9 @@ record Pushed(
           }
           List<Optional<BigDecimal>> figures = new ArrayList<>();
           for (int i = first + 2; i <= first + 4; i++) {
-            Object cell = JdbcRows.value(row, i, sql.typeName());
-            Optional<Value> figure = Optional.ofNullable(cell).map(reader::read);
+
+            Optional<Value> figure =
+                Optional.ofNullable(row.getString(i)).map(sql::parse).map(reader::read);
             if (figure.filter(Value.Special.class::isInstance).isPresent()) {
               return Optional.empty();
             }

@@ -1,15 +1,7 @@
 package dev.penstock.quality.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Header;
-import dev.penstock.quality.internal.rows.JdbcRows;
-import dev.penstock.quality.internal.rows.UnreadableDataException;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 
 /**
  * Rows that a database can select.
@@ -18,29 +10,23 @@ import java.util.Set;
  * @param label for messages
  * @param files what messages call each Parquet file, if that is what the rows are
  */
-record Relation(Database database, String from, String label, List<String> files) {
-  List<String> names() throws SQLException, UnreadableDataException, InterruptedException {
-    return describe(rows -> JdbcRows.names(rows.getMetaData()));
+record Relation(
+    Database database, String from, String label, List<String> files, List<Field> fields) {
+  /**
+   * One of the columns.
+   *
+   * @param name as the data has it
+   * @param sql an expression for it, as SQL rules see it
+   * @param compared an expression for other rules; empty if they must be left to the row engine
+   * @param queryFault why no SQL rule may read it
+   */
+  record Field(String name, String sql, Optional<String> compared, Optional<String> queryFault) {
+    static Field of(String name, String sql) {
+      return new Field(name, sql, Optional.of(sql), Optional.empty());
+    }
   }
 
-  <T> T describe(Database.Reading<T> reading)
-      throws SQLException, UnreadableDataException, InterruptedException {
-    return database.query("SELECT * FROM " + from + " LIMIT 0", reading);
-  }
-
-  /** Streams, as one part, only the columns whose names are like those wanted. */
-  void read(Batch batch) throws SQLException, UnreadableDataException, InterruptedException {
-    Set<String> wanted = batch.names().stream().map(Header::letters).collect(toSet());
-    String columns =
-        names().stream()
-            .filter(name -> wanted.contains(Header.letters(name)))
-            .map(Dialect::quote)
-            .collect(joining(", "));
-    database.query(
-        "SELECT " + (columns.isEmpty() ? "1 AS \"?\"" : columns) + " FROM " + from,
-        rows -> {
-          JdbcRows.read(rows, label, batch);
-          return batch;
-        });
+  List<String> names() {
+    return fields.stream().map(Field::name).toList();
   }
 }

@@ -19,10 +19,13 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,7 +52,13 @@ final class Spool implements Tally {
   /** The types that the values of each column have had, where the contract gives it none. */
   private final List<Set<LogicalType>> seen;
 
-  private final Set<String> missing = new HashSet<>();
+  /** The columns with a number that no double stands for. */
+  private final BitSet beyondDouble = new BitSet();
+
+  /** The columns with a date or a timestamp that DuckDB has no room for. */
+  private final BitSet tooDistant = new BitSet();
+
+  private final Map<String, Gap> missing = new HashMap<>();
   private @Nullable SQLException failure;
 
   /** Takes over {@code duck}. */
@@ -104,7 +113,7 @@ final class Spool implements Tally {
 
   @Override
   public void partEnded(Map<String, Gap> gaps) {
-    missing.addAll(gaps.keySet());
+    gaps.forEach(missing::putIfAbsent);
   }
 
   @Override
@@ -115,17 +124,26 @@ final class Spool implements Tally {
     } catch (SQLException e) {
       failure = e;
     }
-    String selected =
-        IntStream.range(0, columns.size())
-            .filter(i -> !missing.contains(columns.get(i).name()))
-            .mapToObj(i -> typed(i) + " AS " + Dialect.quote(columns.get(i).name()))
-            .collect(joining(", "));
+    List<Relation.Field> fields = new ArrayList<>();
+    Map<String, Integer> positions = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      String name = columns.get(i).name();
+      Optional<Gap> gap = Optional.ofNullable(missing.get(name));
+      if (gap.filter(Gap::absent).isEmpty()) {
+        positions.put(name, fields.size());
+        fields.add(
+            new Relation.Field(
+                name,
+                typed(i),
+                Optional.empty(),
+                gap.isPresent() ? gap.map(Gap::cause) : misfit(i)));
+      }
+    }
     Queries runner =
         new Queries(
-            duck.database(),
+            new Relation(duck.database(), "penstock_spool", "the copy", List.of(), fields),
             table,
-            "(SELECT " + (selected.isEmpty() ? "c0" : selected) + " FROM penstock_spool)",
-            Map.of());
+            positions);
     for (Metric.Query query : queries) {
       measures.put(
           query,
@@ -161,11 +179,18 @@ final class Spool implements Tally {
     }
     BigDecimal number = cells.decimal(row);
     if (type == LogicalType.TIME) {
-      return Scalars.spell(LocalTime.ofNanoOfDay(number.longValue()));
+      return number.longValue() > LocalTime.MAX.toNanoOfDay()
+          ? "24:00:00"
+          : Scalars.spell(LocalTime.ofNanoOfDay(number.longValue() / 1000 * 1000));
     }
     BigDecimal tidy =
         Numbers.tidy(type.isNumeric() ? number : number.setScale(0, RoundingMode.FLOOR));
-    makeRoom(column, tidy);
+    if (type.isNumeric()) {
+      makeRoom(column, tidy);
+    } else if (tidy.toBigInteger().bitLength()
+        >= (type == LogicalType.DATE ? Integer.SIZE : Long.SIZE)) {
+      tooDistant.set(column);
+    }
     return tidy.toPlainString();
   }
 
@@ -183,20 +208,52 @@ final class Spool implements Tally {
   private void makeRoom(int column, BigDecimal number) {
     wholeDigits[column] = Math.max(wholeDigits[column], number.precision() - number.scale());
     scales[column] = Math.max(scales[column], number.scale());
+    if (!beyondDouble.get(column)) {
+      beyondDouble.set(column, Double.isNaN(Numbers.asDouble(number)));
+    }
+  }
+
+  /** Says so if DuckDB has no type that holds all of a column's values. */
+  private Optional<String> misfit(int column) {
+    if (tooDistant.get(column)) {
+      return Optional.of(
+          "the column %s holds a %s beyond the years that DuckDB has; judge it with other rules"
+              .formatted(columns.get(column).name(), typeAt(column).word()));
+    }
+    return typeAt(column).isNumeric()
+            && beyondDouble.get(column)
+            && numberType(column).equals("DOUBLE")
+        ? Optional.of(
+            "the numbers of the column %s fit neither DECIMAL(38) nor DOUBLE, so a query would see them rounded; judge them with other rules"
+                .formatted(columns.get(column).name()))
+        : Optional.empty();
+  }
+
+  private LogicalType typeAt(int column) {
+    Set<LogicalType> types = seen.get(column);
+    return types.size() == 1 ? types.iterator().next() : columns.get(column).type();
   }
 
   private String typed(int column) {
     String name = "c" + column;
-    Set<LogicalType> types = seen.get(column);
-    return switch (types.size() == 1 ? types.iterator().next() : columns.get(column).type()) {
+    return switch (typeAt(column)) {
       case ANY, STRING -> name;
       case INTEGER, NUMBER -> "CAST(" + name + " AS " + numberType(column) + ")";
       case BOOLEAN -> name + " IN ('1', 'true')";
-      case DATE -> "DATE '1970-01-01' + CAST(" + name + " AS INTEGER)";
-      case TIMESTAMP -> "CAST(make_timestamp(CAST(" + name + " AS BIGINT)) AS TIMESTAMPTZ)";
+      case DATE -> orInfinite(name, "DATE", "DATE '1970-01-01' + CAST(" + name + " AS INTEGER)");
+      case TIMESTAMP ->
+          orInfinite(
+              name,
+              "TIMESTAMPTZ",
+              "CAST(make_timestamp(CAST(" + name + " AS BIGINT)) AS TIMESTAMPTZ)");
       case TIME -> "CAST(" + name + " AS TIME)";
       case OBJECT, ARRAY -> "CAST(" + name + " AS JSON)";
     };
+  }
+
+  private static String orInfinite(String name, String type, String finite) {
+    return "CASE WHEN ends_with(%1$s, 'Infinity') THEN CAST(%1$s AS %2$s) ELSE %3$s END"
+        .formatted(name, type, finite);
   }
 
   /** An exact type, unless the values have too many digits for one, or are not all finite. */

@@ -1,8 +1,10 @@
 package dev.penstock.quality.internal.sql;
 
+import dev.penstock.quality.internal.jdbc.SqlTimes;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.Scalars;
 import dev.penstock.quality.internal.value.Times;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -45,18 +47,20 @@ public record SqlColumn(
    */
   record Nearest(String sql, int tie) {}
 
+  private static final String PADDED = "bpchar";
   private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
   private static final DateTimeFormatter MICROS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
   /** Text counts as such only in a {@code unicode} database; another measures lengths in bytes. */
-  static SqlColumn of(Dialect dialect, boolean unicode, ResultSetMetaData columns, int number)
+  static SqlColumn of(
+      Dialect dialect, boolean unicode, String sql, ResultSetMetaData columns, int number)
       throws SQLException {
     String type = columns.getColumnTypeName(number);
     Kind kind =
         switch (type.toLowerCase(Locale.ROOT)
             .replaceFirst("^decimal\\(\\d+, ?\\d+\\)$", "numeric")) {
-          case "text", "varchar" -> unicode ? Kind.TEXT : Kind.OTHER;
+          case "text", "varchar", "bpchar" -> unicode ? Kind.TEXT : Kind.OTHER;
           case "uuid" -> Kind.UUID;
           case "int2",
               "int4",
@@ -67,7 +71,10 @@ public record SqlColumn(
               "tinyint",
               "smallint",
               "integer",
-              "bigint" ->
+              "bigint",
+              "utinyint",
+              "usmallint",
+              "uinteger" ->
               Kind.INTEGER;
           case "numeric" -> Kind.DECIMAL;
           case "float8", "double" -> Kind.DOUBLE;
@@ -78,10 +85,11 @@ public record SqlColumn(
           case "timestamptz", "timestamp with time zone" -> Kind.TIMESTAMPTZ;
           default -> Kind.OTHER;
         };
-    String name = Dialect.quote(columns.getColumnLabel(number));
+    // The cast takes off the padding of a char(n), which a pattern would see.
+    String text = type.equals(PADDED) ? "CAST(" + sql + " AS text)" : sql;
     return new SqlColumn(
         dialect,
-        kind == Kind.TEXT ? dialect.binary(name) : name,
+        kind == Kind.TEXT ? dialect.binary(text) : sql,
         kind,
         type,
         columns.getPrecision(number),
@@ -111,6 +119,23 @@ public record SqlColumn(
         || (column.type().isTextual()
             && Set.of(Kind.INTEGER, Kind.BOOLEAN, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
                 .contains(kind));
+  }
+
+  /** A listed value as the column's own are compared with it. */
+  String compared(String listed) {
+    return typeName.equals(PADDED) ? Scalars.unpadded(listed) : listed;
+  }
+
+  /** A value that has an order, from the text that it was cast to. */
+  Object parse(String text) {
+    return switch (kind) {
+      case DATE -> SqlTimes.read(LogicalType.DATE, false, text);
+      case TIMESTAMP, TIMESTAMPTZ ->
+          SqlTimes.read(LogicalType.TIMESTAMP, kind == Kind.TIMESTAMPTZ, text);
+      case DOUBLE -> Double.valueOf(text);
+      case FLOAT -> Float.valueOf(text);
+      case INTEGER, DECIMAL, BOOLEAN, TEXT, UUID, OTHER -> text;
+    };
   }
 
   /** A condition for NaN, which every dialect takes to equal itself. */

@@ -7,22 +7,24 @@ import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.measure.Measure;
 import dev.penstock.quality.internal.measure.Measurement;
 import dev.penstock.quality.internal.measure.Plan;
+import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.quality.internal.rows.Header;
-import dev.penstock.quality.internal.rows.JdbcRows;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.Spot;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Measures a relation with one aggregate query, and what that cannot do with the row engine. */
 final class SqlEngine {
@@ -34,14 +36,20 @@ final class SqlEngine {
   private final Relation relation;
   private final Database database;
   private final Map<Metric, Measure> measures = new HashMap<>();
-  private final Map<String, String> actualNames = new HashMap<>();
-  private boolean locatable;
-  private boolean textForTypes;
+
+  /** Where the relation has each of the contract's columns. */
+  private final Map<String, Integer> positions = new HashMap<>();
+
+  private final boolean locatable;
   private long rows;
 
   private SqlEngine(Relation relation) {
     this.relation = relation;
     database = relation.database();
+    locatable =
+        !relation.files().isEmpty()
+            && relation.names().stream()
+                .noneMatch(name -> name.matches("(?i)file_index|file_row_number"));
   }
 
   /** The {@code stream} gives the relation's rows. */
@@ -52,17 +60,33 @@ final class SqlEngine {
 
   private Measurement measure(Plan plan, RowSource stream)
       throws SQLException, UnreadableDataException, InterruptedException {
-    boolean unicode =
-        database.dialect() == Dialect.DUCKDB
-            || database.query(
-                "SHOW server_encoding", row -> row.next() && row.getString(1).equals("UTF8"));
-    List<Pushed> pushed = relation.describe(empty -> push(plan, empty.getMetaData(), unicode));
+    List<String> wanted =
+        plan.metrics().stream()
+            .flatMap(metric -> metric.columns().stream())
+            .map(column -> column.root().name())
+            .distinct()
+            .toList();
+    Header header = new Header(relation.label(), relation.names(), wanted, false);
+    IntStream.range(0, wanted.size())
+        .filter(i -> header.position(i) >= 0)
+        .forEach(i -> positions.put(wanted.get(i), header.position(i)));
+    Map<String, SqlColumn> columns = comparableColumns();
+    List<Pushed> pushed = push(plan, header.gaps(), columns);
     int from = 0;
     do {
       aggregate(pushed.subList(from, Math.min(pushed.size(), from + METRICS_PER_QUERY)));
       from += METRICS_PER_QUERY;
     } while (from < pushed.size());
-    Queries queries = new Queries(database, plan.table(), relation.from(), actualNames);
+    // A query would compare such a file's numbers as text, so it gets a typed copy, as with CSV.
+    boolean textForTypes =
+        database.dialect() == Dialect.DUCKDB
+            && plan.table().topColumns().stream()
+                .anyMatch(
+                    column ->
+                        !column.type().isTextual()
+                            && columns.containsKey(column.name())
+                            && columns.get(column.name()).kind() == SqlColumn.Kind.TEXT);
+    Queries queries = new Queries(relation, plan.table(), positions);
     for (Metric metric : plan.metrics()) {
       if (metric instanceof Metric.Query query && !textForTypes) {
         measures.put(metric, queries.measure(query));
@@ -82,47 +106,56 @@ final class SqlEngine {
     return new Measurement(rows, Hits.NONE, measures, pushedDown);
   }
 
-  private List<Pushed> push(Plan plan, ResultSetMetaData columns, boolean unicode)
-      throws SQLException {
-    List<String> names = JdbcRows.names(columns);
-    List<String> wanted =
-        plan.metrics().stream()
-            .flatMap(metric -> metric.columns().stream())
-            .map(column -> column.root().name())
-            .distinct()
-            .toList();
-    Header header = new Header(relation.label(), names, wanted, false);
-    Map<String, SqlColumn> found = new HashMap<>();
-    for (int i = 0; i < wanted.size(); i++) {
-      if (header.position(i) >= 0) {
-        found.put(
-            wanted.get(i),
-            SqlColumn.of(database.dialect(), unicode, columns, header.position(i) + 1));
-        actualNames.put(wanted.get(i), names.get(header.position(i)));
-      }
-    }
-    // A query would compare such a file's numbers as text, so it gets a typed copy, as with CSV.
-    textForTypes =
+  /** Those of the contract's columns that rules may be pushed down to, by name. */
+  private Map<String, SqlColumn> comparableColumns()
+      throws SQLException, UnreadableDataException, InterruptedException {
+    boolean unicode =
         database.dialect() == Dialect.DUCKDB
-            && plan.table().topColumns().stream()
-                .anyMatch(
-                    column ->
-                        !column.type().isTextual()
-                            && found.containsKey(column.name())
-                            && found.get(column.name()).kind() == SqlColumn.Kind.TEXT);
-    locatable =
-        !relation.files().isEmpty()
-            && names.stream().noneMatch(name -> name.matches("(?i)file_index|file_row_number"));
+            || database.query(
+                "SHOW server_encoding", row -> row.next() && row.getString(1).equals("UTF8"));
+    Map<String, String> compared = new LinkedHashMap<>();
+    positions.forEach(
+        (name, position) ->
+            relation.fields().get(position).compared().ifPresent(sql -> compared.put(name, sql)));
+    return database.query(
+        "SELECT "
+            + (compared.isEmpty() ? "1" : String.join(", ", compared.values()))
+            + " FROM "
+            + relation.from()
+            + " LIMIT 0",
+        empty -> {
+          Map<String, SqlColumn> columns = new HashMap<>();
+          for (Map.Entry<String, String> column : compared.entrySet()) {
+            columns.put(
+                column.getKey(),
+                SqlColumn.of(
+                    database.dialect(),
+                    unicode,
+                    column.getValue(),
+                    empty.getMetaData(),
+                    columns.size() + 1));
+          }
+          return columns;
+        });
+  }
+
+  private List<Pushed> push(Plan plan, Map<String, Gap> gaps, Map<String, SqlColumn> columns) {
+    Function<Column, SqlColumn> find = column -> requireNonNull(columns.get(column.root().name()));
     List<Pushed> pushed = new ArrayList<>();
     for (Metric metric : plan.metrics()) {
-      Optional<Gap> gap = Gap.among(header.gaps(), metric.columns());
+      Optional<Gap> gap = Gap.among(gaps, metric.columns());
+      boolean comparable =
+          metric.columns().stream().allMatch(column -> columns.containsKey(column.root().name()));
       if (gap.isPresent()) {
         measures.put(metric, new Measure.Missing(gap.get()));
+      } else if (metric instanceof Metric.Presence presence
+          && comparable
+          && !relation.files().isEmpty()) {
+        pushed.add(Pushed.decoding(presence, find.apply(presence.column())));
       } else if (metric instanceof Metric.Presence) {
         measures.put(metric, Measure.Count.of(Hits.NONE));
-      } else {
-        Pushed.of(metric, column -> requireNonNull(found.get(column.name())))
-            .ifPresent(pushed::add);
+      } else if (comparable) {
+        Pushed.of(metric, find).ifPresent(pushed::add);
       }
     }
     return pushed;

@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.sql;
 
+import dev.penstock.quality.internal.jdbc.JdbcRows;
 import dev.penstock.quality.internal.measure.Dataset;
 import dev.penstock.quality.internal.measure.Measure;
 import dev.penstock.quality.internal.measure.Measurement;
@@ -7,7 +8,6 @@ import dev.penstock.quality.internal.measure.Plan;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.JdbcRows;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.scan.RowEngine;

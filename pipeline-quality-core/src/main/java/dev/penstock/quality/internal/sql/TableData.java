@@ -1,10 +1,14 @@
 package dev.penstock.quality.internal.sql;
 
+import static dev.penstock.quality.internal.jdbc.JdbcRows.isPostgres;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.quality.internal.jdbc.JdbcRows;
 import dev.penstock.quality.internal.measure.Dataset;
 import dev.penstock.quality.internal.measure.Measurement;
 import dev.penstock.quality.internal.measure.Plan;
 import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.JdbcRows;
+import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.text.Plain;
@@ -13,12 +17,23 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Rows of a table. PostgreSQL checks them in place, and any other database hands them over. */
 public record TableData(Place.Table table) implements Dataset {
   private static final String PART = "(?:[\\p{L}_][\\p{L}\\p{N}_$]*+|\"(?:[^\"\\x00]|\"\")++\")";
   private static final Pattern NAME = Pattern.compile(PART + "(?:\\." + PART + "){0,2}");
+
+  /** Whatever a role or a server has set, values are printed in one way, and with every digit. */
+  private static final String SNAPSHOT =
+      """
+    SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+    SET LOCAL TimeZone = 'UTC';
+    SET LOCAL IntervalStyle = 'postgres';
+    SET LOCAL extra_float_digits = 3;
+    SET LOCAL bytea_output = 'hex'
+    """;
 
   private interface Work<T> {
     T on(Connection connection) throws SQLException, UnreadableDataException, InterruptedException;
@@ -47,7 +62,7 @@ public record TableData(Place.Table table) implements Dataset {
     batch.beginPart("");
     try {
       if (isPostgres(connection)) {
-        relation(connection).read(batch);
+        stream(relation(connection), batch);
         return;
       }
       try (Statement statement = connection.createStatement();
@@ -59,12 +74,50 @@ public record TableData(Place.Table table) implements Dataset {
     }
   }
 
-  private Relation relation(Connection connection) {
+  private Relation relation(Connection connection)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    Database database = new Database(connection, Dialect.POSTGRESQL);
+    List<String> names =
+        database.query(select() + " LIMIT 0", empty -> JdbcRows.names(empty.getMetaData()));
     return new Relation(
-        new Database(connection, Dialect.POSTGRESQL),
+        database,
         "(" + select() + ") AS penstock_table",
         "the table",
-        List.of());
+        List.of(),
+        names.stream().map(name -> Relation.Field.of(name, Dialect.quote(name))).toList());
+  }
+
+  /** Selects only the columns whose names are like those wanted. */
+  private static void stream(Relation relation, Batch batch)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    Set<String> wanted = batch.names().stream().map(Header::letters).collect(toSet());
+    List<SelectedColumn> columns =
+        relation.fields().stream()
+            .filter(field -> wanted.contains(Header.letters(field.name())))
+            .map(field -> new SelectedColumn(field.name(), "text", field.sql()))
+            .toList();
+    try {
+      relation
+          .database()
+          .query(
+              SelectedColumn.query(columns, relation.from()),
+              rows -> {
+                JdbcRows.read(rows, relation.label(), batch);
+                return batch;
+              });
+    } catch (SQLException e) {
+      // A database whose encoding is SQL_ASCII stores any bytes as text.
+      if (!Set.of("22021", "22P05").contains(String.valueOf(e.getSQLState()))) {
+        throw e;
+      }
+      throw new UnreadableDataException(
+          SelectedColumn.blame(
+              relation.database(),
+              columns,
+              relation.from(),
+              e,
+              unused -> "a value cannot be turned into UTF-8"));
+    }
   }
 
   private String select() {
@@ -86,8 +139,7 @@ public record TableData(Place.Table table) implements Dataset {
       boolean autoCommit = connection.getAutoCommit();
       connection.setAutoCommit(false);
       try (Statement statement = connection.createStatement()) {
-        statement.execute(
-            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL TimeZone = 'UTC'");
+        statement.execute(SNAPSHOT);
         return work.on(connection);
       } finally {
         if (!connection.isClosed()) {
@@ -98,9 +150,5 @@ public record TableData(Place.Table table) implements Dataset {
     } catch (SQLException e) {
       throw SqlErrors.unreadable(e);
     }
-  }
-
-  private static boolean isPostgres(Connection connection) throws SQLException {
-    return connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
   }
 }

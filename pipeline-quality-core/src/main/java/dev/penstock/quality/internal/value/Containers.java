@@ -81,6 +81,7 @@ public final class Containers {
 
   private static boolean isScalarType(Class<?> type) {
     if (type == byte[].class
+        || type == EdgeTime.class
         || Path.class.isAssignableFrom(type)
         || CharSequence.class.isAssignableFrom(type)) {
       return true;

@@ -76,6 +76,15 @@ public final class Scalars {
         : cell.toString();
   }
 
+  /** Text without the spaces that fill an SQL {@code char(n)}. */
+  public static String unpadded(String text) {
+    int end = text.length();
+    while (end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return text.substring(0, end);
+  }
+
   private static Object modern(java.util.Date date) {
     if (date instanceof java.sql.Date day) {
       return day.toLocalDate();

@@ -46,6 +46,15 @@ public final class ValueReader {
             : Value.Special.MALFORMED;
       }
     }
+    if (cell instanceof EdgeTime edge) {
+      return edge.type() == type && spelling.allows(edge.zoned())
+          ? edge.value()
+          : Value.Special.MALFORMED;
+    }
+    // Bytes are spelled in hexadecimal, which may look like a number.
+    if (cell instanceof byte[]) {
+      return Value.Special.MALFORMED;
+    }
     String text = Scalars.spell(cell).strip();
     if (!type.isTemporal()) {
       return plain(text);
@@ -94,8 +103,13 @@ public final class ValueReader {
         column.type().isTextual() || column.type().isContainer()
             ? LogicalType.NUMBER
             : column.type();
+    ValueReader reader = new ValueReader(type, column.spelling());
     return listed.stream()
-        .map(new ValueReader(type, column.spelling())::readStated)
+        .map(
+            text ->
+                type.isTemporal() && text.matches("-?infinity")
+                    ? Numbers.read(text)
+                    : reader.readStated(text))
         .filter(value -> value != Value.Special.MALFORMED && value != Value.Special.OVERSIZED)
         .toList();
   }

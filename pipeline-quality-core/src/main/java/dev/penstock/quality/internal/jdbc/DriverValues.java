@@ -1,5 +1,6 @@
-package dev.penstock.quality.internal.rows;
+package dev.penstock.quality.internal.jdbc;
 
+import dev.penstock.quality.internal.value.Scalars;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.ResultSet;
@@ -9,6 +10,7 @@ import java.sql.SQLXML;
 import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -19,52 +21,35 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads any {@link ResultSet}, with no help from the JVM's default zone. */
-public final class JdbcRows {
-  private JdbcRows() {}
+/** Takes values from any JDBC driver, in the objects that it chooses for them. */
+public final class DriverValues {
+  private DriverValues() {}
 
-  /** Reads the rows that are left, as one part, which messages call {@code source}. */
-  public static void read(ResultSet rows, String source, Batch batch)
-      throws SQLException, UnreadableDataException, InterruptedException {
+  static JdbcColumn column(ResultSet rows, int number) throws SQLException {
     ResultSetMetaData columns = rows.getMetaData();
-    Header header = new Header(source, names(columns), batch.names(), false);
-    List<Cells> cells = batch.top();
-    String[] types = new String[cells.size()];
-    for (int i = 0; i < types.length; i++) {
-      types[i] =
-          header.position(i) < 0
-              ? ""
-              : String.valueOf(columns.getColumnTypeName(header.position(i) + 1));
-    }
-    List<@Nullable String> fallbacks = batch.fallbacks();
-    while (rows.next()) {
-      for (int i = 0; i < types.length; i++) {
-        Object cell =
-            header.position(i) < 0
-                ? fallbacks.get(i)
-                : value(rows, header.position(i) + 1, types[i]);
-        cells.get(i).add(cell);
-        if (cell instanceof String text) {
-          batch.describeRow(text.length(), false);
-        }
-      }
-      batch.endRow();
-    }
-    batch.endPart(header.gaps());
+    String type = String.valueOf(columns.getColumnTypeName(number));
+    boolean padded = Set.of(Types.CHAR, Types.NCHAR).contains(columns.getColumnType(number));
+    return new JdbcColumn(
+        type,
+        padded,
+        () -> {
+          Object cell = value(rows, number, type);
+          return padded && cell instanceof String text ? Scalars.unpadded(text) : cell;
+        });
   }
 
-  public static List<String> names(ResultSetMetaData columns) throws SQLException {
-    List<String> names = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      names.add(columns.getColumnLabel(i));
-    }
-    return names;
+  /** A single value that is no date or time. */
+  public static Object scalar(Object cell) throws SQLException {
+    return cell instanceof String || cell instanceof Number || cell instanceof byte[]
+        ? cell
+        : scalar(cell, "");
   }
 
   /** A value of the current row, whose database calls its type {@code type}. */
-  public static @Nullable Object value(ResultSet rows, int column, String type)
+  private static @Nullable Object value(ResultSet rows, int column, String type)
       throws SQLException {
     Object cell = rows.getObject(column);
     if (cell instanceof java.util.Date) {

@@ -1,0 +1,184 @@
+package dev.penstock.quality.internal.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.quality.internal.jdbc.DriverValues;
+import dev.penstock.quality.internal.jdbc.SqlTimes;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.value.JsonValues;
+import dev.penstock.quality.internal.value.Scalars;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.sql.Struct;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a Parquet file, or something nested in one, and how to get its values out of DuckDB
+ * unchanged. Dates and times travel as text, and the fields of a struct by their position.
+ *
+ * @param name as the file has it; DuckDB renames one that differs from another only in case
+ * @param type DuckDB's, or for a shape that is unreadable the file's own
+ * @param children a list's item, a map's key and value, or a struct's fields
+ */
+record ParquetField(String name, Shape shape, String type, List<ParquetField> children) {
+  enum Shape {
+    PLAIN,
+    DATE,
+    TIME,
+    TIMESTAMP,
+    /** An instant with the older annotation, which DuckDB takes for a local time. */
+    OLD_INSTANT,
+    /** An instant, which only {@code int96_as = 'struct'} gives with all its digits and years. */
+    INT96,
+    JSON,
+    VARIANT,
+    LIST,
+    MAP,
+    STRUCT,
+    /** DuckDB would give other values than the file holds. */
+    UNREADABLE
+  }
+
+  ParquetField named(String other) {
+    return new ParquetField(other, shape, type, children);
+  }
+
+  /** This field and all that is nested in it. */
+  Stream<ParquetField> all() {
+    return Stream.concat(Stream.of(this), children.stream().flatMap(ParquetField::all));
+  }
+
+  /** Completes "the column c ...", if no rule can be judged on it. */
+  Optional<String> fault() {
+    return all()
+        .filter(field -> field.shape == Shape.UNREADABLE)
+        .findFirst()
+        .map(
+            field ->
+                "holds the type "
+                    + field.type
+                    + ", which DuckDB cannot read exactly; write it as a string or a narrower type")
+        .or(() -> twin(name -> name).map(name -> "has two fields named " + name + "; rename one"));
+  }
+
+  /** As {@link #fault}, for SQL rules. */
+  Optional<String> queryFault() {
+    return fault()
+        .or(
+            () ->
+                twin(Dialect::foldCase)
+                    .map(
+                        name ->
+                            "has a field "
+                                + name
+                                + " that DuckDB does not tell from one in another letter case; rename one"));
+  }
+
+  /** An expression for the value in the form that {@link #read} takes. */
+  String select(String value) {
+    String item = "e" + value.length();
+    return switch (shape) {
+      case PLAIN, UNREADABLE -> value;
+      case DATE, TIME, TIMESTAMP, JSON -> "CAST(" + value + " AS VARCHAR)";
+      case OLD_INSTANT -> "CAST(CAST(" + value + " AS TIMESTAMPTZ) AS VARCHAR)";
+      case INT96 ->
+          "(CAST(struct_extract_at(%1$s, 1) AS VARCHAR) || ' ' || CAST(struct_extract_at(%1$s, 2) AS VARCHAR) || '+00')"
+              .formatted(value);
+      case VARIANT -> "CAST(CAST(" + value + " AS JSON) AS VARCHAR)";
+      case LIST ->
+          "list_transform(%s, lambda %s: %s)".formatted(value, item, children.get(0).select(item));
+      case MAP ->
+          "list_transform(map_entries(%s), lambda %s: %s)".formatted(value, item, pack(item));
+      case STRUCT -> "CASE WHEN %s IS NOT NULL THEN %s END".formatted(value, pack(value));
+    };
+  }
+
+  @Nullable Object read(@Nullable Object cell) throws SQLException {
+    if (cell == null) {
+      return null;
+    }
+    return switch (shape) {
+      case PLAIN, JSON, UNREADABLE -> DriverValues.scalar(cell);
+      case DATE -> SqlTimes.read(LogicalType.DATE, false, (String) cell);
+      case TIME -> SqlTimes.read(LogicalType.TIME, isZoned(), (String) cell);
+      case TIMESTAMP, OLD_INSTANT, INT96 ->
+          SqlTimes.read(LogicalType.TIMESTAMP, isZoned(), (String) cell);
+      case VARIANT -> ((List<?>) requireNonNull(JsonValues.container("[" + cell + "]"))).get(0);
+      case LIST -> list((Object[]) ((Array) cell).getArray());
+      case MAP -> map((Object[]) ((Array) cell).getArray());
+      case STRUCT -> struct(((Struct) cell).getAttributes());
+    };
+  }
+
+  /** Whether DuckDB gives a local time for what is an instant. */
+  boolean isUnmarkedInstant() {
+    return shape == Shape.OLD_INSTANT || shape == Shape.INT96;
+  }
+
+  private boolean isZoned() {
+    return isUnmarkedInstant() || type.contains("TZ") || type.endsWith("ZONE");
+  }
+
+  private Optional<String> twin(UnaryOperator<String> fold) {
+    return all()
+        .filter(field -> field.shape == Shape.STRUCT)
+        .flatMap(
+            struct -> {
+              Set<String> seen = new HashSet<>();
+              return struct.children.stream()
+                  .map(ParquetField::name)
+                  .filter(it -> !seen.add(fold.apply(it)));
+            })
+        .findFirst();
+  }
+
+  private String pack(String struct) {
+    return IntStream.range(0, children.size())
+        .mapToObj(
+            i ->
+                "f"
+                    + i
+                    + " := "
+                    + children.get(i).select("struct_extract_at(" + struct + ", " + (i + 1) + ")"))
+        .collect(joining(", ", "struct_pack(", ")"));
+  }
+
+  private Object list(Object[] cells) throws SQLException {
+    List<@Nullable Object> items = new ArrayList<>();
+    for (Object cell : cells) {
+      items.add(children.get(0).read(cell));
+    }
+    return items;
+  }
+
+  /** Of a key that comes twice, the format lets the last value count. */
+  private Object map(Object[] entries) throws SQLException {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (Object entry : entries) {
+      Object[] pair = ((Struct) entry).getAttributes();
+      values.put(
+          Scalars.spell(requireNonNull(children.get(0).read(pair[0]))),
+          children.get(1).read(pair[1]));
+    }
+    return values;
+  }
+
+  private Object struct(Object[] cells) throws SQLException {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (int i = 0; i < cells.length; i++) {
+      values.put(children.get(i).name, children.get(i).read(cells[i]));
+    }
+    return values;
+  }
+}

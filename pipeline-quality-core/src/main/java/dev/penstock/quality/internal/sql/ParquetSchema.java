@@ -1,0 +1,118 @@
+package dev.penstock.quality.internal.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.ParquetField.Shape;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Reads the schema that a Parquet file declares, beside the types that DuckDB gives it. */
+final class ParquetSchema {
+  private record Element(
+      String name,
+      boolean repeated,
+      String physical,
+      String converted,
+      String logical,
+      String decimal,
+      String type,
+      List<Element> children) {}
+
+  private ParquetSchema() {}
+
+  static List<ParquetField> columns(Database database, Path file)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    return database.query(
+        "SELECT * FROM parquet_schema(" + Duck.patterns(List.of(file)) + ")",
+        rows -> fields(next(rows)));
+  }
+
+  /** The elements come depth first. */
+  private static Element next(ResultSet rows) throws SQLException {
+    rows.next();
+    Element element =
+        new Element(
+            text(rows, "name"),
+            text(rows, "repetition_type").equals("REPEATED"),
+            text(rows, "type"),
+            text(rows, "converted_type"),
+            text(rows, "logical_type"),
+            "DECIMAL(" + text(rows, "precision") + ", " + text(rows, "scale") + ")",
+            text(rows, "duckdb_type"),
+            new ArrayList<>());
+    for (long left = rows.getLong("num_children"); left > 0; left--) {
+      element.children.add(next(rows));
+    }
+    return element;
+  }
+
+  private static List<ParquetField> fields(Element group) {
+    return group.children.stream().map(ParquetSchema::field).toList();
+  }
+
+  private static ParquetField field(Element element) {
+    if (!element.repeated || !element.type.endsWith("[]")) {
+      return single(element, element.type);
+    }
+    ParquetField item = single(element, element.type.substring(0, element.type.length() - 2));
+    return new ParquetField(element.name, Shape.LIST, element.type, List.of(item.named("")));
+  }
+
+  /** Writers wrap lists and maps in groups in several ways. Such a group has its child's type. */
+  private static ParquetField single(Element element, String type) {
+    if (type.equals("VARIANT") || element.children.isEmpty()) {
+      return unreadable(element, type)
+          .map(declared -> new ParquetField(element.name, Shape.UNREADABLE, declared, List.of()))
+          .orElseGet(() -> new ParquetField(element.name, shape(element, type), type, List.of()));
+    }
+    List<ParquetField> children = fields(element);
+    return children.size() == 1 && element.children.get(0).type.equals(type)
+        ? children.get(0).named(element.name)
+        : new ParquetField(
+            element.name, type.startsWith("MAP(") ? Shape.MAP : Shape.STRUCT, type, children);
+  }
+
+  /** The declared type, if DuckDB would round its values or take them for something else. */
+  private static Optional<String> unreadable(Element element, String type) {
+    String logical = element.logical;
+    if (element.converted.equals("DECIMAL") || logical.startsWith("DecimalType")) {
+      return Optional.of(element.decimal).filter(unused -> !type.startsWith("DECIMAL"));
+    }
+    if (logical.matches("TimeType\\(isAdjustedToUTC=1.*NanoSeconds.*")) {
+      return Optional.of("TIME(NANOS) in UTC");
+    }
+    boolean overlooked =
+        element.converted.isEmpty()
+            && logical.matches("(String|Enum|Json|Date)Type.*|IntType.*isSigned=0.*")
+            && type.matches("BLOB|INTEGER|BIGINT");
+    return overlooked
+        ? Optional.of(
+            logical.substring(0, logical.indexOf("Type")).toUpperCase(Locale.ROOT)
+                + " without its converted type")
+        : Optional.empty();
+  }
+
+  private static Shape shape(Element element, String type) {
+    if (type.startsWith("TIMESTAMP")) {
+      return element.physical.equals("INT96")
+          ? Shape.INT96
+          : element.logical.isEmpty() ? Shape.OLD_INSTANT : Shape.TIMESTAMP;
+    }
+    return switch (type) {
+      case "DATE" -> Shape.DATE;
+      case "JSON" -> Shape.JSON;
+      case "VARIANT" -> Shape.VARIANT;
+      default -> type.startsWith("TIME") ? Shape.TIME : Shape.PLAIN;
+    };
+  }
+
+  private static String text(ResultSet rows, String column) throws SQLException {
+    return requireNonNullElse(rows.getString(column), "");
+  }
+}
