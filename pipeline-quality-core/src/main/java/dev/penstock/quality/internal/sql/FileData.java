@@ -33,7 +33,7 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
       try (ParquetFiles open = new ParquetFiles(parquet())) {
         if (open.haveOneSchema(files) && !needsPaths(open, plan)) {
           return SqlEngine.measure(
-              open.relation(files, files.stream().map(this::part).toList()),
+              open.relation(files, files.stream().map(this::part).toList(), plan),
               plan,
               batch -> read(open, batch));
         }

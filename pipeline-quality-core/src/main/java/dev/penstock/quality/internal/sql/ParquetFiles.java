@@ -1,10 +1,12 @@
 package dev.penstock.quality.internal.sql;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.jdbc.JdbcColumn;
 import dev.penstock.quality.internal.jdbc.JdbcRows;
+import dev.penstock.quality.internal.measure.Plan;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.quality.internal.rows.Header;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -54,22 +57,31 @@ final class ParquetFiles implements AutoCloseable {
     return true;
   }
 
-  /** Files that {@link #haveOneSchema}, which messages call {@code parts}. */
-  Relation relation(List<DataFile> files, List<String> parts)
+  /**
+   * Files that {@link #haveOneSchema}, which messages call {@code parts}. Only the columns of the
+   * {@code plan} are made ready for its rules.
+   */
+  Relation relation(List<DataFile> files, List<String> parts, Plan plan)
       throws SQLException, UnreadableDataException, InterruptedException {
     DataFile first = files.get(0);
+    Set<String> wanted =
+        plan.metrics().stream()
+            .flatMap(metric -> metric.columns().stream())
+            .map(column -> Header.fold(column.root().name()))
+            .collect(toSet());
     List<Relation.Field> fields = new ArrayList<>();
     for (ParquetField column : columns(first)) {
       String sql = "c" + fields.size();
-      Optional<String> compared =
-          column.shape() == ParquetField.Shape.INT96 && hasNanoseconds(files, sql)
-              ? Optional.empty()
-              : Optional.of(column.isUnmarkedInstant() ? "CAST(" + sql + " AS TIMESTAMPTZ)" : sql);
+      boolean comparable =
+          wanted.contains(Header.fold(column.name()))
+              && column.fault().isEmpty()
+              && !(column.shape() == ParquetField.Shape.INT96 && hasNanoseconds(files, sql));
+      String compared = column.isUnmarkedInstant() ? "CAST(" + sql + " AS TIMESTAMPTZ)" : sql;
       fields.add(
           new Relation.Field(
               column.name(),
               sql,
-              compared.filter(unused -> column.fault().isEmpty()),
+              comparable ? Optional.of(compared) : Optional.empty(),
               column.queryFault().map(fault -> about(first, column, fault))));
     }
     return new Relation(duck.database(), from(files, false), first.name(), parts, fields);
