@@ -1,7 +1,6 @@
 package dev.penstock.quality;
 
 import dev.penstock.quality.internal.odcs.Document;
-import java.util.regex.Pattern;
 
 /**
  * A column of a contract that is built in Java. Immutable: each method returns a changed copy. An
@@ -107,7 +106,10 @@ public final class Property {
     return option("maxLength", length);
   }
 
-  /** A {@link Pattern} that must be found in the value; anchor it to match the whole. */
+  /**
+   * A regular expression that must be found in the value; anchor it to match the whole. Its syntax
+   * is ECMA-262, as in any ODCS contract, and not that of {@code java.util.regex}.
+   */
   public Property pattern(String pattern) {
     return option("pattern", pattern);
   }

@@ -42,7 +42,7 @@ public final class Rule {
     return metric("invalidValues").argument("validValues", Arrays.asList(valid));
   }
 
-  /** Counts the values in which the pattern is not found. */
+  /** Counts the values in which the {@linkplain Property#pattern pattern} is not found. */
   public static Rule valuesNotMatching(String pattern) {
     return metric("invalidValues").argument("pattern", pattern);
   }

@@ -65,7 +65,7 @@ class ContractLoadingTest {
           quality: [{metric: nullValues, mustBe: 0, unit: percnt}] | (closest: percent)
           quality: [{metric: nullValues, rule: rowCount, mustBe: 0}] | keep only one
           quality: [{type: text, metric: nullValues}] | needs 'type: library'
-          logicalType: string, logicalTypeOptions: {pattern: '('} | is not a java.util.regex pattern: Unclosed group
+          logicalType: string, logicalTypeOptions: {pattern: '('} | is not an ECMA-262 pattern at character 1: a group is not closed
           logicalType: date, logicalTypeOptions: {format: mm/dd} | is not a DateTimeFormatter pattern for a whole date
           logicalType: string, items: {logicalType: string} | needs 'logicalType: array'
           quality: [{metric: invalidValues, mustBe: 0}] | needs 'arguments'

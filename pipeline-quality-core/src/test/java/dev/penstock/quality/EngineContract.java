@@ -193,6 +193,11 @@ abstract class EngineContract {
   }
 
   @Test
+  void patternsAreEcma262() throws Exception {
+    PatternCases.assertOn(engine(), folder);
+  }
+
+  @Test
   void missingValuesCountNullsAndTheListed() throws Exception {
     assertThat(
             faults(

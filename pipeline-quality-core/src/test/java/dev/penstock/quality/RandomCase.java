@@ -162,34 +162,9 @@ final class RandomCase {
                   "2999-01-01T00:00:00Z"));
   private static final List<String> ATOMS =
       List.of(
-          "a",
-          "b",
-          "A",
-          ".",
-          "\\d",
-          "\\D",
-          "\\w",
-          "\\W",
-          "\\s",
-          "\\S",
-          "[a-z]",
-          "[^a]",
-          "[\\d.]",
-          "[-_]",
-          "[^\\s@]",
-          "[:a:]",
-          "\\.",
-          "\\\\",
-          "'",
-          "é",
-          "-",
-          "(a|12)",
-          "(?:b|)",
-          "\\b",
-          "\\p{L}",
-          "(?i)a",
-          "[a-c&&[^b]]",
-          "|");
+          "a", "b", "A", ".", "\\d", "\\D", "\\w", "\\W", "\\s", "\\S", "[a-z]", "[^a]", "[\\d.]",
+          "[-_]", "[^\\s@]", "[:a:]", "\\.", "\\\\", "'", "é", "-", "(a|12)", "(?:b|)", "(?:\\b)",
+          "\\p{L}", "[^]", "[^[\\]]", "|");
 
   private final Random random;
 
@@ -314,7 +289,7 @@ final class RandomCase {
                         ? atom
                         : atom + any(List.of("", "", "*", "+", "?", "{2}", "{0,1}", "+?")))
             .collect(joining());
-    return Json.write(any(List.of("", "^")) + body + any(List.of("", "$", "\\z")));
+    return Json.write(any(List.of("", "^")) + body + any(List.of("", "$")));
   }
 
   private <T> T any(List<T> choices) {

@@ -257,7 +257,7 @@ class RulesTest {
 
     assertThat(faults(check(pattern.formatted("(a?|b?)".repeat(40) + "x"), "1")))
         .containsExactly("v_pattern ERROR");
-    assertThat(faults(check(pattern.formatted("(?i)([)(]|\\)|\\Q)x\\E){3}$"), "1()X)", "1?=)")))
+    assertThat(faults(check(pattern.formatted("([)(]|\\)|\\)x){3}$"), "1()x)", "1?=)")))
         .containsExactly("v_pattern FAILED 1");
   }
 

@@ -256,7 +256,7 @@ class SparkEngineTest {
   }
 
   @Test
-  void simplePatternsCountEachOthersSuspectsAndOtherTextAsJavaDoes() {
+  void simplePatternsCountEachOthersSuspectsAndOtherTextAsTheRowEngineDoes() {
     Dataset<Row> rows =
         spark.createDataFrame(
             Stream.of("AB", "AB\n", "A", "ÄB", "", null)
@@ -272,7 +272,7 @@ class SparkEngineTest {
             "name: mail, logicalType: string, logicalTypeOptions: {pattern: '^[^@]+@[^@]+$'}");
 
     assertThat(faults(check(contract, rows)))
-        .containsExactly("code_pattern FAILED 15", "mail_pattern FAILED 12");
+        .containsExactly("code_pattern FAILED 20", "mail_pattern FAILED 12");
   }
 
   @Test

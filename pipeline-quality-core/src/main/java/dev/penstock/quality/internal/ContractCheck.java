@@ -95,11 +95,11 @@ public final class ContractCheck implements OutputCheck {
         Optional.of(output.surroundings()));
   }
 
-  static Table rulesFor(OutputSpec output) {
+  private static Table rulesFor(OutputSpec output) {
     return rulesFor(output, OdcsLoader.load(output.contract().orElseThrow()));
   }
 
-  private static Table rulesFor(OutputSpec output, Schema schema) {
+  static Table rulesFor(OutputSpec output, Schema schema) {
     return schema
         .tableFor(Isolation.declared(output.asset()))
         .orElseThrow(

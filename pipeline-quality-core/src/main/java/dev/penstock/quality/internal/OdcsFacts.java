@@ -10,6 +10,7 @@ import dev.penstock.quality.internal.model.Schema;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractFacts;
 import dev.penstock.runtime.internal.check.UniqueKey;
@@ -21,7 +22,7 @@ import java.util.List;
 public final class OdcsFacts implements ContractFacts {
   @Override
   public boolean reconciles(OutputSpec output) {
-    return ContractCheck.rulesFor(output).rules().stream()
+    return described(output).rules().stream()
         .filter(rule -> rule.severity() == Severity.ERROR)
         .map(TableRule::constraint)
         .anyMatch(
@@ -39,7 +40,7 @@ public final class OdcsFacts implements ContractFacts {
   @Override
   public List<UniqueKey> uniqueKeys(OutputSpec output) {
     List<UniqueKey> keys = new ArrayList<>();
-    for (TableRule rule : ContractCheck.rulesFor(output).rules()) {
+    for (TableRule rule : described(output).rules()) {
       if (rule.constraint() instanceof Constraint.Counted counted
           && counted.metric() instanceof Metric.Repeats repeats
           && (counted.percent()
@@ -54,6 +55,10 @@ public final class OdcsFacts implements ContractFacts {
     return keys;
   }
 
+  private static Table described(OutputSpec output) {
+    return ContractCheck.rulesFor(output, OdcsLoader.describe(output.contract().orElseThrow()));
+  }
+
   /** "Less than 1" allows no row as a count, but some as a percentage. */
   private static boolean allowsNoShare(Threshold threshold) {
     return threshold.allowsNone() && threshold.operands().get(0).signum() == 0;
@@ -61,7 +66,7 @@ public final class OdcsFacts implements ContractFacts {
 
   /** Readers know an asset by its own name, whatever its contract calls it. */
   private static Schema promised(OutputSpec output, boolean withRules) {
-    Table table = ContractCheck.rulesFor(output).keeping(rule -> withRules || isRequired(rule));
+    Table table = described(output).keeping(rule -> withRules || isRequired(rule));
     return new Schema(
         List.of(
             new Table(

@@ -67,7 +67,7 @@ public sealed interface Demand {
   }
 
   /**
-   * The pattern is found in the value's spelling.
+   * The ECMA-262 pattern is found in the value's spelling.
    *
    * @param name what messages call it
    */

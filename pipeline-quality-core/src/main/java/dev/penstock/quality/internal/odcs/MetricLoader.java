@@ -146,9 +146,7 @@ final class MetricLoader {
                   values, it, holder.line("validValues"), object.warnings()));
       demands.add(new Demand.Listed(values, true));
     }
-    arguments
-        .parsed("pattern", Words::pattern)
-        .ifPresent(pattern -> demands.add(new Demand.Matches(pattern, "the pattern")));
+    PatternLoader.load(arguments, object.warnings()).ifPresent(demands::add);
     if (demands.isEmpty() && !arguments.has("pattern")) {
       rule.problem(
           "arguments", "invalidValues needs 'arguments' with 'validValues', a 'pattern' or both");

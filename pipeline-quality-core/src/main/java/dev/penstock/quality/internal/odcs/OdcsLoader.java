@@ -29,7 +29,16 @@ public final class OdcsLoader {
    */
   public static Schema load(Contract source) {
     Problems problems = new Problems(source.name());
-    return load(source.name(), Yaml.parse(source.text(), problems), problems);
+    return load(source.name(), Yaml.parse(source.text(), problems), problems, true);
+  }
+
+  /**
+   * As {@link #load(Contract)}, for a contract that is only asked about and not evaluated. Its
+   * patterns may be in any dialect, or a stored contract with one of Java's could not be replaced.
+   */
+  public static Schema describe(Contract source) {
+    Problems problems = new Problems(source.name());
+    return load(source.name(), Yaml.parse(source.text(), problems), problems, false);
   }
 
   /**
@@ -47,10 +56,10 @@ public final class OdcsLoader {
 
   /** As {@link #load(Contract)}, for maps and lists that were built in Java and have no lines. */
   public static Schema load(String name, Map<String, ?> document) {
-    return load(name, Node.of(document), new Problems(name));
+    return load(name, Node.of(document), new Problems(name), true);
   }
 
-  private static Schema load(String name, Node tree, Problems problems) {
+  private static Schema load(String name, Node tree, Problems problems, boolean evaluated) {
     Warnings warnings = new Warnings(name);
     EmptyValues.refuse(tree, problems);
     Fields root = Fields.of(tree, "a contract", problems);
@@ -64,6 +73,9 @@ public final class OdcsLoader {
     new LatencyLoader(objects, warnings).load(root);
     List<Table> tables = objects.stream().map(object -> object.finish(objects)).toList();
     DescriptiveKeys.CONTRACT.refuseOthers(root);
+    if (evaluated) {
+      warnings.refuseUnusable(problems);
+    }
     problems.throwIfAny();
     return new Schema(tables, warnings.inLineOrder());
   }

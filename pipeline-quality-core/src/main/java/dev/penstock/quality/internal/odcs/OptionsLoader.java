@@ -67,11 +67,7 @@ final class OptionsLoader {
 
   private void loadString() {
     loadSizes("minLength", "maxLength");
-    options
-        .parsed("pattern", Words::pattern)
-        .ifPresent(
-            pattern ->
-                rules.imply(property, "pattern", new Demand.Matches(pattern, "the pattern")));
+    PatternLoader.load(options, warnings).ifPresent(it -> rules.imply(property, "pattern", it));
     options
         .text("format")
         .map(format -> format.toLowerCase(Locale.ROOT))

@@ -32,13 +32,13 @@ final class StringFormats {
           "uri",
           "[A-Za-z][A-Za-z0-9+.-]*:[^\\s]*",
           "hostname",
-          "(?=.{1,253}\\z)" + LABEL + "(?:\\." + LABEL + ")*\\.?",
+          "(?=.{1,253}$)" + LABEL + "(?:\\." + LABEL + ")*\\.?",
           "ipv4",
           IPV4,
           "ipv6",
           ipv6(),
           "byte",
-          "(?=(?:.{4})*+\\z)[A-Za-z0-9+/]*={0,2}",
+          "(?=(?:[A-Za-z0-9+/=]{4})*$)[A-Za-z0-9+/]*={0,2}",
           "date",
           DAY,
           "date-time",
@@ -51,7 +51,7 @@ final class StringFormats {
 
   static Optional<Demand> demand(String format) {
     return Optional.ofNullable(PATTERNS.get(format))
-        .map(pattern -> new Demand.Matches("^" + pattern + "\\z", "the format " + format));
+        .map(pattern -> new Demand.Matches("^" + pattern + "$", "the format " + format));
   }
 
   static String names() {

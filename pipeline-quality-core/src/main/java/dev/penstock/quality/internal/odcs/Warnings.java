@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.odcs;
 
+import dev.penstock.runtime.internal.yaml.Problems;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,6 +12,7 @@ final class Warnings {
 
   private final String file;
   private final Set<Warning> found = new LinkedHashSet<>();
+  private final Set<Warning> unusable = new LinkedHashSet<>();
 
   Warnings(String file) {
     this.file = file;
@@ -18,6 +20,15 @@ final class Warnings {
 
   void add(int line, String text) {
     found.add(new Warning(line, text));
+  }
+
+  /** Notes a rule that can be compared with another, but cannot be evaluated. */
+  void addUnusable(int line, String text) {
+    unusable.add(new Warning(line, text));
+  }
+
+  void refuseUnusable(Problems problems) {
+    unusable.forEach(it -> problems.add(it.line(), it.text()));
   }
 
   List<String> inLineOrder() {

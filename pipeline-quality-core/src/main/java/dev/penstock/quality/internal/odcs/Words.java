@@ -9,8 +9,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** Parsers for {@link Fields#parsed}. */
 final class Words {
@@ -45,14 +43,5 @@ final class Words {
       case "false" -> BigDecimal.ZERO;
       default -> number(text);
     };
-  }
-
-  /** Reads a {@link Pattern}, and gives it back as text. */
-  static String pattern(String text) {
-    try {
-      return Pattern.compile(text).pattern();
-    } catch (PatternSyntaxException e) {
-      throw new IllegalArgumentException("is not a java.util.regex pattern: " + e.getDescription());
-    }
   }
 }

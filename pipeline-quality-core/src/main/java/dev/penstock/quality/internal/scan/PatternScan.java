@@ -1,5 +1,8 @@
 package dev.penstock.quality.internal.scan;
 
+import dev.penstock.quality.internal.pattern.JavaRegex;
+import dev.penstock.quality.internal.pattern.PatternParser;
+import dev.penstock.quality.internal.pattern.Term;
 import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.Sieve;
 import java.util.BitSet;
@@ -14,6 +17,7 @@ public final class PatternScan implements Scan {
   private static final long RESERVE = 50_000_000;
   private static final long PER_VALUE = 10_000;
   private static final long PER_CHARACTER = 1_000;
+  private static final int HARMLESS_GROUPS = 8;
 
   /** The pattern ran away on a value. */
   public static final class RunawayException extends RuntimeException {
@@ -35,15 +39,28 @@ public final class PatternScan implements Scan {
   private boolean ranAway;
 
   PatternScan(String pattern) {
-    matcher = Pattern.compile(GroupMeters.insert(pattern)).matcher("").useTransparentBounds(true);
-    anchored = pattern.matches("(?s)\\^[^*?{|][^|]*");
+    Term whole = PatternParser.parse(pattern);
+    matcher = metered(JavaRegex.of(whole)).matcher("").useTransparentBounds(true);
+    anchored = whole instanceof Term.Sequence && whole.children().indexOf(Term.Anchor.START) == 0;
+  }
+
+  /**
+   * Makes each pass through a group cost something. At the end of a value, groups can backtrack for
+   * ever without reading a character. An empty look-ahead changes no match, but under transparent
+   * bounds it asks the input for its length.
+   */
+  private static Pattern metered(Pattern pattern) {
+    String text = pattern.pattern();
+    boolean harmless =
+        text.chars().filter(it -> it == ')').count() <= HARMLESS_GROUPS && !text.contains("){");
+    return harmless ? pattern : Pattern.compile(text.replace(")", "(?=))"));
   }
 
   /** A clause for the rule's result. */
   public static String cause(String where) {
     return "the pattern runs away"
         + where
-        + "; start it with ^, and take out repeats inside repeats, or make them possessive, as in (a|b)*+";
+        + "; start it with ^, take out repeats inside repeats, and repeat a class rather than a group, as in [ab]* for (a|b)*";
   }
 
   @Override

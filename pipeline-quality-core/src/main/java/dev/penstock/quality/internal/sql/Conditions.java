@@ -1,13 +1,12 @@
 package dev.penstock.quality.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.penstock.quality.internal.model.Bound;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.PartitionSpan;
+import dev.penstock.quality.internal.pattern.SqlRegex;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
 import java.math.BigDecimal;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Turns demands on one column into an SQL condition that holds for the rows that break them. */
 public final class Conditions {
@@ -28,7 +26,6 @@ public final class Conditions {
   private final String name;
   private final boolean natural;
   private final boolean text;
-  private boolean dollar;
 
   public Conditions(SqlColumn sql, Column column) {
     this.sql = sql;
@@ -53,15 +50,6 @@ public final class Conditions {
     return breaking(metric.ceiling().stream().map(Demand.class::cast).toList());
   }
 
-  /** Holds for rows on which the conditions so far cannot be trusted, if there can be any. */
-  Optional<String> doubt() {
-    String breaks =
-        Stream.of("\n", "\r", "\u0085", "\u2028", "\u2029")
-            .flatMap(it -> sql.dialect().text(it).stream())
-            .collect(joining(", "));
-    return dollar ? Optional.of("right(" + name + ", 1) IN (" + breaks + ")") : Optional.empty();
-  }
-
   private Optional<String> breaking(Demand demand) {
     if (demand instanceof Demand.NotNull) {
       // IS NULL also holds for a composite value whose fields are all null.
@@ -79,10 +67,9 @@ public final class Conditions {
     }
     // Nothing would stop a pattern that runs away in Spark.
     if (demand instanceof Demand.Matches matches && text && sql.dialect() != Dialect.SPARK) {
-      Optional<PortablePattern> pattern = PortablePattern.of(matches.pattern());
-      dollar |= pattern.filter(PortablePattern::hasDollar).isPresent();
-      return pattern
-          .flatMap(it -> sql.dialect().text(it.text()))
+      return (sql.dialect() == Dialect.POSTGRESQL ? SqlRegex.POSTGRESQL : SqlRegex.RE2)
+          .translate(matches.pattern())
+          .flatMap(sql.dialect()::text)
           .map(it -> "NOT " + sql.dialect().matches(name, it));
     }
     if (demand instanceof Demand.Listed listed) {

@@ -66,21 +66,16 @@ record Pushed(
             broken ->
                 new Pushed(
                     metric,
-                    List.of(
-                        count(broken),
-                        conditions.doubt().map(Pushed::count).orElse("0"),
-                        count(broken + " AND " + sql.isNan())),
+                    List.of(count(broken), count(broken + " AND " + sql.isNan())),
                     (row, first) ->
-                        row.getLong(first + 1) > 0
-                            ? Optional.empty()
-                            : Optional.of(
-                                new Measure.Count(
-                                    Hits.of(row.getLong(first)),
-                                    Hits.NONE,
-                                    Hits.NONE,
-                                    0,
-                                    row.getLong(first + 2) > 0,
-                                    Note.NONE)),
+                        Optional.of(
+                            new Measure.Count(
+                                Hits.of(row.getLong(first)),
+                                Hits.NONE,
+                                Hits.NONE,
+                                0,
+                                row.getLong(first + 1) > 0,
+                                Note.NONE)),
                     Optional.of(
                         (from, place) ->
                             "SELECT %s FROM %s WHERE %s".formatted(place, from, broken)),

@@ -1,10 +1,11 @@
 package dev.penstock.spark.internal.quality;
 
+import dev.penstock.quality.internal.pattern.CharSet;
+import dev.penstock.quality.internal.pattern.PatternParser;
+import dev.penstock.quality.internal.pattern.Term;
 import java.io.Serializable;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * A pattern that is one row of characters and classes, each maybe repeated. It finds a match in
@@ -12,17 +13,6 @@ import java.util.regex.Pattern;
  */
 final class SimplePattern implements Serializable {
   private static final int ASCII = 128;
-  private static final String ESCAPED = "\\\\[dwsDWS\\p{Punct}]";
-  private static final Pattern WHOLE =
-      Pattern.compile("(?<start>\\^?)(?<body>.*?)(?<end>(?<!\\\\)(?:\\$|\\\\z))?");
-  private static final Pattern ATOM =
-      Pattern.compile(
-          "\\G(?<atom>[\\w .@:/,;=!#%'\"<>~&-]|"
-              + ESCAPED
-              + "|\\[\\^?+(?:[^\\[\\]\\\\]|"
-              + ESCAPED
-              + "){1,200}])"
-              + "(?:(?:(?<sign>[*+?])|\\{(?<min>\\d\\d?)(?:,(?<max>\\d?\\d?))?})\\??)?");
 
   /** For each character, the places that take it. */
   private final long[] takers = new long[ASCII];
@@ -40,21 +30,23 @@ final class SimplePattern implements Serializable {
 
   /** Empty for a valid pattern of any other form. */
   static Optional<SimplePattern> of(String pattern) {
-    Matcher whole = WHOLE.matcher(pattern);
-    if (!whole.matches()) {
+    if (!(PatternParser.parse(pattern) instanceof Term.Sequence whole)) {
       return Optional.empty();
     }
-    SimplePattern simple =
-        new SimplePattern(!whole.group("start").isEmpty(), whole.group("end") != null);
-    String body = whole.group("body");
-    int end = 0;
-    for (Matcher atom = ATOM.matcher(body); atom.find() && simple.add(atom); ) {
-      end = atom.end();
+    List<Term> terms = whole.children();
+    boolean fromStart = !terms.isEmpty() && terms.get(0) == Term.Anchor.START;
+    boolean toEnd = !terms.isEmpty() && terms.get(terms.size() - 1) == Term.Anchor.END;
+    SimplePattern simple = new SimplePattern(fromStart, toEnd);
+    for (Term term : terms.subList(fromStart ? 1 : 0, terms.size() - (toEnd ? 1 : 0))) {
+      if (!simple.add(
+          term instanceof Term.Repeat repeat ? repeat : new Term.Repeat(term, 1, 1, false))) {
+        return Optional.empty();
+      }
     }
-    return end == body.length() ? Optional.of(simple) : Optional.empty();
+    return Optional.of(simple);
   }
 
-  /** True only if Java would find the pattern in this UTF-8 text. False decides nothing. */
+  /** True only if the pattern is found in this UTF-8 text. False decides nothing. */
   boolean surelyMatches(byte[] text) {
     long first = skipOptional(1);
     long again = fromStart ? 0 : first;
@@ -76,30 +68,21 @@ final class SimplePattern implements Serializable {
     return state | entered | (((optional + entered) ^ optional) & optional);
   }
 
-  /** False if there are too few places left. */
-  private boolean add(Matcher atom) {
-    String sign = Objects.requireNonNullElse(atom.group("sign"), "");
-    String upTo = atom.group("max");
-    int min =
-        atom.group("min") != null
-            ? Integer.parseInt(atom.group("min"))
-            : sign.matches("[*?]") ? 0 : 1;
-    boolean endless = sign.matches("[*+]") || "".equals(upTo);
-    int max =
-        endless || sign.equals("?")
-            ? Math.max(1, min)
-            : upTo == null ? min : Integer.parseInt(upTo);
-    if (places + max >= Long.SIZE - 1) {
+  /** False if it repeats more than a plain class, or there are too few places left. */
+  private boolean add(Term.Repeat repeat) {
+    boolean endless = repeat.max() == Term.Repeat.ENDLESS;
+    int max = endless ? Math.max(1, repeat.min()) : repeat.max();
+    if (!(repeat.body() instanceof CharSet set)
+        || !set.properties().isEmpty()
+        || places + max >= Long.SIZE - 1) {
       return false;
     }
-    // Java itself says which characters the atom stands for.
-    Pattern one = Pattern.compile(atom.group("atom"));
     for (int i = 0; i < max; i++) {
       long place = 1L << ++places;
-      optional |= i < min ? 0 : place;
+      optional |= i < repeat.min() ? 0 : place;
       repeating |= endless && i == max - 1 ? place : 0;
       for (int character = 0; character < ASCII; character++) {
-        takers[character] |= one.matcher(Character.toString(character)).matches() ? place : 0;
+        takers[character] |= set.contains(character) ? place : 0;
       }
     }
     return true;

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.quality.internal.pattern.JavaRegex;
+import dev.penstock.quality.internal.pattern.PatternParser;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +21,7 @@ class SimplePatternTest {
   private static final List<String> TIMES =
       List.of("", "", "*", "+", "?", "{2}", "{0}", "{0,2}", "{2,}", "{0,}", "+?");
   private static final List<String> ODDITIES =
-      List.of("|", "$", "^", "+", "(a)", "\\b", "[^]a]", "[a&&b]", "\\Q", "é", "(?i)", "\\z");
+      List.of("|", "$", "^", "(a)", "\\b", "[^]", "[]", "[a&&b]", "\\s", "é");
 
   private final Random random = new Random(1);
 
@@ -37,23 +38,23 @@ class SimplePatternTest {
   }
 
   @Test
-  void onPlainAsciiItAgreesWithJavaAndElsewhereItIsNeverSureInError() {
+  void onAsciiItAgreesWithTheRowEngineAndElsewhereItIsNeverSureInError() {
     int matches = 0;
     for (int i = 0; i < 3_000; i++) {
       String pattern =
           some(List.of("^"), 1)
               + atoms()
               + (i % 3 == 0 ? some(ODDITIES, 1) + atoms() : "")
-              + some(List.of("$", "\\z"), 1);
+              + some(List.of("$"), 1);
       Optional<SimplePattern> simple = SimplePattern.of(pattern);
       for (int j = 0; j < 30 && simple.isPresent(); j++) {
         String text = some(List.of("a", "a", "b", "1", "$", "\\", ".", "-", "z", "\n", "😀"), 6);
         boolean sure = simple.get().surelyMatches(text.getBytes(UTF_8));
         matches += sure ? 1 : 0;
-        if (sure || text.matches("\\p{Print}*")) {
+        if (sure || text.matches("\\p{ASCII}*")) {
           assertThat(sure)
               .as("%s in %s", pattern, text)
-              .isEqualTo(Pattern.compile(pattern).matcher(text).find());
+              .isEqualTo(JavaRegex.of(PatternParser.parse(pattern)).matcher(text).find());
         }
       }
     }
@@ -61,8 +62,8 @@ class SimplePatternTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a|b", "(ab)+", "a*+a", "(?i)a", "a{63}", "\\p{L}", "a\n"})
-  void otherFormsAreLeftToJava(String pattern) {
+  @ValueSource(strings = {"a|b", "(ab)+", "a\\b", "a$b", "a{63}", "\\p{L}"})
+  void otherFormsAreLeftToTheRowEngine(String pattern) {
     assertThat(SimplePattern.of(pattern)).isEmpty();
   }
 
@@ -74,7 +75,7 @@ class SimplePatternTest {
       String text = "a".repeat(length);
       assertThat(simple.surelyMatches(text.getBytes(UTF_8)))
           .as("%s times", length)
-          .isEqualTo(Pattern.compile(pattern).matcher(text).find());
+          .isEqualTo(JavaRegex.of(PatternParser.parse(pattern)).matcher(text).find());
     }
   }
 }

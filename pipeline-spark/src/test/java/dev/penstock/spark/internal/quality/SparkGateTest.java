@@ -277,7 +277,7 @@ class SparkGateTest extends OnSpark {
             .format(format)
             .contractText(
                 contract(
-                    "{name: id}, {name: note, required: true, unique: true, logicalType: string, logicalTypeOptions: {pattern: '^[^\\r]*\\z'}}"));
+                    "{name: id}, {name: note, required: true, unique: true, logicalType: string, logicalTypeOptions: {pattern: '^[^\\r]*$'}}"));
     Dataset<Row> rows =
         spark
             .createDataset(

@@ -1,0 +1,95 @@
+package dev.penstock.quality.internal.pattern;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds the group that each back reference reads. In ECMA-262 a group that took no part matches the
+ * empty text, and each round of a repeat forgets the groups in it. Java does neither, and cannot be
+ * made to forget, so a reference that would depend on it is refused.
+ */
+final class BackReferences {
+  /** For each label, the terms from the whole pattern down to the group. */
+  private final Map<String, List<Term>> groups = new HashMap<>();
+
+  private final Map<Term, Term.Capture> targets = new IdentityHashMap<>();
+  private final Map<Term, List<Term>> early = new IdentityHashMap<>();
+
+  BackReferences(Term pattern) {
+    visit(pattern, new ArrayList<>());
+    early.forEach(
+        (reference, path) -> {
+          List<Term> group = groups.get(((Term.Reference) reference).label());
+          if (group == null) {
+            throw new IllegalArgumentException(
+                "has a back reference to a group that it lacks; write a character's code as \\xE9");
+          }
+          refuseIf(looksBehind(path) || looksBehind(group));
+        });
+  }
+
+  /** Empty if the group is never set when the reference is reached. */
+  Optional<Term.Capture> target(Term.Reference reference) {
+    return Optional.ofNullable(targets.get(reference));
+  }
+
+  boolean isRead(Term.Capture group) {
+    return targets.containsValue(group);
+  }
+
+  private void visit(Term term, List<Term> path) {
+    path.add(term);
+    term.children().forEach(child -> visit(child, path));
+    if (term instanceof Term.Capture group) {
+      group.labels().forEach(label -> groups.put(label, List.copyOf(path)));
+    } else if (term instanceof Term.Reference reference) {
+      List<Term> group = groups.get(reference.label());
+      if (group == null) {
+        early.put(reference, List.copyOf(path));
+      } else {
+        resolve(path, group);
+      }
+    }
+    path.remove(path.size() - 1);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Equal terms may stand at different places.
+  private void resolve(List<Term> reference, List<Term> group) {
+    refuseIf(looksBehind(reference) || looksBehind(group));
+    int shared = 0;
+    while (reference.get(shared) == group.get(shared)) {
+      shared++;
+    }
+    List<Term> own = group.subList(shared, group.size());
+    if (group.get(shared - 1) instanceof Term.Choice
+        || own.stream().anyMatch(it -> it instanceof Term.Look look && look.negative())) {
+      return;
+    }
+    boolean optional =
+        own.stream().anyMatch(it -> it instanceof Term.Choice || it instanceof Term.Repeat);
+    // Java keeps what a look-ahead captured even after it has backtracked past it.
+    boolean ahead = own.stream().anyMatch(Term.Look.class::isInstance);
+    boolean repeated = group.stream().anyMatch(it -> it instanceof Term.Repeat r && r.max() > 1);
+    refuseIf((repeated && (optional || ahead)) || (optional && looks(group)));
+    targets.put(reference.get(reference.size() - 1), (Term.Capture) group.get(group.size() - 1));
+  }
+
+  private static boolean looks(List<Term> path) {
+    return path.stream().anyMatch(Term.Look.class::isInstance);
+  }
+
+  private static boolean looksBehind(List<Term> path) {
+    return path.stream().anyMatch(it -> it instanceof Term.Look look && look.behind());
+  }
+
+  private static void refuseIf(boolean unsupported) {
+    if (unsupported) {
+      throw new IllegalArgumentException(
+          "has a back reference that Penstock cannot follow; move its group out of the repeat, look-ahead or look-behind");
+    }
+  }
+}

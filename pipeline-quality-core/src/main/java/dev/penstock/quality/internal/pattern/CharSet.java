@@ -1,0 +1,92 @@
+package dev.penstock.quality.internal.pattern;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A set of code points.
+ *
+ * @param ranges in order, with a gap between each two
+ * @param properties further members, as Java spells them inside a class
+ * @param negated only a set with properties is; any other holds the remaining ranges instead
+ */
+public record CharSet(List<Range> ranges, List<String> properties, boolean negated)
+    implements Term {
+  static final CharSet DIGIT = between('0', '9');
+  static final CharSet WORD = union(List.of(DIGIT, between('A', 'Z'), between('a', 'z'), of('_')));
+  static final CharSet LINE_END = of('\n', '\r', 0x2028, 0x2029);
+  static final CharSet SPACE =
+      union(
+          List.of(
+              LINE_END,
+              between(0x2000, 0x200a),
+              of('\t', 0x0b, '\f', ' ', 0xa0, 0x1680, 0x202f, 0x205f, 0x3000, 0xfeff)));
+
+  /** Both ends are members. */
+  public record Range(int first, int last) {}
+
+  static CharSet of(int... points) {
+    return union(IntStream.of(points).mapToObj(point -> between(point, point)).toList());
+  }
+
+  static CharSet between(int first, int last) {
+    return new CharSet(List.of(new Range(first, last)), List.of(), false);
+  }
+
+  /** None of the sets may be {@link #negated}. */
+  static CharSet union(List<CharSet> sets) {
+    List<Range> merged = new ArrayList<>();
+    for (Range next :
+        sets.stream()
+            .flatMap(set -> set.ranges.stream())
+            .sorted(Comparator.comparingInt(Range::first))
+            .toList()) {
+      int end = merged.size() - 1;
+      if (end >= 0 && next.first <= merged.get(end).last + 1) {
+        merged.set(
+            end, new Range(merged.get(end).first, Math.max(merged.get(end).last, next.last)));
+      } else {
+        merged.add(next);
+      }
+    }
+    return new CharSet(
+        List.copyOf(merged),
+        sets.stream().flatMap(set -> set.properties.stream()).distinct().toList(),
+        false);
+  }
+
+  CharSet complement() {
+    if (!properties.isEmpty()) {
+      return new CharSet(ranges, properties, !negated);
+    }
+    List<Range> gaps = new ArrayList<>();
+    int from = 0;
+    for (Range range : ranges) {
+      if (from < range.first) {
+        gaps.add(new Range(from, range.first - 1));
+      }
+      from = range.last + 1;
+    }
+    if (from <= Character.MAX_CODE_POINT) {
+      gaps.add(new Range(from, Character.MAX_CODE_POINT));
+    }
+    return new CharSet(List.copyOf(gaps), List.of(), false);
+  }
+
+  /** Only for a set with no {@link #properties}. */
+  public boolean contains(int point) {
+    return ranges.stream().anyMatch(range -> range.first <= point && point <= range.last);
+  }
+
+  boolean isSingle() {
+    return properties.isEmpty() && ranges.size() == 1 && ranges.get(0).first == ranges.get(0).last;
+  }
+
+  boolean mayOverlap(CharSet other) {
+    return !properties.isEmpty()
+        || !other.properties.isEmpty()
+        || !union(List.of(complement(), other.complement())).complement().ranges.isEmpty();
+  }
+}

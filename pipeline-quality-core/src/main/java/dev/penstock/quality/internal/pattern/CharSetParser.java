@@ -1,0 +1,163 @@
+package dev.penstock.quality.internal.pattern;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Reads the parts of a pattern that stand for one character: literals, escapes and classes. */
+final class CharSetParser {
+  private static final Pattern PROPERTY = Pattern.compile("([pP])\\{([\\w= -]{1,60})}");
+  private static final Pattern CONTROL = Pattern.compile("c[A-Za-z]");
+  private static final Pattern NUL = Pattern.compile("0(?!\\d)");
+  private static final Pattern RANGE_DASH = Pattern.compile("-(?=[^\\]])");
+  private static final Pattern SURROGATE_PAIR =
+      Pattern.compile("u([dD][89abAB]\\p{XDigit}{2})\\\\u([dD][c-fC-F]\\p{XDigit}{2})");
+  private static final Pattern HEX =
+      Pattern.compile("x\\p{XDigit}{2}|u\\p{XDigit}{4}|u\\{0*(?:10|\\p{XDigit})?\\p{XDigit}{1,4}}");
+
+  private final Cursor cursor;
+
+  /** Whether Java would take a class that has ended to be open still. */
+  private boolean openElsewhere;
+
+  CharSetParser(Cursor cursor) {
+    this.cursor = cursor;
+  }
+
+  CharSet next() {
+    if (cursor.take(".")) {
+      return CharSet.LINE_END.complement();
+    }
+    if (cursor.take("[")) {
+      return cursor.take("^") ? members().complement() : members();
+    }
+    if (openElsewhere && cursor.take("]")) {
+      throw cursor.mistake(
+          "a class ends at its first ] and holds no other class; write \\] for the character, [a-cx-z] for [a-c[x-z]], and (?!b)[a-c] for [a-c&&[^b]]");
+    }
+    return character();
+  }
+
+  private CharSet members() {
+    List<CharSet> members = new ArrayList<>();
+    int intersection = 0;
+    openElsewhere |= cursor.sees("]");
+    while (!cursor.take("]")) {
+      if (cursor.atEnd()) {
+        throw cursor.mistake("a class is not closed; add ], or write \\[ for the character");
+      }
+      intersection = intersection == 0 && cursor.sees("&&") ? members.size() : intersection;
+      openElsewhere |= cursor.sees("[");
+      CharSet first = member();
+      members.add(cursor.take(RANGE_DASH).isPresent() ? range(first, member()) : first);
+    }
+    // Where the two sides share no character, nobody can have meant their intersection.
+    if (intersection > 0
+        && CharSet.union(members.subList(0, intersection))
+            .mayOverlap(CharSet.union(members.subList(intersection, members.size())))) {
+      throw cursor.mistake(
+          "&& does not intersect classes; write (?!b)[a-c] for [a-c&&[^b]], or one & for the character");
+    }
+    return CharSet.union(members);
+  }
+
+  private CharSet range(CharSet first, CharSet last) {
+    if (!first.isSingle() || !last.isSingle()) {
+      if (cursor.take(RANGE_DASH).isPresent()) {
+        throw cursor.mistake("it is unclear which - makes a range; write \\- for the character");
+      }
+      return CharSet.union(List.of(first, CharSet.of('-'), last));
+    }
+    int from = first.ranges().get(0).first();
+    int to = last.ranges().get(0).first();
+    if (from > to) {
+      throw cursor.mistake("the range is out of order; write \\- for the character");
+    }
+    return CharSet.between(from, to);
+  }
+
+  private CharSet member() {
+    return cursor.take("\\b") ? CharSet.of('\b') : character();
+  }
+
+  private CharSet character() {
+    if (!cursor.take("\\")) {
+      return CharSet.of(cursor.takeCodePoint());
+    }
+    if (cursor.atEnd()) {
+      throw cursor.mistake("nothing follows the \\; write \\\\ for the character");
+    }
+    return cursor
+        .take(PROPERTY)
+        .map(this::property)
+        .or(() -> coded().map(CharSet::of))
+        .orElseGet(() -> escaped(cursor.takeCodePoint()));
+  }
+
+  private CharSet property(MatchResult found) {
+    String members =
+        UnicodeProperties.inJava(found.group(2))
+            .orElseThrow(() -> cursor.mistake(UnicodeProperties.advice(found.group(2))));
+    return new CharSet(
+        List.of(), List.of(found.group(1).equals("P") ? "[^" + members + "]" : members), false);
+  }
+
+  private Optional<Integer> coded() {
+    return cursor
+        .take(SURROGATE_PAIR)
+        .map(it -> Character.toCodePoint((char) hex(it.group(1)), (char) hex(it.group(2))))
+        .or(() -> cursor.take(HEX).map(it -> hex(it.group().replaceAll("[xu{}]", ""))))
+        .or(() -> cursor.take(CONTROL).map(it -> it.group().charAt(1) % 32))
+        .or(() -> cursor.take(NUL).map(it -> 0));
+  }
+
+  private static int hex(String digits) {
+    return Integer.parseInt(digits, 16);
+  }
+
+  private CharSet escaped(int point) {
+    return switch (point) {
+      case 'd' -> CharSet.DIGIT;
+      case 'D' -> CharSet.DIGIT.complement();
+      case 'w' -> CharSet.WORD;
+      case 'W' -> CharSet.WORD.complement();
+      case 's' -> CharSet.SPACE;
+      case 'S' -> CharSet.SPACE.complement();
+      case 't' -> CharSet.of('\t');
+      case 'n' -> CharSet.of('\n');
+      case 'v' -> CharSet.of(0x0b);
+      case 'f' -> CharSet.of('\f');
+      case 'r' -> CharSet.of('\r');
+      default -> {
+        if (point != '_' && CharSet.WORD.contains(point)) {
+          throw cursor.mistake("\\" + (char) point + " has no meaning here; " + advice(point));
+        }
+        yield CharSet.of(point);
+      }
+    };
+  }
+
+  private static String advice(int letter) {
+    return switch (letter) {
+      case 'A', 'G' -> "write ^";
+      case 'z' -> "write $";
+      case 'Z' -> "write $, or \\n?$ to allow a last line break";
+      case 'Q', 'E' -> "put \\ before each sign that is meant as text";
+      case 'h' -> "write [\\t\\p{Zs}]";
+      case 'H' -> "write [^\\t\\p{Zs}]";
+      case 'R' -> "write (?:\\r\\n|[\\n-\\r\\x85\\u2028\\u2029])";
+      case 'V' -> "write [^\\n-\\r\\x85\\u2028\\u2029]";
+      case 'X' -> "write \\P{M}\\p{M}*";
+      case 'a' -> "write \\x07";
+      case 'e' -> "write \\x1B";
+      case 'c' -> "write a letter after it, as in \\cJ";
+      case 'k' -> "write \\k<name>, outside a class";
+      case 'p', 'P' -> "write the property in braces, as in \\p{L}";
+      case 'x', 'u', 'N', '0', '1', '2', '3', '4', '5', '6', '7' ->
+          "write a character's code as \\xE9, \\u00E9 or \\u{1F600}";
+      default -> "leave out the \\";
+    };
+  }
+}

@@ -1,0 +1,174 @@
+package dev.penstock.quality.internal.pattern;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * Writes a pattern for {@code java.util.regex}, so that it is found in just the values in which
+ * ECMA-262 finds it. Every parenthesis in the result belongs to a group.
+ */
+public final class JavaRegex {
+  private static final int ASCII = 128;
+  private static final int MAX_LENGTH = 5_000_000;
+  private static final int MAX_COUNT_BEHIND = 1_000;
+
+  /** Java steps over whole code points only if its pattern holds one beyond the BMP. */
+  private static final String BY_CODE_POINT = Character.toString(0x10000) + "{0}";
+
+  private final StringBuilder out = new StringBuilder();
+  private final BackReferences references;
+  private final Map<Term.Capture, Integer> numbers = new IdentityHashMap<>();
+  private int captures;
+
+  private JavaRegex(Term pattern) {
+    references = new BackReferences(pattern);
+  }
+
+  /**
+   * Translates a whole pattern.
+   *
+   * @throws IllegalArgumentException whose message completes "The pattern ...", if Java cannot
+   *     match it exactly
+   */
+  public static Pattern of(Term pattern) {
+    JavaRegex writer = new JavaRegex(pattern);
+    writer.write(pattern, false);
+    try {
+      return Pattern.compile(writer.out + BY_CODE_POINT);
+    } catch (PatternSyntaxException e) {
+      throw tooLarge();
+    }
+  }
+
+  private void write(Term term, boolean behind) {
+    if (out.length() > MAX_LENGTH) {
+      throw tooLarge();
+    }
+    if (term instanceof CharSet set) {
+      out.append(characters(set));
+    } else if (term instanceof Term.Anchor anchor) {
+      out.append(anchor(anchor));
+    } else if (term instanceof Term.Choice) {
+      String before = "(?:";
+      for (Term option : term.children()) {
+        out.append(before);
+        write(option, behind);
+        before = "|";
+      }
+      out.append(')');
+    } else if (term instanceof Term.Repeat repeat) {
+      repeat(repeat, behind);
+    } else if (term instanceof Term.Look look) {
+      out.append(look.behind() ? "(?<" : "(?").append(look.negative() ? '!' : '=');
+      write(look.body(), look.behind());
+      out.append(')');
+    } else if (term instanceof Term.Capture group && references.isRead(group)) {
+      int number = captures++;
+      numbers.put(group, number);
+      out.append("(?<text").append(number).append('>');
+      write(group.body(), behind);
+      out.append(")(?<set").append(number).append(">)");
+    } else if (term instanceof Term.Reference reference) {
+      // The empty group matches exactly when the group before it took part.
+      references
+          .target(reference)
+          .map(numbers::get)
+          .ifPresent(it -> out.append("(?:\\k<text%1$s>|(?!\\k<set%1$s>))".formatted(it)));
+    } else {
+      term.children().forEach(child -> write(child, behind));
+    }
+  }
+
+  private void repeat(Term.Repeat repeat, boolean behind) {
+    Term body = repeat.body();
+    boolean single = body instanceof CharSet;
+    boolean optional = repeat.min() == 0 && repeat.max() == 1;
+    if (behind && (single ? repeat.max() > MAX_COUNT_BEHIND : !optional)) {
+      throw new IllegalArgumentException(
+          "has a look-behind that repeats a group, or a character more than 1,000 times; write a count such as \\d{1,20}");
+    }
+    // Java ends a repeat at a round that matches nothing, even if rounds are still owed.
+    int copies = repeat.min() > 1 && isEmptyAtSomePlaces(body) ? repeat.min() - 1 : 0;
+    for (int i = 0; i <= copies; i++) {
+      out.append(single ? "" : "(?:");
+      write(body, behind);
+      out.append(single ? "" : ")");
+    }
+    int min = repeat.min() - copies;
+    boolean endless = repeat.max() == Term.Repeat.ENDLESS;
+    int max = endless ? repeat.max() : repeat.max() - copies;
+    out.append(
+        endless && min <= 1
+            ? (min == 0 ? "*" : "+")
+            : optional ? "?" : new Term.Repeat(body, min, max, false).braces());
+    out.append(repeat.lazy() ? "?" : "");
+  }
+
+  private static boolean isEmptyAtSomePlaces(Term term) {
+    return canBeEmpty(term, true) && !canBeEmpty(term, false);
+  }
+
+  /** Whether the term matches the empty text, if all of its conditions hold or if none does. */
+  private static boolean canBeEmpty(Term term, boolean conditions) {
+    if (term instanceof CharSet) {
+      return false;
+    }
+    if (term instanceof Term.Anchor
+        || term instanceof Term.Look
+        || term instanceof Term.Reference) {
+      return conditions;
+    }
+    if (term instanceof Term.Choice) {
+      return term.children().stream().anyMatch(child -> canBeEmpty(child, conditions));
+    }
+    return (term instanceof Term.Repeat repeat && repeat.min() == 0)
+        || term.children().stream().allMatch(child -> canBeEmpty(child, conditions));
+  }
+
+  /** Java's own word boundary also knows letters beyond ASCII. */
+  private static String anchor(Term.Anchor anchor) {
+    return switch (anchor) {
+      case START -> "\\A";
+      case END -> "\\z";
+      case WORD_BOUNDARY -> "(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))";
+      case NO_WORD_BOUNDARY -> "(?:(?<=\\w)(?=\\w)|(?<!\\w)(?!\\w))";
+    };
+  }
+
+  /** Java tries ranges one by one, but looks single ASCII characters up in a table. */
+  private static String characters(CharSet set) {
+    if (set.isSingle() && set.ranges().get(0).first() < ASCII) {
+      return literal(set.ranges().get(0).first());
+    }
+    StringBuilder table = new StringBuilder();
+    StringBuilder others = new StringBuilder(String.join("", set.properties()));
+    for (CharSet.Range range : set.ranges()) {
+      for (int point = range.first(); point <= range.last() && point < ASCII; point++) {
+        table.append(literal(point));
+      }
+      if (range.last() >= ASCII) {
+        others.append(literal(Math.max(ASCII, range.first())) + "-" + literal(range.last()));
+      }
+    }
+    if (table.isEmpty() && others.isEmpty()) {
+      return "[^\\x00-\\x{10ffff}]";
+    }
+    return (set.negated() ? "[^" : "[")
+        + (table.isEmpty() || others.isEmpty()
+            ? table.append(others)
+            : "[" + table + "][" + others + "]")
+        + "]";
+  }
+
+  private static String literal(int point) {
+    return point < ASCII && Character.isLetterOrDigit(point)
+        ? Character.toString(point)
+        : "\\x{" + Integer.toHexString(point) + "}";
+  }
+
+  private static IllegalArgumentException tooLarge() {
+    return new IllegalArgumentException("is too large to compile; lower its counts, or split it");
+  }
+}

@@ -1,0 +1,166 @@
+package dev.penstock.quality.internal.pattern;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Reads ECMA-262 as JavaScript does with the {@code u} flag. It also takes the punctuation that
+ * JavaScript takes only without that flag, such as {@code \-} or a lone brace. It refuses what
+ * JavaScript would then take for plain text although other dialects give it a meaning.
+ */
+public final class PatternParser {
+  private static final int MAX_LENGTH = 10_000;
+  private static final int MAX_DEPTH = 50;
+  private static final int MAX_COUNT = 1_000_000;
+  private static final String NAME = "<([\\p{L}_$][\\p{L}\\p{M}\\p{Nd}_$]*+)>";
+  private static final Pattern GROUP_NAME = Pattern.compile("\\?" + NAME);
+  private static final Pattern REFERENCE = Pattern.compile("\\\\(?:([1-9]\\d*+)|k" + NAME + ")");
+  private static final Pattern LOOK = Pattern.compile("\\?(<?)([=!])");
+  private static final Pattern TIMES = Pattern.compile("[*+?]|\\{(\\d++)(?:,(\\d*+))?}");
+  private static final Pattern NO_MINIMUM = Pattern.compile("\\{,\\d++}");
+
+  private final Cursor cursor;
+  private final CharSetParser sets;
+  private final Set<String> labels = new HashSet<>();
+  private int groups;
+
+  private PatternParser(String pattern) {
+    cursor = new Cursor(pattern);
+    sets = new CharSetParser(cursor);
+  }
+
+  /**
+   * Reads a whole pattern.
+   *
+   * @throws IllegalArgumentException whose message completes "The pattern ..."
+   */
+  public static Term parse(String pattern) {
+    if (pattern.codePointCount(0, pattern.length()) > MAX_LENGTH) {
+      throw new IllegalArgumentException(
+          "is past the limit of 10,000 characters; list values under 'enum' instead");
+    }
+    PatternParser parser = new PatternParser(pattern);
+    Term whole = parser.choice(0);
+    if (parser.cursor.take(")")) {
+      throw parser.cursor.mistake("no group is open; write \\) for the character");
+    }
+    return whole;
+  }
+
+  private Term choice(int depth) {
+    List<Term> options = new ArrayList<>();
+    do {
+      List<Term> terms = new ArrayList<>();
+      while (!cursor.atEnd() && !cursor.sees("|") && !cursor.sees(")")) {
+        terms.add(repeated(atom(depth)));
+      }
+      options.add(new Term.Sequence(List.copyOf(terms)));
+    } while (cursor.take("|"));
+    return options.size() == 1 ? options.get(0) : new Term.Choice(List.copyOf(options));
+  }
+
+  private Term repeated(Term atom) {
+    MatchResult times =
+        atom instanceof Term.Anchor || atom instanceof Term.Look
+            ? null
+            : cursor.take(TIMES).orElse(null);
+    if (times == null) {
+      return atom;
+    }
+    int min = times.group().equals("+") ? 1 : 0;
+    int max = times.group().equals("?") ? 1 : Term.Repeat.ENDLESS;
+    if (times.group(1) != null) {
+      min = count(times.group(1));
+      max = times.group(2) == null ? min : times.group(2).isEmpty() ? max : count(times.group(2));
+    }
+    if (min > max) {
+      throw cursor.mistake("the counts are out of order; put the smaller one first");
+    }
+    if (cursor.take("+")) {
+      throw cursor.mistake("there are no possessive repeats; leave out the last +");
+    }
+    return new Term.Repeat(atom, min, max, cursor.take("?"));
+  }
+
+  private int count(String digits) {
+    if (Double.parseDouble(digits) > MAX_COUNT) {
+      throw new IllegalArgumentException("has a count past the limit of 1,000,000; use * or +");
+    }
+    return Integer.parseInt(digits);
+  }
+
+  private Term atom(int depth) {
+    if (cursor.take(TIMES).isPresent()) {
+      throw cursor.mistake(
+          "there is nothing to repeat; put \\ before a sign that is meant as text");
+    }
+    if (cursor.take(NO_MINIMUM).isPresent()) {
+      throw cursor.mistake("a count needs its minimum; write {0,n}, or \\{ for the character");
+    }
+    if (cursor.take("(")) {
+      return group(depth + 1);
+    }
+    if (cursor.take("^")) {
+      return Term.Anchor.START;
+    }
+    if (cursor.take("$")) {
+      return Term.Anchor.END;
+    }
+    if (cursor.take("\\b")) {
+      return Term.Anchor.WORD_BOUNDARY;
+    }
+    if (cursor.take("\\B")) {
+      return Term.Anchor.NO_WORD_BOUNDARY;
+    }
+    return cursor
+        .take(REFERENCE)
+        .<Term>map(it -> new Term.Reference(it.group(it.group(1) != null ? 1 : 2)))
+        .orElseGet(sets::next);
+  }
+
+  private Term group(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new IllegalArgumentException(
+          "has groups nested past the limit of " + MAX_DEPTH + "; flatten them");
+    }
+    Optional<MatchResult> look = cursor.take(LOOK);
+    if (look.isPresent()) {
+      return new Term.Look(
+          body(depth), !look.get().group(1).isEmpty(), look.get().group(2).equals("!"));
+    }
+    if (cursor.take("?:")) {
+      return body(depth);
+    }
+    Optional<String> name = cursor.take(GROUP_NAME).map(it -> it.group(1));
+    if (name.isEmpty() && cursor.take("?")) {
+      throw cursor.mistake(otherGroup());
+    }
+    if (name.isPresent() && !labels.add(name.get())) {
+      throw cursor.mistake("two groups have this name; rename one");
+    }
+    String number = Integer.toString(++groups);
+    return new Term.Capture(body(depth), name.map(it -> Set.of(number, it)).orElse(Set.of(number)));
+  }
+
+  private Term body(int depth) {
+    Term body = choice(depth);
+    if (!cursor.take(")")) {
+      throw cursor.mistake("a group is not closed; add ), or write \\( for the character");
+    }
+    return body;
+  }
+
+  private String otherGroup() {
+    if (cursor.sees(">")) {
+      return "there are no atomic groups; write (?:...)";
+    }
+    return cursor.sees("<") || cursor.sees("P")
+        ? "a named group is written (?<name>...)"
+        : "there are no flags; write [Aa] for (?i)a, [^] for (?s). and (?:^|\\n) for (?m)^";
+  }
+}

@@ -1,0 +1,85 @@
+package dev.penstock.quality.internal.pattern;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Writes a pattern for a database, where that is sure to find what ECMA-262 does. Every class is
+ * spelled out by code points, so neither a locale nor a version of Unicode matters.
+ */
+public enum SqlRegex {
+  POSTGRESQL("\\U%08x"),
+
+  /** The matcher of DuckDB. */
+  RE2("\\x{%x}");
+
+  /** PostgreSQL refuses a larger count. */
+  private static final int MAX_COUNT = 255;
+
+  /** Both make a copy for each round of a count, and refuse a pattern that gets too large. */
+  private static final int MAX_SIZE = 2_000;
+
+  private final String escape;
+
+  SqlRegex(String escape) {
+    this.escape = escape;
+  }
+
+  /** Empty if the row engine must match the pattern. */
+  public Optional<String> translate(String pattern) {
+    Term whole = PatternParser.parse(pattern);
+    return whole.flatten().allMatch(SqlRegex::isPortable) && size(whole) <= MAX_SIZE
+        ? Optional.of(write(whole))
+        : Optional.empty();
+  }
+
+  /** Repeated groups are left out, since they can run away in the row engine alone. */
+  private static boolean isPortable(Term term) {
+    if (term instanceof CharSet set) {
+      return set.properties().isEmpty() && !set.ranges().isEmpty();
+    }
+    if (term instanceof Term.Repeat repeat) {
+      return copies(repeat) <= MAX_COUNT && (repeat.max() <= 1 || repeat.body() instanceof CharSet);
+    }
+    return term instanceof Term.Anchor
+        ? term == Term.Anchor.START || term == Term.Anchor.END
+        : !(term instanceof Term.Look || term instanceof Term.Reference);
+  }
+
+  private static int copies(Term.Repeat repeat) {
+    return Math.max(1, repeat.max() == Term.Repeat.ENDLESS ? repeat.min() : repeat.max());
+  }
+
+  private static long size(Term term) {
+    long inner = term.children().stream().mapToLong(SqlRegex::size).sum();
+    return term instanceof CharSet set
+        ? set.ranges().size()
+        : term instanceof Term.Repeat repeat ? inner * copies(repeat) : inner + 1;
+  }
+
+  private String write(Term term) {
+    if (term instanceof CharSet set) {
+      return set.isSingle()
+          ? literal(set.ranges().get(0).first())
+          : set.ranges().stream()
+              .map(range -> literal(range.first()) + "-" + literal(range.last()))
+              .collect(joining("", "[", "]"));
+    }
+    if (term instanceof Term.Anchor) {
+      return term == Term.Anchor.START ? "^" : "$";
+    }
+    if (term instanceof Term.Repeat repeat) {
+      return "(?:" + write(repeat.body()) + ")" + repeat.braces();
+    }
+    Stream<String> parts = term.children().stream().map(this::write);
+    return term instanceof Term.Choice
+        ? parts.collect(joining("|", "(?:", ")"))
+        : parts.collect(joining());
+  }
+
+  private String literal(int point) {
+    return CharSet.WORD.contains(point) ? Character.toString(point) : escape.formatted(point);
+  }
+}
