@@ -223,20 +223,6 @@ class SparkEngineTest {
   }
 
   @Test
-  void aDateThatAQueryCannotParseIsNull() {
-    // By default Spark fails, and logs the cell, where its old parser would have read it.
-    DataContract contract =
-        columns(
-            "name: day, quality: [{type: sql, mustBe: 0, query: \"SELECT count(*) FROM {object} WHERE to_date(day, 'yyyy-MM-dd') IS NULL\"}]");
-
-    assertThat(
-            faults(
-                check(
-                    contract, spark.range(1).selectExpr("concat('2026-07-03 secret', id) AS day"))))
-        .containsExactly("day_sql FAILED 1");
-  }
-
-  @Test
   void aQueryThatGivesNoNumberIsNotRun() {
     DataContract contract =
         columns(
@@ -244,15 +230,6 @@ class SparkEngineTest {
 
     assertThat(result(check(contract, spark.range(1).toDF()), "id_sql").message())
         .contains("must give a finite number");
-  }
-
-  @Test
-  void aQueryOverflowsAndCastsWithoutFailing() {
-    DataContract contract =
-        columns(
-            "name: id, quality: [{type: sql, mustBe: true, query: \"SELECT int(id) + 2147483647 < 0 AND int('x') IS NULL FROM {object}\"}]");
-
-    assertThat(faults(check(contract, spark.range(1, 2).toDF()))).isEmpty();
   }
 
   @Test

@@ -20,6 +20,7 @@ final class Faults {
   private static final Pattern DAMAGED =
       Pattern.compile(
           "(?i)not a Parquet file|can ?not read class org.apache.parquet|checksum error|could not decompress|FAILED_TO_UNCOMPRESS");
+  private static final Pattern REDACTED = Pattern.compile(RedactionRule.FAILURE, Pattern.LITERAL);
   private static final Pattern ERROR_CLASS = Pattern.compile("^\\[([A-Z_.]{3,80})]");
 
   /** Work in Spark, which throws checked exceptions that it does not declare. */
@@ -55,6 +56,9 @@ final class Faults {
         throw new InterruptedException();
       }
       throwUnlessAboutData(causes);
+      if (says(causes, REDACTED)) {
+        throw new UnreadableDataException(RedactionRule.FAILURE);
+      }
       throw new UnreadableDataException(
           "Spark reports " + kind(causes) + ", whose text is withheld as it may quote a cell");
     }

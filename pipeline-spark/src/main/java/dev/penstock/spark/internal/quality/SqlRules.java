@@ -32,12 +32,13 @@ final class SqlRules {
   private static final String ROWS = "penstock_object";
 
   /**
-   * Spark logs the cell that a cast fails on in ANSI mode, and one that only its old parser of
-   * times would read. Adaptive plans cost jobs per part.
+   * Without the first two, Spark wraps, rounds or gives null where a result does not fit. Adaptive
+   * plans cost jobs per part.
    */
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "spark.sql.ansi.enabled", "false",
+          "spark.sql.ansi.enabled", "true",
+          "spark.sql.decimalOperations.allowPrecisionLoss", "false",
           "spark.sql.adaptive.enabled", "false",
           "spark.sql.caseSensitive", "false",
           "spark.sql.legacy.timeParserPolicy", "CORRECTED",
@@ -50,18 +51,19 @@ final class SqlRules {
   private final Frame frame;
   private final Findings findings;
   private final String prefix = "penstock_" + UUID.randomUUID().toString().replace("-", "") + "_";
-  private final String columns;
+  private final TypedView view;
 
   private SqlRules(Frame frame, Findings findings) {
     this.frame = frame;
     this.findings = findings;
     own = frame.spark().newSession();
     SETTINGS.forEach(own.conf()::set);
+    RedactionRule.install(own);
     own.conf()
         .set(
             "spark.sql.shuffle.partitions",
             frame.spark().conf().get("spark.sql.shuffle.partitions"));
-    columns = TypedView.columns(own, frame, findings.table());
+    view = new TypedView(own, frame, findings.table());
   }
 
   static void measure(Frame frame, Findings findings)
@@ -91,8 +93,18 @@ final class SqlRules {
       Faults.guard(() -> run(query, parts))
           .forEach((part, measure) -> findings.put(part, query, measure));
     } catch (UnreadableDataException e) {
-      findings.putEverywhere(query, new Measure.Failure("the query failed: " + e.reason()));
+      findings.putEverywhere(
+          query, new Measure.Failure("the query failed: " + explained(e.reason())));
     }
+  }
+
+  private String explained(String reason) {
+    return reason.equals(RedactionRule.FAILURE) && !view.unreadable().isEmpty()
+        ? reason
+            + "; a query cannot read "
+            + String.join(" or ", view.unreadable())
+            + ", whose text has numbers that no DECIMAL of 38 digits holds together"
+        : reason;
   }
 
   private Map<Integer, Measure> run(Metric.Query query, List<Integer> parts)
@@ -153,7 +165,7 @@ final class SqlRules {
     return "WITH %s AS (SELECT %s FROM %s.%s)%s SELECT * FROM (\n%s\n) AS result LIMIT 2"
         .formatted(
             ROWS,
-            columns,
+            view.selectList(),
             Columns.quoted(own.conf().get("spark.sql.globalTempDatabase")),
             prefix + part,
             findings.table().names().stream()

@@ -9,11 +9,17 @@ import dev.penstock.quality.internal.sql.SqlColumn;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
 import dev.penstock.spark.internal.Columns;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
@@ -22,56 +28,140 @@ import org.jspecify.annotations.Nullable;
  * The columns as a query sees them. It would compare typed values that are held as text wrongly.
  */
 final class TypedView {
-  private TypedView() {}
+  private static final int MAX_DIGITS = 38;
 
-  /** A select list over a frame's part, whose functions it registers with the session. */
-  static String columns(SparkSession session, Frame frame, Table table) {
+  /** Spark rounds an average or a quotient a few places after those of its operands. */
+  private static final int USUAL_SCALE = 6;
+
+  private final List<String> unreadable = new ArrayList<>();
+  private final String selectList;
+
+  /**
+   * Registers its functions with the session. If numbers are held as text, it reads them once to
+   * choose their types.
+   */
+  TypedView(SparkSession session, Frame frame, Table table) {
     List<StructField> fields = frame.fields();
     String[] values =
         IntStream.range(0, fields.size()).mapToObj(Frame::name).toArray(String[]::new);
-    for (Column column : table.topColumns()) {
-      int position = frame.position(column.name());
-      Optional<String> typed = fromNumber(column.type());
-      if (position >= 0 && typed.isPresent() && frame.sql(column).kind() == SqlColumn.Kind.TEXT) {
+    List<Column> texts =
+        table.topColumns().stream()
+            .filter(it -> frame.position(it.name()) >= 0)
+            .filter(it -> frame.sql(it).kind() == SqlColumn.Kind.TEXT)
+            .toList();
+    List<Column> numbers = texts.stream().filter(it -> it.type().isNumeric()).toList();
+    int[] digits = digits(frame, numbers);
+    for (Column column : texts) {
+      String typed =
+          switch (column.type()) {
+            case INTEGER, NUMBER -> {
+              int first = 2 * numbers.indexOf(column);
+              yield decimal(column, digits[first], digits[first + 1]);
+            }
+            case BOOLEAN -> "%s = '1'";
+            case DATE -> "date_from_unix_date(CAST(%s AS INT))";
+            case TIMESTAMP -> "timestamp_micros(CAST(%s AS BIGINT))";
+            default -> null;
+          };
+      if (typed != null) {
+        int position = frame.position(column.name());
+        Reader reader = new Reader(column);
         String function = "penstock_read_" + position;
-        session.udf().register(function, new Reader(Wire.pack(column)), DataTypes.StringType);
-        values[position] = typed.get().formatted(function + "(" + Frame.name(position) + ")");
+        session
+            .udf()
+            .register(function, (UDF1<String, String>) reader::spell, DataTypes.StringType);
+        values[position] = typed.formatted(function + "(" + Frame.name(position) + ")");
       }
     }
-    return IntStream.range(0, values.length)
-        .mapToObj(i -> values[i] + " AS " + Columns.quoted(fields.get(i).name()))
-        .collect(joining(", "));
+    selectList =
+        IntStream.range(0, values.length)
+            .mapToObj(i -> values[i] + " AS " + Columns.quoted(fields.get(i).name()))
+            .collect(joining(", "));
   }
 
-  private static Optional<String> fromNumber(LogicalType type) {
-    return Optional.ofNullable(
-        switch (type) {
-          case INTEGER, NUMBER -> "try_cast(%s AS DECIMAL(38, 12))";
-          case BOOLEAN -> "%s = '1'";
-          case DATE -> "date_from_unix_date(try_cast(%s AS INT))";
-          case TIMESTAMP -> "timestamp_micros(CAST(try_cast(%s AS DECIMAL(38, 3)) AS BIGINT))";
-          default -> null;
-        });
+  /** The columns of a frame's part, under the names that the data gives them. */
+  String selectList() {
+    return selectList;
   }
 
-  /** Spells a cell's {@link Value.Exact} number, or gives null for a cell of another type. */
-  private static final class Reader implements UDF1<String, String> {
-    private final byte[] column;
+  /** The columns that fail a query which reads them. */
+  List<String> unreadable() {
+    return unreadable;
+  }
+
+  /** For each column, the most digits before the point and then the most after it. */
+  private static int[] digits(Frame frame, List<Column> numbers) {
+    if (numbers.isEmpty()) {
+      return new int[0];
+    }
+    org.apache.spark.sql.Column[] maxima =
+        numbers.stream()
+            .flatMap(
+                column -> {
+                  Reader reader = new Reader(column);
+                  return Stream.<UDF1<String, Integer>>of(reader::wholeDigits, reader::scale)
+                      .map(count -> functions.udf(count, DataTypes.IntegerType))
+                      .map(count -> count.apply(functions.expr(frame.sql(column).sql())));
+                })
+            .map(functions::max)
+            .toArray(org.apache.spark.sql.Column[]::new);
+    Row row = frame.rows().select(maxima).first();
+    return IntStream.range(0, row.size()).map(i -> row.isNullAt(i) ? 0 : row.getInt(i)).toArray();
+  }
+
+  private String decimal(Column column, int whole, int places) {
+    if (whole + places > MAX_DIGITS) {
+      unreadable.add(column.name());
+      return "CAST(raise_error('no exact type') AS DOUBLE)";
+    }
+    int scale = Math.min(Math.max(places, USUAL_SCALE), MAX_DIGITS - whole);
+    return "CAST(%s AS DECIMAL(" + (whole + scale) + ", " + scale + "))";
+  }
+
+  /** Reads the cells of one column on an executor. */
+  private static final class Reader implements Serializable {
+    private final byte[] packed;
+    private final LogicalType type;
     private transient @Nullable ValueReader reader;
 
-    Reader(byte[] column) {
-      this.column = column;
+    Reader(Column column) {
+      packed = Wire.pack(column);
+      type = column.type();
     }
 
-    @Override
-    public @Nullable String call(@Nullable String cell) {
-      if (reader == null) {
-        Column own = Wire.unpack(column);
-        reader = new ValueReader(own.type(), own.spelling());
+    /** More than any decimal has for a number that is not finite. */
+    int wholeDigits(@Nullable String cell) {
+      Value value = read(cell);
+      if (value instanceof Value.Exact exact) {
+        BigDecimal number = exact.number().stripTrailingZeros();
+        return Math.max(0, number.precision() - number.scale());
       }
-      return cell != null && reader.read(cell) instanceof Value.Exact exact
-          ? exact.number().toString()
-          : null;
+      return value == Value.Special.MALFORMED ? 0 : MAX_DIGITS + 1;
+    }
+
+    int scale(@Nullable String cell) {
+      return read(cell) instanceof Value.Exact exact
+          ? Math.max(0, exact.number().stripTrailingZeros().scale())
+          : 0;
+    }
+
+    /** Spells a cell's {@link Value.Exact} number, or gives null for a cell of another type. */
+    @Nullable String spell(@Nullable String cell) {
+      if (!(read(cell) instanceof Value.Exact exact)) {
+        return null;
+      }
+      BigDecimal number = exact.number();
+      return (type.isNumeric()
+              ? number.stripTrailingZeros()
+              : number.setScale(0, RoundingMode.FLOOR))
+          .toPlainString();
+    }
+
+    private Value read(@Nullable String cell) {
+      if (reader == null) {
+        reader = new ValueReader(type, Wire.<Column>unpack(packed).spelling());
+      }
+      return cell == null ? Value.Special.MALFORMED : reader.read(cell);
     }
   }
 }

@@ -1,0 +1,157 @@
+package dev.penstock.spark.internal.quality;
+
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.ArrayRepeat;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.LeafExpression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Nvl;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.RaiseError;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import scala.Option;
+import scala.collection.immutable.List$;
+
+/**
+ * Keeps cells out of the failures of a query. Spark's own quote the cell, and what ends a task is
+ * written to every log. So this last rule of the optimizer, which Spark also runs on each subquery,
+ * makes each expression fail with {@link #FAILURE} instead.
+ */
+final class RedactionRule extends Rule<LogicalPlan> {
+  static final String FAILURE =
+      "a value cannot be computed, as when a result overflows, a cast fails or a divisor is zero; cast to a wider type, or use try_cast or try_divide";
+
+  /**
+   * These only compare or choose values, or are not evaluated by themselves. The planner must see
+   * them to plan joins, aggregates and scans.
+   */
+  private static final List<Class<?>> LEFT_BARE =
+      List.of(
+          LeafExpression.class,
+          NamedExpression.class,
+          Unevaluable.class,
+          AggregateFunction.class,
+          Generator.class,
+          LambdaFunction.class,
+          BinaryComparison.class,
+          And.class,
+          Or.class,
+          Not.class,
+          IsNull.class,
+          IsNotNull.class,
+          In.class,
+          InSet.class,
+          If.class,
+          CaseWhen.class,
+          Coalesce.class);
+
+  private RedactionRule() {}
+
+  static void install(SparkSession session) {
+    // Spark would compute an expression that occurs twice outside of its TryEval.
+    session.conf().set("spark.sql.subexpressionElimination.enabled", false);
+    // It would also evaluate copies of join keys, which no rule sees.
+    session.conf().set("spark.sql.optimizer.dynamicPartitionPruning.enabled", false);
+    // And it would compute on rows that are held in the plan, before this rule has run.
+    session
+        .conf()
+        .set(
+            "spark.sql.optimizer.excludedRules",
+            "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
+    // The setter takes a Seq, which is another class in Scala 2.12 than in 2.13. A List is both.
+    Method setter =
+        Stream.of(ExperimentalMethods.class.getMethods())
+            .filter(method -> method.getName().equals("extraOptimizations_$eq"))
+            .findAny()
+            .orElseThrow();
+    try {
+      setter.invoke(
+          session.experimental(), List$.MODULE$.empty().$colon$colon(new RedactionRule()));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    return plan instanceof LeafNode
+        ? plan
+        : (LogicalPlan) plan.mapChildren(this::apply).mapExpressions(RedactionRule::redact);
+  }
+
+  /** It changes nothing a second time, since Spark repeats a rule until the plan stays the same. */
+  private static Expression redact(Expression expression) {
+    Expression bare = unwrap(expression);
+    if (bare.foldable()) {
+      return bare;
+    }
+    Expression inner =
+        (bare instanceof Average average ? checked(average) : bare)
+            .mapChildren(RedactionRule::redact);
+    return LEFT_BARE.stream().anyMatch(type -> type.isInstance(inner)) ? inner : wrap(inner);
+  }
+
+  /** {@code coalesce(try([value]), fail)[0]}. The array tells a null value from a failure. */
+  private static Expression wrap(Expression value) {
+    Expression boxed =
+        new TryEval(new ArrayRepeat(value, Literal.create(1, DataTypes.IntegerType)));
+    Expression fail =
+        cast(new RaiseError(Literal.create(FAILURE, DataTypes.StringType)), boxed.dataType());
+    return new GetArrayItem(
+        new Nvl(boxed, fail).replacement(), Literal.create(0, DataTypes.IntegerType), true);
+  }
+
+  private static Expression unwrap(Expression expression) {
+    // A tree gives its nodes by their number, counted from the top down the first children.
+    return expression instanceof GetArrayItem
+            && expression.apply(3) instanceof ArrayRepeat box
+            && wrap(box.left()).equals(expression)
+        ? box.left()
+        : expression;
+  }
+
+  /**
+   * An average has more decimal places than its values, and Spark would quote one that is too large
+   * for that. It cannot be if every value has been through its type.
+   */
+  private static Expression checked(Average average) {
+    Expression value = average.child();
+    return average.dataType() instanceof DecimalType result
+            && result.precision() == DecimalType.MAX_PRECISION()
+            && !(unwrap(value) instanceof Cast back && back.child().dataType().equals(result))
+        ? average.withNewChildInternal(cast(cast(value, result), value.dataType()))
+        : average;
+  }
+
+  private static Expression cast(Expression value, DataType type) {
+    return new Cast(value, type, Option.empty());
+  }
+}
