@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,5 +128,31 @@ class CheckIT extends InWorkspace {
     here.write("results", "{\"id\": \"mine\", \"outcome\": \"FAILED\", \"severity\": \"warning\"}");
     assertThat(here.run("run job.yaml --json").exits(0).at("/quality/status"))
         .isEqualTo("DEGRADED");
+  }
+
+  @Test
+  void everyStatusOfDbtHasItsMeaning() throws Exception {
+    here.script(
+        "job",
+        "echo rows >\"$PIPELINE_OUTPUT_DIR/data\"; cp results \"$PIPELINE_CHECKS\"",
+        "outputs: [{asset: out}]");
+    here.write("results", dbtResults("success", "no-op", "reused", "pass", "warn"));
+    Result published = here.run("run job.yaml --json").exits(0);
+    assertThat(published.at("/quality/status")).isEqualTo("DEGRADED");
+
+    here.write(
+        "results",
+        dbtResults("reused", "error", "partial success", "runtime error", "skipped", "unheard of"));
+    assertThat(here.run("run job.yaml --json").exits(3).each("/quality/checks", "outcome"))
+        .containsExactly("ERROR", "ERROR", "ERROR", "ERROR", "ERROR");
+  }
+
+  private static String dbtResults(String... statuses) {
+    return Stream.of(statuses)
+        .map(
+            it ->
+                "{\"unique_id\": \"node.%s\", \"status\": \"%s\"}"
+                    .formatted(it.replace(' ', '_'), it))
+        .collect(Collectors.joining(", ", "{\"results\": [", "]}"));
   }
 }

@@ -62,7 +62,8 @@ class ContractLoadingTest {
           quality: [{metric: nullValues}] | needs an operator
           quality: [{metric: nullValues, mustBe: 0, mustNotBe: 1}] | takes one operator
           quality: [{metric: nullValues, mustBeBetween: [2, 1]}] | the smaller first
-          quality: [{metric: nullValues, mustBe: 0, unit: percnt}] | (closest: percent)
+          quality: [{metric: nullValues, mustBe: 0, unit: percnt}] | write percent or rows
+          quality: [{metric: nullValues, mustBe: 0, unit: ratio}] | write percent or rows
           quality: [{metric: nullValues, rule: rowCount, mustBe: 0}] | keep only one
           quality: [{type: text, metric: nullValues}] | needs 'type: library'
           logicalType: string, logicalTypeOptions: {pattern: '('} | is not an ECMA-262 pattern at character 1: a group is not closed

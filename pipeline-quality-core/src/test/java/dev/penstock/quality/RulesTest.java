@@ -161,6 +161,22 @@ class RulesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "rows, 1, 0",
+    "Records, 1, 0",
+    "persons, 1, 1",
+    "percent, 50, 0",
+    "%, 50, 0",
+    "percentage, 50, 0"
+  })
+  void anyUnitButPercentCountsRows(String unit, int observed, int warnings) throws Exception {
+    String rule = "quality: [{metric: nullValues, mustBe: 0, unit: '" + unit + "'}]";
+
+    assertThat(faults(check(rule, "", "a"))).containsExactly("v_null_values FAILED " + observed);
+    assertThat(columns("name: v, " + rule).warnings()).hasSize(warnings);
+  }
+
   @Test
   void aPercentageIsNotRoundedBeforeComparing() throws Exception {
     QualityReport report =

@@ -13,10 +13,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads one rule of the standard's library, under its present name or an older one. */
 final class MetricLoader {
-  private static final List<String> UNITS = List.of("rows", "percent");
+  private static final Pattern PERCENT = Pattern.compile("(?i)%|pct|per ?cent(age)?s?");
+  private static final Pattern ROWS = Pattern.compile("(?i)(row|record|value|count)s?");
+
+  /** Such as a misspelt "percent", "% of rows" or "ratio". To count rows would misjudge them. */
+  private static final Pattern SHARE =
+      Pattern.compile(
+          "(?i)[%‰]|\\b(perc|p[ercnt]{4}|pct|ppm|ratio|rate|fraction|share|proportion)");
+
   private static final List<String> METRICS =
       List.of("nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount");
 
@@ -89,10 +97,7 @@ final class MetricLoader {
 
   private Optional<QualityLoader.Loaded> load(
       String metric, Optional<Threshold> threshold, boolean percentByName) {
-    boolean percent =
-        rule.parsed("unit", Words.oneOf(UNITS, "a unit"))
-            .map("percent"::equals)
-            .orElse(percentByName);
+    boolean percent = rule.parsed("unit", this::isPercent).orElse(percentByName);
     Optional<Constraint> constraint;
     if (metric.equals("rowCount")) {
       if (percent) {
@@ -108,6 +113,22 @@ final class MetricLoader {
     }
     arguments.refuseUnknownKeys();
     return constraint.map(it -> new QualityLoader.Loaded(metric, it));
+  }
+
+  /** ODCS allows any unit, and gives a meaning only to rows and percent. */
+  private boolean isPercent(String unit) {
+    if (PERCENT.matcher(unit.strip()).matches()) {
+      return true;
+    }
+    if (SHARE.matcher(unit).find()) {
+      throw new IllegalArgumentException("may be a share or a count; write percent or rows");
+    }
+    if (!ROWS.matcher(unit.strip()).matches()) {
+      object
+          .warnings()
+          .add(rule.line("unit"), "the unit " + Plain.quote(unit) + " is taken as a count of rows");
+    }
+    return false;
   }
 
   private Optional<Metric> counted(String metric) {

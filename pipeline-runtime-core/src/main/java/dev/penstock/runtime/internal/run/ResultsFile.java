@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResultsFile {
   private static final long MAX_BYTES = 64 << 20;
+
+  /** The statuses of a node that dbt built, or did not have to build. */
+  private static final Set<String> DBT_IN_ORDER = Set.of("success", "no-op", "reused");
 
   private final Run run;
   private final List<String> assets;
@@ -83,10 +87,12 @@ final class ResultsFile {
     }
   }
 
-  /** A model that was built is no check, but one that failed or was skipped is. */
+  /**
+   * A model that was built is no check, but one that failed, in whole or part, or was skipped is.
+   */
   private void emitDbt(JsonNode value) {
     String status = value.path("status").asText("");
-    if (status.equals("success") || status.equals("no-op")) {
+    if (DBT_IN_ORDER.contains(status)) {
       return;
     }
     CheckOutcome outcome =
