@@ -16,8 +16,8 @@ final class BackReferences {
   /** For each label, the terms from the whole pattern down to the group. */
   private final Map<String, List<Term>> groups = new HashMap<>();
 
-  private final Map<Term, Term.Capture> targets = new IdentityHashMap<>();
-  private final Map<Term, List<Term>> early = new IdentityHashMap<>();
+  private final IdentityHashMap<Term, Term.Capture> targets = new IdentityHashMap<>();
+  private final IdentityHashMap<Term, List<Term>> early = new IdentityHashMap<>();
 
   BackReferences(Term pattern) {
     visit(pattern, new ArrayList<>());

@@ -1,7 +1,6 @@
 package dev.penstock.quality.internal.pattern;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -11,16 +10,19 @@ import java.util.regex.PatternSyntaxException;
  */
 public final class JavaRegex {
   private static final int ASCII = 128;
-  private static final int MAX_LENGTH = 5_000_000;
   private static final int MAX_COUNT_BEHIND = 1_000;
+
+  /** More than the longest pattern has, so only copies of a repeat can pass it. */
+  private static final int MAX_TERMS = 15_000;
 
   /** Java steps over whole code points only if its pattern holds one beyond the BMP. */
   private static final String BY_CODE_POINT = Character.toString(0x10000) + "{0}";
 
   private final StringBuilder out = new StringBuilder();
   private final BackReferences references;
-  private final Map<Term.Capture, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Term.Capture, Integer> numbers = new IdentityHashMap<>();
   private int captures;
+  private int terms;
 
   private JavaRegex(Term pattern) {
     references = new BackReferences(pattern);
@@ -43,7 +45,7 @@ public final class JavaRegex {
   }
 
   private void write(Term term, boolean behind) {
-    if (out.length() > MAX_LENGTH) {
+    if (++terms > MAX_TERMS) {
       throw tooLarge();
     }
     if (term instanceof CharSet set) {

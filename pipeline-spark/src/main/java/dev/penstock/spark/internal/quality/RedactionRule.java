@@ -104,7 +104,7 @@ final class RedactionRule extends Rule<LogicalPlan> {
   public LogicalPlan apply(LogicalPlan plan) {
     return plan instanceof LeafNode
         ? plan
-        : (LogicalPlan) plan.mapChildren(this::apply).mapExpressions(RedactionRule::redact);
+        : plan.mapChildren(this::apply).mapExpressions(RedactionRule::redact);
   }
 
   /** It changes nothing a second time, since Spark repeats a rule until the plan stays the same. */
