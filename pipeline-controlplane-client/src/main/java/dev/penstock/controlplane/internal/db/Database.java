@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.db;
 import dev.penstock.controlplane.internal.sql.Channel;
 import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.jdbc.PoolerGuard;
 import dev.penstock.runtime.internal.jdbc.PostgresUrl;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -77,12 +78,13 @@ public final class Database implements AutoCloseable {
     PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(Database::malformed);
     parsed.properties().putIfAbsent("socketTimeout", "60");
     Driver driver = Connections.driver("org.postgresql.Driver", "org.postgresql:postgresql");
+    PoolerGuard guard = new PoolerGuard();
     Connections.Source source =
         () -> {
           if (!driver.acceptsURL(parsed.address())) {
             throw malformed();
           }
-          return driver.connect(parsed.address(), parsed.properties());
+          return guard.connect(driver, parsed);
         };
     return new Database(parsed.address(), postgres(clock), Connections.own(source), actor);
   }
@@ -97,7 +99,8 @@ public final class Database implements AutoCloseable {
   public static Database behind(DataSource dataSource, Optional<Clock> clock, String actor) {
     String name = "behind its DataSource";
     String product;
-    try (Connection connection = dataSource.getConnection()) {
+    PoolerGuard guard = new PoolerGuard();
+    try (Connection connection = guard.borrow(dataSource)) {
       product = connection.getMetaData().getDatabaseProductName();
     } catch (SQLException e) {
       throw new Postgres().explain("Cannot open the store " + name + ": ", e);
@@ -110,7 +113,8 @@ public final class Database implements AutoCloseable {
               Connections.pooled(() -> prepared(dataSource.getConnection())),
               actor);
       case "PostgreSQL" ->
-          new Database(name, postgres(clock), Connections.pooled(dataSource::getConnection), actor);
+          new Database(
+              name, postgres(clock), Connections.pooled(() -> guard.borrow(dataSource)), actor);
       default ->
           throw PipelineException.invalid(
               "Cannot keep a store in " + product + ". Use PostgreSQL or SQLite.");

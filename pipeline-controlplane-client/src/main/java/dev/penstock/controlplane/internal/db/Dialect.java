@@ -39,7 +39,13 @@ interface Dialect {
   /** Translates a name in which {@code *} stands for any text. */
   String pattern(String glob);
 
-  boolean hasTables(Channel channel);
+  boolean hasTable(Channel channel, String table);
+
+  /** The publications whose subscribers would stop at a new table, or a change to one of these. */
+  List<String> publications(Channel channel, List<String> tables);
+
+  /** Takes back what default privileges gave to roles that can only read a new table. */
+  void hideFromReaders(Channel channel, String table);
 
   /** Fills in the words of a migration that differ. */
   String ddl(String script);

@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.sql.Channel;
 import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.jdbc.PostgresSql;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.Redactor;
@@ -52,6 +53,10 @@ final class Postgres implements Dialect {
     Channel channel = new Channel(connection, true);
     for (String setting : List.of(write ? WRITE : READ, CUT_OFF, GIVE_UP)) {
       channel.update(setting).send();
+    }
+    if (write) {
+      // A sink acts on a decision at once, so a crash of the database must not take it back.
+      channel.update(PostgresSql.DURABLE_COMMIT).send();
     }
     return channel;
   }
@@ -106,15 +111,35 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public boolean hasTables(Channel channel) {
+  public boolean hasTable(Channel channel, String table) {
     return channel
         .query(
             """
             SELECT count(*) > 0 FROM pg_tables
-            WHERE tablename = 'pipeline_store' AND schemaname = ANY (current_schemas(FALSE))
+            WHERE tablename = :table AND schemaname = ANY (current_schemas(FALSE))
             """)
+        .bind("table", table)
         .mapTo(Boolean.class)
         .one();
+  }
+
+  @Override
+  public List<String> publications(Channel channel, List<String> tables) {
+    return channel
+        .query(PostgresSql.publications("current_schema()", ":tables"))
+        .bind("tables", String.join(",", tables))
+        .mapTo(String.class)
+        .list();
+  }
+
+  @Override
+  public void hideFromReaders(Channel channel, String table) {
+    channel
+        .query(PostgresSql.revokeReaders(":table"))
+        .bind("table", table)
+        .mapTo(String.class)
+        .list()
+        .forEach(revoke -> channel.update(revoke).execute());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal.db;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Ids;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -108,10 +110,7 @@ public record Schema(List<String> scripts) {
   /** Converts rows that were imported from an export of an earlier format. */
   void convertRows(Database database, Tx tx, int format) {
     for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
-      String text = text(script);
-      if (text.contains(ROWS)) {
-        execute(database, tx, text.substring(text.indexOf(ROWS)));
-      }
+      execute(database, tx, rowChanges(script));
     }
   }
 
@@ -122,9 +121,41 @@ public record Schema(List<String> scripts) {
         .toList();
   }
 
+  private static String tableChanges(String script) {
+    return text(script).split(ROWS, 2)[0];
+  }
+
+  private static String rowChanges(String script) {
+    return text(script).substring(tableChanges(script).length());
+  }
+
+  private static String sql(Database database, String script) {
+    return database.dialect().ddl(script).replaceAll("(?m)^--.*$", "");
+  }
+
+  /** Whether an operator has changed the tables by hand, as a replicated database calls for. */
+  private static boolean isPrepared(Database database, Tx tx, String script) {
+    Matcher first = TABLE.matcher(text(script));
+    return first.find() && database.dialect().hasTable(tx.channel(), first.group(1));
+  }
+
+  private void requireNoSubscriber(Database database, Tx tx, List<String> needed) {
+    List<String> publications =
+        needed.isEmpty() ? List.of() : database.dialect().publications(tx.channel(), tables());
+    if (!publications.isEmpty()) {
+      String statements =
+          needed.stream().map(script -> sql(database, tableChanges(script))).collect(joining());
+      throw PipelineException.invalid(
+          "Cannot set up the store %s: the publication %s would send its tables to subscribers, which stop at a table or column that they lack. Run these statements in the store's schema, first on each subscriber and then here as the store's role. Then run ALTER SUBSCRIPTION ... REFRESH PUBLICATION on each subscriber, and 'pipeline store migrate'.\nBEGIN;\n%s\nCOMMIT;"
+              .formatted(
+                  database.name(),
+                  String.join(", ", publications),
+                  statements.strip().replaceAll("\n{3,}", "\n\n")));
+    }
+  }
+
   private static void execute(Database database, Tx tx, String script) {
-    String sql = database.dialect().ddl(script).replaceAll("(?m)^--.*$", "");
-    Stream.of(sql.split(";\n"))
+    Stream.of(sql(database, script).split(";\n"))
         .filter(each -> !each.isBlank())
         .forEach(each -> tx.update(each).execute());
   }
@@ -134,8 +165,12 @@ public record Schema(List<String> scripts) {
     Optional<State> before = state(database, tx);
     before.ifPresent(state -> admit(database, state, environment));
     int format = before.map(State::format).orElse(0);
+    List<String> needed =
+        scripts.stream().skip(format).filter(it -> !isPrepared(database, tx, it)).toList();
+    requireNoSubscriber(database, tx, needed);
     for (int done = format; done < scripts.size(); done++) {
-      execute(database, tx, text(scripts.get(done)));
+      String script = scripts.get(done);
+      execute(database, tx, needed.contains(script) ? text(script) : rowChanges(script));
       tx.update(
               """
             INSERT INTO pipeline_store (singleton, store_id, format_version, min_client_version)
@@ -145,6 +180,9 @@ public record Schema(List<String> scripts) {
           .bind("id", Ids.next())
           .bind("format", done + 1)
           .execute();
+    }
+    if (format == 0) {
+      tables().forEach(table -> database.dialect().hideFromReaders(tx.channel(), table));
     }
     if (format < scripts.size()) {
       Journal.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
@@ -172,7 +210,7 @@ public record Schema(List<String> scripts) {
   }
 
   static Optional<State> state(Database database, Tx tx) {
-    if (!database.dialect().hasTables(tx.channel())) {
+    if (!database.dialect().hasTable(tx.channel(), "pipeline_store")) {
       return Optional.empty();
     }
     return tx.query("SELECT * FROM pipeline_store")

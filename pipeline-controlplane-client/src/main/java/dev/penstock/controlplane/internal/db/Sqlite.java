@@ -191,11 +191,22 @@ final class Sqlite implements Dialect {
   }
 
   @Override
-  public boolean hasTables(Channel channel) {
+  public boolean hasTable(Channel channel, String table) {
     return channel
-        .query("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'pipeline_store'")
+        .query("SELECT count(*) > 0 FROM sqlite_master WHERE name = :table")
+        .bind("table", table)
         .mapTo(Boolean.class)
         .one();
+  }
+
+  @Override
+  public List<String> publications(Channel channel, List<String> tables) {
+    return List.of();
+  }
+
+  @Override
+  public void hideFromReaders(Channel channel, String table) {
+    // SQLite has no roles.
   }
 
   @Override

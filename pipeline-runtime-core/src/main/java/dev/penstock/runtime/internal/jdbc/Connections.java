@@ -22,6 +22,7 @@ public final class Connections {
   private final Map<String, DataSource> given;
   private final Map<String, String> environment;
   private final Map<String, String> urls = new ConcurrentHashMap<>();
+  private final Map<String, PoolerGuard> guards = new ConcurrentHashMap<>();
 
   /** Those that are given come before those in {@code PIPELINE_CONNECTION_} variables. */
   public Connections(Map<String, DataSource> given, Map<String, String> environment) {
@@ -41,7 +42,7 @@ public final class Connections {
   public DataSource get(String name) {
     DataSource known = given.get(name);
     if (known != null) {
-      return known;
+      return new SimpleDataSource(() -> guard(name).borrow(known));
     }
     String variable = variable(name);
     String cannot = "Cannot use the connection '" + name + "': ";
@@ -58,18 +59,16 @@ public final class Connections {
     Optional<String> password = password(variable + "_PASSWORD", cannot);
     if (url.startsWith(PostgresUrl.PREFIX)) {
       PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(() -> malformed);
-      // Lineage reads the schema of a table from its connection's URL.
-      String schema = parsed.properties().getProperty("currentSchema", "");
-      String address =
-          parsed.address() + (schema.matches("[\\w$,-]+") ? "?currentSchema=" + schema : "");
-      return new UrlDataSource(driver(address, cannot), address, parsed.properties());
+      Driver driver = driver(parsed.address(), cannot);
+      return new SimpleDataSource(() -> guard(name).connect(driver, parsed));
     }
     if (!url.startsWith("jdbc:")) {
       throw malformed;
     }
     Properties properties = new Properties();
     password.ifPresent(secret -> properties.put("password", secret));
-    return new UrlDataSource(driver(url, cannot), url, properties);
+    Driver driver = driver(url, cannot);
+    return new SimpleDataSource(() -> driver.connect(url, properties));
   }
 
   /** What lineage calls a table. A pool is asked for its URL once, and may fail to answer. */
@@ -82,6 +81,10 @@ public final class Connections {
     return url == null
         ? new DatasetName(DatasetName.OURS, name + "." + table)
         : DatasetName.ofTable(url, table);
+  }
+
+  private PoolerGuard guard(String name) {
+    return guards.computeIfAbsent(name, unused -> new PoolerGuard());
   }
 
   private static @Nullable String url(DataSource database) {

@@ -2,28 +2,26 @@ package dev.penstock.runtime.internal.jdbc;
 
 import java.io.PrintWriter;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a new connection each time. It is no record, so that it never prints its password. */
-final class UrlDataSource implements DataSource {
-  private final Driver driver;
-  private final String url;
-  private final Properties properties;
+/** A DataSource that only gives connections. */
+final class SimpleDataSource implements DataSource {
+  interface Opener {
+    Connection open() throws SQLException;
+  }
 
-  UrlDataSource(Driver driver, String url, Properties properties) {
-    this.driver = driver;
-    this.url = url;
-    this.properties = properties;
+  private final Opener opener;
+
+  SimpleDataSource(Opener opener) {
+    this.opener = opener;
   }
 
   @Override
   public Connection getConnection() throws SQLException {
-    return driver.connect(url, properties);
+    return opener.open();
   }
 
   @Override

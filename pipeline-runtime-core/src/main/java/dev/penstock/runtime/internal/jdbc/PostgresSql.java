@@ -1,0 +1,65 @@
+package dev.penstock.runtime.internal.jdbc;
+
+/** The statements that the store and the table sink both need on PostgreSQL. */
+public final class PostgresSql {
+  /** Has this transaction's commit wait for the disk. Only {@code remote_apply} waits for more. */
+  public static final String DURABLE_COMMIT =
+      """
+      SELECT set_config('synchronous_commit', 'on', TRUE)
+      WHERE current_setting('synchronous_commit') <> 'remote_apply'\
+      """;
+
+  // pg_publication_namespace came with version 15, so it is reached through pg_depend. From 16 on
+  // a subscriber may have its slot on a standby, of which only the standby's own slot shows here.
+  private static final String PUBLICATIONS =
+      """
+      SELECT pubname FROM pg_publication p, (SELECT CAST(%s AS text), CAST(%s AS text)) given (place, tables)
+      WHERE EXISTS (
+          SELECT FROM pg_replication_slots WHERE database = current_database()
+            OR (database IS NULL AND CAST(current_setting('server_version_num') AS int) >= 160000))
+        AND (puballtables
+          OR EXISTS (
+            SELECT FROM pg_depend a JOIN pg_depend b USING (classid, objid)
+            JOIN pg_namespace n ON n.oid = b.refobjid
+            WHERE classid = to_regclass('pg_catalog.pg_publication_namespace')
+              AND a.refobjid = p.oid AND nspname = place)
+          OR EXISTS (
+            SELECT FROM pg_publication_rel JOIN pg_class c ON c.oid = prrelid
+            JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE prpubid = p.oid AND nspname = place
+              AND relname = ANY (string_to_array(tables, ','))))
+      ORDER BY pubname
+      """;
+
+  private static final String REVOCATIONS =
+      """
+      SELECT format('REVOKE ALL ON %%s FROM %%s CASCADE', CAST(c.oid AS regclass),
+        CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
+      FROM pg_class c, aclexplode(relacl)
+      WHERE c.oid = to_regclass(%s) AND grantee <> relowner AND pg_has_role(relowner, 'USAGE')
+      GROUP BY c.oid, grantee HAVING %s
+      """;
+
+  private PostgresSql() {}
+
+  /**
+   * A query for the publications that would send a subscriber a new table of a schema, or that send
+   * it one of some tables there. A subscriber stops at the first table or column that it lacks.
+   *
+   * @param schema an expression, such as a placeholder
+   * @param tables an expression for names with commas between them
+   */
+  public static String publications(String schema, String tables) {
+    return PUBLICATIONS.formatted(schema, tables);
+  }
+
+  /** A query for the statements that leave a table or sequence to its owner alone. */
+  public static String revokeAll(String table) {
+    return REVOCATIONS.formatted(table, "TRUE");
+  }
+
+  /** As {@link #revokeAll}, but spares the roles that may insert, which other workers can use. */
+  public static String revokeReaders(String table) {
+    return REVOCATIONS.formatted(table, "NOT bool_or(privilege_type = 'INSERT')");
+  }
+}
