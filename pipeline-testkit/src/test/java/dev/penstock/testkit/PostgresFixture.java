@@ -6,30 +6,44 @@ import dev.penstock.support.PostgresServer;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** A store in a schema of its own, whose {@code clock_timestamp()} hides the built-in one. */
 public final class PostgresFixture implements StoreFixture {
   private static final AtomicInteger SCHEMAS = new AtomicInteger();
 
   private final String schema = "store_" + SCHEMAS.incrementAndGet();
+  private final String database;
+  private final Consumer<String> superuser;
 
   public PostgresFixture() {
+    this(PostgresServer.url("postgres"), sql -> PostgresServer.execute("postgres", sql));
+  }
+
+  /** The fixture's own tables are unlogged, so that no publication takes them. */
+  PostgresFixture(String database, Consumer<String> superuser) {
+    this.database = database;
+    this.superuser = superuser;
     execute(
         """
         CREATE SCHEMA {s};
-        CREATE TABLE {s}.test_clock AS SELECT CAST(NULL AS timestamptz) AS stopped_at;
+        CREATE UNLOGGED TABLE {s}.test_clock AS SELECT CAST(NULL AS timestamptz) AS stopped_at;
         CREATE FUNCTION {s}.clock_timestamp() RETURNS timestamptz LANGUAGE sql AS
           'SELECT coalesce(stopped_at, pg_catalog.clock_timestamp()) FROM {s}.test_clock'
         """);
   }
 
+  String schema() {
+    return schema;
+  }
+
   String url() {
-    return PostgresServer.url("postgres") + "&currentSchema=" + schema + ",pg_catalog";
+    return database + "&currentSchema=" + schema + ",pg_catalog";
   }
 
   /** Runs SQL in which <code>{s}</code> stands for the schema. */
   void execute(String sql) {
-    PostgresServer.execute("postgres", sql.replace("{s}", schema));
+    superuser.accept(sql.replace("{s}", schema));
   }
 
   @Override
@@ -50,16 +64,16 @@ public final class PostgresFixture implements StoreFixture {
   @Override
   public Runnable backUp() {
     execute("CREATE SCHEMA {s}_backup");
-    forEachTable("CREATE TABLE {s}_backup.%1$I AS TABLE {s}.%1$I");
+    forEachTable("CREATE UNLOGGED TABLE {s}_backup.%1$I AS TABLE {s}.%1$I");
     return () -> forEachTable("DELETE FROM {s}.%1$I; INSERT INTO {s}.%1$I TABLE {s}_backup.%1$I");
   }
 
   /** Returns a way back to the present rows and ids, which may be taken again and again. */
   Runnable mark() {
     execute("CREATE SCHEMA {s}_mark");
-    forEachTable("CREATE TABLE {s}_mark.%1$I AS TABLE {s}.%1$I");
+    forEachTable("CREATE UNLOGGED TABLE {s}_mark.%1$I AS TABLE {s}.%1$I");
     execute(
-        "CREATE TABLE {s}_mark.ids AS SELECT sequencename, last_value FROM pg_sequences"
+        "CREATE UNLOGGED TABLE {s}_mark.ids AS SELECT sequencename, last_value FROM pg_sequences"
             + " WHERE schemaname = '{s}'");
     return () ->
         execute(

@@ -4,18 +4,31 @@ import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** A PostgreSQL of one test's own, which it can crash and start again on the same port and data. */
 public final class MortalPostgres implements AutoCloseable {
   private final Path data;
   private final int port;
+  private final Map<String, String> settings;
   private EmbeddedPostgres server;
 
   /** The folder is empty. */
   public MortalPostgres(Path data) throws IOException {
+    // The library's default acknowledges a commit before it is written.
+    this(data, Map.of("synchronous_commit", "on"));
+  }
+
+  /** With these settings of the server. */
+  public MortalPostgres(Path data, Map<String, String> settings) throws IOException {
     this.data = data;
-    server = start(data, PostgresServer.freePort());
+    this.settings = settings;
+    server = start(PostgresServer.freePort());
     port = server.getPort();
+  }
+
+  public int port() {
+    return port;
   }
 
   public String url() {
@@ -34,7 +47,14 @@ public final class MortalPostgres implements AutoCloseable {
   }
 
   public void restart() throws IOException {
-    server = start(data, port);
+    server = start(port);
+  }
+
+  /** Starts it again as a standby, which answers reads and follows no primary. */
+  public void restartAsStandby() throws IOException {
+    server.close();
+    Files.createFile(data.resolve("standby.signal"));
+    restart();
   }
 
   @Override
@@ -42,13 +62,13 @@ public final class MortalPostgres implements AutoCloseable {
     server.close();
   }
 
-  private static EmbeddedPostgres start(Path data, int port) throws IOException {
-    return PostgresServer.builder()
-        .setDataDirectory(data)
-        .setCleanDataDirectory(false)
-        .setPort(port)
-        // The library's default acknowledges a commit before it is written.
-        .setServerConfig("synchronous_commit", "on")
-        .start();
+  private EmbeddedPostgres start(int onPort) throws IOException {
+    EmbeddedPostgres.Builder builder =
+        PostgresServer.builder()
+            .setDataDirectory(data)
+            .setCleanDataDirectory(false)
+            .setPort(onPort);
+    settings.forEach(builder::setServerConfig);
+    return builder.start();
   }
 }

@@ -80,6 +80,13 @@ public final class Output {
     return new Output(keys.with("version_column", column));
   }
 
+  /**
+   * Lets this PostgreSQL role fill the staging table, which otherwise only the connection's can.
+   */
+  public Output stagingRole(String role) {
+    return new Output(keys.with("staging_role", role));
+  }
+
   /** An ODCS contract file. */
   public Output contract(Path file) {
     return new Output(keys.with("contract", file));

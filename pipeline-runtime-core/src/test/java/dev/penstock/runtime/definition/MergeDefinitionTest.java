@@ -27,9 +27,15 @@ class MergeDefinitionTest {
 
   @Test
   void theyAreReadStoredBuiltAndCompared() {
-    PipelineSpec read = load(MERGE + ", columns: [id, rev], version_column: rev");
+    PipelineSpec read =
+        load(MERGE + ", columns: [id, rev], version_column: rev, staging_role: etl");
     Output built =
-        Output.of("a").table("db", "t").merge("id").columns("id", "rev").versionColumn("rev");
+        Output.of("a")
+            .table("db", "t")
+            .merge("id")
+            .columns("id", "rev")
+            .versionColumn("rev")
+            .stagingRole("etl");
 
     assertThat(Folder.spec(Definition.builder("orders", "sales").output(built).build()))
         .isEqualTo(read);
@@ -39,7 +45,8 @@ class MergeDefinitionTest {
                 new LoadedDefinition(load(MERGE), folder), new LoadedDefinition(read, folder)))
         .containsExactly(
             "outputs[a].columns: (none) -> [\"id\",\"rev\"]",
-            "outputs[a].version_column: (none) -> rev");
+            "outputs[a].version_column: (none) -> rev",
+            "outputs[a].staging_role: (none) -> etl");
   }
 
   @ParameterizedTest

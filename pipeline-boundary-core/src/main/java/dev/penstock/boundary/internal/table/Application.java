@@ -45,10 +45,11 @@ final class Application {
             FailureClass.CONFLICT,
             "its output was not staged in the database that the connection leads to here");
       }
-      if (withData) {
-        new Staging(sql, part.target(), part.change().version())
-            .applyTo(part.change().markers().keySet());
-      }
+    }
+    if (withData) {
+      changeRows();
+    }
+    for (Part part : parts) {
       part.books().noteTarget();
       for (var slot : part.change().markers().entrySet()) {
         part.books().mark(slot.getKey(), slot.getValue(), !withData);
@@ -58,6 +59,21 @@ final class Application {
       }
     }
     return withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID;
+  }
+
+  private void changeRows() throws SQLException, SinkException {
+    List<TableChange> changes = new ArrayList<>();
+    for (Part part : parts) {
+      new Privileges(sql, part.target()).requireAccess();
+      TableChange change =
+          TableChange.of(
+              sql, part.target(), part.change().version(), part.change().markers().keySet());
+      if (change.merge().isPresent()) {
+        change.merge().get().buryDeletions();
+      }
+      changes.add(change);
+    }
+    new OrderedChanges(sql, changes).apply();
   }
 
   private Optional<InPlaceSink.Outcome> alreadyEnded() throws SQLException {

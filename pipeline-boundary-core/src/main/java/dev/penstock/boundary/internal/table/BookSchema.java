@@ -5,9 +5,13 @@ import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Makes the sink's own tables in a target's schema, and upgrades those of format 1 in place. */
 final class BookSchema {
+  /** The tables of format 1, to which an upgrade adds columns. */
+  static final List<String> CHANGED = List.of("pipeline_marker", "pipeline_staged");
+
   private static final String FORMAT_1 =
       """
       CREATE TABLE IF NOT EXISTS %1$s (
@@ -17,10 +21,8 @@ final class BookSchema {
       CREATE TABLE IF NOT EXISTS %2$s (
         table_name TEXT NOT NULL, version TEXT NOT NULL, PRIMARY KEY (table_name, version))
       """;
-  // A request that waited for the lock would make every later reader wait behind it.
   private static final String FORMAT_2 =
       """
-      LOCK TABLE %1$s, %2$s NOWAIT;
       ALTER TABLE %1$s ADD IF NOT EXISTS reach BIGINT, ADD IF NOT EXISTS checkpoint TEXT;
       ALTER TABLE %2$s ADD IF NOT EXISTS relation_id BIGINT,
         ADD IF NOT EXISTS merged_columns TEXT[], ADD IF NOT EXISTS omitted_columns TEXT[];
@@ -34,17 +36,24 @@ final class BookSchema {
       FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
       WHERE oid = to_regclass(?)
       """;
+  private static final String SEALED_TABLES =
+      """
+      SELECT format('%I.%I', schemaname, tablename) FROM pg_tables
+      WHERE schemaname = ? AND starts_with(tablename, 'pipeline_sealed_')
+      """;
   private static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final int TRIES = 300;
   private static final int PAUSE_MILLIS = 50;
 
   private final Sql sql;
+  private final Target target;
   private final String markers;
   private final String staged;
   private final String owners;
 
   BookSchema(Sql sql, Target target) {
     this.sql = sql;
+    this.target = target;
     markers = target.markers();
     staged = target.attempts();
     owners = target.owners();
@@ -55,10 +64,23 @@ final class BookSchema {
     return (int) sql.count("SELECT count(to_regclass(?)) + count(to_regclass(?))", staged, owners);
   }
 
+  /** The statements that make the tables, or bring them up to date. */
+  String ddl() {
+    return FORMAT_1.formatted(markers, staged).strip()
+        + "; "
+        + FORMAT_2.formatted(markers, staged, owners);
+  }
+
   /** As {@link #upgrade}, and makes the tables if there are none. */
   void create() throws SQLException, IOException {
     if (format() < 2) {
       bringUpToDate();
+    }
+    // An operator may have made them. Grants that come after their first use are meant.
+    if (sql.isEmpty(owners) && sql.isEmpty(markers)) {
+      for (String table : List.of(markers, staged, owners)) {
+        new Privileges(sql, target).hideFromReaders(table);
+      }
     }
   }
 
@@ -87,11 +109,14 @@ final class BookSchema {
             + " has to be upgraded once, and a long transaction such as a backup is using it. Launch again when that has ended");
   }
 
-  private boolean tryUpgrade() throws SQLException {
+  private boolean tryUpgrade() throws SQLException, SinkException {
     sql.lock(markers);
     if (format() < 2) {
+      new Replication(sql, target).requireNoSubscriber(ddl(), CHANGED);
       sql.execute(FORMAT_1.formatted(markers, staged));
       try {
+        // A request that waited for the lock would make every later reader wait behind it.
+        sql.execute("LOCK TABLE " + markers + ", " + staged + " NOWAIT");
         sql.execute(FORMAT_2.formatted(markers, staged, owners));
       } catch (SQLException e) {
         if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
@@ -100,12 +125,20 @@ final class BookSchema {
         sql.rollBackAndBegin();
         return false;
       }
-      // Other roles may publish in this schema, with rights that were granted table by table.
-      for (String grant : sql.list(SAME_GRANTS, row -> row.getString(1), owners, markers)) {
-        sql.execute(grant);
-      }
+      setPrivileges();
     }
     sql.commitAndBegin();
     return true;
+  }
+
+  private void setPrivileges() throws SQLException {
+    Privileges privileges = new Privileges(sql, target);
+    privileges.hideFromReaders(owners);
+    // Other roles may publish in this schema, with rights that were granted table by table.
+    sql.executeEach(SAME_GRANTS, owners, markers);
+    // Format 1 left blocked rows open to whoever had default privileges.
+    for (String sealed : sql.list(SEALED_TABLES, row -> row.getString(1), target.schema())) {
+      privileges.makePrivate(sealed);
+    }
   }
 }

@@ -225,7 +225,7 @@ final class Books {
   }
 
   Optional<String> checkpoint() throws SQLException {
-    if (marked().isEmpty() && sql.exists(target.name()) && hasNoRows()) {
+    if (marked().isEmpty() && sql.exists(target.name()) && sql.isEmpty(target.name())) {
       return Optional.of("");
     }
     return ofFormat2(
@@ -271,12 +271,7 @@ final class Books {
                 target.table(),
                 target.name())
             > 0
-        && hasNoRows();
-  }
-
-  private boolean hasNoRows() throws SQLException {
-    return sql.count("SELECT count(*) FROM (SELECT FROM " + target.name() + " LIMIT 1) any_row")
-        == 0;
+        && sql.isEmpty(target.name());
   }
 
   private Optional<String> ofFormat2(String query) throws SQLException {

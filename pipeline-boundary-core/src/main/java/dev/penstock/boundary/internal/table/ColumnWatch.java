@@ -1,6 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
 import dev.penstock.boundary.internal.table.Target.Column;
+import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +18,7 @@ public final class ColumnWatch {
   /** Begins a transaction whose columns the sink has been told. */
   public static final String NAMED_WRITE = "SET LOCAL penstock.columns_named = 'yes'";
 
-  private static final String COUNTER =
-      "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s; GRANT USAGE, UPDATE ON SEQUENCE %1$s TO PUBLIC;";
+  private static final String COUNTER = "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s;";
   private static final String COUNT_DEFAULTS =
       "ALTER TABLE %s ALTER %s SET DEFAULT CASE WHEN %s > 0 THEN %s END;";
   private static final String COUNT_WRITES =
@@ -49,7 +49,7 @@ public final class ColumnWatch {
   }
 
   /** Watches those of the target's columns that a merge could change. */
-  void start(List<Column> columns) throws SQLException {
+  void start(List<Column> columns) throws SQLException, SinkException {
     if (columns.isEmpty()) {
       return;
     }
@@ -64,6 +64,9 @@ public final class ColumnWatch {
     }
     script.append(COUNTER.formatted(counter(WRITES), table, columns.get(0).quoted()));
     sql.execute(script + COUNT_WRITES.formatted(table, next(counter(WRITES))));
+    for (Counter counter : counters(table)) {
+      new Privileges(sql, target).openCounter(target.beside(counter.name()));
+    }
   }
 
   /**

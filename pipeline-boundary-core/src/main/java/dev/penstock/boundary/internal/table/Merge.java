@@ -1,7 +1,9 @@
 package dev.penstock.boundary.internal.table;
 
 import dev.penstock.boundary.internal.table.Target.Column;
+import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,23 +12,17 @@ import java.util.Optional;
  * In its SQL, {@code s} is a staged row, {@code t} a row of the target and {@code d} a deletion.
  */
 record Merge(Sql sql, Tables tables, Columns columns) {
-  private static final String BURY =
-      """
-      INSERT INTO %1$s AS d SELECT DISTINCT ON (%3$s) %3$s, %4$s FROM %2$s ORDER BY %3$s, %4$s DESC
-      ON CONFLICT (%3$s) DO UPDATE SET %4$s = greatest(d.%4$s, excluded.%4$s)
-      """;
-
   /**
    * The tables that take part.
    *
    * @param deletions empty if the attempt staged none
-   * @param tombstones holds the highest version at which each key was deleted
+   * @param tombstones empty if there is no version column
    */
   record Tables(
       String target,
       String rows,
       Optional<String> deletions,
-      String tombstones,
+      Optional<Tombstones> tombstones,
       boolean hasTombstones) {}
 
   /** The sealed table's columns; {@link StagedColumns} explains the last two. */
@@ -56,18 +52,22 @@ record Merge(Sql sql, Tables tables, Columns columns) {
     }
   }
 
-  /** Deletions come first, so that a new row may take over a unique value from a deleted one. */
-  void apply() throws SQLException {
-    if (tables.deletions().isPresent()) {
-      sql.execute(
-          "DELETE FROM %s t USING %s d WHERE %s"
-              .formatted(tables.target(), tables.deletions().get(), deletes("t")));
-      if (columns.version().isPresent()) {
-        bury(tables.deletions().get(), columns.version().get());
-      }
+  /** Remembers the deleted keys, where there is a version column. */
+  void buryDeletions() throws SQLException, SinkException {
+    if (tables.deletions().isPresent() && tables.tombstones().isPresent()) {
+      tables.tombstones().get().add(tables.deletions().get());
     }
+  }
+
+  Optional<TableChange.Deletion> deletion() {
+    return tables.deletions().map(table -> new TableChange.Deletion(anyIn(table, "t"), survives()));
+  }
+
+  /** Updates come first, so that a new row may take over a unique value. */
+  List<String> writes(Inserts inserts) {
+    List<String> statements = new ArrayList<>();
     if (!columns.merged().isEmpty()) {
-      sql.execute(
+      statements.add(
           "UPDATE %s t SET %s FROM %s s WHERE %s"
               .formatted(
                   tables.target(),
@@ -75,14 +75,32 @@ record Merge(Sql sql, Tables tables, Columns columns) {
                   tables.rows(),
                   updates()));
     }
-    sql.execute(
-        "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s s WHERE %4$s AND NOT EXISTS (SELECT FROM %1$s t WHERE %5$s)"
-            .formatted(
-                tables.target(),
-                Column.join(columns.all(), "%s", ", "),
-                tables.rows(),
-                isLive(),
-                sameKey("t", "s")));
+    statements.addAll(
+        inserts.where(
+            "%s AND NOT EXISTS (SELECT FROM %s t WHERE %s)"
+                .formatted(isLive(), tables.target(), sameKey("t", "s"))));
+    return statements;
+  }
+
+  /** Whether a row is deleted and staged anew, which takes the deletion to come first. */
+  boolean restagesDeletedRow() throws SQLException {
+    return sql.rows(
+            tables.target() + " t, " + tables.rows() + " s", updates() + " AND NOT " + survives())
+        > 0;
+  }
+
+  /** Whether the target's row gets another value in a key; empty if the merge sets none of it. */
+  Optional<String> changes(ForeignKey.Side key) {
+    List<Column> merged =
+        columns.merged().stream().filter(it -> key.columns().contains(it.name())).toList();
+    return merged.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "EXISTS (SELECT FROM %s s WHERE %s AND (%s))"
+                .formatted(
+                    tables.rows(),
+                    updates(),
+                    Column.join(merged, "s.%1$s IS DISTINCT FROM t.%1$s", " OR ")));
   }
 
   /** Whether the staged row is to update the target's. */
@@ -98,7 +116,9 @@ record Merge(Sql sql, Tables tables, Columns columns) {
   /** Whether no deletion, of this attempt or an earlier one, outranks the staged row. */
   String isLive() {
     return tables.deletions().map(table -> noneIn(table, "s")).orElse("TRUE")
-        + (tables.hasTombstones() ? " AND " + noneIn(tables.tombstones(), "s") : "");
+        + (tables.hasTombstones()
+            ? " AND " + noneIn(tables.tombstones().orElseThrow().name(), "s")
+            : "");
   }
 
   String sameKey(String left, String right) {
@@ -120,17 +140,11 @@ record Merge(Sql sql, Tables tables, Columns columns) {
     return sameKey("d", row) + " AND " + isAtLeast("d", row);
   }
 
-  private String noneIn(String deletions, String row) {
-    return "NOT EXISTS (SELECT FROM " + deletions + " d WHERE " + deletes(row) + ")";
+  private String anyIn(String deletions, String row) {
+    return "EXISTS (SELECT FROM " + deletions + " d WHERE " + deletes(row) + ")";
   }
 
-  private void bury(String deletions, Column version) throws SQLException {
-    String key = Column.join(columns.keys(), "%s", ", ");
-    if (!tables.hasTombstones()) {
-      sql.execute(
-          "CREATE TABLE %s (LIKE %s, PRIMARY KEY (%s))"
-              .formatted(tables.tombstones(), deletions, key));
-    }
-    sql.execute(BURY.formatted(tables.tombstones(), deletions, key, version.quoted()));
+  private String noneIn(String deletions, String row) {
+    return "NOT " + anyIn(deletions, row);
   }
 }

@@ -27,19 +27,41 @@ final class MergeStaging {
     this.version = version;
     books = new Books(sql, target);
     watch = new ColumnWatch(sql, target, version);
-    columns = target.requireColumns(sql).stream().filter(column -> !column.computed()).toList();
+    columns = writable(sql, target);
     keys = target.named(columns, target.spec().keys());
     versionColumn = target.named(columns, target.spec().versionColumn().stream().toList());
   }
 
-  /** Call it once the staging table exists. */
-  void create() throws SQLException, SinkException {
+  /** Empty unless the output is a merge with a version column. */
+  static Optional<Tombstones> tombstones(Sql sql, Target target)
+      throws SQLException, SinkException {
+    Optional<String> version = target.spec().versionColumn();
+    if (version.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Column> columns = writable(sql, target);
+    return Optional.of(
+        new Tombstones(
+            sql,
+            target,
+            target.named(columns, target.spec().keys()),
+            target.column(columns, version.get())));
+  }
+
+  /**
+   * Call it once the staging table exists.
+   *
+   * @param createTable see {@link Replication#createTable}
+   */
+  void create(String createTable) throws SQLException, SinkException {
     sql.execute(
-        "CREATE TABLE IF NOT EXISTS %s AS SELECT %s FROM %s WITH NO DATA"
+        "%s IF NOT EXISTS %s AS SELECT %s FROM %s WITH NO DATA"
             .formatted(
+                createTable,
                 target.deletions(version),
                 Column.join(keysAndVersion(), "%s", ", "),
                 target.name()));
+    new Privileges(sql, target).openForStaging(target.deletions(version));
     // Sealing updates the staged rows, which a publication of all tables refuses without this.
     sql.execute("ALTER TABLE " + target.staging(version) + " REPLICA IDENTITY FULL");
     if (target.spec().columns().isPresent()) {
@@ -77,6 +99,7 @@ final class MergeStaging {
     sql.execute(
         "ALTER TABLE %s RENAME TO %s"
             .formatted(target.deletions(version), Sql.quote(target.sealedDeletionsName(version))));
+    new Privileges(sql, target).makePrivate(target.sealedDeletions(version));
     sql.execute("ANALYZE " + target.sealed(version) + ", " + target.sealedDeletions(version));
     if (target.spec().columns().isEmpty()) {
       books.noteColumns(
@@ -97,7 +120,7 @@ final class MergeStaging {
             .filter(column -> staged.merged().contains(column.name()))
             .toList();
     String deletions = target.sealedDeletions(version);
-    String tombstones = target.tombstones(keysAndVersion());
+    Optional<Tombstones> tombstones = tombstones(sql, target);
     return new Merge(
         sql,
         new Merge.Tables(
@@ -107,7 +130,7 @@ final class MergeStaging {
                 ? Optional.of(deletions)
                 : Optional.empty(),
             tombstones,
-            !versionColumn.isEmpty() && sql.exists(tombstones)),
+            tombstones.isPresent() && tombstones.get().exist()),
         new Merge.Columns(
             sealed,
             keys,
@@ -190,6 +213,10 @@ final class MergeStaging {
                 !keys.contains(column)
                     && (column.identity().isEmpty() || versionColumn.contains(column)))
         .toList();
+  }
+
+  private static List<Column> writable(Sql sql, Target target) throws SQLException, SinkException {
+    return target.requireColumns(sql).stream().filter(column -> !column.computed()).toList();
   }
 
   private List<Column> declared() throws SinkException {

@@ -3,6 +3,7 @@ package dev.penstock.boundary.internal.table;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.jdbc.PostgresSql;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.Redactor;
@@ -27,9 +28,9 @@ final class Sql {
       SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
       SET LOCAL idle_in_transaction_session_timeout = '10s';
       SET LOCAL lock_timeout = '15s';
-      SET LOCAL synchronous_commit = on;
-      SET LOCAL row_security = off
-      """;
+      SET LOCAL row_security = off;
+      """
+          + PostgresSql.DURABLE_COMMIT;
 
   private static final String SPELLING =
       """
@@ -107,13 +108,20 @@ final class Sql {
     }
   }
 
+  /** Runs each statement that a query gives. */
+  void executeEach(String query, Object... values) throws SQLException {
+    for (String statement : list(query, row -> row.getString(1), values)) {
+      execute(statement);
+    }
+  }
+
   long update(String statement, @Nullable Object... values) throws SQLException {
     try (PreparedStatement prepared = prepare(statement, values)) {
       return prepared.executeLargeUpdate();
     }
   }
 
-  <T> List<T> list(String query, Row<T> reader, Object... values) throws SQLException {
+  <T> List<T> list(String query, Row<T> reader, @Nullable Object... values) throws SQLException {
     try (PreparedStatement prepared = prepare(query, values);
         ResultSet rows = prepared.executeQuery()) {
       List<T> list = new ArrayList<>();
@@ -135,6 +143,10 @@ final class Sql {
 
   boolean exists(String table) throws SQLException {
     return count("SELECT count(to_regclass(?))", table) == 1;
+  }
+
+  boolean isEmpty(String table) throws SQLException {
+    return count("SELECT count(*) FROM (SELECT FROM " + table + " LIMIT 1) any_row") == 0;
   }
 
   long rows(String table, String filter) throws SQLException {

@@ -9,7 +9,6 @@ import dev.penstock.runtime.internal.text.Plain;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -32,11 +31,15 @@ final class Staging {
   private final Sql sql;
   private final Target target;
   private final String version;
+  private final Privileges privileges;
+  private final CrashSentinel sentinel;
 
   Staging(Sql sql, Target target, String version) {
     this.sql = sql;
     this.target = target;
     this.version = version;
+    privileges = new Privileges(sql, target);
+    sentinel = new CrashSentinel(sql, target, version);
   }
 
   /** It has the target's columns, defaults and NOT NULLs, but no index or other constraint. */
@@ -46,10 +49,17 @@ final class Staging {
     new Books(sql, target).enter(version);
     String name = target.staging(version);
     if (Target.columns(sql, name).isEmpty()) {
-      sql.execute("CREATE TABLE " + name + " (LIKE " + target.name() + " INCLUDING DEFAULTS)");
+      String createTable = new Replication(sql, target).createTable();
+      sql.execute(createTable + name + " (LIKE " + target.name() + " INCLUDING DEFAULTS)");
+      privileges.openForStaging(name);
+      sentinel.create();
+      privileges.makePrivate(sentinel.name());
+      List<String> unnumbered = privileges.unusableIdentities();
       for (Target.Column column : columns) {
         if (column.computed()) {
           sql.execute("ALTER TABLE " + name + " DROP " + column.quoted());
+        } else if (unnumbered.contains(column.name())) {
+          sql.execute("ALTER TABLE " + name + " ALTER " + column.quoted() + " DROP NOT NULL");
         } else if (column.identity().isPresent()) {
           sql.execute(
               "ALTER TABLE "
@@ -62,7 +72,7 @@ final class Staging {
       }
       new Books(sql, target).noteRelation(version);
       if (isMerge()) {
-        new MergeStaging(sql, target, version).create();
+        new MergeStaging(sql, target, version).create(createTable);
       }
     }
     return name;
@@ -87,6 +97,9 @@ final class Staging {
           FailureClass.CONFIG_OR_BUG,
           "its staging table was dropped while the job ran, so rows may be missing. Have the job add to that table and not replace it, and launch again");
     }
+    requireNoCrash();
+    sentinel.dropUnlessNeeded();
+    privileges.makePrivate(sealed);
     if (isMerge()) {
       new MergeStaging(sql, target, version).seal();
     }
@@ -116,8 +129,20 @@ final class Staging {
     return versions;
   }
 
+  /** For an attempt that is still running, and so can be made again. */
+  void requireNoCrash() throws SQLException, SinkException {
+    if (sentinel.sawCrash()) {
+      throw new SinkException(
+          FailureClass.TRANSIENT,
+          "the database crashed or failed over during this attempt, so staged rows may be missing. Launch it again");
+    }
+  }
+
   /** Compares what is sealed with its fingerprint; only a thorough look reads the rows' values. */
   List<String> damage(Sink.Sealed sealed, boolean thorough) throws SQLException {
+    if (sentinel.sawCrash()) {
+      return List.of(CrashSentinel.EMPTIED);
+    }
     sql.fixSpelling();
     Fingerprint kept = Fingerprint.parse(sealed.fingerprint());
     List<String> damage = new ArrayList<>();
@@ -135,36 +160,6 @@ final class Staging {
     return damage;
   }
 
-  /** Changes the target, within the caller's transaction. */
-  void applyTo(Collection<Slot> slots) throws SQLException, SinkException {
-    String sealed = target.sealed(version);
-    List<Target.Column> columns = Target.columns(sql, sealed);
-    if (columns.isEmpty()) {
-      throw new SinkException(FailureClass.CONFIG_OR_BUG, "its sealed table has been dropped");
-    }
-    String insert =
-        "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s s WHERE "
-            .formatted(target.name(), Target.Column.join(columns, "%s", ", "), sealed);
-    switch (target.spec().mode()) {
-      case APPEND -> sql.execute(insert + "TRUE");
-      case MERGE -> new MergeStaging(sql, target, version).sealed().apply();
-      case REPLACE -> {
-        // Not TRUNCATE, which shows an empty table to readers with an older snapshot. Every
-        // delete comes first, since a row with a unique key may move between partitions.
-        for (Slot slot : slots) {
-          sql.execute(
-              "DELETE FROM "
-                  + target.name()
-                  + " WHERE "
-                  + PartitionFilter.of(target, columns, slot));
-        }
-        for (Slot slot : slots) {
-          sql.execute(insert + PartitionFilter.of(target, columns, slot));
-        }
-      }
-    }
-  }
-
   void drop() throws SQLException {
     new ColumnWatch(sql, target, version).abandon();
     sql.execute(
@@ -174,7 +169,8 @@ final class Staging {
                 target.staging(version),
                 target.sealed(version),
                 target.deletions(version),
-                target.sealedDeletions(version)));
+                target.sealedDeletions(version),
+                sentinel.name()));
     new Books(sql, target).strike(version);
   }
 

@@ -19,6 +19,7 @@ import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,8 +27,8 @@ import java.util.Set;
 import javax.sql.DataSource;
 
 /**
- * Publishes to a PostgreSQL table. An attempt stages in a durable table beside it; one transaction
- * then checks the markers, changes the rows and sets the markers.
+ * Publishes to a PostgreSQL table. An attempt stages in a table beside it; one transaction then
+ * checks the markers, changes the rows and sets the markers.
  */
 public final class TableSink implements SqlSink {
   private interface Step<T> {
@@ -57,6 +58,20 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
+  public void checkSetup(Layout layout, List<Layout> outputs) throws IOException {
+    on(
+        layout,
+        (sql, target) -> {
+          List<Target> targets = new ArrayList<>();
+          for (Layout output : outputs) {
+            targets.add(output.equals(layout) ? target : Target.resolve(sql, output));
+          }
+          new SetupCheck(sql, target).run(targets);
+          return targets;
+        });
+  }
+
+  @Override
   public String stage(Layout layout, String version) throws IOException {
     return on(layout, (sql, target) -> new Staging(sql, target, version).create());
   }
@@ -78,6 +93,10 @@ public final class TableSink implements SqlSink {
     on(
         layout,
         (sql, target) -> {
+          Optional<String> sealer = new Books(sql, target).sealer(sealed.get(0).storageRef());
+          if (sealer.isPresent()) {
+            new Staging(sql, target, sealer.get()).requireNoCrash();
+          }
           for (Sealed version : sealed) {
             if (!damage(sql, target, version, false).isEmpty()) {
               throw new SinkException(

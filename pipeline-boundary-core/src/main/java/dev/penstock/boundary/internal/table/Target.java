@@ -104,6 +104,10 @@ record Target(Layout layout, String schema, String table) {
     return layout.table().orElseThrow();
   }
 
+  boolean isReplacedWhole() {
+    return !layout.isIncremental() && layout.partitionKey().isEmpty();
+  }
+
   String name() {
     return beside(table);
   }
@@ -148,6 +152,10 @@ record Target(Layout layout, String schema, String table) {
   /** Versions can only be compared within one column and one key, so each pair has its own. */
   String tombstones(List<Column> keysAndVersion) {
     return beside("pipeline_deleted_" + tag(Column.join(keysAndVersion, "%s", ","), "deleted"));
+  }
+
+  String sentinel(String version) {
+    return beside("pipeline_sentinel_" + tag(version, ""));
   }
 
   String counterName(String version, String suffix) {

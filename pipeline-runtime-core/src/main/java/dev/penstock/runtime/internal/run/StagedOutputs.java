@@ -26,6 +26,7 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
@@ -80,6 +81,9 @@ final class StagedOutputs {
     for (LiveOutput output : outputs.values()) {
       try {
         Layout layout = output.layout();
+        if (layout.connection().isPresent()) {
+          ((SqlSink) ports.sink(layout)).checkSetup(layout, claim.launched().layouts());
+        }
         failOn(markers.objection(layout, output.slots(), isRebuilding(layout), isPlaced(layout)));
         failOn(markers.rolledBack(layout, slot -> !isRebuilding(layout)));
         // A job may yet write an unplaced output by itself, and then no folder is to be made for

@@ -4,8 +4,17 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import java.io.IOException;
 import java.util.List;
 
-/** A sink whose staging tables a job fills with SQL. Call its methods after {@link #stage}. */
+/** A sink whose staging tables a job fills with SQL. */
 public interface SqlSink extends InPlaceSink {
+  /**
+   * Looks at how a table is set up before the job starts, and changes nothing. Call the other
+   * methods after {@link #stage}.
+   *
+   * @param outputs all that the run publishes together
+   * @throws SinkException if a publication would be refused, or would harm other tables
+   */
+  void checkSetup(Layout layout, List<Layout> outputs) throws IOException;
+
   /** Names the attempt's table of keys to delete. */
   String deletions(Layout layout, String version) throws IOException;
 

@@ -102,6 +102,7 @@ public final class Differences {
     put(item + ".keys", output.table().map(OutputSpec.Table::keys));
     put(item + ".columns", output.table().flatMap(OutputSpec.Table::columns));
     put(item + ".version_column", output.table().flatMap(OutputSpec.Table::versionColumn));
+    put(item + ".staging_role", output.table().flatMap(OutputSpec.Table::stagingRole));
     put(item + ".partition_key", output.partitionKey());
     put(item + ".partitions.last", Optional.of(output.lastPartitions()).filter(last -> last > 0));
     put(

@@ -52,13 +52,15 @@ public record OutputSpec(
    * @param connection empty for an Iceberg table, whose name starts with its catalog
    * @param columns those that a job stages for a merge, where the definition names them
    * @param versionColumn in a merge, of two rows with one key the higher in this column stays
+   * @param stagingRole a role besides the connection's that may fill the staging table
    */
   public record Table(
       String connection,
       Mode mode,
       List<String> keys,
       @JsonInclude(NON_ABSENT) Optional<List<String>> columns,
-      @JsonInclude(NON_ABSENT) Optional<String> versionColumn) {
+      @JsonInclude(NON_ABSENT) Optional<String> versionColumn,
+      @JsonInclude(NON_ABSENT) Optional<String> stagingRole) {
     public boolean isIncremental() {
       return mode != Mode.REPLACE;
     }

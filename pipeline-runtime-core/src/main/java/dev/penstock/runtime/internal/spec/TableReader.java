@@ -35,7 +35,7 @@ final class TableReader {
     checkMerge(output, mode, keys);
     String sink = sink(output);
     if (sink.equals(OutputSpec.DEFAULT_SINK)) {
-      refuse(output, "needs 'sink: jdbc'", "table", "connection");
+      refuse(output, "needs 'sink: jdbc'", "table", "connection", "staging_role");
       if (incremental) {
         output.problem("mode", "mode '" + mode + "' needs a table: add 'table' and 'connection'");
       }
@@ -58,7 +58,8 @@ final class TableReader {
             incremental ? Mode.valueOf(mode.toUpperCase(Locale.ROOT)) : Mode.REPLACE,
             keys,
             Optional.of(output.texts("columns")).filter(named -> !named.isEmpty()),
-            output.text("version_column")));
+            output.text("version_column"),
+            output.text("staging_role")));
   }
 
   /** Outputs are published together, which only one transaction or the store's own can do. */
@@ -81,6 +82,7 @@ final class TableReader {
   }
 
   private static void checkIceberg(Fields output) {
+    refuse(output, "is for 'sink: jdbc'; remove it", "staging_role");
     refuse(
         output,
         "is for 'sink: jdbc'; an Iceberg table's name starts with its catalog",

@@ -49,7 +49,12 @@ class TableBooksTest {
           "orders",
           Optional.of(
               new OutputSpec.Table(
-                  "warehouse", Mode.MERGE, List.of("id"), Optional.empty(), Optional.empty())),
+                  "warehouse",
+                  Mode.MERGE,
+                  List.of("id"),
+                  Optional.empty(),
+                  Optional.empty(),
+                  Optional.empty())),
           Optional.empty(),
           new Timeline(Grain.DAY, ZoneOffset.UTC),
           new DatasetName(DatasetName.OURS, "orders"),
@@ -126,6 +131,18 @@ class TableBooksTest {
     warehouse.execute("DELETE FROM " + OLD_SEALED);
     assertThat(sink.damage(LAYOUT, sealed))
         .containsExactly("its sealed table has 0 rows, and had 1");
+  }
+
+  @Test
+  void anUpgradeHidesTheRowsThatFormat1Sealed() throws IOException {
+    makeFormat1();
+    warehouse.execute("GRANT SELECT ON " + OLD_SEALED + " TO PUBLIC");
+
+    sink.own(LAYOUT, "me");
+
+    assertThat(
+            warehouse.query("SELECT has_table_privilege('public', '" + OLD_SEALED + "', 'SELECT')"))
+        .containsExactly("f");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.boundary.StagedTable;
+import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.QualityStatus;
@@ -14,6 +15,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.testkit.SqliteFixture;
@@ -53,6 +55,33 @@ class TableSinkTest extends TableCases {
             warehouse.query(
                 "SELECT concat_ws(',', id, loud, source, serial_no <= 2 AND old_style <= 2) FROM gold_orders ORDER BY id"))
         .containsExactly("1,A,crm,t", "2,C,crm,t", "3,D,crm,f");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"off, on", "local, on", "remote_apply, remote_apply"})
+  void theStoreAndTheSinkCommitDurablyAndWeakenNoSetting(String given, String used) {
+    String url = warehouse.url() + "&options=-c%20synchronous_commit=" + given;
+    variables.put("PIPELINE_CONNECTION_WAREHOUSE", url);
+    Output output = warehouse.output(ASSET);
+    try (ControlPlane shared = JdbcControlPlane.builder(url).open()) {
+      warehouse.execute(
+          """
+          ALTER TABLE pipeline_audit ADD waits text DEFAULT current_setting('synchronous_commit');
+          ALTER TABLE gold_orders ADD waits text;
+          CREATE FUNCTION note_wait() RETURNS trigger LANGUAGE plpgsql AS
+            'BEGIN NEW.waits = current_setting(''synchronous_commit''); RETURN NEW; END';
+          CREATE TRIGGER noted BEFORE INSERT ON gold_orders FOR EACH ROW EXECUTE FUNCTION note_wait()
+          """);
+      runtime(shared)
+          .build()
+          .execute(another(pipeline("orders").output(output), 1), inserts("1,a"));
+    }
+
+    assertThat(
+            warehouse.query(
+                "SELECT waits FROM pipeline_audit WHERE action LIKE 'run.%' UNION ALL SELECT waits FROM gold_orders"))
+        .hasSizeGreaterThan(2)
+        .containsOnly(used);
   }
 
   @Test

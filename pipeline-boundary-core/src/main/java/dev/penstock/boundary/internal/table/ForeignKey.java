@@ -1,0 +1,113 @@
+package dev.penstock.boundary.internal.table;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A foreign key that refers to one of a run's tables, or to a partition of it.
+ *
+ * @param childOutput the run's table that holds the referring rows, if it has that one
+ * @param onDelete the action as SQL spells it, as is {@code onUpdate}
+ * @param isReadable whether this role sees the key in every referring row
+ */
+record ForeignKey(
+    String name,
+    Target parentOutput,
+    Side parent,
+    Optional<Target> childOutput,
+    Side child,
+    String onDelete,
+    String onUpdate,
+    boolean isReadable) {
+  static final String NO_ACTION = "NO ACTION";
+
+  // PostgreSQL copies a key for each partition on either side. The topmost one speaks for those,
+  // but for a child of which the run has only a partition.
+  private static final String REFERRING =
+      """
+      WITH RECURSIVE tree (output, relid) AS (
+        SELECT place - 1, CAST(to_regclass(name) AS oid)
+        FROM unnest(CAST(? AS text[])) WITH ORDINALITY given (name, place)
+        UNION SELECT output, inhrelid FROM tree JOIN pg_inherits ON inhparent = relid)
+      SELECT k.conname, parent.output,
+        CAST(CAST(k.confrelid AS regclass) AS text),
+        ARRAY(SELECT CAST(attname AS text) FROM unnest(k.confkey) WITH ORDINALITY c (attnum, place)
+          JOIN pg_attribute USING (attnum) WHERE attrelid = k.confrelid ORDER BY place),
+        (SELECT min(output) FROM tree WHERE relid = k.conrelid),
+        CAST(CAST(k.conrelid AS regclass) AS text),
+        ARRAY(SELECT CAST(attname AS text) FROM unnest(k.conkey) WITH ORDINALITY c (attnum, place)
+          JOIN pg_attribute USING (attnum) WHERE attrelid = k.conrelid ORDER BY place),
+        k.confdeltype, k.confupdtype,
+        has_schema_privilege(k.connamespace, 'USAGE') AND NOT row_security_active(k.conrelid)
+          AND (SELECT bool_and(has_column_privilege(k.conrelid, n, 'SELECT')) FROM unnest(k.conkey) n)
+      FROM pg_constraint k JOIN tree parent ON parent.relid = k.confrelid
+      WHERE k.contype = 'f' AND NOT EXISTS (
+        SELECT FROM pg_constraint above JOIN tree ON relid = above.confrelid
+        WHERE above.oid = k.conparentid AND output = parent.output
+          AND (above.conrelid IN (SELECT relid FROM tree) OR k.conrelid NOT IN (SELECT relid FROM tree)))
+      ORDER BY k.conname, k.oid
+      """;
+
+  /** A table, as SQL, and the key's columns in it. */
+  record Side(String table, List<String> columns) {
+    /** The columns of a row with this alias, with commas between them. */
+    String key(String alias) {
+      return String.join(", ", columns.stream().map(it -> alias + "." + Sql.quote(it)).toList());
+    }
+  }
+
+  static List<ForeignKey> referringTo(Sql sql, List<Target> outputs) throws SQLException {
+    return sql.list(
+        REFERRING,
+        row ->
+            new ForeignKey(
+                row.getString(1),
+                outputs.get(row.getInt(2)),
+                new Side(row.getString(3), List.of((String[]) row.getArray(4).getArray())),
+                row.getObject(5) == null
+                    ? Optional.empty()
+                    : Optional.of(outputs.get(row.getInt(5))),
+                new Side(row.getString(6), List.of((String[]) row.getArray(7).getArray())),
+                action(row.getString(8)),
+                action(row.getString(9)),
+                row.getBoolean(10)),
+        (Object) outputs.stream().map(Target::name).toArray(String[]::new));
+  }
+
+  /** Whether the action changes the referring rows, where the others only refuse. */
+  static boolean spreads(String action) {
+    return !action.equals(NO_ACTION) && !action.equals("RESTRICT");
+  }
+
+  boolean isFrom(List<Target> outputs) {
+    return childOutput.filter(outputs::contains).isPresent();
+  }
+
+  /**
+   * Whether a child's row that meets one condition refers to a parent's row that meets the other.
+   * In each of them the row is {@code t}.
+   */
+  boolean links(Sql sql, String children, String parents) throws SQLException {
+    return sql.count(
+            "SELECT count(*) FROM (SELECT FROM %s t WHERE %s AND (%s) IN (SELECT %s FROM %s t WHERE %s) LIMIT 1) found"
+                .formatted(
+                    child.table(),
+                    children,
+                    child.key("t"),
+                    parent.key("t"),
+                    parent.table(),
+                    parents))
+        > 0;
+  }
+
+  private static String action(String code) {
+    return switch (code) {
+      case "c" -> "CASCADE";
+      case "n" -> "SET NULL";
+      case "d" -> "SET DEFAULT";
+      case "r" -> "RESTRICT";
+      default -> NO_ACTION;
+    };
+  }
+}

@@ -1,0 +1,214 @@
+package dev.penstock.boundary.internal.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/**
+ * Changes a run's tables in the order that their foreign keys ask for: deletions with the children
+ * first, then updates and inserts with the parents first. No key's action may change a row that the
+ * run does not itself replace or delete, since no gate has seen that change.
+ */
+final class OrderedChanges {
+  private final Sql sql;
+  private final Map<Target, TableChange> changes = new LinkedHashMap<>();
+  private final List<ForeignKey> keys;
+
+  OrderedChanges(Sql sql, List<TableChange> changes) throws SQLException {
+    this.sql = sql;
+    changes.forEach(change -> this.changes.put(change.target(), change));
+    keys = ForeignKey.referringTo(sql, List.copyOf(this.changes.keySet()));
+  }
+
+  /** Runs in the caller's transaction, which must be rolled back if it fails. */
+  void apply() throws SQLException, SinkException {
+    sql.execute("SET CONSTRAINTS ALL DEFERRED");
+    List<List<Target>> parentsFirst = groups();
+    List<List<Target>> childrenFirst = new ArrayList<>(parentsFirst);
+    Collections.reverse(childrenFirst);
+    List<List<Target>> postponed = new ArrayList<>();
+    for (List<Target> group : childrenFirst) {
+      if (mustDeleteLast(group)) {
+        postponed.add(group);
+      } else if (!isSwapped(group)) {
+        delete(group);
+      }
+    }
+    for (List<Target> group : parentsFirst) {
+      write(group);
+    }
+    for (List<Target> group : postponed) {
+      delete(group);
+    }
+  }
+
+  /** Each table by itself, after its parents. Those that a cycle holds up are the last group. */
+  private List<List<Target>> groups() {
+    List<Target> left = new ArrayList<>(changes.keySet());
+    List<List<Target>> groups = new ArrayList<>();
+    while (!left.isEmpty()) {
+      List<Target> next =
+          left.stream()
+              .filter(table -> !hasParentAmong(left, table))
+              .findFirst()
+              .map(List::of)
+              .orElse(List.copyOf(left));
+      groups.add(next);
+      left.removeAll(next);
+    }
+    return groups;
+  }
+
+  private boolean hasParentAmong(List<Target> tables, Target child) {
+    return keysTo(tables).stream()
+        .anyMatch(key -> key.isFrom(List.of(child)) && !key.parentOutput().equals(child));
+  }
+
+  /** A merge may delete a row that others of the run refer to only until they are updated. */
+  private boolean mustDeleteLast(List<Target> group) throws SQLException {
+    boolean referred = false;
+    if (group.stream().allMatch(table -> change(table).merge().isPresent())) {
+      for (ForeignKey key : keysTo(group)) {
+        referred = referred || (key.childOutput().isPresent() && losesParent(key, group));
+      }
+    }
+    for (Target table : group) {
+      referred = referred && !change(table).merge().orElseThrow().restagesDeletedRow();
+    }
+    return referred;
+  }
+
+  /**
+   * Whether a replaced table's rows are deleted and inserted by one statement. A plain key is
+   * checked at its end, so rows that stay elsewhere may refer to a key that comes back.
+   */
+  private boolean isSwapped(List<Target> group) {
+    return group.size() == 1
+        && group.get(0).spec().mode() == Mode.REPLACE
+        && keys.stream()
+            .noneMatch(
+                key ->
+                    key.isFrom(group)
+                        && (!group.contains(key.parentOutput())
+                            || ForeignKey.spreads(key.onDelete())))
+        && keysTo(group).stream()
+            .anyMatch(
+                key ->
+                    key.onDelete().equals(ForeignKey.NO_ACTION)
+                        && key.childOutput().filter(Target::isReplacedWhole).isEmpty());
+  }
+
+  private void delete(List<Target> group) throws SQLException, SinkException {
+    requireNoSpreadingDelete(group);
+    together(group.stream().flatMap(table -> change(table).delete().stream()).toList());
+  }
+
+  private void write(List<Target> group) throws SQLException, SinkException {
+    requireNoSpreadingUpdate(group);
+    List<String> statements = new ArrayList<>();
+    if (isSwapped(group)) {
+      requireNoSpreadingDelete(group);
+      statements.add(change(group.get(0)).delete().orElseThrow());
+    }
+    group.forEach(table -> statements.addAll(change(table).writes()));
+    if (isSwapped(group) || keysTo(group).stream().anyMatch(key -> key.isFrom(group))) {
+      together(statements);
+    } else {
+      for (String statement : statements) {
+        sql.execute(statement);
+      }
+    }
+  }
+
+  private void requireNoSpreadingDelete(List<Target> group) throws SQLException, SinkException {
+    for (ForeignKey key : keysTo(group)) {
+      Optional<TableChange.Deletion> deletion = change(key.parentOutput()).deletion();
+      if (ForeignKey.spreads(key.onDelete()) && deletion.isPresent()) {
+        requireUnlinked(
+            key, "DELETE " + key.onDelete(), staying(key, group), deletion.get().goes());
+      }
+    }
+  }
+
+  private void requireNoSpreadingUpdate(List<Target> group) throws SQLException, SinkException {
+    for (ForeignKey key : keysTo(group)) {
+      Optional<String> changed =
+          change(key.parentOutput()).merge().flatMap(merge -> merge.changes(key.parent()));
+      boolean follows = key.onUpdate().equals("CASCADE") && key.childOutput().isPresent();
+      if (ForeignKey.spreads(key.onUpdate()) && changed.isPresent() && !follows) {
+        requireUnlinked(key, "UPDATE " + key.onUpdate(), "TRUE", changed.get());
+      }
+    }
+  }
+
+  private void requireUnlinked(ForeignKey key, String action, String children, String parents)
+      throws SQLException, SinkException {
+    // The lock keeps others from adding a child between this look and the change.
+    long locked =
+        sql.count(
+            "SELECT count(*) FROM (SELECT FROM %s t WHERE %s%s) affected"
+                .formatted(
+                    key.parent().table(),
+                    parents,
+                    key.parentOutput().spec().mode() == Mode.MERGE ? " FOR UPDATE" : ""));
+    if (locked > 0 && (!key.isReadable() || key.links(sql, children, parents))) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG,
+          "the foreign key %s is ON %s, and %s change rows of %s that this run does not delete. %s"
+              .formatted(
+                  key.name(),
+                  action,
+                  key.isReadable() ? "would" : "could",
+                  key.child().table(),
+                  key.isReadable()
+                      ? "Delete those rows first or in the same run, or make the key NO ACTION"
+                      : "Let this role read all of that table, or make the key NO ACTION"));
+    }
+  }
+
+  private boolean losesParent(ForeignKey key, List<Target> group) throws SQLException {
+    Optional<TableChange.Deletion> deletion = change(key.parentOutput()).deletion();
+    return deletion.isPresent() && key.links(sql, staying(key, group), deletion.get().goes());
+  }
+
+  /** The deletions of any earlier group have been carried out. */
+  private String staying(ForeignKey key, List<Target> group) {
+    return key.childOutput()
+        .filter(group::contains)
+        .flatMap(child -> change(child).deletion())
+        .map(TableChange.Deletion::stays)
+        .orElse("TRUE");
+  }
+
+  /**
+   * Runs statements as one, at whose end the keys are checked. PostgreSQL carries out the main part
+   * first, and then the others from the last to the first.
+   */
+  private void together(List<String> statements) throws SQLException {
+    StringJoiner parts = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
+    for (int i = statements.size() - 1; i > 0; i--) {
+      parts.add("part_" + i + " AS (" + statements.get(i) + ")");
+    }
+    if (!statements.isEmpty()) {
+      sql.execute(parts + statements.get(0));
+    }
+  }
+
+  private List<ForeignKey> keysTo(List<Target> parents) {
+    return keys.stream().filter(key -> parents.contains(key.parentOutput())).toList();
+  }
+
+  private TableChange change(Target table) {
+    return requireNonNull(changes.get(table));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.penstock.boundary.internal.table;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.Mode;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds what in a database's set-up would stop a publication, or make it do harm. */
+record SetupCheck(Sql sql, Target target) {
+  /**
+   * Changes nothing. A table that is missing passes, since the job may yet make it.
+   *
+   * @param outputs all tables of the run
+   */
+  void run(List<Target> outputs) throws SQLException, SinkException {
+    if (!sql.exists(target.name())) {
+      return;
+    }
+    Privileges privileges = new Privileges(sql, target);
+    privileges.requireAccess();
+    privileges.requireStaging();
+    Mode mode = target.spec().mode();
+    if (mode == Mode.REPLACE) {
+      requireNoCascade(outputs);
+    }
+    Replication replication = new Replication(sql, target);
+    if (mode != Mode.APPEND && replication.lacksIdentity(mode == Mode.MERGE)) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG,
+          "it is in a publication and has no replica identity, so PostgreSQL would refuse to change its rows. Give it a primary key, or REPLICA IDENTITY FULL");
+    }
+    List<String> missing = missingTables();
+    if (!missing.isEmpty()) {
+      replication.requireNoSubscriber(
+          String.join("; ", missing),
+          new BookSchema(sql, target).format() == 1 ? BookSchema.CHANGED : List.of());
+    }
+  }
+
+  private void requireNoCascade(List<Target> outputs) throws SQLException, SinkException {
+    for (ForeignKey key : ForeignKey.referringTo(sql, outputs)) {
+      if (key.parentOutput().equals(target)
+          && ForeignKey.spreads(key.onDelete())
+          && key.childOutput().filter(child -> child.spec().mode() == Mode.REPLACE).isEmpty()) {
+        throw new SinkException(
+            FailureClass.CONFIG_OR_BUG,
+            "the foreign key %s is ON DELETE %s, so replacing these rows would change %s, which this run does not replace. Replace both in one pipeline, use mode merge, or make the key NO ACTION"
+                .formatted(key.name(), key.onDelete(), key.child().table()));
+      }
+    }
+  }
+
+  /** The statements that make the lasting tables which this output needs and lacks. */
+  private List<String> missingTables() throws SQLException, SinkException {
+    List<String> statements = new ArrayList<>();
+    BookSchema books = new BookSchema(sql, target);
+    if (books.format() < 2) {
+      statements.add(books.ddl().strip());
+    }
+    Optional<Tombstones> tombstones = MergeStaging.tombstones(sql, target);
+    if (tombstones.isPresent() && !tombstones.get().exist()) {
+      statements.add(tombstones.get().ddl());
+    }
+    return statements;
+  }
+}
