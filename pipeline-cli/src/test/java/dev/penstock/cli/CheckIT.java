@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,6 +53,17 @@ class CheckIT extends InWorkspace {
     assertThat(degraded.at("/status")).isEqualTo("DEGRADED");
     assertThat(degraded.each("/checks", "outcome")).containsOnlyOnce("FAILED");
     assertThat(here.path("home")).doesNotExist();
+  }
+
+  @Test
+  void bothCommandsTakeAnEncoding() throws Exception {
+    Files.write(here.path("old.csv"), "größe;ort\n1,5;Köln\n".getBytes("windows-1252"));
+    assertThat(here.run("contract infer old.csv").exits(2).err()).contains("--encoding");
+
+    String draft = here.run("contract infer old.csv --encoding cp1252").exits(0).out();
+    assertThat(draft).contains("größe", "logicalType: number");
+    here.write("old.yaml", draft);
+    here.run("check old.yaml old.csv --encoding windows-1252").exits(0);
   }
 
   @Test

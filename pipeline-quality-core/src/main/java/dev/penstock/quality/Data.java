@@ -2,6 +2,7 @@ package dev.penstock.quality;
 
 import dev.penstock.quality.internal.Evaluation;
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.measure.Dataset;
 import dev.penstock.quality.internal.rows.ObjectSource;
 import dev.penstock.quality.internal.rows.RowSource;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
@@ -22,26 +22,28 @@ import javax.sql.DataSource;
  * Rows to check. Nothing is read until the check. Immutable: each method returns a changed copy.
  */
 public final class Data {
+  private static final TextFiles PLAIN_TEXT = TextFiles.of(List.of(), Optional.empty());
+
   private final Evaluation.Opener opener;
   private final RowSource source;
   private final Optional<Path> path;
   private final Optional<DataFile.Format> format;
-  private final Set<String> nulls;
+  private final TextFiles text;
 
   Data(Dataset dataset) {
     opener = () -> dataset;
     source = dataset;
     path = Optional.empty();
     format = Optional.empty();
-    nulls = Set.of();
+    text = PLAIN_TEXT;
   }
 
-  private Data(Path path, Optional<DataFile.Format> format, Set<String> nulls) {
-    opener = () -> new FileData(DataFile.at(path, format), nulls);
+  private Data(Path path, Optional<DataFile.Format> format, TextFiles text) {
+    opener = () -> new FileData(DataFile.at(path, format), text);
     source = batch -> opener().open().read(batch);
     this.path = Optional.of(path);
     this.format = format;
-    this.nulls = nulls;
+    this.text = text;
   }
 
   /** Records, beans or maps. The property {@code orderId} supplies the column {@code order_id}. */
@@ -63,7 +65,7 @@ public final class Data {
 
   /** A CSV, JSON Lines or Parquet file, or a folder of them. Text may be gzipped. */
   public static Data file(Path path) {
-    return new Data(path, Optional.empty(), Set.of());
+    return new Data(path, Optional.empty(), PLAIN_TEXT);
   }
 
   /**
@@ -81,7 +83,7 @@ public final class Data {
    * @throws PipelineException unless this is a {@link #file}
    */
   public Data format(String name) {
-    return new Data(requirePath("a format"), Optional.of(DataFile.Format.parse(name)), nulls);
+    return new Data(requirePath("a format"), Optional.of(DataFile.Format.parse(name)), text);
   }
 
   /**
@@ -90,7 +92,21 @@ public final class Data {
    * @throws PipelineException unless this is a {@link #file}
    */
   public Data nullValues(String... spellings) {
-    return new Data(requirePath("spellings of null"), format, Set.copyOf(List.of(spellings)));
+    return new Data(
+        requirePath("spellings of null"),
+        format,
+        TextFiles.of(List.of(spellings), text.encoding()));
+  }
+
+  /**
+   * Reads CSV and JSON Lines in this encoding, such as {@code windows-1252}, unless a file has a
+   * byte order mark. The default is UTF-8.
+   *
+   * @throws PipelineException unless this is a {@link #file}, and Java knows the encoding
+   */
+  public Data encoding(String name) {
+    return new Data(
+        requirePath("an encoding"), format, TextFiles.of(text.nulls(), Optional.of(name)));
   }
 
   Evaluation.Opener opener() {

@@ -4,6 +4,7 @@ import static dev.penstock.quality.Contracts.columns;
 import static dev.penstock.quality.Contracts.contract;
 import static dev.penstock.quality.Contracts.faults;
 import static dev.penstock.quality.Contracts.result;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,6 +36,8 @@ class CsvReadingTest {
           "name: city, required: true",
           "name: amount, logicalType: number, logicalTypeOptions: {maximum: 10}");
 
+  private static final DataContract CITIES = columns("name: city, enum: [Köln, Oslo]");
+
   @TempDir Path folder;
   private Output output;
 
@@ -59,6 +62,10 @@ class CsvReadingTest {
         CLEAN.replace("Oslo", "\"Os,\n\"\"lo\""),
         "\n" + CLEAN.replace("\n", "\n\n \n"),
         "Orders, by city\n\n" + CLEAN,
+        CLEAN + ",,\n , ,\n,\n",
+        CLEAN.replace("2,Oslo", ",,\n2,Oslo"),
+        CLEAN.replace("Oslo", "Os, lo").replace("Os, lo", " \"Os, lo\" "),
+        "\"id\", \"city\", \"amount\"\n1, \"Köln\", 5\n2, , 7\n\"2\" , \"Lee, Ann\", 11\n",
         "Orders;;\n;;\n" + CLEAN.replace(',', ';'));
   }
 
@@ -73,13 +80,40 @@ class CsvReadingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
-  void utf16IsReadWithOrWithoutAMark(String charset) throws Exception {
-    QualityReport clean = output.csv(CLEAN).check(CONTRACT);
-    for (String text : List.of(CLEAN, "\uFEFF" + CLEAN)) {
-      assertThat(output.file("data.csv", text.getBytes(charset)).check(CONTRACT).checks())
-          .isEqualTo(clean.checks());
-    }
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void aByteOrderMarkNamesTheEncodingWhateverIsDeclared(String charset) throws Exception {
+    output.file("data.csv", ("\uFEFF" + CLEAN).getBytes(charset));
+    assertThat(faults(output.check(CITIES))).isEmpty();
+    assertThat(faults(output.inEncoding("windows-1252").check(CITIES))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"windows-1252", "UTF-16LE", "UTF-16BE", "UTF-32"})
+  void aDeclaredEncodingIsRead(String charset) throws Exception {
+    output.file("data.csv", CLEAN.getBytes(charset));
+    assertThat(result(output.check(CITIES), "readable").message()).contains("--encoding");
+    assertThat(faults(output.inEncoding(charset).check(CITIES))).isEmpty();
+    output.file("more.jsonl", "{\"city\": \"Köln\"}".getBytes(charset));
+    QualityReport report = CITIES.check(Data.file(folder).encoding(charset).nullValues("NA"));
+    assertThat(faults(report)).isEmpty();
+    assertThat(report.recordCount()).contains(4L);
+  }
+
+  @Test
+  void bytesThatTheEncodingForbidsAreNeverReplaced() throws Exception {
+    byte[] late = (CLEAN + "3,Rome,1\n".repeat(120_000) + "4,?,1").getBytes(UTF_8);
+    late[late.length - 3] = (byte) 0x81;
+    assertUnreadable(output.file("data.csv", late), "it is not UTF-8 text; name its encoding");
+    assertUnreadable(output.inEncoding("windows-1252"), "it is not windows-1252 text");
+    assertThat(output.csv("\uFEFFcity\n\uFFFD\n").check(columns("name: city")).recordCount())
+        .contains(1L);
+  }
+
+  @Test
+  void anUnknownEncodingIsRefused() {
+    assertThatThrownBy(() -> Data.file(folder).encoding("ansi"))
+        .hasMessage(
+            "Cannot use the encoding 'ansi': it is not the name of an encoding, such as UTF-8, windows-1252 or Shift_JIS.");
   }
 
   static Stream<Arguments> unreadableForms() {
@@ -108,7 +142,7 @@ class CsvReadingTest {
   void aLegacyEncodingIsNotGuessed() throws Exception {
     assertUnreadable(
         output.file("data.csv", CLEAN.getBytes("windows-1252")),
-        "line 2 is not UTF-8 or UTF-16 text; save it as UTF-8");
+        "it is not UTF-8 text; name its encoding, such as windows-1252, with encoding on the output or --encoding");
   }
 
   @Test
@@ -121,10 +155,24 @@ class CsvReadingTest {
 
   @Test
   void blankRowsWeighAsMuchAsTheRulesTheyDecide() throws Exception {
-    output.csv("id,city,amount\n1,Oslo,1\n,,\n");
-    assertThat(result(output.check(CONTRACT), "blank_rows").severity()).isEqualTo(Severity.ERROR);
+    output.csv("id\n1\n\n");
+    assertThat(result(output.check(columns("name: id, required: true")), "blank_rows").severity())
+        .isEqualTo(Severity.ERROR);
     QualityReport indifferent = output.check(columns("name: id, unique: true"));
     assertThat(result(indifferent, "blank_rows").severity()).isEqualTo(Severity.INFO);
+  }
+
+  @Test
+  void aRowOfSpelledNullsOrOfEmptyStringsIsARow() throws Exception {
+    QualityReport report =
+        output.csv("a,b\nNA,NA\n\"\",\"\"\n,\n").check(columns("name: a, required: true"));
+    assertThat(report.recordCount()).contains(2L);
+    assertThat(faults(report)).containsExactly("a_required FAILED 1");
+  }
+
+  @Test
+  void aRowThatDoesNotFitOneColumnIsNotTakenWhole() throws Exception {
+    assertUnreadable(output.csv("id\n1,x\n2,y\n"), "line 2 has 2 fields where the header has 1");
   }
 
   @Test

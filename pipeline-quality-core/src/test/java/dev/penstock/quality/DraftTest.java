@@ -3,19 +3,22 @@ package dev.penstock.quality;
 import static dev.penstock.quality.Contracts.columns;
 import static dev.penstock.quality.Contracts.faults;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.quality.internal.draft.Change;
 import dev.penstock.quality.internal.draft.ContractDiff;
 import dev.penstock.quality.internal.draft.Inference;
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.runtime.internal.check.Contract;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,11 +30,17 @@ class DraftTest {
 
   private String infer(String name, String text) throws Exception {
     Path file = Files.writeString(folder.resolve(name), text);
-    String yaml =
-        Inference.draft(
-            "orders", new FileData(DataFile.at(file, Optional.empty()), Set.of()), rows -> {});
+    String yaml = draft(file);
     assertThat(faults(DataContract.parse(yaml).check(Data.file(file)))).isEmpty();
     return yaml.replaceAll("\\s+", " ");
+  }
+
+  private static String draft(Path file) throws Exception {
+    return Inference.draft(
+        "orders",
+        new FileData(
+            DataFile.at(file, Optional.empty()), TextFiles.of(List.of(), Optional.empty())),
+        rows -> {});
   }
 
   private static List<Change> diff(DataContract old, DataContract next) {
@@ -51,10 +60,84 @@ class DraftTest {
             "name: order_id logicalType: integer required: true primaryKey: true",
             "name: zip logicalType: string",
             "name: price logicalType: number -",
-            "name: \"on\" logicalType: date logicalTypeOptions: format: dd.MM.yyyy",
+            "name: \"on\" logicalType: date required: true",
             "name: either logicalType: string",
-            "name: none quality")
+            "name: none quality",
+            "# The dates in 'either' are ambiguous")
         .doesNotContain("99999", "2024");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          item;price;weight/bolt;1,50;0,25/nut;2,75;0,5 ~ item price weight ~ 2
+          id\taddress/1\t12 High St, Ely, UK/2\t4 Mill Rd, Bath, UK ~ id address ~ 2
+          id,genres/1,A|B|C|D|E/2,A|B|C|D|E ~ id genres ~ 2
+          id;price, EUR/1;1,5/2;2,5 ~ id price,_EUR ~ 2
+          name/Ann/A|B/Bob ~ name ~ 3
+          price/1,5/2,25 ~ price ~ 2
+          Orders/item;price/bolt;1,50 ~ item price ~ 1
+          Orders//item,colour/bolt,red ~ item colour ~ 1
+          Orders,/item,colour/bolt,red ~ item colour ~ 1
+          Prices, 2026/By item, in EUR/item;price/bolt;1,50/nut;2,50 ~ item price ~ 2
+          Made by,Ann/On,2026-03-15/Rows,1//id,name,size/1,a,3 ~ id name size ~ 1
+          Made by,Ann,/,,/id,name,size/1,a,3 ~ id name size ~ 1
+          GDP,,/,,/country,2025,2026/Chad,1.5,2.5 ~ country 2025 2026 ~ 1
+          id,name,/1,Ann,late/2,Bob, ~ id name ~ 2
+          id,name,/x,Ann,late/y,Bob, ~ id name ~ 2
+          ,a,b/0,x,y/1,z,w ~ a b ~ 2
+          0,1/5,6 ~ 0 1 ~ 1
+          a,b//1,2//3,4// ~ a b ~ 2
+          """)
+  void aDraftHasTheHeadersNamesAndEveryRow(String lines, String names, long rows) throws Exception {
+    String yaml = infer("a.csv", lines.replace('/', '\n'));
+    assertThat(
+            Pattern.compile("- name: \"?(.*?)\"? logicalType")
+                .matcher(yaml.split("properties:", 2)[1])
+                .results())
+        .map(name -> name.group(1).replace(' ', '_'))
+        .containsExactly(names.split(" "));
+    assertThat(
+            DataContract.parse(draft(folder.resolve("a.csv")))
+                .check(Data.file(folder.resolve("a.csv")))
+                .recordCount())
+        .contains(rows);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      textBlock =
+          """
+          name/Lee, Ann/Kim, Bob ~ line 1 and line 2 could each be the header
+          name,city/Ann,Ely,UK/Bob,Bath,UK ~ line 1 and line 2 could each be the header
+          Who,,What,/id,name,size,colour/1,Ann,3,red ~ line 1 and line 2 could each be the header
+          Sales, March//name,size/Ann,3 ~ line 1 and line 3 could each be the header
+          id,name/1,Ann,x/2,Bob,y ~ line 2 has 3 fields where the header has 2
+          1,Ann/2,Bob ~ there seems to be no header
+          Ann,2026-03-15/Bob,2026-03-16 ~ there seems to be no header
+          """)
+  void aDraftIsRefusedWhereItCouldLoseARow(String lines, String cause) {
+    assertThatThrownBy(() -> infer("a.csv", lines.replace('/', '\n')))
+        .isInstanceOf(UnreadableDataException.class)
+        .hasMessageContaining(cause)
+        .hasMessageNotContaining("Ann");
+  }
+
+  @Test
+  void aDraftKeepsTheOrderOfDayAndMonthForFilesThatDoNotShowIt() throws Exception {
+    assertThat(
+            infer(
+                "a.csv",
+                "a,b,c\n03/04/2026,15 Mar 2026,3/4/2026 6:00\n15/04/2026,2026/03/15,3/5/2026 7:00\n"))
+        .contains(
+            "name: a logicalType: date logicalTypeOptions: format: \"dd/MM/yyyy\"",
+            "name: b logicalType: date required",
+            "name: c logicalType: string",
+            "# The dates in 'c' are ambiguous");
   }
 
   @Test
@@ -89,6 +172,7 @@ class DraftTest {
           enum: [a, b] | enum: [a] | STRICTER | BREAKING
           enum: [a, b] | enum: [b, a], description: Sorted. | |
           logicalType: date | logicalType: date, logicalTypeOptions: {format: dd.MM.yyyy} | BREAKING | BREAKING
+          logicalType: date | logicalType: date, logicalTypeOptions: {format: yyyy-MM-dd} | STRICTER | BREAKING
           logicalType: number, logicalTypeOptions: {minimum: 0} | logicalType: number, logicalTypeOptions: {minimum: 0.0} | |
           logicalType: number, logicalTypeOptions: {minimum: 0} | logicalType: number, logicalTypeOptions: {exclusiveMinimum: 0} | STRICTER | BREAKING
           logicalType: string, logicalTypeOptions: {maxLength: 9} | logicalType: string, logicalTypeOptions: {maxLength: 5} | STRICTER | BREAKING

@@ -27,6 +27,7 @@ final class Output implements Surroundings {
   private Partition partition;
   private Interval interval;
   private String format;
+  private String encoding;
 
   Output(Path directory) {
     this.directory = directory;
@@ -61,6 +62,11 @@ final class Output implements Surroundings {
     return this;
   }
 
+  Output inEncoding(String name) {
+    encoding = name;
+    return this;
+  }
+
   QualityReport check(DataContract contract) throws InterruptedException {
     OutputSpec spec =
         new OutputSpec(
@@ -72,6 +78,7 @@ final class Output implements Surroundings {
             0,
             Optional.of(new Contract("orders.yaml", contract.toYaml())),
             Optional.ofNullable(format),
+            Optional.ofNullable(encoding),
             List.of("NA"),
             List.of(),
             new OutputSpec.Retention(1, Duration.ZERO),

@@ -10,6 +10,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.penstock.quality.internal.draft.Inference;
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.runtime.Severity;
 import java.io.IOException;
@@ -23,7 +24,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -115,7 +115,11 @@ class StandardTest {
     assertThat(
             violations(
                 Inference.draft(
-                    "a", new FileData(DataFile.at(file, Optional.empty()), Set.of()), rows -> {})))
+                    "a",
+                    new FileData(
+                        DataFile.at(file, Optional.empty()),
+                        TextFiles.of(List.of(), Optional.empty())),
+                    rows -> {})))
         .isEmpty();
     try (Stream<Path> files = Files.walk(Path.of("../examples"), 2)) {
       assertThat(files.filter(path -> path.toString().endsWith(".odcs.yaml")))

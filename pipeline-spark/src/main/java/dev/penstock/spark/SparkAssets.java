@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.spark.internal.Binding;
 import dev.penstock.spark.internal.Inputs;
 import dev.penstock.spark.internal.Outputs;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -51,22 +52,32 @@ public final class SparkAssets {
   /**
    * An input as the run pinned it: all its partitions as one frame, with the partition's column. An
    * external table is read from the session's catalog. If every partition was skipped as missing,
-   * the frame has no rows and no columns.
+   * the frame has no rows, and the columns of the asset's newest version or else of its contract.
+   * Published CSV is read as its gate read it.
    *
    * @throws PipelineException if the definition does not declare the input
    */
   public static Dataset<Row> read(Run run, SparkSession spark, String asset) {
-    return read(run, spark, asset, reader -> reader);
+    return read(run, spark, asset, Optional.empty());
   }
 
   /**
    * As {@link #read(Run, SparkSession, String)}, with a schema, a format or options of the
    * caller's.
    *
-   * @param settings is given a reader that has Penstock's own choices, and may change them
+   * @param settings is given a reader that has Penstock's own choices, and may change them. Of CSV
+   *     that the gate has read, it cannot change how the files are chosen, decoded or split
    */
   public static Dataset<Row> read(
       Run run, SparkSession spark, String asset, UnaryOperator<DataFrameReader> settings) {
+    return read(run, spark, asset, Optional.of(settings));
+  }
+
+  private static Dataset<Row> read(
+      Run run,
+      SparkSession spark,
+      String asset,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
     RunServices services = RunServices.of(run);
     Binding.of(services, spark);
     return Inputs.read(services, spark, asset, settings);

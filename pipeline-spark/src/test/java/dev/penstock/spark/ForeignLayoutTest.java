@@ -22,10 +22,10 @@ class ForeignLayoutTest extends OnSpark {
 
     assertThat(read(Input.of("a").lastPartitions(2), "a", DAY))
         .containsExactlyInAnyOrder(
-            "a.csv,2026-07-02",
-            "east/north/b.csv,2026-07-02",
-            "c.csv,2026-07-03",
-            "shop=x/d.csv,2026-07-03");
+            "a.csv,NULL,2026-07-02",
+            "east/north/b.csv,NULL,2026-07-02",
+            "c.csv,NULL,2026-07-03",
+            "shop=x/d.csv,x,2026-07-03");
   }
 
   @Test

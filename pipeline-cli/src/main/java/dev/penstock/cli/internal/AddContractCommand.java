@@ -35,7 +35,7 @@ final class AddContractCommand extends AddCommand {
   @Override
   Additions.Added addTo(DefinitionFile file) throws InterruptedException {
     return Additions.contract(
-        file, output, contract.source().orElse(new ContractSource.Starter()), contract.nulls());
+        file, output, contract.source().orElse(new ContractSource.Starter()), contract.text());
   }
 
   @Override

@@ -93,7 +93,7 @@ final class AddOutputCommand extends AddCommand {
     if (!mergeKeys.isEmpty()) {
       keys.put("keys", mergeKeys);
     }
-    return Additions.output(file, asset, keys, contract.source(), contract.nulls());
+    return Additions.output(file, asset, keys, contract.source(), contract.text());
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.penstock.cli.internal;
 
 import dev.penstock.cli.internal.project.ContractSource;
+import dev.penstock.cli.internal.project.TextOptions;
 import dev.penstock.quality.internal.draft.Inference;
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.runtime.PipelineException;
@@ -11,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -38,8 +39,14 @@ final class ContractOptions {
       description = "A spelling of null in the output and that data, such as NA.")
   private List<String> nulls = new ArrayList<>();
 
-  List<String> nulls() {
-    return nulls;
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "Of the output and that data, such as windows-1252. Default: UTF-8.")
+  private Optional<String> encoding = Optional.empty();
+
+  TextOptions text() {
+    return new TextOptions(nulls, encoding);
   }
 
   Optional<ContractSource> source() {
@@ -54,12 +61,10 @@ final class ContractOptions {
     Path data = sample;
     return data == null
         ? Optional.ofNullable(contract).map(ContractSource.Existing::new)
-        : Optional.of(
-            new ContractSource.Inferred((asset, spellings) -> infer(data, asset, spellings)));
+        : Optional.of(new ContractSource.Inferred((asset, text) -> infer(data, asset, text)));
   }
 
-  private String infer(Path data, String asset, List<String> spellings)
-      throws InterruptedException {
+  private String infer(Path data, String asset, TextOptions text) throws InterruptedException {
     if (Files.notExists(data)) {
       throw PipelineException.invalid("Cannot read " + data + ": it does not exist.");
     }
@@ -67,7 +72,8 @@ final class ContractOptions {
       return Inference.draft(
           asset,
           new FileData(
-              DataFile.at(data, format.map(DataFile.Format::parse)), Set.copyOf(spellings)),
+              DataFile.at(data, format.map(DataFile.Format::parse)),
+              TextFiles.of(text.nulls(), text.encoding())),
           progress);
     } catch (UnreadableDataException e) {
       throw PipelineException.invalid(

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.model.Verdict;
 import dev.penstock.runtime.internal.protocol.Submission;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
@@ -37,15 +38,20 @@ final class Gate {
             .findFirst();
     Optional<List<Check>> submitted = named.map(Submission.Results::checks);
     List<Field> fields = named.map(Submission.Results::fields).orElse(List.of());
+    Optional<TextReading> reading = named.flatMap(Submission.Results::reading);
     List<Check> checks =
         contract.isEmpty()
             ? submitted.orElse(List.of())
             : submitted.filter(found -> version.fenced()).orElse(List.of(missing()));
     if (contract.isEmpty() && checks.isEmpty()) {
-      return new Verdict(QualityStatus.UNCHECKED, checks, Optional.empty(), fields);
+      return new Verdict(QualityStatus.UNCHECKED, checks, Optional.empty(), fields, reading);
     }
     return new Verdict(
-        Check.status(checks), checks, contract.map(Contract::text).map(Ids::digest), fields);
+        Check.status(checks),
+        checks,
+        contract.map(Contract::text).map(Ids::digest),
+        fields,
+        reading);
   }
 
   /**

@@ -9,8 +9,10 @@ import dev.penstock.controlplane.internal.db.Tx;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Pending;
 import dev.penstock.runtime.internal.protocol.Takeover;
@@ -206,6 +208,16 @@ record JdbcUpkeep(Database database, RunRecords records) implements Upkeep {
   public List<String> sharedLocations(String asset) {
     return database.read(
         tx -> tx.query(SHARED_LOCATIONS).bind("asset", asset).mapTo(String.class).list());
+  }
+
+  @Override
+  public Map<String, TextReading> readings(List<Pin> pins) {
+    return database.read(tx -> InputFacts.readings(tx, pins));
+  }
+
+  @Override
+  public ColumnSources columnSources(String asset) {
+    return database.read(tx -> InputFacts.columnSources(tx, records, asset));
   }
 
   @Override

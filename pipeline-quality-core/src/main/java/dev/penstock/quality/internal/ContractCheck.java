@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal;
 
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.judge.Setting;
 import dev.penstock.quality.internal.measure.Dataset;
 import dev.penstock.quality.internal.model.Constraint;
@@ -21,13 +22,16 @@ import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.SealedOutput;
 import dev.penstock.runtime.internal.check.Surroundings;
 import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.model.CsvLayout;
 import dev.penstock.runtime.internal.spec.Isolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Checks a run's sealed outputs against their contracts. It holds no state. */
 public final class ContractCheck implements OutputCheck {
@@ -50,24 +54,34 @@ public final class ContractCheck implements OutputCheck {
   public List<Report> check(SealedOutput output) throws InterruptedException {
     OutputSpec spec = output.spec();
     Surroundings run = output.surroundings();
-    Set<String> nulls = Set.copyOf(spec.nullValues());
     Optional<DataFile.Format> format = spec.format().map(DataFile.Format::parse);
-    List<Evaluation.Part> parts =
-        output.parts().stream()
-            .map(
-                part ->
-                    new Evaluation.Part(
-                        () -> open(part.place(), format, nulls), setting(output, part)))
-            .toList();
+    TextFiles text = TextFiles.of(spec.nullValues(), spec.encoding());
+    List<Map<String, CsvLayout>> layouts = new ArrayList<>();
+    List<Evaluation.Part> parts = new ArrayList<>();
+    for (SealedOutput.Part part : output.parts()) {
+      Map<String, CsvLayout> found = new TreeMap<>();
+      layouts.add(found);
+      TextFiles recording = new TextFiles(text.nulls(), text.encoding(), found::put);
+      parts.add(
+          new Evaluation.Part(() -> open(part.place(), format, recording), setting(output, part)));
+    }
     List<Place> own = output.parts().stream().map(SealedOutput.Part::place).toList();
-    return new Evaluation(
-            rulesFor(spec),
-            key ->
-                key.own()
-                    ? joined(own, format, nulls)
-                    : joined(run.related(key.targetNames()), Optional.empty(), nulls),
-            rows -> {})
-        .run(parts);
+    List<Report> reports =
+        new Evaluation(
+                rulesFor(spec),
+                key ->
+                    key.own()
+                        ? joined(own, format, text)
+                        : joined(
+                            run.related(key.targetNames()),
+                            Optional.empty(),
+                            TextFiles.of(
+                                spec.nullValues(), run.relatedEncoding(key.targetNames()))),
+                rows -> {})
+            .run(parts);
+    return IntStream.range(0, reports.size())
+        .mapToObj(i -> reports.get(i).withLayouts(layouts.get(i)))
+        .toList();
   }
 
   /** As {@link #check(SealedOutput)}, with an engine that finds all the data by itself. */
@@ -118,18 +132,18 @@ public final class ContractCheck implements OutputCheck {
   }
 
   private static Optional<RowSource> joined(
-      List<Place> places, Optional<DataFile.Format> format, Set<String> nulls) {
+      List<Place> places, Optional<DataFile.Format> format, TextFiles text) {
     return places.isEmpty()
         ? Optional.empty()
         : Optional.of(
             batch -> {
               for (Place place : places) {
-                open(place, format, nulls).read(batch);
+                open(place, format, text).read(batch);
               }
             });
   }
 
-  private static Dataset open(Place place, Optional<DataFile.Format> format, Set<String> nulls)
+  private static Dataset open(Place place, Optional<DataFile.Format> format, TextFiles text)
       throws UnreadableDataException {
     if (place instanceof Place.Table table) {
       return new TableData(table);
@@ -142,6 +156,6 @@ public final class ContractCheck implements OutputCheck {
         place instanceof Place.Files files
             ? DataFile.among(files.directory(), files.files(), format)
             : DataFile.at(((Place.Location) place).path(), format),
-        nulls);
+        text);
   }
 }

@@ -112,6 +112,13 @@ public final class Output {
     return new Output(keys.with("format", format));
   }
 
+  /**
+   * Of text files that have no byte order mark, such as {@code windows-1252}. The default is UTF-8.
+   */
+  public Output encoding(String name) {
+    return new Output(keys.with("encoding", name));
+  }
+
   /** Spellings of null in text files, such as {@code NA}. */
   public Output nullValues(String... spellings) {
     return new Output(keys.with("null_values", List.of(spellings)));

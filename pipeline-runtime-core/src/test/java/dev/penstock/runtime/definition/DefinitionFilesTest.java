@@ -47,7 +47,7 @@ class DefinitionFilesTest {
   @Test
   void namesAWrongEncoding() {
     assertThat(folder.refusal(CLEAN.getBytes(ISO_8859_1)))
-        .isEqualTo("Cannot load pipeline.yaml: line 2 is not UTF-8 text; save the file as UTF-8.");
+        .isEqualTo("Cannot load pipeline.yaml: it is not UTF-8 text; save the file as UTF-8.");
     assertThat(folder.refusal(Folder.HEAD.getBytes(UTF_16LE)))
         .contains("NUL bytes, as UTF-16 and binary files do");
   }

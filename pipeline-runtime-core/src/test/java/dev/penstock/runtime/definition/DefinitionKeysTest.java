@@ -62,6 +62,7 @@ class DefinitionKeysTest {
                 0,
                 Optional.empty(),
                 Optional.empty(),
+                Optional.empty(),
                 List.of(),
                 List.of(),
                 new OutputSpec.Retention(3, Duration.ofDays(30)),
@@ -93,6 +94,7 @@ class DefinitionKeysTest {
             sink: directory
             location: ${env:LAKE}/orders
             format: CSV
+            encoding: cp1252
             null_values: [NA, 'null', '']
             contract: c.yaml
             retain: {versions: 5, for: 7d}
@@ -130,6 +132,7 @@ class DefinitionKeysTest {
                 3,
                 Optional.of(new Contract("c.yaml", "id: c\n")),
                 Optional.of("csv"),
+                Optional.of("windows-1252"),
                 List.of("NA", "null", ""),
                 List.of(),
                 new OutputSpec.Retention(5, Duration.ofDays(7)),
@@ -200,6 +203,7 @@ class DefinitionKeysTest {
                     .location(lake)
                     .contract(folder.path().resolve("c.yaml"))
                     .format("csv")
+                    .encoding("latin1")
                     .nullValues("NA")
                     .retain(2, Duration.ofDays(1)))
             .timezone(ZoneId.of("Europe/Zurich"))
@@ -221,7 +225,7 @@ class DefinitionKeysTest {
           - {asset: d, external: true, location: 's3://bucket/in'}
         outputs:
           - {asset: e, partition_key: day, partitions: {last: 2}, location: '%s', contract: c.yaml,
-             format: csv, null_values: [NA], retain: {versions: 2, for: P1D}}
+             format: csv, encoding: ISO-8859-1, null_values: [NA], retain: {versions: 2, for: P1D}}
         schedule: {timezone: Europe/Zurich, grain: week}
         policies: {data_classification: public, requires_quality_gate: true}
         runtime_config: {timeout: 1h, lease: 30s, max_attempts: 2}

@@ -75,6 +75,8 @@ class DefinitionMistakesTest {
       outputs: [{asset: a, location: '${HOME}/a'}] | location '${HOME}/a' has a reference that is not of the form ${env:NAME}
       outputs: [{asset: a, location: '${env:A:-b}'}] | location '${env:A:-b}' has a reference that is not of the form ${env:NAME}
       outputs: [{asset: a, null_values: [NULL]}] | 'null_values' holds a null; quote it to mean the text
+      outputs: [{asset: a, encoding: ansi}] | encoding 'ansi' is not the name of an encoding, such as UTF-8, windows-1252 or Shift_JIS
+      outputs: [{asset: a, encoding: UTF-8, format: parquet}] | 'encoding' is for csv and jsonl, not for parquet; remove it
       outputs: [{asset: a, retain: {}}] | 'retain' needs 'versions', 'for' or both
       outputs: [{asset: a, table: t}] | 'connection' is required
       outputs: [{asset: a, connection: c}] | 'connection' needs 'sink: jdbc'

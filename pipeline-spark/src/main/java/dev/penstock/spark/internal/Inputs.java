@@ -2,8 +2,14 @@ package dev.penstock.spark.internal;
 
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Locations;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.spark.internal.files.FileInput;
 import dev.penstock.spark.internal.iceberg.PinnedRows;
@@ -15,19 +21,70 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** Finds the way to read an input. */
 public final class Inputs {
   private Inputs() {}
 
+  /** The {@code settings} are empty if the caller has none. */
   public static Dataset<Row> read(
-      RunServices run, SparkSession spark, String asset, UnaryOperator<DataFrameReader> settings) {
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
     List<InputAsset> pins = run.input(asset);
-    if (pins.isEmpty()) {
-      return spark.emptyDataFrame();
+    return pins.isEmpty()
+        ? spark.createDataFrame(List.<Row>of(), columns(run, spark, asset, settings))
+        : read(run, spark, asset, pins, settings);
+  }
+
+  /** The newest version has the types that a window with rows would have, so it comes first. */
+  private static StructType columns(
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
+    Upkeep.ColumnSources sources = run.columnSources(asset);
+    if (sources.newest().isPresent()) {
+      Pin newest = sources.newest().get();
+      String place = ((Context) run.context()).references().resolve(newest.storageRef());
+      return read(
+              run, spark, asset, List.of(new Pin(newest.slot(), newest.version(), place)), settings)
+          .schema();
     }
+    StructType asked =
+        settings
+            .orElse(reader -> reader)
+            .apply(spark.read())
+            .json(spark.emptyDataset(Encoders.STRING()))
+            .schema();
+    StructType own =
+        asked.isEmpty()
+            ? sources
+                .contract()
+                .flatMap(contract -> ContractColumns.of(contract, asset))
+                .orElse(asked)
+            : asked;
+    boolean hourly = sources.grain().equals(Optional.of(Grain.HOUR));
+    return sources
+        .partitionKey()
+        .filter(key -> !own.isEmpty() && Columns.find(own, key).isEmpty())
+        .map(key -> own.add(key, hourly ? DataTypes.StringType : DataTypes.DateType))
+        .orElse(own);
+  }
+
+  private static Dataset<Row> read(
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      List<InputAsset> pins,
+      Optional<UnaryOperator<DataFrameReader>> own) {
+    UnaryOperator<DataFrameReader> settings = own.orElse(reader -> reader);
     Optional<Layout> layout = pins.get(0).version().flatMap(pinned -> run.layoutOf(asset));
     if (layout.filter(Layout::keepsSnapshots).isPresent()) {
       return new PinnedRows(layout.get(), pins).read(spark, settings);
@@ -54,7 +111,7 @@ public final class Inputs {
     }
     List<Dataset<Row>> frames = new ArrayList<>();
     if (!files.isEmpty()) {
-      frames.add(new FileInput(spark, asset, files).read(settings));
+      frames.add(new FileInput(spark, asset, files, readings(run, files)).read(own));
     }
     datasets.forEach(
         (where, some) ->
@@ -66,6 +123,16 @@ public final class Inputs {
                         : settings.apply(spark.read()).table(where),
                     some)));
     return frames.stream().reduce((a, b) -> a.unionByName(b, true)).orElseThrow();
+  }
+
+  private static Map<String, TextReading> readings(RunServices run, List<InputAsset> pins) {
+    // The places are left out, since references to secrets have been resolved in them.
+    List<Pin> versions =
+        pins.stream()
+            .filter(pin -> pin.version().isPresent())
+            .map(pin -> new Pin(Slot.of(pin), pin.version(), ""))
+            .toList();
+    return versions.isEmpty() ? Map.of() : run.readings(versions);
   }
 
   private static boolean isPath(String location) {

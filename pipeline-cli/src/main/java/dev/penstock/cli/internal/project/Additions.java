@@ -30,6 +30,7 @@ public final class Additions {
   private static final String ASSET = "asset";
   private static final String CONTRACT = "contract";
   private static final String NULLS = "null_values";
+  private static final String ENCODING = "encoding";
 
   /**
    * What was done.
@@ -68,24 +69,24 @@ public final class Additions {
       String asset,
       Map<String, Object> keys,
       Optional<ContractSource> source,
-      List<String> nulls)
+      TextOptions text)
       throws InterruptedException {
     Additions change = new Additions(file, "the output", asset);
     change.declare(OUTPUTS, keys);
-    change.declareNulls(nulls);
+    change.declareText(text);
     if (source.isPresent() || change.needsContracts()) {
-      change.attach(source.orElse(new ContractSource.Starter()), nulls);
+      change.attach(source.orElse(new ContractSource.Starter()), text);
     }
     return change.save();
   }
 
   /** The output may be left out where there is only one. */
   public static Added contract(
-      DefinitionFile file, Optional<String> output, ContractSource source, List<String> nulls)
+      DefinitionFile file, Optional<String> output, ContractSource source, TextOptions text)
       throws InterruptedException {
     Additions change = new Additions(file, "a contract for", chosen(file, output));
-    change.declareNulls(nulls);
-    change.attach(source, nulls);
+    change.declareText(text);
+    change.attach(source, text);
     return change.save();
   }
 
@@ -136,9 +137,28 @@ public final class Additions {
     return wanted.equals(written);
   }
 
-  /** The gate must read nulls as the sample was read. A table has real ones. */
+  /** The gate must read text as the sample was read. A table has no text files. */
+  private void declareText(TextOptions text) {
+    if (!item(OUTPUTS).containsKey("table")) {
+      declareNulls(text.nulls());
+      text.encoding().ifPresent(this::declareEncoding);
+    }
+  }
+
+  private void declareEncoding(String encoding) {
+    if (declaredEncoding().isEmpty()) {
+      setOnOutput(ENCODING, encoding);
+    } else if (!declaredEncoding().get().equalsIgnoreCase(encoding)) {
+      throw differs(ENCODING);
+    }
+  }
+
+  private Optional<String> declaredEncoding() {
+    return Optional.ofNullable(item(OUTPUTS).get(ENCODING)).map(String::valueOf);
+  }
+
   private void declareNulls(List<String> nulls) {
-    if (nulls.isEmpty() || item(OUTPUTS).containsKey("table")) {
+    if (nulls.isEmpty()) {
       return;
     }
     if (!item(OUTPUTS).containsKey(NULLS)) {
@@ -161,7 +181,7 @@ public final class Additions {
             .matches("(?i)confidential|restricted");
   }
 
-  private void attach(ContractSource source, List<String> nulls) throws InterruptedException {
+  private void attach(ContractSource source, TextOptions given) throws InterruptedException {
     Optional<Object> current =
         Optional.ofNullable(item(OUTPUTS).get(CONTRACT))
             .or(() -> draft.section("contracts").values().stream().findFirst());
@@ -183,7 +203,11 @@ public final class Additions {
       String text =
           inferred
               .inferrer()
-              .draft(asset, Stream.concat(declaredNulls().stream(), nulls.stream()).toList());
+              .draft(
+                  asset,
+                  new TextOptions(
+                      Stream.concat(declaredNulls().stream(), given.nulls().stream()).toList(),
+                      given.encoding().or(this::declaredEncoding)));
       if (Files.notExists(contract)) {
         toWrite = Optional.of(new NewContract(contract, text));
       } else if (!OdcsLoader.read(contract).text().equals(text)) {

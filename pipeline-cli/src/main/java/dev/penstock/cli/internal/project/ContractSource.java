@@ -1,7 +1,6 @@
 package dev.penstock.cli.internal.project;
 
 import java.nio.file.Path;
-import java.util.List;
 
 /** Where an output's contract is to come from. */
 public sealed interface ContractSource {
@@ -16,8 +15,8 @@ public sealed interface ContractSource {
 
   /** Drafts a contract from data. */
   interface Inferrer {
-    /** The contract's text, for data that spells null in these ways. */
-    String draft(String asset, List<String> nullValues) throws InterruptedException;
+    /** The contract's text, for data that is written in this way. */
+    String draft(String asset, TextOptions text) throws InterruptedException;
   }
 
   static String fileNameFor(String asset) {

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AdditionsTest {
+  private static final TextOptions PLAIN = new TextOptions(List.of(), Optional.empty());
   private static final String HEAD = "pipeline: p\nowner: Zoë\n";
   private static final String ONE_OUTPUT = HEAD + "outputs:\n  - asset: a\n";
   private static final ContractSource STARTER = new ContractSource.Starter();
@@ -69,13 +70,27 @@ class AdditionsTest {
   }
 
   @Test
+  void theGateGetsTheEncodingInWhichTheSampleWasRead() throws Exception {
+    TextOptions text = new TextOptions(List.of(), Optional.of("windows-1252"));
+    ContractSource sample =
+        new ContractSource.Inferred(
+            (asset, given) -> {
+              assertThat(given).isEqualTo(text);
+              return CONTRACT;
+            });
+
+    Additions.Added added = Additions.contract(given(ONE_OUTPUT), Optional.empty(), sample, text);
+
+    assertThat(added.spec().outputs().get(0).encoding()).contains("windows-1252");
+    assertThat(Additions.contract(open(), Optional.empty(), sample, PLAIN).changed()).isFalse();
+  }
+
+  @Test
   void aMistakeLeavesNoTrace() throws IOException {
     DefinitionFile file = given(HEAD);
 
     assertThatThrownBy(
-            () ->
-                Additions.output(
-                    file, "a", Map.of("format", "xls"), Optional.of(STARTER), List.of()))
+            () -> Additions.output(file, "a", Map.of("format", "xls"), Optional.of(STARTER), PLAIN))
         .hasMessage(
             "Cannot add the output a to %s: format 'xls' is not one of: csv, jsonl, parquet. Nothing was changed.",
             path());
@@ -105,16 +120,12 @@ class AdditionsTest {
   void anOutputGetsAContractWhereThePoliciesNeedOne(String policy) throws Exception {
     Additions.Added added =
         Additions.output(
-            given(HEAD + "policies: {" + policy + "}\n"),
-            "a",
-            Map.of(),
-            Optional.empty(),
-            List.of());
+            given(HEAD + "policies: {" + policy + "}\n"), "a", Map.of(), Optional.empty(), PLAIN);
 
     assertThat(added.created()).contains(folder.resolve("a.odcs.yaml"));
     assertThat(OdcsLoader.load(added.spec().outputs().get(0).contract().orElseThrow()).warnings())
         .isEmpty();
-    assertThat(Additions.output(open(), "a", Map.of(), Optional.empty(), List.of()).changed())
+    assertThat(Additions.output(open(), "a", Map.of(), Optional.empty(), PLAIN).changed())
         .isFalse();
   }
 
@@ -156,7 +167,7 @@ class AdditionsTest {
     assertThatThrownBy(() -> contract(given(ONE_OUTPUT + "  - asset: b\n"), STARTER))
         .hasMessageEndingWith("it has the outputs a, b. Name one with --output.");
     assertThatThrownBy(
-            () -> Additions.contract(given(ONE_OUTPUT), Optional.of("aa"), STARTER, List.of()))
+            () -> Additions.contract(given(ONE_OUTPUT), Optional.of("aa"), STARTER, PLAIN))
         .hasMessageContaining("it has no output 'aa' (closest: a)");
   }
 
@@ -172,7 +183,7 @@ class AdditionsTest {
 
   private static Additions.Added contract(DefinitionFile file, ContractSource source)
       throws InterruptedException {
-    return Additions.contract(file, Optional.empty(), source, List.of());
+    return Additions.contract(file, Optional.empty(), source, PLAIN);
   }
 
   private DefinitionFile given(String yaml) throws IOException {

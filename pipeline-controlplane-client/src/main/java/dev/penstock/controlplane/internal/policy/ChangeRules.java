@@ -109,6 +109,9 @@ public final class ChangeRules {
     if (!before.format().equals(after.format())) {
       found.add("reads " + before.asset() + " as " + after.format().orElse("its files' names say"));
     }
+    if (!before.encoding().equals(after.encoding())) {
+      found.add("reads " + before.asset() + " as " + after.encoding().orElse("UTF-8"));
+    }
     return found;
   }
 

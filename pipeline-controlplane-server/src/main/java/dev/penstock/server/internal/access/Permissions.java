@@ -41,6 +41,7 @@ final class Permissions {
           upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
           upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged released
           upkeep: knows shown standings retire deleted unneededSnapshots sharedLocations
+          upkeep: readings columnSources
           outbox: subscribe
           """,
           Permission.DECIDE,
@@ -76,7 +77,13 @@ final class Permissions {
 
   /** A job asks these about its inputs, which other pipelines produce. */
   static final Set<String> ON_ANY_ASSET =
-      Set.of("upkeep.layout", "upkeep.pointer", "upkeep.knows", "upkeep.sharedLocations");
+      Set.of(
+          "upkeep.layout",
+          "upkeep.pointer",
+          "upkeep.knows",
+          "upkeep.sharedLocations",
+          "upkeep.readings",
+          "upkeep.columnSources");
 
   private Permissions() {}
 

@@ -1,125 +1,184 @@
 package dev.penstock.quality.internal.csv;
 
+import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.runtime.internal.model.CsvLayout;
+import dev.penstock.runtime.internal.model.CsvLayout.Notation;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the rows of one file. */
+/**
+ * Streams the rows of one delimited file, for drafts, checks, Spark and tests alike. Its failures
+ * quote no cell. The caller closes the text.
+ */
 public final class CsvFile {
   private static final int SAMPLE_CHARS = 1_000_000;
 
-  private final String sample;
-  private final Layout layout;
+  private final CsvLayout layout;
+  private final Set<String> nulls;
   private final LineReader lines;
   private final @Nullable Line names;
+  private final Notation[] notations;
 
-  /**
-   * Reads up to the header, which is told by the {@code wanted} names. The caller closes {@code
-   * text}.
-   */
-  public CsvFile(Reader text, List<String> wanted) throws IOException, InterruptedException {
-    sample = sample(text);
-    layout = Layout.detect(sample, wanted);
-    PushbackReader whole = new PushbackReader(text, sample.length() + 1);
-    whole.unread(sample.toCharArray());
-    lines = new LineReader(whole, layout.separator(), Limits.COLUMNS);
+  /** Reads up to the header of a file whose layout is known. */
+  public CsvFile(Reader text, CsvLayout layout, Set<String> nulls)
+      throws IOException, InterruptedException {
+    this.layout = layout;
+    this.nulls = nulls;
+    lines = new LineReader(text, layout.separator().charAt(0), Limits.COLUMNS);
     Line line = lines.next();
-    while (line != null && (line.number() < layout.headerLine() || line.filled() == 0)) {
+    while (line != null && (line.number() < layout.headerLine() || line.isBlank())) {
       line = lines.next();
     }
     names = line;
+    notations = new Notation[line == null ? 0 : line.width()];
+    Arrays.fill(notations, Notation.PLAIN);
+    for (CsvLayout.Column column : layout.columns()) {
+      if (column.position() >= notations.length) {
+        throw new IOException("its header has changed since it was checked");
+      }
+      notations[column.position()] = column.notation();
+    }
   }
 
-  /** The header's names; none if the file has no text. */
+  /**
+   * Finds the layout, and reads up to the header.
+   *
+   * @param file its name
+   * @param wanted the columns of a contract, which may be none
+   */
+  public static CsvFile detect(Reader text, String file, List<Column> wanted, Set<String> nulls)
+      throws IOException, InterruptedException {
+    return detect(sample(text), text, file, wanted, nulls);
+  }
+
+  private static CsvFile detect(
+      String sample, Reader rest, String file, List<Column> wanted, Set<String> nulls)
+      throws IOException, InterruptedException {
+    PushbackReader whole = new PushbackReader(rest, sample.length() + 1);
+    whole.unread(sample.toCharArray());
+    return new CsvFile(whole, LayoutDetection.of(sample, file, wanted, nulls), nulls);
+  }
+
+  /**
+   * The names for a draft. A first line that looks like a row is refused, since it would be lost.
+   */
+  public static List<String> header(Reader text, String file)
+      throws IOException, InterruptedException {
+    String sample = sample(text);
+    HeaderSearch.Found found = new HeaderSearch(sample, file).find(List.of());
+    if (found.header().isPresent() && HeaderByShape.isRow(found.opening(), found.index())) {
+      throw new IOException(
+          "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns"
+              .formatted(found.header().get().number()));
+    }
+    return detect(sample, text, file, List.of(), Set.of()).names();
+  }
+
+  public CsvLayout layout() {
+    return layout;
+  }
+
+  /** The header's names, or the contract's for them; none if the file has no text. */
   public List<String> names() {
-    return names == null ? List.of() : names.texts().stream().map(String::strip).toList();
+    if (names == null) {
+      return List.of();
+    }
+    List<String> all = new ArrayList<>(names.texts().stream().map(String::strip).toList());
+    layout.columns().forEach(column -> all.set(column.position(), column.name()));
+    return all;
   }
 
-  /** Reads the rows of a file that messages call {@code name}. */
-  public void read(String name, Set<String> nulls, Batch batch)
+  /** The next row, with a value for each of the {@link #names}, or null at the end. */
+  public @Nullable List<@Nullable String> next() throws IOException, InterruptedException {
+    Line line = nextRow();
+    if (line == null) {
+      return null;
+    }
+    List<@Nullable String> row = new ArrayList<>(line.width());
+    for (int i = 0; i < line.width(); i++) {
+      row.add(cell(line, i));
+    }
+    return row;
+  }
+
+  /** Gives all rows to a batch. Messages call the file {@code name}. */
+  public void read(String name, Batch batch)
       throws IOException, UnreadableDataException, InterruptedException {
     if (names == null) {
       return;
     }
     Header header = new Header("the header of " + name, names.texts(), batch.names(), false);
     List<Cells> cells = batch.top();
-    BitSet numeric = new BitSet();
-    IntStream.range(0, cells.size())
-        .filter(i -> header.position(i) >= 0 && cells.get(i).column().type().isNumeric())
-        .forEach(i -> numeric.set(header.position(i)));
-    UnaryOperator<String> numbers = DecimalCommas.reading(sample, layout, numeric);
     List<@Nullable String> fallbacks = batch.fallbacks();
-    boolean padded = isPadded(names);
-    for (Line line = lines.next(); line != null; line = lines.next()) {
-      if (!isRow(line, names)) {
-        continue;
-      }
+    for (Line line = nextRow(); line != null; line = nextRow()) {
       for (int i = 0; i < cells.size(); i++) {
         int position = header.position(i);
-        String text =
-            position < 0 ? fallbacks.get(i) : cell(line.fields().get(position), nulls, padded);
+        String text = position < 0 ? fallbacks.get(i) : cell(line, position);
         if ("".equals(text) && names.allQuoted() && line.allQuoted()) {
           cells.get(i).doubtful().set(batch.size());
         }
-        cells
-            .get(i)
-            .add(
-                text != null && position >= 0 && numeric.get(position)
-                    ? numbers.apply(text)
-                    : text);
+        cells.get(i).add(text);
       }
-      batch.describeRow(line.length(), line.isEmpty());
+      batch.describeRow(line.length(), line.width() == 1 && line.fields().get(0) == null);
       batch.endRow();
     }
     batch.endPart(header.gaps());
   }
 
-  private static @Nullable String cell(@Nullable String field, Set<String> nulls, boolean padded) {
-    if (field == null || (!padded && nulls.isEmpty())) {
-      return field;
-    }
-    String bare = field.strip();
-    if (nulls.contains(bare) || (padded && bare.isEmpty() && !field.isEmpty())) {
+  private @Nullable String cell(Line line, int position) {
+    String text = line.fields().get(position);
+    if (text == null || (!nulls.isEmpty() && nulls.contains(text.strip()))) {
       return null;
     }
-    if (padded && field.startsWith(" \"") && bare.length() > 1 && bare.endsWith("\"")) {
-      return bare.substring(1, bare.length() - 1).replace("\"\"", "\"");
-    }
-    return padded ? bare : field;
-  }
-
-  private static String sample(Reader text) throws IOException {
-    StringBuilder start = new StringBuilder();
-    char[] chunk = new char[8192];
-    int length;
-    while (start.length() < SAMPLE_CHARS && (length = text.read(chunk)) >= 0) {
-      start.append(chunk, 0, length);
-    }
-    return start.toString();
-  }
-
-  /** In a file written as "a, b, c" the space belongs to the separator. */
-  private static boolean isPadded(Line names) {
-    return names.width() > 1
-        && IntStream.range(1, names.width()).allMatch(i -> names.text(i).startsWith(" "));
-  }
-
-  private static boolean isRow(Line line, Line names) throws IOException {
-    if (line.width() != names.width()) {
-      if (line.filled() == 0) {
-        return false;
+    if (layout.padded() && !line.quoted().get(position)) {
+      text = text.strip();
+      if (text.isEmpty()) {
+        return null;
       }
+    }
+    return switch (notations[position]) {
+      case PLAIN -> text;
+      case DECIMAL_COMMA -> DecimalCommas.swap(text);
+      case DOUBTFUL_POINT -> DecimalCommas.refuseDoubtful(text);
+      case DATE, DAY_FIRST, MONTH_FIRST -> DateSpellings.toIso(text, notations[position]);
+    };
+  }
+
+  private @Nullable Line nextRow() throws IOException, InterruptedException {
+    if (names == null) {
+      return null;
+    }
+    Line line = lines.next();
+    while (line != null && isSpacing(line, names)) {
+      line = lines.next();
+    }
+    if (line != null) {
+      requireRow(line, names);
+    }
+    return line;
+  }
+
+  /** An empty line is how one column spells null, and {@code "",""} holds strings on purpose. */
+  private static boolean isSpacing(Line line, Line names) {
+    return line.isBlank()
+        && (line.width() != names.width()
+            || (names.width() > 1
+                && (line.quoted().isEmpty() || (names.allQuoted() && line.allQuoted()))));
+  }
+
+  private static void requireRow(Line line, Line names) throws IOException {
+    if (line.width() != names.width()) {
       throw new IOException(
           "line %s has %s %s where the header has %s; give every row all its fields, and quote those that hold the separator"
               .formatted(
@@ -132,7 +191,6 @@ public final class CsvFile {
       throw new IOException(
           "line " + line.number() + " repeats the header, as if files were joined; remove it");
     }
-    return true;
   }
 
   // A joined file keeps its byte order mark, in front of its first name.
@@ -143,5 +201,18 @@ public final class CsvFile {
       }
     }
     return Header.fold(line.text(0)).equals(Header.fold(names.text(0)));
+  }
+
+  private static String sample(Reader text) throws IOException {
+    StringBuilder start = new StringBuilder();
+    char[] chunk = new char[8192];
+    int length;
+    // The same file must give the same sample, however its bytes arrive.
+    while (start.length() < SAMPLE_CHARS
+        && (length = text.read(chunk, 0, Math.min(chunk.length, SAMPLE_CHARS - start.length())))
+            >= 0) {
+      start.append(chunk, 0, length);
+    }
+    return start.toString();
   }
 }

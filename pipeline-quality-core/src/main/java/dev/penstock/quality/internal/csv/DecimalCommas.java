@@ -1,61 +1,57 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.quality.internal.value.Limits;
-import java.io.IOException;
-import java.io.StringReader;
-import java.util.BitSet;
-import java.util.function.UnaryOperator;
+import dev.penstock.runtime.internal.model.CsvLayout.Notation;
 import java.util.regex.Pattern;
 
-/** Numbers as spreadsheets save them in much of the world: {@code 1,5} between semicolons. */
+/**
+ * Numbers as spreadsheets save them in much of the world: {@code 1,5} between semicolons. An
+ * instance gathers what the numbers at the start of a file show.
+ */
 public final class DecimalCommas {
   private static final Pattern COMMA = Pattern.compile("\\s*[+-]?\\d*,\\d+([eE][+-]?\\d+)?\\s*");
   private static final Pattern POINT = Pattern.compile("\\s*[+-]?\\d*\\.\\d+([eE][+-]?\\d+)?\\s*");
   private static final Pattern GROUPED = Pattern.compile("\\s*[+-]?[1-9]\\d{0,2}[,.]\\d{3}\\s*");
 
-  private DecimalCommas() {}
+  private final char separator;
+  private boolean commas;
+  private boolean points;
+
+  DecimalCommas(char separator) {
+    this.separator = separator;
+    points = separator == ',';
+  }
 
   public static boolean hasOne(String text) {
     return COMMA.matcher(text).matches();
   }
 
-  /**
-   * How to read the numeric fields, as the start of the file shows it. A sign counts as decimal
-   * once a number has it where it cannot separate thousands. Points need that proof only between
-   * semicolons.
-   */
-  static UnaryOperator<String> reading(String sample, Layout layout, BitSet numeric)
-      throws InterruptedException {
-    if (layout.separator() == ',' || numeric.isEmpty()) {
-      return text -> text;
+  /** A sign counts as decimal once a number has it where it cannot separate thousands. */
+  void see(String text) {
+    if (!points && !GROUPED.matcher(text).matches()) {
+      points = POINT.matcher(text).matches();
+      commas = commas || hasOne(text);
     }
-    LineReader lines = new LineReader(new StringReader(sample), layout.separator(), Limits.COLUMNS);
-    boolean proven = false;
-    try {
-      for (Line line = lines.next(); line != null; line = lines.next()) {
-        for (int i = numeric.nextSetBit(0);
-            line.number() > layout.headerLine() && i >= 0 && i < line.width();
-            i = numeric.nextSetBit(i + 1)) {
-          if (POINT.matcher(line.text(i)).matches() && !GROUPED.matcher(line.text(i)).matches()) {
-            return text -> text;
-          }
-          proven = proven || (hasOne(line.text(i)) && !GROUPED.matcher(line.text(i)).matches());
-        }
-      }
-    } catch (IOException e) {
-      // The sample ends here. A real fault recurs in the full pass.
+  }
+
+  /** Whether no further number can change the notation. */
+  boolean isSettled() {
+    return points;
+  }
+
+  /** Points need proof only between semicolons. */
+  Notation notation() {
+    if (points || (!commas && separator != ';')) {
+      return Notation.PLAIN;
     }
-    if (proven) {
-      return DecimalCommas::swap;
-    }
-    return text ->
-        layout.separator() == ';' && text.contains(".") && GROUPED.matcher(text).matches()
-            ? swap(text)
-            : text;
+    return commas ? Notation.DECIMAL_COMMA : Notation.DOUBTFUL_POINT;
   }
 
   /** A point becomes a comma in turn, so that {@code 1.234} is refused and not misread. */
-  private static String swap(String text) {
+  static String swap(String text) {
     return text.indexOf('.') >= 0 ? text.replace('.', ',') : text.replace(',', '.');
+  }
+
+  static String refuseDoubtful(String text) {
+    return text.contains(".") && GROUPED.matcher(text).matches() ? swap(text) : text;
   }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.csv;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number the line of the file on which it starts
  * @param fields null for an unquoted empty field
- * @param allQuoted whether every field is in quotes
+ * @param quoted the fields that are in quotes
  * @param length of all fields together
  */
-record Line(long number, List<@Nullable String> fields, boolean allQuoted, int length) {
+record Line(long number, List<@Nullable String> fields, BitSet quoted, int length) {
   int width() {
     return fields.size();
   }
@@ -23,15 +24,23 @@ record Line(long number, List<@Nullable String> fields, boolean allQuoted, int l
     return field == null ? "" : field;
   }
 
-  /** How many fields hold more than white space. */
-  int filled() {
-    return (int) fields.stream().filter(field -> field != null && !field.isBlank()).count();
+  boolean allQuoted() {
+    return quoted.nextClearBit(0) >= width();
   }
 
-  /** Whether the line has nothing but separators. */
-  boolean isEmpty() {
-    for (String field : fields) {
-      if (field != null) {
+  /** Whether the field holds more than white space. */
+  boolean fills(int index) {
+    return !text(index).isBlank();
+  }
+
+  int filled() {
+    return (int) IntStream.range(0, width()).filter(this::fills).count();
+  }
+
+  /** Whether the line has nothing but separators, quotes and white space. */
+  boolean isBlank() {
+    for (int i = 0; i < width(); i++) {
+      if (fills(i)) {
         return false;
       }
     }

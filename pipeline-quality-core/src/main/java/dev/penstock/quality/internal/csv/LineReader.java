@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ final class LineReader {
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .allowUnclosedQuote(false)
+            .trimWhitespacesAroundQuotes(true)
             // A field of nothing but quotes takes twice its length.
             .maxBufferSize(3 * Limits.FIELD)
             .build(collector, text)
@@ -78,7 +80,7 @@ final class LineReader {
     private List<@Nullable String> fields = new ArrayList<>();
     private long number;
     private int size;
-    private boolean allQuoted;
+    private BitSet quotedFields = new BitSet();
     private @Nullable String refusal;
 
     Collector(int maxColumns) {
@@ -90,13 +92,15 @@ final class LineReader {
       number = startingLineNumber;
       fields = new ArrayList<>(fields.size());
       size = 0;
-      allQuoted = true;
+      quotedFields = new BitSet();
     }
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
       size += length;
-      allQuoted &= quoted;
+      if (quoted) {
+        quotedFields.set(fields.size());
+      }
       if (length > Limits.FIELD) {
         throw refuse(LONG_FIELD);
       }
@@ -108,7 +112,8 @@ final class LineReader {
       }
       String field = length == 0 && !quoted ? null : new String(buffer, offset, length);
       if (field != null && field.indexOf('\0') >= 0) {
-        throw refuse("holds a zero byte, so the file is binary or damaged");
+        throw refuse(
+            "holds a zero byte, so the file is binary or damaged; if it is UTF-16 with no byte order mark, set encoding or --encoding to UTF-16LE or UTF-16BE");
       }
       fields.add(field);
     }
@@ -120,7 +125,6 @@ final class LineReader {
 
     @Override
     protected void setEmpty() {
-      allQuoted = false;
       fields.add(null);
     }
 
@@ -141,7 +145,7 @@ final class LineReader {
 
     @Override
     protected Line buildRecord() {
-      return new Line(number, fields, allQuoted, size);
+      return new Line(number, fields, quotedFields, size);
     }
   }
 }

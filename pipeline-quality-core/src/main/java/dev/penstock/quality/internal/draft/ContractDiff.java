@@ -9,6 +9,7 @@ import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.model.Spelling;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.runtime.Severity;
@@ -118,12 +119,19 @@ public final class ContractDiff {
       if (!narrower) {
         settled.add(old.path());
       }
+    } else if (onlyStatesIso(old.spelling(), next.spelling())) {
+      note(Change.Kind.STRICTER, old.path(), "its values must now be in ISO 8601");
+      comparePhysicalTypes(old, next);
     } else if (!old.spelling().equals(next.spelling())) {
       note(Change.Kind.BREAKING, old.path(), "its format or time zone has changed");
       settled.add(old.path());
     } else {
       comparePhysicalTypes(old, next);
     }
+  }
+
+  private static boolean onlyStatesIso(Spelling old, Spelling next) {
+    return next.isoStated() && old.equals(new Spelling(next.format(), next.zoned(), next.zone()));
   }
 
   private void comparePhysicalTypes(Column old, Column next) {

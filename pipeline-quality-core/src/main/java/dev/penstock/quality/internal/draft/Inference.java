@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.draft;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.measure.Measure;
@@ -19,6 +20,7 @@ import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
+import dev.penstock.runtime.internal.text.Plain;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +60,19 @@ public final class Inference {
     }
     Inference inference = new Inference(name, data);
     inference.profile(progress);
-    return YamlText.of(inference.contract(inference.verify(progress)));
+    Optional<String> key = inference.verify(progress);
+    return inference.doubts() + YamlText.of(inference.contract(key));
+  }
+
+  /** Comments for the top of the draft. */
+  private String doubts() {
+    return profiles.entrySet().stream()
+        .filter(column -> column.getValue().isAmbiguous())
+        .map(
+            column ->
+                "# The dates in %s are ambiguous, since the day or the month may come first, so it is drafted as a string.\n# To check them, give it its logicalType, and a format such as dd/MM/yyyy or MM/dd/yyyy.\n"
+                    .formatted(Plain.quote(column.getKey())))
+        .collect(joining());
   }
 
   private void profile(LongConsumer progress) throws UnreadableDataException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.draft;
 
+import dev.penstock.quality.internal.csv.DateSpellings;
 import dev.penstock.quality.internal.csv.DecimalCommas;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Spelling;
@@ -49,6 +50,8 @@ final class Profile {
   private long values;
   private long objects;
   private long arrays;
+  private boolean needsOrder;
+  private boolean refuted;
 
   /** Unless the format is {@code allText}, a string that spells a number is still a string. */
   Profile(boolean allText, int depth) {
@@ -62,7 +65,10 @@ final class Profile {
             LogicalType.TIMESTAMP,
             LogicalType.TIME)
         .forEach(type -> guesses.add(Guess.of(type, Optional.empty())));
-    DAYS.forEach(format -> guesses.add(Guess.of(LogicalType.DATE, Optional.of(format))));
+    // CSV needs a format only where a later file might not show which of day and month is first.
+    DAYS.stream()
+        .filter(format -> !allText || format.matches(".*/yyyy"))
+        .forEach(format -> guesses.add(Guess.of(LogicalType.DATE, Optional.of(format))));
   }
 
   void add(@Nullable Object cell) {
@@ -90,6 +96,9 @@ final class Profile {
       }
     } else {
       guesses.removeIf(guess -> !fits(guess, cell));
+      needsOrder =
+          needsOrder
+              || (cell instanceof String text && isTemporal() && DateSpellings.needsOrder(text));
     }
   }
 
@@ -101,7 +110,23 @@ final class Profile {
 
   /** Stops taking the values for anything but strings. */
   void forget() {
-    guesses.clear();
+    refuted = true;
+  }
+
+  /** Whether the values are dates that stay strings, since day and month cannot be told apart. */
+  boolean isAmbiguous() {
+    return isTemporal() && ((needsOrder && refuted) || fitsEitherOrder());
+  }
+
+  private boolean isTemporal() {
+    return !guesses.isEmpty() && guesses.get(0).type().isTemporal();
+  }
+
+  private boolean fitsEitherOrder() {
+    return Stream.of("d/M/yyyy", "M/d/yyyy")
+        .allMatch(
+            format ->
+                guesses.stream().anyMatch(guess -> guess.format().equals(Optional.of(format))));
   }
 
   boolean couldBeKey(long rows) {
@@ -129,19 +154,16 @@ final class Profile {
           ? object
           : object.with("properties", properties);
     }
-    // 01/02/2024 may be either way round.
-    boolean ambiguous =
-        Stream.of("d/M/yyyy", "M/d/yyyy")
-            .allMatch(
-                format ->
-                    guesses.stream().anyMatch(guess -> guess.format().equals(Optional.of(format))));
-    if (guesses.isEmpty() || ambiguous) {
+    if (guesses.isEmpty() || refuted || fitsEitherOrder()) {
       return named.with("logicalType", "string");
     }
-    Document typed = named.with("logicalType", guesses.get(0).type().word());
-    return guesses
-        .get(0)
-        .format()
+    Guess best =
+        guesses.stream()
+            .filter(guess -> guess.format().isPresent())
+            .findFirst()
+            .orElse(guesses.get(0));
+    Document typed = named.with("logicalType", best.type().word());
+    return best.format()
         .map(format -> typed.within("logicalTypeOptions", "format", format))
         .orElse(typed);
   }
@@ -156,7 +178,14 @@ final class Profile {
         return type == LogicalType.NUMBER;
       }
     }
-    Value value = guess.reader().read(cell);
+    boolean respelled = allText && type.isTemporal() && guess.format().isEmpty();
+    Value value =
+        guess
+            .reader()
+            .read(
+                respelled && cell instanceof String text
+                    ? DateSpellings.toIsoInAnyOrder(text)
+                    : cell);
     return type == LogicalType.INTEGER
         ? value instanceof Value.Exact exact
             && exact.number().scale() <= 0

@@ -71,6 +71,11 @@ public record DataFile(Path path, String name, Format format) {
 
   /** What its {@code key=value} folders say, by folded key, as Hive and Spark write them. */
   public Map<String, Optional<String>> givenByPath() {
+    return givenByPath(name);
+  }
+
+  /** As {@link #givenByPath()}, for a file of that name below a folder. */
+  public static Map<String, Optional<String>> givenByPath(String name) {
     Map<String, Optional<String>> values = new HashMap<>();
     for (Matcher folder = KEY_VALUE.matcher(name); folder.find(); ) {
       String value =

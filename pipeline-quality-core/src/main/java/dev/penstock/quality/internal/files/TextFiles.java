@@ -1,34 +1,63 @@
 package dev.penstock.quality.internal.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.runtime.internal.text.IoErrors;
-import java.io.EOFException;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.CsvLayout;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.TextFile;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Files;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.zip.ZipException;
+import java.util.function.BiConsumer;
 
-/** Reads CSV and JSON Lines. Each file has its own encoding and layout. */
-public final class TextFiles {
+/**
+ * Reads CSV and JSON Lines. Each file has its own layout.
+ *
+ * @param nulls how the files spell null
+ * @param encoding of the files that have no byte order mark; empty for UTF-8
+ * @param layouts is told the name and the layout of each CSV file whose rows are read
+ */
+public record TextFiles(
+    Set<String> nulls, Optional<String> encoding, BiConsumer<String, CsvLayout> layouts) {
   private interface Reading<T> {
     T from(Reader text) throws IOException, UnreadableDataException, InterruptedException;
   }
 
-  private TextFiles() {}
+  public TextFiles {
+    nulls = nulls.stream().map(String::strip).collect(toSet());
+  }
 
-  public static void read(DataFile file, Set<String> nulls, Batch batch)
+  /**
+   * A reader that tells nobody of layouts.
+   *
+   * @throws PipelineException if there is no such encoding
+   */
+  public static TextFiles of(Collection<String> nulls, Optional<String> encoding) {
+    return new TextFiles(Set.copyOf(nulls), encoding.map(TextFiles::known), (file, layout) -> {});
+  }
+
+  public void read(DataFile file, Batch batch)
       throws UnreadableDataException, InterruptedException {
     open(
         file,
         text -> {
           if (file.format() == DataFile.Format.CSV) {
-            new CsvFile(text, batch.names()).read(file.name(), nulls, batch);
+            CsvFile csv =
+                CsvFile.detect(
+                    text, file.name(), batch.top().stream().map(Cells::column).toList(), nulls);
+            layouts.accept(file.name(), csv.layout());
+            csv.read(file.name(), batch);
           } else {
             new JsonLines(text).read(file.name(), nulls, batch);
           }
@@ -36,36 +65,41 @@ public final class TextFiles {
         });
   }
 
-  /** The names of the file's columns. */
-  public static List<String> names(DataFile file)
-      throws UnreadableDataException, InterruptedException {
+  /** The names of the file's columns, where no contract gives them. */
+  public List<String> names(DataFile file) throws UnreadableDataException, InterruptedException {
     return open(
         file,
         text ->
             file.format() == DataFile.Format.CSV
-                ? new CsvFile(text, List.of()).names()
+                ? CsvFile.header(text, file.name())
                 : new JsonLines(text).names());
   }
 
-  private static <T> T open(DataFile file, Reading<T> reading)
+  private <T> T open(DataFile file, Reading<T> reading)
       throws UnreadableDataException, InterruptedException {
     // A channel's stream would fail on a pipe when asked how much is available.
     try (InputStream in =
             Files.isRegularFile(file.path()) || Files.notExists(file.path())
                 ? Files.newInputStream(file.path())
                 : new FileInputStream(file.path().toFile());
-        Reader text = Encodings.decode(in)) {
+        Reader text = TextBytes.decode(in, encoding)) {
       return reading.from(text);
     } catch (IOException e) {
       // An interrupt may show as a closed channel.
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      String cause =
-          e instanceof EOFException || e instanceof ZipException
-              ? "its gzip data is damaged or cut off"
-              : IoErrors.describe(e);
-      throw new UnreadableDataException(file.name() + " cannot be read: " + cause);
+      throw new UnreadableDataException(
+          file.name() + " cannot be read: " + TextBytes.describe(e, encoding));
+    }
+  }
+
+  private static String known(String encoding) {
+    try {
+      return TextFile.encoding(encoding);
+    } catch (IllegalArgumentException e) {
+      throw PipelineException.invalid(
+          "Cannot use the encoding " + Plain.quote(encoding) + ": it " + e.getMessage() + ".");
     }
   }
 }

@@ -11,10 +11,16 @@ import java.util.Optional;
  * @param format a {@link DateTimeFormatter} pattern; empty for ISO 8601
  * @param zoned whether a value must, or must not, have an offset; an instant has one
  * @param zone of a timestamp that has no offset; empty for UTC
+ * @param isoStated whether the contract names ISO 8601, so that CSV may have no other spelling
  */
-public record Spelling(Optional<String> format, Optional<Boolean> zoned, Optional<ZoneId> zone) {
+public record Spelling(
+    Optional<String> format, Optional<Boolean> zoned, Optional<ZoneId> zone, boolean isoStated) {
   public static final Spelling ISO =
       new Spelling(Optional.empty(), Optional.empty(), Optional.empty());
+
+  public Spelling(Optional<String> format, Optional<Boolean> zoned, Optional<ZoneId> zone) {
+    this(format, zoned, zone, false);
+  }
 
   /** Whether a value with an offset, or one without, is as it must be. */
   public boolean allows(boolean hasOffset) {

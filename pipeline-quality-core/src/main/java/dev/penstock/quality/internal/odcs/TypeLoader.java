@@ -101,8 +101,9 @@ final class TypeLoader {
               .formatted(Plain.quote(format.get()), type.word()));
       format = Optional.empty();
     }
+    boolean isoStated = type != LogicalType.TIME && format.isEmpty() && options.has("format");
     if (type == LogicalType.DATE) {
-      return new Spelling(format, Optional.empty(), Optional.empty());
+      return new Spelling(format, Optional.empty(), Optional.empty(), isoStated);
     }
     if (type == LogicalType.TIME && options.has("defaultTimezone")) {
       warnings.add(
@@ -110,7 +111,10 @@ final class TypeLoader {
           "a time has no date, so a zone gives it no offset; it is compared as written");
     }
     return new Spelling(
-        format, options.bool("timezone"), options.parsed("defaultTimezone", TypeLoader::zone));
+        format,
+        options.bool("timezone"),
+        options.parsed("defaultTimezone", TypeLoader::zone),
+        isoStated);
   }
 
   private static ZoneId zone(String text) {

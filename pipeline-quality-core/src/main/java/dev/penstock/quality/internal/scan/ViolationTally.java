@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.scan;
 
+import dev.penstock.quality.internal.csv.DateSpellings;
 import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.measure.Measure;
 import dev.penstock.quality.internal.measure.Note;
@@ -96,6 +97,14 @@ final class ViolationTally implements Tally {
     }
     if (column.type().isNumeric() && text.matches("[+-]?[\\d.]*,[\\d,.]+")) {
       return "; a sign as in 1,500 or 1.500 counts as decimal only where a file leaves no doubt, and digits must not be grouped";
+    }
+    if (column.type().isTemporal()
+        && column.spelling().format().isEmpty()
+        && DateSpellings.needsOrder(text)) {
+      return "; such a date is ambiguous, since the day or the month may come first, so give the property a format such as dd/MM/yyyy or MM/dd/yyyy";
+    }
+    if (column.type().isTemporal() && text.matches("\\d{5}([.,]\\d+)?")) {
+      return "; it looks like a spreadsheet's serial number, so format the column as a date before saving";
     }
     return column.type().isTemporal()
             && column.spelling().format().isEmpty()

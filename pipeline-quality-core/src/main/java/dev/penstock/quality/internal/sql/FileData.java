@@ -20,13 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Files in any of the formats. Parquet files that all have the same columns go to the SQL engine.
  *
- * @param nulls how text files spell null
+ * @param text reads those that are text
  */
-public record FileData(List<DataFile> files, Set<String> nulls) implements Dataset {
-  public FileData {
-    nulls = nulls.stream().map(String::strip).collect(toSet());
-  }
-
+public record FileData(List<DataFile> files, TextFiles text) implements Dataset {
   @Override
   public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
     if (parquet().size() == files.size()) {
@@ -56,7 +52,7 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
   public List<String> names() throws UnreadableDataException, InterruptedException {
     DataFile file = files.get(0);
     if (file.format() != DataFile.Format.PARQUET) {
-      return TextFiles.names(file);
+      return text.names(file);
     }
     try (ParquetFiles open = new ParquetFiles(List.of(file.path()))) {
       return open.names(file);
@@ -68,7 +64,7 @@ public record FileData(List<DataFile> files, Set<String> nulls) implements Datas
     for (DataFile file : files) {
       batch.beginPart(part(file), file.givenByPath());
       if (file.format() != DataFile.Format.PARQUET) {
-        TextFiles.read(file, nulls, batch);
+        text.read(file, batch);
         continue;
       }
       requireNonNull(open).read(file, batch);

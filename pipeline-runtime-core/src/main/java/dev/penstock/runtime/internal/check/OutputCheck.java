@@ -4,9 +4,11 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.CsvLayout;
 import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -35,9 +37,22 @@ public interface OutputCheck {
    * @param results one per rule, with distinct ids
    * @param recordCount empty if the data could not be read to its end
    * @param fields the columns that the contract describes
+   * @param layouts of the CSV files that were read, by their names below the part's folder
    */
-  record Report(List<CheckResult> results, Optional<Long> recordCount, List<Field> fields) {
+  record Report(
+      List<CheckResult> results,
+      Optional<Long> recordCount,
+      List<Field> fields,
+      Map<String, CsvLayout> layouts) {
     public static final Report NONE = new Report(List.of(), Optional.empty(), List.of());
+
+    public Report(List<CheckResult> results, Optional<Long> recordCount, List<Field> fields) {
+      this(results, recordCount, fields, Map.of());
+    }
+
+    public Report withLayouts(Map<String, CsvLayout> found) {
+      return new Report(results, recordCount, fields, found);
+    }
 
     /** Whether the contract classifies a property, which other tools may quote. */
     public boolean classified() {

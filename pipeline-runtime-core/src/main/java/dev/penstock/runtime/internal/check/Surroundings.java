@@ -19,6 +19,11 @@ public interface Surroundings {
   /** The data of the input or other output that goes by one of the names; empty if none does. */
   List<Place> related(List<String> names);
 
+  /** The encoding of the text files that {@link #related} gives; empty for UTF-8. */
+  default Optional<String> relatedEncoding(List<String> names) {
+    return Optional.empty();
+  }
+
   /** The input that {@link #related} would give, for an engine that reads inputs in its own way. */
   default Optional<String> relatedInput(List<String> names) {
     return Optional.empty();

@@ -1,12 +1,25 @@
 package dev.penstock.runtime.internal.model;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.QualityStatus;
 import java.util.List;
 import java.util.Optional;
 
-/** What the gate made of one version's checks. */
+/**
+ * What the gate made of one version's checks.
+ *
+ * @param reading empty if nothing was declared or found about text files, or the version is older
+ *     than that record
+ */
 public record Verdict(
-    QualityStatus status, List<Check> checks, Optional<String> contractDigest, List<Field> fields) {
+    QualityStatus status,
+    List<Check> checks,
+    Optional<String> contractDigest,
+    List<Field> fields,
+    @JsonInclude(NON_ABSENT) Optional<TextReading> reading) {
   public static final Verdict UNCHECKED =
-      new Verdict(QualityStatus.UNCHECKED, List.of(), Optional.empty(), List.of());
+      new Verdict(
+          QualityStatus.UNCHECKED, List.of(), Optional.empty(), List.of(), Optional.empty());
 }

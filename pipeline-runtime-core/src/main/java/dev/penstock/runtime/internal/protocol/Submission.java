@@ -1,11 +1,15 @@
 package dev.penstock.runtime.internal.protocol;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.Field;
 import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.text.Plain;
 import java.util.List;
@@ -44,7 +48,12 @@ public record Submission(
   }
 
   /** Check results, which count only for the version that they name. */
-  public record Results(Slot slot, String version, List<Check> checks, List<Field> fields) {
+  public record Results(
+      Slot slot,
+      String version,
+      List<Check> checks,
+      List<Field> fields,
+      @JsonInclude(NON_ABSENT) Optional<TextReading> reading) {
     public Results {
       checks.forEach(Check::requireStorable);
     }

@@ -2,9 +2,13 @@ package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
@@ -73,6 +77,15 @@ public interface Upkeep {
   /** The locations that an asset's job has reported for more than one partition. */
   List<String> sharedLocations(String asset);
 
+  /**
+   * How the text files of pinned versions of one asset are read, by the names of their partitions.
+   * A version that no sink has published is left out.
+   */
+  Map<String, TextReading> readings(List<Pin> pins);
+
+  /** What tells the columns of an asset where a run has pinned none of it. */
+  ColumnSources columnSources(String asset);
+
   /** Whether this store made the publication that a marker names. */
   boolean knows(Slot slot, Sink.Marker marker);
 
@@ -121,6 +134,18 @@ public interface Upkeep {
     /** It never got to the gate, and never will. */
     DEAD
   }
+
+  /**
+   * What may tell an asset's columns.
+   *
+   * @param newest the current version that was published last
+   * @param contract that of the output which produces the asset
+   */
+  record ColumnSources(
+      Optional<Pin> newest,
+      Optional<Contract> contract,
+      Optional<String> partitionKey,
+      Optional<Grain> grain) {}
 
   /** A slot's current version; it is {@code dirty} until the sink is known to show it. */
   record Pointer(Slot slot, Sink.Marker marker, boolean dirty) {}

@@ -6,6 +6,8 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -212,6 +214,16 @@ final class LiveRun implements RunServices {
   @Override
   public List<String> sharedLocations(String asset) {
     return Patience.briefly(() -> upkeep.sharedLocations(asset));
+  }
+
+  @Override
+  public Map<String, TextReading> readings(List<Pin> pins) {
+    return Patience.briefly(() -> upkeep.readings(pins));
+  }
+
+  @Override
+  public Upkeep.ColumnSources columnSources(String asset) {
+    return Patience.briefly(() -> upkeep.columnSources(asset));
   }
 
   @Override

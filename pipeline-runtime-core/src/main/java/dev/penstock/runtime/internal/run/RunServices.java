@@ -3,13 +3,17 @@ package dev.penstock.runtime.internal.run;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.model.Touch;
 import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.Redactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -60,6 +64,12 @@ public interface RunServices extends Run {
 
   /** The locations that an asset's job has reported for more than one partition. */
   List<String> sharedLocations(String asset);
+
+  /** See {@link Upkeep#readings}. */
+  Map<String, TextReading> readings(List<Pin> pins);
+
+  /** See {@link Upkeep#columnSources}. */
+  Upkeep.ColumnSources columnSources(String asset);
 
   /**
    * The attempt's one companion under a key, made on first use. It is closed on the job's thread,

@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Publication;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -86,6 +87,22 @@ record RunSurroundings(
         .orElse(List.of());
   }
 
+  /** Nothing declares the encoding of an external input, which is taken to be the output's. */
+  @Override
+  public Optional<String> relatedEncoding(List<String> names) {
+    Optional<String> input = relatedInput(names);
+    if (input.isEmpty()) {
+      return relatedOutput(names).flatMap(claim.spec()::output).flatMap(OutputSpec::encoding);
+    }
+    List<Pin> pins = pins(input.get());
+    if (pins.stream().allMatch(pin -> pin.version().isEmpty())) {
+      return output.spec().encoding();
+    }
+    return Patience.briefly(() -> store.upkeep().readings(pins)).values().stream()
+        .flatMap(reading -> reading.encoding().stream())
+        .findFirst();
+  }
+
   @Override
   public Optional<String> relatedInput(List<String> names) {
     return relatedOutput(names).isPresent()
@@ -99,10 +116,13 @@ record RunSurroundings(
         names);
   }
 
+  private List<Pin> pins(String asset) {
+    return claim.context().pins().stream().filter(pin -> pin.asset().equals(asset)).toList();
+  }
+
   private List<Place> input(String asset) {
     Optional<Layout> layout = Patience.briefly(() -> store.upkeep().layout(asset));
-    List<Pin> pins =
-        claim.context().pins().stream().filter(pin -> pin.asset().equals(asset)).toList();
+    List<Pin> pins = pins(asset);
     if (layout.filter(Layout::keepsSnapshots).isPresent()
         && pins.stream().anyMatch(pin -> pin.version().isPresent())) {
       return List.of(((SnapshotSink) ports.sink(layout.get())).pinned(pins, layout.get()));

@@ -18,6 +18,7 @@ import dev.penstock.runtime.internal.model.Check;
 import dev.penstock.runtime.internal.model.FileTotals;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -301,12 +302,20 @@ final class StagedOutputs {
 
   private void submit(
       LiveOutput output, Slot slot, OutputCheck.Report ours, List<Check> conflicts) {
+    OutputSpec spec = output.spec();
+    TextReading reading =
+        TextReading.of(
+            spec.format().filter(format -> !format.equals("parquet")),
+            spec.encoding(),
+            spec.nullValues(),
+            ours.layouts());
     results.add(
         new Submission.Results(
             slot,
             claim.attemptId(),
             withConflicts(output.emitted().after(ours, slot), conflicts),
-            ours.fields().isEmpty() ? output.fields() : ours.fields()));
+            ours.fields().isEmpty() ? output.fields() : ours.fields(),
+            Optional.of(reading).filter(it -> !it.equals(TextReading.NONE))));
   }
 
   private List<OutputCheck.Report> evaluate(

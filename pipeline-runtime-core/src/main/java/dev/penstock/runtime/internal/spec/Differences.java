@@ -111,6 +111,7 @@ public final class Differences {
             .contract()
             .map(text -> text.name() + " " + Ids.digest(text.text()).substring(0, 12)));
     put(item + ".format", output.format());
+    put(item + ".encoding", output.encoding());
     put(item + ".null_values", output.nullValues());
     put(item + ".checked_elsewhere", output.checkedElsewhere());
     put(item + ".retain.versions", output.retention().versions());

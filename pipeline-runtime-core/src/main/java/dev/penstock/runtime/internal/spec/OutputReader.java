@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.spec;
 import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.yaml.Fields;
 import dev.penstock.runtime.internal.yaml.Node;
 import java.io.IOException;
@@ -55,6 +56,7 @@ final class OutputReader {
             window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0),
             contract(output),
             output.choice("format", List.of("csv", "jsonl", "parquet")),
+            output.parsed("encoding", TextFile::encoding),
             output.texts("null_values"),
             output.texts("checked_elsewhere"),
             retention(output),
@@ -62,6 +64,12 @@ final class OutputReader {
     window.refuseUnknownKeys();
     if (output.has("register_table") && spec.format().equals(Optional.of("csv"))) {
       output.problem("register_table", "a catalog reads CSV by position; use parquet or jsonl");
+    }
+    if (output.has("encoding") && spec.format().equals(Optional.of("parquet"))) {
+      output.problem("encoding", "'encoding' is for csv and jsonl, not for parquet; remove it");
+    }
+    if (output.has("encoding") && output.has("register_table")) {
+      output.problem("encoding", "a catalog reads text as UTF-8; remove 'encoding'");
     }
     if (output.has("checked_elsewhere") && !output.has("contract") && shorthandKeys.isEmpty()) {
       output.problem("checked_elsewhere", "'checked_elsewhere' needs a 'contract'");

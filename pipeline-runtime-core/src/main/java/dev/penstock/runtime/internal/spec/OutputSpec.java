@@ -13,6 +13,7 @@ import java.util.Optional;
  *
  * @param location a folder, or a table's name
  * @param lastPartitions how many partitions a run replaces at least, or 0 for just its interval's
+ * @param encoding of the text files that have no byte order mark; empty for UTF-8
  * @param checkedElsewhere the engines whose custom rules are left to them
  */
 public record OutputSpec(
@@ -24,6 +25,7 @@ public record OutputSpec(
     int lastPartitions,
     Optional<Contract> contract,
     Optional<String> format,
+    @JsonInclude(NON_ABSENT) Optional<String> encoding,
     List<String> nullValues,
     List<String> checkedElsewhere,
     Retention retention,
@@ -83,6 +85,7 @@ public record OutputSpec(
         lastPartitions,
         contract,
         format,
+        encoding,
         nullValues,
         checkedElsewhere,
         retention,

@@ -46,6 +46,7 @@ final class TableReader {
         "is for files, not for a table; remove it",
         "location",
         "format",
+        "encoding",
         "null_values",
         "register_table");
     boolean iceberg = sink.equals(OutputSpec.ICEBERG_SINK);

@@ -1,13 +1,12 @@
 package dev.penstock.runtime.internal.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.penstock.internal.shaded.snakeyaml.reader.UnicodeReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -37,19 +36,29 @@ public final class TextFile {
     if (bytes.length > MAX_BYTES) {
       throw new IOException("it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
     }
-    int mark = bytes.length < 2 ? 0 : ((bytes[0] & 0xff) << 8) | (bytes[1] & 0xff);
-    Charset charset = mark == 0xfeff || mark == 0xfffe ? StandardCharsets.UTF_16 : UTF_8;
-    ByteBuffer source = ByteBuffer.wrap(bytes);
-    String text;
+    StringWriter text = new StringWriter();
     try {
-      text = charset.newDecoder().decode(source).toString();
+      new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
     } catch (CharacterCodingException e) {
-      long line = (new String(bytes, 0, source.position(), charset) + ".").lines().count();
-      throw new IOException("line " + line + " is not UTF-8 text; save the file as UTF-8", e);
+      throw new IOException("it is not UTF-8 text; save the file as UTF-8", e);
     }
-    if (text.indexOf('\0') >= 0) {
+    if (text.getBuffer().indexOf("\0") >= 0) {
       throw new IOException("it has NUL bytes, as UTF-16 and binary files do; save it as UTF-8");
     }
-    return (text.startsWith("\uFEFF") ? text.substring(1) : text).replace("\r\n", "\n");
+    return text.toString().replace("\r\n", "\n");
+  }
+
+  /**
+   * The usual name of an encoding that a user has named.
+   *
+   * @throws IllegalArgumentException with a predicate for a message, if Java knows no such encoding
+   */
+  public static String encoding(String name) {
+    try {
+      return Charset.forName(name).name();
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "is not the name of an encoding, such as UTF-8, windows-1252 or Shift_JIS", e);
+    }
   }
 }

@@ -1,12 +1,17 @@
 package dev.penstock.spark.internal.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.Pin;
 import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.TextReading;
+import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.PinnedPartitions;
 import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.quality.NullSpellings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -36,40 +41,74 @@ public final class FileInput {
   private final SparkSession spark;
   private final String asset;
   private final List<InputAsset> pins;
+  private final Map<String, TextReading> readings;
 
-  public FileInput(SparkSession spark, String asset, List<InputAsset> pins) {
+  /** The {@code readings} are those of {@link Upkeep#readings}. */
+  public FileInput(
+      SparkSession spark, String asset, List<InputAsset> pins, Map<String, TextReading> readings) {
     this.spark = spark;
     this.asset = asset;
     this.pins = pins;
+    this.readings = readings;
   }
 
   /** Reads every row of a folder, without picking partitions. */
   public static FileInput whole(SparkSession spark, String asset, String folder) {
     return new FileInput(
-        spark, asset, List.of(new Pin(Slot.whole(asset), Optional.of(""), folder)));
+        spark, asset, List.of(new Pin(Slot.whole(asset), Optional.of(""), folder)), Map.of());
   }
 
   public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
+    return read(Optional.of(settings));
+  }
+
+  /** The {@code settings} are empty if the caller has none. */
+  public Dataset<Row> read(Optional<UnaryOperator<DataFrameReader>> settings) {
     Configuration hadoop = Sessions.hadoop(spark);
+    CsvInput csv = new CsvInput(spark, asset);
     Map<Scan, List<InputAsset>> scans = new LinkedHashMap<>();
     for (InputAsset pin : pins) {
       Places.requireShared(spark, "read " + asset, pin.storageRef());
+      TextReading reading = readings.get(pin.partition().map(Partition::toString).orElse(""));
       try {
-        scans.computeIfAbsent(Scan.of(hadoop, pin), scan -> new ArrayList<>()).add(pin);
+        Scan scan = Scan.of(hadoop, pin, requireNonNullElse(reading, TextReading.NONE));
+        // Where nothing is known of the files, the caller's settings may be what describes them.
+        if (reading != null
+            && scan.format().isDelimited()
+            && scan.schema().isEmpty()
+            && (settings.isEmpty() || reading.saysMoreThanFormat())) {
+          csv.add(pin, reading);
+        } else {
+          scans.computeIfAbsent(scan, unused -> new ArrayList<>()).add(pin);
+        }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
-    return scans.entrySet().stream()
-        .map(scan -> read(scan.getKey(), scan.getValue(), settings))
+    List<Dataset<Row>> frames = new ArrayList<>();
+    if (!csv.isEmpty()) {
+      frames.add(csv.read(settings));
+    }
+    scans.forEach(
+        (scan, some) ->
+            frames.add(
+                NullSpellings.apply(
+                    read(scan, some, settings.orElse(reader -> reader)),
+                    scan.format(),
+                    scan.nulls())));
+    return frames.stream()
         .reduce((a, b) -> a.unionByName(b, true))
-        .orElseThrow();
+        .orElseGet(spark::emptyDataFrame);
   }
 
   private Dataset<Row> read(
       Scan scan, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
     DataFrameReader reader = scan.format().reader(spark);
     scan.schema().ifPresent(reader::schema);
+    // Spark splits JSON Lines in another encoding than UTF-8 only at a line end that it is told.
+    scan.encoding()
+        .filter(name -> scan.format() == Format.JSONL && !name.equals("UTF-8"))
+        .ifPresent(name -> reader.option("encoding", name).option("lineSep", "\n"));
     // Otherwise one file's columns would stand for those of partitions that were written later.
     reader.option("mergeSchema", some.size() > 1);
     reader.option("recursiveFileLookup", scan.recursive());
@@ -84,7 +123,7 @@ public final class FileInput {
             .distinct()
             .toArray(String[]::new);
     // To find the header of multi-line CSV, Spark would take an escaped path for a pattern again.
-    if (scan.format().source().equals("csv")
+    if (scan.format().isDelimited()
         && scan.schema().isEmpty()
         && Stream.of(paths).anyMatch(path -> path.contains("\\"))) {
       StructType header = settings.apply(reader).option("multiLine", false).load(paths).schema();

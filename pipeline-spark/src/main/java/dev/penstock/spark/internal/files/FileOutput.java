@@ -48,6 +48,12 @@ public final class FileOutput {
           "Cannot write %s as CSV of one column: Spark would leave out the rows that are null. Use parquet or jsonl, or add a column."
               .formatted(asset));
     }
+    Optional<String> encoding = output.spec().encoding().filter(name -> !name.equals("UTF-8"));
+    if (encoding.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot write %s in %s: SparkAssets writes text as UTF-8. Remove the output's encoding."
+              .formatted(asset, encoding.get()));
+    }
     Path root = new Path(Places.qualified(output.stage()));
     try {
       FileSystem disk = root.getFileSystem(Sessions.hadoop(spark));

@@ -32,7 +32,11 @@ public enum Format {
 
   /** The one that an output declares, or else Parquet. */
   public static Format of(OutputSpec output) {
-    return output.format().map(name -> valueOf(name.toUpperCase(Locale.ROOT))).orElse(PARQUET);
+    return output.format().map(Format::named).orElse(PARQUET);
+  }
+
+  static Format named(String declared) {
+    return valueOf(declared.toUpperCase(Locale.ROOT));
   }
 
   /** Empty if the name does not tell. */
@@ -79,6 +83,10 @@ public enum Format {
             .option("timeZone", "UTC")
             .option("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX")
             .option("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+  }
+
+  public boolean isDelimited() {
+    return this == CSV || this == TSV;
   }
 
   String source() {

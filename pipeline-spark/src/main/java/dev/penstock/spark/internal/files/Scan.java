@@ -1,6 +1,7 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.internal.model.TextReading;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -13,29 +14,43 @@ import org.apache.spark.sql.types.StructType;
 /**
  * How a pin's files must be read. Pins with equal scans are read together.
  *
+ * @param encoding that which the output declared
+ * @param nulls the output's spellings of null
  * @param recursive whether there are subfolders that Spark would pass over in silence
  * @param columnFolders present if every file is in a {@code column=value} folder
  */
 record Scan(
     Format format,
     Optional<StructType> schema,
+    Optional<String> encoding,
+    List<String> nulls,
     boolean recursive,
     Optional<ColumnFolders> columnFolders) {
 
   /** Spark takes columns from folders only below one root, which is therefore read by itself. */
   record ColumnFolders(String root, String column) {}
 
-  static Scan of(Configuration hadoop, InputAsset pin) throws IOException {
+  static Scan of(Configuration hadoop, InputAsset pin, TextReading reading) throws IOException {
     Path place = new Path(Places.qualified(pin.storageRef()));
     Optional<Format> named = Format.ofFile(place.getName());
     boolean external = pin.version().isEmpty();
     if (external && (named.isPresent() || pin.storageRef().matches(".*[*?\\[{].*"))) {
-      return new Scan(named.orElse(Format.PARQUET), Optional.empty(), false, Optional.empty());
+      return new Scan(
+          named.orElse(Format.PARQUET),
+          Optional.empty(),
+          Optional.empty(),
+          List.of(),
+          false,
+          Optional.empty());
     }
     FileSystem disk = place.getFileSystem(hadoop);
     List<FileStatus> entries = Tree.visible(disk, place);
     Format format =
-        named.isPresent() ? named.get() : Tree.formatOf(disk, entries).orElse(Format.PARQUET);
+        (named.isPresent() ? named : Tree.formatOf(disk, entries))
+            .or(() -> reading.format().map(Format::named))
+            .or(() -> reading.layout().map(layout -> Format.CSV))
+            .orElse(Format.PARQUET);
+    List<String> nulls = format == Format.PARQUET ? List.of() : reading.nullValues();
     Optional<StructType> schema =
         format == Format.PARQUET || named.isPresent()
             ? Optional.empty()
@@ -43,11 +58,18 @@ record Scan(
     if (!entries.isEmpty() && entries.stream().allMatch(Scan::namesColumn)) {
       String column = entries.get(0).getPath().getName().split("=", 2)[0];
       return new Scan(
-          format, schema, false, Optional.of(new ColumnFolders(pin.storageRef(), column)));
+          format,
+          schema,
+          reading.encoding(),
+          nulls,
+          false,
+          Optional.of(new ColumnFolders(pin.storageRef(), column)));
     }
     return new Scan(
         format,
         schema,
+        reading.encoding(),
+        nulls,
         !external && entries.stream().anyMatch(FileStatus::isDirectory),
         Optional.empty());
   }

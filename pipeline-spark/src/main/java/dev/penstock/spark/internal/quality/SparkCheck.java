@@ -76,11 +76,11 @@ public final class SparkCheck implements OutputCheck {
       throws UnreadableDataException {
     Optional<String> input = surroundings.relatedInput(names);
     if (input.isPresent()) {
-      return List.of(Inputs.read(run, spark, input.get(), reader -> reader));
+      return List.of(Inputs.read(run, spark, input.get(), Optional.empty()));
     }
     List<Dataset<Row>> frames = new ArrayList<>();
     for (Place place : surroundings.related(names)) {
-      frames.add(Staged.sibling(spark, place));
+      frames.add(Staged.sibling(spark, place, surroundings.relatedEncoding(names)));
     }
     return frames;
   }

@@ -1,29 +1,18 @@
 package dev.penstock.spark.internal.quality;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.FramePlace;
+import dev.penstock.spark.internal.files.CsvInput;
 import dev.penstock.spark.internal.files.Format;
 import dev.penstock.spark.internal.files.Places;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Stream;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.expressions.UserDefinedFunction;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -43,11 +32,12 @@ public record Staged(Dataset<Row> rows, List<String> parquet) {
     Dataset<Row> rows = load(reader(spark, format).schema(schema), files);
     return format == Format.PARQUET
         ? new Staged(rows, files)
-        : new Staged(withNulls(rows, format, output.nullValues()), List.of());
+        : new Staged(NullSpellings.apply(rows, format, output.nullValues()), List.of());
   }
 
   /** Another output of the run. Text stays text, which the contract's types then read exactly. */
-  static Dataset<Row> sibling(SparkSession spark, Place place) throws UnreadableDataException {
+  static Dataset<Row> sibling(SparkSession spark, Place place, Optional<String> encoding)
+      throws UnreadableDataException {
     if (place instanceof FramePlace frame) {
       return frame.read(spark);
     }
@@ -56,15 +46,14 @@ public record Staged(Dataset<Row> rows, List<String> parquet) {
     if (format.isEmpty()) {
       throw new UnreadableDataException("no file is named as csv, jsonl or parquet");
     }
-    // To find the header of multi-line CSV, Spark would take the path for a pattern once more.
-    StructType schema =
-        load(
-                reader(spark, format.get())
-                    .option("primitivesAsString", true)
-                    .option("multiLine", false),
-                files)
-            .schema();
-    return load(reader(spark, format.get()).schema(schema), files);
+    if (format.get().isDelimited()) {
+      String folder =
+          place instanceof Place.Files local
+              ? local.directory().toAbsolutePath().toString()
+              : ((Place.Remote) place).folder();
+      return CsvInput.whole(spark, folder, encoding);
+    }
+    return load(reader(spark, format.get()).option("primitivesAsString", true), files);
   }
 
   private static DataFrameReader reader(SparkSession spark, Format format) {
@@ -104,34 +93,5 @@ public record Staged(Dataset<Row> rows, List<String> parquet) {
         .filter(name -> !name.matches("(?s)(.*/)?[_.]([^/]*|[^/=]*/.*)"))
         .map(name -> Places.qualified(folder + "/" + name))
         .toList();
-  }
-
-  /** In CSV any value may spell null, and in JSON only what is written in quotes. */
-  private static Dataset<Row> withNulls(Dataset<Row> rows, Format format, List<String> spellings) {
-    if (spellings.isEmpty()) {
-      return rows;
-    }
-    Set<String> nulls = spellings.stream().map(String::strip).collect(toSet());
-    UDF1<String, Boolean> isValue = text -> text != null && !nulls.contains(text.strip());
-    UserDefinedFunction keeps = functions.udf(isValue, DataTypes.BooleanType);
-    return rows.select(
-        Stream.of(rows.schema().fields())
-            .map(
-                field -> {
-                  Column cell = Columns.named(field.name());
-                  return asWritten(cell, field.dataType(), format)
-                      .map(text -> functions.when(keeps.apply(text), cell).as(field.name()))
-                      .orElse(cell);
-                })
-            .toArray(Column[]::new));
-  }
-
-  private static Optional<Column> asWritten(Column cell, DataType type, Format format) {
-    return switch (Frame.kind(type)) {
-      case TEXT, DATE -> Optional.of(cell.cast("string"));
-      case INTEGER, DECIMAL, DOUBLE, FLOAT, BOOLEAN ->
-          format == Format.CSV ? Optional.of(cell.cast("string")) : Optional.empty();
-      case TIMESTAMP, TIMESTAMPTZ, UUID, OTHER -> Optional.empty();
-    };
   }
 }

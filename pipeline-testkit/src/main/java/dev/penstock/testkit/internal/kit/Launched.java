@@ -116,7 +116,7 @@ public record Launched(
 
   public List<DeadLetter> deadLetters() {
     return run().deadLetterFile().stream()
-        .flatMap(file -> FileRows.of(Path.of(file), Optional.empty()).stream())
+        .flatMap(file -> FileRows.of(Path.of(file)).stream())
         .<DeadLetter>map(
             row ->
                 new Letter(

@@ -59,8 +59,7 @@ final class Canary {
 
   boolean isBelow(Path place) {
     return Trees.files(place).stream()
-        .anyMatch(
-            file -> isIn(Trees.text(file)) || isIn(FileRows.of(file, Optional.empty()).toString()));
+        .anyMatch(file -> isIn(Trees.text(file)) || isIn(FileRows.of(file).toString()));
   }
 
   /** Its first occurrence, with some of the line around it. */

@@ -89,7 +89,7 @@ final class Traces {
           .forEach((table, rows) -> add("the table " + table + " on " + connection, rows));
     }
     for (Path file : Trees.files(sandbox.folder())) {
-      List<Map<String, String>> rows = FileRows.of(file, Optional.empty());
+      List<Map<String, String>> rows = FileRows.of(file);
       // A marker or a lock matters by being there.
       add(
           "the file " + sandbox.folder().relativize(file),

@@ -3,24 +3,29 @@ package dev.penstock.testkit.internal.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.penstock.internal.shaded.jackson.core.JsonParser;
 import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.internal.shaded.jackson.databind.cfg.JsonNodeFeature;
+import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.files.TextBytes;
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.CsvLayout;
 import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.testkit.internal.kit.Trees;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,16 +33,17 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one reader of files, for assertions and proofs alike. A row maps columns to text, and leaves
@@ -48,7 +54,14 @@ public final class FileRows {
   private FileRows() {}
 
   /** The rows of a file, or of the data files below a folder, whatever their names. */
-  public static List<Map<String, String>> of(Path place, Optional<String> format) {
+  public static List<Map<String, String>> of(Path place) {
+    return of(place, TextReading.NONE);
+  }
+
+  /**
+   * As {@link #of(Path)}, for files that are read in a known way. Values stay as they are written.
+   */
+  public static List<Map<String, String>> of(Path place, TextReading reading) {
     List<Map<String, String>> rows = new ArrayList<>();
     for (Path file : Trees.files(place)) {
       String name = place.relativize(file).toString().replace(File.separatorChar, '/');
@@ -56,9 +69,8 @@ public final class FileRows {
       if (name.matches("(.*/)?[_.]([^/]*|[^/=]*/.*)")) {
         continue;
       }
-      Map<String, Optional<String>> byPath =
-          new DataFile(file, name, DataFile.Format.CSV).givenByPath();
-      for (Map<String, String> row : read(file, format)) {
+      Map<String, Optional<String>> byPath = DataFile.givenByPath(name);
+      for (Map<String, String> row : read(file, reading, reading.layoutOf(name))) {
         Map<String, String> whole = new LinkedHashMap<>(row);
         byPath.forEach((key, value) -> value.ifPresent(text -> whole.putIfAbsent(key, text)));
         rows.add(whole);
@@ -67,27 +79,37 @@ public final class FileRows {
     return rows;
   }
 
-  /** The fields of each line of CSV, whose separator is the commonest in its first line. */
+  /** The fields of each line of CSV that starts with its header. A null is an empty field. */
   public static List<List<String>> records(String csv) {
-    String first = csv.lines().findFirst().orElse("").replaceAll("\"[^\"]*\"", "");
-    char separator =
-        Collections.max(
-            List.of(',', ';', '\t', '|'),
-            Comparator.comparingLong(mark -> first.chars().filter(c -> c == mark).count()));
-    return CsvReader.builder()
-        .fieldSeparator(separator)
-        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .ofCsvRecord(csv)
-        .stream()
-        .map(CsvRecord::getFields)
-        .toList();
+    List<Column> named =
+        Stream.of(csv.strip().lines().findFirst().orElse("").split("[,;\t|]", -1))
+            .map(name -> Column.of(name.replace("\"", ""), LogicalType.ANY))
+            .toList();
+    try {
+      return records(CsvFile.detect(new StringReader(csv), "", named, Set.of()));
+    } catch (IOException e) {
+      throw PipelineException.invalid("Cannot read the expected rows: " + e.getMessage() + ".");
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
   }
 
-  private static List<Map<String, String>> read(Path file, Optional<String> declared) {
+  private static List<List<String>> records(CsvFile file) throws IOException, InterruptedException {
+    List<List<String>> records = new ArrayList<>();
+    if (!file.names().isEmpty()) {
+      records.add(file.names());
+    }
+    for (List<@Nullable String> row = file.next(); row != null; row = file.next()) {
+      records.add(row.stream().map(cell -> cell == null ? "" : cell).toList());
+    }
+    return records;
+  }
+
+  private static List<Map<String, String>> read(
+      Path file, TextReading reading, Optional<CsvLayout> layout) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
     String bare = name.replaceFirst("\\.gz(ip)?$", "");
-    String format = declared.orElse(bare.substring(bare.lastIndexOf('.') + 1));
+    String format = reading.format().orElse(bare.substring(bare.lastIndexOf('.') + 1));
     if (format.matches("parquet|pq")) {
       return parquet(file);
     }
@@ -97,49 +119,66 @@ public final class FileRows {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + file + ": " + IoErrors.describe(e) + ".", e);
     }
-    String text = decode(bytes);
+    StringWriter decoded = new StringWriter();
+    try {
+      TextBytes.decode(new ByteArrayInputStream(bytes), reading.encoding()).transferTo(decoded);
+    } catch (IOException noText) {
+      return unknown(bytes);
+    }
+    String text = decoded.toString();
     if (text.indexOf('\0') >= 0) {
-      return List.of(Map.of("sha256", Ids.digest(new String(bytes, ISO_8859_1))));
+      return unknown(bytes);
     }
     try {
       return switch (format) {
-        case "csv", "tsv" -> csv(text);
+        case "csv", "tsv" -> csv(text, name, layout);
         case "jsonl", "ndjson", "json" -> json(text);
         default -> lines(text);
       };
-    } catch (IOException | CsvParseException e) {
+    } catch (IOException e) {
       return lines(text);
+    } catch (InterruptedException e) {
+      throw cancelled();
     }
   }
 
-  /** Text that is not UTF-8 keeps one character for each byte, so that no difference is lost. */
-  private static String decode(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
-    return Arrays.equals(text.getBytes(UTF_8), bytes)
-        ? text.replaceFirst("^\uFEFF", "")
-        : new String(bytes, ISO_8859_1);
+  /** One character stands for each byte, so that no difference is lost. */
+  private static List<Map<String, String>> unknown(byte[] bytes) {
+    String text = new String(bytes, ISO_8859_1);
+    return text.indexOf('\0') >= 0 ? List.of(Map.of("sha256", Ids.digest(text))) : lines(text);
   }
 
   private static List<Map<String, String>> lines(String text) {
     return text.lines().map(line -> Map.of("line", line)).toList();
   }
 
-  private static List<Map<String, String>> csv(String text) {
-    List<List<String>> records = records(text);
+  private static List<Map<String, String>> csv(String text, String name, Optional<CsvLayout> known)
+      throws IOException, InterruptedException {
+    StringReader reader = new StringReader(text);
+    List<List<String>> records =
+        records(
+            known.isEmpty()
+                ? CsvFile.detect(reader, name, List.of(), Set.of())
+                : new CsvFile(reader, known.get().asWritten(), Set.of()));
     List<Map<String, String>> rows = new ArrayList<>();
     for (int line = 1; line < records.size(); line++) {
       List<String> header = records.get(0);
       Map<String, String> row = new LinkedHashMap<>();
-      for (int i = 0; i < header.size() && i < records.get(line).size(); i++) {
+      for (int i = 0; i < header.size(); i++) {
         row.put(header.get(i), records.get(line).get(i));
       }
-      if (records.get(line).size() != header.size() || row.size() != header.size()) {
+      if (row.size() != header.size()) {
         return lines(text);
       }
       row.values().removeIf(String::isEmpty);
       rows.add(row);
     }
     return rows;
+  }
+
+  private static CancellationException cancelled() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("The test was interrupted while it read rows.");
   }
 
   private static List<Map<String, String>> json(String text) throws IOException {

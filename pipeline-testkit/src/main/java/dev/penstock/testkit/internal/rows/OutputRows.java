@@ -1,5 +1,7 @@
 package dev.penstock.testkit.internal.rows;
 
+import dev.penstock.runtime.internal.model.StoredVersion;
+import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.testkit.internal.kit.Sandbox;
@@ -30,7 +32,16 @@ public final class OutputRows {
             "Cannot read the rows of %s: %s is no file or folder on this machine."
                 .formatted(output.asset(), place));
       }
-      rows.addAll(FileRows.of(place.toPath(), output.format()));
+      TextReading gate = ((StoredVersion) version).verdict().reading().orElse(TextReading.NONE);
+      rows.addAll(
+          FileRows.of(
+              place.toPath(),
+              new TextReading(
+                  output.format(),
+                  output.encoding(),
+                  List.of(),
+                  gate.layout(),
+                  gate.otherLayouts())));
     }
     return rows;
   }

@@ -18,6 +18,11 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.CsvLayout;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.TextReading;
+import dev.penstock.runtime.internal.run.RunServices;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
@@ -28,6 +33,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -61,6 +67,39 @@ public abstract class InputCases extends Cases {
     assertThat(seenBy(report, 3)).containsExactly("2 pinned", "3 pinned");
     runtime.recover();
     assertThat(onDisk(ASSET)).containsExactlyInAnyOrder("2 newest", "3 pinned");
+  }
+
+  @Test
+  void aReaderIsToldHowTheGateReadEachVersionAndWhatGivesTheColumns() {
+    Definition.Builder writer =
+        pipeline("orders").output(daily(ASSET).contract(contract()).nullValues("NA"));
+    run(orders(), 2, writes(GOOD));
+    run(writer, 3, writes("Orders\n\nID;note\n1;a\n"));
+
+    RunResult result =
+        run(
+            reads(Input.of(ASSET).lastPartitions(2)),
+            3,
+            run -> {
+              RunServices services = RunServices.of(run);
+              List<Pin> pins = ((Context) run.context()).pins();
+              CsvLayout.Column id = new CsvLayout.Column(0, "id", CsvLayout.Notation.PLAIN);
+              assertThat(services.readings(pins))
+                  .hasSize(2)
+                  .containsEntry(day(2).toString(), TextReading.NONE)
+                  .containsEntry(
+                      day(3).toString(),
+                      new TextReading(
+                          Optional.empty(),
+                          Optional.empty(),
+                          List.of("NA"),
+                          Optional.of(new CsvLayout(";", 3, false, List.of(id))),
+                          Map.of()));
+              assertThat(services.columnSources(ASSET).newest()).contains(pins.get(1));
+              assertThat(services.columnSources(ASSET).contract()).isPresent();
+              assertThat(services.columnSources("no.such").newest()).isEmpty();
+            });
+    assertExit(result, ExitCode.OK);
   }
 
   @Test

@@ -1,0 +1,137 @@
+package dev.penstock.quality.internal.csv;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.quality.internal.rows.Header;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Finds a file's separator and header in its first lines. */
+final class HeaderSearch {
+  /** Of two that fit equally well the earlier wins, since it is the rarer one inside values. */
+  private static final String SEPARATORS = "\t;|,";
+
+  private static final Pattern EXCEL_HINT = Pattern.compile("(?i)sep=([^\"\\r\\n])[\\r\\n]");
+
+  /**
+   * What was found.
+   *
+   * @param index the header's among the lines of the opening, which has none if the file is empty
+   */
+  record Found(Opening opening, int index) {
+    Optional<Line> header() {
+      return opening.lines().stream().skip(index).findFirst();
+    }
+  }
+
+  private record Candidate(Found found, Line line, long matches) {}
+
+  private final List<Opening> openings = new ArrayList<>();
+  private final char usual;
+  private final int firstLine;
+
+  /** The {@code file}'s name gives the separator where it has only one column. */
+  HeaderSearch(String sample, String file) throws InterruptedException {
+    Matcher hint = EXCEL_HINT.matcher(sample);
+    boolean hinted = hint.lookingAt();
+    firstLine = hinted ? 2 : 1;
+    String separators = hinted ? sample.substring(4, 5) : SEPARATORS;
+    for (int i = 0; i < separators.length(); i++) {
+      openings.add(new Opening(sample, separators.charAt(i), firstLine));
+    }
+    boolean tabs = file.toLowerCase(Locale.ROOT).matches("(?s).*\\.tsv(\\.\\w+)?");
+    usual = hinted ? separators.charAt(0) : tabs ? '\t' : ',';
+  }
+
+  /** The first line that may be the header. */
+  int firstLine() {
+    return firstLine;
+  }
+
+  /** Takes as the header the line that names most of {@code columns}, or else goes by shape. */
+  Found find(List<String> columns) throws IOException {
+    Optional<Found> named = byNames(columns);
+    Found found = named.isPresent() ? requireOnlyTitlesAbove(named.get()) : byShape();
+    return found.header().filter(line -> line.width() > 1).isPresent() ? found : oneColumn(found);
+  }
+
+  private Optional<Found> byNames(List<String> columns) {
+    Set<String> wanted = columns.stream().map(Header::fold).collect(toSet());
+    return openings.stream()
+        .flatMap(
+            opening ->
+                IntStream.range(0, wanted.isEmpty() ? 0 : opening.lines().size())
+                    .mapToObj(i -> candidate(opening, i, wanted)))
+        .filter(candidate -> candidate.matches() > 0)
+        .min(
+            Comparator.<Candidate>comparingLong(candidate -> -candidate.matches())
+                .thenComparingLong(candidate -> candidate.line().number())
+                .thenComparingInt(candidate -> -candidate.line().width()))
+        .map(Candidate::found);
+  }
+
+  private static Candidate candidate(Opening opening, int index, Set<String> wanted) {
+    Line line = opening.lines().get(index);
+    return new Candidate(
+        new Found(opening, index),
+        line,
+        line.texts().stream().map(Header::fold).filter(wanted::contains).distinct().count());
+  }
+
+  private Found byShape() throws IOException {
+    Opening best = openings.stream().min(comparingInt(opening -> -opening.run())).orElseThrow();
+    int index = new HeaderByShape(best).find();
+    if (index > 0 || best.lines().isEmpty() || best.lines().get(0).width() > 1) {
+      return new Found(best, index);
+    }
+    // The first line is the header, and may have a separator that the rows do not keep to.
+    return new Found(
+        openings.stream()
+            .filter(opening -> !opening.lines().isEmpty())
+            .max(comparingInt(opening -> opening.lines().get(0).width()))
+            .orElseThrow(),
+        0);
+  }
+
+  /** No separator shows in such a header. Excel leaves {@code 1,5} unquoted in its one column. */
+  private Found oneColumn(Found found) {
+    List<Line> rows = found.opening().lines().stream().skip(found.index() + 1L).toList();
+    String own = String.valueOf(found.opening().separator());
+    List<String> withCommas =
+        rows.stream()
+            .map(row -> String.join(own, row.texts()))
+            .filter(text -> text.contains(","))
+            .toList();
+    boolean decimals =
+        usual == ','
+            && !withCommas.isEmpty()
+            && withCommas.stream().allMatch(DecimalCommas::hasOne);
+    return openings.stream()
+        .filter(opening -> opening.separator() == (decimals ? ';' : usual))
+        .map(opening -> new Found(opening, found.index()))
+        .filter(other -> other.header().map(Line::number).equals(found.header().map(Line::number)))
+        .findFirst()
+        .orElse(found);
+  }
+
+  private static Found requireOnlyTitlesAbove(Found found) throws IOException {
+    Line header = found.header().orElseThrow();
+    for (Line line : found.opening().lines().subList(0, found.index())) {
+      if (line.filled() >= header.filled()) {
+        throw new IOException(
+            "line %s looks like the header, but line %s above it is as full as a row; put the header first"
+                .formatted(header.number(), line.number()));
+      }
+    }
+    return found;
+  }
+}

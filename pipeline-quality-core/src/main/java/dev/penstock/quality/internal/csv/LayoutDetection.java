@@ -1,0 +1,128 @@
+package dev.penstock.quality.internal.csv;
+
+import dev.penstock.quality.internal.model.Column;
+import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.runtime.internal.model.CsvLayout;
+import dev.penstock.runtime.internal.model.CsvLayout.Notation;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Works out a file's {@link CsvLayout} from its start, and from the columns that are wanted. */
+final class LayoutDetection {
+  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"?");
+
+  private final String sample;
+  private final char separator;
+  private final Line header;
+  private final Map<Integer, Column> columns = new TreeMap<>();
+  private final List<Integer> numeric = new ArrayList<>();
+  private final Map<Integer, DateSpellings> dates = new HashMap<>();
+  private final DecimalCommas decimals;
+
+  private LayoutDetection(String sample, char separator, Line header, List<Column> wanted) {
+    this.sample = sample;
+    this.separator = separator;
+    this.header = header;
+    decimals = new DecimalCommas(separator);
+    Header positions = new Header("", header.texts(), names(wanted), false);
+    for (int i = 0; i < wanted.size(); i++) {
+      if (positions.position(i) >= 0) {
+        columns.putIfAbsent(positions.position(i), wanted.get(i));
+      }
+    }
+    columns.forEach(
+        (position, column) -> {
+          if (column.type().isNumeric()) {
+            numeric.add(position);
+          } else if (takesAnySpelling(column)) {
+            dates.put(position, new DateSpellings());
+          }
+        });
+  }
+
+  static CsvLayout of(String sample, String file, List<Column> wanted, Set<String> nulls)
+      throws IOException, InterruptedException {
+    HeaderSearch search = new HeaderSearch(sample, file);
+    HeaderSearch.Found found = search.find(names(wanted));
+    char separator = found.opening().separator();
+    if (found.header().isEmpty()) {
+      return new CsvLayout(String.valueOf(separator), search.firstLine(), false, List.of());
+    }
+    LayoutDetection detection =
+        new LayoutDetection(sample, separator, found.header().get(), wanted);
+    detection.study(nulls);
+    return detection.layout();
+  }
+
+  private static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  private static boolean takesAnySpelling(Column column) {
+    return (column.type() == LogicalType.DATE || column.type() == LogicalType.TIMESTAMP)
+        && column.spelling().format().isEmpty()
+        && !column.spelling().isoStated();
+  }
+
+  private void study(Set<String> nulls) throws InterruptedException {
+    LineReader lines = new LineReader(new StringReader(sample), separator, Limits.COLUMNS);
+    try {
+      Line line;
+      while (!(dates.isEmpty() && (numeric.isEmpty() || decimals.isSettled()))
+          && (line = lines.next()) != null) {
+        if (line.number() > header.number() && line.width() == header.width()) {
+          see(line, nulls);
+        }
+      }
+    } catch (IOException e) {
+      // The sample ends here. A real fault recurs in the full pass.
+    }
+  }
+
+  private void see(Line row, Set<String> nulls) {
+    for (int position : numeric) {
+      if (!nulls.contains(row.text(position).strip())) {
+        decimals.see(row.text(position));
+      }
+    }
+    dates.forEach(
+        (position, spellings) -> {
+          if (!nulls.contains(row.text(position).strip())) {
+            spellings.see(row.text(position));
+          }
+        });
+  }
+
+  private CsvLayout layout() {
+    List<CsvLayout.Column> notable = new ArrayList<>();
+    columns.forEach(
+        (position, column) -> {
+          DateSpellings spellings = dates.get(position);
+          Notation notation =
+              spellings != null
+                  ? spellings.notation()
+                  : column.type().isNumeric() ? decimals.notation() : Notation.PLAIN;
+          if (notation != Notation.PLAIN || !column.name().equals(header.text(position).strip())) {
+            notable.add(new CsvLayout.Column(position, column.name(), notation));
+          }
+        });
+    return new CsvLayout(String.valueOf(separator), header.number(), isPadded(), notable);
+  }
+
+  /** The parser drops the space before a quote, so this looks at the header as it is written. */
+  private boolean isPadded() {
+    String written = sample.lines().skip(header.number() - 1).findFirst().orElse("");
+    String[] fields =
+        QUOTED.matcher(written).replaceAll("q").split(Pattern.quote(String.valueOf(separator)), 0);
+    return fields.length > 1 && List.of(fields).stream().skip(1).allMatch(it -> it.startsWith(" "));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.penstock.quality.internal.csv;
+
+import dev.penstock.quality.internal.value.Limits;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The first lines of a file that have any text, as one separator splits them. */
+final class Opening {
+  private static final int MAX_LINES = 50;
+  private static final Pattern NUMBER = Pattern.compile("[+-]?[.,]?\\d[\\d.,]*+([eE][+-]?\\d++)?");
+
+  private final char separator;
+  private final List<Line> lines = new ArrayList<>();
+  private final BitSet afterEmptyRow = new BitSet();
+  private int width;
+  private int run;
+
+  Opening(String sample, char separator, int firstLine) throws InterruptedException {
+    this.separator = separator;
+    LineReader reader = new LineReader(new StringReader(sample), separator, Limits.ROW);
+    try {
+      Line line;
+      while (lines.size() < MAX_LINES && (line = reader.next()) != null) {
+        if (line.isBlank()) {
+          afterEmptyRow.set(lines.size());
+        } else if (line.number() >= firstLine) {
+          lines.add(line);
+        }
+      }
+    } catch (IOException e) {
+      // The separator is wrong or the sample ends here. A real fault recurs in the full pass.
+    }
+    findLargestBlock();
+  }
+
+  private void findLargestBlock() {
+    int length = 0;
+    for (int i = 0; i < lines.size(); i++) {
+      int own = lines.get(i).width();
+      length = i > 0 && lines.get(i - 1).width() == own ? length + 1 : 1;
+      // The details above a short table may have more cells than it has.
+      boolean belowDetails = length == 2 && own > width && isSetOff(i - 1);
+      if (own > 1 && (length * own > run * width || belowDetails)) {
+        run = length;
+        width = own;
+      }
+    }
+  }
+
+  char separator() {
+    return separator;
+  }
+
+  List<Line> lines() {
+    return lines;
+  }
+
+  /** The width of the largest block of lines that are equally wide; 0 if no line is split. */
+  int width() {
+    return width;
+  }
+
+  /** How many lines that block has. */
+  int run() {
+    return run;
+  }
+
+  /** Whether an empty row is above the line and none is below it, as in a double-spaced file. */
+  boolean isSetOff(int index) {
+    return afterEmptyRow.get(index) && (!afterEmptyRow.get(index + 1) || index + 1 == lines.size());
+  }
+
+  /** Whether the line holds no number and no date. */
+  boolean isAllText(int index) {
+    return lines.get(index).texts().stream().noneMatch(Opening::isValue);
+  }
+
+  /** Whether the line has text above a column that is mostly numbers or dates. */
+  boolean standsOut(int index) {
+    Line line = lines.get(index);
+    List<Line> below =
+        lines.stream().skip(index + 1L).filter(row -> row.width() == line.width()).toList();
+    return IntStream.range(0, line.width())
+        .filter(i -> line.fills(i) && !isValue(line.text(i)))
+        .anyMatch(
+            i -> 2 * below.stream().filter(row -> isValue(row.text(i))).count() > below.size());
+  }
+
+  /** Whether the field is a number or a date. */
+  static boolean isValue(String field) {
+    String text = field.strip();
+    return NUMBER.matcher(text).matches() || DateSpellings.isDate(text);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.penstock.spark.internal.files;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.quality.internal.csv.CsvFile;
+import dev.penstock.quality.internal.files.TextBytes;
+import dev.penstock.runtime.internal.model.CsvLayout;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.InputMetrics;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One CSV file, as a Spark task reads it with the gate's reader.
+ *
+ * @param size in bytes
+ * @param layout null if no gate has recorded one, so that it is found anew
+ * @param byFolder the values that the file's folders give to columns which it lacks
+ */
+record CsvSource(
+    URI path,
+    long size,
+    @Nullable CsvLayout layout,
+    @Nullable String encoding,
+    Set<String> nulls,
+    Map<String, @Nullable String> byFolder)
+    implements Serializable {
+
+  /** The names of the columns, which are made distinct as Spark's own reader would make them. */
+  List<String> names(Configuration hadoop) throws IOException, InterruptedException {
+    try (InputStream bytes = open(hadoop)) {
+      List<String> names = start(bytes).names();
+      List<String> distinct = new ArrayList<>();
+      Map<String, Long> counts = names.stream().collect(groupingBy(CsvInput::fold, counting()));
+      for (int i = 0; i < names.size(); i++) {
+        String name = names.get(i);
+        boolean repeated = counts.getOrDefault(CsvInput.fold(name), 0L) > 1;
+        distinct.add(name.isEmpty() ? "_c" + i : repeated ? name + i : name);
+      }
+      return distinct;
+    }
+  }
+
+  /**
+   * The rows. The file is closed when the task ends.
+   *
+   * @param targets the frame's column for each of the file's
+   * @param constants a row that holds only what the folders give
+   */
+  Iterator<Row> rows(Configuration hadoop, int[] targets, @Nullable Object[] constants)
+      throws IOException, InterruptedException {
+    InputStream bytes = open(hadoop);
+    TaskContext task = TaskContext.get();
+    task.addTaskCompletionListener((TaskCompletionListener) ended -> close(bytes));
+    InputMetrics metrics = task.taskMetrics().inputMetrics();
+    metrics.incBytesRead(size);
+    CsvFile file = start(bytes);
+    return Stream.iterate(next(file), Objects::nonNull, previous -> next(file))
+        .map(
+            cells -> {
+              @Nullable Object[] values = constants.clone();
+              for (int i = 0; i < targets.length; i++) {
+                values[targets[i]] = cells.get(i);
+              }
+              metrics.incRecordsRead(1);
+              return RowFactory.create(values);
+            })
+        .iterator();
+  }
+
+  private InputStream open(Configuration hadoop) throws IOException {
+    Path file = new Path(path);
+    CompressionCodec codec = new CompressionCodecFactory(hadoop).getCodec(file);
+    InputStream bytes = file.getFileSystem(hadoop).open(file);
+    return codec == null ? bytes : codec.createInputStream(bytes);
+  }
+
+  private CsvFile start(InputStream bytes) throws InterruptedException {
+    try {
+      Reader text = TextBytes.decode(bytes, Optional.ofNullable(encoding));
+      return layout == null
+          ? CsvFile.detect(text, path.getPath(), List.of(), nulls)
+          : new CsvFile(text, layout, nulls);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private @Nullable List<@Nullable String> next(CsvFile file) {
+    try {
+      return file.next();
+    } catch (IOException e) {
+      throw unreadable(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("The task was stopped while it read " + path + ".");
+    }
+  }
+
+  /** The cause stays, since it may be the storage's, which tells whether a retry can help. */
+  private UncheckedIOException unreadable(IOException e) {
+    return new UncheckedIOException(
+        "Cannot read %s: %s.".formatted(path, TextBytes.describe(e, Optional.ofNullable(encoding))),
+        e);
+  }
+
+  private static void close(InputStream bytes) {
+    try {
+      bytes.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
