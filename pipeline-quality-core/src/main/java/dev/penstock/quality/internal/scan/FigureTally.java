@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a column's sum, smallest and largest value, exactly. */
 final class FigureTally implements Tally {
   private final Metric.Aggregate metric;
+  private final @Nullable Edge ceiling;
   private final ExactSum sum = new ExactSum();
   private final Counter unusable = new Counter();
   private final Counter oversized = new Counter();
   private final NavigableSet<BigDecimal> ends = new TreeSet<>();
   private double min = Double.POSITIVE_INFINITY;
   private double max = Double.NEGATIVE_INFINITY;
-  private final @Nullable Edge ceiling;
+
   private long values;
   private long above;
 
@@ -38,9 +39,6 @@ final class FigureTally implements Tally {
       double number = cells.number(i);
       if (ceiling != null && isAbove(ceiling, cells, i)) {
         above++;
-      } else if (ceiling != null && cells.state(i) == Cells.DOUBLE && !Double.isFinite(number)) {
-        // A date of -infinity is a valid one, and never the newest.
-        continue;
       } else if (cells.state(i) == Cells.DOUBLE && Double.isFinite(number)) {
         values++;
         min = number < min ? number : min;
@@ -52,7 +50,8 @@ final class FigureTally implements Tally {
         values++;
         note(cells.decimal(i));
         sum.add(summed ? cells.decimal(i) : BigDecimal.ZERO);
-      } else if (!cells.isNull(i)) {
+      } else if (!cells.isNull(i) && (ceiling == null || cells.state(i) != Cells.DOUBLE)) {
+        // Below a ceiling, what is not finite is a date of -infinity, which is valid.
         (cells.state(i) == Cells.OVERSIZED ? oversized : unusable).add(batch.ordinal(cells.row(i)));
       }
     }

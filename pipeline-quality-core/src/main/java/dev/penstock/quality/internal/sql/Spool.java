@@ -172,6 +172,10 @@ final class Spool implements Tally {
     if (cells.state(row) == Cells.TEXT || cells.state(row) == Cells.CONTAINER) {
       return cells.text(row);
     }
+    if (cells.state(row) == Cells.OVERSIZED) {
+      wholeDigits[column] = Short.MAX_VALUE;
+      beyondDouble.set(column);
+    }
     if (!cells.isFinite(row)) {
       boolean special = cells.state(row) == Cells.DOUBLE;
       wholeDigits[column] = special ? Short.MAX_VALUE : wholeDigits[column];
