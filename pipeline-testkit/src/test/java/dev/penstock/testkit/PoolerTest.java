@@ -2,9 +2,14 @@ package dev.penstock.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.penstock.boundary.Boundary;
+import dev.penstock.boundary.BoundaryFailure;
+import dev.penstock.boundary.JdbcBoundary;
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
@@ -144,6 +149,19 @@ class PoolerTest {
       assertThat(result.exitCode()).isEqualTo(ExitCode.FAILED);
       assertThat(result.summary()).contains("AUTH", "the login was refused");
     }
+  }
+
+  @Test
+  void aBoundaryOnTheCallersOwnPoolTriesAWrongPasswordOnce() {
+    JdbcBoundary database =
+        JdbcBoundary.of(
+            Boundary.of("warehouse"), pool(team.url().replace(TeamDatabase.PASSWORD, "wrong")));
+
+    BoundaryFailure failure =
+        catchThrowableOfType(BoundaryFailure.class, () -> database.read(Connection::getSchema));
+
+    assertThat(failure.failureClass()).isEqualTo(FailureClass.AUTH);
+    assertThat(failure.tries()).isOne();
   }
 
   private PipelineRuntime.Builder runtime(ControlPlane store) {

@@ -14,6 +14,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
 import dev.penstock.runtime.internal.failure.Causes;
 import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.internal.jdbc.PoolerGuard;
 import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.net.ConnectException;
@@ -67,7 +68,7 @@ public final class JdbcClassifier implements BuiltInClassifier {
     if (Foreign.is(e, "org.sqlite.SQLiteException")) {
       return Optional.ofNullable(ofSqlite(e.getErrorCode(), circumstances));
     }
-    String state = String.valueOf(e.getSQLState());
+    String state = String.valueOf(PoolerGuard.translate(e).getSQLState());
     return Optional.ofNullable(MYSQL.get(e.getErrorCode() + "/" + state))
         .or(() -> Optional.ofNullable(ofState(e, state, circumstances)))
         .or(() -> Optional.ofNullable(ofStateClass(e, state, circumstances)))

@@ -258,7 +258,7 @@ public abstract class ScheduleCases extends Cases {
   private int firings(String cron, String zone, String... times) {
     String name = zone.replace('/', '-');
     fixture.setTime(Instant.parse(times[0]).minusSeconds(7_200));
-    deploy(pipeline(name).cron(cron).timezone(ZoneId.of(zone)));
+    deploy(pipeline(name).cron(cron).grain(Grain.DAY).timezone(ZoneId.of(zone)));
     for (String time : times) {
       fixture.setTime(Instant.parse(time).minusSeconds(1));
       assertThat(runtime.runDue(Map.of(name, run -> {}))).as("before %s", time).isEmpty();
