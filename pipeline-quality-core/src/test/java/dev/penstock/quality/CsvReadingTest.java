@@ -154,6 +154,14 @@ class CsvReadingTest {
   }
 
   @Test
+  void aNumberThatTheSampleCutsProvesNothing() throws Exception {
+    // The first million characters end in "a;1.5".
+    String text = "k;v\n" + "x".repeat(999_988) + ";1\na;1.500\n";
+    assertThat(faults(output.csv(text).check(columns("name: v, logicalType: number"))))
+        .containsExactly("v_type FAILED 1");
+  }
+
+  @Test
   void blankRowsWeighAsMuchAsTheRulesTheyDecide() throws Exception {
     output.csv("id\n1\n\n");
     assertThat(result(output.check(columns("name: id, required: true")), "blank_rows").severity())
@@ -274,6 +282,7 @@ class CsvReadingTest {
       a;1,5 b;2.5 | v_type FAILED 1 | counts as decimal only where
       a;2.000 b;3 | v_type FAILED 1 | counts as decimal only where
       a;20.000 b;0.125 | v_maximum FAILED 1 | is above 10 in 1 row (row 1)
+      a;1 b;(2) | v_type FAILED 1 | a leading hyphen for minus
       a;1,5 b;1.000,5 | v_type FAILED 1 | digits must not be grouped
       """)
   void decimalCommasAreReadOnlyWhereTheyAreBeyondDoubt(String rows, String fault, String message)

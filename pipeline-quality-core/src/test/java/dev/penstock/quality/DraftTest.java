@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DraftTest {
   @TempDir Path folder;
@@ -63,7 +64,7 @@ class DraftTest {
             "name: \"on\" logicalType: date required: true",
             "name: either logicalType: string",
             "name: none quality",
-            "# The dates in 'either' are ambiguous")
+            "# 'either' is drafted as a string: its dates are ambiguous")
         .doesNotContain("99999", "2024");
   }
 
@@ -137,7 +138,15 @@ class DraftTest {
             "name: a logicalType: date logicalTypeOptions: format: \"dd/MM/yyyy\"",
             "name: b logicalType: date required",
             "name: c logicalType: string",
-            "# The dates in 'c' are ambiguous");
+            "# 'c' is drafted as a string: its dates are ambiguous");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Total", "n/a", "1.234,5", "1 234", "(7)", "7-", "\u22127", "7 kg"})
+  void aDraftSaysWhenNumbersStayStrings(String odd) throws Exception {
+    assertThat(infer("a.csv", "zip;v\n01234;1\n01235;2\n01236;" + odd + "\n"))
+        .startsWith("# 'v' is drafted as a string: most of its values look like numbers")
+        .doesNotContain("'zip'", odd);
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
 import java.io.IOException;
+import java.nio.file.Files;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -38,8 +39,15 @@ class SkippedWindowTest extends OnSpark {
           throw new IOException("The source is away.");
         });
 
-    assertEmptyWith(
-        "struct<id:bigint,price:decimal(9,2),lines:array<struct<at:timestamp>>,day:date>");
+    String columns =
+        "struct<id:bigint,price:decimal(9,2),lines:array<struct<at:timestamp>>,day:date>";
+    assertEmptyWith(columns);
+
+    published(
+        pipeline("writer").output(Output.of("a").partitionKey("day").contractText(contract)),
+        DAY.minusDays(9),
+        run -> Files.createFile(run.output("a").directory().resolve("none.csv")));
+    assertEmptyWith(columns);
   }
 
   private void assertEmptyWith(String columns) {

@@ -53,9 +53,12 @@ public final class Inputs {
     if (sources.newest().isPresent()) {
       Pin newest = sources.newest().get();
       String place = ((Context) run.context()).references().resolve(newest.storageRef());
-      return read(
-              run, spark, asset, List.of(new Pin(newest.slot(), newest.version(), place)), settings)
-          .schema();
+      Pin resolved = new Pin(newest.slot(), newest.version(), place);
+      StructType found = read(run, spark, asset, List.of(resolved), settings).schema();
+      // An empty file tells nothing but the partition's column.
+      if (found.length() > (newest.partition().isPresent() ? 1 : 0)) {
+        return found;
+      }
     }
     StructType asked =
         settings

@@ -67,7 +67,7 @@ public final class CsvFile {
       throws IOException, InterruptedException {
     PushbackReader whole = new PushbackReader(rest, sample.length() + 1);
     whole.unread(sample.toCharArray());
-    return new CsvFile(whole, LayoutDetection.of(sample, file, wanted, nulls), nulls);
+    return new CsvFile(whole, LayoutDetection.of(wholeLines(sample), file, wanted, nulls), nulls);
   }
 
   /**
@@ -76,7 +76,7 @@ public final class CsvFile {
   public static List<String> header(Reader text, String file)
       throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.Found found = new HeaderSearch(sample, file).find(List.of());
+    HeaderSearch.Found found = new HeaderSearch(wholeLines(sample), file).find(List.of());
     if (found.header().isPresent() && HeaderByShape.isRow(found.opening(), found.index())) {
       throw new IOException(
           "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns"
@@ -201,6 +201,12 @@ public final class CsvFile {
       }
     }
     return Header.fold(line.text(0)).equals(Header.fold(names.text(0)));
+  }
+
+  /** A cut could turn {@code 1.500} into {@code 1.5}, and so prove what the file does not. */
+  private static String wholeLines(String sample) {
+    int end = Math.max(sample.lastIndexOf('\n'), sample.lastIndexOf('\r'));
+    return sample.length() < SAMPLE_CHARS || end < 0 ? sample : sample.substring(0, end + 1);
   }
 
   private static String sample(Reader text) throws IOException {

@@ -71,7 +71,7 @@ public final class DateSpellings {
 
   /** Whether the text is a date, or a timestamp, whose meaning depends on the order. */
   public static boolean needsOrder(String text) {
-    return isDate(text) && read(text, Notation.DATE).isEmpty();
+    return !isIso(text) && isDate(text) && read(text, Notation.DATE).isEmpty();
   }
 
   static boolean isDate(String text) {

@@ -67,11 +67,13 @@ public final class Inference {
   /** Comments for the top of the draft. */
   private String doubts() {
     return profiles.entrySet().stream()
-        .filter(column -> column.getValue().isAmbiguous())
-        .map(
+        .flatMap(
             column ->
-                "# The dates in %s are ambiguous, since the day or the month may come first, so it is drafted as a string.\n# To check them, give it its logicalType, and a format such as dd/MM/yyyy or MM/dd/yyyy.\n"
-                    .formatted(Plain.quote(column.getKey())))
+                column.getValue().doubt().stream()
+                    .map(
+                        doubt ->
+                            "# %s is drafted as a string: %s\n"
+                                .formatted(Plain.quote(column.getKey()), doubt)))
         .collect(joining());
   }
 

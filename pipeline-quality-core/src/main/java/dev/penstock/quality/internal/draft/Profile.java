@@ -23,6 +23,9 @@ final class Profile {
 
   private static final int MAX_DEPTH = 10;
   private static final Pattern CODE = Pattern.compile("\\s*(?:\\+|0\\d).*");
+  private static final Pattern LIKE_A_NUMBER =
+      Pattern.compile(
+          "[(\\u2212\\p{Sc}-]{0,2}\\p{Nd}[\\p{Nd}.,/: \\u00a0\\u202f'-]*+\\)?[\\p{L}\\p{Sc}%°]{0,3}");
   private static final List<String> DAYS =
       List.of(
           "dd.MM.yyyy",
@@ -50,6 +53,7 @@ final class Profile {
   private long values;
   private long objects;
   private long arrays;
+  private long likeNumbers;
   private boolean needsOrder;
   private boolean refuted;
 
@@ -96,6 +100,9 @@ final class Profile {
       }
     } else {
       guesses.removeIf(guess -> !fits(guess, cell));
+      if (allText && (!guesses.isEmpty() || isLikeANumber(cell.toString()))) {
+        likeNumbers++;
+      }
       needsOrder =
           needsOrder
               || (cell instanceof String text && isTemporal() && DateSpellings.needsOrder(text));
@@ -113,9 +120,20 @@ final class Profile {
     refuted = true;
   }
 
-  /** Whether the values are dates that stay strings, since day and month cannot be told apart. */
-  boolean isAmbiguous() {
-    return isTemporal() && ((needsOrder && refuted) || fitsEitherOrder());
+  /** Why the values stay strings, where a reader would expect another type, and what to do. */
+  Optional<String> doubt() {
+    if (isTemporal() && ((needsOrder && refuted) || fitsEitherOrder())) {
+      return Optional.of(
+          "its dates are ambiguous, since the day or the month may come first. To check them, give it its logicalType, and a format such as dd/MM/yyyy or MM/dd/yyyy.");
+    }
+    return (guesses.isEmpty() || refuted) && 2 * likeNumbers > values
+        ? Optional.of(
+            "most of its values look like numbers or dates, but not all can be read so. Look for a row of totals or units, grouped digits, other signs, or a spelling of null to give with --null.")
+        : Optional.empty();
+  }
+
+  private static boolean isLikeANumber(String text) {
+    return LIKE_A_NUMBER.matcher(text.strip()).matches() && !CODE.matcher(text).matches();
   }
 
   private boolean isTemporal() {

@@ -98,6 +98,9 @@ final class ViolationTally implements Tally {
     if (column.type().isNumeric() && text.matches("[+-]?[\\d.]*,[\\d,.]+")) {
       return "; a sign as in 1,500 or 1.500 counts as decimal only where a file leaves no doubt, and digits must not be grouped";
     }
+    if (column.type().isNumeric() && text.matches("(?s).*\\p{Nd}.*")) {
+      return "; write it with the digits 0 to 9 and a leading hyphen for minus, and with no grouping, unit or other text";
+    }
     if (column.type().isTemporal()
         && column.spelling().format().isEmpty()
         && DateSpellings.needsOrder(text)) {

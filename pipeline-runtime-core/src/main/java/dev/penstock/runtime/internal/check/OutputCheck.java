@@ -50,8 +50,9 @@ public interface OutputCheck {
       this(results, recordCount, fields, Map.of());
     }
 
+    /** Data that was not read to its end keeps none, since they would not cover every file. */
     public Report withLayouts(Map<String, CsvLayout> found) {
-      return new Report(results, recordCount, fields, found);
+      return recordCount.isEmpty() ? this : new Report(results, recordCount, fields, found);
     }
 
     /** Whether the contract classifies a property, which other tools may quote. */

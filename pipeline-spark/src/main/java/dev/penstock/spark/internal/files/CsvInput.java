@@ -13,7 +13,6 @@ import dev.penstock.runtime.internal.model.TextReading;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
-import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -47,8 +48,6 @@ import org.jspecify.annotations.Nullable;
  * gate's reader, since Spark's cannot pass over titles or empty rows.
  */
 public final class CsvInput {
-  private record Task(CsvSource file, List<String> names) implements Serializable {}
-
   private final SparkSession spark;
   private final String asset;
   private final Configuration hadoop;
@@ -118,14 +117,16 @@ public final class CsvInput {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     Broadcast<SerializableConfiguration> shared =
         context.broadcast(new SerializableConfiguration(hadoop));
-    List<List<String>> headers =
-        context.parallelize(files).map(file -> file.names(shared.value().value())).collect();
+    // The files travel in the closures, since a session's Kryo could not serialize records as data.
+    List<CsvSource> sources = List.copyOf(files);
+    List<Integer> numbers = new ArrayList<>(IntStream.range(0, sources.size()).boxed().toList());
+    List<String[]> headers =
+        context
+            .parallelize(numbers)
+            .map(i -> sources.get(i).names(shared.value().value()).toArray(String[]::new))
+            .collect();
     Map<String, String> columns = new LinkedHashMap<>();
-    List<Task> tasks = new ArrayList<>();
-    for (int i = 0; i < files.size(); i++) {
-      headers.get(i).forEach(name -> columns.putIfAbsent(fold(name), name));
-      tasks.add(new Task(files.get(i), List.copyOf(headers.get(i))));
-    }
+    headers.stream().flatMap(Stream::of).forEach(name -> columns.putIfAbsent(fold(name), name));
     List<String> inFiles = List.copyOf(columns.values());
     boolean keyInFiles = partition.filter(own -> columns.containsKey(fold(own.key()))).isPresent();
     String partitionKey = partition.map(Partition::key).orElse("");
@@ -138,8 +139,8 @@ public final class CsvInput {
     columns.keySet().forEach(name -> positions.put(name, positions.size()));
     JavaRDD<Row> rows =
         context
-            .parallelize(tasks, tasks.size())
-            .flatMap(task -> rows(task, positions, shared.value().value()));
+            .parallelize(numbers, numbers.size())
+            .flatMap(i -> rows(sources.get(i), positions, shared.value().value()));
     Dataset<Row> text = spark.createDataFrame(rows, strings(List.copyOf(columns.values())));
     Dataset<Row> typed =
         settings.map(own -> new CsvTyping(spark, asset, own).apply(text, inFiles)).orElse(text);
@@ -150,15 +151,13 @@ public final class CsvInput {
         .orElse(typed);
   }
 
-  private static Iterator<Row> rows(Task task, Map<String, Integer> positions, Configuration hadoop)
+  private static Iterator<Row> rows(
+      CsvSource file, Map<String, Integer> positions, Configuration hadoop)
       throws IOException, InterruptedException {
     @Nullable Object[] constants = new Object[positions.size()];
-    task.file()
-        .byFolder()
+    file.byFolder()
         .forEach((key, value) -> constants[requireNonNull(positions.get(fold(key)))] = value);
-    int[] targets =
-        task.names().stream().mapToInt(name -> requireNonNull(positions.get(fold(name)))).toArray();
-    return task.file().rows(hadoop, targets, constants);
+    return file.rows(hadoop, name -> requireNonNull(positions.get(fold(name))), constants);
   }
 
   private static StructType strings(List<String> names) {

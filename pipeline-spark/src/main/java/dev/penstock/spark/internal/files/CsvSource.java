@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -48,28 +49,32 @@ record CsvSource(
     Map<String, @Nullable String> byFolder)
     implements Serializable {
 
-  /** The names of the columns, which are made distinct as Spark's own reader would make them. */
   List<String> names(Configuration hadoop) throws IOException, InterruptedException {
     try (InputStream bytes = open(hadoop)) {
-      List<String> names = start(bytes).names();
-      List<String> distinct = new ArrayList<>();
-      Map<String, Long> counts = names.stream().collect(groupingBy(CsvInput::fold, counting()));
-      for (int i = 0; i < names.size(); i++) {
-        String name = names.get(i);
-        boolean repeated = counts.getOrDefault(CsvInput.fold(name), 0L) > 1;
-        distinct.add(name.isEmpty() ? "_c" + i : repeated ? name + i : name);
-      }
-      return distinct;
+      return distinct(start(bytes).names());
     }
+  }
+
+  /** Spark's own reader names empty and repeated columns in the same way. */
+  private static List<String> distinct(List<String> names) {
+    Map<String, Long> counts = names.stream().collect(groupingBy(CsvInput::fold, counting()));
+    List<String> distinct = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      boolean repeated = counts.getOrDefault(CsvInput.fold(name), 0L) > 1;
+      distinct.add(name.isEmpty() ? "_c" + i : repeated ? name + i : name);
+    }
+    return distinct;
   }
 
   /**
    * The rows. The file is closed when the task ends.
    *
-   * @param targets the frame's column for each of the file's
+   * @param positions gives the frame's column for each of the {@link #names}
    * @param constants a row that holds only what the folders give
    */
-  Iterator<Row> rows(Configuration hadoop, int[] targets, @Nullable Object[] constants)
+  Iterator<Row> rows(
+      Configuration hadoop, ToIntFunction<String> positions, @Nullable Object[] constants)
       throws IOException, InterruptedException {
     InputStream bytes = open(hadoop);
     TaskContext task = TaskContext.get();
@@ -77,6 +82,7 @@ record CsvSource(
     InputMetrics metrics = task.taskMetrics().inputMetrics();
     metrics.incBytesRead(size);
     CsvFile file = start(bytes);
+    int[] targets = distinct(file.names()).stream().mapToInt(positions).toArray();
     return Stream.iterate(next(file), Objects::nonNull, previous -> next(file))
         .map(
             cells -> {
