@@ -1,5 +1,6 @@
 package dev.penstock.spark;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -130,11 +131,11 @@ class PublishedCsvTest extends OnSpark {
   }
 
   @Test
-  void jsonLinesHaveTheOutputsEncodingAndNulls() throws Exception {
+  void jsonLinesHaveTheOutputsEncodingAndNulls() {
     publish(
-        Output.of("a").format("jsonl").encoding("windows-1252").nullValues("NA"),
+        Output.of("a").format("jsonl").encoding("ISO-8859-1").nullValues("NA"),
         DAY,
-        Map.of("part", "{\"a\": \"Köln\", \"b\": \"NA\"}\n".getBytes("windows-1252")));
+        Map.of("part", "{\"a\": \"Köln\", \"b\": \"NA\"}\n".getBytes(ISO_8859_1)));
 
     assertThat(read(Input.of("a"), "a", DAY)).containsExactly("Köln,NULL");
   }
