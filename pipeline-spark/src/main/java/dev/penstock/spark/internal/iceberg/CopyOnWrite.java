@@ -4,16 +4,20 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericFileWriterFactory;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
-import org.apache.iceberg.io.RollingDataWriter;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
 
 /** Removes rows by writing their files again without them, one file at a time. */
 final class CopyOnWrite {
@@ -26,38 +30,54 @@ final class CopyOnWrite {
       BitSet kept = MainSearch.livePositions(table, file.task());
       file.positions().forEach(position -> kept.clear(Math.toIntExact(position)));
       if (!kept.isEmpty()) {
-        copies.addAll(copy(table, file.task(), kept));
+        copies.add(copy(table, file.task(), kept));
       }
       originals.add(file.task().file());
     }
     return new FileChanges(new Contents(copies, List.of()), new Contents(originals, List.of()));
   }
 
-  /** The copy stays in its original's partition, so that only one file is open for writing. */
-  private static List<DataFile> copy(Table table, FileScanTask task, BitSet kept)
-      throws IOException {
+  /**
+   * The copy stays in its original's partition. It passes through Spark's form of a row, since a
+   * Java string would change text that is not valid UTF-8.
+   */
+  private static DataFile copy(Table table, FileScanTask task, BitSet kept) throws IOException {
     Schema columns = new RowLineage(table).columns();
-    RollingDataWriter<Record> writer =
-        new RollingDataWriter<>(
-            new GenericFileWriterFactory.Builder(table).dataSchema(columns).build(),
-            OutputFileFactory.builderFor(table, 0, 0).build(),
-            table.io(),
-            MergeFiles.targetFileSize(table),
-            task.spec(),
-            task.partition());
-    AtomicInteger position = new AtomicInteger();
-    try (writer) {
-      new FileRows(table)
-          .read(
-              task,
-              columns,
-              Expressions.alwaysTrue(),
-              row -> {
-                if (kept.get(position.getAndIncrement())) {
-                  writer.write(row);
-                }
-              });
+    DataWriter<InternalRow> writer = writer(table, task, columns);
+    try (writer;
+        CloseableIterable<InternalRow> rows = new FileRows(table).sparkRows(task, columns)) {
+      int position = 0;
+      for (InternalRow row : rows) {
+        if (kept.get(position++)) {
+          writer.write(row);
+        }
+      }
     }
-    return writer.result().dataFiles();
+    return writer.toDataFile();
+  }
+
+  private static DataWriter<InternalRow> writer(Table table, FileScanTask task, Schema columns)
+      throws IOException {
+    FileFormat format =
+        FileFormat.fromString(
+            table
+                .properties()
+                .getOrDefault(
+                    TableProperties.DEFAULT_FILE_FORMAT,
+                    TableProperties.DEFAULT_FILE_FORMAT_DEFAULT));
+    OutputFileFactory files = OutputFileFactory.builderFor(table, 0, 0).format(format).build();
+    return FormatModelRegistry.<InternalRow, StructType>dataWriteBuilder(
+            format,
+            InternalRow.class,
+            task.spec().isUnpartitioned()
+                ? files.newOutputFile()
+                : files.newOutputFile(task.spec(), task.partition()))
+        .schema(columns)
+        .engineSchema(SparkSchemaUtil.convert(columns))
+        .spec(task.spec())
+        .partition(task.partition())
+        .setAll(table.properties())
+        .metricsConfig(MetricsConfig.forTable(table))
+        .build();
   }
 }

@@ -2,12 +2,13 @@ package dev.penstock.spark.internal.iceberg;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.IdentityPartitionConverters;
+import org.apache.iceberg.data.GenericDataUtil;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ResidualEvaluator;
@@ -15,9 +16,12 @@ import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.spark.SparkUtil;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.PartitionUtil;
+import org.apache.spark.sql.catalyst.InternalRow;
 
-/** Reads the rows of single files, in the table's present schema and with no Spark. */
+/** Reads the rows of single files, in the table's present schema and with no Spark session. */
 record FileRows(Table table) {
   interface Visitor {
     void visit(Record row) throws IOException;
@@ -27,33 +31,40 @@ record FileRows(Table table) {
   void read(List<? extends ContentFile<?>> files, Schema columns, Visitor visitor)
       throws IOException {
     for (ContentFile<?> file : files) {
-      visit(open(file, columns), visitor);
+      visit(open(file, columns, Record.class), visitor);
     }
   }
 
   /**
-   * Applies no deletes. A file that was imported may lack its partition's columns, and ids.
+   * Applies no deletes.
    *
    * @param filter lets the reader skip parts of the file in which no row matches
    */
   void read(FileScanTask task, Schema columns, Expression filter, Visitor visitor)
       throws IOException {
-    ReadBuilder<Record, Object> reader =
-        open(task.file(), columns)
-            .idToConstant(
-                PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant))
-            .filter(ResidualEvaluator.of(task.spec(), filter, true).residualFor(task.partition()));
-    String names = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     visit(
-        names == null ? reader : reader.withNameMapping(NameMappingParser.fromJson(names)),
+        open(task, columns, Record.class, GenericDataUtil::internalToGeneric)
+            .filter(ResidualEvaluator.of(task.spec(), filter, true).residualFor(task.partition())),
         visitor);
   }
 
-  private ReadBuilder<Record, Object> open(ContentFile<?> file, Schema columns) {
-    return FormatModelRegistry.<Record, Object>readBuilder(
-            file.format(),
-            Record.class,
-            table.io().newInputFile(file.location(), file.fileSizeInBytes()))
+  /** All of a file's rows, deleted or not. Each is valid until the next is read. */
+  CloseableIterable<InternalRow> sparkRows(FileScanTask task, Schema columns) {
+    return open(task, columns, InternalRow.class, SparkUtil::internalToSpark).build();
+  }
+
+  /** A file that was imported may lack its partition's columns, and ids. */
+  private <T> ReadBuilder<T, Object> open(
+      FileScanTask task, Schema columns, Class<T> form, BiFunction<Type, Object, Object> constant) {
+    ReadBuilder<T, Object> reader =
+        open(task.file(), columns, form).idToConstant(PartitionUtil.constantsMap(task, constant));
+    String names = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    return names == null ? reader : reader.withNameMapping(NameMappingParser.fromJson(names));
+  }
+
+  private <T> ReadBuilder<T, Object> open(ContentFile<?> file, Schema columns, Class<T> form) {
+    return FormatModelRegistry.<T, Object>readBuilder(
+            file.format(), form, table.io().newInputFile(file.location(), file.fileSizeInBytes()))
         .project(columns);
   }
 

@@ -6,8 +6,12 @@ import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.Mode;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.hadoop.HadoopTableOperations;
 import org.apache.iceberg.types.Types;
@@ -42,6 +46,36 @@ final class Fitness {
       Slices.of(target.layout(), table.schema()).requireApart(table.spec(), List.of());
     }
     return DatasetName.ofLocation(table.location());
+  }
+
+  /**
+   * Once a column that files were partitioned by is dropped, Iceberg writes null for its values in
+   * every new manifest. A delete file and its data file then no longer match, so that readers fail,
+   * or see the deleted rows again.
+   */
+  static void requireMatchingDeletes(Table table, RowPositions rows, RowLevelOperationMode mode)
+      throws SinkException {
+    Set<Integer> specs =
+        rows.files().stream()
+            .map(file -> file.task().spec())
+            .filter(Fitness::lacksItsColumn)
+            .map(PartitionSpec::specId)
+            .collect(Collectors.toSet());
+    if (!specs.isEmpty()
+        && (mode == RowLevelOperationMode.MERGE_ON_READ
+            || table.currentSnapshot().deleteManifests(table.io()).stream()
+                .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+                .anyMatch(manifest -> specs.contains(manifest.partitionSpecId())))) {
+      throw unfit(
+          "it would change files that are partitioned by a dropped column, whose deletes Iceberg cannot keep. Run rewrite_data_files with the option rewrite-all, and launch it again");
+    }
+  }
+
+  private static boolean lacksItsColumn(PartitionSpec spec) {
+    return spec.fields().stream()
+        .filter(field -> !field.transform().isVoid())
+        .map(field -> spec.partitionType().field(field.fieldId()).type())
+        .anyMatch(Types.UnknownType.class::isInstance);
   }
 
   /** The top-level column of that name, or else of that name in other letter case. */

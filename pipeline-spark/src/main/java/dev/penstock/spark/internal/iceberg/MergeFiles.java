@@ -50,8 +50,10 @@ record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, Li
       staged = plan.staged();
       rows = writeRows(table, plan, replaced);
     }
+    RowLevelOperationMode mode = mode(state);
+    Fitness.requireMatchingDeletes(table, replaced, mode);
     FileChanges removal =
-        switch (mode(state)) {
+        switch (mode) {
           case COPY_ON_WRITE -> CopyOnWrite.remove(table, replaced);
           case MERGE_ON_READ -> MergeOnRead.remove(table, replaced);
         };
@@ -77,13 +79,6 @@ record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, Li
     }
   }
 
-  static long targetFileSize(Table table) {
-    return PropertyUtil.propertyAsLong(
-        table.properties(),
-        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
-        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
-  }
-
   private static List<?> basis(
       Target target, TableMetadata state, StagedKeys staged, MergeColumns merge)
       throws IOException {
@@ -94,8 +89,10 @@ record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, Li
             new RowKey(state.schema(), merge.keys()).around(staged.changes().keySet()))) {
       for (FileScanTask task : tasks) {
         files.add(
-            List.of(
+            Arrays.asList(
                 task.file().location(),
+                // A file of format version 2 gets its row ids from the first commit in version 3.
+                task.file().firstRowId(),
                 task.deletes().stream().map(DeleteFile::location).collect(Collectors.toSet())));
       }
     }
@@ -115,7 +112,10 @@ record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, Li
             new GenericFileWriterFactory.Builder(table).dataSchema(lineage.columns()).build(),
             OutputFileFactory.builderFor(table, 0, 0).build(),
             table.io(),
-            targetFileSize(table));
+            PropertyUtil.propertyAsLong(
+                table.properties(),
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT));
     PartitionKey partition = new PartitionKey(table.spec(), table.schema());
     InternalRecordWrapper stored = new InternalRecordWrapper(table.schema().asStruct());
     try (writer) {

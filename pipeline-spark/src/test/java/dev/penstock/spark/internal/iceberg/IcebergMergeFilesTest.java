@@ -3,12 +3,15 @@ package dev.penstock.spark.internal.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.SparkAssets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -19,12 +22,15 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.TableMigrationUtil;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,14 +128,7 @@ class IcebergMergeFilesTest extends OnIceberg {
 
     beforeCommit(() -> Lake.deleteByEquality(table(), 4));
     published(merging, DAY, stages(row(4, 1, "first")));
-    beforeCommit(
-        () -> {
-          var unused =
-              SparkActions.get(spark)
-                  .rewriteDataFiles(Lake.table(table()))
-                  .option("rewrite-all", "true")
-                  .execute();
-        });
+    beforeCommit(this::rewriteAll);
     published(merging, DAY, stages(row(4, 2, "second")));
     beforeCommit(() -> otherWriterAdds(row(5, 5, "theirs")));
     published(merging, DAY, stages(row(4, 5, "third")));
@@ -199,6 +198,80 @@ class IcebergMergeFilesTest extends OnIceberg {
     append.commit();
 
     assertThatDeletingOneRowKeepsTheOther();
+  }
+
+  @Test
+  void aCopiedRowKeepsTextThatIsNotUtf8() {
+    Lake.create(table(), Lake.ORDERS, Lake.BY_DAY, Map.of());
+    spark.sql(
+        "INSERT INTO %s SELECT date'2026-07-03', int(id), string(X'41e942') FROM range(0, 2, 1, 1)"
+            .formatted(table()));
+
+    assertThatDeletingOneRowKeepsTheOther();
+
+    assertThat(spark.sql("SELECT hex(note) FROM " + table()).first().getString(0))
+        .isEqualTo("41E942");
+  }
+
+  @Test
+  void rowsAreChangedAndCopiedInAPartitionOfFixedBytes() {
+    Schema columns =
+        TypeUtil.join(
+            Lake.ORDERS,
+            new Schema(Types.NestedField.optional(4, "site", Types.FixedType.ofLength(2))));
+    Lake.create(
+        table(), columns, PartitionSpec.builderFor(columns).identity("site").build(), Map.of());
+    spark.sql(
+        "INSERT INTO %s SELECT date'2026-07-03', int(id), 'old', X'00ff' FROM range(0, 2, 1, 1)"
+            .formatted(table()));
+
+    published(producing(orders().merge("id")), DAY, writesSql("SELECT 1 id, 'new' note"));
+
+    spark.catalog().refreshTable(table());
+    assertThat(FilesFixture.lines(spark.sql("SELECT id, note, hex(site) s FROM " + table())))
+        .containsExactlyInAnyOrder("0,old,00FF", "1,new,00FF");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"copy-on-write", MERGE_ON_READ})
+  void deletesAmongFilesPartitionedByADroppedColumnAreRefusedUntilARewrite(String mode) {
+    Definition.Builder merging = merging(2, MERGE_ON_READ, "parquet");
+    otherWriterAdds(row(3, 1, "old"), row(3, 2, "old"), row(4, 3, "old"), row(4, 4, "old"));
+    if (!mode.equals(MERGE_ON_READ)) {
+      published(merging, DAY, stages(row(4, 4, "old")));
+    }
+    Table table = Lake.table(table());
+    table.updateSpec().removeField("day").commit();
+    table.updateSchema().deleteColumn("day").commit();
+    table.updateProperties().set("write.merge.mode", mode).commit();
+    Job changing = writesSql("SELECT 1 id, 'new' note");
+
+    RunResult refused = run(merging, DAY.plusDays(1), changing);
+
+    assertThat(lines()).containsExactlyInAnyOrder("1,old", "2,old", "3,old", "4,old");
+    assertThat(refused.summary()).contains("partitioned by a dropped column", "rewrite-all");
+
+    rewriteAll();
+    published(merging, DAY.plusDays(1), changing);
+
+    assertThat(lines()).containsExactlyInAnyOrder("1,new", "2,old", "3,old", "4,old");
+  }
+
+  @Test
+  void rowsKeepTheIdsThatACommitGaveThemAfterThePlan() {
+    Definition.Builder merging = merging(2, "copy-on-write", "parquet");
+    otherWriterAdds(row(3, 1, "old"), row(3, 2, "old"));
+    Lake.table(table()).updateProperties().set("format-version", "3").commit();
+    List<String> given = new ArrayList<>();
+    beforeCommit(
+        () -> {
+          otherWriterAdds(row(5, 9, "theirs"));
+          given.addAll(rowIds());
+        });
+
+    published(merging, DAY, stages(row(4, 1, "new")));
+
+    assertThat(rowIds()).hasSize(3).containsExactlyInAnyOrderElementsOf(given);
   }
 
   @Test
@@ -282,6 +355,19 @@ class IcebergMergeFilesTest extends OnIceberg {
 
     assertThat(before).hasSize(2);
     assertThat(json()).containsExactly(before.get(0));
+  }
+
+  private void rewriteAll() {
+    var unused =
+        SparkActions.get(spark)
+            .rewriteDataFiles(Lake.table(table()))
+            .option("rewrite-all", "true")
+            .execute();
+  }
+
+  private List<String> rowIds() {
+    spark.catalog().refreshTable(table());
+    return FilesFixture.lines(spark.sql("SELECT id, _row_id FROM " + table()));
   }
 
   private List<String> json() {
