@@ -34,10 +34,21 @@ final class Databases {
   }
 
   static Path parquet(Path file, String query) throws SQLException {
+    return parquet(file, query, "");
+  }
+
+  /** The {@code options} are those of DuckDB's COPY, each after a comma. */
+  static Path parquet(Path file, String query, String options) throws SQLException {
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement()) {
       statement.execute(
-          "COPY (" + query + ") TO '" + file.toString().replace("'", "''") + "' (FORMAT parquet)");
+          "COPY ("
+              + query
+              + ") TO '"
+              + file.toString().replace("'", "''")
+              + "' (FORMAT parquet"
+              + options
+              + ")");
     }
     return file;
   }

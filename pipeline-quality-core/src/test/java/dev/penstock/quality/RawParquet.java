@@ -106,6 +106,18 @@ record RawParquet(Physical physical, Map<Integer, Object> element) {
 
   /** As {@link #write}, with other fields of the ColumnMetaData, which need not be true. */
   Path writeWith(Path file, Map<Integer, Object> metadata, Object... values) throws IOException {
+    return writeFile(file, metadata, Map.of(), values);
+  }
+
+  /** As {@link #write}, with these keys in the footer. */
+  Path writeWithKeys(Path file, Map<String, String> keys, Object... values) throws IOException {
+    List<?> pairs = keys.keySet().stream().map(key -> Map.of(1, key, 2, keys.get(key))).toList();
+    return writeFile(file, Map.of(), Map.of(5, pairs), values);
+  }
+
+  private Path writeFile(
+      Path file, Map<Integer, Object> metadata, Map<Integer, Object> more, Object[] values)
+      throws IOException {
     ByteArrayOutputStream page = new ByteArrayOutputStream();
     for (Object value : values) {
       page.writeBytes(plain(value));
@@ -126,7 +138,9 @@ record RawParquet(Physical physical, Map<Integer, Object> element) {
     chunk.putAll(metadata);
     List<Object> schema = List.of(Map.of(4, "schema", 5, 1), with(4, "v").element);
     Object group = Map.of(1, List.of(Map.of(2, 4L, 3, chunk)), 2, size, 3, rows);
-    thrift(out, Map.of(1, 1, 2, schema, 3, rows, 4, List.of(group)));
+    Map<Integer, Object> fields = new HashMap<>(more);
+    fields.putAll(Map.of(1, 1, 2, schema, 3, rows, 4, List.of(group)));
+    thrift(out, fields);
     out.writeBytes(little(4).putInt(out.size() - footer).array());
     out.writeBytes("PAR1".getBytes(UTF_8));
     return Files.write(file, out.toByteArray());

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -72,6 +73,10 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
         .or(() -> twin(name -> name).map(name -> "has two fields named " + name + "; rename one"));
   }
 
+  String about(String file, String fault) {
+    return "the column " + name + " of " + file + " " + fault;
+  }
+
   /** As {@link #fault}, for SQL rules. */
   Optional<String> queryFault() {
     return fault()
@@ -104,20 +109,63 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
     };
   }
 
-  @Nullable Object read(@Nullable Object cell) throws SQLException {
+  /**
+   * A condition that holds if the {@code value}, or one nested in it, meets the one that {@code
+   * test} gives for its field. Empty if it gives none.
+   */
+  Optional<String> holds(String value, BiFunction<ParquetField, String, Optional<String>> test) {
+    String item = "e" + value.length();
+    String anyItem = "list_bool_or(list_transform(%s, lambda %s: %s))";
+    return switch (shape) {
+      case LIST -> children.get(0).holds(item, test).map(it -> anyItem.formatted(value, item, it));
+      case MAP ->
+          anyChild(item, test).map(it -> anyItem.formatted("map_entries(" + value + ")", item, it));
+      case STRUCT -> anyChild(value, test);
+      default -> test.apply(this, value);
+    };
+  }
+
+  /** A condition for the {@code value} of a timestamp that is no whole number of microseconds. */
+  Optional<String> hasNanoseconds(String value) {
+    return Optional.of(restOf(value) + " <> 0").filter(unused -> countsNanoseconds());
+  }
+
+  boolean countsNanoseconds() {
+    return shape == Shape.INT96 || (shape == Shape.TIMESTAMP && type.endsWith("_NS"));
+  }
+
+  /** The whole microseconds of a timestamp that {@link #countsNanoseconds}. */
+  String microsOf(String value) {
+    if (shape == Shape.INT96) {
+      return "(struct_extract_at(%1$s, 1) + to_microseconds(epoch_ns(struct_extract_at(%1$s, 2)) // 1000))"
+          .formatted(value);
+    }
+    return """
+        CAST(coalesce(make_timestamp(CAST((CAST(epoch_ns(%1$s) AS HUGEINT) - %2$s) // 1000 AS BIGINT)),
+                      CAST(CAST(%1$s AS VARCHAR) AS TIMESTAMP)) AS %3$s)"""
+        .formatted(value, restOf(value), isZoned() ? "TIMESTAMPTZ" : "TIMESTAMP");
+  }
+
+  /** The nanoseconds that {@link #microsOf} leaves out. */
+  String restOf(String value) {
+    String time = shape == Shape.INT96 ? "struct_extract_at(" + value + ", 2)" : value;
+    return "coalesce((epoch_ns(" + time + ") % 1000 + 1000) % 1000, 0)";
+  }
+
+  @Nullable Object read(@Nullable Object cell, LegacyCalendar calendar) throws SQLException {
     if (cell == null) {
       return null;
     }
     return switch (shape) {
       case PLAIN, JSON, UNREADABLE -> DriverValues.scalar(cell);
-      case DATE -> SqlTimes.read(LogicalType.DATE, false, (String) cell);
+      case DATE -> calendar.rebase(this, SqlTimes.read(LogicalType.DATE, false, (String) cell));
       case TIME -> SqlTimes.read(LogicalType.TIME, isZoned(), (String) cell);
       case TIMESTAMP, OLD_INSTANT, INT96 ->
-          SqlTimes.read(LogicalType.TIMESTAMP, isZoned(), (String) cell);
+          calendar.rebase(this, SqlTimes.read(LogicalType.TIMESTAMP, isZoned(), (String) cell));
       case VARIANT -> ((List<?>) requireNonNull(JsonValues.container("[" + cell + "]"))).get(0);
-      case LIST -> list((Object[]) ((Array) cell).getArray());
-      case MAP -> map((Object[]) ((Array) cell).getArray());
-      case STRUCT -> struct(((Struct) cell).getAttributes());
+      case LIST -> list((Object[]) ((Array) cell).getArray(), calendar);
+      case MAP -> map((Object[]) ((Array) cell).getArray(), calendar);
+      case STRUCT -> struct(((Struct) cell).getAttributes(), calendar);
     };
   }
 
@@ -126,7 +174,15 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
     return shape == Shape.OLD_INSTANT || shape == Shape.INT96;
   }
 
-  private boolean isZoned() {
+  boolean hasInt96() {
+    return all().anyMatch(field -> field.shape == Shape.INT96);
+  }
+
+  boolean hasDay() {
+    return shape == Shape.DATE || shape == Shape.TIMESTAMP || isUnmarkedInstant();
+  }
+
+  boolean isZoned() {
     return isUnmarkedInstant() || type.contains("TZ") || type.endsWith("ZONE");
   }
 
@@ -143,6 +199,15 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
         .findFirst();
   }
 
+  private Optional<String> anyChild(
+      String struct, BiFunction<ParquetField, String, Optional<String>> test) {
+    return IntStream.range(0, children.size())
+        .mapToObj(
+            i -> children.get(i).holds("struct_extract_at(" + struct + ", " + (i + 1) + ")", test))
+        .flatMap(Optional::stream)
+        .reduce((left, right) -> left + " OR " + right);
+  }
+
   private String pack(String struct) {
     return IntStream.range(0, children.size())
         .mapToObj(
@@ -154,30 +219,30 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
         .collect(joining(", ", "struct_pack(", ")"));
   }
 
-  private Object list(Object[] cells) throws SQLException {
+  private Object list(Object[] cells, LegacyCalendar calendar) throws SQLException {
     List<@Nullable Object> items = new ArrayList<>();
     for (Object cell : cells) {
-      items.add(children.get(0).read(cell));
+      items.add(children.get(0).read(cell, calendar));
     }
     return items;
   }
 
   /** Of a key that comes twice, the format lets the last value count. */
-  private Object map(Object[] entries) throws SQLException {
+  private Object map(Object[] entries, LegacyCalendar calendar) throws SQLException {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (Object entry : entries) {
       Object[] pair = ((Struct) entry).getAttributes();
       values.put(
-          Scalars.spell(requireNonNull(children.get(0).read(pair[0]))),
-          children.get(1).read(pair[1]));
+          Scalars.spell(requireNonNull(children.get(0).read(pair[0], calendar))),
+          children.get(1).read(pair[1], calendar));
     }
     return values;
   }
 
-  private Object struct(Object[] cells) throws SQLException {
+  private Object struct(Object[] cells, LegacyCalendar calendar) throws SQLException {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (int i = 0; i < cells.length; i++) {
-      values.put(children.get(i).name, children.get(i).read(cells[i]));
+      values.put(children.get(i).name, children.get(i).read(cells[i], calendar));
     }
     return values;
   }

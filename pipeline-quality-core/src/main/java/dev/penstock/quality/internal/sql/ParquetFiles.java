@@ -7,20 +7,22 @@ import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.jdbc.JdbcColumn;
 import dev.penstock.quality.internal.jdbc.JdbcRows;
 import dev.penstock.quality.internal.measure.Plan;
+import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -30,6 +32,7 @@ final class ParquetFiles implements AutoCloseable {
   private final Duck duck;
   private final Map<Path, List<ParquetField>> schemas = new HashMap<>();
   private final Map<List<ParquetField>, List<ParquetField>> distinct = new HashMap<>();
+  private final Map<Path, LegacyCalendar> calendars = new HashMap<>();
 
   ParquetFiles(List<Path> files) throws UnreadableDataException {
     Optional<Path> lost = files.stream().filter(path -> !Files.isReadable(path)).findFirst();
@@ -69,22 +72,31 @@ final class ParquetFiles implements AutoCloseable {
             .flatMap(metric -> metric.columns().stream())
             .map(column -> Header.fold(column.root().name()))
             .collect(toSet());
-    List<Relation.Field> fields = new ArrayList<>();
-    for (ParquetField column : columns(first)) {
-      String sql = "c" + fields.size();
-      boolean comparable =
-          wanted.contains(Header.fold(column.name()))
-              && column.fault().isEmpty()
-              && !(column.shape() == ParquetField.Shape.INT96 && hasNanoseconds(files, sql));
-      String compared = column.isUnmarkedInstant() ? "CAST(" + sql + " AS TIMESTAMPTZ)" : sql;
-      fields.add(
-          new Relation.Field(
-              column.name(),
-              sql,
-              comparable ? Optional.of(compared) : Optional.empty(),
-              column.queryFault().map(fault -> about(first, column, fault))));
+    List<ParquetField> columns = columns(first);
+    boolean queried = plan.metrics().stream().anyMatch(Metric.Query.class::isInstance);
+    List<Integer> used =
+        IntStream.range(0, columns.size())
+            .filter(i -> queried || wanted.contains(Header.fold(columns.get(i).name())))
+            .boxed()
+            .toList();
+    // Other rules leave a timestamp in nanoseconds to the row engine anyway, unless it is an INT96.
+    List<Integer> fine =
+        used.stream()
+            .filter(i -> queried || columns.get(i).shape() == ParquetField.Shape.INT96)
+            .toList();
+    Set<Integer> cutShort = holding(files, fine, ParquetField::hasNanoseconds);
+    Map<Integer, String> shifted = new HashMap<>();
+    for (DataFile file : files) {
+      holding(List.of(file), used, calendar(file)::isShifted)
+          .forEach(i -> shifted.putIfAbsent(i, file.name()));
     }
-    return new Relation(duck.database(), from(files, false), first.name(), parts, fields);
+    ParquetRelation found = new ParquetRelation(first.name(), columns, cutShort, shifted);
+    List<Relation.Field> fields =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> found.field(i, wanted.contains(Header.fold(columns.get(i).name()))))
+            .toList();
+    return new Relation(
+        duck.database(), from(files, found.needsWholeInt96()), first.name(), parts, fields);
   }
 
   /** Streams the wanted columns of a file, and ends the part. */
@@ -92,6 +104,7 @@ final class ParquetFiles implements AutoCloseable {
     List<ParquetField> columns = columns(file);
     Header header = new Header(file.name(), names(file), batch.names(), false);
     Map<String, Gap> gaps = new HashMap<>(header.gaps());
+    LegacyCalendar calendar = calendar(file);
     List<Integer> indexes = new ArrayList<>();
     List<SelectedColumn> selected = new ArrayList<>();
     for (int i = 0; i < batch.top().size(); i++) {
@@ -99,10 +112,15 @@ final class ParquetFiles implements AutoCloseable {
         continue;
       }
       ParquetField column = columns.get(header.position(i));
-      Optional<String> fault = column.fault();
+      Optional<String> fault =
+          isLost(file, header.position(i))
+              ? Optional.of(
+                  LegacyCalendar.fault(column, "and the file does not name the writer's time zone"))
+              : column.fault();
       if (fault.isPresent()) {
         gaps.put(
-            batch.top().get(i).column().name(), Gap.unreadable(about(file, column, fault.get())));
+            batch.top().get(i).column().name(),
+            Gap.unreadable(column.about(file.name(), fault.get())));
       } else {
         indexes.add(i);
         selected.add(
@@ -123,7 +141,9 @@ final class ParquetFiles implements AutoCloseable {
                   readers.put(
                       indexes.get(i),
                       new JdbcColumn(
-                          column.type(), false, () -> column.read(rows.getObject(number))));
+                          column.type(),
+                          false,
+                          () -> column.read(rows.getObject(number), calendar)));
                 }
                 JdbcRows.read(rows, file.name(), batch, readers, gaps);
                 return batch;
@@ -152,9 +172,11 @@ final class ParquetFiles implements AutoCloseable {
     if (columns == null) {
       try {
         columns = ParquetSchema.columns(duck.database(), file.path());
+        if (columns.stream().flatMap(ParquetField::all).anyMatch(ParquetField::hasDay)) {
+          calendars.put(file.path(), LegacyCalendar.of(duck.database(), file.path()));
+        }
       } catch (SQLException e) {
-        throw new UnreadableDataException(
-            file.name() + " cannot be read: " + ParquetErrors.describe(file.path(), e));
+        throw unreadable(file, e);
       }
       // Files that are alike share one list, so many files take little memory.
       columns = distinct.computeIfAbsent(columns, same -> same);
@@ -163,24 +185,57 @@ final class ParquetFiles implements AutoCloseable {
     return columns;
   }
 
-  private boolean hasNanoseconds(List<DataFile> files, String int96)
+  /** Of a file whose {@link #columns} have been read. */
+  private LegacyCalendar calendar(DataFile file) {
+    return calendars.getOrDefault(file.path(), LegacyCalendar.NONE);
+  }
+
+  private boolean isLost(DataFile file, int position)
+      throws UnreadableDataException, InterruptedException {
+    try {
+      return !holding(List.of(file), List.of(position), calendar(file)::isLost).isEmpty();
+    } catch (SQLException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  /** Those of the columns at these positions in which a value meets the {@code test}. */
+  private Set<Integer> holding(
+      List<DataFile> files,
+      List<Integer> positions,
+      BiFunction<ParquetField, String, Optional<String>> test)
       throws SQLException, UnreadableDataException, InterruptedException {
+    List<ParquetField> columns = columns(files.get(0));
+    Map<Integer, String> tests = new HashMap<>();
+    for (int i : positions) {
+      columns
+          .get(i)
+          .holds("c" + i, test)
+          .ifPresent(it -> tests.put(i, "bool_or(" + it + ") AS t" + i));
+    }
+    if (tests.isEmpty()) {
+      return Set.of();
+    }
     return duck.database()
         .query(
-            "SELECT 1 FROM %s WHERE nanosecond(struct_extract_at(%s, 2)) %% 1000 <> 0 LIMIT 1"
-                .formatted(from(files, true), int96),
-            ResultSet::next);
+            "SELECT " + String.join(", ", tests.values()) + " FROM " + from(files, true),
+            row -> {
+              row.next();
+              Set<Integer> found = new HashSet<>();
+              for (int i : tests.keySet()) {
+                if (row.getBoolean("t" + i)) {
+                  found.add(i);
+                }
+              }
+              return found;
+            });
   }
 
   /** Without {@code can_have_nan}, DuckDB would answer from statistics that leave NaN out. */
   private String from(List<DataFile> files, boolean wholeInt96)
       throws UnreadableDataException, InterruptedException {
     List<ParquetField> columns = columns(files.get(0));
-    boolean int96 =
-        wholeInt96
-            && columns.stream()
-                .flatMap(ParquetField::all)
-                .anyMatch(field -> field.shape() == ParquetField.Shape.INT96);
+    boolean int96 = wholeInt96 && columns.stream().anyMatch(ParquetField::hasInt96);
     return "read_parquet(%s, hive_partitioning = false, can_have_nan = true%s) AS parquet (%s)"
         .formatted(
             Duck.patterns(files.stream().map(DataFile::path).toList()),
@@ -188,7 +243,8 @@ final class ParquetFiles implements AutoCloseable {
             IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(joining(", ")));
   }
 
-  private static String about(DataFile file, ParquetField column, String fault) {
-    return "the column " + column.name() + " of " + file.name() + " " + fault;
+  private static UnreadableDataException unreadable(DataFile file, SQLException e) {
+    return new UnreadableDataException(
+        file.name() + " cannot be read: " + ParquetErrors.describe(file.path(), e));
   }
 }

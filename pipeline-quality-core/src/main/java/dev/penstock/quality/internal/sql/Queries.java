@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.sql;
 
+import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.jdbc.JdbcRows;
 import dev.penstock.quality.internal.measure.Measure;
@@ -11,8 +12,12 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -25,9 +30,60 @@ record Queries(Relation relation, Table table, Map<String, Integer> positions) {
   private static final String ROWS = "penstock_object";
 
   Measure measure(Metric.Query query) throws UnreadableDataException, InterruptedException {
-    Database database = relation.database();
     QueryColumns columns = new QueryColumns(relation.fields());
-    boolean duck = database.dialect() == Dialect.DUCKDB;
+    Database database = relation.database();
+    try {
+      return relation.fields().stream().anyMatch(Relation.Field::isCutShort)
+          ? inNanoseconds(query, columns)
+          : database.query(sql(query, columns), rows -> figures(rows, 1)).get(0);
+    } catch (SQLException e) {
+      SqlErrors.throwIfPassing(e);
+      return new Measure.Failure(
+          columns.cause(e).orElseGet(() -> "the query failed: " + SqlErrors.describe(e)));
+    }
+  }
+
+  /**
+   * DuckDB refuses most functions on nanoseconds, and even a comparison with now(). Such a query
+   * counts if it gives one figure whether the nanoseconds are dropped or magnified.
+   */
+  private Measure inNanoseconds(Metric.Query query, QueryColumns cutShort)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    Database database = relation.database();
+    try {
+      String strict = sql(query, columns(Nanoseconds::strict));
+      String exact = sql(query, columns(Nanoseconds::exact));
+      Measure figure = database.query(strict, rows -> figures(rows, 1)).get(0);
+      return exact.equals(strict) ? figure : database.query(exact, rows -> figures(rows, 1)).get(0);
+    } catch (SQLException refused) {
+      // In one statement, both see the same now().
+      List<Measure> both =
+          database.query(
+              "SELECT * FROM (%s) POSITIONAL JOIN (%s)"
+                  .formatted(sql(query, cutShort), sql(query, columns(Nanoseconds::magnified))),
+              rows -> figures(rows, 2));
+      return both.get(0).equals(both.get(1)) ? both.get(0) : inexact();
+    }
+  }
+
+  private Measure inexact() {
+    return new Measure.Failure(
+        "the figure depends on the nanoseconds of %s, which DuckDB can compare but not compute with; to round them, cast the column to TIMESTAMPTZ or TIME in the query"
+            .formatted(
+                relation.fields().stream()
+                    .filter(Relation.Field::isCutShort)
+                    .map(
+                        it ->
+                            "the " + it.nanoseconds().orElseThrow().type().word() + " " + it.name())
+                    .collect(joining(" or "))));
+  }
+
+  private QueryColumns columns(Function<Nanoseconds, String> form) {
+    return new QueryColumns(relation.fields().stream().map(field -> field.as(form)).toList());
+  }
+
+  private String sql(Metric.Query query, QueryColumns columns) {
+    boolean duck = relation.database().dialect() == Dialect.DUCKDB;
     String property = query.property().orElse("");
     Integer position = positions.get(property);
     if (position != null) {
@@ -46,31 +102,27 @@ record Queries(Relation relation, Table table, Map<String, Integer> positions) {
                 sql.append(", ")
                     .append(Dialect.quote(name))
                     .append(" AS NOT MATERIALIZED (SELECT * FROM " + ROWS + ")"));
-    sql.append(" SELECT * FROM (\n")
+    return sql.append(" SELECT * FROM (\n")
         .append(QueryText.fill(query.sql(), ROWS, Dialect.quote(property)))
-        .append("\n) AS result LIMIT 2");
-    try {
-      return database.query(sql.toString(), Queries::figure);
-    } catch (SQLException e) {
-      SqlErrors.throwIfPassing(e);
-      return new Measure.Failure(
-          columns.cause(e).orElseGet(() -> "the query failed: " + SqlErrors.describe(e)));
-    }
+        .append("\n) AS result LIMIT 2")
+        .toString();
   }
 
-  private static Measure figure(ResultSet rows) throws SQLException {
-    if (rows.getMetaData().getColumnCount() != 1 || !rows.next()) {
-      return Measure.Scalar.MISSHAPEN;
+  /** The figures of so many queries, whose results lie side by side. */
+  private static List<Measure> figures(ResultSet rows, int count) throws SQLException {
+    List<Measure> misshapen = Collections.nCopies(count, Measure.Scalar.MISSHAPEN);
+    if (rows.getMetaData().getColumnCount() != count || !rows.next()) {
+      return misshapen;
     }
-    Object cell;
-    try {
-      cell = JdbcRows.column(rows, 1, LogicalType.BOOLEAN).reader().read();
-    } catch (DateTimeException e) {
-      return Measure.Scalar.NO_FIGURE;
+    List<Measure> figures = new ArrayList<>();
+    for (int i = 1; i <= count; i++) {
+      try {
+        figures.add(
+            Measure.Scalar.of(JdbcRows.column(rows, i, LogicalType.BOOLEAN).reader().read()));
+      } catch (DateTimeException e) {
+        figures.add(Measure.Scalar.NO_FIGURE);
+      }
     }
-    if (rows.next()) {
-      return Measure.Scalar.MISSHAPEN;
-    }
-    return Measure.Scalar.of(cell);
+    return rows.next() ? misshapen : figures;
   }
 }

@@ -2,6 +2,7 @@ package dev.penstock.quality.internal.sql;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Rows that a database can select.
@@ -19,10 +20,25 @@ record Relation(
    * @param sql an expression for it, as SQL rules see it
    * @param compared an expression for other rules; empty if they must be left to the row engine
    * @param queryFault why no SQL rule may read it
+   * @param nanoseconds present if SQL rules need more than {@code sql} to be exact
    */
-  record Field(String name, String sql, Optional<String> compared, Optional<String> queryFault) {
+  record Field(
+      String name,
+      String sql,
+      Optional<String> compared,
+      Optional<String> queryFault,
+      Optional<Nanoseconds> nanoseconds) {
     static Field of(String name, String sql) {
-      return new Field(name, sql, Optional.of(sql), Optional.empty());
+      return new Field(name, sql, Optional.of(sql), Optional.empty(), Optional.empty());
+    }
+
+    /** This column in one of the forms of its {@link Nanoseconds}, if it has them. */
+    Field as(Function<Nanoseconds, String> form) {
+      return new Field(name, nanoseconds.map(form).orElse(sql), compared, queryFault, nanoseconds);
+    }
+
+    boolean isCutShort() {
+      return nanoseconds.filter(forms -> !forms.magnified().equals(sql)).isPresent();
     }
   }
 

@@ -58,6 +58,9 @@ final class Spool implements Tally {
   /** The columns with a date or a timestamp that DuckDB has no room for. */
   private final BitSet tooDistant = new BitSet();
 
+  /** The columns with a time that is no whole number of microseconds. */
+  private final BitSet cutShort = new BitSet();
+
   private final Map<String, Gap> missing = new HashMap<>();
   private @Nullable SQLException failure;
 
@@ -136,7 +139,8 @@ final class Spool implements Tally {
                 name,
                 typed(i),
                 Optional.empty(),
-                gap.isPresent() ? gap.map(Gap::cause) : misfit(i)));
+                gap.isPresent() ? gap.map(Gap::cause) : misfit(i),
+                nanoseconds(i)));
       }
     }
     Queries runner =
@@ -185,7 +189,8 @@ final class Spool implements Tally {
     if (type == LogicalType.TIME) {
       return number.longValue() > LocalTime.MAX.toNanoOfDay()
           ? "24:00:00"
-          : Scalars.spell(LocalTime.ofNanoOfDay(number.longValue() / 1000 * 1000));
+          : Scalars.spell(LocalTime.ofNanoOfDay(number.longValue() / 1000 * 1000))
+              + rest(column, (int) (number.longValue() % 1000));
     }
     BigDecimal tidy =
         Numbers.tidy(type.isNumeric() ? number : number.setScale(0, RoundingMode.FLOOR));
@@ -195,7 +200,27 @@ final class Spool implements Tally {
         >= (type == LogicalType.DATE ? Integer.SIZE : Long.SIZE)) {
       tooDistant.set(column);
     }
-    return tidy.toPlainString();
+    return tidy.toPlainString() + rest(column, number.subtract(tidy).movePointRight(3).intValue());
+  }
+
+  /** The nanoseconds beyond a time's microseconds follow it after a space. */
+  private String rest(int column, int nanos) {
+    if (nanos == 0) {
+      return "";
+    }
+    cutShort.set(column);
+    return " " + nanos;
+  }
+
+  private Optional<Nanoseconds> nanoseconds(int column) {
+    LogicalType type = typeAt(column);
+    if (cutShort.get(column)) {
+      String rest = "coalesce(TRY_CAST(split_part(c" + column + ", ' ', 2) AS INTEGER), 0)";
+      return Optional.of(Nanoseconds.of(type, true, typed(column), rest));
+    }
+    return cutShort.stream().anyMatch(other -> typeAt(other) == type)
+        ? Optional.of(Nanoseconds.widened(type, true, typed(column)))
+        : Optional.empty();
   }
 
   private LogicalType typeOf(Object cell, int column) {
@@ -239,7 +264,7 @@ final class Spool implements Tally {
   }
 
   private String typed(int column) {
-    String name = "c" + column;
+    String name = cutShort.get(column) ? "split_part(c" + column + ", ' ', 1)" : "c" + column;
     return switch (typeAt(column)) {
       case ANY, STRING -> name;
       case INTEGER, NUMBER -> "CAST(" + name + " AS " + numberType(column) + ")";

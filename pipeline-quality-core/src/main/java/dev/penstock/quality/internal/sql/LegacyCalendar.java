@@ -1,0 +1,137 @@
+package dev.penstock.quality.internal.sql;
+
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.runtime.internal.text.Plain;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a Parquet file's footer says of Spark's legacy calendar, which is Julian before 1582 and has
+ * the zones of {@link TimeZone}. DuckDB overlooks it, and would be days or minutes off.
+ *
+ * @param dates whether dates, and instants other than INT96, are in that calendar
+ * @param zone the writer's, which Spark records since 3.2
+ */
+record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
+  static final LegacyCalendar NONE = new LegacyCalendar(false, false, Optional.empty());
+
+  /** The calendars have the same days from the first of these on, and instants from the second. */
+  private static final LocalDate SAME_DAYS = LocalDate.of(1582, 10, 15);
+
+  private static final LocalDate SAME_INSTANTS = LocalDate.of(1900, 1, 1);
+
+  private static final String KEYS =
+      """
+      SELECT substr(CAST(key AS VARCHAR), 18), CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s)
+      WHERE starts_with(CAST(key AS VARCHAR), 'org.apache.spark.') AND octet_length(value) < 100
+      """;
+
+  static LegacyCalendar of(Database database, Path file)
+      throws SQLException, UnreadableDataException, InterruptedException {
+    Map<String, String> keys = new HashMap<>();
+    database.query(
+        KEYS.formatted(Duck.patterns(List.of(file))),
+        rows -> {
+          while (rows.next()) {
+            keys.put(rows.getString(1), rows.getString(2));
+          }
+          return keys;
+        });
+    String version = keys.get("version");
+    if (version == null) {
+      return NONE;
+    }
+    boolean dates = version.matches("[12]\\..*") || keys.containsKey("legacyDateTime");
+    boolean int96 = version.matches("([12]|3\\.0)\\..*") || keys.containsKey("legacyINT96");
+    return dates || int96 ? new LegacyCalendar(dates, int96, zone(keys.get("timeZone"))) : NONE;
+  }
+
+  /** Completes "the column c ...". */
+  static String fault(ParquetField column, String cause) {
+    return "holds the type %s with values from before 1900 in Spark's legacy calendar, %s; write it with Spark's rebase modes set to CORRECTED"
+        .formatted(Plain.shorten(column.type(), 100), cause);
+  }
+
+  /** A condition for a {@code value} of a field that is another day or instant than it seems. */
+  Optional<String> isShifted(ParquetField field, String value) {
+    if (!covers(field)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s < '%s'"
+            .formatted(
+                field.shape() == ParquetField.Shape.INT96
+                    ? "struct_extract_at(" + value + ", 1)"
+                    : value,
+                field.shape() == ParquetField.Shape.DATE ? SAME_DAYS : SAME_INSTANTS));
+  }
+
+  /** As {@link #isShifted}, for the values that {@link #rebase} cannot put right. */
+  Optional<String> isLost(ParquetField field, String value) {
+    return isShifted(field, value)
+        .filter(unused -> zone.isEmpty() && field.shape() != ParquetField.Shape.DATE);
+  }
+
+  /** The date or instant that Spark was given, and reads back. */
+  Object rebase(ParquetField field, Object value) {
+    if (covers(field) && value instanceof LocalDate day && day.isBefore(SAME_DAYS)) {
+      return onTheWall(day.atStartOfDay().atOffset(ZoneOffset.UTC), ZoneOffset.UTC).toLocalDate();
+    }
+    if (covers(field)
+        && value instanceof OffsetDateTime time
+        && time.toLocalDate().isBefore(SAME_INSTANTS)) {
+      return onTheWall(time, zone.orElseThrow())
+          .atZone(zone.orElseThrow())
+          .toOffsetDateTime()
+          .withOffsetSameInstant(ZoneOffset.UTC);
+    }
+    return value;
+  }
+
+  private boolean covers(ParquetField field) {
+    return switch (field.shape()) {
+      case INT96 -> int96;
+      case DATE, OLD_INSTANT -> dates;
+      case TIMESTAMP -> dates && field.isZoned();
+      default -> false;
+    };
+  }
+
+  /** A leap day that only the Julian calendar has becomes the first of March. */
+  private static LocalDateTime onTheWall(OffsetDateTime time, ZoneId zone) {
+    Calendar legacy = new GregorianCalendar(TimeZone.getTimeZone(zone));
+    legacy.setTimeInMillis(time.toInstant().toEpochMilli());
+    int year = legacy.get(Calendar.YEAR);
+    return LocalDateTime.of(
+            legacy.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+            legacy.get(Calendar.MONTH) + 1,
+            1,
+            legacy.get(Calendar.HOUR_OF_DAY),
+            legacy.get(Calendar.MINUTE),
+            legacy.get(Calendar.SECOND),
+            time.getNano())
+        .plusDays(legacy.get(Calendar.DAY_OF_MONTH) - 1L);
+  }
+
+  private static Optional<ZoneId> zone(@Nullable String id) {
+    try {
+      return Optional.ofNullable(id).map(it -> ZoneId.of(it, ZoneId.SHORT_IDS));
+    } catch (DateTimeException unknown) {
+      return Optional.empty();
+    }
+  }
+}
