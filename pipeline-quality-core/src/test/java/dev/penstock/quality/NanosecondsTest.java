@@ -38,6 +38,9 @@ class NanosecondsTest {
           count(*) FROM orders WHERE v > '1970-01-01 00:00:00.000001001Z'           | FAILED 1
           count(*) FROM orders WHERE v < now() - INTERVAL 1 DAY                     | FAILED 3
           count(*) FROM orders WHERE year(v) = 1969                                 | ERROR
+          count(*) FROM orders WHERE v::DATE < '1970-01-01'                         | FAILED 1
+          count(*) FROM orders WHERE year(v AT TIME ZONE 'UTC') = 1969              | ERROR
+          min(year(v::TIMESTAMPTZ AT TIME ZONE 'UTC')) FROM orders                  | FAILED 1970
           count(*) FROM orders WHERE v > now()                                      | PASSED 0
           count(*) FROM orders WHERE v < DATE '9999-12-31'                          | FAILED 3
           count(*) FROM orders a, orders b WHERE a.v > b.v                          | FAILED 3

@@ -6,14 +6,13 @@ import dev.penstock.quality.internal.model.LogicalType;
  * The other forms in which an SQL rule can see a column of times that DuckDB's ordinary types,
  * which count microseconds, would cut short.
  *
- * @param exact in a type of nanoseconds
- * @param strict the same, in a type with which DuckDB refuses to compute rather than round
+ * @param exact in a type of nanoseconds. It has a zone, since DuckDB rounds the one that has none
  * @param magnified in the ordinary type, with each of the lost nanoseconds as a microsecond, so
  *     that values that the cut made equal are in their true order again
  */
-record Nanoseconds(LogicalType type, String exact, String strict, String magnified) {
+record Nanoseconds(LogicalType type, String exact, String magnified) {
   /** The expression {@code micros} gives the value cut short, and {@code rest} what it lost. */
-  static Nanoseconds of(LogicalType type, boolean zoned, String micros, String rest) {
+  static Nanoseconds of(LogicalType type, String micros, String rest) {
     String later = "%s + to_microseconds(%s)".formatted(micros, rest);
     if (type == LogicalType.TIME) {
       String exact =
@@ -24,21 +23,18 @@ record Nanoseconds(LogicalType type, String exact, String strict, String magnifi
       return new Nanoseconds(
           type,
           exact,
-          exact,
           "CASE WHEN %1$s < %2$s THEN TIME '24:00:00' ELSE %1$s END".formatted(later, micros));
     }
-    String local =
+    String exact =
         """
-        CASE WHEN isfinite(%1$s) THEN make_timestamp_ns(epoch_us(%1$s) * 1000 + %2$s)
-        ELSE CAST(CAST(%1$s AS VARCHAR) AS TIMESTAMP_NS) END"""
+        CAST(CASE WHEN isfinite(%1$s) THEN make_timestamp_ns(epoch_us(%1$s) * 1000 + %2$s)
+             ELSE CAST(CAST(%1$s AS VARCHAR) AS TIMESTAMP_NS) END AS TIMESTAMPTZ_NS)"""
             .formatted(micros, rest);
-    String instant = "CAST(" + local + " AS TIMESTAMPTZ_NS)";
-    return new Nanoseconds(type, zoned ? instant : local, instant, later);
+    return new Nanoseconds(type, exact, later);
   }
 
   /** For a column that loses nothing, so that a query can compare it with one that does. */
-  static Nanoseconds widened(LogicalType type, boolean zoned, String sql) {
-    Nanoseconds forms = of(type, zoned, sql, "0");
-    return new Nanoseconds(type, forms.exact, forms.strict, sql);
+  static Nanoseconds widened(LogicalType type, String sql) {
+    return new Nanoseconds(type, of(type, sql, "0").exact, sql);
   }
 }

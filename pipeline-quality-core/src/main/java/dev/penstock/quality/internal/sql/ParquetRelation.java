@@ -35,11 +35,10 @@ record ParquetRelation(
             && !(int96 && cutShort.contains(position))
             && !shifted.containsKey(position);
     String compared = column.isUnmarkedInstant() ? "CAST(" + sql + " AS TIMESTAMPTZ)" : value;
-    boolean zoned = column.isZoned() && !int96;
     Nanoseconds forms =
         cutShort.contains(position)
-            ? Nanoseconds.of(LogicalType.TIMESTAMP, zoned, sql, column.restOf(value))
-            : Nanoseconds.widened(LogicalType.TIMESTAMP, zoned, sql);
+            ? Nanoseconds.of(LogicalType.TIMESTAMP, sql, column.restOf(value))
+            : Nanoseconds.widened(LogicalType.TIMESTAMP, sql);
     return new Relation.Field(
         column.name(),
         sql,

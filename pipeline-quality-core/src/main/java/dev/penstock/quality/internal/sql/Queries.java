@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +29,11 @@ import java.util.stream.Stream;
  */
 record Queries(Relation relation, Table table, Map<String, Integer> positions) {
   private static final String ROWS = "penstock_object";
+
+  /** After a change of zone DuckDB rounds nanoseconds unasked. A cast before it asks for that. */
+  private static final Pattern ROUNDING =
+      Pattern.compile(
+          "(?i)(?<!timestamptz\\)?\\s{1,20})\\bat\\s+time\\s+zone\\b|\\btimezone\\s*\\(");
 
   Measure measure(Metric.Query query) throws UnreadableDataException, InterruptedException {
     QueryColumns columns = new QueryColumns(relation.fields());
@@ -50,20 +56,22 @@ record Queries(Relation relation, Table table, Map<String, Integer> positions) {
   private Measure inNanoseconds(Metric.Query query, QueryColumns cutShort)
       throws SQLException, UnreadableDataException, InterruptedException {
     Database database = relation.database();
-    try {
-      String strict = sql(query, columns(Nanoseconds::strict));
-      String exact = sql(query, columns(Nanoseconds::exact));
-      Measure figure = database.query(strict, rows -> figures(rows, 1)).get(0);
-      return exact.equals(strict) ? figure : database.query(exact, rows -> figures(rows, 1)).get(0);
-    } catch (SQLException refused) {
-      // In one statement, both see the same now().
-      List<Measure> both =
-          database.query(
-              "SELECT * FROM (%s) POSITIONAL JOIN (%s)"
-                  .formatted(sql(query, cutShort), sql(query, columns(Nanoseconds::magnified))),
-              rows -> figures(rows, 2));
-      return both.get(0).equals(both.get(1)) ? both.get(0) : inexact();
+    if (!ROUNDING.matcher(query.sql()).find()) {
+      try {
+        return database
+            .query(sql(query, columns(Nanoseconds::exact)), rows -> figures(rows, 1))
+            .get(0);
+      } catch (SQLException refused) {
+        // If the query has a mistake of its own, it fails again below.
+      }
     }
+    // In one statement, both see the same now().
+    List<Measure> both =
+        database.query(
+            "SELECT * FROM (%s) POSITIONAL JOIN (%s)"
+                .formatted(sql(query, cutShort), sql(query, columns(Nanoseconds::magnified))),
+            rows -> figures(rows, 2));
+    return both.get(0).equals(both.get(1)) ? both.get(0) : inexact();
   }
 
   private Measure inexact() {

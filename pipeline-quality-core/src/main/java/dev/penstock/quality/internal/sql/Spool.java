@@ -216,10 +216,10 @@ final class Spool implements Tally {
     LogicalType type = typeAt(column);
     if (cutShort.get(column)) {
       String rest = "coalesce(TRY_CAST(split_part(c" + column + ", ' ', 2) AS INTEGER), 0)";
-      return Optional.of(Nanoseconds.of(type, true, typed(column), rest));
+      return Optional.of(Nanoseconds.of(type, typed(column), rest));
     }
     return cutShort.stream().anyMatch(other -> typeAt(other) == type)
-        ? Optional.of(Nanoseconds.widened(type, true, typed(column)))
+        ? Optional.of(Nanoseconds.widened(type, typed(column)))
         : Optional.empty();
   }
 
