@@ -16,6 +16,7 @@ import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,6 +89,7 @@ final class Launching {
                     false,
                     done.toRun(tx, records),
                     records.definition(tx, done.summary().definitionDigest()),
+                    List.of(),
                     List.of(),
                     List.of(),
                     done.runId(),
@@ -273,15 +275,23 @@ final class Launching {
   private Workers.Launched answer(
       boolean claimed, RunRow run, StoredRun whole, Optional<String> obstacle) {
     PipelineSpec kept = records.definition(tx, run);
+    List<String> placed = new ArrayList<>();
+    List<String> reported = new ArrayList<>();
+    for (Layout layout : run.plan().layouts()) {
+      Optional<AssetRow> asset = AssetRow.find(tx, layout.asset());
+      if (asset.filter(AssetRow::locationFixed).isPresent()) {
+        placed.add(layout.asset());
+      } else if (asset.flatMap(AssetRow::reportedAt).isPresent()) {
+        reported.add(layout.asset());
+      }
+    }
     return new Workers.Launched(
         claimed,
         whole,
         kept,
         run.plan().layouts(),
-        run.plan().layouts().stream()
-            .map(Layout::asset)
-            .filter(asset -> AssetRow.find(tx, asset).filter(AssetRow::locationFixed).isPresent())
-            .toList(),
+        placed,
+        reported,
         run.ledgerId(),
         claimed && kept.isIncremental() ? Increments.state(tx, kept) : Map.of(),
         obstacle.map(runId -> records.get(tx, runId)));

@@ -37,6 +37,7 @@ public interface Workers {
    * @param claimed whether the caller now owns the run; if not, its status says why
    * @param definition the one that the run keeps, which may not be the caller's
    * @param placed the outputs that a sink has published before; the others have no pointers yet
+   * @param reported the outputs that their job has so far written by itself
    * @param state the pipeline's, for a claimed increment
    * @param obstacle another increment that has to end before this one can be claimed
    */
@@ -46,6 +47,7 @@ public interface Workers {
       PipelineSpec definition,
       List<Layout> layouts,
       List<String> placed,
+      List<String> reported,
       String ledgerId,
       Map<String, String> state,
       Optional<StoredRun> obstacle) {}

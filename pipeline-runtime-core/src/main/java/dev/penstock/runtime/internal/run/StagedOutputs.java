@@ -63,12 +63,7 @@ final class StagedOutputs {
     locations = new LocationGuard(store.upkeep(), ports);
     for (Layout layout : claim.launched().layouts()) {
       outputs.put(
-          layout.asset(),
-          new LiveOutput(
-              claim,
-              layout,
-              ports,
-              () -> failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)))));
+          layout.asset(), new LiveOutput(claim, layout, ports, () -> beforeStaging(layout)));
     }
   }
 
@@ -82,8 +77,8 @@ final class StagedOutputs {
     for (LiveOutput output : outputs.values()) {
       try {
         Layout layout = output.layout();
-        if (layout.connection().isPresent()) {
-          ((SqlSink) ports.sink(layout)).checkSetup(layout, claim.launched().layouts());
+        if (!wasReported(layout)) {
+          checkSetup(layout);
         }
         failOn(markers.objection(layout, output.slots(), isRebuilding(layout), isPlaced(layout)));
         failOn(markers.rolledBack(layout, slot -> !isRebuilding(layout)));
@@ -189,6 +184,24 @@ final class StagedOutputs {
         && (!layout.sink().equals(OutputSpec.DEFAULT_SINK)
             || ports.has(layout)
             || Path.of(layout.location()).startsWith(claim.site().home()));
+  }
+
+  private void beforeStaging(Layout layout) throws IOException {
+    if (wasReported(layout)) {
+      checkSetup(layout);
+    }
+    failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
+  }
+
+  private void checkSetup(Layout layout) throws IOException {
+    if (layout.connection().isPresent()) {
+      ((SqlSink) ports.sink(layout)).checkSetup(layout, claim.launched().layouts());
+    }
+  }
+
+  /** A job that writes its table by itself needs nothing of what a publication does. */
+  private boolean wasReported(Layout layout) {
+    return claim.launched().reported().contains(layout.asset());
   }
 
   private boolean isPlaced(Layout layout) {
