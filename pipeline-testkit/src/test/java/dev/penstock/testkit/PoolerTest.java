@@ -22,6 +22,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -116,6 +117,24 @@ class PoolerTest {
         assertThat(row.getString(1)).isEqualTo("sales, \"Odd ';\"|7MB|on");
         connection.commit();
       }
+    }
+  }
+
+  @Test
+  void whatALibraryAsksBeforeItsFirstStatementIsAnsweredInTheUrlsSchema() throws SQLException {
+    String url = team.url() + "&currentSchema=information_schema";
+    DataSource database =
+        new Connections(Map.of(), Map.of("PIPELINE_CONNECTION_DB", url)).get("db");
+
+    try (Connection connection = database.getConnection();
+        PreparedStatement query =
+            connection.prepareStatement("SELECT schema_name FROM schemata WHERE schema_name = ?")) {
+      connection.setAutoCommit(false);
+      assertThat(connection.getSchema()).isEqualTo("information_schema");
+      connection.commit();
+      assertThat(query.getParameterMetaData().getParameterCount()).isEqualTo(1);
+      connection.commit();
+      assertThat(query.getMetaData().getColumnCount()).isEqualTo(1);
     }
   }
 

@@ -10,6 +10,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * no statement, and starts each transaction with the settings of its URL.
  */
 final class PooledConnection {
+  private static final Set<String> NEED_SETTINGS =
+      Set.of("setSavepoint", "unwrap", "getSchema", "getParameterMetaData");
+
   private final Connection connection;
   private final DriverSession session;
   private final Optional<PostgresUrl> url;
@@ -52,7 +56,9 @@ final class PooledConnection {
 
   private @Nullable Object call(Object target, Method method, Object[] arguments) throws Throwable {
     String name = method.getName();
-    if (name.startsWith("execute") || name.equals("setSavepoint") || name.equals("unwrap")) {
+    if (name.startsWith("execute")
+        || NEED_SETTINGS.contains(name)
+        || (name.equals("getMetaData") && target instanceof Statement)) {
       setUp();
     } else if (name.equals("commit")
         || name.equals("setAutoCommit")
