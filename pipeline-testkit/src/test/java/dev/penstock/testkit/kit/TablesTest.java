@@ -15,6 +15,7 @@ import dev.penstock.support.PostgresServer;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
+import dev.penstock.testkit.internal.rows.TableRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,20 @@ class TablesTest {
         .hasState("a.b", "c")
         .output(ORDERS)
         .hasRows("id", "2");
+  }
+
+  @Test
+  void aProofComparesNoneOfTheSinksOwnTables(PipelineKit kit) {
+    List<String> compared = new ArrayList<>();
+    Job job =
+        run -> {
+          appendAfterCursor(run);
+          compared.addAll(TableRows.ofEach(kit.connection("db")).keySet());
+        };
+
+    kit.job(APPEND, job).run();
+
+    assertThat(compared).containsExactly("gold.orders");
   }
 
   @Test

@@ -77,10 +77,15 @@ final class BookSchema {
       bringUpToDate();
     }
     // An operator may have made them. Grants that come after their first use are meant.
-    if (sql.isEmpty(owners) && sql.isEmpty(markers)) {
-      for (String table : List.of(markers, staged, owners)) {
-        new Privileges(sql, target).hideFromReaders(table);
+    if (sql.isEmpty(owners)) {
+      // PostgreSQL fails the second of two changes to one table's privileges.
+      sql.lock(markers);
+      if (sql.isEmpty(markers)) {
+        for (String table : CHANGED) {
+          new Privileges(sql, target).hideFromReaders(target.beside(table));
+        }
       }
+      setPrivileges();
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +51,19 @@ record ForeignKey(
       ORDER BY k.conname, k.oid
       """;
 
+  private static final String BEHIND_VIEW =
+      """
+      WITH RECURSIVE base (relid) AS (
+        SELECT CAST(to_regclass(?) AS oid)
+        UNION SELECT refobjid FROM base JOIN pg_rewrite r ON ev_class = relid AND ev_type = '1'
+        JOIN pg_depend ON classid = to_regclass('pg_catalog.pg_rewrite') AND objid = r.oid
+          AND refclassid = to_regclass('pg_catalog.pg_class')
+        WHERE pg_relation_is_updatable(relid, FALSE) > 0)
+      SELECT CAST(CAST(relid AS regclass) AS text), conname, confdeltype
+      FROM base JOIN pg_constraint ON confrelid = relid
+      WHERE confdeltype IN ('c', 'n', 'd') AND relid <> to_regclass(?) ORDER BY conname LIMIT 1
+      """;
+
   /** A table, as SQL, and the key's columns in it. */
   record Side(String table, List<String> columns) {
     /** The columns of a row with this alias, with commas between them. */
@@ -73,6 +88,22 @@ record ForeignKey(
                 action(row.getString(9)),
                 row.getBoolean(10)),
         (Object) outputs.stream().map(Target::name).toArray(String[]::new));
+  }
+
+  /** A view may rename columns and leave out rows, so which rows a key would reach is not known. */
+  static void requireNoCascadeBehindView(Sql sql, Target target)
+      throws SQLException, SinkException {
+    List<String> causes =
+        sql.list(
+            BEHIND_VIEW,
+            row ->
+                "it is a view of %s, to which the foreign key %s refers ON DELETE %s. Name that table in place of the view, or make the key NO ACTION"
+                    .formatted(row.getString(1), row.getString(2), action(row.getString(3))),
+            target.name(),
+            target.name());
+    if (!causes.isEmpty()) {
+      throw new SinkException(FailureClass.CONFIG_OR_BUG, causes.get(0));
+    }
   }
 
   /** Whether the action changes the referring rows, where the others only refuse. */

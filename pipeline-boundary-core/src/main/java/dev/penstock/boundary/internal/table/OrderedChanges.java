@@ -8,10 +8,12 @@ import dev.penstock.runtime.internal.spec.Mode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /**
@@ -20,6 +22,16 @@ import java.util.StringJoiner;
  * run does not itself replace or delete, since no gate has seen that change.
  */
 final class OrderedChanges {
+  // In tgtype, 8 stands for DELETE and 2 for BEFORE. A view's own rule has the ev_type 1.
+  private static final String REACTIONS =
+      """
+      SELECT count(*) FROM (SELECT to_regclass(?) UNION SELECT relid FROM pg_partition_tree(to_regclass(?))) tree (relid)
+      WHERE EXISTS (SELECT FROM pg_rewrite WHERE ev_class = relid AND ev_type <> '1')
+        OR EXISTS (
+          SELECT FROM pg_trigger
+          WHERE tgrelid = relid AND NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 10 = 8)
+      """;
+
   private final Sql sql;
   private final Map<Target, TableChange> changes = new LinkedHashMap<>();
   private final List<ForeignKey> keys;
@@ -90,9 +102,10 @@ final class OrderedChanges {
 
   /**
    * Whether a replaced table's rows are deleted and inserted by one statement. A plain key is
-   * checked at its end, so rows that stay elsewhere may refer to a key that comes back.
+   * checked at its end, so rows that stay elsewhere may refer to a key that comes back. A trigger
+   * after the deletion would meet the new rows, and PostgreSQL applies no rule in such a statement.
    */
-  private boolean isSwapped(List<Target> group) {
+  private boolean isSwapped(List<Target> group) throws SQLException {
     return group.size() == 1
         && group.get(0).spec().mode() == Mode.REPLACE
         && keys.stream()
@@ -105,7 +118,8 @@ final class OrderedChanges {
             .anyMatch(
                 key ->
                     key.onDelete().equals(ForeignKey.NO_ACTION)
-                        && key.childOutput().filter(Target::isReplacedWhole).isEmpty());
+                        && key.childOutput().filter(Target::isReplacedWhole).isEmpty())
+        && sql.count(REACTIONS, group.get(0).name(), group.get(0).name()) == 0;
   }
 
   private void delete(List<Target> group) throws SQLException, SinkException {
@@ -116,12 +130,13 @@ final class OrderedChanges {
   private void write(List<Target> group) throws SQLException, SinkException {
     requireNoSpreadingUpdate(group);
     List<String> statements = new ArrayList<>();
-    if (isSwapped(group)) {
+    boolean swapped = isSwapped(group);
+    if (swapped) {
       requireNoSpreadingDelete(group);
       statements.add(change(group.get(0)).delete().orElseThrow());
     }
     group.forEach(table -> statements.addAll(change(table).writes()));
-    if (isSwapped(group) || keysTo(group).stream().anyMatch(key -> key.isFrom(group))) {
+    if (swapped || keysTo(group).stream().anyMatch(key -> key.isFrom(group))) {
       together(statements);
     } else {
       for (String statement : statements) {
@@ -131,6 +146,11 @@ final class OrderedChanges {
   }
 
   private void requireNoSpreadingDelete(List<Target> group) throws SQLException, SinkException {
+    for (Target table : group) {
+      if (change(table).deletion().isPresent()) {
+        ForeignKey.requireNoCascadeBehindView(sql, table);
+      }
+    }
     for (ForeignKey key : keysTo(group)) {
       Optional<TableChange.Deletion> deletion = change(key.parentOutput()).deletion();
       if (ForeignKey.spreads(key.onDelete()) && deletion.isPresent()) {
@@ -144,11 +164,22 @@ final class OrderedChanges {
     for (ForeignKey key : keysTo(group)) {
       Optional<String> changed =
           change(key.parentOutput()).merge().flatMap(merge -> merge.changes(key.parent()));
-      boolean follows = key.onUpdate().equals("CASCADE") && key.childOutput().isPresent();
-      if (ForeignKey.spreads(key.onUpdate()) && changed.isPresent() && !follows) {
+      if (changed.isPresent() && updateEscapes(key, new HashSet<>())) {
         requireUnlinked(key, "UPDATE " + key.onUpdate(), "TRUE", changed.get());
       }
     }
+  }
+
+  /** Whether a changed key can do more than be copied into the run's own tables. */
+  private boolean updateEscapes(ForeignKey key, Set<ForeignKey> seen) {
+    if (!ForeignKey.spreads(key.onUpdate()) || !seen.add(key)) {
+      return false;
+    }
+    return !key.onUpdate().equals("CASCADE")
+        || key.childOutput().isEmpty()
+        || keysTo(List.of(key.childOutput().get())).stream()
+            .filter(next -> !Collections.disjoint(next.parent().columns(), key.child().columns()))
+            .anyMatch(next -> updateEscapes(next, seen));
   }
 
   private void requireUnlinked(ForeignKey key, String action, String children, String parents)

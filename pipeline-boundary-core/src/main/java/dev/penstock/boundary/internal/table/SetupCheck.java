@@ -10,6 +10,9 @@ import java.util.Optional;
 
 /** Finds what in a database's set-up would stop a publication, or make it do harm. */
 record SetupCheck(Sql sql, Target target) {
+  /** A run's failure is cut at 2,000 characters, of which a refusal's own words take the rest. */
+  private static final int PRINTABLE = 1_550;
+
   /**
    * Changes nothing. A table that is missing passes, since the job may yet make it.
    *
@@ -34,13 +37,17 @@ record SetupCheck(Sql sql, Target target) {
     }
     List<String> missing = missingTables();
     if (!missing.isEmpty()) {
+      String all = String.join("; ", missing);
+      String names =
+          target.layout().asset() + target.layout().location() + target.spec().connection();
       replication.requireNoSubscriber(
-          String.join("; ", missing),
+          names.length() + all.length() <= PRINTABLE ? all : missing.get(0),
           new BookSchema(sql, target).format() == 1 ? BookSchema.CHANGED : List.of());
     }
   }
 
   private void requireNoCascade(List<Target> outputs) throws SQLException, SinkException {
+    ForeignKey.requireNoCascadeBehindView(sql, target);
     for (ForeignKey key : ForeignKey.referringTo(sql, outputs)) {
       if (key.parentOutput().equals(target)
           && ForeignKey.spreads(key.onDelete())

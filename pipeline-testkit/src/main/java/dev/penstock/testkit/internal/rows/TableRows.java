@@ -57,7 +57,7 @@ public final class TableRows {
           FROM pg_tables
           WHERE schemaname NOT IN ('pg_catalog', 'information_schema')
             AND schemaname !~ '^pg_temp'
-            AND tablename !~ '^pipeline_(marker$|staged$|owner$|stage_|sealed_|deletions_|deleted_)'
+            AND tablename !~ '^pipeline_(marker$|staged$|owner$|stage_|sealed_|sentinel_|deletions_|deleted_)'
           """);
     } catch (SQLException e) {
       throw new IllegalStateException(e);

@@ -3,6 +3,7 @@ package dev.penstock.testkit.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
@@ -229,6 +230,93 @@ class ForeignKeyTest extends TableCases {
         launch(1, "INSERT INTO $parents VALUES (1, 1), (3, 9)", PARENTS.merge("id")), ExitCode.OK);
     assertVoid(
         launch(2, "INSERT INTO $parents VALUES (1, 8)", PARENTS.merge("id")), "ON UPDATE CASCADE");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anUpdateFollowsKeysOnlyAsFarAsTheRunsOwnTables(boolean notesInRun) {
+    warehouse.execute(
+        """
+        CREATE TABLE parents (id int PRIMARY KEY, code int UNIQUE);
+        CREATE TABLE children (id int, parent int UNIQUE REFERENCES parents (code) ON UPDATE CASCADE);
+        CREATE TABLE notes (about int REFERENCES children (parent) ON UPDATE CASCADE);
+        INSERT INTO parents VALUES (1, 1), (2, 2); INSERT INTO children VALUES (1, 1), (2, 2);
+        INSERT INTO notes VALUES (1)
+        """);
+    String job = "INSERT INTO $parents VALUES (1, 8); TABLE $children";
+
+    if (notesInRun) {
+      Output notes = TableFixture.existing("notes").append();
+      assertExit(
+          launch(1, job + "; TABLE $notes", PARENTS.merge("id"), CHILDREN.append(), notes),
+          ExitCode.OK);
+    } else {
+      assertVoid(launch(1, job, PARENTS.merge("id"), CHILDREN.append()), "ON UPDATE CASCADE");
+    }
+
+    assertThat(warehouse.query("TABLE notes")).containsExactly(notesInRun ? "8" : "1");
+  }
+
+  @Test
+  void aViewIsNoWayAroundACascade() {
+    family("ON DELETE CASCADE");
+    warehouse.execute(
+        "CREATE VIEW inner_view AS TABLE parents; CREATE VIEW shown AS TABLE inner_view");
+    Output shown = TableFixture.existing("shown");
+
+    assertThat(launch(1, "INSERT INTO $shown VALUES (1), (2)", shown).summary())
+        .contains("it is a view of parents", "to_parent");
+    assertThat(jobRan).isFalse();
+    assertVoid(
+        launch(2, "INSERT INTO $-shown VALUES (1)", shown.merge("id")), "it is a view of parents");
+    assertExit(launch(3, "INSERT INTO $shown VALUES (3)", shown.merge("id")), ExitCode.OK);
+  }
+
+  @Test
+  void aTriggerOnDeletionsNeverSeesTheRowsThatReplaceThem() {
+    family("DEFERRABLE");
+    warehouse.execute(
+        """
+        ALTER TABLE parents ADD boss int; UPDATE parents SET boss = 1 WHERE id = 2;
+        CREATE FUNCTION drop_reports() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT
+          AS 'BEGIN DELETE FROM parents WHERE boss = OLD.id; RETURN NULL; END';
+        CREATE TRIGGER reports AFTER DELETE ON parents FOR EACH ROW EXECUTE FUNCTION drop_reports()
+        """);
+
+    assertExit(
+        launch(1, "INSERT INTO $parents VALUES (1, NULL), (2, NULL), (3, 1)", PARENTS),
+        ExitCode.OK);
+
+    assertThat(warehouse.query("SELECT id FROM parents ORDER BY 1")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aParentWithARuleIsReplacedAlone() {
+    family("DEFERRABLE");
+    warehouse.execute(
+        """
+        CREATE TABLE arrivals (id int);
+        CREATE RULE noted AS ON INSERT TO parents DO ALSO INSERT INTO arrivals VALUES (NEW.id)
+        """);
+
+    assertExit(launch(1, "INSERT INTO $parents VALUES (1), (2)", PARENTS), ExitCode.OK);
+
+    assertThat(warehouse.query("TABLE arrivals")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
+  void aJobThatReportsItsTableIsHeldToTheKeysOnlyOnceItStages() {
+    family("");
+    Definition.Builder definition = pipeline("family").output(PARENTS);
+    Job reporting = run -> run.output("parents").report("parents", 2);
+    assertExit(runtime.execute(another(definition, 1), reporting), ExitCode.OK);
+    warehouse.execute(
+        "ALTER TABLE children ADD FOREIGN KEY (parent) REFERENCES parents ON DELETE CASCADE");
+
+    assertExit(runtime.execute(another(definition, 2), reporting), ExitCode.OK);
+
+    assertThat(launch(3, "TABLE $parents", PARENTS).summary())
+        .contains("which this run does not replace");
   }
 
   private void family(String action) {

@@ -15,6 +15,7 @@ import dev.penstock.testkit.TeamDatabase;
 import dev.penstock.testkit.TeamTableFixture;
 import java.sql.Statement;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -66,13 +67,34 @@ class TeamTableTest extends Cases {
           store_id TEXT NOT NULL, generation BIGINT NOT NULL, version TEXT NOT NULL,
           void BOOLEAN NOT NULL, PRIMARY KEY (table_name, partition_name));
         CREATE TABLE pipeline_staged (
-          table_name TEXT NOT NULL, version TEXT NOT NULL, PRIMARY KEY (table_name, version))
+          table_name TEXT NOT NULL, version TEXT NOT NULL, PRIMARY KEY (table_name, version));
+        GRANT ALL ON pipeline_marker TO loader;
+        CREATE TABLE pipeline_sealed_1 (note text)
         """
+            .formatted(warehouse.schema()));
+    team.execute(
+        "INSERT INTO %s.pipeline_marker VALUES ('other', '', 'other', 'store', 1, 'v1', false)"
             .formatted(warehouse.schema()));
 
     warehouse.obey(launch(ORDERS, NEVER_RUN).summary());
 
     assertExit(launch(ORDERS, TableCases.inserts("1,a")), ExitCode.OK);
+    assertThat(team.readableBy("analyst", warehouse.schema())).doesNotContain("pipeline_sealed_1");
+    assertThat(team.readableBy("loader", warehouse.schema())).contains("pipeline_owner");
+  }
+
+  @Test
+  void statementsWithLongNamesArePrintedWhole() {
+    List<String> keys = Stream.of("a", "b", "c", "d", "e").map(it -> it.repeat(60)).toList();
+    for (String key : keys) {
+      team.onBoth("ALTER TABLE %s.gold_orders ADD %s int".formatted(warehouse.schema(), key));
+    }
+    Output merging = ORDERS.merge(keys.toArray(String[]::new)).versionColumn("day");
+
+    warehouse.obey(launch(merging, NEVER_RUN).summary());
+    warehouse.obey(launch(merging, NEVER_RUN).summary());
+
+    assertExit(launch(merging, run -> run.output(ASSET).table()), ExitCode.OK);
   }
 
   @Test
