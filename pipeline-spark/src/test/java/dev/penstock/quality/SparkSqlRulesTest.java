@@ -78,6 +78,7 @@ class SparkSqlRulesTest {
           SELECT max(int(big)) FROM orders
           SELECT count(wide * wide) FROM orders
           SELECT avg(wide) FROM orders
+          SELECT sum(CAST(99e36 + zero AS DECIMAL(38, 0))) FROM orders
           SELECT count(*) FROM orders WHERE big / zero > 1
           SELECT count(*) FROM orders WHERE text > 0
           SELECT count(*) FROM orders a JOIN orders b ON int(a.text) = b.zero
@@ -134,6 +135,7 @@ class SparkSqlRulesTest {
           SELECT count(*) FROM orders WHERE CASE WHEN zero = 0 THEN true ELSE big / zero > 1 END => 2
           SELECT zero + 1 + count(DISTINCT length(text)) FROM orders GROUP BY zero + 1 => 2
           SELECT count(*) FROM orders a WHERE zero + 1 NOT IN (SELECT zero * 2 FROM orders) AND EXISTS (SELECT 1 FROM orders b WHERE b.small - 1 = a.small - 1) => 2
+          SELECT avg(CAST(zero + 0.5 AS DECIMAL(38, 18))) + percentile(zero + 1, 0.5) FILTER (WHERE -zero = 0) FROM orders => 1.5
           SELECT sum(n) FROM (SELECT explode(transform(list, x -> x + zero + 1)) AS n FROM orders) => 10
           SELECT max(n) FROM (SELECT sum(zero + 2) OVER (PARTITION BY upper(text)) + 1 AS n FROM orders) => 5
           """)
@@ -141,6 +143,13 @@ class SparkSqlRulesTest {
     CheckResult result = ask(orders, Property.string("text"), query);
 
     assertThat(result.observed().orElse(null)).as(result.message()).isEqualByComparingTo(figure);
+  }
+
+  @Test
+  void aLongExpressionIsComputed() {
+    String query = "SELECT sum(1" + " + zero + 1".repeat(40) + ") FROM orders";
+
+    assertThat(brief(ask(orders, Property.string("text"), query))).isEqualTo("sql FAILED 82");
   }
 
   @Test

@@ -24,13 +24,12 @@ import org.apache.spark.sql.catalyst.expressions.LeafExpression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
-import org.apache.spark.sql.catalyst.expressions.Nvl;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -86,15 +85,13 @@ final class RedactionRule extends Rule<LogicalPlan> {
         .set(
             "spark.sql.optimizer.excludedRules",
             "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
-    // The setter takes a Seq, which is another class in Scala 2.12 than in 2.13. A List is both.
     Method setter =
         Stream.of(ExperimentalMethods.class.getMethods())
             .filter(method -> method.getName().equals("extraOptimizations_$eq"))
             .findAny()
             .orElseThrow();
     try {
-      setter.invoke(
-          session.experimental(), List$.MODULE$.empty().$colon$colon(new RedactionRule()));
+      setter.invoke(session.experimental(), seqOf(new RedactionRule()));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
@@ -119,14 +116,25 @@ final class RedactionRule extends Rule<LogicalPlan> {
     return LEFT_BARE.stream().anyMatch(type -> type.isInstance(inner)) ? inner : wrap(inner);
   }
 
-  /** {@code coalesce(try([value]), fail)[0]}. The array tells a null value from a failure. */
+  /**
+   * {@code assertNotNull(try([value]))[0]}. The array tells a null value from a failure. A coalesce
+   * would not do, since the time that Spark takes to compile it doubles with each level of nesting.
+   */
   private static Expression wrap(Expression value) {
     Expression boxed =
         new TryEval(new ArrayRepeat(value, Literal.create(1, DataTypes.IntegerType)));
-    Expression fail =
-        cast(new RaiseError(Literal.create(FAILURE, DataTypes.StringType)), boxed.dataType());
-    return new GetArrayItem(
-        new Nvl(boxed, fail).replacement(), Literal.create(0, DataTypes.IntegerType), true);
+    try {
+      Object asserted = AssertNotNull.class.getConstructors()[0].newInstance(boxed, seqOf(FAILURE));
+      return new GetArrayItem(
+          (Expression) asserted, Literal.create(0, DataTypes.IntegerType), true);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Seq is another class in Scala 2.12 than in 2.13, so what takes one is called by reflection. */
+  private static Object seqOf(Object element) {
+    return List$.MODULE$.empty().$colon$colon(element);
   }
 
   private static Expression unwrap(Expression expression) {
