@@ -34,7 +34,7 @@
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-quality-core</artifactId>
     </dependency>
-    <!-- Built against the oldest Spark. No Scala collection is used, so one jar serves both. -->
+    <!-- Built against the oldest Spark. No signature with a Scala Seq is linked, so one jar serves both. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_${spark.scala}</artifactId>
