@@ -67,6 +67,18 @@ class CheckIT extends InWorkspace {
   }
 
   @Test
+  void theOffsetOfTheTimeOfACheckIsTheZoneOfItsDates() throws Exception {
+    here.write("today.csv", "day\n2026-07-04\n");
+    here.write(
+        "fresh.yaml",
+        "schema: [{name: a, properties: [{name: day, logicalType: date, quality: [{type: custom, engine: penstock, implementation: {metric: freshness, within: 1h}}]}]}]");
+
+    here.run("check fresh.yaml today.csv --as-of 2026-07-04T07:00+08:00").exits(0);
+    assertThat(here.run("check fresh.yaml today.csv --as-of 2026-07-03T23:00").exits(3).out())
+        .contains("lies after the time of the check");
+  }
+
+  @Test
   void aWrongCallIsToldFromBadData() throws Exception {
     assertThat(here.run("check c.yaml none.csv").exits(2).err())
         .contains("none.csv: it does not exist");

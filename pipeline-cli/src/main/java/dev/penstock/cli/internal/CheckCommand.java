@@ -17,6 +17,7 @@ import dev.penstock.runtime.internal.text.Times;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,7 +70,7 @@ final class CheckCommand implements Callable<Integer> {
       names = "--as-of",
       paramLabel = "TIME",
       description =
-          "What freshness is measured against, such as 2026-07-04T06:00, in UTC. Default: now.")
+          "What freshness is measured against, such as 2026-07-04T06:00, in UTC unless it has an offset. Default: now.")
   private Optional<String> asOf = Optional.empty();
 
   @Option(names = "--skip", paramLabel = "ID", description = "Leave a rule out.")
@@ -90,7 +91,10 @@ final class CheckCommand implements Callable<Integer> {
     junit.ifPresent(this::requireNoInput);
     object.ifPresent(checker::object);
     asOf.ifPresent(
-        time -> checker.asOf(Times.instant(time, ZoneOffset.UTC).atZone(ZoneOffset.UTC)));
+        time -> {
+          ZoneId zone = Times.offset(Stream.of(time)).orElse(ZoneOffset.UTC);
+          checker.asOf(Times.instant(time, zone).atZone(zone));
+        });
     related.forEach((name, path) -> checker.related(name, reading.related(path)));
     totals.forEach(checker::controlTotal);
     skipped.forEach(checker::skip);
