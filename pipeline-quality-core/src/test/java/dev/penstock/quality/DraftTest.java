@@ -14,6 +14,7 @@ import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.runtime.internal.check.Contract;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -90,6 +91,8 @@ class DraftTest {
           id,name,/1,Ann,late/2,Bob, ~ id name ~ 2
           id,name,/x,Ann,late/y,Bob, ~ id name ~ 2
           ,a,b/0,x,y/1,z,w ~ a b ~ 2
+          id,name,/1,Ann,/2,Bob,/,,/Notes,see,appendix ~ id name ~ 3
+          id,note/1,"a;b/c;d/e;f/g;h"/2,x ~ id note ~ 2
           0,1/5,6 ~ 0 1 ~ 1
           a,b//1,2//3,4// ~ a b ~ 2
           """)
@@ -118,6 +121,11 @@ class DraftTest {
           Who,,What,/id,name,size,colour/1,Ann,3,red ~ line 1 and line 2 could each be the header
           Sales, March//name,size/Ann,3 ~ line 1 and line 3 could each be the header
           id,name/1,Ann,x/2,Bob,y ~ line 2 has 3 fields where the header has 2
+          name,city/Ann,Ely/Bob,Bath//Notes,see,appendix/by,Kim,Lee ~ line 1 and line 5 could each be the header
+          id,name/1,Ann/2,Bob//city,count,share/Ely,1,0.5 ~ line 1 and line 5 could each be the header
+          name,city/Ann,a/b,b/c,c/d,d/e,e/f,f/g,g/h,h/i,i/j,j//city,count,share/a,1,0.5 ~ line 1 and line 13 could each be the header
+          Ann,2026-03-15,2026-03-20/Bob,2026-03-16,2026-03-21 ~ there seems to be no header
+          Ann,1990,2020/Bob,1985,2015 ~ there seems to be no header
           1,Ann/2,Bob ~ there seems to be no header
           Ann,2026-03-15/Bob,2026-03-16 ~ there seems to be no header
           """)
@@ -165,6 +173,27 @@ class DraftTest {
   @Test
   void aTypeThatTheCheckWouldNotAcceptIsGivenUp() throws Exception {
     assertThat(infer("a.csv", "a,b\n\"1,5\",x\n")).contains("name: a logicalType: string");
+  }
+
+  @Test
+  void aTypeIsGivenUpWithTheColumnThatProvedItsDecimalSign() throws Exception {
+    assertThat(infer("a.csv", "a;b\n1,5;1,250\n1.500;2,250\n"))
+        .contains("name: a logicalType: string", "name: b logicalType: string");
+  }
+
+  @Test
+  void aDecimalThatCannotBeReadExactlyIsDraftedWithNoType() throws Exception {
+    RawParquet.fixed(16).decimal(38, 2).write(folder.resolve("a.parquet"), BigInteger.ONE);
+    Path wide =
+        RawParquet.fixed(17).decimal(40, 2).write(folder.resolve("b.parquet"), BigInteger.TEN);
+    for (Path data : List.of(wide, folder)) {
+      String yaml = draft(data);
+      assertThat(yaml)
+          .startsWith("# 'v' is drafted with no type")
+          .contains("name: v")
+          .doesNotContain("logicalType", "required");
+      assertThat(faults(DataContract.parse(yaml).check(Data.file(data)))).isEmpty();
+    }
   }
 
   @ParameterizedTest

@@ -104,6 +104,27 @@ class PublishedCsvTest extends OnSpark {
   }
 
   @Test
+  void aJobsOptionsDescribeFilesThatNoGateHasRead() {
+    publish(
+        Output.of("a").encoding("ISO-8859-1").nullValues("NA"),
+        DAY,
+        Map.of("a.csv", "1:Köln\n2:NA\n".getBytes(ISO_8859_1)));
+
+    published(
+        pipeline("reader").input(Input.of("a")),
+        DAY,
+        run ->
+            assertThat(
+                    FilesFixture.lines(
+                        SparkAssets.read(
+                            run,
+                            spark,
+                            "a",
+                            reader -> reader.option("header", false).option("sep", ":"))))
+                .containsExactlyInAnyOrder("1,Köln", "2,NULL"));
+  }
+
+  @Test
   void aRelationshipOnSparkReadsAnotherOutputAsItsOwnGateWould() {
     String contract =
         """

@@ -10,6 +10,9 @@ import java.util.stream.IntStream;
  * since a header that is mistaken for one would cost the first row as well.
  */
 final class HeaderByShape {
+  /** More lines such as "Made by,Ann" than these are taken for a table of their own. */
+  private static final int MAX_DETAILS = 10;
+
   private final Opening opening;
   private final List<Line> lines;
 
@@ -74,12 +77,32 @@ final class HeaderByShape {
     if (opening.isSetOff(index)) {
       // Columns may be named after years, as in "country,2025,2026".
       return opening.isAllText(index)
-          || (above.stream().allMatch(title -> title.filled() == 1) && namesPeriods(line));
+          ? !couldFollowTable(index)
+          : above.stream().allMatch(title -> title.filled() == 1) && namesPeriods(opening, index);
     }
     return opening.isAllText(index)
         && above.stream().noneMatch(title -> title.width() == line.width() && title.filled() > 1)
         && (opening.standsOut(index)
             || above.stream().allMatch(title -> title.width() == line.width()));
+  }
+
+  /** Notes or a summary may follow a table after an empty row, and may be wider than it is. */
+  private boolean couldFollowTable(int index) {
+    List<Line> details = lines.subList(0, index).stream().filter(it -> it.filled() > 1).toList();
+    if (details.size() < 2) {
+      return false;
+    }
+    return details.size() > MAX_DETAILS
+        || !opening.standsOut(index)
+        || IntStream.range(0, details.get(0).width()).anyMatch(i -> headsNumbers(details, i));
+  }
+
+  private static boolean headsNumbers(List<Line> block, int column) {
+    return block.size() > 2
+        && !Opening.isValue(block.get(0).text(column))
+        && block.stream()
+            .skip(1)
+            .allMatch(row -> column < row.width() && Opening.isNumber(row.text(column)));
   }
 
   /** Whether the line is so like a row that the file seems to have no header. */
@@ -93,16 +116,29 @@ final class HeaderByShape {
     return !opening.isAllText(index)
         && !opening.standsOut(index)
         && !numbered
-        && !namesPeriods(line);
+        && !namesPeriods(opening, index);
   }
 
-  private static boolean namesPeriods(Line line) {
-    List<String> values =
-        line.texts().stream().map(String::strip).filter(Opening::isValue).toList();
+  /** Years or dates that have more of their kind below them are values, such as a start and end. */
+  private static boolean namesPeriods(Opening opening, int index) {
+    Line line = opening.lines().get(index);
+    List<Line> below = opening.below(index);
+    List<Integer> values =
+        IntStream.range(0, line.width())
+            .filter(i -> Opening.isValue(line.text(i)))
+            .boxed()
+            .toList();
     return values.size() > 1
         && !Opening.isValue(line.text(0))
+        && values.stream().allMatch(i -> isPeriod(line.text(i)))
         && values.stream()
-            .allMatch(text -> text.matches("(19|20)\\d\\d") || DateSpellings.isDate(text));
+            .noneMatch(
+                i ->
+                    2 * below.stream().filter(row -> isPeriod(row.text(i))).count() > below.size());
+  }
+
+  private static boolean isPeriod(String field) {
+    return field.strip().matches("(19|20)\\d\\d") || DateSpellings.isDate(field);
   }
 
   private IOException ambiguous(int upper, int lower) {

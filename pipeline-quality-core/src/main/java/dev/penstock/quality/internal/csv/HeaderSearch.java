@@ -88,7 +88,8 @@ final class HeaderSearch {
   }
 
   private Found byShape() throws IOException {
-    Opening best = openings.stream().min(comparingInt(opening -> -opening.run())).orElseThrow();
+    Opening best =
+        openings.stream().min(Comparator.comparingLong(opening -> -opening.height())).orElseThrow();
     int index = new HeaderByShape(best).find();
     if (index > 0 || best.lines().isEmpty() || best.lines().get(0).width() > 1) {
       return new Found(best, index);

@@ -19,6 +19,7 @@ final class Opening {
   private final BitSet afterEmptyRow = new BitSet();
   private int width;
   private int run;
+  private int end;
 
   Opening(String sample, char separator, int firstLine) throws InterruptedException {
     this.separator = separator;
@@ -48,6 +49,7 @@ final class Opening {
       if (own > 1 && (length * own > run * width || belowDetails)) {
         run = length;
         width = own;
+        end = i + 1;
       }
     }
   }
@@ -70,6 +72,15 @@ final class Opening {
     return run;
   }
 
+  /** As {@link #run}, with the lines inside quotes, which a wrong separator takes for rows. */
+  long height() {
+    return run
+        + lines.subList(end - run, end).stream()
+            .flatMap(line -> line.texts().stream())
+            .mapToLong(text -> text.lines().skip(1).count())
+            .sum();
+  }
+
   /** Whether an empty row is above the line and none is below it, as in a double-spaced file. */
   boolean isSetOff(int index) {
     return afterEmptyRow.get(index) && (!afterEmptyRow.get(index + 1) || index + 1 == lines.size());
@@ -83,17 +94,25 @@ final class Opening {
   /** Whether the line has text above a column that is mostly numbers or dates. */
   boolean standsOut(int index) {
     Line line = lines.get(index);
-    List<Line> below =
-        lines.stream().skip(index + 1L).filter(row -> row.width() == line.width()).toList();
+    List<Line> below = below(index);
     return IntStream.range(0, line.width())
         .filter(i -> line.fills(i) && !isValue(line.text(i)))
         .anyMatch(
             i -> 2 * below.stream().filter(row -> isValue(row.text(i))).count() > below.size());
   }
 
+  /** The later lines that are as wide as this one. */
+  List<Line> below(int index) {
+    int own = lines.get(index).width();
+    return lines.stream().skip(index + 1L).filter(row -> row.width() == own).toList();
+  }
+
   /** Whether the field is a number or a date. */
   static boolean isValue(String field) {
-    String text = field.strip();
-    return NUMBER.matcher(text).matches() || DateSpellings.isDate(text);
+    return isNumber(field) || DateSpellings.isDate(field);
+  }
+
+  static boolean isNumber(String field) {
+    return NUMBER.matcher(field.strip()).matches();
   }
 }

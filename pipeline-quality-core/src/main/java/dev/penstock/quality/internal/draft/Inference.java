@@ -22,6 +22,7 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.runtime.internal.text.Plain;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,7 @@ public final class Inference {
   private final String name;
   private final FileData data;
   private final Map<String, Profile> profiles = new LinkedHashMap<>();
+  private final List<String> unreadable = new ArrayList<>();
   private long rows;
 
   private Inference(String name, FileData data) {
@@ -52,7 +54,7 @@ public final class Inference {
     this.data = data;
   }
 
-  /** The contract as YAML. It reads the files up to three times. */
+  /** The contract as YAML. It reads the files three times, or more if a type is given up. */
   public static String draft(String name, FileData data, LongConsumer progress)
       throws UnreadableDataException, InterruptedException {
     if (!data.files().stream().allMatch(file -> Files.isRegularFile(file.path()))) {
@@ -61,7 +63,16 @@ public final class Inference {
     Inference inference = new Inference(name, data);
     inference.profile(progress);
     Optional<String> key = inference.verify(progress);
-    return inference.doubts() + YamlText.of(inference.contract(key));
+    return inference.untyped() + inference.doubts() + YamlText.of(inference.contract(key));
+  }
+
+  private String untyped() {
+    return unreadable.stream()
+        .map(
+            column ->
+                "# %s is drafted with no type: its values cannot be read exactly, so a rule on them would be ERROR.\n"
+                    .formatted(Plain.quote(column)))
+        .collect(joining());
   }
 
   /** Comments for the top of the draft. */
@@ -112,8 +123,13 @@ public final class Inference {
                 gaps.putAll(more);
               }
             }));
-    if (!gaps.isEmpty()) {
-      throw new UnreadableDataException(gaps.values().iterator().next().cause());
+    for (Map.Entry<String, Gap> gap : gaps.entrySet()) {
+      if (!gap.getValue().present()) {
+        throw new UnreadableDataException(gap.getValue().cause());
+      }
+      // What other files hold there is forgotten, since any rule on the column would be ERROR.
+      profiles.put(gap.getKey(), new Profile(allText, 0));
+      unreadable.add(gap.getKey());
     }
   }
 
@@ -144,9 +160,13 @@ public final class Inference {
                 progress));
     Predicate<Metric> holds =
         metric -> found.of(metric) instanceof Measure.Count count && count.total() == 0;
-    types.stream()
-        .filter(holds.negate())
-        .forEach(metric -> profile(metric.columns().get(0)).forget());
+    List<Column> refuted =
+        types.stream().filter(holds.negate()).map(metric -> metric.columns().get(0)).toList();
+    refuted.forEach(column -> profile(column).forget());
+    if (refuted.stream().anyMatch(column -> column.type().isNumeric())) {
+      // That column may have been the proof of another's decimal sign.
+      return verify(progress);
+    }
     return keys.stream().filter(holds).map(key -> key.columns().get(0).name()).findFirst();
   }
 

@@ -38,10 +38,6 @@ public record TextReading(
     return new TextReading(format, encoding, nullValues, commonest.map(Map.Entry::getKey), others);
   }
 
-  public boolean saysMoreThanFormat() {
-    return layout.isPresent() || encoding.isPresent() || !nullValues.isEmpty();
-  }
-
   public Optional<CsvLayout> layoutOf(String file) {
     return Optional.ofNullable(otherLayouts.get(file)).or(this::layout);
   }

@@ -72,11 +72,11 @@ public final class FileInput {
       TextReading reading = readings.get(pin.partition().map(Partition::toString).orElse(""));
       try {
         Scan scan = Scan.of(hadoop, pin, requireNonNullElse(reading, TextReading.NONE));
-        // Where nothing is known of the files, the caller's settings may be what describes them.
+        // Where no gate has found the layout, the caller's settings may be what describes it.
         if (reading != null
             && scan.format().isDelimited()
             && scan.schema().isEmpty()
-            && (settings.isEmpty() || reading.saysMoreThanFormat())) {
+            && (settings.isEmpty() || reading.layout().isPresent())) {
           csv.add(pin, reading);
         } else {
           scans.computeIfAbsent(scan, unused -> new ArrayList<>()).add(pin);
@@ -105,10 +105,12 @@ public final class FileInput {
       Scan scan, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
     DataFrameReader reader = scan.format().reader(spark);
     scan.schema().ifPresent(reader::schema);
+    Optional<String> encoding = scan.encoding().filter(name -> !name.equals("UTF-8"));
+    encoding.ifPresent(name -> reader.option("encoding", name));
     // Spark splits JSON Lines in another encoding than UTF-8 only at a line end that it is told.
-    scan.encoding()
-        .filter(name -> scan.format() == Format.JSONL && !name.equals("UTF-8"))
-        .ifPresent(name -> reader.option("encoding", name).option("lineSep", "\n"));
+    if (encoding.isPresent() && scan.format() == Format.JSONL) {
+      reader.option("lineSep", "\n");
+    }
     // Otherwise one file's columns would stand for those of partitions that were written later.
     reader.option("mergeSchema", some.size() > 1);
     reader.option("recursiveFileLookup", scan.recursive());
