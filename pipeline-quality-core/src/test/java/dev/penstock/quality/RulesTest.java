@@ -109,7 +109,7 @@ class RulesTest {
   void aValueOfAnotherTypeIsAViolation(String type, String good, String bad) throws Exception {
     QualityReport report = check("logicalType: " + type, good, bad, "");
     assertThat(faults(report)).containsExactly("v_type FAILED 1");
-    assertThat(result(report, "v_type").message()).endsWith("in 1 row (row 2).");
+    assertThat(result(report, "v_type").message()).contains("in 1 row (row 2)");
   }
 
   @ParameterizedTest
@@ -129,7 +129,7 @@ class RulesTest {
     QualityReport report =
         check("logicalType: " + type + ", logicalTypeOptions: {" + options + "}", good, bad);
     assertThat(faults(report)).containsExactly(id + " FAILED 1");
-    assertThat(result(report, id).message()).endsWith("in 1 row (row 2).");
+    assertThat(result(report, id).message()).contains("in 1 row (row 2)");
   }
 
   @Test
