@@ -129,7 +129,7 @@ class RulesTest {
     QualityReport report =
         check("logicalType: " + type + ", logicalTypeOptions: {" + options + "}", good, bad);
     assertThat(faults(report)).containsExactly(id + " FAILED 1");
-    assertThat(result(report, id).message()).contains("in 1 row (row 2)");
+    assertThat(result(report, id).message()).endsWith("in 1 row (row 2).");
   }
 
   @Test
