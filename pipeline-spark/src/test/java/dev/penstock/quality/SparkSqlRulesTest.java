@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
@@ -18,6 +19,7 @@ import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.Dataset;
@@ -86,9 +88,50 @@ class SparkSqlRulesTest {
           SELECT max(rank) FROM (SELECT rank() OVER (ORDER BY date(text)) AS rank FROM orders)
           SELECT count(to_date(text, 'yyyy-MM-dd')) FROM orders
           SELECT count(*) FROM orders WHERE raise_error(text) IS NULL
+          SELECT count(*) FROM orders WHERE date_add(DATE '2026-01-01', small) > DATE '2026-02-01'
+          SELECT count(date_sub(DATE '2026-01-01', -small)) FROM orders
           """)
   void whatCannotBeComputedIsAnErrorThatNoLogQuotes(String query) throws Exception {
     StringWriter logs = new StringWriter();
+    CheckResult result = askLogged(query, logs);
+
+    assertThat(result.outcome()).isEqualTo(CheckOutcome.ERROR);
+    assertThat(result.message()).containsPattern("a value cannot be computed|ARITHMETIC_OVERFLOW");
+    assertThat(logs.toString()).contains("Exception in task", "Lost task", "ExceptionFailure");
+    assertThat((logs + result.message()).lines())
+        .noneMatch(line -> line.contains("secret") || line.contains("98765432109876"));
+  }
+
+  /** The settings make Spark plan the join as it would one of many gigabytes. */
+  @Test
+  void noLogQuotesWhatALargeJoinFailsOn() throws Exception {
+    Map<String, String> large =
+        Map.of(
+            "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "0",
+            "spark.sql.autoBroadcastJoinThreshold", "-1");
+    SparkConf defaults = SPARK.sharedState().conf();
+    large.forEach(defaults::set);
+    try {
+      whatCannotBeComputedIsAnErrorThatNoLogQuotes(
+          "SELECT count(*) FROM orders a JOIN orders b ON a.zero = b.zero WHERE int(b.text) = 1");
+    } finally {
+      large.keySet().forEach(defaults::remove);
+    }
+  }
+
+  /** Only Spark 4 makes a filter for Parquet of it. */
+  @Test
+  void noLogQuotesTheResultOfASubquery() throws Exception {
+    StringWriter logs = new StringWriter();
+    String query = "SELECT count(*) FROM orders WHERE text = (SELECT max(text) FROM orders)";
+
+    assertThat(brief(askLogged(query, logs))).isEqualTo("sql FAILED 2");
+    assertThat(logs.toString()).contains("Reading File path");
+    assertThat(logs.toString().lines()).noneMatch(line -> line.contains("secret"));
+  }
+
+  /** Copies Spark's log at INFO, and its event log. */
+  private static CheckResult askLogged(String query, StringWriter logs) throws Exception {
     SparkFirehoseListener eventLog =
         new SparkFirehoseListener() {
           @Override
@@ -115,12 +158,7 @@ class SparkSqlRulesTest {
       root.addAppender(console);
       root.removeAppender(capture);
     }
-
-    assertThat(result.outcome()).isEqualTo(CheckOutcome.ERROR);
-    assertThat(result.message()).containsPattern("a value cannot be computed|ARITHMETIC_OVERFLOW");
-    assertThat(logs.toString()).contains("Exception in task", "Lost task", "ExceptionFailure");
-    assertThat((logs + result.message()).lines())
-        .noneMatch(line -> line.contains("secret") || line.contains("98765432109876"));
+    return result;
   }
 
   @ParameterizedTest
@@ -138,6 +176,8 @@ class SparkSqlRulesTest {
           SELECT avg(CAST(zero + 0.5 AS DECIMAL(38, 18))) + percentile(zero + 1, 0.5) FILTER (WHERE -zero = 0) FROM orders => 1.5
           SELECT sum(n) FROM (SELECT explode(transform(list, x -> x + zero + 1)) AS n FROM orders) => 10
           SELECT max(n) FROM (SELECT sum(zero + 2) OVER (PARTITION BY upper(text)) + 1 AS n FROM orders) => 5
+          SELECT count(*) FROM orders WHERE CAST(zero AS DECIMAL(38, 0)) < 0.4 + wide - wide => 2
+          SELECT max(datediff(date_add(DATE '2026-01-01', zero + 3), date_sub(DATE '2026-01-01', tinyint(zero + 4)))) FROM orders => 7
           """)
   void whatCanBeComputedIsExact(String query, BigDecimal figure) {
     CheckResult result = ask(orders, Property.string("text"), query);

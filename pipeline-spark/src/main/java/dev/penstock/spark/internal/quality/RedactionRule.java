@@ -5,12 +5,16 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ArrayRepeat;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.DateAdd;
+import org.apache.spark.sql.catalyst.expressions.DateFromUnixDate;
+import org.apache.spark.sql.catalyst.expressions.DateSub;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
@@ -25,8 +29,11 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
+import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.catalyst.expressions.UnixDate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
@@ -46,7 +53,7 @@ import scala.collection.immutable.List$;
  */
 final class RedactionRule extends Rule<LogicalPlan> {
   static final String FAILURE =
-      "a value cannot be computed, as when a result overflows, a cast fails or a divisor is zero; cast to a wider type, or use try_cast or try_divide";
+      "a value cannot be computed, as when a result overflows, a cast fails or a divisor is zero; cast to a wider type or to fewer decimal places, or use try_cast or try_divide";
 
   /**
    * These only compare or choose values, or are not evaluated by themselves. The planner must see
@@ -77,7 +84,8 @@ final class RedactionRule extends Rule<LogicalPlan> {
   static void install(SparkSession session) {
     // Spark would compute an expression that occurs twice outside of its TryEval.
     session.conf().set("spark.sql.subexpressionElimination.enabled", false);
-    // It would also evaluate copies of join keys, which no rule sees.
+    // It would also evaluate copies of join keys and filters, which no rule sees.
+    session.conf().set("spark.sql.optimizer.runtime.bloomFilter.enabled", false);
     session.conf().set("spark.sql.optimizer.dynamicPartitionPruning.enabled", false);
     // And it would compute on rows that are held in the plan, before this rule has run.
     session
@@ -110,9 +118,11 @@ final class RedactionRule extends Rule<LogicalPlan> {
     if (bare.foldable()) {
       return bare;
     }
-    Expression inner =
-        (bare instanceof Average average ? checked(average) : bare)
-            .mapChildren(RedactionRule::redact);
+    Expression inner = checked(bare).mapChildren(RedactionRule::redact);
+    // Spark 4 would hand a bare subquery's result to Parquet as a filter, which logs it.
+    if (inner instanceof ScalarSubquery) {
+      return wrap(inner);
+    }
     return LEFT_BARE.stream().anyMatch(type -> type.isInstance(inner)) ? inner : wrap(inner);
   }
 
@@ -146,11 +156,26 @@ final class RedactionRule extends Rule<LogicalPlan> {
         : expression;
   }
 
+  /** Spark lets a date wrap around even in ANSI mode, but not its number of days. */
+  private static Expression checked(Expression expression) {
+    if (expression instanceof DateAdd sum) {
+      return new DateFromUnixDate(
+          new Add(new UnixDate(sum.startDate()), cast(sum.days(), DataTypes.IntegerType)));
+    }
+    if (expression instanceof DateSub difference) {
+      return new DateFromUnixDate(
+          new Subtract(
+              new UnixDate(difference.startDate()),
+              cast(difference.days(), DataTypes.IntegerType)));
+    }
+    return expression instanceof Average average ? checkedAverage(average) : expression;
+  }
+
   /**
    * An average has more decimal places than its values, and Spark would quote one that is too large
    * for that. It cannot be if every value has been through its type.
    */
-  private static Expression checked(Average average) {
+  private static Expression checkedAverage(Average average) {
     Expression value = average.child();
     return average.dataType() instanceof DecimalType result
             && result.precision() == DecimalType.MAX_PRECISION()

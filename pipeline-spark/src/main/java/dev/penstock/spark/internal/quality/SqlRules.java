@@ -32,13 +32,14 @@ final class SqlRules {
   private static final String ROWS = "penstock_object";
 
   /**
-   * Without the first two, Spark wraps, rounds or gives null where a result does not fit. Adaptive
-   * plans cost jobs per part.
+   * Without the first three, Spark wraps, rounds or gives null where a result does not fit.
+   * Adaptive plans cost jobs per part.
    */
   private static final Map<String, String> SETTINGS =
       Map.of(
           "spark.sql.ansi.enabled", "true",
           "spark.sql.decimalOperations.allowPrecisionLoss", "false",
+          "spark.sql.legacy.decimal.retainFractionDigitsOnTruncate", "true",
           "spark.sql.adaptive.enabled", "false",
           "spark.sql.caseSensitive", "false",
           "spark.sql.legacy.timeParserPolicy", "CORRECTED",
