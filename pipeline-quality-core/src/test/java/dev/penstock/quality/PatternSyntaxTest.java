@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.quality.internal.draft.Change;
 import dev.penstock.quality.internal.draft.ContractDiff;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.pattern.JavaRegex;
+import dev.penstock.quality.internal.pattern.PatternParser;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.check.Contract;
 import java.nio.file.Path;
@@ -100,6 +102,13 @@ class PatternSyntaxTest {
               faults(engine.check(matching(pattern).checker(), Row.with("text", "a", "c"), folder)))
           .containsExactly("text_pattern FAILED 1");
     }
+  }
+
+  /** The stack limits a value's length by the groups that each round enters. */
+  @ParameterizedTest
+  @CsvSource({"(a|bc)*", "(?:a|bc)*"})
+  void aRepeatedChoiceStaysOneGroup(String pattern) {
+    assertThat(JavaRegex.of(PatternParser.parse(pattern)).pattern()).startsWith("(?:a|bc)*");
   }
 
   @Test

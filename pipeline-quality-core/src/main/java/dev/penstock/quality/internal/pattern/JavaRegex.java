@@ -93,10 +93,12 @@ public final class JavaRegex {
     }
     // Java ends a repeat at a round that matches nothing, even if rounds are still owed.
     int copies = repeat.min() > 1 && isEmptyAtSomePlaces(body) ? repeat.min() - 1 : 0;
+    // Each group costs stack in every round, so a second one would fail shorter values.
+    boolean bare = single || isWrittenAsGroup(body);
     for (int i = 0; i <= copies; i++) {
-      out.append(single ? "" : "(?:");
+      out.append(bare ? "" : "(?:");
       write(body, behind);
-      out.append(single ? "" : ")");
+      out.append(bare ? "" : ")");
     }
     int min = repeat.min() - copies;
     boolean endless = repeat.max() == Term.Repeat.ENDLESS;
@@ -106,6 +108,12 @@ public final class JavaRegex {
             ? (min == 0 ? "*" : "+")
             : optional ? "?" : new Term.Repeat(body, min, max, false).braces());
     out.append(repeat.lazy() ? "?" : "");
+  }
+
+  private boolean isWrittenAsGroup(Term term) {
+    return (term instanceof Term.Capture group && !references.isRead(group))
+        ? isWrittenAsGroup(group.body())
+        : term instanceof Term.Choice;
   }
 
   private static boolean isEmptyAtSomePlaces(Term term) {
