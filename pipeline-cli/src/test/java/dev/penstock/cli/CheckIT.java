@@ -105,6 +105,17 @@ class CheckIT extends InWorkspace {
   }
 
   @Test
+  void aDiffTakesAPatternOfJavaOnlyInTheOldContract() throws Exception {
+    String contract =
+        "schema: [{name: o, properties: [{name: t, logicalType: string, logicalTypeOptions: {pattern: '%s'}}]}]";
+    here.write("old.yaml", contract.formatted("(?i)a"));
+    here.write("new.yaml", contract.formatted("[Aa]"));
+
+    assertThat(here.run("contract diff old.yaml new.yaml").exits(3).out()).contains("BREAKING");
+    assertThat(here.run("contract diff new.yaml old.yaml").err()).contains("there are no flags");
+  }
+
+  @Test
   void withoutDuckDbOnlyWhatNeedsItIsAnError() throws Exception {
     String path =
         Stream.concat(

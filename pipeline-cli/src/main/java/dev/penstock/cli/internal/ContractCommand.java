@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.quality.internal.draft.Change;
 import dev.penstock.quality.internal.draft.ContractDiff;
 import dev.penstock.quality.internal.draft.Inference;
-import dev.penstock.quality.internal.model.Schema;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.ExitCode;
@@ -59,7 +58,9 @@ final class ContractCommand {
   int diff(
       @Parameters(paramLabel = "OLD", description = "The contract that readers rely on.") Path old,
       @Parameters(paramLabel = "NEW", description = "The one that is to replace it.") Path next) {
-    List<Change> changes = ContractDiff.between(schema(old), schema(next));
+    List<Change> changes =
+        ContractDiff.between(
+            OdcsLoader.describe(OdcsLoader.read(old)), OdcsLoader.load(OdcsLoader.read(next)));
     long breaking =
         changes.stream().filter(change -> change.kind() == Change.Kind.BREAKING).count();
     Table table = new Table("CHANGE", "OBJECT", "PROPERTY OR RULE", "WHAT");
@@ -77,10 +78,6 @@ final class ContractCommand {
                     + (breaking == 0 ? "none" : breaking)
                     + " may break readers.");
     return (breaking > 0 ? ExitCode.BLOCKED : ExitCode.OK).value();
-  }
-
-  private static Schema schema(Path file) {
-    return OdcsLoader.load(OdcsLoader.read(file));
   }
 
   private Session session() {
