@@ -11,9 +11,9 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.run.Engine;
 import dev.penstock.runtime.internal.run.Ports;
-import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
+import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -39,6 +39,7 @@ final class Victim {
   /** The worker is in the same state before these as before the next call. */
   private static final Set<String> NO_STEP =
       Set.of(
+          "checkSetup",
           "name",
           "renew",
           "pointer",
@@ -118,7 +119,7 @@ final class Victim {
                         ? watch(VersionedSink.class, sink)
                         : sink instanceof SnapshotSink
                             ? watch(SnapshotSink.class, sink)
-                            : watch(InPlaceSink.class, sink))
+                            : watch(SqlSink.class, sink))
             .toList();
     Store parts =
         proxy(

@@ -18,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -26,6 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * described, and a record of the store's calls has every one.
  */
 final class Documented {
+  private static final Set<String> LEFT_OUT_WHILE_UNSET =
+      Set.of("store.OutputSpec.encoding", "store.Verdict.reading");
   static final ObjectMapper JSON = new ObjectMapper();
   static final JsonNode DOCUMENT = parse(Json.write(OpenApi.document()));
 
@@ -105,7 +108,9 @@ final class Documented {
       ObjectNode schema = (ObjectNode) strict(named.getValue());
       if (named.getKey().startsWith("store.")) {
         ArrayNode required = schema.putArray("required");
-        names(schema.get("properties")).forEach(required::add);
+        names(schema.get("properties")).stream()
+            .filter(name -> !LEFT_OUT_WHILE_UNSET.contains(named.getKey() + "." + name))
+            .forEach(required::add);
       }
       definitions.set(named.getKey(), schema);
     }
