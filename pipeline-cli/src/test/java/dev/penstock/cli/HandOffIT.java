@@ -90,6 +90,39 @@ class HandOffIT extends InWorkspace {
   }
 
   @Test
+  void aSecondRangeThatTheStepDoesNotPassIsNeverTakenForTheFirst() throws Exception {
+    here.script(
+        "job", "echo run >>ran; echo a >\"$PIPELINE_OUTPUT_DIR/a\"", "outputs: [{asset: out}]");
+    String unnamed =
+        """
+        {"run_id": "%s", "job_name": "sales", "retry_number": 0, "asset_keys": ["gold/out"],
+         "partition_key": null, "partition_key_range": null, "partition_time_window": null,
+         "extras": {"region": "apac"}}
+        """;
+    here.write("context.json", unnamed.formatted("d-1"));
+    here.run("run job.yaml").exits(0);
+    told("opened", MATERIALIZED, "closed");
+
+    here.write("context.json", unnamed.formatted("d-2"));
+    here.run("run job.yaml").exits(2);
+    assertThat(failure(told("opened", "closed"))).isEqualTo("INVALID");
+    assertThat(here.read("ran").lines()).hasSize(1);
+  }
+
+  @Test
+  void aPrunedRunHasNoChecksToReport() throws Exception {
+    here.script("job", "", "");
+    here.run("run job.yaml").exits(0);
+    Files.delete(here.path("messages"));
+    here.run("prune --older-than 0s").exits(0);
+
+    step("d-2");
+    here.run("run job.yaml").exits(0);
+    assertThat(told("opened", "log", "closed").get(1).at("/params/message").asText())
+        .contains("its record has been pruned");
+  }
+
+  @Test
   void blockedOutputIsCheckedAndNotMaterialized() throws Exception {
     orders("canary\\ncanary");
     here.run("run job.yaml").exits(3);

@@ -30,6 +30,7 @@ public final class DagsterContext {
   private final Origin.Launcher launcher;
   private final DagsterAssets assets;
   private final DagsterPartitions partitions;
+  private final boolean allowReplace;
 
   private DagsterContext(JsonNode data) throws IOException {
     this.data = data;
@@ -43,6 +44,7 @@ public final class DagsterContext {
     DagsterSettings settings = DagsterSettings.read(data);
     assets = DagsterAssets.read(data, settings);
     partitions = DagsterPartitions.read(data, settings);
+    allowReplace = settings.allowReplace();
   }
 
   /**
@@ -95,6 +97,11 @@ public final class DagsterContext {
 
   DagsterAssets assets() {
     return assets;
+  }
+
+  /** Whether steps for other keys may have the same window, and their rows must stay. */
+  boolean sharesOutputs() {
+    return !partitions.onlyTime() && !allowReplace;
   }
 
   /** The step's time window, if the run leaves out any of it. */

@@ -16,24 +16,36 @@ import java.util.Optional;
  * for a range looks like one with no partitions, so it names them in our extra.
  *
  * @param window the start and the end as they were written, or empty if there is no time window
+ * @param onlyTime whether the keys, if there are any, say no more than the window does
  */
-record DagsterPartitions(List<String> keys, List<String> window) {
+record DagsterPartitions(List<String> keys, List<String> window, boolean onlyTime) {
 
   static DagsterPartitions read(JsonNode context, DagsterSettings settings) throws IOException {
+    List<String> keys = keys(context, settings.partitionKeys());
+    List<String> window = window(context, settings.timeWindow());
+    // A step may name a window although its partitions have no time, and then Pipes sends none.
+    boolean timeless =
+        window.isEmpty()
+            || (context.hasNonNull("partition_key")
+                && !context.hasNonNull("partition_time_window"));
     return new DagsterPartitions(
-        keys(context, settings.partitionKeys()), window(context, settings.timeWindow()));
+        keys, window, keys.stream().allMatch(key -> !timeless && mayBeTime(key)));
   }
 
   /** What tells this step's work from that of another with the same window. */
   Map<String, String> parameters() {
-    // Dagster joins the dimensions of a key with a bar. A key with only time says no more.
-    if (keys.stream().allMatch(key -> !window.isEmpty() && !key.contains("|"))) {
+    if (onlyTime) {
       return Map.of();
     }
     // A job that knows only of single keys must not take several for one.
     return keys.size() == 1
         ? Map.of("partition_key", keys.get(0))
         : Map.of("partition_keys", Json.write(keys));
+  }
+
+  /** Dagster joins the dimensions of a key with a bar, and a time has digits in any format. */
+  private static boolean mayBeTime(String key) {
+    return !key.contains("|") && key.chars().anyMatch(Character::isDigit);
   }
 
   private static List<String> keys(JsonNode context, JsonNode given) throws IOException {

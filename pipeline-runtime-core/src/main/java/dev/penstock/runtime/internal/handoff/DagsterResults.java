@@ -38,6 +38,13 @@ final class DagsterResults {
     if (!is(run, "status", "SUCCEEDED")) {
       return messages;
     }
+    // Its checks are forgotten, and to report them as failed would be untrue.
+    if (run.path("attempts").isArray() && run.path("attempts").isEmpty()) {
+      return List.of(
+          PipesMessage.warning(
+              "Cannot report the outputs and checks of run %s: it is done, and its record has been pruned. To run it again, add --reprocess --reason TEXT."
+                  .formatted(run.path("runId").asText())));
+    }
     Map<String, List<JsonNode>> published = new LinkedHashMap<>();
     items("/outputs")
         .filter(output -> is(output, "publication", "PUBLISHED"))

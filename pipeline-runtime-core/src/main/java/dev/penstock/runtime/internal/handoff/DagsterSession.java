@@ -50,23 +50,6 @@ public final class DagsterSession {
     return session;
   }
 
-  /**
-   * Refuses a launch that would answer a step without doing all of its work. To report nothing
-   * would not be enough, since Pipes' own clients take an exit of 0 for a materialization.
-   */
-  public static void requireWholeWindow(Map<String, String> environment, RunContext launch) {
-    if (environment.getOrDefault(VARIABLE, "").isBlank()) {
-      return;
-    }
-    Optional<Interval> missed =
-        DagsterContext.from(environment).flatMap(step -> step.windowMissedBy(launch));
-    if (missed.isPresent()) {
-      throw PipelineException.invalid(
-          "Cannot run %s for %s: Dagster's step is for %s, and would count that as done. Leave out the date or interval that was given."
-              .formatted(launch.pipelineId(), launch.interval(), missed.get()));
-    }
-  }
-
   /** Takes Dagster's variables from a command that we wrap, and answer for. */
   public static void hideFrom(Map<String, String> environment) {
     environment.remove(VARIABLE);

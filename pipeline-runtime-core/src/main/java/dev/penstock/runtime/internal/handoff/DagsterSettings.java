@@ -9,11 +9,15 @@ import java.util.Map;
 
 /** The extra in which a Dagster step says what Pipes leaves out. Any of its keys may be missing. */
 record DagsterSettings(
-    JsonNode assets, JsonNode checks, JsonNode partitionKeys, JsonNode timeWindow) {
+    boolean allowReplace,
+    JsonNode assets,
+    JsonNode checks,
+    JsonNode partitionKeys,
+    JsonNode timeWindow) {
   static final String EXTRA = "penstock";
 
   private static final List<String> KEYS =
-      List.of("assets", "checks", "partition_keys", "time_window");
+      List.of("allow_replace", "assets", "checks", "partition_keys", "time_window");
 
   static DagsterSettings read(JsonNode context) throws IOException {
     JsonNode ours = context.path("extras").path(EXTRA);
@@ -24,7 +28,12 @@ record DagsterSettings(
           KEYS.contains(name),
           "has the unknown key " + Plain.quote(name) + Closest.hint(name, KEYS));
     }
+    JsonNode allowReplace = ours.path("allow_replace");
+    require(
+        allowReplace.isMissingNode() || allowReplace.isBoolean(),
+        "must have 'allow_replace' as True or False");
     return new DagsterSettings(
+        allowReplace.booleanValue(),
         ours.path("assets"),
         ours.path("checks"),
         ours.path("partition_keys"),

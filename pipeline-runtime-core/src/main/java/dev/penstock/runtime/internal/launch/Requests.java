@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.launch;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.handoff.DagsterSession;
+import dev.penstock.runtime.internal.handoff.DagsterRefusals;
 import dev.penstock.runtime.internal.handoff.IntervalAdvice;
 import dev.penstock.runtime.internal.model.Context;
 import dev.penstock.runtime.internal.model.Origin;
@@ -39,7 +39,7 @@ public final class Requests {
       IntervalAdvice.of(context.origin())
           .ifPresent(advice -> requireNoPartitions(definition.spec(), advice));
     }
-    DagsterSession.requireWholeWindow(arguments.environment(), context);
+    DagsterRefusals.check(arguments.environment(), context, definition.spec());
     Map<String, String> parameters = new TreeMap<>(context.writtenParameters());
     arguments.flag("replay").ifPresent(runId -> parameters.put(Ask.REPLAY, runId));
     Ask ask =

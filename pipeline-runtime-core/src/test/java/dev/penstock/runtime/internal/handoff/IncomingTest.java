@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,49 @@ class IncomingTest {
   }
 
   @Test
+  void keysWithNoTimeStayApartUnderAWindowOfTheStepsOwn() throws IOException {
+    underDagster(
+        "'partition_key': '101', 'partition_time_window': null,"
+            + " 'extras': {'penstock': {'time_window': ['2026-07-03', '2026-07-04']}}");
+    assertThat(load().parameters()).containsOnly(entry("partition_key", "101"));
+
+    underDagster(range("'eu', 'us'", "2026-07-04"));
+    assertThat(load().parameters()).containsOnly(entry("partition_keys", "[\"eu\",\"us\"]"));
+  }
+
+  @Test
+  void aKeyThatWouldReplaceTheOutputOfOthersIsRefused() throws IOException {
+    variables.put("DAGSTER_PIPES_MESSAGES", Pipes.pack("{'stdio': 'stderr'}"));
+    String single = WINDOW + ", 'partition_key': '2026-07-03|eu'";
+    for (String step :
+        List.of(
+            single,
+            range("'2026-07-03|eu', '2026-07-03|us'", "2026-07-04"),
+            "'partition_key': 'eu'")) {
+      underDagster(step);
+      assertThatThrownBy(() -> Requests.from(arguments(ORDERS, "--pipeline.date=2026-07-03")))
+          .hasMessageContaining("each key would replace what the others wrote to gold.orders");
+    }
+
+    underDagster(single + ", 'extras': {'penstock': {'allow_replace': true}}");
+    assertThat(Requests.from(arguments(ORDERS)).ask().parameters())
+        .containsOnly(entry("partition_key", "2026-07-03|eu"));
+  }
+
+  @Test
+  void keysMayShareATableThatTheyMergeInto() throws IOException {
+    variables.put("DAGSTER_PIPES_MESSAGES", Pipes.pack("{'stdio': 'stderr'}"));
+    underDagster("'partition_key': 'eu'");
+    Path merging =
+        Files.writeString(
+            folder.resolve("merging.yaml"),
+            "{pipeline: orders, owner: sales, outputs: [{asset: orders, table: sales.orders, connection: db, mode: merge, keys: [id]}]}");
+
+    assertThat(Requests.from(arguments("--pipeline.definition=" + merging)).ask().parameters())
+        .containsOnly(entry("partition_key", "eu"));
+  }
+
+  @Test
   void aRangeThatTheStepDidNotPassIsAskedFor() throws IOException {
     underDagster(UNNAMED);
 
@@ -229,6 +273,7 @@ class IncomingTest {
           {'data': {'run_id': 'r', 'extras': {'penstock': {'time_window': [1, 2]}}}}   | as [start, end]
           {'data': {'run_id': 'r', 'extras': {'penstock': {'partition_keys': []}}}}    | one or more keys
           {'data': {'run_id': 'r', 'extras': {'penstock': {'partition_keys': 'eu'}}}}  | one or more keys
+          {'data': {'run_id': 'r', 'extras': {'penstock': {'allow_replace': 'no'}}}}   | as True or False
           """)
   void aContextThatCannotBeReadIsRefused(String json, String cause) throws IOException {
     variables.put("DAGSTER_PIPES_CONTEXT", Pipes.pack(json));
