@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
@@ -37,6 +38,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A SQL rule on Spark is exact or ERROR, and no log has the cell that it failed on. */
 class SparkSqlRulesTest {
   private static final SparkSession SPARK = SparkCarrier.PARQUET.session();
+  private static final Pattern CELLS =
+      Pattern.compile("secret|98765432109876|39753086421975|32109S \\+");
   private static Staged orders;
 
   @BeforeAll
@@ -81,6 +84,12 @@ class SparkSqlRulesTest {
           SELECT count(wide * wide) FROM orders
           SELECT avg(wide) FROM orders
           SELECT sum(CAST(99e36 + zero AS DECIMAL(38, 0))) FROM orders
+          SELECT sum(CAST(big AS DECIMAL(19, 0)) * 10000000000000000000) FROM orders
+          SELECT percentile(small, 0.5, -big) FROM orders
+          SELECT bitmap_count(bitmap_construct_agg(big)) FROM orders
+          SELECT (SELECT bitmap_count(bitmap_construct_agg(big)) FROM orders)
+          SELECT max(bitmap_count(b)) FROM (SELECT bitmap_construct_agg(big) OVER (PARTITION BY text) AS b FROM orders)
+          SELECT max(n) FROM (SELECT count(*) OVER (ORDER BY smallint(32109 + zero) RANGE BETWEEN CURRENT ROW AND 1000 FOLLOWING) AS n FROM orders)
           SELECT count(*) FROM orders WHERE big / zero > 1
           SELECT count(*) FROM orders WHERE text > 0
           SELECT count(*) FROM orders a JOIN orders b ON int(a.text) = b.zero
@@ -96,10 +105,16 @@ class SparkSqlRulesTest {
     CheckResult result = askLogged(query, logs);
 
     assertThat(result.outcome()).isEqualTo(CheckOutcome.ERROR);
-    assertThat(result.message()).containsPattern("a value cannot be computed|ARITHMETIC_OVERFLOW");
+    assertThat(result.message())
+        .containsPattern("a value cannot be computed|Spark reports (?!Redacted)");
     assertThat(logs.toString()).contains("Exception in task", "Lost task", "ExceptionFailure");
-    assertThat((logs + result.message()).lines())
-        .noneMatch(line -> line.contains("secret") || line.contains("98765432109876"));
+    assertThat((logs + result.message()).lines()).noneMatch(CELLS.asPredicate());
+  }
+
+  @Test
+  void anAggregateThatFailsIsNamedByItsKindOfFailure() {
+    assertThat(ask(orders, Property.string("text"), "SELECT sum(big) FROM orders").message())
+        .contains("Spark reports ARITHMETIC_OVERFLOW");
   }
 
   /** The settings make Spark plan the join as it would one of many gigabytes. */

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.TaskKilledException;
+import org.apache.spark.shuffle.FetchFailedException;
 
 /** Tells Spark's failures apart, in words that hold no cell, as Spark's own often do. */
 final class Faults {
@@ -26,6 +28,13 @@ final class Faults {
   /** Work in Spark, which throws checked exceptions that it does not declare. */
   interface Work<T> {
     T run() throws Exception;
+  }
+
+  /** Its message is the kind of the failure that it stands for. */
+  private static final class RedactedException extends RuntimeException {
+    RedactedException(String kind) {
+      super(kind);
+    }
   }
 
   private Faults() {}
@@ -47,10 +56,7 @@ final class Faults {
     } catch (PipelineException e) {
       throw new UnreadableDataException(clause(e));
     } catch (Exception e) {
-      List<Throwable> causes =
-          Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-              .limit(MAX_CAUSES)
-              .toList();
+      List<Throwable> causes = causes(e);
       if (Thread.interrupted()
           || causes.stream().anyMatch(InterruptedException.class::isInstance)) {
         throw new InterruptedException();
@@ -61,6 +67,18 @@ final class Faults {
       }
       throw new UnreadableDataException(
           "Spark reports " + kind(causes) + ", whose text is withheld as it may quote a cell");
+    }
+  }
+
+  /**
+   * Within a task, throws a failure that has only the kind of this one. It returns if Spark and
+   * {@link #guard} must see the failure as it is: a lost shuffle, a task that was killed, a lack of
+   * memory, a file out of reach, or what is redacted already.
+   */
+  static void throwRedacted(Exception failure) {
+    List<Throwable> causes = causes(failure);
+    if (!says(causes, REDACTED) && causes.stream().noneMatch(Faults::isAboutTheTask)) {
+      throw new RedactedException(kind(causes));
     }
   }
 
@@ -88,6 +106,20 @@ final class Faults {
     }
   }
 
+  private static List<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .toList();
+  }
+
+  private static boolean isAboutTheTask(Throwable cause) {
+    return cause instanceof FetchFailedException
+        || cause instanceof TaskKilledException
+        || cause instanceof InterruptedException
+        || cause instanceof OutOfMemoryError
+        || isOutOfReach(cause);
+  }
+
   private static boolean isOutOfReach(Throwable cause) {
     return cause instanceof IOException && !cause.getClass().getName().contains(".jackson.");
   }
@@ -98,10 +130,14 @@ final class Faults {
   }
 
   private static String kind(List<Throwable> causes) {
+    Throwable root = causes.get(causes.size() - 1);
+    if (root instanceof RedactedException) {
+      return String.valueOf(root.getMessage());
+    }
     return causes.stream()
         .flatMap(cause -> ERROR_CLASS.matcher(String.valueOf(cause.getMessage())).results())
         .map(found -> found.group(1))
         .reduce((outer, inner) -> inner)
-        .orElse(causes.get(causes.size() - 1).getClass().getSimpleName());
+        .orElse(root.getClass().getSimpleName());
   }
 }

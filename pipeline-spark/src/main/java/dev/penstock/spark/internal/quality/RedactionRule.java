@@ -35,14 +35,11 @@ import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.expressions.UnixDate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
 import scala.Option;
 import scala.collection.immutable.List$;
 
@@ -57,7 +54,7 @@ final class RedactionRule extends Rule<LogicalPlan> {
 
   /**
    * These only compare or choose values, or are not evaluated by themselves. The planner must see
-   * them to plan joins, aggregates and scans.
+   * them to plan joins, aggregates and scans. {@link RedactionStrategy} takes care of aggregates.
    */
   private static final List<Class<?>> LEFT_BARE =
       List.of(
@@ -93,13 +90,18 @@ final class RedactionRule extends Rule<LogicalPlan> {
         .set(
             "spark.sql.optimizer.excludedRules",
             "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
+    extend(session, "extraOptimizations", new RedactionRule());
+    extend(session, "extraStrategies", new RedactionStrategy(session.sessionState().planner()));
+  }
+
+  private static void extend(SparkSession session, String list, Object extension) {
     Method setter =
         Stream.of(ExperimentalMethods.class.getMethods())
-            .filter(method -> method.getName().equals("extraOptimizations_$eq"))
+            .filter(method -> method.getName().equals(list + "_$eq"))
             .findAny()
             .orElseThrow();
     try {
-      setter.invoke(session.experimental(), seqOf(new RedactionRule()));
+      setter.invoke(session.experimental(), seqOf(extension));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
@@ -159,32 +161,16 @@ final class RedactionRule extends Rule<LogicalPlan> {
   /** Spark lets a date wrap around even in ANSI mode, but not its number of days. */
   private static Expression checked(Expression expression) {
     if (expression instanceof DateAdd sum) {
-      return new DateFromUnixDate(
-          new Add(new UnixDate(sum.startDate()), cast(sum.days(), DataTypes.IntegerType)));
+      return new DateFromUnixDate(new Add(new UnixDate(sum.startDate()), asInteger(sum.days())));
     }
     if (expression instanceof DateSub difference) {
       return new DateFromUnixDate(
-          new Subtract(
-              new UnixDate(difference.startDate()),
-              cast(difference.days(), DataTypes.IntegerType)));
+          new Subtract(new UnixDate(difference.startDate()), asInteger(difference.days())));
     }
-    return expression instanceof Average average ? checkedAverage(average) : expression;
+    return expression;
   }
 
-  /**
-   * An average has more decimal places than its values, and Spark would quote one that is too large
-   * for that. It cannot be if every value has been through its type.
-   */
-  private static Expression checkedAverage(Average average) {
-    Expression value = average.child();
-    return average.dataType() instanceof DecimalType result
-            && result.precision() == DecimalType.MAX_PRECISION()
-            && !(unwrap(value) instanceof Cast back && back.child().dataType().equals(result))
-        ? average.withNewChildInternal(cast(cast(value, result), value.dataType()))
-        : average;
-  }
-
-  private static Expression cast(Expression value, DataType type) {
-    return new Cast(value, type, Option.empty());
+  private static Expression asInteger(Expression value) {
+    return new Cast(value, DataTypes.IntegerType, Option.empty());
   }
 }
