@@ -10,7 +10,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
@@ -58,13 +57,7 @@ final class CopyOnWrite {
 
   private static DataWriter<InternalRow> writer(Table table, FileScanTask task, Schema columns)
       throws IOException {
-    FileFormat format =
-        FileFormat.fromString(
-            table
-                .properties()
-                .getOrDefault(
-                    TableProperties.DEFAULT_FILE_FORMAT,
-                    TableProperties.DEFAULT_FILE_FORMAT_DEFAULT));
+    FileFormat format = FileFormat.fromString(MergeFiles.dataFormat(table));
     OutputFileFactory files = OutputFileFactory.builderFor(table, 0, 0).format(format).build();
     return FormatModelRegistry.<InternalRow, StructType>dataWriteBuilder(
             format,

@@ -53,6 +53,11 @@ record FileRows(Table table) {
     return open(task, columns, InternalRow.class, SparkUtil::internalToSpark).build();
   }
 
+  /** The same for a staged file. */
+  CloseableIterable<InternalRow> sparkRows(ContentFile<?> file, Schema columns) {
+    return open(file, columns, InternalRow.class).build();
+  }
+
   /** A file that was imported may lack its partition's columns, and ids. */
   private <T> ReadBuilder<T, Object> open(
       FileScanTask task, Schema columns, Class<T> form, BiFunction<Type, Object, Object> constant) {

@@ -67,7 +67,13 @@ final class MainSearch {
   static void find(
       Table table, Schema columns, RowKey key, Set<List<Object>> keys, Consumer<StoredRow> found)
       throws IOException {
-    MainSearch search = new MainSearch(table, columns, found);
+    Utf8Check keyText = new Utf8Check(table);
+    List<Integer> indexes = key.indexes();
+    MainSearch search =
+        new MainSearch(
+            table,
+            columns,
+            found.andThen(row -> indexes.forEach(index -> keyText.add(row, index))));
     Expression filter = key.around(keys);
     try (CloseableIterable<FileScanTask> tasks = files(table, filter)) {
       for (FileScanTask task : tasks) {
@@ -75,6 +81,7 @@ final class MainSearch {
       }
     }
     search.flush();
+    keyText.require();
   }
 
   /** The data files that may have matching rows, each with the deletes of all its rows. */

@@ -79,6 +79,13 @@ record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, Li
     }
   }
 
+  static String dataFormat(Table table) {
+    return table
+        .properties()
+        .getOrDefault(
+            TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT);
+  }
+
   private static List<?> basis(
       Target target, TableMetadata state, StagedKeys staged, MergeColumns merge)
       throws IOException {

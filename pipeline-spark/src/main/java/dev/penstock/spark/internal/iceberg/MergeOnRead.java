@@ -64,14 +64,12 @@ final class MergeOnRead {
     if (usesVectors) {
       return new PartitioningDVWriter<>(files.format(FileFormat.PUFFIN).build(), this::earlier);
     }
-    Map<String, String> properties = table.properties();
     FileFormat format =
         FileFormat.fromString(
-            properties.getOrDefault(
-                TableProperties.DELETE_DEFAULT_FILE_FORMAT,
-                properties.getOrDefault(
-                    TableProperties.DEFAULT_FILE_FORMAT,
-                    TableProperties.DEFAULT_FILE_FORMAT_DEFAULT)));
+            table
+                .properties()
+                .getOrDefault(
+                    TableProperties.DELETE_DEFAULT_FILE_FORMAT, MergeFiles.dataFormat(table)));
     return new FanoutPositionOnlyDeleteWriter<>(
         new GenericFileWriterFactory.Builder(table).deleteFileFormat(format).build(),
         files.format(format).build(),

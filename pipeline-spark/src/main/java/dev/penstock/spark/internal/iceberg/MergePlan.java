@@ -34,6 +34,7 @@ final class MergePlan {
   private final StagedKeys staged;
   private final RowKey key;
   private final RowKey version;
+  private final Utf8Check keptText;
   private final Map<List<Object>, List<StoredRow>> existing = new HashMap<>();
   private final Set<List<Object>> buried = new HashSet<>();
 
@@ -43,6 +44,7 @@ final class MergePlan {
     this.merge = merge;
     table = target.at(state);
     staged = new StagedKeys(table, files, merge);
+    keptText = new Utf8Check(table);
     key = new RowKey(table.schema(), merge.keys());
     version = new RowKey(table.schema(), merge.version().stream().toList());
     MainSearch.find(
@@ -79,26 +81,27 @@ final class MergePlan {
    */
   Set<List<Object>> walk(Visitor visitor) throws IOException {
     Set<List<Object>> replaced = new HashSet<>();
-    new FileRows(table)
-        .read(
-            files.data(),
-            table.schema(),
-            row -> {
-              List<Object> values = key.of(row);
-              if (requireNonNull(staged.changes().get(values)).isDeletion()) {
-                return;
-              }
-              if (!existing.containsKey(values) && !buried.contains(values)) {
-                visitor.visit(null, row);
-              } else if (replace(values, row, visitor)) {
-                replaced.add(values);
-              }
-            });
+    Utf8Check.read(
+        table,
+        files.data(),
+        table.schema(),
+        row -> {
+          List<Object> values = key.of(row);
+          if (requireNonNull(staged.changes().get(values)).isDeletion()) {
+            return;
+          }
+          if (!existing.containsKey(values) && !buried.contains(values)) {
+            visitor.visit(null, row);
+          } else if (replace(values, row, visitor)) {
+            replaced.add(values);
+          }
+        });
     for (var each : staged.changes().entrySet()) {
       if (each.getValue().isDeletion() && replace(each.getKey(), null, visitor)) {
         replaced.add(each.getKey());
       }
     }
+    keptText.require();
     return replaced;
   }
 
@@ -106,23 +109,36 @@ final class MergePlan {
   private boolean replace(List<Object> values, @Nullable Record row, Visitor visitor)
       throws IOException {
     StagedKeys.Change change = requireNonNull(staged.changes().get(values));
-    List<Record> before = existing(values).stream().map(StoredRow::row).toList();
+    List<StoredRow> before = existing(values);
     List<@Nullable Record> after = new ArrayList<>();
     boolean changes = false;
-    for (Record old : before) {
+    for (StoredRow stored : before) {
+      Record old = stored.row();
       Record next;
       if (!staged.prevails(change, versionOf(old))) {
         next = updated(old, old);
       } else {
         next = row == null || staged.deletesFirst(values, versionOf(old)) ? row : updated(old, row);
+        // Text that looks the same may mend bytes that were not valid.
+        changes |= Utf8Check.isSuspect(row);
       }
       changes |= next == null || differ(old, next);
       after.add(next);
     }
     for (int i = 0; changes && i < before.size(); i++) {
-      visitor.visit(before.get(i), after.get(i));
+      noteKeptText(before.get(i), after.get(i));
+      visitor.visit(before.get(i).row(), after.get(i));
     }
     return changes;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A value that is kept is the same object.
+  private void noteKeptText(StoredRow before, @Nullable Record after) {
+    for (int i = 0; after != null && i < after.size(); i++) {
+      if (after.get(i) == before.row().get(i)) {
+        keptText.add(before, i);
+      }
+    }
   }
 
   /** Null if the merge has no version column, or the row has no value in it. */

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Accessor;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -40,6 +41,17 @@ final class RowKey {
     Object[] values = new Object[accessors.size()];
     Arrays.setAll(values, i -> accessors.get(i).get(wrapper));
     return Arrays.asList(values);
+  }
+
+  /** The positions in a row of the columns that hold the key, which may be structs around it. */
+  List<Integer> indexes() {
+    return IntStream.range(0, schema.columns().size())
+        .filter(
+            i ->
+                fieldIds.stream()
+                    .anyMatch(id -> new Schema(schema.columns().get(i)).findField(id) != null))
+        .boxed()
+        .toList();
   }
 
   /** Holds for all rows with these keys, and for others too. Iceberg skips files by it. */

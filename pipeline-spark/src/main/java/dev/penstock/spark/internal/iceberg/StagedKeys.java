@@ -48,8 +48,8 @@ final class StagedKeys {
             : Comparator.nullsFirst(
                 Comparators.<Object>forType(
                     columns.findType(merge.version().get()).asPrimitiveType()));
-    new FileRows(table).read(files.data(), columns, row -> add(row, false));
-    new FileRows(table).read(files.deletes(), columns, row -> add(row, true));
+    Utf8Check.read(table, files.data(), columns, row -> add(row, false));
+    Utf8Check.read(table, files.deletes(), columns, row -> add(row, true));
   }
 
   Map<List<Object>, Change> changes() {
