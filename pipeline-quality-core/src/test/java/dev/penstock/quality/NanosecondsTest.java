@@ -12,11 +12,13 @@ import dev.penstock.runtime.CheckResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +69,60 @@ class NanosecondsTest {
     for (Data data : all) {
       assertThat(brief(run("timestamp", query, data))).isEqualTo("v_sql " + expected);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          [$]            | v[1]
+          {'at': $}      | v['at']
+          MAP {'at': $}  | v['at']
+          """)
+  void aQueryCannotReadNestedNanoseconds(String container, String path) throws SQLException {
+    String query = "count(*) FROM orders WHERE year(%s) = 2019".formatted(path);
+    Function<String, String> data =
+        fraction ->
+            "SELECT %s AS v"
+                .formatted(
+                    container.replace("$", "TIMESTAMP_NS '2019-12-31 23:59:59." + fraction + "'"));
+
+    assertThat(onParquet(query, data.apply("999999999")).message())
+        .contains("the column v of a.parquet nests the type TIMESTAMP(NANOS)");
+    assertThat(brief(onParquet(query, data.apply("999999")))).isEqualTo("sql FAILED 1");
+    assertThat(brief(onParquet("count(*) FROM orders", data.apply("999999999"))))
+        .isEqualTo("sql FAILED 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          v > TIME '01:00'
+          v::VARCHAR = '01:00:00.000000001'
+          v + INTERVAL 1 HOUR > TIME '02:00'
+          DATE '2020-01-01' + v > TIMESTAMP '2020-01-01 01:00'
+          epoch_ns(v) % 10 = 1
+          """)
+  void aTimeOfDayInParquetIsExactOrAnError(String condition) throws SQLException {
+    CheckResult result =
+        onParquet(
+            "count(*) FROM orders WHERE " + condition, "SELECT TIME_NS '01:00:00.000000001' AS v");
+
+    assertThat(brief(result)).isIn("sql FAILED 1", "sql ERROR");
+  }
+
+  private CheckResult onParquet(String query, String rows) throws SQLException {
+    return result(
+        DataContract.builder("orders")
+            .rule(Rule.sql("SELECT " + query).mustBe(0))
+            .build()
+            .check(Data.file(Databases.parquet(folder.resolve("a.parquet"), rows))),
+        "sql");
   }
 
   @Test

@@ -60,7 +60,13 @@ record ParquetRelation(
       return Optional.of(
           column.about(
               file,
-              "nests the type INT96, which a query cannot read where the data has nanoseconds; write it as TIMESTAMP(NANOS)"));
+              "nests the type INT96, which a query cannot read where the data has nanoseconds; write it as TIMESTAMP(MICROS), or as a column of its own"));
+    }
+    if (!column.countsNanoseconds() && cutShort.contains(position)) {
+      return Optional.of(
+          column.about(
+              file,
+              "nests the type TIMESTAMP(NANOS), whose nanoseconds a query would round; write it in microseconds, or as a column of its own"));
     }
     return column.queryFault().map(fault -> column.about(file, fault));
   }
