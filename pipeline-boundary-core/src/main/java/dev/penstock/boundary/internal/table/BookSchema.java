@@ -123,6 +123,9 @@ final class BookSchema {
         // A request that waited for the lock would make every later reader wait behind it.
         sql.execute("LOCK TABLE " + markers + ", " + staged + " NOWAIT");
         sql.execute(FORMAT_2.formatted(markers, staged, owners));
+        // Someone may be reading blocked rows, whose table is altered too.
+        sql.execute("SET LOCAL lock_timeout = '1ms'");
+        setPrivileges();
       } catch (SQLException e) {
         if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
           throw e;
@@ -130,7 +133,6 @@ final class BookSchema {
         sql.rollBackAndBegin();
         return false;
       }
-      setPrivileges();
     }
     sql.commitAndBegin();
     return true;
@@ -143,7 +145,7 @@ final class BookSchema {
     sql.executeEach(SAME_GRANTS, owners, markers);
     // Format 1 left blocked rows open to whoever had default privileges.
     for (String sealed : sql.list(SEALED_TABLES, row -> row.getString(1), target.schema())) {
-      privileges.makePrivate(sealed);
+      privileges.closeSealed(sealed);
     }
   }
 }

@@ -99,7 +99,7 @@ final class MergeStaging {
     sql.execute(
         "ALTER TABLE %s RENAME TO %s"
             .formatted(target.deletions(version), Sql.quote(target.sealedDeletionsName(version))));
-    new Privileges(sql, target).makePrivate(target.sealedDeletions(version));
+    new Privileges(sql, target).closeSealed(target.sealedDeletions(version));
     sql.execute("ANALYZE " + target.sealed(version) + ", " + target.sealedDeletions(version));
     if (target.spec().columns().isEmpty()) {
       books.noteColumns(

@@ -63,6 +63,13 @@ record Privileges(Sql sql, Target target) {
   /** Takes back what default privileges gave, and lets the definition's staging role write. */
   void openForStaging(String table) throws SQLException, SinkException {
     open(table, "SELECT, INSERT, UPDATE, DELETE, TRUNCATE");
+    new RowSecurity(sql, target).protectStaging(table, stagingRole());
+  }
+
+  /** Takes back every grant, the staging role's too, and guards the rows against later ones. */
+  void closeSealed(String table) throws SQLException {
+    makePrivate(table);
+    new RowSecurity(sql, target).protectSealed(table);
   }
 
   /** As {@link #openForStaging}, for a sequence that a staging table's defaults call. */

@@ -52,6 +52,7 @@ final class Staging {
       String createTable = new Replication(sql, target).createTable();
       sql.execute(createTable + name + " (LIKE " + target.name() + " INCLUDING DEFAULTS)");
       privileges.openForStaging(name);
+      new RowSecurity(sql, target).warnOfBackupRoles();
       sentinel.create();
       privileges.makePrivate(sentinel.name());
       List<String> unnumbered = privileges.unusableIdentities();
@@ -99,7 +100,7 @@ final class Staging {
     }
     requireNoCrash();
     sentinel.dropUnlessNeeded();
-    privileges.makePrivate(sealed);
+    privileges.closeSealed(sealed);
     if (isMerge()) {
       new MergeStaging(sql, target, version).seal();
     }

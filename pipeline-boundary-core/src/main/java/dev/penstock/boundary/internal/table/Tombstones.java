@@ -40,6 +40,7 @@ record Tombstones(Sql sql, Target target, List<Column> keys, Column version) {
     if (sql.isEmpty(name())) {
       new Privileges(sql, target).makePrivate(name());
     }
+    new RowSecurity(sql, target).protectDeletedKeys(name());
     sql.execute(BURY.formatted(name(), deletions, key(), version.quoted()));
   }
 

@@ -81,6 +81,10 @@ class TeamTableTest extends Cases {
     assertExit(launch(ORDERS, TableCases.inserts("1,a")), ExitCode.OK);
     assertThat(team.readableBy("analyst", warehouse.schema())).doesNotContain("pipeline_sealed_1");
     assertThat(team.readableBy("loader", warehouse.schema())).contains("pipeline_owner");
+    String blocked = warehouse.schema() + ".pipeline_sealed_1";
+    team.execute(
+        "INSERT INTO %1$s VALUES ('a'); GRANT SELECT ON %1$s TO analyst".formatted(blocked));
+    assertThat(TeamDatabase.query(team.urlOf("analyst"), "TABLE " + blocked)).isEmpty();
   }
 
   @Test
