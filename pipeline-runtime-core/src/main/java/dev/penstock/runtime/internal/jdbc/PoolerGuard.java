@@ -77,7 +77,7 @@ public final class PoolerGuard {
     try {
       Optional<DriverSession> session = DriverSession.of(connection);
       return session.isPresent() && (knownPooler || isThroughPooler(connection, session.get()))
-          ? PooledConnection.around(connection, session.get(), url)
+          ? PoolerConnectionProxy.around(connection, session.get(), url)
           : connection;
     } catch (SQLException | RuntimeException e) {
       try (connection) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A connection through a pooler, which counts on nothing from one transaction to the next. It names
  * no statement, and starts each transaction with the settings of its URL.
  */
-final class PooledConnection {
+final class PoolerConnectionProxy {
   private static final Set<String> NEED_SETTINGS =
       Set.of("setSavepoint", "unwrap", "getSchema", "getParameterMetaData");
 
@@ -28,8 +28,8 @@ final class PooledConnection {
   private final int threshold;
   private boolean isSetUp;
 
-  private PooledConnection(Connection connection, DriverSession session, Optional<PostgresUrl> url)
-      throws SQLException {
+  private PoolerConnectionProxy(
+      Connection connection, DriverSession session, Optional<PostgresUrl> url) throws SQLException {
     this.connection = connection;
     this.session = session;
     this.url = url;
@@ -39,14 +39,14 @@ final class PooledConnection {
 
   static Connection around(Connection connection, DriverSession session, Optional<PostgresUrl> url)
       throws SQLException {
-    return new PooledConnection(connection, session, url).wrap(Connection.class, connection);
+    return new PoolerConnectionProxy(connection, session, url).wrap(Connection.class, connection);
   }
 
   @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
   private <T> T wrap(Class<T> type, Object target) {
     return type.cast(
         Proxy.newProxyInstance(
-            PooledConnection.class.getClassLoader(),
+            PoolerConnectionProxy.class.getClassLoader(),
             new Class<?>[] {type},
             (proxy, method, arguments) ->
                 method.getName().equals("equals")
