@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
@@ -29,7 +30,7 @@ public final class Approver {
   private final Publisher publisher;
   private final Housekeeping housekeeping;
 
-  /** What a run holds back is no longer fit to be published. */
+  /** What a run holds back cannot be published as things stand, however often it is tried. */
   public static final class Objection extends PipelineException {
     private Objection(String message) {
       super(ExitCode.FAILED, message);
@@ -120,10 +121,12 @@ public final class Approver {
           : WaitingOutput.objection(ports, layout, held.get())
               .map(why -> why + " Launch it again.");
     } catch (IOException e) {
-      throw new PipelineException(
-          ExitCode.RETRYABLE,
-          "Cannot verify %s: %s. Nothing was approved; try again."
-              .formatted(layout.asset(), IoErrors.describe(e)));
+      String failed =
+          "Cannot verify %s: %s. Nothing was approved"
+              .formatted(layout.asset(), IoErrors.describe(e));
+      throw SinkException.isLasting(e)
+          ? new Objection(failed + "; mend that first, or reject the run.")
+          : new PipelineException(ExitCode.RETRYABLE, failed + "; try again.");
     }
   }
 

@@ -30,6 +30,7 @@ import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Order;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
@@ -216,10 +217,12 @@ public final class Engine implements PipelineRuntime {
         TableCursor.align(store.upkeep(), ports, layout, rebuilding);
       } catch (IOException e) {
         if (rebuilding) {
-          throw new PipelineException(
-              ExitCode.RETRYABLE,
-              "Cannot read the cursor of %s in %s: %s. Launch it again."
-                  .formatted(layout.asset(), layout.place(), IoErrors.describe(e)));
+          String failed =
+              "Cannot read the cursor of %s in %s: %s."
+                  .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
+          throw SinkException.isLasting(e)
+              ? new PipelineException(ExitCode.FAILED, failed + " Mend that first.")
+              : new PipelineException(ExitCode.RETRYABLE, failed + " Launch it again.");
         }
       }
     }

@@ -109,7 +109,7 @@ final class Preflight {
       String message =
           "Cannot publish %s to %s: %s."
               .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
-      throw e instanceof SinkException known && !known.failureClass().isRetryable()
+      throw SinkException.isLasting(e)
           ? PipelineException.invalid(message)
           : new PipelineException(ExitCode.RETRYABLE, message);
     }

@@ -13,6 +13,11 @@ public final class SinkException extends IOException {
     this.failureClass = failureClass;
   }
 
+  /** Whether a sink has found that a failure will not pass unless someone mends its cause. */
+  public static boolean isLasting(IOException e) {
+    return e instanceof SinkException known && !known.failureClass.isRetryable();
+  }
+
   public FailureClass failureClass() {
     return failureClass;
   }

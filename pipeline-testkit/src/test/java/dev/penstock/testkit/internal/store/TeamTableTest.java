@@ -1,12 +1,15 @@
 package dev.penstock.testkit.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.boundary.Boundary;
 import dev.penstock.boundary.JdbcBoundary;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunOutput;
+import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.testkit.SqliteFixture;
@@ -185,6 +188,31 @@ class TeamTableTest extends Cases {
     assertThat(launch(merging, TableCases.deletes("1")).summary())
         .contains("could change rows of notes", "Let this role read");
     assertThat(warehouse.read(ASSET)).isEqualTo(List.of("2026-07-03,1,a"));
+  }
+
+  @Test
+  void aFailureThatCannotPassByItselfIsNotCalledRetryable() {
+    Output appending = ORDERS.append().contract(contract());
+    warehouse.obey(launch(appending, NEVER_RUN).summary());
+    assertExit(
+        run(pipeline("orders").output(appending), 2, TableCases.inserts("7,a")), ExitCode.OK);
+    String blocked = launch(appending, TableCases.inserts("1,a", "1,b")).run().runId();
+    String markers = warehouse.schema() + ".pipeline_marker";
+    team.execute("REVOKE ALL ON " + markers + " FROM etl");
+
+    assertThatThrownBy(() -> as("bo").approve(blocked, "meant"))
+        .isInstanceOfSatisfying(
+            PipelineException.class, e -> assertThat(e.exitCode()).isEqualTo(ExitCode.FAILED))
+        .hasMessageEndingWith("Nothing was approved; mend that first, or reject the run.");
+    RunRequest anew = request(pipeline("orders").output(appending), 4).reprocess("anew").build();
+    assertThatThrownBy(() -> runtime.execute(anew, NEVER_RUN))
+        .isInstanceOfSatisfying(
+            PipelineException.class, e -> assertThat(e.exitCode()).isEqualTo(ExitCode.FAILED))
+        .hasMessageContaining("Cannot read the cursor");
+
+    team.execute("GRANT ALL ON " + markers + " TO etl");
+    as("bo").approve(blocked, "meant");
+    assertThat(warehouse.read(ASSET)).hasSize(3);
   }
 
   private RunResult launch(Output output, Job job) {
