@@ -75,10 +75,7 @@ record Merge(Sql sql, Tables tables, Columns columns) {
                   tables.rows(),
                   updates()));
     }
-    statements.addAll(
-        inserts.where(
-            "%s AND NOT EXISTS (SELECT FROM %s t WHERE %s)"
-                .formatted(isLive(), tables.target(), sameKey("t", "s"))));
+    statements.addAll(inserts.where(isNew()));
     return statements;
   }
 
@@ -91,8 +88,7 @@ record Merge(Sql sql, Tables tables, Columns columns) {
 
   /** Whether the target's row gets another value in a key; empty if the merge sets none of it. */
   Optional<String> changes(ForeignKey.Side key) {
-    List<Column> merged =
-        columns.merged().stream().filter(it -> key.columns().contains(it.name())).toList();
+    List<Column> merged = mergedOf(key);
     return merged.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -101,6 +97,14 @@ record Merge(Sql sql, Tables tables, Columns columns) {
                     tables.rows(),
                     updates(),
                     Column.join(merged, "s.%1$s IS DISTINCT FROM t.%1$s", " OR ")));
+  }
+
+  /** Whether the staged row's value of a key is written, in a new row or in an existing one. */
+  String sets(ForeignKey.Side key) {
+    return mergedOf(key).isEmpty()
+        ? isNew()
+        : "%s AND NOT EXISTS (SELECT FROM %s t WHERE %s AND NOT %s)"
+            .formatted(isLive(), tables.target(), sameKey("t", "s"), isAtLeast("s", "t"));
   }
 
   /** Whether the staged row is to update the target's. */
@@ -134,6 +138,15 @@ record Merge(Sql sql, Tables tables, Columns columns) {
                 "(%2$s.%3$s IS NULL OR %1$s.%3$s >= %2$s.%3$s)"
                     .formatted(change, row, column.quoted()))
         .orElse("TRUE");
+  }
+
+  private String isNew() {
+    return "%s AND NOT EXISTS (SELECT FROM %s t WHERE %s)"
+        .formatted(isLive(), tables.target(), sameKey("t", "s"));
+  }
+
+  private List<Column> mergedOf(ForeignKey.Side key) {
+    return columns.merged().stream().filter(it -> key.columns().contains(it.name())).toList();
   }
 
   private String deletes(String row) {

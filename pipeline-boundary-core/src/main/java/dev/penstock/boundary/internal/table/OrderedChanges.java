@@ -129,6 +129,11 @@ final class OrderedChanges {
 
   private void write(List<Target> group) throws SQLException, SinkException {
     requireNoSpreadingUpdate(group);
+    List<ForeignKey> cascading =
+        keysTo(group).stream()
+            .filter(key -> key.isFrom(group) && ForeignKey.spreads(key.onUpdate()))
+            .toList();
+    new UpdateCascades(sql, cascading, this::change).requireNoneReachStagedRows();
     List<String> statements = new ArrayList<>();
     boolean swapped = isSwapped(group);
     if (swapped) {

@@ -15,7 +15,11 @@ import java.util.Optional;
  * @param writes the updates and inserts, in their order
  */
 record TableChange(
-    Target target, Optional<Deletion> deletion, List<String> writes, Optional<Merge> merge) {
+    Target target,
+    String sealed,
+    Optional<Deletion> deletion,
+    List<String> writes,
+    Optional<Merge> merge) {
 
   /** The conditions under which a row {@code t} of the table is deleted, and is not. */
   record Deletion(String goes, String stays) {}
@@ -33,10 +37,12 @@ record TableChange(
     Inserts inserts = Inserts.of(sql, target, sealed);
     return switch (target.spec().mode()) {
       case APPEND ->
-          new TableChange(target, Optional.empty(), inserts.where("TRUE"), Optional.empty());
+          new TableChange(
+              target, sealed, Optional.empty(), inserts.where("TRUE"), Optional.empty());
       case MERGE -> {
         Merge merge = new MergeStaging(sql, target, version).sealed();
-        yield new TableChange(target, merge.deletion(), merge.writes(inserts), Optional.of(merge));
+        yield new TableChange(
+            target, sealed, merge.deletion(), merge.writes(inserts), Optional.of(merge));
       }
       case REPLACE -> {
         // All partitions go at once, since a row may move between them or refer to another's.
@@ -47,11 +53,19 @@ record TableChange(
         String filter = "(" + String.join(" OR ", filters) + ")";
         yield new TableChange(
             target,
+            sealed,
             Optional.of(new Deletion(filter, filter + " IS NOT TRUE")),
             inserts.where(filter),
             Optional.empty());
       }
     };
+  }
+
+  /** Whether a staged row {@code s} that meets a condition gives the table its value of a key. */
+  boolean writesAny(Sql sql, ForeignKey.Side key, String condition) throws SQLException {
+    String written = merge.map(it -> it.sets(key)).orElse("TRUE");
+    return Target.Column.names(Target.columns(sql, sealed)).containsAll(key.columns())
+        && sql.rows(sealed + " s", condition + " AND " + written) > 0;
   }
 
   /** Not TRUNCATE, which shows an empty table to readers with an older snapshot. */

@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that refer to each other, within a run and across its edge. */
@@ -255,6 +256,64 @@ class ForeignKeyTest extends TableCases {
     }
 
     assertThat(warehouse.query("TABLE notes")).containsExactly(notesInRun ? "8" : "1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"CASCADE, 2", "CASCADE, 4", "SET NULL, 4"})
+  void aStagedRowIsNotRepointedByAKeyThatItsOwnMergeChanges(String action, int id) {
+    warehouse.execute(
+        """
+        CREATE TABLE children (id int PRIMARY KEY, code int UNIQUE,
+          parent int CONSTRAINT to_parent REFERENCES children (code) ON UPDATE %s);
+        INSERT INTO children VALUES (1, 1, 1), (2, 2, 2), (3, 5, NULL)
+        """
+            .formatted(action));
+    String job = "INSERT INTO $children VALUES (3, 6, NULL), (9, 5, NULL), (%1$s, %1$s, 5)";
+
+    RunResult result = launch(1, job.formatted(id), CHILDREN.merge("id"));
+
+    assertThat(children()).containsExactly("1>1", "2>2", "3>");
+    assertThat(result.run().publication()).isEqualTo(Publication.VOID);
+    assertThat(result.summary())
+        .contains("to_parent is ON UPDATE " + action, "would change staged rows of children");
+  }
+
+  @Test
+  void aMergeMayChangeAKeyThatItsStagedRowsFollowOrLeaveOut() {
+    warehouse.execute(
+        """
+        CREATE TABLE children (id int PRIMARY KEY, code int UNIQUE,
+          parent int REFERENCES children (code) ON UPDATE CASCADE);
+        INSERT INTO children VALUES (1, 1, 1), (2, 2, 1), (3, 3, 1)
+        """);
+    Output merge = CHILDREN.merge("id");
+
+    assertExit(launch(1, "INSERT INTO $children VALUES (1, 8, 8), (2, 2, 3)", merge), ExitCode.OK);
+    assertThat(children()).containsExactly("1>8", "2>3", "3>8");
+
+    String codes = "INSERT INTO $children (id, code) VALUES (1, 9), (3, 3)";
+    assertExit(launch(2, codes, merge.columns("id", "code")), ExitCode.OK);
+    assertThat(children()).containsExactly("1>9", "2>3", "3>9");
+  }
+
+  @Test
+  void aStagedRowIsNotRepointedThroughACircleOfTables() {
+    warehouse.execute(
+        """
+        CREATE TABLE parents (id int PRIMARY KEY, code int UNIQUE, eldest int);
+        CREATE TABLE links (code int UNIQUE REFERENCES parents (code) ON UPDATE CASCADE);
+        CREATE TABLE children (id int PRIMARY KEY, parent int REFERENCES links (code) ON UPDATE CASCADE);
+        ALTER TABLE parents ADD FOREIGN KEY (eldest) REFERENCES children;
+        INSERT INTO parents VALUES (1, 1), (2, 2); INSERT INTO links VALUES (1), (2);
+        INSERT INTO children VALUES (1, 1), (2, 2)
+        """);
+    String job =
+        "INSERT INTO $parents VALUES (1, 8, NULL); TABLE $links; INSERT INTO $children VALUES (3, 1)";
+    Output links = TableFixture.existing("links").append();
+
+    assertVoid(
+        launch(1, job, PARENTS.merge("id"), links, CHILDREN.append()),
+        "would change staged rows of children");
   }
 
   @Test
