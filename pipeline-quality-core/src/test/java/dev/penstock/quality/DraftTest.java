@@ -83,7 +83,8 @@ class DraftTest {
           price/1,5/2,25 ~ price ~ 2
           Orders/item;price/bolt;1,50 ~ item price ~ 1
           Orders//item,colour/bolt,red ~ item colour ~ 1
-          Orders,/item,colour/bolt,red ~ item colour ~ 1
+          Orders,/,/item,colour/bolt,red ~ item colour ~ 1
+          Orders,/item,size/bolt,3 ~ item size ~ 1
           Prices, 2026/By item, in EUR/item;price/bolt;1,50/nut;2,50 ~ item price ~ 2
           Made by,Ann/On,2026-03-15/Rows,1//id,name,size/1,a,3 ~ id name size ~ 1
           Made by,Ann,/,,/id,name,size/1,a,3 ~ id name size ~ 1
@@ -119,6 +120,9 @@ class DraftTest {
           name/Lee, Ann/Kim, Bob ~ line 1 and line 2 could each be the header
           name,city/Ann,Ely,UK/Bob,Bath,UK ~ line 1 and line 2 could each be the header
           Who,,What,/id,name,size,colour/1,Ann,3,red ~ line 1 and line 2 could each be the header
+          name,/Ann,late/Bob,early ~ line 1 and line 2 could each be the header
+          name;;/Ann;late;Ely/Bob;early;Bath ~ line 1 and line 2 could each be the header
+          name,/Ann,/Bob,late/Kim,early ~ line 1 and line 3 could each be the header
           Sales, March//name,size/Ann,3 ~ line 1 and line 3 could each be the header
           id,name/1,Ann,x/2,Bob,y ~ line 2 has 3 fields where the header has 2
           name,city/Ann,Ely/Bob,Bath//Notes,see,appendix/by,Kim,Lee ~ line 1 and line 5 could each be the header

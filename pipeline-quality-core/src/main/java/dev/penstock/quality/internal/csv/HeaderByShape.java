@@ -80,10 +80,10 @@ final class HeaderByShape {
           ? !couldFollowTable(index)
           : above.stream().allMatch(title -> title.filled() == 1) && namesPeriods(opening, index);
     }
+    // Padding is no evidence, since "name," may be a header that leaves a column unnamed.
     return opening.isAllText(index)
         && above.stream().noneMatch(title -> title.width() == line.width() && title.filled() > 1)
-        && (opening.standsOut(index)
-            || above.stream().allMatch(title -> title.width() == line.width()));
+        && opening.standsOut(index);
   }
 
   /** Notes or a summary may follow a table after an empty row, and may be wider than it is. */
@@ -143,7 +143,7 @@ final class HeaderByShape {
 
   private IOException ambiguous(int upper, int lower) {
     return new IOException(
-        "line %s and line %s could each be the header; remove the lines above the header, or quote the fields that hold %s"
+        "line %s and line %s could each be the header; remove the lines above the header, give every column a name, or quote the fields that hold %s"
             .formatted(
                 lines.get(upper).number(),
                 lines.get(lower).number(),
