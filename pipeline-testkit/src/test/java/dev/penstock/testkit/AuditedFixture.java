@@ -1,19 +1,12 @@
 package dev.penstock.testkit;
 
-import static java.util.Objects.requireNonNullElseGet;
 
-import dev.penstock.runtime.store.ControlPlane;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A PostgreSQL store that refuses to commit a change to any of its tables without an audit row. So
  * every case of the store's contract also tests that its operations are audited.
  */
-public final class AuditedFixture implements StoreFixture {
+public final class AuditedFixture extends ReusedStoreFixture {
   /**
    * Exempt are queues, heartbeats, texts kept by digest, and notes on what a sink holds or on which
    * runs of other producers were heard of.
@@ -42,51 +35,18 @@ public final class AuditedFixture implements StoreFixture {
       END $$
       """;
 
-  /** Making the tables and their triggers takes longer than most cases do. */
-  private record Reusable(PostgresFixture store, Runnable reset) {
-    static Reusable make() {
-      PostgresFixture store = new PostgresFixture();
-      store.connect().close();
-      store.execute(GUARD);
-      return new Reusable(store, store.mark());
-    }
+  public AuditedFixture() {
+    super(AuditedFixture::setUp);
   }
 
-  private static final Queue<Reusable> SPARE = new ConcurrentLinkedQueue<>();
-
-  private final Reusable taken = requireNonNullElseGet(SPARE.poll(), Reusable::make);
-  private final PostgresFixture store = taken.store();
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private static PostgresFixture setUp() {
+    PostgresFixture store = new PostgresFixture();
+    store.connect().close();
+    store.execute(GUARD);
+    return store;
+  }
 
   void execute(String sql) {
     store.execute(sql);
-  }
-
-  @Override
-  public ControlPlane connect(String actor) {
-    return store.connect(actor);
-  }
-
-  @Override
-  public Map<String, String> variables() {
-    return store.variables();
-  }
-
-  @Override
-  public void setTime(Instant time) {
-    store.setTime(time);
-  }
-
-  @Override
-  public Runnable backUp() {
-    return store.backUp();
-  }
-
-  @Override
-  public void close() {
-    if (!closed.getAndSet(true)) {
-      taken.reset().run();
-      SPARE.add(taken);
-    }
   }
 }
