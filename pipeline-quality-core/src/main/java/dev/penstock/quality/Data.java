@@ -106,7 +106,7 @@ public final class Data {
    */
   public Data encoding(String name) {
     return new Data(
-        requirePath("an encoding"), format, TextFiles.of(text.nulls(), Optional.of(name)));
+        requirePath("an encoding"), format, TextFiles.of(text.nulls().texts(), Optional.of(name)));
   }
 
   Evaluation.Opener opener() {

@@ -1,7 +1,5 @@
 package dev.penstock.testkit;
 
-
-
 /**
  * A PostgreSQL store that refuses to commit a change to any of its tables without an audit row. So
  * every case of the store's contract also tests that its operations are audited.

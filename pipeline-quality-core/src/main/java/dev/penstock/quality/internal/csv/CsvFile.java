@@ -6,6 +6,7 @@ import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.internal.model.CsvLayout;
 import dev.penstock.runtime.internal.model.CsvLayout.Notation;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +25,13 @@ public final class CsvFile {
   private static final int SAMPLE_CHARS = 1_000_000;
 
   private final CsvLayout layout;
-  private final Set<String> nulls;
+  private final NullSpellings nulls;
   private final LineReader lines;
   private final @Nullable Line names;
   private final Notation[] notations;
 
   /** Reads up to the header of a file whose layout is known. */
-  public CsvFile(Reader text, CsvLayout layout, Set<String> nulls)
+  public CsvFile(Reader text, CsvLayout layout, NullSpellings nulls)
       throws IOException, InterruptedException {
     this.layout = layout;
     this.nulls = nulls;
@@ -57,13 +57,13 @@ public final class CsvFile {
    * @param file its name
    * @param wanted the columns of a contract, which may be none
    */
-  public static CsvFile detect(Reader text, String file, List<Column> wanted, Set<String> nulls)
+  public static CsvFile detect(Reader text, String file, List<Column> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     return detect(sample(text), text, file, wanted, nulls);
   }
 
   private static CsvFile detect(
-      String sample, Reader rest, String file, List<Column> wanted, Set<String> nulls)
+      String sample, Reader rest, String file, List<Column> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     PushbackReader whole = new PushbackReader(rest, sample.length() + 1);
     whole.unread(sample.toCharArray());
@@ -82,7 +82,7 @@ public final class CsvFile {
           "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns, or, if it is the header, write the contract by hand"
               .formatted(found.header().get().number()));
     }
-    return detect(sample, text, file, List.of(), Set.of()).names();
+    return detect(sample, text, file, List.of(), NullSpellings.NONE).names();
   }
 
   public CsvLayout layout() {
@@ -138,7 +138,7 @@ public final class CsvFile {
 
   private @Nullable String cell(Line line, int position) {
     String text = line.fields().get(position);
-    if (text == null || (!nulls.isEmpty() && nulls.contains(text.strip()))) {
+    if (text == null || nulls.matches(text)) {
       return null;
     }
     if (layout.padded() && !line.quoted().get(position)) {

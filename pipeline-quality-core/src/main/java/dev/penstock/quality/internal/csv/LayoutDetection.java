@@ -4,6 +4,7 @@ import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.internal.model.CsvLayout;
 import dev.penstock.runtime.internal.model.CsvLayout.Notation;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -49,7 +49,7 @@ final class LayoutDetection {
         });
   }
 
-  static CsvLayout of(String sample, String file, List<Column> wanted, Set<String> nulls)
+  static CsvLayout of(String sample, String file, List<Column> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     HeaderSearch search = new HeaderSearch(sample, file);
     HeaderSearch.Found found = search.find(names(wanted));
@@ -73,7 +73,7 @@ final class LayoutDetection {
         && !column.spelling().isoStated();
   }
 
-  private void study(Set<String> nulls) throws InterruptedException {
+  private void study(NullSpellings nulls) throws InterruptedException {
     LineReader lines = new LineReader(new StringReader(sample), separator, Limits.COLUMNS);
     try {
       Line line;
@@ -88,15 +88,15 @@ final class LayoutDetection {
     }
   }
 
-  private void see(Line row, Set<String> nulls) {
+  private void see(Line row, NullSpellings nulls) {
     for (int position : numeric) {
-      if (!nulls.contains(row.text(position).strip())) {
+      if (!nulls.matches(row.text(position))) {
         decimals.see(row.text(position));
       }
     }
     dates.forEach(
         (position, spellings) -> {
-          if (!nulls.contains(row.text(position).strip())) {
+          if (!nulls.matches(row.text(position))) {
             spellings.see(row.text(position));
           }
         });

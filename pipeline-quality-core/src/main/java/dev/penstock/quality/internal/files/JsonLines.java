@@ -11,6 +11,7 @@ import dev.penstock.quality.internal.rows.KeyedFields;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.JsonValues;
 import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.quality.internal.value.Numbers;
 import java.io.IOException;
 import java.io.Reader;
@@ -33,7 +34,7 @@ final class JsonLines {
     parser = JsonValues.parser(text);
   }
 
-  void read(String name, Set<String> nulls, Batch batch)
+  void read(String name, NullSpellings nulls, Batch batch)
       throws IOException, UnreadableDataException, InterruptedException {
     KeyedFields keys = new KeyedFields(batch.names(), false);
     List<Cells> cells = batch.top();
@@ -41,7 +42,7 @@ final class JsonLines {
     for (Map<?, ?> row = next(); row != null; row = next()) {
       for (int i = 0; i < cells.size(); i++) {
         Object cell = keys.getOrDefault(row, i, fallbacks.get(i));
-        cells.get(i).add(cell instanceof String text && nulls.contains(text.strip()) ? null : cell);
+        cells.get(i).add(cell instanceof String text && nulls.matches(text) ? null : cell);
       }
       batch.describeRow(length, false);
       batch.endRow();

@@ -1,11 +1,11 @@
 package dev.penstock.quality.internal.files;
 
-import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.CsvLayout;
 import dev.penstock.runtime.internal.text.Plain;
@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
@@ -29,13 +28,9 @@ import java.util.function.BiConsumer;
  * @param layouts is told the name and the layout of each CSV file whose rows are read
  */
 public record TextFiles(
-    Set<String> nulls, Optional<String> encoding, BiConsumer<String, CsvLayout> layouts) {
+    NullSpellings nulls, Optional<String> encoding, BiConsumer<String, CsvLayout> layouts) {
   private interface Reading<T> {
     T from(Reader text) throws IOException, UnreadableDataException, InterruptedException;
-  }
-
-  public TextFiles {
-    nulls = nulls.stream().map(String::strip).collect(toSet());
   }
 
   /**
@@ -44,7 +39,8 @@ public record TextFiles(
    * @throws PipelineException if there is no such encoding
    */
   public static TextFiles of(Collection<String> nulls, Optional<String> encoding) {
-    return new TextFiles(Set.copyOf(nulls), encoding.map(TextFiles::known), (file, layout) -> {});
+    return new TextFiles(
+        NullSpellings.of(nulls), encoding.map(TextFiles::known), (file, layout) -> {});
   }
 
   public void read(DataFile file, Batch batch)

@@ -1,9 +1,9 @@
 package dev.penstock.spark.internal.files;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.files.DataFile;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
@@ -105,7 +105,7 @@ public final class CsvInput {
         file.getLen(),
         reading.layoutOf(name).orElse(null),
         reading.encoding().orElse(null),
-        reading.nullValues().stream().map(String::strip).collect(toSet()),
+        NullSpellings.of(reading.nullValues()),
         byFolder);
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.files.TextBytes;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.internal.model.CsvLayout;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -45,7 +45,7 @@ record CsvSource(
     long size,
     @Nullable CsvLayout layout,
     @Nullable String encoding,
-    Set<String> nulls,
+    NullSpellings nulls,
     Map<String, @Nullable String> byFolder)
     implements Serializable {
 

@@ -11,7 +11,6 @@ import dev.penstock.runtime.internal.protocol.Upkeep;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.PinnedPartitions;
 import dev.penstock.spark.internal.Sessions;
-import dev.penstock.spark.internal.quality.NullSpellings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -92,7 +91,7 @@ public final class FileInput {
     scans.forEach(
         (scan, some) ->
             frames.add(
-                NullSpellings.apply(
+                NullReplacement.apply(
                     read(scan, some, settings.orElse(reader -> reader)),
                     scan.format(),
                     scan.nulls())));

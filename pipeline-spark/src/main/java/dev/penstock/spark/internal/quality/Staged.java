@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.spark.internal.FramePlace;
 import dev.penstock.spark.internal.files.CsvInput;
 import dev.penstock.spark.internal.files.Format;
+import dev.penstock.spark.internal.files.NullReplacement;
 import dev.penstock.spark.internal.files.Places;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,7 @@ public record Staged(Dataset<Row> rows, List<String> parquet) {
     Dataset<Row> rows = load(reader(spark, format).schema(schema), files);
     return format == Format.PARQUET
         ? new Staged(rows, files)
-        : new Staged(NullSpellings.apply(rows, format, output.nullValues()), List.of());
+        : new Staged(NullReplacement.apply(rows, format, output.nullValues()), List.of());
   }
 
   /** Another output of the run. Text stays text, which the contract's types then read exactly. */

@@ -13,6 +13,7 @@ import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextBytes;
 import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.model.CsvLayout;
@@ -39,7 +40,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -86,7 +86,7 @@ public final class FileRows {
             .map(name -> Column.of(name.replace("\"", ""), LogicalType.ANY))
             .toList();
     try {
-      return records(CsvFile.detect(new StringReader(csv), "", named, Set.of()));
+      return records(CsvFile.detect(new StringReader(csv), "", named, NullSpellings.NONE));
     } catch (IOException e) {
       throw PipelineException.invalid("Cannot read the expected rows: " + e.getMessage() + ".");
     } catch (InterruptedException e) {
@@ -158,8 +158,8 @@ public final class FileRows {
     List<List<String>> records =
         records(
             known.isEmpty()
-                ? CsvFile.detect(reader, name, List.of(), Set.of())
-                : new CsvFile(reader, known.get().asWritten(), Set.of()));
+                ? CsvFile.detect(reader, name, List.of(), NullSpellings.NONE)
+                : new CsvFile(reader, known.get().asWritten(), NullSpellings.NONE));
     List<Map<String, String>> rows = new ArrayList<>();
     for (int line = 1; line < records.size(); line++) {
       List<String> header = records.get(0);

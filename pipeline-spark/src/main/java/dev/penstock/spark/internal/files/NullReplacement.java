@@ -1,13 +1,9 @@
-package dev.penstock.spark.internal.quality;
+package dev.penstock.spark.internal.files;
 
-import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.files.Format;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -17,37 +13,35 @@ import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
 
 /** Turns an output's spellings of null into nulls, in text that Spark itself has read. */
-public final class NullSpellings {
-  private NullSpellings() {}
+public final class NullReplacement {
+  private NullReplacement() {}
 
   /** In CSV any value may spell null, and in JSON only what is written in quotes. */
   public static Dataset<Row> apply(Dataset<Row> rows, Format format, List<String> spellings) {
     if (spellings.isEmpty()) {
       return rows;
     }
-    Set<String> nulls = spellings.stream().map(String::strip).collect(toSet());
-    UDF1<String, Boolean> isValue = text -> text != null && !nulls.contains(text.strip());
+    NullSpellings nulls = NullSpellings.of(spellings);
+    UDF1<String, Boolean> isValue = text -> text != null && !nulls.matches(text);
     UserDefinedFunction keeps = functions.udf(isValue, DataTypes.BooleanType);
     return rows.select(
         Stream.of(rows.schema().fields())
             .map(
                 field -> {
                   Column cell = Columns.named(field.name());
-                  return asWritten(cell, field.dataType(), format)
-                      .map(text -> functions.when(keeps.apply(text), cell).as(field.name()))
-                      .orElse(cell);
+                  return maySpellNull(field.dataType(), format)
+                      ? functions.when(keeps.apply(cell.cast("string")), cell).as(field.name())
+                      : cell;
                 })
             .toArray(Column[]::new));
   }
 
-  private static Optional<Column> asWritten(Column cell, DataType type, Format format) {
-    return switch (Frame.kind(type)) {
-      case TEXT, DATE -> Optional.of(cell.cast("string"));
-      case INTEGER, DECIMAL, DOUBLE, FLOAT, BOOLEAN ->
-          format == Format.CSV ? Optional.of(cell.cast("string")) : Optional.empty();
-      case TIMESTAMP, TIMESTAMPTZ, UUID, OTHER -> Optional.empty();
-    };
+  private static boolean maySpellNull(DataType type, Format format) {
+    boolean quoted = type.equals(DataTypes.StringType) || type.equals(DataTypes.DateType);
+    boolean bare = type instanceof NumericType || type.equals(DataTypes.BooleanType);
+    return quoted || (bare && format == Format.CSV);
   }
 }
