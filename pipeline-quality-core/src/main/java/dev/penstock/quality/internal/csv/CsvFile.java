@@ -77,7 +77,7 @@ public final class CsvFile {
       throws IOException, InterruptedException {
     String sample = sample(text);
     HeaderSearch.Found found = new HeaderSearch(wholeLines(sample), file).find(List.of());
-    if (found.header().isPresent() && HeaderByShape.isRow(found.opening(), found.index())) {
+    if (found.header().isPresent() && HeaderByShape.isRow(found.leading(), found.index())) {
       throw new IOException(
           "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns, or, if it is the header, write the contract by hand"
               .formatted(found.header().get().number()));

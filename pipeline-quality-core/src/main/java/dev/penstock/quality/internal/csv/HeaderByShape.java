@@ -13,12 +13,12 @@ final class HeaderByShape {
   /** More lines such as "Made by,Ann" than these are taken for a table of their own. */
   private static final int MAX_DETAILS = 10;
 
-  private final Opening opening;
+  private final LeadingLines leading;
   private final List<Line> lines;
 
-  HeaderByShape(Opening opening) {
-    this.opening = opening;
-    lines = opening.lines();
+  HeaderByShape(LeadingLines leading) {
+    this.leading = leading;
+    lines = leading.lines();
   }
 
   /** The header's index among the lines. Throws if two lines could be it. */
@@ -32,7 +32,7 @@ final class HeaderByShape {
             .orElse(partial.orElse(0));
     if (full == 0) {
       // Above a narrow table, a title with a comma in it is as full as the header.
-      if (lines.size() > 2 && opening.isSetOff(1) && opening.isAllText(1) && opening.standsOut(1)) {
+      if (lines.size() > 2 && leading.isSetOff(1) && leading.isAllText(1) && leading.standsOut(1)) {
         throw ambiguous(0, 1);
       }
       return 0;
@@ -40,15 +40,15 @@ final class HeaderByShape {
     if (isBelowTitles(full)) {
       return full;
     }
-    boolean couldBeHeader = opening.isAllText(full) && opening.standsOut(full);
+    boolean couldBeHeader = leading.isAllText(full) && leading.standsOut(full);
     int rival = partial.orElse(full);
     if (rival < full && !couldBeHeader && (rival == 0 || isBelowTitles(rival))) {
       // The header leaves a column unnamed.
       return rival;
     }
     Line first = lines.get(0);
-    boolean fewAreSplit = first.width() == 1 && 2 * opening.run() <= lines.size();
-    if (fewAreSplit || (first.width() != opening.width() && !opening.isAllText(full))) {
+    boolean fewAreSplit = first.width() == 1 && 2 * leading.run() <= lines.size();
+    if (fewAreSplit || (first.width() != leading.width() && !leading.isAllText(full))) {
       // If rows do not fit this header, reading them says which.
       return 0;
     }
@@ -56,12 +56,12 @@ final class HeaderByShape {
   }
 
   private IntStream ofFullWidth() {
-    return IntStream.range(0, lines.size()).filter(i -> lines.get(i).width() == opening.width());
+    return IntStream.range(0, lines.size()).filter(i -> lines.get(i).width() == leading.width());
   }
 
   /** The first column is left out, since a data frame's index has no name. */
   private List<Integer> usedColumns() {
-    return IntStream.range(1, opening.width())
+    return IntStream.range(1, leading.width())
         .filter(column -> ofFullWidth().anyMatch(i -> lines.get(i).fills(column)))
         .boxed()
         .toList();
@@ -74,16 +74,16 @@ final class HeaderByShape {
     if (above.stream().anyMatch(title -> title.filled() >= filled)) {
       return false;
     }
-    if (opening.isSetOff(index)) {
+    if (leading.isSetOff(index)) {
       // Columns may be named after years, as in "country,2025,2026".
-      return opening.isAllText(index)
+      return leading.isAllText(index)
           ? !couldFollowTable(index)
-          : above.stream().allMatch(title -> title.filled() == 1) && namesPeriods(opening, index);
+          : above.stream().allMatch(title -> title.filled() == 1) && namesPeriods(leading, index);
     }
     // Padding is no evidence, since "name," may be a header that leaves a column unnamed.
-    return opening.isAllText(index)
+    return leading.isAllText(index)
         && above.stream().noneMatch(title -> title.width() == line.width() && title.filled() > 1)
-        && opening.standsOut(index);
+        && leading.standsOut(index);
   }
 
   /** Notes or a summary may follow a table after an empty row, and may be wider than it is. */
@@ -93,43 +93,43 @@ final class HeaderByShape {
       return false;
     }
     return details.size() > MAX_DETAILS
-        || !opening.standsOut(index)
+        || !leading.standsOut(index)
         || IntStream.range(0, details.get(0).width()).anyMatch(i -> headsNumbers(details, i));
   }
 
   private static boolean headsNumbers(List<Line> block, int column) {
     return block.size() > 2
-        && !Opening.isValue(block.get(0).text(column))
+        && !LeadingLines.isValue(block.get(0).text(column))
         && block.stream()
             .skip(1)
-            .allMatch(row -> column < row.width() && Opening.isNumber(row.text(column)));
+            .allMatch(row -> column < row.width() && LeadingLines.isNumber(row.text(column)));
   }
 
   /** Whether the line is so like a row that the file seems to have no header. */
-  static boolean isRow(Opening opening, int index) {
-    Line line = opening.lines().get(index);
+  static boolean isRow(LeadingLines leading, int index) {
+    Line line = leading.lines().get(index);
     // A data frame with no names numbers its columns.
     int unnamed = line.fills(0) ? 0 : 1;
     boolean numbered =
         IntStream.range(unnamed, line.width())
             .allMatch(i -> line.text(i).equals(String.valueOf(i - unnamed)));
-    return !opening.isAllText(index)
-        && !opening.standsOut(index)
+    return !leading.isAllText(index)
+        && !leading.standsOut(index)
         && !numbered
-        && !namesPeriods(opening, index);
+        && !namesPeriods(leading, index);
   }
 
   /** Years or dates that have more of their kind below them are values, such as a start and end. */
-  private static boolean namesPeriods(Opening opening, int index) {
-    Line line = opening.lines().get(index);
-    List<Line> below = opening.below(index);
+  private static boolean namesPeriods(LeadingLines leading, int index) {
+    Line line = leading.lines().get(index);
+    List<Line> below = leading.below(index);
     List<Integer> values =
         IntStream.range(0, line.width())
-            .filter(i -> Opening.isValue(line.text(i)))
+            .filter(i -> LeadingLines.isValue(line.text(i)))
             .boxed()
             .toList();
     return values.size() > 1
-        && !Opening.isValue(line.text(0))
+        && !LeadingLines.isValue(line.text(0))
         && values.stream().allMatch(i -> isPeriod(line.text(i)))
         && values.stream()
             .noneMatch(
@@ -147,6 +147,6 @@ final class HeaderByShape {
             .formatted(
                 lines.get(upper).number(),
                 lines.get(lower).number(),
-                opening.separator() == '\t' ? "a tab" : "'" + opening.separator() + "'"));
+                leading.separator() == '\t' ? "a tab" : "'" + leading.separator() + "'"));
   }
 }

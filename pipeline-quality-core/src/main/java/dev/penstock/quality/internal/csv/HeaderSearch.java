@@ -25,17 +25,17 @@ final class HeaderSearch {
   /**
    * What was found.
    *
-   * @param index the header's among the lines of the opening, which has none if the file is empty
+   * @param index the header's among the leading lines, of which there are none if the file is empty
    */
-  record Found(Opening opening, int index) {
+  record Found(LeadingLines leading, int index) {
     Optional<Line> header() {
-      return opening.lines().stream().skip(index).findFirst();
+      return leading.lines().stream().skip(index).findFirst();
     }
   }
 
   private record Candidate(Found found, Line line, long matches) {}
 
-  private final List<Opening> openings = new ArrayList<>();
+  private final List<LeadingLines> bySeparator = new ArrayList<>();
   private final char usual;
   private final int firstLine;
 
@@ -46,7 +46,7 @@ final class HeaderSearch {
     firstLine = hinted ? 2 : 1;
     String separators = hinted ? sample.substring(4, 5) : SEPARATORS;
     for (int i = 0; i < separators.length(); i++) {
-      openings.add(new Opening(sample, separators.charAt(i), firstLine));
+      bySeparator.add(new LeadingLines(sample, separators.charAt(i), firstLine));
     }
     boolean tabs = file.toLowerCase(Locale.ROOT).matches("(?s).*\\.tsv(\\.\\w+)?");
     usual = hinted ? separators.charAt(0) : tabs ? '\t' : ',';
@@ -66,11 +66,11 @@ final class HeaderSearch {
 
   private Optional<Found> byNames(List<String> columns) {
     Set<String> wanted = columns.stream().map(Header::fold).collect(toSet());
-    return openings.stream()
+    return bySeparator.stream()
         .flatMap(
-            opening ->
-                IntStream.range(0, wanted.isEmpty() ? 0 : opening.lines().size())
-                    .mapToObj(i -> candidate(opening, i, wanted)))
+            leading ->
+                IntStream.range(0, wanted.isEmpty() ? 0 : leading.lines().size())
+                    .mapToObj(i -> candidate(leading, i, wanted)))
         .filter(candidate -> candidate.matches() > 0)
         .min(
             Comparator.<Candidate>comparingLong(candidate -> -candidate.matches())
@@ -79,34 +79,36 @@ final class HeaderSearch {
         .map(Candidate::found);
   }
 
-  private static Candidate candidate(Opening opening, int index, Set<String> wanted) {
-    Line line = opening.lines().get(index);
+  private static Candidate candidate(LeadingLines leading, int index, Set<String> wanted) {
+    Line line = leading.lines().get(index);
     return new Candidate(
-        new Found(opening, index),
+        new Found(leading, index),
         line,
         line.texts().stream().map(Header::fold).filter(wanted::contains).distinct().count());
   }
 
   private Found byShape() throws IOException {
-    Opening best =
-        openings.stream().min(Comparator.comparingLong(opening -> -opening.height())).orElseThrow();
+    LeadingLines best =
+        bySeparator.stream()
+            .min(Comparator.comparingLong(leading -> -leading.height()))
+            .orElseThrow();
     int index = new HeaderByShape(best).find();
     if (index > 0 || best.lines().isEmpty() || best.lines().get(0).width() > 1) {
       return new Found(best, index);
     }
     // The first line is the header, and may have a separator that the rows do not keep to.
     return new Found(
-        openings.stream()
-            .filter(opening -> !opening.lines().isEmpty())
-            .max(comparingInt(opening -> opening.lines().get(0).width()))
+        bySeparator.stream()
+            .filter(leading -> !leading.lines().isEmpty())
+            .max(comparingInt(leading -> leading.lines().get(0).width()))
             .orElseThrow(),
         0);
   }
 
   /** No separator shows in such a header. Excel leaves {@code 1,5} unquoted in its one column. */
   private Found oneColumn(Found found) {
-    List<Line> rows = found.opening().lines().stream().skip(found.index() + 1L).toList();
-    String own = String.valueOf(found.opening().separator());
+    List<Line> rows = found.leading().lines().stream().skip(found.index() + 1L).toList();
+    String own = String.valueOf(found.leading().separator());
     List<String> withCommas =
         rows.stream()
             .map(row -> String.join(own, row.texts()))
@@ -116,9 +118,9 @@ final class HeaderSearch {
         usual == ','
             && !withCommas.isEmpty()
             && withCommas.stream().allMatch(DecimalCommas::hasOne);
-    return openings.stream()
-        .filter(opening -> opening.separator() == (decimals ? ';' : usual))
-        .map(opening -> new Found(opening, found.index()))
+    return bySeparator.stream()
+        .filter(leading -> leading.separator() == (decimals ? ';' : usual))
+        .map(leading -> new Found(leading, found.index()))
         .filter(other -> other.header().map(Line::number).equals(found.header().map(Line::number)))
         .findFirst()
         .orElse(found);
@@ -126,7 +128,7 @@ final class HeaderSearch {
 
   private static Found requireOnlyTitlesAbove(Found found) throws IOException {
     Line header = found.header().orElseThrow();
-    for (Line line : found.opening().lines().subList(0, found.index())) {
+    for (Line line : found.leading().lines().subList(0, found.index())) {
       if (line.filled() >= header.filled()) {
         throw new IOException(
             "line %s looks like the header, but line %s above it is as full as a row; put the header first"

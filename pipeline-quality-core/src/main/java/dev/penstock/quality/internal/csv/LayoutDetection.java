@@ -53,7 +53,7 @@ final class LayoutDetection {
       throws IOException, InterruptedException {
     HeaderSearch search = new HeaderSearch(sample, file);
     HeaderSearch.Found found = search.find(names(wanted));
-    char separator = found.opening().separator();
+    char separator = found.leading().separator();
     if (found.header().isEmpty()) {
       return new CsvLayout(String.valueOf(separator), search.firstLine(), false, List.of());
     }

@@ -1,6 +1,5 @@
 package dev.penstock.quality.internal.files;
 
-
 import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Cells;

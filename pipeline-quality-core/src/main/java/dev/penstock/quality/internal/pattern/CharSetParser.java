@@ -17,24 +17,24 @@ final class CharSetParser {
   private static final Pattern HEX =
       Pattern.compile("x\\p{XDigit}{2}|u\\p{XDigit}{4}|u\\{0*(?:10|\\p{XDigit})?\\p{XDigit}{1,4}}");
 
-  private final Cursor cursor;
+  private final PatternScanner scanner;
 
   /** Whether Java would take a class that has ended to be open still. */
   private boolean openElsewhere;
 
-  CharSetParser(Cursor cursor) {
-    this.cursor = cursor;
+  CharSetParser(PatternScanner scanner) {
+    this.scanner = scanner;
   }
 
   CharSet next() {
-    if (cursor.take(".")) {
+    if (scanner.take(".")) {
       return CharSet.LINE_END.complement();
     }
-    if (cursor.take("[")) {
-      return cursor.take("^") ? members().complement() : members();
+    if (scanner.take("[")) {
+      return scanner.take("^") ? members().complement() : members();
     }
-    if (openElsewhere && cursor.take("]")) {
-      throw cursor.mistake(
+    if (openElsewhere && scanner.take("]")) {
+      throw scanner.mistake(
           "a class ends at its first ] and holds no other class; write \\] for the character, [a-cx-z] for [a-c[x-z]], and (?!b)[a-c] for [a-c&&[^b]]");
     }
     return character();
@@ -43,21 +43,21 @@ final class CharSetParser {
   private CharSet members() {
     List<CharSet> members = new ArrayList<>();
     int intersection = 0;
-    openElsewhere |= cursor.sees("]");
-    while (!cursor.take("]")) {
-      if (cursor.atEnd()) {
-        throw cursor.mistake("a class is not closed; add ], or write \\[ for the character");
+    openElsewhere |= scanner.sees("]");
+    while (!scanner.take("]")) {
+      if (scanner.atEnd()) {
+        throw scanner.mistake("a class is not closed; add ], or write \\[ for the character");
       }
-      intersection = intersection == 0 && cursor.sees("&&") ? members.size() : intersection;
-      openElsewhere |= cursor.sees("[");
+      intersection = intersection == 0 && scanner.sees("&&") ? members.size() : intersection;
+      openElsewhere |= scanner.sees("[");
       CharSet first = member();
-      members.add(cursor.take(RANGE_DASH).isPresent() ? range(first, member()) : first);
+      members.add(scanner.take(RANGE_DASH).isPresent() ? range(first, member()) : first);
     }
     // Where the two sides share no character, nobody can have meant their intersection.
     if (intersection > 0
         && CharSet.union(members.subList(0, intersection))
             .mayOverlap(CharSet.union(members.subList(intersection, members.size())))) {
-      throw cursor.mistake(
+      throw scanner.mistake(
           "&& does not intersect classes; write (?!b)[a-c] for [a-c&&[^b]], or one & for the character");
     }
     return CharSet.union(members);
@@ -65,52 +65,52 @@ final class CharSetParser {
 
   private CharSet range(CharSet first, CharSet last) {
     if (!first.isSingle() || !last.isSingle()) {
-      if (cursor.take(RANGE_DASH).isPresent()) {
-        throw cursor.mistake("it is unclear which - makes a range; write \\- for the character");
+      if (scanner.take(RANGE_DASH).isPresent()) {
+        throw scanner.mistake("it is unclear which - makes a range; write \\- for the character");
       }
       return CharSet.union(List.of(first, CharSet.of('-'), last));
     }
     int from = first.ranges().get(0).first();
     int to = last.ranges().get(0).first();
     if (from > to) {
-      throw cursor.mistake("the range is out of order; write \\- for the character");
+      throw scanner.mistake("the range is out of order; write \\- for the character");
     }
     return CharSet.between(from, to);
   }
 
   private CharSet member() {
-    return cursor.take("\\b") ? CharSet.of('\b') : character();
+    return scanner.take("\\b") ? CharSet.of('\b') : character();
   }
 
   private CharSet character() {
-    if (!cursor.take("\\")) {
-      return CharSet.of(cursor.takeCodePoint());
+    if (!scanner.take("\\")) {
+      return CharSet.of(scanner.takeCodePoint());
     }
-    if (cursor.atEnd()) {
-      throw cursor.mistake("nothing follows the \\; write \\\\ for the character");
+    if (scanner.atEnd()) {
+      throw scanner.mistake("nothing follows the \\; write \\\\ for the character");
     }
-    return cursor
+    return scanner
         .take(PROPERTY)
         .map(this::property)
         .or(() -> coded().map(CharSet::of))
-        .orElseGet(() -> escaped(cursor.takeCodePoint()));
+        .orElseGet(() -> escaped(scanner.takeCodePoint()));
   }
 
   private CharSet property(MatchResult found) {
     String members =
         UnicodeProperties.inJava(found.group(2))
-            .orElseThrow(() -> cursor.mistake(UnicodeProperties.advice(found.group(2))));
+            .orElseThrow(() -> scanner.mistake(UnicodeProperties.advice(found.group(2))));
     return new CharSet(
         List.of(), List.of(found.group(1).equals("P") ? "[^" + members + "]" : members), false);
   }
 
   private Optional<Integer> coded() {
-    return cursor
+    return scanner
         .take(SURROGATE_PAIR)
         .map(it -> Character.toCodePoint((char) hex(it.group(1)), (char) hex(it.group(2))))
-        .or(() -> cursor.take(HEX).map(it -> hex(it.group().replaceAll("[xu{}]", ""))))
-        .or(() -> cursor.take(CONTROL).map(it -> it.group().charAt(1) % 32))
-        .or(() -> cursor.take(NUL).map(it -> 0));
+        .or(() -> scanner.take(HEX).map(it -> hex(it.group().replaceAll("[xu{}]", ""))))
+        .or(() -> scanner.take(CONTROL).map(it -> it.group().charAt(1) % 32))
+        .or(() -> scanner.take(NUL).map(it -> 0));
   }
 
   private static int hex(String digits) {
@@ -132,7 +132,7 @@ final class CharSetParser {
       case 'r' -> CharSet.of('\r');
       default -> {
         if (point != '_' && CharSet.WORD.contains(point)) {
-          throw cursor.mistake("\\" + (char) point + " has no meaning here; " + advice(point));
+          throw scanner.mistake("\\" + (char) point + " has no meaning here; " + advice(point));
         }
         yield CharSet.of(point);
       }

@@ -24,14 +24,14 @@ public final class PatternParser {
   private static final Pattern TIMES = Pattern.compile("[*+?]|\\{(\\d++)(?:,(\\d*+))?}");
   private static final Pattern NO_MINIMUM = Pattern.compile("\\{,\\d++}");
 
-  private final Cursor cursor;
+  private final PatternScanner scanner;
   private final CharSetParser sets;
   private final Set<String> labels = new HashSet<>();
   private int groups;
 
   private PatternParser(String pattern) {
-    cursor = new Cursor(pattern);
-    sets = new CharSetParser(cursor);
+    scanner = new PatternScanner(pattern);
+    sets = new CharSetParser(scanner);
   }
 
   /**
@@ -46,8 +46,8 @@ public final class PatternParser {
     }
     PatternParser parser = new PatternParser(pattern);
     Term whole = parser.choice(0);
-    if (parser.cursor.take(")")) {
-      throw parser.cursor.mistake("no group is open; write \\) for the character");
+    if (parser.scanner.take(")")) {
+      throw parser.scanner.mistake("no group is open; write \\) for the character");
     }
     return whole;
   }
@@ -56,11 +56,11 @@ public final class PatternParser {
     List<Term> options = new ArrayList<>();
     do {
       List<Term> terms = new ArrayList<>();
-      while (!cursor.atEnd() && !cursor.sees("|") && !cursor.sees(")")) {
+      while (!scanner.atEnd() && !scanner.sees("|") && !scanner.sees(")")) {
         terms.add(repeated(atom(depth)));
       }
       options.add(new Term.Sequence(List.copyOf(terms)));
-    } while (cursor.take("|"));
+    } while (scanner.take("|"));
     return options.size() == 1 ? options.get(0) : new Term.Choice(List.copyOf(options));
   }
 
@@ -68,7 +68,7 @@ public final class PatternParser {
     MatchResult times =
         atom instanceof Term.Anchor || atom instanceof Term.Look
             ? null
-            : cursor.take(TIMES).orElse(null);
+            : scanner.take(TIMES).orElse(null);
     if (times == null) {
       return atom;
     }
@@ -79,12 +79,12 @@ public final class PatternParser {
       max = times.group(2) == null ? min : times.group(2).isEmpty() ? max : count(times.group(2));
     }
     if (min > max) {
-      throw cursor.mistake("the counts are out of order; put the smaller one first");
+      throw scanner.mistake("the counts are out of order; put the smaller one first");
     }
-    if (cursor.take("+")) {
-      throw cursor.mistake("there are no possessive repeats; leave out the last +");
+    if (scanner.take("+")) {
+      throw scanner.mistake("there are no possessive repeats; leave out the last +");
     }
-    return new Term.Repeat(atom, min, max, cursor.take("?"));
+    return new Term.Repeat(atom, min, max, scanner.take("?"));
   }
 
   private int count(String digits) {
@@ -95,29 +95,29 @@ public final class PatternParser {
   }
 
   private Term atom(int depth) {
-    if (cursor.take(TIMES).isPresent()) {
-      throw cursor.mistake(
+    if (scanner.take(TIMES).isPresent()) {
+      throw scanner.mistake(
           "there is nothing to repeat; put \\ before a sign that is meant as text");
     }
-    if (cursor.take(NO_MINIMUM).isPresent()) {
-      throw cursor.mistake("a count needs its minimum; write {0,n}, or \\{ for the character");
+    if (scanner.take(NO_MINIMUM).isPresent()) {
+      throw scanner.mistake("a count needs its minimum; write {0,n}, or \\{ for the character");
     }
-    if (cursor.take("(")) {
+    if (scanner.take("(")) {
       return group(depth + 1);
     }
-    if (cursor.take("^")) {
+    if (scanner.take("^")) {
       return Term.Anchor.START;
     }
-    if (cursor.take("$")) {
+    if (scanner.take("$")) {
       return Term.Anchor.END;
     }
-    if (cursor.take("\\b")) {
+    if (scanner.take("\\b")) {
       return Term.Anchor.WORD_BOUNDARY;
     }
-    if (cursor.take("\\B")) {
+    if (scanner.take("\\B")) {
       return Term.Anchor.NO_WORD_BOUNDARY;
     }
-    return cursor
+    return scanner
         .take(REFERENCE)
         .<Term>map(it -> new Term.Reference(it.group(it.group(1) != null ? 1 : 2)))
         .orElseGet(sets::next);
@@ -128,20 +128,20 @@ public final class PatternParser {
       throw new IllegalArgumentException(
           "has groups nested past the limit of " + MAX_DEPTH + "; flatten them");
     }
-    Optional<MatchResult> look = cursor.take(LOOK);
+    Optional<MatchResult> look = scanner.take(LOOK);
     if (look.isPresent()) {
       return new Term.Look(
           body(depth), !look.get().group(1).isEmpty(), look.get().group(2).equals("!"));
     }
-    if (cursor.take("?:")) {
+    if (scanner.take("?:")) {
       return body(depth);
     }
-    Optional<String> name = cursor.take(GROUP_NAME).map(it -> it.group(1));
-    if (name.isEmpty() && cursor.take("?")) {
-      throw cursor.mistake(otherGroup());
+    Optional<String> name = scanner.take(GROUP_NAME).map(it -> it.group(1));
+    if (name.isEmpty() && scanner.take("?")) {
+      throw scanner.mistake(otherGroup());
     }
     if (name.isPresent() && !labels.add(name.get())) {
-      throw cursor.mistake("two groups have this name; rename one");
+      throw scanner.mistake("two groups have this name; rename one");
     }
     String number = Integer.toString(++groups);
     return new Term.Capture(body(depth), name.map(it -> Set.of(number, it)).orElse(Set.of(number)));
@@ -149,17 +149,17 @@ public final class PatternParser {
 
   private Term body(int depth) {
     Term body = choice(depth);
-    if (!cursor.take(")")) {
-      throw cursor.mistake("a group is not closed; add ), or write \\( for the character");
+    if (!scanner.take(")")) {
+      throw scanner.mistake("a group is not closed; add ), or write \\( for the character");
     }
     return body;
   }
 
   private String otherGroup() {
-    if (cursor.sees(">")) {
+    if (scanner.sees(">")) {
       return "there are no atomic groups; write (?:...)";
     }
-    return cursor.sees("<") || cursor.sees("P")
+    return scanner.sees("<") || scanner.sees("P")
         ? "a named group is written (?<name>...)"
         : "there are no flags; write [Aa] for (?i)a, [^] for (?s). and (?:^|\\n) for (?m)^";
   }

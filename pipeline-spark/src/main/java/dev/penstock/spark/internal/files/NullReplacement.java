@@ -1,6 +1,5 @@
 package dev.penstock.spark.internal.files;
 
-
 import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.spark.internal.Columns;
 import java.util.List;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The first lines of a file that have any text, as one separator splits them. */
-final class Opening {
+final class LeadingLines {
   private static final int MAX_LINES = 50;
   private static final Pattern NUMBER = Pattern.compile("[+-]?[.,]?\\d[\\d.,]*+([eE][+-]?\\d++)?");
 
@@ -21,7 +21,7 @@ final class Opening {
   private int run;
   private int end;
 
-  Opening(String sample, char separator, int firstLine) throws InterruptedException {
+  LeadingLines(String sample, char separator, int firstLine) throws InterruptedException {
     this.separator = separator;
     LineReader reader = new LineReader(new StringReader(sample), separator, Limits.ROW);
     try {
@@ -88,7 +88,7 @@ final class Opening {
 
   /** Whether the line holds no number and no date. */
   boolean isAllText(int index) {
-    return lines.get(index).texts().stream().noneMatch(Opening::isValue);
+    return lines.get(index).texts().stream().noneMatch(LeadingLines::isValue);
   }
 
   /** Whether the line has text above a column that is mostly numbers or dates. */

@@ -5,12 +5,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A place in the text of a pattern. */
-final class Cursor {
+/** Reads the text of a pattern from left to right, for its parsers. */
+final class PatternScanner {
   private final String text;
   private int position;
 
-  Cursor(String text) {
+  PatternScanner(String text) {
     this.text = text;
   }
 
