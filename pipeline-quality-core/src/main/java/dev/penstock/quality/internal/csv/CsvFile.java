@@ -59,15 +59,29 @@ public final class CsvFile {
    */
   public static CsvFile detect(Reader text, String file, List<Column> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
-    return detect(sample(text), text, file, wanted, nulls);
+    String sample = sample(text);
+    HeaderSearch.Found found =
+        new HeaderSearch(wholeLines(sample), file).find(wanted.stream().map(Column::name).toList());
+    return open(sample, text, found, wanted, nulls);
   }
 
-  private static CsvFile detect(
-      String sample, Reader rest, String file, List<Column> wanted, NullSpellings nulls)
+  /** As {@link #detect}, for text that is known to start with its header. */
+  public static CsvFile headerFirst(Reader text) throws IOException, InterruptedException {
+    String sample = sample(text);
+    HeaderSearch.Found found = new HeaderSearch(wholeLines(sample), "").first();
+    return open(sample, text, found, List.of(), NullSpellings.NONE);
+  }
+
+  private static CsvFile open(
+      String sample,
+      Reader rest,
+      HeaderSearch.Found found,
+      List<Column> wanted,
+      NullSpellings nulls)
       throws IOException, InterruptedException {
     PushbackReader whole = new PushbackReader(rest, sample.length() + 1);
     whole.unread(sample.toCharArray());
-    return new CsvFile(whole, LayoutDetection.of(wholeLines(sample), file, wanted, nulls), nulls);
+    return new CsvFile(whole, LayoutDetection.of(wholeLines(sample), found, wanted, nulls), nulls);
   }
 
   /**
@@ -82,7 +96,7 @@ public final class CsvFile {
           "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns, or, if it is the header, write the contract by hand"
               .formatted(found.header().get().number()));
     }
-    return detect(sample, text, file, List.of(), NullSpellings.NONE).names();
+    return open(sample, text, found, List.of(), NullSpellings.NONE).names();
   }
 
   public CsvLayout layout() {

@@ -31,37 +31,42 @@ final class HeaderSearch {
     Optional<Line> header() {
       return leading.lines().stream().skip(index).findFirst();
     }
+
+    int width() {
+      return header().map(Line::width).orElse(0);
+    }
   }
 
   private record Candidate(Found found, Line line, long matches) {}
 
   private final List<LeadingLines> bySeparator = new ArrayList<>();
   private final char usual;
-  private final int firstLine;
 
   /** The {@code file}'s name gives the separator where it has only one column. */
   HeaderSearch(String sample, String file) throws InterruptedException {
     Matcher hint = EXCEL_HINT.matcher(sample);
     boolean hinted = hint.lookingAt();
-    firstLine = hinted ? 2 : 1;
     String separators = hinted ? sample.substring(4, 5) : SEPARATORS;
     for (int i = 0; i < separators.length(); i++) {
-      bySeparator.add(new LeadingLines(sample, separators.charAt(i), firstLine));
+      bySeparator.add(new LeadingLines(sample, separators.charAt(i), hinted ? 2 : 1));
     }
     boolean tabs = file.toLowerCase(Locale.ROOT).matches("(?s).*\\.tsv(\\.\\w+)?");
     usual = hinted ? separators.charAt(0) : tabs ? '\t' : ',';
   }
 
-  /** The first line that may be the header. */
-  int firstLine() {
-    return firstLine;
-  }
-
   /** Takes as the header the line that names most of {@code columns}, or else goes by shape. */
   Found find(List<String> columns) throws IOException {
     Optional<Found> named = byNames(columns);
-    Found found = named.isPresent() ? requireOnlyTitlesAbove(named.get()) : byShape();
-    return found.header().filter(line -> line.width() > 1).isPresent() ? found : oneColumn(found);
+    return named.isPresent() ? orOneColumn(requireOnlyTitlesAbove(named.get())) : byShape();
+  }
+
+  /** Takes the first line as the header, with the separator that splits it into most fields. */
+  Found first() {
+    return orOneColumn(
+        bySeparator.stream()
+            .map(leading -> new Found(leading, 0))
+            .max(comparingInt(Found::width))
+            .orElseThrow());
   }
 
   private Optional<Found> byNames(List<String> columns) {
@@ -94,19 +99,17 @@ final class HeaderSearch {
             .orElseThrow();
     int index = new HeaderByShape(best).find();
     if (index > 0 || best.lines().isEmpty() || best.lines().get(0).width() > 1) {
-      return new Found(best, index);
+      return orOneColumn(new Found(best, index));
     }
     // The first line is the header, and may have a separator that the rows do not keep to.
-    return new Found(
-        bySeparator.stream()
-            .filter(leading -> !leading.lines().isEmpty())
-            .max(comparingInt(leading -> leading.lines().get(0).width()))
-            .orElseThrow(),
-        0);
+    return first();
   }
 
-  /** No separator shows in such a header. Excel leaves {@code 1,5} unquoted in its one column. */
-  private Found oneColumn(Found found) {
+  /** No separator shows in a header of one name. Excel leaves {@code 1,5} unquoted below it. */
+  private Found orOneColumn(Found found) {
+    if (found.width() > 1) {
+      return found;
+    }
     List<Line> rows = found.leading().lines().stream().skip(found.index() + 1L).toList();
     String own = String.valueOf(found.leading().separator());
     List<String> withCommas =

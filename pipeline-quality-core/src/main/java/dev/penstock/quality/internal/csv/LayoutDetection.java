@@ -33,7 +33,8 @@ final class LayoutDetection {
     this.separator = separator;
     this.header = header;
     decimals = new DecimalCommas(separator);
-    Header positions = new Header("", header.texts(), names(wanted), false);
+    Header positions =
+        new Header("", header.texts(), wanted.stream().map(Column::name).toList(), false);
     for (int i = 0; i < wanted.size(); i++) {
       if (positions.position(i) >= 0) {
         columns.putIfAbsent(positions.position(i), wanted.get(i));
@@ -49,22 +50,18 @@ final class LayoutDetection {
         });
   }
 
-  static CsvLayout of(String sample, String file, List<Column> wanted, NullSpellings nulls)
-      throws IOException, InterruptedException {
-    HeaderSearch search = new HeaderSearch(sample, file);
-    HeaderSearch.Found found = search.find(names(wanted));
+  static CsvLayout of(
+      String sample, HeaderSearch.Found found, List<Column> wanted, NullSpellings nulls)
+      throws InterruptedException {
     char separator = found.leading().separator();
     if (found.header().isEmpty()) {
-      return new CsvLayout(String.valueOf(separator), search.firstLine(), false, List.of());
+      return new CsvLayout(
+          String.valueOf(separator), found.leading().firstLine(), false, List.of());
     }
     LayoutDetection detection =
         new LayoutDetection(sample, separator, found.header().get(), wanted);
     detection.study(nulls);
     return detection.layout();
-  }
-
-  private static List<String> names(List<Column> columns) {
-    return columns.stream().map(Column::name).toList();
   }
 
   private static boolean takesAnySpelling(Column column) {

@@ -15,6 +15,7 @@ final class LeadingLines {
   private static final Pattern NUMBER = Pattern.compile("[+-]?[.,]?\\d[\\d.,]*+([eE][+-]?\\d++)?");
 
   private final char separator;
+  private final int firstLine;
   private final List<Line> lines = new ArrayList<>();
   private final BitSet afterEmptyRow = new BitSet();
   private int width;
@@ -23,6 +24,7 @@ final class LeadingLines {
 
   LeadingLines(String sample, char separator, int firstLine) throws InterruptedException {
     this.separator = separator;
+    this.firstLine = firstLine;
     LineReader reader = new LineReader(new StringReader(sample), separator, Limits.ROW);
     try {
       Line line;
@@ -56,6 +58,11 @@ final class LeadingLines {
 
   char separator() {
     return separator;
+  }
+
+  /** The number of the first line that may be the header. */
+  int firstLine() {
+    return firstLine;
   }
 
   List<Line> lines() {

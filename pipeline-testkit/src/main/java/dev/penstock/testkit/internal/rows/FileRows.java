@@ -11,8 +11,6 @@ import dev.penstock.internal.shaded.jackson.databind.cfg.JsonNodeFeature;
 import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextBytes;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
@@ -41,7 +39,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +78,8 @@ public final class FileRows {
 
   /** The fields of each line of CSV that starts with its header. A null is an empty field. */
   public static List<List<String>> records(String csv) {
-    List<Column> named =
-        Stream.of(csv.strip().lines().findFirst().orElse("").split("[,;\t|]", -1))
-            .map(name -> Column.of(name.replace("\"", ""), LogicalType.ANY))
-            .toList();
     try {
-      return records(CsvFile.detect(new StringReader(csv), "", named, NullSpellings.NONE));
+      return records(CsvFile.headerFirst(new StringReader(csv)));
     } catch (IOException e) {
       throw PipelineException.invalid("Cannot read the expected rows: " + e.getMessage() + ".");
     } catch (InterruptedException e) {
