@@ -124,7 +124,7 @@ public final class Inference {
               }
             }));
     for (Map.Entry<String, Gap> gap : gaps.entrySet()) {
-      if (!gap.getValue().present()) {
+      if (gap.getValue().kind() != Gap.Kind.UNREADABLE) {
         throw new UnreadableDataException(gap.getValue().cause());
       }
       // What other files hold there is forgotten, since any rule on the column would be ERROR.

@@ -71,7 +71,8 @@ public final class JdbcRows {
             String name = cells.get(i).column().name();
             gaps.put(
                 name,
-                Gap.unreadable(
+                new Gap(
+                    Gap.Kind.UNREADABLE,
                     "the column %s of %s holds a value of the type %s that cannot be read; cast it to text"
                         .formatted(name, source, column.type())));
             readers[i] = null;

@@ -7,6 +7,7 @@ import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.ReservedIds;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
@@ -54,7 +55,7 @@ public record Judge(
   private boolean applies(TableRule rule) {
     return !(rule.id().equals(ReservedIds.PARTITION)
         && own.of(rule.constraint().needs().orElseThrow()) instanceof Measure.Missing missing
-        && missing.gap().absent());
+        && missing.gap().kind() == Gap.Kind.ABSENT);
   }
 
   private Verdict verdict(Constraint rule) {
@@ -92,8 +93,8 @@ public record Judge(
   private Verdict measured(Constraint rule, Measure measure) {
     Figures figures = new Figures(table, setting);
     if (measure instanceof Measure.Missing missing
-        && !(missing.gap().present() && rule instanceof Constraint.Present)) {
-      return missing.gap().absent() && rule instanceof Constraint.Present
+        && !(missing.gap().kind() == Gap.Kind.UNREADABLE && rule instanceof Constraint.Present)) {
+      return missing.gap().kind() == Gap.Kind.ABSENT && rule instanceof Constraint.Present
           ? Verdict.of(false, 1, "A column is missing: " + missing.gap().cause() + ".")
           : Verdict.error(missing.gap().cause());
     }

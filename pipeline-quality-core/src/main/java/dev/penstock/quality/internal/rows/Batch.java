@@ -110,7 +110,9 @@ public final class Batch {
     Map<String, Gap> left = new HashMap<>(gaps);
     left.entrySet()
         .removeIf(
-            gap -> gap.getValue().absent() && givenByPath.containsKey(Header.fold(gap.getKey())));
+            gap ->
+                gap.getValue().kind() == Gap.Kind.ABSENT
+                    && givenByPath.containsKey(Header.fold(gap.getKey())));
     all.forEach(
         (column, cells) ->
             cells

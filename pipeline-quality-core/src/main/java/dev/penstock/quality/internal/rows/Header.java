@@ -61,13 +61,14 @@ public final class Header {
         gaps.put(
             column,
             near == null
-                ? new Gap(true, cause)
-                : new Gap(false, cause + " (names are literal, and it has '" + near + "')"));
+                ? new Gap(Gap.Kind.ABSENT, cause)
+                : new Gap(
+                    Gap.Kind.AMBIGUOUS, cause + " (names are literal, and it has '" + near + "')"));
       } else if (positions[i] < 0) {
         gaps.put(
             column,
             new Gap(
-                false,
+                Gap.Kind.AMBIGUOUS,
                 source + " does not tell the column " + column + " from another of that name"));
       }
     }

@@ -69,16 +69,17 @@ public final class KeyedFields {
         gaps.put(
             name,
             new Gap(
-                false,
+                Gap.Kind.AMBIGUOUS,
                 "%s spells the key %s as '%s', and names are literal"
                     .formatted(source, name, nearMisses.get(i))));
       } else if (ambiguous.contains(i)) {
         gaps.put(
             name,
             new Gap(
-                false, source + " does not tell the key " + name + " from another of that name"));
+                Gap.Kind.AMBIGUOUS,
+                source + " does not tell the key " + name + " from another of that name"));
       } else if (!found.get(i)) {
-        gaps.put(name, new Gap(true, "no row of " + source + " has the key " + name));
+        gaps.put(name, new Gap(Gap.Kind.ABSENT, "no row of " + source + " has the key " + name));
       }
     }
     return gaps;

@@ -30,7 +30,7 @@ final class Nesting {
   Optional<Gap> gap(String source) {
     return Stream.ofNullable(names)
         .flatMap(keys -> keys.gaps(source).values().stream())
-        .filter(gap -> !gap.absent())
+        .filter(gap -> gap.kind() != Gap.Kind.ABSENT)
         .findFirst();
   }
 

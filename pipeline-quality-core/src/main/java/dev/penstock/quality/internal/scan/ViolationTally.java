@@ -122,7 +122,7 @@ final class ViolationTally implements Tally {
     if (metric.isOptional() && gap != null) {
       hits.truncate(hitsBeforePart);
       onBlanks = onBlanksBeforePart;
-      ruledOut = gap.absent() ? ruledOut : new Measure.Missing(gap);
+      ruledOut = gap.kind() == Gap.Kind.ABSENT ? ruledOut : new Measure.Missing(gap);
     }
     applies |= gap == null;
     hitsBeforePart = hits.count();
@@ -136,7 +136,8 @@ final class ViolationTally implements Tally {
 
   private Measure measure(Batch batch) {
     if (metric.isOptional() && !applies) {
-      return new Measure.Missing(new Gap(true, "the data has no column " + metric.column().name()));
+      return new Measure.Missing(
+          new Gap(Gap.Kind.ABSENT, "the data has no column " + metric.column().name()));
     }
     if (runaway >= 0) {
       return new Measure.Failure(

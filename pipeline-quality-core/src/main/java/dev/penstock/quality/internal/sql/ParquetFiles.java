@@ -120,7 +120,7 @@ final class ParquetFiles implements AutoCloseable {
       if (fault.isPresent()) {
         gaps.put(
             batch.top().get(i).column().name(),
-            Gap.unreadable(column.about(file.name(), fault.get())));
+            new Gap(Gap.Kind.UNREADABLE, column.about(file.name(), fault.get())));
       } else {
         indexes.add(i);
         selected.add(

@@ -132,7 +132,7 @@ final class Spool implements Tally {
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).name();
       Optional<Gap> gap = Optional.ofNullable(missing.get(name));
-      if (gap.filter(Gap::absent).isEmpty()) {
+      if (gap.isEmpty() || gap.get().kind() != Gap.Kind.ABSENT) {
         positions.put(name, fields.size());
         fields.add(
             new Relation.Field(
