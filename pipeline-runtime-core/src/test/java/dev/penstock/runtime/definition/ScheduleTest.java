@@ -2,6 +2,7 @@ package dev.penstock.runtime.definition;
 
 import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.internal.model.Cron;
@@ -178,14 +179,18 @@ class ScheduleTest {
             "Cannot deploy p: its schedule '" + expression,
             "does not fire every day",
             "schedule.grain");
-    assertThat(definition("{expression: '%s', grain: day}".formatted(expression)).scheduleGap())
-        .isEmpty();
+    assertDeployable(definition("{expression: '%s', grain: day}".formatted(expression)));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"@daily", "59 23 * * 0-6", "0 0 1-30,L * *", "0 2 */1 JAN-DEC *"})
   void aScheduleThatFiresEveryDayNeedsNoGrain(String expression) throws IOException {
-    assertThat(definition("{expression: '%s'}".formatted(expression)).scheduleGap()).isEmpty();
+    assertDeployable(definition("{expression: '%s'}".formatted(expression)));
+  }
+
+  private static void assertDeployable(LoadedDefinition definition) {
+    assertThatCode(() -> LoadedDefinition.requireDeployable(List.of(definition)))
+        .doesNotThrowAnyException();
   }
 
   @Test

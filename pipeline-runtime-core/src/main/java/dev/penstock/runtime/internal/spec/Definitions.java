@@ -89,7 +89,7 @@ public final class Definitions {
     PipelineSpec spec = SpecReader.read(fields, folder, anywhere);
     problems.throwIfAny();
     return new LoadedDefinition(
-        spec, folder, ScheduleReader.unstatedGap(fields.mapping("schedule")));
+        spec, folder, ScheduleReader.cronWithoutGrain(fields.mapping("schedule")));
   }
 
   private static Siblings filesIn(Path folder) {

@@ -6,37 +6,45 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.launch.Services;
+import dev.penstock.runtime.internal.model.Cron;
+import dev.penstock.runtime.internal.text.Plain;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * A {@link Definition}: what is stored, and the folder on this machine that it was read from.
  *
- * @param scheduleGap why its schedule may not be deployed as written. A run for a date that someone
- *     names is not harmed by that, so the definition still loads.
+ * @param cronWithoutGrain its schedule's expression, if the author named no grain and so may not
+ *     know that a run covers one day
  */
-public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> scheduleGap)
+public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> cronWithoutGrain)
     implements Definition {
   /** For a spec that was not just read from its author's text. */
   public LoadedDefinition(PipelineSpec spec, Path folder) {
     this(spec, folder, Optional.empty());
   }
 
-  /** Refuses those whose schedules skip days without saying so, all in one message. */
+  /**
+   * Refuses those whose schedules skip days without saying so, all in one message. They still load,
+   * since a run for a date that someone names is not harmed.
+   */
   public static void requireDeployable(List<LoadedDefinition> definitions) {
     String refusals =
-        definitions.stream()
-            .flatMap(
-                each ->
-                    each
-                        .scheduleGap()
-                        .map(gap -> "Cannot deploy %s: %s.".formatted(each.pipelineId(), gap))
-                        .stream())
-            .collect(joining("\n"));
+        definitions.stream().flatMap(each -> each.skippedDays().stream()).collect(joining("\n"));
     if (!refusals.isEmpty()) {
       throw PipelineException.invalid(refusals);
     }
+  }
+
+  private Optional<String> skippedDays() {
+    return cronWithoutGrain
+        .filter(expression -> !Cron.parse(expression, ZoneOffset.UTC).firesEveryDay())
+        .map(
+            expression ->
+                "Cannot deploy %s: its schedule %s does not fire every day, and with no 'grain' each run covers one day, so the other days would get no run. Set 'schedule.grain' to week, month or tick to cover them, or to day if they are meant to be left out."
+                    .formatted(pipelineId(), Plain.quote(expression)));
   }
 
   @Override

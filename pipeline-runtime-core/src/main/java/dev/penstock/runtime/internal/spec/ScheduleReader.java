@@ -5,7 +5,6 @@ import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.Cron;
 import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.internal.yaml.Fields;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -71,21 +70,9 @@ final class ScheduleReader {
     return schedule;
   }
 
-  /**
-   * Says how a valid schedule leaves days without a run, if its author named no grain and so may
-   * not know that a run covers one day.
-   */
-  static Optional<String> unstatedGap(Fields fields) {
-    if (fields.has("grain") || !fields.has("expression")) {
-      return Optional.empty();
-    }
-    String expression = fields.requiredText("expression").strip();
-    Cron cron = Cron.parse(expression, ZoneOffset.UTC);
-    return cron.firesEveryDay()
-        ? Optional.empty()
-        : Optional.of(
-            "its schedule %s does not fire every day, and with no 'grain' each run covers one day, so the other days would get no run. Set 'schedule.grain' to week, month or tick to cover them, or to day if they are meant to be left out"
-                .formatted(Plain.quote(expression)));
+  /** The expression of a valid schedule whose author named no grain. */
+  static Optional<String> cronWithoutGrain(Fields fields) {
+    return fields.has("grain") ? Optional.empty() : fields.text("expression").map(String::strip);
   }
 
   private void checkTriggered(List<InputSpec> inputs, List<OutputSpec> outputs) {
