@@ -48,8 +48,8 @@ public final class TextBytes {
         throw new IOException("it is " + signature.getValue() + ", not plain or gzipped text");
       }
     }
-    // FastCSV's own decoding would replace bad bytes in silence, and this reader knows only
-    // Unicode.
+    // UnicodeReader honours a mark but takes no encoding, so a marked file has to be sent to it.
+    // FastCSV's decoding does both, but replaces bad bytes in silence.
     return encoding.isEmpty() || hex.matches(BYTE_ORDER_MARK)
         ? new UnicodeReader(bytes)
         : new InputStreamReader(bytes, Charset.forName(encoding.get()).newDecoder());
