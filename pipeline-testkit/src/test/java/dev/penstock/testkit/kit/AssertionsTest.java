@@ -123,6 +123,15 @@ class AssertionsTest {
   }
 
   @Test
+  void expectedRowsStartWithTheirHeaderWhateverItHolds(PipelineKit kit) {
+    assertThat(Jobs.of(kit, run -> Jobs.write(run, "a.csv", "id;a, b\nx;y\nz;w\n")).run())
+        .output(ORDERS)
+        .hasRows("id;\"a, b\"", "x;y", "z;w")
+        .hasRows("\"a, b\"", "y", "w")
+        .hasRows("id,", "x,", "z,");
+  }
+
+  @Test
   void everyFormatIsReadAsRows(PipelineKit kit) {
     Job job =
         run -> {
