@@ -117,6 +117,18 @@ class SparkSqlRulesTest {
         .contains("Spark reports ARITHMETIC_OVERFLOW");
   }
 
+  @Test
+  void xpathIsRefusedSinceItsParserPrintsWhatItCannotRead() {
+    CheckResult result =
+        ask(
+            orders,
+            Property.string("text"),
+            "SELECT count(XPath_String (concat('<', text, '></b>'), 'a')) FROM orders");
+
+    assertThat(result.outcome()).isEqualTo(CheckOutcome.ERROR);
+    assertThat(result.message()).contains("the xpath functions print parts of a malformed cell");
+  }
+
   /** The settings make Spark plan the join as it would one of many gigabytes. */
   @Test
   void noLogQuotesWhatALargeJoinFailsOn() throws Exception {
@@ -191,6 +203,7 @@ class SparkSqlRulesTest {
           SELECT avg(CAST(zero + 0.5 AS DECIMAL(38, 18))) + percentile(zero + 1, 0.5) FILTER (WHERE -zero = 0) FROM orders => 1.5
           SELECT sum(n) FROM (SELECT explode(transform(list, x -> x + zero + 1)) AS n FROM orders) => 10
           SELECT max(n) FROM (SELECT sum(zero + 2) OVER (PARTITION BY upper(text)) + 1 AS n FROM orders) => 5
+          WITH once AS (SELECT text, reflect('java.util.UUID', 'randomUUID') AS id, count(*) FROM orders GROUP BY text) SELECT count(*) FROM once a JOIN once b ON a.id = b.id => 1
           SELECT count(*) FROM orders WHERE CAST(zero AS DECIMAL(38, 0)) < 0.4 + wide - wide => 2
           SELECT max(datediff(date_add(DATE '2026-01-01', zero + 3), date_sub(DATE '2026-01-01', tinyint(zero + 4)))) FROM orders => 7
           """)

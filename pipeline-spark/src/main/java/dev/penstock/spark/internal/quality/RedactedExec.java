@@ -3,8 +3,10 @@ package dev.penstock.spark.internal.quality;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 import scala.collection.immutable.List$;
 
@@ -34,13 +36,13 @@ public final class RedactedExec extends SparkPlan implements PortableNode {
   }
 
   @Override
-  @SuppressWarnings("unchecked")
+  public scala.collection.immutable.Seq<SortOrder> outputOrdering() {
+    return ofChild("outputOrdering");
+  }
+
+  @Override
   public scala.collection.immutable.Seq<Attribute> output() {
-    try {
-      return ((Seq<Attribute>) SparkPlan.class.getMethod("output").invoke(child)).toList();
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    return ofChild("output");
   }
 
   @Override
@@ -72,5 +74,25 @@ public final class RedactedExec extends SparkPlan implements PortableNode {
   @Override
   public boolean canEqual(Object other) {
     return other instanceof RedactedExec;
+  }
+
+  /** Spark computes equal parts of a plan only once. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RedactedExec that && child.equals(that.child);
+  }
+
+  @Override
+  public int hashCode() {
+    return child.hashCode();
+  }
+
+  @SuppressWarnings("unchecked")
+  private <T> scala.collection.immutable.Seq<T> ofChild(String method) {
+    try {
+      return ((Seq<T>) SparkPlan.class.getMethod(method).invoke(child)).toList();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -30,6 +31,9 @@ import org.apache.spark.sql.types.NumericType;
  */
 final class SqlRules {
   private static final String ROWS = "penstock_object";
+
+  /** Their parser writes to standard error by itself, so no handling of failures can stop it. */
+  private static final Pattern XPATH = Pattern.compile("(?i)\\bxpath(_[a-z]+)?`?\\s*\\(");
 
   /**
    * Without the first three, Spark wraps, rounds or gives null where a result does not fit.
@@ -110,6 +114,10 @@ final class SqlRules {
 
   private Map<Integer, Measure> run(Metric.Query query, List<Integer> parts)
       throws UnreadableDataException {
+    if (XPATH.matcher(query.sql()).find()) {
+      throw new UnreadableDataException(
+          "the xpath functions print parts of a malformed cell to Spark's log; use regexp_extract, or take the value out in the job");
+    }
     Map<Integer, Measure> measures = new HashMap<>();
     parts.forEach(part -> measures.put(part, Measure.Scalar.MISSHAPEN));
     List<Dataset<Row>> results = new ArrayList<>();
