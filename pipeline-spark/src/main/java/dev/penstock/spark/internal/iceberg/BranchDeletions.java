@@ -36,7 +36,13 @@ public final class BranchDeletions {
     try {
       // The frame is computed outside, so that its failures are not taken for the catalog's.
       Draft draft = Catalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
-      List<Row> rows = keys.to(SparkSchemaUtil.convert(draft.columns())).collectAsList();
+      List<Row> rows =
+          keys.to(SparkSchemaUtil.convert(draft.columns()))
+              .selectExpr(
+                  draft.columns().columns().stream()
+                      .map(BranchDeletions::collected)
+                      .toArray(String[]::new))
+              .collectAsList();
       if (!rows.isEmpty()) {
         Catalogs.on(
             spark, output.layout(), target -> commit(target, output.version(), draft, rows));
@@ -105,7 +111,13 @@ public final class BranchDeletions {
         });
   }
 
-  private static Record record(Schema columns, Row row) {
+  /** Text comes as bytes, since Spark would replace those that are not valid UTF-8. */
+  private static String collected(Types.NestedField column) {
+    String name = Columns.quoted(column.name());
+    return column.type() instanceof Types.StringType ? "CAST(" + name + " AS BINARY)" : name;
+  }
+
+  private static Record record(Schema columns, Row row) throws SinkException {
     Record record = GenericRecord.create(columns);
     for (int i = 0; i < row.size(); i++) {
       Type type = columns.columns().get(i).type();
@@ -115,6 +127,7 @@ public final class BranchDeletions {
           switch (type.typeId()) {
             case UUID -> UUID.fromString(cell.toString());
             case FIXED -> cell;
+            case STRING -> Utf8Check.decode((byte[]) cell, columns.columns().get(i));
             default ->
                 GenericDataUtil.internalToGeneric(type, SparkValueConverter.convert(type, cell));
           });

@@ -67,13 +67,17 @@ final class MainSearch {
   static void find(
       Table table, Schema columns, RowKey key, Set<List<Object>> keys, Consumer<StoredRow> found)
       throws IOException {
-    Utf8Check keyText = new Utf8Check(table);
-    List<Integer> indexes = key.indexes();
+    List<StoredRow> suspects = new ArrayList<>();
     MainSearch search =
         new MainSearch(
             table,
             columns,
-            found.andThen(row -> indexes.forEach(index -> keyText.add(row, index))));
+            found.andThen(
+                row -> {
+                  if (Utf8Check.isSuspect(key.of(row.row()))) {
+                    suspects.add(row);
+                  }
+                }));
     Expression filter = key.around(keys);
     try (CloseableIterable<FileScanTask> tasks = files(table, filter)) {
       for (FileScanTask task : tasks) {
@@ -81,7 +85,11 @@ final class MainSearch {
       }
     }
     search.flush();
-    keyText.require();
+    List<Integer> indexes = key.indexes();
+    Utf8Check text = new Utf8Check(table, suspects, indexes);
+    for (StoredRow row : suspects) {
+      text.require(row, indexes);
+    }
   }
 
   /** The data files that may have matching rows, each with the deletes of all its rows. */

@@ -34,7 +34,9 @@ final class MergePlan {
   private final StagedKeys staged;
   private final RowKey key;
   private final RowKey version;
-  private final Utf8Check keptText;
+  private final List<Integer> indexes;
+  private final List<Integer> versionIndexes;
+  private final Utf8Check text;
   private final Map<List<Object>, List<StoredRow>> existing = new HashMap<>();
   private final Set<List<Object>> buried = new HashSet<>();
 
@@ -44,7 +46,6 @@ final class MergePlan {
     this.merge = merge;
     table = target.at(state);
     staged = new StagedKeys(table, files, merge);
-    keptText = new Utf8Check(table);
     key = new RowKey(table.schema(), merge.keys());
     version = new RowKey(table.schema(), merge.version().stream().toList());
     MainSearch.find(
@@ -54,6 +55,9 @@ final class MergePlan {
         staged.changes().keySet(),
         found ->
             existing.computeIfAbsent(key.of(found.row()), unused -> new ArrayList<>(1)).add(found));
+    indexes = IntStream.range(0, table.schema().columns().size()).boxed().toList();
+    versionIndexes = version.indexes();
+    text = new Utf8Check(table, existing.values().stream().flatMap(List::stream).toList(), indexes);
     if (merge.version().isPresent() && existing.size() < staged.changes().size()) {
       new Tombstones(target, state, merge)
           .read(
@@ -101,7 +105,6 @@ final class MergePlan {
         replaced.add(each.getKey());
       }
     }
-    keptText.require();
     return replaced;
   }
 
@@ -113,32 +116,34 @@ final class MergePlan {
     List<@Nullable Record> after = new ArrayList<>();
     boolean changes = false;
     for (StoredRow stored : before) {
+      text.require(stored, versionIndexes);
       Record old = stored.row();
       Record next;
       if (!staged.prevails(change, versionOf(old))) {
         next = updated(old, old);
       } else {
         next = row == null || staged.deletesFirst(values, versionOf(old)) ? row : updated(old, row);
-        // Text that looks the same may mend bytes that were not valid.
-        changes |= Utf8Check.isSuspect(row);
       }
-      changes |= next == null || differ(old, next);
+      changes |= next == null || differ(old, next) || mends(stored, next);
       after.add(next);
     }
     for (int i = 0; changes && i < before.size(); i++) {
-      noteKeptText(before.get(i), after.get(i));
+      text.require(before.get(i), kept(before.get(i).row(), after.get(i)));
       visitor.visit(before.get(i).row(), after.get(i));
     }
     return changes;
   }
 
-  @SuppressWarnings("ReferenceEquality") // A value that is kept is the same object.
-  private void noteKeptText(StoredRow before, @Nullable Record after) {
-    for (int i = 0; after != null && i < after.size(); i++) {
-      if (after.get(i) == before.row().get(i)) {
-        keptText.add(before, i);
-      }
-    }
+  /** Whether a change puts valid text in the place of bytes that only decode to the same. */
+  private boolean mends(StoredRow before, Record after) {
+    return indexes.stream()
+        .anyMatch(i -> text.isInvalid(before, i) && !kept(before.row(), after).contains(i));
+  }
+
+  /** The indexes of the columns whose value a change takes from the table's row. */
+  @SuppressWarnings("ReferenceEquality") // Such a value is the same object.
+  private List<Integer> kept(Record before, @Nullable Record after) {
+    return indexes.stream().filter(i -> after != null && after.get(i) == before.get(i)).toList();
   }
 
   /** Null if the merge has no version column, or the row has no value in it. */
@@ -148,8 +153,7 @@ final class MergePlan {
 
   /** Whether two rows differ in any column of the table. */
   boolean differ(Record one, Record other) {
-    return IntStream.range(0, table.schema().columns().size())
-        .anyMatch(i -> !Objects.deepEquals(one.get(i), other.get(i)));
+    return indexes.stream().anyMatch(i -> !Objects.deepEquals(one.get(i), other.get(i)));
   }
 
   private Record updated(Record old, Record row) {

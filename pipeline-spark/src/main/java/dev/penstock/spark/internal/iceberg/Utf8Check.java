@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
@@ -41,11 +40,25 @@ final class Utf8Check {
 
   private record ColumnInFile(FileScanTask file, Types.NestedField column) {}
 
-  private final FileRows files;
-  private final Map<ColumnInFile, BitSet> suspects = new HashMap<>();
+  /** For each column of a file, the positions of the rows whose text there is not valid. */
+  private final Map<ColumnInFile, BitSet> invalid = new HashMap<>();
 
-  Utf8Check(Table table) {
-    files = new FileRows(table);
+  /** Looks at some rows of main, in the columns that have these indexes. */
+  Utf8Check(Table table, Collection<StoredRow> rows, List<Integer> indexes) throws IOException {
+    for (StoredRow row : rows) {
+      for (int index : indexes) {
+        if (isSuspect(row.row().get(index))) {
+          invalid
+              .computeIfAbsent(column(row, index), unused -> new BitSet())
+              .set(Math.toIntExact(row.position()));
+        }
+      }
+    }
+    for (var each : invalid.entrySet()) {
+      Schema column = new Schema(each.getKey().column());
+      each.getValue()
+          .and(invalidRows(new FileRows(table).sparkRows(each.getKey().file(), column), column));
+    }
   }
 
   /** Reads staged rows, and fails with BAD_DATA before the visitor would get changed text. */
@@ -63,7 +76,9 @@ final class Utf8Check {
               if (!checked.get(i) && isSuspect(row.get(i))) {
                 checked.set(i);
                 Schema column = new Schema(columns.columns().get(i));
-                require(files.sparkRows(file, column), column, position -> true, "a staged row");
+                if (!invalidRows(files.sparkRows(file, column), column).isEmpty()) {
+                  throw refusal(columns.columns().get(i), "a staged row");
+                }
               }
             }
             visitor.visit(row);
@@ -71,26 +86,25 @@ final class Utf8Check {
     }
   }
 
-  /** Notes a cell of main that the merge depends on, by its position in the row. */
-  void add(StoredRow stored, int index) {
-    if (isSuspect(stored.row().get(index))) {
-      suspects
-          .computeIfAbsent(
-              new ColumnInFile(stored.file(), stored.row().struct().fields().get(index)),
-              unused -> new BitSet())
-          .set(Math.toIntExact(stored.position()));
+  /** The text of a deletion's key or version. */
+  static String decode(byte[] text, Types.NestedField column) throws SinkException {
+    if (!isValid(text)) {
+      throw refusal(column, "a deletion");
     }
+    return new String(text, UTF_8);
   }
 
-  /** Fails with BAD_DATA unless all the cells that were added are valid. */
-  void require() throws IOException {
-    for (var each : suspects.entrySet()) {
-      Schema column = new Schema(each.getKey().column());
-      require(
-          files.sparkRows(each.getKey().file(), column),
-          column,
-          each.getValue()::get,
-          "a row of the table that the merge would change");
+  boolean isInvalid(StoredRow row, int index) {
+    BitSet positions = invalid.isEmpty() ? null : invalid.get(column(row, index));
+    return positions != null && positions.get(Math.toIntExact(row.position()));
+  }
+
+  /** Fails with BAD_DATA if one of these cells of a row is not valid. */
+  void require(StoredRow row, List<Integer> indexes) throws SinkException {
+    for (int index : indexes) {
+      if (isInvalid(row, index)) {
+        throw refusal(column(row, index).column(), "a row that the table has");
+      }
     }
   }
 
@@ -108,26 +122,37 @@ final class Utf8Check {
     return value instanceof Collection<?> items && items.stream().anyMatch(Utf8Check::isSuspect);
   }
 
-  private static void require(
-      CloseableIterable<InternalRow> rows, Schema column, IntPredicate positions, String place)
+  private static ColumnInFile column(StoredRow row, int index) {
+    return new ColumnInFile(row.file(), row.row().struct().fields().get(index));
+  }
+
+  private static SinkException refusal(Types.NestedField column, String place) {
+    return new SinkException(
+        FailureClass.BAD_DATA,
+        "the column %s of %s has text that is not valid UTF-8, so it cannot be compared or copied exactly. Decode it from its real encoding, as with decode(binary(text), 'ISO-8859-1'), and launch it again"
+            .formatted(column.name(), place));
+  }
+
+  private static BitSet invalidRows(CloseableIterable<InternalRow> rows, Schema columns)
       throws IOException {
-    DataType type = SparkSchemaUtil.convert(column);
+    DataType type = SparkSchemaUtil.convert(columns);
+    BitSet positions = new BitSet();
     try (rows) {
       int position = 0;
       for (InternalRow row : rows) {
-        if (positions.test(position++) && !isValid(row, type)) {
-          throw new SinkException(
-              FailureClass.BAD_DATA,
-              "the column %s of %s has text that is not valid UTF-8, which a merge cannot keep. Decode it from its real encoding, as with decode(binary(text), 'ISO-8859-1'), and launch it again"
-                  .formatted(column.columns().get(0).name(), place));
-        }
+        positions.set(position++, !isValid(row, type));
       }
     }
+    return positions;
+  }
+
+  private static boolean isValid(byte[] text) {
+    return Arrays.equals(text, new String(text, UTF_8).getBytes(UTF_8));
   }
 
   private static boolean isValid(@Nullable Object value, DataType type) {
     if (value instanceof UTF8String text) {
-      return Arrays.equals(text.getBytes(), text.toString().getBytes(UTF_8));
+      return isValid(text.getBytes());
     }
     if (value instanceof InternalRow row && type instanceof StructType struct) {
       return IntStream.range(0, row.numFields())

@@ -2,9 +2,11 @@ package dev.penstock.spark.internal.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.spark.FilesFixture;
+import dev.penstock.spark.SparkAssets;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.PartitionSpec;
@@ -54,7 +56,7 @@ class IcebergMergeTextTest extends OnIceberg {
         "id of a staged row");
     assertRefused(
         run(merging, DAY.plusDays(1), writesSql("SELECT " + REPLACED + " id, 'new' note")),
-        "id of a row of the table");
+        "id of a row that the table has");
 
     assertThat(select("hex(id), note")).containsExactlyInAnyOrder("41E9,old", "42,old");
   }
@@ -68,12 +70,57 @@ class IcebergMergeTextTest extends OnIceberg {
     Definition.Builder merging = producing(orders().merge("id").versionColumn("version"));
 
     assertRefused(
-        run(merging, DAY, writesSql("SELECT 1 id, 2 version")), "note of a row of the table");
+        run(merging, DAY, writesSql("SELECT 1 id, 2 version")), "note of a row that the table has");
     published(merging, DAY.plusDays(1), writesSql("SELECT 2 id, 2 version"));
     published(merging, DAY.plusDays(2), writesSql("SELECT 1 id, 1 version, " + REPLACED + " note"));
 
     assertThat(select("id, version, hex(note) text"))
         .containsExactlyInAnyOrder("0,1,41E9", "1,1,41EFBFBD", "2,2,41EFBFBD");
+  }
+
+  @Test
+  void aDeletionIsNotTakenForAKeyThatDecodesAlike() {
+    create("id string, note string", "parquet");
+    Definition.Builder merging = producing(orders().merge("id"));
+    spark.sql("INSERT INTO %s VALUES (%s, 'old'), ('B', 'old')".formatted(table(), REPLACED));
+
+    assertRefused(run(merging, DAY, deletes(LATIN_1)), "id of a deletion");
+    assertThat(select("hex(id)")).containsExactlyInAnyOrder("41EFBFBD", "42");
+
+    published(merging, DAY, deletes(REPLACED));
+
+    assertThat(select("hex(id)")).containsExactly("42");
+  }
+
+  @Test
+  void theTablesVersionMustBeValidToo() {
+    create("id int, version string", "parquet");
+    spark.sql("INSERT INTO %s VALUES (1, string(X'41A3'))".formatted(table()));
+
+    assertRefused(
+        run(
+            producing(orders().merge("id").versionColumn("version")),
+            DAY,
+            writesSql("SELECT 1 id, string(X'41C3A9') version")),
+        "version of a row that the table has");
+  }
+
+  @Test
+  void aRowThatIsStagedAsItIsStaysInItsFile() {
+    create("id int, version int, note string, other string", "parquet");
+    spark.sql("INSERT INTO %s VALUES (1, 1, %s, %s)".formatted(table(), REPLACED, LATIN_1));
+    List<String> files = select("_file");
+
+    published(
+        producing(orders().merge("id").versionColumn("version")),
+        DAY,
+        writesSql("SELECT 1 id, 1 version, " + REPLACED + " note"));
+
+    assertThat(select("_file")).isEqualTo(files);
+  }
+
+  private Job deletes(String key) {
+    return run -> SparkAssets.delete(run, ASSET, spark.sql("SELECT " + key + " id"));
   }
 
   private void create(String columns, String format) {
