@@ -48,7 +48,7 @@ public final class JavaRegex {
     if (++terms > MAX_TERMS) {
       throw tooLarge();
     }
-    if (term instanceof CharSet set) {
+    if (term instanceof CodePointSet set) {
       out.append(characters(set));
     } else if (term instanceof Term.Anchor anchor) {
       out.append(anchor(anchor));
@@ -85,7 +85,7 @@ public final class JavaRegex {
 
   private void repeat(Term.Repeat repeat, boolean behind) {
     Term body = repeat.body();
-    boolean single = body instanceof CharSet;
+    boolean single = body instanceof CodePointSet;
     boolean optional = repeat.min() == 0 && repeat.max() == 1;
     if (behind && (single ? repeat.max() > MAX_COUNT_BEHIND : !optional)) {
       throw new IllegalArgumentException(
@@ -122,7 +122,7 @@ public final class JavaRegex {
 
   /** Whether the term matches the empty text, if all of its conditions hold or if none does. */
   private static boolean canBeEmpty(Term term, boolean conditions) {
-    if (term instanceof CharSet) {
+    if (term instanceof CodePointSet) {
       return false;
     }
     if (term instanceof Term.Anchor
@@ -148,13 +148,13 @@ public final class JavaRegex {
   }
 
   /** Java tries ranges one by one, but looks single ASCII characters up in a table. */
-  private static String characters(CharSet set) {
+  private static String characters(CodePointSet set) {
     if (set.isSingle() && set.ranges().get(0).first() < ASCII) {
       return literal(set.ranges().get(0).first());
     }
     StringBuilder table = new StringBuilder();
     StringBuilder others = new StringBuilder(String.join("", set.properties()));
-    for (CharSet.Range range : set.ranges()) {
+    for (CodePointSet.Range range : set.ranges()) {
       for (int point = range.first(); point <= range.last() && point < ASCII; point++) {
         table.append(literal(point));
       }

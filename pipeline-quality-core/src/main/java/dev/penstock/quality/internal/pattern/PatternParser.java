@@ -25,13 +25,13 @@ public final class PatternParser {
   private static final Pattern NO_MINIMUM = Pattern.compile("\\{,\\d++}");
 
   private final PatternScanner scanner;
-  private final CharSetParser sets;
+  private final CodePointSetParser sets;
   private final Set<String> labels = new HashSet<>();
   private int groups;
 
   private PatternParser(String pattern) {
     scanner = new PatternScanner(pattern);
-    sets = new CharSetParser(scanner);
+    sets = new CodePointSetParser(scanner);
   }
 
   /**

@@ -37,11 +37,12 @@ public enum SqlRegex {
 
   /** Repeated groups are left out, since they can run away in the row engine alone. */
   private static boolean isPortable(Term term) {
-    if (term instanceof CharSet set) {
+    if (term instanceof CodePointSet set) {
       return set.properties().isEmpty() && !set.ranges().isEmpty();
     }
     if (term instanceof Term.Repeat repeat) {
-      return copies(repeat) <= MAX_COUNT && (repeat.max() <= 1 || repeat.body() instanceof CharSet);
+      return copies(repeat) <= MAX_COUNT
+          && (repeat.max() <= 1 || repeat.body() instanceof CodePointSet);
     }
     return term instanceof Term.Anchor
         ? term == Term.Anchor.START || term == Term.Anchor.END
@@ -54,13 +55,13 @@ public enum SqlRegex {
 
   private static long size(Term term) {
     long inner = term.children().stream().mapToLong(SqlRegex::size).sum();
-    return term instanceof CharSet set
+    return term instanceof CodePointSet set
         ? set.ranges().size()
         : term instanceof Term.Repeat repeat ? inner * copies(repeat) : inner + 1;
   }
 
   private String write(Term term) {
-    if (term instanceof CharSet set) {
+    if (term instanceof CodePointSet set) {
       return set.isSingle()
           ? literal(set.ranges().get(0).first())
           : set.ranges().stream()
@@ -80,6 +81,6 @@ public enum SqlRegex {
   }
 
   private String literal(int point) {
-    return CharSet.WORD.contains(point) ? Character.toString(point) : escape.formatted(point);
+    return CodePointSet.WORD.contains(point) ? Character.toString(point) : escape.formatted(point);
   }
 }

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A pattern, or a part of one. A {@link CharSet} stands for one character. */
+/** A pattern, or a part of one. A {@link CodePointSet} stands for one character. */
 public sealed interface Term
-    permits CharSet,
+    permits CodePointSet,
         Term.Anchor,
         Term.Sequence,
         Term.Choice,

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.quality;
 
-import dev.penstock.quality.internal.pattern.CharSet;
+import dev.penstock.quality.internal.pattern.CodePointSet;
 import dev.penstock.quality.internal.pattern.PatternParser;
 import dev.penstock.quality.internal.pattern.Term;
 import java.io.Serializable;
@@ -72,7 +72,7 @@ final class SimplePattern implements Serializable {
   private boolean add(Term.Repeat repeat) {
     boolean endless = repeat.max() == Term.Repeat.ENDLESS;
     int max = endless ? Math.max(1, repeat.min()) : repeat.max();
-    if (!(repeat.body() instanceof CharSet set)
+    if (!(repeat.body() instanceof CodePointSet set)
         || !set.properties().isEmpty()
         || places + max >= Long.SIZE - 1) {
       return false;

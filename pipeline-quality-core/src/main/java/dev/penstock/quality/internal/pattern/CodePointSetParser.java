@@ -7,7 +7,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Reads the parts of a pattern that stand for one character: literals, escapes and classes. */
-final class CharSetParser {
+final class CodePointSetParser {
   private static final Pattern PROPERTY = Pattern.compile("([pP])\\{([\\w= -]{1,60})}");
   private static final Pattern CONTROL = Pattern.compile("c[A-Za-z]");
   private static final Pattern NUL = Pattern.compile("0(?!\\d)");
@@ -22,13 +22,13 @@ final class CharSetParser {
   /** Whether Java would take a class that has ended to be open still. */
   private boolean openElsewhere;
 
-  CharSetParser(PatternScanner scanner) {
+  CodePointSetParser(PatternScanner scanner) {
     this.scanner = scanner;
   }
 
-  CharSet next() {
+  CodePointSet next() {
     if (scanner.take(".")) {
-      return CharSet.LINE_END.complement();
+      return CodePointSet.LINE_END.complement();
     }
     if (scanner.take("[")) {
       return scanner.take("^") ? members().complement() : members();
@@ -40,8 +40,8 @@ final class CharSetParser {
     return character();
   }
 
-  private CharSet members() {
-    List<CharSet> members = new ArrayList<>();
+  private CodePointSet members() {
+    List<CodePointSet> members = new ArrayList<>();
     int intersection = 0;
     openElsewhere |= scanner.sees("]");
     while (!scanner.take("]")) {
@@ -50,41 +50,41 @@ final class CharSetParser {
       }
       intersection = intersection == 0 && scanner.sees("&&") ? members.size() : intersection;
       openElsewhere |= scanner.sees("[");
-      CharSet first = member();
+      CodePointSet first = member();
       members.add(scanner.take(RANGE_DASH).isPresent() ? range(first, member()) : first);
     }
     // Where the two sides share no character, nobody can have meant their intersection.
     if (intersection > 0
-        && CharSet.union(members.subList(0, intersection))
-            .mayOverlap(CharSet.union(members.subList(intersection, members.size())))) {
+        && CodePointSet.union(members.subList(0, intersection))
+            .mayOverlap(CodePointSet.union(members.subList(intersection, members.size())))) {
       throw scanner.mistake(
           "&& does not intersect classes; write (?!b)[a-c] for [a-c&&[^b]], or one & for the character");
     }
-    return CharSet.union(members);
+    return CodePointSet.union(members);
   }
 
-  private CharSet range(CharSet first, CharSet last) {
+  private CodePointSet range(CodePointSet first, CodePointSet last) {
     if (!first.isSingle() || !last.isSingle()) {
       if (scanner.take(RANGE_DASH).isPresent()) {
         throw scanner.mistake("it is unclear which - makes a range; write \\- for the character");
       }
-      return CharSet.union(List.of(first, CharSet.of('-'), last));
+      return CodePointSet.union(List.of(first, CodePointSet.of('-'), last));
     }
     int from = first.ranges().get(0).first();
     int to = last.ranges().get(0).first();
     if (from > to) {
       throw scanner.mistake("the range is out of order; write \\- for the character");
     }
-    return CharSet.between(from, to);
+    return CodePointSet.between(from, to);
   }
 
-  private CharSet member() {
-    return scanner.take("\\b") ? CharSet.of('\b') : character();
+  private CodePointSet member() {
+    return scanner.take("\\b") ? CodePointSet.of('\b') : character();
   }
 
-  private CharSet character() {
+  private CodePointSet character() {
     if (!scanner.take("\\")) {
-      return CharSet.of(scanner.takeCodePoint());
+      return CodePointSet.of(scanner.takeCodePoint());
     }
     if (scanner.atEnd()) {
       throw scanner.mistake("nothing follows the \\; write \\\\ for the character");
@@ -92,15 +92,15 @@ final class CharSetParser {
     return scanner
         .take(PROPERTY)
         .map(this::property)
-        .or(() -> coded().map(CharSet::of))
+        .or(() -> coded().map(CodePointSet::of))
         .orElseGet(() -> escaped(scanner.takeCodePoint()));
   }
 
-  private CharSet property(MatchResult found) {
+  private CodePointSet property(MatchResult found) {
     String members =
         UnicodeProperties.inJava(found.group(2))
             .orElseThrow(() -> scanner.mistake(UnicodeProperties.advice(found.group(2))));
-    return new CharSet(
+    return new CodePointSet(
         List.of(), List.of(found.group(1).equals("P") ? "[^" + members + "]" : members), false);
   }
 
@@ -117,24 +117,24 @@ final class CharSetParser {
     return Integer.parseInt(digits, 16);
   }
 
-  private CharSet escaped(int point) {
+  private CodePointSet escaped(int point) {
     return switch (point) {
-      case 'd' -> CharSet.DIGIT;
-      case 'D' -> CharSet.DIGIT.complement();
-      case 'w' -> CharSet.WORD;
-      case 'W' -> CharSet.WORD.complement();
-      case 's' -> CharSet.SPACE;
-      case 'S' -> CharSet.SPACE.complement();
-      case 't' -> CharSet.of('\t');
-      case 'n' -> CharSet.of('\n');
-      case 'v' -> CharSet.of(0x0b);
-      case 'f' -> CharSet.of('\f');
-      case 'r' -> CharSet.of('\r');
+      case 'd' -> CodePointSet.DIGIT;
+      case 'D' -> CodePointSet.DIGIT.complement();
+      case 'w' -> CodePointSet.WORD;
+      case 'W' -> CodePointSet.WORD.complement();
+      case 's' -> CodePointSet.SPACE;
+      case 'S' -> CodePointSet.SPACE.complement();
+      case 't' -> CodePointSet.of('\t');
+      case 'n' -> CodePointSet.of('\n');
+      case 'v' -> CodePointSet.of(0x0b);
+      case 'f' -> CodePointSet.of('\f');
+      case 'r' -> CodePointSet.of('\r');
       default -> {
-        if (point != '_' && CharSet.WORD.contains(point)) {
+        if (point != '_' && CodePointSet.WORD.contains(point)) {
           throw scanner.mistake("\\" + (char) point + " has no meaning here; " + advice(point));
         }
-        yield CharSet.of(point);
+        yield CodePointSet.of(point);
       }
     };
   }

@@ -12,12 +12,13 @@ import java.util.stream.IntStream;
  * @param properties further members, as Java spells them inside a class
  * @param negated only a set with properties is; any other holds the remaining ranges instead
  */
-public record CharSet(List<Range> ranges, List<String> properties, boolean negated)
+public record CodePointSet(List<Range> ranges, List<String> properties, boolean negated)
     implements Term {
-  static final CharSet DIGIT = between('0', '9');
-  static final CharSet WORD = union(List.of(DIGIT, between('A', 'Z'), between('a', 'z'), of('_')));
-  static final CharSet LINE_END = of('\n', '\r', 0x2028, 0x2029);
-  static final CharSet SPACE =
+  static final CodePointSet DIGIT = between('0', '9');
+  static final CodePointSet WORD =
+      union(List.of(DIGIT, between('A', 'Z'), between('a', 'z'), of('_')));
+  static final CodePointSet LINE_END = of('\n', '\r', 0x2028, 0x2029);
+  static final CodePointSet SPACE =
       union(
           List.of(
               LINE_END,
@@ -27,16 +28,16 @@ public record CharSet(List<Range> ranges, List<String> properties, boolean negat
   /** Both ends are members. */
   public record Range(int first, int last) {}
 
-  static CharSet of(int... points) {
+  static CodePointSet of(int... points) {
     return union(IntStream.of(points).mapToObj(point -> between(point, point)).toList());
   }
 
-  static CharSet between(int first, int last) {
-    return new CharSet(List.of(new Range(first, last)), List.of(), false);
+  static CodePointSet between(int first, int last) {
+    return new CodePointSet(List.of(new Range(first, last)), List.of(), false);
   }
 
   /** None of the sets may be {@link #negated}. */
-  static CharSet union(List<CharSet> sets) {
+  static CodePointSet union(List<CodePointSet> sets) {
     List<Range> merged = new ArrayList<>();
     for (Range next :
         sets.stream()
@@ -51,15 +52,15 @@ public record CharSet(List<Range> ranges, List<String> properties, boolean negat
         merged.add(next);
       }
     }
-    return new CharSet(
+    return new CodePointSet(
         List.copyOf(merged),
         sets.stream().flatMap(set -> set.properties.stream()).distinct().toList(),
         false);
   }
 
-  CharSet complement() {
+  CodePointSet complement() {
     if (!properties.isEmpty()) {
-      return new CharSet(ranges, properties, !negated);
+      return new CodePointSet(ranges, properties, !negated);
     }
     List<Range> gaps = new ArrayList<>();
     int from = 0;
@@ -72,7 +73,7 @@ public record CharSet(List<Range> ranges, List<String> properties, boolean negat
     if (from <= Character.MAX_CODE_POINT) {
       gaps.add(new Range(from, Character.MAX_CODE_POINT));
     }
-    return new CharSet(List.copyOf(gaps), List.of(), false);
+    return new CodePointSet(List.copyOf(gaps), List.of(), false);
   }
 
   /** Only for a set with no {@link #properties}. */
@@ -84,7 +85,7 @@ public record CharSet(List<Range> ranges, List<String> properties, boolean negat
     return properties.isEmpty() && ranges.size() == 1 && ranges.get(0).first == ranges.get(0).last;
   }
 
-  boolean mayOverlap(CharSet other) {
+  boolean mayOverlap(CodePointSet other) {
     return !properties.isEmpty()
         || !other.properties.isEmpty()
         || !union(List.of(complement(), other.complement())).complement().ranges.isEmpty();
