@@ -18,7 +18,7 @@ import scala.collection.immutable.List$;
  * in 2.13. The class has each method in both forms, so that one jar serves both: javac adds the
  * first form for a method that returns the second.
  */
-public final class RedactedExec extends SparkPlan implements PortableNode {
+public final class RedactedExec extends SparkPlan implements CrossScalaOperator {
   private final SparkPlan child;
 
   public RedactedExec(SparkPlan child) {
