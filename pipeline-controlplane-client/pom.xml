@@ -22,6 +22,10 @@
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-runtime-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+    </dependency>
     <!-- The default store. A job on PostgreSQL brings that driver, and may exclude this one. -->
     <dependency>
       <groupId>org.xerial</groupId>

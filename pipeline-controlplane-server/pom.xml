@@ -42,6 +42,16 @@
       <version>7.3.0</version>
     </dependency>
     <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
       <version>${jte.version}</version>
@@ -115,11 +125,6 @@
         <dependency>
           <groupId>dev.penstock</groupId>
           <artifactId>test-support</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.jdbi</groupId>
-          <artifactId>jdbi3-core</artifactId>
           <scope>test</scope>
         </dependency>
         <dependency>
