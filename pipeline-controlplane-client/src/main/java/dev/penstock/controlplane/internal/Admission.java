@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a run that has never been claimed may start. The caller has locked its row. */
-final class Admission {
+public final class Admission {
   private static final int MAX_MISSING_SHOWN = 20;
 
   private final Tx tx;
@@ -32,7 +32,7 @@ final class Admission {
   private @Nullable Review review;
   private @Nullable Pins pins;
 
-  Admission(Tx tx, RunRecords records, RunRow run) {
+  public Admission(Tx tx, RunRecords records, RunRow run) {
     this.tx = tx;
     this.records = records;
     this.run = run;
@@ -98,7 +98,7 @@ final class Admission {
   }
 
   /** As {@link #attempt}, where no caller could mend the request: a refusal fails the run. */
-  Optional<Pins> attemptOrFail() {
+  public Optional<Pins> attemptOrFail() {
     try {
       return attempt();
     } catch (PipelineException e) {
@@ -107,7 +107,7 @@ final class Admission {
     }
   }
 
-  static List<String> shown(List<String> missing) {
+  public static List<String> shown(List<String> missing) {
     if (missing.size() <= MAX_MISSING_SHOWN) {
       return missing;
     }

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Records what a sink shows as the current versions of slots, with no run and no gate. */
-final class Adopting {
+public final class Adopting {
   private static final String OPEN_RUNS =
       """
       SELECT run_id FROM pipeline_run
@@ -67,7 +67,7 @@ final class Adopting {
   private final Takeover takeover;
   private final Layout layout;
 
-  Adopting(Tx tx, RunRecords records, Takeover takeover) {
+  public Adopting(Tx tx, RunRecords records, Takeover takeover) {
     this.tx = tx;
     this.records = records;
     this.takeover = takeover;
@@ -79,7 +79,7 @@ final class Adopting {
    *
    * @throws PipelineException if the store knows of no such place, or the partition cannot be there
    */
-  static Layout place(Tx tx, String asset, Optional<Partition> partition) {
+  public static Layout place(Tx tx, String asset, Optional<Partition> partition) {
     Optional<AssetRow> row = AssetRow.find(tx, asset);
     if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
       throw refused(
@@ -102,7 +102,7 @@ final class Adopting {
   }
 
   /** Passes over the slots that the store has moved on since their markers were read. */
-  List<Takeover.Stamp> adopt() {
+  public List<Takeover.Stamp> adopt() {
     String producer = AssetRow.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
     List<RunRow> open =
         tx

@@ -8,19 +8,19 @@ import java.util.Collections;
 import java.util.List;
 
 /** Statements in which {@code %s} stands for some ids, which are their first parameters. */
-final class Among {
+public final class Among {
   private Among() {}
 
-  static Query query(Tx tx, String sql, List<String> ids) {
+  public static Query query(Tx tx, String sql, List<String> ids) {
     return bind(tx.query(marked(sql, ids)), ids);
   }
 
   /** See {@link Tx#lockFreeRows}. */
-  static Query lockFreeRows(Tx tx, String sql, List<String> ids) {
+  public static Query lockFreeRows(Tx tx, String sql, List<String> ids) {
     return bind(tx.lockFreeRows(marked(sql, ids)), ids);
   }
 
-  static Update update(Tx tx, String sql, List<String> ids) {
+  public static Update update(Tx tx, String sql, List<String> ids) {
     return bind(tx.update(marked(sql, ids)), ids);
   }
 

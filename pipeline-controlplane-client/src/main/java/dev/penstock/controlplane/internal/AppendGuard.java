@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Keeps an append that has no cursor from adding the same rows twice. */
-final class AppendGuard {
+public final class AppendGuard {
   private static final String EARLIER_OF_KEY =
       """
       SELECT count(*) > 0 FROM pipeline_run r JOIN pipeline_version v USING (run_id)
@@ -34,7 +34,7 @@ final class AppendGuard {
   private AppendGuard() {}
 
   /** Why the run may not publish, if one of its tables already has rows of the same request. */
-  static Optional<String> objection(Tx tx, PipelineSpec definition, RunRow run) {
+  public static Optional<String> objection(Tx tx, PipelineSpec definition, RunRow run) {
     for (String asset : appendedAssets(definition)) {
       List<Checkpoint.Range> ranges = ranges(tx, run);
       Optional<Checkpoint> checkpoint =

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The rows of {@code pipeline_approval}. Whoever changes one has locked its subject. */
-final class ApprovalRows {
+public final class ApprovalRows {
   private static final String ASK =
       """
       INSERT INTO pipeline_approval (approval_id, kind, subject, pipeline_id, version, waived_checks,
@@ -43,7 +43,7 @@ final class ApprovalRows {
       "INSERT INTO pipeline_grant (scope, approval_id) VALUES (:scope, :id) ON CONFLICT DO NOTHING";
 
   /** What an approval is about, and who wants it. */
-  record Subject(Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
+  public record Subject(Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
 
   private ApprovalRows() {}
 
@@ -51,7 +51,7 @@ final class ApprovalRows {
    * Leaves the subject with a pending approval for just what a review still needs, and returns its
    * id; or with none, if that is nothing.
    */
-  static Optional<String> require(Tx tx, Subject subject, Review review) {
+  public static Optional<String> require(Tx tx, Subject subject, Review review) {
     List<Ruling> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     Optional<StoredApproval> pending = pending(tx, subject.id());
     if (pending.filter(asked -> scopes(asked.rulings()).equals(scopes(needed))).isPresent()) {
@@ -69,7 +69,7 @@ final class ApprovalRows {
         : Optional.of(ask(tx, subject, review.version(), needed, Optional.empty(), List.of()));
   }
 
-  static String ask(
+  public static String ask(
       Tx tx,
       Subject subject,
       int policyVersion,
@@ -103,11 +103,11 @@ final class ApprovalRows {
     return id;
   }
 
-  static void withdraw(Tx tx, String subject, String why) {
+  public static void withdraw(Tx tx, String subject, String why) {
     pending(tx, subject).ifPresent(approval -> decide(tx, approval, Approval.State.WITHDRAWN, why));
   }
 
-  static void decide(Tx tx, StoredApproval approval, Approval.State state, String reason) {
+  public static void decide(Tx tx, StoredApproval approval, Approval.State state, String reason) {
     if (tx.update(DECIDE)
             .bind("state", state.name())
             .bind("actor", tx.actor())
@@ -131,7 +131,7 @@ final class ApprovalRows {
   }
 
   /** Has a pipeline's weakenings asked for anew, except these. The approvals stay on record. */
-  static void revokeWeakenings(Tx tx, String pipelineId, List<Ruling> inUse) {
+  public static void revokeWeakenings(Tx tx, String pipelineId, List<Ruling> inUse) {
     list(
             tx.query(
                     "SELECT * FROM pipeline_approval WHERE pipeline_id = :id AND state = 'APPROVED' AND kind <> 'PUBLISH'")
@@ -150,7 +150,7 @@ final class ApprovalRows {
   }
 
   /** See {@link Approvals#find}. */
-  static Optional<StoredApproval> find(Tx tx, String id) {
+  public static Optional<StoredApproval> find(Tx tx, String id) {
     return list(
             tx.query(
                     "SELECT * FROM pipeline_approval WHERE approval_id = :id OR subject = :id ORDER BY id DESC LIMIT 1")
@@ -160,7 +160,7 @@ final class ApprovalRows {
   }
 
   /** Reads the rows of a query on {@code pipeline_approval}. */
-  static List<StoredApproval> list(Query query) {
+  public static List<StoredApproval> list(Query query) {
     return query.map(row -> read(row)).list();
   }
 
@@ -183,7 +183,7 @@ final class ApprovalRows {
   }
 
   /** Rulings as they stand once an approval has been given. */
-  static List<Ruling> granted(List<Ruling> rulings, StoredApproval approval) {
+  public static List<Ruling> granted(List<Ruling> rulings, StoredApproval approval) {
     Set<String> scopes = scopes(approval.rulings());
     return rulings.stream()
         .map(ruling -> scopes.contains(ruling.scope()) ? ruling.approvedBy(approval.id()) : ruling)

@@ -19,19 +19,19 @@ import java.util.List;
 import java.util.Optional;
 
 /** Records one delivery of data from outside. */
-final class Arriving {
+public final class Arriving {
 
   private final Tx tx;
   private final ArrivedData data;
   private final Slot slot;
 
-  Arriving(Tx tx, ArrivedData data) {
+  public Arriving(Tx tx, ArrivedData data) {
     this.tx = tx;
     this.data = data;
     slot = new Slot(data.asset(), data.arrivedPartition().map(Partition::toString).orElse(""));
   }
 
-  Materialization record() {
+  public Materialization record() {
     tx.lock("asset", List.of(data.asset()));
     Layout layout = layout();
     Optional<Materialization> current =

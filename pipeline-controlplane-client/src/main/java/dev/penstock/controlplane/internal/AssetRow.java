@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param definitionDigest that of the latest publication
  * @param reportedAt where that is, without its partition, if its job or a supplier wrote it
  */
-record AssetRow(
+public record AssetRow(
     Optional<String> producer,
     Layout layout,
     boolean partitioningFixed,
@@ -32,11 +32,11 @@ record AssetRow(
 
   private static final Parsed<Layout> LAYOUTS = new Parsed<>(Layout.class);
 
-  static Optional<AssetRow> find(Tx tx, String asset) {
+  public static Optional<AssetRow> find(Tx tx, String asset) {
     return query(tx, asset).map(AssetRow::read).findOne();
   }
 
-  static Query query(Tx tx, String asset) {
+  public static Query query(Tx tx, String asset) {
     return tx.query("SELECT * FROM pipeline_asset WHERE asset = :asset")
         .bind("asset", Plain.shorten(asset, 300));
   }
@@ -49,7 +49,7 @@ record AssetRow(
   }
 
   /** Adds the asset, unless another transaction just has, and returns it as it then is. */
-  static AssetRow add(Tx tx, Optional<String> producer, Layout layout) {
+  public static AssetRow add(Tx tx, Optional<String> producer, Layout layout) {
     int added =
         tx.update(
                 """
@@ -68,11 +68,11 @@ record AssetRow(
     return find(tx, layout.asset()).orElseThrow();
   }
 
-  String name() {
+  public String name() {
     return layout.asset();
   }
 
-  static AssetRow read(Row row) {
+  public static AssetRow read(Row row) {
     return new AssetRow(
         Columns.text(row, "producer"),
         LAYOUTS.read(row.getString("layout")),

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** Computes states from the records, at one moment of the store. */
-final class AssetStates {
+public final class AssetStates {
   private static final String CURRENT =
       """
       SELECT v.run_id, v.verdict, v.published_at, v.invalid_at, v.invalid_by, v.invalid_reason,
@@ -69,7 +69,7 @@ final class AssetStates {
   /** The run that is writing each slot. */
   private final NavigableMap<Slot, String> writing = new TreeMap<>();
 
-  AssetStates(Tx tx, RunRecords records) {
+  public AssetStates(Tx tx, RunRecords records) {
     this.tx = tx;
     this.records = records;
     staleness = new Staleness(tx, records);
@@ -87,27 +87,27 @@ final class AssetStates {
         : Optional.of(new StoredNotice(row.getString(by), time.get(), row.getString(reason)));
   }
 
-  static Optional<StoredNotice> invalidation(Row row) {
+  public static Optional<StoredNotice> invalidation(Row row) {
     return notice(row, "invalid_by", "invalid_at", "invalid_reason");
   }
 
-  Staleness staleness() {
+  public Staleness staleness() {
     return staleness;
   }
 
-  Optional<StoredNotice> deprecation(String asset) {
+  public Optional<StoredNotice> deprecation(String asset) {
     return overview(asset).deprecation();
   }
 
   /** Of the latest partition. A run that writes one later still makes it MATERIALIZING too. */
-  StoredStatus ofAsset(String asset) {
+  public StoredStatus ofAsset(String asset) {
     Slot latest = new Slot(asset, overview(asset).latest().orElse(""));
     return status(
         latest,
         Optional.ofNullable(writing.ceilingKey(latest)).filter(slot -> slot.asset().equals(asset)));
   }
 
-  StoredStatus of(Slot slot) {
+  public StoredStatus of(Slot slot) {
     return status(slot, Optional.of(slot).filter(writing::containsKey));
   }
 

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  *
  * @param state never COMPLETE, which its runs decide
  */
-record BackfillRow(
+public record BackfillRow(
     String id,
     String pipelineId,
     Campaign.Terms terms,
@@ -65,18 +65,18 @@ record BackfillRow(
 
   private static final String BY_ID = "SELECT * FROM pipeline_backfill WHERE backfill_id = :id";
 
-  static Optional<BackfillRow> find(Tx tx, String id) {
+  public static Optional<BackfillRow> find(Tx tx, String id) {
     return list(tx.query(BY_ID).bind("id", Plain.shorten(id, 200))).stream().findFirst();
   }
 
   /** Throws a {@link PipelineException} if there is none. */
-  static BackfillRow lock(Tx tx, String id) {
+  public static BackfillRow lock(Tx tx, String id) {
     return list(tx.lockRows(BY_ID).bind("id", Plain.shorten(id, 200))).stream()
         .findFirst()
         .orElseThrow(() -> StoredBackfill.unknown(id));
   }
 
-  static List<BackfillRow> list(Query query) {
+  public static List<BackfillRow> list(Query query) {
     return query.map(row -> read(row)).list();
   }
 
@@ -95,18 +95,18 @@ record BackfillRow(
         row.getLong("opened_at"));
   }
 
-  LoadedDefinition definition(Tx tx, RunRecords records) {
+  public LoadedDefinition definition(Tx tx, RunRecords records) {
     return new LoadedDefinition(records.definition(tx, definitionDigest), Path.of(folder));
   }
 
-  boolean isStopped() {
+  public boolean isStopped() {
     return state == Backfill.Status.CANCELLED || state == Backfill.Status.REJECTED;
   }
 
   /**
    * Records what policy made of it, and the approval that it now asks for, if that is a new one.
    */
-  void rule(Tx tx, Backfill.Status next, int version, List<Ruling> found, Optional<String> asked) {
+  public void rule(Tx tx, Backfill.Status next, int version, List<Ruling> found, Optional<String> asked) {
     tx.update(RULE)
         .bind("state", next.name())
         .bind("version", version)
@@ -116,13 +116,13 @@ record BackfillRow(
         .execute();
   }
 
-  void end(Tx tx, Backfill.Status how, String why) {
+  public void end(Tx tx, Backfill.Status how, String why) {
     rule(tx, how, policyVersion, rulings, Optional.empty());
     Journal.change(tx, "backfill." + how.name().toLowerCase(Locale.ROOT), id, why);
   }
 
   /** With its runs counted. */
-  StoredBackfill complete(Tx tx, RunRecords records) {
+  public StoredBackfill complete(Tx tx, RunRecords records) {
     Map<Backfill.Standing, Integer> counts = new EnumMap<>(Backfill.Standing.class);
     tx.query("SELECT standing, count(*) AS n FROM " + STANDINGS + " GROUP BY standing")
         .bind("id", id)

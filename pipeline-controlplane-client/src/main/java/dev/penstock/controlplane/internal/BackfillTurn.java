@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** One step of a backfill, under its lock: that is what bounds it among all workers. */
-final class BackfillTurn {
+public final class BackfillTurn {
   private static final String OUTSTANDING =
       """
       SELECT r.run_id, r.ended_at IS NULL AS unfinished,
@@ -47,7 +47,7 @@ final class BackfillTurn {
   private final BackfillRow backfill;
   private final Offering offering;
 
-  BackfillTurn(Tx tx, RunRecords records, String id, boolean deployedOnly) {
+  public BackfillTurn(Tx tx, RunRecords records, String id, boolean deployedOnly) {
     offering = new Offering(tx, records, deployedOnly);
     this.tx = tx;
     this.records = records;
@@ -72,7 +72,7 @@ final class BackfillTurn {
   }
 
   /** Empty if the step was spent on a run that needs no worker, so that another is to follow. */
-  Optional<Dispatch.Offer> take(Set<String> busy) {
+  public Optional<Dispatch.Offer> take(Set<String> busy) {
     if (backfill.state() != Backfill.Status.OPEN) {
       return nothing(false);
     }

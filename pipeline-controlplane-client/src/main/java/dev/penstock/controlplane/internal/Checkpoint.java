@@ -15,9 +15,9 @@ import java.util.TreeMap;
  * @param appended what has been appended with no cursor, least recent first
  * @param hasForgotten whether older ranges have been dropped
  */
-record Checkpoint(
+public record Checkpoint(
     String version, Map<String, String> state, List<Range> appended, boolean hasForgotten) {
-  static final Checkpoint EMPTY = new Checkpoint("", Map.of(), List.of(), false);
+  public static final Checkpoint EMPTY = new Checkpoint("", Map.of(), List.of(), false);
 
   /** Adjoining intervals make one range, so only gaps, parameters and keys use these up. */
   private static final int MAX_RANGES = 500;
@@ -27,7 +27,7 @@ record Checkpoint(
    *
    * @param request a digest of their parameters and their caller's key
    */
-  record Range(String request, long start, long end) {
+  public record Range(String request, long start, long end) {
     boolean overlaps(Range other) {
       return request.equals(other.request) && start < other.end && other.start < end;
     }
@@ -37,16 +37,16 @@ record Checkpoint(
     }
   }
 
-  boolean overlaps(Range range) {
+  public boolean overlaps(Range range) {
     return appended.stream().anyMatch(range::overlaps);
   }
 
-  boolean covers(Range range) {
+  public boolean covers(Range range) {
     return appended.stream()
         .anyMatch(own -> own.overlaps(range) && own.start <= range.start && range.end <= own.end);
   }
 
-  Checkpoint next(String nextVersion, Map<String, String> nextState, Optional<Range> added) {
+  public Checkpoint next(String nextVersion, Map<String, String> nextState, Optional<Range> added) {
     List<Range> ranges = new ArrayList<>(appended);
     if (added.isPresent()) {
       Range range = added.get();

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /**
  * The store's copy of each table's {@link Checkpoint}. Whoever changes one has locked its asset.
  */
-final class Checkpoints {
+public final class Checkpoints {
   private static final String SAVE =
       """
       INSERT INTO pipeline_checkpoint (asset, body) VALUES (:asset, :body)
@@ -39,14 +39,14 @@ final class Checkpoints {
     return saved(tx, asset).map(Checkpoints::read).or(() -> fromHistory(tx, asset, Long.MAX_VALUE));
   }
 
-  static Optional<String> saved(Tx tx, String asset) {
+  public static Optional<String> saved(Tx tx, String asset) {
     return tx.query("SELECT body FROM pipeline_checkpoint WHERE asset = :asset")
         .bind("asset", asset)
         .mapTo(String.class)
         .findOne();
   }
 
-  static void save(Tx tx, String asset, String body) {
+  public static void save(Tx tx, String asset, String body) {
     tx.update(SAVE).bind("asset", asset).bind("body", body).execute();
   }
 
@@ -54,7 +54,7 @@ final class Checkpoints {
    * Takes the table's word for how far it has got, unless a publication may have come between the
    * caller's reading of the store and of the table.
    */
-  static boolean align(Tx tx, String asset, Upkeep.TableProgress table) {
+  public static boolean align(Tx tx, String asset, Upkeep.TableProgress table) {
     tx.lock("asset", List.of(asset));
     if (!saved(tx, asset).equals(table.storeHad())
         || tx.query(PENDING).bind("asset", asset).mapTo(Boolean.class).one()) {

@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The commit point of a run whose row is locked and whose attempt is the caller's. */
-final class Decision {
+public final class Decision {
   private final Tx tx;
   private final RunRow run;
   private final PipelineSpec definition;
@@ -33,7 +33,7 @@ final class Decision {
   private final Map<String, List<Submission.Version>> byAsset;
   private final RunRecords records;
 
-  Decision(Tx tx, RunRecords records, RunRow run, Submission submission) {
+  public Decision(Tx tx, RunRecords records, RunRow run, Submission submission) {
     this.tx = tx;
     this.run = run;
     this.records = records;
@@ -43,7 +43,7 @@ final class Decision {
   }
 
   /** Decides, or else changes nothing and returns the run whose publication must end first. */
-  Optional<String> make() {
+  public Optional<String> make() {
     // Whole assets rather than slots: a claim then sees all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
     Optional<Fault> objection =

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * Which assets are made from which, by what is deployed, by what last published each, and by what
  * other producers have reported.
  */
-final class Dependencies {
+public final class Dependencies {
   private static final Comparator<StoredGraph.Link> BY_NAME =
       Comparator.comparing(StoredGraph.Link::from)
           .thenComparing(StoredGraph.Link::to)
@@ -40,13 +40,13 @@ final class Dependencies {
   private final Set<StoredGraph.Link> links = new TreeSet<>(BY_NAME);
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
-  Dependencies(Tx tx, RunRecords records, String subject) {
+  public Dependencies(Tx tx, RunRecords records, String subject) {
     this.tx = tx;
     uses = new Uses(tx, records, subject);
     foreign = new ForeignGraph(tx, new Places(tx, uses));
   }
 
-  static boolean isIsolated(String asset) {
+  public static boolean isIsolated(String asset) {
     return !Isolation.declared(asset).equals(asset);
   }
 
@@ -56,7 +56,7 @@ final class Dependencies {
   }
 
   /** Registered ones first, and other producers' jobs last. */
-  List<StoredConsumer> consumers(String asset) {
+  public List<StoredConsumer> consumers(String asset) {
     return Stream.of(
             Stewardship.registered(tx, asset).stream(),
             uses.readers(asset).stream()
@@ -70,7 +70,7 @@ final class Dependencies {
         .toList();
   }
 
-  StoredGraph upstream(String asset, AssetStates states) {
+  public StoredGraph upstream(String asset, AssetStates states) {
     walk(
         asset,
         StoredGraph.Link::to,
@@ -80,7 +80,7 @@ final class Dependencies {
     return graph(assets, StoredGraph.Link::to, states, unused -> List.of());
   }
 
-  StoredGraph downstream(Descendants descendants, AssetStates states) {
+  public StoredGraph downstream(Descendants descendants, AssetStates states) {
     links.addAll(descendants.links());
     walk(
         descendants.asset(),

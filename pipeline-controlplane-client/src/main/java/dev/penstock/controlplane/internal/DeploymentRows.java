@@ -18,18 +18,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads what is deployed. */
-final class DeploymentRows {
+public final class DeploymentRows {
   private static final String IN_FORCE =
       "SELECT d.* FROM pipeline_deployed JOIN pipeline_deployment d USING (pipeline_id, revision)";
 
   private DeploymentRows() {}
 
   /** Keeps every other deployment out. */
-  static void lock(Tx tx) {
+  public static void lock(Tx tx) {
     tx.lock("store", List.of("deployments"));
   }
 
-  static Optional<StoredDeployment> find(Tx tx, RunRecords records, String pipelineId) {
+  public static Optional<StoredDeployment> find(Tx tx, RunRecords records, String pipelineId) {
     return list(
             tx,
             records,
@@ -40,14 +40,14 @@ final class DeploymentRows {
   }
 
   /** The digest of its latest revision's definition, even if it has been undeployed. */
-  static Query last(Tx tx, String pipelineId) {
+  public static Query last(Tx tx, String pipelineId) {
     return tx.query(
             "SELECT definition_digest FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT 1")
         .bind("id", pipelineId);
   }
 
   /** Whether some revision has that definition, in that folder. */
-  static boolean wasDeployed(Tx tx, String pipelineId, String digest, String folder) {
+  public static boolean wasDeployed(Tx tx, String pipelineId, String digest, String folder) {
     return tx.query(
             """
             SELECT count(*) > 0 FROM pipeline_deployment
@@ -60,7 +60,7 @@ final class DeploymentRows {
         .one();
   }
 
-  static Page<Deployment> page(Tx tx, RunRecords records, Optional<String> cursor, int limit) {
+  public static Page<Deployment> page(Tx tx, RunRecords records, Optional<String> cursor, int limit) {
     return Paging.read(
         tx.query(
                 IN_FORCE
@@ -72,13 +72,13 @@ final class DeploymentRows {
   }
 
   /** By pipeline. */
-  static List<StoredDeployment> all(Tx tx, RunRecords records) {
+  public static List<StoredDeployment> all(Tx tx, RunRecords records) {
     return list(tx, records, tx.query(IN_FORCE)).stream()
         .sorted(Comparator.comparing(each -> each.spec().pipelineId()))
         .toList();
   }
 
-  static List<StoredDeployment> history(Tx tx, RunRecords records, String pipelineId, int limit) {
+  public static List<StoredDeployment> history(Tx tx, RunRecords records, String pipelineId, int limit) {
     return list(
         tx,
         records,

@@ -21,7 +21,7 @@ import java.util.TreeSet;
  * The current partitions that were made from any version of some others, directly or not, or that
  * went without them and could now have them.
  */
-final class Descendants {
+public final class Descendants {
   private static final String READERS_OF_SLOTS =
       """
       SELECT DISTINCT run_id FROM pipeline_pin
@@ -54,7 +54,7 @@ final class Descendants {
   private final Map<String, Map<Slot, List<String>>> skippers = new HashMap<>();
   private final Deque<String> queue = new ArrayDeque<>();
 
-  Descendants(Tx tx, Staleness staleness, Selection selection) {
+  public Descendants(Tx tx, Staleness staleness, Selection selection) {
     this.tx = tx;
     this.staleness = staleness;
     asset = selection.asset();

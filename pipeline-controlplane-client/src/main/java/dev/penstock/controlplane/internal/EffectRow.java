@@ -17,7 +17,7 @@ import java.util.Optional;
  *
  * @param token names the try that last started it
  */
-record EffectRow(StoredEffect effect, String token) {
+public record EffectRow(StoredEffect effect, String token) {
   /** An effect that was started is RUNNING only while its worker is known to be alive. */
   private static final String SELECT =
       """
@@ -34,7 +34,7 @@ record EffectRow(StoredEffect effect, String token) {
       "UPDATE pipeline_effect SET state = :state WHERE ledger_id = :ledgerId AND name = :name";
 
   /** Locks the effect, whether or not it has a row yet. */
-  static Optional<EffectRow> lock(Tx tx, RunRow run, String name) {
+  public static Optional<EffectRow> lock(Tx tx, RunRow run, String name) {
     tx.lock("effect", List.of(run.ledgerId() + " " + name));
     Query query = select(tx, "WHERE ledger_id = :ledgerId AND name = :name");
     return read(query.bind("ledgerId", run.ledgerId()).bind("name", Plain.shorten(name, 300)))
@@ -61,7 +61,7 @@ record EffectRow(StoredEffect effect, String token) {
         .list();
   }
 
-  Effect.State state() {
+  public Effect.State state() {
     return effect.state();
   }
 

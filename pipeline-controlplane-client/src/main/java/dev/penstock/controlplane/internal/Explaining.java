@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Gathers one {@link Explanation}. Nothing in it depends on a collation, or on the time now. */
-final class Explaining {
+public final class Explaining {
   private static final String LATEST =
       """
       SELECT coalesce(max(CASE WHEN published_at <= :until THEN partition_name END),
@@ -43,7 +43,7 @@ final class Explaining {
   private final List<Key> found = new ArrayList<>();
   private final List<StoredExplanation.Read> inputs = new ArrayList<>();
 
-  Explaining(Tx tx, RunRecords records, Optional<Instant> asOf) {
+  public Explaining(Tx tx, RunRecords records, Optional<Instant> asOf) {
     this.tx = tx;
     this.asOf = asOf;
     until =
@@ -54,7 +54,7 @@ final class Explaining {
     deletions = new Deletions(tx, asOf);
   }
 
-  StoredExplanation explain(Selection selection) {
+  public StoredExplanation explain(Selection selection) {
     selection.require(tx, "explain");
     Slot slot =
         new Slot(

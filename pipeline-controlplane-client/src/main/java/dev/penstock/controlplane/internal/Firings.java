@@ -17,14 +17,14 @@ import java.util.Optional;
  * Opens the runs that cron schedules ask for. Each firing is taken once, with its pipeline's
  * cursor.
  */
-final class Firings {
+public final class Firings {
   /** Keeps a transaction short after a long downtime. */
   private static final int MAX_AT_ONCE = 100;
 
   private Firings() {}
 
   /** The pipelines that have a firing to take. */
-  static List<String> due(Tx tx) {
+  public static List<String> due(Tx tx) {
     return tx.query(
             "SELECT pipeline_id FROM pipeline_deployed WHERE next_fire_at <= :now AND {scope pipeline_id} ORDER BY next_fire_at")
         .bind("now", tx.now())
@@ -33,7 +33,7 @@ final class Firings {
   }
 
   /** Returns how many firings it took. */
-  static int take(Tx tx, RunRecords records, String pipelineId) {
+  public static int take(Tx tx, RunRecords records, String pipelineId) {
     Instant now = Micros.toInstant(tx.now());
     Optional<Instant> first =
         tx.lockFreeRows(
@@ -103,7 +103,7 @@ final class Firings {
    * The time after which a new expression's firings count. That is now, unless the old one had yet
    * to fire for an interval that has ended, which would otherwise never be run.
    */
-  static Instant countFrom(Tx tx, Optional<StoredDeployment> before, PipelineSpec next) {
+  public static Instant countFrom(Tx tx, Optional<StoredDeployment> before, PipelineSpec next) {
     Instant now = Micros.toInstant(tx.now());
     Optional<PipelineSpec> old =
         before

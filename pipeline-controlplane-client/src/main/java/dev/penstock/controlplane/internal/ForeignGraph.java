@@ -25,7 +25,7 @@ import java.util.function.BiFunction;
  * Reads other producers' edges, one node at a time. A dataset is matched to our assets only now, so
  * it does not matter which of them the store heard of first.
  */
-final class ForeignGraph {
+public final class ForeignGraph {
   private static final int MAX_LINKS = 2_000;
   private static final int MAX_JOBS = 1_000;
   private static final int MAX_READERS = 10_000;
@@ -66,7 +66,7 @@ final class ForeignGraph {
   private int room = MAX_LINKS;
   private int roomForReaders = MAX_READERS;
 
-  ForeignGraph(Tx tx, Places places) {
+  public ForeignGraph(Tx tx, Places places) {
     this.tx = tx;
     this.places = places;
     empty =
@@ -77,7 +77,7 @@ final class ForeignGraph {
   }
 
   /** Empty for an asset. */
-  static Optional<StoredStatus> status(String node) {
+  public static Optional<StoredStatus> status(String node) {
     String cause =
         node.equals(MORE)
             ? "more is left out: a graph has at most %s of other producers, and %s at one dataset"
@@ -90,7 +90,7 @@ final class ForeignGraph {
                 new StoredStatus(Slot.whole(name), AssetState.UNKNOWN, cause, Optional.empty()));
   }
 
-  List<StoredConsumer> readers(String node) {
+  public List<StoredConsumer> readers(String node) {
     List<Job> jobs = roomForReaders == 0 ? List.of() : jobs(node, false);
     int shown = Math.min(jobs.size(), Math.min(MAX_JOBS, roomForReaders));
     roomForReaders -= shown;
@@ -101,12 +101,12 @@ final class ForeignGraph {
   }
 
   /** The first that the walk has met. */
-  Optional<String> writer(String node) {
+  public Optional<String> writer(String node) {
     return Optional.ofNullable(writers.get(node));
   }
 
   /** One graph uses either this or {@link #outOf}. */
-  List<StoredGraph.Link> into(String node) {
+  public List<StoredGraph.Link> into(String node) {
     if (places.isProduced(node)) {
       return List.of();
     }
@@ -115,7 +115,7 @@ final class ForeignGraph {
     return links(jobs, false, (job, far) -> new StoredGraph.Link(far, node, job.name()));
   }
 
-  List<StoredGraph.Link> outOf(String node) {
+  public List<StoredGraph.Link> outOf(String node) {
     List<StoredGraph.Link> links =
         links(jobs(node, false), true, (job, far) -> new StoredGraph.Link(node, far, job.name()));
     links.stream()

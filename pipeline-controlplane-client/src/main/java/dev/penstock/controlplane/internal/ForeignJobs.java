@@ -71,7 +71,7 @@ public final class ForeignJobs {
   }
 
   /** Drops the jobs that have sent nothing since the cut-off. */
-  static void prune(Database database, Instant cutoff) {
+  public static void prune(Database database, Instant cutoff) {
     for (int dropped = PRUNED_AT_ONCE; dropped == PRUNED_AT_ONCE; ) {
       long start = System.nanoTime();
       dropped = database.write(tx -> pruneSome(tx, cutoff));

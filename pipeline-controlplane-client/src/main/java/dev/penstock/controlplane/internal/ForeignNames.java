@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * Spells other producers' names and ours in one way, which is safe to store and to show. Each has a
  * slash, so none is the name of an asset or a pipeline.
  */
-final class ForeignNames {
+public final class ForeignNames {
   /** Leaves room in an entry of a PostgreSQL index, whatever the script. */
   private static final int MAX_LENGTH = 500;
 
@@ -33,15 +33,15 @@ final class ForeignNames {
 
   private ForeignNames() {}
 
-  static boolean isForeign(String node) {
+  public static boolean isForeign(String node) {
     return node.contains("/");
   }
 
-  static String job(String namespace, String name) {
+  public static String job(String namespace, String name) {
     return bounded(server(namespace) + "/" + Redactor.PATTERNS.apply(name));
   }
 
-  static String dataset(DatasetName dataset) {
+  public static String dataset(DatasetName dataset) {
     Matcher file = FILE.matcher(dataset.namespace());
     String name = Redactor.PATTERNS.apply(dataset.name());
     return bounded(
@@ -62,7 +62,7 @@ final class ForeignNames {
   }
 
   /** Each {@link #table} that the dataset could be: with its database, and without. */
-  static Stream<String> tables(DatasetName dataset) {
+  public static Stream<String> tables(DatasetName dataset) {
     String name = dataset.name();
     return dataset.namespace().equals(DatasetName.OURS) || table(name).isEmpty()
         ? Stream.empty()
@@ -71,7 +71,7 @@ final class ForeignNames {
   }
 
   /** Two other producers do not mean the same data by such a one, since it has no server. */
-  static boolean isTable(String name) {
+  public static boolean isTable(String name) {
     return !isForeign(name);
   }
 

@@ -11,7 +11,7 @@ import java.util.List;
  * Asks at once for what the rules are about to read one by one, so that a launch and a report each
  * take three round trips. It decides nothing: where it guesses wrong, they only take longer.
  */
-final class Foresight {
+public final class Foresight {
   /** Past this many, the rest of the work dwarfs the round trips. */
   private static final int FEW = 4;
 
@@ -30,7 +30,7 @@ final class Foresight {
   }
 
   /** Locks the run, and the assets that were submitted. */
-  static void decision(Tx tx, Workers.Lease lease, Submission submission) {
+  public static void decision(Tx tx, Workers.Lease lease, Submission submission) {
     RunRow.locking(tx, lease.runId()).expect();
     List<Slot> slots = submission.versions().stream().map(Submission.Version::slot).toList();
     List<String> assets = slots.stream().map(Slot::asset).distinct().toList();

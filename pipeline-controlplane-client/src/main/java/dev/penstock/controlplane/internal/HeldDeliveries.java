@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Gives back to the workers each {@code after_publish} that an invalidation no longer holds up. */
-final class HeldDeliveries {
+public final class HeldDeliveries {
   private static final String MAYBE_HELD =
       """
       SELECT * FROM pipeline_run r
@@ -21,7 +21,7 @@ final class HeldDeliveries {
   private HeldDeliveries() {}
 
   /** Each run is looked at in a transaction of its own, to keep the order of locks. */
-  static void release(Database database, RunRecords records, String revalidatedAsset) {
+  public static void release(Database database, RunRecords records, String revalidatedAsset) {
     List<String> runIds =
         database.read(
             tx ->

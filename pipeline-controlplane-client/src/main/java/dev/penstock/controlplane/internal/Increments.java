@@ -18,7 +18,7 @@ import java.util.Optional;
  * The cursor that an increment starts from and leaves, and the rule that only one of a pipeline's
  * increments is active at a time.
  */
-final class Increments {
+public final class Increments {
   private static final String ACTIVE =
       """
       SELECT run_id FROM pipeline_run
@@ -49,7 +49,7 @@ final class Increments {
    * The run that keeps this one from starting, if any, after ending those whose lease has run out.
    * With none, no other can start until the transaction ends.
    */
-  static Optional<String> obstacle(Tx tx, RunRecords records, String pipelineId, RunRow run) {
+  public static Optional<String> obstacle(Tx tx, RunRecords records, String pipelineId, RunRow run) {
     tx.lock("pipeline", List.of(pipelineId));
     List<String> active =
         tx.query(ACTIVE)
@@ -71,7 +71,7 @@ final class Increments {
   }
 
   /** Records what an attempt starts from. */
-  static void start(Tx tx, PipelineSpec definition, RunRow run) {
+  public static void start(Tx tx, PipelineSpec definition, RunRow run) {
     tx.update(START)
         .bind("generations", generations(tx, definition))
         .bind("state", Json.write(state(tx, definition)))
@@ -84,7 +84,7 @@ final class Increments {
    *
    * @throws PipelineException if they disagree, since any one cursor would then lose or double rows
    */
-  static Map<String, String> state(Tx tx, PipelineSpec definition) {
+  public static Map<String, String> state(Tx tx, PipelineSpec definition) {
     List<Map<String, String>> states = states(tx, definition);
     if (states.size() > 1) {
       throw PipelineException.invalid(
@@ -95,19 +95,19 @@ final class Increments {
   }
 
   /** Whether anything was published to the run's tables since its claim. */
-  static boolean hasMoved(Tx tx, PipelineSpec definition, String runId) {
+  public static boolean hasMoved(Tx tx, PipelineSpec definition, String runId) {
     Progress run = progress(tx, runId);
     return run.generations() != generations(tx, definition) || isPassed(tx, definition, run);
   }
 
-  static boolean movesCursor(Tx tx, String runId) {
+  public static boolean movesCursor(Tx tx, String runId) {
     return progress(tx, runId).movesCursor();
   }
 
   /**
    * Whether later runs have published the rows of one that was blocked, or are bound to read them.
    */
-  static boolean wasReadAgain(Tx tx, PipelineSpec definition, RunRow run) {
+  public static boolean wasReadAgain(Tx tx, PipelineSpec definition, RunRow run) {
     Progress progress = progress(tx, run.runId());
     return progress.movesCursor()
         ? isPassed(tx, definition, progress)
@@ -124,7 +124,7 @@ final class Increments {
    * The run's tables that have taken in newer data than its own. What a cursor selects is always
    * new.
    */
-  static List<String> outOfOrder(Tx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
+  public static List<String> outOfOrder(Tx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
     if (!definition.isIncremental() || (movesCursor && !run.parameters().containsKey(Ask.REPLAY))) {
       return List.of();
     }
@@ -136,7 +136,7 @@ final class Increments {
   }
 
   /** The checkpoint that a run leaves in one of its tables. */
-  static String checkpointAfter(
+  public static String checkpointAfter(
       Tx tx, PipelineSpec definition, RunRow run, Layout layout, String version, boolean hasRows) {
     Progress progress = progress(tx, run.runId());
     Optional<Checkpoint> before = Checkpoints.find(tx, layout.asset());
@@ -153,7 +153,7 @@ final class Increments {
   }
 
   /** Keeps the state that a run submitted, which takes effect with its publication. */
-  static void submit(Tx tx, String runId, Map<String, String> state) {
+  public static void submit(Tx tx, String runId, Map<String, String> state) {
     tx.update("UPDATE pipeline_run SET state = :state WHERE run_id = :runId")
         .bind("state", Json.write(state))
         .bind("runId", runId)
@@ -163,7 +163,7 @@ final class Increments {
   /**
    * Records the caller's own key for a run that was just opened, in a form that outlives a rename.
    */
-  static void nameRequest(Tx tx, String runId, Ask ask) {
+  public static void nameRequest(Tx tx, String runId, Ask ask) {
     ask.key()
         .ifPresent(
             key ->
@@ -177,7 +177,7 @@ final class Increments {
    * Whether the next run of its key reads the same rows, which takes a cursor, an interval, a key
    * or parameters.
    */
-  static boolean isRepeatable(Tx tx, RunRow run) {
+  public static boolean isRepeatable(Tx tx, RunRow run) {
     return movesCursor(tx, run.runId()) || AppendGuard.range(tx, run).isPresent();
   }
 

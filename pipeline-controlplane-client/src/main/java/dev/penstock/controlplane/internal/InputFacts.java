@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What a job asks about an input, beyond its pins, in order to read it. */
-final class InputFacts {
+public final class InputFacts {
   private static final String VERDICT =
       """
       SELECT verdict FROM pipeline_version
@@ -38,7 +38,7 @@ final class InputFacts {
 
   private InputFacts() {}
 
-  static Map<String, TextReading> readings(Tx tx, List<Pin> pins) {
+  public static Map<String, TextReading> readings(Tx tx, List<Pin> pins) {
     Map<String, TextReading> readings = new TreeMap<>();
     for (Pin pin : pins) {
       pin.version()
@@ -54,7 +54,7 @@ final class InputFacts {
     return readings;
   }
 
-  static Upkeep.ColumnSources columnSources(Tx tx, RunRecords records, String asset) {
+  public static Upkeep.ColumnSources columnSources(Tx tx, RunRecords records, String asset) {
     Optional<AssetRow> row = AssetRow.find(tx, asset);
     return new Upkeep.ColumnSources(
         tx.query(NEWEST)

@@ -24,7 +24,7 @@ import java.util.Set;
  * <p>An invalidation marks every pin downstream of it as suspect, and a search follows only those.
  * A run that passes the search saves unmarked pins, so the cost does not grow with later history.
  */
-final class InvalidSources {
+public final class InvalidSources {
 
   /**
    * It leaves the asset out of its joins, which would have SQLite read every pin of a slot. A pin
@@ -78,14 +78,14 @@ final class InvalidSources {
    *
    * @param suspectRun the run that made it, if that has a suspect pin
    */
-  record Reading(Slot slot, boolean invalid, Optional<String> suspectRun) {
+  public record Reading(Slot slot, boolean invalid, Optional<String> suspectRun) {
 
-    static Reading of(Row row) {
+    public static Reading of(Row row) {
       return new Reading(
           Slots.read(row), !row.isNull("invalid_at"), Columns.text(row, "suspect_run"));
     }
 
-    boolean isDoubtful() {
+    public boolean isDoubtful() {
       return invalid || suspectRun.isPresent();
     }
   }
@@ -95,17 +95,17 @@ final class InvalidSources {
    *
    * @param source what it was made from, unless it was invalidated itself
    */
-  record Finding(Slot input, Optional<Slot> source) {
+  public record Finding(Slot input, Optional<Slot> source) {
 
     /** As an entry of what a run waits for. */
-    String awaited() {
+    public String awaited() {
       return input
           + source
               .map(" (made from %s, which was invalidated)"::formatted)
               .orElse(" (invalidated)");
     }
 
-    String sentence() {
+    public String sentence() {
       return source
           .map(
               slot ->
@@ -139,7 +139,7 @@ final class InvalidSources {
   private InvalidSources() {}
 
   /** Marks what lies downstream of the selection's invalid versions. Its asset is locked. */
-  static void markDownstream(Tx tx, Selection selection) {
+  public static void markDownstream(Tx tx, Selection selection) {
     markDownstream(tx, selection, Long.MAX_VALUE);
   }
 
@@ -157,7 +157,7 @@ final class InvalidSources {
    * Keeps new invalidations waiting until this transaction ends, so that none misses a version that
    * it publishes.
    */
-  static void excludeInvalidations(Tx tx) {
+  public static void excludeInvalidations(Tx tx) {
     tx.lockShared(LOCK, List.of("store"));
   }
 
@@ -165,7 +165,7 @@ final class InvalidSources {
    * Finds an invalid version behind the inputs that a run has pinned, and keeps new invalidations
    * waiting until this transaction ends.
    */
-  static Optional<Finding> ofRun(Tx tx, String runId) {
+  public static Optional<Finding> ofRun(Tx tx, String runId) {
     excludeInvalidations(tx);
     tx.expectNow();
     List<Reading> doubtful = doubtfulInputs(tx, runId);
@@ -179,7 +179,7 @@ final class InvalidSources {
    * Among the inputs of a run that writes those slots. Of several inputs that lead to an invalid
    * version through the same run, only the first is given.
    */
-  static List<Finding> among(Tx tx, List<Reading> inputs, List<Slot> outputs) {
+  public static List<Finding> among(Tx tx, List<Reading> inputs, List<Slot> outputs) {
     Rewritten rewritten = new Rewritten(Map.of()).and(outputs);
     Set<String> seen = new HashSet<>();
     List<Finding> findings = new ArrayList<>();
@@ -194,7 +194,7 @@ final class InvalidSources {
   }
 
   /** Why a published run's output must not be passed on by {@code after_publish}, if so. */
-  static Optional<String> objectionToDelivery(Tx tx, RunRow run) {
+  public static Optional<String> objectionToDelivery(Tx tx, RunRow run) {
     return query(tx, INVALID_OUTPUT, run.runId())
         .map(Slots::read)
         .findOne()
@@ -203,7 +203,7 @@ final class InvalidSources {
   }
 
   /** Throws a {@link PipelineException} that says to wait, if there is such an objection. */
-  static void requireDeliverable(Tx tx, RunRow run) {
+  public static void requireDeliverable(Tx tx, RunRow run) {
     Optional<String> objection = objectionToDelivery(tx, run);
     if (objection.isPresent()) {
       throw new PipelineException(

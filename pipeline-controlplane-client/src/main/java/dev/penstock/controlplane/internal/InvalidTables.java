@@ -12,7 +12,7 @@ import java.util.Optional;
  * Keeps an {@code append} or {@code merge} table invalid for as long as it may hold wrong rows.
  * Each version has the rows of all earlier ones, so only a person can say that they are mended.
  */
-final class InvalidTables {
+public final class InvalidTables {
 
   /** For each table, its first publication that was made from the selection's invalid versions. */
   private static final String FIRST_REACHED =
@@ -82,7 +82,7 @@ final class InvalidTables {
    * Hands the invalidation of a table, or of what its latest increment was made from, on to the
    * version that is about to become its current one. The table's asset is locked.
    */
-  static void passOn(Tx tx, String table, String nextVersion) {
+  public static void passOn(Tx tx, String table, String nextVersion) {
     InvalidSources.excludeInvalidations(tx);
     head(tx, table)
         .flatMap(head -> head.mark().or(() -> markForInvalidInput(tx, table, head)))

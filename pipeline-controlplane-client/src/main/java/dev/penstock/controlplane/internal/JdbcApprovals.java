@@ -7,7 +7,7 @@ import dev.penstock.runtime.store.Approval;
 import java.util.Optional;
 
 /** {@link ApprovalCalls}. */
-record JdbcApprovals(Database database) implements ApprovalCalls {
+public record JdbcApprovals(Database database) implements ApprovalCalls {
   /**
    * A run that was launched again is left out, unless it is an increment whose rows no other run
    * reads.

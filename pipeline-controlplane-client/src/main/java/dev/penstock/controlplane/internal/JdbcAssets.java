@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@link AssetCalls}. */
-record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
+public record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
   private static final String CURRENT =
       """
       SELECT v.* FROM pipeline_slot s
@@ -57,7 +57,7 @@ record JdbcAssets(Database database, RunRecords records) implements AssetCalls {
   /** Sorts after the name of any partition. */
   private static final String LAST = "~";
 
-  static Optional<Materialization> current(Tx tx, Slot slot) {
+  public static Optional<Materialization> current(Tx tx, Slot slot) {
     return Versions.list(Slots.bind(tx.query(CURRENT), slot)).stream().findFirst();
   }
 

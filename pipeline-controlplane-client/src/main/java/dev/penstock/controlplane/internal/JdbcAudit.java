@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** {@link AuditCalls}. */
-record JdbcAudit(Database database) implements AuditCalls {
+public record JdbcAudit(Database database) implements AuditCalls {
   private static final int MAX_FILTERS = 32;
 
   /** The entries about the store as a whole are no pipeline's. */

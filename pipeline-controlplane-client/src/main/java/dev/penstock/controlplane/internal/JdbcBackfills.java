@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** {@link BackfillCalls}. */
-record JdbcBackfills(Database database, RunRecords records) implements BackfillCalls {
+public record JdbcBackfills(Database database, RunRecords records) implements BackfillCalls {
   private static final String NEWEST =
       "SELECT * FROM pipeline_backfill WHERE id < :cursor AND {scope pipeline_id} ORDER BY id DESC LIMIT :limit";
   private static final String SAME_REQUEST =

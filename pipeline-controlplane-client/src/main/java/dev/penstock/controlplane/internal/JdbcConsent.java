@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@link Consent}. */
-record JdbcConsent(Database database, RunRecords records) implements Consent {
+public record JdbcConsent(Database database, RunRecords records) implements Consent {
   private static final String GIVEN_BEFORE =
 """
 SELECT approval_id FROM pipeline_approval

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@link DeploymentCalls}. */
-record JdbcDeployments(Database database, RunRecords records) implements DeploymentCalls {
+public record JdbcDeployments(Database database, RunRecords records) implements DeploymentCalls {
   private static final String REVISION =
       """
       INSERT INTO pipeline_deployment (pipeline_id, revision, definition_digest, folder, policy_version,

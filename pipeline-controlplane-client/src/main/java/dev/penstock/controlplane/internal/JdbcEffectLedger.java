@@ -13,7 +13,7 @@ import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
 
 /** {@link EffectLedger}. */
-record JdbcEffectLedger(Database database, RunRecords records) implements EffectLedger {
+public record JdbcEffectLedger(Database database, RunRecords records) implements EffectLedger {
   private static final String START =
       """
       INSERT INTO pipeline_effect (ledger_id, name, state, token, run_id, attempt, held_until, started_at)

@@ -11,7 +11,7 @@ import dev.penstock.runtime.store.Effects;
 import java.util.List;
 
 /** {@link Effects}. */
-record JdbcEffects(Database database) implements Effects {
+public record JdbcEffects(Database database) implements Effects {
   private static final String OPEN =
       "WHERE recorded IN ('RUNNING', 'UNKNOWN') AND state = 'UNKNOWN' AND {scope pipeline_id} ORDER BY started_at, name LIMIT :limit";
   private static final String OF_LEDGER =

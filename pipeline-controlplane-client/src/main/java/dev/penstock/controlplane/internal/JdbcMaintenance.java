@@ -17,7 +17,7 @@ public final class JdbcMaintenance implements Maintenance {
   private final Database database;
   private final RunRecords records;
 
-  JdbcMaintenance(Database database, RunRecords records) {
+  public JdbcMaintenance(Database database, RunRecords records) {
     this.database = database;
     this.records = records;
   }

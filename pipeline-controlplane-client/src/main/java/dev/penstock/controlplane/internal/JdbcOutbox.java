@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** {@link Outbox}. Rows are deleted when delivered; a cursor would miss those that commit late. */
-record JdbcOutbox(Database database, RunRecords records) implements Outbox {
+public record JdbcOutbox(Database database, RunRecords records) implements Outbox {
   private static final String OLDEST_OF_EACH_RUN =
       """
       SELECT o.event_id FROM pipeline_outbox o

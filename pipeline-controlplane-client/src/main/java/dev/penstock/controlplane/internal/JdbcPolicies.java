@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@link Policies}. */
-record JdbcPolicies(Database database) implements Policies {
+public record JdbcPolicies(Database database) implements Policies {
   private static final String APPLY =
       """
       INSERT INTO pipeline_policy (version, source, body, reason, applied_by, applied_at)

@@ -158,11 +158,11 @@ public final class JdbcStore implements Calls {
     database.close();
   }
 
-  Database database() {
+  public Database database() {
     return database;
   }
 
-  RunRecords records() {
+  public RunRecords records() {
     return records;
   }
 }

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@link Tokens}. */
-record JdbcTokens(Database database) implements Tokens {
+public record JdbcTokens(Database database) implements Tokens {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.@+-]{0,199}");
 
   private static final String CREATE =

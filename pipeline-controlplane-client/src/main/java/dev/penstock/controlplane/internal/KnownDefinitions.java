@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  * The definitions that were lately used, by their digest and the other way round. A digest always
  * stands for the same definition, so an entry is never stale. Thread-safe.
  */
-final class KnownDefinitions {
+public final class KnownDefinitions {
   /** Of their JSON together. One that embeds a contract may have many thousands. */
   private static final long MAX_CHARS = 4_000_000;
 
@@ -26,7 +26,7 @@ final class KnownDefinitions {
       Collections.synchronizedMap(new IdentityHashMap<>());
   private final AtomicLong chars = new AtomicLong();
 
-  String digest(PipelineSpec definition) {
+  public String digest(PipelineSpec definition) {
     String digest = digests.get(definition);
     if (digest == null) {
       String body = Json.write(definition);
@@ -43,7 +43,7 @@ final class KnownDefinitions {
     return digest;
   }
 
-  PipelineSpec get(String digest, Supplier<String> stored) {
+  public PipelineSpec get(String digest, Supplier<String> stored) {
     PipelineSpec definition = byDigest.get(digest);
     if (definition == null) {
       String body = stored.get();

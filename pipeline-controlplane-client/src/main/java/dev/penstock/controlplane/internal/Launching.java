@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One launch: finds or opens the run of a key, and claims it if it can. */
-final class Launching {
+public final class Launching {
 
   private final Tx tx;
   private final RunRecords records;
@@ -31,7 +31,7 @@ final class Launching {
   private final Ask ask;
   private final String key;
 
-  Launching(Tx tx, RunRecords records, Launch launch) {
+  public Launching(Tx tx, RunRecords records, Launch launch) {
     this.tx = tx;
     this.records = records;
     this.launch = launch;
@@ -40,7 +40,7 @@ final class Launching {
     key = Opening.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 
-  Workers.Launched launch() {
+  public Workers.Launched launch() {
     if (ask.runId().isEmpty()) {
       Foresight.launch(tx, records, definition, key);
       PrunedRun.query(tx, key).expect();

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Hands one due run to a worker. The caller has locked its row. */
-final class Offering {
+public final class Offering {
   /** How long a worker has to claim it, unless its lease is shorter. */
   private static final Duration HOLD = Duration.ofMinutes(1);
 
@@ -32,13 +32,13 @@ final class Offering {
   private final boolean deployedOnly;
 
   /** With {@code deployedOnly}, any other run is left to whoever gave it its definition. */
-  Offering(Tx tx, RunRecords records, boolean deployedOnly) {
+  public Offering(Tx tx, RunRecords records, boolean deployedOnly) {
     this.deployedOnly = deployedOnly;
     this.tx = tx;
     this.records = records;
   }
 
-  static Order order(Tx tx, RunRecords records, String runId) {
+  public static Order order(Tx tx, RunRecords records, String runId) {
     RunRow run = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
     return new Order(
         records.get(tx, runId),
@@ -46,14 +46,14 @@ final class Offering {
         run.plan().layouts());
   }
 
-  boolean isDue(RunRow run) {
+  public boolean isDue(RunRow run) {
     return run.standing().dueAt().filter(time -> time <= tx.now()).isPresent()
         && run.status() != RunStatus.WAITING
         && (run.status() != RunStatus.RUNNING || run.hasExpired(tx));
   }
 
   /** Whether it is an increment that a launch would find another in the way of. */
-  boolean isBehindAnother(RunRow run) {
+  public boolean isBehindAnother(RunRow run) {
     return !run.status().isFinal()
         && records.definition(tx, run).isIncremental()
         && tx.query(ANOTHER_UNDER_WAY)
@@ -66,7 +66,7 @@ final class Offering {
   }
 
   /** Empty if it turns out to have to wait, or to have nothing left to do. */
-  Optional<Order> offer(RunRow due) {
+  public Optional<Order> offer(RunRow due) {
     if (due.status() == RunStatus.FAILED) {
       due.due(tx, Optional.empty());
       return Optional.empty();
@@ -83,7 +83,7 @@ final class Offering {
   }
 
   /** Whether a run that has never been claimed may start, under the definition now in force. */
-  boolean admit(RunRow unclaimed) {
+  public boolean admit(RunRow unclaimed) {
     Optional<LoadedDefinition> inForce =
         unclaimed.backfillId().isPresent()
             ? unclaimed
@@ -112,7 +112,7 @@ final class Offering {
     return new Admission(tx, records, run).attemptOrFail().isPresent();
   }
 
-  static boolean fits(PipelineSpec definition, RunRow run) {
+  public static boolean fits(PipelineSpec definition, RunRow run) {
     try {
       List<Slot> unused = definition.slots(run.interval());
       return true;

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A run that is about to be opened. The caller has locked its key. */
-final class Opening {
+public final class Opening {
   private static final String OPEN =
       """
       INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start, interval_end,
@@ -49,7 +49,7 @@ final class Opening {
   private boolean quiet;
   private boolean due;
 
-  Opening(
+  public Opening(
       Tx tx,
       RunRecords records,
       PipelineSpec definition,
@@ -66,7 +66,7 @@ final class Opening {
   }
 
   /** The same request as an earlier run's, under a definition that may be another. */
-  static Opening like(
+  public static Opening like(
       Tx tx, RunRecords records, RunRow earlier, PipelineSpec definition, String folder) {
     Opening opening =
         new Opening(tx, records, definition, folder, earlier.interval(), earlier.parameters());
@@ -80,7 +80,7 @@ final class Opening {
   }
 
   /** Stored keys are compared with this, so how it is made must never change. */
-  static String key(
+  public static String key(
       String pipelineId,
       Optional<Interval> interval,
       Map<String, String> parameters,
@@ -98,29 +98,29 @@ final class Opening {
     return Ids.digest(Json.write(parts));
   }
 
-  Opening by(Launch launch) {
+  public Opening by(Launch launch) {
     runId = launch.runId();
     namespace = Optional.of(launch.worker().namespace());
     return at(launch.layouts());
   }
 
-  Opening named(String id) {
+  public Opening named(String id) {
     runId = id;
     return this;
   }
 
-  Opening at(List<Layout> known) {
+  public Opening at(List<Layout> known) {
     layouts = known;
     return this;
   }
 
   /** For a scheduler to launch. */
-  Opening due() {
+  public Opening due() {
     due = true;
     return this;
   }
 
-  Opening in(BackfillRow backfill) {
+  public Opening in(BackfillRow backfill) {
     backfillId = Optional.of(backfill.id());
     requestedBy = backfill.requestedBy();
     quiet = !backfill.terms().triggerDownstream();
@@ -132,7 +132,7 @@ final class Opening {
    *
    * @param parent the latest run of the key
    */
-  RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
+  public RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
     RunRow run = draft(key, parent, reason);
     announce(run, parent, why);
     insert(run, parent, why);
@@ -140,7 +140,7 @@ final class Opening {
   }
 
   /** The run as it would be opened. It has no row yet. */
-  RunRow draft(String key, Optional<RunRow> parent, Reason reason) {
+  public RunRow draft(String key, Optional<RunRow> parent, Reason reason) {
     return new RunRow(
         runId,
         definition.pipelineId(),
@@ -170,7 +170,7 @@ final class Opening {
             Optional.of(tx.now()).filter(now -> due)));
   }
 
-  void announce(RunRow run, Optional<RunRow> parent, String why) {
+  public void announce(RunRow run, Optional<RunRow> parent, String why) {
     Reason reason = run.standing().reason();
     String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
     Journal.event(
@@ -182,7 +182,7 @@ final class Opening {
   }
 
   /** A run that is claimed already takes its order from that event, which comes before this. */
-  void insert(RunRow run, Optional<RunRow> parent, String why) {
+  public void insert(RunRow run, Optional<RunRow> parent, String why) {
     tx.update(OPEN)
         .bind("runId", runId)
         .bind("pipelineId", run.pipelineId())

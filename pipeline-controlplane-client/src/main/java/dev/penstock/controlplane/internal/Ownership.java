@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** An asset has one producer and one layout, and no location lies within another. */
-final class Ownership {
+public final class Ownership {
   private static final String REDECLARE =
       """
       UPDATE pipeline_asset SET layout = :layout
@@ -53,7 +53,7 @@ final class Ownership {
    *
    * @throws PipelineException if the pipeline could not publish one
    */
-  static void declare(Tx tx, Launch launch) {
+  public static void declare(Tx tx, Launch launch) {
     // In one order, since adding a row waits for another transaction that is adding it.
     launch.layouts().stream()
         .sorted(Comparator.comparing(Layout::asset))
@@ -93,7 +93,7 @@ final class Ownership {
    * @param take whether to make its pipeline the producer of the outputs that are new
    * @throws PipelineException if the pipeline could not publish one
    */
-  static void reserve(Tx tx, PipelineSpec definition, boolean take) {
+  public static void reserve(Tx tx, PipelineSpec definition, boolean take) {
     String pipelineId = definition.pipelineId();
     for (OutputSpec output :
         definition.outputs().stream().sorted(Comparator.comparing(OutputSpec::asset)).toList()) {
@@ -113,7 +113,7 @@ final class Ownership {
   }
 
   /** Why a run may not publish to an asset that the caller has locked. */
-  static Optional<String> objection(Tx tx, String pipelineId, Layout layout, boolean fenced) {
+  public static Optional<String> objection(Tx tx, String pipelineId, Layout layout, boolean fenced) {
     AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
     Optional<String> objection = objection(asset, pipelineId, layout);
     if (objection.isEmpty() && asset.locationFixed() && !fenced) {
@@ -133,7 +133,7 @@ final class Ownership {
    *
    * @param reported its latest version, unless a sink has published that
    */
-  static void fix(
+  public static void fix(
       Tx tx,
       Layout layout,
       Optional<Submission.Version> reported,
@@ -160,7 +160,7 @@ final class Ownership {
   }
 
   /** Retention follows the latest launch, and not the definition that some older run keeps. */
-  static void retain(Tx tx, PipelineSpec launched) {
+  public static void retain(Tx tx, PipelineSpec launched) {
     launched.outputs().stream()
         .sorted(Comparator.comparing(OutputSpec::asset))
         .forEach(output -> retain(tx, launched.pipelineId(), output));
@@ -193,7 +193,7 @@ final class Ownership {
     }
   }
 
-  static String partitioning(Layout layout) {
+  public static String partitioning(Layout layout) {
     return layout
         .partitionKey()
         .map(key -> "partitioned by " + key + " into " + layout.timeline())

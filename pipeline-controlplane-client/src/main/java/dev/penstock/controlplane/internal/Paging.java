@@ -43,7 +43,7 @@ public final class Paging {
     }
   }
 
-  static String text(Optional<String> cursor, String start) {
+  public static String text(Optional<String> cursor, String start) {
     return Plain.shorten(cursor.orElse(start), 300);
   }
 }

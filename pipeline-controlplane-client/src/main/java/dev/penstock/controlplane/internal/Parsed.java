@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
  * Reads JSON of one type, and keeps a few short values by their text, since a run meets the same
  * ones at every step. Nobody may change what it returns. Thread-safe.
  */
-final class Parsed<T> {
+public final class Parsed<T> {
   private static final int PLACES = 128;
   private static final int MAX_CHARS = 4_000;
 
@@ -16,11 +16,11 @@ final class Parsed<T> {
   private final Class<T> type;
   private final AtomicReferenceArray<Known<T>> known = new AtomicReferenceArray<>(PLACES);
 
-  Parsed(Class<T> type) {
+  public Parsed(Class<T> type) {
     this.type = type;
   }
 
-  T read(String json) {
+  public T read(String json) {
     Known<T> found = known.get(place(json));
     if (found != null && found.json().equals(json)) {
       return found.value();
@@ -31,7 +31,7 @@ final class Parsed<T> {
   }
 
   /** The value must equal what its JSON reads as. */
-  String write(T value) {
+  public String write(T value) {
     String json = Json.write(value);
     keep(json, value);
     return json;

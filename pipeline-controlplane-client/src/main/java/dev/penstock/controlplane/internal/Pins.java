@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The versions of its inputs that a run reads. */
-final class Pins {
+public final class Pins {
   private static final String SAVE =
       """
       INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref)
@@ -97,7 +97,7 @@ final class Pins {
    *
    * @param fresh whether {@code freshness_required} counts
    */
-  static Pins choose(Tx tx, PipelineSpec definition, Optional<Interval> interval, boolean fresh) {
+  public static Pins choose(Tx tx, PipelineSpec definition, Optional<Interval> interval, boolean fresh) {
     tx.lockShared(
         "asset",
         definition.inputs().stream()
@@ -119,22 +119,22 @@ final class Pins {
     return pins;
   }
 
-  static List<Pin> of(Tx tx, String runId) {
+  public static List<Pin> of(Tx tx, String runId) {
     return query(tx, runId).map(Pins::pin).list();
   }
 
-  static Query query(Tx tx, String runId) {
+  public static Query query(Tx tx, String runId) {
     return tx.query(OF_RUN).bind("runId", runId);
   }
 
   /** Why a run cannot trust an input: it, or what it was made from, has been declared invalid. */
-  static Optional<Fault> invalidation(Tx tx, String runId) {
+  public static Optional<Fault> invalidation(Tx tx, String runId) {
     return InvalidSources.ofRun(tx, runId)
         .map(finding -> new Fault(FailureClass.CONFLICT, finding.sentence(), true));
   }
 
   /** As {@link #invalidation}; or it keeps no old versions, and has changed or is about to. */
-  static Optional<Fault> disturbance(Tx tx, String runId) {
+  public static Optional<Fault> disturbance(Tx tx, String runId) {
     return tx.query(MOVED)
         .bind("runId", runId)
         .map(Slots::read)
@@ -150,22 +150,22 @@ final class Pins {
   }
 
   /** What is not published, among the inputs that ask for this treatment. */
-  List<String> missing(OnMissing treatment) {
+  public List<String> missing(OnMissing treatment) {
     return missing.getOrDefault(treatment, List.of());
   }
 
   /** Whether none is missing, and none could have a {@link #disturbance}. */
-  boolean areSettled() {
+  public boolean areSettled() {
     return missing.isEmpty()
         && chosen.stream().allMatch(each -> each.versioned() || each.pin().version().isEmpty());
   }
 
   /** As {@link #of} gives them once they are saved. */
-  List<Pin> all() {
+  public List<Pin> all() {
     return chosen.stream().map(Chosen::pin).sorted(Comparator.comparing(Pin::slot)).toList();
   }
 
-  void save(String runId) {
+  public void save(String runId) {
     gaps.forEach(slot -> Slots.bind(tx.update(GAP), slot).bind("runId", runId).send());
     if (chosen.isEmpty()) {
       return;
@@ -294,7 +294,7 @@ final class Pins {
   }
 
   /** Reads a row of {@link #query}. */
-  static Pin pin(Row row) {
+  public static Pin pin(Row row) {
     return new Pin(
         Slots.read(row),
         Columns.text(row, "version"),

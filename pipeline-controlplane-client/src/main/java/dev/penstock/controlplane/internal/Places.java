@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The names by which other producers may know our assets. They are indexed as they are stored. */
-final class Places {
+public final class Places {
   private static final String OURS = DatasetName.OURS + "/";
 
   /** An input's row stays when its definition has gone out of use, so these are only candidates. */
@@ -35,7 +35,7 @@ final class Places {
   private final Map<String, Set<String>> names = new HashMap<>();
   private final Map<String, Set<String>> assets = new HashMap<>();
 
-  Places(Tx tx, Uses uses) {
+  public Places(Tx tx, Uses uses) {
     this.tx = tx;
     this.uses = uses;
   }
@@ -58,23 +58,23 @@ final class Places {
     }
   }
 
-  static Optional<String> nameOf(InputSpec input) {
+  public static Optional<String> nameOf(InputSpec input) {
     return input
         .external()
         .filter(location -> !References.occurIn(location))
         .flatMap(Places::nameOf);
   }
 
-  boolean isProduced(String asset) {
+  public boolean isProduced(String asset) {
     return uses.producer(asset).isPresent();
   }
 
-  Set<String> namesOf(String asset) {
+  public Set<String> namesOf(String asset) {
     return names.computeIfAbsent(asset, this::findNames);
   }
 
   /** Those at that name, or else at the nearest folder above it that is the place of any. */
-  Set<String> assetsAt(String name) {
+  public Set<String> assetsAt(String name) {
     return assets.computeIfAbsent(name, this::findAssets);
   }
 

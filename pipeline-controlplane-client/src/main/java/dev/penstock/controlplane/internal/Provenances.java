@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads a run's {@link Provenance}. */
-final class Provenances {
+public final class Provenances {
   private static final String SIZES =
       """
       SELECT p.asset, max(p.partition_name) AS latest,
@@ -30,7 +30,7 @@ final class Provenances {
 
   private Provenances() {}
 
-  static Provenance of(Tx tx, RunRecords records, String runId) {
+  public static Provenance of(Tx tx, RunRecords records, String runId) {
     RunRow run = RunRow.find(tx, runId).orElseThrow();
     PipelineSpec definition = records.definition(tx, run);
     List<Size> sizes =

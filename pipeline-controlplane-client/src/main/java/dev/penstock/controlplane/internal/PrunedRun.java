@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the store remembers of the last run of a key that was done when it was pruned. */
-record PrunedRun(String runId, Summary summary) {
+public record PrunedRun(String runId, Summary summary) {
 
   /** Earlier runs of the key are followed, and may outlast a prune that was interrupted. */
   private static final String OF_KEY =
@@ -41,7 +41,7 @@ record PrunedRun(String runId, Summary summary) {
       """;
 
   /** This is stored as JSON, so the names of its fields must not change. */
-  record Summary(
+  public record Summary(
       Optional<Interval> interval,
       Map<String, String> parameters,
       String definitionDigest,
@@ -53,7 +53,7 @@ record PrunedRun(String runId, Summary summary) {
       Instant endedAt) {}
 
   /** Empty unless the key's last run was done and has been pruned. */
-  static Optional<PrunedRun> find(Tx tx, String key) {
+  public static Optional<PrunedRun> find(Tx tx, String key) {
     return query(tx, key)
         .map(
             row ->
@@ -62,12 +62,12 @@ record PrunedRun(String runId, Summary summary) {
         .findOne();
   }
 
-  static Query query(Tx tx, String key) {
+  public static Query query(Tx tx, String key) {
     return tx.query(OF_KEY).bind("key", key);
   }
 
   /** Comes before those runs are deleted. A key whose last run failed is still to be done. */
-  static void remember(Tx tx, List<String> runIds) {
+  public static void remember(Tx tx, List<String> runIds) {
     for (Row row : Among.query(tx, LAST_OF_THEIR_KEYS, runIds).map(each -> each).list()) {
       RunRow run = RunRow.read(row);
       tx.update(FORGET).bind("key", run.key()).send();
@@ -82,7 +82,7 @@ record PrunedRun(String runId, Summary summary) {
   }
 
   /** The run as a launch reports it, with no inputs, attempts or outputs. */
-  StoredRun toRun(Tx tx, RunRecords records) {
+  public StoredRun toRun(Tx tx, RunRecords records) {
     PipelineSpec definition = records.definition(tx, summary.definitionDigest());
     return new StoredRun(
         new Context(

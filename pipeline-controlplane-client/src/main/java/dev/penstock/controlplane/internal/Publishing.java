@@ -27,7 +27,7 @@ import java.util.TreeMap;
  * A publication between its decision and its end, while an in-place sink takes it in, or while
  * approved folders wait for a process that can verify them.
  */
-final class Publishing {
+public final class Publishing {
   private static final String OF_RUN =
       """
       SELECT asset, partition_name, version, coalesce(generation, 0) AS generation, record_count
@@ -52,7 +52,7 @@ final class Publishing {
   private final RunRow run;
   private final PipelineSpec definition;
 
-  Publishing(Tx tx, RunRow run, PipelineSpec definition) {
+  public Publishing(Tx tx, RunRow run, PipelineSpec definition) {
     this.definition = definition;
     this.tx = tx;
     this.run = run;
@@ -79,7 +79,7 @@ final class Publishing {
         .findFirst();
   }
 
-  Optional<Pending> pending() {
+  public Optional<Pending> pending() {
     Map<String, List<PendingVersion>> byAsset =
         tx.query(OF_RUN)
             .bind("runId", run.runId())
@@ -124,7 +124,7 @@ final class Publishing {
   }
 
   /** Moves the pointers and the checkpoints. The caller has locked the run. */
-  void confirm() {
+  public void confirm() {
     lockAssets();
     if (run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
       placeFolders();
@@ -184,7 +184,7 @@ final class Publishing {
   }
 
   /** Frees the slots, and leaves their pointers and the state as they were. */
-  void abandon(Fault cause) {
+  public void abandon(Fault cause) {
     lockAssets();
     tx.update(VOID).bind("runId", run.runId()).execute();
     new Transitions(tx, run)

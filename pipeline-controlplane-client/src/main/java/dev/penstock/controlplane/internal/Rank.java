@@ -10,17 +10,17 @@ import java.util.stream.Stream;
  * @param reach how far its data goes, in microseconds since 1970; none is less than any
  * @param order the place of its run's first claim among all claims
  */
-record Rank(Optional<Long> reach, long order) {
-  boolean outranks(Rank other) {
+public record Rank(Optional<Long> reach, long order) {
+  public boolean outranks(Rank other) {
     int byReach = Long.compare(reach.orElse(Long.MIN_VALUE), other.reach.orElse(Long.MIN_VALUE));
     return byReach == 0 ? order > other.order : byReach > 0;
   }
 
-  Rank reachingAtMost(long limit) {
+  public Rank reachingAtMost(long limit) {
     return new Rank(reach.map(own -> Math.min(own, limit)), order);
   }
 
-  Rank reachingAtLeast(Optional<Long> least) {
+  public Rank reachingAtLeast(Optional<Long> least) {
     return new Rank(Stream.concat(reach.stream(), least.stream()).max(Long::compare), order);
   }
 }

@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** Finds or opens a run of a deployed pipeline, for a worker to launch. */
-final class Requesting {
+public final class Requesting {
   private final Tx tx;
   private final RunRecords records;
   private final StoredDeployment deployed;
   private final Ask ask;
   private final Map<String, String> parameters = new TreeMap<>();
 
-  Requesting(Tx tx, RunRecords records, String pipelineId, Ask ask) {
+  public Requesting(Tx tx, RunRecords records, String pipelineId, Ask ask) {
     this.tx = tx;
     this.records = records;
     this.ask = ask;
@@ -42,7 +42,7 @@ final class Requesting {
     Ask.checkParameters(parameters);
   }
 
-  StoredRun request(String newRunId) {
+  public StoredRun request(String newRunId) {
     PipelineSpec spec = deployed.spec();
     String key = Opening.key(spec.pipelineId(), ask.interval(), parameters, ask.key());
     Optional<RunRow> latest = RunRow.lockLatest(tx, key);

@@ -9,7 +9,7 @@ import dev.penstock.runtime.store.Publication;
 import java.util.List;
 
 /** Gives up the versions of an asset that its {@code retain} no longer covers and nothing needs. */
-final class Retention {
+public final class Retention {
   private static final String UNNEEDED =
       """
       SELECT v.id FROM pipeline_asset a
@@ -55,7 +55,7 @@ final class Retention {
   private final RunRecords records;
   private final String asset;
 
-  Retention(Database database, RunRecords records, String asset) {
+  public Retention(Database database, RunRecords records, String asset) {
     this.database = database;
     this.records = records;
     this.asset = asset;
@@ -64,7 +64,7 @@ final class Retention {
   private record Survey(List<String> blocked, boolean hasUnneeded, List<Upkeep.Dead> dead) {}
 
   /** Returns every version that has been given up and not yet deleted. */
-  List<Upkeep.Dead> retire() {
+  public List<Upkeep.Dead> retire() {
     // Most launches have nothing to retire, and take no lock to learn so.
     Survey found =
         database.read(tx -> new Survey(replacedBlocked(tx), !unneeded(tx).isEmpty(), dead(tx)));

@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Holds one request against the store's policy, and gathers what each rule makes of it. */
-final class Review {
+public final class Review {
   private static final String QUEUED =
       """
       SELECT DISTINCT r.definition_digest FROM pipeline_outbox o JOIN pipeline_run r USING (run_id)
@@ -44,7 +44,7 @@ final class Review {
   private final Rulebook rules;
   private final Set<Ruling> rulings = new LinkedHashSet<>();
 
-  Review(Tx tx, RunRecords records) {
+  public Review(Tx tx, RunRecords records) {
     this.tx = tx;
     this.records = records;
     Map.Entry<Integer, Rulebook> current =
@@ -56,23 +56,23 @@ final class Review {
     rules = current.getValue();
   }
 
-  static Query policy(Tx tx) {
+  public static Query policy(Tx tx) {
     return tx.query("SELECT version, body FROM pipeline_policy ORDER BY version DESC LIMIT 1");
   }
 
-  int version() {
+  public int version() {
     return version;
   }
 
-  Rulebook rules() {
+  public Rulebook rules() {
     return rules;
   }
 
-  List<Ruling> rulings() {
+  public List<Ruling> rulings() {
     return List.copyOf(rulings);
   }
 
-  List<Ruling> with(PolicyDecision.Outcome outcome) {
+  public List<Ruling> with(PolicyDecision.Outcome outcome) {
     return rulings.stream().filter(ruling -> ruling.outcome() == outcome).toList();
   }
 
@@ -80,7 +80,7 @@ final class Review {
    * What was last deployed, and what last published each output, are what a definition must live up
    * to.
    */
-  Review definition(PipelineSpec spec) {
+  public Review definition(PipelineSpec spec) {
     DefinitionRules.apply(rules, spec).forEach(this::add);
     Optional<PipelineSpec> deployed =
         DeploymentRows.last(tx, spec.pipelineId())
@@ -103,7 +103,7 @@ final class Review {
     return this;
   }
 
-  Review run(RunRow run, PipelineSpec spec) {
+  public Review run(RunRow run, PipelineSpec spec) {
     definition(spec);
     List<Slot> slots = run.plan().slots();
     if (run.backfillId().isPresent()) {
@@ -132,7 +132,7 @@ final class Review {
   }
 
   /** The slots are those that its runs are to write. */
-  Review backfill(String id, PipelineSpec spec, Interval whole, List<Slot> slots) {
+  public Review backfill(String id, PipelineSpec spec, Interval whole, List<Slot> slots) {
     definition(spec);
     length(spec, whole, id);
     corrections(spec, slots, id + Ids.digest(Json.write(spec))).ifPresent(this::add);
@@ -140,14 +140,14 @@ final class Review {
   }
 
   /** Whether the rulings that let a run start may have changed since. */
-  boolean mayDifferFor(RunRow run, PipelineSpec spec) {
+  public boolean mayDifferFor(RunRow run, PipelineSpec spec) {
     return version != run.standing().policyVersion()
         || spec.outputs().stream()
             .anyMatch(output -> closedUntil(spec, output.asset()).isPresent());
   }
 
   /** Dropping queued lineage, of one run or of all. */
-  Review discarding(Optional<String> runId) {
+  public Review discarding(Optional<String> runId) {
     tx
         .query(QUEUED)
         .bind("subscriber", LineageProvider.QUEUE)
@@ -168,7 +168,7 @@ final class Review {
     return this;
   }
 
-  void add(Ruling ruling) {
+  public void add(Ruling ruling) {
     rulings.add(
         ruling.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL
             ? granted(ruling).orElse(ruling)
@@ -176,7 +176,7 @@ final class Review {
   }
 
   /** Empty if no rule refuses. */
-  Optional<String> refusal(String action) {
+  public Optional<String> refusal(String action) {
     List<Ruling> refused = with(PolicyDecision.Outcome.REFUSED);
     return refused.isEmpty()
         ? Optional.empty()
@@ -185,7 +185,7 @@ final class Review {
                 .formatted(action, version, Ruling.lines(refused)));
   }
 
-  Review throwIfRefused(String action) {
+  public Review throwIfRefused(String action) {
     Optional<String> refusal = refusal(action);
     if (refusal.isPresent()) {
       throw PipelineException.invalid(refusal.get());

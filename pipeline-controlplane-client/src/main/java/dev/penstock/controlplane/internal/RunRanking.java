@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Ranks one run's versions against what their slots hold. */
-final class RunRanking {
+public final class RunRanking {
   private final PipelineSpec definition;
   private final Rank rank;
 
@@ -23,7 +23,7 @@ final class RunRanking {
   }
 
   /** For a run that has reported. */
-  static RunRanking of(Tx tx, PipelineSpec definition, RunRow run) {
+  public static RunRanking of(Tx tx, PipelineSpec definition, RunRow run) {
     return of(
         tx, definition, run, definition.isIncremental() && Increments.movesCursor(tx, run.runId()));
   }
@@ -32,7 +32,7 @@ final class RunRanking {
    * For a run that has been claimed. What a cursor selects has nothing to do with the run's
    * interval, and replayed records are as old as the run that rejected them.
    */
-  static RunRanking of(Tx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
+  public static RunRanking of(Tx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
     Optional<RunRow> source =
         Optional.ofNullable(run.parameters().get(Ask.REPLAY)).flatMap(id -> RunRow.find(tx, id));
     if (source.isPresent()) {
@@ -58,7 +58,7 @@ final class RunRanking {
   }
 
   /** Whether the slot holds newer data than the run's. */
-  boolean isOutrankedBy(Slots.Pointer held) {
+  public boolean isOutrankedBy(Slots.Pointer held) {
     return standing(held)
         .filter(other -> other.outranks(own(held.slot(), Optional.of(held))))
         .isPresent();
@@ -68,7 +68,7 @@ final class RunRanking {
    * The rank of a slot once the run has published there. An increment, or output that a job wrote
    * by itself, takes the slot even if it is outranked, and must not open it to older runs.
    */
-  Rank after(Slot slot, Optional<Slots.Pointer> held) {
+  public Rank after(Slot slot, Optional<Slots.Pointer> held) {
     return held.filter(this::isOutrankedBy)
         .map(Slots.Pointer::rank)
         .orElseGet(() -> own(slot, held));

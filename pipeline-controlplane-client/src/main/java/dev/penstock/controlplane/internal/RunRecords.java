@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads whole runs, and keeps the definitions that they were opened with. */
-final class RunRecords {
+public final class RunRecords {
   private static final String KEEP =
       """
       INSERT INTO pipeline_definition (digest, pipeline_id, body)
@@ -38,7 +38,7 @@ final class RunRecords {
   private final KnownDefinitions known = new KnownDefinitions();
 
   /** Stores a definition if it is new, and returns its digest. */
-  String keep(Tx tx, PipelineSpec definition) {
+  public String keep(Tx tx, PipelineSpec definition) {
     String digest = known.digest(definition);
     if (kept(tx, digest).mapTo(Integer.class).findOne().isEmpty()) {
       tx.update(KEEP)
@@ -51,15 +51,15 @@ final class RunRecords {
     return digest;
   }
 
-  void expectToKeep(Tx tx, PipelineSpec definition) {
+  public void expectToKeep(Tx tx, PipelineSpec definition) {
     kept(tx, known.digest(definition)).expect();
   }
 
-  PipelineSpec definition(Tx tx, RunRow run) {
+  public PipelineSpec definition(Tx tx, RunRow run) {
     return definition(tx, run.definitionDigest());
   }
 
-  PipelineSpec definition(Tx tx, String digest) {
+  public PipelineSpec definition(Tx tx, String digest) {
     return known.get(
         digest,
         () ->
@@ -70,7 +70,7 @@ final class RunRecords {
   }
 
   /** As {@link #get}, in one round trip, for a run that has just been changed. */
-  StoredRun reread(Tx tx, RunRow run, boolean withVersions) {
+  public StoredRun reread(Tx tx, RunRow run, boolean withVersions) {
     Journal.send(tx);
     byId(tx, run.runId()).expect();
     attemptsOf(tx, run.runId()).expect();
@@ -83,20 +83,20 @@ final class RunRecords {
     return get(tx, run.runId());
   }
 
-  StoredRun get(Tx tx, String runId) {
+  public StoredRun get(Tx tx, String runId) {
     return find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
   }
 
-  Optional<StoredRun> find(Tx tx, String runId) {
+  public Optional<StoredRun> find(Tx tx, String runId) {
     return list(tx, byId(tx, runId)).stream().findFirst();
   }
 
   /** Completes the rows of a query on {@code pipeline_run}. */
-  List<StoredRun> list(Tx tx, Query query) {
+  public List<StoredRun> list(Tx tx, Query query) {
     return query.map(row -> read(tx, row)).list();
   }
 
-  StoredRun read(Tx tx, Row row) {
+  public StoredRun read(Tx tx, Row row) {
     RunRow run = RunRow.read(row);
     PipelineSpec definition = definition(tx, run);
     List<StoredAttempt> attempts = attempts(tx, run.runId());
@@ -128,7 +128,7 @@ final class RunRecords {
   }
 
   /** What {@link #get} would give for a run that this transaction has opened as claimed. */
-  StoredRun begun(Tx tx, RunRow run, Optional<String> parentRunId, Launch launch, List<Pin> pins) {
+  public StoredRun begun(Tx tx, RunRow run, Optional<String> parentRunId, Launch launch, List<Pin> pins) {
     Instant now = Micros.toInstant(tx.now());
     return new StoredRun(
         context(run, launch.definition(), pins, launch.origin()),

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the rules need of a row of {@code pipeline_run}. */
-record RunRow(
+public record RunRow(
     String runId,
     String pipelineId,
     String key,
@@ -44,10 +44,10 @@ record RunRow(
   static final Parsed<Plan> PLANS = new Parsed<>(Plan.class);
 
   /** Where and what a run writes. It is stored, since zone rules and homes change. */
-  record Plan(List<Layout> layouts, List<Slot> slots) {}
+  public record Plan(List<Layout> layouts, List<Slot> slots) {}
 
   /** Who wants the run, and who has allowed it. The table's script explains the flags. */
-  record Standing(
+  public record Standing(
       Reason reason,
       String requestedBy,
       String folder,
@@ -60,7 +60,7 @@ record RunRow(
       boolean dispatched,
       Optional<Long> dueAt) {}
 
-  static Optional<RunRow> find(Tx tx, String runId) {
+  public static Optional<RunRow> find(Tx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
         .bind("runId", Plain.shorten(runId, 200))
         .map(row -> read(row))
@@ -72,17 +72,17 @@ record RunRow(
    *
    * @throws PipelineException if there is none
    */
-  static RunRow lock(Tx tx, String runId) {
+  public static RunRow lock(Tx tx, String runId) {
     return locking(tx, runId).map(row -> read(row)).findOne().orElseThrow(() -> unknown(runId));
   }
 
-  static Query locking(Tx tx, String runId) {
+  public static Query locking(Tx tx, String runId) {
     return tx.lockRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
         .bind("runId", Plain.shorten(runId, 200));
   }
 
   /** Empty if another transaction holds it. */
-  static Optional<RunRow> lockIfFree(Tx tx, String runId) {
+  public static Optional<RunRow> lockIfFree(Tx tx, String runId) {
     return tx.lockFreeRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
         .bind("runId", runId)
         .map(row -> read(row))
@@ -90,24 +90,24 @@ record RunRow(
   }
 
   /** Locks a key against new runs, and its latest run against every other change. */
-  static Optional<RunRow> lockLatest(Tx tx, String key) {
+  public static Optional<RunRow> lockLatest(Tx tx, String key) {
     return latest(tx, key).map(RunRow::read).findOne();
   }
 
-  static Query latest(Tx tx, String key) {
+  public static Query latest(Tx tx, String key) {
     tx.lock("key", List.of(key));
     return tx.lockRows(
             "SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1")
         .bind("key", key);
   }
 
-  static PipelineException unknown(String runId) {
+  public static PipelineException unknown(String runId) {
     return PipelineException.invalid(
         "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
             .formatted(Plain.shorten(runId, 80)));
   }
 
-  static RunRow read(Row row) {
+  public static RunRow read(Row row) {
     Optional<Instant> end = Columns.time(row, "interval_end");
     return new RunRow(
         row.getString("run_id"),
@@ -139,7 +139,7 @@ record RunRow(
   }
 
   /** A draft, as its first claim leaves it. Only the store knows its order. */
-  RunRow claimed(int policyVersion, List<Ruling> rulings, long until) {
+  public RunRow claimed(int policyVersion, List<Ruling> rulings, long until) {
     return new RunRow(
         runId,
         pipelineId,
@@ -169,30 +169,30 @@ record RunRow(
             standing.dueAt()));
   }
 
-  Optional<String> backfillId() {
+  public Optional<String> backfillId() {
     return standing.backfillId();
   }
 
   /** Whether a deployment vouches for the programs that it would start. */
-  boolean isAsDeployed(Tx tx) {
+  public boolean isAsDeployed(Tx tx) {
     return DeploymentRows.wasDeployed(tx, pipelineId, definitionDigest, standing.folder());
   }
 
-  boolean isIsolated(Tx tx) {
+  public boolean isIsolated(Tx tx) {
     return backfillId()
         .flatMap(id -> BackfillRow.find(tx, id))
         .filter(backfill -> backfill.terms().isolate())
         .isPresent();
   }
 
-  ApprovalRows.Subject asking(Approval.Kind kind) {
+  public ApprovalRows.Subject asking(Approval.Kind kind) {
     return new ApprovalRows.Subject(kind, runId, pipelineId, standing.requestedBy());
   }
 
   /**
    * Records what policy made of it, and the approval that it now asks for, if that is a new one.
    */
-  void rule(Tx tx, int policyVersion, List<Ruling> rulings, Optional<String> approvalId) {
+  public void rule(Tx tx, int policyVersion, List<Ruling> rulings, Optional<String> approvalId) {
     tx.update(
             """
             UPDATE pipeline_run
@@ -207,7 +207,7 @@ record RunRow(
   }
 
   /** Has it offered to workers from that time on, or never. */
-  void due(Tx tx, Optional<Long> time) {
+  public void due(Tx tx, Optional<Long> time) {
     tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
         .bind("time", time)
         .bind("runId", runId)
@@ -215,7 +215,7 @@ record RunRow(
   }
 
   /** Has a run that someone else opened offered to workers, if it has anything left to do. */
-  void adopt(Tx tx) {
+  public void adopt(Tx tx) {
     if ((!status.isFinal() || isActive()) && standing.dueAt().isEmpty()) {
       due(tx, Optional.of(tx.now()));
     }
@@ -225,7 +225,7 @@ record RunRow(
    * As {@link #adopt}, by a schedule. A backfill hands over a run that waits, since it may never be
    * resumed.
    */
-  void schedule(Tx tx) {
+  public void schedule(Tx tx) {
     if (status == RunStatus.WAITING && backfillId().isPresent()) {
       tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
           .bind("runId", runId)
@@ -237,7 +237,7 @@ record RunRow(
   }
 
   /** Until its first claim a run has done nothing, so another definition may take over. */
-  RunRow redefine(Tx tx, String digest, String folder, Plan next) {
+  public RunRow redefine(Tx tx, String digest, String folder, Plan next) {
     if (digest.equals(definitionDigest) && folder.equals(standing.folder()) && next.equals(plan)) {
       return this;
     }
@@ -260,12 +260,12 @@ record RunRow(
     return lock(tx, runId);
   }
 
-  boolean isActive() {
+  public boolean isActive() {
     return status == RunStatus.RUNNING || publication == Publication.PUBLISHING;
   }
 
   /** Whether it has ended without readers getting what it was for. */
-  boolean isRetryable() {
+  public boolean isRetryable() {
     return status == RunStatus.FAILED
         || status == RunStatus.CANCELLED
         || publication == Publication.BLOCKED
@@ -274,15 +274,15 @@ record RunRow(
   }
 
   /** Whether someone has said that it is not to be launched again. */
-  boolean isStopped() {
+  public boolean isStopped() {
     return status == RunStatus.CANCELLED || publication == Publication.REJECTED;
   }
 
-  boolean hasExpired(Tx tx) {
+  public boolean hasExpired(Tx tx) {
     return status == RunStatus.RUNNING && leaseUntil.orElseThrow() <= tx.lapsedBy();
   }
 
-  boolean isHeldBy(Workers.Lease lease) {
+  public boolean isHeldBy(Workers.Lease lease) {
     return status == RunStatus.RUNNING && attempt == lease.attempt();
   }
 }

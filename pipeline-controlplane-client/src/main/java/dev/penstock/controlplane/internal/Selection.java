@@ -12,18 +12,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** One partition of an asset, or all that it has. */
-record Selection(String asset, Optional<Partition> partition) {
+public record Selection(String asset, Optional<Partition> partition) {
   private static final String SLOTS =
       """
       SELECT asset, partition_name FROM pipeline_slot
       WHERE asset = :asset AND partition_name BETWEEN :first AND :last ORDER BY partition_name
       """;
 
-  static Selection all(String asset) {
+  public static Selection all(String asset) {
     return new Selection(asset, Optional.empty());
   }
 
-  static Selection one(String asset, Partition partition) {
+  public static Selection one(String asset, Partition partition) {
     return new Selection(asset, Optional.of(partition));
   }
 
@@ -33,7 +33,7 @@ record Selection(String asset, Optional<Partition> partition) {
    * @param action for the message, such as "explain"
    * @throws PipelineException if it is unknown, or can have no such partition
    */
-  AssetRow require(Tx tx, String action) {
+  public AssetRow require(Tx tx, String action) {
     AssetRow row =
         AssetRow.find(tx, Names.require("asset", asset))
             .orElseThrow(
@@ -58,12 +58,12 @@ record Selection(String asset, Optional<Partition> partition) {
   }
 
   /** Those that are published, oldest first. */
-  List<Slot> slots(Tx tx) {
+  public List<Slot> slots(Tx tx) {
     return bind(tx.query(SLOTS)).map(Slots::read).list();
   }
 
   /** Binds {@code :asset}, and the names of partitions {@code :first} and {@code :last}. */
-  <S extends Sql<S>> S bind(S statement) {
+  public <S extends Sql<S>> S bind(S statement) {
     Optional<String> name = partition.map(Partition::toString);
     return statement
         .bind("asset", asset)
@@ -71,7 +71,7 @@ record Selection(String asset, Optional<Partition> partition) {
         .bind("last", name.orElse("~"));
   }
 
-  PipelineException refused(String action, String cause) {
+  public PipelineException refused(String action, String cause) {
     return PipelineException.invalid(
         "Cannot %s %s%s: %s"
             .formatted(action, asset, partition.map(one -> " " + one).orElse(""), cause));

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The pointers to what readers get. Whoever moves one has locked its asset. */
-final class Slots {
+public final class Slots {
   private static final String HELD =
       """
       SELECT s.*, v.fenced, v.invalid_at FROM pipeline_slot s
@@ -41,7 +41,7 @@ final class Slots {
       """;
 
   /** What a slot holds. */
-  record Pointer(
+  public record Pointer(
       Slot slot,
       long generation,
       String version,
@@ -49,7 +49,7 @@ final class Slots {
       boolean fenced,
       boolean dirty,
       boolean invalid) {
-    Upkeep.Pointer shownBy(String storeId) {
+    public Upkeep.Pointer shownBy(String storeId) {
       return new Upkeep.Pointer(
           slot, new Sink.Marker(storeId, generation, version, rank.reach()), dirty);
     }
@@ -57,29 +57,29 @@ final class Slots {
 
   private Slots() {}
 
-  static Slot read(Row row) {
+  public static Slot read(Row row) {
     return new Slot(row.getString("asset"), row.getString("partition_name"));
   }
 
   /** Binds {@code :asset} and {@code :partition}. */
-  static <S extends Sql<S>> S bind(S statement, Slot slot) {
+  public static <S extends Sql<S>> S bind(S statement, Slot slot) {
     return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
-  static Query query(Tx tx, Slot slot) {
+  public static Query query(Tx tx, Slot slot) {
     return bind(tx.query(HELD), slot);
   }
 
-  static Optional<Pointer> find(Tx tx, Slot slot) {
+  public static Optional<Pointer> find(Tx tx, Slot slot) {
     return query(tx, slot).map(Slots::pointer).findOne();
   }
 
-  static List<Pointer> all(Tx tx, String asset) {
+  public static List<Pointer> all(Tx tx, String asset) {
     return tx.query(ALL_HELD).bind("asset", asset).map(Slots::pointer).list();
   }
 
   /** Records a version as the next generation of its slot. */
-  static void publish(
+  public static void publish(
       Tx tx, Versions.Draft draft, Optional<Pointer> held, Rank rank, Optional<Interval> interval) {
     Submission.Version version = draft.version();
     long generation = held.map(Pointer::generation).orElse(0L) + 1;
@@ -98,7 +98,7 @@ final class Slots {
   }
 
   /** A slot that keeps its rank also keeps the interval that goes with it. */
-  static void point(Tx tx, Pointer next, Optional<Interval> interval) {
+  public static void point(Tx tx, Pointer next, Optional<Interval> interval) {
     bind(tx.update(POINT), next.slot())
         .bind("generation", next.generation())
         .bind("version", next.version())
@@ -109,7 +109,7 @@ final class Slots {
         .send();
   }
 
-  static void raise(Tx tx, Slot slot, Rank rank) {
+  public static void raise(Tx tx, Slot slot, Rank rank) {
     bind(
             tx.update(
                 "UPDATE pipeline_slot SET run_order = :order, reach = :reach WHERE asset = :asset AND partition_name = :partition"),

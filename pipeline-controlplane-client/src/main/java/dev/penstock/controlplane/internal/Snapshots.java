@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * The states that publications left an Iceberg table in. They are made one at a time, so the latest
  * holds the current version of every slot, and is the only one that a run can newly pin.
  */
-final class Snapshots {
+public final class Snapshots {
   private static final String REPLACE =
       "UPDATE pipeline_snapshot SET replaced_at = :now WHERE asset = :asset AND replaced_at IS NULL";
 
@@ -49,7 +49,7 @@ final class Snapshots {
   private Snapshots() {}
 
   /** The caller has locked the asset. */
-  static void add(Tx tx, Layout layout, String version) {
+  public static void add(Tx tx, Layout layout, String version) {
     tx.update(REPLACE).bind("asset", layout.asset()).bind("now", tx.now()).execute();
     tx.update(ADD)
         .bind("asset", layout.asset())
@@ -58,11 +58,11 @@ final class Snapshots {
         .execute();
   }
 
-  static Optional<String> latest(Tx tx, String asset) {
+  public static Optional<String> latest(Tx tx, String asset) {
     return tx.query(LATEST).bind("asset", asset).mapTo(String.class).findOne();
   }
 
-  static Set<String> unneeded(Tx tx, String asset) {
+  public static Set<String> unneeded(Tx tx, String asset) {
     return tx.query(UNNEEDED)
         .bind("asset", asset)
         .bind("now", tx.now())
@@ -71,7 +71,7 @@ final class Snapshots {
   }
 
   /** Records that the table has given up those versions' snapshots. The first time stays. */
-  static void released(Tx tx, String asset, Set<String> versions) {
+  public static void released(Tx tx, String asset, Set<String> versions) {
     for (Row row : tx.query(KEPT).bind("asset", asset).map(each -> each).list()) {
       if (versions.contains(row.getString("version"))) {
         tx.update(RELEASE)

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Whether runs still match what they were made from, at one moment of the store. Each run is read
  * once, however many ask about it.
  */
-final class Staleness {
+public final class Staleness {
   private static final String WRITTEN =
       """
       SELECT v.asset, v.partition_name, v.supersedes, r.interval_end
@@ -229,7 +229,7 @@ final class Staleness {
   }
 
   /** In order. */
-  static List<Slot> gaps(Tx tx, String runId) {
+  public static List<Slot> gaps(Tx tx, String runId) {
     return tx
         .query("SELECT asset, partition_name FROM pipeline_gap WHERE run_id = :runId")
         .bind("runId", runId)

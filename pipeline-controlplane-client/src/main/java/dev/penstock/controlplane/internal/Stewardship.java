@@ -12,7 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** What people declare about an asset. A declaration that is in force already changes nothing. */
-final class Stewardship {
+public final class Stewardship {
   private static final String MARK =
       """
       UPDATE pipeline_version SET invalid_at = :at, invalid_by = :by, invalid_reason = :reason
@@ -43,7 +43,7 @@ final class Stewardship {
   private final AssetRow asset;
 
   /** Locks the asset. The action is for messages. */
-  Stewardship(Tx tx, Selection selection, String action) {
+  public Stewardship(Tx tx, Selection selection, String action) {
     this.tx = tx;
     this.selection = selection;
     this.action = action;
@@ -69,7 +69,7 @@ final class Stewardship {
   }
 
   /** Returns the slots that were selected. */
-  List<Slot> markInvalid(boolean invalid, String reason) {
+  public List<Slot> markInvalid(boolean invalid, String reason) {
     List<Slot> slots = selection.slots(tx);
     if (slots.isEmpty()) {
       throw selection.refused(action, "nothing is published there.");
@@ -95,14 +95,14 @@ final class Stewardship {
     return slots;
   }
 
-  boolean markDeprecated(boolean deprecated, String reason) {
+  public boolean markDeprecated(boolean deprecated, String reason) {
     return audited(
         notice(tx.update(DEPRECATE), deprecated, reason).bind("deprecated", deprecated),
         deprecated ? "asset.deprecated" : "asset.reinstated",
         reason);
   }
 
-  boolean addConsumer(String name, String contact) {
+  public boolean addConsumer(String name, String contact) {
     Names.require("consumer", name);
     Names.requireText("contact", contact);
     if (asset.deprecatedAt().isPresent()
@@ -123,7 +123,7 @@ final class Stewardship {
         name + ", reached at " + contact);
   }
 
-  boolean removeConsumer(String name) {
+  public boolean removeConsumer(String name) {
     return audited(
         tx.update("DELETE FROM pipeline_consumer WHERE asset = :asset AND consumer = :name")
             .bind("name", Names.require("consumer", name)),

@@ -16,7 +16,7 @@ import java.util.Optional;
 /**
  * Whether a request opens a new run after one that has failed or succeeded, and for which reason.
  */
-final class Succession {
+public final class Succession {
   private static final String UNSHOWN =
       """
       SELECT count(*) > 0 FROM pipeline_version v
@@ -78,7 +78,7 @@ final class Succession {
   }
 
   /** Whether a run that succeeded has yet to be shown to readers, or to be delivered. */
-  static boolean hasWorkLeft(Tx tx, RunRecords records, RunRow done) {
+  public static boolean hasWorkLeft(Tx tx, RunRecords records, RunRow done) {
     return tx.query(UNSHOWN).bind("runId", done.runId()).mapTo(Boolean.class).one()
         || owesDelivery(tx, records, done);
   }

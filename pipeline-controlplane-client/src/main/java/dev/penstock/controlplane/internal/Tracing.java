@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Follows a selection upstream or downstream. */
-final class Tracing {
+public final class Tracing {
   private final Tx tx;
   private final RunRecords records;
   private final Selection selection;
   private final Dependencies dependencies;
   private final AssetStates states;
 
-  Tracing(Tx tx, RunRecords records, Selection selection) {
+  public Tracing(Tx tx, RunRecords records, Selection selection) {
     this.tx = tx;
     this.records = records;
     this.selection = selection;
@@ -30,15 +30,15 @@ final class Tracing {
     states = new AssetStates(tx, records);
   }
 
-  StoredGraph lineage() {
+  public StoredGraph lineage() {
     return dependencies.upstream(selection.asset(), states);
   }
 
-  StoredGraph impact() {
+  public StoredGraph impact() {
     return dependencies.downstream(descendants(), states);
   }
 
-  List<StaleRun> staleRuns() {
+  public List<StaleRun> staleRuns() {
     Descendants descendants = descendants();
     Map<Slot, StoredStatus> unfit = new HashMap<>();
     return dependencies.downstream(descendants).stream()

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Every change of a run's status. The caller has locked the run's row. */
-final class Transitions {
+public final class Transitions {
   /**
    * How long the worker that ended a due run has, to finish with it, before another is asked to.
    */
@@ -71,7 +71,7 @@ final class Transitions {
   private final Tx tx;
   private final RunRow run;
 
-  Transitions(Tx tx, RunRow run) {
+  public Transitions(Tx tx, RunRow run) {
     this.tx = tx;
     this.run = run;
   }
@@ -80,12 +80,12 @@ final class Transitions {
    * Starts the next attempt. The id of the first one's event becomes the run's order, so the caller
    * holds its inputs still until it commits.
    */
-  void claim(Launch launch, Duration lease) {
+  public void claim(Launch launch, Duration lease) {
     claim(launch, () -> changeOne(tx.update(CLAIM).bind("until", tx.now() + Micros.of(lease))));
   }
 
   /** As above, where {@code writeRow} inserts a new run as claimed. */
-  void claim(Launch launch, Runnable writeRow) {
+  public void claim(Launch launch, Runnable writeRow) {
     int attempt = run.attempt() + 1;
     String detail = "attempt " + attempt + " by " + launch.worker().name();
     Journal.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
@@ -106,31 +106,31 @@ final class Transitions {
   }
 
   /** Ends a wait for inputs. */
-  void wake() {
+  public void wake() {
     move(
         RunStatus.READY, Publication.NONE, Optional.empty(), List.of(), Optional.of(Duration.ZERO));
     Journal.change(tx, "wait.ended", run.runId(), "it may start");
   }
 
   /** Ends a wait for an approval. */
-  void allow(String why) {
+  public void allow(String why) {
     move(
         RunStatus.READY, Publication.NONE, Optional.empty(), List.of(), Optional.of(Duration.ZERO));
     event(RunEvent.Type.APPROVED, why);
   }
 
   /** Comes before {@link #unblock}. */
-  void waive(String detail) {
+  public void waive(String detail) {
     event(RunEvent.Type.APPROVED, detail);
   }
 
   /** Moves a blocked run on, to where its slots have taken it. */
-  void unblock(Publication publication, String detail) {
+  public void unblock(Publication publication, String detail) {
     unblock(publication, true, detail);
   }
 
   /** Ends a blocked run that nobody has decided on, and that later ones have replaced. */
-  void giveUp(String why) {
+  public void giveUp(String why) {
     ApprovalRows.withdraw(tx, run.runId(), why);
     unblock(Publication.SUPERSEDED, false, why);
   }
@@ -141,7 +141,7 @@ final class Transitions {
   }
 
   /** Ends a run that is blocked, or waits for an approval. */
-  void reject(String why) {
+  public void reject(String why) {
     if (run.publication() == Publication.BLOCKED) {
       unblock(Publication.REJECTED, false, why);
       return;
@@ -152,7 +152,7 @@ final class Transitions {
     event(RunEvent.Type.REJECTED, why);
   }
 
-  void await(List<String> missing) {
+  public void await(List<String> missing) {
     move(
         RunStatus.WAITING, Publication.NONE, Optional.empty(), missing, Optional.of(Duration.ZERO));
     if (run.status() != RunStatus.WAITING) {
@@ -161,7 +161,7 @@ final class Transitions {
   }
 
   /** Ends the attempt, and leaves the run READY if another is worth making and allowed. */
-  void failAttempt(Attempt.Outcome outcome, Fault fault, int maxAttempts) {
+  public void failAttempt(Attempt.Outcome outcome, Fault fault, int maxAttempts) {
     endAttempt(outcome, Optional.of(fault));
     if (fault.isRetryable() && run.attempt() < maxAttempts) {
       Duration pause =
@@ -182,7 +182,7 @@ final class Transitions {
     }
   }
 
-  void loseAttempt(int maxAttempts) {
+  public void loseAttempt(int maxAttempts) {
     String message =
         "The lease of attempt %s ran out at %s: its worker died, froze or lost the store."
             .formatted(run.attempt(), Micros.toInstant(run.leaseUntil().orElseThrow()));
@@ -190,12 +190,12 @@ final class Transitions {
   }
 
   /** Ends the run, and its attempt if one is running, whatever the fault says of retrying. */
-  void fail(Fault fault) {
+  public void fail(Fault fault) {
     endAttempt(Attempt.Outcome.FAILED, Optional.of(fault));
     failRun(fault);
   }
 
-  void cancel(String why) {
+  public void cancel(String why) {
     endAttempt(Attempt.Outcome.CANCELLED, Optional.empty());
     Fault fault = Fault.of(FailureClass.CANCELLED, "Cancelled by " + tx.actor() + because(why));
     move(RunStatus.CANCELLED, Publication.NONE, Optional.of(fault), List.of(), Optional.empty());
@@ -203,14 +203,14 @@ final class Transitions {
     event(RunEvent.Type.CANCELLED, why);
   }
 
-  void succeed(Publication publication, String detail) {
+  public void succeed(Publication publication, String detail) {
     endAttempt(Attempt.Outcome.SUCCEEDED, Optional.empty());
     move(RunStatus.SUCCEEDED, publication, Optional.empty(), List.of(), Optional.of(WRAP_UP));
     event(eventOf(publication), detail);
   }
 
   /** To PUBLISHED or SUPERSEDED or, with a cause, to VOID. */
-  void endPublishing(Publication publication, Optional<Fault> cause, String detail) {
+  public void endPublishing(Publication publication, Optional<Fault> cause, String detail) {
     changeOne(
         tx.update(END_PUBLISHING)
             .bind("publication", publication.name())

@@ -19,7 +19,7 @@ import java.util.Optional;
  * The queue between a publication and the pipelines that it starts. A triggered run has the key of
  * any other for its interval, so seven days that arrive together make one weekly run.
  */
-final class Triggers {
+public final class Triggers {
   private static final String FIRE =
       "INSERT INTO pipeline_trigger (pipeline_id, asset, partition_name) VALUES (:id, :asset, :partition)";
 
@@ -42,20 +42,20 @@ final class Triggers {
   }
 
   /** The slots are of one asset, and have just been published. */
-  static void fire(Tx tx, List<Slot> slots) {
+  public static void fire(Tx tx, List<Slot> slots) {
     for (String reader : triggered(tx, slots.get(0).asset())) {
       slots.forEach(slot -> Slots.bind(tx.update(FIRE), slot).bind("id", reader).send());
     }
   }
 
-  static List<Long> queued(Tx tx) {
+  public static List<Long> queued(Tx tx) {
     return tx.query("SELECT id FROM pipeline_trigger WHERE {scope pipeline_id} ORDER BY id")
         .mapTo(Long.class)
         .list();
   }
 
   /** Returns whether it left the queue. It stays while a run with older input is under way. */
-  static boolean take(Tx tx, RunRecords records, long id) {
+  public static boolean take(Tx tx, RunRecords records, long id) {
     Optional<Map.Entry<String, Slot>> row =
         tx.lockFreeRows("SELECT * FROM pipeline_trigger WHERE id = :id")
             .bind("id", id)
@@ -82,7 +82,7 @@ final class Triggers {
     return readers(tx, asset).mapTo(String.class).list();
   }
 
-  static Query readers(Tx tx, String asset) {
+  public static Query readers(Tx tx, String asset) {
     return tx.query("SELECT pipeline_id FROM pipeline_reader WHERE asset = :asset AND triggered")
         .bind("asset", asset);
   }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * Which definitions read and write an asset: those that are deployed, and those that last published
  * something. Each answer comes by an index, and is kept.
  */
-final class Uses {
+public final class Uses {
   private static final String INPUT =
       """
       INSERT INTO pipeline_input (asset, digest, pipeline_id, name)
@@ -38,7 +38,7 @@ final class Uses {
       """;
 
   /** One definition makes that output from the asset that was asked about. */
-  record Reading(PipelineSpec by, Optional<String> output) {}
+  public record Reading(PipelineSpec by, Optional<String> output) {}
 
   private final Tx tx;
   private final RunRecords records;
@@ -48,14 +48,14 @@ final class Uses {
   private final Map<String, List<Reading>> readings = new HashMap<>();
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
-  Uses(Tx tx, RunRecords records, String subject) {
+  public Uses(Tx tx, RunRecords records, String subject) {
     this.tx = tx;
     this.records = records;
     this.subject = subject;
   }
 
   /** For a definition that has just been stored. */
-  static void index(Tx tx, String digest, PipelineSpec definition) {
+  public static void index(Tx tx, String digest, PipelineSpec definition) {
     for (InputSpec input : definition.inputs()) {
       tx.update(INPUT)
           .bind("asset", input.asset())
@@ -66,7 +66,7 @@ final class Uses {
     }
   }
 
-  Optional<AssetRow> asset(String name) {
+  public Optional<AssetRow> asset(String name) {
     return assets.computeIfAbsent(
         name,
         key ->
@@ -75,12 +75,12 @@ final class Uses {
                 : AssetRow.find(tx, key));
   }
 
-  Optional<String> producer(String asset) {
+  public Optional<String> producer(String asset) {
     return asset(asset).flatMap(AssetRow::producer);
   }
 
   /** The owner of its producer. */
-  Optional<String> owner(String asset) {
+  public Optional<String> owner(String asset) {
     return producer(asset)
         .flatMap(
             id ->
@@ -90,7 +90,7 @@ final class Uses {
   }
 
   /** Those that make the asset. */
-  List<PipelineSpec> writers(String asset) {
+  public List<PipelineSpec> writers(String asset) {
     return Stream.concat(
             producer(asset)
                 .flatMap(this::deployed)
@@ -101,12 +101,12 @@ final class Uses {
   }
 
   /** Also one with no output, for each deployed pipeline that reads it. */
-  List<Reading> readings(String asset) {
+  public List<Reading> readings(String asset) {
     return readings.computeIfAbsent(asset, this::findReadings);
   }
 
   /** The pipelines that have it as an input; a deployed one counts as it is deployed. */
-  List<PipelineSpec> readers(String asset) {
+  public List<PipelineSpec> readers(String asset) {
     Map<String, PipelineSpec> byId = new TreeMap<>();
     readings(asset).stream()
         .filter(

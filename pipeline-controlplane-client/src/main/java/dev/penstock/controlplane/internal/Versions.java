@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Every version that was ever submitted or recorded. */
-final class Versions {
+public final class Versions {
   private static final String INSERT =
       """
       INSERT INTO pipeline_version (asset, partition_name, version, run_id, publication,
@@ -83,7 +83,7 @@ final class Versions {
    *
    * @param versioned whether its data will outlive its replacement
    */
-  record Draft(
+  public record Draft(
       Submission.Version version, Optional<String> runId, Verdict verdict, boolean versioned) {}
 
   private Versions() {}
@@ -94,13 +94,13 @@ final class Versions {
   }
 
   /** Records a version that a sink is to apply. Its generation is above void ones too. */
-  static void pend(Tx tx, Draft draft) {
+  public static void pend(Tx tx, Draft draft) {
     long last =
         Slots.bind(tx.query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
     insert(tx, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
   }
 
-  static void confirm(
+  public static void confirm(
       Tx tx, Slot slot, String version, String storageRef, Optional<String> replaces) {
     Slots.bind(tx.update(CONFIRM), slot)
         .bind("version", version)
@@ -112,12 +112,12 @@ final class Versions {
   }
 
   /** Records a version that readers do not get. */
-  static void withhold(Tx tx, Draft draft, Publication publication) {
+  public static void withhold(Tx tx, Draft draft, Publication publication) {
     insert(tx, draft, publication, Optional.empty(), Optional.empty());
   }
 
   /** What a run holds back. Recording one of these again moves it on. */
-  static List<Draft> held(Tx tx, String runId) {
+  public static List<Draft> held(Tx tx, String runId) {
     return tx.query(
             "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication IN ('BLOCKED', 'PUBLISHING') ORDER BY id")
         .bind("runId", runId)
@@ -140,7 +140,7 @@ final class Versions {
   }
 
   /** A version as its sink sealed it. Only one of format 1 has the names of its files here. */
-  static Optional<Sink.Sealed> sealed(Tx tx, Slot slot, String version) {
+  public static Optional<Sink.Sealed> sealed(Tx tx, Slot slot, String version) {
     return Slots.bind(tx.query(SEALED), slot)
         .bind("version", Plain.shorten(version, 200))
         .map(
@@ -158,12 +158,12 @@ final class Versions {
         .findOne();
   }
 
-  static void reject(Tx tx, String runId) {
+  public static void reject(Tx tx, String runId) {
     held(tx, runId).forEach(draft -> withhold(tx, draft, Publication.REJECTED));
   }
 
   /** Whether readers get a version of the run's that has been declared invalid. */
-  static boolean anyInvalid(Tx tx, String runId) {
+  public static boolean anyInvalid(Tx tx, String runId) {
     return tx.query(
             "SELECT count(*) > 0 FROM pipeline_version WHERE run_id = :runId AND invalid_at IS NOT NULL AND replaced_at IS NULL")
         .bind("runId", runId)
@@ -171,7 +171,7 @@ final class Versions {
         .one();
   }
 
-  static boolean knows(Tx tx, Slot slot, Sink.Marker marker) {
+  public static boolean knows(Tx tx, Slot slot, Sink.Marker marker) {
     return marker.storeId().equals(Schema.storeId(tx))
         && Slots.bind(tx.query(KNOWS), slot)
             .bind("version", Plain.shorten(marker.version(), 200))
@@ -181,34 +181,34 @@ final class Versions {
   }
 
   /** The last generation of each of an asset's slots that has had any, by its partition's name. */
-  static Map<String, Long> generations(Tx tx, String asset) {
+  public static Map<String, Long> generations(Tx tx, String asset) {
     return tx.query(GENERATIONS)
         .bind("asset", asset)
         .map(row -> Map.entry(row.getString("partition_name"), row.getLong("last")))
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  static List<Materialization> ofRun(Tx tx, String runId) {
+  public static List<Materialization> ofRun(Tx tx, String runId) {
     return list(query(tx, runId));
   }
 
-  static Query query(Tx tx, String runId) {
+  public static Query query(Tx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
         .bind("runId", runId);
   }
 
   /** Reads the rows of a query on {@code pipeline_version}. */
-  static List<Materialization> list(Query query) {
+  public static List<Materialization> list(Query query) {
     return query.map(row -> read(row)).list();
   }
 
-  static void replace(Tx tx, Slot slot, Optional<String> version) {
+  public static void replace(Tx tx, Slot slot, Optional<String> version) {
     if (version.isPresent()) {
       Slots.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).send();
     }
   }
 
-  static Materialization read(Row row) {
+  public static Materialization read(Row row) {
     Publication publication = Columns.constant(row, "publication", Publication.class);
     return new StoredVersion(
         Slots.read(row),

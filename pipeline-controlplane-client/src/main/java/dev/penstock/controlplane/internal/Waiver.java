@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Publishes what the gate blocked, once someone has approved. The caller has locked the run. */
-final class Waiver {
+public final class Waiver {
   private final Tx tx;
   private final RunRecords records;
   private final StoredApproval approval;
   private final RunRow run;
   private final PipelineSpec definition;
 
-  Waiver(Tx tx, RunRecords records, StoredApproval approval) {
+  public Waiver(Tx tx, RunRecords records, StoredApproval approval) {
     this.tx = tx;
     this.records = records;
     this.approval = approval;
@@ -31,7 +31,7 @@ final class Waiver {
   }
 
   /** Approves, or else changes nothing and returns the run whose publication must end first. */
-  Optional<String> grant(String reason, boolean verified) {
+  public Optional<String> grant(String reason, boolean verified) {
     tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
     List<Versions.Draft> held = Versions.held(tx, run.runId());
     Review review = review();
@@ -84,7 +84,7 @@ final class Waiver {
   }
 
   /** What a process needs to tell whether a run's waiting output is still fit to be shown. */
-  static Upkeep.Held held(Tx tx, RunRow run, PipelineSpec definition) {
+  public static Upkeep.Held held(Tx tx, RunRow run, PipelineSpec definition) {
     boolean blocked = run.publication() == Publication.BLOCKED;
     boolean increment = definition.isIncremental();
     return new Upkeep.Held(

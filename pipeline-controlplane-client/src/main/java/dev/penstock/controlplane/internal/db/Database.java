@@ -204,7 +204,7 @@ public final class Database implements AutoCloseable {
     return name;
   }
 
-  Dialect dialect() {
+  public Dialect dialect() {
     return dialect;
   }
 

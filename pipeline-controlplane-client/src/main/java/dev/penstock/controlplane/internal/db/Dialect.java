@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What differs between the databases. */
-interface Dialect {
+public interface Dialect {
   /** Whether several machines use the store, so that one of them must not upgrade it unasked. */
   boolean isShared();
 

@@ -30,7 +30,7 @@ public record Schema(List<String> scripts) {
   private static final Pattern DROPPED = Pattern.compile("(?m)^DROP TABLE (\\w+)");
   private static final String ROWS = "\n-- ROWS";
 
-  record State(String storeId, int format, int minClient, Optional<String> environment) {}
+  public record State(String storeId, int format, int minClient, Optional<String> environment) {}
 
   /** Makes the store fit for use, writing only if it must. */
   public void open(Database database, Optional<String> environment) {
@@ -97,18 +97,18 @@ public record Schema(List<String> scripts) {
   }
 
   /** The names of the tables, in the order in which the scripts make them. */
-  List<String> tables() {
+  public List<String> tables() {
     List<String> dropped = named(DROPPED);
     return named(TABLE).stream().filter(table -> !dropped.contains(table)).toList();
   }
 
   /** Whether an earlier format had this table, and all that it held can be told from the others. */
-  boolean hasDropped(String table) {
+  public boolean hasDropped(String table) {
     return named(DROPPED).contains(table);
   }
 
   /** Converts rows that were imported from an export of an earlier format. */
-  void convertRows(Database database, Tx tx, int format) {
+  public void convertRows(Database database, Tx tx, int format) {
     for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
       execute(database, tx, rowChanges(script));
     }
@@ -209,7 +209,7 @@ public record Schema(List<String> scripts) {
     }
   }
 
-  static Optional<State> state(Database database, Tx tx) {
+  public static Optional<State> state(Database database, Tx tx) {
     if (!database.dialect().hasTable(tx.channel(), "pipeline_store")) {
       return Optional.empty();
     }

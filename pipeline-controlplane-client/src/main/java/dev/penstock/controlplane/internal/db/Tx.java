@@ -108,7 +108,7 @@ public final class Tx {
   }
 
   /** With no audit entry held back. */
-  Channel channel() {
+  public Channel channel() {
     entries.send();
     return channel;
   }
