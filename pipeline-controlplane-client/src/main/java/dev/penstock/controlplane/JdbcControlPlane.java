@@ -1,7 +1,7 @@
 package dev.penstock.controlplane;
 
-import dev.penstock.controlplane.internal.JdbcStore;
-import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.store.ControlPlane;
@@ -77,10 +77,10 @@ public final class JdbcControlPlane {
      * @throws PipelineException if the store cannot be reached, or is of a format it cannot use
      */
     public ControlPlane open() {
-      Database database =
+      StoreDatabase database =
           dataSource == null
-              ? Database.at(url, password, clock, actor)
-              : Database.behind(dataSource, clock, actor);
+              ? StoreDatabase.at(url, password, clock, actor)
+              : StoreDatabase.behind(dataSource, clock, actor);
       return JdbcStore.open(database, environment);
     }
   }

@@ -3,11 +3,11 @@ package dev.penstock.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.Credentials;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.Fault;
@@ -163,7 +163,7 @@ class AccessTest extends OnServer {
     if (row.isPage()) {
       String session = Token.newSecret();
       if (!name.isEmpty() && !name.equals("unknown")) {
-        new Credentials(served.direct()).signIn(Ids.digest(secrets.get(name)), Ids.digest(session));
+        new CallerCredentials(served.direct()).signIn(Ids.digest(secrets.get(name)), Ids.digest(session));
       }
       HttpRequest.Builder request = request(path, "").header("Sec-Fetch-Site", "same-origin");
       return (name.isEmpty() ? request : request.header("Cookie", Reception.COOKIE + "=" + session))

@@ -2,7 +2,7 @@ package dev.penstock.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;

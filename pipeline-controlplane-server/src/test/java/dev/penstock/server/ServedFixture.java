@@ -1,7 +1,7 @@
 package dev.penstock.server;
 
 import dev.penstock.controlplane.HttpControlPlane;
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.Scope;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.controlplane.internal.db.Database;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
@@ -114,8 +114,8 @@ class PostgresConnectionTest {
   @Test
   void aClientThatFreezesInATransactionIsCutOffAndDoesNotBlockATakeover() throws Exception {
     try (ControlPlane store = fixture.connect();
-        Database frozen =
-            Database.at(fixture.url(), Optional.empty(), Optional.empty(), "frozen")) {
+        StoreDatabase frozen =
+            StoreDatabase.at(fixture.url(), Optional.empty(), Optional.empty(), "frozen")) {
       runtime(store).execute(REQUEST, run -> failRetryably());
       List<ExitCode> meanwhile = new ArrayList<>();
 

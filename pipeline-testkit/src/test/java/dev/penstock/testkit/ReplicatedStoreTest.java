@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.penstock.controlplane.internal.db.Database;
-import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -19,9 +19,9 @@ class ReplicatedStoreTest {
   void eachFormatWaitsForItsStatementsAndThenConvertsTheRows() {
     team.onBoth("CREATE SCHEMA upgraded AUTHORIZATION etl");
     String url = team.url() + "&currentSchema=upgraded";
-    Schema first = new Schema(Schema.CURRENT.scripts().subList(0, 1));
+    StoreSchema first = new StoreSchema(StoreSchema.CURRENT.scripts().subList(0, 1));
 
-    try (Database database = Database.at(url, NONE, Optional.empty(), "operator")) {
+    try (StoreDatabase database = StoreDatabase.at(url, NONE, Optional.empty(), "operator")) {
       assertThatThrownBy(() -> first.migrate(database, NONE))
           .hasMessageContaining("the publication everything would send its tables");
       assertThat(team.readableBy("etl", "upgraded")).isEmpty();
@@ -29,8 +29,8 @@ class ReplicatedStoreTest {
       assertThat(first.migrate(database, NONE)).endsWith("was created, with format 1.");
       team.assertReplicated("upgraded");
 
-      obey(catchThrowable(() -> Schema.CURRENT.migrate(database, NONE)));
-      assertThat(Schema.CURRENT.migrate(database, NONE)).endsWith("went from format 1 to 2.");
+      obey(catchThrowable(() -> StoreSchema.CURRENT.migrate(database, NONE)));
+      assertThat(StoreSchema.CURRENT.migrate(database, NONE)).endsWith("went from format 1 to 2.");
     }
 
     assertThat(team.query("SELECT min_client_version FROM upgraded.pipeline_store"))

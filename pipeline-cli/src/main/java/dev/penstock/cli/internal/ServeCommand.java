@@ -2,10 +2,10 @@ package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.Credentials;
-import dev.penstock.controlplane.internal.JdbcStore;
-import dev.penstock.controlplane.internal.JdbcStoreProvider;
-import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStoreProvider;
+import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.Json;
@@ -122,7 +122,7 @@ final class ServeCommand implements Callable<Integer> {
   /** Returns when the process is told to stop. */
   private void stay(Session session, JdbcStore store) {
     if (worker.isPresent()) {
-      Store own = store.as(new Caller(Credentials.SERVER, true, Scope.STORE, false));
+      Store own = store.as(new StoreCaller(CallerCredentials.SERVER, true, Scope.STORE, false));
       new Dispatcher(own, new Launches(session, own, spark.settings(), false))
           .work(Set.of(), worker.get(), false);
       return;

@@ -1,8 +1,8 @@
 package dev.penstock.server.internal;
 
-import dev.penstock.controlplane.internal.Credentials;
-import dev.penstock.controlplane.internal.JdbcStore;
-import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.internal.events.Deliveries;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.runtime.internal.model.StoredRun;
@@ -35,7 +35,7 @@ public final class Chores implements AutoCloseable {
 
   /** Starts them. The store is {@link Vigil#over} that vigil, and stays the caller's to close. */
   public Chores(JdbcStore shared, Settings settings, Vigil vigil) {
-    store = shared.lane(CONNECTIONS).as(new Caller(Credentials.SERVER, true, Scope.STORE, false));
+    store = shared.lane(CONNECTIONS).as(new StoreCaller(CallerCredentials.SERVER, true, Scope.STORE, false));
     Engine engine = Engine.forProcess(store, settings);
     Deliveries deliveries =
         new Deliveries(store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal;
 
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.Settings;
 import dev.penstock.server.internal.console.ConsoleRoutes;

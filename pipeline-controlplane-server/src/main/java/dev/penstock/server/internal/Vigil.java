@@ -1,7 +1,7 @@
 package dev.penstock.server.internal;
 
-import dev.penstock.controlplane.internal.JdbcStore;
 import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -4,7 +4,7 @@ import static dev.penstock.server.console.Visitor.OWN_SITE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.Credentials;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.server.internal.web.Reception;
 import dev.penstock.server.internal.web.Route;
@@ -142,7 +142,7 @@ class SignInTest extends OnScene {
     assertThat(revoked.get("/").location()).isEqualTo("/sign-in");
 
     Visitor late = reader();
-    scene.pass(Credentials.SESSION);
+    scene.pass(CallerCredentials.SESSION);
     assertThat(late.get("/").location()).isEqualTo("/sign-in");
     assertThat(late.cookies).doesNotContainKey(Reception.COOKIE);
   }

@@ -1,6 +1,6 @@
 package dev.penstock.testkit.format;
 
-import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.runtime.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ record Dump(int format) {
   record Entry(String path, boolean link, String text) {}
 
   static Dump current() {
-    return new Dump(Schema.CURRENT.scripts().size());
+    return new Dump(StoreSchema.CURRENT.scripts().size());
   }
 
   static List<Dump> all() {

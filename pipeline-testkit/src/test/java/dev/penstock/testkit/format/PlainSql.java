@@ -3,8 +3,8 @@ package dev.penstock.testkit.format;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.controlplane.internal.db.Database;
-import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.support.PostgresServer;
 import java.io.IOException;
@@ -89,8 +89,8 @@ record PlainSql(String url, Instant time) {
 
   /** As {@code pipeline store migrate}. */
   void migrate() {
-    try (Database database = Database.at(url, Optional.empty(), Optional.empty(), "night-shift")) {
-      Schema.CURRENT.migrate(database, Optional.empty());
+    try (StoreDatabase database = StoreDatabase.at(url, Optional.empty(), Optional.empty(), "night-shift")) {
+      StoreSchema.CURRENT.migrate(database, Optional.empty());
     }
   }
 

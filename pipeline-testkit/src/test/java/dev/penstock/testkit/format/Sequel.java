@@ -3,8 +3,8 @@ package dev.penstock.testkit.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.penstock.controlplane.internal.Credentials;
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineRuntime;
@@ -133,7 +133,7 @@ final class Sequel {
   }
 
   private void credentialsStillHold() {
-    Credentials credentials = new Credentials((JdbcStore) store);
+    CallerCredentials credentials = new CallerCredentials((JdbcStore) store);
     assertThat(
             List.of(
                 credentials.token(Story.TOKEN_DIGEST), credentials.session(Story.SESSION_DIGEST)))

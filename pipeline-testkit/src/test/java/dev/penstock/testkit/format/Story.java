@@ -1,10 +1,10 @@
 package dev.penstock.testkit.format;
 
 import dev.penstock.boundary.Boundary;
-import dev.penstock.controlplane.internal.Credentials;
-import dev.penstock.controlplane.internal.ForeignEvent;
-import dev.penstock.controlplane.internal.ForeignJobs;
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.foreign.ForeignEvent;
+import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -122,7 +122,7 @@ final class Story {
     store.policies().apply(POLICY, "short backfills");
     store.deployments().deploy(List.of(stage.definition("orders"), stage.definition("totals")));
     store.tokens().create("ci", Token.Role.WORKER, new Scope(List.of("ord*")), TOKEN_DIGEST);
-    new Credentials(store).signIn(TOKEN_DIGEST, SESSION_DIGEST);
+    new CallerCredentials(store).signIn(TOKEN_DIGEST, SESSION_DIGEST);
     store.outbox().subscribe(SUBSCRIBER, Set.of(RunEvent.Type.BLOCKED, RunEvent.Type.REJECTED));
   }
 

@@ -3,8 +3,8 @@ package dev.penstock.benchmarks.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.controlplane.internal.Credentials;
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
@@ -69,7 +69,7 @@ public final class HistoryBenchmark {
             new Listening(Listening.LOOPBACK, 0, Optional.empty(), Listening.RATE));
     String token = Ids.digest(Token.newSecret());
     store.tokens().create("benchmarks", Token.Role.READER, Scope.STORE, token);
-    new Credentials(store).signIn(token, Ids.digest(session));
+    new CallerCredentials(store).signIn(token, Ids.digest(session));
   }
 
   public static void main(String[] args) throws Exception {

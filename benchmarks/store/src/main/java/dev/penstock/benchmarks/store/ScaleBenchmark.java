@@ -2,7 +2,7 @@ package dev.penstock.benchmarks.store;
 
 import dev.penstock.controlplane.HttpControlPlane;
 import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.controlplane.internal.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.json.Json;

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.calls;
 
-import dev.penstock.controlplane.internal.db.Schema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import java.util.Optional;
 
 /** A client's first call. */
@@ -13,7 +13,7 @@ public interface Greeting {
   Hello hello(Optional<String> environment, Optional<Integer> format);
 
   /** The format that this version knows. */
-  Optional<Integer> FORMAT = Optional.of(Schema.CURRENT.scripts().size());
+  Optional<Integer> FORMAT = Optional.of(StoreSchema.CURRENT.scripts().size());
 
   /** Which store has answered, and who it takes the caller for. */
   record Hello(String storeId, Optional<String> environment, String actor) {}

@@ -8,8 +8,8 @@ import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.calls.Relay;
 import dev.penstock.controlplane.internal.calls.Wire;
-import dev.penstock.controlplane.internal.db.ExportFile;
-import dev.penstock.controlplane.internal.db.Importer;
+import dev.penstock.controlplane.internal.jdbc.export.ExportFile;
+import dev.penstock.controlplane.internal.jdbc.export.StoreImporter;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.Store;
@@ -112,7 +112,7 @@ public final class HttpStore implements Relay {
 
   /** A second import would be refused as one into a store that is not empty. */
   private @Nullable Object upload(Call call, Path file) {
-    try (InputStream in = Importer.open(file)) {
+    try (InputStream in = StoreImporter.open(file)) {
       return result(
           call,
           transport.send(

@@ -2,10 +2,10 @@ package dev.penstock.server.internal.access;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.controlplane.internal.JdbcStore;
-import dev.penstock.controlplane.internal.Subject;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Relay;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.internal.protocol.Token;
 import java.util.Map;
 import java.util.Optional;
@@ -60,12 +60,12 @@ public final class Guard implements Relay {
    * it to say so. An asset that no pipeline produces is anyone's to read, and counts for a change
    * as a pipeline of its own name.
    */
-  public void require(Permission permission, Subject subject, String action) {
+  public void require(Permission permission, CallSubject subject, String action) {
     require(permission, action);
     if (token.scope().isWholeStore()) {
       return;
     }
-    boolean changesAsset = subject.kind() == Subject.Kind.ASSET && permission != Permission.READ;
+    boolean changesAsset = subject.kind() == CallSubject.Kind.ASSET && permission != Permission.READ;
     Optional<String> owner =
         subject.pipeline(store).or(() -> Optional.of(subject.id()).filter(name -> changesAsset));
     if (owner.isPresent() && !token.scope().covers(owner.get())) {

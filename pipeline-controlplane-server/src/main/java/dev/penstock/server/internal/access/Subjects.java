@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.access;
 
-import dev.penstock.controlplane.internal.Subject;
 import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.ArrivedData;
 import dev.penstock.runtime.internal.model.Slot;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class Subjects {
   private Subjects() {}
 
-  static List<Subject> of(Call call, Map<String, Object> arguments) {
+  static List<CallSubject> of(Call call, Map<String, Object> arguments) {
     if (Permissions.ON_ANY_ASSET.contains(call.name())) {
       return List.of();
     }
@@ -34,7 +34,7 @@ final class Subjects {
         .toList();
   }
 
-  private static Stream<Subject> in(Call call, String name, Object value) {
+  private static Stream<CallSubject> in(Call call, String name, Object value) {
     if (value instanceof Optional<?> optional) {
       return optional.stream().flatMap(each -> in(call, name, each));
     }
@@ -42,38 +42,38 @@ final class Subjects {
       return several.stream().flatMap(each -> in(call, name, each));
     }
     if (value instanceof String id) {
-      return kind(call, name).map(kind -> new Subject(kind, id)).stream();
+      return kind(call, name).map(kind -> new CallSubject(kind, id)).stream();
     }
     if (value instanceof Workers.Lease lease) {
-      return one(Subject.Kind.RUN, lease.runId());
+      return one(CallSubject.Kind.RUN, lease.runId());
     }
     if (value instanceof Launch launch) {
       return Stream.concat(
-          one(Subject.Kind.PIPELINE, launch.definition().pipelineId()),
+          one(CallSubject.Kind.PIPELINE, launch.definition().pipelineId()),
           in(call, "runId", launch.ask().runId()));
     }
     if (value instanceof Definition definition) {
-      return one(Subject.Kind.PIPELINE, definition.pipelineId());
+      return one(CallSubject.Kind.PIPELINE, definition.pipelineId());
     }
     if (value instanceof BackfillRequest request) {
       return in(call, name, request.definition());
     }
     if (value instanceof Dispatch.Queue queue) {
       return Stream.concat(
-          queue.backfillId().stream().map(id -> new Subject(Subject.Kind.BACKFILL, id)),
+          queue.backfillId().stream().map(id -> new CallSubject(CallSubject.Kind.BACKFILL, id)),
           in(call, "pipelineId", queue.pipelines()));
     }
-    return asset(value).map(asset -> new Subject(Subject.Kind.ASSET, asset)).stream();
+    return asset(value).map(asset -> new CallSubject(CallSubject.Kind.ASSET, asset)).stream();
   }
 
-  private static Optional<Subject.Kind> kind(Call call, String name) {
+  private static Optional<CallSubject.Kind> kind(Call call, String name) {
     return switch (name) {
-      case "runId", "subject" -> Optional.of(Subject.Kind.RUN);
-      case "pipelineId" -> Optional.of(Subject.Kind.PIPELINE);
-      case "asset" -> Optional.of(Subject.Kind.ASSET);
+      case "runId", "subject" -> Optional.of(CallSubject.Kind.RUN);
+      case "pipelineId" -> Optional.of(CallSubject.Kind.PIPELINE);
+      case "asset" -> Optional.of(CallSubject.Kind.ASSET);
       case "id" ->
           Optional.of(
-              call.name().startsWith("backfills.") ? Subject.Kind.BACKFILL : Subject.Kind.APPROVAL);
+              call.name().startsWith("backfills.") ? CallSubject.Kind.BACKFILL : CallSubject.Kind.APPROVAL);
       default -> Optional.empty();
     };
   }
@@ -91,7 +91,7 @@ final class Subjects {
     return value instanceof ArrivedData data ? Optional.of(data.asset()) : Optional.empty();
   }
 
-  private static Stream<Subject> one(Subject.Kind kind, String id) {
-    return Stream.of(new Subject(kind, id));
+  private static Stream<CallSubject> one(CallSubject.Kind kind, String id) {
+    return Stream.of(new CallSubject(kind, id));
   }
 }

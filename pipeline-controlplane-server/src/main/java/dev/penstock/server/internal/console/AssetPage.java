@@ -1,8 +1,8 @@
 package dev.penstock.server.internal.console;
 
-import dev.penstock.controlplane.internal.Outstanding;
-import dev.penstock.controlplane.internal.PartitionMarks;
 import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
+import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Timeline;
@@ -79,7 +79,7 @@ public record AssetPage(
                         asset,
                         marks,
                         year(visit).or(() -> chosen.map(one -> one.day().getYear())),
-                        new Outstanding(visit.unguarded()).now()));
+                        new OutstandingWork(visit.unguarded()).now()));
     Optional<Partition> partition = chosen.flatMap(Chosen::partition);
     return new AssetPage(
         asset,

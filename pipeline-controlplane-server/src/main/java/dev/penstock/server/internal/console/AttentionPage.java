@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.controlplane.internal.Outstanding;
-import dev.penstock.controlplane.internal.UnfitPartitions;
 import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
+import dev.penstock.controlplane.internal.jdbc.query.UnfitPartitions;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.text.Plain;
@@ -54,7 +54,7 @@ public record AttentionPage(List<Section> sections, Instant now, boolean cutShor
   static AttentionPage of(Visit visit) {
     visit.guard().require(Permission.READ, "see what needs attention");
     Calls store = visit.store();
-    Outstanding outstanding = new Outstanding(visit.unguarded());
+    OutstandingWork outstanding = new OutstandingWork(visit.unguarded());
     Instant now = outstanding.now();
     List<Approval> approvals = store.approvals().pending(SHOWN + 1);
     Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
@@ -128,7 +128,7 @@ public record AttentionPage(List<Section> sections, Instant now, boolean cutShor
         .map(advice -> item(run, Badge.of(run), advice, run.endedAt().orElse(run.openedAt())));
   }
 
-  private static Item item(Outstanding.Stuck stuck, Instant now) {
+  private static Item item(OutstandingWork.Stuck stuck, Instant now) {
     RunRecord run = stuck.run();
     String label =
         run.publication() == Publication.PUBLISHING
@@ -199,7 +199,7 @@ public record AttentionPage(List<Section> sections, Instant now, boolean cutShor
   private static Stream<Item> items(Outbox.Backlog backlog, Instant now) {
     return backlog
         .oldest()
-        .filter(oldest -> !oldest.plus(Outstanding.PATIENCE).isAfter(now))
+        .filter(oldest -> !oldest.plus(OutstandingWork.PATIENCE).isAfter(now))
         .stream()
         .map(
             oldest ->

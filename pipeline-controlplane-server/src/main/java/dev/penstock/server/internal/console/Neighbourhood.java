@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.penstock.controlplane.internal.Relatives;
+import dev.penstock.controlplane.internal.jdbc.query.AssetRelatives;
 import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.protocol.Scope;
 import dev.penstock.runtime.store.Asset;
@@ -33,7 +33,7 @@ public record Neighbourhood(List<Member> members, List<AssetGraph.Edge> edges, i
       String name, Optional<AssetState> state, Optional<String> producer, Optional<String> owner) {}
 
   static Neighbourhood of(Visit visit, Asset asset) {
-    Relatives relatives = Relatives.of(visit.unguarded(), asset.name());
+    AssetRelatives relatives = AssetRelatives.of(visit.unguarded(), asset.name());
     Scope scope = visit.token().scope();
     Map<String, AssetGraph.Node> nodes = new HashMap<>();
     Set<AssetGraph.Edge> edges = new LinkedHashSet<>();

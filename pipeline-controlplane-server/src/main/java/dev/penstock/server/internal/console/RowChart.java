@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.console;
 
-import dev.penstock.controlplane.internal.PartitionMarks;
+import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.console;
 
-import dev.penstock.controlplane.internal.Outstanding;
 import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
@@ -39,7 +39,7 @@ public record RunPage(
   static RunPage of(Visit visit) {
     Calls store = visit.store();
     RunRecord run = Asked.find(visit, "run", store.runs()::find);
-    Outstanding outstanding = new Outstanding(visit.unguarded());
+    OutstandingWork outstanding = new OutstandingWork(visit.unguarded());
     Optional<String> successor =
         endedBadly(run) ? outstanding.successor(run.runId()) : Optional.empty();
     return new RunPage(

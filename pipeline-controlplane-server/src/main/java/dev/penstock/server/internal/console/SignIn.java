@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.controlplane.internal.Credentials;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.server.internal.web.Bodies;
@@ -31,7 +31,7 @@ final class SignIn {
 
   static void show(Context http, Optional<String> problem) {
     String secret = formSecret(http);
-    setCookie(http, FORM_COOKIE, secret, Credentials.SESSION);
+    setCookie(http, FORM_COOKIE, secret, CallerCredentials.SESSION);
     Frame frame = new Frame(Optional.empty(), CrossSite.proof(secret), PATH);
     Pages.show(
         http,
@@ -50,7 +50,7 @@ final class SignIn {
       throw refusal;
     }
     setCookie(
-        http, Reception.COOKIE, reception.signIn(http, form.field("token")), Credentials.SESSION);
+        http, Reception.COOKIE, reception.signIn(http, form.field("token")), CallerCredentials.SESSION);
     Pages.redirect(http, next(http));
   }
 
@@ -67,7 +67,7 @@ final class SignIn {
   }
 
   static String signOut(Visit visit) {
-    new Credentials(visit.unguarded()).signOut(Ids.digest(session(visit.http())));
+    new CallerCredentials(visit.unguarded()).signOut(Ids.digest(session(visit.http())));
     setCookie(visit.http(), Reception.COOKIE, "", Duration.ZERO);
     return PATH;
   }

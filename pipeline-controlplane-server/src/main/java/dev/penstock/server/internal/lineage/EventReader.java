@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.lineage;
 
-import dev.penstock.controlplane.internal.ForeignEvent;
+import dev.penstock.controlplane.internal.jdbc.foreign.ForeignEvent;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.DatasetName;
 import java.io.IOException;

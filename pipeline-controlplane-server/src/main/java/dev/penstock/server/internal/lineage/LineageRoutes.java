@@ -1,8 +1,8 @@
 package dev.penstock.server.internal.lineage;
 
-import dev.penstock.controlplane.internal.ForeignEvent;
-import dev.penstock.controlplane.internal.ForeignJobs;
-import dev.penstock.controlplane.internal.Subject;
+import dev.penstock.controlplane.internal.jdbc.foreign.ForeignEvent;
+import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
+import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.server.internal.access.Permission;
 import dev.penstock.server.internal.web.Route;
@@ -43,7 +43,7 @@ public final class LineageRoutes {
         .guard()
         .require(
             Permission.WORK,
-            new Subject(Subject.Kind.PIPELINE, event.job()),
+            new CallSubject(CallSubject.Kind.PIPELINE, event.job()),
             "send that job's lineage");
     return jobs.record(event);
   }

@@ -2,7 +2,7 @@ package dev.penstock.server.internal.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.controlplane.internal.Figures;
+import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
 import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
@@ -25,11 +25,11 @@ final class Exposition {
     gauge(name, help, Stream.of(new Sample(List.of(), value)));
   }
 
-  /** Takes the first {@link Figures#MAX_ROWS}. */
+  /** Takes the first {@link StoreFigures#MAX_ROWS}. */
   void gauge(String name, String help, Stream<Sample> samples) {
     family(name, "gauge", help);
     Iterator<Sample> each = samples.iterator();
-    for (int i = 0; i < Figures.MAX_ROWS && each.hasNext(); i++) {
+    for (int i = 0; i < StoreFigures.MAX_ROWS && each.hasNext(); i++) {
       Sample next = each.next();
       sample(name, next.labels(), next.value());
     }
@@ -38,7 +38,7 @@ final class Exposition {
 
   /** Notes whether the store had more to list. */
   <T> Stream<T> rows(List<T> read) {
-    truncated |= read.size() > Figures.MAX_ROWS;
+    truncated |= read.size() > StoreFigures.MAX_ROWS;
     return read.stream();
   }
 
@@ -61,7 +61,7 @@ final class Exposition {
   byte[] end() {
     gauge(
         "metrics_truncated",
-        "1 if series were left out, since a metric has at most " + Figures.MAX_ROWS + ".",
+        "1 if series were left out, since a metric has at most " + StoreFigures.MAX_ROWS + ".",
         truncated ? BigDecimal.ONE : BigDecimal.ZERO);
     return text.toString().getBytes(UTF_8);
   }

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.metrics;
 
-import dev.penstock.controlplane.internal.Figures;
+import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
 import dev.penstock.server.internal.access.Permission;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Route;
@@ -20,7 +20,7 @@ public final class MetricsRoutes {
   private static final int LONGEST_WAIT_SECONDS = 5;
 
   private final Traffic traffic;
-  private final Figures figures = new Figures();
+  private final StoreFigures figures = new StoreFigures();
   private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
   private MetricsRoutes(Traffic traffic) {

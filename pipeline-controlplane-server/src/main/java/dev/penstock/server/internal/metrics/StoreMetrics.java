@@ -2,9 +2,9 @@ package dev.penstock.server.internal.metrics;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.controlplane.internal.Figures;
-import dev.penstock.controlplane.internal.Figures.Tally;
-import dev.penstock.controlplane.internal.Freshness;
+import dev.penstock.controlplane.internal.jdbc.query.AssetFreshness;
+import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
+import dev.penstock.controlplane.internal.jdbc.query.StoreFigures.Tally;
 import dev.penstock.server.internal.metrics.Exposition.Sample;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -17,15 +17,15 @@ import java.util.stream.Stream;
 
 /** Names the store's figures, which are the same on every server. */
 final class StoreMetrics {
-  private final Figures.Snapshot now;
+  private final StoreFigures.Snapshot now;
   private final Exposition out;
 
-  private StoreMetrics(Figures.Snapshot now, Exposition out) {
+  private StoreMetrics(StoreFigures.Snapshot now, Exposition out) {
     this.now = now;
     this.out = out;
   }
 
-  static void write(Figures.Snapshot now, Exposition out) {
+  static void write(StoreFigures.Snapshot now, Exposition out) {
     StoreMetrics metrics = new StoreMetrics(now, out);
     metrics.freshness();
     metrics.outcomes();
@@ -37,15 +37,15 @@ final class StoreMetrics {
     ofAssets(
         "asset_last_publication_timestamp_seconds",
         "When any partition of the asset was last published or recorded.",
-        Freshness::publishedAt);
+        AssetFreshness::publishedAt);
     ofAssets(
         "asset_required_by_timestamp_seconds",
         "When the asset becomes older than a deployed reader's freshness_required.",
-        Freshness::requiredBy);
+        AssetFreshness::requiredBy);
     ofAssets(
         "asset_scheduled_by_timestamp_seconds",
         "When the asset's cron will have missed a whole cycle, unless it is published again.",
-        Freshness::scheduledBy);
+        AssetFreshness::scheduledBy);
   }
 
   private void outcomes() {
@@ -132,7 +132,7 @@ final class StoreMetrics {
         .toList();
   }
 
-  private void ofAssets(String name, String help, Function<Freshness, Optional<Instant>> time) {
+  private void ofAssets(String name, String help, Function<AssetFreshness, Optional<Instant>> time) {
     out.gauge(
         name,
         help,

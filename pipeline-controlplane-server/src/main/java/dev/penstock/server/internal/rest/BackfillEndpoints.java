@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.controlplane.internal.KnownBackfills;
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
+import dev.penstock.controlplane.internal.jdbc.backfill.KnownBackfills;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;

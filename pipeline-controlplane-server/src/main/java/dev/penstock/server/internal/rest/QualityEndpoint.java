@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.controlplane.internal.QualityResults;
-import dev.penstock.controlplane.internal.Subject;
+import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
+import dev.penstock.controlplane.internal.jdbc.query.QualityResults;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;
@@ -32,19 +32,19 @@ final class QualityEndpoint {
   private static JsonObject page(Given given) {
     QualityResults.Filter filter =
         new QualityResults.Filter(
-            inScope(given, ASSET, Subject.Kind.ASSET),
-            inScope(given, RUN, Subject.Kind.RUN),
-            inScope(given, RunEndpoints.PIPELINE, Subject.Kind.PIPELINE),
+            inScope(given, ASSET, CallSubject.Kind.ASSET),
+            inScope(given, RUN, CallSubject.Kind.RUN),
+            inScope(given, RunEndpoints.PIPELINE, CallSubject.Kind.PIPELINE),
             given.find(OUTCOME));
     QualityResults results = new QualityResults(given.visit().unguarded());
     return given.page(
         (cursor, limit) -> results.page(filter, cursor, limit), QualityEndpoint::view);
   }
 
-  private static Optional<String> inScope(Given given, Field<String> field, Subject.Kind kind) {
+  private static Optional<String> inScope(Given given, Field<String> field, CallSubject.Kind kind) {
     Optional<String> id = given.find(field);
     id.ifPresent(
-        named -> given.visit().guard().require(Permission.READ, new Subject(kind, named), ACTION));
+        named -> given.visit().guard().require(Permission.READ, new CallSubject(kind, named), ACTION));
     return id;
   }
 

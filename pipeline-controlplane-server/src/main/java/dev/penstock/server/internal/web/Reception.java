@@ -1,8 +1,8 @@
 package dev.penstock.server.internal.web;
 
-import dev.penstock.controlplane.internal.Credentials;
-import dev.penstock.controlplane.internal.JdbcStore;
-import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.Scope;
@@ -97,14 +97,14 @@ public final class Reception implements AutoCloseable {
         room,
         () -> {
           Token token =
-              identify(http, ordinary, Optional.of(tokenSecret.strip()), Credentials::token);
+              identify(http, ordinary, Optional.of(tokenSecret.strip()), CallerCredentials::token);
           visit(
               http,
               token,
               ordinary,
               true,
               visit ->
-                  new Credentials(visit.unguarded())
+                  new CallerCredentials(visit.unguarded())
                       .signIn(Ids.digest(tokenSecret.strip()), Ids.digest(session)));
         });
     return session;
@@ -143,7 +143,7 @@ public final class Reception implements AutoCloseable {
           () ->
               visit(
                   http,
-                  identify(http, ordinary, cookie, Credentials::session),
+                  identify(http, ordinary, cookie, CallerCredentials::session),
                   ordinary,
                   true,
                   action));
@@ -161,7 +161,7 @@ public final class Reception implements AutoCloseable {
           () ->
               visit(
                   http,
-                  identify(http, ordinary, secret, Credentials::token),
+                  identify(http, ordinary, secret, CallerCredentials::token),
                   ordinary,
                   true,
                   action));
@@ -177,7 +177,7 @@ public final class Reception implements AutoCloseable {
         () -> {
           Token token;
           try {
-            token = identify(http, urgent, secret, Credentials::token);
+            token = identify(http, urgent, secret, CallerCredentials::token);
           } catch (Refusal refusal) {
             workers.remove(digest);
             throw refusal;
@@ -195,11 +195,11 @@ public final class Reception implements AutoCloseable {
       Context http,
       JdbcStore store,
       Optional<String> secret,
-      BiFunction<Credentials, String, Optional<Token>> lookUp) {
+      BiFunction<CallerCredentials, String, Optional<Token>> lookUp) {
     Optional<Token> token =
         secret
             .filter(Token::isSecret)
-            .flatMap(text -> lookUp.apply(new Credentials(store), Ids.digest(text)));
+            .flatMap(text -> lookUp.apply(new CallerCredentials(store), Ids.digest(text)));
     if (token.filter(found -> found.revokedAt().isEmpty()).isPresent()) {
       return token.get();
     }
@@ -247,12 +247,12 @@ public final class Reception implements AutoCloseable {
     if (!token.map(this::allowance).orElse(anonymous).takeAudit(status)) {
       return;
     }
-    Caller caller =
-        token.map(Caller::of).orElse(new Caller(Credentials.ANONYMOUS, false, Scope.STORE, false));
+    StoreCaller caller =
+        token.map(StoreCaller::of).orElse(new StoreCaller(CallerCredentials.ANONYMOUS, false, Scope.STORE, false));
     String kind = status == 429 ? "rate" : status == 413 ? "size" : "access";
     String request = http.method().name() + " " + http.endpoint().path + " from " + http.ip();
     try {
-      new Credentials(ordinary.as(caller))
+      new CallerCredentials(ordinary.as(caller))
           .refused(kind, subject, request + ": " + refusal.getMessage());
     } catch (PipelineException e) {
       LOG.warn("Cannot audit the refusal of {}. {}", request, e.getMessage());

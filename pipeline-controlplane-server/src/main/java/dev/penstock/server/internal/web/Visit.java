@@ -2,9 +2,9 @@ package dev.penstock.server.internal.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.controlplane.internal.JdbcStore;
 import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.controlplane.internal.db.Caller;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.Token;
@@ -28,7 +28,7 @@ public final class Visit implements AutoCloseable {
   Visit(Context http, Token token, JdbcStore shared, BodyBudget budget) {
     this.http = http;
     this.token = token;
-    unguarded = shared.as(Caller.of(token));
+    unguarded = shared.as(StoreCaller.of(token));
     guard = new Guard(unguarded, token);
     share = budget.new Share();
   }

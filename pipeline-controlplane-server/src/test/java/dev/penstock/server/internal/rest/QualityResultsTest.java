@@ -3,7 +3,7 @@ package dev.penstock.server.internal.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.controlplane.internal.QualityResults;
+import dev.penstock.controlplane.internal.jdbc.query.QualityResults;
 import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.store.Arrival;
 import java.io.IOException;

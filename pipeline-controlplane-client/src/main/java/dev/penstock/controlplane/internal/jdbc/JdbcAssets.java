@@ -1,0 +1,327 @@
+package dev.penstock.controlplane.internal.jdbc;
+
+import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetDependencies;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStewardship;
+import dev.penstock.controlplane.internal.jdbc.catalog.LineageTrace;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.explain.ExplanationBuilder;
+import dev.penstock.controlplane.internal.jdbc.publication.ArrivalRecorder;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.scheduling.HeldDeliveries;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredAsset;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetConsumer;
+import dev.penstock.runtime.store.AssetGraph;
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Explanation;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.StaleRun;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** {@link AssetCalls}. */
+public record JdbcAssets(StoreDatabase database, RunRecordReader records) implements AssetCalls {
+  private static final String CURRENT =
+      """
+      SELECT v.* FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name = :partition
+      """;
+  private static final String PARTITIONS =
+      """
+      SELECT v.* FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name < :cursor
+      ORDER BY s.partition_name DESC LIMIT :limit
+      """;
+  private static final String HISTORY =
+      "SELECT * FROM pipeline_version WHERE asset = :asset AND id < :cursor ORDER BY id DESC LIMIT :limit";
+  private static final String SLOT_HISTORY =
+      """
+      SELECT * FROM pipeline_version WHERE asset = :asset AND partition_name = :partition AND id < :cursor
+      ORDER BY id DESC LIMIT :limit
+      """;
+  private static final String ASSETS =
+      """
+      SELECT * FROM pipeline_asset WHERE asset > :cursor AND (producer IS NULL OR {scope producer})
+      ORDER BY asset LIMIT :limit
+      """;
+
+  /** Sorts after the name of any partition. */
+  private static final String LAST = "~";
+
+  public static Optional<Materialization> current(StoreTx tx, Slot slot) {
+    return VersionRepository.list(SlotRepository.bind(tx.query(CURRENT), slot)).stream().findFirst();
+  }
+
+  @Override
+  public Page<Asset> page(Optional<String> cursor, int limit) {
+    return database.read(
+        tx -> {
+          AssetStates states = new AssetStates(tx, records);
+          return PagedQuery.read(
+              tx.query(ASSETS).bind("cursor", PagedQuery.text(cursor, "")),
+              "asset",
+              limit,
+              row -> asset(tx, AssetRow.read(row), states));
+        });
+  }
+
+  @Override
+  public Optional<Asset> find(String asset) {
+    return database.read(
+        tx -> AssetRow.find(tx, asset).map(row -> asset(tx, row, new AssetStates(tx, records))));
+  }
+
+  @Override
+  public Optional<Materialization> current(String asset) {
+    return database.read(tx -> current(tx, Slot.whole(Names.require("asset", asset))));
+  }
+
+  @Override
+  public Optional<Materialization> current(String asset, Partition partition) {
+    return database.read(tx -> current(tx, Slot.of(Names.require("asset", asset), partition)));
+  }
+
+  @Override
+  public Page<Materialization> currentVersions(String asset, Optional<String> cursor, int limit) {
+    return database.read(
+        tx ->
+            PagedQuery.read(
+                of(asset, tx.query(PARTITIONS)).bind("cursor", PagedQuery.text(cursor, LAST)),
+                "partition_name",
+                limit,
+                VersionRepository::read));
+  }
+
+  @Override
+  public Page<Materialization> versions(
+      String asset, Optional<Partition> partition, Optional<String> cursor, int limit) {
+    return database.read(
+        tx -> {
+          Query query =
+              partition
+                  .map(one -> tx.query(SLOT_HISTORY).bind("partition", one.toString()))
+                  .orElseGet(() -> tx.query(HISTORY));
+          return PagedQuery.newest(of(asset, query), cursor, limit, VersionRepository::read);
+        });
+  }
+
+  @Override
+  public Materialization record(Arrival arrival) {
+    ArrivedData data = (ArrivedData) arrival;
+    return database.change("record", data.asset(), tx -> new ArrivalRecorder(tx, data).record());
+  }
+
+  @Override
+  public Asset transfer(String asset, String pipelineId, String reason) {
+    Names.require("pipeline", pipelineId);
+    Names.requireText("reason", reason);
+    database.change(
+        "transfer",
+        asset,
+        tx -> {
+          tx.lock("asset", List.of(asset));
+          AssetRow before =
+              AssetRow.find(tx, Names.require("asset", asset))
+                  .orElseThrow(
+                      () ->
+                          PipelineException.invalid(
+                              "Cannot transfer " + asset + ": this store has no such asset."));
+          if (!before.producer().equals(Optional.of(pipelineId))) {
+            tx.update("UPDATE pipeline_asset SET producer = :producer WHERE asset = :asset")
+                .bind("producer", pipelineId)
+                .bind("asset", asset)
+                .execute();
+            String from = before.producer().orElse("outside");
+            AuditTrail.change(
+                tx,
+                "asset.transferred",
+                asset,
+                "from " + from + " to " + pipelineId + ": " + reason);
+          }
+          return before;
+        });
+    return find(asset).orElseThrow();
+  }
+
+  @Override
+  public AssetStatus status(String asset, Partition partition) {
+    return database.read(
+        tx -> {
+          PartitionSelection.one(asset, partition).require(tx, "find the state of");
+          return new AssetStates(tx, records).of(Slot.of(asset, partition));
+        });
+  }
+
+  @Override
+  public List<AssetStatus> statuses(String asset, int limit) {
+    return database.read(
+        tx -> {
+          PartitionSelection.all(asset).require(tx, "find the state of");
+          return states(tx, latest(tx, asset, limit).stream().map(Slot::of).toList());
+        });
+  }
+
+  @Override
+  public AssetStatus invalidate(String asset, Partition partition, String reason) {
+    return markInvalid(PartitionSelection.one(asset, partition), true, reason).get(0);
+  }
+
+  @Override
+  public List<AssetStatus> invalidateAll(String asset, String reason) {
+    return markInvalid(PartitionSelection.all(asset), true, reason);
+  }
+
+  @Override
+  public AssetStatus revalidate(String asset, Partition partition, String reason) {
+    return markInvalid(PartitionSelection.one(asset, partition), false, reason).get(0);
+  }
+
+  @Override
+  public List<AssetStatus> revalidateAll(String asset, String reason) {
+    return markInvalid(PartitionSelection.all(asset), false, reason);
+  }
+
+  @Override
+  public Asset deprecate(String asset, String reason) {
+    return markDeprecated(asset, true, reason);
+  }
+
+  @Override
+  public Asset reinstate(String asset, String reason) {
+    return markDeprecated(asset, false, reason);
+  }
+
+  @Override
+  public List<AssetConsumer> consumers(String asset) {
+    return database.read(
+        tx -> {
+          PartitionSelection.all(asset).require(tx, "list the consumers of");
+          return List.copyOf(new AssetDependencies(tx, records, asset).consumers(asset));
+        });
+  }
+
+  @Override
+  public boolean addConsumer(String asset, String name, String contact) {
+    return database.change(
+        "add_consumer",
+        asset,
+        tx ->
+            new AssetStewardship(tx, PartitionSelection.all(asset), "add a consumer to")
+                .addConsumer(name, contact));
+  }
+
+  @Override
+  public boolean removeConsumer(String asset, String name) {
+    return database.change(
+        "remove_consumer",
+        asset,
+        tx ->
+            new AssetStewardship(tx, PartitionSelection.all(asset), "remove a consumer from")
+                .removeConsumer(name));
+  }
+
+  @Override
+  public AssetGraph lineage(String asset) {
+    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.all(asset)).lineage());
+  }
+
+  @Override
+  public AssetGraph impact(String asset) {
+    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.all(asset)).impact());
+  }
+
+  @Override
+  public AssetGraph impact(String asset, Partition partition) {
+    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.one(asset, partition)).impact());
+  }
+
+  @Override
+  public List<StaleRun> staleRuns(String asset) {
+    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.all(asset)).staleRuns());
+  }
+
+  @Override
+  public List<StaleRun> staleRuns(String asset, Partition partition) {
+    return database.read(
+        tx -> new LineageTrace(tx, records, PartitionSelection.one(asset, partition)).staleRuns());
+  }
+
+  @Override
+  public Explanation explain(String asset, Optional<Partition> partition, Optional<Instant> asOf) {
+    return database.read(
+        tx -> new ExplanationBuilder(tx, records, asOf).explain(new PartitionSelection(asset, partition)));
+  }
+
+  /** States are read afterwards, so that no walk upstream holds the asset's lock. */
+  private List<AssetStatus> markInvalid(PartitionSelection selection, boolean invalid, String reason) {
+    String action = invalid ? "invalidate" : "revalidate";
+    List<Slot> slots =
+        database.change(
+            action,
+            selection.asset(),
+            tx -> new AssetStewardship(tx, selection, action).markInvalid(invalid, reason));
+    if (!invalid) {
+      HeldDeliveries.release(database, records, selection.asset());
+    }
+    return database.read(tx -> states(tx, slots));
+  }
+
+  private Asset markDeprecated(String asset, boolean deprecated, String reason) {
+    String action = deprecated ? "deprecate" : "reinstate";
+    database.change(
+        action,
+        asset,
+        tx -> new AssetStewardship(tx, PartitionSelection.all(asset), action).markDeprecated(deprecated, reason));
+    return find(asset).orElseThrow();
+  }
+
+  private List<AssetStatus> states(StoreTx tx, List<Slot> slots) {
+    return slots.stream().<AssetStatus>map(new AssetStates(tx, records)::of).toList();
+  }
+
+  private static Query of(String asset, Query query) {
+    return query.bind("asset", Names.require("asset", asset));
+  }
+
+  private static List<Materialization> latest(StoreTx tx, String asset, int limit) {
+    return VersionRepository.list(
+        of(asset, tx.query(PARTITIONS)).bind("cursor", LAST).bind("limit", Limit.checked(limit)));
+  }
+
+  private static Asset asset(StoreTx tx, AssetRow row, AssetStates states) {
+    Layout layout = row.layout();
+    return new StoredAsset(
+        row.name(),
+        row.producer(),
+        Optional.of(layout.location())
+            .filter(location -> row.locationFixed() && !layout.isInPlace()),
+        layout.partitionKey(),
+        layout.timeline().grain(),
+        layout.timeline().zone(),
+        latest(tx, row.name(), 1).stream().findFirst(),
+        states.ofAsset(row.name()),
+        states.deprecation(row.name()));
+  }
+}

@@ -1,0 +1,274 @@
+package dev.penstock.controlplane.internal.jdbc;
+
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillStep;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.run.NewRun;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
+import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
+import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+
+/**
+ * {@link Dispatch}. Each run is looked at in a transaction of its own, to keep the order of locks.
+ */
+record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements Dispatch {
+  private static final String DUE =
+      """
+      SELECT id, run_id AS subject, pipeline_id FROM pipeline_run
+      WHERE due_at IS NOT NULL AND status <> 'WAITING' AND due_at <= :now AND backfill_id IS NULL
+        AND (status <> 'RUNNING' OR lease_until <= :now) AND id > :after AND {scope pipeline_id}
+      ORDER BY id LIMIT 100
+      """;
+
+  private static final String WAITING =
+      """
+      SELECT id, run_id AS subject, pipeline_id FROM pipeline_run r
+      WHERE ended_at IS NULL AND status = 'WAITING' AND due_at IS NOT NULL AND {scope pipeline_id}
+        AND CASE WHEN :backfillId = '' THEN backfill_id IS NULL ELSE EXISTS (
+          SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :backfillId) END
+      """;
+
+  private static final String BACKFILLS =
+      """
+      SELECT id, backfill_id AS subject, pipeline_id FROM pipeline_backfill b
+      WHERE state = 'OPEN' AND {scope pipeline_id}
+        AND EXISTS (SELECT 1 FROM pipeline_deployment d WHERE d.pipeline_id = b.pipeline_id
+          AND d.definition_digest = b.definition_digest AND d.folder = b.folder)
+        AND (EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL AND NOT i.skipped)
+          OR EXISTS (SELECT 1 FROM pipeline_run r WHERE r.backfill_id = b.backfill_id AND r.due_at IS NOT NULL))
+      ORDER BY id
+      """;
+
+  /** A run, or a backfill. */
+  private record Candidate(long id, String subject, String pipelineId) {}
+
+  @Override
+  public Order order(String runId) {
+    return database.read(tx -> DueRunOffer.order(tx, records, runId));
+  }
+
+  @Override
+  public int openDue() {
+    int taken = 0;
+    for (String pipelineId : database.read(CronFirings::due)) {
+      taken += database.write(tx -> CronFirings.take(tx, records, pipelineId));
+    }
+    for (long id : database.read(AssetTriggers::queued)) {
+      taken += database.write(tx -> AssetTriggers.take(tx, records, id)) ? 1 : 0;
+    }
+    return taken;
+  }
+
+  @Override
+  public int wake(Queue queue) {
+    List<String> backfills = new ArrayList<>(List.of(queue.backfillId().orElse("")));
+    backfills.addAll(deployedBackfills(queue));
+    int woken = 0;
+    for (String id : backfills) {
+      for (Candidate each :
+          database.read(tx -> candidates(tx.query(WAITING).bind("backfillId", id)))) {
+        woken += wants(queue, each) && database.write(tx -> wake(tx, each.subject())) ? 1 : 0;
+      }
+    }
+    return woken;
+  }
+
+  @Override
+  public Offer offer(Queue queue, Set<String> busy) {
+    if (queue.backfillId().isPresent()) {
+      return turn(queue.backfillId().get(), busy, queue.forWorkers());
+    }
+    boolean deployedOnly = queue.forWorkers() || database.caller().verified();
+    List<Candidate> page = due(0);
+    for (; !page.isEmpty(); page = due(page.get(page.size() - 1).id())) {
+      for (Candidate each : page) {
+        Optional<Order> order =
+            wants(queue, each) && !busy.contains(each.subject())
+                ? database.write(tx -> offerRun(tx, each.subject(), deployedOnly))
+                : Optional.empty();
+        if (order.isPresent()) {
+          return new Offer(order, true);
+        }
+      }
+    }
+    return deployedBackfills(queue).stream()
+        .map(id -> turn(id, busy, true))
+        .filter(offer -> offer.order().isPresent())
+        .findFirst()
+        .orElse(new Offer(Optional.empty(), false));
+  }
+
+  @Override
+  public void settle(String runId) {
+    database.write(
+        tx ->
+            tx.update(
+                    "UPDATE pipeline_run SET due_at = NULL WHERE run_id = :runId AND ended_at IS NOT NULL")
+                .bind("runId", runId)
+                .execute());
+  }
+
+  @Override
+  public void release(String runId) {
+    database.write(
+        tx ->
+            tx.update(
+                    "UPDATE pipeline_run SET due_at = :now WHERE run_id = :runId AND due_at IS NOT NULL")
+                .bind("now", tx.now())
+                .bind("runId", runId)
+                .execute());
+  }
+
+  @Override
+  public Optional<Order> refresh(String runId, String reason) {
+    Names.requireText("reason", reason);
+    return database.change(
+        "refresh",
+        runId,
+        tx -> {
+          RunRow stale = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
+          RunRow latest = RunRow.lockLatest(tx, stale.key()).orElseThrow();
+          if (records.definition(tx, stale).isIncremental()) {
+            throw PipelineException.invalid(
+                "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."
+                    .formatted(runId));
+          }
+          if (!latest.status().isFinal() || latest.isActive() || latest.isStopped()) {
+            return Optional.of(DueRunOffer.order(tx, records, latest.runId()));
+          }
+          return VersionRepository.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)
+              ? Optional.empty()
+              : Optional.of(
+                  DueRunOffer.order(
+                      tx,
+                      records,
+                      successor(tx, latest)
+                          .open(
+                              latest.key(), Optional.of(latest), Reason.DEPENDENCY_REFRESH, reason)
+                          .runId()));
+        });
+  }
+
+  private boolean wake(StoreTx tx, String runId) {
+    Optional<RunRow> run =
+        RunRow.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
+    boolean admitted = run.filter(new DueRunOffer(tx, records, false)::admit).isPresent();
+    if (admitted) {
+      new RunTransitions(tx, run.get()).wake();
+    }
+    return admitted;
+  }
+
+  private Offer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
+    while (true) {
+      Optional<Offer> offer =
+          database.write(tx -> new BackfillStep(tx, records, backfillId, deployedOnly).take(busy));
+      if (offer.isPresent()) {
+        return offer.get();
+      }
+    }
+  }
+
+  /** Those that have work left for a worker. */
+  private List<String> deployedBackfills(Queue queue) {
+    if (!queue.forWorkers() || queue.backfillId().isPresent()) {
+      return List.of();
+    }
+    return database
+        .read(
+            tx ->
+                candidates(tx.query(BACKFILLS)).stream()
+                    .filter(each -> suitsWorkers(tx, each.subject()))
+                    .toList())
+        .stream()
+        .filter(each -> wants(queue, each))
+        .map(Candidate::subject)
+        .toList();
+  }
+
+  /** Workers refuse a reference that the definition lacks, so such a backfill is its launcher's. */
+  private boolean suitsWorkers(StoreTx tx, String backfillId) {
+    BackfillRow row = BackfillRow.find(tx, backfillId).orElseThrow();
+    return References.firstBeyond(
+            row.terms().parameters(), row.definition(tx, records).spec().schedule().parameters())
+        .isEmpty();
+  }
+
+  private Optional<Order> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
+    DueRunOffer offering = new DueRunOffer(tx, records, deployedOnly);
+    Optional<RunRow> failed =
+        RunRow.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
+    if (failed.isPresent()) {
+      // Only a conflict leaves a failed run due. No attempt can mend that, but a new run may.
+      RunRow latest = RunRow.lockLatest(tx, failed.get().key()).orElseThrow();
+      failed.get().due(tx, Optional.empty());
+      return latest.runId().equals(runId) && latest.standing().reason() != Reason.RETRY
+          ? offering.offer(
+              successor(tx, latest)
+                  .due()
+                  .open(latest.key(), Optional.of(latest), Reason.RETRY, "after a conflict"))
+          : Optional.empty();
+    }
+    return RunRow.lockIfFree(tx, runId)
+        .filter(offering::isDue)
+        .filter(run -> !offering.isBehindAnother(run))
+        .flatMap(offering::offer);
+  }
+
+  /**
+   * Under what is deployed, if that writes the same assets; else under the run's own definition.
+   */
+  private NewRun successor(StoreTx tx, RunRow run) {
+    PipelineSpec own = records.definition(tx, run);
+    return DeploymentRepository.find(tx, records, run.pipelineId())
+        .filter(
+            deployed ->
+                DueRunOffer.fits(deployed.spec(), run)
+                    && own.outputs().stream()
+                        .allMatch(output -> deployed.spec().output(output.asset()).isPresent()))
+        .map(
+            deployed ->
+                NewRun.like(
+                    tx, records, run, deployed.spec(), deployed.definition().folder().toString()))
+        .orElseGet(() -> NewRun.like(tx, records, run, own, run.standing().folder()));
+  }
+
+  private List<Candidate> due(long after) {
+    return database.read(
+        tx -> candidates(tx.query(DUE).bind("now", tx.now()).bind("after", after)));
+  }
+
+  private static List<Candidate> candidates(Query query) {
+    return query
+        .map(
+            row ->
+                new Candidate(
+                    row.getLong("id"), row.getString("subject"), row.getString("pipeline_id")))
+        .list();
+  }
+
+  private static boolean wants(Queue queue, Candidate candidate) {
+    return queue.pipelines().isEmpty() || queue.pipelines().contains(candidate.pipelineId());
+  }
+}

@@ -1,0 +1,180 @@
+package dev.penstock.controlplane.internal.jdbc;
+
+import dev.penstock.controlplane.internal.calls.ApprovalCalls;
+import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.BackfillCalls;
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.DeploymentCalls;
+import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.calls.RunCalls;
+import dev.penstock.controlplane.internal.jdbc.approval.JdbcApprovals;
+import dev.penstock.controlplane.internal.jdbc.audit.JdbcAudit;
+import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
+import dev.penstock.controlplane.internal.jdbc.consent.JdbcConsent;
+import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.controlplane.internal.jdbc.deployment.JdbcDeployments;
+import dev.penstock.controlplane.internal.jdbc.effect.JdbcEffectLedger;
+import dev.penstock.controlplane.internal.jdbc.effect.JdbcEffects;
+import dev.penstock.controlplane.internal.jdbc.maintenance.JdbcMaintenance;
+import dev.penstock.controlplane.internal.jdbc.outbox.JdbcOutbox;
+import dev.penstock.controlplane.internal.jdbc.policy.JdbcPolicies;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.token.JdbcTokens;
+import dev.penstock.runtime.internal.protocol.Consent;
+import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Tokens;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.store.Effects;
+import dev.penstock.runtime.store.Policies;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** The {@link Store} over one database. */
+public final class JdbcStore implements Calls {
+  private final StoreDatabase database;
+  private final RunRecordReader records;
+
+  private JdbcStore(StoreDatabase database, RunRecordReader records) {
+    this.database = database;
+    this.records = records;
+  }
+
+  /** Takes the database over, and closes it if it cannot be used. */
+  public static JdbcStore open(StoreDatabase database, Optional<String> environment) {
+    try {
+      StoreSchema.CURRENT.open(database, environment);
+      return new JdbcStore(database, new RunRecordReader());
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  /** The same store and connections, for someone else. */
+  public JdbcStore as(StoreCaller caller) {
+    return new JdbcStore(database.as(caller), records);
+  }
+
+  /** The same store and connections, in which a lease counts as run out only while that holds. */
+  public JdbcStore takingOverWhile(BooleanSupplier allowed) {
+    return new JdbcStore(database.takingOverWhile(allowed), records);
+  }
+
+  /** See {@link StoreDatabase#lane}. It is closed apart from this one. */
+  public JdbcStore lane(int connections) {
+    return new JdbcStore(database.lane(connections), records);
+  }
+
+  @Override
+  public Greeting greeting() {
+    StoreCaller caller = database.caller();
+    return (environment, format) -> {
+      StoreSchema.admitClient(database, format.orElse(1));
+      return new Greeting.Hello(
+          database.read(StoreSchema::storeId),
+          StoreSchema.CURRENT.serve(
+              database, environment, caller.mayDeploy() && caller.scope().isWholeStore()),
+          caller.actor());
+    };
+  }
+
+  @Override
+  public Tokens tokens() {
+    return new JdbcTokens(database);
+  }
+
+  @Override
+  public RunCalls runs() {
+    return new JdbcRuns(database, records);
+  }
+
+  @Override
+  public AssetCalls assets() {
+    return new JdbcAssets(database, records);
+  }
+
+  @Override
+  public Effects effects() {
+    return new JdbcEffects(database);
+  }
+
+  @Override
+  public EffectLedger ledger() {
+    return new JdbcEffectLedger(database, records);
+  }
+
+  @Override
+  public AuditCalls log() {
+    return new JdbcAudit(database);
+  }
+
+  @Override
+  public DeploymentCalls deployments() {
+    return new JdbcDeployments(database, records);
+  }
+
+  @Override
+  public Policies policies() {
+    return new JdbcPolicies(database);
+  }
+
+  @Override
+  public ApprovalCalls approvals() {
+    return new JdbcApprovals(database);
+  }
+
+  @Override
+  public BackfillCalls backfills() {
+    return new JdbcBackfills(database, records);
+  }
+
+  @Override
+  public Dispatch dispatch() {
+    return new JdbcDispatch(database, records);
+  }
+
+  @Override
+  public Consent consent() {
+    return new JdbcConsent(database, records);
+  }
+
+  @Override
+  public Workers workers() {
+    return new JdbcWorkers(database, records);
+  }
+
+  @Override
+  public Upkeep upkeep() {
+    return new JdbcUpkeep(database, records);
+  }
+
+  @Override
+  public Outbox outbox() {
+    return new JdbcOutbox(database, records);
+  }
+
+  @Override
+  public JdbcMaintenance maintenance() {
+    return new JdbcMaintenance(database, records);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  public StoreDatabase database() {
+    return database;
+  }
+
+  public RunRecordReader records() {
+    return records;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.penstock.controlplane.internal.jdbc.asset;
+
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Sql;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.text.Closest;
+import java.util.List;
+import java.util.Optional;
+
+/** One partition of an asset, or all that it has. */
+public record PartitionSelection(String asset, Optional<Partition> partition) {
+  private static final String SLOTS =
+      """
+      SELECT asset, partition_name FROM pipeline_slot
+      WHERE asset = :asset AND partition_name BETWEEN :first AND :last ORDER BY partition_name
+      """;
+
+  public static PartitionSelection all(String asset) {
+    return new PartitionSelection(asset, Optional.empty());
+  }
+
+  public static PartitionSelection one(String asset, Partition partition) {
+    return new PartitionSelection(asset, Optional.of(partition));
+  }
+
+  /**
+   * Finds the asset.
+   *
+   * @param action for the message, such as "explain"
+   * @throws PipelineException if it is unknown, or can have no such partition
+   */
+  public AssetRow require(StoreTx tx, String action) {
+    AssetRow row =
+        AssetRow.find(tx, Names.require("asset", asset))
+            .orElseThrow(
+                () ->
+                    refused(
+                        action,
+                        "this store has no such asset"
+                            + Closest.hint(asset, AssetRow.names(tx))
+                            + "."));
+    if (partition.isPresent()) {
+      Layout layout = row.layout();
+      if (layout.partitionKey().isEmpty()) {
+        throw refused(action, "it has no partitions. Leave that out.");
+      }
+      if (!layout.partitionKey().get().equals(partition.get().key())
+          || layout.timeline().interval(partition.get()).isEmpty()) {
+        throw refused(
+            action, "it is " + AssetOwnership.partitioning(layout) + ". Name the start of one.");
+      }
+    }
+    return row;
+  }
+
+  /** Those that are published, oldest first. */
+  public List<Slot> slots(StoreTx tx) {
+    return bind(tx.query(SLOTS)).map(SlotRepository::read).list();
+  }
+
+  /** Binds {@code :asset}, and the names of partitions {@code :first} and {@code :last}. */
+  public <S extends Sql<S>> S bind(S statement) {
+    Optional<String> name = partition.map(Partition::toString);
+    return statement
+        .bind("asset", asset)
+        .bind("first", name.orElse(""))
+        .bind("last", name.orElse("~"));
+  }
+
+  public PipelineException refused(String action, String cause) {
+    return PipelineException.invalid(
+        "Cannot %s %s%s: %s"
+            .formatted(action, asset, partition.map(one -> " " + one).orElse(""), cause));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.penstock.controlplane.internal.jdbc.asset;
+
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.controlplane.internal.sql.Sql;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.util.List;
+import java.util.Optional;
+
+/** The pointers to what readers get. Whoever moves one has locked its asset. */
+public final class SlotRepository {
+  private static final String HELD =
+      """
+      SELECT s.*, v.fenced, v.invalid_at FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name = :partition
+      """;
+
+  private static final String ALL_HELD =
+      """
+      SELECT s.*, v.fenced, v.invalid_at FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset ORDER BY s.partition_name
+      """;
+  private static final String POINT =
+      """
+      INSERT INTO pipeline_slot (asset, partition_name, generation, version, run_order, reach,
+        interval_end, dirty)
+      VALUES (:asset, :partition, :generation, :version, :order, :reach, :intervalEnd, :dirty)
+      ON CONFLICT (asset, partition_name) DO UPDATE
+      SET generation = :generation, version = :version, run_order = :order, reach = :reach,
+        interval_end = CASE WHEN pipeline_slot.run_order = :order THEN pipeline_slot.interval_end ELSE :intervalEnd END,
+        dirty = :dirty
+      """;
+
+  /** What a slot holds. */
+  public record Pointer(
+      Slot slot,
+      long generation,
+      String version,
+      VersionRank rank,
+      boolean fenced,
+      boolean dirty,
+      boolean invalid) {
+    public Upkeep.Pointer shownBy(String storeId) {
+      return new Upkeep.Pointer(
+          slot, new Sink.Marker(storeId, generation, version, rank.reach()), dirty);
+    }
+  }
+
+  private SlotRepository() {}
+
+  public static Slot read(Row row) {
+    return new Slot(row.getString("asset"), row.getString("partition_name"));
+  }
+
+  /** Binds {@code :asset} and {@code :partition}. */
+  public static <S extends Sql<S>> S bind(S statement, Slot slot) {
+    return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
+  }
+
+  public static Query query(StoreTx tx, Slot slot) {
+    return bind(tx.query(HELD), slot);
+  }
+
+  public static Optional<Pointer> find(StoreTx tx, Slot slot) {
+    return query(tx, slot).map(SlotRepository::pointer).findOne();
+  }
+
+  public static List<Pointer> all(StoreTx tx, String asset) {
+    return tx.query(ALL_HELD).bind("asset", asset).map(SlotRepository::pointer).list();
+  }
+
+  /** Records a version as the next generation of its slot. */
+  public static void publish(
+      StoreTx tx, VersionRepository.Draft draft, Optional<Pointer> held, VersionRank rank, Optional<Interval> interval) {
+    Submission.Version version = draft.version();
+    long generation = held.map(Pointer::generation).orElse(0L) + 1;
+    VersionRepository.publish(tx, draft, generation, held.map(Pointer::version));
+    point(
+        tx,
+        new Pointer(
+            version.slot(),
+            generation,
+            version.version(),
+            rank,
+            version.fenced(),
+            version.fenced(),
+            false),
+        interval);
+  }
+
+  /** A slot that keeps its rank also keeps the interval that goes with it. */
+  public static void point(StoreTx tx, Pointer next, Optional<Interval> interval) {
+    bind(tx.update(POINT), next.slot())
+        .bind("generation", next.generation())
+        .bind("version", next.version())
+        .bind("order", next.rank().order())
+        .bind("reach", next.rank().reach())
+        .bind("intervalEnd", interval.map(covered -> EpochMicros.of(covered.end())))
+        .bind("dirty", next.dirty())
+        .send();
+  }
+
+  public static void raise(StoreTx tx, Slot slot, VersionRank rank) {
+    bind(
+            tx.update(
+                "UPDATE pipeline_slot SET run_order = :order, reach = :reach WHERE asset = :asset AND partition_name = :partition"),
+            slot)
+        .bind("order", rank.order())
+        .bind("reach", rank.reach())
+        .execute();
+  }
+
+  private static Pointer pointer(Row row) {
+    return new Pointer(
+        read(row),
+        row.getLong("generation"),
+        row.getString("version"),
+        new VersionRank(ResultColumns.number(row, "reach"), row.getLong("run_order")),
+        row.getBoolean("fenced"),
+        row.getBoolean("dirty"),
+        !row.isNull("invalid_at"));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.penstock.controlplane.internal.jdbc.asset;
+
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.internal.protocol.Layout;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The states that publications left an Iceberg table in. They are made one at a time, so the latest
+ * holds the current version of every slot, and is the only one that a run can newly pin.
+ */
+public final class SnapshotRepository {
+  private static final String REPLACE =
+      "UPDATE pipeline_snapshot SET replaced_at = :now WHERE asset = :asset AND replaced_at IS NULL";
+
+  private static final String ADD =
+      """
+      INSERT INTO pipeline_snapshot (asset, ordinal, version, storage_ref)
+      SELECT :asset, coalesce(max(ordinal), 0) + 1, :version, :storageRef
+      FROM pipeline_snapshot WHERE asset = :asset
+      """;
+
+  private static final String LATEST =
+      "SELECT storage_ref FROM pipeline_snapshot WHERE asset = :asset ORDER BY ordinal DESC LIMIT 1";
+
+  private static final String UNNEEDED =
+      """
+      SELECT s.version FROM pipeline_snapshot s JOIN pipeline_asset a ON a.asset = s.asset
+      WHERE s.asset = :asset AND s.replaced_at <= :now - a.retain_micros
+        AND s.ordinal + a.retain_versions <= (
+          SELECT max(ordinal) FROM pipeline_snapshot WHERE asset = :asset)
+        AND s.storage_ref NOT IN (
+          SELECT p.storage_ref FROM pipeline_run r JOIN pipeline_pin p ON p.run_id = r.run_id
+          WHERE p.asset = :asset AND (r.ended_at IS NULL OR r.publication = 'BLOCKED'))
+      """;
+
+  private static final String KEPT =
+      "SELECT version, ordinal FROM pipeline_snapshot WHERE asset = :asset AND deleted_at IS NULL";
+
+  private static final String RELEASE =
+      """
+      UPDATE pipeline_snapshot SET deleted_at = :now
+      WHERE asset = :asset AND ordinal = :ordinal AND deleted_at IS NULL
+      """;
+
+  private SnapshotRepository() {}
+
+  /** The caller has locked the asset. */
+  public static void add(StoreTx tx, Layout layout, String version) {
+    tx.update(REPLACE).bind("asset", layout.asset()).bind("now", tx.now()).execute();
+    tx.update(ADD)
+        .bind("asset", layout.asset())
+        .bind("version", version)
+        .bind("storageRef", layout.snapshot(version))
+        .execute();
+  }
+
+  public static Optional<String> latest(StoreTx tx, String asset) {
+    return tx.query(LATEST).bind("asset", asset).mapTo(String.class).findOne();
+  }
+
+  public static Set<String> unneeded(StoreTx tx, String asset) {
+    return tx.query(UNNEEDED)
+        .bind("asset", asset)
+        .bind("now", tx.now())
+        .mapTo(String.class)
+        .collect(Collectors.toSet());
+  }
+
+  /** Records that the table has given up those versions' snapshots. The first time stays. */
+  public static void released(StoreTx tx, String asset, Set<String> versions) {
+    for (Row row : tx.query(KEPT).bind("asset", asset).map(each -> each).list()) {
+      if (versions.contains(row.getString("version"))) {
+        tx.update(RELEASE)
+            .bind("asset", asset)
+            .bind("ordinal", row.getLong("ordinal"))
+            .bind("now", tx.now())
+            .execute();
+        AuditTrail.change(
+            tx, "asset.cleaned", asset, "the snapshot of version " + row.getString("version"));
+      }
+    }
+  }
+}

@@ -1,0 +1,259 @@
+package dev.penstock.controlplane.internal.jdbc.asset;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.FileTotals;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredVersion;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Every version that was ever submitted or recorded. */
+public final class VersionRepository {
+  private static final String INSERT =
+      """
+      INSERT INTO pipeline_version (asset, partition_name, version, run_id, publication,
+        generation, supersedes, fenced, versioned, storage_ref, files, files_state, record_count, verdict, created_at,
+        fingerprint, published_at)
+      VALUES (:asset, :partition, :version, :runId, :publication, :generation, :supersedes,
+        :fenced, :versioned, :storageRef, :files, :filesState, :recordCount, :verdict, :now,
+        :fingerprint, :publishedAt)
+      ON CONFLICT (asset, partition_name, version) DO UPDATE
+      SET publication = :publication, generation = :generation, supersedes = :supersedes,
+        files_state = :filesState, published_at = :publishedAt
+      WHERE pipeline_version.publication IN ('BLOCKED', 'PUBLISHING')
+        AND pipeline_version.generation IS NULL
+      """;
+  private static final String REPLACE =
+      """
+      UPDATE pipeline_version
+      SET replaced_at = :now, files_state = CASE WHEN versioned THEN 'REPLACED' ELSE files_state END
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+      """;
+  private static final String KNOWS =
+      """
+      SELECT count(*) > 0 FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+        AND generation = :generation
+      """;
+
+  private static final String CONFIRM =
+      """
+      UPDATE pipeline_version
+      SET publication = 'PUBLISHED', supersedes = :supersedes, storage_ref = :storageRef,
+        published_at = :now
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+      """;
+  private static final String SEALED =
+      """
+      SELECT v.storage_ref, v.versioned, v.record_count, v.fingerprint, f.files
+      FROM pipeline_version v LEFT JOIN pipeline_file_list f ON f.version_id = v.id
+      WHERE v.asset = :asset AND v.partition_name = :partition AND v.version = :version
+      """;
+  private static final String GENERATIONS =
+      """
+      SELECT partition_name, max(generation) AS last FROM pipeline_version
+      WHERE asset = :asset AND generation IS NOT NULL GROUP BY partition_name
+      """;
+
+  private static final String LAST_GENERATION =
+      """
+      SELECT coalesce(max(generation), 0) FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition
+      """;
+
+  /**
+   * A version that is about to be recorded.
+   *
+   * @param versioned whether its data will outlive its replacement
+   */
+  public record Draft(
+      Submission.Version version, Optional<String> runId, Verdict verdict, boolean versioned) {}
+
+  private VersionRepository() {}
+
+  static void publish(StoreTx tx, Draft draft, long generation, Optional<String> replaces) {
+    insert(tx, draft, Publication.PUBLISHED, Optional.of(generation), replaces);
+    replace(tx, draft.version().slot(), replaces);
+  }
+
+  /** Records a version that a sink is to apply. Its generation is above void ones too. */
+  public static void pend(StoreTx tx, Draft draft) {
+    long last =
+        SlotRepository.bind(tx.query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
+    insert(tx, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
+  }
+
+  public static void confirm(
+      StoreTx tx, Slot slot, String version, String storageRef, Optional<String> replaces) {
+    SlotRepository.bind(tx.update(CONFIRM), slot)
+        .bind("version", version)
+        .bind("supersedes", replaces)
+        .bind("storageRef", storageRef)
+        .bind("now", tx.now())
+        .send();
+    replace(tx, slot, replaces);
+  }
+
+  /** Records a version that readers do not get. */
+  public static void withhold(StoreTx tx, Draft draft, Publication publication) {
+    insert(tx, draft, publication, Optional.empty(), Optional.empty());
+  }
+
+  /** What a run holds back. Recording one of these again moves it on. */
+  public static List<Draft> held(StoreTx tx, String runId) {
+    return tx.query(
+            "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication IN ('BLOCKED', 'PUBLISHING') ORDER BY id")
+        .bind("runId", runId)
+        .map(
+            row ->
+                new Draft(
+                    new Submission.Version(
+                        SlotRepository.read(row),
+                        row.getString("version"),
+                        true,
+                        row.getString("storage_ref"),
+                        Json.read(row.getString("files"), FileTotals.class),
+                        ResultColumns.number(row, "record_count"),
+                        row.getString("fingerprint"),
+                        Optional.empty()),
+                    Optional.of(runId),
+                    Json.read(row.getString("verdict"), Verdict.class),
+                    row.getBoolean("versioned")))
+        .list();
+  }
+
+  /** A version as its sink sealed it. Only one of format 1 has the names of its files here. */
+  public static Optional<Sink.Sealed> sealed(StoreTx tx, Slot slot, String version) {
+    return SlotRepository.bind(tx.query(SEALED), slot)
+        .bind("version", Plain.shorten(version, 200))
+        .map(
+            row ->
+                new Sink.Sealed(
+                    slot,
+                    row.getString("storage_ref"),
+                    new TreeMap<>(
+                        Json.readMap(ResultColumns.text(row, "files").orElse("{}"), Long.class)),
+                    // A folder's rows were counted by its checks, and not by its seal.
+                    row.getBoolean("versioned")
+                        ? Optional.empty()
+                        : ResultColumns.number(row, "record_count"),
+                    row.getString("fingerprint")))
+        .findOne();
+  }
+
+  public static void reject(StoreTx tx, String runId) {
+    held(tx, runId).forEach(draft -> withhold(tx, draft, Publication.REJECTED));
+  }
+
+  /** Whether readers get a version of the run's that has been declared invalid. */
+  public static boolean anyInvalid(StoreTx tx, String runId) {
+    return tx.query(
+            "SELECT count(*) > 0 FROM pipeline_version WHERE run_id = :runId AND invalid_at IS NOT NULL AND replaced_at IS NULL")
+        .bind("runId", runId)
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  public static boolean knows(StoreTx tx, Slot slot, Sink.Marker marker) {
+    return marker.storeId().equals(StoreSchema.storeId(tx))
+        && SlotRepository.bind(tx.query(KNOWS), slot)
+            .bind("version", Plain.shorten(marker.version(), 200))
+            .bind("generation", marker.generation())
+            .mapTo(Boolean.class)
+            .one();
+  }
+
+  /** The last generation of each of an asset's slots that has had any, by its partition's name. */
+  public static Map<String, Long> generations(StoreTx tx, String asset) {
+    return tx.query(GENERATIONS)
+        .bind("asset", asset)
+        .map(row -> Map.entry(row.getString("partition_name"), row.getLong("last")))
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  public static List<Materialization> ofRun(StoreTx tx, String runId) {
+    return list(query(tx, runId));
+  }
+
+  public static Query query(StoreTx tx, String runId) {
+    return tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
+        .bind("runId", runId);
+  }
+
+  /** Reads the rows of a query on {@code pipeline_version}. */
+  public static List<Materialization> list(Query query) {
+    return query.map(row -> read(row)).list();
+  }
+
+  public static void replace(StoreTx tx, Slot slot, Optional<String> version) {
+    if (version.isPresent()) {
+      SlotRepository.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).send();
+    }
+  }
+
+  public static Materialization read(Row row) {
+    Publication publication = ResultColumns.constant(row, "publication", Publication.class);
+    return new StoredVersion(
+        SlotRepository.read(row),
+        row.getString("version"),
+        ResultColumns.text(row, "run_id"),
+        publication,
+        publication == Publication.PUBLISHED && ResultColumns.number(row, "replaced_at").isEmpty(),
+        ResultColumns.text(row, "supersedes"),
+        row.getBoolean("fenced"),
+        row.getString("storage_ref"),
+        Set.of("DEAD", "DELETED").contains(row.getString("files_state")),
+        Json.read(row.getString("files"), FileTotals.class),
+        ResultColumns.number(row, "record_count"),
+        Json.read(row.getString("verdict"), Verdict.class),
+        EpochMicros.toInstant(row.getLong("created_at")));
+  }
+
+  private static void insert(
+      StoreTx tx,
+      Draft draft,
+      Publication publication,
+      Optional<Long> generation,
+      Optional<String> supersedes) {
+    Submission.Version version = draft.version();
+    // A table's sink drops what it staged by itself, once the run's publication has ended.
+    boolean givenUp = publication == Publication.SUPERSEDED || publication == Publication.REJECTED;
+    String ifGivenUp = draft.versioned() ? "DEAD" : "DELETED";
+    SlotRepository.bind(tx.update(INSERT), version.slot())
+        .bind("version", version.version())
+        .bind("runId", draft.runId())
+        .bind("publication", publication.name())
+        .bind("generation", generation)
+        .bind("supersedes", supersedes)
+        .bind("fenced", version.fenced())
+        .bind("versioned", draft.versioned())
+        .bind("storageRef", version.storageRef())
+        .bind("files", Json.write(version.files()))
+        .bind("filesState", givenUp ? ifGivenUp : "KEPT")
+        .bind("recordCount", version.recordCount())
+        .bind("fingerprint", version.fingerprint())
+        .bind(
+            "publishedAt",
+            Optional.of(tx.now()).filter(now -> publication == Publication.PUBLISHED))
+        .bind("verdict", Json.write(draft.verdict()))
+        .bind("now", tx.now())
+        .send();
+  }
+}

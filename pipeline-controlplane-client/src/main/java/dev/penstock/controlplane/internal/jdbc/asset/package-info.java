@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.controlplane.internal.jdbc.asset;
+
+import org.jspecify.annotations.NullMarked;

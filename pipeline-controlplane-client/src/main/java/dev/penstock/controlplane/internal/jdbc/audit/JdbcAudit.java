@@ -1,0 +1,162 @@
+package dev.penstock.controlplane.internal.jdbc.audit;
+
+import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.StoredAuditEntry;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.AuditEntry;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** {@link AuditCalls}. */
+public record JdbcAudit(StoreDatabase database) implements AuditCalls {
+  private static final int MAX_FILTERS = 32;
+
+  /** The entries about the store as a whole are no pipeline's. */
+  private static final String ENTRIES =
+      """
+      SELECT * FROM pipeline_audit a WHERE id < :cursor AND {scope coalesce(
+        (SELECT pipeline_id FROM pipeline_run WHERE run_id = a.subject),
+        (SELECT pipeline_id FROM pipeline_backfill WHERE backfill_id = a.subject),
+        (SELECT producer FROM pipeline_asset WHERE asset = a.subject),
+        nullif(nullif(a.subject, 'store'), 'policy'))}
+      """;
+
+  /** More than an alphabet has. */
+  private static final int MAX_LETTERS = 50;
+
+  /**
+   * Greek and Turkish letters that are neither the capital nor the small form of what they fold to.
+   */
+  private static final String THIRD_FORMS = "ςİı";
+
+  /** A pipeline's entries are also those of its runs and its backfills. */
+  private static final String OF_PIPELINE =
+      """
+      subject IN (
+        SELECT CAST(? AS TEXT)
+        UNION ALL SELECT run_id FROM pipeline_run WHERE pipeline_id = ?
+        UNION ALL SELECT backfill_id FROM pipeline_backfill WHERE pipeline_id = ?)
+      """;
+
+  private static final String HAS_WORK =
+      """
+      SELECT (SELECT min(pipeline_id) FROM pipeline_run WHERE pipeline_id = :id) IS NOT NULL
+        OR (SELECT min(pipeline_id) FROM pipeline_backfill WHERE pipeline_id = :id) IS NOT NULL
+      """;
+
+  @Override
+  public Page<AuditEntry> page(List<Filter> filters, Optional<String> cursor, int limit) {
+    if (filters.size() > MAX_FILTERS) {
+      throw PipelineException.invalid(
+          "Cannot use more than "
+              + MAX_FILTERS
+              + " filters on the audit log. Use one of each kind.");
+    }
+    return database.read(tx -> PagedQuery.newest(query(tx, filters), cursor, limit, row -> read(row)));
+  }
+
+  private static Query query(StoreTx tx, List<Filter> filters) {
+    StringBuilder sql = new StringBuilder(ENTRIES);
+    Map<String, Object> values = new HashMap<>();
+    String order = "id";
+    for (Filter filter : filters) {
+      String name = "p" + values.size();
+      String condition = condition(filter.by());
+      values.put(name, value(filter));
+      if (filter.by() == By.ACTOR) {
+        condition = "(%s OR %s)".formatted(condition, inAnyCase((String) value(filter), values));
+      }
+      if (filter.by() == By.SUBJECT
+          && tx.query(HAS_WORK).bind("id", value(filter)).mapTo(Boolean.class).one()) {
+        condition = OF_PIPELINE;
+        // Keeps a planner from walking the whole log backwards in search of these subjects.
+        order = "id + 0";
+      }
+      sql.append(" AND ").append(condition.replace("?", ":" + name));
+    }
+    return tx.query(sql + " ORDER BY " + order + " DESC LIMIT :limit").bindMap(values);
+  }
+
+  /** The databases fold only A to Z, so the name's other letters are folded one by one. */
+  private static String inAnyCase(String actor, Map<String, Object> values) {
+    int[] small = actor.codePoints().map(JdbcAudit::fold).toArray();
+    IntStream capitals =
+        IntStream.of(small)
+            .map(Character::toUpperCase)
+            .filter(each -> each > 127)
+            .distinct()
+            .limit(MAX_LETTERS);
+    String folded = "actor";
+    for (int letter : IntStream.concat(THIRD_FORMS.codePoints(), capitals).toArray()) {
+      folded =
+          "replace(%s, %s, %s)"
+              .formatted(
+                  folded,
+                  bind(values, Character.toString(letter)),
+                  bind(values, Character.toString(fold(letter))));
+    }
+    return "lower(%s) = %s".formatted(folded, bind(values, new String(small, 0, small.length)));
+  }
+
+  private static int fold(int letter) {
+    return Character.toLowerCase(Character.toUpperCase(letter));
+  }
+
+  private static String bind(Map<String, Object> values, String value) {
+    String name = "p" + values.size();
+    values.put(name, value);
+    return ":" + name;
+  }
+
+  private static String condition(By by) {
+    return switch (by) {
+      case ACTOR -> "actor = ?";
+      case SUBJECT -> "subject = ?";
+      case ACTION -> "substr(action || '.', 1, length(?)) = ?";
+      case SINCE -> "recorded_at >= ?";
+      case UNTIL -> "recorded_at < ?";
+      case BEFORE -> "id < ?";
+    };
+  }
+
+  private static Object value(Filter filter) {
+    try {
+      return switch (filter.by()) {
+        case ACTOR -> Plain.shorten(filter.value(), 2_000);
+        case SUBJECT -> Plain.shorten(filter.value(), 300);
+        case ACTION -> Plain.shorten(filter.value(), 300).toLowerCase(Locale.ROOT) + ".";
+        case SINCE, UNTIL -> EpochMicros.of(Instant.parse(filter.value()));
+        case BEFORE -> Long.parseLong(filter.value());
+      };
+    } catch (DateTimeParseException | NumberFormatException | ArithmeticException e) {
+      throw PipelineException.invalid(
+          "Cannot filter the audit log by %s: write a time as 2026-07-03T16:00:00Z, and an id in digits."
+              .formatted(Plain.quote(filter.value())));
+    }
+  }
+
+  private static AuditEntry read(Row row) {
+    return new StoredAuditEntry(
+        row.getLong("id"),
+        EpochMicros.toInstant(row.getLong("recorded_at")),
+        row.getString("actor"),
+        row.getBoolean("actor_verified"),
+        row.getString("action"),
+        row.getString("subject"),
+        row.getString("detail"));
+  }
+}

@@ -1,0 +1,159 @@
+package dev.penstock.controlplane.internal.jdbc.backfill;
+
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.StoredBackfill;
+import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Backfill;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A row of {@code pipeline_backfill}.
+ *
+ * @param state never COMPLETE, which its runs decide
+ */
+public record BackfillRow(
+    String id,
+    String pipelineId,
+    Campaign.Terms terms,
+    String definitionDigest,
+    String folder,
+    Backfill.Status state,
+    int policyVersion,
+    List<Ruling> rulings,
+    Optional<String> approvalId,
+    String requestedBy,
+    long openedAt) {
+  /** Each interval of {@code :id}, with its {@link Backfill.Standing}. */
+  static final String STANDINGS =
+      """
+      (SELECT i.interval_start, i.run_id, CASE
+          WHEN i.skipped THEN 'SKIPPED'
+          WHEN i.run_id IS NULL OR r.status = 'READY' THEN 'PENDING'
+          WHEN r.publication IN ('BLOCKED', 'REJECTED') THEN 'BLOCKED'
+          WHEN r.publication = 'PUBLISHING' THEN 'RUNNING'
+          WHEN r.publication = 'VOID' THEN 'FAILED'
+          WHEN r.publication = 'SUPERSEDED' THEN 'SUPERSEDED'
+          WHEN r.status = 'SUCCEEDED' THEN 'PUBLISHED'
+          ELSE r.status END AS standing
+        FROM pipeline_backfill_item i LEFT JOIN pipeline_run r ON r.run_id = i.run_id
+        WHERE i.backfill_id = :id) item
+      """;
+
+  private static final String RULE =
+      """
+      UPDATE pipeline_backfill SET state = :state, policy_version = :version, decisions = :rulings,
+        approval_id = coalesce(:approvalId, approval_id)
+      WHERE backfill_id = :id
+      """;
+
+  private static final String BY_ID = "SELECT * FROM pipeline_backfill WHERE backfill_id = :id";
+
+  public static Optional<BackfillRow> find(StoreTx tx, String id) {
+    return list(tx.query(BY_ID).bind("id", Plain.shorten(id, 200))).stream().findFirst();
+  }
+
+  /** Throws a {@link PipelineException} if there is none. */
+  public static BackfillRow lock(StoreTx tx, String id) {
+    return list(tx.lockRows(BY_ID).bind("id", Plain.shorten(id, 200))).stream()
+        .findFirst()
+        .orElseThrow(() -> StoredBackfill.unknown(id));
+  }
+
+  public static List<BackfillRow> list(Query query) {
+    return query.map(row -> read(row)).list();
+  }
+
+  static BackfillRow read(Row row) {
+    return new BackfillRow(
+        row.getString("backfill_id"),
+        row.getString("pipeline_id"),
+        Json.read(row.getString("request"), Campaign.Terms.class),
+        row.getString("definition_digest"),
+        row.getString("folder"),
+        ResultColumns.constant(row, "state", Backfill.Status.class),
+        row.getInt("policy_version"),
+        Json.readList(row.getString("decisions"), Ruling.class),
+        ResultColumns.text(row, "approval_id"),
+        row.getString("requested_by"),
+        row.getLong("opened_at"));
+  }
+
+  public LoadedDefinition definition(StoreTx tx, RunRecordReader records) {
+    return new LoadedDefinition(records.definition(tx, definitionDigest), Path.of(folder));
+  }
+
+  public boolean isStopped() {
+    return state == Backfill.Status.CANCELLED || state == Backfill.Status.REJECTED;
+  }
+
+  /**
+   * Records what policy made of it, and the approval that it now asks for, if that is a new one.
+   */
+  public void rule(StoreTx tx, Backfill.Status next, int version, List<Ruling> found, Optional<String> asked) {
+    tx.update(RULE)
+        .bind("state", next.name())
+        .bind("version", version)
+        .bind("rulings", Json.write(found))
+        .bind("approvalId", asked.orElse(null))
+        .bind("id", id)
+        .execute();
+  }
+
+  public void end(StoreTx tx, Backfill.Status how, String why) {
+    rule(tx, how, policyVersion, rulings, Optional.empty());
+    AuditTrail.change(tx, "backfill." + how.name().toLowerCase(Locale.ROOT), id, why);
+  }
+
+  /** With its runs counted. */
+  public StoredBackfill complete(StoreTx tx, RunRecordReader records) {
+    Map<Backfill.Standing, Integer> counts = new EnumMap<>(Backfill.Standing.class);
+    tx.query("SELECT standing, count(*) AS n FROM " + STANDINGS + " GROUP BY standing")
+        .bind("id", id)
+        .map(
+            row ->
+                Map.entry(
+                    ResultColumns.constant(row, "standing", Backfill.Standing.class), row.getInt("n")))
+        .forEach(
+            count ->
+                counts.merge(
+                    isStopped() && count.getKey() == Backfill.Standing.PENDING
+                        ? Backfill.Standing.CANCELLED
+                        : count.getKey(),
+                    count.getValue(),
+                    Integer::sum));
+    boolean ended =
+        Stream.of(Backfill.Standing.PENDING, Backfill.Standing.WAITING, Backfill.Standing.RUNNING)
+            .noneMatch(counts::containsKey);
+    return new StoredBackfill(
+        id,
+        pipelineId,
+        terms,
+        state == Backfill.Status.OPEN && ended ? Backfill.Status.COMPLETE : state,
+        counts,
+        records.definition(tx, definitionDigest).outputs().stream().map(OutputSpec::asset).toList(),
+        List.of(),
+        policyVersion,
+        List.copyOf(rulings),
+        approvalId,
+        requestedBy,
+        EpochMicros.toInstant(openedAt));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.penstock.controlplane.internal.jdbc.catalog;
+
+import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredGraph;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.StoredStaleRun;
+import dev.penstock.runtime.internal.model.StoredStatus;
+import dev.penstock.runtime.store.StaleRun;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Follows a selection upstream or downstream. */
+public final class LineageTrace {
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final PartitionSelection selection;
+  private final AssetDependencies dependencies;
+  private final AssetStates states;
+
+  public LineageTrace(StoreTx tx, RunRecordReader records, PartitionSelection selection) {
+    this.tx = tx;
+    this.records = records;
+    this.selection = selection;
+    dependencies = new AssetDependencies(tx, records, selection.asset());
+    if (selection.partition().isPresent() || !dependencies.isRead(selection.asset())) {
+      selection.require(tx, "trace");
+    }
+    states = new AssetStates(tx, records);
+  }
+
+  public StoredGraph lineage() {
+    return dependencies.upstream(selection.asset(), states);
+  }
+
+  public StoredGraph impact() {
+    return dependencies.downstream(descendants(), states);
+  }
+
+  public List<StaleRun> staleRuns() {
+    DownstreamPartitions descendants = descendants();
+    Map<Slot, StoredStatus> unfit = new HashMap<>();
+    return dependencies.downstream(descendants).stream()
+        .flatMap(asset -> descendants.of(asset).stream())
+        .flatMap(slot -> states.maker(slot).stream())
+        .distinct()
+        .flatMap(
+            runId -> states.staleness().of(runId).map(cause -> stale(runId, cause, unfit)).stream())
+        .filter(stale -> tx.caller().scope().covers(stale.run().context().pipelineId()))
+        .toList();
+  }
+
+  private StaleRun stale(String runId, String cause, Map<Slot, StoredStatus> unfit) {
+    StoredRun run = records.get(tx, runId);
+    return new StoredStaleRun(
+        run,
+        cause,
+        records.definition(tx, run.definitionDigest()).isIncremental(),
+        states.staleness().inputs(runId).stream()
+            .filter(states::isUnfit)
+            .map(slot -> unfit.computeIfAbsent(slot, states::of))
+            .toList());
+  }
+
+  private DownstreamPartitions descendants() {
+    return new DownstreamPartitions(tx, states.staleness(), selection);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.penstock.controlplane.internal.jdbc.db;
+
+import dev.penstock.runtime.internal.json.Json;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/**
+ * Reads JSON of one type, and keeps a few short values by their text, since a run meets the same
+ * ones at every step. Nobody may change what it returns. Thread-safe.
+ */
+public final class JsonColumnCache<T> {
+  private static final int PLACES = 128;
+  private static final int MAX_CHARS = 4_000;
+
+  private record Known<T>(String json, T value) {}
+
+  private final Class<T> type;
+  private final AtomicReferenceArray<Known<T>> known = new AtomicReferenceArray<>(PLACES);
+
+  public JsonColumnCache(Class<T> type) {
+    this.type = type;
+  }
+
+  public T read(String json) {
+    Known<T> found = known.get(place(json));
+    if (found != null && found.json().equals(json)) {
+      return found.value();
+    }
+    T value = Json.read(json, type);
+    keep(json, value);
+    return value;
+  }
+
+  /** The value must equal what its JSON reads as. */
+  public String write(T value) {
+    String json = Json.write(value);
+    keep(json, value);
+    return json;
+  }
+
+  private void keep(String json, T value) {
+    if (json.length() <= MAX_CHARS) {
+      known.set(place(json), new Known<>(json, value));
+    }
+  }
+
+  private static int place(String json) {
+    return Math.floorMod(json.hashCode(), PLACES);
+  }
+}

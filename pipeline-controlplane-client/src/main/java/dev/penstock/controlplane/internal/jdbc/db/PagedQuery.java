@@ -1,0 +1,49 @@
+package dev.penstock.controlplane.internal.jdbc.db;
+
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.Plain;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Reads a page from a query that binds {@code :cursor} and {@code :limit}, and orders by one
+ * column.
+ */
+public final class PagedQuery {
+  private PagedQuery() {}
+
+  /** For a query that goes down from {@code :cursor} over the column {@code id}. */
+  public static <T> Page<T> newest(
+      Query query, Optional<String> cursor, int limit, Function<Row, T> mapper) {
+    return read(query.bind("cursor", number(cursor, Long.MAX_VALUE)), "id", limit, mapper);
+  }
+
+  /** The caller has bound the cursor. */
+  public static <T> Page<T> read(Query query, String key, int limit, Function<Row, T> mapper) {
+    if (limit < 1 || limit > Page.MAX) {
+      throw PipelineException.invalid(
+          "Cannot list " + limit + " rows on one page: ask for 1 to " + Page.MAX + ".");
+    }
+    List<Row> rows = query.bind("limit", limit + 1).map(row -> row).list();
+    return new Page<>(
+        rows.stream().limit(limit).map(mapper).toList(),
+        rows.size() > limit ? Optional.of(rows.get(limit - 1).getAsText(key)) : Optional.empty());
+  }
+
+  public static long number(Optional<String> cursor, long start) {
+    try {
+      return cursor.map(Long::parseLong).orElse(start);
+    } catch (NumberFormatException e) {
+      throw PipelineException.invalid(
+          "Cannot use that cursor: pass the 'next' of the page before, unchanged.");
+    }
+  }
+
+  public static String text(Optional<String> cursor, String start) {
+    return Plain.shorten(cursor.orElse(start), 300);
+  }
+}

@@ -1,0 +1,256 @@
+package dev.penstock.controlplane.internal.jdbc.db;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.controlplane.internal.sql.Channel;
+import dev.penstock.controlplane.internal.sql.SqlFailure;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.jdbc.PostgresSql;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.text.Redactor;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** PostgreSQL. Settings last for one transaction, so a pooled connection goes back unchanged. */
+final class PostgresDialect implements StoreDialect {
+  private static final String WRITE = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED";
+  private static final String READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
+  // A frozen client is cut off before those who wait for its locks give up.
+  private static final String CUT_OFF = "SET LOCAL idle_in_transaction_session_timeout = '10s'";
+  private static final String GIVE_UP = "SET LOCAL lock_timeout = '15s'";
+
+  private static final String NOW =
+      "SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT)";
+  private static final String BLOCKERS =
+      """
+      SELECT string_agg(DISTINCT format('%s (%s, %s)', a.pid, a.usename, a.application_name), ', ') AS sessions
+      FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
+      LEFT JOIN pg_class c ON c.oid = l.relation
+      WHERE l.granted AND a.datname = current_database() AND a.pid <> pg_backend_pid()
+        AND (l.locktype = 'advisory' OR c.relname LIKE 'pipeline\\_%')
+        AND cardinality(pg_blocking_pids(a.pid)) = 0
+        AND coalesce(a.xact_start < now() - interval '10 seconds', TRUE)
+      """;
+  private static final String LOCK_TIMEOUT = "55P03";
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public Channel begin(Connection connection, boolean write) throws SQLException {
+    connection.setAutoCommit(false);
+    Channel channel = new Channel(connection, true);
+    for (String setting : List.of(write ? WRITE : READ, CUT_OFF, GIVE_UP)) {
+      channel.update(setting).send();
+    }
+    if (write) {
+      // A sink acts on a decision at once, so a crash of the database must not take it back.
+      channel.update(PostgresSql.DURABLE_COMMIT).send();
+    }
+    return channel;
+  }
+
+  @Override
+  public void end(Connection connection, boolean commit) throws SQLException {
+    if (commit) {
+      connection.commit();
+    } else {
+      connection.rollback();
+    }
+  }
+
+  @Override
+  public long nowMicros(Channel channel) {
+    return channel.query(NOW).mapTo(Long.class).one();
+  }
+
+  @Override
+  public void expectNow(Channel channel) {
+    channel.query(NOW).expect();
+  }
+
+  @Override
+  public void lock(Channel channel, Collection<String> names, boolean shared) {
+    String sql =
+        shared ? "SELECT pg_advisory_xact_lock_shared(:key)" : "SELECT pg_advisory_xact_lock(:key)";
+    names.stream()
+        .map(name -> Long.parseUnsignedLong(Ids.digest("penstock " + name).substring(0, 16), 16))
+        .sorted()
+        .forEach(key -> channel.lock(channel.query(sql).bind("key", key)));
+  }
+
+  @Override
+  public String locking(String query, boolean skipLocked) {
+    return query + (skipLocked ? " FOR UPDATE SKIP LOCKED" : " FOR NO KEY UPDATE");
+  }
+
+  @Override
+  public boolean chainsWrites() {
+    return true;
+  }
+
+  @Override
+  public String matches() {
+    return "LIKE";
+  }
+
+  @Override
+  public String pattern(String glob) {
+    return glob.replace("_", "\\_").replace('*', '%');
+  }
+
+  @Override
+  public boolean hasTable(Channel channel, String table) {
+    return channel
+        .query(
+            """
+            SELECT count(*) > 0 FROM pg_tables
+            WHERE tablename = :table AND schemaname = ANY (current_schemas(FALSE))
+            """)
+        .bind("table", table)
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  @Override
+  public List<String> publications(Channel channel, List<String> tables) {
+    return channel
+        .query(PostgresSql.publications("current_schema()", ":tables"))
+        .bind("tables", String.join(",", tables))
+        .mapTo(String.class)
+        .list();
+  }
+
+  @Override
+  public void hideFromReaders(Channel channel, String table) {
+    channel
+        .query(PostgresSql.revokeReaders(":table"))
+        .bind("table", table)
+        .mapTo(String.class)
+        .list()
+        .forEach(revoke -> channel.update(revoke).execute());
+  }
+
+  @Override
+  public String ddl(String script) {
+    return script
+        .replace("{identity}", "BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY")
+        .replace("json_each(files)", "json_each(CAST(files AS json))")
+        .replaceAll("\\bTEXT\\b", "TEXT COLLATE \"C\"");
+  }
+
+  @Override
+  public PipelineException explain(String cannot, SQLException failure) {
+    // A batch's own message quotes its statement, values and all.
+    if (failure instanceof BatchUpdateException && failure.getNextException() != null) {
+      return explain(cannot, failure.getNextException());
+    }
+    String state = requireNonNullElse(failure.getSQLState(), "");
+    // Only the first line: the detail below it can quote values.
+    String said =
+        Redactor.PATTERNS.apply(
+            String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
+    if (state.startsWith("28") || (state.equals("08004") && said.contains("password"))) {
+      return PipelineException.invalid(
+          cannot + "the login was refused. Check user= in the URL, and PIPELINE_STORE_PASSWORD.");
+    }
+    if (failure.getCause() instanceof UnknownHostException) {
+      return new StoreUnavailable(cannot + "its host's name is unknown. Check the URL.");
+    }
+    return switch (state) {
+      case "22021", "22P05", "54000" ->
+          PipelineException.invalid(
+              cannot
+                  + "a value is too long for it, or has a character that its encoding lacks. Shorten or change that value.");
+      case "3D000" ->
+          PipelineException.invalid(
+              cannot + "there is no such database. Create it, or fix the URL.");
+      case "3F000" ->
+          PipelineException.invalid(
+              cannot + "there is no such schema. Create it, or fix currentSchema in the URL.");
+      case "42501", "25006", "08004" -> PipelineException.invalid(cannot + said);
+      case "53100" ->
+          new PipelineException(
+              ExitCode.RETRYABLE, cannot + "its disk is full. Free some space, and try again.");
+      // A statement that was prepared before a migration fails once after it.
+      case "0A000" ->
+          said.contains("cached plan")
+              ? new StoreUnavailable(cannot + "it has just been migrated.")
+              : new PipelineException(ExitCode.FAILED, cannot + said);
+      case LOCK_TIMEOUT -> new StoreUnavailable(cannot + "a lock was not released in time.");
+      default ->
+          state.matches("(08|40|53|57|58|25P03|$).*")
+              ? new StoreUnavailable(cannot + said)
+              : new PipelineException(ExitCode.FAILED, cannot + said);
+    };
+  }
+
+  @Override
+  public Optional<String> blocker(SQLException failure, LocalConnectionPool connections) {
+    if (!LOCK_TIMEOUT.equals(failure.getSQLState())) {
+      return Optional.empty();
+    }
+    try (LocalConnectionPool.Loan loan = connections.borrow()) {
+      return new Channel(loan.connection(), false)
+          .query(BLOCKERS)
+          .map(row -> ResultColumns.text(row, "sessions"))
+          .one()
+          .map(sessions -> "It is held by the session with process id " + sessions + ".");
+    } catch (SQLException | SqlFailure e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public boolean isBroken(SQLException failure) {
+    return requireNonNullElse(failure.getSQLState(), "").matches("08...|57P0[1235]");
+  }
+
+  @Override
+  public void allowPauses(Channel channel) {
+    channel.update("SET LOCAL idle_in_transaction_session_timeout = 0").send();
+  }
+
+  @Override
+  public void lockTables(Channel channel, List<String> tables) {
+    channel.update("LOCK TABLE " + String.join(", ", tables) + " IN EXCLUSIVE MODE").send();
+  }
+
+  @Override
+  public long lastId(Channel channel, String table) {
+    return channel
+        .query(
+            "SELECT coalesce(pg_sequence_last_value(CAST(pg_get_serial_sequence(:table, 'id') AS regclass)), 0)")
+        .bind("table", table)
+        .mapTo(Long.class)
+        .one();
+  }
+
+  @Override
+  public void continueAfter(Channel channel, String table, long id) {
+    channel
+        .query(
+            "SELECT setval(pg_get_serial_sequence(:table, 'id'), greatest(max(id), :id, 1)) FROM "
+                + table)
+        .bind("table", table)
+        .bind("id", Math.max(id, lastId(channel, table)))
+        .mapTo(Long.class)
+        .one();
+  }
+
+  @Override
+  public boolean owns(Channel channel, Path file) {
+    return false;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.penstock.controlplane.internal.jdbc.db;
+
+import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.protocol.Scope;
+import dev.penstock.runtime.internal.protocol.Token;
+
+/**
+ * Who a transaction is for.
+ *
+ * @param verified whether a server has checked that, against a token
+ * @param scope what lists and queues show
+ * @param mayDeploy whether it may decide which programs other machines run
+ */
+public record StoreCaller(String actor, boolean verified, Scope scope, boolean mayDeploy) {
+  public StoreCaller {
+    Names.requireText("actor", actor);
+  }
+
+  /** Someone who can write to the database, and so can do anything under any name. */
+  public static StoreCaller direct(String actor) {
+    return new StoreCaller(actor, false, Scope.STORE, true);
+  }
+
+  public static StoreCaller of(Token token) {
+    return new StoreCaller(token.name(), true, token.scope(), token.role() == Token.Role.ADMIN);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.penstock.controlplane.internal.jdbc.definition;
+
+import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Deployment;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads what is deployed. */
+public final class DeploymentRepository {
+  private static final String IN_FORCE =
+      "SELECT d.* FROM pipeline_deployed JOIN pipeline_deployment d USING (pipeline_id, revision)";
+
+  private DeploymentRepository() {}
+
+  /** Keeps every other deployment out. */
+  public static void lock(StoreTx tx) {
+    tx.lock("store", List.of("deployments"));
+  }
+
+  public static Optional<StoredDeployment> find(StoreTx tx, RunRecordReader records, String pipelineId) {
+    return list(
+            tx,
+            records,
+            tx.query(IN_FORCE + " WHERE pipeline_id = :id")
+                .bind("id", Plain.shorten(pipelineId, 300)))
+        .stream()
+        .findFirst();
+  }
+
+  /** The digest of its latest revision's definition, even if it has been undeployed. */
+  public static Query last(StoreTx tx, String pipelineId) {
+    return tx.query(
+            "SELECT definition_digest FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT 1")
+        .bind("id", pipelineId);
+  }
+
+  /** Whether some revision has that definition, in that folder. */
+  public static boolean wasDeployed(StoreTx tx, String pipelineId, String digest, String folder) {
+    return tx.query(
+            """
+            SELECT count(*) > 0 FROM pipeline_deployment
+            WHERE pipeline_id = :id AND definition_digest = :digest AND folder = :folder
+            """)
+        .bind("id", pipelineId)
+        .bind("digest", digest)
+        .bind("folder", folder)
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  public static Page<Deployment> page(StoreTx tx, RunRecordReader records, Optional<String> cursor, int limit) {
+    return PagedQuery.read(
+        tx.query(
+                IN_FORCE
+                    + " WHERE pipeline_id > :cursor AND {scope pipeline_id} ORDER BY pipeline_id LIMIT :limit")
+            .bind("cursor", PagedQuery.text(cursor, "")),
+        "pipeline_id",
+        limit,
+        row -> read(tx, records, row));
+  }
+
+  /** By pipeline. */
+  public static List<StoredDeployment> all(StoreTx tx, RunRecordReader records) {
+    return list(tx, records, tx.query(IN_FORCE)).stream()
+        .sorted(Comparator.comparing(each -> each.spec().pipelineId()))
+        .toList();
+  }
+
+  public static List<StoredDeployment> history(StoreTx tx, RunRecordReader records, String pipelineId, int limit) {
+    return list(
+        tx,
+        records,
+        tx.query(
+                "SELECT * FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT :limit")
+            .bind("id", Plain.shorten(pipelineId, 300))
+            .bind("limit", Limit.checked(limit)));
+  }
+
+  private static List<StoredDeployment> list(StoreTx tx, RunRecordReader records, Query query) {
+    return query.map(row -> read(tx, records, row)).list();
+  }
+
+  private static StoredDeployment read(StoreTx tx, RunRecordReader records, Row row) {
+    return new StoredDeployment(
+        new LoadedDefinition(
+            records.definition(tx, row.getString("definition_digest")),
+            Path.of(row.getString("folder"))),
+        row.getInt("revision"),
+        row.getString("definition_digest"),
+        row.getInt("policy_version"),
+        List.copyOf(Json.readList(row.getString("decisions"), Ruling.class)),
+        row.getString("deployed_by"),
+        EpochMicros.toInstant(row.getLong("deployed_at")));
+  }
+}

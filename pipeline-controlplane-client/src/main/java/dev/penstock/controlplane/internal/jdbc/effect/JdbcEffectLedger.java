@@ -1,0 +1,121 @@
+package dev.penstock.controlplane.internal.jdbc.effect;
+
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.sql.Update;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Publication;
+import java.util.Optional;
+
+/** {@link EffectLedger}. */
+public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) implements EffectLedger {
+  private static final String START =
+      """
+      INSERT INTO pipeline_effect (ledger_id, name, state, token, run_id, attempt, held_until, started_at)
+      VALUES (:ledgerId, :name, 'RUNNING', :token, :runId, :attempt, :heldUntil, :now)
+      ON CONFLICT (ledger_id, name) DO UPDATE
+      SET state = 'RUNNING', token = :token, run_id = :runId, attempt = :attempt,
+        held_until = :heldUntil, started_at = :now
+      """;
+  private static final String HOLD =
+      """
+      UPDATE pipeline_effect SET held_until = :heldUntil
+      WHERE ledger_id = :ledgerId AND name = :name AND token = :token AND state = 'RUNNING'
+      """;
+
+  @Override
+  public Start begin(Workers.Lease lease, String name, String token) {
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, lease.runId());
+          if (!run.isHeldBy(lease)) {
+            return Start.REFUSED;
+          }
+          Optional<EffectRow> before = EffectRow.lock(tx, run, name);
+          if (before.filter(row -> row.token().equals(token)).isPresent()) {
+            return Start.GO;
+          }
+          return switch (before.map(EffectRow::state).orElse(Effect.State.NOT_LANDED)) {
+            case NOT_LANDED -> start(tx, run, name, token, 0);
+            case LANDED -> Start.LANDED;
+            case RUNNING, UNKNOWN -> Start.UNKNOWN;
+          };
+        });
+  }
+
+  @Override
+  public Start beginDelivery(String runId, String token) {
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, runId);
+          PipelineSpec definition = records.definition(tx, run);
+          if (run.publication() != Publication.PUBLISHED || definition.afterPublish().isEmpty()) {
+            return Start.REFUSED;
+          }
+          Optional<EffectRow> before = EffectRow.lock(tx, run, AFTER_PUBLISH);
+          long heldUntil = tx.now() + EpochMicros.of(definition.limits().lease());
+          if (before.filter(row -> row.token().equals(token)).isPresent()) {
+            return bind(tx.update(HOLD), run, AFTER_PUBLISH, token, heldUntil).execute() == 1
+                ? Start.GO
+                : Start.REFUSED;
+          }
+          boolean repeatable = definition.afterPublish().orElseThrow().idempotent();
+          return switch (before.map(EffectRow::state).orElse(Effect.State.NOT_LANDED)) {
+            case NOT_LANDED -> deliver(tx, run, token, heldUntil);
+            case UNKNOWN -> repeatable ? deliver(tx, run, token, heldUntil) : Start.UNKNOWN;
+            case LANDED -> Start.LANDED;
+            case RUNNING -> Start.REFUSED;
+          };
+        });
+  }
+
+  @Override
+  public boolean end(Workers.Lease lease, String name, String token, Effect.State outcome) {
+    return database.write(
+        tx -> {
+          RunRow run = RunRow.lock(tx, lease.runId());
+          Optional<EffectRow> open =
+              EffectRow.lock(tx, run, name)
+                  .filter(row -> row.token().equals(token) || run.isHeldBy(lease))
+                  // A late report may turn out to be a landing, but never takes knowledge away.
+                  .filter(row -> row.state() != Effect.State.LANDED)
+                  .filter(
+                      row ->
+                          row.state() != Effect.State.NOT_LANDED || outcome == Effect.State.LANDED)
+                  .filter(row -> row.state() != outcome);
+          open.ifPresent(row -> row.set(tx, run, outcome, ""));
+          return open.isPresent();
+        });
+  }
+
+  private static Start deliver(StoreTx tx, RunRow run, String token, long heldUntil) {
+    InvalidSources.requireDeliverable(tx, run);
+    return start(tx, run, AFTER_PUBLISH, token, heldUntil);
+  }
+
+  private static Start start(StoreTx tx, RunRow run, String name, String token, long heldUntil) {
+    bind(tx.update(START), run, name, token, heldUntil)
+        .bind("runId", run.runId())
+        .bind("attempt", run.attempt())
+        .bind("now", tx.now())
+        .execute();
+    AuditTrail.change(tx, "effect.started", run.runId(), name);
+    return Start.GO;
+  }
+
+  private static Update bind(Update update, RunRow run, String name, String token, long heldUntil) {
+    return update
+        .bind("ledgerId", run.ledgerId())
+        .bind("name", name)
+        .bind("token", token)
+        .bind("heldUntil", heldUntil);
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.controlplane.internal.jdbc.effect;
+
+import org.jspecify.annotations.NullMarked;

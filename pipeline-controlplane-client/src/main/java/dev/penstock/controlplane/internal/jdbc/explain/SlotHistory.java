@@ -1,0 +1,214 @@
+package dev.penstock.controlplane.internal.jdbc.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Deletion;
+import dev.penstock.runtime.internal.model.Evidence;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Publication;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The versions of one slot, as they stood at one time. */
+final class SlotHistory {
+  private static final String VERSIONS =
+      """
+      SELECT * FROM pipeline_version WHERE asset = :asset AND partition_name = :partition
+      ORDER BY id
+      """;
+
+  private record Past(Evidence.Facts facts, Optional<String> runId) {}
+
+  private final ProducingRuns makings;
+  private final Instant until;
+
+  /** Oldest first, with those that came later, so that a missing one is known to be pruned. */
+  private final Map<String, Past> rows = new LinkedHashMap<>();
+
+  private final Set<String> explained = new HashSet<>();
+  private @Nullable Map<String, List<Evidence>> triesByVersion;
+
+  SlotHistory(StoreTx tx, ProducingRuns makings, VersionDeletions deletions, Slot slot, Instant until) {
+    this.makings = makings;
+    this.until = until;
+    List<Row> all = SlotRepository.bind(tx.query(VERSIONS), slot).map(row -> row).list();
+    Map<String, String> successors = new HashMap<>();
+    for (Row row : all) {
+      ResultColumns.text(row, "supersedes")
+          .ifPresent(replaced -> successors.put(replaced, row.getString("version")));
+    }
+    for (Row row : all) {
+      String version = row.getString("version");
+      Optional<Deletion> deletion = deletions.of(row, Optional.ofNullable(successors.get(version)));
+      rows.put(version, new Past(facts(row, deletion), ResultColumns.text(row, "run_id")));
+    }
+  }
+
+  /** What readers had. */
+  Optional<String> current() {
+    return published()
+        .filter(facts -> facts.replacedAt().isEmpty())
+        .map(Evidence.Facts::version)
+        .findFirst();
+  }
+
+  /** Whether readers may have had a version whose record is gone. */
+  boolean isPruned() {
+    return current().isEmpty()
+        && rows.values().stream()
+            .flatMap(row -> row.facts().supersedes().stream())
+            .anyMatch(version -> !has(version));
+  }
+
+  boolean has(String version) {
+    return rows.containsKey(version);
+  }
+
+  Optional<String> runId(String version) {
+    return row(version).runId();
+  }
+
+  /** Returns false if it was included already. All are, before any {@link #evidence} is taken. */
+  boolean include(String version) {
+    return explained.add(version);
+  }
+
+  /** Its chain stops at another included version, so that a long history is told only once. */
+  Evidence evidence(String version) {
+    Past row = row(version);
+    Map<String, Evidence> earlier = new LinkedHashMap<>();
+    Optional<String> next = row.facts().supersedes();
+    while (next.filter(each -> has(each) && !earlier.containsKey(each)).isPresent()) {
+      Past before = row(next.get());
+      earlier.put(next.get(), aside(before.facts(), before));
+      next = explained.contains(next.get()) ? Optional.empty() : before.facts().supersedes();
+    }
+    return new Evidence(
+        row.facts(),
+        row.runId().map(makings::of),
+        List.copyOf(earlier.values()),
+        next.filter(each -> !has(each)),
+        List.copyOf(triesByVersion().getOrDefault(version, List.of())));
+  }
+
+  /** What the gate held back, and readers had not got. */
+  List<Evidence> tries() {
+    return rows.values().stream()
+        .filter(
+            row -> row.facts().publishedAt().isEmpty() && !row.facts().createdAt().isAfter(until))
+        .flatMap(row -> heldBack(row).stream())
+        .toList();
+  }
+
+  /** Each try goes to the first included version that had not been replaced before it. */
+  private Map<String, List<Evidence>> triesByVersion() {
+    if (triesByVersion == null) {
+      NavigableMap<Instant, String> byEnd = new TreeMap<>();
+      published()
+          .filter(facts -> explained.contains(facts.version()))
+          .forEach(
+              facts -> byEnd.putIfAbsent(facts.replacedAt().orElse(Instant.MAX), facts.version()));
+      Map<String, List<Evidence>> found = new HashMap<>();
+      for (Evidence tried : tries()) {
+        Map.Entry<Instant, String> owner = byEnd.ceilingEntry(tried.facts().createdAt());
+        if (owner != null) {
+          found.computeIfAbsent(owner.getValue(), unused -> new ArrayList<>()).add(tried);
+        }
+      }
+      triesByVersion = found;
+    }
+    return triesByVersion;
+  }
+
+  private Optional<Evidence> heldBack(Past row) {
+    Evidence.Facts facts = row.facts();
+    Optional<Approval.State> answer =
+        row.runId().map(makings::of).stream()
+            .flatMap(run -> run.approvals().stream())
+            .filter(approval -> approval.kind() == Approval.Kind.PUBLISH)
+            .map(Approval::state)
+            .findFirst();
+    if (answer.equals(Optional.of(Approval.State.PENDING))) {
+      return Optional.of(aside(blocked(facts), row));
+    }
+    boolean held =
+        facts.publication() == Publication.BLOCKED
+            || facts.publication() == Publication.REJECTED
+            || (facts.publication() == Publication.SUPERSEDED && answer.isPresent());
+    return held ? Optional.of(aside(facts, row)) : Optional.empty();
+  }
+
+  private Stream<Evidence.Facts> published() {
+    return rows.values().stream().map(Past::facts).filter(facts -> facts.publishedAt().isPresent());
+  }
+
+  private Evidence aside(Evidence.Facts facts, Past row) {
+    return new Evidence(
+        facts, row.runId().map(makings::of), List.of(), Optional.empty(), List.of());
+  }
+
+  private Past row(String version) {
+    return requireNonNull(rows.get(version));
+  }
+
+  private Evidence.Facts facts(Row row, Optional<Deletion> deletion) {
+    return new Evidence.Facts(
+        SlotRepository.read(row),
+        row.getString("version"),
+        ResultColumns.constant(row, "publication", Publication.class),
+        row.getString("storage_ref"),
+        row.getBoolean("fenced"),
+        ResultColumns.number(row, "record_count"),
+        Json.read(row.getString("verdict"), Verdict.class),
+        ResultColumns.text(row, "adopted_from"),
+        ResultColumns.text(row, "supersedes"),
+        EpochMicros.toInstant(row.getLong("created_at")),
+        ResultColumns.time(row, "published_at").filter(this::hadCome),
+        ResultColumns.time(row, "replaced_at").filter(this::hadCome),
+        AssetStates.invalidation(row).filter(notice -> hadCome(notice.at())),
+        deletion);
+  }
+
+  private boolean hadCome(Instant time) {
+    return !time.isAfter(until);
+  }
+
+  /** A version as it was before anyone decided on it. */
+  private static Evidence.Facts blocked(Evidence.Facts facts) {
+    return new Evidence.Facts(
+        facts.slot(),
+        facts.version(),
+        Publication.BLOCKED,
+        facts.storageRef(),
+        facts.fenced(),
+        facts.recordCount(),
+        facts.verdict(),
+        facts.adoptedFrom(),
+        Optional.empty(),
+        facts.createdAt(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        facts.deletion());
+  }
+}

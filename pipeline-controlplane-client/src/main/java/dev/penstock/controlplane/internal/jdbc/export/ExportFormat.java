@@ -1,0 +1,97 @@
+package dev.penstock.controlplane.internal.jdbc.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.controlplane.internal.calls.Exported;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.store.StoreExport;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lines of an export: a header; for each table a heading, then an array for each row; and a
+ * trailer. The digest is of all lines before the trailer as we write them, so that a file may be
+ * saved again in another encoding or with other line ends.
+ */
+final class ExportFormat {
+  static final String KIND = "store-export";
+
+  /** How every export starts. */
+  static final String START = "{\"penstock\":\"" + KIND + "\"";
+
+  /**
+   * @param format that of the store
+   */
+  record Header(
+      String penstock,
+      int format,
+      String storeId,
+      Optional<String> environment,
+      Instant exportedAt) {}
+
+  /**
+   * @param lastId the highest that the table ever gave, or 0
+   */
+  record Heading(String table, List<String> columns, long lastId) {}
+
+  record Trailer(Map<String, Long> rows, String sha256) {}
+
+  private final Header header;
+  private final Map<String, Long> counts = new LinkedHashMap<>();
+  private final MessageDigest digest;
+  private String table = "";
+
+  /** Starts to count and digest the lines of one file. */
+  ExportFormat(Header header) {
+    this.header = header;
+    try {
+      digest = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+    digest.update(line(header));
+  }
+
+  static byte[] line(Object value) {
+    return (Json.write(value) + "\n").getBytes(UTF_8);
+  }
+
+  byte[] heading(Heading heading) {
+    table = heading.table();
+    counts.put(table, 0L);
+    return digested(heading);
+  }
+
+  byte[] row(List<@Nullable Object> values) {
+    counts.merge(table, 1L, Long::sum);
+    return digested(values);
+  }
+
+  /** Called once, after the last row. */
+  Trailer end() {
+    return new Trailer(counts, HexFormat.of().formatHex(digest.digest()));
+  }
+
+  StoreExport summary(Trailer trailer) {
+    return new Exported(
+        header.storeId(),
+        header.environment(),
+        header.exportedAt(),
+        counts.getOrDefault(ExportedTable.RUN, 0L),
+        counts.values().stream().mapToLong(Long::longValue).sum(),
+        trailer.sha256());
+  }
+
+  private byte[] digested(Object value) {
+    byte[] line = line(value);
+    digest.update(line);
+    return line;
+  }
+}

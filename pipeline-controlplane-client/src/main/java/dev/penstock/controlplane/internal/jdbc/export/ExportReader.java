@@ -1,0 +1,205 @@
+package dev.penstock.controlplane.internal.jdbc.export;
+
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.internal.shaded.jackson.core.JsonFactory;
+import dev.penstock.internal.shaded.jackson.core.JsonParser;
+import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
+import dev.penstock.internal.shaded.jackson.core.JsonToken;
+import dev.penstock.internal.shaded.jackson.core.StreamReadConstraints;
+import dev.penstock.internal.shaded.jackson.core.io.JsonEOFException;
+import dev.penstock.runtime.store.StoreExport;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@link ExportFormat}, one row at a time, and checks that the file is whole. */
+final class ExportReader {
+  /** A version's list of files can be longer than the parser allows by default. */
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
+
+  private static final String FOREIGN = "it is not a file that 'pipeline store export' wrote";
+  private static final String CUT =
+      "it ends before its last line, so it was cut short. Copy or export it again";
+
+  /** Takes what is read. Any of it may be wrong until {@link #read} has returned. */
+  interface Target {
+    default void header(ExportFormat.Header header) {}
+
+    default void heading(ExportFormat.Heading heading) {}
+
+    default void row(List<@Nullable Object> values) {}
+  }
+
+  /** What is wrong with the file, as a clause. */
+  static final class Unfit extends IOException {
+    Unfit(String cause) {
+      super(cause);
+    }
+  }
+
+  private final JsonParser parser;
+
+  private ExportReader(JsonParser parser) {
+    this.parser = parser;
+  }
+
+  static StoreExport read(InputStream in, Target target) throws IOException {
+    boolean isOurs = false;
+    try (JsonParser parser = FACTORY.createParser(in)) {
+      ExportReader reader = new ExportReader(parser);
+      reader.requireOurs();
+      isOurs = true;
+      return reader.read(target);
+    } catch (JsonProcessingException | CharConversionException e) {
+      throw new Unfit(isOurs ? "it is damaged. Copy or export it again" : FOREIGN);
+    }
+  }
+
+  private void requireOurs() throws IOException {
+    JsonToken first = parser.nextToken();
+    if (first == null) {
+      throw new Unfit("it is empty");
+    }
+    if (first != JsonToken.START_OBJECT
+        || !"penstock".equals(parser.nextFieldName())
+        || !ExportFormat.KIND.equals(parser.nextTextValue())) {
+      throw new Unfit(FOREIGN);
+    }
+  }
+
+  private StoreExport read(Target target) throws IOException {
+    try {
+      ExportFormat.Header header = header();
+      ExportFormat format = new ExportFormat(header);
+      target.header(header);
+      while (true) {
+        if (next() == JsonToken.START_ARRAY) {
+          List<@Nullable Object> row = array();
+          byte[] unused = format.row(row);
+          target.row(row);
+          continue;
+        }
+        Map<String, @Nullable Object> line = object();
+        if (line.containsKey("sha256")) {
+          return end(format, line);
+        }
+        List<String> columns = new ArrayList<>();
+        for (Object column : as(List.class, line.get("columns"))) {
+          columns.add(as(String.class, column));
+        }
+        ExportFormat.Heading heading =
+            new ExportFormat.Heading(
+                as(String.class, line.get("table")), columns, as(Long.class, line.get("lastId")));
+        byte[] unused = format.heading(heading);
+        target.heading(heading);
+      }
+    } catch (JsonProcessingException | DateTimeParseException e) {
+      throw e instanceof JsonEOFException ? new Unfit(CUT) : damaged();
+    }
+  }
+
+  private ExportFormat.Header header() throws IOException {
+    Map<String, @Nullable Object> line = fields();
+    long format = as(Long.class, line.get("format"));
+    int known = StoreSchema.CURRENT.scripts().size();
+    if (format > known) {
+      throw new Unfit(
+          "it has format %s, and this Penstock knows %s. Upgrade Penstock"
+              .formatted(format, known));
+    }
+    Object environment = line.get("environment");
+    return new ExportFormat.Header(
+        ExportFormat.KIND,
+        (int) Math.max(format, 0),
+        as(String.class, line.get("storeId")),
+        environment == null ? Optional.empty() : Optional.of(as(String.class, environment)),
+        Instant.parse(as(String.class, line.get("exportedAt"))));
+  }
+
+  private StoreExport end(ExportFormat format, Map<String, @Nullable Object> line)
+      throws IOException {
+    ExportFormat.Trailer expected = format.end();
+    if (!expected.rows().equals(line.get("rows"))
+        || !expected.sha256().equals(line.get("sha256"))) {
+      throw new Unfit(
+          "its rows do not match the counts and digest in its last line, so it was changed after the export. Export it again");
+    }
+    if (parser.nextToken() != null) {
+      throw new Unfit(
+          "line "
+              + parser.currentLocation().getLineNr()
+              + " follows the end of the export. Remove what was added");
+    }
+    return format.summary(expected);
+  }
+
+  private Map<String, @Nullable Object> object() throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      throw damaged();
+    }
+    return fields();
+  }
+
+  private Map<String, @Nullable Object> fields() throws IOException {
+    Map<String, @Nullable Object> fields = new HashMap<>();
+    while (next() == JsonToken.FIELD_NAME) {
+      String name = parser.currentName();
+      fields.put(name, value(next()));
+    }
+    return fields;
+  }
+
+  private List<@Nullable Object> array() throws IOException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (JsonToken token = next(); token != JsonToken.END_ARRAY; token = next()) {
+      values.add(value(token));
+    }
+    return values;
+  }
+
+  private @Nullable Object value(JsonToken token) throws IOException {
+    return switch (token) {
+      case VALUE_NULL -> null;
+      case VALUE_STRING -> parser.getText();
+      case VALUE_NUMBER_INT -> parser.getLongValue();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      case START_ARRAY -> array();
+      case START_OBJECT -> fields();
+      default -> throw damaged();
+    };
+  }
+
+  private JsonToken next() throws IOException {
+    JsonToken token = parser.nextToken();
+    if (token == null) {
+      throw new Unfit(CUT);
+    }
+    return token;
+  }
+
+  private <T> T as(Class<T> type, @Nullable Object value) throws Unfit {
+    if (value == null || !type.isInstance(value)) {
+      throw damaged();
+    }
+    return type.cast(value);
+  }
+
+  private Unfit damaged() {
+    return new Unfit(
+        "line "
+            + parser.currentLocation().getLineNr()
+            + " is damaged or cut short. Copy or export it again");
+  }
+}

@@ -1,0 +1,100 @@
+package dev.penstock.controlplane.internal.jdbc.export;
+
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.controlplane.internal.sql.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One of the store's tables as the database has it, for copying whole. */
+record ExportedTable(String name, List<Column> columns) {
+  static final String STORE = "pipeline_store";
+  static final String AUDIT = "pipeline_audit";
+  static final String RUN = "pipeline_run";
+
+  /** Who may call a store. An empty one has these, or nobody could import through its server. */
+  static final Set<String> CREDENTIALS = Set.of("pipeline_token", "pipeline_session");
+
+  enum Kind {
+    TEXT,
+    NUMBER,
+    FLAG
+  }
+
+  /** Its values are null, or of {@link String}, {@link Long} or {@link Boolean}. */
+  record Column(String name, Kind kind) {
+    boolean takes(@Nullable Object value) {
+      return value == null
+          || switch (kind) {
+            case TEXT -> value instanceof String;
+            case NUMBER -> value instanceof Long;
+            case FLAG -> value instanceof Boolean;
+          };
+    }
+
+    private @Nullable Object read(Row row) {
+      if (row.isNull(name)) {
+        return null;
+      }
+      return switch (kind) {
+        case TEXT -> row.getString(name);
+        case NUMBER -> row.getLong(name);
+        case FLAG -> row.getBoolean(name);
+      };
+    }
+  }
+
+  /** All but {@link #STORE}, each after those that it refers to. */
+  static List<ExportedTable> all(StoreTx tx) {
+    return StoreSchema.CURRENT.tables().stream()
+        .filter(name -> !name.equals(STORE))
+        .map(name -> describe(tx, name))
+        .toList();
+  }
+
+  /** Whether the database numbers its rows. */
+  boolean hasIdentity() {
+    return columns.contains(new Column("id", Kind.NUMBER));
+  }
+
+  List<String> columnNames() {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  /** Fetches few rows at a time, since one can list many thousands of files. */
+  Rows<List<@Nullable Object>> rows(StoreTx tx) {
+    String order = hasIdentity() ? " ORDER BY id" : "";
+    return tx.query("SELECT " + String.join(", ", columnNames()) + " FROM " + name + order)
+        .setFetchSize(100)
+        .map(row -> values(row));
+  }
+
+  private List<@Nullable Object> values(Row row) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Column column : columns) {
+      values.add(column.read(row));
+    }
+    return values;
+  }
+
+  private static ExportedTable describe(StoreTx tx, String name) {
+    return new ExportedTable(
+        name,
+        tx.query("SELECT * FROM " + name + " WHERE FALSE").describe().entrySet().stream()
+            .map(column -> new Column(column.getKey(), kind(column.getValue())))
+            .toList());
+  }
+
+  private static Kind kind(String type) {
+    return switch (type.toLowerCase(Locale.ROOT)) {
+      case "text" -> Kind.TEXT;
+      case "integer", "bigint", "int4", "int8", "bigserial" -> Kind.NUMBER;
+      case "boolean", "bool" -> Kind.FLAG;
+      default -> throw new IllegalStateException("An export has no way to hold a " + type);
+    };
+  }
+}

@@ -1,0 +1,300 @@
+package dev.penstock.controlplane.internal.jdbc.export;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDialect;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Batch;
+import dev.penstock.controlplane.internal.sql.SqlFailure;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.StoreExport;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills an empty store from an export, in one transaction. Only the store's own names reach SQL.
+ */
+public final class StoreImporter {
+  private static final int BATCH_ROWS = 500;
+  private static final int BATCH_CHARS = 2_000_000;
+
+  private static final String BECOME =
+      "UPDATE pipeline_store SET store_id = :id, environment = coalesce(:environment, environment)";
+
+  private final StoreDatabase database;
+  private final StoreTx tx;
+  private final Path file;
+  private final String name;
+  private final Map<String, ExportedTable> tables = new LinkedHashMap<>();
+  private final Map<String, Long> lastIds = new HashMap<>();
+
+  /** The name is what messages call the file. */
+  public StoreImporter(StoreDatabase database, StoreTx tx, Path file, String name) {
+    this.database = database;
+    this.tx = tx;
+    this.file = file.toAbsolutePath();
+    this.name = name;
+  }
+
+  /** Refuses a folder, and a file that is not there. */
+  public static InputStream open(Path file) throws IOException {
+    if (file.equals(Path.of("/dev/stdin"))) {
+      // It may be a socket, which cannot be opened by that name.
+      return new FilterInputStream(System.in) {
+        @Override
+        public void close() {
+          // It is the host's.
+        }
+      };
+    }
+    if (Files.isDirectory(file) || !Files.exists(file)) {
+      throw PipelineException.invalid(
+          cannot(
+              file.toString(),
+              Files.exists(file)
+                  ? "it is a folder. Name a file that 'pipeline store export' wrote"
+                  : file + " does not exist"));
+    }
+    return Files.newInputStream(file);
+  }
+
+  public StoreExport load() {
+    StoreDialect dialect = database.dialect();
+    if (dialect.owns(tx.channel(), file)) {
+      throw refused("it is the store's own file. Name a file that 'pipeline store export' wrote");
+    }
+    ExportedTable.all(tx).forEach(table -> tables.put(table.name(), table));
+    // Once before locking, so that a store in use is not held up only to be refused.
+    requireEmpty();
+    dialect.allowPauses(tx.channel());
+    dialect.lockTables(tx.channel(), StoreSchema.CURRENT.tables());
+    requireEmpty();
+
+    ExportedTable audit = requireNonNull(tables.get(ExportedTable.AUDIT));
+    List<List<@Nullable Object>> ownAudit = audit.rows(tx).list();
+    tx.update("DELETE FROM pipeline_audit").execute();
+    StoreExport loaded = read();
+    tx.update(BECOME)
+        .bind("id", loaded.storeId())
+        .bind("environment", loaded.environment())
+        .execute();
+    lastIds.forEach((table, id) -> dialect.continueAfter(tx.channel(), table, id));
+
+    // What this store had logged of its making follows, since the file's rows have its ids.
+    Rows again = new Rows(audit, audit.columns().subList(1, audit.columns().size()));
+    ownAudit.forEach(row -> again.add(row.subList(1, row.size())));
+    again.flush();
+    AuditTrail.change(
+        tx,
+        "store.imported",
+        "store",
+        "%s of store %s, exported at %s, with SHA-256 %s"
+            .formatted(
+                Plain.count(loaded.rows(), "row"),
+                loaded.storeId(),
+                loaded.exportedAt(),
+                loaded.sha256()));
+    return loaded;
+  }
+
+  private void requireEmpty() {
+    for (String table : tables.keySet()) {
+      if (!table.equals(ExportedTable.AUDIT)
+          && !ExportedTable.CREDENTIALS.contains(table)
+          && tx.query("SELECT 1 FROM " + table + " LIMIT 1")
+              .mapTo(Integer.class)
+              .findOne()
+              .isPresent()) {
+        throw refused(
+            "the store %s is not empty: %s has rows. Point PIPELINE_STORE at a new file, database or schema"
+                .formatted(database.name(), table));
+      }
+    }
+  }
+
+  private StoreExport read() {
+    Loading loading = new Loading();
+    try (InputStream in = open(file)) {
+      StoreExport loaded = ExportReader.read(in, loading);
+      loading.end();
+      StoreSchema.CURRENT.convertRows(database, tx, loading.format);
+      return loaded;
+    } catch (ExportReader.Unfit e) {
+      throw refused(IoErrors.describe(e));
+    } catch (IOException e) {
+      throw new PipelineException(ExitCode.FAILED, cannot(name, IoErrors.describe(e)));
+    }
+  }
+
+  private PipelineException refused(String cause) {
+    return PipelineException.invalid(cannot(name, cause));
+  }
+
+  private static String cannot(String name, String cause) {
+    return "Cannot import " + name + ": " + cause + ". Nothing was imported.";
+  }
+
+  /** Holds a row's failure back until the digest has shown that the file was not simply changed. */
+  private final class Loading implements ExportReader.Target {
+    private @Nullable Rows rows;
+    private @Nullable RuntimeException failure;
+    private int format;
+    private boolean skipping;
+
+    @Override
+    public void header(ExportFormat.Header header) {
+      format = header.format();
+      Optional<String> served = StoreSchema.state(database, tx).flatMap(StoreSchema.State::environment);
+      if (served.isPresent()
+          && header.environment().isPresent()
+          && !served.equals(header.environment())) {
+        throw refused(
+            "it is of the environment %s, and this store serves '%s'. Check PIPELINE_STORE and PIPELINE_ENV"
+                .formatted(Plain.quote(header.environment().get()), served.get()));
+      }
+    }
+
+    @Override
+    public void heading(ExportFormat.Heading heading) {
+      attempt(
+          () -> {
+            flush();
+            skipping =
+                !tables.containsKey(heading.table()) && StoreSchema.CURRENT.hasDropped(heading.table());
+            if (skipping) {
+              return;
+            }
+            ExportedTable table = tables.get(heading.table());
+            if (table == null) {
+              throw unknown("table", heading.table());
+            }
+            rows =
+                new Rows(
+                    table, heading.columns().stream().map(name -> column(table, name)).toList());
+            if (table.hasIdentity()) {
+              lastIds.put(table.name(), heading.lastId());
+            }
+          });
+    }
+
+    @Override
+    public void row(List<@Nullable Object> values) {
+      attempt(
+          () -> {
+            if (skipping) {
+              return;
+            }
+            if (rows == null) {
+              throw refused("it has rows of no table");
+            }
+            rows.add(values);
+          });
+    }
+
+    void end() {
+      if (failure != null) {
+        throw failure;
+      }
+      flush();
+    }
+
+    private void flush() {
+      if (rows != null) {
+        rows.flush();
+      }
+    }
+
+    private void attempt(Runnable step) {
+      try {
+        if (failure == null) {
+          step.run();
+        }
+      } catch (PipelineException | SqlFailure e) {
+        failure = e;
+      }
+    }
+
+    private ExportedTable.Column column(ExportedTable table, String name) {
+      return table.columns().stream()
+          .filter(column -> column.name().equals(name))
+          .findAny()
+          .orElseThrow(() -> unknown("column", table.name() + "." + name));
+    }
+
+    private PipelineException unknown(String kind, String name) {
+      return refused(
+          "it has the %s %s, which this store lacks. Import it with the Penstock that exported it"
+              .formatted(kind, Plain.quote(name)));
+    }
+  }
+
+  /** Inserts rows in batches of bounded size. */
+  private final class Rows {
+    private final ExportedTable table;
+    private final List<ExportedTable.Column> columns;
+    private final List<List<@Nullable Object>> waiting = new ArrayList<>();
+    private long chars;
+
+    Rows(ExportedTable table, List<ExportedTable.Column> columns) {
+      this.table = table;
+      this.columns = columns;
+    }
+
+    void add(List<@Nullable Object> values) {
+      if (values.size() != columns.size()
+          || !IntStream.range(0, values.size())
+              .allMatch(i -> columns.get(i).takes(values.get(i)))) {
+        throw refused("a row of " + table.name() + " does not fit its columns");
+      }
+      waiting.add(values);
+      for (Object value : values) {
+        chars += value instanceof String text ? text.length() : 0;
+      }
+      if (waiting.size() == BATCH_ROWS || chars > BATCH_CHARS) {
+        flush();
+      }
+    }
+
+    void flush() {
+      if (waiting.isEmpty()) {
+        return;
+      }
+      String sql =
+          "INSERT INTO %s (%s) VALUES (%s)%s"
+              .formatted(
+                  table.name(),
+                  columns.stream().map(ExportedTable.Column::name).collect(joining(", ")),
+                  String.join(", ", Collections.nCopies(columns.size(), "?")),
+                  ExportedTable.CREDENTIALS.contains(table.name()) ? " ON CONFLICT DO NOTHING" : "");
+      Batch batch = tx.batch(sql);
+      for (List<@Nullable Object> values : waiting) {
+        for (int i = 0; i < columns.size(); i++) {
+          batch.bind(i, values.get(i));
+        }
+        batch.add();
+      }
+      batch.execute();
+      waiting.clear();
+      chars = 0;
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.controlplane.internal.jdbc.export;
+
+import org.jspecify.annotations.NullMarked;

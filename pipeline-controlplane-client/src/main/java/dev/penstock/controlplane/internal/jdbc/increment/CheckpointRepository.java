@@ -1,0 +1,131 @@
+package dev.penstock.controlplane.internal.jdbc.increment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * The store's copy of each table's {@link TableCheckpoint}. Whoever changes one has locked its asset.
+ */
+public final class CheckpointRepository {
+  private static final String SAVE =
+      """
+      INSERT INTO pipeline_checkpoint (asset, body) VALUES (:asset, :body)
+      ON CONFLICT (asset) DO UPDATE SET body = :body
+      """;
+  private static final String HISTORY =
+      """
+      SELECT r.*, v.version, v.record_count FROM pipeline_version v JOIN pipeline_run r USING (run_id)
+      WHERE v.asset = :asset AND v.partition_name = '' AND v.publication = 'PUBLISHED'
+        AND v.generation <= :generation AND r.state_version IS NOT NULL
+      ORDER BY v.generation
+      """;
+  private static final String PENDING =
+      "SELECT count(*) > 0 FROM pipeline_version WHERE asset = :asset AND publication = 'PUBLISHING'";
+
+  private CheckpointRepository() {}
+
+  /** Empty for a table that has taken no increment. */
+  static Optional<TableCheckpoint> find(StoreTx tx, String asset) {
+    return saved(tx, asset).map(CheckpointRepository::read).or(() -> fromHistory(tx, asset, Long.MAX_VALUE));
+  }
+
+  public static Optional<String> saved(StoreTx tx, String asset) {
+    return tx.query("SELECT body FROM pipeline_checkpoint WHERE asset = :asset")
+        .bind("asset", asset)
+        .mapTo(String.class)
+        .findOne();
+  }
+
+  public static void save(StoreTx tx, String asset, String body) {
+    tx.update(SAVE).bind("asset", asset).bind("body", body).execute();
+  }
+
+  /**
+   * Takes the table's word for how far it has got, unless a publication may have come between the
+   * caller's reading of the store and of the table.
+   */
+  public static boolean align(StoreTx tx, String asset, Upkeep.TableProgress table) {
+    tx.lock("asset", List.of(asset));
+    if (!saved(tx, asset).equals(table.storeHad())
+        || tx.query(PENDING).bind("asset", asset).mapTo(Boolean.class).one()) {
+      return false;
+    }
+    Optional<TableCheckpoint> truth =
+        table.checkpoint().map(CheckpointRepository::read).or(() -> impliedBy(tx, asset, table.marker()));
+    if (truth.isEmpty()
+        || truth
+            .map(TableCheckpoint::version)
+            .equals(saved(tx, asset).map(body -> read(body).version()))) {
+      return false;
+    }
+    save(tx, asset, Json.write(truth.get()));
+    AuditTrail.change(
+        tx,
+        "asset.cursor_read",
+        asset,
+        truth.get().version().isEmpty()
+            ? "the table has no increments"
+            : "the table is at version " + truth.get().version());
+    return true;
+  }
+
+  /** A table that was last published in format 1 has only its marker. */
+  private static Optional<TableCheckpoint> impliedBy(StoreTx tx, String asset, Optional<Sink.Marker> marker) {
+    if (marker.isEmpty()) {
+      return Optional.of(TableCheckpoint.EMPTY);
+    }
+    return marker
+        .filter(found -> VersionRepository.knows(tx, Slot.whole(asset), found))
+        .flatMap(found -> fromHistory(tx, asset, found.generation()));
+  }
+
+  /** Published increments are never pruned, so their runs tell what format 1 did not record. */
+  private static Optional<TableCheckpoint> fromHistory(StoreTx tx, String asset, long generation) {
+    boolean appends = AssetRow.find(tx, asset).filter(row -> row.layout().isAppend()).isPresent();
+    AtomicReference<TableCheckpoint> last = new AtomicReference<>(TableCheckpoint.EMPTY);
+    tx.query(HISTORY)
+        .bind("asset", asset)
+        .bind("generation", generation)
+        .setFetchSize(500)
+        .map(
+            row -> {
+              String state = row.getString("state");
+              boolean cursorless =
+                  appends
+                      && ResultColumns.text(row, "state_at_claim")
+                          .filter(before -> sameState(before, state))
+                          .isPresent()
+                      && ResultColumns.number(row, "record_count").orElse(1L) > 0;
+              return requireNonNull(last.get())
+                  .next(
+                      row.getString("version"),
+                      Json.readMap(state, String.class),
+                      cursorless
+                          ? AppendGuard.range(RunRow.read(row), ResultColumns.text(row, "caller_key"))
+                          : Optional.empty());
+            })
+        .forEach(last::set);
+    return Optional.ofNullable(last.get()).filter(found -> !found.equals(TableCheckpoint.EMPTY));
+  }
+
+  static boolean sameState(String one, String other) {
+    return Json.readMap(one, String.class).equals(Json.readMap(other, String.class));
+  }
+
+  private static TableCheckpoint read(String body) {
+    return Json.read(body, TableCheckpoint.class);
+  }
+}

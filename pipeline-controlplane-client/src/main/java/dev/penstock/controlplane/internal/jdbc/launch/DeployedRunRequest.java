@@ -1,0 +1,113 @@
+package dev.penstock.controlplane.internal.jdbc.launch;
+
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.run.NewRun;
+import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Finds or opens a run of a deployed pipeline, for a worker to launch. */
+public final class DeployedRunRequest {
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final StoredDeployment deployed;
+  private final Ask ask;
+  private final Map<String, String> parameters = new TreeMap<>();
+
+  public DeployedRunRequest(StoreTx tx, RunRecordReader records, String pipelineId, Ask ask) {
+    this.tx = tx;
+    this.records = records;
+    this.ask = ask;
+    String cannot = "Cannot ask for a run of " + Plain.quote(pipelineId) + ": ";
+    deployed =
+        DeploymentRepository.find(tx, records, pipelineId)
+            .orElseThrow(
+                () -> PipelineException.invalid(cannot + "it is not deployed. Deploy it first."));
+    if (ask.runId().isPresent() || ask.parameters().containsKey(Ask.REPLAY)) {
+      throw PipelineException.invalid(
+          cannot + "a replay, or a run by its id, is launched with 'pipeline run'.");
+    }
+    References.requireDeployed(cannot, ask.parameters(), deployed.spec().schedule().parameters());
+    parameters.putAll(deployed.spec().schedule().parameters());
+    parameters.putAll(ask.parameters());
+    Ask.checkParameters(parameters);
+  }
+
+  public StoredRun request(String newRunId) {
+    PipelineSpec spec = deployed.spec();
+    String key = NewRun.key(spec.pipelineId(), ask.interval(), parameters, ask.key());
+    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<PrunedRun> pruned = PrunedRun.find(tx, key);
+    Optional<RunRow> repeated = RunRow.find(tx, newRunId);
+    if (repeated.filter(run -> !run.key().equals(key)).isPresent()
+        || latest.filter(run -> differs(run.interval(), run.parameters())).isPresent()
+        || pruned
+            .map(PrunedRun::summary)
+            .filter(run -> differs(run.interval(), run.parameters()))
+            .isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot ask for that run of %s: its key was used for another interval or other parameters. Choose a new key."
+              .formatted(spec.pipelineId()));
+    }
+    if (repeated.isPresent()) {
+      return records.get(tx, newRunId);
+    }
+    Optional<Reason> reason =
+        pruned.isPresent() ? RunSuccession.afterPruned(pruned.get(), spec, ask) : after(latest);
+    if (reason.isEmpty()) {
+      return pruned.isPresent() ? pruned.get().toRun(tx, records) : join(latest.orElseThrow());
+    }
+    RunRow run =
+        new NewRun(
+                tx,
+                records,
+                spec,
+                deployed.definition().folder().toString(),
+                ask.interval(),
+                parameters)
+            .named(newRunId)
+            .due()
+            .open(key, latest, reason.get(), ask.reprocess().orElse(""));
+    // So that the caller learns at once of a refusal, or of what the run waits for.
+    Optional<InputPins> unused = new RunAdmission(tx, records, run).attempt();
+    return records.get(tx, newRunId);
+  }
+
+  private boolean differs(Optional<Interval> interval, Map<String, String> earlier) {
+    return !interval.equals(ask.interval()) || !earlier.equals(parameters);
+  }
+
+  private Optional<Reason> after(Optional<RunRow> latest) {
+    return latest.isEmpty()
+        ? Optional.of(RunSuccession.first(ask))
+        : latest
+            .filter(run -> run.status().isFinal())
+            .flatMap(run -> RunSuccession.after(tx, records, run, deployed.spec(), ask, Origin.NONE));
+  }
+
+  private StoredRun join(RunRow run) {
+    run.schedule(tx);
+    // No new run opens until this one is finished, so a worker has to be asked to finish it.
+    if (!RunSuccession.namesItsRun(ask)
+        && run.standing().dueAt().isEmpty()
+        && RunSuccession.hasWorkLeft(tx, records, run)) {
+      run.due(tx, Optional.of(tx.now()));
+    }
+    return records.get(tx, run.runId());
+  }
+}

@@ -1,0 +1,187 @@
+package dev.penstock.controlplane.internal.jdbc.launch;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
+import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
+import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a run that has never been claimed may start. The caller has locked its row. */
+public final class RunAdmission {
+  private static final int MAX_MISSING_SHOWN = 20;
+
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final RunRow run;
+  private final PipelineSpec definition;
+  private final RunTransitions transitions;
+  private @Nullable PolicyReview review;
+  private @Nullable InputPins pins;
+
+  public RunAdmission(StoreTx tx, RunRecordReader records, RunRow run) {
+    this.tx = tx;
+    this.records = records;
+    this.run = run;
+    definition = records.definition(tx, run);
+    transitions = new RunTransitions(tx, run);
+  }
+
+  /**
+   * Returns the inputs that it would pin, or else leaves it WAITING or FAILED.
+   *
+   * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
+   */
+  Optional<InputPins> attempt() {
+    Optional<String> doubled = AppendGuard.objection(tx, definition, run);
+    if (doubled.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot run " + definition.pipelineId() + ": " + doubled.get());
+    }
+    if (!isAllowed()) {
+      return Optional.empty();
+    }
+    InputPins pins = pins();
+    List<String> fatal = pins.missing(OnMissing.FAIL);
+    List<String> awaited = pins.missing(OnMissing.WAIT);
+    if (!fatal.isEmpty()) {
+      transitions.fail(
+          Fault.of(
+              FailureClass.BAD_DATA,
+              "Inputs are not published: " + String.join(", ", shown(fatal)) + "."));
+    } else if (!awaited.isEmpty()) {
+      transitions.await(shown(awaited));
+    }
+    return fatal.isEmpty() && awaited.isEmpty() ? Optional.of(pins) : Optional.empty();
+  }
+
+  /**
+   * Whether nothing at all is in the way, so that {@link #attempt} would only note the rulings. It
+   * writes nothing, and so also takes a draft.
+   *
+   * @throws PipelineException if the run is to reprocess, and could change nothing
+   */
+  boolean isClear() {
+    if (run.standing().reason() == Reason.REPROCESSING) {
+      requireSlotToTake();
+    }
+    return review().with(PolicyDecision.Outcome.REFUSED).isEmpty()
+        && review().with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty()
+        && pins().areSettled();
+  }
+
+  PolicyReview review() {
+    if (review == null) {
+      review = new PolicyReview(tx, records).run(run, definition);
+    }
+    return review;
+  }
+
+  InputPins pins() {
+    if (pins == null) {
+      pins = InputPins.choose(tx, definition, run.interval(), run.backfillId().isEmpty());
+    }
+    return pins;
+  }
+
+  /** As {@link #attempt}, where no caller could mend the request: a refusal fails the run. */
+  public Optional<InputPins> attemptOrFail() {
+    try {
+      return attempt();
+    } catch (PipelineException e) {
+      transitions.fail(Fault.of(FailureClass.CONFIG_OR_BUG, String.valueOf(e.getMessage())));
+      return Optional.empty();
+    }
+  }
+
+  public static List<String> shown(List<String> missing) {
+    if (missing.size() <= MAX_MISSING_SHOWN) {
+      return missing;
+    }
+    List<String> first = new ArrayList<>(missing.subList(0, MAX_MISSING_SHOWN - 1));
+    first.add("and " + (missing.size() - first.size()) + " more");
+    return first;
+  }
+
+  private boolean isAllowed() {
+    PolicyReview review = review();
+    RunRow.Standing before = run.standing();
+    boolean refused = !review.with(PolicyDecision.Outcome.REFUSED).isEmpty();
+    boolean needsNone = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty();
+    Optional<String> approvalId =
+        refused || (needsNone && before.approvalId().isEmpty())
+            ? Optional.empty()
+            : ApprovalRepository.require(tx, run.asking(Approval.Kind.RUN), review);
+    if (review.version() != before.policyVersion()
+        || !review.rulings().equals(before.rulings())
+        || (approvalId.isPresent() && !approvalId.equals(before.approvalId()))) {
+      run.rule(tx, review.version(), review.rulings(), approvalId);
+      if (run.status() == RunStatus.WAITING || before.dueAt().isPresent()) {
+        AuditTrail.change(
+            tx,
+            "policy.decided",
+            run.runId(),
+            "under version " + review.version() + Ruling.lines(review.rulings()));
+      }
+    }
+    review.throwIfRefused("run " + definition.pipelineId());
+    approvalId.ifPresent(id -> transitions.await(List.of("approval " + id)));
+    return approvalId.isEmpty();
+  }
+
+  private void requireSlotToTake() {
+    RunRanking ranking = RunRanking.ofNext(tx, definition, run);
+    List<SlotRepository.Pointer> newer =
+        run.plan().slots().stream()
+            .flatMap(slot -> SlotRepository.find(tx, slot).stream())
+            .filter(held -> held.fenced() && ranking.isOutrankedBy(held))
+            .toList();
+    if (newer.isEmpty() || newer.size() < run.plan().slots().size()) {
+      return;
+    }
+    Slot slot = newer.get(newer.size() - 1).slot();
+    String way =
+        JdbcAssets.current(tx, slot)
+            .flatMap(Materialization::runId)
+            .flatMap(id -> RunRow.find(tx, id))
+            .map(
+                holder ->
+                    "Reprocess run %s%s, which published it"
+                        .formatted(
+                            holder.runId(),
+                            holder
+                                .interval()
+                                .map(
+                                    interval ->
+                                        ", of "
+                                            + LocalDate.ofInstant(
+                                                interval.start(), definition.timeline().zone()))
+                                .orElse("")))
+            .orElse("It was adopted, so launch the latest interval");
+    throw PipelineException.invalid(
+        "Cannot reprocess %s: %s holds newer data than this interval's, so nothing would change. %s; or invalidate it first."
+            .formatted(definition.pipelineId(), slot, way));
+  }
+}

@@ -1,0 +1,310 @@
+package dev.penstock.controlplane.internal.jdbc.launch;
+
+import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.run.NewRun;
+import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One launch: finds or opens the run of a key, and claims it if it can. */
+public final class RunLaunch {
+
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final Launch launch;
+  private final PipelineSpec definition;
+  private final Ask ask;
+  private final String key;
+
+  public RunLaunch(StoreTx tx, RunRecordReader records, Launch launch) {
+    this.tx = tx;
+    this.records = records;
+    this.launch = launch;
+    definition = launch.definition();
+    ask = launch.ask();
+    key = NewRun.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
+  }
+
+  public Workers.Launched launch() {
+    if (ask.runId().isEmpty()) {
+      Foresight.launch(tx, records, definition, key);
+      PrunedRun.query(tx, key).expect();
+    }
+    Workers.Launched launched = findOrOpen();
+    AssetOwnership.retain(tx, definition);
+    if (!launched.claimed()
+        && (launched.run().status() == RunStatus.RUNNING || launched.obstacle().isPresent())) {
+      AuditTrail.refusal(
+          tx,
+          "launch",
+          definition.pipelineId(),
+          "run " + launched.obstacle().orElse(launched.run()).runId() + " is under way");
+    }
+    return launched;
+  }
+
+  private Workers.Launched findOrOpen() {
+    Optional<RunRow> latest =
+        ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key));
+    Optional<PrunedRun> pruned =
+        ask.runId().isPresent() ? Optional.empty() : PrunedRun.find(tx, key);
+    if (pruned.isPresent()) {
+      return followPruned(pruned.get(), latest);
+    }
+    if (latest.isEmpty()) {
+      return open(RunSuccession.first(ask), latest);
+    }
+    RunRow run = latest.get();
+    return repeated()
+        .orElseGet(
+            () -> {
+              requireSameRequest(run.runId(), run.interval(), run.parameters());
+              return follow(run);
+            });
+  }
+
+  /** An interrupted prune may have left an earlier run of the key, which a new one then follows. */
+  private Workers.Launched followPruned(PrunedRun done, Optional<RunRow> earlier) {
+    requireSameRequest(done.runId(), done.summary().interval(), done.summary().parameters());
+    return RunSuccession.afterPruned(done, definition, ask)
+        .map(reason -> open(reason, earlier))
+        .orElseGet(
+            () ->
+                new Workers.Launched(
+                    false,
+                    done.toRun(tx, records),
+                    records.definition(tx, done.summary().definitionDigest()),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    done.runId(),
+                    Map.of(),
+                    Optional.empty()));
+  }
+
+  /** The answer that this very launch was given before, if its reply was lost. */
+  private Optional<Workers.Launched> repeated() {
+    return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
+        .bind("id", launch.attemptId())
+        .map(row -> new Workers.Lease(row.getString("run_id"), row.getInt("attempt")))
+        .findOne()
+        .map(
+            lease -> {
+              RunRow run = own(RunRow.lock(tx, lease.runId()));
+              return answer(run.isHeldBy(lease), run);
+            });
+  }
+
+  private Workers.Launched follow(RunRow run) {
+    if (run.hasExpired(tx)) {
+      new RunTransitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
+      return follow(RunRow.lock(tx, run.runId()));
+    }
+    return switch (run.status()) {
+      case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
+      case RUNNING, CANCELLED -> answer(false, run);
+      // A launch opens one run at most, however often it is repeated.
+      case FAILED, SUCCEEDED ->
+          RunRow.find(tx, launch.runId()).isPresent()
+              ? answer(false, run)
+              : RunSuccession.after(tx, records, run, definition, ask, launch.origin())
+                  .map(reason -> open(reason, Optional.of(run)))
+                  .orElseGet(() -> answer(false, run));
+    };
+  }
+
+  /** Most runs can start at once. Their row is written as claimed, and need not be read back. */
+  private Workers.Launched open(Reason reason, Optional<RunRow> parent) {
+    ReplayRules.requirePossible(tx, records, launch);
+    AssetOwnership.declare(tx, launch);
+    String why = ask.reprocess().orElse("");
+    NewRun opening =
+        new NewRun(tx, records, definition, launch.folder(), ask.interval(), ask.parameters())
+            .by(launch);
+    RunRow draft = opening.draft(key, parent, reason);
+    opening.announce(draft, parent, why);
+    RunAdmission admission = new RunAdmission(tx, records, draft);
+    if (definition.isIncremental() || ask.runId().isPresent() || !admission.isClear()) {
+      opening.insert(draft, parent, why);
+      if (definition.isIncremental()) {
+        IncrementRepository.nameRequest(tx, draft.runId(), ask);
+      }
+      return claim(draft, admission);
+    }
+    RunRow run =
+        draft.claimed(
+            admission.review().version(),
+            admission.review().rulings(),
+            tx.now() + EpochMicros.of(definition.limits().lease()));
+    new RunTransitions(tx, draft).claim(launch, () -> opening.insert(run, parent, why));
+    admission.pins().save(run.runId());
+    return answer(
+        true,
+        run,
+        records.begun(tx, run, parent.map(RunRow::runId), launch, admission.pins().all()),
+        Optional.empty());
+  }
+
+  private RunRow redefine(RunRow run) {
+    AssetOwnership.declare(tx, launch);
+    String digest = records.keep(tx, definition);
+    RunRow next =
+        run.redefine(
+            tx,
+            digest,
+            folder(run, digest),
+            new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
+    boolean rewritten =
+        !next.definitionDigest().equals(run.definitionDigest())
+            || !next.standing().folder().equals(run.standing().folder());
+    // Whoever puts their own definition into another's run is no second person to it.
+    if (rewritten && !tx.actor().equals(run.standing().requestedBy())) {
+      AuditTrail.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
+    }
+    return next;
+  }
+
+  /** Workers run what a due run names, so only those who may deploy may change that. */
+  private String folder(RunRow run, String digest) {
+    if (tx.caller().mayDeploy()
+        || run.standing().dueAt().isEmpty()
+        || !run.isAsDeployed(tx)
+        || DeploymentRepository.wasDeployed(tx, run.pipelineId(), digest, launch.folder())) {
+      return launch.folder();
+    }
+    if (!digest.equals(run.definitionDigest())) {
+      throw PipelineException.invalid(
+          "Cannot launch %s: run %s is due under its deployed definition, and this is another. Deploy this one, or leave the run to a worker."
+              .formatted(run.pipelineId(), run.runId()));
+    }
+    return run.standing().folder();
+  }
+
+  private RunRow own(RunRow run) {
+    if (!run.pipelineId().equals(definition.pipelineId())) {
+      throw PipelineException.invalid(
+          "Cannot launch %s: that id is of another pipeline's run."
+              .formatted(definition.pipelineId()));
+    }
+    return run;
+  }
+
+  private Workers.Launched claim(RunRow run) {
+    return claim(run, new RunAdmission(tx, records, run));
+  }
+
+  private Workers.Launched claim(RunRow run, RunAdmission admission) {
+    PipelineSpec kept = records.definition(tx, run);
+    RunTransitions transitions = new RunTransitions(tx, run);
+    if (kept.isIncremental()) {
+      Optional<String> obstacle = IncrementRepository.obstacle(tx, records, kept.pipelineId(), run);
+      if (obstacle.isPresent()) {
+        return answer(false, run, obstacle);
+      }
+      // A first attempt is refused by its admission. By a later one, a blocked run may have been
+      // approved.
+      Optional<String> doubled =
+          run.attempt() == 0 ? Optional.empty() : AppendGuard.objection(tx, kept, run);
+      if (doubled.isPresent()) {
+        String message = "Cannot run " + kept.pipelineId() + ": " + doubled.get();
+        if (ask.runId().isEmpty()) {
+          throw PipelineException.invalid(message);
+        }
+        transitions.fail(Fault.of(FailureClass.CONFLICT, message));
+        return answer(false, run);
+      }
+      IncrementRepository.start(tx, kept, run);
+    }
+    if (run.attempt() == 0) {
+      Optional<InputPins> pins =
+          ask.runId().isPresent() ? admission.attemptOrFail() : admission.attempt();
+      if (pins.isEmpty()) {
+        return answer(false, run);
+      }
+      pins.get().save(run.runId());
+    }
+    Optional<Fault> disturbed =
+        kept.inputs().isEmpty() ? Optional.empty() : InputPins.disturbance(tx, run.runId());
+    if (disturbed.isPresent()) {
+      transitions.fail(disturbed.get());
+      // The run that follows this one waits for the correction, or reads it.
+      return InputPins.invalidation(tx, run.runId()).isPresent()
+          ? follow(RunRow.lock(tx, run.runId()))
+          : answer(false, run);
+    }
+    transitions.claim(launch, kept.limits().lease());
+    return answer(true, run);
+  }
+
+  private void requireSameRequest(
+      String runId, Optional<Interval> interval, Map<String, String> parameters) {
+    if (!interval.equals(ask.interval()) || !parameters.equals(ask.parameters())) {
+      throw PipelineException.invalid(
+          ask.parameters().containsKey(Ask.REPLAY)
+              ? "Cannot replay those dead letters: run %s does so, with another interval or other parameters. Use the same."
+                  .formatted(runId)
+              : "Cannot use the key '%s': run %s has it, with another interval or other parameters. Choose a new key."
+                  .formatted(ask.key().orElse(""), runId));
+    }
+  }
+
+  private Workers.Launched answer(boolean claimed, RunRow run) {
+    return answer(claimed, run, Optional.empty());
+  }
+
+  private Workers.Launched answer(boolean claimed, RunRow run, Optional<String> obstacle) {
+    return answer(
+        claimed, run, records.reread(tx, run, run.publication() != Publication.NONE), obstacle);
+  }
+
+  private Workers.Launched answer(
+      boolean claimed, RunRow run, StoredRun whole, Optional<String> obstacle) {
+    PipelineSpec kept = records.definition(tx, run);
+    List<String> placed = new ArrayList<>();
+    List<String> reported = new ArrayList<>();
+    for (Layout layout : run.plan().layouts()) {
+      Optional<AssetRow> asset = AssetRow.find(tx, layout.asset());
+      if (asset.filter(AssetRow::locationFixed).isPresent()) {
+        placed.add(layout.asset());
+      } else if (asset.flatMap(AssetRow::reportedAt).isPresent()) {
+        reported.add(layout.asset());
+      }
+    }
+    return new Workers.Launched(
+        claimed,
+        whole,
+        kept,
+        run.plan().layouts(),
+        placed,
+        reported,
+        run.ledgerId(),
+        claimed && kept.isIncremental() ? IncrementRepository.state(tx, kept) : Map.of(),
+        obstacle.map(runId -> records.get(tx, runId)));
+  }
+}

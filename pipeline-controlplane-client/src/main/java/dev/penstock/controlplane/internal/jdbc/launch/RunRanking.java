@@ -1,0 +1,121 @@
+package dev.penstock.controlplane.internal.jdbc.launch;
+
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Ranks one run's versions against what their slots hold. */
+public final class RunRanking {
+  private final PipelineSpec definition;
+  private final VersionRank rank;
+
+  private RunRanking(PipelineSpec definition, VersionRank rank) {
+    this.definition = definition;
+    this.rank = rank;
+  }
+
+  /** For a run that has reported. */
+  public static RunRanking of(StoreTx tx, PipelineSpec definition, RunRow run) {
+    return of(
+        tx, definition, run, definition.isIncremental() && IncrementRepository.movesCursor(tx, run.runId()));
+  }
+
+  /**
+   * For a run that has been claimed. What a cursor selects has nothing to do with the run's
+   * interval, and replayed records are as old as the run that rejected them.
+   */
+  public static RunRanking of(StoreTx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
+    Optional<RunRow> source =
+        Optional.ofNullable(run.parameters().get(Ask.REPLAY)).flatMap(id -> RunRow.find(tx, id));
+    if (source.isPresent()) {
+      return of(tx, definition, source.get());
+    }
+    Optional<Long> reach =
+        run.interval()
+            .filter(interval -> !movesCursor)
+            .map(interval -> reach(interval, firstClaim(tx, run.runId()).mapTo(Long.class).one()));
+    return new RunRanking(definition, new VersionRank(reach, run.order().orElseThrow()));
+  }
+
+  /** For a run that would be claimed now. */
+  static RunRanking ofNext(StoreTx tx, PipelineSpec definition, RunRow draft) {
+    return new RunRanking(
+        definition,
+        new VersionRank(draft.interval().map(interval -> reach(interval, tx.now())), Long.MAX_VALUE));
+  }
+
+  static Query firstClaim(StoreTx tx, String runId) {
+    return tx.query("SELECT started_at FROM pipeline_attempt WHERE run_id = :runId AND attempt = 1")
+        .bind("runId", runId);
+  }
+
+  /** Whether the slot holds newer data than the run's. */
+  public boolean isOutrankedBy(SlotRepository.Pointer held) {
+    return standing(held)
+        .filter(other -> other.outranks(own(held.slot(), Optional.of(held))))
+        .isPresent();
+  }
+
+  /**
+   * The rank of a slot once the run has published there. An increment, or output that a job wrote
+   * by itself, takes the slot even if it is outranked, and must not open it to older runs.
+   */
+  public VersionRank after(Slot slot, Optional<SlotRepository.Pointer> held) {
+    return held.filter(this::isOutrankedBy)
+        .map(SlotRepository.Pointer::rank)
+        .orElseGet(() -> own(slot, held));
+  }
+
+  /** No run has data from after it began, whatever its interval says. */
+  private static long reach(Interval interval, long firstClaim) {
+    return Math.min(EpochMicros.of(interval.end()), firstClaim);
+  }
+
+  private VersionRank own(Slot slot, Optional<SlotRepository.Pointer> held) {
+    return rank.reach().isPresent()
+        ? rank.reachingAtMost(limit(slot))
+        : rank.reachingAtLeast(held.flatMap(this::standing).flatMap(VersionRank::reach));
+  }
+
+  /**
+   * An invalidated version has no rank, unless it is an increment, whose rows stay in the table.
+   * The limit applies here too, or a narrowed window would leave partitions that no run can
+   * replace.
+   */
+  private Optional<VersionRank> standing(SlotRepository.Pointer held) {
+    boolean increment =
+        output(held.slot()).table().filter(OutputSpec.Table::isIncremental).isPresent();
+    return Optional.of(held.rank().reachingAtMost(limit(held.slot())))
+        .filter(any -> increment || !held.invalid());
+  }
+
+  /** For a partition, the end of the last interval whose window of late data holds it. */
+  private long limit(Slot slot) {
+    Timeline timeline = definition.timeline();
+    Optional<Interval> own = slot.partition().flatMap(timeline::interval);
+    if (own.isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    Instant end = own.get().end();
+    for (int later = output(slot).lastPartitions() - 1; later > 0; later--) {
+      end = timeline.next(end);
+    }
+    return EpochMicros.of(end);
+  }
+
+  private OutputSpec output(Slot slot) {
+    return definition.output(slot.asset()).orElseThrow();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.penstock.controlplane.internal.jdbc.launch;
+
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.effect.EffectRow;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import java.util.Optional;
+
+/**
+ * Whether a request opens a new run after one that has failed or succeeded, and for which reason.
+ */
+public final class RunSuccession {
+  private static final String UNSHOWN =
+      """
+      SELECT count(*) > 0 FROM pipeline_version v
+      JOIN pipeline_slot s USING (asset, partition_name, version)
+      WHERE v.run_id = :runId AND s.dirty
+      """;
+
+  private RunSuccession() {}
+
+  /** The reason of a key's first run. */
+  static Reason first(Ask ask) {
+    if (ask.parameters().containsKey(Ask.REPLAY)) {
+      return Reason.CORRECTION;
+    }
+    if (ask.reprocess().isPresent()) {
+      return Reason.REPROCESSING;
+    }
+    return ask.scheduled() ? Reason.SCHEDULED : Reason.MANUAL;
+  }
+
+  /**
+   * Empty if the request is answered with the run that has ended.
+   *
+   * @throws PipelineException if it cannot be told whether the caller means that run or a new one
+   */
+  static Optional<Reason> after(
+      StoreTx tx, RunRecordReader records, RunRow done, PipelineSpec definition, Ask ask, Origin origin) {
+    if (ask.runId().isPresent()
+        || done.isActive()
+        || done.isStopped()
+        || awaitsDelivery(tx, records, done)) {
+      return Optional.empty();
+    }
+    if (ask.reprocess().isPresent()) {
+      return Optional.of(Reason.REPROCESSING);
+    }
+    if (done.publication() == Publication.PUBLISHED
+        && !definition.isIncremental()
+        && VersionRepository.anyInvalid(tx, done.runId())) {
+      return Optional.of(Reason.CORRECTION);
+    }
+    if (done.isRetryable()) {
+      boolean kept = done.publication() == Publication.BLOCKED && ask.keepBlocked();
+      return kept ? Optional.empty() : Optional.of(Reason.RETRY);
+    }
+    return namesItsRun(ask)
+            || hasWorkLeft(tx, records, done)
+            || isLaterTry(tx, records, done, origin)
+        ? Optional.empty()
+        : Optional.of(again(definition, ask, done.runId()));
+  }
+
+  /** As {@link #after}, where the key's last run was done and has been pruned. */
+  static Optional<Reason> afterPruned(PrunedRun done, PipelineSpec definition, Ask ask) {
+    if (ask.reprocess().isPresent()) {
+      return Optional.of(Reason.REPROCESSING);
+    }
+    return namesItsRun(ask) ? Optional.empty() : Optional.of(again(definition, ask, done.runId()));
+  }
+
+  /** Whether a run that succeeded has yet to be shown to readers, or to be delivered. */
+  public static boolean hasWorkLeft(StoreTx tx, RunRecordReader records, RunRow done) {
+    return tx.query(UNSHOWN).bind("runId", done.runId()).mapTo(Boolean.class).one()
+        || owesDelivery(tx, records, done);
+  }
+
+  /** Whether a repeat of the request can only mean the same run. */
+  static boolean namesItsRun(Ask ask) {
+    return ask.interval().isPresent()
+        || ask.key().isPresent()
+        || ask.parameters().containsKey(Ask.REPLAY);
+  }
+
+  /** Parameters may name one piece of work, such as a file, or be the same every night. */
+  private static Reason again(PipelineSpec definition, Ask ask, String doneRunId) {
+    if (!ask.parameters().isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot launch %s: run %s has finished with the same parameters, and nothing says whether this is a repeat or new work. Give each piece of work its own --date or --key, or add --reprocess --reason TEXT."
+              .formatted(definition.pipelineId(), doneRunId));
+    }
+    return Reason.MANUAL;
+  }
+
+  /**
+   * Whether an orchestrator is trying the task again that made the run. The try must be a higher
+   * one, since a launcher's name may be a constant in a crontab.
+   */
+  private static boolean isLaterTry(StoreTx tx, RunRecordReader records, RunRow done, Origin origin) {
+    return origin.launcher().isPresent()
+        && records.get(tx, done.runId()).attempts().stream()
+            .flatMap(attempt -> ((StoredAttempt) attempt).origin().launcher().stream())
+            .anyMatch(earlier -> isLaterTry(origin.launcher().get(), earlier));
+  }
+
+  private static boolean isLaterTry(Origin.Launcher later, Origin.Launcher earlier) {
+    return later.system().equals(earlier.system())
+        && later.job().equals(earlier.job())
+        && later.runId().equals(earlier.runId())
+        && later.tryNumber().orElse(1) > earlier.tryNumber().orElse(1);
+  }
+
+  /** No later run delivers an increment in its place. */
+  private static boolean awaitsDelivery(StoreTx tx, RunRecordReader records, RunRow done) {
+    return records.definition(tx, done).isIncremental() && owesDelivery(tx, records, done);
+  }
+
+  /** A delivery of invalid data is not owed, or it would bar the run that corrects it. */
+  private static boolean owesDelivery(StoreTx tx, RunRecordReader records, RunRow done) {
+    PipelineSpec kept = records.definition(tx, done);
+    return done.publication() == Publication.PUBLISHED
+        && kept.afterPublish().isPresent()
+        && (kept.isIncremental()
+            || VersionRepository.ofRun(tx, done.runId()).stream().anyMatch(Materialization::isCurrent))
+        && EffectRow.lock(tx, done, EffectLedger.AFTER_PUBLISH)
+            .filter(row -> row.state() == Effect.State.LANDED)
+            .isEmpty()
+        && InvalidSources.objectionToDelivery(tx, done).isEmpty();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.controlplane.internal.jdbc.launch;
+
+import org.jspecify.annotations.NullMarked;

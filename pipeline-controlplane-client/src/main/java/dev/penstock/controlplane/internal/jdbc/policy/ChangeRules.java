@@ -1,0 +1,121 @@
+package dev.penstock.controlplane.internal.jdbc.policy;
+
+import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The rules on how a definition may differ from one that was deployed, or that published. */
+public final class ChangeRules {
+  private ChangeRules() {}
+
+  /** What {@code after} gives up of the policies that {@code before} held itself to. */
+  public static List<Ruling> weakenings(PolicyDocument rules, PipelineSpec before, PipelineSpec after) {
+    PipelineSpec.Policies old = before.policies();
+    PipelineSpec.Policies next = after.policies();
+    List<String> found = new ArrayList<>();
+    if (next.classification().compareTo(old.classification()) < 0) {
+      found.add(
+          "lowers data_classification from "
+              + DefinitionRules.word(old.classification())
+              + " to "
+              + DefinitionRules.word(next.classification()));
+    } else if (!old.allowsPiiLogging() && next.allowsPiiLogging()) {
+      found.add("allows PII logging");
+    }
+    if (old.requiresGate() && !next.requiresGate()) {
+      found.add("drops requires_quality_gate");
+    }
+    if (old.requiresReconciliation() && !next.requiresReconciliation()) {
+      found.add("drops publish_requires_reconciliation");
+    }
+    if (isLooser(old.maxBackfillDays(), next.maxBackfillDays())) {
+      found.add("loosens max_backfill_days_without_approval");
+    }
+    if (isLooser(old.closedAfter(), next.closedAfter())) {
+      found.add("loosens closed_after");
+    }
+    for (OutputSpec output : after.outputs()) {
+      before
+          .output(Isolation.declared(output.asset()))
+          .filter(known -> known.contract().isPresent() && !old.reportOnly())
+          .ifPresent(
+              known -> {
+                if (next.reportOnly()) {
+                  found.add("has the gate of " + known.asset() + " only report");
+                } else if (demandsGate(rules, before)) {
+                  found.addAll(evasions(known, output));
+                }
+              });
+    }
+    return found.isEmpty() || !rules.weakeningNeedsApproval()
+        ? List.of()
+        : List.of(
+            rules.ask(
+                PolicyRule.WEAKENING,
+                "The definition of " + after.pipelineId() + " " + String.join(", ", found) + ".",
+                after.pipelineId(),
+                old,
+                next,
+                found));
+  }
+
+  /** Where policy or the definition demands a gate, a rule that demands less breaks readers too. */
+  public static Optional<Ruling> schemaChange(
+      PolicyDocument rules, PipelineSpec before, PipelineSpec after, OutputSpec output) {
+    Optional<OutputSpec> old =
+        before.output(output.asset()).filter(known -> known.contract().isPresent());
+    Optional<String> text = output.contract().map(Contract::text);
+    Optional<String> oldText = old.flatMap(OutputSpec::contract).map(Contract::text);
+    if (old.isEmpty() || oldText.equals(text) || !rules.schemaChangeNeedsApproval()) {
+      return Optional.empty();
+    }
+    boolean withRules = demandsGate(rules, before);
+    List<String> breaking =
+        text.isEmpty()
+            ? List.of("the contract is gone")
+            : ContractFacts.find().breakingChanges(old.get(), output, withRules);
+    String subject = "The contract of " + output.asset();
+    return Optional.of(
+        breaking.isEmpty()
+            ? rules.allow(PolicyRule.SCHEMA_CHANGE, subject + " has changed, and breaks no reader.")
+            : rules.ask(
+                PolicyRule.SCHEMA_CHANGE,
+                subject + " would break readers (" + String.join("; ", breaking) + ").",
+                output.asset(),
+                oldText,
+                text));
+  }
+
+  private static boolean demandsGate(PolicyDocument rules, PipelineSpec spec) {
+    return rules.applies(PolicyRule.GATE, spec) || spec.policies().requiresGate();
+  }
+
+  /** Ways to keep values or rules from the gate that leave the contract as it is. */
+  private static List<String> evasions(OutputSpec before, OutputSpec after) {
+    List<String> found = new ArrayList<>();
+    if (!before.nullValues().containsAll(after.nullValues())) {
+      found.add("widens null_values of " + before.asset() + " to " + after.nullValues());
+    }
+    if (!before.checkedElsewhere().containsAll(after.checkedElsewhere())) {
+      found.add(
+          "widens checked_elsewhere of " + before.asset() + " to " + after.checkedElsewhere());
+    }
+    if (!before.format().equals(after.format())) {
+      found.add("reads " + before.asset() + " as " + after.format().orElse("its files' names say"));
+    }
+    if (!before.encoding().equals(after.encoding())) {
+      found.add("reads " + before.asset() + " as " + after.encoding().orElse("UTF-8"));
+    }
+    return found;
+  }
+
+  private static <T extends Comparable<T>> boolean isLooser(Optional<T> old, Optional<T> next) {
+    return old.isPresent() && next.map(limit -> limit.compareTo(old.get()) > 0).orElse(true);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.penstock.controlplane.internal.jdbc.policy;
+
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.PolicyDecision;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A policy as it is stored and applied.
+ *
+ * @param thresholds by the key of a rule, the lowest classification that it applies to; absent for
+ *     none
+ * @param messages the platform team's own, by the key of a rule
+ */
+public record PolicyDocument(
+    Map<String, Classification> thresholds,
+    boolean gateWaivable,
+    boolean lineageNeedsInputs,
+    List<Minimum> minimums,
+    boolean weakeningNeedsApproval,
+    int maxBackfillDays,
+    boolean schemaChangeNeedsApproval,
+    ClosedPeriod closedPeriod,
+    Deprecation deprecation,
+    Naming naming,
+    List<String> requiredFields,
+    Approvers approvers,
+    Map<String, String> messages) {
+
+  /** What a store has until it is given a policy; a document changes only the keys that it has. */
+  public static final PolicyDocument DEFAULTS =
+      new PolicyDocument(
+          Map.of(
+              PolicyRule.GATE.key(),
+              Classification.CONFIDENTIAL,
+              PolicyRule.LINEAGE.key(),
+              Classification.RESTRICTED,
+              PolicyRule.NO_PII_LOGGING.key(),
+              Classification.RESTRICTED),
+          true,
+          false,
+          List.of(),
+          true,
+          31,
+          true,
+          new ClosedPeriod(Optional.empty(), Optional.empty(), List.of()),
+          new Deprecation(true, Duration.ZERO),
+          new Naming(Optional.empty(), Optional.empty()),
+          List.of(),
+          new Approvers(true, List.of()),
+          Map.of());
+
+  /** The least classification of the assets that match a glob. */
+  public record Minimum(String assets, Classification atLeast) {}
+
+  /**
+   * Which partitions are closed.
+   *
+   * @param assets globs; empty for all
+   */
+  public record ClosedPeriod(
+      Optional<Duration> after, Optional<LocalDate> before, List<String> assets) {}
+
+  /** What must precede the removal of an asset that has consumers. */
+  public record Deprecation(boolean required, Duration notice) {}
+
+  /** Regular expressions for whole names. */
+  public record Naming(Optional<String> pipelines, Optional<String> assets) {}
+
+  /**
+   * Who may decide an approval.
+   *
+   * @param names empty for anyone
+   */
+  public record Approvers(boolean secondPerson, List<String> names) {}
+
+  /** Whether a name matches a glob, in which {@code *} is any text. Letter case does not count. */
+  public static boolean matches(String glob, String name) {
+    String[] parts = glob.toLowerCase(Locale.ROOT).split("\\*", -1);
+    String text = name.toLowerCase(Locale.ROOT);
+    int at = parts[0].length();
+    if (parts.length == 1 || !text.startsWith(parts[0])) {
+      return text.equals(parts[0]);
+    }
+    for (int i = 1; i < parts.length - 1; i++) {
+      int found = text.indexOf(parts[i], at);
+      if (found < 0) {
+        return false;
+      }
+      at = found + parts[i].length();
+    }
+    return text.substring(at).endsWith(parts[parts.length - 1]);
+  }
+
+  /** Whether a rule that goes by classification applies to a pipeline's outputs. */
+  public boolean applies(PolicyRule rule, PipelineSpec spec) {
+    Classification from = thresholds.get(rule.key());
+    return from != null && spec.policies().classification().compareTo(from) >= 0;
+  }
+
+  /**
+   * The time up to which an output's partitions are closed, by this policy or by its definition.
+   */
+  public Optional<Instant> closedUntil(PipelineSpec spec, String asset, Instant now) {
+    boolean covered =
+        closedPeriod.assets().isEmpty()
+            || closedPeriod.assets().stream().anyMatch(glob -> matches(glob, asset));
+    return Stream.of(
+            spec.policies().closedAfter().map(now::minus),
+            closedPeriod.after().filter(time -> covered).map(now::minus),
+            closedPeriod
+                .before()
+                .filter(day -> covered)
+                .map(day -> day.atStartOfDay(spec.timeline().zone()).toInstant()))
+        .flatMap(Optional::stream)
+        .max(Comparator.naturalOrder());
+  }
+
+  public Ruling allow(PolicyRule rule, String finding) {
+    return new Ruling(rule.key(), PolicyDecision.Outcome.ALLOWED, finding, Optional.empty(), "");
+  }
+
+  public Ruling refuse(PolicyRule rule, String finding) {
+    return new Ruling(
+        rule.key(), PolicyDecision.Outcome.REFUSED, worded(rule, finding), Optional.empty(), "");
+  }
+
+  /** An approval of this holds for whatever has the same rule and {@code scope}. */
+  public Ruling ask(PolicyRule rule, String finding, Object... scope) {
+    return new Ruling(
+        rule.key(),
+        PolicyDecision.Outcome.NEEDS_APPROVAL,
+        worded(rule, finding),
+        Optional.empty(),
+        Ids.digest(rule.key() + Json.write(scope)));
+  }
+
+  private String worded(PolicyRule rule, String finding) {
+    String own = messages.get(rule.key());
+    return own == null ? finding : Plain.shorten(finding, 1_900) + " " + own;
+  }
+}

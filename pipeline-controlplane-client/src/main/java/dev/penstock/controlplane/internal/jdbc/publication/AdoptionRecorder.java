@@ -1,0 +1,285 @@
+package dev.penstock.controlplane.internal.jdbc.publication;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidTables;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.FileTotals;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.sink.FileManifest;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Records what a sink shows as the current versions of slots, with no run and no gate. */
+public final class AdoptionRecorder {
+  private static final String OPEN_RUNS =
+      """
+      SELECT run_id FROM pipeline_run
+      WHERE pipeline_id = :producer AND (ended_at IS NULL OR publication = 'BLOCKED') AND attempt > 0
+      UNION SELECT run_id FROM pipeline_version WHERE asset = :asset AND publication = 'PUBLISHING'
+      ORDER BY run_id
+      """;
+
+  // The store may know the version: as its own, which another store has since adopted; or as one
+  // that it takes for withheld, whose run then says nothing true about it.
+  private static final String RECORD =
+      """
+      INSERT INTO pipeline_version
+        (asset, partition_name, version, publication, generation, supersedes, fenced, versioned,
+         storage_ref, files, files_state, verdict, fingerprint, adopted_from, created_at, published_at)
+      VALUES
+        (:asset, :partition, :version, :publication, :generation, :supersedes, TRUE, :versioned,
+         :storageRef, :files, :filesState, :verdict, :fingerprint, :from, :now, :publishedAt)
+      ON CONFLICT (asset, partition_name, version) DO UPDATE SET
+        run_id = CASE WHEN pipeline_version.publication = :publication THEN pipeline_version.run_id END,
+        supersedes = coalesce(pipeline_version.supersedes, :supersedes),
+        published_at = coalesce(pipeline_version.published_at, :publishedAt),
+        publication = :publication, generation = :generation, storage_ref = :storageRef,
+        files_state = :filesState, adopted_from = :from, replaced_at = NULL, deleted_at = NULL
+      """;
+
+  /** A folder of format 1 has no manifest to be verified by. */
+  private static final String LIST_FILES =
+      """
+      INSERT INTO pipeline_file_list (version_id, files)
+      SELECT id, :files FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+      ON CONFLICT DO NOTHING
+      """;
+
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final Takeover takeover;
+  private final Layout layout;
+
+  public AdoptionRecorder(StoreTx tx, RunRecordReader records, Takeover takeover) {
+    this.tx = tx;
+    this.records = records;
+    this.takeover = takeover;
+    layout = takeover.layout();
+  }
+
+  /**
+   * Where an asset is, as its first publication or else its latest launch has it.
+   *
+   * @throws PipelineException if the store knows of no such place, or the partition cannot be there
+   */
+  public static Layout place(StoreTx tx, String asset, Optional<Partition> partition) {
+    Optional<AssetRow> row = AssetRow.find(tx, asset);
+    if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
+      throw refused(
+          asset, "it is recorded from outside, and has no markers. Use 'pipeline assets record'");
+    }
+    Layout layout =
+        row.map(AssetRow::layout)
+            .filter(known -> !known.sink().isEmpty())
+            .orElseThrow(
+                () ->
+                    refused(
+                        asset,
+                        "this store does not know where it is. Check the name; or launch its pipeline once, which tells the store, and stops at the marker"));
+    if (partition.filter(one -> layout.slot(one.toString()).isEmpty()).isPresent()) {
+      throw refused(
+          asset,
+          "it is %s, and so has no %s".formatted(AssetOwnership.partitioning(layout), partition.get()));
+    }
+    return layout;
+  }
+
+  /** Passes over the slots that the store has moved on since their markers were read. */
+  public List<Takeover.Stamp> adopt() {
+    String producer = AssetRow.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
+    List<RunRow> open =
+        tx
+            .query(OPEN_RUNS)
+            .bind("producer", producer)
+            .bind("asset", layout.asset())
+            .mapTo(String.class)
+            .list()
+            .stream()
+            .map(runId -> RunRow.lock(tx, runId))
+            .toList();
+    tx.lock(
+        "asset",
+        Stream.concat(
+                Stream.of(layout), open.stream().flatMap(run -> run.plan().layouts().stream()))
+            .map(Layout::asset)
+            .distinct()
+            .toList());
+    // Before any version's row is written, since an invalidation takes its locks in that order.
+    InvalidSources.excludeInvalidations(tx);
+    Optional<String> objection = AssetOwnership.objection(tx, producer, layout, true);
+    if (objection.isPresent()) {
+      throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());
+    }
+    Map<String, Long> generations = VersionRepository.generations(tx, layout.asset());
+    List<Takeover.Found> found =
+        takeover.found().stream()
+            .filter(
+                each ->
+                    generations.getOrDefault(each.slot().partitionName(), 0L)
+                        == each.lastGeneration())
+            .toList();
+    if (found.isEmpty()) {
+      return List.of();
+    }
+    open.forEach(run -> settle(run, found));
+    AssetOwnership.fix(
+        tx,
+        layout,
+        Optional.empty(),
+        AssetRow.find(tx, layout.asset()).flatMap(AssetRow::definitionDigest));
+    takeover.snapshot().ifPresent(version -> SnapshotRepository.add(tx, layout, version));
+    String storeId = StoreSchema.storeId(tx);
+    return found.stream().map(each -> record(each, storeId)).toList();
+  }
+
+  /** Ends a run that the store takes for unfinished, where the sink shows that it cannot be. */
+  private void settle(RunRow run, List<Takeover.Found> found) {
+    Set<Slot> slots = Set.copyOf(run.plan().slots());
+    Set<String> shown =
+        found.stream()
+            .filter(each -> slots.contains(each.slot()))
+            .map(Takeover.Found::version)
+            .collect(toSet());
+    if (shown.isEmpty()) {
+      return;
+    }
+    boolean isShown =
+        records.get(tx, run.runId()).attempts().stream()
+            .map(attempt -> ((StoredAttempt) attempt).id())
+            .anyMatch(shown::contains);
+    boolean increment = records.definition(tx, run).isIncremental();
+    String why = layout.asset() + " had moved on without this store, and was adopted";
+    RunTransitions transitions = new RunTransitions(tx, run);
+    if (run.publication() == Publication.PUBLISHING) {
+      new PendingPublication(tx, run, records.definition(tx, run))
+          .abandon(
+              Fault.of(
+                  FailureClass.CONFLICT,
+                  why + ". Whether this run was applied before that is not known."));
+    } else if (run.publication() == Publication.BLOCKED) {
+      // Approving it would publish again what readers have, or from a cursor that has moved.
+      if (isShown || (increment && IncrementRepository.movesCursor(tx, run.runId()))) {
+        ApprovalRepository.withdraw(tx, run.runId(), why);
+        VersionRepository.reject(tx, run.runId());
+        transitions.reject(why);
+      }
+    } else if (!run.status().isFinal() && increment) {
+      // No order holds an increment back, and a failed one would be launched again unasked.
+      transitions.cancel(why);
+    } else if (!run.status().isFinal() && isShown) {
+      transitions.fail(Fault.of(FailureClass.CONFLICT, why + ", with this run's output."));
+    }
+  }
+
+  private Takeover.Stamp record(Takeover.Found found, String storeId) {
+    Slot slot = found.slot();
+    long generation = Math.max(found.marker().generation(), found.lastGeneration()) + 1;
+
+    AuditTrail.change(
+        tx,
+        "asset.adopted",
+        slot.asset(),
+        "%s, %sversion %s, generation %s of store %s: %s"
+            .formatted(
+                Slot.range(List.of(slot)),
+                found.isVoid() ? "void " : "",
+                found.version(),
+                found.marker().generation(),
+                found.adoptedFrom(),
+                takeover.reason()));
+    long order = AuditTrail.latestId(tx, slot.asset());
+    Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, slot);
+    // With the newest order, it outranks every run that has started and reaches no further.
+    VersionRank rank =
+        new VersionRank(found.reach(), order)
+            .reachingAtLeast(
+                held.filter(pointer -> layout.isIncremental() || !pointer.invalid())
+                    .flatMap(pointer -> pointer.rank().reach()));
+    Sink.Marker next = new Sink.Marker(storeId, generation, found.version(), rank.reach());
+    // A void marker that reaches further than the store's version stands for rows that the store
+    // never knew.
+    boolean isVoid =
+        found.isVoid()
+            && found
+                .marker()
+                .reach()
+                .filter(
+                    reach ->
+                        held.flatMap(pointer -> pointer.rank().reach())
+                            .filter(known -> known >= reach)
+                            .isEmpty())
+                .isEmpty();
+    Optional<String> replaces =
+        held.map(SlotRepository.Pointer::version)
+            .filter(version -> !isVoid && !version.equals(found.version()));
+    SlotRepository.bind(tx.update(RECORD), slot)
+        .bind("version", found.version())
+        .bind("publication", (isVoid ? Publication.VOID : Publication.PUBLISHED).name())
+        .bind("generation", generation)
+        .bind("supersedes", replaces)
+        .bind("versioned", !layout.isInPlace())
+        .bind("storageRef", found.data().storageRef())
+        .bind("files", Json.write(FileTotals.of(found.data().files())))
+        .bind("filesState", isVoid ? "DELETED" : "KEPT")
+        .bind("verdict", Json.write(Verdict.UNCHECKED))
+        .bind("fingerprint", found.data().fingerprint())
+        .bind("from", found.adoptedFrom())
+        .bind("now", tx.now())
+        .bind("publishedAt", Optional.of(tx.now()).filter(now -> !isVoid))
+        .execute();
+    if (!found.data().files().isEmpty() && !FileManifest.isDigest(found.data().fingerprint())) {
+      SlotRepository.bind(tx.update(LIST_FILES), slot)
+          .bind("version", found.version())
+          .bind("files", Json.write(found.data().files()))
+          .execute();
+    }
+    if (!isVoid) {
+      if (layout.isIncremental()) {
+        InvalidTables.passOn(tx, slot.asset(), found.version());
+      }
+      VersionRepository.replace(tx, slot, replaces);
+      SlotRepository.point(
+          tx,
+          new SlotRepository.Pointer(
+              slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
+          Optional.empty());
+    } else if (held.isPresent()) {
+      SlotRepository.raise(tx, slot, rank);
+    }
+    return new Takeover.Stamp(slot, found.marker(), next, found.isVoid());
+  }
+
+  private static PipelineException refused(String asset, String cause) {
+    return PipelineException.invalid("Cannot adopt " + asset + ": " + cause + ".");
+  }
+}

@@ -1,0 +1,136 @@
+package dev.penstock.controlplane.internal.jdbc.publication;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.FileTotals;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.store.Materialization;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+
+/** Records one delivery of data from outside. */
+public final class ArrivalRecorder {
+
+  private final StoreTx tx;
+  private final ArrivedData data;
+  private final Slot slot;
+
+  public ArrivalRecorder(StoreTx tx, ArrivedData data) {
+    this.tx = tx;
+    this.data = data;
+    slot = new Slot(data.asset(), data.arrivedPartition().map(Partition::toString).orElse(""));
+  }
+
+  public Materialization record() {
+    tx.lock("asset", List.of(data.asset()));
+    Layout layout = layout();
+    Optional<Materialization> current =
+        JdbcAssets.current(tx, slot).filter(this::isSame).filter(same -> !isInvalid(same));
+    if (current.isPresent()) {
+      return current.get();
+    }
+    if (data.label().isPresent() && isRecorded(data.label().get())) {
+      throw refused(
+          "its version '" + data.label().get() + "' is taken. Give this delivery another");
+    }
+    Submission.Version version =
+        new Submission.Version(
+            slot,
+            data.label().orElseGet(Ids::next),
+            false,
+            data.location(),
+            FileTotals.NONE,
+            data.count(),
+            "",
+            Optional.empty());
+    String what = Slot.range(List.of(slot)) + " at " + data.location();
+    AuditTrail.change(tx, "asset.recorded", data.asset(), what);
+    long order = AuditTrail.latestId(tx, data.asset());
+    SlotRepository.publish(
+        tx,
+        new VersionRepository.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),
+        SlotRepository.find(tx, slot),
+        new VersionRank(Optional.empty(), order),
+        Optional.empty());
+    AssetOwnership.fix(tx, layout, Optional.of(version), Optional.empty());
+    AssetTriggers.fire(tx, List.of(slot));
+    return JdbcAssets.current(tx, slot).orElseThrow();
+  }
+
+  private Layout layout() {
+    Optional<Partition> partition = data.arrivedPartition();
+    boolean hourly = partition.filter(given -> given.value().endsWith("Z")).isPresent();
+    Timeline assumed = new Timeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
+    AssetRow asset =
+        AssetRow.find(tx, data.asset())
+            .orElseGet(() -> AssetRow.add(tx, Optional.empty(), layoutOn(assumed)));
+    if (asset.producer().isPresent()) {
+      throw refused("it is produced by " + asset.producer().get() + ". Run that pipeline instead");
+    }
+    Layout kept = asset.layout();
+    if (!AssetOwnership.partitioning(kept).equals(AssetOwnership.partitioning(layoutOn(kept.timeline())))) {
+      throw refused("it is " + AssetOwnership.partitioning(kept) + ". Name its partition in that way");
+    }
+    if (partition.isPresent() && kept.timeline().interval(partition.get()).isEmpty()) {
+      throw refused("that is not the start of one of its " + kept.timeline());
+    }
+    return kept;
+  }
+
+  private Layout layoutOn(Timeline byDefault) {
+    return Layout.unplaced(
+        data.asset(),
+        data.arrivedPartition().map(Partition::key),
+        data.timeline().orElse(byDefault));
+  }
+
+  private boolean isSame(Materialization current) {
+    return current.storageRef().equals(data.location())
+        && current.recordCount().equals(data.count())
+        && data.label().orElse(current.version()).equals(current.version());
+  }
+
+  private boolean isInvalid(Materialization current) {
+    return SlotRepository.bind(
+            tx.query(
+                "SELECT invalid_at IS NOT NULL FROM pipeline_version WHERE asset = :asset AND partition_name = :partition AND version = :version"),
+            slot)
+        .bind("version", current.version())
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  private boolean isRecorded(String version) {
+    return SlotRepository.bind(
+            tx.query(
+                """
+                SELECT count(*) > 0 FROM pipeline_version
+                WHERE asset = :asset AND partition_name = :partition AND version = :version
+                """),
+            slot)
+        .bind("version", version)
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  private PipelineException refused(String cause) {
+    return PipelineException.invalid("Cannot record " + slot + ": " + cause + ".");
+  }
+}

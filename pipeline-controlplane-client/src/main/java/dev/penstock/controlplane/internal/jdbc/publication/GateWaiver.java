@@ -1,0 +1,153 @@
+package dev.penstock.controlplane.internal.jdbc.publication;
+
+import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.StoredApproval;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Optional;
+
+/** Publishes what the gate blocked, once someone has approved. The caller has locked the run. */
+public final class GateWaiver {
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final StoredApproval approval;
+  private final RunRow run;
+  private final PipelineSpec definition;
+
+  public GateWaiver(StoreTx tx, RunRecordReader records, StoredApproval approval) {
+    this.tx = tx;
+    this.records = records;
+    this.approval = approval;
+    run = RunRow.lock(tx, approval.subject());
+    definition = records.definition(tx, run);
+  }
+
+  /** Approves, or else changes nothing and returns the run whose publication must end first. */
+  public Optional<String> grant(String reason, boolean verified) {
+    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+    List<VersionRepository.Draft> held = VersionRepository.held(tx, run.runId());
+    PolicyReview review = review();
+    Optional<String> obstacle = new PendingPublication(tx, run, definition).obstacle();
+    if (obstacle.isPresent()) {
+      return obstacle;
+    }
+    boolean readAgain = definition.isIncremental() && IncrementRepository.wasReadAgain(tx, definition, run);
+    Optional<String> objection =
+        objection(tx, run, held)
+            .or(() -> readAgain ? Optional.empty() : AppendGuard.objection(tx, definition, run));
+    if (objection.isPresent()) {
+      throw PipelineException.invalid("Cannot approve run " + run.runId() + ". " + objection.get());
+    }
+    ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
+
+    run.rule(
+        tx,
+        review.version(),
+        review.rulings().stream()
+            .map(
+                ruling ->
+                    ruling.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL
+                        ? ruling.approvedBy(approval.id())
+                        : ruling)
+            .toList(),
+        Optional.empty());
+    RunTransitions transitions = new RunTransitions(tx, run);
+    transitions.waive(
+        "version %s, despite %s%s: %s"
+            .formatted(
+                approval.version().orElseThrow(),
+                String.join(", ", approval.waivedChecks()),
+                verified ? "" : " (its seal was not verified again here)",
+                reason));
+    VersionPlacement placement = new VersionPlacement(tx, run, definition);
+    if (!verified && run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
+      placement.withhold(held, Publication.PUBLISHING);
+      transitions.unblock(
+          Publication.PUBLISHING, "once a process that has its files has verified them");
+      return Optional.empty();
+    }
+    if (readAgain) {
+      placement.withhold(held, Publication.SUPERSEDED);
+    } else {
+      placement.take(held);
+    }
+    transitions.unblock(placement.conclude(), placement.detail());
+    return Optional.empty();
+  }
+
+  /** What a process needs to tell whether a run's waiting output is still fit to be shown. */
+  public static Upkeep.Held held(StoreTx tx, RunRow run, PipelineSpec definition) {
+    boolean blocked = run.publication() == Publication.BLOCKED;
+    boolean increment = definition.isIncremental();
+    return new Upkeep.Held(
+        definition,
+        VersionRepository.held(tx, run.runId()).stream()
+            .map(VersionRepository.Draft::version)
+            .flatMap(version -> VersionRepository.sealed(tx, version.slot(), version.version()).stream())
+            .toList(),
+        run.standing()
+            .approvalId()
+            .filter(id -> blocked || run.standing().waived())
+            .flatMap(id -> ApprovalRepository.find(tx, id))
+            .map(StoredApproval::waivedChecks)
+            .orElse(List.of()),
+        blocked && increment && IncrementRepository.wasReadAgain(tx, definition, run),
+        IncrementRepository.outOfOrder(
+            tx, definition, run, increment && IncrementRepository.movesCursor(tx, run.runId())));
+  }
+
+  private PolicyReview review() {
+    PolicyReview review = new PolicyReview(tx, records).run(run, definition);
+    List<Ruling> unlisted = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+    String finding = "It was blocked by " + String.join(", ", approval.waivedChecks());
+    review.add(
+        review.rules().applies(PolicyRule.GATE, definition) && !review.rules().gateWaivable()
+            ? review
+                .rules()
+                .refuse(
+                    PolicyRule.GATE,
+                    finding
+                        + ", and this gate cannot be waived. Fix the data, and launch it again.")
+            : review.rules().ask(PolicyRule.GATE, finding + ".", approval.id()));
+    review.throwIfRefused("approve run " + run.runId());
+    if (!unlisted.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot approve run %s: since it was blocked, policy has come to ask more than this approval covers. Launch it again.%s"
+              .formatted(run.runId(), Ruling.lines(unlisted)));
+    }
+    return review;
+  }
+
+  /** Why what a run has held back can no longer be published. */
+  static Optional<String> objection(StoreTx tx, RunRow run, List<VersionRepository.Draft> held) {
+    return run.plan().layouts().stream()
+        .filter(
+            layout ->
+                held.stream()
+                    .anyMatch(draft -> draft.version().slot().asset().equals(layout.asset())))
+        .flatMap(layout -> AssetOwnership.objection(tx, run.pipelineId(), layout, true).stream())
+        .findFirst()
+        .or(
+            () ->
+                InputPins.invalidation(tx, run.runId())
+                    .map(fault -> fault.message() + " Reject the run, and launch it again."));
+  }
+}

@@ -1,0 +1,219 @@
+package dev.penstock.controlplane.internal.jdbc.publication;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidTables;
+import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Publication;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A publication between its decision and its end, while an in-place sink takes it in, or while
+ * approved folders wait for a process that can verify them.
+ */
+public final class PendingPublication {
+  private static final String OF_RUN =
+      """
+      SELECT asset, partition_name, version, coalesce(generation, 0) AS generation, record_count
+      FROM pipeline_version
+      WHERE run_id = :runId AND publication = 'PUBLISHING'
+      """;
+  private static final String ON_ASSET =
+      """
+      SELECT asset, partition_name, run_id FROM pipeline_version
+      WHERE asset = :asset AND publication = 'PUBLISHING'
+      """;
+  private static final String VOID =
+      """
+      UPDATE pipeline_version
+      SET publication = 'VOID', files_state = CASE WHEN versioned THEN 'DEAD' ELSE 'DELETED' END
+      WHERE run_id = :runId AND publication = 'PUBLISHING'
+      """;
+
+  private record PendingVersion(Slot slot, String version, long generation, boolean hasRows) {}
+
+  private final StoreTx tx;
+  private final RunRow run;
+  private final PipelineSpec definition;
+
+  public PendingPublication(StoreTx tx, RunRow run, PipelineSpec definition) {
+    this.definition = definition;
+    this.tx = tx;
+    this.run = run;
+  }
+
+  /**
+   * Another run whose publication is pending in one of this run's slots, which are locked; or in
+   * any slot of a table with {@link SnapshotRepository}.
+   */
+  Optional<String> obstacle() {
+    Set<Slot> slots = Set.copyOf(run.plan().slots());
+    return run.plan().layouts().stream()
+        .filter(Layout::isInPlace)
+        .flatMap(
+            layout ->
+                tx
+                    .query(ON_ASSET)
+                    .bind("asset", layout.asset())
+                    .map(row -> Map.entry(SlotRepository.read(row), row.getString("run_id")))
+                    .list()
+                    .stream()
+                    .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.getKey())))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  public Optional<Pending> pending() {
+    Map<String, List<PendingVersion>> byAsset =
+        tx.query(OF_RUN)
+            .bind("runId", run.runId())
+            .map(
+                row ->
+                    new PendingVersion(
+                        SlotRepository.read(row),
+                        row.getString("version"),
+                        row.getLong("generation"),
+                        ResultColumns.number(row, "record_count").orElse(1L) > 0))
+            .collect(groupingBy(version -> version.slot().asset()));
+    if (byAsset.isEmpty()) {
+      return Optional.empty();
+    }
+    RunRanking ranking = RunRanking.of(tx, definition, run);
+    return Optional.of(
+        new Pending(
+            run.runId(),
+            run.plan().layouts().stream()
+                .filter(layout -> byAsset.containsKey(layout.asset()))
+                .map(layout -> change(ranking, layout, requireNonNull(byAsset.get(layout.asset()))))
+                .toList()));
+  }
+
+  private Pending.Change change(RunRanking ranking, Layout layout, List<PendingVersion> versions) {
+    String storeId = StoreSchema.storeId(tx);
+    SortedMap<Slot, Sink.Marker> markers = new TreeMap<>();
+    for (PendingVersion each : versions) {
+      VersionRank rank = ranking.after(each.slot(), SlotRepository.find(tx, each.slot()));
+      markers.put(
+          each.slot(), new Sink.Marker(storeId, each.generation(), each.version(), rank.reach()));
+    }
+    PendingVersion first = versions.get(0);
+    return new Pending.Change(
+        layout,
+        markers,
+        layout.isIncremental()
+            ? Optional.of(
+                IncrementRepository.checkpointAfter(
+                    tx, definition, run, layout, first.version(), first.hasRows()))
+            : Optional.empty());
+  }
+
+  /** Moves the pointers and the checkpoints. The caller has locked the run. */
+  public void confirm() {
+    lockAssets();
+    if (run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
+      placeFolders();
+      return;
+    }
+    RunRanking ranking = RunRanking.of(tx, definition, run);
+    List<String> published = new ArrayList<>();
+    for (Pending.Change change : pending().orElseThrow().changes()) {
+      if (change.layout().isIncremental()) {
+        InvalidTables.passOn(tx, change.layout().asset(), change.version());
+      }
+      change
+          .markers()
+          .forEach(
+              (slot, marker) -> {
+                Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, slot);
+                VersionRepository.confirm(
+                    tx,
+                    slot,
+                    marker.version(),
+                    change.layout().location(),
+                    held.map(SlotRepository.Pointer::version));
+                SlotRepository.point(
+                    tx,
+                    new SlotRepository.Pointer(
+                        slot,
+                        marker.generation(),
+                        marker.version(),
+                        ranking.after(slot, held),
+                        true,
+                        false,
+                        false),
+                    run.interval());
+              });
+      if (change.layout().keepsSnapshots()) {
+        SnapshotRepository.add(tx, change.layout(), change.version());
+      }
+      change.checkpoint().ifPresent(body -> CheckpointRepository.save(tx, change.layout().asset(), body));
+      published.add(announce(tx, run, change.layout(), List.copyOf(change.markers().keySet())));
+    }
+    new RunTransitions(tx, run)
+        .endPublishing(Publication.PUBLISHED, Optional.empty(), String.join(", ", published));
+  }
+
+  /** Approved folders take their slots only now, so that no run could pin them unverified. */
+  private void placeFolders() {
+    List<VersionRepository.Draft> held = VersionRepository.held(tx, run.runId());
+    Optional<String> objection = GateWaiver.objection(tx, run, held);
+    if (objection.isPresent()) {
+      abandon(Fault.of(FailureClass.CONFLICT, objection.get()));
+      return;
+    }
+    VersionPlacement placement = new VersionPlacement(tx, run, definition);
+    placement.take(held);
+    new RunTransitions(tx, run)
+        .endPublishing(placement.conclude(), Optional.empty(), placement.detail());
+  }
+
+  /** Frees the slots, and leaves their pointers and the state as they were. */
+  public void abandon(Fault cause) {
+    lockAssets();
+    tx.update(VOID).bind("runId", run.runId()).execute();
+    new RunTransitions(tx, run)
+        .endPublishing(
+            Publication.VOID, Optional.of(cause), cause.failureClass() + ": " + cause.message());
+  }
+
+  /** Writes an asset's audit entry, and names what was published for the run's. */
+  static String announce(StoreTx tx, RunRow run, Layout layout, List<Slot> slots) {
+    String what = Slot.range(slots);
+    AuditTrail.change(tx, "asset.published", layout.asset(), what + ", by run " + run.runId());
+    if (!run.standing().quiet()) {
+      AssetTriggers.fire(tx, slots);
+    }
+    return layout.partitionKey().isEmpty() ? layout.asset() : layout.asset() + " " + what;
+  }
+
+  private void lockAssets() {
+    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+  }
+}

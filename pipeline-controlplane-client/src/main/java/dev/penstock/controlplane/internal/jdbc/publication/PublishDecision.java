@@ -1,0 +1,218 @@
+package dev.penstock.controlplane.internal.jdbc.publication;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.Publication;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The commit point of a run whose row is locked and whose attempt is the caller's. */
+public final class PublishDecision {
+  private final StoreTx tx;
+  private final RunRow run;
+  private final PipelineSpec definition;
+  private final Submission submission;
+  private final Map<String, List<Submission.Version>> byAsset;
+  private final RunRecordReader records;
+
+  public PublishDecision(StoreTx tx, RunRecordReader records, RunRow run, Submission submission) {
+    this.tx = tx;
+    this.run = run;
+    this.records = records;
+    definition = records.definition(tx, run);
+    this.submission = submission;
+    byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
+  }
+
+  /** Decides, or else changes nothing and returns the run whose publication must end first. */
+  public Optional<String> make() {
+    // Whole assets rather than slots: a claim then sees all of a publication or none of it.
+    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+    Optional<Fault> objection =
+        wrongSlots().or(this::conflict).or(this::movedUnderIt).or(this::againstPolicy);
+    if (objection.isPresent()) {
+      new RunTransitions(tx, run).fail(objection.get());
+      return Optional.empty();
+    }
+    Optional<String> obstacle = new PendingPublication(tx, run, definition).obstacle();
+    if (obstacle.isEmpty()) {
+      judge();
+    }
+    return obstacle;
+  }
+
+  private void judge() {
+    QualityGate gate = new QualityGate(definition, submission);
+    List<VersionRepository.Draft> drafts = new ArrayList<>();
+    for (Layout layout : run.plan().layouts()) {
+      versions(layout)
+          .forEach(
+              version ->
+                  drafts.add(
+                      new VersionRepository.Draft(
+                          version,
+                          Optional.of(run.runId()),
+                          gate.judge(version),
+                          version.fenced() && !layout.isInPlace())));
+    }
+    List<String> blockers =
+        drafts.stream()
+            .filter(draft -> gate.blocks(draft.version(), draft.verdict()))
+            .flatMap(draft -> draft.verdict().checks().stream())
+            .filter(c -> c.outcome() != CheckOutcome.PASSED && c.severity() == Severity.ERROR)
+            .map(Check::id)
+            .distinct()
+            .toList();
+    if (definition.isIncremental()) {
+      IncrementRepository.submit(tx, run.runId(), submission.state());
+    }
+    RunTransitions transitions = new RunTransitions(tx, run);
+    VersionPlacement placement = new VersionPlacement(tx, run, definition);
+    if (drafts.isEmpty()) {
+      transitions.succeed(Publication.NONE, "");
+    } else if (blockers.isEmpty()) {
+      placement.take(drafts);
+      transitions.succeed(placement.conclude(), placement.detail());
+    } else {
+      // What a job wrote in place is what readers have, whatever the gate says.
+      List<VersionRepository.Draft> fenced =
+          drafts.stream().filter(draft -> draft.version().fenced()).toList();
+      placement.take(drafts.stream().filter(draft -> !draft.version().fenced()).toList());
+      placement.withhold(fenced, Publication.BLOCKED);
+      transitions.succeed(Publication.BLOCKED, "by " + String.join(", ", blockers));
+      fenced.stream()
+          .findFirst()
+          .ifPresent(draft -> askToPublish(draft.version().version(), blockers));
+    }
+  }
+
+  private void askToPublish(String version, List<String> blockers) {
+    RunRow.Standing standing = RunRow.lock(tx, run.runId()).standing();
+    String id =
+        ApprovalRepository.ask(
+            tx,
+            run.asking(Approval.Kind.PUBLISH),
+            standing.policyVersion(),
+            List.of(),
+            Optional.of(version),
+            blockers);
+    run.rule(tx, standing.policyVersion(), standing.rulings(), Optional.of(id));
+  }
+
+  private Optional<Fault> againstPolicy() {
+    if (submission.versions().isEmpty()) {
+      return Optional.empty();
+    }
+    PolicyReview review = new PolicyReview(tx, records);
+    if (review.rules().applies(PolicyRule.LINEAGE, definition)
+        && !submission.versions().stream().allMatch(Submission.Version::fenced)) {
+      review.add(
+          review
+              .rules()
+              .refuse(
+                  PolicyRule.LINEAGE,
+                  "The job wrote an output by itself, so nothing shows what is in it. Stage it."));
+    } else if (!review.mayDifferFor(run, definition)) {
+      return Optional.empty();
+    }
+    review.run(run, definition);
+    run.rule(tx, review.version(), review.rulings(), Optional.empty());
+    List<Ruling> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+    return review
+        .refusal("publish")
+        .map(message -> Fault.of(FailureClass.CONFIG_OR_BUG, message))
+        .or(
+            () ->
+                needed.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(
+                        new Fault(
+                            FailureClass.CONFLICT,
+                            "Since it started, it has come to need an approval."
+                                + Ruling.lines(needed),
+                            true)));
+  }
+
+  private Optional<Fault> wrongSlots() {
+    List<Slot> submitted =
+        submission.versions().stream().map(Submission.Version::slot).sorted().toList();
+    return submitted.equals(run.plan().slots().stream().sorted().toList())
+        ? Optional.empty()
+        : Optional.of(
+            Fault.of(
+                FailureClass.CONFIG_OR_BUG,
+                "Cannot publish: the attempt did not submit one version for each partition of the run."));
+  }
+
+  private Optional<Fault> conflict() {
+    for (Layout layout : run.plan().layouts()) {
+      Optional<String> objection =
+          AssetOwnership.objection(tx, definition.pipelineId(), layout, isFenced(layout))
+              .or(() -> strangeMarker(layout));
+      if (objection.isPresent()) {
+        return Optional.of(Fault.of(FailureClass.CONFLICT, objection.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> strangeMarker(Layout layout) {
+    for (Submission.Version version : versions(layout)) {
+      Optional<Sink.Marker> marker = version.marker();
+      if (marker.isPresent() && !VersionRepository.knows(tx, version.slot(), marker.get())) {
+        return Optional.of(layout.strangeMarker(version.slot(), marker.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Fault> movedUnderIt() {
+    if (definition.isIncremental() && IncrementRepository.hasMoved(tx, definition, run.runId())) {
+      return Optional.of(
+          new Fault(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
+    }
+    Optional<String> doubled = AppendGuard.objection(tx, definition, run);
+    if (doubled.isPresent()) {
+      return Optional.of(Fault.of(FailureClass.CONFLICT, "Cannot publish: " + doubled.get()));
+    }
+    return definition.inputs().isEmpty() ? Optional.empty() : InputPins.disturbance(tx, run.runId());
+  }
+
+  private List<Submission.Version> versions(Layout layout) {
+    return byAsset.getOrDefault(layout.asset(), List.of()).stream()
+        .sorted(Comparator.comparing(Submission.Version::slot))
+        .toList();
+  }
+
+  private boolean isFenced(Layout layout) {
+    return versions(layout).stream().anyMatch(Submission.Version::fenced);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.penstock.controlplane.internal.jdbc.query;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetDependencies;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
+import dev.penstock.controlplane.internal.jdbc.catalog.DownstreamPartitions;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.store.AssetGraph;
+
+/**
+ * Both graphs of an asset, with no partitions in them, so that they cost no walk of its history.
+ */
+public record AssetRelatives(AssetGraph upstream, AssetGraph downstream) {
+  /** Nothing was made from it, since no run can cover that day. */
+  private static final Partition UNUSED = new Partition("none", "0000-01-01");
+
+  /** As with {@code lineage} and {@code impact}, nodes outside the caller's scope are in them. */
+  public static AssetRelatives of(JdbcStore store, String asset) {
+    return store
+        .database()
+        .read(
+            tx -> {
+              AssetDependencies dependencies = new AssetDependencies(tx, store.records(), asset);
+              AssetStates states = new AssetStates(tx, store.records());
+              DownstreamPartitions none =
+                  new DownstreamPartitions(tx, states.staleness(), PartitionSelection.one(asset, UNUSED));
+              return new AssetRelatives(
+                  dependencies.upstream(asset, states), dependencies.downstream(none, states));
+            });
+  }
+}

@@ -1,0 +1,189 @@
+package dev.penstock.controlplane.internal.jdbc.query;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.RunRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The work in the caller's scope that has not come to a good end. Nothing here reads history. */
+public final class OutstandingWork {
+  /** How long a run may lie untouched before it counts as stuck. */
+  public static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  /** The latest runs that ended badly and were not launched again, by their own index. */
+  static final String TROUBLED =
+      """
+      (SELECT * FROM pipeline_run
+       WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
+         AND {scope pipeline_id}
+       ORDER BY id DESC LIMIT 1000) r
+      """;
+
+  private static final String UNFOLLOWED = "SELECT * FROM %s ORDER BY id DESC".formatted(TROUBLED);
+
+  private static final String LATER_OF_KEY =
+      """
+      SELECT run_id FROM pipeline_run WHERE run_key = :key AND key_sequence > :sequence
+      ORDER BY key_sequence DESC LIMIT 1
+      """;
+
+  /** With plain joins, SQLite would begin at every version that those slots ever had. */
+  private static final String LATER_MAKERS =
+      """
+      SELECT later.run_id FROM pipeline_slot s CROSS JOIN pipeline_version v CROSS JOIN pipeline_run later
+      WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
+        AND v.asset = s.asset AND v.partition_name = s.partition_name AND v.version = s.version
+        AND later.run_id = v.run_id
+        AND later.id > (SELECT id FROM pipeline_run WHERE run_id = :runId)
+      """;
+
+  /** Each part goes by one partial index. */
+  private static final String STUCK =
+      """
+      SELECT run_id, since FROM (
+        SELECT run_id, pipeline_id, lease_until AS since, :now AS deadline FROM pipeline_run
+        WHERE ended_at IS NULL AND status = 'RUNNING'
+        UNION ALL
+        SELECT run_id, pipeline_id, due_at, :longAgo FROM pipeline_run
+        WHERE due_at IS NOT NULL AND status <> 'WAITING'
+          AND status IN ('READY', 'SUCCEEDED') AND publication <> 'PUBLISHING'
+        UNION ALL
+        SELECT run_id, pipeline_id,
+          (SELECT max(recorded_at) FROM pipeline_audit
+           WHERE subject = r.run_id AND action NOT LIKE 'refused.%'), :longAgo
+        FROM (
+          SELECT run_id, pipeline_id FROM pipeline_run
+          WHERE ended_at IS NULL AND status = 'READY' AND due_at IS NULL
+          UNION ALL
+          SELECT run_id, pipeline_id FROM pipeline_run
+          WHERE (status = 'RUNNING' OR publication = 'PUBLISHING') AND status <> 'RUNNING') r
+      ) idle
+      WHERE since <= deadline AND {scope pipeline_id} ORDER BY since, run_id LIMIT :limit
+      """;
+
+  private static final String WAITING =
+      """
+      SELECT * FROM pipeline_run WHERE ended_at IS NULL AND status = 'WAITING' AND {scope pipeline_id}
+      ORDER BY opened_at, run_id LIMIT :limit
+      """;
+
+  private static final String BACKFILLS =
+      """
+      SELECT * FROM (
+        SELECT * FROM pipeline_backfill WHERE {scope pipeline_id} ORDER BY id DESC LIMIT 1000) b
+      WHERE state = 'OPEN' AND (
+        EXISTS (SELECT 1 FROM pipeline_backfill_item i
+                WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL AND NOT i.skipped)
+        OR backfill_id IN (SELECT backfill_id FROM pipeline_run WHERE ended_at IS NULL))
+      ORDER BY id DESC LIMIT :limit
+      """;
+
+  /** A run that nobody has worked on since that time, although somebody should have. */
+  public record Stuck(RunRecord run, Instant since) {}
+
+  private final StoreDatabase database;
+  private final RunRecordReader records;
+
+  public OutstandingWork(JdbcStore store) {
+    database = store.database();
+    records = store.records();
+  }
+
+  /** On the store's clock. */
+  public Instant now() {
+    return EpochMicros.toInstant(database.read(StoreTx::now));
+  }
+
+  /**
+   * Of the latest 1,000 runs that are failed, blocked or void and were not launched again, those
+   * with no {@link #successor}, newest first.
+   */
+  public List<RunRecord> unmended(int limit) {
+    return database.read(
+        tx ->
+            tx.query(UNFOLLOWED).map(RunRow::read).list().stream()
+                .filter(run -> laterMaker(tx, run).isEmpty())
+                .limit(limit)
+                .<RunRecord>map(run -> records.get(tx, run.runId()))
+                .toList());
+  }
+
+  /** A later run of the same request, or one of those that have since published all its slots. */
+  public Optional<String> successor(String runId) {
+    return database.read(
+        tx ->
+            RunRow.find(tx, runId)
+                .filter(run -> tx.caller().scope().covers(run.pipelineId()))
+                .flatMap(
+                    run ->
+                        tx.query(LATER_OF_KEY)
+                            .bind("key", run.key())
+                            .bind("sequence", run.sequence())
+                            .mapTo(String.class)
+                            .findOne()
+                            .or(() -> laterMaker(tx, run))));
+  }
+
+  /** The longest stuck first. */
+  public List<Stuck> stuck(int limit) {
+    return database.read(
+        tx ->
+            tx.query(STUCK)
+                .bind("now", tx.now())
+                .bind("longAgo", tx.now() - EpochMicros.of(PATIENCE))
+                .bind("limit", limit)
+                .map(
+                    row ->
+                        new Stuck(
+                            records.get(tx, row.getString("run_id")),
+                            EpochMicros.toInstant(row.getLong("since"))))
+                .list());
+  }
+
+  /** The oldest first. */
+  public List<RunRecord> waiting(int limit) {
+    return database.read(
+        tx -> List.<RunRecord>copyOf(records.list(tx, tx.query(WAITING).bind("limit", limit))));
+  }
+
+  /** Of the latest 1,000 backfills, those that are allowed and unfinished, newest first. */
+  public List<Backfill> backfills(int limit) {
+    return database.read(
+        tx ->
+            BackfillRow.list(tx.query(BACKFILLS).bind("limit", limit)).stream()
+                .<Backfill>map(backfill -> backfill.complete(tx, records))
+                .toList());
+  }
+
+  private static Optional<String> laterMaker(StoreTx tx, RunRow run) {
+    Optional<String> maker = Optional.empty();
+    for (List<Slot> slots :
+        run.plan().slots().stream().sorted().collect(groupingBy(Slot::asset)).values()) {
+      List<String> makers =
+          tx.query(LATER_MAKERS)
+              .bind("asset", slots.get(0).asset())
+              .bind("first", slots.get(0).partitionName())
+              .bind("last", slots.get(slots.size() - 1).partitionName())
+              .bind("runId", run.runId())
+              .mapTo(String.class)
+              .list();
+      if (makers.size() < slots.size()) {
+        return Optional.empty();
+      }
+      maker = Optional.of(makers.get(0));
+    }
+    return maker;
+  }
+}

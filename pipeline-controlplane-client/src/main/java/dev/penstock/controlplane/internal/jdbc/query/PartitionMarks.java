@@ -1,0 +1,202 @@
+package dev.penstock.controlplane.internal.jdbc.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What became of each partition of an asset over some time, also where nothing was published. */
+public final class PartitionMarks {
+  /** Each state takes several queries. This covers a year of days, or a month of hours. */
+  public static final int MAX_STATES = 750;
+
+  private static final String PRODUCER =
+      """
+      SELECT coalesce(producer, '') FROM pipeline_asset
+      WHERE asset = :asset AND (producer IS NULL OR {scope producer})
+      """;
+
+  private static final String ENDS =
+      """
+      SELECT coalesce(min(partition_name), '') FROM pipeline_version WHERE asset = :asset
+      UNION ALL SELECT coalesce(max(partition_name), '') FROM pipeline_version WHERE asset = :asset
+      """;
+
+  private static final String PUBLISHED =
+      """
+      SELECT s.asset, s.partition_name, v.run_id, v.record_count, v.invalid_at
+      FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
+      ORDER BY s.partition_name DESC
+      """;
+
+  private static final String WITHHELD =
+      """
+      SELECT v.partition_name, v.run_id, v.record_count, v.publication FROM pipeline_version v
+      WHERE v.asset = :asset AND v.partition_name BETWEEN :first AND :last
+        AND v.publication IN ('BLOCKED', 'REJECTED') AND v.id > coalesce(
+          (SELECT c.id FROM pipeline_slot s JOIN pipeline_version c USING (asset, partition_name, version)
+           WHERE s.asset = v.asset AND s.partition_name = v.partition_name), 0)
+      ORDER BY v.partition_name, v.id
+      """;
+
+  private static final String FAILED =
+      "SELECT * FROM %s WHERE pipeline_id = :producer AND publication <> 'BLOCKED' ORDER BY id DESC"
+          .formatted(OutstandingWork.TROUBLED);
+
+  private static final String ACTIVE =
+      """
+      SELECT * FROM pipeline_run
+      WHERE (status = 'RUNNING' OR publication = 'PUBLISHING') AND pipeline_id = :producer
+      """;
+
+  /** An {@link AssetState}, or why there is no newer version. The most urgent comes last. */
+  public enum Kind {
+    /** Its state was not computed. */
+    PUBLISHED,
+    FRESH,
+    DEPRECATED,
+    MATERIALIZING,
+    DEGRADED,
+    PARTIAL,
+    STALE,
+    REJECTED,
+    FAILED,
+    BLOCKED,
+    INVALID
+  }
+
+  /** The rows and the run are those of what the kind speaks of. */
+  public record Mark(Kind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
+
+  private final StoreDatabase database;
+  private final RunRecordReader records;
+  private final String asset;
+
+  public PartitionMarks(JdbcStore store, String asset) {
+    database = store.database();
+    records = store.records();
+    this.asset = asset;
+  }
+
+  /** The first and the last partition that has any version; empty if there is none. */
+  public List<Partition> ends() {
+    return database.read(
+        tx ->
+            producer(tx).isEmpty()
+                ? List.<Partition>of()
+                : tx.query(ENDS).bind("asset", asset).mapTo(String.class).list().stream()
+                    .filter(name -> !name.isEmpty())
+                    .sorted()
+                    .map(Partition::parse)
+                    .toList());
+  }
+
+  /** By the partition's name. One that nothing has happened to is left out. */
+  public Map<String, Mark> between(Partition first, Partition last) {
+    Map<String, String> range =
+        Map.of("asset", asset, "first", first.toString(), "last", last.toString());
+    return database.read(
+        tx -> {
+          Map<String, Mark> marks = new HashMap<>();
+          producer(tx).ifPresent(producer -> collect(tx, producer, range, marks));
+          return marks;
+        });
+  }
+
+  private void collect(StoreTx tx, String producer, Map<String, String> range, Map<String, Mark> marks) {
+    AssetStates states = new AssetStates(tx, records);
+    tx.query(PUBLISHED)
+        .bindMap(range)
+        .map(row -> published(row, states, marks.size() < MAX_STATES))
+        .forEach(mark -> marks.put(mark.getKey(), mark.getValue()));
+    tx.query(WITHHELD)
+        .bindMap(range)
+        .map(row -> Map.entry(row.getString("partition_name"), withheld(row)))
+        .forEach(
+            mark ->
+                marks.merge(
+                    mark.getKey(),
+                    mark.getValue(),
+                    (old, later) -> outranks(old, later) ? old : later));
+    slots(tx, FAILED, producer, range)
+        .forEach(
+            (slot, runId) ->
+                marks.putIfAbsent(
+                    slot.partitionName(), ofRun(Kind.FAILED, "its run failed", runId)));
+    slots(tx, ACTIVE, producer, range)
+        .forEach(
+            (slot, runId) -> {
+              if (states.of(slot).state() == AssetState.MATERIALIZING) {
+                marks.put(
+                    slot.partitionName(), ofRun(Kind.MATERIALIZING, "a run is writing it", runId));
+              }
+            });
+  }
+
+  /** A rejection is settled, so what readers still have says more. */
+  private static boolean outranks(Mark old, Mark later) {
+    return old.kind() == Kind.INVALID || later.kind() == Kind.REJECTED;
+  }
+
+  private Optional<String> producer(StoreTx tx) {
+    return tx.query(PRODUCER).bind("asset", asset).mapTo(String.class).findOne();
+  }
+
+  /** With the first of those runs that was to write each. */
+  private Map<Slot, String> slots(StoreTx tx, String sql, String producer, Map<String, String> range) {
+    NavigableMap<Slot, String> slots = new TreeMap<>();
+    Slot first = new Slot(asset, requireNonNull(range.get("first")));
+    Slot last = new Slot(asset, requireNonNull(range.get("last")));
+    tx.query(sql)
+        .bind("producer", producer)
+        .map(RunRow::read)
+        .forEach(run -> run.plan().slots().forEach(slot -> slots.putIfAbsent(slot, run.runId())));
+    return slots.subMap(first, true, last, true);
+  }
+
+  private static Map.Entry<String, Mark> published(Row row, AssetStates states, boolean computed) {
+    Slot slot = SlotRepository.read(row);
+    Optional<Long> rows = ResultColumns.number(row, "record_count");
+    Optional<String> runId = ResultColumns.text(row, "run_id");
+    Mark mark;
+    if (computed) {
+      AssetStatus status = states.of(slot);
+      mark = new Mark(Kind.valueOf(status.state().name()), status.cause(), rows, runId);
+    } else if (ResultColumns.number(row, "invalid_at").isPresent()) {
+      mark = new Mark(Kind.INVALID, "invalidated", rows, runId);
+    } else {
+      mark = new Mark(Kind.PUBLISHED, "open the day for its state", rows, runId);
+    }
+    return Map.entry(slot.partitionName(), mark);
+  }
+
+  private static Mark withheld(Row row) {
+    return new Mark(
+        ResultColumns.constant(row, "publication", Kind.class),
+        "the gate held its latest version back",
+        ResultColumns.number(row, "record_count"),
+        ResultColumns.text(row, "run_id"));
+  }
+
+  private static Mark ofRun(Kind kind, String cause, String runId) {
+    return new Mark(kind, cause, Optional.empty(), Optional.of(runId));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.penstock.controlplane.internal.jdbc.query;
+
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.Verdict;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The results of checks, newest first. They are kept inside their versions, where no index reaches,
+ * so one page looks at a bounded number of versions, and may be short or empty before the end.
+ */
+public final class QualityResults {
+  /** The most versions that one page looks at. */
+  public static final int MAX_VERSIONS = 5_000;
+
+  private static final int BATCH = 250;
+  private static final Pattern CURSOR = Pattern.compile("(\\d{1,18})\\.(-?\\d{1,18})\\.(\\d{1,9})");
+
+  // The filters are a column and not a condition, so that LIMIT bounds the rows that are read.
+  private static final String COLUMNS =
+      """
+      coalesce(v.id, 0) AS id, r.pipeline_id,
+      coalesce({scope r.pipeline_id} AND v.verdict LIKE :verdict AND v.asset = coalesce(:asset, v.asset)
+        AND r.pipeline_id = coalesce(:pipeline, r.pipeline_id), FALSE) AS wanted
+      """;
+
+  private static final String BY_VERSION =
+      """
+      SELECT 0 AS run, %s FROM pipeline_version v LEFT JOIN pipeline_run r ON r.run_id = v.run_id
+      WHERE %s AND v.id <= :version ORDER BY v.id DESC LIMIT :limit
+      """;
+
+  private static final String BY_RUN =
+      """
+      SELECT r.id AS run, %s FROM pipeline_run r LEFT JOIN pipeline_version v ON v.run_id = r.run_id
+      WHERE r.pipeline_id = :pipeline AND r.id <= :run AND (r.id < :run OR v.id <= :version)
+      ORDER BY r.id DESC, v.id DESC LIMIT :limit
+      """;
+
+  private static final String VERSION =
+      "SELECT asset, partition_name, version, run_id, verdict, created_at FROM pipeline_version WHERE id = :id";
+
+  /** Each that is present must hold. */
+  public record Filter(
+      Optional<String> asset,
+      Optional<String> runId,
+      Optional<String> pipelineId,
+      Optional<CheckOutcome> outcome) {}
+
+  /** One rule on one version. */
+  public record Result(
+      Check check, Slot slot, String version, String runId, String pipelineId, Instant createdAt) {}
+
+  /** Where a page starts. The run counts only where a pipeline's runs are walked. */
+  private record Place(long run, long version, int check) {
+    static final Place START = new Place(Long.MAX_VALUE, Long.MAX_VALUE, 0);
+
+    static Place parse(String cursor) {
+      Matcher parts = CURSOR.matcher(cursor);
+      if (!parts.matches()) {
+        throw PipelineException.invalid(
+            "Cannot use that cursor: pass the 'next' of the page before, unchanged.");
+      }
+      return new Place(
+          Long.parseLong(parts.group(1)),
+          Long.parseLong(parts.group(2)),
+          Integer.parseInt(parts.group(3)));
+    }
+
+    Optional<String> cursor() {
+      return Optional.of(run + "." + version + "." + check);
+    }
+  }
+
+  private record Seen(long run, long version, boolean wanted, String pipelineId) {}
+
+  private final StoreDatabase database;
+
+  public QualityResults(JdbcStore store) {
+    database = store.database();
+  }
+
+  /** Of the pipelines in the caller's scope. The limit is at least 1. */
+  public Page<Result> page(Filter filter, Optional<String> cursor, int limit) {
+    Place start = cursor.map(Place::parse).orElse(Place.START);
+    return database.read(tx -> page(tx, filter, start, limit));
+  }
+
+  private static Page<Result> page(StoreTx tx, Filter filter, Place start, int limit) {
+    List<Result> items = new ArrayList<>();
+    Place from = start;
+    for (int looked = 0; looked < MAX_VERSIONS; looked += BATCH) {
+      List<Seen> batch = batch(tx, filter, from);
+      for (Seen seen : batch) {
+        List<Result> results = seen.wanted() ? results(tx, seen) : List.of();
+        for (int i = seen.version() == start.version() ? start.check() : 0;
+            i < results.size();
+            i++) {
+          CheckOutcome outcome = results.get(i).check().outcome();
+          if (filter.outcome().orElse(outcome) != outcome) {
+            continue;
+          }
+          if (items.size() == limit) {
+            return new Page<>(items, new Place(seen.run(), seen.version(), i).cursor());
+          }
+          items.add(results.get(i));
+        }
+        from = new Place(seen.run(), seen.version() - 1, 0);
+      }
+      if (batch.size() < BATCH) {
+        return new Page<>(items, Optional.empty());
+      }
+    }
+    return new Page<>(items, from.cursor());
+  }
+
+  private static List<Seen> batch(StoreTx tx, Filter filter, Place from) {
+    Map<String, Object> values = new HashMap<>();
+    values.put("run", from.run());
+    values.put("version", from.version());
+    values.put("limit", BATCH);
+    values.put("verdict", "%\"outcome\":\"" + filter.outcome().map(Enum::name).orElse("") + "%");
+    filter.runId().ifPresent(id -> values.put("runId", id));
+    return tx.query(sql(filter))
+        .bindMap(values)
+        .bind("asset", filter.asset().orElse(null))
+        .bind("pipeline", filter.pipelineId().orElse(null))
+        .map(
+            row ->
+                new Seen(
+                    row.getLong("run"),
+                    row.getLong("id"),
+                    row.getBoolean("wanted"),
+                    ResultColumns.text(row, "pipeline_id").orElse("")))
+        .list();
+  }
+
+  /** By the narrowest index that the filter allows. */
+  private static String sql(Filter filter) {
+    if (filter.runId().isPresent()) {
+      return BY_VERSION.formatted(COLUMNS, "v.run_id = :runId");
+    }
+    if (filter.asset().isPresent()) {
+      return BY_VERSION.formatted(COLUMNS, "v.asset = :asset");
+    }
+    return filter.pipelineId().isPresent()
+        ? BY_RUN.formatted(COLUMNS)
+        : BY_VERSION.formatted(COLUMNS, "TRUE");
+  }
+
+  private static List<Result> results(StoreTx tx, Seen seen) {
+    return tx.query(VERSION)
+        .bind("id", seen.version())
+        .map(
+            row -> {
+              Slot slot = SlotRepository.read(row);
+              String version = row.getString("version");
+              String runId = row.getString("run_id");
+              Instant createdAt = EpochMicros.toInstant(row.getLong("created_at"));
+              return Json.read(row.getString("verdict"), Verdict.class).checks().stream()
+                  .map(
+                      check ->
+                          new Result(check, slot, version, runId, seen.pipelineId(), createdAt))
+                  .toList();
+            })
+        .one();
+  }
+}

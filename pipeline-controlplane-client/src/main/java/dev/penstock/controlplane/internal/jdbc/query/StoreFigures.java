@@ -1,0 +1,189 @@
+package dev.penstock.controlplane.internal.jdbc.query;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a scrape reads, at one moment of the store and within the caller's scope. Each query goes by
+ * an index that holds only what is amiss or unfinished now, or takes one entry for each pipeline or
+ * asset. Thread-safe.
+ */
+public final class StoreFigures {
+  /** A list with more than this has been cut short. */
+  public static final int MAX_ROWS = 20_000;
+
+  private static final int MAX_BACKLOG = 100_000;
+
+  /** Steps from one pipeline to the next in the index, where DISTINCT would read every run. */
+  private static final String SUCCESSES =
+      """
+      WITH RECURSIVE known (id) AS (
+        SELECT min(pipeline_id) FROM pipeline_run
+        UNION ALL
+        SELECT (SELECT min(pipeline_id) FROM pipeline_run WHERE pipeline_id > known.id)
+        FROM known WHERE known.id IS NOT NULL)
+      SELECT p.id AS subject, '' AS kind, 0 AS n, (
+        SELECT max(ended_at) FROM pipeline_run WHERE pipeline_id = p.id
+          AND status = 'SUCCEEDED' AND publication IN ('NONE', 'PUBLISHED', 'SUPERSEDED')) AS since
+      FROM (SELECT id FROM known WHERE id IS NOT NULL UNION SELECT pipeline_id FROM pipeline_deployed) p
+      WHERE {scope p.id} ORDER BY p.id LIMIT :limit
+      """;
+
+  private static final String UNMENDED =
+      """
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, max(ended_at) AS since FROM pipeline_run
+      WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
+        AND (publication = 'BLOCKED') = :blocked AND {scope pipeline_id}
+      GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
+      """;
+  private static final String UNFINISHED =
+      """
+      SELECT pipeline_id AS subject, status AS kind, count(*) AS n, min(opened_at) AS since FROM pipeline_run
+      WHERE ended_at IS NULL AND {scope pipeline_id}
+      GROUP BY pipeline_id, status ORDER BY pipeline_id, status LIMIT :limit
+      """;
+  private static final String EXPIRED =
+      """
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(lease_until) AS since FROM pipeline_run
+      WHERE ended_at IS NULL AND status = 'RUNNING' AND lease_until <= :now AND {scope pipeline_id}
+      GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
+      """;
+
+  /** A backfill's runs wait for their turn, and for whoever resumes it. */
+  private static final String DUE =
+      """
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(due_at) AS since FROM pipeline_run
+      WHERE ended_at IS NULL AND status = 'READY' AND due_at <= :now AND backfill_id IS NULL
+        AND {scope pipeline_id}
+      GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
+      """;
+
+  private static final String PUBLISHING =
+      """
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(ended_at) AS since FROM pipeline_run
+      WHERE publication = 'PUBLISHING' AND {scope pipeline_id}
+      GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
+      """;
+  private static final String APPROVALS =
+      """
+      SELECT pipeline_id AS subject, kind, count(*) AS n, min(requested_at) AS since FROM pipeline_approval a
+      WHERE state = 'PENDING' AND {scope pipeline_id}
+        AND NOT EXISTS (SELECT 1 FROM pipeline_run r WHERE r.run_id = a.subject AND r.followed
+          AND (r.state_at_claim IS NULL OR r.state <> r.state_at_claim
+            OR r.interval_start IS NOT NULL OR r.caller_key IS NOT NULL OR r.parameters <> '{}'))
+      GROUP BY pipeline_id, kind ORDER BY pipeline_id, kind LIMIT :limit
+      """;
+  private static final String EFFECTS =
+      """
+      SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(started_at) AS since FROM (
+        SELECT e.started_at, (
+          SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = e.run_id AND (e.state = 'UNKNOWN'
+            OR (e.held_until <= :now
+              AND NOT (r.status = 'RUNNING' AND r.attempt = e.attempt AND r.lease_until > :now)))) AS pipeline_id
+        FROM pipeline_effect e WHERE e.state IN ('RUNNING', 'UNKNOWN')) open_effects
+      WHERE pipeline_id IS NOT NULL AND {scope pipeline_id}
+      GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
+      """;
+  private static final String NEXT_FIRING =
+      "SELECT coalesce(min(next_fire_at), :now) FROM pipeline_deployed WHERE {scope pipeline_id}";
+  private static final String BACKLOG =
+      """
+      SELECT :name AS subject, '' AS kind, n, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS since
+      FROM (SELECT count(*) AS n, min(event_id) AS first_id FROM (
+              SELECT event_id, run_id FROM pipeline_outbox WHERE subscriber = :name
+              ORDER BY event_id LIMIT :most) o
+            WHERE {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = o.run_id)}) queue
+      """;
+
+  /**
+   * How many there are of something.
+   *
+   * @param of a pipeline, or a subscriber
+   * @param kind a status or an approval's kind, where they are counted apart
+   * @param time the latest success, failure or block; otherwise since when the oldest has waited
+   */
+  public record Tally(String of, String kind, long count, Optional<Instant> time) {}
+
+  /**
+   * The figures of one moment.
+   *
+   * @param pipelines all that are deployed or have runs, with the latest success
+   */
+  public record Snapshot(
+      List<AssetFreshness> assets,
+      List<Tally> pipelines,
+      List<Tally> failed,
+      List<Tally> blocked,
+      List<Tally> unfinished,
+      List<Tally> expired,
+      List<Tally> due,
+      List<Tally> publishing,
+      List<Tally> approvals,
+      List<Tally> unknownEffects,
+      List<Tally> backlogs,
+      Duration schedulerLag) {}
+
+  private final AssetExpectations expectations = new AssetExpectations();
+
+  public Snapshot read(JdbcStore store) {
+    return store
+        .database()
+        .read(
+            tx ->
+                new Snapshot(
+                    expectations.read(tx, store.records()),
+                    tallies(tx.query(SUCCESSES)),
+                    tallies(tx.query(UNMENDED).bind("blocked", false)),
+                    tallies(tx.query(UNMENDED).bind("blocked", true)),
+                    tallies(tx.query(UNFINISHED)),
+                    tallies(tx.query(EXPIRED).bind("now", tx.now())),
+                    tallies(tx.query(DUE).bind("now", tx.now())),
+                    tallies(tx.query(PUBLISHING)),
+                    tallies(tx.query(APPROVALS)),
+                    tallies(tx.query(EFFECTS).bind("now", tx.now())),
+                    backlogs(tx),
+                    schedulerLag(tx)));
+  }
+
+  private static List<Tally> backlogs(StoreTx tx) {
+    return tx
+        .query("SELECT subscriber FROM pipeline_subscriber ORDER BY subscriber LIMIT :limit")
+        .bind("limit", MAX_ROWS + 1)
+        .mapTo(String.class)
+        .list()
+        .stream()
+        .map(
+            name ->
+                tx.query(BACKLOG)
+                    .bind("name", name)
+                    .bind("most", MAX_BACKLOG)
+                    .map(row -> tally(row))
+                    .one())
+        .toList();
+  }
+
+  private static Duration schedulerLag(StoreTx tx) {
+    long next = tx.query(NEXT_FIRING).bind("now", tx.now()).mapTo(Long.class).one();
+    return Duration.of(Math.max(0, tx.now() - next), ChronoUnit.MICROS);
+  }
+
+  private static List<Tally> tallies(Query query) {
+    return query.bind("limit", MAX_ROWS + 1).map(row -> tally(row)).list();
+  }
+
+  private static Tally tally(Row row) {
+    return new Tally(
+        row.getString("subject"),
+        row.getString("kind"),
+        row.getLong("n"),
+        ResultColumns.time(row, "since"));
+  }
+}

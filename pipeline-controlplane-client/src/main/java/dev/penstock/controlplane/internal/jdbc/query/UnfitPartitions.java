@@ -1,0 +1,99 @@
+package dev.penstock.controlplane.internal.jdbc.query;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Finds stale and invalid partitions in the caller's scope. Staleness is computed, and so has no
+ * index: this looks where it is likely, and at a bounded number of places.
+ */
+public final class UnfitPartitions {
+  /** How many places of each kind are looked at. */
+  public static final int MAX = 200;
+
+  private static final String INVALID =
+      """
+      SELECT v.asset, v.partition_name, v.version FROM pipeline_version v
+      WHERE v.invalid_at IS NOT NULL AND v.replaced_at IS NULL ORDER BY v.id DESC LIMIT 2000
+      """;
+
+  /** Filled with a query for versions; those that readers get remain. */
+  private static final String CURRENT =
+      """
+      SELECT DISTINCT c.asset, c.partition_name FROM (%s) c
+      WHERE c.version = (SELECT version FROM pipeline_slot s
+                         WHERE s.asset = c.asset AND s.partition_name = c.partition_name)
+        AND EXISTS (SELECT 1 FROM pipeline_asset a
+                    WHERE a.asset = c.asset AND (producer IS NULL OR {scope producer}))
+      LIMIT :limit
+      """;
+
+  /** A cross join keeps SQLite to the order in which the tables are written. */
+  private static final String MADE_FROM_CHANGED =
+      """
+      WITH recent AS (
+        SELECT asset, partition_name, supersedes FROM pipeline_version ORDER BY id DESC LIMIT 2000)
+      SELECT made.asset, made.partition_name, made.version FROM (
+        SELECT p.run_id FROM (%s) i CROSS JOIN pipeline_pin p
+        WHERE p.version = i.version AND p.partition_name = i.partition_name
+        UNION ALL
+        SELECT p.run_id FROM recent CROSS JOIN pipeline_pin p
+        WHERE p.version = recent.supersedes AND p.partition_name = recent.partition_name
+        UNION ALL
+        SELECT g.run_id FROM recent CROSS JOIN pipeline_gap g
+        WHERE g.asset = recent.asset AND g.partition_name = recent.partition_name
+        LIMIT 10000) reader
+      CROSS JOIN pipeline_version made WHERE made.run_id = reader.run_id
+      """
+          .formatted(INVALID);
+
+  private static final String LATEST =
+      """
+      SELECT asset,
+        coalesce((SELECT max(partition_name) FROM pipeline_slot s WHERE s.asset = a.asset), '')
+          AS partition_name
+      FROM pipeline_asset a WHERE producer IS NULL OR {scope producer} ORDER BY asset LIMIT :limit
+      """;
+
+  /**
+   * What was found, by asset and partition.
+   *
+   * @param cutShort whether there were more places to look at
+   */
+  public record Found(List<AssetStatus> partitions, boolean cutShort) {}
+
+  private UnfitPartitions() {}
+
+  /**
+   * Looks at what is invalid, at what was made from that or from one of the latest 2,000 versions'
+   * predecessors or without one of them, and at the latest partition of each asset.
+   */
+  public static Found find(JdbcStore store) {
+    return store.database().read(tx -> find(tx, new AssetStates(tx, store.records())));
+  }
+
+  private static Found find(StoreTx tx, AssetStates states) {
+    List<List<Slot>> places =
+        Stream.of(CURRENT.formatted(INVALID), CURRENT.formatted(MADE_FROM_CHANGED), LATEST)
+            .map(sql -> tx.query(sql).bind("limit", MAX + 1).map(SlotRepository::read).list())
+            .toList();
+    return new Found(
+        places.stream()
+            .flatMap(List::stream)
+            .distinct()
+            .sorted()
+            .<AssetStatus>map(states::of)
+            .filter(
+                status ->
+                    status.state() == AssetState.STALE || status.state() == AssetState.INVALID)
+            .toList(),
+        places.stream().anyMatch(slots -> slots.size() > MAX));
+  }
+}

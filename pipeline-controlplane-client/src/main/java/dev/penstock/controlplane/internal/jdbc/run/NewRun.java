@@ -1,0 +1,221 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A run that is about to be opened. The caller has locked its key. */
+public final class NewRun {
+  private static final String OPEN =
+      """
+      INSERT INTO pipeline_run (run_id, pipeline_id, run_key, key_sequence, interval_start, interval_end,
+        parameters, definition_digest, plan, reason, parent_run_id, status, ledger_id, requested_by,
+        opened_at, job_namespace, folder, why, backfill_id, quiet, dispatched, due_at,
+        policy_version, decisions, attempt, lease_until, run_order)
+      VALUES (:runId, :pipelineId, :key, :sequence, :start, :end,
+        :parameters, :digest, :plan, :reason, :parent, :status, :ledgerId, :actor,
+        :now, :namespace, :folder, :why, :backfillId, :quiet, :dispatched, :dueAt,
+        :policyVersion, :rulings, :attempt, :leaseUntil,
+        CASE WHEN :attempt > 0 THEN (SELECT max(id) FROM pipeline_audit WHERE subject = :runId) END)
+      """;
+
+  private final StoreTx tx;
+  private final RunRecordReader records;
+  private final PipelineSpec definition;
+  private final String folder;
+  private final Optional<Interval> interval;
+  private final Map<String, String> parameters;
+  private String runId = Ids.next();
+  private String requestedBy;
+  private List<Layout> layouts = List.of();
+  private Optional<String> namespace = Optional.empty();
+  private Optional<String> backfillId = Optional.empty();
+  private boolean quiet;
+  private boolean due;
+
+  public NewRun(
+      StoreTx tx,
+      RunRecordReader records,
+      PipelineSpec definition,
+      String folder,
+      Optional<Interval> interval,
+      Map<String, String> parameters) {
+    this.tx = tx;
+    this.records = records;
+    this.definition = definition;
+    this.folder = folder;
+    this.interval = interval;
+    this.parameters = parameters;
+    requestedBy = tx.actor();
+  }
+
+  /** The same request as an earlier run's, under a definition that may be another. */
+  public static NewRun like(
+      StoreTx tx, RunRecordReader records, RunRow earlier, PipelineSpec definition, String folder) {
+    NewRun opening =
+        new NewRun(tx, records, definition, folder, earlier.interval(), earlier.parameters());
+    opening.namespace = Optional.of(ProvenanceReader.namespace(tx, earlier.runId()));
+    // Outside its backfill, it would take on the deployed definition, and so the real outputs.
+    if (earlier.isIsolated(tx)) {
+      opening.backfillId = earlier.backfillId();
+      opening.quiet = true;
+    }
+    return opening;
+  }
+
+  /** Stored keys are compared with this, so how it is made must never change. */
+  public static String key(
+      String pipelineId,
+      Optional<Interval> interval,
+      Map<String, String> parameters,
+      Optional<String> own) {
+    List<Object> parts = new ArrayList<>(List.of(pipelineId));
+    if (parameters.containsKey(Ask.REPLAY)) {
+      // A run's dead letters are replayed once, whatever else is asked.
+      parts.add(Map.of(Ask.REPLAY, parameters.get(Ask.REPLAY)));
+    } else if (own.isPresent()) {
+      parts.add(own.get());
+    } else {
+      parts.add(interval.map(i -> List.of(EpochMicros.of(i.start()), EpochMicros.of(i.end()))));
+      parts.add(parameters);
+    }
+    return Ids.digest(Json.write(parts));
+  }
+
+  public NewRun by(Launch launch) {
+    runId = launch.runId();
+    namespace = Optional.of(launch.worker().namespace());
+    return at(launch.layouts());
+  }
+
+  public NewRun named(String id) {
+    runId = id;
+    return this;
+  }
+
+  public NewRun at(List<Layout> known) {
+    layouts = known;
+    return this;
+  }
+
+  /** For a scheduler to launch. */
+  public NewRun due() {
+    due = true;
+    return this;
+  }
+
+  public NewRun in(BackfillRow backfill) {
+    backfillId = Optional.of(backfill.id());
+    requestedBy = backfill.requestedBy();
+    quiet = !backfill.terms().triggerDownstream();
+    return due();
+  }
+
+  /**
+   * Inserts the run as READY.
+   *
+   * @param parent the latest run of the key
+   */
+  public RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
+    RunRow run = draft(key, parent, reason);
+    announce(run, parent, why);
+    insert(run, parent, why);
+    return run;
+  }
+
+  /** The run as it would be opened. It has no row yet. */
+  public RunRow draft(String key, Optional<RunRow> parent, Reason reason) {
+    return new RunRow(
+        runId,
+        definition.pipelineId(),
+        key,
+        parent.map(RunRow::sequence).orElse(0) + 1,
+        parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId),
+        interval,
+        parameters,
+        records.keep(tx, definition),
+        new RunRow.Plan(layouts, definition.slots(interval)),
+        RunStatus.READY,
+        Publication.NONE,
+        0,
+        Optional.empty(),
+        Optional.empty(),
+        new RunRow.Standing(
+            reason,
+            requestedBy,
+            folder,
+            0,
+            List.of(),
+            Optional.empty(),
+            false,
+            backfillId,
+            quiet,
+            due,
+            Optional.of(tx.now()).filter(now -> due)));
+  }
+
+  public void announce(RunRow run, Optional<RunRow> parent, String why) {
+    Reason reason = run.standing().reason();
+    String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
+    AuditTrail.event(
+        tx,
+        runId,
+        0,
+        RunEvent.Type.OPENED,
+        definition.pipelineId() + ", " + reason + after + (why.isEmpty() ? "" : ": " + why));
+  }
+
+  /** A run that is claimed already takes its order from that event, which comes before this. */
+  public void insert(RunRow run, Optional<RunRow> parent, String why) {
+    tx.update(OPEN)
+        .bind("runId", runId)
+        .bind("pipelineId", run.pipelineId())
+        .bind("key", run.key())
+        .bind("sequence", run.sequence())
+        .bind("start", interval.map(covered -> EpochMicros.of(covered.start())))
+        .bind("end", interval.map(covered -> EpochMicros.of(covered.end())))
+        .bind("parameters", Json.write(parameters))
+        .bind("digest", run.definitionDigest())
+        .bind("plan", RunRow.PLANS.write(run.plan()))
+        .bind("reason", run.standing().reason().name())
+        .bind("parent", parent.map(RunRow::runId))
+        .bind("ledgerId", run.ledgerId())
+        .bind("actor", requestedBy)
+        .bind("now", tx.now())
+        .bind("namespace", namespace.orElseGet(() -> LineageConfig.of(System.getenv()).namespace()))
+        .bind("folder", folder)
+        .bind("why", why)
+        .bind("backfillId", backfillId)
+        .bind("quiet", quiet)
+        .bind("dispatched", due)
+        .bind("dueAt", run.standing().dueAt())
+        .bind("status", run.status().name())
+        .bind("policyVersion", run.standing().policyVersion())
+        .bind("rulings", Json.write(run.standing().rulings()))
+        .bind("attempt", run.attempt())
+        .bind("leaseUntil", run.leaseUntil())
+        .send();
+    parent.ifPresent(
+        earlier ->
+            tx.update("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
+                .bind("runId", earlier.runId())
+                .send());
+  }
+}

@@ -1,0 +1,81 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.model.Provenance;
+import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.StoredVersion;
+import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads a run's {@link Provenance}. */
+public final class ProvenanceReader {
+  private static final String SIZES =
+      """
+      SELECT p.asset, max(p.partition_name) AS latest,
+        CASE WHEN count(v.record_count) = count(*) THEN sum(v.record_count) END AS total
+      FROM pipeline_pin p JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE p.run_id = :runId GROUP BY p.asset ORDER BY p.asset
+      """;
+  private static final String PINNED =
+      """
+      SELECT v.* FROM pipeline_pin p
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE p.run_id = :runId AND p.asset = :asset AND p.partition_name = :partition
+      """;
+
+  private record Size(Slot latest, Optional<Long> rows) {}
+
+  private ProvenanceReader() {}
+
+  public static Provenance of(StoreTx tx, RunRecordReader records, String runId) {
+    RunRow run = RunRow.find(tx, runId).orElseThrow();
+    PipelineSpec definition = records.definition(tx, run);
+    List<Size> sizes =
+        definition.inputs().isEmpty()
+            ? List.of()
+            : tx.query(SIZES)
+                .bind("runId", runId)
+                .map(
+                    row ->
+                        new Size(
+                            new Slot(row.getString("asset"), row.getString("latest")),
+                            ResultColumns.number(row, "total")))
+                .list();
+    return new Provenance(
+        namespace(tx, runId),
+        definition,
+        run.plan().layouts(),
+        sizes.stream().map(size -> source(tx, runId, size)).toList());
+  }
+
+  static String namespace(StoreTx tx, String runId) {
+    return tx.query("SELECT job_namespace FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", runId)
+        .mapTo(String.class)
+        .one();
+  }
+
+  private static Provenance.Source source(StoreTx tx, String runId, Size size) {
+    StoredVersion version =
+        (StoredVersion)
+            VersionRepository.list(SlotRepository.bind(tx.query(PINNED), size.latest()).bind("runId", runId)).get(0);
+    Optional<Layout> layout =
+        version.runId().flatMap(producer -> RunRow.find(tx, producer)).stream()
+            .flatMap(producer -> producer.plan().layouts().stream())
+            .filter(each -> each.asset().equals(version.asset()))
+            .findAny();
+    // An increment's count is of what it added, and its reader has the whole table.
+    Optional<Long> rows =
+        layout.filter(Layout::isIncremental).isPresent() ? Optional.empty() : size.rows();
+    return new Provenance.Source(
+        version.asset(),
+        version.dataset(layout.map(Layout::dataset)),
+        rows,
+        version.verdict().fields());
+  }
+}

@@ -1,0 +1,136 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the store remembers of the last run of a key that was done when it was pruned. */
+public record PrunedRun(String runId, Summary summary) {
+
+  /** Earlier runs of the key are followed, and may outlast a prune that was interrupted. */
+  private static final String OF_KEY =
+      """
+      SELECT run_id, summary FROM pipeline_pruned_run
+      WHERE run_key = :key
+        AND NOT EXISTS (SELECT 1 FROM pipeline_run WHERE run_key = :key AND NOT followed)
+      """;
+
+  private static final String LAST_OF_THEIR_KEYS =
+      "SELECT * FROM pipeline_run WHERE run_id IN (%s) AND NOT followed";
+
+  private static final String FORGET = "DELETE FROM pipeline_pruned_run WHERE run_key = :key";
+
+  private static final String REMEMBER =
+      """
+      INSERT INTO pipeline_pruned_run (run_key, run_id, summary) VALUES (:key, :runId, :summary)
+      """;
+
+  /** This is stored as JSON, so the names of its fields must not change. */
+  public record Summary(
+      Optional<Interval> interval,
+      Map<String, String> parameters,
+      String definitionDigest,
+      Reason reason,
+      Publication publication,
+      int attempt,
+      String requestedBy,
+      Instant openedAt,
+      Instant endedAt) {}
+
+  /** Empty unless the key's last run was done and has been pruned. */
+  public static Optional<PrunedRun> find(StoreTx tx, String key) {
+    return query(tx, key)
+        .map(
+            row ->
+                new PrunedRun(
+                    row.getString("run_id"), Json.read(row.getString("summary"), Summary.class)))
+        .findOne();
+  }
+
+  public static Query query(StoreTx tx, String key) {
+    return tx.query(OF_KEY).bind("key", key);
+  }
+
+  /** Comes before those runs are deleted. A key whose last run failed is still to be done. */
+  public static void remember(StoreTx tx, List<String> runIds) {
+    for (Row row : IdListStatements.query(tx, LAST_OF_THEIR_KEYS, runIds).map(each -> each).list()) {
+      RunRow run = RunRow.read(row);
+      tx.update(FORGET).bind("key", run.key()).send();
+      if (!run.isRetryable()) {
+        tx.update(REMEMBER)
+            .bind("key", run.key())
+            .bind("runId", run.runId())
+            .bind("summary", Json.write(summarize(run, row)))
+            .send();
+      }
+    }
+  }
+
+  /** The run as a launch reports it, with no inputs, attempts or outputs. */
+  public StoredRun toRun(StoreTx tx, RunRecordReader records) {
+    PipelineSpec definition = records.definition(tx, summary.definitionDigest());
+    return new StoredRun(
+        new Context(
+            runId,
+            definition.pipelineId(),
+            definition.version(),
+            summary.attempt(),
+            summary.reason(),
+            summary.interval(),
+            definition.timeline().zone(),
+            List.of(),
+            List.of(),
+            summary.parameters(),
+            definition.policy(),
+            Origin.NONE,
+            References.UNRESOLVED),
+        RunStatus.SUCCEEDED,
+        summary.publication(),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
+        Map.of(),
+        Map.of(),
+        Optional.empty(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        summary.definitionDigest(),
+        0,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        summary.requestedBy(),
+        summary.openedAt(),
+        Optional.of(summary.endedAt()));
+  }
+
+  private static Summary summarize(RunRow run, Row row) {
+    return new Summary(
+        run.interval(),
+        run.parameters(),
+        run.definitionDigest(),
+        run.standing().reason(),
+        run.publication(),
+        run.attempt(),
+        run.standing().requestedBy(),
+        EpochMicros.toInstant(row.getLong("opened_at")),
+        EpochMicros.toInstant(row.getLong("ended_at")));
+  }
+}

@@ -1,0 +1,225 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.DefinitionCache;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
+import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.sql.Query;
+import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.Origin;
+import dev.penstock.runtime.internal.model.Pin;
+import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Publication;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads whole runs, and keeps the definitions that they were opened with. */
+public final class RunRecordReader {
+  private static final String KEEP =
+      """
+      INSERT INTO pipeline_definition (digest, pipeline_id, body)
+      VALUES (:digest, :pipelineId, :body) ON CONFLICT DO NOTHING
+      """;
+
+  private static final JsonColumnCache<Origin> ORIGINS = new JsonColumnCache<>(Origin.class);
+
+  private final DefinitionCache known = new DefinitionCache();
+
+  /** Stores a definition if it is new, and returns its digest. */
+  public String keep(StoreTx tx, PipelineSpec definition) {
+    String digest = known.digest(definition);
+    if (kept(tx, digest).mapTo(Integer.class).findOne().isEmpty()) {
+      tx.update(KEEP)
+          .bind("digest", digest)
+          .bind("pipelineId", definition.pipelineId())
+          .bind("body", Json.write(definition))
+          .send();
+      AssetUsageRepository.index(tx, digest, definition);
+    }
+    return digest;
+  }
+
+  public void expectToKeep(StoreTx tx, PipelineSpec definition) {
+    kept(tx, known.digest(definition)).expect();
+  }
+
+  public PipelineSpec definition(StoreTx tx, RunRow run) {
+    return definition(tx, run.definitionDigest());
+  }
+
+  public PipelineSpec definition(StoreTx tx, String digest) {
+    return known.get(
+        digest,
+        () ->
+            tx.query("SELECT body FROM pipeline_definition WHERE digest = :digest")
+                .bind("digest", digest)
+                .mapTo(String.class)
+                .one());
+  }
+
+  /** As {@link #get}, in one round trip, for a run that has just been changed. */
+  public StoredRun reread(StoreTx tx, RunRow run, boolean withVersions) {
+    AuditTrail.send(tx);
+    byId(tx, run.runId()).expect();
+    attemptsOf(tx, run.runId()).expect();
+    if (!definition(tx, run).inputs().isEmpty()) {
+      InputPins.query(tx, run.runId()).expect();
+    }
+    if (withVersions) {
+      VersionRepository.query(tx, run.runId()).expect();
+    }
+    return get(tx, run.runId());
+  }
+
+  public StoredRun get(StoreTx tx, String runId) {
+    return find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
+  }
+
+  public Optional<StoredRun> find(StoreTx tx, String runId) {
+    return list(tx, byId(tx, runId)).stream().findFirst();
+  }
+
+  /** Completes the rows of a query on {@code pipeline_run}. */
+  public List<StoredRun> list(StoreTx tx, Query query) {
+    return query.map(row -> read(tx, row)).list();
+  }
+
+  public StoredRun read(StoreTx tx, Row row) {
+    RunRow run = RunRow.read(row);
+    PipelineSpec definition = definition(tx, run);
+    List<StoredAttempt> attempts = attempts(tx, run.runId());
+    return new StoredRun(
+        context(
+            run,
+            definition,
+            definition.inputs().isEmpty() ? List.of() : InputPins.of(tx, run.runId()),
+            attempts.isEmpty() ? Origin.NONE : attempts.get(attempts.size() - 1).origin()),
+        run.status(),
+        run.publication(),
+        ResultColumns.text(row, "parent_run_id"),
+        FailureColumn.read(row),
+        Json.readList(row.getString("waiting_for"), String.class),
+        Json.readMap(row.getString("progress"), Long.class),
+        Json.readMap(row.getString("state"), String.class),
+        ResultColumns.text(row, "dead_letters"),
+        List.copyOf(attempts),
+        run.publication() == Publication.NONE ? List.of() : VersionRepository.ofRun(tx, run.runId()),
+        run.leaseUntil().map(EpochMicros::toInstant),
+        run.definitionDigest(),
+        run.standing().policyVersion(),
+        List.copyOf(run.standing().rulings()),
+        run.standing().approvalId(),
+        run.backfillId(),
+        run.standing().requestedBy(),
+        EpochMicros.toInstant(row.getLong("opened_at")),
+        ResultColumns.time(row, "ended_at"));
+  }
+
+  /** What {@link #get} would give for a run that this transaction has opened as claimed. */
+  public StoredRun begun(StoreTx tx, RunRow run, Optional<String> parentRunId, Launch launch, List<Pin> pins) {
+    Instant now = EpochMicros.toInstant(tx.now());
+    return new StoredRun(
+        context(run, launch.definition(), pins, launch.origin()),
+        run.status(),
+        run.publication(),
+        parentRunId,
+        Optional.empty(),
+        List.of(),
+        Map.of(),
+        Map.of(),
+        Optional.empty(),
+        List.of(
+            new StoredAttempt(
+                run.attempt(),
+                launch.attemptId(),
+                launch.worker(),
+                launch.origin(),
+                List.of(),
+                now,
+                Optional.empty(),
+                Attempt.Outcome.RUNNING,
+                Optional.empty())),
+        List.of(),
+        run.leaseUntil().map(EpochMicros::toInstant),
+        run.definitionDigest(),
+        run.standing().policyVersion(),
+        List.copyOf(run.standing().rulings()),
+        run.standing().approvalId(),
+        run.backfillId(),
+        run.standing().requestedBy(),
+        now,
+        Optional.empty());
+  }
+
+  private static Context context(
+      RunRow run, PipelineSpec definition, List<Pin> pins, Origin origin) {
+    return new Context(
+        run.runId(),
+        definition.pipelineId(),
+        definition.version(),
+        run.attempt(),
+        run.standing().reason(),
+        run.interval(),
+        definition.timeline().zone(),
+        pins,
+        run.plan().slots(),
+        run.parameters(),
+        definition.policy(),
+        origin,
+        References.UNRESOLVED);
+  }
+
+  private static Query kept(StoreTx tx, String digest) {
+    return tx.query("SELECT 1 FROM pipeline_definition WHERE digest = :digest")
+        .bind("digest", digest);
+  }
+
+  private static Query byId(StoreTx tx, String runId) {
+    return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", Plain.shorten(runId, 200));
+  }
+
+  private static Query attemptsOf(StoreTx tx, String runId) {
+    return tx.query("SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt")
+        .bind("runId", runId);
+  }
+
+  private static List<StoredAttempt> attempts(StoreTx tx, String runId) {
+    return attemptsOf(tx, runId)
+        .map(
+            row ->
+                new StoredAttempt(
+                    row.getInt("attempt"),
+                    row.getString("attempt_id"),
+                    new Worker(
+                        row.getString("worker"),
+                        ResultColumns.text(row, "git_sha"),
+                        ResultColumns.text(row, "git_url"),
+                        ResultColumns.text(row, "image_digest"),
+                        row.getString("namespace")),
+                    ORIGINS.read(row.getString("origin")),
+                    Json.readList(row.getString("touched"), Touch.class),
+                    EpochMicros.toInstant(row.getLong("started_at")),
+                    ResultColumns.time(row, "ended_at"),
+                    ResultColumns.constant(row, "outcome", Attempt.Outcome.class),
+                    FailureColumn.read(row)))
+        .list();
+  }
+}
