@@ -44,7 +44,7 @@ public final class AuditedFixture extends ReusedStoreFixture {
     return store;
   }
 
-  void execute(String sql) {
+  public void execute(String sql) {
     store.execute(sql);
   }
 }

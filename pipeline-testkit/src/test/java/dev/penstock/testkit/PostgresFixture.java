@@ -37,12 +37,12 @@ public final class PostgresFixture implements StoreFixture {
     return schema;
   }
 
-  String url() {
+  public String url() {
     return database + "&currentSchema=" + schema + ",pg_catalog";
   }
 
   /** Runs SQL in which <code>{s}</code> stands for the schema. */
-  void execute(String sql) {
+  public void execute(String sql) {
     superuser.accept(sql.replace("{s}", schema));
   }
 

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 /**
  * A PostgreSQL store that is reset and used again, since most cases are quicker than its set-up.
  */
-abstract class ReusedStoreFixture implements StoreFixture {
+public abstract class ReusedStoreFixture implements StoreFixture {
   private record Spare(PostgresFixture store, Runnable reset) {}
 
   private static final Map<Class<?>, Queue<Spare>> SPARES = new ConcurrentHashMap<>();

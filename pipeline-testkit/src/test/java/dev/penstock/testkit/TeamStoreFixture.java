@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 /** A store in the {@link TeamDatabase}. Closing it fails unless the subscriber has kept up. */
-final class TeamStoreFixture extends ReusedStoreFixture {
-  TeamStoreFixture() {
+public final class TeamStoreFixture extends ReusedStoreFixture {
+  public TeamStoreFixture() {
     super(TeamStoreFixture::setUp);
   }
 

@@ -48,7 +48,7 @@ public final class TeamTableFixture implements SinkFixture {
   }
 
   /** With Penstock's own tables, made by the statements of a first run's refusal. */
-  static TeamTableFixture prepared(Path folder) {
+  public static TeamTableFixture prepared(Path folder) {
     TeamTableFixture fixture = new TeamTableFixture();
     Definition first =
         Definition.builder("first", "data-team").output(fixture.output("gold.orders")).build();

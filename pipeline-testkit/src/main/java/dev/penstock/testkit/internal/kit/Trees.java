@@ -24,7 +24,7 @@ public final class Trees {
   }
 
   /** Keeps links, permissions and times. */
-  static void copy(Path from, Path to) {
+  public static void copy(Path from, Path to) {
     try {
       for (Path path : walk(from)) {
         Files.copy(
@@ -38,7 +38,7 @@ public final class Trees {
     }
   }
 
-  static void delete(Path root) {
+  public static void delete(Path root) {
     List<Path> paths = walk(root);
     // Sealed files are read-only, which on Windows keeps them from being deleted.
     paths.stream()
@@ -53,7 +53,7 @@ public final class Trees {
     }
   }
 
-  static Path create(Path folder) {
+  public static Path create(Path folder) {
     try {
       return Files.createDirectories(folder);
     } catch (IOException e) {

@@ -241,7 +241,7 @@ public abstract class BackfillCases extends Cases {
         .containsExactly("first", "second", "first");
   }
 
-  static BackfillRequest.Builder days(Definition.Builder definition, int from, int to) {
+  public static BackfillRequest.Builder days(Definition.Builder definition, int from, int to) {
     return BackfillRequest.builder(definition.build(), day(from).date(), day(to).date());
   }
 }

@@ -49,16 +49,16 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 @SuppressWarnings("NullAway.Init") // JUnit calls setUp before any test.
 public abstract class Cases {
-  static final String ASSET = "gold.orders";
+  public static final String ASSET = "gold.orders";
 
   /** Rows that pass {@link #contract}. */
-  static final String GOOD = "id,note\n1,a\n";
+  public static final String GOOD = "id,note\n1,a\n";
 
   /** Rows that it blocks. */
-  static final String REPEATED = "id,note\n1,a\n1,b\n";
+  public static final String REPEATED = "id,note\n1,a\n1,b\n";
 
-  static final Duration LEASE = Duration.ofMinutes(2);
-  static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
+  public static final Duration LEASE = Duration.ofMinutes(2);
+  public static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
 
   private static final String CONTRACT =
       """
@@ -78,11 +78,11 @@ public abstract class Cases {
   private final Function<Path, StoreFixture> stores;
   private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
 
-  final Map<String, String> variables = new HashMap<>();
-  Path folder;
-  StoreFixture fixture;
-  ControlPlane store;
-  PipelineRuntime runtime;
+  public final Map<String, String> variables = new HashMap<>();
+  public Path folder;
+  public StoreFixture fixture;
+  public ControlPlane store;
+  public PipelineRuntime runtime;
 
   protected Cases(Function<Path, StoreFixture> stores) {
     this.stores = stores;
@@ -103,61 +103,61 @@ public abstract class Cases {
     }
   }
 
-  <T extends AutoCloseable> T closing(T resource) {
+  public <T extends AutoCloseable> T closing(T resource) {
     toClose.push(resource);
     return resource;
   }
 
-  StoreFixture newStore(String name) throws IOException {
+  public StoreFixture newStore(String name) throws IOException {
     return stores.apply(Files.createDirectory(folder.resolve(name)));
   }
 
-  PipelineRuntime.Builder runtime(ControlPlane over) {
+  public PipelineRuntime.Builder runtime(ControlPlane over) {
     return PipelineRuntime.builder(over).home(folder.resolve("home")).variables(variables);
   }
 
   /** A worker that the store does not hear from between its claim and its report. */
-  PipelineRuntime withoutHeartbeats() {
+  public PipelineRuntime withoutHeartbeats() {
     return runtime(Network.dropping(store, "renew")).build();
   }
 
   /** A worker that throws "died" once the store has carried out this command. */
-  PipelineRuntime dyingAfter(String last) {
+  public PipelineRuntime dyingAfter(String last) {
     return runtime(Network.dyingAfter(store, last)).build();
   }
 
-  void reconnectAfter(Runnable restore) {
+  public void reconnectAfter(Runnable restore) {
     store.close();
     restore.run();
     store = closing(fixture.connect());
     runtime = runtime(store).build();
   }
 
-  static Output daily(String asset) {
+  public static Output daily(String asset) {
     return Output.of(asset).partitionKey("day");
   }
 
-  static Definition.Builder pipeline(String name) {
+  public static Definition.Builder pipeline(String name) {
     return Definition.builder(name, "data-team");
   }
 
   /** Publishes {@link #ASSET} by the day, with no contract. */
-  static Definition.Builder orders() {
+  public static Definition.Builder orders() {
     return pipeline("orders").output(daily(ASSET));
   }
 
   /** As {@link #orders}, with {@link #contract}. */
-  Definition.Builder checked() {
+  public Definition.Builder checked() {
     return pipeline("orders").output(daily(ASSET).contract(contract()));
   }
 
   /** A runtime on another client of the store, for which someone else answers. */
-  PipelineRuntime as(String actor) {
+  public PipelineRuntime as(String actor) {
     return runtime(closing(fixture.connect(actor))).build();
   }
 
   /** Loads YAML from the test's folder, in which {@link #contract} is {@code orders.odcs.yaml}. */
-  Definition yaml(String text) {
+  public Definition yaml(String text) {
     try {
       return Definition.load(
           Files.writeString(
@@ -167,12 +167,12 @@ public abstract class Cases {
     }
   }
 
-  RunResult run(Definition definition, int day, Job job) {
+  public RunResult run(Definition definition, int day, Job job) {
     return runtime.execute(RunRequest.builder(definition).date(day(day).date()).build(), job);
   }
 
   /** A repeated id blocks, and a missing note warns. */
-  Path contract() {
+  public Path contract() {
     try {
       return Files.writeString(folder.resolve("orders.odcs.yaml"), CONTRACT);
     } catch (IOException e) {
@@ -180,25 +180,25 @@ public abstract class Cases {
     }
   }
 
-  static Partition day(int day) {
+  public static Partition day(int day) {
     return new Partition("day", LocalDate.of(2026, 7, day).toString());
   }
 
-  static RunRequest.Builder request(Definition.Builder definition, int day) {
+  public static RunRequest.Builder request(Definition.Builder definition, int day) {
     return RunRequest.builder(definition.build()).date(day(day).date());
   }
 
   /** A request with a key of its own, so that it opens a run beside any other for that day. */
-  static RunRequest another(Definition.Builder definition, int day) {
+  public static RunRequest another(Definition.Builder definition, int day) {
     return request(definition, day).key(Ids.next()).build();
   }
 
-  RunResult run(Definition.Builder definition, int day, Job job) {
+  public RunResult run(Definition.Builder definition, int day, Job job) {
     return runtime.execute(request(definition, day).build(), job);
   }
 
   /** Writes the text to every partition of every output. */
-  static Job writes(String text) {
+  public static Job writes(String text) {
     return run -> {
       for (OutputAsset slot : run.context().outputAssets()) {
         RunOutput output = run.output(slot.asset());
@@ -208,23 +208,23 @@ public abstract class Cases {
     };
   }
 
-  static Job fails(FailureClass failureClass) {
+  public static Job fails(FailureClass failureClass) {
     return run -> {
       throw new JobFailure(failureClass, "The supplier said no.");
     };
   }
 
   /** Starts a launch, and returns once its job has done {@code first} and is waiting. */
-  Paused pause(RunRequest request, Job first) {
+  public Paused pause(RunRequest request, Job first) {
     return closing(new Paused(runtime, request, first));
   }
 
-  Path location(String asset) {
+  public Path location(String asset) {
     return folder.resolve("home").resolve("assets").resolve(asset);
   }
 
   /** What a reader that knows nothing of Penstock sees; the store must agree with it. */
-  Optional<String> visible(String asset, int day) {
+  public Optional<String> visible(String asset, int day) {
     Optional<String> linked = read(location(asset).resolve("current/" + day(day)));
     assertThat(store.assets().current(asset, day(day)).flatMap(v -> read(Path.of(v.storageRef()))))
         .as("the store's pointer, beside the current link")
@@ -232,7 +232,7 @@ public abstract class Cases {
     return linked;
   }
 
-  static Optional<String> read(Path version) {
+  public static Optional<String> read(Path version) {
     try {
       return Optional.of(Files.readString(version.resolve("data.csv")));
     } catch (NoSuchFileException e) {
@@ -243,7 +243,7 @@ public abstract class Cases {
   }
 
   /** The texts of all data files that are anywhere below an asset's location. */
-  List<String> onDisk(String asset) throws IOException {
+  public List<String> onDisk(String asset) throws IOException {
     try (Stream<Path> all = Files.walk(location(asset))) {
       return all.filter(path -> Files.isDirectory(path, NOFOLLOW_LINKS))
           .flatMap(path -> read(path).stream())
@@ -251,22 +251,22 @@ public abstract class Cases {
     }
   }
 
-  List<Deployment> deploy(Definition.Builder... definitions) {
+  public List<Deployment> deploy(Definition.Builder... definitions) {
     return store
         .deployments()
         .deploy(Stream.of(definitions).map(Definition.Builder::build).toList());
   }
 
-  RunRecord latestRun() {
+  public RunRecord latestRun() {
     return store.runs().list(1).get(0);
   }
 
-  static List<Attempt.Outcome> outcomes(RunRecord run) {
+  public static List<Attempt.Outcome> outcomes(RunRecord run) {
     return run.attempts().stream().map(Attempt::outcome).toList();
   }
 
   /** A run's audit trail, oldest first. */
-  List<String> actions(String subject) {
+  public List<String> actions(String subject) {
     List<String> actions =
         new ArrayList<>(
             store.audit().subject(subject).list(10_000).stream()
@@ -277,7 +277,7 @@ public abstract class Cases {
     return actions;
   }
 
-  static void assertExit(RunResult result, ExitCode expected) {
+  public static void assertExit(RunResult result, ExitCode expected) {
     assertThat(result.exitCode()).as("%s", result.summary()).isEqualTo(expected);
   }
 }

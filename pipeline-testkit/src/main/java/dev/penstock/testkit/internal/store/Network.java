@@ -16,20 +16,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Stands between a worker and the real store, where it can lose, delay or alter a command. */
-final class Network {
+public final class Network {
   /** Decides what becomes of one command. */
-  interface Fate {
+  public interface Fate {
     @Nullable Object decide(String command, Object[] arguments, Send send);
   }
 
   /** Passes the command on, and returns the store's reply. */
-  interface Send {
+  public interface Send {
     @Nullable Object send();
   }
 
   private Network() {}
 
-  static ControlPlane to(ControlPlane real, Fate fate) {
+  public static ControlPlane to(ControlPlane real, Fate fate) {
     return wrap(
         Store.class,
         Store.of(real),
@@ -74,7 +74,7 @@ final class Network {
   }
 
   /** Loses the reply to each command that is not yet in {@code lost}, and adds it there. */
-  static ControlPlane losingFirstReplies(ControlPlane real, Set<String> lost) {
+  public static ControlPlane losingFirstReplies(ControlPlane real, Set<String> lost) {
     return to(
         real,
         (command, arguments, send) -> {
@@ -86,7 +86,7 @@ final class Network {
         });
   }
 
-  static StoreUnavailable dropped() {
+  public static StoreUnavailable dropped() {
     return new StoreUnavailable("Cannot use the store: the connection was reset.");
   }
 

@@ -8,12 +8,12 @@ import dev.penstock.runtime.RunResult;
 import java.util.concurrent.CompletableFuture;
 
 /** A launch whose job stands still, deaf to interrupts, until the test lets it go on. */
-final class Paused implements AutoCloseable {
+public final class Paused implements AutoCloseable {
   private final CompletableFuture<Run> waiting = new CompletableFuture<>();
   private final CompletableFuture<Job> rest = new CompletableFuture<>();
   private final CompletableFuture<RunResult> result;
 
-  Paused(PipelineRuntime runtime, RunRequest request, Job first) {
+  public Paused(PipelineRuntime runtime, RunRequest request, Job first) {
     Job job =
         run -> {
           first.run(run);
@@ -29,19 +29,19 @@ final class Paused implements AutoCloseable {
     }
   }
 
-  Run run() {
+  public Run run() {
     return waiting.join();
   }
 
-  String runId() {
+  public String runId() {
     return run().context().runId();
   }
 
-  RunResult finish() {
+  public RunResult finish() {
     return finishWith(run -> {});
   }
 
-  RunResult finishWith(Job last) {
+  public RunResult finishWith(Job last) {
     rest.complete(last);
     return result.join();
   }

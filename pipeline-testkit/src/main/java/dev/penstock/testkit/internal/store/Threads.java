@@ -13,10 +13,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 
 /** Races and waits, with no sleep of a guessed length. */
-final class Threads {
+public final class Threads {
   private Threads() {}
 
-  static void await(String what, BooleanSupplier condition) {
+  public static void await(String what, BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
       if (System.nanoTime() - start > Duration.ofSeconds(90).toNanos()) {
@@ -32,7 +32,7 @@ final class Threads {
   }
 
   /** Runs the calls at the same moment, each on a thread of its own. */
-  static <T> List<T> together(int count, IntFunction<T> call) throws Exception {
+  public static <T> List<T> together(int count, IntFunction<T> call) throws Exception {
     CyclicBarrier start = new CyclicBarrier(count);
     List<Callable<T>> calls = new ArrayList<>();
     for (int i = 0; i < count; i++) {

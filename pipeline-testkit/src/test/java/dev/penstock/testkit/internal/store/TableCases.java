@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 
 /** A store, and tables to publish to. */
-abstract class TableCases extends Cases {
-  TableFixture warehouse;
+public abstract class TableCases extends Cases {
+  public TableFixture warehouse;
 
-  TableCases(Function<Path, StoreFixture> stores) {
+  public TableCases(Function<Path, StoreFixture> stores) {
     super(stores);
   }
 
@@ -26,12 +26,12 @@ abstract class TableCases extends Cases {
     runtime = runtime(store).build();
   }
 
-  static Job inserts(String... rows) {
+  public static Job inserts(String... rows) {
     return run ->
         TableFixture.insert(run, ASSET, Stream.of(rows).map(row -> "2026-07-03," + row).toList());
   }
 
-  List<String> rows() {
+  public List<String> rows() {
     return warehouse.query("SELECT id || ',' || note FROM gold_orders ORDER BY id, note");
   }
 
