@@ -16,11 +16,11 @@ import java.util.stream.LongStream;
  * @param patterns whether two of them are patterns, or else limits on length
  */
 record TwentyChecks(boolean patterns) {
-  private static final Set<String> STATUSES = new HashSet<>(Order.STATUSES);
+  private static final Set<String> STATUSES = new HashSet<>(OrderRecord.STATUSES);
   private static final String COUNTRY = "^[A-Z]{2}$";
   private static final String EMAIL = "^[^@]+@[^@]+$";
 
-  long byContract(Iterable<Order> orders) {
+  long byContract(Iterable<OrderRecord> orders) {
     Property country = Property.string("country").required();
     Property email = Property.string("email").required();
     DataContract contract =
@@ -32,7 +32,7 @@ record TwentyChecks(boolean patterns) {
             .property(
                 Property.string("status")
                     .required()
-                    .rule(Rule.valuesOtherThan(Order.STATUSES.toArray()).mustBe(0)))
+                    .rule(Rule.valuesOtherThan(OrderRecord.STATUSES.toArray()).mustBe(0)))
             .property(
                 Property.integer("quantity")
                     .minimum(1)
@@ -40,7 +40,7 @@ record TwentyChecks(boolean patterns) {
                     .rule(Rule.sum().mustBeGreaterThan(0)))
             .property(Property.number("price").minimum(0).maximum(10_000))
             .property(Property.number("discount").minimum(0).maximum(1))
-            .property(Property.date("day").required().minimum(Order.FIRST_DAY))
+            .property(Property.date("day").required().minimum(OrderRecord.FIRST_DAY))
             .rule(Rule.rowCount().mustBeGreaterThan(0))
             .build();
     return contract.check(Data.of(orders)).checks().stream()
@@ -48,17 +48,17 @@ record TwentyChecks(boolean patterns) {
         .sum();
   }
 
-  long byHand(Iterable<Order> orders) {
+  long byHand(Iterable<OrderRecord> orders) {
     Matcher country = Pattern.compile(COUNTRY).matcher("");
     Matcher email = Pattern.compile(EMAIL).matcher("");
     long[] figures = new long[20];
-    for (Order order : orders) {
+    for (OrderRecord order : orders) {
       count(order, country, email, figures);
     }
     return LongStream.of(figures).sum();
   }
 
-  private void count(Order order, Matcher country, Matcher email, long[] figures) {
+  private void count(OrderRecord order, Matcher country, Matcher email, long[] figures) {
     figures[0] += order.id() >= 1 ? 0 : 1;
     if (order.customer() == null) {
       figures[1]++;
@@ -91,7 +91,7 @@ record TwentyChecks(boolean patterns) {
     figures[16] += order.discount() <= 1 ? 0 : 1;
     if (order.day() == null) {
       figures[17]++;
-    } else if (order.day().isBefore(Order.FIRST_DAY)) {
+    } else if (order.day().isBefore(OrderRecord.FIRST_DAY)) {
       figures[18]++;
     }
     figures[19]++;

@@ -23,7 +23,7 @@ class LineageIT extends InWorkspace {
   @AfterEach
   void validate() {
     backend.close();
-    LineageSpec.require(backend.posts().stream().map(LineageBackend.Post::body).toList());
+    LineageSpec.require(backend.posts().stream().map(LineageBackend.ReceivedPost::body).toList());
   }
 
   @Test

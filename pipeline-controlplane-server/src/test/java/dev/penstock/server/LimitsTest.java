@@ -12,7 +12,7 @@ import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.server.internal.Listening;
 import dev.penstock.server.internal.StoreServer;
-import dev.penstock.testkit.SqliteFixture;
+import dev.penstock.testkit.fixture.SqliteFixture;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;

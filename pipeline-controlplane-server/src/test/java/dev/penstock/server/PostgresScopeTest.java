@@ -1,6 +1,6 @@
 package dev.penstock.server;
 
-import dev.penstock.testkit.PostgresFixture;
+import dev.penstock.testkit.fixture.PostgresFixture;
 
 class PostgresScopeTest extends ScopeTest {
   @Override

@@ -186,7 +186,7 @@ class DeliveryTest extends WithBackend {
   }
 
   private List<String> bodies() {
-    return backend.posts().stream().map(LineageBackend.Post::body).toList();
+    return backend.posts().stream().map(LineageBackend.ReceivedPost::body).toList();
   }
 
   private double backlog() {

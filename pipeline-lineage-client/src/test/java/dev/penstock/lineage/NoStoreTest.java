@@ -64,7 +64,7 @@ class NoStoreTest extends WithBackend {
 
     track(datasets -> {});
 
-    assertThat(types(backend.posts().stream().map(LineageBackend.Post::body).toList()))
+    assertThat(types(backend.posts().stream().map(LineageBackend.ReceivedPost::body).toList()))
         .isNotEmpty()
         .containsOnly("START");
   }

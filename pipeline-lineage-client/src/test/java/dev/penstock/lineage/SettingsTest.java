@@ -87,7 +87,7 @@ class SettingsTest extends WithBackend {
     assertThat(at(last(), "/outputs/0/facets"))
         .contains("datasetVersion")
         .doesNotContain("'schema'");
-    LineageBackend.Post post = backend.posts().get(0);
+    LineageBackend.ReceivedPost post = backend.posts().get(0);
     assertThat(post.path()).isEqualTo("/api/v1/lineage?env=prod");
     assertThat(
             Stream.of("Authorization", "X-Team", "Content-Encoding").map(post.headers()::getFirst))

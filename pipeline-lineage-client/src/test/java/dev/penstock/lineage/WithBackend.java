@@ -75,7 +75,7 @@ abstract class WithBackend {
   void close() {
     try (backend;
         ControlPlane closing = store) {
-      LineageSpec.require(backend.posts().stream().map(LineageBackend.Post::body).toList());
+      LineageSpec.require(backend.posts().stream().map(LineageBackend.ReceivedPost::body).toList());
       store
           .runs()
           .list(1_000)

@@ -2,8 +2,8 @@ package dev.penstock.spark;
 
 import dev.penstock.testkit.SinkContract;
 import dev.penstock.testkit.SinkFixture;
-import dev.penstock.testkit.SqliteFixture;
 import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.fixture.SqliteFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 

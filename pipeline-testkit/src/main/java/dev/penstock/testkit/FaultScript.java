@@ -1,7 +1,7 @@
 package dev.penstock.testkit;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.testkit.internal.kit.Scripts;
+import dev.penstock.testkit.internal.sandbox.ScriptedFaults;
 
 /**
  * Faults for one boundary, as in {@code kit.boundary("crm").onCall(2).times(3).fail()}. Every try
@@ -9,12 +9,12 @@ import dev.penstock.testkit.internal.kit.Scripts;
  * fault that has not fired as often as it was to fails the test at its end. Immutable.
  */
 public final class FaultScript {
-  private final Scripts scripts;
+  private final ScriptedFaults scripts;
   private final String boundary;
   private final int first;
   private final int times;
 
-  FaultScript(Scripts scripts, String boundary, int first, int times) {
+  FaultScript(ScriptedFaults scripts, String boundary, int first, int times) {
     if (first < 1 || times < 1) {
       throw PipelineException.invalid(
           "Cannot script a fault at " + boundary + ": onCall and times must be at least 1.");
@@ -37,7 +37,7 @@ public final class FaultScript {
 
   /** The call is not made, and fails as a refused connection does: {@code TRANSIENT}. */
   public void fail() {
-    scripts.add(boundary, first, times, false, Scripts::refusal);
+    scripts.add(boundary, first, times, false, ScriptedFaults::refusal);
   }
 
   /** The call is not made, and throws this, which the boundary classifies as usual. */
@@ -47,6 +47,6 @@ public final class FaultScript {
 
   /** The call is made and succeeds, but the job sees a read timeout in place of its result. */
   public void loseReply() {
-    scripts.add(boundary, first, times, true, Scripts::silence);
+    scripts.add(boundary, first, times, true, ScriptedFaults::silence);
   }
 }

@@ -2,7 +2,7 @@ package dev.penstock.testkit;
 
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.testkit.internal.kit.Launched;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,9 +15,9 @@ import org.assertj.core.api.ListAssert;
  * that is no asset by its OpenLineage name.
  */
 public final class LineageAssert extends AbstractAssert<LineageAssert, List<String>> {
-  private final Launched launched;
+  private final ObservedLaunch launched;
 
-  LineageAssert(Launched launched) {
+  LineageAssert(ObservedLaunch launched) {
     super(ofAttempt(launched), LineageAssert.class);
     this.launched = launched;
   }
@@ -45,7 +45,7 @@ public final class LineageAssert extends AbstractAssert<LineageAssert, List<Stri
     return Assertions.assertThat(actual).as("lineage of %s", launched.spec().pipelineId());
   }
 
-  private static List<String> ofAttempt(Launched launched) {
+  private static List<String> ofAttempt(ObservedLaunch launched) {
     int attempt = launched.run().context().attempt();
     return launched.lineage().stream()
         .filter(event -> parse(event).at("/run/facets/penstock_run/attempt").asInt() == attempt)

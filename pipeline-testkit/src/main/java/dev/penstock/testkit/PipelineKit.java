@@ -7,9 +7,9 @@ import dev.penstock.runtime.internal.run.CommandJob;
 import dev.penstock.runtime.internal.spec.Definitions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.testkit.internal.kit.Plan;
-import dev.penstock.testkit.internal.kit.Sandbox;
-import dev.penstock.testkit.internal.rows.TableRows;
+import dev.penstock.testkit.internal.rows.TableRowReader;
+import dev.penstock.testkit.internal.sandbox.LaunchSpec;
+import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ import javax.sql.DataSource;
  * independent, so tests may run in parallel; use each from one thread at a time.
  */
 public final class PipelineKit implements AutoCloseable {
-  private final Sandbox sandbox = new Sandbox();
+  private final TestSandbox sandbox = new TestSandbox();
 
   private PipelineKit() {}
 
@@ -43,7 +43,7 @@ public final class PipelineKit implements AutoCloseable {
 
   /** A Java job. Its outputs and connections are the kit's, whatever the definition says. */
   public TestJob job(Definition definition, Job job) {
-    return new TestJob(sandbox, new Plan((LoadedDefinition) definition, job));
+    return new TestJob(sandbox, new LaunchSpec((LoadedDefinition) definition, job));
   }
 
   /** The job of a definition that has a {@code command}, in a file or at {@code classpath:NAME}. */
@@ -96,7 +96,7 @@ public final class PipelineKit implements AutoCloseable {
 
   /** Runs SQL on a {@link #connection}, and returns any rows as text, with nulls left out. */
   public List<Map<String, String>> sql(String connection, String sql) {
-    return TableRows.of(connection(connection), sql);
+    return TableRowReader.of(connection(connection), sql);
   }
 
   /** A temporary folder for the test's own files. Proofs restore it, and compare what it holds. */

@@ -3,8 +3,8 @@ package dev.penstock.testkit;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.testkit.internal.rows.Difference;
-import dev.penstock.testkit.internal.rows.FileRows;
+import dev.penstock.testkit.internal.rows.FileRowReader;
+import dev.penstock.testkit.internal.rows.RowDifference;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +29,14 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
     if (actual.size() != expected) {
       throw failure(
           "%s has %s, not %s:%s",
-          asset, Plain.count(actual.size(), "row"), expected, Difference.list("found", actual));
+          asset, Plain.count(actual.size(), "row"), expected, RowDifference.list("found", actual));
     }
     return this;
   }
 
   /** Exactly these rows. Each argument is one line or several, and the first is the header. */
   public RowsAssert hasRows(String... csv) {
-    Difference<List<String>> difference = compare(csv);
+    RowDifference<List<String>> difference = compare(csv);
     if (!difference.isNone()) {
       throw failure("%s has other rows than expected:%s", asset, difference);
     }
@@ -45,17 +45,17 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
 
   /** As {@link #hasRows}, and there may be others. */
   public RowsAssert containsRows(String... csv) {
-    if (FileRows.records(String.join("\n", csv)).size() < 2) {
+    if (FileRowReader.records(String.join("\n", csv)).size() < 2) {
       throw PipelineException.invalid(
           "Cannot look for rows in " + asset + ": give a header, then at least one row.");
     }
-    Difference<List<String>> difference = compare(csv);
+    RowDifference<List<String>> difference = compare(csv);
     if (!difference.missing().isEmpty()) {
       throw failure(
           "%s lacks expected rows:%s%s",
           asset,
-          Difference.list("missing", difference.missing()),
-          Difference.list("found  ", difference.extra()));
+          RowDifference.list("missing", difference.missing()),
+          RowDifference.list("found  ", difference.extra()));
     }
     return this;
   }
@@ -65,8 +65,8 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
     return Assertions.assertThat(actual).as("rows of %s", asset);
   }
 
-  private Difference<List<String>> compare(String... csv) {
-    List<List<String>> lines = FileRows.records(String.join("\n", csv));
+  private RowDifference<List<String>> compare(String... csv) {
+    List<List<String>> lines = FileRowReader.records(String.join("\n", csv));
     if (lines.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot compare the rows of " + asset + ": give a header, then the rows.");
@@ -85,7 +85,7 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
             asset, header.get(i), Closest.hint(header.get(i), known));
       }
     }
-    return Difference.between(
+    return RowDifference.between(
         expected,
         actual.stream()
             .map(row -> header.stream().map(name -> row.getOrDefault(name, "")).toList())

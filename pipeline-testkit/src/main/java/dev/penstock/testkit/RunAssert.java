@@ -15,9 +15,9 @@ import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.internal.kit.Launched;
-import dev.penstock.testkit.internal.rows.Difference;
-import dev.penstock.testkit.internal.rows.OutputRows;
+import dev.penstock.testkit.internal.rows.RowDifference;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
+import dev.penstock.testkit.internal.sandbox.PublishedRowReader;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Tags;
@@ -36,7 +36,7 @@ import org.assertj.core.api.ListAssert;
  * {@code assertThat(testRun)}.
  */
 public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
-  private final Launched launched;
+  private final ObservedLaunch launched;
   private final RunRecord run;
 
   RunAssert(TestRun actual) {
@@ -146,13 +146,13 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
   public RunAssert hasDeadLetters(String... positions) {
     List<DeadLetter> letters = launched.deadLetters();
     return require(
-        Difference.between(List.of(positions), letters.stream().map(DeadLetter::position).toList())
+        RowDifference.between(List.of(positions), letters.stream().map(DeadLetter::position).toList())
             .isNone(),
         "rejected %s, not those at %s%s"
             .formatted(
                 Plain.count(letters.size(), "record"),
                 List.of(positions),
-                Difference.list("rejected", letters)));
+                RowDifference.list("rejected", letters)));
   }
 
   /** For any other assertion on what the run rejected. */
@@ -178,7 +178,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
     List<Materialization> versions =
         run.outputs().stream().filter(version -> version.asset().equals(asset)).toList();
     OutputSpec output = launched.spec().output(asset).orElseThrow();
-    return new RowsAssert(asset, OutputRows.of(launched.sandbox(), output, versions));
+    return new RowsAssert(asset, PublishedRowReader.of(launched.sandbox(), output, versions));
   }
 
   private Stream<CheckResult> checks() {

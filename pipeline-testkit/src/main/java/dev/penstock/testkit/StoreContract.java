@@ -1,34 +1,34 @@
 package dev.penstock.testkit;
 
-import dev.penstock.testkit.internal.store.ApprovalCases;
-import dev.penstock.testkit.internal.store.BackfillApprovalCases;
-import dev.penstock.testkit.internal.store.BackfillCases;
-import dev.penstock.testkit.internal.store.ChangeCases;
-import dev.penstock.testkit.internal.store.DeadLetterCases;
-import dev.penstock.testkit.internal.store.DeploymentCases;
-import dev.penstock.testkit.internal.store.EffectCases;
-import dev.penstock.testkit.internal.store.ExplainCases;
-import dev.penstock.testkit.internal.store.ExportCases;
-import dev.penstock.testkit.internal.store.GateCases;
-import dev.penstock.testkit.internal.store.GraphCases;
-import dev.penstock.testkit.internal.store.InputCases;
-import dev.penstock.testkit.internal.store.InvalidationCases;
-import dev.penstock.testkit.internal.store.IsolatedBackfillCases;
-import dev.penstock.testkit.internal.store.LaunchCases;
-import dev.penstock.testkit.internal.store.LeaseCases;
-import dev.penstock.testkit.internal.store.LocationCases;
-import dev.penstock.testkit.internal.store.OwnershipCases;
-import dev.penstock.testkit.internal.store.PolicyCases;
-import dev.penstock.testkit.internal.store.PruneCases;
-import dev.penstock.testkit.internal.store.PrunedKeyCases;
-import dev.penstock.testkit.internal.store.PublishCases;
-import dev.penstock.testkit.internal.store.RankCases;
-import dev.penstock.testkit.internal.store.RecordCases;
-import dev.penstock.testkit.internal.store.RelaunchCases;
-import dev.penstock.testkit.internal.store.ScheduleCases;
-import dev.penstock.testkit.internal.store.SignalCases;
-import dev.penstock.testkit.internal.store.StateCases;
-import dev.penstock.testkit.internal.store.WaitingOutputCases;
+import dev.penstock.testkit.internal.store.asset.AssetGraphCases;
+import dev.penstock.testkit.internal.store.asset.AssetStateCases;
+import dev.penstock.testkit.internal.store.asset.ExplainCases;
+import dev.penstock.testkit.internal.store.asset.GateCases;
+import dev.penstock.testkit.internal.store.asset.InvalidationCases;
+import dev.penstock.testkit.internal.store.asset.LocationCases;
+import dev.penstock.testkit.internal.store.asset.OwnershipCases;
+import dev.penstock.testkit.internal.store.asset.PublishCases;
+import dev.penstock.testkit.internal.store.asset.RankCases;
+import dev.penstock.testkit.internal.store.asset.WaitingOutputCases;
+import dev.penstock.testkit.internal.store.governance.ApprovalCases;
+import dev.penstock.testkit.internal.store.governance.AuditAndEventCases;
+import dev.penstock.testkit.internal.store.governance.DefinitionChangeCases;
+import dev.penstock.testkit.internal.store.governance.DeploymentCases;
+import dev.penstock.testkit.internal.store.governance.PolicyCases;
+import dev.penstock.testkit.internal.store.maintenance.ExportCases;
+import dev.penstock.testkit.internal.store.maintenance.PruneCases;
+import dev.penstock.testkit.internal.store.maintenance.PrunedKeyCases;
+import dev.penstock.testkit.internal.store.run.DeadLetterCases;
+import dev.penstock.testkit.internal.store.run.EffectCases;
+import dev.penstock.testkit.internal.store.run.InputCases;
+import dev.penstock.testkit.internal.store.run.LaunchCases;
+import dev.penstock.testkit.internal.store.run.LeaseCases;
+import dev.penstock.testkit.internal.store.run.RelaunchCases;
+import dev.penstock.testkit.internal.store.run.SignalCases;
+import dev.penstock.testkit.internal.store.scheduling.BackfillApprovalCases;
+import dev.penstock.testkit.internal.store.scheduling.BackfillCases;
+import dev.penstock.testkit.internal.store.scheduling.IsolatedBackfillCases;
+import dev.penstock.testkit.internal.store.scheduling.ScheduleCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
@@ -48,113 +48,113 @@ public abstract class StoreContract {
   protected abstract StoreFixture newStore(Path folder);
 
   @Nested
-  class States extends StateCases {
-    States() {
+  class AssetStateTests extends AssetStateCases {
+    AssetStateTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Graph extends GraphCases {
-    Graph() {
+  class AssetGraphTests extends AssetGraphCases {
+    AssetGraphTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Explanations extends ExplainCases {
-    Explanations() {
+  class ExplainTests extends ExplainCases {
+    ExplainTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Launching extends LaunchCases {
-    Launching() {
+  class LaunchTests extends LaunchCases {
+    LaunchTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Leases extends LeaseCases {
-    Leases() {
+  class LeaseTests extends LeaseCases {
+    LeaseTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Signals extends SignalCases {
-    Signals() {
+  class SignalTests extends SignalCases {
+    SignalTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Gate extends GateCases {
-    Gate() {
+  class GateTests extends GateCases {
+    GateTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Publishing extends PublishCases {
-    Publishing() {
+  class PublishTests extends PublishCases {
+    PublishTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Ownership extends OwnershipCases {
-    Ownership() {
+  class OwnershipTests extends OwnershipCases {
+    OwnershipTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Inputs extends InputCases {
-    Inputs() {
+  class InputTests extends InputCases {
+    InputTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Policy extends PolicyCases {
-    Policy() {
+  class PolicyTests extends PolicyCases {
+    PolicyTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Changes extends ChangeCases {
-    Changes() {
+  class DefinitionChangeTests extends DefinitionChangeCases {
+    DefinitionChangeTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Approving extends ApprovalCases {
-    Approving() {
+  class ApprovalTests extends ApprovalCases {
+    ApprovalTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Deploying extends DeploymentCases {
-    Deploying() {
+  class DeploymentTests extends DeploymentCases {
+    DeploymentTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Scheduling extends ScheduleCases {
-    Scheduling() {
+  class ScheduleTests extends ScheduleCases {
+    ScheduleTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Backfilling extends BackfillCases {
-    Backfilling() {
+  class BackfillTests extends BackfillCases {
+    BackfillTests() {
       super(StoreContract.this::newStore);
     }
   }
@@ -174,8 +174,8 @@ public abstract class StoreContract {
   }
 
   @Nested
-  class Effects extends EffectCases {
-    Effects() {
+  class EffectTests extends EffectCases {
+    EffectTests() {
       super(StoreContract.this::newStore);
     }
   }
@@ -188,36 +188,36 @@ public abstract class StoreContract {
   }
 
   @Nested
-  class Records extends RecordCases {
-    Records() {
+  class AuditAndEventTests extends AuditAndEventCases {
+    AuditAndEventTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Pruning extends PruneCases {
-    Pruning() {
+  class PruneTests extends PruneCases {
+    PruneTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Moving extends ExportCases {
-    Moving() {
+  class ExportTests extends ExportCases {
+    ExportTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Ranks extends RankCases {
-    Ranks() {
+  class RankTests extends RankCases {
+    RankTests() {
       super(StoreContract.this::newStore);
     }
   }
 
   @Nested
-  class Locations extends LocationCases {
-    Locations() {
+  class LocationTests extends LocationCases {
+    LocationTests() {
       super(StoreContract.this::newStore);
     }
   }
@@ -230,8 +230,8 @@ public abstract class StoreContract {
   }
 
   @Nested
-  class Relaunching extends RelaunchCases {
-    Relaunching() {
+  class RelaunchTests extends RelaunchCases {
+    RelaunchTests() {
       super(StoreContract.this::newStore);
     }
   }
@@ -244,8 +244,8 @@ public abstract class StoreContract {
   }
 
   @Nested
-  class Invalidation extends InvalidationCases {
-    Invalidation() {
+  class InvalidationTests extends InvalidationCases {
+    InvalidationTests() {
       super(StoreContract.this::newStore);
     }
   }

@@ -3,14 +3,14 @@ package dev.penstock.testkit;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunRequest;
-import dev.penstock.testkit.internal.kit.Givens;
-import dev.penstock.testkit.internal.kit.Launched;
-import dev.penstock.testkit.internal.kit.Plan;
-import dev.penstock.testkit.internal.kit.Sandbox;
 import dev.penstock.testkit.internal.proof.ClockProof;
 import dev.penstock.testkit.internal.proof.CrashProof;
 import dev.penstock.testkit.internal.proof.LeakProof;
 import dev.penstock.testkit.internal.proof.RerunProof;
+import dev.penstock.testkit.internal.sandbox.GivenInputs;
+import dev.penstock.testkit.internal.sandbox.LaunchSpec;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
+import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -27,10 +27,10 @@ import java.util.function.Consumer;
  * {@link AssertionError} if the job has the fault, and also if it could not have shown it.
  */
 public final class TestJob {
-  private final Sandbox sandbox;
-  private final Plan plan;
+  private final TestSandbox sandbox;
+  private final LaunchSpec plan;
 
-  TestJob(Sandbox sandbox, Plan plan) {
+  TestJob(TestSandbox sandbox, LaunchSpec plan) {
     this.sandbox = sandbox;
     this.plan = plan;
   }
@@ -86,7 +86,7 @@ public final class TestJob {
    * @throws PipelineException if the request is refused
    */
   public TestRun run() {
-    return new TestRun(Launched.of(sandbox, plan, sandbox.scripts()));
+    return new TestRun(ObservedLaunch.of(sandbox, plan, sandbox.scripts()));
   }
 
   /** Has proofs leave out columns that are meant to differ, such as {@code loaded_at}. */
@@ -140,7 +140,7 @@ public final class TestJob {
         places.contains(MayHold.DEAD_LETTERS));
   }
 
-  private Givens givens() {
-    return new Givens(sandbox, plan.spec());
+  private GivenInputs givens() {
+    return new GivenInputs(sandbox, plan.spec());
   }
 }

@@ -1,15 +1,15 @@
 package dev.penstock.testkit;
 
 import dev.penstock.runtime.RunResult;
-import dev.penstock.testkit.internal.kit.Launched;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.assertj.core.api.AssertProvider;
 
 /** How a launch ended. AssertJ's own {@code assertThat(run)} gives a {@link RunAssert}. */
 public final class TestRun implements AssertProvider<RunAssert> {
-  private final Launched launched;
+  private final ObservedLaunch launched;
 
-  TestRun(Launched launched) {
+  TestRun(ObservedLaunch launched) {
     this.launched = launched;
   }
 
@@ -32,7 +32,7 @@ public final class TestRun implements AssertProvider<RunAssert> {
     return launched.story().strip();
   }
 
-  Launched launched() {
+  ObservedLaunch launched() {
     return launched;
   }
 }

@@ -18,11 +18,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * A TCP proxy on loopback that breaks a connection at a chosen request. Its threads are daemons.
  */
 public final class FaultyProxy implements AutoCloseable {
-  private record Fault(String marker, boolean delivered) {}
+  private record ArmedFault(String marker, boolean delivered) {}
 
   private final int targetPort;
   private final ServerSocket listener;
-  private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+  private final Queue<ArmedFault> faults = new ConcurrentLinkedQueue<>();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
   /** Forwards to a port on loopback. */
@@ -45,12 +45,12 @@ public final class FaultyProxy implements AutoCloseable {
    * on the reply. Each fault happens once, in the order given.
    */
   public void dropReplyTo(String marker) {
-    faults.add(new Fault(marker, true));
+    faults.add(new ArmedFault(marker, true));
   }
 
   /** Breaks the connection in place of delivering the next request that holds this text. */
   public void dropRequest(String marker) {
-    faults.add(new Fault(marker, false));
+    faults.add(new ArmedFault(marker, false));
   }
 
   /** Whether every fault that was asked for has happened. */
@@ -83,7 +83,7 @@ public final class FaultyProxy implements AutoCloseable {
       start(() -> passReplies(server, client, dropReply));
       byte[] buffer = new byte[65_536];
       for (int count; (count = client.getInputStream().read(buffer)) > 0; ) {
-        Optional<Fault> fault = take(new String(buffer, 0, count, ISO_8859_1));
+        Optional<ArmedFault> fault = take(new String(buffer, 0, count, ISO_8859_1));
         if (fault.isPresent()) {
           if (!fault.get().delivered()) {
             return;
@@ -107,14 +107,14 @@ public final class FaultyProxy implements AutoCloseable {
     }
   }
 
-  private synchronized Optional<Fault> take(String request) {
-    Fault next = faults.peek();
+  private synchronized Optional<ArmedFault> take(String request) {
+    ArmedFault next = faults.peek();
     return next != null && request.contains(next.marker())
         ? Optional.of(faults.remove())
         : Optional.empty();
   }
 
-  private static void start(Pump pump) {
+  private static void start(StreamPump pump) {
     Thread thread =
         new Thread(
             () -> {
@@ -129,7 +129,7 @@ public final class FaultyProxy implements AutoCloseable {
     thread.start();
   }
 
-  private interface Pump {
+  private interface StreamPump {
     void run() throws IOException;
   }
 }

@@ -23,11 +23,11 @@ public final class LineageBackend implements AutoCloseable {
   public static final int HANG = 0;
 
   /** A request, and the status that it was answered with. */
-  public record Post(String path, Headers headers, String body, int status) {}
+  public record ReceivedPost(String path, Headers headers, String body, int status) {}
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final List<Post> posts = new CopyOnWriteArrayList<>();
+  private final List<ReceivedPost> posts = new CopyOnWriteArrayList<>();
   private volatile ToIntFunction<String> status = body -> 201;
 
   public LineageBackend() {
@@ -57,13 +57,13 @@ public final class LineageBackend implements AutoCloseable {
     this.status = status;
   }
 
-  public List<Post> posts() {
+  public List<ReceivedPost> posts() {
     return List.copyOf(posts);
   }
 
   /** The events that it has acknowledged, in order. */
   public List<String> accepted() {
-    return posts.stream().filter(post -> post.status() / 100 == 2).map(Post::body).toList();
+    return posts.stream().filter(post -> post.status() / 100 == 2).map(ReceivedPost::body).toList();
   }
 
   @Override
@@ -79,7 +79,7 @@ public final class LineageBackend implements AutoCloseable {
     String body = new String(in.readAllBytes(), UTF_8);
     int code = status.applyAsInt(body);
     posts.add(
-        new Post(exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, code));
+        new ReceivedPost(exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, code));
     if (code != HANG) {
       exchange.getResponseHeaders().set("Location", "/elsewhere");
       exchange.sendResponseHeaders(code, -1);

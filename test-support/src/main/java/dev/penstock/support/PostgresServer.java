@@ -28,20 +28,20 @@ import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 /** One real PostgreSQL on loopback, for all tests in this JVM. It stops when the JVM does. */
 public final class PostgresServer {
   /** Started on first use, which {@link #builder} is not. */
-  private static final class Shared {
+  private static final class SharedServer {
     private static final EmbeddedPostgres SERVER = start();
   }
 
   private PostgresServer() {}
 
   public static int port() {
-    return Shared.SERVER.getPort();
+    return SharedServer.SERVER.getPort();
   }
 
   /** For the user postgres, who needs no password. */
   public static String url(String database) {
     return "jdbc:postgresql://127.0.0.1:"
-        + Shared.SERVER.getPort()
+        + SharedServer.SERVER.getPort()
         + "/"
         + database
         + "?user=postgres";

@@ -1,8 +1,8 @@
 package dev.penstock.server.console;
 
 import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.testkit.SqliteFixture;
 import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.fixture.SqliteFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

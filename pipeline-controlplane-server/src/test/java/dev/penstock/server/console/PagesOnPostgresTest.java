@@ -1,7 +1,7 @@
 package dev.penstock.server.console;
 
-import dev.penstock.testkit.PostgresFixture;
 import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.fixture.PostgresFixture;
 import java.nio.file.Path;
 
 class PagesOnPostgresTest extends PagesTest {

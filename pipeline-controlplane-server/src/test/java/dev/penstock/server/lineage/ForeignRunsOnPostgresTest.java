@@ -1,7 +1,7 @@
 package dev.penstock.server.lineage;
 
-import dev.penstock.testkit.AuditedFixture;
 import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.fixture.AuditedFixture;
 import java.nio.file.Path;
 
 class ForeignRunsOnPostgresTest extends ForeignRunsTest {

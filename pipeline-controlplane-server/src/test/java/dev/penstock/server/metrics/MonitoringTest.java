@@ -10,7 +10,7 @@ import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.runtime.internal.json.Json;
 import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.server.Watched;
-import dev.penstock.testkit.SqliteFixture;
+import dev.penstock.testkit.fixture.SqliteFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

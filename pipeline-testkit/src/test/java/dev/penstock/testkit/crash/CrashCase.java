@@ -11,7 +11,7 @@ import java.util.Random;
  * @param wakesEarly whether a frozen worker goes on while its rival is in mid-job, or after it
  */
 record CrashCase(
-    Workload workload,
+    CrashWorkload workload,
     String step,
     boolean killed,
     Rival rival,
@@ -25,7 +25,7 @@ record CrashCase(
   }
 
   /** Every signal and rival at each step. The store, and the time of waking, are drawn. */
-  static List<CrashCase> all(Workload workload, List<String> steps, Random random) {
+  static List<CrashCase> all(CrashWorkload workload, List<String> steps, Random random) {
     List<CrashCase> cases = new ArrayList<>();
     for (String step : steps) {
       boolean inStore = step.matches("inside (launch|decide|confirm|shown) .*");

@@ -33,7 +33,7 @@ public abstract class CrashSuite {
   /** More than there are processors, since a frozen worker keeps others waiting. */
   private static final int AT_ONCE = 2 * Runtime.getRuntime().availableProcessors();
 
-  private final List<Workload> workloads;
+  private final List<CrashWorkload> workloads;
   private final int slice;
 
   @TempDir Path root;
@@ -42,12 +42,12 @@ public abstract class CrashSuite {
   /**
    * Plays on one kind of table.
    *
-   * @param kinds the names of some of {@link Workload.Kind}
+   * @param kinds the names of some of {@link CrashWorkload.Kind}
    * @param slice how many cases a normal build plays
    */
-  protected CrashSuite(Tables tables, List<String> kinds, int slice) {
+  protected CrashSuite(CrashTables tables, List<String> kinds, int slice) {
     workloads =
-        kinds.stream().map(kind -> new Workload(Workload.Kind.valueOf(kind), tables)).toList();
+        kinds.stream().map(kind -> new CrashWorkload(CrashWorkload.Kind.valueOf(kind), tables)).toList();
     this.slice = Integer.getInteger("penstock.crash.cases", slice);
   }
 
@@ -75,8 +75,8 @@ public abstract class CrashSuite {
   private List<CrashCase> cases() throws IOException, InterruptedException {
     Random random = new Random(SEED);
     List<CrashCase> cases = new ArrayList<>();
-    for (Workload workload : workloads) {
-      try (Scene scene = new Scene(jvm, workload, true, Files.createTempDirectory(root, "steps"))) {
+    for (CrashWorkload workload : workloads) {
+      try (CrashScenario scene = new CrashScenario(jvm, workload, true, Files.createTempDirectory(root, "steps"))) {
         List<String> steps = scene.steps();
         System.out.println(workload + ": " + steps);
         cases.addAll(CrashCase.all(workload, steps, random));
@@ -93,8 +93,8 @@ public abstract class CrashSuite {
   }
 
   private Optional<String> play(CrashCase crash) throws IOException {
-    try (Scene scene =
-        new Scene(
+    try (CrashScenario scene =
+        new CrashScenario(
             jvm, crash.workload(), crash.onPostgres(), Files.createTempDirectory(root, "case"))) {
       scene.play(crash);
       System.out.println("Passed " + crash);

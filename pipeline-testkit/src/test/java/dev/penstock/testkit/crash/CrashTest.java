@@ -4,6 +4,6 @@ import java.util.stream.Stream;
 
 class CrashTest extends CrashSuite {
   CrashTest() {
-    super(new PostgresTables(), Stream.of(Workload.Kind.values()).map(Enum::name).toList(), 12);
+    super(new PostgresTables(), Stream.of(CrashWorkload.Kind.values()).map(Enum::name).toList(), 12);
   }
 }

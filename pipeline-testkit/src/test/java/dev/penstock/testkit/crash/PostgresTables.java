@@ -3,12 +3,12 @@ package dev.penstock.testkit.crash;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.testkit.SinkFixture;
-import dev.penstock.testkit.TableFixture;
+import dev.penstock.testkit.fixture.TableFixture;
 import java.nio.file.Path;
 import java.util.List;
 
 /** The tables of a {@link TableFixture}. */
-public final class PostgresTables implements Tables {
+public final class PostgresTables implements CrashTables {
   @Override
   public SinkFixture open(Path folder) {
     return new TableFixture();

@@ -18,21 +18,21 @@ class DumpWriter {
 
   @Test
   void write(@TempDir Path folder) throws IOException {
-    Dump dump = Dump.current();
+    StoreDump dump = StoreDump.current();
     assertThat(Files.notExists(dump.folder()) || Boolean.getBoolean(REPLACE))
         .withFailMessage(
             "Cannot write %s: it exists. Add a script for a new format or, if this one was never released, pass -D%s=true.",
             dump.folder(), REPLACE)
         .isTrue();
     Path root = Files.createDirectory(folder.resolve("root")).toRealPath();
-    PlainSql sqlite = PlainSql.newSqlite(folder, Story.NOON);
-    try (ControlPlane store = new PlainSql(sqlite.url(), Story.LONG_AGO).open("night-shift")) {
-      Story.begin(new Stage(root, Store.of(store)));
+    PlainSql sqlite = PlainSql.newSqlite(folder, DumpedStory.NOON);
+    try (ControlPlane store = new PlainSql(sqlite.url(), DumpedStory.LONG_AGO).open("night-shift")) {
+      DumpedStory.begin(new StoryEnvironment(root, Store.of(store)));
     }
     try (ControlPlane store = sqlite.open("night-shift");
         ControlPlane lead = sqlite.open("duty-lead")) {
-      new Story(new Stage(root, Store.of(store)), lead).tell();
-      sqlite.replace(root.toString(), Dump.ROOT);
+      new DumpedStory(new StoryEnvironment(root, Store.of(store)), lead).tell();
+      sqlite.replace(root.toString(), StoreDump.ROOT);
       assertThat(sqlite.emptyTables()).as("tables that the story leaves empty").isEmpty();
 
       Files.createDirectories(dump.folder());
@@ -42,7 +42,7 @@ class DumpWriter {
       store.maintenance().exportTo(dump.export());
     }
     // Imported, so that all copies have the same ids and times, and one set of files fits them.
-    PlainSql postgres = PlainSql.newPostgres(Story.NOON);
+    PlainSql postgres = PlainSql.newPostgres(DumpedStory.NOON);
     try (ControlPlane store = postgres.open("night-shift")) {
       store.maintenance().importFrom(dump.export());
     }

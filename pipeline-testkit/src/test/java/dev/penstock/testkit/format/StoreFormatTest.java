@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds this version to the committed dump of each format. A missing dump fails it. */
 class StoreFormatTest {
   /** Leases have run out, and no schedule has fired again. */
-  private static final Instant LATER = Story.NOON.plus(Duration.ofHours(1));
+  private static final Instant LATER = DumpedStory.NOON.plus(Duration.ofHours(1));
 
   enum Kind {
     SQLITE,
@@ -30,13 +30,13 @@ class StoreFormatTest {
   @TempDir Path folder;
 
   static Stream<Arguments> dumps() {
-    return Dump.all().stream()
+    return StoreDump.all().stream()
         .flatMap(dump -> Stream.of(Kind.values()).map(kind -> arguments(dump, kind)));
   }
 
   @ParameterizedTest
   @MethodSource("dumps")
-  void aStoreIsReadAndCarriesOn(Dump dump, Kind kind) throws IOException {
+  void aStoreIsReadAndCarriesOn(StoreDump dump, Kind kind) throws IOException {
     PlainSql database = loaded(dump, kind);
     assertThat(database.emptyTables()).isEmpty();
     if (kind == Kind.POSTGRES) {
@@ -48,12 +48,12 @@ class StoreFormatTest {
 
   @ParameterizedTest
   @MethodSource("dumps")
-  void anExportIsImportedAndCarriesOn(Dump dump, Kind kind) throws IOException {
+  void anExportIsImportedAndCarriesOn(StoreDump dump, Kind kind) throws IOException {
     PlainSql database = empty(kind);
     try (ControlPlane store = database.open("night-shift")) {
       StoreExport imported = store.maintenance().importFrom(dump.export());
       assertThat(imported.environment()).contains("prod");
-      assertThat(imported.exportedAt()).isEqualTo(Story.NOON);
+      assertThat(imported.exportedAt()).isEqualTo(DumpedStory.NOON);
     }
 
     readAndCarryOn(dump, database);
@@ -61,7 +61,7 @@ class StoreFormatTest {
 
   @ParameterizedTest
   @MethodSource("dumps")
-  void anUpgradedStoreHasTheSchemaOfANewOne(Dump dump, Kind kind) throws IOException {
+  void anUpgradedStoreHasTheSchemaOfANewOne(StoreDump dump, Kind kind) throws IOException {
     PlainSql upgraded = loaded(dump, kind);
     PlainSql fresh = empty(kind);
 
@@ -75,14 +75,14 @@ class StoreFormatTest {
         .containsExactlyInAnyOrderElementsOf(upgraded.schema());
   }
 
-  private void readAndCarryOn(Dump dump, PlainSql database) throws IOException {
+  private void readAndCarryOn(StoreDump dump, PlainSql database) throws IOException {
     Path root = Files.createDirectory(folder.resolve("root")).toRealPath();
     dump.restoreFiles(root);
-    database.replace(Dump.ROOT, root.toString());
+    database.replace(StoreDump.ROOT, root.toString());
     try (ControlPlane store = database.open("day-shift")) {
-      Stage stage = new Stage(root, Store.of(store));
-      new Reading(stage).all();
-      Sequel sequel = new Sequel(stage);
+      StoryEnvironment stage = new StoryEnvironment(root, Store.of(store));
+      new StoryAssertions(stage).all();
+      StoryContinuation sequel = new StoryContinuation(stage);
       if (dump.format() > 1) {
         sequel.aPrunedKeyIsStillDone();
       }
@@ -90,7 +90,7 @@ class StoreFormatTest {
     }
   }
 
-  private PlainSql loaded(Dump dump, Kind kind) throws IOException {
+  private PlainSql loaded(StoreDump dump, Kind kind) throws IOException {
     PlainSql database = empty(kind);
     database.run(Files.readString(kind == Kind.SQLITE ? dump.sqlite() : dump.postgres()));
     return database;

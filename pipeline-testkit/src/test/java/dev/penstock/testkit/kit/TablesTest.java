@@ -15,7 +15,7 @@ import dev.penstock.support.PostgresServer;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
-import dev.penstock.testkit.internal.rows.TableRows;
+import dev.penstock.testkit.internal.rows.TableRowReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ class TablesTest {
     Job job =
         run -> {
           appendAfterCursor(run);
-          compared.addAll(TableRows.ofEach(kit.connection("db")).keySet());
+          compared.addAll(TableRowReader.ofEach(kit.connection("db")).keySet());
         };
 
     kit.job(APPEND, job).run();

@@ -6,7 +6,7 @@ import dev.penstock.runtime.internal.protocol.Outbox;
 import dev.penstock.runtime.internal.protocol.Store;
 import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.testkit.internal.kit.Death;
+import dev.penstock.testkit.internal.sandbox.WorkerDeath;
 import dev.penstock.testkit.simulation.Step.Twist;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -38,7 +38,7 @@ final class MortalWorker {
   void reach(Twist point) {
     if (step.has(point)) {
       dead = true;
-      throw new Death();
+      throw new WorkerDeath();
     }
   }
 
@@ -84,6 +84,6 @@ final class MortalWorker {
     if (type == Outbox.class) {
       throw new PipelineException(ExitCode.RETRYABLE, "The worker is dead.");
     }
-    throw new Death();
+    throw new WorkerDeath();
   }
 }

@@ -12,7 +12,7 @@ import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.internal.kit.Death;
+import dev.penstock.testkit.internal.sandbox.WorkerDeath;
 import dev.penstock.testkit.simulation.Outcome.Report;
 import dev.penstock.testkit.simulation.Step.Twist;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -157,7 +157,7 @@ final class Operator implements AutoCloseable {
     } catch (PipelineException e) {
       outcome = withoutJob(e.exitCode());
       words = e::getMessage;
-    } catch (Death e) {
+    } catch (WorkerDeath e) {
       outcome = Outcome.CRASHED;
       words = () -> "";
     } finally {

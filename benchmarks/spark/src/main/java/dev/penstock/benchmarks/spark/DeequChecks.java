@@ -30,7 +30,7 @@ import scala.util.matching.Regex;
 final class DeequChecks {
   private final Map<String, Analyzer<?, ?>> analyzers = new LinkedHashMap<>();
 
-  DeequChecks(Orders orders) {
+  DeequChecks(GeneratedOrders orders) {
     Stream.of("order_id", "customer", "country", "email", "status", "day")
         .forEach(
             column ->
@@ -44,7 +44,7 @@ final class DeequChecks {
     satisfies(
         "status_invalid_values",
         "status",
-        "status IN ('" + String.join("', '", Orders.STATUSES) + "')");
+        "status IN ('" + String.join("', '", GeneratedOrders.STATUSES) + "')");
     satisfies("quantity_minimum", "quantity", "quantity >= 1");
     satisfies("quantity_maximum", "quantity", "quantity <= 100");
     satisfies("price_minimum", "price", "price >= 0");

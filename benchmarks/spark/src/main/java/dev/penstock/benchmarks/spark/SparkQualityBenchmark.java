@@ -39,7 +39,7 @@ public final class SparkQualityBenchmark {
   private static final long ROWS = Long.getLong("rows", 5_000_000);
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
 
-  private record Gated(
+  private record GatedRun(
       double jobSeconds, double gateSeconds, String folder, Map<String, Long> figures) {}
 
   private final SparkSession spark;
@@ -82,7 +82,7 @@ public final class SparkQualityBenchmark {
       if (mode.equals("tenfold")) {
         benchmark.tenfold();
       } else {
-        benchmark.compare(new Orders(ROWS, mode.equals("grouped")));
+        benchmark.compare(new GeneratedOrders(ROWS, mode.equals("grouped")));
       }
     } finally {
       try (Stream<Path> paths = Files.walk(home)) {
@@ -93,13 +93,13 @@ public final class SparkQualityBenchmark {
     }
   }
 
-  private void compare(Orders orders) {
+  private void compare(GeneratedOrders orders) {
     // Penstock knows the schema, so Deequ is not made to infer it.
     StructType schema = orders.frame(spark).schema();
     double[] ours = new double[ROUNDS];
     double[] theirs = new double[ROUNDS];
     for (int round = -1; round < ROUNDS; round++) {
-      Gated gated = gate(orders);
+      GatedRun gated = gate(orders);
       System.gc();
       long start = System.nanoTime();
       Map<String, Long> figures =
@@ -126,7 +126,7 @@ public final class SparkQualityBenchmark {
   }
 
   private void tenfold() {
-    Gated gated = gate(new Orders(10 * ROWS, false));
+    GatedRun gated = gate(new GeneratedOrders(10 * ROWS, false));
     System.out.printf(
         Locale.ROOT,
         "{\"rows\": %d, \"heapMegabytes\": %d, \"jobSeconds\": %.3f, \"penstockSeconds\": %.3f}%n",
@@ -137,7 +137,7 @@ public final class SparkQualityBenchmark {
   }
 
   /** The gate only reports, so that the files with their faults are kept for Deequ. */
-  private Gated gate(Orders orders) {
+  private GatedRun gate(GeneratedOrders orders) {
     Definition definition =
         Definition.builder("benchmark", "penstock")
             .reportOnlyGate()
@@ -169,7 +169,7 @@ public final class SparkQualityBenchmark {
       }
     }
     orders.planted().forEach((id, count) -> expect(id, count, figures.get(id)));
-    return new Gated(
+    return new GatedRun(
         (returned.get() - start) / 1e9,
         (end - returned.get()) / 1e9,
         version.storageRef(),

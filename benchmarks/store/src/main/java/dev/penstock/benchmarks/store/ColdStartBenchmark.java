@@ -31,7 +31,7 @@ public final class ColdStartBenchmark {
   private ColdStartBenchmark() {}
 
   public static void main(String[] args) throws Exception {
-    try (Cluster cluster = new Cluster()) {
+    try (DurablePostgres cluster = new DurablePostgres()) {
       System.out.println(cluster.describe());
       String store = cluster.create("ours");
       String repository = cluster.create("spring");
@@ -47,7 +47,7 @@ public final class ColdStartBenchmark {
             seconds(
                 cluster,
                 classpath("store", OUR_JARS),
-                OneRun.class.getName(),
+                ColdStartJob.class.getName(),
                 "--pipeline.definition=" + definition,
                 "--pipeline.home=" + cluster.folder().resolve("home"),
                 "--pipeline.store=" + store,
@@ -69,15 +69,15 @@ public final class ColdStartBenchmark {
       System.out.println(
           Json.write(
               new JsonObject()
-                  .with("penstockSeconds", Figures.rounded(Figures.median(ours)))
-                  .with("springBootSeconds", Figures.rounded(Figures.median(boot)))
-                  .with("ratio", Figures.ratio(ours, boot))));
+                  .with("penstockSeconds", SummaryStatistics.rounded(SummaryStatistics.median(ours)))
+                  .with("springBootSeconds", SummaryStatistics.rounded(SummaryStatistics.median(boot)))
+                  .with("ratio", SummaryStatistics.ratio(ours, boot))));
     }
   }
 
-  private static double seconds(Cluster cluster, String classpath, String... mainAndArguments)
+  private static double seconds(DurablePostgres cluster, String classpath, String... mainAndArguments)
       throws IOException, InterruptedException {
-    List<String> words = new ArrayList<>(List.of(Cluster.JAVA, "-cp", classpath));
+    List<String> words = new ArrayList<>(List.of(DurablePostgres.JAVA, "-cp", classpath));
     words.addAll(List.of(mainAndArguments));
     Path log = cluster.folder().resolve("log");
     long start = System.nanoTime();
@@ -106,7 +106,7 @@ public final class ColdStartBenchmark {
   }
 
   private static void expectAll(String url, String count) throws SQLException {
-    if (Integer.parseInt(Cluster.value(url, count)) != WARM_UPS + ROUNDS) {
+    if (Integer.parseInt(DurablePostgres.value(url, count)) != WARM_UPS + ROUNDS) {
       throw new IllegalStateException("Not every launch left its record: " + count);
     }
   }

@@ -51,13 +51,13 @@ public final class HistoryBenchmark {
   private final String session = Token.newSecret();
   private int days;
 
-  private HistoryBenchmark(Cluster cluster, String name, int chains) throws SQLException {
+  private HistoryBenchmark(DurablePostgres cluster, String name, int chains) throws SQLException {
     this.chains = chains;
     String url = cluster.create(name);
     Path home = cluster.folder().resolve(name);
-    Estate.fill(url, home, chains);
+    HistoryLoader.fill(url, home, chains);
     System.out.println(
-        Cluster.value(
+        DurablePostgres.value(
             url,
             "SELECT format('%s runs and %s assets, in %s', (SELECT count(*) FROM pipeline_run), (SELECT count(*) FROM pipeline_asset), pg_size_pretty(pg_database_size(current_database())))"));
     store = (JdbcStore) JdbcControlPlane.builder(url).open();
@@ -73,7 +73,7 @@ public final class HistoryBenchmark {
   }
 
   public static void main(String[] args) throws Exception {
-    try (Cluster cluster = new Cluster()) {
+    try (DurablePostgres cluster = new DurablePostgres()) {
       System.out.println(
           cluster.describe() + "; a heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MB");
       compare(
@@ -95,14 +95,14 @@ public final class HistoryBenchmark {
       }
       few.subList(0, WARM_UPS).clear();
       many.subList(0, WARM_UPS).clear();
-      ratios.with(name, Figures.ratio(many, few));
+      ratios.with(name, SummaryStatistics.ratio(many, few));
       System.out.printf(
           Locale.ROOT,
           "%-24s %10.1f %10.1f %8.2f%n",
           name,
-          Figures.median(few),
-          Figures.median(many),
-          Figures.ratio(many, few));
+          SummaryStatistics.median(few),
+          SummaryStatistics.median(many),
+          SummaryStatistics.ratio(many, few));
     }
     for (HistoryBenchmark each : List.of(small, large)) {
       each.server.close();
@@ -114,28 +114,28 @@ public final class HistoryBenchmark {
   /** Each takes any chain of its store, and says whether it got a whole answer. */
   private Map<String, IntPredicate> tasks() {
     Map<String, IntPredicate> tasks = new LinkedHashMap<>();
-    Partition day = new Partition("day", Estate.FIRST_DAY.plusDays(50).toString());
-    int last = Estate.LENGTH - 1;
+    Partition day = new Partition("day", HistoryLoader.FIRST_DAY.plusDays(50).toString());
+    int last = HistoryLoader.LENGTH - 1;
     tasks.put("runs list", chain -> store.runs().list(20).size() == 20);
     tasks.put(
         "runs list --pipeline",
-        chain -> store.runs().list(Estate.pipeline(chain, 2), 20).size() == 20);
+        chain -> store.runs().list(HistoryLoader.pipeline(chain, 2), 20).size() == 20);
     tasks.put(
         "explain",
         chain ->
             store
                     .assets()
-                    .explain(Estate.asset(chain, last), Optional.of(day), Optional.empty())
+                    .explain(HistoryLoader.asset(chain, last), Optional.of(day), Optional.empty())
                     .upstream()
                     .size()
                 == last);
     tasks.put(
         "impact --partition",
         chain ->
-            store.assets().impact(Estate.asset(chain, 0), day).nodes().size() == Estate.LENGTH);
+            store.assets().impact(HistoryLoader.asset(chain, 0), day).nodes().size() == HistoryLoader.LENGTH);
     tasks.put(
         "impact",
-        chain -> store.assets().impact(Estate.asset(chain, last - 1)).nodes().size() == 2);
+        chain -> store.assets().impact(HistoryLoader.asset(chain, last - 1)).nodes().size() == 2);
     for (String page :
         List.of(
             "/", "/runs", "/runs?status=FAILED", "/assets", "/backfills", "/approvals", "/audit")) {
@@ -143,8 +143,8 @@ public final class HistoryBenchmark {
     }
     tasks.put(
         "console, a run",
-        chain -> shows("/runs/" + store.runs().list(Estate.pipeline(chain, 2), 1).get(0).runId()));
-    tasks.put("console, an asset", chain -> shows("/assets/" + Estate.asset(chain, 2)));
+        chain -> shows("/runs/" + store.runs().list(HistoryLoader.pipeline(chain, 2), 1).get(0).runId()));
+    tasks.put("console, an asset", chain -> shows("/assets/" + HistoryLoader.asset(chain, 2)));
     tasks.put("lifecycle", this::publishes);
     return tasks;
   }
@@ -161,9 +161,9 @@ public final class HistoryBenchmark {
   }
 
   private boolean publishes(int chain) {
-    LocalDate day = Estate.FIRST_DAY.plusDays(Estate.DAYS + ++days);
-    RunRequest request = RunRequest.builder(Estate.definition(chain, 0)).date(day).build();
-    return runtime.execute(request, WholeRun::job).run().publication() == Publication.PUBLISHED;
+    LocalDate day = HistoryLoader.FIRST_DAY.plusDays(HistoryLoader.DAYS + ++days);
+    RunRequest request = RunRequest.builder(HistoryLoader.definition(chain, 0)).date(day).build();
+    return runtime.execute(request, PenstockRunRecorder::job).run().publication() == Publication.PUBLISHED;
   }
 
   private boolean shows(String page) {

@@ -34,22 +34,22 @@ public final class LifecycleBenchmark {
   private static final String DEFAULTS = "Spring Batch, defaults";
   private static final String TUNED = "Spring Batch, tuned";
 
-  private final Map<String, Rival> rivals = new LinkedHashMap<>();
+  private final Map<String, RunRecorder> rivals = new LinkedHashMap<>();
   private final Map<String, LongAdder> failures = new ConcurrentHashMap<>();
   private final AtomicLong keys = new AtomicLong();
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
-  private final Cluster cluster;
+  private final DurablePostgres cluster;
 
   /** Launches that succeeded in each second, and the milliseconds of CPU that each of them took. */
-  private record Turn(double rate, double jvm, double postgres) {}
+  private record TurnResult(double rate, double jvm, double postgres) {}
 
-  private LifecycleBenchmark(Cluster cluster) {
+  private LifecycleBenchmark(DurablePostgres cluster) {
     this.cluster = cluster;
   }
 
   public static void main(String[] args) throws Exception {
-    try (Cluster cluster = new Cluster()) {
+    try (DurablePostgres cluster = new DurablePostgres()) {
       System.out.println(cluster.describe());
       LifecycleBenchmark benchmark = new LifecycleBenchmark(cluster);
       try {
@@ -69,26 +69,26 @@ public final class LifecycleBenchmark {
             cluster.create("tuned"));
     rivals.put(
         OURS,
-        new WholeRun(JdbcControlPlane.builder(urls.get(0)).open(), cluster.folder(), THREADS));
-    rivals.put(FLOOR, new Floor(urls.get(1)));
+        new PenstockRunRecorder(JdbcControlPlane.builder(urls.get(0)).open(), cluster.folder(), THREADS));
+    rivals.put(FLOOR, new PlainJdbcBaseline(urls.get(1)));
     rivals.put(DEFAULTS, spring(urls.get(2), false));
     rivals.put(TUNED, spring(urls.get(3), true));
     for (int round = 0; round < WARM_UPS; round++) {
       for (String name : rivals.keySet()) {
-        Turn unused = turn(name, round % 2 == 0 ? 2 : THREADS);
+        TurnResult unused = turn(name, round % 2 == 0 ? 2 : THREADS);
       }
       // As autovacuum would have, on a database that is older than a minute.
       for (String url : urls) {
-        Cluster.execute(url, "ANALYZE");
+        DurablePostgres.execute(url, "ANALYZE");
       }
     }
-    Map<String, List<Turn>> one = measure(1);
-    Map<String, List<Turn>> eight = measure(THREADS);
-    rivals.values().forEach(Rival::close);
+    Map<String, List<TurnResult>> one = measure(1);
+    Map<String, List<TurnResult>> eight = measure(THREADS);
+    rivals.values().forEach(RunRecorder::close);
     report(one, eight);
   }
 
-  private void report(Map<String, List<Turn>> one, Map<String, List<Turn>> eight) {
+  private void report(Map<String, List<TurnResult>> one, Map<String, List<TurnResult>> eight) {
     System.out.printf(
         "%-24s %10s %10s %16s %12s %19s%n",
         "Runs a second",
@@ -102,11 +102,11 @@ public final class LifecycleBenchmark {
           Locale.ROOT,
           "%-24s %10.0f %10.0f %16d %12.1f %19.1f%n",
           name,
-          Figures.median(rates(one, name)),
-          Figures.median(rates(eight, name)),
+          SummaryStatistics.median(rates(one, name)),
+          SummaryStatistics.median(rates(eight, name)),
           failed(name).sum(),
-          Figures.median(figures(eight, name, Turn::jvm)),
-          Figures.median(figures(eight, name, Turn::postgres)));
+          SummaryStatistics.median(figures(eight, name, TurnResult::jvm)),
+          SummaryStatistics.median(figures(eight, name, TurnResult::postgres)));
     }
     System.out.println(
         Json.write(
@@ -116,25 +116,25 @@ public final class LifecycleBenchmark {
                 .with("failedLaunches", failed(OURS).sum())
                 .with(
                     "speedupOverDefaultsOneThread",
-                    Figures.ratio(rates(one, OURS), rates(one, DEFAULTS)))
+                    SummaryStatistics.ratio(rates(one, OURS), rates(one, DEFAULTS)))
                 .with(
                     "speedupOverDefaultsEightThreads",
-                    Figures.ratio(rates(eight, OURS), rates(eight, DEFAULTS)))
-                .with("shareOfFloorOneThread", Figures.ratio(rates(one, OURS), rates(one, FLOOR)))
+                    SummaryStatistics.ratio(rates(eight, OURS), rates(eight, DEFAULTS)))
+                .with("shareOfFloorOneThread", SummaryStatistics.ratio(rates(one, OURS), rates(one, FLOOR)))
                 .with(
                     "shareOfFloorEightThreads",
-                    Figures.ratio(rates(eight, OURS), rates(eight, FLOOR)))));
+                    SummaryStatistics.ratio(rates(eight, OURS), rates(eight, FLOOR)))));
   }
 
   /** Over whichever Spring Batch was faster. */
-  private static double speedup(Map<String, List<Turn>> all) {
+  private static double speedup(Map<String, List<TurnResult>> all) {
     return Math.min(
-        Figures.ratio(rates(all, OURS), rates(all, DEFAULTS)),
-        Figures.ratio(rates(all, OURS), rates(all, TUNED)));
+        SummaryStatistics.ratio(rates(all, OURS), rates(all, DEFAULTS)),
+        SummaryStatistics.ratio(rates(all, OURS), rates(all, TUNED)));
   }
 
-  private Map<String, List<Turn>> measure(int count) throws Exception {
-    Map<String, List<Turn>> all = new HashMap<>();
+  private Map<String, List<TurnResult>> measure(int count) throws Exception {
+    Map<String, List<TurnResult>> all = new HashMap<>();
     for (int round = 0; round < ROUNDS; round++) {
       for (String name : rivals.keySet()) {
         all.computeIfAbsent(name, unused -> new ArrayList<>()).add(turn(name, count));
@@ -143,9 +143,9 @@ public final class LifecycleBenchmark {
     return all;
   }
 
-  private Turn turn(String name, int count) throws Exception {
-    Rival rival = requireNonNull(rivals.get(name));
-    double jvm = Cluster.cpuMillis(ProcessHandle.current());
+  private TurnResult turn(String name, int count) throws Exception {
+    RunRecorder rival = requireNonNull(rivals.get(name));
+    double jvm = DurablePostgres.cpuMillis(ProcessHandle.current());
     double postgres = cluster.cpuMillis();
     long start = System.nanoTime();
     List<Callable<Integer>> loops =
@@ -156,13 +156,13 @@ public final class LifecycleBenchmark {
     for (Future<Integer> loop : threads.invokeAll(loops)) {
       succeeded += loop.get();
     }
-    return new Turn(
+    return new TurnResult(
         succeeded / ((System.nanoTime() - start) / 1e9),
-        (Cluster.cpuMillis(ProcessHandle.current()) - jvm) / succeeded,
+        (DurablePostgres.cpuMillis(ProcessHandle.current()) - jvm) / succeeded,
         (cluster.cpuMillis() - postgres) / succeeded);
   }
 
-  private int loop(String name, Rival rival, int thread, long start) {
+  private int loop(String name, RunRecorder rival, int thread, long start) {
     int succeeded = 0;
     while (System.nanoTime() - start < TURN.toNanos()) {
       boolean done;
@@ -181,18 +181,18 @@ public final class LifecycleBenchmark {
     return failures.computeIfAbsent(name, unused -> new LongAdder());
   }
 
-  private static List<Double> rates(Map<String, List<Turn>> all, String name) {
-    return figures(all, name, Turn::rate);
+  private static List<Double> rates(Map<String, List<TurnResult>> all, String name) {
+    return figures(all, name, TurnResult::rate);
   }
 
   private static List<Double> figures(
-      Map<String, List<Turn>> all, String name, Function<Turn, Double> figure) {
+      Map<String, List<TurnResult>> all, String name, Function<TurnResult, Double> figure) {
     return requireNonNull(all.get(name)).stream().map(figure).toList();
   }
 
-  private static Rival spring(String url, boolean tuned) throws Exception {
+  private static RunRecorder spring(String url, boolean tuned) throws Exception {
     EmptyJob job = new EmptyJob(url, tuned);
-    return new Rival() {
+    return new RunRecorder() {
       @Override
       public boolean launch(int thread, long key) throws Exception {
         return job.launch(key);

@@ -58,7 +58,7 @@ public final class ScaleBenchmark {
 
   public static void main(String[] args) throws Exception {
     ScaleBenchmark benchmark = new ScaleBenchmark();
-    try (Cluster cluster = new Cluster();
+    try (DurablePostgres cluster = new DurablePostgres();
         JdbcStore direct = (JdbcStore) JdbcControlPlane.builder(cluster.create("ours")).open()) {
       System.out.println(cluster.describe());
       String secret = Token.newSecret();
@@ -105,8 +105,8 @@ public final class ScaleBenchmark {
         Json.write(
             new JsonObject()
                 .with("runsHeld", held)
-                .with("heartbeatsPerSecond", Math.round(Figures.median(overHttp)))
-                .with("shareOfJdbc", Figures.ratio(overHttp, overJdbc))));
+                .with("heartbeatsPerSecond", Math.round(SummaryStatistics.median(overHttp)))
+                .with("shareOfJdbc", SummaryStatistics.ratio(overHttp, overJdbc))));
   }
 
   private void open(Workers direct, Worker worker, int runs) {

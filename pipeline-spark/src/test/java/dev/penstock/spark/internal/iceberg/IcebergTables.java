@@ -3,13 +3,13 @@ package dev.penstock.spark.internal.iceberg;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.testkit.SinkFixture;
-import dev.penstock.testkit.crash.Tables;
+import dev.penstock.testkit.crash.CrashTables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Tables of the {@link Lake}, for workers that start no Spark session. */
-public final class IcebergTables implements Tables {
+public final class IcebergTables implements CrashTables {
   public IcebergTables() {
     Lake.configure();
   }

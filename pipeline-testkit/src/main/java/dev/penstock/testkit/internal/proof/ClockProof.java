@@ -2,10 +2,10 @@ package dev.penstock.testkit.internal.proof;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.testkit.internal.kit.Interference;
-import dev.penstock.testkit.internal.kit.Launched;
-import dev.penstock.testkit.internal.kit.Plan;
-import dev.penstock.testkit.internal.kit.Sandbox;
+import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
+import dev.penstock.testkit.internal.sandbox.LaunchSpec;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
+import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import dev.penstock.testkit.internal.watch.TimeShift;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,27 +25,27 @@ public final class ClockProof {
   /** Starts seven days that take in the last and the first of a month and a year. */
   private static final Instant WEEK = Instant.parse("2037-12-28T12:00:00Z");
 
-  private final Trials trials;
-  private final Plan plan;
-  private final Traces expected;
+  private final ProofLaunches trials;
+  private final LaunchSpec plan;
+  private final SandboxSnapshot expected;
 
-  private ClockProof(Trials trials, Plan plan, Traces expected) {
+  private ClockProof(ProofLaunches trials, LaunchSpec plan, SandboxSnapshot expected) {
     this.trials = trials;
     this.plan = plan;
     this.expected = expected;
   }
 
-  public static void prove(Sandbox sandbox, Plan plan) {
-    try (Trials trials = new Trials(sandbox, plan, "ignores the wall clock and default zone")) {
+  public static void prove(TestSandbox sandbox, LaunchSpec plan) {
+    try (ProofLaunches trials = new ProofLaunches(sandbox, plan, "ignores the wall clock and default zone")) {
       if (plan.isCommand()) {
         throw trials.untestable(
             "it is a command, and the kit cannot move another process's clock.");
       }
       TimeShift.requireWorking();
-      Traces start = new Traces(sandbox, plan).outputs().surroundings();
+      SandboxSnapshot start = new SandboxSnapshot(sandbox, plan).outputs().surroundings();
       // Unshifted and first, so that no class of the job's is initialised with a false time.
-      Launched first = trials.requireSuccess(trials.launch(plan, Interference.NONE));
-      Traces expected = Traces.of(plan, first).effects(first);
+      ObservedLaunch first = trials.requireSuccess(trials.launch(plan, LaunchInterceptor.NONE));
+      SandboxSnapshot expected = SandboxSnapshot.of(plan, first).effects(first);
       if (start.firstChange(expected).isEmpty()) {
         throw trials.nothingToCompare();
       }
@@ -70,7 +70,7 @@ public final class ClockProof {
   }
 
   /** For a job that asks whether its day is today or yesterday, or what day it is. */
-  private static List<Instant> tellingTimes(Launched launched) {
+  private static List<Instant> tellingTimes(ObservedLaunch launched) {
     List<Instant> times = new ArrayList<>();
     ((Context) launched.run().context())
         .covers()
@@ -101,11 +101,11 @@ public final class ClockProof {
             .formatted(condition, change.get(), String.join(", ", shift.readers()), wayOut, doubt));
   }
 
-  private Optional<String> change(Plan variant) {
+  private Optional<String> change(LaunchSpec variant) {
     trials.rewind();
-    Launched launched = trials.launch(variant, Interference.NONE);
+    ObservedLaunch launched = trials.launch(variant, LaunchInterceptor.NONE);
     return launched.result().exitCode() == ExitCode.OK
-        ? expected.firstChange(Traces.of(plan, launched).effects(launched))
+        ? expected.firstChange(SandboxSnapshot.of(plan, launched).effects(launched))
         : Optional.of("the run did not succeed." + launched.story());
   }
 }

@@ -3,12 +3,12 @@ package dev.penstock.testkit.internal.proof;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.text.Plain;
 import dev.penstock.runtime.store.Effect;
-import dev.penstock.testkit.internal.kit.Interference;
-import dev.penstock.testkit.internal.kit.Launched;
-import dev.penstock.testkit.internal.kit.Plan;
-import dev.penstock.testkit.internal.kit.Sandbox;
-import dev.penstock.testkit.internal.kit.Step;
-import dev.penstock.testkit.internal.kit.Try;
+import dev.penstock.testkit.internal.sandbox.BoundaryTry;
+import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
+import dev.penstock.testkit.internal.sandbox.LaunchSpec;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
+import dev.penstock.testkit.internal.sandbox.PublishStep;
+import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,60 +20,60 @@ public final class CrashProof {
   private static final String RESET =
       " If the test has stand-ins of its own, reset them in beforeEachTrial.";
 
-  private final Sandbox sandbox;
-  private final Trials trials;
-  private final Plan plan;
+  private final TestSandbox sandbox;
+  private final ProofLaunches trials;
+  private final LaunchSpec plan;
   private final boolean operator;
-  private final Launched undisturbed;
-  private final Traces expected;
+  private final ObservedLaunch undisturbed;
+  private final SandboxSnapshot expected;
 
-  private CrashProof(Sandbox sandbox, Trials trials, Plan plan, boolean operator) {
+  private CrashProof(TestSandbox sandbox, ProofLaunches trials, LaunchSpec plan, boolean operator) {
     this.sandbox = sandbox;
     this.trials = trials;
     this.plan = plan;
     this.operator = operator;
-    undisturbed = trials.requireSuccess(trials.launch(asTry(1), Interference.NONE));
-    expected = Traces.of(plan, undisturbed);
+    undisturbed = trials.requireSuccess(trials.launch(asTry(1), LaunchInterceptor.NONE));
+    expected = SandboxSnapshot.of(plan, undisturbed);
   }
 
-  public static void prove(Sandbox sandbox, Plan plan, boolean operator) {
-    try (Trials trials = new Trials(sandbox, plan, "survives crashes")) {
-      Traces start = new Traces(sandbox, plan).outputs().surroundings();
+  public static void prove(TestSandbox sandbox, LaunchSpec plan, boolean operator) {
+    try (ProofLaunches trials = new ProofLaunches(sandbox, plan, "survives crashes")) {
+      SandboxSnapshot start = new SandboxSnapshot(sandbox, plan).outputs().surroundings();
       CrashProof proof = new CrashProof(sandbox, trials, plan, operator);
       if (proof.undisturbed.tries().isEmpty() && start.firstChange(proof.expected).isEmpty()) {
         throw trials.nothingToCompare();
       }
-      for (Try call : proof.undisturbed.tries()) {
-        proof.check(new Crash.AtCall(call, false));
-        proof.check(new Crash.AtCall(call, true));
+      for (BoundaryTry call : proof.undisturbed.tries()) {
+        proof.check(new CrashInjector.AtCall(call, false));
+        proof.check(new CrashInjector.AtCall(call, true));
       }
-      for (Step step : proof.undisturbed.steps()) {
-        proof.check(new Crash.AtStep(step));
+      for (PublishStep step : proof.undisturbed.steps()) {
+        proof.check(new CrashInjector.AtStep(step));
       }
     }
   }
 
-  private void check(Crash crash) {
+  private void check(CrashInjector crash) {
     trials.rewind();
-    Launched killed = trials.launch(asTry(1), crash);
+    ObservedLaunch killed = trials.launch(asTry(1), crash);
     if (killed.ending().isPresent()) {
       throw trials.untestable(
           "the same launch did not get to %s a second time.%s".formatted(crash.place(), RESET));
     }
     sandbox.clock().advance(plan.spec().limits().lease().plusSeconds(1));
-    List<Try> landed = new ArrayList<>(killed.landed());
-    Launched next = trials.launch(asTry(2), Interference.NONE);
+    List<BoundaryTry> landed = new ArrayList<>(killed.landed());
+    ObservedLaunch next = trials.launch(asTry(2), LaunchInterceptor.NONE);
     landed.addAll(next.landed());
     // On other threads, several effects may have been under way.
     while (next.result().exitCode() != ExitCode.OK && settle(crash, next, landed)) {
-      next = trials.launch(asTry(2), Interference.NONE);
+      next = trials.launch(asTry(2), LaunchInterceptor.NONE);
       landed.addAll(next.landed());
     }
     if (next.result().exitCode() != ExitCode.OK) {
       throw trials.disproved(crash + ", the next attempt did not succeed." + next.story());
     }
     compareWrites(crash, landed);
-    Optional<String> change = expected.firstChange(Traces.of(plan, next));
+    Optional<String> change = expected.firstChange(SandboxSnapshot.of(plan, next));
     if (change.isPresent()) {
       throw trials.disproved(
           "%s, %s\nAn attempt must not build on what an earlier one left. Name columns that are meant to differ in ignoringColumns.%s"
@@ -82,12 +82,12 @@ public final class CrashProof {
   }
 
   /** With no date or key, only a later try of the same task finds a finished run done. */
-  private Plan asTry(int number) {
+  private LaunchSpec asTry(int number) {
     return plan.asking(request -> request.launcher("testkit", "proof", "crash", number));
   }
 
   /** Returns whether there was an effect to settle. */
-  private boolean settle(Crash crash, Launched stuck, List<Try> landed) {
+  private boolean settle(CrashInjector crash, ObservedLaunch stuck, List<BoundaryTry> landed) {
     List<Effect> unknown =
         sandbox.store().effects().list(stuck.run().runId(), MAX_EFFECTS).stream()
             .filter(effect -> effect.state() == Effect.State.UNKNOWN)
@@ -107,14 +107,14 @@ public final class CrashProof {
     return !unknown.isEmpty();
   }
 
-  private static boolean made(List<Try> tries, Effect effect) {
+  private static boolean made(List<BoundaryTry> tries, Effect effect) {
     return tries.stream().anyMatch(call -> call.effect().equals(Optional.of(effect.name())));
   }
 
   /** By line and not by name, since an effect that is renamed on each attempt is still repeated. */
-  private void compareWrites(Crash crash, List<Try> landed) {
-    List<Try> all = Stream.concat(undisturbed.landed().stream(), landed.stream()).toList();
-    for (Try write : all) {
+  private void compareWrites(CrashInjector crash, List<BoundaryTry> landed) {
+    List<BoundaryTry> all = Stream.concat(undisturbed.landed().stream(), landed.stream()).toList();
+    for (BoundaryTry write : all) {
       long wanted = count(undisturbed.landed(), write);
       long found = count(landed, write);
       String wayOut =
@@ -131,7 +131,7 @@ public final class CrashProof {
     }
   }
 
-  private static long count(List<Try> writes, Try like) {
+  private static long count(List<BoundaryTry> writes, BoundaryTry like) {
     return writes.stream()
         .filter(it -> it.boundary().equals(like.boundary()) && it.site().equals(like.site()))
         .count();

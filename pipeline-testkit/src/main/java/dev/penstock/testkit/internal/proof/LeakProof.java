@@ -3,14 +3,14 @@ package dev.penstock.testkit.internal.proof;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.store.Materialization;
-import dev.penstock.testkit.internal.kit.Interference;
-import dev.penstock.testkit.internal.kit.Launched;
-import dev.penstock.testkit.internal.kit.Plan;
-import dev.penstock.testkit.internal.kit.Sandbox;
-import dev.penstock.testkit.internal.kit.Trees;
-import dev.penstock.testkit.internal.kit.Try;
-import dev.penstock.testkit.internal.rows.Difference;
-import dev.penstock.testkit.internal.watch.Overhearing;
+import dev.penstock.testkit.internal.rows.FileTrees;
+import dev.penstock.testkit.internal.rows.RowDifference;
+import dev.penstock.testkit.internal.sandbox.BoundaryTry;
+import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
+import dev.penstock.testkit.internal.sandbox.LaunchSpec;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
+import dev.penstock.testkit.internal.sandbox.TestSandbox;
+import dev.penstock.testkit.internal.watch.OutputCapture;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Metrics;
 import java.nio.file.Path;
@@ -22,21 +22,21 @@ import java.util.stream.Stream;
 
 /** Searches all that a launch leaves for a canary, on the good path and on each failing one. */
 public final class LeakProof {
-  private final Sandbox sandbox;
-  private final Plan plan;
-  private final Trials trials;
-  private final Canary canary;
+  private final TestSandbox sandbox;
+  private final LaunchSpec plan;
+  private final ProofLaunches trials;
+  private final CanaryValue canary;
   private final boolean inOutputs;
   private final boolean inDeadLetters;
-  private final Traces start;
+  private final SandboxSnapshot start;
   private final Set<Path> givenIn;
   private final Set<Meter> globalMeters = Set.copyOf(Metrics.globalRegistry.getMeters());
 
   private LeakProof(
-      Sandbox sandbox,
-      Plan plan,
-      Trials trials,
-      Canary canary,
+      TestSandbox sandbox,
+      LaunchSpec plan,
+      ProofLaunches trials,
+      CanaryValue canary,
       boolean inOutputs,
       boolean inDeadLetters) {
     this.sandbox = sandbox;
@@ -45,20 +45,20 @@ public final class LeakProof {
     this.canary = canary;
     this.inOutputs = inOutputs;
     this.inDeadLetters = inDeadLetters;
-    start = new Traces(sandbox, plan).surroundings();
-    givenIn = Set.copyOf(Trees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
+    start = new SandboxSnapshot(sandbox, plan).surroundings();
+    givenIn = Set.copyOf(FileTrees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
   }
 
   /** The flags say where the canary may be. */
   public static void prove(
-      Sandbox sandbox, Plan given, String value, boolean inOutputs, boolean inDeadLetters) {
-    Canary canary = new Canary(value);
+      TestSandbox sandbox, LaunchSpec given, String value, boolean inOutputs, boolean inDeadLetters) {
+    CanaryValue canary = new CanaryValue(value);
     // A column that is left out of comparisons can still leak.
-    Plan plan = new Plan(given.definition(), given.job(), given.request(), Set.of(), given.reset());
-    try (Trials trials = new Trials(sandbox, plan, "keeps the canary to itself")) {
+    LaunchSpec plan = new LaunchSpec(given.definition(), given.job(), given.request(), Set.of(), given.reset());
+    try (ProofLaunches trials = new ProofLaunches(sandbox, plan, "keeps the canary to itself")) {
       LeakProof proof = new LeakProof(sandbox, plan, trials, canary, inOutputs, inDeadLetters);
-      Exposure exposure = new Exposure(canary, sandbox, plan);
-      Launched first = trials.requireSuccess(proof.check(exposure, "with no fault"));
+      CanaryExposure exposure = new CanaryExposure(canary, sandbox, plan);
+      ObservedLaunch first = trials.requireSuccess(proof.check(exposure, "with no fault"));
       exposure.consider(first);
       if (!exposure.wasGiven()) {
         throw trials.untestable(
@@ -67,9 +67,9 @@ public final class LeakProof {
       // Clients quote what they were sent. Here the runtime withholds that, and so must the job.
       boolean quoted = exposure.isSecret() || plan.spec().policies().isSensitive();
       String message = "Failed by the test" + (quoted ? ", with " + canary.value() : "");
-      for (Try call : first.tries()) {
-        for (Outage.Kind kind : Outage.Kind.values()) {
-          Outage outage = new Outage(call, kind, message);
+      for (BoundaryTry call : first.tries()) {
+        for (BoundaryOutage.OutageKind kind : BoundaryOutage.OutageKind.values()) {
+          BoundaryOutage outage = new BoundaryOutage(call, kind, message);
           trials.rewind();
           proof.check(outage, outage.toString());
         }
@@ -77,9 +77,9 @@ public final class LeakProof {
     }
   }
 
-  private Launched check(Interference interference, String condition) {
-    Overhearing ears = new Overhearing();
-    Launched launched = ears.listen(() -> trials.launch(plan, interference));
+  private ObservedLaunch check(LaunchInterceptor interference, String condition) {
+    OutputCapture ears = new OutputCapture();
+    ObservedLaunch launched = ears.listen(() -> trials.launch(plan, interference));
     Map<String, String> places = new LinkedHashMap<>(ears.heard());
     places.put("the command's output", launched.printed());
     places.put("the run's summary", launched.result().summary());
@@ -109,17 +109,17 @@ public final class LeakProof {
     return launched;
   }
 
-  private Map<String, String> written(Launched launched) {
+  private Map<String, String> written(ObservedLaunch launched) {
     Map<String, String> places = new LinkedHashMap<>();
     for (Materialization version : launched.run().outputs()) {
       // The files themselves too, since rows leave out headers and hidden files.
       if (version.fileCount() > 0) {
         places.put(
             "the files of " + version.asset(),
-            lines(Trees.files(Path.of(version.storageRef())).stream().map(Trees::text).toList()));
+            lines(FileTrees.files(Path.of(version.storageRef())).stream().map(FileTrees::text).toList()));
       }
     }
-    new Traces(sandbox, plan)
+    new SandboxSnapshot(sandbox, plan)
         .outputs()
         .surroundings()
         .parts()
@@ -130,20 +130,20 @@ public final class LeakProof {
                     part
                         + "\n"
                         + lines(
-                            Difference.between(start.parts().getOrDefault(part, List.of()), rows)
+                            RowDifference.between(start.parts().getOrDefault(part, List.of()), rows)
                                 .extra())));
-    for (Path file : Trees.files(sandbox.folder())) {
+    for (Path file : FileTrees.files(sandbox.folder())) {
       if (!givenIn.contains(file)) {
         places.merge(
             "the file " + sandbox.folder().relativize(file),
-            Trees.text(file),
+            FileTrees.text(file),
             (rows, text) -> rows + "\n" + text);
       }
     }
     return places;
   }
 
-  private String meters(Launched launched) {
+  private String meters(ObservedLaunch launched) {
     return lines(
         Stream.concat(
                 launched.meters().getMeters().stream(),

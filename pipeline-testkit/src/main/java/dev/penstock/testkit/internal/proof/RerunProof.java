@@ -1,17 +1,17 @@
 package dev.penstock.testkit.internal.proof;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.testkit.internal.kit.Interference;
-import dev.penstock.testkit.internal.kit.Launched;
-import dev.penstock.testkit.internal.kit.Plan;
-import dev.penstock.testkit.internal.kit.Sandbox;
-import dev.penstock.testkit.internal.kit.Try;
+import dev.penstock.testkit.internal.sandbox.BoundaryTry;
+import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
+import dev.penstock.testkit.internal.sandbox.LaunchSpec;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
+import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import java.util.Optional;
 
 /** Runs a job, reprocesses it on top of what it left, and compares. */
 public final class RerunProof {
-  private static final Interference WITHOUT_EFFECTS =
-      new Interference() {
+  private static final LaunchInterceptor WITHOUT_EFFECTS =
+      new LaunchInterceptor() {
         @Override
         public boolean skipsEffects() {
           return true;
@@ -20,12 +20,12 @@ public final class RerunProof {
 
   private RerunProof() {}
 
-  public static void prove(Sandbox sandbox, Plan plan) {
-    try (Trials trials = new Trials(sandbox, plan, "is safe to rerun")) {
-      Traces start = new Traces(sandbox, plan).outputs().surroundings();
-      Launched first = trials.requireSuccess(trials.launch(plan, Interference.NONE));
+  public static void prove(TestSandbox sandbox, LaunchSpec plan) {
+    try (ProofLaunches trials = new ProofLaunches(sandbox, plan, "is safe to rerun")) {
+      SandboxSnapshot start = new SandboxSnapshot(sandbox, plan).outputs().surroundings();
+      ObservedLaunch first = trials.requireSuccess(trials.launch(plan, LaunchInterceptor.NONE));
       boolean wrote =
-          start.firstChange(new Traces(sandbox, plan).outputs().surroundings()).isPresent();
+          start.firstChange(new SandboxSnapshot(sandbox, plan).outputs().surroundings()).isPresent();
       if (!wrote && first.landed().stream().allMatch(call -> call.effect().isPresent())) {
         throw trials.nothingToCompare();
       }
@@ -36,29 +36,29 @@ public final class RerunProof {
         throw trials.untestable(
             "it declares no output, and a reprocess repeats its effects by design. Use proveSurvivesCrashes.");
       }
-      Traces once = traces(plan, first, !effects);
+      SandboxSnapshot once = traces(plan, first, !effects);
       if (effects) {
         // A reprocess carries effects out again by design, and they may leave traces anywhere.
-        Traces around = new Traces(sandbox, plan).surroundings();
+        SandboxSnapshot around = new SandboxSnapshot(sandbox, plan).surroundings();
         reprocess(trials, plan, WITHOUT_EFFECTS);
         requireSame(
             trials,
             "after a second run without its effects",
-            around.firstChange(new Traces(sandbox, plan).surroundings()));
+            around.firstChange(new SandboxSnapshot(sandbox, plan).surroundings()));
       }
-      Launched again = reprocess(trials, plan, Interference.NONE);
+      ObservedLaunch again = reprocess(trials, plan, LaunchInterceptor.NONE);
       requireSame(trials, "after a second run", once.firstChange(traces(plan, again, !effects)));
     }
   }
 
-  private static Launched reprocess(Trials trials, Plan plan, Interference interference) {
-    Launched again =
+  private static ObservedLaunch reprocess(ProofLaunches trials, LaunchSpec plan, LaunchInterceptor interference) {
+    ObservedLaunch again =
         trials.launch(
             plan.asking(request -> request.reprocess("To prove that it is safe")), interference);
     if (again.result().exitCode() != ExitCode.OK) {
       throw trials.disproved("the second run did not succeed." + again.story());
     }
-    for (Try write : again.landed()) {
+    for (BoundaryTry write : again.landed()) {
       if (write.effect().isEmpty()) {
         throw trials.disproved(
             "the second run made %s again. Make it an idempotentWrite if that is harmless, or an effect if a reprocess should repeat it."
@@ -68,7 +68,7 @@ public final class RerunProof {
     return again;
   }
 
-  private static void requireSame(Trials trials, String when, Optional<String> change) {
+  private static void requireSame(ProofLaunches trials, String when, Optional<String> change) {
     if (change.isPresent()) {
       throw trials.disproved(
           "%s, %s\nMake it depend on the run's interval and inputs alone, and replace or merge where it appends. Name columns that are meant to differ in ignoringColumns."
@@ -76,8 +76,8 @@ public final class RerunProof {
     }
   }
 
-  private static Traces traces(Plan plan, Launched launched, boolean everywhere) {
-    Traces traces = new Traces(launched.sandbox(), plan).outputs().state(launched);
+  private static SandboxSnapshot traces(LaunchSpec plan, ObservedLaunch launched, boolean everywhere) {
+    SandboxSnapshot traces = new SandboxSnapshot(launched.sandbox(), plan).outputs().state(launched);
     return everywhere ? traces.surroundings() : traces;
   }
 }

@@ -22,6 +22,8 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.internal.harness.FaultyNetwork;
+import dev.penstock.testkit.internal.harness.PausedLaunch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -128,10 +130,10 @@ public abstract class AdoptCases extends SinkBase {
 
   @Test
   void runsThatTheBackupShowsUnderWayAreEnded() {
-    Paused running =
-        closing(new Paused(withoutHeartbeats(), another(byDay(), 1), stages(1, "was running")));
-    Paused older =
-        closing(new Paused(withoutHeartbeats(), another(byDay(), 1), stages(1, "older")));
+    PausedLaunch running =
+        closing(new PausedLaunch(withoutHeartbeats(), another(byDay(), 1), stages(1, "was running")));
+    PausedLaunch older =
+        closing(new PausedLaunch(withoutHeartbeats(), another(byDay(), 1), stages(1, "older")));
     assertThatThrownBy(() -> publish(dyingAfter("decide"), 2, "was decided")).hasMessage("died");
     Runnable restore = fixture.backUp();
     running.finish();
@@ -185,7 +187,7 @@ public abstract class AdoptCases extends SinkBase {
     assertExit(publish(runtime, 1, "stopped"), ExitCode.FAILED);
 
     assertThat(
-            runtime(Network.losingFirstReplies(store, new HashSet<>()))
+            runtime(FaultyNetwork.losingFirstReplies(store, new HashSet<>()))
                 .build()
                 .adopt(ALL)
                 .versions())
@@ -195,7 +197,7 @@ public abstract class AdoptCases extends SinkBase {
   }
 
   private static ControlPlane afterDeciding(ControlPlane real, Runnable meanwhile) {
-    return Network.to(
+    return FaultyNetwork.to(
         real,
         (command, arguments, send) -> {
           Object reply = send.send();

@@ -1,6 +1,6 @@
 package dev.penstock.testkit.internal.store;
 
-import static dev.penstock.testkit.internal.store.Threads.together;
+import static dev.penstock.testkit.internal.harness.TestThreads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +17,8 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.internal.harness.FaultyNetwork;
+import dev.penstock.testkit.internal.harness.PausedLaunch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +37,7 @@ public abstract class SinkCases extends SinkBase {
   void aRunReplacesAWholeAssetAndNothingShowsBeforeItEnds() {
     Definition.Builder whole = pipeline("orders").output(sink.output(ASSET));
     run(whole, 1, stages(row(1, 1, "old"), row(1, 2, "old")));
-    Paused next = pause(request(whole, 2).build(), stages(row(2, 3, "new")));
+    PausedLaunch next = pause(request(whole, 2).build(), stages(row(2, 3, "new")));
     assertThat(sink.read(ASSET)).hasSize(2);
 
     assertExit(next.finish(), ExitCode.OK);
@@ -46,7 +48,7 @@ public abstract class SinkCases extends SinkBase {
   @Test
   void overlappingRunsShareTheirPartitionsByAgeAndLeaveOthersAlone() {
     run(byDay(1), 9, stages(row(9, 1, "other")));
-    Paused older =
+    PausedLaunch older =
         pause(
             request(byDay(3), 3).build(),
             stages(row(1, 1, "old"), row(2, 1, "old"), row(3, 1, "old")));
@@ -65,9 +67,9 @@ public abstract class SinkCases extends SinkBase {
 
   @Test
   void outputThatFailedWasCancelledOrWasSupersededIsNeverSeenAndIsDeleted() {
-    Paused cancelled = pause(another(byDay(1), 3), stages(row(3, 1, "cancelled")));
-    Paused superseded = pause(another(byDay(1), 3), stages(row(3, 1, "superseded")));
-    Paused failed = pause(another(byDay(1), 3), stages(row(3, 1, "failed")));
+    PausedLaunch cancelled = pause(another(byDay(1), 3), stages(row(3, 1, "cancelled")));
+    PausedLaunch superseded = pause(another(byDay(1), 3), stages(row(3, 1, "superseded")));
+    PausedLaunch failed = pause(another(byDay(1), 3), stages(row(3, 1, "failed")));
     run(byDay(1), 3, stages(row(3, 1, "good")));
     store.runs().cancel(cancelled.runId(), "wrong day");
 
@@ -104,9 +106,9 @@ public abstract class SinkCases extends SinkBase {
   @Test
   void aWorkerThatWasTakenOverPublishesNothing() {
     fixture.setTime(NOON);
-    Paused stale =
+    PausedLaunch stale =
         closing(
-            new Paused(
+            new PausedLaunch(
                 withoutHeartbeats(), request(byDay(1), 3).build(), stages(row(3, 1, "stale"))));
     fixture.setTime(NOON.plus(LEASE));
     run(byDay(1), 3, stages(row(3, 1, "successor")));
@@ -141,7 +143,7 @@ public abstract class SinkCases extends SinkBase {
   @Test
   void aWorkerThatWakesAfterANewerPublicationDoesNotUndoIt() {
     ControlPlane slow =
-        Network.to(
+        FaultyNetwork.to(
             store,
             (command, arguments, send) -> {
               Object reply = send.send();

@@ -47,8 +47,8 @@ public final class TimeShift {
   /** A JVM that refused the instrumentation would let every job pass. */
   public static void requireWorking() {
     Set<Class<?>> seen = new HashSet<>();
-    Watcher watcher =
-        new Watcher() {
+    WorkObserver watcher =
+        new WorkObserver() {
           @Override
           Object see(Object real) {
             seen.add(real instanceof TimeZone ? TimeZone.class : real.getClass());
@@ -69,7 +69,7 @@ public final class TimeShift {
 
   public Job around(Job job) {
     return run ->
-        new Watcher() {
+        new WorkObserver() {
           @Override
           Object see(Object real) {
             return shift(real);

@@ -1,0 +1,57 @@
+package dev.penstock.testkit.internal.harness;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+
+/** Races and waits, with no sleep of a guessed length. */
+public final class TestThreads {
+  private TestThreads() {}
+
+  public static void await(String what, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > Duration.ofSeconds(90).toNanos()) {
+        throw new AssertionError("Gave up waiting until " + what);
+      }
+      // Parking returns at once for a thread that is interrupted, which would spin.
+      boolean interrupted = Thread.interrupted();
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Runs the calls at the same moment, each on a thread of its own. */
+  public static <T> List<T> together(int count, IntFunction<T> call) throws Exception {
+    CyclicBarrier start = new CyclicBarrier(count);
+    List<Callable<T>> calls = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int index = i;
+      calls.add(
+          () -> {
+            start.await();
+            return call.apply(index);
+          });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(count);
+    try {
+      List<T> results = new ArrayList<>();
+      for (Future<T> result : threads.invokeAll(calls)) {
+        results.add(result.get());
+      }
+      return results;
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.testkit.internal.harness;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package dev.penstock.testkit.internal.sandbox;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.util.Optional;
+
+/** Points a definition's locations into a sandbox. */
+final class LocationRedirector {
+  private LocationRedirector() {}
+
+  static LoadedDefinition of(LoadedDefinition definition, TestSandbox sandbox) {
+    PipelineSpec spec = definition.spec();
+    return new LoadedDefinition(
+        new PipelineSpec(
+            spec.pipelineId(),
+            spec.owner(),
+            spec.version(),
+            spec.program(),
+            spec.inputs().stream().map(input -> input(input, sandbox)).toList(),
+            spec.outputs().stream().map(LocationRedirector::output).toList(),
+            spec.timeline(),
+            spec.schedule(),
+            spec.policies(),
+            spec.limits(),
+            spec.deadLetters()
+                .map(
+                    letters ->
+                        new PipelineSpec.DeadLetters(
+                            Optional.empty(), letters.maxRejected(), letters.maxPercent())),
+            spec.afterPublish()),
+        definition.folder());
+  }
+
+  /**
+   * With no location, a folder is in the home. A JDBC table keeps its name, in another database. An
+   * Iceberg table becomes a folder, since its catalog is the session's and may be a real one.
+   */
+  private static OutputSpec output(OutputSpec output) {
+    boolean iceberg = output.sink().equals(OutputSpec.ICEBERG_SINK);
+    if (iceberg && output.table().orElseThrow().isIncremental()) {
+      throw PipelineException.invalid(
+          "Cannot launch the job: the kit has no stand-in for appending or merging to the Iceberg table %s. Run it with PipelineRuntime, on a catalog of the test's own."
+              .formatted(output.location().orElseThrow()));
+    }
+    Optional<OutputSpec.Table> table = output.table().filter(known -> !iceberg);
+    return output.movedTo(
+        output.asset(),
+        iceberg ? OutputSpec.DEFAULT_SINK : output.sink(),
+        output.location().filter(name -> table.isPresent()),
+        table);
+  }
+
+  private static InputSpec input(InputSpec input, TestSandbox sandbox) {
+    Optional<String> given = Optional.ofNullable(sandbox.externals().get(input.asset()));
+    boolean realPlace =
+        input.external().filter(it -> it.matches("[^$].*[/\\\\].*|/.*")).isPresent();
+    if (given.isEmpty() && realPlace) {
+      throw PipelineException.invalid(
+          "Cannot launch the job: its input %s is outside the test, at %s. Stand in for it with givenExternal."
+              .formatted(input.asset(), input.external().orElseThrow()));
+    }
+    return new InputSpec(
+        input.asset(),
+        input.snapshot(),
+        input.lastPartitions(),
+        input.onMissing(),
+        input.external().map(given::orElse),
+        input.freshness());
+  }
+}

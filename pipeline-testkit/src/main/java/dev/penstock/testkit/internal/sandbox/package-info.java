@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.testkit.internal.sandbox;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,283 @@
+package dev.penstock.testkit.internal.store.asset;
+
+import static dev.penstock.testkit.internal.harness.TestThreads.await;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.QualityStatus;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.launch.Site;
+import dev.penstock.runtime.internal.model.Fault;
+import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.internal.harness.FaultyNetwork;
+import dev.penstock.testkit.internal.harness.StoreTestBase;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What is published is what was checked, and only if it passed. */
+public abstract class GateCases extends StoreTestBase {
+  private static final String GOOD = "id,note\n1,a\n2,b\n";
+  private static final String BAD = "id,note\n1,a\n1,b\n";
+
+  protected GateCases(Function<Path, StoreFixture> stores) {
+    super(stores);
+  }
+
+  @Test
+  void aBlockedRunSucceedsAndReadersKeepTheEarlierVersion() {
+    run(gated(), 3, writes(GOOD));
+
+    RunResult blocked = runtime.execute(another(gated(), 3), writes(BAD));
+
+    assertExit(blocked, ExitCode.BLOCKED);
+    assertThat(blocked.run().status()).isEqualTo(RunStatus.SUCCEEDED);
+    assertThat(blocked.run().publication()).isEqualTo(Publication.BLOCKED);
+    assertThat(blocked.summary()).contains("FAILED primary_key");
+    assertThat(visible(ASSET, 3)).contains(GOOD);
+    runtime.recover();
+    assertThat(read(Path.of(blocked.run().outputs().get(0).storageRef()))).contains(BAD);
+  }
+
+  @Test
+  void aBlockedRunIsRunAgainUnlessTheCallerKeepsIt() {
+    String blocked = run(gated(), 3, writes(BAD)).run().runId();
+
+    RunResult kept = runtime.execute(request(gated(), 3).keepBlocked(true).build(), writes(GOOD));
+    assertExit(kept, ExitCode.BLOCKED);
+    assertThat(kept.wasExecuted()).isFalse();
+
+    assertThat(run(gated(), 3, writes(GOOD)).run().parentRunId()).contains(blocked);
+    assertThat(visible(ASSET, 3)).contains(GOOD);
+  }
+
+  @Test
+  void aWarningPublishesAsDegraded() {
+    RunResult result = run(gated(), 3, writes("id,note\n1,\n"));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(result.run().quality()).isEqualTo(QualityStatus.DEGRADED);
+    assertThat(store.assets().find(ASSET).orElseThrow().state()).isEqualTo(AssetState.DEGRADED);
+  }
+
+  @Test
+  void aGateThatOnlyReportsRecordsTheFailureAndPublishes() {
+    RunResult result = run(gated().reportOnlyGate(), 3, writes(BAD));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(result.run().quality()).isEqualTo(QualityStatus.FAILED);
+    assertThat(visible(ASSET, 3)).contains(BAD);
+  }
+
+  @Test
+  void oneBlockedOutputHoldsBackTheOthers() {
+    assertExit(run(gated().output(daily("gold.totals")), 3, writes(BAD)), ExitCode.BLOCKED);
+    assertThat(visible("gold.totals", 3)).isEmpty();
+  }
+
+  @Test
+  void writingNothingNeverPublishes() {
+    assertExit(run(gated(), 3, run -> {}), ExitCode.BLOCKED);
+
+    for (Definition.Builder ungated : List.of(orders(), gated().reportOnlyGate())) {
+      RunResult result = run(ungated, 4, run -> {});
+      assertExit(result, ExitCode.FAILED);
+      assertThat(result.summary()).contains("the job wrote no file");
+    }
+  }
+
+  @Test
+  void aVersionIsNotPublishedOnTheResultsOfAnother() {
+    AtomicReference<List<Submission.Results>> passed = new AtomicReference<>();
+    ControlPlane muddled =
+        FaultyNetwork.to(
+            store,
+            (command, arguments, send) -> {
+              if (command.equals("decide")) {
+                Submission own = (Submission) arguments[1];
+                if (passed.compareAndSet(null, own.results())) {
+                  Fault crash = Fault.of(FailureClass.TRANSIENT, "It crashed after its checks.");
+                  return Store.of(store)
+                      .workers()
+                      .fail((Workers.Lease) arguments[0], crash, own.tally());
+                }
+                arguments[1] =
+                    new Submission(
+                        own.versions(), requireNonNull(passed.get()), own.state(), own.tally());
+              }
+              return send.send();
+            });
+    PipelineRuntime worker = runtime(muddled).build();
+    assertExit(worker.execute(request(gated(), 3).build(), writes(GOOD)), ExitCode.RETRYABLE);
+
+    RunResult second = worker.execute(request(gated(), 3).build(), writes(BAD));
+
+    assertExit(second, ExitCode.BLOCKED);
+    assertThat(second.summary()).contains("ERROR contract: No results were submitted");
+    assertThat(visible(ASSET, 3)).isEmpty();
+  }
+
+  @Test
+  void aJavaJobThatWritesOnDuringTheChecksFails() {
+    RunResult result =
+        afterChecks(
+                () -> {
+                  try (Stream<Path> sealed = Files.walk(location(ASSET).resolve("versions"))) {
+                    Path file = sealed.filter(Files::isRegularFile).findFirst().orElseThrow();
+                    assertThat(file.toFile().setWritable(true)).isTrue();
+                    Files.writeString(file, "2,again\n", StandardOpenOption.APPEND);
+                  }
+                })
+            .execute(request(gated(), 3).build(), writes(GOOD));
+
+    assertExit(result, ExitCode.FAILED);
+    assertThat(result.summary()).contains("its files changed after the job returned");
+    assertThat(visible(ASSET, 3)).isEmpty();
+  }
+
+  @Test
+  void aChildThatACommandLeftBehindCannotChangeWhatWasChecked() throws IOException {
+    contract();
+    // With no variables and no parent, the child cannot be told for the command's, and survives.
+    // It only reads the file at first, so it is not waited for.
+    Files.writeString(
+        folder.resolve("job.sh"),
+        """
+        printf 'id,note\\n1,a\\n2,b\\n' >"$PIPELINE_OUTPUT_DIR/data.csv"
+        exec 3<"$PIPELINE_OUTPUT_DIR/data.csv"
+        env -i PATH="$PATH" sh -c ': >started; n=0
+          until [ -e checked ] || [ $((n += 1)) -gt 1200 ]; do sleep 0.05; done
+          echo 2,again >>/dev/fd/3; : >appended' >/dev/null 2>&1 &
+        until [ -e started ]; do sleep 0.05; done
+        """);
+    Path file =
+        Files.writeString(
+            folder.resolve("orders.yaml"),
+            """
+            pipeline: orders
+            owner: data-team
+            command: [sh, -c, "sh job.sh </dev/null >/dev/null"]
+            outputs: [{asset: gold.orders, partition_key: day, contract: orders.odcs.yaml}]
+            """);
+
+    RunResult result =
+        afterChecks(
+                () -> {
+                  Files.createFile(folder.resolve("checked"));
+                  await("the child has appended", () -> Files.exists(folder.resolve("appended")));
+                })
+            .execute(
+                RunRequest.builder(Definition.load(file)).date(day(3).date()).build(),
+                new CommandJob(folder, List.of(), true));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(visible(ASSET, 3)).contains(GOOD);
+  }
+
+  @Test
+  void outputThatAJobWroteItselfIsRecordedAsUnfencedAndUngated() {
+    RunResult result = run(orders(), 3, run -> run.output(ASSET).report("warehouse.orders", 12));
+
+    assertExit(result, ExitCode.OK);
+    assertThat(result.summary()).contains("12 rows", "unfenced, ungated");
+    Materialization version = store.assets().current(ASSET, day(3)).orElseThrow();
+    assertThat(version.isFenced()).isFalse();
+    assertThat(version.storageRef()).isEqualTo("warehouse.orders");
+    assertThat(location(ASSET)).doesNotExist();
+  }
+
+  @Test
+  void outputWithAContractCannotBeReportedPastTheGate() {
+    RunResult result = run(gated(), 3, run -> run.output(ASSET).report("warehouse.orders", 12));
+
+    assertExit(result, ExitCode.FAILED);
+    assertThat(store.assets().history(ASSET, 1)).isEmpty();
+  }
+
+  @Test
+  void anAssetThatWasStagedCannotBeReported() {
+    run(orders(), 3, writes("staged"));
+
+    assertExit(
+        runtime.execute(another(orders(), 3), run -> run.output(ASSET).report("t", 1)),
+        ExitCode.FAILED);
+    assertThat(visible(ASSET, 3)).contains("staged");
+  }
+
+  @Test
+  void aFileWhoseNameIsNoTextFailsItsRunAndNoLaterOne() {
+    Job latin1 =
+        run ->
+            new ProcessBuilder("sh", "-c", ": >$(printf 'z\\374rich.csv')")
+                .directory(run.output(ASSET).directory().toFile())
+                .start()
+                .waitFor();
+
+    assertExit(run(orders(), 3, latin1), ExitCode.FAILED);
+    assertThat(location(ASSET).resolve("staging")).isEmptyDirectory();
+    assertExit(run(orders(), 3, writes("plain")), ExitCode.OK);
+  }
+
+  private Definition.Builder gated() {
+    return pipeline("orders").output(daily(ASSET).contract(contract()));
+  }
+
+  private PipelineRuntime afterChecks(Closeable action) {
+    Ports ports = Ports.find(List.of(), new Connections(Map.of(), variables));
+    OutputCheck real = ports.check().orElseThrow();
+    OutputCheck watched =
+        new OutputCheck() {
+          @Override
+          public List<String> validate(OutputSpec output) {
+            return real.validate(output);
+          }
+
+          @Override
+          public List<OutputCheck.Report> check(SealedOutput output) throws InterruptedException {
+            try (action) {
+              return real.check(output);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        };
+    return new Engine(
+        Store.of(store),
+        new Site(folder.resolve("home"), variables, Settings.fromEnvironment(variables).worker()),
+        new Ports(ports.sinks(), Optional.of(watched), List.of(), ports.connections()),
+        new SimpleMeterRegistry());
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.testkit.internal.store.asset;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.penstock.testkit.internal.watch;
+
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one piece of work: on its thread, on threads that it starts, and in tasks that it hands
+ * to pools. Other threads, and so other tests, see nothing of it.
+ */
+abstract class WorkObserver {
+  private final ThreadLocal<@Nullable UnaryOperator<Object>> current = InstrumentationAgent.watcher();
+
+  /** Threads that the work started keep this for good, so it must end by itself. */
+  private volatile boolean over;
+
+  private final UnaryOperator<Object> hook = real -> over ? real : see(real);
+
+  /** Returns what the watched code gets in place of an instant or a zone. */
+  abstract Object see(Object real);
+
+  /** For one use. */
+  final <T> T during(Callable<T> work) throws Exception {
+    UnaryOperator<Object> before = current.get();
+    current.set(hook);
+    try {
+      return work.call();
+    } finally {
+      over = true;
+      current.set(before);
+    }
+  }
+
+  final boolean watchesThisThread() {
+    return !over && hook.equals(current.get());
+  }
+}

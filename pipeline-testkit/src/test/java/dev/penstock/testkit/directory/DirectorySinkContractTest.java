@@ -1,0 +1,20 @@
+package dev.penstock.testkit.directory;
+
+import dev.penstock.testkit.SinkContract;
+import dev.penstock.testkit.SinkFixture;
+import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.fixture.DirectoryFixture;
+import dev.penstock.testkit.fixture.SqliteFixture;
+import java.nio.file.Path;
+
+class DirectorySinkContractTest extends SinkContract {
+  @Override
+  protected StoreFixture newStore(Path folder) {
+    return new SqliteFixture(folder);
+  }
+
+  @Override
+  protected SinkFixture newSink(Path folder) {
+    return new DirectoryFixture(folder);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.penstock.testkit.store;
+
+import dev.penstock.testkit.StoreContract;
+import dev.penstock.testkit.StoreFixture;
+import dev.penstock.testkit.fixture.SqliteFixture;
+import java.nio.file.Path;
+
+class SqliteStoreTest extends StoreContract {
+  @Override
+  protected StoreFixture newStore(Path folder) {
+    return new SqliteFixture(folder);
+  }
+}
