@@ -51,7 +51,7 @@ class AirflowRecipeIT {
         command.stream().collect(joining("' '", "#!/bin/sh\nexec '", "' \"$@\"\n")));
     assertThat(here.path("bin/pipeline").toFile().setExecutable(true)).isTrue();
 
-    String page = Files.readString(Path.of("../docs/orchestrators.md"));
+    String page = Files.readString(Path.of("../docs/guides/orchestrators.md"));
     String recipe = page.split("```python\n", -1)[1].split("```", -1)[0];
     assertThat(recipe).contains(INTERVALS, MACRO, "minutes=3");
     deploy("sales", recipe, "");

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Types the manual's walk-through into one shell, and holds it to what the page shows. */
+/** Types the tutorial's console blocks into one shell, and holds it to what the page shows. */
 class WalkThroughIT extends InWorkspace {
   private static final Path ROOT = Workspace.TARGET.resolve("../..");
   private static final Pattern CONSOLE = Pattern.compile("(?s)```console\n(.*?)```");
@@ -56,7 +56,7 @@ class WalkThroughIT extends InWorkspace {
   private static List<String> steps() throws Exception {
     List<String> steps = new ArrayList<>();
     CONSOLE
-        .matcher(Files.readString(ROOT.resolve("docs/walk-through.md")))
+        .matcher(Files.readString(ROOT.resolve("docs/tutorial.md")))
         .results()
         .forEach(
             block ->

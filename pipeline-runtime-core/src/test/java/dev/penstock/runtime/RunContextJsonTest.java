@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunContextJsonTest {
   @Test
   void theManualsExampleSurvivesARoundTrip() throws IOException {
-    String page = Files.readString(Path.of("../docs/run-context.md"));
+    String page = Files.readString(Path.of("../docs/reference/run-context.md"));
     int start = page.indexOf("```json") + "```json".length();
     String json = page.substring(start, page.indexOf("```", start));
 

@@ -280,7 +280,7 @@ class DefinitionKeysTest {
 
   @Test
   void theManualsExampleLoads() throws IOException {
-    String page = Files.readString(Path.of("../docs/definitions.md"));
+    String page = Files.readString(Path.of("../docs/reference/definitions.md"));
     int start = page.indexOf("```yaml") + "```yaml".length();
     Files.writeString(folder.path().resolve("snapshot.odcs.yaml"), "id: snapshot");
 

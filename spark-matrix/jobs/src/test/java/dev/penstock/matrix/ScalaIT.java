@@ -19,7 +19,7 @@ class ScalaIT {
 
   @Test
   void theManualShowsThisJob() throws Exception {
-    assertThat(Site.ROOT.resolve("docs/spark-adoption.md"))
+    assertThat(Site.ROOT.resolve("docs/guides/adoption.md"))
         .content()
         .contains(Files.readString(SOURCE));
   }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 /** Keeps the manual's before and after true. */
 @PipelineTest
 class AdoptionTest {
-  private static final Path PAGE = Path.of("../../docs/spark-adoption.md");
+  private static final Path PAGE = Path.of("../../docs/guides/adoption.md");
   private static final String DAY = "2026-07-03";
 
   @Test
@@ -53,6 +53,7 @@ class AdoptionTest {
 
   private static List<String> side(char mark) throws IOException {
     return Files.readAllLines(PAGE).stream()
+        .dropWhile(line -> !line.equals("## Adopt Penstock in a Spark job"))
         .dropWhile(line -> !line.equals("```diff"))
         .skip(1)
         .takeWhile(line -> !line.equals("```"))

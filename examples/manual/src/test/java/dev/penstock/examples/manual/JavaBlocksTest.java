@@ -59,7 +59,10 @@ class JavaBlocksTest {
 
   @Test
   void eachStepOfTheAdoptionStartsWhereTheLastOneEnded() throws IOException {
-    List<Page.Block> blocks = Page.read(Page.ROOT.resolve("docs/adoption.md")).blocks();
+    Page page = Page.read(Page.ROOT.resolve("docs/guides/adoption.md"));
+    int sparkSection = page.lines().indexOf("## Adopt Penstock in a Spark job");
+    List<Page.Block> blocks =
+        page.blocks().stream().filter(block -> block.line() < sparkSection).toList();
     List<Page.Block> steps =
         blocks.stream().filter(block -> block.language().equals("diff")).toList();
     List<String> job =

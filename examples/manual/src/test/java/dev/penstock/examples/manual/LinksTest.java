@@ -31,12 +31,12 @@ class LinksTest {
             Page.ROOT.resolve("docs/wrong.md"),
             List.of(
                 "# A `title`",
-                "[a](#a-title) [b](runs.md#leases) [c](https://example.com)",
+                "[a](#a-title) [b](reference/runs.md#leases) [c](https://example.com)",
                 "[d](gone.md)",
-                "[e](runs.md#gone)"));
+                "[e](reference/runs.md#gone)"));
 
     assertThat(broken(page))
-        .containsExactly("docs/wrong.md:3: gone.md", "docs/wrong.md:4: runs.md#gone");
+        .containsExactly("docs/wrong.md:3: gone.md", "docs/wrong.md:4: reference/runs.md#gone");
   }
 
   @Test
@@ -49,8 +49,7 @@ class LinksTest {
             .toList();
 
     assertThat(listed)
-        .containsExactlyInAnyOrderElementsOf(
-            pages.stream().skip(1).map(page -> "docs/" + page.topic() + ".md").toList());
+        .containsExactlyInAnyOrderElementsOf(pages.stream().skip(1).map(Page::path).toList());
   }
 
   private static List<String> broken(Page page) throws IOException {

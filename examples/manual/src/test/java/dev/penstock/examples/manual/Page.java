@@ -1,5 +1,6 @@
 package dev.penstock.examples.manual;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,10 +21,10 @@ record Page(Path file, List<String> lines) {
     return new Page(file, Files.readAllLines(file));
   }
 
-  /** The README, then the pages of the manual. */
+  /** The README, then the pages in docs/ and its subfolders. */
   static List<Page> manual() throws IOException {
     List<Page> pages = new ArrayList<>(List.of(read(ROOT.resolve("README.md"))));
-    try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
+    try (Stream<Path> files = Files.walk(ROOT.resolve("docs"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".md")).sorted().toList()) {
         pages.add(read(file));
       }
@@ -36,8 +37,13 @@ record Page(Path file, List<String> lines) {
     return file.getFileName().toString().replace(".md", "");
   }
 
+  /** The file's path from the repository's root, as a link spells it. */
+  String path() {
+    return ROOT.relativize(file).toString().replace(File.separatorChar, '/');
+  }
+
   String at(long line) {
-    return ROOT.relativize(file) + ":" + line;
+    return path() + ":" + line;
   }
 
   List<Block> blocks() {
