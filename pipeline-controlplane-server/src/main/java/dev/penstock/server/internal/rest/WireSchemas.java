@@ -112,10 +112,8 @@ final class WireSchemas {
         : of(type);
   }
 
-  /** The REST API has the same enums, and records of its own. */
   private Map<String, Object> reference(Class<?> type) {
-    String simple = type.getName().substring(type.getPackageName().length() + 1).replace("$", "");
-    String name = type.isEnum() ? simple.replaceFirst("^Stored", "") : "store." + simple;
+    String name = SchemaNames.of(type);
     Class<?> owner = owners.putIfAbsent(name, type);
     if (owner == null) {
       named.put(name, type.isEnum() ? constants(type) : components(type));
