@@ -6,6 +6,7 @@ import dev.penstock.runtime.Verification.Basis;
 import dev.penstock.runtime.internal.model.Slot;
 import dev.penstock.runtime.internal.protocol.Layout;
 import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.Upkeep.Pointer;
 import dev.penstock.runtime.internal.sink.DamagedMarkerException;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
@@ -136,7 +137,7 @@ final class SinkComparison {
   }
 
   private Optional<String> markerFault(
-      Slot slot, Sink.@Nullable Marker marker, Upkeep.@Nullable Pointer pointer) {
+      Slot slot, Sink.@Nullable Marker marker, @Nullable Pointer pointer) {
     if (marker != null && pointer != null && marker.isSameDecision(pointer.marker())) {
       return Optional.empty();
     }
