@@ -41,7 +41,7 @@ import java.util.TreeMap;
  * slot stays stopped until the sink has the new marker too. That marker names this store and a
  * higher generation, so that whoever decided on the old one can no longer apply.
  */
-final class Adopter {
+public final class Adopter {
   private static final int TRIES = 3;
 
   private record Result(List<Adoption.Version> versions, List<String> warnings)
@@ -53,7 +53,7 @@ final class Adopter {
   private final boolean dryRun;
   private final Layout layout;
 
-  Adopter(Upkeep upkeep, Ports ports, AdoptionOrder request, boolean dryRun) {
+  public Adopter(Upkeep upkeep, Ports ports, AdoptionOrder request, boolean dryRun) {
     this.upkeep = upkeep;
     this.ports = ports;
     this.request = request;
@@ -61,7 +61,7 @@ final class Adopter {
     layout = Patience.briefly(() -> upkeep.adoptable(request.asset(), request.partition()));
   }
 
-  Adoption adopt() {
+  public Adoption adopt() {
     Sink sink = ports.findSink(layout).orElseThrow(this::noSink);
     SortedMap<Slot, Takeover.Found> adopted = new TreeMap<>();
     boolean cursorIsLost;

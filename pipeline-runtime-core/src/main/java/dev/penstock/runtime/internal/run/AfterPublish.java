@@ -26,7 +26,7 @@ import java.util.function.Function;
 /**
  * Runs a definition's {@code after_publish} command for one published run, as a ledgered effect.
  */
-final class AfterPublish {
+public final class AfterPublish {
   private static final Duration GRACE = Duration.ofSeconds(15);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final Duration POLL = Duration.ofMillis(200);
@@ -39,7 +39,7 @@ final class AfterPublish {
   private final String token = Ids.next();
   private volatile boolean shuttingDown;
 
-  AfterPublish(
+  public AfterPublish(
       EffectLedger ledger,
       Workers.Launched launched,
       StoredRun run,
@@ -52,7 +52,7 @@ final class AfterPublish {
   }
 
   /** Output that has since been replaced is the newer run's to deliver. An increment is its own. */
-  static boolean isDue(PipelineSpec definition, StoredRun run) {
+  public static boolean isDue(PipelineSpec definition, StoredRun run) {
     return definition.afterPublish().isPresent()
         && run.publication() == Publication.PUBLISHED
         && (definition.isIncremental()
@@ -64,7 +64,7 @@ final class AfterPublish {
    *
    * @throws PipelineException unless it has now landed
    */
-  boolean deliver(Path folder, References references) {
+  public boolean deliver(Path folder, References references) {
     try (ShutdownHook hook = new ShutdownHook(() -> shuttingDown = true)) {
       if (shuttingDown) {
         throw problem(ExitCode.RETRYABLE, "the process was told to stop. Launch it again.");

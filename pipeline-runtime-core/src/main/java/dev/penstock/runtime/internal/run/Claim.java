@@ -13,17 +13,17 @@ import java.nio.file.Path;
  * @param attemptId also names the versions that it stages
  * @param folder where the definition's relative paths start
  */
-record Claim(
+public record Claim(
     Workers.Launched launched, String attemptId, References references, Path folder, Site site) {
-  Context context() {
+  public Context context() {
     return launched.run().context();
   }
 
-  PipelineSpec spec() {
+  public PipelineSpec spec() {
     return launched.definition();
   }
 
-  Workers.Lease lease() {
+  public Workers.Lease lease() {
     return new Workers.Lease(context().runId(), context().attempt());
   }
 }

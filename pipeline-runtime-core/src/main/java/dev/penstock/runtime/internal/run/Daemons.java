@@ -16,7 +16,7 @@ public final class Daemons {
   private static final ScheduledThreadPoolExecutor STARTER = starter();
 
   /** Threads that are started after a moment, unless this has been closed by then. */
-  interface Deferred extends AutoCloseable {
+  public interface Deferred extends AutoCloseable {
     @Override
     void close();
   }
@@ -28,7 +28,7 @@ public final class Daemons {
    *
    * @param onFailure called if the system has no thread to spare
    */
-  static Deferred startSoon(Runnable onFailure, Thread... threads) {
+  public static Deferred startSoon(Runnable onFailure, Thread... threads) {
     Future<?> start =
         STARTER.schedule(
             () -> {
@@ -56,7 +56,7 @@ public final class Daemons {
   }
 
   /** As {@link #start}, not yet started. */
-  static Thread make(String job, Runnable work) {
+  public static Thread make(String job, Runnable work) {
     Map<String, String> context = MDC.getCopyOfContextMap();
     Runnable withContext =
         () -> {

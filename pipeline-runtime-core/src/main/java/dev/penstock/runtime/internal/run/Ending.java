@@ -14,29 +14,29 @@ import java.util.Optional;
  * @param accepted false if that attempt had been cancelled or lost before it reported
  * @param obstacle another run of the pipeline, which has to end before this one starts
  */
-record Ending(
+public record Ending(
     StoredRun run,
     int attempt,
     boolean accepted,
     Optional<Throwable> cause,
     Optional<StoredRun> obstacle) {
-  static Ending found(Workers.Launched launched) {
+  public static Ending found(Workers.Launched launched) {
     return new Ending(launched.run(), 0, true, Optional.empty(), launched.obstacle());
   }
 
-  Ending with(StoredRun later) {
+  public Ending with(StoredRun later) {
     return new Ending(later, attempt, accepted, cause, obstacle);
   }
 
-  boolean executed() {
+  public boolean executed() {
     return attempt > 0;
   }
 
-  boolean isTakenOver() {
+  public boolean isTakenOver() {
     return !accepted && run.context().attempt() > attempt;
   }
 
-  ExitCode exitCode() {
+  public ExitCode exitCode() {
     if (isTakenOver() || obstacle.isPresent()) {
       return ExitCode.BUSY;
     }

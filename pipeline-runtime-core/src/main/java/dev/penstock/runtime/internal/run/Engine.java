@@ -204,7 +204,7 @@ public final class Engine implements PipelineRuntime {
   }
 
   /** See {@link Mender#whatIsHere}. */
-  Recovery mendWhatIsHere(boolean cleanUp) {
+  public Recovery mendWhatIsHere(boolean cleanUp) {
     return new Mender(store.upkeep(), ports).whatIsHere(cleanUp);
   }
 

@@ -32,9 +32,9 @@ import org.slf4j.LoggerFactory;
  * One attempt, from its claim to its final report. The job's thread makes that report, unless it is
  * stuck or exiting; then the watchdog or the shutdown hook does.
  */
-final class Execution {
+public final class Execution {
   /** How long a stopped job has to end. */
-  static final Duration GRACE = Duration.ofSeconds(20);
+  public static final Duration GRACE = Duration.ofSeconds(20);
 
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration REPORT_PATIENCE = Duration.ofSeconds(60);
@@ -51,7 +51,7 @@ final class Execution {
   private final CompletableFuture<RunResult> result = new CompletableFuture<>();
   private final long startedAt = System.nanoTime();
 
-  Execution(Claim claim, Store store, Ports ports, Meters meters) {
+  public Execution(Claim claim, Store store, Ports ports, Meters meters) {
     this.claim = claim;
     this.meters = meters;
     workers = store.workers();
@@ -61,7 +61,7 @@ final class Execution {
     run = new LiveRun(claim, store, ports, heartbeat, stop, meters);
   }
 
-  RunResult run(Job job, Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
+  public RunResult run(Job job, Function<Ending, RunResult> finish, Consumer<ExitCode> stuck) {
     Thread jobThread = Thread.currentThread();
     try (LogContext ids = new LogContext(claim.context());
         Heartbeat beating = heartbeat;

@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * Keeps what sinks show and hold in step with the store. Any process may do this at any time, and
  * trouble with one slot or version holds up no other.
  */
-final class Housekeeping {
+public final class Housekeeping {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final Upkeep upkeep;
@@ -47,7 +47,7 @@ final class Housekeeping {
   private final LocationGuard locations;
   private final Set<String> verified = new HashSet<>();
 
-  Housekeeping(Upkeep upkeep, Ports ports) {
+  public Housekeeping(Upkeep upkeep, Ports ports) {
     this.upkeep = upkeep;
     this.ports = ports;
     markers = new Markers(upkeep, ports);
@@ -60,7 +60,7 @@ final class Housekeeping {
    * @param placed see {@link Workers.Launched}
    * @param justVerified whether the caller has only just sealed or verified the run's output
    */
-  Optional<PipelineException> afterLaunch(
+  public Optional<PipelineException> afterLaunch(
       List<Layout> layouts, List<String> placed, StoredRun run, boolean justVerified) {
     if (justVerified) {
       run.outputs().forEach(version -> verified.add(version.version()));
@@ -96,7 +96,7 @@ final class Housekeeping {
   }
 
   /** Shows the current version in each dirty slot, and returns for how many that worked. */
-  int relink(Layout layout, BiConsumer<Slot, PipelineException> problems) {
+  public int relink(Layout layout, BiConsumer<Slot, PipelineException> problems) {
     Optional<VersionedSink> sink = ports.findVersioned(layout);
     List<Slot> dirty =
         sink.isEmpty() ? List.of() : Patience.briefly(() -> upkeep.dirtySlots(layout.asset()));
@@ -126,7 +126,7 @@ final class Housekeeping {
   }
 
   /** Deletes what the store records as dead, and returns how many versions that was. */
-  int cleanUp(Layout layout, Consumer<PipelineException> problems) {
+  public int cleanUp(Layout layout, Consumer<PipelineException> problems) {
     return cleanUp(layout, problems, true);
   }
 

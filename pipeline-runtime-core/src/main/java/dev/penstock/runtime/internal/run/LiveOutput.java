@@ -44,7 +44,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link RunOutput} that a job is handed. */
-final class LiveOutput implements OutputServices {
+public final class LiveOutput implements OutputServices {
   /** What has to be done once at an output's location before anything is staged there. */
   interface BeforeStaging {
     void run() throws IOException;
@@ -250,7 +250,7 @@ final class LiveOutput implements OutputServices {
   }
 
   /** Empty unless the output is a merge that a job can stage with SQL. */
-  Optional<SqlSink> mergingSink() {
+  public Optional<SqlSink> mergingSink() {
     return layout
         .table()
         .filter(table -> table.mode() == Mode.MERGE)

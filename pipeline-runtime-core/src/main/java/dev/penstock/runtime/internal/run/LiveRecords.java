@@ -23,11 +23,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The {@link Records} that a job is handed. */
-final class LiveRecords implements Records {
-  static final String READ = "records.read";
-  static final String WRITTEN = "records.written";
-  static final String FILTERED = "records.filtered";
-  static final String REJECTED = "records.rejected";
+public final class LiveRecords implements Records {
+  public static final String READ = "records.read";
+  public static final String WRITTEN = "records.written";
+  public static final String FILTERED = "records.filtered";
+  public static final String REJECTED = "records.rejected";
 
   private final Claim claim;
   private final Heartbeat heartbeat;

@@ -30,7 +30,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Run} that a job is handed, and all that it gathers for the final report. */
-final class LiveRun implements RunServices {
+public final class LiveRun implements RunServices {
   private final Claim claim;
   private final Ports ports;
   private final Heartbeat heartbeat;
@@ -97,7 +97,7 @@ final class LiveRun implements RunServices {
     return claim.site().worker().namespace();
   }
 
-  StagedOutputs outputs() {
+  public StagedOutputs outputs() {
     return outputs;
   }
 

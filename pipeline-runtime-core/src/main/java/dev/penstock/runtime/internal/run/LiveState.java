@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The {@link PipelineState} that a job is handed. */
-final class LiveState implements PipelineState {
+public final class LiveState implements PipelineState {
   private static final int MAX_NAMES = 100;
   private static final int MAX_VALUE = 8_000;
 
@@ -37,7 +37,7 @@ final class LiveState implements PipelineState {
     values.put(name, value);
   }
 
-  synchronized Map<String, String> values() {
+  public synchronized Map<String, String> values() {
     return new TreeMap<>(values);
   }
 }

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Keeps a whole folder or table to one store, and to one copy of it. Markers guard only the slots
  * that exist, and a copy of a store has the same id as the original.
  */
-final class LocationGuard {
+public final class LocationGuard {
   private final Upkeep upkeep;
   private final Ports ports;
   private @Nullable String copyId;
 
-  LocationGuard(Upkeep upkeep, Ports ports) {
+  public LocationGuard(Upkeep upkeep, Ports ports) {
     this.upkeep = upkeep;
     this.ports = ports;
   }
@@ -90,7 +90,7 @@ final class LocationGuard {
   }
 
   /** Takes the location over, or says why not. */
-  Optional<String> take(Layout layout, boolean rebuilding, boolean placed) throws IOException {
+  public Optional<String> take(Layout layout, boolean rebuilding, boolean placed) throws IOException {
     if (isOurs(layout)) {
       return Optional.empty();
     }
@@ -102,7 +102,7 @@ final class LocationGuard {
   }
 
   /** For an adoption, by which an operator says whose the location is. */
-  void takeRegardless(Layout layout) throws IOException {
+  public void takeRegardless(Layout layout) throws IOException {
     ports.sink(layout).own(layout, copyId());
   }
 

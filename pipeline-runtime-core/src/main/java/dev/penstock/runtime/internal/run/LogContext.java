@@ -10,7 +10,7 @@ public final class LogContext implements AutoCloseable {
   private final @Nullable Map<String, String> earlier = MDC.getCopyOfContextMap();
 
   /** Sets the ids until {@link #close}. */
-  LogContext(RunContext context) {
+  public LogContext(RunContext context) {
     put(context);
   }
 

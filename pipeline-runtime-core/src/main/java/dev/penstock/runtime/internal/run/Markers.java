@@ -17,11 +17,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Finds the slots where a sink and the store disagree, which nothing may then write or read. */
-final class Markers {
+public final class Markers {
   private final Upkeep upkeep;
   private final Ports ports;
 
-  Markers(Upkeep upkeep, Ports ports) {
+  public Markers(Upkeep upkeep, Ports ports) {
     this.upkeep = upkeep;
     this.ports = ports;
   }
@@ -32,7 +32,7 @@ final class Markers {
    *
    * @param rebuilding whether the caller means to replace what the sink may have lost
    */
-  Optional<String> objection(Layout layout, List<Slot> slots, boolean rebuilding)
+  public Optional<String> objection(Layout layout, List<Slot> slots, boolean rebuilding)
       throws IOException {
     return objection(layout, slots, rebuilding, true);
   }
@@ -76,7 +76,7 @@ final class Markers {
    * Says so if an Iceberg table has been rolled back past the latest publication of one of these
    * slots.
    */
-  Optional<String> rolledBack(Layout layout, Predicate<Slot> which) throws IOException {
+  public Optional<String> rolledBack(Layout layout, Predicate<Slot> which) throws IOException {
     Optional<SnapshotSink> sink = ports.findSnapshots(layout);
     List<Slot> undone =
         sink.isEmpty()

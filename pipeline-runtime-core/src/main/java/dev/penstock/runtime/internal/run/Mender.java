@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finishes in the sinks what workers left undone. Any process may, at any time. */
-final class Mender {
+public final class Mender {
   private final Upkeep upkeep;
   private final Ports ports;
   private final List<RunRecord> finished = new ArrayList<>();
@@ -17,13 +17,13 @@ final class Mender {
   private int links;
   private int deleted;
 
-  Mender(Upkeep upkeep, Ports ports) {
+  public Mender(Upkeep upkeep, Ports ports) {
     this.upkeep = upkeep;
     this.ports = ports;
   }
 
   /** Also ends expired attempts, and counts a publication that is out of reach as a problem. */
-  Recovery everything() {
+  public Recovery everything() {
     List<RunRecord> expired = List.copyOf(Patience.briefly(upkeep::endExpiredAttempts));
     Patience.briefly(upkeep::publishing).forEach(this::finish);
     // A table whose connection this machine does not have is another's to clean up.
@@ -38,7 +38,7 @@ final class Mender {
    *
    * @param cleanUp whether to visit every asset for what is dead, which takes far longer
    */
-  Recovery whatIsHere(boolean cleanUp) {
+  public Recovery whatIsHere(boolean cleanUp) {
     for (String runId : upkeep.publishing()) {
       if (upkeep.pending(runId).filter(this::isHere).isPresent()) {
         finish(runId);

@@ -14,12 +14,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Our meters. No tag names a run, so their number does not grow with use. */
-final class Meters {
+public final class Meters {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final MeterRegistry registry;
 
-  Meters(MeterRegistry registry) {
+  public Meters(MeterRegistry registry) {
     this.registry = registry;
   }
 
@@ -27,7 +27,7 @@ final class Meters {
     return registry;
   }
 
-  void launched(RunResult result) {
+  public void launched(RunResult result) {
     count(
         "pipeline.launches",
         tags(result.run().context()).and("result", result.exitCode().name()),

@@ -11,7 +11,7 @@ public final class Patience {
   private Patience() {}
 
   /** Gives up after {@code limit}, but not before a second try. Interrupts are kept for later. */
-  static <T> T repeat(Duration limit, Supplier<T> command) {
+  public static <T> T repeat(Duration limit, Supplier<T> command) {
     long start = System.nanoTime();
     boolean interrupted = false;
     try {

@@ -38,33 +38,33 @@ public record Ports(
         connections);
   }
 
-  Optional<Sink> findSink(Layout layout) {
+  public Optional<Sink> findSink(Layout layout) {
     return sinks.stream().filter(sink -> sink.name().equals(layout.sink())).findFirst();
   }
 
-  Optional<VersionedSink> findVersioned(Layout layout) {
+  public Optional<VersionedSink> findVersioned(Layout layout) {
     return findSink(layout).filter(VersionedSink.class::isInstance).map(VersionedSink.class::cast);
   }
 
-  Optional<SnapshotSink> findSnapshots(Layout layout) {
+  public Optional<SnapshotSink> findSnapshots(Layout layout) {
     return findSink(layout).filter(SnapshotSink.class::isInstance).map(SnapshotSink.class::cast);
   }
 
   /** Whether this worker has the connection or the catalog that an asset needs, if any. */
-  boolean reaches(Layout layout) {
+  public boolean reaches(Layout layout) {
     return layout.connection().map(connections::has).orElse(true)
         && findSnapshots(layout).map(sink -> sink.reaches(layout)).orElse(true);
   }
 
   /** As {@link #reaches}, with the sink on the classpath and any local folder in place. */
-  boolean has(Layout layout) {
+  public boolean has(Layout layout) {
     return findSink(layout).isPresent()
         && reaches(layout)
         && (!layout.sink().equals(OutputSpec.DEFAULT_SINK)
             || Files.isDirectory(Path.of(layout.location())));
   }
 
-  Sink sink(Layout layout) {
+  public Sink sink(Layout layout) {
     return findSink(layout)
         .orElseThrow(
             () ->
@@ -75,14 +75,14 @@ public record Ports(
                         : "pipeline-spark"));
   }
 
-  static Catalog catalog(Layout layout) {
+  public static Catalog catalog(Layout layout) {
     return Services.load(Catalog.class).stream()
         .findFirst()
         .orElseThrow(
             () -> Services.missing("register the table of " + layout.asset(), "pipeline-spark"));
   }
 
-  OutputCheck engine(String asset) {
+  public OutputCheck engine(String asset) {
     return check.orElseThrow(
         () -> Services.missing("check the contract of " + asset, "pipeline-quality-core"));
   }

@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds, before a run is opened, whatever would stop it on this worker. */
-final class Preflight {
+public final class Preflight {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private Preflight() {}
@@ -95,7 +95,7 @@ final class Preflight {
   }
 
   /** The folder of a pipeline's dead letters. */
-  static Path quarantine(PipelineSpec spec, Path base, Site site, References references) {
+  public static Path quarantine(PipelineSpec spec, Path base, Site site, References references) {
     return spec.deadLetters()
         .flatMap(PipelineSpec.DeadLetters::location)
         .map(text -> folder("the dead letters", references.resolveOpenly(text), base, site))

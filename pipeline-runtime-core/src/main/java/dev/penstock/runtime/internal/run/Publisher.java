@@ -27,14 +27,14 @@ import java.util.TreeMap;
  * Takes a publication that is decided, but not yet in place, to its end. Any process may, at any
  * time.
  */
-final class Publisher {
+public final class Publisher {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final int TRIES = 3;
 
   private final Upkeep upkeep;
   private final Ports ports;
 
-  Publisher(Upkeep upkeep, Ports ports) {
+  public Publisher(Upkeep upkeep, Ports ports) {
     this.upkeep = upkeep;
     this.ports = ports;
   }
@@ -44,7 +44,7 @@ final class Publisher {
    *
    * @throws PipelineException if it has to stay so for now
    */
-  Optional<StoredRun> finish(String runId) {
+  public Optional<StoredRun> finish(String runId) {
     return finish(runId, true, false);
   }
 
@@ -52,12 +52,12 @@ final class Publisher {
    * As {@link #finish(String)}, for a caller that takes approved folders which are missing for
    * lost.
    */
-  Optional<StoredRun> finishOrGiveUp(String runId) {
+  public Optional<StoredRun> finishOrGiveUp(String runId) {
     return finish(runId, true, true);
   }
 
   /** As {@link #finish(String)}, for a caller that has only just sealed or verified the output. */
-  Optional<StoredRun> finishVerified(String runId) {
+  public Optional<StoredRun> finishVerified(String runId) {
     return finish(runId, false, false);
   }
 

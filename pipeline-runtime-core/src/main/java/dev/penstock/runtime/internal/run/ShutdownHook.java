@@ -34,7 +34,7 @@ public final class ShutdownHook implements AutoCloseable {
   }
 
   /** Whether a thread has called {@code System.exit}, from which it will not return. */
-  static boolean isExiting(Thread thread) {
+  public static boolean isExiting(Thread thread) {
     return Stream.of(thread.getStackTrace())
         .anyMatch(
             frame ->

@@ -43,7 +43,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The outputs of one attempt: handed to the job, then sealed and checked for the gate. */
-final class StagedOutputs {
+public final class StagedOutputs {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final Claim claim;
@@ -55,7 +55,7 @@ final class StagedOutputs {
   private final List<Submission.Version> versions = new ArrayList<>();
   private final List<Submission.Results> results = new ArrayList<>();
 
-  StagedOutputs(Claim claim, Store store, Ports ports) {
+  public StagedOutputs(Claim claim, Store store, Ports ports) {
     this.store = store;
     this.claim = claim;
     this.ports = ports;
@@ -67,12 +67,12 @@ final class StagedOutputs {
     }
   }
 
-  LiveOutput get(String asset) {
+  public LiveOutput get(String asset) {
     return requireNonNull(outputs.get(asset));
   }
 
   /** Fails before the job has read the wrong data, or worked for nothing. */
-  void checkSinks() throws IOException {
+  public void checkSinks() throws IOException {
 
     for (LiveOutput output : outputs.values()) {
       try {
@@ -112,7 +112,7 @@ final class StagedOutputs {
    * @param copy whether what wrote it may still be alive
    * @param movesCursor whether the job has changed its state
    */
-  void sealAndCheck(boolean copy, Map<String, Long> progress, boolean movesCursor)
+  public void sealAndCheck(boolean copy, Map<String, Long> progress, boolean movesCursor)
       throws InterruptedException {
     Map<LiveOutput, List<Sink.Sealed>> sealed = new LinkedHashMap<>();
     for (LiveOutput output : outputs.values()) {
@@ -153,16 +153,16 @@ final class StagedOutputs {
     }
   }
 
-  List<Submission.Version> versions() {
+  public List<Submission.Version> versions() {
     return versions;
   }
 
-  List<Submission.Results> results() {
+  public List<Submission.Results> results() {
     return results;
   }
 
   /** Deletes what the attempt wrote. Not for one whose submission the store may yet accept. */
-  void discard() {
+  public void discard() {
     for (LiveOutput output : outputs.values()) {
       try {
         if (output.isStaged()) {

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Has the store take a table's word for its cursor, which was committed there with the rows. */
-final class TableCursor {
+public final class TableCursor {
   /** The part of a checkpoint that is the job's own. */
   record Cursor(Map<String, String> state) {}
 
@@ -26,7 +26,7 @@ final class TableCursor {
    * @param rebuilding whether a table that holds no increment is to be filled from the start
    * @throws PipelineException if the table was rolled back to a cursor that cannot be known
    */
-  static void align(Upkeep upkeep, Ports ports, Layout layout, boolean rebuilding)
+  public static void align(Upkeep upkeep, Ports ports, Layout layout, boolean rebuilding)
       throws IOException {
     if (!layout.isIncremental()
         || Patience.briefly(() -> upkeep.layout(layout.asset()))

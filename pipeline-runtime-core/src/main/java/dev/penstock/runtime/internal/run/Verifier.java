@@ -33,7 +33,7 @@ import java.util.function.Predicate;
 /**
  * Answers whether readers of an asset get what was checked. It takes no lock, and writes nothing.
  */
-final class Verifier {
+public final class Verifier {
   private static final int TRIES = 3;
   private static final Duration PAUSE = Duration.ofMillis(200);
   private static final int MAX_REPORTED = 10_000;
@@ -46,14 +46,14 @@ final class Verifier {
   private final String asset;
   private final Optional<Partition> partition;
 
-  Verifier(Store store, Ports ports, String asset, Optional<Partition> partition) {
+  public Verifier(Store store, Ports ports, String asset, Optional<Partition> partition) {
     this.store = store;
     this.ports = ports;
     this.asset = Names.require("asset", asset);
     this.partition = partition;
   }
 
-  Verification verify() {
+  public Verification verify() {
     if (Patience.briefly(() -> store.assets().find(asset)).isEmpty()) {
       throw cannot(ExitCode.INVALID, "this store has no such asset");
     }

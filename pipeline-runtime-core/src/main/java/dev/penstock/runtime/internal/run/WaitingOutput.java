@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** Tells whether output that was sealed some time ago is still fit to be shown. */
-final class WaitingOutput {
+public final class WaitingOutput {
   private static final int MAX_NAMED = 3;
 
   private WaitingOutput() {}
 
   /** Why one output of a run must not be published now; a sentence that starts in lower case. */
-  static Optional<String> objection(Ports ports, Layout layout, Upkeep.Held held)
+  public static Optional<String> objection(Ports ports, Layout layout, Upkeep.Held held)
       throws IOException {
     if (held.readAgain()) {
       return Optional.empty();
