@@ -1,7 +1,7 @@
 @import dev.penstock.runtime.InputAsset
-@import dev.penstock.runtime.internal.model.Context
-@import dev.penstock.runtime.internal.model.Pin
-@import dev.penstock.runtime.internal.model.Slot
+@import dev.penstock.runtime.internal.model.context.DefaultRunContext
+@import dev.penstock.runtime.internal.model.asset.PinnedInput
+@import dev.penstock.runtime.internal.model.asset.AssetSlot
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param RunRecord run
@@ -24,7 +24,7 @@
   </section>
 @endif
 !{var inputs = run.context().inputAssets();}
-!{var deleted = ((Context) run.context()).pins().stream().filter(Pin::deleted).map(Pin::slot).toList();}
+!{var deleted = ((DefaultRunContext) run.context()).pins().stream().filter(PinnedInput::deleted).map(PinnedInput::slot).toList();}
 @if(!inputs.isEmpty())
   <section class="card">
     <header><h2>Pinned inputs</h2></header>
@@ -36,7 +36,7 @@
           @if(input.version().isPresent())
             <td class="name"><a href="${Links.partition(input.asset(), input.partition())}">${input.asset()}</a></td>
             <td class="tight">${Words.partition(input.partition())}</td>
-            <td class="text"><code class="dim">${input.version().get()}</code>${deleted.contains(Slot.of(input)) ? " (deleted)" : ""}</td>
+            <td class="text"><code class="dim">${input.version().get()}</code>${deleted.contains(AssetSlot.of(input)) ? " (deleted)" : ""}</td>
           @else
             <td class="name">${input.asset()}</td>
             <td></td>

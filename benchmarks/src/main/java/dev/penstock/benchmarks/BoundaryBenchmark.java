@@ -1,7 +1,7 @@
 package dev.penstock.benchmarks;
 
 import dev.penstock.boundary.Boundary;
-import dev.penstock.runtime.internal.run.LogContext;
+import dev.penstock.runtime.internal.model.context.LogContext;
 import io.github.resilience4j.retry.Retry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;

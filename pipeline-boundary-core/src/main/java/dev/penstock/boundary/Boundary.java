@@ -2,9 +2,9 @@ package dev.penstock.boundary;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.spi.FailureClassifier;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -48,7 +48,7 @@ public final class Boundary {
 
   /** The name becomes a meter tag, so it must not vary with the data or the run. */
   public static Builder builder(String name) {
-    return new Builder(Names.require("boundary", name));
+    return new Builder(NameRules.require("boundary", name));
   }
 
   public String name() {
@@ -75,8 +75,8 @@ public final class Boundary {
         scope,
         subject.stated(
             new DatasetName(
-                Names.requireText("namespace", namespace),
-                Names.requireText("dataset name", name))));
+                NameRules.requireText("namespace", namespace),
+                NameRules.requireText("dataset name", name))));
   }
 
   /** Makes a call that changes nothing. */

@@ -14,11 +14,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.failure.Causes;
-import dev.penstock.runtime.internal.failure.Failures;
-import dev.penstock.runtime.internal.run.Harness;
-import dev.penstock.runtime.internal.run.RunServices;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.attempt.TestHarness;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.time.Duration;
@@ -129,7 +129,7 @@ final class Call<T extends @Nullable Object> {
       tries++;
       Progress progress = new Progress(kind.phase, unknown);
       try {
-        Harness harness = scope.harness();
+        TestHarness harness = scope.harness();
         return harness == null
             ? tryOnce(progress)
             : harness.intercept(
@@ -165,7 +165,7 @@ final class Call<T extends @Nullable Object> {
         throw e;
       }
       // The same interrupt has cut short any write that is nested in this try.
-      if (Causes.of(e).stream()
+      if (CauseChain.of(e).stream()
           .anyMatch(
               cause ->
                   cause instanceof BoundaryFailure inner
@@ -196,7 +196,7 @@ final class Call<T extends @Nullable Object> {
     return new JobFailure(
         Circumstances.of(progress.phase(), scope.isStopped()).lostContact(),
         "the try was interrupted at the boundary's budget of %s; set a longer budget if it needs more time"
-            .formatted(Plain.duration(scope.tuning().budget())));
+            .formatted(SafeText.duration(scope.tuning().budget())));
   }
 
   private void awaitTurn() {
@@ -224,7 +224,7 @@ final class Call<T extends @Nullable Object> {
     if (failed.isUnknown() || failed.failureClass().isRetryable()) {
       Duration pause = nextPause(failed).orElseThrow(() -> gaveUp(failed, ""));
       if (!scope.hasTimeFor(pause, startedAt)) {
-        throw gaveUp(failed, "There is no time left to wait " + Plain.duration(pause) + ". ");
+        throw gaveUp(failed, "There is no time left to wait " + SafeText.duration(pause) + ". ");
       }
       backOff(failed, pause, "trying again");
       return Optional.empty();
@@ -281,7 +281,7 @@ final class Call<T extends @Nullable Object> {
         scope.tuning().name(),
         failed.failureClass(),
         next,
-        Plain.duration(pause),
+        SafeText.duration(pause),
         failed.describe(scope));
     sleep(pause);
   }
@@ -341,6 +341,6 @@ final class Call<T extends @Nullable Object> {
     }
     return last == null
         ? null
-        : Failures.redact(last.thrown(), scope.redactor(), scope.classification());
+        : FailureAnalysis.redact(last.thrown(), scope.redactor(), scope.classification());
   }
 }

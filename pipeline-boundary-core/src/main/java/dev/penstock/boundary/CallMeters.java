@@ -3,7 +3,7 @@ package dev.penstock.boundary;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
@@ -59,7 +59,7 @@ final class CallMeters {
     } catch (RuntimeException | LinkageError e) {
       if (!warned) {
         warned = true;
-        LOG.warn("Cannot record a meter: {}", Redactor.PATTERNS.apply(e.toString()));
+        LOG.warn("Cannot record a meter: {}", SecretRedactor.PATTERNS.apply(e.toString()));
       }
     }
   }

@@ -3,11 +3,11 @@ package dev.penstock.boundary;
 import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.run.EffectGuard;
-import dev.penstock.runtime.internal.run.Ledger.State;
-import dev.penstock.runtime.internal.run.RunServices;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.attempt.RunEffects.State;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.publish.EffectGuard;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -29,7 +29,7 @@ final class EffectCall {
 
   EffectCall(Scope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
     this.scope = scope;
-    this.run = scope.requireRun("carry out the effect " + Plain.quote(name));
+    this.run = scope.requireRun("carry out the effect " + SafeText.quote(name));
     this.name = name;
     this.action = action;
     this.probe =
@@ -74,19 +74,19 @@ final class EffectCall {
   }
 
   private State send(Call<Boolean> call) {
-    List<EffectGuard.Watch> watches =
+    List<EffectGuard.EffectWatch> watches =
         run.spec().outputs().stream()
             .map(output -> run.output(output.asset()).effectGuard().watch(name))
             .toList();
     try {
       call.make();
       // A refusal here leaves the effect unknown, so that no attempt skips it or repeats it.
-      watches.forEach(EffectGuard.Watch::requireUntouched);
+      watches.forEach(EffectGuard.EffectWatch::requireUntouched);
       return State.LANDED;
     } catch (BoundaryFailure e) {
       throw e.failureClass() == OUTCOME_UNKNOWN ? e.asUnknown(e.getMessage() + " " + wayOut()) : e;
     } finally {
-      watches.forEach(EffectGuard.Watch::close);
+      watches.forEach(EffectGuard.EffectWatch::close);
     }
   }
 
@@ -121,7 +121,7 @@ final class EffectCall {
   }
 
   private String wayOut() {
-    String word = Names.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
+    String word = NameRules.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
     return "Once you know, run: pipeline effects settle %s %s --landed|--not-landed --reason TEXT"
         .formatted(run.context().runId(), word);
   }

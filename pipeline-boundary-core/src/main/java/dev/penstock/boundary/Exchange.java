@@ -6,7 +6,7 @@ import dev.penstock.boundary.internal.classify.HttpClassifier;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.net.URI;
@@ -71,7 +71,7 @@ record Exchange(
       // The client's timeout ends with the headers, and would wait for a stalled body for ever.
       response = pending.get(MILLISECONDS.convert(limit.plus(GRACE)), MILLISECONDS);
     } catch (TimeoutException e) {
-      throw new HttpTimeoutException("no whole response within " + Plain.duration(limit));
+      throw new HttpTimeoutException("no whole response within " + SafeText.duration(limit));
     } catch (ExecutionException e) {
       if (accepted.get() || client.followRedirects() != HttpClient.Redirect.NEVER) {
         doubtIfCommitting(progress);

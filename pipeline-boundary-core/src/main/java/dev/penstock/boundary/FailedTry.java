@@ -7,8 +7,8 @@ import static dev.penstock.runtime.FailureClass.UNCLASSIFIED;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.failure.Causes;
-import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
 import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
 import java.time.Duration;
 import java.util.Optional;
@@ -19,7 +19,7 @@ import java.util.concurrent.ExecutionException;
 record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised) {
   static FailedTry of(Throwable thrown, Progress progress, Scope scope) {
     // Beneath these wrappers, it was another thread that was interrupted.
-    if (Causes.of(thrown).stream()
+    if (CauseChain.of(thrown).stream()
         .takeWhile(e -> !(e instanceof ExecutionException || e instanceof CompletionException))
         .anyMatch(InterruptedException.class::isInstance)) {
       Thread.currentThread().interrupt();
@@ -29,7 +29,7 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
     }
     Circumstances circumstances = Circumstances.of(progress.phase(), scope.isStopped());
     Optional<FailureClass> found =
-        Failures.classify(thrown, circumstances, scope.tuning().classifiers());
+        FailureAnalysis.classify(thrown, circumstances, scope.tuning().classifiers());
     return new FailedTry(
         thrown, found.orElse(circumstances.unlessCommitting(UNCLASSIFIED)), found.isPresent());
   }
@@ -49,7 +49,7 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
 
   /** The pause, or the one that the other side asked for if that is longer. */
   Duration atLeast(Duration pause) {
-    return Causes.of(thrown).stream()
+    return CauseChain.of(thrown).stream()
         .filter(JobFailure.class::isInstance)
         .flatMap(failure -> ((JobFailure) failure).retryAfter().stream())
         .findFirst()
@@ -59,7 +59,7 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
 
   /** A clause with no full stop. */
   String describe(Scope scope) {
-    String text = Failures.describe(thrown, scope.redactor(), scope.classification());
+    String text = FailureAnalysis.describe(thrown, scope.redactor(), scope.classification());
     return text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.boundary.internal.directory.Disk;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

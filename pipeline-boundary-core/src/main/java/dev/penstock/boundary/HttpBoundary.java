@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

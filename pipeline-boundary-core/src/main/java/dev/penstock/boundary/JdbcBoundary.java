@@ -1,10 +1,10 @@
 package dev.penstock.boundary;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.run.RunServices;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.sql.Connection;
 import java.util.Optional;
@@ -51,7 +51,7 @@ public final class JdbcBoundary {
    */
   public static JdbcBoundary of(Boundary boundaryInRun, String connectionName) {
     RunServices run =
-        boundaryInRun.scope().requireRun("use the connection " + Plain.quote(connectionName));
+        boundaryInRun.scope().requireRun("use the connection " + SafeText.quote(connectionName));
     return new JdbcBoundary(boundaryInRun, run.connection(connectionName), "");
   }
 
@@ -60,7 +60,7 @@ public final class JdbcBoundary {
    * otherwise just the database.
    */
   public JdbcBoundary table(String table) {
-    return new JdbcBoundary(boundary, dataSource, Names.requireText("table", table));
+    return new JdbcBoundary(boundary, dataSource, NameRules.requireText("table", table));
   }
 
   /** Runs a transaction that changes nothing. It is read-only where the driver can make it so. */

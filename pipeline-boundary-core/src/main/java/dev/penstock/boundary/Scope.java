@@ -3,9 +3,9 @@ package dev.penstock.boundary;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.run.Harness;
-import dev.penstock.runtime.internal.run.RunServices;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.attempt.TestHarness;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
   private final Tuning tuning;
   private final @Nullable RunServices run;
-  private final @Nullable Harness harness;
+  private final @Nullable TestHarness harness;
   private final Threshold threshold;
   private final Ticker ticker;
   private final LogIds logIds;
@@ -25,7 +25,7 @@ final class Scope {
     this(tuning, run, run == null ? null : run.harness());
   }
 
-  private Scope(Tuning tuning, @Nullable RunServices run, @Nullable Harness harness) {
+  private Scope(Tuning tuning, @Nullable RunServices run, @Nullable TestHarness harness) {
     this.tuning = tuning;
     this.harness = harness;
     threshold =
@@ -45,11 +45,11 @@ final class Scope {
 
   /** A boundary that is in no run is still under the harness of the thread that calls it. */
   Scope onThisThread() {
-    Harness lent = run == null ? Harness.current() : null;
+    TestHarness lent = run == null ? TestHarness.current() : null;
     return lent == null ? this : new Scope(tuning, null, lent);
   }
 
-  @Nullable Harness harness() {
+  @Nullable TestHarness harness() {
     return harness;
   }
 
@@ -121,8 +121,8 @@ final class Scope {
     }
   }
 
-  Redactor redactor() {
-    return run == null ? Redactor.PATTERNS : run.redactor();
+  SecretRedactor redactor() {
+    return run == null ? SecretRedactor.PATTERNS : run.redactor();
   }
 
   Classification classification() {

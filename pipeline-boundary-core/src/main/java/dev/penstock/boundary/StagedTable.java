@@ -8,8 +8,8 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
-import dev.penstock.runtime.internal.run.OutputServices;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -87,7 +87,7 @@ public final class StagedTable {
    */
   public void delete(List<? extends List<? extends @Nullable Object>> keys) {
     String table = output.deletionsTable();
-    OutputSpec.Table spec = output.spec().table().orElseThrow();
+    OutputSpec.TableSpec spec = output.spec().table().orElseThrow();
     List<String> names =
         Stream.concat(spec.keys().stream().distinct(), spec.versionColumn().stream()).toList();
     requireWidth("deletions", keys, names);

@@ -1,8 +1,8 @@
 package dev.penstock.boundary;
 
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Touch;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.util.Optional;
 
 /** The data that a boundary's calls are about, which becomes part of their run's lineage. */
@@ -10,16 +10,16 @@ final class Subject {
   private final String boundary;
   private final Optional<DatasetName> stated;
   private final boolean recorded;
-  private final Touch read;
-  private final Touch written;
+  private final DatasetAccess read;
+  private final DatasetAccess written;
 
   private Subject(String boundary, Optional<DatasetName> stated, boolean recorded) {
     this.boundary = boundary;
     this.stated = stated;
     this.recorded = recorded;
     DatasetName dataset = stated.orElse(new DatasetName(DatasetName.OURS, boundary));
-    read = new Touch(dataset, boundary, false);
-    written = new Touch(dataset, boundary, true);
+    read = new DatasetAccess(dataset, boundary, false);
+    written = new DatasetAccess(dataset, boundary, true);
   }
 
   /** Known by the boundary's name alone, unless an adapter knows better. */
@@ -44,7 +44,7 @@ final class Subject {
 
   void note(RunServices run, Call.Kind kind, DatasetName found) {
     if (recorded) {
-      run.touched(new Touch(stated.orElse(found), boundary, kind != Call.Kind.READ));
+      run.touched(new DatasetAccess(stated.orElse(found), boundary, kind != Call.Kind.READ));
     }
   }
 }

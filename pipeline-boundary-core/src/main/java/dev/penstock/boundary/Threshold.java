@@ -1,6 +1,6 @@
 package dev.penstock.boundary;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Duration;
 
 /** Stops calls to a system that keeps failing, and lets one through after each rest. */
@@ -40,7 +40,7 @@ final class Threshold {
 
   String refusal() {
     return "%s in a row failed, so it is left alone for %s"
-        .formatted(Plain.count(limit, "call"), Plain.duration(rest));
+        .formatted(SafeText.count(limit, "call"), SafeText.duration(rest));
   }
 
   private synchronized boolean admitsTrial(long now) {

@@ -1,7 +1,7 @@
 package dev.penstock.boundary;
 
-import dev.penstock.runtime.internal.run.Harness;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.attempt.TestHarness;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ interface Ticker {
       };
 
   /** Time in which a pause passes at once. */
-  static Ticker skipping(Harness harness) {
+  static Ticker skipping(TestHarness harness) {
     return new Ticker() {
       @Override
       public long nanos() {

@@ -3,7 +3,7 @@ package dev.penstock.boundary;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.run.Daemons;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -226,7 +226,7 @@ final class Transaction implements AutoCloseable {
       Statement statement = running;
       if (statement != null) {
         // A cancel opens a connection of its own, which may hang as well.
-        Daemons.start("cancel", () -> cancel(statement)).join(CANCEL_WAIT.toMillis());
+        DaemonThreads.start("cancel", () -> cancel(statement)).join(CANCEL_WAIT.toMillis());
       }
       connection.abort(Runnable::run);
     } catch (SQLException | InterruptedException | RuntimeException e) {

@@ -1,6 +1,6 @@
 package dev.penstock.boundary;
 
-import dev.penstock.runtime.internal.run.Daemons;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class TryTimer {
   private volatile boolean expired;
 
   void start(Duration limit) {
-    alarm = Daemons.after(limit, this::expire);
+    alarm = DaemonThreads.after(limit, this::expire);
     enclosing = RUNNING.get();
     RUNNING.set(this);
   }
@@ -71,7 +71,7 @@ final class TryTimer {
     interrupted = !thread.isInterrupted();
     thread.interrupt();
     if (unblock != null) {
-      Daemons.start("unblock", unblock);
+      DaemonThreads.start("unblock", unblock);
     }
   }
 }

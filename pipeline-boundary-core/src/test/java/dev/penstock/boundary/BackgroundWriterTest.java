@@ -6,7 +6,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.internal.command.CommandJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

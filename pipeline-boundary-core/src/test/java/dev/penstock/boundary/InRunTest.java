@@ -16,7 +16,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.InvocationHandler;

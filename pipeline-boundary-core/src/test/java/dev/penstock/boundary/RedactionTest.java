@@ -11,9 +11,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.failure.Causes;
-import dev.penstock.runtime.internal.failure.Failures;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
@@ -119,13 +119,13 @@ class RedactionTest {
     SQLException next = new SQLException("b", "40003", first);
     first.setNextException(next);
 
-    assertThat(Causes.of(first)).containsExactly(first, next);
-    assertThat(Failures.classify(first, Phase.EXECUTE, false)).contains(OUTCOME_UNKNOWN);
-    assertThat(Failures.classify(new JobFailure(AUTH, "No.", first), Phase.EXECUTE, false))
+    assertThat(CauseChain.of(first)).containsExactly(first, next);
+    assertThat(FailureAnalysis.classify(first, Phase.EXECUTE, false)).contains(OUTCOME_UNKNOWN);
+    assertThat(FailureAnalysis.classify(new JobFailure(AUTH, "No.", first), Phase.EXECUTE, false))
         .contains(AUTH);
   }
 
   private static String describe(Throwable thrown, Classification classification) {
-    return Failures.describe(thrown, new Redactor(List.of("hunter22")), classification);
+    return FailureAnalysis.describe(thrown, new SecretRedactor(List.of("hunter22")), classification);
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
 import java.io.IOException;
@@ -40,7 +40,7 @@ class VersionFilesTest {
   void aListOfRunsCarriesTotalsAndNoFileNames() {
     Materialization version = listed.outputs().get(0);
 
-    assertThat(Json.write(listed.outputs()))
+    assertThat(JsonCodec.write(listed.outputs()))
         .contains(version.storageRef())
         .doesNotContain("canary");
     assertThat(version.fileCount()).isEqualTo(2);

@@ -3,7 +3,7 @@ package dev.penstock.controlplane;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.ControlPlane;
 import java.time.Clock;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class JdbcControlPlane {
     private Optional<String> password = Optional.empty();
     private Optional<String> environment = Optional.empty();
     private Optional<Clock> clock = Optional.empty();
-    private String actor = Settings.defaultActor();
+    private String actor = WorkerSettings.defaultActor();
 
     private Builder(String url, @Nullable DataSource dataSource) {
       this.url = url;

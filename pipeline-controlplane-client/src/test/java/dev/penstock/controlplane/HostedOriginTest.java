@@ -8,8 +8,8 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.StoredAttempt;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.store.ControlPlane;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -39,12 +39,12 @@ class HostedOriginTest {
       RunResult again = runtime.execute(request("w-2", 1), run -> {});
 
       assertThat(again.wasExecuted()).isFalse();
-      List<Origin> origins =
+      List<LaunchOrigin> origins =
           again.run().attempts().stream().map(each -> ((StoredAttempt) each).origin()).toList();
       assertThat(origins)
           .extracting(origin -> origin.launcher().orElseThrow().describe())
           .containsExactly("temporal orders, run w-1, try 1", "temporal orders, run w-1, try 2");
-      assertThat(origins.get(1).parent().map(Origin.Parent::runId)).hasValue(PARENT);
+      assertThat(origins.get(1).parent().map(LaunchOrigin.ParentRun::runId)).hasValue(PARENT);
       assertThat(origins.get(1).sources())
           .hasToString("{interval=builder, launcher=builder, lineageParent=variable}");
     }

@@ -10,22 +10,22 @@ import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -52,7 +52,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Tries every route with no token, with each role, and with another pipeline's token. */
 class AccessTest extends OnServer {
-  private static final List<Token.Role> ROLES = List.of(Token.Role.values());
+  private static final List<AccessToken.Role> ROLES = List.of(AccessToken.Role.values());
 
   /** One line of {@code access.txt}, which explains its columns. */
   private record Row(String method, String path, String roles, String stranger, String body) {
@@ -61,8 +61,8 @@ class AccessTest extends OnServer {
       return new Row(cells[0], cells[1], cells[2], cells[3], cells.length > 4 ? cells[4] : "");
     }
 
-    boolean admits(Token.Role role) {
-      return roles.indexOf(role.word().charAt(role == Token.Role.ADMIN ? 1 : 0)) >= 0;
+    boolean admits(AccessToken.Role role) {
+      return roles.indexOf(role.word().charAt(role == AccessToken.Role.ADMIN ? 1 : 0)) >= 0;
     }
 
     /** The console's are entered with the cookie that a token was traded for. */
@@ -90,7 +90,7 @@ class AccessTest extends OnServer {
   void whatCanBeReadCanBeReadOfAPipelineThatHasNeverRun() throws IOException {
     served.direct().deployments().deploy(List.of(pipeline("orders").build()));
     values.putAll(Map.of("pipelineId", "orders", "asset", "gold.orders"));
-    secrets.put("reader", served.token("reader", Token.Role.READER));
+    secrets.put("reader", served.token("reader", AccessToken.Role.READER));
 
     assertThat(table())
         .filteredOn(
@@ -122,7 +122,7 @@ class AccessTest extends OnServer {
       assertThat(problem(reply, 401)).as("with the token '%s'", unfit).contains("token");
       assertThat(reply.headers().firstValue("WWW-Authenticate")).contains("Bearer");
     }
-    for (Token.Role role : ROLES) {
+    for (AccessToken.Role role : ROLES) {
       expect(row, role.word(), row.admits(role));
     }
     expect(row, "stranger", row.stranger().equals("admitted"));
@@ -161,16 +161,16 @@ class AccessTest extends OnServer {
         Call.ALL.values().stream().filter(each -> each.path().equals(row.path())).findAny();
     String body = call.filter(each -> !each.isTransfer()).map(this::arguments).orElse(row.body());
     if (row.isPage()) {
-      String session = Token.newSecret();
+      String session = AccessToken.newSecret();
       if (!name.isEmpty() && !name.equals("unknown")) {
-        new CallerCredentials(served.direct()).signIn(Ids.digest(secrets.get(name)), Ids.digest(session));
+        new CallerCredentials(served.direct()).signIn(UniqueIds.digest(secrets.get(name)), UniqueIds.digest(session));
       }
       HttpRequest.Builder request = request(path, "").header("Sec-Fetch-Site", "same-origin");
       return (name.isEmpty() ? request : request.header("Cookie", Reception.COOKIE + "=" + session))
           .method(
               row.method(),
               HttpRequest.BodyPublishers.ofString(
-                  "reason=text&csrf=" + Ids.digest("csrf " + session)));
+                  "reason=text&csrf=" + UniqueIds.digest("csrf " + session)));
     }
     return request(path, secrets.get(name))
         .method(row.method(), HttpRequest.BodyPublishers.ofString(body));
@@ -224,10 +224,10 @@ class AccessTest extends OnServer {
     Definition definition = checked("orders").build();
     store.deployments().deploy(List.of(definition));
     RunRecord run = run(store, checked("orders"), writes("id\n1\n1\n")).run();
-    Order order = store.dispatch().order(run.runId());
-    Slot slot = Slot.of("gold.orders", PARTITION);
-    Tally tally = new Tally(Map.of(), List.of(), Optional.empty());
-    Fault fault = Fault.of(FailureClass.BAD_DATA, "No.");
+    LaunchableRun order = store.dispatch().order(run.runId());
+    AssetSlot slot = AssetSlot.of("gold.orders", PARTITION);
+    AttemptProgress tally = new AttemptProgress(Map.of(), List.of(), Optional.empty());
+    StoredFailure fault = StoredFailure.of(FailureClass.BAD_DATA, "No.");
     BackfillRequest request =
         BackfillRequest.builder(definition, DAY.minusDays(1), DAY.minusDays(1)).build();
     Stream.of("runId", "id", "subject").forEach(name -> values.put(name, run.runId()));
@@ -240,44 +240,44 @@ class AccessTest extends OnServer {
     values.putAll(
         Map.of("definition", definition, "definitions", List.of(definition), "request", request));
     values.put("backfill", store.backfills().open(request).id());
-    values.put("lease", new Workers.Lease(run.runId(), 1));
-    values.put("submission", new Submission(List.of(), List.of(), Map.of(), tally));
+    values.put("lease", new AttemptStore.AttemptLease(run.runId(), 1));
+    values.put("submission", new GateSubmission(List.of(), List.of(), Map.of(), tally));
     values.put("ask", ask(definition, DAY));
     values.put("marker", new Sink.Marker("store", 1, "version", Optional.empty()));
-    values.put("version", new Upkeep.Dead(slot, "version"));
+    values.put("version", new PublicationStore.RetiredVersion(slot, "version"));
     values.put(
-        "takeover", new Takeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));
+        "takeover", new MarkerTakeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));
     values.put(
         "progress",
-        new Upkeep.TableProgress(Optional.of("other"), Optional.empty(), Optional.empty()));
+        new PublicationStore.TableProgress(Optional.of("other"), Optional.empty(), Optional.empty()));
 
     values.put("format", Greeting.FORMAT);
     values.put("arrival", Arrival.of("gold.orders", "/feed"));
-    values.put("queue", new Dispatch.Queue(Optional.empty(), Set.of("orders"), true));
-    values.putAll(Map.of("role", Token.Role.READER, "scope", Scope.STORE));
+    values.put("queue", new DispatchStore.RunQueue(Optional.empty(), Set.of("orders"), true));
+    values.putAll(Map.of("role", AccessToken.Role.READER, "scope", TokenScope.STORE));
     values.put(
         "launch",
-        new Launch(
-            Ids.next(),
-            Ids.next(),
+        new LaunchCommand(
+            UniqueIds.next(),
+            UniqueIds.next(),
             order.definition().spec(),
             "/",
             order.ask(),
             order.layouts(),
             served.settings().worker(),
-            Origin.NONE));
+            LaunchOrigin.NONE));
 
     ROLES.forEach(role -> secrets.put(role.word(), served.token(role.word(), role)));
-    secrets.put("stranger", served.token("stranger", Token.Role.ADMIN, "stock"));
-    secrets.put("owner", served.token("owner", Token.Role.ADMIN, "ord*"));
+    secrets.put("stranger", served.token("stranger", AccessToken.Role.ADMIN, "stock"));
+    secrets.put("owner", served.token("owner", AccessToken.Role.ADMIN, "ord*"));
     secrets.putAll(
         Map.of(
             "",
             "",
             "unknown",
-            Token.newSecret(),
+            AccessToken.newSecret(),
             "revoked",
-            served.token("revoked", Token.Role.ADMIN)));
+            served.token("revoked", AccessToken.Role.ADMIN)));
     store.tokens().revoke("revoked", "for this test");
   }
 

@@ -7,14 +7,14 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -47,7 +47,7 @@ class ChoresTest extends OnServer {
 
   @Test
   void eachFiringAndTriggerIsOneRunAndNoneIsLaunched() {
-    Store store = served.direct();
+    RuntimeStore store = served.direct();
     Definition feed = pipeline("feed").input(Input.of("raw.feed")).cron("0 2 * * *").build();
     store.deployments().deploy(List.of(pipeline("orders").cron("0 2 * * *").build(), feed));
     start(Map.of(), Vigil.GRACE);
@@ -62,7 +62,7 @@ class ChoresTest extends OnServer {
                 run.status() == RunStatus.READY
                     && run.attempts().isEmpty()
                     && run.requestedBy().equals("server"));
-    Dispatch.Queue feeds = new Dispatch.Queue(Optional.empty(), Set.of("feed"), true);
+    DispatchStore.RunQueue feeds = new DispatchStore.RunQueue(Optional.empty(), Set.of("feed"), true);
     assertThat(store.dispatch().offer(feeds, Set.of()).order()).isEmpty();
     assertThat(store.runs().list("feed", 99))
         .hasSize(3)
@@ -77,24 +77,24 @@ class ChoresTest extends OnServer {
 
   @Test
   void aLeaseThatRanOutIsEndedOrTakenOverOnlyOnceItsWorkerHasHadTimeToBeHeard() {
-    Store store = served.direct();
+    RuntimeStore store = served.direct();
     Definition.Builder quiet = Definition.builder("silent", "data-team");
     Definition silent = quiet.build();
     store.deployments().deploy(List.of(silent, pipeline("orders").cron("0 2 * * *").build()));
-    String runId = served.direct().runs().request("silent", Ids.next(), ask(silent, DAY)).runId();
+    String runId = served.direct().runs().request("silent", UniqueIds.next(), ask(silent, DAY)).runId();
     store.backfills().open(BackfillRequest.builder(silent, DAY, DAY).build());
-    Launch launch =
-        new Launch(
-            Ids.next(),
-            Ids.next(),
+    LaunchCommand launch =
+        new LaunchCommand(
+            UniqueIds.next(),
+            UniqueIds.next(),
             ((LoadedDefinition) silent).spec(),
             ((LoadedDefinition) silent).folder().toString(),
             ask(silent, DAY),
             List.of(),
             served.settings().worker(),
-            Origin.NONE);
+            LaunchOrigin.NONE);
     assertThat(store.workers().launch(launch).claimed()).isTrue();
-    Store justBack = start(Map.of(), Duration.ofHours(1));
+    RuntimeStore justBack = start(Map.of(), Duration.ofHours(1));
 
     for (int days = 1; days <= 3; days++) {
       int firings = days;
@@ -104,7 +104,7 @@ class ChoresTest extends OnServer {
     assertThat(
             justBack
                 .dispatch()
-                .offer(new Dispatch.Queue(Optional.empty(), Set.of("silent"), true), Set.of())
+                .offer(new DispatchStore.RunQueue(Optional.empty(), Set.of("silent"), true), Set.of())
                 .order())
         .isEmpty();
     assertThat(run(justBack, quiet, run -> {}).exitCode()).isEqualTo(ExitCode.BUSY);
@@ -121,7 +121,7 @@ class ChoresTest extends OnServer {
   @Test
   void whatWasApprovedFromAfarIsShownToReaders() throws IOException {
     String runId = run(served.direct(), checked("orders"), writes("id\n1\n1\n")).run().runId();
-    client("steward", Token.Role.APPROVER).consent().approve(runId, "seen", false);
+    client("steward", AccessToken.Role.APPROVER).consent().approve(runId, "seen", false);
     Path link = folder.resolve("home/assets/gold.orders/current/" + PARTITION);
     assertThat(link).doesNotExist();
 
@@ -138,7 +138,7 @@ class ChoresTest extends OnServer {
     Path location = folder.resolve("home/assets/gold.orders");
     Files.move(location, folder.resolve("on-another-machine"));
     Stream.of(runId, other)
-        .forEach(id -> client("steward", Token.Role.APPROVER).consent().approve(id, "seen", false));
+        .forEach(id -> client("steward", AccessToken.Role.APPROVER).consent().approve(id, "seen", false));
 
     start(Map.of(), Vigil.GRACE);
 
@@ -153,7 +153,7 @@ class ChoresTest extends OnServer {
     LineageBackend backend = closing(new LineageBackend());
     backend.answer(body -> 503);
     start(Map.of("OPENLINEAGE_URL", backend.url()), Vigil.GRACE);
-    run(client("fleet", Token.Role.WORKER), pipeline("orders"), writes("x"));
+    run(client("fleet", AccessToken.Role.WORKER), pipeline("orders"), writes("x"));
     await("it has been tried", () -> !backend.posts().isEmpty());
 
     backend.answer(body -> 201);
@@ -174,7 +174,7 @@ class ChoresTest extends OnServer {
     for (int server = 0; server < 2; server++) {
       Vigil vigil = new Vigil(grace);
       store = vigil.over(served.direct());
-      closing(new Chores(store, Settings.fromEnvironment(all), vigil));
+      closing(new Chores(store, WorkerSettings.fromEnvironment(all), vigil));
     }
     return store;
   }

@@ -11,8 +11,8 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
@@ -40,7 +40,7 @@ class ClientTest extends OnServer {
   @BeforeEach
   void putAProxyInFront() throws IOException {
     front = closing(new Front(served.url()));
-    secret = served.token("nightly", Token.Role.ADMIN);
+    secret = served.token("nightly", AccessToken.Role.ADMIN);
   }
 
   @Test
@@ -199,7 +199,7 @@ class ClientTest extends OnServer {
 
   @Test
   void anotherEnvironmentIsRefusedAndOnlyAnAdminNamesTheFirst() {
-    HttpControlPlane.builder(front.url(), served.token("job", Token.Role.WORKER))
+    HttpControlPlane.builder(front.url(), served.token("job", AccessToken.Role.WORKER))
         .environment("dev")
         .open();
     through().environment("prod").open();

@@ -10,19 +10,19 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.internal.run.Dispatcher;
-import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.Publication;
@@ -43,7 +43,7 @@ import org.junit.jupiter.api.Test;
 /** Runs that are asked for, and what a worker may be handed. */
 class DispatchTest extends OnServer {
   private static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
-  private static final Dispatch.Queue WORK = new Dispatch.Queue(Optional.empty(), Set.of(), true);
+  private static final DispatchStore.RunQueue WORK = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
 
   private final Definition orders = pipeline("orders").build();
   private final Definition.Builder planted =
@@ -54,15 +54,15 @@ class DispatchTest extends OnServer {
   void deploy() {
     served.setTime(NOON);
     served.direct().deployments().deploy(List.of(orders));
-    worker = client("fleet", Token.Role.WORKER);
+    worker = client("fleet", AccessToken.Role.WORKER);
   }
 
   @Test
   void aRequestIsOneRunHoweverOftenItIsMadeAndHoweverManyWorkersLook() throws Exception {
-    String id = Ids.next();
+    String id = UniqueIds.next();
     RunRecord asked = worker.runs().request("orders", id, ask(orders, DAY));
     assertThat(worker.runs().request("orders", id, ask(orders, DAY))).isEqualTo(asked);
-    assertThat(worker.runs().request("orders", Ids.next(), ask(orders, DAY))).isEqualTo(asked);
+    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY))).isEqualTo(asked);
     worker
         .backfills()
         .open(BackfillRequest.builder(orders, DAY.minusDays(6), DAY).parallelism(3).build());
@@ -81,7 +81,7 @@ class DispatchTest extends OnServer {
 
     assertThat(executed)
         .containsExactlyInAnyOrderElementsOf(DAY.minusDays(6).datesUntil(DAY.plusDays(1)).toList());
-    assertThat(worker.runs().request("orders", Ids.next(), ask(orders, DAY)).runId()).isEqualTo(id);
+    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)).runId()).isEqualTo(id);
     assertThat(worker.backfills().list(1).get(0).status()).isEqualTo(Backfill.Status.COMPLETE);
     assertThat(worker.dispatch().offer(WORK, Set.of()).order()).isEmpty();
   }
@@ -94,7 +94,7 @@ class DispatchTest extends OnServer {
         };
     String launched = run(worker, pipeline("orders"), fails).run().runId();
     String requested =
-        worker.runs().request("orders", Ids.next(), ask(orders, DAY.minusDays(1))).runId();
+        worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY.minusDays(1))).runId();
     work(fails);
 
     RunRecord left = worker.runs().retry(launched, "mended");
@@ -108,13 +108,13 @@ class DispatchTest extends OnServer {
 
   @Test
   void aRequestThatCannotBeMetOpensNothing() {
-    String id = worker.runs().request("orders", Ids.next(), ask(orders, DAY)).runId();
-    Ask noInterval =
-        ((Request) RunRequest.builder(Definition.builder("orders", "x").build()).build()).ask();
+    String id = worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)).runId();
+    RunOptions noInterval =
+        ((DefaultRunRequest) RunRequest.builder(Definition.builder("orders", "x").build()).build()).ask();
 
-    assertThatThrownBy(() -> worker.runs().request("stock", Ids.next(), ask(orders, DAY)))
+    assertThatThrownBy(() -> worker.runs().request("stock", UniqueIds.next(), ask(orders, DAY)))
         .hasMessageContaining("it is not deployed");
-    assertThatThrownBy(() -> worker.runs().request("orders", Ids.next(), noInterval))
+    assertThatThrownBy(() -> worker.runs().request("orders", UniqueIds.next(), noInterval))
         .hasMessageContaining("no interval was given");
     assertThatThrownBy(() -> worker.runs().request("orders", id, ask(orders, DAY.minusDays(1))))
         .hasMessageContaining("Choose a new key");
@@ -123,7 +123,7 @@ class DispatchTest extends OnServer {
 
   @Test
   void whoeverMayNotDeployCannotPutAProgramIntoWhatIsDue() {
-    worker.runs().request("orders", Ids.next(), ask(orders, DAY));
+    worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY));
     worker
         .backfills()
         .open(BackfillRequest.builder(orders, DAY.minusDays(1), DAY.minusDays(1)).build());
@@ -149,7 +149,7 @@ class DispatchTest extends OnServer {
             run -> {
               throw new JobFailure(FailureClass.TRANSIENT, "Later.");
             });
-    assertThat(worker.runs().request("orders", Ids.next(), ask(orders, DAY)).runId())
+    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)).runId())
         .isEqualTo(ready.run().runId());
     worker.backfills().open(BackfillRequest.builder(orders, DAY, DAY).build());
     worker
@@ -158,7 +158,7 @@ class DispatchTest extends OnServer {
 
     for (int hours = 1; hours <= 3; hours++) {
       served.setTime(NOON.plus(Duration.ofHours(hours)));
-      Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), Set.of(), hours != 2);
+      DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.empty(), Set.of(), hours != 2);
       assertThat(worker.dispatch().offer(queue, Set.of()).order()).isEmpty();
     }
   }
@@ -170,9 +170,9 @@ class DispatchTest extends OnServer {
             worker,
             pipeline("orders"),
             run -> {
-              Submission.Version version =
-                  new Submission.Version(
-                      Slot.of("gold.orders", PARTITION),
+              GateSubmission.SubmittedVersion version =
+                  new GateSubmission.SubmittedVersion(
+                      AssetSlot.of("gold.orders", PARTITION),
                       "../../elsewhere",
                       true,
                       "/",
@@ -180,17 +180,17 @@ class DispatchTest extends OnServer {
                       Optional.empty(),
                       "",
                       Optional.empty());
-              Submission submission =
-                  new Submission(
+              GateSubmission submission =
+                  new GateSubmission(
                       List.of(version),
                       List.of(),
                       Map.of(),
-                      new Tally(Map.of(), List.of(), Optional.empty()));
+                      new AttemptProgress(Map.of(), List.of(), Optional.empty()));
               assertThatThrownBy(
                       () ->
                           worker
                               .workers()
-                              .decide(new Workers.Lease(run.context().runId(), 1), submission))
+                              .decide(new AttemptStore.AttemptLease(run.context().runId(), 1), submission))
                   .hasMessageContaining("Cannot use the version name");
               writes("x").run(run);
             });
@@ -198,7 +198,7 @@ class DispatchTest extends OnServer {
   }
 
   private void work(Job job) {
-    Engine engine = (Engine) runtime(worker);
-    new Dispatcher(worker, order -> Report.of(engine.execute(order, job))).work(Set.of(), 2, true);
+    DefaultPipelineRuntime engine = (DefaultPipelineRuntime) runtime(worker);
+    new RunDispatcher(worker, order -> LaunchReport.of(engine.execute(order, job))).work(Set.of(), 2, true);
   }
 }

@@ -8,7 +8,7 @@ import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Problem;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.server.internal.Listening;
 import dev.penstock.server.internal.StoreServer;
@@ -41,7 +41,7 @@ class LimitsTest extends OnServer {
 
   @Test
   void aTokenPastItsRateIsTurnedAwayWhileItsHeartbeatsAndOtherTokensGoOn() {
-    String secret = served.token("fleet", Token.Role.WORKER);
+    String secret = served.token("fleet", AccessToken.Role.WORKER);
     RunResult result =
         run(
             served.direct(),
@@ -58,7 +58,7 @@ class LimitsTest extends OnServer {
 
     assertThat(result.cause()).isEmpty();
     assertThat(
-            post(FIND, served.token("other", Token.Role.READER), "{\"runId\": \"r\"}").statusCode())
+            post(FIND, served.token("other", AccessToken.Role.READER), "{\"runId\": \"r\"}").statusCode())
         .isEqualTo(200);
     assertThat(audited("refused.rate"))
         .extracting(AuditEntry::actor)
@@ -68,9 +68,9 @@ class LimitsTest extends OnServer {
 
   @Test
   void aHeartbeatGetsThroughAServerThatHasNoRoomForAnythingElse() {
-    String worker = served.token("fleet", Token.Role.WORKER);
+    String worker = served.token("fleet", AccessToken.Role.WORKER);
     List<String> others =
-        IntStream.range(0, 32).mapToObj(i -> served.token("slow-" + i, Token.Role.READER)).toList();
+        IntStream.range(0, 32).mapToObj(i -> served.token("slow-" + i, AccessToken.Role.READER)).toList();
     RunResult result =
         run(
             served.direct(),
@@ -91,7 +91,7 @@ class LimitsTest extends OnServer {
 
   @Test
   void aBodyThatIsTooLargeIsRefusedUnreadAndAuditedHoweverItIsPacked() throws IOException {
-    String secret = served.token("fleet", Token.Role.WORKER);
+    String secret = served.token("fleet", AccessToken.Role.WORKER);
     Socket declared =
         raw("POST " + FIND, "Authorization: Bearer " + secret, "Content-Length: 99999999999");
     assertThat(new String(declared.getInputStream().readNBytes(12), UTF_8))
@@ -125,7 +125,7 @@ class LimitsTest extends OnServer {
     causes.put(lease + "{\"runId\": \"r\", \"attempt\": \"hunter2\"}}", "'lease.attempt'");
     causes.put(lease + "{\"runId\": \"r\", \"attempt\": 0}}", "attempts count from 1");
     causes.put("{\"soFar\": {\"progress\": {\"rows\": null}, \"touched\": []}}", "'soFar.progress");
-    String secret = served.token("fleet", Token.Role.WORKER);
+    String secret = served.token("fleet", AccessToken.Role.WORKER);
 
     causes.forEach(
         (body, cause) ->
@@ -149,7 +149,7 @@ class LimitsTest extends OnServer {
 
   @Test
   void aRouteWithNoParametersPassesNoneOver() {
-    String secret = served.token("fleet", Token.Role.WORKER);
+    String secret = served.token("fleet", AccessToken.Role.WORKER);
     assertThat(problem(post("/api/v1/lineage?dryRun=true", secret, "{}"), 400))
         .contains("takes no parameters");
     assertThat(problem(send(request("/metrics?pipeline=orders", secret)), 400))

@@ -11,10 +11,10 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
 import java.io.IOException;
@@ -71,7 +71,7 @@ abstract class OnServer {
     return resource;
   }
 
-  Calls client(String name, Token.Role role, String... pipelines) {
+  Calls client(String name, AccessToken.Role role, String... pipelines) {
     return (Calls) served.with(served.token(name, role, pipelines));
   }
 
@@ -113,8 +113,8 @@ abstract class OnServer {
     return runtime(store).execute(RunRequest.builder(definition.build()).date(DAY).build(), job);
   }
 
-  static Ask ask(Definition definition, LocalDate day) {
-    return ((Request) RunRequest.builder(definition).date(day).build()).ask();
+  static RunOptions ask(Definition definition, LocalDate day) {
+    return ((DefaultRunRequest) RunRequest.builder(definition).date(day).build()).ask();
   }
 
   HttpRequest.Builder request(String path, String secret) {
@@ -139,7 +139,7 @@ abstract class OnServer {
     assertThat(reply.statusCode()).as("%s", reply.body()).isEqualTo(status);
     assertThat(reply.headers().firstValue("Content-Type").orElseThrow())
         .startsWith(Problem.MEDIA_TYPE);
-    Problem problem = Json.read(reply.body(), Problem.class);
+    Problem problem = JsonCodec.read(reply.body(), Problem.class);
     assertThat(problem.status()).isEqualTo(status);
     return problem.detail();
   }

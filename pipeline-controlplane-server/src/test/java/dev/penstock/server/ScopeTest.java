@@ -8,14 +8,14 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Arrival;
@@ -52,14 +52,14 @@ class ScopeTest extends OnServer {
           all,
           checked(name),
           run -> {
-            all.ledger().begin(new Workers.Lease(run.context().runId(), 1), "mail", "try-1");
+            all.ledger().begin(new AttemptStore.AttemptLease(run.context().runId(), 1), "mail", "try-1");
             writes("id\n1\n1\n").run(run);
           });
       all.backfills()
           .open(BackfillRequest.builder(definition, DAY.minusDays(2), DAY.minusDays(2)).build());
-      all.runs().request(name, Ids.next(), ask(definition, DAY.minusDays(1)));
+      all.runs().request(name, UniqueIds.next(), ask(definition, DAY.minusDays(1)));
     }
-    Calls ours = client("billing", Token.Role.WORKER, "bill_*", "sto", "st*e");
+    Calls ours = client("billing", AccessToken.Role.WORKER, "bill_*", "sto", "st*e");
 
     assertThat(ours.runs().list(99)).extracting(ScopeTest::pipelineOf).containsExactly(OURS, OURS);
     assertThat(ours.assets().list())
@@ -72,7 +72,7 @@ class ScopeTest extends OnServer {
     assertThat(ours.approvals().pending(99)).extracting(Approval::pipelineId).containsExactly(OURS);
     assertThat(ours.backfills().list(99)).extracting(Backfill::pipelineId).containsExactly(OURS);
     assertThat(ours.effects().unknown(99)).extracting(Effect::pipelineId).containsExactly(OURS);
-    assertThat(ours.upkeep().layouts()).extracting(Layout::asset).containsExactly("gold." + OURS);
+    assertThat(ours.upkeep().layouts()).extracting(AssetLayout::asset).containsExactly("gold." + OURS);
     assertThat(ours.audit().list(999).toString())
         .contains("run.blocked", "backfill.opened", "pipeline.deployed", "asset.declared")
         .doesNotContain(OTHERS)
@@ -96,29 +96,29 @@ class ScopeTest extends OnServer {
   @Test
   void itsJobReadsAnotherPipelinesAssetAndCannotTakeOverThatOnesRun() {
     RunRecord upstream = run(served.direct(), pipeline("stock"), writes("x")).run();
-    Calls ours = client("billing", Token.Role.WORKER, OURS);
+    Calls ours = client("billing", AccessToken.Role.WORKER, OURS);
 
     RunResult result = run(ours, pipeline(OURS).input(Input.of("gold.stock")), writes("y"));
 
     assertThat(result.exitCode()).as("%s", result.summary()).isEqualTo(ExitCode.OK);
     assertThat(audited("refused")).isEmpty();
-    Launch borrowed =
-        new Launch(
-            Ids.next(),
+    LaunchCommand borrowed =
+        new LaunchCommand(
+            UniqueIds.next(),
             ((StoredAttempt) upstream.attempts().get(0)).id(),
             ours.dispatch().order(result.run().runId()).definition().spec(),
             "/",
             ask(pipeline(OURS).build(), DAY),
             ours.dispatch().order(result.run().runId()).layouts(),
             served.settings().worker(),
-            Origin.NONE);
+            LaunchOrigin.NONE);
     assertThatThrownBy(() -> ours.workers().launch(borrowed))
         .hasMessageContaining("another pipeline's run");
   }
 
   @Test
   void dataFromOutsideIsRecordedUnderItsOwnName() {
-    Calls ours = client("loader", Token.Role.WORKER, "raw.*");
+    Calls ours = client("loader", AccessToken.Role.WORKER, "raw.*");
     assertThat(ours.assets().record(Arrival.of("raw.feed", "/feed")).asset()).isEqualTo("raw.feed");
     assertThatThrownBy(() -> ours.assets().record(Arrival.of("gold.feed", "/feed")))
         .hasMessageContaining(
@@ -126,7 +126,7 @@ class ScopeTest extends OnServer {
   }
 
   private static List<String> offered(Calls store) {
-    Dispatch.Queue queue = new Dispatch.Queue(Optional.empty(), Set.of(), true);
+    DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
     return Stream.generate(() -> store.dispatch().offer(queue, Set.of()).order())
         .takeWhile(Optional::isPresent)
         .map(order -> pipelineOf(order.orElseThrow().run()))

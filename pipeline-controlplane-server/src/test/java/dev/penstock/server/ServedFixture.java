@@ -2,10 +2,10 @@ package dev.penstock.server;
 
 import dev.penstock.controlplane.HttpControlPlane;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.internal.Listening;
 import dev.penstock.server.internal.StoreServer;
@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Another fixture's store, behind a real server on loopback. It does no chores. */
 public class ServedFixture implements StoreFixture {
   private final StoreFixture behind;
-  private final Settings settings;
+  private final WorkerSettings settings;
   private final int rate;
   private final Map<String, String> admins = new ConcurrentHashMap<>();
   private JdbcStore direct;
@@ -35,7 +35,7 @@ public class ServedFixture implements StoreFixture {
   public ServedFixture(StoreFixture behind, Path folder, int rate) {
     this.behind = behind;
     this.rate = rate;
-    settings = Settings.fromEnvironment(Map.of("PIPELINE_HOME", folder.resolve("home").toString()));
+    settings = WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", folder.resolve("home").toString()));
     start();
   }
 
@@ -48,7 +48,7 @@ public class ServedFixture implements StoreFixture {
     return server;
   }
 
-  public Settings settings() {
+  public WorkerSettings settings() {
     return settings;
   }
 
@@ -57,9 +57,9 @@ public class ServedFixture implements StoreFixture {
   }
 
   /** Makes a token, and returns its secret. */
-  public String token(String name, Token.Role role, String... pipelines) {
-    String secret = Token.newSecret();
-    direct.tokens().create(name, role, new Scope(List.of(pipelines)), Ids.digest(secret));
+  public String token(String name, AccessToken.Role role, String... pipelines) {
+    String secret = AccessToken.newSecret();
+    direct.tokens().create(name, role, new TokenScope(List.of(pipelines)), UniqueIds.digest(secret));
     return secret;
   }
 
@@ -75,7 +75,7 @@ public class ServedFixture implements StoreFixture {
   @Override
   public Map<String, String> variables() {
     return Map.of(
-        "PIPELINE_STORE", url().toString(), "PIPELINE_TOKEN", admin(Settings.defaultActor()));
+        "PIPELINE_STORE", url().toString(), "PIPELINE_TOKEN", admin(WorkerSettings.defaultActor()));
   }
 
   @Override
@@ -101,7 +101,7 @@ public class ServedFixture implements StoreFixture {
   }
 
   private String admin(String actor) {
-    return admins.computeIfAbsent(actor, name -> token(name, Token.Role.ADMIN));
+    return admins.computeIfAbsent(actor, name -> token(name, AccessToken.Role.ADMIN));
   }
 
   private void start() {

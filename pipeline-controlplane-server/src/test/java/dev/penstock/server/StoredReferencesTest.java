@@ -12,12 +12,12 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -44,7 +44,7 @@ class StoredReferencesTest extends OnServer {
   private static final String SECRET = "the-workers-own";
   private static final String UNTRUSTED =
       "come neither from a deployed definition nor from a launch on this machine";
-  private static final Dispatch.Queue WORK = new Dispatch.Queue(Optional.empty(), Set.of(), true);
+  private static final DispatchStore.RunQueue WORK = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
   private static final Job FAILS =
       run -> {
         throw new JobFailure(FailureClass.BAD_DATA, "No.");
@@ -59,20 +59,20 @@ class StoredReferencesTest extends OnServer {
       };
   private Definition orders;
   private Calls fleet;
-  private Engine worker;
-  private Engine laptop;
+  private DefaultPipelineRuntime worker;
+  private DefaultPipelineRuntime laptop;
 
   @BeforeEach
   void setUp() throws IOException {
     orders = deploy("region: apac");
-    fleet = client("fleet", Token.Role.WORKER);
+    fleet = client("fleet", AccessToken.Role.WORKER);
     worker = machine("worker", SECRET);
     laptop = machine("laptop", "the-laptops-own");
   }
 
   @Test
   void aRequestForARunOrABackfillIsRefusedAtOnce() {
-    String approver = served.token("steward", Token.Role.APPROVER);
+    String approver = served.token("steward", AccessToken.Role.APPROVER);
     String parameters = "\"parameters\": {\"p\": \"a" + REFERENCE + "\"}}";
     String run = "{\"date\": \"2026-07-03\", ";
     String backfill =
@@ -84,7 +84,7 @@ class StoredReferencesTest extends OnServer {
     assertThat(problem(post("/api/v1/backfills", approver, backfill + parameters), 400))
         .contains(cause);
     assertThatThrownBy(
-            () -> fleet.runs().request("orders", Ids.next(), ((Request) request().build()).ask()))
+            () -> fleet.runs().request("orders", UniqueIds.next(), ((DefaultRunRequest) request().build()).ask()))
         .hasMessageContaining(cause);
     assertThat(fleet.runs().list(1)).isEmpty();
     assertThat(fleet.backfills().list(1)).isEmpty();
@@ -93,7 +93,7 @@ class StoredReferencesTest extends OnServer {
   @Test
   void aDeployedReferenceIsResolvedEvenAfterTheNextDeployment() throws IOException {
     deploy("p: '" + REFERENCE + "'");
-    fleet.runs().request("orders", Ids.next(), ((Request) request().build()).ask());
+    fleet.runs().request("orders", UniqueIds.next(), ((DefaultRunRequest) request().build()).ask());
     deploy("region: emea");
 
     worker.execute(fleet.dispatch().offer(WORK, Set.of()).order().orElseThrow(), records);
@@ -104,7 +104,7 @@ class StoredReferencesTest extends OnServer {
   @Test
   void aRetryIsResolvedOnlyOnTheMachineThatGaveTheReference() {
     String failed = laptop.execute(request().build(), FAILS).run().runId();
-    Order retry = fleet.dispatch().order(fleet.runs().retry(failed, "mended").runId());
+    LaunchableRun retry = fleet.dispatch().order(fleet.runs().retry(failed, "mended").runId());
 
     assertThatThrownBy(() -> worker.execute(retry, records)).hasMessageContaining(UNTRUSTED);
     assertThat(fleet.dispatch().order(retry.run().runId()).run()).isEqualTo(retry.run());
@@ -128,7 +128,7 @@ class StoredReferencesTest extends OnServer {
     worker.execute(request().build(), FAILS);
     RunRequest diverted = request().parameter("url", "elsewhere").build();
     String failed = laptop.execute(diverted, FAILS).run().runId();
-    Order retry = fleet.dispatch().order(fleet.runs().retry(failed, "mended").runId());
+    LaunchableRun retry = fleet.dispatch().order(fleet.runs().retry(failed, "mended").runId());
 
     assertThatThrownBy(() -> worker.execute(retry, records)).hasMessageContaining(UNTRUSTED);
   }
@@ -176,8 +176,8 @@ class StoredReferencesTest extends OnServer {
     return RunRequest.builder(orders).date(DAY).parameter("p", REFERENCE);
   }
 
-  private Engine machine(String name, String secret) {
-    return (Engine)
+  private DefaultPipelineRuntime machine(String name, String secret) {
+    return (DefaultPipelineRuntime)
         PipelineRuntime.builder(fleet)
             .home(folder.resolve(name))
             .variables(Map.of("WORKER_SECRET", secret))

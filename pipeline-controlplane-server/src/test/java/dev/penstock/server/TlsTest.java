@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.controlplane.HttpControlPlane;
 import dev.penstock.controlplane.internal.http.Certificates;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.internal.Identity;
 import dev.penstock.server.internal.Listening;
@@ -37,7 +37,7 @@ class TlsTest extends OnServer {
 
   @Test
   void aClientTakesOnlyTheCertificateThatItTrustsUnderThatName() {
-    String secret = served.token("nightly", Token.Role.WORKER);
+    String secret = served.token("nightly", AccessToken.Role.WORKER);
     String url = secure(Identity.read(ours.certificate(), ours.key()));
     SSLContext trusting = Certificates.trusting(ours.certificate());
 
@@ -64,7 +64,7 @@ class TlsTest extends OnServer {
 
   @Test
   void theWrongSchemeIsToldTheRightOne() {
-    String secret = served.token("nightly", Token.Role.WORKER);
+    String secret = served.token("nightly", AccessToken.Role.WORKER);
     String plain = secure(Identity.read(other.certificate(), other.key())).replace("https", "http");
     String overdone = served.url().toString().replace("http", "https");
     Duration brief = Duration.ofMillis(1);
@@ -86,7 +86,7 @@ class TlsTest extends OnServer {
         Files.writeString(folder.resolve("both.pem"), "\uFEFF" + both.replace("\n", "\r\n"));
 
     HttpControlPlane.builder(
-            secure(Identity.read(file, file)), served.token("nightly", Token.Role.READER))
+            secure(Identity.read(file, file)), served.token("nightly", AccessToken.Role.READER))
         .sslContext(Certificates.trusting(file))
         .open()
         .close();

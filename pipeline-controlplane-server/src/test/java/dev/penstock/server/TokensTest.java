@@ -7,9 +7,9 @@ import dev.penstock.controlplane.HttpControlPlane;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.internal.Listening;
@@ -24,9 +24,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TokensTest extends OnServer {
   @Test
   void aRevokedTokenIsRefusedAtOnceByEveryServerAndItsTwinIsNot() {
-    Calls admin = client("root", Token.Role.ADMIN);
-    String old = served.token("nightly", Token.Role.WORKER);
-    Calls fresh = client("nightly", Token.Role.WORKER);
+    Calls admin = client("root", AccessToken.Role.ADMIN);
+    String old = served.token("nightly", AccessToken.Role.WORKER);
+    Calls fresh = client("nightly", AccessToken.Role.WORKER);
     StoreServer second =
         closing(
             new StoreServer(
@@ -36,7 +36,7 @@ class TokensTest extends OnServer {
     List<ControlPlane> holders =
         List.of(served.with(old), HttpControlPlane.builder(second.url().toString(), old).open());
 
-    List<Token> revoked = admin.tokens().revoke(Token.idOf(Ids.digest(old)), "rotated");
+    List<AccessToken> revoked = admin.tokens().revoke(AccessToken.idOf(UniqueIds.digest(old)), "rotated");
 
     for (ControlPlane holder : holders) {
       assertThatThrownBy(() -> holder.runs().list(1))
@@ -56,16 +56,16 @@ class TokensTest extends OnServer {
 
   @Test
   void noSecretReachesTheStoreEvenWhereItIsPastedByMistake() throws IOException {
-    String secret = served.token("root", Token.Role.ADMIN);
+    String secret = served.token("root", AccessToken.Role.ADMIN);
     Calls admin = (Calls) served.with(secret);
-    String unknown = Token.newSecret();
+    String unknown = AccessToken.newSecret();
 
     assertThatThrownBy(() -> served.with(unknown))
         .hasMessageContaining("this store does not know it");
     assertThatThrownBy(() -> admin.tokens().revoke(secret, "leaked"))
         .hasMessageNotContaining(secret);
     assertThatThrownBy(
-            () -> admin.tokens().create(secret, Token.Role.READER, Scope.STORE, Ids.digest("x")))
+            () -> admin.tokens().create(secret, AccessToken.Role.READER, TokenScope.STORE, UniqueIds.digest("x")))
         .hasMessageNotContaining(secret);
     assertThatThrownBy(() -> admin.runs().cancel(secret, "wrong window"))
         .isInstanceOf(PipelineException.class);
@@ -79,7 +79,7 @@ class TokensTest extends OnServer {
     admin.maintenance().exportTo(folder.resolve("all.jsonl"));
     assertThat(folder.resolve("all.jsonl"))
         .content()
-        .contains(Ids.digest(secret), "sent pst_***")
+        .contains(UniqueIds.digest(secret), "sent pst_***")
         .doesNotContain(secret, unknown);
     assertThat(audited("refused.access"))
         .singleElement()
@@ -89,8 +89,8 @@ class TokensTest extends OnServer {
 
   @Test
   void aDigestIsNoToken() {
-    String secret = served.token("root", Token.Role.ADMIN);
-    assertThat(problem(post(Call.named("tokens.list").path(), Ids.digest(secret), "{}"), 401))
+    String secret = served.token("root", AccessToken.Role.ADMIN);
+    assertThat(problem(post(Call.named("tokens.list").path(), UniqueIds.digest(secret), "{}"), 401))
         .contains("does not know it");
   }
 
@@ -106,7 +106,7 @@ class TokensTest extends OnServer {
     "ok, *a*b*c*d*"
   })
   void aNameOrAPatternThatCannotBeUsedIsRefused(String name, String pattern) {
-    assertThatThrownBy(() -> served.token(name, Token.Role.READER, pattern))
+    assertThatThrownBy(() -> served.token(name, AccessToken.Role.READER, pattern))
         .isInstanceOf(PipelineException.class)
         .hasMessageMatching("Cannot (name|limit) a token .*");
     assertThat(served.direct().tokens().list()).isEmpty();
@@ -115,14 +115,14 @@ class TokensTest extends OnServer {
   @Test
   void theSecondPersonIsAnotherNameAndNotAnotherToken() throws IOException {
     String runId =
-        run(client("author", Token.Role.WORKER), checked("orders"), writes("id\n1\n1\n"))
+        run(client("author", AccessToken.Role.WORKER), checked("orders"), writes("id\n1\n1\n"))
             .run()
             .runId();
 
-    assertThatThrownBy(() -> runtime(client("author", Token.Role.APPROVER)).approve(runId, "mine"))
+    assertThatThrownBy(() -> runtime(client("author", AccessToken.Role.APPROVER)).approve(runId, "mine"))
         .hasMessageContaining("someone else has to decide");
     assertThat(
-            runtime(client("steward", Token.Role.APPROVER, "orders"))
+            runtime(client("steward", AccessToken.Role.APPROVER, "orders"))
                 .approve(runId, "seen")
                 .decidedBy())
         .contains("steward");

@@ -5,7 +5,7 @@ import dev.penstock.lineage.internal.Tracked;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class Lineage {
   public static List<String> events(ControlPlane store, String runId) {
     List<String> events = new ArrayList<>();
     History.export(
-        Store.of(store).outbox(),
+        RuntimeStore.of(store).outbox(),
         Optional.of(runId),
         LineageConfig.of(System.getenv()),
         events::add);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.internal.shaded.openlineage.client.utils.DatasetIdentifier;
 import dev.penstock.internal.shaded.openlineage.client.utils.filesystem.FilesystemDatasetUtils;
 import dev.penstock.internal.shaded.openlineage.client.utils.jdbc.JdbcDatasetUtils;
-import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.net.URI;
 import java.util.List;
 import java.util.Properties;

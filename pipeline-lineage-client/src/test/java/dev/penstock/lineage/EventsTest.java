@@ -18,7 +18,7 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.support.LineageBackend;
 import dev.penstock.support.LineageSpec;
@@ -351,7 +351,7 @@ class EventsTest extends WithBackend {
               "the lease is lost",
               () -> {
                 ahead.updateAndGet(time -> time.plusHours(1));
-                return !Store.of(store).upkeep().endExpiredAttempts().isEmpty();
+                return !RuntimeStore.of(store).upkeep().endExpiredAttempts().isEmpty();
               });
         });
 

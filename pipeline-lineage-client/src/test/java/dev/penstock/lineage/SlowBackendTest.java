@@ -2,8 +2,8 @@ package dev.penstock.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.internal.events.Drain;
 import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.events.OutboxDrain;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -30,13 +30,13 @@ class SlowBackendTest extends WithBackend {
           arrived.countDown();
           return status.join();
         });
-    CompletableFuture<Drain> slow =
+    CompletableFuture<OutboxDrain> slow =
         CompletableFuture.supplyAsync(this::flush, task -> new Thread(task).start());
     arrived.await();
 
     ahead.set(Duration.ofHours(1));
     await("the hold is renewed", this::isHeldAnHourOn);
-    Drain rival = flush();
+    OutboxDrain rival = flush();
     status.complete(200);
 
     assertThat(rival.delivered()).isZero();

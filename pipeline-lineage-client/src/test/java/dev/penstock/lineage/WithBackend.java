@@ -11,11 +11,11 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.events.Drain;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.events.OutboxDrain;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.support.LineageBackend;
 import dev.penstock.support.LineageSpec;
@@ -118,17 +118,17 @@ abstract class WithBackend {
         .execute(RunRequest.builder(definition.build()).date(DAY.plusDays(daysOn)).build(), job);
   }
 
-  Drain flush() {
-    return Drain.of(outbox(), LineageProvider.find().subscriber(LineageConfig.of(variables)));
+  OutboxDrain flush() {
+    return OutboxDrain.of(outbox(), LineageProvider.find().subscriber(LineageConfig.of(variables)));
   }
 
-  Outbox outbox() {
-    return Store.of(store).outbox();
+  EventOutbox outbox() {
+    return RuntimeStore.of(store).outbox();
   }
 
   /** What the backend has accepted, once it has all that is queued. */
   List<JsonNode> events() {
-    Drain.patiently(outbox(), LineageProvider.find().subscriber(LineageConfig.of(variables)));
+    OutboxDrain.patiently(outbox(), LineageProvider.find().subscriber(LineageConfig.of(variables)));
     return backend.accepted().stream().map(WithBackend::parse).toList();
   }
 

@@ -16,8 +16,8 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -178,8 +178,8 @@ public final class Checker {
             "Cannot check: the contract has no "
                 + what
                 + " "
-                + Plain.quote(name)
-                + Closest.hint(name, known)
+                + SafeText.quote(name)
+                + SpellingHint.hint(name, known)
                 + ".");
       }
     }

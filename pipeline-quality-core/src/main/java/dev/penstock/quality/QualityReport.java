@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.QualityStatus;
-import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,7 +36,7 @@ public final class QualityReport {
 
   /** As a run's gate would have it: FAILED blocks, and DEGRADED does not. */
   public QualityStatus status() {
-    return Check.status(results);
+    return StoredCheckResult.status(results);
   }
 
   /** The status, and a line for each failure. */

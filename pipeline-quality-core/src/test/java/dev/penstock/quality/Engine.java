@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.value.Scalars;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -102,7 +102,7 @@ enum Engine implements Carrier {
         ? "null"
         : value instanceof Number || value instanceof Boolean
             ? Scalars.spell(value)
-            : Json.write(value.toString());
+            : JsonCodec.write(value.toString());
   }
 
   /** Has getters, a public field and an {@link Optional}. */

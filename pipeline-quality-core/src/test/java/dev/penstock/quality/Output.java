@@ -81,7 +81,7 @@ final class Output implements Surroundings {
             Optional.ofNullable(encoding),
             List.of("NA"),
             List.of(),
-            new OutputSpec.Retention(1, Duration.ZERO),
+            new OutputSpec.RetentionSpec(1, Duration.ZERO),
             Optional.empty());
     SealedOutput.Part part =
         new SealedOutput.Part(

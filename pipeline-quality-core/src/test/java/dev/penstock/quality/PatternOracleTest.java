@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import dev.penstock.quality.internal.pattern.JavaRegex;
 import dev.penstock.quality.internal.pattern.PatternParser;
 import dev.penstock.quality.internal.pattern.SqlRegex;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ class PatternOracleTest {
       return abort("Node.js is not installed");
     }
     try (OutputStream in = node.getOutputStream()) {
-      in.write(Json.write(Map.of("patterns", patterns, "values", values)).getBytes(UTF_8));
+      in.write(JsonCodec.write(Map.of("patterns", patterns, "values", values)).getBytes(UTF_8));
     }
     String answers = new String(node.getInputStream().readAllBytes(), UTF_8);
     assertThat(node.waitFor()).as(answers).isZero();

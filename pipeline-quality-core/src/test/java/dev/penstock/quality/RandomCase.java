@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.quality.internal.value.Scalars;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -271,7 +271,7 @@ final class RandomCase {
   }
 
   private String someOf(String column) {
-    return Json.write(
+    return JsonCodec.write(
             Stream.generate(() -> Scalars.spell(any(VALUES.get(column))))
                 .limit(random.nextInt(4))
                 .toList())
@@ -289,7 +289,7 @@ final class RandomCase {
                         ? atom
                         : atom + any(List.of("", "", "*", "+", "?", "{2}", "{0,1}", "+?")))
             .collect(joining());
-    return Json.write(any(List.of("", "^")) + body + any(List.of("", "$")));
+    return JsonCodec.write(any(List.of("", "^")) + body + any(List.of("", "$")));
   }
 
   private <T> T any(List<T> choices) {

@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.protocol.AdoptionOrder;
+import dev.penstock.runtime.internal.recovery.DefaultAdoptionRequest;
 import java.util.Optional;
 
 /**
@@ -14,7 +14,7 @@ public interface AdoptionRequest {
    * @throws PipelineException if the name is no asset's, or the reason is blank
    */
   static AdoptionRequest of(String asset, String reason) {
-    return new AdoptionOrder(asset, reason, Optional.empty());
+    return new DefaultAdoptionRequest(asset, reason, Optional.empty());
   }
 
   /** This partition alone. */

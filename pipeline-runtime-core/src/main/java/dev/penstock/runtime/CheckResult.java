@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import java.math.BigDecimal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public interface CheckResult {
       Severity severity,
       @Nullable BigDecimal observed,
       String message) {
-    return new Check(id, outcome, severity, Optional.ofNullable(observed), message);
+    return new StoredCheckResult(id, outcome, severity, Optional.ofNullable(observed), message);
   }
 
   /** The rule's id within its contract. */

@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.model.Locations;
+import dev.penstock.runtime.internal.text.LocationSyntax;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -18,7 +18,7 @@ public interface InputAsset extends AssetPartition {
    * @throws PipelineException if it is a URI
    */
   default Path path() {
-    if (Locations.isUri(storageRef())) {
+    if (LocationSyntax.isUri(storageRef())) {
       throw PipelineException.invalid(
           "Cannot read "
               + asset()

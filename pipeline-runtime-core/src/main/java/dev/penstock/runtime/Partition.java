@@ -1,6 +1,6 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
@@ -67,7 +67,7 @@ public record Partition(String key, String value) {
   private static PipelineException malformed(String text) {
     return PipelineException.invalid(
         "Cannot read the partition "
-            + Plain.quote(text)
+            + SafeText.quote(text)
             + ". Write a day as business_date=2026-07-03, or an hour as hour=2026-07-03T16Z.");
   }
 }

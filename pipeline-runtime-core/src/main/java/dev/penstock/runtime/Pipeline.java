@@ -1,7 +1,7 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.launch.Arguments;
 import dev.penstock.runtime.internal.launch.JobProcess;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import java.util.List;
 import java.util.Map;
 
@@ -31,6 +31,6 @@ public final class Pipeline {
    * @throws PipelineException if a {@code --pipeline.} flag is malformed
    */
   public static List<String> jobArguments(String[] args) {
-    return List.copyOf(Arguments.parse(args, Map.of()).others());
+    return List.copyOf(JobArguments.parse(args, Map.of()).others());
   }
 }

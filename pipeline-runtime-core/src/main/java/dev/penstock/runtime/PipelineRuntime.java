@@ -1,11 +1,11 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.launch.Site;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
+import dev.penstock.runtime.internal.worker.WorkerSite;
 import dev.penstock.runtime.spi.EventSubscriber;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
@@ -32,7 +32,7 @@ public interface PipelineRuntime {
    * @throws PipelineException if Penstock did not open that store
    */
   static Builder builder(ControlPlane controlPlane) {
-    return new Builder(Store.of(controlPlane));
+    return new Builder(RuntimeStore.of(controlPlane));
   }
 
   /**
@@ -132,7 +132,7 @@ public interface PipelineRuntime {
 
   /** Not thread-safe. Subscribers that are not given are found with {@link ServiceLoader}. */
   final class Builder {
-    private final Store store;
+    private final RuntimeStore store;
     private final Map<String, DataSource> connections = new HashMap<>();
     private final List<EventSubscriber> subscribers = new ArrayList<>();
 
@@ -140,7 +140,7 @@ public interface PipelineRuntime {
     private Map<String, String> variables = System.getenv();
     private MeterRegistry meterRegistry = Metrics.globalRegistry;
 
-    private Builder(Store store) {
+    private Builder(RuntimeStore store) {
       this.store = store;
     }
 
@@ -176,12 +176,12 @@ public interface PipelineRuntime {
 
     /** Reads the settings, and finds sinks, engines and subscribers on the classpath. */
     public PipelineRuntime build() {
-      Settings settings = Settings.fromEnvironment(variables);
-      Site site = new Site(home.orElseGet(settings::home), variables, settings.worker());
-      return new Engine(
+      WorkerSettings settings = WorkerSettings.fromEnvironment(variables);
+      WorkerSite site = new WorkerSite(home.orElseGet(settings::home), variables, settings.worker());
+      return new DefaultPipelineRuntime(
           store,
           site,
-          Ports.find(subscribers, new Connections(connections, variables)),
+          WorkerPlugins.find(subscribers, new NamedConnections(connections, variables)),
           meterRegistry);
     }
   }

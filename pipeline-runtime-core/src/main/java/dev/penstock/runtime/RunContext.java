@@ -1,9 +1,9 @@
 package dev.penstock.runtime;
 
-import dev.penstock.runtime.internal.json.ContextJson;
-import dev.penstock.runtime.internal.launch.Arguments;
-import dev.penstock.runtime.internal.launch.ContextLoader;
-import dev.penstock.runtime.internal.run.LogContext;
+import dev.penstock.runtime.internal.model.context.ContextJson;
+import dev.penstock.runtime.internal.model.context.LogContext;
+import dev.penstock.runtime.internal.request.ContextLoader;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -27,7 +27,7 @@ public interface RunContext {
    * @throws PipelineException if one of those sources is malformed
    */
   static RunContext load(String[] args) {
-    RunContext context = ContextLoader.load(Arguments.parse(args, System.getenv()));
+    RunContext context = ContextLoader.load(JobArguments.parse(args, System.getenv()));
     LogContext.put(context);
     return context;
   }

@@ -1,10 +1,10 @@
 package dev.penstock.runtime;
 
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.launch.Sources;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.request.FieldSources;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.time.Instant;
@@ -32,7 +32,7 @@ public interface RunRequest {
     private Optional<Interval> interval = Optional.empty();
     private Optional<String> key = Optional.empty();
     private Optional<String> reprocess = Optional.empty();
-    private Optional<Origin.Launcher> launcher = Optional.empty();
+    private Optional<LaunchOrigin.ExternalLauncher> launcher = Optional.empty();
     private boolean keepBlocked;
     private boolean scheduled;
     private boolean waitUntilReady;
@@ -82,7 +82,7 @@ public interface RunRequest {
      * outputs must all be appended or merged.
      */
     public Builder replay(String runId) {
-      return parameter(Ask.REPLAY, runId);
+      return parameter(RunOptions.REPLAY, runId);
     }
 
     /** Opens a new run even though the last one is done, and records why. */
@@ -116,7 +116,7 @@ public interface RunRequest {
      * @param tryNumber from 1
      */
     public Builder launcher(String system, String job, String runId, int tryNumber) {
-      this.launcher = Optional.of(new Origin.Launcher(system, job, runId, Optional.of(tryNumber)));
+      this.launcher = Optional.of(new LaunchOrigin.ExternalLauncher(system, job, runId, Optional.of(tryNumber)));
       return this;
     }
 
@@ -126,21 +126,21 @@ public interface RunRequest {
      * @throws PipelineException if the interval or a parameter cannot be used
      */
     public RunRequest build() {
-      Sources sources = new Sources();
-      parameters.keySet().forEach(name -> sources.parameter(name, Sources.BUILDER));
-      Ask ask =
-          new Ask(
-              sources.take(Sources.INTERVAL, Sources.BUILDER, interval),
+      FieldSources sources = new FieldSources();
+      parameters.keySet().forEach(name -> sources.parameter(name, FieldSources.BUILDER));
+      RunOptions ask =
+          new RunOptions(
+              sources.take(FieldSources.INTERVAL, FieldSources.BUILDER, interval),
               parameters,
-              sources.take(Sources.KEY, Sources.BUILDER, key),
+              sources.take(FieldSources.KEY, FieldSources.BUILDER, key),
               reprocess,
               keepBlocked,
               scheduled,
               Optional.empty());
-      Origin origin =
+      LaunchOrigin origin =
           sources.origin(
-              sources.take(Sources.LAUNCHER, Sources.BUILDER, launcher), Optional.empty());
-      return new Request(definition, ask, waitUntilReady, origin);
+              sources.take(FieldSources.LAUNCHER, FieldSources.BUILDER, launcher), Optional.empty());
+      return new DefaultRunRequest(definition, ask, waitUntilReady, origin);
     }
   }
 }

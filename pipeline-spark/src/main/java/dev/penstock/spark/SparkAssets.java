@@ -3,10 +3,10 @@ package dev.penstock.spark;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.LineageRun;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.spark.internal.Binding;
 import dev.penstock.spark.internal.Inputs;
 import dev.penstock.spark.internal.Outputs;
@@ -34,8 +34,8 @@ public final class SparkAssets {
    */
   public static SparkSession session(Run run, SparkSession.Builder builder) {
     RunServices services = RunServices.of(run);
-    Origin.Parent parent = LineageRun.of((Context) services.context(), services.namespace());
-    Origin.Parent root = parent.root().orElse(parent);
+    LaunchOrigin.ParentRun parent = LineageRun.of((DefaultRunContext) services.context(), services.namespace());
+    LaunchOrigin.ParentRun root = parent.root().orElse(parent);
     SparkSession spark =
         builder
             .config("spark.openlineage.parentJobNamespace", parent.namespace())

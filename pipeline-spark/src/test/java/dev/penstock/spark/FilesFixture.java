@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Locations;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.spark.internal.Columns;
@@ -65,7 +65,7 @@ public final class FilesFixture implements SinkFixture {
 
   @Override
   public Output output(String asset) {
-    return Locations.isUri(root)
+    return LocationSyntax.isUri(root)
         ? Output.of(asset).location(URI.create(root + "/" + asset))
         : Output.of(asset).location(new File(root, asset).toPath());
   }
@@ -114,7 +114,7 @@ public final class FilesFixture implements SinkFixture {
   public void close() {}
 
   private Stream<String> files(String slot) {
-    if (!Locations.isUri(root)) {
+    if (!LocationSyntax.isUri(root)) {
       return children(slot).stream()
           .filter(name -> name.endsWith(".parquet"))
           .map(name -> slot + "/" + name);
@@ -127,7 +127,7 @@ public final class FilesFixture implements SinkFixture {
             newest -> {
               Path file = new Path(slot, newest);
               try (InputStream in = disk(file).open(file)) {
-                Map<?, ?> manifest = Json.read(new String(in.readAllBytes(), UTF_8), Map.class);
+                Map<?, ?> manifest = JsonCodec.read(new String(in.readAllBytes(), UTF_8), Map.class);
                 return ((List<?>) manifest.get("files"))
                     .stream().map(name -> manifest.get("location") + "/" + name);
               } catch (IOException e) {

@@ -9,7 +9,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.model.LineageRun;
+import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import java.io.IOException;

@@ -12,9 +12,9 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.spark.internal.files.SessionCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -110,8 +110,8 @@ class RegisterTableTest extends OnSpark {
         published(writer, DAY, writes("2026-07-03,1,older")).outputs().get(0).storageRef();
     String newer =
         published(writer, DAY, writes("2026-07-03,2,newer")).outputs().get(0).storageRef();
-    Layout layout = Store.of(store).upkeep().layout("a").orElseThrow();
-    Slot slot = new Slot("a", "day=2026-07-03");
+    AssetLayout layout = RuntimeStore.of(store).upkeep().layout("a").orElseThrow();
+    AssetSlot slot = new AssetSlot("a", "day=2026-07-03");
     SessionCatalog catalog = new SessionCatalog();
     assertThat(catalog.astray(layout, Map.of(slot, newer))).isEmpty();
     catalog.register(layout, slot, older);
@@ -172,7 +172,7 @@ class RegisterTableTest extends OnSpark {
   @Test
   void jsonWithNoDeclaredTypesIsJudgedByItsValues() throws IOException {
     published(unpartitioned(), DAY, selects("1 AS id"));
-    Layout layout = Store.of(store).upkeep().layout("a").orElseThrow();
+    AssetLayout layout = RuntimeStore.of(store).upkeep().layout("a").orElseThrow();
     spark.sql("DROP TABLE " + table);
     spark.sql(
         "CREATE TABLE %s (id int, day date, at struct<x: int>) USING json LOCATION '%s'"
@@ -189,17 +189,17 @@ class RegisterTableTest extends OnSpark {
   @Test
   void aTableOfAnotherFormatIsRefused() {
     published(unpartitioned(), DAY, selects("1 AS id"));
-    Layout layout = Store.of(store).upkeep().layout("a").orElseThrow();
+    AssetLayout layout = RuntimeStore.of(store).upkeep().layout("a").orElseThrow();
 
     assertThatThrownBy(() -> register(layout, "{'id': 2}"))
         .hasMessageContaining("it reads parquet, and the published files are json");
     assertThat(wholeRows()).containsExactly("1");
   }
 
-  private void register(Layout layout, String line) throws IOException {
+  private void register(AssetLayout layout, String line) throws IOException {
     Path version = Files.createTempDirectory(folder, "version");
     Files.writeString(version.resolve("rows.jsonl"), line.replace('\'', '"'));
-    new SessionCatalog().register(layout, Slot.whole("a"), version.toString());
+    new SessionCatalog().register(layout, AssetSlot.whole("a"), version.toString());
   }
 
   private Definition.Builder unpartitioned() {

@@ -1,7 +1,7 @@
 package dev.penstock.testkit;
 
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
 import java.util.List;
 import java.util.Set;
@@ -53,7 +53,7 @@ public final class LineageAssert extends AbstractAssert<LineageAssert, List<Stri
   }
 
   private static JsonNode parse(String event) {
-    return Json.read(event, JsonNode.class);
+    return JsonCodec.read(event, JsonNode.class);
   }
 
   private JsonNode last() {

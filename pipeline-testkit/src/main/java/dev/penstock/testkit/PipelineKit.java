@@ -3,8 +3,8 @@ package dev.penstock.testkit;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.run.CommandJob;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.command.CommandJob;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.internal.rows.TableRowReader;
@@ -38,7 +38,7 @@ public final class PipelineKit implements AutoCloseable {
 
   /** A Java job, whose definition is in a file or at {@code classpath:NAME}. */
   public TestJob job(String definition, Job job) {
-    return job(Definitions.fromName(definition), job);
+    return job(DefinitionLoader.fromName(definition), job);
   }
 
   /** A Java job. Its outputs and connections are the kit's, whatever the definition says. */
@@ -48,7 +48,7 @@ public final class PipelineKit implements AutoCloseable {
 
   /** The job of a definition that has a {@code command}, in a file or at {@code classpath:NAME}. */
   public TestJob command(String definition) {
-    LoadedDefinition loaded = Definitions.fromName(definition);
+    LoadedDefinition loaded = DefinitionLoader.fromName(definition);
     if (loaded.spec().program().command().isEmpty()) {
       throw PipelineException.invalid(
           "Cannot run %s as a command: it has none. Use kit.job(definition, job)."

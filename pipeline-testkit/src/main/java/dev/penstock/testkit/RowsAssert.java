@@ -1,8 +1,8 @@
 package dev.penstock.testkit;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.testkit.internal.rows.FileRowReader;
 import dev.penstock.testkit.internal.rows.RowDifference;
 import java.util.LinkedHashSet;
@@ -29,7 +29,7 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
     if (actual.size() != expected) {
       throw failure(
           "%s has %s, not %s:%s",
-          asset, Plain.count(actual.size(), "row"), expected, RowDifference.list("found", actual));
+          asset, SafeText.count(actual.size(), "row"), expected, RowDifference.list("found", actual));
     }
     return this;
   }
@@ -82,7 +82,7 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
       if (wanted && !actual.isEmpty() && !known.contains(header.get(i))) {
         throw failure(
             "%s has no value in a column '%s'%s.",
-            asset, header.get(i), Closest.hint(header.get(i), known));
+            asset, header.get(i), SpellingHint.hint(header.get(i), known));
       }
     }
     return RowDifference.between(

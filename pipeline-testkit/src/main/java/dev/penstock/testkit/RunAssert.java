@@ -10,8 +10,8 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
@@ -87,7 +87,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
   /** A check observed this figure, in some output, whether or not it passed. */
   public RunAssert hasObserved(String checkId, Number expected) {
     List<String> ids = checks().map(CheckResult::id).distinct().toList();
-    require(ids.contains(checkId), "has no check " + checkId + Closest.hint(checkId, ids));
+    require(ids.contains(checkId), "has no check " + checkId + SpellingHint.hint(checkId, ids));
     List<BigDecimal> observed =
         checks()
             .filter(check -> check.id().equals(checkId))
@@ -150,7 +150,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
             .isNone(),
         "rejected %s, not those at %s%s"
             .formatted(
-                Plain.count(letters.size(), "record"),
+                SafeText.count(letters.size(), "record"),
                 List.of(positions),
                 RowDifference.list("rejected", letters)));
   }
@@ -173,7 +173,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
   /** The rows that the run published in all its partitions; for a table, all that it holds now. */
   public RowsAssert output(String asset) {
     List<String> declared = launched.spec().outputs().stream().map(OutputSpec::asset).toList();
-    require(declared.contains(asset), "has no output " + asset + Closest.hint(asset, declared));
+    require(declared.contains(asset), "has no output " + asset + SpellingHint.hint(asset, declared));
     require(run.publication() == Publication.PUBLISHED, "did not publish " + asset);
     List<Materialization> versions =
         run.outputs().stream().filter(version -> version.asset().equals(asset)).toList();

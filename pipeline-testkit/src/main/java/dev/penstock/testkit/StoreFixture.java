@@ -1,6 +1,6 @@
 package dev.penstock.testkit;
 
-import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.ControlPlane;
 import java.time.Instant;
 import java.util.Map;
@@ -15,7 +15,7 @@ public interface StoreFixture extends AutoCloseable {
 
   /** As {@link #connect(String)}, for the user of this process. */
   default ControlPlane connect() {
-    return connect(Settings.defaultActor());
+    return connect(WorkerSettings.defaultActor());
   }
 
   /** The {@code PIPELINE_} variables with which another process reaches the store. */

@@ -7,7 +7,7 @@ import dev.penstock.cli.internal.project.Additions;
 import dev.penstock.cli.internal.project.DefinitionFile;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ abstract class AddCommand implements Callable<Integer> {
                 .with("asset", added.asset())
                 .with("changed", added.changed())
                 .with("created", added.created().stream().map(AddCommand::absolute).toList()),
-            lines.stream().map(Plain::line).collect(joining("\n")));
+            lines.stream().map(SafeText::line).collect(joining("\n")));
     return ExitCode.OK.value();
   }
 

@@ -2,8 +2,8 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.cli.internal.project.Additions;
 import dev.penstock.cli.internal.project.DefinitionFile;
-import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.NameRules;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -84,9 +84,9 @@ final class AddInputCommand extends AddCommand {
 
   @Override
   String next(Additions.Added added) {
-    PipelineSpec.Program program = added.spec().program();
+    PipelineSpec.ProgramSpec program = added.spec().program();
     if (!program.command().isEmpty()) {
-      return "The command finds it at $PIPELINE_INPUT_" + Names.asVariable(asset) + ".";
+      return "The command finds it at $PIPELINE_INPUT_" + NameRules.asVariable(asset) + ".";
     }
     return "The job reads it with %s; its test gives it with %s."
         .formatted(

@@ -2,8 +2,8 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.cli.internal.project.Additions;
 import dev.penstock.cli.internal.project.DefinitionFile;
-import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.NameRules;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -103,9 +103,9 @@ final class AddOutputCommand extends AddCommand {
 
   @Override
   String next(Additions.Added added) {
-    PipelineSpec.Program program = added.spec().program();
+    PipelineSpec.ProgramSpec program = added.spec().program();
     if (!program.command().isEmpty()) {
-      return "The command must write it into $PIPELINE_OUTPUT_" + Names.asVariable(asset) + ".";
+      return "The command must write it into $PIPELINE_OUTPUT_" + NameRules.asVariable(asset) + ".";
     }
     return program.onSpark() && connection.isEmpty()
         ? "The job must write it with SparkAssets.write(run, \"" + asset + "\", rows)."

@@ -7,8 +7,8 @@ import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.text.SafeText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -49,7 +49,7 @@ final class AdoptCommand implements Runnable {
               partition == null
                   ? whole
                   : whole.partition(AssetCommand.partition(store, asset, partition));
-          Engine engine = Engine.forProcess(store, session.settings());
+          DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, session.settings());
           Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
           session.print(
               new JsonObject()
@@ -89,7 +89,7 @@ final class AdoptCommand implements Runnable {
     return "%s %s of %s, which no gate of this store has checked. Their runs are unknown, so a launch or a scheduler runs and delivers those intervals again, unless their rows were appended.\n%s"
         .formatted(
             dryRun ? "Would adopt" : "Adopted",
-            Plain.count(adoption.versions().size(), "version"),
+            SafeText.count(adoption.versions().size(), "version"),
             asset,
             table.render(""));
   }

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
-import dev.penstock.runtime.internal.json.GovernanceViews;
-import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -68,7 +68,7 @@ final class ApprovalsCommand {
                           each.state(),
                           each.requestedAt(),
                           each.requestedBy(),
-                          Plain.shorten(
+                          SafeText.shorten(
                               Stream.concat(
                                       each.waivedChecks().stream(),
                                       each.decisions().stream().map(PolicyDecision::rule))
@@ -94,7 +94,7 @@ final class ApprovalsCommand {
                     () ->
                         PipelineException.invalid(
                             "Cannot find an approval under %s. 'pipeline approvals list --all' shows those that there are."
-                                .formatted(Plain.quote(id)))));
+                                .formatted(SafeText.quote(id)))));
   }
 
   @Command(name = "approve", description = "Approve.")
@@ -114,12 +114,12 @@ final class ApprovalsCommand {
   }
 
   /** Who decided, and what is left to do. */
-  static String outcome(Approval approval, Store store) {
+  static String outcome(Approval approval, RuntimeStore store) {
     if (approval.state() == Approval.State.PENDING) {
       return "To decide: pipeline approvals approve|reject " + approval.id() + " --reason TEXT";
     }
     String decided =
-        Plain.line(
+        SafeText.line(
             "%s by %s at %s: %s"
                 .formatted(
                     approval.state(),
@@ -129,7 +129,7 @@ final class ApprovalsCommand {
     return approval.state() == Approval.State.APPROVED ? decided + next(approval, store) : decided;
   }
 
-  private static String next(Approval approval, Store store) {
+  private static String next(Approval approval, RuntimeStore store) {
     return switch (approval.kind()) {
       case PUBLISH, RUN ->
           store
@@ -147,7 +147,7 @@ final class ApprovalsCommand {
     };
   }
 
-  private static boolean awaitsDelivery(RunRecord run, Store store) {
+  private static boolean awaitsDelivery(RunRecord run, RuntimeStore store) {
     return run.publication() == Publication.PUBLISHED
         && store.dispatch().order(run.runId()).definition().spec().afterPublish().isPresent()
         && store.effects().list(run.runId(), 10_000).stream()
@@ -157,12 +157,12 @@ final class ApprovalsCommand {
                         && effect.state() == Effect.State.LANDED);
   }
 
-  private void print(BiFunction<Store, PipelineRuntime, Approval> command) {
+  private void print(BiFunction<RuntimeStore, PipelineRuntime, Approval> command) {
     session()
         .withStore(
             store -> {
               Approval approval =
-                  command.apply(store, Engine.forProcess(store, session().settings()));
+                  command.apply(store, DefaultPipelineRuntime.forProcess(store, session().settings()));
               String what =
                   switch (approval.kind()) {
                     case PUBLISH ->
@@ -181,8 +181,8 @@ final class ApprovalsCommand {
               session()
                   .print(
                       GovernanceViews.approval(approval),
-                      Plain.line(approval.requestedBy() + " asked to " + what + ".")
-                          + Ruling.lines(approval.decisions())
+                      SafeText.line(approval.requestedBy() + " asked to " + what + ".")
+                          + StoredPolicyDecision.lines(approval.decisions())
                           + "\n"
                           + outcome(approval, store));
             });

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ abstract class AssetCommand implements Callable<Integer> {
   String asset = "";
 
   /** Returns the status to exit with. */
-  abstract ExitCode run(Session session, Store store);
+  abstract ExitCode run(Session session, RuntimeStore store);
 
   @Override
   public final Integer call() {
@@ -28,11 +28,11 @@ abstract class AssetCommand implements Callable<Integer> {
   }
 
   /** Leaves it to the store to refuse a partition that is written in full, and to audit that. */
-  final Optional<Partition> partition(Store store, Optional<String> text) {
+  final Optional<Partition> partition(RuntimeStore store, Optional<String> text) {
     return text.map(given -> partition(store, asset, given));
   }
 
-  static Partition partition(Store store, String asset, String text) {
+  static Partition partition(RuntimeStore store, String asset, String text) {
     return text.contains("=")
         ? Partition.parse(text)
         : AssetsCommand.partition(AssetsCommand.find(store.assets(), asset), text);

@@ -2,10 +2,10 @@ package dev.penstock.cli.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.internal.model.Locations;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.text.LocationSyntax;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetState;
@@ -42,11 +42,11 @@ final class AssetText {
     StringBuilder text = new StringBuilder(asset.name() + ": " + asset.state());
     text.append("\n  Cause       ").append(asset.status().cause());
     text.append("\n  Producer    ").append(asset.producer().orElse("none; recorded from outside"));
-    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     asset
         .partitionKey()
         .ifPresent(key -> text.append("\n  Partitions  by " + key + ", " + timeline));
-    links(asset).ifPresent(links -> text.append("\n  Read from   ").append(Plain.line(links)));
+    links(asset).ifPresent(links -> text.append("\n  Read from   ").append(SafeText.line(links)));
     if (!consumers.isEmpty()) {
       text.append("\n\nConsumers\n").append(consumers(consumers));
     }
@@ -62,14 +62,14 @@ final class AssetText {
   /** Follows {@link #show}. */
   static String versions(
       List<Materialization> published,
-      Map<Slot, AssetStatus> states,
+      Map<AssetSlot, AssetStatus> states,
       List<Materialization> history,
       int limit) {
     StringBuilder text = new StringBuilder("\n\nPublished\n");
     text.append(table(published, states).render("Nothing.", limit));
     String causes =
         published.stream()
-            .flatMap(version -> Stream.ofNullable(states.get(Slot.of(version))))
+            .flatMap(version -> Stream.ofNullable(states.get(AssetSlot.of(version))))
             .filter(
                 status ->
                     status.state() != AssetState.FRESH && status.state() != AssetState.DEPRECATED)
@@ -88,9 +88,9 @@ final class AssetText {
   }
 
   static String recorded(Materialization version) {
-    return Plain.line(
+    return SafeText.line(
         "Recorded %s at %s as version %s (unfenced, ungated)."
-            .formatted(Slot.of(version), version.storageRef(), version.version()));
+            .formatted(AssetSlot.of(version), version.storageRef(), version.version()));
   }
 
   /**
@@ -99,17 +99,17 @@ final class AssetText {
   static Optional<String> links(Asset asset) {
     return asset
         .location()
-        .filter(location -> !Locations.isUri(location))
+        .filter(location -> !LocationSyntax.isUri(location))
         .map(location -> Path.of(location, "current").toString());
   }
 
-  private static Table table(List<Materialization> versions, Map<Slot, AssetStatus> states) {
+  private static Table table(List<Materialization> versions, Map<AssetSlot, AssetStatus> states) {
     Table table = new Table("PARTITION", "STANDING", "ROWS", "GATE", "CREATED", "RUN", "WHERE");
     for (Materialization version : versions) {
       boolean replaced = version.publication() == Publication.PUBLISHED && !version.isCurrent();
       table.add(
           version.partition(),
-          Optional.ofNullable(states.get(Slot.of(version)))
+          Optional.ofNullable(states.get(AssetSlot.of(version)))
               .map(status -> status.state().name())
               .orElse(replaced ? "REPLACED" : version.publication().name()),
           version.recordCount(),

@@ -7,13 +7,13 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.json.AssetViews;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.model.Locations;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.text.LocationSyntax;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.AssetViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
@@ -58,7 +58,7 @@ final class AssetsCommand {
         .withStore(
             store -> {
               List<Asset> assets = store.assets().list();
-              session().print(assets.stream().map(Views::asset).toList(), AssetText.list(assets));
+              session().print(assets.stream().map(RunViews::asset).toList(), AssetText.list(assets));
             });
   }
 
@@ -95,17 +95,17 @@ final class AssetsCommand {
                                   ? List.<AssetStatus>of()
                                   : List.of(assets.status(name, one)))
                       .orElseGet(() -> assets.statuses(name, limit));
-              Map<Slot, AssetStatus> states =
-                  statuses.stream().collect(toMap(Slot::of, status -> status));
+              Map<AssetSlot, AssetStatus> states =
+                  statuses.stream().collect(toMap(AssetSlot::of, status -> status));
               List<AssetConsumer> consumers = assets.consumers(name);
               session()
                   .print(
-                      Views.asset(asset)
+                      RunViews.asset(asset)
                           .with("consumers", AssetViews.consumers(consumers))
                           .with(
                               "published",
                               published.stream().map(version -> view(version, states)).toList())
-                          .with("history", history.stream().map(Views::version).toList()),
+                          .with("history", history.stream().map(RunViews::version).toList()),
                       AssetText.show(asset, consumers)
                           + AssetText.versions(published, states, history, limit));
             });
@@ -134,14 +134,14 @@ final class AssetsCommand {
               String path = all ? links(asset) : version.storageRef();
               if (version.isFenced()
                   && !isTable
-                  && !Locations.isUri(path)
+                  && !LocationSyntax.isUri(path)
                   && !Files.isDirectory(Path.of(path))) {
                 throw new PipelineException(
                     ExitCode.FAILED,
                     "Cannot find %s: it is published in %s, which is not on this machine. Mount its disk, or run 'pipeline recover'."
                         .formatted(name, path));
               }
-              JsonObject view = all ? Views.asset(asset) : Views.version(version);
+              JsonObject view = all ? RunViews.asset(asset) : RunViews.version(version);
               session().print(view.with("path", path), path);
             });
   }
@@ -193,12 +193,12 @@ final class AssetsCommand {
                 arrival =
                     arrival.grain(
                         grain.or(() -> known.map(Asset::grain)).orElse(written),
-                        zone.map(Times::zone)
+                        zone.map(TimeParser::zone)
                             .or(() -> known.map(Asset::timezone))
                             .orElse(ZoneOffset.UTC));
               }
               Materialization recorded = store.assets().record(arrival);
-              session().print(Views.version(recorded), AssetText.recorded(recorded));
+              session().print(RunViews.version(recorded), AssetText.recorded(recorded));
             });
   }
 
@@ -218,7 +218,7 @@ final class AssetsCommand {
             store -> {
               Asset asset =
                   store.assets().transfer(find(store.assets(), name).name(), pipeline, reason);
-              session().print(Views.asset(asset), name + " is now produced by " + pipeline + ".");
+              session().print(RunViews.asset(asset), name + " is now produced by " + pipeline + ".");
             });
   }
 
@@ -231,7 +231,7 @@ final class AssetsCommand {
                     "Cannot find the asset '%s' in this store%s."
                         .formatted(
                             name,
-                            Closest.hint(name, assets.list().stream().map(Asset::name).toList()))));
+                            SpellingHint.hint(name, assets.list().stream().map(Asset::name).toList()))));
   }
 
   static Partition partition(Asset asset, String text) {
@@ -248,9 +248,9 @@ final class AssetsCommand {
   }
 
   /** A partition that was published between the two reads has no state. */
-  private static JsonObject view(Materialization version, Map<Slot, AssetStatus> states) {
-    Optional<AssetStatus> status = Optional.ofNullable(states.get(Slot.of(version)));
-    return Views.version(version)
+  private static JsonObject view(Materialization version, Map<AssetSlot, AssetStatus> states) {
+    Optional<AssetStatus> status = Optional.ofNullable(states.get(AssetSlot.of(version)));
+    return RunViews.version(version)
         .with("state", status.map(AssetStatus::state))
         .with("cause", status.map(AssetStatus::cause));
   }

@@ -3,9 +3,9 @@ package dev.penstock.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.AuditEntry;
 import java.time.ZoneOffset;
@@ -76,10 +76,10 @@ final class AuditCommand implements Runnable {
                 entry.actor() + (entry.isActorVerified() ? "" : " (unverified)"),
                 entry.action(),
                 entry.subject(),
-                Plain.shorten(entry.detail(), 120));
+                SafeText.shorten(entry.detail(), 120));
           }
           session.print(
-              entries.stream().map(Views::auditEntry).toList(), table.render("No entries.", limit));
+              entries.stream().map(RunViews::auditEntry).toList(), table.render("No entries.", limit));
         });
   }
 
@@ -88,8 +88,8 @@ final class AuditCommand implements Runnable {
     audit = namedSubject.map(audit::subject).orElse(audit);
     audit = actor.map(audit::actor).orElse(audit);
     audit = action.map(audit::action).orElse(audit);
-    audit = since.map(text -> Times.instant(text, ZoneOffset.UTC)).map(audit::since).orElse(audit);
-    audit = until.map(text -> Times.instant(text, ZoneOffset.UTC)).map(audit::until).orElse(audit);
+    audit = since.map(text -> TimeParser.instant(text, ZoneOffset.UTC)).map(audit::since).orElse(audit);
+    audit = until.map(text -> TimeParser.instant(text, ZoneOffset.UTC)).map(audit::until).orElse(audit);
     return before.map(audit::before).orElse(audit);
   }
 }

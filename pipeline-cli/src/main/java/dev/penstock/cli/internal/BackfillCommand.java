@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Arguments;
-import dev.penstock.runtime.internal.protocol.Campaign;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.TrustedParameters;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.launch.TrustedParameters;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ final class BackfillCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Session session = requireNonNull(main).session();
-    LoadedDefinition loaded = Definitions.fromName(definition);
+    LoadedDefinition loaded = DefinitionLoader.fromName(definition);
     List<String> sparkSettings = spark.settingsFor(loaded);
     BackfillRequest request = request(loaded);
     if (dryRun) {
@@ -98,8 +98,8 @@ final class BackfillCommand implements Callable<Integer> {
           store -> BackfillText.print(session, store, store.backfills().plan(request)));
       return ExitCode.OK.value();
     }
-    try (Store store = session.settings().openStore()) {
-      new TrustedParameters(session.settings().home()).remember((Campaign) request);
+    try (RuntimeStore store = session.settings().openStore()) {
+      new TrustedParameters(session.settings().home()).remember((DefaultBackfillRequest) request);
       Backfill backfill = store.backfills().open(request);
       List<String> missing =
           backfill.status() == Backfill.Status.OPEN
@@ -120,14 +120,14 @@ final class BackfillCommand implements Callable<Integer> {
               .formatted(loaded.pipelineId()));
     }
     BackfillRequest.Builder request =
-        BackfillRequest.builder(loaded, Times.date(from), Times.date(to))
+        BackfillRequest.builder(loaded, TimeParser.date(from), TimeParser.date(to))
             .parallelism(parallelism)
             .isolate(isolate)
             .triggerDownstream(triggerDownstream);
     reason.ifPresent(request::reprocess);
-    Arguments.parse(
+    JobArguments.parse(
             parameters.stream()
-                .map(each -> Arguments.PREFIX + "param=" + each)
+                .map(each -> JobArguments.PREFIX + "param=" + each)
                 .toArray(String[]::new),
             Map.of())
         .parameters()

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.json.GovernanceViews;
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.RunSummary;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.launch.RunSummary;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -28,7 +28,7 @@ final class BackfillText {
 
   private BackfillText() {}
 
-  static void print(Session session, Store store, Backfill backfill) {
+  static void print(Session session, RuntimeStore store, Backfill backfill) {
     List<RunRecord> troubled =
         backfill.id().isEmpty()
             ? List.of()
@@ -67,7 +67,7 @@ final class BackfillText {
                 run.runId(),
                 run.status(),
                 run.publication(),
-                Plain.shorten(why(run), 100)));
+                SafeText.shorten(why(run), 100)));
     int more = TROUBLED.stream().mapToInt(backfill::count).sum() - troubled.size();
     session.print(
         GovernanceViews.backfill(backfill).with("troubled", RunsCommand.views(troubled)),
@@ -134,7 +134,7 @@ final class BackfillText {
 
   private static void line(StringBuilder text, String label, String value) {
     if (!value.isEmpty()) {
-      text.append("\n  %-8s %s".formatted(label, Plain.line(value)));
+      text.append("\n  %-8s %s".formatted(label, SafeText.line(value)));
     }
   }
 }

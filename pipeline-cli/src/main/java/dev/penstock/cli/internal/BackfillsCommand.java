@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.GovernanceViews;
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Backfill;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +106,7 @@ final class BackfillsCommand {
 
   /** Works through a backfill, prints how it then stands, and returns the status to exit with. */
   static int work(
-      Session session, Store store, String id, boolean retryFailed, List<String> sparkSettings) {
+      Session session, RuntimeStore store, String id, boolean retryFailed, List<String> sparkSettings) {
     Backfill before = retryFailed ? store.backfills().retry(id) : find(store, id);
     if (before.status() == Backfill.Status.OPEN) {
       System.err.println("Working on the backfill " + id + ".");
@@ -117,7 +117,7 @@ final class BackfillsCommand {
           Backfill after;
           try (ProgressBar bar = new ProgressBar(() -> (StoredBackfill) find(store, id))) {
             after =
-                new Dispatcher(store, new Launcher(session, store, sparkSettings))
+                new RunDispatcher(store, new Launcher(session, store, sparkSettings))
                     .backfill(id, bar);
           } catch (PipelineException e) {
             throw new PipelineException(
@@ -149,7 +149,7 @@ final class BackfillsCommand {
     };
   }
 
-  private void change(String id, Consumer<Store> change) {
+  private void change(String id, Consumer<RuntimeStore> change) {
     session()
         .withStore(
             store -> {
@@ -159,7 +159,7 @@ final class BackfillsCommand {
             });
   }
 
-  private static Backfill find(Store store, String id) {
+  private static Backfill find(RuntimeStore store, String id) {
     return store.backfills().find(id).orElseThrow(() -> StoredBackfill.unknown(id));
   }
 

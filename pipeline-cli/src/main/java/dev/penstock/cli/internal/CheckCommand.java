@@ -11,9 +11,9 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.RunViews;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -85,15 +85,15 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     DataContract contract = DataContract.load(contractFile);
-    contract.warnings().forEach(warning -> System.err.println("Warning: " + Plain.line(warning)));
+    contract.warnings().forEach(warning -> System.err.println("Warning: " + SafeText.line(warning)));
     Checker checker = contract.checker();
     Data data = reading.data(file);
     junit.ifPresent(this::requireNoInput);
     object.ifPresent(checker::object);
     asOf.ifPresent(
         time -> {
-          ZoneId zone = Times.offset(Stream.of(time)).orElse(ZoneOffset.UTC);
-          checker.asOf(Times.instant(time, zone).atZone(zone));
+          ZoneId zone = TimeParser.offset(Stream.of(time)).orElse(ZoneOffset.UTC);
+          checker.asOf(TimeParser.instant(time, zone).atZone(zone));
         });
     related.forEach((name, path) -> checker.related(name, reading.related(path)));
     totals.forEach(checker::controlTotal);
@@ -108,7 +108,7 @@ final class CheckCommand implements Callable<Integer> {
             new JsonObject()
                 .with("status", report.status())
                 .with("recordCount", report.recordCount())
-                .with("checks", report.checks().stream().map(Views::check).toList()),
+                .with("checks", report.checks().stream().map(RunViews::check).toList()),
             text(report));
     if (junit.isPresent()) {
       JUnitXml.write(report.checks(), file.toString(), junit.get());
@@ -131,7 +131,7 @@ final class CheckCommand implements Callable<Integer> {
   private String text(QualityReport report) {
     List<CheckResult> failures = report.failedChecks();
     if (report.recordCount().isEmpty()) {
-      return "FAILED. " + Plain.line(failures.get(failures.size() - 1).message());
+      return "FAILED. " + SafeText.line(failures.get(failures.size() - 1).message());
     }
     Table table = new Table("RESULT", "SEVERITY", "RULE", "FINDING");
     failures.stream()
@@ -148,9 +148,9 @@ final class CheckCommand implements Callable<Integer> {
             .formatted(
                 report.status(),
                 report.checks().size() - failures.size(),
-                Plain.count(report.checks().size(), "rule"),
-                Plain.count(report.recordCount().get(), "row"),
-                Plain.line(file.toString()));
+                SafeText.count(report.checks().size(), "rule"),
+                SafeText.count(report.recordCount().get(), "row"),
+                SafeText.line(file.toString()));
     return failures.isEmpty()
         ? summary
         : table.render("") + "\n\n" + summary + " Row 1 is the first row of data.";

@@ -2,9 +2,9 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.AssetViews;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.Assets;
 import java.util.List;
@@ -27,12 +27,12 @@ final class ConsumersCommand extends AssetCommand {
   private Optional<String> remove = Optional.empty();
 
   @Override
-  ExitCode run(Session session, Store store) {
+  ExitCode run(Session session, RuntimeStore store) {
     Assets assets = store.assets();
     if (add.isPresent() != contact.isPresent() || (add.isPresent() && remove.isPresent())) {
       throw PipelineException.invalid(
           "Cannot change the consumers of %s that way. Give --add NAME with --contact TEXT, or else --remove NAME."
-              .formatted(Names.require("asset", asset)));
+              .formatted(NameRules.require("asset", asset)));
     }
     add.ifPresent(name -> assets.addConsumer(asset, name, contact.orElseThrow()));
     if (remove.isPresent() && !assets.removeConsumer(asset, remove.get())) {

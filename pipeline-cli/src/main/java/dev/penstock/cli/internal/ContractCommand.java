@@ -10,7 +10,7 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +73,7 @@ final class ContractCommand {
                 ? "The contracts demand the same."
                 : table.render("")
                     + "\n\nOf "
-                    + Plain.count(changes.size(), "change")
+                    + SafeText.count(changes.size(), "change")
                     + ", "
                     + (breaking == 0 ? "none" : breaking)
                     + " may break readers.");

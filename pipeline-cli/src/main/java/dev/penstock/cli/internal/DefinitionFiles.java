@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.store.Deployments;
 import java.io.IOException;
@@ -59,10 +59,10 @@ final class DefinitionFiles {
     List<String> mistakes = new ArrayList<>();
     for (Path file : files.values()) {
       try {
-        LoadedDefinition definition = Definitions.fromFile(file);
+        LoadedDefinition definition = DefinitionLoader.fromFile(file);
         definition
             .validateContracts()
-            .forEach(warning -> System.err.println("Warning: " + Plain.line(warning)));
+            .forEach(warning -> System.err.println("Warning: " + SafeText.line(warning)));
         loaded.add(definition);
       } catch (PipelineException e) {
         mistakes.add(String.valueOf(e.getMessage()));

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.Deployments;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
-import dev.penstock.runtime.internal.spec.Schedule;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Deployment;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +47,7 @@ final class DeploymentsCommand implements Runnable {
                   "FOLDER");
           for (Deployment each : all) {
             LoadedDefinition definition = (LoadedDefinition) each.definition();
-            Schedule schedule = definition.spec().schedule();
+            ScheduleSpec schedule = definition.spec().schedule();
             table.add(
                 definition.pipelineId(),
                 each.revision(),
@@ -55,7 +55,7 @@ final class DeploymentsCommand implements Runnable {
                 definition.owner(),
                 schedule
                     .expression()
-                    .filter(cron -> schedule.type() == Schedule.Type.CRON)
+                    .filter(cron -> schedule.type() == ScheduleSpec.Type.CRON)
                     .orElse(schedule.type().name().toLowerCase(Locale.ROOT)),
                 each.deployedAt(),
                 each.deployedBy(),
@@ -65,7 +65,7 @@ final class DeploymentsCommand implements Runnable {
               all.stream().map(GovernanceViews::deployment).toList(),
               table.render(
                   pipeline
-                      .map(id -> Plain.quote(id) + " was never deployed.")
+                      .map(id -> SafeText.quote(id) + " was never deployed.")
                       .orElse("Nothing is deployed.")));
         });
   }

@@ -1,10 +1,10 @@
 package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.internal.json.AssetViews;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.view.AssetViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.Assets;
@@ -18,17 +18,17 @@ final class DeprecateCommand extends AssetCommand {
   @Mixin private final Declaration declaration = new Declaration();
 
   @Override
-  ExitCode run(Session session, Store store) {
+  ExitCode run(Session session, RuntimeStore store) {
     Assets assets = store.assets();
-    String reason = declaration.reason("deprecate " + Names.require("asset", asset));
+    String reason = declaration.reason("deprecate " + NameRules.require("asset", asset));
     if (declaration.isUndone()) {
-      session.print(Views.asset(assets.reinstate(asset, reason)), asset + " is not deprecated.");
+      session.print(RunViews.asset(assets.reinstate(asset, reason)), asset + " is not deprecated.");
       return ExitCode.OK;
     }
     Asset deprecated = assets.deprecate(asset, reason);
     List<AssetConsumer> consumers = assets.consumers(asset);
     session.print(
-        Views.asset(deprecated).with("consumers", AssetViews.consumers(consumers)),
+        RunViews.asset(deprecated).with("consumers", AssetViews.consumers(consumers)),
         asset
             + " is "
             + deprecated.status().cause()

@@ -3,8 +3,8 @@ package dev.penstock.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Effect;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +44,7 @@ final class EffectsCommand {
                       runId.isPresent() ? "No effects." : "No effects of unknown outcome.");
               session()
                   .print(
-                      effects.stream().map(Views::effect).toList(),
+                      effects.stream().map(RunViews::effect).toList(),
                       text
                           + (effects.size() == limit
                               ? "\nThese are the first " + limit + "; --limit shows more."
@@ -76,8 +76,8 @@ final class EffectsCommand {
               Effect effect = store.effects().settle(runId, name, landed, reason);
               session()
                   .print(
-                      Views.effect(effect),
-                      Plain.line(name + " is " + effect.state() + ". Launch the run again."));
+                      RunViews.effect(effect),
+                      SafeText.line(name + " is " + effect.state() + ". Launch the run again."));
             });
   }
 

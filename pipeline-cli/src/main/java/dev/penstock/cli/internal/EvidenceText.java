@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.internal.model.Evidence;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,8 +23,8 @@ final class EvidenceText {
   private EvidenceText() {}
 
   /** Whether there is more to say than that it was published. */
-  static boolean isNotable(Evidence evidence) {
-    Evidence.Facts facts = evidence.facts();
+  static boolean isNotable(ExplanationEntry evidence) {
+    ExplanationEntry.VersionFacts facts = evidence.facts();
     return facts.supersedes().isPresent()
         || facts.replacedAt().isPresent()
         || facts.invalidation().isPresent()
@@ -34,8 +34,8 @@ final class EvidenceText {
         || !failed(evidence).isEmpty();
   }
 
-  static List<String> of(Evidence evidence) {
-    Evidence.Facts facts = evidence.facts();
+  static List<String> of(ExplanationEntry evidence) {
+    ExplanationEntry.VersionFacts facts = evidence.facts();
     List<String> lines = new ArrayList<>();
     lines.add(
         line(
@@ -74,7 +74,7 @@ final class EvidenceText {
   }
 
   /** The latest of them. */
-  static List<String> withheld(List<Evidence> tries) {
+  static List<String> withheld(List<ExplanationEntry> tries) {
     List<String> lines = new ArrayList<>();
     tries.stream()
         .skip(Math.max(0, tries.size() - MAX_TOLD))
@@ -87,14 +87,14 @@ final class EvidenceText {
     return "%-11s %s".formatted(label, text);
   }
 
-  private static List<String> aside(String label, Evidence evidence) {
+  private static List<String> aside(String label, ExplanationEntry evidence) {
     List<String> lines = new ArrayList<>(List.of(line(label, version(evidence.facts()))));
     Stream.concat(Stream.of(origin(evidence)), remarks(evidence).stream())
         .forEach(line -> lines.add("  " + line));
     return lines;
   }
 
-  private static List<String> remarks(Evidence evidence) {
+  private static List<String> remarks(ExplanationEntry evidence) {
     List<String> lines = new ArrayList<>();
     List<CheckResult> failed = failed(evidence);
     failed.stream()
@@ -126,26 +126,26 @@ final class EvidenceText {
     return lines;
   }
 
-  private static String version(Evidence.Facts facts) {
+  private static String version(ExplanationEntry.VersionFacts facts) {
     return facts.version()
         + ", "
         + facts
             .publishedAt()
             .map(at -> "published " + time(at))
             .orElse(facts.publication() + ", made " + time(facts.createdAt()))
-        + facts.recordCount().map(rows -> ", " + Plain.count(rows, "row")).orElse("");
+        + facts.recordCount().map(rows -> ", " + SafeText.count(rows, "row")).orElse("");
   }
 
-  private static String origin(Evidence evidence) {
-    Evidence.Facts facts = evidence.facts();
+  private static String origin(ExplanationEntry evidence) {
+    ExplanationEntry.VersionFacts facts = evidence.facts();
     if (evidence.run().isEmpty()) {
       return facts
           .adoptedFrom()
           .map(store -> line("Adopted", "from the store " + store))
           .orElse(line("Recorded", "from outside, at " + facts.storageRef()));
     }
-    Evidence.Making run = evidence.run().get();
-    Evidence.Request request = run.request();
+    ExplanationEntry.ProducingRun run = evidence.run().get();
+    ExplanationEntry.RequestFacts request = run.request();
     return line(
         "Run",
         "%s of %s, %s by %s"
@@ -154,12 +154,12 @@ final class EvidenceText {
             + (request.why().isEmpty() ? "" : ": " + request.why()));
   }
 
-  private static String code(Evidence.Making run) {
+  private static String code(ExplanationEntry.ProducingRun run) {
     return Stream.of(
             Optional.of("definition " + run.definitionDigest().substring(0, 12)),
             run.pipelineVersion().map(version -> "version " + version),
-            run.worker().flatMap(Worker::gitSha).map(sha -> "git " + sha),
-            run.worker().flatMap(Worker::imageDigest).map(image -> "image " + image),
+            run.worker().flatMap(WorkerIdentity::gitSha).map(sha -> "git " + sha),
+            run.worker().flatMap(WorkerIdentity::imageDigest).map(image -> "image " + image),
             run.worker().map(worker -> "worker " + worker.name()))
         .flatMap(Optional::stream)
         .collect(joining(", "));
@@ -182,7 +182,7 @@ final class EvidenceText {
         + approval.reason().map(why -> ": " + why).orElse("");
   }
 
-  private static List<CheckResult> failed(Evidence evidence) {
+  private static List<CheckResult> failed(ExplanationEntry evidence) {
     return evidence.checks().stream()
         .filter(check -> check.outcome() != CheckOutcome.PASSED)
         .toList();

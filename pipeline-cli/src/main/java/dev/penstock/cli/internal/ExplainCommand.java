@@ -1,10 +1,10 @@
 package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.internal.json.AssetViews;
-import dev.penstock.runtime.internal.model.StoredExplanation;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.AssetViews;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -28,7 +28,7 @@ final class ExplainCommand extends AssetCommand {
   private Optional<String> asOf = Optional.empty();
 
   @Override
-  ExitCode run(Session session, Store store) {
+  ExitCode run(Session session, RuntimeStore store) {
     StoredExplanation explanation =
         (StoredExplanation)
             store
@@ -36,7 +36,7 @@ final class ExplainCommand extends AssetCommand {
                 .explain(
                     asset,
                     partition(store, partitionText),
-                    asOf.map(text -> Times.instant(text, ZoneOffset.UTC)));
+                    asOf.map(text -> TimeParser.instant(text, ZoneOffset.UTC)));
     session.print(AssetViews.explanation(explanation), new ExplanationText(explanation).render());
     return ExitCode.OK;
   }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.internal.model.Evidence;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredExplanation;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,12 +26,12 @@ final class ExplanationText {
   /** No asset has this name, so the subject may have its own asset as an input. */
   private static final String SUBJECT = "";
 
-  private record Version(Slot slot, Optional<String> id) {}
+  private record Version(AssetSlot slot, Optional<String> id) {}
 
   private final StoredExplanation explanation;
   private final Set<Version> kept;
-  private final Map<String, List<Evidence>> byAsset;
-  private final Map<String, List<StoredExplanation.Read>> byRun;
+  private final Map<String, List<ExplanationEntry>> byAsset;
+  private final Map<String, List<StoredExplanation.InputRead>> byRun;
 
   ExplanationText(StoredExplanation explanation) {
     this.explanation = explanation;
@@ -43,8 +43,8 @@ final class ExplanationText {
     byAsset =
         explanation.sources().stream()
             .sorted(Comparator.comparing(each -> each.facts().slot()))
-            .collect(groupingBy(Evidence::asset));
-    byRun = explanation.inputs().stream().collect(groupingBy(StoredExplanation.Read::runId));
+            .collect(groupingBy(ExplanationEntry::asset));
+    byRun = explanation.inputs().stream().collect(groupingBy(StoredExplanation.InputRead::runId));
   }
 
   String render() {
@@ -52,7 +52,7 @@ final class ExplanationText {
         SUBJECT,
         name ->
             inputs(name)
-                .filter(read -> read.kind() == StoredExplanation.Kind.PINNED)
+                .filter(read -> read.kind() == StoredExplanation.InputKind.PINNED)
                 .map(read -> read.slot().asset())
                 .distinct()
                 .sorted()
@@ -61,7 +61,7 @@ final class ExplanationText {
   }
 
   private List<String> lines(String name) {
-    List<Evidence> versions = versions(name);
+    List<ExplanationEntry> versions = versions(name);
     List<String> lines = new ArrayList<>();
     if (name.equals(SUBJECT)) {
       lines.add(explanation.slot() + explanation.asOf().map(time -> ", as of " + time).orElse(""));
@@ -72,9 +72,9 @@ final class ExplanationText {
     } else {
       lines.addAll(many(name, versions));
     }
-    unpinned(name, StoredExplanation.Kind.EXTERNAL, "External").ifPresent(lines::add);
-    unpinned(name, StoredExplanation.Kind.SKIPPED, "Skipped").ifPresent(lines::add);
-    unpinned(name, StoredExplanation.Kind.PRUNED, "Pruned").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.InputKind.EXTERNAL, "External").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.InputKind.SKIPPED, "Skipped").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.InputKind.PRUNED, "Pruned").ifPresent(lines::add);
     inputs(name)
         .filter(read -> read.deletion().isPresent() && isStillKept(read))
         .flatMap(read -> read.storageRef().stream())
@@ -90,7 +90,7 @@ final class ExplanationText {
   }
 
   /** A table's later snapshots may still hold the version that a run read in an earlier one. */
-  private boolean isStillKept(StoredExplanation.Read read) {
+  private boolean isStillKept(StoredExplanation.InputRead read) {
     return kept.contains(new Version(read.slot(), read.version()));
   }
 
@@ -104,9 +104,9 @@ final class ExplanationText {
     return lines;
   }
 
-  private static List<String> many(String asset, List<Evidence> versions) {
-    List<Slot> slots = versions.stream().map(each -> each.facts().slot()).distinct().toList();
-    List<Evidence> notable =
+  private static List<String> many(String asset, List<ExplanationEntry> versions) {
+    List<AssetSlot> slots = versions.stream().map(each -> each.facts().slot()).distinct().toList();
+    List<ExplanationEntry> notable =
         versions.stream()
             .filter(EvidenceText::isNotable)
             .sorted(
@@ -117,29 +117,29 @@ final class ExplanationText {
     lines.add(
         asset
             + (slots.size() == versions.size()
-                ? " " + Slot.range(slots)
-                : ": " + Plain.count(versions.size(), "version") + " of " + Slot.range(slots)));
-    for (Evidence each : notable.subList(0, Math.min(notable.size(), MAX_TOLD))) {
-      lines.add(Slot.range(List.of(each.facts().slot())));
+                ? " " + AssetSlot.range(slots)
+                : ": " + SafeText.count(versions.size(), "version") + " of " + AssetSlot.range(slots)));
+    for (ExplanationEntry each : notable.subList(0, Math.min(notable.size(), MAX_TOLD))) {
+      lines.add(AssetSlot.range(List.of(each.facts().slot())));
       EvidenceText.of(each).forEach(line -> lines.add("  " + line));
     }
     if (notable.size() > MAX_TOLD) {
       lines.add("and " + (notable.size() - MAX_TOLD) + " more of note; --json has them all");
     }
-    long deleted = versions.stream().filter(Evidence::isDeleted).count();
+    long deleted = versions.stream().filter(ExplanationEntry::isDeleted).count();
     if (deleted > 0 && notable.size() > MAX_TOLD) {
-      lines.add("the data of " + Plain.count(deleted, "version") + " was deleted by retention");
+      lines.add("the data of " + SafeText.count(deleted, "version") + " was deleted by retention");
     }
     if (notable.size() < versions.size()) {
       lines.add(
-          Plain.count(
+          SafeText.count(
                   versions.size() - notable.size(), notable.isEmpty() ? "version" : "other version")
               + " with no failed check, approval or correction");
     }
     return lines;
   }
 
-  private Optional<String> unpinned(String name, StoredExplanation.Kind kind, String label) {
+  private Optional<String> unpinned(String name, StoredExplanation.InputKind kind, String label) {
     List<String> all =
         inputs(name)
             .filter(read -> read.kind() == kind)
@@ -147,7 +147,7 @@ final class ExplanationText {
                 read ->
                     read.slot()
                         + read.storageRef()
-                            .filter(unused -> kind == StoredExplanation.Kind.EXTERNAL)
+                            .filter(unused -> kind == StoredExplanation.InputKind.EXTERNAL)
                             .map(where -> " at " + where)
                             .orElse(""))
             .distinct()
@@ -161,13 +161,13 @@ final class ExplanationText {
                     + (all.size() > MAX_TOLD ? " and " + (all.size() - MAX_TOLD) + " more" : "")));
   }
 
-  private List<Evidence> versions(String name) {
+  private List<ExplanationEntry> versions(String name) {
     return name.equals(SUBJECT)
         ? explanation.evidence().stream().toList()
         : byAsset.getOrDefault(name, List.of());
   }
 
-  private Stream<StoredExplanation.Read> inputs(String name) {
+  private Stream<StoredExplanation.InputRead> inputs(String name) {
     return versions(name).stream()
         .flatMap(each -> each.runId().stream())
         .distinct()

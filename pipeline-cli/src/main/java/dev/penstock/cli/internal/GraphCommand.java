@@ -2,8 +2,8 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.AssetViews;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.AssetGraph;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,7 +26,7 @@ abstract class GraphCommand extends AssetCommand {
   @Command(name = "lineage", description = "Show what an asset is made from.")
   static final class Lineage extends GraphCommand {
     @Override
-    ExitCode run(Session session, Store store) {
+    ExitCode run(Session session, RuntimeStore store) {
       return print(session, store.assets().lineage(asset), GraphText::lineage);
     }
   }
@@ -39,7 +39,7 @@ abstract class GraphCommand extends AssetCommand {
     private Optional<String> partitionText = Optional.empty();
 
     @Override
-    ExitCode run(Session session, Store store) {
+    ExitCode run(Session session, RuntimeStore store) {
       AssetGraph graph =
           partition(store, partitionText)
               .map(one -> store.assets().impact(asset, one))

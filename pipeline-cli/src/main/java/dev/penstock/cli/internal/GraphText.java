@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
@@ -43,12 +43,12 @@ final class GraphText {
   }
 
   private static List<String> affected(AssetGraph.Node node) {
-    List<Slot> slots = node.partitions().stream().map(Slot::of).toList();
+    List<AssetSlot> slots = node.partitions().stream().map(AssetSlot::of).toList();
     List<String> lines = new ArrayList<>();
     lines.add(
         slots.isEmpty()
             ? "nothing published is concerned"
-            : Slot.range(slots) + ", " + (stale(node) == 0 ? "none" : stale(node)) + " stale");
+            : AssetSlot.range(slots) + ", " + (stale(node) == 0 ? "none" : stale(node)) + " stale");
     if (node.status().state() == AssetState.DEPRECATED) {
       lines.add(node.status().cause());
     }
@@ -84,7 +84,7 @@ final class GraphText {
         0,
         heading(node, into)
             + ": "
-            + (Names.isValid(node.asset()) ? lines.get(0) : node.status().cause()));
+            + (NameRules.isValid(node.asset()) ? lines.get(0) : node.status().cause()));
     return headed;
   }
 
@@ -92,7 +92,7 @@ final class GraphText {
     String makers =
         Stream.concat(
                 node.producer().stream(),
-                into.stream().map(AssetGraph.Edge::producer).filter(id -> !Names.isValid(id)))
+                into.stream().map(AssetGraph.Edge::producer).filter(id -> !NameRules.isValid(id)))
             .distinct()
             .collect(joining(", "));
     return node.asset()

@@ -7,7 +7,7 @@ import dev.penstock.cli.internal.project.NewProject;
 import dev.penstock.cli.internal.project.NextSteps;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ final class InitCommand implements Callable<Integer> {
     StringBuilder text =
         new StringBuilder(
             "Created %s in %s:"
-                .formatted(name, Plain.line(folder.toAbsolutePath().normalize().toString())));
+                .formatted(name, SafeText.line(folder.toAbsolutePath().normalize().toString())));
     made.created().forEach(file -> text.append("\n  ").append(file));
     made.kept().forEach(file -> text.append("\n  ").append(file).append(" (yours, kept)"));
     text.append("\n\nNext:");
@@ -104,7 +104,7 @@ final class InitCommand implements Callable<Integer> {
           .orElseThrow(
               () ->
                   new CommandLine.TypeConversionException(
-                      Plain.quote(word) + " is not java-batch, spark or command"));
+                      SafeText.quote(word) + " is not java-batch, spark or command"));
     }
   }
 }

@@ -3,10 +3,10 @@ package dev.penstock.cli.internal;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.AssetViews;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Assets;
@@ -30,10 +30,10 @@ final class InvalidateCommand extends AssetCommand {
   @Mixin private final Declaration declaration = new Declaration();
 
   @Override
-  ExitCode run(Session session, Store store) {
+  ExitCode run(Session session, RuntimeStore store) {
     Assets assets = store.assets();
     boolean undo = declaration.isUndone();
-    String action = (undo ? "revalidate " : "invalidate ") + Names.require("asset", asset);
+    String action = (undo ? "revalidate " : "invalidate ") + NameRules.require("asset", asset);
     String reason = declaration.reason(action);
     Optional<Partition> partition = partition(store, partitionText);
     if (all && partition.isPresent()) {
@@ -61,8 +61,8 @@ final class InvalidateCommand extends AssetCommand {
                         : assets.invalidateAll(asset, reason));
     String what =
         statuses.size() == 1
-            ? Slot.of(statuses.get(0)).toString()
-            : asset + " " + Slot.range(statuses.stream().map(Slot::of).toList());
+            ? AssetSlot.of(statuses.get(0)).toString()
+            : asset + " " + AssetSlot.range(statuses.stream().map(AssetSlot::of).toList());
     session.print(
         statuses.stream().map(AssetViews::status).toList(),
         undo

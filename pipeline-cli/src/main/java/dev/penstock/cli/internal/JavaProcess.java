@@ -2,14 +2,14 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.handoff.DagsterSession;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.launch.Arguments;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.run.ChildProcess;
-import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.command.ChildProcess;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.orchestrator.DagsterSession;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ final class JavaProcess {
     ProcessBuilder process(MainClass main, List<String> arguments) throws IOException;
   }
 
-  private static final String STORE_FLAG = Arguments.PREFIX + "store=";
+  private static final String STORE_FLAG = JobArguments.PREFIX + "store=";
   private static final int REPORT_ROOM = 256 << 10;
   private static final Duration GRACE = Duration.ofSeconds(25);
 
@@ -47,7 +47,7 @@ final class JavaProcess {
     this.starter = starter;
   }
 
-  ExitCode run(boolean quietOutput, Consumer<Report> out) throws IOException, InterruptedException {
+  ExitCode run(boolean quietOutput, Consumer<LaunchReport> out) throws IOException, InterruptedException {
     MainClass main = MainClass.of(definition);
     List<String> arguments = new ArrayList<>(jobArguments);
     flags.stream().filter(flag -> !flag.startsWith(STORE_FLAG)).forEach(arguments::add);
@@ -60,7 +60,7 @@ final class JavaProcess {
     // The job reads Dagster's context, but we answer, since we outlive a JVM that is killed.
     builder.environment().remove(DagsterSession.VARIABLE);
     Path reportFile = reserveReport();
-    builder.environment().put(Report.FILE_VARIABLE, reportFile.toString());
+    builder.environment().put(LaunchReport.FILE_VARIABLE, reportFile.toString());
     ChildProcess child = ChildProcess.start(builder, quietOutput);
     try (ShutdownHook hook = new ShutdownHook(() -> child.terminateLeader(GRACE))) {
       int status;
@@ -69,7 +69,7 @@ final class JavaProcess {
       }
       String written = Files.readString(reportFile);
       Files.delete(reportFile);
-      Report report = written.isBlank() ? silent(main, status) : Json.read(written, Report.class);
+      LaunchReport report = written.isBlank() ? silent(main, status) : JsonCodec.read(written, LaunchReport.class);
       out.accept(report);
       return report.exitCode();
     }
@@ -89,9 +89,9 @@ final class JavaProcess {
     }
   }
 
-  private Report silent(MainClass main, int status) {
+  private LaunchReport silent(MainClass main, int status) {
     String cannot = "Cannot tell how " + definition.pipelineId() + " ended: its JVM ";
-    return Report.of(
+    return LaunchReport.of(
         ChildProcess.isSignal(status)
             ? new PipelineException(
                 ExitCode.RETRYABLE,

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Arguments;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.CommandJob;
-import dev.penstock.runtime.internal.run.Dispatcher;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.command.CommandJob;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -22,36 +22,36 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 
 /** Launches runs that the store has opened, as {@code pipeline run} would. Thread-safe. */
-final class Launcher implements Dispatcher.Launcher {
+final class Launcher implements RunDispatcher.RunLauncher {
   private final Session session;
-  private final Engine engine;
+  private final DefaultPipelineRuntime engine;
   private final List<String> sparkSettings;
 
   /** The settings are the values of {@code --spark-conf}, for those that run on Spark. */
-  Launcher(Session session, Store store, List<String> sparkSettings) {
+  Launcher(Session session, RuntimeStore store, List<String> sparkSettings) {
     this.session = session;
     this.sparkSettings = sparkSettings;
-    engine = Engine.forProcess(store, session.settings());
+    engine = DefaultPipelineRuntime.forProcess(store, session.settings());
   }
 
   /** A job's own output goes to standard error. */
   @Override
-  public Report launch(Order order) throws IOException, InterruptedException {
+  public LaunchReport launch(LaunchableRun order) throws IOException, InterruptedException {
     LoadedDefinition definition = order.definition();
     if (!Files.isDirectory(definition.folder())) {
       throw PipelineException.invalid(
           "Cannot start %s: its definition came from %s, which is not on this machine. Put its files there, or launch it elsewhere."
               .formatted(definition.pipelineId(), definition.folder()));
     }
-    PipelineSpec.Program program = definition.spec().program();
+    PipelineSpec.ProgramSpec program = definition.spec().program();
     if (!program.command().isEmpty()) {
-      return Report.of(engine.execute(order, new CommandJob(definition.folder(), List.of(), true)));
+      return LaunchReport.of(engine.execute(order, new CommandJob(definition.folder(), List.of(), true)));
     }
     List<String> flags = new ArrayList<>(session.flags());
-    flags.add(Arguments.PREFIX + "run=" + order.run().runId());
+    flags.add(JobArguments.PREFIX + "run=" + order.run().runId());
     JavaProcess.Starter starter =
         program.onSpark() ? new SparkSubmit(program, sparkSettings) : new PlainJvm(program);
-    AtomicReference<Report> report = new AtomicReference<>();
+    AtomicReference<LaunchReport> report = new AtomicReference<>();
     ExitCode unused = new JavaProcess(definition, starter, flags, List.of()).run(true, report::set);
     return requireNonNull(report.get());
   }

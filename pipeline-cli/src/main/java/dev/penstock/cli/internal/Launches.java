@@ -2,12 +2,12 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.RunRecord;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,18 +15,18 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A {@link Launcher} that prints how each run has ended. Thread-safe. */
-final class Launches implements Dispatcher.Launcher {
+final class Launches implements RunDispatcher.RunLauncher {
   private static final int MAX_PARALLEL = 256;
 
   private final Session session;
-  private final Store store;
+  private final RuntimeStore store;
   private final Launcher launcher;
   private final boolean keep;
   private final List<String> launched = new ArrayList<>();
   private final AtomicBoolean refused = new AtomicBoolean();
 
   /** With {@code keep}, runs are left for {@link #runs}, and JSON is the caller's to print. */
-  Launches(Session session, Store store, List<String> sparkSettings, boolean keep) {
+  Launches(Session session, RuntimeStore store, List<String> sparkSettings, boolean keep) {
     this.session = session;
     this.store = store;
     this.keep = keep;
@@ -41,10 +41,10 @@ final class Launches implements Dispatcher.Launcher {
   }
 
   @Override
-  public Report launch(Order order) throws IOException, InterruptedException {
+  public LaunchReport launch(LaunchableRun order) throws IOException, InterruptedException {
     boolean reported = false;
     try {
-      Report report = launcher.launch(order);
+      LaunchReport report = launcher.launch(order);
       reported = !report.refused();
       if (reported) {
         tell(order.run().runId(), report);
@@ -63,7 +63,7 @@ final class Launches implements Dispatcher.Launcher {
     return refused.get();
   }
 
-  private synchronized void tell(String runId, Report report) {
+  private synchronized void tell(String runId, LaunchReport report) {
     if (keep) {
       launched.add(runId);
     }
@@ -73,7 +73,7 @@ final class Launches implements Dispatcher.Launcher {
               ? report.text().lines().findFirst().orElse("")
               : report.text());
     } else if (!keep) {
-      store.runs().find(runId).ifPresent(run -> session.printJsonLine(Json.write(Views.run(run))));
+      store.runs().find(runId).ifPresent(run -> session.printJsonLine(JsonCodec.write(RunViews.run(run))));
     }
   }
 }

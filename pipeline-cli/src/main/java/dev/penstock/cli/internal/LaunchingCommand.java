@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Dispatcher;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
 import java.util.Set;
@@ -43,44 +43,44 @@ abstract class LaunchingCommand implements Callable<Integer> {
   abstract String activity();
 
   /** Returns when it is stopped, or with {@link #once} when nothing more is due. */
-  abstract void dispatch(Dispatcher dispatcher, Store store, Session session);
+  abstract void dispatch(RunDispatcher dispatcher, RuntimeStore store, Session session);
 
   @Override
   public Integer call() {
     Launches.requireParallelism("--parallelism", parallelism);
     Session session = requireNonNull(main).session();
-    try (Store store = session.settings().openStore()) {
+    try (RuntimeStore store = session.settings().openStore()) {
       return Launcher.holding(
           once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(session, store));
     }
   }
 
-  private int launch(Session session, Store store) {
+  private int launch(Session session, RuntimeStore store) {
     List<String> deployed =
         store.deployments().list().stream().map(each -> each.definition().pipelineId()).toList();
     for (String name : pipelines) {
       if (!deployed.contains(name)) {
         throw PipelineException.invalid(
             "Cannot schedule %s: it is not deployed%s."
-                .formatted(Plain.quote(name), Closest.hint(name, deployed)));
+                .formatted(SafeText.quote(name), SpellingHint.hint(name, deployed)));
       }
     }
     if (!once) {
       System.err.println(
           activity()
               + "; the store has "
-              + Plain.count(deployed.size(), "deployed pipeline")
+              + SafeText.count(deployed.size(), "deployed pipeline")
               + ". Stop with Ctrl-C or SIGTERM.");
     }
     Launches launches = new Launches(session, store, spark.settings(), once);
-    dispatch(new Dispatcher(store, launches), store, session);
+    dispatch(new RunDispatcher(store, launches), store, session);
     if (once) {
       List<RunRecord> runs = launches.runs();
       session.print(
           RunsCommand.views(runs),
           runs.isEmpty()
               ? "Nothing was launched."
-              : "Launched " + Plain.count(runs.size(), "run") + ".");
+              : "Launched " + SafeText.count(runs.size(), "run") + ".");
     }
     return (launches.anyRefused() ? ExitCode.FAILED : ExitCode.OK).value();
   }

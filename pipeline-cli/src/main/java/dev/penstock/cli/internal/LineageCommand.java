@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.lineage.internal.History;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.events.Drain;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.events.OutboxDrain;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class LineageCommand {
     session()
         .withStore(
             store -> {
-              Outbox.Backlog backlog = store.outbox().backlog(LineageProvider.QUEUE);
+              EventOutbox.EventBacklog backlog = store.outbox().backlog(LineageProvider.QUEUE);
               session().print(view(backlog), describe(backlog));
             });
   }
@@ -61,14 +61,14 @@ final class LineageCommand {
                 () ->
                     PipelineException.invalid(
                         "Cannot send lineage: it is disabled, or no backend is set. Set OPENLINEAGE_URL, or write an openlineage.yml."));
-    try (Store store = session().settings().openExistingStore()) {
-      Outbox outbox = store.outbox();
+    try (RuntimeStore store = session().settings().openExistingStore()) {
+      EventOutbox outbox = store.outbox();
       outbox.subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
       if (all) {
         outbox.queueHistory(LineageProvider.QUEUE);
       }
-      Drain drain = Drain.patiently(outbox, LineageProvider.find().subscriber(config));
-      Outbox.Backlog left = outbox.backlog(LineageProvider.QUEUE);
+      OutboxDrain drain = OutboxDrain.patiently(outbox, LineageProvider.find().subscriber(config));
+      EventOutbox.EventBacklog left = outbox.backlog(LineageProvider.QUEUE);
       String hint =
           drain.delivered() + left.events() == 0 && !all
               ? " For runs from before lineage was set up, add --all."
@@ -79,7 +79,7 @@ final class LineageCommand {
                   .with("delivered", drain.delivered())
                   .with("error", drain.refusal().map(Throwable::getMessage)),
               "Delivered "
-                  + Plain.count(drain.delivered(), "event")
+                  + SafeText.count(drain.delivered(), "event")
                   + ". "
                   + describe(left)
                   + hint);
@@ -114,22 +114,22 @@ final class LineageCommand {
               session()
                   .print(
                       new JsonObject().with("discarded", dropped),
-                      "Discarded " + Plain.count(dropped, "event") + ".");
+                      "Discarded " + SafeText.count(dropped, "event") + ".");
             });
   }
 
-  private static JsonObject view(Outbox.Backlog backlog) {
+  private static JsonObject view(EventOutbox.EventBacklog backlog) {
     return new JsonObject().with("backlog", backlog.events()).with("oldest", backlog.oldest());
   }
 
-  private static String describe(Outbox.Backlog backlog) {
+  private static String describe(EventOutbox.EventBacklog backlog) {
     return backlog
         .oldest()
         .map(
             oldest ->
                 "Waiting: %s, the oldest from %s."
                     .formatted(
-                        Plain.count(backlog.events(), "event"),
+                        SafeText.count(backlog.events(), "event"),
                         oldest.truncatedTo(ChronoUnit.SECONDS)))
         .orElse("No events are waiting.");
   }

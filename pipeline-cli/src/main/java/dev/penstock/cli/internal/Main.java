@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.handoff.DagsterSession;
-import dev.penstock.runtime.internal.launch.Report;
+import dev.penstock.runtime.internal.orchestrator.DagsterSession;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
@@ -132,7 +132,7 @@ public final class Main {
     session.preferJson(List.of(args).contains("--json"));
     PipelineException refusal = WrongCall.explain(e);
     if (e.getCommandLine().getCommand() instanceof RunCommand) {
-      DagsterSession.open(System.getenv(), session.isJson()).close(Report.of(refusal));
+      DagsterSession.open(System.getenv(), session.isJson()).close(LaunchReport.of(refusal));
     }
     return failed(refusal);
   }
@@ -152,8 +152,8 @@ public final class Main {
           new PipelineException(
               ExitCode.FAILED,
               "Cannot go on, through a fault in Penstock. Please report it: "
-                  + Redactor.PATTERNS.apply(thrown + where));
+                  + SecretRedactor.PATTERNS.apply(thrown + where));
     }
-    return session.print(Report.of(refusal));
+    return session.print(LaunchReport.of(refusal));
   }
 }

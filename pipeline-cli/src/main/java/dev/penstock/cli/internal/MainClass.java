@@ -1,9 +1,9 @@
 package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.References;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.List;
 record MainClass(String pipelineId, String name, List<Path> classpath) {
   /** Throws a {@link PipelineException} if a key or an entry is missing. */
   static MainClass of(LoadedDefinition definition) {
-    PipelineSpec.Program program = definition.spec().program();
+    PipelineSpec.ProgramSpec program = definition.spec().program();
     if (program.entrypoint().isEmpty() || program.classpath().isEmpty()) {
       throw PipelineException.invalid(
           "Cannot start %s: its definition needs either 'entrypoint' and 'classpath', or 'command'."
@@ -34,7 +34,7 @@ record MainClass(String pipelineId, String name, List<Path> classpath) {
 
   private static Path entry(LoadedDefinition definition, String written) {
     Path entry =
-        definition.folder().resolve(References.from(System.getenv()).resolveOpenly(written));
+        definition.folder().resolve(EnvReferences.from(System.getenv()).resolveOpenly(written));
     if (!Files.exists(entry.endsWith("*") ? entry.resolveSibling("") : entry)) {
       throw PipelineException.invalid(
           "Cannot start %s: %s is on its classpath, and does not exist. Build the job first."

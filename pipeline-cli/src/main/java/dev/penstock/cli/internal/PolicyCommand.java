@@ -3,10 +3,10 @@ package dev.penstock.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.GovernanceViews;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.Policy;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -110,7 +110,7 @@ final class PolicyCommand {
             });
   }
 
-  private static Optional<String> refusal(Store store, Deployment deployed) {
+  private static Optional<String> refusal(RuntimeStore store, Deployment deployed) {
     try {
       List<PolicyDecision> unused = store.deployments().validate(List.of(deployed.definition()));
       return Optional.empty();

@@ -1,6 +1,6 @@
 package dev.penstock.cli.internal;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.function.LongConsumer;
 
 /** Says on standard error how far a long read has come. */
@@ -9,7 +9,7 @@ final class Progress implements LongConsumer, AutoCloseable {
 
   @Override
   public void accept(long rows) {
-    line.show(() -> "Read " + Plain.count(rows, "row") + " so far.");
+    line.show(() -> "Read " + SafeText.count(rows, "row") + " so far.");
   }
 
   @Override

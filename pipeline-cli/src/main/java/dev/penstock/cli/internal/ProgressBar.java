@@ -1,7 +1,7 @@
 package dev.penstock.cli.internal;
 
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Backfill;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -41,7 +41,7 @@ final class ProgressBar implements Runnable, AutoCloseable {
         done <= 0
             ? ""
             : ", about "
-                + Plain.duration(
+                + SafeText.duration(
                     Duration.ofNanos(System.nanoTime() - startedAt)
                         .dividedBy(done)
                         .multipliedBy(now.total() - now.ended())

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,13 +66,13 @@ final class PromoteCommand implements Runnable {
         source -> {
           List<Definition> definitions =
               pipelines.stream().distinct().map(id -> definition(source, id)).toList();
-          try (Store target = session.openOther(url, environment, passwordFile, tokenFile)) {
+          try (RuntimeStore target = session.openOther(url, environment, passwordFile, tokenFile)) {
             DeployCommand.deploy(session, target.deployments(), definitions);
           }
         });
   }
 
-  private Definition definition(Store source, String id) {
+  private Definition definition(RuntimeStore source, String id) {
     LoadedDefinition deployed =
         (LoadedDefinition)
             source
@@ -83,8 +83,8 @@ final class PromoteCommand implements Runnable {
                         PipelineException.invalid(
                             "Cannot promote %s: it is not deployed in this store%s. Deploy it here first."
                                 .formatted(
-                                    Plain.quote(id),
-                                    Closest.hint(
+                                    SafeText.quote(id),
+                                    SpellingHint.hint(
                                         id,
                                         source.deployments().list().stream()
                                             .map(each -> each.definition().pipelineId())

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.spec.Values;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.ValueParsers;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Pruning;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -49,23 +49,23 @@ final class PruneCommand implements Runnable {
               "%s %s and %s that ended before %s. %s %s, as evidence or still needed."
                   .formatted(
                       dryRun ? "Would delete" : "Deleted",
-                      Plain.count(pruning.runs(), "run"),
-                      Plain.count(pruning.backfills(), "backfill"),
+                      SafeText.count(pruning.runs(), "run"),
+                      SafeText.count(pruning.backfills(), "backfill"),
                       pruning.endedBefore().truncatedTo(ChronoUnit.SECONDS),
                       dryRun ? "Would keep" : "Kept",
-                      Plain.count(pruning.keptRuns(), "old run")));
+                      SafeText.count(pruning.keptRuns(), "old run")));
         });
   }
 
   private Duration age() {
-    String cannot = "Cannot use --older-than " + Plain.quote(olderThan) + ": it ";
+    String cannot = "Cannot use --older-than " + SafeText.quote(olderThan) + ": it ";
     // Here, unlike in a lease, people mean months by it.
     if (olderThan.matches("(?i)\\d+ ?m")) {
       throw PipelineException.invalid(
           cannot + "could be minutes or months. Write days as 180d, or minutes as PT6M.");
     }
     try {
-      return Values.period(olderThan);
+      return ValueParsers.period(olderThan);
     } catch (IllegalArgumentException e) {
       throw PipelineException.invalid(cannot + e.getMessage() + ".");
     }

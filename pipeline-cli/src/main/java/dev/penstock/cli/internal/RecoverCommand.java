@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Recovery;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.recovery.RecoveryReport;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +26,18 @@ final class RecoverCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Session session = requireNonNull(main).session();
-    Settings settings = session.settings();
-    Recovery recovery;
-    try (Store store = settings.openExistingStore()) {
-      recovery = Engine.forProcess(store, settings).recoverAll();
+    WorkerSettings settings = session.settings();
+    RecoveryReport recovery;
+    try (RuntimeStore store = settings.openExistingStore()) {
+      recovery = DefaultPipelineRuntime.forProcess(store, settings).recoverAll();
     }
     String done =
         "Ended %s, finished %s, repaired %s and deleted %s."
             .formatted(
-                Plain.count(recovery.expired().size(), "expired attempt"),
-                Plain.count(recovery.finished().size(), "publication"),
-                Plain.count(recovery.links(), "link"),
-                Plain.count(recovery.deleted(), "dead version"));
+                SafeText.count(recovery.expired().size(), "expired attempt"),
+                SafeText.count(recovery.finished().size(), "publication"),
+                SafeText.count(recovery.links(), "link"),
+                SafeText.count(recovery.deleted(), "dead version"));
     String runs =
         recovery.runs().isEmpty()
             ? ""

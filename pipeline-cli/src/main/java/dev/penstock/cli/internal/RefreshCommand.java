@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
@@ -79,16 +79,16 @@ final class RefreshCommand extends AssetCommand {
   @Mixin private final SparkOptions spark = new SparkOptions();
 
   /** What has been replaced since the stale runs were listed, or in a dry run would have been. */
-  private final Set<Slot> mended = new HashSet<>();
+  private final Set<AssetSlot> mended = new HashSet<>();
 
   @Override
-  ExitCode run(Session session, Store store) {
-    reason.ifPresent(text -> Names.requireText("reason", text));
+  ExitCode run(Session session, RuntimeStore store) {
+    reason.ifPresent(text -> NameRules.requireText("reason", text));
     int status = Launcher.holding(ExitCode.RETRYABLE, () -> refresh(session, store).value());
     return BY_GRAVITY.stream().filter(code -> code.value() == status).findFirst().orElseThrow();
   }
 
-  private ExitCode refresh(Session session, Store store) {
+  private ExitCode refresh(Session session, RuntimeStore store) {
     Optional<Partition> partition = partition(store, partitionText);
     Supplier<List<StaleRun>> staleRuns =
         () ->
@@ -106,7 +106,7 @@ final class RefreshCommand extends AssetCommand {
       steps.add(step);
       if (!session.isJson()) {
         System.out.println(
-            Plain.line(step.outcome().verb + " " + outputs(stale) + ": " + step.detail()));
+            SafeText.line(step.outcome().verb + " " + outputs(stale) + ": " + step.detail()));
       }
     }
     long done =
@@ -124,7 +124,7 @@ final class RefreshCommand extends AssetCommand {
             : "%s %s; %s left stale."
                 .formatted(
                     dryRun ? "Would refresh" : "Refreshed",
-                    Plain.count(done, "run"),
+                    SafeText.count(done, "run"),
                     left == 0 ? "none" : left));
     return steps.stream()
         .filter(step -> !dryRun)
@@ -144,7 +144,7 @@ final class RefreshCommand extends AssetCommand {
               "it is an increment, whose rows would be added twice. Correct them with a new one."));
     }
     return stale.unfitInputs().stream()
-        .filter(input -> !mended.contains(Slot.of(input)))
+        .filter(input -> !mended.contains(AssetSlot.of(input)))
         .findFirst()
         .map(
             input ->
@@ -155,22 +155,22 @@ final class RefreshCommand extends AssetCommand {
                     ExitCode.WAITING,
                     "its input %s is still %s. Replace that first."
                         .formatted(
-                            Slot.of(input),
+                            AssetSlot.of(input),
                             input.state() != AssetState.INVALID && input.staleBecause().isPresent()
                                 ? "stale"
                                 : "invalid")));
   }
 
   private Step plan(StaleRun stale) {
-    stale.run().outputs().forEach(output -> mended.add(Slot.of(output)));
+    stale.run().outputs().forEach(output -> mended.add(AssetSlot.of(output)));
     return new Step(stale, Outcome.PLANNED, Optional.empty(), ExitCode.OK, stale.cause());
   }
 
-  private Step launch(Store store, Launcher launcher, StaleRun stale) {
+  private Step launch(RuntimeStore store, Launcher launcher, StaleRun stale) {
     Optional<String> runId = Optional.empty();
-    Report report;
+    LaunchReport report;
     try {
-      Optional<Order> order =
+      Optional<LaunchableRun> order =
           store.dispatch().refresh(stale.run().runId(), reason.orElse(stale.cause()));
       if (order.isEmpty()) {
         plan(stale);
@@ -180,21 +180,21 @@ final class RefreshCommand extends AssetCommand {
       runId = Optional.of(order.get().run().runId());
       report = launcher.launch(order.get());
     } catch (PipelineException e) {
-      report = Report.of(e);
+      report = LaunchReport.of(e);
     } catch (IOException e) {
       report =
-          Report.of(
+          LaunchReport.of(
               new PipelineException(
                   ExitCode.FAILED, "Cannot start it: " + IoErrors.describe(e) + "."));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      report = Report.of(new PipelineException(ExitCode.RETRYABLE, "It was interrupted."));
+      report = LaunchReport.of(new PipelineException(ExitCode.RETRYABLE, "It was interrupted."));
     }
-    List<Slot> published =
+    List<AssetSlot> published =
         runId.flatMap(store.runs()::find).stream()
             .flatMap(run -> run.outputs().stream())
             .filter(Materialization::isCurrent)
-            .map(Slot::of)
+            .map(AssetSlot::of)
             .toList();
     mended.addAll(published);
     return new Step(
@@ -208,12 +208,12 @@ final class RefreshCommand extends AssetCommand {
   }
 
   private static String outputs(StaleRun stale) {
-    List<Slot> slots = current(stale).toList();
+    List<AssetSlot> slots = current(stale).toList();
     return slots.get(0) + (slots.size() == 1 ? "" : " and " + (slots.size() - 1) + " more");
   }
 
-  private static Stream<Slot> current(StaleRun stale) {
-    return stale.run().outputs().stream().filter(Materialization::isCurrent).map(Slot::of);
+  private static Stream<AssetSlot> current(StaleRun stale) {
+    return stale.run().outputs().stream().filter(Materialization::isCurrent).map(AssetSlot::of);
   }
 
   private static JsonObject view(Step step) {

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.handoff.DagsterSession;
-import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.command.CommandJob;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.launch.JobProcess;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.launch.Requests;
-import dev.penstock.runtime.internal.run.CommandJob;
-import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.orchestrator.DagsterSession;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.request.RequestParser;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,7 +125,7 @@ final class RunCommand implements Callable<Integer> {
     try {
       return launch(session, dagster);
     } catch (PipelineException e) {
-      dagster.close(Report.of(e));
+      dagster.close(LaunchReport.of(e));
       throw e;
     }
   }
@@ -135,9 +135,9 @@ final class RunCommand implements Callable<Integer> {
     refuseStrayArguments();
     List<String> flags = new ArrayList<>(session.flags());
     flags.addAll(flags());
-    Arguments arguments = Arguments.parse(flags.toArray(String[]::new), System.getenv());
-    LoadedDefinition loaded = Requests.definition(arguments);
-    Consumer<Report> out =
+    JobArguments arguments = JobArguments.parse(flags.toArray(String[]::new), System.getenv());
+    LoadedDefinition loaded = RequestParser.definition(arguments);
+    Consumer<LaunchReport> out =
         report -> {
           dagster.close(report);
           int status = session.print(report);
@@ -146,11 +146,11 @@ final class RunCommand implements Callable<Integer> {
             Runtime.getRuntime().halt(status);
           }
         };
-    PipelineSpec.Program program = loaded.spec().program();
+    PipelineSpec.ProgramSpec program = loaded.spec().program();
     List<String> sparkSettings = spark.settingsFor(loaded);
     if (program.command().isEmpty()) {
       // A wrong call is refused before the job's own main has done anything.
-      Request unused = Requests.from(arguments);
+      DefaultRunRequest unused = RequestParser.from(arguments);
       JavaProcess.Starter starter =
           program.onSpark() ? new SparkSubmit(program, sparkSettings) : new PlainJvm(program);
       return new JavaProcess(loaded, starter, flags, jobArguments)
@@ -177,7 +177,7 @@ final class RunCommand implements Callable<Integer> {
     BiConsumer<String, @Nullable Object> add =
         (name, value) -> {
           if (value != null) {
-            flags.add(Arguments.PREFIX + name + "=" + value);
+            flags.add(JobArguments.PREFIX + name + "=" + value);
           }
         };
     add.accept("definition", definition);

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.RunSummary;
-import dev.penstock.runtime.internal.run.ShutdownHook;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.launch.RunSummary;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunRecord;
@@ -120,9 +120,9 @@ final class RunsCommand {
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
       @Mixin SparkOptions spark)
       throws IOException, InterruptedException {
-    try (Store store = session().settings().openExistingStore();
+    try (RuntimeStore store = session().settings().openExistingStore();
         ShutdownHook hook = new ShutdownHook(() -> {})) {
-      Order order = store.dispatch().order(id);
+      LaunchableRun order = store.dispatch().order(id);
       int status =
           session()
               .print(
@@ -136,7 +136,7 @@ final class RunsCommand {
   }
 
   static List<JsonObject> views(List<RunRecord> runs) {
-    return runs.stream().map(Views::run).toList();
+    return runs.stream().map(RunViews::run).toList();
   }
 
   static Table table(List<RunRecord> runs) {
@@ -162,7 +162,7 @@ final class RunsCommand {
         .withStore(
             store -> {
               RunRecord run = command.apply(store.runs());
-              session().print(Views.run(run), RunSummary.of(run) + attempts(run));
+              session().print(RunViews.run(run), RunSummary.of(run) + attempts(run));
             });
   }
 
@@ -170,12 +170,12 @@ final class RunsCommand {
     session()
         .withStore(
             store -> {
-              Order unused = store.dispatch().order(id);
-              Approval approval = decision.apply(Engine.forProcess(store, session().settings()));
-              Order order = store.dispatch().order(id);
+              LaunchableRun unused = store.dispatch().order(id);
+              Approval approval = decision.apply(DefaultPipelineRuntime.forProcess(store, session().settings()));
+              LaunchableRun order = store.dispatch().order(id);
               session()
                   .print(
-                      Views.run(order.run()),
+                      RunViews.run(order.run()),
                       RunSummary.of(order.run())
                           + "\n\n"
                           + ApprovalsCommand.outcome(approval, store));
@@ -190,10 +190,10 @@ final class RunsCommand {
           attempt.number(),
           attempt.outcome(),
           attempt.worker(),
-          ((StoredAttempt) attempt).origin().launcher().map(Origin.Launcher::describe),
+          ((StoredAttempt) attempt).origin().launcher().map(LaunchOrigin.ExternalLauncher::describe),
           attempt.startedAt(),
           attempt.endedAt(),
-          attempt.failure().map(f -> f.failureClass() + ": " + Plain.shorten(f.message(), 100)));
+          attempt.failure().map(f -> f.failureClass() + ": " + SafeText.shorten(f.message(), 100)));
     }
     return run.attempts().isEmpty() ? "" : "\n\n" + table.render("");
   }

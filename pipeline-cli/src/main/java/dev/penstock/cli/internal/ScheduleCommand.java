@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.time.CronSchedule;
+import dev.penstock.runtime.internal.time.TimeParser;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -44,9 +44,9 @@ final class ScheduleCommand implements Runnable {
 
   @Override
   public void run() {
-    PipelineSpec spec = Definitions.fromName(definition).spec();
+    PipelineSpec spec = DefinitionLoader.fromName(definition).spec();
     ZoneId zone = spec.timeline().zone();
-    Cron cron =
+    CronSchedule cron =
         spec.schedule()
             .cron(spec.timeline())
             .orElseThrow(
@@ -57,11 +57,11 @@ final class ScheduleCommand implements Runnable {
     if (count < 1 || count > MAX) {
       throw PipelineException.invalid("Cannot show " + count + " firings: ask for 1 to 10,000.");
     }
-    Instant fire = after.map(text -> Times.instant(text, zone)).orElseGet(Instant::now);
+    Instant fire = after.map(text -> TimeParser.instant(text, zone)).orElseGet(Instant::now);
     Table table = new Table("FIRES", "LOCAL TIME", "COVERS FROM", "UP TO");
     List<JsonObject> views = new ArrayList<>();
     while (views.size() < count) {
-      Ask.checkYear(fire);
+      RunOptions.checkYear(fire);
       fire = cron.next(fire);
       Interval covered = spec.schedule().covered(spec.timeline(), fire);
       table.add(fire, fire.atZone(zone).toOffsetDateTime(), covered.start(), covered.end());

@@ -1,7 +1,7 @@
 package dev.penstock.cli.internal;
 
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Dispatcher;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import picocli.CommandLine.Command;
 
 /** {@code pipeline scheduler}. */
@@ -15,7 +15,7 @@ final class SchedulerCommand extends LaunchingCommand {
   }
 
   @Override
-  void dispatch(Dispatcher dispatcher, Store store, Session session) {
+  void dispatch(RunDispatcher dispatcher, RuntimeStore store, Session session) {
     dispatcher.schedule(pipelines, parallelism, once);
   }
 }

@@ -8,14 +8,14 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
-import dev.penstock.runtime.internal.run.Dispatcher;
-import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.Chores;
 import dev.penstock.server.internal.Identity;
 import dev.penstock.server.internal.Listening;
@@ -97,8 +97,8 @@ final class ServeCommand implements Callable<Integer> {
     Listening listening =
         new Listening(
             host, port, certificates.map(file -> Identity.read(file, key.orElse(file))), rate);
-    Settings settings = session.settings();
-    StoreProvider.Address address = settings.address();
+    WorkerSettings settings = session.settings();
+    StoreProvider.StoreAddress address = settings.address();
     if (address.actor().isPresent()) {
       throw PipelineException.invalid(
           "Cannot use --as with a server: it takes each actor from a token. Leave it out.");
@@ -122,8 +122,8 @@ final class ServeCommand implements Callable<Integer> {
   /** Returns when the process is told to stop. */
   private void stay(Session session, JdbcStore store) {
     if (worker.isPresent()) {
-      Store own = store.as(new StoreCaller(CallerCredentials.SERVER, true, Scope.STORE, false));
-      new Dispatcher(own, new Launches(session, own, spark.settings(), false))
+      RuntimeStore own = store.as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
+      new RunDispatcher(own, new Launches(session, own, spark.settings(), false))
           .work(Set.of(), worker.get(), false);
       return;
     }
@@ -132,13 +132,13 @@ final class ServeCommand implements Callable<Integer> {
     stopped.acquireUninterruptibly();
   }
 
-  private void announce(Session session, Store store, URI url, Listening listening) {
+  private void announce(Session session, RuntimeStore store, URI url, Listening listening) {
     if (listening.tls().isEmpty() && !listening.isLoopback()) {
       System.err.println(
           "Tokens will cross the network unencrypted. Add --tls-cert, or keep a proxy with TLS in front.");
     }
     if (session.isJson()) {
-      session.printJsonLine(Json.write(new JsonObject().with("url", url.toString())));
+      session.printJsonLine(JsonCodec.write(new JsonObject().with("url", url.toString())));
       return;
     }
     boolean hasTokens =

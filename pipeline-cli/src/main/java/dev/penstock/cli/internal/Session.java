@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.launch.Arguments;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.launch.JobProcess;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.List;
@@ -93,12 +93,12 @@ final class Session {
   /** The options as a job would be given them. */
   List<String> flags() {
     return settings.entrySet().stream()
-        .map(setting -> Arguments.PREFIX + setting.getKey() + "=" + setting.getValue())
+        .map(setting -> JobArguments.PREFIX + setting.getKey() + "=" + setting.getValue())
         .toList();
   }
 
-  Settings settings() {
-    return new Settings(Arguments.parse(flags().toArray(String[]::new), System.getenv()));
+  WorkerSettings settings() {
+    return new WorkerSettings(JobArguments.parse(flags().toArray(String[]::new), System.getenv()));
   }
 
   /** Refuses the options of a store, for a call that opens none. */
@@ -111,22 +111,22 @@ final class Session {
   }
 
   /** As {@link #withStore}, for a command that may be a store's first. */
-  void withNewOrExistingStore(Consumer<Store> command) {
-    try (Store store = settings().openStore()) {
+  void withNewOrExistingStore(Consumer<RuntimeStore> command) {
+    try (RuntimeStore store = settings().openStore()) {
       command.accept(store);
     }
   }
 
   /** Lends the store to a command, and makes no file at a path that may be mistyped. */
-  void withStore(Consumer<Store> command) {
-    try (Store store = settings().openExistingStore()) {
+  void withStore(Consumer<RuntimeStore> command) {
+    try (RuntimeStore store = settings().openExistingStore()) {
       command.accept(store);
     }
   }
 
   /** As {@link #withStore}, for a command with a status of its own. */
-  int onStore(ToIntFunction<Store> command) {
-    try (Store store = settings().openExistingStore()) {
+  int onStore(ToIntFunction<RuntimeStore> command) {
+    try (RuntimeStore store = settings().openExistingStore()) {
       return command.applyAsInt(store);
     }
   }
@@ -134,7 +134,7 @@ final class Session {
   /**
    * Another store than this session's, under the same actor. It gets none of this one's secrets.
    */
-  Store openOther(
+  RuntimeStore openOther(
       String url,
       Optional<String> environment,
       Optional<String> passwordFile,
@@ -154,14 +154,14 @@ final class Session {
                 tokenFile.map(file -> "token-file=" + file),
                 Optional.ofNullable(settings.get("as")).map(name -> "as=" + name))
             .flatMap(Optional::stream);
-    return new Settings(
-            Arguments.parse(
-                flags.map(flag -> Arguments.PREFIX + flag).toArray(String[]::new), variables))
+    return new WorkerSettings(
+            JobArguments.parse(
+                flags.map(flag -> JobArguments.PREFIX + flag).toArray(String[]::new), variables))
         .openExistingStore();
   }
 
   void print(Object forPrograms, String forPeople) {
-    printLine(json ? Json.pretty(forPrograms) : forPeople);
+    printLine(json ? JsonCodec.pretty(forPrograms) : forPeople);
     requireWritten();
   }
 
@@ -186,9 +186,9 @@ final class Session {
   }
 
   /** Returns the status to exit with. */
-  int print(Report report) {
+  int print(LaunchReport report) {
     if (report.refused()) {
-      report.text().lines().map(Plain::line).forEach(System.err::println);
+      report.text().lines().map(SafeText::line).forEach(System.err::println);
     }
     if (json || !report.refused()) {
       printLine(json ? report.json() : report.text());

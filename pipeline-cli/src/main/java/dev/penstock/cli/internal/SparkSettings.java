@@ -16,7 +16,7 @@ final class SparkSettings {
   private SparkSettings() {}
 
   /** Throws a {@link PipelineException} for a setting that is malformed, or would lift a limit. */
-  static Map<String, String> of(PipelineSpec.Program program, List<String> given) {
+  static Map<String, String> of(PipelineSpec.ProgramSpec program, List<String> given) {
     SparkSettings all = new SparkSettings();
     given.forEach(all::take);
     program.memoryBytes().ifPresent(all::limitMemory);

@@ -3,7 +3,7 @@ package dev.penstock.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.StoreExport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,9 +72,9 @@ final class StoreCommand {
   }
 
   private static String contents(StoreExport export) {
-    return Plain.count(export.runs(), "run")
+    return SafeText.count(export.runs(), "run")
         + " ("
-        + Plain.count(export.rows(), "row")
+        + SafeText.count(export.rows(), "row")
         + " in all)";
   }
 

@@ -2,7 +2,7 @@ package dev.penstock.cli.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -61,6 +61,6 @@ final class Table {
       return optional.map(Table::text).orElse("-");
     }
     String text = cell instanceof Instant time ? TIME.format(time) : cell.toString();
-    return text.isEmpty() ? "-" : Plain.line(text);
+    return text.isEmpty() ? "-" : SafeText.line(text);
   }
 }

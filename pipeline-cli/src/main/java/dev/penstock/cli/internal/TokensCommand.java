@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.run.Patience;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,19 +31,19 @@ final class TokensCommand {
               paramLabel = "ROLE",
               required = true,
               description = "reader, worker, approver or admin.")
-          Token.Role role,
+          AccessToken.Role role,
       @Option(
               names = "--pipeline",
               paramLabel = "GLOB",
               description = "Limit it to these pipelines, such as 'billing-*'; may be repeated.")
           @Nullable List<String> pipelines) {
     Session session = requireNonNull(main).session();
-    Scope scope = new Scope(requireNonNullElse(pipelines, List.of()));
-    String secret = Token.newSecret();
+    TokenScope scope = new TokenScope(requireNonNullElse(pipelines, List.of()));
+    String secret = AccessToken.newSecret();
     session.withNewOrExistingStore(
         store -> {
-          Token token =
-              Patience.briefly(() -> store.tokens().create(name, role, scope, Ids.digest(secret)));
+          AccessToken token =
+              StoreRetry.briefly(() -> store.tokens().create(name, role, scope, UniqueIds.digest(secret)));
           if (!session.isJson()) {
             System.err.println(
                 "Made the token %s for %s, as %s of %s pipelines. It cannot be shown again."
@@ -73,13 +73,13 @@ final class TokensCommand {
           String reason) {
     Session session = requireNonNull(main).session();
     // Whoever has found a leaked token may have nothing else.
-    String named = Token.isSecret(nameOrId) ? Token.idOf(Ids.digest(nameOrId)) : nameOrId;
+    String named = AccessToken.isSecret(nameOrId) ? AccessToken.idOf(UniqueIds.digest(nameOrId)) : nameOrId;
     session.withStore(store -> print(session, store.tokens().revoke(named, reason)));
   }
 
-  private static void print(Session session, List<Token> tokens) {
+  private static void print(Session session, List<AccessToken> tokens) {
     Table table = new Table("ID", "NAME", "ROLE", "PIPELINES", "CREATED", "BY", "REVOKED");
-    for (Token token : tokens) {
+    for (AccessToken token : tokens) {
       table.add(
           token.id(),
           token.name(),
@@ -94,7 +94,7 @@ final class TokensCommand {
         table.render("There are no tokens. Make one: pipeline tokens create NAME --role admin"));
   }
 
-  private static JsonObject view(Token token) {
+  private static JsonObject view(AccessToken token) {
     return new JsonObject()
         .with("id", token.id())
         .with("name", token.name())

@@ -2,7 +2,7 @@ package dev.penstock.cli.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -51,6 +51,6 @@ final class Tree {
                 i == below.size() - 1));
       }
     }
-    return text.stream().map(Plain::line).collect(joining("\n"));
+    return text.stream().map(SafeText::line).collect(joining("\n"));
   }
 }

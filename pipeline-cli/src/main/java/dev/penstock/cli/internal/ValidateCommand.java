@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.PolicyDecision;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class ValidateCommand implements Callable<Integer> {
             + "."
             + (needed.isEmpty()
                 ? ""
-                : "\nDeploying will need an approval:" + Ruling.lines(needed)));
+                : "\nDeploying will need an approval:" + StoredPolicyDecision.lines(needed)));
     return ExitCode.OK.value();
   }
 }

@@ -4,9 +4,9 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Verification;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Asset;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,9 +26,9 @@ final class VerifyCommand extends AssetCommand {
   private Optional<String> partitionText = Optional.empty();
 
   @Override
-  ExitCode run(Session session, Store store) {
+  ExitCode run(Session session, RuntimeStore store) {
     Asset known = AssetsCommand.find(store.assets(), asset);
-    Engine engine = Engine.forProcess(store, session.settings());
+    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, session.settings());
     Verification result =
         partitionText
             .map(text -> engine.verify(asset, AssetsCommand.partition(known, text)))
@@ -67,13 +67,13 @@ final class VerifyCommand extends AssetCommand {
     if (result.isWhole()) {
       headline =
           "%s is whole: no difference in %s."
-              .formatted(subject, Plain.count(result.versions().size(), "current version"));
+              .formatted(subject, SafeText.count(result.versions().size(), "current version"));
     } else if (lines.isEmpty()) {
       headline = subject + " is not known to be whole.";
     } else {
       headline =
           "%s is not as it was published, %s:"
-              .formatted(subject, Plain.count(lines.size(), "difference"));
+              .formatted(subject, SafeText.count(lines.size(), "difference"));
     }
     lines.add(0, headline);
     lines.addAll(result.warnings());

@@ -1,9 +1,9 @@
 package dev.penstock.cli.internal;
 
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Dispatcher;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Rounds;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import picocli.CommandLine.Command;
 
 /** {@code pipeline worker}. */
@@ -18,10 +18,10 @@ final class WorkerCommand extends LaunchingCommand {
   }
 
   @Override
-  void dispatch(Dispatcher dispatcher, Store store, Session session) {
+  void dispatch(RunDispatcher dispatcher, RuntimeStore store, Session session) {
     // The server may not have this machine's disks and connections, to show what it has approved.
-    try (Rounds rounds = new Rounds()) {
-      rounds.mend(Engine.forProcess(store, session.settings()));
+    try (PeriodicTasks rounds = new PeriodicTasks()) {
+      rounds.mend(DefaultPipelineRuntime.forProcess(store, session.settings()));
       dispatcher.work(pipelines, parallelism, once);
     }
   }

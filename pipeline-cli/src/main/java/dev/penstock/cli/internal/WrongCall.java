@@ -1,9 +1,9 @@
 package dev.penstock.cli.internal;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Arguments;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.worker.JobArguments;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +22,7 @@ final class WrongCall {
     } else if ("Missing required subcommand".equals(e.getMessage())) {
       cause = "it needs one of: " + String.join(", ", command.getSubcommands().keySet());
     } else {
-      String said = Redactor.PATTERNS.apply(String.valueOf(e.getMessage()));
+      String said = SecretRedactor.PATTERNS.apply(String.valueOf(e.getMessage()));
       cause =
           Character.toLowerCase(said.charAt(0))
               + said.substring(1).replaceFirst("is not (an int|a long)$", "is not a whole number");
@@ -52,7 +52,7 @@ final class WrongCall {
     Map<String, CommandLine> below = command.getSubcommands();
     if (word.startsWith("-")) {
       Set<String> options = command.getCommandSpec().optionsMap().keySet();
-      return Closest.hint(word.replace(Arguments.PREFIX, "--").replace("=...", ""), options);
+      return SpellingHint.hint(word.replace(JobArguments.PREFIX, "--").replace("=...", ""), options);
     }
     List<String> deeper =
         below.entrySet().stream()
@@ -60,7 +60,7 @@ final class WrongCall {
             .map(group -> group.getKey() + " " + word)
             .toList();
     return deeper.isEmpty()
-        ? Closest.hint(word, below.keySet())
+        ? SpellingHint.hint(word, below.keySet())
         : " (closest: " + String.join(", ", deeper) + ")";
   }
 }

@@ -3,14 +3,14 @@ package dev.penstock.server.internal;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
-import dev.penstock.runtime.internal.events.Deliveries;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Patience;
-import dev.penstock.runtime.internal.run.Rounds;
+import dev.penstock.runtime.internal.events.EventDelivery;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.List;
@@ -31,15 +31,15 @@ public final class Chores implements AutoCloseable {
 
   private final JdbcStore store;
 
-  private final Rounds rounds = new Rounds();
+  private final PeriodicTasks rounds = new PeriodicTasks();
 
   /** Starts them. The store is {@link Vigil#over} that vigil, and stays the caller's to close. */
-  public Chores(JdbcStore shared, Settings settings, Vigil vigil) {
-    store = shared.lane(CONNECTIONS).as(new StoreCaller(CallerCredentials.SERVER, true, Scope.STORE, false));
-    Engine engine = Engine.forProcess(store, settings);
-    Deliveries deliveries =
-        new Deliveries(store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);
-    if (Patience.briefly(deliveries::subscribe) > 0) {
+  public Chores(JdbcStore shared, WorkerSettings settings, Vigil vigil) {
+    store = shared.lane(CONNECTIONS).as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
+    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, settings);
+    EventDelivery deliveries =
+        new EventDelivery(store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);
+    if (StoreRetry.briefly(deliveries::subscribe) > 0) {
       rounds.every(TICK, "delivery", deliveries::start);
     }
     rounds.every(TICK, "watch on the store", () -> vigil.look(store));
@@ -57,7 +57,7 @@ public final class Chores implements AutoCloseable {
   private void schedule() {
     int unused =
         store.dispatch().openDue()
-            + store.dispatch().wake(new Dispatch.Queue(Optional.empty(), Set.of(), true));
+            + store.dispatch().wake(new DispatchStore.RunQueue(Optional.empty(), Set.of(), true));
   }
 
   private void expire() {

@@ -3,7 +3,7 @@ package dev.penstock.server.internal;
 import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Route;
@@ -36,7 +36,7 @@ final class HealthRoute {
           if (!health.isUp()) {
             throw new Refusal(503, "Cannot use the store. The server's log says why.");
           }
-          http.contentType(Visit.JSON).result(Json.write(new JsonObject().with("status", "UP")));
+          http.contentType(Visit.JSON).result(JsonCodec.write(new JsonObject().with("status", "UP")));
         });
   }
 

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -45,7 +45,7 @@ public record Listening(String host, int port, Optional<SSLContext> tls, int rat
     } catch (UnknownHostException e) {
       throw PipelineException.invalid(
           "Cannot listen on "
-              + Plain.quote(host)
+              + SafeText.quote(host)
               + ": that name is unknown. Give an address of this machine.");
     }
   }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Wire;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.StoreExport;
 import dev.penstock.server.internal.web.Route;
 import dev.penstock.server.internal.web.Visit;
@@ -57,8 +57,8 @@ final class StoreRoutes {
   private static void load(Visit visit, Call call) throws IOException {
     visit.guard().requireRole(call);
     String name =
-        Plain.line(
-            Plain.shorten(requireNonNullElse(visit.http().queryParam("name"), "the file"), 1_000));
+        SafeText.line(
+            SafeText.shorten(requireNonNullElse(visit.http().queryParam("name"), "the file"), 1_000));
     Path copy = Files.createTempFile("pipeline-import-", ".part");
     try {
       try (OutputStream out = Files.newOutputStream(copy)) {

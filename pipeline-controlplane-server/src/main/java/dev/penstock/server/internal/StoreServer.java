@@ -2,7 +2,7 @@ package dev.penstock.server.internal;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.console.ConsoleRoutes;
 import dev.penstock.server.internal.lineage.LineageRoutes;
 import dev.penstock.server.internal.metrics.MetricsRoutes;
@@ -46,7 +46,7 @@ public final class StoreServer implements AutoCloseable {
    *
    * @param settings the home and the connections with which approvals reach sinks
    */
-  public StoreServer(JdbcStore store, Settings settings, Listening listening) {
+  public StoreServer(JdbcStore store, WorkerSettings settings, Listening listening) {
     InetAddress address = listening.address();
     reception = new Reception(store, listening.rate());
     routes =

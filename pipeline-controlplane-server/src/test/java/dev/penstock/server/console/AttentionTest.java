@@ -10,11 +10,11 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
@@ -69,8 +69,8 @@ class AttentionTest extends OnScene {
 
   @Test
   void aSilentWorkersRunAndEffectShowOnceItsLeaseRunsOut() {
-    Workers.Lease lease = scene.claim("silent", "worker-7");
-    Store.of(scene.store).ledger().begin(lease, "mail the bank's desk", "try-1");
+    AttemptStore.AttemptLease lease = scene.claim("silent", "worker-7");
+    RuntimeStore.of(scene.store).ledger().begin(lease, "mail the bank's desk", "try-1");
     Visitor visitor = reader("silent");
     assertThat(visitor.open("/").text()).contains(CALM);
 
@@ -97,7 +97,7 @@ class AttentionTest extends OnScene {
         .direct()
         .runs()
         .request(
-            "idle-due", Ids.next(), ((Request) RunRequest.builder(due).date(DAY).build()).ask());
+            "idle-due", UniqueIds.next(), ((DefaultRunRequest) RunRequest.builder(due).date(DAY).build()).ask());
     scene
         .store
         .runs()
@@ -216,7 +216,7 @@ class AttentionTest extends OnScene {
 
   @Test
   void lineageEventsAreABacklogOnlyOnceTheyAreOld() {
-    Outbox outbox = scene.served.direct().outbox();
+    EventOutbox outbox = scene.served.direct().outbox();
     outbox.subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
     try {
       scene.run(pipeline("unsent"), DAY, reports(1));

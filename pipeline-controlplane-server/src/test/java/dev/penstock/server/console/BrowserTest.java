@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.Listening;
@@ -28,7 +28,7 @@ class BrowserTest extends OnScene {
     browser = new Chromium(profile);
     console = scene.served.url().toString();
     browser.open(console + "/runs?status=FAILED");
-    browser.type("token", scene.served.token("data-steward", Token.Role.APPROVER));
+    browser.type("token", scene.served.token("data-steward", AccessToken.Role.APPROVER));
     browser.follow(By.id("sign-in"));
 
     assertThat(browser.driver.getCurrentUrl()).isEqualTo(console + "/runs?status=FAILED");

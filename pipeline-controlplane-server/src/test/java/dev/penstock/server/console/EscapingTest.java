@@ -8,9 +8,9 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.RunRecord;
 import java.net.URLEncoder;
@@ -39,11 +39,11 @@ class EscapingTest extends OnScene {
                 .date(DAY.plusDays(2))
                 .parameter("file", markup("parameter")),
             Scene.fails(markup("failure")));
-    Workers.Lease lease = scene.claim("mute", markup("worker"));
-    Store.of(scene.store).ledger().begin(lease, markup("effect"), "try-1");
+    AttemptStore.AttemptLease lease = scene.claim("mute", markup("worker"));
+    RuntimeStore.of(scene.store).ledger().begin(lease, markup("effect"), "try-1");
     scene.reportReader("gold.loud", markup("job"), markup("dataset"));
     scene.pass(Duration.ofMinutes(3));
-    Visitor visitor = scene.signedIn("data-steward", Token.Role.APPROVER);
+    Visitor visitor = scene.signedIn("data-steward", AccessToken.Role.APPROVER);
     visitor.submit(
         "/approvals/" + rejected.approvalId().orElseThrow() + "/reject", markup("reason"));
     String typed = URLEncoder.encode(markup("typed"), UTF_8);

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Publication;
@@ -61,10 +61,10 @@ class FormsTest extends OnScene {
   }
 
   @ParameterizedTest
-  @EnumSource(Token.Role.class)
-  void aRoleIsOfferedAndAllowedTheSameForms(Token.Role role) {
-    boolean decides = role == Token.Role.APPROVER || role == Token.Role.ADMIN;
-    boolean steers = role != Token.Role.READER;
+  @EnumSource(AccessToken.Role.class)
+  void aRoleIsOfferedAndAllowedTheSameForms(AccessToken.Role role) {
+    boolean decides = role == AccessToken.Role.APPROVER || role == AccessToken.Role.ADMIN;
+    boolean steers = role != AccessToken.Role.READER;
     RunRecord run = scene.blocked("by-" + role.word(), DAY);
     String page = "/runs/" + run.runId();
     Visitor visitor = scene.signedIn(role.word(), role);
@@ -82,7 +82,7 @@ class FormsTest extends OnScene {
   @Test
   void aTokenOfOtherPipelinesChangesNothing() {
     RunRecord run = scene.blocked("theirs", DAY);
-    Visitor visitor = scene.signedIn("neighbour", Token.Role.ADMIN, "ours");
+    Visitor visitor = scene.signedIn("neighbour", AccessToken.Role.ADMIN, "ours");
 
     for (String path :
         List.of(
@@ -100,7 +100,7 @@ class FormsTest extends OnScene {
     RunRecord run = scene.blocked("own", DAY);
 
     Visitor.Reply reply =
-        scene.signedIn(Scene.ASKER, Token.Role.APPROVER).submit(approval(run) + "/approve", "Fine");
+        scene.signedIn(Scene.ASKER, AccessToken.Role.APPROVER).submit(approval(run) + "/approve", "Fine");
 
     assertThat(reply.status()).isEqualTo(409);
     assertThat(reply.text()).contains("night-shift asked for it, so someone else has to decide.");
@@ -176,7 +176,7 @@ class FormsTest extends OnScene {
   }
 
   private Visitor approver() {
-    return scene.signedIn("data-steward", Token.Role.APPROVER);
+    return scene.signedIn("data-steward", AccessToken.Role.APPROVER);
   }
 
   private static String approval(RunRecord run) {

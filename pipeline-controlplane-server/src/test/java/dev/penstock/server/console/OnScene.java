@@ -1,6 +1,6 @@
 package dev.penstock.server.console;
 
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import java.nio.file.Path;
@@ -31,6 +31,6 @@ abstract class OnScene {
   }
 
   Visitor reader(String... pipelines) {
-    return scene.signedIn("analyst", Token.Role.READER, pipelines);
+    return scene.signedIn("analyst", AccessToken.Role.READER, pipelines);
   }
 }

@@ -12,8 +12,8 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
 import java.time.Instant;
@@ -205,8 +205,8 @@ class PagesTest extends OnScene {
           .runs()
           .request(
               "many",
-              Ids.next(),
-              ((Request) RunRequest.builder(many).date(DAY.plusDays(day)).build()).ask());
+              UniqueIds.next(),
+              ((DefaultRunRequest) RunRequest.builder(many).date(DAY.plusDays(day)).build()).ask());
     }
     Visitor visitor = reader();
     String dates = "class=\"unit\">([^<]*)";

@@ -14,16 +14,16 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -116,23 +116,23 @@ final class Scene implements AutoCloseable {
   }
 
   /** Claims a run as a worker that is never heard of again. */
-  Workers.Lease claim(String pipeline, String worker) {
+  AttemptStore.AttemptLease claim(String pipeline, String worker) {
     LoadedDefinition definition =
         (LoadedDefinition) Definition.builder(pipeline, "data-team").build();
-    String runId = Ids.next();
-    Store.of(store)
+    String runId = UniqueIds.next();
+    RuntimeStore.of(store)
         .workers()
         .launch(
-            new Launch(
+            new LaunchCommand(
                 runId,
-                Ids.next(),
+                UniqueIds.next(),
                 definition.spec(),
                 "/jobs",
-                ((Request) RunRequest.builder(definition).date(DAY).build()).ask(),
+                ((DefaultRunRequest) RunRequest.builder(definition).date(DAY).build()).ask(),
                 List.of(),
-                new Worker(worker, Optional.empty(), Optional.empty(), Optional.empty(), "default"),
-                Origin.NONE));
-    return new Workers.Lease(runId, 1);
+                new WorkerIdentity(worker, Optional.empty(), Optional.empty(), Optional.empty(), "default"),
+                LaunchOrigin.NONE));
+    return new AttemptStore.AttemptLease(runId, 1);
   }
 
   /** One of more days than policy lets through. */
@@ -146,7 +146,7 @@ final class Scene implements AutoCloseable {
   void reportReader(String asset, String job, String dataset)
       throws IOException, InterruptedException {
     String event =
-        Json.write(
+        JsonCodec.write(
             Map.of(
                 "eventTime", now.toString(),
                 "producer", "https://example.com/producer",
@@ -157,7 +157,7 @@ final class Scene implements AutoCloseable {
     HttpResponse<String> reply =
         Visitor.HTTP.send(
             HttpRequest.newBuilder(served.url().resolve("/api/v1/lineage"))
-                .header("Authorization", "Bearer " + served.token("dbt", Token.Role.WORKER))
+                .header("Authorization", "Bearer " + served.token("dbt", AccessToken.Role.WORKER))
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(event))
                 .build(),
@@ -174,7 +174,7 @@ final class Scene implements AutoCloseable {
     return new Visitor(served.url());
   }
 
-  Visitor signedIn(String name, Token.Role role, String... pipelines) {
+  Visitor signedIn(String name, AccessToken.Role role, String... pipelines) {
     Visitor visitor = stranger();
     assertThat(visitor.signIn("/sign-in", served.token(name, role, pipelines)).status())
         .isEqualTo(303);

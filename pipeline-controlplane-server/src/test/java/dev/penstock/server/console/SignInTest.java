@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.internal.web.Reception;
 import dev.penstock.server.internal.web.Route;
 import java.net.URLEncoder;
@@ -101,7 +101,7 @@ class SignInTest extends OnScene {
 
   @Test
   void anUnknownTokenGetsTheFormAgainAndIsNotEchoed() {
-    String unknown = Token.newSecret();
+    String unknown = AccessToken.newSecret();
     Visitor visitor = scene.stranger();
 
     Visitor.Reply reply = visitor.signIn("/sign-in", unknown);
@@ -137,7 +137,7 @@ class SignInTest extends OnScene {
     assertThat(leaving.cookies).doesNotContainKey(Reception.COOKIE);
     assertThat(copy.get("/").location()).isEqualTo("/sign-in");
 
-    Visitor revoked = scene.signedIn("contractor", Token.Role.READER);
+    Visitor revoked = scene.signedIn("contractor", AccessToken.Role.READER);
     scene.served.direct().tokens().revoke("contractor", "The contract has ended");
     assertThat(revoked.get("/").location()).isEqualTo("/sign-in");
 
@@ -163,6 +163,6 @@ class SignInTest extends OnScene {
   }
 
   private String token() {
-    return scene.served.token("analyst", Token.Role.READER);
+    return scene.served.token("analyst", AccessToken.Role.READER);
   }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.server.lineage;
 
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -111,6 +111,6 @@ final class Event {
 
   @Override
   public String toString() {
-    return Json.write(fields);
+    return JsonCodec.write(fields);
   }
 }

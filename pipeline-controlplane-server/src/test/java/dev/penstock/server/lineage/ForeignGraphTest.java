@@ -15,9 +15,9 @@ import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Input;
-import dev.penstock.runtime.internal.model.LineageRun;
-import dev.penstock.runtime.internal.model.StoredConsumer;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.model.asset.StoredConsumer;
+import dev.penstock.runtime.internal.model.context.LineageRun;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
@@ -182,7 +182,7 @@ class ForeignGraphTest extends Producing {
               .below(above.get(0), above.get(1))
               .reads(asset("raw"))
               .writes(table("temp"));
-      assertThat(post(here.served.token("only-clean", Token.Role.WORKER, "clean"), query).body())
+      assertThat(post(here.served.token("only-clean", AccessToken.Role.WORKER, "clean"), query).body())
           .isEqualTo("{\"recorded\":false}");
     }
     assertThat(impact("raw")).containsExactly("raw > clean > tidy");

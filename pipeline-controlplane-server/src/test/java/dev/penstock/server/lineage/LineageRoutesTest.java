@@ -12,7 +12,7 @@ import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.internal.shaded.openlineage.client.transports.ApiKeyTokenProvider;
 import dev.penstock.internal.shaded.openlineage.client.transports.HttpConfig;
 import dev.penstock.internal.shaded.openlineage.client.transports.HttpTransport;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.Watched;
 import dev.penstock.support.LineageSpec;
 import dev.penstock.testkit.StoreFixture;
@@ -184,9 +184,9 @@ class LineageRoutesTest extends Producing {
   @Test
   void aTokenSendsOnlyWhatItsRoleAndScopeAllow() {
     record("bills");
-    String billing = here.served.token("billing", Token.Role.WORKER, "billing-*");
+    String billing = here.served.token("billing", AccessToken.Role.WORKER, "billing-*");
 
-    assertThat(post(here.served.token("viewer", Token.Role.READER), "not read").statusCode())
+    assertThat(post(here.served.token("viewer", AccessToken.Role.READER), "not read").statusCode())
         .isEqualTo(403);
     assertThat(post(billing, ofJob("payroll", 0).reads(asset("bills"))).statusCode())
         .isEqualTo(403);

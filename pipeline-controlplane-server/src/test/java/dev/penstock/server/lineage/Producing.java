@@ -2,7 +2,7 @@ package dev.penstock.server.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
@@ -29,7 +29,7 @@ abstract class Producing {
   @BeforeAll
   void serve(@TempDir Path folder) throws IOException {
     here = new Watched(store(folder), folder.toRealPath());
-    token = here.served.token("analytics", Token.Role.WORKER);
+    token = here.served.token("analytics", AccessToken.Role.WORKER);
   }
 
   @AfterAll

@@ -16,8 +16,8 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.protocol.Token;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.Watched;
@@ -266,7 +266,7 @@ class MetricsTest {
   @Test
   void anotherServerHasTheSameFiguresAndItsOwnRequests() {
     here.run(pipeline("shared", "same"), 1, FAILS);
-    String token = here.served.token("prometheus", Token.Role.READER);
+    String token = here.served.token("prometheus", AccessToken.Role.READER);
     Listening anyPort = new Listening(Listening.LOOPBACK, 0, Optional.empty(), 1_000);
     try (StoreServer other =
         new StoreServer(here.served.direct(), here.served.settings(), anyPort)) {
@@ -282,7 +282,7 @@ class MetricsTest {
   }
 
   private Scrape scrape(String... pipelines) {
-    return Scrape.of(here, here.served.token("prometheus", Token.Role.READER, pipelines));
+    return Scrape.of(here, here.served.token("prometheus", AccessToken.Role.READER, pipelines));
   }
 
   private void setHour(int afterNoon) {

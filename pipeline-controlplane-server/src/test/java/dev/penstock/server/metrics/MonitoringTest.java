@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.Watched;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import java.io.IOException;
@@ -40,7 +40,7 @@ class MonitoringTest {
   static void scrapeAServer() {
     try (Watched here = new Watched(new SqliteFixture(scratch), scratch)) {
       here.run(pipeline("orders", "gold.orders"), 1, writes("1"));
-      String token = here.served.token("prometheus", Token.Role.READER);
+      String token = here.served.token("prometheus", AccessToken.Role.READER);
       Scrape.of(here, token);
       scrape = Scrape.of(here, token);
     }
@@ -98,7 +98,7 @@ class MonitoringTest {
             .toList();
     Path file = scratch.resolve("panels.yml");
     Files.writeString(
-        file, Json.write(Map.of("groups", List.of(Map.of("name", "panels", "rules", rules)))));
+        file, JsonCodec.write(Map.of("groups", List.of(Map.of("name", "panels", "rules", rules)))));
 
     assertThat(rules).isNotEmpty();
     assertThat(Promtool.run(scratch, "", "check", "rules", "--lint=none", file.toString()))
@@ -120,7 +120,7 @@ class MonitoringTest {
                         policy_version, decisions, state, requested_by, requested_at)
                       SELECT i, 'DEPLOY', i, 'p' || i, '[]', 0, '[]', 'PENDING', 'night-shift', 0 FROM n
                       """));
-      Scrape large = Scrape.of(here, here.served.token("prometheus", Token.Role.READER));
+      Scrape large = Scrape.of(here, here.served.token("prometheus", AccessToken.Role.READER));
 
       assertThat(large.samples("approvals_pending")).hasSize(20_000);
       assertThat(large.samples("metrics_truncated")).containsExactly("1");

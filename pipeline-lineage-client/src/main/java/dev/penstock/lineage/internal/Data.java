@@ -3,12 +3,12 @@ package dev.penstock.lineage.internal;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Field;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.store.Publication;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ record Data(
       Optional<String> version,
       Optional<Long> rows,
       FileTotals files,
-      List<Field> fields,
+      List<SchemaField> fields,
       boolean replaced) {
     static final Content UNCOUNTED =
         new Content(Optional.empty(), Optional.empty(), FileTotals.NONE, List.of(), false);
@@ -59,7 +59,7 @@ record Data(
   }
 
   /** An asset that is declared, and has no version here. */
-  static Data declared(DatasetName name, String asset, List<Slot> slots) {
+  static Data declared(DatasetName name, String asset, List<AssetSlot> slots) {
     List<Part> parts =
         slots.stream()
             .filter(slot -> slot.asset().equals(asset))
@@ -71,8 +71,8 @@ record Data(
   }
 
   /** An input, from its pins; it has one version only if they all do. */
-  static Data pinned(DatasetName name, List<Pin> pins, Optional<Long> rows, List<Field> fields) {
-    List<Optional<String>> versions = pins.stream().map(Pin::version).distinct().limit(2).toList();
+  static Data pinned(DatasetName name, List<PinnedInput> pins, Optional<Long> rows, List<SchemaField> fields) {
+    List<Optional<String>> versions = pins.stream().map(PinnedInput::version).distinct().limit(2).toList();
     return new Data(
         name,
         Optional.of(pins.get(0).asset()),
@@ -95,7 +95,7 @@ record Data(
 
   /** A place as it was written. A reference in it is never resolved, so the asset names it then. */
   static DatasetName nameOf(String location, String asset) {
-    return location.isEmpty() || References.occurIn(location)
+    return location.isEmpty() || EnvReferences.occurIn(location)
         ? new DatasetName(DatasetName.OURS, asset)
         : DatasetName.ofLocation(location);
   }
@@ -110,7 +110,7 @@ record Data(
   }
 
   // Another system's context may have partitions of another form.
-  private static Optional<Partition> partition(Slot slot) {
+  private static Optional<Partition> partition(AssetSlot slot) {
     try {
       return slot.partition();
     } catch (PipelineException e) {

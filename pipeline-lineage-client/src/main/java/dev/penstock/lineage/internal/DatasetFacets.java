@@ -2,8 +2,8 @@ package dev.penstock.lineage.internal;
 
 import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
 import dev.penstock.runtime.store.Publication;
 import java.util.List;
 import java.util.Locale;
@@ -80,7 +80,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     data.content()
         .flatMap(Data.Content::version)
         .ifPresent(version -> facets.put("version", model.newDatasetVersionDatasetFacet(version)));
-    List<Field> fields = data.content().map(Data.Content::fields).orElse(List.of());
+    List<SchemaField> fields = data.content().map(Data.Content::fields).orElse(List.of());
     if (!fields.isEmpty()) {
       facets.put(
           "schema",
@@ -116,7 +116,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     return builder.build();
   }
 
-  private OpenLineage.TagsDatasetFacet tags(Story.Steward steward, List<Field> fields) {
+  private OpenLineage.TagsDatasetFacet tags(Story.Steward steward, List<SchemaField> fields) {
     return model.newTagsDatasetFacet(
         Stream.concat(
                 Stream.of(
@@ -126,7 +126,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
                         SOURCE,
                         null)),
                 fields.stream()
-                    .filter(Field::classified)
+                    .filter(SchemaField::classified)
                     .map(
                         field ->
                             model.newTagsDatasetFacetFields(

@@ -1,7 +1,7 @@
 package dev.penstock.lineage.internal;
 
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ final class Details {
 
   /** What a context says of its run. Parameters and cursors may be data, and are left out. */
   static Details of(Story.Subject subject, int attempt) {
-    Context context = subject.context();
+    DefaultRunContext context = subject.context();
     return new Details()
         .with("runId", context.runId())
         .with("attempt", attempt)
@@ -42,10 +42,10 @@ final class Details {
     return this;
   }
 
-  Details with(Optional<Worker> worker) {
-    return with("worker", worker.map(Worker::name))
-        .with("gitSha", worker.flatMap(Worker::gitSha))
-        .with("imageDigest", worker.flatMap(Worker::imageDigest));
+  Details with(Optional<WorkerIdentity> worker) {
+    return with("worker", worker.map(WorkerIdentity::name))
+        .with("gitSha", worker.flatMap(WorkerIdentity::gitSha))
+        .with("imageDigest", worker.flatMap(WorkerIdentity::imageDigest));
   }
 
   Map<String, Object> toMap() {

@@ -2,9 +2,9 @@ package dev.penstock.lineage.internal;
 
 import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import java.net.URI;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -46,7 +46,7 @@ final class Events {
   private OpenLineage.RunFacets runFacets(Story story) {
     OpenLineage.RunFacetsBuilder builder = model.newRunFacetsBuilder();
     FacetSet<OpenLineage.RunFacet> facets = new FacetSet<>(disabled, builder::put);
-    Context context = story.subject().context();
+    DefaultRunContext context = story.subject().context();
     context
         .covers()
         .ifPresent(
@@ -78,8 +78,8 @@ final class Events {
     return builder.build();
   }
 
-  private OpenLineage.ParentRunFacet parent(Origin.Parent parent) {
-    Origin.Parent root = parent.root().orElse(parent);
+  private OpenLineage.ParentRunFacet parent(LaunchOrigin.ParentRun parent) {
+    LaunchOrigin.ParentRun root = parent.root().orElse(parent);
     return model.newParentRunFacet(
         model.newParentRunFacetRun(UUID.fromString(parent.runId()), null),
         model.newParentRunFacetJob(parent.namespace(), parent.job(), null),
@@ -111,7 +111,7 @@ final class Events {
             });
     subject
         .worker()
-        .flatMap(Worker::gitUrl)
+        .flatMap(WorkerIdentity::gitUrl)
         .ifPresent(
             url ->
                 facets.put(
@@ -121,7 +121,7 @@ final class Events {
                         .type("git")
                         .url(URI.create(url))
                         .repoUrl(url)
-                        .version(subject.worker().flatMap(Worker::gitSha).orElse(null))
+                        .version(subject.worker().flatMap(WorkerIdentity::gitSha).orElse(null))
                         .build()));
     return builder.build();
   }

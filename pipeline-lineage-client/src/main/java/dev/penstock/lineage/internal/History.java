@@ -2,8 +2,8 @@ package dev.penstock.lineage.internal;
 
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.model.StoredEvent;
-import dev.penstock.runtime.internal.protocol.Outbox;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,7 +16,7 @@ public final class History {
 
   /** Gives each event as a line of JSON, oldest first. */
   public static void export(
-      Outbox outbox, Optional<String> runId, LineageConfig config, Consumer<String> out) {
+      EventOutbox outbox, Optional<String> runId, LineageConfig config, Consumer<String> out) {
     Events events = new Events(config.disabledFacets());
     long after = 0;
     List<StoredEvent> page;

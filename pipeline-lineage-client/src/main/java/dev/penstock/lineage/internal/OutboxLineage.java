@@ -1,10 +1,10 @@
 package dev.penstock.lineage.internal;
 
 import dev.penstock.lineage.internal.send.Backend;
+import dev.penstock.runtime.internal.events.ConnectedSubscriber;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.events.Recipient;
-import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
 import dev.penstock.runtime.spi.RunEvent;
 
 /** Sends a store's events. The OpenLineage client is loaded with the first of them. */
@@ -12,9 +12,9 @@ public final class OutboxLineage implements LineageProvider {
   public OutboxLineage() {}
 
   @Override
-  public Recipient subscriber(LineageConfig config) {
+  public ConnectedSubscriber subscriber(LineageConfig config) {
     Backend backend = new Backend(config);
-    return new Recipient() {
+    return new ConnectedSubscriber() {
       @Override
       public String name() {
         return QUEUE;

@@ -1,13 +1,13 @@
 package dev.penstock.lineage.internal;
 
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Provenance;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.model.Touch;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.RunProvenance;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
@@ -20,22 +20,22 @@ import java.util.Optional;
 /** The inputs and outputs of a stored run. */
 final class StoredData {
   private final StoredRun run;
-  private final Provenance provenance;
+  private final RunProvenance provenance;
 
-  StoredData(StoredRun run, Provenance provenance) {
+  StoredData(StoredRun run, RunProvenance provenance) {
     this.run = run;
     this.provenance = provenance;
   }
 
-  List<Data> inputs(List<Touch> touched) {
+  List<Data> inputs(List<DatasetAccess> touched) {
     return withTouched(
         provenance.definition().inputs().stream().map(this::input).toList(), touched, false);
   }
 
   /** The declared outputs, with those versions that reached the gate. */
-  List<Data> outputs(List<Materialization> versions, boolean published, List<Touch> touched) {
+  List<Data> outputs(List<Materialization> versions, boolean published, List<DatasetAccess> touched) {
     List<Data> outputs = new ArrayList<>();
-    for (Layout layout : provenance.layouts()) {
+    for (AssetLayout layout : provenance.layouts()) {
       List<StoredVersion> own =
           versions.stream()
               .filter(version -> version.asset().equals(layout.asset()))
@@ -51,7 +51,7 @@ final class StoredData {
 
   private Data input(InputSpec input) {
     String asset = input.asset();
-    List<Pin> pins =
+    List<PinnedInput> pins =
         run.context().pins().stream().filter(pin -> pin.asset().equals(asset)).toList();
     return provenance.sources().stream()
         .filter(source -> source.asset().equals(asset))
@@ -61,7 +61,7 @@ final class StoredData {
             () -> Data.declared(Data.nameOf(input.external().orElse(""), asset), asset, List.of()));
   }
 
-  private static Data output(Layout layout, List<StoredVersion> versions, boolean published) {
+  private static Data output(AssetLayout layout, List<StoredVersion> versions, boolean published) {
     List<StoredVersion> shown =
         versions.stream()
             .filter(version -> published && version.publication() == Publication.PUBLISHED)
@@ -100,7 +100,7 @@ final class StoredData {
   }
 
   /** What is declared is not listed again, nor is a folder within it, such as its staging. */
-  private static List<Data> withTouched(List<Data> declared, List<Touch> touched, boolean written) {
+  private static List<Data> withTouched(List<Data> declared, List<DatasetAccess> touched, boolean written) {
     Map<DatasetName, List<String>> boundaries = new LinkedHashMap<>();
     touched.stream()
         .filter(touch -> touch.written() == written)

@@ -4,15 +4,15 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.model.LineageRun;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.model.StoredEvent;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.model.Touch;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.LineageRun;
+import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
@@ -44,7 +44,7 @@ final class StoredStories {
             attempt.map(known -> known.by().namespace()).orElse(event.provenance().namespace()),
             definition.pipelineId(),
             run.context(),
-            attempt.map(StoredAttempt::origin).orElse(Origin.NONE),
+            attempt.map(StoredAttempt::origin).orElse(LaunchOrigin.NONE),
             attempt.map(StoredAttempt::by),
             Optional.of(
                 new Story.Steward(definition.owner(), definition.policies().classification())));
@@ -88,7 +88,7 @@ final class StoredStories {
             : blocked
                 ? run.outputs().stream().map(StoredStories::asBlocked).toList()
                 : run.outputs();
-    List<Touch> touched = attempt.map(StoredAttempt::touched).orElse(List.of());
+    List<DatasetAccess> touched = attempt.map(StoredAttempt::touched).orElse(List.of());
     Details details =
         details()
             .with("outcome", event.type().name())
@@ -99,7 +99,7 @@ final class StoredStories {
     Optional<String> error =
         blocked
             ? Optional.of(
-                Plain.shorten("Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
+                SafeText.shorten("Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
             : failure.map(Failure::message);
     Story end =
         new Story(

@@ -1,9 +1,9 @@
 package dev.penstock.lineage.internal;
 
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,9 +35,9 @@ record Story(
       UUID id,
       String namespace,
       String job,
-      Context context,
-      Origin origin,
-      Optional<Worker> worker,
+      DefaultRunContext context,
+      LaunchOrigin origin,
+      Optional<WorkerIdentity> worker,
       Optional<Steward> steward) {}
 
   /** Who answers for a pipeline, and how sensitive its data is. */

@@ -7,16 +7,16 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.failure.Failures;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.run.ShutdownHook;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.FailureClassifier;
 import java.io.File;
 import java.time.Instant;
@@ -40,7 +40,7 @@ public final class Tracked implements Lineage.Datasets {
   private final Set<DatasetName> read = new LinkedHashSet<>();
   private final Map<DatasetName, Long> written = new LinkedHashMap<>();
 
-  private Tracked(Context context, String caller, Optional<LineageConfig> config) {
+  private Tracked(DefaultRunContext context, String caller, Optional<LineageConfig> config) {
     // Under the wrapper the pipeline is the parent's job, and a job cannot be its own parent.
     wrapped =
         context
@@ -52,7 +52,7 @@ public final class Tracked implements Lineage.Datasets {
     // A new id, since a launcher may give two tries one context.
     subject =
         new Story.Subject(
-            UUID.fromString(Ids.next()),
+            UUID.fromString(UniqueIds.next()),
             config.map(LineageConfig::namespace).orElse(""),
             job,
             context,
@@ -65,7 +65,7 @@ public final class Tracked implements Lineage.Datasets {
   public static <E extends Exception> void run(
       RunContext context, String caller, Map<String, String> environment, Lineage.Work<E> work)
       throws E {
-    if (!(context instanceof Context own)) {
+    if (!(context instanceof DefaultRunContext own)) {
       throw PipelineException.invalid(
           "Cannot track that context: get one from RunContext.load or RunContext.fromJson.");
     }
@@ -118,26 +118,26 @@ public final class Tracked implements Lineage.Datasets {
   }
 
   private Story failed(Throwable thrown) {
-    Context context = subject.context();
+    DefaultRunContext context = subject.context();
     FailureClass found =
-        Failures.classify(thrown, FailureClassifier.Phase.COMMIT, false)
+        FailureAnalysis.classify(thrown, FailureClassifier.Phase.COMMIT, false)
             .orElse(FailureClass.UNCLASSIFIED);
     String message =
-        Failures.describe(
+        FailureAnalysis.describe(
             thrown,
             context.references().redactor(),
             context.isPiiLoggingAllowed() ? Classification.INTERNAL : Classification.CONFIDENTIAL);
     return story(
         Story.Kind.FAIL,
         details().with("failureClass", found.name()),
-        Optional.of(Plain.shorten(message, 2_000)));
+        Optional.of(SafeText.shorten(message, 2_000)));
   }
 
   private synchronized Story story(Story.Kind kind, Details details, Optional<String> error) {
-    Context context = subject.context();
+    DefaultRunContext context = subject.context();
     List<Data> inputs = new ArrayList<>();
     context.pins().stream()
-        .collect(groupingBy(Pin::asset, LinkedHashMap::new, Collectors.toList()))
+        .collect(groupingBy(PinnedInput::asset, LinkedHashMap::new, Collectors.toList()))
         .forEach(
             (asset, pins) -> {
               DatasetName name =
@@ -155,7 +155,7 @@ public final class Tracked implements Lineage.Datasets {
         .forEach(name -> inputs.add(Data.named(name, List.of())));
     List<Data> outputs = new ArrayList<>();
     context.slots().stream()
-        .map(Slot::asset)
+        .map(AssetSlot::asset)
         .distinct()
         .map(asset -> Data.declared(Data.nameOf("", asset), asset, context.slots()))
         // Under the wrapper, the output has yet to pass its gate when the job ends.
@@ -178,7 +178,7 @@ public final class Tracked implements Lineage.Datasets {
     boolean relative = !location.matches("(?s)/.*|[A-Za-z][\\w+.-]+:.*");
     DatasetName name =
         DatasetName.ofLocation(relative ? new File(location).getAbsolutePath() : location);
-    Redactor redactor = subject.context().references().redactor();
+    SecretRedactor redactor = subject.context().references().redactor();
     return new DatasetName(redactor.apply(name.namespace()), redactor.apply(name.name()));
   }
 }

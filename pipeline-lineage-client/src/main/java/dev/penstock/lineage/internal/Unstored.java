@@ -3,9 +3,9 @@ package dev.penstock.lineage.internal;
 import dev.penstock.lineage.Lineage;
 import dev.penstock.lineage.internal.send.Backend;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.run.Daemons;
-import dev.penstock.runtime.internal.run.Patience;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +33,7 @@ final class Unstored {
   }
 
   void start(Story start) {
-    Daemons.start(
+    DaemonThreads.start(
         "lineage",
         () -> {
           try (Backend backend = new Backend(config)) {
@@ -76,7 +76,7 @@ final class Unstored {
       return Optional.empty();
     } catch (RuntimeException | LinkageError e) {
       backend.close();
-      return tries > 1 && !outcome.isDone() && Patience.sleep(PAUSE)
+      return tries > 1 && !outcome.isDone() && StoreRetry.sleep(PAUSE)
           ? send(backend, story, tries - 1)
           : Optional.of(
               e instanceof PipelineException

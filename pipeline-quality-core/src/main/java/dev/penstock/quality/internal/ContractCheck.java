@@ -21,10 +21,10 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.SealedOutput;
 import dev.penstock.runtime.internal.check.Surroundings;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,7 +115,7 @@ public final class ContractCheck implements OutputCheck {
 
   static Table rulesFor(OutputSpec output, Schema schema) {
     return schema
-        .tableFor(Isolation.declared(output.asset()))
+        .tableFor(BackfillIsolation.declared(output.asset()))
         .orElseThrow(
             () ->
                 PipelineException.invalid(

@@ -19,7 +19,7 @@ import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -105,7 +105,7 @@ public record Evaluation(
       Map<Integer, String> faults) {
     Optional<List<Measurement>> all =
         faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
-    List<Field> fields = table.fields();
+    List<SchemaField> fields = table.fields();
     List<OutputCheck.Report> reports = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       Measurement own = measured.get(i);

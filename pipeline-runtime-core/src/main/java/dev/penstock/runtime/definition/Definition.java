@@ -1,7 +1,7 @@
 package dev.penstock.runtime.definition;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +22,7 @@ public interface Definition {
    * @throws PipelineException listing every mistake with its line
    */
   static Definition load(Path file) {
-    return Definitions.fromFile(file);
+    return DefinitionLoader.fromFile(file);
   }
 
   /**
@@ -32,7 +32,7 @@ public interface Definition {
    * @throws PipelineException listing every mistake with its line
    */
   static Definition loadResource(String name) {
-    return Definitions.fromResource(name);
+    return DefinitionLoader.fromResource(name);
   }
 
   /** Starts a definition in Java. Relative paths start at the working directory. */
@@ -179,7 +179,7 @@ public interface Definition {
      * @throws PipelineException listing every mistake
      */
     public Definition build() {
-      return Definitions.fromKeys(root);
+      return DefinitionLoader.fromKeys(root);
     }
 
     private Builder deadLetters(String key, Object value) {

@@ -4,15 +4,15 @@ import java.time.Duration;
 
 /** An input of a definition built in Java. Immutable: each method returns a changed copy. */
 public final class Input {
-  private final Keys keys;
+  private final DefinitionKeys keys;
 
-  private Input(Keys keys) {
+  private Input(DefinitionKeys keys) {
     this.keys = keys;
   }
 
   /** Reads the partitions of the run's interval, or the whole asset if it has none. */
   public static Input of(String asset) {
-    return new Input(Keys.forAsset(asset));
+    return new Input(DefinitionKeys.forAsset(asset));
   }
 
   /** Reads every published partition. */
@@ -45,7 +45,7 @@ public final class Input {
     return new Input(keys.with("external", true).with("table", table));
   }
 
-  Keys keys() {
+  DefinitionKeys keys() {
     return keys;
   }
 }

@@ -8,15 +8,15 @@ import java.util.Map;
 
 /** An output of a definition built in Java. Immutable: each method returns a changed copy. */
 public final class Output {
-  private final Keys keys;
+  private final DefinitionKeys keys;
 
-  private Output(Keys keys) {
+  private Output(DefinitionKeys keys) {
     this.keys = keys;
   }
 
   /** An asset that each run replaces whole, kept under {@code PIPELINE_HOME/assets}. */
   public static Output of(String asset) {
-    return new Output(Keys.forAsset(asset));
+    return new Output(DefinitionKeys.forAsset(asset));
   }
 
   /** Makes each run replace only the partitions of its interval. */
@@ -131,7 +131,7 @@ public final class Output {
     return new Output(keys.with("retain", "versions", versions).with("retain", "for", time));
   }
 
-  Keys keys() {
+  DefinitionKeys keys() {
     return keys;
   }
 }

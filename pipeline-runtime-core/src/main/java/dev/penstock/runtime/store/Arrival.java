@@ -2,7 +2,7 @@ package dev.penstock.runtime.store;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.ArrivedData;
+import dev.penstock.runtime.internal.model.asset.DefaultArrival;
 import java.time.ZoneId;
 import java.util.Optional;
 
@@ -13,7 +13,7 @@ import java.util.Optional;
 public interface Arrival {
   /** The whole of an asset, at a path, a URI or a table name. */
   static Arrival of(String asset, String location) {
-    return new ArrivedData(
+    return new DefaultArrival(
         asset, location, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
   }
 

@@ -2,7 +2,7 @@ package dev.penstock.runtime.store;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import java.time.LocalDate;
 import java.util.Map;
@@ -75,9 +75,9 @@ public interface BackfillRequest {
      * @throws PipelineException if the range or an option cannot be used
      */
     public BackfillRequest build() {
-      return new Campaign(
+      return new DefaultBackfillRequest(
           definition,
-          new Campaign.Terms(
+          new DefaultBackfillRequest.BackfillTerms(
               from, to, parameters, reprocess, isolate, triggerDownstream, parallelism));
     }
   }

@@ -2,7 +2,7 @@ package dev.penstock.runtime.store;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 
 /**
  * A connection to the store of runs and assets. It is thread-safe, and every change is recorded
@@ -19,7 +19,7 @@ public interface ControlPlane extends AutoCloseable {
    * @throws PipelineException if it cannot be opened
    */
   static ControlPlane open() {
-    return Settings.fromEnvironment(System.getenv()).openStore();
+    return WorkerSettings.fromEnvironment(System.getenv()).openStore();
   }
 
   Runs runs();

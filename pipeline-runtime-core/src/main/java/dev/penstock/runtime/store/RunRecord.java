@@ -2,8 +2,8 @@ package dev.penstock.runtime.store;
 
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunContext;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.view.RunViews;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -83,6 +83,6 @@ public interface RunRecord {
 
   /** The JSON that {@code pipeline runs show --json} prints. */
   default String toJson() {
-    return Json.pretty(Views.run(this));
+    return JsonCodec.pretty(RunViews.run(this));
   }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,10 +35,10 @@ class DefinitionKeysTest {
     PipelineSpec spec = folder.load(Folder.HEAD + "inputs: [{asset: a}]\noutputs: [{asset: b}]");
 
     assertThat(spec.version()).isEmpty();
-    assertThat(spec.timeline()).isEqualTo(new Timeline(Grain.DAY, ZoneOffset.UTC));
+    assertThat(spec.timeline()).isEqualTo(new PartitionTimeline(Grain.DAY, ZoneOffset.UTC));
     assertThat(spec.policies())
         .isEqualTo(
-            new PipelineSpec.Policies(
+            new PipelineSpec.PolicySpec(
                 Optional.empty(),
                 false,
                 false,
@@ -47,7 +47,7 @@ class DefinitionKeysTest {
                 Optional.empty(),
                 Optional.empty()));
     assertThat(spec.limits())
-        .isEqualTo(new PipelineSpec.Limits(Optional.empty(), Duration.ofMinutes(2), 3));
+        .isEqualTo(new PipelineSpec.RunLimits(Optional.empty(), Duration.ofMinutes(2), 3));
     assertThat(spec.inputs())
         .containsExactly(
             new InputSpec("a", false, 0, OnMissing.WAIT, Optional.empty(), Optional.empty()));
@@ -65,7 +65,7 @@ class DefinitionKeysTest {
                 Optional.empty(),
                 List.of(),
                 List.of(),
-                new OutputSpec.Retention(3, Duration.ofDays(30)),
+                new OutputSpec.RetentionSpec(3, Duration.ofDays(30)),
                 Optional.empty()));
   }
 
@@ -107,7 +107,7 @@ class DefinitionKeysTest {
     assertThat(spec.version()).contains("9.10");
     assertThat(spec.program())
         .isEqualTo(
-            new PipelineSpec.Program(
+            new PipelineSpec.ProgramSpec(
                 List.of(),
                 false,
                 Optional.of("com.acme.Job"),
@@ -135,12 +135,12 @@ class DefinitionKeysTest {
                 Optional.of("windows-1252"),
                 List.of("NA", "null", ""),
                 List.of(),
-                new OutputSpec.Retention(5, Duration.ofDays(7)),
+                new OutputSpec.RetentionSpec(5, Duration.ofDays(7)),
                 Optional.empty()));
-    assertThat(spec.timeline()).isEqualTo(new Timeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
+    assertThat(spec.timeline()).isEqualTo(new PartitionTimeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
     assertThat(spec.policies())
         .isEqualTo(
-            new PipelineSpec.Policies(
+            new PipelineSpec.PolicySpec(
                 Optional.of(Classification.RESTRICTED),
                 true,
                 false,
@@ -150,7 +150,7 @@ class DefinitionKeysTest {
                 Optional.empty()));
     assertThat(spec.limits())
         .isEqualTo(
-            new PipelineSpec.Limits(Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5));
+            new PipelineSpec.RunLimits(Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5));
   }
 
   @Test

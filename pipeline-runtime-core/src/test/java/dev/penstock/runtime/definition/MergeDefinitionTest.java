@@ -2,11 +2,11 @@ package dev.penstock.runtime.definition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.spec.Differences;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.spec.DefinitionDiff;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +21,7 @@ class MergeDefinitionTest {
 
   @Test
   void aDefinitionWithoutThemKeepsItsDigestOfFormat1() {
-    assertThat(Ids.digest(Json.write(load(MERGE))))
+    assertThat(UniqueIds.digest(JsonCodec.write(load(MERGE))))
         .isEqualTo("f3475dc98a70049af5d1f258dc7969dbfd28970af6c0957389f31df89740932d");
   }
 
@@ -39,9 +39,9 @@ class MergeDefinitionTest {
 
     assertThat(Folder.spec(Definition.builder("orders", "sales").output(built).build()))
         .isEqualTo(read);
-    assertThat(Json.read(Json.write(read), PipelineSpec.class)).isEqualTo(read);
+    assertThat(JsonCodec.read(JsonCodec.write(read), PipelineSpec.class)).isEqualTo(read);
     assertThat(
-            Differences.between(
+            DefinitionDiff.between(
                 new LoadedDefinition(load(MERGE), folder), new LoadedDefinition(read, folder)))
         .containsExactly(
             "outputs[a].columns: (none) -> [\"id\",\"rev\"]",

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.time.CronSchedule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ class ScheduleTest {
       @Monthly       | Asia/Singapore      | 2026-07-03T00:00:00Z | 2026-07-31T16:00:00Z
       """)
   void firesAt(String expression, String zone, Instant after, String times) {
-    Cron cron = Cron.parse(expression, ZoneId.of(zone));
+    CronSchedule cron = CronSchedule.parse(expression, ZoneId.of(zone));
     List<Instant> expected = Stream.of(times.split(" ")).map(Instant::parse).toList();
 
     assertThat(Stream.iterate(cron.next(after), cron::next).limit(expected.size()))
@@ -108,7 +108,7 @@ class ScheduleTest {
               .filter(start::isBefore)
               .findFirst();
       if (expected.isPresent()) {
-        assertThat(Cron.parse(expression, ZoneOffset.UTC).next(start.toInstant(ZoneOffset.UTC)))
+        assertThat(CronSchedule.parse(expression, ZoneOffset.UTC).next(start.toInstant(ZoneOffset.UTC)))
             .as("%s after %s", expression, start)
             .isEqualTo(expected.get().toInstant(ZoneOffset.UTC));
       }
@@ -213,7 +213,7 @@ class ScheduleTest {
   }
 
   private LoadedDefinition definition(String schedule) throws IOException {
-    return Definitions.fromFile(
+    return DefinitionLoader.fromFile(
         Files.writeString(
             folder.resolve("p.yaml"), "pipeline: p\nowner: o\nschedule: " + schedule));
   }

@@ -2,9 +2,9 @@ package dev.penstock.spark.internal;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunContext;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.run.Daemons;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.spark.SparkAssets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Ties the Spark jobs of one attempt to it: their names, their metrics and their end. */
-public final class Binding implements RunServices.Companion {
+public final class Binding implements RunServices.AttemptResource {
   private static final Logger LOG = LoggerFactory.getLogger(SparkAssets.class);
   private static final String GROUP = "spark.jobGroup.id";
   private static final Duration FOR_EVER = Duration.ofDays(36_500);
@@ -30,7 +30,7 @@ public final class Binding implements RunServices.Companion {
 
   private final RunServices run;
   private final SparkContext spark;
-  private final String tag = "penstock-" + Ids.next();
+  private final String tag = "penstock-" + UniqueIds.next();
   private final TaskProgress progress;
   private final Map<String, String> schemas = new ConcurrentHashMap<>();
   private final Map<String, Object> turns = new ConcurrentHashMap<>();
@@ -43,7 +43,7 @@ public final class Binding implements RunServices.Companion {
     Parallelism.requireWithinLimit(spark.getConf());
     progress = new TaskProgress(run, tag);
     spark.addSparkListener(progress);
-    Daemons.start("spark-cancel", this::cancelOnceStopped);
+    DaemonThreads.start("spark-cancel", this::cancelOnceStopped);
   }
 
   /** The attempt's binding to a session, which from now on covers the calling thread too. */

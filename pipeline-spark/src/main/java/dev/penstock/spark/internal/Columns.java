@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal;
 
-import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -29,9 +29,9 @@ public final class Columns {
         .min(Comparator.comparing(field -> !field.name().equals(name)));
   }
 
-  static List<Field> fields(StructType schema) {
+  static List<SchemaField> fields(StructType schema) {
     return Stream.of(schema.fields())
-        .map(field -> new Field(field.name(), field.dataType().catalogString(), false))
+        .map(field -> new SchemaField(field.name(), field.dataType().catalogString(), false))
         .toList();
   }
 }

@@ -4,7 +4,7 @@ import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class ContractColumns {
 
   static Optional<StructType> of(Contract contract, String asset) {
     return OdcsLoader.load(contract)
-        .tableFor(Isolation.declared(asset))
+        .tableFor(BackfillIsolation.declared(asset))
         .map(table -> new ContractColumns(table).struct(table.topColumns()));
   }
 

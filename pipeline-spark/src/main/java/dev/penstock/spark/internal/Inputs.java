@@ -3,14 +3,14 @@ package dev.penstock.spark.internal;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Locations;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.spark.internal.files.FileInput;
 import dev.penstock.spark.internal.iceberg.PinnedRows;
 import java.util.ArrayList;
@@ -49,11 +49,11 @@ public final class Inputs {
       SparkSession spark,
       String asset,
       Optional<UnaryOperator<DataFrameReader>> settings) {
-    Upkeep.ColumnSources sources = run.columnSources(asset);
+    PublicationStore.ColumnSources sources = run.columnSources(asset);
     if (sources.newest().isPresent()) {
-      Pin newest = sources.newest().get();
-      String place = ((Context) run.context()).references().resolve(newest.storageRef());
-      Pin resolved = new Pin(newest.slot(), newest.version(), place);
+      PinnedInput newest = sources.newest().get();
+      String place = ((DefaultRunContext) run.context()).references().resolve(newest.storageRef());
+      PinnedInput resolved = new PinnedInput(newest.slot(), newest.version(), place);
       StructType found = read(run, spark, asset, List.of(resolved), settings).schema();
       // An empty file tells nothing but the partition's column.
       if (found.length() > (newest.partition().isPresent() ? 1 : 0)) {
@@ -88,11 +88,11 @@ public final class Inputs {
       List<InputAsset> pins,
       Optional<UnaryOperator<DataFrameReader>> own) {
     UnaryOperator<DataFrameReader> settings = own.orElse(reader -> reader);
-    Optional<Layout> layout = pins.get(0).version().flatMap(pinned -> run.layoutOf(asset));
-    if (layout.filter(Layout::keepsSnapshots).isPresent()) {
+    Optional<AssetLayout> layout = pins.get(0).version().flatMap(pinned -> run.layoutOf(asset));
+    if (layout.filter(AssetLayout::keepsSnapshots).isPresent()) {
       return new PinnedRows(layout.get(), pins).read(spark, settings);
     }
-    if (layout.filter(Layout::isInPlace).isPresent()) {
+    if (layout.filter(AssetLayout::isInPlace).isPresent()) {
       throw PipelineException.invalid(
           "Cannot read %s with SparkAssets: it is a PostgreSQL table. Give spark.read().jdbc its URL, and the name in run.input(asset)."
               .formatted(asset));
@@ -128,17 +128,17 @@ public final class Inputs {
     return frames.stream().reduce((a, b) -> a.unionByName(b, true)).orElseThrow();
   }
 
-  private static Map<String, TextReading> readings(RunServices run, List<InputAsset> pins) {
+  private static Map<String, TextFileFormat> readings(RunServices run, List<InputAsset> pins) {
     // The places are left out, since references to secrets have been resolved in them.
-    List<Pin> versions =
+    List<PinnedInput> versions =
         pins.stream()
             .filter(pin -> pin.version().isPresent())
-            .map(pin -> new Pin(Slot.of(pin), pin.version(), ""))
+            .map(pin -> new PinnedInput(AssetSlot.of(pin), pin.version(), ""))
             .toList();
     return versions.isEmpty() ? Map.of() : run.readings(versions);
   }
 
   private static boolean isPath(String location) {
-    return location.startsWith("/") || Locations.isUri(location);
+    return location.startsWith("/") || LocationSyntax.isUri(location);
   }
 }

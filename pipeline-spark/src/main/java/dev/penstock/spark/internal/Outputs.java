@@ -1,9 +1,9 @@
 package dev.penstock.spark.internal;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.run.OutputServices;
-import dev.penstock.runtime.internal.run.RunServices;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.publish.OutputServices;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import dev.penstock.spark.internal.files.FileOutput;
 import dev.penstock.spark.internal.iceberg.BranchDeletions;
 import dev.penstock.spark.internal.iceberg.BranchOutput;
@@ -44,7 +44,7 @@ public final class Outputs {
   public static void delete(RunServices run, Binding binding, String asset, Dataset<Row> keys) {
     OutputServices output = run.output(asset);
     if (!output.layout().keepsSnapshots()
-        || output.layout().table().orElseThrow().mode() != Mode.MERGE) {
+        || output.layout().table().orElseThrow().mode() != WriteMode.MERGE) {
       throw PipelineException.invalid(
           "Cannot delete from %s with SparkAssets: it is no Iceberg table in merge mode. %s."
               .formatted(

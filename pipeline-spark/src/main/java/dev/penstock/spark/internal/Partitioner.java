@@ -6,8 +6,8 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -39,7 +39,7 @@ public final class Partitioner implements UDF1<@Nullable Object, String> {
   private final Instant end;
 
   /** The partitions are those of one run, and so follow each other with no gap. */
-  public Partitioner(Timeline timeline, List<Partition> partitions) {
+  public Partitioner(PartitionTimeline timeline, List<Partition> partitions) {
     hourly = timeline.grain() == Grain.HOUR;
     zone = hourly ? ZoneOffset.UTC : timeline.zone();
     values = partitions.stream().map(Partition::value).toArray(String[]::new);
@@ -97,6 +97,6 @@ public final class Partitioner implements UDF1<@Nullable Object, String> {
             .formatted(
                 asset,
                 partitions.get(0).key(),
-                Slot.range(partitions.stream().map(each -> Slot.of(asset, each)).toList())));
+                AssetSlot.range(partitions.stream().map(each -> AssetSlot.of(asset, each)).toList())));
   }
 }

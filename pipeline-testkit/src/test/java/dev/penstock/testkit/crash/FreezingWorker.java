@@ -3,18 +3,18 @@ package dev.penstock.testkit.crash;
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.launch.Site;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.sink.VersionedSink;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSite;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -97,20 +97,20 @@ final class FreezingWorker {
   private PipelineRuntime runtime(String url) {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put("PIPELINE_CONNECTION_STORE", url);
-    Connections real = new Connections(Map.of(), environment);
-    Connections watched =
-        new Connections(
+    NamedConnections real = new NamedConnections(Map.of(), environment);
+    NamedConnections watched =
+        new NamedConnections(
             real.has("warehouse")
                 ? Map.of("warehouse", watchCommits(real.get("warehouse")))
                 : Map.of(),
             Map.of());
-    Store store =
-        Store.of(
+    RuntimeStore store =
+        RuntimeStore.of(
             (onSqlite
                     ? JdbcControlPlane.builder(url)
                     : JdbcControlPlane.builder(watchCommits(real.get("store"))))
                 .open());
-    Ports ports = Ports.find(List.of(), watched);
+    WorkerPlugins ports = WorkerPlugins.find(List.of(), watched);
     List<Sink> sinks =
         ports.sinks().stream()
             .<Sink>map(
@@ -121,24 +121,24 @@ final class FreezingWorker {
                             ? watch(SnapshotSink.class, sink)
                             : watch(SqlSink.class, sink))
             .toList();
-    Store parts =
+    RuntimeStore parts =
         proxy(
-            Store.class,
+            RuntimeStore.class,
             (method, arguments) -> {
               Object part = call(store, method, arguments);
-              return part instanceof Workers || part instanceof Upkeep
+              return part instanceof AttemptStore || part instanceof PublicationStore
                   ? watch(method.getReturnType(), part)
                   : part;
             });
-    Site site =
-        new Site(
+    WorkerSite site =
+        new WorkerSite(
             folder.resolve("home"),
             Map.of(),
-            new Worker("victim", Optional.empty(), Optional.empty(), Optional.empty(), "default"));
-    return new Engine(
+            new WorkerIdentity("victim", Optional.empty(), Optional.empty(), Optional.empty(), "default"));
+    return new DefaultPipelineRuntime(
         parts,
         site,
-        new Ports(sinks, ports.check(), List.of(), watched),
+        new WorkerPlugins(sinks, ports.check(), List.of(), watched),
         new SimpleMeterRegistry());
   }
 

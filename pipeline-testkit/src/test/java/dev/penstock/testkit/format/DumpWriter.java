@@ -2,7 +2,7 @@ package dev.penstock.testkit.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,11 +27,11 @@ class DumpWriter {
     Path root = Files.createDirectory(folder.resolve("root")).toRealPath();
     PlainSql sqlite = PlainSql.newSqlite(folder, DumpedStory.NOON);
     try (ControlPlane store = new PlainSql(sqlite.url(), DumpedStory.LONG_AGO).open("night-shift")) {
-      DumpedStory.begin(new StoryEnvironment(root, Store.of(store)));
+      DumpedStory.begin(new StoryEnvironment(root, RuntimeStore.of(store)));
     }
     try (ControlPlane store = sqlite.open("night-shift");
         ControlPlane lead = sqlite.open("duty-lead")) {
-      new DumpedStory(new StoryEnvironment(root, Store.of(store)), lead).tell();
+      new DumpedStory(new StoryEnvironment(root, RuntimeStore.of(store)), lead).tell();
       sqlite.replace(root.toString(), StoreDump.ROOT);
       assertThat(sqlite.emptyTables()).as("tables that the story leaves empty").isEmpty();
 

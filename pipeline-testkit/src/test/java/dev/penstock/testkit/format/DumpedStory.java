@@ -10,13 +10,13 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.LineageRun;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.model.context.LineageRun;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -39,8 +39,8 @@ final class DumpedStory {
   static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
   static final Instant LONG_AGO = NOON.minus(Duration.ofDays(30));
   static final String SUBSCRIBER = "archive";
-  static final String TOKEN_DIGEST = Ids.digest("no token has this form");
-  static final String SESSION_DIGEST = Ids.digest("no session has this form");
+  static final String TOKEN_DIGEST = UniqueIds.digest("no token has this form");
+  static final String SESSION_DIGEST = UniqueIds.digest("no session has this form");
   static final String POLICY = "backfill: {max_days: 3}\n";
   static final String GOOD = "id,note\n1,a\n";
   private static final String REPEATED = "id,note\n1,a\n1,b\n";
@@ -95,7 +95,7 @@ final class DumpedStory {
   DumpedStory(StoryEnvironment stage, ControlPlane lead) {
     this.stage = stage;
     store = (JdbcStore) stage.store();
-    this.lead = new StoryEnvironment(stage.root(), Store.of(lead)).runtime();
+    this.lead = new StoryEnvironment(stage.root(), RuntimeStore.of(lead)).runtime();
   }
 
   /** What happened {@link #LONG_AGO}, and has been pruned since. Format 1 kept nothing of it. */
@@ -121,7 +121,7 @@ final class DumpedStory {
   private void govern() {
     store.policies().apply(POLICY, "short backfills");
     store.deployments().deploy(List.of(stage.definition("orders"), stage.definition("totals")));
-    store.tokens().create("ci", Token.Role.WORKER, new Scope(List.of("ord*")), TOKEN_DIGEST);
+    store.tokens().create("ci", AccessToken.Role.WORKER, new TokenScope(List.of("ord*")), TOKEN_DIGEST);
     new CallerCredentials(store).signIn(TOKEN_DIGEST, SESSION_DIGEST);
     store.outbox().subscribe(SUBSCRIBER, Set.of(RunEvent.Type.BLOCKED, RunEvent.Type.REJECTED));
   }
@@ -181,7 +181,7 @@ final class DumpedStory {
         .upkeep()
         .abandon(
             stage.submit(stage.request("feed", 2).build(), "page-8"),
-            Fault.of(FailureClass.BAD_DATA, "The table refused it."));
+            StoredFailure.of(FailureClass.BAD_DATA, "The table refused it."));
     stage.submit(stage.request("feed", 3).build(), "page-9");
   }
 

@@ -1,7 +1,7 @@
 package dev.penstock.testkit.format;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ record StoreDump(int format) {
           Entry entry =
               new Entry(
                   root.relativize(path).toString(), link, text.replace(root.toString(), ROOT));
-          lines.append(Json.write(entry)).append('\n');
+          lines.append(JsonCodec.write(entry)).append('\n');
         }
       }
     }
@@ -61,7 +61,7 @@ record StoreDump(int format) {
 
   void restoreFiles(Path root) throws IOException {
     for (String line : Files.readAllLines(files())) {
-      Entry entry = Json.read(line, Entry.class);
+      Entry entry = JsonCodec.read(line, Entry.class);
       Path path = root.resolve(entry.path());
       String text = entry.text().replace(ROOT, root.toString());
       Files.createDirectories(path.getParent());

@@ -3,7 +3,7 @@ package dev.penstock.testkit.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.StoreExport;
 import java.io.IOException;
@@ -80,7 +80,7 @@ class StoreFormatTest {
     dump.restoreFiles(root);
     database.replace(StoreDump.ROOT, root.toString());
     try (ControlPlane store = database.open("day-shift")) {
-      StoryEnvironment stage = new StoryEnvironment(root, Store.of(store));
+      StoryEnvironment stage = new StoryEnvironment(root, RuntimeStore.of(store));
       new StoryAssertions(stage).all();
       StoryContinuation sequel = new StoryContinuation(stage);
       if (dump.format() > 1) {

@@ -9,10 +9,10 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Backfill;
@@ -32,7 +32,7 @@ final class StoryContinuation {
   private static final String NEW = "id,note\n2,new\n";
 
   private final StoryEnvironment stage;
-  private final Store store;
+  private final RuntimeStore store;
   private final PipelineRuntime runtime;
 
   StoryContinuation(StoryEnvironment stage) {
@@ -62,7 +62,7 @@ final class StoryContinuation {
   private void ranksAndSealsAreKept() {
     RunRecord first = stage.run("orders", 1);
     Materialization version = first.outputs().get(0);
-    assertThat(store.upkeep().pointer(Slot.of(version)).orElseThrow().marker().reach())
+    assertThat(store.upkeep().pointer(AssetSlot.of(version)).orElseThrow().marker().reach())
         .contains(ChronoUnit.MICROS.between(Instant.EPOCH, first.context().interval().end()));
     assertThat(version)
         .extracting(Materialization::fileCount, Materialization::sizeBytes)
@@ -127,7 +127,7 @@ final class StoryContinuation {
   private void theCursorIsHandedOn() {
     store
         .upkeep()
-        .abandon(stage.run("feed", 3).runId(), Fault.of(FailureClass.BAD_DATA, "Refused."));
+        .abandon(stage.run("feed", 3).runId(), StoredFailure.of(FailureClass.BAD_DATA, "Refused."));
     assertThat(stage.claim(stage.request("feed", 4).build()).state())
         .isEqualTo(Map.of("cursor", "page-7"));
   }
@@ -138,8 +138,8 @@ final class StoryContinuation {
             List.of(
                 credentials.token(DumpedStory.TOKEN_DIGEST), credentials.session(DumpedStory.SESSION_DIGEST)))
         .map(Optional::orElseThrow)
-        .extracting(Token::name, Token::role, token -> token.scope().pipelines())
-        .containsOnly(tuple("ci", Token.Role.WORKER, List.of("ord*")));
+        .extracting(AccessToken::name, AccessToken::role, token -> token.scope().pipelines())
+        .containsOnly(tuple("ci", AccessToken.Role.WORKER, List.of("ord*")));
   }
 
   private RunResult orders(int day) {

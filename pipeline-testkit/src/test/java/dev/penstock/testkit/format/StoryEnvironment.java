@@ -5,25 +5,25 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.launch.Site;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSite;
 import dev.penstock.runtime.store.RunRecord;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Files;
@@ -34,9 +34,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A store, the folder of its definitions and files, and a worker that names no real host. */
-record StoryEnvironment(Path root, Store store) {
-  private static final Worker WORKER =
-      new Worker("1@worker", Optional.of("0a1b2c3"), Optional.empty(), Optional.empty(), "default");
+record StoryEnvironment(Path root, RuntimeStore store) {
+  private static final WorkerIdentity WORKER =
+      new WorkerIdentity("1@worker", Optional.of("0a1b2c3"), Optional.empty(), Optional.empty(), "default");
 
   static Partition day(int day) {
     return new Partition("day", LocalDate.of(2026, 7, day).toString());
@@ -54,10 +54,10 @@ record StoryEnvironment(Path root, Store store) {
   }
 
   PipelineRuntime runtime() {
-    return new Engine(
+    return new DefaultPipelineRuntime(
         store,
-        new Site(home(), Map.of(), WORKER),
-        Ports.find(List.of(), new Connections(Map.of(), Map.of())),
+        new WorkerSite(home(), Map.of(), WORKER),
+        WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), Map.of())),
         new SimpleMeterRegistry());
   }
 
@@ -80,14 +80,14 @@ record StoryEnvironment(Path root, Store store) {
   /**
    * Launches as a worker does, but runs no job and asks no sink. Any output is an Iceberg table.
    */
-  Workers.Launched claim(RunRequest given) {
-    Request request = (Request) given;
+  AttemptStore.LaunchReply claim(RunRequest given) {
+    DefaultRunRequest request = (DefaultRunRequest) given;
     PipelineSpec spec = request.definition().spec();
-    List<Layout> layouts =
+    List<AssetLayout> layouts =
         spec.outputs().stream()
             .map(
                 output ->
-                    new Layout(
+                    new AssetLayout(
                         output.asset(),
                         output.sink(),
                         output.location().orElseThrow(),
@@ -100,9 +100,9 @@ record StoryEnvironment(Path root, Store store) {
     return store
         .workers()
         .launch(
-            new Launch(
-                Ids.next(),
-                Ids.next(),
+            new LaunchCommand(
+                UniqueIds.next(),
+                UniqueIds.next(),
                 spec,
                 root.toString(),
                 request.ask(),
@@ -113,11 +113,11 @@ record StoryEnvironment(Path root, Store store) {
 
   /** Takes an increment as far as PUBLISHING, and returns its run's id. */
   String submit(RunRequest request, String cursor) {
-    Workers.Launched launched = claim(request);
-    Layout layout = launched.layouts().get(0);
-    Slot slot = Slot.whole(layout.asset());
-    Submission.Version version =
-        new Submission.Version(
+    AttemptStore.LaunchReply launched = claim(request);
+    AssetLayout layout = launched.layouts().get(0);
+    AssetSlot slot = AssetSlot.whole(layout.asset());
+    GateSubmission.SubmittedVersion version =
+        new GateSubmission.SubmittedVersion(
             slot,
             ((StoredAttempt) launched.run().attempts().get(0)).id(),
             true,
@@ -125,16 +125,16 @@ record StoryEnvironment(Path root, Store store) {
             FileTotals.NONE,
             Optional.of(40L),
             "",
-            store.upkeep().pointer(slot).map(Upkeep.Pointer::marker));
+            store.upkeep().pointer(slot).map(PublicationStore.SlotPointer::marker));
     return store
         .workers()
         .decide(
-            new Workers.Lease(launched.run().runId(), 1),
-            new Submission(
+            new AttemptStore.AttemptLease(launched.run().runId(), 1),
+            new GateSubmission(
                 List.of(version),
                 List.of(),
                 Map.of("cursor", cursor),
-                new Tally(Map.of(), List.of(), Optional.empty())))
+                new AttemptProgress(Map.of(), List.of(), Optional.empty())))
         .run()
         .runId();
   }

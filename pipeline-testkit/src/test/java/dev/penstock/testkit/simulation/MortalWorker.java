@@ -2,9 +2,9 @@ package dev.penstock.testkit.simulation;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.internal.sandbox.WorkerDeath;
 import dev.penstock.testkit.simulation.Step.Twist;
@@ -32,7 +32,7 @@ final class MortalWorker {
   }
 
   ControlPlane wayTo(ControlPlane store) {
-    return (ControlPlane) guard(Store.class, store);
+    return (ControlPlane) guard(RuntimeStore.class, store);
   }
 
   void reach(Twist point) {
@@ -50,10 +50,10 @@ final class MortalWorker {
   private Object guard(Class<?> type, Object target) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          if (type == Store.class) {
+          if (type == RuntimeStore.class) {
             Class<?> part = method.getReturnType();
             Object result = call(target, method, arguments);
-            return part.getPackageName().equals(Store.class.getPackageName()) && part.isInterface()
+            return part.getPackageName().equals(RuntimeStore.class.getPackageName()) && part.isInterface()
                 ? guard(part, result)
                 : result;
           }
@@ -67,7 +67,7 @@ final class MortalWorker {
             reach(Twist.DIES_AFTER_SHOWING);
           }
           Object result = call(target, method, arguments);
-          if (name.equals("decide") && ((Workers.Ended) result).obstacle().isEmpty()) {
+          if (name.equals("decide") && ((AttemptStore.EndReply) result).obstacle().isEmpty()) {
             decided = true;
             reach(Twist.DIES_AFTER_DECISION);
           }
@@ -78,10 +78,10 @@ final class MortalWorker {
 
   /** The runtime's background threads are given answers that make them end quietly. */
   private static Object refuse(Class<?> type, Method method) {
-    if (method.getReturnType() == Workers.Renewal.class) {
-      return Workers.Renewal.LOST;
+    if (method.getReturnType() == AttemptStore.LeaseRenewal.class) {
+      return AttemptStore.LeaseRenewal.LOST;
     }
-    if (type == Outbox.class) {
+    if (type == EventOutbox.class) {
       throw new PipelineException(ExitCode.RETRYABLE, "The worker is dead.");
     }
     throw new WorkerDeath();

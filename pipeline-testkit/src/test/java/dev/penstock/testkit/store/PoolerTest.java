@@ -16,7 +16,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.jdbc.Connections;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import dev.penstock.testkit.fixture.TableFixture;
@@ -92,7 +92,7 @@ class PoolerTest {
     for (String url : List.of(team.url(), team.urlOf("etl"))) {
       try (Connection kept = DriverManager.getConnection(url)) {
         PGConnection driver = kept.unwrap(PGConnection.class);
-        Connections named = new Connections(Map.of("db", poolOf(kept)), Map.of());
+        NamedConnections named = new NamedConnections(Map.of("db", poolOf(kept)), Map.of());
 
         try (Connection unused = named.get("db").getConnection()) {
           assertThat(driver.getPrepareThreshold()).isEqualTo(url.equals(team.url()) ? 0 : 5);
@@ -109,7 +109,7 @@ class PoolerTest {
         team.url()
             + "&currentSchema=Sales,%22Odd%20';%22&options=-c%20work_mem=7MB%20--default-transaction-read-only=on";
     DataSource database =
-        new Connections(Map.of(), Map.of("PIPELINE_CONNECTION_DB", url)).get("db");
+        new NamedConnections(Map.of(), Map.of("PIPELINE_CONNECTION_DB", url)).get("db");
 
     try (Connection connection = database.getConnection();
         Statement statement = connection.createStatement()) {
@@ -129,7 +129,7 @@ class PoolerTest {
   void whatALibraryAsksBeforeItsFirstStatementIsAnsweredInTheUrlsSchema() throws SQLException {
     String url = team.url() + "&currentSchema=information_schema";
     DataSource database =
-        new Connections(Map.of(), Map.of("PIPELINE_CONNECTION_DB", url)).get("db");
+        new NamedConnections(Map.of(), Map.of("PIPELINE_CONNECTION_DB", url)).get("db");
 
     try (Connection connection = database.getConnection();
         PreparedStatement query =

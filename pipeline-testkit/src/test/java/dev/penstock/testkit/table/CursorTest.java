@@ -18,7 +18,7 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.launch.Request;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
@@ -93,7 +93,7 @@ class CursorTest extends TableTestBase {
     deploy(appending("orders"));
     run(appending("orders"), 1, upTo(2));
     warehouse.execute("DROP TABLE gold_orders");
-    Request again = (Request) request(appending("orders"), 1).reprocess("made anew").build();
+    DefaultRunRequest again = (DefaultRunRequest) request(appending("orders"), 1).reprocess("made anew").build();
     ((RunCalls) store.runs()).request("orders", UUID.randomUUID().toString(), again.ask());
 
     runtime.runDue(Map.of("orders", upTo(3)));

@@ -9,7 +9,7 @@ import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import dev.penstock.testkit.fixture.TableFixture;
 import java.io.StringReader;

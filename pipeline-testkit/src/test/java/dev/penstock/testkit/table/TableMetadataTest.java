@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.boundary.internal.table.TableSink;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.check.Place;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.testkit.fixture.TableFixture;
 import java.io.IOException;
 import java.sql.Connection;
@@ -41,22 +41,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What the table sink keeps beside the rows, in this format and in format 1. */
 @Timeout(180)
 class TableMetadataTest {
-  private static final Slot SLOT = Slot.whole("orders");
-  private static final Layout LAYOUT =
-      new Layout(
+  private static final AssetSlot SLOT = AssetSlot.whole("orders");
+  private static final AssetLayout LAYOUT =
+      new AssetLayout(
           "orders",
           "jdbc",
           "orders",
           Optional.of(
-              new OutputSpec.Table(
+              new OutputSpec.TableSpec(
                   "warehouse",
-                  Mode.MERGE,
+                  WriteMode.MERGE,
                   List.of("id"),
                   Optional.empty(),
                   Optional.empty(),
                   Optional.empty())),
           Optional.empty(),
-          new Timeline(Grain.DAY, ZoneOffset.UTC),
+          new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
           new DatasetName(DatasetName.OURS, "orders"),
           Optional.empty());
   private static final Sink.Marker OLD = new Sink.Marker("store", 1, "v1", Optional.empty());
@@ -91,7 +91,7 @@ class TableMetadataTest {
     assertThat(sink.markers(LAYOUT, List.of(SLOT))).containsEntry(SLOT, marker(1, "v1"));
     sink.abandon(pending(2, "v2", "cursor 2"));
     Sink.Marker adopted = new Sink.Marker("other", 3, "v2", Optional.of(7L));
-    sink.stamp(LAYOUT, List.of(new Takeover.Stamp(SLOT, marker(2, "v2"), adopted, true)));
+    sink.stamp(LAYOUT, List.of(new MarkerTakeover.MarkerUpdate(SLOT, marker(2, "v2"), adopted, true)));
 
     assertThat(sink.markers(LAYOUT, List.of(SLOT))).containsEntry(SLOT, adopted);
     assertThat(sink.checkpoint(LAYOUT)).contains("cursor 1");
@@ -120,7 +120,7 @@ class TableMetadataTest {
     assertThat(sink.damage(LAYOUT, sealed)).isEmpty();
     assertThat(((Place.Table) sink.place(LAYOUT, sealed)).filter()).isEqualTo("TRUE");
     assertThat(sink.conflicts(LAYOUT, sealed, List.of(), false))
-        .extracting(Check::id)
+        .extracting(StoredCheckResult::id)
         .containsExactly("_merge_columns");
     assertThat(warehouse.query("SELECT count(to_regclass('pipeline_owner'))")).containsExactly("0");
 
@@ -226,7 +226,7 @@ class TableMetadataTest {
   @Test
   void aStagingTableThatWasDroppedAndMadeAgainIsNotSealed() throws IOException {
     String tidied = sink.stage(LAYOUT, "v1");
-    sink.tidy(LAYOUT, "v1", Upkeep.Standing.DEAD);
+    sink.tidy(LAYOUT, "v1", PublicationStore.StagingState.DEAD);
     String dropped = sink.stage(LAYOUT, "v2");
     warehouse.execute(
         "DROP TABLE %1$s; CREATE TABLE %1$s (LIKE orders); CREATE TABLE %2$s (LIKE orders)"
@@ -270,11 +270,11 @@ class TableMetadataTest {
     return new Sink.Marker("store", generation, version, Optional.of(generation * 100));
   }
 
-  private static Pending pending(long generation, String version, String checkpoint) {
-    return new Pending(
+  private static UnappliedPublication pending(long generation, String version, String checkpoint) {
+    return new UnappliedPublication(
         "run",
         List.of(
-            new Pending.Change(
+            new UnappliedPublication.AssetChange(
                 LAYOUT,
                 new TreeMap<>(Map.of(SLOT, marker(generation, version))),
                 Optional.of(checkpoint))));
@@ -283,6 +283,6 @@ class TableMetadataTest {
   private static TableSink sink(String url) {
     return (TableSink)
         new TableSink()
-            .using(new Connections(Map.of(), Map.of("PIPELINE_CONNECTION_WAREHOUSE", url)));
+            .using(new NamedConnections(Map.of(), Map.of("PIPELINE_CONNECTION_WAREHOUSE", url)));
   }
 }

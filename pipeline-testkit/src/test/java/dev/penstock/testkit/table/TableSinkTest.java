@@ -13,8 +13,8 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.internal.command.CommandJob;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
@@ -272,7 +272,7 @@ class TableSinkTest extends TableTestBase {
   void aValueTooLongForAnIndexVoidsItsRunAndHoldsUpNoOther() {
     Definition.Builder appending = pipeline("orders").output(warehouse.output(ASSET).append());
     warehouse.execute("CREATE INDEX by_note ON gold_orders (note)");
-    String noise = IntStream.range(0, 200).mapToObj(i -> Ids.digest("" + i)).collect(joining());
+    String noise = IntStream.range(0, 200).mapToObj(i -> UniqueIds.digest("" + i)).collect(joining());
 
     assertThat(run(appending, 1, inserts("1," + noise)).run().publication())
         .isEqualTo(Publication.VOID);

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.benchmarks.spring.BootJob;
 import dev.penstock.benchmarks.spring.EmptyJob;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
 import java.io.File;
 import java.io.IOException;
@@ -67,7 +67,7 @@ public final class ColdStartBenchmark {
       ours.subList(0, WARM_UPS).clear();
       boot.subList(0, WARM_UPS).clear();
       System.out.println(
-          Json.write(
+          JsonCodec.write(
               new JsonObject()
                   .with("penstockSeconds", SummaryStatistics.rounded(SummaryStatistics.median(ours)))
                   .with("springBootSeconds", SummaryStatistics.rounded(SummaryStatistics.median(boot)))

@@ -8,12 +8,12 @@ import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.server.internal.Listening;
 import dev.penstock.server.internal.StoreServer;
@@ -48,7 +48,7 @@ public final class HistoryBenchmark {
   private final int chains;
   private final PipelineRuntime runtime;
   private final StoreServer server;
-  private final String session = Token.newSecret();
+  private final String session = AccessToken.newSecret();
   private int days;
 
   private HistoryBenchmark(DurablePostgres cluster, String name, int chains) throws SQLException {
@@ -65,11 +65,11 @@ public final class HistoryBenchmark {
     server =
         new StoreServer(
             store,
-            Settings.fromEnvironment(Map.of("PIPELINE_HOME", home.toString())),
+            WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", home.toString())),
             new Listening(Listening.LOOPBACK, 0, Optional.empty(), Listening.RATE));
-    String token = Ids.digest(Token.newSecret());
-    store.tokens().create("benchmarks", Token.Role.READER, Scope.STORE, token);
-    new CallerCredentials(store).signIn(token, Ids.digest(session));
+    String token = UniqueIds.digest(AccessToken.newSecret());
+    store.tokens().create("benchmarks", AccessToken.Role.READER, TokenScope.STORE, token);
+    new CallerCredentials(store).signIn(token, UniqueIds.digest(session));
   }
 
   public static void main(String[] args) throws Exception {
@@ -108,7 +108,7 @@ public final class HistoryBenchmark {
       each.server.close();
       each.store.close();
     }
-    System.out.println(Json.write(ratios));
+    System.out.println(JsonCodec.write(ratios));
   }
 
   /** Each takes any chain of its store, and says whether it got a whole answer. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.benchmarks.spring.EmptyJob;
 import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -109,7 +109,7 @@ public final class LifecycleBenchmark {
           SummaryStatistics.median(figures(eight, name, TurnResult::postgres)));
     }
     System.out.println(
-        Json.write(
+        JsonCodec.write(
             new JsonObject()
                 .with("speedupOneThread", speedup(one))
                 .with("speedupEightThreads", speedup(eight))

@@ -12,7 +12,7 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
 import java.math.BigDecimal;
@@ -40,7 +40,7 @@ final class PenstockRunRecorder implements RunRecorder {
   PenstockRunRecorder(ControlPlane store, Path home, int threads) {
     this.store = store;
     // As a server does for its lineage backend. Delivering is then no work of the job's.
-    Store.of(store).outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
+    RuntimeStore.of(store).outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
     runtime = PipelineRuntime.builder(store).home(home).variables(Map.of()).build();
     definitions =
         IntStream.range(0, threads)

@@ -1,7 +1,7 @@
 package dev.penstock.benchmarks.store;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -44,7 +44,7 @@ final class PlainJdbcBaseline implements RunRecorder {
 
   @Override
   public boolean launch(int thread, long key) throws SQLException {
-    UUID id = UUID.fromString(Ids.next());
+    UUID id = UUID.fromString(UniqueIds.next());
     return commit(OPEN, id, key) + commit(END, id, key) == OPEN.size() + END.size();
   }
 

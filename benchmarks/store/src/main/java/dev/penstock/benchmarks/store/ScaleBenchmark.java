@@ -5,21 +5,21 @@ import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.launch.Request;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.internal.Chores;
 import dev.penstock.server.internal.Listening;
@@ -51,7 +51,7 @@ public final class ScaleBenchmark {
   private static final int SENDERS = 24;
   private static final int FEWEST = 500;
 
-  private final List<Workers.Lease> leases = new ArrayList<>();
+  private final List<AttemptStore.AttemptLease> leases = new ArrayList<>();
   private final ExecutorService senders = Executors.newFixedThreadPool(SENDERS);
 
   private ScaleBenchmark() {}
@@ -61,10 +61,10 @@ public final class ScaleBenchmark {
     try (DurablePostgres cluster = new DurablePostgres();
         JdbcStore direct = (JdbcStore) JdbcControlPlane.builder(cluster.create("ours")).open()) {
       System.out.println(cluster.describe());
-      String secret = Token.newSecret();
-      direct.tokens().create("fleet", Token.Role.WORKER, Scope.STORE, Ids.digest(secret));
-      Settings settings =
-          Settings.fromEnvironment(Map.of("PIPELINE_HOME", cluster.folder().toString()));
+      String secret = AccessToken.newSecret();
+      direct.tokens().create("fleet", AccessToken.Role.WORKER, TokenScope.STORE, UniqueIds.digest(secret));
+      WorkerSettings settings =
+          WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", cluster.folder().toString()));
       Vigil vigil = new Vigil(Vigil.GRACE);
       try (StoreServer server =
               new StoreServer(
@@ -73,14 +73,14 @@ public final class ScaleBenchmark {
                   new Listening(Listening.LOOPBACK, 0, Optional.empty(), Listening.RATE));
           Chores chores = new Chores(vigil.over(direct), settings, vigil);
           ControlPlane served = HttpControlPlane.builder(server.url().toString(), secret).open()) {
-        benchmark.measure(direct.workers(), Store.of(served).workers(), settings.worker());
+        benchmark.measure(direct.workers(), RuntimeStore.of(served).workers(), settings.worker());
       }
     } finally {
       benchmark.senders.shutdownNow();
     }
   }
 
-  private void measure(Workers direct, Workers served, Worker worker) throws Exception {
+  private void measure(AttemptStore direct, AttemptStore served, WorkerIdentity worker) throws Exception {
     open(direct, worker, FEWEST);
     List<Double> overHttp = new ArrayList<>();
     List<Double> overJdbc = new ArrayList<>();
@@ -102,34 +102,34 @@ public final class ScaleBenchmark {
       held = runs;
     }
     System.out.println(
-        Json.write(
+        JsonCodec.write(
             new JsonObject()
                 .with("runsHeld", held)
                 .with("heartbeatsPerSecond", Math.round(SummaryStatistics.median(overHttp)))
                 .with("shareOfJdbc", SummaryStatistics.ratio(overHttp, overJdbc))));
   }
 
-  private void open(Workers direct, Worker worker, int runs) {
+  private void open(AttemptStore direct, WorkerIdentity worker, int runs) {
     Definition definition =
         Definition.builder("fleet", "benchmarks").lease(Duration.ofHours(1)).build();
     while (leases.size() < runs) {
-      Ask ask = ((Request) RunRequest.builder(definition).key(Ids.next()).build()).ask();
-      Launch launch =
-          new Launch(
-              Ids.next(),
-              Ids.next(),
+      RunOptions ask = ((DefaultRunRequest) RunRequest.builder(definition).key(UniqueIds.next()).build()).ask();
+      LaunchCommand launch =
+          new LaunchCommand(
+              UniqueIds.next(),
+              UniqueIds.next(),
               ((LoadedDefinition) definition).spec(),
               "/",
               ask,
               List.of(),
               worker,
-              Origin.NONE);
-      leases.add(new Workers.Lease(direct.launch(launch).run().runId(), 1));
+              LaunchOrigin.NONE);
+      leases.add(new AttemptStore.AttemptLease(direct.launch(launch).run().runId(), 1));
     }
   }
 
   /** Heartbeats a second, sent with no pause. */
-  private double rate(Workers workers) throws Exception {
+  private double rate(AttemptStore workers) throws Exception {
     long start = System.nanoTime();
     double unused = lateness(workers, Duration.ZERO, BEATS);
     return leases.size() * BEATS / ((System.nanoTime() - start) / 1e9);
@@ -138,7 +138,7 @@ public final class ScaleBenchmark {
   /**
    * The 99th percentile, in milliseconds from when each was due, so that a queue of senders counts.
    */
-  private double lateness(Workers workers, Duration every, int beats) throws Exception {
+  private double lateness(AttemptStore workers, Duration every, int beats) throws Exception {
     int total = leases.size() * beats;
     double[] late = new double[total];
     AtomicInteger next = new AtomicInteger();
@@ -150,8 +150,8 @@ public final class ScaleBenchmark {
             while (due - System.nanoTime() > 0) {
               LockSupport.parkNanos(due - System.nanoTime());
             }
-            Tally progress = new Tally(Map.of("rows", (long) beat), List.of(), Optional.empty());
-            if (workers.renew(leases.get(beat % leases.size()), progress) != Workers.Renewal.HELD) {
+            AttemptProgress progress = new AttemptProgress(Map.of("rows", (long) beat), List.of(), Optional.empty());
+            if (workers.renew(leases.get(beat % leases.size()), progress) != AttemptStore.LeaseRenewal.HELD) {
               throw new IllegalStateException("A lease was lost.");
             }
             late[beat] = (System.nanoTime() - due) / 1e6;

@@ -9,7 +9,7 @@ import static dev.penstock.runtime.FailureClass.TRANSIENT;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
-import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class AwsClassifier implements BuiltInClassifier {
 
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
-    if (Foreign.is(thrown, PACKAGE + "SdkServiceException")) {
+    if (ForeignExceptions.is(thrown, PACKAGE + "SdkServiceException")) {
       return ofAnswer(thrown, circumstances)
           .map(
               found ->
@@ -28,23 +28,23 @@ public final class AwsClassifier implements BuiltInClassifier {
                       ? circumstances.unlessCommitting(found)
                       : found);
     }
-    if (Foreign.is(thrown, PACKAGE + "AbortedException")) {
+    if (ForeignExceptions.is(thrown, PACKAGE + "AbortedException")) {
       return Optional.of(circumstances.unlessCommitting(CANCELLED));
     }
     boolean noAnswer =
-        Foreign.is(thrown, PACKAGE + "ApiCallAttemptTimeoutException")
-            || Foreign.is(thrown, PACKAGE + "ApiCallTimeoutException")
-            || (Foreign.is(thrown, PACKAGE + "SdkClientException")
+        ForeignExceptions.is(thrown, PACKAGE + "ApiCallAttemptTimeoutException")
+            || ForeignExceptions.is(thrown, PACKAGE + "ApiCallTimeoutException")
+            || (ForeignExceptions.is(thrown, PACKAGE + "SdkClientException")
                 && thrown.getCause() instanceof IOException);
     return noAnswer ? Optional.of(circumstances.lostContact()) : Optional.empty();
   }
 
   private static Optional<FailureClass> ofAnswer(Throwable thrown, Circumstances circumstances) {
-    return Foreign.text(thrown, "awsErrorDetails", "errorCode")
+    return ForeignExceptions.text(thrown, "awsErrorDetails", "errorCode")
         .map(AwsClassifier::ofCode)
         .or(
             () ->
-                Foreign.text(thrown, "statusCode")
+                ForeignExceptions.text(thrown, "statusCode")
                     .map(Integer::parseInt)
                     .filter(status -> status >= 300)
                     .map(status -> HttpClassifier.ofStatus(status, false, circumstances)));
@@ -73,6 +73,6 @@ public final class AwsClassifier implements BuiltInClassifier {
   }
 
   private static boolean wasRepeated(Throwable thrown) {
-    return Foreign.text(thrown, "numAttempts").map(Integer::parseInt).orElse(1) > 1;
+    return ForeignExceptions.text(thrown, "numAttempts").map(Integer::parseInt).orElse(1) > 1;
   }
 }

@@ -10,7 +10,7 @@ import static dev.penstock.runtime.FailureClass.TRANSIENT;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
-import dev.penstock.runtime.internal.failure.Causes;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import java.io.IOException;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpTimeoutException;
@@ -28,7 +28,7 @@ public final class HttpClassifier implements BuiltInClassifier {
       return Optional.of(TRANSIENT);
     }
     if (thrown instanceof SSLHandshakeException
-        && Causes.include(thrown, CertificateException.class)) {
+        && CauseChain.include(thrown, CertificateException.class)) {
       return Optional.of(CONFIG_OR_BUG);
     }
     return Optional.empty();

@@ -7,7 +7,7 @@ import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
-import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import java.util.Map;
 import java.util.Optional;
 
@@ -26,15 +26,15 @@ public final class IcebergClassifier implements BuiltInClassifier {
 
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
-    if (Foreign.is(thrown, PACKAGE + "ValidationException")) {
+    if (ForeignExceptions.is(thrown, PACKAGE + "ValidationException")) {
       return Optional.of(circumstances.phase() == Phase.COMMIT ? CONFLICT : CONFIG_OR_BUG);
     }
-    return Foreign.lookUp(thrown, BY_TYPE);
+    return ForeignExceptions.lookUp(thrown, BY_TYPE);
   }
 
   @Override
   public boolean showsLostContact(Throwable thrown) {
-    return Foreign.is(thrown, PACKAGE + "ServiceUnavailableException")
-        || Foreign.is(thrown, PACKAGE + "ServiceFailureException");
+    return ForeignExceptions.is(thrown, PACKAGE + "ServiceUnavailableException")
+        || ForeignExceptions.is(thrown, PACKAGE + "ServiceFailureException");
   }
 }

@@ -12,8 +12,8 @@ import static java.util.Map.entry;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
-import dev.penstock.runtime.internal.failure.Causes;
-import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import dev.penstock.runtime.internal.jdbc.PoolerGuard;
 import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
@@ -65,7 +65,7 @@ public final class JdbcClassifier implements BuiltInClassifier {
     if (!(thrown instanceof SQLException e)) {
       return Optional.empty();
     }
-    if (Foreign.is(e, "org.sqlite.SQLiteException")) {
+    if (ForeignExceptions.is(e, "org.sqlite.SQLiteException")) {
       return Optional.ofNullable(ofSqlite(e.getErrorCode(), circumstances));
     }
     String state = String.valueOf(PoolerGuard.translate(e).getSQLState());
@@ -146,11 +146,11 @@ public final class JdbcClassifier implements BuiltInClassifier {
     if (isUntrusted(e)) {
       return CONFIG_OR_BUG;
     }
-    return Causes.include(e, ConnectException.class) ? TRANSIENT : circumstances.lostContact();
+    return CauseChain.include(e, ConnectException.class) ? TRANSIENT : circumstances.lostContact();
   }
 
   private static boolean isUntrusted(SQLException e) {
-    return Causes.include(e, CertificateException.class);
+    return CauseChain.include(e, CertificateException.class);
   }
 
   private static boolean opens(SQLException e, String text) {

@@ -12,7 +12,7 @@ import static java.util.Map.entry;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
-import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -41,16 +41,16 @@ public final class KafkaClassifier implements BuiltInClassifier {
 
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
-    return Foreign.lookUp(thrown, BY_TYPE)
+    return ForeignExceptions.lookUp(thrown, BY_TYPE)
         .or(() -> Optional.ofNullable(byPhase(thrown, circumstances)));
   }
 
   private static @Nullable FailureClass byPhase(Throwable thrown, Circumstances circumstances) {
-    if (Foreign.is(thrown, ERRORS + "InterruptException")
-        || Foreign.is(thrown, ERRORS + "WakeupException")) {
+    if (ForeignExceptions.is(thrown, ERRORS + "InterruptException")
+        || ForeignExceptions.is(thrown, ERRORS + "WakeupException")) {
       return circumstances.unlessCommitting(CANCELLED);
     }
-    if (!Foreign.is(thrown, ERRORS + "RetriableException")) {
+    if (!ForeignExceptions.is(thrown, ERRORS + "RetriableException")) {
       return null;
     }
     boolean neverQueued = String.valueOf(thrown.getMessage()).contains("not present in metadata");

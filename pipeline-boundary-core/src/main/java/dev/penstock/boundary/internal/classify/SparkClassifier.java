@@ -9,7 +9,7 @@ import static dev.penstock.runtime.FailureClass.RESOURCE_EXHAUSTED;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.failure.BuiltInClassifier;
-import dev.penstock.runtime.internal.failure.Foreign;
+import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class SparkClassifier implements BuiltInClassifier {
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
-    if (!Foreign.is(thrown, "org.apache.spark.SparkThrowable")) {
+    if (!ForeignExceptions.is(thrown, "org.apache.spark.SparkThrowable")) {
       return Optional.empty();
     }
-    String condition = Foreign.sparkCondition(thrown).orElse("").replaceFirst("\\..*", "");
+    String condition = ForeignExceptions.sparkCondition(thrown).orElse("").replaceFirst("\\..*", "");
     return Optional.ofNullable(ofCondition(condition, circumstances))
-        .or(() -> Foreign.text(thrown, "getSqlState").map(SparkClassifier::ofState));
+        .or(() -> ForeignExceptions.text(thrown, "getSqlState").map(SparkClassifier::ofState));
   }
 
   private static @Nullable FailureClass ofCondition(String condition, Circumstances circumstances) {

@@ -4,9 +4,9 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.internal.check.Place;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.Closeable;
@@ -33,7 +33,7 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public String stage(Layout layout, String version) throws IOException {
+  public String stage(AssetLayout layout, String version) throws IOException {
     Folders folders = folders(layout);
     Disk.createDirectories(folders.markers());
     Path output = Files.createDirectories(folders.output(version));
@@ -42,19 +42,19 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
     return new Sealer(folders(layout), version, slots).seal(copy);
   }
 
   @Override
-  public Place place(Layout layout, Sealed sealed) {
+  public Place place(AssetLayout layout, Sealed sealed) {
     Path folder = Path.of(sealed.storageRef());
     return new Place.Files(folder, sealed.files().keySet().stream().map(folder::resolve).toList());
   }
 
   @Override
-  public void verify(Layout layout, List<Sealed> sealed) throws IOException {
+  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
     for (Sealed version : sealed) {
       if (!VersionFolder.of(folders(layout), version).isUntouched(version)) {
         throw Sealer.changedAfterReturn(layout.asset());
@@ -63,63 +63,63 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
     return VersionFolder.of(folders(layout), sealed).damage(sealed);
   }
 
   @Override
-  public Optional<String> owner(Layout layout) throws IOException {
+  public Optional<String> owner(AssetLayout layout) throws IOException {
     return Disk.read(folders(layout).owner()).map(String::strip).filter(word -> !word.isEmpty());
   }
 
   @Override
-  public void own(Layout layout, String owner) throws IOException {
+  public void own(AssetLayout layout, String owner) throws IOException {
     Disk.write(folders(layout).owner(), owner + "\n");
   }
 
   @Override
-  public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
-    Map<Slot, Marker> markers = new HashMap<>();
-    for (Slot slot : slots) {
+  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
+    Map<AssetSlot, Marker> markers = new HashMap<>();
+    for (AssetSlot slot : slots) {
       new Shown(folders(layout), slot).marker().ifPresent(marker -> markers.put(slot, marker));
     }
     return markers;
   }
 
   @Override
-  public Set<String> marked(Layout layout) throws IOException {
+  public Set<String> marked(AssetLayout layout) throws IOException {
     return Disk.names(folders(layout).markers()).stream()
         .map(name -> name.equals("asset") ? "" : name)
         .collect(toSet());
   }
 
   @Override
-  public Sealed describe(Layout layout, Slot slot, String version) throws IOException {
+  public Sealed describe(AssetLayout layout, AssetSlot slot, String version) throws IOException {
     return new VersionFolder(folders(layout), version, slot).describe();
   }
 
   @Override
-  public boolean has(Layout layout, Slot slot, String version) {
+  public boolean has(AssetLayout layout, AssetSlot slot, String version) {
     return Files.isDirectory(folders(layout).version(version, slot));
   }
 
   @Override
-  public String folder(Layout layout, Slot slot, String version) {
+  public String folder(AssetLayout layout, AssetSlot slot, String version) {
     return folders(layout).version(version, slot).toString();
   }
 
   @Override
-  public Closeable lock(Layout layout) throws IOException {
+  public Closeable lock(AssetLayout layout) throws IOException {
     return FolderLock.acquire(folders(layout).lockFile());
   }
 
   @Override
-  public void show(Layout layout, Slot slot, Marker marker) throws IOException {
+  public void show(AssetLayout layout, AssetSlot slot, Marker marker) throws IOException {
     new Shown(folders(layout), slot).show(marker);
   }
 
   @Override
-  public Map<String, String> linkFaults(Layout layout, Map<Slot, String> versions)
+  public Map<String, String> linkFaults(AssetLayout layout, Map<AssetSlot, String> versions)
       throws IOException {
     Folders folders = folders(layout);
     Map<String, String> faults = new HashMap<>();
@@ -139,15 +139,15 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public Set<String> staged(Layout layout) throws IOException {
+  public Set<String> staged(AssetLayout layout) throws IOException {
     return Disk.names(folders(layout).staging());
   }
 
   @Override
-  public boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException {
+  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
     Folders folders = folders(layout);
-    boolean dead = standing == Upkeep.Standing.DEAD;
-    if (standing == Upkeep.Standing.LIVE) {
+    boolean dead = standing == PublicationStore.StagingState.DEAD;
+    if (standing == PublicationStore.StagingState.LIVE) {
       return false;
     }
     // First, so that an attempt that is alive after all cannot seal what a wipe has left of it.
@@ -164,7 +164,7 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public boolean delete(Layout layout, Slot slot, String version) throws IOException {
+  public boolean delete(AssetLayout layout, AssetSlot slot, String version) throws IOException {
     Folders folders = folders(layout);
     if (new Shown(folders, slot).is(version)) {
       return false;
@@ -176,7 +176,7 @@ public final class DirectorySink implements VersionedSink {
     return true;
   }
 
-  private static Folders folders(Layout layout) {
+  private static Folders folders(AssetLayout layout) {
     return new Folders(Path.of(layout.location()));
   }
 }

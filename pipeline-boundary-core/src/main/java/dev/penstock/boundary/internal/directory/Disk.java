@@ -3,7 +3,7 @@ package dev.penstock.boundary.internal.directory;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -46,7 +46,7 @@ public final class Disk {
   static void write(Path file, String text) throws IOException {
     Path folder = file.resolveSibling("");
     createDirectories(folder);
-    Path scratch = folder.resolve("." + Ids.next());
+    Path scratch = folder.resolve("." + UniqueIds.next());
     try {
       Files.writeString(scratch, text);
       sync(scratch);

@@ -1,6 +1,6 @@
 package dev.penstock.boundary.internal.directory;
 
-import dev.penstock.runtime.internal.run.Daemons;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -74,7 +74,7 @@ final class FolderLock implements Closeable {
     while (!tryLock(opened)) {
       pause();
     }
-    Daemons.start("lock", () -> pulse(opened));
+    DaemonThreads.start("lock", () -> pulse(opened));
   }
 
   // Through the channel that holds the lock, since closing any other would drop it.

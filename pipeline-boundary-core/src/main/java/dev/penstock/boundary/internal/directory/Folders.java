@@ -1,7 +1,7 @@
 package dev.penstock.boundary.internal.directory;
 
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
@@ -28,7 +28,7 @@ record Folders(Path root) {
   }
 
   /** Holds the {@link Listing#stamp} of a slot's files, from their seal to the attempt's end. */
-  Path stamp(String version, Slot slot) {
+  Path stamp(String version, AssetSlot slot) {
     return staging(version).resolve("stamp-" + fileName(slot));
   }
 
@@ -36,12 +36,12 @@ record Folders(Path root) {
     return markers().resolveSibling("manifests").resolve(checked(version));
   }
 
-  Path manifest(String version, Slot slot) {
+  Path manifest(String version, AssetSlot slot) {
     return manifests(version).resolve(fileName(slot));
   }
 
   /** The version that a slot's folder is part of. */
-  static String versionOf(Path folder, Slot slot) {
+  static String versionOf(Path folder, AssetSlot slot) {
     return folder.getName(folder.getNameCount() - (slot.partition().isEmpty() ? 1 : 2)).toString();
   }
 
@@ -49,7 +49,7 @@ record Folders(Path root) {
     return root.resolve("versions").resolve(checked(version));
   }
 
-  Path version(String version, Slot slot) {
+  Path version(String version, AssetSlot slot) {
     return within(version(version), slot);
   }
 
@@ -69,11 +69,11 @@ record Folders(Path root) {
     return root.resolve("current");
   }
 
-  Path link(Slot slot) {
+  Path link(AssetSlot slot) {
     return within(current(), slot);
   }
 
-  Path marker(Slot slot) {
+  Path marker(AssetSlot slot) {
     return markers().resolve(fileName(slot));
   }
 
@@ -82,11 +82,11 @@ record Folders(Path root) {
     return markers().resolveSibling("next");
   }
 
-  private static String fileName(Slot slot) {
+  private static String fileName(AssetSlot slot) {
     return slot.partition().map(Partition::toString).orElse("asset");
   }
 
-  private static Path within(Path folder, Slot slot) {
+  private static Path within(Path folder, AssetSlot slot) {
     return slot.partition().map(partition -> folder.resolve(partition.toString())).orElse(folder);
   }
 

@@ -2,7 +2,7 @@ package dev.penstock.boundary.internal.directory;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -117,6 +117,6 @@ record Listing(SortedMap<String, BasicFileAttributes> files) {
     files.forEach(
         (name, file) ->
             text.append(name + '\0' + file.size() + ' ' + file.lastModifiedTime() + '\0'));
-    return Ids.digest(text.toString());
+    return UniqueIds.digest(text.toString());
   }
 }

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.run.ProcessTable;
+import dev.penstock.runtime.internal.command.ProcessTable;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,13 +27,13 @@ import java.util.stream.Stream;
 final class Sealer {
   private final Folders folders;
   private final String version;
-  private final List<Slot> slots;
+  private final List<AssetSlot> slots;
   private final String asset;
   private final Set<String> partitions;
   private final FileDigests digests = new FileDigests();
   private final Map<Path, String> copied = new HashMap<>();
 
-  Sealer(Folders folders, String version, List<Slot> slots) {
+  Sealer(Folders folders, String version, List<AssetSlot> slots) {
     this.folders = folders;
     this.version = version;
     this.slots = slots;
@@ -96,7 +96,7 @@ final class Sealer {
     Path root = folders.version(version);
     Disk.createDirectories(root);
     Set<Path> touched = new HashSet<>(Set.of(root));
-    for (Slot slot : slots) {
+    for (AssetSlot slot : slots) {
       touched.add(Files.createDirectories(folders.version(version, slot)));
     }
     for (var file : sources.entrySet()) {
@@ -111,7 +111,7 @@ final class Sealer {
       Disk.sync(folder);
     }
     List<Sink.Sealed> sealed = new ArrayList<>();
-    for (Slot slot : slots) {
+    for (AssetSlot slot : slots) {
       sealed.add(new VersionFolder(folders, version, slot).seal(digests, copied));
     }
     return sealed;

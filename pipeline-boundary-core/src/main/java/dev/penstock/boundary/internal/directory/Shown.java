@@ -2,7 +2,7 @@ package dev.penstock.boundary.internal.directory;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.DamagedMarkerException;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
@@ -24,9 +24,9 @@ final class Shown {
           Pattern.DOTALL);
 
   private final Folders folders;
-  private final Slot slot;
+  private final AssetSlot slot;
 
-  Shown(Folders folders, Slot slot) {
+  Shown(Folders folders, AssetSlot slot) {
     this.folders = folders;
     this.slot = slot;
   }

@@ -1,7 +1,7 @@
 package dev.penstock.boundary.internal.directory;
 
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
@@ -26,10 +26,10 @@ final class VersionFolder {
 
   private final Folders folders;
   private final String version;
-  private final Slot slot;
+  private final AssetSlot slot;
   private final Path folder;
 
-  VersionFolder(Folders folders, String version, Slot slot) {
+  VersionFolder(Folders folders, String version, AssetSlot slot) {
     this.folders = folders;
     this.version = version;
     this.slot = slot;
@@ -37,7 +37,7 @@ final class VersionFolder {
   }
 
   static VersionFolder of(Folders folders, Sink.Sealed sealed) {
-    Slot slot = sealed.slot();
+    AssetSlot slot = sealed.slot();
     return new VersionFolder(folders, Folders.versionOf(Path.of(sealed.storageRef()), slot), slot);
   }
 

@@ -3,7 +3,7 @@ package dev.penstock.boundary.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
@@ -15,15 +15,15 @@ import java.util.Optional;
 
 /** One try at ending a publication: the markers' compare-and-set, with or without the data. */
 final class Application {
-  private record Part(Pending.Change change, Target target, Books books) {}
+  private record Part(UnappliedPublication.AssetChange change, Target target, Books books) {}
 
   private final Sql sql;
   private final List<Part> parts = new ArrayList<>();
 
   /** Locks the tables against every other application, in an order that all share. */
-  Application(Sql sql, Pending publication) throws SQLException, IOException {
+  Application(Sql sql, UnappliedPublication publication) throws SQLException, IOException {
     this.sql = sql;
-    for (Pending.Change change : publication.changes()) {
+    for (UnappliedPublication.AssetChange change : publication.changes()) {
       Target target = Target.resolve(sql, change.layout());
       new BookSchema(sql, target).upgrade();
       parts.add(new Part(change, target, new Books(sql, target)));

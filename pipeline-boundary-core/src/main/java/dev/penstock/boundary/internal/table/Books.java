@@ -3,8 +3,8 @@ package dev.penstock.boundary.internal.table;
 import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class Books {
       " WHERE table_name = ? AND relation_id <> CAST(CAST(to_regclass(?) AS oid) AS bigint)";
 
   /** A slot's marker; a void one names a publication that was given up. */
-  record Entry(Slot slot, Sink.Marker marker, boolean isVoid) {}
+  record Entry(AssetSlot slot, Sink.Marker marker, boolean isVoid) {}
 
   private final Sql sql;
   private final Target target;
@@ -156,7 +156,7 @@ final class Books {
         : Set.of();
   }
 
-  List<Entry> markers(Collection<Slot> slots) throws SQLException {
+  List<Entry> markers(Collection<AssetSlot> slots) throws SQLException {
     int format = schema.format();
     if (format == 0 || isRemade()) {
       return List.of();
@@ -165,7 +165,7 @@ final class Books {
         MARKERS.formatted(format == 1 ? "CAST(NULL AS bigint)" : "reach", markers),
         row ->
             new Entry(
-                new Slot(target.layout().asset(), row.getString("partition_name")),
+                new AssetSlot(target.layout().asset(), row.getString("partition_name")),
                 new Sink.Marker(
                     row.getString("store_id"),
                     row.getLong("generation"),
@@ -173,7 +173,7 @@ final class Books {
                     Optional.ofNullable(row.getObject("reach", Long.class))),
                 row.getBoolean("void")),
         target.table(),
-        slots.stream().map(Slot::partitionName).toArray(String[]::new));
+        slots.stream().map(AssetSlot::partitionName).toArray(String[]::new));
   }
 
   Set<String> marked() throws SQLException {
@@ -188,12 +188,12 @@ final class Books {
   }
 
   /** Takes the table's lock, as a publication does. */
-  void stamp(List<Takeover.Stamp> stamps) throws SQLException {
+  void stamp(List<MarkerTakeover.MarkerUpdate> stamps) throws SQLException {
     sql.lock(target.name());
-    Map<Slot, Entry> entries =
-        markers(stamps.stream().map(Takeover.Stamp::slot).toList()).stream()
+    Map<AssetSlot, Entry> entries =
+        markers(stamps.stream().map(MarkerTakeover.MarkerUpdate::slot).toList()).stream()
             .collect(toMap(Entry::slot, entry -> entry));
-    for (Takeover.Stamp stamp : stamps) {
+    for (MarkerTakeover.MarkerUpdate stamp : stamps) {
       Entry entry = entries.get(stamp.slot());
       if (entry != null
           && entry.marker().isSameDecision(stamp.found())
@@ -203,7 +203,7 @@ final class Books {
     }
   }
 
-  void mark(Slot slot, Sink.Marker marker, boolean isVoid) throws SQLException {
+  void mark(AssetSlot slot, Sink.Marker marker, boolean isVoid) throws SQLException {
     sql.update(
         MARK.formatted(markers),
         target.table(),

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.boundary.internal.table.Target.Column;
 import dev.penstock.runtime.internal.check.UniqueKey;
-import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,14 +33,14 @@ final class Conflicts {
     this.target = target;
     sealed = target.sealed(version);
     merging =
-        target.spec().mode() == Mode.MERGE
+        target.spec().mode() == WriteMode.MERGE
             ? Optional.of(new MergeStaging(sql, target, version).sealed())
             : Optional.empty();
   }
 
-  List<Check> find(List<UniqueKey> keys, boolean outOfOrder) throws SQLException {
+  List<StoredCheckResult> find(List<UniqueKey> keys, boolean outOfOrder) throws SQLException {
     sql.fixSpelling();
-    List<Check> found = new ArrayList<>();
+    List<StoredCheckResult> found = new ArrayList<>();
     if (merging.isPresent()) {
       wiped(merging.get()).ifPresent(found::add);
       long overwritten = outOfOrder ? changed(merging.get()) : 0;
@@ -57,7 +57,7 @@ final class Conflicts {
     return found;
   }
 
-  private Optional<Check> wiped(Merge merge) throws SQLException {
+  private Optional<StoredCheckResult> wiped(Merge merge) throws SQLException {
     List<Column> omitted = merge.columns().omitted();
     long rows = updated(merge, omitted.stream().map(Conflicts::isWiped).toList());
     if (rows == 0) {

@@ -1,7 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
 import dev.penstock.boundary.internal.table.Target.Column;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -38,7 +38,7 @@ record Fingerprint(String filter, Optional<String> rows, Optional<String> deleti
   /** Reads the rows once. Call {@link Sql#fixSpelling} first. */
   static String digest(Sql sql, String table, String filter) throws SQLException {
     String sum = sql.list(DIGEST.formatted(table, filter), row -> row.getString(1)).get(0);
-    return Ids.digest(Column.join(Target.columns(sql, table), "%s", ",") + sum).substring(0, 32);
+    return UniqueIds.digest(Column.join(Target.columns(sql, table), "%s", ",") + sum).substring(0, 32);
   }
 
   String text() {

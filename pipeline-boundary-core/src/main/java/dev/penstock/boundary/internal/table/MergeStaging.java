@@ -3,7 +3,7 @@ package dev.penstock.boundary.internal.table;
 import dev.penstock.boundary.internal.table.Target.Column;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -189,7 +189,7 @@ final class MergeStaging {
     if (rows > 0) {
       throw new SinkException(
           FailureClass.BAD_DATA,
-          String.format(cause, Column.names(columns), Plain.count(rows, "row")));
+          String.format(cause, Column.names(columns), SafeText.count(rows, "row")));
     }
   }
 

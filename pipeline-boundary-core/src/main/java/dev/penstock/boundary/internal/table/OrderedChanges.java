@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -107,7 +107,7 @@ final class OrderedChanges {
    */
   private boolean isSwapped(List<Target> group) throws SQLException {
     return group.size() == 1
-        && group.get(0).spec().mode() == Mode.REPLACE
+        && group.get(0).spec().mode() == WriteMode.REPLACE
         && keys.stream()
             .noneMatch(
                 key ->
@@ -196,7 +196,7 @@ final class OrderedChanges {
                 .formatted(
                     key.parent().table(),
                     parents,
-                    key.parentOutput().spec().mode() == Mode.MERGE ? " FOR UPDATE" : ""));
+                    key.parentOutput().spec().mode() == WriteMode.MERGE ? " FOR UPDATE" : ""));
     if (locked > 0 && (!key.isReadable() || key.links(sql, children, parents))) {
       throw new SinkException(
           FailureClass.CONFIG_OR_BUG,

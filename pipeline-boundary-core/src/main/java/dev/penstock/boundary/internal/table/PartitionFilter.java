@@ -4,9 +4,9 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -22,12 +22,12 @@ import java.util.function.Function;
 final class PartitionFilter {
   private PartitionFilter() {}
 
-  static String of(Target target, List<Target.Column> columns, Slot slot) throws SinkException {
+  static String of(Target target, List<Target.Column> columns, AssetSlot slot) throws SinkException {
     if (slot.partition().isEmpty()) {
       return "TRUE";
     }
     Partition partition = slot.partition().get();
-    Timeline timeline = target.layout().timeline();
+    PartitionTimeline timeline = target.layout().timeline();
     Interval interval = timeline.interval(partition).orElseThrow();
     Target.Column column = target.column(columns, partition.key());
     boolean hourly = timeline.grain() == Grain.HOUR;

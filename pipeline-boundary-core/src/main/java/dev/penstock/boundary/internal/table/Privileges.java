@@ -3,7 +3,7 @@ package dev.penstock.boundary.internal.table;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.jdbc.PostgresSql;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -116,7 +116,7 @@ record Privileges(Sql sql, Target target) {
     return Optional.of(found.get(0));
   }
 
-  private static String[] needed(Mode mode) {
+  private static String[] needed(WriteMode mode) {
     return switch (mode) {
       case APPEND -> new String[] {"SELECT", "INSERT"};
       case MERGE -> new String[] {"SELECT", "INSERT", "UPDATE"};

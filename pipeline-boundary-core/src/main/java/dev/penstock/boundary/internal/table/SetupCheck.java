@@ -2,7 +2,7 @@ package dev.penstock.boundary.internal.table;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,12 +25,12 @@ record SetupCheck(Sql sql, Target target) {
     Privileges privileges = new Privileges(sql, target);
     privileges.requireAccess();
     privileges.requireStaging();
-    Mode mode = target.spec().mode();
-    if (mode == Mode.REPLACE) {
+    WriteMode mode = target.spec().mode();
+    if (mode == WriteMode.REPLACE) {
       requireNoCascade(outputs);
     }
     Replication replication = new Replication(sql, target);
-    if (mode != Mode.APPEND && replication.lacksIdentity(mode == Mode.MERGE)) {
+    if (mode != WriteMode.APPEND && replication.lacksIdentity(mode == WriteMode.MERGE)) {
       throw new SinkException(
           FailureClass.CONFIG_OR_BUG,
           "it is in a publication and has no replica identity, so PostgreSQL would refuse to change its rows. Give it a primary key, or REPLICA IDENTITY FULL");
@@ -51,7 +51,7 @@ record SetupCheck(Sql sql, Target target) {
     for (ForeignKey key : ForeignKey.referringTo(sql, outputs)) {
       if (key.parentOutput().equals(target)
           && ForeignKey.spreads(key.onDelete())
-          && key.childOutput().filter(child -> child.spec().mode() == Mode.REPLACE).isEmpty()) {
+          && key.childOutput().filter(child -> child.spec().mode() == WriteMode.REPLACE).isEmpty()) {
         throw new SinkException(
             FailureClass.CONFIG_OR_BUG,
             "the foreign key %s is ON DELETE %s, so replacing these rows would change %s, which this run does not replace. Replace both in one pipeline, use mode merge, or make the key NO ACTION"

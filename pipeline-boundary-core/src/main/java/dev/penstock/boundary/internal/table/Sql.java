@@ -2,11 +2,11 @@ package dev.penstock.boundary.internal.table;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.failure.Failures;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
 import dev.penstock.runtime.internal.jdbc.PostgresSql;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.io.IOException;
 import java.sql.Connection;
@@ -86,7 +86,7 @@ final class Sql {
     } catch (SQLException e) {
       throw new SinkException(
           classOf(e, phase),
-          Failures.describe(e, Redactor.PATTERNS, Classification.INTERNAL)
+          FailureAnalysis.describe(e, SecretRedactor.PATTERNS, Classification.INTERNAL)
               .replaceFirst("\\.$", ""));
     }
   }
@@ -95,7 +95,7 @@ final class Sql {
   private static FailureClass classOf(SQLException e, Phase phase) {
     return String.valueOf(e.getSQLState()).startsWith("54")
         ? FailureClass.BAD_DATA
-        : Failures.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED);
+        : FailureAnalysis.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED);
   }
 
   static String quote(String name) {
@@ -165,7 +165,7 @@ final class Sql {
 
   /** Until the transaction ends. */
   void lock(String name) throws SQLException {
-    long key = Long.parseUnsignedLong(Ids.digest("penstock sink " + name).substring(0, 16), 16);
+    long key = Long.parseUnsignedLong(UniqueIds.digest("penstock sink " + name).substring(0, 16), 16);
     count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
   }
 

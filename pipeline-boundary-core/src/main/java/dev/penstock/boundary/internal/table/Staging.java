@@ -1,11 +1,11 @@
 package dev.penstock.boundary.internal.table;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ final class Staging {
   }
 
   /** The rename waits for writers that are in a transaction, and shuts out all that come later. */
-  List<Sink.Sealed> seal(List<Slot> slots) throws SQLException, SinkException {
+  List<Sink.Sealed> seal(List<AssetSlot> slots) throws SQLException, SinkException {
     sql.execute(
         "ALTER TABLE IF EXISTS "
             + target.staging(version)
@@ -112,7 +112,7 @@ final class Staging {
     List<Target.Column> columns = Target.columns(sql, sealed);
     List<Sink.Sealed> versions = new ArrayList<>();
     long outside = slots.get(0).partition().isEmpty() ? 0 : sql.rows(sealed, "TRUE");
-    for (Slot slot : slots) {
+    for (AssetSlot slot : slots) {
       String filter = PartitionFilter.of(target, columns, slot);
       long rows = sql.rows(sealed, filter);
       Fingerprint fingerprint =
@@ -125,7 +125,7 @@ final class Staging {
       throw new SinkException(
           FailureClass.BAD_DATA,
           "it has %s outside %s. For late data, set partitions: {last: N}"
-              .formatted(Plain.count(outside, "row"), Slot.range(slots)));
+              .formatted(SafeText.count(outside, "row"), AssetSlot.range(slots)));
     }
     return versions;
   }
@@ -151,7 +151,7 @@ final class Staging {
     if (rows != sealed.rows().orElseThrow()) {
       damage.add(
           "its sealed table has %s, and had %s"
-              .formatted(Plain.count(rows, "row"), sealed.rows().orElseThrow()));
+              .formatted(SafeText.count(rows, "row"), sealed.rows().orElseThrow()));
     } else if (thorough && differs(sealed.storageRef(), kept.filter(), kept.rows())) {
       damage.add("rows of its sealed table have changed");
     }
@@ -182,6 +182,6 @@ final class Staging {
   }
 
   private boolean isMerge() {
-    return target.spec().mode() == Mode.MERGE;
+    return target.spec().mode() == WriteMode.MERGE;
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.boundary.internal.table;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ record TableChange(
   /** The conditions under which a row {@code t} of the table is deleted, and is not. */
   record Deletion(String goes, String stays) {}
 
-  static TableChange of(Sql sql, Target target, String version, Collection<Slot> slots)
+  static TableChange of(Sql sql, Target target, String version, Collection<AssetSlot> slots)
       throws SQLException, SinkException {
     String sealed = target.sealed(version);
     List<Target.Column> columns = Target.columns(sql, sealed);
@@ -47,7 +47,7 @@ record TableChange(
       case REPLACE -> {
         // All partitions go at once, since a row may move between them or refer to another's.
         List<String> filters = new ArrayList<>();
-        for (Slot slot : slots) {
+        for (AssetSlot slot : slots) {
           filters.add(PartitionFilter.of(target, columns, slot));
         }
         String filter = "(" + String.join(" OR ", filters) + ")";

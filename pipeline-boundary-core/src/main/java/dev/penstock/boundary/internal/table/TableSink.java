@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.UniqueKey;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.SqlSink;
@@ -37,13 +37,13 @@ public final class TableSink implements SqlSink {
 
   private static final String DROPPED = "its sealed table has been dropped";
 
-  private final Connections connections;
+  private final NamedConnections connections;
 
   public TableSink() {
-    this(new Connections(Map.of(), Map.of()));
+    this(new NamedConnections(Map.of(), Map.of()));
   }
 
-  private TableSink(Connections connections) {
+  private TableSink(NamedConnections connections) {
     this.connections = connections;
   }
 
@@ -53,17 +53,17 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Sink using(Connections named) {
+  public Sink using(NamedConnections named) {
     return new TableSink(named);
   }
 
   @Override
-  public void checkSetup(Layout layout, List<Layout> outputs) throws IOException {
+  public void checkSetup(AssetLayout layout, List<AssetLayout> outputs) throws IOException {
     on(
         layout,
         (sql, target) -> {
           List<Target> targets = new ArrayList<>();
-          for (Layout output : outputs) {
+          for (AssetLayout output : outputs) {
             targets.add(output.equals(layout) ? target : Target.resolve(sql, output));
           }
           new SetupCheck(sql, target).run(targets);
@@ -72,24 +72,24 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public String stage(Layout layout, String version) throws IOException {
+  public String stage(AssetLayout layout, String version) throws IOException {
     return on(layout, (sql, target) -> new Staging(sql, target, version).create());
   }
 
   @Override
-  public List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
     return on(layout, (sql, target) -> new Staging(sql, target, version).seal(slots));
   }
 
   @Override
-  public Place place(Layout layout, Sealed sealed) {
+  public Place place(AssetLayout layout, Sealed sealed) {
     return new Place.Table(
         database(layout), sealed.storageRef(), Fingerprint.parse(sealed.fingerprint()).filter());
   }
 
   @Override
-  public void verify(Layout layout, List<Sealed> sealed) throws IOException {
+  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
     on(
         layout,
         (sql, target) -> {
@@ -108,13 +108,13 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
     return on(layout, (sql, target) -> damage(sql, target, sealed, true));
   }
 
   @Override
-  public List<Check> conflicts(
-      Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
+  public List<StoredCheckResult> conflicts(
+      AssetLayout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
     return on(
         layout,
         (sql, target) -> {
@@ -127,17 +127,17 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public long glance(Layout layout, String version) throws IOException {
+  public long glance(AssetLayout layout, String version) throws IOException {
     return on(layout, (sql, target) -> new Staging(sql, target, version).glance());
   }
 
   @Override
-  public String deletions(Layout layout, String version) throws IOException {
+  public String deletions(AssetLayout layout, String version) throws IOException {
     return on(layout, (sql, target) -> target.deletions(version));
   }
 
   @Override
-  public void nameColumns(Layout layout, String version, List<String> columns) throws IOException {
+  public void nameColumns(AssetLayout layout, String version, List<String> columns) throws IOException {
     on(
         layout,
         (sql, target) -> {
@@ -147,18 +147,18 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
+  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).markers(slots)).stream()
         .collect(toMap(Books.Entry::slot, Books.Entry::marker));
   }
 
   @Override
-  public Optional<String> owner(Layout layout) throws IOException {
+  public Optional<String> owner(AssetLayout layout) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).owner());
   }
 
   @Override
-  public void own(Layout layout, String owner) throws IOException {
+  public void own(AssetLayout layout, String owner) throws IOException {
     on(
         layout,
         (sql, target) -> {
@@ -170,17 +170,17 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Optional<String> checkpoint(Layout layout) throws IOException {
+  public Optional<String> checkpoint(AssetLayout layout) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).checkpoint());
   }
 
   @Override
-  public Set<String> marked(Layout layout) throws IOException {
+  public Set<String> marked(AssetLayout layout) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).marked());
   }
 
   @Override
-  public Set<Slot> voided(Layout layout, List<Slot> slots) throws IOException {
+  public Set<AssetSlot> voided(AssetLayout layout, List<AssetSlot> slots) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).markers(slots)).stream()
         .filter(Books.Entry::isVoid)
         .map(Books.Entry::slot)
@@ -188,7 +188,7 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public void stamp(Layout layout, List<Takeover.Stamp> stamps) throws IOException {
+  public void stamp(AssetLayout layout, List<MarkerTakeover.MarkerUpdate> stamps) throws IOException {
     on(
         layout,
         (sql, target) -> {
@@ -199,30 +199,30 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Set<String> staged(Layout layout) throws IOException {
+  public Set<String> staged(AssetLayout layout) throws IOException {
     return on(layout, (sql, target) -> new Books(sql, target).staged());
   }
 
   @Override
-  public boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException {
-    if (standing == Upkeep.Standing.LIVE || standing == Upkeep.Standing.HELD) {
+  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
+    if (standing == PublicationStore.StagingState.LIVE || standing == PublicationStore.StagingState.HELD) {
       return false;
     }
     return on(
         layout,
         (sql, target) -> {
           new Staging(sql, target, version).drop();
-          return standing == Upkeep.Standing.DEAD;
+          return standing == PublicationStore.StagingState.DEAD;
         });
   }
 
   @Override
-  public Outcome apply(Pending publication) throws IOException {
+  public Outcome apply(UnappliedPublication publication) throws IOException {
     return end(publication, true);
   }
 
   @Override
-  public Outcome abandon(Pending publication) throws IOException {
+  public Outcome abandon(UnappliedPublication publication) throws IOException {
     return end(publication, false);
   }
 
@@ -234,17 +234,17 @@ public final class TableSink implements SqlSink {
         : new Staging(sql, target, version.get()).damage(sealed, thorough);
   }
 
-  private Outcome end(Pending publication, boolean withData) throws IOException {
+  private Outcome end(UnappliedPublication publication, boolean withData) throws IOException {
     return Sql.transaction(
         database(publication.changes().get(0).layout()),
         sql -> new Application(sql, publication).end(withData));
   }
 
-  private <T> T on(Layout layout, Step<T> step) throws IOException {
+  private <T> T on(AssetLayout layout, Step<T> step) throws IOException {
     return Sql.transaction(database(layout), sql -> step.run(sql, Target.resolve(sql, layout)));
   }
 
-  private DataSource database(Layout layout) {
+  private DataSource database(AssetLayout layout) {
     return connections.get(layout.table().orElseThrow().connection());
   }
 }

@@ -3,11 +3,11 @@ package dev.penstock.boundary.internal.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A user's table, and the names of what the sink keeps beside it in the same schema. */
-record Target(Layout layout, String schema, String table) {
+record Target(AssetLayout layout, String schema, String table) {
   private static final String RESOLVE =
       """
       SELECT coalesce(n.nspname, parts[cardinality(parts) - 1], current_schema()),
@@ -67,7 +67,7 @@ record Target(Layout layout, String schema, String table) {
   }
 
   /** Reads the name as SQL does. The table need not exist. */
-  static Target resolve(Sql sql, Layout layout) throws SQLException {
+  static Target resolve(Sql sql, AssetLayout layout) throws SQLException {
     return sql.list(
             RESOLVE,
             row -> new Target(layout, String.valueOf(row.getString(1)), row.getString(2)),
@@ -100,7 +100,7 @@ record Target(Layout layout, String schema, String table) {
     return columns;
   }
 
-  OutputSpec.Table spec() {
+  OutputSpec.TableSpec spec() {
     return layout.table().orElseThrow();
   }
 
@@ -186,10 +186,10 @@ record Target(Layout layout, String schema, String table) {
                     "it has no column '%s' that a job can write%s"
                         .formatted(
                             name,
-                            Closest.hint(name, columns.stream().map(Column::name).toList()))));
+                            SpellingHint.hint(name, columns.stream().map(Column::name).toList()))));
   }
 
   private String tag(String version, String purpose) {
-    return Ids.digest(table + " " + version + purpose).substring(0, 24);
+    return UniqueIds.digest(table + " " + version + purpose).substring(0, 24);
   }
 }

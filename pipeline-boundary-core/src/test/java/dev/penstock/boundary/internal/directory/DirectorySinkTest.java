@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DirectorySinkTest {
-  private static final Slot FIRST = Slot.of("orders", new Partition("day", "2026-07-01"));
-  private static final Slot SECOND = Slot.of("orders", new Partition("day", "2026-07-02"));
+  private static final AssetSlot FIRST = AssetSlot.of("orders", new Partition("day", "2026-07-01"));
+  private static final AssetSlot SECOND = AssetSlot.of("orders", new Partition("day", "2026-07-02"));
 
   private final DirectorySink sink = new DirectorySink();
 
@@ -60,7 +60,7 @@ class DirectorySinkTest {
     assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(FIRST), false))
         .hasMessageContaining("'a.csv' is a link");
     Path version = Path.of(sink.seal(layout(), "v2", List.of(FIRST), false).get(0).storageRef());
-    sink.tidy(layout(), "v1", Upkeep.Standing.DEAD);
+    sink.tidy(layout(), "v1", PublicationStore.StagingState.DEAD);
     Files.writeString(outside, "changed");
     assertThat(version.resolve("a.csv")).hasContent("checked");
   }
@@ -80,7 +80,7 @@ class DirectorySinkTest {
     publish("v1", 1);
     publish("v2", 2);
 
-    sink.tidy(layout(), "v2", Upkeep.Standing.DEAD);
+    sink.tidy(layout(), "v2", PublicationStore.StagingState.DEAD);
     assertThat(sink.delete(layout(), FIRST, "v2")).isFalse();
     assertThat(sink.delete(layout(), FIRST, "v1")).isTrue();
 
@@ -126,14 +126,14 @@ class DirectorySinkTest {
     return folder.resolve("asset/current/day=2026-07-01/a.csv");
   }
 
-  private Layout layout() {
-    return new Layout(
+  private AssetLayout layout() {
+    return new AssetLayout(
         "orders",
         "directory",
         folder.resolve("asset").toString(),
         Optional.empty(),
         Optional.of("day"),
-        new Timeline(Grain.DAY, ZoneOffset.UTC),
+        new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(folder.toString()),
         Optional.empty());
   }

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the directory sink records of a location and of a version, and what it notices later. */
 class ManifestTest {
-  private static final Slot DAY = Slot.of("orders", new Partition("day", "2026-07-01"));
+  private static final AssetSlot DAY = AssetSlot.of("orders", new Partition("day", "2026-07-01"));
   private static final String SHA_256_OF_ABC =
       "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
   private static final Instant LONG_AGO = Instant.parse("2026-07-02T03:04:05.678Z");
@@ -134,7 +134,7 @@ class ManifestTest {
 
     assertThatThrownBy(() -> sink.verify(layout(), sealed))
         .hasMessageContaining("its files changed after the job returned");
-    sink.tidy(layout(), "v1", Upkeep.Standing.HELD);
+    sink.tidy(layout(), "v1", PublicationStore.StagingState.HELD);
     assertThatThrownBy(() -> sink.verify(layout(), sealed)).isInstanceOf(JobFailure.class);
   }
 
@@ -146,7 +146,7 @@ class ManifestTest {
     assertThat(
             retired
                 ? sink.delete(layout(), DAY, "v1")
-                : sink.tidy(layout(), "v1", Upkeep.Standing.DEAD))
+                : sink.tidy(layout(), "v1", PublicationStore.StagingState.DEAD))
         .isTrue();
 
     assertThat(root.resolve("_penstock/manifests")).isEmptyDirectory();
@@ -160,7 +160,7 @@ class ManifestTest {
     if (byHand) {
       Disk.deleteTree(root.resolve("staging/v1"));
     } else {
-      sink.tidy(layout(), "v1", Upkeep.Standing.DEAD);
+      sink.tidy(layout(), "v1", PublicationStore.StagingState.DEAD);
     }
     Files.writeString(Files.createDirectories(staging).resolve("second.csv"), "abc");
 
@@ -274,14 +274,14 @@ class ManifestTest {
     return root.resolve("_penstock/manifests/v1/day=2026-07-01");
   }
 
-  private Layout layout() {
-    return new Layout(
+  private AssetLayout layout() {
+    return new AssetLayout(
         "orders",
         "directory",
         root.toString(),
         Optional.empty(),
         Optional.of("day"),
-        new Timeline(Grain.DAY, ZoneOffset.UTC),
+        new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(root.toString()),
         Optional.empty());
   }

@@ -5,11 +5,11 @@ import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.model.Names;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Closest;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ public final class Additions {
 
   private Additions(DefinitionFile file, String what, String asset) {
     this.file = file;
-    this.asset = Names.require(ASSET, asset);
+    this.asset = NameRules.require(ASSET, asset);
     action = "add " + what + " " + asset + " to " + file.path();
     draft = file.draft();
   }
@@ -100,8 +100,8 @@ public final class Additions {
     } else if (named.isPresent() && !known.contains(named.get())) {
       cause =
           "it has no output "
-              + Plain.quote(named.get())
-              + Closest.hint(named.get(), known)
+              + SafeText.quote(named.get())
+              + SpellingHint.hint(named.get(), known)
               + ". Add it with 'pipeline add-output'.";
     } else {
       return named.orElse(known.get(0));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
@@ -27,7 +27,7 @@ import java.util.Optional;
  */
 public final class DefinitionFile {
   private static final List<String> USUAL_PLACES =
-      List.of(Definitions.DEFAULT_RESOURCE, "src/main/resources/" + Definitions.DEFAULT_RESOURCE);
+      List.of(DefinitionLoader.DEFAULT_RESOURCE, "src/main/resources/" + DefinitionLoader.DEFAULT_RESOURCE);
 
   private final Path path;
   private final byte[] saved;
@@ -54,7 +54,7 @@ public final class DefinitionFile {
   public static DefinitionFile open(Path named) {
     Path path =
         Files.isDirectory(named)
-            ? in(named).orElse(named.resolve(Definitions.DEFAULT_RESOURCE))
+            ? in(named).orElse(named.resolve(DefinitionLoader.DEFAULT_RESOURCE))
             : named;
     try {
       if (Files.exists(path) && !Files.isRegularFile(path)) {
@@ -118,7 +118,7 @@ public final class DefinitionFile {
    */
   PipelineSpec replaceWith(Draft next, String action) throws IOException {
     if (next.text().equals(draft.text())) {
-      return Definitions.fromFile(path).spec();
+      return DefinitionLoader.fromFile(path).spec();
     }
     byte[] bytes = (byteOrderMark + next.text()).getBytes(charset);
     PipelineSpec spec = load(bytes, action);
@@ -145,10 +145,10 @@ public final class DefinitionFile {
   private PipelineSpec load(byte[] bytes, String action) throws IOException {
     Path copy = writeBeside(path, bytes);
     try {
-      return Definitions.fromFile(copy).spec();
+      return DefinitionLoader.fromFile(copy).spec();
     } catch (PipelineException e) {
       // Mistakes that were there before are reported with the lines that they have on disk.
-      PipelineSpec unused = Definitions.fromFile(path).spec();
+      PipelineSpec unused = DefinitionLoader.fromFile(path).spec();
       String message = String.valueOf(e.getMessage());
       String causes =
           message.contains("\n")

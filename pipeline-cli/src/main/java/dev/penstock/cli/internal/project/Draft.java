@@ -1,10 +1,10 @@
 package dev.penstock.cli.internal.project;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
-import dev.penstock.runtime.internal.yaml.Problems;
-import dev.penstock.runtime.internal.yaml.Yaml;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.internal.yaml.YamlParser;
+import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,9 +26,9 @@ final class Draft {
   Draft(String name, String text) {
     this.name = name;
     this.text = text;
-    Problems problems = new Problems(name);
-    Node root = Yaml.parse(text, problems);
-    Fields fields = Fields.of(root, "a definition", problems);
+    YamlProblems problems = new YamlProblems(name);
+    YamlNode root = YamlParser.parse(text, problems);
+    YamlFields fields = YamlFields.of(root, "a definition", problems);
     Stream.of("inputs", "outputs").forEach(fields::mappings);
     problems.throwIfAny();
     keys = mapping(plain(root));
@@ -64,7 +64,7 @@ final class Draft {
 
   /** A value as it would be read back. */
   static Object asRead(Object value) {
-    return plain(Node.of(value));
+    return plain(YamlNode.of(value));
   }
 
   private Draft checked(String list, List<?> items, Optional<String> edited) {
@@ -89,22 +89,22 @@ final class Draft {
   }
 
   /** Leaves out keys with no value, and the line break that a block scalar gains if it was last. */
-  private static Object plain(Node node) {
-    if (node instanceof Node.Mapping mapping) {
+  private static Object plain(YamlNode node) {
+    if (node instanceof YamlNode.YamlMapping mapping) {
       Map<String, Object> entries = new LinkedHashMap<>();
       mapping
           .entries()
           .forEach(
               (key, entry) -> {
-                if (!(entry.value() instanceof Node.Scalar scalar && scalar.text() == null)) {
+                if (!(entry.value() instanceof YamlNode.YamlScalar scalar && scalar.text() == null)) {
                   entries.put(key, plain(entry.value()));
                 }
               });
       return entries;
     }
-    return node instanceof Node.Sequence list
+    return node instanceof YamlNode.YamlSequence list
         ? list.items().stream().map(Draft::plain).toList()
-        : String.valueOf(((Node.Scalar) node).text()).replaceFirst("\n\\z", "");
+        : String.valueOf(((YamlNode.YamlScalar) node).text()).replaceFirst("\n\\z", "");
   }
 
   private static Map<String, Object> mapping(@Nullable Object value) {

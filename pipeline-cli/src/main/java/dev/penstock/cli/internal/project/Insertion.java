@@ -1,6 +1,6 @@
 package dev.penstock.cli.internal.project;
 
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -151,6 +151,6 @@ final class Insertion {
         root.form() == Span.Form.FLOW
             && !root.children().isEmpty()
             && lines.text().charAt(root.children().get(0).start()) == '"';
-    return json ? Json.write(value) : Spelling.inline(value);
+    return json ? JsonCodec.write(value) : Spelling.inline(value);
   }
 }

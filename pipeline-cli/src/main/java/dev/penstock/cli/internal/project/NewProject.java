@@ -2,9 +2,9 @@ package dev.penstock.cli.internal.project;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.NameRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -28,7 +28,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
 
   /** Throws a {@link PipelineException} if a definition could not have this name or owner. */
   public NewProject {
-    Definition unused = Definition.builder(Names.require("pipeline", name), owner).build();
+    Definition unused = Definition.builder(NameRules.require("pipeline", name), owner).build();
   }
 
   /**
@@ -68,7 +68,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
     JavaNames java = JavaNames.of(name);
     String contract = ContractSource.fileNameFor(name);
     Map<String, String> files = new LinkedHashMap<>();
-    files.put(Definitions.DEFAULT_RESOURCE, runtime + "/pipeline.yaml");
+    files.put(DefinitionLoader.DEFAULT_RESOURCE, runtime + "/pipeline.yaml");
     files.put(contract, "sample.odcs.yaml");
     if (runtime == JobRuntime.COMMAND) {
       files.put("job.sh", "command/job.sh");
@@ -94,7 +94,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
             "yamlOwner", Spelling.inline(owner),
             "package", java.packageName(),
             "class", java.className(),
-            "outputVariable", "PIPELINE_OUTPUT_" + Names.asVariable(name),
+            "outputVariable", "PIPELINE_OUTPUT_" + NameRules.asVariable(name),
             "penstockVersion", penstockVersion);
     files.replaceAll((file, template) -> Templates.fill(template, values));
     return files;

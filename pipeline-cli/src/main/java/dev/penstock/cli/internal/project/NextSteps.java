@@ -1,6 +1,6 @@
 package dev.penstock.cli.internal.project;
 
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class NextSteps {
                 : "Run it",
             pipeline
                 + " run "
-                + word(folder.resolve(Definitions.DEFAULT_RESOURCE))
+                + word(folder.resolve(DefinitionLoader.DEFAULT_RESOURCE))
                 + " --date "
                 + day));
     steps.add(new Step("See what it published", pipeline + " assets show " + project.name()));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.quality.internal.odcs.OdcsLoader;
-import dev.penstock.runtime.internal.spec.Definitions;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ class NewProjectTest {
     for (JobRuntime runtime : JobRuntime.values()) {
       for (String name : NAMES) {
         Path project = create(name, runtime);
-        PipelineSpec spec = Definitions.fromFile(project.resolve("pipeline.yaml")).spec();
+        PipelineSpec spec = DefinitionLoader.fromFile(project.resolve("pipeline.yaml")).spec();
 
         assertThat(List.of(spec.pipelineId(), spec.outputs().get(0).asset(), spec.owner()))
             .containsExactly(name, name, OWNER);

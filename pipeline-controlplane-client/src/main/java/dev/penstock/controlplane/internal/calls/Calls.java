@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.calls;
 
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Audit;
 import java.util.List;
 
@@ -9,7 +9,7 @@ import java.util.List;
  * default methods are put together from those by the caller. The names of parts, methods,
  * parameters and record components are on the wire, and so are kept for good.
  */
-public interface Calls extends Store {
+public interface Calls extends RuntimeStore {
   @Override
   RunCalls runs();
 

@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.calls;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -25,7 +25,7 @@ public interface RunCalls extends Runs {
    * @param newRunId the id of the run if one is opened, which makes the call safe to repeat
    * @throws PipelineException if the pipeline is not deployed, or policy refuses
    */
-  RunRecord request(String pipelineId, String newRunId, Ask ask);
+  RunRecord request(String pipelineId, String newRunId, RunOptions ask);
 
   @Override
   default List<RunRecord> list(int limit) {

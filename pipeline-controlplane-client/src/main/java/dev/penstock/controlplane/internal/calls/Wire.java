@@ -20,8 +20,8 @@ import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
 import dev.penstock.internal.shaded.jackson.datatype.jdk8.Jdk8Module;
 import dev.penstock.internal.shaded.jackson.datatype.jsr310.JavaTimeModule;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
@@ -37,7 +37,7 @@ public final class Wire {
   public static final int MAX_DEPTH = 64;
 
   /** Room for the longest figure that a check may have, with its sign, point and exponent. */
-  private static final int MAX_NUMBER = Check.MAX_DIGITS + 100;
+  private static final int MAX_NUMBER = StoredCheckResult.MAX_DIGITS + 100;
 
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(
@@ -151,7 +151,7 @@ public final class Wire {
             .collect(joining("", argument, ""));
     return PipelineException.invalid(
         cannot
-            + Plain.quote(path)
+            + SafeText.quote(path)
             + " is missing, or is not as /api/v1/openapi.json describes it.");
   }
 }

@@ -14,28 +14,28 @@ import dev.penstock.internal.shaded.jackson.databind.ser.std.ToStringSerializer;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.ArrivedData;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredApproval;
-import dev.penstock.runtime.internal.model.StoredAsset;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.model.StoredAuditEntry;
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.model.StoredConsumer;
-import dev.penstock.runtime.internal.model.StoredDeployment;
-import dev.penstock.runtime.internal.model.StoredEffect;
-import dev.penstock.runtime.internal.model.StoredExplanation;
-import dev.penstock.runtime.internal.model.StoredGraph;
-import dev.penstock.runtime.internal.model.StoredPolicy;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.model.StoredStaleRun;
-import dev.penstock.runtime.internal.model.StoredStatus;
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.DefaultArrival;
+import dev.penstock.runtime.internal.model.asset.StoredAsset;
+import dev.penstock.runtime.internal.model.asset.StoredConsumer;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
+import dev.penstock.runtime.internal.model.asset.StoredStatus;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.governance.StoredApproval;
+import dev.penstock.runtime.internal.model.governance.StoredAuditEntry;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.model.governance.StoredPolicy;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.model.run.StoredEffect;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.model.run.StoredStaleRun;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Asset;
@@ -70,7 +70,7 @@ public final class WireTypes {
       Map.ofEntries(
           Map.entry(RunRecord.class, StoredRun.class),
           Map.entry(Attempt.class, StoredAttempt.class),
-          Map.entry(Failure.class, Fault.class),
+          Map.entry(Failure.class, StoredFailure.class),
           Map.entry(Materialization.class, StoredVersion.class),
           Map.entry(Asset.class, StoredAsset.class),
           Map.entry(AssetStatus.class, StoredStatus.class),
@@ -78,16 +78,16 @@ public final class WireTypes {
           Map.entry(AssetGraph.class, StoredGraph.class),
           Map.entry(StaleRun.class, StoredStaleRun.class),
           Map.entry(Explanation.class, StoredExplanation.class),
-          Map.entry(Arrival.class, ArrivedData.class),
+          Map.entry(Arrival.class, DefaultArrival.class),
           Map.entry(Approval.class, StoredApproval.class),
           Map.entry(AuditEntry.class, StoredAuditEntry.class),
           Map.entry(Backfill.class, StoredBackfill.class),
-          Map.entry(BackfillRequest.class, Campaign.class),
+          Map.entry(BackfillRequest.class, DefaultBackfillRequest.class),
           Map.entry(Definition.class, LoadedDefinition.class),
           Map.entry(Deployment.class, StoredDeployment.class),
           Map.entry(Effect.class, StoredEffect.class),
           Map.entry(Policy.class, StoredPolicy.class),
-          Map.entry(PolicyDecision.class, Ruling.class),
+          Map.entry(PolicyDecision.class, StoredPolicyDecision.class),
           Map.entry(Pruning.class, Pruned.class),
           Map.entry(StoreExport.class, Exported.class));
 
@@ -105,8 +105,8 @@ public final class WireTypes {
         new SimpleModule()
             .addSerializer(Path.class, ToStringSerializer.instance)
             .addDeserializer(Path.class, new Paths())
-            .addKeyDeserializer(Slot.class, new SlotKeys())
-            .addDeserializer(References.class, new Unresolved())
+            .addKeyDeserializer(AssetSlot.class, new SlotKeys())
+            .addDeserializer(EnvReferences.class, new Unresolved())
             .setSerializerModifier(new WithoutReferences());
     RECORDS.forEach((api, record) -> map(module, api, record));
     return module;
@@ -136,9 +136,9 @@ public final class WireTypes {
 
   private static final class SlotKeys extends KeyDeserializer {
     @Override
-    public Slot deserializeKey(String key, DeserializationContext context) {
+    public AssetSlot deserializeKey(String key, DeserializationContext context) {
       String[] parts = key.split(" ", 2);
-      return new Slot(parts[0], parts.length == 2 ? parts[1] : "");
+      return new AssetSlot(parts[0], parts.length == 2 ? parts[1] : "");
     }
   }
 
@@ -147,22 +147,22 @@ public final class WireTypes {
     @Override
     public List<BeanPropertyWriter> changeProperties(
         SerializationConfig config, BeanDescription bean, List<BeanPropertyWriter> properties) {
-      properties.removeIf(property -> property.getType().hasRawClass(References.class));
+      properties.removeIf(property -> property.getType().hasRawClass(EnvReferences.class));
       return properties;
     }
   }
 
-  private static final class Unresolved extends JsonDeserializer<References> {
+  private static final class Unresolved extends JsonDeserializer<EnvReferences> {
     @Override
-    public References deserialize(JsonParser parser, DeserializationContext context)
+    public EnvReferences deserialize(JsonParser parser, DeserializationContext context)
         throws IOException {
       parser.skipChildren();
-      return References.UNRESOLVED;
+      return EnvReferences.UNRESOLVED;
     }
 
     @Override
-    public References getNullValue(DeserializationContext context) {
-      return References.UNRESOLVED;
+    public EnvReferences getNullValue(DeserializationContext context) {
+      return EnvReferences.UNRESOLVED;
     }
   }
 }

@@ -12,7 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.export.ExportFile;
 import dev.penstock.controlplane.internal.jdbc.export.StoreImporter;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.StoreExport;
 import java.io.IOException;
@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sends each call of a {@link Store} to its server. */
+/** Sends each call of a {@link RuntimeStore} to its server. */
 public final class HttpStore implements Relay {
   private static final String JSON = "application/json";
 
@@ -48,7 +48,7 @@ public final class HttpStore implements Relay {
     this.transport = transport;
   }
 
-  public static Store open(Transport transport, Optional<String> environment) {
+  public static RuntimeStore open(Transport transport, Optional<String> environment) {
     Calls store = new HttpStore(transport).asStore(transport::close);
     Greeting.Hello unused = store.greeting().hello(environment, Greeting.FORMAT);
     return store;

@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.http;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 
 /** Opens the stores that have an HTTP URL. */
@@ -14,7 +14,7 @@ public final class HttpStoreProvider implements StoreProvider {
   }
 
   @Override
-  public Store open(Address address) {
+  public RuntimeStore open(StoreAddress address) {
     Servers servers = Servers.parse(address.url());
     if (address.actor().isPresent()) {
       throw PipelineException.invalid(
@@ -40,7 +40,7 @@ public final class HttpStoreProvider implements StoreProvider {
   }
 
   @Override
-  public String migrate(Address address) {
+  public String migrate(StoreAddress address) {
     throw PipelineException.invalid(
         "Cannot migrate a store through its server. Run this with the server's own PIPELINE_STORE, and the Penstock that the server is to get.");
   }

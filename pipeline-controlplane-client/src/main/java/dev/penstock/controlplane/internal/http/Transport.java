@@ -2,9 +2,9 @@ package dev.penstock.controlplane.internal.http;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.run.Patience;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -71,7 +71,7 @@ public final class Transport {
       Optional<SSLContext> tls,
       Duration timeout,
       Duration patience) {
-    if (!Token.isSecret(token.strip())) {
+    if (!AccessToken.isSecret(token.strip())) {
       throw PipelineException.invalid(
           "Cannot open the store %s: that is no token of Penstock's. One is 47 characters long, and starts with pst_. Make one with 'pipeline tokens create'."
               .formatted(servers));
@@ -128,7 +128,7 @@ public final class Transport {
               && (enough || !(setback.reason instanceof StoreUnavailable))) {
             throw setback.reason;
           }
-          Patience.sleep(pause);
+          StoreRetry.sleep(pause);
         }
       }
     } finally {

@@ -6,7 +6,7 @@ import dev.penstock.controlplane.internal.calls.Problem;
 import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -44,7 +44,7 @@ final class Troubles {
     } else if (neverLeft(e)) {
       cause = "nothing takes connections there. Start 'pipeline serve', or check the URL.";
     } else if (e instanceof HttpTimeoutException) {
-      cause = "it gave no answer for " + Plain.duration(timeout) + ".";
+      cause = "it gave no answer for " + SafeText.duration(timeout) + ".";
     } else if (has(e, SSLException.class)) {
       cause = "TLS failed. If the server has no certificate, use http:// in the URL.";
     } else {

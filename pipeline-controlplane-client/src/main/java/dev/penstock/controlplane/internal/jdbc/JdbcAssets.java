@@ -22,11 +22,11 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.HeldDeliveries;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.ArrivedData;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredAsset;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.DefaultArrival;
+import dev.penstock.runtime.internal.model.asset.StoredAsset;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
@@ -70,7 +70,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
   /** Sorts after the name of any partition. */
   private static final String LAST = "~";
 
-  public static Optional<Materialization> current(StoreTx tx, Slot slot) {
+  public static Optional<Materialization> current(StoreTx tx, AssetSlot slot) {
     return VersionRepository.list(SlotRepository.bind(tx.query(CURRENT), slot)).stream().findFirst();
   }
 
@@ -95,12 +95,12 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
 
   @Override
   public Optional<Materialization> current(String asset) {
-    return database.read(tx -> current(tx, Slot.whole(Names.require("asset", asset))));
+    return database.read(tx -> current(tx, AssetSlot.whole(NameRules.require("asset", asset))));
   }
 
   @Override
   public Optional<Materialization> current(String asset, Partition partition) {
-    return database.read(tx -> current(tx, Slot.of(Names.require("asset", asset), partition)));
+    return database.read(tx -> current(tx, AssetSlot.of(NameRules.require("asset", asset), partition)));
   }
 
   @Override
@@ -129,21 +129,21 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
 
   @Override
   public Materialization record(Arrival arrival) {
-    ArrivedData data = (ArrivedData) arrival;
+    DefaultArrival data = (DefaultArrival) arrival;
     return database.change("record", data.asset(), tx -> new ArrivalRecorder(tx, data).record());
   }
 
   @Override
   public Asset transfer(String asset, String pipelineId, String reason) {
-    Names.require("pipeline", pipelineId);
-    Names.requireText("reason", reason);
+    NameRules.require("pipeline", pipelineId);
+    NameRules.requireText("reason", reason);
     database.change(
         "transfer",
         asset,
         tx -> {
           tx.lock("asset", List.of(asset));
           AssetRow before =
-              AssetRow.find(tx, Names.require("asset", asset))
+              AssetRow.find(tx, NameRules.require("asset", asset))
                   .orElseThrow(
                       () ->
                           PipelineException.invalid(
@@ -170,7 +170,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
     return database.read(
         tx -> {
           PartitionSelection.one(asset, partition).require(tx, "find the state of");
-          return new AssetStates(tx, records).of(Slot.of(asset, partition));
+          return new AssetStates(tx, records).of(AssetSlot.of(asset, partition));
         });
   }
 
@@ -179,7 +179,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
     return database.read(
         tx -> {
           PartitionSelection.all(asset).require(tx, "find the state of");
-          return states(tx, latest(tx, asset, limit).stream().map(Slot::of).toList());
+          return states(tx, latest(tx, asset, limit).stream().map(AssetSlot::of).toList());
         });
   }
 
@@ -277,7 +277,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
   /** States are read afterwards, so that no walk upstream holds the asset's lock. */
   private List<AssetStatus> markInvalid(PartitionSelection selection, boolean invalid, String reason) {
     String action = invalid ? "invalidate" : "revalidate";
-    List<Slot> slots =
+    List<AssetSlot> slots =
         database.change(
             action,
             selection.asset(),
@@ -297,12 +297,12 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
     return find(asset).orElseThrow();
   }
 
-  private List<AssetStatus> states(StoreTx tx, List<Slot> slots) {
+  private List<AssetStatus> states(StoreTx tx, List<AssetSlot> slots) {
     return slots.stream().<AssetStatus>map(new AssetStates(tx, records)::of).toList();
   }
 
   private static Query of(String asset, Query query) {
-    return query.bind("asset", Names.require("asset", asset));
+    return query.bind("asset", NameRules.require("asset", asset));
   }
 
   private static List<Materialization> latest(StoreTx tx, String asset, int limit) {
@@ -311,7 +311,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
   }
 
   private static Asset asset(StoreTx tx, AssetRow row, AssetStates states) {
-    Layout layout = row.layout();
+    AssetLayout layout = row.layout();
     return new StoredAsset(
         row.name(),
         row.producer(),

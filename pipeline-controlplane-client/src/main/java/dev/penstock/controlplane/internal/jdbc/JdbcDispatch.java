@@ -16,11 +16,11 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
@@ -30,9 +30,9 @@ import java.util.Queue;
 import java.util.Set;
 
 /**
- * {@link Dispatch}. Each run is looked at in a transaction of its own, to keep the order of locks.
+ * {@link DispatchStore}. Each run is looked at in a transaction of its own, to keep the order of locks.
  */
-record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements Dispatch {
+record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements DispatchStore {
   private static final String DUE =
       """
       SELECT id, run_id AS subject, pipeline_id FROM pipeline_run
@@ -64,7 +64,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   private record Candidate(long id, String subject, String pipelineId) {}
 
   @Override
-  public Order order(String runId) {
+  public LaunchableRun order(String runId) {
     return database.read(tx -> DueRunOffer.order(tx, records, runId));
   }
 
@@ -81,7 +81,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   }
 
   @Override
-  public int wake(Queue queue) {
+  public int wake(RunQueue queue) {
     List<String> backfills = new ArrayList<>(List.of(queue.backfillId().orElse("")));
     backfills.addAll(deployedBackfills(queue));
     int woken = 0;
@@ -95,7 +95,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   }
 
   @Override
-  public Offer offer(Queue queue, Set<String> busy) {
+  public RunOffer offer(RunQueue queue, Set<String> busy) {
     if (queue.backfillId().isPresent()) {
       return turn(queue.backfillId().get(), busy, queue.forWorkers());
     }
@@ -103,12 +103,12 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
     List<Candidate> page = due(0);
     for (; !page.isEmpty(); page = due(page.get(page.size() - 1).id())) {
       for (Candidate each : page) {
-        Optional<Order> order =
+        Optional<LaunchableRun> order =
             wants(queue, each) && !busy.contains(each.subject())
                 ? database.write(tx -> offerRun(tx, each.subject(), deployedOnly))
                 : Optional.empty();
         if (order.isPresent()) {
-          return new Offer(order, true);
+          return new RunOffer(order, true);
         }
       }
     }
@@ -116,7 +116,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
         .map(id -> turn(id, busy, true))
         .filter(offer -> offer.order().isPresent())
         .findFirst()
-        .orElse(new Offer(Optional.empty(), false));
+        .orElse(new RunOffer(Optional.empty(), false));
   }
 
   @Override
@@ -141,8 +141,8 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   }
 
   @Override
-  public Optional<Order> refresh(String runId, String reason) {
-    Names.requireText("reason", reason);
+  public Optional<LaunchableRun> refresh(String runId, String reason) {
+    NameRules.requireText("reason", reason);
     return database.change(
         "refresh",
         runId,
@@ -180,9 +180,9 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
     return admitted;
   }
 
-  private Offer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
+  private RunOffer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
     while (true) {
-      Optional<Offer> offer =
+      Optional<RunOffer> offer =
           database.write(tx -> new BackfillStep(tx, records, backfillId, deployedOnly).take(busy));
       if (offer.isPresent()) {
         return offer.get();
@@ -191,7 +191,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   }
 
   /** Those that have work left for a worker. */
-  private List<String> deployedBackfills(Queue queue) {
+  private List<String> deployedBackfills(RunQueue queue) {
     if (!queue.forWorkers() || queue.backfillId().isPresent()) {
       return List.of();
     }
@@ -210,12 +210,12 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   /** Workers refuse a reference that the definition lacks, so such a backfill is its launcher's. */
   private boolean suitsWorkers(StoreTx tx, String backfillId) {
     BackfillRow row = BackfillRow.find(tx, backfillId).orElseThrow();
-    return References.firstBeyond(
+    return EnvReferences.firstBeyond(
             row.terms().parameters(), row.definition(tx, records).spec().schedule().parameters())
         .isEmpty();
   }
 
-  private Optional<Order> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
+  private Optional<LaunchableRun> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
     DueRunOffer offering = new DueRunOffer(tx, records, deployedOnly);
     Optional<RunRow> failed =
         RunRow.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
@@ -268,7 +268,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
         .list();
   }
 
-  private static boolean wants(Queue queue, Candidate candidate) {
+  private static boolean wants(RunQueue queue, Candidate candidate) {
     return queue.pipelines().isEmpty() || queue.pipelines().contains(candidate.pipelineId());
   }
 }

@@ -15,11 +15,11 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.Schedule;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -42,7 +42,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
       Optional<String> cursor,
       int limit) {
     Map<String, String> equal = new TreeMap<>();
-    pipelineId.ifPresent(id -> equal.put("pipeline_id", Plain.shorten(id, 300)));
+    pipelineId.ifPresent(id -> equal.put("pipeline_id", SafeText.shorten(id, 300)));
     status.ifPresent(wanted -> equal.put("status", wanted.name()));
     publication.ifPresent(wanted -> equal.put("publication", wanted.name()));
     String sql =
@@ -61,8 +61,8 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
   }
 
   @Override
-  public RunRecord request(String pipelineId, String newRunId, Ask ask) {
-    Names.require("run", newRunId);
+  public RunRecord request(String pipelineId, String newRunId, RunOptions ask) {
+    NameRules.require("run", newRunId);
     return database.change(
         "request",
         pipelineId,
@@ -71,7 +71,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
 
   @Override
   public RunRecord cancel(String runId, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return database.change(
         "cancel",
         runId,
@@ -90,7 +90,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
 
   @Override
   public RunRecord retry(String runId, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return database.change(
         "retry",
         runId,
@@ -149,7 +149,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
             && DeploymentRepository.find(tx, records, parent.pipelineId())
                 .filter(
                     deployed ->
-                        deployed.spec().schedule().type() != Schedule.Type.EXTERNAL
+                        deployed.spec().schedule().type() != ScheduleSpec.Type.EXTERNAL
                             || parent.standing().dispatched())
                 .isPresent();
     return (scheduled ? opening.due() : opening)

@@ -23,20 +23,20 @@ import dev.penstock.controlplane.internal.jdbc.outbox.JdbcOutbox;
 import dev.penstock.controlplane.internal.jdbc.policy.JdbcPolicies;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.token.JdbcTokens;
-import dev.penstock.runtime.internal.protocol.Consent;
-import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.protocol.ApprovalStore;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Tokens;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.TokenStore;
 import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Policies;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** The {@link Store} over one database. */
+/** The {@link RuntimeStore} over one database. */
 public final class JdbcStore implements Calls {
   private final StoreDatabase database;
   private final RunRecordReader records;
@@ -86,7 +86,7 @@ public final class JdbcStore implements Calls {
   }
 
   @Override
-  public Tokens tokens() {
+  public TokenStore tokens() {
     return new JdbcTokens(database);
   }
 
@@ -136,27 +136,27 @@ public final class JdbcStore implements Calls {
   }
 
   @Override
-  public Dispatch dispatch() {
+  public DispatchStore dispatch() {
     return new JdbcDispatch(database, records);
   }
 
   @Override
-  public Consent consent() {
+  public ApprovalStore consent() {
     return new JdbcConsent(database, records);
   }
 
   @Override
-  public Workers workers() {
+  public AttemptStore workers() {
     return new JdbcWorkers(database, records);
   }
 
   @Override
-  public Upkeep upkeep() {
+  public PublicationStore upkeep() {
     return new JdbcUpkeep(database, records);
   }
 
   @Override
-  public Outbox outbox() {
+  public EventOutbox outbox() {
     return new JdbcOutbox(database, records);
   }
 

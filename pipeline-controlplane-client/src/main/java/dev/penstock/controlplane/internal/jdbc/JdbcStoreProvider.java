@@ -2,9 +2,9 @@ package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import java.util.Optional;
 
 /** Opens the stores that have a JDBC URL. */
@@ -17,27 +17,27 @@ public final class JdbcStoreProvider implements StoreProvider {
   }
 
   @Override
-  public Store open(Address address) {
+  public RuntimeStore open(StoreAddress address) {
     return JdbcStore.open(database(address), address.environment());
   }
 
   @Override
-  public void requireExisting(Address address) {
+  public void requireExisting(StoreAddress address) {
     StoreDatabase.requireExisting(address.url());
   }
 
   @Override
-  public String migrate(Address address) {
+  public String migrate(StoreAddress address) {
     try (StoreDatabase database = database(address)) {
       return StoreSchema.CURRENT.migrate(database, address.environment());
     }
   }
 
-  public static StoreDatabase database(Address address) {
+  public static StoreDatabase database(StoreAddress address) {
     return StoreDatabase.at(
         address.url(),
         address.password(),
         Optional.empty(),
-        address.actor().orElseGet(Settings::defaultActor));
+        address.actor().orElseGet(WorkerSettings::defaultActor));
   }
 }

@@ -24,17 +24,17 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
 import java.util.HashMap;
@@ -44,8 +44,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** {@link Upkeep}. */
-record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Upkeep {
+/** {@link PublicationStore}. */
+record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements PublicationStore {
   private static final String SHARED_LOCATIONS =
       """
       SELECT storage_ref FROM pipeline_version
@@ -103,17 +103,17 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public List<Layout> layouts() {
+  public List<AssetLayout> layouts() {
     return layoutsOf(PRODUCED);
   }
 
   @Override
-  public List<Layout> dirtyLayouts() {
+  public List<AssetLayout> dirtyLayouts() {
     return layoutsOf(DIRTY);
   }
 
   @Override
-  public List<Slot> dirtySlots(String asset) {
+  public List<AssetSlot> dirtySlots(String asset) {
     return database.read(
         tx ->
             tx.query(
@@ -124,7 +124,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public Optional<Pointer> pointer(Slot slot) {
+  public Optional<SlotPointer> pointer(AssetSlot slot) {
     return database.read(
         tx ->
             SlotRepository.find(tx, slot)
@@ -133,7 +133,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public List<Pointer> pointers(String asset) {
+  public List<SlotPointer> pointers(String asset) {
     return database.read(
         tx -> {
           String storeId = StoreSchema.storeId(tx);
@@ -145,13 +145,13 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public Optional<Sink.Sealed> sealed(Slot slot, String versionId) {
+  public Optional<Sink.Sealed> sealed(AssetSlot slot, String versionId) {
     return database.read(tx -> VersionRepository.sealed(tx, slot, versionId));
   }
 
   @Override
-  public boolean damaged(Slot slot, String versionId, String why) {
-    String reason = Plain.shorten(why, 1_000);
+  public boolean damaged(AssetSlot slot, String versionId, String why) {
+    String reason = SafeText.shorten(why, 1_000);
     return database.write(
         tx -> {
           tx.lock("asset", List.of(slot.asset()));
@@ -168,14 +168,14 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
           if (marked) {
             InvalidSources.markDownstream(tx, new PartitionSelection(slot.asset(), slot.partition()));
             AuditTrail.change(
-                tx, "asset.invalidated", slot.asset(), Slot.range(List.of(slot)) + ": " + reason);
+                tx, "asset.invalidated", slot.asset(), AssetSlot.range(List.of(slot)) + ": " + reason);
           }
           return marked;
         });
   }
 
   @Override
-  public Optional<Held> held(String runId) {
+  public Optional<HeldOutput> held(String runId) {
     return database.read(
         tx ->
             RunRow.find(tx, runId)
@@ -213,7 +213,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public Optional<Layout> layout(String asset) {
+  public Optional<AssetLayout> layout(String asset) {
     return database
         .read(tx -> AssetRow.find(tx, asset))
         .filter(AssetRow::locationFixed)
@@ -227,7 +227,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public Map<String, TextReading> readings(List<Pin> pins) {
+  public Map<String, TextFileFormat> readings(List<PinnedInput> pins) {
     return database.read(tx -> InputFacts.readings(tx, pins));
   }
 
@@ -237,21 +237,21 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public boolean knows(Slot slot, Sink.Marker marker) {
+  public boolean knows(AssetSlot slot, Sink.Marker marker) {
     return database.read(tx -> VersionRepository.knows(tx, slot, marker));
   }
 
   @Override
-  public boolean shown(Slot slot, long generation) {
+  public boolean shown(AssetSlot slot, long generation) {
     return database.write(
         tx -> SlotRepository.bind(tx.update(SHOWN), slot).bind("generation", generation).execute() == 1);
   }
 
   @Override
-  public Map<String, Standing> standings(Set<String> attemptIds) {
+  public Map<String, StagingState> standings(Set<String> attemptIds) {
     return database.read(
         tx -> {
-          Map<String, Standing> standings = new HashMap<>();
+          Map<String, StagingState> standings = new HashMap<>();
           for (String id : attemptIds) {
             tx.query(STANDING)
                 .bind("id", id)
@@ -269,7 +269,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public Optional<Pending> pending(String runId) {
+  public Optional<UnappliedPublication> pending(String runId) {
     return database.read(
         tx ->
             RunRow.find(tx, runId)
@@ -282,17 +282,17 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public StoredRun abandon(String runId, Fault cause) {
+  public StoredRun abandon(String runId, StoredFailure cause) {
     return endPublishing(runId, publishing -> publishing.abandon(cause));
   }
 
   @Override
-  public List<Dead> retire(String asset) {
+  public List<RetiredVersion> retire(String asset) {
     return new VersionRetention(database, records, asset).retire();
   }
 
   @Override
-  public boolean deleted(Dead dead) {
+  public boolean deleted(RetiredVersion dead) {
     return database.write(
         tx -> {
           if (SlotRepository.bind(tx.update(DELETED), dead.slot())
@@ -302,7 +302,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
               == 0) {
             return false;
           }
-          String what = "version " + dead.version() + " of " + Slot.range(List.of(dead.slot()));
+          String what = "version " + dead.version() + " of " + AssetSlot.range(List.of(dead.slot()));
           AuditTrail.change(tx, "asset.cleaned", dead.slot().asset(), what);
           return true;
         });
@@ -323,7 +323,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public Layout adoptable(String asset, Optional<Partition> partition) {
+  public AssetLayout adoptable(String asset, Optional<Partition> partition) {
     return database.change("adopt", asset, tx -> AdoptionRecorder.place(tx, asset, partition));
   }
 
@@ -333,7 +333,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
   }
 
   @Override
-  public List<Takeover.Stamp> adopt(Takeover takeover) {
+  public List<MarkerTakeover.MarkerUpdate> adopt(MarkerTakeover takeover) {
     return database.change(
         "adopt", takeover.layout().asset(), tx -> new AdoptionRecorder(tx, records, takeover).adopt());
   }
@@ -343,7 +343,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
     return database.write(tx -> AuditTrail.refusal(tx, "adopt", asset, why));
   }
 
-  private List<Layout> layoutsOf(String sql) {
+  private List<AssetLayout> layoutsOf(String sql) {
     return database.read(tx -> tx.query(sql).map(row -> AssetRow.read(row).layout()).list());
   }
 
@@ -358,15 +358,15 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Up
         });
   }
 
-  private static Standing standing(Row row) {
+  private static StagingState standing(Row row) {
     Publication publication = ResultColumns.constant(row, "publication", Publication.class);
     return switch (ResultColumns.constant(row, "outcome", Attempt.Outcome.class)) {
-      case RUNNING -> Standing.LIVE;
-      case FAILED, CANCELLED, LOST -> row.getBoolean("adopted") ? Standing.DONE : Standing.DEAD;
+      case RUNNING -> StagingState.LIVE;
+      case FAILED, CANCELLED, LOST -> row.getBoolean("adopted") ? StagingState.DONE : StagingState.DEAD;
       case SUCCEEDED ->
           publication == Publication.BLOCKED || publication == Publication.PUBLISHING
-              ? Standing.HELD
-              : Standing.DONE;
+              ? StagingState.HELD
+              : StagingState.DONE;
     };
   }
 

@@ -12,21 +12,21 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** {@link Workers}. Every write of a worker's needs its attempt to be the running one. */
-record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements Workers {
+/** {@link AttemptStore}. Every write of a worker's needs its attempt to be the running one. */
+record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements AttemptStore {
   private static final String RENEW =
       """
       UPDATE pipeline_run SET lease_until = :until, progress = :progress, dead_letters = :deadLetters
@@ -39,7 +39,7 @@ record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements W
       """;
 
   @Override
-  public Launched launch(Launch launch) {
+  public LaunchReply launch(LaunchCommand launch) {
     return database.change(
         "launch",
         launch.definition().pipelineId(),
@@ -47,7 +47,7 @@ record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements W
   }
 
   @Override
-  public Renewal renew(Lease lease, Tally soFar) {
+  public LeaseRenewal renew(AttemptLease lease, AttemptProgress soFar) {
     return database.write(
         tx -> {
           RunRow.locking(tx, lease.runId()).expect();
@@ -55,14 +55,14 @@ record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements W
           RunRow run = RunRow.lock(tx, lease.runId());
           if (run.isHeldBy(lease)) {
             renew(tx, run, soFar);
-            return Renewal.HELD;
+            return LeaseRenewal.HELD;
           }
-          return run.status() == RunStatus.CANCELLED ? Renewal.CANCELLED : Renewal.LOST;
+          return run.status() == RunStatus.CANCELLED ? LeaseRenewal.CANCELLED : LeaseRenewal.LOST;
         });
   }
 
   @Override
-  public Ended fail(Lease lease, Fault fault, Tally tally) {
+  public EndReply fail(AttemptLease lease, StoredFailure fault, AttemptProgress tally) {
     return end(
         lease,
         tally,
@@ -75,7 +75,7 @@ record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements W
   }
 
   @Override
-  public Ended decide(Lease lease, Submission submission) {
+  public EndReply decide(AttemptLease lease, GateSubmission submission) {
     return end(
         lease,
         submission.tally(),
@@ -84,10 +84,10 @@ record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements W
   }
 
   /** A report that is repeated finds its attempt ended, and gets the same answer. */
-  private Ended end(
-      Lease lease,
-      Tally tally,
-      Optional<Submission> submission,
+  private EndReply end(
+      AttemptLease lease,
+      AttemptProgress tally,
+      Optional<GateSubmission> submission,
       BiFunction<StoreTx, RunRow, Optional<String>> ending) {
     return database.change(
         "report",
@@ -120,25 +120,25 @@ record JdbcWorkers(StoreDatabase database, RunRecordReader records) implements W
                 "attempt %s of run %s reported, and was already %s"
                     .formatted(lease.attempt(), lease.runId(), outcome));
           }
-          return new Ended(
+          return new EndReply(
               outcome == Attempt.Outcome.SUCCEEDED || outcome == Attempt.Outcome.FAILED,
               ended,
               obstacle);
         });
   }
 
-  private void renew(StoreTx tx, RunRow run, Tally tally) {
+  private void renew(StoreTx tx, RunRow run, AttemptProgress tally) {
     Duration length = records.definition(tx, run).limits().lease();
     tx.update(RENEW)
         .bind("until", tx.now() + EpochMicros.of(length))
-        .bind("progress", Json.write(tally.progress()))
+        .bind("progress", JsonCodec.write(tally.progress()))
         .bind("deadLetters", tally.deadLetters())
         .bind("runId", run.runId())
         .bind("attempt", run.attempt())
         .sendForOne("Run " + run.runId() + " changed while it was locked");
     if (!tally.touched().isEmpty()) {
       tx.update(TOUCH)
-          .bind("touched", Json.write(tally.touched()))
+          .bind("touched", JsonCodec.write(tally.touched()))
           .bind("runId", run.runId())
           .bind("attempt", run.attempt())
           .send();

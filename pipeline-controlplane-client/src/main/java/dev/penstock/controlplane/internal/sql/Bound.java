@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.sql;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -34,7 +34,7 @@ record Bound(Text text, List<@Nullable Object> values) {
 
   /** The drivers would change such text, or fail in words that blame the database. */
   private static String storable(String text) {
-    if (!Plain.isStorable(text)) {
+    if (!SafeText.isStorable(text)) {
       throw PipelineException.invalid(
           "Cannot use that text: it holds a NUL or half of a surrogate pair, which a store cannot keep. Leave that out.");
     }

@@ -6,7 +6,7 @@ import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.calls.Relay;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Guard implements Relay {
   private final JdbcStore store;
-  private final Token token;
+  private final AccessToken token;
 
   /** The store is already that of the token's holder. */
-  public Guard(JdbcStore store, Token token) {
+  public Guard(JdbcStore store, AccessToken token) {
     this.store = store;
     this.token = token;
   }
@@ -51,7 +51,7 @@ public final class Guard implements Relay {
             : "has the role %s, and that needs %s"
                 .formatted(
                     token.role().word(),
-                    permission.roles().stream().map(Token.Role::word).collect(joining(" or ")));
+                    permission.roles().stream().map(AccessToken.Role::word).collect(joining(" or ")));
     throw denied("store", action, cause);
   }
 

@@ -1,13 +1,13 @@
 package dev.penstock.server.internal.access;
 
-import static dev.penstock.runtime.internal.protocol.Token.Role.ADMIN;
-import static dev.penstock.runtime.internal.protocol.Token.Role.APPROVER;
-import static dev.penstock.runtime.internal.protocol.Token.Role.READER;
-import static dev.penstock.runtime.internal.protocol.Token.Role.WORKER;
+import static dev.penstock.runtime.internal.protocol.AccessToken.Role.ADMIN;
+import static dev.penstock.runtime.internal.protocol.AccessToken.Role.APPROVER;
+import static dev.penstock.runtime.internal.protocol.AccessToken.Role.READER;
+import static dev.penstock.runtime.internal.protocol.AccessToken.Role.WORKER;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import java.util.List;
 
 /** A kind of call, and the roles that may make it. */
@@ -26,17 +26,17 @@ public enum Permission {
 
   // The list is unmodifiable.
   @SuppressWarnings("ImmutableEnumChecker")
-  private final List<Token.Role> roles;
+  private final List<AccessToken.Role> roles;
 
-  Permission(Token.Role... roles) {
+  Permission(AccessToken.Role... roles) {
     this.roles = List.of(roles);
   }
 
-  public List<Token.Role> roles() {
+  public List<AccessToken.Role> roles() {
     return roles;
   }
 
-  public boolean isHeldBy(Token token) {
+  public boolean isHeldBy(AccessToken token) {
     return roles.contains(token.role()) && (this != OWN_STORE || token.scope().isWholeStore());
   }
 

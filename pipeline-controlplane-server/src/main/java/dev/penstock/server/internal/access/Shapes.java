@@ -1,18 +1,18 @@
 package dev.penstock.server.internal.access;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.Schedule;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.store.BackfillRequest;
 import java.time.Duration;
 import java.util.Collection;
@@ -28,51 +28,51 @@ final class Shapes {
   static void check(Object argument) {
     if (argument instanceof Collection<?> several) {
       several.forEach(Shapes::check);
-    } else if (argument instanceof Launch launch) {
+    } else if (argument instanceof LaunchCommand launch) {
       launch(launch);
-    } else if (argument instanceof Submission submission) {
-      submission.versions().forEach(version -> Names.require("version", version.version()));
+    } else if (argument instanceof GateSubmission submission) {
+      submission.versions().forEach(version -> NameRules.require("version", version.version()));
     } else if (argument instanceof LoadedDefinition definition) {
       definition(definition.spec());
     } else if (argument instanceof BackfillRequest request) {
       check(request.definition());
-    } else if (argument instanceof Takeover takeover) {
-      for (Takeover.Found found : takeover.found()) {
+    } else if (argument instanceof MarkerTakeover takeover) {
+      for (MarkerTakeover.FoundMarker found : takeover.found()) {
         require(
             takeover.layout().slot(found.slot().partitionName()).equals(Optional.of(found.slot())),
             "a slot is not the asset's");
-        Names.require("version", found.version());
+        NameRules.require("version", found.version());
       }
-    } else if (argument instanceof Workers.Lease lease) {
+    } else if (argument instanceof AttemptStore.AttemptLease lease) {
       require(lease.attempt() > 0, "attempts count from 1");
     }
   }
 
-  private static void launch(Launch launch) {
-    Names.require("run", launch.runId());
-    Names.require("attempt", launch.attemptId());
+  private static void launch(LaunchCommand launch) {
+    NameRules.require("run", launch.runId());
+    NameRules.require("attempt", launch.attemptId());
     definition(launch.definition());
     require(
         launch.layouts().stream()
-            .map(Layout::asset)
+            .map(AssetLayout::asset)
             .toList()
             .equals(launch.definition().outputs().stream().map(OutputSpec::asset).toList()),
         "it needs one layout for each output, in their order");
   }
 
   private static void definition(PipelineSpec spec) {
-    Names.require("pipeline", spec.pipelineId());
-    spec.inputs().stream().map(InputSpec::asset).forEach(asset -> Names.require("asset", asset));
-    spec.outputs().stream().map(OutputSpec::asset).forEach(asset -> Names.require("asset", asset));
+    NameRules.require("pipeline", spec.pipelineId());
+    spec.inputs().stream().map(InputSpec::asset).forEach(asset -> NameRules.require("asset", asset));
+    spec.outputs().stream().map(OutputSpec::asset).forEach(asset -> NameRules.require("asset", asset));
     Duration lease = spec.limits().lease();
     require(
         lease.toMillis() > 0 && lease.toDays() <= 36_500 && spec.limits().maxAttempts() > 0,
         "its lease and its attempts must be above zero");
     try {
-      Optional<Cron> cron = spec.schedule().cron(spec.timeline());
+      Optional<CronSchedule> cron = spec.schedule().cron(spec.timeline());
       require(
           cron.isPresent()
-              || (spec.schedule().type() != Schedule.Type.CRON && !spec.schedule().tick()),
+              || (spec.schedule().type() != ScheduleSpec.Type.CRON && !spec.schedule().tick()),
           "its schedule needs an expression");
     } catch (IllegalArgumentException e) {
       require(false, "its schedule " + e.getMessage());

@@ -3,13 +3,13 @@ package dev.penstock.server.internal.access;
 import dev.penstock.controlplane.internal.calls.Call;
 import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.ArrivedData;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Dispatch;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.DefaultArrival;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.store.BackfillRequest;
 import java.util.Collection;
 import java.util.List;
@@ -44,10 +44,10 @@ final class Subjects {
     if (value instanceof String id) {
       return kind(call, name).map(kind -> new CallSubject(kind, id)).stream();
     }
-    if (value instanceof Workers.Lease lease) {
+    if (value instanceof AttemptStore.AttemptLease lease) {
       return one(CallSubject.Kind.RUN, lease.runId());
     }
-    if (value instanceof Launch launch) {
+    if (value instanceof LaunchCommand launch) {
       return Stream.concat(
           one(CallSubject.Kind.PIPELINE, launch.definition().pipelineId()),
           in(call, "runId", launch.ask().runId()));
@@ -58,7 +58,7 @@ final class Subjects {
     if (value instanceof BackfillRequest request) {
       return in(call, name, request.definition());
     }
-    if (value instanceof Dispatch.Queue queue) {
+    if (value instanceof DispatchStore.RunQueue queue) {
       return Stream.concat(
           queue.backfillId().stream().map(id -> new CallSubject(CallSubject.Kind.BACKFILL, id)),
           in(call, "pipelineId", queue.pipelines()));
@@ -79,16 +79,16 @@ final class Subjects {
   }
 
   private static Optional<String> asset(Object value) {
-    if (value instanceof Slot slot) {
+    if (value instanceof AssetSlot slot) {
       return Optional.of(slot.asset());
     }
-    if (value instanceof Upkeep.Dead dead) {
+    if (value instanceof PublicationStore.RetiredVersion dead) {
       return Optional.of(dead.slot().asset());
     }
-    if (value instanceof Takeover takeover) {
+    if (value instanceof MarkerTakeover takeover) {
       return Optional.of(takeover.layout().asset());
     }
-    return value instanceof ArrivedData data ? Optional.of(data.asset()) : Optional.empty();
+    return value instanceof DefaultArrival data ? Optional.of(data.asset()) : Optional.empty();
   }
 
   private static Stream<CallSubject> one(CallSubject.Kind kind, String id) {

@@ -2,8 +2,8 @@ package dev.penstock.server.internal.console;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
@@ -33,7 +33,7 @@ public record Advice(List<String> why, String next, String command) {
   public Advice {
     List<String> lines =
         new ArrayList<>(
-            why.stream().limit(MAX_LINES).map(line -> Plain.shorten(line, 400)).toList());
+            why.stream().limit(MAX_LINES).map(line -> SafeText.shorten(line, 400)).toList());
     if (why.size() > MAX_LINES) {
       lines.add("And " + Words.number(why.size() - MAX_LINES) + " more.");
     }
@@ -103,7 +103,7 @@ public record Advice(List<String> why, String next, String command) {
 
   static Advice of(Effect effect) {
     String name = effect.name();
-    String word = Names.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
+    String word = NameRules.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
     return new Advice(
         List.of(
             "It was started, and nobody saw how it ended. It is not repeated until it is settled."),
@@ -142,7 +142,7 @@ public record Advice(List<String> why, String next, String command) {
                     Words.number(backfill.count(each)) + " " + each.name().toLowerCase(Locale.ROOT))
             .collect(Collectors.joining(", "));
     List<String> why =
-        List.of("Of " + Plain.count(backfill.total(), "interval") + ": " + standings + ".");
+        List.of("Of " + SafeText.count(backfill.total(), "interval") + ": " + standings + ".");
     return backfill.count(Backfill.Standing.RUNNING) > 0
         ? new Advice(why, "A worker is on it.", "")
         : new Advice(

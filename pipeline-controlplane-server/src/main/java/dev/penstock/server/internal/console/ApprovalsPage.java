@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import dev.penstock.controlplane.internal.calls.ApprovalCalls;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.server.internal.web.Visit;
 
@@ -22,7 +22,7 @@ public record ApprovalsPage(boolean pending, Listing<Approval> approvals) {
   private static boolean isTrue(String text) {
     if (!text.matches("true|false")) {
       throw PipelineException.invalid(
-          "Cannot use pending=" + Plain.quote(text) + ": it is true or false.");
+          "Cannot use pending=" + SafeText.quote(text) + ": it is true or false.");
     }
     return text.equals("true");
   }

@@ -3,9 +3,9 @@ package dev.penstock.server.internal.console;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Visit;
 import io.javalin.http.Context;
@@ -26,14 +26,14 @@ final class Asked {
   /** What the path names, or a 404. */
   static <T> T find(Visit visit, String kind, Function<String, Optional<T>> lookUp) {
     return Optional.of(id(visit))
-        .filter(Names::isValid)
+        .filter(NameRules::isValid)
         .flatMap(lookUp)
         .orElseThrow(
             () ->
                 new Refusal(
                     404,
                     "Cannot find the %s %s in this store. Check the address; it may have been pruned."
-                        .formatted(kind, Plain.quote(id(visit)))));
+                        .formatted(kind, SafeText.quote(id(visit)))));
   }
 
   /** A misspelt filter would otherwise show everything, as if all of it matched. */
@@ -42,13 +42,13 @@ final class Asked {
     http.queryParamMap()
         .forEach(
             (name, values) -> {
-              String cannot = "Cannot use the parameter " + Plain.quote(name) + ": ";
+              String cannot = "Cannot use the parameter " + SafeText.quote(name) + ": ";
               if (!names.contains(name)) {
                 throw new Refusal(
                     400,
                     cannot
                         + "this page has none such"
-                        + Closest.hint(name, names)
+                        + SpellingHint.hint(name, names)
                         + ". Check the address.");
               }
               if (values.size() > 1) {
@@ -60,7 +60,7 @@ final class Asked {
   /** A filter that is left blank is none. */
   static Optional<String> text(Visit visit, String name) {
     return Optional.ofNullable(visit.http().queryParam(name))
-        .map(text -> Plain.shorten(text, 300).strip())
+        .map(text -> SafeText.shorten(text, 300).strip())
         .filter(text -> !text.isEmpty());
   }
 
@@ -78,7 +78,7 @@ final class Asked {
                                 "Cannot filter by the %s %s: there is none such. Choose one of %s."
                                     .formatted(
                                         name,
-                                        Plain.quote(text),
+                                        SafeText.quote(text),
                                         choices.stream().map(Enum::name).collect(joining(", "))))));
   }
 }

@@ -5,9 +5,9 @@ import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
 import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.time.TimeParser;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Materialization;
@@ -100,7 +100,7 @@ public record AssetPage(
   public String partitioning() {
     return asset
         .partitionKey()
-        .map(key -> Words.capital(new Timeline(asset.grain(), asset.timezone()).toString()))
+        .map(key -> Words.capital(new PartitionTimeline(asset.grain(), asset.timezone()).toString()))
         .orElse("None");
   }
 
@@ -110,7 +110,7 @@ public record AssetPage(
             text -> {
               if (!text.matches("\\d{1,4}")) {
                 throw PipelineException.invalid(
-                    "Cannot show the year " + Plain.quote(text) + ": write it as 2026.");
+                    "Cannot show the year " + SafeText.quote(text) + ": write it as 2026.");
               }
               return Integer.parseInt(text);
             });
@@ -118,7 +118,7 @@ public record AssetPage(
 
   private static Optional<Chosen> chosen(Visit visit, Asset asset, PartitionMarks marks) {
     AssetCalls assets = visit.store().assets();
-    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     // The store refuses a partition that the asset cannot have.
     Optional<Partition> named =
         Asked.text(visit, "partition")
@@ -126,7 +126,7 @@ public record AssetPage(
     return named
         .flatMap(timeline::interval)
         .map(interval -> LocalDate.ofInstant(interval.start(), asset.timezone()))
-        .or(() -> Asked.text(visit, "date").map(Times::date))
+        .or(() -> Asked.text(visit, "date").map(TimeParser::date))
         .map(
             day -> {
               List<Partition> partitions = partitionsOn(asset, day);
@@ -155,7 +155,7 @@ public record AssetPage(
                         "Cannot show a day of "
                             + asset.name()
                             + ": it has no partitions. Leave that out."));
-    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     return timeline.partitions(key, timeline.covering(day), 0);
   }
 }

@@ -8,8 +8,8 @@ import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
 import dev.penstock.controlplane.internal.jdbc.query.UnfitPartitions;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Backfill;
@@ -196,7 +196,7 @@ public record AttentionPage(List<Section> sections, Instant now, boolean cutShor
   }
 
   /** A few events are always on their way. */
-  private static Stream<Item> items(Outbox.Backlog backlog, Instant now) {
+  private static Stream<Item> items(EventOutbox.EventBacklog backlog, Instant now) {
     return backlog
         .oldest()
         .filter(oldest -> !oldest.plus(OutstandingWork.PATIENCE).isAfter(now))
@@ -205,7 +205,7 @@ public record AttentionPage(List<Section> sections, Instant now, boolean cutShor
             oldest ->
                 new Item(
                     new Badge(Badge.Tone.WARN, "Undelivered"),
-                    Plain.count(backlog.events(), "lineage event"),
+                    SafeText.count(backlog.events(), "lineage event"),
                     "",
                     new Advice(
                         List.of(

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.console;
 
 import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
@@ -65,7 +65,7 @@ public record BackfillPage(
             .sum();
     return "%s of %s ended"
         .formatted(
-            Words.number(backfill.total() - ahead), Plain.count(backfill.total(), "interval"));
+            Words.number(backfill.total() - ahead), SafeText.count(backfill.total(), "interval"));
   }
 
   public Optional<Advice> advice() {

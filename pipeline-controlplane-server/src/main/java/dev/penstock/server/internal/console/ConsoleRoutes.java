@@ -3,7 +3,7 @@ package dev.penstock.server.internal.console;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 
-import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.web.Decisions;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Route;
@@ -19,7 +19,7 @@ import java.util.function.Function;
 public final class ConsoleRoutes {
   private ConsoleRoutes() {}
 
-  public static List<Route> all(Settings settings) {
+  public static List<Route> all(WorkerSettings settings) {
     Actions actions = new Actions(new Decisions(settings));
     return List.of(
         Route.open(

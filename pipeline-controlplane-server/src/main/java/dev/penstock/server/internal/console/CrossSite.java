@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.server.internal.web.Refusal;
 import io.javalin.http.Context;
 import java.security.MessageDigest;
@@ -16,7 +16,7 @@ final class CrossSite {
 
   /** Neither the store, which has the secret's plain digest, nor another site can work it out. */
   static String proof(String cookieSecret) {
-    return Ids.digest("csrf " + cookieSecret);
+    return UniqueIds.digest("csrf " + cookieSecret);
   }
 
   /** Over plain HTTP beyond loopback, browsers send only Origin. */

@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.server.internal.web.Refusal;
 import java.net.URLDecoder;
 import java.util.HashMap;
@@ -39,6 +39,6 @@ final class Form {
   }
 
   String reason() {
-    return Names.requireText("reason", field("reason"));
+    return NameRules.requireText("reason", field("reason"));
   }
 }

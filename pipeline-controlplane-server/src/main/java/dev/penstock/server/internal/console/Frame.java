@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.console;
 
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.internal.access.Permission;
 import dev.penstock.server.internal.web.Visit;
 import io.javalin.http.Context;
@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param token empty until someone has signed in
  * @param proof what a form must send back
  */
-public record Frame(Optional<Token> token, String proof, String path) {
+public record Frame(Optional<AccessToken> token, String proof, String path) {
   private static final String ATTRIBUTE = Frame.class.getName();
 
   /** Also keeps it with the request, for the page that tells of a refusal. */

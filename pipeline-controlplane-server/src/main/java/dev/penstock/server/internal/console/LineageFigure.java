@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -159,7 +159,7 @@ public record LineageFigure(
   /** The end of a long name is what tells it from its like. */
   private static String shorten(String text) {
     int letters = text.codePointCount(0, text.length());
-    return Plain.line(
+    return SafeText.line(
         letters <= MAX_LETTERS
             ? text
             : "…" + text.substring(text.offsetByCodePoints(0, letters - MAX_LETTERS + 1)));

@@ -3,8 +3,8 @@ package dev.penstock.server.internal.console;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.controlplane.internal.jdbc.query.AssetRelatives;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Scope;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
@@ -34,7 +34,7 @@ public record Neighbourhood(List<Member> members, List<AssetGraph.Edge> edges, i
 
   static Neighbourhood of(Visit visit, Asset asset) {
     AssetRelatives relatives = AssetRelatives.of(visit.unguarded(), asset.name());
-    Scope scope = visit.token().scope();
+    TokenScope scope = visit.token().scope();
     Map<String, AssetGraph.Node> nodes = new HashMap<>();
     Set<AssetGraph.Edge> edges = new LinkedHashSet<>();
     for (AssetGraph graph : List.of(relatives.upstream(), relatives.downstream())) {
@@ -56,8 +56,8 @@ public record Neighbourhood(List<Member> members, List<AssetGraph.Edge> edges, i
   }
 
   /** Another producer's job is no pipeline, and so is in no scope's way. */
-  private static boolean isHidden(Scope scope, String producer) {
-    return Names.isValid(producer) && !scope.covers(producer);
+  private static boolean isHidden(TokenScope scope, String producer) {
+    return NameRules.isValid(producer) && !scope.covers(producer);
   }
 
   private static boolean isAmong(AssetGraph.Edge edge, Set<String> names) {
@@ -87,7 +87,7 @@ public record Neighbourhood(List<Member> members, List<AssetGraph.Edge> edges, i
     return new Member(
         node.asset(),
         Optional.of(node.asset())
-            .filter(Names::isValid)
+            .filter(NameRules::isValid)
             .flatMap(visit.store().assets()::find)
             .map(Asset::state),
         node.producer(),

@@ -3,7 +3,7 @@ package dev.penstock.server.internal.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -23,7 +23,7 @@ public final class Pages {
   private static final String POLICY =
       "default-src 'none'; style-src 'sha256-%s'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
           .formatted(
-              Base64.getEncoder().encodeToString(HexFormat.of().parseHex(Ids.digest(STYLE))));
+              Base64.getEncoder().encodeToString(HexFormat.of().parseHex(UniqueIds.digest(STYLE))));
 
   private static final TemplateEngine TEMPLATES =
       TemplateEngine.createPrecompiled(

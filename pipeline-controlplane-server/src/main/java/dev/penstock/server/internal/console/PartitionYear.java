@@ -9,8 +9,8 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Asset;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -68,7 +68,7 @@ public record PartitionYear(int year, Grain grain, List<Day> days, List<Integer>
       if (partitions.size() == 1) {
         PartitionMarks.Mark mark = marks.get(0);
         return "%s: %s, %s"
-            .formatted(date, Words.of(mark.kind()), Plain.shorten(mark.cause(), 120));
+            .formatted(date, Words.of(mark.kind()), SafeText.shorten(mark.cause(), 120));
       }
       return marks.stream()
           .collect(groupingBy(PartitionMarks.Mark::kind, TreeMap::new, counting()))
@@ -85,7 +85,7 @@ public record PartitionYear(int year, Grain grain, List<Day> days, List<Integer>
 
   /** Without a year, that of its latest version. */
   static PartitionYear of(Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
-    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     List<Integer> ends =
         marks.ends().stream()
             .flatMap(partition -> timeline.interval(partition).stream())
@@ -147,7 +147,7 @@ public record PartitionYear(int year, Grain grain, List<Day> days, List<Integer>
   }
 
   private static List<Day> days(Asset asset, PartitionMarks marks, int year) {
-    Timeline timeline = new Timeline(asset.grain(), asset.timezone());
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     String key = asset.partitionKey().orElseThrow();
     LocalDate first = LocalDate.of(year, 1, 1);
     Interval whole =

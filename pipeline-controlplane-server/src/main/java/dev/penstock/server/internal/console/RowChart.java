@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.console;
 
 import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.text.NumberFormat;
@@ -106,8 +106,8 @@ public record RowChart(String title, List<Bar> bars, List<Tick> ticks, long top)
   public String summary() {
     LongSummaryStatistics rows = bars.stream().mapToLong(Bar::rows).summaryStatistics();
     return rows.getMin() == rows.getMax()
-        ? Plain.count(rows.getMax(), "row")
-        : "From " + Words.number(rows.getMin()) + " to " + Plain.count(rows.getMax(), "row");
+        ? SafeText.count(rows.getMax(), "row")
+        : "From " + Words.number(rows.getMin()) + " to " + SafeText.count(rows.getMax(), "row");
   }
 
   /** Wide bars stand apart. Narrow ones overlap, or rounding would open gaps that mean nothing. */
@@ -118,7 +118,7 @@ public record RowChart(String title, List<Bar> bars, List<Tick> ticks, long top)
         width - 2 * gap,
         rows,
         withheld,
-        name + ": " + Plain.count(rows, "row") + (withheld ? ", held back" : ""));
+        name + ": " + SafeText.count(rows, "row") + (withheld ? ", held back" : ""));
   }
 
   /** A round number with a round half. */

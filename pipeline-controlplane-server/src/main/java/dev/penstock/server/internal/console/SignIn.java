@@ -3,8 +3,8 @@ package dev.penstock.server.internal.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.server.internal.web.Bodies;
 import dev.penstock.server.internal.web.Reception;
 import dev.penstock.server.internal.web.Refusal;
@@ -67,7 +67,7 @@ final class SignIn {
   }
 
   static String signOut(Visit visit) {
-    new CallerCredentials(visit.unguarded()).signOut(Ids.digest(session(visit.http())));
+    new CallerCredentials(visit.unguarded()).signOut(UniqueIds.digest(session(visit.http())));
     setCookie(visit.http(), Reception.COOKIE, "", Duration.ZERO);
     return PATH;
   }
@@ -84,8 +84,8 @@ final class SignIn {
 
   private static String formSecret(Context http) {
     return Optional.ofNullable(http.cookie(FORM_COOKIE))
-        .filter(Token::isSecret)
-        .orElseGet(Token::newSecret);
+        .filter(AccessToken::isSecret)
+        .orElseGet(AccessToken::newSecret);
   }
 
   private static String next(Context http) {

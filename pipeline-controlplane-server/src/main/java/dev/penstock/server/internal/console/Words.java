@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunContext;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -102,7 +102,7 @@ public final class Words {
 
   /** What stands in its way, in one short line. */
   public static String gist(Approval approval) {
-    return Plain.shorten(
+    return SafeText.shorten(
         String.join(
             ", ",
             approval.kind() == Approval.Kind.PUBLISH

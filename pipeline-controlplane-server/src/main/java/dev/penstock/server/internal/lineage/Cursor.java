@@ -7,7 +7,7 @@ import dev.penstock.internal.shaded.jackson.core.JsonToken;
 import dev.penstock.internal.shaded.jackson.core.StreamReadConstraints;
 import dev.penstock.internal.shaded.jackson.core.exc.StreamConstraintsException;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,7 +93,7 @@ final class Cursor {
     List<T> elements = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       if (elements.size() == max) {
-        throw refused("'" + path + "' has more than " + Plain.count(max, "element"));
+        throw refused("'" + path + "' has more than " + SafeText.count(max, "element"));
       }
       elements.add(element.read(this));
     }
@@ -103,7 +103,7 @@ final class Cursor {
   String text() throws IOException {
     expect(JsonToken.VALUE_STRING, "text");
     if (parser.getTextLength() > MAX_TEXT || parser.getText().isBlank()) {
-      throw mustBe("1 to " + Plain.count(MAX_TEXT, "character"));
+      throw mustBe("1 to " + SafeText.count(MAX_TEXT, "character"));
     }
     return parser.getText();
   }

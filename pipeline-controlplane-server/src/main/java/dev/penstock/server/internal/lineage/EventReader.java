@@ -2,7 +2,7 @@ package dev.penstock.server.internal.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.foreign.ForeignEvent;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;

@@ -4,10 +4,10 @@ import dev.penstock.controlplane.internal.calls.AssetCalls;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.AssetViews;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.model.StoredExplanation;
+import dev.penstock.runtime.internal.view.AssetViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.server.internal.access.Denied;
@@ -29,7 +29,7 @@ final class AssetEndpoints {
         Endpoint.list(
             "/assets",
             "list assets",
-            given -> given.page(given.store().assets()::page, Views::asset)),
+            given -> given.page(given.store().assets()::page, RunViews::asset)),
         Endpoint.get("/assets/{id}", "show an asset", AssetEndpoints::show),
         Endpoint.get(
             "/assets/{id}/lineage",
@@ -47,7 +47,7 @@ final class AssetEndpoints {
   }
 
   private static JsonObject show(Given given) {
-    return Views.asset(find(given))
+    return RunViews.asset(find(given))
         .with("consumers", AssetViews.consumers(given.store().assets().consumers(given.id())));
   }
 
@@ -75,14 +75,14 @@ final class AssetEndpoints {
     Optional<Partition> partition = partition(given, find(given));
     if (!given.isOn(CURRENT)) {
       return given.page(
-          (cursor, limit) -> assets.versions(given.id(), partition, cursor, limit), Views::version);
+          (cursor, limit) -> assets.versions(given.id(), partition, cursor, limit), RunViews::version);
     }
     if (partition.isPresent()) {
       throw given.refuse(
           400, "current lists one version of every partition. Leave out current or partition.");
     }
     return given.page(
-        (cursor, limit) -> assets.currentVersions(given.id(), cursor, limit), Views::version);
+        (cursor, limit) -> assets.currentVersions(given.id(), cursor, limit), RunViews::version);
   }
 
   /** An external input is in the graph without being an asset, so the graph is asked first. */

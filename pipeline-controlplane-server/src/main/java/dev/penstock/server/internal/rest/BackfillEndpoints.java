@@ -3,12 +3,12 @@ package dev.penstock.server.internal.rest;
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
 import dev.penstock.controlplane.internal.jdbc.backfill.KnownBackfills;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.protocol.Campaign;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.server.internal.access.Permission;
@@ -27,10 +27,10 @@ final class BackfillEndpoints {
       Set.of(Backfill.Standing.WAITING, Backfill.Standing.BLOCKED, Backfill.Standing.FAILED);
 
   private static final Field<String> PIPELINE = RunEndpoints.PIPELINE.required();
-  private static final Field<LocalDate> FROM = Field.text("from", Times::date).required();
-  private static final Field<LocalDate> TO = Field.text("to", Times::date).required();
+  private static final Field<LocalDate> FROM = Field.text("from", TimeParser::date).required();
+  private static final Field<LocalDate> TO = Field.text("to", TimeParser::date).required();
   private static final Field<Integer> PARALLELISM =
-      Field.number("parallelism", Campaign.MAX_PARALLELISM);
+      Field.number("parallelism", DefaultBackfillRequest.MAX_PARALLELISM);
   private static final Field<Boolean> TRIGGER_DOWNSTREAM = Field.flag("triggerDownstream");
   private static final Field<Boolean> DRY_RUN = Field.flag("dryRun");
 
@@ -76,8 +76,8 @@ final class BackfillEndpoints {
     given.find(PARALLELISM).ifPresent(builder::parallelism);
     given.find(Field.REPROCESS).ifPresent(builder::reprocess);
     given.find(Field.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
-    Campaign campaign = (Campaign) builder.build();
-    References.requireDeployed(
+    DefaultBackfillRequest campaign = (DefaultBackfillRequest) builder.build();
+    EnvReferences.requireDeployed(
         "Cannot ask for a backfill of " + campaign.definition().pipelineId() + ": ",
         campaign.terms().parameters(),
         campaign.definition().spec().schedule().parameters());
@@ -119,7 +119,7 @@ final class BackfillEndpoints {
         .with(
             "troubled",
             given.store().backfills().runs(given.id(), TROUBLED, MAX_TROUBLED).stream()
-                .map(Views::run)
+                .map(RunViews::run)
                 .toList());
   }
 

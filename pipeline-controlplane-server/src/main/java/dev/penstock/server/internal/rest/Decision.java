@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.server.internal.web.Decisions;
 import dev.penstock.server.internal.web.Visit;
@@ -15,7 +15,7 @@ interface Decision {
       throw given.refuse(
           409,
           "%s has asked for no approval. %s/approvals lists what waits for one."
-              .formatted(Plain.quote(id), Endpoint.ROOT));
+              .formatted(SafeText.quote(id), Endpoint.ROOT));
     }
     return make(given.visit(), id, given.get(Field.REASON));
   }

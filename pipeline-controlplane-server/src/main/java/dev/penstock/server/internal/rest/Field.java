@@ -3,11 +3,11 @@ package dev.penstock.server.internal.rest;
 import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.time.TimeParser;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -60,12 +60,12 @@ record Field<T>(String name, Shape shape, boolean isRequired, Function<JsonNode,
   }
 
   static Field<String> storedText(String name) {
-    return text(name, text -> Names.requireText("text", text));
+    return text(name, text -> NameRules.requireText("text", text));
   }
 
   /** The name of a pipeline or an asset, or a run's id. */
   static Field<String> identifier(String name) {
-    return text(name, text -> Names.require(name, text));
+    return text(name, text -> NameRules.require(name, text));
   }
 
   /** Letter case does not count. */
@@ -77,14 +77,14 @@ record Field<T>(String name, Shape shape, boolean isRequired, Function<JsonNode,
           String word = text.toUpperCase(Locale.ROOT);
           if (!known.contains(word)) {
             throw PipelineException.invalid(
-                Plain.quote(text) + " is none of its values" + Closest.hint(text, known));
+                SafeText.quote(text) + " is none of its values" + SpellingHint.hint(text, known));
           }
           return Enum.valueOf(type, word);
         });
   }
 
   static Field<Instant> time(String name) {
-    return text(name, text -> Times.instant(text, ZoneOffset.UTC));
+    return text(name, text -> TimeParser.instant(text, ZoneOffset.UTC));
   }
 
   static Field<Boolean> flag(String name) {
@@ -118,8 +118,8 @@ record Field<T>(String name, Shape shape, boolean isRequired, Function<JsonNode,
   private static Map<String, String> parameters(JsonNode object) {
     Map<String, String> parameters = new TreeMap<>();
     object.properties().forEach(each -> parameters.put(each.getKey(), each.getValue().textValue()));
-    Ask.checkParameters(parameters);
-    if (parameters.containsKey(Ask.REPLAY)) {
+    RunOptions.checkParameters(parameters);
+    if (parameters.containsKey(RunOptions.REPLAY)) {
       throw PipelineException.invalid("a replay is launched with 'pipeline run'");
     }
     return parameters;

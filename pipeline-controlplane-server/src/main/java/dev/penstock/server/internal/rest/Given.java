@@ -12,8 +12,8 @@ import dev.penstock.internal.shaded.jackson.databind.node.BooleanNode;
 import dev.penstock.internal.shaded.jackson.databind.node.TextNode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Visit;
 import java.io.IOException;
@@ -100,7 +100,7 @@ final class Given {
     return refuse(
         404,
         "this store has no %1$s %2$s. %3$s/%1$ss lists those that it has."
-            .formatted(kind, Plain.quote(id), Endpoint.ROOT));
+            .formatted(kind, SafeText.quote(id), Endpoint.ROOT));
   }
 
   // The framework's own parser drops what it cannot decode.
@@ -145,8 +145,8 @@ final class Given {
       String hint =
           fields.isEmpty()
               ? " (this route takes none)"
-              : Closest.hint(name, fields.stream().map(Field::name).toList());
-      problems.add("unknown " + kind + " " + Plain.quote(name) + hint);
+              : SpellingHint.hint(name, fields.stream().map(Field::name).toList());
+      problems.add("unknown " + kind + " " + SafeText.quote(name) + hint);
     }
     return found;
   }
@@ -180,7 +180,7 @@ final class Given {
                 "Cannot "
                     + endpoint.action()
                     + ", "
-                    + Plain.count(problems.size(), "problem")
+                    + SafeText.count(problems.size(), "problem")
                     + ":\n  ",
                 more > 0 ? "\n  and " + more + " more" : ""));
   }

@@ -2,10 +2,10 @@ package dev.penstock.server.internal.rest;
 
 import dev.penstock.controlplane.internal.calls.AuditCalls;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.server.internal.access.Permission;
 import dev.penstock.server.internal.web.Decisions;
 import io.javalin.http.HandlerType;
@@ -24,8 +24,8 @@ final class GovernanceEndpoints {
           filter(AuditCalls.By.ACTOR, text -> text),
           filter(AuditCalls.By.SUBJECT, text -> text),
           filter(AuditCalls.By.ACTION, text -> text),
-          filter(AuditCalls.By.SINCE, text -> Times.instant(text, ZoneOffset.UTC).toString()),
-          filter(AuditCalls.By.UNTIL, text -> Times.instant(text, ZoneOffset.UTC).toString()),
+          filter(AuditCalls.By.SINCE, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
+          filter(AuditCalls.By.UNTIL, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
           filter(AuditCalls.By.BEFORE, GovernanceEndpoints::entryId));
 
   private GovernanceEndpoints() {}
@@ -87,7 +87,7 @@ final class GovernanceEndpoints {
     List<AuditCalls.Filter> filters =
         AUDIT_FILTERS.stream().flatMap(field -> given.find(field).stream()).toList();
     return given.page(
-        (cursor, limit) -> given.store().log().page(filters, cursor, limit), Views::auditEntry);
+        (cursor, limit) -> given.store().log().page(filters, cursor, limit), RunViews::auditEntry);
   }
 
   private static Field<AuditCalls.Filter> filter(AuditCalls.By by, UnaryOperator<String> value) {

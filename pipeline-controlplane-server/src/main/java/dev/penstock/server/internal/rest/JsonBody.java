@@ -13,7 +13,7 @@ import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.server.internal.web.Refusal;
 import dev.penstock.server.internal.web.Visit;
 import java.io.IOException;
@@ -60,7 +60,7 @@ final class JsonBody {
           400,
           cannot
               + "nests deeper than %s levels, has more than %s, or has too long a name or number. Send a simpler one."
-                  .formatted(Wire.MAX_DEPTH, Plain.count(MAX_TOKENS, "JSON token")));
+                  .formatted(Wire.MAX_DEPTH, SafeText.count(MAX_TOKENS, "JSON token")));
     } catch (JsonProcessingException e) {
       throw new Refusal(400, cannot + explain(e) + ". Send one JSON object.");
     }

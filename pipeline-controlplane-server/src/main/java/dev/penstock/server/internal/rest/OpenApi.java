@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.internal.shaded.snakeyaml.LoaderOptions;
 import dev.penstock.internal.shaded.snakeyaml.Yaml;
 import dev.penstock.internal.shaded.snakeyaml.constructor.SafeConstructor;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.internal.access.Permission;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +58,7 @@ final class OpenApi {
       return;
     }
     Permission permission = Permission.valueOf(named.toString());
-    List<String> roles = permission.roles().stream().map(Token.Role::word).toList();
+    List<String> roles = permission.roles().stream().map(AccessToken.Role::word).toList();
     operation.put("x-roles", roles);
     String who =
         "Roles: "

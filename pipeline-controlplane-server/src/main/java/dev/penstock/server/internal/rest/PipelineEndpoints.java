@@ -2,17 +2,17 @@ package dev.penstock.server.internal.rest;
 
 import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.json.GovernanceViews;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Times;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.access.Permission;
@@ -31,7 +31,7 @@ final class PipelineEndpoints {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
   private static final int MAX_IDEMPOTENCY_KEY = 255;
 
-  private static final Field<LocalDate> DATE = Field.text("date", Times::date);
+  private static final Field<LocalDate> DATE = Field.text("date", TimeParser::date);
   private static final Field<String> FROM = localTime("from");
   private static final Field<String> TO = localTime("to");
   private static final Field<String> KEY = Field.storedText("key");
@@ -77,7 +77,7 @@ final class PipelineEndpoints {
                 given.refuse(
                     404,
                     "no pipeline %s is deployed. %s/pipelines lists those that are."
-                        .formatted(Plain.quote(pipelineId), Endpoint.ROOT)));
+                        .formatted(SafeText.quote(pipelineId), Endpoint.ROOT)));
   }
 
   /** A pipeline may have runs without being deployed. */
@@ -85,15 +85,15 @@ final class PipelineEndpoints {
     if (given.store().deployments().find(given.id()).isEmpty()
         && given.store().runs().list(given.id(), 1).isEmpty()) {
       throw given.refuse(
-          404, Plain.quote(given.id()) + " is not deployed, and has never run. Check the name.");
+          404, SafeText.quote(given.id()) + " is not deployed, and has never run. Check the name.");
     }
     return RunEndpoints.page(given, Optional.of(given.id()));
   }
 
   private static JsonObject request(Given given) {
     PipelineSpec spec = ((LoadedDefinition) deployed(given, given.id()).definition()).spec();
-    Ask ask =
-        new Ask(
+    RunOptions ask =
+        new RunOptions(
             interval(given, spec),
             given.find(Field.PARAMETERS).orElse(Map.of()),
             given.find(KEY),
@@ -102,23 +102,23 @@ final class PipelineEndpoints {
             false,
             Optional.empty());
     // An interval that cuts a partition is a wrong call, whatever the store holds.
-    List<Slot> unused = spec.slots(ask.interval());
+    List<AssetSlot> unused = spec.slots(ask.interval());
     RunCalls runs = given.store().runs();
     Optional<String> derived = derivedId(given);
     boolean repeated = derived.flatMap(runs::find).isPresent();
-    String runId = derived.orElseGet(Ids::next);
+    String runId = derived.orElseGet(UniqueIds::next);
     RunRecord run = Refusal.ofState(() -> runs.request(spec.pipelineId(), runId, ask));
     if (!repeated && run.runId().equals(runId)) {
       given.created("/runs/" + runId);
     }
-    return Views.run(run);
+    return RunViews.run(run);
   }
 
   private static Optional<Interval> interval(Given given, PipelineSpec spec) {
     Optional<LocalDate> date = given.find(DATE);
     Optional<Instant> from =
-        given.find(FROM).map(text -> Times.instant(text, spec.timeline().zone()));
-    Optional<Instant> to = given.find(TO).map(text -> Times.instant(text, spec.timeline().zone()));
+        given.find(FROM).map(text -> TimeParser.instant(text, spec.timeline().zone()));
+    Optional<Instant> to = given.find(TO).map(text -> TimeParser.instant(text, spec.timeline().zone()));
     if (from.isPresent() != to.isPresent() || (date.isPresent() && from.isPresent())) {
       throw given.refuse(
           400, "it is unclear which time to cover. Give either date, or both from and to.");
@@ -145,7 +145,7 @@ final class PipelineEndpoints {
           "its %s must be 1 to %s characters. Send another, or none."
               .formatted(IDEMPOTENCY_KEY, MAX_IDEMPOTENCY_KEY));
     }
-    String digest = Ids.digest(Json.write(List.of(given.visit().token().name(), given.id(), key)));
+    String digest = UniqueIds.digest(JsonCodec.write(List.of(given.visit().token().name(), given.id(), key)));
     long high = (HexFormat.fromHexDigitsToLong(digest, 0, 16) & ~0xf000L) | 0x8000L;
     long low = (HexFormat.fromHexDigitsToLong(digest, 16, 32) >>> 2) | Long.MIN_VALUE;
     return Optional.of(new UUID(high, low).toString());
@@ -156,7 +156,7 @@ final class PipelineEndpoints {
     return Field.text(
         name,
         text -> {
-          Instant unused = Times.instant(text, ZoneOffset.UTC);
+          Instant unused = TimeParser.instant(text, ZoneOffset.UTC);
           return text;
         });
   }

@@ -5,7 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.query.QualityResults;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.server.internal.access.Permission;
 import java.util.Optional;
 
@@ -49,7 +49,7 @@ final class QualityEndpoint {
   }
 
   private static JsonObject view(QualityResults.Result result) {
-    return Views.check(result.check())
+    return RunViews.check(result.check())
         .with("asset", result.slot().asset())
         .with("partition", result.slot().partition().map(Partition::toString))
         .with("version", result.version())

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.runtime.internal.launch.Settings;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.web.Decisions;
 import dev.penstock.server.internal.web.Route;
 import java.util.List;
@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 public final class RestRoutes {
   private RestRoutes() {}
 
-  public static List<Route> all(Settings settings) {
+  public static List<Route> all(WorkerSettings settings) {
     return endpoints(settings).stream().map(Endpoint::route).toList();
   }
 
-  static List<Endpoint> endpoints(Settings settings) {
+  static List<Endpoint> endpoints(WorkerSettings settings) {
     Decisions decisions = new Decisions(settings);
     return Stream.of(
             PipelineEndpoints.all(),

@@ -1,8 +1,8 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.runtime.internal.json.GovernanceViews;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.json.Views;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
@@ -30,7 +30,7 @@ final class RunEndpoints {
             PIPELINE,
             STATUS,
             PUBLICATION),
-        Endpoint.get("/runs/{id}", "show a run", given -> Views.run(find(given))),
+        Endpoint.get("/runs/{id}", "show a run", given -> RunViews.run(find(given))),
         steer("cancel", (given, reason) -> given.store().runs().cancel(given.id(), reason)),
         steer("retry", (given, reason) -> given.store().runs().retry(given.id(), reason)),
         decide("approve", decisions::approve),
@@ -44,7 +44,7 @@ final class RunEndpoints {
                 .store()
                 .runs()
                 .page(pipelineId, given.find(STATUS), given.find(PUBLICATION), cursor, limit),
-        Views::run);
+        RunViews::run);
   }
 
   private static Endpoint steer(String verb, BiFunction<Given, String, RunRecord> change) {
@@ -54,7 +54,7 @@ final class RunEndpoints {
         verb + " a run",
         given -> {
           RunRecord unused = find(given);
-          return Views.run(Refusal.ofState(() -> change.apply(given, given.get(Field.REASON))));
+          return RunViews.run(Refusal.ofState(() -> change.apply(given, given.get(Field.REASON))));
         },
         Field.REASON);
   }

@@ -7,48 +7,48 @@ import dev.penstock.controlplane.internal.calls.Exported;
 import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.calls.Pruned;
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.model.ArrivedData;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.model.Deletion;
-import dev.penstock.runtime.internal.model.Evidence;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Field;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Provenance;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredExplanation;
-import dev.penstock.runtime.internal.model.StoredGraph;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.model.Touch;
-import dev.penstock.runtime.internal.model.Verdict;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Campaign;
-import dev.penstock.runtime.internal.protocol.Consent;
-import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.explanation.RetentionDeletion;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.DefaultArrival;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.ApprovalStore;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Order;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Pending;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Takeover;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RunProvenance;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.spec.Mode;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.Schedule;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.util.Map;
 
 /** Names the schemas of the store's calls in the OpenAPI document. */
@@ -57,84 +57,84 @@ final class SchemaNames {
   private static final Map<Class<?>, String> PINNED =
       Map.ofEntries(
           entry(AuditCalls.By.class, "AuditCallsBy"),
-          entry(CsvLayout.Notation.class, "CsvLayoutNotation"),
-          entry(EffectLedger.Start.class, "EffectLedgerStart"),
-          entry(StoredExplanation.Kind.class, "ExplanationKind"),
-          entry(Mode.class, "Mode"),
-          entry(Schedule.Type.class, "ScheduleType"),
-          entry(Token.Role.class, "TokenRole"),
-          entry(Upkeep.Standing.class, "UpkeepStanding"),
-          entry(Workers.Renewal.class, "WorkersRenewal"),
-          entry(ArrivedData.class, "store.ArrivedData"),
-          entry(Ask.class, "store.Ask"),
+          entry(CsvLayout.CsvNotation.class, "CsvLayoutNotation"),
+          entry(EffectLedger.EffectStart.class, "EffectLedgerStart"),
+          entry(StoredExplanation.InputKind.class, "ExplanationKind"),
+          entry(WriteMode.class, "Mode"),
+          entry(ScheduleSpec.Type.class, "ScheduleType"),
+          entry(AccessToken.Role.class, "TokenRole"),
+          entry(PublicationStore.StagingState.class, "UpkeepStanding"),
+          entry(AttemptStore.LeaseRenewal.class, "WorkersRenewal"),
+          entry(DefaultArrival.class, "store.ArrivedData"),
+          entry(RunOptions.class, "store.Ask"),
           entry(AuditCalls.Filter.class, "store.AuditCallsFilter"),
-          entry(Campaign.class, "store.Campaign"),
-          entry(Campaign.Terms.class, "store.CampaignTerms"),
-          entry(Check.class, "store.Check"),
-          entry(Consent.Approved.class, "store.ConsentApproved"),
-          entry(Context.class, "store.Context"),
-          entry(Context.Policy.class, "store.ContextPolicy"),
+          entry(DefaultBackfillRequest.class, "store.Campaign"),
+          entry(DefaultBackfillRequest.BackfillTerms.class, "store.CampaignTerms"),
+          entry(StoredCheckResult.class, "store.Check"),
+          entry(ApprovalStore.ApprovalReply.class, "store.ConsentApproved"),
+          entry(DefaultRunContext.class, "store.Context"),
+          entry(DefaultRunContext.JobPolicy.class, "store.ContextPolicy"),
           entry(Contract.class, "store.Contract"),
-          entry(CsvLayout.Column.class, "store.CsvLayoutColumn"),
-          entry(Deletion.class, "store.Deletion"),
-          entry(Dispatch.Offer.class, "store.DispatchOffer"),
-          entry(Dispatch.Queue.class, "store.DispatchQueue"),
-          entry(Evidence.class, "store.Evidence"),
-          entry(Evidence.Facts.class, "store.EvidenceFacts"),
-          entry(Evidence.Making.class, "store.EvidenceMaking"),
-          entry(Evidence.Request.class, "store.EvidenceRequest"),
+          entry(CsvLayout.CsvColumn.class, "store.CsvLayoutColumn"),
+          entry(RetentionDeletion.class, "store.Deletion"),
+          entry(DispatchStore.RunOffer.class, "store.DispatchOffer"),
+          entry(DispatchStore.RunQueue.class, "store.DispatchQueue"),
+          entry(ExplanationEntry.class, "store.Evidence"),
+          entry(ExplanationEntry.VersionFacts.class, "store.EvidenceFacts"),
+          entry(ExplanationEntry.ProducingRun.class, "store.EvidenceMaking"),
+          entry(ExplanationEntry.RequestFacts.class, "store.EvidenceRequest"),
           entry(Exported.class, "store.Exported"),
-          entry(Fault.class, "store.Fault"),
-          entry(Field.class, "store.Field"),
+          entry(StoredFailure.class, "store.Fault"),
+          entry(SchemaField.class, "store.Field"),
           entry(Greeting.Hello.class, "store.GreetingHello"),
-          entry(Launch.class, "store.Launch"),
-          entry(Layout.class, "store.Layout"),
-          entry(Order.class, "store.Order"),
-          entry(Origin.class, "store.Origin"),
-          entry(Origin.Launcher.class, "store.OriginLauncher"),
-          entry(Origin.Parent.class, "store.OriginParent"),
-          entry(Outbox.Backlog.class, "store.OutboxBacklog"),
-          entry(OutputSpec.Retention.class, "store.OutputSpecRetention"),
-          entry(OutputSpec.Table.class, "store.OutputSpecTable"),
-          entry(Pending.class, "store.Pending"),
-          entry(Pending.Change.class, "store.PendingChange"),
-          entry(Pin.class, "store.Pin"),
-          entry(PipelineSpec.Limits.class, "store.PipelineSpecLimits"),
-          entry(PipelineSpec.Policies.class, "store.PipelineSpecPolicies"),
-          entry(PipelineSpec.Program.class, "store.PipelineSpecProgram"),
-          entry(Provenance.class, "store.Provenance"),
-          entry(Provenance.Source.class, "store.ProvenanceSource"),
+          entry(LaunchCommand.class, "store.Launch"),
+          entry(AssetLayout.class, "store.Layout"),
+          entry(LaunchableRun.class, "store.Order"),
+          entry(LaunchOrigin.class, "store.Origin"),
+          entry(LaunchOrigin.ExternalLauncher.class, "store.OriginLauncher"),
+          entry(LaunchOrigin.ParentRun.class, "store.OriginParent"),
+          entry(EventOutbox.EventBacklog.class, "store.OutboxBacklog"),
+          entry(OutputSpec.RetentionSpec.class, "store.OutputSpecRetention"),
+          entry(OutputSpec.TableSpec.class, "store.OutputSpecTable"),
+          entry(UnappliedPublication.class, "store.Pending"),
+          entry(UnappliedPublication.AssetChange.class, "store.PendingChange"),
+          entry(PinnedInput.class, "store.Pin"),
+          entry(PipelineSpec.RunLimits.class, "store.PipelineSpecLimits"),
+          entry(PipelineSpec.PolicySpec.class, "store.PipelineSpecPolicies"),
+          entry(PipelineSpec.ProgramSpec.class, "store.PipelineSpecProgram"),
+          entry(RunProvenance.class, "store.Provenance"),
+          entry(RunProvenance.InputSource.class, "store.ProvenanceSource"),
           entry(Pruned.class, "store.Pruned"),
-          entry(Ruling.class, "store.Ruling"),
-          entry(Schedule.class, "store.Schedule"),
-          entry(Scope.class, "store.Scope"),
+          entry(StoredPolicyDecision.class, "store.Ruling"),
+          entry(ScheduleSpec.class, "store.Schedule"),
+          entry(TokenScope.class, "store.Scope"),
           entry(Sink.Marker.class, "store.SinkMarker"),
           entry(Sink.Sealed.class, "store.SinkSealed"),
-          entry(Slot.class, "store.Slot"),
-          entry(StoredExplanation.Read.class, "store.StoredExplanationRead"),
-          entry(StoredGraph.Link.class, "store.StoredGraphLink"),
-          entry(StoredGraph.Vertex.class, "store.StoredGraphVertex"),
-          entry(Submission.class, "store.Submission"),
-          entry(Submission.Results.class, "store.SubmissionResults"),
-          entry(Submission.Version.class, "store.SubmissionVersion"),
-          entry(Takeover.class, "store.Takeover"),
-          entry(Takeover.Found.class, "store.TakeoverFound"),
-          entry(Takeover.Stamp.class, "store.TakeoverStamp"),
-          entry(Tally.class, "store.Tally"),
-          entry(TextReading.class, "store.TextReading"),
-          entry(Timeline.class, "store.Timeline"),
-          entry(Token.class, "store.Token"),
-          entry(Touch.class, "store.Touch"),
-          entry(Upkeep.ColumnSources.class, "store.UpkeepColumnSources"),
-          entry(Upkeep.Dead.class, "store.UpkeepDead"),
-          entry(Upkeep.Held.class, "store.UpkeepHeld"),
-          entry(Upkeep.Pointer.class, "store.UpkeepPointer"),
-          entry(Upkeep.TableProgress.class, "store.UpkeepTableProgress"),
-          entry(Verdict.class, "store.Verdict"),
-          entry(Worker.class, "store.Worker"),
-          entry(Workers.Ended.class, "store.WorkersEnded"),
-          entry(Workers.Launched.class, "store.WorkersLaunched"),
-          entry(Workers.Lease.class, "store.WorkersLease"));
+          entry(AssetSlot.class, "store.Slot"),
+          entry(StoredExplanation.InputRead.class, "store.StoredExplanationRead"),
+          entry(StoredGraph.StoredEdge.class, "store.StoredGraphLink"),
+          entry(StoredGraph.StoredNode.class, "store.StoredGraphVertex"),
+          entry(GateSubmission.class, "store.Submission"),
+          entry(GateSubmission.SubmittedResults.class, "store.SubmissionResults"),
+          entry(GateSubmission.SubmittedVersion.class, "store.SubmissionVersion"),
+          entry(MarkerTakeover.class, "store.Takeover"),
+          entry(MarkerTakeover.FoundMarker.class, "store.TakeoverFound"),
+          entry(MarkerTakeover.MarkerUpdate.class, "store.TakeoverStamp"),
+          entry(AttemptProgress.class, "store.Tally"),
+          entry(TextFileFormat.class, "store.TextReading"),
+          entry(PartitionTimeline.class, "store.Timeline"),
+          entry(AccessToken.class, "store.Token"),
+          entry(DatasetAccess.class, "store.Touch"),
+          entry(PublicationStore.ColumnSources.class, "store.UpkeepColumnSources"),
+          entry(PublicationStore.RetiredVersion.class, "store.UpkeepDead"),
+          entry(PublicationStore.HeldOutput.class, "store.UpkeepHeld"),
+          entry(PublicationStore.SlotPointer.class, "store.UpkeepPointer"),
+          entry(PublicationStore.TableProgress.class, "store.UpkeepTableProgress"),
+          entry(GateVerdict.class, "store.Verdict"),
+          entry(WorkerIdentity.class, "store.Worker"),
+          entry(AttemptStore.EndReply.class, "store.WorkersEnded"),
+          entry(AttemptStore.LaunchReply.class, "store.WorkersLaunched"),
+          entry(AttemptStore.AttemptLease.class, "store.WorkersLease"));
 
   private SchemaNames() {}
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.controlplane.internal.calls.WireTypes;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -103,7 +103,7 @@ final class WireSchemas {
   }
 
   private Map<String, Object> key(Type type) {
-    return type == Slot.class
+    return type == AssetSlot.class
         ? Tree.of(
             "type",
             "string",
@@ -133,7 +133,7 @@ final class WireSchemas {
     Map<String, Type> fields = new LinkedHashMap<>();
     List<String> required = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
-      if (component.getType() != References.class) {
+      if (component.getType() != EnvReferences.class) {
         fields.put(component.getName(), component.getGenericType());
         if (component.getType() != Optional.class) {
           required.add(component.getName());

@@ -2,7 +2,7 @@ package dev.penstock.server.internal.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import io.javalin.http.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public final class Bodies {
     return new Refusal(
         413,
         "Cannot read that request: its body is larger than "
-            + Plain.count(max, "byte")
+            + SafeText.count(max, "byte")
             + ". Send less at once.");
   }
 }

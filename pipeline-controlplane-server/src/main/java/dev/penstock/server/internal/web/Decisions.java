@@ -1,11 +1,11 @@
 package dev.penstock.server.internal.web;
 
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.run.Approver;
-import dev.penstock.runtime.internal.run.Ports;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.recovery.ApprovalPublisher;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.server.internal.access.Permission;
 import java.util.List;
@@ -20,30 +20,30 @@ import java.util.Map;
  * policy refuses.
  */
 public final class Decisions {
-  private final Ports ports;
+  private final WorkerPlugins ports;
 
-  public Decisions(Settings settings) {
-    ports = Ports.find(List.of(), new Connections(Map.of(), settings.environment()));
+  public Decisions(WorkerSettings settings) {
+    ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), settings.environment()));
   }
 
   public Approval approve(Visit visit, String id, String reason) {
-    Approver approver = approver(visit, "approve", id, reason);
+    ApprovalPublisher approver = approver(visit, "approve", id, reason);
     return Refusal.ofState(() -> approver.approve(id, reason));
   }
 
   public Approval reject(Visit visit, String id, String reason) {
-    Approver approver = approver(visit, "reject", id, reason);
+    ApprovalPublisher approver = approver(visit, "reject", id, reason);
     return Refusal.ofState(() -> approver.reject(id, reason));
   }
 
-  private Approver approver(Visit visit, String verb, String id, String reason) {
-    String action = verb + " " + Plain.quote(id);
+  private ApprovalPublisher approver(Visit visit, String verb, String id, String reason) {
+    String action = verb + " " + SafeText.quote(id);
     visit.guard().require(Permission.DECIDE, action);
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     if (visit.store().approvals().find(id).isEmpty()) {
       throw new Refusal(
           404, "Cannot " + action + ": no approval was asked for under that id. Check it.");
     }
-    return new Approver(visit.store(), ports);
+    return new ApprovalPublisher(visit.store(), ports);
   }
 }

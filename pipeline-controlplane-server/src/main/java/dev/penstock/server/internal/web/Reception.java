@@ -4,11 +4,11 @@ import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.run.Patience;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.server.internal.access.Denied;
 import dev.penstock.server.internal.access.Permission;
 import io.javalin.http.Context;
@@ -92,11 +92,11 @@ public final class Reception implements AutoCloseable {
 
   /** Returns the secret for the browser's {@link #COOKIE}, or throws a {@link Refusal}. */
   public String signIn(Context http, String tokenSecret) throws IOException {
-    String session = Token.newSecret();
+    String session = AccessToken.newSecret();
     within(
         room,
         () -> {
-          Token token =
+          AccessToken token =
               identify(http, ordinary, Optional.of(tokenSecret.strip()), CallerCredentials::token);
           visit(
               http,
@@ -105,7 +105,7 @@ public final class Reception implements AutoCloseable {
               true,
               visit ->
                   new CallerCredentials(visit.unguarded())
-                      .signIn(Ids.digest(tokenSecret.strip()), Ids.digest(session)));
+                      .signIn(UniqueIds.digest(tokenSecret.strip()), UniqueIds.digest(session)));
         });
     return session;
   }
@@ -121,7 +121,7 @@ public final class Reception implements AutoCloseable {
     long deadline = System.nanoTime() + limit.toNanos();
     while (traffic.underWay() > 0
         && deadline - System.nanoTime() > 0
-        && Patience.sleep(Duration.ofMillis(10))) {
+        && StoreRetry.sleep(Duration.ofMillis(10))) {
       LOG.trace("Waiting for requests to end.");
     }
   }
@@ -170,12 +170,12 @@ public final class Reception implements AutoCloseable {
 
   private void heartbeat(Context http, Optional<String> secret, Route.Action action)
       throws IOException {
-    String digest = Ids.digest(secret.orElse(""));
+    String digest = UniqueIds.digest(secret.orElse(""));
     Allowance known = workers.get(digest);
     within(
         known == null ? strangers : known.heartbeats(),
         () -> {
-          Token token;
+          AccessToken token;
           try {
             token = identify(http, urgent, secret, CallerCredentials::token);
           } catch (Refusal refusal) {
@@ -191,15 +191,15 @@ public final class Reception implements AutoCloseable {
   }
 
   /** The store is asked each time, so that a revocation holds at once on every server. */
-  private Token identify(
+  private AccessToken identify(
       Context http,
       JdbcStore store,
       Optional<String> secret,
-      BiFunction<CallerCredentials, String, Optional<Token>> lookUp) {
-    Optional<Token> token =
+      BiFunction<CallerCredentials, String, Optional<AccessToken>> lookUp) {
+    Optional<AccessToken> token =
         secret
-            .filter(Token::isSecret)
-            .flatMap(text -> lookUp.apply(new CallerCredentials(store), Ids.digest(text)));
+            .filter(AccessToken::isSecret)
+            .flatMap(text -> lookUp.apply(new CallerCredentials(store), UniqueIds.digest(text)));
     if (token.filter(found -> found.revokedAt().isEmpty()).isPresent()) {
       return token.get();
     }
@@ -221,14 +221,14 @@ public final class Reception implements AutoCloseable {
   }
 
   private void visit(
-      Context http, Token token, JdbcStore store, boolean limited, Route.Action action)
+      Context http, AccessToken token, JdbcStore store, boolean limited, Route.Action action)
       throws IOException {
     try (Visit visit = new Visit(http, token, store, bodies)) {
       if (limited && !allowance(token).takeRequest()) {
         throw new Refusal(
             429,
             "Cannot answer now: the token of %s is past its %s a second. Slow down, or raise the server's --rate-limit."
-                .formatted(token.name(), Plain.count(rate, "request")));
+                .formatted(token.name(), SafeText.count(rate, "request")));
       }
       action.serve(visit);
     } catch (Denied denied) {
@@ -243,12 +243,12 @@ public final class Reception implements AutoCloseable {
   }
 
   private void audit(
-      Context http, Optional<Token> token, String subject, int status, PipelineException refusal) {
+      Context http, Optional<AccessToken> token, String subject, int status, PipelineException refusal) {
     if (!token.map(this::allowance).orElse(anonymous).takeAudit(status)) {
       return;
     }
     StoreCaller caller =
-        token.map(StoreCaller::of).orElse(new StoreCaller(CallerCredentials.ANONYMOUS, false, Scope.STORE, false));
+        token.map(StoreCaller::of).orElse(new StoreCaller(CallerCredentials.ANONYMOUS, false, TokenScope.STORE, false));
     String kind = status == 429 ? "rate" : status == 413 ? "size" : "access";
     String request = http.method().name() + " " + http.endpoint().path + " from " + http.ip();
     try {
@@ -259,7 +259,7 @@ public final class Reception implements AutoCloseable {
     }
   }
 
-  private Allowance allowance(Token token) {
+  private Allowance allowance(AccessToken token) {
     return allowances.computeIfAbsent(token.id(), id -> new Allowance(rate));
   }
 

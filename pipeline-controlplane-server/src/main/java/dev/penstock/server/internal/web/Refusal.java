@@ -5,7 +5,7 @@ import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.run.Approver;
+import dev.penstock.runtime.internal.recovery.ApprovalPublisher;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.server.internal.access.Denied;
 import io.javalin.http.Context;
@@ -42,7 +42,7 @@ public final class Refusal extends PipelineException {
     } catch (Denied | Refusal e) {
       throw e;
     } catch (PipelineException e) {
-      if (e.exitCode() == ExitCode.INVALID || e instanceof Approver.Objection) {
+      if (e.exitCode() == ExitCode.INVALID || e instanceof ApprovalPublisher.ApprovalRefused) {
         throw new Refusal(409, e.exitCode(), String.valueOf(e.getMessage()));
       }
       throw e;

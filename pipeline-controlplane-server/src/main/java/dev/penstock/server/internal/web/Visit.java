@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.internal.access.Denied;
 import dev.penstock.server.internal.access.Guard;
 import io.javalin.http.Context;
@@ -20,12 +20,12 @@ public final class Visit implements AutoCloseable {
   public static final String JSON = "application/json";
 
   private final Context http;
-  private final Token token;
+  private final AccessToken token;
   private final JdbcStore unguarded;
   private final Guard guard;
   private final BodyBudget.Share share;
 
-  Visit(Context http, Token token, JdbcStore shared, BodyBudget budget) {
+  Visit(Context http, AccessToken token, JdbcStore shared, BodyBudget budget) {
     this.http = http;
     this.token = token;
     unguarded = shared.as(StoreCaller.of(token));
@@ -37,7 +37,7 @@ public final class Visit implements AutoCloseable {
     return http;
   }
 
-  public Token token() {
+  public AccessToken token() {
     return token;
   }
 
@@ -80,7 +80,7 @@ public final class Visit implements AutoCloseable {
 
   /** Answers with records, lists or a {@link JsonObject}. */
   public void json(Object value) {
-    http.contentType(JSON).result(Json.write(value).getBytes(UTF_8));
+    http.contentType(JSON).result(JsonCodec.write(value).getBytes(UTF_8));
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.internal.model.StoredGraph;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import dev.penstock.runtime.store.AssetGraph;
 import java.util.List;
 import java.util.Optional;
@@ -69,7 +69,7 @@ class LineageFigureTest {
     List<AssetGraph.Edge> edges =
         Stream.of(arrows)
             .map(arrow -> arrow.split(">", 2))
-            .<AssetGraph.Edge>map(ends -> new StoredGraph.Link(ends[0], ends[1], "job"))
+            .<AssetGraph.Edge>map(ends -> new StoredGraph.StoredEdge(ends[0], ends[1], "job"))
             .toList();
     return LineageFigure.of(
         new Neighbourhood(

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -76,7 +76,7 @@ final class Api {
     return sendJson(
         "PUT",
         Endpoint.ROOT + "/policy",
-        Json.write(Map.of("yaml", yaml, "reason", "audit finding")));
+        JsonCodec.write(Map.of("yaml", yaml, "reason", "audit finding")));
   }
 
   /** The items of all pages. The path has a query. */

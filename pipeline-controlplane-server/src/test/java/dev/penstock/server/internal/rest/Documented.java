@@ -10,7 +10,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.server.internal.web.Route;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +30,7 @@ final class Documented {
   private static final Set<String> LEFT_OUT_WHILE_UNSET =
       Set.of("store.OutputSpec.encoding", "store.Verdict.reading");
   static final ObjectMapper JSON = new ObjectMapper();
-  static final JsonNode DOCUMENT = parse(Json.write(OpenApi.document()));
+  static final JsonNode DOCUMENT = parse(JsonCodec.write(OpenApi.document()));
 
   /** By method and path, as {@link Route} prints them. */
   static final Map<String, JsonNode> OPERATIONS = operations();

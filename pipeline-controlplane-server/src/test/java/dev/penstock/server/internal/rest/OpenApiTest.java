@@ -12,7 +12,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.internal.web.Route;
 import java.nio.file.Path;
 import java.util.List;
@@ -71,7 +71,7 @@ class OpenApiTest {
       assertThat(operation.get("x-roles"))
           .as(name)
           .map(JsonNode::asText)
-          .isEqualTo(endpoint.permission().roles().stream().map(Token.Role::word).toList());
+          .isEqualTo(endpoint.permission().roles().stream().map(AccessToken.Role::word).toList());
     }
   }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.controlplane.internal.jdbc.query.QualityResults;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ class QualityResultsTest {
         assertThat(shop.reader.all("/quality-results?" + nothing)).as(nothing).isEmpty();
       }
 
-      Api billing = shop.as("billing-team", Token.Role.READER, "bill*");
+      Api billing = shop.as("billing-team", AccessToken.Role.READER, "bill*");
       assertThat(billing.all("/quality-results?limit=2"))
           .isEqualTo(where(all, "pipelineId", "billing"));
       for (String outside : List.of("pipeline=orders", "asset=orders.sales", "run=" + blocked)) {

@@ -7,11 +7,11 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.launch.Report;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.run.Dispatcher;
-import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.server.ServedFixture;
 import dev.penstock.testkit.fixture.PostgresFixture;
 import dev.penstock.testkit.fixture.SqliteFixture;
@@ -63,13 +63,13 @@ final class Shop implements AutoCloseable {
             database.equals("SQLite") ? new SqliteFixture(folder) : new PostgresFixture(),
             folder,
             1_000_000);
-    reader = as("dashboard", Token.Role.READER);
-    worker = as("night-shift", Token.Role.WORKER);
-    approver = as("data-steward", Token.Role.APPROVER);
-    admin = as("platform", Token.Role.ADMIN);
+    reader = as("dashboard", AccessToken.Role.READER);
+    worker = as("night-shift", AccessToken.Role.WORKER);
+    approver = as("data-steward", AccessToken.Role.APPROVER);
+    admin = as("platform", AccessToken.Role.ADMIN);
   }
 
-  Api as(String name, Token.Role role, String... pipelines) {
+  Api as(String name, AccessToken.Role role, String... pipelines) {
     return anonymous().with("Authorization", "Bearer " + served.token(name, role, pipelines));
   }
 
@@ -127,9 +127,9 @@ final class Shop implements AutoCloseable {
   }
 
   /** Takes from the queue of {@code pipeline worker}, until that is empty. */
-  void work(Store store, String pipeline) {
-    Engine engine = Engine.forProcess(store, served.settings());
-    new Dispatcher(store, order -> Report.of(engine.execute(order, Shop::job)))
+  void work(RuntimeStore store, String pipeline) {
+    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, served.settings());
+    new RunDispatcher(store, order -> LaunchReport.of(engine.execute(order, Shop::job)))
         .work(Set.of(pipeline), 1, true);
   }
 

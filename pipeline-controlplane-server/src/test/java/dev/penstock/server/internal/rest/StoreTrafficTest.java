@@ -16,13 +16,13 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Tally;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.internal.run.Engine;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Arrival;
@@ -108,7 +108,7 @@ class StoreTrafficTest {
   }
 
   private void produce(Shop shop, Calls worker, Definition orders) {
-    Engine engine = Engine.forProcess(worker, shop.served.settings());
+    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(worker, shop.served.settings());
     RunRequest.Builder request =
         RunRequest.builder(orders).date(DAY).launcher("airflow", "sales", "manual", 1);
     RunResult failed = engine.execute(request.parameter("amount", "fail").build(), Shop::job);
@@ -116,24 +116,24 @@ class StoreTrafficTest {
         engine.execute(
             request.parameter("amount", "-1").build(),
             run -> {
-              Workers.Lease lease = new Workers.Lease(run.context().runId(), 1);
+              AttemptStore.AttemptLease lease = new AttemptStore.AttemptLease(run.context().runId(), 1);
               assertThat(
                       worker
                           .workers()
-                          .renew(lease, new Tally(Map.of("rows", 1L), List.of(), Optional.empty())))
-                  .isEqualTo(Workers.Renewal.HELD);
+                          .renew(lease, new AttemptProgress(Map.of("rows", 1L), List.of(), Optional.empty())))
+                  .isEqualTo(AttemptStore.LeaseRenewal.HELD);
               Shop.job(run);
             });
     assertThat(List.of(failed.exitCode(), blocked.exitCode()))
         .containsExactly(ExitCode.FAILED, ExitCode.BLOCKED);
     assertThat(
-            Engine.forProcess(over(shop.approver), shop.served.settings())
+            DefaultPipelineRuntime.forProcess(over(shop.approver), shop.served.settings())
                 .approve(blocked.run().runId(), "a refund")
                 .state())
         .isEqualTo(Approval.State.APPROVED);
 
-    Ask ask =
-        new Ask(
+    RunOptions ask =
+        new RunOptions(
             Optional.of(
                 new Interval(
                     Instant.parse("2026-07-01T00:00:00Z"), Instant.parse("2026-07-02T00:00:00Z"))),
@@ -154,7 +154,7 @@ class StoreTrafficTest {
         .isEqualTo(Backfill.Status.COMPLETE);
     assertThat(worker.backfills().runs(id, Set.of(Backfill.Standing.PUBLISHED), 5)).hasSize(2);
 
-    String runId = worker.runs().request("totals", Ids.next(), ask).runId();
+    String runId = worker.runs().request("totals", UniqueIds.next(), ask).runId();
     shop.work(worker, "totals");
     assertThat(worker.runs().find(runId).orElseThrow().publication())
         .isEqualTo(Publication.PUBLISHED);
@@ -213,9 +213,9 @@ class StoreTrafficTest {
                 .tokens()
                 .create(
                     "billing",
-                    Token.Role.READER,
-                    new Scope(List.of("b*")),
-                    Ids.digest(Token.newSecret()))
+                    AccessToken.Role.READER,
+                    new TokenScope(List.of("b*")),
+                    UniqueIds.digest(AccessToken.newSecret()))
                 .revokedAt())
         .isEmpty();
     assertThat(admin.tokens().revoke("billing", "moved")).hasSize(1);

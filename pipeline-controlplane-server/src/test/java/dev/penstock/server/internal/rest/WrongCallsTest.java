@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.controlplane.internal.calls.Wire;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -94,7 +94,7 @@ class WrongCallsTest {
 
   @Test
   void aTokenSeesAndChangesOnlyItsOwnPipelines() {
-    Api billing = shop.as("billing-team", Token.Role.ADMIN, "billing");
+    Api billing = shop.as("billing-team", AccessToken.Role.ADMIN, "billing");
     Map<String, String> ids =
         Map.of(
             "pipelines", "orders", "assets", "orders.sales", "runs", blocked, "approvals", blocked);
@@ -173,7 +173,7 @@ class WrongCallsTest {
     // The client that the other tests use would not send it.
     URI url = shop.served.url();
     try (Socket socket = new Socket(url.getHost(), url.getPort())) {
-      String secret = shop.served.token("by-hand", Token.Role.READER);
+      String secret = shop.served.token("by-hand", AccessToken.Role.READER);
       socket
           .getOutputStream()
           .write(

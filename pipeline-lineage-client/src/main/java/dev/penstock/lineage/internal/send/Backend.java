@@ -4,10 +4,10 @@ import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.events.ConnectedSubscriber;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.events.Recipient;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -49,7 +49,7 @@ public final class Backend implements AutoCloseable {
       try {
         sender = open(config.transport());
       } catch (PipelineException e) {
-        throw new Recipient.Unavailable(e.exitCode(), String.valueOf(e.getMessage()));
+        throw new ConnectedSubscriber.SubscriberUnavailable(e.exitCode(), String.valueOf(e.getMessage()));
       }
     }
     sender.send(event);
@@ -69,7 +69,7 @@ public final class Backend implements AutoCloseable {
       throw Sender.misconfigured(
           (type.isEmpty()
                   ? "a transport has no type"
-                  : "Penstock has no transport " + Plain.quote(type))
+                  : "Penstock has no transport " + SafeText.quote(type))
               + ". Use http, kafka, file, console or composite, or pass 'pipeline lineage export' on yourself");
     }
     // Not refused, since the file may also serve a client that knows more keys.
@@ -80,8 +80,8 @@ public final class Backend implements AutoCloseable {
             key ->
                 LOG.warn(
                     "Penstock does not read {} of the OpenLineage transport{}.",
-                    Plain.quote(key),
-                    Closest.hint(key, known)));
+                    SafeText.quote(key),
+                    SpellingHint.hint(key, known)));
     return switch (type) {
       case "http" -> new HttpSender(transport);
       case "file" -> new FileSender(transport);

@@ -13,8 +13,8 @@ import dev.penstock.internal.shaded.openlineage.client.transports.TransportConfi
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.failure.Causes;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -53,7 +53,7 @@ final class HttpSender implements Sender {
       // The client's own message quotes the value, which may be a secret.
       throw Sender.misconfigured(
           "the http transport has a value that the client does not take"
-              + Causes.first(e, JsonMappingException.class).map(HttpSender::place).orElse(""));
+              + CauseChain.first(e, JsonMappingException.class).map(HttpSender::place).orElse(""));
     }
   }
 
@@ -64,7 +64,7 @@ final class HttpSender implements Sender {
     } catch (HttpTransportResponseException e) {
       throw refusal(e.getStatusCode(), event);
     } catch (RuntimeException e) {
-      List<Throwable> chain = Causes.of(e);
+      List<Throwable> chain = CauseChain.of(e);
       throw Sender.failed(server, cause(chain.get(chain.size() - 1)));
     }
   }
@@ -129,7 +129,7 @@ final class HttpSender implements Sender {
   private static String place(JsonMappingException e) {
     return e.getPath().stream()
         .limit(1)
-        .map(step -> ", under " + Plain.quote(String.valueOf(step.getFieldName())))
+        .map(step -> ", under " + SafeText.quote(String.valueOf(step.getFieldName())))
         .collect(joining());
   }
 

@@ -3,7 +3,7 @@ package dev.penstock.lineage.internal.send;
 import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.events.Recipient;
+import dev.penstock.runtime.internal.events.ConnectedSubscriber;
 
 /** One transport. It is used by one thread at a time. */
 interface Sender {
@@ -18,12 +18,12 @@ interface Sender {
 
   /** For a fault that the next event would meet too. */
   static PipelineException failed(String where, String cause) {
-    return new Recipient.Unavailable(
+    return new ConnectedSubscriber.SubscriberUnavailable(
         ExitCode.RETRYABLE, "Cannot send lineage to " + where + ": " + cause + ".");
   }
 
   static PipelineException misconfigured(String cause) {
-    return new Recipient.Unavailable(
+    return new ConnectedSubscriber.SubscriberUnavailable(
         ExitCode.INVALID, "Cannot use the OpenLineage settings: " + cause + ".");
   }
 }

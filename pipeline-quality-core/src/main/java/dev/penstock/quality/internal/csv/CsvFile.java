@@ -7,8 +7,8 @@ import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.Limits;
 import dev.penstock.quality.internal.value.NullSpellings;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.model.CsvLayout.Notation;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.CsvLayout.CsvNotation;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
@@ -28,7 +28,7 @@ public final class CsvFile {
   private final NullSpellings nulls;
   private final LineReader lines;
   private final @Nullable Line names;
-  private final Notation[] notations;
+  private final CsvNotation[] notations;
 
   /** Reads up to the header of a file whose layout is known. */
   public CsvFile(Reader text, CsvLayout layout, NullSpellings nulls)
@@ -41,9 +41,9 @@ public final class CsvFile {
       line = lines.next();
     }
     names = line;
-    notations = new Notation[line == null ? 0 : line.width()];
-    Arrays.fill(notations, Notation.PLAIN);
-    for (CsvLayout.Column column : layout.columns()) {
+    notations = new CsvNotation[line == null ? 0 : line.width()];
+    Arrays.fill(notations, CsvNotation.PLAIN);
+    for (CsvLayout.CsvColumn column : layout.columns()) {
       if (column.position() >= notations.length) {
         throw new IOException("its header has changed since it was checked");
       }

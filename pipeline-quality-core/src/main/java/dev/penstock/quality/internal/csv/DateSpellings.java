@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.runtime.internal.model.CsvLayout.Notation;
+import dev.penstock.runtime.internal.model.quality.CsvLayout.CsvNotation;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.Month;
@@ -45,37 +45,37 @@ public final class DateSpellings {
   /** A date shows the order if it names a real day only one way round. */
   void see(String text) {
     if (!isIso(text) && YEAR_LAST.matcher(text.strip()).matches()) {
-      boolean asDayFirst = read(text, Notation.DAY_FIRST).isPresent();
-      boolean asMonthFirst = read(text, Notation.MONTH_FIRST).isPresent();
+      boolean asDayFirst = read(text, CsvNotation.DAY_FIRST).isPresent();
+      boolean asMonthFirst = read(text, CsvNotation.MONTH_FIRST).isPresent();
       dayFirst |= asDayFirst && !asMonthFirst;
       monthFirst |= asMonthFirst && !asDayFirst;
     }
   }
 
-  Notation notation() {
+  CsvNotation notation() {
     if (dayFirst == monthFirst) {
-      return Notation.DATE;
+      return CsvNotation.DATE;
     }
-    return dayFirst ? Notation.DAY_FIRST : Notation.MONTH_FIRST;
+    return dayFirst ? CsvNotation.DAY_FIRST : CsvNotation.MONTH_FIRST;
   }
 
   /** The text in ISO 8601, or as it is if it names no one day. */
-  static String toIso(String text, Notation order) {
+  static String toIso(String text, CsvNotation order) {
     return isIso(text) ? text : read(text, order).orElse(text);
   }
 
   /** The text in ISO 8601 with the day first, or else with the month first, or else as it is. */
   public static String toIsoInAnyOrder(String text) {
-    return toIso(toIso(text, Notation.DAY_FIRST), Notation.MONTH_FIRST);
+    return toIso(toIso(text, CsvNotation.DAY_FIRST), CsvNotation.MONTH_FIRST);
   }
 
   /** Whether the text is a date, or a timestamp, whose meaning depends on the order. */
   public static boolean needsOrder(String text) {
-    return !isIso(text) && isDate(text) && read(text, Notation.DATE).isEmpty();
+    return !isIso(text) && isDate(text) && read(text, CsvNotation.DATE).isEmpty();
   }
 
   static boolean isDate(String text) {
-    return read(text, Notation.DAY_FIRST).or(() -> read(text, Notation.MONTH_FIRST)).isPresent();
+    return read(text, CsvNotation.DAY_FIRST).or(() -> read(text, CsvNotation.MONTH_FIRST)).isPresent();
   }
 
   /** A glance that spares the commonest spelling all patterns. */
@@ -91,16 +91,16 @@ public final class DateSpellings {
                 && Character.toUpperCase(text.charAt(length - 1)) != 'M'));
   }
 
-  private static Optional<String> read(String cell, Notation order) {
+  private static Optional<String> read(String cell, CsvNotation order) {
     String text = cell.strip();
     Matcher parts = YEAR_LAST.matcher(text);
     if (parts.matches()) {
       String first = parts.group("day");
       String second = parts.group("month");
-      if (order == Notation.MONTH_FIRST) {
+      if (order == CsvNotation.MONTH_FIRST) {
         return iso(parts, first, second);
       }
-      return order == Notation.DAY_FIRST || Integer.parseInt(first) == Integer.parseInt(second)
+      return order == CsvNotation.DAY_FIRST || Integer.parseInt(first) == Integer.parseInt(second)
           ? iso(parts, second, first)
           : Optional.empty();
     }

@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.runtime.internal.model.CsvLayout.Notation;
+import dev.penstock.runtime.internal.model.quality.CsvLayout.CsvNotation;
 import java.util.regex.Pattern;
 
 /**
@@ -39,11 +39,11 @@ public final class DecimalCommas {
   }
 
   /** Points need proof only between semicolons. */
-  Notation notation() {
+  CsvNotation notation() {
     if (points || (!commas && separator != ';')) {
-      return Notation.PLAIN;
+      return CsvNotation.PLAIN;
     }
-    return commas ? Notation.DECIMAL_COMMA : Notation.DOUBTFUL_POINT;
+    return commas ? CsvNotation.DECIMAL_COMMA : CsvNotation.DOUBTFUL_POINT;
   }
 
   /** A point becomes a comma in turn, so that {@code 1.234} is refused and not misread. */

@@ -5,8 +5,8 @@ import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.value.Limits;
 import dev.penstock.quality.internal.value.NullSpellings;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.model.CsvLayout.Notation;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.CsvLayout.CsvNotation;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -100,16 +100,16 @@ final class LayoutDetection {
   }
 
   private CsvLayout layout() {
-    List<CsvLayout.Column> notable = new ArrayList<>();
+    List<CsvLayout.CsvColumn> notable = new ArrayList<>();
     columns.forEach(
         (position, column) -> {
           DateSpellings spellings = dates.get(position);
-          Notation notation =
+          CsvNotation notation =
               spellings != null
                   ? spellings.notation()
-                  : column.type().isNumeric() ? decimals.notation() : Notation.PLAIN;
-          if (notation != Notation.PLAIN || !column.name().equals(header.text(position).strip())) {
-            notable.add(new CsvLayout.Column(position, column.name(), notation));
+                  : column.type().isNumeric() ? decimals.notation() : CsvNotation.PLAIN;
+          if (notation != CsvNotation.PLAIN || !column.name().equals(header.text(position).strip())) {
+            notable.add(new CsvLayout.CsvColumn(position, column.name(), notation));
           }
         });
     return new CsvLayout(String.valueOf(separator), header.number(), isPadded(), notable);

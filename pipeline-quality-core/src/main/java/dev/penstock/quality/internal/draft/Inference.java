@@ -20,7 +20,7 @@ import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.Gap;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.sql.FileData;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -71,7 +71,7 @@ public final class Inference {
         .map(
             column ->
                 "# %s is drafted with no type: its values cannot be read exactly, so a rule on them would be ERROR.\n"
-                    .formatted(Plain.quote(column)))
+                    .formatted(SafeText.quote(column)))
         .collect(joining());
   }
 
@@ -84,7 +84,7 @@ public final class Inference {
                     .map(
                         doubt ->
                             "# %s is drafted as a string: %s\n"
-                                .formatted(Plain.quote(column.getKey()), doubt)))
+                                .formatted(SafeText.quote(column.getKey()), doubt)))
         .collect(joining());
   }
 

@@ -10,7 +10,7 @@ import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Threshold;
 import dev.penstock.quality.internal.value.Numbers;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class Strength {
   private static String summary(Constraint rule) {
     Metric metric = rule.needs().orElse(null);
     if (rule instanceof Constraint.Fresh fresh) {
-      return "within " + Plain.duration(fresh.within());
+      return "within " + SafeText.duration(fresh.within());
     }
     if (!(rule instanceof Constraint.Counted counted)
         || !counted.threshold().equals(Threshold.NONE)) {
@@ -73,7 +73,7 @@ final class Strength {
                 .map(
                     demand ->
                         demand instanceof Demand.Listed list && list.wanted()
-                            ? "is not one of " + Plain.shorten(list.values().toString(), 100)
+                            ? "is not one of " + SafeText.shorten(list.values().toString(), 100)
                             : demand.breach(violations.column()))
                 .collect(joining(" or "))
         : "the key " + paths(rule);

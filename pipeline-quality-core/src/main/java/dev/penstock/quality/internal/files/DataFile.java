@@ -6,7 +6,7 @@ import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,7 +52,7 @@ public record DataFile(Path path, String name, Format format) {
           .orElseThrow(
               () ->
                   PipelineException.invalid(
-                      "Cannot read the format " + Plain.quote(name) + ". Use " + FORMATS + "."));
+                      "Cannot read the format " + SafeText.quote(name) + ". Use " + FORMATS + "."));
     }
 
     private static Optional<Format> named(String word) {

@@ -6,8 +6,8 @@ import dev.penstock.quality.internal.rows.Cells;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.TextFile;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -94,7 +94,7 @@ public record TextFiles(
       return TextFile.encoding(encoding);
     } catch (IllegalArgumentException e) {
       throw PipelineException.invalid(
-          "Cannot use the encoding " + Plain.quote(encoding) + ": it " + e.getMessage() + ".");
+          "Cannot use the encoding " + SafeText.quote(encoding) + ": it " + e.getMessage() + ".");
     }
   }
 }

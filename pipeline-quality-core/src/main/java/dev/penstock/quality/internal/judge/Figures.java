@@ -7,8 +7,8 @@ import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Table;
 import dev.penstock.quality.internal.value.Numbers;
 import dev.penstock.quality.internal.value.Times;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Locale;
@@ -100,7 +100,7 @@ record Figures(Table table, Setting setting) {
             + Numbers.tidy(allowed)
             + (found.above() == 0
                 ? ""
-                : ", leaving out " + Plain.count(found.above(), "value") + " in the future"));
+                : ", leaving out " + SafeText.count(found.above(), "value") + " in the future"));
   }
 
   /** The figure is the difference, since the total itself may be as secret as the sum. */
@@ -145,18 +145,18 @@ record Figures(Table table, Setting setting) {
       return Verdict.of(
           passed, null, subject + " is withheld, as the data is classified; it " + demand + ".");
     }
-    return Check.digits(figure.stripTrailingZeros()) > MAX_DIGITS
+    return StoredCheckResult.digits(figure.stripTrailingZeros()) > MAX_DIGITS
         ? Verdict.of(
             passed,
             null,
             "%s has more than %s, and is not shown; it %s."
-                .formatted(subject, Plain.count(MAX_DIGITS, "digit"), demand))
+                .formatted(subject, SafeText.count(MAX_DIGITS, "digit"), demand))
         : Verdict.of(
             passed,
             figure,
             subject
                 + " is "
-                + Plain.shorten(Numbers.tidy(figure).toPlainString(), 100)
+                + SafeText.shorten(Numbers.tidy(figure).toPlainString(), 100)
                 + "; it "
                 + demand
                 + ".");

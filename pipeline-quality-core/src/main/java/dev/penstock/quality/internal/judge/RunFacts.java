@@ -4,7 +4,7 @@ import dev.penstock.quality.internal.measure.Hits;
 import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.PartitionSpan;
 import dev.penstock.runtime.internal.check.Surroundings;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collections;
@@ -74,7 +74,7 @@ final class RunFacts {
         String.format(
             Locale.ROOT,
             "Of %s read, %,d were written, %,d rejected and %,d filtered, which leaves %,d.",
-            Plain.count(counts.read(), "record"),
+            SafeText.count(counts.read(), "record"),
             written,
             counts.rejected(),
             counts.filtered(),

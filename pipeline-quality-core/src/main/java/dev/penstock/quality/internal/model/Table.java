@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.model;
 
-import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +36,11 @@ public record Table(
   }
 
   /** The columns as a run records them, with the physical type where there is one. */
-  public List<Field> fields() {
+  public List<SchemaField> fields() {
     return columns.stream()
         .map(
             column ->
-                new Field(
+                new SchemaField(
                     column.path(),
                     physicalTypes.getOrDefault(
                         column, column.type() == LogicalType.ANY ? "" : column.type().word()),

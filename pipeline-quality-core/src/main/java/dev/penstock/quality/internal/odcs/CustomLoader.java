@@ -7,9 +7,9 @@ import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Threshold;
-import dev.penstock.runtime.internal.spec.Values;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.spec.ValueParsers;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -37,9 +37,9 @@ final class CustomLoader {
     this.column = column;
   }
 
-  Optional<QualityLoader.Loaded> load(Fields rule) {
+  Optional<QualityLoader.Loaded> load(YamlFields rule) {
     String engine = rule.requiredText("engine");
-    Optional<Node> implementation = rule.node("implementation");
+    Optional<YamlNode> implementation = rule.node("implementation");
     if (implementation.isEmpty()) {
       rule.problem("implementation", "'implementation' is required");
       return Optional.empty();
@@ -49,7 +49,7 @@ final class CustomLoader {
           new QualityLoader.Loaded(
               "custom", new Constraint.Foreign(engine, withoutLines(implementation.get()))));
     }
-    Fields own = rule.mapping("implementation");
+    YamlFields own = rule.mapping("implementation");
     own.requiredText("metric");
     Optional<String> metric = own.parsed("metric", Words.oneOf(METRICS, "a metric of Penstock's"));
     Optional<Constraint> constraint = metric.flatMap(name -> constraint(name, own));
@@ -59,7 +59,7 @@ final class CustomLoader {
     return constraint.map(it -> new QualityLoader.Loaded(metric.orElseThrow(), it));
   }
 
-  private Optional<Constraint> constraint(String metric, Fields own) {
+  private Optional<Constraint> constraint(String metric, YamlFields own) {
     if (column.isPresent()
         && (metric.equals("rowCountChange") || metric.equals("reconciliation"))) {
       own.problem(
@@ -95,10 +95,10 @@ final class CustomLoader {
     };
   }
 
-  private Optional<Constraint> freshness(Fields own) {
+  private Optional<Constraint> freshness(YamlFields own) {
     own.requiredText("within");
     Optional<Duration> within =
-        own.parsed("within", text -> Values.duration(text, Duration.ZERO, Duration.ofDays(3660)));
+        own.parsed("within", text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(3660)));
     Optional<Column> dated =
         column.filter(it -> it.type() == LogicalType.DATE || it.type() == LogicalType.TIMESTAMP);
     if (dated.isEmpty()) {
@@ -110,7 +110,7 @@ final class CustomLoader {
         it -> within.map(age -> new Constraint.Fresh(new Metric.Aggregate(it, false), age)));
   }
 
-  private Optional<Column> numeric(String metric, Fields own) {
+  private Optional<Column> numeric(String metric, YamlFields own) {
     Optional<Column> numeric = column.filter(it -> it.type().isNumeric());
     if (numeric.isEmpty()) {
       own.problem(
@@ -121,15 +121,15 @@ final class CustomLoader {
   }
 
   /** Text that stays the same when the rule moves within its file. */
-  private static String withoutLines(Node node) {
-    if (node instanceof Node.Mapping mapping) {
+  private static String withoutLines(YamlNode node) {
+    if (node instanceof YamlNode.YamlMapping mapping) {
       return mapping.entries().entrySet().stream()
           .map(entry -> entry.getKey() + ": " + withoutLines(entry.getValue().value()))
           .sorted()
           .collect(joining(", ", "{", "}"));
     }
-    return node instanceof Node.Sequence list
+    return node instanceof YamlNode.YamlSequence list
         ? list.items().stream().map(CustomLoader::withoutLines).collect(joining(", ", "[", "]"))
-        : String.valueOf(((Node.Scalar) node).text());
+        : String.valueOf(((YamlNode.YamlScalar) node).text());
   }
 }

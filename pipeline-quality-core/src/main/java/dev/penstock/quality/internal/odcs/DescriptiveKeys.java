@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 
 /** The ODCS keys that demand nothing of the rows, by where they may stand. */
 enum DescriptiveKeys {
@@ -32,7 +32,7 @@ enum DescriptiveKeys {
   }
 
   /** Notes each key that was not read and is not descriptive. Call it last. */
-  void refuseOthers(Fields fields) {
+  void refuseOthers(YamlFields fields) {
     fields.refuseUnknownKeys(keys.split("\\s", -1));
   }
 }

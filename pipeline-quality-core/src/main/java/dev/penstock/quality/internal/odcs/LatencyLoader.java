@@ -6,10 +6,10 @@ import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.spec.Values;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.spec.ValueParsers;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -39,12 +39,12 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
           "mo|months?", Duration.ofDays(31),
           "y|yrs?|years?", Duration.ofDays(366));
 
-  void load(Fields contract) {
+  void load(YamlFields contract) {
     Optional<String> fallback = contract.node("slaDefaultElement").flatMap(LatencyLoader::text);
-    if (!(contract.node("slaProperties").orElse(null) instanceof Node.Sequence entries)) {
+    if (!(contract.node("slaProperties").orElse(null) instanceof YamlNode.YamlSequence entries)) {
       return;
     }
-    for (Node entry : entries.items()) {
+    for (YamlNode entry : entries.items()) {
       if (text(entry, "property").filter(LATENCY.asMatchPredicate()).isPresent()) {
         text(entry, "element")
             .or(() -> fallback)
@@ -58,7 +58,7 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
     }
   }
 
-  private void load(Node entry, String element) {
+  private void load(YamlNode entry, String element) {
     for (ObjectLoader object : objects) {
       Optional<Described> property =
           Stream.concat(
@@ -84,11 +84,11 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
     warnings.add(
         entry.line(),
         "the latency is not checked, as its element "
-            + Plain.quote(element)
+            + SafeText.quote(element)
             + " is no property of the contract; write it as object.property");
   }
 
-  private static Constraint constraint(Node entry, Column column) {
+  private static Constraint constraint(YamlNode entry, Column column) {
     if (column.type() != LogicalType.DATE && column.type() != LogicalType.TIMESTAMP) {
       return new Constraint.Unsupported(
           "a latency needs an element whose logicalType is date or timestamp");
@@ -118,20 +118,20 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
                 .map(seconds -> "PT" + seconds.setScale(3, RoundingMode.FLOOR) + "S")
                 .orElse(text);
     try {
-      return Optional.of(Values.period(iso));
+      return Optional.of(ValueParsers.period(iso));
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
   }
 
-  private static Optional<String> text(Node entry, String key) {
-    return entry instanceof Node.Mapping mapping
+  private static Optional<String> text(YamlNode entry, String key) {
+    return entry instanceof YamlNode.YamlMapping mapping
         ? Optional.ofNullable(mapping.entries().get(key)).flatMap(it -> text(it.value()))
         : Optional.empty();
   }
 
-  private static Optional<String> text(Node node) {
-    return node instanceof Node.Scalar scalar
+  private static Optional<String> text(YamlNode node) {
+    return node instanceof YamlNode.YamlScalar scalar
         ? Optional.ofNullable(scalar.text())
         : Optional.empty();
   }

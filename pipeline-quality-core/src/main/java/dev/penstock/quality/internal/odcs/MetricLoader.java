@@ -5,8 +5,8 @@ import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Threshold;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,10 +39,10 @@ final class MetricLoader {
 
   private final ObjectLoader object;
   private final Optional<Column> column;
-  private final Fields rule;
-  private final Fields arguments;
+  private final YamlFields rule;
+  private final YamlFields arguments;
 
-  MetricLoader(ObjectLoader object, Optional<Column> column, Fields rule) {
+  MetricLoader(ObjectLoader object, Optional<Column> column, YamlFields rule) {
     this.object = object;
     this.column = column;
     this.rule = rule;
@@ -83,7 +83,7 @@ final class MetricLoader {
       return unsupported(
           name,
           "the rule "
-              + Plain.quote(name)
+              + SafeText.quote(name)
               + (metric.isEmpty() ? " is not one that Penstock knows" : " has no operator"));
     }
     if (rule.has("validValues") && !metric.get().equals("invalidValues")) {
@@ -126,7 +126,7 @@ final class MetricLoader {
     if (!ROWS.matcher(unit.strip()).matches()) {
       object
           .warnings()
-          .add(rule.line("unit"), "the unit " + Plain.quote(unit) + " is taken as a count of rows");
+          .add(rule.line("unit"), "the unit " + SafeText.quote(unit) + " is taken as a count of rows");
     }
     return false;
   }
@@ -158,7 +158,7 @@ final class MetricLoader {
 
   private List<Demand> validity() {
     List<Demand> demands = new ArrayList<>();
-    Fields holder = arguments.has("validValues") ? arguments : rule;
+    YamlFields holder = arguments.has("validValues") ? arguments : rule;
     if (holder.has("validValues")) {
       Set<String> values = ValueLists.read(holder, "validValues");
       column.ifPresent(

@@ -8,7 +8,7 @@ import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Table;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ final class ObjectLoader {
 
   private record Place(Optional<Column> parent, Column.Step step, String name) {}
 
-  private final Fields object;
+  private final YamlFields object;
   private final Warnings warnings;
   private final RuleList rules;
   private final String name;
@@ -37,7 +37,7 @@ final class ObjectLoader {
   private final List<KeyPart> key = new ArrayList<>();
   private final Relationships relationships = new Relationships(this);
 
-  ObjectLoader(Fields object, Warnings warnings) {
+  ObjectLoader(YamlFields object, Warnings warnings) {
     this.object = object;
     this.warnings = warnings;
     rules = new RuleList(warnings);
@@ -121,11 +121,11 @@ final class ObjectLoader {
         .orElseGet(() -> Column.of(property, LogicalType.ANY));
   }
 
-  private void loadFields(Fields owner, Optional<Described> parent) {
+  private void loadFields(YamlFields owner, Optional<Described> parent) {
     owner.mappings("properties").forEach(fields -> load(fields, parent, Column.Step.FIELD));
   }
 
-  private void load(Fields fields, Optional<Described> parent, Column.Step step) {
+  private void load(YamlFields fields, Optional<Described> parent, Column.Step step) {
     boolean named = step == Column.Step.FIELD;
     String own = named ? fields.requiredText("name") : fields.text("name").orElse("");
     String columnName = fields.text("physicalName").orElse(own);
@@ -164,7 +164,7 @@ final class ObjectLoader {
     DescriptiveKeys.PROPERTY.refuseOthers(fields);
   }
 
-  private void loadDemands(Fields fields, Described property) {
+  private void loadDemands(YamlFields fields, Described property) {
     Column column = property.column();
     boolean primary = fields.bool("primaryKey").orElse(false);
     if (fields.bool("required").orElse(false) || (primary && !column.isSingle())) {
@@ -195,12 +195,12 @@ final class ObjectLoader {
     }
   }
 
-  private void loadNested(Fields fields, Described property) {
+  private void loadNested(YamlFields fields, Described property) {
     LogicalType type = property.column().type();
     Optional<Described> parent = Optional.of(property);
     if (type == LogicalType.OBJECT) {
       loadFields(fields, parent);
-      Fields map = fields.mapping("map");
+      YamlFields map = fields.mapping("map");
       loadUnnamed(map, "key", parent, Column.Step.KEYS);
       loadUnnamed(map, "value", parent, Column.Step.VALUES);
       map.refuseUnknownKeys();
@@ -217,7 +217,7 @@ final class ObjectLoader {
   }
 
   private void loadUnnamed(
-      Fields owner, String part, Optional<Described> parent, Column.Step step) {
+      YamlFields owner, String part, Optional<Described> parent, Column.Step step) {
     if (owner.has(part)) {
       load(owner.mapping(part), parent, step);
     }

@@ -6,10 +6,10 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
-import dev.penstock.runtime.internal.yaml.Problems;
-import dev.penstock.runtime.internal.yaml.Yaml;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.internal.yaml.YamlParser;
+import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,8 +28,8 @@ public final class OdcsLoader {
    * @throws PipelineException listing every mistake with its line
    */
   public static Schema load(Contract source) {
-    Problems problems = new Problems(source.name());
-    return load(source.name(), Yaml.parse(source.text(), problems), problems, true);
+    YamlProblems problems = new YamlProblems(source.name());
+    return load(source.name(), YamlParser.parse(source.text(), problems), problems, true);
   }
 
   /**
@@ -37,8 +37,8 @@ public final class OdcsLoader {
    * patterns may be in any dialect, or a stored contract with one of Java's could not be replaced.
    */
   public static Schema describe(Contract source) {
-    Problems problems = new Problems(source.name());
-    return load(source.name(), Yaml.parse(source.text(), problems), problems, false);
+    YamlProblems problems = new YamlProblems(source.name());
+    return load(source.name(), YamlParser.parse(source.text(), problems), problems, false);
   }
 
   /**
@@ -56,13 +56,13 @@ public final class OdcsLoader {
 
   /** As {@link #load(Contract)}, for maps and lists that were built in Java and have no lines. */
   public static Schema load(String name, Map<String, ?> document) {
-    return load(name, Node.of(document), new Problems(name), true);
+    return load(name, YamlNode.of(document), new YamlProblems(name), true);
   }
 
-  private static Schema load(String name, Node tree, Problems problems, boolean evaluated) {
+  private static Schema load(String name, YamlNode tree, YamlProblems problems, boolean evaluated) {
     Warnings warnings = new Warnings(name);
     EmptyValues.refuse(tree, problems);
-    Fields root = Fields.of(tree, "a contract", problems);
+    YamlFields root = YamlFields.of(tree, "a contract", problems);
     checkStandard(root);
     List<ObjectLoader> objects =
         root.mappings("schema").stream().map(object -> new ObjectLoader(object, warnings)).toList();
@@ -80,7 +80,7 @@ public final class OdcsLoader {
     return new Schema(tables, warnings.inLineOrder());
   }
 
-  private static void checkStandard(Fields root) {
+  private static void checkStandard(YamlFields root) {
     root.choice("kind", List.of("DataContract"));
     root.text("apiVersion")
         .filter(version -> !API_VERSION.matcher(version).matches())

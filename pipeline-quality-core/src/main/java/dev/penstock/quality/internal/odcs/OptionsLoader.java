@@ -8,8 +8,8 @@ import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Spelling;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -21,13 +21,13 @@ final class OptionsLoader {
   private static final List<String> NUMBER_FORMATS =
       List.of("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128", "f32", "f64");
 
-  private final Fields options;
+  private final YamlFields options;
   private final Described property;
   private final RuleList rules;
   private final Warnings warnings;
   private final LogicalType type;
 
-  OptionsLoader(Fields options, Described property, RuleList rules, Warnings warnings) {
+  OptionsLoader(YamlFields options, Described property, RuleList rules, Warnings warnings) {
     this.options = options;
     this.property = property;
     this.rules = rules;
@@ -81,7 +81,7 @@ final class OptionsLoader {
                             warnings.add(
                                 options.line("format"),
                                 "the format %s is not checked; use a 'pattern', or one of %s"
-                                    .formatted(Plain.quote(format), StringFormats.names()))));
+                                    .formatted(SafeText.quote(format), StringFormats.names()))));
   }
 
   private void loadNumber() {

@@ -3,22 +3,22 @@ package dev.penstock.quality.internal.odcs;
 import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.pattern.JavaRegex;
 import dev.penstock.quality.internal.pattern.PatternParser;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.util.Optional;
 
 /** Reads the {@code pattern} of a string's options or of a rule's arguments. */
 final class PatternLoader {
   private PatternLoader() {}
 
-  static Optional<Demand> load(Fields owner, Warnings warnings) {
+  static Optional<Demand> load(YamlFields owner, Warnings warnings) {
     Optional<String> pattern = owner.text("pattern");
     try {
       pattern.ifPresent(text -> JavaRegex.of(PatternParser.parse(text)));
     } catch (IllegalArgumentException e) {
       warnings.addUnusable(
           owner.line("pattern"),
-          "pattern " + Plain.quote(pattern.orElseThrow()) + " " + e.getMessage());
+          "pattern " + SafeText.quote(pattern.orElseThrow()) + " " + e.getMessage());
     }
     return pattern.map(text -> new Demand.Matches(text, "the pattern"));
   }

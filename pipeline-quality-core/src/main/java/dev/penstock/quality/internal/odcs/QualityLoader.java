@@ -5,8 +5,8 @@ import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.QueryText;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,13 +27,13 @@ final class QualityLoader {
     this.property = property;
   }
 
-  void loadAll(Fields owner) {
+  void loadAll(YamlFields owner) {
     // One of the standard's own examples leaves the list out around a single rule.
-    boolean single = owner.node("quality").filter(Node.Mapping.class::isInstance).isPresent();
+    boolean single = owner.node("quality").filter(YamlNode.YamlMapping.class::isInstance).isPresent();
     (single ? List.of(owner.mapping("quality")) : owner.mappings("quality")).forEach(this::load);
   }
 
-  private void load(Fields rule) {
+  private void load(YamlFields rule) {
     Optional<String> given = rule.parsed("type", Words.oneOf(TYPES, "a type of rule"));
     if (given.isPresent() || !rule.has("type")) {
       String type = given.orElse("library");
@@ -56,7 +56,7 @@ final class QualityLoader {
     DescriptiveKeys.RULE.refuseOthers(rule);
   }
 
-  private Optional<Loaded> loadSql(Fields rule) {
+  private Optional<Loaded> loadSql(YamlFields rule) {
     String query = QueryText.trim(rule.requiredText("query"));
     Optional<String> name = property.map(it -> it.column().root().name());
     if (name.isEmpty() && QueryText.namesProperty(query)) {
@@ -74,7 +74,7 @@ final class QualityLoader {
                             "the query has a semicolon that may start a second statement")));
   }
 
-  private void add(Fields rule, Loaded loaded) {
+  private void add(YamlFields rule, Loaded loaded) {
     Optional<String> own = rule.text("id").map(String::strip).filter(id -> !id.isEmpty());
     String id =
         own.orElse(
@@ -85,7 +85,7 @@ final class QualityLoader {
         .add(new TableRule(id, severity(rule), loaded.constraint(), line), own.isPresent());
   }
 
-  private Severity severity(Fields rule) {
+  private Severity severity(YamlFields rule) {
     String word = rule.text("severity").orElse("error");
     for (Severity severity : Severity.values()) {
       if (severity.name().equalsIgnoreCase(word)) {
@@ -102,7 +102,7 @@ final class QualityLoader {
     return Severity.ERROR;
   }
 
-  private static void refuseKeysOfOtherTypes(Fields rule, String type) {
+  private static void refuseKeysOfOtherTypes(YamlFields rule, String type) {
     for (String other : TYPES) {
       keysOf(other)
           .filter(key -> !other.equals(type) && rule.has(key))

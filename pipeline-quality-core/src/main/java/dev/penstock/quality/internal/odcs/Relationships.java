@@ -5,8 +5,8 @@ import dev.penstock.quality.internal.model.Constraint;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Metric;
 import dev.penstock.quality.internal.model.Spelling;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class Relationships {
   private static final Pattern QUALIFIED =
       Pattern.compile("(.*#)?/?schema/([^/]+)/properties/(.+)");
 
-  private record Noted(Fields fields, Optional<Described> property) {}
+  private record Noted(YamlFields fields, Optional<Described> property) {}
 
   /** A column of an object, which is {@code described} if this contract has it. */
   private record Reference(String object, Optional<ObjectLoader> described, Column column) {}
@@ -32,13 +32,13 @@ final class Relationships {
     this.owner = owner;
   }
 
-  void note(Fields holder, Optional<Described> property) {
+  void note(YamlFields holder, Optional<Described> property) {
     holder.mappings("relationships").forEach(fields -> noted.add(new Noted(fields, property)));
   }
 
   void resolve(List<ObjectLoader> all) {
     for (Noted each : noted) {
-      Fields fields = each.fields();
+      YamlFields fields = each.fields();
       fields.choice("type", List.of("foreignKey"));
       List<Reference> to = references(fields, "to", all);
       if (each.property().isPresent()) {
@@ -62,7 +62,7 @@ final class Relationships {
     }
   }
 
-  private void add(Fields fields, String id, List<Column> from, List<Reference> to) {
+  private void add(YamlFields fields, String id, List<Column> from, List<Reference> to) {
     Reference first = to.get(0);
     if (from.size() != to.size()
         || to.stream().anyMatch(it -> !it.object().equals(first.object()))) {
@@ -88,9 +88,9 @@ final class Relationships {
         : new Column(own.parent(), own.step(), own.name(), from.type(), own.spelling());
   }
 
-  private static List<Reference> references(Fields fields, String key, List<ObjectLoader> objects) {
+  private static List<Reference> references(YamlFields fields, String key, List<ObjectLoader> objects) {
     List<String> texts =
-        fields.node(key).filter(Node.Sequence.class::isInstance).isPresent()
+        fields.node(key).filter(YamlNode.YamlSequence.class::isInstance).isPresent()
             ? fields.texts(key)
             : fields.text(key).stream().toList();
     List<Reference> references =

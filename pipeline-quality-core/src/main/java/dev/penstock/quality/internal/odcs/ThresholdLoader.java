@@ -4,8 +4,8 @@ import dev.penstock.quality.internal.model.Threshold;
 import dev.penstock.quality.internal.model.Threshold.Operator;
 import dev.penstock.quality.internal.value.Numbers;
 import dev.penstock.quality.internal.value.Value;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ final class ThresholdLoader {
   private ThresholdLoader() {}
 
   /** The rule's one threshold, or empty once a mistake is noted. */
-  static Optional<Threshold> load(Fields rule, Warnings warnings) {
+  static Optional<Threshold> load(YamlFields rule, Warnings warnings) {
     Optional<Operator> operator = operator(rule);
     if (operator.isEmpty()) {
       return Optional.empty();
@@ -30,7 +30,7 @@ final class ThresholdLoader {
   }
 
   /** The rule's one operator, whatever its operands, or empty once a mistake is noted. */
-  private static Optional<Operator> operator(Fields rule) {
+  private static Optional<Operator> operator(YamlFields rule) {
     List<Operator> given = given(rule);
     if (given.isEmpty()) {
       rule.problem("mustBe", "the rule needs an operator, such as 'mustBe: 0'");
@@ -43,13 +43,13 @@ final class ThresholdLoader {
   }
 
   /** The operators that the rule has. */
-  static List<Operator> given(Fields rule) {
+  static List<Operator> given(YamlFields rule) {
     return Stream.of(Operator.values()).filter(operator -> rule.has(operator.key())).toList();
   }
 
-  private static Optional<List<BigDecimal>> range(Fields rule, String key, Warnings warnings) {
+  private static Optional<List<BigDecimal>> range(YamlFields rule, String key, Warnings warnings) {
     List<BigDecimal> ends = new ArrayList<>();
-    if (rule.node(key).orElseThrow() instanceof Node.Sequence list && list.items().size() == 2) {
+    if (rule.node(key).orElseThrow() instanceof YamlNode.YamlSequence list && list.items().size() == 2) {
       for (String text : rule.texts(key)) {
         if (Numbers.read(text.strip()) instanceof Value.Exact end) {
           ends.add(end.number());

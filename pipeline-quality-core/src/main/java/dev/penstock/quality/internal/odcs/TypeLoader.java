@@ -4,9 +4,9 @@ import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.model.Spelling;
 import dev.penstock.quality.internal.value.TimeFormats;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
@@ -29,14 +29,14 @@ final class TypeLoader {
           "map",
           "vector");
 
-  private final Fields fields;
-  private final Fields options;
+  private final YamlFields fields;
+  private final YamlFields options;
   private final Warnings warnings;
   private final Optional<String> word;
   private final LogicalType type;
   private final Spelling spelling;
 
-  TypeLoader(Fields fields, Warnings warnings) {
+  TypeLoader(YamlFields fields, Warnings warnings) {
     this.fields = fields;
     this.warnings = warnings;
     options = fields.mapping("logicalTypeOptions");
@@ -62,7 +62,7 @@ final class TypeLoader {
     }
   }
 
-  private static LogicalType typeOf(Optional<String> word, Fields fields, Fields options) {
+  private static LogicalType typeOf(Optional<String> word, YamlFields fields, YamlFields options) {
     String implied =
         fields.has("items")
             ? "array"
@@ -88,7 +88,7 @@ final class TypeLoader {
     };
   }
 
-  private static Spelling spellingOf(LogicalType type, Fields options, Warnings warnings) {
+  private static Spelling spellingOf(LogicalType type, YamlFields options, Warnings warnings) {
     Optional<String> format =
         options
             .text("format")
@@ -98,7 +98,7 @@ final class TypeLoader {
       options.problem(
           "format",
           "format %s is not a DateTimeFormatter pattern for a whole %s, such as dd.MM.yyyy or HH:mm"
-              .formatted(Plain.quote(format.get()), type.word()));
+              .formatted(SafeText.quote(format.get()), type.word()));
       format = Optional.empty();
     }
     boolean isoStated = type != LogicalType.TIME && format.isEmpty() && options.has("format");
@@ -122,7 +122,7 @@ final class TypeLoader {
       return ZoneId.of(text);
     } catch (DateTimeException e) {
       throw new IllegalArgumentException(
-          "is not a zone id" + Closest.hint(text, ZoneId.getAvailableZoneIds()), e);
+          "is not a zone id" + SpellingHint.hint(text, ZoneId.getAvailableZoneIds()), e);
     }
   }
 }

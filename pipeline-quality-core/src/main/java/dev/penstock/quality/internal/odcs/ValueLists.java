@@ -4,9 +4,9 @@ import dev.penstock.quality.internal.model.Column;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.value.Value;
 import dev.penstock.quality.internal.value.ValueReader;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 final class ValueLists {
   private ValueLists() {}
 
-  static Set<String> read(Fields owner, String key) {
+  static Set<String> read(YamlFields owner, String key) {
     Set<String> values = new LinkedHashSet<>();
-    Optional<Node> node = owner.node(key);
+    Optional<YamlNode> node = owner.node(key);
     if (node.isPresent()
-        && node.get() instanceof Node.Sequence list
-        && list.items().stream().allMatch(Node.Scalar.class::isInstance)) {
+        && node.get() instanceof YamlNode.YamlSequence list
+        && list.items().stream().allMatch(YamlNode.YamlScalar.class::isInstance)) {
       list.items().stream()
-          .flatMap(item -> Stream.ofNullable(((Node.Scalar) item).text()))
+          .flatMap(item -> Stream.ofNullable(((YamlNode.YamlScalar) item).text()))
           .forEach(values::add);
     } else if (node.isPresent()) {
       owner.problem(key, "'" + key + "' must be a list of values: [a, b]");
@@ -32,18 +32,18 @@ final class ValueLists {
   }
 
   /** A property's {@code enum}, whose items are values or mappings with a {@code value}. */
-  static Set<String> enumeration(Fields property, Column column, Warnings warnings) {
+  static Set<String> enumeration(YamlFields property, Column column, Warnings warnings) {
     Set<String> values = new LinkedHashSet<>();
-    if (property.node("enum").orElse(null) instanceof Node.Sequence list
-        && list.items().stream().anyMatch(Node.Mapping.class::isInstance)) {
-      for (Fields item : property.mappings("enum")) {
+    if (property.node("enum").orElse(null) instanceof YamlNode.YamlSequence list
+        && list.items().stream().anyMatch(YamlNode.YamlMapping.class::isInstance)) {
+      for (YamlFields item : property.mappings("enum")) {
         item.text("value").ifPresent(values::add);
         DescriptiveKeys.ENUM_VALUE.refuseOthers(item);
       }
     } else {
       values = read(property, "enum");
     }
-    if (property.node("enum").orElse(null) instanceof Node.Sequence && values.isEmpty()) {
+    if (property.node("enum").orElse(null) instanceof YamlNode.YamlSequence && values.isEmpty()) {
       property.problem("enum", "'enum' has no value; list those that are valid, or remove it");
     }
     warnOfOtherTypes(values, column, property.line("enum"), warnings);
@@ -62,7 +62,7 @@ final class ValueLists {
                   warnings.add(
                       line,
                       "the valid value %s is not %s, so it still fails the type of %s"
-                          .formatted(Plain.quote(value), type.description(), column.path())));
+                          .formatted(SafeText.quote(value), type.description(), column.path())));
     }
   }
 }

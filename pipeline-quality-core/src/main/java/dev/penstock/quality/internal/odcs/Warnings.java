@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.runtime.internal.yaml.Problems;
+import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Warnings {
     unusable.add(new Warning(line, text));
   }
 
-  void refuseUnusable(Problems problems) {
+  void refuseUnusable(YamlProblems problems) {
     unusable.forEach(it -> problems.add(it.line(), it.text()));
   }
 

@@ -3,14 +3,14 @@ package dev.penstock.quality.internal.odcs;
 import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.value.Numbers;
 import dev.penstock.quality.internal.value.Value;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** Parsers for {@link Fields#parsed}. */
+/** Parsers for {@link YamlFields#parsed}. */
 final class Words {
   private Words() {}
 
@@ -21,7 +21,7 @@ final class Words {
             .filter(text::equalsIgnoreCase)
             .findFirst()
             .orElseThrow(
-                () -> new IllegalArgumentException("is not " + what + Closest.hint(text, words)));
+                () -> new IllegalArgumentException("is not " + what + SpellingHint.hint(text, words)));
   }
 
   /** Reads a finite number. */

@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.odcs;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class YamlText {
     }
     if (value instanceof String text && !PLAIN.matcher(text).matches()) {
       return UNPRINTABLE
-          .matcher(Json.write(text))
+          .matcher(JsonCodec.write(text))
           .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
     }
     return value instanceof BigDecimal number ? number.toPlainString() : String.valueOf(value);

@@ -1,7 +1,7 @@
 package dev.penstock.quality.internal.sql;
 
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -63,7 +63,7 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
   /** Completes "the column c ...". */
   static String fault(ParquetField column, String cause) {
     return "holds the type %s with values from before 1900 in Spark's legacy calendar, %s; write it with Spark's rebase modes set to CORRECTED"
-        .formatted(Plain.shorten(column.type(), 100), cause);
+        .formatted(SafeText.shorten(column.type(), 100), cause);
   }
 
   /** A condition for a {@code value} of a field that is another day or instant than it seems. */

@@ -3,7 +3,7 @@ package dev.penstock.quality.internal.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -41,7 +41,7 @@ record SelectedColumn(String name, String type, String sql) {
       } catch (SQLException e) {
         SqlErrors.throwIfPassing(e);
         return "in the column %s, of the type %s, %s"
-            .formatted(column.name, Plain.shorten(column.type, 100), words.apply(e));
+            .formatted(column.name, SafeText.shorten(column.type, 100), words.apply(e));
       }
     }
     return words.apply(failure);

@@ -3,7 +3,7 @@ package dev.penstock.quality.internal.sql;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.regex.Matcher;
@@ -31,7 +31,7 @@ public final class SqlErrors {
     Matcher aboutText = ABOUT_THE_TEXT.matcher(message);
     // Class 42 is a mistake in the statement or its rights, and 25006 an attempt to write.
     if ((state == null || state.matches("42...|25006|0A000|3F000")) && aboutText.find()) {
-      return Plain.line(Plain.shorten(aboutText.group(1), 300)).replaceFirst("[.!]$", "");
+      return SafeText.line(SafeText.shorten(aboutText.group(1), 300)).replaceFirst("[.!]$", "");
     }
     Matcher kind = DUCKDB_KIND.matcher(message);
     return "the database reports "

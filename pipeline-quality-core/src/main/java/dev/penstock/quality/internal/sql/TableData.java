@@ -11,7 +11,7 @@ import dev.penstock.quality.internal.rows.Batch;
 import dev.penstock.quality.internal.rows.Header;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.internal.check.Place;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -129,7 +129,7 @@ public record TableData(Place.Table table) implements Dataset {
   private <T> T inSnapshot(Work<T> work) throws UnreadableDataException, InterruptedException {
     if (!NAME.matcher(table.name()).matches()) {
       throw new UnreadableDataException(
-          Plain.quote(table.name())
+          SafeText.quote(table.name())
               + " is no table's name; write table or schema.table, with unusual names in double quotes");
     }
     try (Connection connection = table.database().getConnection()) {

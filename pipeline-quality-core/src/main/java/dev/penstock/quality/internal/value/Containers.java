@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.value;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,14 +62,14 @@ public final class Containers {
       return exact.number().stripTrailingZeros().toPlainString();
     }
     if (isScalar(cell)) {
-      return Json.write(Scalars.spell(cell));
+      return JsonCodec.write(Scalars.spell(cell));
     }
     Object contents = open(cell);
     if (contents instanceof Map<?, ?> map) {
       return map.entrySet().stream()
           .map(
               entry ->
-                  Json.write(String.valueOf(entry.getKey()))
+                  JsonCodec.write(String.valueOf(entry.getKey()))
                       + ":"
                       + json(entry.getValue(), depth + 1))
           .sorted()

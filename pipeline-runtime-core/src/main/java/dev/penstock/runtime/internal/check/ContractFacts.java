@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.check;
 
-import dev.penstock.runtime.internal.launch.Services;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -9,10 +9,10 @@ import java.util.ServiceLoader;
 public interface ContractFacts {
   /** The one on the classpath. */
   static ContractFacts find() {
-    return Services.load(ContractFacts.class).stream()
+    return ServiceLookup.load(ContractFacts.class).stream()
         .findFirst()
         .orElseThrow(
-            () -> Services.missing("hold a contract against policy", "pipeline-quality-core"));
+            () -> ServiceLookup.missing("hold a contract against policy", "pipeline-quality-core"));
   }
 
   /** Whether a rule that blocks compares the output with counts or totals that the job states. */

@@ -4,8 +4,8 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.model.Field;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +42,11 @@ public interface OutputCheck {
   record Report(
       List<CheckResult> results,
       Optional<Long> recordCount,
-      List<Field> fields,
+      List<SchemaField> fields,
       Map<String, CsvLayout> layouts) {
     public static final Report NONE = new Report(List.of(), Optional.empty(), List.of());
 
-    public Report(List<CheckResult> results, Optional<Long> recordCount, List<Field> fields) {
+    public Report(List<CheckResult> results, Optional<Long> recordCount, List<SchemaField> fields) {
       this(results, recordCount, fields, Map.of());
     }
 
@@ -57,7 +57,7 @@ public interface OutputCheck {
 
     /** Whether the contract classifies a property, which other tools may quote. */
     public boolean classified() {
-      return fields.stream().anyMatch(Field::classified);
+      return fields.stream().anyMatch(SchemaField::classified);
     }
   }
 }

@@ -2,12 +2,12 @@ package dev.penstock.runtime.internal.events;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.TextFile;
-import dev.penstock.runtime.internal.yaml.Node;
-import dev.penstock.runtime.internal.yaml.Problems;
-import dev.penstock.runtime.internal.yaml.Yaml;
+import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.internal.yaml.YamlParser;
+import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -69,7 +69,7 @@ public final class LineageConfig {
   public String namespace() {
     return variable("OPENLINEAGE_NAMESPACE")
         .or(() -> Optional.ofNullable(section("job").get("namespace")).map(Object::toString))
-        .map(name -> Plain.shorten(Redactor.PATTERNS.apply(name), 1_000))
+        .map(name -> SafeText.shorten(SecretRedactor.PATTERNS.apply(name), 1_000))
         .orElse(DEFAULT_NAMESPACE);
   }
 
@@ -144,9 +144,9 @@ public final class LineageConfig {
           .allMatch(line -> line.isEmpty() || line.startsWith("#"))) {
         return Map.of();
       }
-      Problems problems = new Problems(file.toString());
-      Node root = Yaml.parse(text, problems);
-      if (root instanceof Node.Mapping keys) {
+      YamlProblems problems = new YamlProblems(file.toString());
+      YamlNode root = YamlParser.parse(text, problems);
+      if (root instanceof YamlNode.YamlMapping keys) {
         keys.entries()
             .forEach(
                 (key, entry) -> {
@@ -166,14 +166,14 @@ public final class LineageConfig {
     }
   }
 
-  private static @Nullable Object plain(Node node) {
-    if (node instanceof Node.Mapping mapping) {
+  private static @Nullable Object plain(YamlNode node) {
+    if (node instanceof YamlNode.YamlMapping mapping) {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();
       mapping.entries().forEach((key, entry) -> map.put(key, plain(entry.value())));
       return map;
     }
-    return node instanceof Node.Sequence list
+    return node instanceof YamlNode.YamlSequence list
         ? list.items().stream().map(LineageConfig::plain).toList()
-        : ((Node.Scalar) node).text();
+        : ((YamlNode.YamlScalar) node).text();
   }
 }

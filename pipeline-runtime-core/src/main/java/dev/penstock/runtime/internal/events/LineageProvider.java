@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.events;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.launch.Services;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.spi.RunEvent;
 import java.util.EnumSet;
 import java.util.ServiceLoader;
@@ -30,11 +30,11 @@ public interface LineageProvider {
    * @throws PipelineException if there is none
    */
   static LineageProvider find() {
-    return Services.load(LineageProvider.class).stream()
+    return ServiceLookup.load(LineageProvider.class).stream()
         .findFirst()
-        .orElseThrow(() -> Services.missing("send lineage", "pipeline-lineage-client"));
+        .orElseThrow(() -> ServiceLookup.missing("send lineage", "pipeline-lineage-client"));
   }
 
   /** Does no work until its first event, which it refuses if the settings are wrong. */
-  Recipient subscriber(LineageConfig config);
+  ConnectedSubscriber subscriber(LineageConfig config);
 }

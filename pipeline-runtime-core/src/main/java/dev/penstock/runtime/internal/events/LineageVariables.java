@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.events;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -66,7 +66,7 @@ final class LineageVariables {
 
   private static Object value(String text) {
     try {
-      return text.matches("(?s)[\\[{\"].*") ? Json.read(text, Object.class) : text;
+      return text.matches("(?s)[\\[{\"].*") ? JsonCodec.read(text, Object.class) : text;
     } catch (PipelineException e) {
       return text;
     }

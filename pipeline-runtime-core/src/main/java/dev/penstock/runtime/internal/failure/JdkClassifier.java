@@ -23,7 +23,7 @@ import java.util.concurrent.CancellationException;
 final class JdkClassifier implements BuiltInClassifier {
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
-    if (Causes.isInterrupt(thrown) || thrown instanceof CancellationException) {
+    if (CauseChain.isInterrupt(thrown) || thrown instanceof CancellationException) {
       return Optional.of(circumstances.unlessCommitting(FailureClass.CANCELLED));
     }
     if (thrown instanceof OutOfMemoryError) {

@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.jdbc;
 
-import dev.penstock.runtime.internal.failure.Causes;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
@@ -108,7 +108,7 @@ public final class PoolerGuard {
   }
 
   private static boolean says(SQLException e, String words) {
-    return Causes.of(e).stream()
+    return CauseChain.of(e).stream()
         .anyMatch(
             cause ->
                 cause instanceof SQLException sql

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A DataSource that only gives connections. */
 final class SimpleDataSource implements DataSource {
-  interface Opener {
+  interface ConnectionOpener {
     Connection open() throws SQLException;
   }
 
-  private final Opener opener;
+  private final ConnectionOpener opener;
 
-  SimpleDataSource(Opener opener) {
+  SimpleDataSource(ConnectionOpener opener) {
     this.opener = opener;
   }
 

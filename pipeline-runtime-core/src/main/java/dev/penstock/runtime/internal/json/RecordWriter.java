@@ -2,8 +2,8 @@ package dev.penstock.runtime.internal.json;
 
 import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -51,10 +51,10 @@ final class RecordWriter {
 
   /** Jackson's own way to leave out the exponent ends at a scale of 9,999. */
   private static String plain(BigDecimal number) {
-    if (Math.abs((long) number.scale()) > Check.MAX_DIGITS) {
+    if (Math.abs((long) number.scale()) > StoredCheckResult.MAX_DIGITS) {
       throw PipelineException.invalid(
           "Cannot store a number of more than %s. Round it."
-              .formatted(Plain.count(Check.MAX_DIGITS, "digit")));
+              .formatted(SafeText.count(StoredCheckResult.MAX_DIGITS, "digit")));
     }
     return number.toPlainString();
   }

@@ -7,13 +7,17 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Pipeline;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.handoff.DagsterSession;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Patience;
-import dev.penstock.runtime.internal.run.ShutdownHook;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.orchestrator.DagsterSession;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.request.RequestParser;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -34,13 +38,13 @@ public final class JobProcess {
 
   /** Does the work of {@link Pipeline#main}, short of exiting. */
   public static ExitCode run(String[] args, Job job) {
-    Arguments arguments;
+    JobArguments arguments;
     try {
-      arguments = Arguments.parse(args, System.getenv());
+      arguments = JobArguments.parse(args, System.getenv());
     } catch (PipelineException e) {
-      boolean json = List.of(args).contains(Arguments.PREFIX + "json");
-      DagsterSession.open(System.getenv(), json).close(Report.of(e));
-      tell(Report.of(e), json);
+      boolean json = List.of(args).contains(JobArguments.PREFIX + "json");
+      DagsterSession.open(System.getenv(), json).close(LaunchReport.of(e));
+      tell(LaunchReport.of(e), json);
       return e.exitCode();
     }
     DagsterSession dagster = DagsterSession.open(System.getenv(), arguments.isOn("json"));
@@ -65,14 +69,14 @@ public final class JobProcess {
    *
    * @param out is given one report, in time even if the JVM is shutting down
    */
-  public static ExitCode launch(Arguments arguments, Job job, Consumer<Report> out) {
+  public static ExitCode launch(JobArguments arguments, Job job, Consumer<LaunchReport> out) {
     AtomicReference<ExitCode> reported = new AtomicReference<>();
-    Engine.Host host =
-        new Engine.Host() {
+    DefaultPipelineRuntime.JvmOwner host =
+        new DefaultPipelineRuntime.JvmOwner() {
           @Override
           public void ended(RunResult result) {
             reported.set(result.exitCode());
-            out.accept(Report.of(result));
+            out.accept(LaunchReport.of(result));
           }
 
           @Override
@@ -83,30 +87,30 @@ public final class JobProcess {
     try {
       Optional<String> runId = arguments.flag("run");
       // A wrong call is refused before a store is made for it.
-      Optional<Request> asked =
-          runId.isPresent() ? Optional.empty() : Optional.of(Requests.from(arguments));
-      Settings settings = new Settings(arguments);
-      try (Store store = settings.openStore()) {
-        Request request =
+      Optional<DefaultRunRequest> asked =
+          runId.isPresent() ? Optional.empty() : Optional.of(RequestParser.from(arguments));
+      WorkerSettings settings = new WorkerSettings(arguments);
+      try (RuntimeStore store = settings.openStore()) {
+        DefaultRunRequest request =
             asked.orElseGet(
                 () ->
-                    Requests.of(
-                        Patience.briefly(() -> store.dispatch().order(runId.orElseThrow())),
+                    RequestParser.of(
+                        StoreRetry.briefly(() -> store.dispatch().order(runId.orElseThrow())),
                         arguments));
-        return Engine.forProcess(store, settings).execute(request, job, host).exitCode();
+        return DefaultPipelineRuntime.forProcess(store, settings).execute(request, job, host).exitCode();
       }
     } catch (PipelineException e) {
-      out.accept(Report.of(e));
+      out.accept(LaunchReport.of(e));
       return e.exitCode();
     } catch (VirtualMachineError e) {
       // Left to end the main thread, it would leave the job's other threads holding the JVM.
       ExitCode code = reported.get();
       if (code == null) {
-        out.accept(Report.of(new PipelineException(ExitCode.FAILED, "Cannot go on: " + e + ".")));
+        out.accept(LaunchReport.of(new PipelineException(ExitCode.FAILED, "Cannot go on: " + e + ".")));
       }
       return requireNonNullElse(code, ExitCode.FAILED);
     } catch (InvalidPathException e) {
-      out.accept(Report.of(IoErrors.badPath(e)));
+      out.accept(LaunchReport.of(IoErrors.badPath(e)));
       return ExitCode.INVALID;
     }
   }
@@ -148,12 +152,12 @@ public final class JobProcess {
                     && frame.getMethodName().equals("exit"));
   }
 
-  private static void tell(Report report, boolean json) {
-    String file = System.getenv(Report.FILE_VARIABLE);
+  private static void tell(LaunchReport report, boolean json) {
+    String file = System.getenv(LaunchReport.FILE_VARIABLE);
     if (file != null) {
       // Truncating the file first would give up the room that the launcher has reserved in it.
       try (RandomAccessFile out = new RandomAccessFile(file, "rw")) {
-        out.write(Json.write(report).getBytes(StandardCharsets.UTF_8));
+        out.write(JsonCodec.write(report).getBytes(StandardCharsets.UTF_8));
         out.setLength(out.getFilePointer());
         return;
       } catch (IOException e) {

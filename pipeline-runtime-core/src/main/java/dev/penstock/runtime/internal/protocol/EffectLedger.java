@@ -8,22 +8,22 @@ public interface EffectLedger {
   String AFTER_PUBLISH = "after_publish";
 
   /** Starts an effect for a running attempt, unless it has been started before. */
-  Start begin(Workers.Lease lease, String name, String token);
+  EffectStart begin(AttemptStore.AttemptLease lease, String name, String token);
 
   /**
    * Starts {@link #AFTER_PUBLISH} for a published run, and keeps others from it for a lease. A
    * repeat renews that hold.
    */
-  Start beginDelivery(String runId, String token);
+  EffectStart beginDelivery(String runId, String token);
 
   /**
    * Records an outcome, which only the try that started the effect may do, or the attempt that owns
    * the run. Returns whether anything changed.
    */
-  boolean end(Workers.Lease lease, String name, String token, Effect.State outcome);
+  boolean end(AttemptStore.AttemptLease lease, String name, String token, Effect.State outcome);
 
   /** What the caller does next. */
-  enum Start {
+  enum EffectStart {
     GO,
     LANDED,
     UNKNOWN,

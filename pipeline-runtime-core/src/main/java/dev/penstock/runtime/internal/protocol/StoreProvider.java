@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -17,13 +17,13 @@ public interface StoreProvider {
 
   boolean accepts(String url);
 
-  Store open(Address address);
+  RuntimeStore open(StoreAddress address);
 
   /** Refuses an address at which {@link #open} would make a new file. */
-  default void requireExisting(Address address) {}
+  default void requireExisting(StoreAddress address) {}
 
   /** Brings the store's format up to date, and returns a sentence on what was done. */
-  String migrate(Address address);
+  String migrate(StoreAddress address);
 
   /**
    * Where a store is, and who is calling.
@@ -31,7 +31,7 @@ public interface StoreProvider {
    * @param authorities a PEM file of those whose servers are trusted
    * @param actor the name that the caller has asked for
    */
-  record Address(
+  record StoreAddress(
       String url,
       Optional<String> password,
       Optional<String> token,
@@ -40,7 +40,7 @@ public interface StoreProvider {
       Optional<String> actor) {
     @Override
     public String toString() {
-      return Redactor.PATTERNS.apply(url);
+      return SecretRedactor.PATTERNS.apply(url);
     }
   }
 }

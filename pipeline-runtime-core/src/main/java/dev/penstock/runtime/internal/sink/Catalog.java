@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.sink;
 
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import java.io.IOException;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -13,8 +13,8 @@ import java.util.Set;
  */
 public interface Catalog {
   /** Safe to repeat. */
-  void register(Layout layout, Slot slot, String folder) throws IOException;
+  void register(AssetLayout layout, AssetSlot slot, String folder) throws IOException;
 
   /** Those of the slots for which the table does not point at the folder that is given. */
-  Set<Slot> astray(Layout layout, Map<Slot, String> folders) throws IOException;
+  Set<AssetSlot> astray(AssetLayout layout, Map<AssetSlot, String> folders) throws IOException;
 }

@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.sink;
 
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,7 +96,7 @@ public record FileManifest(SortedMap<String, Entry> files) {
 
   /** The fingerprint that the store keeps: a prefix, and the SHA-256 of {@link #text}. */
   public String digest() {
-    return DIGEST_PREFIX + Ids.digest(text());
+    return DIGEST_PREFIX + UniqueIds.digest(text());
   }
 
   public SortedMap<String, Long> sizes() {
@@ -132,7 +132,7 @@ public record FileManifest(SortedMap<String, Entry> files) {
 
   /** A file's name for a message, in which it must not start a line or steer a terminal. */
   public static String printable(String name) {
-    return Plain.line(name);
+    return SafeText.line(name);
   }
 
   // A line break would end the line, and half of a surrogate pair has no form in UTF-8.

@@ -1,11 +1,11 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.internal.check.UniqueKey;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
-import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -17,16 +17,16 @@ public interface InPlaceSink extends Sink {
    * In one transaction: unless the markers have reached the publication's generations, writes its
    * data, sets them, and keeps its checkpoint.
    */
-  Outcome apply(Pending publication) throws IOException;
+  Outcome apply(UnappliedPublication publication) throws IOException;
 
   /** As {@link #apply}, but writes no data, and so makes sure that nobody ever will. */
-  Outcome abandon(Pending publication) throws IOException;
+  Outcome abandon(UnappliedPublication publication) throws IOException;
 
   /**
-   * The {@link Pending.Change#checkpoint} that was committed with the rows that the table has. It
+   * The {@link UnappliedPublication.AssetChange#checkpoint} that was committed with the rows that the table has. It
    * is empty text if the table is known to hold no increment, and absent if that cannot be told.
    */
-  Optional<String> checkpoint(Layout layout) throws IOException;
+  Optional<String> checkpoint(AssetLayout layout) throws IOException;
 
   /**
    * Compares a sealed increment with the rows that the table has now, and changes nothing.
@@ -35,14 +35,14 @@ public interface InPlaceSink extends Sink {
    * @param outOfOrder whether the table has taken in newer data than the increment's
    * @return a failed check for each kind of harm that applying it would do
    */
-  List<Check> conflicts(Layout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
+  List<StoredCheckResult> conflicts(AssetLayout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
       throws IOException;
 
   /** Those of the slots whose marker names a publication that was given up. */
-  Set<Slot> voided(Layout layout, List<Slot> slots) throws IOException;
+  Set<AssetSlot> voided(AssetLayout layout, List<AssetSlot> slots) throws IOException;
 
   /** In one transaction: replaces each marker that is still the one that was found, and no data. */
-  void stamp(Layout layout, List<Takeover.Stamp> stamps) throws IOException;
+  void stamp(AssetLayout layout, List<MarkerTakeover.MarkerUpdate> stamps) throws IOException;
 
   /** What the markers say of a publication afterwards. */
   enum Outcome {

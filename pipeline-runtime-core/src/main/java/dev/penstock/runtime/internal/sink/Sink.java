@@ -2,10 +2,10 @@ package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.check.Place;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +23,12 @@ public interface Sink {
   String name();
 
   /** The same sink, resolving connection names on this worker. */
-  default Sink using(Connections connections) {
+  default Sink using(NamedConnections connections) {
     return this;
   }
 
   /** Makes the attempt's staging folder or table, which readers do not see, and names it. */
-  String stage(Layout layout, String version) throws IOException;
+  String stage(AssetLayout layout, String version) throws IOException;
 
   /**
    * Turns what was staged into one durable, unchanging version for each slot.
@@ -36,18 +36,18 @@ public interface Sink {
    * @param copy whether the writer may still be alive, so that its files cannot be trusted to rest
    * @throws JobFailure if something staged belongs to none of the slots, or cannot be published
    */
-  List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+  List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
       throws IOException;
 
   /** Where an engine finds a sealed version. */
-  Place place(Layout layout, Sealed sealed);
+  Place place(AssetLayout layout, Sealed sealed);
 
   /**
    * Confirms that versions are as they were sealed.
    *
    * @throws JobFailure if one changed
    */
-  void verify(Layout layout, List<Sealed> sealed) throws IOException;
+  void verify(AssetLayout layout, List<Sealed> sealed) throws IOException;
 
   /**
    * Compares the content of a sealed version with what was recorded at its seal, however long ago.
@@ -56,27 +56,27 @@ public interface Sink {
    * @param sealed as the store has it: with {@code files} only if format 1 sealed it
    * @return a clause for each difference, such as "part-1.csv has changed"; none if it is whole
    */
-  List<String> damage(Layout layout, Sealed sealed) throws IOException;
+  List<String> damage(AssetLayout layout, Sealed sealed) throws IOException;
 
   /** The copy of a store that last took the location over; empty if none has. Creates nothing. */
-  Optional<String> owner(Layout layout) throws IOException;
+  Optional<String> owner(AssetLayout layout) throws IOException;
 
   /** Durably sets the {@link #owner}, which is one word of at most 100 characters. */
-  void own(Layout layout, String owner) throws IOException;
+  void own(AssetLayout layout, String owner) throws IOException;
 
   /** The latest decision that each slot has taken in, for those that have taken any. */
-  Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException;
+  Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException;
 
   /**
    * The partition names of all slots that may have a marker, and perhaps names that are of none.
    */
-  Set<String> marked(Layout layout) throws IOException;
+  Set<String> marked(AssetLayout layout) throws IOException;
 
   /** The attempts that have something staged. */
-  Set<String> staged(Layout layout) throws IOException;
+  Set<String> staged(AssetLayout layout) throws IOException;
 
   /** Deletes what an attempt that stands so no longer needs; true if that was data. */
-  boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException;
+  boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException;
 
   /**
    * A sealed version of one slot.
@@ -86,7 +86,7 @@ public interface Sink {
    * @param fingerprint whatever else the sink needs to notice a change
    */
   record Sealed(
-      Slot slot,
+      AssetSlot slot,
       String storageRef,
       SortedMap<String, Long> files,
       Optional<Long> rows,

@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.sink;
 
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import java.io.IOException;
 import java.util.List;
 
@@ -13,18 +13,18 @@ public interface SqlSink extends InPlaceSink {
    * @param outputs all that the run publishes together
    * @throws SinkException if a publication would be refused, or would harm other tables
    */
-  void checkSetup(Layout layout, List<Layout> outputs) throws IOException;
+  void checkSetup(AssetLayout layout, List<AssetLayout> outputs) throws IOException;
 
   /** Names the attempt's table of keys to delete. */
-  String deletions(Layout layout, String version) throws IOException;
+  String deletions(AssetLayout layout, String version) throws IOException;
 
   /**
    * Durably notes that the attempt stages rows with just these columns.
    *
    * @throws SinkException if the definition, or an earlier call, asks for others
    */
-  void nameColumns(Layout layout, String version, List<String> columns) throws IOException;
+  void nameColumns(AssetLayout layout, String version, List<String> columns) throws IOException;
 
   /** A number that changes with the first rows of what is staged, and is 0 while nothing is. */
-  long glance(Layout layout, String version) throws IOException;
+  long glance(AssetLayout layout, String version) throws IOException;
 }

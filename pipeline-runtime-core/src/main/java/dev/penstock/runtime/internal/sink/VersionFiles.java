@@ -4,15 +4,15 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.launch.Services;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Locations;
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.LocationSyntax;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -43,7 +43,7 @@ public final class VersionFiles {
     SortedMap<String, Long> files;
     try {
       files =
-          Locations.isUri(version.storageRef())
+          LocationSyntax.isUri(version.storageRef())
               ? remote(version)
               : local(Path.of(version.storageRef()));
     } catch (IOException e) {
@@ -76,20 +76,20 @@ public final class VersionFiles {
   private static SortedMap<String, Long> remote(StoredVersion version) throws IOException {
     String folder = version.storageRef();
     int end = folder.lastIndexOf("/versions/");
-    for (Sink sink : Services.load(Sink.class)) {
+    for (Sink sink : ServiceLookup.load(Sink.class)) {
       if (end > 0
           && sink.name().equals(OutputSpec.HADOOP_SINK)
           && sink instanceof VersionedSink folders) {
         String location = folder.substring(0, end);
         // The asset's timeline has no bearing on where the files of a given partition are.
-        Layout layout =
-            new Layout(
+        AssetLayout layout =
+            new AssetLayout(
                 version.asset(),
                 sink.name(),
                 location,
                 Optional.empty(),
                 version.partition().map(Partition::key),
-                new Timeline(Grain.DAY, ZoneOffset.UTC),
+                new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
                 DatasetName.ofLocation(location),
                 Optional.empty());
         return folders.describe(layout, version.slot(), version.version()).files();

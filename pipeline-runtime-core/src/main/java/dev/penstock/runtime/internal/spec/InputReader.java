@@ -1,8 +1,8 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -13,15 +13,15 @@ import java.util.stream.Stream;
 final class InputReader {
   private InputReader() {}
 
-  static InputSpec read(Fields input, Path folder) {
-    String asset = SpecReader.required(input, "asset", Values::name);
+  static InputSpec read(YamlFields input, Path folder) {
+    String asset = SpecReader.required(input, "asset", ValueParsers::name);
     boolean snapshot =
         input
             .choice("mode", List.of("read_partition", "read_snapshot"))
             .filter("read_snapshot"::equals)
             .isPresent();
-    Fields window = input.mapping("partitions");
-    int last = window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0);
+    YamlFields window = input.mapping("partitions");
+    int last = window.integer("last", 1, PartitionTimeline.MAX_PARTITIONS).orElse(0);
     OnMissing onMissing = window.choice("missing", OnMissing.class).orElse(OnMissing.WAIT);
     window.refuseUnknownKeys();
     if (snapshot && last > 0) {
@@ -35,13 +35,13 @@ final class InputReader {
         external(input, folder),
         input.parsed(
             "freshness_required",
-            text -> Values.duration(text, Duration.ofSeconds(1), Duration.ofDays(36_500))));
+            text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(36_500))));
   }
 
-  private static Optional<String> external(Fields input, Path folder) {
-    Optional<String> table = input.parsed("table", Values::place);
+  private static Optional<String> external(YamlFields input, Path folder) {
+    Optional<String> table = input.parsed("table", ValueParsers::place);
     Optional<String> location =
-        input.parsed("location", text -> absolute(Values.place(text), folder));
+        input.parsed("location", text -> absolute(ValueParsers.place(text), folder));
     if (!input.bool("external").orElse(false)) {
       Stream.of("table", "location")
           .filter(input::has)

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.launch.Services;
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.CronSchedule;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -40,11 +40,11 @@ public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> 
 
   private Optional<String> skippedDays() {
     return cronWithoutGrain
-        .filter(expression -> !Cron.parse(expression, ZoneOffset.UTC).firesEveryDay())
+        .filter(expression -> !CronSchedule.parse(expression, ZoneOffset.UTC).firesEveryDay())
         .map(
             expression ->
                 "Cannot deploy %s: its schedule %s does not fire every day, and with no 'grain' each run covers one day, so the other days would get no run. Set 'schedule.grain' to week, month or tick to cover them, or to day if they are meant to be left out."
-                    .formatted(pipelineId(), Plain.quote(expression)));
+                    .formatted(pipelineId(), SafeText.quote(expression)));
   }
 
   @Override
@@ -62,11 +62,11 @@ public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> 
         .filter(output -> output.contract().isPresent())
         .flatMap(
             output ->
-                Services.load(OutputCheck.class).stream()
+                ServiceLookup.load(OutputCheck.class).stream()
                     .findFirst()
                     .orElseThrow(
                         () ->
-                            Services.missing(
+                            ServiceLookup.missing(
                                 "read the contract of " + output.asset(), "pipeline-quality-core"))
                     .validate(output)
                     .stream())

@@ -1,11 +1,11 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.model.Timeline;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -14,15 +14,15 @@ import java.util.stream.Stream;
 
 /** Reads the items of {@code outputs}, with their contracts. */
 final class OutputReader {
-  private static final OutputSpec.Retention DEFAULT_RETENTION =
-      new OutputSpec.Retention(3, Duration.ofDays(30));
+  private static final OutputSpec.RetentionSpec DEFAULT_RETENTION =
+      new OutputSpec.RetentionSpec(3, Duration.ofDays(30));
 
-  private final PipelineSpec.Policies policies;
-  private final Definitions.Siblings siblings;
-  private final Fields shorthand;
+  private final PipelineSpec.PolicySpec policies;
+  private final DefinitionLoader.SiblingFiles siblings;
+  private final YamlFields shorthand;
   private final List<String> shorthandKeys;
 
-  OutputReader(Fields root, PipelineSpec.Policies policies, Definitions.Siblings siblings) {
+  OutputReader(YamlFields root, PipelineSpec.PolicySpec policies, DefinitionLoader.SiblingFiles siblings) {
     this.policies = policies;
     this.siblings = siblings;
     shorthand = root.mapping("contracts");
@@ -40,27 +40,27 @@ final class OutputReader {
     }
   }
 
-  OutputSpec read(Fields output) {
-    String asset = SpecReader.required(output, "asset", Values::name);
-    Fields window = output.mapping("partitions");
-    Optional<OutputSpec.Table> table = TableReader.read(output);
+  OutputSpec read(YamlFields output) {
+    String asset = SpecReader.required(output, "asset", ValueParsers::name);
+    YamlFields window = output.mapping("partitions");
+    Optional<OutputSpec.TableSpec> table = TableReader.read(output);
     OutputSpec spec =
         new OutputSpec(
             asset,
             TableReader.sink(output),
             table.isPresent()
-                ? Optional.of(SpecReader.required(output, "table", Values::place))
-                : output.parsed("location", Values::place),
+                ? Optional.of(SpecReader.required(output, "table", ValueParsers::place))
+                : output.parsed("location", ValueParsers::place),
             table,
-            output.parsed("partition_key", Values::partitionKey),
-            window.integer("last", 1, Timeline.MAX_PARTITIONS).orElse(0),
+            output.parsed("partition_key", ValueParsers::partitionKey),
+            window.integer("last", 1, PartitionTimeline.MAX_PARTITIONS).orElse(0),
             contract(output),
             output.choice("format", List.of("csv", "jsonl", "parquet")),
             output.parsed("encoding", TextFile::encoding),
             output.texts("null_values"),
             output.texts("checked_elsewhere"),
             retention(output),
-            output.parsed("register_table", Values::catalogTable));
+            output.parsed("register_table", ValueParsers::catalogTable));
     window.refuseUnknownKeys();
     if (output.has("register_table") && spec.format().equals(Optional.of("csv"))) {
       output.problem("register_table", "a catalog reads CSV by position; use parquet or jsonl");
@@ -80,12 +80,12 @@ final class OutputReader {
     return spec;
   }
 
-  private Optional<Contract> contract(Fields output) {
+  private Optional<Contract> contract(YamlFields output) {
     if (output.has("contract") && !shorthandKeys.isEmpty()) {
       output.problem("contract", "the contract is also named under 'contracts'; keep one");
     }
-    if (output.node("contract").filter(Node.Mapping.class::isInstance).isPresent()) {
-      Fields inline = output.mapping("contract");
+    if (output.node("contract").filter(YamlNode.YamlMapping.class::isInstance).isPresent()) {
+      YamlFields inline = output.mapping("contract");
       Contract contract =
           new Contract(
               "the contract of " + output.requiredText("asset"), inline.requiredText("text"));
@@ -100,26 +100,26 @@ final class OutputReader {
   private Contract load(String name) {
     try {
       String fileName = name.replaceFirst("^.*[/\\\\:]", "");
-      return new Contract(fileName, siblings.read(Values.literal(name)));
+      return new Contract(fileName, siblings.read(ValueParsers.literal(name)));
     } catch (IOException e) {
       throw new IllegalArgumentException("cannot be read: " + IoErrors.describe(e), e);
     }
   }
 
-  private static OutputSpec.Retention retention(Fields output) {
+  private static OutputSpec.RetentionSpec retention(YamlFields output) {
     if (!output.has("retain")) {
       return DEFAULT_RETENTION;
     }
-    Fields retain = output.mapping("retain");
+    YamlFields retain = output.mapping("retain");
     if (!retain.has("versions") && !retain.has("for")) {
       retain.problem("versions", "'retain' needs 'versions', 'for' or both");
     }
-    OutputSpec.Retention retention =
-        new OutputSpec.Retention(
+    OutputSpec.RetentionSpec retention =
+        new OutputSpec.RetentionSpec(
             retain.integer("versions", 1, 1_000_000).orElse(1),
             retain
                 .parsed(
-                    "for", text -> Values.duration(text, Duration.ZERO, Duration.ofDays(36_500)))
+                    "for", text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(36_500)))
                 .orElse(Duration.ZERO));
     retain.refuseUnknownKeys();
     return retention;

@@ -20,7 +20,7 @@ public record OutputSpec(
     String asset,
     String sink,
     Optional<String> location,
-    Optional<Table> table,
+    Optional<TableSpec> table,
     Optional<String> partitionKey,
     int lastPartitions,
     Optional<Contract> contract,
@@ -28,7 +28,7 @@ public record OutputSpec(
     @JsonInclude(NON_ABSENT) Optional<String> encoding,
     List<String> nullValues,
     List<String> checkedElsewhere,
-    Retention retention,
+    RetentionSpec retention,
     Optional<String> registerTable) {
 
   public static final String DEFAULT_SINK = "directory";
@@ -45,7 +45,7 @@ public record OutputSpec(
 
   /** The connection of a JDBC table; empty for any other output. */
   public Optional<String> connection() {
-    return table.filter(known -> sink.equals(TABLE_SINK)).map(Table::connection);
+    return table.filter(known -> sink.equals(TABLE_SINK)).map(TableSpec::connection);
   }
 
   /**
@@ -56,26 +56,26 @@ public record OutputSpec(
    * @param versionColumn in a merge, of two rows with one key the higher in this column stays
    * @param stagingRole a role besides the connection's that may fill the staging table
    */
-  public record Table(
+  public record TableSpec(
       String connection,
-      Mode mode,
+      WriteMode mode,
       List<String> keys,
       @JsonInclude(NON_ABSENT) Optional<List<String>> columns,
       @JsonInclude(NON_ABSENT) Optional<String> versionColumn,
       @JsonInclude(NON_ABSENT) Optional<String> stagingRole) {
     public boolean isIncremental() {
-      return mode != Mode.REPLACE;
+      return mode != WriteMode.REPLACE;
     }
   }
 
   /**
    * A replaced version stays while it is among the newest {@code versions}, or for {@code time}.
    */
-  public record Retention(int versions, Duration time) {}
+  public record RetentionSpec(int versions, Duration time) {}
 
   /** The same rules for another place, which no catalog is pointed at. */
   public OutputSpec movedTo(
-      String newAsset, String newSink, Optional<String> newLocation, Optional<Table> newTable) {
+      String newAsset, String newSink, Optional<String> newLocation, Optional<TableSpec> newTable) {
     return new OutputSpec(
         newAsset,
         newSink,

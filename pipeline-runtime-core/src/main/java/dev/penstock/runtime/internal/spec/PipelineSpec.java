@@ -3,9 +3,9 @@ package dev.penstock.runtime.internal.spec;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,13 +18,13 @@ public record PipelineSpec(
     String pipelineId,
     String owner,
     Optional<String> version,
-    Program program,
+    ProgramSpec program,
     List<InputSpec> inputs,
     List<OutputSpec> outputs,
-    Timeline timeline,
-    Schedule schedule,
-    Policies policies,
-    Limits limits,
+    PartitionTimeline timeline,
+    ScheduleSpec schedule,
+    PolicySpec policies,
+    RunLimits limits,
     Optional<DeadLetters> deadLetters,
     Optional<AfterPublish> afterPublish) {
 
@@ -33,7 +33,7 @@ public record PipelineSpec(
    *
    * @param onSpark whether the main class is started by {@code spark-submit}
    */
-  public record Program(
+  public record ProgramSpec(
       List<String> command,
       boolean onSpark,
       Optional<String> entrypoint,
@@ -42,7 +42,7 @@ public record PipelineSpec(
       Optional<Integer> maxParallelism) {}
 
   /** The definition's {@code policies}, which can only add to the store's. */
-  public record Policies(
+  public record PolicySpec(
       Optional<Classification> declared,
       boolean requiresGate,
       boolean reportOnly,
@@ -64,7 +64,7 @@ public record PipelineSpec(
   }
 
   /** Bounds on a run; the timeout is for each attempt. */
-  public record Limits(Optional<Duration> timeout, Duration lease, int maxAttempts) {}
+  public record RunLimits(Optional<Duration> timeout, Duration lease, int maxAttempts) {}
 
   /** Where rejected records go, and how many there may be. */
   public record DeadLetters(
@@ -77,7 +77,7 @@ public record PipelineSpec(
   public boolean isIncremental() {
     return outputs.stream()
         .flatMap(output -> output.table().stream())
-        .anyMatch(OutputSpec.Table::isIncremental);
+        .anyMatch(OutputSpec.TableSpec::isIncremental);
   }
 
   public Optional<OutputSpec> output(String asset) {
@@ -85,9 +85,9 @@ public record PipelineSpec(
   }
 
   /** What a job is told of the policies. */
-  public Context.Policy policy() {
+  public DefaultRunContext.JobPolicy policy() {
     boolean checked = outputs.stream().anyMatch(output -> output.contract().isPresent());
-    return new Context.Policy(checked && !policies.reportOnly(), policies.allowsPiiLogging());
+    return new DefaultRunContext.JobPolicy(checked && !policies.reportOnly(), policies.allowsPiiLogging());
   }
 
   /**
@@ -95,17 +95,17 @@ public record PipelineSpec(
    *
    * @throws PipelineException unless the interval is made of whole partitions
    */
-  public List<Slot> slots(Optional<Interval> interval) {
-    List<Slot> slots = new ArrayList<>();
+  public List<AssetSlot> slots(Optional<Interval> interval) {
+    List<AssetSlot> slots = new ArrayList<>();
     for (OutputSpec output : outputs) {
       if (output.partitionKey().isEmpty()) {
-        slots.add(Slot.whole(output.asset()));
+        slots.add(AssetSlot.whole(output.asset()));
         continue;
       }
       Interval whole = wholePartitions(output, interval);
       timeline
           .partitions(output.partitionKey().get(), whole, output.lastPartitions())
-          .forEach(partition -> slots.add(Slot.of(output.asset(), partition)));
+          .forEach(partition -> slots.add(AssetSlot.of(output.asset(), partition)));
     }
     return slots;
   }

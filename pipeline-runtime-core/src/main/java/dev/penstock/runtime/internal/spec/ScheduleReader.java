@@ -2,10 +2,10 @@ package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.time.CronSchedule;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -19,42 +19,42 @@ final class ScheduleReader {
   /** Enough for a day of the month to meet every day of the week. */
   private static final int FIRINGS_TRIED = 60;
 
-  private final Fields fields;
+  private final YamlFields fields;
   private final boolean tick;
-  private final Timeline timeline;
+  private final PartitionTimeline timeline;
 
-  ScheduleReader(Fields fields) {
+  ScheduleReader(YamlFields fields) {
     this.fields = fields;
     String grain =
         fields.choice("grain", List.of("hour", "day", "week", "month", "tick")).orElse("day");
     tick = grain.equals("tick");
     timeline =
-        new Timeline(
+        new PartitionTimeline(
             tick ? Grain.DAY : Grain.valueOf(grain.toUpperCase(Locale.ROOT)),
-            fields.parsed("timezone", Values::zone).orElse(ZoneOffset.UTC));
+            fields.parsed("timezone", ValueParsers::zone).orElse(ZoneOffset.UTC));
   }
 
-  Timeline timeline() {
+  PartitionTimeline timeline() {
     return timeline;
   }
 
-  Schedule read(List<InputSpec> inputs, List<OutputSpec> outputs) {
-    Schedule.Type type =
+  ScheduleSpec read(List<InputSpec> inputs, List<OutputSpec> outputs) {
+    ScheduleSpec.Type type =
         fields
-            .choice("type", Schedule.Type.class)
-            .orElse(fields.has("expression") ? Schedule.Type.CRON : Schedule.Type.EXTERNAL);
+            .choice("type", ScheduleSpec.Type.class)
+            .orElse(fields.has("expression") ? ScheduleSpec.Type.CRON : ScheduleSpec.Type.EXTERNAL);
     Optional<String> expression = fields.parsed("expression", this::expression);
-    if (!fields.has("expression") && (type == Schedule.Type.CRON || tick)) {
+    if (!fields.has("expression") && (type == ScheduleSpec.Type.CRON || tick)) {
       fields.problem(
           tick ? "grain" : "type", "this schedule needs an 'expression', such as \"0 2 * * *\"");
     }
-    if (type == Schedule.Type.ASSET) {
+    if (type == ScheduleSpec.Type.ASSET) {
       checkTriggered(inputs, outputs);
     }
-    if (type != Schedule.Type.CRON && fields.has("catch_up")) {
+    if (type != ScheduleSpec.Type.CRON && fields.has("catch_up")) {
       fields.problem("catch_up", "'catch_up' needs 'type: cron'");
     }
-    if (type == Schedule.Type.EXTERNAL && fields.has("parameters")) {
+    if (type == ScheduleSpec.Type.EXTERNAL && fields.has("parameters")) {
       fields.problem(
           "parameters", "'parameters' are for a scheduler's runs; set 'type' to cron or asset");
     }
@@ -65,13 +65,13 @@ final class ScheduleReader {
     }
     boolean catchUp =
         fields.choice("catch_up", List.of("all", "latest")).orElse("all").equals("all");
-    Schedule schedule = new Schedule(type, expression, tick, catchUp, parameters());
+    ScheduleSpec schedule = new ScheduleSpec(type, expression, tick, catchUp, parameters());
     fields.refuseUnknownKeys();
     return schedule;
   }
 
   /** The expression of a valid schedule whose author named no grain. */
-  static Optional<String> cronWithoutGrain(Fields fields) {
+  static Optional<String> cronWithoutGrain(YamlFields fields) {
     return fields.has("grain") ? Optional.empty() : fields.text("expression").map(String::strip);
   }
 
@@ -91,8 +91,8 @@ final class ScheduleReader {
   }
 
   private String expression(String text) {
-    Cron cron = Cron.parse(text, ZoneOffset.UTC);
-    Timeline steady = new Timeline(timeline.grain(), ZoneOffset.UTC);
+    CronSchedule cron = CronSchedule.parse(text, ZoneOffset.UTC);
+    PartitionTimeline steady = new PartitionTimeline(timeline.grain(), ZoneOffset.UTC);
     Instant fire = cron.next(Instant.EPOCH);
     for (int i = 0; i < FIRINGS_TRIED && !tick; i++) {
       Instant next = cron.next(fire);
@@ -107,11 +107,11 @@ final class ScheduleReader {
   }
 
   private Map<String, String> parameters() {
-    Fields given = fields.mapping("parameters");
+    YamlFields given = fields.mapping("parameters");
     Map<String, String> parameters = new TreeMap<>();
     given.keys().forEach(name -> given.text(name).ifPresent(value -> parameters.put(name, value)));
     try {
-      Ask.checkParameters(parameters);
+      RunOptions.checkParameters(parameters);
     } catch (PipelineException e) {
       fields.problem("parameters", String.valueOf(e.getMessage()));
     }

@@ -1,11 +1,11 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Node;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,13 +23,13 @@ final class SpecReader {
 
   private SpecReader() {}
 
-  static PipelineSpec read(Fields root, Path folder, Definitions.Siblings siblings) {
-    Fields config = root.mapping("runtime_config");
-    PipelineSpec.Policies policies = policies(root.mapping("policies"));
-    String pipelineId = required(root, "pipeline", Values::name);
-    String owner = required(root, "owner", Values::literal);
-    Optional<String> version = root.parsed("version", Values::literal);
-    PipelineSpec.Program program = program(root, config);
+  static PipelineSpec read(YamlFields root, Path folder, DefinitionLoader.SiblingFiles siblings) {
+    YamlFields config = root.mapping("runtime_config");
+    PipelineSpec.PolicySpec policies = policies(root.mapping("policies"));
+    String pipelineId = required(root, "pipeline", ValueParsers::name);
+    String owner = required(root, "owner", ValueParsers::literal);
+    Optional<String> version = root.parsed("version", ValueParsers::literal);
+    PipelineSpec.ProgramSpec program = program(root, config);
     List<InputSpec> inputs = each(root, "inputs", input -> InputReader.read(input, folder));
     List<OutputSpec> outputs =
         each(root, "outputs", new OutputReader(root, policies, siblings)::read);
@@ -46,26 +46,26 @@ final class SpecReader {
             schedule.read(inputs, outputs),
             policies,
             limits(config),
-            SideReader.deadLetters(root),
-            SideReader.afterPublish(root));
+            SideEffectReader.deadLetters(root),
+            SideEffectReader.afterPublish(root));
     TableReader.requireAtomic(root, spec.outputs());
     config.refuseUnknownKeys();
     root.refuseUnknownKeys();
     return spec;
   }
 
-  static String required(Fields fields, String key, Function<String, String> parser) {
+  static String required(YamlFields fields, String key, Function<String, String> parser) {
     return fields.requiredText(key).isBlank() ? "" : fields.parsed(key, parser).orElse("");
   }
 
-  private static <T> List<T> each(Fields root, String key, Function<Fields, T> reader) {
+  private static <T> List<T> each(YamlFields root, String key, Function<YamlFields, T> reader) {
     Map<String, String> byVariable = new HashMap<>();
     List<T> read = new ArrayList<>();
-    for (Fields item : root.mappings(key)) {
+    for (YamlFields item : root.mappings(key)) {
       read.add(reader.apply(item));
       item.refuseUnknownKeys();
-      String asset = item.has("asset") ? item.text("asset").filter(Names::isValid).orElse("") : "";
-      String twin = asset.isEmpty() ? null : byVariable.put(Names.asVariable(asset), asset);
+      String asset = item.has("asset") ? item.text("asset").filter(NameRules::isValid).orElse("") : "";
+      String twin = asset.isEmpty() ? null : byVariable.put(NameRules.asVariable(asset), asset);
       if (asset.equals(twin)) {
         item.problem("asset", asset + " is in '" + key + "' twice");
       } else if (twin != null) {
@@ -75,12 +75,12 @@ final class SpecReader {
     return read;
   }
 
-  private static PipelineSpec.Program program(Fields root, Fields config) {
+  private static PipelineSpec.ProgramSpec program(YamlFields root, YamlFields config) {
     Optional<String> runtime = root.choice("runtime", List.of("java-batch", "spark", "command"));
     boolean isCommand = runtime.map("command"::equals).orElse(root.has("command"));
     boolean onSpark = runtime.equals(Optional.of("spark"));
     List<String> command = root.texts("command");
-    if (Redactor.commandHoldsCredential(command)) {
+    if (SecretRedactor.commandHoldsCredential(command)) {
       root.problem("command", "command holds a credential; write ${env:NAME} in its place");
     }
     if (isCommand) {
@@ -92,11 +92,11 @@ final class SpecReader {
     } else if (root.has("command")) {
       root.problem("command", "'command' needs 'runtime: command'");
     }
-    Optional<Long> memory = config.parsed("memory", Values::memory);
+    Optional<Long> memory = config.parsed("memory", ValueParsers::memory);
     if (onSpark && memory.filter(bytes -> bytes < LEAST_FOR_SPARK).isPresent()) {
       config.problem("memory", "memory is too little for Spark to start; give it at least 512Mi");
     }
-    return new PipelineSpec.Program(
+    return new PipelineSpec.ProgramSpec(
         command,
         onSpark,
         root.parsed("entrypoint", SpecReader::className),
@@ -105,23 +105,23 @@ final class SpecReader {
         config.integer("max_parallelism", 1, 4_096));
   }
 
-  private static List<String> classpath(Fields root) {
+  private static List<String> classpath(YamlFields root) {
     List<String> entries = root.texts("classpath");
     for (String entry : entries) {
       try {
-        String unused = Values.place(entry);
+        String unused = ValueParsers.place(entry);
       } catch (IllegalArgumentException e) {
-        root.problem("classpath", "classpath entry " + Plain.quote(entry) + " " + e.getMessage());
+        root.problem("classpath", "classpath entry " + SafeText.quote(entry) + " " + e.getMessage());
       }
     }
     return entries;
   }
 
-  private static boolean isEmptyList(Node node) {
-    return node instanceof Node.Sequence list && list.items().isEmpty();
+  private static boolean isEmptyList(YamlNode node) {
+    return node instanceof YamlNode.YamlSequence list && list.items().isEmpty();
   }
 
-  private static void onlyForJava(Fields fields, String... keys) {
+  private static void onlyForJava(YamlFields fields, String... keys) {
     for (String key : keys) {
       if (fields.has(key)) {
         fields.problem(key, "'" + key + "' applies to a Java job, not to a command; remove it");
@@ -136,16 +136,16 @@ final class SpecReader {
     return text;
   }
 
-  private static PipelineSpec.Policies policies(Fields fields) {
-    PipelineSpec.Policies policies =
-        new PipelineSpec.Policies(
+  private static PipelineSpec.PolicySpec policies(YamlFields fields) {
+    PipelineSpec.PolicySpec policies =
+        new PipelineSpec.PolicySpec(
             fields.choice("data_classification", Classification.class),
             fields.bool("requires_quality_gate").orElse(false),
             fields.choice("gate", List.of("block", "report")).orElse("block").equals("report"),
             fields.bool("publish_requires_reconciliation").orElse(false),
             fields.bool("pii_logging_allowed"),
             fields.integer("max_backfill_days_without_approval", 0, 1_000_000),
-            fields.parsed("closed_after", Values::period));
+            fields.parsed("closed_after", ValueParsers::period));
     if (policies.requiresReconciliation() && policies.reportOnly()) {
       fields.problem(
           "gate", "gate 'report' blocks nothing, but publish_requires_reconciliation is true");
@@ -157,13 +157,13 @@ final class SpecReader {
     return policies;
   }
 
-  private static PipelineSpec.Limits limits(Fields config) {
-    return new PipelineSpec.Limits(
+  private static PipelineSpec.RunLimits limits(YamlFields config) {
+    return new PipelineSpec.RunLimits(
         config.parsed(
-            "timeout", text -> Values.duration(text, Duration.ofMillis(1), Duration.ofDays(365))),
+            "timeout", text -> ValueParsers.duration(text, Duration.ofMillis(1), Duration.ofDays(365))),
         config
             .parsed(
-                "lease", text -> Values.duration(text, Duration.ofSeconds(1), Duration.ofDays(1)))
+                "lease", text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(1)))
             .orElse(DEFAULT_LEASE),
         config.integer("max_attempts", 1, 100).orElse(DEFAULT_ATTEMPTS));
   }

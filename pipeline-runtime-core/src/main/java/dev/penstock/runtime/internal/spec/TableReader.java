@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.spec;
 
-import dev.penstock.runtime.internal.yaml.Fields;
+import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 final class TableReader {
   private TableReader() {}
 
-  static String sink(Fields output) {
+  static String sink(YamlFields output) {
     return output
         .choice(
             "sink",
@@ -19,7 +19,7 @@ final class TableReader {
   }
 
   /** Empty for an output that is no table. */
-  static Optional<OutputSpec.Table> read(Fields output) {
+  static Optional<OutputSpec.TableSpec> read(YamlFields output) {
     String mode =
         output
             .choice("mode", List.of("replace_partition", "replace", "append", "merge"))
@@ -54,9 +54,9 @@ final class TableReader {
       checkIceberg(output);
     }
     return Optional.of(
-        new OutputSpec.Table(
+        new OutputSpec.TableSpec(
             iceberg ? "" : connection(output),
-            incremental ? Mode.valueOf(mode.toUpperCase(Locale.ROOT)) : Mode.REPLACE,
+            incremental ? WriteMode.valueOf(mode.toUpperCase(Locale.ROOT)) : WriteMode.REPLACE,
             keys,
             Optional.of(output.texts("columns")).filter(named -> !named.isEmpty()),
             output.text("version_column"),
@@ -64,7 +64,7 @@ final class TableReader {
   }
 
   /** Outputs are published together, which only one transaction or the store's own can do. */
-  static void requireAtomic(Fields root, List<OutputSpec> outputs) {
+  static void requireAtomic(YamlFields root, List<OutputSpec> outputs) {
     if (outputs.size() > 1
         && outputs.stream().map(OutputSpec::sink).anyMatch(OutputSpec.ICEBERG_SINK::equals)) {
       root.problem(
@@ -77,12 +77,12 @@ final class TableReader {
     }
   }
 
-  private static String connection(Fields output) {
+  private static String connection(YamlFields output) {
     refuse(output, "is for files, not for a table; remove it", "retain");
-    return SpecReader.required(output, "connection", Values::name);
+    return SpecReader.required(output, "connection", ValueParsers::name);
   }
 
-  private static void checkIceberg(Fields output) {
+  private static void checkIceberg(YamlFields output) {
     refuse(output, "is for 'sink: jdbc'; remove it", "staging_role");
     refuse(
         output,
@@ -97,7 +97,7 @@ final class TableReader {
     }
   }
 
-  private static void checkMerge(Fields output, String mode, List<String> keys) {
+  private static void checkMerge(YamlFields output, String mode, List<String> keys) {
     List<String> columns = output.texts("columns");
     Optional<String> version = output.text("version_column");
     if (!mode.equals("merge")) {
@@ -123,7 +123,7 @@ final class TableReader {
     return names.stream().anyMatch(name::equalsIgnoreCase);
   }
 
-  private static void checkPartitions(Fields output, String mode) {
+  private static void checkPartitions(YamlFields output, String mode) {
     boolean partitioned = output.has("partition_key");
     if (mode.equals("replace_partition") && !partitioned) {
       output.problem("mode", "mode 'replace_partition' needs a 'partition_key'");
@@ -137,7 +137,7 @@ final class TableReader {
     }
   }
 
-  private static void refuse(Fields output, String why, String... keys) {
+  private static void refuse(YamlFields output, String why, String... keys) {
     Stream.of(keys).filter(output::has).forEach(key -> output.problem(key, "'" + key + "' " + why));
   }
 }

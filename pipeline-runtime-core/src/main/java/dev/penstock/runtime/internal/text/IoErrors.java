@@ -47,7 +47,7 @@ public final class IoErrors {
   public static PipelineException badPath(InvalidPathException e) {
     return PipelineException.invalid(
         "Cannot use the path '%s': %s. For letters outside ASCII, set LANG=C.UTF-8."
-            .formatted(Plain.line(Plain.shorten(e.getInput(), 200)), e.getReason()));
+            .formatted(SafeText.line(SafeText.shorten(e.getInput(), 200)), e.getReason()));
   }
 
   /** A temporary folder that is full or cannot be used. That passes, so a retry may help. */

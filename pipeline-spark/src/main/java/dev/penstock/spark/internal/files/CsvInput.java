@@ -7,9 +7,9 @@ import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.TextReading;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
@@ -65,21 +65,21 @@ public final class CsvInput {
     CsvInput input = new CsvInput(spark, folder);
     try {
       input.add(
-          new Pin(Slot.whole(folder), Optional.empty(), folder),
-          TextReading.of(Optional.empty(), encoding, List.of(), Map.of()));
+          new PinnedInput(AssetSlot.whole(folder), Optional.empty(), folder),
+          TextFileFormat.of(Optional.empty(), encoding, List.of(), Map.of()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return input.read(Optional.empty());
   }
 
-  void add(InputAsset pin, TextReading reading) throws IOException {
+  void add(InputAsset pin, TextFileFormat reading) throws IOException {
     Path folder = new Path(Places.qualified(pin.storageRef()));
     partition = pin.partition();
     addBelow(folder.getFileSystem(hadoop), folder, "", reading);
   }
 
-  private void addBelow(FileSystem disk, Path folder, String prefix, TextReading reading)
+  private void addBelow(FileSystem disk, Path folder, String prefix, TextFileFormat reading)
       throws IOException {
     for (FileStatus entry : Tree.visible(disk, folder)) {
       String name = prefix + entry.getPath().getName();
@@ -91,7 +91,7 @@ public final class CsvInput {
     }
   }
 
-  private CsvSource source(FileStatus file, String name, TextReading reading) {
+  private CsvSource source(FileStatus file, String name, TextFileFormat reading) {
     if (Format.ofFile(name).filter(format -> !format.isDelimited()).isPresent()) {
       throw PipelineException.invalid(
           "Cannot read %s with SparkAssets: %s is not CSV, as the files beside it are. Publish each version in one format."

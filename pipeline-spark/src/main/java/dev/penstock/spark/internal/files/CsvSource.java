@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.penstock.quality.internal.csv.CsvFile;
 import dev.penstock.quality.internal.files.TextBytes;
 import dev.penstock.quality.internal.value.NullSpellings;
-import dev.penstock.runtime.internal.model.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

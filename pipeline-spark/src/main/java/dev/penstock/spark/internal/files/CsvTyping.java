@@ -7,7 +7,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.regexp_replace;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.spark.internal.Columns;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +72,7 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
             () ->
                 PipelineException.invalid(
                     "Cannot read %s with that schema: its files have no column %s. Name the columns as their header does."
-                        .formatted(asset, Plain.quote(name))));
+                        .formatted(asset, SafeText.quote(name))));
   }
 
   /** What says how the files are written is settled by now, whatever the caller has set. */

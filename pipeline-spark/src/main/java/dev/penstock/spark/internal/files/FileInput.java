@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.PinnedPartitions;
 import dev.penstock.spark.internal.Sessions;
@@ -40,11 +40,11 @@ public final class FileInput {
   private final SparkSession spark;
   private final String asset;
   private final List<InputAsset> pins;
-  private final Map<String, TextReading> readings;
+  private final Map<String, TextFileFormat> readings;
 
-  /** The {@code readings} are those of {@link Upkeep#readings}. */
+  /** The {@code readings} are those of {@link PublicationStore#readings}. */
   public FileInput(
-      SparkSession spark, String asset, List<InputAsset> pins, Map<String, TextReading> readings) {
+      SparkSession spark, String asset, List<InputAsset> pins, Map<String, TextFileFormat> readings) {
     this.spark = spark;
     this.asset = asset;
     this.pins = pins;
@@ -54,7 +54,7 @@ public final class FileInput {
   /** Reads every row of a folder, without picking partitions. */
   public static FileInput whole(SparkSession spark, String asset, String folder) {
     return new FileInput(
-        spark, asset, List.of(new Pin(Slot.whole(asset), Optional.of(""), folder)), Map.of());
+        spark, asset, List.of(new PinnedInput(AssetSlot.whole(asset), Optional.of(""), folder)), Map.of());
   }
 
   public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
@@ -68,9 +68,9 @@ public final class FileInput {
     Map<Scan, List<InputAsset>> scans = new LinkedHashMap<>();
     for (InputAsset pin : pins) {
       Places.requireShared(spark, "read " + asset, pin.storageRef());
-      TextReading reading = readings.get(pin.partition().map(Partition::toString).orElse(""));
+      TextFileFormat reading = readings.get(pin.partition().map(Partition::toString).orElse(""));
       try {
-        Scan scan = Scan.of(hadoop, pin, requireNonNullElse(reading, TextReading.NONE));
+        Scan scan = Scan.of(hadoop, pin, requireNonNullElse(reading, TextFileFormat.NONE));
         // Where no gate has found the layout, the caller's settings may be what describes it.
         if (reading != null
             && scan.format().isDelimited()

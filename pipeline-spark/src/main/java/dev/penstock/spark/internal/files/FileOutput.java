@@ -2,7 +2,7 @@ package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Partitioner;

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
@@ -39,7 +39,7 @@ record FolderColumns(
   private static final List<DataType> INTEGERS =
       List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
 
-  static FolderColumns of(SparkSession spark, Layout layout, String folder) throws IOException {
+  static FolderColumns of(SparkSession spark, AssetLayout layout, String folder) throws IOException {
     Path path = new Path(Places.qualified(folder));
     FileSystem disk = path.getFileSystem(Sessions.hadoop(spark));
     Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);

@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.check.Place;
-import dev.penstock.runtime.internal.failure.Failures;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.FailureClassifier;
 import dev.penstock.spark.internal.Sessions;
 import java.io.Closeable;
@@ -54,24 +54,24 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public String stage(Layout layout, String version) throws IOException {
+  public String stage(AssetLayout layout, String version) throws IOException {
     return in(
         layout,
         tree -> {
           tree.disk().create(tree.staging(version), true).close();
-          return Tree.folder(layout.location(), version, Slot.whole(layout.asset()));
+          return Tree.folder(layout.location(), version, AssetSlot.whole(layout.asset()));
         });
   }
 
   @Override
-  public List<Sealed> seal(Layout layout, String version, List<Slot> slots, boolean copy)
+  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
     return in(
         layout,
         tree -> {
           List<Sealed> sealed = new ArrayList<>();
           requireStaging(tree, version);
-          for (Slot slot : slots) {
+          for (AssetSlot slot : slots) {
             sealed.add(
                 new VersionFolder(tree, slot, folder(layout, slot, version))
                     .seal()
@@ -83,12 +83,12 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Place place(Layout layout, Sealed sealed) {
+  public Place place(AssetLayout layout, Sealed sealed) {
     return new Place.Remote(sealed.storageRef(), List.copyOf(sealed.files().keySet()));
   }
 
   @Override
-  public void verify(Layout layout, List<Sealed> sealed) throws IOException {
+  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
     for (Sealed version : sealed) {
       if (!damage(layout, version, true).isEmpty()) {
         throw changed(layout);
@@ -97,11 +97,11 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public List<String> damage(Layout layout, Sealed sealed) throws IOException {
+  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
     return damage(layout, sealed, false);
   }
 
-  private static List<String> damage(Layout layout, Sealed sealed, boolean quick)
+  private static List<String> damage(AssetLayout layout, Sealed sealed, boolean quick)
       throws IOException {
     return in(
         layout,
@@ -109,12 +109,12 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Optional<String> owner(Layout layout) throws IOException {
+  public Optional<String> owner(AssetLayout layout) throws IOException {
     return in(layout, tree -> tree.read(tree.owner()).map(String::strip));
   }
 
   @Override
-  public void own(Layout layout, String owner) throws IOException {
+  public void own(AssetLayout layout, String owner) throws IOException {
     // Every launch, approval and adoption takes the location over before it changes anything.
     Tree.requireAtomicPut(layout.location());
     in(
@@ -130,12 +130,12 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Map<Slot, Marker> markers(Layout layout, List<Slot> slots) throws IOException {
+  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
     return in(
         layout,
         tree -> {
-          Map<Slot, Marker> markers = new HashMap<>();
-          for (Slot slot : slots) {
+          Map<AssetSlot, Marker> markers = new HashMap<>();
+          for (AssetSlot slot : slots) {
             new Manifests(tree, slot).marker().ifPresent(marker -> markers.put(slot, marker));
           }
           return markers;
@@ -143,40 +143,40 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Set<String> marked(Layout layout) throws IOException {
+  public Set<String> marked(AssetLayout layout) throws IOException {
     return layout.partitionKey().isEmpty()
         ? Set.of("")
         : in(
             layout,
             tree ->
-                tree.list(tree.manifests(Slot.whole(layout.asset()))).stream()
+                tree.list(tree.manifests(AssetSlot.whole(layout.asset()))).stream()
                     .map(folder -> folder.getPath().getName())
                     .collect(toSet()));
   }
 
   @Override
-  public Sealed describe(Layout layout, Slot slot, String version) throws IOException {
+  public Sealed describe(AssetLayout layout, AssetSlot slot, String version) throws IOException {
     return in(
         layout, tree -> new VersionFolder(tree, slot, folder(layout, slot, version)).describe());
   }
 
   @Override
-  public boolean has(Layout layout, Slot slot, String version) throws IOException {
+  public boolean has(AssetLayout layout, AssetSlot slot, String version) throws IOException {
     return in(layout, tree -> tree.disk().exists(tree.version(version, slot)));
   }
 
   @Override
-  public String folder(Layout layout, Slot slot, String version) {
+  public String folder(AssetLayout layout, AssetSlot slot, String version) {
     return Tree.folder(layout.location(), version, slot);
   }
 
   @Override
-  public Closeable lock(Layout layout) {
+  public Closeable lock(AssetLayout layout) {
     return () -> {};
   }
 
   @Override
-  public void show(Layout layout, Slot slot, Marker marker) throws IOException {
+  public void show(AssetLayout layout, AssetSlot slot, Marker marker) throws IOException {
     in(
         layout,
         tree -> {
@@ -186,7 +186,7 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Set<String> staged(Layout layout) throws IOException {
+  public Set<String> staged(AssetLayout layout) throws IOException {
     return in(
         layout,
         tree ->
@@ -195,9 +195,9 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public boolean tidy(Layout layout, String version, Upkeep.Standing standing) throws IOException {
-    boolean dead = standing == Upkeep.Standing.DEAD;
-    return standing != Upkeep.Standing.LIVE
+  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
+    boolean dead = standing == PublicationStore.StagingState.DEAD;
+    return standing != PublicationStore.StagingState.LIVE
         && in(
             layout,
             tree -> {
@@ -212,7 +212,7 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public boolean delete(Layout layout, Slot slot, String version) throws IOException {
+  public boolean delete(AssetLayout layout, AssetSlot slot, String version) throws IOException {
     return in(
         layout,
         tree -> {
@@ -229,16 +229,16 @@ public final class HadoopSink implements VersionedSink {
   }
 
   /** A store that was restored from a backup may take a published attempt for a dead one. */
-  private static boolean isShown(Tree tree, Layout layout, String version) throws IOException {
+  private static boolean isShown(Tree tree, AssetLayout layout, String version) throws IOException {
     if (layout.partitionKey().isEmpty()) {
-      return new Manifests(tree, Slot.whole(layout.asset())).shows(version);
+      return new Manifests(tree, AssetSlot.whole(layout.asset())).shows(version);
     }
     for (FileStatus folder : tree.list(tree.version(version))) {
       String name = folder.getPath().getName();
       if (name.startsWith(Tree.PARTITION)
           && new Manifests(
                   tree,
-                  new Slot(
+                  new AssetSlot(
                       layout.asset(), name.replace(Tree.PARTITION, layout.partitionKey().get())))
               .shows(version)) {
         return true;
@@ -260,14 +260,14 @@ public final class HadoopSink implements VersionedSink {
         "its staging folder was deleted during the run, so some of its files may be lost. Stop whatever else cleans up there, and launch it again");
   }
 
-  private static JobFailure changed(Layout layout) {
+  private static JobFailure changed(AssetLayout layout) {
     return new JobFailure(
         FailureClass.CONFIG_OR_BUG,
         "Cannot publish %s: its files changed after the job returned. End every write before returning."
             .formatted(layout.asset()));
   }
 
-  private static <T> T in(Layout layout, Step<T> step) throws IOException {
+  private static <T> T in(AssetLayout layout, Step<T> step) throws IOException {
     Path root = new Path(layout.location());
     boolean session = Sessions.running().isPresent();
     Configuration settings = Sessions.hadoop();
@@ -286,13 +286,13 @@ public final class HadoopSink implements VersionedSink {
     FailureClass found =
         e instanceof AccessDeniedException
             ? FailureClass.AUTH
-            : Failures.classify(e, FailureClassifier.Phase.EXECUTE, false)
+            : FailureAnalysis.classify(e, FailureClassifier.Phase.EXECUTE, false)
                 .orElse(FailureClass.CONFIG_OR_BUG);
     String hint =
         session || found.isRetryable()
             ? ""
             : ". No Spark session is running, so give the file system's settings to spark-submit, or start the session before the run";
     return new SinkException(
-        found, Plain.shorten(Redactor.PATTERNS.apply(String.valueOf(e.getMessage())), 500) + hint);
+        found, SafeText.shorten(SecretRedactor.PATTERNS.apply(String.valueOf(e.getMessage())), 500) + hint);
   }
 }

@@ -3,8 +3,8 @@ package dev.penstock.spark.internal.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.apache.hadoop.fs.Path;
  * What one slot shows to readers: the manifest with the highest generation. An object store has no
  * lock, so each has a name of its own, and a worker that wakes late can only add a lower one.
  */
-record Manifests(Tree tree, Slot slot) {
+record Manifests(Tree tree, AssetSlot slot) {
   private static final Pattern NAME = Pattern.compile("\\d{12}\\.json");
 
   private static final int TRIES = 5;
@@ -48,7 +48,7 @@ record Manifests(Tree tree, Slot slot) {
       Path newest = all.get(all.size() - 1);
       try (InputStream in = tree.disk().open(newest)) {
         return Optional.of(
-            Json.read(new String(in.readAllBytes(), UTF_8), Manifest.class).marker());
+            JsonCodec.read(new String(in.readAllBytes(), UTF_8), Manifest.class).marker());
       } catch (PipelineException e) {
         throw new IOException("the manifest " + newest + " is damaged; restore it or delete it", e);
       } catch (FileNotFoundException e) {
@@ -91,7 +91,7 @@ record Manifests(Tree tree, Slot slot) {
     Path target =
         new Path(
             tree.manifests(slot), String.format(Locale.ROOT, "%012d.json", marker.generation()));
-    tree.put(target, Json.pretty(manifest) + "\n");
+    tree.put(target, JsonCodec.pretty(manifest) + "\n");
   }
 
   private List<Path> all() throws IOException {

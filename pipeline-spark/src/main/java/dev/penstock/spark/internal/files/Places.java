@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Locations;
+import dev.penstock.runtime.internal.text.LocationSyntax;
 import org.apache.spark.sql.SparkSession;
 
 /** Spells locations for Spark. */
@@ -12,7 +12,7 @@ public final class Places {
 
   /** A bare path would be looked for on the cluster's default file system. */
   public static String qualified(String location) {
-    return Locations.isUri(location) ? location : "file:" + location;
+    return LocationSyntax.isUri(location) ? location : "file:" + location;
   }
 
   /** For {@code load}, which takes its paths for patterns. */

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.InputAsset;
-import dev.penstock.runtime.internal.model.TextReading;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ record Scan(
   /** Spark takes columns from folders only below one root, which is therefore read by itself. */
   record ColumnFolders(String root, String column) {}
 
-  static Scan of(Configuration hadoop, InputAsset pin, TextReading reading) throws IOException {
+  static Scan of(Configuration hadoop, InputAsset pin, TextFileFormat reading) throws IOException {
     Path place = new Path(Places.qualified(pin.storageRef()));
     Optional<Format> named = Format.ofFile(place.getName());
     boolean external = pin.version().isEmpty();

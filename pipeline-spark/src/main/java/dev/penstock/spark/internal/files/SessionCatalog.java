@@ -6,11 +6,11 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.failure.Failures;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.Catalog;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class SessionCatalog implements Catalog {
   public SessionCatalog() {}
 
   @Override
-  public void register(Layout layout, Slot slot, String folder) throws IOException {
+  public void register(AssetLayout layout, AssetSlot slot, String folder) throws IOException {
     String name = layout.registerTable().orElseThrow();
     SparkSession spark = session(name);
     String table = quoted(name);
@@ -62,13 +62,13 @@ public final class SessionCatalog implements Catalog {
           "the table "
               + name
               + " could not be pointed at it: "
-              + Failures.describe(e, Redactor.PATTERNS, Classification.PUBLIC),
+              + FailureAnalysis.describe(e, SecretRedactor.PATTERNS, Classification.PUBLIC),
           e);
     }
   }
 
   @Override
-  public Set<Slot> astray(Layout layout, Map<Slot, String> folders) throws IOException {
+  public Set<AssetSlot> astray(AssetLayout layout, Map<AssetSlot, String> folders) throws IOException {
     String name = layout.registerTable().orElseThrow();
     SparkSession spark = session(name);
     try {
@@ -76,7 +76,7 @@ public final class SessionCatalog implements Catalog {
           TableLocations.of(spark, quoted(name), layout.partitionKey().isPresent());
       FileSystem disk =
           new Path(Places.qualified(layout.location())).getFileSystem(Sessions.hadoop(spark));
-      Set<Slot> astray = new HashSet<>();
+      Set<AssetSlot> astray = new HashSet<>();
       folders.forEach(
           (slot, folder) -> {
             URI found = shown.get(slot.partition().map(Partition::value).orElse(""));
@@ -93,7 +93,7 @@ public final class SessionCatalog implements Catalog {
           "the table "
               + name
               + " could not be looked up: "
-              + Failures.describe(e, Redactor.PATTERNS, Classification.PUBLIC),
+              + FailureAnalysis.describe(e, SecretRedactor.PATTERNS, Classification.PUBLIC),
           e);
     }
   }
@@ -112,7 +112,7 @@ public final class SessionCatalog implements Catalog {
     return Stream.of(literal(name).split("\\.", -1)).map(Columns::quoted).collect(joining("."));
   }
 
-  private static void create(SparkSession spark, String table, Layout layout, String folder)
+  private static void create(SparkSession spark, String table, AssetLayout layout, String folder)
       throws IOException {
     FolderColumns columns = FolderColumns.of(spark, layout, folder);
     Optional<String> key = layout.partitionKey();
@@ -137,7 +137,7 @@ public final class SessionCatalog implements Catalog {
   }
 
   /** Comes before the table is pointed at the folder, so that no reader sees the two disagree. */
-  private static void fitColumns(SparkSession spark, String table, Layout layout, String folder)
+  private static void fitColumns(SparkSession spark, String table, AssetLayout layout, String folder)
       throws IOException {
     Path path = new Path(Places.qualified(folder));
     if (new Tree(path.getFileSystem(Sessions.hadoop(spark)), folder).files(path).isEmpty()) {

@@ -3,9 +3,9 @@ package dev.penstock.spark.internal.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +55,7 @@ record Tree(FileSystem disk, String root) {
     return PARTITION + "=" + value;
   }
 
-  static String folder(String root, String version, Slot slot) {
+  static String folder(String root, String version, AssetSlot slot) {
     return root
         + "/versions/"
         + checked(version)
@@ -92,7 +92,7 @@ record Tree(FileSystem disk, String root) {
     return new Path(root + "/versions/" + checked(version));
   }
 
-  Path version(String version, Slot slot) {
+  Path version(String version, AssetSlot slot) {
     return new Path(folder(root, version, slot));
   }
 
@@ -109,7 +109,7 @@ record Tree(FileSystem disk, String root) {
     return new Path(root + "/_penstock/owner");
   }
 
-  Path manifests(Slot slot) {
+  Path manifests(AssetSlot slot) {
     return new Path(
         root + "/current" + (slot.partitionName().isEmpty() ? "" : "/" + slot.partitionName()));
   }
@@ -154,7 +154,7 @@ record Tree(FileSystem disk, String root) {
     Path draft =
         ATOMIC_CREATE.matcher(root).matches()
             ? target
-            : new Path(target.getParent(), "." + Ids.next());
+            : new Path(target.getParent(), "." + UniqueIds.next());
     overwrite(draft, text);
     if (!draft.equals(target) && !rename(draft, target)) {
       delete(draft);

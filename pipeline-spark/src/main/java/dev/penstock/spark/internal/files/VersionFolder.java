@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** The files of one version of a slot, and the manifest of their digests that lies beside them. */
-record VersionFolder(Tree tree, Slot slot, String folder) {
+record VersionFolder(Tree tree, AssetSlot slot, String folder) {
   static final String MANIFEST = "_penstock_manifest";
 
   /** Empty if a file was written while the digests were being taken. */

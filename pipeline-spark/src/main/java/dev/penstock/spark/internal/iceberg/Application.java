@@ -3,9 +3,9 @@ package dev.penstock.spark.internal.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Ends a publication: the markers' compare-and-set, with or without the data, in one commit. */
 final class Application {
   private final Target target;
-  private final Pending.Change change;
+  private final UnappliedPublication.AssetChange change;
   private final Staging staging;
 
   /** A merge's files, which serve each further try that they still hold for. */
@@ -32,7 +32,7 @@ final class Application {
 
   private InPlaceSink.Outcome outcome = InPlaceSink.Outcome.PASSED_BY;
 
-  Application(Target target, Pending.Change change) {
+  Application(Target target, UnappliedPublication.AssetChange change) {
     this.target = target;
     this.change = change;
     staging = new Staging(target, change.version());
@@ -62,7 +62,7 @@ final class Application {
     Snapshot snapshot;
     if (withData) {
       snapshot = publish(base, book, next);
-      next.setRef(Refs.name(Layout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()))
+      next.setRef(Refs.name(AssetLayout.SNAPSHOT_TAG, change.version()), Refs.tag(snapshot.snapshotId()))
           .setProperties(book.published(change.markers(), snapshot));
       Checkpoints.setProperty(next, change.checkpoint());
     } else {
@@ -126,7 +126,7 @@ final class Application {
       return staged.replacing(table, Expressions.alwaysTrue());
     }
     Slices slices = Slices.of(target.layout(), table.schema());
-    List<Slot> slots = List.copyOf(change.markers().keySet());
+    List<AssetSlot> slots = List.copyOf(change.markers().keySet());
     List<DataFile> taken =
         staged.data().stream()
             .filter(

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.spark.internal.Sessions;
@@ -13,7 +13,7 @@ final class Availability {
   private Availability() {}
 
   /** Says what is missing, as a clause. */
-  static Optional<String> lack(Layout layout) {
+  static Optional<String> lack(AssetLayout layout) {
     if (!layout.location().matches(OutputSpec.ICEBERG_NAME)) {
       return Optional.of("that is no Iceberg table's name. Write catalog.database.name");
     }
@@ -36,7 +36,7 @@ final class Availability {
                 + " is not set. Give the catalog's settings to spark-submit, or start the session that has them before the run");
   }
 
-  static void require(Layout layout) throws SinkException {
+  static void require(AssetLayout layout) throws SinkException {
     Optional<String> lack = lack(layout);
     if (lack.isPresent()) {
       throw new SinkException(FailureClass.CONFIG_OR_BUG, lack.get());
@@ -44,11 +44,11 @@ final class Availability {
   }
 
   /** The setting that names the catalog's class, and starts its other settings. */
-  static String key(Layout layout) {
+  static String key(AssetLayout layout) {
     return "spark.sql.catalog." + catalog(layout);
   }
 
-  static String catalog(Layout layout) {
+  static String catalog(AssetLayout layout) {
     return layout.location().substring(0, layout.location().indexOf('.'));
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.spark.internal.Columns;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ record BranchHistory(Snapshot root, List<Snapshot> writes) {
     if (!declared.isGuessed() || names.isEmpty()) {
       return declared;
     }
-    MergeColumns framed = declared.staging(table, Json.readList(names.get(), String.class));
+    MergeColumns framed = declared.staging(table, JsonCodec.readList(names.get(), String.class));
     if (written.size() == 1) {
       return framed;
     }

@@ -2,11 +2,11 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.run.OutputServices;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import dev.penstock.spark.internal.Columns;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ public final class BranchOutput {
     try {
       whole
           .writeTo(branch)
-          .option("snapshot-property." + BranchHistory.COLUMNS, Json.write(List.of(rows.columns())))
+          .option("snapshot-property." + BranchHistory.COLUMNS, JsonCodec.write(List.of(rows.columns())))
           .append();
     } catch (NoSuchTableException e) {
       throw new JobFailure(
@@ -68,7 +68,7 @@ public final class BranchOutput {
   private static Map<String, DataType> leftOut(Target target, StructType frame)
       throws SinkException {
     Map<String, DataType> leftOut = new LinkedHashMap<>();
-    if (target.spec().mode() != Mode.MERGE) {
+    if (target.spec().mode() != WriteMode.MERGE) {
       return leftOut;
     }
     Schema table = target.current().schema();
@@ -112,7 +112,7 @@ public final class BranchOutput {
           .requireApart(
               table.spec(),
               output.partitions().stream()
-                  .map(each -> Slot.of(target.layout().asset(), each))
+                  .map(each -> AssetSlot.of(target.layout().asset(), each))
                   .toList());
     }
     long unused = new Staging(target, output.version()).head(table);

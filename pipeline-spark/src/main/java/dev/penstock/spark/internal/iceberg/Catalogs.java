@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.Sessions;
@@ -25,7 +25,7 @@ import org.apache.spark.sql.SparkSession;
 final class Catalogs {
   private Catalogs() {}
 
-  static <T> T on(Optional<SparkSession> session, Layout layout, Step<T> step) throws IOException {
+  static <T> T on(Optional<SparkSession> session, AssetLayout layout, Step<T> step) throws IOException {
     try {
       if (session.isPresent()) {
         return on(ofSession(session.get(), layout), layout, step);
@@ -52,7 +52,7 @@ final class Catalogs {
   }
 
   // A session caches tables: we must not be given an old state, nor leave it with one.
-  private static <T> T on(Catalog catalog, Layout layout, Step<T> step) throws IOException {
+  private static <T> T on(Catalog catalog, AssetLayout layout, Step<T> step) throws IOException {
     TableIdentifier name = TableIdentifier.parse(layout.location().replaceFirst("[^.]*\\.", ""));
     catalog.invalidateTable(name);
     try {
@@ -67,7 +67,7 @@ final class Catalogs {
   }
 
   // Spark takes a catalog's settings from the thread's active session, whichever is asked.
-  private static Catalog ofSession(SparkSession spark, Layout layout) throws SinkException {
+  private static Catalog ofSession(SparkSession spark, AssetLayout layout) throws SinkException {
     var active = SparkSession.getActiveSession();
     SparkSession.setActiveSession(spark);
     try {
@@ -90,7 +90,7 @@ final class Catalogs {
     }
   }
 
-  private static Catalog ofSettings(Layout layout) {
+  private static Catalog ofSettings(AssetLayout layout) {
     Map<String, String> options = new HashMap<>();
     Configuration hadoop = Sessions.hadoop();
     for (var setting : new SparkConf().getAllWithPrefix(Availability.key(layout) + ".")) {

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ final class Checkpoints {
   static Optional<String> read(Target target) throws SinkException {
     TableMetadata state = target.current();
     MarkerBook book = MarkerBook.of(target);
-    if (book.markers(List.of(Slot.whole(target.layout().asset()))).isEmpty() && hasNoRows(state)) {
+    if (book.markers(List.of(AssetSlot.whole(target.layout().asset()))).isEmpty() && hasNoRows(state)) {
       return Optional.of("");
     }
     if (book.undone().isEmpty()) {

@@ -2,8 +2,8 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.internal.check.UniqueKey;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
@@ -23,7 +23,7 @@ final class Conflicts {
   private final Target target;
   private final Table table;
   private final Increment increment;
-  private final List<Check> checks = new ArrayList<>();
+  private final List<StoredCheckResult> checks = new ArrayList<>();
 
   private Conflicts(Target target, long sealed) throws IOException {
     this.target = target;
@@ -31,11 +31,11 @@ final class Conflicts {
     increment = Increment.read(target, table, sealed);
   }
 
-  static List<Check> find(
+  static List<StoredCheckResult> find(
       Target target, Sink.Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
       throws IOException {
     if (!Sealer.isIntact(target, sealed)) {
-      if (target.current().ref(Refs.name(Layout.SNAPSHOT_TAG, Sealer.version(target, sealed)))
+      if (target.current().ref(Refs.name(AssetLayout.SNAPSHOT_TAG, Sealer.version(target, sealed)))
           != null) {
         // Another process has applied it, so the rows that main has are its own.
         return List.of();
@@ -61,7 +61,7 @@ final class Conflicts {
               ids -> rules.put(key, ids),
               () ->
                   checks.add(
-                      new Check(
+                      new StoredCheckResult(
                           key.checkId(),
                           CheckOutcome.ERROR,
                           key.severity(),

@@ -1,9 +1,9 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +35,7 @@ final class Fitness {
     if (table.formatVersion() > 3) {
       throw unfit("its format-version is above 3. Use 1, 2 or 3");
     }
-    if (target.spec().mode() == Mode.MERGE) {
+    if (target.spec().mode() == WriteMode.MERGE) {
       if (table.formatVersion() < 2) {
         throw unfit("a merge needs delete files, which format-version 1 lacks. Set it to 2");
       }

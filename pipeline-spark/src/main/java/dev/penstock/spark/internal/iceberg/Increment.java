@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +31,12 @@ record Increment(
     Contents files = Contents.of(table, sealed);
     String text = table.snapshot(sealed).summary().get(SUMMARY);
     if (text != null) {
-      Summary summary = Json.read(text, Summary.class);
+      Summary summary = JsonCodec.read(text, Summary.class);
       return new Increment(files, summary.merge(), summary.unfilled(), summary.followsRollback());
     }
     // Format 1 had no summary, and its one delete file only repeated the keys of the staged rows.
     Contents rows = new Contents(files.data(), List.of());
-    if (target.spec().mode() != Mode.MERGE) {
+    if (target.spec().mode() != WriteMode.MERGE) {
       return new Increment(rows, Optional.empty(), List.of(), false);
     }
     MergeColumns merge = MergeColumns.of(target, table.schema());
@@ -46,7 +46,7 @@ record Increment(
 
   Snapshot snapshot(Target target, TableMetadata base) {
     return files.alone(
-        target, base, Map.of(SUMMARY, Json.write(new Summary(merge, unfilled, followsRollback))));
+        target, base, Map.of(SUMMARY, JsonCodec.write(new Summary(merge, unfilled, followsRollback))));
   }
 
   /** Whether its cursor would pass over rows that the table has lost meanwhile. */

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.internal.check.UniqueKey;
-import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ final class KeyClashes {
    *
    * @param replaced the merge keys whose rows leave main
    */
-  Optional<Check> check(Table table, Optional<MergeColumns> merge, Set<List<Object>> replaced)
+  Optional<StoredCheckResult> check(Table table, Optional<MergeColumns> merge, Set<List<Object>> replaced)
       throws IOException {
     List<Integer> mergeKeys = merge.map(MergeColumns::keys).orElse(List.of());
     Set<Integer> needed = new HashSet<>(fieldIds);

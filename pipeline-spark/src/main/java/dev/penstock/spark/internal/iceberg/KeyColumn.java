@@ -2,10 +2,10 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -18,11 +18,11 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /** A table's partition column, and the values of it that each slot has. */
-record KeyColumn(Types.NestedField field, Timeline timeline) {
+record KeyColumn(Types.NestedField field, PartitionTimeline timeline) {
   /** Times that follow each other with no gap: days, local times or instants, as the column has. */
   record Span(Object from, Object until) {}
 
-  static KeyColumn of(Layout layout, Schema table) throws SinkException {
+  static KeyColumn of(AssetLayout layout, Schema table) throws SinkException {
     KeyColumn key =
         new KeyColumn(
             Fitness.column(table, layout.partitionKey().orElseThrow()), layout.timeline());
@@ -41,13 +41,13 @@ record KeyColumn(Types.NestedField field, Timeline timeline) {
     return field.type() instanceof Types.StringType;
   }
 
-  static List<String> values(List<Slot> slots) {
+  static List<String> values(List<AssetSlot> slots) {
     return slots.stream().map(slot -> slot.partition().orElseThrow().value()).toList();
   }
 
-  List<Span> spans(List<Slot> slots) {
+  List<Span> spans(List<AssetSlot> slots) {
     List<Span> spans = new ArrayList<>();
-    for (Slot slot : slots.stream().sorted().toList()) {
+    for (AssetSlot slot : slots.stream().sorted().toList()) {
       Interval interval = timeline.interval(slot.partition().orElseThrow()).orElseThrow();
       Object from = cell(interval.start());
       if (!spans.isEmpty() && spans.get(spans.size() - 1).until().equals(from)) {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
@@ -30,14 +30,14 @@ final class MarkerBook {
   private static final String STORE = "penstock.store";
   private static final String MARKER = "penstock.marker";
 
-  private final Layout layout;
+  private final AssetLayout layout;
   private final Map<String, String> properties;
   private final MainHistory history;
 
   /** By version, for the markers of format 1, which hold no position. */
   private final Map<String, Long> positions = new HashMap<>();
 
-  MarkerBook(Layout layout, TableMetadata state) {
+  MarkerBook(AssetLayout layout, TableMetadata state) {
     this.layout = layout;
     properties = state.properties();
     history = new MainHistory(state);
@@ -52,9 +52,9 @@ final class MarkerBook {
     return new MarkerBook(target.layout(), target.current());
   }
 
-  Map<Slot, Sink.Marker> markers(Collection<Slot> slots) throws SinkException {
-    Map<Slot, Sink.Marker> markers = new HashMap<>();
-    for (Slot slot : slots) {
+  Map<AssetSlot, Sink.Marker> markers(Collection<AssetSlot> slots) throws SinkException {
+    Map<AssetSlot, Sink.Marker> markers = new HashMap<>();
+    for (AssetSlot slot : slots) {
       Optional<MarkerEntry> entry = entry(slot);
       if (entry.isEmpty() && properties.containsKey(key(slot))) {
         throw new SinkException(
@@ -79,13 +79,13 @@ final class MarkerBook {
         .orElse(Set.of(""));
   }
 
-  boolean isVoid(Slot slot) {
+  boolean isVoid(AssetSlot slot) {
     return entry(slot).filter(MarkerEntry::isVoid).isPresent();
   }
 
   /** The slots whose latest rows a rollback has taken from main. */
-  Set<Slot> undone() {
-    Set<Slot> undone = new HashSet<>();
+  Set<AssetSlot> undone() {
+    Set<AssetSlot> undone = new HashSet<>();
     for (String name : marked()) {
       layout
           .slot(name)
@@ -96,7 +96,7 @@ final class MarkerBook {
   }
 
   /** How a publication has ended; empty if it has yet to. */
-  Optional<InPlaceSink.Outcome> ending(Pending.Change change) throws SinkException {
+  Optional<InPlaceSink.Outcome> ending(UnappliedPublication.AssetChange change) throws SinkException {
     Optional<InPlaceSink.Outcome> ended = Optional.empty();
     for (var entry : markers(change.markers().keySet()).entrySet()) {
       Sink.Marker found = entry.getValue();
@@ -114,8 +114,8 @@ final class MarkerBook {
   }
 
   /** The properties that record a publication, and which other slots are still undone. */
-  Map<String, String> published(Map<Slot, Sink.Marker> markers, Snapshot snapshot) {
-    Map<Slot, MarkerEntry> entries = new HashMap<>();
+  Map<String, String> published(Map<AssetSlot, Sink.Marker> markers, Snapshot snapshot) {
+    Map<AssetSlot, MarkerEntry> entries = new HashMap<>();
     undone().forEach(slot -> entries.put(slot, entry(slot).orElseThrow()));
     Optional<Long> position = Optional.of(MainHistory.position(snapshot));
     markers.forEach(
@@ -124,8 +124,8 @@ final class MarkerBook {
   }
 
   /** The properties that give slots new markers while their rows stay. */
-  Map<String, String> restamped(Map<Slot, Sink.Marker> markers, boolean isVoid) {
-    Map<Slot, MarkerEntry> entries = new HashMap<>();
+  Map<String, String> restamped(Map<AssetSlot, Sink.Marker> markers, boolean isVoid) {
+    Map<AssetSlot, MarkerEntry> entries = new HashMap<>();
     markers.forEach(
         (slot, marker) -> {
           Optional<MarkerEntry> old = entry(slot);
@@ -140,7 +140,7 @@ final class MarkerBook {
     return texts(entries);
   }
 
-  private Map<String, String> texts(Map<Slot, MarkerEntry> entries) {
+  private Map<String, String> texts(Map<AssetSlot, MarkerEntry> entries) {
     Map<String, String> texts = new HashMap<>();
     entries.forEach(
         (slot, entry) -> {
@@ -152,7 +152,7 @@ final class MarkerBook {
     return texts;
   }
 
-  private Optional<MarkerEntry> entry(Slot slot) {
+  private Optional<MarkerEntry> entry(AssetSlot slot) {
     return Optional.ofNullable(properties.get(key(slot)))
         .flatMap(text -> MarkerEntry.parse(text, properties.getOrDefault(STORE, "")))
         .map(this::againstHistory);
@@ -167,7 +167,7 @@ final class MarkerBook {
     return new MarkerEntry(stored.marker(), stored.isVoid(), position, isUndone);
   }
 
-  private static String key(Slot slot) {
+  private static String key(AssetSlot slot) {
     return MARKER + slot.partition().map(partition -> "." + partition.value()).orElse("");
   }
 }

@@ -5,8 +5,8 @@ import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.spark.internal.FramePlace;
@@ -19,7 +19,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** An input that is an Iceberg table: its pinned slots, in the one snapshot that the run pinned. */
-public record PinnedRows(Layout layout, List<InputAsset> pins) implements FramePlace {
+public record PinnedRows(AssetLayout layout, List<InputAsset> pins) implements FramePlace {
   @Override
   public Dataset<Row> read(SparkSession spark) {
     return read(spark, reader -> reader);
@@ -38,15 +38,15 @@ public record PinnedRows(Layout layout, List<InputAsset> pins) implements FrameP
           "Cannot read %s: some of its partitions date from when its job wrote it by itself, and are in no pinned snapshot. Reprocess them."
               .formatted(layout.asset()));
     }
-    List<Slot> slots =
+    List<AssetSlot> slots =
         pins.stream()
-            .map(pin -> new Slot(pin.asset(), pin.partition().map(Partition::toString).orElse("")))
+            .map(pin -> new AssetSlot(pin.asset(), pin.partition().map(Partition::toString).orElse("")))
             .toList();
     return new SnapshotRows(layout, snapshot.substring(table.length()), slots)
         .read(spark, settings);
   }
 
-  static JobFailure cannot(String action, Layout layout, IOException e) {
+  static JobFailure cannot(String action, AssetLayout layout, IOException e) {
     return new JobFailure(
         e instanceof SinkException known ? known.failureClass() : FailureClass.TRANSIENT,
         "Cannot %s %s in %s: %s."

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +45,7 @@ final class Refs {
         base -> {
           List<String> tags =
               versions.stream()
-                  .map(version -> name(Layout.SNAPSHOT_TAG, version))
+                  .map(version -> name(AssetLayout.SNAPSHOT_TAG, version))
                   .filter(base.refs()::containsKey)
                   .toList();
           TableMetadata.Builder next = TableMetadata.buildFrom(base);

@@ -3,10 +3,10 @@ package dev.penstock.spark.internal.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.spec.WriteMode;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Sealer {
         && staging.sealed(state).equals(Optional.of(Long.valueOf(sealed.fingerprint())));
   }
 
-  List<Sink.Sealed> seal(List<Slot> slots) throws IOException {
+  List<Sink.Sealed> seal(List<AssetSlot> slots) throws IOException {
     TableMetadata state = target.current();
     long head = staging.head(state);
     if (state.snapshots().stream().anyMatch(snapshot -> isHeldBack(snapshot, head))) {
@@ -60,7 +60,7 @@ final class Sealer {
           FailureClass.CONFIG_OR_BUG,
           "rows were deleted or updated on its branch. Only add rows there, and give a merge its deletions with SparkAssets.delete");
     }
-    Map<Slot, Long> counts = count(table, staged.data(), slots);
+    Map<AssetSlot, Long> counts = count(table, staged.data(), slots);
     Optional<Increment> increment =
         target.layout().isIncremental()
             ? Optional.of(increment(table, new Contents(staged.data(), deletions), history))
@@ -89,7 +89,7 @@ final class Sealer {
 
   private Increment increment(Table table, Contents files, BranchHistory history)
       throws IOException {
-    if (target.spec().mode() != Mode.MERGE) {
+    if (target.spec().mode() != WriteMode.MERGE) {
       return new Increment(files, Optional.empty(), List.of(), history.followsRollback());
     }
     MergeColumns merge = history.columns(target, table.schema());
@@ -125,16 +125,16 @@ final class Sealer {
     return Optional.of(staging.seal(next.addSnapshot(described), described.snapshotId()));
   }
 
-  private Map<Slot, Long> count(Table table, List<DataFile> files, List<Slot> slots)
+  private Map<AssetSlot, Long> count(Table table, List<DataFile> files, List<AssetSlot> slots)
       throws SinkException {
     if (target.layout().partitionKey().isEmpty()) {
       return Map.of(slots.get(0), files.stream().mapToLong(DataFile::recordCount).sum());
     }
     Slices slices = Slices.of(target.layout(), table.schema());
     slices.requireApart(table.spec(), slots);
-    Map<Slot, Long> counts = new HashMap<>();
+    Map<AssetSlot, Long> counts = new HashMap<>();
     for (DataFile file : files) {
-      Slot slot =
+      AssetSlot slot =
           slices
               .holder(requireNonNull(table.specs().get(file.specId())), file, slots)
               .orElseThrow(() -> stray(slots));
@@ -143,10 +143,10 @@ final class Sealer {
     return counts;
   }
 
-  private SinkException stray(List<Slot> slots) {
+  private SinkException stray(List<AssetSlot> slots) {
     return new SinkException(
         FailureClass.BAD_DATA,
         "some rows have a %s that is null, or not within %s. Filter them out or, for late data, set partitions: {last: N}"
-            .formatted(target.layout().partitionKey().orElseThrow(), Slot.range(slots)));
+            .formatted(target.layout().partitionKey().orElseThrow(), AssetSlot.range(slots)));
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,18 +26,18 @@ import org.apache.iceberg.util.DateTimeUtil;
 /** Says which rows and which files of a table belong to which slots. */
 final class Slices {
   private final KeyColumn key;
-  private final Map<Map.Entry<Integer, Slot>, Evaluator> evaluators = new HashMap<>();
+  private final Map<Map.Entry<Integer, AssetSlot>, Evaluator> evaluators = new HashMap<>();
 
   private Slices(KeyColumn key) {
     this.key = key;
   }
 
-  static Slices of(Layout layout, Schema table) throws SinkException {
+  static Slices of(AssetLayout layout, Schema table) throws SinkException {
     return new Slices(KeyColumn.of(layout, table));
   }
 
   /** Files are replaced whole, so no partition of the table may reach over a slot's edge. */
-  void requireApart(PartitionSpec spec, List<Slot> slots) throws SinkException {
+  void requireApart(PartitionSpec spec, List<AssetSlot> slots) throws SinkException {
     if (spec.getFieldsBySourceId(key.field().fieldId()).stream()
         .noneMatch(field -> keepsApart(field, slots))) {
       throw Fitness.unfit(
@@ -50,7 +50,7 @@ final class Slices {
     }
   }
 
-  Expression filter(List<Slot> slots) {
+  Expression filter(List<AssetSlot> slots) {
     String name = key.field().name();
     if (key.isText()) {
       return Expressions.in(name, KeyColumn.values(slots));
@@ -67,11 +67,11 @@ final class Slices {
   }
 
   /** The slot that all of a file's rows are in, going by the file's partition. */
-  Optional<Slot> holder(PartitionSpec spec, DataFile file, List<Slot> slots) {
+  Optional<AssetSlot> holder(PartitionSpec spec, DataFile file, List<AssetSlot> slots) {
     return slots.stream().filter(slot -> evaluator(spec, slot).eval(file.partition())).findFirst();
   }
 
-  private Evaluator evaluator(PartitionSpec spec, Slot slot) {
+  private Evaluator evaluator(PartitionSpec spec, AssetSlot slot) {
     return evaluators.computeIfAbsent(
         Map.entry(spec.specId(), slot),
         unused ->
@@ -80,7 +80,7 @@ final class Slices {
   }
 
   @SuppressWarnings("unchecked") // A transform takes the stored form of its column's type.
-  private boolean keepsApart(PartitionField field, List<Slot> slots) {
+  private boolean keepsApart(PartitionField field, List<AssetSlot> slots) {
     if (key.isText() || !field.transform().preservesOrder()) {
       return field.transform().isIdentity();
     }

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
@@ -54,7 +54,7 @@ final class SnapshotDamage {
   }
 
   private void checkWaiting(Sink.Sealed sealed, String tag) throws IOException {
-    String published = Refs.name(Layout.SNAPSHOT_TAG, Refs.version(Refs.SEALED, tag));
+    String published = Refs.name(AssetLayout.SNAPSHOT_TAG, Refs.version(Refs.SEALED, tag));
     if (Sealer.isIntact(target, sealed)) {
       Contents staged = Contents.of(table, Long.parseLong(sealed.fingerprint()));
       staged.data().forEach(this::check);

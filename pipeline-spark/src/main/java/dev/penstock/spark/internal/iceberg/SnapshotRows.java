@@ -1,8 +1,8 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.spark.internal.Columns;
 import dev.penstock.spark.internal.FramePlace;
@@ -23,7 +23,7 @@ import org.apache.spark.sql.SparkSession;
  *
  * @param selector {@code snapshot_id_N} or {@code tag_NAME}, as Spark takes it after a table's name
  */
-record SnapshotRows(Layout layout, String selector, List<Slot> slots) implements FramePlace {
+record SnapshotRows(AssetLayout layout, String selector, List<AssetSlot> slots) implements FramePlace {
   @Override
   public Dataset<Row> read(SparkSession spark) {
     return read(spark, reader -> reader);
@@ -57,14 +57,14 @@ record SnapshotRows(Layout layout, String selector, List<Slot> slots) implements
 
   /** A launch looks too, but cannot if the job sets the catalog up only once it has started. */
   private void requireHeld(MarkerBook book) throws SinkException {
-    Set<Slot> held = new HashSet<>(book.markers(slots).keySet());
+    Set<AssetSlot> held = new HashSet<>(book.markers(slots).keySet());
     held.removeAll(book.undone());
-    List<Slot> lost = slots.stream().filter(slot -> !held.contains(slot)).toList();
+    List<AssetSlot> lost = slots.stream().filter(slot -> !held.contains(slot)).toList();
     if (!lost.isEmpty()) {
       throw new SinkException(
           FailureClass.CONFLICT,
           "the table was made again or rolled back, and lacks what was published of %s. Build that again with --reprocess"
-              .formatted(Slot.range(lost)));
+              .formatted(AssetSlot.range(lost)));
     }
   }
 

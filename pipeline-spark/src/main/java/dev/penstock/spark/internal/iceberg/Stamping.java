@@ -1,9 +1,9 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class Stamping {
 
   /** Tags main, so that runs can pin it. */
   static boolean keep(Target target, String version) throws IOException {
-    String tag = Refs.name(Layout.SNAPSHOT_TAG, version);
+    String tag = Refs.name(AssetLayout.SNAPSHOT_TAG, version);
     return target.commit(
         base -> {
           if (base.ref(tag) != null) {
@@ -51,12 +51,12 @@ final class Stamping {
         });
   }
 
-  static boolean stamp(Target target, List<Takeover.Stamp> stamps) throws IOException {
+  static boolean stamp(Target target, List<MarkerTakeover.MarkerUpdate> stamps) throws IOException {
     return target.commit(
         base -> {
           MarkerBook book = new MarkerBook(target.layout(), base);
-          Map<Slot, Sink.Marker> shown =
-              book.markers(stamps.stream().map(Takeover.Stamp::slot).toList());
+          Map<AssetSlot, Sink.Marker> shown =
+              book.markers(stamps.stream().map(MarkerTakeover.MarkerUpdate::slot).toList());
           Map<String, String> entries = new HashMap<>();
           stamps.stream()
               .filter(

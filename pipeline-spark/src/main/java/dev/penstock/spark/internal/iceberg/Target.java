@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -15,7 +15,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
 /** An open table, and the one way in which the sink changes it. */
-record Target(Layout layout, TableOperations operations) {
+record Target(AssetLayout layout, TableOperations operations) {
   private static final int TRIES = 30;
 
   /** Works out a change from one state of the table alone. */
@@ -28,7 +28,7 @@ record Target(Layout layout, TableOperations operations) {
     return operations.current();
   }
 
-  OutputSpec.Table spec() {
+  OutputSpec.TableSpec spec() {
     return layout.table().orElseThrow();
   }
 

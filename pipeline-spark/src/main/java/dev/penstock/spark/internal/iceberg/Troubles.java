@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.failure.Causes;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.sink.SinkException;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -50,7 +50,7 @@ final class Troubles {
 
   /** The failure, if it comes of a jar that is not on the classpath. */
   static Optional<SinkException> lack(Throwable e) {
-    for (Throwable cause : Causes.of(e)) {
+    for (Throwable cause : CauseChain.of(e)) {
       String message = String.valueOf(cause.getMessage());
       if (cause instanceof SQLException && message.startsWith("No suitable driver")) {
         return Optional.of(

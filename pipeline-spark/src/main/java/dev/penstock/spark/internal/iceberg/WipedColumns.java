@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.iceberg;
 
-import dev.penstock.runtime.internal.model.Check;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ final class WipedColumns {
     rows += lost.isEmpty() ? 0 : 1;
   }
 
-  Optional<Check> check() {
+  Optional<StoredCheckResult> check() {
     return rows == 0
         ? Optional.empty()
         : Optional.of(

@@ -4,7 +4,7 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -84,8 +84,8 @@ final class Faults {
 
   /** The first line of a message that is known to hold no cell. */
   static String clause(Exception e) {
-    return Plain.line(
-            Plain.shorten(
+    return SafeText.line(
+            SafeText.shorten(
                 String.valueOf(e.getMessage()).strip().lines().findFirst().orElse(""), 300))
         .replaceFirst("[.!;]$", "");
   }

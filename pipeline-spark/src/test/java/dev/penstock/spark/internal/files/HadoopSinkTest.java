@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,25 +26,25 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the sink keeps at a location, with no store and no Spark job. */
 class HadoopSinkTest {
-  private static final Slot SLOT = Slot.whole("a");
+  private static final AssetSlot SLOT = AssetSlot.whole("a");
   private static final FileTime LONG_AGO = FileTime.fromMillis(1_000_000);
 
   private final HadoopSink sink = new HadoopSink();
   @TempDir private Path folder;
   private Path root;
-  private Layout layout;
+  private AssetLayout layout;
 
   @BeforeEach
   void place() {
     root = folder.resolve("lake");
     layout =
-        new Layout(
+        new AssetLayout(
             "a",
             sink.name(),
             "file:" + root,
             Optional.empty(),
             Optional.empty(),
-            new Timeline(Grain.DAY, ZoneOffset.UTC),
+            new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
             new DatasetName("file", root.toString()),
             Optional.empty());
   }
@@ -101,7 +101,7 @@ class HadoopSinkTest {
     write("first.csv", "one");
     assertThat(seal().files()).containsOnlyKeys("first.csv");
 
-    sink.tidy(layout, "v1", Upkeep.Standing.DEAD);
+    sink.tidy(layout, "v1", PublicationStore.StagingState.DEAD);
     write("second.csv", "two");
 
     assertThatThrownBy(this::seal)

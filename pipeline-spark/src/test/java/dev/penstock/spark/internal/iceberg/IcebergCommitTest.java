@@ -8,12 +8,12 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.launch.Site;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSite;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.SparkAssets;
@@ -178,15 +178,15 @@ class IcebergCommitTest extends OnIceberg {
         });
     assertThat(runtime.execute(request, stages(row(3, 1, "kept"))).exitCode())
         .isEqualTo(ExitCode.RETRYABLE);
-    Engine command =
-        new Engine(
-            Store.of(store),
-            new Site(
+    DefaultPipelineRuntime command =
+        new DefaultPipelineRuntime(
+            RuntimeStore.of(store),
+            new WorkerSite(
                 folder,
                 Map.of(),
-                new Worker(
+                new WorkerIdentity(
                     "command", Optional.empty(), Optional.empty(), Optional.empty(), "default")),
-            new Ports(List.of(), Optional.empty(), List.of(), new Connections(Map.of(), Map.of())),
+            new WorkerPlugins(List.of(), Optional.empty(), List.of(), new NamedConnections(Map.of(), Map.of())),
             new SimpleMeterRegistry());
 
     assertThatThrownBy(command::recover)

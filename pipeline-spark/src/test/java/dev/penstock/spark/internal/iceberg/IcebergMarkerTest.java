@@ -12,10 +12,10 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.InPlaceSink;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.io.IOException;
@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a table says of its own publications, in this format and in the first. */
 class IcebergMarkerTest extends OnIceberg {
-  private static final Slot WHOLE = Slot.whole(ASSET);
+  private static final AssetSlot WHOLE = AssetSlot.whole(ASSET);
 
   private final IcebergSink sink = new IcebergSink();
 
@@ -60,7 +60,7 @@ class IcebergMarkerTest extends OnIceberg {
   @Test
   void markersAndAWaitingMergeOfFormat1AreStillRead() throws IOException {
     published(producing(orders().merge("id")), DAY, stages(row(3, 1, "old"), row(3, 2, "old")));
-    Layout layout = layout();
+    AssetLayout layout = layout();
     sink.stage(layout, "waiting");
     Lake.append(table(), Refs.STAGE + "waiting", List.of(row(4, 1, "new")));
     Sink.Sealed sealed =
@@ -81,11 +81,11 @@ class IcebergMarkerTest extends OnIceberg {
     assertThat(sink.damage(layout, sealed)).isEmpty();
 
     Sink.Marker next = new Sink.Marker("second", 8, "waiting", Optional.of(-5L));
-    Pending pending =
-        new Pending(
+    UnappliedPublication pending =
+        new UnappliedPublication(
             "run",
             List.of(
-                new Pending.Change(
+                new UnappliedPublication.AssetChange(
                     layout, new TreeMap<>(Map.of(WHOLE, next)), Optional.of("cursor"))));
     assertThat(sink.apply(pending)).isEqualTo(InPlaceSink.Outcome.APPLIED);
     assertThat(sink.markers(layout, List.of(WHOLE))).containsValue(next);
@@ -127,8 +127,8 @@ class IcebergMarkerTest extends OnIceberg {
     assertThat(rows()).isEmpty();
   }
 
-  private Layout layout() {
-    return Store.of(store).upkeep().layout(ASSET).orElseThrow();
+  private AssetLayout layout() {
+    return RuntimeStore.of(store).upkeep().layout(ASSET).orElseThrow();
   }
 
   /** The staged rows, a delete file of their keys, and no summary. */

@@ -9,8 +9,8 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.spark.SparkAssets;
 import java.net.URL;
@@ -117,7 +117,7 @@ class IcebergTableTest extends OnIceberg {
   @Test
   void withoutIcebergTheSinkLoadsAndSaysWhatToAdd() throws Exception {
     published(producing(orders()), DAY, stages(row(3, 1, "any")));
-    Layout layout = Store.of(store).upkeep().layout(ASSET).orElseThrow();
+    AssetLayout layout = RuntimeStore.of(store).upkeep().layout(ASSET).orElseThrow();
     URL ours = IcebergSink.class.getProtectionDomain().getCodeSource().getLocation();
     ClassLoader others =
         new ClassLoader(getClass().getClassLoader()) {

@@ -2,12 +2,12 @@ package dev.penstock.testkit.internal.harness;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.store.ControlPlane;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -31,20 +31,20 @@ public final class FaultyNetwork {
 
   public static ControlPlane to(ControlPlane real, CommandFate fate) {
     return wrap(
-        Store.class,
-        Store.of(real),
+        RuntimeStore.class,
+        RuntimeStore.of(real),
         (part, none, send) -> {
           Object reply = send.send();
-          if (reply instanceof Workers workers) {
-            return wrap(Workers.class, workers, fate);
+          if (reply instanceof AttemptStore workers) {
+            return wrap(AttemptStore.class, workers, fate);
           }
           if (reply instanceof EffectLedger ledger) {
             return wrap(EffectLedger.class, ledger, fate);
           }
-          if (reply instanceof Upkeep upkeep) {
-            return wrap(Upkeep.class, upkeep, fate);
+          if (reply instanceof PublicationStore upkeep) {
+            return wrap(PublicationStore.class, upkeep, fate);
           }
-          return reply instanceof Outbox outbox ? wrap(Outbox.class, outbox, fate) : reply;
+          return reply instanceof EventOutbox outbox ? wrap(EventOutbox.class, outbox, fate) : reply;
         });
   }
 

@@ -15,7 +15,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
@@ -190,7 +190,7 @@ public abstract class StoreTestBase {
 
   /** A request with a key of its own, so that it opens a run beside any other for that day. */
   public static RunRequest another(Definition.Builder definition, int day) {
-    return request(definition, day).key(Ids.next()).build();
+    return request(definition, day).key(UniqueIds.next()).build();
   }
 
   public RunResult run(Definition.Builder definition, int day, Job job) {

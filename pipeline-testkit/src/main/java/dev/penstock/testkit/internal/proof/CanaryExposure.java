@@ -3,7 +3,7 @@ package dev.penstock.testkit.internal.proof;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.RunContext;
-import dev.penstock.runtime.internal.model.References;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.testkit.internal.sandbox.BoundaryTry;
 import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
 import dev.penstock.testkit.internal.sandbox.LaunchSpec;
@@ -43,7 +43,7 @@ final class CanaryExposure implements LaunchInterceptor {
   /** Looks at what the run was handed: parameters, the files that they name, and inputs. */
   void consider(ObservedLaunch launched) {
     RunContext context = launched.run().context();
-    References references = References.from(launched.sandbox().variables());
+    EnvReferences references = EnvReferences.from(launched.sandbox().variables());
     List<String> handed = new ArrayList<>();
     for (String written : context.parameters().values()) {
       String resolved = references.resolve(written);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.testkit.internal.rows.FileRowReader;
 import dev.penstock.testkit.internal.rows.FileTrees;
 import java.net.URLEncoder;
@@ -33,7 +33,7 @@ final class CanaryValue {
     }
     this.value = value;
     String url = URLEncoder.encode(value, UTF_8);
-    String json = Json.write(value);
+    String json = JsonCodec.write(value);
     spellings =
         Pattern.compile(
             Stream.concat(

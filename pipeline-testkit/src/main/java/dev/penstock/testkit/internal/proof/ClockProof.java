@@ -1,7 +1,7 @@
 package dev.penstock.testkit.internal.proof;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.internal.model.Context;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
 import dev.penstock.testkit.internal.sandbox.LaunchSpec;
 import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
@@ -72,7 +72,7 @@ public final class ClockProof {
   /** For a job that asks whether its day is today or yesterday, or what day it is. */
   private static List<Instant> tellingTimes(ObservedLaunch launched) {
     List<Instant> times = new ArrayList<>();
-    ((Context) launched.run().context())
+    ((DefaultRunContext) launched.run().context())
         .covers()
         .ifPresent(interval -> times.addAll(List.of(interval.start(), interval.end())));
     for (int day = 0; day < 7; day++) {

@@ -1,7 +1,7 @@
 package dev.penstock.testkit.internal.proof;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.testkit.internal.sandbox.BoundaryTry;
 import dev.penstock.testkit.internal.sandbox.LaunchInterceptor;
@@ -126,7 +126,7 @@ public final class CrashProof {
       if (found != wanted) {
         throw trials.disproved(
             "%s, %s was made %s, not %s. %s"
-                .formatted(crash, write.subject(), Plain.count(found, "time"), wanted, wayOut));
+                .formatted(crash, write.subject(), SafeText.count(found, "time"), wanted, wayOut));
       }
     }
   }

@@ -1,6 +1,6 @@
 package dev.penstock.testkit.internal.proof;
 
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.testkit.internal.rows.FileRowReader;
@@ -48,7 +48,7 @@ final class SandboxSnapshot {
         for (Materialization version :
             sandbox.store().assets().currentVersions(output.asset(), MAX_PARTITIONS)) {
           String name =
-              output.connection().isPresent() ? output.asset() : Slot.of(version).toString();
+              output.connection().isPresent() ? output.asset() : AssetSlot.of(version).toString();
           add("the output " + name, PublishedRowReader.of(sandbox, output, List.of(version)));
         }
       }

@@ -13,11 +13,11 @@ import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextBytes;
 import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.TextReading;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -51,13 +51,13 @@ public final class FileRowReader {
 
   /** The rows of a file, or of the data files below a folder, whatever their names. */
   public static List<Map<String, String>> of(Path place) {
-    return of(place, TextReading.NONE);
+    return of(place, TextFileFormat.NONE);
   }
 
   /**
    * As {@link #of(Path)}, for files that are read in a known way. Values stay as they are written.
    */
-  public static List<Map<String, String>> of(Path place, TextReading reading) {
+  public static List<Map<String, String>> of(Path place, TextFileFormat reading) {
     List<Map<String, String>> rows = new ArrayList<>();
     for (Path file : FileTrees.files(place)) {
       String name = place.relativize(file).toString().replace(File.separatorChar, '/');
@@ -98,7 +98,7 @@ public final class FileRowReader {
   }
 
   private static List<Map<String, String>> read(
-      Path file, TextReading reading, Optional<CsvLayout> layout) {
+      Path file, TextFileFormat reading, Optional<CsvLayout> layout) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
     String bare = name.replaceFirst("\\.gz(ip)?$", "");
     String format = reading.format().orElse(bare.substring(bare.lastIndexOf('.') + 1));
@@ -137,7 +137,7 @@ public final class FileRowReader {
   /** One character stands for each byte, so that no difference is lost. */
   private static List<Map<String, String>> unknown(byte[] bytes) {
     String text = new String(bytes, ISO_8859_1);
-    return text.indexOf('\0') >= 0 ? List.of(Map.of("sha256", Ids.digest(text))) : lines(text);
+    return text.indexOf('\0') >= 0 ? List.of(Map.of("sha256", UniqueIds.digest(text))) : lines(text);
   }
 
   private static List<Map<String, String>> lines(String text) {
@@ -175,7 +175,7 @@ public final class FileRowReader {
 
   private static List<Map<String, String>> json(String text) throws IOException {
     List<Map<String, String>> rows = new ArrayList<>();
-    try (JsonParser parser = Json.parser(new ByteArrayInputStream(text.getBytes(UTF_8)))) {
+    try (JsonParser parser = JsonCodec.parser(new ByteArrayInputStream(text.getBytes(UTF_8)))) {
       ((ObjectMapper) parser.getCodec())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);

@@ -5,7 +5,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.store.Arrival;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +42,7 @@ public record GivenInputs(TestSandbox sandbox, PipelineSpec spec) {
     String cannot = "Cannot give " + asset + " to " + spec.pipelineId() + ": ";
     if (!names.contains(asset)) {
       throw PipelineException.invalid(
-          cannot + "it is not among the definition's inputs" + Closest.hint(asset, names) + ".");
+          cannot + "it is not among the definition's inputs" + SpellingHint.hint(asset, names) + ".");
     }
     if (spec.inputs().get(names.indexOf(asset)).external().isPresent() != external) {
       throw PipelineException.invalid(

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Upkeep;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -17,27 +17,27 @@ import java.lang.reflect.Proxy;
 
 /** A worker's way to the store, which its death cuts. */
 final class KillableStore {
-  private static final String PROTOCOL = Store.class.getPackageName();
+  private static final String PROTOCOL = RuntimeStore.class.getPackageName();
 
   private KillableStore() {}
 
-  static Store of(ControlPlane store, LaunchHarness rig) {
-    return (Store) guard(Store.class, Store.of(store), rig);
+  static RuntimeStore of(ControlPlane store, LaunchHarness rig) {
+    return (RuntimeStore) guard(RuntimeStore.class, RuntimeStore.of(store), rig);
   }
 
   private static Object guard(Class<?> type, Object target, LaunchHarness rig) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          if (type != Store.class && rig.isDead()) {
+          if (type != RuntimeStore.class && rig.isDead()) {
             return refuse(type, method);
           }
-          if (method.getReturnType() == EffectLedger.Start.class && rig.skipsEffects()) {
-            return EffectLedger.Start.LANDED;
+          if (method.getReturnType() == EffectLedger.EffectStart.class && rig.skipsEffects()) {
+            return EffectLedger.EffectStart.LANDED;
           }
-          boolean deciding = type == Workers.class && method.getName().equals("decide");
+          boolean deciding = type == AttemptStore.class && method.getName().equals("decide");
           if (deciding) {
             rig.reach(PublishStep.STAGED);
-          } else if (type == Upkeep.class && method.getName().equals("confirm")) {
+          } else if (type == PublicationStore.class && method.getName().equals("confirm")) {
             rig.reach(PublishStep.APPLIED);
           }
           try {
@@ -46,7 +46,7 @@ final class KillableStore {
               rig.reach(PublishStep.DECIDED);
             }
             Class<?> part = method.getReturnType();
-            return type == Store.class
+            return type == RuntimeStore.class
                     && part.isInterface()
                     && part.getPackageName().equals(PROTOCOL)
                 ? guard(part, result, rig)
@@ -60,10 +60,10 @@ final class KillableStore {
 
   /** The runtime's background threads are given answers that make them end quietly. */
   private static Object refuse(Class<?> type, Method method) {
-    if (method.getReturnType() == Workers.Renewal.class) {
-      return Workers.Renewal.LOST;
+    if (method.getReturnType() == AttemptStore.LeaseRenewal.class) {
+      return AttemptStore.LeaseRenewal.LOST;
     }
-    if (type == Outbox.class) {
+    if (type == EventOutbox.class) {
       throw new PipelineException(ExitCode.RETRYABLE, "The testkit has killed this worker.");
     }
     throw new WorkerDeath();

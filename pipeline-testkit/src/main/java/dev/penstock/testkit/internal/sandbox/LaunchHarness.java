@@ -2,9 +2,9 @@ package dev.penstock.testkit.internal.sandbox;
 
 import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.run.Harness;
-import dev.penstock.runtime.internal.run.OutputServices;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.attempt.TestHarness;
+import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.testkit.internal.rows.FileTrees;
 import java.io.File;
 import java.io.UncheckedIOException;
@@ -32,7 +32,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The harness of one launch. */
-final class LaunchHarness extends Harness {
+final class LaunchHarness extends TestHarness {
   private static final Pattern AMBIENT =
       Pattern.compile("PIPELINE_.*|OPENLINEAGE.*|AIRFLOW_.*|DAGSTER_.*");
 

@@ -2,7 +2,7 @@ package dev.penstock.testkit.internal.sandbox;
 
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunRequest;
-import dev.penstock.runtime.internal.run.CommandJob;
+import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.HashSet;

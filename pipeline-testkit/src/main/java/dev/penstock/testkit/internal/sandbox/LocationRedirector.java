@@ -45,7 +45,7 @@ final class LocationRedirector {
           "Cannot launch the job: the kit has no stand-in for appending or merging to the Iceberg table %s. Run it with PipelineRuntime, on a catalog of the test's own."
               .formatted(output.location().orElseThrow()));
     }
-    Optional<OutputSpec.Table> table = output.table().filter(known -> !iceberg);
+    Optional<OutputSpec.TableSpec> table = output.table().filter(known -> !iceberg);
     return output.movedTo(
         output.asset(),
         iceberg ? OutputSpec.DEFAULT_SINK : output.sink(),

@@ -8,9 +8,9 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.RunRecord;
@@ -107,7 +107,7 @@ public record ObservedLaunch(
   public List<String> lineage() {
     List<String> events = new ArrayList<>();
     History.export(
-        Store.of(sandbox.store()).outbox(),
+        RuntimeStore.of(sandbox.store()).outbox(),
         Optional.of(run().runId()),
         LineageConfig.of(sandbox.environment()),
         events::add);

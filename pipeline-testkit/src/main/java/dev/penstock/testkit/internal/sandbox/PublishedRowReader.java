@@ -1,7 +1,7 @@
 package dev.penstock.testkit.internal.sandbox;
 
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.model.TextReading;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.testkit.internal.rows.FileRowReader;
@@ -33,11 +33,11 @@ public final class PublishedRowReader {
             "Cannot read the rows of %s: %s is no file or folder on this machine."
                 .formatted(output.asset(), place));
       }
-      TextReading gate = ((StoredVersion) version).verdict().reading().orElse(TextReading.NONE);
+      TextFileFormat gate = ((StoredVersion) version).verdict().reading().orElse(TextFileFormat.NONE);
       rows.addAll(
           FileRowReader.of(
               place.toPath(),
-              new TextReading(
+              new TextFileFormat(
                   output.format(),
                   output.encoding(),
                   List.of(),

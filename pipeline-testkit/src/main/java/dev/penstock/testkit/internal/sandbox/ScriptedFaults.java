@@ -2,8 +2,8 @@ package dev.penstock.testkit.internal.sandbox;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
@@ -81,11 +81,11 @@ public final class ScriptedFaults implements LaunchInterceptor {
   private String explain(ScriptedFault script) {
     String cause =
         script.tries > 0 || seen.contains(script.boundary)
-            ? "the boundary got " + Plain.count(script.tries, "call") + " after it was scripted"
-            : "no call went through a boundary of that name" + Closest.hint(script.boundary, seen);
+            ? "the boundary got " + SafeText.count(script.tries, "call") + " after it was scripted"
+            : "no call went through a boundary of that name" + SpellingHint.hint(script.boundary, seen);
     return "The fault scripted at %s from call %s fired %s of %s: %s."
         .formatted(
-            script.boundary, script.first, script.fired, Plain.count(script.times, "time"), cause);
+            script.boundary, script.first, script.fired, SafeText.count(script.times, "time"), cause);
   }
 
   private static final class ScriptedFault {

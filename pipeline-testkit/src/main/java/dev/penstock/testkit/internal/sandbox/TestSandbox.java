@@ -2,8 +2,8 @@ package dev.penstock.testkit.internal.sandbox;
 
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.internal.rows.FileTrees;
 import java.io.IOException;
@@ -91,7 +91,7 @@ public final class TestSandbox implements AutoCloseable {
 
   /** Copies a file, or the files in a folder, to a new folder. */
   public Path keep(Path data) {
-    Path folder = FileTrees.create(root.resolve("given")).resolve(Ids.next());
+    Path folder = FileTrees.create(root.resolve("given")).resolve(UniqueIds.next());
     try {
       Path real = data.toRealPath();
       FileTrees.copy(
@@ -105,7 +105,7 @@ public final class TestSandbox implements AutoCloseable {
 
   /** Returns what puts the test's folder back as it is now. */
   Runnable markFolder() {
-    Path copy = root.resolve(Ids.next());
+    Path copy = root.resolve(UniqueIds.next());
     Path folder = folder();
     FileTrees.copy(folder, copy);
     return () -> {
@@ -116,7 +116,7 @@ public final class TestSandbox implements AutoCloseable {
   }
 
   Path newLog() {
-    return root.resolve(Ids.next() + ".log");
+    return root.resolve(UniqueIds.next() + ".log");
   }
 
   /** Notes how everything stands. It is restored in place, since the store holds paths. */

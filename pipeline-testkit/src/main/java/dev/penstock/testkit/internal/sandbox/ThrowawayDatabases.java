@@ -3,8 +3,8 @@ package dev.penstock.testkit.internal.sandbox;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.text.NameRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -44,7 +44,7 @@ public final class ThrowawayDatabases {
   }
 
   public synchronized DataSource get(String connection) {
-    if (!byConnection.containsKey(Names.require("connection", connection))) {
+    if (!byConnection.containsKey(NameRules.require("connection", connection))) {
       if (server == null) {
         server = EmbeddedPostgresServer.url(connection);
       }
@@ -52,7 +52,7 @@ public final class ThrowawayDatabases {
       administer("CREATE DATABASE " + database);
       byConnection.put(connection, database);
     }
-    return new Connections(Map.of(), variables()).get(connection);
+    return new NamedConnections(Map.of(), variables()).get(connection);
   }
 
   public synchronized List<String> connections() {
@@ -65,7 +65,7 @@ public final class ThrowawayDatabases {
     byConnection.forEach(
         (connection, database) ->
             variables.put(
-                "PIPELINE_CONNECTION_" + Names.asVariable(connection),
+                "PIPELINE_CONNECTION_" + NameRules.asVariable(connection),
                 URL.matcher(requireNonNull(server)).replaceFirst("$1" + database + "$2")));
     return variables;
   }
@@ -101,7 +101,7 @@ public final class ThrowawayDatabases {
   private void administer(String... statements) {
     Map<String, String> variables = Map.of("PIPELINE_CONNECTION_SERVER", requireNonNull(server));
     try (Connection connection =
-            new Connections(Map.of(), variables).get("server").getConnection();
+            new NamedConnections(Map.of(), variables).get("server").getConnection();
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
         statement.execute(sql);

@@ -10,11 +10,11 @@ import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.StoredApproval;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.StoredApproval;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -53,7 +53,7 @@ public final class ApprovalRepository {
    * id; or with none, if that is nothing.
    */
   public static Optional<String> require(StoreTx tx, Subject subject, PolicyReview review) {
-    List<Ruling> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+    List<StoredPolicyDecision> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     Optional<StoredApproval> pending = pending(tx, subject.id());
     if (pending.filter(asked -> scopes(asked.rulings()).equals(scopes(needed))).isPresent()) {
       return pending.map(StoredApproval::id);
@@ -74,19 +74,19 @@ public final class ApprovalRepository {
       StoreTx tx,
       Subject subject,
       int policyVersion,
-      List<Ruling> rulings,
+      List<StoredPolicyDecision> rulings,
       Optional<String> version,
       List<String> checks) {
-    String id = Ids.next();
+    String id = UniqueIds.next();
     tx.update(ASK)
         .bind("id", id)
         .bind("kind", subject.kind().name())
         .bind("subject", subject.id())
         .bind("pipelineId", subject.pipelineId())
         .bind("version", version)
-        .bind("checks", Json.write(checks))
+        .bind("checks", JsonCodec.write(checks))
         .bind("policyVersion", policyVersion)
-        .bind("decisions", Json.write(rulings))
+        .bind("decisions", JsonCodec.write(rulings))
         .bind("requestedBy", subject.requestedBy())
         .bind("now", tx.now())
         .execute();
@@ -99,7 +99,7 @@ public final class ApprovalRepository {
               + ", under policy version "
               + policyVersion
               + ":"
-              + Ruling.lines(rulings).replace("\n ", ""));
+              + StoredPolicyDecision.lines(rulings).replace("\n ", ""));
     }
     return id;
   }
@@ -132,7 +132,7 @@ public final class ApprovalRepository {
   }
 
   /** Has a pipeline's weakenings asked for anew, except these. The approvals stay on record. */
-  public static void revokeWeakenings(StoreTx tx, String pipelineId, List<Ruling> inUse) {
+  public static void revokeWeakenings(StoreTx tx, String pipelineId, List<StoredPolicyDecision> inUse) {
     list(
             tx.query(
                     "SELECT * FROM pipeline_approval WHERE pipeline_id = :id AND state = 'APPROVED' AND kind <> 'PUBLISH'")
@@ -155,7 +155,7 @@ public final class ApprovalRepository {
     return list(
             tx.query(
                     "SELECT * FROM pipeline_approval WHERE approval_id = :id OR subject = :id ORDER BY id DESC LIMIT 1")
-                .bind("id", Plain.shorten(id, 300)))
+                .bind("id", SafeText.shorten(id, 300)))
         .stream()
         .findFirst();
   }
@@ -172,9 +172,9 @@ public final class ApprovalRepository {
         row.getString("subject"),
         row.getString("pipeline_id"),
         ResultColumns.text(row, "version"),
-        Json.readList(row.getString("waived_checks"), String.class),
+        JsonCodec.readList(row.getString("waived_checks"), String.class),
         row.getInt("policy_version"),
-        Json.readList(row.getString("decisions"), Ruling.class),
+        JsonCodec.readList(row.getString("decisions"), StoredPolicyDecision.class),
         ResultColumns.constant(row, "state", Approval.State.class),
         row.getString("requested_by"),
         EpochMicros.toInstant(row.getLong("requested_at")),
@@ -184,7 +184,7 @@ public final class ApprovalRepository {
   }
 
   /** Rulings as they stand once an approval has been given. */
-  public static List<Ruling> granted(List<Ruling> rulings, StoredApproval approval) {
+  public static List<StoredPolicyDecision> granted(List<StoredPolicyDecision> rulings, StoredApproval approval) {
     Set<String> scopes = scopes(approval.rulings());
     return rulings.stream()
         .map(ruling -> scopes.contains(ruling.scope()) ? ruling.approvedBy(approval.id()) : ruling)
@@ -199,7 +199,7 @@ public final class ApprovalRepository {
         .findFirst();
   }
 
-  private static Set<String> scopes(List<Ruling> rulings) {
-    return rulings.stream().map(Ruling::scope).collect(toCollection(TreeSet::new));
+  private static Set<String> scopes(List<StoredPolicyDecision> rulings) {
+    return rulings.stream().map(StoredPolicyDecision::scope).collect(toCollection(TreeSet::new));
   }
 }

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.toCollection;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
 import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class AssetNameIndex {
    *
    * @param reportedAt where its latest version is, if no sink has placed it
    */
-  static void index(StoreTx tx, Layout layout, Optional<String> reportedAt) {
+  static void index(StoreTx tx, AssetLayout layout, Optional<String> reportedAt) {
     tx.update("DELETE FROM pipeline_name WHERE asset = :asset")
         .bind("asset", layout.asset())
         .send();
@@ -62,7 +62,7 @@ public final class AssetNameIndex {
   public static Optional<String> nameOf(InputSpec input) {
     return input
         .external()
-        .filter(location -> !References.occurIn(location))
+        .filter(location -> !EnvReferences.occurIn(location))
         .flatMap(AssetNameIndex::nameOf);
   }
 
@@ -117,7 +117,7 @@ public final class AssetNameIndex {
         .orElse(Set.of());
   }
 
-  private static List<String> namesOf(Layout layout, Optional<String> reportedAt) {
+  private static List<String> namesOf(AssetLayout layout, Optional<String> reportedAt) {
     return Stream.of(
             Optional.of(nameOf(layout.dataset())),
             layout.registerTable().flatMap(AssetNameIndex::nameOf),

@@ -5,14 +5,14 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,14 +54,14 @@ public final class AssetOwnership {
    *
    * @throws PipelineException if the pipeline could not publish one
    */
-  public static void declare(StoreTx tx, Launch launch) {
+  public static void declare(StoreTx tx, LaunchCommand launch) {
     // In one order, since adding a row waits for another transaction that is adding it.
     launch.layouts().stream()
-        .sorted(Comparator.comparing(Layout::asset))
+        .sorted(Comparator.comparing(AssetLayout::asset))
         .forEach(layout -> declare(tx, launch, layout));
   }
 
-  private static void declare(StoreTx tx, Launch launch, Layout layout) {
+  private static void declare(StoreTx tx, LaunchCommand launch, AssetLayout layout) {
     String pipelineId = launch.definition().pipelineId();
     AssetRow asset =
         AssetRow.find(tx, layout.asset())
@@ -79,7 +79,7 @@ public final class AssetOwnership {
     }
     if (!asset.layout().equals(layout)
         && tx.update(REDECLARE)
-                .bind("layout", Json.write(layout))
+                .bind("layout", JsonCodec.write(layout))
                 .bind("asset", layout.asset())
                 .bind("partitioningFixed", asset.partitioningFixed())
                 .execute()
@@ -98,7 +98,7 @@ public final class AssetOwnership {
     String pipelineId = definition.pipelineId();
     for (OutputSpec output :
         definition.outputs().stream().sorted(Comparator.comparing(OutputSpec::asset)).toList()) {
-      Layout layout = Layout.unplaced(output.asset(), output.partitionKey(), definition.timeline());
+      AssetLayout layout = AssetLayout.unplaced(output.asset(), output.partitionKey(), definition.timeline());
       Optional<String> objection =
           AssetRow.find(tx, output.asset())
               .or(
@@ -114,7 +114,7 @@ public final class AssetOwnership {
   }
 
   /** Why a run may not publish to an asset that the caller has locked. */
-  public static Optional<String> objection(StoreTx tx, String pipelineId, Layout layout, boolean fenced) {
+  public static Optional<String> objection(StoreTx tx, String pipelineId, AssetLayout layout, boolean fenced) {
     AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
     Optional<String> objection = objection(asset, pipelineId, layout);
     if (objection.isEmpty() && asset.locationFixed() && !fenced) {
@@ -136,8 +136,8 @@ public final class AssetOwnership {
    */
   public static void fix(
       StoreTx tx,
-      Layout layout,
-      Optional<Submission.Version> reported,
+      AssetLayout layout,
+      Optional<GateSubmission.SubmittedVersion> reported,
       Optional<String> definitionDigest) {
     boolean fenced = reported.isEmpty();
     Optional<String> reportedAt = reported.map(AssetOwnership::folderOf);
@@ -153,7 +153,7 @@ public final class AssetOwnership {
         .bind("place", layout.place())
         .bind("digest", definitionDigest)
         .bind("asset", layout.asset())
-        .bind("layout", Json.write(layout))
+        .bind("layout", JsonCodec.write(layout))
         .bind("fenced", fenced)
         .bind("reportedAt", reportedAt)
         .send();
@@ -168,7 +168,7 @@ public final class AssetOwnership {
   }
 
   private static void retain(StoreTx tx, String pipelineId, OutputSpec output) {
-    OutputSpec.Retention retention = output.retention();
+    OutputSpec.RetentionSpec retention = output.retention();
     if (AssetRow.find(tx, output.asset())
         .filter(
             asset ->
@@ -190,11 +190,11 @@ public final class AssetOwnership {
           tx,
           "asset.retained",
           output.asset(),
-          Plain.count(retention.versions(), "version") + ", or for " + retention.time());
+          SafeText.count(retention.versions(), "version") + ", or for " + retention.time());
     }
   }
 
-  public static String partitioning(Layout layout) {
+  public static String partitioning(AssetLayout layout) {
     return layout
         .partitionKey()
         .map(key -> "partitioned by " + key + " into " + layout.timeline())
@@ -202,9 +202,9 @@ public final class AssetOwnership {
   }
 
   private static Optional<String> objectionAnywhere(
-      AssetRow asset, String pipelineId, Layout layout) {
+      AssetRow asset, String pipelineId, AssetLayout layout) {
     String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
-    Layout kept = asset.layout();
+    AssetLayout kept = asset.layout();
     if (!asset.producer().equals(Optional.of(pipelineId))) {
       return Optional.of(
           "%sit is %s. To hand it over: pipeline assets transfer %s --to %s --reason TEXT"
@@ -222,15 +222,15 @@ public final class AssetOwnership {
     return Optional.empty();
   }
 
-  private static Optional<String> objection(AssetRow asset, String pipelineId, Layout layout) {
+  private static Optional<String> objection(AssetRow asset, String pipelineId, AssetLayout layout) {
     return objectionAnywhere(asset, pipelineId, layout)
         .or(() -> objectionToPlace(asset, pipelineId, layout));
   }
 
   private static Optional<String> objectionToPlace(
-      AssetRow asset, String pipelineId, Layout layout) {
+      AssetRow asset, String pipelineId, AssetLayout layout) {
     String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
-    Layout kept = asset.layout();
+    AssetLayout kept = asset.layout();
     if (asset.locationFixed() && !kept.place().equals(layout.place())) {
       return Optional.of(
           "%sit was first published in %s, and is now in %s. Set its location to the first, or use a new asset name."
@@ -245,11 +245,11 @@ public final class AssetOwnership {
   }
 
   /** Whether its place is its own for good, or is one that its job does not use. */
-  private static boolean isSettled(AssetRow asset, Layout layout) {
+  private static boolean isSettled(AssetRow asset, AssetLayout layout) {
     return asset.locationFixed() || (asset.partitioningFixed() && asset.layout().equals(layout));
   }
 
-  private static List<Layout> neighbours(StoreTx tx, Layout layout) {
+  private static List<AssetLayout> neighbours(StoreTx tx, AssetLayout layout) {
     String place = layout.place();
     List<String> above = new ArrayList<>();
     for (int end = place.length(); end >= 0; end = place.lastIndexOf('/', end - 1)) {
@@ -263,7 +263,7 @@ public final class AssetOwnership {
         .list();
   }
 
-  private static Optional<String> overlap(Layout layout, List<Layout> others) {
+  private static Optional<String> overlap(AssetLayout layout, List<AssetLayout> others) {
     return others.stream()
         .filter(other -> !other.asset().equals(layout.asset()))
         .filter(other -> contains(layout, other) || contains(other, layout))
@@ -274,20 +274,20 @@ public final class AssetOwnership {
                     .formatted(layout.asset(), layout.place(), other.place(), other.asset()));
   }
 
-  private static boolean contains(Layout outer, Layout inner) {
+  private static boolean contains(AssetLayout outer, AssetLayout inner) {
     return (inner.place() + "/").startsWith(outer.place() + "/");
   }
 
-  private static String mode(Layout layout) {
+  private static String mode(AssetLayout layout) {
     return layout
         .table()
-        .map(OutputSpec.Table::mode)
-        .orElse(Mode.REPLACE)
+        .map(OutputSpec.TableSpec::mode)
+        .orElse(WriteMode.REPLACE)
         .name()
         .toLowerCase(Locale.ROOT);
   }
 
-  private static String folderOf(Submission.Version version) {
+  private static String folderOf(GateSubmission.SubmittedVersion version) {
     String partition = version.slot().partitionName();
     int at = partition.isEmpty() ? -1 : version.storageRef().indexOf("/" + partition);
     return at < 0 ? version.storageRef() : version.storageRef().substring(0, at);

@@ -6,9 +6,9 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,7 +22,7 @@ import java.util.Optional;
  */
 public record AssetRow(
     Optional<String> producer,
-    Layout layout,
+    AssetLayout layout,
     boolean partitioningFixed,
     boolean locationFixed,
     Optional<String> definitionDigest,
@@ -31,7 +31,7 @@ public record AssetRow(
     int retainVersions,
     long retainMicros) {
 
-  private static final JsonColumnCache<Layout> LAYOUTS = new JsonColumnCache<>(Layout.class);
+  private static final JsonColumnCache<AssetLayout> LAYOUTS = new JsonColumnCache<>(AssetLayout.class);
 
   public static Optional<AssetRow> find(StoreTx tx, String asset) {
     return query(tx, asset).map(AssetRow::read).findOne();
@@ -39,7 +39,7 @@ public record AssetRow(
 
   public static Query query(StoreTx tx, String asset) {
     return tx.query("SELECT * FROM pipeline_asset WHERE asset = :asset")
-        .bind("asset", Plain.shorten(asset, 300));
+        .bind("asset", SafeText.shorten(asset, 300));
   }
 
   /** Enough to find the closest to a mistyped one, in a store of any likely size. */
@@ -50,7 +50,7 @@ public record AssetRow(
   }
 
   /** Adds the asset, unless another transaction just has, and returns it as it then is. */
-  public static AssetRow add(StoreTx tx, Optional<String> producer, Layout layout) {
+  public static AssetRow add(StoreTx tx, Optional<String> producer, AssetLayout layout) {
     int added =
         tx.update(
                 """
@@ -59,7 +59,7 @@ public record AssetRow(
                 """)
             .bind("asset", layout.asset())
             .bind("producer", producer)
-            .bind("layout", Json.write(layout))
+            .bind("layout", JsonCodec.write(layout))
             .execute();
     if (added == 1) {
       AssetNameIndex.index(tx, layout, Optional.empty());

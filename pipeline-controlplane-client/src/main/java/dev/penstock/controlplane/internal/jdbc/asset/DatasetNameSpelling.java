@@ -2,10 +2,10 @@ package dev.penstock.controlplane.internal.jdbc.asset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.runtime.internal.model.DatasetName;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -38,17 +38,17 @@ public final class DatasetNameSpelling {
   }
 
   public static String job(String namespace, String name) {
-    return bounded(server(namespace) + "/" + Redactor.PATTERNS.apply(name));
+    return bounded(server(namespace) + "/" + SecretRedactor.PATTERNS.apply(name));
   }
 
   public static String dataset(DatasetName dataset) {
     Matcher file = FILE.matcher(dataset.namespace());
-    String name = Redactor.PATTERNS.apply(dataset.name());
+    String name = SecretRedactor.PATTERNS.apply(dataset.name());
     return bounded(
         file.find()
             ? "file:"
                 + path(
-                    Redactor.PATTERNS.apply(file.replaceFirst(""))
+                    SecretRedactor.PATTERNS.apply(file.replaceFirst(""))
                         + "/"
                         + name.replaceFirst("^file:", ""))
             : server(dataset.namespace()) + path(name));
@@ -79,14 +79,14 @@ public final class DatasetNameSpelling {
   private static String server(String namespace) {
     String address = namespace.replaceFirst("^jdbc:", "");
     if (!address.contains("://")) {
-      return Redactor.PATTERNS.apply(address);
+      return SecretRedactor.PATTERNS.apply(address);
     }
     DatasetName parsed = DatasetName.ofLocation(address);
     String plain =
         parsed.namespace().equals(DatasetName.OURS)
             ? address.replaceFirst("(?s)//.*@", "//").replaceFirst("(?s)[?;].*", "")
             : parsed.namespace().toLowerCase(Locale.ROOT) + path(parsed.name());
-    return Redactor.PATTERNS.apply(plain).replaceFirst("(://)?/$", "");
+    return SecretRedactor.PATTERNS.apply(plain).replaceFirst("(://)?/$", "");
   }
 
   private static String path(String name) {
@@ -110,7 +110,7 @@ public final class DatasetNameSpelling {
     String cut =
         name.length() <= MAX_LENGTH
             ? name
-            : name.substring(0, MAX_LENGTH - 20) + "/..." + Ids.digest(name).substring(0, 16);
-    return new String(Plain.line(cut).getBytes(UTF_8), UTF_8);
+            : name.substring(0, MAX_LENGTH - 20) + "/..." + UniqueIds.digest(name).substring(0, 16);
+    return new String(SafeText.line(cut).getBytes(UTF_8), UTF_8);
   }
 }

@@ -4,10 +4,10 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.text.Closest;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,16 +35,16 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
    */
   public AssetRow require(StoreTx tx, String action) {
     AssetRow row =
-        AssetRow.find(tx, Names.require("asset", asset))
+        AssetRow.find(tx, NameRules.require("asset", asset))
             .orElseThrow(
                 () ->
                     refused(
                         action,
                         "this store has no such asset"
-                            + Closest.hint(asset, AssetRow.names(tx))
+                            + SpellingHint.hint(asset, AssetRow.names(tx))
                             + "."));
     if (partition.isPresent()) {
-      Layout layout = row.layout();
+      AssetLayout layout = row.layout();
       if (layout.partitionKey().isEmpty()) {
         throw refused(action, "it has no partitions. Leave that out.");
       }
@@ -58,7 +58,7 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
   }
 
   /** Those that are published, oldest first. */
-  public List<Slot> slots(StoreTx tx) {
+  public List<AssetSlot> slots(StoreTx tx) {
     return bind(tx.query(SLOTS)).map(SlotRepository::read).list();
   }
 

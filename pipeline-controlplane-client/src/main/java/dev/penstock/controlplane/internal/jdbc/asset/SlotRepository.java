@@ -7,9 +7,9 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.util.List;
 import java.util.Optional;
@@ -42,35 +42,35 @@ public final class SlotRepository {
 
   /** What a slot holds. */
   public record Pointer(
-      Slot slot,
+      AssetSlot slot,
       long generation,
       String version,
       VersionRank rank,
       boolean fenced,
       boolean dirty,
       boolean invalid) {
-    public Upkeep.Pointer shownBy(String storeId) {
-      return new Upkeep.Pointer(
+    public PublicationStore.SlotPointer shownBy(String storeId) {
+      return new PublicationStore.SlotPointer(
           slot, new Sink.Marker(storeId, generation, version, rank.reach()), dirty);
     }
   }
 
   private SlotRepository() {}
 
-  public static Slot read(Row row) {
-    return new Slot(row.getString("asset"), row.getString("partition_name"));
+  public static AssetSlot read(Row row) {
+    return new AssetSlot(row.getString("asset"), row.getString("partition_name"));
   }
 
   /** Binds {@code :asset} and {@code :partition}. */
-  public static <S extends Sql<S>> S bind(S statement, Slot slot) {
+  public static <S extends Sql<S>> S bind(S statement, AssetSlot slot) {
     return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
-  public static Query query(StoreTx tx, Slot slot) {
+  public static Query query(StoreTx tx, AssetSlot slot) {
     return bind(tx.query(HELD), slot);
   }
 
-  public static Optional<Pointer> find(StoreTx tx, Slot slot) {
+  public static Optional<Pointer> find(StoreTx tx, AssetSlot slot) {
     return query(tx, slot).map(SlotRepository::pointer).findOne();
   }
 
@@ -81,7 +81,7 @@ public final class SlotRepository {
   /** Records a version as the next generation of its slot. */
   public static void publish(
       StoreTx tx, VersionRepository.Draft draft, Optional<Pointer> held, VersionRank rank, Optional<Interval> interval) {
-    Submission.Version version = draft.version();
+    GateSubmission.SubmittedVersion version = draft.version();
     long generation = held.map(Pointer::generation).orElse(0L) + 1;
     VersionRepository.publish(tx, draft, generation, held.map(Pointer::version));
     point(
@@ -109,7 +109,7 @@ public final class SlotRepository {
         .send();
   }
 
-  public static void raise(StoreTx tx, Slot slot, VersionRank rank) {
+  public static void raise(StoreTx tx, AssetSlot slot, VersionRank rank) {
     bind(
             tx.update(
                 "UPDATE pipeline_slot SET run_order = :order, reach = :reach WHERE asset = :asset AND partition_name = :partition"),

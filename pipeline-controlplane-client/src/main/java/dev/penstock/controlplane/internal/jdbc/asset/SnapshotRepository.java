@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.asset;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -49,7 +49,7 @@ public final class SnapshotRepository {
   private SnapshotRepository() {}
 
   /** The caller has locked the asset. */
-  public static void add(StoreTx tx, Layout layout, String version) {
+  public static void add(StoreTx tx, AssetLayout layout, String version) {
     tx.update(REPLACE).bind("asset", layout.asset()).bind("now", tx.now()).execute();
     tx.update(ADD)
         .bind("asset", layout.asset())

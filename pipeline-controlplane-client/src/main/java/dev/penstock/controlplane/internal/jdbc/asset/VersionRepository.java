@@ -8,14 +8,14 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.model.Verdict;
-import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class VersionRepository {
    * @param versioned whether its data will outlive its replacement
    */
   public record Draft(
-      Submission.Version version, Optional<String> runId, Verdict verdict, boolean versioned) {}
+      GateSubmission.SubmittedVersion version, Optional<String> runId, GateVerdict verdict, boolean versioned) {}
 
   private VersionRepository() {}
 
@@ -101,7 +101,7 @@ public final class VersionRepository {
   }
 
   public static void confirm(
-      StoreTx tx, Slot slot, String version, String storageRef, Optional<String> replaces) {
+      StoreTx tx, AssetSlot slot, String version, String storageRef, Optional<String> replaces) {
     SlotRepository.bind(tx.update(CONFIRM), slot)
         .bind("version", version)
         .bind("supersedes", replaces)
@@ -124,32 +124,32 @@ public final class VersionRepository {
         .map(
             row ->
                 new Draft(
-                    new Submission.Version(
+                    new GateSubmission.SubmittedVersion(
                         SlotRepository.read(row),
                         row.getString("version"),
                         true,
                         row.getString("storage_ref"),
-                        Json.read(row.getString("files"), FileTotals.class),
+                        JsonCodec.read(row.getString("files"), FileTotals.class),
                         ResultColumns.number(row, "record_count"),
                         row.getString("fingerprint"),
                         Optional.empty()),
                     Optional.of(runId),
-                    Json.read(row.getString("verdict"), Verdict.class),
+                    JsonCodec.read(row.getString("verdict"), GateVerdict.class),
                     row.getBoolean("versioned")))
         .list();
   }
 
   /** A version as its sink sealed it. Only one of format 1 has the names of its files here. */
-  public static Optional<Sink.Sealed> sealed(StoreTx tx, Slot slot, String version) {
+  public static Optional<Sink.Sealed> sealed(StoreTx tx, AssetSlot slot, String version) {
     return SlotRepository.bind(tx.query(SEALED), slot)
-        .bind("version", Plain.shorten(version, 200))
+        .bind("version", SafeText.shorten(version, 200))
         .map(
             row ->
                 new Sink.Sealed(
                     slot,
                     row.getString("storage_ref"),
                     new TreeMap<>(
-                        Json.readMap(ResultColumns.text(row, "files").orElse("{}"), Long.class)),
+                        JsonCodec.readMap(ResultColumns.text(row, "files").orElse("{}"), Long.class)),
                     // A folder's rows were counted by its checks, and not by its seal.
                     row.getBoolean("versioned")
                         ? Optional.empty()
@@ -171,10 +171,10 @@ public final class VersionRepository {
         .one();
   }
 
-  public static boolean knows(StoreTx tx, Slot slot, Sink.Marker marker) {
+  public static boolean knows(StoreTx tx, AssetSlot slot, Sink.Marker marker) {
     return marker.storeId().equals(StoreSchema.storeId(tx))
         && SlotRepository.bind(tx.query(KNOWS), slot)
-            .bind("version", Plain.shorten(marker.version(), 200))
+            .bind("version", SafeText.shorten(marker.version(), 200))
             .bind("generation", marker.generation())
             .mapTo(Boolean.class)
             .one();
@@ -202,7 +202,7 @@ public final class VersionRepository {
     return query.map(row -> read(row)).list();
   }
 
-  public static void replace(StoreTx tx, Slot slot, Optional<String> version) {
+  public static void replace(StoreTx tx, AssetSlot slot, Optional<String> version) {
     if (version.isPresent()) {
       SlotRepository.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).send();
     }
@@ -220,9 +220,9 @@ public final class VersionRepository {
         row.getBoolean("fenced"),
         row.getString("storage_ref"),
         Set.of("DEAD", "DELETED").contains(row.getString("files_state")),
-        Json.read(row.getString("files"), FileTotals.class),
+        JsonCodec.read(row.getString("files"), FileTotals.class),
         ResultColumns.number(row, "record_count"),
-        Json.read(row.getString("verdict"), Verdict.class),
+        JsonCodec.read(row.getString("verdict"), GateVerdict.class),
         EpochMicros.toInstant(row.getLong("created_at")));
   }
 
@@ -232,7 +232,7 @@ public final class VersionRepository {
       Publication publication,
       Optional<Long> generation,
       Optional<String> supersedes) {
-    Submission.Version version = draft.version();
+    GateSubmission.SubmittedVersion version = draft.version();
     // A table's sink drops what it staged by itself, once the run's publication has ended.
     boolean givenUp = publication == Publication.SUPERSEDED || publication == Publication.REJECTED;
     String ifGivenUp = draft.versioned() ? "DEAD" : "DELETED";
@@ -245,14 +245,14 @@ public final class VersionRepository {
         .bind("fenced", version.fenced())
         .bind("versioned", draft.versioned())
         .bind("storageRef", version.storageRef())
-        .bind("files", Json.write(version.files()))
+        .bind("files", JsonCodec.write(version.files()))
         .bind("filesState", givenUp ? ifGivenUp : "KEPT")
         .bind("recordCount", version.recordCount())
         .bind("fingerprint", version.fingerprint())
         .bind(
             "publishedAt",
             Optional.of(tx.now()).filter(now -> publication == Publication.PUBLISHED))
-        .bind("verdict", Json.write(draft.verdict()))
+        .bind("verdict", JsonCodec.write(draft.verdict()))
         .bind("now", tx.now())
         .send();
   }

@@ -9,8 +9,8 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.StoredAuditEntry;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.governance.StoredAuditEntry;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.AuditEntry;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -136,16 +136,16 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
   private static Object value(Filter filter) {
     try {
       return switch (filter.by()) {
-        case ACTOR -> Plain.shorten(filter.value(), 2_000);
-        case SUBJECT -> Plain.shorten(filter.value(), 300);
-        case ACTION -> Plain.shorten(filter.value(), 300).toLowerCase(Locale.ROOT) + ".";
+        case ACTOR -> SafeText.shorten(filter.value(), 2_000);
+        case SUBJECT -> SafeText.shorten(filter.value(), 300);
+        case ACTION -> SafeText.shorten(filter.value(), 300).toLowerCase(Locale.ROOT) + ".";
         case SINCE, UNTIL -> EpochMicros.of(Instant.parse(filter.value()));
         case BEFORE -> Long.parseLong(filter.value());
       };
     } catch (DateTimeParseException | NumberFormatException | ArithmeticException e) {
       throw PipelineException.invalid(
           "Cannot filter the audit log by %s: write a time as 2026-07-03T16:00:00Z, and an id in digits."
-              .formatted(Plain.quote(filter.value())));
+              .formatted(SafeText.quote(filter.value())));
     }
   }
 

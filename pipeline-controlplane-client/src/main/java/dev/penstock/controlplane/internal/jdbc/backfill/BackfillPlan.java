@@ -14,9 +14,9 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.protocol.Campaign;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
@@ -45,7 +45,7 @@ final class BackfillPlan {
           Backfill.Standing.PUBLISHED, Backfill.Standing.SUPERSEDED, Backfill.Standing.SKIPPED);
 
   private final StoreTx tx;
-  private final Campaign campaign;
+  private final DefaultBackfillRequest campaign;
   private final PipelineSpec definition;
   private final List<Interval> all;
   private final List<Interval> toRun;
@@ -56,7 +56,7 @@ final class BackfillPlan {
   private final Map<Long, Backfill.Standing> standings = new HashMap<>();
 
   /** Throws a {@link PipelineException} if it would be refused. */
-  BackfillPlan(StoreTx tx, RunRecordReader records, Campaign campaign, String id) {
+  BackfillPlan(StoreTx tx, RunRecordReader records, DefaultBackfillRequest campaign, String id) {
     this.tx = tx;
     this.campaign = campaign;
     this.id = id;
@@ -70,7 +70,7 @@ final class BackfillPlan {
         .forEach(item -> standings.put(item.getKey(), item.getValue()));
     PipelineSpec declared = campaign.definition().spec();
     List<String> unused = campaign.definition().validateContracts();
-    definition = campaign.terms().isolate() ? Isolation.of(declared, id) : declared;
+    definition = campaign.terms().isolate() ? BackfillIsolation.of(declared, id) : declared;
     AssetOwnership.reserve(tx, definition, false);
     all = campaign.intervals();
     requireEnded();

@@ -8,13 +8,13 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Backfill;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -32,12 +32,12 @@ import java.util.stream.Stream;
 public record BackfillRow(
     String id,
     String pipelineId,
-    Campaign.Terms terms,
+    DefaultBackfillRequest.BackfillTerms terms,
     String definitionDigest,
     String folder,
     Backfill.Status state,
     int policyVersion,
-    List<Ruling> rulings,
+    List<StoredPolicyDecision> rulings,
     Optional<String> approvalId,
     String requestedBy,
     long openedAt) {
@@ -67,12 +67,12 @@ public record BackfillRow(
   private static final String BY_ID = "SELECT * FROM pipeline_backfill WHERE backfill_id = :id";
 
   public static Optional<BackfillRow> find(StoreTx tx, String id) {
-    return list(tx.query(BY_ID).bind("id", Plain.shorten(id, 200))).stream().findFirst();
+    return list(tx.query(BY_ID).bind("id", SafeText.shorten(id, 200))).stream().findFirst();
   }
 
   /** Throws a {@link PipelineException} if there is none. */
   public static BackfillRow lock(StoreTx tx, String id) {
-    return list(tx.lockRows(BY_ID).bind("id", Plain.shorten(id, 200))).stream()
+    return list(tx.lockRows(BY_ID).bind("id", SafeText.shorten(id, 200))).stream()
         .findFirst()
         .orElseThrow(() -> StoredBackfill.unknown(id));
   }
@@ -85,12 +85,12 @@ public record BackfillRow(
     return new BackfillRow(
         row.getString("backfill_id"),
         row.getString("pipeline_id"),
-        Json.read(row.getString("request"), Campaign.Terms.class),
+        JsonCodec.read(row.getString("request"), DefaultBackfillRequest.BackfillTerms.class),
         row.getString("definition_digest"),
         row.getString("folder"),
         ResultColumns.constant(row, "state", Backfill.Status.class),
         row.getInt("policy_version"),
-        Json.readList(row.getString("decisions"), Ruling.class),
+        JsonCodec.readList(row.getString("decisions"), StoredPolicyDecision.class),
         ResultColumns.text(row, "approval_id"),
         row.getString("requested_by"),
         row.getLong("opened_at"));
@@ -107,11 +107,11 @@ public record BackfillRow(
   /**
    * Records what policy made of it, and the approval that it now asks for, if that is a new one.
    */
-  public void rule(StoreTx tx, Backfill.Status next, int version, List<Ruling> found, Optional<String> asked) {
+  public void rule(StoreTx tx, Backfill.Status next, int version, List<StoredPolicyDecision> found, Optional<String> asked) {
     tx.update(RULE)
         .bind("state", next.name())
         .bind("version", version)
-        .bind("rulings", Json.write(found))
+        .bind("rulings", JsonCodec.write(found))
         .bind("approvalId", asked.orElse(null))
         .bind("id", id)
         .execute();

@@ -11,8 +11,8 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.protocol.Campaign;
-import dev.penstock.runtime.internal.protocol.Dispatch;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class BackfillStep {
   }
 
   /** An isolated backfill's runs are its own; any other's are those that a launch would find. */
-  static String key(String backfillId, String pipelineId, Campaign.Terms terms, Interval interval) {
+  static String key(String backfillId, String pipelineId, DefaultBackfillRequest.BackfillTerms terms, Interval interval) {
     return NewRun.key(
         pipelineId,
         Optional.of(interval),
@@ -78,7 +78,7 @@ public final class BackfillStep {
   }
 
   /** Empty if the step was spent on a run that needs no worker, so that another is to follow. */
-  public Optional<Dispatch.Offer> take(Set<String> busy) {
+  public Optional<DispatchStore.RunOffer> take(Set<String> busy) {
     if (backfill.state() != Backfill.Status.OPEN) {
       return nothing(false);
     }
@@ -118,7 +118,7 @@ public final class BackfillStep {
     }
     return run.filter(offering::isDue)
         .flatMap(offering::offer)
-        .map(order -> new Dispatch.Offer(Optional.of(order), true));
+        .map(order -> new DispatchStore.RunOffer(Optional.of(order), true));
   }
 
   private Optional<Item> next() {
@@ -136,7 +136,7 @@ public final class BackfillStep {
 
   /** Empty if the interval was done by a run that has been pruned. */
   private Optional<RunRow> open(Item item) {
-    Campaign.Terms terms = backfill.terms();
+    DefaultBackfillRequest.BackfillTerms terms = backfill.terms();
     String key = key(backfill.id(), backfill.pipelineId(), terms, item.interval());
     Optional<RunRow> latest = RunRow.lockLatest(tx, key);
     boolean underWay = latest.filter(run -> !run.status().isFinal() || run.isActive()).isPresent();
@@ -182,7 +182,7 @@ public final class BackfillStep {
     AuditTrail.change(tx, "backfill.found", backfill.id(), "run " + runId + " for " + item.interval());
   }
 
-  private static Optional<Dispatch.Offer> nothing(boolean more) {
-    return Optional.of(new Dispatch.Offer(Optional.empty(), more));
+  private static Optional<DispatchStore.RunOffer> nothing(boolean more) {
+    return Optional.of(new DispatchStore.RunOffer(Optional.empty(), more));
   }
 }

@@ -19,12 +19,12 @@ import dev.penstock.controlplane.internal.sql.Batch;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.StoredBackfill;
-import dev.penstock.runtime.internal.protocol.Campaign;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -80,20 +80,20 @@ WHERE backfill_id = :id AND interval_start = :start
 
   @Override
   public Backfill plan(BackfillRequest request) {
-    Campaign campaign = (Campaign) request;
+    DefaultBackfillRequest campaign = (DefaultBackfillRequest) request;
     return database.read(
         tx ->
             new BackfillPlan(
                     tx,
                     records,
                     campaign,
-                    same(tx, campaign).map(BackfillRow::id).orElseGet(Ids::next))
+                    same(tx, campaign).map(BackfillRow::id).orElseGet(UniqueIds::next))
                 .preview());
   }
 
   @Override
   public Backfill open(BackfillRequest request) {
-    Campaign campaign = (Campaign) request;
+    DefaultBackfillRequest campaign = (DefaultBackfillRequest) request;
     return database.change(
         "backfill",
         campaign.definition().pipelineId(),
@@ -103,7 +103,7 @@ WHERE backfill_id = :id AND interval_start = :start
               same(tx, campaign)
                   .map(found -> BackfillRow.lock(tx, found.id()))
                   .filter(found -> !found.isStopped());
-          String id = earlier.map(BackfillRow::id).orElseGet(Ids::next);
+          String id = earlier.map(BackfillRow::id).orElseGet(UniqueIds::next);
           BackfillPlan plan = new BackfillPlan(tx, records, campaign, id);
           if (earlier.isPresent()) {
             amend(tx, earlier.get(), campaign, plan);
@@ -174,7 +174,7 @@ WHERE backfill_id = :id AND interval_start = :start
 
   @Override
   public Backfill cancel(String id, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return database.change(
         "cancel",
         id,
@@ -210,19 +210,19 @@ WHERE backfill_id = :id AND interval_start = :start
           }
           int count = tx.update(RETRY).bind("id", id).execute();
           if (count > 0) {
-            AuditTrail.change(tx, "backfill.retried", id, Plain.count(count, "interval"));
+            AuditTrail.change(tx, "backfill.retried", id, SafeText.count(count, "interval"));
           }
           return row.complete(tx, records);
         });
   }
 
-  private void insert(StoreTx tx, String id, Campaign campaign, BackfillPlan plan) {
-    Campaign.Terms terms = campaign.terms();
+  private void insert(StoreTx tx, String id, DefaultBackfillRequest campaign, BackfillPlan plan) {
+    DefaultBackfillRequest.BackfillTerms terms = campaign.terms();
     tx.update(OPEN)
         .bind("id", id)
         .bind("pipelineId", plan.definition().pipelineId())
         .bind("requestDigest", digest(campaign))
-        .bind("request", Json.write(terms))
+        .bind("request", JsonCodec.write(terms))
         .bind("digest", records.keep(tx, plan.definition()))
         .bind("folder", campaign.definition().folder().toString())
         .bind("actor", tx.actor())
@@ -247,12 +247,12 @@ WHERE backfill_id = :id AND interval_start = :start
                 plan.definition().pipelineId(),
                 terms.from(),
                 terms.to(),
-                Plain.count(plan.intervals().size(), "interval"),
+                SafeText.count(plan.intervals().size(), "interval"),
                 plan.review().version(),
                 terms.reprocess().map(why -> ": " + why).orElse("")));
   }
 
-  private void amend(StoreTx tx, BackfillRow row, Campaign campaign, BackfillPlan plan) {
+  private void amend(StoreTx tx, BackfillRow row, DefaultBackfillRequest campaign, BackfillPlan plan) {
     String digest = records.keep(tx, plan.definition());
     String folder = campaign.definition().folder().toString();
     // Workers run what such a backfill names.
@@ -270,7 +270,7 @@ WHERE backfill_id = :id AND interval_start = :start
         || !folder.equals(row.folder())
         || !campaign.terms().equals(row.terms())) {
       tx.update(AMEND)
-          .bind("request", Json.write(campaign.terms()))
+          .bind("request", JsonCodec.write(campaign.terms()))
           .bind("digest", digest)
           .bind("folder", folder)
           .bind("id", row.id())
@@ -288,17 +288,17 @@ WHERE backfill_id = :id AND interval_start = :start
       tx.update(REDO).bind("id", id).bind("start", EpochMicros.of(interval.start())).execute();
     }
     if (!intervals.isEmpty()) {
-      AuditTrail.change(tx, "backfill.retried", id, Plain.count(intervals.size(), "interval"));
+      AuditTrail.change(tx, "backfill.retried", id, SafeText.count(intervals.size(), "interval"));
     }
   }
 
-  static Optional<BackfillRow> same(StoreTx tx, Campaign campaign) {
+  static Optional<BackfillRow> same(StoreTx tx, DefaultBackfillRequest campaign) {
     return BackfillRow.list(tx.query(SAME_REQUEST).bind("digest", digest(campaign))).stream()
         .filter(row -> !row.isStopped())
         .findFirst();
   }
 
-  private static String digest(Campaign campaign) {
+  private static String digest(DefaultBackfillRequest campaign) {
     return campaign.terms().digest(campaign.definition().spec());
   }
 }

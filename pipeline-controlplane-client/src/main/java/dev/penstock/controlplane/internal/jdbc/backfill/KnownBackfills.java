@@ -2,7 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.backfill;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
-import dev.penstock.runtime.internal.protocol.Campaign;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 
 /** Tells a request that would open a backfill from one that would find it. */
 public final class KnownBackfills {
@@ -12,7 +12,7 @@ public final class KnownBackfills {
     database = store.database();
   }
 
-  public boolean has(Campaign campaign) {
+  public boolean has(DefaultBackfillRequest campaign) {
     return database.read(tx -> JdbcBackfills.same(tx, campaign).isPresent());
   }
 }

@@ -9,10 +9,10 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
 import dev.penstock.controlplane.internal.jdbc.foreign.ForeignGraph;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredConsumer;
-import dev.penstock.runtime.internal.model.StoredGraph;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredConsumer;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.store.AssetConsumer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,15 +33,15 @@ import java.util.stream.Stream;
  * other producers have reported.
  */
 public final class AssetDependencies {
-  private static final Comparator<StoredGraph.Link> BY_NAME =
-      Comparator.comparing(StoredGraph.Link::from)
-          .thenComparing(StoredGraph.Link::to)
-          .thenComparing(StoredGraph.Link::producer);
+  private static final Comparator<StoredGraph.StoredEdge> BY_NAME =
+      Comparator.comparing(StoredGraph.StoredEdge::from)
+          .thenComparing(StoredGraph.StoredEdge::to)
+          .thenComparing(StoredGraph.StoredEdge::producer);
 
   private final StoreTx tx;
   private final AssetUsageRepository uses;
   private final ForeignGraph foreign;
-  private final Set<StoredGraph.Link> links = new TreeSet<>(BY_NAME);
+  private final Set<StoredGraph.StoredEdge> links = new TreeSet<>(BY_NAME);
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
   public AssetDependencies(StoreTx tx, RunRecordReader records, String subject) {
@@ -51,7 +51,7 @@ public final class AssetDependencies {
   }
 
   public static boolean isIsolated(String asset) {
-    return !Isolation.declared(asset).equals(asset);
+    return !BackfillIsolation.declared(asset).equals(asset);
   }
 
   /** Whether a definition has it as an input, which it may be without being in the store. */
@@ -77,29 +77,29 @@ public final class AssetDependencies {
   public StoredGraph upstream(String asset, AssetStates states) {
     walk(
         asset,
-        StoredGraph.Link::to,
-        StoredGraph.Link::from,
+        StoredGraph.StoredEdge::to,
+        StoredGraph.StoredEdge::from,
         node -> Stream.concat(into(node), foreign.into(node).stream()));
-    List<String> assets = order(asset, StoredGraph.Link::to, StoredGraph.Link::from);
-    return graph(assets, StoredGraph.Link::to, states, unused -> List.of());
+    List<String> assets = order(asset, StoredGraph.StoredEdge::to, StoredGraph.StoredEdge::from);
+    return graph(assets, StoredGraph.StoredEdge::to, states, unused -> List.of());
   }
 
   public StoredGraph downstream(DownstreamPartitions descendants, AssetStates states) {
     links.addAll(descendants.links());
     walk(
         descendants.asset(),
-        StoredGraph.Link::from,
-        StoredGraph.Link::to,
+        StoredGraph.StoredEdge::from,
+        StoredGraph.StoredEdge::to,
         node -> Stream.concat(outOf(node), foreign.outOf(node).stream()));
-    List<String> assets = order(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to);
-    return graph(assets, StoredGraph.Link::from, states, descendants::of);
+    List<String> assets = order(descendants.asset(), StoredGraph.StoredEdge::from, StoredGraph.StoredEdge::to);
+    return graph(assets, StoredGraph.StoredEdge::from, states, descendants::of);
   }
 
   /** Upstream first. What is published counts too, though its pipeline has dropped the input. */
   List<String> downstream(DownstreamPartitions descendants) {
     links.addAll(descendants.links());
-    walk(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to, this::outOf);
-    return order(descendants.asset(), StoredGraph.Link::from, StoredGraph.Link::to);
+    walk(descendants.asset(), StoredGraph.StoredEdge::from, StoredGraph.StoredEdge::to, this::outOf);
+    return order(descendants.asset(), StoredGraph.StoredEdge::from, StoredGraph.StoredEdge::to);
   }
 
   /**
@@ -108,15 +108,15 @@ public final class AssetDependencies {
    */
   private void walk(
       String start,
-      Function<StoredGraph.Link, String> near,
-      Function<StoredGraph.Link, String> far,
-      Function<String, Stream<StoredGraph.Link>> next) {
-    Map<String, List<StoredGraph.Link>> own = links.stream().collect(groupingBy(near));
+      Function<StoredGraph.StoredEdge, String> near,
+      Function<StoredGraph.StoredEdge, String> far,
+      Function<String, Stream<StoredGraph.StoredEdge>> next) {
+    Map<String, List<StoredGraph.StoredEdge>> own = links.stream().collect(groupingBy(near));
     Set<String> seen = new HashSet<>(Set.of(start));
     Deque<String> queue = new ArrayDeque<>(seen);
     while (!queue.isEmpty()) {
       String node = queue.remove();
-      List<StoredGraph.Link> found = next.apply(node).toList();
+      List<StoredGraph.StoredEdge> found = next.apply(node).toList();
       links.addAll(found);
       Stream.concat(own.getOrDefault(node, List.of()).stream(), found.stream())
           .map(far)
@@ -127,15 +127,15 @@ public final class AssetDependencies {
 
   private StoredGraph graph(
       List<String> assets,
-      Function<StoredGraph.Link, String> near,
+      Function<StoredGraph.StoredEdge, String> near,
       AssetStates states,
-      Function<String, List<Slot>> affected) {
+      Function<String, List<AssetSlot>> affected) {
     Set<String> included = Set.copyOf(assets);
-    List<StoredGraph.Vertex> vertices = new ArrayList<>();
+    List<StoredGraph.StoredNode> vertices = new ArrayList<>();
     for (String asset : assets) {
 
       vertices.add(
-          new StoredGraph.Vertex(
+          new StoredGraph.StoredNode(
               ForeignGraph.status(asset).orElseGet(() -> states.ofAsset(asset)),
               uses.producer(asset).or(() -> foreign.writer(asset)),
               uses.owner(asset),
@@ -150,8 +150,8 @@ public final class AssetDependencies {
   /** What can be reached, each after all that lead to it. Undeployed pipelines can make cycles. */
   private List<String> order(
       String start,
-      Function<StoredGraph.Link, String> near,
-      Function<StoredGraph.Link, String> far) {
+      Function<StoredGraph.StoredEdge, String> near,
+      Function<StoredGraph.StoredEdge, String> far) {
     Map<String, List<String>> next =
         links.stream()
             .filter(link -> !link.from().equals(link.to()))
@@ -180,21 +180,21 @@ public final class AssetDependencies {
     return order;
   }
 
-  private Stream<StoredGraph.Link> into(String asset) {
+  private Stream<StoredGraph.StoredEdge> into(String asset) {
     return uses.writers(asset).stream()
         .flatMap(
             spec ->
                 spec.inputs().stream()
-                    .map(input -> new StoredGraph.Link(input.asset(), asset, spec.pipelineId())));
+                    .map(input -> new StoredGraph.StoredEdge(input.asset(), asset, spec.pipelineId())));
   }
 
-  private Stream<StoredGraph.Link> outOf(String asset) {
+  private Stream<StoredGraph.StoredEdge> outOf(String asset) {
     return uses.readings(asset).stream()
         .flatMap(
             reading ->
                 reading
                     .output()
-                    .map(output -> new StoredGraph.Link(asset, output, reading.by().pipelineId()))
+                    .map(output -> new StoredGraph.StoredEdge(asset, output, reading.by().pipelineId()))
                     .stream());
   }
 }

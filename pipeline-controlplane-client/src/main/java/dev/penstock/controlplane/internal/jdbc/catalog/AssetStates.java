@@ -10,17 +10,17 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredDeployment;
-import dev.penstock.runtime.internal.model.StoredNotice;
-import dev.penstock.runtime.internal.model.StoredStatus;
-import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredNotice;
+import dev.penstock.runtime.internal.model.asset.StoredStatus;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.Schedule;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.store.AssetState;
 import java.time.Instant;
 import java.util.HashMap;
@@ -54,7 +54,7 @@ public final class AssetStates {
 
   private record Held(
       Optional<String> runId,
-      Verdict verdict,
+      GateVerdict verdict,
       Optional<Instant> publishedAt,
       Optional<StoredNotice> invalidation,
       Optional<Instant> intervalEnd) {}
@@ -68,10 +68,10 @@ public final class AssetStates {
   private final RunRecordReader records;
   private final StalenessCheck staleness;
   private final Map<String, Overview> overviews = new HashMap<>();
-  private final Map<Slot, Optional<Held>> held = new HashMap<>();
+  private final Map<AssetSlot, Optional<Held>> held = new HashMap<>();
 
   /** The run that is writing each slot. */
-  private final NavigableMap<Slot, String> writing = new TreeMap<>();
+  private final NavigableMap<AssetSlot, String> writing = new TreeMap<>();
 
   public AssetStates(StoreTx tx, RunRecordReader records) {
     this.tx = tx;
@@ -105,28 +105,28 @@ public final class AssetStates {
 
   /** Of the latest partition. A run that writes one later still makes it MATERIALIZING too. */
   public StoredStatus ofAsset(String asset) {
-    Slot latest = new Slot(asset, overview(asset).latest().orElse(""));
+    AssetSlot latest = new AssetSlot(asset, overview(asset).latest().orElse(""));
     return status(
         latest,
         Optional.ofNullable(writing.ceilingKey(latest)).filter(slot -> slot.asset().equals(asset)));
   }
 
-  public StoredStatus of(Slot slot) {
+  public StoredStatus of(AssetSlot slot) {
     return status(slot, Optional.of(slot).filter(writing::containsKey));
   }
 
   /** The run that made what readers get. */
-  Optional<String> maker(Slot slot) {
+  Optional<String> maker(AssetSlot slot) {
     return held(slot).flatMap(Held::runId);
   }
 
   /** Whether whatever is made from it now would be stale at once. */
-  boolean isUnfit(Slot slot) {
+  boolean isUnfit(AssetSlot slot) {
     return held(slot).flatMap(Held::invalidation).isPresent()
         || maker(slot).flatMap(staleness::of).isPresent();
   }
 
-  private StoredStatus status(Slot slot, Optional<Slot> written) {
+  private StoredStatus status(AssetSlot slot, Optional<AssetSlot> written) {
     Optional<Held> current = held(slot);
     Optional<String> stale = maker(slot).flatMap(staleness::of);
     Finding finding =
@@ -148,18 +148,18 @@ public final class AssetStates {
                                 "run "
                                     + writing.get(each)
                                     + " is writing "
-                                    + Slot.range(List.of(each)))))
+                                    + AssetSlot.range(List.of(each)))))
             .or(() -> current.map(version -> published(slot, version, stale)))
             .orElse(new Finding(AssetState.UNKNOWN, "nothing is published"));
     return new StoredStatus(slot, finding.state(), finding.cause(), stale);
   }
 
-  private Finding published(Slot slot, Held version, Optional<String> stale) {
+  private Finding published(AssetSlot slot, Held version, Optional<String> stale) {
     Optional<String> behind = stale.or(() -> missedCycle(slot, version));
     if (behind.isPresent()) {
       return new Finding(AssetState.STALE, behind.get());
     }
-    List<Slot> skipped = version.runId().map(staleness::skipped).orElse(List.of());
+    List<AssetSlot> skipped = version.runId().map(staleness::skipped).orElse(List.of());
     if (!skipped.isEmpty()) {
       return new Finding(AssetState.PARTIAL, "made without " + StalenessCheck.some(skipped));
     }
@@ -173,19 +173,19 @@ public final class AssetStates {
     };
   }
 
-  private static String failed(Verdict verdict) {
+  private static String failed(GateVerdict verdict) {
     List<String> ids =
         verdict.checks().stream()
             .filter(
                 check ->
                     check.outcome() != CheckOutcome.PASSED && check.severity() != Severity.INFO)
-            .map(Check::id)
+            .map(StoredCheckResult::id)
             .toList();
-    return Plain.line(Plain.shorten(String.join(", ", ids), 200));
+    return SafeText.line(SafeText.shorten(String.join(", ", ids), 200));
   }
 
   /** A firing has until the next to publish, so a run that takes its time is not late. */
-  private Optional<String> missedCycle(Slot slot, Held version) {
+  private Optional<String> missedCycle(AssetSlot slot, Held version) {
     Overview asset = overview(slot.asset());
     Optional<PipelineSpec> deployed =
         asset
@@ -195,13 +195,13 @@ public final class AssetStates {
             .map(StoredDeployment::spec)
             .filter(
                 spec ->
-                    spec.schedule().type() == Schedule.Type.CRON
+                    spec.schedule().type() == ScheduleSpec.Type.CRON
                         && spec.output(slot.asset()).isPresent());
     if (deployed.isEmpty()) {
       return Optional.empty();
     }
     PipelineSpec spec = deployed.get();
-    Cron cron = spec.schedule().cron(spec.timeline()).orElseThrow();
+    CronSchedule cron = spec.schedule().cron(spec.timeline()).orElseThrow();
     Instant fired = cron.latest(cron.latest(EpochMicros.toInstant(tx.now())).minusNanos(1));
     boolean behind =
         version
@@ -238,7 +238,7 @@ public final class AssetStates {
                 .orElse(new Overview(Optional.empty(), Optional.empty(), Optional.empty())));
   }
 
-  private Optional<Held> held(Slot wanted) {
+  private Optional<Held> held(AssetSlot wanted) {
     return held.computeIfAbsent(
         wanted,
         slot ->
@@ -247,7 +247,7 @@ public final class AssetStates {
                     row ->
                         new Held(
                             ResultColumns.text(row, "run_id"),
-                            Json.read(row.getString("verdict"), Verdict.class),
+                            JsonCodec.read(row.getString("verdict"), GateVerdict.class),
                             ResultColumns.time(row, "published_at"),
                             invalidation(row),
                             ResultColumns.time(row, "interval_end")))

@@ -8,9 +8,9 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
 import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.controlplane.internal.sql.Update;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredConsumer;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredConsumer;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.AssetConsumer;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class AssetStewardship {
     this.tx = tx;
     this.selection = selection;
     this.action = action;
-    tx.lock("asset", List.of(Names.require("asset", selection.asset())));
+    tx.lock("asset", List.of(NameRules.require("asset", selection.asset())));
     asset = selection.require(tx, action);
   }
 
@@ -73,12 +73,12 @@ public final class AssetStewardship {
   }
 
   /** Returns the slots that were selected. */
-  public List<Slot> markInvalid(boolean invalid, String reason) {
-    List<Slot> slots = selection.slots(tx);
+  public List<AssetSlot> markInvalid(boolean invalid, String reason) {
+    List<AssetSlot> slots = selection.slots(tx);
     if (slots.isEmpty()) {
       throw selection.refused(action, "nothing is published there.");
     }
-    List<Slot> changed =
+    List<AssetSlot> changed =
         notice(selection.bind(tx.query(MARK)), invalid, reason)
             .bind("invalid", invalid)
             .map(SlotRepository::read)
@@ -94,7 +94,7 @@ public final class AssetStewardship {
           tx,
           invalid ? "asset.invalidated" : "asset.revalidated",
           asset.name(),
-          Slot.range(changed) + ": " + reason);
+          AssetSlot.range(changed) + ": " + reason);
     }
     return slots;
   }
@@ -107,8 +107,8 @@ public final class AssetStewardship {
   }
 
   public boolean addConsumer(String name, String contact) {
-    Names.require("consumer", name);
-    Names.requireText("contact", contact);
+    NameRules.require("consumer", name);
+    NameRules.requireText("contact", contact);
     if (asset.deprecatedAt().isPresent()
         && registered(tx, asset.name()).stream().noneMatch(known -> known.name().equals(name))) {
       throw selection.refused(
@@ -130,7 +130,7 @@ public final class AssetStewardship {
   public boolean removeConsumer(String name) {
     return audited(
         tx.update("DELETE FROM pipeline_consumer WHERE asset = :asset AND consumer = :name")
-            .bind("name", Names.require("consumer", name)),
+            .bind("name", NameRules.require("consumer", name)),
         "asset.consumer_removed",
         name);
   }
@@ -145,7 +145,7 @@ public final class AssetStewardship {
 
   /** Binds a notice, or nulls to take one back. */
   private <S extends Sql<S>> S notice(S statement, boolean given, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return statement
         .bind("at", given ? Long.valueOf(tx.now()) : null)
         .bind("by", given ? tx.actor() : null)

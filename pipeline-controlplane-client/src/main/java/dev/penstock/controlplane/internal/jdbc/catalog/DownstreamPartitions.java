@@ -6,8 +6,8 @@ import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredGraph;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -42,7 +42,7 @@ public final class DownstreamPartitions {
       WHERE run_id = :runId AND v.publication = 'PUBLISHED'
       """;
 
-  private record Made(Slot slot, boolean current, String pipelineId) {}
+  private record Made(AssetSlot slot, boolean current, String pipelineId) {}
 
   /** How a run was reached: by an input, which another run made unless it was selected. */
   private record Arrow(String asset, Optional<String> maker) {}
@@ -50,10 +50,10 @@ public final class DownstreamPartitions {
   private final StoreTx tx;
   private final StalenessCheck staleness;
   private final String asset;
-  private final Map<String, Set<Slot>> current = new HashMap<>();
+  private final Map<String, Set<AssetSlot>> current = new HashMap<>();
   private final Map<String, List<Made>> made = new HashMap<>();
   private final Map<String, Set<Arrow>> arrows = new HashMap<>();
-  private final Map<String, Map<Slot, List<String>>> skippers = new HashMap<>();
+  private final Map<String, Map<AssetSlot, List<String>>> skippers = new HashMap<>();
   private final Deque<String> queue = new ArrayDeque<>();
 
   public DownstreamPartitions(StoreTx tx, StalenessCheck staleness, PartitionSelection selection) {
@@ -77,12 +77,12 @@ public final class DownstreamPartitions {
   }
 
   /** Oldest first. */
-  List<Slot> of(String name) {
+  List<AssetSlot> of(String name) {
     return List.copyOf(current.getOrDefault(name, Set.of()));
   }
 
   /** The ways by which they were made, without those that led only to replaced versions. */
-  Set<StoredGraph.Link> links() {
+  Set<StoredGraph.StoredEdge> links() {
     Set<String> seen = new HashSet<>();
     made.forEach(
         (runId, versions) -> {
@@ -90,7 +90,7 @@ public final class DownstreamPartitions {
             seen.add(runId);
           }
         });
-    Set<StoredGraph.Link> links = new HashSet<>();
+    Set<StoredGraph.StoredEdge> links = new HashSet<>();
     Deque<String> left = new ArrayDeque<>(seen);
     while (!left.isEmpty()) {
       String runId = left.remove();
@@ -100,7 +100,7 @@ public final class DownstreamPartitions {
         requireNonNull(made.get(runId))
             .forEach(
                 each ->
-                    links.add(new StoredGraph.Link(from, each.slot().asset(), each.pipelineId())));
+                    links.add(new StoredGraph.StoredEdge(from, each.slot().asset(), each.pipelineId())));
       }
     }
     return links;
@@ -136,7 +136,7 @@ public final class DownstreamPartitions {
             reader -> reach(reader.getKey(), new Arrow(reader.getValue(), Optional.of(runId))));
   }
 
-  private void addCurrent(Slot slot, Arrow arrow) {
+  private void addCurrent(AssetSlot slot, Arrow arrow) {
     current.computeIfAbsent(slot.asset(), unused -> new TreeSet<>()).add(slot);
     skippers
         .computeIfAbsent(slot.asset(), this::skippersOf)
@@ -144,8 +144,8 @@ public final class DownstreamPartitions {
         .forEach(runId -> reach(runId, arrow));
   }
 
-  private Map<Slot, List<String>> skippersOf(String input) {
-    Map<Slot, List<String>> bySlot = new HashMap<>();
+  private Map<AssetSlot, List<String>> skippersOf(String input) {
+    Map<AssetSlot, List<String>> bySlot = new HashMap<>();
     for (String runId :
         tx.query("SELECT DISTINCT run_id FROM pipeline_gap WHERE asset = :asset")
             .bind("asset", input)

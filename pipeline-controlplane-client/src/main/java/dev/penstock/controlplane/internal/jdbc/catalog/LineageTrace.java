@@ -3,11 +3,11 @@ package dev.penstock.controlplane.internal.jdbc.catalog;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredGraph;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.model.StoredStaleRun;
-import dev.penstock.runtime.internal.model.StoredStatus;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
+import dev.penstock.runtime.internal.model.asset.StoredStatus;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.model.run.StoredStaleRun;
 import dev.penstock.runtime.store.StaleRun;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class LineageTrace {
 
   public List<StaleRun> staleRuns() {
     DownstreamPartitions descendants = descendants();
-    Map<Slot, StoredStatus> unfit = new HashMap<>();
+    Map<AssetSlot, StoredStatus> unfit = new HashMap<>();
     return dependencies.downstream(descendants).stream()
         .flatMap(asset -> descendants.of(asset).stream())
         .flatMap(slot -> states.maker(slot).stream())
@@ -53,7 +53,7 @@ public final class LineageTrace {
         .toList();
   }
 
-  private StaleRun stale(String runId, String cause, Map<Slot, StoredStatus> unfit) {
+  private StaleRun stale(String runId, String cause, Map<AssetSlot, StoredStatus> unfit) {
     StoredRun run = records.get(tx, runId);
     return new StoredStaleRun(
         run,

@@ -7,10 +7,10 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -56,14 +56,14 @@ public final class StalenessCheck {
    *
    * @param through the input that leads there, unless it happened to an input itself
    */
-  private record Cause(String origin, Optional<Slot> through) {
+  private record Cause(String origin, Optional<AssetSlot> through) {
     String text() {
       return "its input " + through.map(slot -> slot + " is stale, since ").orElse("") + origin;
     }
   }
 
   private record Pinned(
-      Slot slot,
+      AssetSlot slot,
       String version,
       Optional<String> runId,
       boolean invalid,
@@ -71,24 +71,24 @@ public final class StalenessCheck {
       Optional<Long> slotEnd) {}
 
   /** What a run wrote: the version that each slot held before. */
-  private record Written(NavigableMap<Slot, Optional<String>> slots, Optional<Long> intervalEnd) {
+  private record Written(NavigableMap<AssetSlot, Optional<String>> slots, Optional<Long> intervalEnd) {
     /** A run that builds on its own output is not outdated by itself, nor by what builds on it. */
     boolean excuses(Pinned pin) {
       return Optional.of(pin.version()).equals(slots.get(pin.slot())) || isFollowedBy(pin.slot());
     }
 
     /** An unpartitioned input of a later interval is tomorrow's data, and no correction. */
-    boolean precedes(Slot input, Optional<Long> inputEnd) {
+    boolean precedes(AssetSlot input, Optional<Long> inputEnd) {
       return input.partitionName().isEmpty()
           && intervalEnd.isPresent()
           && inputEnd.filter(end -> end > intervalEnd.get()).isPresent();
     }
 
-    private boolean isFollowedBy(Slot slot) {
+    private boolean isFollowedBy(AssetSlot slot) {
       return isOfAsset(slots.lowerKey(slot), slot) && !isOfAsset(slots.ceilingKey(slot), slot);
     }
 
-    private static boolean isOfAsset(@Nullable Slot own, Slot other) {
+    private static boolean isOfAsset(@Nullable AssetSlot own, AssetSlot other) {
       return own != null && own.asset().equals(other.asset());
     }
   }
@@ -99,7 +99,7 @@ public final class StalenessCheck {
    * @param arrived what has been published since, of what it skipped
    */
   private record Reading(
-      Written written, List<Pinned> pins, List<Slot> skipped, List<Slot> arrived) {}
+      Written written, List<Pinned> pins, List<AssetSlot> skipped, List<AssetSlot> arrived) {}
 
   /** A run on the path, and the pin that it waits for a verdict on. */
   private record Step(String runId, int pin) {}
@@ -142,17 +142,17 @@ public final class StalenessCheck {
   }
 
   /** What the run went on without, other than what it was itself to write. */
-  List<Slot> skipped(String runId) {
+  List<AssetSlot> skipped(String runId) {
     return reading(runId).skipped();
   }
 
   /** What has been published since, of what the run went on without. */
-  List<Slot> arrived(String runId) {
+  List<AssetSlot> arrived(String runId) {
     return reading(runId).arrived();
   }
 
   /** The slots that running it again would read, and not replace. */
-  List<Slot> inputs(String runId) {
+  List<AssetSlot> inputs(String runId) {
     Reading reading = reading(runId);
     return Stream.concat(reading.pins().stream().map(Pinned::slot), reading.arrived().stream())
         .filter(slot -> !reading.written().slots().containsKey(slot))
@@ -161,7 +161,7 @@ public final class StalenessCheck {
   }
 
   /** Names the first, and counts the rest. */
-  static String some(List<Slot> slots) {
+  static String some(List<AssetSlot> slots) {
     return slots.get(0) + (slots.size() == 1 ? "" : " (and " + (slots.size() - 1) + " more)");
   }
 
@@ -180,18 +180,18 @@ public final class StalenessCheck {
   }
 
   private static Optional<Cause> ownCause(Reading reading) {
-    List<Slot> replaced =
+    List<AssetSlot> replaced =
         reading.pins().stream()
             .filter(pin -> pin.replaced() && !reading.written().precedes(pin.slot(), pin.slotEnd()))
             .map(Pinned::slot)
             .toList();
-    List<Slot> invalid = reading.pins().stream().filter(Pinned::invalid).map(Pinned::slot).toList();
+    List<AssetSlot> invalid = reading.pins().stream().filter(Pinned::invalid).map(Pinned::slot).toList();
     return cause(replaced, " was replaced")
         .or(() -> cause(invalid, " was invalidated"))
         .or(() -> cause(reading.arrived(), " arrived after it was skipped"));
   }
 
-  private static Optional<Cause> cause(List<Slot> slots, String event) {
+  private static Optional<Cause> cause(List<AssetSlot> slots, String event) {
     return slots.isEmpty()
         ? Optional.empty()
         : Optional.of(new Cause(some(slots) + event, Optional.empty()));
@@ -221,9 +221,9 @@ public final class StalenessCheck {
             .filter(pin -> !written.excuses(pin))
             .sorted(Comparator.comparing(Pinned::slot))
             .toList();
-    List<Slot> skipped =
+    List<AssetSlot> skipped =
         gaps(tx, runId).stream().filter(slot -> !written.slots().containsKey(slot)).toList();
-    List<Slot> arrived =
+    List<AssetSlot> arrived =
         skipped.stream()
             .flatMap(gap -> filling(runId, gap, written).stream())
             .filter(slot -> !written.slots().containsKey(slot))
@@ -233,7 +233,7 @@ public final class StalenessCheck {
   }
 
   /** In order. */
-  public static List<Slot> gaps(StoreTx tx, String runId) {
+  public static List<AssetSlot> gaps(StoreTx tx, String runId) {
     return tx
         .query("SELECT asset, partition_name FROM pipeline_gap WHERE run_id = :runId")
         .bind("runId", runId)
@@ -245,7 +245,7 @@ public final class StalenessCheck {
   }
 
   private Written written(String runId) {
-    NavigableMap<Slot, Optional<String>> slots = new TreeMap<>();
+    NavigableMap<AssetSlot, Optional<String>> slots = new TreeMap<>();
     List<Optional<Long>> ends =
         tx.query(WRITTEN)
             .bind("runId", runId)
@@ -258,8 +258,8 @@ public final class StalenessCheck {
     return new Written(slots, ends.stream().flatMap(Optional::stream).findFirst());
   }
 
-  private List<Slot> filling(String runId, Slot gap, Written written) {
-    Optional<Layout> partitioned =
+  private List<AssetSlot> filling(String runId, AssetSlot gap, Written written) {
+    Optional<AssetLayout> partitioned =
         gap.partitionName().isEmpty()
             ? AssetRow.find(tx, gap.asset())
                 .map(AssetRow::layout)
@@ -281,7 +281,7 @@ public final class StalenessCheck {
   }
 
   /** The bounds of what a run would have read of an asset whose partitions were not yet known. */
-  private List<String> window(String runId, Layout layout) {
+  private List<String> window(String runId, AssetLayout layout) {
     RunRow run = RunRow.find(tx, runId).orElseThrow();
     if (run.interval().isEmpty()) {
       return List.of("", "~");
@@ -291,7 +291,7 @@ public final class StalenessCheck {
             .filter(each -> each.asset().equals(layout.asset()))
             .findFirst()
             .orElseThrow();
-    Timeline timeline = layout.timeline();
+    PartitionTimeline timeline = layout.timeline();
     Instant end = run.interval().get().end();
     Instant start = timeline.floor(end.minusNanos(1));
     String last = name(layout, start);
@@ -302,7 +302,7 @@ public final class StalenessCheck {
     return List.of(input.snapshot() ? "" : name(layout, first), last);
   }
 
-  private static String name(Layout layout, Instant within) {
+  private static String name(AssetLayout layout, Instant within) {
     return layout
         .timeline()
         .partitions(

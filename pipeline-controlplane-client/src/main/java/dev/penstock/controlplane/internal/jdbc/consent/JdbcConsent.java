@@ -15,10 +15,10 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.StoredApproval;
-import dev.penstock.runtime.internal.protocol.Consent;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.governance.StoredApproval;
+import dev.penstock.runtime.internal.protocol.ApprovalStore;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import java.util.Locale;
@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** {@link Consent}. */
-public record JdbcConsent(StoreDatabase database, RunRecordReader records) implements Consent {
+/** {@link ApprovalStore}. */
+public record JdbcConsent(StoreDatabase database, RunRecordReader records) implements ApprovalStore {
   private static final String GIVEN_BEFORE =
 """
 SELECT approval_id FROM pipeline_approval
@@ -42,15 +42,15 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
 """;
 
   @Override
-  public Approved approve(String id, String reason, boolean verified) {
-    Names.requireText("reason", reason);
+  public ApprovalReply approve(String id, String reason, boolean verified) {
+    NameRules.requireText("reason", reason);
     return database.change(
         "approve",
         subject(id),
         tx -> {
           StoredApproval approval = lock(tx, id, "approve", Approval.State.APPROVED);
           if (approval.state() != Approval.State.PENDING) {
-            return new Approved(approval, Optional.empty());
+            return new ApprovalReply(approval, Optional.empty());
           }
           requireNoRepeat(tx, approval, reason);
           Optional<String> obstacle = Optional.empty();
@@ -78,13 +78,13 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
             }
             case DEPLOY -> ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
           }
-          return new Approved(ApprovalRepository.find(tx, approval.id()).orElseThrow(), obstacle);
+          return new ApprovalReply(ApprovalRepository.find(tx, approval.id()).orElseThrow(), obstacle);
         });
   }
 
   @Override
   public StoredApproval reject(String id, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return database.change(
         "reject",
         subject(id),
@@ -118,7 +118,7 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
 
   /** Returns it pending, for this actor to decide; or else already in the wanted state. */
   private StoredApproval lock(StoreTx tx, String id, String verb, Approval.State wanted) {
-    String cannot = verb + " " + Plain.quote(id);
+    String cannot = verb + " " + SafeText.quote(id);
     StoredApproval found =
         ApprovalRepository.find(tx, id)
             .orElseThrow(

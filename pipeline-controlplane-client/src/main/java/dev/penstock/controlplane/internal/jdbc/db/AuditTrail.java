@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.RunEvent;
 import java.time.Duration;
 import java.util.Locale;
@@ -50,8 +50,8 @@ public final class AuditTrail {
   /** Records a refusal, unless it repeats the subject's latest entry within a minute. */
   public static boolean refusal(StoreTx tx, String command, String subject, String why) {
     String action = "refused." + command;
-    String named = Plain.shorten(Redactor.PATTERNS.apply(subject), 200);
-    String detail = Plain.shorten(Redactor.PATTERNS.apply(why), MAX_DETAIL);
+    String named = SafeText.shorten(SecretRedactor.PATTERNS.apply(subject), 200);
+    String detail = SafeText.shorten(SecretRedactor.PATTERNS.apply(why), MAX_DETAIL);
     boolean repeated =
         tx.query(REPEATS)
             .bind("subject", named)
@@ -75,6 +75,6 @@ public final class AuditTrail {
     tx.entries()
         .add(
             new AuditEntries.Entry(
-                tx.now(), action, subject, attempt, Plain.shorten(detail, MAX_DETAIL)));
+                tx.now(), action, subject, attempt, SafeText.shorten(detail, MAX_DETAIL)));
   }
 }

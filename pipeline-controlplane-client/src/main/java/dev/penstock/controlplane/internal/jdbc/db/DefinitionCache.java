@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -29,8 +29,8 @@ public final class DefinitionCache {
   public String digest(PipelineSpec definition) {
     String digest = digests.get(definition);
     if (digest == null) {
-      String body = Json.write(definition);
-      digest = Ids.digest(body);
+      String body = JsonCodec.write(definition);
+      digest = UniqueIds.digest(body);
       if (digests.size() >= MAX_INSTANCES) {
         digests.clear();
       }
@@ -47,7 +47,7 @@ public final class DefinitionCache {
     PipelineSpec definition = byDigest.get(digest);
     if (definition == null) {
       String body = stored.get();
-      definition = Json.read(body, PipelineSpec.class);
+      definition = JsonCodec.read(body, PipelineSpec.class);
       makeRoom(body);
       byDigest.put(digest, definition);
     }

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
@@ -25,14 +25,14 @@ public final class JsonColumnCache<T> {
     if (found != null && found.json().equals(json)) {
       return found.value();
     }
-    T value = Json.read(json, type);
+    T value = JsonCodec.read(json, type);
     keep(json, value);
     return value;
   }
 
   /** The value must equal what its JSON reads as. */
   public String write(T value) {
-    String json = Json.write(value);
+    String json = JsonCodec.write(value);
     keep(json, value);
     return json;
   }

@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.calls.Page;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,6 +44,6 @@ public final class PagedQuery {
   }
 
   public static String text(Optional<String> cursor, String start) {
-    return Plain.shorten(cursor.orElse(start), 300);
+    return SafeText.shorten(cursor.orElse(start), 300);
   }
 }

@@ -7,9 +7,9 @@ import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.PostgresSql;
-import dev.penstock.runtime.internal.model.Ids;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
@@ -85,7 +85,7 @@ final class PostgresDialect implements StoreDialect {
     String sql =
         shared ? "SELECT pg_advisory_xact_lock_shared(:key)" : "SELECT pg_advisory_xact_lock(:key)";
     names.stream()
-        .map(name -> Long.parseUnsignedLong(Ids.digest("penstock " + name).substring(0, 16), 16))
+        .map(name -> Long.parseUnsignedLong(UniqueIds.digest("penstock " + name).substring(0, 16), 16))
         .sorted()
         .forEach(key -> channel.lock(channel.query(sql).bind("key", key)));
   }
@@ -159,7 +159,7 @@ final class PostgresDialect implements StoreDialect {
     String state = requireNonNullElse(failure.getSQLState(), "");
     // Only the first line: the detail below it can quote values.
     String said =
-        Redactor.PATTERNS.apply(
+        SecretRedactor.PATTERNS.apply(
             String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
     if (state.startsWith("28") || (state.equals("08004") && said.contains("password"))) {
       return PipelineException.invalid(

@@ -5,7 +5,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -97,7 +97,7 @@ final class SqliteDialect implements StoreDialect {
   }
 
   static String cannotOpen(Path file) {
-    return "Cannot open the store " + Redactor.PATTERNS.apply(file.toString()) + ": ";
+    return "Cannot open the store " + SecretRedactor.PATTERNS.apply(file.toString()) + ": ";
   }
 
   static void requireExisting(String url) {
@@ -105,7 +105,7 @@ final class SqliteDialect implements StoreDialect {
     if (Files.notExists(file)) {
       throw PipelineException.invalid(
           "Cannot open the store %s: there is no such file. Check the path, or make a store there with 'pipeline store migrate'."
-              .formatted(Redactor.PATTERNS.apply(file.toString())));
+              .formatted(SecretRedactor.PATTERNS.apply(file.toString())));
     }
   }
 
@@ -233,7 +233,7 @@ final class SqliteDialect implements StoreDialect {
       case 26 -> PipelineException.invalid(cannot + NOT_A_DATABASE);
       default ->
           new PipelineException(
-              ExitCode.FAILED, cannot + Redactor.PATTERNS.apply(failure.getMessage() + "."));
+              ExitCode.FAILED, cannot + SecretRedactor.PATTERNS.apply(failure.getMessage() + "."));
     };
   }
 

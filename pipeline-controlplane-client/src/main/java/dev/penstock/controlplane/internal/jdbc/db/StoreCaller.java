@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.text.NameRules;
 
 /**
  * Who a transaction is for.
@@ -11,17 +11,17 @@ import dev.penstock.runtime.internal.protocol.Token;
  * @param scope what lists and queues show
  * @param mayDeploy whether it may decide which programs other machines run
  */
-public record StoreCaller(String actor, boolean verified, Scope scope, boolean mayDeploy) {
+public record StoreCaller(String actor, boolean verified, TokenScope scope, boolean mayDeploy) {
   public StoreCaller {
-    Names.requireText("actor", actor);
+    NameRules.requireText("actor", actor);
   }
 
   /** Someone who can write to the database, and so can do anything under any name. */
   public static StoreCaller direct(String actor) {
-    return new StoreCaller(actor, false, Scope.STORE, true);
+    return new StoreCaller(actor, false, TokenScope.STORE, true);
   }
 
-  public static StoreCaller of(Token token) {
-    return new StoreCaller(token.name(), true, token.scope(), token.role() == Token.Role.ADMIN);
+  public static StoreCaller of(AccessToken token) {
+    return new StoreCaller(token.name(), true, token.scope(), token.role() == AccessToken.Role.ADMIN);
   }
 }

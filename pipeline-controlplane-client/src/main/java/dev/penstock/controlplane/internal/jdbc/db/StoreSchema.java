@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Names;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -34,7 +34,7 @@ public record StoreSchema(List<String> scripts) {
 
   /** Makes the store fit for use, writing only if it must. */
   public void open(StoreDatabase database, Optional<String> environment) {
-    environment.ifPresent(name -> Names.require("environment", name));
+    environment.ifPresent(name -> NameRules.require("environment", name));
     Optional<State> found = database.read(tx -> state(database, tx));
     if (found.isPresent()
         && found.get().format() < scripts.size()
@@ -73,7 +73,7 @@ public record StoreSchema(List<String> scripts) {
       open(database, environment);
     }
     State state = database.read(tx -> state(database, tx)).orElseThrow();
-    admit(database, state, environment.map(name -> Names.require("environment", name)));
+    admit(database, state, environment.map(name -> NameRules.require("environment", name)));
     return state.environment();
   }
 
@@ -177,7 +177,7 @@ public record StoreSchema(List<String> scripts) {
             VALUES (1, :id, :format, 1)
             ON CONFLICT (singleton) DO UPDATE SET format_version = :format
             """)
-          .bind("id", Ids.next())
+          .bind("id", UniqueIds.next())
           .bind("format", done + 1)
           .execute();
     }

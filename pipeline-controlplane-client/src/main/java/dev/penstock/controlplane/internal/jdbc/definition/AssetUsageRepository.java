@@ -8,10 +8,10 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -124,12 +124,12 @@ public final class AssetUsageRepository {
     if (DatasetNameSpelling.isForeign(asset)) {
       return List.of();
     }
-    Query published = tx.query(PUBLISHED_READERS).bind("asset", Plain.shorten(asset, 300));
+    Query published = tx.query(PUBLISHED_READERS).bind("asset", SafeText.shorten(asset, 300));
     published.expect();
     List<Reading> found = new ArrayList<>();
     for (String digest :
         tx.query(DEPLOYED_READERS)
-            .bind("asset", Plain.shorten(asset, 300))
+            .bind("asset", SafeText.shorten(asset, 300))
             .mapTo(String.class)
             .list()) {
       PipelineSpec spec = records.definition(tx, digest);

@@ -8,11 +8,11 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Deployment;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ public final class DeploymentRepository {
             tx,
             records,
             tx.query(IN_FORCE + " WHERE pipeline_id = :id")
-                .bind("id", Plain.shorten(pipelineId, 300)))
+                .bind("id", SafeText.shorten(pipelineId, 300)))
         .stream()
         .findFirst();
   }
@@ -86,7 +86,7 @@ public final class DeploymentRepository {
         records,
         tx.query(
                 "SELECT * FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT :limit")
-            .bind("id", Plain.shorten(pipelineId, 300))
+            .bind("id", SafeText.shorten(pipelineId, 300))
             .bind("limit", Limit.checked(limit)));
   }
 
@@ -102,7 +102,7 @@ public final class DeploymentRepository {
         row.getInt("revision"),
         row.getString("definition_digest"),
         row.getInt("policy_version"),
-        List.copyOf(Json.readList(row.getString("decisions"), Ruling.class)),
+        List.copyOf(JsonCodec.readList(row.getString("decisions"), StoredPolicyDecision.class)),
         row.getString("deployed_by"),
         EpochMicros.toInstant(row.getLong("deployed_at")));
   }

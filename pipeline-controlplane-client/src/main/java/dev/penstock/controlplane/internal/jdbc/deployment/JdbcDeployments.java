@@ -18,15 +18,15 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.StoredDeployment;
-import dev.penstock.runtime.internal.spec.Differences;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.spec.DefinitionDiff;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.Schedule;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -95,7 +95,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
     return find(definition.pipelineId())
         .map(
             deployed ->
-                Differences.between(
+                DefinitionDiff.between(
                     (LoadedDefinition) deployed.definition(), (LoadedDefinition) definition))
         .orElse(List.of("it is not deployed"));
   }
@@ -112,7 +112,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
 
   @Override
   public void undeploy(String pipelineId, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     database.change(
         "undeploy",
         pipelineId,
@@ -121,7 +121,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
           if (DeploymentRepository.history(tx, records, pipelineId, 1).isEmpty()) {
             throw PipelineException.invalid(
                 "Cannot undeploy %s: it was never deployed here. 'pipeline deployments' shows what is."
-                    .formatted(Plain.quote(pipelineId)));
+                    .formatted(SafeText.quote(pipelineId)));
           }
           DeployedPipelines estate = new DeployedPipelines(tx, records);
           estate.remove(pipelineId);
@@ -143,7 +143,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
                     + review.version()
                     + ": "
                     + reason
-                    + Ruling.lines(review.rulings()));
+                    + StoredPolicyDecision.lines(review.rulings()));
             cancelUnstarted(tx, pipelineId);
           }
           return pipelineId;
@@ -166,7 +166,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
                               .formatted(
                                   id,
                                   review.version(),
-                                  Ruling.lines(review.with(PolicyDecision.Outcome.NEEDS_APPROVAL)),
+                                  StoredPolicyDecision.lines(review.with(PolicyDecision.Outcome.NEEDS_APPROVAL)),
                                   approvalId)));
         });
     if (!waiting.isEmpty()) {
@@ -210,7 +210,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
     Optional<StoredDeployment> before = DeploymentRepository.find(tx, records, id);
     // The folder counts, since workers run it there.
     if (before
-        .filter(old -> Differences.between(old.definition(), definition).isEmpty())
+        .filter(old -> DefinitionDiff.between(old.definition(), definition).isEmpty())
         .filter(old -> old.definition().folder().equals(definition.folder()))
         .isPresent()) {
       return;
@@ -230,7 +230,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
         .bind("digest", digest)
         .bind("folder", definition.folder().toString())
         .bind("policyVersion", review.version())
-        .bind("decisions", Json.write(review.rulings()))
+        .bind("decisions", JsonCodec.write(review.rulings()))
         .bind("actor", tx.actor())
         .bind("now", tx.now())
         .execute();
@@ -256,7 +256,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
                     .bind("id", id)
                     .bind(
                         "triggered",
-                        spec.schedule().type() == Schedule.Type.ASSET
+                        spec.schedule().type() == ScheduleSpec.Type.ASSET
                             && spec.output(input.asset()).isEmpty())
                     .execute());
     AuditTrail.change(
@@ -280,7 +280,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
   private static Optional<String> firings(PipelineSpec spec) {
     return spec.schedule()
         .expression()
-        .filter(cron -> spec.schedule().type() == Schedule.Type.CRON)
+        .filter(cron -> spec.schedule().type() == ScheduleSpec.Type.CRON)
         .map(cron -> cron + " " + spec.timeline().zone());
   }
 

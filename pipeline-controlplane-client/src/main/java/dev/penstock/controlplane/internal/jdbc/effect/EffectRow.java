@@ -6,8 +6,8 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.runtime.internal.model.StoredEffect;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.run.StoredEffect;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Effect;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,7 @@ public record EffectRow(StoredEffect effect, String token) {
   public static Optional<EffectRow> lock(StoreTx tx, RunRow run, String name) {
     tx.lock("effect", List.of(run.ledgerId() + " " + name));
     Query query = select(tx, "WHERE ledger_id = :ledgerId AND name = :name");
-    return read(query.bind("ledgerId", run.ledgerId()).bind("name", Plain.shorten(name, 300)))
+    return read(query.bind("ledgerId", run.ledgerId()).bind("name", SafeText.shorten(name, 300)))
         .stream()
         .findFirst();
   }

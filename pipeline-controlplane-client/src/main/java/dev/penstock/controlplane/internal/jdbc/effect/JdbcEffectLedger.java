@@ -8,8 +8,8 @@ import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Update;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
-import dev.penstock.runtime.internal.protocol.Workers;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
@@ -32,53 +32,53 @@ public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) 
       """;
 
   @Override
-  public Start begin(Workers.Lease lease, String name, String token) {
+  public EffectStart begin(AttemptStore.AttemptLease lease, String name, String token) {
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, lease.runId());
           if (!run.isHeldBy(lease)) {
-            return Start.REFUSED;
+            return EffectStart.REFUSED;
           }
           Optional<EffectRow> before = EffectRow.lock(tx, run, name);
           if (before.filter(row -> row.token().equals(token)).isPresent()) {
-            return Start.GO;
+            return EffectStart.GO;
           }
           return switch (before.map(EffectRow::state).orElse(Effect.State.NOT_LANDED)) {
             case NOT_LANDED -> start(tx, run, name, token, 0);
-            case LANDED -> Start.LANDED;
-            case RUNNING, UNKNOWN -> Start.UNKNOWN;
+            case LANDED -> EffectStart.LANDED;
+            case RUNNING, UNKNOWN -> EffectStart.UNKNOWN;
           };
         });
   }
 
   @Override
-  public Start beginDelivery(String runId, String token) {
+  public EffectStart beginDelivery(String runId, String token) {
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, runId);
           PipelineSpec definition = records.definition(tx, run);
           if (run.publication() != Publication.PUBLISHED || definition.afterPublish().isEmpty()) {
-            return Start.REFUSED;
+            return EffectStart.REFUSED;
           }
           Optional<EffectRow> before = EffectRow.lock(tx, run, AFTER_PUBLISH);
           long heldUntil = tx.now() + EpochMicros.of(definition.limits().lease());
           if (before.filter(row -> row.token().equals(token)).isPresent()) {
             return bind(tx.update(HOLD), run, AFTER_PUBLISH, token, heldUntil).execute() == 1
-                ? Start.GO
-                : Start.REFUSED;
+                ? EffectStart.GO
+                : EffectStart.REFUSED;
           }
           boolean repeatable = definition.afterPublish().orElseThrow().idempotent();
           return switch (before.map(EffectRow::state).orElse(Effect.State.NOT_LANDED)) {
             case NOT_LANDED -> deliver(tx, run, token, heldUntil);
-            case UNKNOWN -> repeatable ? deliver(tx, run, token, heldUntil) : Start.UNKNOWN;
-            case LANDED -> Start.LANDED;
-            case RUNNING -> Start.REFUSED;
+            case UNKNOWN -> repeatable ? deliver(tx, run, token, heldUntil) : EffectStart.UNKNOWN;
+            case LANDED -> EffectStart.LANDED;
+            case RUNNING -> EffectStart.REFUSED;
           };
         });
   }
 
   @Override
-  public boolean end(Workers.Lease lease, String name, String token, Effect.State outcome) {
+  public boolean end(AttemptStore.AttemptLease lease, String name, String token, Effect.State outcome) {
     return database.write(
         tx -> {
           RunRow run = RunRow.lock(tx, lease.runId());
@@ -96,19 +96,19 @@ public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) 
         });
   }
 
-  private static Start deliver(StoreTx tx, RunRow run, String token, long heldUntil) {
+  private static EffectStart deliver(StoreTx tx, RunRow run, String token, long heldUntil) {
     InvalidSources.requireDeliverable(tx, run);
     return start(tx, run, AFTER_PUBLISH, token, heldUntil);
   }
 
-  private static Start start(StoreTx tx, RunRow run, String name, String token, long heldUntil) {
+  private static EffectStart start(StoreTx tx, RunRow run, String name, String token, long heldUntil) {
     bind(tx.update(START), run, name, token, heldUntil)
         .bind("runId", run.runId())
         .bind("attempt", run.attempt())
         .bind("now", tx.now())
         .execute();
     AuditTrail.change(tx, "effect.started", run.runId(), name);
-    return Start.GO;
+    return EffectStart.GO;
   }
 
   private static Update bind(Update update, RunRow run, String name, String token, long heldUntil) {

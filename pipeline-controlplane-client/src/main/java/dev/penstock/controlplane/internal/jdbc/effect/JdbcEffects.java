@@ -5,8 +5,8 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Effects;
 import java.util.List;
@@ -34,9 +34,9 @@ public record JdbcEffects(StoreDatabase database) implements Effects {
 
   @Override
   public Effect settle(String runId, String name, boolean landed, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     Effect.State outcome = landed ? Effect.State.LANDED : Effect.State.NOT_LANDED;
-    String cannot = "Cannot settle the effect " + Plain.quote(name) + ": ";
+    String cannot = "Cannot settle the effect " + SafeText.quote(name) + ": ";
     return database.change(
         "settle",
         runId,

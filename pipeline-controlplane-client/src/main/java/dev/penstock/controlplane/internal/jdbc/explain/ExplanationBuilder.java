@@ -9,11 +9,11 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.Deletion;
-import dev.penstock.runtime.internal.model.Evidence;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredExplanation;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.explanation.RetentionDeletion;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.store.Explanation;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,16 +36,16 @@ public final class ExplanationBuilder {
   /** Later than any record, and within what the store can count. */
   private static final Instant END = Instant.parse("9999-12-31T23:59:59Z");
 
-  private record Key(Slot slot, String version) {}
+  private record Key(AssetSlot slot, String version) {}
 
   private final StoreTx tx;
   private final Optional<Instant> asOf;
   private final Instant until;
   private final ProducingRuns makings;
   private final VersionDeletions deletions;
-  private final Map<Slot, SlotHistory> histories = new HashMap<>();
+  private final Map<AssetSlot, SlotHistory> histories = new HashMap<>();
   private final List<Key> found = new ArrayList<>();
-  private final List<StoredExplanation.Read> inputs = new ArrayList<>();
+  private final List<StoredExplanation.InputRead> inputs = new ArrayList<>();
 
   public ExplanationBuilder(StoreTx tx, RunRecordReader records, Optional<Instant> asOf) {
     this.tx = tx;
@@ -60,8 +60,8 @@ public final class ExplanationBuilder {
 
   public StoredExplanation explain(PartitionSelection selection) {
     selection.require(tx, "explain");
-    Slot slot =
-        new Slot(
+    AssetSlot slot =
+        new AssetSlot(
             selection.asset(),
             selection
                 .partition()
@@ -79,7 +79,7 @@ public final class ExplanationBuilder {
       Key key = found.get(next);
       history(key.slot()).runId(key.version()).filter(runs::add).ifPresent(this::addInputs);
     }
-    List<Evidence> all =
+    List<ExplanationEntry> all =
         found.stream().map(key -> history(key.slot()).evidence(key.version())).toList();
     return new StoredExplanation(
         slot,
@@ -101,42 +101,42 @@ public final class ExplanationBuilder {
 
   private void addInputs(String runId) {
     for (Row row : InputPins.query(tx, runId).map(each -> each).list()) {
-      Pin pin = InputPins.pin(row);
-      StoredExplanation.Kind kind =
+      PinnedInput pin = InputPins.pin(row);
+      StoredExplanation.InputKind kind =
           pin.version()
               .map(version -> include(pin.slot(), version))
-              .orElse(StoredExplanation.Kind.EXTERNAL);
-      Optional<Deletion> deletion =
-          Optional.of(new Deletion(ResultColumns.time(row, "deleted_at")))
+              .orElse(StoredExplanation.InputKind.EXTERNAL);
+      Optional<RetentionDeletion> deletion =
+          Optional.of(new RetentionDeletion(ResultColumns.time(row, "deleted_at")))
               .filter(known -> pin.deleted() && known.showsAsOf(asOf));
       inputs.add(
-          new StoredExplanation.Read(
+          new StoredExplanation.InputRead(
               runId, pin.slot(), kind, pin.version(), Optional.of(pin.storageRef()), deletion));
     }
-    for (Slot gap : StalenessCheck.gaps(tx, runId)) {
+    for (AssetSlot gap : StalenessCheck.gaps(tx, runId)) {
       inputs.add(
-          new StoredExplanation.Read(
+          new StoredExplanation.InputRead(
               runId,
               gap,
-              StoredExplanation.Kind.SKIPPED,
+              StoredExplanation.InputKind.SKIPPED,
               Optional.empty(),
               Optional.empty(),
               Optional.empty()));
     }
   }
 
-  private StoredExplanation.Kind include(Slot slot, String version) {
+  private StoredExplanation.InputKind include(AssetSlot slot, String version) {
     SlotHistory history = history(slot);
     if (!history.has(version)) {
-      return StoredExplanation.Kind.PRUNED;
+      return StoredExplanation.InputKind.PRUNED;
     }
     if (history.include(version)) {
       found.add(new Key(slot, version));
     }
-    return StoredExplanation.Kind.PINNED;
+    return StoredExplanation.InputKind.PINNED;
   }
 
-  private SlotHistory history(Slot wanted) {
+  private SlotHistory history(AssetSlot wanted) {
     return histories.computeIfAbsent(
         wanted, slot -> new SlotHistory(tx, makings, deletions, slot, until));
   }

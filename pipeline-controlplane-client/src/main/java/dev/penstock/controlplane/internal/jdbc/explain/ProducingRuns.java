@@ -8,9 +8,9 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.model.Evidence;
-import dev.penstock.runtime.internal.model.StoredApproval;
-import dev.penstock.runtime.internal.model.Worker;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.model.governance.StoredApproval;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.store.Approval;
 import java.time.Instant;
 import java.util.Comparator;
@@ -35,7 +35,7 @@ final class ProducingRuns {
   private final StoreTx tx;
   private final RunRecordReader records;
   private final Instant until;
-  private final Map<String, Evidence.Making> makings = new HashMap<>();
+  private final Map<String, ExplanationEntry.ProducingRun> makings = new HashMap<>();
 
   ProducingRuns(StoreTx tx, RunRecordReader records, Instant until) {
     this.tx = tx;
@@ -43,20 +43,20 @@ final class ProducingRuns {
     this.until = until;
   }
 
-  Evidence.Making of(String runId) {
+  ExplanationEntry.ProducingRun of(String runId) {
     return makings.computeIfAbsent(
         runId, id -> tx.query(RUN).bind("runId", id).map(row -> read(row)).one());
   }
 
-  private Evidence.Making read(Row row) {
+  private ExplanationEntry.ProducingRun read(Row row) {
     RunRow run = RunRow.read(row);
     RunRow.Standing standing = run.standing();
     Optional<String> parent = ResultColumns.text(row, "parent_run_id");
-    Optional<Worker> worker =
+    Optional<WorkerIdentity> worker =
         ResultColumns.text(row, "worker").isEmpty()
             ? Optional.empty()
             : Optional.of(
-                new Worker(
+                new WorkerIdentity(
                     row.getString("worker"),
                     ResultColumns.text(row, "git_sha"),
                     ResultColumns.text(row, "git_url"),
@@ -65,12 +65,12 @@ final class ProducingRuns {
     List<StoredApproval> approvals = approvals(run);
     Set<String> later =
         approvals.stream().filter(this::isDecidedLater).map(StoredApproval::id).collect(toSet());
-    return new Evidence.Making(
+    return new ExplanationEntry.ProducingRun(
         run.runId(),
         run.pipelineId(),
         records.definition(tx, run).version(),
         run.definitionDigest(),
-        new Evidence.Request(
+        new ExplanationEntry.RequestFacts(
             standing.reason(),
             row.getString("why"),
             standing.requestedBy(),

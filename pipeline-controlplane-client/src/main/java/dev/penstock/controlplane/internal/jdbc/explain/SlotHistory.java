@@ -8,11 +8,11 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Deletion;
-import dev.penstock.runtime.internal.model.Evidence;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.explanation.RetentionDeletion;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import java.time.Instant;
@@ -37,7 +37,7 @@ final class SlotHistory {
       ORDER BY id
       """;
 
-  private record Past(Evidence.Facts facts, Optional<String> runId) {}
+  private record Past(ExplanationEntry.VersionFacts facts, Optional<String> runId) {}
 
   private final ProducingRuns makings;
   private final Instant until;
@@ -46,9 +46,9 @@ final class SlotHistory {
   private final Map<String, Past> rows = new LinkedHashMap<>();
 
   private final Set<String> explained = new HashSet<>();
-  private @Nullable Map<String, List<Evidence>> triesByVersion;
+  private @Nullable Map<String, List<ExplanationEntry>> triesByVersion;
 
-  SlotHistory(StoreTx tx, ProducingRuns makings, VersionDeletions deletions, Slot slot, Instant until) {
+  SlotHistory(StoreTx tx, ProducingRuns makings, VersionDeletions deletions, AssetSlot slot, Instant until) {
     this.makings = makings;
     this.until = until;
     List<Row> all = SlotRepository.bind(tx.query(VERSIONS), slot).map(row -> row).list();
@@ -59,7 +59,7 @@ final class SlotHistory {
     }
     for (Row row : all) {
       String version = row.getString("version");
-      Optional<Deletion> deletion = deletions.of(row, Optional.ofNullable(successors.get(version)));
+      Optional<RetentionDeletion> deletion = deletions.of(row, Optional.ofNullable(successors.get(version)));
       rows.put(version, new Past(facts(row, deletion), ResultColumns.text(row, "run_id")));
     }
   }
@@ -68,7 +68,7 @@ final class SlotHistory {
   Optional<String> current() {
     return published()
         .filter(facts -> facts.replacedAt().isEmpty())
-        .map(Evidence.Facts::version)
+        .map(ExplanationEntry.VersionFacts::version)
         .findFirst();
   }
 
@@ -94,16 +94,16 @@ final class SlotHistory {
   }
 
   /** Its chain stops at another included version, so that a long history is told only once. */
-  Evidence evidence(String version) {
+  ExplanationEntry evidence(String version) {
     Past row = row(version);
-    Map<String, Evidence> earlier = new LinkedHashMap<>();
+    Map<String, ExplanationEntry> earlier = new LinkedHashMap<>();
     Optional<String> next = row.facts().supersedes();
     while (next.filter(each -> has(each) && !earlier.containsKey(each)).isPresent()) {
       Past before = row(next.get());
       earlier.put(next.get(), aside(before.facts(), before));
       next = explained.contains(next.get()) ? Optional.empty() : before.facts().supersedes();
     }
-    return new Evidence(
+    return new ExplanationEntry(
         row.facts(),
         row.runId().map(makings::of),
         List.copyOf(earlier.values()),
@@ -112,7 +112,7 @@ final class SlotHistory {
   }
 
   /** What the gate held back, and readers had not got. */
-  List<Evidence> tries() {
+  List<ExplanationEntry> tries() {
     return rows.values().stream()
         .filter(
             row -> row.facts().publishedAt().isEmpty() && !row.facts().createdAt().isAfter(until))
@@ -121,15 +121,15 @@ final class SlotHistory {
   }
 
   /** Each try goes to the first included version that had not been replaced before it. */
-  private Map<String, List<Evidence>> triesByVersion() {
+  private Map<String, List<ExplanationEntry>> triesByVersion() {
     if (triesByVersion == null) {
       NavigableMap<Instant, String> byEnd = new TreeMap<>();
       published()
           .filter(facts -> explained.contains(facts.version()))
           .forEach(
               facts -> byEnd.putIfAbsent(facts.replacedAt().orElse(Instant.MAX), facts.version()));
-      Map<String, List<Evidence>> found = new HashMap<>();
-      for (Evidence tried : tries()) {
+      Map<String, List<ExplanationEntry>> found = new HashMap<>();
+      for (ExplanationEntry tried : tries()) {
         Map.Entry<Instant, String> owner = byEnd.ceilingEntry(tried.facts().createdAt());
         if (owner != null) {
           found.computeIfAbsent(owner.getValue(), unused -> new ArrayList<>()).add(tried);
@@ -140,8 +140,8 @@ final class SlotHistory {
     return triesByVersion;
   }
 
-  private Optional<Evidence> heldBack(Past row) {
-    Evidence.Facts facts = row.facts();
+  private Optional<ExplanationEntry> heldBack(Past row) {
+    ExplanationEntry.VersionFacts facts = row.facts();
     Optional<Approval.State> answer =
         row.runId().map(makings::of).stream()
             .flatMap(run -> run.approvals().stream())
@@ -158,12 +158,12 @@ final class SlotHistory {
     return held ? Optional.of(aside(facts, row)) : Optional.empty();
   }
 
-  private Stream<Evidence.Facts> published() {
+  private Stream<ExplanationEntry.VersionFacts> published() {
     return rows.values().stream().map(Past::facts).filter(facts -> facts.publishedAt().isPresent());
   }
 
-  private Evidence aside(Evidence.Facts facts, Past row) {
-    return new Evidence(
+  private ExplanationEntry aside(ExplanationEntry.VersionFacts facts, Past row) {
+    return new ExplanationEntry(
         facts, row.runId().map(makings::of), List.of(), Optional.empty(), List.of());
   }
 
@@ -171,15 +171,15 @@ final class SlotHistory {
     return requireNonNull(rows.get(version));
   }
 
-  private Evidence.Facts facts(Row row, Optional<Deletion> deletion) {
-    return new Evidence.Facts(
+  private ExplanationEntry.VersionFacts facts(Row row, Optional<RetentionDeletion> deletion) {
+    return new ExplanationEntry.VersionFacts(
         SlotRepository.read(row),
         row.getString("version"),
         ResultColumns.constant(row, "publication", Publication.class),
         row.getString("storage_ref"),
         row.getBoolean("fenced"),
         ResultColumns.number(row, "record_count"),
-        Json.read(row.getString("verdict"), Verdict.class),
+        JsonCodec.read(row.getString("verdict"), GateVerdict.class),
         ResultColumns.text(row, "adopted_from"),
         ResultColumns.text(row, "supersedes"),
         EpochMicros.toInstant(row.getLong("created_at")),
@@ -194,8 +194,8 @@ final class SlotHistory {
   }
 
   /** A version as it was before anyone decided on it. */
-  private static Evidence.Facts blocked(Evidence.Facts facts) {
-    return new Evidence.Facts(
+  private static ExplanationEntry.VersionFacts blocked(ExplanationEntry.VersionFacts facts) {
+    return new ExplanationEntry.VersionFacts(
         facts.slot(),
         facts.version(),
         Publication.BLOCKED,

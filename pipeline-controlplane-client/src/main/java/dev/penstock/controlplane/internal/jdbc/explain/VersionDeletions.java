@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.explain;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.model.Deletion;
+import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,19 +36,19 @@ final class VersionDeletions {
    *
    * @param successor the version that replaced it, if one is on record
    */
-  Optional<Deletion> of(Row row, Optional<String> successor) {
-    Optional<Deletion> deletion =
+  Optional<RetentionDeletion> of(Row row, Optional<String> successor) {
+    Optional<RetentionDeletion> deletion =
         row.getBoolean("versioned") ? ofFiles(row) : successor.flatMap(next -> ofRows(row, next));
     return deletion.filter(known -> known.showsAsOf(asOf));
   }
 
-  private static Optional<Deletion> ofFiles(Row row) {
-    return Optional.of(new Deletion(ResultColumns.time(row, "deleted_at")))
+  private static Optional<RetentionDeletion> ofFiles(Row row) {
+    return Optional.of(new RetentionDeletion(ResultColumns.time(row, "deleted_at")))
         .filter(unused -> Set.of("DEAD", "DELETED").contains(row.getString("files_state")));
   }
 
   /** A version's rows are in each snapshot of its table from its own until its successor's. */
-  private Optional<Deletion> ofRows(Row row, String successor) {
+  private Optional<RetentionDeletion> ofRows(Row row, String successor) {
     Releases releases = byAsset.computeIfAbsent(row.getString("asset"), this::releases);
     Integer from = releases.positions().get(row.getString("version"));
     Integer to = releases.positions().get(successor);
@@ -59,7 +59,7 @@ final class VersionDeletions {
         releases.times().subList(from, to).stream().flatMap(Optional::stream).toList();
     return released.size() < to - from
         ? Optional.empty()
-        : Optional.of(new Deletion(Optional.of(Collections.max(released))));
+        : Optional.of(new RetentionDeletion(Optional.of(Collections.max(released))));
   }
 
   private Releases releases(String asset) {

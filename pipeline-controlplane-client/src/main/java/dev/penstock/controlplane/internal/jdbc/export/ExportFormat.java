@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.controlplane.internal.calls.Exported;
-import dev.penstock.runtime.internal.json.Json;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.store.StoreExport;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -60,7 +60,7 @@ final class ExportFormat {
   }
 
   static byte[] line(Object value) {
-    return (Json.write(value) + "\n").getBytes(UTF_8);
+    return (JsonCodec.write(value) + "\n").getBytes(UTF_8);
   }
 
   byte[] heading(Heading heading) {

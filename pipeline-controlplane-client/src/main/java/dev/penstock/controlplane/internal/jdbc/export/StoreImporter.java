@@ -13,7 +13,7 @@ import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.StoreExport;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -109,7 +109,7 @@ public final class StoreImporter {
         "store",
         "%s of store %s, exported at %s, with SHA-256 %s"
             .formatted(
-                Plain.count(loaded.rows(), "row"),
+                SafeText.count(loaded.rows(), "row"),
                 loaded.storeId(),
                 loaded.exportedAt(),
                 loaded.sha256()));
@@ -169,7 +169,7 @@ public final class StoreImporter {
           && !served.equals(header.environment())) {
         throw refused(
             "it is of the environment %s, and this store serves '%s'. Check PIPELINE_STORE and PIPELINE_ENV"
-                .formatted(Plain.quote(header.environment().get()), served.get()));
+                .formatted(SafeText.quote(header.environment().get()), served.get()));
       }
     }
 
@@ -243,7 +243,7 @@ public final class StoreImporter {
     private PipelineException unknown(String kind, String name) {
       return refused(
           "it has the %s %s, which this store lacks. Import it with the Penstock that exported it"
-              .formatted(kind, Plain.quote(name)));
+              .formatted(kind, SafeText.quote(name)));
     }
   }
 

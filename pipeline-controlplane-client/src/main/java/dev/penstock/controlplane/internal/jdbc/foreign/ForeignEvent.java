@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.foreign;
 
-import dev.penstock.runtime.internal.model.DatasetName;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

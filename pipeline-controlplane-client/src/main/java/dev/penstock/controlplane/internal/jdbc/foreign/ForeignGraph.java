@@ -3,11 +3,11 @@ package dev.penstock.controlplane.internal.jdbc.foreign;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredConsumer;
-import dev.penstock.runtime.internal.model.StoredGraph;
-import dev.penstock.runtime.internal.model.StoredStatus;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredConsumer;
+import dev.penstock.runtime.internal.model.asset.StoredGraph;
+import dev.penstock.runtime.internal.model.asset.StoredStatus;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetState;
 import java.util.ArrayList;
@@ -83,13 +83,13 @@ public final class ForeignGraph {
     String cause =
         node.equals(MORE)
             ? "more is left out: a graph has at most %s of other producers, and %s at one dataset"
-                .formatted(Plain.count(MAX_LINKS, "edge"), Plain.count(MAX_JOBS, "job"))
+                .formatted(SafeText.count(MAX_LINKS, "edge"), SafeText.count(MAX_JOBS, "job"))
             : "known from OpenLineage events";
     return Optional.of(node)
         .filter(DatasetNameSpelling::isForeign)
         .map(
             name ->
-                new StoredStatus(Slot.whole(name), AssetState.UNKNOWN, cause, Optional.empty()));
+                new StoredStatus(AssetSlot.whole(name), AssetState.UNKNOWN, cause, Optional.empty()));
   }
 
   public List<StoredConsumer> readers(String node) {
@@ -108,27 +108,27 @@ public final class ForeignGraph {
   }
 
   /** One graph uses either this or {@link #outOf}. */
-  public List<StoredGraph.Link> into(String node) {
+  public List<StoredGraph.StoredEdge> into(String node) {
     if (places.isProduced(node)) {
       return List.of();
     }
     List<Job> jobs = jobs(node, true);
     jobs.stream().findFirst().ifPresent(job -> writers.put(node, job.name()));
-    return links(jobs, false, (job, far) -> new StoredGraph.Link(far, node, job.name()));
+    return links(jobs, false, (job, far) -> new StoredGraph.StoredEdge(far, node, job.name()));
   }
 
-  public List<StoredGraph.Link> outOf(String node) {
-    List<StoredGraph.Link> links =
-        links(jobs(node, false), true, (job, far) -> new StoredGraph.Link(node, far, job.name()));
+  public List<StoredGraph.StoredEdge> outOf(String node) {
+    List<StoredGraph.StoredEdge> links =
+        links(jobs(node, false), true, (job, far) -> new StoredGraph.StoredEdge(node, far, job.name()));
     links.stream()
         .filter(link -> !link.to().equals(MORE))
         .forEach(link -> writers.putIfAbsent(link.to(), link.producer()));
     return links;
   }
 
-  private List<StoredGraph.Link> links(
-      List<Job> jobs, boolean written, BiFunction<Job, String, StoredGraph.Link> link) {
-    List<StoredGraph.Link> links = new ArrayList<>();
+  private List<StoredGraph.StoredEdge> links(
+      List<Job> jobs, boolean written, BiFunction<Job, String, StoredGraph.StoredEdge> link) {
+    List<StoredGraph.StoredEdge> links = new ArrayList<>();
     for (int i = 0; i < jobs.size(); i++) {
       Job job = jobs.get(i);
       boolean full = room == 0 || i == MAX_JOBS;

@@ -9,10 +9,10 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Batch;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,7 @@ final class ForeignJob {
     this.event = event;
     name = DatasetNameSpelling.job(event.namespace(), event.job());
     // With the job's own name, so that no namespace can lead to a job outside a token's scope.
-    id = Ids.digest(Json.write(List.of(name, Redactor.PATTERNS.apply(event.job()))));
+    id = UniqueIds.digest(JsonCodec.write(List.of(name, SecretRedactor.PATTERNS.apply(event.job()))));
   }
 
   /** Returns whether its edges have changed. */
@@ -124,7 +124,7 @@ final class ForeignJob {
     if (edges.size() > MAX_NAMES) {
       throw PipelineException.invalid(
           "Cannot take that event: with its 'inputs' and 'outputs', the job %s would have more than %s of datasets. Report folders or tables, not their files."
-              .formatted(Plain.quote(name), Plain.count(MAX_NAMES, "name")));
+              .formatted(SafeText.quote(name), SafeText.count(MAX_NAMES, "name")));
     }
   }
 
@@ -143,7 +143,7 @@ final class ForeignJob {
         .map(
             row ->
                 new Runs(
-                    Json.readMap(row.getString("run_ranks"), Long.class),
+                    JsonCodec.readMap(row.getString("run_ranks"), Long.class),
                     row.getLong("lowest_rank")))
         .findOne();
   }
@@ -164,7 +164,7 @@ final class ForeignJob {
         .bind("id", id)
         .bind("job", name)
         .bind("actor", tx.actor())
-        .bind("ranks", Json.write(runs.ranks()))
+        .bind("ranks", JsonCodec.write(runs.ranks()))
         .bind("lowest", runs.lowest())
         .bind("now", tx.now())
         .bind("changed", changed)
@@ -197,7 +197,7 @@ final class ForeignJob {
   }
 
   private static String count(Map<ForeignEdges.End, Edge> edges, boolean written) {
-    return Plain.count(
+    return SafeText.count(
         edges.entrySet().stream()
             .filter(each -> each.getKey().written() == written)
             .map(each -> each.getValue().dataset())

@@ -7,7 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -95,7 +95,7 @@ public final class ForeignJobs {
           tx,
           "store.pruned",
           "store",
-          Plain.count(ids.size(), "job") + " of other producers, not heard of since " + cutoff);
+          SafeText.count(ids.size(), "job") + " of other producers, not heard of since " + cutoff);
     }
     return ids.size();
   }

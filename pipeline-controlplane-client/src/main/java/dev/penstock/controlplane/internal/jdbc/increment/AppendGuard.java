@@ -5,11 +5,11 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.spec.Mode;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -95,7 +95,7 @@ public final class AppendGuard {
     }
     return Optional.of(
         new TableCheckpoint.Range(
-            Ids.digest(Json.write(List.of(key, new TreeMap<>(run.parameters())))).substring(0, 16),
+            UniqueIds.digest(JsonCodec.write(List.of(key, new TreeMap<>(run.parameters())))).substring(0, 16),
             run.interval().map(interval -> EpochMicros.of(interval.start())).orElse(Long.MIN_VALUE),
             run.interval().map(interval -> EpochMicros.of(interval.end())).orElse(Long.MAX_VALUE)));
   }
@@ -114,7 +114,7 @@ public final class AppendGuard {
 
   private static List<String> appendedAssets(PipelineSpec definition) {
     return definition.outputs().stream()
-        .filter(output -> output.table().filter(table -> table.mode() == Mode.APPEND).isPresent())
+        .filter(output -> output.table().filter(table -> table.mode() == WriteMode.APPEND).isPresent())
         .map(OutputSpec::asset)
         .toList();
   }

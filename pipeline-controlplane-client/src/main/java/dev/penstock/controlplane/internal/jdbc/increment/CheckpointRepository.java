@@ -8,9 +8,9 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.Sink;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +57,7 @@ public final class CheckpointRepository {
    * Takes the table's word for how far it has got, unless a publication may have come between the
    * caller's reading of the store and of the table.
    */
-  public static boolean align(StoreTx tx, String asset, Upkeep.TableProgress table) {
+  public static boolean align(StoreTx tx, String asset, PublicationStore.TableProgress table) {
     tx.lock("asset", List.of(asset));
     if (!saved(tx, asset).equals(table.storeHad())
         || tx.query(PENDING).bind("asset", asset).mapTo(Boolean.class).one()) {
@@ -71,7 +71,7 @@ public final class CheckpointRepository {
             .equals(saved(tx, asset).map(body -> read(body).version()))) {
       return false;
     }
-    save(tx, asset, Json.write(truth.get()));
+    save(tx, asset, JsonCodec.write(truth.get()));
     AuditTrail.change(
         tx,
         "asset.cursor_read",
@@ -88,7 +88,7 @@ public final class CheckpointRepository {
       return Optional.of(TableCheckpoint.EMPTY);
     }
     return marker
-        .filter(found -> VersionRepository.knows(tx, Slot.whole(asset), found))
+        .filter(found -> VersionRepository.knows(tx, AssetSlot.whole(asset), found))
         .flatMap(found -> fromHistory(tx, asset, found.generation()));
   }
 
@@ -112,7 +112,7 @@ public final class CheckpointRepository {
               return requireNonNull(last.get())
                   .next(
                       row.getString("version"),
-                      Json.readMap(state, String.class),
+                      JsonCodec.readMap(state, String.class),
                       cursorless
                           ? AppendGuard.range(RunRow.read(row), ResultColumns.text(row, "caller_key"))
                           : Optional.empty());
@@ -122,10 +122,10 @@ public final class CheckpointRepository {
   }
 
   static boolean sameState(String one, String other) {
-    return Json.readMap(one, String.class).equals(Json.readMap(other, String.class));
+    return JsonCodec.readMap(one, String.class).equals(JsonCodec.readMap(other, String.class));
   }
 
   private static TableCheckpoint read(String body) {
-    return Json.read(body, TableCheckpoint.class);
+    return JsonCodec.read(body, TableCheckpoint.class);
   }
 }

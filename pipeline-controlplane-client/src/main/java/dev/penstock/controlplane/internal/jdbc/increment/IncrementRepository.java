@@ -8,13 +8,13 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,7 +79,7 @@ public final class IncrementRepository {
   public static void start(StoreTx tx, PipelineSpec definition, RunRow run) {
     tx.update(START)
         .bind("generations", generations(tx, definition))
-        .bind("state", Json.write(state(tx, definition)))
+        .bind("state", JsonCodec.write(state(tx, definition)))
         .bind("runId", run.runId())
         .execute();
   }
@@ -130,19 +130,19 @@ public final class IncrementRepository {
    * new.
    */
   public static List<String> outOfOrder(StoreTx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
-    if (!definition.isIncremental() || (movesCursor && !run.parameters().containsKey(Ask.REPLAY))) {
+    if (!definition.isIncremental() || (movesCursor && !run.parameters().containsKey(RunOptions.REPLAY))) {
       return List.of();
     }
     RunRanking ranking = RunRanking.of(tx, definition, run, movesCursor);
     return assets(definition).stream()
         .filter(
-            asset -> SlotRepository.find(tx, Slot.whole(asset)).filter(ranking::isOutrankedBy).isPresent())
+            asset -> SlotRepository.find(tx, AssetSlot.whole(asset)).filter(ranking::isOutrankedBy).isPresent())
         .toList();
   }
 
   /** The checkpoint that a run leaves in one of its tables. */
   public static String checkpointAfter(
-      StoreTx tx, PipelineSpec definition, RunRow run, Layout layout, String version, boolean hasRows) {
+      StoreTx tx, PipelineSpec definition, RunRow run, AssetLayout layout, String version, boolean hasRows) {
     Progress progress = progress(tx, run.runId());
     Optional<TableCheckpoint> before = CheckpointRepository.find(tx, layout.asset());
     // An approved run that kept no cursor must not set back the one that later runs have left.
@@ -151,7 +151,7 @@ public final class IncrementRepository {
             ? progress.after()
             : states(tx, definition).stream().findFirst().orElse(progress.after());
     boolean cursorless = layout.isAppend() && hasRows && !progress.movesCursor();
-    return Json.write(
+    return JsonCodec.write(
         before
             .orElse(TableCheckpoint.EMPTY)
             .next(version, state, cursorless ? AppendGuard.range(tx, run) : Optional.empty()));
@@ -160,7 +160,7 @@ public final class IncrementRepository {
   /** Keeps the state that a run submitted, which takes effect with its publication. */
   public static void submit(StoreTx tx, String runId, Map<String, String> state) {
     tx.update("UPDATE pipeline_run SET state = :state WHERE run_id = :runId")
-        .bind("state", Json.write(state))
+        .bind("state", JsonCodec.write(state))
         .bind("runId", runId)
         .execute();
   }
@@ -168,12 +168,12 @@ public final class IncrementRepository {
   /**
    * Records the caller's own key for a run that was just opened, in a form that outlives a rename.
    */
-  public static void nameRequest(StoreTx tx, String runId, Ask ask) {
+  public static void nameRequest(StoreTx tx, String runId, RunOptions ask) {
     ask.key()
         .ifPresent(
             key ->
                 tx.update("UPDATE pipeline_run SET caller_key = :key WHERE run_id = :runId")
-                    .bind("key", Ids.digest(key))
+                    .bind("key", UniqueIds.digest(key))
                     .bind("runId", runId)
                     .execute());
   }
@@ -198,8 +198,8 @@ public final class IncrementRepository {
             row ->
                 new Progress(
                     ResultColumns.number(row, "state_version").orElse(0L),
-                    Json.readMap(ResultColumns.text(row, "state_at_claim").orElse("{}"), String.class),
-                    Json.readMap(row.getString("state"), String.class)))
+                    JsonCodec.readMap(ResultColumns.text(row, "state_at_claim").orElse("{}"), String.class),
+                    JsonCodec.readMap(row.getString("state"), String.class)))
         .one();
   }
 
@@ -213,14 +213,14 @@ public final class IncrementRepository {
 
   private static long generations(StoreTx tx, PipelineSpec definition) {
     return assets(definition).stream()
-        .flatMap(asset -> SlotRepository.find(tx, Slot.whole(asset)).stream())
+        .flatMap(asset -> SlotRepository.find(tx, AssetSlot.whole(asset)).stream())
         .mapToLong(SlotRepository.Pointer::generation)
         .sum();
   }
 
   private static List<String> assets(PipelineSpec definition) {
     return definition.outputs().stream()
-        .filter(output -> output.table().filter(OutputSpec.Table::isIncremental).isPresent())
+        .filter(output -> output.table().filter(OutputSpec.TableSpec::isIncremental).isPresent())
         .map(OutputSpec::asset)
         .toList();
   }

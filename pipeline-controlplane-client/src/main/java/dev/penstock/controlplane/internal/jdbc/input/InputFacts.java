@@ -4,11 +4,11 @@ import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.model.Verdict;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
@@ -41,9 +41,9 @@ public final class InputFacts {
 
   private InputFacts() {}
 
-  public static Map<String, TextReading> readings(StoreTx tx, List<Pin> pins) {
-    Map<String, TextReading> readings = new TreeMap<>();
-    for (Pin pin : pins) {
+  public static Map<String, TextFileFormat> readings(StoreTx tx, List<PinnedInput> pins) {
+    Map<String, TextFileFormat> readings = new TreeMap<>();
+    for (PinnedInput pin : pins) {
       pin.version()
           .flatMap(
               version ->
@@ -51,20 +51,20 @@ public final class InputFacts {
                       .bind("version", version)
                       .mapTo(String.class)
                       .findOne())
-          .map(verdict -> Json.read(verdict, Verdict.class).reading().orElse(TextReading.NONE))
+          .map(verdict -> JsonCodec.read(verdict, GateVerdict.class).reading().orElse(TextFileFormat.NONE))
           .ifPresent(reading -> readings.put(pin.slot().partitionName(), reading));
     }
     return readings;
   }
 
-  public static Upkeep.ColumnSources columnSources(StoreTx tx, RunRecordReader records, String asset) {
+  public static PublicationStore.ColumnSources columnSources(StoreTx tx, RunRecordReader records, String asset) {
     Optional<AssetRow> row = AssetRow.find(tx, asset);
-    return new Upkeep.ColumnSources(
+    return new PublicationStore.ColumnSources(
         tx.query(NEWEST)
             .bind("asset", asset)
             .map(
                 found ->
-                    new Pin(
+                    new PinnedInput(
                         SlotRepository.read(found),
                         Optional.of(found.getString("version")),
                         found.getString("storage_ref")))

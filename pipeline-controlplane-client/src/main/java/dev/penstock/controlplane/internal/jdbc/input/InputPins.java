@@ -17,13 +17,13 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -83,13 +83,13 @@ public final class InputPins {
   /** Sorts after the name of every partition. */
   private static final String BEYOND = "~";
 
-  private record Chosen(Pin pin, boolean versioned, InvalidSources.Reading reading) {}
+  private record Chosen(PinnedInput pin, boolean versioned, InvalidSources.Reading reading) {}
 
   private final StoreTx tx;
   private final List<Chosen> chosen = new ArrayList<>();
   private final Map<OnMissing, List<String>> missing = new EnumMap<>(OnMissing.class);
 
-  private final List<Slot> gaps = new ArrayList<>();
+  private final List<AssetSlot> gaps = new ArrayList<>();
 
   private InputPins(StoreTx tx) {
     this.tx = tx;
@@ -123,7 +123,7 @@ public final class InputPins {
     return pins;
   }
 
-  public static List<Pin> of(StoreTx tx, String runId) {
+  public static List<PinnedInput> of(StoreTx tx, String runId) {
     return query(tx, runId).map(InputPins::pin).list();
   }
 
@@ -132,20 +132,20 @@ public final class InputPins {
   }
 
   /** Why a run cannot trust an input: it, or what it was made from, has been declared invalid. */
-  public static Optional<Fault> invalidation(StoreTx tx, String runId) {
+  public static Optional<StoredFailure> invalidation(StoreTx tx, String runId) {
     return InvalidSources.ofRun(tx, runId)
-        .map(finding -> new Fault(FailureClass.CONFLICT, finding.sentence(), true));
+        .map(finding -> new StoredFailure(FailureClass.CONFLICT, finding.sentence(), true));
   }
 
   /** As {@link #invalidation}; or it keeps no old versions, and has changed or is about to. */
-  public static Optional<Fault> disturbance(StoreTx tx, String runId) {
+  public static Optional<StoredFailure> disturbance(StoreTx tx, String runId) {
     return tx.query(MOVED)
         .bind("runId", runId)
         .map(SlotRepository::read)
         .findOne()
         .map(
             slot ->
-                new Fault(
+                new StoredFailure(
                     FailureClass.CONFLICT,
                     "The input %s was written again during the run, and keeps no old versions."
                         .formatted(slot),
@@ -165,8 +165,8 @@ public final class InputPins {
   }
 
   /** As {@link #of} gives them once they are saved. */
-  public List<Pin> all() {
-    return chosen.stream().map(Chosen::pin).sorted(Comparator.comparing(Pin::slot)).toList();
+  public List<PinnedInput> all() {
+    return chosen.stream().map(Chosen::pin).sorted(Comparator.comparing(PinnedInput::slot)).toList();
   }
 
   public void save(String runId) {
@@ -191,7 +191,7 @@ public final class InputPins {
   private void add(InputSpec input, Optional<Interval> interval) {
     String asset = input.asset();
     if (input.external().isPresent()) {
-      Pin unpinned = new Pin(Slot.whole(asset), Optional.empty(), input.external().get());
+      PinnedInput unpinned = new PinnedInput(AssetSlot.whole(asset), Optional.empty(), input.external().get());
       chosen.add(
           new Chosen(
               unpinned,
@@ -199,10 +199,10 @@ public final class InputPins {
               new InvalidSources.Reading(unpinned.slot(), false, Optional.empty())));
       return;
     }
-    Optional<Layout> layout =
+    Optional<AssetLayout> layout =
         AssetRow.find(tx, asset).filter(AssetRow::partitioningFixed).map(AssetRow::layout);
     if (layout.isEmpty()) {
-      lacks(input, Slot.whole(asset), " (nothing is published under that name)");
+      lacks(input, AssetSlot.whole(asset), " (nothing is published under that name)");
     } else if (layout.get().partitionKey().isPresent() && !input.snapshot()) {
       addWindow(input, layout.get(), interval);
     } else if (input.lastPartitions() > 0) {
@@ -212,12 +212,12 @@ public final class InputPins {
       List<Chosen> all = current(layout.get(), "", BEYOND);
       chosen.addAll(all);
       if (all.isEmpty()) {
-        lacks(input, Slot.whole(asset), "");
+        lacks(input, AssetSlot.whole(asset), "");
       }
     }
   }
 
-  private void addWindow(InputSpec input, Layout layout, Optional<Interval> interval) {
+  private void addWindow(InputSpec input, AssetLayout layout, Optional<Interval> interval) {
     if (interval.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot tell which partitions of %s to read: the run has no interval. Give it a date, or set mode: read_snapshot."
@@ -236,14 +236,14 @@ public final class InputPins {
     for (String partition : wanted) {
       Chosen each = found.get(partition);
       if (each == null) {
-        lacks(input, new Slot(input.asset(), partition), "");
+        lacks(input, new AssetSlot(input.asset(), partition), "");
       } else {
         chosen.add(each);
       }
     }
   }
 
-  private List<Chosen> current(Layout layout, String first, String last) {
+  private List<Chosen> current(AssetLayout layout, String first, String last) {
     Optional<String> snapshot =
         layout.keepsSnapshots() ? SnapshotRepository.latest(tx, layout.asset()) : Optional.empty();
     return tx.query(CURRENT)
@@ -258,7 +258,7 @@ public final class InputPins {
     InvalidSources.Reading reading = InvalidSources.Reading.of(row);
     Optional<String> tag = snapshot.filter(unused -> row.getBoolean("fenced"));
     return new Chosen(
-        new Pin(
+        new PinnedInput(
             reading.slot(), ResultColumns.text(row, "version"), tag.orElse(row.getString("storage_ref"))),
         tag.isPresent() || row.getBoolean("versioned"),
         reading);
@@ -282,10 +282,10 @@ public final class InputPins {
                         .formatted(
                             input.asset(),
                             EpochMicros.toInstant(latest).truncatedTo(ChronoUnit.SECONDS),
-                            Plain.duration(within))));
+                            SafeText.duration(within))));
   }
 
-  private void lacks(InputSpec input, Slot slot, String remark) {
+  private void lacks(InputSpec input, AssetSlot slot, String remark) {
     if (input.onMissing() == OnMissing.SKIP) {
       gaps.add(slot);
     } else {
@@ -298,8 +298,8 @@ public final class InputPins {
   }
 
   /** Reads a row of {@link #query}. */
-  public static Pin pin(Row row) {
-    return new Pin(
+  public static PinnedInput pin(Row row) {
+    return new PinnedInput(
         SlotRepository.read(row),
         ResultColumns.text(row, "version"),
         row.getString("storage_ref"),

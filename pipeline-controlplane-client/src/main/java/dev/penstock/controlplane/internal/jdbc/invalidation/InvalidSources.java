@@ -9,7 +9,7 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -81,7 +81,7 @@ public final class InvalidSources {
    *
    * @param suspectRun the run that made it, if that has a suspect pin
    */
-  public record Reading(Slot slot, boolean invalid, Optional<String> suspectRun) {
+  public record Reading(AssetSlot slot, boolean invalid, Optional<String> suspectRun) {
 
     public static Reading of(Row row) {
       return new Reading(
@@ -98,7 +98,7 @@ public final class InvalidSources {
    *
    * @param source what it was made from, unless it was invalidated itself
    */
-  public record Finding(Slot input, Optional<Slot> source) {
+  public record Finding(AssetSlot input, Optional<AssetSlot> source) {
 
     /** As an entry of what a run waits for. */
     public String awaited() {
@@ -123,7 +123,7 @@ public final class InvalidSources {
    */
   private record Rewritten(Map<String, String> firstByAsset) {
 
-    Rewritten and(List<Slot> slots) {
+    Rewritten and(List<AssetSlot> slots) {
       Map<String, String> all = new HashMap<>(firstByAsset);
       slots.forEach(
           slot ->
@@ -131,7 +131,7 @@ public final class InvalidSources {
       return new Rewritten(all);
     }
 
-    boolean covers(Slot slot) {
+    boolean covers(AssetSlot slot) {
       String first = firstByAsset.get(slot.asset());
       return first != null && first.compareTo(slot.partitionName()) <= 0;
     }
@@ -182,7 +182,7 @@ public final class InvalidSources {
    * Among the inputs of a run that writes those slots. Of several inputs that lead to an invalid
    * version through the same run, only the first is given.
    */
-  public static List<Finding> among(StoreTx tx, List<Reading> inputs, List<Slot> outputs) {
+  public static List<Finding> among(StoreTx tx, List<Reading> inputs, List<AssetSlot> outputs) {
     Rewritten rewritten = new Rewritten(Map.of()).and(outputs);
     Set<String> seen = new HashSet<>();
     List<Finding> findings = new ArrayList<>();
@@ -217,7 +217,7 @@ public final class InvalidSources {
   }
 
   /** Finds the nearest invalid version, from the step's own upwards. */
-  private static Optional<Slot> search(StoreTx tx, Step start, Set<String> seen) {
+  private static Optional<AssetSlot> search(StoreTx tx, Step start, Set<String> seen) {
     Deque<Step> left = new ArrayDeque<>(List.of(start));
     while (!left.isEmpty()) {
       Step step = left.remove();

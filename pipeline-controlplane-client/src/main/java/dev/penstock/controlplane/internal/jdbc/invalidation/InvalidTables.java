@@ -7,7 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.model.StoredNotice;
+import dev.penstock.runtime.internal.model.asset.StoredNotice;
 import java.util.Map;
 import java.util.Optional;
 

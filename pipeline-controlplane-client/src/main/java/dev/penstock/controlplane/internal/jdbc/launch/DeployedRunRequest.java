@@ -10,13 +10,13 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.model.StoredDeployment;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,26 +26,26 @@ public final class DeployedRunRequest {
   private final StoreTx tx;
   private final RunRecordReader records;
   private final StoredDeployment deployed;
-  private final Ask ask;
+  private final RunOptions ask;
   private final Map<String, String> parameters = new TreeMap<>();
 
-  public DeployedRunRequest(StoreTx tx, RunRecordReader records, String pipelineId, Ask ask) {
+  public DeployedRunRequest(StoreTx tx, RunRecordReader records, String pipelineId, RunOptions ask) {
     this.tx = tx;
     this.records = records;
     this.ask = ask;
-    String cannot = "Cannot ask for a run of " + Plain.quote(pipelineId) + ": ";
+    String cannot = "Cannot ask for a run of " + SafeText.quote(pipelineId) + ": ";
     deployed =
         DeploymentRepository.find(tx, records, pipelineId)
             .orElseThrow(
                 () -> PipelineException.invalid(cannot + "it is not deployed. Deploy it first."));
-    if (ask.runId().isPresent() || ask.parameters().containsKey(Ask.REPLAY)) {
+    if (ask.runId().isPresent() || ask.parameters().containsKey(RunOptions.REPLAY)) {
       throw PipelineException.invalid(
           cannot + "a replay, or a run by its id, is launched with 'pipeline run'.");
     }
-    References.requireDeployed(cannot, ask.parameters(), deployed.spec().schedule().parameters());
+    EnvReferences.requireDeployed(cannot, ask.parameters(), deployed.spec().schedule().parameters());
     parameters.putAll(deployed.spec().schedule().parameters());
     parameters.putAll(ask.parameters());
-    Ask.checkParameters(parameters);
+    RunOptions.checkParameters(parameters);
   }
 
   public StoredRun request(String newRunId) {
@@ -97,7 +97,7 @@ public final class DeployedRunRequest {
         ? Optional.of(RunSuccession.first(ask))
         : latest
             .filter(run -> run.status().isFinal())
-            .flatMap(run -> RunSuccession.after(tx, records, run, deployed.spec(), ask, Origin.NONE));
+            .flatMap(run -> RunSuccession.after(tx, records, run, deployed.spec(), ask, LaunchOrigin.NONE));
   }
 
   private StoredRun join(RunRow run) {

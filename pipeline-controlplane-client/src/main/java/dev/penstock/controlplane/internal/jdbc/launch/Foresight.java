@@ -8,9 +8,9 @@ import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 
@@ -37,10 +37,10 @@ public final class Foresight {
   }
 
   /** Locks the run, and the assets that were submitted. */
-  public static void decision(StoreTx tx, Workers.Lease lease, Submission submission) {
+  public static void decision(StoreTx tx, AttemptStore.AttemptLease lease, GateSubmission submission) {
     RunRow.locking(tx, lease.runId()).expect();
-    List<Slot> slots = submission.versions().stream().map(Submission.Version::slot).toList();
-    List<String> assets = slots.stream().map(Slot::asset).distinct().toList();
+    List<AssetSlot> slots = submission.versions().stream().map(GateSubmission.SubmittedVersion::slot).toList();
+    List<String> assets = slots.stream().map(AssetSlot::asset).distinct().toList();
     tx.lock("asset", assets);
     tx.expectNow();
     if (slots.isEmpty() || slots.size() > FEW) {

@@ -3,9 +3,9 @@ package dev.penstock.controlplane.internal.jdbc.launch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.Optional;
@@ -20,8 +20,8 @@ final class ReplayRules {
    *
    * @throws PipelineException if the replay would lose rows, or double them
    */
-  static void requirePossible(StoreTx tx, RunRecordReader records, Launch launch) {
-    String runId = launch.ask().parameters().get(Ask.REPLAY);
+  static void requirePossible(StoreTx tx, RunRecordReader records, LaunchCommand launch) {
+    String runId = launch.ask().parameters().get(RunOptions.REPLAY);
     if (runId == null) {
       return;
     }
@@ -31,7 +31,7 @@ final class ReplayRules {
     }
   }
 
-  private static Optional<String> objection(StoredRun source, Launch launch) {
+  private static Optional<String> objection(StoredRun source, LaunchCommand launch) {
     if (!source.context().pipelineId().equals(launch.definition().pipelineId())) {
       return Optional.of(
           "it is a run of " + source.context().pipelineId() + ". Launch that pipeline");

@@ -15,9 +15,9 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Materialization;
@@ -68,7 +68,7 @@ public final class RunAdmission {
     List<String> awaited = pins.missing(OnMissing.WAIT);
     if (!fatal.isEmpty()) {
       transitions.fail(
-          Fault.of(
+          StoredFailure.of(
               FailureClass.BAD_DATA,
               "Inputs are not published: " + String.join(", ", shown(fatal)) + "."));
     } else if (!awaited.isEmpty()) {
@@ -111,7 +111,7 @@ public final class RunAdmission {
     try {
       return attempt();
     } catch (PipelineException e) {
-      transitions.fail(Fault.of(FailureClass.CONFIG_OR_BUG, String.valueOf(e.getMessage())));
+      transitions.fail(StoredFailure.of(FailureClass.CONFIG_OR_BUG, String.valueOf(e.getMessage())));
       return Optional.empty();
     }
   }
@@ -143,7 +143,7 @@ public final class RunAdmission {
             tx,
             "policy.decided",
             run.runId(),
-            "under version " + review.version() + Ruling.lines(review.rulings()));
+            "under version " + review.version() + StoredPolicyDecision.lines(review.rulings()));
       }
     }
     review.throwIfRefused("run " + definition.pipelineId());
@@ -161,7 +161,7 @@ public final class RunAdmission {
     if (newer.isEmpty() || newer.size() < run.plan().slots().size()) {
       return;
     }
-    Slot slot = newer.get(newer.size() - 1).slot();
+    AssetSlot slot = newer.get(newer.size() - 1).slot();
     String way =
         JdbcAssets.current(tx, slot)
             .flatMap(Materialization::runId)

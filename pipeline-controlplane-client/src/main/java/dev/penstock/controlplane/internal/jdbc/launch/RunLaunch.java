@@ -18,12 +18,12 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Workers;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
@@ -37,12 +37,12 @@ public final class RunLaunch {
 
   private final StoreTx tx;
   private final RunRecordReader records;
-  private final Launch launch;
+  private final LaunchCommand launch;
   private final PipelineSpec definition;
-  private final Ask ask;
+  private final RunOptions ask;
   private final String key;
 
-  public RunLaunch(StoreTx tx, RunRecordReader records, Launch launch) {
+  public RunLaunch(StoreTx tx, RunRecordReader records, LaunchCommand launch) {
     this.tx = tx;
     this.records = records;
     this.launch = launch;
@@ -51,12 +51,12 @@ public final class RunLaunch {
     key = NewRun.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 
-  public Workers.Launched launch() {
+  public AttemptStore.LaunchReply launch() {
     if (ask.runId().isEmpty()) {
       Foresight.launch(tx, records, definition, key);
       PrunedRun.query(tx, key).expect();
     }
-    Workers.Launched launched = findOrOpen();
+    AttemptStore.LaunchReply launched = findOrOpen();
     AssetOwnership.retain(tx, definition);
     if (!launched.claimed()
         && (launched.run().status() == RunStatus.RUNNING || launched.obstacle().isPresent())) {
@@ -69,7 +69,7 @@ public final class RunLaunch {
     return launched;
   }
 
-  private Workers.Launched findOrOpen() {
+  private AttemptStore.LaunchReply findOrOpen() {
     Optional<RunRow> latest =
         ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key));
     Optional<PrunedRun> pruned =
@@ -90,13 +90,13 @@ public final class RunLaunch {
   }
 
   /** An interrupted prune may have left an earlier run of the key, which a new one then follows. */
-  private Workers.Launched followPruned(PrunedRun done, Optional<RunRow> earlier) {
+  private AttemptStore.LaunchReply followPruned(PrunedRun done, Optional<RunRow> earlier) {
     requireSameRequest(done.runId(), done.summary().interval(), done.summary().parameters());
     return RunSuccession.afterPruned(done, definition, ask)
         .map(reason -> open(reason, earlier))
         .orElseGet(
             () ->
-                new Workers.Launched(
+                new AttemptStore.LaunchReply(
                     false,
                     done.toRun(tx, records),
                     records.definition(tx, done.summary().definitionDigest()),
@@ -109,10 +109,10 @@ public final class RunLaunch {
   }
 
   /** The answer that this very launch was given before, if its reply was lost. */
-  private Optional<Workers.Launched> repeated() {
+  private Optional<AttemptStore.LaunchReply> repeated() {
     return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
         .bind("id", launch.attemptId())
-        .map(row -> new Workers.Lease(row.getString("run_id"), row.getInt("attempt")))
+        .map(row -> new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
         .findOne()
         .map(
             lease -> {
@@ -121,7 +121,7 @@ public final class RunLaunch {
             });
   }
 
-  private Workers.Launched follow(RunRow run) {
+  private AttemptStore.LaunchReply follow(RunRow run) {
     if (run.hasExpired(tx)) {
       new RunTransitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
       return follow(RunRow.lock(tx, run.runId()));
@@ -140,7 +140,7 @@ public final class RunLaunch {
   }
 
   /** Most runs can start at once. Their row is written as claimed, and need not be read back. */
-  private Workers.Launched open(Reason reason, Optional<RunRow> parent) {
+  private AttemptStore.LaunchReply open(Reason reason, Optional<RunRow> parent) {
     ReplayRules.requirePossible(tx, records, launch);
     AssetOwnership.declare(tx, launch);
     String why = ask.reprocess().orElse("");
@@ -215,11 +215,11 @@ public final class RunLaunch {
     return run;
   }
 
-  private Workers.Launched claim(RunRow run) {
+  private AttemptStore.LaunchReply claim(RunRow run) {
     return claim(run, new RunAdmission(tx, records, run));
   }
 
-  private Workers.Launched claim(RunRow run, RunAdmission admission) {
+  private AttemptStore.LaunchReply claim(RunRow run, RunAdmission admission) {
     PipelineSpec kept = records.definition(tx, run);
     RunTransitions transitions = new RunTransitions(tx, run);
     if (kept.isIncremental()) {
@@ -236,7 +236,7 @@ public final class RunLaunch {
         if (ask.runId().isEmpty()) {
           throw PipelineException.invalid(message);
         }
-        transitions.fail(Fault.of(FailureClass.CONFLICT, message));
+        transitions.fail(StoredFailure.of(FailureClass.CONFLICT, message));
         return answer(false, run);
       }
       IncrementRepository.start(tx, kept, run);
@@ -249,7 +249,7 @@ public final class RunLaunch {
       }
       pins.get().save(run.runId());
     }
-    Optional<Fault> disturbed =
+    Optional<StoredFailure> disturbed =
         kept.inputs().isEmpty() ? Optional.empty() : InputPins.disturbance(tx, run.runId());
     if (disturbed.isPresent()) {
       transitions.fail(disturbed.get());
@@ -266,7 +266,7 @@ public final class RunLaunch {
       String runId, Optional<Interval> interval, Map<String, String> parameters) {
     if (!interval.equals(ask.interval()) || !parameters.equals(ask.parameters())) {
       throw PipelineException.invalid(
-          ask.parameters().containsKey(Ask.REPLAY)
+          ask.parameters().containsKey(RunOptions.REPLAY)
               ? "Cannot replay those dead letters: run %s does so, with another interval or other parameters. Use the same."
                   .formatted(runId)
               : "Cannot use the key '%s': run %s has it, with another interval or other parameters. Choose a new key."
@@ -274,21 +274,21 @@ public final class RunLaunch {
     }
   }
 
-  private Workers.Launched answer(boolean claimed, RunRow run) {
+  private AttemptStore.LaunchReply answer(boolean claimed, RunRow run) {
     return answer(claimed, run, Optional.empty());
   }
 
-  private Workers.Launched answer(boolean claimed, RunRow run, Optional<String> obstacle) {
+  private AttemptStore.LaunchReply answer(boolean claimed, RunRow run, Optional<String> obstacle) {
     return answer(
         claimed, run, records.reread(tx, run, run.publication() != Publication.NONE), obstacle);
   }
 
-  private Workers.Launched answer(
+  private AttemptStore.LaunchReply answer(
       boolean claimed, RunRow run, StoredRun whole, Optional<String> obstacle) {
     PipelineSpec kept = records.definition(tx, run);
     List<String> placed = new ArrayList<>();
     List<String> reported = new ArrayList<>();
-    for (Layout layout : run.plan().layouts()) {
+    for (AssetLayout layout : run.plan().layouts()) {
       Optional<AssetRow> asset = AssetRow.find(tx, layout.asset());
       if (asset.filter(AssetRow::locationFixed).isPresent()) {
         placed.add(layout.asset());
@@ -296,7 +296,7 @@ public final class RunLaunch {
         reported.add(layout.asset());
       }
     }
-    return new Workers.Launched(
+    return new AttemptStore.LaunchReply(
         claimed,
         whole,
         kept,

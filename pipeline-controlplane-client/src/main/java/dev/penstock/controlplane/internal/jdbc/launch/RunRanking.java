@@ -8,11 +8,11 @@ import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -38,7 +38,7 @@ public final class RunRanking {
    */
   public static RunRanking of(StoreTx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
     Optional<RunRow> source =
-        Optional.ofNullable(run.parameters().get(Ask.REPLAY)).flatMap(id -> RunRow.find(tx, id));
+        Optional.ofNullable(run.parameters().get(RunOptions.REPLAY)).flatMap(id -> RunRow.find(tx, id));
     if (source.isPresent()) {
       return of(tx, definition, source.get());
     }
@@ -72,7 +72,7 @@ public final class RunRanking {
    * The rank of a slot once the run has published there. An increment, or output that a job wrote
    * by itself, takes the slot even if it is outranked, and must not open it to older runs.
    */
-  public VersionRank after(Slot slot, Optional<SlotRepository.Pointer> held) {
+  public VersionRank after(AssetSlot slot, Optional<SlotRepository.Pointer> held) {
     return held.filter(this::isOutrankedBy)
         .map(SlotRepository.Pointer::rank)
         .orElseGet(() -> own(slot, held));
@@ -83,7 +83,7 @@ public final class RunRanking {
     return Math.min(EpochMicros.of(interval.end()), firstClaim);
   }
 
-  private VersionRank own(Slot slot, Optional<SlotRepository.Pointer> held) {
+  private VersionRank own(AssetSlot slot, Optional<SlotRepository.Pointer> held) {
     return rank.reach().isPresent()
         ? rank.reachingAtMost(limit(slot))
         : rank.reachingAtLeast(held.flatMap(this::standing).flatMap(VersionRank::reach));
@@ -96,14 +96,14 @@ public final class RunRanking {
    */
   private Optional<VersionRank> standing(SlotRepository.Pointer held) {
     boolean increment =
-        output(held.slot()).table().filter(OutputSpec.Table::isIncremental).isPresent();
+        output(held.slot()).table().filter(OutputSpec.TableSpec::isIncremental).isPresent();
     return Optional.of(held.rank().reachingAtMost(limit(held.slot())))
         .filter(any -> increment || !held.invalid());
   }
 
   /** For a partition, the end of the last interval whose window of late data holds it. */
-  private long limit(Slot slot) {
-    Timeline timeline = definition.timeline();
+  private long limit(AssetSlot slot) {
+    PartitionTimeline timeline = definition.timeline();
     Optional<Interval> own = slot.partition().flatMap(timeline::interval);
     if (own.isEmpty()) {
       return Long.MAX_VALUE;
@@ -115,7 +115,7 @@ public final class RunRanking {
     return EpochMicros.of(end);
   }
 
-  private OutputSpec output(Slot slot) {
+  private OutputSpec output(AssetSlot slot) {
     return definition.output(slot.asset()).orElseThrow();
   }
 }

@@ -9,9 +9,9 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Effect;
@@ -33,8 +33,8 @@ public final class RunSuccession {
   private RunSuccession() {}
 
   /** The reason of a key's first run. */
-  static Reason first(Ask ask) {
-    if (ask.parameters().containsKey(Ask.REPLAY)) {
+  static Reason first(RunOptions ask) {
+    if (ask.parameters().containsKey(RunOptions.REPLAY)) {
       return Reason.CORRECTION;
     }
     if (ask.reprocess().isPresent()) {
@@ -49,7 +49,7 @@ public final class RunSuccession {
    * @throws PipelineException if it cannot be told whether the caller means that run or a new one
    */
   static Optional<Reason> after(
-      StoreTx tx, RunRecordReader records, RunRow done, PipelineSpec definition, Ask ask, Origin origin) {
+      StoreTx tx, RunRecordReader records, RunRow done, PipelineSpec definition, RunOptions ask, LaunchOrigin origin) {
     if (ask.runId().isPresent()
         || done.isActive()
         || done.isStopped()
@@ -76,7 +76,7 @@ public final class RunSuccession {
   }
 
   /** As {@link #after}, where the key's last run was done and has been pruned. */
-  static Optional<Reason> afterPruned(PrunedRun done, PipelineSpec definition, Ask ask) {
+  static Optional<Reason> afterPruned(PrunedRun done, PipelineSpec definition, RunOptions ask) {
     if (ask.reprocess().isPresent()) {
       return Optional.of(Reason.REPROCESSING);
     }
@@ -90,14 +90,14 @@ public final class RunSuccession {
   }
 
   /** Whether a repeat of the request can only mean the same run. */
-  static boolean namesItsRun(Ask ask) {
+  static boolean namesItsRun(RunOptions ask) {
     return ask.interval().isPresent()
         || ask.key().isPresent()
-        || ask.parameters().containsKey(Ask.REPLAY);
+        || ask.parameters().containsKey(RunOptions.REPLAY);
   }
 
   /** Parameters may name one piece of work, such as a file, or be the same every night. */
-  private static Reason again(PipelineSpec definition, Ask ask, String doneRunId) {
+  private static Reason again(PipelineSpec definition, RunOptions ask, String doneRunId) {
     if (!ask.parameters().isEmpty()) {
       throw PipelineException.invalid(
           "Cannot launch %s: run %s has finished with the same parameters, and nothing says whether this is a repeat or new work. Give each piece of work its own --date or --key, or add --reprocess --reason TEXT."
@@ -110,14 +110,14 @@ public final class RunSuccession {
    * Whether an orchestrator is trying the task again that made the run. The try must be a higher
    * one, since a launcher's name may be a constant in a crontab.
    */
-  private static boolean isLaterTry(StoreTx tx, RunRecordReader records, RunRow done, Origin origin) {
+  private static boolean isLaterTry(StoreTx tx, RunRecordReader records, RunRow done, LaunchOrigin origin) {
     return origin.launcher().isPresent()
         && records.get(tx, done.runId()).attempts().stream()
             .flatMap(attempt -> ((StoredAttempt) attempt).origin().launcher().stream())
             .anyMatch(earlier -> isLaterTry(origin.launcher().get(), earlier));
   }
 
-  private static boolean isLaterTry(Origin.Launcher later, Origin.Launcher earlier) {
+  private static boolean isLaterTry(LaunchOrigin.ExternalLauncher later, LaunchOrigin.ExternalLauncher earlier) {
     return later.system().equals(earlier.system())
         && later.job().equals(earlier.job())
         && later.runId().equals(earlier.runId())

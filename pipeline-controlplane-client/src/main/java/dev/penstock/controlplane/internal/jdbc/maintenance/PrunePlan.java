@@ -12,9 +12,9 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
@@ -250,7 +250,7 @@ final class PrunePlan {
         .stream()
         .filter(
             approval ->
-                !approval.rulings().stream().map(Ruling::rule).allMatch(PASSING_RULES::contains))
+                !approval.rulings().stream().map(StoredPolicyDecision::rule).allMatch(PASSING_RULES::contains))
         .forEach(approval -> keep(approval.subject()));
     return this;
   }
@@ -273,8 +273,8 @@ final class PrunePlan {
       case NONE ->
           !row.getString("status").equals(RunStatus.SUCCEEDED.name())
               || (ResultColumns.text(row, "dead_letters").isEmpty()
-                  && !Json.readMap(row.getString("parameters"), String.class)
-                      .containsKey(Ask.REPLAY));
+                  && !JsonCodec.readMap(row.getString("parameters"), String.class)
+                      .containsKey(RunOptions.REPLAY));
       case BLOCKED, PUBLISHING -> false;
       case SUPERSEDED, REJECTED, VOID -> true;
     };
@@ -299,7 +299,7 @@ final class PrunePlan {
     BEHIND.forEach(sql -> IdListStatements.query(tx, sql, ids).mapTo(String.class).forEach(found::add));
     DECISIONS.stream()
         .flatMap(sql -> IdListStatements.query(tx, sql, ids).mapTo(String.class).list().stream())
-        .flatMap(decisions -> Json.readList(decisions, Ruling.class).stream())
+        .flatMap(decisions -> JsonCodec.readList(decisions, StoredPolicyDecision.class).stream())
         .flatMap(ruling -> ruling.approvalId().stream())
         .distinct()
         .forEach(

@@ -7,7 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Pruning;
 import java.time.Duration;
 import java.util.HashSet;
@@ -120,7 +120,7 @@ final class RunPruner {
         .forEach(spared::add);
     if (spared.isEmpty()) {
       PrunedRun.remember(tx, ids);
-      delete(tx, RUNS, ids, Plain.count(ids.size(), "run"));
+      delete(tx, RUNS, ids, SafeText.count(ids.size(), "run"));
     }
     return spared;
   }

@@ -2,7 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.maintenance;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -35,7 +35,7 @@ public final class StoreCopy {
                     : StoreSchema.storeId(tx)
                         + " "
                         + describe(tx.query(SQLITE).mapTo(String.class).one()));
-    return Ids.digest(place).substring(0, 32);
+    return UniqueIds.digest(place).substring(0, 32);
   }
 
   private static String describe(String file) {

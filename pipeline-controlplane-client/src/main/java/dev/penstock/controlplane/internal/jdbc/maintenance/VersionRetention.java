@@ -9,8 +9,8 @@ import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import java.util.List;
@@ -68,10 +68,10 @@ public final class VersionRetention {
     this.asset = asset;
   }
 
-  private record Survey(List<String> blocked, boolean hasUnneeded, List<Upkeep.Dead> dead) {}
+  private record Survey(List<String> blocked, boolean hasUnneeded, List<PublicationStore.RetiredVersion> dead) {}
 
   /** Returns every version that has been given up and not yet deleted. */
-  public List<Upkeep.Dead> retire() {
+  public List<PublicationStore.RetiredVersion> retire() {
     // Most launches have nothing to retire, and take no lock to learn so.
     Survey found =
         database.read(tx -> new Survey(replacedBlocked(tx), !unneeded(tx).isEmpty(), dead(tx)));
@@ -125,7 +125,7 @@ public final class VersionRetention {
 
   private boolean giveUp(StoreTx tx, String runId) {
     RunRow run = RunRow.lock(tx, runId);
-    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+    tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     if (run.publication() != Publication.BLOCKED || !isReplaced(tx, run)) {
       return false;
     }
@@ -139,10 +139,10 @@ public final class VersionRetention {
     return tx.query(UNNEEDED).bind("asset", asset).bind("now", tx.now()).mapTo(Long.class).list();
   }
 
-  private List<Upkeep.Dead> dead(StoreTx tx) {
+  private List<PublicationStore.RetiredVersion> dead(StoreTx tx) {
     return tx.query(DEAD)
         .bind("asset", asset)
-        .map(row -> new Upkeep.Dead(SlotRepository.read(row), row.getString("version")))
+        .map(row -> new PublicationStore.RetiredVersion(SlotRepository.read(row), row.getString("version")))
         .list();
   }
 }

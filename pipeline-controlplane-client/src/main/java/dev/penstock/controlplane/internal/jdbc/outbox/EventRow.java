@@ -6,7 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.ProvenanceReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.runtime.internal.model.StoredEvent;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
 import dev.penstock.runtime.spi.RunEvent;
 import java.util.List;
 import java.util.Optional;

@@ -13,10 +13,10 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.StoredEvent;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** {@link Outbox}. Rows are deleted when delivered; a cursor would miss those that commit late. */
-public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implements Outbox {
+/** {@link EventOutbox}. Rows are deleted when delivered; a cursor would miss those that commit late. */
+public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implements EventOutbox {
   private static final String OLDEST_OF_EACH_RUN =
       """
       SELECT o.event_id FROM pipeline_outbox o
@@ -97,7 +97,7 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
   @Override
   public void subscribe(String subscriber, Set<RunEvent.Type> types) {
     Map<String, String> values =
-        Map.of("subscriber", Names.require("subscriber", subscriber), "actions", actions(types));
+        Map.of("subscriber", NameRules.require("subscriber", subscriber), "actions", actions(types));
     database.update(
         tx -> {
           if (tx.update(SUBSCRIBE).bindMap(values).execute() == 0) {
@@ -115,13 +115,13 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
           tx.lock("store", List.of("outbox"));
           int queued = tx.update(QUEUE_HISTORY).bind("subscriber", subscriber).execute();
           AuditTrail.change(
-              tx, "store.requeued", "store", Plain.count(queued, "event") + " for " + subscriber);
+              tx, "store.requeued", "store", SafeText.count(queued, "event") + " for " + subscriber);
         });
   }
 
   @Override
   public int discard(String subscriber, Optional<String> runId, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return database.change(
         "discard",
         runId.orElse("store"),
@@ -141,7 +141,7 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
               tx,
               "store.discarded",
               runId.orElse("store"),
-              Plain.count(dropped, "event") + " for " + subscriber + ": " + reason);
+              SafeText.count(dropped, "event") + " for " + subscriber + ": " + reason);
           return dropped;
         });
   }
@@ -191,12 +191,12 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
   }
 
   @Override
-  public Backlog backlog(String subscriber) {
+  public EventBacklog backlog(String subscriber) {
     return database.read(
         tx ->
             tx.query(BACKLOG)
                 .bind("subscriber", subscriber)
-                .map(row -> new Backlog(row.getLong("events"), ResultColumns.time(row, "oldest")))
+                .map(row -> new EventBacklog(row.getLong("events"), ResultColumns.time(row, "oldest")))
                 .one());
   }
 

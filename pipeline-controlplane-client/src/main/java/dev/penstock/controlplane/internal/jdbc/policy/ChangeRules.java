@@ -2,8 +2,8 @@ package dev.penstock.controlplane.internal.jdbc.policy;
 
 import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.check.ContractFacts;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.ArrayList;
@@ -15,9 +15,9 @@ public final class ChangeRules {
   private ChangeRules() {}
 
   /** What {@code after} gives up of the policies that {@code before} held itself to. */
-  public static List<Ruling> weakenings(PolicyDocument rules, PipelineSpec before, PipelineSpec after) {
-    PipelineSpec.Policies old = before.policies();
-    PipelineSpec.Policies next = after.policies();
+  public static List<StoredPolicyDecision> weakenings(PolicyDocument rules, PipelineSpec before, PipelineSpec after) {
+    PipelineSpec.PolicySpec old = before.policies();
+    PipelineSpec.PolicySpec next = after.policies();
     List<String> found = new ArrayList<>();
     if (next.classification().compareTo(old.classification()) < 0) {
       found.add(
@@ -42,7 +42,7 @@ public final class ChangeRules {
     }
     for (OutputSpec output : after.outputs()) {
       before
-          .output(Isolation.declared(output.asset()))
+          .output(BackfillIsolation.declared(output.asset()))
           .filter(known -> known.contract().isPresent() && !old.reportOnly())
           .ifPresent(
               known -> {
@@ -66,7 +66,7 @@ public final class ChangeRules {
   }
 
   /** Where policy or the definition demands a gate, a rule that demands less breaks readers too. */
-  public static Optional<Ruling> schemaChange(
+  public static Optional<StoredPolicyDecision> schemaChange(
       PolicyDocument rules, PipelineSpec before, PipelineSpec after, OutputSpec output) {
     Optional<OutputSpec> old =
         before.output(output.asset()).filter(known -> known.contract().isPresent());

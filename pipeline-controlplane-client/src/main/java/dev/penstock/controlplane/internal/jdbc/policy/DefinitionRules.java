@@ -2,8 +2,8 @@ package dev.penstock.controlplane.internal.jdbc.policy;
 
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.check.ContractFacts;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public final class DefinitionRules {
   private final PolicyDocument rules;
   private final PipelineSpec spec;
   private final String level;
-  private final List<Ruling> rulings = new ArrayList<>();
+  private final List<StoredPolicyDecision> rulings = new ArrayList<>();
 
   private DefinitionRules(PolicyDocument rules, PipelineSpec spec) {
     this.rules = rules;
@@ -50,7 +50,7 @@ public final class DefinitionRules {
   }
 
   /** One ruling or more for each rule that applies. */
-  public static List<Ruling> apply(PolicyDocument rules, PipelineSpec spec) {
+  public static List<StoredPolicyDecision> apply(PolicyDocument rules, PipelineSpec spec) {
     DefinitionRules all = new DefinitionRules(rules, spec);
     all.naming("pipeline", spec.pipelineId(), rules.naming().pipelines());
     rules.requiredFields().forEach(all::requiredField);
@@ -64,7 +64,7 @@ public final class DefinitionRules {
   }
 
   private void output(OutputSpec output) {
-    String asset = Isolation.declared(output.asset());
+    String asset = BackfillIsolation.declared(output.asset());
     boolean gated = output.contract().isPresent() && !spec.policies().reportOnly();
     naming("asset", asset, rules.naming().assets());
     for (PolicyDocument.Minimum minimum : rules.minimums()) {

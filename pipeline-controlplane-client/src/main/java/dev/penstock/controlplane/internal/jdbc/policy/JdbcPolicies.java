@@ -5,9 +5,9 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.model.StoredPolicy;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.StoredPolicy;
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Policies;
 import dev.penstock.runtime.store.Policy;
 import java.util.List;
@@ -38,7 +38,7 @@ public record JdbcPolicies(StoreDatabase database) implements Policies {
 
   @Override
   public Policy apply(String yaml, String reason) {
-    Names.requireText("reason", reason);
+    NameRules.requireText("reason", reason);
     return database.change(
         "policy",
         "policy",
@@ -53,7 +53,7 @@ public record JdbcPolicies(StoreDatabase database) implements Policies {
           tx.update(APPLY)
               .bind("version", version)
               .bind("source", yaml)
-              .bind("body", Json.write(rules))
+              .bind("body", JsonCodec.write(rules))
               .bind("reason", reason)
               .bind("actor", tx.actor())
               .bind("now", tx.now())

@@ -1,11 +1,11 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Ruling;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.PolicyDecision;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,27 +128,27 @@ public record PolicyDocument(
         .max(Comparator.naturalOrder());
   }
 
-  public Ruling allow(PolicyRule rule, String finding) {
-    return new Ruling(rule.key(), PolicyDecision.Outcome.ALLOWED, finding, Optional.empty(), "");
+  public StoredPolicyDecision allow(PolicyRule rule, String finding) {
+    return new StoredPolicyDecision(rule.key(), PolicyDecision.Outcome.ALLOWED, finding, Optional.empty(), "");
   }
 
-  public Ruling refuse(PolicyRule rule, String finding) {
-    return new Ruling(
+  public StoredPolicyDecision refuse(PolicyRule rule, String finding) {
+    return new StoredPolicyDecision(
         rule.key(), PolicyDecision.Outcome.REFUSED, worded(rule, finding), Optional.empty(), "");
   }
 
   /** An approval of this holds for whatever has the same rule and {@code scope}. */
-  public Ruling ask(PolicyRule rule, String finding, Object... scope) {
-    return new Ruling(
+  public StoredPolicyDecision ask(PolicyRule rule, String finding, Object... scope) {
+    return new StoredPolicyDecision(
         rule.key(),
         PolicyDecision.Outcome.NEEDS_APPROVAL,
         worded(rule, finding),
         Optional.empty(),
-        Ids.digest(rule.key() + Json.write(scope)));
+        UniqueIds.digest(rule.key() + JsonCodec.write(scope)));
   }
 
   private String worded(PolicyRule rule, String finding) {
     String own = messages.get(rule.key());
-    return own == null ? finding : Plain.shorten(finding, 1_900) + " " + own;
+    return own == null ? finding : SafeText.shorten(finding, 1_900) + " " + own;
   }
 }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.spec.Values;
-import dev.penstock.runtime.internal.text.Closest;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
-import dev.penstock.runtime.internal.yaml.Fields;
-import dev.penstock.runtime.internal.yaml.Problems;
-import dev.penstock.runtime.internal.yaml.Yaml;
+import dev.penstock.runtime.internal.spec.ValueParsers;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlParser;
+import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.EnumMap;
@@ -48,27 +48,27 @@ public final class PolicyReader {
       List.of("public", "internal", "confidential", "restricted", "never");
   private static final PolicyDocument BASE = PolicyDocument.DEFAULTS;
 
-  private final Map<PolicyRule, Fields> sections = new EnumMap<>(PolicyRule.class);
+  private final Map<PolicyRule, YamlFields> sections = new EnumMap<>(PolicyRule.class);
 
-  private PolicyReader(Fields root) {
+  private PolicyReader(YamlFields root) {
     Stream.of(PolicyRule.values()).forEach(rule -> sections.put(rule, root.mapping(rule.key())));
     root.refuseUnknownKeys();
   }
 
   /** Throws a {@link PipelineException} that lists every mistake with its line. */
   public static PolicyDocument read(String yaml) {
-    Problems problems = new Problems("the policy");
-    if (Redactor.holdsCredential(yaml)) {
+    YamlProblems problems = new YamlProblems("the policy");
+    if (SecretRedactor.holdsCredential(yaml)) {
       problems.add(0, "it holds a credential, and would be stored; leave that out");
     }
     PolicyDocument rules =
-        new PolicyReader(Fields.strict(Yaml.parse(yaml, problems), "a policy", problems)).rules();
+        new PolicyReader(YamlFields.strict(YamlParser.parse(yaml, problems), "a policy", problems)).rules();
     problems.throwIfAny();
     return rules;
   }
 
   private PolicyDocument rules() {
-    Fields closed = in(PolicyRule.CLOSED_PERIOD);
+    YamlFields closed = in(PolicyRule.CLOSED_PERIOD);
     if (closed.has("assets") && !closed.has("after") && !closed.has("before")) {
       closed.problem("assets", "'closed_period' needs 'after', 'before' or both");
     }
@@ -84,13 +84,13 @@ public final class PolicyReader {
             in(PolicyRule.BACKFILL).integer("max_days", 0, 1_000_000).orElse(BASE.maxBackfillDays()),
             in(PolicyRule.SCHEMA_CHANGE).bool("needs_approval").orElse(BASE.schemaChangeNeedsApproval()),
             new PolicyDocument.ClosedPeriod(
-                closed.parsed("after", Values::period),
+                closed.parsed("after", ValueParsers::period),
                 closed.parsed("before", PolicyReader::day),
                 globs(closed)),
             new PolicyDocument.Deprecation(
                 in(PolicyRule.DEPRECATION).bool("required").orElse(BASE.deprecation().required()),
                 in(PolicyRule.DEPRECATION)
-                    .parsed("notice", Values::period)
+                    .parsed("notice", ValueParsers::period)
                     .orElse(BASE.deprecation().notice())),
             new PolicyDocument.Naming(
                 in(PolicyRule.NAMING).parsed("pipelines", PolicyReader::pattern),
@@ -100,11 +100,11 @@ public final class PolicyReader {
                 in(PolicyRule.APPROVALS).bool("second_person").orElse(BASE.approvers().secondPerson()),
                 in(PolicyRule.APPROVALS).texts("approvers")),
             messages());
-    sections.values().forEach(Fields::refuseUnknownKeys);
+    sections.values().forEach(YamlFields::refuseUnknownKeys);
     return rules;
   }
 
-  private Fields in(PolicyRule rule) {
+  private YamlFields in(PolicyRule rule) {
     return requireNonNull(sections.get(rule));
   }
 
@@ -126,13 +126,13 @@ public final class PolicyReader {
     sections.forEach(
         (rule, fields) ->
             fields
-                .parsed("message", Values::literal)
+                .parsed("message", ValueParsers::literal)
                 .ifPresent(text -> messages.put(rule.key(), text.strip())));
     return messages;
   }
 
   private List<String> requiredFields() {
-    Fields section = in(PolicyRule.REQUIRED_FIELDS);
+    YamlFields section = in(PolicyRule.REQUIRED_FIELDS);
     List<String> fields = section.texts("fields");
     fields.stream()
         .filter(field -> !DefinitionRules.FIELDS.containsKey(field))
@@ -140,13 +140,13 @@ public final class PolicyReader {
             field ->
                 section.problem(
                     "fields",
-                    Plain.quote(field)
+                    SafeText.quote(field)
                         + " is not a field that can be required"
-                        + Closest.hint(field, DefinitionRules.FIELDS.keySet())));
+                        + SpellingHint.hint(field, DefinitionRules.FIELDS.keySet())));
     return fields;
   }
 
-  private static PolicyDocument.Minimum minimum(Fields item) {
+  private static PolicyDocument.Minimum minimum(YamlFields item) {
     if (!item.has("assets") || !item.has("at_least")) {
       item.problem("assets", "a minimum needs 'assets' and 'at_least'");
     }
@@ -158,13 +158,13 @@ public final class PolicyReader {
     return minimum;
   }
 
-  private static List<String> globs(Fields section) {
+  private static List<String> globs(YamlFields section) {
     List<String> globs = section.texts("assets");
     for (String text : globs) {
       try {
         String unused = glob(text);
       } catch (IllegalArgumentException e) {
-        section.problem("assets", Plain.quote(text) + " " + e.getMessage());
+        section.problem("assets", SafeText.quote(text) + " " + e.getMessage());
       }
     }
     return globs;

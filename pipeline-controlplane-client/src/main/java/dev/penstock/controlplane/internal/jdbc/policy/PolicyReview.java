@@ -12,14 +12,14 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageProvider;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.spec.Isolation;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.PolicyDecision;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class PolicyReview {
   private final RunRecordReader records;
   private final int version;
   private final PolicyDocument rules;
-  private final Set<Ruling> rulings = new LinkedHashSet<>();
+  private final Set<StoredPolicyDecision> rulings = new LinkedHashSet<>();
 
   public PolicyReview(StoreTx tx, RunRecordReader records) {
     this.tx = tx;
@@ -70,11 +70,11 @@ public final class PolicyReview {
     return rules;
   }
 
-  public List<Ruling> rulings() {
+  public List<StoredPolicyDecision> rulings() {
     return List.copyOf(rulings);
   }
 
-  public List<Ruling> with(PolicyDecision.Outcome outcome) {
+  public List<StoredPolicyDecision> with(PolicyDecision.Outcome outcome) {
     return rulings.stream().filter(ruling -> ruling.outcome() == outcome).toList();
   }
 
@@ -93,7 +93,7 @@ public final class PolicyReview {
     for (OutputSpec output : spec.outputs()) {
       window(spec, output);
       Optional<PipelineSpec> published =
-          AssetRow.find(tx, Isolation.declared(output.asset()))
+          AssetRow.find(tx, BackfillIsolation.declared(output.asset()))
               .flatMap(AssetRow::definitionDigest)
               .map(digest -> records.definition(tx, digest));
       published.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
@@ -107,12 +107,12 @@ public final class PolicyReview {
 
   public PolicyReview run(RunRow run, PipelineSpec spec) {
     definition(spec);
-    List<Slot> slots = run.plan().slots();
+    List<AssetSlot> slots = run.plan().slots();
     if (run.backfillId().isPresent()) {
       String id = run.backfillId().get();
       granted(rules.ask(PolicyRule.BACKFILL, "It is part of the backfill " + id + ".", id))
           .ifPresent(rulings::add);
-      Optional<Ruling> covered =
+      Optional<StoredPolicyDecision> covered =
           corrections(spec, slots, id + run.definitionDigest()).flatMap(this::granted);
       if (covered.isPresent()) {
         rulings.add(covered.get());
@@ -134,10 +134,10 @@ public final class PolicyReview {
   }
 
   /** The slots are those that its runs are to write. */
-  public PolicyReview backfill(String id, PipelineSpec spec, Interval whole, List<Slot> slots) {
+  public PolicyReview backfill(String id, PipelineSpec spec, Interval whole, List<AssetSlot> slots) {
     definition(spec);
     length(spec, whole, id);
-    corrections(spec, slots, id + Ids.digest(Json.write(spec))).ifPresent(this::add);
+    corrections(spec, slots, id + UniqueIds.digest(JsonCodec.write(spec))).ifPresent(this::add);
     return this;
   }
 
@@ -153,7 +153,7 @@ public final class PolicyReview {
     tx
         .query(QUEUED)
         .bind("subscriber", LineageProvider.QUEUE)
-        .bind("runId", Plain.shorten(runId.orElse(""), 200))
+        .bind("runId", SafeText.shorten(runId.orElse(""), 200))
         .mapTo(String.class)
         .list()
         .stream()
@@ -170,7 +170,7 @@ public final class PolicyReview {
     return this;
   }
 
-  public void add(Ruling ruling) {
+  public void add(StoredPolicyDecision ruling) {
     rulings.add(
         ruling.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL
             ? granted(ruling).orElse(ruling)
@@ -179,12 +179,12 @@ public final class PolicyReview {
 
   /** Empty if no rule refuses. */
   public Optional<String> refusal(String action) {
-    List<Ruling> refused = with(PolicyDecision.Outcome.REFUSED);
+    List<StoredPolicyDecision> refused = with(PolicyDecision.Outcome.REFUSED);
     return refused.isEmpty()
         ? Optional.empty()
         : Optional.of(
             "Cannot %s: policy version %s refuses.%s"
-                .formatted(action, version, Ruling.lines(refused)));
+                .formatted(action, version, StoredPolicyDecision.lines(refused)));
   }
 
   public PolicyReview throwIfRefused(String action) {
@@ -211,12 +211,12 @@ public final class PolicyReview {
         };
     int last = output.lastPartitions();
     if (last > 1 && (long) last * hours > 24L * Math.max(1, maxDays(spec))) {
-      String asset = Isolation.declared(output.asset());
+      String asset = BackfillIsolation.declared(output.asset());
       add(
           rules.ask(
               PolicyRule.BACKFILL,
               "Each run replaces the last %s partitions of %s, and up to %s need no approval."
-                  .formatted(last, asset, Plain.count(maxDays(spec), "day")),
+                  .formatted(last, asset, SafeText.count(maxDays(spec), "day")),
               asset,
               spec.timeline().grain(),
               last));
@@ -227,18 +227,18 @@ public final class PolicyReview {
     int limit = maxDays(spec);
     long days = spec.timeline().days(interval);
     String finding =
-        "It covers %s, and up to %s need no approval.".formatted(Plain.count(days, "day"), limit);
+        "It covers %s, and up to %s need no approval.".formatted(SafeText.count(days, "day"), limit);
     add(
         days > limit
             ? rules.ask(PolicyRule.BACKFILL, finding, scope)
             : rules.allow(PolicyRule.BACKFILL, finding));
   }
 
-  private Optional<Ruling> corrections(PipelineSpec spec, List<Slot> slots, String scope) {
+  private Optional<StoredPolicyDecision> corrections(PipelineSpec spec, List<AssetSlot> slots, String scope) {
     List<String> found = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
       Optional<Instant> closed = closedUntil(spec, output.asset());
-      List<Slot> corrected =
+      List<AssetSlot> corrected =
           closed.isEmpty()
               ? List.of()
               : slots.stream()
@@ -254,7 +254,7 @@ public final class PolicyReview {
                   .filter(slot -> SlotRepository.find(tx, slot).isPresent())
                   .toList();
       if (!corrected.isEmpty()) {
-        found.add(output.asset() + " " + Slot.range(corrected));
+        found.add(output.asset() + " " + AssetSlot.range(corrected));
       }
     }
     return found.isEmpty()
@@ -270,7 +270,7 @@ public final class PolicyReview {
     return rules.closedUntil(spec, asset, EpochMicros.toInstant(tx.now()));
   }
 
-  private Optional<Ruling> granted(Ruling ruling) {
+  private Optional<StoredPolicyDecision> granted(StoredPolicyDecision ruling) {
     return tx.query("SELECT approval_id FROM pipeline_grant WHERE scope = :scope")
         .bind("scope", ruling.scope())
         .mapTo(String.class)

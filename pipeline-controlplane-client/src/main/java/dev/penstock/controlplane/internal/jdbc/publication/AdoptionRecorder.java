@@ -21,14 +21,14 @@ import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.model.Verdict;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Takeover;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.internal.sink.FileManifest;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.store.Publication;
@@ -77,10 +77,10 @@ public final class AdoptionRecorder {
 
   private final StoreTx tx;
   private final RunRecordReader records;
-  private final Takeover takeover;
-  private final Layout layout;
+  private final MarkerTakeover takeover;
+  private final AssetLayout layout;
 
-  public AdoptionRecorder(StoreTx tx, RunRecordReader records, Takeover takeover) {
+  public AdoptionRecorder(StoreTx tx, RunRecordReader records, MarkerTakeover takeover) {
     this.tx = tx;
     this.records = records;
     this.takeover = takeover;
@@ -92,13 +92,13 @@ public final class AdoptionRecorder {
    *
    * @throws PipelineException if the store knows of no such place, or the partition cannot be there
    */
-  public static Layout place(StoreTx tx, String asset, Optional<Partition> partition) {
+  public static AssetLayout place(StoreTx tx, String asset, Optional<Partition> partition) {
     Optional<AssetRow> row = AssetRow.find(tx, asset);
     if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
       throw refused(
           asset, "it is recorded from outside, and has no markers. Use 'pipeline assets record'");
     }
-    Layout layout =
+    AssetLayout layout =
         row.map(AssetRow::layout)
             .filter(known -> !known.sink().isEmpty())
             .orElseThrow(
@@ -115,7 +115,7 @@ public final class AdoptionRecorder {
   }
 
   /** Passes over the slots that the store has moved on since their markers were read. */
-  public List<Takeover.Stamp> adopt() {
+  public List<MarkerTakeover.MarkerUpdate> adopt() {
     String producer = AssetRow.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
     List<RunRow> open =
         tx
@@ -131,7 +131,7 @@ public final class AdoptionRecorder {
         "asset",
         Stream.concat(
                 Stream.of(layout), open.stream().flatMap(run -> run.plan().layouts().stream()))
-            .map(Layout::asset)
+            .map(AssetLayout::asset)
             .distinct()
             .toList());
     // Before any version's row is written, since an invalidation takes its locks in that order.
@@ -141,7 +141,7 @@ public final class AdoptionRecorder {
       throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());
     }
     Map<String, Long> generations = VersionRepository.generations(tx, layout.asset());
-    List<Takeover.Found> found =
+    List<MarkerTakeover.FoundMarker> found =
         takeover.found().stream()
             .filter(
                 each ->
@@ -163,12 +163,12 @@ public final class AdoptionRecorder {
   }
 
   /** Ends a run that the store takes for unfinished, where the sink shows that it cannot be. */
-  private void settle(RunRow run, List<Takeover.Found> found) {
-    Set<Slot> slots = Set.copyOf(run.plan().slots());
+  private void settle(RunRow run, List<MarkerTakeover.FoundMarker> found) {
+    Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     Set<String> shown =
         found.stream()
             .filter(each -> slots.contains(each.slot()))
-            .map(Takeover.Found::version)
+            .map(MarkerTakeover.FoundMarker::version)
             .collect(toSet());
     if (shown.isEmpty()) {
       return;
@@ -183,7 +183,7 @@ public final class AdoptionRecorder {
     if (run.publication() == Publication.PUBLISHING) {
       new PendingPublication(tx, run, records.definition(tx, run))
           .abandon(
-              Fault.of(
+              StoredFailure.of(
                   FailureClass.CONFLICT,
                   why + ". Whether this run was applied before that is not known."));
     } else if (run.publication() == Publication.BLOCKED) {
@@ -197,12 +197,12 @@ public final class AdoptionRecorder {
       // No order holds an increment back, and a failed one would be launched again unasked.
       transitions.cancel(why);
     } else if (!run.status().isFinal() && isShown) {
-      transitions.fail(Fault.of(FailureClass.CONFLICT, why + ", with this run's output."));
+      transitions.fail(StoredFailure.of(FailureClass.CONFLICT, why + ", with this run's output."));
     }
   }
 
-  private Takeover.Stamp record(Takeover.Found found, String storeId) {
-    Slot slot = found.slot();
+  private MarkerTakeover.MarkerUpdate record(MarkerTakeover.FoundMarker found, String storeId) {
+    AssetSlot slot = found.slot();
     long generation = Math.max(found.marker().generation(), found.lastGeneration()) + 1;
 
     AuditTrail.change(
@@ -211,7 +211,7 @@ public final class AdoptionRecorder {
         slot.asset(),
         "%s, %sversion %s, generation %s of store %s: %s"
             .formatted(
-                Slot.range(List.of(slot)),
+                AssetSlot.range(List.of(slot)),
                 found.isVoid() ? "void " : "",
                 found.version(),
                 found.marker().generation(),
@@ -249,9 +249,9 @@ public final class AdoptionRecorder {
         .bind("supersedes", replaces)
         .bind("versioned", !layout.isInPlace())
         .bind("storageRef", found.data().storageRef())
-        .bind("files", Json.write(FileTotals.of(found.data().files())))
+        .bind("files", JsonCodec.write(FileTotals.of(found.data().files())))
         .bind("filesState", isVoid ? "DELETED" : "KEPT")
-        .bind("verdict", Json.write(Verdict.UNCHECKED))
+        .bind("verdict", JsonCodec.write(GateVerdict.UNCHECKED))
         .bind("fingerprint", found.data().fingerprint())
         .bind("from", found.adoptedFrom())
         .bind("now", tx.now())
@@ -260,7 +260,7 @@ public final class AdoptionRecorder {
     if (!found.data().files().isEmpty() && !FileManifest.isDigest(found.data().fingerprint())) {
       SlotRepository.bind(tx.update(LIST_FILES), slot)
           .bind("version", found.version())
-          .bind("files", Json.write(found.data().files()))
+          .bind("files", JsonCodec.write(found.data().files()))
           .execute();
     }
     if (!isVoid) {
@@ -276,7 +276,7 @@ public final class AdoptionRecorder {
     } else if (held.isPresent()) {
       SlotRepository.raise(tx, slot, rank);
     }
-    return new Takeover.Stamp(slot, found.marker(), next, found.isVoid());
+    return new MarkerTakeover.MarkerUpdate(slot, found.marker(), next, found.isVoid());
   }
 
   private static PipelineException refused(String asset, String cause) {

@@ -12,14 +12,14 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.model.ArrivedData;
-import dev.penstock.runtime.internal.model.FileTotals;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Timeline;
-import dev.penstock.runtime.internal.model.Verdict;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.DefaultArrival;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Materialization;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -29,18 +29,18 @@ import java.util.Optional;
 public final class ArrivalRecorder {
 
   private final StoreTx tx;
-  private final ArrivedData data;
-  private final Slot slot;
+  private final DefaultArrival data;
+  private final AssetSlot slot;
 
-  public ArrivalRecorder(StoreTx tx, ArrivedData data) {
+  public ArrivalRecorder(StoreTx tx, DefaultArrival data) {
     this.tx = tx;
     this.data = data;
-    slot = new Slot(data.asset(), data.arrivedPartition().map(Partition::toString).orElse(""));
+    slot = new AssetSlot(data.asset(), data.arrivedPartition().map(Partition::toString).orElse(""));
   }
 
   public Materialization record() {
     tx.lock("asset", List.of(data.asset()));
-    Layout layout = layout();
+    AssetLayout layout = layout();
     Optional<Materialization> current =
         JdbcAssets.current(tx, slot).filter(this::isSame).filter(same -> !isInvalid(same));
     if (current.isPresent()) {
@@ -50,22 +50,22 @@ public final class ArrivalRecorder {
       throw refused(
           "its version '" + data.label().get() + "' is taken. Give this delivery another");
     }
-    Submission.Version version =
-        new Submission.Version(
+    GateSubmission.SubmittedVersion version =
+        new GateSubmission.SubmittedVersion(
             slot,
-            data.label().orElseGet(Ids::next),
+            data.label().orElseGet(UniqueIds::next),
             false,
             data.location(),
             FileTotals.NONE,
             data.count(),
             "",
             Optional.empty());
-    String what = Slot.range(List.of(slot)) + " at " + data.location();
+    String what = AssetSlot.range(List.of(slot)) + " at " + data.location();
     AuditTrail.change(tx, "asset.recorded", data.asset(), what);
     long order = AuditTrail.latestId(tx, data.asset());
     SlotRepository.publish(
         tx,
-        new VersionRepository.Draft(version, Optional.empty(), Verdict.UNCHECKED, false),
+        new VersionRepository.Draft(version, Optional.empty(), GateVerdict.UNCHECKED, false),
         SlotRepository.find(tx, slot),
         new VersionRank(Optional.empty(), order),
         Optional.empty());
@@ -74,17 +74,17 @@ public final class ArrivalRecorder {
     return JdbcAssets.current(tx, slot).orElseThrow();
   }
 
-  private Layout layout() {
+  private AssetLayout layout() {
     Optional<Partition> partition = data.arrivedPartition();
     boolean hourly = partition.filter(given -> given.value().endsWith("Z")).isPresent();
-    Timeline assumed = new Timeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
+    PartitionTimeline assumed = new PartitionTimeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
     AssetRow asset =
         AssetRow.find(tx, data.asset())
             .orElseGet(() -> AssetRow.add(tx, Optional.empty(), layoutOn(assumed)));
     if (asset.producer().isPresent()) {
       throw refused("it is produced by " + asset.producer().get() + ". Run that pipeline instead");
     }
-    Layout kept = asset.layout();
+    AssetLayout kept = asset.layout();
     if (!AssetOwnership.partitioning(kept).equals(AssetOwnership.partitioning(layoutOn(kept.timeline())))) {
       throw refused("it is " + AssetOwnership.partitioning(kept) + ". Name its partition in that way");
     }
@@ -94,8 +94,8 @@ public final class ArrivalRecorder {
     return kept;
   }
 
-  private Layout layoutOn(Timeline byDefault) {
-    return Layout.unplaced(
+  private AssetLayout layoutOn(PartitionTimeline byDefault) {
+    return AssetLayout.unplaced(
         data.asset(),
         data.arrivedPartition().map(Partition::key),
         data.timeline().orElse(byDefault));

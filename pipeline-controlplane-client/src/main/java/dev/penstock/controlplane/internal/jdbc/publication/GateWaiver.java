@@ -13,10 +13,10 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.StoredApproval;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Upkeep;
+import dev.penstock.runtime.internal.model.governance.StoredApproval;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -42,7 +42,7 @@ public final class GateWaiver {
 
   /** Approves, or else changes nothing and returns the run whose publication must end first. */
   public Optional<String> grant(String reason, boolean verified) {
-    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+    tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     List<VersionRepository.Draft> held = VersionRepository.held(tx, run.runId());
     PolicyReview review = review();
     Optional<String> obstacle = new PendingPublication(tx, run, definition).obstacle();
@@ -78,7 +78,7 @@ public final class GateWaiver {
                 verified ? "" : " (its seal was not verified again here)",
                 reason));
     VersionPlacement placement = new VersionPlacement(tx, run, definition);
-    if (!verified && run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
+    if (!verified && run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
       placement.withhold(held, Publication.PUBLISHING);
       transitions.unblock(
           Publication.PUBLISHING, "once a process that has its files has verified them");
@@ -94,10 +94,10 @@ public final class GateWaiver {
   }
 
   /** What a process needs to tell whether a run's waiting output is still fit to be shown. */
-  public static Upkeep.Held held(StoreTx tx, RunRow run, PipelineSpec definition) {
+  public static PublicationStore.HeldOutput held(StoreTx tx, RunRow run, PipelineSpec definition) {
     boolean blocked = run.publication() == Publication.BLOCKED;
     boolean increment = definition.isIncremental();
-    return new Upkeep.Held(
+    return new PublicationStore.HeldOutput(
         definition,
         VersionRepository.held(tx, run.runId()).stream()
             .map(VersionRepository.Draft::version)
@@ -116,7 +116,7 @@ public final class GateWaiver {
 
   private PolicyReview review() {
     PolicyReview review = new PolicyReview(tx, records).run(run, definition);
-    List<Ruling> unlisted = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+    List<StoredPolicyDecision> unlisted = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     String finding = "It was blocked by " + String.join(", ", approval.waivedChecks());
     review.add(
         review.rules().applies(PolicyRule.GATE, definition) && !review.rules().gateWaivable()
@@ -131,7 +131,7 @@ public final class GateWaiver {
     if (!unlisted.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot approve run %s: since it was blocked, policy has come to ask more than this approval covers. Launch it again.%s"
-              .formatted(run.runId(), Ruling.lines(unlisted)));
+              .formatted(run.runId(), StoredPolicyDecision.lines(unlisted)));
     }
     return review;
   }

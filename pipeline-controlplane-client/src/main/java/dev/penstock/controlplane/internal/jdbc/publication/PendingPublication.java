@@ -19,10 +19,10 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Pending;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
@@ -57,7 +57,7 @@ public final class PendingPublication {
       WHERE run_id = :runId AND publication = 'PUBLISHING'
       """;
 
-  private record PendingVersion(Slot slot, String version, long generation, boolean hasRows) {}
+  private record PendingVersion(AssetSlot slot, String version, long generation, boolean hasRows) {}
 
   private final StoreTx tx;
   private final RunRow run;
@@ -74,9 +74,9 @@ public final class PendingPublication {
    * any slot of a table with {@link SnapshotRepository}.
    */
   Optional<String> obstacle() {
-    Set<Slot> slots = Set.copyOf(run.plan().slots());
+    Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     return run.plan().layouts().stream()
-        .filter(Layout::isInPlace)
+        .filter(AssetLayout::isInPlace)
         .flatMap(
             layout ->
                 tx
@@ -90,7 +90,7 @@ public final class PendingPublication {
         .findFirst();
   }
 
-  public Optional<Pending> pending() {
+  public Optional<UnappliedPublication> pending() {
     Map<String, List<PendingVersion>> byAsset =
         tx.query(OF_RUN)
             .bind("runId", run.runId())
@@ -107,7 +107,7 @@ public final class PendingPublication {
     }
     RunRanking ranking = RunRanking.of(tx, definition, run);
     return Optional.of(
-        new Pending(
+        new UnappliedPublication(
             run.runId(),
             run.plan().layouts().stream()
                 .filter(layout -> byAsset.containsKey(layout.asset()))
@@ -115,16 +115,16 @@ public final class PendingPublication {
                 .toList()));
   }
 
-  private Pending.Change change(RunRanking ranking, Layout layout, List<PendingVersion> versions) {
+  private UnappliedPublication.AssetChange change(RunRanking ranking, AssetLayout layout, List<PendingVersion> versions) {
     String storeId = StoreSchema.storeId(tx);
-    SortedMap<Slot, Sink.Marker> markers = new TreeMap<>();
+    SortedMap<AssetSlot, Sink.Marker> markers = new TreeMap<>();
     for (PendingVersion each : versions) {
       VersionRank rank = ranking.after(each.slot(), SlotRepository.find(tx, each.slot()));
       markers.put(
           each.slot(), new Sink.Marker(storeId, each.generation(), each.version(), rank.reach()));
     }
     PendingVersion first = versions.get(0);
-    return new Pending.Change(
+    return new UnappliedPublication.AssetChange(
         layout,
         markers,
         layout.isIncremental()
@@ -137,13 +137,13 @@ public final class PendingPublication {
   /** Moves the pointers and the checkpoints. The caller has locked the run. */
   public void confirm() {
     lockAssets();
-    if (run.plan().layouts().stream().noneMatch(Layout::isInPlace)) {
+    if (run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
       placeFolders();
       return;
     }
     RunRanking ranking = RunRanking.of(tx, definition, run);
     List<String> published = new ArrayList<>();
-    for (Pending.Change change : pending().orElseThrow().changes()) {
+    for (UnappliedPublication.AssetChange change : pending().orElseThrow().changes()) {
       if (change.layout().isIncremental()) {
         InvalidTables.passOn(tx, change.layout().asset(), change.version());
       }
@@ -185,7 +185,7 @@ public final class PendingPublication {
     List<VersionRepository.Draft> held = VersionRepository.held(tx, run.runId());
     Optional<String> objection = GateWaiver.objection(tx, run, held);
     if (objection.isPresent()) {
-      abandon(Fault.of(FailureClass.CONFLICT, objection.get()));
+      abandon(StoredFailure.of(FailureClass.CONFLICT, objection.get()));
       return;
     }
     VersionPlacement placement = new VersionPlacement(tx, run, definition);
@@ -195,7 +195,7 @@ public final class PendingPublication {
   }
 
   /** Frees the slots, and leaves their pointers and the state as they were. */
-  public void abandon(Fault cause) {
+  public void abandon(StoredFailure cause) {
     lockAssets();
     tx.update(VOID).bind("runId", run.runId()).execute();
     new RunTransitions(tx, run)
@@ -204,8 +204,8 @@ public final class PendingPublication {
   }
 
   /** Writes an asset's audit entry, and names what was published for the run's. */
-  static String announce(StoreTx tx, RunRow run, Layout layout, List<Slot> slots) {
-    String what = Slot.range(slots);
+  static String announce(StoreTx tx, RunRow run, AssetLayout layout, List<AssetSlot> slots) {
+    String what = AssetSlot.range(slots);
     AuditTrail.change(tx, "asset.published", layout.asset(), what + ", by run " + run.runId());
     if (!run.standing().quiet()) {
       AssetTriggers.fire(tx, slots);
@@ -214,6 +214,6 @@ public final class PendingPublication {
   }
 
   private void lockAssets() {
-    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
+    tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
   }
 }

@@ -17,12 +17,12 @@ import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Approval;
@@ -39,11 +39,11 @@ public final class PublishDecision {
   private final StoreTx tx;
   private final RunRow run;
   private final PipelineSpec definition;
-  private final Submission submission;
-  private final Map<String, List<Submission.Version>> byAsset;
+  private final GateSubmission submission;
+  private final Map<String, List<GateSubmission.SubmittedVersion>> byAsset;
   private final RunRecordReader records;
 
-  public PublishDecision(StoreTx tx, RunRecordReader records, RunRow run, Submission submission) {
+  public PublishDecision(StoreTx tx, RunRecordReader records, RunRow run, GateSubmission submission) {
     this.tx = tx;
     this.run = run;
     this.records = records;
@@ -55,8 +55,8 @@ public final class PublishDecision {
   /** Decides, or else changes nothing and returns the run whose publication must end first. */
   public Optional<String> make() {
     // Whole assets rather than slots: a claim then sees all of a publication or none of it.
-    tx.lock("asset", run.plan().layouts().stream().map(Layout::asset).toList());
-    Optional<Fault> objection =
+    tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
+    Optional<StoredFailure> objection =
         wrongSlots().or(this::conflict).or(this::movedUnderIt).or(this::againstPolicy);
     if (objection.isPresent()) {
       new RunTransitions(tx, run).fail(objection.get());
@@ -72,7 +72,7 @@ public final class PublishDecision {
   private void judge() {
     QualityGate gate = new QualityGate(definition, submission);
     List<VersionRepository.Draft> drafts = new ArrayList<>();
-    for (Layout layout : run.plan().layouts()) {
+    for (AssetLayout layout : run.plan().layouts()) {
       versions(layout)
           .forEach(
               version ->
@@ -88,7 +88,7 @@ public final class PublishDecision {
             .filter(draft -> gate.blocks(draft.version(), draft.verdict()))
             .flatMap(draft -> draft.verdict().checks().stream())
             .filter(c -> c.outcome() != CheckOutcome.PASSED && c.severity() == Severity.ERROR)
-            .map(Check::id)
+            .map(StoredCheckResult::id)
             .distinct()
             .toList();
     if (definition.isIncremental()) {
@@ -127,13 +127,13 @@ public final class PublishDecision {
     run.rule(tx, standing.policyVersion(), standing.rulings(), Optional.of(id));
   }
 
-  private Optional<Fault> againstPolicy() {
+  private Optional<StoredFailure> againstPolicy() {
     if (submission.versions().isEmpty()) {
       return Optional.empty();
     }
     PolicyReview review = new PolicyReview(tx, records);
     if (review.rules().applies(PolicyRule.LINEAGE, definition)
-        && !submission.versions().stream().allMatch(Submission.Version::fenced)) {
+        && !submission.versions().stream().allMatch(GateSubmission.SubmittedVersion::fenced)) {
       review.add(
           review
               .rules()
@@ -145,47 +145,47 @@ public final class PublishDecision {
     }
     review.run(run, definition);
     run.rule(tx, review.version(), review.rulings(), Optional.empty());
-    List<Ruling> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+    List<StoredPolicyDecision> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     return review
         .refusal("publish")
-        .map(message -> Fault.of(FailureClass.CONFIG_OR_BUG, message))
+        .map(message -> StoredFailure.of(FailureClass.CONFIG_OR_BUG, message))
         .or(
             () ->
                 needed.isEmpty()
                     ? Optional.empty()
                     : Optional.of(
-                        new Fault(
+                        new StoredFailure(
                             FailureClass.CONFLICT,
                             "Since it started, it has come to need an approval."
-                                + Ruling.lines(needed),
+                                + StoredPolicyDecision.lines(needed),
                             true)));
   }
 
-  private Optional<Fault> wrongSlots() {
-    List<Slot> submitted =
-        submission.versions().stream().map(Submission.Version::slot).sorted().toList();
+  private Optional<StoredFailure> wrongSlots() {
+    List<AssetSlot> submitted =
+        submission.versions().stream().map(GateSubmission.SubmittedVersion::slot).sorted().toList();
     return submitted.equals(run.plan().slots().stream().sorted().toList())
         ? Optional.empty()
         : Optional.of(
-            Fault.of(
+            StoredFailure.of(
                 FailureClass.CONFIG_OR_BUG,
                 "Cannot publish: the attempt did not submit one version for each partition of the run."));
   }
 
-  private Optional<Fault> conflict() {
-    for (Layout layout : run.plan().layouts()) {
+  private Optional<StoredFailure> conflict() {
+    for (AssetLayout layout : run.plan().layouts()) {
       Optional<String> objection =
           AssetOwnership.objection(tx, definition.pipelineId(), layout, isFenced(layout))
               .or(() -> strangeMarker(layout));
       if (objection.isPresent()) {
-        return Optional.of(Fault.of(FailureClass.CONFLICT, objection.get()));
+        return Optional.of(StoredFailure.of(FailureClass.CONFLICT, objection.get()));
       }
     }
     return Optional.empty();
   }
 
-  private Optional<String> strangeMarker(Layout layout) {
-    for (Submission.Version version : versions(layout)) {
+  private Optional<String> strangeMarker(AssetLayout layout) {
+    for (GateSubmission.SubmittedVersion version : versions(layout)) {
       Optional<Sink.Marker> marker = version.marker();
       if (marker.isPresent() && !VersionRepository.knows(tx, version.slot(), marker.get())) {
         return Optional.of(layout.strangeMarker(version.slot(), marker.get()));
@@ -194,25 +194,25 @@ public final class PublishDecision {
     return Optional.empty();
   }
 
-  private Optional<Fault> movedUnderIt() {
+  private Optional<StoredFailure> movedUnderIt() {
     if (definition.isIncremental() && IncrementRepository.hasMoved(tx, definition, run.runId())) {
       return Optional.of(
-          new Fault(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
+          new StoredFailure(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
     }
     Optional<String> doubled = AppendGuard.objection(tx, definition, run);
     if (doubled.isPresent()) {
-      return Optional.of(Fault.of(FailureClass.CONFLICT, "Cannot publish: " + doubled.get()));
+      return Optional.of(StoredFailure.of(FailureClass.CONFLICT, "Cannot publish: " + doubled.get()));
     }
     return definition.inputs().isEmpty() ? Optional.empty() : InputPins.disturbance(tx, run.runId());
   }
 
-  private List<Submission.Version> versions(Layout layout) {
+  private List<GateSubmission.SubmittedVersion> versions(AssetLayout layout) {
     return byAsset.getOrDefault(layout.asset(), List.of()).stream()
-        .sorted(Comparator.comparing(Submission.Version::slot))
+        .sorted(Comparator.comparing(GateSubmission.SubmittedVersion::slot))
         .toList();
   }
 
-  private boolean isFenced(Layout layout) {
-    return versions(layout).stream().anyMatch(Submission.Version::fenced);
+  private boolean isFenced(AssetLayout layout) {
+    return versions(layout).stream().anyMatch(GateSubmission.SubmittedVersion::fenced);
   }
 }

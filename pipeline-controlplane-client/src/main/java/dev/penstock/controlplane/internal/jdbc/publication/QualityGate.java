@@ -6,15 +6,15 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.Contract;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Field;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.model.Verdict;
-import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.model.quality.SchemaField;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.sink.IncrementConflicts;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,34 +22,34 @@ import java.util.Optional;
 /** Judges one version by the results that name it. */
 final class QualityGate {
   private final PipelineSpec definition;
-  private final Map<Slot, List<Submission.Results>> results;
+  private final Map<AssetSlot, List<GateSubmission.SubmittedResults>> results;
 
-  QualityGate(PipelineSpec definition, Submission submission) {
+  QualityGate(PipelineSpec definition, GateSubmission submission) {
     this.definition = definition;
-    results = submission.results().stream().collect(groupingBy(Submission.Results::slot));
+    results = submission.results().stream().collect(groupingBy(GateSubmission.SubmittedResults::slot));
   }
 
-  Verdict judge(Submission.Version version) {
+  GateVerdict judge(GateSubmission.SubmittedVersion version) {
     Optional<Contract> contract =
         definition.output(version.slot().asset()).orElseThrow().contract();
-    Optional<Submission.Results> named =
+    Optional<GateSubmission.SubmittedResults> named =
         results.getOrDefault(version.slot(), List.of()).stream()
             .filter(found -> found.version().equals(version.version()))
             .findFirst();
-    Optional<List<Check>> submitted = named.map(Submission.Results::checks);
-    List<Field> fields = named.map(Submission.Results::fields).orElse(List.of());
-    Optional<TextReading> reading = named.flatMap(Submission.Results::reading);
-    List<Check> checks =
+    Optional<List<StoredCheckResult>> submitted = named.map(GateSubmission.SubmittedResults::checks);
+    List<SchemaField> fields = named.map(GateSubmission.SubmittedResults::fields).orElse(List.of());
+    Optional<TextFileFormat> reading = named.flatMap(GateSubmission.SubmittedResults::reading);
+    List<StoredCheckResult> checks =
         contract.isEmpty()
             ? submitted.orElse(List.of())
             : submitted.filter(found -> version.fenced()).orElse(List.of(missing()));
     if (contract.isEmpty() && checks.isEmpty()) {
-      return new Verdict(QualityStatus.UNCHECKED, checks, Optional.empty(), fields, reading);
+      return new GateVerdict(QualityStatus.UNCHECKED, checks, Optional.empty(), fields, reading);
     }
-    return new Verdict(
-        Check.status(checks),
+    return new GateVerdict(
+        StoredCheckResult.status(checks),
         checks,
-        contract.map(Contract::text).map(Ids::digest),
+        contract.map(Contract::text).map(UniqueIds::digest),
         fields,
         reading);
   }
@@ -57,15 +57,15 @@ final class QualityGate {
   /**
    * Results on output that a job wrote in place, with no contract, come too late to hold it back.
    */
-  boolean blocks(Submission.Version version, Verdict verdict) {
+  boolean blocks(GateSubmission.SubmittedVersion version, GateVerdict verdict) {
     return (version.fenced() || verdict.contractDigest().isPresent())
         && verdict.status() == QualityStatus.FAILED
         && (!definition.policies().reportOnly()
             || verdict.checks().stream().anyMatch(IncrementConflicts::losesData));
   }
 
-  private static Check missing() {
-    return new Check(
+  private static StoredCheckResult missing() {
+    return new StoredCheckResult(
         "contract",
         CheckOutcome.ERROR,
         Severity.ERROR,

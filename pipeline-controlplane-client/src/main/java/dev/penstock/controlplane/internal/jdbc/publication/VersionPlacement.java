@@ -8,9 +8,9 @@ import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Submission;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class VersionPlacement {
   /** Takes each slot that does not hold newer output. */
   void take(List<VersionRepository.Draft> drafts) {
     RunRanking ranking = RunRanking.of(tx, definition, run);
-    for (Layout layout : run.plan().layouts()) {
+    for (AssetLayout layout : run.plan().layouts()) {
       take(
           ranking,
           layout,
@@ -65,10 +65,10 @@ final class VersionPlacement {
         : String.join(", ", pending.isEmpty() ? published : pending);
   }
 
-  private void take(RunRanking ranking, Layout layout, List<VersionRepository.Draft> drafts) {
+  private void take(RunRanking ranking, AssetLayout layout, List<VersionRepository.Draft> drafts) {
     boolean fenced = drafts.stream().anyMatch(draft -> draft.version().fenced());
     boolean inPlace = layout.isInPlace() && fenced;
-    List<Slot> taken = new ArrayList<>();
+    List<AssetSlot> taken = new ArrayList<>();
     for (VersionRepository.Draft draft : drafts) {
       Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, draft.version().slot());
       // An increment adds to what is there, however new that is.
@@ -100,7 +100,7 @@ final class VersionPlacement {
       if (layout.isIncremental()) {
         // A job that wrote its table by itself has no checkpoint there, so only the store's moves
         // on.
-        Submission.Version reported = drafts.get(0).version();
+        GateSubmission.SubmittedVersion reported = drafts.get(0).version();
         CheckpointRepository.save(
             tx,
             layout.asset(),

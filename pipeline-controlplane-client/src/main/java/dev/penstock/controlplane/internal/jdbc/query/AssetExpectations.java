@@ -7,10 +7,10 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.runtime.internal.model.Cron;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.Schedule;
+import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.time.CronSchedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -87,7 +87,7 @@ final class AssetExpectations {
                       .add(new Need(within, each.since())));
     }
     knownTerms = terms;
-    Map<Timetable, Cron> crons = new HashMap<>();
+    Map<Timetable, CronSchedule> crons = new HashMap<>();
     return tx.query(ASSETS)
         .setFetchSize(1_000)
         .map(
@@ -123,11 +123,11 @@ final class AssetExpectations {
   }
 
   /** A firing has until the next to publish, so a run that takes its time is not late. */
-  private Instant end(String asset, Cycle cycle, Map<Timetable, Cron> crons) {
+  private Instant end(String asset, Cycle cycle, Map<Timetable, CronSchedule> crons) {
     Deadline known = knownDeadlines.get(asset);
     if (known == null || !known.cycle().equals(cycle)) {
-      Cron cron =
-          crons.computeIfAbsent(cycle.timetable(), key -> Cron.parse(key.expression(), key.zone()));
+      CronSchedule cron =
+          crons.computeIfAbsent(cycle.timetable(), key -> CronSchedule.parse(key.expression(), key.zone()));
       known = new Deadline(cycle, cron.next(cron.next(cycle.after())));
       knownDeadlines.put(asset, known);
     }
@@ -153,7 +153,7 @@ final class AssetExpectations {
     return new Terms(
         spec.schedule()
             .expression()
-            .filter(unused -> spec.schedule().type() == Schedule.Type.CRON)
+            .filter(unused -> spec.schedule().type() == ScheduleSpec.Type.CRON)
             .map(expression -> new Timetable(expression, spec.timeline().zone())),
         spec.outputs().stream().map(OutputSpec::asset).collect(Collectors.toUnmodifiableSet()),
         Map.copyOf(required));

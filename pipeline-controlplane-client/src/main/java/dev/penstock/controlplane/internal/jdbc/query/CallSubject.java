@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.query;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
 import java.util.Locale;
@@ -36,12 +36,12 @@ public record CallSubject(Kind kind, String id) {
 
   @Override
   public String toString() {
-    return "the " + kind.name().toLowerCase(Locale.ROOT) + " " + Plain.quote(id);
+    return "the " + kind.name().toLowerCase(Locale.ROOT) + " " + SafeText.quote(id);
   }
 
   private Optional<String> find(JdbcStore store, String sql) {
     return store
         .database()
-        .read(tx -> tx.query(sql).bind("id", Plain.shorten(id, 300)).mapTo(String.class).findOne());
+        .read(tx -> tx.query(sql).bind("id", SafeText.shorten(id, 300)).mapTo(String.class).findOne());
   }
 }

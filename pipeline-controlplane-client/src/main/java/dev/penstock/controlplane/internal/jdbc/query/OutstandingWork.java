@@ -9,7 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
 import java.time.Duration;
@@ -169,8 +169,8 @@ public final class OutstandingWork {
 
   private static Optional<String> laterMaker(StoreTx tx, RunRow run) {
     Optional<String> maker = Optional.empty();
-    for (List<Slot> slots :
-        run.plan().slots().stream().sorted().collect(groupingBy(Slot::asset)).values()) {
+    for (List<AssetSlot> slots :
+        run.plan().slots().stream().sorted().collect(groupingBy(AssetSlot::asset)).values()) {
       List<String> makers =
           tx.query(LATER_MAKERS)
               .bind("asset", slots.get(0).asset())

@@ -12,7 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.HashMap;
@@ -161,10 +161,10 @@ public final class PartitionMarks {
   }
 
   /** With the first of those runs that was to write each. */
-  private Map<Slot, String> slots(StoreTx tx, String sql, String producer, Map<String, String> range) {
-    NavigableMap<Slot, String> slots = new TreeMap<>();
-    Slot first = new Slot(asset, requireNonNull(range.get("first")));
-    Slot last = new Slot(asset, requireNonNull(range.get("last")));
+  private Map<AssetSlot, String> slots(StoreTx tx, String sql, String producer, Map<String, String> range) {
+    NavigableMap<AssetSlot, String> slots = new TreeMap<>();
+    AssetSlot first = new AssetSlot(asset, requireNonNull(range.get("first")));
+    AssetSlot last = new AssetSlot(asset, requireNonNull(range.get("last")));
     tx.query(sql)
         .bind("producer", producer)
         .map(RunRow::read)
@@ -173,7 +173,7 @@ public final class PartitionMarks {
   }
 
   private static Map.Entry<String, Mark> published(Row row, AssetStates states, boolean computed) {
-    Slot slot = SlotRepository.read(row);
+    AssetSlot slot = SlotRepository.read(row);
     Optional<Long> rows = ResultColumns.number(row, "record_count");
     Optional<String> runId = ResultColumns.text(row, "run_id");
     Mark mark;

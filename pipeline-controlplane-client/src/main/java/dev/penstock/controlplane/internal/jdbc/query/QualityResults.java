@@ -9,10 +9,10 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Check;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.Verdict;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +66,7 @@ public final class QualityResults {
 
   /** One rule on one version. */
   public record Result(
-      Check check, Slot slot, String version, String runId, String pipelineId, Instant createdAt) {}
+      StoredCheckResult check, AssetSlot slot, String version, String runId, String pipelineId, Instant createdAt) {}
 
   /** Where a page starts. The run counts only where a pipeline's runs are walked. */
   private record Place(long run, long version, int check) {
@@ -170,11 +170,11 @@ public final class QualityResults {
         .bind("id", seen.version())
         .map(
             row -> {
-              Slot slot = SlotRepository.read(row);
+              AssetSlot slot = SlotRepository.read(row);
               String version = row.getString("version");
               String runId = row.getString("run_id");
               Instant createdAt = EpochMicros.toInstant(row.getLong("created_at"));
-              return Json.read(row.getString("verdict"), Verdict.class).checks().stream()
+              return JsonCodec.read(row.getString("verdict"), GateVerdict.class).checks().stream()
                   .map(
                       check ->
                           new Result(check, slot, version, runId, seen.pipelineId(), createdAt))

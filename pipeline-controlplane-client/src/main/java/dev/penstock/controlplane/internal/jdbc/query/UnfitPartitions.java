@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.List;
@@ -80,7 +80,7 @@ public final class UnfitPartitions {
   }
 
   private static Found find(StoreTx tx, AssetStates states) {
-    List<List<Slot>> places =
+    List<List<AssetSlot>> places =
         Stream.of(CURRENT.formatted(INVALID), CURRENT.formatted(MADE_FROM_CHANGED), LATEST)
             .map(sql -> tx.query(sql).bind("limit", MAX + 1).map(SlotRepository::read).list())
             .toList();

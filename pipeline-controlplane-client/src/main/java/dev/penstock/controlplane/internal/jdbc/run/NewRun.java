@@ -7,12 +7,12 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.events.LineageConfig;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Ask;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
@@ -42,9 +42,9 @@ public final class NewRun {
   private final String folder;
   private final Optional<Interval> interval;
   private final Map<String, String> parameters;
-  private String runId = Ids.next();
+  private String runId = UniqueIds.next();
   private String requestedBy;
-  private List<Layout> layouts = List.of();
+  private List<AssetLayout> layouts = List.of();
   private Optional<String> namespace = Optional.empty();
   private Optional<String> backfillId = Optional.empty();
   private boolean quiet;
@@ -87,19 +87,19 @@ public final class NewRun {
       Map<String, String> parameters,
       Optional<String> own) {
     List<Object> parts = new ArrayList<>(List.of(pipelineId));
-    if (parameters.containsKey(Ask.REPLAY)) {
+    if (parameters.containsKey(RunOptions.REPLAY)) {
       // A run's dead letters are replayed once, whatever else is asked.
-      parts.add(Map.of(Ask.REPLAY, parameters.get(Ask.REPLAY)));
+      parts.add(Map.of(RunOptions.REPLAY, parameters.get(RunOptions.REPLAY)));
     } else if (own.isPresent()) {
       parts.add(own.get());
     } else {
       parts.add(interval.map(i -> List.of(EpochMicros.of(i.start()), EpochMicros.of(i.end()))));
       parts.add(parameters);
     }
-    return Ids.digest(Json.write(parts));
+    return UniqueIds.digest(JsonCodec.write(parts));
   }
 
-  public NewRun by(Launch launch) {
+  public NewRun by(LaunchCommand launch) {
     runId = launch.runId();
     namespace = Optional.of(launch.worker().namespace());
     return at(launch.layouts());
@@ -110,7 +110,7 @@ public final class NewRun {
     return this;
   }
 
-  public NewRun at(List<Layout> known) {
+  public NewRun at(List<AssetLayout> known) {
     layouts = known;
     return this;
   }
@@ -191,7 +191,7 @@ public final class NewRun {
         .bind("sequence", run.sequence())
         .bind("start", interval.map(covered -> EpochMicros.of(covered.start())))
         .bind("end", interval.map(covered -> EpochMicros.of(covered.end())))
-        .bind("parameters", Json.write(parameters))
+        .bind("parameters", JsonCodec.write(parameters))
         .bind("digest", run.definitionDigest())
         .bind("plan", RunRow.PLANS.write(run.plan()))
         .bind("reason", run.standing().reason().name())
@@ -208,7 +208,7 @@ public final class NewRun {
         .bind("dueAt", run.standing().dueAt())
         .bind("status", run.status().name())
         .bind("policyVersion", run.standing().policyVersion())
-        .bind("rulings", Json.write(run.standing().rulings()))
+        .bind("rulings", JsonCodec.write(run.standing().rulings()))
         .bind("attempt", run.attempt())
         .bind("leaseUntil", run.leaseUntil())
         .send();

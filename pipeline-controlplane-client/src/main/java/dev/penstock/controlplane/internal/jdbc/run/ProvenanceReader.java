@@ -4,15 +4,15 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.model.Provenance;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredVersion;
-import dev.penstock.runtime.internal.protocol.Layout;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.RunProvenance;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads a run's {@link Provenance}. */
+/** Reads a run's {@link RunProvenance}. */
 public final class ProvenanceReader {
   private static final String SIZES =
       """
@@ -28,11 +28,11 @@ public final class ProvenanceReader {
       WHERE p.run_id = :runId AND p.asset = :asset AND p.partition_name = :partition
       """;
 
-  private record Size(Slot latest, Optional<Long> rows) {}
+  private record Size(AssetSlot latest, Optional<Long> rows) {}
 
   private ProvenanceReader() {}
 
-  public static Provenance of(StoreTx tx, RunRecordReader records, String runId) {
+  public static RunProvenance of(StoreTx tx, RunRecordReader records, String runId) {
     RunRow run = RunRow.find(tx, runId).orElseThrow();
     PipelineSpec definition = records.definition(tx, run);
     List<Size> sizes =
@@ -43,10 +43,10 @@ public final class ProvenanceReader {
                 .map(
                     row ->
                         new Size(
-                            new Slot(row.getString("asset"), row.getString("latest")),
+                            new AssetSlot(row.getString("asset"), row.getString("latest")),
                             ResultColumns.number(row, "total")))
                 .list();
-    return new Provenance(
+    return new RunProvenance(
         namespace(tx, runId),
         definition,
         run.plan().layouts(),
@@ -60,21 +60,21 @@ public final class ProvenanceReader {
         .one();
   }
 
-  private static Provenance.Source source(StoreTx tx, String runId, Size size) {
+  private static RunProvenance.InputSource source(StoreTx tx, String runId, Size size) {
     StoredVersion version =
         (StoredVersion)
             VersionRepository.list(SlotRepository.bind(tx.query(PINNED), size.latest()).bind("runId", runId)).get(0);
-    Optional<Layout> layout =
+    Optional<AssetLayout> layout =
         version.runId().flatMap(producer -> RunRow.find(tx, producer)).stream()
             .flatMap(producer -> producer.plan().layouts().stream())
             .filter(each -> each.asset().equals(version.asset()))
             .findAny();
     // An increment's count is of what it added, and its reader has the whole table.
     Optional<Long> rows =
-        layout.filter(Layout::isIncremental).isPresent() ? Optional.empty() : size.rows();
-    return new Provenance.Source(
+        layout.filter(AssetLayout::isIncremental).isPresent() ? Optional.empty() : size.rows();
+    return new RunProvenance.InputSource(
         version.asset(),
-        version.dataset(layout.map(Layout::dataset)),
+        version.dataset(layout.map(AssetLayout::dataset)),
         rows,
         version.verdict().fields());
   }

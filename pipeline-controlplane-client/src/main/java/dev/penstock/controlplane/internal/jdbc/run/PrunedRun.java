@@ -7,12 +7,12 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.model.StoredRun;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Instant;
@@ -59,7 +59,7 @@ public record PrunedRun(String runId, Summary summary) {
         .map(
             row ->
                 new PrunedRun(
-                    row.getString("run_id"), Json.read(row.getString("summary"), Summary.class)))
+                    row.getString("run_id"), JsonCodec.read(row.getString("summary"), Summary.class)))
         .findOne();
   }
 
@@ -76,7 +76,7 @@ public record PrunedRun(String runId, Summary summary) {
         tx.update(REMEMBER)
             .bind("key", run.key())
             .bind("runId", run.runId())
-            .bind("summary", Json.write(summarize(run, row)))
+            .bind("summary", JsonCodec.write(summarize(run, row)))
             .send();
       }
     }
@@ -86,7 +86,7 @@ public record PrunedRun(String runId, Summary summary) {
   public StoredRun toRun(StoreTx tx, RunRecordReader records) {
     PipelineSpec definition = records.definition(tx, summary.definitionDigest());
     return new StoredRun(
-        new Context(
+        new DefaultRunContext(
             runId,
             definition.pipelineId(),
             definition.version(),
@@ -98,8 +98,8 @@ public record PrunedRun(String runId, Summary summary) {
             List.of(),
             summary.parameters(),
             definition.policy(),
-            Origin.NONE,
-            References.UNRESOLVED),
+            LaunchOrigin.NONE,
+            EnvReferences.UNRESOLVED),
         RunStatus.SUCCEEDED,
         summary.publication(),
         Optional.empty(),

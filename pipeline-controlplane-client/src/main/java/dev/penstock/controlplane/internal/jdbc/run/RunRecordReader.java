@@ -11,18 +11,18 @@ import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.Origin;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.References;
-import dev.penstock.runtime.internal.model.StoredAttempt;
-import dev.penstock.runtime.internal.model.StoredRun;
-import dev.penstock.runtime.internal.model.Touch;
-import dev.penstock.runtime.internal.model.Worker;
-import dev.penstock.runtime.internal.protocol.Launch;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
 import java.time.Instant;
@@ -38,7 +38,7 @@ public final class RunRecordReader {
       VALUES (:digest, :pipelineId, :body) ON CONFLICT DO NOTHING
       """;
 
-  private static final JsonColumnCache<Origin> ORIGINS = new JsonColumnCache<>(Origin.class);
+  private static final JsonColumnCache<LaunchOrigin> ORIGINS = new JsonColumnCache<>(LaunchOrigin.class);
 
   private final DefinitionCache known = new DefinitionCache();
 
@@ -49,7 +49,7 @@ public final class RunRecordReader {
       tx.update(KEEP)
           .bind("digest", digest)
           .bind("pipelineId", definition.pipelineId())
-          .bind("body", Json.write(definition))
+          .bind("body", JsonCodec.write(definition))
           .send();
       AssetUsageRepository.index(tx, digest, definition);
     }
@@ -110,14 +110,14 @@ public final class RunRecordReader {
             run,
             definition,
             definition.inputs().isEmpty() ? List.of() : InputPins.of(tx, run.runId()),
-            attempts.isEmpty() ? Origin.NONE : attempts.get(attempts.size() - 1).origin()),
+            attempts.isEmpty() ? LaunchOrigin.NONE : attempts.get(attempts.size() - 1).origin()),
         run.status(),
         run.publication(),
         ResultColumns.text(row, "parent_run_id"),
         FailureColumn.read(row),
-        Json.readList(row.getString("waiting_for"), String.class),
-        Json.readMap(row.getString("progress"), Long.class),
-        Json.readMap(row.getString("state"), String.class),
+        JsonCodec.readList(row.getString("waiting_for"), String.class),
+        JsonCodec.readMap(row.getString("progress"), Long.class),
+        JsonCodec.readMap(row.getString("state"), String.class),
         ResultColumns.text(row, "dead_letters"),
         List.copyOf(attempts),
         run.publication() == Publication.NONE ? List.of() : VersionRepository.ofRun(tx, run.runId()),
@@ -133,7 +133,7 @@ public final class RunRecordReader {
   }
 
   /** What {@link #get} would give for a run that this transaction has opened as claimed. */
-  public StoredRun begun(StoreTx tx, RunRow run, Optional<String> parentRunId, Launch launch, List<Pin> pins) {
+  public StoredRun begun(StoreTx tx, RunRow run, Optional<String> parentRunId, LaunchCommand launch, List<PinnedInput> pins) {
     Instant now = EpochMicros.toInstant(tx.now());
     return new StoredRun(
         context(run, launch.definition(), pins, launch.origin()),
@@ -168,9 +168,9 @@ public final class RunRecordReader {
         Optional.empty());
   }
 
-  private static Context context(
-      RunRow run, PipelineSpec definition, List<Pin> pins, Origin origin) {
-    return new Context(
+  private static DefaultRunContext context(
+      RunRow run, PipelineSpec definition, List<PinnedInput> pins, LaunchOrigin origin) {
+    return new DefaultRunContext(
         run.runId(),
         definition.pipelineId(),
         definition.version(),
@@ -183,7 +183,7 @@ public final class RunRecordReader {
         run.parameters(),
         definition.policy(),
         origin,
-        References.UNRESOLVED);
+        EnvReferences.UNRESOLVED);
   }
 
   private static Query kept(StoreTx tx, String digest) {
@@ -193,7 +193,7 @@ public final class RunRecordReader {
 
   private static Query byId(StoreTx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", Plain.shorten(runId, 200));
+        .bind("runId", SafeText.shorten(runId, 200));
   }
 
   private static Query attemptsOf(StoreTx tx, String runId) {
@@ -208,14 +208,14 @@ public final class RunRecordReader {
                 new StoredAttempt(
                     row.getInt("attempt"),
                     row.getString("attempt_id"),
-                    new Worker(
+                    new WorkerIdentity(
                         row.getString("worker"),
                         ResultColumns.text(row, "git_sha"),
                         ResultColumns.text(row, "git_url"),
                         ResultColumns.text(row, "image_digest"),
                         row.getString("namespace")),
                     ORIGINS.read(row.getString("origin")),
-                    Json.readList(row.getString("touched"), Touch.class),
+                    JsonCodec.readList(row.getString("touched"), DatasetAccess.class),
                     EpochMicros.toInstant(row.getLong("started_at")),
                     ResultColumns.time(row, "ended_at"),
                     ResultColumns.constant(row, "outcome", Attempt.Outcome.class),

@@ -12,12 +12,12 @@ import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Ruling;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.protocol.Layout;
-import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
@@ -48,7 +48,7 @@ public record RunRow(
   static final JsonColumnCache<Plan> PLANS = new JsonColumnCache<>(Plan.class);
 
   /** Where and what a run writes. It is stored, since zone rules and homes change. */
-  public record Plan(List<Layout> layouts, List<Slot> slots) {}
+  public record Plan(List<AssetLayout> layouts, List<AssetSlot> slots) {}
 
   /** Who wants the run, and who has allowed it. The table's script explains the flags. */
   public record Standing(
@@ -56,7 +56,7 @@ public record RunRow(
       String requestedBy,
       String folder,
       int policyVersion,
-      List<Ruling> rulings,
+      List<StoredPolicyDecision> rulings,
       Optional<String> approvalId,
       boolean waived,
       Optional<String> backfillId,
@@ -66,7 +66,7 @@ public record RunRow(
 
   public static Optional<RunRow> find(StoreTx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", Plain.shorten(runId, 200))
+        .bind("runId", SafeText.shorten(runId, 200))
         .map(row -> read(row))
         .findOne();
   }
@@ -82,7 +82,7 @@ public record RunRow(
 
   public static Query locking(StoreTx tx, String runId) {
     return tx.lockRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", Plain.shorten(runId, 200));
+        .bind("runId", SafeText.shorten(runId, 200));
   }
 
   /** Empty if another transaction holds it. */
@@ -108,7 +108,7 @@ public record RunRow(
   public static PipelineException unknown(String runId) {
     return PipelineException.invalid(
         "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
-            .formatted(Plain.shorten(runId, 80)));
+            .formatted(SafeText.shorten(runId, 80)));
   }
 
   public static RunRow read(Row row) {
@@ -120,7 +120,7 @@ public record RunRow(
         row.getInt("key_sequence"),
         row.getString("ledger_id"),
         ResultColumns.time(row, "interval_start").map(start -> new Interval(start, end.orElseThrow())),
-        Json.readMap(row.getString("parameters"), String.class),
+        JsonCodec.readMap(row.getString("parameters"), String.class),
         row.getString("definition_digest"),
         PLANS.read(row.getString("plan")),
         ResultColumns.constant(row, "status", RunStatus.class),
@@ -133,7 +133,7 @@ public record RunRow(
             row.getString("requested_by"),
             row.getString("folder"),
             row.getInt("policy_version"),
-            Json.readList(row.getString("decisions"), Ruling.class),
+            JsonCodec.readList(row.getString("decisions"), StoredPolicyDecision.class),
             ResultColumns.text(row, "approval_id"),
             row.getBoolean("waived"),
             ResultColumns.text(row, "backfill_id"),
@@ -143,7 +143,7 @@ public record RunRow(
   }
 
   /** A draft, as its first claim leaves it. Only the store knows its order. */
-  public RunRow claimed(int policyVersion, List<Ruling> rulings, long until) {
+  public RunRow claimed(int policyVersion, List<StoredPolicyDecision> rulings, long until) {
     return new RunRow(
         runId,
         pipelineId,
@@ -196,7 +196,7 @@ public record RunRow(
   /**
    * Records what policy made of it, and the approval that it now asks for, if that is a new one.
    */
-  public void rule(StoreTx tx, int policyVersion, List<Ruling> rulings, Optional<String> approvalId) {
+  public void rule(StoreTx tx, int policyVersion, List<StoredPolicyDecision> rulings, Optional<String> approvalId) {
     tx.update(
             """
             UPDATE pipeline_run
@@ -204,7 +204,7 @@ public record RunRow(
             WHERE run_id = :runId
             """)
         .bind("version", policyVersion)
-        .bind("rulings", Json.write(rulings))
+        .bind("rulings", JsonCodec.write(rulings))
         .bind("approvalId", approvalId.orElse(null))
         .bind("runId", runId)
         .send();
@@ -251,7 +251,7 @@ public record RunRow(
             WHERE run_id = :runId AND attempt = 0
             """)
         .bind("digest", digest)
-        .bind("plan", Json.write(next))
+        .bind("plan", JsonCodec.write(next))
         .bind("folder", folder)
         .bind("runId", runId)
         .send();
@@ -286,7 +286,7 @@ public record RunRow(
     return status == RunStatus.RUNNING && leaseUntil.orElseThrow() <= tx.lapsedBy();
   }
 
-  public boolean isHeldBy(Workers.Lease lease) {
+  public boolean isHeldBy(AttemptStore.AttemptLease lease) {
     return status == RunStatus.RUNNING && attempt == lease.attempt();
   }
 }

@@ -6,11 +6,11 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.model.LineageRun;
-import dev.penstock.runtime.internal.protocol.Launch;
-import dev.penstock.runtime.internal.text.Plain;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.context.LineageRun;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
@@ -81,12 +81,12 @@ public final class RunTransitions {
    * Starts the next attempt. The id of the first one's event becomes the run's order, so the caller
    * holds its inputs still until it commits.
    */
-  public void claim(Launch launch, Duration lease) {
+  public void claim(LaunchCommand launch, Duration lease) {
     claim(launch, () -> changeOne(tx.update(CLAIM).bind("until", tx.now() + EpochMicros.of(lease))));
   }
 
   /** As above, where {@code writeRow} inserts a new run as claimed. */
-  public void claim(Launch launch, Runnable writeRow) {
+  public void claim(LaunchCommand launch, Runnable writeRow) {
     int attempt = run.attempt() + 1;
     String detail = "attempt " + attempt + " by " + launch.worker().name();
     AuditTrail.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
@@ -100,7 +100,7 @@ public final class RunTransitions {
         .bind("gitSha", launch.worker().gitSha())
         .bind("gitUrl", launch.worker().gitUrl())
         .bind("namespace", launch.worker().namespace())
-        .bind("origin", Json.write(launch.origin()))
+        .bind("origin", JsonCodec.write(launch.origin()))
         .bind("imageDigest", launch.worker().imageDigest())
         .bind("now", tx.now())
         .send();
@@ -147,7 +147,7 @@ public final class RunTransitions {
       unblock(Publication.REJECTED, false, why);
       return;
     }
-    Fault fault = Fault.of(FailureClass.CANCELLED, "Rejected by " + tx.actor() + because(why));
+    StoredFailure fault = StoredFailure.of(FailureClass.CANCELLED, "Rejected by " + tx.actor() + because(why));
     move(
         RunStatus.CANCELLED, Publication.REJECTED, Optional.of(fault), List.of(), Optional.empty());
     event(RunEvent.Type.REJECTED, why);
@@ -162,7 +162,7 @@ public final class RunTransitions {
   }
 
   /** Ends the attempt, and leaves the run READY if another is worth making and allowed. */
-  public void failAttempt(Attempt.Outcome outcome, Fault fault, int maxAttempts) {
+  public void failAttempt(Attempt.Outcome outcome, StoredFailure fault, int maxAttempts) {
     endAttempt(outcome, Optional.of(fault));
     if (fault.isRetryable() && run.attempt() < maxAttempts) {
       Duration pause =
@@ -176,8 +176,8 @@ public final class RunTransitions {
               : RunEvent.Type.ATTEMPT_FAILED,
           fault.failureClass() + because(fault.message()));
     } else if (fault.isRetryable()) {
-      String last = " That was the last of " + Plain.count(maxAttempts, "attempt") + ".";
-      failRun(new Fault(fault.failureClass(), fault.message() + last, false));
+      String last = " That was the last of " + SafeText.count(maxAttempts, "attempt") + ".";
+      failRun(new StoredFailure(fault.failureClass(), fault.message() + last, false));
     } else {
       failRun(fault);
     }
@@ -187,18 +187,18 @@ public final class RunTransitions {
     String message =
         "The lease of attempt %s ran out at %s: its worker died, froze or lost the store."
             .formatted(run.attempt(), EpochMicros.toInstant(run.leaseUntil().orElseThrow()));
-    failAttempt(Attempt.Outcome.LOST, Fault.of(FailureClass.TRANSIENT, message), maxAttempts);
+    failAttempt(Attempt.Outcome.LOST, StoredFailure.of(FailureClass.TRANSIENT, message), maxAttempts);
   }
 
   /** Ends the run, and its attempt if one is running, whatever the fault says of retrying. */
-  public void fail(Fault fault) {
+  public void fail(StoredFailure fault) {
     endAttempt(Attempt.Outcome.FAILED, Optional.of(fault));
     failRun(fault);
   }
 
   public void cancel(String why) {
     endAttempt(Attempt.Outcome.CANCELLED, Optional.empty());
-    Fault fault = Fault.of(FailureClass.CANCELLED, "Cancelled by " + tx.actor() + because(why));
+    StoredFailure fault = StoredFailure.of(FailureClass.CANCELLED, "Cancelled by " + tx.actor() + because(why));
     move(RunStatus.CANCELLED, Publication.NONE, Optional.of(fault), List.of(), Optional.empty());
     ApprovalRepository.withdraw(tx, run.runId(), "the run was cancelled");
     event(RunEvent.Type.CANCELLED, why);
@@ -211,7 +211,7 @@ public final class RunTransitions {
   }
 
   /** To PUBLISHED or SUPERSEDED or, with a cause, to VOID. */
-  public void endPublishing(Publication publication, Optional<Fault> cause, String detail) {
+  public void endPublishing(Publication publication, Optional<StoredFailure> cause, String detail) {
     changeOne(
         tx.update(END_PUBLISHING)
             .bind("publication", publication.name())
@@ -219,7 +219,7 @@ public final class RunTransitions {
     event(eventOf(publication), detail);
   }
 
-  private void failRun(Fault fault) {
+  private void failRun(StoredFailure fault) {
     move(
         RunStatus.FAILED,
         Publication.NONE,
@@ -232,7 +232,7 @@ public final class RunTransitions {
     event(RunEvent.Type.FAILED, fault.failureClass() + because(fault.message()));
   }
 
-  private void endAttempt(Attempt.Outcome outcome, Optional<Fault> fault) {
+  private void endAttempt(Attempt.Outcome outcome, Optional<StoredFailure> fault) {
     if (run.status() == RunStatus.RUNNING) {
       changeOne(
           tx.update(END_ATTEMPT)
@@ -246,7 +246,7 @@ public final class RunTransitions {
   private void move(
       RunStatus status,
       Publication publication,
-      Optional<Fault> fault,
+      Optional<StoredFailure> fault,
       List<String> waitingFor,
       Optional<Duration> dueIn) {
     changeOne(
@@ -256,7 +256,7 @@ public final class RunTransitions {
             .bind("status", status.name())
             .bind("publication", publication.name())
             .bind("failure", FailureColumn.write(fault))
-            .bind("waitingFor", Json.write(waitingFor))
+            .bind("waitingFor", JsonCodec.write(waitingFor))
             .bind("endedAt", status.isFinal() ? Optional.of(tx.now()) : Optional.empty()));
   }
 

@@ -13,10 +13,10 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredDeployment;
-import dev.penstock.runtime.internal.model.Timeline;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Materialization;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +39,9 @@ public final class AssetTriggers {
   private final StoreTx tx;
   private final RunRecordReader records;
   private final StoredDeployment deployed;
-  private final Slot slot;
+  private final AssetSlot slot;
 
-  private AssetTriggers(StoreTx tx, RunRecordReader records, StoredDeployment deployed, Slot slot) {
+  private AssetTriggers(StoreTx tx, RunRecordReader records, StoredDeployment deployed, AssetSlot slot) {
     this.tx = tx;
     this.records = records;
     this.deployed = deployed;
@@ -49,7 +49,7 @@ public final class AssetTriggers {
   }
 
   /** The slots are of one asset, and have just been published. */
-  public static void fire(StoreTx tx, List<Slot> slots) {
+  public static void fire(StoreTx tx, List<AssetSlot> slots) {
     for (String reader : triggered(tx, slots.get(0).asset())) {
       slots.forEach(slot -> SlotRepository.bind(tx.update(FIRE), slot).bind("id", reader).send());
     }
@@ -63,7 +63,7 @@ public final class AssetTriggers {
 
   /** Returns whether it left the queue. It stays while a run with older input is under way. */
   public static boolean take(StoreTx tx, RunRecordReader records, long id) {
-    Optional<Map.Entry<String, Slot>> row =
+    Optional<Map.Entry<String, AssetSlot>> row =
         tx.lockFreeRows("SELECT * FROM pipeline_trigger WHERE id = :id")
             .bind("id", id)
             .map(found -> Map.entry(found.getString("pipeline_id"), SlotRepository.read(found)))
@@ -72,7 +72,7 @@ public final class AssetTriggers {
       return false;
     }
     String pipelineId = row.get().getKey();
-    Slot slot = row.get().getValue();
+    AssetSlot slot = row.get().getValue();
     boolean served =
         DeploymentRepository.find(tx, records, pipelineId)
             .filter(deployed -> triggered(tx, slot.asset()).contains(pipelineId))
@@ -137,7 +137,7 @@ public final class AssetTriggers {
   /** The pipeline's intervals that overlap what the publication covers, oldest first. */
   private List<Optional<Interval>> intervals() {
     PipelineSpec spec = deployed.spec();
-    Timeline source = AssetRow.find(tx, slot.asset()).orElseThrow().layout().timeline();
+    PartitionTimeline source = AssetRow.find(tx, slot.asset()).orElseThrow().layout().timeline();
     Optional<Interval> covered =
         slot.partition()
             .flatMap(source::interval)

@@ -11,9 +11,9 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.Cron;
-import dev.penstock.runtime.internal.model.StoredDeployment;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.time.CronSchedule;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +53,7 @@ public final class CronFirings {
     }
     StoredDeployment deployed = DeploymentRepository.find(tx, records, pipelineId).orElseThrow();
     PipelineSpec spec = deployed.spec();
-    Cron cron = spec.schedule().cron(spec.timeline()).orElseThrow();
+    CronSchedule cron = spec.schedule().cron(spec.timeline()).orElseThrow();
     Instant fire = spec.schedule().catchUp() ? first.get() : cron.latest(now);
     if (fire.isAfter(first.get())) {
       AuditTrail.change(

@@ -8,9 +8,9 @@ import dev.penstock.controlplane.internal.jdbc.launch.RunAdmission;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.Slot;
-import dev.penstock.runtime.internal.model.StoredDeployment;
-import dev.penstock.runtime.internal.protocol.Order;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.RunStatus;
@@ -43,9 +43,9 @@ public final class DueRunOffer {
     this.records = records;
   }
 
-  public static Order order(StoreTx tx, RunRecordReader records, String runId) {
+  public static LaunchableRun order(StoreTx tx, RunRecordReader records, String runId) {
     RunRow run = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
-    return new Order(
+    return new LaunchableRun(
         records.get(tx, runId),
         new LoadedDefinition(records.definition(tx, run), Path.of(run.standing().folder())),
         run.plan().layouts());
@@ -71,7 +71,7 @@ public final class DueRunOffer {
   }
 
   /** Empty if it turns out to have to wait, or to have nothing left to do. */
-  public Optional<Order> offer(RunRow due) {
+  public Optional<LaunchableRun> offer(RunRow due) {
     if (due.status() == RunStatus.FAILED) {
       due.due(tx, Optional.empty());
       return Optional.empty();
@@ -119,7 +119,7 @@ public final class DueRunOffer {
 
   public static boolean fits(PipelineSpec definition, RunRow run) {
     try {
-      List<Slot> unused = definition.slots(run.interval());
+      List<AssetSlot> unused = definition.slots(run.interval());
       return true;
     } catch (PipelineException e) {
       return false;

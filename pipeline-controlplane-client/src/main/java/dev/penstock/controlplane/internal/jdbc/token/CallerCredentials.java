@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
-import dev.penstock.runtime.internal.protocol.Token;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -34,12 +34,12 @@ public final class CallerCredentials {
   }
 
   /** A revoked one too. */
-  public Optional<Token> token(String digest) {
+  public Optional<AccessToken> token(String digest) {
     return database.read(tx -> JdbcTokens.find(tx, digest));
   }
 
   /** The token that a browser signed in with, unless that was too long ago. */
-  public Optional<Token> session(String digest) {
+  public Optional<AccessToken> session(String digest) {
     return database.read(
         tx ->
             tx.query(OF_SESSION)

@@ -7,19 +7,19 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Names;
-import dev.penstock.runtime.internal.protocol.Scope;
-import dev.penstock.runtime.internal.protocol.Token;
-import dev.penstock.runtime.internal.protocol.Tokens;
-import dev.penstock.runtime.internal.text.Plain;
-import dev.penstock.runtime.internal.text.Redactor;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.protocol.TokenStore;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** {@link Tokens}. */
-public record JdbcTokens(StoreDatabase database) implements Tokens {
+/** {@link TokenStore}. */
+public record JdbcTokens(StoreDatabase database) implements TokenStore {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.@+-]{0,199}");
 
   private static final String CREATE =
@@ -34,11 +34,11 @@ public record JdbcTokens(StoreDatabase database) implements Tokens {
       """;
 
   @Override
-  public Token create(String name, Token.Role role, Scope scope, String digest) {
-    if (!NAME.matcher(name).matches() || Redactor.holdsCredential(name)) {
+  public AccessToken create(String name, AccessToken.Role role, TokenScope scope, String digest) {
+    if (!NAME.matcher(name).matches() || SecretRedactor.holdsCredential(name)) {
       throw PipelineException.invalid(
           "Cannot name a token %s: use 1 to 200 letters, digits or signs of _.@+-, such as a user name or an address."
-              .formatted(Plain.quote(name)));
+              .formatted(SafeText.quote(name)));
     }
     if (name.equalsIgnoreCase(CallerCredentials.SERVER) || name.equalsIgnoreCase(CallerCredentials.ANONYMOUS)) {
       throw PipelineException.invalid(
@@ -59,11 +59,11 @@ public record JdbcTokens(StoreDatabase database) implements Tokens {
                   .bind("digest", digest)
                   .bind("name", name)
                   .bind("role", role.name())
-                  .bind("pipelines", Json.write(scope.pipelines()))
+                  .bind("pipelines", JsonCodec.write(scope.pipelines()))
                   .bind("actor", tx.actor())
                   .bind("now", tx.now())
                   .execute();
-          Token token = find(tx, digest).orElseThrow();
+          AccessToken token = find(tx, digest).orElseThrow();
           if (added == 1) {
             AuditTrail.change(tx, "token.created", "store", describe(token));
           } else if (!token.name().equals(name)
@@ -77,18 +77,18 @@ public record JdbcTokens(StoreDatabase database) implements Tokens {
   }
 
   @Override
-  public List<Token> list() {
+  public List<AccessToken> list() {
     return database.read(JdbcTokens::all);
   }
 
   @Override
-  public List<Token> revoke(String nameOrId, String reason) {
-    Names.requireText("reason", reason);
+  public List<AccessToken> revoke(String nameOrId, String reason) {
+    NameRules.requireText("reason", reason);
     return database.change(
         "revoke",
         "store",
         tx -> {
-          for (Token token : named(tx, nameOrId)) {
+          for (AccessToken token : named(tx, nameOrId)) {
             if (tx.update(REVOKE).bind("now", tx.now()).bind("id", token.id()).execute() > 0) {
               AuditTrail.change(tx, "token.revoked", "store", describe(token) + ": " + reason);
             }
@@ -97,46 +97,46 @@ public record JdbcTokens(StoreDatabase database) implements Tokens {
         });
   }
 
-  static Optional<Token> find(StoreTx tx, String digest) {
+  static Optional<AccessToken> find(StoreTx tx, String digest) {
     return tx.query("SELECT * FROM pipeline_token WHERE digest = :digest")
         .bind("digest", digest)
         .map(row -> read(row))
         .findOne();
   }
 
-  static Token read(Row row) {
-    return new Token(
-        Token.idOf(row.getString("digest")),
+  static AccessToken read(Row row) {
+    return new AccessToken(
+        AccessToken.idOf(row.getString("digest")),
         row.getString("name"),
-        ResultColumns.constant(row, "role", Token.Role.class),
-        new Scope(Json.readList(row.getString("pipelines"), String.class)),
+        ResultColumns.constant(row, "role", AccessToken.Role.class),
+        new TokenScope(JsonCodec.readList(row.getString("pipelines"), String.class)),
         row.getString("created_by"),
         EpochMicros.toInstant(row.getLong("created_at")),
         ResultColumns.time(row, "revoked_at"));
   }
 
-  private static List<Token> all(StoreTx tx) {
+  private static List<AccessToken> all(StoreTx tx) {
     return tx.query("SELECT * FROM pipeline_token ORDER BY created_at, digest")
         .map(row -> read(row))
         .list();
   }
 
-  private static List<Token> named(StoreTx tx, String nameOrId) {
-    List<Token> all = all(tx);
-    List<Token> byId = all.stream().filter(token -> token.id().equals(nameOrId)).toList();
-    List<Token> found =
+  private static List<AccessToken> named(StoreTx tx, String nameOrId) {
+    List<AccessToken> all = all(tx);
+    List<AccessToken> byId = all.stream().filter(token -> token.id().equals(nameOrId)).toList();
+    List<AccessToken> found =
         byId.isEmpty()
             ? all.stream().filter(token -> token.name().equals(nameOrId)).toList()
             : byId;
     if (found.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot revoke %s: no token has that name or id. 'pipeline tokens list' shows them."
-              .formatted(Plain.quote(nameOrId)));
+              .formatted(SafeText.quote(nameOrId)));
     }
     return found;
   }
 
-  private static String describe(Token token) {
+  private static String describe(AccessToken token) {
     return "%s (%s), %s of %s pipelines"
         .formatted(token.name(), token.id(), token.role().word(), token.scope());
   }

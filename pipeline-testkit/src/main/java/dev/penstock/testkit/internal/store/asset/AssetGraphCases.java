@@ -8,7 +8,7 @@ import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.model.Slot;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
@@ -70,7 +70,7 @@ public abstract class AssetGraphCases extends StoreTestBase {
     AssetGraph impact = store.assets().impact(ASSET, day(2));
     assertThat(impact.nodes())
         .flatMap(AssetGraph.Node::partitions)
-        .map(each -> Slot.of(each) + ": " + each.staleBecause().orElse("fine"))
+        .map(each -> AssetSlot.of(each) + ": " + each.staleBecause().orElse("fine"))
         .containsExactly(
             "gold.orders day=2026-07-02: fine",
             "y day=2026-07-02: its input gold.orders day=2026-07-02 was replaced",
@@ -164,6 +164,6 @@ public abstract class AssetGraphCases extends StoreTestBase {
         + " "
         + context.date().getDayOfMonth()
         + " "
-        + stale.unfitInputs().stream().map(Slot::of).toList();
+        + stale.unfitInputs().stream().map(AssetSlot::of).toList();
   }
 }

@@ -10,10 +10,10 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.json.Json;
-import dev.penstock.runtime.internal.model.Deletion;
-import dev.penstock.runtime.internal.model.StoredExplanation;
-import dev.penstock.runtime.internal.run.RunSummary;
+import dev.penstock.runtime.internal.explanation.RetentionDeletion;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.launch.RunSummary;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Backfill;
@@ -99,7 +99,7 @@ public abstract class ExplainCases extends StoreTestBase {
                                 .replace("\"asOf\": \"" + time + "\"", "\"asOf\": null"))
                         .as("%s as of %s", asset, time)
                         .isEqualTo(then)));
-    assertThat(Json.read(Json.write(now), StoredExplanation.class).toJson())
+    assertThat(JsonCodec.read(JsonCodec.write(now), StoredExplanation.class).toJson())
         .isEqualTo(now.toJson());
   }
 
@@ -122,7 +122,7 @@ public abstract class ExplainCases extends StoreTestBase {
 
     assertThat(now.current().orElseThrow().isDeleted()).isFalse();
     assertThat(now.upstream().get(0).deletedAt()).contains(later);
-    assertThat(((StoredExplanation) now).inputs().get(0).deletion().flatMap(Deletion::at))
+    assertThat(((StoredExplanation) now).inputs().get(0).deletion().flatMap(RetentionDeletion::at))
         .contains(later);
     assertThat(now.toJson()).contains("\"deletedAt\": \"" + later + "\"");
     assertThat(explain("report", Optional.of(NOON)).upstream().get(0).isDeleted()).isFalse();

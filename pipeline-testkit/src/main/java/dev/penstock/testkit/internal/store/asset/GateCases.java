@@ -14,17 +14,17 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.check.SealedOutput;
-import dev.penstock.runtime.internal.jdbc.Connections;
-import dev.penstock.runtime.internal.launch.Settings;
-import dev.penstock.runtime.internal.launch.Site;
-import dev.penstock.runtime.internal.model.Fault;
-import dev.penstock.runtime.internal.protocol.Store;
-import dev.penstock.runtime.internal.protocol.Submission;
-import dev.penstock.runtime.internal.protocol.Workers;
-import dev.penstock.runtime.internal.run.CommandJob;
-import dev.penstock.runtime.internal.run.Engine;
-import dev.penstock.runtime.internal.run.Ports;
+import dev.penstock.runtime.internal.command.CommandJob;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
+import dev.penstock.runtime.internal.worker.WorkerSite;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
@@ -121,21 +121,21 @@ public abstract class GateCases extends StoreTestBase {
 
   @Test
   void aVersionIsNotPublishedOnTheResultsOfAnother() {
-    AtomicReference<List<Submission.Results>> passed = new AtomicReference<>();
+    AtomicReference<List<GateSubmission.SubmittedResults>> passed = new AtomicReference<>();
     ControlPlane muddled =
         FaultyNetwork.to(
             store,
             (command, arguments, send) -> {
               if (command.equals("decide")) {
-                Submission own = (Submission) arguments[1];
+                GateSubmission own = (GateSubmission) arguments[1];
                 if (passed.compareAndSet(null, own.results())) {
-                  Fault crash = Fault.of(FailureClass.TRANSIENT, "It crashed after its checks.");
-                  return Store.of(store)
+                  StoredFailure crash = StoredFailure.of(FailureClass.TRANSIENT, "It crashed after its checks.");
+                  return RuntimeStore.of(store)
                       .workers()
-                      .fail((Workers.Lease) arguments[0], crash, own.tally());
+                      .fail((AttemptStore.AttemptLease) arguments[0], crash, own.tally());
                 }
                 arguments[1] =
-                    new Submission(
+                    new GateSubmission(
                         own.versions(), requireNonNull(passed.get()), own.state(), own.tally());
               }
               return send.send();
@@ -256,7 +256,7 @@ public abstract class GateCases extends StoreTestBase {
   }
 
   private PipelineRuntime afterChecks(Closeable action) {
-    Ports ports = Ports.find(List.of(), new Connections(Map.of(), variables));
+    WorkerPlugins ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), variables));
     OutputCheck real = ports.check().orElseThrow();
     OutputCheck watched =
         new OutputCheck() {
@@ -274,10 +274,10 @@ public abstract class GateCases extends StoreTestBase {
             }
           }
         };
-    return new Engine(
-        Store.of(store),
-        new Site(folder.resolve("home"), variables, Settings.fromEnvironment(variables).worker()),
-        new Ports(ports.sinks(), Optional.of(watched), List.of(), ports.connections()),
+    return new DefaultPipelineRuntime(
+        RuntimeStore.of(store),
+        new WorkerSite(folder.resolve("home"), variables, WorkerSettings.fromEnvironment(variables).worker()),
+        new WorkerPlugins(ports.sinks(), Optional.of(watched), List.of(), ports.connections()),
         new SimpleMeterRegistry());
   }
 }

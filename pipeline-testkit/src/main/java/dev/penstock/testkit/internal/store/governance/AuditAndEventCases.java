@@ -14,9 +14,9 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
-import dev.penstock.runtime.internal.model.StoredEvent;
-import dev.penstock.runtime.internal.protocol.Outbox;
-import dev.penstock.runtime.internal.protocol.Store;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
 import dev.penstock.runtime.spi.EventSubscriber;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.AuditEntry;
@@ -147,7 +147,7 @@ public abstract class AuditAndEventCases extends StoreTestBase {
 
   @Test
   void takersThatRaceWithRunsMissNoEventAndShareNone() throws Exception {
-    Outbox outbox = Store.of(store).outbox();
+    EventOutbox outbox = RuntimeStore.of(store).outbox();
     outbox.subscribe("listener", EnumSet.allOf(RunEvent.Type.class));
     Queue<RunEvent> heard = new ConcurrentLinkedQueue<>();
     BooleanSupplier drained =
@@ -182,7 +182,7 @@ public abstract class AuditAndEventCases extends StoreTestBase {
 
   @Test
   void anEventThatWasPutBackGoesBehindOtherRuns() {
-    Outbox outbox = Store.of(store).outbox();
+    EventOutbox outbox = RuntimeStore.of(store).outbox();
     outbox.subscribe("listener", EnumSet.allOf(RunEvent.Type.class));
     run(orders(), 3, writes("x"));
     outbox.release("listener", outbox.take("listener", 1, LEASE).get(0).id());
@@ -193,7 +193,7 @@ public abstract class AuditAndEventCases extends StoreTestBase {
 
   @Test
   void anEventWhoseTakerDiedIsHandedOutAgain() {
-    Outbox outbox = Store.of(store).outbox();
+    EventOutbox outbox = RuntimeStore.of(store).outbox();
     outbox.subscribe("listener", EnumSet.allOf(RunEvent.Type.class));
     fixture.setTime(NOON);
     run(orders(), 3, writes("x"));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.PipelineRuntime;
-import dev.penstock.runtime.internal.model.Ids;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
@@ -124,7 +124,7 @@ public abstract class ExportCases extends StoreTestBase {
 
   /** As a Penstock with other tables would have written it. */
   private static String signed(String export) {
-    String digest = Ids.digest(export.substring(0, export.indexOf("{\"rows\"")));
+    String digest = UniqueIds.digest(export.substring(0, export.indexOf("{\"rows\"")));
     return export.replaceFirst("\"sha256\":\"\\w+\"}\n$", "\"sha256\":\"" + digest + "\"}\n");
   }
 }

@@ -11,8 +11,8 @@ import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
@@ -118,8 +118,8 @@ public abstract class PrunedKeyCases extends StoreTestBase {
     RunRecord done = run(mailer(), 10, notes).run();
     assertThat(prune(2)).isEqualTo(1);
 
-    Ask ask =
-        new Ask(
+    RunOptions ask =
+        new RunOptions(
             Optional.of(done.context().interval()),
             Map.of(),
             Optional.empty(),
@@ -127,7 +127,7 @@ public abstract class PrunedKeyCases extends StoreTestBase {
             false,
             false,
             Optional.empty());
-    RunRecord asked = ((RunCalls) store.runs()).request("mailer", Ids.next(), ask);
+    RunRecord asked = ((RunCalls) store.runs()).request("mailer", UniqueIds.next(), ask);
     runtime.runDue(Map.of("mailer", notes));
 
     assertThat(asked.runId()).isEqualTo(done.runId());

@@ -18,11 +18,11 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
-import dev.penstock.runtime.internal.model.Context;
-import dev.penstock.runtime.internal.model.CsvLayout;
-import dev.penstock.runtime.internal.model.Pin;
-import dev.penstock.runtime.internal.model.TextReading;
-import dev.penstock.runtime.internal.run.RunServices;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.quality.CsvLayout;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
@@ -85,14 +85,14 @@ public abstract class InputCases extends StoreTestBase {
             3,
             run -> {
               RunServices services = RunServices.of(run);
-              List<Pin> pins = ((Context) run.context()).pins();
-              CsvLayout.Column id = new CsvLayout.Column(0, "id", CsvLayout.Notation.PLAIN);
+              List<PinnedInput> pins = ((DefaultRunContext) run.context()).pins();
+              CsvLayout.CsvColumn id = new CsvLayout.CsvColumn(0, "id", CsvLayout.CsvNotation.PLAIN);
               assertThat(services.readings(pins))
                   .hasSize(2)
-                  .containsEntry(day(2).toString(), TextReading.NONE)
+                  .containsEntry(day(2).toString(), TextFileFormat.NONE)
                   .containsEntry(
                       day(3).toString(),
-                      new TextReading(
+                      new TextFileFormat(
                           Optional.empty(),
                           Optional.empty(),
                           List.of("NA"),

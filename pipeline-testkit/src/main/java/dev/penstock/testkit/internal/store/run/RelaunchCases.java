@@ -14,8 +14,8 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
-import dev.penstock.runtime.internal.model.Ids;
-import dev.penstock.runtime.internal.protocol.Ask;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
@@ -166,8 +166,8 @@ public abstract class RelaunchCases extends StoreTestBase {
   }
 
   private RunRecord request(Map<String, String> parameters) {
-    Ask ask =
-        new Ask(
+    RunOptions ask =
+        new RunOptions(
             Optional.empty(),
             parameters,
             Optional.empty(),
@@ -175,7 +175,7 @@ public abstract class RelaunchCases extends StoreTestBase {
             false,
             false,
             Optional.empty());
-    return ((RunCalls) store.runs()).request("notify", Ids.next(), ask);
+    return ((RunCalls) store.runs()).request("notify", UniqueIds.next(), ask);
   }
 
   private static Definition.Builder whole() {

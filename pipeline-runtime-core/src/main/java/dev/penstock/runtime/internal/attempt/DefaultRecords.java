@@ -1,0 +1,178 @@
+package dev.penstock.runtime.internal.attempt;
+
+import dev.penstock.runtime.DeadLetter;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Records;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.worker.ClaimedAttempt;
+import dev.penstock.runtime.store.RunRecord;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The {@link Records} that a job is handed. */
+public final class DefaultRecords implements Records {
+  public static final String READ = "records.read";
+  public static final String WRITTEN = "records.written";
+  public static final String FILTERED = "records.filtered";
+  public static final String REJECTED = "records.rejected";
+
+  private final ClaimedAttempt claim;
+  private final LeaseHeartbeat heartbeat;
+  private final RuntimeStore store;
+  private final Optional<DeadLetterFile> quarantine;
+  private volatile boolean replayRead;
+  private volatile boolean overLimit;
+
+  DefaultRecords(ClaimedAttempt claim, LeaseHeartbeat heartbeat, RuntimeStore store) {
+    this.claim = claim;
+    this.heartbeat = heartbeat;
+    this.store = store;
+    quarantine = claim.spec().deadLetters().map(declared -> new DeadLetterFile(claim, store.upkeep()));
+  }
+
+  @Override
+  public void read(long count) {
+    add(READ, count);
+  }
+
+  @Override
+  public void written(long count) {
+    add(WRITTEN, count);
+  }
+
+  @Override
+  public void filtered(long count) {
+    add(FILTERED, count);
+  }
+
+  @Override
+  public void reject(String position, String reason, String content) {
+    DeadLetterFile letters =
+        quarantine.orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot reject a record: the definition has no dead_letters. Add, say, 'dead_letters: {max_rejected: 100}'."));
+    letters.add(position, reason, content);
+    requireCount(add(REJECTED, 1));
+  }
+
+  @Override
+  public boolean isReplay() {
+    return claim.context().writtenParameters().containsKey(RunOptions.REPLAY);
+  }
+
+  @Override
+  public Stream<DeadLetter> replayed() {
+    if (!isReplay() || quarantine.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot read dead letters: this run is no replay. Ask isReplay() first.");
+    }
+    replayRead = true;
+    String source = claim.context().parameter(RunOptions.REPLAY);
+    RunRecord run = StoreRetry.briefly(() -> store.runs().find(source)).orElseThrow();
+    return quarantine
+        .get()
+        .read(
+            Path.of(run.deadLetterFile().orElseThrow()), run.progress().getOrDefault(REJECTED, 0L));
+  }
+
+  /** Fails a job that has returned, if it rejected too much or ignored what it was to replay. */
+  void requireAcceptable() {
+    if (isReplay() && !replayRead) {
+      throw PipelineException.invalid(
+          "Cannot replay: the job did not read run.records().replayed(). Have it do so when isReplay().");
+    }
+    Map<String, Long> counts = heartbeat.progress();
+    long rejected = counts.getOrDefault(REJECTED, 0L);
+    long read = counts.getOrDefault(READ, 0L);
+    requireCount(rejected);
+    Optional<BigDecimal> limit =
+        claim.spec().deadLetters().flatMap(PipelineSpec.DeadLetters::maxPercent);
+    if (limit.isPresent() && rejected > read) {
+      throw PipelineException.invalid(
+          "Cannot apply max_percent: the job rejected more records than it counted as read. Call run.records().read(count).");
+    }
+    if (limit.isPresent()
+        && BigDecimal.valueOf(rejected)
+                .movePointRight(2)
+                .compareTo(limit.get().multiply(BigDecimal.valueOf(read)))
+            > 0) {
+      throw tooMany(
+          rejected + " of " + SafeText.count(read, "record"), limit.get().toPlainString() + "%");
+    }
+  }
+
+  /** Closes the dead letters of an attempt that goes to the gate. */
+  AttemptProgress tally(List<GateSubmission.SubmittedVersion> outputs) throws IOException {
+    Set<String> counted = heartbeat.progress().keySet();
+    if (quarantine.isPresent() || counted.contains(READ) || counted.contains(WRITTEN)) {
+      add(READ, 0);
+      add(REJECTED, 0);
+      if (!counted.contains(WRITTEN)
+          && outputs.stream().allMatch(output -> output.recordCount().isPresent())) {
+        add(
+            WRITTEN,
+            outputs.stream().mapToLong(output -> output.recordCount().orElseThrow()).sum());
+      }
+    }
+    return heartbeat.tally(quarantine.isEmpty() ? Optional.empty() : quarantine.get().keep());
+  }
+
+  /**
+   * Dead letters outlive a failure only if they caused it; the next run meets the records again.
+   */
+  AttemptProgress tallyOfFailure() {
+    Optional<String> evidence = Optional.empty();
+    try {
+      if (overLimit) {
+        evidence = quarantine.orElseThrow().keep();
+      }
+    } catch (IOException e) {
+      // The failure is recorded without them.
+    }
+    return heartbeat.tally(evidence);
+  }
+
+  /** Deletes the dead letters unless the store has recorded them. */
+  void close(StoredRun ended) {
+    quarantine.ifPresent(letters -> letters.close(ended.deadLetterFile()));
+  }
+
+  private long add(String name, long count) {
+    if (count < 0) {
+      throw PipelineException.invalid("Cannot count a negative number of records.");
+    }
+    return heartbeat.add(name, count);
+  }
+
+  private void requireCount(long rejected) {
+    Optional<Integer> limit =
+        claim.spec().deadLetters().flatMap(PipelineSpec.DeadLetters::maxRejected);
+    if (limit.isPresent() && rejected > limit.get()) {
+      throw tooMany(SafeText.count(rejected, "record"), limit.get().toString());
+    }
+  }
+
+  private JobFailure tooMany(String rejected, String limit) {
+    overLimit = true;
+    return new JobFailure(
+        FailureClass.BAD_DATA,
+        "The job rejected %s, and dead_letters allows %s. Their reasons are in its dead letters."
+            .formatted(rejected, limit));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.penstock.runtime.internal.attempt;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.worker.ClaimedAttempt;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews one lease, carries progress to the store, and brings a cancel back. */
+final class LeaseHeartbeat implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+
+  /** Bounds how long a cancel goes unnoticed under a long lease. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  private static final int MAX_FIGURES = 100;
+  private static final int MAX_NAME = 64;
+
+  private final ClaimedAttempt claim;
+  private final AttemptStore workers;
+  private final StopSignal stop;
+  private final RuntimeMeters meters;
+  private final Map<String, Long> progress = new ConcurrentHashMap<>();
+  private final DatasetAccessLog touches = new DatasetAccessLog();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile long renewedAt = System.nanoTime();
+  private volatile boolean lost;
+
+  LeaseHeartbeat(ClaimedAttempt claim, AttemptStore workers, StopSignal stop, RuntimeMeters meters) {
+    this.claim = claim;
+    this.workers = workers;
+    this.stop = stop;
+    this.meters = meters;
+  }
+
+  /** Not yet started. */
+  Thread thread() {
+    return DaemonThreads.make("heartbeat", this::beat);
+  }
+
+  void progress(String name, long value) {
+    if (progress.replace(name, value) != null) {
+      return;
+    }
+    if (name.isBlank()
+        || !SafeText.isStorable(name)
+        || name.length() > MAX_NAME
+        || progress.size() >= MAX_FIGURES) {
+      throw PipelineException.invalid(
+          "Cannot record that progress: a run has at most %s figures, with names of 1 to %s characters."
+              .formatted(MAX_FIGURES, MAX_NAME));
+    }
+    progress.put(name, value);
+  }
+
+  /** Adds to one of our own figures, and returns its total. */
+  long add(String name, long count) {
+    return progress.merge(name, count, Long::sum);
+  }
+
+  Map<String, Long> progress() {
+    return new TreeMap<>(progress);
+  }
+
+  DatasetAccessLog touches() {
+    return touches;
+  }
+
+  AttemptProgress tally(Optional<String> deadLetters) {
+    return new AttemptProgress(progress(), touches.all(), deadLetters);
+  }
+
+  boolean isInDoubt() {
+    return lost || System.nanoTime() - renewedAt > claim.spec().limits().lease().toNanos();
+  }
+
+  @Override
+  public void close() {
+    closed.countDown();
+  }
+
+  private void beat() {
+    long pause = Math.min(claim.spec().limits().lease().toMillis() / 4, LONGEST_PAUSE.toMillis());
+    boolean failing = false;
+    try {
+      while (!lost && !closed.await(pause, MILLISECONDS)) {
+        try {
+          renew();
+          failing = false;
+        } catch (RuntimeException | OutOfMemoryError e) {
+          // The job may be the one that is short of memory, and may yet recover.
+          meters.heartbeatFailed(claim.context());
+          if (!failing && closed.getCount() > 0) {
+            LOG.warn("A heartbeat failed; the job goes on. {}", e.getMessage());
+          }
+          failing = true;
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void renew() {
+    // The store counts the lease from some moment after this one.
+    long sentAt = System.nanoTime();
+    switch (workers.renew(claim.lease(), tally(Optional.empty()))) {
+      case HELD -> renewedAt = sentAt;
+      case CANCELLED -> end(StopSignal.StopCause.CANCELLED);
+      case LOST -> end(StopSignal.StopCause.LOST);
+    }
+  }
+
+  private void end(StopSignal.StopCause cause) {
+    lost = true;
+    stop.request(cause);
+  }
+}

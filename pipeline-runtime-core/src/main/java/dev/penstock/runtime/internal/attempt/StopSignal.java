@@ -1,0 +1,74 @@
+package dev.penstock.runtime.internal.attempt;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the thread of one attempt to stop, until the attempt is past stopping. */
+final class StopSignal {
+  enum StopCause {
+    CANCELLED("the run was cancelled"),
+    LOST("the attempt lost its lease"),
+    TIMEOUT("the attempt timed out"),
+    SHUTDOWN("the process was told to stop");
+
+    private final String clause;
+
+    StopCause(String clause) {
+      this.clause = clause;
+    }
+
+    String clause() {
+      return clause;
+    }
+  }
+
+  private final Thread thread = Thread.currentThread();
+  private final CountDownLatch requestedOrClosed = new CountDownLatch(1);
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile @Nullable StopCause cause;
+
+  /** The first cause stands. */
+  synchronized void request(StopCause requested) {
+    if (cause == null && closed.getCount() > 0) {
+      cause = requested;
+      thread.interrupt();
+      requestedOrClosed.countDown();
+    }
+  }
+
+  Optional<StopCause> cause() {
+    return Optional.ofNullable(cause);
+  }
+
+  boolean isRequestedOrClosed() {
+    return requestedOrClosed.getCount() == 0;
+  }
+
+  void throwIfRequested() {
+    StopCause requested = cause;
+    if (requested != null) {
+      throw new CancellationException("Stopping, since " + requested.clause() + ".");
+    }
+  }
+
+  /** Fixes the cause and ends all interrupts. The one caller that gets true reports the attempt. */
+  synchronized boolean close() {
+    boolean first = closed.getCount() > 0;
+    closed.countDown();
+    requestedOrClosed.countDown();
+    return first;
+  }
+
+  boolean awaitRequestOrClose(Duration limit) throws InterruptedException {
+    return requestedOrClosed.await(limit.toMillis(), MILLISECONDS);
+  }
+
+  boolean awaitClose(Duration limit) throws InterruptedException {
+    return closed.await(limit.toMillis(), MILLISECONDS);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.penstock.runtime.internal.command;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.attempt.TestHarness;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A process that we started, and whatever it starts. Closing it kills all that are left. */
+public final class ChildProcess implements AutoCloseable {
+  /** Marks a family, since a child whose parent has ended is no descendant any more. */
+  private static final String FAMILY_VARIABLE = "PIPELINE_PROCESS_FAMILY";
+
+  private final Process process;
+  private final String family;
+  private final ProcessTable processes;
+  private final Optional<Thread> pump;
+  private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
+
+  private ChildProcess(
+      Process process, String family, boolean quietOutput, ProcessTable processes) {
+    this.processes = processes;
+    this.process = process;
+    this.family = family;
+    pump = quietOutput ? Optional.of(DaemonThreads.start("output", this::pump)) : Optional.empty();
+  }
+
+  /**
+   * Starts a process on our own standard streams.
+   *
+   * @param quietOutput whether its standard output goes to our standard error instead
+   * @throws PipelineException if it cannot be started
+   */
+  public static ChildProcess start(ProcessBuilder builder, boolean quietOutput) {
+    return start(builder, quietOutput, ProcessTable.SYSTEM);
+  }
+
+  static ChildProcess start(ProcessBuilder builder, boolean quietOutput, ProcessTable processes) {
+    String family = UniqueIds.next();
+    builder.environment().merge(FAMILY_VARIABLE, family, (outer, own) -> outer + "," + own);
+    builder.inheritIO();
+    if (quietOutput) {
+      builder.redirectOutput(ProcessBuilder.Redirect.PIPE);
+    }
+    Optional.ofNullable(TestHarness.current()).ifPresent(harness -> harness.prepare(builder));
+    try {
+      return new ChildProcess(builder.start(), family, quietOutput, processes);
+    } catch (IOException e) {
+      String cause = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
+      throw PipelineException.invalid(
+          "Cannot start '%s': %s. Write a command as a list, such as [sh, job.sh]; its program must be on the PATH or start with ./"
+              .formatted(
+                  builder.command().get(0), cause.replaceFirst("^.*error[=:] ?\\d+,? ", "")));
+    }
+  }
+
+  /** Whether a status is that of death by a signal. Higher ones, such as 255, are plain exits. */
+  public static boolean isSignal(int status) {
+    return status > 128 && status < 160;
+  }
+
+  boolean endsWithin(Duration time) throws InterruptedException {
+    return process.waitFor(time.toMillis(), MILLISECONDS);
+  }
+
+  public int waitFor() throws InterruptedException {
+    return process.waitFor();
+  }
+
+  /** Sends SIGTERM to the whole family, and waits for it to end. */
+  public void terminate(Duration grace) {
+    Set<ProcessHandle> members = members();
+    // The leader first, so that a script does not take its child's death for a result.
+    process.toHandle().destroy();
+    members.stream()
+        .filter(member -> member.pid() != process.pid())
+        .forEach(ProcessHandle::destroy);
+    awaitEnd(members, grace);
+  }
+
+  /** Sends SIGTERM to the process alone, which stops its own children, and waits for it. */
+  public void terminateLeader(Duration grace) {
+    process.toHandle().destroy();
+    awaitEnd(Set.of(process.toHandle()), grace);
+  }
+
+  @Override
+  public void close() {
+    // One that is killed may just have forked another.
+    for (int round = 0; round < 5; round++) {
+      Set<ProcessHandle> members = members();
+      if (members.isEmpty()) {
+        break;
+      }
+      members.forEach(ProcessHandle::destroyForcibly);
+      awaitEnd(members, Duration.ofMillis(200));
+    }
+    try {
+      if (pump.isPresent()) {
+        pump.get().join(2_000);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The process and those that it started, as far as they still run. */
+  Set<ProcessHandle> members() {
+    if (process.isAlive()) {
+      seen.add(process.toHandle());
+      process.descendants().forEach(seen::add);
+    }
+    seen.addAll(processes.marked(family));
+    return seen.stream().filter(processes::isRunning).collect(toSet());
+  }
+
+  ProcessTable processes() {
+    return processes;
+  }
+
+  private void awaitEnd(Set<ProcessHandle> members, Duration limit) {
+    long start = System.nanoTime();
+    while (members.stream().anyMatch(processes::isRunning)
+        && System.nanoTime() - start < limit.toNanos()) {
+      if (!StoreRetry.sleep(Duration.ofMillis(20))) {
+        return;
+      }
+    }
+  }
+
+  private void pump() {
+    try (InputStream output = process.getInputStream()) {
+      output.transferTo(System.err);
+    } catch (IOException e) {
+      // The process has gone, and so has the rest of its output.
+    }
+  }
+}

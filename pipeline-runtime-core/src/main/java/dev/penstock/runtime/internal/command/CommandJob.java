@@ -1,0 +1,116 @@
+package dev.penstock.runtime.internal.command;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.attempt.AttemptRunner;
+import dev.penstock.runtime.internal.attempt.DefaultRun;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The job of a definition whose runtime is a command. */
+public final class CommandJob implements Job {
+  private final Path folder;
+  private final List<String> extraArguments;
+  private final boolean quietOutput;
+  private final Duration patience;
+
+  /**
+   * Runs the command in the definition's folder.
+   *
+   * @param quietOutput whether its standard output goes to our standard error
+   */
+  public CommandJob(Path folder, List<String> extraArguments, boolean quietOutput) {
+    this(folder, extraArguments, quietOutput, LeftoverProcesses.PATIENCE);
+  }
+
+  /** As the other, with the time that processes get to end after the command has exited 0. */
+  public CommandJob(
+      Path folder, List<String> extraArguments, boolean quietOutput, Duration patience) {
+    this.patience = patience;
+    this.folder = folder;
+    this.extraArguments = extraArguments;
+    this.quietOutput = quietOutput;
+  }
+
+  @Override
+  public void run(Run run) throws IOException, InterruptedException {
+    DefaultRun live = (DefaultRun) run;
+    List<String> written = live.spec().program().command();
+    if (written.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot go on with this run as a command: it started as a Java job. Launch it again.");
+    }
+    List<String> command = new ArrayList<>();
+    written.forEach(word -> command.add(live.context().references().resolve(word)));
+    command.addAll(extraArguments);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    try (CommandVariables variables = new CommandVariables()) {
+      variables.addTo(builder.environment(), live);
+      List<Path> staged = outputFolders(live);
+      boolean hasTable = staged.size() < live.spec().outputs().size();
+      try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
+        try {
+          judge(await(child), written.get(0));
+          awaitStragglers(new LeftoverProcesses(child, staged, hasTable), written.get(0));
+        } catch (InterruptedException e) {
+          child.terminate(AttemptRunner.GRACE.minusSeconds(5));
+          throw e;
+        }
+      }
+      List<String> assets = live.spec().outputs().stream().map(OutputSpec::asset).toList();
+      if (!assets.isEmpty()) {
+        CheckResultsFile.emit(variables.checks(), run, assets);
+      }
+      if (live.spec().isIncremental()) {
+        variables.readNextState(live.state());
+      }
+    }
+  }
+
+  private static List<Path> outputFolders(DefaultRun run) throws IOException {
+    List<Path> folders = new ArrayList<>();
+    for (OutputSpec output : run.spec().outputs()) {
+      if (output.table().isEmpty()) {
+        folders.add(run.output(output.asset()).directory().toRealPath());
+      }
+    }
+    return folders;
+  }
+
+  private static int await(ChildProcess child) throws InterruptedException {
+    int status = child.waitFor();
+    if (status == 130 || status == 143) {
+      // A signal to the whole process group reaches the command first, and us a moment later.
+      Thread.sleep(500);
+    }
+    return status;
+  }
+
+  private void awaitStragglers(LeftoverProcesses stragglers, String program) throws InterruptedException {
+    Optional<String> unfinished = stragglers.await(patience);
+    if (unfinished.isPresent()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot accept the output of '%s': it exited 0, but %s, so its work may be unfinished. Have the command wait for the processes that it starts, or stop them, before it exits."
+              .formatted(program, unfinished.get()));
+    }
+  }
+
+  private static void judge(int status, String program) {
+    if (status != 0) {
+      String signal = ChildProcess.isSignal(status) ? ", as after signal " + (status - 128) : "";
+      throw new JobFailure(
+          status == ExitCode.RETRYABLE.value() ? FailureClass.TRANSIENT : FailureClass.UNCLASSIFIED,
+          "The command '%s' exited with status %s%s.".formatted(program, status, signal));
+    }
+  }
+}

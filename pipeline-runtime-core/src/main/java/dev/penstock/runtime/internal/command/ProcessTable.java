@@ -1,0 +1,161 @@
+package dev.penstock.runtime.internal.command;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.toSet;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the system tells of this user's processes. Linux tells all of it in {@code /proc}; elsewhere
+ * {@code ps} gives their variables, and no more.
+ *
+ * @param proc where {@code /proc} would be
+ */
+public record ProcessTable(Path proc) {
+  public static final ProcessTable SYSTEM = new ProcessTable(Path.of("/proc"));
+
+  /** The processes that were started with this text in one of their variables. */
+  Set<ProcessHandle> marked(String mark) {
+    if (hasProc()) {
+      return ProcessHandle.allProcesses()
+          .filter(process -> read(process, "environ").contains(mark))
+          .collect(toSet());
+    }
+    return ps().lines()
+        .filter(line -> line.contains(mark) && line.matches("(?s) *\\d{1,18} .*"))
+        .flatMap(line -> ProcessHandle.of(Long.parseLong(line.strip().split(" ", 2)[0])).stream())
+        .collect(toSet());
+  }
+
+  /** The other processes that have a file open for writing below one of these real paths. */
+  Set<ProcessHandle> writers(List<Path> folders) {
+    if (folders.isEmpty() || !hasProc()) {
+      return Set.of();
+    }
+    return ProcessHandle.allProcesses()
+        .filter(
+            process ->
+                !process.equals(ProcessHandle.current()) && written(process, folders).isPresent())
+        .collect(toSet());
+  }
+
+  /** A file below a real path that this process, or one that it started, has open for writing. */
+  public Optional<Path> unclosedFile(Path folder) {
+    if (!hasProc()) {
+      return Optional.empty();
+    }
+    return family(ProcessHandle.current())
+        .flatMap(process -> written(process, List.of(folder)).stream())
+        .findFirst();
+  }
+
+  /** A container's first process may never reap the orphans that it inherits. */
+  boolean isRunning(ProcessHandle process) {
+    return process.isAlive() && !read(process, "status").contains("State:\tZ");
+  }
+
+  /** Whether it is known to have left our session, as a daemon does. */
+  boolean isDetached(ProcessHandle process) {
+    String session = session(process);
+    return !session.isEmpty() && !session.equals(session(ProcessHandle.current()));
+  }
+
+  /** The name of its program, without the arguments, which may hold secrets. */
+  String program(ProcessHandle process) {
+    String name = read(process, "comm").strip();
+    return name.isEmpty() ? process.info().command().orElse("?").replaceFirst(".*/", "") : name;
+  }
+
+  /**
+   * A process and its descendants. The JDK finds those by reading about every process on the
+   * machine, which takes longer than a small run, so the kernel's lists are used where it has them.
+   */
+  private Stream<ProcessHandle> family(ProcessHandle parent) {
+    String[] threads = proc.resolve(parent.pid() + "/task").toFile().list();
+    if (threads == null
+        || !Files.exists(proc.resolve(parent.pid() + "/task/" + parent.pid() + "/children"))) {
+      return Stream.concat(Stream.of(parent), parent.descendants());
+    }
+    Stream<ProcessHandle> children =
+        Stream.of(threads)
+            .flatMap(thread -> Stream.of(read(parent, "task/" + thread + "/children").split("\\s")))
+            .filter(pid -> !pid.isEmpty())
+            .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
+    return Stream.concat(Stream.of(parent), children.flatMap(this::family));
+  }
+
+  private boolean hasProc() {
+    return Files.exists(proc.resolve("self/environ"));
+  }
+
+  private String session(ProcessHandle process) {
+    // After the program's name in brackets come its state, parent, group and session.
+    String stat = read(process, "stat");
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
+    return fields.length < 5 ? "" : fields[3];
+  }
+
+  private Optional<Path> written(ProcessHandle process, List<Path> folders) {
+    try (DirectoryStream<Path> open =
+        Files.newDirectoryStream(proc.resolve(process.pid() + "/fd"))) {
+      for (Path descriptor : open) {
+        Optional<Path> file = writtenThrough(descriptor, folders);
+        if (file.isPresent()) {
+          return file;
+        }
+      }
+    } catch (IOException | DirectoryIteratorException e) {
+      // The process has ended, or is another user's.
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Path> writtenThrough(Path descriptor, List<Path> folders) {
+    try {
+      Path file = Files.readSymbolicLink(descriptor);
+      // The permissions of the link are the mode in which the file was opened.
+      boolean written =
+          folders.stream().anyMatch(file::startsWith)
+              && Files.exists(file)
+              && Files.getPosixFilePermissions(descriptor, NOFOLLOW_LINKS)
+                  .contains(PosixFilePermission.OWNER_WRITE);
+      return written ? Optional.of(file) : Optional.empty();
+    } catch (IOException e) {
+      // The file has just been closed.
+      return Optional.empty();
+    }
+  }
+
+  /** Empty for a process that has ended or is another user's, and on systems with no /proc. */
+  private String read(ProcessHandle process, String name) {
+    try (InputStream in = new FileInputStream(proc.resolve(process.pid() + "/" + name).toFile())) {
+      return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  /** A line for each process with its id, command and variables; empty where there is no ps. */
+  private static String ps() {
+    ProcessBuilder ps =
+        new ProcessBuilder("ps", "xeww", "-o", "pid=", "-o", "command=")
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    try (InputStream in = ps.start().getInputStream()) {
+      return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.penstock.runtime.internal.concurrent;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.MDC;
+
+/** Starts our threads, none of which may keep a JVM alive. */
+public final class DaemonThreads {
+  private static final Duration SOON = Duration.ofMillis(50);
+
+  /** Its one thread ends when it has been idle for a second. */
+  private static final ScheduledThreadPoolExecutor STARTER = starter();
+
+  /** Threads that are started after a moment, unless this has been closed by then. */
+  public interface DeferredStart extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private DaemonThreads() {}
+
+  /**
+   * For threads that a short run would have no work for; starting one costs more than such a run.
+   *
+   * @param onFailure called if the system has no thread to spare
+   */
+  public static DeferredStart startSoon(Runnable onFailure, Thread... threads) {
+    Future<?> start =
+        STARTER.schedule(
+            () -> {
+              try {
+                List.of(threads).forEach(Thread::start);
+              } catch (OutOfMemoryError e) {
+                onFailure.run();
+              }
+            },
+            SOON.toMillis(),
+            TimeUnit.MILLISECONDS);
+    return () -> start.cancel(false);
+  }
+
+  /** The work shares one thread with all other such work, so it must not block. */
+  public static Future<?> after(Duration delay, Runnable work) {
+    return STARTER.schedule(work, delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /** The thread logs with the caller's MDC. */
+  public static Thread start(String job, Runnable work) {
+    Thread thread = make(job, work);
+    thread.start();
+    return thread;
+  }
+
+  /** As {@link #start}, not yet started. */
+  public static Thread make(String job, Runnable work) {
+    Map<String, String> context = MDC.getCopyOfContextMap();
+    Runnable withContext =
+        () -> {
+          if (context != null) {
+            MDC.setContextMap(context);
+          }
+          work.run();
+        };
+    Thread thread = new Thread(withContext, "penstock-" + job);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private static ScheduledThreadPoolExecutor starter() {
+    ScheduledThreadPoolExecutor starter =
+        new ScheduledThreadPoolExecutor(
+            1,
+            work -> {
+              Thread thread = new Thread(work, "penstock-starter");
+              thread.setDaemon(true);
+              return thread;
+            });
+    starter.setKeepAliveTime(1, TimeUnit.SECONDS);
+    starter.allowCoreThreadTimeOut(true);
+    starter.setRemoveOnCancelPolicy(true);
+    return starter;
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.concurrent;
+
+import org.jspecify.annotations.NullMarked;

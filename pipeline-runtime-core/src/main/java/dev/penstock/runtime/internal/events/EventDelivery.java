@@ -1,0 +1,79 @@
+package dev.penstock.runtime.internal.events;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.spi.EventSubscriber;
+import dev.penstock.runtime.spi.RunEvent;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands the outbox to its subscribers, on threads that no job waits long for. */
+public final class EventDelivery {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+  private static final Duration FLUSH_LIMIT = Duration.ofSeconds(5);
+
+  private final EventOutbox outbox;
+  private final Map<String, Set<RunEvent.Type>> queues = new LinkedHashMap<>();
+  private final List<SubscriberThread> couriers = new ArrayList<>();
+
+  /** Lineage is a subscriber too, if the environment asks for it. */
+  public EventDelivery(
+      EventOutbox outbox,
+      List<EventSubscriber> subscribers,
+      Map<String, String> environment,
+      MeterRegistry registry) {
+    this.outbox = outbox;
+    for (EventSubscriber subscriber : subscribers) {
+      queues.put(subscriber.name(), EnumSet.allOf(RunEvent.Type.class));
+      couriers.add(new SubscriberThread(outbox, subscriber, registry));
+    }
+    LineageConfig.find(environment).ifPresent(config -> addLineage(config, registry));
+  }
+
+  /** Returns how many queues there are. */
+  public int subscribe() {
+    queues.forEach(outbox::subscribe);
+    return queues.size();
+  }
+
+  /** Starts to deliver what is waiting. */
+  public void start() {
+    couriers.forEach(SubscriberThread::wake);
+  }
+
+  /** Delivers what is waiting, and leaves what takes too long to a later launch. */
+  public void flush() {
+    long deadline = System.nanoTime() + FLUSH_LIMIT.toNanos();
+    List<Thread> threads = couriers.stream().map(SubscriberThread::wake).toList();
+    try {
+      for (int i = 0; i < threads.size(); i++) {
+        TimeUnit.NANOSECONDS.timedJoin(threads.get(i), deadline - System.nanoTime());
+        if (threads.get(i).isAlive()) {
+          couriers.get(i).leave();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  // The settings may be meant for Spark's listener, so a missing jar stops no job.
+  private void addLineage(LineageConfig config, MeterRegistry registry) {
+    queues.put(LineageProvider.QUEUE, LineageProvider.TYPES);
+    try {
+      couriers.add(new SubscriberThread(outbox, LineageProvider.find().subscriber(config), registry));
+    } catch (PipelineException e) {
+      LOG.warn("{} Until then, events are queued for 'pipeline lineage flush'.", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.penstock.runtime.internal.explanation;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.view.AssetViews;
+import dev.penstock.runtime.store.Explanation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An {@link Explanation}.
+ *
+ * @param pruned whether readers may have had a version whose record is gone
+ * @param tries what was withheld, where there is no version to list that under
+ * @param inputs kept apart from the versions, since one run may make thousands from thousands
+ */
+public record StoredExplanation(
+    AssetSlot slot,
+    Optional<Instant> asOf,
+    Optional<ExplanationEntry> evidence,
+    boolean pruned,
+    List<ExplanationEntry> tries,
+    List<ExplanationEntry> sources,
+    List<InputRead> inputs)
+    implements Explanation {
+  /** What became of an input. */
+  public enum InputKind {
+    PINNED,
+    /** It was pinned, and the record of that version is gone. */
+    PRUNED,
+    EXTERNAL,
+    SKIPPED
+  }
+
+  /** One input of one run. */
+  public record InputRead(
+      String runId,
+      AssetSlot slot,
+      InputKind kind,
+      Optional<String> version,
+      Optional<String> storageRef,
+      Optional<RetentionDeletion> deletion) {}
+
+  @Override
+  public String asset() {
+    return slot.asset();
+  }
+
+  @Override
+  public Optional<Partition> partition() {
+    return slot.partition();
+  }
+
+  @Override
+  public Optional<Entry> current() {
+    return evidence.map(Entry.class::cast);
+  }
+
+  @Override
+  public List<Entry> upstream() {
+    return List.copyOf(sources);
+  }
+
+  @Override
+  public String toJson() {
+    return JsonCodec.pretty(AssetViews.explanation(this));
+  }
+}

@@ -1,0 +1,304 @@
+package dev.penstock.runtime.internal.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.Adoption;
+import dev.penstock.runtime.AdoptionRequest;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.Verification;
+import dev.penstock.runtime.internal.attempt.AttemptRunner;
+import dev.penstock.runtime.internal.attempt.LaunchOutcome;
+import dev.penstock.runtime.internal.attempt.RuntimeMeters;
+import dev.penstock.runtime.internal.events.EventDelivery;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.publish.OutputPublisher;
+import dev.penstock.runtime.internal.publish.TableCursor;
+import dev.penstock.runtime.internal.recovery.ApprovalPublisher;
+import dev.penstock.runtime.internal.recovery.AssetAdopter;
+import dev.penstock.runtime.internal.recovery.AssetVerifier;
+import dev.penstock.runtime.internal.recovery.DefaultAdoptionRequest;
+import dev.penstock.runtime.internal.recovery.RecoveryReport;
+import dev.penstock.runtime.internal.recovery.SinkRecovery;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.ClaimedAttempt;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
+import dev.penstock.runtime.internal.worker.WorkerSite;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@link PipelineRuntime}: takes a request to a claim, and a claim to a result. */
+public final class DefaultPipelineRuntime implements PipelineRuntime {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+  private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
+
+  /** Whoever owns the JVM. */
+  public interface JvmOwner {
+    /** Takes the result, once. A shutdown waits for this call, but not for what follows it. */
+    default void ended(RunResult result) {}
+
+    /** Learns that a stopped job has not ended in time, and has been given up. */
+    default void stuck(ExitCode code) {}
+  }
+
+  private final RuntimeStore store;
+  private final WorkerSite site;
+  private final WorkerPlugins ports;
+  private final RuntimeMeters meters;
+  private final OutputPublisher publisher;
+  private final EventDelivery deliveries;
+
+  public DefaultPipelineRuntime(RuntimeStore store, WorkerSite site, WorkerPlugins ports, MeterRegistry registry) {
+    this.store = store;
+    this.site = site;
+    this.ports = ports;
+    meters = new RuntimeMeters(registry);
+    publisher = new OutputPublisher(store.upkeep(), ports);
+    deliveries = new EventDelivery(store.outbox(), ports.subscribers(), site.environment(), registry);
+  }
+
+  /** With the settings of a process, and whatever ports its classpath has. */
+  public static DefaultPipelineRuntime forProcess(RuntimeStore store, WorkerSettings settings) {
+    WorkerSite site = new WorkerSite(settings.home(), settings.environment(), settings.worker());
+    WorkerPlugins ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), site.environment()));
+    return new DefaultPipelineRuntime(store, site, ports, Metrics.globalRegistry);
+  }
+
+  @Override
+  public RunResult execute(RunRequest request, Job job) {
+    return execute(((DefaultRunRequest) request).withParentFrom(site.environment()), job, new JvmOwner() {});
+  }
+
+  /** Launches a run that the store has opened. */
+  public RunResult execute(LaunchableRun order, Job job) {
+    return execute(new DefaultRunRequest(order.definition(), order.ask(), false, LaunchOrigin.NONE), job);
+  }
+
+  public RunResult execute(DefaultRunRequest request, Job job, JvmOwner host) {
+    new TrustedParameters(site.home()).admit(request, store.deployments());
+    EnvReferences references = EnvReferences.from(site.environment());
+    LaunchCommand launch = PreflightCheck.check(request, site, ports, references);
+    StoreRetry.briefly(deliveries::subscribe);
+    alignCursors(launch);
+    AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());
+    deliveries.start();
+    Path folder = request.definition().folder();
+    Function<LaunchOutcome, RunResult> finish =
+        ending -> {
+          RunResult result =
+              new LaunchFinisher(store, ports, launched, folder, references)
+                  .settle(ending, request.ask().reprocess().isPresent());
+          meters.launched(result);
+          deliveries.flush();
+          host.ended(result);
+          return result;
+        };
+    if (!launched.claimed()) {
+      return finish.apply(LaunchOutcome.found(launched));
+    }
+    if (!launched.definition().equals(launch.definition())) {
+      LOG.warn(
+          "Run {} keeps the definition that it started with. To use the changed one, cancel the run and retry it.",
+          launched.run().runId());
+    }
+    ClaimedAttempt claim = new ClaimedAttempt(launched, launch.attemptId(), references, folder, site);
+    return new AttemptRunner(claim, store, ports, meters).run(job, finish, host::stuck);
+  }
+
+  @Override
+  public Approval approve(String id, String reason) {
+    StoreRetry.briefly(deliveries::subscribe);
+    try {
+      return new ApprovalPublisher(store, ports).approve(id, reason);
+    } finally {
+      deliveries.flush();
+    }
+  }
+
+  @Override
+  public Approval reject(String id, String reason) {
+    StoreRetry.briefly(deliveries::subscribe);
+    try {
+      return new ApprovalPublisher(store, ports).reject(id, reason);
+    } finally {
+      deliveries.flush();
+    }
+  }
+
+  @Override
+  public Backfill backfill(String backfillId, Job job) {
+    return new RunDispatcher(store, order -> LaunchReport.of(execute(order, job)))
+        .backfill(backfillId, () -> {});
+  }
+
+  @Override
+  public Backfill backfill(BackfillRequest request, Job job) {
+    new TrustedParameters(site.home()).remember((DefaultBackfillRequest) request);
+    return backfill(store.backfills().open(request).id(), job);
+  }
+
+  @Override
+  public List<RunResult> runDue(Map<String, Job> jobs) {
+    if (jobs.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot run what is due: no job was given. Give one for each pipeline.");
+    }
+    List<RunResult> results = new CopyOnWriteArrayList<>();
+    RunDispatcher.RunLauncher launcher =
+        order -> {
+          RunResult result =
+              execute(order, requireNonNull(jobs.get(order.definition().pipelineId())));
+          results.add(result);
+          return LaunchReport.of(result);
+        };
+    new RunDispatcher(store, launcher).schedule(jobs.keySet(), 1, true);
+    return List.copyOf(results);
+  }
+
+  @Override
+  public Optional<RunResult> refresh(String runId, String reason, Job job) {
+    return StoreRetry.briefly(() -> store.dispatch().refresh(runId, reason))
+        .map(order -> execute(order, job));
+  }
+
+  @Override
+  public List<RunRecord> recover() {
+    RecoveryReport recovery = recoverAll();
+    Optional<PipelineException> left = recovery.unrepaired();
+    if (left.isPresent()) {
+      throw left.get();
+    }
+    return recovery.runs();
+  }
+
+  public RecoveryReport recoverAll() {
+    StoreRetry.briefly(deliveries::subscribe);
+    RecoveryReport recovery = new SinkRecovery(store.upkeep(), ports).everything();
+    deliveries.flush();
+    return recovery;
+  }
+
+  /** See {@link SinkRecovery#whatIsHere}. */
+  public RecoveryReport mendWhatIsHere(boolean cleanUp) {
+    return new SinkRecovery(store.upkeep(), ports).whatIsHere(cleanUp);
+  }
+
+  /** A table that is out of reach fails the run later, when its markers are read. */
+  private void alignCursors(LaunchCommand launch) {
+    boolean rebuilding =
+        launch.layouts().stream().anyMatch(AssetLayout::isIncremental) && isReprocess(launch.ask());
+    for (AssetLayout layout : launch.layouts()) {
+      try {
+        TableCursor.align(store.upkeep(), ports, layout, rebuilding);
+      } catch (IOException e) {
+        if (rebuilding) {
+          String failed =
+              "Cannot read the cursor of %s in %s: %s."
+                  .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
+          throw SinkException.isLasting(e)
+              ? new PipelineException(ExitCode.FAILED, failed + " Mend that first.")
+              : new PipelineException(ExitCode.RETRYABLE, failed + " Launch it again.");
+        }
+      }
+    }
+  }
+
+  /** A worker launches a run by its id, and then only the store knows why it was opened. */
+  private boolean isReprocess(RunOptions ask) {
+    return ask.reprocess().isPresent()
+        || ask.runId()
+            .flatMap(runId -> StoreRetry.briefly(() -> store.runs().find(runId)))
+            .filter(run -> !run.status().isFinal() && run.context().reason() == Reason.REPROCESSING)
+            .isPresent();
+  }
+
+  private AttemptStore.LaunchReply launch(LaunchCommand launch, boolean waitForInputs) {
+    AttemptStore.LaunchReply launched = launchOnce(launch);
+    Duration pause = Duration.ofMillis(200);
+    if (waitForInputs && launched.run().status() == RunStatus.WAITING) {
+      LOG.info("Waiting for {}", String.join(", ", launched.run().waitingFor()));
+    }
+    while (waitForInputs && launched.run().status() == RunStatus.WAITING && StoreRetry.sleep(pause)) {
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_POLL));
+      launched = launchOnce(launch);
+    }
+    return launched;
+  }
+
+  /** An increment starts from the one before, so an unfinished publication is finished first. */
+  private AttemptStore.LaunchReply launchOnce(LaunchCommand launch) {
+    while (true) {
+      AttemptStore.LaunchReply launched = StoreRetry.briefly(() -> store.workers().launch(launch));
+      Optional<StoredRun> unfinished =
+          launched.obstacle().filter(other -> other.publication() == Publication.PUBLISHING);
+      if (unfinished.isEmpty()) {
+        return launched;
+      }
+      Optional<StoredRun> unused = publisher.finish(unfinished.get().runId());
+    }
+  }
+
+  @Override
+  public Verification verify(String asset) {
+    return new AssetVerifier(store, ports, asset, Optional.empty()).verify();
+  }
+
+  @Override
+  public Verification verify(String asset, Partition partition) {
+    return new AssetVerifier(store, ports, asset, Optional.of(partition)).verify();
+  }
+
+  @Override
+  public Adoption planAdopt(AdoptionRequest request) {
+    return new AssetAdopter(store.upkeep(), ports, (DefaultAdoptionRequest) request, true).adopt();
+  }
+
+  @Override
+  public Adoption adopt(AdoptionRequest request) {
+    StoreRetry.briefly(deliveries::subscribe);
+    try {
+      return new AssetAdopter(store.upkeep(), ports, (DefaultAdoptionRequest) request, false).adopt();
+    } finally {
+      deliveries.flush();
+    }
+  }
+}

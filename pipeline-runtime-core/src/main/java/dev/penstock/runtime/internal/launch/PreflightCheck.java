@@ -1,0 +1,150 @@
+package dev.penstock.runtime.internal.launch;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.sink.Catalog;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SnapshotSink;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.LocationSyntax;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSite;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds, before a run is opened, whatever would stop it on this worker. */
+public final class PreflightCheck {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+
+  private PreflightCheck() {}
+
+  static LaunchCommand check(DefaultRunRequest request, WorkerSite site, WorkerPlugins ports, EnvReferences references) {
+    PipelineSpec spec = request.definition().spec();
+    Path base = request.definition().folder();
+    request.ask().parameters().values().forEach(references::require);
+    spec.inputs().forEach(input -> input.external().ifPresent(references::require));
+    spec.afterPublish().ifPresent(after -> after.command().forEach(references::require));
+    if (spec.deadLetters().isPresent()) {
+      Path unused = quarantine(spec, base, site, references);
+    }
+    List<AssetLayout> layouts = new ArrayList<>();
+    for (OutputSpec output : spec.outputs()) {
+      Optional<String> written = output.location().map(references::resolveOpenly);
+      boolean remote = output.table().isEmpty() && written.filter(LocationSyntax::isUri).isPresent();
+      String location =
+          output.table().isPresent()
+              ? written.orElseThrow()
+              : remote
+                  ? uri(output.asset(), written.orElseThrow())
+                  : written
+                      .map(text -> folder(output.asset(), text, base, site))
+                      .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()))
+                      .toString();
+      EnvReferences.requireNoneIn("Cannot publish " + output.asset() + ": ", location);
+      AssetLayout layout =
+          new AssetLayout(
+              output.asset(),
+              remote ? OutputSpec.HADOOP_SINK : output.sink(),
+              location,
+              output.table(),
+              output.partitionKey(),
+              spec.timeline(),
+              output
+                  .connection()
+                  .map(name -> ports.connections().dataset(name, location))
+                  .orElseGet(() -> DatasetName.ofLocation(location)),
+              output.registerTable());
+      // A job that only reports what it wrote needs no sink on its classpath.
+      if (output.contract().isPresent() || layout.isInPlace() || remote) {
+        Sink unused = ports.sink(layout);
+      }
+      if (output.registerTable().isPresent()) {
+        Catalog unused = WorkerPlugins.catalog(layout);
+      }
+      output.connection().ifPresent(ports.connections()::get);
+      if (output.contract().isPresent()) {
+        ports.engine(output.asset()).validate(output).forEach(LOG::warn);
+      }
+      layouts.add(ports.findSnapshots(layout).map(sink -> inspected(sink, layout)).orElse(layout));
+    }
+    return new LaunchCommand(
+        UniqueIds.next(),
+        UniqueIds.next(),
+        spec,
+        base.toString(),
+        request.ask(),
+        layouts,
+        site.worker(),
+        request.origin());
+  }
+
+  /** The folder of a pipeline's dead letters. */
+  public static Path quarantine(PipelineSpec spec, Path base, WorkerSite site, EnvReferences references) {
+    return spec.deadLetters()
+        .flatMap(PipelineSpec.DeadLetters::location)
+        .map(text -> folder("the dead letters", references.resolveOpenly(text), base, site))
+        .orElseGet(() -> site.home().resolve("dead-letters").resolve(spec.pipelineId()));
+  }
+
+  private static AssetLayout inspected(SnapshotSink sink, AssetLayout layout) {
+    try {
+      return layout.withDataset(sink.inspect(layout));
+    } catch (IOException e) {
+      String message =
+          "Cannot publish %s to %s: %s."
+              .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
+      throw SinkException.isLasting(e)
+          ? PipelineException.invalid(message)
+          : new PipelineException(ExitCode.RETRYABLE, message);
+    }
+  }
+
+  private static String uri(String asset, String location) {
+    if (SecretRedactor.holdsCredential(location) || !location.matches("[^?#*]*")) {
+      throw PipelineException.invalid(
+          "Cannot use the location of "
+              + asset
+              + ": it has a credential, an option or a wildcard. Give just the folder, and set the rest in Hadoop's configuration.");
+    }
+    return location.replaceFirst("^file:/+", "file:/").replaceFirst("(?<=[^:/])/+$", "");
+  }
+
+  private static Path folder(String what, String location, Path base, WorkerSite site) {
+    String cannot = "Cannot use the location of " + what + ": ";
+    if (location.isBlank() || location.startsWith("~")) {
+      throw PipelineException.invalid(
+          cannot + "it is empty or starts with ~. Write a path, or ${env:HOME}/folder.");
+    }
+    if (LocationSyntax.isUri(location)) {
+      throw PipelineException.invalid(
+          cannot + "it is a URI. Give a path on a local or mounted disk.");
+    }
+    try {
+      Path folder = base.resolve(location).normalize();
+      if (site.home().startsWith(folder)) {
+        throw PipelineException.invalid(
+            cannot + folder + " holds PIPELINE_HOME. Give it a folder of its own.");
+      }
+      return folder;
+    } catch (InvalidPathException e) {
+      throw IoErrors.badPath(e);
+    }
+  }
+}

@@ -1,6 +1,0 @@
-package dev.penstock.runtime.internal.model;
-
-import dev.penstock.runtime.store.AssetConsumer;
-
-/** An {@link AssetConsumer}. */
-public record StoredConsumer(String name, Kind kind, String contact) implements AssetConsumer {}

@@ -1,9 +1,0 @@
-package dev.penstock.runtime.internal.model;
-
-import dev.penstock.runtime.store.Effect;
-import java.time.Instant;
-
-/** An {@link Effect}. */
-public record StoredEffect(
-    String name, String runId, String pipelineId, State state, Instant startedAt)
-    implements Effect {}

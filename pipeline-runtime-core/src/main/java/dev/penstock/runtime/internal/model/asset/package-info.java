@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.model.asset;
+
+import org.jspecify.annotations.NullMarked;

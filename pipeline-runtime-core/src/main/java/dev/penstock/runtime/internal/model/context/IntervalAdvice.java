@@ -1,0 +1,28 @@
+package dev.penstock.runtime.internal.model.context;
+
+import dev.penstock.runtime.internal.orchestrator.AirflowVariables;
+import dev.penstock.runtime.internal.orchestrator.DagsterContext;
+import java.util.Map;
+import java.util.Optional;
+
+/** The way out for a launch that lacks an interval, where a fixed date would be the wrong one. */
+public final class IntervalAdvice {
+  private static final Map<String, String> BY_SYSTEM =
+      Map.of(
+          AirflowVariables.SYSTEM,
+          "Airflow's variables hold none. To cover the last whole day, or other grain, pass"
+              + " --scheduled-at '{{ dag_run.data_interval_end or dag_run.run_after }}' to"
+              + " 'pipeline run', or the same as --pipeline.scheduled-at to the job.",
+          DagsterContext.SYSTEM,
+          "Dagster Pipes sends a time window only for a single partition. For a range, put the"
+              + " start and the end of context.partition_time_window in"
+              + " extras['penstock']['time_window']. If the step has no time partitions, pass"
+              + " --date to 'pipeline run', or --pipeline.date to the job.");
+
+  private IntervalAdvice() {}
+
+  /** Empty unless Airflow or Dagster is the launcher. */
+  public static Optional<String> of(LaunchOrigin origin) {
+    return origin.launcher().map(launcher -> BY_SYSTEM.get(launcher.system()));
+  }
+}

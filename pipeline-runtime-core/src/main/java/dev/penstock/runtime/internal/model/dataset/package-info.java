@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.model.dataset;
+
+import org.jspecify.annotations.NullMarked;

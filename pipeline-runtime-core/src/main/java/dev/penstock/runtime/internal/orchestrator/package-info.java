@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.orchestrator;
+
+import org.jspecify.annotations.NullMarked;

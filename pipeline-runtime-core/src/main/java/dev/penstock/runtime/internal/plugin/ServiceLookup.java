@@ -1,0 +1,34 @@
+package dev.penstock.runtime.internal.plugin;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
+import java.util.List;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+
+/** Finds the implementations of a port on the classpath. */
+public final class ServiceLookup {
+  private ServiceLookup() {}
+
+  public static <T> List<T> load(Class<T> port) {
+    try {
+      List<T> found = load(port, DefinitionLoader.classLoader());
+      return found.isEmpty() ? load(port, ServiceLookup.class.getClassLoader()) : found;
+    } catch (ServiceConfigurationError e) {
+      throw PipelineException.invalid(
+          "Cannot load a %s: %s. Check that all Penstock jars have one version."
+              .formatted(port.getSimpleName(), e.getMessage()));
+    }
+  }
+
+  private static <T> List<T> load(Class<T> port, ClassLoader loader) {
+    return ServiceLoader.load(port, loader).stream().map(ServiceLoader.Provider::get).toList();
+  }
+
+  /** The start-up error for a port with no implementation. */
+  public static PipelineException missing(String action, String artifact) {
+    return PipelineException.invalid(
+        "Cannot %s: nothing on the classpath does that. Add dev.penstock:%s; in a fat jar, merge META-INF/services."
+            .formatted(action, artifact));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.Adoption;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.sink.Sink;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The slots of one asset whose markers the store is to make its own.
+ *
+ * @param snapshot for a table that keeps snapshots, the version that one has just been kept under
+ */
+public record MarkerTakeover(AssetLayout layout, List<FoundMarker> found, Optional<String> snapshot, String reason) {
+  /**
+   * What a sink shows in a slot.
+   *
+   * @param lastGeneration the store's for that slot, as it was before the marker was read
+   * @param reach the marker's, or for one of format 1 the furthest that it can be
+   */
+  public record FoundMarker(
+      Sink.Sealed data,
+      Sink.Marker marker,
+      boolean isVoid,
+      long lastGeneration,
+      Optional<Long> reach)
+      implements Adoption.Version {
+    public AssetSlot slot() {
+      return data.slot();
+    }
+
+    @Override
+    public String asset() {
+      return slot().asset();
+    }
+
+    @Override
+    public Optional<Partition> partition() {
+      return slot().partition();
+    }
+
+    @Override
+    public String version() {
+      return marker.version();
+    }
+
+    @Override
+    public String adoptedFrom() {
+      return marker.storeId();
+    }
+  }
+
+  /** The marker that a slot is to get, if it still has the one that was found. */
+  public record MarkerUpdate(AssetSlot slot, Sink.Marker found, Sink.Marker next, boolean isVoid) {}
+}

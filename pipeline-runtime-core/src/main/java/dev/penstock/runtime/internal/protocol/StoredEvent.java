@@ -1,0 +1,11 @@
+package dev.penstock.runtime.internal.protocol;
+
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.spi.RunEvent;
+import java.lang.reflect.Type;
+import java.time.Instant;
+
+/** A {@link RunEvent}. */
+public record StoredEvent(
+    long id, Type type, int attempt, Instant at, StoredRun run, RunProvenance provenance)
+    implements RunEvent {}

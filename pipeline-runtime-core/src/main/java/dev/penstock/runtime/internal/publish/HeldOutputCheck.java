@@ -1,0 +1,102 @@
+package dev.penstock.runtime.internal.publish;
+
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.check.UniqueKey;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.sink.InPlaceSink;
+import dev.penstock.runtime.internal.sink.IncrementConflicts;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells whether output that was sealed some time ago is still fit to be shown. */
+public final class HeldOutputCheck {
+  private static final int MAX_NAMED = 3;
+
+  private HeldOutputCheck() {}
+
+  /** Why one output of a run must not be published now; a sentence that starts in lower case. */
+  public static Optional<String> objection(WorkerPlugins ports, AssetLayout layout, PublicationStore.HeldOutput held)
+      throws IOException {
+    if (held.readAgain()) {
+      return Optional.empty();
+    }
+    for (Sink.Sealed version : held.versions()) {
+      if (version.slot().asset().equals(layout.asset())) {
+        Optional<String> objection = damage(ports.sink(layout), layout, version);
+        if (objection.isEmpty() && layout.isIncremental()) {
+          objection = newConflict(ports, layout, version, held);
+        }
+        if (objection.isPresent()) {
+          return objection;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Says how a version differs from its seal, if it does. */
+  static Optional<String> damage(Sink sink, AssetLayout layout, Sink.Sealed version) throws IOException {
+    List<String> found;
+    try {
+      found = sink.damage(layout, version);
+    } catch (NoSuchFileException e) {
+      found = List.of(IoErrors.describe(e));
+    } catch (SinkException e) {
+      if (!e.isHopeless()) {
+        throw e;
+      }
+      found = List.of(IoErrors.describe(e));
+    }
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "what it holds of %s is no longer what was checked: %s%s."
+            .formatted(
+                version.slot(),
+                String.join("; ", found.subList(0, Math.min(MAX_NAMED, found.size()))),
+                found.size() > MAX_NAMED ? "; and " + (found.size() - MAX_NAMED) + " more" : ""));
+  }
+
+  /** Compares an increment with the rows that its table has now. */
+  static List<StoredCheckResult> conflicts(
+      WorkerPlugins ports, AssetLayout layout, OutputSpec output, Sink.Sealed version, boolean outOfOrder)
+      throws IOException {
+    List<UniqueKey> keys =
+        output.contract().isPresent() ? ContractFacts.find().uniqueKeys(output) : List.of();
+    return ((InPlaceSink) ports.sink(layout)).conflicts(layout, version, keys, outOfOrder);
+  }
+
+  /**
+   * The table may have changed while the increment was blocked. One that passed the gate has kept
+   * all others out.
+   */
+  private static Optional<String> newConflict(
+      WorkerPlugins ports, AssetLayout layout, Sink.Sealed version, PublicationStore.HeldOutput held) throws IOException {
+    if (held.waived().isEmpty()) {
+      return Optional.empty();
+    }
+    OutputSpec output = held.definition().output(layout.asset()).orElseThrow();
+    return conflicts(ports, layout, output, version, held.outOfOrder().contains(layout.asset()))
+        .stream()
+        .filter(check -> check.severity() == Severity.ERROR && !held.waived().contains(check.id()))
+        .filter(
+            check ->
+                IncrementConflicts.losesData(check) || !held.definition().policies().reportOnly())
+        .findFirst()
+        .map(
+            check ->
+                "%s has changed since the run was blocked, and it now also fails %s, which its approval does not cover. %s"
+                    .formatted(layout.asset(), check.id(), check.message()));
+  }
+}

@@ -1,0 +1,364 @@
+package dev.penstock.runtime.internal.publish;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.sink.IncrementConflicts;
+import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.internal.sink.SqlSink;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.worker.ClaimedAttempt;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The outputs of one attempt: handed to the job, then sealed and checked for the gate. */
+public final class StagedOutputs {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
+
+  private final ClaimedAttempt claim;
+  private final RuntimeStore store;
+  private final WorkerPlugins ports;
+  private final MarkerGuard markers;
+  private final LocationGuard locations;
+  private final Map<String, DefaultRunOutput> outputs = new LinkedHashMap<>();
+  private final List<GateSubmission.SubmittedVersion> versions = new ArrayList<>();
+  private final List<GateSubmission.SubmittedResults> results = new ArrayList<>();
+
+  public StagedOutputs(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins ports) {
+    this.store = store;
+    this.claim = claim;
+    this.ports = ports;
+    markers = new MarkerGuard(store.upkeep(), ports);
+    locations = new LocationGuard(store.upkeep(), ports);
+    for (AssetLayout layout : claim.launched().layouts()) {
+      outputs.put(
+          layout.asset(), new DefaultRunOutput(claim, layout, ports, () -> beforeStaging(layout)));
+    }
+  }
+
+  public DefaultRunOutput get(String asset) {
+    return requireNonNull(outputs.get(asset));
+  }
+
+  /** Fails before the job has read the wrong data, or worked for nothing. */
+  public void checkSinks() throws IOException {
+
+    for (DefaultRunOutput output : outputs.values()) {
+      try {
+        AssetLayout layout = output.layout();
+        if (!wasReported(layout)) {
+          checkSetup(layout);
+        }
+        failOn(markers.objection(layout, output.slots(), isRebuilding(layout), isPlaced(layout)));
+        failOn(markers.rolledBack(layout, slot -> !isRebuilding(layout)));
+        // A job may yet write an unplaced output by itself, and then no folder is to be made for
+        // it.
+        failOn(
+            isPlaced(layout)
+                ? locations.take(layout, isRebuilding(layout), true)
+                : locations.objection(layout, false, false));
+      } catch (IOException e) {
+        throw output.cannot("stage", e);
+      }
+    }
+    Map<String, List<PinnedInput>> inputs =
+        claim.context().pins().stream()
+            .filter(pin -> pin.version().isPresent())
+            .collect(groupingBy(PinnedInput::asset));
+    for (var input : inputs.entrySet()) {
+      try {
+        failOn(markers.objectionToInput(input.getKey(), input.getValue()));
+      } catch (SinkException e) {
+        throw new JobFailure(
+            e.failureClass(), "Cannot read %s: %s.".formatted(input.getKey(), e.getMessage()), e);
+      }
+    }
+  }
+
+  /**
+   * Seals and checks what was staged, which gives {@link #versions} and {@link #results}.
+   *
+   * @param copy whether what wrote it may still be alive
+   * @param movesCursor whether the job has changed its state
+   */
+  public void sealAndCheck(boolean copy, Map<String, Long> progress, boolean movesCursor)
+      throws InterruptedException {
+    Map<DefaultRunOutput, List<Sink.Sealed>> sealed = new LinkedHashMap<>();
+    for (DefaultRunOutput output : outputs.values()) {
+      if (output.reported().isEmpty()) {
+        sealed.put(output, seal(output, copy));
+      } else {
+        versions.addAll(everySlotReported(output));
+        output.slots().forEach(slot -> submit(output, slot, OutputCheck.Report.NONE, List.of()));
+      }
+    }
+    Map<String, List<Place>> places = new HashMap<>();
+    sealed.forEach(
+        (output, parts) ->
+            places.put(
+                output.spec().asset(), parts.stream().map(part -> place(output, part)).toList()));
+    for (var entry : sealed.entrySet()) {
+      try {
+        check(
+            entry.getKey(),
+            entry.getValue(),
+            new RunSurroundings(claim, store, ports, entry.getKey(), places, progress),
+            movesCursor);
+      } catch (IOException e) {
+        throw entry.getKey().cannot("check", e);
+      }
+    }
+    // Last, so that a write during any of the checks is noticed.
+    for (var entry : sealed.entrySet()) {
+      try {
+        AssetLayout layout = entry.getKey().layout();
+        ports.sink(layout).verify(layout, entry.getValue());
+        failOn(markers.rolledBack(layout, slot -> layout.isIncremental() && !isRebuilding(layout)));
+        // Another store, or a copy of this one, may have published there while the job ran.
+        failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
+      } catch (IOException e) {
+        throw entry.getKey().cannot("publish", e);
+      }
+    }
+  }
+
+  public List<GateSubmission.SubmittedVersion> versions() {
+    return versions;
+  }
+
+  public List<GateSubmission.SubmittedResults> results() {
+    return results;
+  }
+
+  /** Deletes what the attempt wrote. Not for one whose submission the store may yet accept. */
+  public void discard() {
+    for (DefaultRunOutput output : outputs.values()) {
+      try {
+        if (output.isStaged()) {
+          ports
+              .sink(output.layout())
+              .tidy(output.layout(), claim.attemptId(), PublicationStore.StagingState.DEAD);
+        }
+      } catch (IOException e) {
+        LOG.warn("Cannot delete unpublished output yet: {}.", IoErrors.describe(e));
+      }
+    }
+  }
+
+  /**
+   * A missing folder outside the home may be on a disk that is not mounted, so none is made for it.
+   */
+  private boolean isRebuilding(AssetLayout layout) {
+    return claim.context().reason() == Reason.REPROCESSING
+        && (!layout.sink().equals(OutputSpec.DEFAULT_SINK)
+            || ports.has(layout)
+            || Path.of(layout.location()).startsWith(claim.site().home()));
+  }
+
+  private void beforeStaging(AssetLayout layout) throws IOException {
+    if (wasReported(layout)) {
+      checkSetup(layout);
+    }
+    failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
+  }
+
+  private void checkSetup(AssetLayout layout) throws IOException {
+    if (layout.connection().isPresent()) {
+      ((SqlSink) ports.sink(layout)).checkSetup(layout, claim.launched().layouts());
+    }
+  }
+
+  /** A job that writes its table by itself needs nothing of what a publication does. */
+  private boolean wasReported(AssetLayout layout) {
+    return claim.launched().reported().contains(layout.asset());
+  }
+
+  private boolean isPlaced(AssetLayout layout) {
+    return claim.launched().placed().contains(layout.asset());
+  }
+
+  private static void failOn(Optional<String> objection) {
+    if (objection.isPresent()) {
+      throw new JobFailure(FailureClass.CONFLICT, objection.get());
+    }
+  }
+
+  private List<Sink.Sealed> seal(DefaultRunOutput output, boolean copy) {
+    AssetLayout layout = output.layout();
+    if (output.hasUnfinishedWrite()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot publish %s: a write to it failed, or had not ended when the job returned. Let its exception end the job."
+              .formatted(layout.asset()));
+    }
+    if (layout.isInPlace() && !layout.isIncremental() && !output.isStaged()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot publish %s: the job never asked for its staging table. To publish no rows, call table() and leave it empty."
+              .formatted(layout.asset()));
+    }
+    boolean gateJudges =
+        output.spec().contract().isPresent() && !claim.spec().policies().reportOnly();
+    try {
+      output.stage();
+      List<Sink.Sealed> sealed =
+          ports.sink(layout).seal(layout, claim.attemptId(), output.slots(), copy);
+      for (Sink.Sealed version : sealed) {
+        if (!layout.isInPlace() && version.files().isEmpty() && !gateJudges) {
+          throw new JobFailure(
+              FailureClass.CONFIG_OR_BUG,
+              "Cannot publish %s: the job wrote no file to its output folder. To publish no rows, write an empty file."
+                  .formatted(version.slot()));
+        }
+      }
+      return sealed;
+    } catch (IOException e) {
+      throw output.cannot("seal", e);
+    }
+  }
+
+  private static List<GateSubmission.SubmittedVersion> everySlotReported(DefaultRunOutput output) {
+    List<GateSubmission.SubmittedVersion> reported = output.reported();
+    if (reported.size() < output.slots().size()) {
+      throw PipelineException.invalid(
+          "Cannot record %s: the job reported %s of its %s partitions. Report each one."
+              .formatted(output.spec().asset(), reported.size(), output.slots().size()));
+    }
+    return reported;
+  }
+
+  private void check(
+      DefaultRunOutput output, List<Sink.Sealed> sealed, Surroundings surroundings, boolean movesCursor)
+      throws IOException, InterruptedException {
+    List<OutputCheck.Report> reports =
+        output.spec().contract().isPresent()
+            ? evaluate(output, sealed, surroundings)
+            : Collections.nCopies(sealed.size(), OutputCheck.Report.NONE);
+    Map<AssetSlot, Sink.Marker> shown =
+        ports.sink(output.layout()).markers(output.layout(), output.slots());
+    for (int i = 0; i < sealed.size(); i++) {
+      Sink.Sealed version = sealed.get(i);
+      submit(output, version.slot(), reports.get(i), conflicts(output, version, movesCursor));
+      versions.add(
+          new GateSubmission.SubmittedVersion(
+              version.slot(),
+              claim.attemptId(),
+              true,
+              version.storageRef(),
+              FileTotals.of(version.files()),
+              version.rows().or(reports.get(i)::recordCount),
+              version.fingerprint(),
+              Optional.ofNullable(shown.get(version.slot()))));
+    }
+  }
+
+  private List<StoredCheckResult> conflicts(DefaultRunOutput output, Sink.Sealed version, boolean movesCursor)
+      throws IOException {
+    AssetLayout layout = output.layout();
+    if (!layout.isIncremental()) {
+      return List.of();
+    }
+    boolean outOfOrder =
+        StoreRetry.briefly(() -> store.upkeep().outOfOrder(claim.lease().runId(), movesCursor))
+            .contains(layout.asset());
+    return HeldOutputCheck.conflicts(ports, layout, output.spec(), version, outOfOrder);
+  }
+
+  /**
+   * A key that is unique among the staged rows can still repeat one in the table, and then its rule
+   * has failed.
+   */
+  private static List<StoredCheckResult> withConflicts(List<StoredCheckResult> checks, List<StoredCheckResult> conflicts) {
+    List<StoredCheckResult> all = new ArrayList<>(checks);
+    for (StoredCheckResult conflict : conflicts) {
+      int at = all.stream().map(StoredCheckResult::id).toList().indexOf(conflict.id());
+      if (at < 0) {
+        all.add(conflict);
+      } else if (all.get(at).outcome() == CheckOutcome.PASSED
+          || IncrementConflicts.losesData(conflict)) {
+        all.set(at, conflict);
+      }
+    }
+    return all;
+  }
+
+  private void submit(
+      DefaultRunOutput output, AssetSlot slot, OutputCheck.Report ours, List<StoredCheckResult> conflicts) {
+    OutputSpec spec = output.spec();
+    TextFileFormat reading =
+        TextFileFormat.of(
+            spec.format().filter(format -> !format.equals("parquet")),
+            spec.encoding(),
+            spec.nullValues(),
+            ours.layouts());
+    results.add(
+        new GateSubmission.SubmittedResults(
+            slot,
+            claim.attemptId(),
+            withConflicts(output.emitted().after(ours, slot), conflicts),
+            ours.fields().isEmpty() ? output.fields() : ours.fields(),
+            Optional.of(reading).filter(it -> !it.equals(TextFileFormat.NONE))));
+  }
+
+  private List<OutputCheck.Report> evaluate(
+      DefaultRunOutput output, List<Sink.Sealed> sealed, Surroundings surroundings)
+      throws InterruptedException {
+    PartitionTimeline timeline = output.layout().timeline();
+    List<SealedOutput.Part> parts = new ArrayList<>();
+    for (Sink.Sealed version : sealed) {
+      Optional<Partition> partition = version.slot().partition();
+      parts.add(
+          new SealedOutput.Part(
+              partition,
+              partition.flatMap(timeline::interval).or(claim.context()::covers),
+              place(output, version)));
+    }
+    return output
+        .engine()
+        .check(
+            new SealedOutput(
+                output.spec(),
+                parts,
+                timeline.zone(),
+                claim.spec().policies().isSensitive(),
+                surroundings));
+  }
+
+  private Place place(DefaultRunOutput output, Sink.Sealed version) {
+    return ports.sink(output.layout()).place(output.layout(), version);
+  }
+}

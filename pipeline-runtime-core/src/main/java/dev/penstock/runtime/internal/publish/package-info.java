@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.publish;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package dev.penstock.runtime.internal.recovery;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.protocol.UnappliedPublication;
+import dev.penstock.runtime.internal.publish.OutputPublisher;
+import dev.penstock.runtime.internal.publish.SinkHousekeeping;
+import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.store.RunRecord;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finishes in the sinks what workers left undone. Any process may, at any time. */
+public final class SinkRecovery {
+  private final PublicationStore upkeep;
+  private final WorkerPlugins ports;
+  private final List<RunRecord> finished = new ArrayList<>();
+  private final List<PipelineException> problems = new ArrayList<>();
+  private int links;
+  private int deleted;
+
+  public SinkRecovery(PublicationStore upkeep, WorkerPlugins ports) {
+    this.upkeep = upkeep;
+    this.ports = ports;
+  }
+
+  /** Also ends expired attempts, and counts a publication that is out of reach as a problem. */
+  public RecoveryReport everything() {
+    List<RunRecord> expired = List.copyOf(StoreRetry.briefly(upkeep::endExpiredAttempts));
+    StoreRetry.briefly(upkeep::publishing).forEach(this::finish);
+    // A table whose connection this machine does not have is another's to clean up.
+    StoreRetry.briefly(upkeep::layouts).stream()
+        .filter(ports::reaches)
+        .forEach(layout -> mend(layout, true));
+    return new RecoveryReport(expired, finished, links, deleted, problems);
+  }
+
+  /**
+   * Leaves to other machines what this one does not have.
+   *
+   * @param cleanUp whether to visit every asset for what is dead, which takes far longer
+   */
+  public RecoveryReport whatIsHere(boolean cleanUp) {
+    for (String runId : upkeep.publishing()) {
+      if (upkeep.pending(runId).filter(this::isHere).isPresent()) {
+        finish(runId);
+      }
+    }
+    (cleanUp ? upkeep.layouts() : upkeep.dirtyLayouts())
+        .stream().filter(ports::has).forEach(layout -> mend(layout, cleanUp));
+    return new RecoveryReport(List.of(), finished, links, deleted, problems);
+  }
+
+  private boolean isHere(UnappliedPublication pending) {
+    return pending.changes().stream().allMatch(change -> ports.has(change.layout()));
+  }
+
+  private void finish(String runId) {
+    try {
+      new OutputPublisher(upkeep, ports).finish(runId).ifPresent(finished::add);
+    } catch (PipelineException e) {
+      problems.add(e);
+    }
+  }
+
+  private void mend(AssetLayout layout, boolean cleanUp) {
+    SinkHousekeeping housekeeping = new SinkHousekeeping(upkeep, ports);
+    links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
+    if (cleanUp) {
+      deleted += housekeeping.cleanUp(layout, problems::add);
+    }
+  }
+}

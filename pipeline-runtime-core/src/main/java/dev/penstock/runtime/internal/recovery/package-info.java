@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.recovery;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package dev.penstock.runtime.internal.request;
+
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.orchestrator.LineageParents;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A {@link RunRequest}. */
+public record DefaultRunRequest(LoadedDefinition definition, RunOptions ask, boolean waitForInputs, LaunchOrigin origin)
+    implements RunRequest {
+  public DefaultRunRequest {
+    List<AssetSlot> unused = definition.spec().slots(ask.interval());
+  }
+
+  /** A built request, with the OpenLineage parent that its host's variables name. */
+  public DefaultRunRequest withParentFrom(Map<String, String> environment) {
+    FieldSources sources = new FieldSources(origin);
+    Optional<LaunchOrigin.ParentRun> parent =
+        origin
+            .parent()
+            .or(
+                () ->
+                    sources.take(
+                        FieldSources.PARENT, FieldSources.VARIABLE, LineageParents.from(environment)));
+    return new DefaultRunRequest(definition, ask, waitForInputs, sources.origin(origin.launcher(), parent));
+  }
+}

@@ -1,0 +1,16 @@
+package dev.penstock.runtime.internal.text;
+
+import java.net.URI;
+import java.util.regex.Pattern;
+
+/** Tells the kinds of location apart. */
+public final class LocationSyntax {
+  private static final Pattern URI = Pattern.compile("[A-Za-z][\\w+.-]+:/.*", Pattern.DOTALL);
+
+  private LocationSyntax() {}
+
+  /** Such as {@code s3a://bucket/key}, as against a path or a table's name. */
+  public static boolean isUri(String location) {
+    return URI.matcher(location).matches();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.runtime.internal.text;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Takes secrets out of text that is about to be logged, stored or thrown. */
+public final class SecretRedactor {
+  /** Knows what credentials look like, and no particular secret. */
+  public static final SecretRedactor PATTERNS = new SecretRedactor(List.of());
+
+  private static final String MASK = "***";
+
+  /** Masking a shorter value would shred the text, and give the value away by its gaps. */
+  private static final int MIN_SECRET_LENGTH = 4;
+
+  private static final String NAME =
+      "(?:password|passwd|passphrase|pwd|secret|token|accountkey|(?:api|access|private|secret)[_-]?key)";
+  private static final String VALUE = "(?:\"[^\"]*+\"|'[^']*+'|\\{[^}]*+}|[^\\s&;]++)";
+
+  // Each pattern keeps its first group. User info runs to the last @, since passwords hold any
+  // sign.
+  private static final List<Pattern> CREDENTIALS =
+      Stream.of(
+              "(//[^\\s/:@]{0,256}:)\\S{1,1024}(?=@)",
+              "(jdbc:oracle:\\w{1,8}:[^\\s/@]{1,256}/)\\S{1,1024}(?=@)",
+              "(" + NAME + "[\"']?\\s{0,4}(?:=|(?<=[\"']):)\\s{0,4})" + VALUE,
+              "((?:password|api[_-]?key): {1,4})" + VALUE,
+              "((?<![\\w-])--(?!no-)(?:\\w{1,20}-)?(?:password|token|api-key) {1,4})(?!-)" + VALUE,
+              "(pst_)(?-i:[\\w-]{43})(?![\\w-])",
+              "([?&](?:sig|x-amz-signature|x-goog-signature)=)" + VALUE,
+              "(\\bbearer\\s|authorization:\\s?basic\\s)[\\w.~+/=-]++")
+          .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
+          .toList();
+
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:[^}]{0,200}}");
+  private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$(?=[A-Za-z_{(])");
+
+  /** In {@code //host:5432/db?user=me@corp}, what follows the colon is no password. */
+  private static final Pattern PORT = Pattern.compile("(//[^\\s/:@]{1,256}):\\d{2,5}(?=[/;])");
+
+  /** Stands where a variable was; a private-use character, which no pattern treats specially. */
+  private static final String VARIABLE = "\uE000";
+
+  private final List<String> secrets;
+
+  /** Also masks these exact values. */
+  public SecretRedactor(Collection<String> secrets) {
+    this.secrets =
+        secrets.stream()
+            .filter(secret -> secret.length() >= MIN_SECRET_LENGTH)
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+  }
+
+  /** Whether the text spells out a credential, rather than referring to one. */
+  public static boolean holdsCredential(String text) {
+    String rest = PORT.matcher(REFERENCE.matcher(text).replaceAll(VARIABLE)).replaceAll("$1");
+    return CREDENTIALS.stream()
+        .flatMap(credential -> credential.matcher(rest).results())
+        .map(match -> rest.substring(match.end(1), match.end()).replaceFirst("^[\"']", ""))
+        .anyMatch(value -> !value.startsWith(VARIABLE));
+  }
+
+  /** As {@link #holdsCredential}, for words among which a shell may expand {@code $NAME}. */
+  public static boolean commandHoldsCredential(List<String> words) {
+    String line = REFERENCE.matcher(String.join(" ", words)).replaceAll(VARIABLE);
+    return holdsCredential(SHELL_VARIABLE.matcher(line).replaceAll(VARIABLE));
+  }
+
+  public String apply(String text) {
+    String result = text;
+    for (String secret : secrets) {
+      result = result.replace(secret, MASK);
+    }
+    for (Pattern credential : CREDENTIALS) {
+      result = credential.matcher(result).replaceAll("$1" + MASK);
+    }
+    return result;
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.internal.view;
+
+import org.jspecify.annotations.NullMarked;
