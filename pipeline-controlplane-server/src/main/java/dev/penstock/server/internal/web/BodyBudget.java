@@ -15,6 +15,10 @@ final class BodyBudget {
 
   private final AtomicLong taken = new AtomicLong();
 
+  Share reserve() {
+    return new Share();
+  }
+
   /** What one request has read. */
   final class Share {
     private long read;

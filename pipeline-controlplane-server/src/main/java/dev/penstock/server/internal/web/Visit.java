@@ -30,7 +30,7 @@ public final class Visit implements AutoCloseable {
     this.token = token;
     unguarded = shared.as(StoreCaller.of(token));
     guard = new Guard(unguarded, token);
-    share = budget.new Share();
+    share = budget.reserve();
   }
 
   public Context http() {
