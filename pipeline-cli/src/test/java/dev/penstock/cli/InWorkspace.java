@@ -7,8 +7,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a new workspace, and ends the processes that it leaves. */
-abstract class InWorkspace {
-  Workspace here;
+public abstract class InWorkspace {
+  public Workspace here;
 
   @BeforeEach
   void open(@TempDir Path folder) throws IOException {

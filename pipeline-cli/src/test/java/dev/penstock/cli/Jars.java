@@ -9,28 +9,28 @@ import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
 /** The jars that make up the command, as they were packaged. */
-final class Jars {
+public final class Jars {
 
   private Jars() {}
 
-  static List<Path> all() throws IOException {
+  public static List<Path> all() throws IOException {
     try (Stream<Path> libraries = Files.list(Workspace.TARGET.resolve("lib"))) {
       return Stream.concat(Stream.of(Workspace.TARGET.resolve("pipeline-cli.jar")), libraries)
           .toList();
     }
   }
 
-  static List<Path> ours() throws IOException {
+  public static List<Path> ours() throws IOException {
     return all().stream()
         .filter(jar -> jar.getFileName().toString().startsWith("pipeline-"))
         .toList();
   }
 
-  static List<Path> shaded() throws IOException {
+  public static List<Path> shaded() throws IOException {
     return ours().stream().filter(jar -> jar.toString().endsWith("-shaded.jar")).toList();
   }
 
-  static List<String> classesIn(Path jar) throws IOException {
+  public static List<String> classesIn(Path jar) throws IOException {
     try (JarFile file = new JarFile(jar.toFile())) {
       return file.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")).toList();
     }

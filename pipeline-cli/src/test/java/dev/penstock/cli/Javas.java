@@ -8,18 +8,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The Javas on this machine. */
-final class Javas {
-  static final Path OURS = Path.of(System.getProperty("java.home"));
+public final class Javas {
+  public static final Path OURS = Path.of(System.getProperty("java.home"));
 
   private Javas() {}
 
   /** Ours, and 25 if it is there. */
-  static List<Path> all() throws IOException {
+  public static List<Path> all() throws IOException {
     return Stream.concat(Stream.of(OURS), twentyFive().stream()).distinct().toList();
   }
 
   /** From {@code -Dpenstock.java25}, or else from where Linux keeps them. */
-  static Optional<Path> twentyFive() throws IOException {
+  public static Optional<Path> twentyFive() throws IOException {
     String given = System.getProperty("penstock.java25");
     Path usual = Path.of("/usr/lib/jvm");
     if (given != null || !Files.isDirectory(usual)) {

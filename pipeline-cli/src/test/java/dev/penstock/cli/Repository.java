@@ -10,12 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A Maven repository of a test's own, with the user's behind it, which is only read. */
-record Repository(Path folder) {
-  static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
-  static final String VERSION = System.getProperty("penstock.version");
+public record Repository(Path folder) {
+  public static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+  public static final String VERSION = System.getProperty("penstock.version");
 
   /** Holds what this build would install, without the command. */
-  static Repository ofThisBuild(Path folder) throws IOException {
+  public static Repository ofThisBuild(Path folder) throws IOException {
     Repository repository = new Repository(folder);
     repository.add("pipeline-bom", ".pom", CHECKOUT.resolve("bom/pom.xml"));
     try (var modules = Files.newDirectoryStream(CHECKOUT, "pipeline-*")) {
@@ -30,13 +30,13 @@ record Repository(Path folder) {
     return repository;
   }
 
-  Path file(String artifact, String ending) {
+  public Path file(String artifact, String ending) {
     return folder.resolve(
         "dev/penstock/%1$s/%2$s/%1$s-%2$s%3$s".formatted(artifact, VERSION, ending));
   }
 
   /** Runs Maven on a project, and fails unless that succeeds. */
-  Result maven(Workspace here, Path project, String... arguments) throws Exception {
+  public Result maven(Workspace here, Path project, String... arguments) throws Exception {
     List<String> words =
         new ArrayList<>(
             List.of(

@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code pipeline serve} as a process that has said where it listens. */
-record Serving(Workspace.Launch launch, String url) {
+public record Serving(Workspace.Launch launch, String url) {
   private static final Pattern URL = Pattern.compile("https?://127\\.0\\.0\\.1:\\d+");
 
   /** The options follow {@code serve}. */
-  static Serving start(Workspace here, String options) throws Exception {
+  public static Serving start(Workspace here, String options) throws Exception {
     Workspace.Launch launch = here.start("serve " + options);
     Workspace.await(
         "the server",
@@ -23,11 +23,11 @@ record Serving(Workspace.Launch launch, String url) {
     return new Serving(launch, url.group());
   }
 
-  int port() {
+  public int port() {
     return URI.create(url).getPort();
   }
 
-  void kill() {
+  public void kill() {
     launch.process().destroyForcibly().onExit().join();
   }
 }

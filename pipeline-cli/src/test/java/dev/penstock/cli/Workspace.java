@@ -14,8 +14,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /** A folder with a home of its own, in which the command runs as a real process. */
-final class Workspace implements AutoCloseable {
-  static final Path TARGET = Path.of("target").toAbsolutePath();
+public final class Workspace implements AutoCloseable {
+  public static final Path TARGET = Path.of("target").toAbsolutePath();
 
   /** Only keeps a hung test from hanging the build. */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -24,15 +24,15 @@ final class Workspace implements AutoCloseable {
   private final Map<String, String> variables = new HashMap<>();
   private final List<Process> started = new ArrayList<>();
 
-  Workspace(Path folder) throws IOException {
+  public Workspace(Path folder) throws IOException {
     this.folder = folder.toRealPath();
     variables.put("PIPELINE_HOME", path("home").toString());
     variables.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
   }
 
   /** A process that may still be running. */
-  record Launch(Process process, Path out, Path err) {
-    Result finish() throws Exception {
+  public record Launch(Process process, Path out, Path err) {
+    public Result finish() throws Exception {
       return finish(PATIENCE);
     }
 
@@ -41,34 +41,34 @@ final class Workspace implements AutoCloseable {
       return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
     }
 
-    Result terminate() throws Exception {
+    public Result terminate() throws Exception {
       process.destroy();
       return finish();
     }
   }
 
-  Path path(String name) {
+  public Path path(String name) {
     return folder.resolve(name);
   }
 
-  void write(String name, String text) throws IOException {
+  public void write(String name, String text) throws IOException {
     Files.writeString(path(name), text);
   }
 
-  String read(String name) throws IOException {
+  public String read(String name) throws IOException {
     return Files.readString(path(name));
   }
 
-  void set(String variable, String value) {
+  public void set(String variable, String value) {
     variables.put(variable, value);
   }
 
-  void unset(String variable) {
+  public void unset(String variable) {
     variables.remove(variable);
   }
 
   /** Writes NAME.yaml, which wraps the script and has these further keys. */
-  void script(String name, String script, String keys) throws IOException {
+  public void script(String name, String script, String keys) throws IOException {
     write(name + ".sh", "set -eu\n" + script);
     write(
         name + ".yaml",
@@ -76,23 +76,23 @@ final class Workspace implements AutoCloseable {
   }
 
   /** Runs the command with these arguments, which are split at spaces. */
-  Result run(String arguments) throws Exception {
+  public Result run(String arguments) throws Exception {
     return start(arguments).finish();
   }
 
-  Launch start(String arguments) throws IOException {
+  public Launch start(String arguments) throws IOException {
     return start(command(arguments));
   }
 
   /** Runs a shell script in which {@code "$@"} is the command. */
-  Result shell(String script) throws Exception {
+  public Result shell(String script) throws Exception {
     List<String> words = new ArrayList<>(List.of("sh", "-c", script, "sh"));
     words.addAll(command(""));
     return start(words).finish();
   }
 
   /** The words that start a JVM which leaves no temporary file outside this folder. */
-  List<String> java(String... arguments) {
+  public List<String> java(String... arguments) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(List.of("-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder));
@@ -100,7 +100,7 @@ final class Workspace implements AutoCloseable {
     return words;
   }
 
-  Launch start(List<String> words) throws IOException {
+  public Launch start(List<String> words) throws IOException {
     Path out = path(started.size() + ".out");
     Path err = path(started.size() + ".err");
     ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
@@ -119,19 +119,19 @@ final class Workspace implements AutoCloseable {
   }
 
   /** The line that a job writes to this file, once it is whole. */
-  String awaitLine(String name) throws Exception {
+  public String awaitLine(String name) throws Exception {
     await("a line in " + name, () -> Files.exists(path(name)) && read(name).endsWith("\n"));
     return read(name).strip();
   }
 
   /** As {@link #awaitLine(String)}, but fails as soon as the launch has ended without it. */
-  String awaitLine(String name, Launch writer) throws Exception {
+  public String awaitLine(String name, Launch writer) throws Exception {
     await(name, () -> Files.exists(path(name)) || !writer.process().isAlive());
     assertThat(path(name)).as("after%n%s", Files.readString(writer.err())).exists();
     return awaitLine(name);
   }
 
-  static void await(String what, Callable<Boolean> condition) throws Exception {
+  public static void await(String what, Callable<Boolean> condition) throws Exception {
     long start = System.nanoTime();
     while (!condition.call()) {
       assertThat(Duration.ofNanos(System.nanoTime() - start))
@@ -142,7 +142,7 @@ final class Workspace implements AutoCloseable {
   }
 
   /** An orphan that has ended stays a zombie where the first process does not reap. */
-  static boolean isRunning(String pid) {
+  public static boolean isRunning(String pid) {
     try {
       return !Files.readString(Path.of("/proc", pid, "status")).contains("State:\tZ");
     } catch (IOException e) {

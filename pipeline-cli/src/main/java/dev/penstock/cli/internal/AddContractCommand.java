@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "add-quality-contract",
     description = "Give an output a contract: yours, one drafted from data, or a starter.")
-final class AddContractCommand extends AddCommand {
+public final class AddContractCommand extends AddCommand {
   @Parameters(arity = "0..1", paramLabel = "DEFINITION", description = DEFINITION)
   private @Nullable Path definition;
 

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code pipeline add-input}. */
 @Command(name = "add-input", description = "Add an input to a definition.")
-final class AddInputCommand extends AddCommand {
+public final class AddInputCommand extends AddCommand {
   @Parameters(index = "0", paramLabel = "ASSET", description = "What the pipeline is to read.")
   private String asset = "";
 

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code pipeline add-output}. */
 @Command(name = "add-output", description = "Add an output to a definition.")
-final class AddOutputCommand extends AddCommand {
+public final class AddOutputCommand extends AddCommand {
   @Parameters(index = "0", paramLabel = "ASSET", description = "What the pipeline is to write.")
   private String asset = "";
 

@@ -28,7 +28,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline approvals}. */
 @Command(name = "approvals", description = "See what waits for an approval, and decide it.")
-final class ApprovalsCommand {
+public final class ApprovalsCommand {
   private static final String ID = "The approval's id, or that of its run, backfill or pipeline.";
 
   @ParentCommand private @Nullable Main main;
@@ -114,7 +114,7 @@ final class ApprovalsCommand {
   }
 
   /** Who decided, and what is left to do. */
-  static String outcome(Approval approval, RuntimeStore store) {
+  public static String outcome(Approval approval, RuntimeStore store) {
     if (approval.state() == Approval.State.PENDING) {
       return "To decide: pipeline approvals approve|reject " + approval.id() + " --reason TEXT";
     }

@@ -47,7 +47,7 @@ import picocli.CommandLine.ParentCommand;
       AdoptCommand.class,
       VerifyCommand.class
     })
-final class AssetsCommand {
+public final class AssetsCommand {
   static final String PARTITION = "Such as date=2026-07-03.";
 
   @ParentCommand private @Nullable Main main;

@@ -19,7 +19,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline audit}. */
 @Command(name = "audit", description = "List who changed what, and what was refused, newest first.")
-final class AuditCommand implements Runnable {
+public final class AuditCommand implements Runnable {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(

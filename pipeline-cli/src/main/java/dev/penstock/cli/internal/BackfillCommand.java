@@ -29,7 +29,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "backfill",
     description = "Run a pipeline over a range of days. The same command again resumes it.")
-final class BackfillCommand implements Callable<Integer> {
+public final class BackfillCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(paramLabel = "DEFINITION", description = "The pipeline's YAML file.")

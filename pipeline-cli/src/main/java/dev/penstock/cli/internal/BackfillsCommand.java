@@ -22,7 +22,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline backfills}. */
 @Command(name = "backfills", description = "List, inspect, approve, cancel and resume backfills.")
-final class BackfillsCommand {
+public final class BackfillsCommand {
   private static final String ID = "The backfill's id.";
 
   @ParentCommand private @Nullable Main main;

@@ -37,7 +37,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline check}. */
 @Command(name = "check", description = "Check a file against a contract, with no run and no store.")
-final class CheckCommand implements Callable<Integer> {
+public final class CheckCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(index = "0", paramLabel = "CONTRACT", description = "An ODCS contract.")

@@ -23,7 +23,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline contract}. */
 @Command(name = "contract", description = "Draft a contract from data, or compare two contracts.")
-final class ContractCommand {
+public final class ContractCommand {
   @ParentCommand private @Nullable Main main;
 
   @Command(name = "infer", description = "Print a draft of a contract that a file meets.")

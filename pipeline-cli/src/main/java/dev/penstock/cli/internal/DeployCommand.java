@@ -21,7 +21,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline deploy}. */
 @Command(name = "deploy", description = "Declare definitions in the store: all of them, or none.")
-final class DeployCommand implements Callable<Integer> {
+public final class DeployCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
   @Mixin private final DefinitionFiles files = new DefinitionFiles();
 

@@ -17,7 +17,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline deployments}. */
 @Command(name = "deployments", description = "List what is deployed, or one pipeline's revisions.")
-final class DeploymentsCommand implements Runnable {
+public final class DeploymentsCommand implements Runnable {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(

@@ -19,7 +19,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "diff",
     description = "Compare definitions with what is deployed. Exits 3 if they differ.")
-final class DiffCommand implements Callable<Integer> {
+public final class DiffCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
   @Mixin private final DefinitionFiles files = new DefinitionFiles();
 

@@ -16,7 +16,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline effects}. */
 @Command(name = "effects", description = "List effects of unknown outcome, and settle them.")
-final class EffectsCommand {
+public final class EffectsCommand {
   @ParentCommand private @Nullable Main main;
 
   @Command(name = "list", description = "List the effects of unknown outcome, oldest first.")

@@ -9,13 +9,13 @@ import picocli.CommandLine;
 /**
  * Keeps a dash or an empty word from being taken for a file of that name, or the working folder.
  */
-final class FileArguments {
+public final class FileArguments {
   private static final Set<String> LABELS =
       Set.of("FILE", "DIR", "PATH", "DEFINITION", "CONTRACT", "OLD", "NEW", "WHERE");
 
   private FileArguments() {}
 
-  static boolean isDash(Path file) {
+  public static boolean isDash(Path file) {
     return file.toString().equals("-");
   }
 

@@ -26,7 +26,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline init}. */
 @Command(name = "init", description = "Make a project that builds, runs and passes its test.")
-final class InitCommand implements Callable<Integer> {
+public final class InitCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(paramLabel = "NAME", description = "Of the pipeline, and of its first output.")

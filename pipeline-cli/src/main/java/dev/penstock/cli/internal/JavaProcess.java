@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A Java job in a JVM of its own, which holds the lease and hands its report back. */
-final class JavaProcess {
+public final class JavaProcess {
   /** A way to start a main class. */
-  interface Starter {
+  public interface Starter {
     /**
      * The process, not yet started.
      *
@@ -39,7 +39,7 @@ final class JavaProcess {
   private final List<String> flags;
   private final List<String> jobArguments;
 
-  JavaProcess(
+  public JavaProcess(
       LoadedDefinition definition, Starter starter, List<String> flags, List<String> jobArguments) {
     this.definition = definition;
     this.flags = flags;
@@ -47,7 +47,7 @@ final class JavaProcess {
     this.starter = starter;
   }
 
-  ExitCode run(boolean quietOutput, Consumer<LaunchReport> out) throws IOException, InterruptedException {
+  public ExitCode run(boolean quietOutput, Consumer<LaunchReport> out) throws IOException, InterruptedException {
     MainClass main = MainClass.of(definition);
     List<String> arguments = new ArrayList<>(jobArguments);
     flags.stream().filter(flag -> !flag.startsWith(STORE_FLAG)).forEach(arguments::add);

@@ -22,13 +22,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 
 /** Launches runs that the store has opened, as {@code pipeline run} would. Thread-safe. */
-final class Launcher implements RunDispatcher.RunLauncher {
+public final class Launcher implements RunDispatcher.RunLauncher {
   private final Session session;
   private final DefaultPipelineRuntime engine;
   private final List<String> sparkSettings;
 
   /** The settings are the values of {@code --spark-conf}, for those that run on Spark. */
-  Launcher(Session session, RuntimeStore store, List<String> sparkSettings) {
+  public Launcher(Session session, RuntimeStore store, List<String> sparkSettings) {
     this.session = session;
     this.sparkSettings = sparkSettings;
     engine = DefaultPipelineRuntime.forProcess(store, session.settings());
@@ -61,7 +61,7 @@ final class Launcher implements RunDispatcher.RunLauncher {
    *
    * @param ifStopped the status to exit with then
    */
-  static int holding(ExitCode ifStopped, IntSupplier work) {
+  public static int holding(ExitCode ifStopped, IntSupplier work) {
     try (ShutdownHook hook = new ShutdownHook(() -> {})) {
       int status = work.getAsInt();
       if (ShutdownHook.isShuttingDown()) {

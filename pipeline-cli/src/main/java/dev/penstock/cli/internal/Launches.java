@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A {@link Launcher} that prints how each run has ended. Thread-safe. */
-final class Launches implements RunDispatcher.RunLauncher {
+public final class Launches implements RunDispatcher.RunLauncher {
   private static final int MAX_PARALLEL = 256;
 
   private final Session session;
@@ -26,14 +26,14 @@ final class Launches implements RunDispatcher.RunLauncher {
   private final AtomicBoolean refused = new AtomicBoolean();
 
   /** With {@code keep}, runs are left for {@link #runs}, and JSON is the caller's to print. */
-  Launches(Session session, RuntimeStore store, List<String> sparkSettings, boolean keep) {
+  public Launches(Session session, RuntimeStore store, List<String> sparkSettings, boolean keep) {
     this.session = session;
     this.store = store;
     this.keep = keep;
     launcher = new Launcher(session, store, sparkSettings);
   }
 
-  static void requireParallelism(String option, int runs) {
+  public static void requireParallelism(String option, int runs) {
     if (runs < 1 || runs > MAX_PARALLEL) {
       throw PipelineException.invalid(
           "Cannot use that " + option + ": it must be from 1 to " + MAX_PARALLEL + ".");
@@ -55,11 +55,11 @@ final class Launches implements RunDispatcher.RunLauncher {
     }
   }
 
-  synchronized List<RunRecord> runs() {
+  public synchronized List<RunRecord> runs() {
     return launched.stream().distinct().flatMap(id -> store.runs().find(id).stream()).toList();
   }
 
-  boolean anyRefused() {
+  public boolean anyRefused() {
     return refused.get();
   }
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline lineage}. */
 @Command(name = "lineage", description = "Print and deliver OpenLineage events.")
-final class LineageCommand {
+public final class LineageCommand {
   @ParentCommand private @Nullable Main main;
 
   @Command(name = "export", description = "Print the events of every run, one a line.")

@@ -113,7 +113,7 @@ public final class Main {
         : args;
   }
 
-  Session session() {
+  public Session session() {
     return session;
   }
 

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts a main class with the Java that runs this command. */
-record PlainJvm(PipelineSpec.ProgramSpec program) implements JavaProcess.Starter {
+public record PlainJvm(PipelineSpec.ProgramSpec program) implements JavaProcess.Starter {
   @Override
   public ProcessBuilder process(MainClass main, List<String> arguments) {
     List<String> command = new ArrayList<>();

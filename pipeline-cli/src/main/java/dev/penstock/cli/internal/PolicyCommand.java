@@ -22,7 +22,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline policy}. */
 @Command(name = "policy", description = "See and change the rules that every pipeline is held to.")
-final class PolicyCommand {
+public final class PolicyCommand {
   private static final int ALL = 10_000;
 
   @ParentCommand private @Nullable Main main;

@@ -4,7 +4,7 @@ import dev.penstock.runtime.internal.text.SafeText;
 import java.util.function.LongConsumer;
 
 /** Says on standard error how far a long read has come. */
-final class Progress implements LongConsumer, AutoCloseable {
+public final class Progress implements LongConsumer, AutoCloseable {
   private final StatusLine line = new StatusLine();
 
   @Override

@@ -23,7 +23,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "promote",
     description = "Deploy what this store has to another environment's, under that one's policy.")
-final class PromoteCommand implements Runnable {
+public final class PromoteCommand implements Runnable {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(

@@ -18,7 +18,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "prune",
     description = "Delete the records of old runs, except the evidence behind what is published.")
-final class PruneCommand implements Runnable {
+public final class PruneCommand implements Runnable {
   @ParentCommand private @Nullable Main main;
 
   @Option(

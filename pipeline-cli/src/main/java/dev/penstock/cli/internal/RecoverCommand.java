@@ -20,7 +20,7 @@ import picocli.CommandLine.ParentCommand;
     name = "recover",
     description =
         "End attempts whose lease ran out, finish publications, repair links, and delete dead output.")
-final class RecoverCommand implements Callable<Integer> {
+public final class RecoverCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
   @Override

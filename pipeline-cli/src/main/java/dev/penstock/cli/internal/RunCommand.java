@@ -30,7 +30,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline run}. Its options become the flags that a job's own {@code main} would take. */
 @Command(name = "run", description = "Run a pipeline, and publish what passes its gate.")
-final class RunCommand implements Callable<Integer> {
+public final class RunCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(index = "0", paramLabel = "DEFINITION", description = "The pipeline's YAML file.")

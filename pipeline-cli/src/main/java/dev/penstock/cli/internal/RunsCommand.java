@@ -31,7 +31,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline runs}. */
 @Command(name = "runs", description = "List, inspect, cancel, retry, approve and reject runs.")
-final class RunsCommand {
+public final class RunsCommand {
   private static final String NO_REASON = "no reason given";
 
   @ParentCommand private @Nullable Main main;
@@ -135,7 +135,7 @@ final class RunsCommand {
     }
   }
 
-  static List<JsonObject> views(List<RunRecord> runs) {
+  public static List<JsonObject> views(List<RunRecord> runs) {
     return runs.stream().map(RunViews::run).toList();
   }
 

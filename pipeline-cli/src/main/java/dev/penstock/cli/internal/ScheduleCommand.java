@@ -25,7 +25,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "schedule",
     description = "Show when a definition fires next, and what each run covers.")
-final class ScheduleCommand implements Runnable {
+public final class ScheduleCommand implements Runnable {
   private static final int MAX = 10_000;
 
   @ParentCommand private @Nullable Main main;

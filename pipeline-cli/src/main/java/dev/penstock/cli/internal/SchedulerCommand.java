@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "scheduler",
     description = "Open and run what deployed pipelines' schedules ask for, until stopped.")
-final class SchedulerCommand extends LaunchingCommand {
+public final class SchedulerCommand extends LaunchingCommand {
   @Override
   String activity() {
     return "Scheduling";

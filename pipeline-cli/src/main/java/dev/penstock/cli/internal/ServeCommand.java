@@ -38,7 +38,7 @@ import picocli.CommandLine.ParentCommand;
     name = "serve",
     description =
         "Serve the store over HTTP, with its scheduler, recovery, lineage delivery and console.")
-final class ServeCommand implements Callable<Integer> {
+public final class ServeCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
   @Option(

@@ -24,7 +24,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The options that commands share: which store, as whom, and for whose eyes. */
-final class Session {
+public final class Session {
   private final Map<String, String> settings = new TreeMap<>();
 
   @Option(
@@ -81,28 +81,28 @@ final class Session {
     settings.put("as", name);
   }
 
-  boolean isJson() {
+  public boolean isJson() {
     return json;
   }
 
   /** For a call that could not be parsed as far as its {@code --json}. */
-  void preferJson(boolean wanted) {
+  public void preferJson(boolean wanted) {
     json |= wanted;
   }
 
   /** The options as a job would be given them. */
-  List<String> flags() {
+  public List<String> flags() {
     return settings.entrySet().stream()
         .map(setting -> JobArguments.PREFIX + setting.getKey() + "=" + setting.getValue())
         .toList();
   }
 
-  WorkerSettings settings() {
+  public WorkerSettings settings() {
     return new WorkerSettings(JobArguments.parse(flags().toArray(String[]::new), System.getenv()));
   }
 
   /** Refuses the options of a store, for a call that opens none. */
-  void requireNoStore(String call) {
+  public void requireNoStore(String call) {
     if (!settings.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot use --%s: '%s' opens no store. Leave it out."
@@ -111,21 +111,21 @@ final class Session {
   }
 
   /** As {@link #withStore}, for a command that may be a store's first. */
-  void withNewOrExistingStore(Consumer<RuntimeStore> command) {
+  public void withNewOrExistingStore(Consumer<RuntimeStore> command) {
     try (RuntimeStore store = settings().openStore()) {
       command.accept(store);
     }
   }
 
   /** Lends the store to a command, and makes no file at a path that may be mistyped. */
-  void withStore(Consumer<RuntimeStore> command) {
+  public void withStore(Consumer<RuntimeStore> command) {
     try (RuntimeStore store = settings().openExistingStore()) {
       command.accept(store);
     }
   }
 
   /** As {@link #withStore}, for a command with a status of its own. */
-  int onStore(ToIntFunction<RuntimeStore> command) {
+  public int onStore(ToIntFunction<RuntimeStore> command) {
     try (RuntimeStore store = settings().openExistingStore()) {
       return command.applyAsInt(store);
     }
@@ -134,7 +134,7 @@ final class Session {
   /**
    * Another store than this session's, under the same actor. It gets none of this one's secrets.
    */
-  RuntimeStore openOther(
+  public RuntimeStore openOther(
       String url,
       Optional<String> environment,
       Optional<String> passwordFile,
@@ -160,13 +160,13 @@ final class Session {
         .openExistingStore();
   }
 
-  void print(Object forPrograms, String forPeople) {
+  public void print(Object forPrograms, String forPeople) {
     printLine(json ? JsonCodec.pretty(forPrograms) : forPeople);
     requireWritten();
   }
 
   /** For a stream of JSON values, which is the same with and without {@code --json}. */
-  void printJsonLine(String value) {
+  public void printJsonLine(String value) {
     JobProcess.printJson(value);
     requireWritten();
   }
@@ -180,13 +180,13 @@ final class Session {
   }
 
   /** As {@link #print(Object, String)} for text that is meant to be saved, and so must be UTF-8. */
-  void printFile(Object forPrograms, String text) {
+  public void printFile(Object forPrograms, String text) {
     System.setOut(new PrintStream(System.out, true, UTF_8));
     print(forPrograms, text.stripTrailing());
   }
 
   /** Returns the status to exit with. */
-  int print(LaunchReport report) {
+  public int print(LaunchReport report) {
     if (report.refused()) {
       report.text().lines().map(SafeText::line).forEach(System.err::println);
     }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  *
  * @param settings the values of {@code --spark-conf}
  */
-record SparkSubmit(PipelineSpec.ProgramSpec program, List<String> settings)
+public record SparkSubmit(PipelineSpec.ProgramSpec program, List<String> settings)
     implements JavaProcess.Starter {
 
   @Override

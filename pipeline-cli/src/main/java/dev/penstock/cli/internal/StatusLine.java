@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 /**
  * A line on standard error that changes now and then: in place on a terminal, else line by line.
  */
-final class StatusLine implements AutoCloseable {
+public final class StatusLine implements AutoCloseable {
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private final boolean terminal = System.console() != null;
 
@@ -15,7 +15,7 @@ final class StatusLine implements AutoCloseable {
   private int width;
 
   /** Asks for the text only when it is time to show it. */
-  void show(Supplier<String> text) {
+  public void show(Supplier<String> text) {
     if (System.nanoTime() - last >= pause) {
       last = System.nanoTime();
       String line = text.get();

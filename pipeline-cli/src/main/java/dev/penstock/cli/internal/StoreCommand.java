@@ -16,7 +16,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline store}. */
 @Command(name = "store", description = "Look after the store.")
-final class StoreCommand {
+public final class StoreCommand {
   @ParentCommand private @Nullable Main main;
 
   @Command(name = "migrate", description = "Bring the store's format up to date.")

@@ -6,7 +6,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Gives the {@link Session}'s options for a store to the commands that open one, and no others. */
-final class StoreOptions {
+public final class StoreOptions {
   private static final Set<String> WITHOUT_STORE =
       Set.of(
           "init",
@@ -20,7 +20,7 @@ final class StoreOptions {
 
   private StoreOptions() {}
 
-  static void share(CommandLine root) {
+  public static void share(CommandLine root) {
     List<OptionSpec> options =
         root.getCommandSpec().options().stream()
             .filter(option -> !option.versionHelp())
@@ -32,7 +32,7 @@ final class StoreOptions {
   }
 
   /** They may also stand before the command's name. */
-  static void check(CommandLine.ParseResult call, Session session) {
+  public static void check(CommandLine.ParseResult call, Session session) {
     for (CommandLine.ParseResult command : call.subcommands()) {
       if (WITHOUT_STORE.contains(command.commandSpec().name())) {
         session.requireNoStore(command.commandSpec().qualifiedName());

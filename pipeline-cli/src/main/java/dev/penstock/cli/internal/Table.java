@@ -14,23 +14,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Rows of text in aligned columns. */
-final class Table {
+public final class Table {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   private final List<List<String>> rows = new ArrayList<>();
 
-  Table(String... headings) {
+  public Table(String... headings) {
     rows.add(List.of(headings));
   }
 
   /** An empty cell is shown as a dash. */
-  void add(Object... cells) {
+  public void add(Object... cells) {
     rows.add(Stream.of(cells).map(Table::text).toList());
   }
 
   /** The table, or {@code whenEmpty} if it has no rows. */
-  String render(String whenEmpty) {
+  public String render(String whenEmpty) {
     if (rows.size() == 1) {
       return whenEmpty;
     }
@@ -42,7 +42,7 @@ final class Table {
   }
 
   /** As {@link #render(String)}, with a note if there may be more rows than {@code limit}. */
-  String render(String whenEmpty, int limit) {
+  public String render(String whenEmpty, int limit) {
     return render(whenEmpty)
         + (rows.size() > limit ? "\nThese are the latest " + limit + "; --limit shows more." : "");
   }

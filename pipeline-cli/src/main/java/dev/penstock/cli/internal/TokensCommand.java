@@ -17,7 +17,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline tokens}. */
 @Command(name = "tokens", description = "Make, list and revoke the tokens that a server accepts.")
-final class TokensCommand {
+public final class TokensCommand {
   @ParentCommand private @Nullable Main main;
 
   @Command(name = "create", description = "Make a token, and print it this once.")

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Draws a graph of names as a tree. A name that is met again is only referred to. */
-final class Tree {
+public final class Tree {
   /** Deeper levels are numbered and no longer indented, so that lines stay short. */
   private static final int MAX_INDENT = 20;
 
@@ -21,7 +21,7 @@ final class Tree {
   private Tree() {}
 
   /** The first of a name's lines is its heading. */
-  static String draw(
+  public static String draw(
       String root, Function<String, List<String>> children, Function<String, List<String>> lines) {
     List<String> text = new ArrayList<>();
     Set<String> seen = new HashSet<>();

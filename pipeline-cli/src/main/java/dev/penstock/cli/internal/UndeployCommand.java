@@ -11,7 +11,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline undeploy}. */
 @Command(name = "undeploy", description = "Stop scheduling a pipeline. Its runs and assets stay.")
-final class UndeployCommand implements Runnable {
+public final class UndeployCommand implements Runnable {
   @ParentCommand private @Nullable Main main;
 
   @Parameters(paramLabel = "PIPELINE", description = "The pipeline's name.")

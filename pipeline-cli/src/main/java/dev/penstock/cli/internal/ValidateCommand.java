@@ -24,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
     name = "validate",
     description =
         "Check definitions and their contracts, and hold them against the store. Changes nothing.")
-final class ValidateCommand implements Callable<Integer> {
+public final class ValidateCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
   @Mixin private final DefinitionFiles files = new DefinitionFiles();
 

@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
     name = "worker",
     description =
         "Launch the runs and backfills of deployed pipelines that a server has made ready, until stopped.")
-final class WorkerCommand extends LaunchingCommand {
+public final class WorkerCommand extends LaunchingCommand {
   @Override
   String activity() {
     return "Working";

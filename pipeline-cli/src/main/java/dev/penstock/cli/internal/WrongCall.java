@@ -10,10 +10,10 @@ import java.util.Set;
 import picocli.CommandLine;
 
 /** Says what is wrong with a command line, and what may have been meant. */
-final class WrongCall {
+public final class WrongCall {
   private WrongCall() {}
 
-  static PipelineException explain(CommandLine.ParameterException e) {
+  public static PipelineException explain(CommandLine.ParameterException e) {
     CommandLine command = e.getCommandLine();
     String cause;
     if (e instanceof CommandLine.UnmatchedArgumentException unmatched) {
@@ -33,12 +33,12 @@ final class WrongCall {
   }
 
   /** A stray word may be a URL or a setting that lost its flag, with a password in any spelling. */
-  static String shown(String word) {
+  public static String shown(String word) {
     return word.replaceFirst("(?s)([:=]).+", "$1...");
   }
 
   /** Java turns bytes that its locale cannot decode into U+FFFD, which would then be recorded. */
-  static void refuseUndecoded(List<String> arguments) {
+  public static void refuseUndecoded(List<String> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       if (arguments.get(i).contains("\uFFFD")) {
         throw PipelineException.invalid(

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * A definition's text, which need not load yet. Each change gives a new draft, once that has been
  * parsed again and found to mean what this one does, plus the change and nothing else.
  */
-final class Draft {
+public final class Draft {
   private final String name;
   private final String text;
   private final Map<String, Object> keys;
 
   /** Throws a {@link PipelineException} if the text is not a YAML mapping. */
-  Draft(String name, String text) {
+  public Draft(String name, String text) {
     this.name = name;
     this.text = text;
     YamlProblems problems = new YamlProblems(name);
@@ -34,36 +34,36 @@ final class Draft {
     keys = mapping(plain(root));
   }
 
-  String text() {
+  public String text() {
     return text;
   }
 
   /** A top-level mapping, which is empty if it is absent. Its scalars are text. */
-  Map<String, Object> section(String key) {
+  public Map<String, Object> section(String key) {
     return mapping(keys.get(key));
   }
 
   /** The items of {@code inputs} or {@code outputs}. */
-  List<Map<String, Object>> items(String list) {
+  public List<Map<String, Object>> items(String list) {
     return keys.get(list) instanceof List<?> items
         ? items.stream().map(Draft::mapping).toList()
         : List.of();
   }
 
-  Draft withItem(String list, Map<String, Object> item) {
+  public Draft withItem(String list, Map<String, Object> item) {
     List<Object> items = new ArrayList<>(items(list));
     items.add(item);
     return checked(list, items, Optional.of(new Insertion(text).item(list, item, "outputs")));
   }
 
-  Draft withKey(String list, int index, String key, Object value) {
+  public Draft withKey(String list, int index, String key, Object value) {
     List<Map<String, Object>> items = items(list);
     items.get(index).put(key, value);
     return checked(list, items, new Insertion(text).key(list, index, key, value));
   }
 
   /** A value as it would be read back. */
-  static Object asRead(Object value) {
+  public static Object asRead(Object value) {
     return plain(YamlNode.of(value));
   }
 

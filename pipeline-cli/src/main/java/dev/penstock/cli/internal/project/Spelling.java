@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Writes text, numbers, lists and maps as YAML, so that text is read back as the same text. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
   /** On one line, in a form that is also valid inside brackets. */
-  static String inline(Object value) {
+  public static String inline(Object value) {
     if (value instanceof Map<?, ?> map) {
       return "{" + String.join(", ", entries(map)) + "}";
     }

@@ -8,14 +8,14 @@ import dev.penstock.server.internal.web.Visit;
 
 /** Approvals, newest first: those that wait, or all. */
 public record ApprovalsPage(boolean pending, Listing<Approval> approvals) {
-  static ApprovalsPage of(Visit visit) {
+  public static ApprovalsPage of(Visit visit) {
     boolean pending = Asked.text(visit, "pending").map(ApprovalsPage::isTrue).orElse(false);
     ApprovalCalls approvals = visit.store().approvals();
     return new ApprovalsPage(
         pending, Listing.of(visit, (cursor, size) -> approvals.page(pending, cursor, size)));
   }
 
-  static Approval one(Visit visit) {
+  public static Approval one(Visit visit) {
     return Asked.find(visit, "approval", visit.store().approvals()::find);
   }
 

@@ -16,15 +16,15 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Reads what a page's address asks for. */
-final class Asked {
+public final class Asked {
   private Asked() {}
 
-  static String id(Visit visit) {
+  public static String id(Visit visit) {
     return visit.http().pathParam("id");
   }
 
   /** What the path names, or a 404. */
-  static <T> T find(Visit visit, String kind, Function<String, Optional<T>> lookUp) {
+  public static <T> T find(Visit visit, String kind, Function<String, Optional<T>> lookUp) {
     return Optional.of(id(visit))
         .filter(NameRules::isValid)
         .flatMap(lookUp)
@@ -37,7 +37,7 @@ final class Asked {
   }
 
   /** A misspelt filter would otherwise show everything, as if all of it matched. */
-  static void requireOnly(Context http, String... known) {
+  public static void requireOnly(Context http, String... known) {
     List<String> names = List.of(known);
     http.queryParamMap()
         .forEach(

@@ -55,7 +55,7 @@ public record AssetPage(
     }
   }
 
-  static AssetPage of(Visit visit) {
+  public static AssetPage of(Visit visit) {
     AssetCalls assets = visit.store().assets();
     Asset asset = Asked.find(visit, "asset", assets::find);
     boolean hasDate = Asked.text(visit, "date").isPresent();

@@ -51,7 +51,7 @@ public record AttentionPage(List<Section> sections, Instant now, boolean cutShor
     }
   }
 
-  static AttentionPage of(Visit visit) {
+  public static AttentionPage of(Visit visit) {
     visit.guard().require(Permission.READ, "see what needs attention");
     Calls store = visit.store();
     OutstandingWork outstanding = new OutstandingWork(visit.unguarded());

@@ -17,7 +17,7 @@ public record AuditPage(String actor, String action, String subject, Listing<Aud
   /** The latest entries about one thing, oldest first. */
   public record Trail(String subject, List<AuditEntry> entries, boolean hasMore) {}
 
-  static AuditPage of(Visit visit) {
+  public static AuditPage of(Visit visit) {
     List<AuditCalls.Filter> filters = new ArrayList<>();
     String actor = filter(visit, AuditCalls.By.ACTOR, filters);
     String action = filter(visit, AuditCalls.By.ACTION, filters);

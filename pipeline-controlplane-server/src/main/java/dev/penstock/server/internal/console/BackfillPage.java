@@ -24,7 +24,7 @@ public record BackfillPage(
   /** One part of a progress bar, measured in intervals. */
   public record Share(Backfill.Standing standing, int start, int count) {}
 
-  static BackfillPage of(Visit visit) {
+  public static BackfillPage of(Visit visit) {
     Calls store = visit.store();
     Backfill backfill = Asked.find(visit, "backfill", store.backfills()::find);
     Optional<Backfill.Standing> standing = Asked.choice(visit, "standing", Backfill.Standing.class);

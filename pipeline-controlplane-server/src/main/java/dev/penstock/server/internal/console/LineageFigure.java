@@ -58,7 +58,7 @@ public record LineageFigure(
   /** A member in its own column, or the lane of its edges in a later one. */
   private record Place(String name, int column) {}
 
-  static LineageFigure of(Neighbourhood graph) {
+  public static LineageFigure of(Neighbourhood graph) {
     Map<String, Neighbourhood.Member> members = new LinkedHashMap<>();
     graph.members().forEach(member -> members.put(member.name(), member));
     Layers layers = new Layers(List.copyOf(members.keySet()), graph.edges());

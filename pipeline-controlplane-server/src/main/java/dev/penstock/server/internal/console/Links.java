@@ -65,7 +65,7 @@ public final class Links {
   }
 
   /** The page that was asked for, or that the posted form is on. */
-  static String pageOf(Context http) {
+  public static String pageOf(Context http) {
     String path = http.path();
     if (http.method().equals(HandlerType.POST)) {
       return path.substring(0, Math.max(1, path.lastIndexOf('/')));
@@ -73,7 +73,7 @@ public final class Links {
     return http.queryString() == null ? path : path + "?" + http.queryString();
   }
 
-  static String with(String path, Map<String, String> query) {
+  public static String with(String path, Map<String, String> query) {
     return query.isEmpty()
         ? path
         : query.entrySet().stream()

@@ -12,7 +12,7 @@ public record Listing<T>(List<T> items, Optional<String> first, Optional<String>
   private static final int SIZE = 50;
   private static final String CURSOR = "cursor";
 
-  static <T> Listing<T> of(Visit visit, Page.Source<T> source) {
+  public static <T> Listing<T> of(Visit visit, Page.Source<T> source) {
     return of(visit, SIZE, source);
   }
 

@@ -32,7 +32,7 @@ public record Neighbourhood(List<Member> members, List<AssetGraph.Edge> edges, i
   public record Member(
       String name, Optional<AssetState> state, Optional<String> producer, Optional<String> owner) {}
 
-  static Neighbourhood of(Visit visit, Asset asset) {
+  public static Neighbourhood of(Visit visit, Asset asset) {
     AssetRelatives relatives = AssetRelatives.of(visit.unguarded(), asset.name());
     TokenScope scope = visit.token().scope();
     Map<String, AssetGraph.Node> nodes = new HashMap<>();

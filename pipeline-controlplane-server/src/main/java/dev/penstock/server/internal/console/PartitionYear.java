@@ -84,7 +84,7 @@ public record PartitionYear(int year, Grain grain, List<Day> days, List<Integer>
   }
 
   /** Without a year, that of its latest version. */
-  static PartitionYear of(Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
+  public static PartitionYear of(Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     List<Integer> ends =
         marks.ends().stream()

@@ -24,7 +24,7 @@ public record RowChart(String title, List<Bar> bars, List<Tick> ticks, long top)
   /** A label below the plot, with its SVG text anchor. */
   public record Tick(double at, String label, String anchor) {}
 
-  static RowChart of(PartitionYear year) {
+  public static RowChart of(PartitionYear year) {
     List<PartitionYear.Day> days = year.days();
     double step = 1.0 / days.size();
     List<Bar> bars = new ArrayList<>();
@@ -63,7 +63,7 @@ public record RowChart(String title, List<Bar> bars, List<Tick> ticks, long top)
   }
 
   /** For an asset with no partitions, from its versions, newest first. */
-  static RowChart of(List<Materialization> history) {
+  public static RowChart of(List<Materialization> history) {
     List<Materialization> counted =
         new ArrayList<>(history.stream().filter(one -> one.recordCount().isPresent()).toList());
     Collections.reverse(counted);

@@ -36,7 +36,7 @@ public record RunPage(
   /** A result, and the version that it is about. */
   public record Checked(Materialization output, CheckResult check) {}
 
-  static RunPage of(Visit visit) {
+  public static RunPage of(Visit visit) {
     Calls store = visit.store();
     RunRecord run = Asked.find(visit, "run", store.runs()::find);
     OutstandingWork outstanding = new OutstandingWork(visit.unguarded());

@@ -14,7 +14,7 @@ public record RunsPage(
     Optional<Publication> publication,
     Listing<RunRecord> runs) {
 
-  static RunsPage of(Visit visit) {
+  public static RunsPage of(Visit visit) {
     Optional<String> pipeline = Asked.text(visit, "pipeline");
     Optional<RunStatus> status = Asked.choice(visit, "status", RunStatus.class);
     Optional<Publication> publication = Asked.choice(visit, "publication", Publication.class);

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * would only repeat. An operation names its permission, and gets its roles and the refusals that
  * all such operations share; a named object without {@code required} has all of its properties.
  */
-final class OpenApi {
+public final class OpenApi {
   static final String PERMISSION = "x-permission";
 
   private static final List<String> TOPICS =
@@ -37,7 +37,7 @@ final class OpenApi {
   private OpenApi() {}
 
   /** Not to be changed. */
-  static Map<String, Object> document() {
+  public static Map<String, Object> document() {
     return Holder.DOCUMENT;
   }
 

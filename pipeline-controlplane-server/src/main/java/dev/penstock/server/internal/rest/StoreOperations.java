@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 
 /** The part of the OpenAPI document that describes {@link Call#ALL}. */
-final class StoreOperations {
+public final class StoreOperations {
   private static final String JSON_LINES = "application/jsonl";
 
   private StoreOperations() {}
 
-  static Map<String, Object> describe() {
+  public static Map<String, Object> describe() {
     WireSchemas schemas = new WireSchemas();
     Map<String, Object> paths = new LinkedHashMap<>();
     Call.ALL

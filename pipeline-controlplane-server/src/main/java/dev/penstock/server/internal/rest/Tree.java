@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** JSON as maps and lists, whose order is kept. */
-final class Tree {
+public final class Tree {
   private Tree() {}
 
   /** Names and values, in turn. */
@@ -17,7 +17,7 @@ final class Tree {
   }
 
   /** The object under that name, which is added if it is missing. */
-  static Map<String, Object> child(Map<String, Object> parent, String name) {
+  public static Map<String, Object> child(Map<String, Object> parent, String name) {
     return object(parent.computeIfAbsent(name, missing -> of()));
   }
 

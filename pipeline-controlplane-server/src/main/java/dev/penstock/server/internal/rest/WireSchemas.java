@@ -27,8 +27,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** JSON Schemas of the types that {@link Wire} writes. */
-final class WireSchemas {
-  static final String REF = "#/components/schemas/";
+public final class WireSchemas {
+  public static final String REF = "#/components/schemas/";
 
   private static final Map<Class<?>, Map<String, Object>> SCALARS =
       Map.ofEntries(
