@@ -1,6 +1,10 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.ApprovalsPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param ApprovalsPage page
 @template.part.layout(frame = frame, title = "Approvals", body = @`
   <header class="title">
@@ -20,10 +24,10 @@
       `, rows = @`
         @for(Approval approval : page.approvals().items())
           <tr>
-            <td><a href="${approval.state() == Approval.State.PENDING ? Links.subject(approval) : Links.approval(approval.id())}">${Words.title(approval)}</a><div class="dim">${Words.gist(approval)}</div></td>
-            <td>@template.part.badge(Badge.of(approval))</td>
+            <td><a href="${approval.state() == Approval.State.PENDING ? PageLinks.subject(approval) : PageLinks.approval(approval.id())}">${DisplayText.title(approval)}</a><div class="dim">${DisplayText.gist(approval)}</div></td>
+            <td>@template.part.badge(StatusBadge.of(approval))</td>
             <td class="wide name">${approval.requestedBy()}</td>
-            <td class="wide tight">${Words.time(approval.requestedAt())}</td>
+            <td class="wide tight">${DisplayText.time(approval.requestedAt())}</td>
             <td class="wide text">${approval.decidedBy().map(actor -> actor + ": " + approval.reason().orElse("")).orElse("")}</td>
           </tr>
         @endfor

@@ -1,28 +1,32 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.AssetPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param AssetPage page
 !{Asset asset = page.asset();}
 @template.part.layout(frame = frame, title = asset.name(), body = @`
   <header class="title">
     <h1>${asset.name()}</h1>
-    @template.part.badge(Badge.of(asset.state()))
-    <p>${Words.capital(asset.status().cause())}</p>
+    @template.part.badge(StatusBadge.of(asset.state()))
+    <p>${DisplayText.capital(asset.status().cause())}</p>
   </header>
   <dl class="card facts">
-    <div><dt>Producer</dt><dd>@if(asset.producer().isPresent())<a href="${Links.runsOf(asset.producer().get())}">${asset.producer().get()}</a>@else Outside this store@endif</dd></div>
+    <div><dt>Producer</dt><dd>@if(asset.producer().isPresent())<a href="${PageLinks.runsOf(asset.producer().get())}">${asset.producer().get()}</a>@else Outside this store@endif</dd></div>
     @if(page.lineage().graph().members().get(0).owner().isPresent())
       <div><dt>Owner</dt><dd>${page.lineage().graph().members().get(0).owner().get()}</dd></div>
     @endif
     <div><dt>Partitions</dt><dd>${page.partitioning()}</dd></div>
     @if(asset.latest().isPresent())
       !{Materialization latest = asset.latest().get();}
-      <div><dt>Latest</dt><dd>${latest.partition().map(one -> one.value()).orElse(Words.time(latest.createdAt()))}</dd></div>
-      <div><dt>Its checks</dt><dd>${Words.of(latest.quality())}</dd></div>
+      <div><dt>Latest</dt><dd>${latest.partition().map(one -> one.value()).orElse(DisplayText.time(latest.createdAt()))}</dd></div>
+      <div><dt>Its checks</dt><dd>${DisplayText.of(latest.quality())}</dd></div>
     @endif
   </dl>
   @if(page.calendar().isPresent())
-    @template.asset.calendar(asset.name(), page.calendar().get(), page.chosen().map(AssetPage.Chosen::day))
+    @template.asset.calendar(asset.name(), page.calendar().get(), page.chosen().map(AssetPage.ChosenDay::day))
   @endif
   @if(page.chosen().isPresent())
     @template.asset.chosen(page.chosen().get())

@@ -1,7 +1,11 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.PagedList
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
-@param Listing<Asset> page
+@param PageFrame frame
+@param PagedList<Asset> page
 @template.part.layout(frame = frame, title = "Assets", body = @`
   <header class="title"><h1>Assets</h1><p>Each with the state of its latest partition</p></header>
   <section class="card">
@@ -13,12 +17,12 @@
       `, rows = @`
         @for(Asset asset : page.items())
           <tr>
-            <td class="name"><a href="${Links.asset(asset.name())}">${asset.name()}</a></td>
-            <td>@template.part.badge(Badge.of(asset.state()))</td>
-            <td class="wide text dim">${Words.capital(asset.status().cause())}</td>
+            <td class="name"><a href="${PageLinks.asset(asset.name())}">${asset.name()}</a></td>
+            <td>@template.part.badge(StatusBadge.of(asset.state()))</td>
+            <td class="wide text dim">${DisplayText.capital(asset.status().cause())}</td>
             <td class="wide name">${asset.producer().orElse("")}</td>
-            <td class="wide tight">${asset.latest().map(latest -> Words.partition(latest.partition())).orElse("")}</td>
-            <td class="wide number">${asset.latest().flatMap(Materialization::recordCount).map(Words::number).orElse("")}</td>
+            <td class="wide tight">${asset.latest().map(latest -> DisplayText.partition(latest.partition())).orElse("")}</td>
+            <td class="wide number">${asset.latest().flatMap(Materialization::recordCount).map(DisplayText::number).orElse("")}</td>
           </tr>
         @endfor
       `)

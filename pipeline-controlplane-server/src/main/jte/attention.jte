@@ -1,13 +1,15 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.page.AttentionPage
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param AttentionPage page
 @template.part.layout(frame = frame, title = "Attention", body = @`
   <header class="title">
     <h1>What needs attention</h1>
-    <p>As of ${Words.time(page.now())}</p>
+    <p>As of ${DisplayText.time(page.now())}</p>
   </header>
   <ul class="tiles">
-    @for(AttentionPage.Section section : page.sections())
+    @for(AttentionPage.AttentionSection section : page.sections())
       <li>
         @if(section.items().isEmpty())
           <div><b>0</b> ${section.title()}</div>
@@ -25,12 +27,12 @@
       <p><a class="button" href="/runs">Latest runs</a> <a class="button" href="/assets">Assets</a></p>
     </section>
   @endif
-  @for(AttentionPage.Section section : page.sections())
+  @for(AttentionPage.AttentionSection section : page.sections())
     @if(!section.items().isEmpty())
       <section class="card" id="${section.id()}">
         <header><h2>${section.title()}</h2></header>
         <ul class="items">
-          @for(AttentionPage.Item item : section.items())
+          @for(AttentionPage.AttentionItem item : section.items())
             <li>
               <div>@template.part.badge(item.badge())</div>
               <div>
@@ -38,7 +40,7 @@
                 @template.part.advice(item.advice())
               </div>
               @if(item.since().isPresent())
-                <time class="dim tight" datetime="${item.since().get().toString()}" title="Since ${Words.time(item.since().get())}">for ${Words.between(item.since().get(), page.now())}</time>
+                <time class="dim tight" datetime="${item.since().get().toString()}" title="Since ${DisplayText.time(item.since().get())}">for ${DisplayText.between(item.since().get(), page.now())}</time>
               @endif
             </li>
           @endfor

@@ -1,6 +1,9 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.page.AuditPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param AuditPage page
 @template.part.layout(frame = frame, title = "Audit log", body = @`
   <header class="title"><h1>Audit log</h1><p>Every change and refusal, the newest first</p></header>
@@ -19,10 +22,10 @@
       `, rows = @`
         @for(AuditEntry entry : page.entries().items())
           <tr>
-            <td class="tight">${Words.time(entry.at())}</td>
+            <td class="tight">${DisplayText.time(entry.at())}</td>
             <td class="name">@template.part.actor(entry)</td>
             <td><code class="tight">${entry.action()}</code></td>
-            <td class="tight"><a href="${Links.subject(entry)}" title="${entry.subject()}">${entry.subject().length() < 32 ? entry.subject() : Words.brief(entry.subject())}</a></td>
+            <td class="tight"><a href="${PageLinks.subject(entry)}" title="${entry.subject()}">${entry.subject().length() < 32 ? entry.subject() : DisplayText.brief(entry.subject())}</a></td>
             <td class="text">${entry.detail()}</td>
           </tr>
         @endfor

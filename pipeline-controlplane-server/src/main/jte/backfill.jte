@@ -1,12 +1,16 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.BackfillPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param BackfillPage page
 !{Backfill backfill = page.backfill();}
-@template.part.layout(frame = frame, title = Words.title(backfill), body = @`
+@template.part.layout(frame = frame, title = DisplayText.title(backfill), body = @`
   <header class="title">
-    <h1>${Words.title(backfill)}</h1>
-    @template.part.badge(Badge.of(backfill.status()))
+    <h1>${DisplayText.title(backfill)}</h1>
+    @template.part.badge(StatusBadge.of(backfill.status()))
     <p>Backfill <code>${backfill.id()}</code></p>
   </header>
   @if(page.advice().isPresent())
@@ -17,20 +21,20 @@
     <div class="body">
       @template.part.progress(backfill)
       <p class="shares">
-        @for(BackfillPage.Share share : BackfillPage.shares(backfill))
-          <a href="?standing=${share.standing()}#runs">@template.part.badge(new Badge(Badge.of(share.standing()).tone(), Words.number(share.count()) + " " + share.standing().name().toLowerCase(java.util.Locale.ROOT)))</a>
+        @for(BackfillPage.ProgressSegment share : BackfillPage.shares(backfill))
+          <a href="?standing=${share.standing()}#runs">@template.part.badge(new StatusBadge(StatusBadge.of(share.standing()).tone(), DisplayText.number(share.count()) + " " + share.standing().name().toLowerCase(java.util.Locale.ROOT)))</a>
         @endfor
       </p>
     </div>
   </section>
   <dl class="card facts">
-    <div><dt>Pipeline</dt><dd><a href="${Links.runsOf(backfill.pipelineId())}">${backfill.pipelineId()}</a></dd></div>
+    <div><dt>Pipeline</dt><dd><a href="${PageLinks.runsOf(backfill.pipelineId())}">${backfill.pipelineId()}</a></dd></div>
     <div><dt>Asked by</dt><dd>${backfill.requestedBy()}</dd></div>
-    <div><dt>Opened</dt><dd>${Words.time(backfill.openedAt())}</dd></div>
+    <div><dt>Opened</dt><dd>${DisplayText.time(backfill.openedAt())}</dd></div>
     @if(!backfill.outputs().isEmpty())
       <div><dt>Publishes to</dt>
         @for(String output : backfill.outputs())
-          <dd><a href="${Links.asset(output)}">${output}</a></dd>
+          <dd><a href="${PageLinks.asset(output)}">${output}</a></dd>
         @endfor
       </div>
     @endif
@@ -40,9 +44,9 @@
   @endif
   <section class="card" id="runs">
     <header>
-      <h2>Runs${page.standing().map(standing -> ": " + Words.of(standing)).orElse("")}</h2>
+      <h2>Runs${page.standing().map(standing -> ": " + DisplayText.of(standing)).orElse("")}</h2>
       @if(page.standing().isPresent())
-        <a href="${Links.backfill(backfill.id())}#runs">Show all</a>
+        <a href="${PageLinks.backfill(backfill.id())}#runs">Show all</a>
       @endif
     </header>
     @if(page.runs().items().isEmpty())

@@ -1,7 +1,12 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.BackfillPage
+@import dev.penstock.server.internal.console.page.PagedList
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
-@param Listing<Backfill> page
+@param PageFrame frame
+@param PagedList<Backfill> page
 @template.part.layout(frame = frame, title = "Backfills", body = @`
   <header class="title"><h1>Backfills</h1><p>The newest first</p></header>
   <section class="card">
@@ -13,11 +18,11 @@
       `, rows = @`
         @for(Backfill backfill : page.items())
           <tr>
-            <td><a href="${Links.backfill(backfill.id())}">${backfill.pipelineId()} <span class="unit">${backfill.from().toString()} to ${backfill.to().toString()}</span></a></td>
-            <td>@template.part.badge(Badge.of(backfill.status()))</td>
+            <td><a href="${PageLinks.backfill(backfill.id())}">${backfill.pipelineId()} <span class="unit">${backfill.from().toString()} to ${backfill.to().toString()}</span></a></td>
+            <td>@template.part.badge(StatusBadge.of(backfill.status()))</td>
             <td class="wide tight">@template.part.progress(backfill)<small class="dim">${BackfillPage.progress(backfill)}</small></td>
             <td class="wide name">${backfill.requestedBy()}</td>
-            <td class="wide tight">${Words.time(backfill.openedAt())}</td>
+            <td class="wide tight">${DisplayText.time(backfill.openedAt())}</td>
           </tr>
         @endfor
       `)

@@ -1,6 +1,6 @@
 @import dev.penstock.server.internal.console.*
-@param Frame frame
-@param dev.penstock.server.internal.web.Refusal refusal
+@param PageFrame frame
+@param dev.penstock.server.internal.web.HttpRefusal refusal
 @param String back
 @template.part.layout(frame = frame, title = refusal.problem().title(), body = @`
   <section class="card narrow">

@@ -1,40 +1,44 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.RunPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param RunPage page
 !{RunRecord run = page.run();}
-@template.part.layout(frame = frame, title = Words.title(run), body = @`
+@template.part.layout(frame = frame, title = DisplayText.title(run), body = @`
   <header class="title">
-    <h1>${Words.title(run)}</h1>
-    @template.part.badge(Badge.of(run))
+    <h1>${DisplayText.title(run)}</h1>
+    @template.part.badge(StatusBadge.of(run))
     <p>Run <code>${run.runId()}</code></p>
   </header>
   @if(page.advice().isPresent())
-    <div class="callout ${Badge.of(run).tone().style()}">@template.part.advice(page.advice().get())</div>
+    <div class="callout ${StatusBadge.of(run).tone().style()}">@template.part.advice(page.advice().get())</div>
   @elseif(page.successor().isPresent())
-    <p class="callout idle"><a href="${Links.run(page.successor().get())}">A later run</a> has taken its place.</p>
+    <p class="callout idle"><a href="${PageLinks.run(page.successor().get())}">A later run</a> has taken its place.</p>
   @endif
   <dl class="card facts">
-    <div><dt>Pipeline</dt><dd><a href="${Links.runsOf(run.context().pipelineId())}">${run.context().pipelineId()}</a> ${run.context().pipelineVersion().orElse("")}</dd></div>
-    <div><dt>Status</dt><dd>${Words.of(run.status())}</dd></div>
-    <div><dt>Publication</dt><dd>${Words.of(run.publication())}</dd></div>
-    <div><dt>Reason</dt><dd>${Words.of(run.context().reason())}</dd></div>
+    <div><dt>Pipeline</dt><dd><a href="${PageLinks.runsOf(run.context().pipelineId())}">${run.context().pipelineId()}</a> ${run.context().pipelineVersion().orElse("")}</dd></div>
+    <div><dt>Status</dt><dd>${DisplayText.of(run.status())}</dd></div>
+    <div><dt>Publication</dt><dd>${DisplayText.of(run.publication())}</dd></div>
+    <div><dt>Reason</dt><dd>${DisplayText.of(run.context().reason())}</dd></div>
     <div><dt>Asked by</dt><dd>${run.requestedBy()}</dd></div>
-    <div><dt>Opened</dt><dd>${Words.time(run.openedAt())}</dd></div>
+    <div><dt>Opened</dt><dd>${DisplayText.time(run.openedAt())}</dd></div>
     @if(run.endedAt().isPresent())
-      <div><dt>Ended</dt><dd>${Words.time(run.endedAt().get())}</dd></div>
+      <div><dt>Ended</dt><dd>${DisplayText.time(run.endedAt().get())}</dd></div>
     @elseif(run.leaseExpiresAt().isPresent())
-      <div><dt>Lease until</dt><dd>${Words.time(run.leaseExpiresAt().get())}</dd></div>
+      <div><dt>Lease until</dt><dd>${DisplayText.time(run.leaseExpiresAt().get())}</dd></div>
     @endif
     <div><dt>Definition</dt><dd><code title="${run.definitionDigest()}">${run.definitionDigest().substring(0, 12)}</code></dd></div>
     @if(run.parentRunId().isPresent())
-      <div><dt>In place of</dt><dd><a href="${Links.run(run.parentRunId().get())}"><code>${Words.brief(run.parentRunId().get())}</code></a></dd></div>
+      <div><dt>In place of</dt><dd><a href="${PageLinks.run(run.parentRunId().get())}"><code>${DisplayText.brief(run.parentRunId().get())}</code></a></dd></div>
     @endif
     @if(run.backfillId().isPresent())
-      <div><dt>Backfill</dt><dd><a href="${Links.backfill(run.backfillId().get())}"><code>${Words.brief(run.backfillId().get())}</code></a></dd></div>
+      <div><dt>Backfill</dt><dd><a href="${PageLinks.backfill(run.backfillId().get())}"><code>${DisplayText.brief(run.backfillId().get())}</code></a></dd></div>
     @endif
     @for(var figure : new java.util.TreeMap<>(run.progress()).entrySet())
-      <div><dt>${figure.getKey()}</dt><dd>${Words.number(figure.getValue())}</dd></div>
+      <div><dt>${figure.getKey()}</dt><dd>${DisplayText.number(figure.getValue())}</dd></div>
     @endfor
     @if(!run.context().parameters().isEmpty())
       <div class="whole"><dt>Parameters</dt>
@@ -47,7 +51,7 @@
       <div class="whole"><dt>Dead letters</dt><dd><code>${run.deadLetterFile().get()}</code></dd></div>
     @endif
     @if(run.failure().isPresent())
-      <div class="whole"><dt>${Words.of(run.failure().get().failureClass())}</dt><dd>${run.failure().get().message()}</dd></div>
+      <div class="whole"><dt>${DisplayText.of(run.failure().get().failureClass())}</dt><dd>${run.failure().get().message()}</dd></div>
     @endif
   </dl>
   @if(!run.outputs().isEmpty())
@@ -60,13 +64,13 @@
     !{String verb = page.canCancel() ? "cancel" : "retry";}
     <section class="card">
       <details open="${page.canRetry() && page.approval().isEmpty()}">
-        <summary id="steer">${Words.capital(verb)} this run</summary>
-        <form class="body act" method="post" action="${Links.run(run.runId())}/${verb}">
+        <summary id="steer">${DisplayText.capital(verb)} this run</summary>
+        <form class="body act" method="post" action="${PageLinks.run(run.runId())}/${verb}">
           <input type="hidden" name="csrf" value="${frame.proof()}">
           <label for="steer-reason">Reason to ${verb} it</label>
           <textarea id="steer-reason" name="reason" rows="2" maxlength="2000" required></textarea>
           <div>
-            <button id="${verb}" class="${page.canCancel() ? "danger" : "primary"}">${Words.capital(verb)} the run</button>
+            <button id="${verb}" class="${page.canCancel() ? "danger" : "primary"}">${DisplayText.capital(verb)} the run</button>
             <span class="dim">${page.canCancel() ? "It ends at once, and publishes nothing." : "This opens a new run, for a worker or the next launch to claim."}</span>
           </div>
         </form>

@@ -1,6 +1,8 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.page.RunsPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param RunsPage page
 @template.part.layout(frame = frame, title = "Runs", body = @`
   <header class="title"><h1>Runs</h1><p>The newest first</p></header>
@@ -11,7 +13,7 @@
         <select name="status">
           <option value="">Any</option>
           @for(RunStatus status : RunStatus.values())
-            <option value="${status}" selected="${page.status().equals(java.util.Optional.of(status))}">${Words.of(status)}</option>
+            <option value="${status}" selected="${page.status().equals(java.util.Optional.of(status))}">${DisplayText.of(status)}</option>
           @endfor
         </select>
       </label>
@@ -19,7 +21,7 @@
         <select name="publication">
           <option value="">Any</option>
           @for(Publication publication : Publication.values())
-            <option value="${publication}" selected="${page.publication().equals(java.util.Optional.of(publication))}">${Words.of(publication)}</option>
+            <option value="${publication}" selected="${page.publication().equals(java.util.Optional.of(publication))}">${DisplayText.of(publication)}</option>
           @endfor
         </select>
       </label>

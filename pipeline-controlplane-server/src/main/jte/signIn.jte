@@ -1,5 +1,5 @@
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param String action
 @param java.util.Optional<String> problem
 @template.part.layout(frame = frame, title = "Sign in", body = @`

@@ -1,3 +1,7 @@
+@import dev.penstock.server.internal.console.figure.LineageFigure
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.page.RunPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param LineageFigure figure
@@ -5,7 +9,7 @@
   <header>
     <h2>Lineage</h2>
     @if(figure.graph().leftOut() > 0)
-      <span class="dim">${Words.number(figure.graph().leftOut())} more left out: too far, too many, or not yours to see</span>
+      <span class="dim">${DisplayText.number(figure.graph().leftOut())} more left out: too far, too many, or not yours to see</span>
     @endif
   </header>
   @if(figure.graph().edges().isEmpty())
@@ -14,10 +18,10 @@
     <div class="scroll graph" role="region" aria-label="Lineage, from upstream on the left to downstream" tabindex="0">
       <svg width="${figure.width()}" height="${figure.height()}">
         <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse"><polygon points="0,0 8,4 0,8"></polygon></marker>
-        @for(LineageFigure.Line line : figure.lines())
+        @for(LineageFigure.EdgePath line : figure.lines())
           <path d="${line.path()}" marker-end="${line.arrives() ? "url(#arrow)" : null}"></path>
         @endfor
-        @for(LineageFigure.Box box : figure.boxes())
+        @for(LineageFigure.NodeBox box : figure.boxes())
           !{gg.jte.Content shape = @`
             <title>${box.member().name()}</title>
             <rect class="frame" width="${box.width()}" height="${LineageFigure.BOX_HEIGHT}" rx="8"></rect>
@@ -29,7 +33,7 @@
           `;}
           <g class="${box.style()} ${figure.isSubject(box) ? "subject" : ""}" transform="translate(${box.x()} ${box.y()})">
             @if(box.member().state().isPresent() && !figure.isSubject(box))
-              <a href="${Links.asset(box.member().name())}">${shape}</a>
+              <a href="${PageLinks.asset(box.member().name())}">${shape}</a>
             @else
               ${shape}
             @endif
@@ -40,7 +44,7 @@
     <details>
       <summary>As a list${figure.undrawn() > 0 ? ", with " + figure.undrawn() + " that lead back and are not drawn" : ""}</summary>
       @template.part.table(label = "Lineage as a list", leftOut = figure.graph().edges().size() - RunPage.ROWS, head = @`<th>From</th><th>Through</th><th>To</th>`, rows = @`
-        @for(AssetGraph.Edge edge : Words.first(RunPage.ROWS, figure.graph().edges()))
+        @for(AssetGraph.Edge edge : DisplayText.first(RunPage.ROWS, figure.graph().edges()))
           <tr><td class="text">${edge.from()}</td><td class="text">${edge.producer()}</td><td class="text">${edge.to()}</td></tr>
         @endfor
       `)

@@ -1,10 +1,14 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.AssetPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param AssetPage page
 <section class="card" id="versions">
   <header>
     <h2>Versions${page.partition().map(one -> " of " + one.value()).orElse("")}</h2>
-    <a href="${Links.auditOf(page.asset().name())}">Audit trail</a>
+    <a href="${PageLinks.auditOf(page.asset().name())}">Audit trail</a>
   </header>
   @if(page.versions().items().isEmpty())
     <p class="note">None has reached the gate.</p>
@@ -16,16 +20,16 @@
         <tr>
           <td class="tight" title="${version.version()}">
             @if(version.runId().isPresent())
-              <a href="${Links.run(version.runId().get())}"><code>${Words.brief(version.version())}</code></a>
+              <a href="${PageLinks.run(version.runId().get())}"><code>${DisplayText.brief(version.version())}</code></a>
             @else
-              <code>${Words.brief(version.version())}</code>
+              <code>${DisplayText.brief(version.version())}</code>
             @endif
           </td>
-          <td class="tight">${Words.partition(version.partition())}</td>
-          <td>@template.part.badge(Badge.of(version))</td>
-          <td class="wide">${Words.of(version.quality())}</td>
-          <td class="number">${version.recordCount().map(Words::number).orElse("")}</td>
-          <td class="wide tight">${Words.time(version.createdAt())}</td>
+          <td class="tight">${DisplayText.partition(version.partition())}</td>
+          <td>@template.part.badge(StatusBadge.of(version))</td>
+          <td class="wide">${DisplayText.of(version.quality())}</td>
+          <td class="number">${version.recordCount().map(DisplayText::number).orElse("")}</td>
+          <td class="wide tight">${DisplayText.time(version.createdAt())}</td>
         </tr>
       @endfor
     `)

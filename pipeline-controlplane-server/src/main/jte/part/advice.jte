@@ -1,4 +1,4 @@
-@param dev.penstock.server.internal.console.Advice advice
+@param dev.penstock.server.internal.console.page.OperatorAdvice advice
 @for(String line : advice.why())
   <p class="why">${line}</p>
 @endfor

@@ -1,32 +1,35 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param Approval approval
 <section class="card" id="approval">
-  <header><h2>Approval</h2>@template.part.badge(Badge.of(approval))</header>
+  <header><h2>Approval</h2>@template.part.badge(StatusBadge.of(approval))</header>
   <div class="body">
-    <p>${Words.title(approval)}. Asked by <b>${approval.requestedBy()}</b> at ${Words.time(approval.requestedAt())}.</p>
+    <p>${DisplayText.title(approval)}. Asked by <b>${approval.requestedBy()}</b> at ${DisplayText.time(approval.requestedAt())}.</p>
     @if(!approval.waivedChecks().isEmpty())
-      <p>To approve is to waive <code>${String.join(", ", Words.first(20, approval.waivedChecks()))}</code>${approval.waivedChecks().size() > 20 ? " and " + (approval.waivedChecks().size() - 20) + " more" : ""}.</p>
+      <p>To approve is to waive <code>${String.join(", ", DisplayText.first(20, approval.waivedChecks()))}</code>${approval.waivedChecks().size() > 20 ? " and " + (approval.waivedChecks().size() - 20) + " more" : ""}.</p>
     @endif
     @for(PolicyDecision decision : approval.decisions())
       <p class="why">${decision.rule()}: ${decision.message()}</p>
     @endfor
     @if(approval.state() != Approval.State.PENDING)
-      <p>${Words.of(approval.state())} by <b>${approval.decidedBy().orElse("")}</b> at ${approval.decidedAt().map(Words::time).orElse("")}:</p>
+      <p>${DisplayText.of(approval.state())} by <b>${approval.decidedBy().orElse("")}</b> at ${approval.decidedAt().map(DisplayText::time).orElse("")}:</p>
       <blockquote>${approval.reason().orElse("")}</blockquote>
       @if(approval.state() == Approval.State.APPROVED && approval.kind() == Approval.Kind.DEPLOY)
         <p class="dim">The same <code>pipeline deploy</code> now goes through.</p>
       @endif
     @else
       @if(frame.mayDecide())
-        <form class="act" method="post" action="${Links.approval(approval.id())}/approve">
+        <form class="act" method="post" action="${PageLinks.approval(approval.id())}/approve">
           <input type="hidden" name="csrf" value="${frame.proof()}">
           <label for="decision-reason">Reason for your decision</label>
           <textarea id="decision-reason" name="reason" rows="2" maxlength="2000" required></textarea>
           <div>
             <button id="approve" class="primary">${approval.kind() == Approval.Kind.PUBLISH ? "Approve and publish" : "Approve"}</button>
-            <button id="reject" class="danger" formaction="${Links.approval(approval.id())}/reject">Reject</button>
+            <button id="reject" class="danger" formaction="${PageLinks.approval(approval.id())}/reject">Reject</button>
             <span class="dim">It is final, and is recorded under your name.</span>
           </div>
         </form>

@@ -1,3 +1,5 @@
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param java.util.List<PolicyDecision> decisions
@@ -11,8 +13,8 @@
       @for(PolicyDecision decision : decisions)
         <tr>
           <td><code class="tight">${decision.rule()}</code></td>
-          <td>@template.part.badge(Badge.of(decision.outcome()))</td>
-          <td class="text">${decision.message()}@if(decision.approvalId().isPresent()) <a href="${Links.approval(decision.approvalId().get())}">See the approval</a>@endif</td>
+          <td>@template.part.badge(StatusBadge.of(decision.outcome()))</td>
+          <td class="text">${decision.message()}@if(decision.approvalId().isPresent()) <a href="${PageLinks.approval(decision.approvalId().get())}">See the approval</a>@endif</td>
         </tr>
       @endfor
     `)

@@ -1,5 +1,6 @@
+@import dev.penstock.server.internal.console.format.DisplayText
 @import dev.penstock.server.internal.console.*
-@param Frame frame
+@param PageFrame frame
 @param String title
 @param gg.jte.Content body
 <!DOCTYPE html>
@@ -10,7 +11,7 @@
   <title>${title} · Penstock</title>
   <%-- Without one, browsers ask for /favicon.ico. --%>
   <link rel="icon" href="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'%3E%3Crect width='24' height='24' rx='6' fill='%230b6483'/%3E%3Cpath d='M5 8h4l6 8h4' fill='none' stroke='white' stroke-width='3'/%3E%3C/svg%3E">
-  <style>$unsafe{Pages.STYLE}</style>
+  <style>$unsafe{PageRenderer.STYLE}</style>
 </head>
 <body>
 <a class="skip" href="#main">Skip to the content</a>
@@ -22,7 +23,7 @@
       <nav aria-label="Sections">
         <a href="/" aria-current="${frame.path().equals("/") ? "page" : null}">Attention</a>
         @for(String section : java.util.List.of("runs", "assets", "backfills", "approvals", "audit"))
-          <a href="/${section}" aria-current="${frame.isUnder("/" + section) ? "page" : null}">${Words.capital(section)}</a>
+          <a href="/${section}" aria-current="${frame.isUnder("/" + section) ? "page" : null}">${DisplayText.capital(section)}</a>
         @endfor
       </nav>
       <form class="who" method="post" action="/sign-out">

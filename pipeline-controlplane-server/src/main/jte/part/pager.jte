@@ -1,4 +1,4 @@
-@param dev.penstock.server.internal.console.Listing<?> listing
+@param dev.penstock.server.internal.console.page.PagedList<?> listing
 @param String anchor = ""
 @if(listing.first().isPresent() || listing.next().isPresent())
   <nav class="pager" aria-label="Pages">

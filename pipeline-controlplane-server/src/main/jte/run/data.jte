@@ -1,3 +1,7 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.RunPage
 @import dev.penstock.runtime.InputAsset
 @import dev.penstock.runtime.internal.model.context.DefaultRunContext
 @import dev.penstock.runtime.internal.model.asset.PinnedInput
@@ -11,12 +15,12 @@
     @template.part.table(label = "Outputs", leftOut = run.outputs().size() - RunPage.ROWS, head = @`
       <th>Asset</th><th>Partition</th><th>Publication</th><th class="number">Rows</th><th class="wide">Where</th>
     `, rows = @`
-      @for(Materialization output : Words.first(RunPage.ROWS, run.outputs()))
+      @for(Materialization output : DisplayText.first(RunPage.ROWS, run.outputs()))
         <tr>
-          <td class="name"><a href="${Links.partition(output.asset(), output.partition())}">${output.asset()}</a></td>
-          <td class="tight">${Words.partition(output.partition())}</td>
-          <td>@template.part.badge(Badge.of(output))</td>
-          <td class="number">${output.recordCount().map(Words::number).orElse("")}</td>
+          <td class="name"><a href="${PageLinks.partition(output.asset(), output.partition())}">${output.asset()}</a></td>
+          <td class="tight">${DisplayText.partition(output.partition())}</td>
+          <td>@template.part.badge(StatusBadge.of(output))</td>
+          <td class="number">${output.recordCount().map(DisplayText::number).orElse("")}</td>
           <td class="wide text"><code class="dim">${output.storageRef()}</code>${output.isDeleted() ? " (deleted)" : ""}${output.isFenced() ? "" : " (unfenced)"}</td>
         </tr>
       @endfor
@@ -31,11 +35,11 @@
     @template.part.table(label = "Pinned inputs", leftOut = inputs.size() - RunPage.ROWS, head = @`
       <th>Asset</th><th>Partition</th><th>Version</th>
     `, rows = @`
-      @for(InputAsset input : Words.first(RunPage.ROWS, inputs))
+      @for(InputAsset input : DisplayText.first(RunPage.ROWS, inputs))
         <tr>
           @if(input.version().isPresent())
-            <td class="name"><a href="${Links.partition(input.asset(), input.partition())}">${input.asset()}</a></td>
-            <td class="tight">${Words.partition(input.partition())}</td>
+            <td class="name"><a href="${PageLinks.partition(input.asset(), input.partition())}">${input.asset()}</a></td>
+            <td class="tight">${DisplayText.partition(input.partition())}</td>
             <td class="text"><code class="dim">${input.version().get()}</code>${deleted.contains(AssetSlot.of(input)) ? " (deleted)" : ""}</td>
           @else
             <td class="name">${input.asset()}</td>

@@ -1,12 +1,15 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.RunPage
 @import dev.penstock.server.internal.console.*
 @param RunPage page
 !{var failed = page.checks(false); var passed = page.checks(true);}
 <section class="card" id="gate">
   <header>
     <h2>Gate</h2>
-    @template.part.badge(Badge.of(page.run().quality()))
+    @template.part.badge(StatusBadge.of(page.run().quality()))
     @if(failed.size() + passed.size() > 0)
-      <span class="dim">${Words.number(passed.size())} of ${Words.number(failed.size() + passed.size())} checks passed</span>
+      <span class="dim">${DisplayText.number(passed.size())} of ${DisplayText.number(failed.size() + passed.size())} checks passed</span>
     @endif
   </header>
   @if(failed.isEmpty() && passed.isEmpty())

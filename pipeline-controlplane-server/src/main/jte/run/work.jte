@@ -1,3 +1,6 @@
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.StatusBadge
+@import dev.penstock.server.internal.console.page.RunPage
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param RunPage page
@@ -12,7 +15,7 @@
       @for(Attempt attempt : page.run().attempts())
         <tr>
           <td>${attempt.number()}</td>
-          <td>@template.part.badge(Badge.of(attempt.outcome()))</td>
+          <td>@template.part.badge(StatusBadge.of(attempt.outcome()))</td>
           <td class="text">
             ${attempt.worker()}
             @if(attempt.gitSha().isPresent())
@@ -22,11 +25,11 @@
               <div class="dim">Image <code>${attempt.imageDigest().get()}</code></div>
             @endif
             @if(attempt.failure().isPresent())
-              <div class="dim">${Words.of(attempt.failure().get().failureClass())}: ${attempt.failure().get().message()}</div>
+              <div class="dim">${DisplayText.of(attempt.failure().get().failureClass())}: ${attempt.failure().get().message()}</div>
             @endif
           </td>
-          <td class="wide tight">${Words.time(attempt.startedAt())}</td>
-          <td class="number">${attempt.endedAt().map(end -> Words.between(attempt.startedAt(), end)).orElse("")}</td>
+          <td class="wide tight">${DisplayText.time(attempt.startedAt())}</td>
+          <td class="number">${attempt.endedAt().map(end -> DisplayText.between(attempt.startedAt(), end)).orElse("")}</td>
         </tr>
       @endfor
     `)
@@ -38,11 +41,11 @@
     @template.part.table(label = "Effects", leftOut = page.effects().size() - RunPage.ROWS, head = @`
       <th>Effect</th><th>State</th><th>Started</th>
     `, rows = @`
-      @for(Effect effect : Words.first(RunPage.ROWS, page.effects()))
+      @for(Effect effect : DisplayText.first(RunPage.ROWS, page.effects()))
         <tr>
           <td class="text">${effect.name()}</td>
-          <td>@template.part.badge(Badge.of(effect.state()))</td>
-          <td class="tight">${Words.time(effect.startedAt())}</td>
+          <td>@template.part.badge(StatusBadge.of(effect.state()))</td>
+          <td class="tight">${DisplayText.time(effect.startedAt())}</td>
         </tr>
       @endfor
     `)

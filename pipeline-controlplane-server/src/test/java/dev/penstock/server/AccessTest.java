@@ -30,8 +30,8 @@ import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.server.internal.web.Reception;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.web.HttpRoute;
+import dev.penstock.server.internal.web.RequestGateway;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.ParameterizedType;
@@ -51,7 +51,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Tries every route with no token, with each role, and with another pipeline's token. */
-class AccessTest extends OnServer {
+class AccessTest extends ServerTestBase {
   private static final List<AccessToken.Role> ROLES = List.of(AccessToken.Role.values());
 
   /** One line of {@code access.txt}, which explains its columns. */
@@ -83,7 +83,7 @@ class AccessTest extends OnServer {
     assertThat(table())
         .extracting(Row::route)
         .containsExactlyInAnyOrderElementsOf(
-            served.server().routes().stream().map(Route::toString).toList());
+            served.server().routes().stream().map(HttpRoute::toString).toList());
   }
 
   @Test
@@ -166,7 +166,7 @@ class AccessTest extends OnServer {
         new CallerCredentials(served.direct()).signIn(UniqueIds.digest(secrets.get(name)), UniqueIds.digest(session));
       }
       HttpRequest.Builder request = request(path, "").header("Sec-Fetch-Site", "same-origin");
-      return (name.isEmpty() ? request : request.header("Cookie", Reception.COOKIE + "=" + session))
+      return (name.isEmpty() ? request : request.header("Cookie", RequestGateway.COOKIE + "=" + session))
           .method(
               row.method(),
               HttpRequest.BodyPublishers.ofString(

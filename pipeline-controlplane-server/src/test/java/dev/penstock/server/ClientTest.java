@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The HTTP store, with a network that misbehaves between it and a real server. */
-class ClientTest extends OnServer {
+class ClientTest extends ServerTestBase {
   private Front front;
   private String secret;
 

@@ -41,7 +41,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Runs that are asked for, and what a worker may be handed. */
-class DispatchTest extends OnServer {
+class DispatchTest extends ServerTestBase {
   private static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
   private static final DispatchStore.RunQueue WORK = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
 

@@ -10,7 +10,7 @@ import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.AuditEntry;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import java.io.ByteArrayOutputStream;
@@ -29,7 +29,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
 /** What one caller sends, or how often, does no harm to others or to heartbeats. */
-class LimitsTest extends OnServer {
+class LimitsTest extends ServerTestBase {
   private static final String FIND = Call.named("runs.find").path();
   private static final String RENEW = Call.named("workers.renew").path();
   private static final int RATE = 5;
@@ -158,8 +158,8 @@ class LimitsTest extends OnServer {
 
   @Test
   void aPortThatIsTakenIsNamed() {
-    Listening taken =
-        new Listening(Listening.LOOPBACK, served.url().getPort(), Optional.empty(), RATE);
+    ListenOptions taken =
+        new ListenOptions(ListenOptions.LOOPBACK, served.url().getPort(), Optional.empty(), RATE);
     assertThatThrownBy(() -> new StoreServer(served.direct(), served.settings(), taken))
         .hasMessageContaining(
             "port " + taken.port() + ": address already in use. Choose another --port");

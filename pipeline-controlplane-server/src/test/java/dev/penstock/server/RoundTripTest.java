@@ -44,7 +44,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever value a store accepts, it returns unchanged. Any other is refused as a wrong call. */
-class RoundTripTest extends OnServer {
+class RoundTripTest extends ServerTestBase {
   private static final int ROUNDS = Integer.getInteger("penstock.rounds", 15);
   private static final List<String> PIECES =
       List.of("a", "é", "東", "😀", "\"", "\\", "'", "%", "\n", "\u0001", "\u2028", "\uffff", "[{");

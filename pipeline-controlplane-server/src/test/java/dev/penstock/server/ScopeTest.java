@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A token that is limited to some pipelines does all their work, and sees no other's. */
-class ScopeTest extends OnServer {
+class ScopeTest extends ServerTestBase {
   private static final String OURS = "bill_a";
 
   /** Each would match if case, or the underscore, were taken as SQL takes them. */

@@ -7,7 +7,7 @@ import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.SqliteFixture;
@@ -108,7 +108,7 @@ public class ServedFixture implements StoreFixture {
     direct = (JdbcStore) behind.connect();
     server =
         new StoreServer(
-            direct, settings, new Listening(Listening.LOOPBACK, 0, Optional.empty(), rate));
+            direct, settings, new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), rate));
   }
 
   private void stop() {

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A worker resolves a reference only if it was deployed, or given on the worker's own machine. */
-class StoredReferencesTest extends OnServer {
+class StoredReferencesTest extends ServerTestBase {
   private static final String REFERENCE = "${env:WORKER_SECRET}";
   private static final String SECRET = "the-workers-own";
   private static final String UNTRUSTED =

@@ -9,9 +9,9 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.server.internal.Identity;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
+import dev.penstock.server.internal.TlsIdentity;
 import dev.penstock.support.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TlsTest extends OnServer {
+class TlsTest extends ServerTestBase {
   private static SelfSigned ours;
   private static SelfSigned other;
 
@@ -38,13 +38,13 @@ class TlsTest extends OnServer {
   @Test
   void aClientTakesOnlyTheCertificateThatItTrustsUnderThatName() {
     String secret = served.token("nightly", AccessToken.Role.WORKER);
-    String url = secure(Identity.read(ours.certificate(), ours.key()));
+    String url = secure(TlsIdentity.read(ours.certificate(), ours.key()));
     SSLContext trusting = Certificates.trusting(ours.certificate());
 
     ControlPlane store = HttpControlPlane.builder(url, secret).sslContext(trusting).open();
     assertThat(run(store, pipeline("orders"), writes("x")).exitCode()).isEqualTo(ExitCode.OK);
 
-    String strange = secure(Identity.read(other.certificate(), other.key()));
+    String strange = secure(TlsIdentity.read(other.certificate(), other.key()));
     for (int i = 0; i < 6; i++) {
       HttpControlPlane.builder(strange + "," + url, secret).sslContext(trusting).open();
     }
@@ -65,7 +65,7 @@ class TlsTest extends OnServer {
   @Test
   void theWrongSchemeIsToldTheRightOne() {
     String secret = served.token("nightly", AccessToken.Role.WORKER);
-    String plain = secure(Identity.read(other.certificate(), other.key())).replace("https", "http");
+    String plain = secure(TlsIdentity.read(other.certificate(), other.key())).replace("https", "http");
     String overdone = served.url().toString().replace("http", "https");
     Duration brief = Duration.ofMillis(1);
 
@@ -86,7 +86,7 @@ class TlsTest extends OnServer {
         Files.writeString(folder.resolve("both.pem"), "\uFEFF" + both.replace("\n", "\r\n"));
 
     HttpControlPlane.builder(
-            secure(Identity.read(file, file)), served.token("nightly", AccessToken.Role.READER))
+            secure(TlsIdentity.read(file, file)), served.token("nightly", AccessToken.Role.READER))
         .sslContext(Certificates.trusting(file))
         .open()
         .close();
@@ -107,14 +107,14 @@ class TlsTest extends OnServer {
 
     causes.forEach(
         (file, cause) ->
-            assertThatThrownBy(() -> Identity.read(ours.certificate(), file))
+            assertThatThrownBy(() -> TlsIdentity.read(ours.certificate(), file))
                 .hasMessageContaining(cause));
     assertThatThrownBy(() -> Certificates.read(ours.key())).hasMessageContaining("it has none");
   }
 
   private String secure(SSLContext identity) {
-    Listening listening =
-        new Listening(Listening.LOOPBACK, 0, Optional.of(identity), Listening.RATE);
+    ListenOptions listening =
+        new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.of(identity), ListenOptions.RATE);
     return closing(new StoreServer(served.direct(), served.settings(), listening)).url().toString();
   }
 }

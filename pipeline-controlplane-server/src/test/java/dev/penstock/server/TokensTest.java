@@ -12,7 +12,7 @@ import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
 import java.io.IOException;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TokensTest extends OnServer {
+class TokensTest extends ServerTestBase {
   @Test
   void aRevokedTokenIsRefusedAtOnceByEveryServerAndItsTwinIsNot() {
     Calls admin = client("root", AccessToken.Role.ADMIN);
@@ -32,7 +32,7 @@ class TokensTest extends OnServer {
             new StoreServer(
                 served.direct(),
                 served.settings(),
-                new Listening(Listening.LOOPBACK, 0, Optional.empty(), 99)));
+                new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), 99)));
     List<ControlPlane> holders =
         List.of(served.with(old), HttpControlPlane.builder(second.url().toString(), old).open());
 

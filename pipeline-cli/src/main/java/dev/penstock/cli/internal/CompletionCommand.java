@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
     description = "Print a script for tab completion: source <(pipeline completion)")
 final class CompletionCommand implements Runnable {
   /** One script serves both; in zsh it loads bashcompinit. */
-  enum Shell {
+  enum ShellKind {
     BASH,
     ZSH;
 
@@ -32,7 +32,7 @@ final class CompletionCommand implements Runnable {
   @Spec private @Nullable CommandSpec spec;
 
   @Parameters(arity = "0..1", paramLabel = "SHELL", description = "bash or zsh. Default: bash.")
-  private Shell shell = Shell.BASH;
+  private ShellKind shell = ShellKind.BASH;
 
   @Override
   public void run() {

@@ -2,6 +2,39 @@ package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.cli.internal.asset.AssetsCommand;
+import dev.penstock.cli.internal.backfill.BackfillCommand;
+import dev.penstock.cli.internal.backfill.BackfillsCommand;
+import dev.penstock.cli.internal.deployment.DeployCommand;
+import dev.penstock.cli.internal.deployment.DeploymentsCommand;
+import dev.penstock.cli.internal.deployment.DiffCommand;
+import dev.penstock.cli.internal.deployment.PromoteCommand;
+import dev.penstock.cli.internal.deployment.UndeployCommand;
+import dev.penstock.cli.internal.deployment.ValidateCommand;
+import dev.penstock.cli.internal.governance.ApprovalsCommand;
+import dev.penstock.cli.internal.governance.AuditCommand;
+import dev.penstock.cli.internal.governance.PolicyCommand;
+import dev.penstock.cli.internal.lineage.LineageCommand;
+import dev.penstock.cli.internal.project.AddContractCommand;
+import dev.penstock.cli.internal.project.AddInputCommand;
+import dev.penstock.cli.internal.project.AddOutputCommand;
+import dev.penstock.cli.internal.project.InitCommand;
+import dev.penstock.cli.internal.quality.CheckCommand;
+import dev.penstock.cli.internal.quality.ContractCommand;
+import dev.penstock.cli.internal.run.EffectsCommand;
+import dev.penstock.cli.internal.run.RecoverCommand;
+import dev.penstock.cli.internal.run.RunCommand;
+import dev.penstock.cli.internal.run.RunsCommand;
+import dev.penstock.cli.internal.scheduling.ScheduleCommand;
+import dev.penstock.cli.internal.scheduling.SchedulerCommand;
+import dev.penstock.cli.internal.scheduling.WorkerCommand;
+import dev.penstock.cli.internal.server.ServeCommand;
+import dev.penstock.cli.internal.server.TokensCommand;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.StoreOptions;
+import dev.penstock.cli.internal.session.UsageErrors;
+import dev.penstock.cli.internal.store.PruneCommand;
+import dev.penstock.cli.internal.store.StoreCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.orchestrator.DagsterSession;
@@ -59,7 +92,7 @@ public final class Main {
           StoreCommand.class,
           PruneCommand.class);
 
-  @Mixin private final Session session = new Session();
+  @Mixin private final CommandSession session = new CommandSession();
 
   @Option(
       names = {"-h", "--help"},
@@ -113,14 +146,14 @@ public final class Main {
         : args;
   }
 
-  public Session session() {
+  public CommandSession session() {
     return session;
   }
 
   private int execute(CommandLine.ParseResult call) {
     try {
-      WrongCall.refuseUndecoded(call.originalArgs());
-      FileArguments.check(call);
+      UsageErrors.refuseUndecoded(call.originalArgs());
+      FileArgumentCheck.check(call);
       StoreOptions.check(call, session);
     } catch (PipelineException e) {
       return failed(e);
@@ -130,7 +163,7 @@ public final class Main {
 
   private int wrongCall(CommandLine.ParameterException e, String[] args) {
     session.preferJson(List.of(args).contains("--json"));
-    PipelineException refusal = WrongCall.explain(e);
+    PipelineException refusal = UsageErrors.explain(e);
     if (e.getCommandLine().getCommand() instanceof RunCommand) {
       DagsterSession.open(System.getenv(), session.isJson()).close(LaunchReport.of(refusal));
     }

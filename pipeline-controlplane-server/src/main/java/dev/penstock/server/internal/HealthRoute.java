@@ -5,9 +5,9 @@ import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.server.internal.web.Refusal;
-import dev.penstock.server.internal.web.Route;
-import dev.penstock.server.internal.web.Visit;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import dev.penstock.server.internal.web.HttpRefusal;
+import dev.penstock.server.internal.web.HttpRoute;
 import io.javalin.http.HandlerType;
 import java.time.Duration;
 import java.util.Optional;
@@ -27,16 +27,16 @@ final class HealthRoute {
     this.store = store;
   }
 
-  static Route of(JdbcStore store) {
+  static HttpRoute of(JdbcStore store) {
     HealthRoute health = new HealthRoute(store);
-    return Route.open(
+    return HttpRoute.open(
         HandlerType.GET,
         "/health",
         (http, reception) -> {
           if (!health.isUp()) {
-            throw new Refusal(503, "Cannot use the store. The server's log says why.");
+            throw new HttpRefusal(503, "Cannot use the store. The server's log says why.");
           }
-          http.contentType(Visit.JSON).result(JsonCodec.write(new JsonObject().with("status", "UP")));
+          http.contentType(AuthenticatedRequest.JSON).result(JsonCodec.write(new JsonObject().with("status", "UP")));
         });
   }
 

@@ -7,9 +7,9 @@ import dev.penstock.server.internal.console.ConsoleRoutes;
 import dev.penstock.server.internal.lineage.LineageRoutes;
 import dev.penstock.server.internal.metrics.MetricsRoutes;
 import dev.penstock.server.internal.rest.RestRoutes;
-import dev.penstock.server.internal.web.Reception;
-import dev.penstock.server.internal.web.Refusal;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.web.HttpRefusal;
+import dev.penstock.server.internal.web.HttpRoute;
+import dev.penstock.server.internal.web.RequestGateway;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.HttpResponseException;
@@ -36,8 +36,8 @@ public final class StoreServer implements AutoCloseable {
   private static final int ACCEPT_QUEUE = 1_024;
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
 
-  private final Reception reception;
-  private final List<Route> routes;
+  private final RequestGateway reception;
+  private final List<HttpRoute> routes;
   private final Javalin javalin;
   private final URI url;
 
@@ -46,12 +46,12 @@ public final class StoreServer implements AutoCloseable {
    *
    * @param settings the home and the connections with which approvals reach sinks
    */
-  public StoreServer(JdbcStore store, WorkerSettings settings, Listening listening) {
+  public StoreServer(JdbcStore store, WorkerSettings settings, ListenOptions listening) {
     InetAddress address = listening.address();
-    reception = new Reception(store, listening.rate());
+    reception = new RequestGateway(store, listening.rate());
     routes =
         Stream.of(
-                StoreRoutes.all(),
+                StoreCallRoutes.all(),
                 RestRoutes.all(settings),
                 LineageRoutes.all(),
                 ConsoleRoutes.all(settings),
@@ -72,7 +72,7 @@ public final class StoreServer implements AutoCloseable {
     return url;
   }
 
-  public List<Route> routes() {
+  public List<HttpRoute> routes() {
     return routes;
   }
 
@@ -84,7 +84,7 @@ public final class StoreServer implements AutoCloseable {
     reception.close();
   }
 
-  private void configure(JavalinConfig config, Listening listening, InetAddress address) {
+  private void configure(JavalinConfig config, ListenOptions listening, InetAddress address) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -94,17 +94,17 @@ public final class StoreServer implements AutoCloseable {
     threads.setDaemon(true);
     threads.setStopTimeout(1_000);
     config.jetty.threadPool = threads;
-    config.jetty.modifyServer(server -> server.setErrorHandler(new Malformed()));
+    config.jetty.modifyServer(server -> server.setErrorHandler(new MalformedRequestHandler()));
     config.jetty.addConnector((server, http) -> connector(server, http, listening, address));
-    for (Route route : routes) {
+    for (HttpRoute route : routes) {
       config.routes.addHttpHandler(
           route.method(), route.path(), http -> reception.serve(route, http));
     }
-    config.routes.exception(HttpResponseException.class, Refusal::answerUnrouted);
+    config.routes.exception(HttpResponseException.class, HttpRefusal::answerUnrouted);
   }
 
   private static ServerConnector connector(
-      Server server, HttpConfiguration http, Listening listening, InetAddress address) {
+      Server server, HttpConfiguration http, ListenOptions listening, InetAddress address) {
     http.setSendServerVersion(false);
     ServerConnector connector;
     if (listening.tls().isPresent()) {
@@ -122,7 +122,7 @@ public final class StoreServer implements AutoCloseable {
     return connector;
   }
 
-  private static RuntimeException explain(RuntimeException thrown, Listening listening) {
+  private static RuntimeException explain(RuntimeException thrown, ListenOptions listening) {
     for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
       if (cause instanceof BindException) {
         return PipelineException.invalid(

@@ -1,8 +1,8 @@
 package dev.penstock.server.console;
 
-import static dev.penstock.server.console.Scene.DAY;
-import static dev.penstock.server.console.Scene.pipeline;
-import static dev.penstock.server.console.Scene.reports;
+import static dev.penstock.server.console.ConsoleScenario.DAY;
+import static dev.penstock.server.console.ConsoleScenario.pipeline;
+import static dev.penstock.server.console.ConsoleScenario.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.Partition;
@@ -28,15 +28,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-class AttentionTest extends OnScene {
+class AttentionTest extends ConsoleTestBase {
   private static final String CALM = "Nothing needs attention";
 
   @Test
   void aBlockedRunIsListedOnceWithItsCheckUntilItIsLaunchedAgain() {
     scene.blocked("blocked", DAY);
-    Visitor visitor = reader("blocked");
+    ConsoleVisitor visitor = reader("blocked");
 
-    Visitor.Reply page = visitor.open("/");
+    ConsoleVisitor.Reply page = visitor.open("/");
     assertThat(page.section("approvals"))
         .contains(
             "Blocked blocked 2026-07-03", "id_unique: One id repeats.", "Approve it as it is");
@@ -53,9 +53,9 @@ class AttentionTest extends OnScene {
         () -> RunRequest.builder(pipeline("failing").build()).date(DAY);
     scene.run(request.get().parameter("file", "first"), reports(1));
     RunRecord failed =
-        scene.run(request.get().parameter("file", "second"), Scene.fails("It is cut short."));
+        scene.run(request.get().parameter("file", "second"), ConsoleScenario.fails("It is cut short."));
     scene.run(pipeline("failing"), DAY.plusDays(1), reports(1));
-    Visitor visitor = reader("failing");
+    ConsoleVisitor visitor = reader("failing");
 
     assertThat(visitor.open("/").section("failed"))
         .contains("failing 2026-07-03", "Bad data: It is cut short.", "then retry it");
@@ -71,12 +71,12 @@ class AttentionTest extends OnScene {
   void aSilentWorkersRunAndEffectShowOnceItsLeaseRunsOut() {
     AttemptStore.AttemptLease lease = scene.claim("silent", "worker-7");
     RuntimeStore.of(scene.store).ledger().begin(lease, "mail the bank's desk", "try-1");
-    Visitor visitor = reader("silent");
+    ConsoleVisitor visitor = reader("silent");
     assertThat(visitor.open("/").text()).contains(CALM);
 
     scene.pass(Duration.ofMinutes(3));
 
-    Visitor.Reply page = visitor.open("/");
+    ConsoleVisitor.Reply page = visitor.open("/");
     assertThat(page.section("stuck"))
         .contains(
             "Lease ran out",
@@ -101,7 +101,7 @@ class AttentionTest extends OnScene {
     scene
         .store
         .runs()
-        .retry(scene.run(pipeline("idle-ready"), DAY, Scene.fails("No.")).runId(), "Again");
+        .retry(scene.run(pipeline("idle-ready"), DAY, ConsoleScenario.fails("No.")).runId(), "Again");
     scene.run(pipeline("idle-table"), DAY, reports(1));
     // Only a table that goes out of reach between the gate and its commit leaves a run like this.
     try (Connection connection =
@@ -110,7 +110,7 @@ class AttentionTest extends OnScene {
       statement.execute(
           "UPDATE pipeline_run SET publication = 'PUBLISHING' WHERE pipeline_id = 'idle-table'");
     }
-    Visitor visitor = reader("idle-*");
+    ConsoleVisitor visitor = reader("idle-*");
     scene.pass(Duration.ofMinutes(4));
     assertThat(visitor.open("/").text()).contains(CALM);
 
@@ -129,7 +129,7 @@ class AttentionTest extends OnScene {
       scene.pass(Duration.ofSeconds(1));
     }
 
-    Visitor.Reply page = reader("patient").open("/");
+    ConsoleVisitor.Reply page = reader("patient").open("/");
 
     assertThat(page.text()).contains("20+ Waiting runs");
     assertThat(page.section("waiting"))
@@ -145,7 +145,7 @@ class AttentionTest extends OnScene {
       scene.run(pipeline("chain-raw"), DAY.plusDays(day), reports(1));
       scene.run(sum, DAY.plusDays(day), reports(1));
     }
-    Visitor visitor = reader("chain-*");
+    ConsoleVisitor visitor = reader("chain-*");
     assertThat(visitor.open("/").text()).contains(CALM);
 
     scene
@@ -193,9 +193,9 @@ class AttentionTest extends OnScene {
             .open(
                 BackfillRequest.builder(pipeline("fill-short").build(), DAY, DAY.plusDays(1))
                     .build());
-    Visitor visitor = reader("fill-*");
+    ConsoleVisitor visitor = reader("fill-*");
 
-    Visitor.Reply page = visitor.open("/");
+    ConsoleVisitor.Reply page = visitor.open("/");
     assertThat(page.section("approvals")).contains("Backfill fill-long", "It covers 40 days");
     assertThat(page.section("backfills"))
         .contains("Of 2 intervals: 2 pending.", "pipeline backfills resume " + open.id())
@@ -204,7 +204,7 @@ class AttentionTest extends OnScene {
 
     scene.runtime.backfill(
         open.id(),
-        run -> (run.context().date().equals(DAY) ? reports(1) : Scene.fails("No.")).run(run));
+        run -> (run.context().date().equals(DAY) ? reports(1) : ConsoleScenario.fails("No.")).run(run));
 
     assertThat(visitor.open("/").section("backfills")).isEmpty();
     page = visitor.open("/backfills/" + open.id() + "?standing=FAILED");
@@ -220,7 +220,7 @@ class AttentionTest extends OnScene {
     outbox.subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
     try {
       scene.run(pipeline("unsent"), DAY, reports(1));
-      Visitor visitor = reader("unsent");
+      ConsoleVisitor visitor = reader("unsent");
       assertThat(visitor.open("/").text()).contains(CALM);
 
       scene.pass(Duration.ofMinutes(5));

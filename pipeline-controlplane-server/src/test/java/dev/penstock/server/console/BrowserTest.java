@@ -1,6 +1,6 @@
 package dev.penstock.server.console;
 
-import static dev.penstock.server.console.Scene.DAY;
+import static dev.penstock.server.console.ConsoleScenario.DAY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 
-class BrowserTest extends OnScene {
+class BrowserTest extends ConsoleTestBase {
   private Chromium browser;
   private String console;
 
@@ -116,7 +116,7 @@ class BrowserTest extends OnScene {
           }
         });
     other.start();
-    String elsewhere = "http://" + Listening.LOOPBACK + ":" + other.getAddress().getPort() + "/";
+    String elsewhere = "http://" + ListenOptions.LOOPBACK + ":" + other.getAddress().getPort() + "/";
     try {
       browser.open(elsewhere);
       browser.follow(By.id("send"));

@@ -1,6 +1,6 @@
 package dev.penstock.server.console;
 
-import static dev.penstock.server.console.Scene.DAY;
+import static dev.penstock.server.console.ConsoleScenario.DAY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,31 +19,31 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class EscapingTest extends OnScene {
+class EscapingTest extends ConsoleTestBase {
   @Test
   void whateverPeopleAndJobsWroteStaysTextOnEveryPage() throws Exception {
     Definition.Builder pipeline =
         Definition.builder("loud", markup("owner"))
             .output(Output.of("gold.loud").partitionKey("day"));
-    scene.run(pipeline, DAY, Scene.reports(1));
+    scene.run(pipeline, DAY, ConsoleScenario.reports(1));
     scene
         .store
         .assets()
         .invalidate("gold.loud", new Partition("day", DAY.toString()), markup("notice"));
     RunRecord blocked =
-        scene.run(pipeline, DAY.plusDays(1), Scene.failsCheck(markup("check"), markup("finding")));
+        scene.run(pipeline, DAY.plusDays(1), ConsoleScenario.failsCheck(markup("check"), markup("finding")));
     RunRecord rejected = scene.blocked("refused", DAY);
     RunRecord failed =
         scene.run(
             RunRequest.builder(pipeline.build())
                 .date(DAY.plusDays(2))
                 .parameter("file", markup("parameter")),
-            Scene.fails(markup("failure")));
+            ConsoleScenario.fails(markup("failure")));
     AttemptStore.AttemptLease lease = scene.claim("mute", markup("worker"));
     RuntimeStore.of(scene.store).ledger().begin(lease, markup("effect"), "try-1");
     scene.reportReader("gold.loud", markup("job"), markup("dataset"));
     scene.pass(Duration.ofMinutes(3));
-    Visitor visitor = scene.signedIn("data-steward", AccessToken.Role.APPROVER);
+    ConsoleVisitor visitor = scene.signedIn("data-steward", AccessToken.Role.APPROVER);
     visitor.submit(
         "/approvals/" + rejected.approvalId().orElseThrow() + "/reject", markup("reason"));
     String typed = URLEncoder.encode(markup("typed"), UTF_8);

@@ -1,7 +1,7 @@
 package dev.penstock.server.console;
 
-import static dev.penstock.server.console.Scene.DAY;
-import static dev.penstock.server.console.Visitor.OWN_SITE;
+import static dev.penstock.server.console.ConsoleScenario.DAY;
+import static dev.penstock.server.console.ConsoleVisitor.OWN_SITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,15 +20,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class FormsTest extends OnScene {
+class FormsTest extends ConsoleTestBase {
   @Test
   void aFormNeedsBothItsProofAndItsOrigin() {
     RunRecord run = scene.blocked("forged", DAY);
-    Visitor visitor = approver();
+    ConsoleVisitor visitor = approver();
     String path = approval(run) + "/approve";
     Map<String, String> form = Map.of("csrf", visitor.proofOn("/"), "reason", "Fine");
     String own = scene.served.url().toString();
-    List<Supplier<Visitor.Reply>> forgeries =
+    List<Supplier<ConsoleVisitor.Reply>> forgeries =
         List.of(
             () -> visitor.post(path, form),
             () -> visitor.post(path, form, "Origin", "http://other.example"),
@@ -42,7 +42,7 @@ class FormsTest extends OnScene {
                     path, Map.of("csrf", approver().proofOn("/"), "reason", "Fine"), OWN_SITE),
             () -> visitor.post("/sign-out", Map.of(), OWN_SITE));
 
-    for (Supplier<Visitor.Reply> forgery : forgeries) {
+    for (Supplier<ConsoleVisitor.Reply> forgery : forgeries) {
       // The log leaves out a refusal that repeats within a minute.
       scene.pass(Duration.ofMinutes(2));
       List<AuditEntry> before = scene.store.audit().action("refused.access").list(1);
@@ -67,7 +67,7 @@ class FormsTest extends OnScene {
     boolean steers = role != AccessToken.Role.READER;
     RunRecord run = scene.blocked("by-" + role.word(), DAY);
     String page = "/runs/" + run.runId();
-    Visitor visitor = scene.signedIn(role.word(), role);
+    ConsoleVisitor visitor = scene.signedIn(role.word(), role);
 
     assertThat(visitor.open(page).all("id=\"(approve|reject)\"")).hasSize(decides ? 2 : 0);
     assertThat(visitor.open(page).all("id=\"(retry)\"")).hasSize(steers ? 1 : 0);
@@ -82,7 +82,7 @@ class FormsTest extends OnScene {
   @Test
   void aTokenOfOtherPipelinesChangesNothing() {
     RunRecord run = scene.blocked("theirs", DAY);
-    Visitor visitor = scene.signedIn("neighbour", AccessToken.Role.ADMIN, "ours");
+    ConsoleVisitor visitor = scene.signedIn("neighbour", AccessToken.Role.ADMIN, "ours");
 
     for (String path :
         List.of(
@@ -99,8 +99,8 @@ class FormsTest extends OnScene {
   void whoeverAskedCannotDecide() {
     RunRecord run = scene.blocked("own", DAY);
 
-    Visitor.Reply reply =
-        scene.signedIn(Scene.ASKER, AccessToken.Role.APPROVER).submit(approval(run) + "/approve", "Fine");
+    ConsoleVisitor.Reply reply =
+        scene.signedIn(ConsoleScenario.ASKER, AccessToken.Role.APPROVER).submit(approval(run) + "/approve", "Fine");
 
     assertThat(reply.status()).isEqualTo(409);
     assertThat(reply.text()).contains("night-shift asked for it, so someone else has to decide.");
@@ -110,7 +110,7 @@ class FormsTest extends OnScene {
   @Test
   void refusesAFormThatCannotBeUsed() {
     RunRecord run = scene.blocked("sloppy", DAY);
-    Visitor visitor = approver();
+    ConsoleVisitor visitor = approver();
     String path = approval(run) + "/approve";
 
     assertThat(visitor.submit(path, " ").text()).contains("it must be 1 to 2000 characters");
@@ -126,7 +126,7 @@ class FormsTest extends OnScene {
   @Test
   void cancelsARunAndRetriesIt() {
     String page = "/runs/" + scene.claim("steered", "worker-1").runId();
-    Visitor visitor = approver();
+    ConsoleVisitor visitor = approver();
 
     assertThat(visitor.open(page).html()).contains("id=\"cancel\"");
     assertThat(visitor.submit(page + "/cancel", "Wrong day").location()).isEqualTo(page);
@@ -143,8 +143,8 @@ class FormsTest extends OnScene {
   void decidesBackfills() {
     Backfill wanted = scene.longBackfill("wanted");
     Backfill unwanted = scene.longBackfill("unwanted");
-    Visitor visitor = approver();
-    Visitor.Reply page = visitor.open("/backfills/" + wanted.id());
+    ConsoleVisitor visitor = approver();
+    ConsoleVisitor.Reply page = visitor.open("/backfills/" + wanted.id());
     assertThat(page.text()).contains("0 of 40 intervals ended", "It covers 40 days");
 
     assertThat(visitor.submit(page.all(" action=\"([^\"]*/approve)\"").get(0), "Go").location())
@@ -162,11 +162,11 @@ class FormsTest extends OnScene {
     scene
         .store
         .deployments()
-        .deploy(List.of(Scene.pipeline("loosened").closedAfter(Duration.ofDays(1)).build()));
-    List<Definition> looser = List.of(Scene.pipeline("loosened").build());
+        .deploy(List.of(ConsoleScenario.pipeline("loosened").closedAfter(Duration.ofDays(1)).build()));
+    List<Definition> looser = List.of(ConsoleScenario.pipeline("loosened").build());
     assertThatThrownBy(() -> scene.store.deployments().deploy(looser))
         .isInstanceOf(PipelineException.class);
-    Visitor visitor = approver();
+    ConsoleVisitor visitor = approver();
     String page = visitor.open("/").all("href=\"([^\"]*)\">Deploy loosened").get(0);
     assertThat(visitor.open(page).section("approval")).contains("weakening: ", "closed_after");
 
@@ -175,7 +175,7 @@ class FormsTest extends OnScene {
     assertThat(scene.store.deployments().deploy(looser).get(0).revision()).isEqualTo(2);
   }
 
-  private Visitor approver() {
+  private ConsoleVisitor approver() {
     return scene.signedIn("data-steward", AccessToken.Role.APPROVER);
   }
 

@@ -1,8 +1,8 @@
 package dev.penstock.server.console;
 
-import static dev.penstock.server.console.Scene.DAY;
-import static dev.penstock.server.console.Scene.pipeline;
-import static dev.penstock.server.console.Scene.reports;
+import static dev.penstock.server.console.ConsoleScenario.DAY;
+import static dev.penstock.server.console.ConsoleScenario.pipeline;
+import static dev.penstock.server.console.ConsoleScenario.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.Interval;
@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class PagesTest extends OnScene {
+class PagesTest extends ConsoleTestBase {
   private static final String DAYS = "<a class=\"day [^>]* aria-label=\"([^\"]*)\"";
   private static final String MARKED_DAYS = "<a class=\"day (?!none)[^>]* aria-label=\"([^\",]*)";
   private static final String BARS = "<rect[^>]*%\"><title>([^<]*)";
@@ -35,13 +35,13 @@ class PagesTest extends OnScene {
     scene.run(pipeline("daily"), DAY.minusYears(2), reports(5));
     scene.run(pipeline("daily"), DAY, reports(1_200));
     RunRecord blocked = scene.blocked("daily", DAY.plusDays(1));
-    scene.run(pipeline("daily"), DAY.plusDays(2), Scene.fails("No."));
+    scene.run(pipeline("daily"), DAY.plusDays(2), ConsoleScenario.fails("No."));
     scene.blocked("daily", DAY.plusDays(3));
     scene.run(pipeline("daily"), DAY.plusDays(3), reports(7));
     scene.run(pipeline("daily"), DAY.plusDays(4), reports(0));
     scene.store.assets().invalidate("gold.daily", new Partition("day", "2026-07-07"), "Empty");
-    Visitor visitor = reader();
-    List<Visitor.Reply> meanwhile = new ArrayList<>();
+    ConsoleVisitor visitor = reader();
+    List<ConsoleVisitor.Reply> meanwhile = new ArrayList<>();
     scene.run(
         pipeline("daily"),
         DAY.plusDays(5),
@@ -50,7 +50,7 @@ class PagesTest extends OnScene {
           reports(1).run(run);
         });
 
-    Visitor.Reply page = meanwhile.get(0);
+    ConsoleVisitor.Reply page = meanwhile.get(0);
     assertThat(page.all(DAYS)).hasSize(365);
     assertThat(page.all(MARKED_DAYS))
         .containsExactly(
@@ -77,13 +77,13 @@ class PagesTest extends OnScene {
   void aDayStandsForItsWeekOrMonth() {
     scene.run(pipeline("weekly").grain(Grain.WEEK), LocalDate.of(2026, 1, 1), reports(7));
     scene.run(pipeline("monthly").grain(Grain.MONTH), DAY, reports(31));
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
 
-    Visitor.Reply weekly = visitor.open("/assets/gold.weekly?date=2026-01-02");
+    ConsoleVisitor.Reply weekly = visitor.open("/assets/gold.weekly?date=2026-01-02");
     assertThat(weekly.all(MARKED_DAYS)).hasSize(4).endsWith("2026-01-04: Fresh");
     assertThat(weekly.all(BARS)).containsExactly("2025-12-29: 7 rows");
     assertThat(weekly.section("versions")).contains("Versions of 2025-12-29");
-    Visitor.Reply monthly = visitor.open("/assets/gold.monthly");
+    ConsoleVisitor.Reply monthly = visitor.open("/assets/gold.monthly");
     assertThat(monthly.all(MARKED_DAYS)).hasSize(31);
     assertThat(monthly.all(BARS)).containsExactly("2026-07-01: 31 rows");
     assertThat(monthly.section("calendar")).contains("Fresh 1 ");
@@ -97,7 +97,7 @@ class PagesTest extends OnScene {
         new Interval(Instant.parse("2026-03-08T05:00:00Z"), Instant.parse("2026-03-09T06:00:00Z"));
     scene.run(RunRequest.builder(hourly).interval(interval), reports(10));
 
-    Visitor.Reply page = reader().open("/assets/gold.hourly?partition=day%3D2026-03-09T02Z");
+    ConsoleVisitor.Reply page = reader().open("/assets/gold.hourly?partition=day%3D2026-03-09T02Z");
 
     assertThat(page.all(MARKED_DAYS))
         .containsExactly("2026-03-08: 23 fresh of 23 hours", "2026-03-09: 2 fresh of 24 hours");
@@ -116,9 +116,9 @@ class PagesTest extends OnScene {
     for (int rows = 2; rows <= 12; rows++) {
       scene.run(whole, DAY.plusDays(rows), reports(rows));
     }
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
 
-    Visitor.Reply page = visitor.open("/assets/gold.whole");
+    ConsoleVisitor.Reply page = visitor.open("/assets/gold.whole");
 
     assertThat(page.section("calendar")).isEmpty();
     assertThat(page.all(BARS)).hasSize(11).last().asString().endsWith(": 12 rows");
@@ -137,7 +137,7 @@ class PagesTest extends OnScene {
                 .mapToObj(i -> pipeline("spoke-" + i).input(Input.of("gold.hub")).build())
                 .toList());
 
-    Visitor.Reply page = reader().open("/assets/gold.hub");
+    ConsoleVisitor.Reply page = reader().open("/assets/gold.hub");
 
     assertThat(page.all("<text class=\"(label)\"")).hasSize(13);
     assertThat(page.section("lineage")).contains("8 more left out");
@@ -153,9 +153,9 @@ class PagesTest extends OnScene {
         scene.run(pipeline("line-sum").input(Input.of("gold.line-raw")), DAY, reports(1));
     scene.run(pipeline("line-top").input(Input.of("gold.line-sum")), DAY, reports(1));
     scene.reportReader("gold.line-top", "model", "mart");
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
 
-    Visitor.Reply page = visitor.open("/assets/gold.line-sum");
+    ConsoleVisitor.Reply page = visitor.open("/assets/gold.line-sum");
 
     assertThat(page.all("<text class=\"label\"[^>]*>([^<]*)"))
         .containsExactly("feed", "gold.line-raw", "gold.line-sum", "gold.line-top", "db/mart");
@@ -170,8 +170,8 @@ class PagesTest extends OnScene {
     scene.run(pipeline("mine"), DAY, reports(1));
     RunRecord other = scene.run(pipeline("secret").input(Input.of("gold.mine")), DAY, reports(1));
     Backfill backfill = scene.longBackfill("secret");
-    Visitor all = reader();
-    Visitor limited = reader("mine");
+    ConsoleVisitor all = reader();
+    ConsoleVisitor limited = reader("mine");
 
     for (String path :
         List.of(
@@ -208,10 +208,10 @@ class PagesTest extends OnScene {
               UniqueIds.next(),
               ((DefaultRunRequest) RunRequest.builder(many).date(DAY.plusDays(day)).build()).ask());
     }
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
     String dates = "class=\"unit\">([^<]*)";
 
-    Visitor.Reply page = visitor.open("/runs?pipeline=many&status=READY&publication=");
+    ConsoleVisitor.Reply page = visitor.open("/runs?pipeline=many&status=READY&publication=");
 
     assertThat(page.all(dates)).hasSize(50).startsWith("2026-08-22");
     assertThat(visitor.open(next(page)).all(dates)).containsExactly("2026-07-03");
@@ -227,7 +227,7 @@ class PagesTest extends OnScene {
   @Test
   void aWrongAddressGetsAPageThatSaysWhy() {
     scene.run(pipeline("asked"), DAY, reports(1));
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
 
     Map.of(
             "/runs/none", "404 Cannot find the run 'none'",
@@ -242,7 +242,7 @@ class PagesTest extends OnScene {
                 "400 Cannot find the state of gold.asked")
         .forEach(
             (path, expected) -> {
-              Visitor.Reply reply = visitor.get(path);
+              ConsoleVisitor.Reply reply = visitor.get(path);
               assertThat(reply.status() + " " + reply.all("role=\"alert\">([^<]*)").get(0))
                   .startsWith(expected);
             });
@@ -253,7 +253,7 @@ class PagesTest extends OnScene {
 
   @Test
   void noPagePassesOverAParameter() {
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
 
     for (String page :
         List.of(
@@ -268,7 +268,7 @@ class PagesTest extends OnScene {
             "/approvals/1",
             "/audit",
             "/sign-in")) {
-      Visitor.Reply reply = visitor.get(page + "?limit=5");
+      ConsoleVisitor.Reply reply = visitor.get(page + "?limit=5");
       assertThat(reply.status() + " " + reply.text())
           .as(page)
           .startsWith("400")
@@ -278,7 +278,7 @@ class PagesTest extends OnScene {
     assertThat(visitor.get("/runs?pipeline=a&pipeline=b").text()).contains("it is given twice");
   }
 
-  private static String next(Visitor.Reply page) {
+  private static String next(ConsoleVisitor.Reply page) {
     return page.all("rel=\"next\" href=\"([^\"#]*)").get(0).replace("&amp;", "&");
   }
 }

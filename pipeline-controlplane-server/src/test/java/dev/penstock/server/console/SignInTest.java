@@ -1,13 +1,13 @@
 package dev.penstock.server.console;
 
-import static dev.penstock.server.console.Visitor.OWN_SITE;
+import static dev.penstock.server.console.ConsoleVisitor.OWN_SITE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.internal.protocol.AccessToken;
-import dev.penstock.server.internal.web.Reception;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.web.HttpRoute;
+import dev.penstock.server.internal.web.RequestGateway;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -15,18 +15,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SignInTest extends OnScene {
+class SignInTest extends ConsoleTestBase {
   @Test
   void everyRouteButTheFormSendsAStrangerThere() {
-    List<Route> pages =
+    List<HttpRoute> pages =
         scene.served.server().routes().stream()
-            .filter(route -> route.entry() == Route.Entry.SESSION)
+            .filter(route -> route.entry() == HttpRoute.RequiredCredential.SESSION)
             .toList();
 
     assertThat(pages).hasSizeGreaterThan(10);
-    for (Route route : pages) {
+    for (HttpRoute route : pages) {
       String path = route.path().replace("{id}", "x");
-      Visitor.Reply reply =
+      ConsoleVisitor.Reply reply =
           route.method().name().equals("GET")
               ? scene.stranger().get(path)
               : scene.stranger().post(path, "", OWN_SITE);
@@ -38,7 +38,7 @@ class SignInTest extends OnScene {
 
   @Test
   void leadsBackToThePageThatWasWanted() {
-    Visitor visitor = scene.stranger();
+    ConsoleVisitor visitor = scene.stranger();
     String form = visitor.get("/runs?status=FAILED&pipeline=a%20b").location();
 
     assertThat(visitor.open(form).all("<form[^>]* action=\"([^\"]*)\"")).containsExactly(form);
@@ -70,7 +70,7 @@ class SignInTest extends OnScene {
   @Test
   void theCookieIsNotTheTokenAndIsSecureBehindHttps() {
     String token = token();
-    Visitor visitor = scene.stranger();
+    ConsoleVisitor visitor = scene.stranger();
     Map<String, String> form = Map.of("csrf", visitor.proofOn("/sign-in"), "token", token);
 
     assertThat(
@@ -95,27 +95,27 @@ class SignInTest extends OnScene {
                 .orElseThrow())
         .startsWith("penstock_session=")
         .endsWith("; Secure");
-    visitor.cookies.put(Reception.COOKIE, token);
+    visitor.cookies.put(RequestGateway.COOKIE, token);
     assertThat(visitor.get("/").location()).isEqualTo("/sign-in");
   }
 
   @Test
   void anUnknownTokenGetsTheFormAgainAndIsNotEchoed() {
     String unknown = AccessToken.newSecret();
-    Visitor visitor = scene.stranger();
+    ConsoleVisitor visitor = scene.stranger();
 
-    Visitor.Reply reply = visitor.signIn("/sign-in", unknown);
+    ConsoleVisitor.Reply reply = visitor.signIn("/sign-in", unknown);
 
     assertThat(reply.status()).isEqualTo(401);
     assertThat(reply.html())
         .contains("this store does not know it", "name=\"token\"")
         .doesNotContain(unknown);
-    assertThat(visitor.cookies).doesNotContainKey(Reception.COOKIE);
+    assertThat(visitor.cookies).doesNotContainKey(RequestGateway.COOKIE);
   }
 
   @Test
   void theFormItselfIsRefusedFromAnotherSiteOrBrowser() {
-    Visitor visitor = scene.stranger();
+    ConsoleVisitor visitor = scene.stranger();
     Map<String, String> form = Map.of("csrf", visitor.proofOn("/sign-in"), "token", token());
 
     assertThat(visitor.post("/sign-in", form, "Sec-Fetch-Site", "same-site").status())
@@ -125,34 +125,34 @@ class SignInTest extends OnScene {
         .contains("not sent from this console");
     assertThat(scene.stranger().post("/sign-in", form, OWN_SITE).status()).isEqualTo(403);
     assertThat(scene.latest("refused.access").detail()).contains("not of this browser's session");
-    assertThat(visitor.cookies).doesNotContainKey(Reception.COOKIE);
+    assertThat(visitor.cookies).doesNotContainKey(RequestGateway.COOKIE);
   }
 
   @Test
   void aSessionEndsWithSigningOutWithItsTimeOrWithItsToken() {
-    Visitor leaving = reader();
-    Visitor copy = scene.stranger();
+    ConsoleVisitor leaving = reader();
+    ConsoleVisitor copy = scene.stranger();
     copy.cookies.putAll(leaving.cookies);
     assertThat(leaving.submit("/sign-out", "").location()).isEqualTo("/sign-in");
-    assertThat(leaving.cookies).doesNotContainKey(Reception.COOKIE);
+    assertThat(leaving.cookies).doesNotContainKey(RequestGateway.COOKIE);
     assertThat(copy.get("/").location()).isEqualTo("/sign-in");
 
-    Visitor revoked = scene.signedIn("contractor", AccessToken.Role.READER);
+    ConsoleVisitor revoked = scene.signedIn("contractor", AccessToken.Role.READER);
     scene.served.direct().tokens().revoke("contractor", "The contract has ended");
     assertThat(revoked.get("/").location()).isEqualTo("/sign-in");
 
-    Visitor late = reader();
+    ConsoleVisitor late = reader();
     scene.pass(CallerCredentials.SESSION);
     assertThat(late.get("/").location()).isEqualTo("/sign-in");
-    assertThat(late.cookies).doesNotContainKey(Reception.COOKIE);
+    assertThat(late.cookies).doesNotContainKey(RequestGateway.COOKIE);
   }
 
   @Test
   void pagesAndRefusalsAllowNoScriptAndNoFrame() {
-    Visitor visitor = reader();
+    ConsoleVisitor visitor = reader();
 
     for (String path : List.of("/sign-in", "/", "/runs/none")) {
-      Visitor.Reply reply = visitor.get(path);
+      ConsoleVisitor.Reply reply = visitor.get(path);
       assertThat(reply.headers().firstValue("Content-Security-Policy").orElseThrow())
           .startsWith("default-src 'none';")
           .contains("frame-ancestors 'none'", "form-action 'self'")

@@ -21,7 +21,7 @@ import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.Watched;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.SqliteFixture;
@@ -267,7 +267,7 @@ class MetricsTest {
   void anotherServerHasTheSameFiguresAndItsOwnRequests() {
     here.run(pipeline("shared", "same"), 1, FAILS);
     String token = here.served.token("prometheus", AccessToken.Role.READER);
-    Listening anyPort = new Listening(Listening.LOOPBACK, 0, Optional.empty(), 1_000);
+    ListenOptions anyPort = new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), 1_000);
     try (StoreServer other =
         new StoreServer(here.served.direct(), here.served.settings(), anyPort)) {
       String url = other.url() + "/metrics";

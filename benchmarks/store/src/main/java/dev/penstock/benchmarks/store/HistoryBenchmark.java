@@ -15,9 +15,9 @@ import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
-import dev.penstock.server.internal.web.Reception;
+import dev.penstock.server.internal.web.RequestGateway;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -66,7 +66,7 @@ public final class HistoryBenchmark {
         new StoreServer(
             store,
             WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", home.toString())),
-            new Listening(Listening.LOOPBACK, 0, Optional.empty(), Listening.RATE));
+            new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), ListenOptions.RATE));
     String token = UniqueIds.digest(AccessToken.newSecret());
     store.tokens().create("benchmarks", AccessToken.Role.READER, TokenScope.STORE, token);
     new CallerCredentials(store).signIn(token, UniqueIds.digest(session));
@@ -169,7 +169,7 @@ public final class HistoryBenchmark {
   private boolean shows(String page) {
     HttpRequest request =
         HttpRequest.newBuilder(server.url().resolve(page))
-            .header("Cookie", Reception.COOKIE + "=" + session)
+            .header("Cookie", RequestGateway.COOKIE + "=" + session)
             .build();
     try {
       return HTTP.send(request, HttpResponse.BodyHandlers.ofString()).statusCode() == 200;

@@ -21,10 +21,10 @@ import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.server.internal.Chores;
-import dev.penstock.server.internal.Listening;
+import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
-import dev.penstock.server.internal.Vigil;
+import dev.penstock.server.internal.background.BackgroundTasks;
+import dev.penstock.server.internal.background.TakeoverGracePeriod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,13 +65,13 @@ public final class ScaleBenchmark {
       direct.tokens().create("fleet", AccessToken.Role.WORKER, TokenScope.STORE, UniqueIds.digest(secret));
       WorkerSettings settings =
           WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", cluster.folder().toString()));
-      Vigil vigil = new Vigil(Vigil.GRACE);
+      TakeoverGracePeriod vigil = new TakeoverGracePeriod(TakeoverGracePeriod.GRACE);
       try (StoreServer server =
               new StoreServer(
                   vigil.over(direct),
                   settings,
-                  new Listening(Listening.LOOPBACK, 0, Optional.empty(), Listening.RATE));
-          Chores chores = new Chores(vigil.over(direct), settings, vigil);
+                  new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), ListenOptions.RATE));
+          BackgroundTasks chores = new BackgroundTasks(vigil.over(direct), settings, vigil);
           ControlPlane served = HttpControlPlane.builder(server.url().toString(), secret).open()) {
         benchmark.measure(direct.workers(), RuntimeStore.of(served).workers(), settings.worker());
       }

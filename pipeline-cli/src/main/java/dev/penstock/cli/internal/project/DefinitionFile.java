@@ -3,6 +3,7 @@ package dev.penstock.cli.internal.project;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.cli.internal.project.yaml.DefinitionDraft;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -33,7 +34,7 @@ public final class DefinitionFile {
   private final byte[] saved;
   private final Charset charset;
   private final String byteOrderMark;
-  private final Draft draft;
+  private final DefinitionDraft draft;
 
   private DefinitionFile(Path path, byte[] saved) {
     this.path = path;
@@ -47,7 +48,7 @@ public final class DefinitionFile {
         };
     String text = new String(saved, charset);
     byteOrderMark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-    draft = new Draft(path.toString(), text.substring(byteOrderMark.length()));
+    draft = new DefinitionDraft(path.toString(), text.substring(byteOrderMark.length()));
   }
 
   /** Opens a file, or the definition of the project in a folder. */
@@ -106,7 +107,7 @@ public final class DefinitionFile {
     return kept ? typed : reference(Path.of(typed));
   }
 
-  Draft draft() {
+  DefinitionDraft draft() {
     return draft;
   }
 
@@ -116,7 +117,7 @@ public final class DefinitionFile {
    * @param action what is being done, such as "add the input x to pipeline.yaml"
    * @throws PipelineException if it would not load; the file is then as it was
    */
-  PipelineSpec replaceWith(Draft next, String action) throws IOException {
+  PipelineSpec replaceWith(DefinitionDraft next, String action) throws IOException {
     if (next.text().equals(draft.text())) {
       return DefinitionLoader.fromFile(path).spec();
     }

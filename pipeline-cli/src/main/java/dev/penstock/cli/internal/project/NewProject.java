@@ -1,5 +1,6 @@
 package dev.penstock.cli.internal.project;
 
+import dev.penstock.cli.internal.project.yaml.InlineYaml;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
@@ -24,7 +25,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
   private static final Set<String> DISPENSABLE = Set.of("README.md", ".gitignore");
 
   /** The names of the files that were written, and of those that were there and are untouched. */
-  public record Made(List<String> created, List<String> kept) {}
+  public record CreatedFiles(List<String> created, List<String> kept) {}
 
   /** Throws a {@link PipelineException} if a definition could not have this name or owner. */
   public NewProject {
@@ -36,7 +37,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
    *
    * @throws PipelineException if a file is in the way or cannot be written; nothing is then left
    */
-  public Made createIn(Path folder) {
+  public CreatedFiles createIn(Path folder) {
     Map<String, String> files = files();
     List<String> taken =
         files.keySet().stream()
@@ -47,7 +48,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
       throw cannotCreate(folder, "it already has " + String.join(", ", inTheWay));
     }
     taken.forEach(files::remove);
-    try (NewFiles written = new NewFiles()) {
+    try (FileCreation written = new FileCreation()) {
       for (Map.Entry<String, String> file : files.entrySet()) {
         written.write(folder.resolve(file.getKey()), file.getValue());
       }
@@ -55,7 +56,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
     } catch (IOException e) {
       throw cannotCreate(folder, IoErrors.describe(e));
     }
-    return new Made(List.copyOf(files.keySet()), taken);
+    return new CreatedFiles(List.copyOf(files.keySet()), taken);
   }
 
   private PipelineException cannotCreate(Path folder, String cause) {
@@ -89,14 +90,14 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
         Map.of(
             "name", name,
             "contract", contract,
-            "yamlName", Spelling.inline(name),
-            "yamlContract", Spelling.inline(contract),
-            "yamlOwner", Spelling.inline(owner),
+            "yamlName", InlineYaml.inline(name),
+            "yamlContract", InlineYaml.inline(contract),
+            "yamlOwner", InlineYaml.inline(owner),
             "package", java.packageName(),
             "class", java.className(),
             "outputVariable", "PIPELINE_OUTPUT_" + NameRules.asVariable(name),
             "penstockVersion", penstockVersion);
-    files.replaceAll((file, template) -> Templates.fill(template, values));
+    files.replaceAll((file, template) -> ProjectTemplates.fill(template, values));
     return files;
   }
 }

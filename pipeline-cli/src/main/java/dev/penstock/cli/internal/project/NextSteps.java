@@ -10,7 +10,7 @@ import java.util.Optional;
 /** The commands that take a new project to its first publication, ready to paste into a shell. */
 public final class NextSteps {
   /** A command, and what it is for. */
-  public record Step(String purpose, String command) {}
+  public record ShellStep(String purpose, String command) {}
 
   private NextSteps() {}
 
@@ -19,25 +19,25 @@ public final class NextSteps {
    *
    * @param sources Penstock's source folder, if the command runs from one
    */
-  public static List<Step> of(
+  public static List<ShellStep> of(
       NewProject project, Path folder, Optional<Path> sources, LocalDate day) {
     String pipeline = sources.map(root -> word(root.resolve("pipeline"))).orElse("pipeline");
-    List<Step> steps = new ArrayList<>();
+    List<ShellStep> steps = new ArrayList<>();
     if (project.runtime() == JobRuntime.COMMAND) {
-      steps.add(new Step("Test it", "sh " + word(folder.resolve("test.sh")) + " " + pipeline));
+      steps.add(new ShellStep("Test it", "sh " + word(folder.resolve("test.sh")) + " " + pipeline));
     } else {
       String install = "./mvnw install -Dquick -Dmaven.test.skip";
       String why =
           "Penstock's jars are in no public repository yet. Put them in your local one, once";
       steps.add(
           sources
-              .map(root -> new Step(why, "(cd " + word(root) + " && " + install + ")"))
-              .orElse(new Step(why + ", from its source folder", install)));
+              .map(root -> new ShellStep(why, "(cd " + word(root) + " && " + install + ")"))
+              .orElse(new ShellStep(why + ", from its source folder", install)));
       steps.add(
-          new Step("Build and test it", "mvn -f " + word(folder.resolve("pom.xml")) + " verify"));
+          new ShellStep("Build and test it", "mvn -f " + word(folder.resolve("pom.xml")) + " verify"));
     }
     steps.add(
-        new Step(
+        new ShellStep(
             project.runtime() == JobRuntime.SPARK
                 ? "Run it, with SPARK_HOME set or spark-submit on the PATH"
                 : "Run it",
@@ -46,7 +46,7 @@ public final class NextSteps {
                 + word(folder.resolve(DefinitionLoader.DEFAULT_RESOURCE))
                 + " --date "
                 + day));
-    steps.add(new Step("See what it published", pipeline + " assets show " + project.name()));
+    steps.add(new ShellStep("See what it published", pipeline + " assets show " + project.name()));
     return steps;
   }
 

@@ -4,10 +4,20 @@ import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 
 import dev.penstock.runtime.internal.worker.WorkerSettings;
-import dev.penstock.server.internal.web.Decisions;
-import dev.penstock.server.internal.web.Refusal;
-import dev.penstock.server.internal.web.Route;
-import dev.penstock.server.internal.web.Visit;
+import dev.penstock.server.internal.console.format.PageLinks;
+import dev.penstock.server.internal.console.page.ApprovalsPage;
+import dev.penstock.server.internal.console.page.AssetPage;
+import dev.penstock.server.internal.console.page.AttentionPage;
+import dev.penstock.server.internal.console.page.AuditPage;
+import dev.penstock.server.internal.console.page.BackfillPage;
+import dev.penstock.server.internal.console.page.PageParameters;
+import dev.penstock.server.internal.console.page.PagedList;
+import dev.penstock.server.internal.console.page.RunPage;
+import dev.penstock.server.internal.console.page.RunsPage;
+import dev.penstock.server.internal.web.ApprovalDecider;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import dev.penstock.server.internal.web.HttpRefusal;
+import dev.penstock.server.internal.web.HttpRoute;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +29,19 @@ import java.util.function.Function;
 public final class ConsoleRoutes {
   private ConsoleRoutes() {}
 
-  public static List<Route> all(WorkerSettings settings) {
-    Actions actions = new Actions(new Decisions(settings));
+  public static List<HttpRoute> all(WorkerSettings settings) {
+    FormActions actions = new FormActions(new ApprovalDecider(settings));
     return List.of(
-        Route.open(
+        HttpRoute.open(
                 GET,
-                SignIn.PATH,
+                SignInFlow.PATH,
                 (http, reception) -> {
-                  Asked.requireOnly(http, "next");
-                  SignIn.show(http, Optional.empty());
+                  PageParameters.requireOnly(http, "next");
+                  SignInFlow.show(http, Optional.empty());
                 })
-            .onRefusal(SignIn::refuse),
-        Route.open(POST, SignIn.PATH, SignIn::submit).onRefusal(SignIn::refuse),
-        form("/sign-out", (visit, form) -> SignIn.signOut(visit)),
+            .onRefusal(SignInFlow::refuse),
+        HttpRoute.open(POST, SignInFlow.PATH, SignInFlow::submit).onRefusal(SignInFlow::refuse),
+        form("/sign-out", (visit, form) -> SignInFlow.signOut(visit)),
         page("/", "attention", AttentionPage::of),
         page("/runs", "runs", RunsPage::of, "pipeline", "status", "publication", "cursor"),
         page("/runs/{id}", "run", RunPage::of),
@@ -40,13 +50,13 @@ public final class ConsoleRoutes {
         page(
             "/assets",
             "assets",
-            visit -> Listing.of(visit, visit.store().assets()::page),
+            visit -> PagedList.of(visit, visit.store().assets()::page),
             "cursor"),
         page("/assets/{id}", "asset", AssetPage::of, "year", "date", "partition", "cursor"),
         page(
             "/backfills",
             "backfills",
-            visit -> Listing.of(visit, visit.store().backfills()::page),
+            visit -> PagedList.of(visit, visit.store().backfills()::page),
             "cursor"),
         page("/backfills/{id}", "backfill", BackfillPage::of, "standing", "cursor"),
         page("/approvals", "approvals", ApprovalsPage::of, "pending", "cursor"),
@@ -56,45 +66,45 @@ public final class ConsoleRoutes {
         page("/audit", "audit", AuditPage::of, "actor", "action", "subject", "cursor"));
   }
 
-  private static Route page(
-      String path, String template, Function<Visit, Object> content, String... parameters) {
-    return Route.page(
+  private static HttpRoute page(
+      String path, String template, Function<AuthenticatedRequest, Object> content, String... parameters) {
+    return HttpRoute.page(
             GET,
             path,
             visit -> {
-              Frame frame = Frame.enter(visit);
-              Asked.requireOnly(visit.http(), parameters);
-              Pages.show(
+              PageFrame frame = PageFrame.enter(visit);
+              PageParameters.requireOnly(visit.http(), parameters);
+              PageRenderer.show(
                   visit.http(), template, Map.of("frame", frame, "page", content.apply(visit)));
             })
         .onRefusal(ConsoleRoutes::refuse);
   }
 
   /** The action returns where the browser goes next. */
-  private static Route form(String path, BiFunction<Visit, Form, String> action) {
-    return Route.page(
+  private static HttpRoute form(String path, BiFunction<AuthenticatedRequest, PostedForm, String> action) {
+    return HttpRoute.page(
             POST,
             path,
             visit -> {
-              Frame frame = Frame.enter(visit);
-              CrossSite.requireOwnOrigin(visit.http());
-              Form form = Form.parse(visit.body(Form.MAX_BYTES));
-              CrossSite.requireProof(form, frame.proof());
-              Asked.requireOnly(visit.http());
-              Pages.redirect(visit.http(), action.apply(visit, form));
+              PageFrame frame = PageFrame.enter(visit);
+              CsrfProtection.requireOwnOrigin(visit.http());
+              PostedForm form = PostedForm.parse(visit.body(PostedForm.MAX_BYTES));
+              CsrfProtection.requireProof(form, frame.proof());
+              PageParameters.requireOnly(visit.http());
+              PageRenderer.redirect(visit.http(), action.apply(visit, form));
             })
         .onRefusal(ConsoleRoutes::refuse);
   }
 
-  private static void refuse(Context http, Refusal refusal) {
+  private static void refuse(Context http, HttpRefusal refusal) {
     if (refusal.status() == 401) {
-      SignIn.demand(http);
+      SignInFlow.demand(http);
       return;
     }
     http.status(refusal.status());
-    Pages.show(
+    PageRenderer.show(
         http,
         "refusal",
-        Map.of("frame", Frame.of(http), "refusal", refusal, "back", Links.pageOf(http)));
+        Map.of("frame", PageFrame.of(http), "refusal", refusal, "back", PageLinks.pageOf(http)));
   }
 }

@@ -1,11 +1,11 @@
 package dev.penstock.server.internal.metrics;
 
 import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
-import dev.penstock.server.internal.access.Permission;
-import dev.penstock.server.internal.web.Refusal;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import dev.penstock.server.internal.web.HttpRefusal;
+import dev.penstock.server.internal.web.HttpRoute;
 import dev.penstock.server.internal.web.Traffic;
-import dev.penstock.server.internal.web.Visit;
 import io.javalin.http.HandlerType;
 import java.math.BigDecimal;
 import java.util.List;
@@ -27,12 +27,12 @@ public final class MetricsRoutes {
     this.traffic = traffic;
   }
 
-  public static List<Route> all(Traffic traffic) {
-    return List.of(Route.api(HandlerType.GET, "/metrics", new MetricsRoutes(traffic)::scrape));
+  public static List<HttpRoute> all(Traffic traffic) {
+    return List.of(HttpRoute.api(HandlerType.GET, "/metrics", new MetricsRoutes(traffic)::scrape));
   }
 
-  private void scrape(Visit visit) {
-    visit.guard().require(Permission.READ, "read the metrics");
+  private void scrape(AuthenticatedRequest visit) {
+    visit.guard().require(CallPermission.READ, "read the metrics");
     visit.requireNoQuery();
     awaitTurn();
     try {
@@ -53,7 +53,7 @@ public final class MetricsRoutes {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    throw new Refusal(503, "Cannot read the metrics now: other scrapes are under way. Try again.");
+    throw new HttpRefusal(503, "Cannot read the metrics now: other scrapes are under way. Try again.");
   }
 
   private void writeOwn(Exposition out) {

@@ -10,7 +10,7 @@ import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetGraph;
-import dev.penstock.server.internal.access.Denied;
+import dev.penstock.server.internal.access.AccessDeniedException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -18,27 +18,27 @@ import java.util.function.Supplier;
 
 /** {@code /assets}. */
 final class AssetEndpoints {
-  private static final Field<String> PARTITION = Field.text("partition", text -> text);
-  private static final Field<Instant> AS_OF = Field.time("asOf");
-  private static final Field<Boolean> CURRENT = Field.flag("current");
+  private static final RequestField<String> PARTITION = RequestField.text("partition", text -> text);
+  private static final RequestField<Instant> AS_OF = RequestField.time("asOf");
+  private static final RequestField<Boolean> CURRENT = RequestField.flag("current");
 
   private AssetEndpoints() {}
 
-  static List<Endpoint> all() {
+  static List<RestEndpoint> all() {
     return List.of(
-        Endpoint.list(
+        RestEndpoint.list(
             "/assets",
             "list assets",
             given -> given.page(given.store().assets()::page, RunViews::asset)),
-        Endpoint.get("/assets/{id}", "show an asset", AssetEndpoints::show),
-        Endpoint.get(
+        RestEndpoint.get("/assets/{id}", "show an asset", AssetEndpoints::show),
+        RestEndpoint.get(
             "/assets/{id}/lineage",
             "trace an asset",
             given -> graph(given, () -> given.store().assets().lineage(given.id()))),
-        Endpoint.get("/assets/{id}/impact", "trace an asset", AssetEndpoints::impact, PARTITION),
-        Endpoint.get(
+        RestEndpoint.get("/assets/{id}/impact", "trace an asset", AssetEndpoints::impact, PARTITION),
+        RestEndpoint.get(
             "/assets/{id}/explain", "explain an asset", AssetEndpoints::explain, PARTITION, AS_OF),
-        Endpoint.list(
+        RestEndpoint.list(
             "/assets/{id}/materializations",
             "list materializations",
             AssetEndpoints::versions,
@@ -46,12 +46,12 @@ final class AssetEndpoints {
             CURRENT));
   }
 
-  private static JsonObject show(Given given) {
+  private static JsonObject show(RestRequest given) {
     return RunViews.asset(find(given))
         .with("consumers", AssetViews.consumers(given.store().assets().consumers(given.id())));
   }
 
-  private static JsonObject impact(Given given) {
+  private static JsonObject impact(RestRequest given) {
     AssetCalls assets = given.store().assets();
     Optional<Partition> partition =
         given.find(PARTITION).flatMap(text -> partition(given, find(given)));
@@ -63,14 +63,14 @@ final class AssetEndpoints {
                 .orElseGet(() -> assets.impact(given.id())));
   }
 
-  private static JsonObject explain(Given given) {
+  private static JsonObject explain(RestRequest given) {
     Optional<Partition> partition = partition(given, find(given));
     return AssetViews.explanation(
         (StoredExplanation)
             given.store().assets().explain(given.id(), partition, given.find(AS_OF)));
   }
 
-  private static JsonObject versions(Given given) {
+  private static JsonObject versions(RestRequest given) {
     AssetCalls assets = given.store().assets();
     Optional<Partition> partition = partition(given, find(given));
     if (!given.isOn(CURRENT)) {
@@ -86,10 +86,10 @@ final class AssetEndpoints {
   }
 
   /** An external input is in the graph without being an asset, so the graph is asked first. */
-  private static JsonObject graph(Given given, Supplier<AssetGraph> trace) {
+  private static JsonObject graph(RestRequest given, Supplier<AssetGraph> trace) {
     try {
       return AssetViews.graph(trace.get());
-    } catch (Denied e) {
+    } catch (AccessDeniedException e) {
       throw e;
     } catch (PipelineException e) {
       if (e.exitCode() == ExitCode.INVALID && given.store().assets().find(given.id()).isEmpty()) {
@@ -100,7 +100,7 @@ final class AssetEndpoints {
   }
 
   /** Written as {@code key=value}, or as its value alone. */
-  private static Optional<Partition> partition(Given given, Asset asset) {
+  private static Optional<Partition> partition(RestRequest given, Asset asset) {
     return given
         .find(PARTITION)
         .map(
@@ -121,7 +121,7 @@ final class AssetEndpoints {
             });
   }
 
-  private static Asset find(Given given) {
+  private static Asset find(RestRequest given) {
     return given
         .store()
         .assets()

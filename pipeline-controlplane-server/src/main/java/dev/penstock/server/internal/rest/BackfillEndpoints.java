@@ -11,9 +11,9 @@ import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
-import dev.penstock.server.internal.access.Permission;
-import dev.penstock.server.internal.web.Decisions;
-import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.web.ApprovalDecider;
+import dev.penstock.server.internal.web.HttpRefusal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -26,47 +26,47 @@ final class BackfillEndpoints {
   private static final Set<Backfill.Standing> TROUBLED =
       Set.of(Backfill.Standing.WAITING, Backfill.Standing.BLOCKED, Backfill.Standing.FAILED);
 
-  private static final Field<String> PIPELINE = RunEndpoints.PIPELINE.required();
-  private static final Field<LocalDate> FROM = Field.text("from", TimeParser::date).required();
-  private static final Field<LocalDate> TO = Field.text("to", TimeParser::date).required();
-  private static final Field<Integer> PARALLELISM =
-      Field.number("parallelism", DefaultBackfillRequest.MAX_PARALLELISM);
-  private static final Field<Boolean> TRIGGER_DOWNSTREAM = Field.flag("triggerDownstream");
-  private static final Field<Boolean> DRY_RUN = Field.flag("dryRun");
+  private static final RequestField<String> PIPELINE = RunEndpoints.PIPELINE.required();
+  private static final RequestField<LocalDate> FROM = RequestField.text("from", TimeParser::date).required();
+  private static final RequestField<LocalDate> TO = RequestField.text("to", TimeParser::date).required();
+  private static final RequestField<Integer> PARALLELISM =
+      RequestField.number("parallelism", DefaultBackfillRequest.MAX_PARALLELISM);
+  private static final RequestField<Boolean> TRIGGER_DOWNSTREAM = RequestField.flag("triggerDownstream");
+  private static final RequestField<Boolean> DRY_RUN = RequestField.flag("dryRun");
 
   private BackfillEndpoints() {}
 
-  static List<Endpoint> all(Decisions decisions) {
+  static List<RestEndpoint> all(ApprovalDecider decisions) {
     return List.of(
-        Endpoint.list(
+        RestEndpoint.list(
             "/backfills",
             "list backfills",
             given -> given.page(given.store().backfills()::page, GovernanceViews::backfill)),
-        Endpoint.post(
+        RestEndpoint.post(
             "/backfills",
-            Permission.STEER,
+            CallPermission.STEER,
             "ask for a backfill",
             BackfillEndpoints::open,
             PIPELINE,
             FROM,
             TO,
-            Field.PARAMETERS,
+            RequestField.PARAMETERS,
             PARALLELISM,
-            Field.REPROCESS,
+            RequestField.REPROCESS,
             TRIGGER_DOWNSTREAM,
             DRY_RUN),
-        Endpoint.get("/backfills/{id}", "show a backfill", BackfillEndpoints::show),
+        RestEndpoint.get("/backfills/{id}", "show a backfill", BackfillEndpoints::show),
         change(
             "cancel",
-            Permission.STEER,
-            given -> given.store().backfills().cancel(given.id(), given.get(Field.REASON)),
-            Field.REASON),
-        change("retry", Permission.STEER, given -> given.store().backfills().retry(given.id())),
+            CallPermission.STEER,
+            given -> given.store().backfills().cancel(given.id(), given.get(RequestField.REASON)),
+            RequestField.REASON),
+        change("retry", CallPermission.STEER, given -> given.store().backfills().retry(given.id())),
         decide("approve", decisions::approve),
         decide("reject", decisions::reject));
   }
 
-  private static JsonObject open(Given given) {
+  private static JsonObject open(RestRequest given) {
     BackfillRequest.Builder builder =
         BackfillRequest.builder(
                 PipelineEndpoints.deployed(given, given.get(PIPELINE)).definition(),
@@ -74,8 +74,8 @@ final class BackfillEndpoints {
                 given.get(TO))
             .triggerDownstream(given.isOn(TRIGGER_DOWNSTREAM));
     given.find(PARALLELISM).ifPresent(builder::parallelism);
-    given.find(Field.REPROCESS).ifPresent(builder::reprocess);
-    given.find(Field.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
+    given.find(RequestField.REPROCESS).ifPresent(builder::reprocess);
+    given.find(RequestField.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
     DefaultBackfillRequest campaign = (DefaultBackfillRequest) builder.build();
     EnvReferences.requireDeployed(
         "Cannot ask for a backfill of " + campaign.definition().pipelineId() + ": ",
@@ -85,36 +85,36 @@ final class BackfillEndpoints {
     List<Interval> unused = campaign.intervals();
     BackfillCalls backfills = given.store().backfills();
     if (given.isOn(DRY_RUN)) {
-      return GovernanceViews.backfill(Refusal.ofState(() -> backfills.plan(campaign)));
+      return GovernanceViews.backfill(HttpRefusal.ofState(() -> backfills.plan(campaign)));
     }
     boolean known = new KnownBackfills(given.visit().unguarded()).has(campaign);
-    Backfill backfill = Refusal.ofState(() -> backfills.open(campaign));
+    Backfill backfill = HttpRefusal.ofState(() -> backfills.open(campaign));
     if (!known) {
       given.created("/backfills/" + backfill.id());
     }
     return GovernanceViews.backfill(backfill);
   }
 
-  private static Endpoint decide(String verb, Decision decision) {
+  private static RestEndpoint decide(String verb, ApprovalAction decision) {
     return change(
-        verb, Permission.DECIDE, given -> decision.onSubject(given, given.id()), Field.REASON);
+        verb, CallPermission.DECIDE, given -> decision.onSubject(given, given.id()), RequestField.REASON);
   }
 
-  private static Endpoint change(
-      String verb, Permission permission, Function<Given, Object> change, Field<?>... body) {
-    return Endpoint.post(
+  private static RestEndpoint change(
+      String verb, CallPermission permission, Function<RestRequest, Object> change, RequestField<?>... body) {
+    return RestEndpoint.post(
         "/backfills/{id}/" + verb,
         permission,
         verb + " a backfill",
         given -> {
           Backfill unused = find(given);
-          Object unusedResult = Refusal.ofState(() -> change.apply(given));
+          Object unusedResult = HttpRefusal.ofState(() -> change.apply(given));
           return show(given);
         },
         body);
   }
 
-  private static JsonObject show(Given given) {
+  private static JsonObject show(RestRequest given) {
     return GovernanceViews.backfill(find(given))
         .with(
             "troubled",
@@ -123,7 +123,7 @@ final class BackfillEndpoints {
                 .toList());
   }
 
-  private static Backfill find(Given given) {
+  private static Backfill find(RestRequest given) {
     return given
         .store()
         .backfills()

@@ -6,8 +6,8 @@ import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.time.TimeParser;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
-import dev.penstock.server.internal.access.Permission;
-import dev.penstock.server.internal.web.Decisions;
+import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.web.ApprovalDecider;
 import io.javalin.http.HandlerType;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -16,10 +16,10 @@ import java.util.function.UnaryOperator;
 
 /** {@code /approvals}, {@code /policy} and {@code /audit}. */
 final class GovernanceEndpoints {
-  private static final Field<Boolean> ALL = Field.flag("all");
-  private static final Field<String> YAML = Field.text("yaml", text -> text).required();
+  private static final RequestField<Boolean> ALL = RequestField.flag("all");
+  private static final RequestField<String> YAML = RequestField.text("yaml", text -> text).required();
 
-  private static final List<Field<AuditCalls.Filter>> AUDIT_FILTERS =
+  private static final List<RequestField<AuditCalls.Filter>> AUDIT_FILTERS =
       List.of(
           filter(AuditCalls.By.ACTOR, text -> text),
           filter(AuditCalls.By.SUBJECT, text -> text),
@@ -30,40 +30,40 @@ final class GovernanceEndpoints {
 
   private GovernanceEndpoints() {}
 
-  static List<Endpoint> all(Decisions decisions) {
+  static List<RestEndpoint> all(ApprovalDecider decisions) {
     return List.of(
-        Endpoint.list("/approvals", "list approvals", GovernanceEndpoints::approvals, ALL),
-        Endpoint.get("/approvals/{id}", "show an approval", GovernanceEndpoints::approval),
+        RestEndpoint.list("/approvals", "list approvals", GovernanceEndpoints::approvals, ALL),
+        RestEndpoint.get("/approvals/{id}", "show an approval", GovernanceEndpoints::approval),
         decide("approve", decisions::approve),
         decide("reject", decisions::reject),
-        Endpoint.get(
+        RestEndpoint.get(
             "/policy",
             "show the policy",
             given -> GovernanceViews.policy(given.store().policies().current())),
-        new Endpoint(
+        new RestEndpoint(
             HandlerType.PUT,
             "/policy",
-            Permission.OWN_STORE,
+            CallPermission.OWN_STORE,
             "apply a policy",
             List.of(),
-            List.of(YAML, Field.REASON),
+            List.of(YAML, RequestField.REASON),
             given ->
                 GovernanceViews.policy(
-                    given.store().policies().apply(given.get(YAML), given.get(Field.REASON)))),
-        Endpoint.list(
+                    given.store().policies().apply(given.get(YAML), given.get(RequestField.REASON)))),
+        RestEndpoint.list(
             "/audit",
             "list the audit log",
             GovernanceEndpoints::audit,
-            AUDIT_FILTERS.toArray(Field<?>[]::new)));
+            AUDIT_FILTERS.toArray(RequestField<?>[]::new)));
   }
 
-  private static JsonObject approvals(Given given) {
+  private static JsonObject approvals(RestRequest given) {
     return given.page(
         (cursor, limit) -> given.store().approvals().page(!given.isOn(ALL), cursor, limit),
         GovernanceViews::approval);
   }
 
-  private static JsonObject approval(Given given) {
+  private static JsonObject approval(RestRequest given) {
     return GovernanceViews.approval(
         given
             .store()
@@ -72,26 +72,26 @@ final class GovernanceEndpoints {
             .orElseThrow(() -> given.unknown("approval", given.id())));
   }
 
-  private static Endpoint decide(String verb, Decision decision) {
-    return Endpoint.post(
+  private static RestEndpoint decide(String verb, ApprovalAction decision) {
+    return RestEndpoint.post(
         "/approvals/{id}/" + verb,
-        Permission.DECIDE,
+        CallPermission.DECIDE,
         verb + " a request",
         given ->
             GovernanceViews.approval(
-                decision.make(given.visit(), given.id(), given.get(Field.REASON))),
-        Field.REASON);
+                decision.make(given.visit(), given.id(), given.get(RequestField.REASON))),
+        RequestField.REASON);
   }
 
-  private static JsonObject audit(Given given) {
+  private static JsonObject audit(RestRequest given) {
     List<AuditCalls.Filter> filters =
         AUDIT_FILTERS.stream().flatMap(field -> given.find(field).stream()).toList();
     return given.page(
         (cursor, limit) -> given.store().log().page(filters, cursor, limit), RunViews::auditEntry);
   }
 
-  private static Field<AuditCalls.Filter> filter(AuditCalls.By by, UnaryOperator<String> value) {
-    return Field.text(
+  private static RequestField<AuditCalls.Filter> filter(AuditCalls.By by, UnaryOperator<String> value) {
+    return RequestField.text(
         by.name().toLowerCase(Locale.ROOT), text -> new AuditCalls.Filter(by, value.apply(text)));
   }
 

@@ -14,8 +14,8 @@ import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.server.internal.web.Refusal;
-import dev.penstock.server.internal.web.Visit;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import dev.penstock.server.internal.web.HttpRefusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -46,7 +46,7 @@ final class JsonBody {
   private JsonBody() {}
 
   /** An empty body has no fields. No message quotes the body, which may hold a secret. */
-  static Map<String, JsonNode> read(Visit visit, String action) throws IOException {
+  static Map<String, JsonNode> read(AuthenticatedRequest visit, String action) throws IOException {
     byte[] bytes = visit.body(MAX_BYTES);
     String cannot = "Cannot " + action + ": the body ";
     JsonNode root;
@@ -54,18 +54,18 @@ final class JsonBody {
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       root = MAPPER.readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
     } catch (CharacterCodingException e) {
-      throw new Refusal(400, cannot + "is not UTF-8. Send it in that encoding.");
+      throw new HttpRefusal(400, cannot + "is not UTF-8. Send it in that encoding.");
     } catch (StreamConstraintsException e) {
-      throw new Refusal(
+      throw new HttpRefusal(
           400,
           cannot
               + "nests deeper than %s levels, has more than %s, or has too long a name or number. Send a simpler one."
                   .formatted(Wire.MAX_DEPTH, SafeText.count(MAX_TOKENS, "JSON token")));
     } catch (JsonProcessingException e) {
-      throw new Refusal(400, cannot + explain(e) + ". Send one JSON object.");
+      throw new HttpRefusal(400, cannot + explain(e) + ". Send one JSON object.");
     }
     if (!root.isMissingNode() && !root.isObject()) {
-      throw new Refusal(400, cannot + "is not a JSON object. Send one.");
+      throw new HttpRefusal(400, cannot + "is not a JSON object. Send one.");
     }
     Map<String, JsonNode> fields = new LinkedHashMap<>();
     root.properties().forEach(each -> fields.put(each.getKey(), each.getValue()));

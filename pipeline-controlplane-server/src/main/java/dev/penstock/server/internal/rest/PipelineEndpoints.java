@@ -15,8 +15,8 @@ import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.server.internal.access.Permission;
-import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.web.HttpRefusal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -31,43 +31,43 @@ final class PipelineEndpoints {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
   private static final int MAX_IDEMPOTENCY_KEY = 255;
 
-  private static final Field<LocalDate> DATE = Field.text("date", TimeParser::date);
-  private static final Field<String> FROM = localTime("from");
-  private static final Field<String> TO = localTime("to");
-  private static final Field<String> KEY = Field.storedText("key");
+  private static final RequestField<LocalDate> DATE = RequestField.text("date", TimeParser::date);
+  private static final RequestField<String> FROM = localTime("from");
+  private static final RequestField<String> TO = localTime("to");
+  private static final RequestField<String> KEY = RequestField.storedText("key");
 
   private PipelineEndpoints() {}
 
-  static List<Endpoint> all() {
+  static List<RestEndpoint> all() {
     return List.of(
-        Endpoint.list(
+        RestEndpoint.list(
             "/pipelines",
             "list pipelines",
             given -> given.page(given.store().deployments()::page, GovernanceViews::deployment)),
-        Endpoint.get(
+        RestEndpoint.get(
             "/pipelines/{id}",
             "show a pipeline",
             given -> GovernanceViews.deployment(deployed(given, given.id()))),
-        Endpoint.list(
+        RestEndpoint.list(
             "/pipelines/{id}/runs",
             "list runs",
             PipelineEndpoints::runs,
             RunEndpoints.STATUS,
             RunEndpoints.PUBLICATION),
-        Endpoint.post(
+        RestEndpoint.post(
             "/pipelines/{id}/runs",
-            Permission.STEER,
+            CallPermission.STEER,
             "ask for a run",
             PipelineEndpoints::request,
             DATE,
             FROM,
             TO,
-            Field.PARAMETERS,
+            RequestField.PARAMETERS,
             KEY,
-            Field.REPROCESS));
+            RequestField.REPROCESS));
   }
 
-  static Deployment deployed(Given given, String pipelineId) {
+  static Deployment deployed(RestRequest given, String pipelineId) {
     return given
         .store()
         .deployments()
@@ -77,11 +77,11 @@ final class PipelineEndpoints {
                 given.refuse(
                     404,
                     "no pipeline %s is deployed. %s/pipelines lists those that are."
-                        .formatted(SafeText.quote(pipelineId), Endpoint.ROOT)));
+                        .formatted(SafeText.quote(pipelineId), RestEndpoint.ROOT)));
   }
 
   /** A pipeline may have runs without being deployed. */
-  private static JsonObject runs(Given given) {
+  private static JsonObject runs(RestRequest given) {
     if (given.store().deployments().find(given.id()).isEmpty()
         && given.store().runs().list(given.id(), 1).isEmpty()) {
       throw given.refuse(
@@ -90,14 +90,14 @@ final class PipelineEndpoints {
     return RunEndpoints.page(given, Optional.of(given.id()));
   }
 
-  private static JsonObject request(Given given) {
+  private static JsonObject request(RestRequest given) {
     PipelineSpec spec = ((LoadedDefinition) deployed(given, given.id()).definition()).spec();
     RunOptions ask =
         new RunOptions(
             interval(given, spec),
-            given.find(Field.PARAMETERS).orElse(Map.of()),
+            given.find(RequestField.PARAMETERS).orElse(Map.of()),
             given.find(KEY),
-            given.find(Field.REPROCESS),
+            given.find(RequestField.REPROCESS),
             false,
             false,
             Optional.empty());
@@ -107,14 +107,14 @@ final class PipelineEndpoints {
     Optional<String> derived = derivedId(given);
     boolean repeated = derived.flatMap(runs::find).isPresent();
     String runId = derived.orElseGet(UniqueIds::next);
-    RunRecord run = Refusal.ofState(() -> runs.request(spec.pipelineId(), runId, ask));
+    RunRecord run = HttpRefusal.ofState(() -> runs.request(spec.pipelineId(), runId, ask));
     if (!repeated && run.runId().equals(runId)) {
       given.created("/runs/" + runId);
     }
     return RunViews.run(run);
   }
 
-  private static Optional<Interval> interval(Given given, PipelineSpec spec) {
+  private static Optional<Interval> interval(RestRequest given, PipelineSpec spec) {
     Optional<LocalDate> date = given.find(DATE);
     Optional<Instant> from =
         given.find(FROM).map(text -> TimeParser.instant(text, spec.timeline().zone()));
@@ -134,7 +134,7 @@ final class PipelineEndpoints {
   }
 
   /** A UUID of version 8, since lineage takes no other kind of id for a run. */
-  private static Optional<String> derivedId(Given given) {
+  private static Optional<String> derivedId(RestRequest given) {
     String key = given.visit().http().header(IDEMPOTENCY_KEY);
     if (key == null) {
       return Optional.empty();
@@ -152,8 +152,8 @@ final class PipelineEndpoints {
   }
 
   /** Kept as text until the pipeline's zone is known. */
-  private static Field<String> localTime(String name) {
-    return Field.text(
+  private static RequestField<String> localTime(String name) {
+    return RequestField.text(
         name,
         text -> {
           Instant unused = TimeParser.instant(text, ZoneOffset.UTC);

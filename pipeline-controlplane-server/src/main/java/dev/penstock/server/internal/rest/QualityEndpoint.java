@@ -6,20 +6,20 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.view.RunViews;
-import dev.penstock.server.internal.access.Permission;
+import dev.penstock.server.internal.access.CallPermission;
 import java.util.Optional;
 
 /** {@code /quality-results}. */
 final class QualityEndpoint {
   private static final String ACTION = "list quality results";
-  private static final Field<String> ASSET = Field.identifier("asset");
-  private static final Field<String> RUN = Field.identifier("run");
-  private static final Field<CheckOutcome> OUTCOME = Field.constant("outcome", CheckOutcome.class);
+  private static final RequestField<String> ASSET = RequestField.identifier("asset");
+  private static final RequestField<String> RUN = RequestField.identifier("run");
+  private static final RequestField<CheckOutcome> OUTCOME = RequestField.constant("outcome", CheckOutcome.class);
 
   private QualityEndpoint() {}
 
-  static Endpoint results() {
-    return Endpoint.list(
+  static RestEndpoint results() {
+    return RestEndpoint.list(
         "/quality-results",
         ACTION,
         QualityEndpoint::page,
@@ -29,7 +29,7 @@ final class QualityEndpoint {
         OUTCOME);
   }
 
-  private static JsonObject page(Given given) {
+  private static JsonObject page(RestRequest given) {
     QualityResults.Filter filter =
         new QualityResults.Filter(
             inScope(given, ASSET, CallSubject.Kind.ASSET),
@@ -41,10 +41,10 @@ final class QualityEndpoint {
         (cursor, limit) -> results.page(filter, cursor, limit), QualityEndpoint::view);
   }
 
-  private static Optional<String> inScope(Given given, Field<String> field, CallSubject.Kind kind) {
+  private static Optional<String> inScope(RestRequest given, RequestField<String> field, CallSubject.Kind kind) {
     Optional<String> id = given.find(field);
     id.ifPresent(
-        named -> given.visit().guard().require(Permission.READ, new CallSubject(kind, named), ACTION));
+        named -> given.visit().guard().require(CallPermission.READ, new CallSubject(kind, named), ACTION));
     return id;
   }
 

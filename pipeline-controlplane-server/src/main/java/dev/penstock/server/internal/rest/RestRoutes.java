@@ -1,8 +1,9 @@
 package dev.penstock.server.internal.rest;
 
 import dev.penstock.runtime.internal.worker.WorkerSettings;
-import dev.penstock.server.internal.web.Decisions;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.openapi.OpenApiDocument;
+import dev.penstock.server.internal.web.ApprovalDecider;
+import dev.penstock.server.internal.web.HttpRoute;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,12 +11,12 @@ import java.util.stream.Stream;
 public final class RestRoutes {
   private RestRoutes() {}
 
-  public static List<Route> all(WorkerSettings settings) {
-    return endpoints(settings).stream().map(Endpoint::route).toList();
+  public static List<HttpRoute> all(WorkerSettings settings) {
+    return endpoints(settings).stream().map(RestEndpoint::route).toList();
   }
 
-  static List<Endpoint> endpoints(WorkerSettings settings) {
-    Decisions decisions = new Decisions(settings);
+  static List<RestEndpoint> endpoints(WorkerSettings settings) {
+    ApprovalDecider decisions = new ApprovalDecider(settings);
     return Stream.of(
             PipelineEndpoints.all(),
             RunEndpoints.all(decisions),
@@ -23,7 +24,7 @@ public final class RestRoutes {
             List.of(QualityEndpoint.results()),
             BackfillEndpoints.all(decisions),
             GovernanceEndpoints.all(decisions),
-            List.of(Endpoint.get("/openapi.json", "describe the API", given -> OpenApi.document())))
+            List.of(RestEndpoint.get("/openapi.json", "describe the API", given -> OpenApiDocument.document())))
         .flatMap(List::stream)
         .toList();
   }

@@ -6,38 +6,38 @@ import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.server.internal.access.Permission;
-import dev.penstock.server.internal.web.Decisions;
-import dev.penstock.server.internal.web.Refusal;
+import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.web.ApprovalDecider;
+import dev.penstock.server.internal.web.HttpRefusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** {@code /runs}. */
 final class RunEndpoints {
-  static final Field<String> PIPELINE = Field.identifier("pipeline");
-  static final Field<RunStatus> STATUS = Field.constant("status", RunStatus.class);
-  static final Field<Publication> PUBLICATION = Field.constant("publication", Publication.class);
+  static final RequestField<String> PIPELINE = RequestField.identifier("pipeline");
+  static final RequestField<RunStatus> STATUS = RequestField.constant("status", RunStatus.class);
+  static final RequestField<Publication> PUBLICATION = RequestField.constant("publication", Publication.class);
 
   private RunEndpoints() {}
 
-  static List<Endpoint> all(Decisions decisions) {
+  static List<RestEndpoint> all(ApprovalDecider decisions) {
     return List.of(
-        Endpoint.list(
+        RestEndpoint.list(
             "/runs",
             "list runs",
             given -> page(given, given.find(PIPELINE)),
             PIPELINE,
             STATUS,
             PUBLICATION),
-        Endpoint.get("/runs/{id}", "show a run", given -> RunViews.run(find(given))),
+        RestEndpoint.get("/runs/{id}", "show a run", given -> RunViews.run(find(given))),
         steer("cancel", (given, reason) -> given.store().runs().cancel(given.id(), reason)),
         steer("retry", (given, reason) -> given.store().runs().retry(given.id(), reason)),
         decide("approve", decisions::approve),
         decide("reject", decisions::reject));
   }
 
-  static JsonObject page(Given given, Optional<String> pipelineId) {
+  static JsonObject page(RestRequest given, Optional<String> pipelineId) {
     return given.page(
         (cursor, limit) ->
             given
@@ -47,28 +47,28 @@ final class RunEndpoints {
         RunViews::run);
   }
 
-  private static Endpoint steer(String verb, BiFunction<Given, String, RunRecord> change) {
-    return Endpoint.post(
+  private static RestEndpoint steer(String verb, BiFunction<RestRequest, String, RunRecord> change) {
+    return RestEndpoint.post(
         "/runs/{id}/" + verb,
-        Permission.STEER,
+        CallPermission.STEER,
         verb + " a run",
         given -> {
           RunRecord unused = find(given);
-          return RunViews.run(Refusal.ofState(() -> change.apply(given, given.get(Field.REASON))));
+          return RunViews.run(HttpRefusal.ofState(() -> change.apply(given, given.get(RequestField.REASON))));
         },
-        Field.REASON);
+        RequestField.REASON);
   }
 
-  private static Endpoint decide(String verb, Decision decision) {
-    return Endpoint.post(
+  private static RestEndpoint decide(String verb, ApprovalAction decision) {
+    return RestEndpoint.post(
         "/runs/{id}/" + verb,
-        Permission.DECIDE,
+        CallPermission.DECIDE,
         verb + " a run",
         given -> GovernanceViews.approval(decision.onSubject(given, find(given).runId())),
-        Field.REASON);
+        RequestField.REASON);
   }
 
-  private static RunRecord find(Given given) {
+  private static RunRecord find(RestRequest given) {
     return given
         .store()
         .runs()

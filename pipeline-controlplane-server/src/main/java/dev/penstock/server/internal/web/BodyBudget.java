@@ -15,12 +15,12 @@ final class BodyBudget {
 
   private final AtomicLong taken = new AtomicLong();
 
-  Share reserve() {
-    return new Share();
+  BodyReservation reserve() {
+    return new BodyReservation();
   }
 
   /** What one request has read. */
-  final class Share {
+  final class BodyReservation {
     private long read;
     private long held;
 
@@ -32,10 +32,10 @@ final class BodyBudget {
       held += bytes;
       if (taken.addAndGet(bytes) > total) {
         throw held > total
-            ? new Refusal(
+            ? new HttpRefusal(
                 413,
                 "Cannot read that request: it is too large for the server's heap. Give the server more memory.")
-            : new Refusal(503, "Cannot read that request now: the server has too many large ones.");
+            : new HttpRefusal(503, "Cannot read that request now: the server has too many large ones.");
       }
     }
 

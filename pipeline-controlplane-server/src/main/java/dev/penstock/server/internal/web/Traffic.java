@@ -28,7 +28,7 @@ public final class Traffic {
     return System.nanoTime();
   }
 
-  void end(Route route, int status, long start) {
+  void end(HttpRoute route, int status, long start) {
     underWay.decrementAndGet();
     totals.merge(
         new Kind(route.method().name(), route.path(), status),

@@ -60,12 +60,12 @@ final class Api {
   }
 
   Reply get(String path) {
-    return send("GET", Endpoint.ROOT + path, new byte[0]);
+    return send("GET", RestEndpoint.ROOT + path, new byte[0]);
   }
 
   /** Single quotes stand for double ones. */
   Reply post(String path, String json) {
-    return sendJson("POST", Endpoint.ROOT + path, json.replace('\'', '"'));
+    return sendJson("POST", RestEndpoint.ROOT + path, json.replace('\'', '"'));
   }
 
   Reply because(String path, String reason) {
@@ -75,7 +75,7 @@ final class Api {
   Reply putPolicy(String yaml) {
     return sendJson(
         "PUT",
-        Endpoint.ROOT + "/policy",
+        RestEndpoint.ROOT + "/policy",
         JsonCodec.write(Map.of("yaml", yaml, "reason", "audit finding")));
   }
 

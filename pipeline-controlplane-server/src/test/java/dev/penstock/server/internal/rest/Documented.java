@@ -11,7 +11,9 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.openapi.OpenApiDocument;
+import dev.penstock.server.internal.openapi.WireSchemas;
+import dev.penstock.server.internal.web.HttpRoute;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
@@ -30,9 +32,9 @@ final class Documented {
   private static final Set<String> LEFT_OUT_WHILE_UNSET =
       Set.of("store.OutputSpec.encoding", "store.Verdict.reading");
   static final ObjectMapper JSON = new ObjectMapper();
-  static final JsonNode DOCUMENT = parse(JsonCodec.write(OpenApi.document()));
+  static final JsonNode DOCUMENT = parse(JsonCodec.write(OpenApiDocument.document()));
 
-  /** By method and path, as {@link Route} prints them. */
+  /** By method and path, as {@link HttpRoute} prints them. */
   static final Map<String, JsonNode> OPERATIONS = operations();
 
   private static final String SCHEMAS = "urn:penstock:schemas";

@@ -13,7 +13,7 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.penstock.runtime.internal.protocol.AccessToken;
-import dev.penstock.server.internal.web.Route;
+import dev.penstock.server.internal.web.HttpRoute;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -38,7 +38,7 @@ class OpenApiTest {
   void describesEveryRouteButThoseOfTheConsole() {
     assertThat(shop.served.server().routes())
         .filteredOn(route -> route.path().matches("/api/.*|/health|/metrics"))
-        .map(Route::toString)
+        .map(HttpRoute::toString)
         .containsExactlyInAnyOrderElementsOf(OPERATIONS.keySet());
   }
 
@@ -50,24 +50,24 @@ class OpenApiTest {
 
   @Test
   void namesWhatEachEndpointTakesAndWhoMayCallIt() {
-    for (Endpoint endpoint : RestRoutes.endpoints(shop.served.settings())) {
+    for (RestEndpoint endpoint : RestRoutes.endpoints(shop.served.settings())) {
       String name = endpoint.route().toString();
       JsonNode operation = OPERATIONS.get(name);
       JsonNode body = resolved(Documented.requestSchema(name));
       assertThat(parameters(operation, "query"))
           .as(name)
-          .containsExactlyInAnyOrderElementsOf(endpoint.query().stream().map(Field::name).toList());
+          .containsExactlyInAnyOrderElementsOf(endpoint.query().stream().map(RequestField::name).toList());
       assertThat(parameters(operation, "path"))
           .as(name)
           .isEqualTo(name.contains("{id}") ? List.of("id") : List.of());
       assertThat(names(body.path("properties")))
           .as(name)
-          .containsExactlyInAnyOrderElementsOf(endpoint.body().stream().map(Field::name).toList());
+          .containsExactlyInAnyOrderElementsOf(endpoint.body().stream().map(RequestField::name).toList());
       assertThat(body.path("required"))
           .as(name)
           .map(JsonNode::asText)
           .containsExactlyInAnyOrderElementsOf(
-              endpoint.body().stream().filter(Field::isRequired).map(Field::name).toList());
+              endpoint.body().stream().filter(RequestField::isRequired).map(RequestField::name).toList());
       assertThat(operation.get("x-roles"))
           .as(name)
           .map(JsonNode::asText)

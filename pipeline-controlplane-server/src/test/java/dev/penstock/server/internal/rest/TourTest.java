@@ -201,7 +201,7 @@ class TourTest {
         .headers()
         .firstValue("Location")
         .orElseThrow()
-        .substring(Endpoint.ROOT.length());
+        .substring(RestEndpoint.ROOT.length());
   }
 
   private void audit() {

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.server.internal.web.Visit;
+import dev.penstock.server.internal.openapi.JsonMaps;
+import dev.penstock.server.internal.openapi.StoreCallOperations;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -62,7 +64,7 @@ class WireShapeTest {
                   content(operation.at("/responses/200"))));
     }
     for (String name :
-        Tree.child(Tree.child(StoreOperations.describe(), "components"), "schemas").keySet()) {
+        JsonMaps.child(JsonMaps.child(StoreCallOperations.describe(), "components"), "schemas").keySet()) {
       JsonNode schema = DOCUMENT.at("/components/schemas/" + name);
       lines.add(
           (schema.has("enum") ? "enum " : "record ")
@@ -77,7 +79,7 @@ class WireShapeTest {
     return message.path("content").properties().stream()
         .map(
             each ->
-                each.getKey().equals(Visit.JSON)
+                each.getKey().equals(AuthenticatedRequest.JSON)
                     ? shape(each.getValue().get("schema"))
                     : each.getKey())
         .findAny()

@@ -49,7 +49,7 @@ class WrongCallsTest {
 
   @Test
   void whatDoesNotExistIsNotFound() {
-    for (Endpoint endpoint : endpoints().filter(each -> each.path().contains("{id}")).toList()) {
+    for (RestEndpoint endpoint : endpoints().filter(each -> each.path().contains("{id}")).toList()) {
       for (String id : List.of("nothing", "no%20such%27name", "x".repeat(400))) {
         assertThat(call(shop.admin, endpoint, id).refused(404))
             .as(endpoint.path())
@@ -68,7 +68,7 @@ class WrongCallsTest {
 
   @Test
   void noEndpointIgnoresWhatItDoesNotKnow() {
-    for (Endpoint endpoint : endpoints().toList()) {
+    for (RestEndpoint endpoint : endpoints().toList()) {
       String detail =
           shop.admin
               .sendJson(
@@ -83,7 +83,7 @@ class WrongCallsTest {
 
   @Test
   void theRoleComesBeforeTheBody() {
-    for (Endpoint endpoint : endpoints().filter(Endpoint::hasBody).toList()) {
+    for (RestEndpoint endpoint : endpoints().filter(RestEndpoint::hasBody).toList()) {
       assertThat(
               shop.reader
                   .sendJson(endpoint.method().name(), path(endpoint, "nothing"), "{")
@@ -263,17 +263,17 @@ class WrongCallsTest {
     assertThat(reply.is(201).at("/parameters/city").asText()).isEqualTo("Zürich & 100%");
   }
 
-  private static Stream<Endpoint> endpoints() {
+  private static Stream<RestEndpoint> endpoints() {
     return RestRoutes.endpoints(shop.served.settings()).stream();
   }
 
-  private static Api.Reply call(Api api, Endpoint endpoint, String id) {
-    String body = endpoint.body().contains(Field.REASON) ? "{\"reason\": \"a test\"}" : "";
+  private static Api.Reply call(Api api, RestEndpoint endpoint, String id) {
+    String body = endpoint.body().contains(RequestField.REASON) ? "{\"reason\": \"a test\"}" : "";
     return api.sendJson(endpoint.method().name(), path(endpoint, id), body);
   }
 
-  private static String path(Endpoint endpoint, String id) {
-    return Endpoint.ROOT + endpoint.path().replace("{id}", id);
+  private static String path(RestEndpoint endpoint, String id) {
+    return RestEndpoint.ROOT + endpoint.path().replace("{id}", id);
   }
 
   private static byte[] gzip(byte[] bytes) throws IOException {

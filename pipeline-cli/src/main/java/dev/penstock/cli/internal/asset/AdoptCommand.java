@@ -1,0 +1,99 @@
+package dev.penstock.cli.internal.asset;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.runtime.Adoption;
+import dev.penstock.runtime.AdoptionRequest;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.text.SafeText;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code pipeline assets adopt}. */
+@Command(
+    name = "adopt",
+    description =
+        "Take what an asset's location shows as current, after a restore or from another store.")
+final class AdoptCommand implements Runnable {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Parameters(paramLabel = "ASSET", description = "The asset's name.")
+  private String asset = "";
+
+  @Option(
+      names = "--partition",
+      paramLabel = "KEY=VALUE",
+      description = "Such as date=2026-07-03. Default: all whose marker is unknown.")
+  private @Nullable String partition;
+
+  @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+  private String reason = "";
+
+  @Option(names = "--dry-run", description = "Show what would be adopted, and change nothing.")
+  private boolean dryRun;
+
+  @Override
+  public void run() {
+    CommandSession session = ((Main) requireNonNull(spec).root().userObject()).session();
+    AdoptionRequest whole = AdoptionRequest.of(asset, reason);
+    session.withStore(
+        store -> {
+          AdoptionRequest request =
+              partition == null
+                  ? whole
+                  : whole.partition(SingleAssetCommand.partition(store, asset, partition));
+          DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, session.settings());
+          Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
+          session.print(
+              new JsonObject()
+                  .with("asset", asset)
+                  .with("dryRun", dryRun)
+                  .with("versions", adoption.versions().stream().map(AdoptCommand::view).toList())
+                  .with("warnings", adoption.warnings()),
+              text(adoption)
+                  + adoption.warnings().stream().map(warning -> "\n" + warning).collect(joining()));
+        });
+  }
+
+  private static JsonObject view(Adoption.Version version) {
+    return new JsonObject()
+        .with("partition", version.partition().map(Partition::toString))
+        .with("version", version.version())
+        .with("adoptedFrom", version.adoptedFrom())
+        .with("void", version.isVoid());
+  }
+
+  private String text(Adoption adoption) {
+    if (adoption.versions().isEmpty()) {
+      return "Nothing to adopt: the store knows what "
+          + asset
+          + (partition == null ? "" : " " + partition)
+          + " shows.";
+    }
+    TextTable table = new TextTable("PARTITION", "VERSION", "FROM STORE");
+    adoption
+        .versions()
+        .forEach(
+            each ->
+                table.add(
+                    each.partition(),
+                    each.version() + (each.isVoid() ? " (void)" : ""),
+                    each.adoptedFrom()));
+    return "%s %s of %s, which no gate of this store has checked. Their runs are unknown, so a launch or a scheduler runs and delivers those intervals again, unless their rows were appended.\n%s"
+        .formatted(
+            dryRun ? "Would adopt" : "Adopted",
+            SafeText.count(adoption.versions().size(), "version"),
+            asset,
+            table.render(""));
+  }
+}

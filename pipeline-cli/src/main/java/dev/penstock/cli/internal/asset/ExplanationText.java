@@ -1,0 +1,177 @@
+package dev.penstock.cli.internal.asset;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.cli.internal.terminal.TextTree;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.text.SafeText;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * An explanation as a tree of assets. Where it draws on many versions of one, only those with a
+ * story are told.
+ */
+final class ExplanationText {
+  private static final int MAX_TOLD = 5;
+
+  /** No asset has this name, so the subject may have its own asset as an input. */
+  private static final String SUBJECT = "";
+
+  private record SlotVersion(AssetSlot slot, Optional<String> id) {}
+
+  private final StoredExplanation explanation;
+  private final Set<SlotVersion> kept;
+  private final Map<String, List<ExplanationEntry>> byAsset;
+  private final Map<String, List<StoredExplanation.InputRead>> byRun;
+
+  ExplanationText(StoredExplanation explanation) {
+    this.explanation = explanation;
+    kept =
+        explanation.sources().stream()
+            .filter(each -> !each.isDeleted())
+            .map(each -> new SlotVersion(each.facts().slot(), Optional.of(each.version())))
+            .collect(toSet());
+    byAsset =
+        explanation.sources().stream()
+            .sorted(Comparator.comparing(each -> each.facts().slot()))
+            .collect(groupingBy(ExplanationEntry::asset));
+    byRun = explanation.inputs().stream().collect(groupingBy(StoredExplanation.InputRead::runId));
+  }
+
+  String render() {
+    return TextTree.draw(
+        SUBJECT,
+        name ->
+            inputs(name)
+                .filter(read -> read.kind() == StoredExplanation.InputKind.PINNED)
+                .map(read -> read.slot().asset())
+                .distinct()
+                .sorted()
+                .toList(),
+        this::lines);
+  }
+
+  private List<String> lines(String name) {
+    List<ExplanationEntry> versions = versions(name);
+    List<String> lines = new ArrayList<>();
+    if (name.equals(SUBJECT)) {
+      lines.add(explanation.slot() + explanation.asOf().map(time -> ", as of " + time).orElse(""));
+      lines.addAll(explanation.evidence().map(EvidenceText::of).orElseGet(this::nothing));
+    } else if (versions.size() == 1) {
+      lines.add(versions.get(0).facts().slot().toString());
+      lines.addAll(EvidenceText.of(versions.get(0)));
+    } else {
+      lines.addAll(many(name, versions));
+    }
+    unpinned(name, StoredExplanation.InputKind.EXTERNAL, "External").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.InputKind.SKIPPED, "Skipped").ifPresent(lines::add);
+    unpinned(name, StoredExplanation.InputKind.PRUNED, "Pruned").ifPresent(lines::add);
+    inputs(name)
+        .filter(read -> read.deletion().isPresent() && isStillKept(read))
+        .flatMap(read -> read.storageRef().stream())
+        .distinct()
+        .limit(MAX_TOLD)
+        .forEach(
+            snapshot ->
+                lines.add(
+                    EvidenceText.line(
+                        "Deleted",
+                        "its input snapshot " + snapshot + " was deleted by retention")));
+    return lines;
+  }
+
+  /** A table's later snapshots may still hold the version that a run read in an earlier one. */
+  private boolean isStillKept(StoredExplanation.InputRead read) {
+    return kept.contains(new SlotVersion(read.slot(), read.version()));
+  }
+
+  private List<String> nothing() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        explanation.pruned()
+            ? "No version is on record for that time: earlier ones were pruned."
+            : "Nothing was published.");
+    lines.addAll(EvidenceText.withheld(explanation.tries()));
+    return lines;
+  }
+
+  private static List<String> many(String asset, List<ExplanationEntry> versions) {
+    List<AssetSlot> slots = versions.stream().map(each -> each.facts().slot()).distinct().toList();
+    List<ExplanationEntry> notable =
+        versions.stream()
+            .filter(EvidenceText::isNotable)
+            .sorted(
+                Comparator.comparing(
+                    each -> each.approvals().isEmpty() && each.invalidation().isEmpty()))
+            .toList();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        asset
+            + (slots.size() == versions.size()
+                ? " " + AssetSlot.range(slots)
+                : ": " + SafeText.count(versions.size(), "version") + " of " + AssetSlot.range(slots)));
+    for (ExplanationEntry each : notable.subList(0, Math.min(notable.size(), MAX_TOLD))) {
+      lines.add(AssetSlot.range(List.of(each.facts().slot())));
+      EvidenceText.of(each).forEach(line -> lines.add("  " + line));
+    }
+    if (notable.size() > MAX_TOLD) {
+      lines.add("and " + (notable.size() - MAX_TOLD) + " more of note; --json has them all");
+    }
+    long deleted = versions.stream().filter(ExplanationEntry::isDeleted).count();
+    if (deleted > 0 && notable.size() > MAX_TOLD) {
+      lines.add("the data of " + SafeText.count(deleted, "version") + " was deleted by retention");
+    }
+    if (notable.size() < versions.size()) {
+      lines.add(
+          SafeText.count(
+                  versions.size() - notable.size(), notable.isEmpty() ? "version" : "other version")
+              + " with no failed check, approval or correction");
+    }
+    return lines;
+  }
+
+  private Optional<String> unpinned(String name, StoredExplanation.InputKind kind, String label) {
+    List<String> all =
+        inputs(name)
+            .filter(read -> read.kind() == kind)
+            .map(
+                read ->
+                    read.slot()
+                        + read.storageRef()
+                            .filter(unused -> kind == StoredExplanation.InputKind.EXTERNAL)
+                            .map(where -> " at " + where)
+                            .orElse(""))
+            .distinct()
+            .toList();
+    return all.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            EvidenceText.line(
+                label,
+                all.stream().limit(MAX_TOLD).collect(joining(", "))
+                    + (all.size() > MAX_TOLD ? " and " + (all.size() - MAX_TOLD) + " more" : "")));
+  }
+
+  private List<ExplanationEntry> versions(String name) {
+    return name.equals(SUBJECT)
+        ? explanation.evidence().stream().toList()
+        : byAsset.getOrDefault(name, List.of());
+  }
+
+  private Stream<StoredExplanation.InputRead> inputs(String name) {
+    return versions(name).stream()
+        .flatMap(each -> each.runId().stream())
+        .distinct()
+        .flatMap(runId -> byRun.getOrDefault(runId, List.of()).stream());
+  }
+}

@@ -1,0 +1,143 @@
+package dev.penstock.cli.internal.backfill;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.cli.internal.run.RunsCommand;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.launch.RunSummary;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.RunRecord;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Backfills as people read them. */
+final class BackfillText {
+  private static final int MAX_RUNS_SHOWN = 20;
+  private static final Set<Backfill.Standing> TROUBLED =
+      EnumSet.of(Backfill.Standing.WAITING, Backfill.Standing.BLOCKED, Backfill.Standing.FAILED);
+
+  private BackfillText() {}
+
+  static void print(CommandSession session, RuntimeStore store, Backfill backfill) {
+    List<RunRecord> troubled =
+        backfill.id().isEmpty()
+            ? List.of()
+            : store.backfills().runs(backfill.id(), TROUBLED, MAX_RUNS_SHOWN);
+    StringBuilder text =
+        new StringBuilder(
+            "%s %s to %s: %s"
+                .formatted(backfill.pipelineId(), backfill.from(), backfill.to(), state(backfill)));
+    line(text, "Backfill", backfill.id());
+    line(text, "Runs", backfill.total() + ": " + counts(backfill));
+    line(
+        text,
+        "Outputs",
+        String.join(", ", backfill.outputs())
+            + (backfill.id().isEmpty() && ((StoredBackfill) backfill).terms().isolate()
+                ? " (isolated)"
+                : ""));
+    line(text, "Missing", String.join(", ", backfill.missingInputs()));
+    backfill.decisions().stream()
+        .filter(each -> each.outcome() != PolicyDecision.Outcome.ALLOWED)
+        .forEach(
+            each ->
+                line(
+                    text,
+                    "Policy",
+                    each.rule()
+                        + ": "
+                        + each.message()
+                        + each.approvalId().map(id -> " Approved as " + id + ".").orElse("")));
+    line(text, "Next", next(backfill));
+    TextTable table = new TextTable("COVERS", "RUN", "STATUS", "PUBLICATION", "WHY");
+    troubled.forEach(
+        run ->
+            table.add(
+                RunSummary.covers(run.context()),
+                run.runId(),
+                run.status(),
+                run.publication(),
+                SafeText.shorten(why(run), 100)));
+    int more = TROUBLED.stream().mapToInt(backfill::count).sum() - troubled.size();
+    session.print(
+        GovernanceViews.backfill(backfill).with("troubled", RunsCommand.views(troubled)),
+        text
+            + (troubled.isEmpty() ? "" : "\n\n" + table.render(""))
+            + (more > 0 ? "\nand " + more + " more" : ""));
+  }
+
+  /** Such as "362 published, 3 blocked". */
+  static String counts(Backfill backfill) {
+    return Stream.of(Backfill.Standing.values())
+        .filter(standing -> backfill.count(standing) > 0)
+        .map(standing -> backfill.count(standing) + " " + standing.name().toLowerCase(Locale.ROOT))
+        .collect(joining(", "));
+  }
+
+  private static String state(Backfill backfill) {
+    return switch (backfill.status()) {
+      case PLANNED -> "planned; nothing was changed";
+      case WAITING -> "waiting for approval";
+      case OPEN -> "not complete";
+      case COMPLETE -> "complete";
+      case CANCELLED -> "cancelled";
+      case REJECTED -> "rejected";
+    };
+  }
+
+  private static String next(Backfill backfill) {
+    String resume = "pipeline backfills resume " + backfill.id();
+    return switch (backfill.status()) {
+      case PLANNED ->
+          backfill.decisions().stream()
+                  .anyMatch(each -> each.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL)
+              ? "Without --dry-run, it asks for an approval."
+              : "";
+      case WAITING ->
+          "Resume it after: pipeline backfills approve " + backfill.id() + " --reason TEXT";
+      case OPEN -> "To go on: " + resume;
+      case COMPLETE ->
+          Stream.of(
+                      Backfill.Standing.FAILED,
+                      Backfill.Standing.BLOCKED,
+                      Backfill.Standing.CANCELLED)
+                  .anyMatch(each -> backfill.count(each) > 0)
+              ? "To run what was not published again: " + resume + " --retry-failed"
+              : "";
+      case CANCELLED, REJECTED -> "";
+    };
+  }
+
+  private static String why(RunRecord run) {
+    Stream<String> checks =
+        run.outputs().stream()
+            .flatMap(output -> output.checks().stream())
+            .filter(
+                check ->
+                    check.outcome() != CheckOutcome.PASSED && check.severity() == Severity.ERROR)
+            .map(CheckResult::id)
+            .distinct();
+    return run.failure()
+        .map(Failure::message)
+        .orElseGet(() -> Stream.concat(run.waitingFor().stream(), checks).collect(joining(", ")));
+  }
+
+  private static void line(StringBuilder text, String label, String value) {
+    if (!value.isEmpty()) {
+      text.append("\n  %-8s %s".formatted(label, SafeText.line(value)));
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.penstock.cli.internal.backfill;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.launch.SparkOptions;
+import dev.penstock.cli.internal.launch.StoredRunLauncher;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.store.Backfill;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline backfills}. */
+@Command(name = "backfills", description = "List, inspect, approve, cancel and resume backfills.")
+public final class BackfillsCommand {
+  private static final String ID = "The backfill's id.";
+
+  @ParentCommand private @Nullable Main main;
+
+  @Command(name = "list", description = "List the latest backfills.")
+  void list(
+      @Option(
+              names = "--limit",
+              paramLabel = "N",
+              defaultValue = "20",
+              description = "Default: 20.")
+          int limit) {
+    session()
+        .withStore(
+            store -> {
+              List<Backfill> all = store.backfills().list(limit);
+              TextTable table =
+                  new TextTable(
+                      "BACKFILL", "PIPELINE", "FROM", "TO", "STATUS", "INTERVALS", "OPENED", "BY");
+              all.forEach(
+                  each ->
+                      table.add(
+                          each.id(),
+                          each.pipelineId(),
+                          each.from(),
+                          each.to(),
+                          each.status(),
+                          BackfillText.counts(each),
+                          each.openedAt(),
+                          each.requestedBy()));
+              session()
+                  .print(
+                      all.stream().map(GovernanceViews::backfill).toList(),
+                      table.render("No backfills.", limit));
+            });
+  }
+
+  @Command(name = "show", description = "Show a backfill, with the runs that need a look.")
+  void show(@Parameters(paramLabel = "ID", description = ID) String id) {
+    change(id, store -> {});
+  }
+
+  @Command(name = "approve", description = "Approve a backfill that waits. 'resume' then runs it.")
+  void approve(
+      @Parameters(paramLabel = "ID", description = ID) String id,
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+          String reason) {
+    change(id, store -> store.consent().approve(id, reason, false));
+  }
+
+  @Command(name = "reject", description = "Refuse to approve a backfill that waits.")
+  void reject(
+      @Parameters(paramLabel = "ID", description = ID) String id,
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+          String reason) {
+    change(id, store -> store.consent().reject(id, reason));
+  }
+
+  @Command(name = "cancel", description = "Cancel its unfinished runs, and open no more.")
+  void cancel(
+      @Parameters(paramLabel = "ID", description = ID) String id,
+      @Option(
+              names = "--reason",
+              paramLabel = "TEXT",
+              defaultValue = "no reason given",
+              description = "Why.")
+          String reason) {
+    change(id, store -> store.backfills().cancel(id, reason));
+  }
+
+  @Command(name = "resume", description = "Work on a backfill, also beside other workers.")
+  int resume(
+      @Parameters(paramLabel = "ID", description = ID) String id,
+      @Option(
+              names = "--retry-failed",
+              description = "Also run again what failed, was blocked or was cancelled.")
+          boolean retryFailed,
+      @Mixin SparkOptions spark) {
+    return session().onStore(store -> work(session(), store, id, retryFailed, spark.settings()));
+  }
+
+  /** Works through a backfill, prints how it then stands, and returns the status to exit with. */
+  static int work(
+      CommandSession session, RuntimeStore store, String id, boolean retryFailed, List<String> sparkSettings) {
+    Backfill before = retryFailed ? store.backfills().retry(id) : find(store, id);
+    if (before.status() == Backfill.Status.OPEN) {
+      System.err.println("Working on the backfill " + id + ".");
+    }
+    return StoredRunLauncher.holding(
+        ExitCode.RETRYABLE,
+        () -> {
+          Backfill after;
+          try (BackfillProgressBar bar = new BackfillProgressBar(() -> (StoredBackfill) find(store, id))) {
+            after =
+                new RunDispatcher(store, new StoredRunLauncher(session, store, sparkSettings))
+                    .backfill(id, bar);
+          } catch (PipelineException e) {
+            throw new PipelineException(
+                e.exitCode(),
+                e.getMessage()
+                    + "\nThe backfill has stopped. To go on: pipeline backfills resume "
+                    + id);
+          }
+          BackfillText.print(session, store, after);
+          return exitCode(after).value();
+        });
+  }
+
+  private static ExitCode exitCode(Backfill backfill) {
+    return switch (backfill.status()) {
+      case WAITING -> ExitCode.WAITING;
+      case CANCELLED -> ExitCode.CANCELLED;
+      case REJECTED -> ExitCode.BLOCKED;
+      case PLANNED, OPEN, COMPLETE ->
+          Stream.of(
+                  Map.entry(Backfill.Standing.FAILED, ExitCode.FAILED),
+                      Map.entry(Backfill.Standing.BLOCKED, ExitCode.BLOCKED),
+                  Map.entry(Backfill.Standing.CANCELLED, ExitCode.CANCELLED),
+                      Map.entry(Backfill.Standing.WAITING, ExitCode.WAITING))
+              .filter(worst -> backfill.count(worst.getKey()) > 0)
+              .map(Map.Entry::getValue)
+              .findFirst()
+              .orElse(backfill.status() == Backfill.Status.OPEN ? ExitCode.RETRYABLE : ExitCode.OK);
+    };
+  }
+
+  private void change(String id, Consumer<RuntimeStore> change) {
+    session()
+        .withStore(
+            store -> {
+              Backfill unused = find(store, id);
+              change.accept(store);
+              BackfillText.print(session(), store, find(store, id));
+            });
+  }
+
+  private static Backfill find(RuntimeStore store, String id) {
+    return store.backfills().find(id).orElseThrow(() -> StoredBackfill.unknown(id));
+  }
+
+  private CommandSession session() {
+    return requireNonNull(main).session();
+  }
+}

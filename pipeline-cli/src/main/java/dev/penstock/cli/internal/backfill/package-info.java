@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.cli.internal.backfill;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,111 @@
+package dev.penstock.cli.internal.deployment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline promote}. */
+@Command(
+    name = "promote",
+    description = "Deploy what this store has to another environment's, under that one's policy.")
+public final class PromoteCommand implements Runnable {
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PIPELINE",
+      description = "The name of a deployed pipeline.")
+  private List<String> pipelines = new ArrayList<>();
+
+  @Option(names = "--to", paramLabel = "URL", required = true, description = "The other store.")
+  private String url = "";
+
+  @Option(
+      names = "--to-env",
+      paramLabel = "NAME",
+      description = "The environment that it must serve.")
+  private Optional<String> environment = Optional.empty();
+
+  @Option(
+      names = "--to-password-file",
+      paramLabel = "FILE",
+      description = "Holds its password; or set PIPELINE_TARGET_PASSWORD.")
+  private Optional<String> passwordFile = Optional.empty();
+
+  @Option(
+      names = "--to-token-file",
+      paramLabel = "FILE",
+      description = "Holds the token for its server; or set PIPELINE_TARGET_TOKEN.")
+  private Optional<String> tokenFile = Optional.empty();
+
+  @Option(
+      names = "--folder",
+      paramLabel = "DIR",
+      description = "Where their files are in that environment. Default: as here.")
+  private Optional<Path> folder = Optional.empty();
+
+  @Override
+  public void run() {
+    CommandSession session = requireNonNull(main).session();
+    session.withStore(
+        source -> {
+          List<Definition> definitions =
+              pipelines.stream().distinct().map(id -> definition(source, id)).toList();
+          try (RuntimeStore target = session.openOther(url, environment, passwordFile, tokenFile)) {
+            DeployCommand.deploy(session, target.deployments(), definitions);
+          }
+        });
+  }
+
+  private Definition definition(RuntimeStore source, String id) {
+    LoadedDefinition deployed =
+        (LoadedDefinition)
+            source
+                .deployments()
+                .find(id)
+                .orElseThrow(
+                    () ->
+                        PipelineException.invalid(
+                            "Cannot promote %s: it is not deployed in this store%s. Deploy it here first."
+                                .formatted(
+                                    SafeText.quote(id),
+                                    SpellingHint.hint(
+                                        id,
+                                        source.deployments().list().stream()
+                                            .map(each -> each.definition().pipelineId())
+                                            .toList()))))
+                .definition();
+    Path there = folder.map(given -> given.toAbsolutePath().normalize()).orElse(deployed.folder());
+    deployed.spec().inputs().forEach(input -> requireMovable(deployed, input, there));
+    return new LoadedDefinition(deployed.spec(), there);
+  }
+
+  /**
+   * A relative location was resolved when its file was read, and would not move with the folder.
+   */
+  private static void requireMovable(LoadedDefinition deployed, InputSpec input, Path there) {
+    String location = input.external().orElse("") + "/";
+    if (location.startsWith(deployed.folder() + "/") && !location.startsWith(there + "/")) {
+      throw PipelineException.invalid(
+          "Cannot promote %s to %s: its input %s lies in %s, so it would go on reading this environment's data. Write that location with ${env:NAME}, or deploy from the other folder."
+              .formatted(deployed.pipelineId(), there, input.asset(), deployed.folder()));
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.penstock.cli.internal.governance;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.store.Deployment;
+import dev.penstock.runtime.store.Policy;
+import dev.penstock.runtime.store.PolicyDecision;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline policy}. */
+@Command(name = "policy", description = "See and change the rules that every pipeline is held to.")
+public final class PolicyCommand {
+  private static final int ALL = 10_000;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Command(name = "show", description = "Print the policy, as a document to edit and apply.")
+  void show(
+      @Parameters(
+              arity = "0..1",
+              paramLabel = "VERSION",
+              description = "An earlier one; 0 is the defaults.")
+          Optional<Integer> version) {
+    session()
+        .withStore(
+            store -> {
+              Policy policy =
+                  version.isEmpty()
+                      ? store.policies().current()
+                      : store.policies().history(ALL).stream()
+                          .filter(each -> each.version() == version.get())
+                          .findAny()
+                          .orElseThrow(
+                              () ->
+                                  PipelineException.invalid(
+                                      "Cannot find version "
+                                          + version.get()
+                                          + " of the policy. See 'pipeline policy history'."));
+              session().printFile(GovernanceViews.policy(policy), policy.yaml());
+            });
+  }
+
+  @Command(name = "apply", description = "Make a file the next version of the policy.")
+  void apply(
+      @Parameters(paramLabel = "FILE", description = "The policy's YAML.") Path file,
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+          String reason) {
+    String yaml = read(file);
+    session()
+        .withNewOrExistingStore(
+            store -> {
+              int before = store.policies().current().version();
+              Policy policy = store.policies().apply(yaml, reason);
+              List<String> refused =
+                  store.deployments().list().stream()
+                      .flatMap(deployed -> refusal(store, deployed).stream())
+                      .toList();
+              session()
+                  .print(
+                      GovernanceViews.policy(policy).with("refusals", refused),
+                      "The policy is "
+                          + (policy.version() == before ? "already" : "now")
+                          + " at version "
+                          + policy.version()
+                          + "."
+                          + (refused.isEmpty()
+                              ? ""
+                              : "\nThese are deployed, and will be refused when they next run:\n"
+                                  + String.join("\n", refused)));
+            });
+  }
+
+  @Command(name = "history", description = "List the policy's versions, newest first.")
+  void history(
+      @Option(
+              names = "--limit",
+              paramLabel = "N",
+              defaultValue = "20",
+              description = "Default: 20.")
+          int limit) {
+    session()
+        .withStore(
+            store -> {
+              List<Policy> versions = store.policies().history(limit);
+              TextTable table = new TextTable("VERSION", "APPLIED", "BY", "REASON");
+              versions.forEach(
+                  each ->
+                      table.add(
+                          each.version(),
+                          each.appliedAt(),
+                          each.appliedBy(),
+                          each.reason().orElse("the defaults")));
+              session()
+                  .print(
+                      versions.stream().map(GovernanceViews::policy).toList(),
+                      table.render("", limit));
+            });
+  }
+
+  private static Optional<String> refusal(RuntimeStore store, Deployment deployed) {
+    try {
+      List<PolicyDecision> unused = store.deployments().validate(List.of(deployed.definition()));
+      return Optional.empty();
+    } catch (PipelineException e) {
+      return Optional.of(String.valueOf(e.getMessage()).replaceFirst("^Cannot deploy ", ""));
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return TextFile.read(file);
+    } catch (IOException e) {
+      throw PipelineException.invalid("Cannot load " + file + ": " + IoErrors.describe(e) + ".");
+    }
+  }
+
+  private CommandSession session() {
+    return requireNonNull(main).session();
+  }
+}

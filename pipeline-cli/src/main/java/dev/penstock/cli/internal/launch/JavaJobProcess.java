@@ -1,0 +1,111 @@
+package dev.penstock.cli.internal.launch;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.command.ChildProcess;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.orchestrator.DagsterSession;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.text.IoErrors;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A Java job in a JVM of its own, which holds the lease and hands its report back. */
+public final class JavaJobProcess {
+  /** A way to start a main class. */
+  public interface JvmStarter {
+    /**
+     * The process, not yet started.
+     *
+     * @throws PipelineException if it cannot be started this way
+     */
+    ProcessBuilder process(JobMainClass main, List<String> arguments) throws IOException;
+  }
+
+  private static final String STORE_FLAG = JobArguments.PREFIX + "store=";
+  private static final int REPORT_ROOM = 256 << 10;
+  private static final Duration GRACE = Duration.ofSeconds(25);
+
+  private final LoadedDefinition definition;
+  private final JvmStarter starter;
+  private final List<String> flags;
+  private final List<String> jobArguments;
+
+  public JavaJobProcess(
+      LoadedDefinition definition, JvmStarter starter, List<String> flags, List<String> jobArguments) {
+    this.definition = definition;
+    this.flags = flags;
+    this.jobArguments = jobArguments;
+    this.starter = starter;
+  }
+
+  public ExitCode run(boolean quietOutput, Consumer<LaunchReport> out) throws IOException, InterruptedException {
+    JobMainClass main = JobMainClass.of(definition);
+    List<String> arguments = new ArrayList<>(jobArguments);
+    flags.stream().filter(flag -> !flag.startsWith(STORE_FLAG)).forEach(arguments::add);
+    ProcessBuilder builder = starter.process(main, arguments);
+    // The URL may hold a password, and arguments are visible to every user of the machine.
+    flags.stream()
+        .filter(flag -> flag.startsWith(STORE_FLAG))
+        .forEach(
+            f -> builder.environment().put("PIPELINE_STORE", f.substring(STORE_FLAG.length())));
+    // The job reads Dagster's context, but we answer, since we outlive a JVM that is killed.
+    builder.environment().remove(DagsterSession.VARIABLE);
+    Path reportFile = reserveReport();
+    builder.environment().put(LaunchReport.FILE_VARIABLE, reportFile.toString());
+    ChildProcess child = ChildProcess.start(builder, quietOutput);
+    try (ShutdownHook hook = new ShutdownHook(() -> child.terminateLeader(GRACE))) {
+      int status;
+      try (child) {
+        status = child.waitFor();
+      }
+      String written = Files.readString(reportFile);
+      Files.delete(reportFile);
+      LaunchReport report = written.isBlank() ? silent(main, status) : JsonCodec.read(written, LaunchReport.class);
+      out.accept(report);
+      return report.exitCode();
+    }
+  }
+
+  /** The room is taken now, so that the job can report even if the folder fills up meanwhile. */
+  private Path reserveReport() {
+    try {
+      Path file = Files.createTempFile("pipeline-", ".json");
+      file.toFile().deleteOnExit();
+      return Files.writeString(file, " ".repeat(REPORT_ROOM));
+    } catch (IOException e) {
+      throw IoErrors.badTemporaryFolder(
+          "Cannot start " + definition.pipelineId() + ": its report cannot be kept",
+          System.getProperty("java.io.tmpdir"),
+          e);
+    }
+  }
+
+  private LaunchReport silent(JobMainClass main, int status) {
+    String cannot = "Cannot tell how " + definition.pipelineId() + " ended: its JVM ";
+    return LaunchReport.of(
+        ChildProcess.isSignal(status)
+            ? new PipelineException(
+                ExitCode.RETRYABLE,
+                "%swas ended by signal %s. If it held the run, a launch takes over once the lease has run out."
+                    .formatted(cannot, status - 128))
+            : new PipelineException(
+                ExitCode.FAILED,
+                "%sexited with status %s and no report. Check %sthe classpath, and that %s calls Pipeline.main; to wrap it unchanged, use 'runtime: command'."
+                    .formatted(
+                        cannot,
+                        status,
+                        definition.spec().program().onSpark()
+                            ? "what spark-submit printed, its settings, "
+                            : "",
+                        main.name())));
+  }
+}

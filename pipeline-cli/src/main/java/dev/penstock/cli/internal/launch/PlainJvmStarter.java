@@ -1,0 +1,29 @@
+package dev.penstock.cli.internal.launch;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts a main class with the Java that runs this command. */
+public record PlainJvmStarter(PipelineSpec.ProgramSpec program) implements JavaJobProcess.JvmStarter {
+  @Override
+  public ProcessBuilder process(JobMainClass main, List<String> arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // From 24 on, Java otherwise warns when SQLite or DuckDB loads its library.
+    if (Runtime.version().feature() >= 24) {
+      command.add("--enable-native-access=ALL-UNNAMED");
+    }
+    program.memoryBytes().ifPresent(bytes -> command.add("-Xmx" + (bytes >> 20) + "m"));
+    program.maxParallelism().ifPresent(count -> command.add("-XX:ActiveProcessorCount=" + count));
+    command.add("-cp");
+    command.add(main.classpath().stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    command.add(main.name());
+    command.addAll(arguments);
+    return new ProcessBuilder(command);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.penstock.cli.internal.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.command.CommandJob;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
+
+/** Launches runs that the store has opened, as {@code pipeline run} would. Thread-safe. */
+public final class StoredRunLauncher implements RunDispatcher.RunLauncher {
+  private final CommandSession session;
+  private final DefaultPipelineRuntime engine;
+  private final List<String> sparkSettings;
+
+  /** The settings are the values of {@code --spark-conf}, for those that run on Spark. */
+  public StoredRunLauncher(CommandSession session, RuntimeStore store, List<String> sparkSettings) {
+    this.session = session;
+    this.sparkSettings = sparkSettings;
+    engine = DefaultPipelineRuntime.forProcess(store, session.settings());
+  }
+
+  /** A job's own output goes to standard error. */
+  @Override
+  public LaunchReport launch(LaunchableRun order) throws IOException, InterruptedException {
+    LoadedDefinition definition = order.definition();
+    if (!Files.isDirectory(definition.folder())) {
+      throw PipelineException.invalid(
+          "Cannot start %s: its definition came from %s, which is not on this machine. Put its files there, or launch it elsewhere."
+              .formatted(definition.pipelineId(), definition.folder()));
+    }
+    PipelineSpec.ProgramSpec program = definition.spec().program();
+    if (!program.command().isEmpty()) {
+      return LaunchReport.of(engine.execute(order, new CommandJob(definition.folder(), List.of(), true)));
+    }
+    List<String> flags = new ArrayList<>(session.flags());
+    flags.add(JobArguments.PREFIX + "run=" + order.run().runId());
+    JavaJobProcess.JvmStarter starter =
+        program.onSpark() ? new SparkSubmitStarter(program, sparkSettings) : new PlainJvmStarter(program);
+    AtomicReference<LaunchReport> report = new AtomicReference<>();
+    ExitCode unused = new JavaJobProcess(definition, starter, flags, List.of()).run(true, report::set);
+    return requireNonNull(report.get());
+  }
+
+  /**
+   * Does work that launches runs, and holds a JVM that is told to stop until it has returned.
+   *
+   * @param ifStopped the status to exit with then
+   */
+  public static int holding(ExitCode ifStopped, IntSupplier work) {
+    try (ShutdownHook hook = new ShutdownHook(() -> {})) {
+      int status = work.getAsInt();
+      if (ShutdownHook.isShuttingDown()) {
+        Runtime.getRuntime().halt(ifStopped.value());
+      }
+      return status;
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.cli.internal.project.yaml;
+
+import org.jspecify.annotations.NullMarked;

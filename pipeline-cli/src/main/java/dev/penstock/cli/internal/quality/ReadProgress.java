@@ -1,0 +1,20 @@
+package dev.penstock.cli.internal.quality;
+
+import dev.penstock.cli.internal.terminal.StatusLine;
+import dev.penstock.runtime.internal.text.SafeText;
+import java.util.function.LongConsumer;
+
+/** Says on standard error how far a long read has come. */
+public final class ReadProgress implements LongConsumer, AutoCloseable {
+  private final StatusLine line = new StatusLine();
+
+  @Override
+  public void accept(long rows) {
+    line.show(() -> "Read " + SafeText.count(rows, "row") + " so far.");
+  }
+
+  @Override
+  public void close() {
+    line.close();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.penstock.cli.internal.scheduling;
+
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
+import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import picocli.CommandLine.Command;
+
+/** {@code pipeline worker}. */
+@Command(
+    name = "worker",
+    description =
+        "Launch the runs and backfills of deployed pipelines that a server has made ready, until stopped.")
+public final class WorkerCommand extends DispatchingCommand {
+  @Override
+  String activity() {
+    return "Working";
+  }
+
+  @Override
+  void dispatch(RunDispatcher dispatcher, RuntimeStore store, CommandSession session) {
+    // The server may not have this machine's disks and connections, to show what it has approved.
+    try (PeriodicTasks rounds = new PeriodicTasks()) {
+      rounds.mend(DefaultPipelineRuntime.forProcess(store, session.settings()));
+      dispatcher.work(pipelines, parallelism, once);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.penstock.cli.internal.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.launch.JobProcess;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.internal.worker.JobArguments;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
+import java.io.PrintStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options that commands share: which store, as whom, and for whose eyes. */
+public final class CommandSession {
+  private final Map<String, String> settings = new TreeMap<>();
+
+  @Option(
+      names = "--json",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Print JSON, and nothing else, on standard output.")
+  private boolean json;
+
+  @Option(
+      names = "--store",
+      paramLabel = "URL",
+      description = "The store (PIPELINE_STORE). Default: SQLite in the home.")
+  void store(String url) {
+    settings.put("store", url);
+  }
+
+  @Option(
+      names = "--store-password-file",
+      paramLabel = "FILE",
+      description = "Holds the store's password (PIPELINE_STORE_PASSWORD_FILE).")
+  void passwordFile(String file) {
+    settings.put("store-password-file", file);
+  }
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description = "Holds the token for a server (PIPELINE_TOKEN_FILE).")
+  void tokenFile(String file) {
+    settings.put("token-file", file);
+  }
+
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      description = "Holds the default store and assets (PIPELINE_HOME). Default: ~/.pipeline.")
+  void home(String folder) {
+    settings.put("home", folder);
+  }
+
+  @Option(
+      names = "--env",
+      paramLabel = "NAME",
+      description = "The environment that the store must serve (PIPELINE_ENV).")
+  void environment(String name) {
+    settings.put("env", name);
+  }
+
+  @Option(
+      names = "--as",
+      paramLabel = "NAME",
+      description = "Who to record changes under, unverified. Default: your user name.")
+  void actor(String name) {
+    settings.put("as", name);
+  }
+
+  public boolean isJson() {
+    return json;
+  }
+
+  /** For a call that could not be parsed as far as its {@code --json}. */
+  public void preferJson(boolean wanted) {
+    json |= wanted;
+  }
+
+  /** The options as a job would be given them. */
+  public List<String> flags() {
+    return settings.entrySet().stream()
+        .map(setting -> JobArguments.PREFIX + setting.getKey() + "=" + setting.getValue())
+        .toList();
+  }
+
+  public WorkerSettings settings() {
+    return new WorkerSettings(JobArguments.parse(flags().toArray(String[]::new), System.getenv()));
+  }
+
+  /** Refuses the options of a store, for a call that opens none. */
+  public void requireNoStore(String call) {
+    if (!settings.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot use --%s: '%s' opens no store. Leave it out."
+              .formatted(settings.keySet().iterator().next(), call));
+    }
+  }
+
+  /** As {@link #withStore}, for a command that may be a store's first. */
+  public void withNewOrExistingStore(Consumer<RuntimeStore> command) {
+    try (RuntimeStore store = settings().openStore()) {
+      command.accept(store);
+    }
+  }
+
+  /** Lends the store to a command, and makes no file at a path that may be mistyped. */
+  public void withStore(Consumer<RuntimeStore> command) {
+    try (RuntimeStore store = settings().openExistingStore()) {
+      command.accept(store);
+    }
+  }
+
+  /** As {@link #withStore}, for a command with a status of its own. */
+  public int onStore(ToIntFunction<RuntimeStore> command) {
+    try (RuntimeStore store = settings().openExistingStore()) {
+      return command.applyAsInt(store);
+    }
+  }
+
+  /**
+   * Another store than this session's, under the same actor. It gets none of this one's secrets.
+   */
+  public RuntimeStore openOther(
+      String url,
+      Optional<String> environment,
+      Optional<String> passwordFile,
+      Optional<String> tokenFile) {
+    Map<String, String> variables = new HashMap<>();
+    Optional.ofNullable(System.getenv("PIPELINE_TARGET_PASSWORD"))
+        .ifPresent(password -> variables.put("PIPELINE_STORE_PASSWORD", password));
+    Optional.ofNullable(System.getenv("PIPELINE_TARGET_TOKEN"))
+        .ifPresent(token -> variables.put("PIPELINE_TOKEN", token));
+    Optional.ofNullable(System.getenv("PIPELINE_STORE_CA_FILE"))
+        .ifPresent(file -> variables.put("PIPELINE_STORE_CA_FILE", file));
+    Stream<String> flags =
+        Stream.of(
+                Optional.of("store=" + url),
+                environment.map(name -> "env=" + name),
+                passwordFile.map(file -> "store-password-file=" + file),
+                tokenFile.map(file -> "token-file=" + file),
+                Optional.ofNullable(settings.get("as")).map(name -> "as=" + name))
+            .flatMap(Optional::stream);
+    return new WorkerSettings(
+            JobArguments.parse(
+                flags.map(flag -> JobArguments.PREFIX + flag).toArray(String[]::new), variables))
+        .openExistingStore();
+  }
+
+  public void print(Object forPrograms, String forPeople) {
+    printLine(json ? JsonCodec.pretty(forPrograms) : forPeople);
+    requireWritten();
+  }
+
+  /** For a stream of JSON values, which is the same with and without {@code --json}. */
+  public void printJsonLine(String value) {
+    JobProcess.printJson(value);
+    requireWritten();
+  }
+
+  private static void requireWritten() {
+    if (System.out.checkError()) {
+      throw new PipelineException(
+          ExitCode.FAILED,
+          "Cannot write to standard output: its disk is full, or its reader has gone.");
+    }
+  }
+
+  /** As {@link #print(Object, String)} for text that is meant to be saved, and so must be UTF-8. */
+  public void printFile(Object forPrograms, String text) {
+    System.setOut(new PrintStream(System.out, true, UTF_8));
+    print(forPrograms, text.stripTrailing());
+  }
+
+  /** Returns the status to exit with. */
+  public int print(LaunchReport report) {
+    if (report.refused()) {
+      report.text().lines().map(SafeText::line).forEach(System.err::println);
+    }
+    if (json || !report.refused()) {
+      printLine(json ? report.json() : report.text());
+    }
+    return report.exitCode().value();
+  }
+
+  private void printLine(String text) {
+    if (json) {
+      JobProcess.printJson(text);
+    } else {
+      System.out.println(text);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.penstock.cli.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.cli.internal.FileArgumentCheck;
+import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.StoreExport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code pipeline store}. */
+@Command(name = "store", description = "Look after the store.")
+public final class StoreCommand {
+  @ParentCommand private @Nullable Main main;
+
+  @Command(name = "migrate", description = "Bring the store's format up to date.")
+  void migrate() {
+    CommandSession session = requireNonNull(main).session();
+    String done = session.settings().migrateStore();
+    session.print(new JsonObject().with("message", done), done);
+  }
+
+  @Command(name = "export", description = "Write the whole store to a file, as of one moment.")
+  void export(
+      @Parameters(
+              paramLabel = "FILE",
+              description = "A new file, an earlier export, or - for standard output.")
+          Path named)
+      throws IOException {
+    CommandSession session = requireNonNull(main).session();
+    Path standardOutput = Path.of("/dev/stdout");
+    Path file = FileArgumentCheck.isDash(named) ? standardOutput : named;
+    boolean toStandardOutput =
+        Files.exists(file)
+            && Files.exists(standardOutput)
+            && Files.isSameFile(file, standardOutput);
+    session.withStore(
+        store -> {
+          StoreExport written = store.maintenance().exportTo(file);
+          String done = "Exported " + contents(written) + " to " + file + ".";
+          if (toStandardOutput) {
+            System.err.println(done);
+          } else {
+            session.print(view(written), done);
+          }
+        });
+  }
+
+  @Command(name = "import", description = "Make an empty store the one that was exported.")
+  void load(
+      @Parameters(
+              paramLabel = "FILE",
+              description = "What 'store export' wrote, or - for standard input.")
+          Path named) {
+    Path file = FileArgumentCheck.isDash(named) ? Path.of("/dev/stdin") : named;
+    CommandSession session = requireNonNull(main).session();
+    session.withNewOrExistingStore(
+        store -> {
+          StoreExport loaded = store.maintenance().importFrom(file);
+          session.print(
+              view(loaded),
+              "Imported %s, as of %s.\nThis store takes the place of the exported one. Point every job here, and use that one no more."
+                  .formatted(
+                      contents(loaded), loaded.exportedAt().truncatedTo(ChronoUnit.SECONDS)));
+        });
+  }
+
+  private static String contents(StoreExport export) {
+    return SafeText.count(export.runs(), "run")
+        + " ("
+        + SafeText.count(export.rows(), "row")
+        + " in all)";
+  }
+
+  private static JsonObject view(StoreExport export) {
+    return new JsonObject()
+        .with("storeId", export.storeId())
+        .with("environment", export.environment())
+        .with("exportedAt", export.exportedAt())
+        .with("runs", export.runs())
+        .with("rows", export.rows())
+        .with("sha256", export.sha256());
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.cli.internal.terminal;
+
+import org.jspecify.annotations.NullMarked;

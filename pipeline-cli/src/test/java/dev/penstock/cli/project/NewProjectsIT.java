@@ -1,0 +1,54 @@
+package dev.penstock.cli.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.penstock.cli.fixture.MavenRepository;
+import dev.penstock.cli.fixture.ProcessResult;
+import dev.penstock.cli.fixture.WorkspaceTestBase;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** Builds new projects with Maven, from the jars of this build. */
+@EnabledIfSystemProperty(
+    named = "penstock.new.projects",
+    matches = "true",
+    disabledReason = "needs -Pnew-projects")
+class NewProjectsIT extends WorkspaceTestBase {
+  @Test
+  void aJavaProjectBuildsAndRuns() throws Exception {
+    build("java-batch");
+    assertPublishes();
+  }
+
+  @Test
+  void aSparkProjectBuildsAndRunsWhereThereIsASpark() throws Exception {
+    here.set("SPARK_LOCAL_IP", "127.0.0.1");
+    build("spark");
+    String home = System.getProperty("penstock.spark.home", "");
+    assumeTrue(!home.isEmpty(), "it is built; running it needs -Dpenstock.spark.home");
+    here.set("SPARK_HOME", home);
+    assertPublishes();
+  }
+
+  private void build(String runtime) throws Exception {
+    here.run("init 2nd.daily-orders --dir project --runtime " + runtime).exits(0);
+
+    ProcessResult built =
+        MavenRepository.ofThisBuild(here.path("repository")).maven(here, here.path("project"), "verify");
+
+    assertThat(built.out())
+        .contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0", "BUILD SUCCESS");
+  }
+
+  private void assertPublishes() throws Exception {
+    ProcessResult run = here.run("run project/pipeline.yaml --date 2026-07-01 --json").exits(0);
+    assertThat(
+            List.of(
+                run.at("/publication"),
+                run.at("/quality/status"),
+                run.at("/outputs/0/recordCount")))
+        .containsExactly("PUBLISHED", "PASSED", "2");
+  }
+}

@@ -1,0 +1,61 @@
+package dev.penstock.server.internal;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.SafeText;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+
+/**
+ * Where a server listens, and how much it takes.
+ *
+ * @param port 0 for any that is free
+ * @param tls empty for plain HTTP
+ * @param rate the requests that each token may make in a second, heartbeats aside
+ */
+public record ListenOptions(String host, int port, Optional<SSLContext> tls, int rate) {
+  public static final String LOOPBACK = "127.0.0.1";
+  public static final int PORT = 7878;
+  public static final int RATE = 1_000;
+
+  public ListenOptions {
+    if (port < 0 || port > 65_535) {
+      throw PipelineException.invalid(
+          "Cannot use the port " + port + ": give one from 0 to 65535.");
+    }
+    if (host.isBlank()) {
+      throw PipelineException.invalid(
+          "Cannot listen on an empty host. For every address, give 0.0.0.0.");
+    }
+    if (rate < 1) {
+      throw PipelineException.invalid("Cannot use a rate limit of " + rate + ": give 1 or more.");
+    }
+  }
+
+  /** Whether only this machine can connect. */
+  public boolean isLoopback() {
+    return address().isLoopbackAddress();
+  }
+
+  InetAddress address() {
+    try {
+      return InetAddress.getByName(host);
+    } catch (UnknownHostException e) {
+      throw PipelineException.invalid(
+          "Cannot listen on "
+              + SafeText.quote(host)
+              + ": that name is unknown. Give an address of this machine.");
+    }
+  }
+
+  URI url(int boundPort) {
+    String name = address().isAnyLocalAddress() ? "localhost" : host;
+    return URI.create(
+        (tls.isPresent() ? "https://" : "http://")
+            + (name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name)
+            + ":"
+            + boundPort);
+  }
+}

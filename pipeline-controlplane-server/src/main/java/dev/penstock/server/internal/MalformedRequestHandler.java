@@ -1,0 +1,25 @@
+package dev.penstock.server.internal;
+
+import dev.penstock.controlplane.internal.calls.Problem;
+import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.server.internal.web.HttpRefusal;
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+
+/** Answers what is refused before it reaches a route, without quoting any of it. */
+final class MalformedRequestHandler extends ErrorHandler {
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) {
+    HttpRefusal refusal =
+        new HttpRefusal(
+            response.getStatus(),
+            "Cannot read that request: its address or its headers are malformed, or longer than 8 KiB.");
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, Problem.MEDIA_TYPE);
+    response.write(true, ByteBuffer.wrap(Wire.write(refusal.problem())), callback);
+    return true;
+  }
+}

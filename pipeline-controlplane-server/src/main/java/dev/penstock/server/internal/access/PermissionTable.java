@@ -1,0 +1,94 @@
+package dev.penstock.server.internal.access;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The permission that each call needs. */
+final class PermissionTable {
+  private static final Map<CallPermission, String> CALLS =
+      Map.of(
+          CallPermission.READ,
+          """
+          greeting: hello
+          runs: find page
+          assets: page find current currentVersions versions status statuses consumers
+          assets: lineage impact staleRuns explain
+          deployments: page find history validate diff
+          policies: current history
+          approvals: page find
+          backfills: page find plan pageOfRuns
+          effects: unknown list
+          log: page
+          outbox: backlog history
+          dispatch: order
+          """,
+          CallPermission.WORK,
+          """
+          workers: launch renew fail decide
+          ledger: begin beginDelivery end
+          dispatch: openDue wake offer settle release refresh
+          upkeep: endExpiredAttempts
+          outbox: take acknowledge release extend
+          assets: record
+          """,
+          CallPermission.STEER,
+          """
+          runs: request cancel retry
+          backfills: open cancel retry
+          assets: addConsumer removeConsumer
+          upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
+          upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged released
+          upkeep: knows shown standings retire deleted unneededSnapshots sharedLocations
+          upkeep: readings columnSources
+          outbox: subscribe
+          """,
+          CallPermission.DECIDE,
+          """
+          consent: approve reject refused
+          effects: settle
+          assets: invalidate invalidateAll revalidate revalidateAll
+          """,
+          CallPermission.ADMINISTER,
+          """
+          deployments: deploy undeploy
+          assets: transfer deprecate reinstate
+          upkeep: adoptable generations adopt adoptionRefused
+          """,
+          CallPermission.OWN_STORE,
+          """
+          policies: apply
+          tokens: create list revoke
+          maintenance: prune planPrune exportTo importFrom
+          outbox: queueHistory discard
+          """);
+
+  static final Map<String, CallPermission> BY_CALL =
+      CALLS.entrySet().stream()
+          .flatMap(
+              calls ->
+                  calls
+                      .getValue()
+                      .lines()
+                      .flatMap(PermissionTable::names)
+                      .map(name -> Map.entry(name, calls.getKey())))
+          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+  /** A job asks these about its inputs, which other pipelines produce. */
+  static final Set<String> ON_ANY_ASSET =
+      Set.of(
+          "upkeep.layout",
+          "upkeep.pointer",
+          "upkeep.knows",
+          "upkeep.sharedLocations",
+          "upkeep.readings",
+          "upkeep.columnSources");
+
+  private PermissionTable() {}
+
+  private static Stream<String> names(String line) {
+    String[] part = line.split(": ", 2);
+    return Stream.of(part[1].split(" ", -1)).map(method -> part[0] + "." + method);
+  }
+}

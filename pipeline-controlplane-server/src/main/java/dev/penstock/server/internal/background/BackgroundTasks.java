@@ -1,0 +1,72 @@
+package dev.penstock.server.internal.background;
+
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
+import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
+import dev.penstock.runtime.internal.events.EventDelivery;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.protocol.TokenScope;
+import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
+import dev.penstock.runtime.internal.worker.WorkerSettings;
+import io.micrometer.core.instrument.Metrics;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a server does unasked: it opens runs that are due, recovers, and delivers lineage. Every
+ * step is a guarded change in the store, so any number of servers do them side by side, with no
+ * leader. None starts a program.
+ */
+public final class BackgroundTasks implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(BackgroundTasks.class);
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final int CONNECTIONS = 5;
+
+  private final JdbcStore store;
+
+  private final PeriodicTasks rounds = new PeriodicTasks();
+
+  /** Starts them. The store is {@link TakeoverGracePeriod#over} that vigil, and stays the caller's to close. */
+  public BackgroundTasks(JdbcStore shared, WorkerSettings settings, TakeoverGracePeriod vigil) {
+    store = shared.lane(CONNECTIONS).as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
+    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, settings);
+    EventDelivery deliveries =
+        new EventDelivery(store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);
+    if (StoreRetry.briefly(deliveries::subscribe) > 0) {
+      rounds.every(TICK, "delivery", deliveries::start);
+    }
+    rounds.every(TICK, "watch on the store", () -> vigil.look(store));
+    rounds.every(TICK, "scheduler", this::schedule);
+    rounds.every(TICK, "recovery", this::expire);
+    rounds.mend(engine);
+  }
+
+  @Override
+  public void close() {
+    rounds.close();
+    store.close();
+  }
+
+  private void schedule() {
+    int unused =
+        store.dispatch().openDue()
+            + store.dispatch().wake(new DispatchStore.RunQueue(Optional.empty(), Set.of(), true));
+  }
+
+  private void expire() {
+    for (StoredRun run : store.upkeep().endExpiredAttempts()) {
+      LOG.warn(
+          "Ended attempt {} of run {} of {}: its lease ran out.",
+          run.context().attempt(),
+          run.runId(),
+          run.context().pipelineId());
+    }
+  }
+}

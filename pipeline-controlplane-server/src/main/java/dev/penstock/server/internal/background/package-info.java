@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.server.internal.background;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,169 @@
+package dev.penstock.server.internal.console.figure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.format.StatusBadge;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/**
+ * A neighbourhood laid out in pixels. An edge that skips a column gets a lane through it, so that
+ * none runs behind a box.
+ *
+ * @param undrawn how many edges lead back, and are only listed
+ */
+public record LineageFigure(
+    NearbyLineage graph, List<NodeBox> boxes, List<EdgePath> lines, int width, int height, long undrawn) {
+
+  public static final int BOX_HEIGHT = 56;
+  private static final int LANE_HEIGHT = 4;
+  private static final int ROW_GAP = 14;
+  private static final int COLUMN_GAP = 56;
+  private static final int MARGIN = 3;
+  private static final int MAX_LETTERS = 30;
+
+  /** Of the 13-pixel monospace font. */
+  private static final double LETTER_WIDTH = 7.9;
+
+  /** One member. */
+  public record NodeBox(NearbyLineage.LineageNode member, int x, int y, int width) {
+    public String name() {
+      return shorten(member.name());
+    }
+
+    public String style() {
+      return member.state().map(state -> StatusBadge.of(state).tone().style()).orElse("foreign");
+    }
+
+    public String note() {
+      return member.state().map(DisplayText::of).orElse("External")
+          + member.producer().map(producer -> " · " + shorten(producer)).orElse("");
+    }
+  }
+
+  /** An SVG path, which has an arrowhead if it ends at a box. */
+  public record EdgePath(String path, boolean arrives) {}
+
+  /** A member in its own column, or the lane of its edges in a later one. */
+  private record GridPosition(String name, int column) {}
+
+  public static LineageFigure of(NearbyLineage graph) {
+    Map<String, NearbyLineage.LineageNode> members = new LinkedHashMap<>();
+    graph.members().forEach(member -> members.put(member.name(), member));
+    GraphColumns layers = new GraphColumns(List.copyOf(members.keySet()), graph.edges());
+    Map<GridPosition, Set<GridPosition>> sources = sources(members.keySet(), layers);
+    Predicate<GridPosition> isBox = place -> layers.column(place.name()) == place.column();
+    ToIntFunction<GridPosition> tall = place -> isBox.test(place) ? BOX_HEIGHT : LANE_HEIGHT;
+    Collection<List<GridPosition>> columns =
+        sources.keySet().stream()
+            .collect(Collectors.groupingBy(GridPosition::column, TreeMap::new, Collectors.toList()))
+            .values();
+    int height = columns.stream().mapToInt(column -> extent(column, tall)).max().orElse(0);
+    Map<GridPosition, Integer> middles = new HashMap<>();
+    List<NodeBox> boxes = new ArrayList<>();
+    List<EdgePath> lines = new ArrayList<>();
+    int x = MARGIN;
+    for (List<GridPosition> column : columns) {
+      int width =
+          column.stream()
+              .filter(isBox)
+              .mapToInt(place -> width(requireNonNull(members.get(place.name()))))
+              .max()
+              .orElse(0);
+      int y = MARGIN + (height - extent(column, tall)) / 2;
+      for (GridPosition place : uncrossed(column, sources, middles)) {
+        int middle = y + tall.applyAsInt(place) / 2;
+        middles.put(place, middle);
+        if (isBox.test(place)) {
+          boxes.add(new NodeBox(requireNonNull(members.get(place.name())), x, y, width));
+        }
+        for (GridPosition source : requireNonNull(sources.get(place))) {
+          String curve = curve(x, requireNonNull(middles.get(source)), middle);
+          lines.add(new EdgePath(isBox.test(place) ? curve : curve + " h" + width, isBox.test(place)));
+        }
+        y += tall.applyAsInt(place) + ROW_GAP;
+      }
+      x += width + COLUMN_GAP;
+    }
+    long undrawn =
+        graph.edges().stream()
+            .filter(edge -> !layers.after(edge.from()).contains(edge.to()))
+            .count();
+    return new LineageFigure(
+        graph, boxes, lines, x - COLUMN_GAP + MARGIN, height + 2 * MARGIN, undrawn);
+  }
+
+  public boolean isSubject(NodeBox box) {
+    return box.member().equals(graph.members().get(0));
+  }
+
+  /** For each place, those in the column before that lead to it. */
+  private static Map<GridPosition, Set<GridPosition>> sources(Set<String> names, GraphColumns layers) {
+    Map<GridPosition, Set<GridPosition>> sources = new LinkedHashMap<>();
+    names.forEach(name -> sources.put(new GridPosition(name, layers.column(name)), new LinkedHashSet<>()));
+    for (String from : names) {
+      for (String to : layers.after(from)) {
+        for (int column = layers.column(from) + 1; column <= layers.column(to); column++) {
+          sources
+              .computeIfAbsent(
+                  new GridPosition(column == layers.column(to) ? to : from, column),
+                  unused -> new LinkedHashSet<>())
+              .add(new GridPosition(from, column - 1));
+        }
+      }
+    }
+    return sources;
+  }
+
+  /** By the mean height of what leads to each. */
+  private static List<GridPosition> uncrossed(
+      List<GridPosition> column, Map<GridPosition, Set<GridPosition>> sources, Map<GridPosition, Integer> middles) {
+    return column.stream()
+        .sorted(
+            Comparator.comparingDouble(
+                place ->
+                    sources.getOrDefault(place, Set.of()).stream()
+                        .mapToInt(source -> middles.getOrDefault(source, 0))
+                        .average()
+                        .orElse(Double.MAX_VALUE)))
+        .toList();
+  }
+
+  /** Across the gap before a column. It ends level, as its arrowhead does. */
+  private static String curve(int x, int fromY, int toY) {
+    int bend = x - COLUMN_GAP / 2 - 4;
+    return "M%s %s C%s %s %s %s %s %s H%s"
+        .formatted(x - COLUMN_GAP, fromY, bend, fromY, bend, toY, x - 8, toY, x);
+  }
+
+  private static int extent(List<GridPosition> column, ToIntFunction<GridPosition> tall) {
+    return column.stream().mapToInt(place -> tall.applyAsInt(place) + ROW_GAP).sum() - ROW_GAP;
+  }
+
+  private static int width(NearbyLineage.LineageNode member) {
+    NodeBox box = new NodeBox(member, 0, 0, 0);
+    return 34 + (int) Math.max(box.name().length() * LETTER_WIDTH, box.note().length() * 6.4);
+  }
+
+  /** The end of a long name is what tells it from its like. */
+  private static String shorten(String text) {
+    int letters = text.codePointCount(0, text.length());
+    return SafeText.line(
+        letters <= MAX_LETTERS
+            ? text
+            : "…" + text.substring(text.offsetByCodePoints(0, letters - MAX_LETTERS + 1)));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.penstock.server.internal.console.format;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.RunRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Values as the pages spell them. */
+public final class DisplayText {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private static final DateTimeFormatter MINUTE =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+  private DisplayText() {}
+
+  /** In UTC, as the foot of each page says. */
+  public static String time(Instant time) {
+    return TIME.format(time);
+  }
+
+  /** To its two largest units. */
+  public static String between(Instant start, Instant end) {
+    Duration span = Duration.between(start, end);
+    if (span.toDays() > 0) {
+      return span.toDays() + " d " + span.toHoursPart() + " h";
+    }
+    if (span.toHours() > 0) {
+      return span.toHours() + " h " + span.toMinutesPart() + " min";
+    }
+    if (span.toMinutes() > 0) {
+      return span.toMinutes() + " min " + span.toSecondsPart() + " s";
+    }
+    return String.format(Locale.ROOT, "%.1f s", Math.max(0, span.toMillis()) / 1000.0);
+  }
+
+  public static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** NEEDS_APPROVAL becomes "Needs approval". */
+  public static String of(Enum<?> constant) {
+    return capital(constant.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+  }
+
+  public static String capital(String text) {
+    return text.isEmpty()
+        ? text
+        : text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);
+  }
+
+  /** By its end, since ids begin with their time. */
+  public static String brief(String id) {
+    return id.length() <= 16 ? id : "…" + id.substring(id.length() - 12);
+  }
+
+  /** In the pipeline's zone; empty text for a run with no interval. */
+  public static String covers(RunContext run) {
+    if (!run.hasInterval()) {
+      return "";
+    }
+    LocalDateTime start = LocalDateTime.ofInstant(run.interval().start(), run.timezone());
+    LocalDateTime end = LocalDateTime.ofInstant(run.interval().end(), run.timezone());
+    LocalDate first = start.toLocalDate();
+    if (!start.equals(first.atStartOfDay()) || !end.equals(end.toLocalDate().atStartOfDay())) {
+      return MINUTE.format(start) + " to " + MINUTE.format(end).replace(first + " ", "");
+    }
+    LocalDate last = end.toLocalDate().minusDays(1);
+    return first.equals(last) ? first.toString() : first + " to " + last;
+  }
+
+  public static String title(RunRecord run) {
+    return (run.context().pipelineId() + " " + covers(run.context())).strip();
+  }
+
+  public static String title(Backfill backfill) {
+    return backfill.pipelineId() + " " + backfill.from() + " to " + backfill.to();
+  }
+
+  public static String title(Approval approval) {
+    return switch (approval.kind()) {
+          case PUBLISH -> "Publish blocked output of ";
+          case RUN -> "Start a run of ";
+          case BACKFILL -> "Backfill ";
+          case DEPLOY -> "Deploy ";
+        }
+        + approval.pipelineId();
+  }
+
+  /** What stands in its way, in one short line. */
+  public static String gist(Approval approval) {
+    return SafeText.shorten(
+        String.join(
+            ", ",
+            approval.kind() == Approval.Kind.PUBLISH
+                ? approval.waivedChecks()
+                : approval.decisions().stream().map(PolicyDecision::message).toList()),
+        120);
+  }
+
+  public static String partition(Optional<Partition> partition) {
+    return partition.map(Partition::value).orElse("whole");
+  }
+
+  /** As much of a list as a page shows. */
+  public static <T> List<T> first(int count, List<T> all) {
+    return all.subList(0, Math.min(count, all.size()));
+  }
+}

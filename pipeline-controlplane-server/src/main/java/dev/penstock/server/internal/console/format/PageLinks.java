@@ -1,0 +1,87 @@
+package dev.penstock.server.internal.console.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.AuditEntry;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+
+/** The addresses of pages. */
+public final class PageLinks {
+  private PageLinks() {}
+
+  public static String run(String runId) {
+    return "/runs/" + encode(runId);
+  }
+
+  public static String runsOf(String pipelineId) {
+    return with("/runs", Map.of("pipeline", pipelineId));
+  }
+
+  public static String asset(String asset) {
+    return "/assets/" + encode(asset);
+  }
+
+  public static String partition(String asset, Optional<Partition> partition) {
+    return partition
+        .map(one -> with(asset(asset), Map.of("partition", one.toString())) + "#chosen")
+        .orElse(asset(asset));
+  }
+
+  public static String backfill(String id) {
+    return "/backfills/" + encode(id);
+  }
+
+  public static String approval(String id) {
+    return "/approvals/" + encode(id);
+  }
+
+  /** Where it is decided: with the evidence, if there is a page of that. */
+  public static String subject(Approval approval) {
+    return switch (approval.kind()) {
+      case PUBLISH, RUN -> run(approval.subject());
+      case BACKFILL -> backfill(approval.subject());
+      case DEPLOY -> approval(approval.id());
+    };
+  }
+
+  public static String subject(AuditEntry entry) {
+    return switch (entry.action().split("\\.", 2)[0]) {
+      case "run" -> run(entry.subject());
+      case "backfill" -> backfill(entry.subject());
+      case "asset" -> asset(entry.subject());
+      default -> auditOf(entry.subject());
+    };
+  }
+
+  public static String auditOf(String subject) {
+    return with("/audit", Map.of("subject", subject));
+  }
+
+  /** The page that was asked for, or that the posted form is on. */
+  public static String pageOf(Context http) {
+    String path = http.path();
+    if (http.method().equals(HandlerType.POST)) {
+      return path.substring(0, Math.max(1, path.lastIndexOf('/')));
+    }
+    return http.queryString() == null ? path : path + "?" + http.queryString();
+  }
+
+  public static String with(String path, Map<String, String> query) {
+    return query.isEmpty()
+        ? path
+        : query.entrySet().stream()
+            .map(pair -> encode(pair.getKey()) + "=" + encode(pair.getValue()))
+            .collect(joining("&", path + "?", ""));
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.server.internal.console.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,166 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.controlplane.internal.calls.AssetCalls;
+import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
+import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
+import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.store.Asset;
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.server.internal.console.figure.LineageFigure;
+import dev.penstock.server.internal.console.figure.NearbyLineage;
+import dev.penstock.server.internal.console.figure.PartitionCalendar;
+import dev.penstock.server.internal.console.figure.RowCountChart;
+import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One asset.
+ *
+ * @param calendar empty if it has no partitions
+ * @param versions of the chosen partition, or else of all
+ */
+public record AssetPage(
+    Asset asset,
+    Optional<PartitionCalendar> calendar,
+    Optional<ChosenDay> chosen,
+    RowCountChart chart,
+    LineageFigure lineage,
+    PagedList<Materialization> versions) {
+
+  private static final int CHARTED_VERSIONS = 60;
+
+  /**
+   * The day that was picked.
+   *
+   * @param partition empty until one of the hours of that day is picked too
+   */
+  public record ChosenDay(LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
+
+  /** One partition: what readers have, and what last happened to it. */
+  public record PartitionDetail(AssetStatus status, Optional<PartitionMarks.Mark> mark) {
+    /** The mark, where it tells of a run that readers got nothing from. */
+    public Optional<PartitionMarks.Mark> setback() {
+      return mark.filter(
+          one ->
+              Set.of(
+                      PartitionMarks.Kind.BLOCKED,
+                      PartitionMarks.Kind.REJECTED,
+                      PartitionMarks.Kind.FAILED)
+                  .contains(one.kind()));
+    }
+  }
+
+  public static AssetPage of(AuthenticatedRequest visit) {
+    AssetCalls assets = visit.store().assets();
+    Asset asset = PageParameters.find(visit, "asset", assets::find);
+    boolean hasDate = PageParameters.text(visit, "date").isPresent();
+    if (hasDate && PageParameters.text(visit, "partition").isPresent()) {
+      throw PipelineException.invalid("Cannot show both a date and a partition. Leave one out.");
+    }
+    if (asset.partitionKey().isEmpty() && (hasDate || year(visit).isPresent())) {
+      throw PipelineException.invalid(
+          "Cannot show a date or a year of "
+              + asset.name()
+              + ": it has no partitions. Leave that out.");
+    }
+    PartitionMarks marks = new PartitionMarks(visit.unguarded(), asset.name());
+    Optional<ChosenDay> chosen = chosen(visit, asset, marks);
+    Optional<PartitionCalendar> calendar =
+        asset
+            .partitionKey()
+            .map(
+                key ->
+                    PartitionCalendar.of(
+                        asset,
+                        marks,
+                        year(visit).or(() -> chosen.map(one -> one.day().getYear())),
+                        new OutstandingWork(visit.unguarded()).now()));
+    Optional<Partition> partition = chosen.flatMap(ChosenDay::partition);
+    return new AssetPage(
+        asset,
+        calendar,
+        chosen,
+        calendar
+            .map(RowCountChart::of)
+            .orElseGet(() -> RowCountChart.of(assets.history(asset.name(), CHARTED_VERSIONS))),
+        LineageFigure.of(NearbyLineage.of(visit, asset)),
+        PagedList.of(
+            visit, 10, (cursor, size) -> assets.versions(asset.name(), partition, cursor, size)));
+  }
+
+  public Optional<Partition> partition() {
+    return chosen.flatMap(ChosenDay::partition);
+  }
+
+  public String partitioning() {
+    return asset
+        .partitionKey()
+        .map(key -> DisplayText.capital(new PartitionTimeline(asset.grain(), asset.timezone()).toString()))
+        .orElse("None");
+  }
+
+  private static Optional<Integer> year(AuthenticatedRequest visit) {
+    return PageParameters.text(visit, "year")
+        .map(
+            text -> {
+              if (!text.matches("\\d{1,4}")) {
+                throw PipelineException.invalid(
+                    "Cannot show the year " + SafeText.quote(text) + ": write it as 2026.");
+              }
+              return Integer.parseInt(text);
+            });
+  }
+
+  private static Optional<ChosenDay> chosen(AuthenticatedRequest visit, Asset asset, PartitionMarks marks) {
+    AssetCalls assets = visit.store().assets();
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
+    // The store refuses a partition that the asset cannot have.
+    Optional<Partition> named =
+        PageParameters.text(visit, "partition")
+            .flatMap(text -> assets.status(asset.name(), Partition.parse(text)).partition());
+    return named
+        .flatMap(timeline::interval)
+        .map(interval -> LocalDate.ofInstant(interval.start(), asset.timezone()))
+        .or(() -> PageParameters.text(visit, "date").map(TimeParser::date))
+        .map(
+            day -> {
+              List<Partition> partitions = partitionsOn(asset, day);
+              Map<String, PartitionMarks.Mark> found =
+                  marks.between(partitions.get(0), partitions.get(partitions.size() - 1));
+              return new ChosenDay(
+                  day,
+                  partitions.stream()
+                      .map(
+                          each ->
+                              new PartitionDetail(
+                                  assets.status(asset.name(), each),
+                                  Optional.ofNullable(found.get(each.toString()))))
+                      .toList(),
+                  partitions.size() == 1 ? Optional.of(partitions.get(0)) : named);
+            });
+  }
+
+  private static List<Partition> partitionsOn(Asset asset, LocalDate day) {
+    String key =
+        asset
+            .partitionKey()
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot show a day of "
+                            + asset.name()
+                            + ": it has no partitions. Leave that out."));
+    PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
+    return timeline.partitions(key, timeline.covering(day), 0);
+  }
+}

@@ -1,0 +1,220 @@
+package dev.penstock.server.internal.console.page;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
+import dev.penstock.controlplane.internal.jdbc.query.UnfitPartitions;
+import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.format.PageLinks;
+import dev.penstock.server.internal.console.format.StatusBadge;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What needs a person now.
+ *
+ * @param sections also those with nothing in them
+ * @param cutShort whether some assets were not looked at
+ */
+public record AttentionPage(List<AttentionSection> sections, Instant now, boolean cutShort) {
+  private static final int SHOWN = 20;
+
+  /** One thing, and since when it has been so. */
+  public record AttentionItem(
+      StatusBadge badge, String title, String link, OperatorAdvice advice, Optional<Instant> since) {}
+
+  /**
+   * Things of one kind.
+   *
+   * @param rest where to see those that were left out, if there is such a page
+   */
+  public record AttentionSection(
+      String id, String title, List<AttentionItem> items, boolean hasMore, Optional<String> rest) {
+    public String count() {
+      return items.size() + (hasMore ? "+" : "");
+    }
+  }
+
+  public static AttentionPage of(AuthenticatedRequest visit) {
+    visit.guard().require(CallPermission.READ, "see what needs attention");
+    Calls store = visit.store();
+    OutstandingWork outstanding = new OutstandingWork(visit.unguarded());
+    Instant now = outstanding.now();
+    List<Approval> approvals = store.approvals().pending(SHOWN + 1);
+    Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
+    int enough = asking.size() + SHOWN + 1;
+    UnfitPartitions.Found unfit = UnfitPartitions.find(visit.unguarded());
+    return new AttentionPage(
+        List.of(
+            section(
+                "approvals",
+                "Approvals",
+                approvals.stream().map(each -> item(store, each, now)),
+                "/approvals?pending=true"),
+            section(
+                "failed",
+                "Failed or blocked",
+                items(outstanding.unmended(enough), asking, now),
+                "/runs"),
+            section(
+                "stuck",
+                "Stuck runs",
+                outstanding.stuck(SHOWN + 1).stream().map(each -> item(each, now)),
+                "/runs"),
+            section(
+                "waiting",
+                "Waiting runs",
+                items(outstanding.waiting(enough), asking, now),
+                "/runs?status=WAITING"),
+            section(
+                "effects",
+                "Unknown effects",
+                store.effects().unknown(SHOWN + 1).stream().map(AttentionPage::item),
+                ""),
+            section("assets", "Stale or invalid", items(unfit.partitions()), "/assets"),
+            section(
+                "backfills",
+                "Open backfills",
+                outstanding.backfills(SHOWN + 1).stream().map(AttentionPage::item),
+                "/backfills"),
+            section(
+                "lineage",
+                "Lineage backlog",
+                items(store.outbox().backlog(LineageProvider.QUEUE), now),
+                "")),
+        now,
+        unfit.cutShort());
+  }
+
+  public boolean isCalm() {
+    return sections.stream().allMatch(section -> section.items().isEmpty());
+  }
+
+  private static AttentionSection section(String id, String title, Stream<AttentionItem> items, String rest) {
+    List<AttentionItem> all = items.limit(SHOWN + 1).toList();
+    return new AttentionSection(
+        id,
+        title,
+        DisplayText.first(SHOWN, all),
+        all.size() > SHOWN,
+        Optional.of(rest).filter(link -> !link.isEmpty()));
+  }
+
+  /** A run that asks for an approval is listed there, and only there. */
+  private static Stream<AttentionItem> items(List<RunRecord> runs, Set<String> asking, Instant now) {
+    return runs.stream()
+        .filter(run -> !asking.contains(run.runId()))
+        .flatMap(run -> item(run, now).stream());
+  }
+
+  private static Optional<AttentionItem> item(RunRecord run, Instant now) {
+    return OperatorAdvice.of(run, now)
+        .map(advice -> item(run, StatusBadge.of(run), advice, run.endedAt().orElse(run.openedAt())));
+  }
+
+  private static AttentionItem item(OutstandingWork.Stuck stuck, Instant now) {
+    RunRecord run = stuck.run();
+    String label =
+        run.publication() == Publication.PUBLISHING
+            ? "Publishing"
+            : run.status() == RunStatus.RUNNING ? "Lease ran out" : "No worker";
+    return item(
+        run,
+        new StatusBadge(StatusBadge.BadgeTone.WARN, label),
+        OperatorAdvice.of(run, now)
+            .filter(unused -> run.publication() != Publication.BLOCKED)
+            .orElseGet(() -> OperatorAdvice.ofUnfinished(run)),
+        stuck.since());
+  }
+
+  private static AttentionItem item(RunRecord run, StatusBadge badge, OperatorAdvice advice, Instant since) {
+    return new AttentionItem(badge, DisplayText.title(run), PageLinks.run(run.runId()), advice, Optional.of(since));
+  }
+
+  private static AttentionItem item(Calls store, Approval approval, Instant now) {
+    return Optional.of(approval)
+        .filter(asked -> asked.kind() == Approval.Kind.PUBLISH)
+        .flatMap(asked -> store.runs().find(asked.subject()))
+        .flatMap(run -> item(run, now))
+        .orElseGet(
+            () ->
+                new AttentionItem(
+                    StatusBadge.of(approval),
+                    DisplayText.title(approval),
+                    PageLinks.subject(approval),
+                    OperatorAdvice.of(approval),
+                    Optional.of(approval.requestedAt())));
+  }
+
+  private static AttentionItem item(Effect effect) {
+    return new AttentionItem(
+        new StatusBadge(StatusBadge.BadgeTone.WARN, "Unknown"),
+        effect.name() + ", of " + effect.pipelineId(),
+        PageLinks.run(effect.runId()),
+        OperatorAdvice.of(effect),
+        Optional.of(effect.startedAt()));
+  }
+
+  private static AttentionItem item(Backfill backfill) {
+    return new AttentionItem(
+        StatusBadge.of(backfill.status()),
+        DisplayText.title(backfill),
+        PageLinks.backfill(backfill.id()),
+        OperatorAdvice.of(backfill),
+        Optional.of(backfill.openedAt()));
+  }
+
+  private static Stream<AttentionItem> items(List<AssetStatus> unfit) {
+    return unfit.stream()
+        .collect(groupingBy(each -> each.state() + " " + each.asset(), TreeMap::new, toList()))
+        .values()
+        .stream()
+        .map(
+            alike ->
+                new AttentionItem(
+                    StatusBadge.of(alike.get(0).state()),
+                    alike.get(0).asset(),
+                    PageLinks.partition(alike.get(0).asset(), alike.get(0).partition()),
+                    OperatorAdvice.of(alike),
+                    Optional.empty()));
+  }
+
+  /** A few events are always on their way. */
+  private static Stream<AttentionItem> items(EventOutbox.EventBacklog backlog, Instant now) {
+    return backlog
+        .oldest()
+        .filter(oldest -> !oldest.plus(OutstandingWork.PATIENCE).isAfter(now))
+        .stream()
+        .map(
+            oldest ->
+                new AttentionItem(
+                    new StatusBadge(StatusBadge.BadgeTone.WARN, "Undelivered"),
+                    SafeText.count(backlog.events(), "lineage event"),
+                    "",
+                    new OperatorAdvice(
+                        List.of(
+                            "The lineage backend has yet to accept them. Runs are not held up."),
+                        "Check the backend and the server's log. This tries at once, and says what fails:",
+                        "pipeline lineage flush"),
+                    Optional.of(oldest)));
+  }
+}

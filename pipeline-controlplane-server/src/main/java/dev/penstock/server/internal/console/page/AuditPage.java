@@ -1,0 +1,53 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.runtime.store.AuditEntry;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The audit log, newest first. A filter that is not set is empty text. */
+public record AuditPage(String actor, String action, String subject, PagedList<AuditEntry> entries) {
+  private static final int TRAIL = 30;
+
+  /** The latest entries about one thing, oldest first. */
+  public record AuditExcerpt(String subject, List<AuditEntry> entries, boolean hasMore) {}
+
+  public static AuditPage of(AuthenticatedRequest visit) {
+    List<AuditCalls.Filter> filters = new ArrayList<>();
+    String actor = filter(visit, AuditCalls.By.ACTOR, filters);
+    String action = filter(visit, AuditCalls.By.ACTION, filters);
+    String subject = filter(visit, AuditCalls.By.SUBJECT, filters);
+    AuditCalls log = visit.store().log();
+    return new AuditPage(
+        actor,
+        action,
+        subject,
+        PagedList.of(visit, (cursor, size) -> log.page(filters, cursor, size)));
+  }
+
+  static AuditExcerpt trail(AuthenticatedRequest visit, String subject) {
+    Page<AuditEntry> page =
+        visit
+            .store()
+            .log()
+            .page(
+                List.of(new AuditCalls.Filter(AuditCalls.By.SUBJECT, subject)),
+                Optional.empty(),
+                TRAIL);
+    return new AuditExcerpt(
+        subject,
+        page.items().stream().sorted(Comparator.comparing(AuditEntry::id)).toList(),
+        page.next().isPresent());
+  }
+
+  private static String filter(AuthenticatedRequest visit, AuditCalls.By by, List<AuditCalls.Filter> filters) {
+    Optional<String> value = PageParameters.text(visit, by.name().toLowerCase(Locale.ROOT));
+    value.ifPresent(text -> filters.add(new AuditCalls.Filter(by, text)));
+    return value.orElse("");
+  }
+}

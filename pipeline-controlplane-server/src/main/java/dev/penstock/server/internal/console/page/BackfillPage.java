@@ -1,0 +1,83 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One backfill, and the runs of those of its intervals that stand in one way, or in any. */
+public record BackfillPage(
+    Backfill backfill,
+    Optional<Approval> approval,
+    Optional<Backfill.Standing> standing,
+    PagedList<RunRecord> runs,
+    AuditPage.AuditExcerpt trail) {
+
+  /** One part of a progress bar, measured in intervals. */
+  public record ProgressSegment(Backfill.Standing standing, int start, int count) {}
+
+  public static BackfillPage of(AuthenticatedRequest visit) {
+    Calls store = visit.store();
+    Backfill backfill = PageParameters.find(visit, "backfill", store.backfills()::find);
+    Optional<Backfill.Standing> standing = PageParameters.choice(visit, "standing", Backfill.Standing.class);
+    Set<Backfill.Standing> wanted =
+        standing.map(Set::of).orElseGet(() -> Set.of(Backfill.Standing.values()));
+    return new BackfillPage(
+        backfill,
+        backfill.approvalId().flatMap(store.approvals()::find),
+        standing,
+        PagedList.of(
+            visit,
+            (cursor, size) -> store.backfills().pageOfRuns(backfill.id(), wanted, cursor, size)),
+        AuditPage.trail(visit, backfill.id()));
+  }
+
+  /** What has ended comes first, and what is pending last. */
+  public static List<ProgressSegment> shares(Backfill backfill) {
+    List<ProgressSegment> shares = new ArrayList<>();
+    int start = 0;
+    for (Backfill.Standing standing :
+        Stream.of(Backfill.Standing.values())
+            .sorted(
+                Comparator.comparing(BackfillPage::isAhead)
+                    .thenComparing(each -> each == Backfill.Standing.PENDING))
+            .filter(each -> backfill.count(each) > 0)
+            .toList()) {
+      shares.add(new ProgressSegment(standing, start, backfill.count(standing)));
+      start += backfill.count(standing);
+    }
+    return shares;
+  }
+
+  public static String progress(Backfill backfill) {
+    int ahead =
+        Stream.of(Backfill.Standing.values())
+            .filter(BackfillPage::isAhead)
+            .mapToInt(backfill::count)
+            .sum();
+    return "%s of %s ended"
+        .formatted(
+            DisplayText.number(backfill.total() - ahead), SafeText.count(backfill.total(), "interval"));
+  }
+
+  public Optional<OperatorAdvice> advice() {
+    return Optional.of(backfill)
+        .filter(one -> one.status() == Backfill.Status.OPEN)
+        .map(OperatorAdvice::of);
+  }
+
+  private static boolean isAhead(Backfill.Standing standing) {
+    return standing == Backfill.Standing.PENDING
+        || standing == Backfill.Standing.WAITING
+        || standing == Backfill.Standing.RUNNING;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.console.format.DisplayText;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Why something needs a person, and what they can do.
+ *
+ * @param command empty text where the console, or waiting, will do
+ */
+public record OperatorAdvice(List<String> why, String next, String command) {
+  private static final int MAX_LINES = 3;
+
+  /** Shortens the causes to what a list can show. */
+  public OperatorAdvice {
+    List<String> lines =
+        new ArrayList<>(
+            why.stream().limit(MAX_LINES).map(line -> SafeText.shorten(line, 400)).toList());
+    if (why.size() > MAX_LINES) {
+      lines.add("And " + DisplayText.number(why.size() - MAX_LINES) + " more.");
+    }
+    why = List.copyOf(lines);
+  }
+
+  /** Empty for a run that is fine, or over and done with. */
+  static Optional<OperatorAdvice> of(RunRecord run, Instant now) {
+    String launch = "pipeline runs launch " + run.runId();
+    List<String> failure =
+        run.failure().stream()
+            .map(fault -> DisplayText.of(fault.failureClass()) + ": " + fault.message())
+            .toList();
+    if (run.publication() == Publication.BLOCKED) {
+      return some(
+          blockers(run),
+          run.approvalId().isPresent()
+              ? "Readers keep what they had. Approve it as it is, reject it, or fix the data or the contract and launch it again."
+              : "Readers keep what they had. Fix the data or the contract, then launch it again.",
+          "");
+    }
+    if (run.publication() == Publication.PUBLISHING) {
+      return some(
+          List.of("It passed the gate, and its table has yet to be seen to hold it."),
+          "If no worker is on it, finish it from a machine that reaches the table:",
+          "pipeline recover");
+    }
+    if (run.publication() == Publication.VOID || run.status() == RunStatus.FAILED) {
+      return some(failure, "Nothing was published. Fix the cause, then retry it.", "");
+    }
+    return switch (run.status()) {
+      case WAITING ->
+          some(
+              run.waitingFor().stream().map(missing -> "It waits for " + missing + ".").toList(),
+              "It can start once it has that. If that will not come, cancel it.",
+              "");
+      case READY ->
+          some(
+              Stream.concat(Stream.of("No worker has claimed it."), failure.stream()).toList(),
+              "Check that a worker serves " + run.context().pipelineId() + ", or launch it:",
+              launch);
+      case RUNNING ->
+          run.leaseExpiresAt()
+              .filter(expiry -> !expiry.isAfter(now))
+              .map(
+                  expiry ->
+                      new OperatorAdvice(
+                          List.of(silence(run, expiry)), "The next launch takes it over:", launch));
+      case SUCCEEDED, FAILED, CANCELLED -> Optional.empty();
+    };
+  }
+
+  /** For a run that has ended, and is still due. */
+  static OperatorAdvice ofUnfinished(RunRecord run) {
+    return new OperatorAdvice(
+        List.of("It has ended, and no worker has done what comes after, such as after_publish."),
+        "Check that a worker serves " + run.context().pipelineId() + ", or launch it:",
+        "pipeline runs launch " + run.runId());
+  }
+
+  static OperatorAdvice of(Approval approval) {
+    return new OperatorAdvice(
+        approval.decisions().stream().map(rule -> rule.rule() + ": " + rule.message()).toList(),
+        approval.requestedBy() + " asked for it. Approve it or reject it.",
+        "");
+  }
+
+  static OperatorAdvice of(Effect effect) {
+    String name = effect.name();
+    String word = NameRules.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
+    return new OperatorAdvice(
+        List.of(
+            "It was started, and nobody saw how it ended. It is not repeated until it is settled."),
+        "Find out from the other system, then record that, with --landed or --not-landed:",
+        "pipeline effects settle " + effect.runId() + " " + word + " --reason TEXT");
+  }
+
+  /** For the partitions of one asset that are all stale, or all invalid. */
+  static OperatorAdvice of(List<AssetStatus> partitions) {
+    AssetStatus first = partitions.get(0);
+    List<String> why =
+        partitions.stream()
+            .map(each -> each.partition().map(one -> one.value() + ": ").orElse("") + each.cause())
+            .map(DisplayText::capital)
+            .toList();
+    if (first.state() == AssetState.INVALID) {
+      return new OperatorAdvice(
+          why,
+          "Readers still get it. Launch its run again, or record a new delivery, to correct it.",
+          "");
+    }
+    return first.staleBecause().isPresent()
+        ? new OperatorAdvice(
+            why,
+            "Once its inputs are right, make it again:",
+            "pipeline assets refresh " + first.asset() + " --reason TEXT")
+        : new OperatorAdvice(why, "See why the scheduled runs of its producer do not publish.", "");
+  }
+
+  static OperatorAdvice of(Backfill backfill) {
+    String standings =
+        Stream.of(Backfill.Standing.values())
+            .filter(standing -> backfill.count(standing) > 0)
+            .map(
+                each ->
+                    DisplayText.number(backfill.count(each)) + " " + each.name().toLowerCase(Locale.ROOT))
+            .collect(Collectors.joining(", "));
+    List<String> why =
+        List.of("Of " + SafeText.count(backfill.total(), "interval") + ": " + standings + ".");
+    return backfill.count(Backfill.Standing.RUNNING) > 0
+        ? new OperatorAdvice(why, "A worker is on it.", "")
+        : new OperatorAdvice(
+            why,
+            "None is running at this moment. If nothing else works on it:",
+            "pipeline backfills resume " + backfill.id());
+  }
+
+  private static List<String> blockers(RunRecord run) {
+    return run.outputs().stream()
+        .flatMap(output -> output.checks().stream())
+        .filter(
+            check -> check.outcome() != CheckOutcome.PASSED && check.severity() == Severity.ERROR)
+        .map(check -> check.id() + ": " + check.message())
+        .toList();
+  }
+
+  private static String silence(RunRecord run, Instant expiry) {
+    Attempt last = run.attempts().get(run.attempts().size() - 1);
+    return "The lease of attempt %s ran out at %s: %s died, froze or lost the store."
+        .formatted(last.number(), DisplayText.time(expiry), last.worker());
+  }
+
+  private static Optional<OperatorAdvice> some(List<String> why, String next, String command) {
+    return Optional.of(new OperatorAdvice(why, next, command));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.penstock.server.internal.console.page;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import dev.penstock.server.internal.web.HttpRefusal;
+import io.javalin.http.Context;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Reads what a page's address asks for. */
+public final class PageParameters {
+  private PageParameters() {}
+
+  public static String id(AuthenticatedRequest visit) {
+    return visit.http().pathParam("id");
+  }
+
+  /** What the path names, or a 404. */
+  public static <T> T find(AuthenticatedRequest visit, String kind, Function<String, Optional<T>> lookUp) {
+    return Optional.of(id(visit))
+        .filter(NameRules::isValid)
+        .flatMap(lookUp)
+        .orElseThrow(
+            () ->
+                new HttpRefusal(
+                    404,
+                    "Cannot find the %s %s in this store. Check the address; it may have been pruned."
+                        .formatted(kind, SafeText.quote(id(visit)))));
+  }
+
+  /** A misspelt filter would otherwise show everything, as if all of it matched. */
+  public static void requireOnly(Context http, String... known) {
+    List<String> names = List.of(known);
+    http.queryParamMap()
+        .forEach(
+            (name, values) -> {
+              String cannot = "Cannot use the parameter " + SafeText.quote(name) + ": ";
+              if (!names.contains(name)) {
+                throw new HttpRefusal(
+                    400,
+                    cannot
+                        + "this page has none such"
+                        + SpellingHint.hint(name, names)
+                        + ". Check the address.");
+              }
+              if (values.size() > 1) {
+                throw new HttpRefusal(400, cannot + "it is given twice. Leave one out.");
+              }
+            });
+  }
+
+  /** A filter that is left blank is none. */
+  static Optional<String> text(AuthenticatedRequest visit, String name) {
+    return Optional.ofNullable(visit.http().queryParam(name))
+        .map(text -> SafeText.shorten(text, 300).strip())
+        .filter(text -> !text.isEmpty());
+  }
+
+  static <E extends Enum<E>> Optional<E> choice(AuthenticatedRequest visit, String name, Class<E> type) {
+    Set<E> choices = EnumSet.allOf(type);
+    return text(visit, name)
+        .map(
+            text ->
+                choices.stream()
+                    .filter(each -> each.name().equalsIgnoreCase(text))
+                    .findAny()
+                    .orElseThrow(
+                        () ->
+                            PipelineException.invalid(
+                                "Cannot filter by the %s %s: there is none such. Choose one of %s."
+                                    .formatted(
+                                        name,
+                                        SafeText.quote(text),
+                                        choices.stream().map(Enum::name).collect(joining(", "))))));
+  }
+}

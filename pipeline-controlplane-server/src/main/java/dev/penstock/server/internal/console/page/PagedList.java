@@ -1,0 +1,38 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.server.internal.console.format.PageLinks;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** One page of a list, with the addresses of its first page and its next. */
+public record PagedList<T>(List<T> items, Optional<String> first, Optional<String> next) {
+  private static final int SIZE = 50;
+  private static final String CURSOR = "cursor";
+
+  public static <T> PagedList<T> of(AuthenticatedRequest visit, Page.Source<T> source) {
+    return of(visit, SIZE, source);
+  }
+
+  static <T> PagedList<T> of(AuthenticatedRequest visit, int size, Page.Source<T> source) {
+    Optional<String> cursor = PageParameters.text(visit, CURSOR);
+    Page<T> page = source.page(cursor, size);
+    return new PagedList<>(
+        page.items(),
+        cursor.map(unused -> address(visit, Optional.empty())),
+        page.next().map(next -> address(visit, Optional.of(next))));
+  }
+
+  private static String address(AuthenticatedRequest visit, Optional<String> cursor) {
+    Map<String, String> query = new TreeMap<>();
+    for (String name : visit.http().queryParamMap().keySet()) {
+      PageParameters.text(visit, name).ifPresent(value -> query.put(name, value));
+    }
+    query.remove(CURSOR);
+    cursor.ifPresent(value -> query.put(CURSOR, value));
+    return PageLinks.with(visit.http().path(), query);
+  }
+}

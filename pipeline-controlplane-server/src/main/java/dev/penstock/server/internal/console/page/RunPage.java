@@ -1,0 +1,77 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One run with its evidence.
+ *
+ * @param successor the later run that has taken the place of one that ended badly
+ */
+public record RunPage(
+    RunRecord run,
+    Optional<OperatorAdvice> advice,
+    Optional<String> successor,
+    Optional<Approval> approval,
+    List<Effect> effects,
+    AuditPage.AuditExcerpt trail) {
+
+  /** The most rows in one of its tables. */
+  public static final int ROWS = 200;
+
+  /** A result, and the version that it is about. */
+  public record CheckRow(Materialization output, CheckResult check) {}
+
+  public static RunPage of(AuthenticatedRequest visit) {
+    Calls store = visit.store();
+    RunRecord run = PageParameters.find(visit, "run", store.runs()::find);
+    OutstandingWork outstanding = new OutstandingWork(visit.unguarded());
+    Optional<String> successor =
+        endedBadly(run) ? outstanding.successor(run.runId()) : Optional.empty();
+    return new RunPage(
+        run,
+        successor.isPresent() ? Optional.empty() : OperatorAdvice.of(run, outstanding.now()),
+        successor,
+        run.approvalId().flatMap(store.approvals()::find),
+        store.effects().list(run.runId(), ROWS + 1),
+        AuditPage.trail(visit, run.runId()));
+  }
+
+  public boolean canCancel() {
+    return !run.status().isFinal();
+  }
+
+  public boolean canRetry() {
+    return endedBadly(run) && successor.isEmpty();
+  }
+
+  /** Those that passed, or those that did not; the gravest first. */
+  public List<CheckRow> checks(boolean passed) {
+    return run.outputs().stream()
+        .flatMap(output -> output.checks().stream().map(check -> new CheckRow(output, check)))
+        .filter(each -> (each.check().outcome() == CheckOutcome.PASSED) == passed)
+        .sorted(Comparator.comparing(each -> each.check().severity() != Severity.ERROR))
+        .toList();
+  }
+
+  private static boolean endedBadly(RunRecord run) {
+    return run.status() == RunStatus.FAILED
+        || run.status() == RunStatus.CANCELLED
+        || Set.of(Publication.BLOCKED, Publication.VOID, Publication.REJECTED)
+            .contains(run.publication());
+  }
+}

@@ -1,0 +1,33 @@
+package dev.penstock.server.internal.console.page;
+
+import dev.penstock.controlplane.internal.calls.RunCalls;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.util.Optional;
+
+/** The runs that pass some filters, newest first. */
+public record RunsPage(
+    Optional<String> pipeline,
+    Optional<RunStatus> status,
+    Optional<Publication> publication,
+    PagedList<RunRecord> runs) {
+
+  public static RunsPage of(AuthenticatedRequest visit) {
+    Optional<String> pipeline = PageParameters.text(visit, "pipeline");
+    Optional<RunStatus> status = PageParameters.choice(visit, "status", RunStatus.class);
+    Optional<Publication> publication = PageParameters.choice(visit, "publication", Publication.class);
+    RunCalls runs = visit.store().runs();
+    return new RunsPage(
+        pipeline,
+        status,
+        publication,
+        PagedList.of(
+            visit, (cursor, size) -> runs.page(pipeline, status, publication, cursor, size)));
+  }
+
+  public boolean isFiltered() {
+    return pipeline.isPresent() || status.isPresent() || publication.isPresent();
+  }
+}

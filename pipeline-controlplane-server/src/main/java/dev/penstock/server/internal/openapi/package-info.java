@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.server.internal.openapi;
+
+import org.jspecify.annotations.NullMarked;
