@@ -8,7 +8,6 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
-import scala.collection.immutable.List$;
 
 /**
  * An operator that passes on its child's rows through a {@link RedactedRdd}. It is public because
@@ -47,7 +46,7 @@ public final class RedactedExec extends SparkPlan implements CrossScalaOperator 
 
   @Override
   public scala.collection.immutable.Seq<SparkPlan> children() {
-    return List$.MODULE$.<SparkPlan>empty().$colon$colon(child);
+    return scala.collection.immutable.List$.MODULE$.<SparkPlan>empty().$colon$colon(child);
   }
 
   @Override

@@ -41,7 +41,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
-import scala.collection.immutable.List$;
 
 /**
  * Keeps cells out of the failures of a query. Spark's own quote the cell, and what ends a task is
@@ -146,7 +145,7 @@ final class RedactionRule extends Rule<LogicalPlan> {
 
   /** Seq is another class in Scala 2.12 than in 2.13, so what takes one is called by reflection. */
   private static Object seqOf(Object element) {
-    return List$.MODULE$.empty().$colon$colon(element);
+    return scala.collection.immutable.List$.MODULE$.empty().$colon$colon(element);
   }
 
   private static Expression unwrap(Expression expression) {

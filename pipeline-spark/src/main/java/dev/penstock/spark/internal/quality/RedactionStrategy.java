@@ -7,7 +7,6 @@ import org.apache.spark.sql.execution.SparkPlanner;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.window.WindowExecBase;
-import scala.collection.immutable.List$;
 import scala.collection.immutable.Seq;
 
 /**
@@ -26,8 +25,8 @@ final class RedactionStrategy extends SparkStrategy {
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     return plan instanceof ReturnAnswer root
-        ? List$.MODULE$.<SparkPlan>empty().$colon$colon(redact(planner.plan(root.child()).next()))
-        : List$.MODULE$.empty();
+        ? scala.collection.immutable.List$.MODULE$.<SparkPlan>empty().$colon$colon(redact(planner.plan(root.child()).next()))
+        : scala.collection.immutable.List$.MODULE$.empty();
   }
 
   private static SparkPlan redact(SparkPlan operator) {
