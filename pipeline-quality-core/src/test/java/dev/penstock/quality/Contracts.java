@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Contracts and results in brief. */
-final class Contracts {
+public final class Contracts {
   private Contracts() {}
 
   /** A contract whose one schema object has these lines, from line 5 on. */
-  static DataContract contract(String object) {
+  public static DataContract contract(String object) {
     return DataContract.parse(
         "apiVersion: v3.1.0\nkind: DataContract\nschema:\n  - name: orders\n" + object.indent(4));
   }
 
   /** A contract with these properties, each the inside of a flow mapping, from line 6 on. */
-  static DataContract columns(String... properties) {
+  public static DataContract columns(String... properties) {
     return contract(
         Stream.of(properties)
             .map(it -> "  - {" + it + "}\n")
@@ -29,7 +29,7 @@ final class Contracts {
     return "{type: custom, engine: penstock, implementation: {" + implementation + "}}";
   }
 
-  static CheckResult result(QualityReport report, String id) {
+  public static CheckResult result(QualityReport report, String id) {
     return report.checks().stream()
         .filter(result -> result.id().equals(id))
         .findFirst()
@@ -37,11 +37,11 @@ final class Contracts {
   }
 
   /** The results that did not pass, each as "id OUTCOME observed". */
-  static List<String> faults(QualityReport report) {
+  public static List<String> faults(QualityReport report) {
     return report.failedChecks().stream().map(Contracts::brief).toList();
   }
 
-  static String brief(CheckResult result) {
+  public static String brief(CheckResult result) {
     return result.id()
         + " "
         + result.outcome()

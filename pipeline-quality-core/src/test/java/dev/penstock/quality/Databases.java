@@ -15,7 +15,7 @@ import javax.sql.DataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Real tables and Parquet files for tests. */
-final class Databases {
+public final class Databases {
   private static final AtomicInteger TABLES = new AtomicInteger();
 
   private Databases() {}
@@ -33,12 +33,12 @@ final class Databases {
     return name;
   }
 
-  static Path parquet(Path file, String query) throws SQLException {
+  public static Path parquet(Path file, String query) throws SQLException {
     return parquet(file, query, "");
   }
 
   /** The {@code options} are those of DuckDB's COPY, each after a comma. */
-  static Path parquet(Path file, String query, String options) throws SQLException {
+  public static Path parquet(Path file, String query, String options) throws SQLException {
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement()) {
       statement.execute(

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 
 /** Each way in which rows can reach a check. */
-enum Engine implements Carrier {
+public enum Engine implements Carrier {
   RECORDS,
   BEANS,
   MAPS,
@@ -66,7 +66,7 @@ enum Engine implements Carrier {
     };
   }
 
-  static Path gzip(Path file, String text) throws IOException {
+  public static Path gzip(Path file, String text) throws IOException {
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
       out.write(text.getBytes(UTF_8));
     }

@@ -22,26 +22,26 @@ import java.util.List;
 import java.util.Optional;
 
 /** A folder of files, checked as the runtime would have it checked. */
-final class Output implements Surroundings {
+public final class Output implements Surroundings {
   private final Path directory;
   private Partition partition;
   private Interval interval;
   private String format;
   private String encoding;
 
-  Output(Path directory) {
+  public Output(Path directory) {
     this.directory = directory;
   }
 
-  Output csv(String text) throws IOException {
+  public Output csv(String text) throws IOException {
     return file("data.csv", text);
   }
 
-  Output file(String name, String text) throws IOException {
+  public Output file(String name, String text) throws IOException {
     return file(name, text.getBytes(UTF_8));
   }
 
-  Output file(String name, byte[] bytes) throws IOException {
+  public Output file(String name, byte[] bytes) throws IOException {
     Files.createDirectories(directory.resolve(name).getParent());
     Files.write(directory.resolve(name), bytes);
     return this;
@@ -57,17 +57,17 @@ final class Output implements Surroundings {
     return this;
   }
 
-  Output inFormat(String name) {
+  public Output inFormat(String name) {
     format = name;
     return this;
   }
 
-  Output inEncoding(String name) {
+  public Output inEncoding(String name) {
     encoding = name;
     return this;
   }
 
-  QualityReport check(DataContract contract) throws InterruptedException {
+  public QualityReport check(DataContract contract) throws InterruptedException {
     OutputSpec spec =
         new OutputSpec(
             "gold.orders",

@@ -7,11 +7,11 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Patterns on which ECMA-262 differs from Java, PostgreSQL or RE2. */
-final class PatternCases {
+public final class PatternCases {
   /** The pattern is found in just these of the {@link #VALUES}. */
-  record Case(String pattern, List<String> found) {}
+  public record Case(String pattern, List<String> found) {}
 
-  static final List<String> VALUES =
+  public static final List<String> VALUES =
       List.of(
           "AB",
           "AB\n",
@@ -36,7 +36,7 @@ final class PatternCases {
           "b",
           "aba");
 
-  static final List<Case> CASES =
+  public static final List<Case> CASES =
       List.of(
           found("^[A-Z]{2}$", "AB"),
           found("B$", "AB", "\nAB"),

@@ -22,7 +22,7 @@ import java.util.TreeMap;
  *
  * @param element the column's SchemaElement, without its name
  */
-@SuppressWarnings("EnumOrdinal") // The enums are in the order of the format's own.
+@SuppressWarnings("EnumOrdinal") public // The enums are in the order of the format's own.
 record RawParquet(Physical physical, Map<Integer, Object> element) {
   enum Physical {
     BOOLEAN,
@@ -70,7 +70,7 @@ record RawParquet(Physical physical, Map<Integer, Object> element) {
     return new RawParquet(physical, Map.of(1, physical.ordinal(), 3, 0));
   }
 
-  static RawParquet fixed(int bytes) {
+  public static RawParquet fixed(int bytes) {
     return of(Physical.FIXED_LEN_BYTE_ARRAY).with(2, bytes);
   }
 
@@ -87,7 +87,7 @@ record RawParquet(Physical physical, Map<Integer, Object> element) {
         .converted((signed ? 15 : 11) + Integer.numberOfTrailingZeros(bits / 8));
   }
 
-  RawParquet decimal(int precision, int scale) {
+  public RawParquet decimal(int precision, int scale) {
     return as(Logical.DECIMAL, Map.of(1, scale, 2, precision))
         .converted(5)
         .with(7, scale)
@@ -100,7 +100,7 @@ record RawParquet(Physical physical, Map<Integer, Object> element) {
   }
 
   /** A value is a number, or bytes in hexadecimal. A BigInteger is the digits of a decimal. */
-  Path write(Path file, Object... values) throws IOException {
+  public Path write(Path file, Object... values) throws IOException {
     return writeWith(file, Map.of(), values);
   }
 

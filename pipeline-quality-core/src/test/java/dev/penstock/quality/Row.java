@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A row with a column of each kind, as every {@link Engine} can hold it. */
-record Row(
+public record Row(
     int n,
     String text,
     Long whole,
@@ -36,7 +36,7 @@ record Row(
           "TIMESTAMPTZ");
 
   /** Rows that have these values in one column, and nulls in the rest. */
-  static List<Row> with(String column, Object... values) {
+  public static List<Row> with(String column, Object... values) {
     return IntStream.range(0, values.length)
         .mapToObj(i -> of(i + 1, name -> name.equals(column) ? values[i] : null))
         .toList();

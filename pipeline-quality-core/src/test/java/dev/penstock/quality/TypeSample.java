@@ -9,16 +9,16 @@ import java.util.stream.Stream;
  *
  * @param value the first of them, as a contract states it
  */
-record TypeSample(String logicalType, String value) {
+public record TypeSample(String logicalType, String value) {
   /** A property whose rules each fail in one row, if both values are read exactly. */
-  String property(String name) {
+  public String property(String name) {
     String bound = isOrdered() ? ", logicalTypeOptions: {maximum: " + quoted() + "}" : "";
     return "name: %s, logicalType: %s, unique: true, enum: [%s]%s, quality: [{type: sql, mustBe: 0, query: 'SELECT count(DISTINCT CAST({property} AS text)) FROM {object}'}]"
         .formatted(name, logicalType, quoted(), bound);
   }
 
   /** What {@link #property} must find. */
-  List<String> faults(String name) {
+  public List<String> faults(String name) {
     return Stream.of("unique FAILED 1", "enum FAILED 1", "maximum FAILED 1", "sql FAILED 2")
         .filter(fault -> isOrdered() || !fault.startsWith("maximum"))
         .map(fault -> name + "_" + fault)

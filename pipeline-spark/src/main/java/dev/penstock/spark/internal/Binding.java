@@ -64,15 +64,15 @@ public final class Binding implements RunServices.AttemptResource {
   }
 
   /** What a thread locks while it writes an output's files. */
-  Object turnToWrite(String asset) {
+  public Object turnToWrite(String asset) {
     return turns.computeIfAbsent(asset, unused -> new Object());
   }
 
-  boolean hasWritten(String asset) {
+  public boolean hasWritten(String asset) {
     return schemas.containsKey(asset);
   }
 
-  void requireOneSchema(String asset, StructType schema) {
+  public void requireOneSchema(String asset, StructType schema) {
     String first = schemas.putIfAbsent(asset, schema.catalogString());
     if (first != null && !first.equals(schema.catalogString())) {
       throw PipelineException.invalid(
@@ -82,7 +82,7 @@ public final class Binding implements RunServices.AttemptResource {
   }
 
   /** Spark reports tasks on a thread of its own, a moment after their job has ended. */
-  void awaitMetrics() {
+  public void awaitMetrics() {
     try {
       spark.listenerBus().waitUntilEmpty(2_000);
     } catch (TimeoutException | LinkageError e) {

@@ -29,7 +29,7 @@ public final class Columns {
         .min(Comparator.comparing(field -> !field.name().equals(name)));
   }
 
-  static List<SchemaField> fields(StructType schema) {
+  public static List<SchemaField> fields(StructType schema) {
     return Stream.of(schema.fields())
         .map(field -> new SchemaField(field.name(), field.dataType().catalogString(), false))
         .toList();

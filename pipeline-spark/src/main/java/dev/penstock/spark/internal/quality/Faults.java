@@ -14,7 +14,7 @@ import org.apache.spark.TaskKilledException;
 import org.apache.spark.shuffle.FetchFailedException;
 
 /** Tells Spark's failures apart, in words that hold no cell, as Spark's own often do. */
-final class Faults {
+public final class Faults {
   private static final int MAX_CAUSES = 20;
   private static final Pattern LOST =
       Pattern.compile(
@@ -26,7 +26,7 @@ final class Faults {
   private static final Pattern ERROR_CLASS = Pattern.compile("^\\[([A-Z_.]{3,80})]");
 
   /** Work in Spark, which throws checked exceptions that it does not declare. */
-  interface Work<T> {
+  public interface Work<T> {
     T run() throws Exception;
   }
 
@@ -45,7 +45,7 @@ final class Faults {
    * @throws JobFailure if a later try may work, or Spark ran out of memory
    * @throws UnreadableDataException for any other failure
    */
-  static <T> T guard(Work<T> work) throws UnreadableDataException, InterruptedException {
+  public static <T> T guard(Work<T> work) throws UnreadableDataException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
@@ -83,7 +83,7 @@ final class Faults {
   }
 
   /** The first line of a message that is known to hold no cell. */
-  static String clause(Exception e) {
+  public static String clause(Exception e) {
     return SafeText.line(
             SafeText.shorten(
                 String.valueOf(e.getMessage()).strip().lines().findFirst().orElse(""), 300))

@@ -47,8 +47,8 @@ import scala.Option;
  * written to every log. So this last rule of the optimizer, which Spark also runs on each subquery,
  * makes each expression fail with {@link #FAILURE} instead.
  */
-final class RedactionRule extends Rule<LogicalPlan> {
-  static final String FAILURE =
+public final class RedactionRule extends Rule<LogicalPlan> {
+  public static final String FAILURE =
       "a value cannot be computed, as when a result overflows, a cast fails or a divisor is zero; cast to a wider type or to fewer decimal places, or use try_cast or try_divide";
 
   /**
@@ -77,7 +77,7 @@ final class RedactionRule extends Rule<LogicalPlan> {
 
   private RedactionRule() {}
 
-  static void install(SparkSession session) {
+  public static void install(SparkSession session) {
     // Spark would compute an expression that occurs twice outside of its TryEval.
     session.conf().set("spark.sql.subexpressionElimination.enabled", false);
     // It would also evaluate copies of join keys and filters, which no rule sees.
