@@ -1,7 +1,7 @@
 package dev.penstock.lineage;
 
-import dev.penstock.lineage.internal.History;
-import dev.penstock.lineage.internal.Tracked;
+import dev.penstock.lineage.internal.EventExport;
+import dev.penstock.lineage.internal.TrackedJob;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.events.LineageConfig;
@@ -47,7 +47,7 @@ public final class Lineage {
             .walk(frames -> frames.skip(1).findFirst())
             .map(StackWalker.StackFrame::getClassName)
             .orElse("job");
-    Tracked.run(context, caller, System.getenv(), work);
+    TrackedJob.run(context, caller, System.getenv(), work);
   }
 
   /**
@@ -58,7 +58,7 @@ public final class Lineage {
    */
   public static List<String> events(ControlPlane store, String runId) {
     List<String> events = new ArrayList<>();
-    History.export(
+    EventExport.export(
         RuntimeStore.of(store).outbox(),
         Optional.of(runId),
         LineageConfig.of(System.getenv()),

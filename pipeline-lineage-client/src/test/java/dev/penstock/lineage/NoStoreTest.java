@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
-import dev.penstock.lineage.internal.Tracked;
+import dev.penstock.lineage.internal.TrackedJob;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.support.LineageBackend;
 import java.io.IOException;
@@ -80,7 +80,7 @@ class NoStoreTest extends WithBackend {
 
   /** The wait at the end is bounded, so the client is given time to load before it. */
   private void track(Lineage.Work<Exception> work) throws Exception {
-    Tracked.run(
+    TrackedJob.run(
         CONTEXT,
         "Caller",
         variables,

@@ -1,16 +1,16 @@
 package dev.penstock.quality;
 
-import dev.penstock.quality.internal.Evaluation;
+import dev.penstock.quality.internal.ContractEvaluator;
 import dev.penstock.quality.internal.RowRules;
-import dev.penstock.quality.internal.judge.Setting;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Schema;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.judge.RuleContext;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.LoadedContract;
+import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.rows.RowSource;
-import dev.penstock.quality.internal.value.Numbers;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.ExactNumbers;
+import dev.penstock.quality.internal.value.ParsedValue;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 
 /** Sets up checks against a contract. It may be used again, but by one thread at a time. */
 public final class Checker {
-  private final Schema schema;
+  private final LoadedContract schema;
   private final Map<String, Data> related = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, BigDecimal> totals = new HashMap<>();
   private final Set<String> skipped = new HashSet<>();
@@ -42,7 +42,7 @@ public final class Checker {
   private Optional<ZonedDateTime> end = Optional.empty();
   private LongConsumer progress = rows -> {};
 
-  Checker(Schema schema) {
+  Checker(LoadedContract schema) {
     this.schema = schema;
   }
 
@@ -60,9 +60,9 @@ public final class Checker {
 
   /** The figure that the {@code controlTotal} rule of this name must find. */
   public Checker controlTotal(String name, BigDecimal total) {
-    if (Numbers.limited(total) == Value.Special.OVERSIZED) {
+    if (ExactNumbers.limited(total) == ParsedValue.SpecialValue.OVERSIZED) {
       throw PipelineException.invalid(
-          "Cannot take a control total past the limit of " + Numbers.LIMITS + ".");
+          "Cannot take a control total past the limit of " + ExactNumbers.LIMITS + ".");
     }
     totals.put(name, total);
     return this;
@@ -96,10 +96,10 @@ public final class Checker {
    * @throws CancellationException if the thread is interrupted, which it then stays
    */
   public QualityReport check(Data data) {
-    Table table = table();
+    ContractTable table = table();
     ZonedDateTime time = end.orElseGet(() -> ZonedDateTime.now(ZoneOffset.UTC));
-    Setting setting =
-        new Setting(
+    RuleContext setting =
+        new RuleContext(
             Optional.empty(),
             false,
             time.toInstant(),
@@ -108,9 +108,9 @@ public final class Checker {
             name -> Optional.ofNullable(totals.get(name)),
             Optional.empty());
     try {
-      OutputCheck.Report report =
-          new Evaluation(table, this::find, progress)
-              .run(List.of(new Evaluation.Part(data.opener(), setting)))
+      OutputCheck.ContractReport report =
+          new ContractEvaluator(table, this::find, progress)
+              .run(List.of(new ContractEvaluator.DataPart(data.opener(), setting)))
               .get(0);
       return new QualityReport(report.results(), report.recordCount());
     } catch (InterruptedException e) {
@@ -126,15 +126,15 @@ public final class Checker {
     return new RowScreen(new RowRules(table()), run.records());
   }
 
-  private Optional<RowSource> find(Metric.Orphans key) {
+  private Optional<RowSource> find(DataMetric.OrphanKeys key) {
     return key.targetNames().stream()
         .flatMap(name -> Stream.ofNullable(related.get(name)))
         .findFirst()
         .map(Data::source);
   }
 
-  private Table table() {
-    Table table =
+  private ContractTable table() {
+    ContractTable table =
         object
             .map(schema::named)
             .orElseGet(() -> schema.tableFor(""))
@@ -144,7 +144,7 @@ public final class Checker {
                         "Cannot tell which schema object to check. Name one of: "
                             + schema.names()
                             + "."));
-    List<Constraint> rules = table.rules().stream().map(TableRule::constraint).toList();
+    List<RuleCondition> rules = table.rules().stream().map(TableRule::constraint).toList();
     requireKnown("rule", skipped, table.rules().stream().map(TableRule::id), false);
     requireKnown(
         "control total",
@@ -152,7 +152,7 @@ public final class Checker {
         rules.stream()
             .flatMap(
                 rule ->
-                    rule instanceof Constraint.ControlTotal total
+                    rule instanceof RuleCondition.ControlTotal total
                         ? Stream.of(total.name())
                         : Stream.empty()),
         false);
@@ -162,7 +162,7 @@ public final class Checker {
         rules.stream()
             .flatMap(
                 rule ->
-                    rule.needs().orElse(null) instanceof Metric.Orphans orphans
+                    rule.needs().orElse(null) instanceof DataMetric.OrphanKeys orphans
                         ? orphans.targetNames().stream()
                         : Stream.empty()),
         true);

@@ -1,16 +1,16 @@
 package dev.penstock.quality;
 
-import dev.penstock.quality.internal.Evaluation;
+import dev.penstock.quality.internal.ContractEvaluator;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
-import dev.penstock.quality.internal.measure.Dataset;
+import dev.penstock.quality.internal.measure.MeasurableData;
 import dev.penstock.quality.internal.rows.ObjectSource;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.quality.internal.sql.StreamedData;
 import dev.penstock.quality.internal.sql.TableData;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.util.List;
@@ -24,13 +24,13 @@ import javax.sql.DataSource;
 public final class Data {
   private static final TextFiles PLAIN_TEXT = TextFiles.of(List.of(), Optional.empty());
 
-  private final Evaluation.Opener opener;
+  private final ContractEvaluator.DataOpener opener;
   private final RowSource source;
   private final Optional<Path> path;
-  private final Optional<DataFile.Format> format;
+  private final Optional<DataFile.FileFormat> format;
   private final TextFiles text;
 
-  Data(Dataset dataset) {
+  Data(MeasurableData dataset) {
     opener = () -> dataset;
     source = dataset;
     path = Optional.empty();
@@ -38,7 +38,7 @@ public final class Data {
     text = PLAIN_TEXT;
   }
 
-  private Data(Path path, Optional<DataFile.Format> format, TextFiles text) {
+  private Data(Path path, Optional<DataFile.FileFormat> format, TextFiles text) {
     opener = () -> new FileData(DataFile.at(path, format), text);
     source = batch -> opener().open().read(batch);
     this.path = Optional.of(path);
@@ -74,7 +74,7 @@ public final class Data {
    * @param name as SQL spells it, such as {@code gold."Orders"}
    */
   public static Data table(DataSource database, String name) {
-    return new Data(new TableData(new Place.Table(database, name, "TRUE")));
+    return new Data(new TableData(new DataLocation.JdbcTable(database, name, "TRUE")));
   }
 
   /**
@@ -83,7 +83,7 @@ public final class Data {
    * @throws PipelineException unless this is a {@link #file}
    */
   public Data format(String name) {
-    return new Data(requirePath("a format"), Optional.of(DataFile.Format.parse(name)), text);
+    return new Data(requirePath("a format"), Optional.of(DataFile.FileFormat.parse(name)), text);
   }
 
   /**
@@ -109,7 +109,7 @@ public final class Data {
         requirePath("an encoding"), format, TextFiles.of(text.nulls().texts(), Optional.of(name)));
   }
 
-  Evaluation.Opener opener() {
+  ContractEvaluator.DataOpener opener() {
     return opener;
   }
 

@@ -1,11 +1,11 @@
 package dev.penstock.quality;
 
-import dev.penstock.quality.internal.model.Schema;
-import dev.penstock.quality.internal.odcs.Document;
+import dev.penstock.quality.internal.model.LoadedContract;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.odcs.OdcsMapping;
 import dev.penstock.quality.internal.odcs.YamlText;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +19,9 @@ import java.util.Map;
  */
 public final class DataContract {
   private final String yaml;
-  private final Schema schema;
+  private final LoadedContract schema;
 
-  private DataContract(String yaml, Schema schema) {
+  private DataContract(String yaml, LoadedContract schema) {
     this.yaml = yaml;
     this.schema = schema;
   }
@@ -37,7 +37,7 @@ public final class DataContract {
 
   /** As {@link #load}, for a contract's text. */
   public static DataContract parse(String yaml) {
-    return of(new Contract("the contract", yaml));
+    return of(new ContractText("the contract", yaml));
   }
 
   /** Starts a contract whose id, and whose first schema object, is {@code name}. */
@@ -65,7 +65,7 @@ public final class DataContract {
     return new Checker(schema);
   }
 
-  private static DataContract of(Contract source) {
+  private static DataContract of(ContractText source) {
     return new DataContract(source.text(), OdcsLoader.load(source));
   }
 
@@ -74,13 +74,13 @@ public final class DataContract {
    * thread-safe.
    */
   public static final class Builder {
-    private final List<Document> objects = new ArrayList<>();
+    private final List<OdcsMapping> objects = new ArrayList<>();
     private final String id;
     private String version = "1.0.0";
 
     private Builder(String name) {
       id = name;
-      objects.add(Document.of("name", name));
+      objects.add(OdcsMapping.of("name", name));
     }
 
     /** The contract's own version; 1.0.0 by default. */
@@ -91,7 +91,7 @@ public final class DataContract {
 
     /** Starts another schema object. */
     public Builder object(String name) {
-      objects.add(Document.of("name", name));
+      objects.add(OdcsMapping.of("name", name));
       return this;
     }
 
@@ -110,7 +110,7 @@ public final class DataContract {
       String own = objects.get(objects.size() - 1).text("name");
       return add(
           "relationships",
-          Document.of("from", properties.stream().map(name -> own + "." + name).toList())
+          OdcsMapping.of("from", properties.stream().map(name -> own + "." + name).toList())
               .with("to", targetProperties.stream().map(name -> target + "." + name).toList()));
     }
 
@@ -120,12 +120,12 @@ public final class DataContract {
      * @throws PipelineException listing every mistake, such as a rule without an operator
      */
     public DataContract build() {
-      Map<String, Object> document = Document.contract(id, version, "active", objects).toMap();
+      Map<String, Object> document = OdcsMapping.contract(id, version, "active", objects).toMap();
       return new DataContract(
           YamlText.of(document), OdcsLoader.load("the contract " + id, document));
     }
 
-    private Builder add(String list, Document item) {
+    private Builder add(String list, OdcsMapping item) {
       int last = objects.size() - 1;
       objects.set(last, objects.get(last).adding(list, item));
       return this;

@@ -1,15 +1,15 @@
 package dev.penstock.quality;
 
-import dev.penstock.quality.internal.odcs.Document;
+import dev.penstock.quality.internal.odcs.OdcsMapping;
 
 /**
  * A column of a contract that is built in Java. Immutable: each method returns a changed copy. An
  * option that does not suit the type is refused when the contract is built.
  */
 public final class Property {
-  private final Document document;
+  private final OdcsMapping document;
 
-  private Property(Document document) {
+  private Property(OdcsMapping document) {
     this.document = document;
   }
 
@@ -43,7 +43,7 @@ public final class Property {
 
   /** A nested object with these properties. */
   public static Property object(String name, Property... properties) {
-    Document object = of(name, "object").document;
+    OdcsMapping object = of(name, "object").document;
     for (Property property : properties) {
       object = object.adding("properties", property.document);
     }
@@ -126,7 +126,7 @@ public final class Property {
 
   /** Demands that each value is found in another object's property, named as {@code orders.id}. */
   public Property references(String target) {
-    return new Property(document.adding("relationships", Document.of("to", target)));
+    return new Property(document.adding("relationships", OdcsMapping.of("to", target)));
   }
 
   /** Adds a rule on this column. */
@@ -134,12 +134,12 @@ public final class Property {
     return new Property(document.adding("quality", rule.document()));
   }
 
-  Document document() {
+  OdcsMapping document() {
     return document;
   }
 
   private static Property of(String name, String type) {
-    return new Property(Document.of("name", name).with("logicalType", type));
+    return new Property(OdcsMapping.of("name", name).with("logicalType", type));
   }
 
   private Property with(String key, Object value) {

@@ -1,7 +1,7 @@
 package dev.penstock.quality;
 
 import dev.penstock.quality.internal.RowRules;
-import dev.penstock.quality.internal.value.Containers;
+import dev.penstock.quality.internal.value.NestedValues;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Records;
@@ -31,7 +31,7 @@ public final class RowScreen {
    * @throws PipelineException if the row's class lacks a column, or there are no dead letters
    */
   public boolean admit(String position, Object row) {
-    return admit(position, row, () -> new Containers().json(row));
+    return admit(position, row, () -> new NestedValues().json(row));
   }
 
   /** As {@link #admit(String, Object)}, with the dead letter's content as the source had it. */

@@ -1,6 +1,6 @@
 package dev.penstock.quality;
 
-import dev.penstock.quality.internal.odcs.Document;
+import dev.penstock.quality.internal.odcs.OdcsMapping;
 import dev.penstock.runtime.Severity;
 import java.time.Duration;
 import java.util.Arrays;
@@ -14,9 +14,9 @@ import java.util.Locale;
 public final class Rule {
   private static final String IMPLEMENTATION = "implementation";
 
-  private final Document document;
+  private final OdcsMapping document;
 
-  private Rule(Document document) {
+  private Rule(OdcsMapping document) {
     this.document = document;
   }
 
@@ -59,7 +59,7 @@ public final class Rule {
    * in.
    */
   public static Rule sql(String query) {
-    return new Rule(Document.of("type", "sql").with("query", query));
+    return new Rule(OdcsMapping.of("type", "sql").with("query", query));
   }
 
   /** The sum of the property that has the rule; the other aggregates are of it too. */
@@ -147,16 +147,16 @@ public final class Rule {
     return new Rule(document.with("severity", severity.name().toLowerCase(Locale.ROOT)));
   }
 
-  Document document() {
+  OdcsMapping document() {
     return document;
   }
 
   private static Rule metric(String name) {
-    return new Rule(Document.of("metric", name));
+    return new Rule(OdcsMapping.of("metric", name));
   }
 
   private static Rule own(String metric) {
-    return new Rule(Document.of("type", "custom").with("engine", "penstock"))
+    return new Rule(OdcsMapping.of("type", "custom").with("engine", "penstock"))
         .detail("metric", metric);
   }
 

@@ -17,6 +17,6 @@ class AgreementTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void everyEngineGivesTheSameOutcomesAndFigures(int seed) throws Exception {
-    new RandomCase(seed).assertAgreement(EnumSet.complementOf(EnumSet.of(Engine.RECORDS)), folder);
+    new RandomCase(seed).assertAgreement(EnumSet.complementOf(EnumSet.of(EngineCarrier.RECORDS)), folder);
   }
 }

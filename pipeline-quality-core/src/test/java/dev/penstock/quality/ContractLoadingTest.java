@@ -1,9 +1,9 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.contract;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.contract;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -93,7 +93,7 @@ class ContractLoadingTest {
     assertThat(contract.warnings())
         .isNotEmpty()
         .allMatch(warning -> warning.matches("the contract line 6: .* will be ERROR"));
-    assertThat(faults(new Output(folder).csv("v\n1\n").check(contract))).contains(id + " ERROR");
+    assertThat(faults(new FolderOutput(folder).csv("v\n1\n").check(contract))).contains(id + " ERROR");
   }
 
   @Test
@@ -108,7 +108,7 @@ class ContractLoadingTest {
               - {metric: rowCount, mustBe: 0, severity: low, id: mine}
             """);
     assertThat(contract.warnings()).singleElement().asString().contains("line 9: severity 'low'");
-    assertThat(new Output(folder).csv("").check(contract).checks())
+    assertThat(new FolderOutput(folder).csv("").check(contract).checks())
         .extracting(result -> result.id() + " " + result.severity())
         .containsExactly("row_count INFO", "row_count_2 WARNING", "mine ERROR");
   }
@@ -116,7 +116,7 @@ class ContractLoadingTest {
   @Test
   void ofSeveralObjectsTheAssetsIsChecked() throws Exception {
     String text = "schema: [{name: other}, {name: %s, properties: [{name: v}]}]";
-    Output output = new Output(folder).csv("w\n");
+    FolderOutput output = new FolderOutput(folder).csv("w\n");
     assertThat(faults(output.check(DataContract.parse(text.formatted("orders")))))
         .containsExactly("v_present FAILED 1");
     assertThatThrownBy(() -> output.check(DataContract.parse(text.formatted("third"))))
@@ -144,7 +144,7 @@ class ContractLoadingTest {
     DataContract contract = DataContract.parse(page.substring(start, page.indexOf("```", start)));
     assertThat(contract.warnings()).isEmpty();
     QualityReport report =
-        new Output(folder)
+        new FolderOutput(folder)
             .csv("origin,hour,wind_speed,temp\nEWR,1,9,39\nEWR,2,999,39\n")
             .check(contract);
     assertThat(faults(report)).containsExactly("wind_speed_maximum FAILED 1");

@@ -1,10 +1,10 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.brief;
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.own;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.brief;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.own;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.CheckOutcome;
@@ -25,13 +25,13 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class EngineContract {
   @TempDir Path folder;
 
-  abstract Carrier engine();
+  abstract RowCarrier engine();
 
   private QualityReport check(String column, String property, Object... values) throws Exception {
     return engine()
         .check(
             columns("name: " + column + ", " + property).checker(),
-            Row.with(column, values),
+            SampleRow.with(column, values),
             folder);
   }
 
@@ -58,7 +58,7 @@ abstract class EngineContract {
   void q3RowRulesPassOnNoRows() throws Exception {
     QualityReport report = check("text", "required: true, unique: true");
     assertThat(report.checks())
-        .map(Contracts::brief)
+        .map(TestContracts::brief)
         .containsExactly("text_present PASSED 0", "text_required PASSED 0", "text_unique PASSED 0");
     assertThat(report.recordCount()).contains(0L);
   }
@@ -69,7 +69,7 @@ abstract class EngineContract {
         engine()
             .check(
                 columns("name: text, required: true", "name: gone, required: true").checker(),
-                Row.with("text", "a"),
+                SampleRow.with("text", "a"),
                 folder);
     assertThat(result(report, "text_required").outcome()).isEqualTo(CheckOutcome.PASSED);
     assertThat(faults(report)).containsExactly("gone_present FAILED 1", "gone_required ERROR");
@@ -154,7 +154,7 @@ abstract class EngineContract {
                 + "]");
     Map<String, Object> cells = Map.of("text", "ann@example.org", "whole", 987654L);
     QualityReport report =
-        engine().check(contract.checker(), List.of(Row.of(1, cells::get)), folder);
+        engine().check(contract.checker(), List.of(SampleRow.of(1, cells::get)), folder);
     assertThat(faults(report))
         .containsExactly("text_pattern FAILED 1", "text_sql ERROR", "whole_max FAILED");
     assertThat(report.checks().toString()).doesNotContain("ann@", "987654");
@@ -236,10 +236,10 @@ abstract class EngineContract {
   void aRelationshipFindsOrphansInOtherData() throws Exception {
     Checker checker =
         columns("name: whole, logicalType: integer, relationships: [{to: customers.n}]").checker();
-    List<Row> rows = Row.with("whole", 1L, 3L, null, 3L, 2L);
+    List<SampleRow> rows = SampleRow.with("whole", 1L, 3L, null, 3L, 2L);
     assertThat(faults(engine().check(checker, rows, folder)))
         .containsExactly("whole_relationship ERROR");
-    checker.related("customers", engine().data(Row.with("text", "first", "second"), folder));
+    checker.related("customers", engine().data(SampleRow.with("text", "first", "second"), folder));
     assertThat(faults(engine().check(checker, rows, folder)))
         .containsExactly("whole_relationship FAILED 2");
   }
@@ -266,7 +266,7 @@ abstract class EngineContract {
                 engine()
                     .check(
                         checker.asOf(ZonedDateTime.parse("2026-07-04T00:00Z")),
-                        List.of(Row.of(1, cells::get)),
+                        List.of(SampleRow.of(1, cells::get)),
                         folder)))
         .containsExactly("at_freshness FAILED 3600.5");
   }
@@ -274,17 +274,17 @@ abstract class EngineContract {
   @Test
   void valuesInTheFutureDoNotMakeDataFresh() throws Exception {
     assertThat(freshness("2026-07-03T10:00:00Z", "9999-12-31T00:00:00Z"))
-        .map(Contracts::brief)
+        .map(TestContracts::brief)
         .containsExactly("at_freshness FAILED 93600", "day_freshness FAILED 68400");
     assertThat(freshness("2026-07-03T10:00:00Z", "2026-07-04T19:00:00Z"))
         .map(CheckResult::message)
         .allMatch(it -> it.endsWith("it must be at most 3600, leaving out 1 value in the future."));
     // A clock may be five minutes ahead, and today counts from its start.
     assertThat(freshness("2026-07-04T12:05:00Z", "2026-07-04T12:05:00.000001Z"))
-        .map(Contracts::brief)
+        .map(TestContracts::brief)
         .containsExactly("at_freshness PASSED -300", "day_freshness PASSED -18000");
     assertThat(freshness("2026-07-05T00:00:00Z"))
-        .map(it -> Contracts.brief(it) + ": " + it.message())
+        .map(it -> TestContracts.brief(it) + ": " + it.message())
         .containsExactly(
             "at_freshness FAILED: Every value of at lies after the time of the check, so none counts as fresh. If they are local times, check the property's defaultTimezone.",
             "day_freshness FAILED: Every value of day lies after the time of the check, so none counts as fresh. If they are local times, check that Asia/Bangkok is their zone.");
@@ -294,13 +294,13 @@ abstract class EngineContract {
   private List<CheckResult> freshness(String... times) throws Exception {
     String fresh = ", quality: [" + own("metric: freshness, within: 1h") + "]";
     ZonedDateTime now = ZonedDateTime.parse("2026-07-04T19:00+07:00[Asia/Bangkok]");
-    List<Row> rows =
+    List<SampleRow> rows =
         Stream.of(times)
             .map(Instant::parse)
             .map(
                 at ->
                     Map.<String, Object>of("at", at, "day", LocalDate.ofInstant(at, now.getZone())))
-            .map(cells -> Row.of(1, cells::get))
+            .map(cells -> SampleRow.of(1, cells::get))
             .toList();
     Checker checker =
         columns("name: at, logicalType: timestamp" + fresh, "name: day, logicalType: date" + fresh)
@@ -332,7 +332,7 @@ abstract class EngineContract {
                 engine()
                     .check(
                         checker.controlTotal("paid", new BigDecimal("3.01")),
-                        Row.with("money", new BigDecimal("3.00")),
+                        SampleRow.with("money", new BigDecimal("3.00")),
                         folder)))
         .containsExactly("money_control_total FAILED -0.01");
   }

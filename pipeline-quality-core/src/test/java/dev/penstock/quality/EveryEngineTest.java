@@ -5,12 +5,12 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(Engine.class)
+@EnumSource(EngineCarrier.class)
 class EveryEngineTest extends EngineContract {
-  @Parameter Engine engine;
+  @Parameter EngineCarrier engine;
 
   @Override
-  Carrier engine() {
+  RowCarrier engine() {
     return engine;
   }
 }

@@ -1,9 +1,9 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.contract;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.contract;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ class FormatsAgreeTest {
   @Test
   void aQuerySeesNumbersAsNumbers() throws Exception {
     Path json = Files.writeString(folder.resolve("a.jsonl"), "{\"qty\": 9}\n{\"qty\": 10}");
-    Path text = Databases.parquet(folder.resolve("a.parquet"), "SELECT unnest(['9', '10']) AS qty");
+    Path text = TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT unnest(['9', '10']) AS qty");
 
     assertThat(faults(columns("name: qty, " + LARGEST).check(Data.file(json)))).isEmpty();
     assertThat(
@@ -43,7 +43,7 @@ class FormatsAgreeTest {
       switch (format) {
         case "csv" -> Files.writeString(file, "id\n1\n");
         case "jsonl" -> Files.writeString(file, "{\"id\": 1}");
-        default -> Databases.parquet(file, "SELECT 1 AS id");
+        default -> TestDatabases.parquet(file, "SELECT 1 AS id");
       }
     }
 

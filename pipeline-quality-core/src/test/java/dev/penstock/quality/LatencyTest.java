@@ -64,8 +64,8 @@ class LatencyTest {
       """)
   void aLatencyIsCheckedAsFreshnessThatWarns(String entry, String expected) {
     CheckResult result =
-        Contracts.result(check(promising("slaProperties: [{" + entry + "}]")), "at_latency");
-    assertThat(Contracts.brief(result)).isEqualTo("at_latency " + expected);
+        TestContracts.result(check(promising("slaProperties: [{" + entry + "}]")), "at_latency");
+    assertThat(TestContracts.brief(result)).isEqualTo("at_latency " + expected);
     assertThat(result.severity()).isEqualTo(Severity.WARNING);
   }
 
@@ -77,7 +77,7 @@ class LatencyTest {
         slaDefaultElement: orders.at
         slaProperties: [{property: latency, value: 1, unit: d}, {property: retention, value: 1, unit: s}]
         """);
-    assertThat(Contracts.faults(check(contract))).containsExactly("at_latency FAILED 172800");
+    assertThat(TestContracts.faults(check(contract))).containsExactly("at_latency FAILED 172800");
     assertThat(contract.warnings()).isEmpty();
   }
 
@@ -103,11 +103,11 @@ class LatencyTest {
   void aRunForAnEarlierIntervalCountsWhatWasLoadedSinceButNoPlaceholder() throws Exception {
     DataContract contract =
         promising("slaProperties: [{property: latency, value: 1h, element: at}]");
-    Output output = new Output(folder).covering("2020-07-01T00:00:00Z", "2020-07-02T00:00:00Z");
+    FolderOutput output = new FolderOutput(folder).covering("2020-07-01T00:00:00Z", "2020-07-02T00:00:00Z");
     String rows = "id,day,placed_at\n1,,2020-07-01 12:00\n2,,%s 00:00\n";
-    assertThat(Contracts.faults(output.csv(rows.formatted("2021-01-01")).check(contract)))
+    assertThat(TestContracts.faults(output.csv(rows.formatted("2021-01-01")).check(contract)))
         .isEmpty();
-    assertThat(Contracts.faults(output.csv(rows.formatted("9999-12-31")).check(contract)))
+    assertThat(TestContracts.faults(output.csv(rows.formatted("9999-12-31")).check(contract)))
         .containsExactly("at_latency FAILED 43200");
   }
 }

@@ -1,9 +1,9 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.contract;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.contract;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,8 +93,8 @@ class NestedTest {
                 Data.file(json),
                 Data.file(Files.writeString(folder.resolve("a.csv"), csv)),
                 Data.file(
-                    Databases.parquet(folder.resolve("a.parquet"), "SELECT * FROM '" + json + "'")),
-                Data.table(Databases.postgres(), Databases.table(select))))
+                    TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT * FROM '" + json + "'")),
+                Data.table(TestDatabases.postgres(), TestDatabases.table(select))))
         .allSatisfy(data -> assertThat(faults(CONTRACT.check(data))).isEqualTo(FAULTS));
   }
 
@@ -106,8 +106,8 @@ class NestedTest {
         "SELECT ARRAY[TIMESTAMP '2024-01-01 00:00', NULL] AS days UNION ALL SELECT ARRAY[TIMESTAMP '2024-01-01 00:01']";
     assertThat(
             List.of(
-                Data.table(Databases.postgres(), Databases.table(select)),
-                Data.file(Databases.parquet(folder.resolve("a.parquet"), select))))
+                Data.table(TestDatabases.postgres(), TestDatabases.table(select)),
+                Data.file(TestDatabases.parquet(folder.resolve("a.parquet"), select))))
         .allSatisfy(
             data ->
                 assertThat(faults(columns(days).check(data)))
@@ -119,7 +119,7 @@ class NestedTest {
             faults(
                 map.check(
                     Data.file(
-                        Databases.parquet(
+                        TestDatabases.parquet(
                             folder.resolve("b.parquet"), "SELECT MAP {'a': 1.0, 'b': 1.5} AS m")))))
         .containsExactly("m{key}_enum FAILED 1", "m{value}_type FAILED 1");
   }

@@ -1,8 +1,8 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -86,7 +86,7 @@ class ObjectsTest {
 
   @Test
   void aLoneRuleOnRecordsFindsWhatItFindsOnMaps() {
-    List<Row> rows = Row.with("text", "ab", null, "a", "😀", "😀😀", "abc", "", "b");
+    List<SampleRow> rows = SampleRow.with("text", "ab", null, "a", "😀", "😀😀", "abc", "", "b");
     for (String rule :
         List.of(
             "required: true",
@@ -98,7 +98,7 @@ class ObjectsTest {
       DataContract contract = columns("name: text, logicalType: string, " + rule);
       assertThat(contract.check(Data.of(rows)).failedChecks())
           .isNotEmpty()
-          .isEqualTo(contract.check(Data.of(rows.stream().map(Row::toMap))).failedChecks());
+          .isEqualTo(contract.check(Data.of(rows.stream().map(SampleRow::toMap))).failedChecks());
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,9 +19,9 @@ class PartitionTest {
 
   @TempDir Path folder;
 
-  private Output output(String partition, String... values) throws IOException {
+  private FolderOutput output(String partition, String... values) throws IOException {
     String rows = Stream.of(values).map(value -> "1," + value + "\n").collect(joining());
-    return new Output(folder).csv("id,At\n" + rows).inPartition(partition);
+    return new FolderOutput(folder).csv("id,At\n" + rows).inPartition(partition);
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -77,7 +77,7 @@ public final class PatternCases {
   }
 
   /** Checks all cases in one contract, since each check costs a table or a Spark job. */
-  static void assertOn(Carrier engine, Path folder) throws Exception {
+  static void assertOn(RowCarrier engine, Path folder) throws Exception {
     Property text = Property.string("text");
     for (int i = 0; i < CASES.size(); i++) {
       Case each = CASES.get(i);
@@ -86,7 +86,7 @@ public final class PatternCases {
     QualityReport report =
         engine.check(
             DataContract.builder("orders").property(text).build().checker(),
-            Row.with("text", VALUES.toArray()),
+            SampleRow.with("text", VALUES.toArray()),
             folder);
     for (int i = 0; i < CASES.size(); i++) {
       Case each = CASES.get(i);

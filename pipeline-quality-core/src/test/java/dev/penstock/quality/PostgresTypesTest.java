@@ -1,9 +1,9 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.own;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.own;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.CheckResult;
@@ -147,7 +147,7 @@ class PostgresTypesTest {
 
     QualityReport check(DataContract contract, String table) throws SQLException {
       if (this == TABLE) {
-        return contract.check(Data.table(Databases.postgres(), table));
+        return contract.check(Data.table(TestDatabases.postgres(), table));
       }
       try (Connection connection =
               DriverManager.getConnection(
@@ -181,7 +181,7 @@ class PostgresTypesTest {
   @Test
   void everyTypeOfTheServerIsListed() throws SQLException {
     List<String> types = new ArrayList<>();
-    try (Connection connection = Databases.postgres().getConnection();
+    try (Connection connection = TestDatabases.postgres().getConnection();
         Statement statement = connection.createStatement();
         ResultSet rows =
             statement.executeQuery(
@@ -229,11 +229,11 @@ class PostgresTypesTest {
       expected.add(type + "_required FAILED 4");
     }
     String table =
-        Databases.table(
+        TestDatabases.table(
             "SELECT " + String.join(", ", columns) + " FROM generate_series(1, 4) AS n");
     QualityReport report = route.check(columns(properties.toArray(String[]::new)), table);
     assertThat(report.failedChecks())
-        .filteredOn(result -> !expected.contains(Contracts.brief(result)))
+        .filteredOn(result -> !expected.contains(TestContracts.brief(result)))
         .isEmpty();
     assertThat(faults(report)).containsExactlyInAnyOrderElementsOf(expected);
   }
@@ -242,7 +242,7 @@ class PostgresTypesTest {
   @EnumSource
   void paddingIsNoPartOfAValue(Route route) throws SQLException {
     String table =
-        Databases.table("SELECT CAST(unnest(ARRAY['', 'AB', ' A', E'A\\t']) AS char(3)) AS c");
+        TestDatabases.table("SELECT CAST(unnest(ARRAY['', 'AB', ' A', E'A\\t']) AS char(3)) AS c");
     DataContract contract =
         columns(
             "name: c, logicalType: string, enum: [AB, ' A '], logicalTypeOptions: {minLength: 1, maxLength: 2, pattern: 'B$'},"
@@ -260,7 +260,7 @@ class PostgresTypesTest {
   @EnumSource
   void valuesThatHoldOthersAreOpened(Route route) throws SQLException {
     String table =
-        Databases.table(
+        TestDatabases.table(
             """
         SELECT ROW(line, ARRAY[line, NULL, ROW(NULL, NULL, NULL, '')::own.line])::"Basket" AS basket, line,
                '[0:1][1:2]={{1,2},{3,NULL}}'::int[] AS grid, '{}'::int[] AS none,
@@ -298,7 +298,7 @@ class PostgresTypesTest {
   @EnumSource
   void figuresAreExact(Route route) throws SQLException {
     String table =
-        Databases.table(
+        TestDatabases.table(
             """
         SELECT CAST(price AS money) AS price, CAST(at AS timestamptz) AS at, B'1' AS flag, '\\x12'::bytea AS bytes FROM (VALUES
           ('90071992547409.93', '-infinity'), ('0.01', 'infinity'), (NULL, now()::text)) AS v (price, at)
@@ -325,7 +325,7 @@ class PostgresTypesTest {
   @EnumSource
   void theOptionTimezoneJudgesAColumnsType(Route route) throws SQLException {
     String table =
-        Databases.table(
+        TestDatabases.table(
             "SELECT localtimestamp AS a, now() AS b, localtime AS c, current_time AS d");
     for (boolean zoned : List.of(true, false)) {
       String options = ", logicalTypeOptions: {timezone: " + zoned + "}";
@@ -346,7 +346,7 @@ class PostgresTypesTest {
   @Test
   void aValueThatADriverOrDuckDbCannotHoldRulesOutOnlyItsColumn() throws SQLException {
     String table =
-        Databases.table("SELECT '24:00+00'::timetz AS t, '294276-12-31'::timestamp AS at");
+        TestDatabases.table("SELECT '24:00+00'::timetz AS t, '294276-12-31'::timestamp AS at");
     DataContract contract =
         columns(
             "name: t, logicalType: time, logicalTypeOptions: {maximum: '23:59:59.999999999'}",
@@ -363,7 +363,7 @@ class PostgresTypesTest {
 
   @Test
   void aQueryOnACopyIsNotShownRoundedNumbers() throws SQLException {
-    String table = Databases.table("SELECT 1 AS n, CAST(repeat('1', 39) AS numeric) AS v");
+    String table = TestDatabases.table("SELECT 1 AS n, CAST(repeat('1', 39) AS numeric) AS v");
     DataContract contract =
         columns(
             "name: n, quality: [{type: sql, mustBe: 1, query: 'SELECT max(n) FROM orders'}]",

@@ -1,11 +1,11 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.contract;
-import static dev.penstock.quality.Contracts.own;
+import static dev.penstock.quality.TestContracts.contract;
+import static dev.penstock.quality.TestContracts.own;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.quality.internal.value.Scalars;
+import dev.penstock.quality.internal.value.ScalarValues;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -173,22 +173,22 @@ final class RandomCase {
   }
 
   /** Asserts that the engines give the outcomes and figures of the row engine. */
-  void assertAgreement(Collection<? extends Carrier> engines, Path folder) throws Exception {
-    List<Row> rows =
+  void assertAgreement(Collection<? extends RowCarrier> engines, Path folder) throws Exception {
+    List<SampleRow> rows =
         IntStream.range(0, random.nextInt(25))
             .mapToObj(
-                n -> Row.of(n, column -> random.nextInt(5) == 0 ? null : any(VALUES.get(column))))
+                n -> SampleRow.of(n, column -> random.nextInt(5) == 0 ? null : any(VALUES.get(column))))
             .toList();
     DataContract contract = contract(randomObject());
     List<String> expected =
-        Engine.RECORDS.check(contract.checker(), rows, folder).checks().stream()
-            .map(Contracts::brief)
+        EngineCarrier.RECORDS.check(contract.checker(), rows, folder).checks().stream()
+            .map(TestContracts::brief)
             .toList();
     assertThat(expected).hasSizeGreaterThan(40).noneMatch(result -> result.contains("ERROR"));
-    for (Carrier engine : engines) {
+    for (RowCarrier engine : engines) {
       List<String> found =
           engine.check(contract.checker(), rows, folder).checks().stream()
-              .map(Contracts::brief)
+              .map(TestContracts::brief)
               .toList();
       assertThat(found)
           .as(
@@ -204,7 +204,7 @@ final class RandomCase {
   }
 
   private String randomObject() {
-    List<String> columns = Row.NAMES.subList(1, Row.NAMES.size());
+    List<String> columns = SampleRow.NAMES.subList(1, SampleRow.NAMES.size());
     return columns.stream()
             .map(column -> "  - {" + property(column) + "}\n")
             .collect(joining("", "properties:\n", ""))
@@ -272,7 +272,7 @@ final class RandomCase {
 
   private String someOf(String column) {
     return JsonCodec.write(
-            Stream.generate(() -> Scalars.spell(any(VALUES.get(column))))
+            Stream.generate(() -> ScalarValues.spell(any(VALUES.get(column))))
                 .limit(random.nextInt(4))
                 .toList())
         .replace("\u0085", "\\N")

@@ -1,8 +1,8 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,7 +19,7 @@ class RulesTest {
 
   private QualityReport check(String property, String... values) throws Exception {
     String rows = Stream.of(values).map(value -> "x," + value + "\n").collect(joining());
-    return new Output(folder).csv("other,v\n" + rows).check(columns("name: v, " + property));
+    return new FolderOutput(folder).csv("other,v\n" + rows).check(columns("name: v, " + property));
   }
 
   @Test
@@ -34,7 +34,7 @@ class RulesTest {
   @Test
   void aMissingColumnIsNamedByItsOtherRules() throws Exception {
     QualityReport report =
-        new Output(folder).csv("a\n1\n").check(columns("name: b, required: true"));
+        new FolderOutput(folder).csv("a\n1\n").check(columns("name: b, required: true"));
     assertThat(result(report, "b_required").message())
         .isEqualTo("Cannot evaluate the rule: the header of data.csv has no column b.");
   }
@@ -75,7 +75,7 @@ class RulesTest {
   @Test
   void aCompositeKeyComparesPartsByType() throws Exception {
     QualityReport report =
-        new Output(folder)
+        new FolderOutput(folder)
             .csv("a,b\n1,11\n11,1\n01,1\n1,1\n1,01\n1,\n")
             .check(
                 columns(

@@ -1,22 +1,22 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.own;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.own;
+import static dev.penstock.quality.TestContracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.penstock.quality.internal.Evaluation;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.ContractEvaluator;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.QualityStatus;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.support.PostgresServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class SqlEngineTest {
   @TempDir Path folder;
 
   private static Data table(String query) {
-    return Data.table(Databases.postgres(), Databases.table(query));
+    return Data.table(TestDatabases.postgres(), TestDatabases.table(query));
   }
 
   private static DataContract query(String sql) {
@@ -61,25 +61,25 @@ class SqlEngineTest {
 
   @ParameterizedTest
   @EnumSource(names = {"POSTGRESQL", "PARQUET"})
-  void usualRulesAreMeasuredWithoutHandingOverARow(Engine engine) throws Exception {
-    Table table = OdcsLoader.load(new Contract("c", USUAL.toYaml())).tables().get(0);
+  void usualRulesAreMeasuredWithoutHandingOverARow(EngineCarrier engine) throws Exception {
+    ContractTable table = OdcsLoader.load(new ContractText("c", USUAL.toYaml())).tables().get(0);
     AtomicLong streamed = new AtomicLong();
-    Plan plan = new Evaluation(table, names -> Optional.empty(), streamed::set).plan(table);
-    Measurement found =
-        engine.data(Row.with("text", "a", "b"), folder).opener().open().measure(plan);
+    MetricPlan plan = new ContractEvaluator(table, names -> Optional.empty(), streamed::set).plan(table);
+    MetricValues found =
+        engine.data(SampleRow.with("text", "a", "b"), folder).opener().open().measure(plan);
     assertThat(found.pushedDown()).containsExactlyInAnyOrderElementsOf(plan.metrics());
     assertThat(streamed).hasValue(0);
   }
 
   @Test
   void aQueryCannotChangeTheDatabase() {
-    String victim = Databases.table("SELECT 1 AS v");
+    String victim = TestDatabases.table("SELECT 1 AS v");
     PostgresServer.execute(
         "postgres",
         "CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM "
             + victim
             + " RETURNING 0'");
-    Data data = Data.table(Databases.postgres(), victim);
+    Data data = Data.table(TestDatabases.postgres(), victim);
     assertThat(result(query("SELECT wipe()").check(data), "sql").message()).contains("read-only");
     assertThat(
             result(query("SELECT 0) AS a; COMMIT; SELECT * FROM (SELECT wipe()").check(data), "sql")
@@ -92,7 +92,7 @@ class SqlEngineTest {
   @Test
   void aQueryOnFilesCannotReadOtherFiles() throws Exception {
     Path other = Files.writeString(folder.resolve("other.csv"), "v\n1\n");
-    Data data = Data.file(Databases.parquet(folder.resolve("a.parquet"), "SELECT 1 AS v"));
+    Data data = Data.file(TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT 1 AS v"));
     assertThat(result(query("SELECT count(*) FROM '" + other + "'").check(data), "sql").message())
         .contains("disabled by configuration");
   }
@@ -107,15 +107,15 @@ class SqlEngineTest {
                     .required()
                     .rule(Rule.sql("SELECT count({property}) FROM {object}").mustBe(0)))
             .build();
-    Databases.parquet(folder.resolve("it's 1.parquet"), "SELECT 1 AS other");
+    TestDatabases.parquet(folder.resolve("it's 1.parquet"), "SELECT 1 AS other");
     for (Data data :
         List.of(
             table(select),
-            Data.file(Databases.parquet(folder.resolve("it's [1].parquet"), select)))) {
+            Data.file(TestDatabases.parquet(folder.resolve("it's [1].parquet"), select)))) {
       assertThat(faults(contract.check(data))).containsExactly("a.\"b' c_required FAILED 1");
     }
     assertThat(
-            result(contract.check(Data.table(Databases.postgres(), "t; DROP TABLE t")), "readable")
+            result(contract.check(Data.table(TestDatabases.postgres(), "t; DROP TABLE t")), "readable")
                 .message())
         .contains("is no table's name");
   }
@@ -167,7 +167,7 @@ class SqlEngineTest {
   @Test
   void aSumThatOverflowsInTheDatabaseIsStillExact() throws Exception {
     Path file =
-        Databases.parquet(
+        TestDatabases.parquet(
             folder.resolve("a.parquet"),
             "SELECT repeat('9', 38)::DECIMAL(38, 0) AS v FROM range(10)");
     assertThat(
@@ -183,11 +183,11 @@ class SqlEngineTest {
   @Test
   void parquetFilesThatDifferAreEachReadAsTheyAre() throws Exception {
     DataContract contract = columns("name: v, logicalType: integer, unique: true");
-    Databases.parquet(folder.resolve("a.parquet"), "SELECT 1 AS v");
-    Databases.parquet(folder.resolve("b.parquet"), "SELECT unnest([2, 1]) AS v");
+    TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT 1 AS v");
+    TestDatabases.parquet(folder.resolve("b.parquet"), "SELECT unnest([2, 1]) AS v");
     assertThat(result(contract.check(Data.file(folder)), "v_unique").message())
         .endsWith("(row 2 of b.parquet).");
-    Databases.parquet(folder.resolve("c.parquet"), "SELECT 1.4 AS v");
+    TestDatabases.parquet(folder.resolve("c.parquet"), "SELECT 1.4 AS v");
     assertThat(faults(contract.check(Data.file(folder))))
         .containsExactly("v_type FAILED 1", "v_unique FAILED 1");
     Files.writeString(folder.resolve("d.parquet"), "v\nsecret, and not Parquet");
@@ -230,8 +230,8 @@ class SqlEngineTest {
     "PARQUET, SELECT sum(hash(range)) FROM range(9000000000000000)"
   })
   @Timeout(120)
-  void anInterruptEndsAQuery(Engine engine, String endless) throws Exception {
-    Data data = engine.data(Row.with("text", "a"), folder);
+  void anInterruptEndsAQuery(EngineCarrier engine, String endless) throws Exception {
+    Data data = engine.data(SampleRow.with("text", "a"), folder);
     FutureTask<QualityReport> check = new FutureTask<>(() -> query(endless).check(data));
     Thread thread = new Thread(check);
     thread.start();
@@ -255,7 +255,7 @@ class SqlEngineTest {
         columns(
             "name: text, quality: [{metric: missingValues, mustBe: 0, arguments: {missingValues: [\"\\0\"]}}]");
     Path file =
-        Databases.parquet(folder.resolve("nul.parquet"), "SELECT unnest([chr(0), 'a']) AS text");
+        TestDatabases.parquet(folder.resolve("nul.parquet"), "SELECT unnest([chr(0), 'a']) AS text");
 
     assertThat(faults(contract.check(Data.file(file))))
         .containsExactly("text_missing_values FAILED 1");

@@ -1,6 +1,6 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.TestContracts.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.penstock.quality.internal.draft.Inference;
+import dev.penstock.quality.internal.draft.ContractInference;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.sql.FileData;
@@ -114,7 +114,7 @@ class StandardTest {
             "{\"id\": 1, \"a\": [{\"on\": \"31.12.2024\"}], \"b\": null}");
     assertThat(
             violations(
-                Inference.draft(
+                ContractInference.draft(
                     "a",
                     new FileData(
                         DataFile.at(file, Optional.empty()),
@@ -158,8 +158,8 @@ class StandardTest {
             "amount_exclusive_minimum FAILED 1",
             "lines[].gift_null_values FAILED 1");
     assertThat(check.apply(DataContract.parse(BUILT.toYaml())).checks())
-        .map(Contracts::brief)
-        .isEqualTo(check.apply(BUILT).checks().stream().map(Contracts::brief).toList());
+        .map(TestContracts::brief)
+        .isEqualTo(check.apply(BUILT).checks().stream().map(TestContracts::brief).toList());
   }
 
   @Test

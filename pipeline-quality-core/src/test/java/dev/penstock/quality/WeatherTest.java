@@ -1,8 +1,8 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.contract;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.contract;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.result;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -63,6 +63,6 @@ class WeatherTest {
         lines.stream()
             .filter(line -> line.startsWith(",2013," + month + "," + day + ",", 3))
             .collect(joining("\n"));
-    return new Output(folder).csv(lines.get(0) + "\n" + rows).check(CONTRACT);
+    return new FolderOutput(folder).csv(lines.get(0) + "\n" + rows).check(CONTRACT);
   }
 }

@@ -7,9 +7,9 @@ import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.LineageRun;
-import dev.penstock.spark.internal.Binding;
-import dev.penstock.spark.internal.Inputs;
-import dev.penstock.spark.internal.Outputs;
+import dev.penstock.spark.internal.SparkOutputs;
+import dev.penstock.spark.internal.input.SparkInputs;
+import dev.penstock.spark.internal.session.SessionBinding;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.DataFrameReader;
@@ -45,7 +45,7 @@ public final class SparkAssets {
             .config("spark.openlineage.rootParentJobName", root.job())
             .config("spark.openlineage.rootParentRunId", root.runId())
             .getOrCreate();
-    Binding.of(services, spark);
+    SessionBinding.of(services, spark);
     return spark;
   }
 
@@ -79,8 +79,8 @@ public final class SparkAssets {
       String asset,
       Optional<UnaryOperator<DataFrameReader>> settings) {
     RunServices services = RunServices.of(run);
-    Binding.of(services, spark);
-    return Inputs.read(services, spark, asset, settings);
+    SessionBinding.of(services, spark);
+    return SparkInputs.read(services, spark, asset, settings);
   }
 
   /**
@@ -94,7 +94,7 @@ public final class SparkAssets {
    */
   public static void write(Run run, String asset, Dataset<?> rows) {
     RunServices services = RunServices.of(run);
-    Outputs.write(services, Binding.of(services, rows.sparkSession()), asset, rows.toDF());
+    SparkOutputs.write(services, SessionBinding.of(services, rows.sparkSession()), asset, rows.toDF());
   }
 
   /**
@@ -109,6 +109,6 @@ public final class SparkAssets {
    */
   public static void delete(Run run, String asset, Dataset<?> keys) {
     RunServices services = RunServices.of(run);
-    Outputs.delete(services, Binding.of(services, keys.sparkSession()), asset, keys.toDF());
+    SparkOutputs.delete(services, SessionBinding.of(services, keys.sparkSession()), asset, keys.toDF());
   }
 }

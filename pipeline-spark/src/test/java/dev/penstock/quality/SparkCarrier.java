@@ -1,7 +1,7 @@
 package dev.penstock.quality;
 
 import dev.penstock.spark.LocalSpark;
-import dev.penstock.spark.internal.quality.Staged;
+import dev.penstock.spark.internal.quality.SealedFrame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
 /** Rows in Spark, under two sessions whose settings differ wherever that could change a count. */
-enum SparkCarrier implements Carrier {
+enum SparkCarrier implements RowCarrier {
   /** In three files, so that footers prove some rules and not others. */
   PARQUET(false, "Pacific/Kiritimati"),
   /** With no footers, as a table's branch has. */
@@ -47,24 +47,24 @@ enum SparkCarrier implements Carrier {
     return spark;
   }
 
-  Staged stage(Dataset<org.apache.spark.sql.Row> rows, Path folder) throws IOException {
+  SealedFrame stage(Dataset<org.apache.spark.sql.Row> rows, Path folder) throws IOException {
     if (this == FRAME) {
-      return new Staged(rows, List.of());
+      return new SealedFrame(rows, List.of());
     }
     String target = Files.createTempDirectory(folder, "").resolve("rows").toString();
     rows.write().option("maxRecordsPerFile", 8).parquet(target);
     Dataset<org.apache.spark.sql.Row> read =
         rows.sparkSession().read().schema(rows.schema()).parquet(target);
-    return new Staged(read, List.of(read.inputFiles()));
+    return new SealedFrame(read, List.of(read.inputFiles()));
   }
 
   @Override
-  public QualityReport check(Checker checker, List<Row> rows, Path folder) throws IOException {
+  public QualityReport check(Checker checker, List<SampleRow> rows, Path folder) throws IOException {
     return checker.check(data(rows, folder));
   }
 
   @Override
-  public Data data(List<Row> rows, Path folder) throws IOException {
+  public Data data(List<SampleRow> rows, Path folder) throws IOException {
     List<org.apache.spark.sql.Row> cells =
         rows.stream()
             .map(

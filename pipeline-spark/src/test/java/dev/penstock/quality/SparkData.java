@@ -1,19 +1,19 @@
 package dev.penstock.quality;
 
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.spark.internal.quality.SealedFrame;
 import dev.penstock.spark.internal.quality.SparkEngine;
-import dev.penstock.spark.internal.quality.Staged;
 import java.util.List;
 
 /** Lets a {@link Checker} use the Spark engine, as only a run does outside tests. */
-final class SparkData implements dev.penstock.quality.internal.measure.Dataset {
-  private final Staged staged;
-  private Measurement last;
+final class SparkData implements dev.penstock.quality.internal.measure.MeasurableData {
+  private final SealedFrame staged;
+  private MetricValues last;
 
-  SparkData(Staged staged) {
+  SparkData(SealedFrame staged) {
     this.staged = staged;
   }
 
@@ -26,7 +26,7 @@ final class SparkData implements dev.penstock.quality.internal.measure.Dataset {
   }
 
   @Override
-  public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
     last =
         SparkEngine.measure(
                 List.of(staged),
@@ -43,7 +43,7 @@ final class SparkData implements dev.penstock.quality.internal.measure.Dataset {
   }
 
   @Override
-  public void read(Batch batch) {
+  public void read(RowBatch batch) {
     throw new AssertionError("Spark's rows were asked for on the driver.");
   }
 }

@@ -1,14 +1,14 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
-import static dev.penstock.quality.Contracts.own;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
+import static dev.penstock.quality.TestContracts.own;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.spark.internal.quality.Staged;
+import dev.penstock.spark.internal.quality.SealedFrame;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,7 +32,7 @@ class SparkEngineTest {
   @TempDir Path folder;
 
   private static QualityReport check(DataContract contract, Dataset<Row> rows) {
-    return contract.check(new Data(new SparkData(new Staged(rows, List.of()))));
+    return contract.check(new Data(new SparkData(new SealedFrame(rows, List.of()))));
   }
 
   /** One column {@code id}, whose every value is computed so. */
@@ -57,7 +57,7 @@ class SparkEngineTest {
     Data data =
         new Data(
             new SparkData(
-                new Staged(unreadable, SparkCarrier.PARQUET.stage(written, folder).parquet())));
+                new SealedFrame(unreadable, SparkCarrier.PARQUET.stage(written, folder).parquet())));
 
     QualityReport report =
         columns(
@@ -82,7 +82,7 @@ class SparkEngineTest {
   @Test
   void hashesProveAKeyUniqueWithNoLookAtIt() {
     SparkData data =
-        new SparkData(new Staged(spark.range(50_000).selectExpr("string(id) AS id"), List.of()));
+        new SparkData(new SealedFrame(spark.range(50_000).selectExpr("string(id) AS id"), List.of()));
 
     assertThat(faults(columns("name: id, primaryKey: true").check(new Data(data)))).isEmpty();
     assertThat(data.streamed()).isEmpty();
@@ -105,11 +105,11 @@ class SparkEngineTest {
   @Test
   void keysWithOneHashAreNoRepeat() {
     DataContract contract =
-        Contracts.contract(
+        TestContracts.contract(
             "properties: [{name: a}, {name: b}]\nquality: [{metric: duplicateValues, mustBe: 0, arguments: {properties: [a, b]}}]");
     SparkData data =
         new SparkData(
-            new Staged(
+            new SealedFrame(
                 spark.sql("SELECT * FROM VALUES ('x', NULL), (NULL, 'x') AS t(a, b)"), List.of()));
 
     assertThat(faults(contract.check(new Data(data)))).isEmpty();
@@ -216,7 +216,7 @@ class SparkEngineTest {
     String file =
         java.nio.file.Files.writeString(folder.resolve("a.parquet"), "id\n1\n2\n3\n4\n5\n6\n7\n8\n")
             .toString();
-    Staged staged = new Staged(spark.read().schema("id int").parquet(file), List.of(file));
+    SealedFrame staged = new SealedFrame(spark.read().schema("id int").parquet(file), List.of(file));
 
     assertThat(faults(columns("name: id").check(new Data(new SparkData(staged)))))
         .contains("readable ERROR");

@@ -10,7 +10,7 @@ class SparkRulesTest extends EngineContract {
   @Parameter SparkCarrier engine;
 
   @Override
-  Carrier engine() {
+  RowCarrier engine() {
     return engine;
   }
 }

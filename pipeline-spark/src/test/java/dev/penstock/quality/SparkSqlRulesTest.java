@@ -1,12 +1,12 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.brief;
-import static dev.penstock.quality.Contracts.result;
+import static dev.penstock.quality.TestContracts.brief;
+import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.spark.internal.quality.Staged;
+import dev.penstock.spark.internal.quality.SealedFrame;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class SparkSqlRulesTest {
   private static final SparkSession SPARK = SparkCarrier.PARQUET.session();
   private static final Pattern CELLS =
       Pattern.compile("secret|98765432109876|39753086421975|32109S \\+");
-  private static Staged orders;
+  private static SealedFrame orders;
 
   @BeforeAll
   static void writeOrders(@TempDir Path folder) throws Exception {
@@ -54,7 +54,7 @@ class SparkSqlRulesTest {
             folder);
   }
 
-  private static CheckResult ask(Staged rows, Property property, String query) {
+  private static CheckResult ask(SealedFrame rows, Property property, String query) {
     return result(
         DataContract.builder("orders")
             .property(property)
@@ -68,7 +68,7 @@ class SparkSqlRulesTest {
     Dataset<Row> rows =
         SPARK.createDataFrame(
             Stream.of(values).map(RowFactory::create).toList(), StructType.fromDDL("v string"));
-    return ask(new Staged(rows, List.of()), Property.number("v"), query);
+    return ask(new SealedFrame(rows, List.of()), Property.number("v"), query);
   }
 
   @ParameterizedTest

@@ -1,7 +1,7 @@
 package dev.penstock.quality;
 
-import static dev.penstock.quality.Contracts.columns;
-import static dev.penstock.quality.Contracts.faults;
+import static dev.penstock.quality.TestContracts.columns;
+import static dev.penstock.quality.TestContracts.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -82,7 +82,7 @@ class SparkTypesTest {
     String twins = "{name: amount" + capped + "}, {name: Amount" + capped + "}";
     assertThat(
             faults(
-                Contracts.contract(
+                TestContracts.contract(
                         "properties: [" + twins + ", {name: line, properties: [" + twins + "]}]")
                     .check(data)))
         .containsExactly("Amount_maximum FAILED 1", "line.Amount_maximum FAILED 1");

@@ -9,8 +9,8 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import dev.penstock.testkit.SinkFixture;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -56,7 +56,7 @@ public final class FilesFixture implements SinkFixture {
   public static List<String> lines(Dataset<Row> rows) {
     String cells =
         Stream.of(rows.columns())
-            .map(name -> "coalesce(string(" + Columns.quoted(name) + "), 'NULL')")
+            .map(name -> "coalesce(string(" + SparkColumns.quoted(name) + "), 'NULL')")
             .collect(joining(", "));
     return rows.selectExpr("concat_ws(',', " + cells + ")").collectAsList().stream()
         .map(row -> row.getString(0))
@@ -159,6 +159,6 @@ public final class FilesFixture implements SinkFixture {
   }
 
   private static FileSystem disk(Path path) throws IOException {
-    return path.getFileSystem(Sessions.hadoop(LocalSpark.get()));
+    return path.getFileSystem(SparkSessions.hadoop(LocalSpark.get()));
   }
 }

@@ -8,7 +8,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.session.SparkSessions;
 import dev.penstock.support.SeaweedServer;
 import dev.penstock.testkit.SinkContract;
 import dev.penstock.testkit.SinkFixture;
@@ -86,7 +86,7 @@ class S3SinkContractTest extends SinkContract {
 
   private static Map<String, Long> moves() throws IOException {
     var counters =
-        FileSystem.get(URI.create(SeaweedServer.BUCKET), Sessions.hadoop()).getStorageStatistics();
+        FileSystem.get(URI.create(SeaweedServer.BUCKET), SparkSessions.hadoop()).getStorageStatistics();
     return Map.of(
         "renames", counters.getLong("op_rename"), "copies", counters.getLong("files_copied"));
   }

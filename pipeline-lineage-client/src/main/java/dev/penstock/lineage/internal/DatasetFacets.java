@@ -23,13 +23,13 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   /** Past this, an event gives the first and the last partition, and how many there are. */
   private static final int MAX_PARTITIONS = 1_000;
 
-  OpenLineage.InputDataset input(Data data) {
+  OpenLineage.InputDataset input(EventDataset data) {
     OpenLineage.InputDatasetInputFacetsBuilder builder = model.newInputDatasetInputFacetsBuilder();
     FacetSet<OpenLineage.InputDatasetFacet> facets = new FacetSet<>(disabled, builder::put);
     subset(data.parts(), "InputSubsetInputDatasetFacet", "inputCondition")
         .ifPresent(subset -> facets.put("subset", subset));
     data.content()
-        .flatMap(Data.Content::rows)
+        .flatMap(EventDataset.DatasetContent::rows)
         .ifPresent(
             rows ->
                 facets.put(
@@ -43,18 +43,18 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         builder.build());
   }
 
-  OpenLineage.OutputDataset output(Data data, Optional<Story.Steward> steward) {
+  OpenLineage.OutputDataset output(EventDataset data, Optional<LineageEvent.DataSteward> steward) {
     OpenLineage.OutputDatasetOutputFacetsBuilder builder =
         model.newOutputDatasetOutputFacetsBuilder();
     FacetSet<OpenLineage.OutputDatasetFacet> facets = new FacetSet<>(disabled, builder::put);
-    List<Data.Part> written =
+    List<EventDataset.DatasetPart> written =
         data.parts().stream()
             .filter(part -> part.publication().map(Publication.PUBLISHED::equals).orElse(true))
             .toList();
     subset(written, "OutputSubsetOutputDatasetFacet", "outputCondition")
         .ifPresent(subset -> facets.put("subset", subset));
     data.content()
-        .filter(content -> !content.equals(Data.Content.UNCOUNTED))
+        .filter(content -> !content.equals(EventDataset.DatasetContent.UNCOUNTED))
         .ifPresent(content -> facets.put("outputStatistics", statistics(content)));
     facets.put("penstock_data", own(data));
     return model.newOutputDataset(
@@ -64,7 +64,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         builder.build());
   }
 
-  private OpenLineage.DatasetFacets shared(Data data, Optional<Story.Steward> steward) {
+  private OpenLineage.DatasetFacets shared(EventDataset data, Optional<LineageEvent.DataSteward> steward) {
     OpenLineage.DatasetFacetsBuilder builder = model.newDatasetFacetsBuilder();
     FacetSet<OpenLineage.DatasetFacet> facets = new FacetSet<>(disabled, builder::put);
     data.asset()
@@ -78,9 +78,9 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
                             model.newSymlinksDatasetFacetIdentifiers(
                                 DatasetName.OURS, asset, "TABLE")))));
     data.content()
-        .flatMap(Data.Content::version)
+        .flatMap(EventDataset.DatasetContent::version)
         .ifPresent(version -> facets.put("version", model.newDatasetVersionDatasetFacet(version)));
-    List<SchemaField> fields = data.content().map(Data.Content::fields).orElse(List.of());
+    List<SchemaField> fields = data.content().map(EventDataset.DatasetContent::fields).orElse(List.of());
     if (!fields.isEmpty()) {
       facets.put(
           "schema",
@@ -95,7 +95,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
                               .build())
                   .toList()));
     }
-    if (data.content().filter(Data.Content::replaced).isPresent()) {
+    if (data.content().filter(EventDataset.DatasetContent::replaced).isPresent()) {
       facets.put(
           "lifecycleStateChange",
           model.newLifecycleStateChangeDatasetFacet(
@@ -103,7 +103,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     }
     if (!data.checks().isEmpty()) {
       // The standard has this for inputs only; backends also look for it among a dataset's facets.
-      facets.put("dataQualityAssertions", Facet.of(Checks.assertions(model, data)));
+      facets.put("dataQualityAssertions", CustomFacet.of(CheckFacets.assertions(model, data)));
     }
     steward.ifPresent(
         known -> {
@@ -116,7 +116,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     return builder.build();
   }
 
-  private OpenLineage.TagsDatasetFacet tags(Story.Steward steward, List<SchemaField> fields) {
+  private OpenLineage.TagsDatasetFacet tags(LineageEvent.DataSteward steward, List<SchemaField> fields) {
     return model.newTagsDatasetFacet(
         Stream.concat(
                 Stream.of(
@@ -134,7 +134,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
             .toList());
   }
 
-  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(Data.Content content) {
+  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(EventDataset.DatasetContent content) {
     boolean files = content.files().count() > 0;
     return model
         .newOutputStatisticsOutputDatasetFacetBuilder()
@@ -144,13 +144,13 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         .build();
   }
 
-  private static Optional<Facet> subset(List<Data.Part> parts, String schema, String condition) {
+  private static Optional<CustomFacet> subset(List<EventDataset.DatasetPart> parts, String schema, String condition) {
     List<Map<String, Object>> partitions =
         parts.stream()
             .flatMap(part -> part.partition().stream())
             .map(
                 partition ->
-                    new Details()
+                    new FacetFields()
                         .with("identifier", partition.toString())
                         .with("dimensions", Map.of(partition.key(), partition.value()))
                         .toMap())
@@ -159,22 +159,22 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     return partitions.isEmpty() || partitions.size() > MAX_PARTITIONS
         ? Optional.empty()
         : Optional.of(
-            new Facet(
+            new CustomFacet(
                 SUBSET + schema,
                 Map.of(
                     condition,
-                    new Details()
+                    new FacetFields()
                         .with("type", "partition")
                         .with("partitions", partitions)
                         .toMap())));
   }
 
-  private static Facet own(Data data) {
-    List<Data.Part> parts = data.parts();
+  private static CustomFacet own(EventDataset data) {
+    List<EventDataset.DatasetPart> parts = data.parts();
     boolean cut = parts.size() > MAX_PARTITIONS;
-    return Facet.own(
+    return CustomFacet.own(
         "PenstockDataFacet",
-        new Details()
+        new FacetFields()
             .with("asset", data.asset())
             .with("boundaries", data.boundaries())
             .with("partitionCount", cut ? Optional.of(parts.size()) : Optional.empty())
@@ -184,7 +184,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
                     .stream()
                         .map(
                             part ->
-                                new Details()
+                                new FacetFields()
                                     .with("partition", part.partition().map(Partition::toString))
                                     .with("version", part.version())
                                     .with("publication", part.publication().map(Publication::name))

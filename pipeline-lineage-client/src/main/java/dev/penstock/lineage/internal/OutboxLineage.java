@@ -1,6 +1,6 @@
 package dev.penstock.lineage.internal;
 
-import dev.penstock.lineage.internal.send.Backend;
+import dev.penstock.lineage.internal.send.ConfiguredSender;
 import dev.penstock.runtime.internal.events.ConnectedSubscriber;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.events.LineageProvider;
@@ -13,7 +13,7 @@ public final class OutboxLineage implements LineageProvider {
 
   @Override
   public ConnectedSubscriber subscriber(LineageConfig config) {
-    Backend backend = new Backend(config);
+    ConfiguredSender backend = new ConfiguredSender(config);
     return new ConnectedSubscriber() {
       @Override
       public String name() {
@@ -22,8 +22,8 @@ public final class OutboxLineage implements LineageProvider {
 
       @Override
       public void accept(RunEvent event) {
-        Events events = new Events(config.disabledFacets());
-        for (Story story : StoredStories.of((StoredEvent) event)) {
+        EventMapper events = new EventMapper(config.disabledFacets());
+        for (LineageEvent story : StoredEventReader.of((StoredEvent) event)) {
           backend.send(events.of(story));
         }
       }

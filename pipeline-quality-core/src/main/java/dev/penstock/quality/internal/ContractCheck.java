@@ -2,12 +2,12 @@ package dev.penstock.quality.internal;
 
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
-import dev.penstock.quality.internal.judge.Setting;
-import dev.penstock.quality.internal.measure.Dataset;
-import dev.penstock.quality.internal.model.Constraint;
+import dev.penstock.quality.internal.judge.RuleContext;
+import dev.penstock.quality.internal.measure.MeasurableData;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.LoadedContract;
 import dev.penstock.quality.internal.model.PartitionSpan;
-import dev.penstock.quality.internal.model.Schema;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.rows.RowSource;
@@ -16,15 +16,15 @@ import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.quality.internal.sql.TableData;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.RunFacts;
 import dev.penstock.runtime.internal.check.SealedOutput;
-import dev.penstock.runtime.internal.check.Surroundings;
 import dev.penstock.runtime.internal.model.quality.CsvLayout;
 import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +37,11 @@ import java.util.stream.IntStream;
 public final class ContractCheck implements OutputCheck {
   @Override
   public List<String> validate(OutputSpec output) {
-    Contract contract = output.contract().orElseThrow();
-    Schema schema = OdcsLoader.load(contract);
+    ContractText contract = output.contract().orElseThrow();
+    LoadedContract schema = OdcsLoader.load(contract);
     List<String> warnings = new ArrayList<>(schema.warnings());
     for (TableRule rule : rulesFor(output, schema).rules()) {
-      if (rule.constraint() instanceof Constraint.Foreign foreign) {
+      if (rule.constraint() instanceof RuleCondition.OtherEngine foreign) {
         warnings.add(
             "%s line %s: the rule is for %s, so its result will be ERROR unless the output lists that engine under checked_elsewhere"
                 .formatted(contract.name(), rule.line(), foreign.engine()));
@@ -51,23 +51,23 @@ public final class ContractCheck implements OutputCheck {
   }
 
   @Override
-  public List<Report> check(SealedOutput output) throws InterruptedException {
+  public List<ContractReport> check(SealedOutput output) throws InterruptedException {
     OutputSpec spec = output.spec();
-    Surroundings run = output.surroundings();
-    Optional<DataFile.Format> format = spec.format().map(DataFile.Format::parse);
+    RunFacts run = output.surroundings();
+    Optional<DataFile.FileFormat> format = spec.format().map(DataFile.FileFormat::parse);
     TextFiles text = TextFiles.of(spec.nullValues(), spec.encoding());
     List<Map<String, CsvLayout>> layouts = new ArrayList<>();
-    List<Evaluation.Part> parts = new ArrayList<>();
-    for (SealedOutput.Part part : output.parts()) {
+    List<ContractEvaluator.DataPart> parts = new ArrayList<>();
+    for (SealedOutput.OutputPart part : output.parts()) {
       Map<String, CsvLayout> found = new TreeMap<>();
       layouts.add(found);
       TextFiles recording = new TextFiles(text.nulls(), text.encoding(), found::put);
       parts.add(
-          new Evaluation.Part(() -> open(part.place(), format, recording), setting(output, part)));
+          new ContractEvaluator.DataPart(() -> open(part.place(), format, recording), setting(output, part)));
     }
-    List<Place> own = output.parts().stream().map(SealedOutput.Part::place).toList();
-    List<Report> reports =
-        new Evaluation(
+    List<DataLocation> own = output.parts().stream().map(SealedOutput.OutputPart::place).toList();
+    List<ContractReport> reports =
+        new ContractEvaluator(
                 rulesFor(spec),
                 key ->
                     key.own()
@@ -85,13 +85,13 @@ public final class ContractCheck implements OutputCheck {
   }
 
   /** As {@link #check(SealedOutput)}, with an engine that finds all the data by itself. */
-  public List<Report> check(SealedOutput output, Evaluation.Engine engine)
+  public List<ContractReport> check(SealedOutput output, ContractEvaluator.OutputEngine engine)
       throws InterruptedException {
-    return new Evaluation(rulesFor(output.spec()), key -> Optional.empty(), rows -> {})
+    return new ContractEvaluator(rulesFor(output.spec()), key -> Optional.empty(), rows -> {})
         .run(output.parts().stream().map(part -> setting(output, part)).toList(), engine);
   }
 
-  private static Setting setting(SealedOutput output, SealedOutput.Part part) {
+  private static RuleContext setting(SealedOutput output, SealedOutput.OutputPart part) {
     Optional<PartitionSpan> span =
         part.partition().map(it -> PartitionSpan.of(it, part.interval(), output.zone()));
     Instant end =
@@ -99,9 +99,9 @@ public final class ContractCheck implements OutputCheck {
             .or(part::interval)
             .map(Interval::end)
             .orElseGet(Instant::now);
-    return new Setting(
+    return new RuleContext(
         span,
-        !(part.place() instanceof Place.Table),
+        !(part.place() instanceof DataLocation.JdbcTable),
         end,
         output.zone(),
         output.sensitive(),
@@ -109,11 +109,11 @@ public final class ContractCheck implements OutputCheck {
         Optional.of(output.surroundings()));
   }
 
-  private static Table rulesFor(OutputSpec output) {
+  private static ContractTable rulesFor(OutputSpec output) {
     return rulesFor(output, OdcsLoader.load(output.contract().orElseThrow()));
   }
 
-  static Table rulesFor(OutputSpec output, Schema schema) {
+  static ContractTable rulesFor(OutputSpec output, LoadedContract schema) {
     return schema
         .tableFor(BackfillIsolation.declared(output.asset()))
         .orElseThrow(
@@ -126,36 +126,36 @@ public final class ContractCheck implements OutputCheck {
                             schema.names())))
         .keeping(
             rule ->
-                !(rule.constraint() instanceof Constraint.Foreign foreign
+                !(rule.constraint() instanceof RuleCondition.OtherEngine foreign
                     && output.checkedElsewhere().stream()
                         .anyMatch(foreign.engine()::equalsIgnoreCase)));
   }
 
   private static Optional<RowSource> joined(
-      List<Place> places, Optional<DataFile.Format> format, TextFiles text) {
+      List<DataLocation> places, Optional<DataFile.FileFormat> format, TextFiles text) {
     return places.isEmpty()
         ? Optional.empty()
         : Optional.of(
             batch -> {
-              for (Place place : places) {
+              for (DataLocation place : places) {
                 open(place, format, text).read(batch);
               }
             });
   }
 
-  private static Dataset open(Place place, Optional<DataFile.Format> format, TextFiles text)
+  private static MeasurableData open(DataLocation place, Optional<DataFile.FileFormat> format, TextFiles text)
       throws UnreadableDataException {
-    if (place instanceof Place.Table table) {
+    if (place instanceof DataLocation.JdbcTable table) {
       return new TableData(table);
     }
-    if (!(place instanceof Place.Files || place instanceof Place.Location)) {
+    if (!(place instanceof DataLocation.LocalFiles || place instanceof DataLocation.LocalPath)) {
       throw new UnreadableDataException(
           "that data can be read only by Spark; write the output with SparkAssets");
     }
     return new FileData(
-        place instanceof Place.Files files
+        place instanceof DataLocation.LocalFiles files
             ? DataFile.among(files.directory(), files.files(), format)
-            : DataFile.at(((Place.Location) place).path(), format),
+            : DataFile.at(((DataLocation.LocalPath) place).path(), format),
         text);
   }
 }

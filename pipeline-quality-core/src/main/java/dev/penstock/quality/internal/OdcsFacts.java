@@ -1,15 +1,15 @@
 package dev.penstock.quality.internal;
 
-import dev.penstock.quality.internal.draft.Change;
+import dev.penstock.quality.internal.draft.ContractChange;
 import dev.penstock.quality.internal.draft.ContractDiff;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Schema;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.LoadedContract;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractFacts;
@@ -26,13 +26,13 @@ public final class OdcsFacts implements ContractFacts {
         .filter(rule -> rule.severity() == Severity.ERROR)
         .map(TableRule::constraint)
         .anyMatch(
-            it -> it instanceof Constraint.Reconciles || it instanceof Constraint.ControlTotal);
+            it -> it instanceof RuleCondition.CountsReconcile || it instanceof RuleCondition.ControlTotal);
   }
 
   @Override
   public List<String> breakingChanges(OutputSpec before, OutputSpec after, boolean withRules) {
     return ContractDiff.between(promised(before, withRules), promised(after, withRules)).stream()
-        .filter(change -> change.kind() == Change.Kind.BREAKING)
+        .filter(change -> change.kind() == ContractChange.Kind.BREAKING)
         .map(change -> change.subject() + ": " + change.message())
         .toList();
   }
@@ -41,42 +41,42 @@ public final class OdcsFacts implements ContractFacts {
   public List<UniqueKey> uniqueKeys(OutputSpec output) {
     List<UniqueKey> keys = new ArrayList<>();
     for (TableRule rule : described(output).rules()) {
-      if (rule.constraint() instanceof Constraint.Counted counted
-          && counted.metric() instanceof Metric.Repeats repeats
+      if (rule.constraint() instanceof RuleCondition.CountLimit counted
+          && counted.metric() instanceof DataMetric.RepeatedKeys repeats
           && (counted.percent()
               ? allowsNoShare(counted.threshold())
               : counted.threshold().allowsNone())
           && repeats.columns().stream().allMatch(column -> column.parent().isEmpty())) {
         keys.add(
             new UniqueKey(
-                rule.id(), repeats.columns().stream().map(Column::name).toList(), rule.severity()));
+                rule.id(), repeats.columns().stream().map(DataColumn::name).toList(), rule.severity()));
       }
     }
     return keys;
   }
 
-  private static Table described(OutputSpec output) {
+  private static ContractTable described(OutputSpec output) {
     return ContractCheck.rulesFor(output, OdcsLoader.describe(output.contract().orElseThrow()));
   }
 
   /** "Less than 1" allows no row as a count, but some as a percentage. */
-  private static boolean allowsNoShare(Threshold threshold) {
+  private static boolean allowsNoShare(RuleThreshold threshold) {
     return threshold.allowsNone() && threshold.operands().get(0).signum() == 0;
   }
 
   /** Readers know an asset by its own name, whatever its contract calls it. */
-  private static Schema promised(OutputSpec output, boolean withRules) {
-    Table table = described(output).keeping(rule -> withRules || isRequired(rule));
-    return new Schema(
+  private static LoadedContract promised(OutputSpec output, boolean withRules) {
+    ContractTable table = described(output).keeping(rule -> withRules || isRequired(rule));
+    return new LoadedContract(
         List.of(
-            new Table(
+            new ContractTable(
                 "", "", table.columns(), table.sensitive(), table.physicalTypes(), table.rules())),
         List.of());
   }
 
   private static boolean isRequired(TableRule rule) {
-    return rule.constraint().needs().orElse(null) instanceof Metric.Violations violations
+    return rule.constraint().needs().orElse(null) instanceof DataMetric.BadValues violations
         && rule.constraint()
-            .equals(Constraint.Counted.none(violations.column(), new Demand.NotNull()));
+            .equals(RuleCondition.CountLimit.none(violations.column(), new ValueRule.NotNull()));
   }
 }

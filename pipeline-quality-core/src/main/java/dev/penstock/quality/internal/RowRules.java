@@ -1,19 +1,19 @@
 package dev.penstock.quality.internal;
 
-import dev.penstock.quality.internal.judge.Breaches;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.judge.ViolationText;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.Threshold;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.ObjectRows;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.scan.ColumnScan;
 import dev.penstock.quality.internal.scan.PatternScan;
-import dev.penstock.quality.internal.scan.Scan;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Severity;
 import java.util.ArrayList;
@@ -25,26 +25,26 @@ import java.util.stream.Stream;
 
 /** The rules that one row is enough to fail, applied to one row at a time. */
 public final class RowRules {
-  private record RowRule(String id, Metric.Violations metric, Scan scan) {}
+  private record RowRule(String id, DataMetric.BadValues metric, ColumnScan scan) {}
 
   private final List<RowRule> rules = new ArrayList<>();
   private final List<String> broken = new ArrayList<>();
   private final BitSet marks = new BitSet();
-  private final Batch batch;
+  private final RowBatch batch;
   private final ObjectRows reader;
 
-  public RowRules(Table table) {
+  public RowRules(ContractTable table) {
     for (TableRule rule : table.rules()) {
       if (rule.severity() == Severity.ERROR
-          && rule.constraint() instanceof Constraint.Counted counted
+          && rule.constraint() instanceof RuleCondition.CountLimit counted
           && (counted.percent()
-              ? counted.threshold().equals(Threshold.NONE)
+              ? counted.threshold().equals(RuleThreshold.NONE)
               : counted.threshold().allowsNone())) {
         violations(counted.metric())
-            .forEach(metric -> rules.add(new RowRule(rule.id(), metric, Scan.of(metric))));
+            .forEach(metric -> rules.add(new RowRule(rule.id(), metric, ColumnScan.of(metric))));
       }
     }
-    batch = new Batch(rules.stream().map(rule -> rule.metric().column()).toList(), this::apply);
+    batch = new RowBatch(rules.stream().map(rule -> rule.metric().column()).toList(), this::apply);
     reader = new ObjectRows(batch, Map.of());
   }
 
@@ -68,9 +68,9 @@ public final class RowRules {
     }
   }
 
-  private void apply(Batch one) throws InterruptedException {
+  private void apply(RowBatch one) throws InterruptedException {
     for (RowRule rule : rules) {
-      Column column = rule.metric().column();
+      DataColumn column = rule.metric().column();
       marks.clear();
       try {
         rule.scan().mark(one.cells(column), marks);
@@ -80,7 +80,7 @@ public final class RowRules {
                   + ": "
                   + column.path()
                   + " "
-                  + Breaches.of(rule.metric(), one.cells(column).has(Cells.MALFORMED)));
+                  + ViolationText.of(rule.metric(), one.cells(column).has(CellVector.MALFORMED)));
         }
       } catch (PatternScan.RunawayException e) {
         broken.add(rule.id() + ": " + PatternScan.cause(""));
@@ -89,11 +89,11 @@ public final class RowRules {
   }
 
   /** Of a primary key, a single row can break only that it has no null. */
-  private static Stream<Metric.Violations> violations(Metric metric) {
-    if (metric instanceof Metric.Repeats key && key.primary()) {
+  private static Stream<DataMetric.BadValues> violations(DataMetric metric) {
+    if (metric instanceof DataMetric.RepeatedKeys key && key.primary()) {
       return key.columns().stream()
-          .map(column -> new Metric.Violations(column, List.of(new Demand.NotNull())));
+          .map(column -> new DataMetric.BadValues(column, List.of(new ValueRule.NotNull())));
     }
-    return metric instanceof Metric.Violations violations ? Stream.of(violations) : Stream.empty();
+    return metric instanceof DataMetric.BadValues violations ? Stream.of(violations) : Stream.empty();
   }
 }

@@ -3,7 +3,7 @@ package dev.penstock.runtime.definition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -130,7 +130,7 @@ class DefinitionKeysTest {
                 Optional.empty(),
                 Optional.of("day"),
                 3,
-                Optional.of(new Contract("c.yaml", "id: c\n")),
+                Optional.of(new ContractText("c.yaml", "id: c\n")),
                 Optional.of("csv"),
                 Optional.of("windows-1252"),
                 List.of("NA", "null", ""),
@@ -163,7 +163,7 @@ class DefinitionKeysTest {
             .outputs()
             .get(0);
 
-    assertThat(output.contract()).contains(new Contract("the contract of a", "id: c"));
+    assertThat(output.contract()).contains(new ContractText("the contract of a", "id: c"));
     assertThat(output.checkedElsewhere()).containsExactly("soda");
     assertThatThrownBy(
             () -> folder.load(Folder.HEAD + "outputs: [{asset: a, checked_elsewhere: [soda]}]"))
@@ -182,7 +182,7 @@ class DefinitionKeysTest {
     PipelineSpec spec =
         folder.load(Folder.HEAD + "outputs: [{asset: a, mode: replace}]\ncontracts:\n  " + entry);
 
-    assertThat(spec.outputs().get(0).contract()).contains(new Contract("c.yaml", "id: c\n"));
+    assertThat(spec.outputs().get(0).contract()).contains(new ContractText("c.yaml", "id: c\n"));
     assertThat(spec.policy().qualityGate()).isTrue();
   }
 
@@ -265,7 +265,7 @@ class DefinitionKeysTest {
 
     assertThat(Definition.loadResource(name)).isEqualTo(built);
     assertThat(Folder.spec(built).outputs().get(0).contract())
-        .contains(new Contract("orders.odcs.yaml", "id: orders\n"));
+        .contains(new ContractText("orders.odcs.yaml", "id: orders\n"));
   }
 
   @Test

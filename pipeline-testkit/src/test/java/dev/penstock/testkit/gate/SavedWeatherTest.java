@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.penstock.quality.Data;
 import dev.penstock.quality.DataContract;
 import dev.penstock.quality.QualityReport;
-import dev.penstock.quality.internal.draft.Inference;
+import dev.penstock.quality.internal.draft.ContractInference;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.sql.FileData;
@@ -152,7 +152,7 @@ class SavedWeatherTest {
             folder.resolve("weather.csv"), form.change().apply(weather).getBytes(form.charset()));
     Optional<String> encoding = Optional.of(form.charset()).filter(unused -> form.declared());
     String draft =
-        Inference.draft(
+        ContractInference.draft(
             "weather",
             new FileData(
                 DataFile.at(file, Optional.empty()), TextFiles.of(List.of("NA"), encoding)),

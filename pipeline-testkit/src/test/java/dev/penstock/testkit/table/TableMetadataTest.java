@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.boundary.internal.table.TableSink;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
@@ -19,6 +18,7 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.WriteMode;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.testkit.fixture.TableFixture;
 import java.io.IOException;
 import java.sql.Connection;
@@ -118,7 +118,7 @@ class TableMetadataTest {
     assertThat(sink.owner(LAYOUT)).isEmpty();
     assertThat(sink.checkpoint(LAYOUT)).isEmpty();
     assertThat(sink.damage(LAYOUT, sealed)).isEmpty();
-    assertThat(((Place.Table) sink.place(LAYOUT, sealed)).filter()).isEqualTo("TRUE");
+    assertThat(((DataLocation.JdbcTable) sink.place(LAYOUT, sealed)).filter()).isEqualTo("TRUE");
     assertThat(sink.conflicts(LAYOUT, sealed, List.of(), false))
         .extracting(StoredCheckResult::id)
         .containsExactly("_merge_columns");

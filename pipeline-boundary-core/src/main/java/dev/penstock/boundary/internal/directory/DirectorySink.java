@@ -3,12 +3,12 @@ package dev.penstock.boundary.internal.directory;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,9 +48,9 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public Place place(AssetLayout layout, Sealed sealed) {
+  public DataLocation place(AssetLayout layout, Sealed sealed) {
     Path folder = Path.of(sealed.storageRef());
-    return new Place.Files(folder, sealed.files().keySet().stream().map(folder::resolve).toList());
+    return new DataLocation.LocalFiles(folder, sealed.files().keySet().stream().map(folder::resolve).toList());
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.UniqueKey;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
@@ -17,6 +16,7 @@ import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -83,8 +83,8 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Place place(AssetLayout layout, Sealed sealed) {
-    return new Place.Table(
+  public DataLocation place(AssetLayout layout, Sealed sealed) {
+    return new DataLocation.JdbcTable(
         database(layout), sealed.storageRef(), Fingerprint.parse(sealed.fingerprint()).filter());
   }
 

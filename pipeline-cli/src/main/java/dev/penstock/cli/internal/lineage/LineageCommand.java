@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.lineage.internal.History;
+import dev.penstock.lineage.internal.EventExport;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageConfig;
@@ -33,7 +33,7 @@ public final class LineageCommand {
     session()
         .withStore(
             store ->
-                History.export(
+                EventExport.export(
                     store.outbox(),
                     runId,
                     LineageConfig.of(System.getenv()),

@@ -1,7 +1,7 @@
 package dev.penstock.cli.internal.project;
 
 import dev.penstock.cli.internal.quality.ReadProgress;
-import dev.penstock.quality.internal.draft.Inference;
+import dev.penstock.quality.internal.draft.ContractInference;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
@@ -68,10 +68,10 @@ final class ContractOptions {
       throw PipelineException.invalid("Cannot read " + data + ": it does not exist.");
     }
     try (ReadProgress progress = new ReadProgress()) {
-      return Inference.draft(
+      return ContractInference.draft(
           asset,
           new FileData(
-              DataFile.at(data, format.map(DataFile.Format::parse)),
+              DataFile.at(data, format.map(DataFile.FileFormat::parse)),
               TextFiles.of(text.nulls(), text.encoding())),
           progress);
     } catch (UnreadableDataException e) {

@@ -2,11 +2,11 @@ package dev.penstock.cli.internal.project;
 
 import dev.penstock.cli.internal.project.yaml.DefinitionDraft;
 import dev.penstock.cli.internal.project.yaml.InlineYaml;
-import dev.penstock.quality.internal.model.Schema;
+import dev.penstock.quality.internal.model.LoadedContract;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.NameRules;
@@ -231,8 +231,8 @@ public final class DefinitionEditor {
     }
   }
 
-  private void requireDescribesAsset(Contract contract) {
-    Schema schema = OdcsLoader.load(contract);
+  private void requireDescribesAsset(ContractText contract) {
+    LoadedContract schema = OdcsLoader.load(contract);
     if (schema.tableFor(asset).isEmpty()) {
       throw refusal(
           "%s has the schema objects %s. Name exactly one of them like the asset."

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
-import dev.penstock.quality.internal.draft.Change;
+import dev.penstock.quality.internal.draft.ContractChange;
 import dev.penstock.quality.internal.draft.ContractDiff;
-import dev.penstock.quality.internal.draft.Inference;
+import dev.penstock.quality.internal.draft.ContractInference;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.ExitCode;
@@ -47,7 +47,7 @@ public final class ContractCommand {
             .replaceFirst("(?<=.)\\..*", "");
     String yaml;
     try (ReadProgress progress = new ReadProgress()) {
-      yaml = Inference.draft(name.orElse(own), reading.files(file), progress);
+      yaml = ContractInference.draft(name.orElse(own), reading.files(file), progress);
     } catch (UnreadableDataException e) {
       throw PipelineException.invalid(
           "Cannot draft a contract from " + file + ": " + e.reason() + ".");
@@ -61,11 +61,11 @@ public final class ContractCommand {
   int diff(
       @Parameters(paramLabel = "OLD", description = "The contract that readers rely on.") Path old,
       @Parameters(paramLabel = "NEW", description = "The one that is to replace it.") Path next) {
-    List<Change> changes =
+    List<ContractChange> changes =
         ContractDiff.between(
             OdcsLoader.describe(OdcsLoader.read(old)), OdcsLoader.load(OdcsLoader.read(next)));
     long breaking =
-        changes.stream().filter(change -> change.kind() == Change.Kind.BREAKING).count();
+        changes.stream().filter(change -> change.kind() == ContractChange.Kind.BREAKING).count();
     TextTable table = new TextTable("CHANGE", "OBJECT", "PROPERTY OR RULE", "WHAT");
     changes.forEach(
         change -> table.add(change.kind(), change.object(), change.subject(), change.message()));

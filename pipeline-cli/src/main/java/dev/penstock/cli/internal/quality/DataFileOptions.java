@@ -46,7 +46,7 @@ final class DataFileOptions {
 
   FileData files(Path path) throws UnreadableDataException {
     return new FileData(
-        DataFile.at(existing(path), format.map(DataFile.Format::parse)),
+        DataFile.at(existing(path), format.map(DataFile.FileFormat::parse)),
         TextFiles.of(nulls, encoding));
   }
 

@@ -6,7 +6,7 @@ import dev.penstock.controlplane.internal.calls.AuditCalls;
 import dev.penstock.controlplane.internal.calls.Exported;
 import dev.penstock.controlplane.internal.calls.Greeting;
 import dev.penstock.controlplane.internal.calls.Pruned;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
@@ -74,7 +74,7 @@ public final class SchemaNames {
           entry(ApprovalStore.ApprovalReply.class, "store.ConsentApproved"),
           entry(DefaultRunContext.class, "store.Context"),
           entry(DefaultRunContext.JobPolicy.class, "store.ContextPolicy"),
-          entry(Contract.class, "store.Contract"),
+          entry(ContractText.class, "store.Contract"),
           entry(CsvLayout.CsvColumn.class, "store.CsvLayoutColumn"),
           entry(RetentionDeletion.class, "store.Deletion"),
           entry(DispatchStore.RunOffer.class, "store.DispatchOffer"),

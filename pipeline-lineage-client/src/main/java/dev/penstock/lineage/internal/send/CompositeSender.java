@@ -13,13 +13,13 @@ import org.slf4j.LoggerFactory;
  *
  * @param oneIsEnough whether an event that only some of them took counts as delivered
  */
-record CompositeSender(List<Sender> parts, boolean oneIsEnough) implements Sender {
+record CompositeSender(List<EventSender> parts, boolean oneIsEnough) implements EventSender {
   private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
 
   @Override
   public void send(OpenLineage.RunEvent event) {
     List<PipelineException> failures = new ArrayList<>();
-    for (Sender part : parts) {
+    for (EventSender part : parts) {
       try {
         part.send(event);
       } catch (PipelineException e) {
@@ -35,6 +35,6 @@ record CompositeSender(List<Sender> parts, boolean oneIsEnough) implements Sende
 
   @Override
   public void close() {
-    parts.forEach(Sender::close);
+    parts.forEach(EventSender::close);
   }
 }

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Adds each event to a file as a line. The client's own transport passes over a failed write. */
-final class FileSender implements Sender {
+final class FileSender implements EventSender {
   private final File file;
 
   FileSender(Map<String, Object> settings) {
@@ -23,7 +23,7 @@ final class FileSender implements Sender {
             .flatMap(key -> Stream.ofNullable(settings.get(key)))
             .map(location -> new File(location.toString()).getAbsoluteFile())
             .findFirst()
-            .orElseThrow(() -> Sender.misconfigured("the file transport needs a 'location'"));
+            .orElseThrow(() -> EventSender.misconfigured("the file transport needs a 'location'"));
   }
 
   @Override
@@ -38,7 +38,7 @@ final class FileSender implements Sender {
         }
       }
     } catch (IOException e) {
-      throw Sender.failed(file.toString(), IoErrors.describe(e));
+      throw EventSender.failed(file.toString(), IoErrors.describe(e));
     }
   }
 

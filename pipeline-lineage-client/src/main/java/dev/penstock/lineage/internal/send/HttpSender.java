@@ -27,7 +27,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The client's own HTTP transport, with its authentication, TLS, proxy and compression. */
-final class HttpSender implements Sender {
+final class HttpSender implements EventSender {
   private static final Pattern URL =
       Pattern.compile(
           "(?i)(https?://(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?)(|/[^\\s?#@]*?)/*(\\?\\S*)?");
@@ -38,7 +38,7 @@ final class HttpSender implements Sender {
   HttpSender(Map<String, Object> settings) {
     Matcher url = URL.matcher(settings.getOrDefault("url", "").toString().strip());
     if (!url.matches()) {
-      throw Sender.misconfigured(
+      throw EventSender.misconfigured(
           "the backend's URL must be like http://HOST:PORT, with no user. A key goes in OPENLINEAGE_API_KEY, or under 'auth'");
     }
     server = url.group(1);
@@ -51,7 +51,7 @@ final class HttpSender implements Sender {
       throw e;
     } catch (RuntimeException e) {
       // The client's own message quotes the value, which may be a secret.
-      throw Sender.misconfigured(
+      throw EventSender.misconfigured(
           "the http transport has a value that the client does not take"
               + CauseChain.first(e, JsonMappingException.class).map(HttpSender::place).orElse(""));
     }
@@ -65,7 +65,7 @@ final class HttpSender implements Sender {
       throw refusal(e.getStatusCode(), event);
     } catch (RuntimeException e) {
       List<Throwable> chain = CauseChain.of(e);
-      throw Sender.failed(server, cause(chain.get(chain.size() - 1)));
+      throw EventSender.failed(server, cause(chain.get(chain.size() - 1)));
     }
   }
 
@@ -96,7 +96,7 @@ final class HttpSender implements Sender {
       own.put("auth", auth);
     }
     if ("api_key".equals(auth.get("type")) && !auth.containsKey("apiKey")) {
-      throw Sender.misconfigured("auth of type api_key needs an 'apiKey'");
+      throw EventSender.misconfigured("auth of type api_key needs an 'apiKey'");
     }
     Object headers = own.remove("custom_headers");
     if (headers != null) {
@@ -113,11 +113,11 @@ final class HttpSender implements Sender {
   private PipelineException refusal(int status, OpenLineage.RunEvent event) {
     String answer = "it answered " + status;
     if (status / 100 == 3) {
-      return Sender.failed(server, answer + ". Set the address that it redirects to");
+      return EventSender.failed(server, answer + ". Set the address that it redirects to");
     }
     return switch (status) {
-      case 401, 403 -> Sender.failed(server, answer + ". Check the API key");
-      case 404 -> Sender.failed(server, answer + ". Check the endpoint");
+      case 401, 403 -> EventSender.failed(server, answer + ". Check the API key");
+      case 404 -> EventSender.failed(server, answer + ". Check the endpoint");
       default ->
           new PipelineException(
               ExitCode.RETRYABLE,

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Waits for the broker's answer, which the client's own transport does not. */
-final class KafkaSender implements Sender {
+final class KafkaSender implements EventSender {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final String topic;
@@ -27,7 +27,7 @@ final class KafkaSender implements Sender {
   KafkaSender(Map<String, Object> settings) {
     topic =
         first(settings, "topicName", "topic")
-            .orElseThrow(() -> Sender.misconfigured("the kafka transport needs a 'topicName'"))
+            .orElseThrow(() -> EventSender.misconfigured("the kafka transport needs a 'topicName'"))
             .toString();
     key = first(settings, "messageKey").map(Object::toString);
     Map<String, Object> properties =
@@ -37,7 +37,7 @@ final class KafkaSender implements Sender {
     try {
       producer = new KafkaProducer<>(properties, new StringSerializer(), new StringSerializer());
     } catch (RuntimeException e) {
-      throw Sender.misconfigured(
+      throw EventSender.misconfigured(
           "Kafka's producer does not take those 'properties'. Check bootstrap.servers and the security settings");
     }
   }
@@ -52,9 +52,9 @@ final class KafkaSender implements Sender {
           .get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Sender.failed("the topic " + topic, "the thread was interrupted");
+      throw EventSender.failed("the topic " + topic, "the thread was interrupted");
     } catch (ExecutionException | TimeoutException | RuntimeException e) {
-      throw Sender.failed(
+      throw EventSender.failed(
           "the topic " + topic,
           "the send failed with " + requireNonNullElse(e.getCause(), e).getClass().getSimpleName());
     }

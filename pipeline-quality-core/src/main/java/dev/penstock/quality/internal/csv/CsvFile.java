@@ -1,12 +1,12 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.value.Limits;
 import dev.penstock.quality.internal.value.NullSpellings;
+import dev.penstock.quality.internal.value.TextLimits;
 import dev.penstock.runtime.internal.model.quality.CsvLayout;
 import dev.penstock.runtime.internal.model.quality.CsvLayout.CsvNotation;
 import java.io.IOException;
@@ -26,8 +26,8 @@ public final class CsvFile {
 
   private final CsvLayout layout;
   private final NullSpellings nulls;
-  private final LineReader lines;
-  private final @Nullable Line names;
+  private final CsvLineReader lines;
+  private final @Nullable CsvLine names;
   private final CsvNotation[] notations;
 
   /** Reads up to the header of a file whose layout is known. */
@@ -35,8 +35,8 @@ public final class CsvFile {
       throws IOException, InterruptedException {
     this.layout = layout;
     this.nulls = nulls;
-    lines = new LineReader(text, layout.separator().charAt(0), Limits.COLUMNS);
-    Line line = lines.next();
+    lines = new CsvLineReader(text, layout.separator().charAt(0), TextLimits.COLUMNS);
+    CsvLine line = lines.next();
     while (line != null && (line.number() < layout.headerLine() || line.isBlank())) {
       line = lines.next();
     }
@@ -57,26 +57,26 @@ public final class CsvFile {
    * @param file its name
    * @param wanted the columns of a contract, which may be none
    */
-  public static CsvFile detect(Reader text, String file, List<Column> wanted, NullSpellings nulls)
+  public static CsvFile detect(Reader text, String file, List<DataColumn> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.Found found =
-        new HeaderSearch(wholeLines(sample), file).find(wanted.stream().map(Column::name).toList());
+    HeaderSearch.HeaderLine found =
+        new HeaderSearch(wholeLines(sample), file).find(wanted.stream().map(DataColumn::name).toList());
     return open(sample, text, found, wanted, nulls);
   }
 
   /** As {@link #detect}, for text that is known to start with its header. */
   public static CsvFile headerFirst(Reader text) throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.Found found = new HeaderSearch(wholeLines(sample), "").first();
+    HeaderSearch.HeaderLine found = new HeaderSearch(wholeLines(sample), "").first();
     return open(sample, text, found, List.of(), NullSpellings.NONE);
   }
 
   private static CsvFile open(
       String sample,
       Reader rest,
-      HeaderSearch.Found found,
-      List<Column> wanted,
+      HeaderSearch.HeaderLine found,
+      List<DataColumn> wanted,
       NullSpellings nulls)
       throws IOException, InterruptedException {
     PushbackReader whole = new PushbackReader(rest, sample.length() + 1);
@@ -90,7 +90,7 @@ public final class CsvFile {
   public static List<String> header(Reader text, String file)
       throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.Found found = new HeaderSearch(wholeLines(sample), file).find(List.of());
+    HeaderSearch.HeaderLine found = new HeaderSearch(wholeLines(sample), file).find(List.of());
     if (found.header().isPresent() && HeaderByShape.isRow(found.leading(), found.index())) {
       throw new IOException(
           "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns, or, if it is the header, write the contract by hand"
@@ -115,7 +115,7 @@ public final class CsvFile {
 
   /** The next row, with a value for each of the {@link #names}, or null at the end. */
   public @Nullable List<@Nullable String> next() throws IOException, InterruptedException {
-    Line line = nextRow();
+    CsvLine line = nextRow();
     if (line == null) {
       return null;
     }
@@ -127,15 +127,15 @@ public final class CsvFile {
   }
 
   /** Gives all rows to a batch. Messages call the file {@code name}. */
-  public void read(String name, Batch batch)
+  public void read(String name, RowBatch batch)
       throws IOException, UnreadableDataException, InterruptedException {
     if (names == null) {
       return;
     }
-    Header header = new Header("the header of " + name, names.texts(), batch.names(), false);
-    List<Cells> cells = batch.top();
+    HeaderIndex header = new HeaderIndex("the header of " + name, names.texts(), batch.names(), false);
+    List<CellVector> cells = batch.top();
     List<@Nullable String> fallbacks = batch.fallbacks();
-    for (Line line = nextRow(); line != null; line = nextRow()) {
+    for (CsvLine line = nextRow(); line != null; line = nextRow()) {
       for (int i = 0; i < cells.size(); i++) {
         int position = header.position(i);
         String text = position < 0 ? fallbacks.get(i) : cell(line, position);
@@ -150,7 +150,7 @@ public final class CsvFile {
     batch.endPart(header.gaps());
   }
 
-  private @Nullable String cell(Line line, int position) {
+  private @Nullable String cell(CsvLine line, int position) {
     String text = line.fields().get(position);
     if (text == null || nulls.matches(text)) {
       return null;
@@ -169,11 +169,11 @@ public final class CsvFile {
     };
   }
 
-  private @Nullable Line nextRow() throws IOException, InterruptedException {
+  private @Nullable CsvLine nextRow() throws IOException, InterruptedException {
     if (names == null) {
       return null;
     }
-    Line line = lines.next();
+    CsvLine line = lines.next();
     while (line != null && isSpacing(line, names)) {
       line = lines.next();
     }
@@ -184,14 +184,14 @@ public final class CsvFile {
   }
 
   /** An empty line is how one column spells null, and {@code "",""} holds strings on purpose. */
-  private static boolean isSpacing(Line line, Line names) {
+  private static boolean isSpacing(CsvLine line, CsvLine names) {
     return line.isBlank()
         && (line.width() != names.width()
             || (names.width() > 1
                 && (line.quoted().isEmpty() || (names.allQuoted() && line.allQuoted()))));
   }
 
-  private static void requireRow(Line line, Line names) throws IOException {
+  private static void requireRow(CsvLine line, CsvLine names) throws IOException {
     if (line.width() != names.width()) {
       throw new IOException(
           "line %s has %s %s where the header has %s; give every row all its fields, and quote those that hold the separator"
@@ -208,13 +208,13 @@ public final class CsvFile {
   }
 
   // A joined file keeps its byte order mark, in front of its first name.
-  private static boolean repeats(Line line, Line names) {
+  private static boolean repeats(CsvLine line, CsvLine names) {
     for (int i = 1; i < line.width(); i++) {
       if (!line.text(i).equals(names.text(i))) {
         return false;
       }
     }
-    return Header.fold(line.text(0)).equals(Header.fold(names.text(0)));
+    return HeaderIndex.fold(line.text(0)).equals(HeaderIndex.fold(names.text(0)));
   }
 
   /** A cut could turn {@code 1.500} into {@code 1.5}, and so prove what the file does not. */

@@ -14,7 +14,7 @@ final class HeaderByShape {
   private static final int MAX_DETAILS = 10;
 
   private final LeadingLines leading;
-  private final List<Line> lines;
+  private final List<CsvLine> lines;
 
   HeaderByShape(LeadingLines leading) {
     this.leading = leading;
@@ -46,7 +46,7 @@ final class HeaderByShape {
       // The header leaves a column unnamed.
       return rival;
     }
-    Line first = lines.get(0);
+    CsvLine first = lines.get(0);
     boolean fewAreSplit = first.width() == 1 && 2 * leading.run() <= lines.size();
     if (fewAreSplit || (first.width() != leading.width() && !leading.isAllText(full))) {
       // If rows do not fit this header, reading them says which.
@@ -68,8 +68,8 @@ final class HeaderByShape {
   }
 
   private boolean isBelowTitles(int index) {
-    Line line = lines.get(index);
-    List<Line> above = lines.subList(0, index);
+    CsvLine line = lines.get(index);
+    List<CsvLine> above = lines.subList(0, index);
     int filled = line.filled();
     if (above.stream().anyMatch(title -> title.filled() >= filled)) {
       return false;
@@ -88,7 +88,7 @@ final class HeaderByShape {
 
   /** Notes or a summary may follow a table after an empty row, and may be wider than it is. */
   private boolean couldFollowTable(int index) {
-    List<Line> details = lines.subList(0, index).stream().filter(it -> it.filled() > 1).toList();
+    List<CsvLine> details = lines.subList(0, index).stream().filter(it -> it.filled() > 1).toList();
     if (details.size() < 2) {
       return false;
     }
@@ -97,7 +97,7 @@ final class HeaderByShape {
         || IntStream.range(0, details.get(0).width()).anyMatch(i -> headsNumbers(details, i));
   }
 
-  private static boolean headsNumbers(List<Line> block, int column) {
+  private static boolean headsNumbers(List<CsvLine> block, int column) {
     return block.size() > 2
         && !LeadingLines.isValue(block.get(0).text(column))
         && block.stream()
@@ -107,7 +107,7 @@ final class HeaderByShape {
 
   /** Whether the line is so like a row that the file seems to have no header. */
   static boolean isRow(LeadingLines leading, int index) {
-    Line line = leading.lines().get(index);
+    CsvLine line = leading.lines().get(index);
     // A data frame with no names numbers its columns.
     int unnamed = line.fills(0) ? 0 : 1;
     boolean numbered =
@@ -121,8 +121,8 @@ final class HeaderByShape {
 
   /** Years or dates that have more of their kind below them are values, such as a start and end. */
   private static boolean namesPeriods(LeadingLines leading, int index) {
-    Line line = leading.lines().get(index);
-    List<Line> below = leading.below(index);
+    CsvLine line = leading.lines().get(index);
+    List<CsvLine> below = leading.below(index);
     List<Integer> values =
         IntStream.range(0, line.width())
             .filter(i -> LeadingLines.isValue(line.text(i)))

@@ -3,7 +3,7 @@ package dev.penstock.quality.internal.csv;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.rows.HeaderIndex;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,17 +27,17 @@ final class HeaderSearch {
    *
    * @param index the header's among the leading lines, of which there are none if the file is empty
    */
-  record Found(LeadingLines leading, int index) {
-    Optional<Line> header() {
+  record HeaderLine(LeadingLines leading, int index) {
+    Optional<CsvLine> header() {
       return leading.lines().stream().skip(index).findFirst();
     }
 
     int width() {
-      return header().map(Line::width).orElse(0);
+      return header().map(CsvLine::width).orElse(0);
     }
   }
 
-  private record Candidate(Found found, Line line, long matches) {}
+  private record HeaderMatch(HeaderLine found, CsvLine line, long matches) {}
 
   private final List<LeadingLines> bySeparator = new ArrayList<>();
   private final char usual;
@@ -55,22 +55,22 @@ final class HeaderSearch {
   }
 
   /** Takes as the header the line that names most of {@code columns}, or else goes by shape. */
-  Found find(List<String> columns) throws IOException {
-    Optional<Found> named = byNames(columns);
+  HeaderLine find(List<String> columns) throws IOException {
+    Optional<HeaderLine> named = byNames(columns);
     return named.isPresent() ? orOneColumn(requireOnlyTitlesAbove(named.get())) : byShape();
   }
 
   /** Takes the first line as the header, with the separator that splits it into most fields. */
-  Found first() {
+  HeaderLine first() {
     return orOneColumn(
         bySeparator.stream()
-            .map(leading -> new Found(leading, 0))
-            .max(comparingInt(Found::width))
+            .map(leading -> new HeaderLine(leading, 0))
+            .max(comparingInt(HeaderLine::width))
             .orElseThrow());
   }
 
-  private Optional<Found> byNames(List<String> columns) {
-    Set<String> wanted = columns.stream().map(Header::fold).collect(toSet());
+  private Optional<HeaderLine> byNames(List<String> columns) {
+    Set<String> wanted = columns.stream().map(HeaderIndex::fold).collect(toSet());
     return bySeparator.stream()
         .flatMap(
             leading ->
@@ -78,39 +78,39 @@ final class HeaderSearch {
                     .mapToObj(i -> candidate(leading, i, wanted)))
         .filter(candidate -> candidate.matches() > 0)
         .min(
-            Comparator.<Candidate>comparingLong(candidate -> -candidate.matches())
+            Comparator.<HeaderMatch>comparingLong(candidate -> -candidate.matches())
                 .thenComparingLong(candidate -> candidate.line().number())
                 .thenComparingInt(candidate -> -candidate.line().width()))
-        .map(Candidate::found);
+        .map(HeaderMatch::found);
   }
 
-  private static Candidate candidate(LeadingLines leading, int index, Set<String> wanted) {
-    Line line = leading.lines().get(index);
-    return new Candidate(
-        new Found(leading, index),
+  private static HeaderMatch candidate(LeadingLines leading, int index, Set<String> wanted) {
+    CsvLine line = leading.lines().get(index);
+    return new HeaderMatch(
+        new HeaderLine(leading, index),
         line,
-        line.texts().stream().map(Header::fold).filter(wanted::contains).distinct().count());
+        line.texts().stream().map(HeaderIndex::fold).filter(wanted::contains).distinct().count());
   }
 
-  private Found byShape() throws IOException {
+  private HeaderLine byShape() throws IOException {
     LeadingLines best =
         bySeparator.stream()
             .min(Comparator.comparingLong(leading -> -leading.height()))
             .orElseThrow();
     int index = new HeaderByShape(best).find();
     if (index > 0 || best.lines().isEmpty() || best.lines().get(0).width() > 1) {
-      return orOneColumn(new Found(best, index));
+      return orOneColumn(new HeaderLine(best, index));
     }
     // The first line is the header, and may have a separator that the rows do not keep to.
     return first();
   }
 
   /** No separator shows in a header of one name. Excel leaves {@code 1,5} unquoted below it. */
-  private Found orOneColumn(Found found) {
+  private HeaderLine orOneColumn(HeaderLine found) {
     if (found.width() > 1) {
       return found;
     }
-    List<Line> rows = found.leading().lines().stream().skip(found.index() + 1L).toList();
+    List<CsvLine> rows = found.leading().lines().stream().skip(found.index() + 1L).toList();
     String own = String.valueOf(found.leading().separator());
     List<String> withCommas =
         rows.stream()
@@ -123,15 +123,15 @@ final class HeaderSearch {
             && withCommas.stream().allMatch(DecimalCommas::hasOne);
     return bySeparator.stream()
         .filter(leading -> leading.separator() == (decimals ? ';' : usual))
-        .map(leading -> new Found(leading, found.index()))
-        .filter(other -> other.header().map(Line::number).equals(found.header().map(Line::number)))
+        .map(leading -> new HeaderLine(leading, found.index()))
+        .filter(other -> other.header().map(CsvLine::number).equals(found.header().map(CsvLine::number)))
         .findFirst()
         .orElse(found);
   }
 
-  private static Found requireOnlyTitlesAbove(Found found) throws IOException {
-    Line header = found.header().orElseThrow();
-    for (Line line : found.leading().lines().subList(0, found.index())) {
+  private static HeaderLine requireOnlyTitlesAbove(HeaderLine found) throws IOException {
+    CsvLine header = found.header().orElseThrow();
+    for (CsvLine line : found.leading().lines().subList(0, found.index())) {
       if (line.filled() >= header.filled()) {
         throw new IOException(
             "line %s looks like the header, but line %s above it is as full as a row; put the header first"

@@ -1,10 +1,10 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.rows.Header;
-import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.quality.internal.value.NullSpellings;
+import dev.penstock.quality.internal.value.TextLimits;
 import dev.penstock.runtime.internal.model.quality.CsvLayout;
 import dev.penstock.runtime.internal.model.quality.CsvLayout.CsvNotation;
 import java.io.IOException;
@@ -22,19 +22,19 @@ final class LayoutDetection {
 
   private final String sample;
   private final char separator;
-  private final Line header;
-  private final Map<Integer, Column> columns = new TreeMap<>();
+  private final CsvLine header;
+  private final Map<Integer, DataColumn> columns = new TreeMap<>();
   private final List<Integer> numeric = new ArrayList<>();
   private final Map<Integer, DateSpellings> dates = new HashMap<>();
   private final DecimalCommas decimals;
 
-  private LayoutDetection(String sample, char separator, Line header, List<Column> wanted) {
+  private LayoutDetection(String sample, char separator, CsvLine header, List<DataColumn> wanted) {
     this.sample = sample;
     this.separator = separator;
     this.header = header;
     decimals = new DecimalCommas(separator);
-    Header positions =
-        new Header("", header.texts(), wanted.stream().map(Column::name).toList(), false);
+    HeaderIndex positions =
+        new HeaderIndex("", header.texts(), wanted.stream().map(DataColumn::name).toList(), false);
     for (int i = 0; i < wanted.size(); i++) {
       if (positions.position(i) >= 0) {
         columns.putIfAbsent(positions.position(i), wanted.get(i));
@@ -51,7 +51,7 @@ final class LayoutDetection {
   }
 
   static CsvLayout of(
-      String sample, HeaderSearch.Found found, List<Column> wanted, NullSpellings nulls)
+      String sample, HeaderSearch.HeaderLine found, List<DataColumn> wanted, NullSpellings nulls)
       throws InterruptedException {
     char separator = found.leading().separator();
     if (found.header().isEmpty()) {
@@ -64,16 +64,16 @@ final class LayoutDetection {
     return detection.layout();
   }
 
-  private static boolean takesAnySpelling(Column column) {
+  private static boolean takesAnySpelling(DataColumn column) {
     return (column.type() == LogicalType.DATE || column.type() == LogicalType.TIMESTAMP)
         && column.spelling().format().isEmpty()
         && !column.spelling().isoStated();
   }
 
   private void study(NullSpellings nulls) throws InterruptedException {
-    LineReader lines = new LineReader(new StringReader(sample), separator, Limits.COLUMNS);
+    CsvLineReader lines = new CsvLineReader(new StringReader(sample), separator, TextLimits.COLUMNS);
     try {
-      Line line;
+      CsvLine line;
       while (!(dates.isEmpty() && (numeric.isEmpty() || decimals.isSettled()))
           && (line = lines.next()) != null) {
         if (line.number() > header.number() && line.width() == header.width()) {
@@ -85,7 +85,7 @@ final class LayoutDetection {
     }
   }
 
-  private void see(Line row, NullSpellings nulls) {
+  private void see(CsvLine row, NullSpellings nulls) {
     for (int position : numeric) {
       if (!nulls.matches(row.text(position))) {
         decimals.see(row.text(position));

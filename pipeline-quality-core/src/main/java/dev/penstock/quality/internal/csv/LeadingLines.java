@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.csv;
 
-import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.quality.internal.value.TextLimits;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class LeadingLines {
 
   private final char separator;
   private final int firstLine;
-  private final List<Line> lines = new ArrayList<>();
+  private final List<CsvLine> lines = new ArrayList<>();
   private final BitSet afterEmptyRow = new BitSet();
   private int width;
   private int run;
@@ -25,9 +25,9 @@ final class LeadingLines {
   LeadingLines(String sample, char separator, int firstLine) throws InterruptedException {
     this.separator = separator;
     this.firstLine = firstLine;
-    LineReader reader = new LineReader(new StringReader(sample), separator, Limits.ROW);
+    CsvLineReader reader = new CsvLineReader(new StringReader(sample), separator, TextLimits.ROW);
     try {
-      Line line;
+      CsvLine line;
       while (lines.size() < MAX_LINES && (line = reader.next()) != null) {
         if (line.isBlank()) {
           afterEmptyRow.set(lines.size());
@@ -65,7 +65,7 @@ final class LeadingLines {
     return firstLine;
   }
 
-  List<Line> lines() {
+  List<CsvLine> lines() {
     return lines;
   }
 
@@ -100,8 +100,8 @@ final class LeadingLines {
 
   /** Whether the line has text above a column that is mostly numbers or dates. */
   boolean standsOut(int index) {
-    Line line = lines.get(index);
-    List<Line> below = below(index);
+    CsvLine line = lines.get(index);
+    List<CsvLine> below = below(index);
     return IntStream.range(0, line.width())
         .filter(i -> line.fills(i) && !isValue(line.text(i)))
         .anyMatch(
@@ -109,7 +109,7 @@ final class LeadingLines {
   }
 
   /** The later lines that are as wide as this one. */
-  List<Line> below(int index) {
+  List<CsvLine> below(int index) {
     int own = lines.get(index).width();
     return lines.stream().skip(index + 1L).filter(row -> row.width() == own).toList();
   }

@@ -3,15 +3,15 @@ package dev.penstock.quality.internal.draft;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Schema;
-import dev.penstock.quality.internal.model.Spelling;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.LoadedContract;
+import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.runtime.Severity;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,62 +28,62 @@ import org.jspecify.annotations.Nullable;
  * Compares what two contracts demand. Descriptions, and the order of things, make no difference.
  */
 public final class ContractDiff {
-  private final List<Change> changes = new ArrayList<>();
-  private final Table before;
-  private final Table after;
+  private final List<ContractChange> changes = new ArrayList<>();
+  private final ContractTable before;
+  private final ContractTable after;
 
   /** The paths of the columns whose own change says all that there is to say about their rules. */
   private final Set<String> settled = new HashSet<>();
 
-  private ContractDiff(Table before, Table after) {
+  private ContractDiff(ContractTable before, ContractTable after) {
     this.before = before;
     this.after = after;
   }
 
   /** The changes, gravest first. */
-  public static List<Change> between(Schema old, Schema next) {
-    List<Change> changes = new ArrayList<>();
-    for (Table table : old.tables()) {
+  public static List<ContractChange> between(LoadedContract old, LoadedContract next) {
+    List<ContractChange> changes = new ArrayList<>();
+    for (ContractTable table : old.tables()) {
       changes.addAll(
           next.named(table.name())
               .map(same -> new ContractDiff(table, same).compare())
               .orElse(
                   List.of(
-                      new Change(Change.Kind.BREAKING, table.name(), "", "the object is gone"))));
+                      new ContractChange(ContractChange.Kind.BREAKING, table.name(), "", "the object is gone"))));
     }
     next.tables().stream()
         .filter(table -> old.tables().stream().noneMatch(known -> table.isNamed(known.name())))
         .forEach(
             table ->
-                changes.add(new Change(Change.Kind.SAFE, table.name(), "", "the object is new")));
-    changes.sort(Comparator.comparing(Change::kind));
+                changes.add(new ContractChange(ContractChange.Kind.SAFE, table.name(), "", "the object is new")));
+    changes.sort(Comparator.comparing(ContractChange::kind));
     return changes;
   }
 
-  private List<Change> compare() {
+  private List<ContractChange> compare() {
     if (!before.physicalName().equals(after.physicalName())) {
       note(
-          Change.Kind.BREAKING,
+          ContractChange.Kind.BREAKING,
           "",
           "its physical name was " + before.physicalName() + " and is " + after.physicalName());
     }
-    Map<String, Column> added =
+    Map<String, DataColumn> added =
         after.columns().stream()
             .collect(
                 toMap(
-                    Column::path, column -> column, (first, second) -> first, LinkedHashMap::new));
+                    DataColumn::path, column -> column, (first, second) -> first, LinkedHashMap::new));
     before.columns().forEach(column -> compare(column, added.remove(column.path())));
-    for (Column column : added.values()) {
+    for (DataColumn column : added.values()) {
       if (!isSettled(column)) {
         boolean required =
             after.rules().stream()
                 .anyMatch(
                     rule ->
                         rule.constraint()
-                            .equals(Constraint.Counted.none(column, new Demand.NotNull())));
+                            .equals(RuleCondition.CountLimit.none(column, new ValueRule.NotNull())));
         boolean top = column.parent().isEmpty();
         note(
-            required || top ? Change.Kind.STRICTER : Change.Kind.SAFE,
+            required || top ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
             column.path(),
             "the property is new"
                 + (required ? ", and required" : top ? ", and the data must have its column" : ""));
@@ -94,51 +94,51 @@ public final class ContractDiff {
     return changes;
   }
 
-  private void compare(Column old, @Nullable Column next) {
+  private void compare(DataColumn old, @Nullable DataColumn next) {
     if (isSettled(old)) {
       return;
     }
     if (next != null && before.sensitive().contains(old) != after.sensitive().contains(next)) {
       boolean classified = after.sensitive().contains(next);
       note(
-          classified ? Change.Kind.STRICTER : Change.Kind.BREAKING,
+          classified ? ContractChange.Kind.STRICTER : ContractChange.Kind.BREAKING,
           old.path(),
           classified ? "it is now classified" : "it is no longer classified");
     }
     if (next == null) {
-      note(Change.Kind.BREAKING, old.path(), "the property is gone");
+      note(ContractChange.Kind.BREAKING, old.path(), "the property is gone");
       settled.add(old.path());
     } else if (old.type() != next.type()) {
       boolean narrower =
           old.type() == LogicalType.ANY
               || (old.type() == LogicalType.NUMBER && next.type() == LogicalType.INTEGER);
       note(
-          narrower ? Change.Kind.STRICTER : Change.Kind.BREAKING,
+          narrower ? ContractChange.Kind.STRICTER : ContractChange.Kind.BREAKING,
           old.path(),
           "its type was " + old.type().word() + " and is " + next.type().word());
       if (!narrower) {
         settled.add(old.path());
       }
     } else if (onlyStatesIso(old.spelling(), next.spelling())) {
-      note(Change.Kind.STRICTER, old.path(), "its values must now be in ISO 8601");
+      note(ContractChange.Kind.STRICTER, old.path(), "its values must now be in ISO 8601");
       comparePhysicalTypes(old, next);
     } else if (!old.spelling().equals(next.spelling())) {
-      note(Change.Kind.BREAKING, old.path(), "its format or time zone has changed");
+      note(ContractChange.Kind.BREAKING, old.path(), "its format or time zone has changed");
       settled.add(old.path());
     } else {
       comparePhysicalTypes(old, next);
     }
   }
 
-  private static boolean onlyStatesIso(Spelling old, Spelling next) {
-    return next.isoStated() && old.equals(new Spelling(next.format(), next.zoned(), next.zone()));
+  private static boolean onlyStatesIso(TimeSpelling old, TimeSpelling next) {
+    return next.isoStated() && old.equals(new TimeSpelling(next.format(), next.zoned(), next.zone()));
   }
 
-  private void comparePhysicalTypes(Column old, Column next) {
+  private void comparePhysicalTypes(DataColumn old, DataColumn next) {
     String was = before.physicalTypes().get(old);
     String is = after.physicalTypes().get(next);
     if (was != null && is != null && !was.replace(" ", "").equalsIgnoreCase(is.replace(" ", ""))) {
-      note(Change.Kind.BREAKING, old.path(), "its physical type was " + was + " and is " + is);
+      note(ContractChange.Kind.BREAKING, old.path(), "its physical type was " + was + " and is " + is);
     }
   }
 
@@ -150,12 +150,12 @@ public final class ContractDiff {
         List.<BiPredicate<TableRule, TableRule>>of(
             (left, right) ->
                 left.severity() == right.severity()
-                    && Strength.same(left.constraint(), right.constraint()),
-            (left, right) -> Strength.same(left.constraint(), right.constraint()),
+                    && RuleImplication.same(left.constraint(), right.constraint()),
+            (left, right) -> RuleImplication.same(left.constraint(), right.constraint()),
             (left, right) -> left.id().equals(right.id()),
             (left, right) ->
-                Strength.implies(left.constraint(), right.constraint())
-                    || Strength.implies(right.constraint(), left.constraint()))) {
+                RuleImplication.implies(left.constraint(), right.constraint())
+                    || RuleImplication.implies(right.constraint(), left.constraint()))) {
       for (TableRule rule : List.copyOf(old)) {
         next.stream()
             .filter(other -> isSame.test(rule, other))
@@ -168,20 +168,20 @@ public final class ContractDiff {
                 });
       }
     }
-    old.forEach(rule -> note(blocking(rule, Change.Kind.BREAKING), rule.id(), "the rule is gone"));
-    next.forEach(rule -> note(blocking(rule, Change.Kind.STRICTER), rule.id(), "the rule is new"));
+    old.forEach(rule -> note(blocking(rule, ContractChange.Kind.BREAKING), rule.id(), "the rule is gone"));
+    next.forEach(rule -> note(blocking(rule, ContractChange.Kind.STRICTER), rule.id(), "the rule is new"));
   }
 
   private void compare(TableRule old, TableRule next) {
-    boolean kept = Strength.implies(next.constraint(), old.constraint());
-    boolean met = Strength.implies(old.constraint(), next.constraint());
+    boolean kept = RuleImplication.implies(next.constraint(), old.constraint());
+    boolean met = RuleImplication.implies(old.constraint(), next.constraint());
     List<String> differences = new ArrayList<>();
     if (!kept || !met) {
       differences.add(
           (kept
                   ? "the rule demands more"
                   : met ? "the rule demands less" : "the rule demands something else")
-              + Strength.contrast(old.constraint(), next.constraint()));
+              + RuleImplication.contrast(old.constraint(), next.constraint()));
     }
     if (old.severity() != next.severity()) {
       differences.add(
@@ -193,8 +193,8 @@ public final class ContractDiff {
     if (!differences.isEmpty()) {
       note(
           blocked && !(blocks && kept)
-              ? Change.Kind.BREAKING
-              : blocks && !(blocked && met) ? Change.Kind.STRICTER : Change.Kind.SAFE,
+              ? ContractChange.Kind.BREAKING
+              : blocks && !(blocked && met) ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
           next.id(),
           String.join("; ", differences));
     }
@@ -203,32 +203,32 @@ public final class ContractDiff {
   /**
    * The rules that no change of a column has accounted for. One on several columns is always open.
    */
-  private List<TableRule> open(Table table) {
+  private List<TableRule> open(ContractTable table) {
     return table.rules().stream()
         .filter(
             rule ->
-                !(rule.constraint().needs().orElse(null) instanceof Metric.Violations it
-                    && it.demands().equals(List.of(new Demand.OfType()))))
+                !(rule.constraint().needs().orElse(null) instanceof DataMetric.BadValues it
+                    && it.demands().equals(List.of(new ValueRule.OfType()))))
         .filter(
             rule ->
                 rule.constraint()
                     .needs()
-                    .map(Metric::columns)
+                    .map(DataMetric::columns)
                     .filter(columns -> columns.size() == 1 && isSettled(columns.get(0)))
                     .isEmpty())
         .collect(toCollection(ArrayList::new));
   }
 
-  private boolean isSettled(Column column) {
+  private boolean isSettled(DataColumn column) {
     return settled.contains(column.path()) || column.parent().filter(this::isSettled).isPresent();
   }
 
   /** A rule that does not block promises nothing, and stops nothing. */
-  private static Change.Kind blocking(TableRule rule, Change.Kind kind) {
-    return rule.severity() == Severity.ERROR ? kind : Change.Kind.SAFE;
+  private static ContractChange.Kind blocking(TableRule rule, ContractChange.Kind kind) {
+    return rule.severity() == Severity.ERROR ? kind : ContractChange.Kind.SAFE;
   }
 
-  private void note(Change.Kind kind, String subject, String message) {
-    changes.add(new Change(kind, before.name(), subject, message));
+  private void note(ContractChange.Kind kind, String subject, String message) {
+    changes.add(new ContractChange(kind, before.name(), subject, message));
   }
 }

@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.rows.HeaderIndex;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -29,16 +29,16 @@ import java.util.stream.Stream;
  *
  * @param name for messages
  */
-public record DataFile(Path path, String name, Format format) {
+public record DataFile(Path path, String name, FileFormat format) {
   /** How rows are written. Text may be gzipped. */
-  public enum Format {
+  public enum FileFormat {
     CSV("csv", "tsv"),
     JSONL("jsonl", "ndjson", "json"),
     PARQUET("parquet", "pq");
 
     private final String words;
 
-    Format(String... words) {
+    FileFormat(String... words) {
       this.words = String.join("|", words);
     }
 
@@ -47,7 +47,7 @@ public record DataFile(Path path, String name, Format format) {
      *
      * @throws PipelineException if there is none
      */
-    public static Format parse(String name) {
+    public static FileFormat parse(String name) {
       return named(name)
           .orElseThrow(
               () ->
@@ -55,7 +55,7 @@ public record DataFile(Path path, String name, Format format) {
                       "Cannot read the format " + SafeText.quote(name) + ". Use " + FORMATS + "."));
     }
 
-    private static Optional<Format> named(String word) {
+    private static Optional<FileFormat> named(String word) {
       return Stream.of(values())
           .filter(format -> word.toLowerCase(Locale.ROOT).matches(format.words))
           .findFirst();
@@ -86,14 +86,14 @@ public record DataFile(Path path, String name, Format format) {
                       Matcher.quoteReplacement(
                           Character.toString(Integer.parseInt(code.group(1), 16))));
       values.put(
-          Header.fold(folder.group(1)),
+          HeaderIndex.fold(folder.group(1)),
           Optional.of(value).filter(it -> !it.equals("__HIVE_DEFAULT_PARTITION__")));
     }
     return values;
   }
 
   /** A file, or the data files below a folder. */
-  public static List<DataFile> at(Path path, Optional<Format> format)
+  public static List<DataFile> at(Path path, Optional<FileFormat> format)
       throws UnreadableDataException {
     if (!Files.isDirectory(path)) {
       return List.of(of(path, String.valueOf(path.getFileName()), format));
@@ -108,7 +108,7 @@ public record DataFile(Path path, String name, Format format) {
   }
 
   /** The files without markers, checksums and work folders; at least one. */
-  public static List<DataFile> among(Path folder, List<Path> paths, Optional<Format> format)
+  public static List<DataFile> among(Path folder, List<Path> paths, Optional<FileFormat> format)
       throws UnreadableDataException {
     List<DataFile> files = new ArrayList<>();
     for (Path path : paths) {
@@ -124,12 +124,12 @@ public record DataFile(Path path, String name, Format format) {
     return files;
   }
 
-  private static DataFile of(Path path, String name, Optional<Format> declared)
+  private static DataFile of(Path path, String name, Optional<FileFormat> declared)
       throws UnreadableDataException {
     String bare = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz(ip)?$", "");
     int dot = bare.lastIndexOf('.');
     String extension = dot > bare.lastIndexOf('/') ? bare.substring(dot + 1) : "";
-    Optional<Format> named = Format.named(extension);
+    Optional<FileFormat> named = FileFormat.named(extension);
     if (OTHER_FORMATS.contains(extension)) {
       throw new UnreadableDataException(name + " is not " + FORMATS + "; save it as one of those");
     }

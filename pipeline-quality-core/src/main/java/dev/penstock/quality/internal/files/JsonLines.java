@@ -5,14 +5,14 @@ import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
 import dev.penstock.internal.shaded.jackson.core.JsonToken;
 import dev.penstock.internal.shaded.jackson.core.exc.StreamConstraintsException;
 import dev.penstock.internal.shaded.jackson.core.io.JsonEOFException;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.KeyedFields;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.value.ExactNumbers;
 import dev.penstock.quality.internal.value.JsonValues;
-import dev.penstock.quality.internal.value.Limits;
 import dev.penstock.quality.internal.value.NullSpellings;
-import dev.penstock.quality.internal.value.Numbers;
+import dev.penstock.quality.internal.value.TextLimits;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.LinkedHashSet;
@@ -34,10 +34,10 @@ final class JsonLines {
     parser = JsonValues.parser(text);
   }
 
-  void read(String name, NullSpellings nulls, Batch batch)
+  void read(String name, NullSpellings nulls, RowBatch batch)
       throws IOException, UnreadableDataException, InterruptedException {
     KeyedFields keys = new KeyedFields(batch.names(), false);
-    List<Cells> cells = batch.top();
+    List<CellVector> cells = batch.top();
     List<@Nullable String> fallbacks = batch.fallbacks();
     for (Map<?, ?> row = next(); row != null; row = next()) {
       for (int i = 0; i < cells.size(); i++) {
@@ -55,9 +55,9 @@ final class JsonLines {
     Set<String> names = new LinkedHashSet<>();
     for (Map<?, ?> row = next(); row != null; row = next()) {
       row.keySet().forEach(key -> names.add(key.toString()));
-      if (names.size() > Limits.COLUMNS) {
+      if (names.size() > TextLimits.COLUMNS) {
         throw new IOException(
-            "line " + line + " is past the limit of " + Limits.COLUMNS + " columns");
+            "line " + line + " is past the limit of " + TextLimits.COLUMNS + " columns");
       }
     }
     return List.copyOf(names);
@@ -102,10 +102,10 @@ final class JsonLines {
       return "line "
           + at
           + (message.startsWith("Number")
-              ? " has a number past the limit of " + Numbers.LIMITS
+              ? " has a number past the limit of " + ExactNumbers.LIMITS
               : message.startsWith("Name")
                   ? " has a key past the limit of 50000 characters"
-                  : " has a field past the limit of " + Limits.FIELD + " characters");
+                  : " has a field past the limit of " + TextLimits.FIELD + " characters");
     }
     if (e instanceof JsonEOFException || message.contains("end-of-input")) {
       return "line "

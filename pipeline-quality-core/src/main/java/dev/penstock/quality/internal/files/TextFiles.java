@@ -1,8 +1,8 @@
 package dev.penstock.quality.internal.files;
 
 import dev.penstock.quality.internal.csv.CsvFile;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.PipelineException;
@@ -28,7 +28,7 @@ import java.util.function.BiConsumer;
  */
 public record TextFiles(
     NullSpellings nulls, Optional<String> encoding, BiConsumer<String, CsvLayout> layouts) {
-  private interface Reading<T> {
+  private interface TextParser<T> {
     T from(Reader text) throws IOException, UnreadableDataException, InterruptedException;
   }
 
@@ -42,15 +42,15 @@ public record TextFiles(
         NullSpellings.of(nulls), encoding.map(TextFiles::known), (file, layout) -> {});
   }
 
-  public void read(DataFile file, Batch batch)
+  public void read(DataFile file, RowBatch batch)
       throws UnreadableDataException, InterruptedException {
     open(
         file,
         text -> {
-          if (file.format() == DataFile.Format.CSV) {
+          if (file.format() == DataFile.FileFormat.CSV) {
             CsvFile csv =
                 CsvFile.detect(
-                    text, file.name(), batch.top().stream().map(Cells::column).toList(), nulls);
+                    text, file.name(), batch.top().stream().map(CellVector::column).toList(), nulls);
             layouts.accept(file.name(), csv.layout());
             csv.read(file.name(), batch);
           } else {
@@ -65,12 +65,12 @@ public record TextFiles(
     return open(
         file,
         text ->
-            file.format() == DataFile.Format.CSV
+            file.format() == DataFile.FileFormat.CSV
                 ? CsvFile.header(text, file.name())
                 : new JsonLines(text).names());
   }
 
-  private <T> T open(DataFile file, Reading<T> reading)
+  private <T> T open(DataFile file, TextParser<T> reading)
       throws UnreadableDataException, InterruptedException {
     // A channel's stream would fail on a pipe when asked how much is available.
     try (InputStream in =

@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.jdbc;
 
-import dev.penstock.quality.internal.value.Scalars;
+import dev.penstock.quality.internal.value.ScalarValues;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.ResultSet;
@@ -37,7 +37,7 @@ public final class DriverValues {
         padded,
         () -> {
           Object cell = value(rows, number, type);
-          return padded && cell instanceof String text ? Scalars.unpadded(text) : cell;
+          return padded && cell instanceof String text ? ScalarValues.unpadded(text) : cell;
         });
   }
 

@@ -1,11 +1,11 @@
 package dev.penstock.quality.internal.jdbc;
 
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
-import dev.penstock.quality.internal.rows.Gap;
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.ColumnGap;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.value.LogicalType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -22,9 +22,9 @@ public final class JdbcRows {
   private JdbcRows() {}
 
   /** Reads the rows that are left, as one part, which messages call {@code source}. */
-  public static void read(ResultSet rows, String source, Batch batch)
+  public static void read(ResultSet rows, String source, RowBatch batch)
       throws SQLException, UnreadableDataException, InterruptedException {
-    Header header = new Header(source, names(rows.getMetaData()), batch.names(), false);
+    HeaderIndex header = new HeaderIndex(source, names(rows.getMetaData()), batch.names(), false);
     Map<Integer, JdbcColumn> columns = new HashMap<>();
     for (int i = 0; i < batch.top().size(); i++) {
       if (header.position(i) >= 0) {
@@ -38,18 +38,18 @@ public final class JdbcRows {
    * Reads the rows that are left, as one part. A value that cannot be read rules out its column,
    * and no other.
    *
-   * @param columns by their index in {@link Batch#top}
+   * @param columns by their index in {@link RowBatch#top}
    * @param missing why the others are not there
    */
   public static void read(
       ResultSet rows,
       String source,
-      Batch batch,
+      RowBatch batch,
       Map<Integer, JdbcColumn> columns,
-      Map<String, Gap> missing)
+      Map<String, ColumnGap> missing)
       throws SQLException, UnreadableDataException, InterruptedException {
-    Map<String, Gap> gaps = new HashMap<>(missing);
-    List<Cells> cells = batch.top();
+    Map<String, ColumnGap> gaps = new HashMap<>(missing);
+    List<CellVector> cells = batch.top();
     List<@Nullable String> fallbacks = batch.fallbacks();
     @Nullable JdbcColumn[] readers = new JdbcColumn[cells.size()];
     columns.forEach(
@@ -71,8 +71,8 @@ public final class JdbcRows {
             String name = cells.get(i).column().name();
             gaps.put(
                 name,
-                new Gap(
-                    Gap.Kind.UNREADABLE,
+                new ColumnGap(
+                    ColumnGap.Kind.UNREADABLE,
                     "the column %s of %s holds a value of the type %s that cannot be read; cast it to text"
                         .formatted(name, source, column.type())));
             readers[i] = null;

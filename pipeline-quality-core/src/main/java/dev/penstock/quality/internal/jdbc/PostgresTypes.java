@@ -2,8 +2,8 @@ package dev.penstock.quality.internal.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.value.Scalars;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ScalarValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -103,7 +103,7 @@ final class PostgresTypes {
     Function<String, Object> parser =
         switch (type) {
           case "text", "varchar", "uuid", "json", "jsonb" -> text -> text;
-          case "bpchar" -> Scalars::unpadded;
+          case "bpchar" -> ScalarValues::unpadded;
           case "bool" -> text -> text.startsWith("t");
           case "int2", "int4", "int8", "smallserial", "serial", "bigserial", "oid" -> Long::valueOf;
           case "float4" -> Float::valueOf;

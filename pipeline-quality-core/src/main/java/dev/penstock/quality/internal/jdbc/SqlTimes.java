@@ -1,9 +1,9 @@
 package dev.penstock.quality.internal.jdbc;
 
-import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.value.EdgeTime;
-import dev.penstock.quality.internal.value.Numbers;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.ExactNumbers;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ParsedValue;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -31,7 +31,7 @@ public final class SqlTimes {
    */
   public static Object read(LogicalType type, boolean zoned, String text) {
     if (text.endsWith("infinity")) {
-      return new EdgeTime(type, zoned, Numbers.read(text), text);
+      return new EdgeTime(type, zoned, ExactNumbers.read(text), text);
     }
     if (type == LogicalType.TIME) {
       return time(text);
@@ -57,7 +57,7 @@ public final class SqlTimes {
     // With another offset, 24:00 is an ordinary time in UTC.
     if (endOfDay && (offset == null || offset.equals(ZoneOffset.UTC))) {
       return new EdgeTime(
-          LogicalType.TIME, offset != null, Value.of(Duration.ofDays(1).toNanos()), text);
+          LogicalType.TIME, offset != null, ParsedValue.of(Duration.ofDays(1).toNanos()), text);
     }
     LocalTime time = endOfDay ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(1));
     return offset == null ? time : time.atOffset(offset);

@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.model;
 
-import dev.penstock.quality.internal.value.Times;
+import dev.penstock.quality.internal.value.IsoTimes;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import java.time.Duration;
@@ -36,8 +36,8 @@ public record PartitionSpan(Partition partition, Interval interval, ZoneId zone)
   public boolean contains(String cell) {
     String text = cell.strip();
     return text.equals(partition.value())
-        || Times.date(text).filter(this::contains).isPresent()
-        || Times.timestamp(text, zone).filter(interval::contains).isPresent();
+        || IsoTimes.date(text).filter(this::contains).isPresent()
+        || IsoTimes.timestamp(text, zone).filter(interval::contains).isPresent();
   }
 
   public boolean contains(LocalDate day) {

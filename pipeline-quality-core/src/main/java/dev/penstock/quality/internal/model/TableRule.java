@@ -8,4 +8,4 @@ import dev.penstock.runtime.Severity;
  * @param id distinct within the table, and none of the {@link ReservedIds}
  * @param line where the contract has it, or 0
  */
-public record TableRule(String id, Severity severity, Constraint constraint, int line) {}
+public record TableRule(String id, Severity severity, RuleCondition constraint, int line) {}

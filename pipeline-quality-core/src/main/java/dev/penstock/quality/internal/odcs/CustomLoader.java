@@ -2,11 +2,11 @@ package dev.penstock.quality.internal.odcs;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleThreshold;
+import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.internal.spec.ValueParsers;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
@@ -29,15 +29,15 @@ final class CustomLoader {
           "controlTotal");
   private static final int MAX_HISTORY = 366;
 
-  private final Warnings warnings;
-  private final Optional<Column> column;
+  private final LoadWarnings warnings;
+  private final Optional<DataColumn> column;
 
-  CustomLoader(Warnings warnings, Optional<Column> column) {
+  CustomLoader(LoadWarnings warnings, Optional<DataColumn> column) {
     this.warnings = warnings;
     this.column = column;
   }
 
-  Optional<QualityLoader.Loaded> load(YamlFields rule) {
+  Optional<QualityLoader.LoadedRule> load(YamlFields rule) {
     String engine = rule.requiredText("engine");
     Optional<YamlNode> implementation = rule.node("implementation");
     if (implementation.isEmpty()) {
@@ -46,60 +46,60 @@ final class CustomLoader {
     }
     if (!engine.equalsIgnoreCase("penstock")) {
       return Optional.of(
-          new QualityLoader.Loaded(
-              "custom", new Constraint.Foreign(engine, withoutLines(implementation.get()))));
+          new QualityLoader.LoadedRule(
+              "custom", new RuleCondition.OtherEngine(engine, withoutLines(implementation.get()))));
     }
     YamlFields own = rule.mapping("implementation");
     own.requiredText("metric");
-    Optional<String> metric = own.parsed("metric", Words.oneOf(METRICS, "a metric of Penstock's"));
-    Optional<Constraint> constraint = metric.flatMap(name -> constraint(name, own));
+    Optional<String> metric = own.parsed("metric", ScalarParsers.oneOf(METRICS, "a metric of Penstock's"));
+    Optional<RuleCondition> constraint = metric.flatMap(name -> constraint(name, own));
     if (metric.isPresent()) {
       own.refuseUnknownKeys();
     }
-    return constraint.map(it -> new QualityLoader.Loaded(metric.orElseThrow(), it));
+    return constraint.map(it -> new QualityLoader.LoadedRule(metric.orElseThrow(), it));
   }
 
-  private Optional<Constraint> constraint(String metric, YamlFields own) {
+  private Optional<RuleCondition> constraint(String metric, YamlFields own) {
     if (column.isPresent()
         && (metric.equals("rowCountChange") || metric.equals("reconciliation"))) {
       own.problem(
           "metric", metric + " is about whole rows; move the rule to the object's 'quality'");
     }
     return switch (metric) {
-      case "reconciliation" -> Optional.of(new Constraint.Reconciles());
+      case "reconciliation" -> Optional.of(new RuleCondition.CountsReconcile());
       case "rowCountChange" -> {
         int last = own.integer("last", 1, MAX_HISTORY).orElse(1);
         yield ThresholdLoader.load(own, warnings)
-            .map(threshold -> new Constraint.Change(last, threshold));
+            .map(threshold -> new RuleCondition.CountChange(last, threshold));
       }
       case "controlTotal" ->
           Optional.of(
-              new Constraint.ControlTotal(
+              new RuleCondition.ControlTotal(
                   own.requiredText("name"),
                   column.isEmpty()
                       ? Optional.empty()
-                      : numeric(metric, own).map(it -> new Metric.Aggregate(it, true))));
+                      : numeric(metric, own).map(it -> new DataMetric.MinMaxSum(it, true))));
       case "freshness" -> freshness(own);
       default -> {
-        Constraint.Figure.Kind kind =
-            Constraint.Figure.Kind.valueOf(metric.toUpperCase(Locale.ROOT));
-        boolean summed = kind == Constraint.Figure.Kind.SUM || kind == Constraint.Figure.Kind.MEAN;
-        Optional<Threshold> threshold = ThresholdLoader.load(own, warnings);
+        RuleCondition.FigureLimit.Kind kind =
+            RuleCondition.FigureLimit.Kind.valueOf(metric.toUpperCase(Locale.ROOT));
+        boolean summed = kind == RuleCondition.FigureLimit.Kind.SUM || kind == RuleCondition.FigureLimit.Kind.MEAN;
+        Optional<RuleThreshold> threshold = ThresholdLoader.load(own, warnings);
         yield numeric(metric, own)
             .flatMap(
                 it ->
                     threshold.map(
                         limit ->
-                            new Constraint.Figure(new Metric.Aggregate(it, summed), kind, limit)));
+                            new RuleCondition.FigureLimit(new DataMetric.MinMaxSum(it, summed), kind, limit)));
       }
     };
   }
 
-  private Optional<Constraint> freshness(YamlFields own) {
+  private Optional<RuleCondition> freshness(YamlFields own) {
     own.requiredText("within");
     Optional<Duration> within =
         own.parsed("within", text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(3660)));
-    Optional<Column> dated =
+    Optional<DataColumn> dated =
         column.filter(it -> it.type() == LogicalType.DATE || it.type() == LogicalType.TIMESTAMP);
     if (dated.isEmpty()) {
       own.problem(
@@ -107,11 +107,11 @@ final class CustomLoader {
           "freshness needs to be under a property whose logicalType is date or timestamp");
     }
     return dated.flatMap(
-        it -> within.map(age -> new Constraint.Fresh(new Metric.Aggregate(it, false), age)));
+        it -> within.map(age -> new RuleCondition.MaxAge(new DataMetric.MinMaxSum(it, false), age)));
   }
 
-  private Optional<Column> numeric(String metric, YamlFields own) {
-    Optional<Column> numeric = column.filter(it -> it.type().isNumeric());
+  private Optional<DataColumn> numeric(String metric, YamlFields own) {
+    Optional<DataColumn> numeric = column.filter(it -> it.type().isNumeric());
     if (numeric.isEmpty()) {
       own.problem(
           "metric",

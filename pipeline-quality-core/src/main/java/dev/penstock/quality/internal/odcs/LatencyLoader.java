@@ -1,10 +1,10 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.spec.ValueParsers;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * Turns each {@code latency} among a contract's {@code slaProperties} into a freshness rule that
  * warns. ODCS leaves the form of these entries open, so none of them keeps a contract from loading.
  */
-record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
+record LatencyLoader(List<ObjectLoader> objects, LoadWarnings warnings) {
   private static final Pattern LATENCY = Pattern.compile("(?i)latency|ly|freshness");
   private static final Pattern AMOUNT = Pattern.compile("(\\d{1,10}(?:\\.\\d{1,9})?) ?([a-z]+)");
   private static final Map<String, Duration> UNITS =
@@ -60,7 +60,7 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
 
   private void load(YamlNode entry, String element) {
     for (ObjectLoader object : objects) {
-      Optional<Described> property =
+      Optional<LoadedProperty> property =
           Stream.concat(
                   object.names().stream()
                       .filter(name -> element.startsWith(name + "."))
@@ -88,17 +88,17 @@ record LatencyLoader(List<ObjectLoader> objects, Warnings warnings) {
             + " is no property of the contract; write it as object.property");
   }
 
-  private static Constraint constraint(YamlNode entry, Column column) {
+  private static RuleCondition constraint(YamlNode entry, DataColumn column) {
     if (column.type() != LogicalType.DATE && column.type() != LogicalType.TIMESTAMP) {
-      return new Constraint.Unsupported(
+      return new RuleCondition.NotSupported(
           "a latency needs an element whose logicalType is date or timestamp");
     }
     return duration(text(entry, "value").orElse("") + text(entry, "unit").orElse(""))
-        .<Constraint>map(
-            within -> new Constraint.Fresh(new Metric.Aggregate(column, false), within))
+        .<RuleCondition>map(
+            within -> new RuleCondition.MaxAge(new DataMetric.MinMaxSum(column, false), within))
         .orElseGet(
             () ->
-                new Constraint.Unsupported(
+                new RuleCondition.NotSupported(
                     "a latency needs a value and a unit, such as 4 and d, of at most 100 years"));
   }
 

@@ -1,10 +1,10 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Threshold;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleThreshold;
+import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.util.ArrayList;
@@ -38,18 +38,18 @@ final class MetricLoader {
           "rowcount|countcheck", "rowCount");
 
   private final ObjectLoader object;
-  private final Optional<Column> column;
+  private final Optional<DataColumn> column;
   private final YamlFields rule;
   private final YamlFields arguments;
 
-  MetricLoader(ObjectLoader object, Optional<Column> column, YamlFields rule) {
+  MetricLoader(ObjectLoader object, Optional<DataColumn> column, YamlFields rule) {
     this.object = object;
     this.column = column;
     this.rule = rule;
     arguments = rule.mapping("arguments");
   }
 
-  Optional<QualityLoader.Loaded> load() {
+  Optional<QualityLoader.LoadedRule> load() {
     if (rule.has("rule") && !rule.has("metric")) {
       return rule.text("rule").flatMap(this::loadOlder);
     }
@@ -66,12 +66,12 @@ final class MetricLoader {
     if (rule.has("validValues")) {
       rule.problem("validValues", "'validValues' belongs in the 'arguments' of invalidValues");
     }
-    Optional<Threshold> threshold = ThresholdLoader.load(rule, object.warnings());
-    return rule.parsed("metric", Words.oneOf(METRICS, "an ODCS metric"))
+    Optional<RuleThreshold> threshold = ThresholdLoader.load(rule, object.warnings());
+    return rule.parsed("metric", ScalarParsers.oneOf(METRICS, "an ODCS metric"))
         .flatMap(metric -> load(metric, threshold, false));
   }
 
-  private Optional<QualityLoader.Loaded> loadOlder(String name) {
+  private Optional<QualityLoader.LoadedRule> loadOlder(String name) {
     String letters = name.replace("_", "").toLowerCase(Locale.ROOT);
     Optional<String> metric =
         OLDER.entrySet().stream()
@@ -91,28 +91,28 @@ final class MetricLoader {
     }
     return load(
         metric.get(),
-        bare ? Optional.of(Threshold.NONE) : ThresholdLoader.load(rule, object.warnings()),
+        bare ? Optional.of(RuleThreshold.NONE) : ThresholdLoader.load(rule, object.warnings()),
         letters.endsWith("percent"));
   }
 
-  private Optional<QualityLoader.Loaded> load(
-      String metric, Optional<Threshold> threshold, boolean percentByName) {
+  private Optional<QualityLoader.LoadedRule> load(
+      String metric, Optional<RuleThreshold> threshold, boolean percentByName) {
     boolean percent = rule.parsed("unit", this::isPercent).orElse(percentByName);
-    Optional<Constraint> constraint;
+    Optional<RuleCondition> constraint;
     if (metric.equals("rowCount")) {
       if (percent) {
         rule.problem(
             "unit", "rowCount has no percentage; for a change, use Penstock's rowCountChange");
       }
-      constraint = threshold.map(Constraint.RowCount::new);
+      constraint = threshold.map(RuleCondition.RowCount::new);
     } else {
       constraint =
           counted(metric)
               .flatMap(
-                  counted -> threshold.map(it -> new Constraint.Counted(counted, it, percent)));
+                  counted -> threshold.map(it -> new RuleCondition.CountLimit(counted, it, percent)));
     }
     arguments.refuseUnknownKeys();
-    return constraint.map(it -> new QualityLoader.Loaded(metric, it));
+    return constraint.map(it -> new QualityLoader.LoadedRule(metric, it));
   }
 
   /** ODCS allows any unit, and gives a meaning only to rows and percent. */
@@ -131,7 +131,7 @@ final class MetricLoader {
     return false;
   }
 
-  private Optional<Metric> counted(String metric) {
+  private Optional<DataMetric> counted(String metric) {
     if (metric.equals("duplicateValues")) {
       return duplicates();
     }
@@ -140,24 +140,24 @@ final class MetricLoader {
           rule.has("metric") ? "metric" : "rule",
           metric + " needs a column; move the rule under one of the 'properties'");
     }
-    List<Demand> demands =
+    List<ValueRule> demands =
         switch (metric) {
-          case "nullValues" -> List.of(new Demand.NotNull());
+          case "nullValues" -> List.of(new ValueRule.NotNull());
           case "missingValues" ->
               List.of(
-                  new Demand.NotNull(),
-                  new Demand.Listed(
+                  new ValueRule.NotNull(),
+                  new ValueRule.InList(
                       arguments.has("missingValues")
                           ? ValueLists.read(arguments, "missingValues")
                           : Set.of(""),
                       false));
           default -> validity();
         };
-    return column.filter(it -> !demands.isEmpty()).map(it -> new Metric.Violations(it, demands));
+    return column.filter(it -> !demands.isEmpty()).map(it -> new DataMetric.BadValues(it, demands));
   }
 
-  private List<Demand> validity() {
-    List<Demand> demands = new ArrayList<>();
+  private List<ValueRule> validity() {
+    List<ValueRule> demands = new ArrayList<>();
     YamlFields holder = arguments.has("validValues") ? arguments : rule;
     if (holder.has("validValues")) {
       Set<String> values = ValueLists.read(holder, "validValues");
@@ -165,7 +165,7 @@ final class MetricLoader {
           it ->
               ValueLists.warnOfOtherTypes(
                   values, it, holder.line("validValues"), object.warnings()));
-      demands.add(new Demand.Listed(values, true));
+      demands.add(new ValueRule.InList(values, true));
     }
     PatternLoader.load(arguments, object.warnings()).ifPresent(demands::add);
     if (demands.isEmpty() && !arguments.has("pattern")) {
@@ -175,22 +175,22 @@ final class MetricLoader {
     return demands;
   }
 
-  private Optional<Metric> duplicates() {
+  private Optional<DataMetric> duplicates() {
     if (column.isPresent()) {
-      return Optional.of(new Metric.Repeats(List.of(column.get()), false));
+      return Optional.of(new DataMetric.RepeatedKeys(List.of(column.get()), false));
     }
-    List<Column> columns =
+    List<DataColumn> columns =
         arguments.texts("properties").stream().distinct().map(object::column).toList();
-    if (columns.isEmpty() || (columns.size() > 1 && !columns.stream().allMatch(Column::isSingle))) {
+    if (columns.isEmpty() || (columns.size() > 1 && !columns.stream().allMatch(DataColumn::isSingle))) {
       rule.problem(
           "arguments",
           "duplicateValues on an object needs 'arguments' with the key's 'properties', none inside an array");
       return Optional.empty();
     }
-    return Optional.of(new Metric.Repeats(columns, false));
+    return Optional.of(new DataMetric.RepeatedKeys(columns, false));
   }
 
-  private static Optional<QualityLoader.Loaded> unsupported(String word, String cause) {
-    return Optional.of(new QualityLoader.Loaded(word, new Constraint.Unsupported(cause)));
+  private static Optional<QualityLoader.LoadedRule> unsupported(String word, String cause) {
+    return Optional.of(new QualityLoader.LoadedRule(word, new RuleCondition.NotSupported(cause)));
   }
 }

@@ -2,12 +2,12 @@ package dev.penstock.quality.internal.odcs;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,24 +20,24 @@ import java.util.stream.Stream;
 
 /** Loads one schema object. Its rules are complete once its relationships are resolved. */
 final class ObjectLoader {
-  private record KeyPart(int position, Column column) {}
+  private record KeyPart(int position, DataColumn column) {}
 
-  private record Place(Optional<Column> parent, Column.Step step, String name) {}
+  private record ColumnKey(Optional<DataColumn> parent, DataColumn.PathStep step, String name) {}
 
   private final YamlFields object;
-  private final Warnings warnings;
+  private final LoadWarnings warnings;
   private final RuleList rules;
   private final String name;
   private final String physicalName;
-  private final List<Described> described = new ArrayList<>();
-  private final Set<Place> places = new HashSet<>();
-  private final Map<Column, String> physicalTypes = new HashMap<>();
-  private final Map<String, Described> byLabel = new HashMap<>();
-  private final Set<Column> sensitive = new HashSet<>();
+  private final List<LoadedProperty> described = new ArrayList<>();
+  private final Set<ColumnKey> places = new HashSet<>();
+  private final Map<DataColumn, String> physicalTypes = new HashMap<>();
+  private final Map<String, LoadedProperty> byLabel = new HashMap<>();
+  private final Set<DataColumn> sensitive = new HashSet<>();
   private final List<KeyPart> key = new ArrayList<>();
-  private final Relationships relationships = new Relationships(this);
+  private final RelationshipLoader relationships = new RelationshipLoader(this);
 
-  ObjectLoader(YamlFields object, Warnings warnings) {
+  ObjectLoader(YamlFields object, LoadWarnings warnings) {
     this.object = object;
     this.warnings = warnings;
     rules = new RuleList(warnings);
@@ -51,19 +51,19 @@ final class ObjectLoader {
     }
     loadFields(object, Optional.empty());
     if (!key.isEmpty()) {
-      List<Column> columns =
+      List<DataColumn> columns =
           key.stream().sorted(comparingInt(KeyPart::position)).map(KeyPart::column).toList();
-      rules.imply("primary_key", Constraint.Counted.none(new Metric.Repeats(columns, true)));
+      rules.imply("primary_key", RuleCondition.CountLimit.none(new DataMetric.RepeatedKeys(columns, true)));
     }
     relationships.note(object, Optional.empty());
     new QualityLoader(this, Optional.empty()).loadAll(object);
     DescriptiveKeys.OBJECT.refuseOthers(object);
   }
 
-  Table finish(List<ObjectLoader> all) {
+  ContractTable finish(List<ObjectLoader> all) {
     relationships.resolve(all);
-    List<Column> columns = described.stream().map(Described::column).toList();
-    return new Table(
+    List<DataColumn> columns = described.stream().map(LoadedProperty::column).toList();
+    return new ContractTable(
         name,
         physicalName,
         columns,
@@ -76,7 +76,7 @@ final class ObjectLoader {
     return rules;
   }
 
-  Warnings warnings() {
+  LoadWarnings warnings() {
     return warnings;
   }
 
@@ -88,7 +88,7 @@ final class ObjectLoader {
   }
 
   /** The property that goes by a name, a physical name or an id. */
-  Optional<Described> find(String property) {
+  Optional<LoadedProperty> find(String property) {
     return Optional.ofNullable(byLabel.get(property))
         .or(
             () ->
@@ -101,8 +101,8 @@ final class ObjectLoader {
   }
 
   /** The property at the end of a path of names or ids, which passes through arrays. */
-  Optional<Described> find(List<String> path) {
-    Optional<Described> found = find(path.get(0));
+  Optional<LoadedProperty> find(List<String> path) {
+    Optional<LoadedProperty> found = find(path.get(0));
     for (String step : path.subList(1, path.size())) {
       found =
           found.flatMap(
@@ -115,34 +115,34 @@ final class ObjectLoader {
   }
 
   /** As {@link #find}; a column that the contract does not describe is compared by its spelling. */
-  Column column(String property) {
+  DataColumn column(String property) {
     return find(property)
-        .map(Described::column)
-        .orElseGet(() -> Column.of(property, LogicalType.ANY));
+        .map(LoadedProperty::column)
+        .orElseGet(() -> DataColumn.of(property, LogicalType.ANY));
   }
 
-  private void loadFields(YamlFields owner, Optional<Described> parent) {
-    owner.mappings("properties").forEach(fields -> load(fields, parent, Column.Step.FIELD));
+  private void loadFields(YamlFields owner, Optional<LoadedProperty> parent) {
+    owner.mappings("properties").forEach(fields -> load(fields, parent, DataColumn.PathStep.FIELD));
   }
 
-  private void load(YamlFields fields, Optional<Described> parent, Column.Step step) {
-    boolean named = step == Column.Step.FIELD;
+  private void load(YamlFields fields, Optional<LoadedProperty> parent, DataColumn.PathStep step) {
+    boolean named = step == DataColumn.PathStep.FIELD;
     String own = named ? fields.requiredText("name") : fields.text("name").orElse("");
     String columnName = fields.text("physicalName").orElse(own);
     TypeLoader type = new TypeLoader(fields, warnings);
-    Column column =
-        new Column(
-            parent.map(Described::column),
+    DataColumn column =
+        new DataColumn(
+            parent.map(LoadedProperty::column),
             step,
             named ? columnName : "",
             type.type(),
             type.spelling());
-    Described property =
-        new Described(
-            Column.path(parent.map(Described::label), step, own), fields.text("id"), column);
+    LoadedProperty property =
+        new LoadedProperty(
+            DataColumn.path(parent.map(LoadedProperty::label), step, own), fields.text("id"), column);
     described.add(property);
     fields.text("physicalType").ifPresent(word -> physicalTypes.put(column, word));
-    if (!places.add(new Place(column.parent(), step, column.name())) && !columnName.isEmpty()) {
+    if (!places.add(new ColumnKey(column.parent(), step, column.name())) && !columnName.isEmpty()) {
       fields.problem("name", "the column '" + column.path() + "' is described twice");
     }
     byLabel.putIfAbsent(property.label(), property);
@@ -154,7 +154,7 @@ final class ObjectLoader {
       sensitive.add(column);
     }
     if (parent.isEmpty()) {
-      rules.imply(property.id("present"), new Constraint.Present(new Metric.Presence(column)));
+      rules.imply(property.id("present"), new RuleCondition.HasColumn(new DataMetric.ColumnPresence(column)));
     }
     type.addRules(property, rules);
     loadDemands(fields, property);
@@ -164,16 +164,16 @@ final class ObjectLoader {
     DescriptiveKeys.PROPERTY.refuseOthers(fields);
   }
 
-  private void loadDemands(YamlFields fields, Described property) {
-    Column column = property.column();
+  private void loadDemands(YamlFields fields, LoadedProperty property) {
+    DataColumn column = property.column();
     boolean primary = fields.bool("primaryKey").orElse(false);
     if (fields.bool("required").orElse(false) || (primary && !column.isSingle())) {
-      rules.imply(property, "required", new Demand.NotNull());
+      rules.imply(property, "required", new ValueRule.NotNull());
     }
     if (fields.bool("unique").orElse(false)) {
       rules.imply(
           property.id("unique"),
-          Constraint.Counted.none(new Metric.Repeats(List.of(column), false)));
+          RuleCondition.CountLimit.none(new DataMetric.RepeatedKeys(List.of(column), false)));
     }
     int position = fields.integer("primaryKeyPosition", -1, Integer.MAX_VALUE).orElse(-1);
     if (primary && column.isSingle()) {
@@ -191,18 +191,18 @@ final class ObjectLoader {
     }
     Set<String> allowed = ValueLists.enumeration(fields, column, warnings);
     if (!allowed.isEmpty()) {
-      rules.imply(property, "enum", new Demand.Listed(allowed, true));
+      rules.imply(property, "enum", new ValueRule.InList(allowed, true));
     }
   }
 
-  private void loadNested(YamlFields fields, Described property) {
+  private void loadNested(YamlFields fields, LoadedProperty property) {
     LogicalType type = property.column().type();
-    Optional<Described> parent = Optional.of(property);
+    Optional<LoadedProperty> parent = Optional.of(property);
     if (type == LogicalType.OBJECT) {
       loadFields(fields, parent);
       YamlFields map = fields.mapping("map");
-      loadUnnamed(map, "key", parent, Column.Step.KEYS);
-      loadUnnamed(map, "value", parent, Column.Step.VALUES);
+      loadUnnamed(map, "key", parent, DataColumn.PathStep.KEYS);
+      loadUnnamed(map, "value", parent, DataColumn.PathStep.VALUES);
       map.refuseUnknownKeys();
     } else if (fields.has("map") || !fields.mappings("properties").isEmpty()) {
       fields.problem(
@@ -210,14 +210,14 @@ final class ObjectLoader {
           "only an object or a map has properties; those of an array's items go under 'items'");
     }
     if (type == LogicalType.ARRAY) {
-      loadUnnamed(fields, "items", parent, Column.Step.ITEMS);
+      loadUnnamed(fields, "items", parent, DataColumn.PathStep.ITEMS);
     } else if (fields.has("items")) {
       fields.problem("items", "'items' needs 'logicalType: array'");
     }
   }
 
   private void loadUnnamed(
-      YamlFields owner, String part, Optional<Described> parent, Column.Step step) {
+      YamlFields owner, String part, Optional<LoadedProperty> parent, DataColumn.PathStep step) {
     if (owner.has(part)) {
       load(owner.mapping(part), parent, step);
     }

@@ -1,9 +1,9 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Schema;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.LoadedContract;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -27,7 +27,7 @@ public final class OdcsLoader {
    *
    * @throws PipelineException listing every mistake with its line
    */
-  public static Schema load(Contract source) {
+  public static LoadedContract load(ContractText source) {
     YamlProblems problems = new YamlProblems(source.name());
     return load(source.name(), YamlParser.parse(source.text(), problems), problems, true);
   }
@@ -36,7 +36,7 @@ public final class OdcsLoader {
    * As {@link #load(Contract)}, for a contract that is only asked about and not evaluated. Its
    * patterns may be in any dialect, or a stored contract with one of Java's could not be replaced.
    */
-  public static Schema describe(Contract source) {
+  public static LoadedContract describe(ContractText source) {
     YamlProblems problems = new YamlProblems(source.name());
     return load(source.name(), YamlParser.parse(source.text(), problems), problems, false);
   }
@@ -46,21 +46,21 @@ public final class OdcsLoader {
    *
    * @throws PipelineException if it cannot be read
    */
-  public static Contract read(Path file) {
+  public static ContractText read(Path file) {
     try {
-      return new Contract(String.valueOf(file.getFileName()), TextFile.read(file));
+      return new ContractText(String.valueOf(file.getFileName()), TextFile.read(file));
     } catch (IOException e) {
       throw PipelineException.invalid("Cannot load " + file + ": " + IoErrors.describe(e) + ".");
     }
   }
 
   /** As {@link #load(Contract)}, for maps and lists that were built in Java and have no lines. */
-  public static Schema load(String name, Map<String, ?> document) {
+  public static LoadedContract load(String name, Map<String, ?> document) {
     return load(name, YamlNode.of(document), new YamlProblems(name), true);
   }
 
-  private static Schema load(String name, YamlNode tree, YamlProblems problems, boolean evaluated) {
-    Warnings warnings = new Warnings(name);
+  private static LoadedContract load(String name, YamlNode tree, YamlProblems problems, boolean evaluated) {
+    LoadWarnings warnings = new LoadWarnings(name);
     EmptyValues.refuse(tree, problems);
     YamlFields root = YamlFields.of(tree, "a contract", problems);
     checkStandard(root);
@@ -71,13 +71,13 @@ public final class OdcsLoader {
     }
     objects.forEach(ObjectLoader::load);
     new LatencyLoader(objects, warnings).load(root);
-    List<Table> tables = objects.stream().map(object -> object.finish(objects)).toList();
+    List<ContractTable> tables = objects.stream().map(object -> object.finish(objects)).toList();
     DescriptiveKeys.CONTRACT.refuseOthers(root);
     if (evaluated) {
       warnings.refuseUnusable(problems);
     }
     problems.throwIfAny();
-    return new Schema(tables, warnings.inLineOrder());
+    return new LoadedContract(tables, warnings.inLineOrder());
   }
 
   private static void checkStandard(YamlFields root) {

@@ -1,12 +1,12 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Bound;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Spelling;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.model.BoundSide;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ParsedValue;
+import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.quality.internal.value.ValueReader;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -22,12 +22,12 @@ final class OptionsLoader {
       List.of("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128", "f32", "f64");
 
   private final YamlFields options;
-  private final Described property;
+  private final LoadedProperty property;
   private final RuleList rules;
-  private final Warnings warnings;
+  private final LoadWarnings warnings;
   private final LogicalType type;
 
-  OptionsLoader(YamlFields options, Described property, RuleList rules, Warnings warnings) {
+  OptionsLoader(YamlFields options, LoadedProperty property, RuleList rules, LoadWarnings warnings) {
     this.options = options;
     this.property = property;
     this.rules = rules;
@@ -49,7 +49,7 @@ final class OptionsLoader {
         options
             .bool("uniqueItems")
             .filter(on -> on)
-            .ifPresent(on -> rules.imply(property, "uniqueItems", new Demand.DistinctItems()));
+            .ifPresent(on -> rules.imply(property, "uniqueItems", new ValueRule.DistinctItems()));
       }
       case OBJECT -> {
         loadSizes("minProperties", "maxProperties");
@@ -57,7 +57,7 @@ final class OptionsLoader {
           rules.imply(
               property,
               "requiredProperties",
-              new Demand.HasProperties(Set.copyOf(options.texts("required"))));
+              new ValueRule.HasProperties(Set.copyOf(options.texts("required"))));
         }
       }
       case ANY, BOOLEAN -> {}
@@ -88,23 +88,23 @@ final class OptionsLoader {
     loadBounds();
     options
         .parsed("multipleOf", OptionsLoader::positive)
-        .ifPresent(divisor -> rules.imply(property, "multipleOf", new Demand.MultipleOf(divisor)));
+        .ifPresent(divisor -> rules.imply(property, "multipleOf", new ValueRule.MultipleOf(divisor)));
     options
-        .parsed("format", Words.oneOf(NUMBER_FORMATS, "a format of numbers"))
+        .parsed("format", ScalarParsers.oneOf(NUMBER_FORMATS, "a format of numbers"))
         .ifPresent(format -> rules.imply(property, "format", fits(format)));
   }
 
-  private static Demand[] fits(String format) {
+  private static ValueRule[] fits(String format) {
     int bits = Integer.parseInt(format.substring(1));
     if (format.startsWith("f")) {
-      return new Demand[] {new Demand.FitsFloat(bits)};
+      return new ValueRule[] {new ValueRule.FitsFloat(bits)};
     }
     BigDecimal span = BigDecimal.valueOf(2).pow(format.startsWith("u") ? bits : bits - 1);
     BigDecimal min = format.startsWith("u") ? BigDecimal.ZERO : span.negate();
     BigDecimal max = span.subtract(BigDecimal.ONE);
-    return new Demand[] {
-      new Demand.Within(Bound.MINIMUM, min, min.toString()),
-      new Demand.Within(Bound.MAXIMUM, max, max.toString())
+    return new ValueRule[] {
+      new ValueRule.ValueBound(BoundSide.MINIMUM, min, min.toString()),
+      new ValueRule.ValueBound(BoundSide.MAXIMUM, max, max.toString())
     };
   }
 
@@ -116,22 +116,22 @@ final class OptionsLoader {
                 rules.imply(
                     property,
                     "dimensions",
-                    new Demand.Size(Bound.MINIMUM, size),
-                    new Demand.Size(Bound.MAXIMUM, size)));
-    Column items =
-        new Column(
+                    new ValueRule.SizeBound(BoundSide.MINIMUM, size),
+                    new ValueRule.SizeBound(BoundSide.MAXIMUM, size)));
+    DataColumn items =
+        new DataColumn(
             Optional.of(property.column()),
-            Column.Step.ITEMS,
+            DataColumn.PathStep.ITEMS,
             "",
             LogicalType.NUMBER,
-            Spelling.ISO);
+            TimeSpelling.ISO);
     rules.imply(
         property.id("elements"),
-        Constraint.Counted.none(items, new Demand.NotNull(), new Demand.OfType()));
+        RuleCondition.CountLimit.none(items, new ValueRule.NotNull(), new ValueRule.OfType()));
     options
         .bool("normalized")
         .filter(on -> on)
-        .ifPresent(on -> rules.imply(property, "normalized", new Demand.Normalized()));
+        .ifPresent(on -> rules.imply(property, "normalized", new ValueRule.UnitLength()));
     options.refuseUnknownKeys(
         "elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion");
   }
@@ -139,18 +139,18 @@ final class OptionsLoader {
   private void loadSizes(String minKey, String maxKey) {
     options
         .integer(minKey, 0, Integer.MAX_VALUE)
-        .ifPresent(min -> rules.imply(property, minKey, new Demand.Size(Bound.MINIMUM, min)));
+        .ifPresent(min -> rules.imply(property, minKey, new ValueRule.SizeBound(BoundSide.MINIMUM, min)));
     options
         .integer(maxKey, 0, Integer.MAX_VALUE)
-        .ifPresent(max -> rules.imply(property, maxKey, new Demand.Size(Bound.MAXIMUM, max)));
+        .ifPresent(max -> rules.imply(property, maxKey, new ValueRule.SizeBound(BoundSide.MAXIMUM, max)));
   }
 
   private void loadBounds() {
-    loadBounds("minimum", "exclusiveMinimum", Bound.MINIMUM, Bound.EXCLUSIVE_MINIMUM);
-    loadBounds("maximum", "exclusiveMaximum", Bound.MAXIMUM, Bound.EXCLUSIVE_MAXIMUM);
+    loadBounds("minimum", "exclusiveMinimum", BoundSide.MINIMUM, BoundSide.EXCLUSIVE_MINIMUM);
+    loadBounds("maximum", "exclusiveMaximum", BoundSide.MAXIMUM, BoundSide.EXCLUSIVE_MAXIMUM);
   }
 
-  private void loadBounds(String key, String strictKey, Bound bound, Bound strict) {
+  private void loadBounds(String key, String strictKey, BoundSide bound, BoundSide strict) {
     // In ODCS v3.0 the exclusive key is a flag on the inclusive one, not a limit of its own.
     Optional<String> flag = options.text(strictKey).filter(text -> text.matches("(?i)true|false"));
     if (flag.filter("true"::equalsIgnoreCase).isPresent()) {
@@ -166,25 +166,25 @@ final class OptionsLoader {
     }
   }
 
-  private void loadBound(String key, Bound bound) {
+  private void loadBound(String key, BoundSide bound) {
     options
-        .parsed(key, text -> new Demand.Within(bound, limit(text), text.strip()))
+        .parsed(key, text -> new ValueRule.ValueBound(bound, limit(text), text.strip()))
         .ifPresent(demand -> rules.imply(property, bound.name(), demand));
   }
 
   private BigDecimal limit(String text) {
     if (type.isNumeric()) {
-      return Words.number(text);
+      return ScalarParsers.number(text);
     }
     if (new ValueReader(type, property.column().spelling()).readStated(text)
-        instanceof Value.Exact exact) {
+        instanceof ParsedValue.ExactValue exact) {
       return exact.number();
     }
     throw new IllegalArgumentException("is not " + type.description());
   }
 
   private static BigDecimal positive(String text) {
-    BigDecimal number = Words.number(text);
+    BigDecimal number = ScalarParsers.number(text);
     if (number.signum() <= 0) {
       throw new IllegalArgumentException("is not above 0");
     }

@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.pattern.JavaRegex;
 import dev.penstock.quality.internal.pattern.PatternParser;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -11,7 +11,7 @@ import java.util.Optional;
 final class PatternLoader {
   private PatternLoader() {}
 
-  static Optional<Demand> load(YamlFields owner, Warnings warnings) {
+  static Optional<ValueRule> load(YamlFields owner, LoadWarnings warnings) {
     Optional<String> pattern = owner.text("pattern");
     try {
       pattern.ifPresent(text -> JavaRegex.of(PatternParser.parse(text)));
@@ -20,6 +20,6 @@ final class PatternLoader {
           owner.line("pattern"),
           "pattern " + SafeText.quote(pattern.orElseThrow()) + " " + e.getMessage());
     }
-    return pattern.map(text -> new Demand.Matches(text, "the pattern"));
+    return pattern.map(text -> new ValueRule.MatchesPattern(text, "the pattern"));
   }
 }

@@ -1,8 +1,8 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.model.QueryText;
+import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -16,13 +16,13 @@ final class QualityLoader {
   private static final List<String> TYPES = List.of("library", "text", "sql", "custom");
 
   /** A rule's constraint, with the word from which its id is derived. */
-  record Loaded(String word, Constraint constraint) {}
+  record LoadedRule(String word, RuleCondition constraint) {}
 
   private final ObjectLoader object;
-  private final Optional<Described> property;
+  private final Optional<LoadedProperty> property;
 
   /** The {@code property} is empty for the rules of a schema object. */
-  QualityLoader(ObjectLoader object, Optional<Described> property) {
+  QualityLoader(ObjectLoader object, Optional<LoadedProperty> property) {
     this.object = object;
     this.property = property;
   }
@@ -34,17 +34,17 @@ final class QualityLoader {
   }
 
   private void load(YamlFields rule) {
-    Optional<String> given = rule.parsed("type", Words.oneOf(TYPES, "a type of rule"));
+    Optional<String> given = rule.parsed("type", ScalarParsers.oneOf(TYPES, "a type of rule"));
     if (given.isPresent() || !rule.has("type")) {
       String type = given.orElse("library");
       refuseKeysOfOtherTypes(rule, type);
-      Optional<Loaded> loaded =
+      Optional<LoadedRule> loaded =
           switch (type) {
             case "text" -> Optional.empty();
             case "sql" -> loadSql(rule);
             case "custom" ->
-                new CustomLoader(object.warnings(), property.map(Described::column)).load(rule);
-            default -> new MetricLoader(object, property.map(Described::column), rule).load();
+                new CustomLoader(object.warnings(), property.map(LoadedProperty::column)).load(rule);
+            default -> new MetricLoader(object, property.map(LoadedProperty::column), rule).load();
           };
       loaded.ifPresent(it -> add(rule, it));
     }
@@ -56,7 +56,7 @@ final class QualityLoader {
     DescriptiveKeys.RULE.refuseOthers(rule);
   }
 
-  private Optional<Loaded> loadSql(YamlFields rule) {
+  private Optional<LoadedRule> loadSql(YamlFields rule) {
     String query = QueryText.trim(rule.requiredText("query"));
     Optional<String> name = property.map(it -> it.column().root().name());
     if (name.isEmpty() && QueryText.namesProperty(query)) {
@@ -66,15 +66,15 @@ final class QualityLoader {
     return ThresholdLoader.load(rule, object.warnings())
         .map(
             threshold ->
-                new Loaded(
+                new LoadedRule(
                     "sql",
                     QueryText.isOneStatement(query)
-                        ? new Constraint.Sql(new Metric.Query(query, name), threshold)
-                        : new Constraint.Unsupported(
+                        ? new RuleCondition.SqlLimit(new DataMetric.SqlQuery(query, name), threshold)
+                        : new RuleCondition.NotSupported(
                             "the query has a semicolon that may start a second statement")));
   }
 
-  private void add(YamlFields rule, Loaded loaded) {
+  private void add(YamlFields rule, LoadedRule loaded) {
     Optional<String> own = rule.text("id").map(String::strip).filter(id -> !id.isEmpty());
     String id =
         own.orElse(

@@ -1,9 +1,9 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Constraint;
-import dev.penstock.quality.internal.model.Demand;
 import dev.penstock.quality.internal.model.ReservedIds;
+import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.runtime.Severity;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,29 +13,29 @@ import java.util.Map;
 
 /** Collects the rules of one schema object, and keeps their ids distinct. */
 final class RuleList {
-  private record Draft(TableRule rule, boolean named) {}
+  private record DraftRule(TableRule rule, boolean named) {}
 
-  private final Warnings warnings;
-  private final List<Draft> drafts = new ArrayList<>();
+  private final LoadWarnings warnings;
+  private final List<DraftRule> drafts = new ArrayList<>();
 
-  RuleList(Warnings warnings) {
+  RuleList(LoadWarnings warnings) {
     this.warnings = warnings;
   }
 
   /** Adds a rule that follows from the schema. Such a rule always blocks. */
-  void imply(String id, Constraint constraint) {
+  void imply(String id, RuleCondition constraint) {
     add(new TableRule(id, Severity.ERROR, constraint, 0), false);
   }
 
   /** Adds a rule, which follows from the schema, that no value breaks the demands. */
-  void imply(Described property, String word, Demand... demands) {
-    imply(property.id(word), Constraint.Counted.none(property.column(), demands));
+  void imply(LoadedProperty property, String word, ValueRule... demands) {
+    imply(property.id(word), RuleCondition.CountLimit.none(property.column(), demands));
   }
 
   /** Adds a rule; it is {@code named} if the author chose its id. */
   void add(TableRule rule, boolean named) {
-    drafts.add(new Draft(rule, named));
-    if (rule.constraint() instanceof Constraint.Unsupported unsupported) {
+    drafts.add(new DraftRule(rule, named));
+    if (rule.constraint() instanceof RuleCondition.NotSupported unsupported) {
       warnings.add(rule.line(), unsupported.cause() + ", so the result will be ERROR");
     }
   }
@@ -53,7 +53,7 @@ final class RuleList {
     }
     Map<String, Integer> lastNumber = new HashMap<>();
     List<TableRule> rules = new ArrayList<>();
-    for (Draft draft : drafts) {
+    for (DraftRule draft : drafts) {
       TableRule rule = draft.rule();
       String id = rule.id();
       while (owners.computeIfAbsent(id, free -> rules.size()) != rules.size()) {

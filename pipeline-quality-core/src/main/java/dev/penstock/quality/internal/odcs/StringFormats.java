@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Demand;
+import dev.penstock.quality.internal.model.ValueRule;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -49,9 +49,9 @@ final class StringFormats {
 
   private StringFormats() {}
 
-  static Optional<Demand> demand(String format) {
+  static Optional<ValueRule> demand(String format) {
     return Optional.ofNullable(PATTERNS.get(format))
-        .map(pattern -> new Demand.Matches("^" + pattern + "$", "the format " + format));
+        .map(pattern -> new ValueRule.MatchesPattern("^" + pattern + "$", "the format " + format));
   }
 
   static String names() {

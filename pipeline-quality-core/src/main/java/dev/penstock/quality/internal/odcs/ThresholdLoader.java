@@ -1,9 +1,9 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Threshold;
-import dev.penstock.quality.internal.model.Threshold.Operator;
-import dev.penstock.quality.internal.value.Numbers;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.model.RuleThreshold;
+import dev.penstock.quality.internal.model.RuleThreshold.ComparisonOperator;
+import dev.penstock.quality.internal.value.ExactNumbers;
+import dev.penstock.quality.internal.value.ParsedValue;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.math.BigDecimal;
@@ -17,21 +17,21 @@ final class ThresholdLoader {
   private ThresholdLoader() {}
 
   /** The rule's one threshold, or empty once a mistake is noted. */
-  static Optional<Threshold> load(YamlFields rule, Warnings warnings) {
-    Optional<Operator> operator = operator(rule);
+  static Optional<RuleThreshold> load(YamlFields rule, LoadWarnings warnings) {
+    Optional<ComparisonOperator> operator = operator(rule);
     if (operator.isEmpty()) {
       return Optional.empty();
     }
     Optional<List<BigDecimal>> operands =
         operator.get().takesRange()
             ? range(rule, operator.get().key(), warnings)
-            : rule.parsed(operator.get().key(), Words::figure).map(List::of);
-    return operands.map(numbers -> new Threshold(operator.get(), numbers));
+            : rule.parsed(operator.get().key(), ScalarParsers::figure).map(List::of);
+    return operands.map(numbers -> new RuleThreshold(operator.get(), numbers));
   }
 
   /** The rule's one operator, whatever its operands, or empty once a mistake is noted. */
-  private static Optional<Operator> operator(YamlFields rule) {
-    List<Operator> given = given(rule);
+  private static Optional<ComparisonOperator> operator(YamlFields rule) {
+    List<ComparisonOperator> given = given(rule);
     if (given.isEmpty()) {
       rule.problem("mustBe", "the rule needs an operator, such as 'mustBe: 0'");
     } else if (given.size() > 1) {
@@ -43,15 +43,15 @@ final class ThresholdLoader {
   }
 
   /** The operators that the rule has. */
-  static List<Operator> given(YamlFields rule) {
-    return Stream.of(Operator.values()).filter(operator -> rule.has(operator.key())).toList();
+  static List<ComparisonOperator> given(YamlFields rule) {
+    return Stream.of(ComparisonOperator.values()).filter(operator -> rule.has(operator.key())).toList();
   }
 
-  private static Optional<List<BigDecimal>> range(YamlFields rule, String key, Warnings warnings) {
+  private static Optional<List<BigDecimal>> range(YamlFields rule, String key, LoadWarnings warnings) {
     List<BigDecimal> ends = new ArrayList<>();
     if (rule.node(key).orElseThrow() instanceof YamlNode.YamlSequence list && list.items().size() == 2) {
       for (String text : rule.texts(key)) {
-        if (Numbers.read(text.strip()) instanceof Value.Exact end) {
+        if (ExactNumbers.read(text.strip()) instanceof ParsedValue.ExactValue end) {
           ends.add(end.number());
         }
       }

@@ -1,9 +1,9 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Spelling;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.quality.internal.value.TimeFormats;
+import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -31,31 +31,31 @@ final class TypeLoader {
 
   private final YamlFields fields;
   private final YamlFields options;
-  private final Warnings warnings;
+  private final LoadWarnings warnings;
   private final Optional<String> word;
   private final LogicalType type;
-  private final Spelling spelling;
+  private final TimeSpelling spelling;
 
-  TypeLoader(YamlFields fields, Warnings warnings) {
+  TypeLoader(YamlFields fields, LoadWarnings warnings) {
     this.fields = fields;
     this.warnings = warnings;
     options = fields.mapping("logicalTypeOptions");
-    word = fields.parsed("logicalType", Words.oneOf(WORDS, "an ODCS type"));
+    word = fields.parsed("logicalType", ScalarParsers.oneOf(WORDS, "an ODCS type"));
     type = typeOf(word, fields, options);
-    spelling = type.isTemporal() ? spellingOf(type, options, warnings) : Spelling.ISO;
+    spelling = type.isTemporal() ? spellingOf(type, options, warnings) : TimeSpelling.ISO;
   }
 
   LogicalType type() {
     return type;
   }
 
-  Spelling spelling() {
+  TimeSpelling spelling() {
     return spelling;
   }
 
-  void addRules(Described property, RuleList rules) {
+  void addRules(LoadedProperty property, RuleList rules) {
     if (word.isPresent()) {
-      rules.imply(property, "type", new Demand.OfType());
+      rules.imply(property, "type", new ValueRule.OfType());
       new OptionsLoader(options, property, rules, warnings).load(word.get().equals("vector"));
     } else if (fields.has("logicalTypeOptions") && !fields.has("logicalType")) {
       fields.problem("logicalTypeOptions", "'logicalTypeOptions' needs a 'logicalType'");
@@ -88,7 +88,7 @@ final class TypeLoader {
     };
   }
 
-  private static Spelling spellingOf(LogicalType type, YamlFields options, Warnings warnings) {
+  private static TimeSpelling spellingOf(LogicalType type, YamlFields options, LoadWarnings warnings) {
     Optional<String> format =
         options
             .text("format")
@@ -103,14 +103,14 @@ final class TypeLoader {
     }
     boolean isoStated = type != LogicalType.TIME && format.isEmpty() && options.has("format");
     if (type == LogicalType.DATE) {
-      return new Spelling(format, Optional.empty(), Optional.empty(), isoStated);
+      return new TimeSpelling(format, Optional.empty(), Optional.empty(), isoStated);
     }
     if (type == LogicalType.TIME && options.has("defaultTimezone")) {
       warnings.add(
           options.line("defaultTimezone"),
           "a time has no date, so a zone gives it no offset; it is compared as written");
     }
-    return new Spelling(
+    return new TimeSpelling(
         format,
         options.bool("timezone"),
         options.parsed("defaultTimezone", TypeLoader::zone),

@@ -1,8 +1,8 @@
 package dev.penstock.quality.internal.odcs;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ParsedValue;
 import dev.penstock.quality.internal.value.ValueReader;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -32,7 +32,7 @@ final class ValueLists {
   }
 
   /** A property's {@code enum}, whose items are values or mappings with a {@code value}. */
-  static Set<String> enumeration(YamlFields property, Column column, Warnings warnings) {
+  static Set<String> enumeration(YamlFields property, DataColumn column, LoadWarnings warnings) {
     Set<String> values = new LinkedHashSet<>();
     if (property.node("enum").orElse(null) instanceof YamlNode.YamlSequence list
         && list.items().stream().anyMatch(YamlNode.YamlMapping.class::isInstance)) {
@@ -50,12 +50,12 @@ final class ValueLists {
     return values;
   }
 
-  static void warnOfOtherTypes(Set<String> values, Column column, int line, Warnings warnings) {
+  static void warnOfOtherTypes(Set<String> values, DataColumn column, int line, LoadWarnings warnings) {
     LogicalType type = column.type();
     if (!type.isTextual() && !type.isContainer()) {
       ValueReader reader = new ValueReader(type, column.spelling());
       values.stream()
-          .filter(value -> reader.readStated(value) == Value.Special.MALFORMED)
+          .filter(value -> reader.readStated(value) == ParsedValue.SpecialValue.MALFORMED)
           .findFirst()
           .ifPresent(
               value ->

@@ -14,16 +14,16 @@ import java.util.Optional;
  */
 final class BackReferences {
   /** For each label, the terms from the whole pattern down to the group. */
-  private final Map<String, List<Term>> groups = new HashMap<>();
+  private final Map<String, List<RegexTerm>> groups = new HashMap<>();
 
-  private final IdentityHashMap<Term, Term.Capture> targets = new IdentityHashMap<>();
-  private final IdentityHashMap<Term, List<Term>> early = new IdentityHashMap<>();
+  private final IdentityHashMap<RegexTerm, RegexTerm.CaptureGroup> targets = new IdentityHashMap<>();
+  private final IdentityHashMap<RegexTerm, List<RegexTerm>> early = new IdentityHashMap<>();
 
-  BackReferences(Term pattern) {
+  BackReferences(RegexTerm pattern) {
     visit(pattern, new ArrayList<>());
     early.forEach(
         (reference, path) -> {
-          List<Term> group = groups.get(((Term.Reference) reference).label());
+          List<RegexTerm> group = groups.get(((RegexTerm.BackReference) reference).label());
           if (group == null) {
             throw new IllegalArgumentException(
                 "has a back reference to a group that it lacks; write a character's code as \\xE9");
@@ -33,21 +33,21 @@ final class BackReferences {
   }
 
   /** Empty if the group is never set when the reference is reached. */
-  Optional<Term.Capture> target(Term.Reference reference) {
+  Optional<RegexTerm.CaptureGroup> target(RegexTerm.BackReference reference) {
     return Optional.ofNullable(targets.get(reference));
   }
 
-  boolean isRead(Term.Capture group) {
+  boolean isRead(RegexTerm.CaptureGroup group) {
     return targets.containsValue(group);
   }
 
-  private void visit(Term term, List<Term> path) {
+  private void visit(RegexTerm term, List<RegexTerm> path) {
     path.add(term);
     term.children().forEach(child -> visit(child, path));
-    if (term instanceof Term.Capture group) {
+    if (term instanceof RegexTerm.CaptureGroup group) {
       group.labels().forEach(label -> groups.put(label, List.copyOf(path)));
-    } else if (term instanceof Term.Reference reference) {
-      List<Term> group = groups.get(reference.label());
+    } else if (term instanceof RegexTerm.BackReference reference) {
+      List<RegexTerm> group = groups.get(reference.label());
       if (group == null) {
         early.put(reference, List.copyOf(path));
       } else {
@@ -58,32 +58,32 @@ final class BackReferences {
   }
 
   @SuppressWarnings("ReferenceEquality") // Equal terms may stand at different places.
-  private void resolve(List<Term> reference, List<Term> group) {
+  private void resolve(List<RegexTerm> reference, List<RegexTerm> group) {
     refuseIf(looksBehind(reference) || looksBehind(group));
     int shared = 0;
     while (reference.get(shared) == group.get(shared)) {
       shared++;
     }
-    List<Term> own = group.subList(shared, group.size());
-    if (group.get(shared - 1) instanceof Term.Choice
-        || own.stream().anyMatch(it -> it instanceof Term.Look look && look.negative())) {
+    List<RegexTerm> own = group.subList(shared, group.size());
+    if (group.get(shared - 1) instanceof RegexTerm.ChoiceTerm
+        || own.stream().anyMatch(it -> it instanceof RegexTerm.LookAround look && look.negative())) {
       return;
     }
     boolean optional =
-        own.stream().anyMatch(it -> it instanceof Term.Choice || it instanceof Term.Repeat);
+        own.stream().anyMatch(it -> it instanceof RegexTerm.ChoiceTerm || it instanceof RegexTerm.RepeatTerm);
     // Java keeps what a look-ahead captured even after it has backtracked past it.
-    boolean ahead = own.stream().anyMatch(Term.Look.class::isInstance);
-    boolean repeated = group.stream().anyMatch(it -> it instanceof Term.Repeat r && r.max() > 1);
+    boolean ahead = own.stream().anyMatch(RegexTerm.LookAround.class::isInstance);
+    boolean repeated = group.stream().anyMatch(it -> it instanceof RegexTerm.RepeatTerm r && r.max() > 1);
     refuseIf((repeated && (optional || ahead)) || (optional && looks(group)));
-    targets.put(reference.get(reference.size() - 1), (Term.Capture) group.get(group.size() - 1));
+    targets.put(reference.get(reference.size() - 1), (RegexTerm.CaptureGroup) group.get(group.size() - 1));
   }
 
-  private static boolean looks(List<Term> path) {
-    return path.stream().anyMatch(Term.Look.class::isInstance);
+  private static boolean looks(List<RegexTerm> path) {
+    return path.stream().anyMatch(RegexTerm.LookAround.class::isInstance);
   }
 
-  private static boolean looksBehind(List<Term> path) {
-    return path.stream().anyMatch(it -> it instanceof Term.Look look && look.behind());
+  private static boolean looksBehind(List<RegexTerm> path) {
+    return path.stream().anyMatch(it -> it instanceof RegexTerm.LookAround look && look.behind());
   }
 
   private static void refuseIf(boolean unsupported) {

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
  * @param properties further members, as Java spells them inside a class
  * @param negated only a set with properties is; any other holds the remaining ranges instead
  */
-public record CodePointSet(List<Range> ranges, List<String> properties, boolean negated)
-    implements Term {
+public record CodePointSet(List<PointRange> ranges, List<String> properties, boolean negated)
+    implements RegexTerm {
   static final CodePointSet DIGIT = between('0', '9');
   static final CodePointSet WORD =
       union(List.of(DIGIT, between('A', 'Z'), between('a', 'z'), of('_')));
@@ -26,28 +26,28 @@ public record CodePointSet(List<Range> ranges, List<String> properties, boolean 
               of('\t', 0x0b, '\f', ' ', 0xa0, 0x1680, 0x202f, 0x205f, 0x3000, 0xfeff)));
 
   /** Both ends are members. */
-  public record Range(int first, int last) {}
+  public record PointRange(int first, int last) {}
 
   static CodePointSet of(int... points) {
     return union(IntStream.of(points).mapToObj(point -> between(point, point)).toList());
   }
 
   static CodePointSet between(int first, int last) {
-    return new CodePointSet(List.of(new Range(first, last)), List.of(), false);
+    return new CodePointSet(List.of(new PointRange(first, last)), List.of(), false);
   }
 
   /** None of the sets may be {@link #negated}. */
   static CodePointSet union(List<CodePointSet> sets) {
-    List<Range> merged = new ArrayList<>();
-    for (Range next :
+    List<PointRange> merged = new ArrayList<>();
+    for (PointRange next :
         sets.stream()
             .flatMap(set -> set.ranges.stream())
-            .sorted(Comparator.comparingInt(Range::first))
+            .sorted(Comparator.comparingInt(PointRange::first))
             .toList()) {
       int end = merged.size() - 1;
       if (end >= 0 && next.first <= merged.get(end).last + 1) {
         merged.set(
-            end, new Range(merged.get(end).first, Math.max(merged.get(end).last, next.last)));
+            end, new PointRange(merged.get(end).first, Math.max(merged.get(end).last, next.last)));
       } else {
         merged.add(next);
       }
@@ -62,16 +62,16 @@ public record CodePointSet(List<Range> ranges, List<String> properties, boolean 
     if (!properties.isEmpty()) {
       return new CodePointSet(ranges, properties, !negated);
     }
-    List<Range> gaps = new ArrayList<>();
+    List<PointRange> gaps = new ArrayList<>();
     int from = 0;
-    for (Range range : ranges) {
+    for (PointRange range : ranges) {
       if (from < range.first) {
-        gaps.add(new Range(from, range.first - 1));
+        gaps.add(new PointRange(from, range.first - 1));
       }
       from = range.last + 1;
     }
     if (from <= Character.MAX_CODE_POINT) {
-      gaps.add(new Range(from, Character.MAX_CODE_POINT));
+      gaps.add(new PointRange(from, Character.MAX_CODE_POINT));
     }
     return new CodePointSet(List.copyOf(gaps), List.of(), false);
   }

@@ -20,11 +20,11 @@ public final class JavaRegex {
 
   private final StringBuilder out = new StringBuilder();
   private final BackReferences references;
-  private final IdentityHashMap<Term.Capture, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<RegexTerm.CaptureGroup, Integer> numbers = new IdentityHashMap<>();
   private int captures;
   private int terms;
 
-  private JavaRegex(Term pattern) {
+  private JavaRegex(RegexTerm pattern) {
     references = new BackReferences(pattern);
   }
 
@@ -34,7 +34,7 @@ public final class JavaRegex {
    * @throws IllegalArgumentException whose message completes "The pattern ...", if Java cannot
    *     match it exactly
    */
-  public static Pattern of(Term pattern) {
+  public static Pattern of(RegexTerm pattern) {
     JavaRegex writer = new JavaRegex(pattern);
     writer.write(pattern, false);
     try {
@@ -44,35 +44,35 @@ public final class JavaRegex {
     }
   }
 
-  private void write(Term term, boolean behind) {
+  private void write(RegexTerm term, boolean behind) {
     if (++terms > MAX_TERMS) {
       throw tooLarge();
     }
     if (term instanceof CodePointSet set) {
       out.append(characters(set));
-    } else if (term instanceof Term.Anchor anchor) {
+    } else if (term instanceof RegexTerm.AnchorTerm anchor) {
       out.append(anchor(anchor));
-    } else if (term instanceof Term.Choice) {
+    } else if (term instanceof RegexTerm.ChoiceTerm) {
       String before = "(?:";
-      for (Term option : term.children()) {
+      for (RegexTerm option : term.children()) {
         out.append(before);
         write(option, behind);
         before = "|";
       }
       out.append(')');
-    } else if (term instanceof Term.Repeat repeat) {
+    } else if (term instanceof RegexTerm.RepeatTerm repeat) {
       repeat(repeat, behind);
-    } else if (term instanceof Term.Look look) {
+    } else if (term instanceof RegexTerm.LookAround look) {
       out.append(look.behind() ? "(?<" : "(?").append(look.negative() ? '!' : '=');
       write(look.body(), look.behind());
       out.append(')');
-    } else if (term instanceof Term.Capture group && references.isRead(group)) {
+    } else if (term instanceof RegexTerm.CaptureGroup group && references.isRead(group)) {
       int number = captures++;
       numbers.put(group, number);
       out.append("(?<text").append(number).append('>');
       write(group.body(), behind);
       out.append(")(?<set").append(number).append(">)");
-    } else if (term instanceof Term.Reference reference) {
+    } else if (term instanceof RegexTerm.BackReference reference) {
       // The empty group matches exactly when the group before it took part.
       references
           .target(reference)
@@ -83,8 +83,8 @@ public final class JavaRegex {
     }
   }
 
-  private void repeat(Term.Repeat repeat, boolean behind) {
-    Term body = repeat.body();
+  private void repeat(RegexTerm.RepeatTerm repeat, boolean behind) {
+    RegexTerm body = repeat.body();
     boolean single = body instanceof CodePointSet;
     boolean optional = repeat.min() == 0 && repeat.max() == 1;
     if (behind && (single ? repeat.max() > MAX_COUNT_BEHIND : !optional)) {
@@ -101,44 +101,44 @@ public final class JavaRegex {
       out.append(bare ? "" : ")");
     }
     int min = repeat.min() - copies;
-    boolean endless = repeat.max() == Term.Repeat.ENDLESS;
+    boolean endless = repeat.max() == RegexTerm.RepeatTerm.ENDLESS;
     int max = endless ? repeat.max() : repeat.max() - copies;
     out.append(
         endless && min <= 1
             ? (min == 0 ? "*" : "+")
-            : optional ? "?" : new Term.Repeat(body, min, max, false).braces());
+            : optional ? "?" : new RegexTerm.RepeatTerm(body, min, max, false).braces());
     out.append(repeat.lazy() ? "?" : "");
   }
 
-  private boolean isWrittenAsGroup(Term term) {
-    return (term instanceof Term.Capture group && !references.isRead(group))
+  private boolean isWrittenAsGroup(RegexTerm term) {
+    return (term instanceof RegexTerm.CaptureGroup group && !references.isRead(group))
         ? isWrittenAsGroup(group.body())
-        : term instanceof Term.Choice;
+        : term instanceof RegexTerm.ChoiceTerm;
   }
 
-  private static boolean isEmptyAtSomePlaces(Term term) {
+  private static boolean isEmptyAtSomePlaces(RegexTerm term) {
     return canBeEmpty(term, true) && !canBeEmpty(term, false);
   }
 
   /** Whether the term matches the empty text, if all of its conditions hold or if none does. */
-  private static boolean canBeEmpty(Term term, boolean conditions) {
+  private static boolean canBeEmpty(RegexTerm term, boolean conditions) {
     if (term instanceof CodePointSet) {
       return false;
     }
-    if (term instanceof Term.Anchor
-        || term instanceof Term.Look
-        || term instanceof Term.Reference) {
+    if (term instanceof RegexTerm.AnchorTerm
+        || term instanceof RegexTerm.LookAround
+        || term instanceof RegexTerm.BackReference) {
       return conditions;
     }
-    if (term instanceof Term.Choice) {
+    if (term instanceof RegexTerm.ChoiceTerm) {
       return term.children().stream().anyMatch(child -> canBeEmpty(child, conditions));
     }
-    return (term instanceof Term.Repeat repeat && repeat.min() == 0)
+    return (term instanceof RegexTerm.RepeatTerm repeat && repeat.min() == 0)
         || term.children().stream().allMatch(child -> canBeEmpty(child, conditions));
   }
 
   /** Java's own word boundary also knows letters beyond ASCII. */
-  private static String anchor(Term.Anchor anchor) {
+  private static String anchor(RegexTerm.AnchorTerm anchor) {
     return switch (anchor) {
       case START -> "\\A";
       case END -> "\\z";
@@ -154,7 +154,7 @@ public final class JavaRegex {
     }
     StringBuilder table = new StringBuilder();
     StringBuilder others = new StringBuilder(String.join("", set.properties()));
-    for (CodePointSet.Range range : set.ranges()) {
+    for (CodePointSet.PointRange range : set.ranges()) {
       for (int point = range.first(); point <= range.last() && point < ASCII; point++) {
         table.append(literal(point));
       }

@@ -39,41 +39,41 @@ public final class PatternParser {
    *
    * @throws IllegalArgumentException whose message completes "The pattern ..."
    */
-  public static Term parse(String pattern) {
+  public static RegexTerm parse(String pattern) {
     if (pattern.codePointCount(0, pattern.length()) > MAX_LENGTH) {
       throw new IllegalArgumentException(
           "is past the limit of 10,000 characters; list values under 'enum' instead");
     }
     PatternParser parser = new PatternParser(pattern);
-    Term whole = parser.choice(0);
+    RegexTerm whole = parser.choice(0);
     if (parser.scanner.take(")")) {
       throw parser.scanner.mistake("no group is open; write \\) for the character");
     }
     return whole;
   }
 
-  private Term choice(int depth) {
-    List<Term> options = new ArrayList<>();
+  private RegexTerm choice(int depth) {
+    List<RegexTerm> options = new ArrayList<>();
     do {
-      List<Term> terms = new ArrayList<>();
+      List<RegexTerm> terms = new ArrayList<>();
       while (!scanner.atEnd() && !scanner.sees("|") && !scanner.sees(")")) {
         terms.add(repeated(atom(depth)));
       }
-      options.add(new Term.Sequence(List.copyOf(terms)));
+      options.add(new RegexTerm.SequenceTerm(List.copyOf(terms)));
     } while (scanner.take("|"));
-    return options.size() == 1 ? options.get(0) : new Term.Choice(List.copyOf(options));
+    return options.size() == 1 ? options.get(0) : new RegexTerm.ChoiceTerm(List.copyOf(options));
   }
 
-  private Term repeated(Term atom) {
+  private RegexTerm repeated(RegexTerm atom) {
     MatchResult times =
-        atom instanceof Term.Anchor || atom instanceof Term.Look
+        atom instanceof RegexTerm.AnchorTerm || atom instanceof RegexTerm.LookAround
             ? null
             : scanner.take(TIMES).orElse(null);
     if (times == null) {
       return atom;
     }
     int min = times.group().equals("+") ? 1 : 0;
-    int max = times.group().equals("?") ? 1 : Term.Repeat.ENDLESS;
+    int max = times.group().equals("?") ? 1 : RegexTerm.RepeatTerm.ENDLESS;
     if (times.group(1) != null) {
       min = count(times.group(1));
       max = times.group(2) == null ? min : times.group(2).isEmpty() ? max : count(times.group(2));
@@ -84,7 +84,7 @@ public final class PatternParser {
     if (scanner.take("+")) {
       throw scanner.mistake("there are no possessive repeats; leave out the last +");
     }
-    return new Term.Repeat(atom, min, max, scanner.take("?"));
+    return new RegexTerm.RepeatTerm(atom, min, max, scanner.take("?"));
   }
 
   private int count(String digits) {
@@ -94,7 +94,7 @@ public final class PatternParser {
     return Integer.parseInt(digits);
   }
 
-  private Term atom(int depth) {
+  private RegexTerm atom(int depth) {
     if (scanner.take(TIMES).isPresent()) {
       throw scanner.mistake(
           "there is nothing to repeat; put \\ before a sign that is meant as text");
@@ -106,31 +106,31 @@ public final class PatternParser {
       return group(depth + 1);
     }
     if (scanner.take("^")) {
-      return Term.Anchor.START;
+      return RegexTerm.AnchorTerm.START;
     }
     if (scanner.take("$")) {
-      return Term.Anchor.END;
+      return RegexTerm.AnchorTerm.END;
     }
     if (scanner.take("\\b")) {
-      return Term.Anchor.WORD_BOUNDARY;
+      return RegexTerm.AnchorTerm.WORD_BOUNDARY;
     }
     if (scanner.take("\\B")) {
-      return Term.Anchor.NO_WORD_BOUNDARY;
+      return RegexTerm.AnchorTerm.NO_WORD_BOUNDARY;
     }
     return scanner
         .take(REFERENCE)
-        .<Term>map(it -> new Term.Reference(it.group(it.group(1) != null ? 1 : 2)))
+        .<RegexTerm>map(it -> new RegexTerm.BackReference(it.group(it.group(1) != null ? 1 : 2)))
         .orElseGet(sets::next);
   }
 
-  private Term group(int depth) {
+  private RegexTerm group(int depth) {
     if (depth > MAX_DEPTH) {
       throw new IllegalArgumentException(
           "has groups nested past the limit of " + MAX_DEPTH + "; flatten them");
     }
     Optional<MatchResult> look = scanner.take(LOOK);
     if (look.isPresent()) {
-      return new Term.Look(
+      return new RegexTerm.LookAround(
           body(depth), !look.get().group(1).isEmpty(), look.get().group(2).equals("!"));
     }
     if (scanner.take("?:")) {
@@ -144,11 +144,11 @@ public final class PatternParser {
       throw scanner.mistake("two groups have this name; rename one");
     }
     String number = Integer.toString(++groups);
-    return new Term.Capture(body(depth), name.map(it -> Set.of(number, it)).orElse(Set.of(number)));
+    return new RegexTerm.CaptureGroup(body(depth), name.map(it -> Set.of(number, it)).orElse(Set.of(number)));
   }
 
-  private Term body(int depth) {
-    Term body = choice(depth);
+  private RegexTerm body(int depth) {
+    RegexTerm body = choice(depth);
     if (!scanner.take(")")) {
       throw scanner.mistake("a group is not closed; add ), or write \\( for the character");
     }

@@ -29,38 +29,38 @@ public enum SqlRegex {
 
   /** Empty if the row engine must match the pattern. */
   public Optional<String> translate(String pattern) {
-    Term whole = PatternParser.parse(pattern);
+    RegexTerm whole = PatternParser.parse(pattern);
     return whole.flatten().allMatch(SqlRegex::isPortable) && size(whole) <= MAX_SIZE
         ? Optional.of(write(whole))
         : Optional.empty();
   }
 
   /** Repeated groups are left out, since they can run away in the row engine alone. */
-  private static boolean isPortable(Term term) {
+  private static boolean isPortable(RegexTerm term) {
     if (term instanceof CodePointSet set) {
       return set.properties().isEmpty() && !set.ranges().isEmpty();
     }
-    if (term instanceof Term.Repeat repeat) {
+    if (term instanceof RegexTerm.RepeatTerm repeat) {
       return copies(repeat) <= MAX_COUNT
           && (repeat.max() <= 1 || repeat.body() instanceof CodePointSet);
     }
-    return term instanceof Term.Anchor
-        ? term == Term.Anchor.START || term == Term.Anchor.END
-        : !(term instanceof Term.Look || term instanceof Term.Reference);
+    return term instanceof RegexTerm.AnchorTerm
+        ? term == RegexTerm.AnchorTerm.START || term == RegexTerm.AnchorTerm.END
+        : !(term instanceof RegexTerm.LookAround || term instanceof RegexTerm.BackReference);
   }
 
-  private static int copies(Term.Repeat repeat) {
-    return Math.max(1, repeat.max() == Term.Repeat.ENDLESS ? repeat.min() : repeat.max());
+  private static int copies(RegexTerm.RepeatTerm repeat) {
+    return Math.max(1, repeat.max() == RegexTerm.RepeatTerm.ENDLESS ? repeat.min() : repeat.max());
   }
 
-  private static long size(Term term) {
+  private static long size(RegexTerm term) {
     long inner = term.children().stream().mapToLong(SqlRegex::size).sum();
     return term instanceof CodePointSet set
         ? set.ranges().size()
-        : term instanceof Term.Repeat repeat ? inner * copies(repeat) : inner + 1;
+        : term instanceof RegexTerm.RepeatTerm repeat ? inner * copies(repeat) : inner + 1;
   }
 
-  private String write(Term term) {
+  private String write(RegexTerm term) {
     if (term instanceof CodePointSet set) {
       return set.isSingle()
           ? literal(set.ranges().get(0).first())
@@ -68,14 +68,14 @@ public enum SqlRegex {
               .map(range -> literal(range.first()) + "-" + literal(range.last()))
               .collect(joining("", "[", "]"));
     }
-    if (term instanceof Term.Anchor) {
-      return term == Term.Anchor.START ? "^" : "$";
+    if (term instanceof RegexTerm.AnchorTerm) {
+      return term == RegexTerm.AnchorTerm.START ? "^" : "$";
     }
-    if (term instanceof Term.Repeat repeat) {
+    if (term instanceof RegexTerm.RepeatTerm repeat) {
       return "(?:" + write(repeat.body()) + ")" + repeat.braces();
     }
     Stream<String> parts = term.children().stream().map(this::write);
-    return term instanceof Term.Choice
+    return term instanceof RegexTerm.ChoiceTerm
         ? parts.collect(joining("|", "(?:", ")"))
         : parts.collect(joining());
   }

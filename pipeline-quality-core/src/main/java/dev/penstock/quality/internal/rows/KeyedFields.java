@@ -1,6 +1,6 @@
 package dev.penstock.quality.internal.rows;
 
-import dev.penstock.quality.internal.value.Limits;
+import dev.penstock.quality.internal.value.TextLimits;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +29,7 @@ public final class KeyedFields {
     this.lenient = lenient;
     exact = Set.copyOf(names);
     for (int i = 0; i < names.size(); i++) {
-      byLetters.merge(Header.letters(names.get(i)), i, (first, second) -> -1);
+      byLetters.merge(HeaderIndex.letters(names.get(i)), i, (first, second) -> -1);
     }
     byLetters.remove("");
   }
@@ -61,40 +61,40 @@ public final class KeyedFields {
   }
 
   /** The names that none of the maps had, or that cannot be told from another. */
-  public Map<String, Gap> gaps(String source) {
-    Map<String, Gap> gaps = new HashMap<>();
+  public Map<String, ColumnGap> gaps(String source) {
+    Map<String, ColumnGap> gaps = new HashMap<>();
     for (int i = 0; used && i < names.size(); i++) {
       String name = names.get(i);
       if (nearMisses.containsKey(i)) {
         gaps.put(
             name,
-            new Gap(
-                Gap.Kind.AMBIGUOUS,
+            new ColumnGap(
+                ColumnGap.Kind.AMBIGUOUS,
                 "%s spells the key %s as '%s', and names are literal"
                     .formatted(source, name, nearMisses.get(i))));
       } else if (ambiguous.contains(i)) {
         gaps.put(
             name,
-            new Gap(
-                Gap.Kind.AMBIGUOUS,
+            new ColumnGap(
+                ColumnGap.Kind.AMBIGUOUS,
                 source + " does not tell the key " + name + " from another of that name"));
       } else if (!found.get(i)) {
-        gaps.put(name, new Gap(Gap.Kind.ABSENT, "no row of " + source + " has the key " + name));
+        gaps.put(name, new ColumnGap(ColumnGap.Kind.ABSENT, "no row of " + source + " has the key " + name));
       }
     }
     return gaps;
   }
 
   private int indexOf(String key) {
-    if (known.size() > Limits.COLUMNS) {
+    if (known.size() > TextLimits.COLUMNS) {
       known.clear();
     }
     return known.computeIfAbsent(key, this::resolve);
   }
 
   private int resolve(String key) {
-    int index = exact.contains(key) ? -1 : byLetters.getOrDefault(Header.letters(key), -1);
-    if (index < 0 || lenient || Header.fold(key).equals(Header.fold(names.get(index)))) {
+    int index = exact.contains(key) ? -1 : byLetters.getOrDefault(HeaderIndex.letters(key), -1);
+    if (index < 0 || lenient || HeaderIndex.fold(key).equals(HeaderIndex.fold(names.get(index)))) {
       return index;
     }
     nearMisses.put(index, key);

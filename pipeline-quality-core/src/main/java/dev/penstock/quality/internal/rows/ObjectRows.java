@@ -1,7 +1,7 @@
 package dev.penstock.quality.internal.rows;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.value.Shape;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.value.BeanProperties;
 import java.lang.invoke.MethodHandle;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,26 +9,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Java records, beans and maps. Each is read at once, so an iterator may reuse one. */
 public final class ObjectRows {
-  private final Batch batch;
-  private final Map<Column, Sieve> sieves;
-  private final Cells[] cells;
+  private final RowBatch batch;
+  private final Map<DataColumn, CellFilter> sieves;
+  private final CellVector[] cells;
   private final KeyedFields keys;
-  private final Map<Class<?>, Getters> known = new HashMap<>();
-  private final Map<String, Gap> gaps = new HashMap<>();
+  private final Map<Class<?>, RowGetters> known = new HashMap<>();
+  private final Map<String, ColumnGap> gaps = new HashMap<>();
   private @Nullable Class<?> lastType;
   private MethodHandle[] getters = new MethodHandle[0];
   private @Nullable MethodHandle sieve;
 
-  public ObjectRows(Batch batch, Map<Column, Sieve> sieves) {
+  public ObjectRows(RowBatch batch, Map<DataColumn, CellFilter> sieves) {
     this.batch = batch;
     this.sieves = sieves;
     batch.expectJavaNames();
-    cells = batch.top().toArray(Cells[]::new);
+    cells = batch.top().toArray(CellVector[]::new);
     keys = new KeyedFields(batch.names(), true);
   }
 
   /** The columns that a class of the rows so far lacks. */
-  public Map<String, Gap> gaps() {
+  public Map<String, ColumnGap> gaps() {
     return gaps;
   }
 
@@ -46,12 +46,12 @@ public final class ObjectRows {
     try {
       return row.getClass() == lastType && sieve != null && (boolean) sieve.invokeExact(row);
     } catch (Throwable e) {
-      throw Shape.rethrow(e);
+      throw BeanProperties.rethrow(e);
     }
   }
 
   void end() throws UnreadableDataException, InterruptedException {
-    Map<String, Gap> all = keys.gaps("the data");
+    Map<String, ColumnGap> all = keys.gaps("the data");
     all.putAll(gaps);
     batch.endPart(all);
   }
@@ -73,7 +73,7 @@ public final class ObjectRows {
                   batch.rowsSoFar() + 1,
                   row == null ? "null" : "a " + row.getClass().getSimpleName()));
     }
-    Getters found = known.computeIfAbsent(row.getClass(), type -> Getters.of(type, batch, sieves));
+    RowGetters found = known.computeIfAbsent(row.getClass(), type -> RowGetters.of(type, batch, sieves));
     lastType = row.getClass();
     getters = found.handles().toArray(MethodHandle[]::new);
     sieve = found.sieve();
@@ -95,7 +95,7 @@ public final class ObjectRows {
         }
       }
     } catch (Throwable e) {
-      throw Shape.rethrow(e);
+      throw BeanProperties.rethrow(e);
     }
   }
 }

@@ -3,5 +3,5 @@ package dev.penstock.quality.internal.rows;
 /** Data in some format, as rows. */
 public interface RowSource {
   /** Gives every row to {@code batch}, in order, and ends each part that it begins. */
-  void read(Batch batch) throws UnreadableDataException, InterruptedException;
+  void read(RowBatch batch) throws UnreadableDataException, InterruptedException;
 }

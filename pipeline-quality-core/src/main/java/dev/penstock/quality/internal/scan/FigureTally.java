@@ -1,11 +1,11 @@
 package dev.penstock.quality.internal.scan;
 
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.RowBatch;
+import dev.penstock.quality.internal.value.ExactNumbers;
 import dev.penstock.quality.internal.value.ExactSum;
-import dev.penstock.quality.internal.value.Numbers;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -13,12 +13,12 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a column's sum, smallest and largest value, exactly. */
-final class FigureTally implements Tally {
-  private final Metric.Aggregate metric;
-  private final @Nullable Edge ceiling;
+final class FigureTally implements MetricTally {
+  private final DataMetric.MinMaxSum metric;
+  private final @Nullable DoubleBound ceiling;
   private final ExactSum sum = new ExactSum();
-  private final Counter unusable = new Counter();
-  private final Counter oversized = new Counter();
+  private final RowCounter unusable = new RowCounter();
+  private final RowCounter oversized = new RowCounter();
   private final NavigableSet<BigDecimal> ends = new TreeSet<>();
   private double min = Double.POSITIVE_INFINITY;
   private double max = Double.NEGATIVE_INFINITY;
@@ -26,48 +26,48 @@ final class FigureTally implements Tally {
   private long values;
   private long above;
 
-  FigureTally(Metric.Aggregate metric) {
+  FigureTally(DataMetric.MinMaxSum metric) {
     this.metric = metric;
-    ceiling = metric.ceiling().map(Edge::of).orElse(null);
+    ceiling = metric.ceiling().map(DoubleBound::of).orElse(null);
   }
 
   @Override
-  public void accept(Batch batch) {
-    Cells cells = batch.cells(metric.column());
+  public void accept(RowBatch batch) {
+    CellVector cells = batch.cells(metric.column());
     boolean summed = metric.summed();
     for (int i = 0; i < cells.size(); i++) {
       double number = cells.number(i);
       if (ceiling != null && isAbove(ceiling, cells, i)) {
         above++;
-      } else if (cells.state(i) == Cells.DOUBLE && Double.isFinite(number)) {
+      } else if (cells.state(i) == CellVector.DOUBLE && Double.isFinite(number)) {
         values++;
         min = number < min ? number : min;
         max = number > max ? number : max;
         if (summed) {
           sum.add(number);
         }
-      } else if (cells.state(i) == Cells.DECIMAL) {
+      } else if (cells.state(i) == CellVector.DECIMAL) {
         values++;
         note(cells.decimal(i));
         sum.add(summed ? cells.decimal(i) : BigDecimal.ZERO);
-      } else if (!cells.isNull(i) && (ceiling == null || cells.state(i) != Cells.DOUBLE)) {
+      } else if (!cells.isNull(i) && (ceiling == null || cells.state(i) != CellVector.DOUBLE)) {
         // Below a ceiling, what is not finite is a date of -infinity, which is valid.
-        (cells.state(i) == Cells.OVERSIZED ? oversized : unusable).add(batch.ordinal(cells.row(i)));
+        (cells.state(i) == CellVector.OVERSIZED ? oversized : unusable).add(batch.ordinal(cells.row(i)));
       }
     }
   }
 
   @Override
-  public void finish(Batch batch, Map<Metric, Measure> measures) {
+  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) {
     if (min <= max) {
-      note(Numbers.decimal(min));
-      note(Numbers.decimal(max));
+      note(ExactNumbers.decimal(min));
+      note(ExactNumbers.decimal(max));
     }
     measures.put(
         metric,
         oversized.count() > 0
             ? oversized.oversized(metric.column().path(), batch)
-            : new Measure.Figures(
+            : new MetricValue.ColumnStats(
                 values,
                 above,
                 unusable.hits(batch),
@@ -76,10 +76,10 @@ final class FigureTally implements Tally {
                 ends.descendingSet().stream().findFirst()));
   }
 
-  private boolean isAbove(Edge edge, Cells cells, int index) {
-    return cells.state(index) == Cells.DOUBLE
+  private boolean isAbove(DoubleBound edge, CellVector cells, int index) {
+    return cells.state(index) == CellVector.DOUBLE
         ? !edge.allows(cells.number(index))
-        : cells.state(index) == Cells.DECIMAL
+        : cells.state(index) == CellVector.DECIMAL
             && cells.decimal(index).compareTo(metric.ceiling().orElseThrow().limit()) > 0;
   }
 

@@ -25,7 +25,7 @@ final class KeyLog {
   private static final int BLOCK_BYTES = 1 << 16;
   private static final int SET_BYTES = 1 << 24;
 
-  private interface Visitor {
+  private interface KeyVisitor {
     /** Returns whether to go on. */
     boolean visit(byte[] bytes, int offset, int length, long ordinal);
   }
@@ -33,7 +33,7 @@ final class KeyLog {
   private final int blockBytes;
   private final int setBytes;
   private final long seed = ThreadLocalRandom.current().nextLong();
-  private final KeyFile file = new KeyFile(BUCKETS);
+  private final KeySpillFile file = new KeySpillFile(BUCKETS);
   private final byte[][] blocks = new byte[BUCKETS][0];
   private final int[] used = new int[BUCKETS];
 
@@ -47,20 +47,20 @@ final class KeyLog {
     this.setBytes = setBytes;
   }
 
-  void add(Key key, long ordinal) {
+  void add(KeyBytes key, long ordinal) {
     add(key.bytes(), 0, key.length(), ordinal);
   }
 
   /** The values that repeat an earlier one. */
-  Counter repeats() throws InterruptedException {
-    Counter found = new Counter();
+  RowCounter repeats() throws InterruptedException {
+    RowCounter found = new RowCounter();
     resolve(false, new KeySet(setBytes), found);
     return found;
   }
 
   /** The values that are not among the {@link #TARGET}s. */
-  Counter orphans() throws InterruptedException {
-    Counter found = new Counter();
+  RowCounter orphans() throws InterruptedException {
+    RowCounter found = new RowCounter();
     resolve(true, new KeySet(setBytes), found);
     return found;
   }
@@ -99,9 +99,9 @@ final class KeyLog {
     }
   }
 
-  private void resolve(boolean orphans, KeySet set, Counter found) throws InterruptedException {
+  private void resolve(boolean orphans, KeySet set, RowCounter found) throws InterruptedException {
     for (int bucket = 0; bucket < BUCKETS; bucket++) {
-      Counter own = new Counter();
+      RowCounter own = new RowCounter();
       set.clear();
       boolean fits =
           visit(
@@ -132,7 +132,7 @@ final class KeyLog {
     }
   }
 
-  private void split(int bucket, boolean orphans, KeySet set, Counter found)
+  private void split(int bucket, boolean orphans, KeySet set, RowCounter found)
       throws InterruptedException {
     KeyLog finer = new KeyLog(blockBytes, setBytes);
     try {
@@ -144,7 +144,7 @@ final class KeyLog {
   }
 
   /** Shows a bucket's keys in the order in which they came; false if the visitor stopped. */
-  private boolean visit(int bucket, Visitor visitor) throws InterruptedException {
+  private boolean visit(int bucket, KeyVisitor visitor) throws InterruptedException {
     for (int i = 0; i < file.blocks(bucket); i++) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
@@ -156,7 +156,7 @@ final class KeyLog {
     return visit(blocks[bucket], used[bucket], visitor);
   }
 
-  private static boolean visit(byte[] block, int end, Visitor visitor) {
+  private static boolean visit(byte[] block, int end, KeyVisitor visitor) {
     for (int at = 0; at < end; ) {
       int length = (int) INTS.get(block, at);
       if (!visitor.visit(block, at + HEADER, length, (long) LONGS.get(block, at + Integer.BYTES))) {

@@ -1,12 +1,12 @@
 package dev.penstock.quality.internal.scan;
 
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
-import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.ColumnGap;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.util.HashMap;
@@ -15,16 +15,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds, exactly, the keys that their target does not have. */
-final class OrphanTally implements Tally {
-  private final Metric.Orphans metric;
+final class OrphanTally implements MetricTally {
+  private final DataMetric.OrphanKeys metric;
   private final Optional<RowSource> target;
   private final boolean ownRows;
   private final KeyLog log;
-  private final Key key = new Key();
-  private final Map<String, Gap> gaps = new HashMap<>();
-  private final Counter oversized = new Counter();
+  private final KeyBytes key = new KeyBytes();
+  private final Map<String, ColumnGap> gaps = new HashMap<>();
+  private final RowCounter oversized = new RowCounter();
 
-  OrphanTally(Metric.Orphans metric, Plan plan, KeyLog log) {
+  OrphanTally(DataMetric.OrphanKeys metric, MetricPlan plan, KeyLog log) {
     this.metric = metric;
     this.log = log;
     target = plan.related().apply(metric);
@@ -32,12 +32,12 @@ final class OrphanTally implements Tally {
   }
 
   @Override
-  public List<Column> moreColumns() {
+  public List<DataColumn> moreColumns() {
     return ownRows ? metric.targetColumns() : List.of();
   }
 
   @Override
-  public void accept(Batch batch) {
+  public void accept(RowBatch batch) {
     if (ownRows) {
       add(batch, true);
     }
@@ -47,14 +47,14 @@ final class OrphanTally implements Tally {
   }
 
   @Override
-  public void partEnded(Map<String, Gap> more) {
+  public void partEnded(Map<String, ColumnGap> more) {
     if (ownRows) {
       gaps.putAll(more);
     }
   }
 
   @Override
-  public void finish(Batch batch, Map<Metric, Measure> measures) throws InterruptedException {
+  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) throws InterruptedException {
     measures.put(metric, measure(batch));
     close();
   }
@@ -64,29 +64,29 @@ final class OrphanTally implements Tally {
     log.close();
   }
 
-  private Measure measure(Batch batch) throws InterruptedException {
+  private MetricValue measure(RowBatch batch) throws InterruptedException {
     String name = metric.targetNames().get(0);
     if (!ownRows && target.isEmpty()) {
-      return Measure.Failure.noDataFor(name);
+      return MetricValue.NotMeasured.noDataFor(name);
     }
     try {
       if (target.isPresent()) {
-        target.get().read(new Batch(metric.targetColumns(), new TargetKeys()));
+        target.get().read(new RowBatch(metric.targetColumns(), new TargetKeys()));
       }
     } catch (UnreadableDataException e) {
-      return new Measure.Failure("in " + name + ", " + e.reason());
+      return new MetricValue.NotMeasured("in " + name + ", " + e.reason());
     }
-    Optional<Gap> gap = Gap.among(gaps, metric.targetColumns());
+    Optional<ColumnGap> gap = ColumnGap.among(gaps, metric.targetColumns());
     if (gap.isPresent()) {
-      return new Measure.Failure("in " + name + ", " + gap.get().cause());
+      return new MetricValue.NotMeasured("in " + name + ", " + gap.get().cause());
     }
     return oversized.count() > 0
         ? oversized.oversized("the key", batch)
-        : Measure.Count.of(log.orphans().hits(batch));
+        : MetricValue.RowCounts.of(log.orphans().hits(batch));
   }
 
-  private void add(Batch batch, boolean targets) {
-    Cells[] columns = Key.columns(batch, targets ? metric.targetColumns() : metric.columns());
+  private void add(RowBatch batch, boolean targets) {
+    CellVector[] columns = KeyBytes.columns(batch, targets ? metric.targetColumns() : metric.columns());
     for (int i = 0; i < columns[0].size(); i++) {
       long ordinal = targets ? KeyLog.TARGET : batch.ordinal(columns[0].row(i));
       key.read(columns, i);
@@ -98,14 +98,14 @@ final class OrphanTally implements Tally {
     }
   }
 
-  private final class TargetKeys implements Batch.Listener {
+  private final class TargetKeys implements RowBatch.BatchListener {
     @Override
-    public void rows(Batch batch) {
+    public void rows(RowBatch batch) {
       add(batch, true);
     }
 
     @Override
-    public void partEnded(Map<String, Gap> more) {
+    public void partEnded(Map<String, ColumnGap> more) {
       gaps.putAll(more);
     }
   }

@@ -1,12 +1,12 @@
 package dev.penstock.quality.internal.scan;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
+import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.PartitionSpan;
-import dev.penstock.quality.internal.model.Spelling;
-import dev.penstock.quality.internal.rows.Cells;
-import dev.penstock.quality.internal.value.Times;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.value.IsoTimes;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ParsedValue;
+import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.quality.internal.value.ValueReader;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows that lie outside a partition. A null lies in none. */
-final class PartitionScan implements Scan {
+final class PartitionScan implements ColumnScan {
   private final PartitionSpan span;
   private @Nullable Object lastInside;
   private @Nullable ValueReader inZone;
@@ -25,7 +25,7 @@ final class PartitionScan implements Scan {
   }
 
   @Override
-  public void mark(Cells cells, BitSet marks) {
+  public void mark(CellVector cells, BitSet marks) {
     for (int i = 0; i < cells.size(); i++) {
       if (!cells.isNull(i) && (cells.raw(i).equals(lastInside) || isInside(cells, i))) {
         lastInside = cells.raw(i);
@@ -36,19 +36,19 @@ final class PartitionScan implements Scan {
   }
 
   /** A timestamp with no offset is in the partition's zone, unless the contract names another. */
-  private boolean isInside(Cells cells, int index) {
-    Column column = cells.column();
+  private boolean isInside(CellVector cells, int index) {
+    DataColumn column = cells.column();
     if (cells.isFinite(index) && column.type() == LogicalType.DATE) {
       return span.contains(LocalDate.ofEpochDay(cells.decimal(index).longValue()));
     }
     if (cells.isFinite(index) && column.type() == LogicalType.TIMESTAMP) {
-      Spelling own = column.spelling();
-      Value time =
+      TimeSpelling own = column.spelling();
+      ParsedValue time =
           own.zone().isPresent() || !isLocal(cells.raw(index))
-              ? new Value.Exact(cells.decimal(index))
+              ? new ParsedValue.ExactValue(cells.decimal(index))
               : reader(own).read(cells.raw(index));
-      return time instanceof Value.Exact exact
-          && span.interval().contains(Times.instant(exact.number()));
+      return time instanceof ParsedValue.ExactValue exact
+          && span.interval().contains(IsoTimes.instant(exact.number()));
     }
     return span.contains(cells.text(index));
   }
@@ -57,12 +57,12 @@ final class PartitionScan implements Scan {
     return cell instanceof String || cell instanceof LocalDateTime;
   }
 
-  private ValueReader reader(Spelling own) {
+  private ValueReader reader(TimeSpelling own) {
     if (inZone == null) {
       inZone =
           new ValueReader(
               LogicalType.TIMESTAMP,
-              new Spelling(own.format(), own.zoned(), Optional.of(span.zone())));
+              new TimeSpelling(own.format(), own.zoned(), Optional.of(span.zone())));
     }
     return inZone;
   }

@@ -2,9 +2,9 @@ package dev.penstock.quality.internal.scan;
 
 import dev.penstock.quality.internal.pattern.JavaRegex;
 import dev.penstock.quality.internal.pattern.PatternParser;
-import dev.penstock.quality.internal.pattern.Term;
-import dev.penstock.quality.internal.rows.Cells;
-import dev.penstock.quality.internal.rows.Sieve;
+import dev.penstock.quality.internal.pattern.RegexTerm;
+import dev.penstock.quality.internal.rows.CellFilter;
+import dev.penstock.quality.internal.rows.CellVector;
 import java.util.BitSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * Matches a pattern on a budget of characters read, which a pattern that backtracks without end
  * soon spends. A clock would give different results on different machines.
  */
-public final class PatternScan implements Scan {
+public final class PatternScan implements ColumnScan {
   private static final long RESERVE = 50_000_000;
   private static final long PER_VALUE = 10_000;
   private static final long PER_CHARACTER = 1_000;
@@ -33,15 +33,15 @@ public final class PatternScan implements Scan {
     }
   }
 
-  private final Metered input = new Metered();
+  private final MeteredText input = new MeteredText();
   private final Matcher matcher;
   private final boolean anchored;
   private boolean ranAway;
 
   PatternScan(String pattern) {
-    Term whole = PatternParser.parse(pattern);
+    RegexTerm whole = PatternParser.parse(pattern);
     matcher = metered(JavaRegex.of(whole)).matcher("").useTransparentBounds(true);
-    anchored = whole instanceof Term.Sequence && whole.children().indexOf(Term.Anchor.START) == 0;
+    anchored = whole instanceof RegexTerm.SequenceTerm && whole.children().indexOf(RegexTerm.AnchorTerm.START) == 0;
   }
 
   /**
@@ -64,7 +64,7 @@ public final class PatternScan implements Scan {
   }
 
   @Override
-  public void mark(Cells cells, BitSet marks) throws InterruptedException {
+  public void mark(CellVector cells, BitSet marks) throws InterruptedException {
     for (int i = 0; i < cells.size(); i++) {
       if (cells.isNull(i)) {
         continue;
@@ -83,7 +83,7 @@ public final class PatternScan implements Scan {
     }
   }
 
-  /** For a {@link Sieve}. Once the pattern has run away, every value is left to the full scan. */
+  /** For a {@link CellFilter}. Once the pattern has run away, every value is left to the full scan. */
   boolean surelyMatches(String text) {
     try {
       return !ranAway && matches(text);
@@ -98,7 +98,7 @@ public final class PatternScan implements Scan {
     return anchored ? matcher.reset(input).lookingAt() : matcher.reset(input).find();
   }
 
-  private static final class Metered implements CharSequence {
+  private static final class MeteredText implements CharSequence {
     private String text = "";
     private long budget = RESERVE;
 

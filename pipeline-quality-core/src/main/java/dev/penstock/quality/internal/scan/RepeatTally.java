@@ -1,32 +1,32 @@
 package dev.penstock.quality.internal.scan;
 
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Note;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
+import dev.penstock.quality.internal.measure.CountNote;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.RowBatch;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds repeated keys exactly. */
-final class RepeatTally implements Tally {
-  private final Metric.Repeats metric;
+final class RepeatTally implements MetricTally {
+  private final DataMetric.RepeatedKeys metric;
   private final KeyLog log;
-  private final Key key = new Key();
-  private final Counter nulls = new Counter();
-  private final Counter doubtful = new Counter();
-  private final Counter oversized = new Counter();
+  private final KeyBytes key = new KeyBytes();
+  private final RowCounter nulls = new RowCounter();
+  private final RowCounter doubtful = new RowCounter();
+  private final RowCounter oversized = new RowCounter();
   private long onBlanks;
 
-  RepeatTally(Metric.Repeats metric, KeyLog log) {
+  RepeatTally(DataMetric.RepeatedKeys metric, KeyLog log) {
     this.metric = metric;
     this.log = log;
   }
 
   @Override
-  public void accept(Batch batch) {
-    Cells[] columns = Key.columns(batch, metric.columns());
+  public void accept(RowBatch batch) {
+    CellVector[] columns = KeyBytes.columns(batch, metric.columns());
     BitSet inDoubt = new BitSet();
     Stream.of(columns)
         .filter(cells -> metric.primary())
@@ -49,18 +49,18 @@ final class RepeatTally implements Tally {
   }
 
   @Override
-  public void finish(Batch batch, Map<Metric, Measure> measures) throws InterruptedException {
+  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) throws InterruptedException {
     measures.put(
         metric,
         oversized.count() > 0
             ? oversized.oversized("the key", batch)
-            : new Measure.Count(
+            : new MetricValue.RowCounts(
                 log.repeats().hits(batch),
                 nulls.hits(batch),
                 doubtful.hits(batch),
                 onBlanks,
                 false,
-                Note.NONE));
+                CountNote.NONE));
     close();
   }
 

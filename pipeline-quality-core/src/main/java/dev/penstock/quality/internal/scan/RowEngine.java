@@ -2,21 +2,21 @@ package dev.penstock.quality.internal.scan;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.rows.CellFilter;
+import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.ObjectSource;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.RowSource;
-import dev.penstock.quality.internal.rows.Sieve;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.value.Containers;
 import dev.penstock.quality.internal.value.JsonValues;
+import dev.penstock.quality.internal.value.NestedValues;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,25 +26,25 @@ import java.util.Set;
 
 /** Measures rows from any source. */
 public final class RowEngine {
-  private final Plan plan;
-  private final Map<Metric, Measure> measures = new HashMap<>();
-  private final Map<String, Gap> gaps = new HashMap<>();
-  private final Counter blanks = new Counter();
+  private final MetricPlan plan;
+  private final Map<DataMetric, MetricValue> measures = new HashMap<>();
+  private final Map<String, ColumnGap> gaps = new HashMap<>();
+  private final RowCounter blanks = new RowCounter();
 
   /** Sees every row. */
-  private final Lane all = new Lane();
+  private final TallyGroup all = new TallyGroup();
 
-  /** Sees only the Java objects that a {@link Sieve} holds back, since most rows break no rule. */
-  private final Lane suspects = new Lane();
+  /** Sees only the Java objects that a {@link CellFilter} holds back, since most rows break no rule. */
+  private final TallyGroup suspects = new TallyGroup();
 
-  private final Map<Column, List<Demand>> sifted = new HashMap<>();
+  private final Map<DataColumn, List<ValueRule>> sifted = new HashMap<>();
 
-  private RowEngine(Plan plan) {
+  private RowEngine(MetricPlan plan) {
     this.plan = plan;
   }
 
   /** Measures all but queries, which are left to {@code more}. It closes those too. */
-  public static Measurement measure(Plan plan, RowSource source, List<Tally> more)
+  public static MetricValues measure(MetricPlan plan, RowSource source, List<MetricTally> more)
       throws UnreadableDataException, InterruptedException {
     RowEngine engine = new RowEngine(plan);
     try {
@@ -55,12 +55,12 @@ public final class RowEngine {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      throw e.getCause() instanceof KeyFile.FailedException failed ? failed.asJobFailure() : e;
-    } catch (Containers.TooDeepException e) {
+      throw e.getCause() instanceof KeySpillFile.FailedException failed ? failed.asJobFailure() : e;
+    } catch (NestedValues.TooDeepException e) {
       throw new UnreadableDataException(
           "a value holds itself, or is past the limit of " + JsonValues.MAX_DEPTH + " levels");
     } finally {
-      engine.all.tallies.forEach(Tally::close);
+      engine.all.tallies.forEach(MetricTally::close);
     }
   }
 
@@ -68,70 +68,70 @@ public final class RowEngine {
     int keys =
         (int)
             plan.metrics().stream()
-                .filter(it -> it instanceof Metric.Repeats || it instanceof Metric.Orphans)
+                .filter(it -> it instanceof DataMetric.RepeatedKeys || it instanceof DataMetric.OrphanKeys)
                 .count();
-    for (Metric metric : plan.metrics()) {
-      Lane lane =
+    for (DataMetric metric : plan.metrics()) {
+      TallyGroup lane =
           sifting
-                  && (metric instanceof Metric.Presence
-                      || (metric instanceof Metric.Violations it && Sieves.canSift(it)))
+                  && (metric instanceof DataMetric.ColumnPresence
+                      || (metric instanceof DataMetric.BadValues it && CellFilters.canSift(it)))
               ? suspects
               : all;
       lane.columns.addAll(metric.columns());
-      if (metric instanceof Metric.Violations violations) {
+      if (metric instanceof DataMetric.BadValues violations) {
         lane.add(new ViolationTally(violations));
         if (lane == suspects) {
           sifted
               .computeIfAbsent(violations.column(), column -> new ArrayList<>())
               .addAll(violations.demands());
         }
-      } else if (metric instanceof Metric.Aggregate aggregate) {
+      } else if (metric instanceof DataMetric.MinMaxSum aggregate) {
         lane.add(new FigureTally(aggregate));
-      } else if (metric instanceof Metric.Repeats repeats) {
+      } else if (metric instanceof DataMetric.RepeatedKeys repeats) {
         lane.add(new RepeatTally(repeats, new KeyLog(keys)));
-      } else if (metric instanceof Metric.Orphans orphans) {
+      } else if (metric instanceof DataMetric.OrphanKeys orphans) {
         lane.add(new OrphanTally(orphans, plan, new KeyLog(keys)));
-      } else if (metric instanceof Metric.Presence) {
-        measures.put(metric, Measure.Count.of(Hits.NONE));
+      } else if (metric instanceof DataMetric.ColumnPresence) {
+        measures.put(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
       }
     }
   }
 
-  private Measurement run(RowSource source) throws UnreadableDataException, InterruptedException {
-    Batch batch = new Batch(all.columns, all);
+  private MetricValues run(RowSource source) throws UnreadableDataException, InterruptedException {
+    RowBatch batch = new RowBatch(all.columns, all);
     if (source instanceof ObjectSource objects) {
-      Batch heldBack = new Batch(suspects.columns, suspects);
+      RowBatch heldBack = new RowBatch(suspects.columns, suspects);
       objects.read(
           batch,
           heldBack,
           sifted.entrySet().stream()
-              .collect(toMap(Map.Entry::getKey, it -> Sieves.of(it.getKey(), it.getValue()))));
+              .collect(toMap(Map.Entry::getKey, it -> CellFilters.of(it.getKey(), it.getValue()))));
       suspects.finish(heldBack);
     } else {
       source.read(batch);
     }
     all.finish(batch);
-    for (Metric metric : plan.metrics()) {
-      if (!(metric instanceof Metric.Violations violations && violations.isOptional())) {
-        Gap.among(gaps, metric.columns())
-            .ifPresent(gap -> measures.put(metric, new Measure.Missing(gap)));
+    for (DataMetric metric : plan.metrics()) {
+      if (!(metric instanceof DataMetric.BadValues violations && violations.isOptional())) {
+        ColumnGap.among(gaps, metric.columns())
+            .ifPresent(gap -> measures.put(metric, new MetricValue.NoColumn(gap)));
       }
     }
-    return new Measurement(batch.rowsSoFar(), blanks.hits(batch), measures, Set.of());
+    return new MetricValues(batch.rowsSoFar(), blanks.hits(batch), measures, Set.of());
   }
 
-  private final class Lane implements Batch.Listener {
-    private final List<Tally> tallies = new ArrayList<>();
-    private final List<Column> columns = new ArrayList<>();
+  private final class TallyGroup implements RowBatch.BatchListener {
+    private final List<MetricTally> tallies = new ArrayList<>();
+    private final List<DataColumn> columns = new ArrayList<>();
 
-    void add(Tally tally) {
+    void add(MetricTally tally) {
       tallies.add(tally);
       columns.addAll(tally.moreColumns());
     }
 
     @Override
-    public void rows(Batch batch) throws InterruptedException {
-      for (Tally tally : tallies) {
+    public void rows(RowBatch batch) throws InterruptedException {
+      for (MetricTally tally : tallies) {
         tally.accept(batch);
       }
       if (this == all) {
@@ -141,13 +141,13 @@ public final class RowEngine {
     }
 
     @Override
-    public void partEnded(Map<String, Gap> more) {
+    public void partEnded(Map<String, ColumnGap> more) {
       more.forEach(gaps::putIfAbsent);
       tallies.forEach(tally -> tally.partEnded(more));
     }
 
-    void finish(Batch batch) throws UnreadableDataException, InterruptedException {
-      for (Tally tally : tallies) {
+    void finish(RowBatch batch) throws UnreadableDataException, InterruptedException {
+      for (MetricTally tally : tallies) {
         tally.finish(batch, measures);
       }
     }

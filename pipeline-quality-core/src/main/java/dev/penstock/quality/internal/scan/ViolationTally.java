@@ -1,15 +1,15 @@
 package dev.penstock.quality.internal.scan;
 
 import dev.penstock.quality.internal.csv.DateSpellings;
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Note;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Demand;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Cells;
-import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.measure.CountNote;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.ColumnGap;
+import dev.penstock.quality.internal.rows.RowBatch;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -17,38 +17,38 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which a column breaks a demand. */
-final class ViolationTally implements Tally {
+final class ViolationTally implements MetricTally {
   private static final Pattern OTHER_DATE =
       Pattern.compile("(?!\\d{4}-\\d\\d-\\d\\d)\\w{1,9}[./ -] ?\\w{1,9}[./, -] ?\\d{1,4}.*|\\d{8}");
 
-  private final Metric.Violations metric;
-  private final Scan scan;
+  private final DataMetric.BadValues metric;
+  private final ColumnScan scan;
   private final boolean countsNulls;
   private final boolean readsNumbers;
   private final BitSet marks = new BitSet();
-  private final Counter hits = new Counter();
-  private final Counter doubtful = new Counter();
-  private final Counter oversized = new Counter();
+  private final RowCounter hits = new RowCounter();
+  private final RowCounter doubtful = new RowCounter();
+  private final RowCounter oversized = new RowCounter();
   private long onBlanks;
   private long emptyStrings;
   private boolean mistyped;
   private String hint = "";
-  private @Nullable Measure ruledOut;
+  private @Nullable MetricValue ruledOut;
   private boolean applies;
   private long hitsBeforePart;
   private long onBlanksBeforePart;
   private long runaway = -1;
 
-  ViolationTally(Metric.Violations metric) {
+  ViolationTally(DataMetric.BadValues metric) {
     this.metric = metric;
-    scan = Scan.of(metric);
-    countsNulls = metric.demands().contains(new Demand.NotNull());
+    scan = ColumnScan.of(metric);
+    countsNulls = metric.demands().contains(new ValueRule.NotNull());
     readsNumbers = !countsNulls && !metric.isOptional();
   }
 
   @Override
-  public void accept(Batch batch) throws InterruptedException {
-    Cells cells = batch.cells(metric.column());
+  public void accept(RowBatch batch) throws InterruptedException {
+    CellVector cells = batch.cells(metric.column());
     if (runaway >= 0) {
       return;
     }
@@ -72,26 +72,26 @@ final class ViolationTally implements Tally {
         doubtful.add(batch.ordinal(i));
       }
     }
-    for (int i = 0; readsNumbers && cells.has(Cells.OVERSIZED) && i < cells.size(); i++) {
-      if (cells.state(i) == Cells.OVERSIZED) {
+    for (int i = 0; readsNumbers && cells.has(CellVector.OVERSIZED) && i < cells.size(); i++) {
+      if (cells.state(i) == CellVector.OVERSIZED) {
         oversized.add(batch.ordinal(cells.row(i)));
       }
     }
   }
 
-  private void explain(Cells cells, int index) {
+  private void explain(CellVector cells, int index) {
     byte state = cells.state(index);
     mistyped |=
-        state == Cells.MALFORMED || (state == Cells.DOUBLE && Double.isNaN(cells.number(index)));
-    if (state == Cells.MALFORMED && !countsNulls && cells.raw(index) instanceof String text) {
+        state == CellVector.MALFORMED || (state == CellVector.DOUBLE && Double.isNaN(cells.number(index)));
+    if (state == CellVector.MALFORMED && !countsNulls && cells.raw(index) instanceof String text) {
       emptyStrings += text.isEmpty() ? 1 : 0;
-      if (hits.count() <= Hits.MAX_SHOWN && hint.isEmpty()) {
+      if (hits.count() <= MatchedRows.MAX_SHOWN && hint.isEmpty()) {
         hint = hint(cells.column(), text.strip());
       }
     }
   }
 
-  private static String hint(Column column, String text) {
+  private static String hint(DataColumn column, String text) {
     if (text.matches("(?i)na|n/a|null|none|\\\\N")) {
       return "; if that is how the data spells null, say so with null_values or --null";
     }
@@ -117,12 +117,12 @@ final class ViolationTally implements Tally {
   }
 
   @Override
-  public void partEnded(Map<String, Gap> gaps) {
-    Gap gap = gaps.get(metric.column().name());
+  public void partEnded(Map<String, ColumnGap> gaps) {
+    ColumnGap gap = gaps.get(metric.column().name());
     if (metric.isOptional() && gap != null) {
       hits.truncate(hitsBeforePart);
       onBlanks = onBlanksBeforePart;
-      ruledOut = gap.kind() == Gap.Kind.ABSENT ? ruledOut : new Measure.Missing(gap);
+      ruledOut = gap.kind() == ColumnGap.Kind.ABSENT ? ruledOut : new MetricValue.NoColumn(gap);
     }
     applies |= gap == null;
     hitsBeforePart = hits.count();
@@ -130,32 +130,32 @@ final class ViolationTally implements Tally {
   }
 
   @Override
-  public void finish(Batch batch, Map<Metric, Measure> measures) {
+  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) {
     measures.put(metric, ruledOut == null ? measure(batch) : ruledOut);
   }
 
-  private Measure measure(Batch batch) {
+  private MetricValue measure(RowBatch batch) {
     if (metric.isOptional() && !applies) {
-      return new Measure.Missing(
-          new Gap(Gap.Kind.ABSENT, "the data has no column " + metric.column().name()));
+      return new MetricValue.NoColumn(
+          new ColumnGap(ColumnGap.Kind.ABSENT, "the data has no column " + metric.column().name()));
     }
     if (runaway >= 0) {
-      return new Measure.Failure(
+      return new MetricValue.NotMeasured(
           PatternScan.cause(
               batch.isOrdered()
-                  ? " at " + new Hits(1, List.of(batch.spot(runaway))).describe()
+                  ? " at " + new MatchedRows(1, List.of(batch.spot(runaway))).describe()
                   : ""));
     }
     if (oversized.count() > 0) {
       return oversized.oversized(metric.column().path(), batch);
     }
 
-    return new Measure.Count(
+    return new MetricValue.RowCounts(
         hits.hits(batch),
-        Hits.NONE,
+        MatchedRows.NONE,
         doubtful.hits(batch),
         onBlanks,
         mistyped,
-        new Note(emptyStrings, hint));
+        new CountNote(emptyStrings, hint));
   }
 }

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
-import dev.penstock.quality.internal.measure.Dataset;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.measure.MeasurableData;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text reads those that are text
  */
-public record FileData(List<DataFile> files, TextFiles text) implements Dataset {
+public record FileData(List<DataFile> files, TextFiles text) implements MeasurableData {
   @Override
-  public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
     if (parquet().size() == files.size()) {
       try (ParquetFiles open = new ParquetFiles(parquet())) {
         if (open.haveOneSchema(files) && !needsPaths(open, plan)) {
@@ -42,7 +42,7 @@ public record FileData(List<DataFile> files, TextFiles text) implements Dataset 
   }
 
   @Override
-  public void read(Batch batch) throws UnreadableDataException, InterruptedException {
+  public void read(RowBatch batch) throws UnreadableDataException, InterruptedException {
     try (ParquetFiles open = parquet().isEmpty() ? null : new ParquetFiles(parquet())) {
       read(open, batch);
     }
@@ -51,7 +51,7 @@ public record FileData(List<DataFile> files, TextFiles text) implements Dataset 
   /** The names of the first file's columns. */
   public List<String> names() throws UnreadableDataException, InterruptedException {
     DataFile file = files.get(0);
-    if (file.format() != DataFile.Format.PARQUET) {
+    if (file.format() != DataFile.FileFormat.PARQUET) {
       return text.names(file);
     }
     try (ParquetFiles open = new ParquetFiles(List.of(file.path()))) {
@@ -59,11 +59,11 @@ public record FileData(List<DataFile> files, TextFiles text) implements Dataset 
     }
   }
 
-  private void read(@Nullable ParquetFiles open, Batch batch)
+  private void read(@Nullable ParquetFiles open, RowBatch batch)
       throws UnreadableDataException, InterruptedException {
     for (DataFile file : files) {
       batch.beginPart(part(file), file.givenByPath());
-      if (file.format() != DataFile.Format.PARQUET) {
+      if (file.format() != DataFile.FileFormat.PARQUET) {
         text.read(file, batch);
         continue;
       }
@@ -72,18 +72,18 @@ public record FileData(List<DataFile> files, TextFiles text) implements Dataset 
   }
 
   /** DuckDB's own reading of paths would hide a file's column, and take folders above ours too. */
-  private boolean needsPaths(ParquetFiles open, Plan plan)
+  private boolean needsPaths(ParquetFiles open, MetricPlan plan)
       throws UnreadableDataException, InterruptedException {
     Set<String> given =
         files.stream().flatMap(file -> file.givenByPath().keySet().stream()).collect(toSet());
     List<String> wanted =
         plan.table().topColumns().stream()
-            .map(column -> Header.fold(column.name()))
+            .map(column -> HeaderIndex.fold(column.name()))
             .filter(given::contains)
             .toList();
     return !wanted.isEmpty()
         && !open.names(files.get(0)).stream()
-            .map(Header::fold)
+            .map(HeaderIndex::fold)
             .collect(toSet())
             .containsAll(wanted);
   }
@@ -94,7 +94,7 @@ public record FileData(List<DataFile> files, TextFiles text) implements Dataset 
 
   private List<Path> parquet() {
     return files.stream()
-        .filter(file -> file.format() == DataFile.Format.PARQUET)
+        .filter(file -> file.format() == DataFile.FileFormat.PARQUET)
         .map(DataFile::path)
         .toList();
   }

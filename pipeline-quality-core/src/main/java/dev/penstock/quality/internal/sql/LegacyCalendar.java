@@ -40,11 +40,11 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
       WHERE starts_with(CAST(key AS VARCHAR), 'org.apache.spark.') AND octet_length(value) < 100
       """;
 
-  static LegacyCalendar of(Database database, Path file)
+  static LegacyCalendar of(QueryRunner database, Path file)
       throws SQLException, UnreadableDataException, InterruptedException {
     Map<String, String> keys = new HashMap<>();
     database.query(
-        KEYS.formatted(Duck.patterns(List.of(file))),
+        KEYS.formatted(DuckDbSession.patterns(List.of(file))),
         rows -> {
           while (rows.next()) {
             keys.put(rows.getString(1), rows.getString(2));
@@ -74,16 +74,16 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
     return Optional.of(
         "%s < '%s'"
             .formatted(
-                field.shape() == ParquetField.Shape.INT96
+                field.shape() == ParquetField.FieldKind.INT96
                     ? "struct_extract_at(" + value + ", 1)"
                     : value,
-                field.shape() == ParquetField.Shape.DATE ? SAME_DAYS : SAME_INSTANTS));
+                field.shape() == ParquetField.FieldKind.DATE ? SAME_DAYS : SAME_INSTANTS));
   }
 
   /** As {@link #isShifted}, for the values that {@link #rebase} cannot put right. */
   Optional<String> isLost(ParquetField field, String value) {
     return isShifted(field, value)
-        .filter(unused -> zone.isEmpty() && field.shape() != ParquetField.Shape.DATE);
+        .filter(unused -> zone.isEmpty() && field.shape() != ParquetField.FieldKind.DATE);
   }
 
   /** The date or instant that Spark was given, and reads back. */

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.jdbc.DriverValues;
 import dev.penstock.quality.internal.jdbc.SqlTimes;
-import dev.penstock.quality.internal.model.LogicalType;
 import dev.penstock.quality.internal.value.JsonValues;
-import dev.penstock.quality.internal.value.Scalars;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ScalarValues;
 import java.sql.Array;
 import java.sql.SQLException;
 import java.sql.Struct;
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param type DuckDB's, or for a shape that is unreadable the file's own
  * @param children a list's item, a map's key and value, or a struct's fields
  */
-record ParquetField(String name, Shape shape, String type, List<ParquetField> children) {
-  enum Shape {
+record ParquetField(String name, FieldKind shape, String type, List<ParquetField> children) {
+  enum FieldKind {
     PLAIN,
     DATE,
     TIME,
@@ -63,7 +63,7 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
   /** Completes "the column c ...", if no rule can be judged on it. */
   Optional<String> fault() {
     return all()
-        .filter(field -> field.shape == Shape.UNREADABLE)
+        .filter(field -> field.shape == FieldKind.UNREADABLE)
         .findFirst()
         .map(
             field ->
@@ -82,7 +82,7 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
     return fault()
         .or(
             () ->
-                twin(Dialect::foldCase)
+                twin(EngineDialect::foldCase)
                     .map(
                         name ->
                             "has a field "
@@ -131,12 +131,12 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
   }
 
   boolean countsNanoseconds() {
-    return shape == Shape.INT96 || (shape == Shape.TIMESTAMP && type.endsWith("_NS"));
+    return shape == FieldKind.INT96 || (shape == FieldKind.TIMESTAMP && type.endsWith("_NS"));
   }
 
   /** The whole microseconds of a timestamp that {@link #countsNanoseconds}. */
   String microsOf(String value) {
-    if (shape == Shape.INT96) {
+    if (shape == FieldKind.INT96) {
       return "(struct_extract_at(%1$s, 1) + to_microseconds(epoch_ns(struct_extract_at(%1$s, 2)) // 1000))"
           .formatted(value);
     }
@@ -148,7 +148,7 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
 
   /** The nanoseconds that {@link #microsOf} leaves out. */
   String restOf(String value) {
-    String time = shape == Shape.INT96 ? "struct_extract_at(" + value + ", 2)" : value;
+    String time = shape == FieldKind.INT96 ? "struct_extract_at(" + value + ", 2)" : value;
     return "coalesce((epoch_ns(" + time + ") % 1000 + 1000) % 1000, 0)";
   }
 
@@ -171,15 +171,15 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
 
   /** Whether DuckDB gives a local time for what is an instant. */
   boolean isUnmarkedInstant() {
-    return shape == Shape.OLD_INSTANT || shape == Shape.INT96;
+    return shape == FieldKind.OLD_INSTANT || shape == FieldKind.INT96;
   }
 
   boolean hasInt96() {
-    return all().anyMatch(field -> field.shape == Shape.INT96);
+    return all().anyMatch(field -> field.shape == FieldKind.INT96);
   }
 
   boolean hasDay() {
-    return shape == Shape.DATE || shape == Shape.TIMESTAMP || isUnmarkedInstant();
+    return shape == FieldKind.DATE || shape == FieldKind.TIMESTAMP || isUnmarkedInstant();
   }
 
   boolean isZoned() {
@@ -188,7 +188,7 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
 
   private Optional<String> twin(UnaryOperator<String> fold) {
     return all()
-        .filter(field -> field.shape == Shape.STRUCT)
+        .filter(field -> field.shape == FieldKind.STRUCT)
         .flatMap(
             struct -> {
               Set<String> seen = new HashSet<>();
@@ -233,7 +233,7 @@ record ParquetField(String name, Shape shape, String type, List<ParquetField> ch
     for (Object entry : entries) {
       Object[] pair = ((Struct) entry).getAttributes();
       values.put(
-          Scalars.spell(requireNonNull(children.get(0).read(pair[0], calendar))),
+          ScalarValues.spell(requireNonNull(children.get(0).read(pair[0], calendar))),
           children.get(1).read(pair[1], calendar));
     }
     return values;

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.jdbc.JdbcColumn;
 import dev.penstock.quality.internal.jdbc.JdbcRows;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Gap;
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.ColumnGap;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * Parquet files, open in DuckDB. SQL names their columns by position, so no name can be mistaken.
  */
 final class ParquetFiles implements AutoCloseable {
-  private final Duck duck;
+  private final DuckDbSession duck;
   private final Map<Path, List<ParquetField>> schemas = new HashMap<>();
   private final Map<List<ParquetField>, List<ParquetField>> distinct = new HashMap<>();
   private final Map<Path, LegacyCalendar> calendars = new HashMap<>();
@@ -40,7 +40,7 @@ final class ParquetFiles implements AutoCloseable {
       throw new UnreadableDataException(lost.get() + " does not exist, or may not be read");
     }
     try {
-      duck = Duck.open("Parquet", files);
+      duck = DuckDbSession.open("Parquet", files);
     } catch (SQLException e) {
       throw SqlErrors.unreadable(e);
     }
@@ -64,25 +64,25 @@ final class ParquetFiles implements AutoCloseable {
    * Files that {@link #haveOneSchema}, which messages call {@code parts}. Only the columns of the
    * {@code plan} are made ready for its rules.
    */
-  Relation relation(List<DataFile> files, List<String> parts, Plan plan)
+  SqlRelation relation(List<DataFile> files, List<String> parts, MetricPlan plan)
       throws SQLException, UnreadableDataException, InterruptedException {
     DataFile first = files.get(0);
     Set<String> wanted =
         plan.metrics().stream()
             .flatMap(metric -> metric.columns().stream())
-            .map(column -> Header.fold(column.root().name()))
+            .map(column -> HeaderIndex.fold(column.root().name()))
             .collect(toSet());
     List<ParquetField> columns = columns(first);
-    boolean queried = plan.metrics().stream().anyMatch(Metric.Query.class::isInstance);
+    boolean queried = plan.metrics().stream().anyMatch(DataMetric.SqlQuery.class::isInstance);
     List<Integer> used =
         IntStream.range(0, columns.size())
-            .filter(i -> queried || wanted.contains(Header.fold(columns.get(i).name())))
+            .filter(i -> queried || wanted.contains(HeaderIndex.fold(columns.get(i).name())))
             .boxed()
             .toList();
     // Other rules leave a timestamp in nanoseconds to the row engine anyway, unless it is an INT96.
     List<Integer> fine =
         used.stream()
-            .filter(i -> queried || columns.get(i).shape() == ParquetField.Shape.INT96)
+            .filter(i -> queried || columns.get(i).shape() == ParquetField.FieldKind.INT96)
             .toList();
     Set<Integer> cutShort = holding(files, fine, ParquetField::hasNanoseconds);
     Map<Integer, String> shifted = new HashMap<>();
@@ -91,19 +91,19 @@ final class ParquetFiles implements AutoCloseable {
           .forEach(i -> shifted.putIfAbsent(i, file.name()));
     }
     ParquetRelation found = new ParquetRelation(first.name(), columns, cutShort, shifted);
-    List<Relation.Field> fields =
+    List<SqlRelation.RelationField> fields =
         IntStream.range(0, columns.size())
-            .mapToObj(i -> found.field(i, wanted.contains(Header.fold(columns.get(i).name()))))
+            .mapToObj(i -> found.field(i, wanted.contains(HeaderIndex.fold(columns.get(i).name()))))
             .toList();
-    return new Relation(
+    return new SqlRelation(
         duck.database(), from(files, found.needsWholeInt96()), first.name(), parts, fields);
   }
 
   /** Streams the wanted columns of a file, and ends the part. */
-  void read(DataFile file, Batch batch) throws UnreadableDataException, InterruptedException {
+  void read(DataFile file, RowBatch batch) throws UnreadableDataException, InterruptedException {
     List<ParquetField> columns = columns(file);
-    Header header = new Header(file.name(), names(file), batch.names(), false);
-    Map<String, Gap> gaps = new HashMap<>(header.gaps());
+    HeaderIndex header = new HeaderIndex(file.name(), names(file), batch.names(), false);
+    Map<String, ColumnGap> gaps = new HashMap<>(header.gaps());
     LegacyCalendar calendar = calendar(file);
     List<Integer> indexes = new ArrayList<>();
     List<SelectedColumn> selected = new ArrayList<>();
@@ -120,7 +120,7 @@ final class ParquetFiles implements AutoCloseable {
       if (fault.isPresent()) {
         gaps.put(
             batch.top().get(i).column().name(),
-            new Gap(Gap.Kind.UNREADABLE, column.about(file.name(), fault.get())));
+            new ColumnGap(ColumnGap.Kind.UNREADABLE, column.about(file.name(), fault.get())));
       } else {
         indexes.add(i);
         selected.add(
@@ -238,7 +238,7 @@ final class ParquetFiles implements AutoCloseable {
     boolean int96 = wholeInt96 && columns.stream().anyMatch(ParquetField::hasInt96);
     return "read_parquet(%s, hive_partitioning = false, can_have_nan = true%s) AS parquet (%s)"
         .formatted(
-            Duck.patterns(files.stream().map(DataFile::path).toList()),
+            DuckDbSession.patterns(files.stream().map(DataFile::path).toList()),
             int96 ? ", int96_as = 'struct'" : "",
             IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(joining(", ")));
   }

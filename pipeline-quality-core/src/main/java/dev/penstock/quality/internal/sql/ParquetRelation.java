@@ -1,7 +1,7 @@
 package dev.penstock.quality.internal.sql;
 
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.sql.ParquetField.Shape;
+import dev.penstock.quality.internal.sql.ParquetField.FieldKind;
+import dev.penstock.quality.internal.value.LogicalType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,14 +19,14 @@ record ParquetRelation(
     String file, List<ParquetField> columns, Set<Integer> cutShort, Map<Integer, String> shifted) {
   /** Whether INT96 must be read as a struct, which DuckDB does for all columns or for none. */
   boolean needsWholeInt96() {
-    return cutShort.stream().anyMatch(i -> columns.get(i).shape() == Shape.INT96);
+    return cutShort.stream().anyMatch(i -> columns.get(i).shape() == FieldKind.INT96);
   }
 
   /** A column that is not {@code wanted} is only for SQL rules. */
-  Relation.Field field(int position, boolean wanted) {
+  SqlRelation.RelationField field(int position, boolean wanted) {
     ParquetField column = columns.get(position);
     String value = "c" + position;
-    boolean int96 = column.shape() == Shape.INT96;
+    boolean int96 = column.shape() == FieldKind.INT96;
     String sql =
         (int96 ? needsWholeInt96() : column.countsNanoseconds()) ? column.microsOf(value) : value;
     boolean comparable =
@@ -35,11 +35,11 @@ record ParquetRelation(
             && !(int96 && cutShort.contains(position))
             && !shifted.containsKey(position);
     String compared = column.isUnmarkedInstant() ? "CAST(" + sql + " AS TIMESTAMPTZ)" : value;
-    Nanoseconds forms =
+    NanosecondForms forms =
         cutShort.contains(position)
-            ? Nanoseconds.of(LogicalType.TIMESTAMP, sql, column.restOf(value))
-            : Nanoseconds.widened(LogicalType.TIMESTAMP, sql);
-    return new Relation.Field(
+            ? NanosecondForms.of(LogicalType.TIMESTAMP, sql, column.restOf(value))
+            : NanosecondForms.widened(LogicalType.TIMESTAMP, sql);
+    return new SqlRelation.RelationField(
         column.name(),
         sql,
         Optional.of(compared).filter(unused -> comparable),
@@ -54,7 +54,7 @@ record ParquetRelation(
           column.about(
               shifted.get(position), LegacyCalendar.fault(column, "which a query would misread")));
     }
-    if (column.shape() != Shape.INT96
+    if (column.shape() != FieldKind.INT96
         && column.hasInt96()
         && (needsWholeInt96() || cutShort.contains(position))) {
       return Optional.of(

@@ -3,7 +3,7 @@ package dev.penstock.quality.internal.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.sql.ParquetField.Shape;
+import dev.penstock.quality.internal.sql.ParquetField.FieldKind;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** Reads the schema that a Parquet file declares, beside the types that DuckDB gives it. */
 final class ParquetSchema {
-  private record Element(
+  private record SchemaElement(
       String name,
       boolean repeated,
       String physical,
@@ -22,22 +22,22 @@ final class ParquetSchema {
       String logical,
       String decimal,
       String type,
-      List<Element> children) {}
+      List<SchemaElement> children) {}
 
   private ParquetSchema() {}
 
-  static List<ParquetField> columns(Database database, Path file)
+  static List<ParquetField> columns(QueryRunner database, Path file)
       throws SQLException, UnreadableDataException, InterruptedException {
     return database.query(
-        "SELECT * FROM parquet_schema(" + Duck.patterns(List.of(file)) + ")",
+        "SELECT * FROM parquet_schema(" + DuckDbSession.patterns(List.of(file)) + ")",
         rows -> fields(next(rows)));
   }
 
   /** The elements come depth first. */
-  private static Element next(ResultSet rows) throws SQLException {
+  private static SchemaElement next(ResultSet rows) throws SQLException {
     rows.next();
-    Element element =
-        new Element(
+    SchemaElement element =
+        new SchemaElement(
             text(rows, "name"),
             text(rows, "repetition_type").equals("REPEATED"),
             text(rows, "type"),
@@ -52,34 +52,34 @@ final class ParquetSchema {
     return element;
   }
 
-  private static List<ParquetField> fields(Element group) {
+  private static List<ParquetField> fields(SchemaElement group) {
     return group.children.stream().map(ParquetSchema::field).toList();
   }
 
-  private static ParquetField field(Element element) {
+  private static ParquetField field(SchemaElement element) {
     if (!element.repeated || !element.type.endsWith("[]")) {
       return single(element, element.type);
     }
     ParquetField item = single(element, element.type.substring(0, element.type.length() - 2));
-    return new ParquetField(element.name, Shape.LIST, element.type, List.of(item.named("")));
+    return new ParquetField(element.name, FieldKind.LIST, element.type, List.of(item.named("")));
   }
 
   /** Writers wrap lists and maps in groups in several ways. Such a group has its child's type. */
-  private static ParquetField single(Element element, String type) {
+  private static ParquetField single(SchemaElement element, String type) {
     if (type.equals("VARIANT") || element.children.isEmpty()) {
       return unreadable(element, type)
-          .map(declared -> new ParquetField(element.name, Shape.UNREADABLE, declared, List.of()))
+          .map(declared -> new ParquetField(element.name, FieldKind.UNREADABLE, declared, List.of()))
           .orElseGet(() -> new ParquetField(element.name, shape(element, type), type, List.of()));
     }
     List<ParquetField> children = fields(element);
     return children.size() == 1 && element.children.get(0).type.equals(type)
         ? children.get(0).named(element.name)
         : new ParquetField(
-            element.name, type.startsWith("MAP(") ? Shape.MAP : Shape.STRUCT, type, children);
+            element.name, type.startsWith("MAP(") ? FieldKind.MAP : FieldKind.STRUCT, type, children);
   }
 
   /** The declared type, if DuckDB would round its values or take them for something else. */
-  private static Optional<String> unreadable(Element element, String type) {
+  private static Optional<String> unreadable(SchemaElement element, String type) {
     String logical = element.logical;
     if (element.converted.equals("DECIMAL") || logical.startsWith("DecimalType")) {
       return Optional.of(element.decimal).filter(unused -> !type.startsWith("DECIMAL"));
@@ -98,17 +98,17 @@ final class ParquetSchema {
         : Optional.empty();
   }
 
-  private static Shape shape(Element element, String type) {
+  private static FieldKind shape(SchemaElement element, String type) {
     if (type.startsWith("TIMESTAMP")) {
       return element.physical.equals("INT96")
-          ? Shape.INT96
-          : element.logical.isEmpty() ? Shape.OLD_INSTANT : Shape.TIMESTAMP;
+          ? FieldKind.INT96
+          : element.logical.isEmpty() ? FieldKind.OLD_INSTANT : FieldKind.TIMESTAMP;
     }
     return switch (type) {
-      case "DATE" -> Shape.DATE;
-      case "JSON" -> Shape.JSON;
-      case "VARIANT" -> Shape.VARIANT;
-      default -> type.startsWith("TIME") ? Shape.TIME : Shape.PLAIN;
+      case "DATE" -> FieldKind.DATE;
+      case "JSON" -> FieldKind.JSON;
+      case "VARIANT" -> FieldKind.VARIANT;
+      default -> type.startsWith("TIME") ? FieldKind.TIME : FieldKind.PLAIN;
     };
   }
 

@@ -21,16 +21,16 @@ final class QueryColumns {
   private static final Pattern RAISED =
       Pattern.compile("^Invalid Input Error: (" + FAULT + "\\d+)$");
 
-  private final List<Relation.Field> fields;
+  private final List<SqlRelation.RelationField> fields;
   private final List<String> selected = new ArrayList<>();
   private final Map<Integer, String> aliases = new HashMap<>();
   private final Map<String, String> faults = new HashMap<>();
 
-  QueryColumns(List<Relation.Field> fields) {
+  QueryColumns(List<SqlRelation.RelationField> fields) {
     this.fields = fields;
     Map<String, List<Integer>> alike = new LinkedHashMap<>();
     for (int i = 0; i < fields.size(); i++) {
-      alike.computeIfAbsent(Dialect.foldCase(nameAt(i)), unused -> new ArrayList<>()).add(i);
+      alike.computeIfAbsent(EngineDialect.foldCase(nameAt(i)), unused -> new ArrayList<>()).add(i);
     }
     alike.values().forEach(this::add);
   }
@@ -71,6 +71,6 @@ final class QueryColumns {
       // The call of random keeps DuckDB from raising the error while it plans.
       sql = "CASE WHEN random() < 2 THEN error('" + error + "') ELSE " + sql + " END";
     }
-    selected.add(sql + " AS " + Dialect.quote(nameAt(position)));
+    selected.add(sql + " AS " + EngineDialect.quote(nameAt(position)));
   }
 }

@@ -29,7 +29,7 @@ record SelectedColumn(String name, String type, String sql) {
    * failed on, so each is read again by itself.
    */
   static String blame(
-      Database database,
+      QueryRunner database,
       List<SelectedColumn> columns,
       String from,
       SQLException failure,

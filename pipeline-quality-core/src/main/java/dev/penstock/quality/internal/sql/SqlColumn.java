@@ -1,11 +1,11 @@
 package dev.penstock.quality.internal.sql;
 
 import dev.penstock.quality.internal.jdbc.SqlTimes;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.value.Numbers;
-import dev.penstock.quality.internal.value.Scalars;
-import dev.penstock.quality.internal.value.Times;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.value.ExactNumbers;
+import dev.penstock.quality.internal.value.IsoTimes;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ScalarValues;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.ResultSetMetaData;
@@ -25,7 +25,7 @@ import java.util.UUID;
  * @param typeName as the driver gives it
  */
 public record SqlColumn(
-    Dialect dialect, String sql, Kind kind, String typeName, int precision, int scale) {
+    EngineDialect dialect, String sql, Kind kind, String typeName, int precision, int scale) {
   public enum Kind {
     TEXT,
     UUID,
@@ -45,7 +45,7 @@ public record SqlColumn(
    *
    * @param tie the sign of its comparison with the limit
    */
-  record Nearest(String sql, int tie) {}
+  record NearestLiteral(String sql, int tie) {}
 
   private static final String PADDED = "bpchar";
   private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
@@ -54,7 +54,7 @@ public record SqlColumn(
 
   /** Text counts as such only in a {@code unicode} database; another measures lengths in bytes. */
   static SqlColumn of(
-      Dialect dialect, boolean unicode, String sql, ResultSetMetaData columns, int number)
+      EngineDialect dialect, boolean unicode, String sql, ResultSetMetaData columns, int number)
       throws SQLException {
     String type = columns.getColumnTypeName(number);
     Kind kind =
@@ -97,7 +97,7 @@ public record SqlColumn(
   }
 
   /** Whether the database compares values just as the row engine does under the contract's type. */
-  public boolean isNaturalFor(Column column) {
+  public boolean isNaturalFor(DataColumn column) {
     LogicalType type = column.type();
     return switch (kind) {
       case TEXT, UUID -> type.isTextual();
@@ -114,7 +114,7 @@ public record SqlColumn(
   }
 
   /** Whether two values are equal to the database exactly if they are equal to the row engine. */
-  public boolean keepsIdentity(Column column) {
+  public boolean keepsIdentity(DataColumn column) {
     return isNaturalFor(column)
         || (column.type().isTextual()
             && Set.of(Kind.INTEGER, Kind.BOOLEAN, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
@@ -123,7 +123,7 @@ public record SqlColumn(
 
   /** A listed value as the column's own are compared with it. */
   String compared(String listed) {
-    return typeName.equals(PADDED) ? Scalars.unpadded(listed) : listed;
+    return typeName.equals(PADDED) ? ScalarValues.unpadded(listed) : listed;
   }
 
   /** A value that has an order, from the text that it was cast to. */
@@ -149,7 +149,7 @@ public record SqlColumn(
   }
 
   /** Empty where the type has no such value, or the databases might read it differently. */
-  Optional<Nearest> nearest(BigDecimal limit) {
+  Optional<NearestLiteral> nearest(BigDecimal limit) {
     BigDecimal whole = limit.setScale(0, RoundingMode.FLOOR);
     return switch (kind) {
       case INTEGER ->
@@ -158,14 +158,14 @@ public record SqlColumn(
               : near(cast(whole, "BIGINT"), whole, limit);
       case DECIMAL -> decimal(limit);
       case DOUBLE -> binary(limit.doubleValue(), dialect.doubleType(), limit);
-      case FLOAT -> binary(Numbers.widen(limit.floatValue()), "REAL", limit);
+      case FLOAT -> binary(ExactNumbers.widen(limit.floatValue()), "REAL", limit);
       case BOOLEAN -> near(limit.signum() == 0 ? "FALSE" : "TRUE", limit, limit);
       case DATE ->
           Optional.of(LocalDate.ofEpochDay(whole.longValue()))
               .filter(day -> isUsual(day.getYear()))
               .flatMap(day -> near(cast(day, "DATE"), whole, limit));
       case TIMESTAMP, TIMESTAMPTZ ->
-          Optional.of(Times.instant(whole).atOffset(ZoneOffset.UTC))
+          Optional.of(IsoTimes.instant(whole).atOffset(ZoneOffset.UTC))
               .filter(time -> isUsual(time.getYear()))
               .flatMap(
                   time ->
@@ -179,8 +179,8 @@ public record SqlColumn(
     };
   }
 
-  private Optional<Nearest> decimal(BigDecimal limit) {
-    if (dialect == Dialect.POSTGRESQL) {
+  private Optional<NearestLiteral> decimal(BigDecimal limit) {
+    if (dialect == EngineDialect.POSTGRESQL) {
       return near(cast(limit, "NUMERIC"), limit, limit);
     }
     BigDecimal rounded = limit.setScale(scale, RoundingMode.FLOOR);
@@ -189,14 +189,14 @@ public record SqlColumn(
         : near(cast(rounded.toPlainString(), typeName), rounded, limit);
   }
 
-  private static Optional<Nearest> binary(double number, String type, BigDecimal limit) {
+  private static Optional<NearestLiteral> binary(double number, String type, BigDecimal limit) {
     return Double.isFinite(number)
-        ? near(cast(Numbers.decimal(number), type), Numbers.decimal(number), limit)
+        ? near(cast(ExactNumbers.decimal(number), type), ExactNumbers.decimal(number), limit)
         : Optional.empty();
   }
 
-  private static Optional<Nearest> near(String literal, BigDecimal value, BigDecimal limit) {
-    return Optional.of(new Nearest(literal, value.compareTo(limit)));
+  private static Optional<NearestLiteral> near(String literal, BigDecimal value, BigDecimal limit) {
+    return Optional.of(new NearestLiteral(literal, value.compareTo(limit)));
   }
 
   private static boolean isUsual(int year) {
@@ -206,7 +206,7 @@ public record SqlColumn(
   private boolean hasSpecials() {
     return kind == Kind.DOUBLE
         || kind == Kind.FLOAT
-        || (kind == Kind.DECIMAL && dialect == Dialect.POSTGRESQL);
+        || (kind == Kind.DECIMAL && dialect == EngineDialect.POSTGRESQL);
   }
 
   private String special(String word) {

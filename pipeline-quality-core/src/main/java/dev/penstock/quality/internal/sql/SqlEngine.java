@@ -3,16 +3,16 @@ package dev.penstock.quality.internal.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Gap;
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.ColumnGap;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.rows.RowNumber;
 import dev.penstock.quality.internal.rows.RowSource;
-import dev.penstock.quality.internal.rows.Spot;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,9 +33,9 @@ final class SqlEngine {
 
   private static final String PLACE = "file_index, file_row_number";
 
-  private final Relation relation;
-  private final Database database;
-  private final Map<Metric, Measure> measures = new HashMap<>();
+  private final SqlRelation relation;
+  private final QueryRunner database;
+  private final Map<DataMetric, MetricValue> measures = new HashMap<>();
 
   /** Where the relation has each of the contract's columns. */
   private final Map<String, Integer> positions = new HashMap<>();
@@ -43,7 +43,7 @@ final class SqlEngine {
   private final boolean locatable;
   private long rows;
 
-  private SqlEngine(Relation relation) {
+  private SqlEngine(SqlRelation relation) {
     this.relation = relation;
     database = relation.database();
     locatable =
@@ -53,12 +53,12 @@ final class SqlEngine {
   }
 
   /** The {@code stream} gives the relation's rows. */
-  static Measurement measure(Relation relation, Plan plan, RowSource stream)
+  static MetricValues measure(SqlRelation relation, MetricPlan plan, RowSource stream)
       throws SQLException, UnreadableDataException, InterruptedException {
     return new SqlEngine(relation).measure(plan, stream);
   }
 
-  private Measurement measure(Plan plan, RowSource stream)
+  private MetricValues measure(MetricPlan plan, RowSource stream)
       throws SQLException, UnreadableDataException, InterruptedException {
     List<String> wanted =
         plan.metrics().stream()
@@ -66,12 +66,12 @@ final class SqlEngine {
             .map(column -> column.root().name())
             .distinct()
             .toList();
-    Header header = new Header(relation.label(), relation.names(), wanted, false);
+    HeaderIndex header = new HeaderIndex(relation.label(), relation.names(), wanted, false);
     IntStream.range(0, wanted.size())
         .filter(i -> header.position(i) >= 0)
         .forEach(i -> positions.put(wanted.get(i), header.position(i)));
     Map<String, SqlColumn> columns = comparableColumns();
-    List<Pushed> pushed = push(plan, header.gaps(), columns);
+    List<PushedMetric> pushed = push(plan, header.gaps(), columns);
     int from = 0;
     do {
       aggregate(pushed.subList(from, Math.min(pushed.size(), from + METRICS_PER_QUERY)));
@@ -79,21 +79,21 @@ final class SqlEngine {
     } while (from < pushed.size());
     // A query would compare such a file's numbers as text, so it gets a typed copy, as with CSV.
     boolean textForTypes =
-        database.dialect() == Dialect.DUCKDB
+        database.dialect() == EngineDialect.DUCKDB
             && plan.table().topColumns().stream()
                 .anyMatch(
                     column ->
                         !column.type().isTextual()
                             && columns.containsKey(column.name())
                             && columns.get(column.name()).kind() == SqlColumn.Kind.TEXT);
-    Queries queries = new Queries(relation, plan.table(), positions);
-    for (Metric metric : plan.metrics()) {
-      if (metric instanceof Metric.Query query && !textForTypes) {
+    SqlRuleRunner queries = new SqlRuleRunner(relation, plan.table(), positions);
+    for (DataMetric metric : plan.metrics()) {
+      if (metric instanceof DataMetric.SqlQuery query && !textForTypes) {
         measures.put(metric, queries.measure(query));
       }
     }
-    Set<Metric> pushedDown = Set.copyOf(measures.keySet());
-    List<Metric> rest =
+    Set<DataMetric> pushedDown = Set.copyOf(measures.keySet());
+    List<DataMetric> rest =
         plan.metrics().stream().filter(metric -> !pushedDown.contains(metric)).toList();
     if (!rest.isEmpty()) {
       new StreamedData(stream)
@@ -103,14 +103,14 @@ final class SqlEngine {
               (metric, measure) ->
                   measures.put(metric, relation.files().isEmpty() ? measure.unlocated() : measure));
     }
-    return new Measurement(rows, Hits.NONE, measures, pushedDown);
+    return new MetricValues(rows, MatchedRows.NONE, measures, pushedDown);
   }
 
   /** Those of the contract's columns that rules may be pushed down to, by name. */
   private Map<String, SqlColumn> comparableColumns()
       throws SQLException, UnreadableDataException, InterruptedException {
     boolean unicode =
-        database.dialect() == Dialect.DUCKDB
+        database.dialect() == EngineDialect.DUCKDB
             || database.query(
                 "SHOW server_encoding", row -> row.next() && row.getString(1).equals("UTF8"));
     Map<String, String> compared = new LinkedHashMap<>();
@@ -139,29 +139,29 @@ final class SqlEngine {
         });
   }
 
-  private List<Pushed> push(Plan plan, Map<String, Gap> gaps, Map<String, SqlColumn> columns) {
-    Function<Column, SqlColumn> find = column -> requireNonNull(columns.get(column.root().name()));
-    List<Pushed> pushed = new ArrayList<>();
-    for (Metric metric : plan.metrics()) {
-      Optional<Gap> gap = Gap.among(gaps, metric.columns());
+  private List<PushedMetric> push(MetricPlan plan, Map<String, ColumnGap> gaps, Map<String, SqlColumn> columns) {
+    Function<DataColumn, SqlColumn> find = column -> requireNonNull(columns.get(column.root().name()));
+    List<PushedMetric> pushed = new ArrayList<>();
+    for (DataMetric metric : plan.metrics()) {
+      Optional<ColumnGap> gap = ColumnGap.among(gaps, metric.columns());
       boolean comparable =
           metric.columns().stream().allMatch(column -> columns.containsKey(column.root().name()));
       if (gap.isPresent()) {
-        measures.put(metric, new Measure.Missing(gap.get()));
-      } else if (metric instanceof Metric.Presence presence
+        measures.put(metric, new MetricValue.NoColumn(gap.get()));
+      } else if (metric instanceof DataMetric.ColumnPresence presence
           && comparable
           && !relation.files().isEmpty()) {
-        pushed.add(Pushed.decoding(presence, find.apply(presence.column())));
-      } else if (metric instanceof Metric.Presence) {
-        measures.put(metric, Measure.Count.of(Hits.NONE));
+        pushed.add(PushedMetric.decoding(presence, find.apply(presence.column())));
+      } else if (metric instanceof DataMetric.ColumnPresence) {
+        measures.put(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
       } else if (comparable) {
-        Pushed.of(metric, find).ifPresent(pushed::add);
+        PushedMetric.of(metric, find).ifPresent(pushed::add);
       }
     }
     return pushed;
   }
 
-  private void aggregate(List<Pushed> pushed)
+  private void aggregate(List<PushedMetric> pushed)
       throws SQLException, UnreadableDataException, InterruptedException {
     String aggregates =
         pushed.stream()
@@ -180,11 +180,11 @@ final class SqlEngine {
       // Such as a sum that overflows in the database. The row engine has no such limits.
       aggregate(List.of());
     }
-    for (Pushed each : pushed) {
-      if (locatable && measures.get(each.metric()) instanceof Measure.Count count) {
-        Hits hits =
+    for (PushedMetric each : pushed) {
+      if (locatable && measures.get(each.metric()) instanceof MetricValue.RowCounts count) {
+        MatchedRows hits =
             locate(count.hits(), each.culprits().map(it -> it.apply(relation.from(), PLACE)));
-        Hits nulls =
+        MatchedRows nulls =
             locate(
                 count.nulls(),
                 each.nulls()
@@ -194,29 +194,29 @@ final class SqlEngine {
     }
   }
 
-  private long read(ResultSet row, List<Pushed> pushed) throws SQLException {
+  private long read(ResultSet row, List<PushedMetric> pushed) throws SQLException {
     row.next();
     int first = 2;
-    for (Pushed each : pushed) {
+    for (PushedMetric each : pushed) {
       each.reading().from(row, first).ifPresent(measure -> measures.put(each.metric(), measure));
       first += each.aggregates().size();
     }
     return row.getLong(1);
   }
 
-  private Hits locate(Hits hits, Optional<String> culprits)
+  private MatchedRows locate(MatchedRows hits, Optional<String> culprits)
       throws SQLException, UnreadableDataException, InterruptedException {
     if (hits.count() == 0 || culprits.isEmpty()) {
       return hits;
     }
     return database.query(
-        culprits.get() + " ORDER BY 1, 2 LIMIT " + Hits.MAX_SHOWN,
+        culprits.get() + " ORDER BY 1, 2 LIMIT " + MatchedRows.MAX_SHOWN,
         found -> {
-          List<Spot> first = new ArrayList<>();
+          List<RowNumber> first = new ArrayList<>();
           while (found.next()) {
-            first.add(new Spot(relation.files().get(found.getInt(1)), found.getLong(2) + 1));
+            first.add(new RowNumber(relation.files().get(found.getInt(1)), found.getLong(2) + 1));
           }
-          return new Hits(hits.count(), first);
+          return new MatchedRows(hits.count(), first);
         });
   }
 }

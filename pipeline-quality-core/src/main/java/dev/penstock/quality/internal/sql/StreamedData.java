@@ -1,24 +1,24 @@
 package dev.penstock.quality.internal.sql;
 
 import dev.penstock.quality.internal.jdbc.JdbcRows;
-import dev.penstock.quality.internal.measure.Dataset;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Table;
-import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.measure.MeasurableData;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.scan.MetricTally;
 import dev.penstock.quality.internal.scan.RowEngine;
-import dev.penstock.quality.internal.scan.Tally;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
 /** Data that only the row engine can read. SQL rules see a copy of it. */
-public record StreamedData(RowSource source) implements Dataset {
+public record StreamedData(RowSource source) implements MeasurableData {
   /** The rows that are left in a result set, which stays open. */
   public static StreamedData of(ResultSet rows) {
     return new StreamedData(
@@ -33,31 +33,31 @@ public record StreamedData(RowSource source) implements Dataset {
   }
 
   @Override
-  public void read(Batch batch) throws UnreadableDataException, InterruptedException {
+  public void read(RowBatch batch) throws UnreadableDataException, InterruptedException {
     source.read(batch);
   }
 
   @Override
-  public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
-    List<Metric.Query> queries =
+  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
+    List<DataMetric.SqlQuery> queries =
         plan.metrics().stream()
-            .filter(Metric.Query.class::isInstance)
-            .map(Metric.Query.class::cast)
+            .filter(DataMetric.SqlQuery.class::isInstance)
+            .map(DataMetric.SqlQuery.class::cast)
             .toList();
     return RowEngine.measure(
         plan, source, queries.isEmpty() ? List.of() : List.of(spool(plan.table(), queries)));
   }
 
-  private static Tally spool(Table table, List<Metric.Query> queries) {
-    Duck duck = null;
+  private static MetricTally spool(ContractTable table, List<DataMetric.SqlQuery> queries) {
+    DuckDbSession duck = null;
     try {
-      duck = Duck.open("an SQL rule on data outside a database", List.of());
-      return new Spool(duck, table, queries);
+      duck = DuckDbSession.open("an SQL rule on data outside a database", List.of());
+      return new DuckDbSpool(duck, table, queries);
     } catch (SQLException | UnreadableDataException e) {
       if (duck != null) {
         duck.close();
       }
-      return new Unavailable(
+      return new FailedQueries(
           queries,
           e instanceof SQLException failure
               ? SqlErrors.describe(failure)
@@ -65,13 +65,13 @@ public record StreamedData(RowSource source) implements Dataset {
     }
   }
 
-  private record Unavailable(List<Metric.Query> queries, String cause) implements Tally {
+  private record FailedQueries(List<DataMetric.SqlQuery> queries, String cause) implements MetricTally {
     @Override
-    public void accept(Batch batch) {}
+    public void accept(RowBatch batch) {}
 
     @Override
-    public void finish(Batch batch, Map<Metric, Measure> measures) {
-      queries.forEach(query -> measures.put(query, new Measure.Failure(cause)));
+    public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) {
+      queries.forEach(query -> measures.put(query, new MetricValue.NotMeasured(cause)));
     }
   }
 }

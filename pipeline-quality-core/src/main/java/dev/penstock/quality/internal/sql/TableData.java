@@ -4,14 +4,14 @@ import static dev.penstock.quality.internal.jdbc.JdbcRows.isPostgres;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.jdbc.JdbcRows;
-import dev.penstock.quality.internal.measure.Dataset;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Header;
+import dev.penstock.quality.internal.measure.MeasurableData;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Rows of a table. PostgreSQL checks them in place, and any other database hands them over. */
-public record TableData(Place.Table table) implements Dataset {
+public record TableData(DataLocation.JdbcTable table) implements MeasurableData {
   private static final String PART = "(?:[\\p{L}_][\\p{L}\\p{N}_$]*+|\"(?:[^\"\\x00]|\"\")++\")";
   private static final Pattern NAME = Pattern.compile(PART + "(?:\\." + PART + "){0,2}");
 
@@ -35,12 +35,12 @@ public record TableData(Place.Table table) implements Dataset {
     SET LOCAL bytea_output = 'hex'
     """;
 
-  private interface Work<T> {
+  private interface SnapshotWork<T> {
     T on(Connection connection) throws SQLException, UnreadableDataException, InterruptedException;
   }
 
   @Override
-  public Measurement measure(Plan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
     return inSnapshot(
         connection ->
             isPostgres(connection)
@@ -49,7 +49,7 @@ public record TableData(Place.Table table) implements Dataset {
   }
 
   @Override
-  public void read(Batch batch) throws UnreadableDataException, InterruptedException {
+  public void read(RowBatch batch) throws UnreadableDataException, InterruptedException {
     inSnapshot(
         connection -> {
           read(connection, batch);
@@ -57,7 +57,7 @@ public record TableData(Place.Table table) implements Dataset {
         });
   }
 
-  private void read(Connection connection, Batch batch)
+  private void read(Connection connection, RowBatch batch)
       throws UnreadableDataException, InterruptedException {
     batch.beginPart("");
     try {
@@ -74,26 +74,26 @@ public record TableData(Place.Table table) implements Dataset {
     }
   }
 
-  private Relation relation(Connection connection)
+  private SqlRelation relation(Connection connection)
       throws SQLException, UnreadableDataException, InterruptedException {
-    Database database = new Database(connection, Dialect.POSTGRESQL);
+    QueryRunner database = new QueryRunner(connection, EngineDialect.POSTGRESQL);
     List<String> names =
         database.query(select() + " LIMIT 0", empty -> JdbcRows.names(empty.getMetaData()));
-    return new Relation(
+    return new SqlRelation(
         database,
         "(" + select() + ") AS penstock_table",
         "the table",
         List.of(),
-        names.stream().map(name -> Relation.Field.of(name, Dialect.quote(name))).toList());
+        names.stream().map(name -> SqlRelation.RelationField.of(name, EngineDialect.quote(name))).toList());
   }
 
   /** Selects only the columns whose names are like those wanted. */
-  private static void stream(Relation relation, Batch batch)
+  private static void stream(SqlRelation relation, RowBatch batch)
       throws SQLException, UnreadableDataException, InterruptedException {
-    Set<String> wanted = batch.names().stream().map(Header::letters).collect(toSet());
+    Set<String> wanted = batch.names().stream().map(HeaderIndex::letters).collect(toSet());
     List<SelectedColumn> columns =
         relation.fields().stream()
-            .filter(field -> wanted.contains(Header.letters(field.name())))
+            .filter(field -> wanted.contains(HeaderIndex.letters(field.name())))
             .map(field -> new SelectedColumn(field.name(), "text", field.sql()))
             .toList();
     try {
@@ -126,7 +126,7 @@ public record TableData(Place.Table table) implements Dataset {
         + (table.filter().equals("TRUE") ? "" : " WHERE " + table.filter());
   }
 
-  private <T> T inSnapshot(Work<T> work) throws UnreadableDataException, InterruptedException {
+  private <T> T inSnapshot(SnapshotWork<T> work) throws UnreadableDataException, InterruptedException {
     if (!NAME.matcher(table.name()).matches()) {
       throw new UnreadableDataException(
           SafeText.quote(table.name())

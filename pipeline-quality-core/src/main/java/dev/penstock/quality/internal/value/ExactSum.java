@@ -22,7 +22,7 @@ public final class ExactSum {
         scaled = 0;
       }
     } else {
-      add(Numbers.decimal(number));
+      add(ExactNumbers.decimal(number));
     }
   }
 

@@ -25,7 +25,7 @@ public final class JsonValues {
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(MAX_DEPTH + 2)
-                  .maxStringLength(Limits.FIELD)
+                  .maxStringLength(TextLimits.FIELD)
                   .build())
           .build();
 
@@ -44,7 +44,7 @@ public final class JsonValues {
 
   /** The value that starts at the parser's current token. */
   public static @Nullable Object read(JsonParser parser) throws IOException {
-    return read(parser, parser.currentLocation().getCharOffset() + Limits.ROW, 0);
+    return read(parser, parser.currentLocation().getCharOffset() + TextLimits.ROW, 0);
   }
 
   /** The object or array that a text spells, or null if it spells neither. */
@@ -63,7 +63,7 @@ public final class JsonValues {
       throw new RefusedException("is past the limit of " + MAX_DEPTH + " levels");
     }
     if (parser.currentLocation().getCharOffset() > end) {
-      throw new RefusedException("is past the limit of " + Limits.ROW + " characters in a row");
+      throw new RefusedException("is past the limit of " + TextLimits.ROW + " characters in a row");
     }
     return switch (parser.currentToken()) {
       case START_OBJECT -> object(parser, end, depth);
@@ -93,8 +93,8 @@ public final class JsonValues {
       if (fields.size() == before) {
         throw new RefusedException("has a key twice, and readers differ on which one counts");
       }
-      if (depth == 0 && fields.size() > Limits.COLUMNS) {
-        throw new RefusedException("is past the limit of " + Limits.COLUMNS + " columns");
+      if (depth == 0 && fields.size() > TextLimits.COLUMNS) {
+        throw new RefusedException("is past the limit of " + TextLimits.COLUMNS + " columns");
       }
     }
     return fields;
@@ -104,9 +104,9 @@ public final class JsonValues {
     if (parser.isNaN()) {
       return parser.getDoubleValue();
     }
-    if (Numbers.read(parser.getText()) instanceof Value.Exact exact) {
+    if (ExactNumbers.read(parser.getText()) instanceof ParsedValue.ExactValue exact) {
       return exact.number();
     }
-    throw new RefusedException("has a number past the limit of " + Numbers.LIMITS);
+    throw new RefusedException("has a number past the limit of " + ExactNumbers.LIMITS);
   }
 }

@@ -1,6 +1,5 @@
 package dev.penstock.quality.internal.value;
 
-import dev.penstock.quality.internal.model.LogicalType;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

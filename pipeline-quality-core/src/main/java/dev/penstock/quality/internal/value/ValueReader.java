@@ -1,8 +1,6 @@
 package dev.penstock.quality.internal.value;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Spelling;
+import dev.penstock.quality.internal.model.DataColumn;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,11 +20,11 @@ import java.util.Set;
 /** Reads cells as one type that has an order. White space around text is ignored. */
 public final class ValueReader {
   private final LogicalType type;
-  private final Spelling spelling;
+  private final TimeSpelling spelling;
   private final ZoneId zone;
   private final Optional<DateTimeFormatter> format;
 
-  public ValueReader(LogicalType type, Spelling spelling) {
+  public ValueReader(LogicalType type, TimeSpelling spelling) {
     this.type = type;
     this.spelling = spelling;
     zone = spelling.zoneOrUtc();
@@ -34,49 +32,49 @@ public final class ValueReader {
   }
 
   /** Reads a cell. An integer is read as any number is. */
-  public Value read(Object cell) {
+  public ParsedValue read(Object cell) {
     if (cell instanceof BigDecimal number && type.isNumeric()) {
-      return Numbers.limited(number);
+      return ExactNumbers.limited(number);
     }
     if (cell instanceof TemporalAccessor time && !(cell instanceof Enum) && type.isTemporal()) {
-      Value value = temporal(time);
-      if (value != Value.Special.MALFORMED) {
-        return spelling.allows(time instanceof Instant || Times.hasOffset(time))
+      ParsedValue value = temporal(time);
+      if (value != ParsedValue.SpecialValue.MALFORMED) {
+        return spelling.allows(time instanceof Instant || IsoTimes.hasOffset(time))
             ? value
-            : Value.Special.MALFORMED;
+            : ParsedValue.SpecialValue.MALFORMED;
       }
     }
     if (cell instanceof EdgeTime edge) {
       return edge.type() == type && spelling.allows(edge.zoned())
           ? edge.value()
-          : Value.Special.MALFORMED;
+          : ParsedValue.SpecialValue.MALFORMED;
     }
     // Bytes are spelled in hexadecimal, which may look like a number.
     if (cell instanceof byte[]) {
-      return Value.Special.MALFORMED;
+      return ParsedValue.SpecialValue.MALFORMED;
     }
-    String text = Scalars.spell(cell).strip();
+    String text = ScalarValues.spell(cell).strip();
     if (!type.isTemporal()) {
       return plain(text);
     }
     return format
         .map(pattern -> TimeFormats.parse(pattern, type, text))
-        .orElseGet(() -> Times.iso(type, text))
-        .filter(time -> spelling.allows(Times.hasOffset(time)))
+        .orElseGet(() -> IsoTimes.iso(type, text))
+        .filter(time -> spelling.allows(IsoTimes.hasOffset(time)))
         .map(this::temporal)
-        .orElse(Value.Special.MALFORMED);
+        .orElse(ParsedValue.SpecialValue.MALFORMED);
   }
 
   /** The commonest kinds of cell as the double that is exactly their value, and others as NaN. */
   public static double quickly(LogicalType type, Object cell) {
     if (type.isNumeric()) {
-      return Numbers.quickly(cell);
+      return ExactNumbers.quickly(cell);
     }
     if (type == LogicalType.DATE && cell instanceof LocalDate day) {
       return (double) day.toEpochDay();
     }
     if (type == LogicalType.TIMESTAMP && cell instanceof Instant time) {
-      return Times.quickMicros(time);
+      return IsoTimes.quickMicros(time);
     }
     return type == LogicalType.BOOLEAN && cell instanceof Boolean flag
         ? (flag ? 1 : 0)
@@ -84,12 +82,12 @@ public final class ValueReader {
   }
 
   /** Reads what a contract states, which may be in ISO 8601 whatever the column's format is. */
-  public Value readStated(String text) {
+  public ParsedValue readStated(String text) {
     return type.isTemporal()
-        ? Times.iso(type, text.strip())
+        ? IsoTimes.iso(type, text.strip())
             .or(
                 () ->
-                    Times.date(text.strip())
+                    IsoTimes.date(text.strip())
                         .filter(day -> type == LogicalType.TIMESTAMP)
                         .map(LocalDate::atStartOfDay))
             .map(this::temporal)
@@ -98,7 +96,7 @@ public final class ValueReader {
   }
 
   /** The values that a list states for a column. In a column of text, those that are numbers. */
-  public static List<Value> ofListed(Column column, Set<String> listed) {
+  public static List<ParsedValue> ofListed(DataColumn column, Set<String> listed) {
     LogicalType type =
         column.type().isTextual() || column.type().isContainer()
             ? LogicalType.NUMBER
@@ -108,38 +106,38 @@ public final class ValueReader {
         .map(
             text ->
                 type.isTemporal() && text.matches("-?infinity")
-                    ? Numbers.read(text)
+                    ? ExactNumbers.read(text)
                     : reader.readStated(text))
-        .filter(value -> value != Value.Special.MALFORMED && value != Value.Special.OVERSIZED)
+        .filter(value -> value != ParsedValue.SpecialValue.MALFORMED && value != ParsedValue.SpecialValue.OVERSIZED)
         .toList();
   }
 
-  private Value plain(String text) {
+  private ParsedValue plain(String text) {
     if (type.isNumeric()) {
-      return Numbers.read(text);
+      return ExactNumbers.read(text);
     }
     return switch (text.toLowerCase(Locale.ROOT)) {
-      case "true" -> Value.of(1);
-      case "false" -> Value.of(0);
-      default -> Value.Special.MALFORMED;
+      case "true" -> ParsedValue.of(1);
+      case "false" -> ParsedValue.of(0);
+      default -> ParsedValue.SpecialValue.MALFORMED;
     };
   }
 
-  private Value temporal(TemporalAccessor time) {
+  private ParsedValue temporal(TemporalAccessor time) {
     if (type == LogicalType.DATE && time instanceof LocalDate day) {
-      return Value.of(day.toEpochDay());
+      return ParsedValue.of(day.toEpochDay());
     }
     if (type == LogicalType.TIME && time instanceof LocalTime local) {
-      return Value.of(local.toNanoOfDay());
+      return ParsedValue.of(local.toNanoOfDay());
     }
     if (type == LogicalType.TIME && time instanceof OffsetTime offset) {
-      return Value.of(offset.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime().toNanoOfDay());
+      return ParsedValue.of(offset.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime().toNanoOfDay());
     }
     if (type == LogicalType.TIMESTAMP && time instanceof LocalDateTime local) {
-      return Value.of(local.toInstant(zone.getRules().getOffset(local)));
+      return ParsedValue.of(local.toInstant(zone.getRules().getOffset(local)));
     }
     return type == LogicalType.TIMESTAMP && time.isSupported(ChronoField.INSTANT_SECONDS)
-        ? Value.of(Instant.from(time))
-        : Value.Special.MALFORMED;
+        ? ParsedValue.of(Instant.from(time))
+        : ParsedValue.SpecialValue.MALFORMED;
   }
 }

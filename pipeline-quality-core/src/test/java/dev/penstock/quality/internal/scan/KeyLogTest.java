@@ -2,11 +2,11 @@ package dev.penstock.quality.internal.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.rows.Batch;
-import dev.penstock.quality.internal.rows.Spot;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.rows.RowBatch;
+import dev.penstock.quality.internal.rows.RowNumber;
+import dev.penstock.quality.internal.value.LogicalType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -17,12 +17,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class KeyLogTest {
-  private static final Column COLUMN = Column.of("v", LogicalType.STRING);
+  private static final DataColumn COLUMN = DataColumn.of("v", LogicalType.STRING);
 
   /** So little memory makes it spill at once, and split its buckets again. */
   private final KeyLog log = new KeyLog(64, 200);
 
-  private final Batch batch = new Batch(List.of(COLUMN), rows -> {});
+  private final RowBatch batch = new RowBatch(List.of(COLUMN), rows -> {});
 
   @AfterEach
   void close() {
@@ -40,18 +40,18 @@ class KeyLogTest {
   private void add(String text, long ordinal) {
     batch.clear();
     batch.cells(COLUMN).add(text);
-    Key key = new Key();
-    key.read(Key.columns(batch, List.of(COLUMN)), 0);
+    KeyBytes key = new KeyBytes();
+    key.read(KeyBytes.columns(batch, List.of(COLUMN)), 0);
     log.add(key, ordinal);
   }
 
-  private static Hits expected(List<String> keys, Predicate<String> counts) {
-    List<Spot> all =
+  private static MatchedRows expected(List<String> keys, Predicate<String> counts) {
+    List<RowNumber> all =
         IntStream.range(0, keys.size())
             .filter(i -> counts.test(keys.get(i)))
-            .mapToObj(i -> new Spot("", i + 1))
+            .mapToObj(i -> new RowNumber("", i + 1))
             .toList();
-    return new Hits(all.size(), all.subList(0, Hits.MAX_SHOWN));
+    return new MatchedRows(all.size(), all.subList(0, MatchedRows.MAX_SHOWN));
   }
 
   @Test

@@ -29,7 +29,7 @@ public interface OutputCheck {
    * @throws JobFailure if the data is out of reach for now
    * @throws InterruptedException if the run is stopped meanwhile
    */
-  List<Report> check(SealedOutput output) throws InterruptedException;
+  List<ContractReport> check(SealedOutput output) throws InterruptedException;
 
   /**
    * What an engine found.
@@ -39,20 +39,20 @@ public interface OutputCheck {
    * @param fields the columns that the contract describes
    * @param layouts of the CSV files that were read, by their names below the part's folder
    */
-  record Report(
+  record ContractReport(
       List<CheckResult> results,
       Optional<Long> recordCount,
       List<SchemaField> fields,
       Map<String, CsvLayout> layouts) {
-    public static final Report NONE = new Report(List.of(), Optional.empty(), List.of());
+    public static final ContractReport NONE = new ContractReport(List.of(), Optional.empty(), List.of());
 
-    public Report(List<CheckResult> results, Optional<Long> recordCount, List<SchemaField> fields) {
+    public ContractReport(List<CheckResult> results, Optional<Long> recordCount, List<SchemaField> fields) {
       this(results, recordCount, fields, Map.of());
     }
 
     /** Data that was not read to its end keeps none, since they would not cover every file. */
-    public Report withLayouts(Map<String, CsvLayout> found) {
-      return recordCount.isEmpty() ? this : new Report(results, recordCount, fields, found);
+    public ContractReport withLayouts(Map<String, CsvLayout> found) {
+      return recordCount.isEmpty() ? this : new ContractReport(results, recordCount, fields, found);
     }
 
     /** Whether the contract classifies a property, which other tools may quote. */

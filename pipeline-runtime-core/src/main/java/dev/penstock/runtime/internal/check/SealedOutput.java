@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.check;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +15,11 @@ import java.util.Optional;
  * @param sensitive whether figures that give cell values away must be withheld
  */
 public record SealedOutput(
-    OutputSpec spec, List<Part> parts, ZoneId zone, boolean sensitive, Surroundings surroundings) {
+    OutputSpec spec, List<OutputPart> parts, ZoneId zone, boolean sensitive, RunFacts surroundings) {
   /**
    * One slot's data.
    *
    * @param interval what the partition covers, or else the run
    */
-  public record Part(Optional<Partition> partition, Optional<Interval> interval, Place place) {}
+  public record OutputPart(Optional<Partition> partition, Optional<Interval> interval, DataLocation place) {}
 }

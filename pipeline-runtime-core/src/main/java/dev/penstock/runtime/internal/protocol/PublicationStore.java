@@ -3,7 +3,7 @@ package dev.penstock.runtime.internal.protocol;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
@@ -143,7 +143,7 @@ public interface PublicationStore {
    */
   record ColumnSources(
       Optional<PinnedInput> newest,
-      Optional<Contract> contract,
+      Optional<ContractText> contract,
       Optional<String> partitionKey,
       Optional<Grain> grain) {}
 

@@ -66,7 +66,7 @@ final class EmittedResults {
   }
 
   /** Ours and then the job's, which are numbered where an id is taken and so hide nothing. */
-  synchronized List<StoredCheckResult> after(OutputCheck.Report ours, AssetSlot slot) {
+  synchronized List<StoredCheckResult> after(OutputCheck.ContractReport ours, AssetSlot slot) {
     boolean sensitive = ours.classified() || claim.spec().policies().isSensitive();
     Map<String, StoredCheckResult> byId = new LinkedHashMap<>();
     Map<String, Integer> uses = new HashMap<>();

@@ -3,8 +3,7 @@ package dev.penstock.runtime.internal.publish;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.attempt.DefaultRecords;
-import dev.penstock.runtime.internal.check.Place;
-import dev.penstock.runtime.internal.check.Surroundings;
+import dev.penstock.runtime.internal.check.RunFacts;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -17,6 +16,7 @@ import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.store.Publication;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -26,15 +26,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The {@link Surroundings} of one output of an attempt whose outputs are sealed. */
+/** The {@link RunFacts} of one output of an attempt whose outputs are sealed. */
 record RunSurroundings(
     ClaimedAttempt claim,
     RuntimeStore store,
     WorkerPlugins ports,
     DefaultRunOutput output,
-    Map<String, List<Place>> sealed,
+    Map<String, List<DataLocation>> sealed,
     Map<String, Long> progress)
-    implements Surroundings {
+    implements RunFacts {
   private static final int HISTORY_SEARCHED = 1_000;
 
   @Override
@@ -58,11 +58,11 @@ record RunSurroundings(
   }
 
   @Override
-  public Optional<Counts> counts() {
+  public Optional<RecordCounts> counts() {
     return Optional.ofNullable(progress.get(DefaultRecords.READ))
         .map(
             read ->
-                new Counts(
+                new RecordCounts(
                     read,
                     progress.getOrDefault(DefaultRecords.REJECTED, 0L),
                     progress.getOrDefault(DefaultRecords.FILTERED, 0L),
@@ -84,7 +84,7 @@ record RunSurroundings(
   }
 
   @Override
-  public List<Place> related(List<String> names) {
+  public List<DataLocation> related(List<String> names) {
     return relatedOutput(names)
         .map(sealed::get)
         .or(() -> relatedInput(names).map(this::input))
@@ -124,7 +124,7 @@ record RunSurroundings(
     return claim.context().pins().stream().filter(pin -> pin.asset().equals(asset)).toList();
   }
 
-  private List<Place> input(String asset) {
+  private List<DataLocation> input(String asset) {
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> store.upkeep().layout(asset));
     List<PinnedInput> pins = pins(asset);
     if (layout.filter(AssetLayout::keepsSnapshots).isPresent()
@@ -139,15 +139,15 @@ record RunSurroundings(
   }
 
   /** An external table names no connection, and is looked for beside the output's. */
-  private Place place(String where, Optional<String> published) {
+  private DataLocation place(String where, Optional<String> published) {
     return published
         .or(() -> output.spec().connection().filter(own -> !where.contains("/")))
-        .<Place>map(name -> new Place.Table(ports.connections().get(name), where, "TRUE"))
+        .<DataLocation>map(name -> new DataLocation.JdbcTable(ports.connections().get(name), where, "TRUE"))
         .orElseGet(
             () ->
                 LocationSyntax.isUri(where)
-                    ? new Place.Remote(where, List.of())
-                    : new Place.Location(Path.of(where)));
+                    ? new DataLocation.RemoteFiles(where, List.of())
+                    : new DataLocation.LocalPath(Path.of(where)));
   }
 
   /** The asset with that whole name, or else the only one with that last part. */

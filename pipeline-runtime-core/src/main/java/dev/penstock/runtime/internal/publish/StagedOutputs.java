@@ -11,9 +11,8 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.RunFacts;
 import dev.penstock.runtime.internal.check.SealedOutput;
-import dev.penstock.runtime.internal.check.Surroundings;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
@@ -33,6 +32,7 @@ import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -123,10 +123,10 @@ public final class StagedOutputs {
         sealed.put(output, seal(output, copy));
       } else {
         versions.addAll(everySlotReported(output));
-        output.slots().forEach(slot -> submit(output, slot, OutputCheck.Report.NONE, List.of()));
+        output.slots().forEach(slot -> submit(output, slot, OutputCheck.ContractReport.NONE, List.of()));
       }
     }
-    Map<String, List<Place>> places = new HashMap<>();
+    Map<String, List<DataLocation>> places = new HashMap<>();
     sealed.forEach(
         (output, parts) ->
             places.put(
@@ -262,12 +262,12 @@ public final class StagedOutputs {
   }
 
   private void check(
-      DefaultRunOutput output, List<Sink.Sealed> sealed, Surroundings surroundings, boolean movesCursor)
+      DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings, boolean movesCursor)
       throws IOException, InterruptedException {
-    List<OutputCheck.Report> reports =
+    List<OutputCheck.ContractReport> reports =
         output.spec().contract().isPresent()
             ? evaluate(output, sealed, surroundings)
-            : Collections.nCopies(sealed.size(), OutputCheck.Report.NONE);
+            : Collections.nCopies(sealed.size(), OutputCheck.ContractReport.NONE);
     Map<AssetSlot, Sink.Marker> shown =
         ports.sink(output.layout()).markers(output.layout(), output.slots());
     for (int i = 0; i < sealed.size(); i++) {
@@ -317,7 +317,7 @@ public final class StagedOutputs {
   }
 
   private void submit(
-      DefaultRunOutput output, AssetSlot slot, OutputCheck.Report ours, List<StoredCheckResult> conflicts) {
+      DefaultRunOutput output, AssetSlot slot, OutputCheck.ContractReport ours, List<StoredCheckResult> conflicts) {
     OutputSpec spec = output.spec();
     TextFileFormat reading =
         TextFileFormat.of(
@@ -334,15 +334,15 @@ public final class StagedOutputs {
             Optional.of(reading).filter(it -> !it.equals(TextFileFormat.NONE))));
   }
 
-  private List<OutputCheck.Report> evaluate(
-      DefaultRunOutput output, List<Sink.Sealed> sealed, Surroundings surroundings)
+  private List<OutputCheck.ContractReport> evaluate(
+      DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings)
       throws InterruptedException {
     PartitionTimeline timeline = output.layout().timeline();
-    List<SealedOutput.Part> parts = new ArrayList<>();
+    List<SealedOutput.OutputPart> parts = new ArrayList<>();
     for (Sink.Sealed version : sealed) {
       Optional<Partition> partition = version.slot().partition();
       parts.add(
-          new SealedOutput.Part(
+          new SealedOutput.OutputPart(
               partition,
               partition.flatMap(timeline::interval).or(claim.context()::covers),
               place(output, version)));
@@ -358,7 +358,7 @@ public final class StagedOutputs {
                 surroundings));
   }
 
-  private Place place(DefaultRunOutput output, Sink.Sealed version) {
+  private DataLocation place(DefaultRunOutput output, Sink.Sealed version) {
     return ports.sink(output.layout()).place(output.layout(), version);
   }
 }

@@ -1,11 +1,11 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public interface Sink {
       throws IOException;
 
   /** Where an engine finds a sealed version. */
-  Place place(AssetLayout layout, Sealed sealed);
+  DataLocation place(AssetLayout layout, Sealed sealed);
 
   /**
    * Confirms that versions are as they were sealed.

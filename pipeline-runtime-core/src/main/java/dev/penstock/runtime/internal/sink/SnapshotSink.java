@@ -1,10 +1,10 @@
 package dev.penstock.runtime.internal.sink;
 
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.spi.quality.DataLocation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ public interface SnapshotSink extends InPlaceSink {
   DatasetName inspect(AssetLayout layout) throws IOException;
 
   /** Where an engine finds the rows that a run has pinned. */
-  Place pinned(List<PinnedInput> pins, AssetLayout layout);
+  DataLocation pinned(List<PinnedInput> pins, AssetLayout layout);
 
   /**
    * The slots whose latest rows the table has lost by being rolled back. Their markers stay, and

@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.spec;
 
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
@@ -80,14 +80,14 @@ final class OutputReader {
     return spec;
   }
 
-  private Optional<Contract> contract(YamlFields output) {
+  private Optional<ContractText> contract(YamlFields output) {
     if (output.has("contract") && !shorthandKeys.isEmpty()) {
       output.problem("contract", "the contract is also named under 'contracts'; keep one");
     }
     if (output.node("contract").filter(YamlNode.YamlMapping.class::isInstance).isPresent()) {
       YamlFields inline = output.mapping("contract");
-      Contract contract =
-          new Contract(
+      ContractText contract =
+          new ContractText(
               "the contract of " + output.requiredText("asset"), inline.requiredText("text"));
       inline.refuseUnknownKeys();
       return Optional.of(contract);
@@ -97,10 +97,10 @@ final class OutputReader {
         : shorthand.parsed(shorthandKeys.get(0), this::load);
   }
 
-  private Contract load(String name) {
+  private ContractText load(String name) {
     try {
       String fileName = name.replaceFirst("^.*[/\\\\:]", "");
-      return new Contract(fileName, siblings.read(ValueParsers.literal(name)));
+      return new ContractText(fileName, siblings.read(ValueParsers.literal(name)));
     } catch (IOException e) {
       throw new IllegalArgumentException("cannot be read: " + IoErrors.describe(e), e);
     }

@@ -3,7 +3,7 @@ package dev.penstock.runtime.internal.spec;
 import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ public record OutputSpec(
     Optional<TableSpec> table,
     Optional<String> partitionKey,
     int lastPartitions,
-    Optional<Contract> contract,
+    Optional<ContractText> contract,
     Optional<String> format,
     @JsonInclude(NON_ABSENT) Optional<String> encoding,
     List<String> nullValues,

@@ -10,8 +10,8 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ public final class CsvInput {
   CsvInput(SparkSession spark, String asset) {
     this.spark = spark;
     this.asset = asset;
-    hadoop = Sessions.hadoop(spark);
+    hadoop = SparkSessions.hadoop(spark);
   }
 
   /** All the CSV below a folder, of which there is some. */
@@ -146,8 +146,8 @@ public final class CsvInput {
         settings.map(own -> new CsvTyping(spark, asset, own).apply(text, inFiles)).orElse(text);
     return partition
         .filter(own -> !keyInFiles && !own.value().endsWith("Z"))
-        .flatMap(own -> Columns.find(typed.schema(), own.key()))
-        .map(key -> typed.withColumn(key.name(), Columns.named(key.name()).cast("date")))
+        .flatMap(own -> SparkColumns.find(typed.schema(), own.key()))
+        .map(key -> typed.withColumn(key.name(), SparkColumns.named(key.name()).cast("date")))
         .orElse(typed);
   }
 

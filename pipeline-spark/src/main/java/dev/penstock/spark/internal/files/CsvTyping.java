@@ -8,7 +8,7 @@ import static org.apache.spark.sql.functions.regexp_replace;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.frame.SparkColumns;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -38,7 +38,7 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
   /** The columns of {@code text} that follow those {@code inFiles} stay, whatever the schema. */
   Dataset<Row> apply(Dataset<Row> text, List<String> inFiles) {
     StructField[] asked =
-        reader().csv(lines(text, inFiles.stream().map(Columns::named))).schema().fields();
+        reader().csv(lines(text, inFiles.stream().map(SparkColumns::named))).schema().fields();
     if (asked.length == 0) {
       return text;
     }
@@ -49,7 +49,7 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
       schema = schema.add(unnamed ? inFiles.get(i) : asked[i].name(), asked[i].dataType());
     }
     for (String name : List.of(text.columns()).subList(inFiles.size(), text.columns().length)) {
-      if (Columns.find(schema, name).isEmpty()) {
+      if (SparkColumns.find(schema, name).isEmpty()) {
         schema = schema.add(name, DataTypes.StringType);
       }
     }
@@ -64,8 +64,8 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
   }
 
   private Column column(Dataset<Row> text, String name, List<String> inFiles) {
-    return Columns.find(text.schema(), name)
-        .map(field -> Columns.named(field.name()))
+    return SparkColumns.find(text.schema(), name)
+        .map(field -> SparkColumns.named(field.name()))
         // Files with no text have no header, and no rows that could lack the column.
         .or(() -> Optional.of(lit("")).filter(unused -> inFiles.isEmpty()))
         .orElseThrow(

@@ -8,9 +8,9 @@ import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.PinnedPartitions;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.PinnedPartitions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -63,7 +63,7 @@ public final class FileInput {
 
   /** The {@code settings} are empty if the caller has none. */
   public Dataset<Row> read(Optional<UnaryOperator<DataFrameReader>> settings) {
-    Configuration hadoop = Sessions.hadoop(spark);
+    Configuration hadoop = SparkSessions.hadoop(spark);
     CsvInput csv = new CsvInput(spark, asset);
     Map<Scan, List<InputAsset>> scans = new LinkedHashMap<>();
     for (InputAsset pin : pins) {
@@ -139,7 +139,7 @@ public final class FileInput {
       return PinnedPartitions.of(rows, some);
     }
     Column byPath = partitionOf(rows, some);
-    return Columns.find(rows.schema(), key.get())
+    return SparkColumns.find(rows.schema(), key.get())
         .map(
             field ->
                 some.size() == 1
@@ -147,7 +147,7 @@ public final class FileInput {
                     : rows.withColumn(
                         field.name(),
                         functions.coalesce(
-                            Columns.named(field.name()), byPath.cast(field.dataType()))))
+                            SparkColumns.named(field.name()), byPath.cast(field.dataType()))))
         .orElseGet(() -> rows.withColumn(key.get(), byPath));
   }
 

@@ -4,9 +4,9 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.Partitioner;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.RowPartitioner;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -56,7 +56,7 @@ public final class FileOutput {
     }
     Path root = new Path(Places.qualified(output.stage()));
     try {
-      FileSystem disk = root.getFileSystem(Sessions.hadoop(spark));
+      FileSystem disk = root.getFileSystem(SparkSessions.hadoop(spark));
       List<Path> folders =
           partitions.isEmpty()
               ? List.of(root)
@@ -86,8 +86,8 @@ public final class FileOutput {
     writer(rows.withColumn(Tree.PARTITION, partitioner().of(key)))
         .partitionBy(Tree.PARTITION)
         .save(root.toString());
-    if (disk.exists(new Path(root, Tree.partitionFolder(Partitioner.OUTSIDE)))) {
-      throw Partitioner.stray(asset, partitions);
+    if (disk.exists(new Path(root, Tree.partitionFolder(RowPartitioner.OUTSIDE)))) {
+      throw RowPartitioner.stray(asset, partitions);
     }
     for (Partition partition : partitions) {
       Path written = new Path(root, Tree.partitionFolder(partition.value()));
@@ -109,10 +109,10 @@ public final class FileOutput {
     Dataset<Row> staged =
         format.reader(spark).schema(rows.schema()).load(Places.literal(folder.toString()));
     if (!staged
-        .where(partitioner().of(key.get()).equalTo(Partitioner.OUTSIDE))
-        .select(Columns.named(key.get().name()))
+        .where(partitioner().of(key.get()).equalTo(RowPartitioner.OUTSIDE))
+        .select(SparkColumns.named(key.get().name()))
         .isEmpty()) {
-      throw Partitioner.stray(asset, partitions);
+      throw RowPartitioner.stray(asset, partitions);
     }
   }
 
@@ -139,10 +139,10 @@ public final class FileOutput {
   private Optional<StructField> key() {
     return partitions.stream()
         .findFirst()
-        .flatMap(first -> Columns.find(rows.schema(), first.key()));
+        .flatMap(first -> SparkColumns.find(rows.schema(), first.key()));
   }
 
-  private Partitioner partitioner() {
-    return new Partitioner(output.layout().timeline(), partitions);
+  private RowPartitioner partitioner() {
+    return new RowPartitioner(output.layout().timeline(), partitions);
   }
 }

@@ -2,8 +2,8 @@ package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ record FolderColumns(
 
   static FolderColumns of(SparkSession spark, AssetLayout layout, String folder) throws IOException {
     Path path = new Path(Places.qualified(folder));
-    FileSystem disk = path.getFileSystem(Sessions.hadoop(spark));
+    FileSystem disk = path.getFileSystem(SparkSessions.hadoop(spark));
     Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);
     if (format == Format.CSV || format == Format.TSV) {
       throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
@@ -61,7 +61,7 @@ record FolderColumns(
   List<StructField> missingFrom(StructType table) {
     List<StructField> missing = new ArrayList<>();
     for (StructField field : fields) {
-      Optional<StructField> column = Columns.find(table, field.name());
+      Optional<StructField> column = SparkColumns.find(table, field.name());
       if (column.isPresent()) {
         requireReadable(column.get(), field);
       } else if (!field.dataType().equals(DataTypes.NullType)) {
@@ -99,7 +99,7 @@ record FolderColumns(
       return Stream.of(files.fields())
           .allMatch(
               field ->
-                  Columns.find(table, field.name())
+                  SparkColumns.find(table, field.name())
                       .filter(column -> reads(column, field, converts))
                       .isPresent());
     }
@@ -139,7 +139,7 @@ record FolderColumns(
                     .option("mode", "PERMISSIVE")
                     .option("columnNameOfCorruptRecord", UNREADABLE));
     // Spark parses only the columns that a query uses.
-    return rows.agg(functions.count(UNREADABLE), functions.count(Columns.named(column.name())))
+    return rows.agg(functions.count(UNREADABLE), functions.count(SparkColumns.named(column.name())))
             .first()
             .getLong(0)
         == 0;

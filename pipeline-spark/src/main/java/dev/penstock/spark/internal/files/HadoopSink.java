@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.failure.FailureAnalysis;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -15,7 +14,8 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.FailureClassifier;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -83,8 +83,8 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Place place(AssetLayout layout, Sealed sealed) {
-    return new Place.Remote(sealed.storageRef(), List.copyOf(sealed.files().keySet()));
+  public DataLocation place(AssetLayout layout, Sealed sealed) {
+    return new DataLocation.RemoteFiles(sealed.storageRef(), List.copyOf(sealed.files().keySet()));
   }
 
   @Override
@@ -269,8 +269,8 @@ public final class HadoopSink implements VersionedSink {
 
   private static <T> T in(AssetLayout layout, Step<T> step) throws IOException {
     Path root = new Path(layout.location());
-    boolean session = Sessions.running().isPresent();
-    Configuration settings = Sessions.hadoop();
+    boolean session = SparkSessions.running().isPresent();
+    Configuration settings = SparkSessions.hadoop();
     // Hadoop keeps the first client of a file system, and the job's session may have other
     // settings.
     try (FileSystem own = session ? null : FileSystem.newInstance(root.toUri(), settings)) {

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.quality.internal.value.NullSpellings;
-import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.frame.SparkColumns;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -30,7 +30,7 @@ public final class NullReplacement {
         Stream.of(rows.schema().fields())
             .map(
                 field -> {
-                  Column cell = Columns.named(field.name());
+                  Column cell = SparkColumns.named(field.name());
                   return maySpellNull(field.dataType(), format)
                       ? functions.when(keeps.apply(cell.cast("string")), cell).as(field.name())
                       : cell;

@@ -11,8 +11,8 @@ import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.Catalog;
 import dev.penstock.runtime.internal.text.SecretRedactor;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashSet;
@@ -47,7 +47,7 @@ public final class SessionCatalog implements Catalog {
               .map(
                   each ->
                       " PARTITION ("
-                          + Columns.quoted(each.key())
+                          + SparkColumns.quoted(each.key())
                           + " = "
                           + text(each.value())
                           + ")")
@@ -75,7 +75,7 @@ public final class SessionCatalog implements Catalog {
       Map<String, URI> shown =
           TableLocations.of(spark, quoted(name), layout.partitionKey().isPresent());
       FileSystem disk =
-          new Path(Places.qualified(layout.location())).getFileSystem(Sessions.hadoop(spark));
+          new Path(Places.qualified(layout.location())).getFileSystem(SparkSessions.hadoop(spark));
       Set<AssetSlot> astray = new HashSet<>();
       folders.forEach(
           (slot, folder) -> {
@@ -99,7 +99,7 @@ public final class SessionCatalog implements Catalog {
   }
 
   private static SparkSession session(String name) throws IOException {
-    return Sessions.running()
+    return SparkSessions.running()
         .orElseThrow(
             () ->
                 new IOException(
@@ -109,7 +109,7 @@ public final class SessionCatalog implements Catalog {
   }
 
   private static String quoted(String name) {
-    return Stream.of(literal(name).split("\\.", -1)).map(Columns::quoted).collect(joining("."));
+    return Stream.of(literal(name).split("\\.", -1)).map(SparkColumns::quoted).collect(joining("."));
   }
 
   private static void create(SparkSession spark, String table, AssetLayout layout, String folder)
@@ -121,7 +121,7 @@ public final class SessionCatalog implements Catalog {
         key.stream()
             .map(
                 column ->
-                    Columns.quoted(column)
+                    SparkColumns.quoted(column)
                         + (layout.timeline().grain() == Grain.HOUR ? " STRING" : " DATE"));
     // A partitioned table's own folder stays empty, so that a repair of it finds no staged data.
     spark.sql(
@@ -130,7 +130,7 @@ public final class SessionCatalog implements Catalog {
                 table,
                 Stream.concat(data, partition).collect(joining(", ")),
                 columns.format().source(),
-                key.map(column -> " PARTITIONED BY (" + Columns.quoted(column) + ")").orElse(""),
+                key.map(column -> " PARTITIONED BY (" + SparkColumns.quoted(column) + ")").orElse(""),
                 text(
                     Places.qualified(
                         key.isEmpty() ? folder : layout.location() + "/_penstock/table"))));
@@ -140,7 +140,7 @@ public final class SessionCatalog implements Catalog {
   private static void fitColumns(SparkSession spark, String table, AssetLayout layout, String folder)
       throws IOException {
     Path path = new Path(Places.qualified(folder));
-    if (new Tree(path.getFileSystem(Sessions.hadoop(spark)), folder).files(path).isEmpty()) {
+    if (new Tree(path.getFileSystem(SparkSessions.hadoop(spark)), folder).files(path).isEmpty()) {
       return;
     }
     FolderColumns columns = FolderColumns.of(spark, layout, folder);
@@ -172,7 +172,7 @@ public final class SessionCatalog implements Catalog {
   }
 
   private static String declaration(StructField field) {
-    return literal(Columns.quoted(field.name()) + " " + field.dataType().sql());
+    return literal(SparkColumns.quoted(field.name()) + " " + field.dataType().sql());
   }
 
   private static void requireExternal(SparkSession spark, String table) throws Exception {

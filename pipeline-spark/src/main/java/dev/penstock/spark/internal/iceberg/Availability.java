@@ -4,7 +4,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.util.Optional;
 import org.apache.spark.SparkConf;
 
@@ -26,7 +26,7 @@ final class Availability {
     }
     String key = key(layout);
     boolean configured =
-        Sessions.running()
+        SparkSessions.running()
             .map(spark -> spark.conf().getOption(key).isDefined())
             .orElseGet(() -> new SparkConf().contains(key));
     return configured

@@ -3,7 +3,7 @@ package dev.penstock.spark.internal.iceberg;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.frame.SparkColumns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +61,7 @@ public final class BranchDeletions {
     MergeColumns merge = MergeColumns.of(target, table);
     List<Types.NestedField> columns = merge.identifying(table).columns();
     for (Types.NestedField column : columns) {
-      if (Columns.find(frame, column.name()).isEmpty()) {
+      if (SparkColumns.find(frame, column.name()).isEmpty()) {
         throw Fitness.unfit(
             "the deletions have no column "
                 + column.name()
@@ -113,7 +113,7 @@ public final class BranchDeletions {
 
   /** Text comes as bytes, since Spark would replace those that are not valid UTF-8. */
   private static String collected(Types.NestedField column) {
-    String name = Columns.quoted(column.name());
+    String name = SparkColumns.quoted(column.name());
     return column.type() instanceof Types.StringType ? "CAST(" + name + " AS BINARY)" : name;
   }
 

@@ -7,7 +7,7 @@ import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.spec.WriteMode;
-import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.frame.SparkColumns;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class BranchOutput {
     MergeColumns merge = MergeColumns.of(target, table);
     List<Integer> needed = (merge.isGuessed() ? merge.staging(table, List.of()) : merge).staged();
     for (Types.NestedField column : table.columns()) {
-      if (Columns.find(frame, column.name()).isPresent()) {
+      if (SparkColumns.find(frame, column.name()).isPresent()) {
         continue;
       }
       if (needed.contains(column.fieldId())) {

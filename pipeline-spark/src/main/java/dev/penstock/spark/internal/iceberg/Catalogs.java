@@ -3,8 +3,8 @@ package dev.penstock.spark.internal.iceberg;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ final class Catalogs {
 
   /** The table's name as Spark's parser takes it. */
   static String quoted(String name) {
-    return Stream.of(name.split("\\.")).map(Columns::quoted).collect(Collectors.joining("."));
+    return Stream.of(name.split("\\.")).map(SparkColumns::quoted).collect(Collectors.joining("."));
   }
 
   // A session caches tables: we must not be given an old state, nor leave it with one.
@@ -92,7 +92,7 @@ final class Catalogs {
 
   private static Catalog ofSettings(AssetLayout layout) {
     Map<String, String> options = new HashMap<>();
-    Configuration hadoop = Sessions.hadoop();
+    Configuration hadoop = SparkSessions.hadoop();
     for (var setting : new SparkConf().getAllWithPrefix(Availability.key(layout) + ".")) {
       options.put(setting._1(), setting._2());
       if (setting._1().startsWith("hadoop.")) {

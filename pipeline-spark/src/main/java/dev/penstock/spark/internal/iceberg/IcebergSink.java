@@ -3,7 +3,6 @@ package dev.penstock.spark.internal.iceberg;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.check.Place;
 import dev.penstock.runtime.internal.check.UniqueKey;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
@@ -16,7 +15,8 @@ import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -57,12 +57,12 @@ public final class IcebergSink implements SnapshotSink {
   }
 
   @Override
-  public Place place(AssetLayout layout, Sealed sealed) {
+  public DataLocation place(AssetLayout layout, Sealed sealed) {
     return new SnapshotRows(layout, "snapshot_id_" + sealed.fingerprint(), List.of(sealed.slot()));
   }
 
   @Override
-  public Place pinned(List<PinnedInput> pins, AssetLayout layout) {
+  public DataLocation pinned(List<PinnedInput> pins, AssetLayout layout) {
     return new PinnedRows(layout, List.copyOf(pins));
   }
 
@@ -166,6 +166,6 @@ public final class IcebergSink implements SnapshotSink {
 
   private static <T> T on(AssetLayout layout, Step<T> step) throws IOException {
     Availability.require(layout);
-    return Catalogs.on(Sessions.running(), layout, step);
+    return Catalogs.on(SparkSessions.running(), layout, step);
   }
 }

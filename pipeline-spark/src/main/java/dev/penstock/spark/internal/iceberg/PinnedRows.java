@@ -9,7 +9,7 @@ import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.IoErrors;
-import dev.penstock.spark.internal.FramePlace;
+import dev.penstock.spark.internal.frame.FrameLocation;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -19,7 +19,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** An input that is an Iceberg table: its pinned slots, in the one snapshot that the run pinned. */
-public record PinnedRows(AssetLayout layout, List<InputAsset> pins) implements FramePlace {
+public record PinnedRows(AssetLayout layout, List<InputAsset> pins) implements FrameLocation {
   @Override
   public Dataset<Row> read(SparkSession spark) {
     return read(spark, reader -> reader);

@@ -4,8 +4,8 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.spark.internal.Columns;
-import dev.penstock.spark.internal.FramePlace;
+import dev.penstock.spark.internal.frame.FrameLocation;
+import dev.penstock.spark.internal.frame.SparkColumns;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.apache.spark.sql.SparkSession;
  *
  * @param selector {@code snapshot_id_N} or {@code tag_NAME}, as Spark takes it after a table's name
  */
-record SnapshotRows(AssetLayout layout, String selector, List<AssetSlot> slots) implements FramePlace {
+record SnapshotRows(AssetLayout layout, String selector, List<AssetSlot> slots) implements FrameLocation {
   @Override
   public Dataset<Row> read(SparkSession spark) {
     return read(spark, reader -> reader);
@@ -70,7 +70,7 @@ record SnapshotRows(AssetLayout layout, String selector, List<AssetSlot> slots) 
 
   /** Plain comparisons, by which Iceberg skips the files of other slots. */
   private Column within(KeyColumn key) {
-    Column column = Columns.named(key.field().name());
+    Column column = SparkColumns.named(key.field().name());
     return key.isText()
         ? column.isin(KeyColumn.values(slots).toArray())
         : KeyColumn.any(

@@ -2,9 +2,9 @@ package dev.penstock.spark.internal.quality;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.model.Metric;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataMetric;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -17,11 +17,11 @@ import scala.Tuple2;
  * Shuffles eight bytes for each key, in blocks. If no hash repeats then no key does; otherwise only
  * the rows with such a hash need a closer look.
  */
-record HashPass(Frame frame, Findings findings) {
+record HashPass(CheckedFrame frame, PartMetrics findings) {
   private static final long HASHES_PER_BUCKET = 1 << 20;
 
   /** An expression that is equal for equal keys of a part, and null for a row that has no key. */
-  static String hash(Frame frame, Metric.Repeats key) {
+  static String hash(CheckedFrame frame, DataMetric.RepeatedKeys key) {
     List<String> names = key.columns().stream().map(column -> frame.sql(column).sql()).toList();
     return "IF(%s, %s, xxhash64(%s, %s))"
         .formatted(
@@ -29,17 +29,17 @@ record HashPass(Frame frame, Findings findings) {
                 .map(name -> name + " IS NULL")
                 .collect(joining(key.primary() ? " OR " : " AND ")),
             key.primary() ? HashBlocks.ALWAYS_SUSPECT + "L" : "NULL",
-            Frame.PART,
+            CheckedFrame.PART,
             String.join(", ", names));
   }
 
   /** Measures the keys that it proves unique, and gives the suspects of others that it can hash. */
-  Map<Metric.Repeats, Suspects> measure() {
-    List<Metric.Repeats> keys =
-        findings.open(Metric.Repeats.class).stream()
+  Map<DataMetric.RepeatedKeys, RepeatedHashes> measure() {
+    List<DataMetric.RepeatedKeys> keys =
+        findings.open(DataMetric.RepeatedKeys.class).stream()
             .filter(
                 key ->
-                    Frame.isFlat(key)
+                    CheckedFrame.isFlat(key)
                         && key.columns().stream()
                             .allMatch(column -> frame.sql(column).keepsIdentity(column)))
             .toList();
@@ -49,8 +49,8 @@ record HashPass(Frame frame, Findings findings) {
     int count = keys.size();
     int buckets = Math.toIntExact(1 + findings.allRows() / HASHES_PER_BUCKET);
     int expected = (int) (findings.allRows() / buckets);
-    Map<Integer, Suspects> found =
-        Wire.unpack(
+    Map<Integer, RepeatedHashes> found =
+        RecordSerializer.unpack(
             frame
                 .rows()
                 .selectExpr(keys.stream().map(key -> hash(frame, key)).toArray(String[]::new))
@@ -58,15 +58,15 @@ record HashPass(Frame frame, Findings findings) {
                 .mapPartitionsToPair(rows -> new HashBlocks(rows, count, buckets))
                 .partitionBy(new HashPartitioner(count * buckets))
                 .mapPartitions(
-                    blocks -> List.of(Wire.pack(repeats(blocks, buckets, expected))).iterator())
+                    blocks -> List.of(RecordSerializer.pack(repeats(blocks, buckets, expected))).iterator())
                 // Each bucket may have many suspects, so executors cap them before the driver does.
                 .treeReduce(
-                    (some, more) -> Wire.pack(merge(Wire.unpack(some), Wire.unpack(more)))));
-    Map<Metric.Repeats, Suspects> suspects = new HashMap<>();
+                    (some, more) -> RecordSerializer.pack(merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
+    Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects = new HashMap<>();
     for (int i = 0; i < count; i++) {
-      Suspects some = found.get(i);
+      RepeatedHashes some = found.get(i);
       if (some == null) {
-        findings.putEverywhere(keys.get(i), Measure.Count.of(Hits.NONE));
+        findings.putEverywhere(keys.get(i), MetricValue.RowCounts.of(MatchedRows.NONE));
       } else {
         suspects.put(keys.get(i), some);
       }
@@ -75,12 +75,12 @@ record HashPass(Frame frame, Findings findings) {
   }
 
   /** The blocks are of one bucket of one key, so the result has at most that key's index. */
-  private static Map<Integer, Suspects> repeats(
+  private static Map<Integer, RepeatedHashes> repeats(
       Iterator<Tuple2<Integer, long[]>> blocks, int buckets, int expected) {
     LongSet seen = new LongSet(expected);
     List<Long> repeats = new ArrayList<>();
     int key = 0;
-    while (blocks.hasNext() && repeats.size() <= Suspects.MAX) {
+    while (blocks.hasNext() && repeats.size() <= RepeatedHashes.MAX) {
       Tuple2<Integer, long[]> block = blocks.next();
       key = block._1() / buckets;
       for (long hash : block._2()) {
@@ -91,13 +91,13 @@ record HashPass(Frame frame, Findings findings) {
     }
     return repeats.isEmpty()
         ? Map.of()
-        : Map.of(key, new Suspects(List.of()).plus(new Suspects(repeats)));
+        : Map.of(key, new RepeatedHashes(List.of()).plus(new RepeatedHashes(repeats)));
   }
 
-  private static Map<Integer, Suspects> merge(
-      Map<Integer, Suspects> some, Map<Integer, Suspects> more) {
-    Map<Integer, Suspects> all = new HashMap<>(some);
-    more.forEach((key, suspects) -> all.merge(key, suspects, Suspects::plus));
+  private static Map<Integer, RepeatedHashes> merge(
+      Map<Integer, RepeatedHashes> some, Map<Integer, RepeatedHashes> more) {
+    Map<Integer, RepeatedHashes> all = new HashMap<>(some);
+    more.forEach((key, suspects) -> all.merge(key, suspects, RepeatedHashes::plus));
     return all;
   }
 }

@@ -2,11 +2,12 @@ package dev.penstock.spark.internal.quality;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.spark.internal.quality.redaction.SparkFailures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,12 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
 /** Compares real keys, by grouping and joining them. The driver gets only counts. */
-record KeyPass(Frame frame, Findings findings) {
-  private static final Measure OVERSIZED = Measure.Failure.oversized("the key", "");
+record KeyPass(CheckedFrame frame, PartMetrics findings) {
+  private static final MetricValue OVERSIZED = MetricValue.NotMeasured.oversized("the key", "");
 
-  void measure(Map<Metric.Repeats, Suspects> suspects, SparkEngine.Related related)
+  void measure(Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects, SparkEngine.RelatedFrames related)
       throws InterruptedException {
-    List<Metric.Repeats> few =
+    List<DataMetric.RepeatedKeys> few =
         suspects.keySet().stream()
             .filter(key -> !requireNonNull(suspects.get(key)).areTooMany())
             .toList();
@@ -31,25 +32,25 @@ record KeyPass(Frame frame, Findings findings) {
         few.stream()
             .map(key -> requireNonNull(suspects.get(key)).include(HashPass.hash(frame, key)))
             .reduce(functions.lit(false), org.apache.spark.sql.Column::or));
-    repeats(findings.open(Metric.Repeats.class), functions.lit(true));
-    for (Metric.Orphans key : findings.open(Metric.Orphans.class)) {
+    repeats(findings.open(DataMetric.RepeatedKeys.class), functions.lit(true));
+    for (DataMetric.OrphanKeys key : findings.open(DataMetric.OrphanKeys.class)) {
       try {
-        Faults.guard(() -> orphans(key, related))
+        SparkFailures.guard(() -> orphans(key, related))
             .ifPresent(failure -> findings.putEverywhere(key, failure));
       } catch (UnreadableDataException e) {
         findings.putEverywhere(
-            key, new Measure.Failure("in " + key.targetNames().get(0) + ", " + e.reason()));
+            key, new MetricValue.NotMeasured("in " + key.targetNames().get(0) + ", " + e.reason()));
       }
-      findings.putEverywhere(key, Measure.Count.of(Hits.NONE));
+      findings.putEverywhere(key, MetricValue.RowCounts.of(MatchedRows.NONE));
     }
   }
 
-  private void repeats(List<Metric.Repeats> keys, org.apache.spark.sql.Column condition) {
+  private void repeats(List<DataMetric.RepeatedKeys> keys, org.apache.spark.sql.Column condition) {
     if (keys.isEmpty()) {
       return;
     }
     List<Row> counts =
-        KeyRows.of(frame, condition, keys.stream().map(Metric::columns).toList())
+        KeyRows.of(frame, condition, keys.stream().map(DataMetric::columns).toList())
             .groupBy("part", "metric", "state", "bytes")
             .count()
             .groupBy("part", "metric")
@@ -60,34 +61,34 @@ record KeyPass(Frame frame, Findings findings) {
                 sum("count", "state = " + KeyRows.OVERSIZED))
             .collectAsList();
     for (Row row : counts) {
-      Metric.Repeats key = keys.get(row.getInt(1));
-      Measure.Count whole = Measure.Count.of(Hits.of(row.getLong(2)));
+      DataMetric.RepeatedKeys key = keys.get(row.getInt(1));
+      MetricValue.RowCounts whole = MetricValue.RowCounts.of(MatchedRows.of(row.getLong(2)));
       findings.put(
           row.getInt(0),
           key,
           row.getLong(5) > 0
               ? OVERSIZED
               : key.primary()
-                  ? whole.with(whole.hits(), Hits.of(row.getLong(4)))
-                  : whole.plus(Measure.Count.of(Hits.of(row.getLong(3)))));
+                  ? whole.with(whole.hits(), MatchedRows.of(row.getLong(4)))
+                  : whole.plus(MetricValue.RowCounts.of(MatchedRows.of(row.getLong(3)))));
     }
-    keys.forEach(key -> findings.putEverywhere(key, Measure.Count.of(Hits.NONE)));
+    keys.forEach(key -> findings.putEverywhere(key, MetricValue.RowCounts.of(MatchedRows.NONE)));
   }
 
   /** Records the parts that have orphans, or else says why none can be found. */
-  private Optional<Measure> orphans(Metric.Orphans key, SparkEngine.Related related)
+  private Optional<MetricValue> orphans(DataMetric.OrphanKeys key, SparkEngine.RelatedFrames related)
       throws UnreadableDataException {
-    List<Frame> targets =
+    List<CheckedFrame> targets =
         (key.own() ? List.of(frame.original()) : related.find(key))
             .stream()
-                .map(rows -> new Frame("the data", List.of(rows), key.targetColumns()))
+                .map(rows -> new CheckedFrame("the data", List.of(rows), key.targetColumns()))
                 .toList();
     if (targets.isEmpty()) {
-      return Optional.of(Measure.Failure.noDataFor(key.targetNames().get(0)));
+      return Optional.of(MetricValue.NotMeasured.noDataFor(key.targetNames().get(0)));
     }
     List<Dataset<Row>> known = new ArrayList<>();
-    for (Frame target : targets) {
-      Optional<Gap> gap = target.gap(key.targetColumns());
+    for (CheckedFrame target : targets) {
+      Optional<ColumnGap> gap = target.gap(key.targetColumns());
       if (gap.isPresent()) {
         throw new UnreadableDataException(gap.get().cause());
       }
@@ -103,7 +104,7 @@ record KeyPass(Frame frame, Findings findings) {
             .where("state IN (%s, %s)".formatted(KeyRows.WHOLE, KeyRows.OVERSIZED))
             .groupBy("part", "state", "bytes")
             .count()
-            .join(Frame.union(known).hint("merge"), functions.expr("bytes = target"), "left_anti")
+            .join(CheckedFrame.union(known).hint("merge"), functions.expr("bytes = target"), "left_anti")
             .groupBy("part")
             .agg(sum("count", "TRUE"), sum("count", "state = " + KeyRows.OVERSIZED))
             .collectAsList();
@@ -112,7 +113,7 @@ record KeyPass(Frame frame, Findings findings) {
             findings.put(
                 row.getInt(0),
                 key,
-                row.getLong(2) > 0 ? OVERSIZED : Measure.Count.of(Hits.of(row.getLong(1)))));
+                row.getLong(2) > 0 ? OVERSIZED : MetricValue.RowCounts.of(MatchedRows.of(row.getLong(1)))));
     return Optional.empty();
   }
 

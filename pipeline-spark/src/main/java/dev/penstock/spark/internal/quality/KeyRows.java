@@ -1,9 +1,9 @@
 package dev.penstock.spark.internal.quality;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.rows.Batch;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.scan.Keys;
+import dev.penstock.quality.internal.scan.KeyEncoder;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
@@ -32,16 +32,16 @@ final class KeyRows implements Iterator<Row> {
           .add("state", DataTypes.IntegerType)
           .add("bytes", DataTypes.BinaryType);
 
-  private final Stretches rows;
-  private final Batch batch;
-  private final Feed.Filler filler;
+  private final PartIterator rows;
+  private final RowBatch batch;
+  private final RowFeed.BatchFiller filler;
   private final Queue<Row> ready = new ArrayDeque<>();
   private int part;
 
-  private KeyRows(Iterator<Row> rows, Feed feed, List<List<Column>> keys) {
-    this.rows = new Stretches(rows);
+  private KeyRows(Iterator<Row> rows, RowFeed feed, List<List<DataColumn>> keys) {
+    this.rows = new PartIterator(rows);
     batch =
-        Keys.batch(
+        KeyEncoder.batch(
             keys,
             (index, bytes, nulls, oversized) ->
                 ready.add(
@@ -57,15 +57,15 @@ final class KeyRows implements Iterator<Row> {
 
   /** The keys of the rows that meet a condition. The column {@code metric} is a key's index. */
   static Dataset<Row> of(
-      Frame frame, org.apache.spark.sql.Column condition, List<List<Column>> keys) {
-    Feed feed = Feed.of(frame, keys.stream().flatMap(List::stream));
-    byte[] packed = Wire.pack(keys);
+      CheckedFrame frame, org.apache.spark.sql.Column condition, List<List<DataColumn>> keys) {
+    RowFeed feed = RowFeed.of(frame, keys.stream().flatMap(List::stream));
+    byte[] packed = RecordSerializer.pack(keys);
     return frame
         .spark()
         .createDataFrame(
             feed.select(frame, condition)
                 .javaRDD()
-                .mapPartitions(rows -> new KeyRows(rows, feed, Wire.unpack(packed))),
+                .mapPartitions(rows -> new KeyRows(rows, feed, RecordSerializer.unpack(packed))),
             SCHEMA);
   }
 

@@ -2,11 +2,11 @@ package dev.penstock.spark.internal.quality;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.scan.RowEngine;
@@ -23,15 +23,15 @@ import org.apache.spark.sql.functions;
 
 /** Runs the row engine on the executors, for all but keys and queries, and adds up its measures. */
 final class RowPass {
-  private static final Table NO_TABLE = new Table("", "", List.of(), Set.of(), Map.of(), List.of());
+  private static final ContractTable NO_TABLE = new ContractTable("", "", List.of(), Set.of(), Map.of(), List.of());
 
   private RowPass() {}
 
-  static void measure(Frame frame, Findings findings)
+  static void measure(CheckedFrame frame, PartMetrics findings)
       throws UnreadableDataException, InterruptedException {
-    Map<Integer, List<Metric>> wanted = new HashMap<>();
+    Map<Integer, List<DataMetric>> wanted = new HashMap<>();
     for (int part = 0; part < findings.parts(); part++) {
-      List<Metric> metrics =
+      List<DataMetric> metrics =
           findings.open(part).stream().flatMap(RowPass::share).distinct().toList();
       if (!metrics.isEmpty()) {
         wanted.put(part, metrics);
@@ -40,25 +40,25 @@ final class RowPass {
     if (wanted.isEmpty()) {
       return;
     }
-    List<Metric> all = wanted.values().stream().flatMap(List::stream).distinct().toList();
-    Feed feed = Feed.of(frame, all.stream().flatMap(metric -> metric.columns().stream()));
-    byte[] packed = Wire.pack(wanted);
-    Map<Integer, List<Measure>> found =
-        Wire.unpack(
+    List<DataMetric> all = wanted.values().stream().flatMap(List::stream).distinct().toList();
+    RowFeed feed = RowFeed.of(frame, all.stream().flatMap(metric -> metric.columns().stream()));
+    byte[] packed = RecordSerializer.pack(wanted);
+    Map<Integer, List<MetricValue>> found =
+        RecordSerializer.unpack(
             feed.select(
                     frame,
                     functions
-                        .col(Frame.PART)
+                        .col(CheckedFrame.PART)
                         .isin(wanted.keySet().toArray())
-                        .and(PatternSieve.suspects(frame, all)))
+                        .and(PatternPrefilter.suspects(frame, all)))
                 .javaRDD()
                 .mapPartitions(
-                    rows -> List.of(Wire.pack(scan(rows, feed, Wire.unpack(packed)))).iterator())
+                    rows -> List.of(RecordSerializer.pack(scan(rows, feed, RecordSerializer.unpack(packed)))).iterator())
                 .fold(
-                    Wire.pack(Map.of()),
-                    (some, more) -> Wire.pack(merge(Wire.unpack(some), Wire.unpack(more)))));
+                    RecordSerializer.pack(Map.of()),
+                    (some, more) -> RecordSerializer.pack(merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
     for (var entry : wanted.entrySet()) {
-      List<Measure> measures = found.get(entry.getKey());
+      List<MetricValue> measures = found.get(entry.getKey());
       record(
           findings,
           entry.getKey(),
@@ -68,11 +68,11 @@ final class RowPass {
   }
 
   /** A measure for each metric, of rows that the source gives with no part around them. */
-  static List<Measure> measure(List<Metric> metrics, RowSource source)
+  static List<MetricValue> measure(List<DataMetric> metrics, RowSource source)
       throws UnreadableDataException, InterruptedException {
-    Measurement found =
+    MetricValues found =
         RowEngine.measure(
-            new Plan(NO_TABLE, metrics, key -> Optional.empty(), rows -> {}),
+            new MetricPlan(NO_TABLE, metrics, key -> Optional.empty(), rows -> {}),
             batch -> {
               batch.beUnordered();
               source.read(batch);
@@ -83,30 +83,30 @@ final class RowPass {
   }
 
   /** Of a key, only the rows can show whether its nested columns can be told from others. */
-  private static Stream<Metric> share(Metric metric) {
-    return metric instanceof Metric.OfColumn
+  private static Stream<DataMetric> share(DataMetric metric) {
+    return metric instanceof DataMetric.OfColumn
         ? Stream.of(metric)
         : metric.columns().stream()
             .filter(column -> column.parent().isPresent())
-            .map(Metric.Presence::new);
+            .map(DataMetric.ColumnPresence::new);
   }
 
   private static void record(
-      Findings findings, int part, List<Metric> metrics, List<Measure> measures) {
-    for (Metric metric : findings.open(part)) {
+      PartMetrics findings, int part, List<DataMetric> metrics, List<MetricValue> measures) {
+    for (DataMetric metric : findings.open(part)) {
       share(metric)
           .map(each -> measures.get(metrics.indexOf(each)))
           .filter(
-              measure -> metric instanceof Metric.OfColumn || measure instanceof Measure.Missing)
+              measure -> metric instanceof DataMetric.OfColumn || measure instanceof MetricValue.NoColumn)
           .forEach(measure -> findings.put(part, metric, measure));
     }
   }
 
-  private static Map<Integer, List<Measure>> scan(
-      Iterator<Row> rows, Feed feed, Map<Integer, List<Metric>> wanted)
+  private static Map<Integer, List<MetricValue>> scan(
+      Iterator<Row> rows, RowFeed feed, Map<Integer, List<DataMetric>> wanted)
       throws UnreadableDataException, InterruptedException {
-    Map<Integer, List<Measure>> found = new HashMap<>();
-    Stretches stretches = new Stretches(rows);
+    Map<Integer, List<MetricValue>> found = new HashMap<>();
+    PartIterator stretches = new PartIterator(rows);
     while (stretches.hasNext()) {
       int part = stretches.part();
       found.merge(
@@ -114,7 +114,7 @@ final class RowPass {
           measure(
               requireNonNull(wanted.get(part)),
               batch -> {
-                Feed.Filler filler = feed.into(batch);
+                RowFeed.BatchFiller filler = feed.into(batch);
                 while (stretches.continues(part)) {
                   filler.add(stretches.next());
                 }
@@ -124,14 +124,14 @@ final class RowPass {
     return found;
   }
 
-  private static Map<Integer, List<Measure>> merge(
-      Map<Integer, List<Measure>> some, Map<Integer, List<Measure>> more) {
-    Map<Integer, List<Measure>> all = new HashMap<>(some);
+  private static Map<Integer, List<MetricValue>> merge(
+      Map<Integer, List<MetricValue>> some, Map<Integer, List<MetricValue>> more) {
+    Map<Integer, List<MetricValue>> all = new HashMap<>(some);
     more.forEach((part, measures) -> all.merge(part, measures, RowPass::add));
     return all;
   }
 
-  private static List<Measure> add(List<Measure> some, List<Measure> more) {
+  private static List<MetricValue> add(List<MetricValue> some, List<MetricValue> more) {
     return IntStream.range(0, some.size()).mapToObj(i -> some.get(i).plus(more.get(i))).toList();
   }
 }

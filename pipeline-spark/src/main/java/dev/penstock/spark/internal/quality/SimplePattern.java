@@ -2,7 +2,7 @@ package dev.penstock.spark.internal.quality;
 
 import dev.penstock.quality.internal.pattern.CodePointSet;
 import dev.penstock.quality.internal.pattern.PatternParser;
-import dev.penstock.quality.internal.pattern.Term;
+import dev.penstock.quality.internal.pattern.RegexTerm;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -30,16 +30,16 @@ final class SimplePattern implements Serializable {
 
   /** Empty for a valid pattern of any other form. */
   static Optional<SimplePattern> of(String pattern) {
-    if (!(PatternParser.parse(pattern) instanceof Term.Sequence whole)) {
+    if (!(PatternParser.parse(pattern) instanceof RegexTerm.SequenceTerm whole)) {
       return Optional.empty();
     }
-    List<Term> terms = whole.children();
-    boolean fromStart = !terms.isEmpty() && terms.get(0) == Term.Anchor.START;
-    boolean toEnd = !terms.isEmpty() && terms.get(terms.size() - 1) == Term.Anchor.END;
+    List<RegexTerm> terms = whole.children();
+    boolean fromStart = !terms.isEmpty() && terms.get(0) == RegexTerm.AnchorTerm.START;
+    boolean toEnd = !terms.isEmpty() && terms.get(terms.size() - 1) == RegexTerm.AnchorTerm.END;
     SimplePattern simple = new SimplePattern(fromStart, toEnd);
-    for (Term term : terms.subList(fromStart ? 1 : 0, terms.size() - (toEnd ? 1 : 0))) {
+    for (RegexTerm term : terms.subList(fromStart ? 1 : 0, terms.size() - (toEnd ? 1 : 0))) {
       if (!simple.add(
-          term instanceof Term.Repeat repeat ? repeat : new Term.Repeat(term, 1, 1, false))) {
+          term instanceof RegexTerm.RepeatTerm repeat ? repeat : new RegexTerm.RepeatTerm(term, 1, 1, false))) {
         return Optional.empty();
       }
     }
@@ -69,8 +69,8 @@ final class SimplePattern implements Serializable {
   }
 
   /** False if it repeats more than a plain class, or there are too few places left. */
-  private boolean add(Term.Repeat repeat) {
-    boolean endless = repeat.max() == Term.Repeat.ENDLESS;
+  private boolean add(RegexTerm.RepeatTerm repeat) {
+    boolean endless = repeat.max() == RegexTerm.RepeatTerm.ENDLESS;
     int max = endless ? Math.max(1, repeat.min()) : repeat.max();
     if (!(repeat.body() instanceof CodePointSet set)
         || !set.properties().isEmpty()

@@ -1,19 +1,20 @@
 package dev.penstock.spark.internal.quality;
 
 import dev.penstock.quality.internal.ContractCheck;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValues;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.Place;
+import dev.penstock.runtime.internal.check.RunFacts;
 import dev.penstock.runtime.internal.check.SealedOutput;
-import dev.penstock.runtime.internal.check.Surroundings;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.spark.internal.Binding;
-import dev.penstock.spark.internal.Inputs;
+import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.spark.internal.input.SparkInputs;
+import dev.penstock.spark.internal.quality.redaction.SparkFailures;
+import dev.penstock.spark.internal.session.SessionBinding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,11 +26,11 @@ import org.apache.spark.sql.types.StructType;
 /** Checks what a job wrote with Spark, in the session that wrote it. */
 public final class SparkCheck implements OutputCheck {
   private final RunServices run;
-  private final Binding binding;
+  private final SessionBinding binding;
   private final SparkSession spark;
   private final StructType schema;
 
-  public SparkCheck(RunServices run, Binding binding, SparkSession spark, StructType schema) {
+  public SparkCheck(RunServices run, SessionBinding binding, SparkSession spark, StructType schema) {
     this.run = run;
     this.binding = binding;
     this.spark = spark;
@@ -42,7 +43,7 @@ public final class SparkCheck implements OutputCheck {
   }
 
   @Override
-  public List<Report> check(SealedOutput output) throws InterruptedException {
+  public List<ContractReport> check(SealedOutput output) throws InterruptedException {
     if (spark.sparkContext().isStopped()) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
@@ -62,25 +63,25 @@ public final class SparkCheck implements OutputCheck {
     }
   }
 
-  private List<Measurement> measure(SealedOutput output, List<Plan> plans)
+  private List<MetricValues> measure(SealedOutput output, List<MetricPlan> plans)
       throws UnreadableDataException, InterruptedException {
-    List<Staged> parts = new ArrayList<>();
-    for (SealedOutput.Part part : output.parts()) {
-      parts.add(Faults.guard(() -> Staged.own(spark, part.place(), output.spec(), schema)));
+    List<SealedFrame> parts = new ArrayList<>();
+    for (SealedOutput.OutputPart part : output.parts()) {
+      parts.add(SparkFailures.guard(() -> SealedFrame.own(spark, part.place(), output.spec(), schema)));
     }
     return SparkEngine.measure(
         parts, plans, key -> related(output.surroundings(), key.targetNames()));
   }
 
-  private List<Dataset<Row>> related(Surroundings surroundings, List<String> names)
+  private List<Dataset<Row>> related(RunFacts surroundings, List<String> names)
       throws UnreadableDataException {
     Optional<String> input = surroundings.relatedInput(names);
     if (input.isPresent()) {
-      return List.of(Inputs.read(run, spark, input.get(), Optional.empty()));
+      return List.of(SparkInputs.read(run, spark, input.get(), Optional.empty()));
     }
     List<Dataset<Row>> frames = new ArrayList<>();
-    for (Place place : surroundings.related(names)) {
-      frames.add(Staged.sibling(spark, place, surroundings.relatedEncoding(names)));
+    for (DataLocation place : surroundings.related(names)) {
+      frames.add(SealedFrame.sibling(spark, place, surroundings.relatedEncoding(names)));
     }
     return frames;
   }

@@ -1,12 +1,13 @@
 package dev.penstock.spark.internal.quality;
 
-import dev.penstock.quality.internal.measure.Hits;
-import dev.penstock.quality.internal.measure.Measure;
-import dev.penstock.quality.internal.measure.Measurement;
-import dev.penstock.quality.internal.measure.Plan;
-import dev.penstock.quality.internal.model.Metric;
-import dev.penstock.quality.internal.rows.Gap;
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValues;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.spark.internal.quality.redaction.SparkFailures;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,42 +21,42 @@ import org.apache.spark.sql.Row;
  */
 public final class SparkEngine {
   /** Finds what a relationship points at. */
-  public interface Related {
+  public interface RelatedFrames {
     /** Empty if there is no such data. */
-    List<Dataset<Row>> find(Metric.Orphans key) throws UnreadableDataException;
+    List<Dataset<Row>> find(DataMetric.OrphanKeys key) throws UnreadableDataException;
   }
 
   private SparkEngine() {}
 
   /**
-   * Gives a measurement for each part and its plan. What {@link Measurement#pushedDown} lists was
+   * Gives a measurement for each part and its plan. What {@link MetricValues#pushedDown} lists was
    * measured with no row handed to the row engine.
    *
    * @throws JobFailure if the data is out of reach for now
    */
-  public static List<Measurement> measure(List<Staged> parts, List<Plan> plans, Related related)
+  public static List<MetricValues> measure(List<SealedFrame> parts, List<MetricPlan> plans, RelatedFrames related)
       throws UnreadableDataException, InterruptedException {
     return parts.isEmpty()
         ? List.of()
-        : Faults.guard(() -> run(parts, new Findings(plans), related));
+        : SparkFailures.guard(() -> run(parts, new PartMetrics(plans), related));
   }
 
-  private static List<Measurement> run(List<Staged> parts, Findings findings, Related related)
+  private static List<MetricValues> run(List<SealedFrame> parts, PartMetrics findings, RelatedFrames related)
       throws UnreadableDataException, InterruptedException, AnalysisException {
-    Frame frame =
-        new Frame("the data", parts.stream().map(Staged::rows).toList(), findings.columns());
-    for (Metric metric : findings.open(Metric.class)) {
-      Optional<Gap> gap = frame.gap(metric.columns());
+    CheckedFrame frame =
+        new CheckedFrame("the data", parts.stream().map(SealedFrame::rows).toList(), findings.columns());
+    for (DataMetric metric : findings.open(DataMetric.class)) {
+      Optional<ColumnGap> gap = frame.gap(metric.columns());
       if (gap.isPresent()) {
-        findings.putEverywhere(metric, new Measure.Missing(gap.get()));
-      } else if (metric instanceof Metric.Presence && Frame.isFlat(metric)) {
-        findings.putEverywhere(metric, Measure.Count.of(Hits.NONE));
+        findings.putEverywhere(metric, new MetricValue.NoColumn(gap.get()));
+      } else if (metric instanceof DataMetric.ColumnPresence && CheckedFrame.isFlat(metric)) {
+        findings.putEverywhere(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
       }
     }
-    new Proofs(frame, findings).prove(Footers.read(frame, parts));
-    new Aggregation(frame, findings).measure();
-    Map<Metric.Repeats, Suspects> suspects = new HashPass(frame, findings).measure();
-    SqlRules.measure(frame, findings);
+    new FooterPass(frame, findings).prove(ParquetFooters.read(frame, parts));
+    new AggregatePass(frame, findings).measure();
+    Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects = new HashPass(frame, findings).measure();
+    SqlRulePass.measure(frame, findings);
     findings.markPushedDown();
     RowPass.measure(frame, findings);
     new KeyPass(frame, findings).measure(suspects, related);

@@ -2,13 +2,13 @@ package dev.penstock.spark.internal.quality;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.quality.internal.model.Column;
-import dev.penstock.quality.internal.model.LogicalType;
-import dev.penstock.quality.internal.model.Table;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.sql.SqlColumn;
-import dev.penstock.quality.internal.value.Value;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ParsedValue;
 import dev.penstock.quality.internal.value.ValueReader;
-import dev.penstock.spark.internal.Columns;
+import dev.penstock.spark.internal.frame.SparkColumns;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -40,18 +40,18 @@ final class TypedView {
    * Registers its functions with the session. If numbers are held as text, it reads them once to
    * choose their types.
    */
-  TypedView(SparkSession session, Frame frame, Table table) {
+  TypedView(SparkSession session, CheckedFrame frame, ContractTable table) {
     List<StructField> fields = frame.fields();
     String[] values =
-        IntStream.range(0, fields.size()).mapToObj(Frame::name).toArray(String[]::new);
-    List<Column> texts =
+        IntStream.range(0, fields.size()).mapToObj(CheckedFrame::name).toArray(String[]::new);
+    List<DataColumn> texts =
         table.topColumns().stream()
             .filter(it -> frame.position(it.name()) >= 0)
             .filter(it -> frame.sql(it).kind() == SqlColumn.Kind.TEXT)
             .toList();
-    List<Column> numbers = texts.stream().filter(it -> it.type().isNumeric()).toList();
+    List<DataColumn> numbers = texts.stream().filter(it -> it.type().isNumeric()).toList();
     int[] digits = digits(frame, numbers);
-    for (Column column : texts) {
+    for (DataColumn column : texts) {
       String typed =
           switch (column.type()) {
             case INTEGER, NUMBER -> {
@@ -65,17 +65,17 @@ final class TypedView {
           };
       if (typed != null) {
         int position = frame.position(column.name());
-        Reader reader = new Reader(column);
+        TextCellReader reader = new TextCellReader(column);
         String function = "penstock_read_" + position;
         session
             .udf()
             .register(function, (UDF1<String, String>) reader::spell, DataTypes.StringType);
-        values[position] = typed.formatted(function + "(" + Frame.name(position) + ")");
+        values[position] = typed.formatted(function + "(" + CheckedFrame.name(position) + ")");
       }
     }
     selectList =
         IntStream.range(0, values.length)
-            .mapToObj(i -> values[i] + " AS " + Columns.quoted(fields.get(i).name()))
+            .mapToObj(i -> values[i] + " AS " + SparkColumns.quoted(fields.get(i).name()))
             .collect(joining(", "));
   }
 
@@ -90,7 +90,7 @@ final class TypedView {
   }
 
   /** For each column, the most digits before the point and then the most after it. */
-  private static int[] digits(Frame frame, List<Column> numbers) {
+  private static int[] digits(CheckedFrame frame, List<DataColumn> numbers) {
     if (numbers.isEmpty()) {
       return new int[0];
     }
@@ -98,7 +98,7 @@ final class TypedView {
         numbers.stream()
             .flatMap(
                 column -> {
-                  Reader reader = new Reader(column);
+                  TextCellReader reader = new TextCellReader(column);
                   return Stream.<UDF1<String, Integer>>of(reader::wholeDigits, reader::scale)
                       .map(count -> functions.udf(count, DataTypes.IntegerType))
                       .map(count -> count.apply(functions.expr(frame.sql(column).sql())));
@@ -109,7 +109,7 @@ final class TypedView {
     return IntStream.range(0, row.size()).map(i -> row.isNullAt(i) ? 0 : row.getInt(i)).toArray();
   }
 
-  private String decimal(Column column, int whole, int places) {
+  private String decimal(DataColumn column, int whole, int places) {
     if (whole + places > MAX_DIGITS) {
       unreadable.add(column.name());
       return "CAST(raise_error('no exact type') AS DOUBLE)";
@@ -119,35 +119,35 @@ final class TypedView {
   }
 
   /** Reads the cells of one column on an executor. */
-  private static final class Reader implements Serializable {
+  private static final class TextCellReader implements Serializable {
     private final byte[] packed;
     private final LogicalType type;
     private transient @Nullable ValueReader reader;
 
-    Reader(Column column) {
-      packed = Wire.pack(column);
+    TextCellReader(DataColumn column) {
+      packed = RecordSerializer.pack(column);
       type = column.type();
     }
 
     /** More than any decimal has for a number that is not finite. */
     int wholeDigits(@Nullable String cell) {
-      Value value = read(cell);
-      if (value instanceof Value.Exact exact) {
+      ParsedValue value = read(cell);
+      if (value instanceof ParsedValue.ExactValue exact) {
         BigDecimal number = exact.number().stripTrailingZeros();
         return Math.max(0, number.precision() - number.scale());
       }
-      return value == Value.Special.MALFORMED ? 0 : MAX_DIGITS + 1;
+      return value == ParsedValue.SpecialValue.MALFORMED ? 0 : MAX_DIGITS + 1;
     }
 
     int scale(@Nullable String cell) {
-      return read(cell) instanceof Value.Exact exact
+      return read(cell) instanceof ParsedValue.ExactValue exact
           ? Math.max(0, exact.number().stripTrailingZeros().scale())
           : 0;
     }
 
-    /** Spells a cell's {@link Value.Exact} number, or gives null for a cell of another type. */
+    /** Spells a cell's {@link ParsedValue.ExactValue} number, or gives null for a cell of another type. */
     @Nullable String spell(@Nullable String cell) {
-      if (!(read(cell) instanceof Value.Exact exact)) {
+      if (!(read(cell) instanceof ParsedValue.ExactValue exact)) {
         return null;
       }
       BigDecimal number = exact.number();
@@ -157,11 +157,11 @@ final class TypedView {
           .toPlainString();
     }
 
-    private Value read(@Nullable String cell) {
+    private ParsedValue read(@Nullable String cell) {
       if (reader == null) {
-        reader = new ValueReader(type, Wire.<Column>unpack(packed).spelling());
+        reader = new ValueReader(type, RecordSerializer.<DataColumn>unpack(packed).spelling());
       }
-      return cell == null ? Value.Special.MALFORMED : reader.read(cell);
+      return cell == null ? ParsedValue.SpecialValue.MALFORMED : reader.read(cell);
     }
   }
 }

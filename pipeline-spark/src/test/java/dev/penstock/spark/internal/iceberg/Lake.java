@@ -3,7 +3,7 @@ package dev.penstock.spark.internal.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.Run;
-import dev.penstock.spark.internal.Sessions;
+import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -80,7 +80,7 @@ final class Lake {
     settings.put("spark.sql.catalog.lake", SparkCatalog.class.getName());
     OPTIONS.forEach((key, value) -> settings.put("spark.sql.catalog.lake." + key, value));
     settings.forEach(System::setProperty);
-    Sessions.running()
+    SparkSessions.running()
         .ifPresent(spark -> settings.forEach((key, value) -> spark.conf().set(key, value)));
   }
 

@@ -1,6 +1,6 @@
 package dev.penstock.testkit.internal.sandbox;
 
-import dev.penstock.lineage.internal.History;
+import dev.penstock.lineage.internal.EventExport;
 import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
@@ -106,7 +106,7 @@ public record ObservedLaunch(
   /** The events of all the run's attempts, under the test's settings and not the process's. */
   public List<String> lineage() {
     List<String> events = new ArrayList<>();
-    History.export(
+    EventExport.export(
         RuntimeStore.of(sandbox.store()).outbox(),
         Optional.of(run().runId()),
         LineageConfig.of(sandbox.environment()),

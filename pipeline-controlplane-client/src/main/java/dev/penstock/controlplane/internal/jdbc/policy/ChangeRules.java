@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
-import dev.penstock.runtime.internal.check.Contract;
 import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
@@ -70,8 +70,8 @@ public final class ChangeRules {
       PolicyDocument rules, PipelineSpec before, PipelineSpec after, OutputSpec output) {
     Optional<OutputSpec> old =
         before.output(output.asset()).filter(known -> known.contract().isPresent());
-    Optional<String> text = output.contract().map(Contract::text);
-    Optional<String> oldText = old.flatMap(OutputSpec::contract).map(Contract::text);
+    Optional<String> text = output.contract().map(ContractText::text);
+    Optional<String> oldText = old.flatMap(OutputSpec::contract).map(ContractText::text);
     if (old.isEmpty() || oldText.equals(text) || !rules.schemaChangeNeedsApproval()) {
       return Optional.empty();
     }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.check.Contract;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.quality.GateVerdict;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
@@ -30,7 +30,7 @@ final class QualityGate {
   }
 
   GateVerdict judge(GateSubmission.SubmittedVersion version) {
-    Optional<Contract> contract =
+    Optional<ContractText> contract =
         definition.output(version.slot().asset()).orElseThrow().contract();
     Optional<GateSubmission.SubmittedResults> named =
         results.getOrDefault(version.slot(), List.of()).stream()
@@ -49,7 +49,7 @@ final class QualityGate {
     return new GateVerdict(
         StoredCheckResult.status(checks),
         checks,
-        contract.map(Contract::text).map(UniqueIds::digest),
+        contract.map(ContractText::text).map(UniqueIds::digest),
         fields,
         reading);
   }

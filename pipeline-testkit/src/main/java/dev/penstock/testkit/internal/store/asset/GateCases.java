@@ -266,7 +266,7 @@ public abstract class GateCases extends StoreTestBase {
           }
 
           @Override
-          public List<OutputCheck.Report> check(SealedOutput output) throws InterruptedException {
+          public List<OutputCheck.ContractReport> check(SealedOutput output) throws InterruptedException {
             try (action) {
               return real.check(output);
             } catch (IOException e) {

@@ -1,0 +1,128 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
+import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import java.net.URI;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** Puts a story into OpenLineage's model. */
+final class EventMapper {
+  private final OpenLineage model = new OpenLineage(CustomFacet.PRODUCER);
+  private final Set<String> disabled;
+
+  EventMapper(Set<String> disabledFacets) {
+    disabled = disabledFacets;
+  }
+
+  static String json(OpenLineage.RunEvent event) {
+    return OpenLineageClientUtils.toJson(event);
+  }
+
+  OpenLineage.RunEvent of(LineageEvent story) {
+    LineageEvent.EventRun subject = story.subject();
+    DatasetFacets datasets = new DatasetFacets(model, disabled);
+    return model.newRunEvent(
+        story.at().atZone(ZoneOffset.UTC),
+        OpenLineage.RunEvent.EventType.valueOf(story.kind().name()),
+        model.newRun(subject.id(), runFacets(story)),
+        model.newJob(subject.namespace(), subject.job(), jobFacets(subject)),
+        story.inputs().stream().map(datasets::input).toList(),
+        // Backends such as Marquez record a new version of every output that any event lists.
+        story.outputs().stream()
+            .filter(EventDataset::isWritten)
+            .map(output -> datasets.output(output, subject.steward()))
+            .toList());
+  }
+
+  private OpenLineage.RunFacets runFacets(LineageEvent story) {
+    OpenLineage.RunFacetsBuilder builder = model.newRunFacetsBuilder();
+    FacetSet<OpenLineage.RunFacet> facets = new FacetSet<>(disabled, builder::put);
+    DefaultRunContext context = story.subject().context();
+    context
+        .covers()
+        .ifPresent(
+            interval ->
+                facets.put(
+                    "nominalTime",
+                    model.newNominalTimeRunFacet(
+                        interval.start().atZone(ZoneOffset.UTC),
+                        interval.end().atZone(ZoneOffset.UTC))));
+    story.subject().origin().parent().ifPresent(parent -> facets.put("parent", parent(parent)));
+    story
+        .error()
+        .ifPresent(
+            message ->
+                facets.put("errorMessage", model.newErrorMessageRunFacet(message, "JAVA", null)));
+    if (story.outputs().stream().anyMatch(output -> !output.checks().isEmpty())) {
+      facets.put("test", CheckFacets.tests(model, story.outputs()));
+    }
+    Map<String, Object> details = new LinkedHashMap<>(story.details());
+    List<String> unpublished =
+        story.outputs().stream()
+            .filter(output -> !output.isWritten())
+            .flatMap(output -> output.asset().stream())
+            .toList();
+    if (!unpublished.isEmpty()) {
+      details.put("unpublished", unpublished);
+    }
+    facets.put("penstock_run", CustomFacet.own("PenstockRunFacet", details));
+    return builder.build();
+  }
+
+  private OpenLineage.ParentRunFacet parent(LaunchOrigin.ParentRun parent) {
+    LaunchOrigin.ParentRun root = parent.root().orElse(parent);
+    return model.newParentRunFacet(
+        model.newParentRunFacetRun(UUID.fromString(parent.runId()), null),
+        model.newParentRunFacetJob(parent.namespace(), parent.job(), null),
+        model.newParentRunFacetRoot(
+            model.newRootRun(UUID.fromString(root.runId()), null),
+            model.newRootJob(root.namespace(), root.job(), null)));
+  }
+
+  private OpenLineage.JobFacets jobFacets(LineageEvent.EventRun subject) {
+    OpenLineage.JobFacetsBuilder builder = model.newJobFacetsBuilder();
+    FacetSet<OpenLineage.JobFacet> facets = new FacetSet<>(disabled, builder::put);
+    facets.put("jobType", model.newJobTypeJobFacet("BATCH", "PENSTOCK", "JOB", null));
+    subject
+        .steward()
+        .ifPresent(
+            steward -> {
+              facets.put(
+                  "ownership",
+                  model.newOwnershipJobFacet(
+                      List.of(model.newOwnershipJobFacetOwners(steward.owner(), null))));
+              facets.put(
+                  "tags",
+                  model.newTagsJobFacet(
+                      List.of(
+                          model.newTagsJobFacetFields(
+                              DatasetFacets.CLASSIFICATION,
+                              steward.classification().name().toLowerCase(Locale.ROOT),
+                              DatasetFacets.SOURCE))));
+            });
+    subject
+        .worker()
+        .flatMap(WorkerIdentity::gitUrl)
+        .ifPresent(
+            url ->
+                facets.put(
+                    "sourceCodeLocation",
+                    model
+                        .newSourceCodeLocationJobFacetBuilder()
+                        .type("git")
+                        .url(URI.create(url))
+                        .repoUrl(url)
+                        .version(subject.worker().flatMap(WorkerIdentity::gitSha).orElse(null))
+                        .build()));
+    return builder.build();
+  }
+}

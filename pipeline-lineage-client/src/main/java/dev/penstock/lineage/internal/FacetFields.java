@@ -1,0 +1,54 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The fields of a facet of our own, in a fixed order and without those that are not known. */
+final class FacetFields {
+  private final Map<String, Object> fields = new LinkedHashMap<>();
+
+  /** What a context says of its run. Parameters and cursors may be data, and are left out. */
+  static FacetFields of(LineageEvent.EventRun subject, int attempt) {
+    DefaultRunContext context = subject.context();
+    return new FacetFields()
+        .with("runId", context.runId())
+        .with("attempt", attempt)
+        .with("reason", context.reason().name())
+        .with("pipelineVersion", context.pipelineVersion())
+        .with(
+            "launcher",
+            subject
+                .origin()
+                .launcher()
+                .map(
+                    launcher ->
+                        new FacetFields()
+                            .with("system", launcher.system())
+                            .with("job", launcher.job())
+                            .with("runId", launcher.runId())
+                            .with("tryNumber", launcher.tryNumber())
+                            .toMap()));
+  }
+
+  FacetFields with(String name, Object value) {
+    Object known = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+    if (known != null && !known.equals(List.of()) && !known.equals(Map.of())) {
+      fields.put(name, known);
+    }
+    return this;
+  }
+
+  FacetFields with(Optional<WorkerIdentity> worker) {
+    return with("worker", worker.map(WorkerIdentity::name))
+        .with("gitSha", worker.flatMap(WorkerIdentity::gitSha))
+        .with("imageDigest", worker.flatMap(WorkerIdentity::imageDigest));
+  }
+
+  Map<String, Object> toMap() {
+    return fields;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What one OpenLineage event tells.
+ *
+ * @param details the fields of the {@code penstock_run} facet
+ */
+record LineageEvent(
+    Kind kind,
+    Instant at,
+    EventRun subject,
+    Optional<String> error,
+    Map<String, Object> details,
+    List<EventDataset> inputs,
+    List<EventDataset> outputs) {
+  enum Kind {
+    START,
+    COMPLETE,
+    FAIL,
+    ABORT
+  }
+
+  /** What all the events of an OpenLineage run share. */
+  record EventRun(
+      UUID id,
+      String namespace,
+      String job,
+      DefaultRunContext context,
+      LaunchOrigin origin,
+      Optional<WorkerIdentity> worker,
+      Optional<DataSteward> steward) {}
+
+  /** Who answers for a pipeline, and how sensitive its data is. */
+  record DataSteward(String owner, Classification classification) {}
+}

@@ -1,0 +1,159 @@
+package dev.penstock.lineage.internal;
+
+import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.QualityStatus;
+import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.context.LineageRun;
+import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
+import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.protocol.StoredEvent;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.Failure;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Tells a stored event. The run has moved on by the time of a resend, so only what can no longer
+ * change is read from it, and the bytes come out the same.
+ */
+final class StoredEventReader {
+  private final StoredEvent event;
+  private final StoredRun run;
+  private final Optional<StoredAttempt> attempt;
+  private final LineageEvent.EventRun subject;
+  private final StoredDatasets data;
+
+  private StoredEventReader(StoredEvent event) {
+    this.event = event;
+    run = event.run();
+    List<StoredAttempt> attempts = run.attempts().stream().map(StoredAttempt.class::cast).toList();
+    attempt = attempts.stream().filter(each -> each.number() == event.attempt()).findAny();
+    PipelineSpec definition = event.provenance().definition();
+    subject =
+        new LineageEvent.EventRun(
+            LineageRun.id(run.runId(), event.attempt()),
+            attempt.map(known -> known.by().namespace()).orElse(event.provenance().namespace()),
+            definition.pipelineId(),
+            run.context(),
+            attempt.map(StoredAttempt::origin).orElse(LaunchOrigin.NONE),
+            attempt.map(StoredAttempt::by),
+            Optional.of(
+                new LineageEvent.DataSteward(definition.owner(), definition.policies().classification())));
+    data = new StoredDatasets(run, event.provenance());
+  }
+
+  /** A run that ends with no attempt under way gets a start of its own, since an end needs one. */
+  static List<LineageEvent> of(StoredEvent event) {
+    StoredEventReader stories = new StoredEventReader(event);
+    return switch (event.type()) {
+      case OPENED, REDEFINED, WAITING, APPROVED, REJECTED, PUBLISHING -> List.of();
+      case STARTED -> List.of(stories.start());
+      case SUCCEEDED, PUBLISHED -> stories.end(LineageEvent.Kind.COMPLETE);
+      case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID -> stories.end(LineageEvent.Kind.FAIL);
+      case SUPERSEDED, CANCELLED -> stories.end(LineageEvent.Kind.ABORT);
+    };
+  }
+
+  private LineageEvent start() {
+    return new LineageEvent(
+        LineageEvent.Kind.START,
+        event.at(),
+        subject,
+        Optional.empty(),
+        details().toMap(),
+        data.inputs(List.of()),
+        data.outputs(List.of(), false, List.of()));
+  }
+
+  private List<LineageEvent> end(LineageEvent.Kind kind) {
+    boolean runEnded =
+        event.type() != RunEvent.Type.ATTEMPT_FAILED && event.type() != RunEvent.Type.ATTEMPT_LOST;
+    boolean blocked = event.type() == RunEvent.Type.BLOCKED;
+    Optional<Failure> failure =
+        runEnded
+            ? run.failure().filter(later -> !blocked)
+            : attempt.flatMap(StoredAttempt::failure);
+    List<Materialization> versions =
+        !runEnded
+            ? List.of()
+            : blocked
+                ? run.outputs().stream().map(StoredEventReader::asBlocked).toList()
+                : run.outputs();
+    List<DatasetAccess> touched = attempt.map(StoredAttempt::touched).orElse(List.of());
+    FacetFields details =
+        details()
+            .with("outcome", event.type().name())
+            .with("failureClass", failure.map(known -> known.failureClass().name()))
+            .with("retryable", failure.map(Failure::isRetryable))
+            .with("gate", versions.isEmpty() ? Map.of() : gate())
+            .with("progress", runEnded && attempt.isPresent() ? run.progress() : Map.of());
+    Optional<String> error =
+        blocked
+            ? Optional.of(
+                SafeText.shorten("Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
+            : failure.map(Failure::message);
+    LineageEvent end =
+        new LineageEvent(
+            kind,
+            event.at(),
+            subject,
+            error,
+            details.toMap(),
+            data.inputs(touched),
+            data.outputs(versions, kind == LineageEvent.Kind.COMPLETE, touched));
+    return attempt.isPresent() ? List.of(end) : List.of(start(), end);
+  }
+
+  /** A version as it stood before anyone approved or rejected it. */
+  private static Materialization asBlocked(Materialization output) {
+    StoredVersion version = (StoredVersion) output;
+    return version.isFenced() ? version.withPublication(Publication.BLOCKED) : version;
+  }
+
+  private FacetFields details() {
+    return FacetFields.of(subject, event.attempt())
+        .with("follows", run.parentRunId())
+        .with("requestedBy", run.requestedBy())
+        .with("definitionDigest", run.definitionDigest())
+        .with(subject.worker());
+  }
+
+  private Map<String, Object> gate() {
+    boolean blocked = event.type() == RunEvent.Type.BLOCKED;
+    // Output gets to the gate through an attempt, and past it later only through an approval.
+    boolean waived = attempt.isEmpty();
+    boolean gated =
+        run.outputs().stream()
+            .anyMatch(output -> output.isFenced() && output.quality() != QualityStatus.UNCHECKED);
+    String open =
+        !gated
+            ? "UNGATED"
+            : event.provenance().definition().policies().reportOnly() ? "REPORT_ONLY" : "PASSED";
+    return new FacetFields()
+        .with("decision", blocked ? "BLOCKED" : waived ? "WAIVED" : open)
+        .with("quality", run.quality().name())
+        .with("blockedBy", blocked || waived ? blockers() : List.of())
+        .with("approvalId", run.approvalId().filter(id -> waived))
+        .toMap();
+  }
+
+  private List<String> blockers() {
+    return run.outputs().stream()
+        .flatMap(output -> output.checks().stream())
+        .filter(
+            check -> check.outcome() != CheckOutcome.PASSED && check.severity() == Severity.ERROR)
+        .map(CheckResult::id)
+        .distinct()
+        .limit(CheckFacets.MAX)
+        .toList();
+  }
+}

@@ -1,0 +1,184 @@
+package dev.penstock.lineage.internal;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.penstock.lineage.Lineage;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.RunContext;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.events.LineageConfig;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.spi.FailureClassifier;
+import java.io.File;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** The lineage of a job with no store. */
+public final class TrackedJob implements Lineage.Datasets {
+  private static final int MAX_PLACES = 200;
+
+  private final boolean wrapped;
+  private final LineageEvent.EventRun subject;
+  private final Optional<TrackedJobSender> sender;
+  private final Set<DatasetName> read = new LinkedHashSet<>();
+  private final Map<DatasetName, Long> written = new LinkedHashMap<>();
+
+  private TrackedJob(DefaultRunContext context, String caller, Optional<LineageConfig> config) {
+    // Under the wrapper the pipeline is the parent's job, and a job cannot be its own parent.
+    wrapped =
+        context
+            .origin()
+            .parent()
+            .filter(parent -> parent.job().equals(context.pipelineId()))
+            .isPresent();
+    String job = wrapped || context.pipelineId().isEmpty() ? caller : context.pipelineId();
+    // A new id, since a launcher may give two tries one context.
+    subject =
+        new LineageEvent.EventRun(
+            UUID.fromString(UniqueIds.next()),
+            config.map(LineageConfig::namespace).orElse(""),
+            job,
+            context,
+            context.origin(),
+            Optional.empty(),
+            Optional.empty());
+    sender = config.map(TrackedJobSender::new);
+  }
+
+  public static <E extends Exception> void run(
+      RunContext context, String caller, Map<String, String> environment, Lineage.Work<E> work)
+      throws E {
+    if (!(context instanceof DefaultRunContext own)) {
+      throw PipelineException.invalid(
+          "Cannot track that context: get one from RunContext.load or RunContext.fromJson.");
+    }
+    TrackedJob tracked = new TrackedJob(own, caller, LineageConfig.find(environment));
+    if (tracked.sender.isEmpty()) {
+      work.run(tracked);
+    } else {
+      tracked.around(tracked.sender.get(), work);
+    }
+  }
+
+  @Override
+  public synchronized void read(String location) {
+    if (read.size() < MAX_PLACES) {
+      read.add(name(location));
+    }
+  }
+
+  @Override
+  public synchronized void written(String location, long rows) {
+    DatasetName name = name(location);
+    if (written.size() < MAX_PLACES || written.containsKey(name)) {
+      written.merge(name, rows, Long::sum);
+    }
+  }
+
+  private <E extends Exception> void around(TrackedJobSender events, Lineage.Work<E> work) throws E {
+    events.start(story(LineageEvent.Kind.START, details(), Optional.empty()));
+    Runnable abort =
+        () ->
+            events.end(
+                story(
+                    LineageEvent.Kind.ABORT,
+                    details(),
+                    Optional.of("The process ended before the job was done.")));
+    try (ShutdownHook hook = new ShutdownHook(abort)) {
+      events.whenDone(hook::close);
+      try {
+        work.run(this);
+      } catch (Throwable e) {
+        events.end(failed(e));
+        throw e;
+      }
+      events.end(story(LineageEvent.Kind.COMPLETE, details(), Optional.empty()));
+    }
+  }
+
+  private FacetFields details() {
+    return FacetFields.of(subject, subject.context().attempt());
+  }
+
+  private LineageEvent failed(Throwable thrown) {
+    DefaultRunContext context = subject.context();
+    FailureClass found =
+        FailureAnalysis.classify(thrown, FailureClassifier.Phase.COMMIT, false)
+            .orElse(FailureClass.UNCLASSIFIED);
+    String message =
+        FailureAnalysis.describe(
+            thrown,
+            context.references().redactor(),
+            context.isPiiLoggingAllowed() ? Classification.INTERNAL : Classification.CONFIDENTIAL);
+    return story(
+        LineageEvent.Kind.FAIL,
+        details().with("failureClass", found.name()),
+        Optional.of(SafeText.shorten(message, 2_000)));
+  }
+
+  private synchronized LineageEvent story(LineageEvent.Kind kind, FacetFields details, Optional<String> error) {
+    DefaultRunContext context = subject.context();
+    List<EventDataset> inputs = new ArrayList<>();
+    context.pins().stream()
+        .collect(groupingBy(PinnedInput::asset, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (asset, pins) -> {
+              DatasetName name =
+                  EventDataset.nameOf(pins.size() == 1 ? pins.get(0).storageRef() : "", asset);
+              inputs.add(
+                  EventDataset.pinned(
+                      name.without(pins.get(0).slot().partitionName()),
+                      pins,
+                      Optional.empty(),
+                      List.of()));
+            });
+    read.stream()
+        .filter(name -> inputs.stream().noneMatch(known -> known.name().equals(name)))
+        .toList()
+        .forEach(name -> inputs.add(EventDataset.named(name, List.of())));
+    List<EventDataset> outputs = new ArrayList<>();
+    context.slots().stream()
+        .map(AssetSlot::asset)
+        .distinct()
+        .map(asset -> EventDataset.declared(EventDataset.nameOf("", asset), asset, context.slots()))
+        // Under the wrapper, the output has yet to pass its gate when the job ends.
+        .map(
+            output ->
+                kind == LineageEvent.Kind.COMPLETE && !wrapped
+                    ? output.with(EventDataset.DatasetContent.UNCOUNTED)
+                    : output)
+        .forEach(outputs::add);
+    written.forEach(
+        (name, rows) -> {
+          EventDataset output = EventDataset.named(name, List.of());
+          outputs.add(
+              kind == LineageEvent.Kind.COMPLETE ? output.with(EventDataset.DatasetContent.counted(rows)) : output);
+        });
+    return new LineageEvent(kind, Instant.now(), subject, error, details.toMap(), inputs, outputs);
+  }
+
+  private DatasetName name(String location) {
+    boolean relative = !location.matches("(?s)/.*|[A-Za-z][\\w+.-]+:.*");
+    DatasetName name =
+        DatasetName.ofLocation(relative ? new File(location).getAbsolutePath() : location);
+    SecretRedactor redactor = subject.context().references().redactor();
+    return new DatasetName(redactor.apply(name.namespace()), redactor.apply(name.name()));
+  }
+}

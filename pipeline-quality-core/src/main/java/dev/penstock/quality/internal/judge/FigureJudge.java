@@ -1,0 +1,164 @@
+package dev.penstock.quality.internal.judge;
+
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.value.ExactNumbers;
+import dev.penstock.quality.internal.value.IsoTimes;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.internal.text.SafeText;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Judges rules on a figure that may give a cell away: an aggregate, or what a query found. */
+record FigureJudge(ContractTable table, RuleContext setting) {
+  /** A longer figure is of no use to a reader, and would spell out the one cell that made it so. */
+  private static final int MAX_DIGITS = 1_000;
+
+  RuleVerdict figure(RuleCondition.FigureLimit rule, MetricValue.ColumnStats found) {
+    DataColumn column = rule.metric().column();
+    String subject = "The " + rule.kind().name().toLowerCase(Locale.ROOT) + " of " + column.path();
+    if (found.unusable().count() > 0) {
+      return unusable(column, found);
+    }
+    if (found.values() == 0 && rule.kind() != RuleCondition.FigureLimit.Kind.SUM) {
+      return RuleVerdict.of(true, null, "The column " + column.path() + " has no value to judge.");
+    }
+    long parts = rule.kind() == RuleCondition.FigureLimit.Kind.MEAN ? found.values() : 1;
+    BigDecimal figure =
+        switch (rule.kind()) {
+          case SUM, MEAN -> found.sum();
+          case MIN -> found.min().orElseThrow();
+          case MAX -> found.max().orElseThrow();
+        };
+    boolean passed = rule.threshold().isMetBy(figure, parts);
+    boolean isCell =
+        rule.kind() == RuleCondition.FigureLimit.Kind.MIN || rule.kind() == RuleCondition.FigureLimit.Kind.MAX;
+    // What a run finds goes to its log, the store and lineage events.
+    if (isCell && setting.run().isPresent()) {
+      return RuleVerdict.of(
+          passed,
+          null,
+          "%s is withheld, as it is a cell's value; it %s."
+              .formatted(subject, rule.threshold().describe()));
+    }
+    return verdict(
+        passed,
+        parts == 1 ? figure : RuleVerdict.ratio(figure, parts),
+        isSensitive(column),
+        subject,
+        rule.threshold().describe());
+  }
+
+  RuleVerdict query(RuleCondition.SqlLimit rule, BigDecimal figure) {
+    return verdict(
+        rule.threshold().isMetBy(figure, 1),
+        figure,
+        setting.sensitive() || !table.sensitive().isEmpty(),
+        "The query's result",
+        rule.threshold().describe());
+  }
+
+  /** A date is as new as the end of its day. */
+  RuleVerdict fresh(RuleCondition.MaxAge rule, MetricValue.ColumnStats found) {
+    DataColumn column = rule.metric().column();
+    if (found.unusable().count() > 0) {
+      return unusable(column, found);
+    }
+    if (found.max().isEmpty() && found.above() > 0) {
+      return RuleVerdict.of(
+          false,
+          null,
+          "Every value of %s lies after the time of the check, so none counts as fresh. If they are local times, check %s."
+              .formatted(
+                  column.path(),
+                  column.type() == LogicalType.DATE
+                      ? "that " + setting.zone() + " is their zone"
+                      : "the property's defaultTimezone"));
+    }
+    if (found.max().isEmpty()) {
+      return RuleVerdict.of(
+          false, null, "The column " + column.path() + " has no value, so nothing in it is fresh.");
+    }
+    BigDecimal newest = found.max().get();
+    if (column.type() == LogicalType.DATE) {
+      LocalDate day = LocalDate.ofEpochDay(newest.longValue());
+      newest = IsoTimes.micros(day.plusDays(1).atStartOfDay(setting.zone()).toInstant());
+    }
+    BigDecimal age = IsoTimes.micros(setting.end()).subtract(newest).movePointLeft(6);
+    BigDecimal allowed = BigDecimal.valueOf(rule.within().toMillis(), 3);
+    return verdict(
+        age.compareTo(allowed) <= 0,
+        age,
+        isSensitive(column),
+        "In seconds before %s, the age of the newest %s".formatted(setting.end(), column.path()),
+        "must be at most "
+            + ExactNumbers.tidy(allowed)
+            + (found.above() == 0
+                ? ""
+                : ", leaving out " + SafeText.count(found.above(), "value") + " in the future"));
+  }
+
+  /** The figure is the difference, since the total itself may be as secret as the sum. */
+  RuleVerdict total(RuleCondition.ControlTotal rule, BigDecimal found) {
+    Optional<DataColumn> column = rule.needs().map(metric -> metric.columns().get(0));
+    return setting
+        .totals()
+        .apply(rule.name())
+        .map(
+            stated ->
+                verdict(
+                    found.compareTo(stated) == 0,
+                    found.subtract(stated),
+                    column.filter(this::isSensitive).isPresent(),
+                    column.map(it -> "The sum of " + it.path()).orElse("The number of rows")
+                        + " less the control total "
+                        + rule.name(),
+                    "must be 0"))
+        .orElseGet(
+            () ->
+                RuleVerdict.error(
+                    "nothing states the control total "
+                        + rule.name()
+                        + ", as a parameter or a call of controlTotal would"));
+  }
+
+  static RuleVerdict unusable(DataColumn column, MetricValue.ColumnStats found) {
+    return RuleVerdict.of(
+        false,
+        null,
+        "The column %s has no usable value in %s, where it is NaN, infinite or of another type."
+            .formatted(column.path(), found.unusable().describe()));
+  }
+
+  private boolean isSensitive(DataColumn column) {
+    return setting.sensitive() || table.sensitive().contains(column);
+  }
+
+  private static RuleVerdict verdict(
+      boolean passed, BigDecimal figure, boolean withheld, String subject, String demand) {
+    if (withheld) {
+      return RuleVerdict.of(
+          passed, null, subject + " is withheld, as the data is classified; it " + demand + ".");
+    }
+    return StoredCheckResult.digits(figure.stripTrailingZeros()) > MAX_DIGITS
+        ? RuleVerdict.of(
+            passed,
+            null,
+            "%s has more than %s, and is not shown; it %s."
+                .formatted(subject, SafeText.count(MAX_DIGITS, "digit"), demand))
+        : RuleVerdict.of(
+            passed,
+            figure,
+            subject
+                + " is "
+                + SafeText.shorten(ExactNumbers.tidy(figure).toPlainString(), 100)
+                + "; it "
+                + demand
+                + ".");
+  }
+}

@@ -1,0 +1,59 @@
+package dev.penstock.quality.internal.measure;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+
+import dev.penstock.quality.internal.rows.RowNumber;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/**
+ * A number of rows.
+ *
+ * @param first where the first few are; empty where rows have no order
+ */
+public record MatchedRows(long count, List<RowNumber> first) {
+  public static final int MAX_SHOWN = 5;
+  public static final MatchedRows NONE = new MatchedRows(0, List.of());
+
+  /** Such as "7 rows (rows 2, 3, 5, 8, 13 and 2 more)". */
+  public String describe() {
+    if (first.isEmpty()) {
+      return rows(count);
+    }
+    StringJoiner places = new StringJoiner("; ");
+    first.stream()
+        .collect(
+            groupingBy(
+                RowNumber::part,
+                LinkedHashMap::new,
+                mapping(spot -> Long.toString(spot.row()), Collectors.toList())))
+        .forEach(
+            (part, numbers) ->
+                places.add(
+                    (numbers.size() == 1 ? "row " : "rows ")
+                        + String.join(", ", numbers)
+                        + (part.isEmpty() ? "" : " of " + part)));
+    String more = count > first.size() ? " and " + (count - first.size()) + " more" : "";
+    return rows(count) + " (" + places + more + ")";
+  }
+
+  /** So many rows, without their places. */
+  public static MatchedRows of(long count) {
+    return new MatchedRows(count, List.of());
+  }
+
+  MatchedRows plus(MatchedRows other) {
+    return of(count + other.count);
+  }
+
+  MatchedRows unlocated() {
+    return of(count);
+  }
+
+  public static String rows(long count) {
+    return count + (count == 1 ? " row" : " rows");
+  }
+}

@@ -1,0 +1,25 @@
+package dev.penstock.quality.internal.measure;
+
+import dev.penstock.quality.internal.model.ContractTable;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.RowSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/**
+ * What to measure.
+ *
+ * @param related finds the data that a relationship points at
+ * @param progress told the number of rows so far, where an engine reads them one by one
+ */
+public record MetricPlan(
+    ContractTable table,
+    List<DataMetric> metrics,
+    Function<DataMetric.OrphanKeys, Optional<RowSource>> related,
+    LongConsumer progress) {
+  public MetricPlan only(List<DataMetric> some) {
+    return new MetricPlan(table, some, related, progress);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.penstock.quality.internal.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Something that an engine measures. Rules that need the same thing share one measurement. */
+public sealed interface DataMetric {
+  /** The columns without which it cannot be measured. */
+  List<DataColumn> columns();
+
+  /** A metric of one column. */
+  sealed interface OfColumn extends DataMetric {
+    DataColumn column();
+
+    @Override
+    default List<DataColumn> columns() {
+      return List.of(column());
+    }
+  }
+
+  /** Only whether the data has the column. */
+  record ColumnPresence(DataColumn column) implements OfColumn {}
+
+  /** The rows in which a value breaks any of the demands. */
+  record BadValues(DataColumn column, List<ValueRule> demands) implements OfColumn {
+    /** Writers often leave the partition's column to the path, so files may lack it. */
+    public boolean isOptional() {
+      return demands.get(0) instanceof ValueRule.InPartition;
+    }
+  }
+
+  /**
+   * The smallest and largest value, and their sum if that is asked for.
+   *
+   * @param ceiling values above it are only counted; a metric with one is not summed
+   */
+  record MinMaxSum(DataColumn column, boolean summed, Optional<ValueRule.ValueBound> ceiling)
+      implements OfColumn {
+    public MinMaxSum(DataColumn column, boolean summed) {
+      this(column, summed, Optional.empty());
+    }
+  }
+
+  /**
+   * The rows that repeat an earlier row's key. A key that is wholly null is passed over. With a
+   * null anywhere in a {@code primary} key, the row is counted apart.
+   */
+  record RepeatedKeys(List<DataColumn> columns, boolean primary) implements DataMetric {}
+
+  /**
+   * The rows whose key has no null and is not among the target's.
+   *
+   * @param targetNames what the target's data may be called, the contract's own name first
+   * @param own whether the target is the object itself, and not another of the same name
+   */
+  record OrphanKeys(
+      List<DataColumn> columns, List<String> targetNames, List<DataColumn> targetColumns, boolean own)
+      implements DataMetric {}
+
+  /** The one figure that a query gives. */
+  record SqlQuery(String sql, Optional<String> property) implements DataMetric {
+    @Override
+    public List<DataColumn> columns() {
+      return List.of();
+    }
+  }
+}

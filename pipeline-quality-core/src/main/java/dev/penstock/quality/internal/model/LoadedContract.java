@@ -1,0 +1,34 @@
+package dev.penstock.quality.internal.model;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A loaded contract.
+ *
+ * @param tables at least one
+ * @param warnings what its author should know, in line order
+ */
+public record LoadedContract(List<ContractTable> tables, List<String> warnings) {
+  /**
+   * The table that describes an asset: the only table, or else the only one named like the asset
+   * ({@code gold.orders}) or like its last part ({@code orders}), in any letter case.
+   */
+  public Optional<ContractTable> tableFor(String asset) {
+    return tables.size() == 1
+        ? Optional.of(tables.get(0))
+        : named(asset).or(() -> named(asset.substring(asset.lastIndexOf('.') + 1)));
+  }
+
+  public Optional<ContractTable> named(String name) {
+    List<ContractTable> found = tables.stream().filter(table -> table.isNamed(name)).toList();
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+  }
+
+  /** The tables' names, for a message. */
+  public String names() {
+    return tables.stream().map(ContractTable::name).collect(joining(", "));
+  }
+}

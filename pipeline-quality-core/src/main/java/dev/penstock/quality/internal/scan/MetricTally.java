@@ -1,0 +1,28 @@
+package dev.penstock.quality.internal.scan;
+
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.rows.ColumnGap;
+import dev.penstock.quality.internal.rows.RowBatch;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import java.util.List;
+import java.util.Map;
+
+/** What is kept for a metric while the rows go by. */
+public interface MetricTally {
+  /** The columns that it reads, besides those of its metric. */
+  default List<DataColumn> moreColumns() {
+    return List.of();
+  }
+
+  void accept(RowBatch batch) throws InterruptedException;
+
+  default void partEnded(Map<String, ColumnGap> gaps) {}
+
+  /** Adds what it found. The {@code batch} is empty by now, but knows where each row was. */
+  void finish(RowBatch batch, Map<DataMetric, MetricValue> measures)
+      throws UnreadableDataException, InterruptedException;
+
+  default void close() {}
+}

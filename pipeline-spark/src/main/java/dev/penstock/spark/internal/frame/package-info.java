@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.spark.internal.frame;
+
+import org.jspecify.annotations.NullMarked;

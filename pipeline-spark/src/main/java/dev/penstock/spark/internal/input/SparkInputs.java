@@ -1,0 +1,146 @@
+package dev.penstock.spark.internal.input;
+
+import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.text.LocationSyntax;
+import dev.penstock.spark.internal.files.FileInput;
+import dev.penstock.spark.internal.frame.PinnedPartitions;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.iceberg.PinnedRows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Finds the way to read an input. */
+public final class SparkInputs {
+  private SparkInputs() {}
+
+  /** The {@code settings} are empty if the caller has none. */
+  public static Dataset<Row> read(
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
+    List<InputAsset> pins = run.input(asset);
+    return pins.isEmpty()
+        ? spark.createDataFrame(List.<Row>of(), columns(run, spark, asset, settings))
+        : read(run, spark, asset, pins, settings);
+  }
+
+  /** The newest version has the types that a window with rows would have, so it comes first. */
+  private static StructType columns(
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
+    PublicationStore.ColumnSources sources = run.columnSources(asset);
+    if (sources.newest().isPresent()) {
+      PinnedInput newest = sources.newest().get();
+      String place = ((DefaultRunContext) run.context()).references().resolve(newest.storageRef());
+      PinnedInput resolved = new PinnedInput(newest.slot(), newest.version(), place);
+      StructType found = read(run, spark, asset, List.of(resolved), settings).schema();
+      // An empty file tells nothing but the partition's column.
+      if (found.length() > (newest.partition().isPresent() ? 1 : 0)) {
+        return found;
+      }
+    }
+    StructType asked =
+        settings
+            .orElse(reader -> reader)
+            .apply(spark.read())
+            .json(spark.emptyDataset(Encoders.STRING()))
+            .schema();
+    StructType own =
+        asked.isEmpty()
+            ? sources
+                .contract()
+                .flatMap(contract -> ContractColumns.of(contract, asset))
+                .orElse(asked)
+            : asked;
+    boolean hourly = sources.grain().equals(Optional.of(Grain.HOUR));
+    return sources
+        .partitionKey()
+        .filter(key -> !own.isEmpty() && SparkColumns.find(own, key).isEmpty())
+        .map(key -> own.add(key, hourly ? DataTypes.StringType : DataTypes.DateType))
+        .orElse(own);
+  }
+
+  private static Dataset<Row> read(
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      List<InputAsset> pins,
+      Optional<UnaryOperator<DataFrameReader>> own) {
+    UnaryOperator<DataFrameReader> settings = own.orElse(reader -> reader);
+    Optional<AssetLayout> layout = pins.get(0).version().flatMap(pinned -> run.layoutOf(asset));
+    if (layout.filter(AssetLayout::keepsSnapshots).isPresent()) {
+      return new PinnedRows(layout.get(), pins).read(spark, settings);
+    }
+    if (layout.filter(AssetLayout::isInPlace).isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot read %s with SparkAssets: it is a PostgreSQL table. Give spark.read().jdbc its URL, and the name in run.input(asset)."
+              .formatted(asset));
+    }
+    // A job that reports what it wrote may name another place for each partition.
+    List<String> shared =
+        pins.get(0).version().isPresent() && pins.get(0).partition().isPresent()
+            ? run.sharedLocations(asset)
+            : List.of();
+    List<InputAsset> files = new ArrayList<>();
+    Map<String, List<InputAsset>> datasets = new LinkedHashMap<>();
+    for (InputAsset pin : pins) {
+      String where = pin.storageRef();
+      if (isPath(where) && !shared.contains(where)) {
+        files.add(pin);
+      } else {
+        datasets.computeIfAbsent(where, dataset -> new ArrayList<>()).add(pin);
+      }
+    }
+    List<Dataset<Row>> frames = new ArrayList<>();
+    if (!files.isEmpty()) {
+      frames.add(new FileInput(spark, asset, files, readings(run, files)).read(own));
+    }
+    datasets.forEach(
+        (where, some) ->
+            frames.add(
+                PinnedPartitions.of(
+                    isPath(where)
+                        ? FileInput.whole(spark, asset, where)
+                            .read(reader -> settings.apply(reader.option("mergeSchema", true)))
+                        : settings.apply(spark.read()).table(where),
+                    some)));
+    return frames.stream().reduce((a, b) -> a.unionByName(b, true)).orElseThrow();
+  }
+
+  private static Map<String, TextFileFormat> readings(RunServices run, List<InputAsset> pins) {
+    // The places are left out, since references to secrets have been resolved in them.
+    List<PinnedInput> versions =
+        pins.stream()
+            .filter(pin -> pin.version().isPresent())
+            .map(pin -> new PinnedInput(AssetSlot.of(pin), pin.version(), ""))
+            .toList();
+    return versions.isEmpty() ? Map.of() : run.readings(versions);
+  }
+
+  private static boolean isPath(String location) {
+    return location.startsWith("/") || LocationSyntax.isUri(location);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.penstock.spark.internal.quality;
+
+import dev.penstock.quality.internal.measure.MatchedRows;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.SqlColumn;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Measures from footers alone. Where a demand that holds for a column's two ends holds for all
+ * between, the row engine is asked about just those two.
+ */
+record FooterPass(CheckedFrame frame, PartMetrics findings) {
+  void prove(Map<Integer, ParquetFooters.FooterSummary> summaries)
+      throws UnreadableDataException, InterruptedException {
+    for (var entry : summaries.entrySet()) {
+      int part = entry.getKey();
+      ParquetFooters.FooterSummary summary = entry.getValue();
+      findings.putRows(part, summary.rows());
+      for (DataMetric metric : findings.open(part)) {
+        if (metric instanceof DataMetric.OfColumn one && CheckedFrame.isFlat(metric)) {
+          FooterStats spread = summary.columns().get(frame.position(one.column().name()));
+          if (spread != null) {
+            prove(one, spread, summary.rows())
+                .ifPresent(measure -> findings.put(part, metric, measure));
+          }
+        }
+      }
+    }
+  }
+
+  private Optional<MetricValue> prove(DataMetric.OfColumn metric, FooterStats spread, long rows)
+      throws UnreadableDataException, InterruptedException {
+    if (metric instanceof DataMetric.BadValues violations) {
+      return violations(violations, spread);
+    }
+    SqlColumn sql = frame.sql(metric.column());
+    return metric instanceof DataMetric.MinMaxSum aggregate
+            && !aggregate.summed()
+            && spread.ends().isPresent()
+            && sql.isNaturalFor(metric.column())
+            && measure(metric, spread.ends().get()) instanceof MetricValue.ColumnStats ends
+            && ends.unusable().count() == 0
+            && ends.above() == 0
+        ? Optional.of(
+            new MetricValue.ColumnStats(
+                rows - spread.nulls(), 0, MatchedRows.NONE, BigDecimal.ZERO, ends.min(), ends.max()))
+        : Optional.empty();
+  }
+
+  private Optional<MetricValue> violations(DataMetric.BadValues metric, FooterStats spread)
+      throws UnreadableDataException, InterruptedException {
+    boolean countsNulls = metric.isOptional() || metric.demands().contains(new ValueRule.NotNull());
+    Optional<MetricValue> onlyNulls =
+        Optional.of(MetricValue.RowCounts.of(MatchedRows.of(countsNulls ? spread.nulls() : 0)));
+    if (metric.demands().equals(List.of(new ValueRule.NotNull()))) {
+      return onlyNulls;
+    }
+    Optional<List<Object>> ends =
+        spread
+            .ends()
+            .filter(
+                two ->
+                    Set.copyOf(two).size() <= 1
+                        || metric.demands().stream()
+                            .allMatch(demand -> holdsBetween(demand, metric.column())));
+    return ends.isPresent()
+            && measure(metric, ends.get()) instanceof MetricValue.RowCounts count
+            && count.total() == 0
+        ? onlyNulls
+        : Optional.empty();
+  }
+
+  private boolean holdsBetween(ValueRule demand, DataColumn column) {
+    SqlColumn sql = frame.sql(column);
+    if (demand instanceof ValueRule.InPartition) {
+      return (sql.kind() == SqlColumn.Kind.DATE || sql.kind() == SqlColumn.Kind.TIMESTAMPTZ)
+          && sql.keepsIdentity(column);
+    }
+    return demand instanceof ValueRule.NotNull
+        || (demand instanceof ValueRule.ValueBound && sql.isNaturalFor(column));
+  }
+
+  private static MetricValue measure(DataMetric.OfColumn metric, List<Object> values)
+      throws UnreadableDataException, InterruptedException {
+    return RowPass.measure(
+            List.of(metric),
+            batch -> {
+              for (Object value : values) {
+                batch.top().get(0).add(value);
+                batch.endRow();
+              }
+            })
+        .get(0);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.penstock.spark.internal.quality;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries records to and from executors, whichever serializer the session has. */
+final class RecordSerializer {
+  private record RecordForm(Class<?> type, List<@Nullable Object> values) implements Serializable {
+    private Object readResolve() throws ReflectiveOperationException {
+      Constructor<?> constructor =
+          type.getDeclaredConstructor(
+              Stream.of(type.getRecordComponents())
+                  .map(RecordComponent::getType)
+                  .toArray(Class<?>[]::new));
+      constructor.setAccessible(true);
+      return constructor.newInstance(values.toArray());
+    }
+  }
+
+  private record OptionalForm(@Nullable Object value) implements Serializable {
+    private Object readResolve() {
+      return Optional.ofNullable(value);
+    }
+  }
+
+  private RecordSerializer() {}
+
+  /** The value is made of records, optionals and what Java can serialize. */
+  static byte[] pack(Object value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new RecordOutput(bytes)) {
+      out.writeObject(value);
+    } catch (IOException e) {
+      throw new IllegalStateException(e.toString());
+    }
+    return bytes.toByteArray();
+  }
+
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller packed it.
+  static <T> T unpack(byte[] bytes) {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+      return (T) in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException(e.toString());
+    }
+  }
+
+  private static final class RecordOutput extends ObjectOutputStream {
+    RecordOutput(ByteArrayOutputStream bytes) throws IOException {
+      super(bytes);
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected Object replaceObject(Object value) throws IOException {
+      if (value instanceof Optional<?> optional) {
+        return new OptionalForm(optional.orElse(null));
+      }
+      if (value instanceof Serializable || !(value instanceof Record)) {
+        return value;
+      }
+      List<@Nullable Object> values = new ArrayList<>();
+      try {
+        for (RecordComponent component : value.getClass().getRecordComponents()) {
+          Method accessor = component.getAccessor();
+          accessor.setAccessible(true);
+          values.add(accessor.invoke(value));
+        }
+      } catch (ReflectiveOperationException e) {
+        throw new IOException(e);
+      }
+      return new RecordForm(value.getClass(), values);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.penstock.spark.internal.quality;
+
+import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.spark.internal.files.CsvInput;
+import dev.penstock.spark.internal.files.Format;
+import dev.penstock.spark.internal.files.NullReplacement;
+import dev.penstock.spark.internal.files.Places;
+import dev.penstock.spark.internal.frame.FrameLocation;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The sealed rows of one partition.
+ *
+ * @param parquet the files that hold just those rows; empty unless they are Parquet
+ */
+public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
+  /** What Spark wrote with this schema. */
+  static SealedFrame own(SparkSession spark, DataLocation place, OutputSpec output, StructType schema)
+      throws UnreadableDataException {
+    if (place instanceof FrameLocation frame) {
+      return new SealedFrame(frame.read(spark), List.of());
+    }
+    List<String> files = files(place);
+    Format format = Format.of(output);
+    Dataset<Row> rows = load(reader(spark, format).schema(schema), files);
+    return format == Format.PARQUET
+        ? new SealedFrame(rows, files)
+        : new SealedFrame(NullReplacement.apply(rows, format, output.nullValues()), List.of());
+  }
+
+  /** Another output of the run. Text stays text, which the contract's types then read exactly. */
+  static Dataset<Row> sibling(SparkSession spark, DataLocation place, Optional<String> encoding)
+      throws UnreadableDataException {
+    if (place instanceof FrameLocation frame) {
+      return frame.read(spark);
+    }
+    List<String> files = files(place);
+    Optional<Format> format = files.stream().findFirst().flatMap(Format::ofFile);
+    if (format.isEmpty()) {
+      throw new UnreadableDataException("no file is named as csv, jsonl or parquet");
+    }
+    if (format.get().isDelimited()) {
+      String folder =
+          place instanceof DataLocation.LocalFiles local
+              ? local.directory().toAbsolutePath().toString()
+              : ((DataLocation.RemoteFiles) place).folder();
+      return CsvInput.whole(spark, folder, encoding);
+    }
+    return load(reader(spark, format.get()).option("primitivesAsString", true), files);
+  }
+
+  private static DataFrameReader reader(SparkSession spark, Format format) {
+    return format
+        .reader(spark)
+        .option("ignoreCorruptFiles", false)
+        .option("ignoreMissingFiles", false);
+  }
+
+  private static Dataset<Row> load(DataFrameReader reader, List<String> files) {
+    return reader.load(files.stream().map(Places::literal).toArray(String[]::new));
+  }
+
+  private static List<String> files(DataLocation place) throws UnreadableDataException {
+    if (place instanceof DataLocation.LocalFiles local) {
+      return below(
+          local.directory().toAbsolutePath().toString(),
+          local.files().stream()
+              .map(
+                  file ->
+                      local
+                          .directory()
+                          .toAbsolutePath()
+                          .relativize(file.toAbsolutePath())
+                          .toString())
+              .toList());
+    }
+    if (place instanceof DataLocation.RemoteFiles remote) {
+      return below(remote.folder(), remote.files());
+    }
+    throw new UnreadableDataException(
+        "the rows are in a database, where Spark's checks do not look; use an SQL rule or publish them as files");
+  }
+
+  private static List<String> below(String folder, List<String> names) {
+    return names.stream()
+        .filter(name -> !name.matches("(?s)(.*/)?[_.]([^/]*|[^/=]*/.*)"))
+        .map(name -> Places.qualified(folder + "/" + name))
+        .toList();
+  }
+}

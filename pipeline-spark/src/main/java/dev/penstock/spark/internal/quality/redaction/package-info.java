@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.spark.internal.quality.redaction;
+
+import org.jspecify.annotations.NullMarked;

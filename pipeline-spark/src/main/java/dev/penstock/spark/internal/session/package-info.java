@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.spark.internal.session;
+
+import org.jspecify.annotations.NullMarked;
