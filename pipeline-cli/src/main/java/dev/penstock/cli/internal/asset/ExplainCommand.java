@@ -2,10 +2,10 @@ package dev.penstock.cli.internal.asset;
 
 import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.internal.explanation.ExplanationJson;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.time.TimeParser;
-import dev.penstock.runtime.internal.view.AssetViews;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -38,7 +38,7 @@ final class ExplainCommand extends SingleAssetCommand {
                     asset,
                     partition(store, partitionText),
                     asOf.map(text -> TimeParser.instant(text, ZoneOffset.UTC)));
-    session.print(AssetViews.explanation(explanation), new ExplanationText(explanation).render());
+    session.print(ExplanationJson.of(explanation), new ExplanationText(explanation).render());
     return ExitCode.OK;
   }
 }

@@ -22,7 +22,7 @@ public final class WorkerCommand extends DispatchingCommand {
   void dispatch(RunDispatcher dispatcher, RuntimeStore store, CommandSession session) {
     // The server may not have this machine's disks and connections, to show what it has approved.
     try (PeriodicTasks rounds = new PeriodicTasks()) {
-      rounds.mend(DefaultPipelineRuntime.forProcess(store, session.settings()));
+      DefaultPipelineRuntime.forProcess(store, session.settings()).repairSinksWith(rounds);
       dispatcher.work(pipelines, parallelism, once);
     }
   }

@@ -45,7 +45,7 @@ public final class BackgroundTasks implements AutoCloseable {
     rounds.every(TICK, "watch on the store", () -> vigil.look(store));
     rounds.every(TICK, "scheduler", this::schedule);
     rounds.every(TICK, "recovery", this::expire);
-    rounds.mend(engine);
+    engine.repairSinksWith(rounds);
   }
 
   @Override

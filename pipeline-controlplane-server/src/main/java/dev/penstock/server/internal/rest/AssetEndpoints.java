@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.calls.AssetCalls;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.explanation.ExplanationJson;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.view.AssetViews;
@@ -65,7 +66,7 @@ final class AssetEndpoints {
 
   private static JsonObject explain(RestRequest given) {
     Optional<Partition> partition = partition(given, find(given));
-    return AssetViews.explanation(
+    return ExplanationJson.of(
         (StoredExplanation)
             given.store().assets().explain(given.id(), partition, given.find(AS_OF)));
   }

@@ -9,7 +9,6 @@ import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.runtime.internal.launch.PreflightCheck;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import java.io.BufferedWriter;
@@ -143,7 +142,7 @@ final class DeadLetterFile {
   }
 
   private Path folder() {
-    return PreflightCheck.quarantine(claim.spec(), claim.folder(), claim.site(), claim.references());
+    return claim.site().deadLetterFolder(claim.spec(), claim.folder(), claim.references());
   }
 
   /** A {@link DeadLetter}, which does not print what it holds. */

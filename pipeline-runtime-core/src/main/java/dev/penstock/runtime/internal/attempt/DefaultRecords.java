@@ -26,10 +26,6 @@ import java.util.stream.Stream;
 
 /** The {@link Records} that a job is handed. */
 public final class DefaultRecords implements Records {
-  public static final String READ = "records.read";
-  public static final String WRITTEN = "records.written";
-  public static final String FILTERED = "records.filtered";
-  public static final String REJECTED = "records.rejected";
 
   private final ClaimedAttempt claim;
   private final LeaseHeartbeat heartbeat;
@@ -42,22 +38,23 @@ public final class DefaultRecords implements Records {
     this.claim = claim;
     this.heartbeat = heartbeat;
     this.store = store;
-    quarantine = claim.spec().deadLetters().map(declared -> new DeadLetterFile(claim, store.upkeep()));
+    quarantine =
+        claim.spec().deadLetters().map(declared -> new DeadLetterFile(claim, store.upkeep()));
   }
 
   @Override
   public void read(long count) {
-    add(READ, count);
+    add(AttemptProgress.READ, count);
   }
 
   @Override
   public void written(long count) {
-    add(WRITTEN, count);
+    add(AttemptProgress.WRITTEN, count);
   }
 
   @Override
   public void filtered(long count) {
-    add(FILTERED, count);
+    add(AttemptProgress.FILTERED, count);
   }
 
   @Override
@@ -68,7 +65,7 @@ public final class DefaultRecords implements Records {
                 PipelineException.invalid(
                     "Cannot reject a record: the definition has no dead_letters. Add, say, 'dead_letters: {max_rejected: 100}'."));
     letters.add(position, reason, content);
-    requireCount(add(REJECTED, 1));
+    requireCount(add(AttemptProgress.REJECTED, 1));
   }
 
   @Override
@@ -88,7 +85,8 @@ public final class DefaultRecords implements Records {
     return quarantine
         .get()
         .read(
-            Path.of(run.deadLetterFile().orElseThrow()), run.progress().getOrDefault(REJECTED, 0L));
+            Path.of(run.deadLetterFile().orElseThrow()),
+            run.progress().getOrDefault(AttemptProgress.REJECTED, 0L));
   }
 
   /** Fails a job that has returned, if it rejected too much or ignored what it was to replay. */
@@ -98,8 +96,8 @@ public final class DefaultRecords implements Records {
           "Cannot replay: the job did not read run.records().replayed(). Have it do so when isReplay().");
     }
     Map<String, Long> counts = heartbeat.progress();
-    long rejected = counts.getOrDefault(REJECTED, 0L);
-    long read = counts.getOrDefault(READ, 0L);
+    long rejected = counts.getOrDefault(AttemptProgress.REJECTED, 0L);
+    long read = counts.getOrDefault(AttemptProgress.READ, 0L);
     requireCount(rejected);
     Optional<BigDecimal> limit =
         claim.spec().deadLetters().flatMap(PipelineSpec.DeadLetters::maxPercent);
@@ -120,13 +118,15 @@ public final class DefaultRecords implements Records {
   /** Closes the dead letters of an attempt that goes to the gate. */
   AttemptProgress tally(List<GateSubmission.SubmittedVersion> outputs) throws IOException {
     Set<String> counted = heartbeat.progress().keySet();
-    if (quarantine.isPresent() || counted.contains(READ) || counted.contains(WRITTEN)) {
-      add(READ, 0);
-      add(REJECTED, 0);
-      if (!counted.contains(WRITTEN)
+    if (quarantine.isPresent()
+        || counted.contains(AttemptProgress.READ)
+        || counted.contains(AttemptProgress.WRITTEN)) {
+      add(AttemptProgress.READ, 0);
+      add(AttemptProgress.REJECTED, 0);
+      if (!counted.contains(AttemptProgress.WRITTEN)
           && outputs.stream().allMatch(output -> output.recordCount().isPresent())) {
         add(
-            WRITTEN,
+            AttemptProgress.WRITTEN,
             outputs.stream().mapToLong(output -> output.recordCount().orElseThrow()).sum());
       }
     }

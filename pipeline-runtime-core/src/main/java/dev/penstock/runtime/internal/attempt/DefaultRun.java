@@ -5,7 +5,6 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
@@ -37,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Run} that a job is handed, and all that it gathers for the final report. */
 public final class DefaultRun implements RunServices {
+  /** A job that writes through other processes. They may outlive it, so its files are copied. */
+  public interface ExternalJob extends Job {}
+
   private final ClaimedAttempt claim;
   private final WorkerPlugins ports;
   private final LeaseHeartbeat heartbeat;
@@ -52,7 +54,13 @@ public final class DefaultRun implements RunServices {
   private final @Nullable TestHarness harness = TestHarness.current();
   private volatile DefaultRunContext context;
 
-  DefaultRun(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins ports, LeaseHeartbeat heartbeat, StopSignal stop, RuntimeMeters meters) {
+  DefaultRun(
+      ClaimedAttempt claim,
+      RuntimeStore store,
+      WorkerPlugins ports,
+      LeaseHeartbeat heartbeat,
+      StopSignal stop,
+      RuntimeMeters meters) {
     this.claim = claim;
     this.ports = ports;
     this.heartbeat = heartbeat;
@@ -88,7 +96,7 @@ public final class DefaultRun implements RunServices {
     Map<String, String> next = state.values();
     records.requireAcceptable();
     outputs.sealAndCheck(
-        job instanceof CommandJob, heartbeat.progress(), !next.equals(claim.launched().state()));
+        job instanceof ExternalJob, heartbeat.progress(), !next.equals(claim.launched().state()));
     return new GateSubmission(
         outputs.versions(), outputs.results(), next, records.tally(outputs.versions()));
   }

@@ -2,7 +2,6 @@ package dev.penstock.runtime.internal.command;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
@@ -17,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The job of a definition whose runtime is a command. */
-public final class CommandJob implements Job {
+public final class CommandJob implements DefaultRun.ExternalJob {
   private final Path folder;
   private final List<String> extraArguments;
   private final boolean quietOutput;
@@ -95,7 +94,8 @@ public final class CommandJob implements Job {
     return status;
   }
 
-  private void awaitStragglers(LeftoverProcesses stragglers, String program) throws InterruptedException {
+  private void awaitStragglers(LeftoverProcesses stragglers, String program)
+      throws InterruptedException {
     Optional<String> unfinished = stragglers.await(patience);
     if (unfinished.isPresent()) {
       throw new JobFailure(

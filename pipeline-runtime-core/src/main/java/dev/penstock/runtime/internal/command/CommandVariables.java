@@ -23,7 +23,7 @@ import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.TextFile;
-import dev.penstock.runtime.internal.view.RunViews;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Materialization;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,7 +111,8 @@ final class CommandVariables implements AutoCloseable {
               .filter(Materialization::isCurrent)
               .<InputAsset>map(
                   output ->
-                      new PinnedInput(AssetSlot.of(output), Optional.of(output.version()), output.storageRef()))
+                      new PinnedInput(
+                          AssetSlot.of(output), Optional.of(output.version()), output.storageRef()))
               .toList();
       String place =
           layout.isInPlace()
@@ -160,14 +161,16 @@ final class CommandVariables implements AutoCloseable {
     ours.put("RUN_CONTEXT", Files.writeString(contextFile, context.toJson()).toString());
     ours.put("RUN_ID", context.runId());
     ours.put("ATTEMPT", Integer.toString(context.attempt()));
-    ours.put("TIMEZONE", RunViews.zone(context.timezone()));
+    ours.put("TIMEZONE", PartitionTimeline.zoneName(context.timezone()));
     ours.put("CALLER_DIR", Path.of("").toAbsolutePath().toString());
     if (context.hasInterval()) {
       ours.put("DATE", context.date().toString());
       ours.put("INTERVAL_START", context.interval().start().toString());
       ours.put("INTERVAL_END", context.interval().end().toString());
     }
-    context.parameters().forEach((name, text) -> ours.put("PARAM_" + NameRules.asVariable(name), text));
+    context
+        .parameters()
+        .forEach((name, text) -> ours.put("PARAM_" + NameRules.asVariable(name), text));
     return ours;
   }
 

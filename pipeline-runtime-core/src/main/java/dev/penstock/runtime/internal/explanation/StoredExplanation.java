@@ -3,7 +3,6 @@ package dev.penstock.runtime.internal.explanation;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
-import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.Explanation;
 import java.time.Instant;
 import java.util.List;
@@ -65,6 +64,6 @@ public record StoredExplanation(
 
   @Override
   public String toJson() {
-    return JsonCodec.pretty(AssetViews.explanation(this));
+    return JsonCodec.pretty(ExplanationJson.of(this));
   }
 }

@@ -3,7 +3,6 @@ package dev.penstock.runtime.internal.failure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
-import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.spi.FailureClassifier;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ final class InstalledClassifiers {
 
   /** Those of users, then Penstock's, then the rules for the JDK. */
   static List<FailureClassifier> onClasspath() {
-    ClassLoader loader = DefinitionLoader.classLoader();
+    ClassLoader loader = ServiceLookup.classLoader();
     SoftReference<List<FailureClassifier>> kept = FOUND.get(loader);
     List<FailureClassifier> found = kept == null ? null : kept.get();
     if (found == null) {

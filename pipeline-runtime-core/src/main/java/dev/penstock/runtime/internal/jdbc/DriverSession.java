@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.jdbc;
 
-import dev.penstock.runtime.internal.spec.DefinitionLoader;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ record DriverSession(Class<?> type, Object physical) {
       return Optional.empty();
     }
     for (ClassLoader loader :
-        Arrays.asList(connection.getClass().getClassLoader(), DefinitionLoader.classLoader())) {
+        Arrays.asList(connection.getClass().getClassLoader(), ServiceLookup.classLoader())) {
       try {
         Class<?> type = Class.forName("org.postgresql.PGConnection", false, loader);
         if (connection.isWrapperFor(type)) {

@@ -37,6 +37,7 @@ import dev.penstock.runtime.internal.recovery.DefaultAdoptionRequest;
 import dev.penstock.runtime.internal.recovery.RecoveryReport;
 import dev.penstock.runtime.internal.recovery.SinkRecovery;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import dev.penstock.runtime.internal.sink.SinkException;
 import dev.penstock.runtime.internal.text.EnvReferences;
@@ -62,6 +63,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,30 +89,35 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   private final OutputPublisher publisher;
   private final EventDelivery deliveries;
 
-  public DefaultPipelineRuntime(RuntimeStore store, WorkerSite site, WorkerPlugins ports, MeterRegistry registry) {
+  public DefaultPipelineRuntime(
+      RuntimeStore store, WorkerSite site, WorkerPlugins ports, MeterRegistry registry) {
     this.store = store;
     this.site = site;
     this.ports = ports;
     meters = new RuntimeMeters(registry);
     publisher = new OutputPublisher(store.upkeep(), ports);
-    deliveries = new EventDelivery(store.outbox(), ports.subscribers(), site.environment(), registry);
+    deliveries =
+        new EventDelivery(store.outbox(), ports.subscribers(), site.environment(), registry);
   }
 
   /** With the settings of a process, and whatever ports its classpath has. */
   public static DefaultPipelineRuntime forProcess(RuntimeStore store, WorkerSettings settings) {
     WorkerSite site = new WorkerSite(settings.home(), settings.environment(), settings.worker());
-    WorkerPlugins ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), site.environment()));
+    WorkerPlugins ports =
+        WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), site.environment()));
     return new DefaultPipelineRuntime(store, site, ports, Metrics.globalRegistry);
   }
 
   @Override
   public RunResult execute(RunRequest request, Job job) {
-    return execute(((DefaultRunRequest) request).withParentFrom(site.environment()), job, new JvmOwner() {});
+    return execute(
+        ((DefaultRunRequest) request).withParentFrom(site.environment()), job, new JvmOwner() {});
   }
 
   /** Launches a run that the store has opened. */
   public RunResult execute(LaunchableRun order, Job job) {
-    return execute(new DefaultRunRequest(order.definition(), order.ask(), false, LaunchOrigin.NONE), job);
+    return execute(
+        new DefaultRunRequest(order.definition(), order.ask(), false, LaunchOrigin.NONE), job);
   }
 
   public RunResult execute(DefaultRunRequest request, Job job, JvmOwner host) {
@@ -140,7 +147,8 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
           "Run {} keeps the definition that it started with. To use the changed one, cancel the run and retry it.",
           launched.run().runId());
     }
-    ClaimedAttempt claim = new ClaimedAttempt(launched, launch.attemptId(), references, folder, site);
+    ClaimedAttempt claim =
+        new ClaimedAttempt(launched, launch.attemptId(), references, folder, site);
     return new AttemptRunner(claim, store, ports, meters).run(job, finish, host::stuck);
   }
 
@@ -203,10 +211,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   @Override
   public List<RunRecord> recover() {
     RecoveryReport recovery = recoverAll();
-    Optional<PipelineException> left = recovery.unrepaired();
-    if (left.isPresent()) {
-      throw left.get();
-    }
+    recovery.throwIfIncomplete();
     return recovery.runs();
   }
 
@@ -217,9 +222,12 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     return recovery;
   }
 
-  /** See {@link SinkRecovery#whatIsHere}. */
-  public RecoveryReport mendWhatIsHere(boolean cleanUp) {
-    return new SinkRecovery(store.upkeep(), ports).whatIsHere(cleanUp);
+  /** Keeps the sinks that this machine reaches in step with the store, until the tasks close. */
+  public void repairSinksWith(PeriodicTasks tasks) {
+    Consumer<Boolean> repair =
+        cleanUp -> new SinkRecovery(store.upkeep(), ports).whatIsHere(cleanUp).throwIfIncomplete();
+    tasks.every(Duration.ofSeconds(5), "mending", () -> repair.accept(false));
+    tasks.every(Duration.ofMinutes(15), "cleaning", () -> repair.accept(true));
   }
 
   /** A table that is out of reach fails the run later, when its markers are read. */
@@ -257,7 +265,9 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     if (waitForInputs && launched.run().status() == RunStatus.WAITING) {
       LOG.info("Waiting for {}", String.join(", ", launched.run().waitingFor()));
     }
-    while (waitForInputs && launched.run().status() == RunStatus.WAITING && StoreRetry.sleep(pause)) {
+    while (waitForInputs
+        && launched.run().status() == RunStatus.WAITING
+        && StoreRetry.sleep(pause)) {
       pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_POLL));
       launched = launchOnce(launch);
     }
@@ -296,7 +306,8 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   public Adoption adopt(AdoptionRequest request) {
     StoreRetry.briefly(deliveries::subscribe);
     try {
-      return new AssetAdopter(store.upkeep(), ports, (DefaultAdoptionRequest) request, false).adopt();
+      return new AssetAdopter(store.upkeep(), ports, (DefaultAdoptionRequest) request, false)
+          .adopt();
     } finally {
       deliveries.flush();
     }

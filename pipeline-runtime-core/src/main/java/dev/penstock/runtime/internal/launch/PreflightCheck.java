@@ -21,7 +21,6 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSite;
 import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,26 +34,28 @@ public final class PreflightCheck {
 
   private PreflightCheck() {}
 
-  static LaunchCommand check(DefaultRunRequest request, WorkerSite site, WorkerPlugins ports, EnvReferences references) {
+  static LaunchCommand check(
+      DefaultRunRequest request, WorkerSite site, WorkerPlugins ports, EnvReferences references) {
     PipelineSpec spec = request.definition().spec();
     Path base = request.definition().folder();
     request.ask().parameters().values().forEach(references::require);
     spec.inputs().forEach(input -> input.external().ifPresent(references::require));
     spec.afterPublish().ifPresent(after -> after.command().forEach(references::require));
     if (spec.deadLetters().isPresent()) {
-      Path unused = quarantine(spec, base, site, references);
+      Path unused = site.deadLetterFolder(spec, base, references);
     }
     List<AssetLayout> layouts = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
       Optional<String> written = output.location().map(references::resolveOpenly);
-      boolean remote = output.table().isEmpty() && written.filter(LocationSyntax::isUri).isPresent();
+      boolean remote =
+          output.table().isEmpty() && written.filter(LocationSyntax::isUri).isPresent();
       String location =
           output.table().isPresent()
               ? written.orElseThrow()
               : remote
                   ? uri(output.asset(), written.orElseThrow())
                   : written
-                      .map(text -> folder(output.asset(), text, base, site))
+                      .map(text -> site.localFolder(output.asset(), text, base))
                       .orElseGet(() -> site.home().resolve("assets").resolve(output.asset()))
                       .toString();
       EnvReferences.requireNoneIn("Cannot publish " + output.asset() + ": ", location);
@@ -95,14 +96,6 @@ public final class PreflightCheck {
         request.origin());
   }
 
-  /** The folder of a pipeline's dead letters. */
-  public static Path quarantine(PipelineSpec spec, Path base, WorkerSite site, EnvReferences references) {
-    return spec.deadLetters()
-        .flatMap(PipelineSpec.DeadLetters::location)
-        .map(text -> folder("the dead letters", references.resolveOpenly(text), base, site))
-        .orElseGet(() -> site.home().resolve("dead-letters").resolve(spec.pipelineId()));
-  }
-
   private static AssetLayout inspected(SnapshotSink sink, AssetLayout layout) {
     try {
       return layout.withDataset(sink.inspect(layout));
@@ -124,27 +117,5 @@ public final class PreflightCheck {
               + ": it has a credential, an option or a wildcard. Give just the folder, and set the rest in Hadoop's configuration.");
     }
     return location.replaceFirst("^file:/+", "file:/").replaceFirst("(?<=[^:/])/+$", "");
-  }
-
-  private static Path folder(String what, String location, Path base, WorkerSite site) {
-    String cannot = "Cannot use the location of " + what + ": ";
-    if (location.isBlank() || location.startsWith("~")) {
-      throw PipelineException.invalid(
-          cannot + "it is empty or starts with ~. Write a path, or ${env:HOME}/folder.");
-    }
-    if (LocationSyntax.isUri(location)) {
-      throw PipelineException.invalid(
-          cannot + "it is a URI. Give a path on a local or mounted disk.");
-    }
-    try {
-      Path folder = base.resolve(location).normalize();
-      if (site.home().startsWith(folder)) {
-        throw PipelineException.invalid(
-            cannot + folder + " holds PIPELINE_HOME. Give it a folder of its own.");
-      }
-      return folder;
-    } catch (InvalidPathException e) {
-      throw IoErrors.badPath(e);
-    }
   }
 }

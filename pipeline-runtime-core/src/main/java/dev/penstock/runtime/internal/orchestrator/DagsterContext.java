@@ -22,7 +22,6 @@ import java.util.TreeMap;
 
 /** What Dagster Pipes says of the step that launched this process. */
 public final class DagsterContext {
-  public static final String SYSTEM = "dagster";
 
   static final String VARIABLE = "DAGSTER_PIPES_CONTEXT";
 
@@ -37,7 +36,7 @@ public final class DagsterContext {
     JsonNode retries = data.path("retry_number");
     launcher =
         new LaunchOrigin.ExternalLauncher(
-            SYSTEM,
+            LaunchOrigin.DAGSTER,
             text(data.path("job_name")).orElse(""),
             text(data.path("run_id")).orElseThrow(() -> new IOException("it has no run_id")),
             retries.isInt() ? Optional.of(retries.intValue() + 1) : Optional.empty());
@@ -72,7 +71,8 @@ public final class DagsterContext {
 
   /** The time window of the step's partitions, if they have one. */
   public Optional<Interval> interval(ZoneId zone) {
-    List<Instant> edges = partitions.window().stream().map(t -> TimeParser.instant(t, zone)).toList();
+    List<Instant> edges =
+        partitions.window().stream().map(t -> TimeParser.instant(t, zone)).toList();
     return edges.isEmpty()
         ? Optional.empty()
         : Optional.of(new Interval(edges.get(0), edges.get(1)));

@@ -1,8 +1,8 @@
 package dev.penstock.runtime.internal.plugin;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import java.util.List;
+import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
@@ -12,7 +12,7 @@ public final class ServiceLookup {
 
   public static <T> List<T> load(Class<T> port) {
     try {
-      List<T> found = load(port, DefinitionLoader.classLoader());
+      List<T> found = load(port, classLoader());
       return found.isEmpty() ? load(port, ServiceLookup.class.getClassLoader()) : found;
     } catch (ServiceConfigurationError e) {
       throw PipelineException.invalid(
@@ -30,5 +30,11 @@ public final class ServiceLookup {
     return PipelineException.invalid(
         "Cannot %s: nothing on the classpath does that. Add dev.penstock:%s; in a fat jar, merge META-INF/services."
             .formatted(action, artifact));
+  }
+
+  /** The thread's loader, which under Spark or in a fat jar sees more than ours. */
+  public static ClassLoader classLoader() {
+    return Objects.requireNonNullElse(
+        Thread.currentThread().getContextClassLoader(), ServiceLookup.class.getClassLoader());
   }
 }

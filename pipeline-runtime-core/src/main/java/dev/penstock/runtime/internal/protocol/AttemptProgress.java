@@ -10,7 +10,14 @@ import java.util.Optional;
  *
  * @param deadLetters the file of the records that it rejected
  */
-public record AttemptProgress(Map<String, Long> progress, List<DatasetAccess> touched, Optional<String> deadLetters) {
+public record AttemptProgress(
+    Map<String, Long> progress, List<DatasetAccess> touched, Optional<String> deadLetters) {
+  // The names in progress under which the counts of records are kept.
+  public static final String READ = "records.read";
+  public static final String WRITTEN = "records.written";
+  public static final String FILTERED = "records.filtered";
+  public static final String REJECTED = "records.rejected";
+
   public boolean isEmpty() {
     return progress.isEmpty() && touched.isEmpty() && deadLetters.isEmpty();
   }

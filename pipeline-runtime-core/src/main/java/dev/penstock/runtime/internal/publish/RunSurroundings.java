@@ -2,10 +2,10 @@ package dev.penstock.runtime.internal.publish;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.attempt.DefaultRecords;
 import dev.penstock.runtime.internal.check.RunFacts;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.sink.SnapshotSink;
@@ -52,21 +52,22 @@ record RunSurroundings(
     return timeline
         .partitions(partition.get().key(), new Interval(start.minusNanos(1), start), last)
         .stream()
-        .flatMap(earlier -> StoreRetry.briefly(() -> store.assets().current(asset, earlier)).stream())
+        .flatMap(
+            earlier -> StoreRetry.briefly(() -> store.assets().current(asset, earlier)).stream())
         .flatMap(version -> version.recordCount().stream())
         .toList();
   }
 
   @Override
   public Optional<RecordCounts> counts() {
-    return Optional.ofNullable(progress.get(DefaultRecords.READ))
+    return Optional.ofNullable(progress.get(AttemptProgress.READ))
         .map(
             read ->
                 new RecordCounts(
                     read,
-                    progress.getOrDefault(DefaultRecords.REJECTED, 0L),
-                    progress.getOrDefault(DefaultRecords.FILTERED, 0L),
-                    Optional.ofNullable(progress.get(DefaultRecords.WRITTEN)),
+                    progress.getOrDefault(AttemptProgress.REJECTED, 0L),
+                    progress.getOrDefault(AttemptProgress.FILTERED, 0L),
+                    Optional.ofNullable(progress.get(AttemptProgress.WRITTEN)),
                     claim.spec().outputs().size() > 1));
   }
 
@@ -159,7 +160,8 @@ record RunSurroundings(
                   asset ->
                       names.stream()
                           .anyMatch(
-                              BackfillIsolation.declared(asset).replaceFirst(prefix, "")::equalsIgnoreCase))
+                              BackfillIsolation.declared(asset).replaceFirst(prefix, "")
+                                  ::equalsIgnoreCase))
               .toList();
       if (found.size() == 1) {
         return Optional.of(found.get(0));

@@ -28,7 +28,7 @@ public record RecoveryReport(
     return Stream.concat(expired.stream(), finished.stream()).toList();
   }
 
-  /** All that could not be repaired, as retryable only if all of it is. */
+  /** One exception that lists every problem. It is retryable only if all of them are. */
   public Optional<PipelineException> unrepaired() {
     if (problems.isEmpty()) {
       return Optional.empty();
@@ -38,5 +38,11 @@ public record RecoveryReport(
         new PipelineException(
             retryable ? ExitCode.RETRYABLE : ExitCode.FAILED,
             problems.stream().map(Throwable::getMessage).collect(joining("\n"))));
+  }
+
+  public void throwIfIncomplete() {
+    if (!problems.isEmpty()) {
+      throw unrepaired().orElseThrow();
+    }
   }
 }

@@ -11,6 +11,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.IntervalAdvice;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.orchestrator.AirflowVariables;
 import dev.penstock.runtime.internal.orchestrator.DagsterContext;
@@ -72,7 +73,7 @@ final class RequestPrecedence {
             () ->
                 sources.take(
                     INTERVAL,
-                    DagsterContext.SYSTEM,
+                    LaunchOrigin.DAGSTER,
                     dagster.flatMap(step -> step.interval(timeline.zone()))));
   }
 
@@ -81,7 +82,7 @@ final class RequestPrecedence {
     addNew(merged, arguments.parameters(), ARGUMENT);
     addNew(merged, filed.writtenParameters(), FILE);
     addNew(merged, parametersFromVariables(), VARIABLE);
-    dagster.ifPresent(step -> addNew(merged, step.parameters(), DagsterContext.SYSTEM));
+    dagster.ifPresent(step -> addNew(merged, step.parameters(), LaunchOrigin.DAGSTER));
     if (arguments.flag("scheduled-at").isPresent()) {
       addNew(merged, schedule.parameters(), "schedule");
     }
@@ -93,7 +94,10 @@ final class RequestPrecedence {
     Map<String, String> environment = arguments.environment();
     Optional<LaunchOrigin.ExternalLauncher> launcher =
         sources
-            .take(LAUNCHER, ARGUMENT, arguments.flag("launcher").map(LaunchOrigin.ExternalLauncher::parse))
+            .take(
+                LAUNCHER,
+                ARGUMENT,
+                arguments.flag("launcher").map(LaunchOrigin.ExternalLauncher::parse))
             .or(() -> sources.take(LAUNCHER, FILE, filed.origin().launcher()))
             .or(
                 () ->
@@ -104,8 +108,11 @@ final class RequestPrecedence {
             .or(
                 () ->
                     sources.take(
-                        LAUNCHER, DagsterContext.SYSTEM, dagster.map(DagsterContext::launcher)))
-            .or(() -> sources.take(LAUNCHER, AirflowVariables.SYSTEM, AirflowVariables.launcher(environment)));
+                        LAUNCHER, LaunchOrigin.DAGSTER, dagster.map(DagsterContext::launcher)))
+            .or(
+                () ->
+                    sources.take(
+                        LAUNCHER, LaunchOrigin.AIRFLOW, AirflowVariables.launcher(environment)));
     Optional<LaunchOrigin.ParentRun> flagged =
         arguments
             .flag("lineage-parent")
@@ -155,7 +162,10 @@ final class RequestPrecedence {
   }
 
   private static Optional<Interval> interval(
-      Optional<String> date, Optional<String> from, Optional<String> to, PartitionTimeline timeline) {
+      Optional<String> date,
+      Optional<String> from,
+      Optional<String> to,
+      PartitionTimeline timeline) {
     if (date.isPresent() && (from.isPresent() || to.isPresent())) {
       throw PipelineException.invalid(
           "Cannot tell which time to cover: give a date, or a start and an end, but not both.");
@@ -167,7 +177,7 @@ final class RequestPrecedence {
     if (from.isPresent()) {
       ZoneId zone = timeline.zone();
       return Optional.of(
-          AirflowVariables.templated(
+          IntervalAdvice.templated(
               TimeParser.instant(from.get(), zone), TimeParser.instant(to.orElseThrow(), zone)));
     }
     return date.map(TimeParser::date).map(timeline::covering);

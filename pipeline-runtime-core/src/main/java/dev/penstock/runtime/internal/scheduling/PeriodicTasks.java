@@ -3,12 +3,9 @@ package dev.penstock.runtime.internal.scheduling;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
-import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
-import dev.penstock.runtime.internal.recovery.RecoveryReport;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -18,8 +15,6 @@ import org.slf4j.LoggerFactory;
 /** Repeats chores of a process that stays up, each on a thread of its own, until it is closed. */
 public final class PeriodicTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
-  private static final Duration MEND = Duration.ofSeconds(5);
-  private static final Duration CLEAN_UP = Duration.ofMinutes(15);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -28,12 +23,6 @@ public final class PeriodicTasks implements AutoCloseable {
   /** Starts now, and pauses between rounds. A failure is logged once, until another follows. */
   public void every(Duration pause, String name, Runnable chore) {
     threads.add(DaemonThreads.start(name, () -> repeat(pause, name, chore)));
-  }
-
-  /** Keeps the sinks that this machine has in step with the store. */
-  public void mend(DefaultPipelineRuntime engine) {
-    every(MEND, "mending", () -> raise(engine.mendWhatIsHere(false)));
-    every(CLEAN_UP, "cleaning", () -> raise(engine.mendWhatIsHere(true)));
   }
 
   /** Waits a bounded time for rounds that are under way. */
@@ -77,13 +66,6 @@ public final class PeriodicTasks implements AutoCloseable {
       return String.valueOf(e.getMessage());
     } catch (RuntimeException | OutOfMemoryError e) {
       return SecretRedactor.PATTERNS.apply(e.toString());
-    }
-  }
-
-  private static void raise(RecoveryReport recovery) {
-    Optional<PipelineException> left = recovery.unrepaired();
-    if (left.isPresent()) {
-      throw left.get();
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
-import dev.penstock.runtime.internal.view.RunViews;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -122,7 +121,7 @@ public final class DefinitionDiff {
   private void schedule(ScheduleSpec schedule, PartitionTimeline timeline) {
     put("schedule.type", schedule.type());
     put("schedule.expression", schedule.expression());
-    put("schedule.timezone", RunViews.zone(timeline.zone()));
+    put("schedule.timezone", PartitionTimeline.zoneName(timeline.zone()));
     put("schedule.grain", schedule.tick() ? "tick" : timeline.unit());
     put("schedule.catch_up", schedule.catchUp() ? "all" : "latest");
     schedule.parameters().forEach((name, value) -> put("schedule.parameters." + name, value));

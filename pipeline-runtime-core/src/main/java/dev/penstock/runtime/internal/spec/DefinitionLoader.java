@@ -1,8 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -65,21 +64,17 @@ public final class DefinitionLoader {
   }
 
   public static boolean hasDefaultResource() {
-    return classLoader().getResource(DEFAULT_RESOURCE) != null;
+    return ServiceLookup.classLoader().getResource(DEFAULT_RESOURCE) != null;
   }
 
-  /** The thread's loader, which under Spark or in a fat jar sees more than ours. */
-  public static ClassLoader classLoader() {
-    return requireNonNullElse(
-        Thread.currentThread().getContextClassLoader(), DefinitionLoader.class.getClassLoader());
-  }
-
-  private static LoadedDefinition parse(String name, String text, Path folder, SiblingFiles siblings) {
+  private static LoadedDefinition parse(
+      String name, String text, Path folder, SiblingFiles siblings) {
     YamlProblems problems = new YamlProblems(name);
     return read(YamlParser.parse(text, problems), problems, folder, siblings);
   }
 
-  private static LoadedDefinition read(YamlNode root, YamlProblems problems, Path folder, SiblingFiles files) {
+  private static LoadedDefinition read(
+      YamlNode root, YamlProblems problems, Path folder, SiblingFiles files) {
     SiblingFiles anywhere =
         name ->
             name.startsWith(CLASSPATH)
@@ -98,7 +93,7 @@ public final class DefinitionLoader {
 
   private static String resource(Path path) throws IOException {
     String name = path.toString().replace(File.separatorChar, '/').replaceFirst("^/", "");
-    try (InputStream in = classLoader().getResourceAsStream(name)) {
+    try (InputStream in = ServiceLookup.classLoader().getResourceAsStream(name)) {
       if (in == null) {
         throw new IOException(name + " is not on the classpath");
       }

@@ -5,6 +5,7 @@ import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.time.TimeParser;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -31,7 +32,7 @@ final class ScheduleReader {
     timeline =
         new PartitionTimeline(
             tick ? Grain.DAY : Grain.valueOf(grain.toUpperCase(Locale.ROOT)),
-            fields.parsed("timezone", ValueParsers::zone).orElse(ZoneOffset.UTC));
+            fields.parsed("timezone", TimeParser::zoneId).orElse(ZoneOffset.UTC));
   }
 
   PartitionTimeline timeline() {

@@ -6,14 +6,9 @@ import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
-import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.yaml.YamlFields;
-import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,17 +18,6 @@ public final class ValueParsers {
   private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,6}) ?([mg])i?b?");
 
   private ValueParsers() {}
-
-  /** A zone id in any letter case. */
-  public static ZoneId zone(String text) {
-    Set<String> known = new TreeSet<>(ZoneId.getAvailableZoneIds());
-    try {
-      ZoneId zone = ZoneId.of(known.stream().filter(text::equalsIgnoreCase).findAny().orElse(text));
-      return zone.normalized();
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException("is not a zone id" + SpellingHint.hint(text, known), e);
-    }
-  }
 
   static String name(String text) {
     if (!NameRules.isValid(text)) {

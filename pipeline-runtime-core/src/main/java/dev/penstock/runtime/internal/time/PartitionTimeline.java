@@ -95,7 +95,7 @@ public record PartitionTimeline(Grain grain, ZoneId zone) {
 
   @Override
   public String toString() {
-    return unit() + "s in " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone);
+    return unit() + "s in " + zoneName(zone);
   }
 
   /** The end of the partition that starts then. */
@@ -152,5 +152,10 @@ public record PartitionTimeline(Grain grain, ZoneId zone) {
   public long days(Interval interval) {
     return ChronoUnit.DAYS.between(dayOf(interval.start()), dayOf(interval.end().minusNanos(1)))
         + 1;
+  }
+
+  /** The zone's id, but "UTC" rather than "Z", which other languages do not take for a zone. */
+  public static String zoneName(ZoneId zone) {
+    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
   }
 }

@@ -1,8 +1,8 @@
 package dev.penstock.runtime.internal.time;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.spec.ValueParsers;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.text.SpellingHint;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -14,6 +14,8 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -91,12 +93,24 @@ public final class TimeParser {
     }
   }
 
+  /** Reads a zone id in any letter case. */
   public static ZoneId zone(String text) {
     try {
-      return ValueParsers.zone(text);
+      return zoneId(text);
     } catch (IllegalArgumentException e) {
       throw PipelineException.invalid(
           "Cannot use the timezone " + SafeText.quote(text) + ": it " + e.getMessage() + ".");
+    }
+  }
+
+  /** As {@link #zone}, but refuses with the rest of a sentence, for a reader of YAML to finish. */
+  public static ZoneId zoneId(String text) {
+    Set<String> known = new TreeSet<>(ZoneId.getAvailableZoneIds());
+    try {
+      ZoneId zone = ZoneId.of(known.stream().filter(text::equalsIgnoreCase).findAny().orElse(text));
+      return zone.normalized();
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException("is not a zone id" + SpellingHint.hint(text, known), e);
     }
   }
 }

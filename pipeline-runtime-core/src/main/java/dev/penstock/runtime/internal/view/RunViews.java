@@ -1,16 +1,16 @@
 package dev.penstock.runtime.internal.view;
 
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
-import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.AuditEntry;
@@ -18,37 +18,12 @@ import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The JSON that programs read. Fields may be added here, and never renamed or removed. */
 public final class RunViews {
   private RunViews() {}
-
-  public static JsonObject context(DefaultRunContext context) {
-    JsonObject json =
-        new JsonObject()
-            .with("runId", context.runId())
-            .with("pipelineId", context.pipelineId())
-            .with("pipelineVersion", context.pipelineVersion())
-            .with("attempt", context.attempt())
-            .with("reason", context.reason())
-            .with("dataIntervalStart", context.covers().map(Interval::start))
-            .with("dataIntervalEnd", context.covers().map(Interval::end))
-            .with("timezone", zone(context.timezone()))
-            .with("inputAssets", context.pins().stream().map(RunViews::pin).toList())
-            .with("outputAssets", context.slots().stream().map(RunViews::slot).toList())
-            .with("policy", context.policy())
-            .with("parameters", context.writtenParameters());
-    return context
-        .origin()
-        .launcher()
-        .map(launcher -> json.with("launcher", launcher))
-        .orElse(json);
-  }
 
   public static JsonObject run(RunRecord run) {
     List<JsonObject> checks = new ArrayList<>();
@@ -62,7 +37,7 @@ public final class RunViews {
                           .with("asset", output.asset())
                           .with("partition", output.partition().map(Partition::toString))));
     }
-    return context((DefaultRunContext) run.context())
+    return ContextJson.write((DefaultRunContext) run.context())
         .with("status", run.status())
         .with("publication", run.publication())
         .with("parentRunId", run.parentRunId())
@@ -86,7 +61,8 @@ public final class RunViews {
   }
 
   public static JsonObject version(Materialization version) {
-    return slot(AssetSlot.of(version))
+    return AssetSlot.of(version)
+        .json()
         .with("version", version.version())
         .with("recordCount", version.recordCount())
         .with("storageRef", version.storageRef())
@@ -109,12 +85,12 @@ public final class RunViews {
         .with("asset", asset.name())
         .with("state", asset.state())
         .with("cause", asset.status().cause())
-        .with("deprecation", asset.deprecation().map(AssetViews::notice))
+        .with("deprecation", asset.deprecation())
         .with("producer", asset.producer())
         .with("location", asset.location())
         .with("partitionKey", asset.partitionKey())
         .with("grain", asset.grain())
-        .with("timezone", zone(asset.timezone()))
+        .with("timezone", PartitionTimeline.zoneName(asset.timezone()))
         .with("latest", asset.latest().map(RunViews::version));
   }
 
@@ -143,17 +119,6 @@ public final class RunViews {
     return new JsonObject()
         .with("error", String.valueOf(e.getMessage()))
         .with("exitCode", e.exitCode().value());
-  }
-
-  /** The zone's id, but "UTC" rather than "Z", which other languages do not take for a zone. */
-  public static String zone(ZoneId zone) {
-    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-  }
-
-  static JsonObject slot(AssetSlot slot) {
-    return new JsonObject()
-        .with("asset", slot.asset())
-        .with("partition", Optional.of(slot.partitionName()).filter(name -> !name.isEmpty()));
   }
 
   public static JsonObject check(CheckResult check) {
@@ -186,11 +151,5 @@ public final class RunViews {
         .with("startedAt", attempt.startedAt())
         .with("endedAt", attempt.endedAt())
         .with("failure", attempt.failure().map(RunViews::failure));
-  }
-
-  private static JsonObject pin(PinnedInput pin) {
-    JsonObject json =
-        slot(pin.slot()).with("version", pin.version()).with("storageRef", pin.storageRef());
-    return pin.deleted() ? json.with("deleted", true) : json;
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.spec.DefinitionLoader;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -54,7 +54,7 @@ final class LocalConnectionPool implements AutoCloseable {
   /** Loads a driver by name, since DriverManager misses those in a job's own class loader. */
   static Driver driver(String className, String artifact) {
     for (ClassLoader loader :
-        List.of(DefinitionLoader.classLoader(), LocalConnectionPool.class.getClassLoader())) {
+        List.of(ServiceLookup.classLoader(), LocalConnectionPool.class.getClassLoader())) {
       try {
         return Class.forName(className, true, loader)
             .asSubclass(Driver.class)

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.model.asset;
 import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,7 +12,8 @@ import java.util.Optional;
  *
  * @param partitionName {@code key=value}, or empty text for an unpartitioned asset
  */
-public record AssetSlot(String asset, String partitionName) implements OutputAsset, Comparable<AssetSlot> {
+public record AssetSlot(String asset, String partitionName)
+    implements OutputAsset, Comparable<AssetSlot> {
   public static AssetSlot whole(String asset) {
     return new AssetSlot(asset, "");
   }
@@ -48,5 +50,12 @@ public record AssetSlot(String asset, String partitionName) implements OutputAss
   @Override
   public String toString() {
     return partitionName.isEmpty() ? asset : asset + " " + partitionName;
+  }
+
+  /** Starts the public JSON of something that belongs to this slot. */
+  public JsonObject json() {
+    return new JsonObject()
+        .with("asset", asset)
+        .with("partition", Optional.of(partitionName).filter(name -> !name.isEmpty()));
   }
 }

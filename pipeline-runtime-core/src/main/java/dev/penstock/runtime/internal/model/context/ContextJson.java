@@ -12,11 +12,12 @@ import dev.penstock.internal.shaded.jackson.databind.node.MissingNode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
-import dev.penstock.runtime.internal.orchestrator.AirflowVariables;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.time.TimeParser;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -63,6 +64,35 @@ public final class ContextJson {
     this.source = source;
   }
 
+  /** Writes a context with its references unresolved. Fields are never renamed or removed. */
+  public static JsonObject write(DefaultRunContext context) {
+    JsonObject json =
+        new JsonObject()
+            .with("runId", context.runId())
+            .with("pipelineId", context.pipelineId())
+            .with("pipelineVersion", context.pipelineVersion())
+            .with("attempt", context.attempt())
+            .with("reason", context.reason())
+            .with("dataIntervalStart", context.covers().map(Interval::start))
+            .with("dataIntervalEnd", context.covers().map(Interval::end))
+            .with("timezone", PartitionTimeline.zoneName(context.timezone()))
+            .with("inputAssets", context.pins().stream().map(ContextJson::pin).toList())
+            .with("outputAssets", context.slots().stream().map(AssetSlot::json).toList())
+            .with("policy", context.policy())
+            .with("parameters", context.writtenParameters());
+    return context
+        .origin()
+        .launcher()
+        .map(launcher -> json.with("launcher", launcher))
+        .orElse(json);
+  }
+
+  private static JsonObject pin(PinnedInput pin) {
+    JsonObject json =
+        pin.slot().json().with("version", pin.version()).with("storageRef", pin.storageRef());
+    return pin.deleted() ? json.with("deleted", true) : json;
+  }
+
   /** Reads a context, which messages call {@code source}. */
   public static DefaultRunContext read(String json, String source) {
     return read(json, source, blank(), false);
@@ -73,7 +103,8 @@ public final class ContextJson {
    *
    * @param zoneSettled whether the zone of the defaults outranks the offset of the context's times
    */
-  public static DefaultRunContext read(String json, String source, DefaultRunContext defaults, boolean zoneSettled) {
+  public static DefaultRunContext read(
+      String json, String source, DefaultRunContext defaults, boolean zoneSettled) {
     ContextJson reader = new ContextJson(source);
     try {
       JsonNode root = MAPPER.readTree(json.startsWith("\uFEFF") ? json.substring(1) : json);
@@ -122,7 +153,8 @@ public final class ContextJson {
         EnvReferences.UNRESOLVED);
   }
 
-  private DefaultRunContext context(JsonNode root, DefaultRunContext defaults, boolean zoneSettled) {
+  private DefaultRunContext context(
+      JsonNode root, DefaultRunContext defaults, boolean zoneSettled) {
     ZoneId zone =
         parsed(root, "timezone", TimeParser::zone)
             .or(() -> zoneSettled ? Optional.empty() : impliedZone(root))
@@ -137,7 +169,10 @@ public final class ContextJson {
         interval(root, zone).or(defaults::covers),
         zone,
         items(root, "inputAssets")
-            .map(in -> new PinnedInput(slot(in), text(in, "version"), text(in, "storageRef").orElse("")))
+            .map(
+                in ->
+                    new PinnedInput(
+                        slot(in), text(in, "version"), text(in, "storageRef").orElse("")))
             .toList(),
         items(root, "outputAssets").map(this::slot).toList(),
         parameters(object(root, "parameters")),
@@ -165,7 +200,7 @@ public final class ContextJson {
     if (start.isPresent() != end.isPresent()) {
       throw wrong("it has only one of dataIntervalStart and dataIntervalEnd");
     }
-    return start.map(from -> AirflowVariables.templated(from, end.orElseThrow()));
+    return start.map(from -> IntervalAdvice.templated(from, end.orElseThrow()));
   }
 
   /** Another system's field of that name, in another form, is passed over like any unknown one. */
@@ -177,7 +212,8 @@ public final class ContextJson {
     }
     Optional<Integer> tryNumber = text(object, "tryNumber").map(text -> count("tryNumber", text));
     return Optional.of(
-        new LaunchOrigin.ExternalLauncher(system.get(), text(object, "job").orElse(""), runId.get(), tryNumber));
+        new LaunchOrigin.ExternalLauncher(
+            system.get(), text(object, "job").orElse(""), runId.get(), tryNumber));
   }
 
   private int count(String name, String text) {

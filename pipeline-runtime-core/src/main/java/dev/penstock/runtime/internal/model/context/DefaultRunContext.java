@@ -14,7 +14,6 @@ import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.SpellingHint;
-import dev.penstock.runtime.internal.view.RunViews;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
@@ -170,11 +169,11 @@ public record DefaultRunContext(
 
   @Override
   public String toJson() {
-    return JsonCodec.pretty(RunViews.context(this));
+    return JsonCodec.pretty(ContextJson.write(this));
   }
 
   @Override
   public String toString() {
-    return SecretRedactor.PATTERNS.apply(JsonCodec.write(RunViews.context(this)));
+    return SecretRedactor.PATTERNS.apply(JsonCodec.write(ContextJson.write(this)));
   }
 }

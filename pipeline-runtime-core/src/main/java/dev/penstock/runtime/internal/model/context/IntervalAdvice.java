@@ -1,7 +1,8 @@
 package dev.penstock.runtime.internal.model.context;
 
-import dev.penstock.runtime.internal.orchestrator.AirflowVariables;
-import dev.penstock.runtime.internal.orchestrator.DagsterContext;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -9,11 +10,11 @@ import java.util.Optional;
 public final class IntervalAdvice {
   private static final Map<String, String> BY_SYSTEM =
       Map.of(
-          AirflowVariables.SYSTEM,
+          LaunchOrigin.AIRFLOW,
           "Airflow's variables hold none. To cover the last whole day, or other grain, pass"
               + " --scheduled-at '{{ dag_run.data_interval_end or dag_run.run_after }}' to"
               + " 'pipeline run', or the same as --pipeline.scheduled-at to the job.",
-          DagsterContext.SYSTEM,
+          LaunchOrigin.DAGSTER,
           "Dagster Pipes sends a time window only for a single partition. For a range, put the"
               + " start and the end of context.partition_time_window in"
               + " extras['penstock']['time_window']. If the step has no time partitions, pass"
@@ -24,5 +25,22 @@ public final class IntervalAdvice {
   /** Empty unless Airflow or Dagster is the launcher. */
   public static Optional<String> of(LaunchOrigin origin) {
     return origin.launcher().map(launcher -> BY_SYSTEM.get(launcher.system()));
+  }
+
+  /**
+   * An interval that a template may have filled in. Its likeliest mistake is named whoever the
+   * launcher is, since a pod that Airflow starts gets none of its variables.
+   */
+  public static Interval templated(Instant start, Instant end) {
+    try {
+      return new Interval(start, end);
+    } catch (PipelineException empty) {
+      throw start.equals(end)
+          ? PipelineException.invalid(
+              empty.getMessage()
+                  + " In Airflow 3 a bare cron schedule gives such intervals: pass the time"
+                  + " as --scheduled-at, or use CronDataIntervalTimetable.")
+          : empty;
+    }
   }
 }

@@ -17,7 +17,10 @@ import java.util.regex.Pattern;
  */
 public record LaunchOrigin(
     Optional<ExternalLauncher> launcher, Optional<ParentRun> parent, Map<String, String> sources) {
-  public static final LaunchOrigin NONE = new LaunchOrigin(Optional.empty(), Optional.empty(), Map.of());
+  public static final String AIRFLOW = "airflow";
+  public static final String DAGSTER = "dagster";
+  public static final LaunchOrigin NONE =
+      new LaunchOrigin(Optional.empty(), Optional.empty(), Map.of());
 
   public LaunchOrigin {
     sources = Collections.unmodifiableMap(new TreeMap<>(sources));
@@ -29,7 +32,8 @@ public record LaunchOrigin(
    *
    * @param job empty text if it has none
    */
-  public record ExternalLauncher(String system, String job, String runId, Optional<Integer> tryNumber) {
+  public record ExternalLauncher(
+      String system, String job, String runId, Optional<Integer> tryNumber) {
     private static final Pattern FORM = Pattern.compile("([\\w.-]+)/([^/]*)/(.+?)(?:#(\\d{1,9}))?");
 
     public ExternalLauncher {

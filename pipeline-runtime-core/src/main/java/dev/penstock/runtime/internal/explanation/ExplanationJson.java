@@ -1,0 +1,105 @@
+package dev.penstock.runtime.internal.explanation;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.internal.view.RunViews;
+import java.util.List;
+import java.util.Optional;
+
+/** The public JSON of an explanation. Fields may be added, but never renamed or removed. */
+public final class ExplanationJson {
+  private ExplanationJson() {}
+
+  public static JsonObject of(StoredExplanation explanation) {
+    return explanation
+        .slot()
+        .json()
+        .with("asOf", explanation.asOf())
+        .with("version", explanation.evidence().map(ExplanationJson::entry))
+        .with("pruned", explanation.pruned())
+        .with("withheld", explanation.tries().stream().map(ExplanationJson::aside).toList())
+        .with("upstream", explanation.sources().stream().map(ExplanationJson::entry).toList())
+        .with("inputs", explanation.inputs().stream().map(ExplanationJson::input).toList());
+  }
+
+  private static JsonObject entry(ExplanationEntry evidence) {
+    return facts(evidence)
+        .with(
+            "run",
+            evidence
+                .run()
+                .map(
+                    run ->
+                        run(run)
+                            .with("policyVersion", run.policyVersion())
+                            .with(
+                                "decisions",
+                                GovernanceViews.decisions(List.copyOf(run.rulings())))))
+        .with("superseded", evidence.earlier().stream().map(ExplanationJson::aside).toList())
+        .with("prunedPredecessor", evidence.pruned())
+        .with("withheld", evidence.tries().stream().map(ExplanationJson::aside).toList());
+  }
+
+  /** Leaves policy out, since approving a blocked run rewrites its decisions. */
+  private static JsonObject aside(ExplanationEntry evidence) {
+    return facts(evidence).with("run", evidence.run().map(ExplanationJson::run));
+  }
+
+  private static JsonObject facts(ExplanationEntry evidence) {
+    ExplanationEntry.VersionFacts facts = evidence.facts();
+    return facts
+        .slot()
+        .json()
+        .with("version", facts.version())
+        .with("publication", facts.publication())
+        .with("storageRef", facts.storageRef())
+        .with("fenced", facts.fenced())
+        .with("recordCount", facts.recordCount())
+        .with("adoptedFrom", facts.adoptedFrom())
+        .with("supersedes", facts.supersedes())
+        .with("createdAt", facts.createdAt())
+        .with("publishedAt", facts.publishedAt())
+        .with("replacedAt", facts.replacedAt())
+        .with("deleted", evidence.isDeleted())
+        .with("deletedAt", evidence.deletedAt())
+        .with("invalidation", evidence.invalidation())
+        .with("quality", facts.verdict().status())
+        .with("contractDigest", facts.verdict().contractDigest())
+        .with("checks", evidence.checks().stream().map(RunViews::check).toList())
+        .with("approvals", evidence.approvals().stream().map(GovernanceViews::approval).toList());
+  }
+
+  private static JsonObject run(ExplanationEntry.ProducingRun run) {
+    ExplanationEntry.RequestFacts request = run.request();
+    return new JsonObject()
+        .with("runId", run.runId())
+        .with("pipelineId", run.pipelineId())
+        .with("pipelineVersion", run.pipelineVersion())
+        .with("definitionDigest", run.definitionDigest())
+        .with("reason", request.reason())
+        .with("why", Optional.of(request.why()).filter(why -> !why.isEmpty()))
+        .with("requestedBy", request.by())
+        .with("dataIntervalStart", request.interval().map(Interval::start))
+        .with("dataIntervalEnd", request.interval().map(Interval::end))
+        .with("parameters", request.parameters())
+        .with("parentRunId", request.parentRunId())
+        .with("parentPruned", request.parentPruned())
+        .with("backfillId", request.backfillId())
+        .with("worker", run.worker().map(WorkerIdentity::name))
+        .with("gitSha", run.worker().flatMap(WorkerIdentity::gitSha))
+        .with("imageDigest", run.worker().flatMap(WorkerIdentity::imageDigest));
+  }
+
+  private static JsonObject input(StoredExplanation.InputRead read) {
+    return read.slot()
+        .json()
+        .with("version", read.version())
+        .with("storageRef", read.storageRef())
+        .with("deleted", read.deletion().isPresent())
+        .with("deletedAt", read.deletion().flatMap(RetentionDeletion::at))
+        .with("kind", read.kind())
+        .with("readBy", read.runId());
+  }
+}
