@@ -1,5 +1,6 @@
 package dev.penstock.boundary;
 
+import dev.penstock.boundary.Call.Step;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.attempt.RunServices;
@@ -152,7 +153,7 @@ public final class Boundary {
   }
 
   <T extends @Nullable Object> T call(
-      Call.Kind kind, Call.Step<T> step, Call.@Nullable Step<Optional<T>> probe) {
+      Call.Kind kind, Call.Step<T> step, @Nullable Step<Optional<T>> probe) {
     return new Call<>(scope, kind, step, probe).make();
   }
 
@@ -174,7 +175,7 @@ public final class Boundary {
   }
 
   private <T extends @Nullable Object> T plain(
-      Call.Kind kind, Call.Step<T> step, Call.@Nullable Step<Optional<T>> probe) {
+      Call.Kind kind, Call.Step<T> step, @Nullable Step<Optional<T>> probe) {
     touch(kind);
     return call(kind, step, probe);
   }

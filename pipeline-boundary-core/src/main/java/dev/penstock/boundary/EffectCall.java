@@ -1,5 +1,6 @@
 package dev.penstock.boundary;
 
+import dev.penstock.boundary.Call.Step;
 import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
 import dev.penstock.runtime.PipelineException;
@@ -25,7 +26,7 @@ final class EffectCall {
   private final RunServices run;
   private final String name;
   private final Boundary.Action action;
-  private final Call.@Nullable Step<Optional<Boolean>> probe;
+  private final @Nullable Step<Optional<Boolean>> probe;
 
   EffectCall(Scope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
     this.scope = scope;
