@@ -25,11 +25,11 @@ import org.apache.hadoop.fs.Path;
  * Where everything is below an asset's location on a Hadoop file system. Files are written where
  * they will stay, since an object store renames by copying.
  */
-record Tree(FileSystem disk, String root) {
+public record Tree(FileSystem disk, String root) {
   /**
    * Spark drops the column that it names folders after, so it is given one that is not the data's.
    */
-  static final String PARTITION = "penstock_partition";
+  public static final String PARTITION = "penstock_partition";
 
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
 
@@ -51,7 +51,7 @@ record Tree(FileSystem disk, String root) {
     }
   }
 
-  static String partitionFolder(String value) {
+  public static String partitionFolder(String value) {
     return PARTITION + "=" + value;
   }
 
@@ -63,14 +63,14 @@ record Tree(FileSystem disk, String root) {
   }
 
   /** What readers see in a folder, which must exist. */
-  static List<FileStatus> visible(FileSystem disk, Path folder) throws IOException {
+  public static List<FileStatus> visible(FileSystem disk, Path folder) throws IOException {
     return Stream.of(disk.listStatus(folder))
         .filter(entry -> !isHidden(entry.getPath().getName()))
         .toList();
   }
 
   /** The format of the first data file among or below some entries. */
-  static Optional<Format> formatOf(FileSystem disk, List<FileStatus> entries) throws IOException {
+  public static Optional<Format> formatOf(FileSystem disk, List<FileStatus> entries) throws IOException {
     for (FileStatus entry : entries) {
       Optional<Format> found =
           entry.isDirectory()
@@ -124,7 +124,7 @@ record Tree(FileSystem disk, String root) {
   }
 
   /** The data files below a folder, by their names there. */
-  SortedMap<String, FileStatus> files(Path folder) throws IOException {
+  public SortedMap<String, FileStatus> files(Path folder) throws IOException {
     SortedMap<String, FileStatus> files = new TreeMap<>();
     for (FileStatus entry : list(folder)) {
       String name = entry.getPath().getName();

@@ -9,11 +9,11 @@ import java.util.Optional;
 import org.apache.spark.SparkConf;
 
 /** Whether this process has Iceberg, and the settings of a table's catalog. */
-final class Availability {
+public final class Availability {
   private Availability() {}
 
   /** Says what is missing, as a clause. */
-  static Optional<String> lack(AssetLayout layout) {
+  public static Optional<String> lack(AssetLayout layout) {
     if (!layout.location().matches(OutputSpec.ICEBERG_NAME)) {
       return Optional.of("that is no Iceberg table's name. Write catalog.database.name");
     }
@@ -36,7 +36,7 @@ final class Availability {
                 + " is not set. Give the catalog's settings to spark-submit, or start the session that has them before the run");
   }
 
-  static void require(AssetLayout layout) throws SinkException {
+  public static void require(AssetLayout layout) throws SinkException {
     Optional<String> lack = lack(layout);
     if (lack.isPresent()) {
       throw new SinkException(FailureClass.CONFIG_OR_BUG, lack.get());

@@ -21,15 +21,15 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /** The commits that a job has made on its branch, whose summaries say what each one staged. */
-record BranchHistory(Snapshot root, List<Snapshot> writes) {
+public record BranchHistory(Snapshot root, List<Snapshot> writes) {
   /** Marks the empty snapshot that a branch starts from, and says if main was rolled back then. */
   static final String ROOT = "penstock.follows-rollback";
 
   /** Holds the names of a frame's columns, as a JSON list. */
-  static final String COLUMNS = "penstock.columns";
+  public static final String COLUMNS = "penstock.columns";
 
   /** Marks a commit that adds a file of keys to delete. */
-  static final String DELETIONS = "penstock.deletions";
+  public static final String DELETIONS = "penstock.deletions";
 
   static BranchHistory of(Staging staging, TableMetadata state) throws SinkException {
     List<Snapshot> writes = new ArrayList<>();

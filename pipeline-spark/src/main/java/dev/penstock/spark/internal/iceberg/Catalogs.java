@@ -22,10 +22,10 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /** Opens a table through a session's catalog, or else through one made from Spark's settings. */
-final class Catalogs {
+public final class Catalogs {
   private Catalogs() {}
 
-  static <T> T on(Optional<SparkSession> session, AssetLayout layout, Step<T> step) throws IOException {
+  public static <T> T on(Optional<SparkSession> session, AssetLayout layout, Step<T> step) throws IOException {
     try {
       if (session.isPresent()) {
         return on(ofSession(session.get(), layout), layout, step);
@@ -47,7 +47,7 @@ final class Catalogs {
   }
 
   /** The table's name as Spark's parser takes it. */
-  static String quoted(String name) {
+  public static String quoted(String name) {
     return Stream.of(name.split("\\.")).map(SparkColumns::quoted).collect(Collectors.joining("."));
   }
 

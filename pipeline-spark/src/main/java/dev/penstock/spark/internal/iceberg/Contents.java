@@ -22,10 +22,10 @@ import org.apache.iceberg.expressions.Expression;
 /**
  * The files of a snapshot, and the drafting of new snapshots from them. Drafts are not committed.
  */
-record Contents(List<DataFile> data, List<DeleteFile> deletes) {
-  static final Contents NONE = new Contents(List.of(), List.of());
+public record Contents(List<DataFile> data, List<DeleteFile> deletes) {
+  public static final Contents NONE = new Contents(List.of(), List.of());
 
-  static Contents of(Table table, long snapshotId) throws IOException {
+  public static Contents of(Table table, long snapshotId) throws IOException {
     Snapshot snapshot = table.snapshot(snapshotId);
     List<DataFile> data = new ArrayList<>();
     for (ManifestFile manifest : snapshot.dataManifests(table.io())) {
@@ -43,7 +43,7 @@ record Contents(List<DataFile> data, List<DeleteFile> deletes) {
   }
 
   /** Adds the files to main. They share a sequence number, so the deletes spare the data. */
-  SnapshotUpdate<?> addedTo(Table table) {
+  public SnapshotUpdate<?> addedTo(Table table) {
     if (deletes.isEmpty()) {
       AppendFiles append = table.newAppend();
       data.forEach(append::appendFile);
@@ -56,18 +56,18 @@ record Contents(List<DataFile> data, List<DeleteFile> deletes) {
   }
 
   /** Puts the data in the place of main's rows that match. */
-  SnapshotUpdate<?> replacing(Table table, Expression rows) {
+  public SnapshotUpdate<?> replacing(Table table, Expression rows) {
     OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(rows);
     data.forEach(overwrite::addFile);
     return overwrite;
   }
 
   /** A snapshot with these files, and none of main's. */
-  Snapshot alone(Target target, TableMetadata base) {
+  public Snapshot alone(Target target, TableMetadata base) {
     return alone(target, base, Map.of());
   }
 
-  Snapshot alone(Target target, TableMetadata base, Map<String, String> summary) {
+  public Snapshot alone(Target target, TableMetadata base, Map<String, String> summary) {
     TableMetadata bare = TableMetadata.buildFrom(base).removeRef(SnapshotRef.MAIN_BRANCH).build();
     SnapshotUpdate<?> update = addedTo(target.at(bare));
     summary.forEach(update::set);

@@ -9,7 +9,7 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 
 /** The files that one commit adds to main, and those that it removes. */
-record FileChanges(Contents added, Contents removed) {
+public record FileChanges(Contents added, Contents removed) {
   FileChanges adding(List<DataFile> data) {
     return new FileChanges(
         new Contents(Stream.concat(added.data().stream(), data.stream()).toList(), added.deletes()),
@@ -17,7 +17,7 @@ record FileChanges(Contents added, Contents removed) {
   }
 
   /** The caller must have checked that the changes hold for this state of the table. */
-  SnapshotUpdate<?> update(Table table) {
+  public SnapshotUpdate<?> update(Table table) {
     if (!removed.data().isEmpty()) {
       OverwriteFiles overwrite = table.newOverwrite();
       removed.data().forEach(overwrite::deleteFile);

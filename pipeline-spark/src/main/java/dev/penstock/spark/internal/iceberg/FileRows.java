@@ -22,13 +22,13 @@ import org.apache.iceberg.util.PartitionUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Reads the rows of single files, in the table's present schema and with no Spark session. */
-record FileRows(Table table) {
-  interface Visitor {
+public record FileRows(Table table) {
+  public interface Visitor {
     void visit(Record row) throws IOException;
   }
 
   /** Applies no deletes. Staged files and delete files hold every column that they are read for. */
-  void read(List<? extends ContentFile<?>> files, Schema columns, Visitor visitor)
+  public void read(List<? extends ContentFile<?>> files, Schema columns, Visitor visitor)
       throws IOException {
     for (ContentFile<?> file : files) {
       visit(open(file, columns, Record.class), visitor);

@@ -17,7 +17,7 @@ import org.apache.iceberg.hadoop.HadoopTableOperations;
 import org.apache.iceberg.types.Types;
 
 /** Refuses a table on which a layout's publications could not be made safely. */
-final class Fitness {
+public final class Fitness {
   private Fitness() {}
 
   /** Returns the table's location, which is what OpenLineage's Spark listener calls it. */
@@ -53,7 +53,7 @@ final class Fitness {
    * every new manifest. A delete file and its data file then no longer match, so that readers fail,
    * or see the deleted rows again.
    */
-  static void requireMatchingDeletes(Table table, RowPositions rows, RowLevelOperationMode mode)
+  public static void requireMatchingDeletes(Table table, RowPositions rows, RowLevelOperationMode mode)
       throws SinkException {
     Set<Integer> specs =
         rows.files().stream()
@@ -79,14 +79,14 @@ final class Fitness {
   }
 
   /** The top-level column of that name, or else of that name in other letter case. */
-  static Types.NestedField column(Schema table, String name) throws SinkException {
+  public static Types.NestedField column(Schema table, String name) throws SinkException {
     return table.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(name))
         .min(Comparator.comparing(column -> !column.name().equals(name)))
         .orElseThrow(() -> unfit("it has no column " + name + ". Add it, or name another"));
   }
 
-  static SinkException unfit(String why) {
+  public static SinkException unfit(String why) {
     return new SinkException(FailureClass.CONFIG_OR_BUG, why);
   }
 }

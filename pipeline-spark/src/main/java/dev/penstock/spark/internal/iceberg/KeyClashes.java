@@ -20,7 +20,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows that an increment would give a unique key which another row has. */
-final class KeyClashes {
+public final class KeyClashes {
   private final UniqueKey rule;
   private final List<Integer> fieldIds;
   private final RowKey key;
@@ -32,14 +32,14 @@ final class KeyClashes {
   private final Set<List<Object>> kept = new HashSet<>();
 
   /** The rows that it is told of have the schema {@code rows}. */
-  KeyClashes(UniqueKey rule, List<Integer> fieldIds, Schema rows) {
+  public KeyClashes(UniqueKey rule, List<Integer> fieldIds, Schema rows) {
     this.rule = rule;
     this.fieldIds = fieldIds;
     key = new RowKey(rows, fieldIds);
   }
 
   /** Empty if the table lacks one of the columns, or one is no single value. */
-  static Optional<List<Integer>> fieldIds(UniqueKey rule, Schema table) {
+  public static Optional<List<Integer>> fieldIds(UniqueKey rule, Schema table) {
     List<Integer> ids = new ArrayList<>();
     for (String name : rule.columns()) {
       Types.NestedField column =
@@ -55,7 +55,7 @@ final class KeyClashes {
     return Optional.of(ids);
   }
 
-  void add(@Nullable Record before, Record after) {
+  public void add(@Nullable Record before, Record after) {
     List<Object> value = key.of(after);
     if (before != null && key.of(before).equals(value)) {
       kept.add(value);
@@ -69,7 +69,7 @@ final class KeyClashes {
    *
    * @param replaced the merge keys whose rows leave main
    */
-  Optional<StoredCheckResult> check(Table table, Optional<MergeColumns> merge, Set<List<Object>> replaced)
+  public Optional<StoredCheckResult> check(Table table, Optional<MergeColumns> merge, Set<List<Object>> replaced)
       throws IOException {
     List<Integer> mergeKeys = merge.map(MergeColumns::keys).orElse(List.of());
     Set<Integer> needed = new HashSet<>(fieldIds);

@@ -18,11 +18,11 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /** A table's partition column, and the values of it that each slot has. */
-record KeyColumn(Types.NestedField field, PartitionTimeline timeline) {
+public record KeyColumn(Types.NestedField field, PartitionTimeline timeline) {
   /** Times that follow each other with no gap: days, local times or instants, as the column has. */
-  record Span(Object from, Object until) {}
+  public record Span(Object from, Object until) {}
 
-  static KeyColumn of(AssetLayout layout, Schema table) throws SinkException {
+  public static KeyColumn of(AssetLayout layout, Schema table) throws SinkException {
     KeyColumn key =
         new KeyColumn(
             Fitness.column(table, layout.partitionKey().orElseThrow()), layout.timeline());
@@ -37,15 +37,15 @@ record KeyColumn(Types.NestedField field, PartitionTimeline timeline) {
   }
 
   /** Text holds a partition's value, and has no spans. */
-  boolean isText() {
+  public boolean isText() {
     return field.type() instanceof Types.StringType;
   }
 
-  static List<String> values(List<AssetSlot> slots) {
+  public static List<String> values(List<AssetSlot> slots) {
     return slots.stream().map(slot -> slot.partition().orElseThrow().value()).toList();
   }
 
-  List<Span> spans(List<AssetSlot> slots) {
+  public List<Span> spans(List<AssetSlot> slots) {
     List<Span> spans = new ArrayList<>();
     for (AssetSlot slot : slots.stream().sorted().toList()) {
       Interval interval = timeline.interval(slot.partition().orElseThrow()).orElseThrow();
@@ -59,7 +59,7 @@ record KeyColumn(Types.NestedField field, PartitionTimeline timeline) {
   }
 
   /** Halves the list, since a chain of thousands of conditions would overflow the stack. */
-  static <T> T any(List<T> conditions, BinaryOperator<T> or) {
+  public static <T> T any(List<T> conditions, BinaryOperator<T> or) {
     int half = conditions.size() / 2;
     return half == 0
         ? conditions.get(0)

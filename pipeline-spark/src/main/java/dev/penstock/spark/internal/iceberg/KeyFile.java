@@ -17,15 +17,15 @@ import org.apache.iceberg.io.OutputFileFactory;
  * The file never reaches main. It has the form of an equality delete file, so that readers do not
  * take it for rows, and snapshot expiry removes it when its time comes.
  */
-final class KeyFile {
-  interface Rows {
+public final class KeyFile {
+  public interface Rows {
     void writeTo(FileRows.Visitor file) throws IOException;
   }
 
   private KeyFile() {}
 
   /** Gives no file if there are no rows. */
-  static List<DeleteFile> write(Table table, Schema columns, List<Integer> keys, Rows rows)
+  public static List<DeleteFile> write(Table table, Schema columns, List<Integer> keys, Rows rows)
       throws IOException {
     var file =
         OutputFileFactory.builderFor(table, 0, 0)

@@ -12,14 +12,14 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /** The snapshots that main descends from, as far back as expiry has left them. */
-final class MainHistory {
+public final class MainHistory {
   /** The newest comes first. */
   private final List<Snapshot> ancestors;
 
   private final Set<Long> positions = new HashSet<>();
   private final long knownFrom;
 
-  MainHistory(TableMetadata state) {
+  public MainHistory(TableMetadata state) {
     Snapshot main = state.currentSnapshot();
     ancestors =
         main == null
@@ -34,7 +34,7 @@ final class MainHistory {
   }
 
   /** Orders snapshots. Those of format version 1 have only a time, and precede all others. */
-  static long position(Snapshot snapshot) {
+  public static long position(Snapshot snapshot) {
     return snapshot.sequenceNumber() > 0
         ? snapshot.sequenceNumber()
         : Long.MIN_VALUE + snapshot.timestampMillis();
@@ -45,17 +45,17 @@ final class MainHistory {
   }
 
   /** Whether main is known not to descend from the snapshot at a position. */
-  boolean lacks(long position) {
+  public boolean lacks(long position) {
     return position >= knownFrom && !has(position);
   }
 
   /** Whether no ancestor has expired. */
-  boolean isComplete() {
+  public boolean isComplete() {
     return knownFrom == Long.MIN_VALUE;
   }
 
   /** The newest ancestor whose summary has this key. */
-  Optional<Snapshot> latestWith(String key) {
+  public Optional<Snapshot> latestWith(String key) {
     return ancestors.stream()
         .filter(snapshot -> snapshot.summary() != null && snapshot.summary().containsKey(key))
         .findFirst();

@@ -23,9 +23,9 @@ import org.apache.iceberg.TableMetadata;
  * The markers among a table's properties: one for each slot, however often it is published. Every
  * commit copies them all, so they are short, and the store that came first is named only once.
  */
-final class MarkerBook {
+public final class MarkerBook {
   /** In the summary of a publication's snapshot. */
-  static final String VERSION = "penstock.version";
+  public static final String VERSION = "penstock.version";
 
   private static final String STORE = "penstock.store";
   private static final String MARKER = "penstock.marker";
@@ -37,7 +37,7 @@ final class MarkerBook {
   /** By version, for the markers of format 1, which hold no position. */
   private final Map<String, Long> positions = new HashMap<>();
 
-  MarkerBook(AssetLayout layout, TableMetadata state) {
+  public MarkerBook(AssetLayout layout, TableMetadata state) {
     this.layout = layout;
     properties = state.properties();
     history = new MainHistory(state);
@@ -48,11 +48,11 @@ final class MarkerBook {
     }
   }
 
-  static MarkerBook of(Target target) {
+  public static MarkerBook of(Target target) {
     return new MarkerBook(target.layout(), target.current());
   }
 
-  Map<AssetSlot, Sink.Marker> markers(Collection<AssetSlot> slots) throws SinkException {
+  public Map<AssetSlot, Sink.Marker> markers(Collection<AssetSlot> slots) throws SinkException {
     Map<AssetSlot, Sink.Marker> markers = new HashMap<>();
     for (AssetSlot slot : slots) {
       Optional<MarkerEntry> entry = entry(slot);
@@ -67,7 +67,7 @@ final class MarkerBook {
   }
 
   /** The names of the partitions that have a marker. */
-  Set<String> marked() {
+  public Set<String> marked() {
     return layout
         .partitionKey()
         .map(
@@ -79,12 +79,12 @@ final class MarkerBook {
         .orElse(Set.of(""));
   }
 
-  boolean isVoid(AssetSlot slot) {
+  public boolean isVoid(AssetSlot slot) {
     return entry(slot).filter(MarkerEntry::isVoid).isPresent();
   }
 
   /** The slots whose latest rows a rollback has taken from main. */
-  Set<AssetSlot> undone() {
+  public Set<AssetSlot> undone() {
     Set<AssetSlot> undone = new HashSet<>();
     for (String name : marked()) {
       layout
@@ -96,7 +96,7 @@ final class MarkerBook {
   }
 
   /** How a publication has ended; empty if it has yet to. */
-  Optional<InPlaceSink.Outcome> ending(UnappliedPublication.AssetChange change) throws SinkException {
+  public Optional<InPlaceSink.Outcome> ending(UnappliedPublication.AssetChange change) throws SinkException {
     Optional<InPlaceSink.Outcome> ended = Optional.empty();
     for (var entry : markers(change.markers().keySet()).entrySet()) {
       Sink.Marker found = entry.getValue();
@@ -114,7 +114,7 @@ final class MarkerBook {
   }
 
   /** The properties that record a publication, and which other slots are still undone. */
-  Map<String, String> published(Map<AssetSlot, Sink.Marker> markers, Snapshot snapshot) {
+  public Map<String, String> published(Map<AssetSlot, Sink.Marker> markers, Snapshot snapshot) {
     Map<AssetSlot, MarkerEntry> entries = new HashMap<>();
     undone().forEach(slot -> entries.put(slot, entry(slot).orElseThrow()));
     Optional<Long> position = Optional.of(MainHistory.position(snapshot));
@@ -124,7 +124,7 @@ final class MarkerBook {
   }
 
   /** The properties that give slots new markers while their rows stay. */
-  Map<String, String> restamped(Map<AssetSlot, Sink.Marker> markers, boolean isVoid) {
+  public Map<String, String> restamped(Map<AssetSlot, Sink.Marker> markers, boolean isVoid) {
     Map<AssetSlot, MarkerEntry> entries = new HashMap<>();
     markers.forEach(
         (slot, marker) -> {

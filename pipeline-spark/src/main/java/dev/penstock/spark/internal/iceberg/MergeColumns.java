@@ -18,10 +18,10 @@ import org.apache.iceberg.types.Types;
  * @param staged those that it changes in a row that the table has
  * @param isGuessed whether {@code staged} names all columns only because nothing said otherwise
  */
-record MergeColumns(
+public record MergeColumns(
     List<Integer> keys, Optional<Integer> version, List<Integer> staged, boolean isGuessed) {
   /** As the definition has them. */
-  static MergeColumns of(Target target, Schema table) throws SinkException {
+  public static MergeColumns of(Target target, Schema table) throws SinkException {
     List<Integer> keys = new ArrayList<>();
     for (String key : target.spec().keys()) {
       Types.NestedField column = Fitness.column(table, key);
@@ -49,7 +49,7 @@ record MergeColumns(
   }
 
   /** The same, where the columns that are staged are known by name. */
-  MergeColumns staging(Schema table, Collection<String> names) throws SinkException {
+  public MergeColumns staging(Schema table, Collection<String> names) throws SinkException {
     List<Integer> ids = new ArrayList<>(identifying());
     for (String name : names) {
       ids.add(Fitness.column(table, name).fieldId());
@@ -58,7 +58,7 @@ record MergeColumns(
   }
 
   /** The keys and the version, which are all that a deletion has. */
-  Schema identifying(Schema table) throws SinkException {
+  public Schema identifying(Schema table) throws SinkException {
     if (identifying().stream().anyMatch(id -> table.findField(id) == null)) {
       throw Fitness.unfit(
           "a key or its version_column was dropped after the rows were staged. Launch it again");

@@ -30,8 +30,8 @@ import org.apache.iceberg.util.PropertyUtil;
  *
  * @param basis all that the changes were worked out from
  */
-record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, List<?> basis) {
-  static MergeFiles write(Target target, TableMetadata state, Contents files, MergeColumns merge)
+public record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, List<?> basis) {
+  public static MergeFiles write(Target target, TableMetadata state, Contents files, MergeColumns merge)
       throws IOException {
     Table table = target.at(state);
     RowPositions replaced = new RowPositions();
@@ -65,11 +65,11 @@ record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, Li
    * may hold its keys was added, removed or compacted, or has other deletes. Iceberg's own MERGE
    * looks for the same conflicts in main's history, which a rollback or expiry may have cut.
    */
-  boolean holdFor(Target target, TableMetadata state) throws IOException {
+  public boolean holdFor(Target target, TableMetadata state) throws IOException {
     return basis.equals(basis(target, state, staged, merge));
   }
 
-  static RowLevelOperationMode mode(TableMetadata state) throws SinkException {
+  public static RowLevelOperationMode mode(TableMetadata state) throws SinkException {
     try {
       return RowLevelOperationMode.fromName(
           state.property(TableProperties.MERGE_MODE, TableProperties.MERGE_MODE_DEFAULT));

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * What a merge does to one state of main. It holds the staged keys and main's rows that have them,
  * and streams the staged rows.
  */
-final class MergePlan {
+public final class MergePlan {
   /** Hears of each row that goes, changes or comes. A row that stays as it is has no call. */
-  interface Visitor {
+  public interface Visitor {
     void visit(@Nullable Record before, @Nullable Record after) throws IOException;
   }
 
@@ -40,7 +40,7 @@ final class MergePlan {
   private final Map<List<Object>, List<StoredRow>> existing = new HashMap<>();
   private final Set<List<Object>> buried = new HashSet<>();
 
-  MergePlan(Target target, TableMetadata state, Contents files, MergeColumns merge)
+  public MergePlan(Target target, TableMetadata state, Contents files, MergeColumns merge)
       throws IOException {
     this.files = files;
     this.merge = merge;
@@ -83,7 +83,7 @@ final class MergePlan {
    * Returns the keys whose rows are to be taken from main. Where main has a key twice and only one
    * of the rows changes, the visitor hears of the other too, which has to be written again.
    */
-  Set<List<Object>> walk(Visitor visitor) throws IOException {
+  public Set<List<Object>> walk(Visitor visitor) throws IOException {
     Set<List<Object>> replaced = new HashSet<>();
     Utf8Check.read(
         table,
@@ -147,12 +147,12 @@ final class MergePlan {
   }
 
   /** Null if the merge has no version column, or the row has no value in it. */
-  @Nullable Object versionOf(Record row) {
+  public @Nullable Object versionOf(Record row) {
     return merge.version().isEmpty() ? null : version.of(row).get(0);
   }
 
   /** Whether two rows differ in any column of the table. */
-  boolean differ(Record one, Record other) {
+  public boolean differ(Record one, Record other) {
     return indexes.stream().anyMatch(i -> !Objects.deepEquals(one.get(i), other.get(i)));
   }
 

@@ -46,7 +46,7 @@ public record PinnedRows(AssetLayout layout, List<InputAsset> pins) implements F
         .read(spark, settings);
   }
 
-  static JobFailure cannot(String action, AssetLayout layout, IOException e) {
+  public static JobFailure cannot(String action, AssetLayout layout, IOException e) {
     return new JobFailure(
         e instanceof SinkException known ? known.failureClass() : FailureClass.TRANSIENT,
         "Cannot %s %s in %s: %s."

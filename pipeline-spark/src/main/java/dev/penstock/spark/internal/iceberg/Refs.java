@@ -9,38 +9,38 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 
 /** The branches and tags that the sink keeps in a table. Snapshot expiry spares what they name. */
-final class Refs {
-  static final String STAGE = "penstock_stage_";
-  static final String SEALED = "penstock_sealed_";
+public final class Refs {
+  public static final String STAGE = "penstock_stage_";
+  public static final String SEALED = "penstock_sealed_";
 
   /**
    * Moves with every marker. A REST catalog compares the refs that a commit sets, and not the
    * properties, so this is what makes two commits from one base conflict there.
    */
-  static final String FENCE = "penstock_fence";
+  public static final String FENCE = "penstock_fence";
 
   /** Keeps the {@link Tombstones}. */
-  static final String DELETED = "penstock_deleted_keys";
+  public static final String DELETED = "penstock_deleted_keys";
 
   /** Overrides the table's {@code history.expire.max-ref-age-ms}. */
-  static final long FOREVER = Long.MAX_VALUE;
+  public static final long FOREVER = Long.MAX_VALUE;
 
   private Refs() {}
 
   /** Without dashes, which SQL would need quoted. */
-  static String name(String prefix, String version) {
+  public static String name(String prefix, String version) {
     return prefix + version.replace('-', '_');
   }
 
-  static String version(String prefix, String name) {
+  public static String version(String prefix, String name) {
     return name.substring(prefix.length()).replace('_', '-');
   }
 
-  static SnapshotRef tag(long snapshotId) {
+  public static SnapshotRef tag(long snapshotId) {
     return SnapshotRef.tagBuilder(snapshotId).maxRefAgeMs(FOREVER).build();
   }
 
-  static boolean release(Target target, Set<String> versions) throws IOException {
+  public static boolean release(Target target, Set<String> versions) throws IOException {
     return target.commit(
         base -> {
           List<String> tags =

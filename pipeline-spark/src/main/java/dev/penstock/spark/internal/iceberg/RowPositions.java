@@ -8,8 +8,8 @@ import java.util.Map;
 import org.apache.iceberg.FileScanTask;
 
 /** The rows that a merge takes from main, grouped by data file. */
-final class RowPositions {
-  record InFile(FileScanTask task, List<Long> positions) {}
+public final class RowPositions {
+  public record InFile(FileScanTask task, List<Long> positions) {}
 
   private final Map<String, InFile> byLocation = new LinkedHashMap<>();
 
@@ -21,7 +21,7 @@ final class RowPositions {
         .add(row.position());
   }
 
-  Collection<InFile> files() {
+  public Collection<InFile> files() {
     return byLocation.values();
   }
 }

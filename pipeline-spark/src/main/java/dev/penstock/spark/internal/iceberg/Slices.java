@@ -24,7 +24,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 
 /** Says which rows and which files of a table belong to which slots. */
-final class Slices {
+public final class Slices {
   private final KeyColumn key;
   private final Map<Map.Entry<Integer, AssetSlot>, Evaluator> evaluators = new HashMap<>();
 
@@ -32,12 +32,12 @@ final class Slices {
     this.key = key;
   }
 
-  static Slices of(AssetLayout layout, Schema table) throws SinkException {
+  public static Slices of(AssetLayout layout, Schema table) throws SinkException {
     return new Slices(KeyColumn.of(layout, table));
   }
 
   /** Files are replaced whole, so no partition of the table may reach over a slot's edge. */
-  void requireApart(PartitionSpec spec, List<AssetSlot> slots) throws SinkException {
+  public void requireApart(PartitionSpec spec, List<AssetSlot> slots) throws SinkException {
     if (spec.getFieldsBySourceId(key.field().fieldId()).stream()
         .noneMatch(field -> keepsApart(field, slots))) {
       throw Fitness.unfit(
@@ -50,7 +50,7 @@ final class Slices {
     }
   }
 
-  Expression filter(List<AssetSlot> slots) {
+  public Expression filter(List<AssetSlot> slots) {
     String name = key.field().name();
     if (key.isText()) {
       return Expressions.in(name, KeyColumn.values(slots));
@@ -67,7 +67,7 @@ final class Slices {
   }
 
   /** The slot that all of a file's rows are in, going by the file's partition. */
-  Optional<AssetSlot> holder(PartitionSpec spec, DataFile file, List<AssetSlot> slots) {
+  public Optional<AssetSlot> holder(PartitionSpec spec, DataFile file, List<AssetSlot> slots) {
     return slots.stream().filter(slot -> evaluator(spec, slot).eval(file.partition())).findFirst();
   }
 

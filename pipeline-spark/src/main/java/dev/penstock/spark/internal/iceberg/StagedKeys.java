@@ -21,7 +21,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** What a merge asks for each key: a row or a deletion, and at which version. */
-final class StagedKeys {
+public final class StagedKeys {
   /** The version is null if the merge has no version column. */
   record Change(boolean isDeletion, @Nullable Object version) {}
 
@@ -37,7 +37,7 @@ final class StagedKeys {
   private final Comparator<@Nullable Object> order;
 
   /** Fails with BAD_DATA unless the files ask one thing for each key. */
-  StagedKeys(Table table, Contents files, MergeColumns merge) throws IOException {
+  public StagedKeys(Table table, Contents files, MergeColumns merge) throws IOException {
     this.merge = merge;
     columns = merge.identifying(table.schema());
     key = new RowKey(columns, merge.keys());

@@ -17,7 +17,7 @@ import org.apache.iceberg.TableMetadata;
  * its place. A property repeats the tag, so that a lost or moved tag can be told from a wrong
  * table.
  */
-record Staging(Target target, String version) {
+public record Staging(Target target, String version) {
   private static final String RECORD = "penstock.sealed.";
 
   static Set<String> versions(Target target) {
@@ -35,7 +35,7 @@ record Staging(Target target, String version) {
     return versions;
   }
 
-  String branch() {
+  public String branch() {
     return Refs.name(Refs.STAGE, version);
   }
 
@@ -71,7 +71,7 @@ record Staging(Target target, String version) {
   }
 
   /** The snapshot at the head of the branch. */
-  long head(TableMetadata state) throws SinkException {
+  public long head(TableMetadata state) throws SinkException {
     SnapshotRef ref = state.ref(branch());
     // A write to a dropped branch makes it anew, with all of main's rows and without our setting.
     if (ref == null || !Objects.equals(ref.maxRefAgeMs(), Refs.FOREVER)) {

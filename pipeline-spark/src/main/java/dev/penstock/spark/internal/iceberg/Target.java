@@ -15,25 +15,25 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
 /** An open table, and the one way in which the sink changes it. */
-record Target(AssetLayout layout, TableOperations operations) {
+public record Target(AssetLayout layout, TableOperations operations) {
   private static final int TRIES = 30;
 
   /** Works out a change from one state of the table alone. */
-  interface Edit {
+  public interface Edit {
     /** Empty if that state needs none, which must be so once the change has been made. */
     Optional<TableMetadata.Builder> on(TableMetadata base) throws IOException;
   }
 
-  TableMetadata current() {
+  public TableMetadata current() {
     return operations.current();
   }
 
-  OutputSpec.TableSpec spec() {
+  public OutputSpec.TableSpec spec() {
     return layout.table().orElseThrow();
   }
 
   /** The table held at one state, for reading, and for drafting snapshots. */
-  Table at(TableMetadata state) {
+  public Table at(TableMetadata state) {
     return new BaseTable(new Frozen(operations, state), layout.location());
   }
 
@@ -43,7 +43,7 @@ record Target(AssetLayout layout, TableOperations operations) {
    *
    * @return whether this call is known to have changed the table
    */
-  boolean commit(Edit edit) throws IOException {
+  public boolean commit(Edit edit) throws IOException {
     for (int tries = 1; ; tries++) {
       TableMetadata base = tries == 1 ? operations.current() : operations.refresh();
       Optional<TableMetadata.Builder> change = edit.on(base);

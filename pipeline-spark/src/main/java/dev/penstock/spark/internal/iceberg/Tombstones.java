@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The keys that merges with a version column have deleted, and at which version, so that an older
  * row that comes later stays out. They are one file, in a snapshot of its own that a tag keeps.
  */
-final class Tombstones {
+public final class Tombstones {
   /** Says which publication made the deletion, so that a rollback takes that back too. */
   private static final Types.NestedField POSITION =
       Types.NestedField.required(2_000_000_000, "penstock_position", Types.LongType.get());
@@ -31,7 +31,7 @@ final class Tombstones {
   private final MergeColumns merge;
   private final Schema columns;
 
-  Tombstones(Target target, TableMetadata state, MergeColumns merge) throws SinkException {
+  public Tombstones(Target target, TableMetadata state, MergeColumns merge) throws SinkException {
     this.target = target;
     this.state = state;
     this.merge = merge;
@@ -54,7 +54,7 @@ final class Tombstones {
   }
 
   /** Adds a publication's deletions to the commit that already has its snapshot. */
-  void record(TableMetadata.Builder next, Snapshot publication, StagedKeys staged)
+  public void record(TableMetadata.Builder next, Snapshot publication, StagedKeys staged)
       throws IOException {
     List<List<Object>> deleted =
         staged.changes().entrySet().stream()

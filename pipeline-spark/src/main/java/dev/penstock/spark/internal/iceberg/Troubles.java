@@ -13,7 +13,7 @@ import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /** Classifies Iceberg's failures. Their messages can hold cell values and URLs, so none is kept. */
-final class Troubles {
+public final class Troubles {
   /**
    * Iceberg quotes such an exception in its own message, and does not always keep it as a cause.
    */
@@ -73,7 +73,7 @@ final class Troubles {
     return Optional.empty();
   }
 
-  static SinkException because(Throwable cause, FailureClass failureClass, String message) {
+  public static SinkException because(Throwable cause, FailureClass failureClass, String message) {
     SinkException failure = new SinkException(failureClass, message);
     failure.initCause(cause);
     return failure;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * have a replacement character for such bytes, so a merge would change the text, or take two keys
  * for one. That character is also valid text, so the cells that have it are read again as bytes.
  */
-final class Utf8Check {
+public final class Utf8Check {
   private static final char REPLACEMENT = 0xFFFD;
 
   private record ColumnInFile(FileScanTask file, Types.NestedField column) {}
@@ -87,7 +87,7 @@ final class Utf8Check {
   }
 
   /** The text of a deletion's key or version. */
-  static String decode(byte[] text, Types.NestedField column) throws SinkException {
+  public static String decode(byte[] text, Types.NestedField column) throws SinkException {
     if (!isValid(text)) {
       throw refusal(column, "a deletion");
     }

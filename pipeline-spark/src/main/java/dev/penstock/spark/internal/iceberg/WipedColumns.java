@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * Finds the columns that a job may have left out of an INSERT, and whose values a merge would
  * reset.
  */
-final class WipedColumns {
+public final class WipedColumns {
   private final List<Types.NestedField> columns;
   private final List<Integer> suspects;
   private final Set<Integer> wiped = new HashSet<>();
   private long rows;
 
   /** Watches the columns with these ids. */
-  WipedColumns(Schema table, List<Integer> unfilled) {
+  public WipedColumns(Schema table, List<Integer> unfilled) {
     columns = table.columns();
     suspects =
         IntStream.range(0, columns.size())
@@ -39,7 +39,7 @@ final class WipedColumns {
   }
 
   /** The ids of the columns to which one of the statements gave nothing but their default. */
-  static List<Integer> unfilled(Table table, MergeColumns merge, List<List<DataFile>> statements)
+  public static List<Integer> unfilled(Table table, MergeColumns merge, List<List<DataFile>> statements)
       throws IOException {
     if (!merge.isGuessed()) {
       return List.of();
@@ -60,11 +60,11 @@ final class WipedColumns {
     return unfilled.stream().sorted().toList();
   }
 
-  boolean arePossible() {
+  public boolean arePossible() {
     return !suspects.isEmpty();
   }
 
-  void add(Record before, Record after) {
+  public void add(Record before, Record after) {
     List<Integer> lost =
         suspects.stream()
             .filter(i -> before.get(i) != null && isDefault(columns.get(i), after.get(i)))
@@ -74,7 +74,7 @@ final class WipedColumns {
     rows += lost.isEmpty() ? 0 : 1;
   }
 
-  Optional<StoredCheckResult> check() {
+  public Optional<StoredCheckResult> check() {
     return rows == 0
         ? Optional.empty()
         : Optional.of(
