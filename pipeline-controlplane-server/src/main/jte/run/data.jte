@@ -5,7 +5,7 @@
 @import dev.penstock.runtime.InputAsset
 @import dev.penstock.runtime.internal.model.context.DefaultRunContext
 @import dev.penstock.runtime.internal.model.asset.PinnedInput
-@import dev.penstock.runtime.internal.model.asset.AssetSlot
+@import dev.penstock.runtime.spi.sink.AssetSlot
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param RunRecord run

@@ -1,6 +1,6 @@
 package dev.penstock.boundary;
 
-import dev.penstock.boundary.Call.Step;
+import dev.penstock.boundary.BoundaryCall.CallStep;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.attempt.RunServices;
@@ -33,11 +33,11 @@ public final class Boundary {
     void run() throws Exception;
   }
 
-  private final Scope scope;
+  private final BoundaryScope scope;
 
-  private final Subject subject;
+  private final LineageSubject subject;
 
-  private Boundary(Scope scope, Subject subject) {
+  private Boundary(BoundaryScope scope, LineageSubject subject) {
     this.scope = scope;
     this.subject = subject;
   }
@@ -61,7 +61,7 @@ public final class Boundary {
    * and its ledger. The two share one failure threshold.
    */
   public Boundary in(Run run) {
-    return new Boundary(new Scope(scope.tuning(), RunServices.of(run)), subject);
+    return new Boundary(new BoundaryScope(scope.tuning(), RunServices.of(run)), subject);
   }
 
   /**
@@ -82,17 +82,17 @@ public final class Boundary {
 
   /** Makes a call that changes nothing. */
   public <T extends @Nullable Object> T read(Callable<T> call) {
-    return plain(Call.Kind.READ, progress -> call.call(), null);
+    return plain(BoundaryCall.CallKind.READ, progress -> call.call(), null);
   }
 
   /** Makes a change that is harmless to make twice, so an unknown outcome is tried again too. */
   public <T extends @Nullable Object> T idempotentWrite(Callable<T> call) {
-    return plain(Call.Kind.IDEMPOTENT_WRITE, progress -> call.call(), null);
+    return plain(BoundaryCall.CallKind.IDEMPOTENT_WRITE, progress -> call.call(), null);
   }
 
   /** As {@link #idempotentWrite(Callable)}. */
   public void idempotentWrite(Action action) {
-    plain(Call.Kind.IDEMPOTENT_WRITE, Call.Step.of(action), null);
+    plain(BoundaryCall.CallKind.IDEMPOTENT_WRITE, BoundaryCall.CallStep.of(action), null);
   }
 
   /**
@@ -100,12 +100,12 @@ public final class Boundary {
    * that it was not made, and waits while the run's lease is in doubt.
    */
   public <T extends @Nullable Object> T write(Callable<T> call) {
-    return plain(Call.Kind.WRITE, progress -> call.call(), null);
+    return plain(BoundaryCall.CallKind.WRITE, progress -> call.call(), null);
   }
 
   /** As {@link #write(Callable)}. */
   public void write(Action action) {
-    plain(Call.Kind.WRITE, Call.Step.of(action), null);
+    plain(BoundaryCall.CallKind.WRITE, BoundaryCall.CallStep.of(action), null);
   }
 
   /**
@@ -116,7 +116,7 @@ public final class Boundary {
    *     the first try landing late.
    */
   public <T> T write(Callable<T> call, Callable<Optional<T>> probe) {
-    return plain(Call.Kind.WRITE, progress -> call.call(), progress -> probe.call());
+    return plain(BoundaryCall.CallKind.WRITE, progress -> call.call(), progress -> probe.call());
   }
 
   /**
@@ -128,7 +128,7 @@ public final class Boundary {
    * @throws PipelineException if this boundary is not {@link #in} a run
    */
   public boolean effect(String name, Action action) {
-    touch(Call.Kind.WRITE);
+    touch(BoundaryCall.CallKind.WRITE);
     return new EffectCall(scope, name, action, null).carryOut();
   }
 
@@ -137,7 +137,7 @@ public final class Boundary {
    * place of an operator.
    */
   public boolean effect(String name, Action action, Callable<Boolean> probe) {
-    touch(Call.Kind.WRITE);
+    touch(BoundaryCall.CallKind.WRITE);
     return new EffectCall(scope, name, action, probe).carryOut();
   }
 
@@ -146,18 +146,18 @@ public final class Boundary {
     return task ->
         executor.execute(
             () -> {
-              try (LogIds.Entered ids = scope.logIds().enter()) {
+              try (BoundaryLogIds.MdcScope ids = scope.logIds().enter()) {
                 task.run();
               }
             });
   }
 
   <T extends @Nullable Object> T call(
-      Call.Kind kind, Call.Step<T> step, @Nullable Step<Optional<T>> probe) {
-    return new Call<>(scope, kind, step, probe).make();
+      BoundaryCall.CallKind kind, BoundaryCall.CallStep<T> step, @Nullable CallStep<Optional<T>> probe) {
+    return new BoundaryCall<>(scope, kind, step, probe).make();
   }
 
-  Scope scope() {
+  BoundaryScope scope() {
     return scope;
   }
 
@@ -166,16 +166,16 @@ public final class Boundary {
   }
 
   /** Notes what an adapter has found a call to be about; that is worked out only in a run. */
-  void touch(Call.Kind kind, Supplier<DatasetName> found) {
+  void touch(BoundaryCall.CallKind kind, Supplier<DatasetName> found) {
     scope.run().ifPresent(run -> subject.note(run, kind, found.get()));
   }
 
-  private void touch(Call.Kind kind) {
+  private void touch(BoundaryCall.CallKind kind) {
     scope.run().ifPresent(run -> subject.note(run, kind));
   }
 
   private <T extends @Nullable Object> T plain(
-      Call.Kind kind, Call.Step<T> step, @Nullable Step<Optional<T>> probe) {
+      BoundaryCall.CallKind kind, BoundaryCall.CallStep<T> step, @Nullable CallStep<Optional<T>> probe) {
     touch(kind);
     return call(kind, step, probe);
   }
@@ -193,7 +193,7 @@ public final class Boundary {
     private int failedCalls = 5;
     private Duration rest = Duration.ofSeconds(30);
     private Optional<MeterRegistry> meterRegistry = Optional.empty();
-    private Ticker ticker = Ticker.SYSTEM;
+    private TimeSource ticker = TimeSource.SYSTEM;
 
     private Builder(String name) {
       this.name = name;
@@ -251,22 +251,22 @@ public final class Boundary {
       return this;
     }
 
-    Builder ticker(Ticker ticker) {
+    Builder ticker(TimeSource ticker) {
       this.ticker = ticker;
       return this;
     }
 
     public Boundary build() {
-      Tuning tuning =
-          new Tuning(
+      BoundarySettings tuning =
+          new BoundarySettings(
               name,
               new BackOff(name, maxTries, firstDelay, longestDelay),
               budget,
-              new Threshold(failedCalls, rest),
+              new CircuitBreaker(failedCalls, rest),
               List.copyOf(classifiers),
               meterRegistry,
               ticker);
-      return new Boundary(new Scope(tuning, null), Subject.unstated(name));
+      return new Boundary(new BoundaryScope(tuning, null), LineageSubject.unstated(name));
     }
 
     private int positive(String setting, int value) {

@@ -1,8 +1,8 @@
 package dev.penstock.boundary;
 
-import dev.penstock.boundary.Call.Step;
 import static dev.penstock.runtime.FailureClass.OUTCOME_UNKNOWN;
 
+import dev.penstock.boundary.BoundaryCall.CallStep;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunEffects.State;
 import dev.penstock.runtime.internal.attempt.RunServices;
@@ -22,13 +22,13 @@ import org.slf4j.LoggerFactory;
 final class EffectCall {
   private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
 
-  private final Scope scope;
+  private final BoundaryScope scope;
   private final RunServices run;
   private final String name;
   private final Boundary.Action action;
-  private final @Nullable Step<Optional<Boolean>> probe;
+  private final @Nullable CallStep<Optional<Boolean>> probe;
 
-  EffectCall(Scope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
+  EffectCall(BoundaryScope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
     this.scope = scope;
     this.run = scope.requireRun("carry out the effect " + SafeText.quote(name));
     this.name = name;
@@ -38,7 +38,7 @@ final class EffectCall {
   }
 
   boolean carryOut() {
-    try (LogIds.Entered ids = scope.logIds().enter()) {
+    try (BoundaryLogIds.MdcScope ids = scope.logIds().enter()) {
       boolean sentBefore = false;
       State known = run.ledger().begin(name);
       while (known == State.UNKNOWN) {
@@ -49,7 +49,7 @@ final class EffectCall {
         LOG.info("Skipping the effect {}: it has landed before.", name);
         return false;
       }
-      Call<Boolean> call = new Call<>(scope, Call.Kind.WRITE, Call.Step.of(action), probe);
+      BoundaryCall<Boolean> call = new BoundaryCall<>(scope, BoundaryCall.CallKind.WRITE, BoundaryCall.CallStep.of(action), probe);
       call.markEffect(name);
       if (sentBefore) {
         call.markSentBefore();
@@ -67,14 +67,14 @@ final class EffectCall {
       throw new BoundaryFailure(OUTCOME_UNKNOWN, false, cannot + wayOut(), 0, null, null);
     }
     try {
-      boolean landed = new Call<>(scope, Call.Kind.READ, probe, null).make().isPresent();
+      boolean landed = new BoundaryCall<>(scope, BoundaryCall.CallKind.READ, probe, null).make().isPresent();
       return landed ? State.LANDED : State.NOT_LANDED;
     } catch (BoundaryFailure e) {
       throw e.asUnknown(cannot + "The probe failed. " + e.getMessage() + " " + wayOut());
     }
   }
 
-  private State send(Call<Boolean> call) {
+  private State send(BoundaryCall<Boolean> call) {
     List<EffectGuard.EffectWatch> watches =
         run.spec().outputs().stream()
             .map(output -> run.output(output.asset()).effectGuard().watch(name))

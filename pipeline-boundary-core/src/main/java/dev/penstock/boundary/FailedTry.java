@@ -17,7 +17,7 @@ import java.util.concurrent.ExecutionException;
 
 /** What one try threw, and what that means. */
 record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised) {
-  static FailedTry of(Throwable thrown, Progress progress, Scope scope) {
+  static FailedTry of(Throwable thrown, TryProgress progress, BoundaryScope scope) {
     // Beneath these wrappers, it was another thread that was interrupted.
     if (CauseChain.of(thrown).stream()
         .takeWhile(e -> !(e instanceof ExecutionException || e instanceof CompletionException))
@@ -58,7 +58,7 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
   }
 
   /** A clause with no full stop. */
-  String describe(Scope scope) {
+  String describe(BoundaryScope scope) {
     String text = FailureAnalysis.describe(thrown, scope.redactor(), scope.classification());
     return text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
   }

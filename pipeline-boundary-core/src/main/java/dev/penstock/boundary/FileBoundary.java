@@ -2,7 +2,7 @@ package dev.penstock.boundary;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.boundary.internal.directory.Disk;
+import dev.penstock.boundary.internal.sink.directory.DurableFiles;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
@@ -55,7 +55,7 @@ public final class FileBoundary {
   /** Makes or replaces a file, as an idempotent write. A replaced file's permissions are kept. */
   public void replace(Path file, Content content) {
     write(
-        Call.Kind.IDEMPOTENT_WRITE,
+        BoundaryCall.CallKind.IDEMPOTENT_WRITE,
         file,
         content,
         draft -> Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE));
@@ -64,15 +64,15 @@ public final class FileBoundary {
   /** Makes a file, or fails as CONFLICT if there is one. The file system must have hard links. */
   public void createNew(Path file, Content content) {
     // A rename would replace a file that another writer had made since we looked.
-    write(Call.Kind.WRITE, file, content, draft -> Files.createLink(file, draft));
+    write(BoundaryCall.CallKind.WRITE, file, content, draft -> Files.createLink(file, draft));
   }
 
-  private void write(Call.Kind kind, Path file, Content content, PathStep reveal) {
+  private void write(BoundaryCall.CallKind kind, Path file, Content content, PathStep reveal) {
     Path folder = requireNonNullElse(file.toAbsolutePath().getParent(), file);
-    Call.Step<Path> step =
+    BoundaryCall.CallStep<Path> step =
         progress -> {
           progress.enter(Phase.EXECUTE);
-          Disk.createDirectories(folder);
+          DurableFiles.createDirectories(folder);
           Path draft = folder.resolve(".penstock-" + UUID.randomUUID() + ".tmp");
           try {
             fill(draft, file, content);

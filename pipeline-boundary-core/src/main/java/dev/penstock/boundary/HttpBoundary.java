@@ -26,22 +26,22 @@ import java.util.UUID;
  */
 public final class HttpBoundary {
   private final Boundary boundary;
-  private final Exchange exchange;
+  private final HttpTry exchange;
 
-  private HttpBoundary(Boundary boundary, Exchange exchange) {
+  private HttpBoundary(Boundary boundary, HttpTry exchange) {
     this.boundary = boundary;
     this.exchange = exchange;
   }
 
   /** With a shared client that follows no redirects. */
   public static HttpBoundary of(Boundary boundary) {
-    return of(boundary, Shared.CLIENT);
+    return of(boundary, SharedClient.CLIENT);
   }
 
   /** With the caller's client, which is never closed. */
   public static HttpBoundary of(Boundary boundary, HttpClient client) {
     return new HttpBoundary(
-        boundary, new Exchange(boundary.scope(), client, Duration.ofSeconds(60), Map.of()));
+        boundary, new HttpTry(boundary.scope(), client, Duration.ofSeconds(60), Map.of()));
   }
 
   /**
@@ -102,7 +102,7 @@ public final class HttpBoundary {
         UUID.nameUUIDFromBytes(
             String.join("\n", ledger, boundary.name(), operation).getBytes(UTF_8));
     return HttpRequest.newBuilder(request, (name, value) -> true)
-        .setHeader(Exchange.IDEMPOTENCY_KEY, key.toString())
+        .setHeader(HttpTry.IDEMPOTENCY_KEY, key.toString())
         .build();
   }
 
@@ -115,16 +115,16 @@ public final class HttpBoundary {
     return new HttpBoundary(boundary, exchange.withStatus(status, meaning));
   }
 
-  private static Call.Kind kindOf(HttpRequest request) {
+  private static BoundaryCall.CallKind kindOf(HttpRequest request) {
     return switch (request.method()) {
-      case "GET", "HEAD", "OPTIONS", "TRACE" -> Call.Kind.READ;
-      case "PUT", "DELETE" -> Call.Kind.IDEMPOTENT_WRITE;
-      default -> Exchange.hasIdempotencyKey(request) ? Call.Kind.IDEMPOTENT_WRITE : Call.Kind.WRITE;
+      case "GET", "HEAD", "OPTIONS", "TRACE" -> BoundaryCall.CallKind.READ;
+      case "PUT", "DELETE" -> BoundaryCall.CallKind.IDEMPOTENT_WRITE;
+      default -> HttpTry.hasIdempotencyKey(request) ? BoundaryCall.CallKind.IDEMPOTENT_WRITE : BoundaryCall.CallKind.WRITE;
     };
   }
 
   /** A client starts a thread, so it is made on first use. */
-  private static final class Shared {
+  private static final class SharedClient {
     static final HttpClient CLIENT =
         HttpClient.newBuilder().connectTimeout(Duration.ofSeconds(10)).build();
   }

@@ -65,17 +65,17 @@ public final class JdbcBoundary {
 
   /** Runs a transaction that changes nothing. It is read-only where the driver can make it so. */
   public <T extends @Nullable Object> T read(Work<T> work) {
-    return boundary.call(Call.Kind.READ, step(Transaction.Mode.READ, work), null);
+    return boundary.call(BoundaryCall.CallKind.READ, step(JdbcTry.TransactionMode.READ, work), null);
   }
 
   /** Runs a transaction that is harmless to commit twice, such as an upsert. */
   public <T extends @Nullable Object> T idempotentWrite(Work<T> work) {
-    return boundary.call(Call.Kind.IDEMPOTENT_WRITE, step(Transaction.Mode.WRITE, work), null);
+    return boundary.call(BoundaryCall.CallKind.IDEMPOTENT_WRITE, step(JdbcTry.TransactionMode.WRITE, work), null);
   }
 
   /** Runs a transaction that must not commit twice. A commit with no answer is not repeated. */
   public <T extends @Nullable Object> T write(Work<T> work) {
-    return boundary.call(Call.Kind.WRITE, step(Transaction.Mode.WRITE, work), null);
+    return boundary.call(BoundaryCall.CallKind.WRITE, step(JdbcTry.TransactionMode.WRITE, work), null);
   }
 
   /**
@@ -86,17 +86,17 @@ public final class JdbcBoundary {
    */
   public <T> T write(Work<T> work, Work<Optional<T>> probe) {
     return boundary.call(
-        Call.Kind.WRITE, step(Transaction.Mode.WRITE, work), step(Transaction.Mode.PROBE, probe));
+        BoundaryCall.CallKind.WRITE, step(JdbcTry.TransactionMode.WRITE, work), step(JdbcTry.TransactionMode.PROBE, probe));
   }
 
-  private <T extends @Nullable Object> Call.Step<T> step(Transaction.Mode mode, Work<T> work) {
+  private <T extends @Nullable Object> BoundaryCall.CallStep<T> step(JdbcTry.TransactionMode mode, Work<T> work) {
     return progress -> {
       progress.enter(Phase.CONNECT);
-      try (Transaction transaction = new Transaction(dataSource.getConnection(), mode, progress)) {
-        if (mode != Transaction.Mode.PROBE) {
+      try (JdbcTry transaction = new JdbcTry(dataSource.getConnection(), mode, progress)) {
+        if (mode != JdbcTry.TransactionMode.PROBE) {
           String url = transaction.url();
           boundary.touch(
-              mode == Transaction.Mode.READ ? Call.Kind.READ : Call.Kind.WRITE,
+              mode == JdbcTry.TransactionMode.READ ? BoundaryCall.CallKind.READ : BoundaryCall.CallKind.WRITE,
               () -> DatasetName.ofTable(url, table));
         }
         return transaction.run(work);

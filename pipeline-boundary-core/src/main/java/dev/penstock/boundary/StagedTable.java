@@ -2,7 +2,7 @@ package dev.penstock.boundary;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.boundary.internal.table.ColumnWatch;
+import dev.penstock.boundary.internal.sink.jdbc.StagedColumnDetector;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
@@ -126,7 +126,7 @@ public final class StagedTable {
       Connection connection, String insert, List<? extends List<? extends @Nullable Object>> rows)
       throws SQLException {
     try (Statement setting = connection.createStatement()) {
-      setting.execute(ColumnWatch.NAMED_WRITE);
+      setting.execute(StagedColumnDetector.NAMED_WRITE);
     }
     try (PreparedStatement statement = connection.prepareStatement(insert)) {
       int pending = 0;

@@ -7,7 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Time that passes only when someone sleeps. */
-final class FakeTicker implements Ticker {
+final class FakeTicker implements TimeSource {
   final List<Duration> pauses = new CopyOnWriteArrayList<>();
   private final AtomicLong now = new AtomicLong();
   volatile Runnable onSleep = () -> {};

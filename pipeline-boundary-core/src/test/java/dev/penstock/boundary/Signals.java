@@ -53,7 +53,7 @@ final class Signals {
 
   static void raise(Boundary boundary, Phase phase, Exception thrown) {
     boundary.call(
-        Call.Kind.WRITE,
+        BoundaryCall.CallKind.WRITE,
         progress -> {
           progress.enter(phase);
           throw thrown;

@@ -13,8 +13,8 @@ import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractFacts;
-import dev.penstock.runtime.internal.check.UniqueKey;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.penstock.spark.internal;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.publish.OutputServices;
-import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import dev.penstock.spark.internal.files.FileOutput;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.iceberg.BranchDeletions;

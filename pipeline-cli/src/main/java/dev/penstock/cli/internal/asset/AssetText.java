@@ -3,10 +3,10 @@ package dev.penstock.cli.internal.asset;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.cli.internal.terminal.TextTable;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetState;

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.cli.internal.terminal.TextTree;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;

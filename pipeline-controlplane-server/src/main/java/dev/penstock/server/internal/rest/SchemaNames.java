@@ -10,7 +10,6 @@ import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.DefaultArrival;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.asset.StoredGraph;
@@ -43,12 +42,13 @@ import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.RunProvenance;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.protocol.UnappliedPublication;
-import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
-import dev.penstock.runtime.internal.spec.WriteMode;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import java.util.Map;
 
 /** Names the schemas of the store's calls in the OpenAPI document. */

@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.check;
 
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.List;
 import java.util.ServiceLoader;
 

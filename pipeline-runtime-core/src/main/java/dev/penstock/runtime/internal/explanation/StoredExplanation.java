@@ -2,7 +2,7 @@ package dev.penstock.runtime.internal.explanation;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Explanation;
 import java.time.Instant;
 import java.util.List;

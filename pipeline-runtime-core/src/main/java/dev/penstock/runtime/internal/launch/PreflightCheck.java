@@ -7,10 +7,7 @@ import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
-import dev.penstock.runtime.internal.sink.Catalog;
-import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.sink.SnapshotSink;
+import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
@@ -20,6 +17,9 @@ import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSite;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SnapshotSink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ public final class PreflightCheck {
         Sink unused = ports.sink(layout);
       }
       if (output.registerTable().isPresent()) {
-        Catalog unused = WorkerPlugins.catalog(layout);
+        TableCatalog unused = WorkerPlugins.catalog(layout);
       }
       output.connection().ifPresent(ports.connections()::get);
       if (output.contract().isPresent()) {

@@ -2,12 +2,12 @@ package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
-import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.spec.WriteMode;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import java.util.Optional;
 
 /**

@@ -4,14 +4,14 @@ import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Includ
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
-import dev.penstock.runtime.internal.sink.Sink;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

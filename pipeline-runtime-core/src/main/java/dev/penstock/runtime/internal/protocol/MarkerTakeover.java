@@ -2,8 +2,8 @@ package dev.penstock.runtime.internal.protocol;
 
 import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
-import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
 import java.util.List;
 import java.util.Optional;
 

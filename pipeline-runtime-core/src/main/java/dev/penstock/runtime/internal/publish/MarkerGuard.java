@@ -2,15 +2,15 @@ package dev.penstock.runtime.internal.publish;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
-import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.sink.SnapshotSink;
-import dev.penstock.runtime.internal.sink.VersionedSink;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SnapshotSink;
+import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -14,13 +13,14 @@ import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.sink.Catalog;
-import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.sink.SnapshotSink;
-import dev.penstock.runtime.internal.sink.VersionedSink;
+import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SnapshotSink;
+import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -172,7 +172,7 @@ public final class SinkHousekeeping {
     if (layout.registerTable().isEmpty() || sink.isEmpty()) {
       return true;
     }
-    Optional<Catalog> catalog = ServiceLookup.load(Catalog.class).stream().findFirst();
+    Optional<TableCatalog> catalog = ServiceLookup.load(TableCatalog.class).stream().findFirst();
     if (catalog.isEmpty()) {
       return false;
     }

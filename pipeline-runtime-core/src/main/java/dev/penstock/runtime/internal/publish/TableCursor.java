@@ -2,14 +2,14 @@ package dev.penstock.runtime.internal.publish;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
-import dev.penstock.runtime.internal.sink.InPlaceSink;
-import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.sink.SnapshotSink;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SnapshotSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

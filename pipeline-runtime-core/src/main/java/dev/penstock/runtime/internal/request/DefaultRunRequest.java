@@ -1,11 +1,11 @@
 package dev.penstock.runtime.internal.request;
 
 import dev.penstock.runtime.RunRequest;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.orchestrator.LineageParents;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
 import java.io.IOException;
 import java.util.List;
 

@@ -13,6 +13,8 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,6 +4,7 @@ import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Includ
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.internal.check.ContractText;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.view;
 
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetStatus;

@@ -4,12 +4,12 @@ import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.sink.Catalog;
-import dev.penstock.runtime.internal.sink.Sink;
-import dev.penstock.runtime.internal.sink.SnapshotSink;
-import dev.penstock.runtime.internal.sink.VersionedSink;
+import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.EventSubscriber;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SnapshotSink;
+import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -75,8 +75,8 @@ public record WorkerPlugins(
                         : "pipeline-spark"));
   }
 
-  public static Catalog catalog(AssetLayout layout) {
-    return ServiceLookup.load(Catalog.class).stream()
+  public static TableCatalog catalog(AssetLayout layout) {
+    return ServiceLookup.load(TableCatalog.class).stream()
         .findFirst()
         .orElseThrow(
             () -> ServiceLookup.missing("register the table of " + layout.asset(), "pipeline-spark"));

@@ -7,11 +7,12 @@ import dev.penstock.quality.internal.value.NullSpellings;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
+import dev.penstock.spark.internal.sink.hadoop.HadoopFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -74,14 +75,14 @@ public final class CsvInput {
   }
 
   void add(InputAsset pin, TextFileFormat reading) throws IOException {
-    Path folder = new Path(Places.qualified(pin.storageRef()));
+    Path folder = new Path(SparkPaths.qualified(pin.storageRef()));
     partition = pin.partition();
     addBelow(folder.getFileSystem(hadoop), folder, "", reading);
   }
 
   private void addBelow(FileSystem disk, Path folder, String prefix, TextFileFormat reading)
       throws IOException {
-    for (FileStatus entry : Tree.visible(disk, folder)) {
+    for (FileStatus entry : HadoopFolders.visible(disk, folder)) {
       String name = prefix + entry.getPath().getName();
       if (entry.isDirectory()) {
         addBelow(disk, entry.getPath(), name + "/", reading);
@@ -92,7 +93,7 @@ public final class CsvInput {
   }
 
   private CsvSource source(FileStatus file, String name, TextFileFormat reading) {
-    if (Format.ofFile(name).filter(format -> !format.isDelimited()).isPresent()) {
+    if (SparkFileFormat.ofFile(name).filter(format -> !format.isDelimited()).isPresent()) {
       throw PipelineException.invalid(
           "Cannot read %s with SparkAssets: %s is not CSV, as the files beside it are. Publish each version in one format."
               .formatted(asset, name));

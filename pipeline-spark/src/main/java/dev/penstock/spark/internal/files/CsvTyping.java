@@ -78,7 +78,7 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
   /** What says how the files are written is settled by now, whatever the caller has set. */
   private DataFrameReader reader() {
     return settings
-        .apply(Format.CSV.reader(spark))
+        .apply(SparkFileFormat.CSV.reader(spark))
         .option("sep", ",")
         .option("quote", "\"")
         .option("escape", "\"")

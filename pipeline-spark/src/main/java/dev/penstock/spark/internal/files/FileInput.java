@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.spark.internal.frame.PinnedPartitions;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
@@ -65,12 +65,12 @@ public final class FileInput {
   public Dataset<Row> read(Optional<UnaryOperator<DataFrameReader>> settings) {
     Configuration hadoop = SparkSessions.hadoop(spark);
     CsvInput csv = new CsvInput(spark, asset);
-    Map<Scan, List<InputAsset>> scans = new LinkedHashMap<>();
+    Map<FileScan, List<InputAsset>> scans = new LinkedHashMap<>();
     for (InputAsset pin : pins) {
-      Places.requireShared(spark, "read " + asset, pin.storageRef());
+      SparkPaths.requireShared(spark, "read " + asset, pin.storageRef());
       TextFileFormat reading = readings.get(pin.partition().map(Partition::toString).orElse(""));
       try {
-        Scan scan = Scan.of(hadoop, pin, requireNonNullElse(reading, TextFileFormat.NONE));
+        FileScan scan = FileScan.of(hadoop, pin, requireNonNullElse(reading, TextFileFormat.NONE));
         // Where no gate has found the layout, the caller's settings may be what describes it.
         if (reading != null
             && scan.format().isDelimited()
@@ -101,13 +101,13 @@ public final class FileInput {
   }
 
   private Dataset<Row> read(
-      Scan scan, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
+      FileScan scan, List<InputAsset> some, UnaryOperator<DataFrameReader> settings) {
     DataFrameReader reader = scan.format().reader(spark);
     scan.schema().ifPresent(reader::schema);
     Optional<String> encoding = scan.encoding().filter(name -> !name.equals("UTF-8"));
     encoding.ifPresent(name -> reader.option("encoding", name));
     // Spark splits JSON Lines in another encoding than UTF-8 only at a line end that it is told.
-    if (encoding.isPresent() && scan.format() == Format.JSONL) {
+    if (encoding.isPresent() && scan.format() == SparkFileFormat.JSONL) {
       reader.option("lineSep", "\n");
     }
     // Otherwise one file's columns would stand for those of partitions that were written later.
@@ -119,8 +119,8 @@ public final class FileInput {
             .map(
                 pin ->
                     pin.version().isEmpty()
-                        ? Places.qualified(pin.storageRef())
-                        : Places.literal(pin.storageRef()))
+                        ? SparkPaths.qualified(pin.storageRef())
+                        : SparkPaths.literal(pin.storageRef()))
             .distinct()
             .toArray(String[]::new);
     // To find the header of multi-line CSV, Spark would take an escaped path for a pattern again.
@@ -162,7 +162,7 @@ public final class FileInput {
     some.forEach(
         pin ->
             byFolder.put(
-                new Path(Places.qualified(pin.storageRef())).toUri().getPath(),
+                new Path(SparkPaths.qualified(pin.storageRef())).toUri().getPath(),
                 pin.partition().orElseThrow().value()));
     return functions
         .udf(new ValueOfFile(byFolder), DataTypes.StringType)

@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.spark.internal.frame.RowPartitioner;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
+import dev.penstock.spark.internal.sink.hadoop.HadoopFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class FileOutput {
   private final OutputServices output;
   private final Dataset<Row> rows;
   private final SparkSession spark;
-  private final Format format;
+  private final SparkFileFormat format;
   private final List<Partition> partitions;
   private final String asset;
 
@@ -36,14 +37,14 @@ public final class FileOutput {
     this.output = output;
     this.rows = rows;
     spark = rows.sparkSession();
-    format = Format.of(output.spec());
+    format = SparkFileFormat.of(output.spec());
     partitions = output.partitions();
     asset = output.spec().asset();
   }
 
   public void write() {
-    Places.requireShared(spark, "write " + asset, output.layout().location());
-    if (format == Format.CSV && rows.columns().length == 1) {
+    SparkPaths.requireShared(spark, "write " + asset, output.layout().location());
+    if (format == SparkFileFormat.CSV && rows.columns().length == 1) {
       throw PipelineException.invalid(
           "Cannot write %s as CSV of one column: Spark would leave out the rows that are null. Use parquet or jsonl, or add a column."
               .formatted(asset));
@@ -54,7 +55,7 @@ public final class FileOutput {
           "Cannot write %s in %s: SparkAssets writes text as UTF-8. Remove the output's encoding."
               .formatted(asset, encoding.get()));
     }
-    Path root = new Path(Places.qualified(output.stage()));
+    Path root = new Path(SparkPaths.qualified(output.stage()));
     try {
       FileSystem disk = root.getFileSystem(SparkSessions.hadoop(spark));
       List<Path> folders =
@@ -67,7 +68,7 @@ public final class FileOutput {
       } else {
         writeSeveral(disk, root);
       }
-      for (Path folder : format == Format.PARQUET ? List.<Path>of() : folders) {
+      for (Path folder : format == SparkFileFormat.PARQUET ? List.<Path>of() : folders) {
         SchemaFile.write(disk, folder, rows.schema());
       }
     } catch (IOException e) {
@@ -83,14 +84,14 @@ public final class FileOutput {
                     PipelineException.invalid(
                         "Cannot write %s: the run covers %s partitions, and the rows have no column %s to tell them apart. Add it."
                             .formatted(asset, partitions.size(), partitions.get(0).key())));
-    writer(rows.withColumn(Tree.PARTITION, partitioner().of(key)))
-        .partitionBy(Tree.PARTITION)
+    writer(rows.withColumn(HadoopFolders.PARTITION, partitioner().of(key)))
+        .partitionBy(HadoopFolders.PARTITION)
         .save(root.toString());
-    if (disk.exists(new Path(root, Tree.partitionFolder(RowPartitioner.OUTSIDE)))) {
+    if (disk.exists(new Path(root, HadoopFolders.partitionFolder(RowPartitioner.OUTSIDE)))) {
       throw RowPartitioner.stray(asset, partitions);
     }
     for (Partition partition : partitions) {
-      Path written = new Path(root, Tree.partitionFolder(partition.value()));
+      Path written = new Path(root, HadoopFolders.partitionFolder(partition.value()));
       Path folder = folder(root, partition);
       if (!written.equals(folder) && disk.exists(written)) {
         moveFiles(disk, written, folder);
@@ -107,7 +108,7 @@ public final class FileOutput {
       return;
     }
     Dataset<Row> staged =
-        format.reader(spark).schema(rows.schema()).load(Places.literal(folder.toString()));
+        format.reader(spark).schema(rows.schema()).load(SparkPaths.literal(folder.toString()));
     if (!staged
         .where(partitioner().of(key.get()).equalTo(RowPartitioner.OUTSIDE))
         .select(SparkColumns.named(key.get().name()))
@@ -118,7 +119,7 @@ public final class FileOutput {
 
   private Path folder(Path root, Partition partition) {
     return output.layout().sink().equals(OutputSpec.HADOOP_SINK)
-        ? new Path(root, Tree.partitionFolder(partition.value()))
+        ? new Path(root, HadoopFolders.partitionFolder(partition.value()))
         : new Path(root, partition.toString());
   }
 

@@ -4,6 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
+import dev.penstock.spark.internal.sink.hadoop.HadoopFolders;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ import org.apache.spark.sql.types.StructType;
 record FolderColumns(
     SparkSession spark,
     FileInput input,
-    Format format,
+    SparkFileFormat format,
     boolean inferred,
     List<StructField> fields) {
   private static final String UNREADABLE = "_penstock_unreadable";
@@ -40,10 +41,10 @@ record FolderColumns(
       List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
 
   static FolderColumns of(SparkSession spark, AssetLayout layout, String folder) throws IOException {
-    Path path = new Path(Places.qualified(folder));
+    Path path = new Path(SparkPaths.qualified(folder));
     FileSystem disk = path.getFileSystem(SparkSessions.hadoop(spark));
-    Format format = Tree.formatOf(disk, Tree.visible(disk, path)).orElse(Format.PARQUET);
-    if (format == Format.CSV || format == Format.TSV) {
+    SparkFileFormat format = HadoopFolders.formatOf(disk, HadoopFolders.visible(disk, path)).orElse(SparkFileFormat.PARQUET);
+    if (format == SparkFileFormat.CSV || format == SparkFileFormat.TSV) {
       throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
     }
     FileInput input = FileInput.whole(spark, layout.asset(), folder);
@@ -51,7 +52,7 @@ record FolderColumns(
         spark,
         input,
         format,
-        format == Format.JSONL && SchemaFile.read(disk, path).isEmpty(),
+        format == SparkFileFormat.JSONL && SchemaFile.read(disk, path).isEmpty(),
         Stream.of(input.read(reader -> reader).schema().fields())
             .filter(field -> layout.partitionKey().filter(field.name()::equalsIgnoreCase).isEmpty())
             .toList());
@@ -90,7 +91,7 @@ record FolderColumns(
   // Spark matches the names in JSON by their exact letters, and those in Parquet in any case.
   private boolean reads(
       StructField column, StructField field, BiPredicate<DataType, DataType> converts) {
-    return (format == Format.PARQUET || column.name().equals(field.name()))
+    return (format == SparkFileFormat.PARQUET || column.name().equals(field.name()))
         && reads(column.dataType(), field.dataType(), converts);
   }
 
@@ -114,7 +115,7 @@ record FolderColumns(
   }
 
   private boolean widens(DataType wanted, DataType found) {
-    boolean json = format == Format.JSONL;
+    boolean json = format == SparkFileFormat.JSONL;
     if (found.equals(DataTypes.NullType) || (json && wanted.equals(DataTypes.StringType))) {
       return true;
     }

@@ -19,7 +19,7 @@ public final class NullReplacement {
   private NullReplacement() {}
 
   /** In CSV any value may spell null, and in JSON only what is written in quotes. */
-  public static Dataset<Row> apply(Dataset<Row> rows, Format format, List<String> spellings) {
+  public static Dataset<Row> apply(Dataset<Row> rows, SparkFileFormat format, List<String> spellings) {
     if (spellings.isEmpty()) {
       return rows;
     }
@@ -38,9 +38,9 @@ public final class NullReplacement {
             .toArray(Column[]::new));
   }
 
-  private static boolean maySpellNull(DataType type, Format format) {
+  private static boolean maySpellNull(DataType type, SparkFileFormat format) {
     boolean quoted = type.equals(DataTypes.StringType) || type.equals(DataTypes.DateType);
     boolean bare = type instanceof NumericType || type.equals(DataTypes.BooleanType);
-    return quoted || (bare && format == Format.CSV);
+    return quoted || (bare && format == SparkFileFormat.CSV);
   }
 }

@@ -7,12 +7,13 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.failure.FailureAnalysis;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.sink.Catalog;
+import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
+import dev.penstock.spark.internal.sink.hadoop.HadoopFolders;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructField;
 
 /** Points a table of the session's catalog at published folders, and makes it if there is none. */
-public final class SessionCatalog implements Catalog {
+public final class SessionCatalog implements TableCatalog {
   public SessionCatalog() {}
 
   @Override
@@ -35,7 +36,7 @@ public final class SessionCatalog implements Catalog {
     String name = layout.registerTable().orElseThrow();
     SparkSession spark = session(name);
     String table = quoted(name);
-    String location = " LOCATION " + text(Places.qualified(folder));
+    String location = " LOCATION " + text(SparkPaths.qualified(folder));
     try {
       if (!spark.catalog().tableExists(table)) {
         create(spark, table, layout, folder);
@@ -75,12 +76,12 @@ public final class SessionCatalog implements Catalog {
       Map<String, URI> shown =
           TableLocations.of(spark, quoted(name), layout.partitionKey().isPresent());
       FileSystem disk =
-          new Path(Places.qualified(layout.location())).getFileSystem(SparkSessions.hadoop(spark));
+          new Path(SparkPaths.qualified(layout.location())).getFileSystem(SparkSessions.hadoop(spark));
       Set<AssetSlot> astray = new HashSet<>();
       folders.forEach(
           (slot, folder) -> {
             URI found = shown.get(slot.partition().map(Partition::value).orElse(""));
-            Path wanted = new Path(Places.qualified(folder));
+            Path wanted = new Path(SparkPaths.qualified(folder));
             if (found == null
                 || !(new Path(found).equals(wanted)
                     || new Path(found).equals(disk.makeQualified(wanted)))) {
@@ -132,15 +133,15 @@ public final class SessionCatalog implements Catalog {
                 columns.format().source(),
                 key.map(column -> " PARTITIONED BY (" + SparkColumns.quoted(column) + ")").orElse(""),
                 text(
-                    Places.qualified(
+                    SparkPaths.qualified(
                         key.isEmpty() ? folder : layout.location() + "/_penstock/table"))));
   }
 
   /** Comes before the table is pointed at the folder, so that no reader sees the two disagree. */
   private static void fitColumns(SparkSession spark, String table, AssetLayout layout, String folder)
       throws IOException {
-    Path path = new Path(Places.qualified(folder));
-    if (new Tree(path.getFileSystem(SparkSessions.hadoop(spark)), folder).files(path).isEmpty()) {
+    Path path = new Path(SparkPaths.qualified(folder));
+    if (new HadoopFolders(path.getFileSystem(SparkSessions.hadoop(spark)), folder).files(path).isEmpty()) {
       return;
     }
     FolderColumns columns = FolderColumns.of(spark, layout, folder);
@@ -156,8 +157,8 @@ public final class SessionCatalog implements Catalog {
     }
   }
 
-  private static void requireFormat(SparkSession spark, String table, Format format) {
-    Format other = format == Format.PARQUET ? Format.JSONL : Format.PARQUET;
+  private static void requireFormat(SparkSession spark, String table, SparkFileFormat format) {
+    SparkFileFormat other = format == SparkFileFormat.PARQUET ? SparkFileFormat.JSONL : SparkFileFormat.PARQUET;
     if (spark.sql("DESCRIBE TABLE EXTENDED " + table).collectAsList().stream()
         .anyMatch(
             row ->

@@ -2,8 +2,18 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.publish.OutputServices;
-import dev.penstock.runtime.internal.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.sink.iceberg.BranchHistory;
+import dev.penstock.spark.internal.sink.iceberg.PinnedRows;
+import dev.penstock.spark.internal.sink.iceberg.StagingBranch;
+import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
+import dev.penstock.spark.internal.sink.iceberg.merge.DeletedKeysFile;
+import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
+import dev.penstock.spark.internal.sink.iceberg.merge.Utf8Check;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergCatalogs;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
+import dev.penstock.spark.internal.sink.iceberg.table.SnapshotFiles;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +45,7 @@ public final class BranchDeletions {
     Optional<SparkSession> spark = Optional.of(keys.sparkSession());
     try {
       // The frame is computed outside, so that its failures are not taken for the catalog's.
-      Draft draft = Catalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
+      DeletionSchema draft = IcebergCatalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
       List<Row> rows =
           keys.to(SparkSchemaUtil.convert(draft.columns()))
               .selectExpr(
@@ -44,7 +54,7 @@ public final class BranchDeletions {
                       .toArray(String[]::new))
               .collectAsList();
       if (!rows.isEmpty()) {
-        Catalogs.on(
+        IcebergCatalogs.on(
             spark, output.layout(), target -> commit(target, output.version(), draft, rows));
       }
       return draft.table();
@@ -54,27 +64,27 @@ public final class BranchDeletions {
   }
 
   /** Its columns allow nulls, as those of any frame may. */
-  private record Draft(Schema columns, List<Integer> keys, StructType table) {}
+  private record DeletionSchema(Schema columns, List<Integer> keys, StructType table) {}
 
-  private static Draft draft(Target target, StructType frame) throws SinkException {
+  private static DeletionSchema draft(IcebergTarget target, StructType frame) throws SinkException {
     Schema table = target.current().schema();
     MergeColumns merge = MergeColumns.of(target, table);
     List<Types.NestedField> columns = merge.identifying(table).columns();
     for (Types.NestedField column : columns) {
       if (SparkColumns.find(frame, column.name()).isEmpty()) {
-        throw Fitness.unfit(
+        throw TableRequirements.unfit(
             "the deletions have no column "
                 + column.name()
                 + ". Give them the keys, and the version_column if there is one");
       }
     }
-    return new Draft(
+    return new DeletionSchema(
         new Schema(columns.stream().map(Types.NestedField::asOptional).toList()),
         merge.keys(),
         SparkSchemaUtil.convert(table));
   }
 
-  private static boolean commit(Target target, String version, Draft draft, List<Row> rows)
+  private static boolean commit(IcebergTarget target, String version, DeletionSchema draft, List<Row> rows)
       throws IOException {
     if (rows.stream().anyMatch(Row::anyNull)) {
       throw new SinkException(
@@ -82,7 +92,7 @@ public final class BranchDeletions {
           "the key or the version of a deletion is null. Give each one both");
     }
     DeleteFile file =
-        KeyFile.write(
+        DeletedKeysFile.write(
                 target.at(target.current()),
                 draft.columns(),
                 draft.keys(),
@@ -92,11 +102,11 @@ public final class BranchDeletions {
                   }
                 })
             .get(0);
-    Staging staging = new Staging(target, version);
+    StagingBranch staging = new StagingBranch(target, version);
     return target.commit(
         base -> {
           Table table = target.at(base);
-          if (Contents.of(table, staging.head(base)).deletes().stream()
+          if (SnapshotFiles.of(table, staging.head(base)).deletes().stream()
               .anyMatch(each -> each.location().equals(file.location()))) {
             return Optional.empty();
           }

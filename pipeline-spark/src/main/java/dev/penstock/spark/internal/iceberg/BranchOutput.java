@@ -3,11 +3,19 @@ package dev.penstock.spark.internal.iceberg;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.publish.OutputServices;
-import dev.penstock.runtime.internal.sink.SinkException;
-import dev.penstock.runtime.internal.spec.WriteMode;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.sink.iceberg.BranchHistory;
+import dev.penstock.spark.internal.sink.iceberg.PinnedRows;
+import dev.penstock.spark.internal.sink.iceberg.StagingBranch;
+import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
+import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergCatalogs;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
+import dev.penstock.spark.internal.sink.iceberg.table.PartitionSlices;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +44,7 @@ public final class BranchOutput {
     Map<String, DataType> leftOut;
     try {
       leftOut =
-          Catalogs.on(
+          IcebergCatalogs.on(
               Optional.of(rows.sparkSession()),
               output.layout(),
               target -> {
@@ -65,7 +73,7 @@ public final class BranchOutput {
   }
 
   /** The columns that a merge's frame lacks, and that a new row therefore has as null. */
-  private static Map<String, DataType> leftOut(Target target, StructType frame)
+  private static Map<String, DataType> leftOut(IcebergTarget target, StructType frame)
       throws SinkException {
     Map<String, DataType> leftOut = new LinkedHashMap<>();
     if (target.spec().mode() != WriteMode.MERGE) {
@@ -79,7 +87,7 @@ public final class BranchOutput {
         continue;
       }
       if (needed.contains(column.fieldId())) {
-        throw Fitness.unfit(
+        throw TableRequirements.unfit(
             "the rows lack the column " + column.name() + ", which the definition names. Add it");
       }
       // Spark fills in a default by itself, or says that it cannot.
@@ -87,7 +95,7 @@ public final class BranchOutput {
         continue;
       }
       if (column.isRequired()) {
-        throw Fitness.unfit(
+        throw TableRequirements.unfit(
             "the rows lack the column "
                 + column.name()
                 + ", without which Iceberg cannot stage them. Add it, and leave it out of 'columns' in the definition if existing rows are to keep theirs");
@@ -98,23 +106,23 @@ public final class BranchOutput {
   }
 
   /** Finds, before the rows are computed, what would keep them from being published. */
-  private static void check(Target target, OutputServices output, SparkSession spark)
+  private static void check(IcebergTarget target, OutputServices output, SparkSession spark)
       throws SinkException {
     TableMetadata table = target.current();
     if (table.propertyAsBoolean(TableProperties.WRITE_AUDIT_PUBLISH_ENABLED, false)
         && Stream.of("spark.wap.id", "spark.wap.branch")
             .anyMatch(key -> spark.conf().getOption(key).isDefined())) {
-      throw Fitness.unfit(
+      throw TableRequirements.unfit(
           "spark.wap.id or spark.wap.branch would keep the rows off the run's branch. Unset it");
     }
     if (!output.partitions().isEmpty()) {
-      Slices.of(target.layout(), table.schema())
+      PartitionSlices.of(target.layout(), table.schema())
           .requireApart(
               table.spec(),
               output.partitions().stream()
                   .map(each -> AssetSlot.of(target.layout().asset(), each))
                   .toList());
     }
-    long unused = new Staging(target, output.version()).head(table);
+    long unused = new StagingBranch(target, output.version()).head(table);
   }
 }

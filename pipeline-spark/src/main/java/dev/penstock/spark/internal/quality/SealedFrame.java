@@ -4,9 +4,9 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.spark.internal.files.CsvInput;
-import dev.penstock.spark.internal.files.Format;
 import dev.penstock.spark.internal.files.NullReplacement;
-import dev.penstock.spark.internal.files.Places;
+import dev.penstock.spark.internal.files.SparkFileFormat;
+import dev.penstock.spark.internal.files.SparkPaths;
 import dev.penstock.spark.internal.frame.FrameLocation;
 import java.util.List;
 import java.util.Optional;
@@ -29,9 +29,9 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
       return new SealedFrame(frame.read(spark), List.of());
     }
     List<String> files = files(place);
-    Format format = Format.of(output);
+    SparkFileFormat format = SparkFileFormat.of(output);
     Dataset<Row> rows = load(reader(spark, format).schema(schema), files);
-    return format == Format.PARQUET
+    return format == SparkFileFormat.PARQUET
         ? new SealedFrame(rows, files)
         : new SealedFrame(NullReplacement.apply(rows, format, output.nullValues()), List.of());
   }
@@ -43,7 +43,7 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
       return frame.read(spark);
     }
     List<String> files = files(place);
-    Optional<Format> format = files.stream().findFirst().flatMap(Format::ofFile);
+    Optional<SparkFileFormat> format = files.stream().findFirst().flatMap(SparkFileFormat::ofFile);
     if (format.isEmpty()) {
       throw new UnreadableDataException("no file is named as csv, jsonl or parquet");
     }
@@ -57,7 +57,7 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
     return load(reader(spark, format.get()).option("primitivesAsString", true), files);
   }
 
-  private static DataFrameReader reader(SparkSession spark, Format format) {
+  private static DataFrameReader reader(SparkSession spark, SparkFileFormat format) {
     return format
         .reader(spark)
         .option("ignoreCorruptFiles", false)
@@ -65,7 +65,7 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
   }
 
   private static Dataset<Row> load(DataFrameReader reader, List<String> files) {
-    return reader.load(files.stream().map(Places::literal).toArray(String[]::new));
+    return reader.load(files.stream().map(SparkPaths::literal).toArray(String[]::new));
   }
 
   private static List<String> files(DataLocation place) throws UnreadableDataException {
@@ -92,7 +92,7 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
   private static List<String> below(String folder, List<String> names) {
     return names.stream()
         .filter(name -> !name.matches("(?s)(.*/)?[_.]([^/]*|[^/=]*/.*)"))
-        .map(name -> Places.qualified(folder + "/" + name))
+        .map(name -> SparkPaths.qualified(folder + "/" + name))
         .toList();
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.testkit.internal.proof;
 
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.testkit.internal.rows.FileRowReader;
 import dev.penstock.testkit.internal.rows.FileTrees;

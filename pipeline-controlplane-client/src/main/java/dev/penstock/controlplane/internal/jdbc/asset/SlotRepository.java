@@ -7,10 +7,10 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
-import dev.penstock.runtime.internal.sink.Sink;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Sink;
 import java.util.List;
 import java.util.Optional;
 

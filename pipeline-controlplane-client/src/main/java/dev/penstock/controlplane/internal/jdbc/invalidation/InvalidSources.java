@@ -9,7 +9,7 @@ import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -9,7 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
 import java.time.Duration;

@@ -12,7 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.HashMap;

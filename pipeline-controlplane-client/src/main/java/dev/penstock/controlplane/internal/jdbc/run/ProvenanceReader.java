@@ -4,11 +4,11 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.model.asset.AssetSlot;
 import dev.penstock.runtime.internal.model.asset.StoredVersion;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RunProvenance;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.List;
 import java.util.Optional;
 

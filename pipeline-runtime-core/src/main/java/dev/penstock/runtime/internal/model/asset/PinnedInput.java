@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.model.asset;
 
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.Optional;
 
 /** An {@link InputAsset}. */

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.model.asset;
 
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.Optional;

@@ -6,6 +6,7 @@ import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.quality.GateVerdict;
 import dev.penstock.runtime.internal.sink.VersionFiles;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.time.Instant;

@@ -1,0 +1,121 @@
+package dev.penstock.boundary.internal.sink.directory;
+
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Excludes other threads and other processes. The system releases it if its holder dies. A holder
+ * calls the store, and so may need long; it touches the file meanwhile, which a frozen one cannot.
+ */
+final class FolderLock implements Closeable {
+  private static final Duration PULSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+  /** A file lock belongs to the process, and closing any channel to its file would drop it. */
+  private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+  private final Path file;
+  private final long start = System.nanoTime();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private long heardAt = start;
+  private long touchedAt;
+  private @Nullable FileChannel channel;
+
+  private FolderLock(Path file) {
+    this.file = file;
+  }
+
+  /** Waits a bounded time. The file's folder must exist. */
+  static FolderLock acquire(Path file) throws IOException {
+    FolderLock lock =
+        new FolderLock(file.resolveSibling("").toRealPath().resolve(file.getFileName()));
+    while (!HELD_HERE.add(lock.file)) {
+      lock.pause();
+    }
+    try {
+      lock.lockFile();
+      return lock;
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    closed.countDown();
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } finally {
+      HELD_HERE.remove(file);
+    }
+  }
+
+  private void lockFile() throws IOException {
+    FileChannel opened =
+        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    channel = opened;
+    while (!tryLock(opened)) {
+      pause();
+    }
+    DaemonThreads.start("lock", () -> pulse(opened));
+  }
+
+  // Through the channel that holds the lock, since closing any other would drop it.
+  private void pulse(FileChannel held) {
+    try {
+      while (!closed.await(PULSE.toMillis(), TimeUnit.MILLISECONDS)) {
+        held.write(ByteBuffer.wrap(new byte[] {'\n'}), 0);
+      }
+    } catch (IOException e) {
+      // It has just been closed, or its disk is failing. Either way, waiting is no more use.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static boolean tryLock(FileChannel opened) throws IOException {
+    try {
+      return opened.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      // Another class loader's copy of Penstock holds it.
+      return false;
+    }
+  }
+
+  private void pause() throws IOException {
+    long touched = file.toFile().lastModified();
+    if (touched != touchedAt) {
+      touchedAt = touched;
+      heardAt = System.nanoTime();
+    }
+    Duration waited = Duration.ofNanos(System.nanoTime() - start);
+    if (System.nanoTime() - heardAt > LONGEST_SILENCE.toNanos()
+        || waited.compareTo(LONGEST_WAIT) > 0) {
+      throw new IOException(
+          "another worker has held " + file + " for " + waited.toSeconds() + " seconds");
+    }
+    try {
+      Thread.sleep(5);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the wait for " + file + " was interrupted");
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.penstock.boundary.internal.sink.jdbc;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.jdbc.PostgresSql;
+import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
+import dev.penstock.runtime.spi.sink.SinkException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction of the sink's. Values are bound; names go through {@link #quote}. */
+final class SinkTransaction {
+  // A frozen client is cut off before those who wait for its locks give up. Row security that hid
+  // rows from a replace would leave them in the table, so it is an error instead.
+  private static final String BEGIN =
+      """
+      SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL idle_in_transaction_session_timeout = '10s';
+      SET LOCAL lock_timeout = '15s';
+      SET LOCAL row_security = off;
+      """
+          + PostgresSql.DURABLE_COMMIT;
+
+  private static final String SPELLING =
+      """
+      SET LOCAL TimeZone = 'UTC';
+      SET LOCAL DateStyle = 'ISO, YMD';
+      SET LOCAL IntervalStyle = postgres;
+      SET LOCAL extra_float_digits = 3;
+      SET LOCAL bytea_output = hex;
+      SET LOCAL lc_monetary = 'C';
+      SET LOCAL quote_all_identifiers = off
+      """;
+
+  private static final int LONGEST_SILENCE_MILLIS = 3_600_000;
+
+  interface TransactionWork<T> {
+    T run(SinkTransaction sql) throws SQLException, IOException;
+  }
+
+  interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+
+  private SinkTransaction(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** A lost commit counts as a passing fault, since the sink's callers can all find out or redo. */
+  static <T> T transaction(DataSource database, TransactionWork<T> work) throws IOException {
+    Phase phase = Phase.CONNECT;
+    try (Connection connection = database.getConnection()) {
+      phase = Phase.EXECUTE;
+      String product = connection.getMetaData().getDatabaseProductName();
+      if (!product.equals("PostgreSQL")) {
+        throw new SinkException(
+            FailureClass.CONFIG_OR_BUG,
+            "the jdbc sink works on PostgreSQL, and this is " + product);
+      }
+      boolean autoCommit = connection.getAutoCommit();
+      int timeout = connection.getNetworkTimeout();
+      connection.setNetworkTimeout(Runnable::run, timeout == 0 ? LONGEST_SILENCE_MILLIS : timeout);
+      connection.setAutoCommit(false);
+      try {
+        SinkTransaction sql = new SinkTransaction(connection);
+        sql.execute(BEGIN);
+        T result = work.run(sql);
+        connection.commit();
+        return result;
+      } finally {
+        reset(connection, autoCommit, timeout);
+      }
+    } catch (SQLException e) {
+      throw new SinkException(
+          classOf(e, phase),
+          FailureAnalysis.describe(e, SecretRedactor.PATTERNS, Classification.INTERNAL)
+              .replaceFirst("\\.$", ""));
+    }
+  }
+
+  // Class 54 is a limit that the rows themselves are past, such as the size of an index entry.
+  private static FailureClass classOf(SQLException e, Phase phase) {
+    return String.valueOf(e.getSQLState()).startsWith("54")
+        ? FailureClass.BAD_DATA
+        : FailureAnalysis.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED);
+  }
+
+  static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  void execute(String statement) throws SQLException {
+    try (Statement plain = connection.createStatement()) {
+      plain.execute(statement);
+    }
+  }
+
+  /** Runs each statement that a query gives. */
+  void executeEach(String query, Object... values) throws SQLException {
+    for (String statement : list(query, row -> row.getString(1), values)) {
+      execute(statement);
+    }
+  }
+
+  long update(String statement, @Nullable Object... values) throws SQLException {
+    try (PreparedStatement prepared = prepare(statement, values)) {
+      return prepared.executeLargeUpdate();
+    }
+  }
+
+  <T> List<T> list(String query, RowReader<T> reader, @Nullable Object... values) throws SQLException {
+    try (PreparedStatement prepared = prepare(query, values);
+        ResultSet rows = prepared.executeQuery()) {
+      List<T> list = new ArrayList<>();
+      while (rows.next()) {
+        list.add(reader.read(rows));
+      }
+      return list;
+    }
+  }
+
+  long count(String query, Object... values) throws SQLException {
+    return list(query, row -> row.getLong(1), values).get(0);
+  }
+
+  /** Makes each value have one spelling as text, whatever the server, role or pool has set. */
+  void fixSpelling() throws SQLException {
+    execute(SPELLING);
+  }
+
+  boolean exists(String table) throws SQLException {
+    return count("SELECT count(to_regclass(?))", table) == 1;
+  }
+
+  boolean isEmpty(String table) throws SQLException {
+    return count("SELECT count(*) FROM (SELECT FROM " + table + " LIMIT 1) any_row") == 0;
+  }
+
+  long rows(String table, String filter) throws SQLException {
+    return count("SELECT count(*) FROM " + table + " WHERE " + filter);
+  }
+
+  void commitAndBegin() throws SQLException {
+    connection.commit();
+    execute(BEGIN);
+  }
+
+  void rollBackAndBegin() throws SQLException {
+    connection.rollback();
+    execute(BEGIN);
+  }
+
+  /** Until the transaction ends. */
+  void lock(String name) throws SQLException {
+    long key = Long.parseUnsignedLong(UniqueIds.digest("penstock sink " + name).substring(0, 16), 16);
+    count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
+  }
+
+  private PreparedStatement prepare(String statement, @Nullable Object... values)
+      throws SQLException {
+    PreparedStatement prepared = connection.prepareStatement(statement);
+    for (int i = 0; i < values.length; i++) {
+      prepared.setObject(i + 1, values[i]);
+    }
+    return prepared;
+  }
+
+  private static void reset(Connection connection, boolean autoCommit, int timeout) {
+    try {
+      connection.rollback();
+      connection.setAutoCommit(autoCommit);
+      connection.setNetworkTimeout(Runnable::run, timeout);
+    } catch (SQLException e) {
+      // It is broken, and what broke it is being reported.
+    }
+  }
+}

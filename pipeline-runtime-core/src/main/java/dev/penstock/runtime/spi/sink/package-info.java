@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.runtime.spi.sink;
+
+import org.jspecify.annotations.NullMarked;

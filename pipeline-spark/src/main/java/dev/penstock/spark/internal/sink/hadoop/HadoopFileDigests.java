@@ -1,0 +1,60 @@
+package dev.penstock.spark.internal.sink.hadoop;
+
+import dev.penstock.runtime.spi.sink.FileManifest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.EtagSource;
+import org.apache.hadoop.fs.FileChecksum;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+
+/** Takes a file's digest from its storage, and reads the file only if the storage has none. */
+record HadoopFileDigests(FileSystem disk) {
+  private static final String SHA_256 = "sha256:";
+
+  FileManifest.Entry of(FileStatus file) throws IOException {
+    if (file instanceof EtagSource tagged
+        && tagged.getEtag() != null
+        && !tagged.getEtag().isBlank()) {
+      return new FileManifest.Entry(file.getLen(), "etag:" + word(tagged.getEtag()));
+    }
+    FileChecksum checksum = disk.getFileChecksum(file.getPath());
+    if (checksum == null || checksum.getLength() == 0) {
+      return read(file);
+    }
+    return new FileManifest.Entry(
+        file.getLen(),
+        word(checksum.getAlgorithmName()) + ":" + HexFormat.of().formatHex(checksum.getBytes()));
+  }
+
+  /** The file may since have been moved to a storage that has checksums of its own. */
+  FileManifest.Entry comparableTo(FileManifest.Entry recorded, FileStatus file) throws IOException {
+    return recorded.digest().startsWith(SHA_256) ? read(file) : of(file);
+  }
+
+  private FileManifest.Entry read(FileStatus file) throws IOException {
+    MessageDigest digest;
+    try {
+      digest = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+    // Hadoop's local checksums would make a changed file unreadable, where we want to name it.
+    FileSystem plain = disk instanceof ChecksumFileSystem local ? local.getRawFileSystem() : disk;
+    try (InputStream in = plain.open(file.getPath())) {
+      long size = in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+      return new FileManifest.Entry(size, SHA_256 + HexFormat.of().formatHex(digest.digest()));
+    }
+  }
+
+  /** A storage may quote an ETag in one kind of answer and not in another. */
+  private static String word(String text) {
+    return text.replaceAll("[\\x00-\\x20\"]", "");
+  }
+}

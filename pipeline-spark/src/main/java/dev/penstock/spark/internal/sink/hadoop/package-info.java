@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.spark.internal.sink.hadoop;
+
+import org.jspecify.annotations.NullMarked;

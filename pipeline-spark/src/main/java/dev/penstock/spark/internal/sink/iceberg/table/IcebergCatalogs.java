@@ -1,0 +1,104 @@
+package dev.penstock.spark.internal.sink.iceberg.table;
+
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.spark.internal.frame.SparkColumns;
+import dev.penstock.spark.internal.session.SparkSessions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.spark.Spark3Util;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** Opens a table through a session's catalog, or else through one made from Spark's settings. */
+public final class IcebergCatalogs {
+  private IcebergCatalogs() {}
+
+  public static <T> T on(Optional<SparkSession> session, AssetLayout layout, IcebergWork<T> step) throws IOException {
+    try {
+      if (session.isPresent()) {
+        return on(ofSession(session.get(), layout), layout, step);
+      }
+      Catalog own = ofSettings(layout);
+      try {
+        return on(own, layout, step);
+      } finally {
+        if (own instanceof Closeable open) {
+          open.close();
+        }
+      }
+    } catch (SinkException e) {
+      throw e;
+    } catch (Exception | NoClassDefFoundError e) {
+      // Scala throws checked exceptions that it does not declare.
+      throw IcebergFailures.explain(e);
+    }
+  }
+
+  /** The table's name as Spark's parser takes it. */
+  public static String quoted(String name) {
+    return Stream.of(name.split("\\.")).map(SparkColumns::quoted).collect(Collectors.joining("."));
+  }
+
+  // A session caches tables: we must not be given an old state, nor leave it with one.
+  private static <T> T on(Catalog catalog, AssetLayout layout, IcebergWork<T> step) throws IOException {
+    TableIdentifier name = TableIdentifier.parse(layout.location().replaceFirst("[^.]*\\.", ""));
+    catalog.invalidateTable(name);
+    try {
+      if (!(catalog.loadTable(name) instanceof BaseTable table)) {
+        throw new SinkException(
+            FailureClass.CONFIG_OR_BUG, "it is no table of data. Name the table itself");
+      }
+      return step.run(new IcebergTarget(layout, table.operations()));
+    } finally {
+      catalog.invalidateTable(name);
+    }
+  }
+
+  // Spark takes a catalog's settings from the thread's active session, whichever is asked.
+  private static Catalog ofSession(SparkSession spark, AssetLayout layout) throws SinkException {
+    var active = SparkSession.getActiveSession();
+    SparkSession.setActiveSession(spark);
+    try {
+      return Spark3Util.loadIcebergCatalog(spark, IcebergAvailability.catalog(layout));
+    } catch (IllegalArgumentException e) {
+      throw IcebergFailures.lack(e)
+          .orElseGet(
+              () ->
+                  IcebergFailures.because(
+                      e,
+                      FailureClass.CONFIG_OR_BUG,
+                      IcebergAvailability.key(layout)
+                          + " does not give an Iceberg catalog. Check its settings"));
+    } finally {
+      if (active.isDefined()) {
+        SparkSession.setActiveSession(active.get());
+      } else {
+        SparkSession.clearActiveSession();
+      }
+    }
+  }
+
+  private static Catalog ofSettings(AssetLayout layout) {
+    Map<String, String> options = new HashMap<>();
+    Configuration hadoop = SparkSessions.hadoop();
+    for (var setting : new SparkConf().getAllWithPrefix(IcebergAvailability.key(layout) + ".")) {
+      options.put(setting._1(), setting._2());
+      if (setting._1().startsWith("hadoop.")) {
+        hadoop.set(setting._1().substring("hadoop.".length()), setting._2());
+      }
+    }
+    return CatalogUtil.buildIcebergCatalog(IcebergAvailability.catalog(layout), options, hadoop);
+  }
+}

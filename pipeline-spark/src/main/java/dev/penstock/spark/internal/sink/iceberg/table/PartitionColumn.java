@@ -1,0 +1,83 @@
+package dev.penstock.spark.internal.sink.iceberg.table;
+
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.definition.Grain;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/** A table's partition column, and the values of it that each slot has. */
+public record PartitionColumn(Types.NestedField field, PartitionTimeline timeline) {
+  /** Times that follow each other with no gap: days, local times or instants, as the column has. */
+  public record TimeSpan(Object from, Object until) {}
+
+  public static PartitionColumn of(AssetLayout layout, Schema table) throws SinkException {
+    PartitionColumn key =
+        new PartitionColumn(
+            TableRequirements.column(table, layout.partitionKey().orElseThrow()), layout.timeline());
+    if (!key.isText()
+        && !(key.field.type() instanceof Types.TimestampType)
+        && !(key.field.type() instanceof Types.DateType && !key.isHourly())) {
+      throw TableRequirements.unfit(
+          "its column %s cannot tell the pipeline's partitions apart. Make it a %stimestamp or a string"
+              .formatted(key.field.name(), key.isHourly() ? "" : "date, a "));
+    }
+    return key;
+  }
+
+  /** Text holds a partition's value, and has no spans. */
+  public boolean isText() {
+    return field.type() instanceof Types.StringType;
+  }
+
+  public static List<String> values(List<AssetSlot> slots) {
+    return slots.stream().map(slot -> slot.partition().orElseThrow().value()).toList();
+  }
+
+  public List<TimeSpan> spans(List<AssetSlot> slots) {
+    List<TimeSpan> spans = new ArrayList<>();
+    for (AssetSlot slot : slots.stream().sorted().toList()) {
+      Interval interval = timeline.interval(slot.partition().orElseThrow()).orElseThrow();
+      Object from = cell(interval.start());
+      if (!spans.isEmpty() && spans.get(spans.size() - 1).until().equals(from)) {
+        from = spans.remove(spans.size() - 1).from();
+      }
+      spans.add(new TimeSpan(from, cell(interval.end())));
+    }
+    return spans;
+  }
+
+  /** Halves the list, since a chain of thousands of conditions would overflow the stack. */
+  public static <T> T any(List<T> conditions, BinaryOperator<T> or) {
+    int half = conditions.size() / 2;
+    return half == 0
+        ? conditions.get(0)
+        : or.apply(
+            any(conditions.subList(0, half), or),
+            any(conditions.subList(half, conditions.size()), or));
+  }
+
+  private Object cell(Instant time) {
+    ZoneId zone = isHourly() ? ZoneOffset.UTC : timeline.zone();
+    if (field.type() instanceof Types.TimestampType type) {
+      return type.shouldAdjustToUTC() ? time : LocalDateTime.ofInstant(time, zone);
+    }
+    return LocalDate.ofInstant(time, zone);
+  }
+
+  private boolean isHourly() {
+    return timeline.grain() == Grain.HOUR;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.penstock.spark.internal.sink.iceberg.table;
+
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+
+/** The branches and tags that the sink keeps in a table. Snapshot expiry spares what they name. */
+public final class SinkRefs {
+  public static final String STAGE = "penstock_stage_";
+  public static final String SEALED = "penstock_sealed_";
+
+  /**
+   * Moves with every marker. A REST catalog compares the refs that a commit sets, and not the
+   * properties, so this is what makes two commits from one base conflict there.
+   */
+  public static final String FENCE = "penstock_fence";
+
+  /** Keeps the {@code IcebergTombstones}. */
+  public static final String DELETED = "penstock_deleted_keys";
+
+  /** Overrides the table's {@code history.expire.max-ref-age-ms}. */
+  public static final long FOREVER = Long.MAX_VALUE;
+
+  private SinkRefs() {}
+
+  /** Without dashes, which SQL would need quoted. */
+  public static String name(String prefix, String version) {
+    return prefix + version.replace('-', '_');
+  }
+
+  public static String version(String prefix, String name) {
+    return name.substring(prefix.length()).replace('_', '-');
+  }
+
+  public static SnapshotRef tag(long snapshotId) {
+    return SnapshotRef.tagBuilder(snapshotId).maxRefAgeMs(FOREVER).build();
+  }
+
+  public static boolean release(IcebergTarget target, Set<String> versions) throws IOException {
+    return target.commit(
+        base -> {
+          List<String> tags =
+              versions.stream()
+                  .map(version -> name(AssetLayout.SNAPSHOT_TAG, version))
+                  .filter(base.refs()::containsKey)
+                  .toList();
+          TableMetadata.Builder next = TableMetadata.buildFrom(base);
+          tags.forEach(next::removeRef);
+          return tags.isEmpty() ? Optional.empty() : Optional.of(next);
+        });
+  }
+}
