@@ -7,7 +7,7 @@
   <version>1</version>
   <packaging>pom</packaging>
 
-  <!-- The lowest versions that docs/dependencies.md names. -->
+  <!-- The lowest versions that docs/reference/dependencies.md names. -->
   <properties>
     <micrometer.version>1.9.17</micrometer.version>
     <slf4j.version>1.7.36</slf4j.version>

@@ -139,7 +139,7 @@ class ContractLoadingTest {
 
   @Test
   void theManualsContractGivesTheResultItShows() throws Exception {
-    String page = Files.readString(Path.of("../docs/contracts.md")).replace("\r\n", "\n");
+    String page = Files.readString(Path.of("../docs/reference/contracts.md")).replace("\r\n", "\n");
     int start = page.indexOf("```yaml") + "```yaml".length();
     DataContract contract = DataContract.parse(page.substring(start, page.indexOf("```", start)));
     assertThat(contract.warnings()).isEmpty();
