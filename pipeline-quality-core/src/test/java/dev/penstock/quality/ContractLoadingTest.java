@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.quality.internal.ContractCheck;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.OutputCheck;
+import dev.penstock.runtime.spi.quality.OutputCheck;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ServiceLoader;

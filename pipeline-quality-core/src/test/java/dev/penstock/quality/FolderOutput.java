@@ -6,11 +6,11 @@ import dev.penstock.quality.internal.ContractCheck;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.check.ContractText;
-import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.RunFacts;
-import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.OutputCheck;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -83,15 +83,15 @@ public final class FolderOutput implements RunFacts {
             List.of(),
             new OutputSpec.RetentionSpec(1, Duration.ZERO),
             Optional.empty());
-    SealedOutput.OutputPart part =
-        new SealedOutput.OutputPart(
+    DefaultSealedOutput.OutputPart part =
+        new DefaultSealedOutput.OutputPart(
             Optional.ofNullable(partition),
             Optional.ofNullable(interval),
             new DataLocation.LocalPath(directory));
     OutputCheck.ContractReport report =
         new ContractCheck()
             .check(
-                new SealedOutput(spec, List.of(part), ZoneId.of("America/New_York"), false, this))
+                new DefaultSealedOutput(spec, List.of(part), ZoneId.of("America/New_York"), false, this))
             .get(0);
     return new QualityReport(report.results(), report.recordCount());
   }

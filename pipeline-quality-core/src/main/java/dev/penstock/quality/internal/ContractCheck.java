@@ -17,14 +17,14 @@ import dev.penstock.quality.internal.sql.TableData;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.check.ContractText;
-import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.RunFacts;
-import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.model.quality.CsvLayout;
 import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.OutputCheck;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,21 +51,21 @@ public final class ContractCheck implements OutputCheck {
   }
 
   @Override
-  public List<ContractReport> check(SealedOutput output) throws InterruptedException {
+  public List<ContractReport> check(DefaultSealedOutput output) throws InterruptedException {
     OutputSpec spec = output.spec();
     RunFacts run = output.surroundings();
     Optional<DataFile.FileFormat> format = spec.format().map(DataFile.FileFormat::parse);
     TextFiles text = TextFiles.of(spec.nullValues(), spec.encoding());
     List<Map<String, CsvLayout>> layouts = new ArrayList<>();
     List<ContractEvaluator.DataPart> parts = new ArrayList<>();
-    for (SealedOutput.OutputPart part : output.parts()) {
+    for (DefaultSealedOutput.OutputPart part : output.parts()) {
       Map<String, CsvLayout> found = new TreeMap<>();
       layouts.add(found);
       TextFiles recording = new TextFiles(text.nulls(), text.encoding(), found::put);
       parts.add(
           new ContractEvaluator.DataPart(() -> open(part.place(), format, recording), setting(output, part)));
     }
-    List<DataLocation> own = output.parts().stream().map(SealedOutput.OutputPart::place).toList();
+    List<DataLocation> own = output.parts().stream().map(DefaultSealedOutput.OutputPart::place).toList();
     List<ContractReport> reports =
         new ContractEvaluator(
                 rulesFor(spec),
@@ -85,13 +85,13 @@ public final class ContractCheck implements OutputCheck {
   }
 
   /** As {@link #check(SealedOutput)}, with an engine that finds all the data by itself. */
-  public List<ContractReport> check(SealedOutput output, ContractEvaluator.OutputEngine engine)
+  public List<ContractReport> check(DefaultSealedOutput output, ContractEvaluator.OutputEngine engine)
       throws InterruptedException {
     return new ContractEvaluator(rulesFor(output.spec()), key -> Optional.empty(), rows -> {})
         .run(output.parts().stream().map(part -> setting(output, part)).toList(), engine);
   }
 
-  private static RuleContext setting(SealedOutput output, SealedOutput.OutputPart part) {
+  private static RuleContext setting(DefaultSealedOutput output, DefaultSealedOutput.OutputPart part) {
     Optional<PartitionSpan> span =
         part.partition().map(it -> PartitionSpan.of(it, part.interval(), output.zone()));
     Instant end =

@@ -12,7 +12,7 @@ import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.check.ContractFacts;
+import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.penstock.quality.internal.judge;
 
 import dev.penstock.quality.internal.model.PartitionSpan;
-import dev.penstock.runtime.internal.check.RunFacts;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package dev.penstock.runtime.internal.publish;
 
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.check.ContractFacts;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;

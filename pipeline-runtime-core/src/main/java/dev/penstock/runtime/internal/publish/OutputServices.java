@@ -1,10 +1,10 @@
 package dev.penstock.runtime.internal.publish;
 
 import dev.penstock.runtime.RunOutput;
-import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.quality.OutputCheck;
 import java.util.List;
 import java.util.OptionalLong;
 

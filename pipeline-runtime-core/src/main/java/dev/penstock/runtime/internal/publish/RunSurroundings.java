@@ -2,7 +2,6 @@ package dev.penstock.runtime.internal.publish;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.check.RunFacts;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
@@ -16,6 +15,7 @@ import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.store.Publication;
 import java.math.BigDecimal;

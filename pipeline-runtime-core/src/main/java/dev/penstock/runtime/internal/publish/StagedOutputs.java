@@ -10,9 +10,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.RunFacts;
-import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
@@ -29,6 +27,8 @@ import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.OutputCheck;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.Sink;
@@ -338,11 +338,11 @@ public final class StagedOutputs {
       DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings)
       throws InterruptedException {
     PartitionTimeline timeline = output.layout().timeline();
-    List<SealedOutput.OutputPart> parts = new ArrayList<>();
+    List<DefaultSealedOutput.OutputPart> parts = new ArrayList<>();
     for (Sink.Sealed version : sealed) {
       Optional<Partition> partition = version.slot().partition();
       parts.add(
-          new SealedOutput.OutputPart(
+          new DefaultSealedOutput.OutputPart(
               partition,
               partition.flatMap(timeline::interval).or(claim.context()::covers),
               place(output, version)));
@@ -350,7 +350,7 @@ public final class StagedOutputs {
     return output
         .engine()
         .check(
-            new SealedOutput(
+            new DefaultSealedOutput(
                 output.spec(),
                 parts,
                 timeline.zone(),

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.check.OutputCheck;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.CronSchedule;
+import dev.penstock.runtime.spi.quality.OutputCheck;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -7,11 +7,11 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
-import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.RunFacts;
-import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.OutputCheck;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import dev.penstock.spark.internal.input.SparkInputs;
 import dev.penstock.spark.internal.quality.redaction.SparkFailures;
 import dev.penstock.spark.internal.session.SessionBinding;
@@ -43,7 +43,7 @@ public final class SparkCheck implements OutputCheck {
   }
 
   @Override
-  public List<ContractReport> check(SealedOutput output) throws InterruptedException {
+  public List<ContractReport> check(DefaultSealedOutput output) throws InterruptedException {
     if (spark.sparkContext().isStopped()) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
@@ -63,10 +63,10 @@ public final class SparkCheck implements OutputCheck {
     }
   }
 
-  private List<MetricValues> measure(SealedOutput output, List<MetricPlan> plans)
+  private List<MetricValues> measure(DefaultSealedOutput output, List<MetricPlan> plans)
       throws UnreadableDataException, InterruptedException {
     List<SealedFrame> parts = new ArrayList<>();
-    for (SealedOutput.OutputPart part : output.parts()) {
+    for (DefaultSealedOutput.OutputPart part : output.parts()) {
       parts.add(SparkFailures.guard(() -> SealedFrame.own(spark, part.place(), output.spec(), schema)));
     }
     return SparkEngine.measure(

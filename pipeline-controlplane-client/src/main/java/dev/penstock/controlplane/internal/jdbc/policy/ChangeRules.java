@@ -1,9 +1,9 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
-import dev.penstock.runtime.internal.check.ContractFacts;
 import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.BackfillIsolation;
+import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.ArrayList;

@@ -12,8 +12,7 @@ import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.check.OutputCheck;
-import dev.penstock.runtime.internal.check.SealedOutput;
+import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
@@ -25,6 +24,7 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.internal.worker.WorkerSite;
+import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
@@ -266,7 +266,7 @@ public abstract class GateCases extends StoreTestBase {
           }
 
           @Override
-          public List<OutputCheck.ContractReport> check(SealedOutput output) throws InterruptedException {
+          public List<OutputCheck.ContractReport> check(DefaultSealedOutput output) throws InterruptedException {
             try (action) {
               return real.check(output);
             } catch (IOException e) {

@@ -1,9 +1,10 @@
-package dev.penstock.runtime.internal.check;
+package dev.penstock.runtime.spi.quality;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.model.quality.CsvLayout;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
 import dev.penstock.runtime.internal.spec.OutputSpec;
@@ -29,7 +30,7 @@ public interface OutputCheck {
    * @throws JobFailure if the data is out of reach for now
    * @throws InterruptedException if the run is stopped meanwhile
    */
-  List<ContractReport> check(SealedOutput output) throws InterruptedException;
+  List<ContractReport> check(DefaultSealedOutput output) throws InterruptedException;
 
   /**
    * What an engine found.

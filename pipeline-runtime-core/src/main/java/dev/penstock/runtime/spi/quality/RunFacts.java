@@ -1,7 +1,6 @@
-package dev.penstock.runtime.internal.check;
+package dev.penstock.runtime.spi.quality;
 
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.spi.quality.DataLocation;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,6 @@
-package dev.penstock.runtime.internal.check;
+package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.List;
 import java.util.ServiceLoader;

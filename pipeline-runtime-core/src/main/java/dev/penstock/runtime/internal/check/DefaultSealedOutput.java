@@ -4,6 +4,7 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.RunFacts;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.Optional;
  * @param zone in which the pipeline's days begin
  * @param sensitive whether figures that give cell values away must be withheld
  */
-public record SealedOutput(
+public record DefaultSealedOutput(
     OutputSpec spec, List<OutputPart> parts, ZoneId zone, boolean sensitive, RunFacts surroundings) {
   /**
    * One slot's data.
