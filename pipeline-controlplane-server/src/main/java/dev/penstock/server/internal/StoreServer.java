@@ -13,6 +13,8 @@ import dev.penstock.server.internal.web.RequestGateway;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.HttpResponseException;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -48,14 +50,15 @@ public final class StoreServer implements AutoCloseable {
    */
   public StoreServer(JdbcStore store, WorkerSettings settings, ListenOptions listening) {
     InetAddress address = listening.address();
-    reception = new RequestGateway(store, listening.rate());
+    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    reception = new RequestGateway(store, listening.rate(), meters);
     routes =
         Stream.of(
                 StoreCallRoutes.all(),
                 RestRoutes.all(settings),
                 LineageRoutes.all(),
                 ConsoleRoutes.all(settings),
-                MetricsRoutes.all(reception.traffic()),
+                MetricsRoutes.all(meters),
                 List.of(HealthRoute.of(store)))
             .flatMap(List::stream)
             .toList();

@@ -5,15 +5,29 @@ import static dev.penstock.server.Watched.writes;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.boundary.Boundary;
+import dev.penstock.controlplane.internal.calls.Relay;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.server.Watched;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,24 +45,78 @@ class MonitoringTest {
   private static final Path RULE_TESTS = FOLDER.resolve("alerts.test.yml");
   private static final Path DASHBOARD = FOLDER.resolve("dashboard.json");
   private static final Path MANUAL = Path.of("..", "docs", "monitoring.md");
-  private static final String METRIC = "\\b(pipeline_\\w+?)(?:_count|_sum)?\\b";
+  private static final String METRIC = "\\b(pipeline_\\w+?)(?:_count|_sum|_max)?\\b";
 
   @TempDir static Path scratch;
   private static Scrape scrape;
 
+  /** A scrape names only the metrics that have a series, so this store has one of everything. */
   @BeforeAll
-  static void scrapeAServer() {
-    try (Watched here = new Watched(new SqliteFixture(scratch), scratch)) {
-      here.run(pipeline("orders", "gold.orders"), 1, writes("1"));
+  static void scrapeATroubledStore() {
+    SqliteFixture file = new SqliteFixture(scratch);
+    try (Watched here = new Watched(file, scratch)) {
+      here.served.setTime(Instant.parse("2026-07-10T12:00:00Z"));
+      here.served.direct().outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
+      Definition.Builder orders = pipeline("orders", "gold.orders").cron("0 13 * * *");
+      here.deploy(
+          orders,
+          pipeline(
+              "report",
+              "gold.report",
+              Input.of("gold.orders").freshnessRequired(Duration.ofHours(30))));
+      here.run(orders, 1, writes("1"));
+      here.run(
+          orders,
+          2,
+          run -> {
+            throw new JobFailure(FailureClass.BAD_DATA, "The supplier said no.");
+          });
+      here.run(
+          Definition.builder("gated", "data-team")
+              .output(Output.of("checked").partitionKey("day").contractText(Watched.CONTRACT)),
+          1,
+          writes("id\n1\n1\n"));
       String token = here.served.token("prometheus", AccessToken.Role.READER);
       Scrape.of(here, token);
-      scrape = Scrape.of(here, token);
+
+      // Only a table sink leaves a publication pending, and that would need a database server.
+      here.run(pipeline("loads", "rows"), 1, writes("1"));
+      Jdbi.create(file.variables().get("PIPELINE_STORE"))
+          .useHandle(
+              handle ->
+                  handle.execute(
+                      "UPDATE pipeline_run SET publication = 'PUBLISHING' WHERE pipeline_id = 'loads'"));
+
+      Relay deaf =
+          (call, arguments) -> {
+            if (call.name().equals("workers.renew")) {
+              throw new StoreUnavailable("Cannot use the store: the connection was reset.");
+            }
+            return call.invoke(here.served.direct(), arguments);
+          };
+      Job stalls =
+          run ->
+              Boundary.of("smtp")
+                  .in(run)
+                  .effect(
+                      "mail",
+                      () -> {
+                        here.served.setTime(Instant.parse("2026-07-10T15:00:00Z"));
+                        here.served.direct().dispatch().openDue();
+                        scrape = Scrape.of(here, token);
+                      });
+      here.through(deaf, Map.of())
+          .execute(
+              RunRequest.builder(Definition.builder("silent", "data-team").build())
+                  .date(LocalDate.of(2026, 7, 1))
+                  .build(),
+              stalls);
     }
   }
 
   @Test
   void everyMetricThatIsNamedIsEmittedAndTheManualHasThemAll() throws IOException {
-    Set<String> emitted = all("# TYPE (\\w+)", scrape.text());
+    Set<String> emitted = all("# TYPE " + METRIC, scrape.text());
     for (Path file : List.of(RULES, RULE_TESTS, DASHBOARD)) {
       assertThat(all(METRIC, Files.readString(file)))
           .as("%s", file)

@@ -3,11 +3,20 @@ package dev.penstock.server.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.server.Watched;
+import java.math.BigDecimal;
 import java.net.http.HttpResponse;
+import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What {@code /metrics} answered. */
 record Scrape(String text) {
+  private static final Pattern LABEL = Pattern.compile("(\\w+)=\"([^\"]*)\"");
+  private static final List<String> LABEL_ORDER =
+      List.of("asset", "pipeline", "kind", "status", "subscriber", "method", "route", "code");
+
   static Scrape of(Watched here, String token) {
     HttpResponse<String> answer = Watched.send(here.request("/metrics", token));
     assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
@@ -17,15 +26,40 @@ record Scrape(String text) {
     return new Scrape(answer.body());
   }
 
-  /** Its samples, each as labels and a value with no quotes: {@code pipeline=orders 1}. */
+  /**
+   * The samples of one metric, each as labels and a plain number: {@code pipeline=orders 1}. The
+   * labels are in the manual's order, since their order in a scrape means nothing.
+   */
   List<String> samples(String metric) {
-    return text.lines()
+    return lines()
         .filter(line -> line.matches("pipeline_" + metric + "[{ ].*"))
-        .map(line -> line.replaceFirst("^\\w+", "").replaceAll("[{}\"]", "").strip())
+        .map(Scrape::sample)
         .toList();
   }
 
   List<String> ofTheStore() {
-    return text.lines().filter(line -> !line.matches("(#|pipeline_server_).*")).toList();
+    return lines().filter(line -> !line.startsWith("pipeline_server_")).toList();
+  }
+
+  private Stream<String> lines() {
+    return text.lines()
+        .filter(line -> !line.startsWith("#"))
+        .map(
+            line -> {
+              int value = line.lastIndexOf(' ') + 1;
+              return line.substring(0, value)
+                  + new BigDecimal(line.substring(value)).stripTrailingZeros().toPlainString();
+            });
+  }
+
+  private static String sample(String line) {
+    String labels =
+        LABEL
+            .matcher(line)
+            .results()
+            .sorted(Comparator.comparing(label -> LABEL_ORDER.indexOf(label.group(1))))
+            .map(label -> label.group(1) + "=" + label.group(2))
+            .collect(Collectors.joining(","));
+    return (labels + line.substring(line.lastIndexOf(' '))).strip();
   }
 }

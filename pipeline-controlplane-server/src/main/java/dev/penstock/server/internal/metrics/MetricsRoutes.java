@@ -5,30 +5,37 @@ import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;
 import dev.penstock.server.internal.web.HttpRoute;
-import dev.penstock.server.internal.web.Traffic;
 import io.javalin.http.HandlerType;
-import java.math.BigDecimal;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** {@code /metrics}. */
+/** Serves {@code /metrics}: the store's figures in the token's scope, then this server's own. */
 public final class MetricsRoutes {
   /** A large store's figures take some megabytes, so scrapes take turns. */
   private static final int AT_ONCE = 2;
 
   private static final int LONGEST_WAIT_SECONDS = 5;
 
-  private final Traffic traffic;
+  private final PrometheusMeterRegistry serverMeters;
   private final StoreFigures figures = new StoreFigures();
   private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-  private MetricsRoutes(Traffic traffic) {
-    this.traffic = traffic;
+  private MetricsRoutes(PrometheusMeterRegistry serverMeters) {
+    this.serverMeters = serverMeters;
+    Runtime jvm = Runtime.getRuntime();
+    Gauge.builder("pipeline.server.heap.used.bytes", () -> jvm.totalMemory() - jvm.freeMemory())
+        .description("The heap that this server uses.")
+        .register(serverMeters);
+    Gauge.builder("pipeline.server.heap.max.bytes", jvm::maxMemory)
+        .description("The heap that this server may use.")
+        .register(serverMeters);
   }
 
-  public static List<HttpRoute> all(Traffic traffic) {
-    return List.of(HttpRoute.api(HandlerType.GET, "/metrics", new MetricsRoutes(traffic)::scrape));
+  public static List<HttpRoute> all(PrometheusMeterRegistry meters) {
+    return List.of(HttpRoute.api(HandlerType.GET, "/metrics", new MetricsRoutes(meters)::scrape));
   }
 
   private void scrape(AuthenticatedRequest visit) {
@@ -36,10 +43,8 @@ public final class MetricsRoutes {
     visit.requireNoQuery();
     awaitTurn();
     try {
-      Exposition out = new Exposition();
-      StoreMetrics.write(figures.read(visit.unguarded()), out);
-      writeOwn(out);
-      visit.http().contentType(Exposition.MEDIA_TYPE).result(out.end());
+      String text = StoreMetrics.scrape(figures.read(visit.unguarded())) + serverMeters.scrape();
+      visit.http().contentType("text/plain; version=0.0.4; charset=utf-8").result(text);
     } finally {
       turns.release();
     }
@@ -53,39 +58,7 @@ public final class MetricsRoutes {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    throw new HttpRefusal(503, "Cannot read the metrics now: other scrapes are under way. Try again.");
-  }
-
-  private void writeOwn(Exposition out) {
-    String requests = "server_request_duration_seconds";
-    out.family(requests, "summary", "Requests that this server has answered, and their time.");
-    traffic
-        .totals()
-        .forEach(
-            (kind, total) -> {
-              List<String> labels =
-                  List.of(
-                      "method",
-                      kind.method(),
-                      "route",
-                      kind.route(),
-                      "code",
-                      String.valueOf(kind.status()));
-              out.sample(requests + "_count", labels, BigDecimal.valueOf(total.count()));
-              out.sample(requests + "_sum", labels, BigDecimal.valueOf(total.nanos(), 9));
-            });
-    Runtime jvm = Runtime.getRuntime();
-    out.gauge(
-        "server_requests_in_flight",
-        "Requests that this server is answering.",
-        BigDecimal.valueOf(traffic.underWay()));
-    out.gauge(
-        "server_heap_used_bytes",
-        "The heap that this server uses.",
-        BigDecimal.valueOf(jvm.totalMemory() - jvm.freeMemory()));
-    out.gauge(
-        "server_heap_max_bytes",
-        "The heap that this server may use.",
-        BigDecimal.valueOf(jvm.maxMemory()));
+    throw new HttpRefusal(
+        503, "Cannot read the metrics now: other scrapes are under way. Try again.");
   }
 }

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.controlplane.internal.jdbc.query.AssetFreshness;
 import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
 import dev.penstock.controlplane.internal.jdbc.query.StoreFigures.Tally;
-import dev.penstock.server.internal.metrics.Exposition.Sample;
-import java.math.BigDecimal;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -15,22 +17,33 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Names the store's figures, which are the same on every server. */
+/**
+ * Turns the store's figures, which are the same on every server, into gauges. Each scrape fills a
+ * registry of its own, so that it cannot show what was read for another token's scope.
+ */
 final class StoreMetrics {
   private final StoreFigures.Snapshot now;
-  private final Exposition out;
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private boolean truncated;
 
-  private StoreMetrics(StoreFigures.Snapshot now, Exposition out) {
+  private StoreMetrics(StoreFigures.Snapshot now) {
     this.now = now;
-    this.out = out;
   }
 
-  static void write(StoreFigures.Snapshot now, Exposition out) {
-    StoreMetrics metrics = new StoreMetrics(now, out);
+  /** Returns the figures in Prometheus's text format. */
+  static String scrape(StoreFigures.Snapshot now) {
+    StoreMetrics metrics = new StoreMetrics(now);
     metrics.freshness();
     metrics.outcomes();
     metrics.work();
     metrics.queues();
+    metrics.gauge(
+        "metrics_truncated",
+        "1 if series were left out, since a metric has at most " + StoreFigures.MAX_ROWS + ".",
+        Tags.empty(),
+        metrics.truncated ? 1 : 0);
+    return metrics.registry.scrape();
   }
 
   private void freshness() {
@@ -69,7 +82,7 @@ final class StoreMetrics {
         "Runs that the gate blocked, and that have not been decided or launched again.",
         withZeros(now.blocked()),
         StoreMetrics::pipeline);
-    Function<Tally, List<String>> byKind = tally -> labels(tally, "kind");
+    Function<Tally, Tags> byKind = tally -> labels(tally, "kind");
     counts("approvals_pending", "Approvals that wait for a decision.", now.approvals(), byKind);
     times(
         "oldest_pending_approval_timestamp_seconds",
@@ -104,14 +117,15 @@ final class StoreMetrics {
         "Runs that passed the gate, and whose table has yet to be seen to hold their output.",
         now.publishing(),
         StoreMetrics::pipeline);
-    out.gauge(
+    gauge(
         "scheduler_lag_seconds",
         "How long the oldest firing of a cron has waited for a scheduler.",
-        BigDecimal.valueOf(now.schedulerLag().toMillis(), 3));
+        Tags.empty(),
+        now.schedulerLag().toMillis() / 1000.0);
   }
 
   private void queues() {
-    Function<Tally, List<String>> subscriber = tally -> List.of("subscriber", tally.of());
+    Function<Tally, Tags> subscriber = tally -> Tags.of("subscriber", tally.of());
     counts(
         "subscriber_backlog_events",
         "Events that wait for the subscriber, counted up to 100000.",
@@ -132,43 +146,48 @@ final class StoreMetrics {
         .toList();
   }
 
-  private void ofAssets(String name, String help, Function<AssetFreshness, Optional<Instant>> time) {
-    out.gauge(
-        name,
-        help,
-        out.rows(now.assets())
-            .flatMap(
-                each ->
-                    at(
-                        List.of("asset", each.asset(), "pipeline", each.producer().orElse("")),
-                        time.apply(each))));
+  private void ofAssets(
+      String name, String help, Function<AssetFreshness, Optional<Instant>> time) {
+    for (AssetFreshness each : limited(now.assets())) {
+      Tags asset = Tags.of("asset", each.asset());
+      timestamp(
+          name,
+          help,
+          each.producer().map(id -> asset.and("pipeline", id)).orElse(asset),
+          time.apply(each));
+    }
   }
 
-  private void counts(
-      String name, String help, List<Tally> tallies, Function<Tally, List<String>> labels) {
-    out.gauge(
-        name,
-        help,
-        out.rows(tallies)
-            .map(each -> new Sample(labels.apply(each), BigDecimal.valueOf(each.count()))));
+  private void counts(String name, String help, List<Tally> tallies, Function<Tally, Tags> labels) {
+    limited(tallies).forEach(each -> gauge(name, help, labels.apply(each), (double) each.count()));
   }
 
-  private void times(
-      String name, String help, List<Tally> tallies, Function<Tally, List<String>> labels) {
-    out.gauge(name, help, out.rows(tallies).flatMap(each -> at(labels.apply(each), each.time())));
+  private void times(String name, String help, List<Tally> tallies, Function<Tally, Tags> labels) {
+    limited(tallies).forEach(each -> timestamp(name, help, labels.apply(each), each.time()));
   }
 
-  private static Stream<Sample> at(List<String> labels, Optional<Instant> time) {
-    return time
-        .map(known -> new Sample(labels, BigDecimal.valueOf(known.toEpochMilli(), 3)))
-        .stream();
+  private void timestamp(String name, String help, Tags labels, Optional<Instant> time) {
+    time.ifPresent(known -> gauge(name, help, labels, known.toEpochMilli() / 1000.0));
   }
 
-  private static List<String> pipeline(Tally tally) {
-    return List.of("pipeline", tally.of());
+  private void gauge(String name, String help, Tags labels, double value) {
+    Gauge.builder("pipeline_" + name, () -> value)
+        .description(help)
+        .tags(labels)
+        .register(registry);
   }
 
-  private static List<String> labels(Tally tally, String kind) {
-    return List.of("pipeline", tally.of(), kind, tally.kind().toLowerCase(Locale.ROOT));
+  /** Keeps as many rows as one metric may have series, and notes whether there were more. */
+  private <T> List<T> limited(List<T> rows) {
+    truncated |= rows.size() > StoreFigures.MAX_ROWS;
+    return rows.subList(0, Math.min(rows.size(), StoreFigures.MAX_ROWS));
+  }
+
+  private static Tags pipeline(Tally tally) {
+    return Tags.of("pipeline", tally.of());
+  }
+
+  private static Tags labels(Tally tally, String kind) {
+    return pipeline(tally).and(kind, tally.kind().toLowerCase(Locale.ROOT));
   }
 }

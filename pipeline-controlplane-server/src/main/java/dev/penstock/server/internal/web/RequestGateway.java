@@ -12,6 +12,9 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.access.CallPermission;
 import io.javalin.http.Context;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -19,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +50,8 @@ public final class RequestGateway implements AutoCloseable {
   private final Semaphore room = new Semaphore(AT_ONCE);
   private final Semaphore strangers = new Semaphore(STRANGERS_AT_ONCE);
   private final BodyBudget bodies = new BodyBudget();
-  private final Traffic traffic = new Traffic();
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private final MeterRegistry meters;
   private final TokenRateLimits anonymous;
 
   /** By the token's id. Only tokens of the store get here, so it grows no larger than that. */
@@ -57,19 +62,20 @@ public final class RequestGateway implements AutoCloseable {
 
   private volatile boolean draining;
 
-  public RequestGateway(JdbcStore store, int rate) {
+  public RequestGateway(JdbcStore store, int rate, MeterRegistry meters) {
     this.rate = rate;
+    this.meters = meters;
     ordinary = store.lane(CONNECTIONS);
     urgent = store.lane(HEARTBEAT_CONNECTIONS);
     anonymous = new TokenRateLimits(rate);
-  }
-
-  public Traffic traffic() {
-    return traffic;
+    Gauge.builder("pipeline.server.requests.in.flight", inFlight::get)
+        .description("Requests that this server is answering.")
+        .register(meters);
   }
 
   public void serve(HttpRoute route, Context http) {
-    long start = traffic.begin();
+    inFlight.incrementAndGet();
+    Timer.Sample timing = Timer.start(meters);
     http.header("Cache-Control", "no-store").header("X-Content-Type-Options", "nosniff");
     try {
       if (draining) {
@@ -86,7 +92,14 @@ public final class RequestGateway implements AutoCloseable {
         route.onRefusal().accept(http, refusal);
       }
     } finally {
-      traffic.end(route, http.statusCode(), start);
+      inFlight.decrementAndGet();
+      // The label is the route's pattern and not the path, which keeps the number of series small.
+      timing.stop(
+          Timer.builder("pipeline.server.request.duration")
+              .description("Requests that this server has answered, and their time.")
+              .tags("method", route.method().name(), "route", route.path())
+              .tag("code", Integer.toString(http.statusCode()))
+              .register(meters));
     }
   }
 
@@ -119,7 +132,7 @@ public final class RequestGateway implements AutoCloseable {
   public void drain(Duration limit) {
     draining = true;
     long deadline = System.nanoTime() + limit.toNanos();
-    while (traffic.underWay() > 0
+    while (inFlight.get() > 0
         && deadline - System.nanoTime() > 0
         && StoreRetry.sleep(Duration.ofMillis(10))) {
       LOG.trace("Waiting for requests to end.");
@@ -132,7 +145,9 @@ public final class RequestGateway implements AutoCloseable {
     urgent.close();
   }
 
-  void admit(Context http, HttpRoute.RequiredCredential entry, HttpRoute.AuthenticatedHandler action) throws IOException {
+  void admit(
+      Context http, HttpRoute.RequiredCredential entry, HttpRoute.AuthenticatedHandler action)
+      throws IOException {
     if (entry == HttpRoute.RequiredCredential.SESSION) {
       Optional<String> cookie = Optional.ofNullable(http.cookie(COOKIE));
       if (cookie.isEmpty()) {
@@ -168,7 +183,8 @@ public final class RequestGateway implements AutoCloseable {
     }
   }
 
-  private void heartbeat(Context http, Optional<String> secret, HttpRoute.AuthenticatedHandler action)
+  private void heartbeat(
+      Context http, Optional<String> secret, HttpRoute.AuthenticatedHandler action)
       throws IOException {
     String digest = UniqueIds.digest(secret.orElse(""));
     TokenRateLimits known = workers.get(digest);
@@ -221,7 +237,11 @@ public final class RequestGateway implements AutoCloseable {
   }
 
   private void visit(
-      Context http, AccessToken token, JdbcStore store, boolean limited, HttpRoute.AuthenticatedHandler action)
+      Context http,
+      AccessToken token,
+      JdbcStore store,
+      boolean limited,
+      HttpRoute.AuthenticatedHandler action)
       throws IOException {
     try (AuthenticatedRequest visit = new AuthenticatedRequest(http, token, store, bodies)) {
       if (limited && !allowance(token).takeRequest()) {
@@ -243,12 +263,18 @@ public final class RequestGateway implements AutoCloseable {
   }
 
   private void audit(
-      Context http, Optional<AccessToken> token, String subject, int status, PipelineException refusal) {
+      Context http,
+      Optional<AccessToken> token,
+      String subject,
+      int status,
+      PipelineException refusal) {
     if (!token.map(this::allowance).orElse(anonymous).takeAudit(status)) {
       return;
     }
     StoreCaller caller =
-        token.map(StoreCaller::of).orElse(new StoreCaller(CallerCredentials.ANONYMOUS, false, TokenScope.STORE, false));
+        token
+            .map(StoreCaller::of)
+            .orElse(new StoreCaller(CallerCredentials.ANONYMOUS, false, TokenScope.STORE, false));
     String kind = status == 429 ? "rate" : status == 413 ? "size" : "access";
     String request = http.method().name() + " " + http.endpoint().path + " from " + http.ip();
     try {
