@@ -21,22 +21,22 @@ tests:
           - exp_labels: {severity: warning, job: penstock, asset: feed}
             exp_annotations:
               summary: "feed is older than its readers or its schedule allow."
-              runbook: docs/runbook.md#a-stale-asset
+              runbook: docs/guides/runbook.md#a-stale-asset
           - exp_labels: {severity: warning, job: penstock, asset: gold, pipeline: orders}
             exp_annotations:
               summary: "gold is older than its readers or its schedule allow."
-              runbook: docs/runbook.md#a-stale-asset
+              runbook: docs/guides/runbook.md#a-stale-asset
       - eval_time: 30m
         alertname: PipelineAssetStale
         exp_alerts:
           - exp_labels: {severity: warning, job: penstock, asset: feed}
             exp_annotations:
               summary: "feed is older than its readers or its schedule allow."
-              runbook: docs/runbook.md#a-stale-asset
+              runbook: docs/guides/runbook.md#a-stale-asset
           - exp_labels: {severity: warning, job: penstock, asset: gold, pipeline: orders}
             exp_annotations:
               summary: "gold is older than its readers or its schedule allow."
-              runbook: docs/runbook.md#a-stale-asset
+              runbook: docs/guides/runbook.md#a-stale-asset
       - {eval_time: 32m, alertname: PipelineAssetStale, exp_alerts: []}
 
   - name: a failure is let go after a day, but only once something has succeeded
@@ -66,18 +66,18 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipeline: orders}
             exp_annotations:
               summary: "orders has failed runs that nobody has launched again."
-              runbook: docs/runbook.md#a-failed-run
+              runbook: docs/guides/runbook.md#a-failed-run
           - exp_labels: {severity: warning, job: penstock, pipeline: never}
             exp_annotations:
               summary: "never has failed runs that nobody has launched again."
-              runbook: docs/runbook.md#a-failed-run
+              runbook: docs/guides/runbook.md#a-failed-run
       - eval_time: 25h
         alertname: PipelineRunFailed
         exp_alerts:
           - exp_labels: {severity: warning, job: penstock, pipeline: never}
             exp_annotations:
               summary: "never has failed runs that nobody has launched again."
-              runbook: docs/runbook.md#a-failed-run
+              runbook: docs/guides/runbook.md#a-failed-run
 
   - name: a run is blocked and an effect is in doubt, until someone decides
     interval: 1m
@@ -98,14 +98,14 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipeline: orders}
             exp_annotations:
               summary: "The gate holds back output of orders."
-              runbook: docs/runbook.md#a-blocked-run
+              runbook: docs/guides/runbook.md#a-blocked-run
       - eval_time: 16m
         alertname: PipelineEffectUnknown
         exp_alerts:
           - exp_labels: {severity: warning, job: penstock, pipeline: mail}
             exp_annotations:
               summary: "Nobody knows whether an effect of mail landed."
-              runbook: docs/runbook.md#a-failed-run
+              runbook: docs/guides/runbook.md#a-failed-run
       - {eval_time: 21m, alertname: PipelineRunBlocked, exp_alerts: []}
       - {eval_time: 21m, alertname: PipelineEffectUnknown, exp_alerts: []}
 
@@ -130,11 +130,11 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipeline: orders}
             exp_annotations:
               summary: "A run of orders has lost its worker, or cannot finish publishing."
-              runbook: docs/runbook.md#a-stuck-run
+              runbook: docs/guides/runbook.md#a-stuck-run
           - exp_labels: {severity: warning, job: penstock, pipeline: loads}
             exp_annotations:
               summary: "A run of loads has lost its worker, or cannot finish publishing."
-              runbook: docs/runbook.md#a-stuck-run
+              runbook: docs/guides/runbook.md#a-stuck-run
 
   - name: due runs wait, with a worker and without
     interval: 1m
@@ -157,7 +157,7 @@ tests:
           - exp_labels: {severity: critical, job: penstock, pipeline: orders}
             exp_annotations:
               summary: "No worker takes the due runs of orders."
-              runbook: docs/runbook.md#a-stuck-run
+              runbook: docs/guides/runbook.md#a-stuck-run
 
   - name: lineage backs up and drains, and the scheduler falls behind
     interval: 1m
@@ -180,7 +180,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock}
             exp_annotations:
               summary: "Lineage events are not reaching the backend."
-              runbook: docs/runbook.md#lineage-is-backing-up
+              runbook: docs/guides/runbook.md#lineage-is-backing-up
       - {eval_time: 31m, alertname: PipelineLineageBacklog, exp_alerts: []}
       - {eval_time: 5m, alertname: PipelineSchedulerBehind, exp_alerts: []}
       - eval_time: 12m
@@ -189,7 +189,7 @@ tests:
           - exp_labels: {severity: critical, job: penstock}
             exp_annotations:
               summary: "No server opens the runs that schedules ask for."
-              runbook: docs/runbook.md#an-outage
+              runbook: docs/guides/runbook.md#an-outage
 
   - name: one server goes, then the other, and then they are no longer scraped
     interval: 1m
@@ -206,7 +206,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, instance: a}
             exp_annotations:
               summary: "The server a does not answer, though another does."
-              runbook: docs/runbook.md#an-outage
+              runbook: docs/guides/runbook.md#an-outage
       - {eval_time: 16m, alertname: PipelineOutage, exp_alerts: []}
       - {eval_time: 26m, alertname: PipelineServerDown, exp_alerts: []}
       - eval_time: 26m
@@ -215,11 +215,11 @@ tests:
           - exp_labels: {severity: critical, job: penstock}
             exp_annotations:
               summary: "No server answers. They are down, or their store is, or the scrape's token is refused."
-              runbook: docs/runbook.md#an-outage
+              runbook: docs/guides/runbook.md#an-outage
       - eval_time: 34m
         alertname: PipelineOutage
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "No server answers. They are down, or their store is, or the scrape's token is refused."
-              runbook: docs/runbook.md#an-outage
+              runbook: docs/guides/runbook.md#an-outage

@@ -1,4 +1,4 @@
-# Alert rules for Prometheus; see docs/monitoring.md.
+# Alert rules for Prometheus; see docs/guides/monitoring.md.
 # Every server of a store gives the same figures, so each rule folds them into one for the job.
 # Give each store a scrape job of its own, whose name starts with "penstock".
 groups:
@@ -13,7 +13,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.asset }} is older than its readers or its schedule allow."
-          runbook: docs/runbook.md#a-stale-asset
+          runbook: docs/guides/runbook.md#a-stale-asset
 
       # A failure that is never retried stops alerting after a day, if another run has succeeded since.
       - alert: PipelineRunFailed
@@ -29,7 +29,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.pipeline }} has failed runs that nobody has launched again."
-          runbook: docs/runbook.md#a-failed-run
+          runbook: docs/guides/runbook.md#a-failed-run
 
       - alert: PipelineEffectUnknown
         expr: |
@@ -39,7 +39,7 @@ groups:
           severity: warning
         annotations:
           summary: "Nobody knows whether an effect of {{ $labels.pipeline }} landed."
-          runbook: docs/runbook.md#a-failed-run
+          runbook: docs/guides/runbook.md#a-failed-run
 
       - alert: PipelineRunBlocked
         expr: |
@@ -49,7 +49,7 @@ groups:
           severity: warning
         annotations:
           summary: "The gate holds back output of {{ $labels.pipeline }}."
-          runbook: docs/runbook.md#a-blocked-run
+          runbook: docs/guides/runbook.md#a-blocked-run
 
       - alert: PipelineRunStuck
         expr: |
@@ -60,7 +60,7 @@ groups:
           severity: warning
         annotations:
           summary: "A run of {{ $labels.pipeline }} has lost its worker, or cannot finish publishing."
-          runbook: docs/runbook.md#a-stuck-run
+          runbook: docs/guides/runbook.md#a-stuck-run
 
       # A pipeline that has a run under way has a worker, and its other runs wait their turn.
       - alert: PipelineNoWorker
@@ -72,7 +72,7 @@ groups:
           severity: critical
         annotations:
           summary: "No worker takes the due runs of {{ $labels.pipeline }}."
-          runbook: docs/runbook.md#a-stuck-run
+          runbook: docs/guides/runbook.md#a-stuck-run
 
       - alert: PipelineLineageBacklog
         expr: |
@@ -82,7 +82,7 @@ groups:
           severity: warning
         annotations:
           summary: "Lineage events are not reaching the backend."
-          runbook: docs/runbook.md#lineage-is-backing-up
+          runbook: docs/guides/runbook.md#lineage-is-backing-up
 
       - alert: PipelineSchedulerBehind
         expr: |
@@ -92,7 +92,7 @@ groups:
           severity: critical
         annotations:
           summary: "No server opens the runs that schedules ask for."
-          runbook: docs/runbook.md#an-outage
+          runbook: docs/guides/runbook.md#an-outage
 
       - alert: PipelineServerDown
         expr: |
@@ -103,7 +103,7 @@ groups:
           severity: warning
         annotations:
           summary: "The server {{ $labels.instance }} does not answer, though another does."
-          runbook: docs/runbook.md#an-outage
+          runbook: docs/guides/runbook.md#an-outage
 
       # A server that cannot use its store answers 503, so its scrape fails too.
       - alert: PipelineOutage
@@ -115,4 +115,4 @@ groups:
           severity: critical
         annotations:
           summary: "No server answers. They are down, or their store is, or the scrape's token is refused."
-          runbook: docs/runbook.md#an-outage
+          runbook: docs/guides/runbook.md#an-outage

@@ -44,7 +44,7 @@ class MonitoringTest {
   private static final Path RULES = FOLDER.resolve("alerts.yml");
   private static final Path RULE_TESTS = FOLDER.resolve("alerts.test.yml");
   private static final Path DASHBOARD = FOLDER.resolve("dashboard.json");
-  private static final Path MANUAL = Path.of("..", "docs", "monitoring.md");
+  private static final Path MANUAL = Path.of("..", "docs", "guides", "monitoring.md");
   private static final String METRIC = "\\b(pipeline_\\w+?)(?:_count|_sum|_max)?\\b";
 
   @TempDir static Path scratch;
@@ -129,7 +129,7 @@ class MonitoringTest {
   @Test
   void alertsPointToSectionsThatTheRunbookHas() throws IOException {
     assertThat(all("## (.*)", Files.readString(MANUAL.resolveSibling("runbook.md"))))
-        .map(heading -> "docs/runbook.md#" + heading.toLowerCase(Locale.ROOT).replace(' ', '-'))
+        .map(heading -> "docs/guides/runbook.md#" + heading.toLowerCase(Locale.ROOT).replace(' ', '-'))
         .containsAll(all("runbook: (.*)", Files.readString(RULES)));
   }
 
