@@ -129,7 +129,9 @@ class MonitoringTest {
   @Test
   void alertsPointToSectionsThatTheRunbookHas() throws IOException {
     assertThat(all("## (.*)", Files.readString(MANUAL.resolveSibling("runbook.md"))))
-        .map(heading -> "docs/guides/runbook.md#" + heading.toLowerCase(Locale.ROOT).replace(' ', '-'))
+        .map(
+            heading ->
+                "docs/guides/runbook.md#" + heading.toLowerCase(Locale.ROOT).replace(' ', '-'))
         .containsAll(all("runbook: (.*)", Files.readString(RULES)));
   }
 
