@@ -13,13 +13,9 @@ import dev.penstock.internal.shaded.jackson.core.StreamReadFeature;
 import dev.penstock.internal.shaded.jackson.core.exc.StreamConstraintsException;
 import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
 import dev.penstock.internal.shaded.jackson.databind.JsonMappingException;
-import dev.penstock.internal.shaded.jackson.databind.MapperFeature;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
-import dev.penstock.internal.shaded.jackson.databind.SerializationFeature;
-import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
-import dev.penstock.internal.shaded.jackson.datatype.jdk8.Jdk8Module;
-import dev.penstock.internal.shaded.jackson.datatype.jsr310.JavaTimeModule;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
@@ -40,7 +36,7 @@ public final class Wire {
   private static final int MAX_NUMBER = StoredCheckResult.MAX_DIGITS + 100;
 
   private static final ObjectMapper MAPPER =
-      JsonMapper.builder(
+      JsonCodec.builder(
               JsonFactory.builder()
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
@@ -50,17 +46,13 @@ public final class Wire {
                           .build())
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .build())
-          .addModules(new Jdk8Module(), new JavaTimeModule(), WireTypes.module())
+          .addModule(WireTypes.module())
           .addHandler(WireTypes.laterConstants())
           .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
-          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-          .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .build();
 
   private Wire() {}

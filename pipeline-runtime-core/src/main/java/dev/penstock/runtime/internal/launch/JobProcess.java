@@ -17,6 +17,7 @@ import dev.penstock.runtime.internal.request.RequestParser;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.internal.worker.JobArguments;
+import dev.penstock.runtime.internal.worker.JsonWarmUp;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -38,6 +39,7 @@ public final class JobProcess {
 
   /** Does the work of {@link Pipeline#main}, short of exiting. */
   public static ExitCode run(String[] args, Job job) {
+    JsonWarmUp.start();
     JobArguments arguments;
     try {
       arguments = JobArguments.parse(args, System.getenv());
@@ -97,7 +99,9 @@ public final class JobProcess {
                     RequestParser.of(
                         StoreRetry.briefly(() -> store.dispatch().order(runId.orElseThrow())),
                         arguments));
-        return DefaultPipelineRuntime.forProcess(store, settings).execute(request, job, host).exitCode();
+        return DefaultPipelineRuntime.forProcess(store, settings)
+            .execute(request, job, host)
+            .exitCode();
       }
     } catch (PipelineException e) {
       out.accept(LaunchReport.of(e));
@@ -106,7 +110,8 @@ public final class JobProcess {
       // Left to end the main thread, it would leave the job's other threads holding the JVM.
       ExitCode code = reported.get();
       if (code == null) {
-        out.accept(LaunchReport.of(new PipelineException(ExitCode.FAILED, "Cannot go on: " + e + ".")));
+        out.accept(
+            LaunchReport.of(new PipelineException(ExitCode.FAILED, "Cannot go on: " + e + ".")));
       }
       return requireNonNullElse(code, ExitCode.FAILED);
     } catch (InvalidPathException e) {

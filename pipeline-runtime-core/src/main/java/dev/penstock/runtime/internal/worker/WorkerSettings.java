@@ -157,6 +157,7 @@ public final class WorkerSettings {
   }
 
   private static StoreProvider provider(String url) {
+    JsonWarmUp.start();
     List<StoreProvider> providers = ServiceLookup.load(StoreProvider.class);
     if (providers.isEmpty()) {
       throw ServiceLookup.missing("open a store", "pipeline-controlplane-client");

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.internal.shaded.jackson.core.JsonFactory;
 import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
+import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Severity;
 import java.math.BigDecimal;
@@ -12,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +25,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Jackson's own mapper is the reference. */
+/** The reference is the mapper that the wire starts from. */
 class JsonCodecTest {
+  private static final ObjectMapper REFERENCE = JsonCodec.builder(new JsonFactory()).build();
+
   private record Times(Instant at, Duration lasts, LocalDate day, ZoneId zone) {}
 
-  /** A double and a set are left to the mapper. */
   private record Sample(
       String text,
       int count,
@@ -53,7 +57,7 @@ class JsonCodecTest {
 
       assertThat(json)
           .isEqualTo(
-              Databind.MAPPER
+              REFERENCE
                   .writer()
                   .with(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
                   .writeValueAsString(sample));
@@ -63,11 +67,43 @@ class JsonCodecTest {
   }
 
   @Test
+  void valuesAreWrittenAsTheyHaveAlwaysBeenStored() {
+    Times times =
+        new Times(
+            Instant.parse("2026-07-03T16:00:00.120Z"),
+            Duration.ofDays(30),
+            LocalDate.of(2026, 7, 3),
+            ZoneOffset.UTC);
+
+    assertThat(
+            JsonCodec.write(
+                List.of(
+                    times,
+                    new BigDecimal("1E+3"),
+                    Optional.empty(),
+                    Map.of(Severity.INFO, 2L),
+                    "\ud834")))
+        .isEqualTo(
+            """
+            [{"at":"2026-07-03T16:00:00.120Z","lasts":"PT720H","day":"2026-07-03","zone":"Z"},\
+            1000,null,{"INFO":2},"\\ud834"]\
+            """);
+  }
+
+  @Test
+  void aNumberIsWrittenInFullUpToTheLimitAndRefusedPastIt() {
+    assertThat(JsonCodec.write(new BigDecimal("1E-25000"))).hasSize(25_002).endsWith("01");
+    assertThatThrownBy(() -> JsonCodec.write(List.of(new BigDecimal("1E-25001"))))
+        .isInstanceOf(PipelineException.class)
+        .hasMessage("Cannot store a number of more than 25,000 digits. Round it.");
+  }
+
+  @Test
   void aFieldThatIsMissingIsEmptyAndOneThatIsUnknownIsPassedOver() throws Exception {
     String json = "{\"later\": {\"text\": [1, {}]}, \"text\": \"a\", \"size\": null, \"last\": 2}";
 
     assertThat(JsonCodec.read(json, Sample.class))
-        .isEqualTo(Databind.MAPPER.readValue(json, Sample.class))
+        .isEqualTo(REFERENCE.readValue(json, Sample.class))
         .isEqualTo(
             new Sample("a", 0, 0, false, Optional.empty(), Optional.empty(), null, 0, null, null));
   }

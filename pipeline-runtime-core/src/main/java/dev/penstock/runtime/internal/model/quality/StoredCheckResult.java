@@ -5,6 +5,7 @@ import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -20,7 +21,7 @@ public record StoredCheckResult(
     String message)
     implements CheckResult {
   /** The most digits that a figure may have in the store, written out with no exponent. */
-  public static final int MAX_DIGITS = 25_000;
+  public static final int MAX_DIGITS = JsonCodec.MAX_DIGITS;
 
   public StoredCheckResult {
     // The store writes no exponent, so 1E+3 would come back as 1000, which is not equal to it.
