@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.jdbc;
 import dev.penstock.controlplane.internal.calls.AssetCalls;
 import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
@@ -19,7 +20,6 @@ import dev.penstock.controlplane.internal.jdbc.explain.ExplanationBuilder;
 import dev.penstock.controlplane.internal.jdbc.publication.ArrivalRecorder;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.scheduling.HeldDeliveries;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.asset.DefaultArrival;
@@ -38,9 +38,10 @@ import dev.penstock.runtime.store.StaleRun;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /** {@link AssetCalls}. */
-public record JdbcAssets(StoreDatabase database, RunRecordReader records) implements AssetCalls {
+public record JdbcAssets(StoreDatabase database) implements AssetCalls {
   private static final String CURRENT =
       """
       SELECT v.* FROM pipeline_slot s
@@ -78,19 +79,19 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
   public Page<Asset> page(Optional<String> cursor, int limit) {
     return database.read(
         tx -> {
-          AssetStates states = new AssetStates(tx, records);
+          AssetStates states = new AssetStates(tx);
           return PagedQuery.read(
               tx.query(ASSETS).bind("cursor", PagedQuery.text(cursor, "")),
               "asset",
               limit,
-              row -> asset(tx, AssetRow.read(row), states));
+              (row, context) -> asset(tx, AssetRow.read(row), states));
         });
   }
 
   @Override
   public Optional<Asset> find(String asset) {
     return database.read(
-        tx -> AssetRow.find(tx, asset).map(row -> asset(tx, row, new AssetStates(tx, records))));
+        tx -> AssetRepository.find(tx, asset).map(row -> asset(tx, row, new AssetStates(tx))));
   }
 
   @Override
@@ -111,7 +112,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
                 of(asset, tx.query(PARTITIONS)).bind("cursor", PagedQuery.text(cursor, LAST)),
                 "partition_name",
                 limit,
-                VersionRepository::read));
+                (row, context) -> VersionRepository.read(row)));
   }
 
   @Override
@@ -123,7 +124,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
               partition
                   .map(one -> tx.query(SLOT_HISTORY).bind("partition", one.toString()))
                   .orElseGet(() -> tx.query(HISTORY));
-          return PagedQuery.newest(of(asset, query), cursor, limit, VersionRepository::read);
+          return PagedQuery.newest(of(asset, query), cursor, limit, (row, context) -> VersionRepository.read(row));
         });
   }
 
@@ -143,7 +144,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
         tx -> {
           tx.lock("asset", List.of(asset));
           AssetRow before =
-              AssetRow.find(tx, NameRules.require("asset", asset))
+              AssetRepository.find(tx, NameRules.require("asset", asset))
                   .orElseThrow(
                       () ->
                           PipelineException.invalid(
@@ -170,7 +171,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
     return database.read(
         tx -> {
           PartitionSelection.one(asset, partition).require(tx, "find the state of");
-          return new AssetStates(tx, records).of(AssetSlot.of(asset, partition));
+          return new AssetStates(tx).of(AssetSlot.of(asset, partition));
         });
   }
 
@@ -218,7 +219,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
     return database.read(
         tx -> {
           PartitionSelection.all(asset).require(tx, "list the consumers of");
-          return List.copyOf(new AssetDependencies(tx, records, asset).consumers(asset));
+          return List.copyOf(new AssetDependencies(tx, asset).consumers(asset));
         });
   }
 
@@ -244,34 +245,34 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
 
   @Override
   public AssetGraph lineage(String asset) {
-    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.all(asset)).lineage());
+    return database.read(tx -> new LineageTrace(tx, PartitionSelection.all(asset)).lineage());
   }
 
   @Override
   public AssetGraph impact(String asset) {
-    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.all(asset)).impact());
+    return database.read(tx -> new LineageTrace(tx, PartitionSelection.all(asset)).impact());
   }
 
   @Override
   public AssetGraph impact(String asset, Partition partition) {
-    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.one(asset, partition)).impact());
+    return database.read(tx -> new LineageTrace(tx, PartitionSelection.one(asset, partition)).impact());
   }
 
   @Override
   public List<StaleRun> staleRuns(String asset) {
-    return database.read(tx -> new LineageTrace(tx, records, PartitionSelection.all(asset)).staleRuns());
+    return database.read(tx -> new LineageTrace(tx, PartitionSelection.all(asset)).staleRuns());
   }
 
   @Override
   public List<StaleRun> staleRuns(String asset, Partition partition) {
     return database.read(
-        tx -> new LineageTrace(tx, records, PartitionSelection.one(asset, partition)).staleRuns());
+        tx -> new LineageTrace(tx, PartitionSelection.one(asset, partition)).staleRuns());
   }
 
   @Override
   public Explanation explain(String asset, Optional<Partition> partition, Optional<Instant> asOf) {
     return database.read(
-        tx -> new ExplanationBuilder(tx, records, asOf).explain(new PartitionSelection(asset, partition)));
+        tx -> new ExplanationBuilder(tx, asOf).explain(new PartitionSelection(asset, partition)));
   }
 
   /** States are read afterwards, so that no walk upstream holds the asset's lock. */
@@ -283,7 +284,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
             selection.asset(),
             tx -> new AssetStewardship(tx, selection, action).markInvalid(invalid, reason));
     if (!invalid) {
-      HeldDeliveries.release(database, records, selection.asset());
+      HeldDeliveries.release(database, selection.asset());
     }
     return database.read(tx -> states(tx, slots));
   }
@@ -298,7 +299,7 @@ public record JdbcAssets(StoreDatabase database, RunRecordReader records) implem
   }
 
   private List<AssetStatus> states(StoreTx tx, List<AssetSlot> slots) {
-    return slots.stream().<AssetStatus>map(new AssetStates(tx, records)::of).toList();
+    return slots.stream().<AssetStatus>map(new AssetStates(tx)::of).toList();
   }
 
   private static Query of(String asset, Query query) {

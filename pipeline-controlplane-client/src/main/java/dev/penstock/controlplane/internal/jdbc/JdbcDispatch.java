@@ -8,12 +8,12 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
 import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
@@ -28,11 +28,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * {@link DispatchStore}. Each run is looked at in a transaction of its own, to keep the order of locks.
  */
-record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements DispatchStore {
+record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   private static final String DUE =
       """
       SELECT id, run_id AS subject, pipeline_id FROM pipeline_run
@@ -65,17 +66,17 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
 
   @Override
   public LaunchableRun order(String runId) {
-    return database.read(tx -> DueRunOffer.order(tx, records, runId));
+    return database.read(tx -> DueRunOffer.order(tx, runId));
   }
 
   @Override
   public int openDue() {
     int taken = 0;
     for (String pipelineId : database.read(CronFirings::due)) {
-      taken += database.write(tx -> CronFirings.take(tx, records, pipelineId));
+      taken += database.write(tx -> CronFirings.take(tx, pipelineId));
     }
     for (long id : database.read(AssetTriggers::queued)) {
-      taken += database.write(tx -> AssetTriggers.take(tx, records, id)) ? 1 : 0;
+      taken += database.write(tx -> AssetTriggers.take(tx, id)) ? 1 : 0;
     }
     return taken;
   }
@@ -147,22 +148,21 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
         "refresh",
         runId,
         tx -> {
-          RunRow stale = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
-          RunRow latest = RunRow.lockLatest(tx, stale.key()).orElseThrow();
-          if (records.definition(tx, stale).isIncremental()) {
+          RunRow stale = RunRepository.find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
+          RunRow latest = RunRepository.lockLatest(tx, stale.key()).orElseThrow();
+          if (RunRepository.definition(tx, stale).isIncremental()) {
             throw PipelineException.invalid(
                 "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."
                     .formatted(runId));
           }
           if (!latest.status().isFinal() || latest.isActive() || latest.isStopped()) {
-            return Optional.of(DueRunOffer.order(tx, records, latest.runId()));
+            return Optional.of(DueRunOffer.order(tx, latest.runId()));
           }
           return VersionRepository.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)
               ? Optional.empty()
               : Optional.of(
                   DueRunOffer.order(
                       tx,
-                      records,
                       successor(tx, latest)
                           .open(
                               latest.key(), Optional.of(latest), Reason.DEPENDENCY_REFRESH, reason)
@@ -172,8 +172,8 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
 
   private boolean wake(StoreTx tx, String runId) {
     Optional<RunRow> run =
-        RunRow.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
-    boolean admitted = run.filter(new DueRunOffer(tx, records, false)::admit).isPresent();
+        RunRepository.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
+    boolean admitted = run.filter(new DueRunOffer(tx, false)::admit).isPresent();
     if (admitted) {
       new RunTransitions(tx, run.get()).wake();
     }
@@ -183,7 +183,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   private RunOffer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
     while (true) {
       Optional<RunOffer> offer =
-          database.write(tx -> new BackfillStep(tx, records, backfillId, deployedOnly).take(busy));
+          database.write(tx -> new BackfillStep(tx, backfillId, deployedOnly).take(busy));
       if (offer.isPresent()) {
         return offer.get();
       }
@@ -211,18 +211,18 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   private boolean suitsWorkers(StoreTx tx, String backfillId) {
     BackfillRow row = BackfillRow.find(tx, backfillId).orElseThrow();
     return EnvReferences.firstBeyond(
-            row.terms().parameters(), row.definition(tx, records).spec().schedule().parameters())
+            row.terms().parameters(), row.definition(tx).spec().schedule().parameters())
         .isEmpty();
   }
 
   private Optional<LaunchableRun> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
-    DueRunOffer offering = new DueRunOffer(tx, records, deployedOnly);
+    DueRunOffer offering = new DueRunOffer(tx, deployedOnly);
     Optional<RunRow> failed =
-        RunRow.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
+        RunRepository.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
     if (failed.isPresent()) {
       // Only a conflict leaves a failed run due. No attempt can mend that, but a new run may.
-      RunRow latest = RunRow.lockLatest(tx, failed.get().key()).orElseThrow();
-      failed.get().due(tx, Optional.empty());
+      RunRow latest = RunRepository.lockLatest(tx, failed.get().key()).orElseThrow();
+      RunRepository.due(tx, failed.get(), Optional.empty());
       return latest.runId().equals(runId) && latest.standing().reason() != Reason.RETRY
           ? offering.offer(
               successor(tx, latest)
@@ -230,7 +230,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
                   .open(latest.key(), Optional.of(latest), Reason.RETRY, "after a conflict"))
           : Optional.empty();
     }
-    return RunRow.lockIfFree(tx, runId)
+    return RunRepository.lockIfFree(tx, runId)
         .filter(offering::isDue)
         .filter(run -> !offering.isBehindAnother(run))
         .flatMap(offering::offer);
@@ -240,8 +240,8 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
    * Under what is deployed, if that writes the same assets; else under the run's own definition.
    */
   private NewRun successor(StoreTx tx, RunRow run) {
-    PipelineSpec own = records.definition(tx, run);
-    return DeploymentRepository.find(tx, records, run.pipelineId())
+    PipelineSpec own = RunRepository.definition(tx, run);
+    return DeploymentRepository.find(tx, run.pipelineId())
         .filter(
             deployed ->
                 DueRunOffer.fits(deployed.spec(), run)
@@ -250,8 +250,8 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
         .map(
             deployed ->
                 NewRun.like(
-                    tx, records, run, deployed.spec(), deployed.definition().folder().toString()))
-        .orElseGet(() -> NewRun.like(tx, records, run, own, run.standing().folder()));
+                    tx, run, deployed.spec(), deployed.definition().folder().toString()))
+        .orElseGet(() -> NewRun.like(tx, run, own, run.standing().folder()));
   }
 
   private List<Candidate> due(long after) {
@@ -262,7 +262,7 @@ record JdbcDispatch(StoreDatabase database, RunRecordReader records) implements 
   private static List<Candidate> candidates(Query query) {
     return query
         .map(
-            row ->
+            (row, context) ->
                 new Candidate(
                     row.getLong("id"), row.getString("subject"), row.getString("pipeline_id")))
         .list();

@@ -11,6 +11,7 @@ import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.DeployedRunRequest;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
@@ -28,10 +29,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** {@link RunCalls}. */
-record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunCalls {
+record JdbcRuns(StoreDatabase database) implements RunCalls {
   @Override
   public Optional<RunRecord> find(String runId) {
-    return database.read(tx -> records.find(tx, runId).map(RunRecord.class::cast));
+    return database.read(tx -> RunRecordReader.find(tx, runId).map(RunRecord.class::cast));
   }
 
   @Override
@@ -57,7 +58,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
     return database.read(
         tx ->
             PagedQuery.newest(
-                tx.query(sql).bindMap(equal), cursor, limit, row -> records.read(tx, row)));
+                tx.query(sql).bindMap(equal), cursor, limit, (row, context) -> RunRecordReader.read(tx, row)));
   }
 
   @Override
@@ -66,7 +67,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
     return database.change(
         "request",
         pipelineId,
-        tx -> new DeployedRunRequest(tx, records, pipelineId, ask).request(newRunId));
+        tx -> new DeployedRunRequest(tx, pipelineId, ask).request(newRunId));
   }
 
   @Override
@@ -76,7 +77,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
         "cancel",
         runId,
         tx -> {
-          RunRow run = RunRow.lock(tx, runId);
+          RunRow run = RunRepository.lock(tx, runId);
           if (!run.status().isFinal()) {
             new RunTransitions(tx, run).cancel(reason);
           } else if (run.status() != RunStatus.CANCELLED) {
@@ -84,7 +85,7 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
                 "Cannot cancel run %s: it has already ended, as %s."
                     .formatted(runId, run.status()));
           }
-          return records.get(tx, runId);
+          return RunRecordReader.get(tx, runId);
         });
   }
 
@@ -95,16 +96,16 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
         "retry",
         runId,
         tx -> {
-          String key = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId)).key();
-          RunRow latest = RunRow.lockLatest(tx, key).orElseThrow();
-          RunRow run = RunRow.lock(tx, runId);
+          String key = RunRepository.find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId)).key();
+          RunRow latest = RunRepository.lockLatest(tx, key).orElseThrow();
+          RunRow run = RunRepository.lock(tx, runId);
           requireRetryable(run);
-          if (run.isIsolated(tx)) {
+          if (RunRepository.isIsolated(tx, run)) {
             throw PipelineException.invalid(
                 "Cannot retry run %s by itself: its backfill is isolated. Use 'pipeline backfills resume %s --retry-failed'."
                     .formatted(runId, run.backfillId().orElseThrow()));
           }
-          return records.get(
+          return RunRecordReader.get(
               tx, latest.runId().equals(runId) ? reopen(tx, run, reason) : successor(tx, run));
         });
   }
@@ -140,13 +141,13 @@ record JdbcRuns(StoreDatabase database, RunRecordReader records) implements RunC
   }
 
   private String reopen(StoreTx tx, RunRow parent, String reason) {
-    PipelineSpec definition = records.definition(tx, parent);
+    PipelineSpec definition = RunRepository.definition(tx, parent);
     NewRun opening =
-        NewRun.like(tx, records, parent, definition, parent.standing().folder())
+        NewRun.like(tx, parent, definition, parent.standing().folder())
             .at(parent.plan().layouts());
     boolean scheduled =
         parent.backfillId().isEmpty()
-            && DeploymentRepository.find(tx, records, parent.pipelineId())
+            && DeploymentRepository.find(tx, parent.pipelineId())
                 .filter(
                     deployed ->
                         deployed.spec().schedule().type() != ScheduleSpec.Type.EXTERNAL

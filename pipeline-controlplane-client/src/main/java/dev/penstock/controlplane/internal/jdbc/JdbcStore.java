@@ -39,18 +39,16 @@ import java.util.function.BooleanSupplier;
 /** The {@link RuntimeStore} over one database. */
 public final class JdbcStore implements Calls {
   private final StoreDatabase database;
-  private final RunRecordReader records;
 
-  private JdbcStore(StoreDatabase database, RunRecordReader records) {
+  private JdbcStore(StoreDatabase database) {
     this.database = database;
-    this.records = records;
   }
 
   /** Takes the database over, and closes it if it cannot be used. */
   public static JdbcStore open(StoreDatabase database, Optional<String> environment) {
     try {
       StoreSchema.CURRENT.open(database, environment);
-      return new JdbcStore(database, new RunRecordReader());
+      return new JdbcStore(database);
     } catch (RuntimeException e) {
       database.close();
       throw e;
@@ -59,17 +57,17 @@ public final class JdbcStore implements Calls {
 
   /** The same store and connections, for someone else. */
   public JdbcStore as(StoreCaller caller) {
-    return new JdbcStore(database.as(caller), records);
+    return new JdbcStore(database.as(caller));
   }
 
   /** The same store and connections, in which a lease counts as run out only while that holds. */
   public JdbcStore takingOverWhile(BooleanSupplier allowed) {
-    return new JdbcStore(database.takingOverWhile(allowed), records);
+    return new JdbcStore(database.takingOverWhile(allowed));
   }
 
   /** See {@link StoreDatabase#lane}. It is closed apart from this one. */
   public JdbcStore lane(int connections) {
-    return new JdbcStore(database.lane(connections), records);
+    return new JdbcStore(database.lane(connections));
   }
 
   @Override
@@ -92,12 +90,12 @@ public final class JdbcStore implements Calls {
 
   @Override
   public RunCalls runs() {
-    return new JdbcRuns(database, records);
+    return new JdbcRuns(database);
   }
 
   @Override
   public AssetCalls assets() {
-    return new JdbcAssets(database, records);
+    return new JdbcAssets(database);
   }
 
   @Override
@@ -107,7 +105,7 @@ public final class JdbcStore implements Calls {
 
   @Override
   public EffectLedger ledger() {
-    return new JdbcEffectLedger(database, records);
+    return new JdbcEffectLedger(database);
   }
 
   @Override
@@ -117,7 +115,7 @@ public final class JdbcStore implements Calls {
 
   @Override
   public DeploymentCalls deployments() {
-    return new JdbcDeployments(database, records);
+    return new JdbcDeployments(database);
   }
 
   @Override
@@ -132,37 +130,37 @@ public final class JdbcStore implements Calls {
 
   @Override
   public BackfillCalls backfills() {
-    return new JdbcBackfills(database, records);
+    return new JdbcBackfills(database);
   }
 
   @Override
   public DispatchStore dispatch() {
-    return new JdbcDispatch(database, records);
+    return new JdbcDispatch(database);
   }
 
   @Override
   public ApprovalStore consent() {
-    return new JdbcConsent(database, records);
+    return new JdbcConsent(database);
   }
 
   @Override
   public AttemptStore workers() {
-    return new JdbcWorkers(database, records);
+    return new JdbcWorkers(database);
   }
 
   @Override
   public PublicationStore upkeep() {
-    return new JdbcUpkeep(database, records);
+    return new JdbcUpkeep(database);
   }
 
   @Override
   public EventOutbox outbox() {
-    return new JdbcOutbox(database, records);
+    return new JdbcOutbox(database);
   }
 
   @Override
   public JdbcMaintenance maintenance() {
-    return new JdbcMaintenance(database, records);
+    return new JdbcMaintenance(database);
   }
 
   @Override
@@ -174,7 +172,4 @@ public final class JdbcStore implements Calls {
     return database;
   }
 
-  public RunRecordReader records() {
-    return records;
-  }
 }

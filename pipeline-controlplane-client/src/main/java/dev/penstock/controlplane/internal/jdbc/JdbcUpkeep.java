@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
@@ -20,9 +21,9 @@ import dev.penstock.controlplane.internal.jdbc.publication.AdoptionRecorder;
 import dev.penstock.controlplane.internal.jdbc.publication.GateWaiver;
 import dev.penstock.controlplane.internal.jdbc.publication.PendingPublication;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
@@ -37,6 +38,8 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +48,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** {@link PublicationStore}. */
-record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements PublicationStore {
+record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
   private static final String SHARED_LOCATIONS =
       """
       SELECT storage_ref FROM pipeline_version
@@ -119,7 +122,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
             tx.query(
                     "SELECT asset, partition_name FROM pipeline_slot WHERE asset = :asset AND dirty")
                 .bind("asset", asset)
-                .map(SlotRepository::read)
+                .map((row, context) -> SlotRepository.read(row))
                 .list());
   }
 
@@ -178,22 +181,22 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
   public Optional<HeldOutput> held(String runId) {
     return database.read(
         tx ->
-            RunRow.find(tx, runId)
+            RunRepository.find(tx, runId)
                 .filter(
                     run ->
                         run.publication() == Publication.BLOCKED
                             || run.publication() == Publication.PUBLISHING)
-                .map(run -> GateWaiver.held(tx, run, records.definition(tx, run))));
+                .map(run -> GateWaiver.held(tx, run, RunRepository.definition(tx, run))));
   }
 
   @Override
   public List<String> outOfOrder(String runId, boolean movesCursor) {
     return database.read(
         tx ->
-            RunRow.find(tx, runId)
+            RunRepository.find(tx, runId)
                 .filter(run -> run.attempt() > 0)
                 .map(
-                    run -> IncrementRepository.outOfOrder(tx, records.definition(tx, run), run, movesCursor))
+                    run -> IncrementRepository.outOfOrder(tx, RunRepository.definition(tx, run), run, movesCursor))
                 .orElse(List.of()));
   }
 
@@ -215,7 +218,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
   @Override
   public Optional<AssetLayout> layout(String asset) {
     return database
-        .read(tx -> AssetRow.find(tx, asset))
+        .read(tx -> AssetRepository.find(tx, asset))
         .filter(AssetRow::locationFixed)
         .map(AssetRow::layout);
   }
@@ -233,7 +236,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
 
   @Override
   public ColumnSources columnSources(String asset) {
-    return database.read(tx -> InputFacts.columnSources(tx, records, asset));
+    return database.read(tx -> InputFacts.columnSources(tx, asset));
   }
 
   @Override
@@ -255,7 +258,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
           for (String id : attemptIds) {
             tx.query(STANDING)
                 .bind("id", id)
-                .map(row -> standing(row))
+                .map((row, context) -> standing(row))
                 .findOne()
                 .ifPresent(standing -> standings.put(id, standing));
           }
@@ -272,8 +275,8 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
   public Optional<UnappliedPublication> pending(String runId) {
     return database.read(
         tx ->
-            RunRow.find(tx, runId)
-                .flatMap(run -> new PendingPublication(tx, run, records.definition(tx, run)).pending()));
+            RunRepository.find(tx, runId)
+                .flatMap(run -> new PendingPublication(tx, run, RunRepository.definition(tx, run)).pending()));
   }
 
   @Override
@@ -288,7 +291,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
 
   @Override
   public List<RetiredVersion> retire(String asset) {
-    return new VersionRetention(database, records, asset).retire();
+    return new VersionRetention(database, asset).retire();
   }
 
   @Override
@@ -335,7 +338,7 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
   @Override
   public List<MarkerTakeover.MarkerUpdate> adopt(MarkerTakeover takeover) {
     return database.change(
-        "adopt", takeover.layout().asset(), tx -> new AdoptionRecorder(tx, records, takeover).adopt());
+        "adopt", takeover.layout().asset(), tx -> new AdoptionRecorder(tx, takeover).adopt());
   }
 
   @Override
@@ -344,21 +347,21 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
   }
 
   private List<AssetLayout> layoutsOf(String sql) {
-    return database.read(tx -> tx.query(sql).map(row -> AssetRow.read(row).layout()).list());
+    return database.read(tx -> tx.query(sql).map((row, context) -> AssetRow.read(row).layout()).list());
   }
 
   private StoredRun endPublishing(String runId, Consumer<PendingPublication> ending) {
     return database.write(
         tx -> {
-          RunRow run = RunRow.lock(tx, runId);
+          RunRow run = RunRepository.lock(tx, runId);
           if (run.publication() == Publication.PUBLISHING) {
-            ending.accept(new PendingPublication(tx, run, records.definition(tx, run)));
+            ending.accept(new PendingPublication(tx, run, RunRepository.definition(tx, run)));
           }
-          return records.get(tx, runId);
+          return RunRecordReader.get(tx, runId);
         });
   }
 
-  private static StagingState standing(Row row) {
+  private static StagingState standing(ResultSet row) throws SQLException {
     Publication publication = ResultColumns.constant(row, "publication", Publication.class);
     return switch (ResultColumns.constant(row, "outcome", Attempt.Outcome.class)) {
       case RUNNING -> StagingState.LIVE;
@@ -371,11 +374,11 @@ record JdbcUpkeep(StoreDatabase database, RunRecordReader records) implements Pu
   }
 
   private Optional<StoredRun> expire(StoreTx tx, String runId) {
-    RunRow run = RunRow.lock(tx, runId);
+    RunRow run = RunRepository.lock(tx, runId);
     if (!run.hasExpired(tx)) {
       return Optional.empty();
     }
-    new RunTransitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
-    return Optional.of(records.get(tx, runId));
+    new RunTransitions(tx, run).loseAttempt(RunRepository.definition(tx, run).limits().maxAttempts());
+    return Optional.of(RunRecordReader.get(tx, runId));
   }
 }

@@ -8,8 +8,6 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
@@ -18,11 +16,14 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Approvals;
 import dev.penstock.runtime.store.PolicyDecision;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jdbi.v3.core.statement.Query;
 
 /** The rows of {@code pipeline_approval}. Whoever changes one has locked its subject. */
 public final class ApprovalRepository {
@@ -162,10 +163,10 @@ public final class ApprovalRepository {
 
   /** Reads the rows of a query on {@code pipeline_approval}. */
   public static List<StoredApproval> list(Query query) {
-    return query.map(row -> read(row)).list();
+    return query.map((row, context) -> read(row)).list();
   }
 
-  static StoredApproval read(Row row) {
+  static StoredApproval read(ResultSet row) throws SQLException {
     return new StoredApproval(
         row.getString("approval_id"),
         ResultColumns.constant(row, "kind", Approval.Kind.class),

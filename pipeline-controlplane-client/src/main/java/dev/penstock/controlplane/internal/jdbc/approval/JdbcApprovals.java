@@ -33,7 +33,7 @@ public record JdbcApprovals(StoreDatabase database) implements ApprovalCalls {
   @Override
   public Page<Approval> page(boolean pending, Optional<String> cursor, int limit) {
     return database.read(
-        tx -> PagedQuery.newest(tx.query(pending ? PENDING : ALL), cursor, limit, ApprovalRepository::read));
+        tx -> PagedQuery.newest(tx.query(pending ? PENDING : ALL), cursor, limit, (row, context) -> ApprovalRepository.read(row)));
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
@@ -19,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.Query;
 
 /** The names by which other producers may know our assets. They are indexed as they are stored. */
 public final class AssetNameIndex {
@@ -49,13 +49,13 @@ public final class AssetNameIndex {
   static void index(StoreTx tx, AssetLayout layout, Optional<String> reportedAt) {
     tx.update("DELETE FROM pipeline_name WHERE asset = :asset")
         .bind("asset", layout.asset())
-        .send();
+        .execute();
     for (String name : namesOf(layout, reportedAt)) {
       tx.update(
               "INSERT INTO pipeline_name (asset, name) VALUES (:asset, :name) ON CONFLICT DO NOTHING")
           .bind("asset", layout.asset())
           .bind("name", name)
-          .send();
+          .execute();
     }
   }
 

@@ -2,7 +2,6 @@ package dev.penstock.controlplane.internal.jdbc.asset;
 
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -17,9 +16,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
-/** An asset has one producer and one layout, and no location lies within another. */
+/** Records who produces each asset and where, as far as {@link OwnershipRules} allow. */
 public final class AssetOwnership {
   private static final String REDECLARE =
       """
@@ -44,7 +44,7 @@ public final class AssetOwnership {
 
   /** Takes the places that could hold this one, and then the range of those that it could hold. */
   private static final String NEIGHBOURS =
-      "SELECT * FROM pipeline_asset WHERE place IN (%s) OR (place >= :below AND place < :beyond) ORDER BY asset";
+      "SELECT * FROM pipeline_asset WHERE place IN (<ids>) OR (place >= :below AND place < :beyond) ORDER BY asset";
 
   private AssetOwnership() {}
 
@@ -52,28 +52,30 @@ public final class AssetOwnership {
    * Takes the outputs for the launching pipeline. The decision checks all of this again, under
    * locks.
    *
+   * @param known the rows of those that exist, to which the new ones are added
    * @throws PipelineException if the pipeline could not publish one
    */
-  public static void declare(StoreTx tx, LaunchCommand launch) {
+  public static void declare(StoreTx tx, LaunchCommand launch, Map<String, AssetRow> known) {
     // In one order, since adding a row waits for another transaction that is adding it.
     launch.layouts().stream()
         .sorted(Comparator.comparing(AssetLayout::asset))
-        .forEach(layout -> declare(tx, launch, layout));
+        .forEach(layout -> declare(tx, launch, layout, known));
   }
 
-  private static void declare(StoreTx tx, LaunchCommand launch, AssetLayout layout) {
+  private static void declare(
+      StoreTx tx, LaunchCommand launch, AssetLayout layout, Map<String, AssetRow> known) {
     String pipelineId = launch.definition().pipelineId();
     AssetRow asset =
-        AssetRow.find(tx, layout.asset())
-            .orElseGet(() -> AssetRow.add(tx, Optional.of(pipelineId), layout));
+        known.computeIfAbsent(
+            layout.asset(), name -> AssetRepository.add(tx, Optional.of(pipelineId), layout));
     Optional<String> objection =
-        objection(asset, pipelineId, layout)
-            .or(() -> overlap(layout, launch.layouts()))
+        OwnershipRules.objection(asset, pipelineId, layout)
+            .or(() -> OwnershipRules.overlap(layout, launch.layouts()))
             .or(
                 () ->
-                    isSettled(asset, layout)
+                    OwnershipRules.isSettled(asset, layout)
                         ? Optional.empty()
-                        : overlap(layout, neighbours(tx, layout)));
+                        : OwnershipRules.overlap(layout, neighbours(tx, layout)));
     if (objection.isPresent()) {
       throw PipelineException.invalid(objection.get());
     }
@@ -100,13 +102,13 @@ public final class AssetOwnership {
         definition.outputs().stream().sorted(Comparator.comparing(OutputSpec::asset)).toList()) {
       AssetLayout layout = AssetLayout.unplaced(output.asset(), output.partitionKey(), definition.timeline());
       Optional<String> objection =
-          AssetRow.find(tx, output.asset())
+          AssetRepository.find(tx, output.asset())
               .or(
                   () ->
                       take
-                          ? Optional.of(AssetRow.add(tx, Optional.of(pipelineId), layout))
+                          ? Optional.of(AssetRepository.add(tx, Optional.of(pipelineId), layout))
                           : Optional.empty())
-              .flatMap(asset -> objectionAnywhere(asset, pipelineId, layout));
+              .flatMap(asset -> OwnershipRules.objectionAnywhere(asset, pipelineId, layout));
       if (objection.isPresent()) {
         throw PipelineException.invalid(objection.get());
       }
@@ -114,9 +116,8 @@ public final class AssetOwnership {
   }
 
   /** Why a run may not publish to an asset that the caller has locked. */
-  public static Optional<String> objection(StoreTx tx, String pipelineId, AssetLayout layout, boolean fenced) {
-    AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
-    Optional<String> objection = objection(asset, pipelineId, layout);
+  public static Optional<String> objection(StoreTx tx, AssetRow asset, String pipelineId, AssetLayout layout, boolean fenced) {
+    Optional<String> objection = OwnershipRules.objection(asset, pipelineId, layout);
     if (objection.isEmpty() && asset.locationFixed() && !fenced) {
       return Optional.of(
           "Cannot record %s as written by the job itself: its readers are shown %s. Stage it, or use a new asset name."
@@ -126,7 +127,7 @@ public final class AssetOwnership {
       return objection;
     }
     tx.lock("store", List.of("locations"));
-    return overlap(layout, neighbours(tx, layout));
+    return OwnershipRules.overlap(layout, neighbours(tx, layout));
   }
 
   /**
@@ -134,14 +135,12 @@ public final class AssetOwnership {
    *
    * @param reported its latest version, unless a sink has published that
    */
-  public static void fix(
-      StoreTx tx,
+  public static void fix(StoreTx tx, AssetRow asset,
       AssetLayout layout,
       Optional<GateSubmission.SubmittedVersion> reported,
       Optional<String> definitionDigest) {
     boolean fenced = reported.isEmpty();
     Optional<String> reportedAt = reported.map(AssetOwnership::folderOf);
-    AssetRow asset = AssetRow.find(tx, layout.asset()).orElseThrow();
     if (asset.partitioningFixed()
         && (asset.locationFixed() || !fenced)
         && asset.reportedAt().equals(reportedAt)
@@ -156,20 +155,20 @@ public final class AssetOwnership {
         .bind("layout", JsonCodec.write(layout))
         .bind("fenced", fenced)
         .bind("reportedAt", reportedAt)
-        .send();
+        .execute();
     AssetNameIndex.index(tx, layout, reportedAt);
   }
 
   /** Retention follows the latest launch, and not the definition that some older run keeps. */
-  public static void retain(StoreTx tx, PipelineSpec launched) {
+  public static void retain(StoreTx tx, PipelineSpec launched, Map<String, AssetRow> known) {
     launched.outputs().stream()
         .sorted(Comparator.comparing(OutputSpec::asset))
-        .forEach(output -> retain(tx, launched.pipelineId(), output));
+        .forEach(output -> retain(tx, launched.pipelineId(), output, known));
   }
 
-  private static void retain(StoreTx tx, String pipelineId, OutputSpec output) {
+  private static void retain(StoreTx tx, String pipelineId, OutputSpec output, Map<String, AssetRow> known) {
     OutputSpec.RetentionSpec retention = output.retention();
-    if (AssetRow.find(tx, output.asset())
+    if (Optional.ofNullable(known.get(output.asset()))
         .filter(
             asset ->
                 asset.retainVersions() != retention.versions()
@@ -194,60 +193,10 @@ public final class AssetOwnership {
     }
   }
 
-  public static String partitioning(AssetLayout layout) {
-    return layout
-        .partitionKey()
-        .map(key -> "partitioned by " + key + " into " + layout.timeline())
-        .orElse("unpartitioned");
-  }
 
-  private static Optional<String> objectionAnywhere(
-      AssetRow asset, String pipelineId, AssetLayout layout) {
-    String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
-    AssetLayout kept = asset.layout();
-    if (!asset.producer().equals(Optional.of(pipelineId))) {
-      return Optional.of(
-          "%sit is %s. To hand it over: pipeline assets transfer %s --to %s --reason TEXT"
-              .formatted(
-                  cannot,
-                  asset.producer().map(id -> "produced by " + id).orElse("recorded from outside"),
-                  asset.name(),
-                  pipelineId));
-    }
-    if (asset.partitioningFixed() && !partitioning(kept).equals(partitioning(layout))) {
-      return Optional.of(
-          "%sit was first published %s, and is now %s. Change it back, or use a new asset name."
-              .formatted(cannot, partitioning(kept), partitioning(layout)));
-    }
-    return Optional.empty();
-  }
 
-  private static Optional<String> objection(AssetRow asset, String pipelineId, AssetLayout layout) {
-    return objectionAnywhere(asset, pipelineId, layout)
-        .or(() -> objectionToPlace(asset, pipelineId, layout));
-  }
 
-  private static Optional<String> objectionToPlace(
-      AssetRow asset, String pipelineId, AssetLayout layout) {
-    String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
-    AssetLayout kept = asset.layout();
-    if (asset.locationFixed() && !kept.place().equals(layout.place())) {
-      return Optional.of(
-          "%sit was first published in %s, and is now in %s. Set its location to the first, or use a new asset name."
-              .formatted(cannot, kept.place(), layout.place()));
-    }
-    if (asset.locationFixed() && !mode(kept).equals(mode(layout))) {
-      return Optional.of(
-          "%sit was first published with mode %s, and now has %s. Change it back, or use a new asset name."
-              .formatted(cannot, mode(kept), mode(layout)));
-    }
-    return Optional.empty();
-  }
 
-  /** Whether its place is its own for good, or is one that its job does not use. */
-  private static boolean isSettled(AssetRow asset, AssetLayout layout) {
-    return asset.locationFixed() || (asset.partitioningFixed() && asset.layout().equals(layout));
-  }
 
   private static List<AssetLayout> neighbours(StoreTx tx, AssetLayout layout) {
     String place = layout.place();
@@ -256,36 +205,15 @@ public final class AssetOwnership {
       above.add(place.substring(0, end));
     }
     // In the order of bytes, 0 follows the slash.
-    return IdListStatements.query(tx, NEIGHBOURS, above)
+    return tx.query(NEIGHBOURS).bindList("ids", above)
         .bind("below", place + "/")
         .bind("beyond", place + "0")
-        .map(row -> AssetRow.read(row).layout())
+        .map((row, context) -> AssetRow.read(row).layout())
         .list();
   }
 
-  private static Optional<String> overlap(AssetLayout layout, List<AssetLayout> others) {
-    return others.stream()
-        .filter(other -> !other.asset().equals(layout.asset()))
-        .filter(other -> contains(layout, other) || contains(other, layout))
-        .findFirst()
-        .map(
-            other ->
-                "Cannot publish %s in %s: that overlaps %s, where %s is. Give each asset a place of its own."
-                    .formatted(layout.asset(), layout.place(), other.place(), other.asset()));
-  }
 
-  private static boolean contains(AssetLayout outer, AssetLayout inner) {
-    return (inner.place() + "/").startsWith(outer.place() + "/");
-  }
 
-  private static String mode(AssetLayout layout) {
-    return layout
-        .table()
-        .map(OutputSpec.TableSpec::mode)
-        .orElse(WriteMode.REPLACE)
-        .name()
-        .toLowerCase(Locale.ROOT);
-  }
 
   private static String folderOf(GateSubmission.SubmittedVersion version) {
     String partition = version.slot().partitionName();

@@ -1,7 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.asset;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -10,6 +9,7 @@ import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.SqlStatement;
 
 /** One partition of an asset, or all that it has. */
 public record PartitionSelection(String asset, Optional<Partition> partition) {
@@ -35,13 +35,13 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
    */
   public AssetRow require(StoreTx tx, String action) {
     AssetRow row =
-        AssetRow.find(tx, NameRules.require("asset", asset))
+        AssetRepository.find(tx, NameRules.require("asset", asset))
             .orElseThrow(
                 () ->
                     refused(
                         action,
                         "this store has no such asset"
-                            + SpellingHint.hint(asset, AssetRow.names(tx))
+                            + SpellingHint.hint(asset, AssetRepository.names(tx))
                             + "."));
     if (partition.isPresent()) {
       AssetLayout layout = row.layout();
@@ -51,7 +51,7 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
       if (!layout.partitionKey().get().equals(partition.get().key())
           || layout.timeline().interval(partition.get()).isEmpty()) {
         throw refused(
-            action, "it is " + AssetOwnership.partitioning(layout) + ". Name the start of one.");
+            action, "it is " + OwnershipRules.partitioning(layout) + ". Name the start of one.");
       }
     }
     return row;
@@ -59,11 +59,11 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
 
   /** Those that are published, oldest first. */
   public List<AssetSlot> slots(StoreTx tx) {
-    return bind(tx.query(SLOTS)).map(SlotRepository::read).list();
+    return bind(tx.query(SLOTS)).map((row, context) -> SlotRepository.read(row)).list();
   }
 
   /** Binds {@code :asset}, and the names of partitions {@code :first} and {@code :last}. */
-  public <S extends Sql<S>> S bind(S statement) {
+  public <S extends SqlStatement<S>> S bind(S statement) {
     Optional<String> name = partition.map(Partition::toString);
     return statement
         .bind("asset", asset)

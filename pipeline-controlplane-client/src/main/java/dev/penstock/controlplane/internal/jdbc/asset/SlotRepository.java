@@ -2,17 +2,20 @@ package dev.penstock.controlplane.internal.jdbc.asset;
 
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch.BatchedStatement;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.controlplane.internal.sql.Sql;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
 
 /** The pointers to what readers get. Whoever moves one has locked its asset. */
 public final class SlotRepository {
@@ -57,35 +60,35 @@ public final class SlotRepository {
 
   private SlotRepository() {}
 
-  public static AssetSlot read(Row row) {
+  public static AssetSlot read(ResultSet row) throws SQLException {
     return new AssetSlot(row.getString("asset"), row.getString("partition_name"));
   }
 
-  /** Binds {@code :asset} and {@code :partition}. */
-  public static <S extends Sql<S>> S bind(S statement, AssetSlot slot) {
+  public static BatchedStatement bind(BatchedStatement statement, AssetSlot slot) {
     return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
-  public static Query query(StoreTx tx, AssetSlot slot) {
-    return bind(tx.query(HELD), slot);
+  /** Binds {@code :asset} and {@code :partition}. */
+  public static <S extends SqlStatement<S>> S bind(S statement, AssetSlot slot) {
+    return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
   public static Optional<Pointer> find(StoreTx tx, AssetSlot slot) {
-    return query(tx, slot).map(SlotRepository::pointer).findOne();
+    return bind(tx.query(HELD), slot).map((row, context) -> pointer(row)).findOne();
   }
 
   public static List<Pointer> all(StoreTx tx, String asset) {
-    return tx.query(ALL_HELD).bind("asset", asset).map(SlotRepository::pointer).list();
+    return tx.query(ALL_HELD).bind("asset", asset).map((row, context) -> pointer(row)).list();
   }
 
   /** Records a version as the next generation of its slot. */
   public static void publish(
-      StoreTx tx, VersionRepository.Draft draft, Optional<Pointer> held, VersionRank rank, Optional<Interval> interval) {
+      StatementBatch writes, VersionRepository.Draft draft, Optional<Pointer> held, VersionRank rank, Optional<Interval> interval) {
     GateSubmission.SubmittedVersion version = draft.version();
     long generation = held.map(Pointer::generation).orElse(0L) + 1;
-    VersionRepository.publish(tx, draft, generation, held.map(Pointer::version));
+    VersionRepository.publish(writes, draft, generation, held.map(Pointer::version));
     point(
-        tx,
+        writes,
         new Pointer(
             version.slot(),
             generation,
@@ -98,15 +101,14 @@ public final class SlotRepository {
   }
 
   /** A slot that keeps its rank also keeps the interval that goes with it. */
-  public static void point(StoreTx tx, Pointer next, Optional<Interval> interval) {
-    bind(tx.update(POINT), next.slot())
+  public static void point(StatementBatch writes, Pointer next, Optional<Interval> interval) {
+    bind(writes.add(POINT), next.slot())
         .bind("generation", next.generation())
         .bind("version", next.version())
         .bind("order", next.rank().order())
         .bind("reach", next.rank().reach())
         .bind("intervalEnd", interval.map(covered -> EpochMicros.of(covered.end())))
-        .bind("dirty", next.dirty())
-        .send();
+        .bind("dirty", next.dirty());
   }
 
   public static void raise(StoreTx tx, AssetSlot slot, VersionRank rank) {
@@ -119,7 +121,8 @@ public final class SlotRepository {
         .execute();
   }
 
-  private static Pointer pointer(Row row) {
+  /** Reads the columns of a slot, with {@code fenced} and {@code invalid_at} of its version. */
+  public static Pointer pointer(ResultSet row) throws SQLException {
     return new Pointer(
         read(row),
         row.getLong("generation"),
@@ -127,6 +130,6 @@ public final class SlotRepository {
         new VersionRank(ResultColumns.number(row, "reach"), row.getLong("run_order")),
         row.getBoolean("fenced"),
         row.getBoolean("dirty"),
-        !row.isNull("invalid_at"));
+        row.getObject("invalid_at") != null);
   }
 }

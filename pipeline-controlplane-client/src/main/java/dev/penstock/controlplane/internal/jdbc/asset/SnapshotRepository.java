@@ -2,8 +2,9 @@ package dev.penstock.controlplane.internal.jdbc.asset;
 
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -72,16 +73,16 @@ public final class SnapshotRepository {
 
   /** Records that the table has given up those versions' snapshots. The first time stays. */
   public static void released(StoreTx tx, String asset, Set<String> versions) {
-    for (Row row : tx.query(KEPT).bind("asset", asset).map(each -> each).list()) {
-      if (versions.contains(row.getString("version"))) {
-        tx.update(RELEASE)
-            .bind("asset", asset)
-            .bind("ordinal", row.getLong("ordinal"))
-            .bind("now", tx.now())
-            .execute();
-        AuditTrail.change(
-            tx, "asset.cleaned", asset, "the snapshot of version " + row.getString("version"));
-      }
-    }
+    Map<Long, String> kept = new LinkedHashMap<>();
+    tx.query(KEPT)
+        .bind("asset", asset)
+        .map((row, context) -> Map.entry(row.getLong("ordinal"), row.getString("version")))
+        .forEach(snapshot -> kept.put(snapshot.getKey(), snapshot.getValue()));
+    kept.values().retainAll(versions);
+    kept.forEach(
+        (ordinal, version) -> {
+          tx.update(RELEASE).bind("asset", asset).bind("ordinal", ordinal).bind("now", tx.now()).execute();
+          AuditTrail.change(tx, "asset.cleaned", asset, "the snapshot of version " + version);
+        });
   }
 }

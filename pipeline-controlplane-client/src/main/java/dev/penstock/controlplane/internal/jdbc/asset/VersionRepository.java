@@ -4,10 +4,9 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.asset.StoredVersion;
@@ -18,11 +17,14 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jdbi.v3.core.statement.Query;
 
 /** Every version that was ever submitted or recorded. */
 public final class VersionRepository {
@@ -88,32 +90,31 @@ public final class VersionRepository {
 
   private VersionRepository() {}
 
-  static void publish(StoreTx tx, Draft draft, long generation, Optional<String> replaces) {
-    insert(tx, draft, Publication.PUBLISHED, Optional.of(generation), replaces);
-    replace(tx, draft.version().slot(), replaces);
+  static void publish(StatementBatch writes, Draft draft, long generation, Optional<String> replaces) {
+    insert(writes, draft, Publication.PUBLISHED, Optional.of(generation), replaces);
+    replace(writes, draft.version().slot(), replaces);
   }
 
   /** Records a version that a sink is to apply. Its generation is above void ones too. */
-  public static void pend(StoreTx tx, Draft draft) {
+  public static void pend(StatementBatch writes, Draft draft) {
     long last =
-        SlotRepository.bind(tx.query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
-    insert(tx, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
+        SlotRepository.bind(writes.tx().query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
+    insert(writes, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
   }
 
   public static void confirm(
-      StoreTx tx, AssetSlot slot, String version, String storageRef, Optional<String> replaces) {
-    SlotRepository.bind(tx.update(CONFIRM), slot)
+      StatementBatch writes, AssetSlot slot, String version, String storageRef, Optional<String> replaces) {
+    SlotRepository.bind(writes.add(CONFIRM), slot)
         .bind("version", version)
         .bind("supersedes", replaces)
         .bind("storageRef", storageRef)
-        .bind("now", tx.now())
-        .send();
-    replace(tx, slot, replaces);
+        .bind("now", writes.tx().now());
+    replace(writes, slot, replaces);
   }
 
   /** Records a version that readers do not get. */
-  public static void withhold(StoreTx tx, Draft draft, Publication publication) {
-    insert(tx, draft, publication, Optional.empty(), Optional.empty());
+  public static void withhold(StatementBatch writes, Draft draft, Publication publication) {
+    insert(writes, draft, publication, Optional.empty(), Optional.empty());
   }
 
   /** What a run holds back. Recording one of these again moves it on. */
@@ -122,7 +123,7 @@ public final class VersionRepository {
             "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication IN ('BLOCKED', 'PUBLISHING') ORDER BY id")
         .bind("runId", runId)
         .map(
-            row ->
+            (row, context) ->
                 new Draft(
                     new GateSubmission.SubmittedVersion(
                         SlotRepository.read(row),
@@ -144,7 +145,7 @@ public final class VersionRepository {
     return SlotRepository.bind(tx.query(SEALED), slot)
         .bind("version", SafeText.shorten(version, 200))
         .map(
-            row ->
+            (row, context) ->
                 new Sink.Sealed(
                     slot,
                     row.getString("storage_ref"),
@@ -158,8 +159,9 @@ public final class VersionRepository {
         .findOne();
   }
 
-  public static void reject(StoreTx tx, String runId) {
-    held(tx, runId).forEach(draft -> withhold(tx, draft, Publication.REJECTED));
+  /** Ends the versions that a run holds back, as REJECTED or SUPERSEDED. */
+ public static void giveUp(StoreTx tx, String runId, Publication publication) {
+    tx.inBatch(writes -> held(tx, runId).forEach(draft -> withhold(writes, draft, publication)));
   }
 
   /** Whether readers get a version of the run's that has been declared invalid. */
@@ -184,31 +186,27 @@ public final class VersionRepository {
   public static Map<String, Long> generations(StoreTx tx, String asset) {
     return tx.query(GENERATIONS)
         .bind("asset", asset)
-        .map(row -> Map.entry(row.getString("partition_name"), row.getLong("last")))
+        .map((row, context) -> Map.entry(row.getString("partition_name"), row.getLong("last")))
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   public static List<Materialization> ofRun(StoreTx tx, String runId) {
-    return list(query(tx, runId));
-  }
-
-  public static Query query(StoreTx tx, String runId) {
-    return tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
-        .bind("runId", runId);
+    return list(tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
+        .bind("runId", runId));
   }
 
   /** Reads the rows of a query on {@code pipeline_version}. */
   public static List<Materialization> list(Query query) {
-    return query.map(row -> read(row)).list();
+    return query.map((row, context) -> read(row)).list();
   }
 
-  public static void replace(StoreTx tx, AssetSlot slot, Optional<String> version) {
+  public static void replace(StatementBatch writes, AssetSlot slot, Optional<String> version) {
     if (version.isPresent()) {
-      SlotRepository.bind(tx.update(REPLACE), slot).bind("version", version).bind("now", tx.now()).send();
+      SlotRepository.bind(writes.add(REPLACE), slot).bind("version", version).bind("now", writes.tx().now());
     }
   }
 
-  public static Materialization read(Row row) {
+  public static Materialization read(ResultSet row) throws SQLException {
     Publication publication = ResultColumns.constant(row, "publication", Publication.class);
     return new StoredVersion(
         SlotRepository.read(row),
@@ -227,7 +225,7 @@ public final class VersionRepository {
   }
 
   private static void insert(
-      StoreTx tx,
+      StatementBatch writes,
       Draft draft,
       Publication publication,
       Optional<Long> generation,
@@ -236,7 +234,7 @@ public final class VersionRepository {
     // A table's sink drops what it staged by itself, once the run's publication has ended.
     boolean givenUp = publication == Publication.SUPERSEDED || publication == Publication.REJECTED;
     String ifGivenUp = draft.versioned() ? "DEAD" : "DELETED";
-    SlotRepository.bind(tx.update(INSERT), version.slot())
+    SlotRepository.bind(writes.add(INSERT), version.slot())
         .bind("version", version.version())
         .bind("runId", draft.runId())
         .bind("publication", publication.name())
@@ -251,9 +249,8 @@ public final class VersionRepository {
         .bind("fingerprint", version.fingerprint())
         .bind(
             "publishedAt",
-            Optional.of(tx.now()).filter(now -> publication == Publication.PUBLISHED))
+            Optional.of(writes.tx().now()).filter(now -> publication == Publication.PUBLISHED))
         .bind("verdict", JsonCodec.write(draft.verdict()))
-        .bind("now", tx.now())
-        .send();
+        .bind("now", writes.tx().now());
   }
 }

@@ -6,12 +6,12 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.StoredAuditEntry;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.AuditEntry;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.statement.Query;
 
 /** {@link AuditCalls}. */
 public record JdbcAudit(StoreDatabase database) implements AuditCalls {
@@ -66,7 +67,7 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
               + MAX_FILTERS
               + " filters on the audit log. Use one of each kind.");
     }
-    return database.read(tx -> PagedQuery.newest(query(tx, filters), cursor, limit, row -> read(row)));
+    return database.read(tx -> PagedQuery.newest(query(tx, filters), cursor, limit, (row, context) -> read(row)));
   }
 
   private static Query query(StoreTx tx, List<Filter> filters) {
@@ -149,7 +150,7 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
     }
   }
 
-  private static AuditEntry read(Row row) {
+  private static AuditEntry read(ResultSet row) throws SQLException {
     return new StoredAuditEntry(
         row.getLong("id"),
         EpochMicros.toInstant(row.getLong("recorded_at")),

@@ -56,14 +56,14 @@ final class BackfillPlan {
   private final Map<Long, Backfill.Standing> standings = new HashMap<>();
 
   /** Throws a {@link PipelineException} if it would be refused. */
-  BackfillPlan(StoreTx tx, RunRecordReader records, DefaultBackfillRequest campaign, String id) {
+  BackfillPlan(StoreTx tx, DefaultBackfillRequest campaign, String id) {
     this.tx = tx;
     this.campaign = campaign;
     this.id = id;
     tx.query("SELECT interval_start, standing FROM " + BackfillRow.STANDINGS)
         .bind("id", id)
         .map(
-            row ->
+            (row, context) ->
                 Map.entry(
                     row.getLong("interval_start"),
                     ResultColumns.constant(row, "standing", Backfill.Standing.class)))
@@ -79,7 +79,7 @@ final class BackfillPlan {
             .filter(interval -> campaign.terms().reprocess().isPresent() || !isDone(interval))
             .toList();
     review =
-        new PolicyReview(tx, records)
+        new PolicyReview(tx)
             .backfill(
                 id,
                 definition,
@@ -194,7 +194,7 @@ final class BackfillPlan {
   }
 
   private Optional<RunRow> latest(Interval interval) {
-    return tx.query(LATEST).bind("key", key(interval)).map(RunRow::read).findOne();
+    return tx.query(LATEST).bind("key", key(interval)).map((row, context) -> RunRow.read(row)).findOne();
   }
 
   private String key(Interval interval) {

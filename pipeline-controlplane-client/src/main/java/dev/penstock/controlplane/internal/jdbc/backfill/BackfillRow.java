@@ -4,9 +4,8 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
@@ -17,12 +16,15 @@ import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Backfill;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * A row of {@code pipeline_backfill}.
@@ -78,10 +80,10 @@ public record BackfillRow(
   }
 
   public static List<BackfillRow> list(Query query) {
-    return query.map(row -> read(row)).list();
+    return query.map((row, context) -> read(row)).list();
   }
 
-  static BackfillRow read(Row row) {
+  static BackfillRow read(ResultSet row) throws SQLException {
     return new BackfillRow(
         row.getString("backfill_id"),
         row.getString("pipeline_id"),
@@ -96,8 +98,8 @@ public record BackfillRow(
         row.getLong("opened_at"));
   }
 
-  public LoadedDefinition definition(StoreTx tx, RunRecordReader records) {
-    return new LoadedDefinition(records.definition(tx, definitionDigest), Path.of(folder));
+  public LoadedDefinition definition(StoreTx tx) {
+    return new LoadedDefinition(DefinitionRepository.get(tx, definitionDigest), Path.of(folder));
   }
 
   public boolean isStopped() {
@@ -123,12 +125,12 @@ public record BackfillRow(
   }
 
   /** With its runs counted. */
-  public StoredBackfill complete(StoreTx tx, RunRecordReader records) {
+  public StoredBackfill complete(StoreTx tx) {
     Map<Backfill.Standing, Integer> counts = new EnumMap<>(Backfill.Standing.class);
     tx.query("SELECT standing, count(*) AS n FROM " + STANDINGS + " GROUP BY standing")
         .bind("id", id)
         .map(
-            row ->
+            (row, context) ->
                 Map.entry(
                     ResultColumns.constant(row, "standing", Backfill.Standing.class), row.getInt("n")))
         .forEach(
@@ -148,7 +150,7 @@ public record BackfillRow(
         terms,
         state == Backfill.Status.OPEN && ended ? Backfill.Status.COMPLETE : state,
         counts,
-        records.definition(tx, definitionDigest).outputs().stream().map(OutputSpec::asset).toList(),
+        DefinitionRepository.get(tx, definitionDigest).outputs().stream().map(OutputSpec::asset).toList(),
         List.of(),
         policyVersion,
         List.copyOf(rulings),

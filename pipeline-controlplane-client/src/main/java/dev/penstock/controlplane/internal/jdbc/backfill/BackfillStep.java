@@ -4,9 +4,11 @@ import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
 import dev.penstock.runtime.Interval;
@@ -49,14 +51,12 @@ public final class BackfillStep {
   private record Item(Interval interval, boolean retried) {}
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final BackfillRow backfill;
   private final DueRunOffer offering;
 
-  public BackfillStep(StoreTx tx, RunRecordReader records, String id, boolean deployedOnly) {
-    offering = new DueRunOffer(tx, records, deployedOnly);
+  public BackfillStep(StoreTx tx, String id, boolean deployedOnly) {
+    offering = new DueRunOffer(tx, deployedOnly);
     this.tx = tx;
-    this.records = records;
     backfill = BackfillRow.lock(tx, id);
   }
 
@@ -88,7 +88,7 @@ public final class BackfillStep {
             .bind("now", tx.now())
             .bind("lapsedBy", tx.lapsedBy())
             .map(
-                row ->
+                (row, context) ->
                     new Outstanding(
                         row.getString("run_id"),
                         row.getBoolean("unfinished"),
@@ -102,7 +102,7 @@ public final class BackfillStep {
         outstanding.stream()
             .filter(each -> !each.held())
             .findFirst()
-            .map(each -> RunRow.lock(tx, each.runId()));
+            .map(each -> RunRepository.lock(tx, each.runId()));
     if (run.isEmpty()) {
       Optional<Item> next = next();
       if (next.isEmpty()) {
@@ -125,7 +125,7 @@ public final class BackfillStep {
     return tx.query(NEXT)
         .bind("id", backfill.id())
         .map(
-            row ->
+            (row, context) ->
                 new Item(
                     new Interval(
                         EpochMicros.toInstant(row.getLong("interval_start")),
@@ -138,7 +138,7 @@ public final class BackfillStep {
   private Optional<RunRow> open(Item item) {
     DefaultBackfillRequest.BackfillTerms terms = backfill.terms();
     String key = key(backfill.id(), backfill.pipelineId(), terms, item.interval());
-    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     boolean underWay = latest.filter(run -> !run.status().isFinal() || run.isActive()).isPresent();
     // Before a retry, someone may have mended the interval by hand.
     boolean maySkip = terms.reprocess().isEmpty() || item.retried();
@@ -154,14 +154,13 @@ public final class BackfillStep {
             ? latest.orElseThrow()
             : new NewRun(
                     tx,
-                    records,
-                    records.definition(tx, backfill.definitionDigest()),
+                    DefinitionRepository.get(tx, backfill.definitionDigest()),
                     backfill.folder(),
                     Optional.of(item.interval()),
                     terms.parameters())
                 .in(backfill)
                 .open(key, latest, Reason.BACKFILL, terms.reprocess().orElse(""));
-    run.adopt(tx);
+    RunRepository.adopt(tx, run);
     assign(item, Optional.of(run.runId()), done && !item.retried());
     if (underWay || done) {
       found(item, run.runId());

@@ -10,13 +10,13 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
-import dev.penstock.controlplane.internal.sql.Batch;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -32,9 +32,11 @@ import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
 
 /** {@link BackfillCalls}. */
-public record JdbcBackfills(StoreDatabase database, RunRecordReader records) implements BackfillCalls {
+public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
   private static final String NEWEST =
       "SELECT * FROM pipeline_backfill WHERE id < :cursor AND {scope pipeline_id} ORDER BY id DESC LIMIT :limit";
   private static final String SAME_REQUEST =
@@ -85,7 +87,6 @@ WHERE backfill_id = :id AND interval_start = :start
         tx ->
             new BackfillPlan(
                     tx,
-                    records,
                     campaign,
                     same(tx, campaign).map(BackfillRow::id).orElseGet(UniqueIds::next))
                 .preview());
@@ -104,7 +105,7 @@ WHERE backfill_id = :id AND interval_start = :start
                   .map(found -> BackfillRow.lock(tx, found.id()))
                   .filter(found -> !found.isStopped());
           String id = earlier.map(BackfillRow::id).orElseGet(UniqueIds::next);
-          BackfillPlan plan = new BackfillPlan(tx, records, campaign, id);
+          BackfillPlan plan = new BackfillPlan(tx, campaign, id);
           if (earlier.isPresent()) {
             amend(tx, earlier.get(), campaign, plan);
             redo(tx, id, plan.undone());
@@ -120,7 +121,7 @@ WHERE backfill_id = :id AND interval_start = :start
                   .filter(old -> !old.definitionDigest().equals(row.definitionDigest()))
                   .isPresent();
           if (row.state() == Backfill.Status.WAITING
-              || (redefined && row.complete(tx, records).status() == Backfill.Status.OPEN)) {
+              || (redefined && row.complete(tx).status() == Backfill.Status.OPEN)) {
             PolicyReview review = plan.review();
             Optional<String> asked =
                 ApprovalRepository.require(
@@ -135,13 +136,13 @@ WHERE backfill_id = :id AND interval_start = :start
                 review.rulings(),
                 asked);
           }
-          return BackfillRow.lock(tx, id).complete(tx, records);
+          return BackfillRow.lock(tx, id).complete(tx);
         });
   }
 
   @Override
   public Optional<Backfill> find(String id) {
-    return database.read(tx -> BackfillRow.find(tx, id).map(row -> row.complete(tx, records)));
+    return database.read(tx -> BackfillRow.find(tx, id).map(row -> row.complete(tx)));
   }
 
   @Override
@@ -152,7 +153,7 @@ WHERE backfill_id = :id AND interval_start = :start
                 tx.query(NEWEST),
                 cursor,
                 limit,
-                row -> BackfillRow.read(row).complete(tx, records)));
+                (row, context) -> BackfillRow.read(row).complete(tx)));
   }
 
   @Override
@@ -168,7 +169,7 @@ WHERE backfill_id = :id AND interval_start = :start
                   .bind("id", backfill.id())
                   .bind("standings", names)
                   .bind("cursor", PagedQuery.number(cursor, Long.MIN_VALUE));
-          return PagedQuery.read(query, "interval_start", limit, row -> records.read(tx, row));
+          return PagedQuery.read(query, "interval_start", limit, (row, context) -> RunRecordReader.read(tx, row));
         });
   }
 
@@ -180,7 +181,7 @@ WHERE backfill_id = :id AND interval_start = :start
         id,
         tx -> {
           BackfillRow row = BackfillRow.lock(tx, id);
-          if (row.complete(tx, records).status() == Backfill.Status.COMPLETE) {
+          if (row.complete(tx).status() == Backfill.Status.COMPLETE) {
             throw PipelineException.invalid(
                 "Cannot cancel the backfill " + id + ": it is complete.");
           }
@@ -188,11 +189,11 @@ WHERE backfill_id = :id AND interval_start = :start
             row.end(tx, Backfill.Status.CANCELLED, reason);
             ApprovalRepository.withdraw(tx, id, "the backfill was cancelled");
             tx.query(UNFINISHED).bind("id", id).mapTo(String.class).list().stream()
-                .map(runId -> RunRow.lock(tx, runId))
+                .map(runId -> RunRepository.lock(tx, runId))
                 .filter(run -> !run.status().isFinal())
                 .forEach(run -> new RunTransitions(tx, run).cancel(reason));
           }
-          return BackfillRow.lock(tx, id).complete(tx, records);
+          return BackfillRow.lock(tx, id).complete(tx);
         });
   }
 
@@ -212,7 +213,7 @@ WHERE backfill_id = :id AND interval_start = :start
           if (count > 0) {
             AuditTrail.change(tx, "backfill.retried", id, SafeText.count(count, "interval"));
           }
-          return row.complete(tx, records);
+          return row.complete(tx);
         });
   }
 
@@ -223,12 +224,12 @@ WHERE backfill_id = :id AND interval_start = :start
         .bind("pipelineId", plan.definition().pipelineId())
         .bind("requestDigest", digest(campaign))
         .bind("request", JsonCodec.write(terms))
-        .bind("digest", records.keep(tx, plan.definition()))
+        .bind("digest", DefinitionRepository.keep(tx, plan.definition()))
         .bind("folder", campaign.definition().folder().toString())
         .bind("actor", tx.actor())
         .bind("now", tx.now())
         .execute();
-    Batch items = tx.batch(ITEM);
+    PreparedBatch items = tx.prepareBatch(ITEM);
     plan.intervals()
         .forEach(
             interval ->
@@ -253,7 +254,7 @@ WHERE backfill_id = :id AND interval_start = :start
   }
 
   private void amend(StoreTx tx, BackfillRow row, DefaultBackfillRequest campaign, BackfillPlan plan) {
-    String digest = records.keep(tx, plan.definition());
+    String digest = DefinitionRepository.keep(tx, plan.definition());
     String folder = campaign.definition().folder().toString();
     // Workers run what such a backfill names.
     if (!tx.caller().mayDeploy()

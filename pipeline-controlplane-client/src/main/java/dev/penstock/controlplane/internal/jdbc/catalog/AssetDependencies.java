@@ -44,9 +44,9 @@ public final class AssetDependencies {
   private final Set<StoredGraph.StoredEdge> links = new TreeSet<>(BY_NAME);
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
-  public AssetDependencies(StoreTx tx, RunRecordReader records, String subject) {
+  public AssetDependencies(StoreTx tx, String subject) {
     this.tx = tx;
-    uses = new AssetUsageRepository(tx, records, subject);
+    uses = new AssetUsageRepository(tx, subject);
     foreign = new ForeignGraph(tx, new AssetNameIndex(tx, uses));
   }
 

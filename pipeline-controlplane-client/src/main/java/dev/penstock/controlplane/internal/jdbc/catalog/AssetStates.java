@@ -7,7 +7,6 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -22,6 +21,8 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -65,7 +66,6 @@ public final class AssetStates {
   private record Finding(AssetState state, String cause) {}
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final StalenessCheck staleness;
   private final Map<String, Overview> overviews = new HashMap<>();
   private final Map<AssetSlot, Optional<Held>> held = new HashMap<>();
@@ -73,25 +73,24 @@ public final class AssetStates {
   /** The run that is writing each slot. */
   private final NavigableMap<AssetSlot, String> writing = new TreeMap<>();
 
-  public AssetStates(StoreTx tx, RunRecordReader records) {
+  public AssetStates(StoreTx tx) {
     this.tx = tx;
-    this.records = records;
-    staleness = new StalenessCheck(tx, records);
+    staleness = new StalenessCheck(tx);
     tx.query(ACTIVE)
         .bind("now", tx.now())
-        .map(RunRow::read)
+        .map((row, context) -> RunRow.read(row))
         .forEach(run -> run.plan().slots().forEach(slot -> writing.put(slot, run.runId())));
   }
 
   /** Reads a notice from the three columns that hold it. */
-  static Optional<StoredNotice> notice(Row row, String by, String at, String reason) {
+  static Optional<StoredNotice> notice(ResultSet row, String by, String at, String reason) throws SQLException {
     Optional<Instant> time = ResultColumns.time(row, at);
     return time.isEmpty()
         ? Optional.empty()
         : Optional.of(new StoredNotice(row.getString(by), time.get(), row.getString(reason)));
   }
 
-  public static Optional<StoredNotice> invalidation(Row row) {
+  public static Optional<StoredNotice> invalidation(ResultSet row) throws SQLException {
     return notice(row, "invalid_by", "invalid_at", "invalid_reason");
   }
 
@@ -191,7 +190,7 @@ public final class AssetStates {
         asset
             .producer()
             .filter(unused -> asset.latest().equals(Optional.of(slot.partitionName())))
-            .flatMap(id -> DeploymentRepository.find(tx, records, id))
+            .flatMap(id -> DeploymentRepository.find(tx, id))
             .map(StoredDeployment::spec)
             .filter(
                 spec ->
@@ -229,7 +228,7 @@ public final class AssetStates {
             tx.query(ASSET)
                 .bind("asset", asset)
                 .map(
-                    row ->
+                    (row, context) ->
                         new Overview(
                             ResultColumns.text(row, "producer"),
                             notice(row, "deprecated_by", "deprecated_at", "deprecation_reason"),
@@ -244,7 +243,7 @@ public final class AssetStates {
         slot ->
             SlotRepository.bind(tx.query(CURRENT), slot)
                 .map(
-                    row ->
+                    (row, context) ->
                         new Held(
                             ResultColumns.text(row, "run_id"),
                             JsonCodec.read(row.getString("verdict"), GateVerdict.class),

@@ -6,14 +6,14 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
-import dev.penstock.controlplane.internal.sql.Sql;
-import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetConsumer;
 import java.util.Comparator;
 import java.util.List;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.statement.Update;
 
 /** What people declare about an asset. A declaration that is in force already changes nothing. */
 public final class AssetStewardship {
@@ -61,7 +61,7 @@ public final class AssetStewardship {
         .query("SELECT consumer, contact FROM pipeline_consumer WHERE asset = :asset")
         .bind("asset", asset)
         .map(
-            row ->
+            (row, context) ->
                 new StoredConsumer(
                     row.getString("consumer"),
                     AssetConsumer.Kind.REGISTERED,
@@ -81,7 +81,7 @@ public final class AssetStewardship {
     List<AssetSlot> changed =
         notice(selection.bind(tx.query(MARK)), invalid, reason)
             .bind("invalid", invalid)
-            .map(SlotRepository::read)
+            .map((row, context) -> SlotRepository.read(row))
             .list()
             .stream()
             .sorted()
@@ -144,7 +144,7 @@ public final class AssetStewardship {
   }
 
   /** Binds a notice, or nulls to take one back. */
-  private <S extends Sql<S>> S notice(S statement, boolean given, String reason) {
+  private <S extends SqlStatement<S>> S notice(S statement, boolean given, String reason) {
     NameRules.requireText("reason", reason);
     return statement
         .bind("at", given ? Long.valueOf(tx.now()) : null)

@@ -112,7 +112,7 @@ public final class DownstreamPartitions {
             .query(PUBLISHED)
             .bind("runId", runId)
             .map(
-                row ->
+                (row, context) ->
                     new Made(
                         SlotRepository.read(row),
                         ResultColumns.number(row, "replaced_at").isEmpty(),
@@ -131,7 +131,7 @@ public final class DownstreamPartitions {
             each -> addCurrent(each.slot(), new Arrow(each.slot().asset(), Optional.of(runId))));
     tx.query(READERS_OF_RUN)
         .bind("runId", runId)
-        .map(row -> Map.entry(row.getString("run_id"), row.getString("asset")))
+        .map((row, context) -> Map.entry(row.getString("run_id"), row.getString("asset")))
         .forEach(
             reader -> reach(reader.getKey(), new Arrow(reader.getValue(), Optional.of(runId))));
   }

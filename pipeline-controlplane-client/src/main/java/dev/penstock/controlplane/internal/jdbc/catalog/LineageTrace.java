@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.catalog;
 
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import dev.penstock.runtime.internal.model.asset.StoredStatus;
@@ -16,20 +17,18 @@ import java.util.Map;
 /** Follows a selection upstream or downstream. */
 public final class LineageTrace {
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final PartitionSelection selection;
   private final AssetDependencies dependencies;
   private final AssetStates states;
 
-  public LineageTrace(StoreTx tx, RunRecordReader records, PartitionSelection selection) {
+  public LineageTrace(StoreTx tx, PartitionSelection selection) {
     this.tx = tx;
-    this.records = records;
     this.selection = selection;
-    dependencies = new AssetDependencies(tx, records, selection.asset());
+    dependencies = new AssetDependencies(tx, selection.asset());
     if (selection.partition().isPresent() || !dependencies.isRead(selection.asset())) {
       selection.require(tx, "trace");
     }
-    states = new AssetStates(tx, records);
+    states = new AssetStates(tx);
   }
 
   public StoredGraph lineage() {
@@ -54,11 +53,11 @@ public final class LineageTrace {
   }
 
   private StaleRun stale(String runId, String cause, Map<AssetSlot, StoredStatus> unfit) {
-    StoredRun run = records.get(tx, runId);
+    StoredRun run = RunRecordReader.get(tx, runId);
     return new StoredStaleRun(
         run,
         cause,
-        records.definition(tx, run.definitionDigest()).isIncremental(),
+        DefinitionRepository.get(tx, run.definitionDigest()).isIncremental(),
         states.staleness().inputs(runId).stream()
             .filter(states::isUnfit)
             .map(slot -> unfit.computeIfAbsent(slot, states::of))

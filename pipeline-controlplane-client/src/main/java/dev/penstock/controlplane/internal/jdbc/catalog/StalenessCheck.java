@@ -1,10 +1,12 @@
 package dev.penstock.controlplane.internal.jdbc.catalog;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -105,13 +107,11 @@ public final class StalenessCheck {
   private record Step(String runId, int pin) {}
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final Map<String, Reading> readings = new HashMap<>();
   private final Map<String, Optional<Cause>> causes = new HashMap<>();
 
-  StalenessCheck(StoreTx tx, RunRecordReader records) {
+  StalenessCheck(StoreTx tx) {
     this.tx = tx;
-    this.records = records;
   }
 
   /** Why the run's output no longer matches its inputs, if it does not. */
@@ -208,7 +208,7 @@ public final class StalenessCheck {
             .query(PINS)
             .bind("runId", runId)
             .map(
-                row ->
+                (row, context) ->
                     new Pinned(
                         SlotRepository.read(row),
                         row.getString("version"),
@@ -237,7 +237,7 @@ public final class StalenessCheck {
     return tx
         .query("SELECT asset, partition_name FROM pipeline_gap WHERE run_id = :runId")
         .bind("runId", runId)
-        .map(SlotRepository::read)
+        .map((row, context) -> SlotRepository.read(row))
         .list()
         .stream()
         .sorted()
@@ -250,7 +250,7 @@ public final class StalenessCheck {
         tx.query(WRITTEN)
             .bind("runId", runId)
             .map(
-                row -> {
+                (row, context) -> {
                   slots.put(SlotRepository.read(row), ResultColumns.text(row, "supersedes"));
                   return ResultColumns.number(row, "interval_end");
                 })
@@ -261,7 +261,7 @@ public final class StalenessCheck {
   private List<AssetSlot> filling(String runId, AssetSlot gap, Written written) {
     Optional<AssetLayout> partitioned =
         gap.partitionName().isEmpty()
-            ? AssetRow.find(tx, gap.asset())
+            ? AssetRepository.find(tx, gap.asset())
                 .map(AssetRow::layout)
                 .filter(layout -> layout.partitionKey().isPresent())
             : Optional.empty();
@@ -272,7 +272,7 @@ public final class StalenessCheck {
         .bind("asset", gap.asset())
         .bind("first", wanted.get(0))
         .bind("last", wanted.get(wanted.size() - 1))
-        .map(row -> Map.entry(SlotRepository.read(row), ResultColumns.number(row, "interval_end")))
+        .map((row, context) -> Map.entry(SlotRepository.read(row), ResultColumns.number(row, "interval_end")))
         .list()
         .stream()
         .filter(slot -> !written.precedes(slot.getKey(), slot.getValue()))
@@ -282,12 +282,12 @@ public final class StalenessCheck {
 
   /** The bounds of what a run would have read of an asset whose partitions were not yet known. */
   private List<String> window(String runId, AssetLayout layout) {
-    RunRow run = RunRow.find(tx, runId).orElseThrow();
+    RunRow run = RunRepository.find(tx, runId).orElseThrow();
     if (run.interval().isEmpty()) {
       return List.of("", "~");
     }
     InputSpec input =
-        records.definition(tx, run).inputs().stream()
+        RunRepository.definition(tx, run).inputs().stream()
             .filter(each -> each.asset().equals(layout.asset()))
             .findFirst()
             .orElseThrow();

@@ -12,6 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.publication.GateWaiver;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
@@ -21,13 +22,14 @@ import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.Publication;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@link ApprovalStore}. */
-public record JdbcConsent(StoreDatabase database, RunRecordReader records) implements ApprovalStore {
+public record JdbcConsent(StoreDatabase database) implements ApprovalStore {
   private static final String GIVEN_BEFORE =
 """
 SELECT approval_id FROM pipeline_approval
@@ -55,12 +57,11 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
           requireNoRepeat(tx, approval, reason);
           Optional<String> obstacle = Optional.empty();
           switch (approval.kind()) {
-            case PUBLISH -> obstacle = new GateWaiver(tx, records, approval).grant(reason, verified);
+            case PUBLISH -> obstacle = new GateWaiver(tx, approval).grant(reason, verified);
             case RUN -> {
               ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
-              RunRow run = RunRow.lock(tx, approval.subject());
-              run.rule(
-                  tx,
+              RunRow run = RunRepository.lock(tx, approval.subject());
+              RunRepository.rule(tx, run,
                   approval.policyVersion(),
                   ApprovalRepository.granted(run.standing().rulings(), approval),
                   Optional.empty());
@@ -96,8 +97,8 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
           ApprovalRepository.decide(tx, approval, Approval.State.REJECTED, reason);
           switch (approval.kind()) {
             case PUBLISH, RUN -> {
-              VersionRepository.reject(tx, approval.subject());
-              new RunTransitions(tx, RunRow.lock(tx, approval.subject())).reject(reason);
+              VersionRepository.giveUp(tx, approval.subject(), Publication.REJECTED);
+              new RunTransitions(tx, RunRepository.lock(tx, approval.subject())).reject(reason);
             }
             case BACKFILL ->
                 BackfillRow.lock(tx, approval.subject()).end(tx, Backfill.Status.REJECTED, reason);
@@ -128,7 +129,7 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
                             + cannot
                             + ": no approval was asked for under that id. 'pipeline approvals list' shows those that wait."));
     switch (found.kind()) {
-      case PUBLISH, RUN -> RunRow.lock(tx, found.subject());
+      case PUBLISH, RUN -> RunRepository.lock(tx, found.subject());
       case BACKFILL -> BackfillRow.lock(tx, found.subject());
       case DEPLOY -> DeploymentRepository.lock(tx);
     }
@@ -164,7 +165,7 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
   }
 
   private void requireEntitled(StoreTx tx, StoredApproval approval, String action) {
-    PolicyReview review = new PolicyReview(tx, records);
+    PolicyReview review = new PolicyReview(tx);
     PolicyDocument.Approvers approvers = review.rules().approvers();
     Predicate<String> isActor = name -> name.strip().equalsIgnoreCase(tx.actor().strip());
     Optional<String> requester =

@@ -6,10 +6,38 @@ import dev.penstock.runtime.spi.RunEvent;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Writes the audit row of a change, and queues it if it is a run's event. */
+/**
+ * Writes the audit row of a change, in the transaction that makes the change. If the row is a run's
+ * event, it is also queued in the outbox for each subscriber.
+ */
 public final class AuditTrail {
-  /** Starts the action of a run's event; the rest is its type in lower case. */
-  static final String RUN_PREFIX = "run.";
+  private static final int MAX_DETAIL = 4_000;
+
+  private static final String INSERT =
+      """
+      INSERT INTO pipeline_audit (recorded_at, actor, actor_verified, action, subject, attempt, detail)
+      VALUES (:now, :actor, :verified, :action, :subject, :attempt, :detail)
+      """;
+
+  /** Other transactions add audit rows meanwhile, so the id comes from the insert itself. */
+  private static final String INSERT_AND_QUEUE =
+      """
+      WITH written AS (
+        INSERT INTO pipeline_audit (recorded_at, actor, actor_verified, action, subject, attempt, detail)
+        VALUES (:now, :actor, :verified, :action, :subject, :attempt, :detail)
+        RETURNING id, action, subject)
+      INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
+      SELECT subscriber, id, subject FROM written
+      JOIN pipeline_subscriber ON strpos(actions, ',' || action || ',') > 0
+      """;
+
+  /** SQLite cannot chain writes, but has one writer at a time, so the highest id is ours. */
+  private static final String QUEUE_LATEST =
+      """
+      INSERT INTO pipeline_outbox (subscriber, event_id, run_id)
+      SELECT subscriber, (SELECT max(id) FROM pipeline_audit), :runId FROM pipeline_subscriber
+      WHERE actions LIKE '%,' || :action || ',%'
+      """;
 
   private static final String REPEATS =
       """
@@ -18,25 +46,30 @@ public final class AuditTrail {
         AND actor = :actor AND action = :action AND detail = :detail AND recorded_at > :since
       """;
 
-  private static final int MAX_DETAIL = 4_000;
-
   private AuditTrail() {}
 
-  /** The caller has locked the run, or has just opened it. */
-  public static void event(StoreTx tx, String runId, int attempt, RunEvent.Type type, String detail) {
-    write(tx, action(type), runId, attempt, detail);
+  /** Records a run's event. The caller has locked the run, or has just opened it. */
+  public static void event(
+      StoreTx tx, String runId, int attempt, RunEvent.Type type, String detail) {
+    tx.inBatch(writes -> event(writes, runId, attempt, type, detail));
   }
 
-  /** As {@link #event}, for a change to anything but a run. */
+  public static void event(
+      StatementBatch writes, String runId, int attempt, RunEvent.Type type, String detail) {
+    boolean shared = writes.tx().dialect().isShared();
+    add(writes, shared ? INSERT_AND_QUEUE : INSERT, action(type), runId, attempt, detail);
+    if (!shared) {
+      writes.add(QUEUE_LATEST).bind("action", action(type)).bind("runId", runId);
+    }
+  }
+
+  /** Records a change that is not a run's event. */
   public static void change(StoreTx tx, String action, String subject, String detail) {
-    write(tx, action, subject, 0, detail);
+    tx.inBatch(writes -> change(writes, action, subject, detail));
   }
 
-  /**
-   * Has the entries so far go out with the next statement, and not in a round trip of their own.
-   */
-  public static void send(StoreTx tx) {
-    tx.entries().send();
+  public static void change(StatementBatch writes, String action, String subject, String detail) {
+    add(writes, INSERT, action, subject, 0, detail);
   }
 
   /** After an entry for the subject, this is above the id of every row written before that one. */
@@ -68,13 +101,20 @@ public final class AuditTrail {
   }
 
   public static String action(RunEvent.Type type) {
-    return RUN_PREFIX + type.name().toLowerCase(Locale.ROOT);
+    return "run." + type.name().toLowerCase(Locale.ROOT);
   }
 
-  private static void write(StoreTx tx, String action, String subject, int attempt, String detail) {
-    tx.entries()
-        .add(
-            new AuditEntries.Entry(
-                tx.now(), action, subject, attempt, SafeText.shorten(detail, MAX_DETAIL)));
+  private static void add(
+      StatementBatch writes, String sql, String action, String subject, int attempt, String detail) {
+    StoreTx tx = writes.tx();
+    writes
+        .add(sql)
+        .bind("now", tx.now())
+        .bind("actor", tx.actor())
+        .bind("verified", tx.caller().verified())
+        .bind("action", action)
+        .bind("subject", subject)
+        .bind("attempt", attempt)
+        .bind("detail", SafeText.shorten(detail, MAX_DETAIL));
   }
 }

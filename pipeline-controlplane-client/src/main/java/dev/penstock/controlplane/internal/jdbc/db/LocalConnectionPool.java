@@ -1,91 +1,60 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.plugin.ServiceLookup;
-import java.sql.Connection;
-import java.sql.Driver;
-import java.sql.SQLException;
-import java.util.Deque;
-import java.util.List;
+
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.sql.Connection;
+import java.util.Deque;
+import java.time.Duration;
+import dev.penstock.runtime.PipelineException;
+import java.sql.SQLException;
 import java.util.concurrent.Semaphore;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import java.util.concurrent.TimeUnit;
+/**
+ * The least that a job needs of a pool. A job cannot be given HikariCP, because Spark's old copy of
+ * it would shadow ours.
+ */
+final class LocalConnectionPool implements ConnectionPool {
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
 
-/** Lends connections: the caller's from its pool, or a few of our own that are kept open. */
-final class LocalConnectionPool implements AutoCloseable {
-  private static final int MAX_OWN = 8;
-
-  interface Source {
-    Connection open() throws SQLException;
-  }
-
-  /** A connection until it is given back. */
-  record Loan(Connection connection, LocalConnectionPool lender) implements AutoCloseable {
-    @Override
-    public void close() {
-      lender.takeBack(connection);
-    }
-  }
-
-  private final Source source;
-  private final boolean own;
+  private final ConnectionSource source;
+  private final boolean keepsIdle;
   private final Semaphore permits;
   private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
 
-  private LocalConnectionPool(Source source, boolean own, int size) {
+  /**
+   * Lends at most {@code size} connections at a time.
+   *
+   * @param keepsIdle false if the source is the caller's own pool
+   */
+  LocalConnectionPool(ConnectionSource source, boolean keepsIdle, int size) {
     this.source = source;
-    this.own = own;
+    this.keepsIdle = keepsIdle;
     permits = new Semaphore(size, true);
   }
 
-  static LocalConnectionPool own(Source source) {
-    return new LocalConnectionPool(source, true, MAX_OWN);
-  }
-
-  static LocalConnectionPool pooled(Source source) {
-    return new LocalConnectionPool(source, false, Integer.MAX_VALUE);
-  }
-
-  /** Others from the same source. */
-  LocalConnectionPool more(int size) {
-    return new LocalConnectionPool(source, own, size);
-  }
-
-  /** Loads a driver by name, since DriverManager misses those in a job's own class loader. */
-  static Driver driver(String className, String artifact) {
-    for (ClassLoader loader :
-        List.of(ServiceLookup.classLoader(), LocalConnectionPool.class.getClassLoader())) {
-      try {
-        return Class.forName(className, true, loader)
-            .asSubclass(Driver.class)
-            .getConstructor()
-            .newInstance();
-      } catch (ReflectiveOperationException e) {
-        // The next loader may have it.
-      }
-    }
-    throw PipelineException.invalid(
-        "Cannot open the store: its JDBC driver is not on the classpath. Add " + artifact + ".");
-  }
-
-  Loan borrow() throws SQLException {
+  @Override
+  public Connection borrow() throws SQLException {
     if (closed) {
       throw PipelineException.invalid("Cannot use the store: it has been closed.");
     }
-    permits.acquireUninterruptibly();
+    if (!acquire()) {
+      throw new StoreUnavailable("Cannot use the store: all of its connections stayed in use.");
+    }
     try {
       Connection kept = idle.poll();
-      return new Loan(kept == null ? source.open() : kept, this);
+      return kept == null ? source.open() : kept;
     } catch (SQLException | RuntimeException e) {
       permits.release();
       throw e;
     }
   }
 
-  /** Keeps one of our own for the next caller, unless its borrower has discarded it. */
-  private void takeBack(Connection connection) {
+  @Override
+  public void giveBack(Connection connection) {
     try {
-      if (own && !connection.isClosed()) {
+      if (keepsIdle && !connection.isClosed()) {
         idle.push(connection);
       } else {
         discard(connection);
@@ -100,16 +69,16 @@ final class LocalConnectionPool implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    closed = true;
-    dropIdle();
-  }
-
-  /** Where one connection has broken, those that were idle beside it are suspect too. */
-  void dropIdle() {
+  public void dropIdle() {
     for (Connection kept = idle.poll(); kept != null; kept = idle.poll()) {
       discard(kept);
     }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    dropIdle();
   }
 
   static void discard(Connection connection) {
@@ -117,6 +86,24 @@ final class LocalConnectionPool implements AutoCloseable {
       connection.close();
     } catch (SQLException e) {
       // It was broken, and is gone either way.
+    }
+  }
+
+  /**
+   * An interrupt ends the wait. One that came before it does not, since a job that was told to stop
+   * must still record that it has.
+   */
+  private boolean acquire() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      return permits.tryAcquire(LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+      return false;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

@@ -1,13 +1,15 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
 import dev.penstock.controlplane.internal.calls.Page;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
+import java.sql.ResultSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * Reads a page from a query that binds {@code :cursor} and {@code :limit}, and orders by one
@@ -18,20 +20,33 @@ public final class PagedQuery {
 
   /** For a query that goes down from {@code :cursor} over the column {@code id}. */
   public static <T> Page<T> newest(
-      Query query, Optional<String> cursor, int limit, Function<Row, T> mapper) {
+      Query query, Optional<String> cursor, int limit, RowMapper<T> mapper) {
     return read(query.bind("cursor", number(cursor, Long.MAX_VALUE)), "id", limit, mapper);
   }
 
   /** The caller has bound the cursor. */
-  public static <T> Page<T> read(Query query, String key, int limit, Function<Row, T> mapper) {
+  public static <T> Page<T> read(Query query, String key, int limit, RowMapper<T> mapper) {
     if (limit < 1 || limit > Page.MAX) {
       throw PipelineException.invalid(
           "Cannot list " + limit + " rows on one page: ask for 1 to " + Page.MAX + ".");
     }
-    List<Row> rows = query.bind("limit", limit + 1).map(row -> row).list();
-    return new Page<>(
-        rows.stream().limit(limit).map(mapper).toList(),
-        rows.size() > limit ? Optional.of(rows.get(limit - 1).getAsText(key)) : Optional.empty());
+    // One row more than the page holds tells whether another page follows.
+    return query
+        .bind("limit", limit + 1)
+        .scanResultSet(
+            (results, context) -> {
+              try (context) {
+                ResultSet row = results.get();
+                List<T> items = new ArrayList<>();
+                String last = "";
+                while (items.size() < limit && row.next()) {
+                  items.add(mapper.map(row, context));
+                  last = row.getString(key);
+                }
+                boolean more = items.size() == limit && row.next();
+                return new Page<>(List.copyOf(items), more ? Optional.of(last) : Optional.empty());
+              }
+            });
   }
 
   public static long number(Optional<String> cursor, long start) {

@@ -2,8 +2,6 @@ package dev.penstock.controlplane.internal.jdbc.db;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.controlplane.internal.sql.Channel;
-import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.PostgresSql;
@@ -18,18 +16,25 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 
 /** PostgreSQL. Settings last for one transaction, so a pooled connection goes back unchanged. */
 final class PostgresDialect implements StoreDialect {
   private static final String WRITE = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED";
   private static final String READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
-  // A frozen client is cut off before those who wait for its locks give up.
-  private static final String CUT_OFF = "SET LOCAL idle_in_transaction_session_timeout = '10s'";
-  private static final String GIVE_UP = "SET LOCAL lock_timeout = '15s'";
+  /** A frozen client is cut off before those who wait for its locks give up. */
+  private static final String TIMEOUTS =
+      """
+      SELECT set_config('idle_in_transaction_session_timeout', '10s', TRUE),
+        set_config('lock_timeout', '15s', TRUE)\
+      """;
 
-  private static final String NOW =
-      "SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT)";
+  private static final String LOCK_RUN =
+      "SELECT 1 FROM pipeline_run WHERE run_id = :runId FOR NO KEY UPDATE";
+  private static final String CLOCK =
+      "CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT)";
   private static final String BLOCKERS =
       """
       SELECT string_agg(DISTINCT format('%s (%s, %s)', a.pid, a.usename, a.application_name), ', ') AS sessions
@@ -47,18 +52,20 @@ final class PostgresDialect implements StoreDialect {
     return true;
   }
 
+
   @Override
-  public Channel begin(Connection connection, boolean write) throws SQLException {
-    connection.setAutoCommit(false);
-    Channel channel = new Channel(connection, true);
-    for (String setting : List.of(write ? WRITE : READ, CUT_OFF, GIVE_UP)) {
-      channel.update(setting).send();
-    }
-    if (write) {
-      // A sink acts on a decision at once, so a crash of the database must not take it back.
-      channel.update(PostgresSql.DURABLE_COMMIT).send();
-    }
-    return channel;
+  public void begin(StatementBatch opening, boolean write, Optional<String> runId)
+      throws SQLException {
+    opening.tx().handle().getConnection().setAutoCommit(false);
+    opening.add(write ? WRITE : READ);
+    // A sink acts on a decision at once, so a crash of the database must not take it back.
+    opening.add(write ? TIMEOUTS + ", (" + PostgresSql.DURABLE_COMMIT + ")" : TIMEOUTS);
+    runId.ifPresent(id -> opening.add(LOCK_RUN).bind("runId", id));
+  }
+
+  @Override
+  public String clockExpression() {
+    return CLOCK;
   }
 
   @Override
@@ -71,23 +78,19 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public long nowMicros(Channel channel) {
-    return channel.query(NOW).mapTo(Long.class).one();
+  public long nowMicros(StoreTx tx) {
+    return tx.query("SELECT <clock>").mapTo(Long.class).one();
   }
 
-  @Override
-  public void expectNow(Channel channel) {
-    channel.query(NOW).expect();
-  }
 
   @Override
-  public void lock(Channel channel, Collection<String> names, boolean shared) {
+  public void lock(StatementBatch batch, Collection<String> names, boolean shared) {
     String sql =
         shared ? "SELECT pg_advisory_xact_lock_shared(:key)" : "SELECT pg_advisory_xact_lock(:key)";
     names.stream()
         .map(name -> Long.parseUnsignedLong(UniqueIds.digest("penstock " + name).substring(0, 16), 16))
         .sorted()
-        .forEach(key -> channel.lock(channel.query(sql).bind("key", key)));
+        .forEach(key -> batch.add(sql).bind("key", key));
   }
 
   @Override
@@ -96,7 +99,7 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public boolean chainsWrites() {
+  public boolean joinsStatements() {
     return true;
   }
 
@@ -111,8 +114,8 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public boolean hasTable(Channel channel, String table) {
-    return channel
+  public boolean hasTable(StoreTx tx, String table) {
+    return tx
         .query(
             """
             SELECT count(*) > 0 FROM pg_tables
@@ -124,8 +127,8 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public List<String> publications(Channel channel, List<String> tables) {
-    return channel
+  public List<String> publications(StoreTx tx, List<String> tables) {
+    return tx
         .query(PostgresSql.publications("current_schema()", ":tables"))
         .bind("tables", String.join(",", tables))
         .mapTo(String.class)
@@ -133,13 +136,13 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public void hideFromReaders(Channel channel, String table) {
-    channel
+  public void hideFromReaders(StoreTx tx, String table) {
+    tx
         .query(PostgresSql.revokeReaders(":table"))
         .bind("table", table)
         .mapTo(String.class)
         .list()
-        .forEach(revoke -> channel.update(revoke).execute());
+        .forEach(tx::executeVerbatim);
   }
 
   @Override
@@ -197,17 +200,22 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public Optional<String> blocker(SQLException failure, LocalConnectionPool connections) {
+  public Optional<String> blocker(SQLException failure, ConnectionPool connections) {
     if (!LOCK_TIMEOUT.equals(failure.getSQLState())) {
       return Optional.empty();
     }
-    try (LocalConnectionPool.Loan loan = connections.borrow()) {
-      return new Channel(loan.connection(), false)
-          .query(BLOCKERS)
-          .map(row -> ResultColumns.text(row, "sessions"))
-          .one()
-          .map(sessions -> "It is held by the session with process id " + sessions + ".");
-    } catch (SQLException | SqlFailure e) {
+    try {
+      Connection connection = connections.borrow();
+      try (Handle handle = StoreJdbi.open(connection)) {
+        return handle
+            .createQuery(BLOCKERS)
+            .mapTo(String.class)
+            .findOne()
+            .map(sessions -> "It is held by the session with process id " + sessions + ".");
+      } finally {
+        connections.giveBack(connection);
+      }
+    } catch (SQLException | JdbiException e) {
       return Optional.empty();
     }
   }
@@ -218,18 +226,18 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public void allowPauses(Channel channel) {
-    channel.update("SET LOCAL idle_in_transaction_session_timeout = 0").send();
+  public void allowPauses(StoreTx tx) {
+    tx.update("SET LOCAL idle_in_transaction_session_timeout = 0").execute();
   }
 
   @Override
-  public void lockTables(Channel channel, List<String> tables) {
-    channel.update("LOCK TABLE " + String.join(", ", tables) + " IN EXCLUSIVE MODE").send();
+  public void lockTables(StoreTx tx, List<String> tables) {
+    tx.update("LOCK TABLE " + String.join(", ", tables) + " IN EXCLUSIVE MODE").execute();
   }
 
   @Override
-  public long lastId(Channel channel, String table) {
-    return channel
+  public long lastId(StoreTx tx, String table) {
+    return tx
         .query(
             "SELECT coalesce(pg_sequence_last_value(CAST(pg_get_serial_sequence(:table, 'id') AS regclass)), 0)")
         .bind("table", table)
@@ -238,19 +246,19 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public void continueAfter(Channel channel, String table, long id) {
-    channel
+  public void continueAfter(StoreTx tx, String table, long id) {
+    tx
         .query(
             "SELECT setval(pg_get_serial_sequence(:table, 'id'), greatest(max(id), :id, 1)) FROM "
                 + table)
         .bind("table", table)
-        .bind("id", Math.max(id, lastId(channel, table)))
+        .bind("id", Math.max(id, lastId(tx, table)))
         .mapTo(Long.class)
         .one();
   }
 
   @Override
-  public boolean owns(Channel channel, Path file) {
+  public boolean owns(StoreTx tx, Path file) {
     return false;
   }
 }

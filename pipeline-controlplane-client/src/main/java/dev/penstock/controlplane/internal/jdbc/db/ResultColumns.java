@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.controlplane.internal.sql.Row;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import java.time.Instant;
@@ -10,20 +11,21 @@ import java.util.Optional;
 public final class ResultColumns {
   private ResultColumns() {}
 
-  public static Optional<String> text(Row row, String column) {
-    return row.isNull(column) ? Optional.empty() : Optional.of(row.getString(column));
+  public static Optional<String> text(ResultSet row, String column) throws SQLException {
+    return Optional.ofNullable(row.getString(column));
   }
 
-  public static Optional<Long> number(Row row, String column) {
-    return row.isNull(column) ? Optional.empty() : Optional.of(row.getLong(column));
+  public static Optional<Long> number(ResultSet row, String column) throws SQLException {
+    long number = row.getLong(column);
+    return row.wasNull() ? Optional.empty() : Optional.of(number);
   }
 
-  public static Optional<Instant> time(Row row, String column) {
+  public static Optional<Instant> time(ResultSet row, String column) throws SQLException {
     return number(row, column).map(EpochMicros::toInstant);
   }
 
   /** A constant that this version must understand to act on the row. */
-  public static <E extends Enum<E>> E constant(Row row, String column, Class<E> type) {
+  public static <E extends Enum<E>> E constant(ResultSet row, String column, Class<E> type) throws SQLException {
     String name = row.getString(column);
     return known(name, type)
         .orElseThrow(

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.controlplane.internal.sql.Channel;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -146,12 +145,19 @@ final class SqliteDialect implements StoreDialect {
     return false;
   }
 
+
   @Override
-  public Channel begin(Connection connection, boolean write) throws SQLException {
+  public void begin(StatementBatch opening, boolean write, Optional<String> runId)
+      throws SQLException {
+    Connection connection = opening.tx().handle().getConnection();
     // The driver's own transactions start the next at each commit, and so would keep the lock.
     connection.setAutoCommit(true);
     execute(connection, write ? "BEGIN IMMEDIATE" : "BEGIN");
-    return new Channel(connection, false);
+  }
+
+  @Override
+  public String clockExpression() {
+    return "NULL";
   }
 
   @Override
@@ -160,15 +166,13 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public long nowMicros(Channel channel) {
+  public long nowMicros(StoreTx tx) {
     return EpochMicros.of(clock.instant());
   }
 
-  @Override
-  public void expectNow(Channel channel) {}
 
   @Override
-  public void lock(Channel channel, Collection<String> names, boolean shared) {}
+  public void lock(StatementBatch batch, Collection<String> names, boolean shared) {}
 
   @Override
   public String locking(String query, boolean skipLocked) {
@@ -176,7 +180,7 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public boolean chainsWrites() {
+  public boolean joinsStatements() {
     return false;
   }
 
@@ -191,8 +195,8 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public boolean hasTable(Channel channel, String table) {
-    return channel
+  public boolean hasTable(StoreTx tx, String table) {
+    return tx
         .query("SELECT count(*) > 0 FROM sqlite_master WHERE name = :table")
         .bind("table", table)
         .mapTo(Boolean.class)
@@ -200,12 +204,12 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public List<String> publications(Channel channel, List<String> tables) {
+  public List<String> publications(StoreTx tx, List<String> tables) {
     return List.of();
   }
 
   @Override
-  public void hideFromReaders(Channel channel, String table) {
+  public void hideFromReaders(StoreTx tx, String table) {
     // SQLite has no roles.
   }
 
@@ -238,7 +242,7 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public Optional<String> blocker(SQLException failure, LocalConnectionPool connections) {
+  public Optional<String> blocker(SQLException failure, ConnectionPool connections) {
     return Optional.empty();
   }
 
@@ -248,14 +252,14 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public void allowPauses(Channel channel) {}
+  public void allowPauses(StoreTx tx) {}
 
   @Override
-  public void lockTables(Channel channel, List<String> tables) {}
+  public void lockTables(StoreTx tx, List<String> tables) {}
 
   @Override
-  public long lastId(Channel channel, String table) {
-    return channel
+  public long lastId(StoreTx tx, String table) {
+    return tx
         .query("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = :table")
         .bind("table", table)
         .mapTo(Long.class)
@@ -263,20 +267,20 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public void continueAfter(Channel channel, String table, long id) {
-    long last = Math.max(id, lastId(channel, table));
-    channel.update("DELETE FROM sqlite_sequence WHERE name = ?").bind(0, table).send();
-    channel
+  public void continueAfter(StoreTx tx, String table, long id) {
+    long last = Math.max(id, lastId(tx, table));
+    tx.update("DELETE FROM sqlite_sequence WHERE name = ?").bind(0, table).execute();
+    tx
         .update("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)")
         .bind(0, table)
         .bind(1, last)
-        .send();
+        .execute();
   }
 
   @Override
-  public boolean owns(Channel channel, Path file) {
+  public boolean owns(StoreTx tx, Path file) {
     String own =
-        channel
+        tx
             .query("SELECT file FROM pragma_database_list WHERE name = 'main'")
             .mapTo(String.class)
             .one();

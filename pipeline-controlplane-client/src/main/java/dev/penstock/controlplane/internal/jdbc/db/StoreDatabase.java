@@ -1,18 +1,21 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.controlplane.internal.sql.Channel;
-import dev.penstock.controlplane.internal.sql.SqlFailure;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
+import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool.ConnectionSource;
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.PoolerGuard;
 import dev.penstock.runtime.internal.jdbc.PostgresUrl;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
@@ -20,33 +23,48 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 
-/** Runs transactions. No driver's exception leaves it, since those quote URLs and values. */
+/**
+ * Runs transactions on a store's database. No exception of a driver or of Jdbi leaves this class,
+ * since those can quote URLs and values.
+ */
 public final class StoreDatabase implements AutoCloseable {
-  private final String name;
+  private static final int OWN_CONNECTIONS = 8;
+
+  /** What every caller and pool of one database has in common. */
+  private record SharedState(
+      String name,
+      StoreDialect dialect,
+      ConnectionSource source,
+      boolean isCallersPool,
+      SqliteWriterQueue writers,
+      DefinitionCache definitions) {}
+
+  private final SharedState shared;
   private final StoreDialect dialect;
-  private final LocalConnectionPool connections;
-  private final SqliteWriterQueue turns;
+  private final ConnectionPool connections;
   private final StoreCaller caller;
   private final BooleanSupplier takesOver;
 
-  private StoreDatabase(String name, StoreDialect dialect, LocalConnectionPool connections, String actor) {
-    this(name, dialect, connections, new SqliteWriterQueue(), StoreCaller.direct(actor), () -> true);
-  }
-
   private StoreDatabase(
-      String name,
-      StoreDialect dialect,
-      LocalConnectionPool connections,
-      SqliteWriterQueue turns,
-      StoreCaller caller,
-      BooleanSupplier takesOver) {
-    this.name = name;
-    this.dialect = dialect;
+      SharedState shared, ConnectionPool connections, StoreCaller caller, BooleanSupplier takesOver) {
+    this.shared = shared;
+    dialect = shared.dialect();
     this.connections = connections;
-    this.turns = turns;
     this.caller = caller;
     this.takesOver = takesOver;
+  }
+
+  private static StoreDatabase of(
+      String name, StoreDialect dialect, ConnectionSource source, boolean pooled, String actor) {
+    return new StoreDatabase(
+        new SharedState(
+            name, dialect, source, pooled, new SqliteWriterQueue(), new DefinitionCache()),
+        new LocalConnectionPool(source, !pooled, pooled ? Integer.MAX_VALUE : OWN_CONNECTIONS),
+        StoreCaller.direct(actor),
+        () -> true);
   }
 
   public static boolean accepts(String url) {
@@ -58,8 +76,8 @@ public final class StoreDatabase implements AutoCloseable {
     if (url.startsWith(SqliteDialect.PREFIX)) {
       Path file = SqliteDialect.file(url);
       SqliteLibrary.requireRoom(SqliteDialect.cannotOpen(file));
-      Driver driver = LocalConnectionPool.driver("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
-      LocalConnectionPool.Source source =
+      Driver driver = driver("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
+      ConnectionSource source =
           () -> {
             try {
               return prepared(driver.connect(url, new Properties()));
@@ -67,7 +85,7 @@ public final class StoreDatabase implements AutoCloseable {
               throw SqliteDialect.withCause(e, file);
             }
           };
-      return new StoreDatabase(file.toString(), sqlite(clock), LocalConnectionPool.own(source), actor);
+      return of(file.toString(), sqlite(clock), source, false, actor);
     }
     if (!accepts(url)) {
       throw url.matches("(?is)https?://.*")
@@ -77,16 +95,16 @@ public final class StoreDatabase implements AutoCloseable {
     }
     PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(StoreDatabase::malformed);
     parsed.properties().putIfAbsent("socketTimeout", "60");
-    Driver driver = LocalConnectionPool.driver("org.postgresql.Driver", "org.postgresql:postgresql");
+    Driver driver = driver("org.postgresql.Driver", "org.postgresql:postgresql");
     PoolerGuard guard = new PoolerGuard();
-    LocalConnectionPool.Source source =
+    ConnectionSource source =
         () -> {
           if (!driver.acceptsURL(parsed.address())) {
             throw malformed();
           }
           return guard.connect(driver, parsed);
         };
-    return new StoreDatabase(parsed.address(), postgres(clock), LocalConnectionPool.own(source), actor);
+    return of(parsed.address(), postgres(clock), source, false, actor);
   }
 
   /** PostgreSQL refuses a mistyped name by itself, where SQLite would make the file. */
@@ -107,52 +125,58 @@ public final class StoreDatabase implements AutoCloseable {
     }
     return switch (product) {
       case "SQLite" ->
-          new StoreDatabase(
-              name,
-              sqlite(clock),
-              LocalConnectionPool.pooled(() -> prepared(dataSource.getConnection())),
-              actor);
+          of(name, sqlite(clock), () -> prepared(dataSource.getConnection()), true, actor);
       case "PostgreSQL" ->
-          new StoreDatabase(
-              name, postgres(clock), LocalConnectionPool.pooled(() -> guard.borrow(dataSource)), actor);
+          of(name, postgres(clock), () -> guard.borrow(dataSource), true, actor);
       default ->
           throw PipelineException.invalid(
               "Cannot keep a store in " + product + ". Use PostgreSQL or SQLite.");
     };
   }
 
-  /** The same connections, for someone else. */
+  /** The same database and connections, used on behalf of another caller. */
   public StoreDatabase as(StoreCaller other) {
-    return new StoreDatabase(name, dialect, connections, turns, other, takesOver);
+    return new StoreDatabase(shared, connections, other, takesOver);
   }
 
-  /** See {@link StoreTx#lapsedBy}. */
+  /** The same database, in which a lease can be taken over only while {@code allowed} is true. */
   public StoreDatabase takingOverWhile(BooleanSupplier allowed) {
-    return new StoreDatabase(name, dialect, connections, turns, caller, allowed);
+    return new StoreDatabase(shared, connections, caller, allowed);
   }
 
-  /** The same database on connections of its own, which no work on these can keep waiting. */
+  /** The same database on connections of its own, which work on these cannot keep waiting. */
   public StoreDatabase lane(int size) {
-    return new StoreDatabase(name, dialect, connections.more(size), turns, caller, takesOver);
+    return lane(source -> new LocalConnectionPool(source, !shared.isCallersPool(), size));
+  }
+
+  /** Like {@link #lane(int)}, with a pool that the caller makes. Closing the lane closes it. */
+  public StoreDatabase lane(Function<ConnectionSource, ConnectionPool> pool) {
+    return new StoreDatabase(shared, pool.apply(shared.source()), caller, takesOver);
   }
 
   public StoreCaller caller() {
     return caller;
   }
 
-  /** Sees one moment of the store. */
+  public String name() {
+    return shared.name();
+  }
+
+  public StoreDialect dialect() {
+    return dialect;
+  }
+
+  /** Runs work that sees one moment of the store. */
   public <T> T read(Function<StoreTx, T> work) {
-    return transact(false, work, true);
+    return transact(false, InitialLocks.NONE, work, true);
   }
 
   /** Commits if the work returns, and rolls back if it throws. */
   public <T> T write(Function<StoreTx, T> work) {
-    return dialect.isShared()
-        ? transact(true, work, true)
-        : turns.take(name, () -> transact(true, work, true));
+    return write(InitialLocks.NONE, work);
   }
 
-  /** As {@link #write}, for work with no result. */
+  /** Like {@link #write(Function)}, for work with no result. */
   public void update(Consumer<StoreTx> work) {
     Boolean unused =
         write(
@@ -162,22 +186,28 @@ public final class StoreDatabase implements AutoCloseable {
             });
   }
 
-  /** As {@link #write}. If the work refuses, that is audited as {@code refused.COMMAND}. */
+  /** Like {@link #write(Function)}. If the work refuses, that is audited as refused.COMMAND. */
   public <T> T change(String command, String subject, Function<StoreTx, T> work) {
+    return change(command, subject, InitialLocks.NONE, work);
+  }
+
+  /** Like {@link #change(String, String, Function)}, for work that knows its first locks. */
+  public <T> T change(
+      String command, String subject, InitialLocks locks, Function<StoreTx, T> work) {
     try {
       return write(
+          locks,
           tx -> {
             try {
               return work.apply(tx);
             } catch (PipelineException e) {
-              throw new Refusal(e);
+              throw new RefusedWork(e);
             }
           });
-    } catch (Refusal refusal) {
+    } catch (RefusedWork refusal) {
+      String why = String.valueOf(refusal.reason.getMessage());
       try {
-        write(
-            tx ->
-                AuditTrail.refusal(tx, command, subject, String.valueOf(refusal.reason.getMessage())));
+        write(tx -> AuditTrail.refusal(tx, command, subject, why));
       } catch (PipelineException e) {
         refusal.reason.addSuppressed(e);
       }
@@ -186,8 +216,8 @@ public final class StoreDatabase implements AutoCloseable {
   }
 
   /**
-   * Pauses between the writes of a long task. SQLite's writers do not queue but look in now and
-   * then, and would seldom find it free.
+   * Pauses between the writes of a long task. Other processes poll for SQLite's lock and do not
+   * queue, so without a pause they would seldom find it free.
    */
   public void makeWay(Duration lastWrite) {
     if (!dialect.isShared()) {
@@ -200,43 +230,46 @@ public final class StoreDatabase implements AutoCloseable {
     connections.close();
   }
 
-  public String name() {
-    return name;
+  private <T> T write(InitialLocks locks, Function<StoreTx, T> work) {
+    return dialect.isShared()
+        ? transact(true, locks, work, true)
+        : shared.writers().take(name(), () -> transact(true, locks, work, true));
   }
 
-  public StoreDialect dialect() {
-    return dialect;
-  }
-
-  private <T> T transact(boolean write, Function<StoreTx, T> work, boolean mayBeStale) {
-    Channel channel = null;
-    SQLException failure;
-    try (LocalConnectionPool.Loan loan = connections.borrow()) {
-      Connection connection = loan.connection();
-      boolean autoCommit = connection.getAutoCommit();
-      boolean committed = false;
-      try {
-        channel = dialect.begin(connection, write);
-        StoreTx tx = new StoreTx(channel, dialect, caller, takesOver.getAsBoolean());
-        T result = work.apply(tx);
-        tx.channel().flush();
-        dialect.end(connection, true);
-        committed = true;
-        return result;
+  private <T> T transact(
+      boolean write, InitialLocks locks, Function<StoreTx, T> work, boolean mayRetry) {
+    boolean beginning = false;
+    try {
+      Connection connection = connections.borrow();
+      try (Handle handle = StoreJdbi.open(connection)) {
+        boolean autoCommit = connection.getAutoCommit();
+        boolean committed = false;
+        try {
+          handle.define("clock", dialect.clockExpression());
+          StoreTx tx =
+              new StoreTx(handle, dialect, caller, shared.definitions(), takesOver.getAsBoolean());
+          beginning = true;
+          tx.begin(write, locks);
+          beginning = false;
+          T result = work.apply(tx);
+          dialect.end(connection, true);
+          committed = true;
+          return result;
+        } finally {
+          reset(connection, committed, autoCommit);
+        }
       } finally {
-        reset(connection, committed, autoCommit);
+        connections.giveBack(connection);
       }
-    } catch (SQLException e) {
-      failure = e;
-    } catch (SqlFailure e) {
-      failure = e.failure();
+    } catch (SQLException | JdbiException thrown) {
+      connections.dropIdle();
+      SQLException failure = driverFailure(thrown);
+      // An idle connection may have died, and then none of this work has been done on it.
+      if (mayRetry && beginning && dialect.isBroken(failure)) {
+        return transact(write, locks, work, false);
+      }
+      throw explain(failure);
     }
-    connections.dropIdle();
-    // A connection that was kept may have died since, with nothing of this work done on it.
-    if (mayBeStale && channel != null && !channel.hasHeard() && dialect.isBroken(failure)) {
-      return transact(write, work, false);
-    }
-    throw explain(failure);
   }
 
   private void reset(Connection connection, boolean committed, boolean autoCommit) {
@@ -246,17 +279,47 @@ public final class StoreDatabase implements AutoCloseable {
       }
       connection.setAutoCommit(autoCommit);
     } catch (SQLException e) {
-      // Closing it ends whatever was open on it.
+      // Closing the connection ends whatever was open on it.
       LocalConnectionPool.discard(connection);
     }
   }
 
+  /** Finds the driver's exception behind Jdbi's. Without one, only the class of Jdbi's is told. */
+  private SQLException driverFailure(Exception thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException failure) {
+        return failure;
+      }
+    }
+    throw new PipelineException(
+        ExitCode.FAILED,
+        "Cannot use the store %s: a statement failed with %s."
+            .formatted(name(), thrown.getClass().getName()));
+  }
+
   private PipelineException explain(SQLException failure) {
-    PipelineException explained = dialect.explain("Cannot use the store " + name + ": ", failure);
+    PipelineException explained = dialect.explain("Cannot use the store " + name() + ": ", failure);
     return dialect
         .blocker(failure, connections)
         .<PipelineException>map(who -> new StoreUnavailable(explained.getMessage() + " " + who))
         .orElse(explained);
+  }
+
+  /** Loads a driver by name, since DriverManager misses those in a job's own class loader. */
+  private static Driver driver(String className, String artifact) {
+    for (ClassLoader loader :
+        List.of(ServiceLookup.classLoader(), StoreDatabase.class.getClassLoader())) {
+      try {
+        return Class.forName(className, true, loader)
+            .asSubclass(Driver.class)
+            .getConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException e) {
+        // The next loader may have it.
+      }
+    }
+    throw PipelineException.invalid(
+        "Cannot open the store: its JDBC driver is not on the classpath. Add " + artifact + ".");
   }
 
   private static Connection prepared(Connection connection) throws SQLException {
@@ -290,10 +353,10 @@ public final class StoreDatabase implements AutoCloseable {
   }
 
   /** Tells the work's own refusal from a failure of the database. */
-  private static final class Refusal extends RuntimeException {
+  private static final class RefusedWork extends RuntimeException {
     private final PipelineException reason;
 
-    Refusal(PipelineException reason) {
+    RefusedWork(PipelineException reason) {
       super(null, null, false, false);
       this.reason = reason;
     }

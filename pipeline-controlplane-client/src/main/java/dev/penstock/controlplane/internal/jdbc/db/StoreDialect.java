@@ -1,7 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.controlplane.internal.sql.Channel;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -15,23 +13,24 @@ public interface StoreDialect {
   /** Whether several machines use the store, so that one of them must not upgrade it unasked. */
   boolean isShared();
 
-  Channel begin(Connection connection, boolean write) throws SQLException;
+  /** Begins a transaction, and adds to the batch whatever sets it up and locks the run's row. */
+  void begin(StatementBatch opening, boolean write, Optional<String> runId) throws SQLException;
 
   void end(Connection connection, boolean commit) throws SQLException;
 
-  long nowMicros(Channel channel);
+  long nowMicros(StoreTx tx);
 
-  /** As {@link Query#expect}, for {@link #nowMicros}. */
-  void expectNow(Channel channel);
+  /** An expression for the time in microseconds, or NULL if the database does not keep the time. */
+  String clockExpression();
 
   /** Takes named locks until the transaction ends, in an order that all callers share. */
-  void lock(Channel channel, Collection<String> names, boolean shared);
+  void lock(StatementBatch batch, Collection<String> names, boolean shared);
 
   /** Makes a query lock the rows that it returns, and wait for them or pass them over. */
   String locking(String query, boolean skipLocked);
 
-  /** Whether one statement can write what another write in it returns. */
-  boolean chainsWrites();
+  /** Whether the driver takes several statements as one. */
+  boolean joinsStatements();
 
   /** The operator that compares text with a {@link #pattern}, minding case. */
   String matches();
@@ -39,13 +38,13 @@ public interface StoreDialect {
   /** Translates a name in which {@code *} stands for any text. */
   String pattern(String glob);
 
-  boolean hasTable(Channel channel, String table);
+  boolean hasTable(StoreTx tx, String table);
 
   /** The publications whose subscribers would stop at a new table, or a change to one of these. */
-  List<String> publications(Channel channel, List<String> tables);
+  List<String> publications(StoreTx tx, List<String> tables);
 
   /** Takes back what default privileges gave to roles that can only read a new table. */
-  void hideFromReaders(Channel channel, String table);
+  void hideFromReaders(StoreTx tx, String table);
 
   /** Fills in the words of a migration that differ. */
   String ddl(String script);
@@ -54,23 +53,23 @@ public interface StoreDialect {
   PipelineException explain(String cannot, SQLException failure);
 
   /** Who has kept others waiting, if that is what the failure means. */
-  Optional<String> blocker(SQLException failure, LocalConnectionPool connections);
+  Optional<String> blocker(SQLException failure, ConnectionPool connections);
 
   /** Whether the failure is that of a connection which the other end has closed. */
   boolean isBroken(SQLException failure);
 
   /** Lets this transaction wait on a slow file or pipe for as long as that takes. */
-  void allowPauses(Channel channel);
+  void allowPauses(StoreTx tx);
 
   /** Keeps every other writer out of these tables until the transaction ends. */
-  void lockTables(Channel channel, List<String> tables);
+  void lockTables(StoreTx tx, List<String> tables);
 
   /** The highest id that a table has ever given, whether or not that row is still there; or 0. */
-  long lastId(Channel channel, String table);
+  long lastId(StoreTx tx, String table);
 
   /** Has a table give only ids above this one, and above any that it has given or holds. */
-  void continueAfter(Channel channel, String table, long id);
+  void continueAfter(StoreTx tx, String table, long id);
 
   /** Whether the database keeps itself in this file. */
-  boolean owns(Channel channel, Path file);
+  boolean owns(StoreTx tx, Path file);
 }

@@ -136,12 +136,12 @@ public record StoreSchema(List<String> scripts) {
   /** Whether an operator has changed the tables by hand, as a replicated database calls for. */
   private static boolean isPrepared(StoreDatabase database, StoreTx tx, String script) {
     Matcher first = TABLE.matcher(text(script));
-    return first.find() && database.dialect().hasTable(tx.channel(), first.group(1));
+    return first.find() && database.dialect().hasTable(tx, first.group(1));
   }
 
   private void requireNoSubscriber(StoreDatabase database, StoreTx tx, List<String> needed) {
     List<String> publications =
-        needed.isEmpty() ? List.of() : database.dialect().publications(tx.channel(), tables());
+        needed.isEmpty() ? List.of() : database.dialect().publications(tx, tables());
     if (!publications.isEmpty()) {
       String statements =
           needed.stream().map(script -> sql(database, tableChanges(script))).collect(joining());
@@ -157,7 +157,7 @@ public record StoreSchema(List<String> scripts) {
   private static void execute(StoreDatabase database, StoreTx tx, String script) {
     Stream.of(sql(database, script).split(";\n"))
         .filter(each -> !each.isBlank())
-        .forEach(each -> tx.update(each).execute());
+        .forEach(tx::executeVerbatim);
   }
 
   private State update(StoreDatabase database, StoreTx tx, Optional<String> environment) {
@@ -182,7 +182,7 @@ public record StoreSchema(List<String> scripts) {
           .execute();
     }
     if (format == 0) {
-      tables().forEach(table -> database.dialect().hideFromReaders(tx.channel(), table));
+      tables().forEach(table -> database.dialect().hideFromReaders(tx, table));
     }
     if (format < scripts.size()) {
       AuditTrail.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
@@ -210,12 +210,12 @@ public record StoreSchema(List<String> scripts) {
   }
 
   public static Optional<State> state(StoreDatabase database, StoreTx tx) {
-    if (!database.dialect().hasTable(tx.channel(), "pipeline_store")) {
+    if (!database.dialect().hasTable(tx, "pipeline_store")) {
       return Optional.empty();
     }
     return tx.query("SELECT * FROM pipeline_store")
         .map(
-            row ->
+            (row, context) ->
                 new State(
                     row.getString("store_id"),
                     row.getInt("format_version"),

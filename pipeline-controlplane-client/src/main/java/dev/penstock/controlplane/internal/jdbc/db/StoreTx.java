@@ -2,44 +2,60 @@ package dev.penstock.controlplane.internal.jdbc.db;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.controlplane.internal.sql.Batch;
-import dev.penstock.controlplane.internal.sql.Channel;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Sql;
-import dev.penstock.controlplane.internal.sql.Update;
+import dev.penstock.runtime.internal.text.SafeText;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import org.jdbi.v3.core.statement.Update;
 
 /**
- * One transaction. To stay clear of deadlocks, take locks in this order: the deployments, one of
- * them or a trigger or a backfill, a run's key, its row, its pipeline or one effect, then assets
- * (all in one call), then invalidation, then the set of locations.
+ * One transaction on the store, which hands out Jdbi statements.
+ *
+ * <p>To stay clear of deadlocks, take locks in this order: the set of deployments; one deployment,
+ * trigger or backfill; a run's key; its row; its pipeline or one effect; assets, all in one call;
+ * invalidation; and last the set of locations.
  */
 public final class StoreTx {
   private static final Pattern SCOPE = Pattern.compile("\\{scope ([^}]+)}");
 
-  private final Channel channel;
+  private final Handle handle;
   private final StoreDialect dialect;
   private final StoreCaller caller;
+  private final DefinitionCache definitions;
   private final boolean takesOver;
-  private final AuditEntries entries;
   private final Set<String> held = new HashSet<>();
-  private long now;
-  private int locksAtNow = -1;
+  private Optional<Long> now = Optional.empty();
 
-  StoreTx(Channel channel, StoreDialect dialect, StoreCaller caller, boolean takesOver) {
-    this.channel = channel;
+  StoreTx(
+      Handle handle,
+      StoreDialect dialect,
+      StoreCaller caller,
+      DefinitionCache definitions,
+      boolean takesOver) {
+    this.handle = handle;
     this.dialect = dialect;
     this.caller = caller;
+    this.definitions = definitions;
     this.takesOver = takesOver;
-    entries = new AuditEntries(channel, caller, dialect.chainsWrites());
   }
 
   public String actor() {
@@ -50,87 +66,131 @@ public final class StoreTx {
     return caller;
   }
 
-  /** The store's time, read after the latest lock, since waiting for that may have taken long. */
+  public StoreDialect dialect() {
+    return dialect;
+  }
+
+  public DefinitionCache definitions() {
+    return definitions;
+  }
+
+  /** The store's time. It is read again after each lock, since the wait may have been long. */
   public long now() {
-    if (locksAtNow != channel.locks()) {
-      now = dialect.nowMicros(channel);
-      locksAtNow = channel.locks();
+    if (now.isEmpty()) {
+      now = Optional.of(dialect.nowMicros(this));
     }
-    return now;
+    return now.get();
   }
 
-  /** As {@link Query#expect}, for {@link #now}. */
-  public void expectNow() {
-    if (locksAtNow != channel.locks()) {
-      dialect.expectNow(channel);
+  /**
+   * Takes the store's time from a query that selected {@code <clock> AS now}, which saves {@link
+   * #now} a round trip.
+   */
+  public void readClock(ResultSet row) throws SQLException {
+    if (now.isEmpty()) {
+      now = ResultColumns.number(row, "now");
     }
   }
 
-  /** Leases up to this time permit a takeover. Just after an outage, none does. */
+  /** Leases that ended by this time may be taken over. Just after an outage, none may. */
   public long lapsedBy() {
     return takesOver ? now() : Long.MIN_VALUE;
   }
 
   /**
-   * In any statement, <code>{scope EXPRESSION}</code> is true where the expression names a pipeline
-   * in the caller's scope.
+   * Starts a query. In it, and in an update, <code>{scope EXPRESSION}</code> is true where the
+   * expression names a pipeline in the caller's scope.
    */
   public Query query(String sql) {
-    return scoped(sql, channel::query);
+    return scoped(sql, handle::createQuery);
   }
 
-  /** A query that locks the rows it returns. */
+  /** Starts a query that locks the rows that it returns. */
   public Query lockRows(String sql) {
-    return scoped(dialect.locking(sql, false), channel::lockingQuery);
+    return locking(sql, false);
   }
 
-  /** As {@link #lockRows}, passing over those that another transaction holds. */
+  /** Like {@link #lockRows}, but passes over the rows that another transaction holds. */
   public Query lockFreeRows(String sql) {
-    return scoped(dialect.locking(sql, true), channel::lockingQuery);
+    return locking(sql, true);
   }
 
   public Update update(String sql) {
-    return scoped(sql, channel::update);
+    return scoped(sql, handle::createUpdate);
   }
 
-  public Batch batch(String sql) {
-    entries.sendBefore(sql);
-    return channel.batch(sql);
+  /** Starts one statement that is run for many rows. */
+  public PreparedBatch prepareBatch(String sql) {
+    return handle.prepareBatch(sql);
   }
 
+  /** Starts a batch of different statements, which the caller must execute. */
+  public StatementBatch batch() {
+    return new StatementBatch(this);
+  }
+
+  /** Runs the different statements that {@code gather} adds, together. */
+  public void inBatch(Consumer<StatementBatch> gather) {
+    StatementBatch batch = batch();
+    gather.accept(batch);
+    batch.execute();
+  }
+
+  /** Takes named locks until the transaction ends. */
   public void lock(String kind, Collection<String> names) {
-    lock(kind, names, false);
+    inBatch(batch -> lock(batch, kind, names, false));
   }
 
-  /** Keeps out {@link #lock}, but not other callers of this. */
+  /** Takes locks that keep out {@link #lock}, but not other callers of this method. */
   public void lockShared(String kind, Collection<String> names) {
-    lock(kind, names, true);
+    inBatch(batch -> lock(batch, kind, names, true));
   }
 
-  /** With no audit entry held back. */
-  public Channel channel() {
-    entries.send();
-    return channel;
+  void begin(boolean write, InitialLocks locks) throws SQLException {
+    StatementBatch opening = batch();
+    dialect.begin(opening, write, locks.runId().map(id -> SafeText.shorten(id, 200)));
+    lock(opening, locks.kind(), locks.names(), false);
+    opening.execute();
   }
 
-  AuditEntries entries() {
-    return entries;
+  /** Runs a statement in which Jdbi must not look for parameters, such as a migration's. */
+  void executeVerbatim(String sql) {
+    try (Statement statement = handle.getConnection().createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new UnableToExecuteStatementException(e, null);
+    }
   }
 
-  private void lock(String kind, Collection<String> names, boolean shared) {
+  Handle handle() {
+    return handle;
+  }
+
+  private void lock(StatementBatch batch, String kind, Collection<String> names, boolean shared) {
     List<String> wanted = new ArrayList<>();
     for (String name : names) {
       if (held.add((shared ? "shared " : "") + kind + " " + name)) {
         wanted.add(kind + " " + name);
       }
     }
-    if (!wanted.isEmpty()) {
-      dialect.lock(channel, wanted, shared);
+    if (!wanted.isEmpty() && dialect.isShared()) {
+      dialect.lock(batch, wanted, shared);
+      now = Optional.empty();
     }
   }
 
-  private <S extends Sql<S>> S scoped(String sql, Function<String, S> prepare) {
-    entries.sendBefore(sql);
+  private Query locking(String sql, boolean skipLocked) {
+    return query(dialect.locking(sql, skipLocked))
+        .addCustomizer(
+            new StatementCustomizer() {
+              @Override
+              public void afterExecution(PreparedStatement statement, StatementContext context) {
+                now = Optional.empty();
+              }
+            });
+  }
+
+  private <S extends SqlStatement<S>> S scoped(String sql, Function<String, S> prepare) {
     if (!sql.contains("{scope ")) {
       return prepare.apply(sql);
     }

@@ -1,13 +1,13 @@
 package dev.penstock.controlplane.internal.jdbc.definition;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import dev.penstock.controlplane.internal.jdbc.catalog.AssetDependencies;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -19,17 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * Which definitions read and write an asset: those that are deployed, and those that last published
  * something. Each answer comes by an index, and is kept.
  */
 public final class AssetUsageRepository {
-  private static final String INPUT =
-      """
-      INSERT INTO pipeline_input (asset, digest, pipeline_id, name)
-      VALUES (:asset, :digest, :pipelineId, :name) ON CONFLICT DO NOTHING
-      """;
   private static final String DEPLOYED_READERS =
       """
       SELECT i.digest FROM pipeline_input i WHERE i.asset = :asset AND i.digest = (
@@ -46,30 +42,17 @@ public final class AssetUsageRepository {
   public record Reading(PipelineSpec by, Optional<String> output) {}
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final String subject;
   private final Map<String, Optional<AssetRow>> assets = new HashMap<>();
   private final Map<String, Optional<PipelineSpec>> deployed = new HashMap<>();
   private final Map<String, List<Reading>> readings = new HashMap<>();
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
-  public AssetUsageRepository(StoreTx tx, RunRecordReader records, String subject) {
+  public AssetUsageRepository(StoreTx tx, String subject) {
     this.tx = tx;
-    this.records = records;
     this.subject = subject;
   }
 
-  /** For a definition that has just been stored. */
-  public static void index(StoreTx tx, String digest, PipelineSpec definition) {
-    for (InputSpec input : definition.inputs()) {
-      tx.update(INPUT)
-          .bind("asset", input.asset())
-          .bind("digest", digest)
-          .bind("pipelineId", definition.pipelineId())
-          .bind("name", AssetNameIndex.nameOf(input))
-          .send();
-    }
-  }
 
   public Optional<AssetRow> asset(String name) {
     return assets.computeIfAbsent(
@@ -77,7 +60,7 @@ public final class AssetUsageRepository {
         key ->
             isHidden(key) || DatasetNameSpelling.isForeign(key)
                 ? Optional.empty()
-                : AssetRow.find(tx, key));
+                : AssetRepository.find(tx, key));
   }
 
   public Optional<String> producer(String asset) {
@@ -125,23 +108,22 @@ public final class AssetUsageRepository {
       return List.of();
     }
     Query published = tx.query(PUBLISHED_READERS).bind("asset", SafeText.shorten(asset, 300));
-    published.expect();
     List<Reading> found = new ArrayList<>();
     for (String digest :
         tx.query(DEPLOYED_READERS)
             .bind("asset", SafeText.shorten(asset, 300))
             .mapTo(String.class)
             .list()) {
-      PipelineSpec spec = records.definition(tx, digest);
+      PipelineSpec spec = DefinitionRepository.get(tx, digest);
       deployed.put(spec.pipelineId(), Optional.of(spec));
       found.add(new Reading(spec, Optional.empty()));
       spec.outputs().forEach(output -> found.add(new Reading(spec, Optional.of(output.asset()))));
     }
     published
         .map(
-            row ->
+            (row, context) ->
                 new Reading(
-                    records.definition(tx, row.getString("digest")), ResultColumns.text(row, "asset")))
+                    DefinitionRepository.get(tx, row.getString("digest")), ResultColumns.text(row, "asset")))
         .filter(reading -> reading.output().filter(this::isHidden).isEmpty())
         .forEach(found::add);
     return found;
@@ -150,12 +132,12 @@ public final class AssetUsageRepository {
   private Optional<PipelineSpec> published(String asset) {
     return asset(asset)
         .flatMap(AssetRow::definitionDigest)
-        .map(digest -> records.definition(tx, digest));
+        .map(digest -> DefinitionRepository.get(tx, digest));
   }
 
   private Optional<PipelineSpec> deployed(String pipelineId) {
     return deployed.computeIfAbsent(
-        pipelineId, id -> DeploymentRepository.find(tx, records, id).map(StoredDeployment::spec));
+        pipelineId, id -> DeploymentRepository.find(tx, id).map(StoredDeployment::spec));
   }
 
   private boolean isHidden(String asset) {

@@ -6,8 +6,6 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
@@ -15,9 +13,12 @@ import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Deployment;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /** Reads what is deployed. */
 public final class DeploymentRepository {
@@ -31,10 +32,9 @@ public final class DeploymentRepository {
     tx.lock("store", List.of("deployments"));
   }
 
-  public static Optional<StoredDeployment> find(StoreTx tx, RunRecordReader records, String pipelineId) {
+  public static Optional<StoredDeployment> find(StoreTx tx, String pipelineId) {
     return list(
             tx,
-            records,
             tx.query(IN_FORCE + " WHERE pipeline_id = :id")
                 .bind("id", SafeText.shorten(pipelineId, 300)))
         .stream()
@@ -42,10 +42,10 @@ public final class DeploymentRepository {
   }
 
   /** The digest of its latest revision's definition, even if it has been undeployed. */
-  public static Query last(StoreTx tx, String pipelineId) {
+  public static Optional<String> lastDigest(StoreTx tx, String pipelineId) {
     return tx.query(
             "SELECT definition_digest FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT 1")
-        .bind("id", pipelineId);
+        .bind("id", pipelineId).mapTo(String.class).findOne();
   }
 
   /** Whether some revision has that definition, in that folder. */
@@ -62,7 +62,7 @@ public final class DeploymentRepository {
         .one();
   }
 
-  public static Page<Deployment> page(StoreTx tx, RunRecordReader records, Optional<String> cursor, int limit) {
+  public static Page<Deployment> page(StoreTx tx, Optional<String> cursor, int limit) {
     return PagedQuery.read(
         tx.query(
                 IN_FORCE
@@ -70,34 +70,33 @@ public final class DeploymentRepository {
             .bind("cursor", PagedQuery.text(cursor, "")),
         "pipeline_id",
         limit,
-        row -> read(tx, records, row));
+        (row, context) -> read(tx, row));
   }
 
   /** By pipeline. */
-  public static List<StoredDeployment> all(StoreTx tx, RunRecordReader records) {
-    return list(tx, records, tx.query(IN_FORCE)).stream()
+  public static List<StoredDeployment> all(StoreTx tx) {
+    return list(tx, tx.query(IN_FORCE)).stream()
         .sorted(Comparator.comparing(each -> each.spec().pipelineId()))
         .toList();
   }
 
-  public static List<StoredDeployment> history(StoreTx tx, RunRecordReader records, String pipelineId, int limit) {
+  public static List<StoredDeployment> history(StoreTx tx, String pipelineId, int limit) {
     return list(
         tx,
-        records,
         tx.query(
                 "SELECT * FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT :limit")
             .bind("id", SafeText.shorten(pipelineId, 300))
             .bind("limit", Limit.checked(limit)));
   }
 
-  private static List<StoredDeployment> list(StoreTx tx, RunRecordReader records, Query query) {
-    return query.map(row -> read(tx, records, row)).list();
+  private static List<StoredDeployment> list(StoreTx tx, Query query) {
+    return query.map((row, context) -> read(tx, row)).list();
   }
 
-  private static StoredDeployment read(StoreTx tx, RunRecordReader records, Row row) {
+  private static StoredDeployment read(StoreTx tx, ResultSet row) throws SQLException {
     return new StoredDeployment(
         new LoadedDefinition(
-            records.definition(tx, row.getString("definition_digest")),
+            DefinitionRepository.get(tx, row.getString("definition_digest")),
             Path.of(row.getString("folder"))),
         row.getInt("revision"),
         row.getString("definition_digest"),

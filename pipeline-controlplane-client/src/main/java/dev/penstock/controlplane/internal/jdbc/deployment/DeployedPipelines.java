@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.deployment;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
@@ -37,9 +38,9 @@ final class DeployedPipelines {
   private final Map<String, PipelineSpec> before = new TreeMap<>();
   private final Map<String, PipelineSpec> after = new TreeMap<>();
 
-  DeployedPipelines(StoreTx tx, RunRecordReader records) {
+  DeployedPipelines(StoreTx tx) {
     this.tx = tx;
-    DeploymentRepository.all(tx, records)
+    DeploymentRepository.all(tx)
         .forEach(each -> before.put(each.spec().pipelineId(), each.spec()));
     after.putAll(before);
   }
@@ -89,13 +90,13 @@ final class DeployedPipelines {
         .flatMap(spec -> spec.outputs().stream())
         .map(OutputSpec::asset)
         .filter(asset -> next.flatMap(spec -> spec.output(asset)).isEmpty())
-        .flatMap(asset -> AssetRow.find(tx, asset).stream())
+        .flatMap(asset -> AssetRepository.find(tx, asset).stream())
         .filter(asset -> asset.producer().equals(Optional.of(pipelineId)))
         .forEach(asset -> judgeRemoval(asset, review));
     next.stream()
         .flatMap(spec -> pinned(spec).filter(asset -> spec.output(asset).isEmpty()))
         .filter(asset -> old.stream().flatMap(DeployedPipelines::pinned).noneMatch(asset::equals))
-        .filter(asset -> AssetRow.find(tx, asset).flatMap(AssetRow::deprecatedAt).isPresent())
+        .filter(asset -> AssetRepository.find(tx, asset).flatMap(AssetRow::deprecatedAt).isPresent())
         .forEach(
             asset ->
                 review.add(

@@ -8,10 +8,12 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.ChangeRules;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
@@ -37,7 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@link DeploymentCalls}. */
-public record JdbcDeployments(StoreDatabase database, RunRecordReader records) implements DeploymentCalls {
+public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls {
   private static final String REVISION =
       """
       INSERT INTO pipeline_deployment (pipeline_id, revision, definition_digest, folder, policy_version,
@@ -67,18 +69,18 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
 
   @Override
   public Page<Deployment> page(Optional<String> cursor, int limit) {
-    return database.read(tx -> DeploymentRepository.page(tx, records, cursor, limit));
+    return database.read(tx -> DeploymentRepository.page(tx, cursor, limit));
   }
 
   @Override
   public Optional<Deployment> find(String pipelineId) {
     return database.read(
-        tx -> DeploymentRepository.find(tx, records, pipelineId).map(Deployment.class::cast));
+        tx -> DeploymentRepository.find(tx, pipelineId).map(Deployment.class::cast));
   }
 
   @Override
   public List<Deployment> history(String pipelineId, int limit) {
-    return database.read(tx -> List.copyOf(DeploymentRepository.history(tx, records, pipelineId, limit)));
+    return database.read(tx -> List.copyOf(DeploymentRepository.history(tx, pipelineId, limit)));
   }
 
   @Override
@@ -118,14 +120,14 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
         pipelineId,
         tx -> {
           DeploymentRepository.lock(tx);
-          if (DeploymentRepository.history(tx, records, pipelineId, 1).isEmpty()) {
+          if (DeploymentRepository.history(tx, pipelineId, 1).isEmpty()) {
             throw PipelineException.invalid(
                 "Cannot undeploy %s: it was never deployed here. 'pipeline deployments' shows what is."
                     .formatted(SafeText.quote(pipelineId)));
           }
-          DeployedPipelines estate = new DeployedPipelines(tx, records);
+          DeployedPipelines estate = new DeployedPipelines(tx);
           estate.remove(pipelineId);
-          PolicyReview review = new PolicyReview(tx, records);
+          PolicyReview review = new PolicyReview(tx);
           estate.judge(pipelineId, review);
           review.throwIfRefused("undeploy " + pipelineId);
           if (tx.update("DELETE FROM pipeline_deployed WHERE pipeline_id = :id")
@@ -177,12 +179,12 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
         List.of(),
         definitions.stream()
             .<Deployment>map(
-                each -> DeploymentRepository.find(tx, records, each.pipelineId()).orElseThrow())
+                each -> DeploymentRepository.find(tx, each.pipelineId()).orElseThrow())
             .toList());
   }
 
   private Map<LoadedDefinition, PolicyReview> review(StoreTx tx, List<LoadedDefinition> definitions) {
-    DeployedPipelines estate = new DeployedPipelines(tx, records);
+    DeployedPipelines estate = new DeployedPipelines(tx);
     estate.put(definitions.stream().map(LoadedDefinition::spec).toList());
     Map<LoadedDefinition, PolicyReview> reviews = new LinkedHashMap<>();
     List<String> refusals = new ArrayList<>();
@@ -190,7 +192,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
       try {
         List<String> unused = definition.validateContracts();
         AssetOwnership.reserve(tx, definition.spec(), false);
-        PolicyReview review = new PolicyReview(tx, records).definition(definition.spec());
+        PolicyReview review = new PolicyReview(tx).definition(definition.spec());
         estate.judge(definition.pipelineId(), review);
         reviews.put(definition, review.throwIfRefused("deploy " + definition.pipelineId()));
       } catch (PipelineException e) {
@@ -206,8 +208,8 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
   private void record(StoreTx tx, LoadedDefinition definition, PolicyReview review) {
     PipelineSpec spec = definition.spec();
     String id = spec.pipelineId();
-    String digest = records.keep(tx, spec);
-    Optional<StoredDeployment> before = DeploymentRepository.find(tx, records, id);
+    String digest = DefinitionRepository.keep(tx, spec);
+    Optional<StoredDeployment> before = DeploymentRepository.find(tx, id);
     // The folder counts, since workers run it there.
     if (before
         .filter(old -> DefinitionDiff.between(old.definition(), definition).isEmpty())
@@ -216,7 +218,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
       return;
     }
     AssetOwnership.reserve(tx, spec, true);
-    List<StoredDeployment> last = DeploymentRepository.history(tx, records, id, 1);
+    List<StoredDeployment> last = DeploymentRepository.history(tx, id, 1);
     boolean stricter =
         last.stream()
             .anyMatch(old -> !ChangeRules.weakenings(review.rules(), spec, old.spec()).isEmpty());
@@ -269,7 +271,7 @@ public record JdbcDeployments(StoreDatabase database, RunRecordReader records) i
 
   private static void cancelUnstarted(StoreTx tx, String pipelineId) {
     for (String runId : tx.query(UNSTARTED).bind("id", pipelineId).mapTo(String.class).list()) {
-      RunRow run = RunRow.lock(tx, runId);
+      RunRow run = RunRepository.lock(tx, runId);
       if (run.attempt() == 0 && !run.status().isFinal()) {
         new RunTransitions(tx, run).cancel("its pipeline was undeployed");
       }

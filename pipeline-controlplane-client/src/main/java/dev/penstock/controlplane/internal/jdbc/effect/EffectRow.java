@@ -5,13 +5,13 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.model.run.StoredEffect;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Effect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * A row of {@code pipeline_effect}.
@@ -50,7 +50,7 @@ public record EffectRow(StoredEffect effect, String token) {
   static List<EffectRow> read(Query query) {
     return query
         .map(
-            row ->
+            (row, context) ->
                 new EffectRow(
                     new StoredEffect(
                         row.getString("name"),

@@ -6,17 +6,18 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Update;
 
 /** {@link EffectLedger}. */
-public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) implements EffectLedger {
+public record JdbcEffectLedger(StoreDatabase database) implements EffectLedger {
   private static final String START =
       """
       INSERT INTO pipeline_effect (ledger_id, name, state, token, run_id, attempt, held_until, started_at)
@@ -35,7 +36,7 @@ public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) 
   public EffectStart begin(AttemptStore.AttemptLease lease, String name, String token) {
     return database.write(
         tx -> {
-          RunRow run = RunRow.lock(tx, lease.runId());
+          RunRow run = RunRepository.lock(tx, lease.runId());
           if (!run.isHeldBy(lease)) {
             return EffectStart.REFUSED;
           }
@@ -55,8 +56,8 @@ public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) 
   public EffectStart beginDelivery(String runId, String token) {
     return database.write(
         tx -> {
-          RunRow run = RunRow.lock(tx, runId);
-          PipelineSpec definition = records.definition(tx, run);
+          RunRow run = RunRepository.lock(tx, runId);
+          PipelineSpec definition = RunRepository.definition(tx, run);
           if (run.publication() != Publication.PUBLISHED || definition.afterPublish().isEmpty()) {
             return EffectStart.REFUSED;
           }
@@ -81,7 +82,7 @@ public record JdbcEffectLedger(StoreDatabase database, RunRecordReader records) 
   public boolean end(AttemptStore.AttemptLease lease, String name, String token, Effect.State outcome) {
     return database.write(
         tx -> {
-          RunRow run = RunRow.lock(tx, lease.runId());
+          RunRow run = RunRepository.lock(tx, lease.runId());
           Optional<EffectRow> open =
               EffectRow.lock(tx, run, name)
                   .filter(row -> row.token().equals(token) || run.isHeldBy(lease))

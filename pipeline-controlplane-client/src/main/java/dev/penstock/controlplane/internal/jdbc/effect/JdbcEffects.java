@@ -2,14 +2,15 @@ package dev.penstock.controlplane.internal.jdbc.effect;
 
 import dev.penstock.controlplane.internal.calls.Limit;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Effects;
 import java.util.List;
+import org.jdbi.v3.core.statement.Query;
 
 /** {@link Effects}. */
 public record JdbcEffects(StoreDatabase database) implements Effects {
@@ -27,7 +28,7 @@ public record JdbcEffects(StoreDatabase database) implements Effects {
   public List<Effect> list(String runId, int limit) {
     return database.read(
         tx -> {
-          RunRow run = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
+          RunRow run = RunRepository.find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
           return effects(EffectRow.select(tx, OF_LEDGER).bind("ledgerId", run.ledgerId()), limit);
         });
   }
@@ -41,7 +42,7 @@ public record JdbcEffects(StoreDatabase database) implements Effects {
         "settle",
         runId,
         tx -> {
-          RunRow run = RunRow.lock(tx, runId);
+          RunRow run = RunRepository.lock(tx, runId);
           EffectRow row =
               EffectRow.lock(tx, run, name)
                   .orElseThrow(

@@ -6,8 +6,8 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.run.PinRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
@@ -47,14 +47,14 @@ public final class ExplanationBuilder {
   private final List<Key> found = new ArrayList<>();
   private final List<StoredExplanation.InputRead> inputs = new ArrayList<>();
 
-  public ExplanationBuilder(StoreTx tx, RunRecordReader records, Optional<Instant> asOf) {
+  public ExplanationBuilder(StoreTx tx, Optional<Instant> asOf) {
     this.tx = tx;
     this.asOf = asOf;
     until =
         asOf.filter(END::isAfter)
             .map(time -> time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time)
             .orElse(END);
-    makings = new ProducingRuns(tx, records, until);
+    makings = new ProducingRuns(tx, until);
     deletions = new VersionDeletions(tx, asOf);
   }
 
@@ -100,14 +100,14 @@ public final class ExplanationBuilder {
   }
 
   private void addInputs(String runId) {
-    for (Row row : InputPins.query(tx, runId).map(each -> each).list()) {
-      PinnedInput pin = InputPins.pin(row);
+    for (Map.Entry<PinnedInput, RetentionDeletion> read : PinRepository.withDeletions(tx, runId)) {
+      PinnedInput pin = read.getKey();
       StoredExplanation.InputKind kind =
           pin.version()
               .map(version -> include(pin.slot(), version))
               .orElse(StoredExplanation.InputKind.EXTERNAL);
       Optional<RetentionDeletion> deletion =
-          Optional.of(new RetentionDeletion(ResultColumns.time(row, "deleted_at")))
+          Optional.of(read.getValue())
               .filter(known -> pin.deleted() && known.showsAsOf(asOf));
       inputs.add(
           new StoredExplanation.InputRead(

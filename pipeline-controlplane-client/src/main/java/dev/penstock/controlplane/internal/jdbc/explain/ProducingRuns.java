@@ -6,12 +6,14 @@ import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.store.Approval;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,22 +35,20 @@ final class ProducingRuns {
       """;
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final Instant until;
   private final Map<String, ExplanationEntry.ProducingRun> makings = new HashMap<>();
 
-  ProducingRuns(StoreTx tx, RunRecordReader records, Instant until) {
+  ProducingRuns(StoreTx tx, Instant until) {
     this.tx = tx;
-    this.records = records;
     this.until = until;
   }
 
   ExplanationEntry.ProducingRun of(String runId) {
     return makings.computeIfAbsent(
-        runId, id -> tx.query(RUN).bind("runId", id).map(row -> read(row)).one());
+        runId, id -> tx.query(RUN).bind("runId", id).map((row, context) -> read(row)).one());
   }
 
-  private ExplanationEntry.ProducingRun read(Row row) {
+  private ExplanationEntry.ProducingRun read(ResultSet row) throws SQLException {
     RunRow run = RunRow.read(row);
     RunRow.Standing standing = run.standing();
     Optional<String> parent = ResultColumns.text(row, "parent_run_id");
@@ -68,7 +68,7 @@ final class ProducingRuns {
     return new ExplanationEntry.ProducingRun(
         run.runId(),
         run.pipelineId(),
-        records.definition(tx, run).version(),
+        RunRepository.definition(tx, run).version(),
         run.definitionDigest(),
         new ExplanationEntry.RequestFacts(
             standing.reason(),

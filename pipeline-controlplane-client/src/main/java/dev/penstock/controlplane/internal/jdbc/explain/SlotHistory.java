@@ -7,7 +7,6 @@ import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -15,6 +14,8 @@ import dev.penstock.runtime.internal.model.quality.GateVerdict;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +38,12 @@ final class SlotHistory {
       ORDER BY id
       """;
 
+  private static final String SUCCESSORS =
+      """
+      SELECT version, supersedes FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition AND supersedes IS NOT NULL ORDER BY id
+      """;
+
   private record Past(ExplanationEntry.VersionFacts facts, Optional<String> runId) {}
 
   private final ProducingRuns makings;
@@ -51,17 +58,17 @@ final class SlotHistory {
   SlotHistory(StoreTx tx, ProducingRuns makings, VersionDeletions deletions, AssetSlot slot, Instant until) {
     this.makings = makings;
     this.until = until;
-    List<Row> all = SlotRepository.bind(tx.query(VERSIONS), slot).map(row -> row).list();
     Map<String, String> successors = new HashMap<>();
-    for (Row row : all) {
-      ResultColumns.text(row, "supersedes")
-          .ifPresent(replaced -> successors.put(replaced, row.getString("version")));
-    }
-    for (Row row : all) {
-      String version = row.getString("version");
-      Optional<RetentionDeletion> deletion = deletions.of(row, Optional.ofNullable(successors.get(version)));
-      rows.put(version, new Past(facts(row, deletion), ResultColumns.text(row, "run_id")));
-    }
+    SlotRepository.bind(tx.query(SUCCESSORS), slot)
+        .map((row, context) -> Map.entry(row.getString("supersedes"), row.getString("version")))
+        .forEach(pair -> successors.put(pair.getKey(), pair.getValue()));
+    SlotRepository.bind(tx.query(VERSIONS), slot)
+        .map(
+            (row, context) -> {
+              Optional<String> next = Optional.ofNullable(successors.get(row.getString("version")));
+              return new Past(facts(row, deletions.of(row, next)), ResultColumns.text(row, "run_id"));
+            })
+        .forEach(past -> rows.put(past.facts().version(), past));
   }
 
   /** What readers had. */
@@ -171,7 +178,7 @@ final class SlotHistory {
     return requireNonNull(rows.get(version));
   }
 
-  private ExplanationEntry.VersionFacts facts(Row row, Optional<RetentionDeletion> deletion) {
+  private ExplanationEntry.VersionFacts facts(ResultSet row, Optional<RetentionDeletion> deletion) throws SQLException {
     return new ExplanationEntry.VersionFacts(
         SlotRepository.read(row),
         row.getString("version"),

@@ -2,8 +2,9 @@ package dev.penstock.controlplane.internal.jdbc.explain;
 
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,19 +37,24 @@ final class VersionDeletions {
    *
    * @param successor the version that replaced it, if one is on record
    */
-  Optional<RetentionDeletion> of(Row row, Optional<String> successor) {
-    Optional<RetentionDeletion> deletion =
-        row.getBoolean("versioned") ? ofFiles(row) : successor.flatMap(next -> ofRows(row, next));
+  Optional<RetentionDeletion> of(ResultSet row, Optional<String> successor) throws SQLException {
+    Optional<RetentionDeletion> deletion = Optional.empty();
+    if (row.getBoolean("versioned")) {
+      deletion = ofFiles(row);
+    } else if (successor.isPresent()) {
+      deletion = ofRows(row, successor.get());
+    }
     return deletion.filter(known -> known.showsAsOf(asOf));
   }
 
-  private static Optional<RetentionDeletion> ofFiles(Row row) {
-    return Optional.of(new RetentionDeletion(ResultColumns.time(row, "deleted_at")))
-        .filter(unused -> Set.of("DEAD", "DELETED").contains(row.getString("files_state")));
+  private static Optional<RetentionDeletion> ofFiles(ResultSet row) throws SQLException {
+    return Set.of("DEAD", "DELETED").contains(row.getString("files_state"))
+        ? Optional.of(new RetentionDeletion(ResultColumns.time(row, "deleted_at")))
+        : Optional.empty();
   }
 
   /** A version's rows are in each snapshot of its table from its own until its successor's. */
-  private Optional<RetentionDeletion> ofRows(Row row, String successor) {
+  private Optional<RetentionDeletion> ofRows(ResultSet row, String successor) throws SQLException {
     Releases releases = byAsset.computeIfAbsent(row.getString("asset"), this::releases);
     Integer from = releases.positions().get(row.getString("version"));
     Integer to = releases.positions().get(successor);
@@ -64,10 +70,14 @@ final class VersionDeletions {
 
   private Releases releases(String asset) {
     Releases releases = new Releases(new ArrayList<>(), new HashMap<>());
-    for (Row row : tx.query(SNAPSHOTS).bind("asset", asset).map(each -> each).list()) {
-      releases.positions().putIfAbsent(row.getString("version"), releases.times().size());
-      releases.times().add(ResultColumns.time(row, "deleted_at"));
-    }
+    tx.query(SNAPSHOTS)
+        .bind("asset", asset)
+        .map((row, context) -> Map.entry(row.getString("version"), ResultColumns.time(row, "deleted_at")))
+        .forEach(
+            snapshot -> {
+              releases.positions().putIfAbsent(snapshot.getKey(), releases.times().size());
+              releases.times().add(snapshot.getValue());
+            });
     return releases;
   }
 }

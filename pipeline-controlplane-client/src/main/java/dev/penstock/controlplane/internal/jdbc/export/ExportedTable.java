@@ -1,9 +1,11 @@
 package dev.penstock.controlplane.internal.jdbc.export;
 
+import org.jdbi.v3.core.result.ResultIterable;
+import java.sql.ResultSetMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Row;
-import dev.penstock.controlplane.internal.sql.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,8 +38,8 @@ record ExportedTable(String name, List<Column> columns) {
           };
     }
 
-    private @Nullable Object read(Row row) {
-      if (row.isNull(name)) {
+    private @Nullable Object read(ResultSet row) throws SQLException {
+      if (row.getObject(name) == null) {
         return null;
       }
       return switch (kind) {
@@ -66,14 +68,14 @@ record ExportedTable(String name, List<Column> columns) {
   }
 
   /** Fetches few rows at a time, since one can list many thousands of files. */
-  Rows<List<@Nullable Object>> rows(StoreTx tx) {
+  ResultIterable<List<@Nullable Object>> rows(StoreTx tx) {
     String order = hasIdentity() ? " ORDER BY id" : "";
     return tx.query("SELECT " + String.join(", ", columnNames()) + " FROM " + name + order)
         .setFetchSize(100)
-        .map(row -> values(row));
+        .map((row, context) -> values(row));
   }
 
-  private List<@Nullable Object> values(Row row) {
+  private List<@Nullable Object> values(ResultSet row) throws SQLException {
     List<@Nullable Object> values = new ArrayList<>();
     for (Column column : columns) {
       values.add(column.read(row));
@@ -82,11 +84,17 @@ record ExportedTable(String name, List<Column> columns) {
   }
 
   private static ExportedTable describe(StoreTx tx, String name) {
-    return new ExportedTable(
-        name,
-        tx.query("SELECT * FROM " + name + " WHERE FALSE").describe().entrySet().stream()
-            .map(column -> new Column(column.getKey(), kind(column.getValue())))
-            .toList());
+    return tx.query("SELECT * FROM " + name + " WHERE FALSE")
+        .scanResultSet(
+            (results, context) -> {
+              ResultSetMetaData described = results.get().getMetaData();
+              List<Column> columns = new ArrayList<>();
+              for (int i = 1; i <= described.getColumnCount(); i++) {
+                columns.add(
+                    new Column(described.getColumnName(i), kind(described.getColumnTypeName(i))));
+              }
+              return new ExportedTable(name, List.copyOf(columns));
+            });
   }
 
   private static Kind kind(String type) {

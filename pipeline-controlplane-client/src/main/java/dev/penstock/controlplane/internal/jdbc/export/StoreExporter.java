@@ -24,7 +24,7 @@ public final class StoreExporter {
 
   public StoreExport export(Path file) {
     ExportFile target = new ExportFile(file, database.name(), () -> database.read(StoreSchema::storeId));
-    if (database.read(tx -> database.dialect().owns(tx.channel(), file.toAbsolutePath()))) {
+    if (database.read(tx -> database.dialect().owns(tx, file.toAbsolutePath()))) {
       throw target.refused("that is the store's own file. Name another");
     }
     return target.write(this::write);
@@ -43,7 +43,7 @@ public final class StoreExporter {
 
   private StoreExport write(StoreTx tx, Consumer<byte[]> out) {
     StoreDialect dialect = database.dialect();
-    dialect.allowPauses(tx.channel());
+    dialect.allowPauses(tx);
     StoreSchema.State store = StoreSchema.state(database, tx).orElseThrow();
     if (store.format() != StoreSchema.CURRENT.scripts().size()) {
       throw PipelineException.invalid(
@@ -60,7 +60,7 @@ public final class StoreExporter {
     ExportFormat format = new ExportFormat(header);
     out.accept(ExportFormat.line(header));
     for (ExportedTable table : ExportedTable.all(tx)) {
-      long lastId = table.hasIdentity() ? dialect.lastId(tx.channel(), table.name()) : 0;
+      long lastId = table.hasIdentity() ? dialect.lastId(tx, table.name()) : 0;
       out.accept(
           format.heading(new ExportFormat.Heading(table.name(), table.columnNames(), lastId)));
       table.rows(tx).forEach(row -> out.accept(format.row(row)));

@@ -8,8 +8,6 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDialect;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Batch;
-import dev.penstock.controlplane.internal.sql.SqlFailure;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -28,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,14 +79,14 @@ public final class StoreImporter {
 
   public StoreExport load() {
     StoreDialect dialect = database.dialect();
-    if (dialect.owns(tx.channel(), file)) {
+    if (dialect.owns(tx, file)) {
       throw refused("it is the store's own file. Name a file that 'pipeline store export' wrote");
     }
     ExportedTable.all(tx).forEach(table -> tables.put(table.name(), table));
     // Once before locking, so that a store in use is not held up only to be refused.
     requireEmpty();
-    dialect.allowPauses(tx.channel());
-    dialect.lockTables(tx.channel(), StoreSchema.CURRENT.tables());
+    dialect.allowPauses(tx);
+    dialect.lockTables(tx, StoreSchema.CURRENT.tables());
     requireEmpty();
 
     ExportedTable audit = requireNonNull(tables.get(ExportedTable.AUDIT));
@@ -97,7 +97,7 @@ public final class StoreImporter {
         .bind("id", loaded.storeId())
         .bind("environment", loaded.environment())
         .execute();
-    lastIds.forEach((table, id) -> dialect.continueAfter(tx.channel(), table, id));
+    lastIds.forEach((table, id) -> dialect.continueAfter(tx, table, id));
 
     // What this store had logged of its making follows, since the file's rows have its ids.
     Rows again = new Rows(audit, audit.columns().subList(1, audit.columns().size()));
@@ -228,7 +228,7 @@ public final class StoreImporter {
         if (failure == null) {
           step.run();
         }
-      } catch (PipelineException | SqlFailure e) {
+      } catch (PipelineException | JdbiException e) {
         failure = e;
       }
     }
@@ -285,7 +285,7 @@ public final class StoreImporter {
                   columns.stream().map(ExportedTable.Column::name).collect(joining(", ")),
                   String.join(", ", Collections.nCopies(columns.size(), "?")),
                   ExportedTable.CREDENTIALS.contains(table.name()) ? " ON CONFLICT DO NOTHING" : "");
-      Batch batch = tx.batch(sql);
+      PreparedBatch batch = tx.prepareBatch(sql);
       for (List<@Nullable Object> values : waiting) {
         for (int i = 0; i < columns.size(); i++) {
           batch.bind(i, values.get(i));

@@ -150,7 +150,7 @@ public final class ForeignGraph {
     tx.query(SIDE)
         .bind("id", job.id())
         .bind("written", written)
-        .map(row -> Map.entry(row.getString("dataset"), row.getString("name")))
+        .map((row, context) -> Map.entry(row.getString("dataset"), row.getString("name")))
         .forEach(
             row ->
                 datasets
@@ -191,7 +191,7 @@ public final class ForeignGraph {
           .bind("last", name + "0")
           .bind("limit", ForeignJob.MAX_NAMES + MAX_JOBS + 1)
           .map(
-              row ->
+              (row, context) ->
                   Map.entry(
                       row.getString("name"),
                       new Job(

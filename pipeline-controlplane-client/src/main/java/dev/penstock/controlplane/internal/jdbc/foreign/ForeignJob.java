@@ -7,7 +7,6 @@ import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Batch;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * Applies one event to its job. A run's datasets show at once, and those of earlier runs go only
@@ -141,7 +141,7 @@ final class ForeignJob {
     return tx.lockRows("SELECT run_ranks, lowest_rank FROM pipeline_foreign_job WHERE job_id = :id")
         .bind("id", id)
         .map(
-            row ->
+            (row, context) ->
                 new Runs(
                     JsonCodec.readMap(row.getString("run_ranks"), Long.class),
                     row.getLong("lowest_rank")))
@@ -152,7 +152,7 @@ final class ForeignJob {
     return tx.query("SELECT * FROM pipeline_foreign_edge WHERE job_id = :id")
         .bind("id", id)
         .map(
-            row ->
+            (row, context) ->
                 Map.entry(
                     new ForeignEdges.End(row.getBoolean("written"), row.getString("name")),
                     new Edge(row.getString("dataset"), row.getLong("run_rank"))))
@@ -172,8 +172,8 @@ final class ForeignJob {
   }
 
   private void write(Map<ForeignEdges.End, Edge> before, Map<ForeignEdges.End, Edge> after) {
-    Batch drops = tx.batch(DROP_EDGE);
-    Batch puts = tx.batch(PUT_EDGE);
+    PreparedBatch drops = tx.prepareBatch(DROP_EDGE);
+    PreparedBatch puts = tx.prepareBatch(PUT_EDGE);
     before.keySet().stream()
         .filter(end -> !after.containsKey(end))
         .forEach(end -> bind(drops, end).add());
@@ -187,7 +187,7 @@ final class ForeignJob {
     puts.execute();
   }
 
-  private Batch bind(Batch batch, ForeignEdges.End end) {
+  private PreparedBatch bind(PreparedBatch batch, ForeignEdges.End end) {
     return batch.bind("id", id).bind("written", end.written()).bind("name", end.name());
   }
 

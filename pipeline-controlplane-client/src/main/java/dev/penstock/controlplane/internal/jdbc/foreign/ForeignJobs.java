@@ -3,7 +3,6 @@ package dev.penstock.controlplane.internal.jdbc.foreign;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.PipelineException;
@@ -89,8 +88,8 @@ public final class ForeignJobs {
             .mapTo(String.class)
             .list();
     if (!ids.isEmpty()) {
-      IdListStatements.update(tx, "DELETE FROM pipeline_foreign_edge WHERE job_id IN (%s)", ids).execute();
-      IdListStatements.update(tx, "DELETE FROM pipeline_foreign_job WHERE job_id IN (%s)", ids).execute();
+      tx.update("DELETE FROM pipeline_foreign_edge WHERE job_id IN (<ids>)").bindList("ids", ids).execute();
+      tx.update("DELETE FROM pipeline_foreign_job WHERE job_id IN (<ids>)").bindList("ids", ids).execute();
       AuditTrail.change(
           tx,
           "store.pruned",
@@ -111,7 +110,7 @@ public final class ForeignJobs {
             .mapTo(String.class)
             .list();
     if (!old.isEmpty()) {
-      IdListStatements.update(tx, "DELETE FROM pipeline_inner_run WHERE lineage_id IN (%s)", old).execute();
+      tx.update("DELETE FROM pipeline_inner_run WHERE lineage_id IN (<ids>)").bindList("ids", old).execute();
     }
     return tx.update(NOTE_INNER).bind("id", runId).bind("now", tx.now()).execute();
   }

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.increment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
@@ -94,14 +95,14 @@ public final class CheckpointRepository {
 
   /** Published increments are never pruned, so their runs tell what format 1 did not record. */
   private static Optional<TableCheckpoint> fromHistory(StoreTx tx, String asset, long generation) {
-    boolean appends = AssetRow.find(tx, asset).filter(row -> row.layout().isAppend()).isPresent();
+    boolean appends = AssetRepository.find(tx, asset).filter(row -> row.layout().isAppend()).isPresent();
     AtomicReference<TableCheckpoint> last = new AtomicReference<>(TableCheckpoint.EMPTY);
     tx.query(HISTORY)
         .bind("asset", asset)
         .bind("generation", generation)
         .setFetchSize(500)
         .map(
-            row -> {
+            (row, context) -> {
               String state = row.getString("state");
               boolean cursorless =
                   appends

@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
@@ -54,7 +55,7 @@ public final class IncrementRepository {
    * The run that keeps this one from starting, if any, after ending those whose lease has run out.
    * With none, no other can start until the transaction ends.
    */
-  public static Optional<String> obstacle(StoreTx tx, RunRecordReader records, String pipelineId, RunRow run) {
+  public static Optional<String> obstacle(StoreTx tx, String pipelineId, RunRow run) {
     tx.lock("pipeline", List.of(pipelineId));
     List<String> active =
         tx.query(ACTIVE)
@@ -64,10 +65,10 @@ public final class IncrementRepository {
             .list();
     for (String runId : active) {
       // Waiting for its row could deadlock, and whoever holds that is at work on it.
-      Optional<RunRow> other = RunRow.lockIfFree(tx, runId);
+      Optional<RunRow> other = RunRepository.lockIfFree(tx, runId);
       if (other.isPresent() && other.get().hasExpired(tx)) {
         new RunTransitions(tx, other.get())
-            .loseAttempt(records.definition(tx, other.get()).limits().maxAttempts());
+            .loseAttempt(RunRepository.definition(tx, other.get()).limits().maxAttempts());
       } else if (other.map(RunRow::isActive).orElse(true)) {
         return Optional.of(runId);
       }
@@ -133,11 +134,36 @@ public final class IncrementRepository {
     if (!definition.isIncremental() || (movesCursor && !run.parameters().containsKey(RunOptions.REPLAY))) {
       return List.of();
     }
-    RunRanking ranking = RunRanking.of(tx, definition, run, movesCursor);
+    RunRanking ranking = ranking(tx, definition, run, movesCursor);
     return assets(definition).stream()
         .filter(
             asset -> SlotRepository.find(tx, AssetSlot.whole(asset)).filter(ranking::isOutrankedBy).isPresent())
         .toList();
+  }
+
+  /** Ranks a run that has reported, whether or not it is an increment. */
+  public static RunRanking ranking(StoreTx tx, PipelineSpec definition, RunRow run) {
+    return ranking(tx, definition, run, definition.isIncremental() && movesCursor(tx, run.runId()));
+  }
+
+  /**
+   * What a cursor selects has nothing to do with the run's interval, and replayed records are as
+   * old as the run that rejected them.
+   */
+  private static RunRanking ranking(
+      StoreTx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
+    Optional<RunRow> source =
+        Optional.ofNullable(run.parameters().get(RunOptions.REPLAY)).flatMap(id -> RunRepository.find(tx, id));
+    if (source.isPresent()) {
+      return ranking(tx, definition, source.get());
+    }
+    long firstClaim =
+        tx.query("SELECT started_at FROM pipeline_attempt WHERE run_id = :runId AND attempt = 1")
+            .bind("runId", run.runId())
+            .mapTo(Long.class)
+            .one();
+    return RunRanking.of(
+        definition, run.interval().filter(any -> !movesCursor), firstClaim, run.order().orElseThrow());
   }
 
   /** The checkpoint that a run leaves in one of its tables. */
@@ -195,7 +221,7 @@ public final class IncrementRepository {
             "SELECT state_version, state_at_claim, state FROM pipeline_run WHERE run_id = :runId")
         .bind("runId", runId)
         .map(
-            row ->
+            (row, context) ->
                 new Progress(
                     ResultColumns.number(row, "state_version").orElse(0L),
                     JsonCodec.readMap(ResultColumns.text(row, "state_at_claim").orElse("{}"), String.class),

@@ -1,8 +1,10 @@
 package dev.penstock.controlplane.internal.jdbc.input;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
@@ -57,20 +59,20 @@ public final class InputFacts {
     return readings;
   }
 
-  public static PublicationStore.ColumnSources columnSources(StoreTx tx, RunRecordReader records, String asset) {
-    Optional<AssetRow> row = AssetRow.find(tx, asset);
+  public static PublicationStore.ColumnSources columnSources(StoreTx tx, String asset) {
+    Optional<AssetRow> row = AssetRepository.find(tx, asset);
     return new PublicationStore.ColumnSources(
         tx.query(NEWEST)
             .bind("asset", asset)
             .map(
-                found ->
+                (found, context) ->
                     new PinnedInput(
                         SlotRepository.read(found),
                         Optional.of(found.getString("version")),
                         found.getString("storage_ref")))
             .findOne(),
         row.flatMap(AssetRow::producer)
-            .flatMap(producer -> definition(tx, records, producer))
+            .flatMap(producer -> definition(tx, producer))
             .flatMap(definition -> definition.output(asset))
             .flatMap(OutputSpec::contract),
         row.flatMap(known -> known.layout().partitionKey()),
@@ -78,10 +80,10 @@ public final class InputFacts {
   }
 
   /** The one that is deployed, or else that of the latest run, which need not have published. */
-  private static Optional<PipelineSpec> definition(StoreTx tx, RunRecordReader records, String pipelineId) {
+  private static Optional<PipelineSpec> definition(StoreTx tx, String pipelineId) {
     return Stream.of(DEPLOYED, LAST_RUN)
         .flatMap(sql -> tx.query(sql).bind("id", pipelineId).mapTo(String.class).findOne().stream())
         .findFirst()
-        .map(digest -> records.definition(tx, digest));
+        .map(digest -> DefinitionRepository.get(tx, digest));
   }
 }

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.input;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
@@ -9,9 +10,6 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
-import dev.penstock.controlplane.internal.sql.Batch;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
@@ -24,6 +22,8 @@ import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -33,6 +33,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
 
 /** The versions of its inputs that a run reads. */
 public final class InputPins {
@@ -63,19 +65,6 @@ public final class InputPins {
       LIMIT 1
       """;
 
-  /** The record of a version with files of its own is pruned only after they are deleted. */
-  private static final String OF_RUN =
-      """
-      SELECT p.asset, p.partition_name, p.version, p.storage_ref,
-        coalesce(s.deleted_at, CASE WHEN v.versioned THEN v.deleted_at END) AS deleted_at,
-        (p.versioned AND CASE WHEN s.asset IS NOT NULL THEN s.deleted_at IS NOT NULL
-          ELSE coalesce(v.files_state, 'DELETED') IN ('DEAD', 'DELETED') END) AS deleted
-      FROM pipeline_pin p
-      LEFT JOIN pipeline_version v
-        ON v.asset = p.asset AND v.partition_name = p.partition_name AND v.version = p.version
-      LEFT JOIN pipeline_snapshot s ON s.asset = p.asset AND s.storage_ref = p.storage_ref
-      WHERE p.run_id = :runId ORDER BY p.asset, p.partition_name
-      """;
 
   private static final String GAP =
       "INSERT INTO pipeline_gap (run_id, asset, partition_name) VALUES (:runId, :asset, :partition)";
@@ -123,13 +112,7 @@ public final class InputPins {
     return pins;
   }
 
-  public static List<PinnedInput> of(StoreTx tx, String runId) {
-    return query(tx, runId).map(InputPins::pin).list();
-  }
 
-  public static Query query(StoreTx tx, String runId) {
-    return tx.query(OF_RUN).bind("runId", runId);
-  }
 
   /** Why a run cannot trust an input: it, or what it was made from, has been declared invalid. */
   public static Optional<StoredFailure> invalidation(StoreTx tx, String runId) {
@@ -141,7 +124,7 @@ public final class InputPins {
   public static Optional<StoredFailure> disturbance(StoreTx tx, String runId) {
     return tx.query(MOVED)
         .bind("runId", runId)
-        .map(SlotRepository::read)
+        .map((row, context) -> SlotRepository.read(row))
         .findOne()
         .map(
             slot ->
@@ -164,17 +147,17 @@ public final class InputPins {
         && chosen.stream().allMatch(each -> each.versioned() || each.pin().version().isEmpty());
   }
 
-  /** As {@link #of} gives them once they are saved. */
+  /** As {@code PinRepository.ofRun} gives them once they are saved. */
   public List<PinnedInput> all() {
     return chosen.stream().map(Chosen::pin).sorted(Comparator.comparing(PinnedInput::slot)).toList();
   }
 
   public void save(String runId) {
-    gaps.forEach(slot -> SlotRepository.bind(tx.update(GAP), slot).bind("runId", runId).send());
+    gaps.forEach(slot -> SlotRepository.bind(tx.update(GAP), slot).bind("runId", runId).execute());
     if (chosen.isEmpty()) {
       return;
     }
-    Batch batch = tx.batch(SAVE);
+    PreparedBatch batch = tx.prepareBatch(SAVE);
     for (Chosen each : chosen) {
       batch
           .bind("runId", runId)
@@ -200,7 +183,7 @@ public final class InputPins {
       return;
     }
     Optional<AssetLayout> layout =
-        AssetRow.find(tx, asset).filter(AssetRow::partitioningFixed).map(AssetRow::layout);
+        AssetRepository.find(tx, asset).filter(AssetRow::partitioningFixed).map(AssetRow::layout);
     if (layout.isEmpty()) {
       lacks(input, AssetSlot.whole(asset), " (nothing is published under that name)");
     } else if (layout.get().partitionKey().isPresent() && !input.snapshot()) {
@@ -250,13 +233,13 @@ public final class InputPins {
         .bind("asset", layout.asset())
         .bind("first", first)
         .bind("last", last)
-        .map(row -> chosen(row, snapshot))
+        .map((row, context) -> chosen(row, snapshot))
         .list();
   }
 
-  private static Chosen chosen(Row row, Optional<String> snapshot) {
+  private static Chosen chosen(ResultSet row, Optional<String> snapshot) throws SQLException {
     InvalidSources.Reading reading = InvalidSources.Reading.of(row);
-    Optional<String> tag = snapshot.filter(unused -> row.getBoolean("fenced"));
+    Optional<String> tag = row.getBoolean("fenced") ? snapshot : Optional.empty();
     return new Chosen(
         new PinnedInput(
             reading.slot(), ResultColumns.text(row, "version"), tag.orElse(row.getString("storage_ref"))),
@@ -271,7 +254,7 @@ public final class InputPins {
     Duration within = input.freshness().get();
     tx.query("SELECT max(published_at) AS latest FROM pipeline_version WHERE asset = :asset")
         .bind("asset", input.asset())
-        .map(row -> ResultColumns.number(row, "latest"))
+        .map((row, context) -> ResultColumns.number(row, "latest"))
         .one()
         .filter(latest -> latest < tx.now() - EpochMicros.of(within))
         .ifPresent(
@@ -297,12 +280,4 @@ public final class InputPins {
     missing.computeIfAbsent(treatment, unused -> new ArrayList<>()).add(what);
   }
 
-  /** Reads a row of {@link #query}. */
-  public static PinnedInput pin(Row row) {
-    return new PinnedInput(
-        SlotRepository.read(row),
-        ResultColumns.text(row, "version"),
-        row.getString("storage_ref"),
-        row.getBoolean("deleted"));
-  }
 }

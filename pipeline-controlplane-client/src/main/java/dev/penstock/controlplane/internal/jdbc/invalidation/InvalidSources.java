@@ -4,12 +4,13 @@ import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * Finds the invalidated versions that a run's inputs were made from, at any depth.
@@ -83,9 +85,9 @@ public final class InvalidSources {
    */
   public record Reading(AssetSlot slot, boolean invalid, Optional<String> suspectRun) {
 
-    public static Reading of(Row row) {
+    public static Reading of(ResultSet row) throws SQLException {
       return new Reading(
-          SlotRepository.read(row), !row.isNull("invalid_at"), ResultColumns.text(row, "suspect_run"));
+          SlotRepository.read(row), row.getObject("invalid_at") != null, ResultColumns.text(row, "suspect_run"));
     }
 
     public boolean isDoubtful() {
@@ -170,11 +172,10 @@ public final class InvalidSources {
    */
   public static Optional<Finding> ofRun(StoreTx tx, String runId) {
     excludeInvalidations(tx);
-    tx.expectNow();
     List<Reading> doubtful = doubtfulInputs(tx, runId);
     return doubtful.isEmpty()
         ? Optional.empty()
-        : among(tx, doubtful, RunRow.find(tx, runId).orElseThrow().plan().slots()).stream()
+        : among(tx, doubtful, RunRepository.find(tx, runId).orElseThrow().plan().slots()).stream()
             .findFirst();
   }
 
@@ -199,7 +200,7 @@ public final class InvalidSources {
   /** Why a published run's output must not be passed on by {@code after_publish}, if so. */
   public static Optional<String> objectionToDelivery(StoreTx tx, RunRow run) {
     return query(tx, INVALID_OUTPUT, run.runId())
-        .map(SlotRepository::read)
+        .map((row, context) -> SlotRepository.read(row))
         .findOne()
         .map("Its output %s was invalidated."::formatted)
         .or(() -> ofRun(tx, run.runId()).map(Finding::sentence));
@@ -230,7 +231,7 @@ public final class InvalidSources {
       }
       if (reading.suspectRun().filter(seen::add).isPresent()) {
         String maker = reading.suspectRun().get();
-        Rewritten above = step.rewritten().and(query(tx, WRITTEN, maker).map(SlotRepository::read).list());
+        Rewritten above = step.rewritten().and(query(tx, WRITTEN, maker).map((row, context) -> SlotRepository.read(row)).list());
         doubtfulInputs(tx, maker).forEach(input -> left.add(new Step(input, above)));
       }
     }
@@ -238,7 +239,7 @@ public final class InvalidSources {
   }
 
   private static List<Reading> doubtfulInputs(StoreTx tx, String runId) {
-    return query(tx, DOUBTFUL_INPUTS, runId).map(Reading::of).list().stream()
+    return query(tx, DOUBTFUL_INPUTS, runId).map((row, context) -> Reading.of(row)).list().stream()
         .sorted(Comparator.comparing(Reading::slot))
         .toList();
   }

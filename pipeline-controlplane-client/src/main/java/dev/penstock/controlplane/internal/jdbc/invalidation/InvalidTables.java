@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.invalidation;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
@@ -71,10 +72,10 @@ public final class InvalidTables {
         source
             .bind(tx.query(FIRST_REACHED))
             .bind("after", after)
-            .map(row -> Map.entry(row.getString("asset"), row.getLong("generation")))
+            .map((row, context) -> Map.entry(row.getString("asset"), row.getLong("generation")))
             .list()) {
       String table = first.getKey();
-      if (AssetRow.find(tx, table).filter(row -> row.layout().isIncremental()).isPresent()
+      if (AssetRepository.find(tx, table).filter(row -> row.layout().isIncremental()).isPresent()
           && markLater(tx, table, first.getValue(), source.asset())) {
         InvalidSources.markDownstream(tx, new PartitionSelection(table, Optional.empty()), first.getValue());
       }
@@ -136,7 +137,7 @@ public final class InvalidTables {
   private static Optional<Head> head(StoreTx tx, String table) {
     return tx.query(CURRENT)
         .bind("asset", table)
-        .map(row -> new Head(ResultColumns.text(row, "run_id"), AssetStates.invalidation(row)))
+        .map((row, context) -> new Head(ResultColumns.text(row, "run_id"), AssetStates.invalidation(row)))
         .findOne();
   }
 }

@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
@@ -24,18 +25,16 @@ import java.util.TreeMap;
 /** Finds or opens a run of a deployed pipeline, for a worker to launch. */
 public final class DeployedRunRequest {
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final StoredDeployment deployed;
   private final RunOptions ask;
   private final Map<String, String> parameters = new TreeMap<>();
 
-  public DeployedRunRequest(StoreTx tx, RunRecordReader records, String pipelineId, RunOptions ask) {
+  public DeployedRunRequest(StoreTx tx, String pipelineId, RunOptions ask) {
     this.tx = tx;
-    this.records = records;
     this.ask = ask;
     String cannot = "Cannot ask for a run of " + SafeText.quote(pipelineId) + ": ";
     deployed =
-        DeploymentRepository.find(tx, records, pipelineId)
+        DeploymentRepository.find(tx, pipelineId)
             .orElseThrow(
                 () -> PipelineException.invalid(cannot + "it is not deployed. Deploy it first."));
     if (ask.runId().isPresent() || ask.parameters().containsKey(RunOptions.REPLAY)) {
@@ -51,9 +50,9 @@ public final class DeployedRunRequest {
   public StoredRun request(String newRunId) {
     PipelineSpec spec = deployed.spec();
     String key = NewRun.key(spec.pipelineId(), ask.interval(), parameters, ask.key());
-    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     Optional<PrunedRun> pruned = PrunedRun.find(tx, key);
-    Optional<RunRow> repeated = RunRow.find(tx, newRunId);
+    Optional<RunRow> repeated = RunRepository.find(tx, newRunId);
     if (repeated.filter(run -> !run.key().equals(key)).isPresent()
         || latest.filter(run -> differs(run.interval(), run.parameters())).isPresent()
         || pruned
@@ -65,17 +64,16 @@ public final class DeployedRunRequest {
               .formatted(spec.pipelineId()));
     }
     if (repeated.isPresent()) {
-      return records.get(tx, newRunId);
+      return RunRecordReader.get(tx, newRunId);
     }
     Optional<Reason> reason =
         pruned.isPresent() ? RunSuccession.afterPruned(pruned.get(), spec, ask) : after(latest);
     if (reason.isEmpty()) {
-      return pruned.isPresent() ? pruned.get().toRun(tx, records) : join(latest.orElseThrow());
+      return pruned.isPresent() ? pruned.get().toRun(tx) : join(latest.orElseThrow());
     }
     RunRow run =
         new NewRun(
                 tx,
-                records,
                 spec,
                 deployed.definition().folder().toString(),
                 ask.interval(),
@@ -84,8 +82,8 @@ public final class DeployedRunRequest {
             .due()
             .open(key, latest, reason.get(), ask.reprocess().orElse(""));
     // So that the caller learns at once of a refusal, or of what the run waits for.
-    Optional<InputPins> unused = new RunAdmission(tx, records, run).attempt();
-    return records.get(tx, newRunId);
+    Optional<InputPins> unused = new RunAdmission(tx, run).attempt();
+    return RunRecordReader.get(tx, newRunId);
   }
 
   private boolean differs(Optional<Interval> interval, Map<String, String> earlier) {
@@ -97,17 +95,17 @@ public final class DeployedRunRequest {
         ? Optional.of(RunSuccession.first(ask))
         : latest
             .filter(run -> run.status().isFinal())
-            .flatMap(run -> RunSuccession.after(tx, records, run, deployed.spec(), ask, LaunchOrigin.NONE));
+            .flatMap(run -> RunSuccession.after(tx, run, deployed.spec(), ask, LaunchOrigin.NONE));
   }
 
   private StoredRun join(RunRow run) {
-    run.schedule(tx);
+    RunRepository.schedule(tx, run);
     // No new run opens until this one is finished, so a worker has to be asked to finish it.
     if (!RunSuccession.namesItsRun(ask)
         && run.standing().dueAt().isEmpty()
-        && RunSuccession.hasWorkLeft(tx, records, run)) {
-      run.due(tx, Optional.of(tx.now()));
+        && RunSuccession.hasWorkLeft(tx, run)) {
+      RunRepository.due(tx, run, Optional.of(tx.now()));
     }
-    return records.get(tx, run.runId());
+    return RunRecordReader.get(tx, run.runId());
   }
 }

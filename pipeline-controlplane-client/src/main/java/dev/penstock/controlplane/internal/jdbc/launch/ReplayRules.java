@@ -20,12 +20,12 @@ final class ReplayRules {
    *
    * @throws PipelineException if the replay would lose rows, or double them
    */
-  static void requirePossible(StoreTx tx, RunRecordReader records, LaunchCommand launch) {
+  static void requirePossible(StoreTx tx, LaunchCommand launch) {
     String runId = launch.ask().parameters().get(RunOptions.REPLAY);
     if (runId == null) {
       return;
     }
-    Optional<String> objection = objection(records.get(tx, runId), launch);
+    Optional<String> objection = objection(RunRecordReader.get(tx, runId), launch);
     if (objection.isPresent()) {
       throw PipelineException.invalid("Cannot replay run " + runId + ": " + objection.get() + ".");
     }

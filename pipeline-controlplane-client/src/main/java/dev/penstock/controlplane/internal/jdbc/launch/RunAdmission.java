@@ -7,8 +7,10 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.policy.EarlierDefinitions;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.FailureClass;
@@ -34,19 +36,24 @@ public final class RunAdmission {
   private static final int MAX_MISSING_SHOWN = 20;
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final RunRow run;
   private final PipelineSpec definition;
   private final RunTransitions transitions;
   private @Nullable PolicyReview review;
   private @Nullable InputPins pins;
 
-  public RunAdmission(StoreTx tx, RunRecordReader records, RunRow run) {
+  public RunAdmission(StoreTx tx, RunRow run) {
     this.tx = tx;
-    this.records = records;
     this.run = run;
-    definition = records.definition(tx, run);
+    definition = RunRepository.definition(tx, run);
     transitions = new RunTransitions(tx, run);
+  }
+
+  /** For a run that a launch is opening, and whose policy that launch has read already. */
+  RunAdmission(StoreTx tx, RunRow draft, LaunchFacts facts) {
+    this(tx, draft);
+    EarlierDefinitions earlier = EarlierDefinitions.of(tx, facts.deployedDigest(), facts.assets());
+    review = new PolicyReview(tx, facts.policy()).run(draft, definition, earlier);
   }
 
   /**
@@ -94,7 +101,7 @@ public final class RunAdmission {
 
   PolicyReview review() {
     if (review == null) {
-      review = new PolicyReview(tx, records).run(run, definition);
+      review = new PolicyReview(tx).run(run, definition);
     }
     return review;
   }
@@ -137,7 +144,7 @@ public final class RunAdmission {
     if (review.version() != before.policyVersion()
         || !review.rulings().equals(before.rulings())
         || (approvalId.isPresent() && !approvalId.equals(before.approvalId()))) {
-      run.rule(tx, review.version(), review.rulings(), approvalId);
+      RunRepository.rule(tx, run, review.version(), review.rulings(), approvalId);
       if (run.status() == RunStatus.WAITING || before.dueAt().isPresent()) {
         AuditTrail.change(
             tx,
@@ -152,7 +159,7 @@ public final class RunAdmission {
   }
 
   private void requireSlotToTake() {
-    RunRanking ranking = RunRanking.ofNext(tx, definition, run);
+    RunRanking ranking = RunRanking.of(definition, run.interval(), tx.now(), Long.MAX_VALUE);
     List<SlotRepository.Pointer> newer =
         run.plan().slots().stream()
             .flatMap(slot -> SlotRepository.find(tx, slot).stream())
@@ -165,7 +172,7 @@ public final class RunAdmission {
     String way =
         JdbcAssets.current(tx, slot)
             .flatMap(Materialization::runId)
-            .flatMap(id -> RunRow.find(tx, id))
+            .flatMap(id -> RunRepository.find(tx, id))
             .map(
                 holder ->
                     "Reprocess run %s%s, which published it"

@@ -1,10 +1,13 @@
 package dev.penstock.controlplane.internal.jdbc.launch;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.InitialLocks;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
@@ -12,6 +15,7 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.FailureClass;
@@ -24,6 +28,7 @@ import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
@@ -31,33 +36,43 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One launch: finds or opens the run of a key, and claims it if it can. */
 public final class RunLaunch {
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final LaunchCommand launch;
   private final PipelineSpec definition;
   private final RunOptions ask;
   private final String key;
 
-  public RunLaunch(StoreTx tx, RunRecordReader records, LaunchCommand launch) {
+  /** The rows of the outputs, once this launch has declared or read them. */
+  private @Nullable Map<String, AssetRow> outputs;
+
+  public RunLaunch(StoreTx tx, LaunchCommand launch) {
     this.tx = tx;
-    this.records = records;
     this.launch = launch;
     definition = launch.definition();
     ask = launch.ask();
-    key = NewRun.key(definition.pipelineId(), ask.interval(), ask.parameters(), ask.key());
+    key = keyOf(launch);
+  }
+
+  /** The locks that the transaction of a launch must begin with. */
+  public static InitialLocks locks(LaunchCommand launch) {
+    return launch.ask().runId().isPresent()
+        ? InitialLocks.NONE
+        : new InitialLocks(Optional.empty(), "key", List.of(keyOf(launch)));
+  }
+
+  private static String keyOf(LaunchCommand launch) {
+    RunOptions ask = launch.ask();
+    return NewRun.key(launch.definition().pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 
   public AttemptStore.LaunchReply launch() {
-    if (ask.runId().isEmpty()) {
-      Foresight.launch(tx, records, definition, key);
-      PrunedRun.query(tx, key).expect();
-    }
     AttemptStore.LaunchReply launched = findOrOpen();
-    AssetOwnership.retain(tx, definition);
+    AssetOwnership.retain(tx, definition, outputs());
     if (!launched.claimed()
         && (launched.run().status() == RunStatus.RUNNING || launched.obstacle().isPresent())) {
       AuditTrail.refusal(
@@ -70,8 +85,14 @@ public final class RunLaunch {
   }
 
   private AttemptStore.LaunchReply findOrOpen() {
+    if (ask.runId().isEmpty()) {
+      LaunchFacts facts = LaunchFacts.read(tx, launch, key);
+      if (facts.isKeyNew()) {
+        return open(RunSuccession.first(ask), Optional.empty(), facts);
+      }
+    }
     Optional<RunRow> latest =
-        ask.runId().map(id -> own(RunRow.lock(tx, id))).or(() -> RunRow.lockLatest(tx, key));
+        ask.runId().map(id -> own(RunRepository.lock(tx, id))).or(() -> RunRepository.lockLatest(tx, key));
     Optional<PrunedRun> pruned =
         ask.runId().isPresent() ? Optional.empty() : PrunedRun.find(tx, key);
     if (pruned.isPresent()) {
@@ -98,8 +119,8 @@ public final class RunLaunch {
             () ->
                 new AttemptStore.LaunchReply(
                     false,
-                    done.toRun(tx, records),
-                    records.definition(tx, done.summary().definitionDigest()),
+                    done.toRun(tx),
+                    DefinitionRepository.get(tx, done.summary().definitionDigest()),
                     List.of(),
                     List.of(),
                     List.of(),
@@ -112,46 +133,55 @@ public final class RunLaunch {
   private Optional<AttemptStore.LaunchReply> repeated() {
     return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
         .bind("id", launch.attemptId())
-        .map(row -> new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
+        .map((row, context) -> new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
         .findOne()
         .map(
             lease -> {
-              RunRow run = own(RunRow.lock(tx, lease.runId()));
+              RunRow run = own(RunRepository.lock(tx, lease.runId()));
               return answer(run.isHeldBy(lease), run);
             });
   }
 
   private AttemptStore.LaunchReply follow(RunRow run) {
     if (run.hasExpired(tx)) {
-      new RunTransitions(tx, run).loseAttempt(records.definition(tx, run).limits().maxAttempts());
-      return follow(RunRow.lock(tx, run.runId()));
+      new RunTransitions(tx, run).loseAttempt(RunRepository.definition(tx, run).limits().maxAttempts());
+      return follow(RunRepository.lock(tx, run.runId()));
     }
     return switch (run.status()) {
       case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
       case RUNNING, CANCELLED -> answer(false, run);
       // A launch opens one run at most, however often it is repeated.
       case FAILED, SUCCEEDED ->
-          RunRow.find(tx, launch.runId()).isPresent()
+          RunRepository.find(tx, launch.runId()).isPresent()
               ? answer(false, run)
-              : RunSuccession.after(tx, records, run, definition, ask, launch.origin())
+              : RunSuccession.after(tx, run, definition, ask, launch.origin())
                   .map(reason -> open(reason, Optional.of(run)))
                   .orElseGet(() -> answer(false, run));
     };
   }
 
-  /** Most runs can start at once. Their row is written as claimed, and need not be read back. */
+  /** Reads the facts anew, since they may have changed during the wait for an earlier run's lock. */
   private AttemptStore.LaunchReply open(Reason reason, Optional<RunRow> parent) {
-    ReplayRules.requirePossible(tx, records, launch);
-    AssetOwnership.declare(tx, launch);
+    return open(reason, parent, LaunchFacts.read(tx, launch, key));
+  }
+
+  /** Most runs can start at once. Their row is written as claimed, and need not be read back. */
+  private AttemptStore.LaunchReply open(Reason reason, Optional<RunRow> parent, LaunchFacts facts) {
+    ReplayRules.requirePossible(tx, launch);
+    outputs = facts.assets();
+    AssetOwnership.declare(tx, launch, outputs);
     String why = ask.reprocess().orElse("");
     NewRun opening =
-        new NewRun(tx, records, definition, launch.folder(), ask.interval(), ask.parameters())
+        new NewRun(tx, definition, launch.folder(), ask.interval(), ask.parameters())
             .by(launch);
-    RunRow draft = opening.draft(key, parent, reason);
-    opening.announce(draft, parent, why);
-    RunAdmission admission = new RunAdmission(tx, records, draft);
+    String digest =
+        facts.isDefinitionKept()
+            ? tx.definitions().digest(definition)
+            : DefinitionRepository.keep(tx, definition);
+    RunRow draft = opening.draft(key, parent, reason, digest);
+    RunAdmission admission = new RunAdmission(tx, draft, facts);
     if (definition.isIncremental() || ask.runId().isPresent() || !admission.isClear()) {
-      opening.insert(draft, parent, why);
+      opening.open(draft, parent, why);
       if (definition.isIncremental()) {
         IncrementRepository.nameRequest(tx, draft.runId(), ask);
       }
@@ -162,21 +192,20 @@ public final class RunLaunch {
             admission.review().version(),
             admission.review().rulings(),
             tx.now() + EpochMicros.of(definition.limits().lease()));
-    new RunTransitions(tx, draft).claim(launch, () -> opening.insert(run, parent, why));
+    opening.openClaimed(draft, run, parent, why, launch);
     admission.pins().save(run.runId());
     return answer(
         true,
         run,
-        records.begun(tx, run, parent.map(RunRow::runId), launch, admission.pins().all()),
+        RunRecordReader.begun(tx, run, parent.map(RunRow::runId), launch, admission.pins().all()),
         Optional.empty());
   }
 
   private RunRow redefine(RunRow run) {
-    AssetOwnership.declare(tx, launch);
-    String digest = records.keep(tx, definition);
+    AssetOwnership.declare(tx, launch, outputs());
+    String digest = DefinitionRepository.keep(tx, definition);
     RunRow next =
-        run.redefine(
-            tx,
+        RunRepository.redefine(tx, run,
             digest,
             folder(run, digest),
             new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
@@ -194,7 +223,7 @@ public final class RunLaunch {
   private String folder(RunRow run, String digest) {
     if (tx.caller().mayDeploy()
         || run.standing().dueAt().isEmpty()
-        || !run.isAsDeployed(tx)
+        || !RunRepository.isAsDeployed(tx, run)
         || DeploymentRepository.wasDeployed(tx, run.pipelineId(), digest, launch.folder())) {
       return launch.folder();
     }
@@ -216,14 +245,14 @@ public final class RunLaunch {
   }
 
   private AttemptStore.LaunchReply claim(RunRow run) {
-    return claim(run, new RunAdmission(tx, records, run));
+    return claim(run, new RunAdmission(tx, run));
   }
 
   private AttemptStore.LaunchReply claim(RunRow run, RunAdmission admission) {
-    PipelineSpec kept = records.definition(tx, run);
+    PipelineSpec kept = RunRepository.definition(tx, run);
     RunTransitions transitions = new RunTransitions(tx, run);
     if (kept.isIncremental()) {
-      Optional<String> obstacle = IncrementRepository.obstacle(tx, records, kept.pipelineId(), run);
+      Optional<String> obstacle = IncrementRepository.obstacle(tx, kept.pipelineId(), run);
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
       }
@@ -255,11 +284,19 @@ public final class RunLaunch {
       transitions.fail(disturbed.get());
       // The run that follows this one waits for the correction, or reads it.
       return InputPins.invalidation(tx, run.runId()).isPresent()
-          ? follow(RunRow.lock(tx, run.runId()))
+          ? follow(RunRepository.lock(tx, run.runId()))
           : answer(false, run);
     }
     transitions.claim(launch, kept.limits().lease());
     return answer(true, run);
+  }
+
+  private Map<String, AssetRow> outputs() {
+    if (outputs == null) {
+      outputs =
+          AssetRepository.findAll(tx, definition.outputs().stream().map(OutputSpec::asset).toList());
+    }
+    return outputs;
   }
 
   private void requireSameRequest(
@@ -280,16 +317,18 @@ public final class RunLaunch {
 
   private AttemptStore.LaunchReply answer(boolean claimed, RunRow run, Optional<String> obstacle) {
     return answer(
-        claimed, run, records.reread(tx, run, run.publication() != Publication.NONE), obstacle);
+        claimed, run, RunRecordReader.get(tx, run.runId()), obstacle);
   }
 
   private AttemptStore.LaunchReply answer(
       boolean claimed, RunRow run, StoredRun whole, Optional<String> obstacle) {
-    PipelineSpec kept = records.definition(tx, run);
+    PipelineSpec kept = RunRepository.definition(tx, run);
     List<String> placed = new ArrayList<>();
     List<String> reported = new ArrayList<>();
     for (AssetLayout layout : run.plan().layouts()) {
-      Optional<AssetRow> asset = AssetRow.find(tx, layout.asset());
+      Optional<AssetRow> asset =
+          Optional.ofNullable(outputs().get(layout.asset()))
+              .or(() -> AssetRepository.find(tx, layout.asset()));
       if (asset.filter(AssetRow::locationFixed).isPresent()) {
         placed.add(layout.asset());
       } else if (asset.flatMap(AssetRow::reportedAt).isPresent()) {
@@ -305,6 +344,6 @@ public final class RunLaunch {
         reported,
         run.ledgerId(),
         claimed && kept.isIncremental() ? IncrementRepository.state(tx, kept) : Map.of(),
-        obstacle.map(runId -> records.get(tx, runId)));
+        obstacle.map(runId -> RunRecordReader.get(tx, runId)));
   }
 }

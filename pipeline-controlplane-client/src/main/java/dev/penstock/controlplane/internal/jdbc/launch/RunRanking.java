@@ -5,8 +5,8 @@ import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.OutputSpec;
@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.time.Instant;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /** Ranks one run's versions against what their slots hold. */
 public final class RunRanking {
@@ -26,39 +27,15 @@ public final class RunRanking {
     this.rank = rank;
   }
 
-  /** For a run that has reported. */
-  public static RunRanking of(StoreTx tx, PipelineSpec definition, RunRow run) {
-    return of(
-        tx, definition, run, definition.isIncremental() && IncrementRepository.movesCursor(tx, run.runId()));
-  }
-
   /**
-   * For a run that has been claimed. What a cursor selects has nothing to do with the run's
-   * interval, and replayed records are as old as the run that rejected them.
+   * Ranks a run by the end of its interval, and then by the order in which runs were first claimed.
+   *
+   * @param interval empty if the run has none, or if a cursor chose its rows
    */
-  public static RunRanking of(StoreTx tx, PipelineSpec definition, RunRow run, boolean movesCursor) {
-    Optional<RunRow> source =
-        Optional.ofNullable(run.parameters().get(RunOptions.REPLAY)).flatMap(id -> RunRow.find(tx, id));
-    if (source.isPresent()) {
-      return of(tx, definition, source.get());
-    }
-    Optional<Long> reach =
-        run.interval()
-            .filter(interval -> !movesCursor)
-            .map(interval -> reach(interval, firstClaim(tx, run.runId()).mapTo(Long.class).one()));
-    return new RunRanking(definition, new VersionRank(reach, run.order().orElseThrow()));
-  }
-
-  /** For a run that would be claimed now. */
-  static RunRanking ofNext(StoreTx tx, PipelineSpec definition, RunRow draft) {
+  public static RunRanking of(
+      PipelineSpec definition, Optional<Interval> interval, long firstClaim, long order) {
     return new RunRanking(
-        definition,
-        new VersionRank(draft.interval().map(interval -> reach(interval, tx.now())), Long.MAX_VALUE));
-  }
-
-  static Query firstClaim(StoreTx tx, String runId) {
-    return tx.query("SELECT started_at FROM pipeline_attempt WHERE run_id = :runId AND attempt = 1")
-        .bind("runId", runId);
+        definition, new VersionRank(interval.map(covered -> reach(covered, firstClaim)), order));
   }
 
   /** Whether the slot holds newer data than the run's. */

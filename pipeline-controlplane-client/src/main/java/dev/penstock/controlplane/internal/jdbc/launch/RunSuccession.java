@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.effect.EffectRow;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
@@ -49,11 +50,11 @@ public final class RunSuccession {
    * @throws PipelineException if it cannot be told whether the caller means that run or a new one
    */
   static Optional<Reason> after(
-      StoreTx tx, RunRecordReader records, RunRow done, PipelineSpec definition, RunOptions ask, LaunchOrigin origin) {
+      StoreTx tx, RunRow done, PipelineSpec definition, RunOptions ask, LaunchOrigin origin) {
     if (ask.runId().isPresent()
         || done.isActive()
         || done.isStopped()
-        || awaitsDelivery(tx, records, done)) {
+        || awaitsDelivery(tx, done)) {
       return Optional.empty();
     }
     if (ask.reprocess().isPresent()) {
@@ -69,8 +70,8 @@ public final class RunSuccession {
       return kept ? Optional.empty() : Optional.of(Reason.RETRY);
     }
     return namesItsRun(ask)
-            || hasWorkLeft(tx, records, done)
-            || isLaterTry(tx, records, done, origin)
+            || hasWorkLeft(tx, done)
+            || isLaterTry(tx, done, origin)
         ? Optional.empty()
         : Optional.of(again(definition, ask, done.runId()));
   }
@@ -84,9 +85,9 @@ public final class RunSuccession {
   }
 
   /** Whether a run that succeeded has yet to be shown to readers, or to be delivered. */
-  public static boolean hasWorkLeft(StoreTx tx, RunRecordReader records, RunRow done) {
+  public static boolean hasWorkLeft(StoreTx tx, RunRow done) {
     return tx.query(UNSHOWN).bind("runId", done.runId()).mapTo(Boolean.class).one()
-        || owesDelivery(tx, records, done);
+        || owesDelivery(tx, done);
   }
 
   /** Whether a repeat of the request can only mean the same run. */
@@ -110,9 +111,9 @@ public final class RunSuccession {
    * Whether an orchestrator is trying the task again that made the run. The try must be a higher
    * one, since a launcher's name may be a constant in a crontab.
    */
-  private static boolean isLaterTry(StoreTx tx, RunRecordReader records, RunRow done, LaunchOrigin origin) {
+  private static boolean isLaterTry(StoreTx tx, RunRow done, LaunchOrigin origin) {
     return origin.launcher().isPresent()
-        && records.get(tx, done.runId()).attempts().stream()
+        && RunRecordReader.get(tx, done.runId()).attempts().stream()
             .flatMap(attempt -> ((StoredAttempt) attempt).origin().launcher().stream())
             .anyMatch(earlier -> isLaterTry(origin.launcher().get(), earlier));
   }
@@ -125,13 +126,13 @@ public final class RunSuccession {
   }
 
   /** No later run delivers an increment in its place. */
-  private static boolean awaitsDelivery(StoreTx tx, RunRecordReader records, RunRow done) {
-    return records.definition(tx, done).isIncremental() && owesDelivery(tx, records, done);
+  private static boolean awaitsDelivery(StoreTx tx, RunRow done) {
+    return RunRepository.definition(tx, done).isIncremental() && owesDelivery(tx, done);
   }
 
   /** A delivery of invalid data is not owed, or it would bar the run that corrects it. */
-  private static boolean owesDelivery(StoreTx tx, RunRecordReader records, RunRow done) {
-    PipelineSpec kept = records.definition(tx, done);
+  private static boolean owesDelivery(StoreTx tx, RunRow done) {
+    PipelineSpec kept = RunRepository.definition(tx, done);
     return done.publication() == Publication.PUBLISHED
         && kept.afterPublish().isPresent()
         && (kept.isIncremental()

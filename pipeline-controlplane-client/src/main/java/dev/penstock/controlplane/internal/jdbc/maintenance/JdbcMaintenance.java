@@ -16,11 +16,9 @@ import java.time.Duration;
 /** {@link Maintenance}. */
 public final class JdbcMaintenance implements Maintenance {
   private final StoreDatabase database;
-  private final RunRecordReader records;
 
-  public JdbcMaintenance(StoreDatabase database, RunRecordReader records) {
+  public JdbcMaintenance(StoreDatabase database) {
     this.database = database;
-    this.records = records;
   }
 
   @Override
@@ -59,6 +57,6 @@ public final class JdbcMaintenance implements Maintenance {
       throw PipelineException.invalid(
           "Cannot prune what is older than " + olderThan + ": give a duration of zero or more.");
     }
-    return PrunePlan.make(database, records, olderThan);
+    return PrunePlan.make(database, olderThan);
   }
 }

@@ -5,13 +5,12 @@ import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
@@ -21,6 +20,8 @@ import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -128,33 +129,33 @@ final class PrunePlan {
           """
           SELECT DISTINCT v.run_id FROM pipeline_pin p
           JOIN pipeline_version v USING (asset, partition_name, version)
-          WHERE p.run_id IN (%s) AND v.run_id IS NOT NULL
+          WHERE p.run_id IN (<ids>) AND v.run_id IS NOT NULL
           """,
           // A launch follows the latest run of its key, which an earlier one must not become.
           """
           SELECT (
             SELECT n.run_id FROM pipeline_run n WHERE n.run_key = r.run_key
             ORDER BY n.key_sequence DESC LIMIT 1)
-          FROM pipeline_run r WHERE r.run_id IN (%s)
+          FROM pipeline_run r WHERE r.run_id IN (<ids>)
           """,
           // Retrying a run that has been retried answers with that retry.
           """
           SELECT n.run_id FROM pipeline_run r
           JOIN pipeline_run n ON n.run_key = r.run_key AND n.key_sequence = r.key_sequence + 1
-          WHERE r.run_id IN (%s) AND n.ledger_id = r.ledger_id
+          WHERE r.run_id IN (<ids>) AND n.ledger_id = r.ledger_id
           """,
           """
           SELECT DISTINCT e.run_id FROM pipeline_run r JOIN pipeline_effect e USING (ledger_id)
-          WHERE r.run_id IN (%s)
+          WHERE r.run_id IN (<ids>)
           """,
-          "SELECT DISTINCT backfill_id FROM pipeline_run WHERE run_id IN (%s) AND backfill_id IS NOT NULL",
-          "SELECT run_id FROM pipeline_run WHERE backfill_id IN (%s)",
-          "SELECT run_id FROM pipeline_backfill_item WHERE backfill_id IN (%s) AND run_id IS NOT NULL");
+          "SELECT DISTINCT backfill_id FROM pipeline_run WHERE run_id IN (<ids>) AND backfill_id IS NOT NULL",
+          "SELECT run_id FROM pipeline_run WHERE backfill_id IN (<ids>)",
+          "SELECT run_id FROM pipeline_backfill_item WHERE backfill_id IN (<ids>) AND run_id IS NOT NULL");
 
   private static final List<String> DECISIONS =
       List.of(
-          "SELECT DISTINCT decisions FROM pipeline_run WHERE run_id IN (%s)",
-          "SELECT DISTINCT decisions FROM pipeline_backfill WHERE backfill_id IN (%s)");
+          "SELECT DISTINCT decisions FROM pipeline_run WHERE run_id IN (<ids>)",
+          "SELECT DISTINCT decisions FROM pipeline_backfill WHERE backfill_id IN (<ids>)");
 
   /**
    * What these allow ends with its run or backfill; any other grant is for whoever meets it next.
@@ -164,7 +165,6 @@ final class PrunePlan {
 
   private static final int AT_ONCE = 500;
 
-  private final RunRecordReader records;
   private final Set<String> runs = new LinkedHashSet<>();
   private final Set<String> backfills = new LinkedHashSet<>();
   private final Deque<String> toFollow = new ArrayDeque<>();
@@ -172,14 +172,13 @@ final class PrunePlan {
   private final long lastRun;
   private long oldRuns;
 
-  private PrunePlan(StoreTx tx, RunRecordReader records, Duration olderThan) {
-    this.records = records;
+  private PrunePlan(StoreTx tx, Duration olderThan) {
     cutoff = tx.now() - Math.min(EpochMicros.of(olderThan), tx.now());
     lastRun = tx.query("SELECT coalesce(max(id), 0) FROM pipeline_run").mapTo(Long.class).one();
   }
 
-  static PrunePlan make(StoreDatabase database, RunRecordReader records, Duration olderThan) {
-    PrunePlan plan = database.read(tx -> new PrunePlan(tx, records, olderThan).survey(tx));
+  static PrunePlan make(StoreDatabase database, Duration olderThan) {
+    PrunePlan plan = database.read(tx -> new PrunePlan(tx, olderThan).survey(tx));
     plan.follow(database);
     return plan;
   }
@@ -215,7 +214,7 @@ final class PrunePlan {
   boolean hasLongEnded(StoreTx tx, BackfillRow backfill) {
     return backfill.openedAt() < cutoff
         && (backfill.isStopped()
-            || backfill.complete(tx, records).status() == Backfill.Status.COMPLETE)
+            || backfill.complete(tx).status() == Backfill.Status.COMPLETE)
         && !tx.query(RECENT_ITEMS)
             .bind("id", backfill.id())
             .bind("cutoff", cutoff)
@@ -227,7 +226,7 @@ final class PrunePlan {
     tx.query(RUNS)
         .bind("delivery", EffectLedger.AFTER_PUBLISH)
         .setFetchSize(AT_ONCE)
-        .map(row -> Map.entry(row.getString("run_id"), mayGo(tx, row)))
+        .map((row, context) -> Map.entry(row.getString("run_id"), mayGo(tx, row)))
         .forEach(run -> (run.getValue() ? runs : toFollow).add(run.getKey()));
     for (BackfillRow backfill : BackfillRow.list(tx.query("SELECT * FROM pipeline_backfill"))) {
       (hasLongEnded(tx, backfill) ? backfills : toFollow).add(backfill.id());
@@ -240,7 +239,7 @@ final class PrunePlan {
       Set<String> unneeded = SnapshotRepository.unneeded(tx, asset);
       tx.query(SNAPSHOTS)
           .bind("asset", asset)
-          .map(row -> Map.entry(row.getString("version"), row.getString("run_id")))
+          .map((row, context) -> Map.entry(row.getString("version"), row.getString("run_id")))
           .filter(version -> !unneeded.contains(version.getKey()))
           .forEach(version -> keep(version.getValue()));
     }
@@ -255,12 +254,12 @@ final class PrunePlan {
     return this;
   }
 
-  private boolean mayGo(StoreTx tx, Row row) {
+  private boolean mayGo(StoreTx tx, ResultSet row) throws SQLException {
     if (ResultColumns.number(row, "ended_at").filter(ended -> ended < cutoff).isEmpty()) {
       return false;
     }
     oldRuns++;
-    PipelineSpec definition = records.definition(tx, row.getString("definition_digest"));
+    PipelineSpec definition = DefinitionRepository.get(tx, row.getString("definition_digest"));
     return switch (ResultColumns.constant(row, "publication", Publication.class)) {
       // An increment's rows are still in its table, and only its key keeps them from being added
       // again.
@@ -296,9 +295,9 @@ final class PrunePlan {
 
   private static Set<String> behind(StoreTx tx, List<String> ids) {
     Set<String> found = new HashSet<>();
-    BEHIND.forEach(sql -> IdListStatements.query(tx, sql, ids).mapTo(String.class).forEach(found::add));
+    BEHIND.forEach(sql -> tx.query(sql).bindList("ids", ids).mapTo(String.class).forEach(found::add));
     DECISIONS.stream()
-        .flatMap(sql -> IdListStatements.query(tx, sql, ids).mapTo(String.class).list().stream())
+        .flatMap(sql -> tx.query(sql).bindList("ids", ids).mapTo(String.class).list().stream())
         .flatMap(decisions -> JsonCodec.readList(decisions, StoredPolicyDecision.class).stream())
         .flatMap(ruling -> ruling.approvalId().stream())
         .distinct()

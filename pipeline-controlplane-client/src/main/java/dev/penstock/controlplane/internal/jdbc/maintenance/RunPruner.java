@@ -2,7 +2,6 @@ package dev.penstock.controlplane.internal.jdbc.maintenance;
 
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
-import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
@@ -23,45 +22,45 @@ final class RunPruner {
   private static final String IN_USE =
       """
       SELECT run_id FROM pipeline_run r
-      WHERE run_id IN (%s) AND (
+      WHERE run_id IN (<ids>) AND (
         due_at IS NOT NULL
         OR run_id IN (SELECT run_id FROM pipeline_outbox)
         OR EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id)
         OR EXISTS (
           SELECT 1 FROM pipeline_run n
-          WHERE n.run_key = r.run_key AND n.key_sequence > r.key_sequence AND n.id > ?))
+          WHERE n.run_key = r.run_key AND n.key_sequence > r.key_sequence AND n.id > :lastRun))
       """;
 
   private static final List<String> APPROVALS =
       List.of(
           """
           DELETE FROM pipeline_grant
-          WHERE approval_id IN (SELECT approval_id FROM pipeline_approval WHERE subject IN (%s))
+          WHERE approval_id IN (SELECT approval_id FROM pipeline_approval WHERE subject IN (<ids>))
           """,
-          "DELETE FROM pipeline_approval WHERE subject IN (%s)");
+          "DELETE FROM pipeline_approval WHERE subject IN (<ids>)");
 
   private static final List<String> RUNS =
       List.of(
           """
           DELETE FROM pipeline_audit
-          WHERE subject IN (%s)
+          WHERE subject IN (<ids>)
             AND (action LIKE 'run.%%' OR action LIKE 'effect.%%' OR action LIKE 'wait.%%' OR action LIKE 'launch.%%')
           """,
-          "DELETE FROM pipeline_effect WHERE run_id IN (%s)",
-          "DELETE FROM pipeline_pin WHERE run_id IN (%s)",
-          "DELETE FROM pipeline_gap WHERE run_id IN (%s)",
+          "DELETE FROM pipeline_effect WHERE run_id IN (<ids>)",
+          "DELETE FROM pipeline_pin WHERE run_id IN (<ids>)",
+          "DELETE FROM pipeline_gap WHERE run_id IN (<ids>)",
           """
           DELETE FROM pipeline_file_list
-          WHERE version_id IN (SELECT id FROM pipeline_version WHERE run_id IN (%s))
+          WHERE version_id IN (SELECT id FROM pipeline_version WHERE run_id IN (<ids>))
           """,
-          "DELETE FROM pipeline_version WHERE run_id IN (%s)",
-          "DELETE FROM pipeline_attempt WHERE run_id IN (%s)",
-          "DELETE FROM pipeline_run WHERE run_id IN (%s)");
+          "DELETE FROM pipeline_version WHERE run_id IN (<ids>)",
+          "DELETE FROM pipeline_attempt WHERE run_id IN (<ids>)",
+          "DELETE FROM pipeline_run WHERE run_id IN (<ids>)");
 
   private static final List<String> BACKFILLS =
       List.of(
-          "DELETE FROM pipeline_backfill_item WHERE backfill_id IN (%s)",
-          "DELETE FROM pipeline_backfill WHERE backfill_id IN (%s)");
+          "DELETE FROM pipeline_backfill_item WHERE backfill_id IN (<ids>)",
+          "DELETE FROM pipeline_backfill WHERE backfill_id IN (<ids>)");
 
   private final StoreDatabase database;
   private final PrunePlan plan;
@@ -111,11 +110,11 @@ final class RunPruner {
   // Waiting for a row could deadlock, and whoever holds one has a use for it.
   private Set<String> deleteRuns(StoreTx tx, List<String> ids) {
     Set<String> spared = new HashSet<>(ids);
-    IdListStatements.lockFreeRows(tx, "SELECT run_id FROM pipeline_run WHERE run_id IN (%s)", ids)
+    tx.lockFreeRows("SELECT run_id FROM pipeline_run WHERE run_id IN (<ids>)").bindList("ids", ids)
         .mapTo(String.class)
         .forEach(spared::remove);
-    IdListStatements.query(tx, IN_USE, ids)
-        .bind(ids.size(), plan.lastRun())
+    tx.query(IN_USE).bindList("ids", ids)
+        .bind("lastRun", plan.lastRun())
         .mapTo(String.class)
         .forEach(spared::add);
     if (spared.isEmpty()) {
@@ -127,7 +126,7 @@ final class RunPruner {
 
   private void delete(StoreTx tx, List<String> statements, List<String> ids, String what) {
     for (String sql : Stream.concat(APPROVALS.stream(), statements.stream()).toList()) {
-      IdListStatements.update(tx, sql, ids).execute();
+      tx.update(sql).bindList("ids", ids).execute();
     }
     // It also keeps the highest audit id in use, on which the order of later runs rests.
     AuditTrail.change(tx, "store.pruned", "store", what + " that ended before " + plan.endedBefore());

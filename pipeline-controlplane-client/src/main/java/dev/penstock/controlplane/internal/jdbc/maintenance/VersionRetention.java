@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -59,12 +60,10 @@ public final class VersionRetention {
       """;
 
   private final StoreDatabase database;
-  private final RunRecordReader records;
   private final String asset;
 
-  public VersionRetention(StoreDatabase database, RunRecordReader records, String asset) {
+  public VersionRetention(StoreDatabase database, String asset) {
     this.database = database;
-    this.records = records;
     this.asset = asset;
   }
 
@@ -99,13 +98,13 @@ public final class VersionRetention {
         .mapTo(String.class)
         .list()
         .stream()
-        .filter(runId -> RunRow.find(tx, runId).filter(run -> isReplaced(tx, run)).isPresent())
+        .filter(runId -> RunRepository.find(tx, runId).filter(run -> isReplaced(tx, run)).isPresent())
         .toList();
   }
 
   /** A blocked run whose rows no other has read is never given up, since they would be lost. */
   private boolean isReplaced(StoreTx tx, RunRow run) {
-    PipelineSpec definition = records.definition(tx, run);
+    PipelineSpec definition = RunRepository.definition(tx, run);
     boolean sameRows = !definition.isIncremental() || IncrementRepository.isRepeatable(tx, run);
     if (sameRows
         && tx.query(LAUNCHED_AGAIN)
@@ -118,18 +117,18 @@ public final class VersionRetention {
     if (definition.isIncremental()) {
       return IncrementRepository.wasReadAgain(tx, definition, run);
     }
-    RunRanking ranking = RunRanking.of(tx, definition, run);
+    RunRanking ranking = IncrementRepository.ranking(tx, definition, run);
     return run.plan().slots().stream()
         .allMatch(slot -> SlotRepository.find(tx, slot).filter(ranking::isOutrankedBy).isPresent());
   }
 
   private boolean giveUp(StoreTx tx, String runId) {
-    RunRow run = RunRow.lock(tx, runId);
+    RunRow run = RunRepository.lock(tx, runId);
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     if (run.publication() != Publication.BLOCKED || !isReplaced(tx, run)) {
       return false;
     }
-    VersionRepository.held(tx, runId).forEach(draft -> VersionRepository.withhold(tx, draft, Publication.SUPERSEDED));
+    VersionRepository.giveUp(tx, runId, Publication.SUPERSEDED);
     new RunTransitions(tx, run)
         .giveUp("later launches have replaced it, and 'retain' no longer covers it");
     return true;
@@ -142,7 +141,7 @@ public final class VersionRetention {
   private List<PublicationStore.RetiredVersion> dead(StoreTx tx) {
     return tx.query(DEAD)
         .bind("asset", asset)
-        .map(row -> new PublicationStore.RetiredVersion(SlotRepository.read(row), row.getString("version")))
+        .map((row, context) -> new PublicationStore.RetiredVersion(SlotRepository.read(row), row.getString("version")))
         .list();
   }
 }

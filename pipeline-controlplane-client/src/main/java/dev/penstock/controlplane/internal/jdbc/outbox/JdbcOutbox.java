@@ -10,8 +10,8 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.StoredEvent;
@@ -24,9 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jdbi.v3.core.statement.Query;
 
 /** {@link EventOutbox}. Rows are deleted when delivered; a cursor would miss those that commit late. */
-public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implements EventOutbox {
+public record JdbcOutbox(StoreDatabase database) implements EventOutbox {
   private static final String OLDEST_OF_EACH_RUN =
       """
       SELECT o.event_id FROM pipeline_outbox o
@@ -127,14 +128,14 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
         runId.orElse("store"),
         tx -> {
           if (subscriber.equals(LineageProvider.QUEUE)) {
-            new PolicyReview(tx, records).discarding(runId).throwIfRefused("discard those events");
+            new PolicyReview(tx).discarding(runId).throwIfRefused("discard those events");
           }
           int dropped =
               runId.isPresent()
                   ? tx.update(
                           "DELETE FROM pipeline_outbox WHERE subscriber = :name AND run_id = :runId")
                       .bind("name", subscriber)
-                      .bind("runId", RunRow.lock(tx, runId.get()).runId())
+                      .bind("runId", RunRepository.lock(tx, runId.get()).runId())
                       .execute()
                   : unsubscribe(tx, subscriber);
           AuditTrail.change(
@@ -162,7 +163,7 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
             hold(tx, subscriber, id, tx.now() + EpochMicros.of(hold));
             EventRow.read(tx.query("SELECT * FROM pipeline_audit WHERE id = :id").bind("id", id))
                 .get(0)
-                .complete(tx, records)
+                .complete(tx)
                 .ifPresent(events::add);
           }
           return events;
@@ -196,7 +197,7 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
         tx ->
             tx.query(BACKLOG)
                 .bind("subscriber", subscriber)
-                .map(row -> new EventBacklog(row.getLong("events"), ResultColumns.time(row, "oldest")))
+                .map((row, context) -> new EventBacklog(row.getLong("events"), ResultColumns.time(row, "oldest")))
                 .one());
   }
 
@@ -212,8 +213,8 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
                           tx.query(HISTORY_OF_RUN)
                               .bind(
                                   "runId",
-                                  RunRow.find(tx, id)
-                                      .orElseThrow(() -> RunRow.unknown(id))
+                                  RunRepository.find(tx, id)
+                                      .orElseThrow(() -> RunRepository.unknown(id))
                                       .runId()))
                   .orElseGet(() -> tx.query(HISTORY));
           query
@@ -221,7 +222,7 @@ public record JdbcOutbox(StoreDatabase database, RunRecordReader records) implem
               .bind("actions", actions(types))
               .bind("limit", Limit.checked(limit));
           return EventRow.read(query).stream()
-              .flatMap(row -> row.complete(tx, records).stream())
+              .flatMap(row -> row.complete(tx).stream())
               .toList();
         });
   }

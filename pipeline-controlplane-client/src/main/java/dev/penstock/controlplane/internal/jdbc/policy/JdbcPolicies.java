@@ -68,7 +68,7 @@ public record JdbcPolicies(StoreDatabase database) implements Policies {
         tx.query("SELECT * FROM pipeline_policy ORDER BY version DESC LIMIT :limit")
             .bind("limit", limit)
             .<Policy>map(
-                row ->
+                (row, context) ->
                     new StoredPolicy(
                         row.getInt("version"),
                         row.getString("source"),

@@ -1,14 +1,15 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.LineageProvider;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.Query;
 
 /** Holds one request against the store's policy, and gathers what each rule makes of it. */
 public final class PolicyReview {
@@ -38,28 +40,20 @@ public final class PolicyReview {
       WHERE o.subscriber = :subscriber AND (:runId = '' OR o.run_id = :runId)
       """;
 
-  private static final JsonColumnCache<PolicyDocument> RULEBOOKS = new JsonColumnCache<>(PolicyDocument.class);
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final int version;
   private final PolicyDocument rules;
   private final Set<StoredPolicyDecision> rulings = new LinkedHashSet<>();
 
-  public PolicyReview(StoreTx tx, RunRecordReader records) {
-    this.tx = tx;
-    this.records = records;
-    Map.Entry<Integer, PolicyDocument> current =
-        policy(tx)
-            .map(row -> Map.entry(row.getInt("version"), RULEBOOKS.read(row.getString("body"))))
-            .findOne()
-            .orElse(Map.entry(0, PolicyDocument.DEFAULTS));
-    version = current.getKey();
-    rules = current.getValue();
+  public PolicyReview(StoreTx tx) {
+    this(tx, CurrentPolicy.read(tx));
   }
 
-  public static Query policy(StoreTx tx) {
-    return tx.query("SELECT version, body FROM pipeline_policy ORDER BY version DESC LIMIT 1");
+  public PolicyReview(StoreTx tx, CurrentPolicy policy) {
+    this.tx = tx;
+    version = policy.version();
+    rules = policy.rules();
   }
 
   public int version() {
@@ -83,19 +77,16 @@ public final class PolicyReview {
    * to.
    */
   public PolicyReview definition(PipelineSpec spec) {
+    return definition(spec, EarlierDefinitions.read(tx, spec));
+  }
+
+  private PolicyReview definition(PipelineSpec spec, EarlierDefinitions earlier) {
     DefinitionRules.apply(rules, spec).forEach(this::add);
-    Optional<PipelineSpec> deployed =
-        DeploymentRepository.last(tx, spec.pipelineId())
-            .mapTo(String.class)
-            .findOne()
-            .map(digest -> records.definition(tx, digest));
+    Optional<PipelineSpec> deployed = earlier.deployed();
     deployed.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
     for (OutputSpec output : spec.outputs()) {
       window(spec, output);
-      Optional<PipelineSpec> published =
-          AssetRow.find(tx, BackfillIsolation.declared(output.asset()))
-              .flatMap(AssetRow::definitionDigest)
-              .map(digest -> records.definition(tx, digest));
+      Optional<PipelineSpec> published = earlier.published(output);
       published.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
       Stream.of(deployed, published)
           .flatMap(Optional::stream)
@@ -106,7 +97,11 @@ public final class PolicyReview {
   }
 
   public PolicyReview run(RunRow run, PipelineSpec spec) {
-    definition(spec);
+    return run(run, spec, EarlierDefinitions.read(tx, spec));
+  }
+
+  public PolicyReview run(RunRow run, PipelineSpec spec, EarlierDefinitions earlier) {
+    definition(spec, earlier);
     List<AssetSlot> slots = run.plan().slots();
     if (run.backfillId().isPresent()) {
       String id = run.backfillId().get();
@@ -157,7 +152,7 @@ public final class PolicyReview {
         .mapTo(String.class)
         .list()
         .stream()
-        .map(digest -> records.definition(tx, digest))
+        .map(digest -> DefinitionRepository.get(tx, digest))
         .filter(spec -> rules.applies(PolicyRule.LINEAGE, spec) && !spec.outputs().isEmpty())
         .forEach(
             spec ->

@@ -4,18 +4,22 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.asset.OwnershipRules;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidTables;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.FailureClass;
@@ -76,13 +80,11 @@ public final class AdoptionRecorder {
       """;
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final MarkerTakeover takeover;
   private final AssetLayout layout;
 
-  public AdoptionRecorder(StoreTx tx, RunRecordReader records, MarkerTakeover takeover) {
+  public AdoptionRecorder(StoreTx tx, MarkerTakeover takeover) {
     this.tx = tx;
-    this.records = records;
     this.takeover = takeover;
     layout = takeover.layout();
   }
@@ -93,7 +95,7 @@ public final class AdoptionRecorder {
    * @throws PipelineException if the store knows of no such place, or the partition cannot be there
    */
   public static AssetLayout place(StoreTx tx, String asset, Optional<Partition> partition) {
-    Optional<AssetRow> row = AssetRow.find(tx, asset);
+    Optional<AssetRow> row = AssetRepository.find(tx, asset);
     if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
       throw refused(
           asset, "it is recorded from outside, and has no markers. Use 'pipeline assets record'");
@@ -109,14 +111,14 @@ public final class AdoptionRecorder {
     if (partition.filter(one -> layout.slot(one.toString()).isEmpty()).isPresent()) {
       throw refused(
           asset,
-          "it is %s, and so has no %s".formatted(AssetOwnership.partitioning(layout), partition.get()));
+          "it is %s, and so has no %s".formatted(OwnershipRules.partitioning(layout), partition.get()));
     }
     return layout;
   }
 
   /** Passes over the slots that the store has moved on since their markers were read. */
   public List<MarkerTakeover.MarkerUpdate> adopt() {
-    String producer = AssetRow.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
+    String producer = AssetRepository.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
     List<RunRow> open =
         tx
             .query(OPEN_RUNS)
@@ -125,7 +127,7 @@ public final class AdoptionRecorder {
             .mapTo(String.class)
             .list()
             .stream()
-            .map(runId -> RunRow.lock(tx, runId))
+            .map(runId -> RunRepository.lock(tx, runId))
             .toList();
     tx.lock(
         "asset",
@@ -136,7 +138,7 @@ public final class AdoptionRecorder {
             .toList());
     // Before any version's row is written, since an invalidation takes its locks in that order.
     InvalidSources.excludeInvalidations(tx);
-    Optional<String> objection = AssetOwnership.objection(tx, producer, layout, true);
+    Optional<String> objection = AssetOwnership.objection(tx, AssetRepository.get(tx, layout.asset()), producer, layout, true);
     if (objection.isPresent()) {
       throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());
     }
@@ -152,11 +154,8 @@ public final class AdoptionRecorder {
       return List.of();
     }
     open.forEach(run -> settle(run, found));
-    AssetOwnership.fix(
-        tx,
-        layout,
-        Optional.empty(),
-        AssetRow.find(tx, layout.asset()).flatMap(AssetRow::definitionDigest));
+    AssetRow adopted = AssetRepository.get(tx, layout.asset());
+    AssetOwnership.fix(tx, adopted, layout, Optional.empty(), adopted.definitionDigest());
     takeover.snapshot().ifPresent(version -> SnapshotRepository.add(tx, layout, version));
     String storeId = StoreSchema.storeId(tx);
     return found.stream().map(each -> record(each, storeId)).toList();
@@ -174,14 +173,14 @@ public final class AdoptionRecorder {
       return;
     }
     boolean isShown =
-        records.get(tx, run.runId()).attempts().stream()
+        RunRecordReader.get(tx, run.runId()).attempts().stream()
             .map(attempt -> ((StoredAttempt) attempt).id())
             .anyMatch(shown::contains);
-    boolean increment = records.definition(tx, run).isIncremental();
+    boolean increment = RunRepository.definition(tx, run).isIncremental();
     String why = layout.asset() + " had moved on without this store, and was adopted";
     RunTransitions transitions = new RunTransitions(tx, run);
     if (run.publication() == Publication.PUBLISHING) {
-      new PendingPublication(tx, run, records.definition(tx, run))
+      new PendingPublication(tx, run, RunRepository.definition(tx, run))
           .abandon(
               StoredFailure.of(
                   FailureClass.CONFLICT,
@@ -190,7 +189,7 @@ public final class AdoptionRecorder {
       // Approving it would publish again what readers have, or from a cursor that has moved.
       if (isShown || (increment && IncrementRepository.movesCursor(tx, run.runId()))) {
         ApprovalRepository.withdraw(tx, run.runId(), why);
-        VersionRepository.reject(tx, run.runId());
+        VersionRepository.giveUp(tx, run.runId(), Publication.REJECTED);
         transitions.reject(why);
       }
     } else if (!run.status().isFinal() && increment) {
@@ -267,12 +266,14 @@ public final class AdoptionRecorder {
       if (layout.isIncremental()) {
         InvalidTables.passOn(tx, slot.asset(), found.version());
       }
-      VersionRepository.replace(tx, slot, replaces);
+      StatementBatch writes = tx.batch();
+      VersionRepository.replace(writes, slot, replaces);
       SlotRepository.point(
-          tx,
+          writes,
           new SlotRepository.Pointer(
               slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
           Optional.empty());
+ writes.execute();
     } else if (held.isPresent()) {
       SlotRepository.raise(tx, slot, rank);
     }

@@ -2,11 +2,14 @@ package dev.penstock.controlplane.internal.jdbc.publication;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
+import dev.penstock.controlplane.internal.jdbc.asset.OwnershipRules;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.runtime.Partition;
@@ -63,14 +66,16 @@ public final class ArrivalRecorder {
     String what = AssetSlot.range(List.of(slot)) + " at " + data.location();
     AuditTrail.change(tx, "asset.recorded", data.asset(), what);
     long order = AuditTrail.latestId(tx, data.asset());
+    StatementBatch writes = tx.batch();
     SlotRepository.publish(
-        tx,
+        writes,
         new VersionRepository.Draft(version, Optional.empty(), GateVerdict.UNCHECKED, false),
         SlotRepository.find(tx, slot),
         new VersionRank(Optional.empty(), order),
         Optional.empty());
-    AssetOwnership.fix(tx, layout, Optional.of(version), Optional.empty());
-    AssetTriggers.fire(tx, List.of(slot));
+    AssetTriggers.fire(writes, List.of(slot));
+    writes.execute();
+    AssetOwnership.fix(tx, AssetRepository.get(tx, layout.asset()), layout, Optional.of(version), Optional.empty());
     return JdbcAssets.current(tx, slot).orElseThrow();
   }
 
@@ -79,14 +84,14 @@ public final class ArrivalRecorder {
     boolean hourly = partition.filter(given -> given.value().endsWith("Z")).isPresent();
     PartitionTimeline assumed = new PartitionTimeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
     AssetRow asset =
-        AssetRow.find(tx, data.asset())
-            .orElseGet(() -> AssetRow.add(tx, Optional.empty(), layoutOn(assumed)));
+        AssetRepository.find(tx, data.asset())
+            .orElseGet(() -> AssetRepository.add(tx, Optional.empty(), layoutOn(assumed)));
     if (asset.producer().isPresent()) {
       throw refused("it is produced by " + asset.producer().get() + ". Run that pipeline instead");
     }
     AssetLayout kept = asset.layout();
-    if (!AssetOwnership.partitioning(kept).equals(AssetOwnership.partitioning(layoutOn(kept.timeline())))) {
-      throw refused("it is " + AssetOwnership.partitioning(kept) + ". Name its partition in that way");
+    if (!OwnershipRules.partitioning(kept).equals(OwnershipRules.partitioning(layoutOn(kept.timeline())))) {
+      throw refused("it is " + OwnershipRules.partitioning(kept) + ". Name its partition in that way");
     }
     if (partition.isPresent() && kept.timeline().interval(partition.get()).isEmpty()) {
       throw refused("that is not the start of one of its " + kept.timeline());

@@ -2,7 +2,9 @@ package dev.penstock.controlplane.internal.jdbc.publication;
 
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
@@ -10,6 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
@@ -27,17 +30,15 @@ import java.util.Optional;
 /** Publishes what the gate blocked, once someone has approved. The caller has locked the run. */
 public final class GateWaiver {
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final StoredApproval approval;
   private final RunRow run;
   private final PipelineSpec definition;
 
-  public GateWaiver(StoreTx tx, RunRecordReader records, StoredApproval approval) {
+  public GateWaiver(StoreTx tx, StoredApproval approval) {
     this.tx = tx;
-    this.records = records;
     this.approval = approval;
-    run = RunRow.lock(tx, approval.subject());
-    definition = records.definition(tx, run);
+    run = RunRepository.lock(tx, approval.subject());
+    definition = RunRepository.definition(tx, run);
   }
 
   /** Approves, or else changes nothing and returns the run whose publication must end first. */
@@ -58,8 +59,7 @@ public final class GateWaiver {
     }
     ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
 
-    run.rule(
-        tx,
+    RunRepository.rule(tx, run,
         review.version(),
         review.rulings().stream()
             .map(
@@ -77,9 +77,11 @@ public final class GateWaiver {
                 String.join(", ", approval.waivedChecks()),
                 verified ? "" : " (its seal was not verified again here)",
                 reason));
-    VersionPlacement placement = new VersionPlacement(tx, run, definition);
+    StatementBatch writes = tx.batch();
+    VersionPlacement placement = new VersionPlacement(writes, run, definition);
     if (!verified && run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
       placement.withhold(held, Publication.PUBLISHING);
+ writes.execute();
       transitions.unblock(
           Publication.PUBLISHING, "once a process that has its files has verified them");
       return Optional.empty();
@@ -89,6 +91,7 @@ public final class GateWaiver {
     } else {
       placement.take(held);
     }
+    writes.execute();
     transitions.unblock(placement.conclude(), placement.detail());
     return Optional.empty();
   }
@@ -115,7 +118,7 @@ public final class GateWaiver {
   }
 
   private PolicyReview review() {
-    PolicyReview review = new PolicyReview(tx, records).run(run, definition);
+    PolicyReview review = new PolicyReview(tx).run(run, definition);
     List<StoredPolicyDecision> unlisted = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     String finding = "It was blocked by " + String.join(", ", approval.waivedChecks());
     review.add(
@@ -143,7 +146,7 @@ public final class GateWaiver {
             layout ->
                 held.stream()
                     .anyMatch(draft -> draft.version().slot().asset().equals(layout.asset())))
-        .flatMap(layout -> AssetOwnership.objection(tx, run.pipelineId(), layout, true).stream())
+        .flatMap(layout -> AssetOwnership.objection(tx, AssetRepository.get(tx, layout.asset()), run.pipelineId(), layout, true).stream())
         .findFirst()
         .or(
             () ->

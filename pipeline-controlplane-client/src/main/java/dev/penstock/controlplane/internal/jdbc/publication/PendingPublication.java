@@ -9,6 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
@@ -82,7 +83,7 @@ public final class PendingPublication {
                 tx
                     .query(ON_ASSET)
                     .bind("asset", layout.asset())
-                    .map(row -> Map.entry(SlotRepository.read(row), row.getString("run_id")))
+                    .map((row, context) -> Map.entry(SlotRepository.read(row), row.getString("run_id")))
                     .list()
                     .stream()
                     .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.getKey())))
@@ -95,7 +96,7 @@ public final class PendingPublication {
         tx.query(OF_RUN)
             .bind("runId", run.runId())
             .map(
-                row ->
+                (row, context) ->
                     new PendingVersion(
                         SlotRepository.read(row),
                         row.getString("version"),
@@ -105,7 +106,7 @@ public final class PendingPublication {
     if (byAsset.isEmpty()) {
       return Optional.empty();
     }
-    RunRanking ranking = RunRanking.of(tx, definition, run);
+    RunRanking ranking = IncrementRepository.ranking(tx, definition, run);
     return Optional.of(
         new UnappliedPublication(
             run.runId(),
@@ -141,43 +142,37 @@ public final class PendingPublication {
       placeFolders();
       return;
     }
-    RunRanking ranking = RunRanking.of(tx, definition, run);
+    RunRanking ranking = IncrementRepository.ranking(tx, definition, run);
     List<String> published = new ArrayList<>();
     for (UnappliedPublication.AssetChange change : pending().orElseThrow().changes()) {
-      if (change.layout().isIncremental()) {
-        InvalidTables.passOn(tx, change.layout().asset(), change.version());
+      AssetLayout layout = change.layout();
+      if (layout.isIncremental()) {
+        InvalidTables.passOn(tx, layout.asset(), change.version());
       }
-      change
-          .markers()
-          .forEach(
-              (slot, marker) -> {
-                Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, slot);
-                VersionRepository.confirm(
-                    tx,
-                    slot,
-                    marker.version(),
-                    change.layout().location(),
-                    held.map(SlotRepository.Pointer::version));
-                SlotRepository.point(
-                    tx,
-                    new SlotRepository.Pointer(
-                        slot,
-                        marker.generation(),
-                        marker.version(),
-                        ranking.after(slot, held),
-                        true,
-                        false,
-                        false),
-                    run.interval());
-              });
-      if (change.layout().keepsSnapshots()) {
-        SnapshotRepository.add(tx, change.layout(), change.version());
+      tx.inBatch(
+          writes ->
+              change.markers().forEach((slot, marker) -> point(writes, ranking, layout, slot, marker)));
+      if (layout.keepsSnapshots()) {
+        SnapshotRepository.add(tx, layout, change.version());
       }
-      change.checkpoint().ifPresent(body -> CheckpointRepository.save(tx, change.layout().asset(), body));
-      published.add(announce(tx, run, change.layout(), List.copyOf(change.markers().keySet())));
+      change.checkpoint().ifPresent(body -> CheckpointRepository.save(tx, layout.asset(), body));
+      List<AssetSlot> slots = List.copyOf(change.markers().keySet());
+      tx.inBatch(writes -> published.add(VersionPlacement.announce(writes, run, layout, slots, true)));
     }
     new RunTransitions(tx, run)
         .endPublishing(Publication.PUBLISHED, Optional.empty(), String.join(", ", published));
+  }
+
+  private void point(
+      StatementBatch writes, RunRanking ranking, AssetLayout layout, AssetSlot slot, Sink.Marker marker) {
+    Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, slot);
+    VersionRepository.confirm(
+        writes, slot, marker.version(), layout.location(), held.map(SlotRepository.Pointer::version));
+    VersionRank rank = ranking.after(slot, held);
+    SlotRepository.point(
+        writes,
+        new SlotRepository.Pointer(slot, marker.generation(), marker.version(), rank, true, false, false),
+        run.interval());
   }
 
   /** Approved folders take their slots only now, so that no run could pin them unverified. */
@@ -188,8 +183,10 @@ public final class PendingPublication {
       abandon(StoredFailure.of(FailureClass.CONFLICT, objection.get()));
       return;
     }
-    VersionPlacement placement = new VersionPlacement(tx, run, definition);
+    StatementBatch writes = tx.batch();
+    VersionPlacement placement = new VersionPlacement(writes, run, definition);
     placement.take(held);
+    writes.execute();
     new RunTransitions(tx, run)
         .endPublishing(placement.conclude(), Optional.empty(), placement.detail());
   }
@@ -203,15 +200,6 @@ public final class PendingPublication {
             Publication.VOID, Optional.of(cause), cause.failureClass() + ": " + cause.message());
   }
 
-  /** Writes an asset's audit entry, and names what was published for the run's. */
-  static String announce(StoreTx tx, RunRow run, AssetLayout layout, List<AssetSlot> slots) {
-    String what = AssetSlot.range(slots);
-    AuditTrail.change(tx, "asset.published", layout.asset(), what + ", by run " + run.runId());
-    if (!run.standing().quiet()) {
-      AssetTriggers.fire(tx, slots);
-    }
-    return layout.partitionKey().isEmpty() ? layout.asset() : layout.asset() + " " + what;
-  }
 
   private void lockAssets() {
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());

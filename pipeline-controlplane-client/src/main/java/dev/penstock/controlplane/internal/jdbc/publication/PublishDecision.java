@@ -1,22 +1,27 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.partitioningBy;
 
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
@@ -34,20 +39,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The commit point of a run whose row is locked and whose attempt is the caller's. */
+/**
+ * Decides whether a run's output is published, blocked or refused. This is the run's commit point.
+ * The caller has locked the run's row, and has checked that the reporting attempt still holds it.
+ */
 public final class PublishDecision {
   private final StoreTx tx;
+  private final DecisionFacts facts;
   private final RunRow run;
   private final PipelineSpec definition;
   private final GateSubmission submission;
   private final Map<String, List<GateSubmission.SubmittedVersion>> byAsset;
-  private final RunRecordReader records;
 
-  public PublishDecision(StoreTx tx, RunRecordReader records, RunRow run, GateSubmission submission) {
+  public PublishDecision(StoreTx tx, DecisionFacts facts, GateSubmission submission) {
     this.tx = tx;
-    this.run = run;
-    this.records = records;
-    definition = records.definition(tx, run);
+    this.facts = facts;
+ run = facts.run();
+    definition = RunRepository.definition(tx, run);
     this.submission = submission;
     byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
   }
@@ -56,20 +64,21 @@ public final class PublishDecision {
   public Optional<String> make() {
     // Whole assets rather than slots: a claim then sees all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
+    List<OutputFacts> outputs = OutputFacts.read(tx, run);
     Optional<StoredFailure> objection =
-        wrongSlots().or(this::conflict).or(this::movedUnderIt).or(this::againstPolicy);
+        wrongSlots().or(() -> conflict(outputs)).or(this::movedUnderIt).or(this::againstPolicy);
     if (objection.isPresent()) {
       new RunTransitions(tx, run).fail(objection.get());
       return Optional.empty();
     }
     Optional<String> obstacle = new PendingPublication(tx, run, definition).obstacle();
     if (obstacle.isEmpty()) {
-      judge();
+      judge(outputs);
     }
     return obstacle;
   }
 
-  private void judge() {
+  private void judge(List<OutputFacts> outputs) {
     QualityGate gate = new QualityGate(definition, submission);
     List<VersionRepository.Draft> drafts = new ArrayList<>();
     for (AssetLayout layout : run.plan().layouts()) {
@@ -95,27 +104,39 @@ public final class PublishDecision {
       IncrementRepository.submit(tx, run.runId(), submission.state());
     }
     RunTransitions transitions = new RunTransitions(tx, run);
-    VersionPlacement placement = new VersionPlacement(tx, run, definition);
+    StatementBatch writes = tx.batch();
+    VersionPlacement placement = new VersionPlacement(writes, run, definition);
+    // Readers already have what a job wrote by itself, whatever the gate says.
+    Map<Boolean, List<VersionRepository.Draft>> blocked =
+        drafts.stream().collect(partitioningBy(draft -> !blockers.isEmpty() && draft.version().fenced()));
+    List<VersionRepository.Draft> withheld = blocked.getOrDefault(true, List.of());
     if (drafts.isEmpty()) {
-      transitions.succeed(Publication.NONE, "");
-    } else if (blockers.isEmpty()) {
-      placement.take(drafts);
-      transitions.succeed(placement.conclude(), placement.detail());
+      transitions.succeed(writes, Publication.NONE, "");
     } else {
-      // What a job wrote in place is what readers have, whatever the gate says.
-      List<VersionRepository.Draft> fenced =
-          drafts.stream().filter(draft -> draft.version().fenced()).toList();
-      placement.take(drafts.stream().filter(draft -> !draft.version().fenced()).toList());
-      placement.withhold(fenced, Publication.BLOCKED);
-      transitions.succeed(Publication.BLOCKED, "by " + String.join(", ", blockers));
-      fenced.stream()
-          .findFirst()
-          .ifPresent(draft -> askToPublish(draft.version().version(), blockers));
+      placement.take(blocked.getOrDefault(false, List.of()), outputs, ranking());
+      placement.withhold(withheld, Publication.BLOCKED);
+      if (blockers.isEmpty()) {
+        transitions.succeed(writes, placement.conclude(), placement.detail());
+      } else {
+        transitions.succeed(writes, Publication.BLOCKED, "by " + String.join(", ", blockers));
+      }
+    }
+    writes.execute();
+    if (!withheld.isEmpty()) {
+      askToPublish(withheld.get(0).version().version(), blockers);
     }
   }
 
+  /** Only an increment or a replay needs more than the facts to be ranked. */
+  private RunRanking ranking() {
+    return definition.isIncremental() || run.parameters().containsKey(RunOptions.REPLAY)
+        ? IncrementRepository.ranking(tx, definition, run)
+        : RunRanking.of(
+            definition, run.interval(), facts.firstClaim().orElseThrow(), run.order().orElseThrow());
+  }
+
   private void askToPublish(String version, List<String> blockers) {
-    RunRow.Standing standing = RunRow.lock(tx, run.runId()).standing();
+    RunRow.Standing standing = RunRepository.lock(tx, run.runId()).standing();
     String id =
         ApprovalRepository.ask(
             tx,
@@ -124,14 +145,14 @@ public final class PublishDecision {
             List.of(),
             Optional.of(version),
             blockers);
-    run.rule(tx, standing.policyVersion(), standing.rulings(), Optional.of(id));
+    RunRepository.rule(tx, run, standing.policyVersion(), standing.rulings(), Optional.of(id));
   }
 
   private Optional<StoredFailure> againstPolicy() {
     if (submission.versions().isEmpty()) {
       return Optional.empty();
     }
-    PolicyReview review = new PolicyReview(tx, records);
+    PolicyReview review = new PolicyReview(tx, facts.policy());
     if (review.rules().applies(PolicyRule.LINEAGE, definition)
         && !submission.versions().stream().allMatch(GateSubmission.SubmittedVersion::fenced)) {
       review.add(
@@ -144,7 +165,7 @@ public final class PublishDecision {
       return Optional.empty();
     }
     review.run(run, definition);
-    run.rule(tx, review.version(), review.rulings(), Optional.empty());
+    RunRepository.rule(tx, run, review.version(), review.rulings(), Optional.empty());
     List<StoredPolicyDecision> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     return review
         .refusal("publish")
@@ -172,10 +193,11 @@ public final class PublishDecision {
                 "Cannot publish: the attempt did not submit one version for each partition of the run."));
   }
 
-  private Optional<StoredFailure> conflict() {
-    for (AssetLayout layout : run.plan().layouts()) {
+  private Optional<StoredFailure> conflict(List<OutputFacts> outputs) {
+    for (OutputFacts output : outputs) {
+      AssetLayout layout = output.layout();
       Optional<String> objection =
-          AssetOwnership.objection(tx, definition.pipelineId(), layout, isFenced(layout))
+          AssetOwnership.objection(tx, output.asset(), definition.pipelineId(), layout, isFenced(layout))
               .or(() -> strangeMarker(layout));
       if (objection.isPresent()) {
         return Optional.of(StoredFailure.of(FailureClass.CONFLICT, objection.get()));

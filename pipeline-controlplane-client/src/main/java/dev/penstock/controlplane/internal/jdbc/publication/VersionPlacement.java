@@ -3,11 +3,14 @@ package dev.penstock.controlplane.internal.jdbc.publication;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -20,31 +23,35 @@ import java.util.Optional;
 
 /** Gives a run's versions their slots, whose assets the caller has locked. */
 final class VersionPlacement {
-  private final StoreTx tx;
+  private final StatementBatch writes;
   private final RunRow run;
   private final PipelineSpec definition;
   private final List<String> published = new ArrayList<>();
   private final List<String> pending = new ArrayList<>();
 
-  VersionPlacement(StoreTx tx, RunRow run, PipelineSpec definition) {
-    this.tx = tx;
+  VersionPlacement(StatementBatch writes, RunRow run, PipelineSpec definition) {
+    this.writes = writes;
     this.run = run;
     this.definition = definition;
   }
 
   void withhold(List<VersionRepository.Draft> drafts, Publication publication) {
-    drafts.forEach(draft -> VersionRepository.withhold(tx, draft, publication));
+    drafts.forEach(draft -> VersionRepository.withhold(writes, draft, publication));
   }
 
   /** Takes each slot that does not hold newer output. */
   void take(List<VersionRepository.Draft> drafts) {
-    RunRanking ranking = RunRanking.of(tx, definition, run);
-    for (AssetLayout layout : run.plan().layouts()) {
+    StoreTx tx = writes.tx();
+    take(drafts, OutputFacts.read(tx, run), IncrementRepository.ranking(tx, definition, run));
+  }
+
+  void take(List<VersionRepository.Draft> drafts, List<OutputFacts> outputs, RunRanking ranking) {
+    for (OutputFacts output : outputs) {
       take(
           ranking,
-          layout,
+          output,
           drafts.stream()
-              .filter(draft -> draft.version().slot().asset().equals(layout.asset()))
+              .filter(draft -> draft.version().slot().asset().equals(output.layout().asset()))
               .sorted(Comparator.comparing(draft -> draft.version().slot()))
               .toList());
     }
@@ -65,54 +72,65 @@ final class VersionPlacement {
         : String.join(", ", pending.isEmpty() ? published : pending);
   }
 
-  private void take(RunRanking ranking, AssetLayout layout, List<VersionRepository.Draft> drafts) {
+  private void take(RunRanking ranking, OutputFacts output, List<VersionRepository.Draft> drafts) {
+    AssetLayout layout = output.layout();
     boolean fenced = drafts.stream().anyMatch(draft -> draft.version().fenced());
     boolean inPlace = layout.isInPlace() && fenced;
     List<AssetSlot> taken = new ArrayList<>();
     for (VersionRepository.Draft draft : drafts) {
-      Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, draft.version().slot());
-      // An increment adds to what is there, however new that is.
-      boolean outranked =
-          !layout.isIncremental() && held.filter(ranking::isOutrankedBy).isPresent();
-      // What a job wrote in place is what readers have, whatever the order says.
-      if (fenced && outranked) {
-        VersionRepository.withhold(tx, draft, Publication.SUPERSEDED);
-        continue;
+      AssetSlot slot = draft.version().slot();
+      Optional<SlotRepository.Pointer> held = output.held(slot);
+      boolean outranked = held.filter(ranking::isOutrankedBy).isPresent();
+      SlotOutcome outcome = SlotOutcome.of(fenced, outranked, layout.isIncremental(), inPlace);
+      switch (outcome) {
+        case SUPERSEDE -> VersionRepository.withhold(writes, draft, Publication.SUPERSEDED);
+        case AWAIT_SINK -> VersionRepository.pend(writes, draft);
+        case PUBLISH ->
+            SlotRepository.publish(writes, draft, held, ranking.after(slot, held), run.interval());
       }
-      if (inPlace) {
-        VersionRepository.pend(tx, draft);
-      } else {
-        SlotRepository.publish(tx, draft, held, ranking.after(draft.version().slot(), held), run.interval());
+      if (outcome != SlotOutcome.SUPERSEDE) {
+        taken.add(slot);
       }
-      taken.add(draft.version().slot());
     }
     if (taken.isEmpty()) {
       return;
     }
     AssetOwnership.fix(
-        tx,
+        writes.tx(),
+        output.asset(),
         layout,
         Optional.of(drafts.get(drafts.size() - 1).version()).filter(last -> !fenced),
         Optional.of(run.definitionDigest()));
     if (inPlace) {
       pending.add(layout.asset());
-    } else {
-      if (layout.isIncremental()) {
-        // A job that wrote its table by itself has no checkpoint there, so only the store's moves
-        // on.
-        GateSubmission.SubmittedVersion reported = drafts.get(0).version();
-        CheckpointRepository.save(
-            tx,
-            layout.asset(),
-            IncrementRepository.checkpointAfter(
-                tx,
-                definition,
-                run,
-                layout,
-                reported.version(),
-                reported.recordCount().orElse(1L) > 0));
-      }
-      published.add(PendingPublication.announce(tx, run, layout, taken));
+      return;
     }
+    if (layout.isIncremental()) {
+      advanceCheckpoint(layout, drafts.get(0).version());
+    }
+    published.add(announce(writes, run, layout, taken, output.triggersRuns()));
+  }
+
+  /** A job that wrote its table by itself keeps no checkpoint there, so only the store's moves. */
+  private void advanceCheckpoint(AssetLayout layout, GateSubmission.SubmittedVersion reported) {
+    // A checkpoint may be worked out from the table's versions, which must include this one.
+    writes.execute();
+    StoreTx tx = writes.tx();
+    boolean hasRows = reported.recordCount().orElse(1L) > 0;
+    CheckpointRepository.save(
+        tx,
+        layout.asset(),
+        IncrementRepository.checkpointAfter(tx, definition, run, layout, reported.version(), hasRows));
+  }
+
+  /** Audits an asset's publication, queues the runs that it starts, and returns a name for it. */
+  static String announce(
+      StatementBatch writes, RunRow run, AssetLayout layout, List<AssetSlot> slots, boolean mayTrigger) {
+    String what = AssetSlot.range(slots);
+    AuditTrail.change(writes, "asset.published", layout.asset(), what + ", by run " + run.runId());
+    if (mayTrigger && !run.standing().quiet()) {
+      AssetTriggers.fire(writes, slots);
+    }
+    return layout.partitionKey().isEmpty() ? layout.asset() : layout.asset() + " " + what;
   }
 }

@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.catalog.AssetDependencies;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -69,14 +70,14 @@ final class AssetExpectations {
   private final Map<String, Deadline> knownDeadlines = new ConcurrentHashMap<>();
 
   /** Without deprecated assets, and those of isolated backfills. */
-  List<AssetFreshness> read(StoreTx tx, RunRecordReader records) {
+  List<AssetFreshness> read(StoreTx tx) {
     Map<String, Terms> terms = new HashMap<>();
     Map<String, Deployed> pipelines = new HashMap<>();
     Map<String, List<Need>> needs = new HashMap<>();
     for (Deployed each : deployed(tx)) {
       Terms own =
           Optional.ofNullable(knownTerms.get(each.digest()))
-              .orElseGet(() -> terms(records.definition(tx, each.digest())));
+              .orElseGet(() -> terms(DefinitionRepository.get(tx, each.digest())));
       terms.put(each.digest(), own);
       pipelines.put(each.pipelineId(), each);
       own.required()
@@ -91,7 +92,7 @@ final class AssetExpectations {
     return tx.query(ASSETS)
         .setFetchSize(1_000)
         .map(
-            row -> {
+            (row, context) -> {
               String asset = row.getString("asset");
               Optional<String> producer = ResultColumns.text(row, "producer");
               Optional<Instant> published = ResultColumns.time(row, "published_at");
@@ -109,7 +110,7 @@ final class AssetExpectations {
                       .map(cycle -> end(asset, cycle, crons)));
             })
         .filter(each -> !AssetDependencies.isIsolated(each.asset()))
-        .first(StoreFigures.MAX_ROWS + 1);
+        .withStream(all -> all.limit(StoreFigures.MAX_ROWS + 1).toList());
   }
 
   /** Firings before the first deployment do not count. */
@@ -137,7 +138,7 @@ final class AssetExpectations {
   private static List<Deployed> deployed(StoreTx tx) {
     return tx.query(DEPLOYED)
         .map(
-            row ->
+            (row, context) ->
                 new Deployed(
                     row.getString("pipeline_id"),
                     row.getString("digest"),

@@ -21,8 +21,8 @@ public record AssetRelatives(AssetGraph upstream, AssetGraph downstream) {
         .database()
         .read(
             tx -> {
-              AssetDependencies dependencies = new AssetDependencies(tx, store.records(), asset);
-              AssetStates states = new AssetStates(tx, store.records());
+              AssetDependencies dependencies = new AssetDependencies(tx, asset);
+              AssetStates states = new AssetStates(tx);
               DownstreamPartitions none =
                   new DownstreamPartitions(tx, states.staleness(), PartitionSelection.one(asset, UNUSED));
               return new AssetRelatives(

@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Backfill;
@@ -94,11 +95,9 @@ public final class OutstandingWork {
   public record Stuck(RunRecord run, Instant since) {}
 
   private final StoreDatabase database;
-  private final RunRecordReader records;
 
   public OutstandingWork(JdbcStore store) {
     database = store.database();
-    records = store.records();
   }
 
   /** On the store's clock. */
@@ -113,10 +112,10 @@ public final class OutstandingWork {
   public List<RunRecord> unmended(int limit) {
     return database.read(
         tx ->
-            tx.query(UNFOLLOWED).map(RunRow::read).list().stream()
+            tx.query(UNFOLLOWED).map((row, context) -> RunRow.read(row)).list().stream()
                 .filter(run -> laterMaker(tx, run).isEmpty())
                 .limit(limit)
-                .<RunRecord>map(run -> records.get(tx, run.runId()))
+                .<RunRecord>map(run -> RunRecordReader.get(tx, run.runId()))
                 .toList());
   }
 
@@ -124,7 +123,7 @@ public final class OutstandingWork {
   public Optional<String> successor(String runId) {
     return database.read(
         tx ->
-            RunRow.find(tx, runId)
+            RunRepository.find(tx, runId)
                 .filter(run -> tx.caller().scope().covers(run.pipelineId()))
                 .flatMap(
                     run ->
@@ -145,9 +144,9 @@ public final class OutstandingWork {
                 .bind("longAgo", tx.now() - EpochMicros.of(PATIENCE))
                 .bind("limit", limit)
                 .map(
-                    row ->
+                    (row, context) ->
                         new Stuck(
-                            records.get(tx, row.getString("run_id")),
+                            RunRecordReader.get(tx, row.getString("run_id")),
                             EpochMicros.toInstant(row.getLong("since"))))
                 .list());
   }
@@ -155,7 +154,7 @@ public final class OutstandingWork {
   /** The oldest first. */
   public List<RunRecord> waiting(int limit) {
     return database.read(
-        tx -> List.<RunRecord>copyOf(records.list(tx, tx.query(WAITING).bind("limit", limit))));
+        tx -> List.<RunRecord>copyOf(RunRecordReader.list(tx, tx.query(WAITING).bind("limit", limit))));
   }
 
   /** Of the latest 1,000 backfills, those that are allowed and unfinished, newest first. */
@@ -163,7 +162,7 @@ public final class OutstandingWork {
     return database.read(
         tx ->
             BackfillRow.list(tx.query(BACKFILLS).bind("limit", limit)).stream()
-                .<Backfill>map(backfill -> backfill.complete(tx, records))
+                .<Backfill>map(backfill -> backfill.complete(tx))
                 .toList());
   }
 

@@ -10,11 +10,12 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,12 +88,10 @@ public final class PartitionMarks {
   public record Mark(Kind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
 
   private final StoreDatabase database;
-  private final RunRecordReader records;
   private final String asset;
 
   public PartitionMarks(JdbcStore store, String asset) {
     database = store.database();
-    records = store.records();
     this.asset = asset;
   }
 
@@ -122,14 +121,14 @@ public final class PartitionMarks {
   }
 
   private void collect(StoreTx tx, String producer, Map<String, String> range, Map<String, Mark> marks) {
-    AssetStates states = new AssetStates(tx, records);
+    AssetStates states = new AssetStates(tx);
     tx.query(PUBLISHED)
         .bindMap(range)
-        .map(row -> published(row, states, marks.size() < MAX_STATES))
+        .map((row, context) -> published(row, states, marks.size() < MAX_STATES))
         .forEach(mark -> marks.put(mark.getKey(), mark.getValue()));
     tx.query(WITHHELD)
         .bindMap(range)
-        .map(row -> Map.entry(row.getString("partition_name"), withheld(row)))
+        .map((row, context) -> Map.entry(row.getString("partition_name"), withheld(row)))
         .forEach(
             mark ->
                 marks.merge(
@@ -167,12 +166,12 @@ public final class PartitionMarks {
     AssetSlot last = new AssetSlot(asset, requireNonNull(range.get("last")));
     tx.query(sql)
         .bind("producer", producer)
-        .map(RunRow::read)
+        .map((row, context) -> RunRow.read(row))
         .forEach(run -> run.plan().slots().forEach(slot -> slots.putIfAbsent(slot, run.runId())));
     return slots.subMap(first, true, last, true);
   }
 
-  private static Map.Entry<String, Mark> published(Row row, AssetStates states, boolean computed) {
+  private static Map.Entry<String, Mark> published(ResultSet row, AssetStates states, boolean computed) throws SQLException {
     AssetSlot slot = SlotRepository.read(row);
     Optional<Long> rows = ResultColumns.number(row, "record_count");
     Optional<String> runId = ResultColumns.text(row, "run_id");
@@ -188,7 +187,7 @@ public final class PartitionMarks {
     return Map.entry(slot.partitionName(), mark);
   }
 
-  private static Mark withheld(Row row) {
+  private static Mark withheld(ResultSet row) throws SQLException {
     return new Mark(
         ResultColumns.constant(row, "publication", Kind.class),
         "the gate held its latest version back",

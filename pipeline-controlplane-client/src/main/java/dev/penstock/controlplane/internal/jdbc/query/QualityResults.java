@@ -143,7 +143,7 @@ public final class QualityResults {
         .bind("asset", filter.asset().orElse(null))
         .bind("pipeline", filter.pipelineId().orElse(null))
         .map(
-            row ->
+            (row, context) ->
                 new Seen(
                     row.getLong("run"),
                     row.getLong("id"),
@@ -169,7 +169,7 @@ public final class QualityResults {
     return tx.query(VERSION)
         .bind("id", seen.version())
         .map(
-            row -> {
+            (row, context) -> {
               AssetSlot slot = SlotRepository.read(row);
               String version = row.getString("version");
               String runId = row.getString("run_id");

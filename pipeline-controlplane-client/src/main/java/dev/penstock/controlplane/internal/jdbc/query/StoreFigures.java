@@ -1,10 +1,11 @@
 package dev.penstock.controlplane.internal.jdbc.query;
 
+import org.jdbi.v3.core.statement.Query;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -139,7 +140,7 @@ public final class StoreFigures {
         .read(
             tx ->
                 new Snapshot(
-                    expectations.read(tx, store.records()),
+                    expectations.read(tx),
                     tallies(tx.query(SUCCESSES)),
                     tallies(tx.query(UNMENDED).bind("blocked", false)),
                     tallies(tx.query(UNMENDED).bind("blocked", true)),
@@ -165,7 +166,7 @@ public final class StoreFigures {
                 tx.query(BACKLOG)
                     .bind("name", name)
                     .bind("most", MAX_BACKLOG)
-                    .map(row -> tally(row))
+                    .map((row, context) -> tally(row))
                     .one())
         .toList();
   }
@@ -176,10 +177,10 @@ public final class StoreFigures {
   }
 
   private static List<Tally> tallies(Query query) {
-    return query.bind("limit", MAX_ROWS + 1).map(row -> tally(row)).list();
+    return query.bind("limit", MAX_ROWS + 1).map((row, context) -> tally(row)).list();
   }
 
-  private static Tally tally(Row row) {
+  private static Tally tally(ResultSet row) throws SQLException {
     return new Tally(
         row.getString("subject"),
         row.getString("kind"),

@@ -76,13 +76,13 @@ public final class UnfitPartitions {
    * predecessors or without one of them, and at the latest partition of each asset.
    */
   public static Found find(JdbcStore store) {
-    return store.database().read(tx -> find(tx, new AssetStates(tx, store.records())));
+    return store.database().read(tx -> find(tx, new AssetStates(tx)));
   }
 
   private static Found find(StoreTx tx, AssetStates states) {
     List<List<AssetSlot>> places =
         Stream.of(CURRENT.formatted(INVALID), CURRENT.formatted(MADE_FROM_CHANGED), LATEST)
-            .map(sql -> tx.query(sql).bind("limit", MAX + 1).map(SlotRepository::read).list())
+            .map(sql -> tx.query(sql).bind("limit", MAX + 1).map((row, context) -> SlotRepository.read(row)).list())
             .toList();
     return new Found(
         places.stream()

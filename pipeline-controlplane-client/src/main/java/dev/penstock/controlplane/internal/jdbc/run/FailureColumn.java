@@ -1,11 +1,12 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.store.Failure;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Optional;
 
 /** A failure as JSON. Its class is text, so that one which a later version added can be read. */
@@ -15,7 +16,7 @@ record FailureColumn(String failureClass, String message, boolean retryable) {
         f -> JsonCodec.write(new FailureColumn(f.failureClass().name(), f.message(), f.isRetryable())));
   }
 
-  static Optional<Failure> read(Row row) {
+  static Optional<Failure> read(ResultSet row) throws SQLException {
     return ResultColumns.text(row, "failure").map(json -> JsonCodec.read(json, FailureColumn.class).toFault());
   }
 

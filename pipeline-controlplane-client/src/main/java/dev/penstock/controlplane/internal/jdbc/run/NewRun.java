@@ -3,7 +3,9 @@ package dev.penstock.controlplane.internal.jdbc.run;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.events.LineageConfig;
@@ -37,7 +39,6 @@ public final class NewRun {
       """;
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final PipelineSpec definition;
   private final String folder;
   private final Optional<Interval> interval;
@@ -52,13 +53,11 @@ public final class NewRun {
 
   public NewRun(
       StoreTx tx,
-      RunRecordReader records,
       PipelineSpec definition,
       String folder,
       Optional<Interval> interval,
       Map<String, String> parameters) {
     this.tx = tx;
-    this.records = records;
     this.definition = definition;
     this.folder = folder;
     this.interval = interval;
@@ -68,12 +67,12 @@ public final class NewRun {
 
   /** The same request as an earlier run's, under a definition that may be another. */
   public static NewRun like(
-      StoreTx tx, RunRecordReader records, RunRow earlier, PipelineSpec definition, String folder) {
+      StoreTx tx, RunRow earlier, PipelineSpec definition, String folder) {
     NewRun opening =
-        new NewRun(tx, records, definition, folder, earlier.interval(), earlier.parameters());
+        new NewRun(tx, definition, folder, earlier.interval(), earlier.parameters());
     opening.namespace = Optional.of(ProvenanceReader.namespace(tx, earlier.runId()));
     // Outside its backfill, it would take on the deployed definition, and so the real outputs.
-    if (earlier.isIsolated(tx)) {
+    if (RunRepository.isIsolated(tx, earlier)) {
       opening.backfillId = earlier.backfillId();
       opening.quiet = true;
     }
@@ -134,14 +133,31 @@ public final class NewRun {
    * @param parent the latest run of the key
    */
   public RunRow open(String key, Optional<RunRow> parent, Reason reason, String why) {
-    RunRow run = draft(key, parent, reason);
-    announce(run, parent, why);
-    insert(run, parent, why);
-    return run;
+    return open(draft(key, parent, reason, DefinitionRepository.keep(tx, definition)), parent, why);
+  }
+
+  public RunRow open(RunRow draft, Optional<RunRow> parent, String why) {
+    tx.inBatch(
+        writes -> {
+          announce(writes, draft, parent, why);
+          insert(writes, draft, parent, why);
+        });
+    return draft;
+  }
+
+  /** Inserts the run with its first attempt already running, which saves an update. */
+  public void openClaimed(
+      RunRow draft, RunRow claimed, Optional<RunRow> parent, String why, LaunchCommand launch) {
+    tx.inBatch(
+        writes -> {
+          announce(writes, draft, parent, why);
+          new RunTransitions(tx, draft)
+              .claim(writes, launch, () -> insert(writes, claimed, parent, why));
+        });
   }
 
   /** The run as it would be opened. It has no row yet. */
-  public RunRow draft(String key, Optional<RunRow> parent, Reason reason) {
+  public RunRow draft(String key, Optional<RunRow> parent, Reason reason, String digest) {
     return new RunRow(
         runId,
         definition.pipelineId(),
@@ -150,7 +166,7 @@ public final class NewRun {
         parent.filter(RunRow::isRetryable).map(RunRow::ledgerId).orElse(runId),
         interval,
         parameters,
-        records.keep(tx, definition),
+        digest,
         new RunRow.Plan(layouts, definition.slots(interval)),
         RunStatus.READY,
         Publication.NONE,
@@ -171,11 +187,11 @@ public final class NewRun {
             Optional.of(tx.now()).filter(now -> due)));
   }
 
-  public void announce(RunRow run, Optional<RunRow> parent, String why) {
+  private void announce(StatementBatch writes, RunRow run, Optional<RunRow> parent, String why) {
     Reason reason = run.standing().reason();
     String after = parent.map(earlier -> ", after run " + earlier.runId()).orElse("");
     AuditTrail.event(
-        tx,
+        writes,
         runId,
         0,
         RunEvent.Type.OPENED,
@@ -183,8 +199,8 @@ public final class NewRun {
   }
 
   /** A run that is claimed already takes its order from that event, which comes before this. */
-  public void insert(RunRow run, Optional<RunRow> parent, String why) {
-    tx.update(OPEN)
+  private void insert(StatementBatch writes, RunRow run, Optional<RunRow> parent, String why) {
+    writes.add(OPEN)
         .bind("runId", runId)
         .bind("pipelineId", run.pipelineId())
         .bind("key", run.key())
@@ -210,12 +226,10 @@ public final class NewRun {
         .bind("policyVersion", run.standing().policyVersion())
         .bind("rulings", JsonCodec.write(run.standing().rulings()))
         .bind("attempt", run.attempt())
-        .bind("leaseUntil", run.leaseUntil())
-        .send();
+        .bind("leaseUntil", run.leaseUntil());
     parent.ifPresent(
         earlier ->
-            tx.update("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
-                .bind("runId", earlier.runId())
-                .send());
+            writes.add("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
+                .bind("runId", earlier.runId()));
   }
 }

@@ -32,16 +32,16 @@ public final class ProvenanceReader {
 
   private ProvenanceReader() {}
 
-  public static RunProvenance of(StoreTx tx, RunRecordReader records, String runId) {
-    RunRow run = RunRow.find(tx, runId).orElseThrow();
-    PipelineSpec definition = records.definition(tx, run);
+  public static RunProvenance of(StoreTx tx, String runId) {
+    RunRow run = RunRepository.find(tx, runId).orElseThrow();
+    PipelineSpec definition = RunRepository.definition(tx, run);
     List<Size> sizes =
         definition.inputs().isEmpty()
             ? List.of()
             : tx.query(SIZES)
                 .bind("runId", runId)
                 .map(
-                    row ->
+                    (row, context) ->
                         new Size(
                             new AssetSlot(row.getString("asset"), row.getString("latest")),
                             ResultColumns.number(row, "total")))
@@ -65,7 +65,7 @@ public final class ProvenanceReader {
         (StoredVersion)
             VersionRepository.list(SlotRepository.bind(tx.query(PINNED), size.latest()).bind("runId", runId)).get(0);
     Optional<AssetLayout> layout =
-        version.runId().flatMap(producer -> RunRow.find(tx, producer)).stream()
+        version.runId().flatMap(producer -> RunRepository.find(tx, producer)).stream()
             .flatMap(producer -> producer.plan().layouts().stream())
             .filter(each -> each.asset().equals(version.asset()))
             .findAny();

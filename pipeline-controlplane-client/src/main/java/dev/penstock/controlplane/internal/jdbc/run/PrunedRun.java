@@ -1,10 +1,9 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.IdListStatements;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -15,10 +14,13 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /** What the store remembers of the last run of a key that was done when it was pruned. */
 public record PrunedRun(String runId, Summary summary) {
@@ -32,7 +34,7 @@ public record PrunedRun(String runId, Summary summary) {
       """;
 
   private static final String LAST_OF_THEIR_KEYS =
-      "SELECT * FROM pipeline_run WHERE run_id IN (%s) AND NOT followed";
+      "SELECT * FROM pipeline_run WHERE run_id IN (<ids>) AND NOT followed";
 
   private static final String FORGET = "DELETE FROM pipeline_pruned_run WHERE run_key = :key";
 
@@ -55,36 +57,39 @@ public record PrunedRun(String runId, Summary summary) {
 
   /** Empty unless the key's last run was done and has been pruned. */
   public static Optional<PrunedRun> find(StoreTx tx, String key) {
-    return query(tx, key)
+    return tx.query(OF_KEY)
+        .bind("key", key)
         .map(
-            row ->
+            (row, context) ->
                 new PrunedRun(
                     row.getString("run_id"), JsonCodec.read(row.getString("summary"), Summary.class)))
         .findOne();
   }
 
-  public static Query query(StoreTx tx, String key) {
-    return tx.query(OF_KEY).bind("key", key);
-  }
-
   /** Comes before those runs are deleted. A key whose last run failed is still to be done. */
   public static void remember(StoreTx tx, List<String> runIds) {
-    for (Row row : IdListStatements.query(tx, LAST_OF_THEIR_KEYS, runIds).map(each -> each).list()) {
-      RunRow run = RunRow.read(row);
-      tx.update(FORGET).bind("key", run.key()).send();
-      if (!run.isRetryable()) {
-        tx.update(REMEMBER)
-            .bind("key", run.key())
-            .bind("runId", run.runId())
-            .bind("summary", JsonCodec.write(summarize(run, row)))
-            .send();
-      }
+    List<Map.Entry<RunRow, Summary>> last =
+        tx.query(LAST_OF_THEIR_KEYS)
+            .bindList("ids", runIds)
+            .map((row, context) -> Map.entry(RunRow.read(row), summarize(RunRow.read(row), row)))
+            .list();
+    tx.inBatch(writes -> last.forEach(each -> remember(writes, each.getKey(), each.getValue())));
+  }
+
+  private static void remember(StatementBatch writes, RunRow run, Summary summary) {
+    writes.add(FORGET).bind("key", run.key());
+    if (!run.isRetryable()) {
+      writes
+          .add(REMEMBER)
+          .bind("key", run.key())
+          .bind("runId", run.runId())
+          .bind("summary", JsonCodec.write(summary));
     }
   }
 
   /** The run as a launch reports it, with no inputs, attempts or outputs. */
-  public StoredRun toRun(StoreTx tx, RunRecordReader records) {
-    PipelineSpec definition = records.definition(tx, summary.definitionDigest());
+  public StoredRun toRun(StoreTx tx) {
+    PipelineSpec definition = DefinitionRepository.get(tx, summary.definitionDigest());
     return new StoredRun(
         new DefaultRunContext(
             runId,
@@ -121,7 +126,7 @@ public record PrunedRun(String runId, Summary summary) {
         Optional.of(summary.endedAt()));
   }
 
-  private static Summary summarize(RunRow run, Row row) {
+  private static Summary summarize(RunRow run, ResultSet row) throws SQLException {
     return new Summary(
         run.interval(),
         run.parameters(),

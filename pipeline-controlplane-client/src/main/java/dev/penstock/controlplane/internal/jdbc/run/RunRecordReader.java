@@ -9,8 +9,6 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
@@ -25,91 +23,47 @@ import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
-/** Reads whole runs, and keeps the definitions that they were opened with. */
+/** Reads whole runs. */
 public final class RunRecordReader {
-  private static final String KEEP =
-      """
-      INSERT INTO pipeline_definition (digest, pipeline_id, body)
-      VALUES (:digest, :pipelineId, :body) ON CONFLICT DO NOTHING
-      """;
-
   private static final JsonColumnCache<LaunchOrigin> ORIGINS = new JsonColumnCache<>(LaunchOrigin.class);
 
-  private final DefinitionCache known = new DefinitionCache();
+  private RunRecordReader() {}
 
-  /** Stores a definition if it is new, and returns its digest. */
-  public String keep(StoreTx tx, PipelineSpec definition) {
-    String digest = known.digest(definition);
-    if (kept(tx, digest).mapTo(Integer.class).findOne().isEmpty()) {
-      tx.update(KEEP)
-          .bind("digest", digest)
-          .bind("pipelineId", definition.pipelineId())
-          .bind("body", JsonCodec.write(definition))
-          .send();
-      AssetUsageRepository.index(tx, digest, definition);
-    }
-    return digest;
+
+
+
+
+
+  public static StoredRun get(StoreTx tx, String runId) {
+    return find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
   }
 
-  public void expectToKeep(StoreTx tx, PipelineSpec definition) {
-    kept(tx, known.digest(definition)).expect();
-  }
-
-  public PipelineSpec definition(StoreTx tx, RunRow run) {
-    return definition(tx, run.definitionDigest());
-  }
-
-  public PipelineSpec definition(StoreTx tx, String digest) {
-    return known.get(
-        digest,
-        () ->
-            tx.query("SELECT body FROM pipeline_definition WHERE digest = :digest")
-                .bind("digest", digest)
-                .mapTo(String.class)
-                .one());
-  }
-
-  /** As {@link #get}, in one round trip, for a run that has just been changed. */
-  public StoredRun reread(StoreTx tx, RunRow run, boolean withVersions) {
-    AuditTrail.send(tx);
-    byId(tx, run.runId()).expect();
-    attemptsOf(tx, run.runId()).expect();
-    if (!definition(tx, run).inputs().isEmpty()) {
-      InputPins.query(tx, run.runId()).expect();
-    }
-    if (withVersions) {
-      VersionRepository.query(tx, run.runId()).expect();
-    }
-    return get(tx, run.runId());
-  }
-
-  public StoredRun get(StoreTx tx, String runId) {
-    return find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
-  }
-
-  public Optional<StoredRun> find(StoreTx tx, String runId) {
+  public static Optional<StoredRun> find(StoreTx tx, String runId) {
     return list(tx, byId(tx, runId)).stream().findFirst();
   }
 
   /** Completes the rows of a query on {@code pipeline_run}. */
-  public List<StoredRun> list(StoreTx tx, Query query) {
-    return query.map(row -> read(tx, row)).list();
+  public static List<StoredRun> list(StoreTx tx, Query query) {
+    return query.map((row, context) -> read(tx, row)).list();
   }
 
-  public StoredRun read(StoreTx tx, Row row) {
+  public static StoredRun read(StoreTx tx, ResultSet row) throws SQLException {
     RunRow run = RunRow.read(row);
-    PipelineSpec definition = definition(tx, run);
+    PipelineSpec definition = RunRepository.definition(tx, run);
     List<StoredAttempt> attempts = attempts(tx, run.runId());
     return new StoredRun(
         context(
             run,
             definition,
-            definition.inputs().isEmpty() ? List.of() : InputPins.of(tx, run.runId()),
+            definition.inputs().isEmpty() ? List.of() : PinRepository.ofRun(tx, run.runId()),
             attempts.isEmpty() ? LaunchOrigin.NONE : attempts.get(attempts.size() - 1).origin()),
         run.status(),
         run.publication(),
@@ -133,7 +87,7 @@ public final class RunRecordReader {
   }
 
   /** What {@link #get} would give for a run that this transaction has opened as claimed. */
-  public StoredRun begun(StoreTx tx, RunRow run, Optional<String> parentRunId, LaunchCommand launch, List<PinnedInput> pins) {
+  public static StoredRun begun(StoreTx tx, RunRow run, Optional<String> parentRunId, LaunchCommand launch, List<PinnedInput> pins) {
     Instant now = EpochMicros.toInstant(tx.now());
     return new StoredRun(
         context(run, launch.definition(), pins, launch.origin()),
@@ -186,10 +140,6 @@ public final class RunRecordReader {
         EnvReferences.UNRESOLVED);
   }
 
-  private static Query kept(StoreTx tx, String digest) {
-    return tx.query("SELECT 1 FROM pipeline_definition WHERE digest = :digest")
-        .bind("digest", digest);
-  }
 
   private static Query byId(StoreTx tx, String runId) {
     return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
@@ -204,7 +154,7 @@ public final class RunRecordReader {
   private static List<StoredAttempt> attempts(StoreTx tx, String runId) {
     return attemptsOf(tx, runId)
         .map(
-            row ->
+            (row, context) ->
                 new StoredAttempt(
                     row.getInt("attempt"),
                     row.getString("attempt_id"),

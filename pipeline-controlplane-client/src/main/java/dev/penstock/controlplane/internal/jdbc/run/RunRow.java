@@ -7,8 +7,6 @@ import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
-import dev.penstock.controlplane.internal.sql.Query;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
@@ -22,6 +20,8 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -64,54 +64,14 @@ public record RunRow(
       boolean dispatched,
       Optional<Long> dueAt) {}
 
-  public static Optional<RunRow> find(StoreTx tx, String runId) {
-    return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", SafeText.shorten(runId, 200))
-        .map(row -> read(row))
-        .findOne();
-  }
 
-  /**
-   * Locks a run against every other change.
-   *
-   * @throws PipelineException if there is none
-   */
-  public static RunRow lock(StoreTx tx, String runId) {
-    return locking(tx, runId).map(row -> read(row)).findOne().orElseThrow(() -> unknown(runId));
-  }
 
-  public static Query locking(StoreTx tx, String runId) {
-    return tx.lockRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", SafeText.shorten(runId, 200));
-  }
 
-  /** Empty if another transaction holds it. */
-  public static Optional<RunRow> lockIfFree(StoreTx tx, String runId) {
-    return tx.lockFreeRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", runId)
-        .map(row -> read(row))
-        .findOne();
-  }
 
-  /** Locks a key against new runs, and its latest run against every other change. */
-  public static Optional<RunRow> lockLatest(StoreTx tx, String key) {
-    return latest(tx, key).map(RunRow::read).findOne();
-  }
 
-  public static Query latest(StoreTx tx, String key) {
-    tx.lock("key", List.of(key));
-    return tx.lockRows(
-            "SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1")
-        .bind("key", key);
-  }
 
-  public static PipelineException unknown(String runId) {
-    return PipelineException.invalid(
-        "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
-            .formatted(SafeText.shorten(runId, 80)));
-  }
 
-  public static RunRow read(Row row) {
+  public static RunRow read(ResultSet row) throws SQLException {
     Optional<Instant> end = ResultColumns.time(row, "interval_end");
     return new RunRow(
         row.getString("run_id"),
@@ -177,92 +137,16 @@ public record RunRow(
     return standing.backfillId();
   }
 
-  /** Whether a deployment vouches for the programs that it would start. */
-  public boolean isAsDeployed(StoreTx tx) {
-    return DeploymentRepository.wasDeployed(tx, pipelineId, definitionDigest, standing.folder());
-  }
 
-  public boolean isIsolated(StoreTx tx) {
-    return backfillId()
-        .flatMap(id -> BackfillRow.find(tx, id))
-        .filter(backfill -> backfill.terms().isolate())
-        .isPresent();
-  }
 
   public ApprovalRepository.Subject asking(Approval.Kind kind) {
     return new ApprovalRepository.Subject(kind, runId, pipelineId, standing.requestedBy());
   }
 
-  /**
-   * Records what policy made of it, and the approval that it now asks for, if that is a new one.
-   */
-  public void rule(StoreTx tx, int policyVersion, List<StoredPolicyDecision> rulings, Optional<String> approvalId) {
-    tx.update(
-            """
-            UPDATE pipeline_run
-            SET policy_version = :version, decisions = :rulings, approval_id = coalesce(:approvalId, approval_id)
-            WHERE run_id = :runId
-            """)
-        .bind("version", policyVersion)
-        .bind("rulings", JsonCodec.write(rulings))
-        .bind("approvalId", approvalId.orElse(null))
-        .bind("runId", runId)
-        .send();
-  }
 
-  /** Has it offered to workers from that time on, or never. */
-  public void due(StoreTx tx, Optional<Long> time) {
-    tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
-        .bind("time", time)
-        .bind("runId", runId)
-        .send();
-  }
 
-  /** Has a run that someone else opened offered to workers, if it has anything left to do. */
-  public void adopt(StoreTx tx) {
-    if ((!status.isFinal() || isActive()) && standing.dueAt().isEmpty()) {
-      due(tx, Optional.of(tx.now()));
-    }
-  }
 
-  /**
-   * As {@link #adopt}, by a schedule. A backfill hands over a run that waits, since it may never be
-   * resumed.
-   */
-  public void schedule(StoreTx tx) {
-    if (status == RunStatus.WAITING && backfillId().isPresent()) {
-      tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
-          .bind("runId", runId)
-          .send();
-      AuditTrail.change(
-          tx, "backfill.handed_over", backfillId().get(), "run " + runId + " to its schedule");
-    }
-    adopt(tx);
-  }
 
-  /** Until its first claim a run has done nothing, so another definition may take over. */
-  public RunRow redefine(StoreTx tx, String digest, String folder, Plan next) {
-    if (digest.equals(definitionDigest) && folder.equals(standing.folder()) && next.equals(plan)) {
-      return this;
-    }
-    tx.update(
-            """
-            UPDATE pipeline_run SET definition_digest = :digest, plan = :plan, folder = :folder
-            WHERE run_id = :runId AND attempt = 0
-            """)
-        .bind("digest", digest)
-        .bind("plan", JsonCodec.write(next))
-        .bind("folder", folder)
-        .bind("runId", runId)
-        .send();
-    if (!digest.equals(definitionDigest) || !(plan.layouts().isEmpty() || next.equals(plan))) {
-      AuditTrail.event(tx, runId, 0, RunEvent.Type.REDEFINED, "definition " + digest);
-    } else {
-      // A run that the store opened learns its locations from its first worker.
-      AuditTrail.change(tx, "launch.placed", runId, "from " + folder);
-    }
-    return lock(tx, runId);
-  }
 
   public boolean isActive() {
     return status == RunStatus.RUNNING || publication == Publication.PUBLISHING;

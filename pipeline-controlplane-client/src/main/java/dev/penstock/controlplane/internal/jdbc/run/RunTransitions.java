@@ -3,8 +3,8 @@ package dev.penstock.controlplane.internal.jdbc.run;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Update;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.LineageRun;
@@ -18,16 +18,10 @@ import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Update;
 
 /** Every change of a run's status. The caller has locked the run's row. */
 public final class RunTransitions {
-  /**
-   * How long the worker that ended a due run has, to finish with it, before another is asked to.
-   */
-  private static final Duration WRAP_UP = Duration.ofSeconds(10);
-
-  private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
-
   private static final String CLAIM =
       """
       UPDATE pipeline_run
@@ -78,20 +72,22 @@ public final class RunTransitions {
   }
 
   /**
-   * Starts the next attempt. The id of the first one's event becomes the run's order, so the caller
-   * holds its inputs still until it commits.
+   * Starts the next attempt. The id of the first attempt's event becomes the run's order, so the
+   * caller must hold its inputs still until it commits.
    */
   public void claim(LaunchCommand launch, Duration lease) {
-    claim(launch, () -> changeOne(tx.update(CLAIM).bind("until", tx.now() + EpochMicros.of(lease))));
+    long until = tx.now() + EpochMicros.of(lease);
+    tx.inBatch(writes -> claim(writes, launch, () -> guarded(writes, CLAIM).bind("until", until)));
   }
 
-  /** As above, where {@code writeRow} inserts a new run as claimed. */
-  public void claim(LaunchCommand launch, Runnable writeRow) {
+  /** Starts the next attempt, where {@code writeRow} adds the statement that writes the run. */
+  public void claim(StatementBatch writes, LaunchCommand launch, Runnable writeRow) {
     int attempt = run.attempt() + 1;
     String detail = "attempt " + attempt + " by " + launch.worker().name();
-    AuditTrail.event(tx, run.runId(), attempt, RunEvent.Type.STARTED, detail);
+    AuditTrail.event(writes, run.runId(), attempt, RunEvent.Type.STARTED, detail);
     writeRow.run();
-    tx.update(START_ATTEMPT)
+    writes
+        .add(START_ATTEMPT)
         .bind("runId", run.runId())
         .bind("attempt", attempt)
         .bind("attemptId", launch.attemptId())
@@ -102,60 +98,57 @@ public final class RunTransitions {
         .bind("namespace", launch.worker().namespace())
         .bind("origin", JsonCodec.write(launch.origin()))
         .bind("imageDigest", launch.worker().imageDigest())
-        .bind("now", tx.now())
-        .send();
+        .bind("now", tx.now());
   }
 
   /** Ends a wait for inputs. */
   public void wake() {
-    move(
-        RunStatus.READY, Publication.NONE, Optional.empty(), List.of(), Optional.of(Duration.ZERO));
+    move(NextState.ready(Optional.empty(), Duration.ZERO));
     AuditTrail.change(tx, "wait.ended", run.runId(), "it may start");
   }
 
   /** Ends a wait for an approval. */
   public void allow(String why) {
-    move(
-        RunStatus.READY, Publication.NONE, Optional.empty(), List.of(), Optional.of(Duration.ZERO));
+    move(NextState.ready(Optional.empty(), Duration.ZERO));
     event(RunEvent.Type.APPROVED, why);
   }
 
-  /** Comes before {@link #unblock}. */
+  /** Records that a blocked run was approved. {@link #unblock} follows. */
   public void waive(String detail) {
     event(RunEvent.Type.APPROVED, detail);
   }
 
-  /** Moves a blocked run on, to where its slots have taken it. */
+  /** Gives an approved run the publication that placing its versions has led to. */
   public void unblock(Publication publication, String detail) {
     unblock(publication, true, detail);
   }
 
-  /** Ends a blocked run that nobody has decided on, and that later ones have replaced. */
+  /** Ends a blocked run that nobody has decided on, and that later runs have replaced. */
   public void giveUp(String why) {
     ApprovalRepository.withdraw(tx, run.runId(), why);
     unblock(Publication.SUPERSEDED, false, why);
   }
 
   private void unblock(Publication publication, boolean waived, String detail) {
-    changeOne(tx.update(UNBLOCK).bind("publication", publication.name()).bind("waived", waived));
-    event(eventOf(publication), detail);
+    tx.inBatch(
+        writes -> {
+          guarded(writes, UNBLOCK).bind("publication", publication.name()).bind("waived", waived);
+          event(writes, eventOf(publication), detail);
+        });
   }
 
   /** Ends a run that is blocked, or waits for an approval. */
   public void reject(String why) {
     if (run.publication() == Publication.BLOCKED) {
       unblock(Publication.REJECTED, false, why);
-      return;
+    } else {
+      move(NextState.cancelled(Publication.REJECTED, "Rejected by " + tx.actor() + because(why)));
+      event(RunEvent.Type.REJECTED, why);
     }
-    StoredFailure fault = StoredFailure.of(FailureClass.CANCELLED, "Rejected by " + tx.actor() + because(why));
-    move(
-        RunStatus.CANCELLED, Publication.REJECTED, Optional.of(fault), List.of(), Optional.empty());
-    event(RunEvent.Type.REJECTED, why);
   }
 
   public void await(List<String> missing) {
-    move(
-        RunStatus.WAITING, Publication.NONE, Optional.empty(), missing, Optional.of(Duration.ZERO));
+    move(NextState.waiting(missing));
     if (run.status() != RunStatus.WAITING) {
       event(RunEvent.Type.WAITING, "for " + String.join(", ", missing));
     }
@@ -163,24 +156,7 @@ public final class RunTransitions {
 
   /** Ends the attempt, and leaves the run READY if another is worth making and allowed. */
   public void failAttempt(Attempt.Outcome outcome, StoredFailure fault, int maxAttempts) {
-    endAttempt(outcome, Optional.of(fault));
-    if (fault.isRetryable() && run.attempt() < maxAttempts) {
-      Duration pause =
-          outcome == Attempt.Outcome.LOST
-              ? Duration.ZERO
-              : FIRST_PAUSE.multipliedBy(1L << Math.min(run.attempt() - 1, 6));
-      move(RunStatus.READY, Publication.NONE, Optional.of(fault), List.of(), Optional.of(pause));
-      event(
-          outcome == Attempt.Outcome.LOST
-              ? RunEvent.Type.ATTEMPT_LOST
-              : RunEvent.Type.ATTEMPT_FAILED,
-          fault.failureClass() + because(fault.message()));
-    } else if (fault.isRetryable()) {
-      String last = " That was the last of " + SafeText.count(maxAttempts, "attempt") + ".";
-      failRun(new StoredFailure(fault.failureClass(), fault.message() + last, false));
-    } else {
-      failRun(fault);
-    }
+    end(outcome, fault, NextState.afterFailure(run.attempt(), maxAttempts, outcome, fault));
   }
 
   public void loseAttempt(int maxAttempts) {
@@ -192,88 +168,89 @@ public final class RunTransitions {
 
   /** Ends the run, and its attempt if one is running, whatever the fault says of retrying. */
   public void fail(StoredFailure fault) {
-    endAttempt(Attempt.Outcome.FAILED, Optional.of(fault));
-    failRun(fault);
+    end(Attempt.Outcome.FAILED, fault, NextState.failed(fault));
   }
 
   public void cancel(String why) {
-    endAttempt(Attempt.Outcome.CANCELLED, Optional.empty());
-    StoredFailure fault = StoredFailure.of(FailureClass.CANCELLED, "Cancelled by " + tx.actor() + because(why));
-    move(RunStatus.CANCELLED, Publication.NONE, Optional.of(fault), List.of(), Optional.empty());
+    tx.inBatch(writes -> endAttempt(writes, Attempt.Outcome.CANCELLED, Optional.empty()));
+    move(NextState.cancelled(Publication.NONE, "Cancelled by " + tx.actor() + because(why)));
     ApprovalRepository.withdraw(tx, run.runId(), "the run was cancelled");
     event(RunEvent.Type.CANCELLED, why);
   }
 
-  public void succeed(Publication publication, String detail) {
-    endAttempt(Attempt.Outcome.SUCCEEDED, Optional.empty());
-    move(RunStatus.SUCCEEDED, publication, Optional.empty(), List.of(), Optional.of(WRAP_UP));
-    event(eventOf(publication), detail);
+  public void succeed(StatementBatch writes, Publication publication, String detail) {
+    endAttempt(writes, Attempt.Outcome.SUCCEEDED, Optional.empty());
+    move(writes, NextState.succeeded(publication));
+    event(writes, eventOf(publication), detail);
   }
 
-  /** To PUBLISHED or SUPERSEDED or, with a cause, to VOID. */
+  /** Moves a pending publication to PUBLISHED or SUPERSEDED or, with a cause, to VOID. */
   public void endPublishing(Publication publication, Optional<StoredFailure> cause, String detail) {
-    changeOne(
-        tx.update(END_PUBLISHING)
-            .bind("publication", publication.name())
-            .bind("failure", FailureColumn.write(cause)));
-    event(eventOf(publication), detail);
+    tx.inBatch(
+        writes -> {
+          guarded(writes, END_PUBLISHING)
+              .bind("publication", publication.name())
+              .bind("failure", FailureColumn.write(cause));
+          event(writes, eventOf(publication), detail);
+        });
   }
 
-  private void failRun(StoredFailure fault) {
-    move(
-        RunStatus.FAILED,
-        Publication.NONE,
-        Optional.of(fault),
-        List.of(),
-        Optional.of(Duration.ZERO).filter(now -> fault.isRetryable()));
-    if (run.status() == RunStatus.WAITING) {
+  private void end(Attempt.Outcome outcome, StoredFailure fault, NextState next) {
+    tx.inBatch(
+        writes -> {
+          endAttempt(writes, outcome, Optional.of(fault));
+          move(writes, next);
+        });
+    RunEvent.Type type =
+        outcome == Attempt.Outcome.LOST ? RunEvent.Type.ATTEMPT_LOST : RunEvent.Type.ATTEMPT_FAILED;
+    boolean runFailed = next.status() == RunStatus.FAILED;
+    if (runFailed && run.status() == RunStatus.WAITING) {
       ApprovalRepository.withdraw(tx, run.runId(), "the run failed");
     }
-    event(RunEvent.Type.FAILED, fault.failureClass() + because(fault.message()));
+    event(
+        runFailed ? RunEvent.Type.FAILED : type,
+        fault.failureClass() + because(next.fault().orElseThrow().message()));
   }
 
-  private void endAttempt(Attempt.Outcome outcome, Optional<StoredFailure> fault) {
+  private void endAttempt(StatementBatch writes, Attempt.Outcome outcome, Optional<StoredFailure> fault) {
     if (run.status() == RunStatus.RUNNING) {
-      changeOne(
-          tx.update(END_ATTEMPT)
-              .bind("outcome", outcome.name())
-              .bind("failure", FailureColumn.write(fault))
-              .bind("now", tx.now()));
+      guarded(writes, END_ATTEMPT)
+          .bind("outcome", outcome.name())
+          .bind("failure", FailureColumn.write(fault))
+          .bind("now", tx.now());
     }
   }
 
-  /** A run that is due stays so only if {@code dueIn} is given. */
-  private void move(
-      RunStatus status,
-      Publication publication,
-      Optional<StoredFailure> fault,
-      List<String> waitingFor,
-      Optional<Duration> dueIn) {
-    changeOne(
-        tx.update(MOVE)
-            .bind("staysDue", dueIn.isPresent())
-            .bind("dueAt", tx.now() + EpochMicros.of(dueIn.orElse(Duration.ZERO)))
-            .bind("status", status.name())
-            .bind("publication", publication.name())
-            .bind("failure", FailureColumn.write(fault))
-            .bind("waitingFor", JsonCodec.write(waitingFor))
-            .bind("endedAt", status.isFinal() ? Optional.of(tx.now()) : Optional.empty()));
+  private void move(NextState next) {
+    tx.inBatch(writes -> move(writes, next));
   }
 
-  private void changeOne(Update guarded) {
-    guarded
+  private void move(StatementBatch writes, NextState next) {
+    guarded(writes, MOVE)
+        .bind("staysDue", next.dueIn().isPresent())
+        .bind("dueAt", tx.now() + EpochMicros.of(next.dueIn().orElse(Duration.ZERO)))
+        .bind("status", next.status().name())
+        .bind("publication", next.publication().name())
+        .bind("failure", FailureColumn.write(next.fault()))
+        .bind("waitingFor", JsonCodec.write(next.waitingFor()))
+        .bind("endedAt", Optional.of(tx.now()).filter(now -> next.status().isFinal()));
+  }
+
+  private StatementBatch.BatchedStatement guarded(StatementBatch writes, String sql) {
+    return writes
+        .add(sql)
         .bind("runId", run.runId())
         .bind("attempt", run.attempt())
-        .sendForOne("Run " + run.runId() + " changed while it was locked");
+        .requireOneRow("Run " + run.runId() + " changed while it was locked");
   }
 
   private void event(RunEvent.Type type, String detail) {
-    AuditTrail.event(
-        tx,
-        run.runId(),
-        run.isActive() && !run.standing().waived() ? run.attempt() : 0,
-        type,
-        detail);
+    tx.inBatch(writes -> event(writes, type, detail));
+  }
+
+  private void event(StatementBatch writes, RunEvent.Type type, String detail) {
+    int attempt = run.isActive() && !run.standing().waived() ? run.attempt() : 0;
+    AuditTrail.event(writes, run.runId(), attempt, type, detail);
   }
 
   private static RunEvent.Type eventOf(Publication publication) {

@@ -1,16 +1,18 @@
 package dev.penstock.controlplane.internal.jdbc.scheduling;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
+import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.sql.Query;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
@@ -21,6 +23,7 @@ import dev.penstock.runtime.store.Materialization;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * The queue between a publication and the pipelines that it starts. A triggered run has the key of
@@ -37,21 +40,19 @@ public final class AssetTriggers {
       """;
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final StoredDeployment deployed;
   private final AssetSlot slot;
 
-  private AssetTriggers(StoreTx tx, RunRecordReader records, StoredDeployment deployed, AssetSlot slot) {
+  private AssetTriggers(StoreTx tx, StoredDeployment deployed, AssetSlot slot) {
     this.tx = tx;
-    this.records = records;
     this.deployed = deployed;
     this.slot = slot;
   }
 
   /** The slots are of one asset, and have just been published. */
-  public static void fire(StoreTx tx, List<AssetSlot> slots) {
-    for (String reader : triggered(tx, slots.get(0).asset())) {
-      slots.forEach(slot -> SlotRepository.bind(tx.update(FIRE), slot).bind("id", reader).send());
+  public static void fire(StatementBatch writes, List<AssetSlot> slots) {
+    for (String reader : triggered(writes.tx(), slots.get(0).asset())) {
+      slots.forEach(slot -> SlotRepository.bind(writes.add(FIRE), slot).bind("id", reader));
     }
   }
 
@@ -62,11 +63,11 @@ public final class AssetTriggers {
   }
 
   /** Returns whether it left the queue. It stays while a run with older input is under way. */
-  public static boolean take(StoreTx tx, RunRecordReader records, long id) {
+  public static boolean take(StoreTx tx, long id) {
     Optional<Map.Entry<String, AssetSlot>> row =
         tx.lockFreeRows("SELECT * FROM pipeline_trigger WHERE id = :id")
             .bind("id", id)
-            .map(found -> Map.entry(found.getString("pipeline_id"), SlotRepository.read(found)))
+            .map((found, context) -> Map.entry(found.getString("pipeline_id"), SlotRepository.read(found)))
             .findOne();
     if (row.isEmpty()) {
       return false;
@@ -74,9 +75,9 @@ public final class AssetTriggers {
     String pipelineId = row.get().getKey();
     AssetSlot slot = row.get().getValue();
     boolean served =
-        DeploymentRepository.find(tx, records, pipelineId)
+        DeploymentRepository.find(tx, pipelineId)
             .filter(deployed -> triggered(tx, slot.asset()).contains(pipelineId))
-            .map(deployed -> new AssetTriggers(tx, records, deployed, slot).serve())
+            .map(deployed -> new AssetTriggers(tx, deployed, slot).serve())
             .orElse(true);
     if (served) {
       tx.update("DELETE FROM pipeline_trigger WHERE id = :id").bind("id", id).execute();
@@ -86,12 +87,8 @@ public final class AssetTriggers {
   }
 
   private static List<String> triggered(StoreTx tx, String asset) {
-    return readers(tx, asset).mapTo(String.class).list();
-  }
-
-  public static Query readers(StoreTx tx, String asset) {
     return tx.query("SELECT pipeline_id FROM pipeline_reader WHERE asset = :asset AND triggered")
-        .bind("asset", asset);
+        .bind("asset", asset).mapTo(String.class).list();
   }
 
   private boolean serve() {
@@ -106,7 +103,7 @@ public final class AssetTriggers {
     PipelineSpec spec = deployed.spec();
     String key =
         NewRun.key(spec.pipelineId(), interval, spec.schedule().parameters(), Optional.empty());
-    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     if (latest.isPresent()) {
       RunRow run = latest.get();
       boolean underWay = !run.status().isFinal() || run.isActive();
@@ -118,13 +115,12 @@ public final class AssetTriggers {
                   .mapTo(Boolean.class)
                   .one();
       if (reads || underWay) {
-        run.schedule(tx);
+        RunRepository.schedule(tx, run);
         return reads;
       }
     }
     new NewRun(
             tx,
-            records,
             spec,
             deployed.definition().folder().toString(),
             interval,
@@ -137,7 +133,7 @@ public final class AssetTriggers {
   /** The pipeline's intervals that overlap what the publication covers, oldest first. */
   private List<Optional<Interval>> intervals() {
     PipelineSpec spec = deployed.spec();
-    PartitionTimeline source = AssetRow.find(tx, slot.asset()).orElseThrow().layout().timeline();
+    PartitionTimeline source = AssetRepository.get(tx, slot.asset()).layout().timeline();
     Optional<Interval> covered =
         slot.partition()
             .flatMap(source::interval)
@@ -145,7 +141,7 @@ public final class AssetTriggers {
                 () ->
                     JdbcAssets.current(tx, slot)
                         .flatMap(Materialization::runId)
-                        .flatMap(id -> RunRow.find(tx, id))
+                        .flatMap(id -> RunRepository.find(tx, id))
                         .flatMap(RunRow::interval)
                         .map(
                             interval ->
@@ -157,7 +153,7 @@ public final class AssetTriggers {
                   .anyMatch(
                       input ->
                           !input.snapshot()
-                              && AssetRow.find(tx, input.asset())
+                              && AssetRepository.find(tx, input.asset())
                                   .flatMap(asset -> asset.layout().partitionKey())
                                   .isPresent());
       return List.of(

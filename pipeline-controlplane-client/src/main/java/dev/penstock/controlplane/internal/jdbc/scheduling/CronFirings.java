@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
@@ -38,7 +39,7 @@ public final class CronFirings {
   }
 
   /** Returns how many firings it took. */
-  public static int take(StoreTx tx, RunRecordReader records, String pipelineId) {
+  public static int take(StoreTx tx, String pipelineId) {
     Instant now = EpochMicros.toInstant(tx.now());
     Optional<Instant> first =
         tx.lockFreeRows(
@@ -51,7 +52,7 @@ public final class CronFirings {
     if (first.isEmpty()) {
       return 0;
     }
-    StoredDeployment deployed = DeploymentRepository.find(tx, records, pipelineId).orElseThrow();
+    StoredDeployment deployed = DeploymentRepository.find(tx, pipelineId).orElseThrow();
     PipelineSpec spec = deployed.spec();
     CronSchedule cron = spec.schedule().cron(spec.timeline()).orElseThrow();
     Instant fire = spec.schedule().catchUp() ? first.get() : cron.latest(now);
@@ -64,7 +65,7 @@ public final class CronFirings {
     }
     int taken = 0;
     for (; !fire.isAfter(now) && taken < MAX_AT_ONCE; fire = cron.next(fire), taken++) {
-      open(tx, records, deployed, fire);
+      open(tx, deployed, fire);
     }
     tx.update("UPDATE pipeline_deployed SET next_fire_at = :next WHERE pipeline_id = :id")
         .bind("next", EpochMicros.of(fire))
@@ -74,17 +75,16 @@ public final class CronFirings {
   }
 
   /** As a launch would: a run that is done, or that someone stopped, is left alone. */
-  private static void open(StoreTx tx, RunRecordReader records, StoredDeployment deployed, Instant fire) {
+  private static void open(StoreTx tx, StoredDeployment deployed, Instant fire) {
     PipelineSpec spec = deployed.spec();
     Optional<Interval> interval = Optional.of(spec.schedule().covered(spec.timeline(), fire));
     String key =
         NewRun.key(spec.pipelineId(), interval, spec.schedule().parameters(), Optional.empty());
-    Optional<RunRow> latest = RunRow.lockLatest(tx, key);
+    Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     Optional<String> pruned = PrunedRun.find(tx, key).map(PrunedRun::runId);
     if (pruned.isEmpty() && latest.map(run -> run.isRetryable() && !run.isStopped()).orElse(true)) {
       new NewRun(
               tx,
-              records,
               spec,
               deployed.definition().folder().toString(),
               interval,
@@ -93,7 +93,7 @@ public final class CronFirings {
           .open(key, latest, Reason.SCHEDULED, "fired at " + fire);
       return;
     }
-    latest.ifPresent(run -> run.schedule(tx));
+    latest.ifPresent(run -> RunRepository.schedule(tx, run));
     AuditTrail.change(
         tx,
         "schedule.fired",
@@ -120,7 +120,7 @@ public final class CronFirings {
     }
     return tx.lockRows("SELECT next_fire_at FROM pipeline_deployed WHERE pipeline_id = :id")
         .bind("id", next.pipelineId())
-        .map(row -> ResultColumns.time(row, "next_fire_at"))
+        .map((row, context) -> ResultColumns.time(row, "next_fire_at"))
         .one()
         .map(fire -> old.get().schedule().covered(next.timeline(), fire).end().minusNanos(1))
         .filter(now::isAfter)

@@ -3,9 +3,11 @@ package dev.penstock.controlplane.internal.jdbc.scheduling;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.RunAdmission;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
@@ -33,21 +35,19 @@ public final class DueRunOffer {
       """;
 
   private final StoreTx tx;
-  private final RunRecordReader records;
   private final boolean deployedOnly;
 
   /** With {@code deployedOnly}, any other run is left to whoever gave it its definition. */
-  public DueRunOffer(StoreTx tx, RunRecordReader records, boolean deployedOnly) {
+  public DueRunOffer(StoreTx tx, boolean deployedOnly) {
     this.deployedOnly = deployedOnly;
     this.tx = tx;
-    this.records = records;
   }
 
-  public static LaunchableRun order(StoreTx tx, RunRecordReader records, String runId) {
-    RunRow run = RunRow.find(tx, runId).orElseThrow(() -> RunRow.unknown(runId));
+  public static LaunchableRun order(StoreTx tx, String runId) {
+    RunRow run = RunRepository.find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
     return new LaunchableRun(
-        records.get(tx, runId),
-        new LoadedDefinition(records.definition(tx, run), Path.of(run.standing().folder())),
+        RunRecordReader.get(tx, runId),
+        new LoadedDefinition(RunRepository.definition(tx, run), Path.of(run.standing().folder())),
         run.plan().layouts());
   }
 
@@ -60,7 +60,7 @@ public final class DueRunOffer {
   /** Whether it is an increment that a launch would find another in the way of. */
   public boolean isBehindAnother(RunRow run) {
     return !run.status().isFinal()
-        && records.definition(tx, run).isIncremental()
+        && RunRepository.definition(tx, run).isIncremental()
         && tx.query(ANOTHER_UNDER_WAY)
             .bind("id", run.pipelineId())
             .bind("runId", run.runId())
@@ -73,18 +73,18 @@ public final class DueRunOffer {
   /** Empty if it turns out to have to wait, or to have nothing left to do. */
   public Optional<LaunchableRun> offer(RunRow due) {
     if (due.status() == RunStatus.FAILED) {
-      due.due(tx, Optional.empty());
+      RunRepository.due(tx, due, Optional.empty());
       return Optional.empty();
     }
     if (due.attempt() == 0 && !admit(due)) {
       return Optional.empty();
     }
-    Duration lease = records.definition(tx, due).limits().lease();
-    due.due(tx, Optional.of(tx.now() + EpochMicros.of(Collections.min(List.of(HOLD, lease)))));
-    if (deployedOnly && !RunRow.lock(tx, due.runId()).isAsDeployed(tx)) {
+    Duration lease = RunRepository.definition(tx, due).limits().lease();
+    RunRepository.due(tx, due, Optional.of(tx.now() + EpochMicros.of(Collections.min(List.of(HOLD, lease)))));
+    if (deployedOnly && !RunRepository.isAsDeployed(tx, RunRepository.lock(tx, due.runId()))) {
       return Optional.empty();
     }
-    return Optional.of(order(tx, records, due.runId()));
+    return Optional.of(order(tx, due.runId()));
   }
 
   /** Whether a run that has never been claimed may start, under the definition now in force. */
@@ -94,10 +94,10 @@ public final class DueRunOffer {
             ? unclaimed
                 .backfillId()
                 .flatMap(id -> BackfillRow.find(tx, id))
-                .map(backfill -> backfill.definition(tx, records))
-            : DeploymentRepository.find(tx, records, unclaimed.pipelineId())
+                .map(backfill -> backfill.definition(tx))
+            : DeploymentRepository.find(tx, unclaimed.pipelineId())
                 .map(StoredDeployment::definition);
-    PipelineSpec own = records.definition(tx, unclaimed);
+    PipelineSpec own = RunRepository.definition(tx, unclaimed);
     // Under another timeline its interval would not be whole partitions.
     RunRow run =
         inForce
@@ -108,13 +108,12 @@ public final class DueRunOffer {
             .filter(next -> fits(next.spec(), unclaimed))
             .map(
                 next ->
-                    unclaimed.redefine(
-                        tx,
-                        records.keep(tx, next.spec()),
+                    RunRepository.redefine(tx, unclaimed,
+                        DefinitionRepository.keep(tx, next.spec()),
                         next.folder().toString(),
                         new RunRow.Plan(List.of(), next.spec().slots(unclaimed.interval()))))
             .orElse(unclaimed);
-    return new RunAdmission(tx, records, run).attemptOrFail().isPresent();
+    return new RunAdmission(tx, run).attemptOrFail().isPresent();
   }
 
   public static boolean fits(PipelineSpec definition, RunRow run) {

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.scheduling;
 
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.launch.RunSuccession;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
@@ -24,7 +25,7 @@ public final class HeldDeliveries {
   private HeldDeliveries() {}
 
   /** Each run is looked at in a transaction of its own, to keep the order of locks. */
-  public static void release(StoreDatabase database, RunRecordReader records, String revalidatedAsset) {
+  public static void release(StoreDatabase database, String revalidatedAsset) {
     List<String> runIds =
         database.read(
             tx ->
@@ -32,20 +33,20 @@ public final class HeldDeliveries {
                     .query(MAYBE_HELD)
                     .bind("asset", revalidatedAsset)
                     .bind("effect", EffectLedger.AFTER_PUBLISH)
-                    .map(row -> RunRow.read(row))
+                    .map((row, context) -> RunRow.read(row))
                     .list()
                     .stream()
-                    .filter(run -> records.definition(tx, run).afterPublish().isPresent())
+                    .filter(run -> RunRepository.definition(tx, run).afterPublish().isPresent())
                     .map(RunRow::runId)
                     .toList());
     for (String runId : runIds) {
       boolean unused =
           database.write(
               tx -> {
-                RunRow run = RunRow.lock(tx, runId);
-                boolean owed = RunSuccession.hasWorkLeft(tx, records, run);
+                RunRow run = RunRepository.lock(tx, runId);
+                boolean owed = RunSuccession.hasWorkLeft(tx, run);
                 if (owed) {
-                  run.due(tx, Optional.of(tx.now()));
+                  RunRepository.due(tx, run, Optional.of(tx.now()));
                 }
                 return owed;
               });

@@ -45,7 +45,7 @@ public final class CallerCredentials {
             tx.query(OF_SESSION)
                 .bind("digest", digest)
                 .bind("now", tx.now())
-                .map(JdbcTokens::read)
+                .map((row, context) -> JdbcTokens.read(row))
                 .findOne());
   }
 

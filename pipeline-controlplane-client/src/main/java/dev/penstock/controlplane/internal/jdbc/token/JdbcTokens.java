@@ -5,7 +5,6 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.sql.Row;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.AccessToken;
@@ -14,6 +13,8 @@ import dev.penstock.runtime.internal.protocol.TokenStore;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -100,11 +101,11 @@ public record JdbcTokens(StoreDatabase database) implements TokenStore {
   static Optional<AccessToken> find(StoreTx tx, String digest) {
     return tx.query("SELECT * FROM pipeline_token WHERE digest = :digest")
         .bind("digest", digest)
-        .map(row -> read(row))
+        .map((row, context) -> read(row))
         .findOne();
   }
 
-  static AccessToken read(Row row) {
+  static AccessToken read(ResultSet row) throws SQLException {
     return new AccessToken(
         AccessToken.idOf(row.getString("digest")),
         row.getString("name"),
@@ -117,7 +118,7 @@ public record JdbcTokens(StoreDatabase database) implements TokenStore {
 
   private static List<AccessToken> all(StoreTx tx) {
     return tx.query("SELECT * FROM pipeline_token ORDER BY created_at, digest")
-        .map(row -> read(row))
+        .map((row, context) -> read(row))
         .list();
   }
 

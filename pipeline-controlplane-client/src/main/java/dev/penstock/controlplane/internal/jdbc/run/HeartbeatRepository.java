@@ -1,0 +1,58 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Duration;
+
+/** Writes a worker's heartbeat, which extends its lease and records how far its job has got. */
+public final class HeartbeatRepository {
+  private static final String RENEW =
+      """
+      UPDATE pipeline_run SET lease_until = :until, progress = :progress, dead_letters = :deadLetters
+      WHERE run_id = :runId AND attempt = :attempt AND status = 'RUNNING'
+      """;
+  private static final String TOUCH =
+      """
+      UPDATE pipeline_attempt SET touched = :touched
+      WHERE run_id = :runId AND attempt = :attempt AND touched <> :touched
+      """;
+
+  private HeartbeatRepository() {}
+
+  /** Takes no lock beforehand. If the attempt has ended meanwhile, the update changes no row. */
+  public static AttemptStore.LeaseRenewal renew(StoreTx tx, AttemptStore.AttemptLease lease, AttemptProgress soFar) {
+    RunRow run = RunRepository.get(tx, lease.runId());
+    if (run.isHeldBy(lease) && extend(tx, run, soFar)) {
+      return AttemptStore.LeaseRenewal.HELD;
+    }
+    return RunRepository.get(tx, lease.runId()).status() == RunStatus.CANCELLED
+        ? AttemptStore.LeaseRenewal.CANCELLED
+        : AttemptStore.LeaseRenewal.LOST;
+  }
+
+  /** Returns false if the run's attempt is no longer the running one. */
+  public static boolean extend(StoreTx tx, RunRow run, AttemptProgress tally) {
+    Duration length = RunRepository.definition(tx, run).limits().lease();
+    boolean held =
+        tx.update(RENEW)
+                .bind("until", tx.now() + EpochMicros.of(length))
+                .bind("progress", JsonCodec.write(tally.progress()))
+                .bind("deadLetters", tally.deadLetters())
+                .bind("runId", run.runId())
+                .bind("attempt", run.attempt())
+                .execute()
+            == 1;
+    if (held && !tally.touched().isEmpty()) {
+      tx.update(TOUCH)
+          .bind("touched", JsonCodec.write(tally.touched()))
+          .bind("runId", run.runId())
+          .bind("attempt", run.attempt())
+          .execute();
+    }
+    return held;
+  }
+}

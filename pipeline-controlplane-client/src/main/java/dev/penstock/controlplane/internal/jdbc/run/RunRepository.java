@@ -1,0 +1,151 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.spi.RunEvent;
+import dev.penstock.runtime.store.RunStatus;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds, locks and changes the rows of runs. {@link RunTransitions} changes their status. */
+public final class RunRepository {
+  private RunRepository() {}
+
+  public static PipelineSpec definition(StoreTx tx, RunRow run) {
+    return DefinitionRepository.get(tx, run.definitionDigest());
+  }
+
+  /** Reads a run without locking it, and refuses an unknown id. */
+  public static RunRow get(StoreTx tx, String runId) {
+    return find(tx, runId).orElseThrow(() -> unknown(runId));
+  }
+
+  public static Optional<RunRow> find(StoreTx tx, String runId) {
+    return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", SafeText.shorten(runId, 200))
+        .map((row, context) -> RunRow.read(row))
+        .findOne();
+  }
+
+  /**
+   * Locks a run against every other change.
+   *
+   * @throws PipelineException if there is none
+   */
+  public static RunRow lock(StoreTx tx, String runId) {
+    return tx.lockRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
+.bind("runId", SafeText.shorten(runId, 200)).map((row, context) -> RunRow.read(row)).findOne().orElseThrow(() -> unknown(runId));
+  }
+
+  /** Empty if another transaction holds it. */
+  public static Optional<RunRow> lockIfFree(StoreTx tx, String runId) {
+    return tx.lockFreeRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
+        .bind("runId", runId)
+        .map((row, context) -> RunRow.read(row))
+        .findOne();
+  }
+
+  /** Locks a key against new runs, and its latest run against every other change. */
+  public static Optional<RunRow> lockLatest(StoreTx tx, String key) {
+    tx.lock("key", List.of(key));
+    return tx.lockRows("SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1").bind("key", key).map((row, context) -> RunRow.read(row)).findOne();
+  }
+
+  public static PipelineException unknown(String runId) {
+    return PipelineException.invalid(
+        "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
+            .formatted(SafeText.shorten(runId, 80)));
+  }
+
+  /** Whether a deployment vouches for the programs that it would start. */
+  public static boolean isAsDeployed(StoreTx tx, RunRow run) {
+    return DeploymentRepository.wasDeployed(tx, run.pipelineId(), run.definitionDigest(), run.standing().folder());
+  }
+
+  public static boolean isIsolated(StoreTx tx, RunRow run) {
+    return run.backfillId()
+        .flatMap(id -> BackfillRow.find(tx, id))
+        .filter(backfill -> backfill.terms().isolate())
+        .isPresent();
+  }
+
+  /**
+   * Records what policy made of it, and the approval that it now asks for, if that is a new one.
+   */
+  public static void rule(StoreTx tx, RunRow run, int policyVersion, List<StoredPolicyDecision> rulings, Optional<String> approvalId) {
+    tx.update(
+            """
+            UPDATE pipeline_run
+            SET policy_version = :version, decisions = :rulings, approval_id = coalesce(:approvalId, approval_id)
+            WHERE run_id = :runId
+            """)
+        .bind("version", policyVersion)
+        .bind("rulings", JsonCodec.write(rulings))
+        .bind("approvalId", approvalId.orElse(null))
+        .bind("runId", run.runId())
+        .execute();
+  }
+
+  /** Has it offered to workers from that time on, or never. */
+  public static void due(StoreTx tx, RunRow run, Optional<Long> time) {
+    tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
+        .bind("time", time)
+        .bind("runId", run.runId())
+        .execute();
+  }
+
+  /** Has a run that someone else opened offered to workers, if it has anything left to do. */
+  public static void adopt(StoreTx tx, RunRow run) {
+    if ((!run.status().isFinal() || run.isActive()) && run.standing().dueAt().isEmpty()) {
+      due(tx, run, Optional.of(tx.now()));
+    }
+  }
+
+  /**
+   * As {@link #adopt}, by a schedule. A backfill hands over a run that waits, since it may never be
+   * resumed.
+   */
+  public static void schedule(StoreTx tx, RunRow run) {
+    if (run.status() == RunStatus.WAITING && run.backfillId().isPresent()) {
+      tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
+          .bind("runId", run.runId())
+          .execute();
+      AuditTrail.change(
+          tx, "backfill.handed_over", run.backfillId().get(), "run " + run.runId() + " to its schedule");
+    }
+    adopt(tx, run);
+  }
+
+  /** Until its first claim a run has done nothing, so another definition may take over. */
+  public static RunRow redefine(StoreTx tx, RunRow run, String digest, String folder, RunRow.Plan next) {
+    if (digest.equals(run.definitionDigest()) && folder.equals(run.standing().folder()) && next.equals(run.plan())) {
+      return run;
+    }
+    tx.update(
+            """
+            UPDATE pipeline_run SET definition_digest = :digest, plan = :plan, folder = :folder
+            WHERE run_id = :runId AND attempt = 0
+            """)
+        .bind("digest", digest)
+        .bind("plan", JsonCodec.write(next))
+        .bind("folder", folder)
+        .bind("runId", run.runId())
+        .execute();
+    if (!digest.equals(run.definitionDigest()) || !(run.plan().layouts().isEmpty() || next.equals(run.plan()))) {
+      AuditTrail.event(tx, run.runId(), 0, RunEvent.Type.REDEFINED, "definition " + digest);
+    } else {
+      // A run that the store opened learns its locations from its first worker.
+      AuditTrail.change(tx, "launch.placed", run.runId(), "from " + folder);
+    }
+    return lock(tx, run.runId());
+  }
+
+}
