@@ -131,7 +131,7 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
     return database.read(
         tx ->
             SlotRepository.find(tx, slot)
-                .filter(SlotRepository.Pointer::fenced)
+                .filter(SlotRepository.SlotPointer::fenced)
                 .map(held -> held.shownBy(StoreSchema.storeId(tx))));
   }
 
@@ -141,7 +141,7 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
         tx -> {
           String storeId = StoreSchema.storeId(tx);
           return SlotRepository.all(tx, asset).stream()
-              .filter(SlotRepository.Pointer::fenced)
+              .filter(SlotRepository.SlotPointer::fenced)
               .map(held -> held.shownBy(storeId))
               .toList();
         });
@@ -160,7 +160,7 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
           tx.lock("asset", List.of(slot.asset()));
           // Only what has never been shown: anything else is for an approver to invalidate.
           boolean marked =
-              SlotRepository.find(tx, slot).filter(SlotRepository.Pointer::dirty).isPresent()
+              SlotRepository.find(tx, slot).filter(SlotRepository.SlotPointer::dirty).isPresent()
                   && SlotRepository.bind(tx.update(DAMAGED), slot)
                           .bind("version", versionId)
                           .bind("now", tx.now())

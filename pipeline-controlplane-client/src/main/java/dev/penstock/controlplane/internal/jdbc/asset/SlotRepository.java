@@ -44,7 +44,7 @@ public final class SlotRepository {
       """;
 
   /** What a slot holds. */
-  public record Pointer(
+  public record SlotPointer(
       AssetSlot slot,
       long generation,
       String version,
@@ -73,23 +73,23 @@ public final class SlotRepository {
     return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
-  public static Optional<Pointer> find(StoreTx tx, AssetSlot slot) {
+  public static Optional<SlotPointer> find(StoreTx tx, AssetSlot slot) {
     return bind(tx.query(HELD), slot).map((row, context) -> pointer(row)).findOne();
   }
 
-  public static List<Pointer> all(StoreTx tx, String asset) {
+  public static List<SlotPointer> all(StoreTx tx, String asset) {
     return tx.query(ALL_HELD).bind("asset", asset).map((row, context) -> pointer(row)).list();
   }
 
   /** Records a version as the next generation of its slot. */
   public static void publish(
-      StatementBatch writes, VersionRepository.Draft draft, Optional<Pointer> held, VersionRank rank, Optional<Interval> interval) {
+      StatementBatch writes, VersionRepository.VersionDraft draft, Optional<SlotPointer> held, VersionRank rank, Optional<Interval> interval) {
     GateSubmission.SubmittedVersion version = draft.version();
-    long generation = held.map(Pointer::generation).orElse(0L) + 1;
-    VersionRepository.publish(writes, draft, generation, held.map(Pointer::version));
+    long generation = held.map(SlotPointer::generation).orElse(0L) + 1;
+    VersionRepository.publish(writes, draft, generation, held.map(SlotPointer::version));
     point(
         writes,
-        new Pointer(
+        new SlotPointer(
             version.slot(),
             generation,
             version.version(),
@@ -101,7 +101,7 @@ public final class SlotRepository {
   }
 
   /** A slot that keeps its rank also keeps the interval that goes with it. */
-  public static void point(StatementBatch writes, Pointer next, Optional<Interval> interval) {
+  public static void point(StatementBatch writes, SlotPointer next, Optional<Interval> interval) {
     bind(writes.add(POINT), next.slot())
         .bind("generation", next.generation())
         .bind("version", next.version())
@@ -122,8 +122,8 @@ public final class SlotRepository {
   }
 
   /** Reads the columns of a slot, with {@code fenced} and {@code invalid_at} of its version. */
-  public static Pointer pointer(ResultSet row) throws SQLException {
-    return new Pointer(
+  public static SlotPointer pointer(ResultSet row) throws SQLException {
+    return new SlotPointer(
         read(row),
         row.getLong("generation"),
         row.getString("version"),

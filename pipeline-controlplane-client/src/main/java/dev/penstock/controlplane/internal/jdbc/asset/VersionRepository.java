@@ -85,18 +85,18 @@ public final class VersionRepository {
    *
    * @param versioned whether its data will outlive its replacement
    */
-  public record Draft(
+  public record VersionDraft(
       GateSubmission.SubmittedVersion version, Optional<String> runId, GateVerdict verdict, boolean versioned) {}
 
   private VersionRepository() {}
 
-  static void publish(StatementBatch writes, Draft draft, long generation, Optional<String> replaces) {
+  static void publish(StatementBatch writes, VersionDraft draft, long generation, Optional<String> replaces) {
     insert(writes, draft, Publication.PUBLISHED, Optional.of(generation), replaces);
     replace(writes, draft.version().slot(), replaces);
   }
 
   /** Records a version that a sink is to apply. Its generation is above void ones too. */
-  public static void pend(StatementBatch writes, Draft draft) {
+  public static void pend(StatementBatch writes, VersionDraft draft) {
     long last =
         SlotRepository.bind(writes.tx().query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
     insert(writes, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
@@ -113,18 +113,18 @@ public final class VersionRepository {
   }
 
   /** Records a version that readers do not get. */
-  public static void withhold(StatementBatch writes, Draft draft, Publication publication) {
+  public static void withhold(StatementBatch writes, VersionDraft draft, Publication publication) {
     insert(writes, draft, publication, Optional.empty(), Optional.empty());
   }
 
   /** What a run holds back. Recording one of these again moves it on. */
-  public static List<Draft> held(StoreTx tx, String runId) {
+  public static List<VersionDraft> held(StoreTx tx, String runId) {
     return tx.query(
             "SELECT * FROM pipeline_version WHERE run_id = :runId AND publication IN ('BLOCKED', 'PUBLISHING') ORDER BY id")
         .bind("runId", runId)
         .map(
             (row, context) ->
-                new Draft(
+                new VersionDraft(
                     new GateSubmission.SubmittedVersion(
                         SlotRepository.read(row),
                         row.getString("version"),
@@ -226,7 +226,7 @@ public final class VersionRepository {
 
   private static void insert(
       StatementBatch writes,
-      Draft draft,
+      VersionDraft draft,
       Publication publication,
       Optional<Long> generation,
       Optional<String> supersedes) {

@@ -11,17 +11,17 @@ public final class JsonColumnCache<T> {
   private static final int PLACES = 128;
   private static final int MAX_CHARS = 4_000;
 
-  private record Known<T>(String json, T value) {}
+  private record ParsedValue<T>(String json, T value) {}
 
   private final Class<T> type;
-  private final AtomicReferenceArray<Known<T>> known = new AtomicReferenceArray<>(PLACES);
+  private final AtomicReferenceArray<ParsedValue<T>> known = new AtomicReferenceArray<>(PLACES);
 
   public JsonColumnCache(Class<T> type) {
     this.type = type;
   }
 
   public T read(String json) {
-    Known<T> found = known.get(place(json));
+    ParsedValue<T> found = known.get(place(json));
     if (found != null && found.json().equals(json)) {
       return found.value();
     }
@@ -39,7 +39,7 @@ public final class JsonColumnCache<T> {
 
   private void keep(String json, T value) {
     if (json.length() <= MAX_CHARS) {
-      known.set(place(json), new Known<>(json, value));
+      known.set(place(json), new ParsedValue<>(json, value));
     }
   }
 

@@ -30,12 +30,12 @@ public record StoreSchema(List<String> scripts) {
   private static final Pattern DROPPED = Pattern.compile("(?m)^DROP TABLE (\\w+)");
   private static final String ROWS = "\n-- ROWS";
 
-  public record State(String storeId, int format, int minClient, Optional<String> environment) {}
+  public record SchemaState(String storeId, int format, int minClient, Optional<String> environment) {}
 
   /** Makes the store fit for use, writing only if it must. */
   public void open(StoreDatabase database, Optional<String> environment) {
     environment.ifPresent(name -> NameRules.require("environment", name));
-    Optional<State> found = database.read(tx -> state(database, tx));
+    Optional<SchemaState> found = database.read(tx -> state(database, tx));
     if (found.isPresent()
         && found.get().format() < scripts.size()
         && database.dialect().isShared()) {
@@ -48,13 +48,13 @@ public record StoreSchema(List<String> scripts) {
         .filter(ready -> ready.format() >= scripts.size())
         .filter(ready -> ready.environment().isPresent() || environment.isEmpty())
         .isEmpty()) {
-      State unused = database.write(tx -> update(database, tx, environment));
+      SchemaState unused = database.write(tx -> update(database, tx, environment));
     }
   }
 
   /** Upgrades any store, and returns a sentence on what was done. */
   public String migrate(StoreDatabase database, Optional<String> environment) {
-    int before = database.read(tx -> state(database, tx)).map(State::format).orElse(0);
+    int before = database.read(tx -> state(database, tx)).map(SchemaState::format).orElse(0);
     int after = database.write(tx -> update(database, tx, environment)).format();
     String done =
         before == after
@@ -72,7 +72,7 @@ public record StoreSchema(List<String> scripts) {
     if (assign) {
       open(database, environment);
     }
-    State state = database.read(tx -> state(database, tx)).orElseThrow();
+    SchemaState state = database.read(tx -> state(database, tx)).orElseThrow();
     admit(database, state, environment.map(name -> NameRules.require("environment", name)));
     return state.environment();
   }
@@ -160,11 +160,11 @@ public record StoreSchema(List<String> scripts) {
         .forEach(tx::executeVerbatim);
   }
 
-  private State update(StoreDatabase database, StoreTx tx, Optional<String> environment) {
+  private SchemaState update(StoreDatabase database, StoreTx tx, Optional<String> environment) {
     tx.lock("store", List.of("schema"));
-    Optional<State> before = state(database, tx);
+    Optional<SchemaState> before = state(database, tx);
     before.ifPresent(state -> admit(database, state, environment));
-    int format = before.map(State::format).orElse(0);
+    int format = before.map(SchemaState::format).orElse(0);
     List<String> needed =
         scripts.stream().skip(format).filter(it -> !isPrepared(database, tx, it)).toList();
     requireNoSubscriber(database, tx, needed);
@@ -187,7 +187,7 @@ public record StoreSchema(List<String> scripts) {
     if (format < scripts.size()) {
       AuditTrail.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
     }
-    if (environment.isPresent() && before.flatMap(State::environment).isEmpty()) {
+    if (environment.isPresent() && before.flatMap(SchemaState::environment).isEmpty()) {
       tx.update("UPDATE pipeline_store SET environment = :name")
           .bind("name", environment)
           .execute();
@@ -196,7 +196,7 @@ public record StoreSchema(List<String> scripts) {
     return state(database, tx).orElseThrow();
   }
 
-  private void admit(StoreDatabase database, State state, Optional<String> environment) {
+  private void admit(StoreDatabase database, SchemaState state, Optional<String> environment) {
     String cannot = "Cannot use the store " + database.name() + ": ";
     if (state.minClient() > scripts.size()) {
       throw tooOld(cannot, state.minClient(), scripts.size());
@@ -209,14 +209,14 @@ public record StoreSchema(List<String> scripts) {
     }
   }
 
-  public static Optional<State> state(StoreDatabase database, StoreTx tx) {
+  public static Optional<SchemaState> state(StoreDatabase database, StoreTx tx) {
     if (!database.dialect().hasTable(tx, "pipeline_store")) {
       return Optional.empty();
     }
     return tx.query("SELECT * FROM pipeline_store")
         .map(
             (row, context) ->
-                new State(
+                new SchemaState(
                     row.getString("store_id"),
                     row.getInt("format_version"),
                     row.getInt("min_client_version"),

@@ -50,7 +50,7 @@ final class ProducingRuns {
 
   private ExplanationEntry.ProducingRun read(ResultSet row) throws SQLException {
     RunRow run = RunRow.read(row);
-    RunRow.Standing standing = run.standing();
+    RunRow.RunStanding standing = run.standing();
     Optional<String> parent = ResultColumns.text(row, "parent_run_id");
     Optional<WorkerIdentity> worker =
         ResultColumns.text(row, "worker").isEmpty()

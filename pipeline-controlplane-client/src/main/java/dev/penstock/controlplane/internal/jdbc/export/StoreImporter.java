@@ -163,7 +163,7 @@ public final class StoreImporter {
     @Override
     public void header(ExportFormat.Header header) {
       format = header.format();
-      Optional<String> served = StoreSchema.state(database, tx).flatMap(StoreSchema.State::environment);
+      Optional<String> served = StoreSchema.state(database, tx).flatMap(StoreSchema.SchemaState::environment);
       if (served.isPresent()
           && header.environment().isPresent()
           && !served.equals(header.environment())) {

@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.increment;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
+import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -240,7 +240,7 @@ public final class IncrementRepository {
   private static long generations(StoreTx tx, PipelineSpec definition) {
     return assets(definition).stream()
         .flatMap(asset -> SlotRepository.find(tx, AssetSlot.whole(asset)).stream())
-        .mapToLong(SlotRepository.Pointer::generation)
+        .mapToLong(SlotRepository.SlotPointer::generation)
         .sum();
   }
 

@@ -9,6 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.EarlierDefinitions;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
+import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -134,7 +135,7 @@ public final class RunAdmission {
 
   private boolean isAllowed() {
     PolicyReview review = review();
-    RunRow.Standing before = run.standing();
+    RunRow.RunStanding before = run.standing();
     boolean refused = !review.with(PolicyDecision.Outcome.REFUSED).isEmpty();
     boolean needsNone = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty();
     Optional<String> approvalId =
@@ -160,7 +161,7 @@ public final class RunAdmission {
 
   private void requireSlotToTake() {
     RunRanking ranking = RunRanking.of(definition, run.interval(), tx.now(), Long.MAX_VALUE);
-    List<SlotRepository.Pointer> newer =
+    List<SlotRepository.SlotPointer> newer =
         run.plan().slots().stream()
             .flatMap(slot -> SlotRepository.find(tx, slot).stream())
             .filter(held -> held.fenced() && ranking.isOutrankedBy(held))

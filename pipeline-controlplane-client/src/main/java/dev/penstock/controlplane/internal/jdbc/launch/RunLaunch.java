@@ -208,7 +208,7 @@ public final class RunLaunch {
         RunRepository.redefine(tx, run,
             digest,
             folder(run, digest),
-            new RunRow.Plan(launch.layouts(), definition.slots(ask.interval())));
+            new RunRow.OutputPlan(launch.layouts(), definition.slots(ask.interval())));
     boolean rewritten =
         !next.definitionDigest().equals(run.definitionDigest())
             || !next.standing().folder().equals(run.standing().folder());

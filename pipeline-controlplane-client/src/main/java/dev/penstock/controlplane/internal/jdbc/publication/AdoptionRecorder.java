@@ -217,7 +217,7 @@ public final class AdoptionRecorder {
                 found.adoptedFrom(),
                 takeover.reason()));
     long order = AuditTrail.latestId(tx, slot.asset());
-    Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, slot);
+    Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
     // With the newest order, it outranks every run that has started and reaches no further.
     VersionRank rank =
         new VersionRank(found.reach(), order)
@@ -239,7 +239,7 @@ public final class AdoptionRecorder {
                             .isEmpty())
                 .isEmpty();
     Optional<String> replaces =
-        held.map(SlotRepository.Pointer::version)
+        held.map(SlotRepository.SlotPointer::version)
             .filter(version -> !isVoid && !version.equals(found.version()));
     SlotRepository.bind(tx.update(RECORD), slot)
         .bind("version", found.version())
@@ -270,7 +270,7 @@ public final class AdoptionRecorder {
       VersionRepository.replace(writes, slot, replaces);
       SlotRepository.point(
           writes,
-          new SlotRepository.Pointer(
+          new SlotRepository.SlotPointer(
               slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
           Optional.empty());
  writes.execute();

@@ -69,7 +69,7 @@ public final class ArrivalRecorder {
     StatementBatch writes = tx.batch();
     SlotRepository.publish(
         writes,
-        new VersionRepository.Draft(version, Optional.empty(), GateVerdict.UNCHECKED, false),
+        new VersionRepository.VersionDraft(version, Optional.empty(), GateVerdict.UNCHECKED, false),
         SlotRepository.find(tx, slot),
         new VersionRank(Optional.empty(), order),
         Optional.empty());

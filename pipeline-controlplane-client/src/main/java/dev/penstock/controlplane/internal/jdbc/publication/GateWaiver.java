@@ -44,7 +44,7 @@ public final class GateWaiver {
   /** Approves, or else changes nothing and returns the run whose publication must end first. */
   public Optional<String> grant(String reason, boolean verified) {
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
-    List<VersionRepository.Draft> held = VersionRepository.held(tx, run.runId());
+    List<VersionRepository.VersionDraft> held = VersionRepository.held(tx, run.runId());
     PolicyReview review = review();
     Optional<String> obstacle = new PendingPublication(tx, run, definition).obstacle();
     if (obstacle.isPresent()) {
@@ -103,7 +103,7 @@ public final class GateWaiver {
     return new PublicationStore.HeldOutput(
         definition,
         VersionRepository.held(tx, run.runId()).stream()
-            .map(VersionRepository.Draft::version)
+            .map(VersionRepository.VersionDraft::version)
             .flatMap(version -> VersionRepository.sealed(tx, version.slot(), version.version()).stream())
             .toList(),
         run.standing()
@@ -140,7 +140,7 @@ public final class GateWaiver {
   }
 
   /** Why what a run has held back can no longer be published. */
-  static Optional<String> objection(StoreTx tx, RunRow run, List<VersionRepository.Draft> held) {
+  static Optional<String> objection(StoreTx tx, RunRow run, List<VersionRepository.VersionDraft> held) {
     return run.plan().layouts().stream()
         .filter(
             layout ->

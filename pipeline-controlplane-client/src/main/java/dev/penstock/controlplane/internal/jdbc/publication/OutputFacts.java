@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param triggersRuns whether a publication starts any pipeline
  */
 record OutputFacts(
-    AssetLayout layout, AssetRow asset, Map<AssetSlot, SlotRepository.Pointer> held, boolean triggersRuns) {
+    AssetLayout layout, AssetRow asset, Map<AssetSlot, SlotRepository.SlotPointer> held, boolean triggersRuns) {
   /** It has one row for each slot that holds something, or a single row with no slot. */
   private static final String QUERY =
       """
@@ -44,7 +44,7 @@ record OutputFacts(
             .filter(slot -> slot.asset().equals(layout.asset()))
             .map(AssetSlot::partitionName)
             .toList();
-    Map<AssetSlot, SlotRepository.Pointer> held = new HashMap<>();
+    Map<AssetSlot, SlotRepository.SlotPointer> held = new HashMap<>();
     return tx.query(QUERY)
         .bind("asset", layout.asset())
         .bind("first", partitions.stream().min(Comparator.naturalOrder()))
@@ -61,7 +61,7 @@ record OutputFacts(
         .get(0);
   }
 
-  Optional<SlotRepository.Pointer> held(AssetSlot slot) {
+  Optional<SlotRepository.SlotPointer> held(AssetSlot slot) {
     return Optional.ofNullable(held.get(slot));
   }
 }

@@ -15,7 +15,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidTables;
-import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
+import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
@@ -165,19 +165,19 @@ public final class PendingPublication {
 
   private void point(
       StatementBatch writes, RunRanking ranking, AssetLayout layout, AssetSlot slot, Sink.Marker marker) {
-    Optional<SlotRepository.Pointer> held = SlotRepository.find(tx, slot);
+    Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
     VersionRepository.confirm(
-        writes, slot, marker.version(), layout.location(), held.map(SlotRepository.Pointer::version));
+        writes, slot, marker.version(), layout.location(), held.map(SlotRepository.SlotPointer::version));
     VersionRank rank = ranking.after(slot, held);
     SlotRepository.point(
         writes,
-        new SlotRepository.Pointer(slot, marker.generation(), marker.version(), rank, true, false, false),
+        new SlotRepository.SlotPointer(slot, marker.generation(), marker.version(), rank, true, false, false),
         run.interval());
   }
 
   /** Approved folders take their slots only now, so that no run could pin them unverified. */
   private void placeFolders() {
-    List<VersionRepository.Draft> held = VersionRepository.held(tx, run.runId());
+    List<VersionRepository.VersionDraft> held = VersionRepository.held(tx, run.runId());
     Optional<String> objection = GateWaiver.objection(tx, run, held);
     if (objection.isPresent()) {
       abandon(StoredFailure.of(FailureClass.CONFLICT, objection.get()));

@@ -11,9 +11,9 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
-import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
+import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -80,13 +80,13 @@ public final class PublishDecision {
 
   private void judge(List<OutputFacts> outputs) {
     QualityGate gate = new QualityGate(definition, submission);
-    List<VersionRepository.Draft> drafts = new ArrayList<>();
+    List<VersionRepository.VersionDraft> drafts = new ArrayList<>();
     for (AssetLayout layout : run.plan().layouts()) {
       versions(layout)
           .forEach(
               version ->
                   drafts.add(
-                      new VersionRepository.Draft(
+                      new VersionRepository.VersionDraft(
                           version,
                           Optional.of(run.runId()),
                           gate.judge(version),
@@ -107,9 +107,9 @@ public final class PublishDecision {
     StatementBatch writes = tx.batch();
     VersionPlacement placement = new VersionPlacement(writes, run, definition);
     // Readers already have what a job wrote by itself, whatever the gate says.
-    Map<Boolean, List<VersionRepository.Draft>> blocked =
+    Map<Boolean, List<VersionRepository.VersionDraft>> blocked =
         drafts.stream().collect(partitioningBy(draft -> !blockers.isEmpty() && draft.version().fenced()));
-    List<VersionRepository.Draft> withheld = blocked.getOrDefault(true, List.of());
+    List<VersionRepository.VersionDraft> withheld = blocked.getOrDefault(true, List.of());
     if (drafts.isEmpty()) {
       transitions.succeed(writes, Publication.NONE, "");
     } else {
@@ -136,7 +136,7 @@ public final class PublishDecision {
   }
 
   private void askToPublish(String version, List<String> blockers) {
-    RunRow.Standing standing = RunRepository.lock(tx, run.runId()).standing();
+    RunRow.RunStanding standing = RunRepository.lock(tx, run.runId()).standing();
     String id =
         ApprovalRepository.ask(
             tx,

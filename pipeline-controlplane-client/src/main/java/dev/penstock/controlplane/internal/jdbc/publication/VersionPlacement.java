@@ -8,7 +8,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
-import dev.penstock.controlplane.internal.jdbc.launch.RunRanking;
+import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -35,17 +35,17 @@ final class VersionPlacement {
     this.definition = definition;
   }
 
-  void withhold(List<VersionRepository.Draft> drafts, Publication publication) {
+  void withhold(List<VersionRepository.VersionDraft> drafts, Publication publication) {
     drafts.forEach(draft -> VersionRepository.withhold(writes, draft, publication));
   }
 
   /** Takes each slot that does not hold newer output. */
-  void take(List<VersionRepository.Draft> drafts) {
+  void take(List<VersionRepository.VersionDraft> drafts) {
     StoreTx tx = writes.tx();
     take(drafts, OutputFacts.read(tx, run), IncrementRepository.ranking(tx, definition, run));
   }
 
-  void take(List<VersionRepository.Draft> drafts, List<OutputFacts> outputs, RunRanking ranking) {
+  void take(List<VersionRepository.VersionDraft> drafts, List<OutputFacts> outputs, RunRanking ranking) {
     for (OutputFacts output : outputs) {
       take(
           ranking,
@@ -72,14 +72,14 @@ final class VersionPlacement {
         : String.join(", ", pending.isEmpty() ? published : pending);
   }
 
-  private void take(RunRanking ranking, OutputFacts output, List<VersionRepository.Draft> drafts) {
+  private void take(RunRanking ranking, OutputFacts output, List<VersionRepository.VersionDraft> drafts) {
     AssetLayout layout = output.layout();
     boolean fenced = drafts.stream().anyMatch(draft -> draft.version().fenced());
     boolean inPlace = layout.isInPlace() && fenced;
     List<AssetSlot> taken = new ArrayList<>();
-    for (VersionRepository.Draft draft : drafts) {
+    for (VersionRepository.VersionDraft draft : drafts) {
       AssetSlot slot = draft.version().slot();
-      Optional<SlotRepository.Pointer> held = output.held(slot);
+      Optional<SlotRepository.SlotPointer> held = output.held(slot);
       boolean outranked = held.filter(ranking::isOutrankedBy).isPresent();
       SlotOutcome outcome = SlotOutcome.of(fenced, outranked, layout.isIncremental(), inPlace);
       switch (outcome) {

@@ -167,13 +167,13 @@ public final class NewRun {
         interval,
         parameters,
         digest,
-        new RunRow.Plan(layouts, definition.slots(interval)),
+        new RunRow.OutputPlan(layouts, definition.slots(interval)),
         RunStatus.READY,
         Publication.NONE,
         0,
         Optional.empty(),
         Optional.empty(),
-        new RunRow.Standing(
+        new RunRow.RunStanding(
             reason,
             requestedBy,
             folder,

@@ -28,21 +28,21 @@ public final class ProvenanceReader {
       WHERE p.run_id = :runId AND p.asset = :asset AND p.partition_name = :partition
       """;
 
-  private record Size(AssetSlot latest, Optional<Long> rows) {}
+  private record VersionSize(AssetSlot latest, Optional<Long> rows) {}
 
   private ProvenanceReader() {}
 
   public static RunProvenance of(StoreTx tx, String runId) {
     RunRow run = RunRepository.find(tx, runId).orElseThrow();
     PipelineSpec definition = RunRepository.definition(tx, run);
-    List<Size> sizes =
+    List<VersionSize> sizes =
         definition.inputs().isEmpty()
             ? List.of()
             : tx.query(SIZES)
                 .bind("runId", runId)
                 .map(
                     (row, context) ->
-                        new Size(
+                        new VersionSize(
                             new AssetSlot(row.getString("asset"), row.getString("latest")),
                             ResultColumns.number(row, "total")))
                 .list();
@@ -60,7 +60,7 @@ public final class ProvenanceReader {
         .one();
   }
 
-  private static RunProvenance.InputSource source(StoreTx tx, String runId, Size size) {
+  private static RunProvenance.InputSource source(StoreTx tx, String runId, VersionSize size) {
     StoredVersion version =
         (StoredVersion)
             VersionRepository.list(SlotRepository.bind(tx.query(PINNED), size.latest()).bind("runId", runId)).get(0);

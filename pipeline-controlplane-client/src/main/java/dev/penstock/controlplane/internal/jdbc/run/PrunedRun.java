@@ -23,7 +23,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 
 /** What the store remembers of the last run of a key that was done when it was pruned. */
-public record PrunedRun(String runId, Summary summary) {
+public record PrunedRun(String runId, RunSummaryColumn summary) {
 
   /** Earlier runs of the key are followed, and may outlast a prune that was interrupted. */
   private static final String OF_KEY =
@@ -44,7 +44,7 @@ public record PrunedRun(String runId, Summary summary) {
       """;
 
   /** This is stored as JSON, so the names of its fields must not change. */
-  public record Summary(
+  public record RunSummaryColumn(
       Optional<Interval> interval,
       Map<String, String> parameters,
       String definitionDigest,
@@ -62,13 +62,13 @@ public record PrunedRun(String runId, Summary summary) {
         .map(
             (row, context) ->
                 new PrunedRun(
-                    row.getString("run_id"), JsonCodec.read(row.getString("summary"), Summary.class)))
+                    row.getString("run_id"), JsonCodec.read(row.getString("summary"), RunSummaryColumn.class)))
         .findOne();
   }
 
   /** Comes before those runs are deleted. A key whose last run failed is still to be done. */
   public static void remember(StoreTx tx, List<String> runIds) {
-    List<Map.Entry<RunRow, Summary>> last =
+    List<Map.Entry<RunRow, RunSummaryColumn>> last =
         tx.query(LAST_OF_THEIR_KEYS)
             .bindList("ids", runIds)
             .map((row, context) -> Map.entry(RunRow.read(row), summarize(RunRow.read(row), row)))
@@ -76,7 +76,7 @@ public record PrunedRun(String runId, Summary summary) {
     tx.inBatch(writes -> last.forEach(each -> remember(writes, each.getKey(), each.getValue())));
   }
 
-  private static void remember(StatementBatch writes, RunRow run, Summary summary) {
+  private static void remember(StatementBatch writes, RunRow run, RunSummaryColumn summary) {
     writes.add(FORGET).bind("key", run.key());
     if (!run.isRetryable()) {
       writes
@@ -126,8 +126,8 @@ public record PrunedRun(String runId, Summary summary) {
         Optional.of(summary.endedAt()));
   }
 
-  private static Summary summarize(RunRow run, ResultSet row) throws SQLException {
-    return new Summary(
+  private static RunSummaryColumn summarize(RunRow run, ResultSet row) throws SQLException {
+    return new RunSummaryColumn(
         run.interval(),
         run.parameters(),
         run.definitionDigest(),

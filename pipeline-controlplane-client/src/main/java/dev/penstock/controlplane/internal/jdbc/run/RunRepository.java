@@ -125,7 +125,7 @@ public final class RunRepository {
   }
 
   /** Until its first claim a run has done nothing, so another definition may take over. */
-  public static RunRow redefine(StoreTx tx, RunRow run, String digest, String folder, RunRow.Plan next) {
+  public static RunRow redefine(StoreTx tx, RunRow run, String digest, String folder, RunRow.OutputPlan next) {
     if (digest.equals(run.definitionDigest()) && folder.equals(run.standing().folder()) && next.equals(run.plan())) {
       return run;
     }

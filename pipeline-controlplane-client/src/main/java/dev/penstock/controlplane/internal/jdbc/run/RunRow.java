@@ -37,21 +37,21 @@ public record RunRow(
     Optional<Interval> interval,
     Map<String, String> parameters,
     String definitionDigest,
-    Plan plan,
+    OutputPlan plan,
     RunStatus status,
     Publication publication,
     int attempt,
     Optional<Long> order,
     Optional<Long> leaseUntil,
-    Standing standing) {
+    RunStanding standing) {
 
-  static final JsonColumnCache<Plan> PLANS = new JsonColumnCache<>(Plan.class);
+  static final JsonColumnCache<OutputPlan> PLANS = new JsonColumnCache<>(OutputPlan.class);
 
   /** Where and what a run writes. It is stored, since zone rules and homes change. */
-  public record Plan(List<AssetLayout> layouts, List<AssetSlot> slots) {}
+  public record OutputPlan(List<AssetLayout> layouts, List<AssetSlot> slots) {}
 
   /** Who wants the run, and who has allowed it. The table's script explains the flags. */
-  public record Standing(
+  public record RunStanding(
       Reason reason,
       String requestedBy,
       String folder,
@@ -88,7 +88,7 @@ public record RunRow(
         row.getInt("attempt"),
         ResultColumns.number(row, "run_order"),
         ResultColumns.number(row, "lease_until"),
-        new Standing(
+        new RunStanding(
             ResultColumns.known(row.getString("reason"), Reason.class).orElse(Reason.UNKNOWN),
             row.getString("requested_by"),
             row.getString("folder"),
@@ -119,7 +119,7 @@ public record RunRow(
         1,
         order,
         Optional.of(until),
-        new Standing(
+        new RunStanding(
             standing.reason(),
             standing.requestedBy(),
             standing.folder(),

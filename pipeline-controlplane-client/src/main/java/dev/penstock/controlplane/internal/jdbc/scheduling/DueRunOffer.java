@@ -111,7 +111,7 @@ public final class DueRunOffer {
                     RunRepository.redefine(tx, unclaimed,
                         DefinitionRepository.keep(tx, next.spec()),
                         next.folder().toString(),
-                        new RunRow.Plan(List.of(), next.spec().slots(unclaimed.interval()))))
+                        new RunRow.OutputPlan(List.of(), next.spec().slots(unclaimed.interval()))))
             .orElse(unclaimed);
     return new RunAdmission(tx, run).attemptOrFail().isPresent();
   }

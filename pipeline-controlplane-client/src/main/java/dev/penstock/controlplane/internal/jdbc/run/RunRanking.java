@@ -1,12 +1,10 @@
-package dev.penstock.controlplane.internal.jdbc.launch;
+package dev.penstock.controlplane.internal.jdbc.run;
 
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
-import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
-import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.OutputSpec;
@@ -39,7 +37,7 @@ public final class RunRanking {
   }
 
   /** Whether the slot holds newer data than the run's. */
-  public boolean isOutrankedBy(SlotRepository.Pointer held) {
+  public boolean isOutrankedBy(SlotRepository.SlotPointer held) {
     return standing(held)
         .filter(other -> other.outranks(own(held.slot(), Optional.of(held))))
         .isPresent();
@@ -49,9 +47,9 @@ public final class RunRanking {
    * The rank of a slot once the run has published there. An increment, or output that a job wrote
    * by itself, takes the slot even if it is outranked, and must not open it to older runs.
    */
-  public VersionRank after(AssetSlot slot, Optional<SlotRepository.Pointer> held) {
+  public VersionRank after(AssetSlot slot, Optional<SlotRepository.SlotPointer> held) {
     return held.filter(this::isOutrankedBy)
-        .map(SlotRepository.Pointer::rank)
+        .map(SlotRepository.SlotPointer::rank)
         .orElseGet(() -> own(slot, held));
   }
 
@@ -60,7 +58,7 @@ public final class RunRanking {
     return Math.min(EpochMicros.of(interval.end()), firstClaim);
   }
 
-  private VersionRank own(AssetSlot slot, Optional<SlotRepository.Pointer> held) {
+  private VersionRank own(AssetSlot slot, Optional<SlotRepository.SlotPointer> held) {
     return rank.reach().isPresent()
         ? rank.reachingAtMost(limit(slot))
         : rank.reachingAtLeast(held.flatMap(this::standing).flatMap(VersionRank::reach));
@@ -71,7 +69,7 @@ public final class RunRanking {
    * The limit applies here too, or a narrowed window would leave partitions that no run can
    * replace.
    */
-  private Optional<VersionRank> standing(SlotRepository.Pointer held) {
+  private Optional<VersionRank> standing(SlotRepository.SlotPointer held) {
     boolean increment =
         output(held.slot()).table().filter(OutputSpec.TableSpec::isIncremental).isPresent();
     return Optional.of(held.rank().reachingAtMost(limit(held.slot())))
