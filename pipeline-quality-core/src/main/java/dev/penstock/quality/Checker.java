@@ -15,9 +15,9 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -108,7 +108,7 @@ public final class Checker {
             name -> Optional.ofNullable(totals.get(name)),
             Optional.empty());
     try {
-      OutputCheck.ContractReport report =
+      ContractReport report =
           new ContractEvaluator(table, this::find, progress)
               .run(List.of(new ContractEvaluator.DataPart(data.opener(), setting)))
               .get(0);

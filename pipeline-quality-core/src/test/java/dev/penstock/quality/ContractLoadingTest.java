@@ -7,10 +7,10 @@ import static dev.penstock.quality.TestContracts.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.quality.internal.ContractCheck;
+import dev.penstock.quality.internal.ContractProvider;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.spi.quality.OutputCheck;
+import dev.penstock.runtime.spi.quality.CheckProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
@@ -25,9 +25,9 @@ class ContractLoadingTest {
 
   @Test
   void isFoundByTheServiceLoader() {
-    assertThat(ServiceLoader.load(OutputCheck.class))
+    assertThat(ServiceLoader.load(CheckProvider.class))
         .singleElement()
-        .isInstanceOf(ContractCheck.class);
+        .isInstanceOf(ContractProvider.class);
   }
 
   @Test
@@ -93,7 +93,8 @@ class ContractLoadingTest {
     assertThat(contract.warnings())
         .isNotEmpty()
         .allMatch(warning -> warning.matches("the contract line 6: .* will be ERROR"));
-    assertThat(faults(new FolderOutput(folder).csv("v\n1\n").check(contract))).contains(id + " ERROR");
+    assertThat(faults(new FolderOutput(folder).csv("v\n1\n").check(contract)))
+        .contains(id + " ERROR");
   }
 
   @Test

@@ -5,17 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.quality.internal.ContractCheck;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.check.DefaultSealedOutput;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.spi.quality.RunFacts;
+import dev.penstock.runtime.spi.quality.SealedOutput;
+import dev.penstock.runtime.spi.quality.SealedPart;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -68,31 +68,23 @@ public final class FolderOutput implements RunFacts {
   }
 
   public QualityReport check(DataContract contract) throws InterruptedException {
-    OutputSpec spec =
-        new OutputSpec(
-            "gold.orders",
-            OutputSpec.DEFAULT_SINK,
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            0,
-            Optional.of(new ContractText("orders.yaml", contract.toYaml())),
-            Optional.ofNullable(format),
-            Optional.ofNullable(encoding),
-            List.of("NA"),
-            List.of(),
-            new OutputSpec.RetentionSpec(1, Duration.ZERO),
-            Optional.empty());
-    DefaultSealedOutput.OutputPart part =
-        new DefaultSealedOutput.OutputPart(
+    SealedPart part =
+        new DefaultSealedOutput.DefaultPart(
             Optional.ofNullable(partition),
             Optional.ofNullable(interval),
             new DataLocation.LocalPath(directory));
-    OutputCheck.ContractReport report =
-        new ContractCheck()
-            .check(
-                new DefaultSealedOutput(spec, List.of(part), ZoneId.of("America/New_York"), false, this))
-            .get(0);
+    SealedOutput output =
+        new DefaultSealedOutput(
+            List.of(part),
+            ZoneId.of("America/New_York"),
+            false,
+            Optional.ofNullable(format),
+            Optional.ofNullable(encoding),
+            List.of("NA"),
+            this);
+    ContractText text = new ContractText("orders.yaml", contract.toYaml());
+    ContractReport report =
+        (ContractReport) new ContractCheck("gold.orders", text, List.of()).check(output).get(0);
     return new QualityReport(report.results(), report.recordCount());
   }
 

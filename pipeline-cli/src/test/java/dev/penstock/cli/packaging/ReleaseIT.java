@@ -95,9 +95,10 @@ class ReleaseIT extends WorkspaceTestBase {
       consumer.assertPublishes(java, consumer.classpath());
       consumer.assertPublishes(java, merged.toString());
     }
-    consumer.assertPublishes(InstalledJdks.OURS, consumer.target().resolve("unmerged.jar").toString());
+    consumer.assertPublishes(
+        InstalledJdks.OURS, consumer.target().resolve("unmerged.jar").toString());
 
-    for (String port : List.of("StoreProvider", "Sink", "OutputCheck")) {
+    for (String port : List.of("StoreProvider", "Sink", "CheckProvider")) {
       Path lacking = Files.copy(merged, here.path(port + ".jar"));
       try (FileSystem jar = FileSystems.newFileSystem(lacking);
           var files = Files.newDirectoryStream(jar.getPath("META-INF/services"), "*." + port)) {
@@ -131,7 +132,8 @@ class ReleaseIT extends WorkspaceTestBase {
         .containsExactlyInAnyOrder(Workspace.TARGET.resolve("lib").toFile().list());
   }
 
-  private static MavenRepository cloneAndInstall(Workspace in, Path from, String name) throws Exception {
+  private static MavenRepository cloneAndInstall(Workspace in, Path from, String name)
+      throws Exception {
     in.start(List.of("git", "clone", "--depth=1", "file://" + from, name)).finish().exits(0);
     MavenRepository repository = new MavenRepository(in.path("repository"));
     repository.maven(in, in.path(name), "install", "-Prelease", "-Dquick", "-Dmaven.test.skip");

@@ -16,15 +16,14 @@ import dev.penstock.quality.internal.sql.FileData;
 import dev.penstock.quality.internal.sql.TableData;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.check.ContractText;
-import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.model.quality.CsvLayout;
-import dev.penstock.runtime.internal.spec.BackfillIsolation;
-import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.view.LaunchReport;
+import dev.penstock.runtime.spi.quality.CheckReport;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.quality.OutputCheck;
-import dev.penstock.runtime.spi.quality.RunFacts;
+import dev.penstock.runtime.spi.quality.SealedOutput;
+import dev.penstock.runtime.spi.quality.SealedPart;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,65 +32,71 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Checks a run's sealed outputs against their contracts. It holds no state. */
+/** Checks a sealed output against its contract. */
 public final class ContractCheck implements OutputCheck {
+  private final String file;
+  private final LoadedContract contract;
+  private final ContractTable table;
+
+  /**
+   * Loads the contract of an asset, without the custom rules that are checked {@code elsewhere}.
+   *
+   * @throws PipelineException listing every mistake with its line
+   */
+  public ContractCheck(String asset, ContractText text, List<String> elsewhere) {
+    file = text.name();
+    contract = OdcsLoader.load(text);
+    table = contract.rulesFor(asset, file, elsewhere);
+  }
+
   @Override
-  public List<String> validate(OutputSpec output) {
-    ContractText contract = output.contract().orElseThrow();
-    LoadedContract schema = OdcsLoader.load(contract);
-    List<String> warnings = new ArrayList<>(schema.warnings());
-    for (TableRule rule : rulesFor(output, schema).rules()) {
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>(contract.warnings());
+    for (TableRule rule : table.rules()) {
       if (rule.constraint() instanceof RuleCondition.OtherEngine foreign) {
         warnings.add(
             "%s line %s: the rule is for %s, so its result will be ERROR unless the output lists that engine under checked_elsewhere"
-                .formatted(contract.name(), rule.line(), foreign.engine()));
+                .formatted(file, rule.line(), foreign.engine()));
       }
     }
     return warnings;
   }
 
   @Override
-  public List<ContractReport> check(DefaultSealedOutput output) throws InterruptedException {
-    OutputSpec spec = output.spec();
-    RunFacts run = output.surroundings();
-    Optional<DataFile.FileFormat> format = spec.format().map(DataFile.FileFormat::parse);
-    TextFiles text = TextFiles.of(spec.nullValues(), spec.encoding());
+  public List<CheckReport> check(SealedOutput output) throws InterruptedException {
+    Optional<DataFile.FileFormat> format = output.format().map(DataFile.FileFormat::parse);
+    TextFiles text = TextFiles.of(output.nullValues(), output.encoding());
     List<Map<String, CsvLayout>> layouts = new ArrayList<>();
     List<ContractEvaluator.DataPart> parts = new ArrayList<>();
-    for (DefaultSealedOutput.OutputPart part : output.parts()) {
+    for (SealedPart part : output.parts()) {
       Map<String, CsvLayout> found = new TreeMap<>();
       layouts.add(found);
       TextFiles recording = new TextFiles(text.nulls(), text.encoding(), found::put);
       parts.add(
-          new ContractEvaluator.DataPart(() -> open(part.place(), format, recording), setting(output, part)));
+          new ContractEvaluator.DataPart(
+              () -> open(part.location(), format, recording), context(output, part)));
     }
-    List<DataLocation> own = output.parts().stream().map(DefaultSealedOutput.OutputPart::place).toList();
+    List<DataLocation> own = output.parts().stream().map(SealedPart::location).toList();
     List<ContractReport> reports =
         new ContractEvaluator(
-                rulesFor(spec),
-                key ->
-                    key.own()
-                        ? joined(own, format, text)
-                        : joined(
-                            run.related(key.targetNames()),
-                            Optional.empty(),
-                            TextFiles.of(
-                                spec.nullValues(), run.relatedEncoding(key.targetNames()))),
+                table,
+                key -> key.own() ? joined(own, format, text) : related(output, key.targetNames()),
                 rows -> {})
             .run(parts);
     return IntStream.range(0, reports.size())
-        .mapToObj(i -> reports.get(i).withLayouts(layouts.get(i)))
+        .<CheckReport>mapToObj(i -> reports.get(i).withLayouts(layouts.get(i)))
         .toList();
   }
 
   /** As {@link #check(SealedOutput)}, with an engine that finds all the data by itself. */
-  public List<ContractReport> check(DefaultSealedOutput output, ContractEvaluator.OutputEngine engine)
+  public List<CheckReport> check(SealedOutput output, ContractEvaluator.OutputEngine engine)
       throws InterruptedException {
-    return new ContractEvaluator(rulesFor(output.spec()), key -> Optional.empty(), rows -> {})
-        .run(output.parts().stream().map(part -> setting(output, part)).toList(), engine);
+    List<RuleContext> parts = output.parts().stream().map(part -> context(output, part)).toList();
+    return List.copyOf(
+        new ContractEvaluator(table, key -> Optional.empty(), rows -> {}).run(parts, engine));
   }
 
-  private static RuleContext setting(DefaultSealedOutput output, DefaultSealedOutput.OutputPart part) {
+  private static RuleContext context(SealedOutput output, SealedPart part) {
     Optional<PartitionSpan> span =
         part.partition().map(it -> PartitionSpan.of(it, part.interval(), output.zone()));
     Instant end =
@@ -101,34 +106,17 @@ public final class ContractCheck implements OutputCheck {
             .orElseGet(Instant::now);
     return new RuleContext(
         span,
-        !(part.place() instanceof DataLocation.JdbcTable),
+        !(part.location() instanceof DataLocation.JdbcTable),
         end,
         output.zone(),
-        output.sensitive(),
-        output.surroundings()::total,
-        Optional.of(output.surroundings()));
+        output.isSensitive(),
+        output.run()::total,
+        Optional.of(output.run()));
   }
 
-  private static ContractTable rulesFor(OutputSpec output) {
-    return rulesFor(output, OdcsLoader.load(output.contract().orElseThrow()));
-  }
-
-  static ContractTable rulesFor(OutputSpec output, LoadedContract schema) {
-    return schema
-        .tableFor(BackfillIsolation.declared(output.asset()))
-        .orElseThrow(
-            () ->
-                PipelineException.invalid(
-                    "Cannot check %s: %s has the schema objects %s. Name exactly one of them like the asset."
-                        .formatted(
-                            output.asset(),
-                            output.contract().orElseThrow().name(),
-                            schema.names())))
-        .keeping(
-            rule ->
-                !(rule.constraint() instanceof RuleCondition.OtherEngine foreign
-                    && output.checkedElsewhere().stream()
-                        .anyMatch(foreign.engine()::equalsIgnoreCase)));
+  private static Optional<RowSource> related(SealedOutput output, List<String> names) {
+    TextFiles text = TextFiles.of(output.nullValues(), output.run().relatedEncoding(names));
+    return joined(output.run().related(names), Optional.empty(), text);
   }
 
   private static Optional<RowSource> joined(
@@ -143,7 +131,8 @@ public final class ContractCheck implements OutputCheck {
             });
   }
 
-  private static MeasurableData open(DataLocation place, Optional<DataFile.FileFormat> format, TextFiles text)
+  private static MeasurableData open(
+      DataLocation place, Optional<DataFile.FileFormat> format, TextFiles text)
       throws UnreadableDataException {
     if (place instanceof DataLocation.JdbcTable table) {
       return new TableData(table);

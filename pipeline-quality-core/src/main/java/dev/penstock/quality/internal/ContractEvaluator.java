@@ -18,8 +18,8 @@ import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +38,9 @@ import java.util.function.LongConsumer;
  * @param progress told how many rows of a part have been read
  */
 public record ContractEvaluator(
-    ContractTable table, Function<DataMetric.OrphanKeys, Optional<RowSource>> related, LongConsumer progress) {
+    ContractTable table,
+    Function<DataMetric.OrphanKeys, Optional<RowSource>> related,
+    LongConsumer progress) {
   /** Finds the data, which may turn out to be unreadable. */
   public interface DataOpener {
     MeasurableData open() throws UnreadableDataException;
@@ -54,7 +56,7 @@ public record ContractEvaluator(
         throws UnreadableDataException, InterruptedException;
   }
 
-  public List<OutputCheck.ContractReport> run(List<DataPart> parts) throws InterruptedException {
+  public List<ContractReport> run(List<DataPart> parts) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
@@ -73,7 +75,7 @@ public record ContractEvaluator(
   }
 
   /** If any of the data cannot be read, no part is judged. */
-  public List<OutputCheck.ContractReport> run(List<RuleContext> parts, OutputEngine engine)
+  public List<ContractReport> run(List<RuleContext> parts, OutputEngine engine)
       throws InterruptedException {
     Map<Integer, MetricValues> measured = new HashMap<>();
     List<ContractTable> rules = rulesFor(parts);
@@ -98,7 +100,7 @@ public record ContractEvaluator(
         progress);
   }
 
-  private List<OutputCheck.ContractReport> judge(
+  private List<ContractReport> judge(
       List<RuleContext> parts,
       List<ContractTable> rules,
       Map<Integer, MetricValues> measured,
@@ -106,23 +108,24 @@ public record ContractEvaluator(
     Optional<List<MetricValues>> all =
         faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
     List<SchemaField> fields = table.fields();
-    List<OutputCheck.ContractReport> reports = new ArrayList<>();
+    List<ContractReport> reports = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       MetricValues own = measured.get(i);
       reports.add(
           own == null
               ? unreadable(requireNonNull(faults.get(i)))
-              : new OutputCheck.ContractReport(
+              : new ContractReport(
                   new RuleJudge(rules.get(i), parts.get(i), own, all).results(),
                   Optional.of(own.rows()),
-                  fields));
+                  fields,
+                  Map.of()));
     }
     return reports;
   }
 
-  private OutputCheck.ContractReport unreadable(String reason) {
-    return new OutputCheck.ContractReport(
-        RuleJudge.unreadable(table, reason), Optional.empty(), table.fields());
+  private ContractReport unreadable(String reason) {
+    return new ContractReport(
+        RuleJudge.unreadable(table, reason), Optional.empty(), table.fields(), Map.of());
   }
 
   /** The clock is read once, so that parts share their metrics. */

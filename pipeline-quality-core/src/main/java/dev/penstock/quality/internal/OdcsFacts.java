@@ -12,6 +12,7 @@ import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.sink.UniqueKey;
@@ -26,7 +27,9 @@ public final class OdcsFacts implements ContractFacts {
         .filter(rule -> rule.severity() == Severity.ERROR)
         .map(TableRule::constraint)
         .anyMatch(
-            it -> it instanceof RuleCondition.CountsReconcile || it instanceof RuleCondition.ControlTotal);
+            it ->
+                it instanceof RuleCondition.CountsReconcile
+                    || it instanceof RuleCondition.ControlTotal);
   }
 
   @Override
@@ -49,14 +52,18 @@ public final class OdcsFacts implements ContractFacts {
           && repeats.columns().stream().allMatch(column -> column.parent().isEmpty())) {
         keys.add(
             new UniqueKey(
-                rule.id(), repeats.columns().stream().map(DataColumn::name).toList(), rule.severity()));
+                rule.id(),
+                repeats.columns().stream().map(DataColumn::name).toList(),
+                rule.severity()));
       }
     }
     return keys;
   }
 
   private static ContractTable described(OutputSpec output) {
-    return ContractCheck.rulesFor(output, OdcsLoader.describe(output.contract().orElseThrow()));
+    ContractText text = output.contract().orElseThrow();
+    return OdcsLoader.describe(text)
+        .rulesFor(output.declaredAsset(), text.name(), output.checkedElsewhere());
   }
 
   /** "Less than 1" allows no row as a count, but some as a percentage. */

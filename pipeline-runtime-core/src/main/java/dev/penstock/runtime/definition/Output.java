@@ -3,6 +3,7 @@ package dev.penstock.runtime.definition;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -105,6 +106,23 @@ public final class Output {
   /** Leaves the contract's custom rules for these engines, such as {@code soda}, to them. */
   public Output checkedElsewhere(String... engines) {
     return new Output(keys.with("checked_elsewhere", List.of(engines)));
+  }
+
+  /** Adds a check of an installed {@code CheckProvider}, with no options. */
+  public Output check(String name) {
+    return check(name, Map.of());
+  }
+
+  /** Adds a check of an installed {@code CheckProvider}. An option is a single value or a list. */
+  public Output check(String name, Map<String, ?> options) {
+    return check(name, name, options);
+  }
+
+  /** As {@link #check(String, Map)}, with an id that tells two checks of one provider apart. */
+  public Output check(String name, String id, Map<String, ?> options) {
+    List<Object> checks = new ArrayList<>((List<?>) keys.toMap().getOrDefault("checks", List.of()));
+    checks.add(Map.of("name", name, "id", id, "options", Map.copyOf(options)));
+    return new Output(keys.with("checks", List.copyOf(checks)));
   }
 
   /** How the contract's engine reads the files, where their names do not say. */

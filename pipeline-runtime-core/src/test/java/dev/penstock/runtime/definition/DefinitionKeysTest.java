@@ -66,6 +66,7 @@ class DefinitionKeysTest {
                 List.of(),
                 List.of(),
                 new OutputSpec.RetentionSpec(3, Duration.ofDays(30)),
+                Optional.empty(),
                 Optional.empty()));
   }
 
@@ -136,8 +137,10 @@ class DefinitionKeysTest {
                 List.of("NA", "null", ""),
                 List.of(),
                 new OutputSpec.RetentionSpec(5, Duration.ofDays(7)),
+                Optional.empty(),
                 Optional.empty()));
-    assertThat(spec.timeline()).isEqualTo(new PartitionTimeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
+    assertThat(spec.timeline())
+        .isEqualTo(new PartitionTimeline(Grain.HOUR, ZoneId.of("Asia/Singapore")));
     assertThat(spec.policies())
         .isEqualTo(
             new PipelineSpec.PolicySpec(
@@ -150,7 +153,8 @@ class DefinitionKeysTest {
                 Optional.empty()));
     assertThat(spec.limits())
         .isEqualTo(
-            new PipelineSpec.RunLimits(Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5));
+            new PipelineSpec.RunLimits(
+                Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5));
   }
 
   @Test

@@ -18,7 +18,8 @@ import org.apache.spark.sql.types.StructType;
 public final class SparkOutputs {
   private SparkOutputs() {}
 
-  public static void write(RunServices run, SessionBinding binding, String asset, Dataset<Row> rows) {
+  public static void write(
+      RunServices run, SessionBinding binding, String asset, Dataset<Row> rows) {
     OutputServices output = run.output(asset);
     if (output.layout().connection().isPresent()) {
       throw PipelineException.invalid(
@@ -40,10 +41,11 @@ public final class SparkOutputs {
     binding.awaitMetrics();
     output.describe(
         SparkColumns.fields(rows.schema()),
-        new SparkCheck(run, binding, rows.sparkSession(), rows.schema()));
+        new SparkCheck(run, output.spec(), binding, rows.sparkSession(), rows.schema()));
   }
 
-  public static void delete(RunServices run, SessionBinding binding, String asset, Dataset<Row> keys) {
+  public static void delete(
+      RunServices run, SessionBinding binding, String asset, Dataset<Row> keys) {
     OutputServices output = run.output(asset);
     if (!output.layout().keepsSnapshots()
         || output.layout().table().orElseThrow().mode() != WriteMode.MERGE) {
@@ -61,7 +63,8 @@ public final class SparkOutputs {
           // The gate needs a session even if the job stages no rows.
           if (!binding.hasWritten(asset)) {
             output.describe(
-                SparkColumns.fields(table), new SparkCheck(run, binding, keys.sparkSession(), table));
+                SparkColumns.fields(table),
+                new SparkCheck(run, output.spec(), binding, keys.sparkSession(), table));
           }
         });
     binding.awaitMetrics();

@@ -73,11 +73,12 @@ final class FreezingWorker {
   }
 
   /**
-   * Takes a kind of workload, a folder, a step and a class of {@link CrashTables}; a step that never
-   * comes makes it list them all.
+   * Takes a kind of workload, a folder, a step and a class of {@link CrashTables}; a step that
+   * never comes makes it list them all.
    */
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
-    CrashTables tables = Class.forName(args[3]).asSubclass(CrashTables.class).getConstructor().newInstance();
+    CrashTables tables =
+        Class.forName(args[3]).asSubclass(CrashTables.class).getConstructor().newInstance();
     CrashWorkload workload = new CrashWorkload(CrashWorkload.Kind.valueOf(args[0]), tables);
     Path folder = Path.of(args[1]);
     String url = System.getenv("PIPELINE_STORE");
@@ -134,11 +135,12 @@ final class FreezingWorker {
         new WorkerSite(
             folder.resolve("home"),
             Map.of(),
-            new WorkerIdentity("victim", Optional.empty(), Optional.empty(), Optional.empty(), "default"));
+            new WorkerIdentity(
+                "victim", Optional.empty(), Optional.empty(), Optional.empty(), "default"));
     return new DefaultPipelineRuntime(
         parts,
         site,
-        new WorkerPlugins(sinks, ports.check(), List.of(), watched),
+        new WorkerPlugins(sinks, ports.checks(), List.of(), watched),
         new SimpleMeterRegistry());
   }
 

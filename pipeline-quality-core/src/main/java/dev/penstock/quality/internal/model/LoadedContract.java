@@ -2,6 +2,7 @@ package dev.penstock.quality.internal.model;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.runtime.PipelineException;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +21,24 @@ public record LoadedContract(List<ContractTable> tables, List<String> warnings) 
     return tables.size() == 1
         ? Optional.of(tables.get(0))
         : named(asset).or(() -> named(asset.substring(asset.lastIndexOf('.') + 1)));
+  }
+
+  /**
+   * As {@link #tableFor}, without the custom rules of engines that check them {@code elsewhere}.
+   */
+  public ContractTable rulesFor(String asset, String file, List<String> elsewhere) {
+    Optional<ContractTable> table = tableFor(asset);
+    if (table.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot check %s: %s has the schema objects %s. Name exactly one of them like the asset."
+              .formatted(asset, file, names()));
+    }
+    return table
+        .get()
+        .keeping(
+            rule ->
+                !(rule.constraint() instanceof RuleCondition.OtherEngine other
+                    && elsewhere.stream().anyMatch(other.engine()::equalsIgnoreCase)));
   }
 
   public Optional<ContractTable> named(String name) {

@@ -2,25 +2,25 @@ package dev.penstock.runtime.internal.check;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.quality.RunFacts;
+import dev.penstock.runtime.spi.quality.SealedOutput;
+import dev.penstock.runtime.spi.quality.SealedPart;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * An output that its job can no longer change.
- *
- * @param zone in which the pipeline's days begin
- * @param sensitive whether figures that give cell values away must be withheld
- */
+/** The {@link SealedOutput} that an attempt hands to each of an output's checks. */
 public record DefaultSealedOutput(
-    OutputSpec spec, List<OutputPart> parts, ZoneId zone, boolean sensitive, RunFacts surroundings) {
-  /**
-   * One slot's data.
-   *
-   * @param interval what the partition covers, or else the run
-   */
-  public record OutputPart(Optional<Partition> partition, Optional<Interval> interval, DataLocation place) {}
+    List<SealedPart> parts,
+    ZoneId zone,
+    boolean isSensitive,
+    Optional<String> format,
+    Optional<String> encoding,
+    List<String> nullValues,
+    RunFacts run)
+    implements SealedOutput {
+  public record DefaultPart(
+      Optional<Partition> partition, Optional<Interval> interval, DataLocation location)
+      implements SealedPart {}
 }

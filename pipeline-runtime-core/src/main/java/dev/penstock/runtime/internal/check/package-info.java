@@ -1,4 +1,7 @@
-/** What the runtime and a quality engine tell each other. */
+/**
+ * The runtime's side of the SPI for checks. Start with {@code InstalledChecks}, which turns what a
+ * definition asks for into a check that can run.
+ */
 @NullMarked
 package dev.penstock.runtime.internal.check;
 

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.launch;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.check.CheckSpec;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
@@ -73,15 +74,15 @@ public final class PreflightCheck {
                   .orElseGet(() -> DatasetName.ofLocation(location)),
               output.registerTable());
       // A job that only reports what it wrote needs no sink on its classpath.
-      if (output.contract().isPresent() || layout.isInPlace() || remote) {
+      if (output.hasChecks() || layout.isInPlace() || remote) {
         Sink unused = ports.sink(layout);
       }
       if (output.registerTable().isPresent()) {
         TableCatalog unused = WorkerPlugins.catalog(layout);
       }
       output.connection().ifPresent(ports.connections()::get);
-      if (output.contract().isPresent()) {
-        ports.engine(output.asset()).validate(output).forEach(LOG::warn);
+      for (CheckSpec check : output.allChecks()) {
+        ports.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
       }
       layouts.add(ports.findSnapshots(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }

@@ -70,7 +70,8 @@ public final class DefaultRunOutput implements OutputServices {
   private List<SchemaField> fields = List.of();
   private @Nullable OutputCheck engine;
 
-  DefaultRunOutput(ClaimedAttempt claim, AssetLayout layout, WorkerPlugins ports, BeforeStaging beforeStaging) {
+  DefaultRunOutput(
+      ClaimedAttempt claim, AssetLayout layout, WorkerPlugins ports, BeforeStaging beforeStaging) {
     this.beforeStaging = beforeStaging;
     this.claim = claim;
     this.layout = layout;
@@ -134,8 +135,8 @@ public final class DefaultRunOutput implements OutputServices {
     return fields;
   }
 
-  synchronized OutputCheck engine() {
-    return engine == null ? ports.engine(spec.asset()) : engine;
+  synchronized Optional<OutputCheck> engine() {
+    return Optional.ofNullable(engine);
   }
 
   boolean hasUnfinishedWrite() {
@@ -331,10 +332,10 @@ public final class DefaultRunOutput implements OutputServices {
     if (staging != null) {
       throw stagedAndReported();
     }
-    if (spec.contract().isPresent()) {
+    if (spec.hasChecks()) {
       throw PipelineException.invalid(
-          "Cannot report %s: it has a contract, which only staged output can be held to. Stage it instead."
-              .formatted(spec.asset()));
+          "Cannot report %s: it has a %s, which only staged output can be held to. Stage it instead."
+              .formatted(spec.asset(), spec.contract().isPresent() ? "contract" : "check"));
     }
     if (recordCount < 0) {
       throw PipelineException.invalid("Cannot report " + slot + ": its record count is negative.");

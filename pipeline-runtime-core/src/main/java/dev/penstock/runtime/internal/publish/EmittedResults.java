@@ -3,11 +3,11 @@ package dev.penstock.runtime.internal.publish;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ final class EmittedResults {
   }
 
   /** Ours and then the job's, which are numbered where an id is taken and so hide nothing. */
-  synchronized List<StoredCheckResult> after(OutputCheck.ContractReport ours, AssetSlot slot) {
+  synchronized List<StoredCheckResult> after(ContractReport ours, AssetSlot slot) {
     boolean sensitive = ours.classified() || claim.spec().policies().isSensitive();
     Map<String, StoredCheckResult> byId = new LinkedHashMap<>();
     Map<String, Integer> uses = new HashMap<>();
@@ -82,7 +82,8 @@ final class EmittedResults {
       }
       byId.put(
           id,
-          new StoredCheckResult(id, result.outcome(), result.severity(), result.observed(), result.message()));
+          new StoredCheckResult(
+              id, result.outcome(), result.severity(), result.observed(), result.message()));
     }
     return List.copyOf(byId.values());
   }

@@ -10,6 +10,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
@@ -27,8 +28,8 @@ import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.quality.DataLocation;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.spi.quality.RunFacts;
+import dev.penstock.runtime.spi.quality.SealedPart;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.Sink;
@@ -36,7 +37,6 @@ import dev.penstock.runtime.spi.sink.SinkException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,7 +123,7 @@ public final class StagedOutputs {
         sealed.put(output, seal(output, copy));
       } else {
         versions.addAll(everySlotReported(output));
-        output.slots().forEach(slot -> submit(output, slot, OutputCheck.ContractReport.NONE, List.of()));
+        output.slots().forEach(slot -> submit(output, slot, ContractReport.NONE, List.of()));
       }
     }
     Map<String, List<DataLocation>> places = new HashMap<>();
@@ -264,10 +264,7 @@ public final class StagedOutputs {
   private void check(
       DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings, boolean movesCursor)
       throws IOException, InterruptedException {
-    List<OutputCheck.ContractReport> reports =
-        output.spec().contract().isPresent()
-            ? evaluate(output, sealed, surroundings)
-            : Collections.nCopies(sealed.size(), OutputCheck.ContractReport.NONE);
+    List<ContractReport> reports = evaluate(output, sealed, surroundings);
     Map<AssetSlot, Sink.Marker> shown =
         ports.sink(output.layout()).markers(output.layout(), output.slots());
     for (int i = 0; i < sealed.size(); i++) {
@@ -286,8 +283,8 @@ public final class StagedOutputs {
     }
   }
 
-  private List<StoredCheckResult> conflicts(DefaultRunOutput output, Sink.Sealed version, boolean movesCursor)
-      throws IOException {
+  private List<StoredCheckResult> conflicts(
+      DefaultRunOutput output, Sink.Sealed version, boolean movesCursor) throws IOException {
     AssetLayout layout = output.layout();
     if (!layout.isIncremental()) {
       return List.of();
@@ -302,7 +299,8 @@ public final class StagedOutputs {
    * A key that is unique among the staged rows can still repeat one in the table, and then its rule
    * has failed.
    */
-  private static List<StoredCheckResult> withConflicts(List<StoredCheckResult> checks, List<StoredCheckResult> conflicts) {
+  private static List<StoredCheckResult> withConflicts(
+      List<StoredCheckResult> checks, List<StoredCheckResult> conflicts) {
     List<StoredCheckResult> all = new ArrayList<>(checks);
     for (StoredCheckResult conflict : conflicts) {
       int at = all.stream().map(StoredCheckResult::id).toList().indexOf(conflict.id());
@@ -317,7 +315,10 @@ public final class StagedOutputs {
   }
 
   private void submit(
-      DefaultRunOutput output, AssetSlot slot, OutputCheck.ContractReport ours, List<StoredCheckResult> conflicts) {
+      DefaultRunOutput output,
+      AssetSlot slot,
+      ContractReport ours,
+      List<StoredCheckResult> conflicts) {
     OutputSpec spec = output.spec();
     TextFileFormat reading =
         TextFileFormat.of(
@@ -334,28 +335,20 @@ public final class StagedOutputs {
             Optional.of(reading).filter(it -> !it.equals(TextFileFormat.NONE))));
   }
 
-  private List<OutputCheck.ContractReport> evaluate(
+  private List<ContractReport> evaluate(
       DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings)
       throws InterruptedException {
     PartitionTimeline timeline = output.layout().timeline();
-    List<DefaultSealedOutput.OutputPart> parts = new ArrayList<>();
+    List<SealedPart> parts = new ArrayList<>();
     for (Sink.Sealed version : sealed) {
       Optional<Partition> partition = version.slot().partition();
       parts.add(
-          new DefaultSealedOutput.OutputPart(
+          new DefaultSealedOutput.DefaultPart(
               partition,
               partition.flatMap(timeline::interval).or(claim.context()::covers),
               place(output, version)));
     }
-    return output
-        .engine()
-        .check(
-            new DefaultSealedOutput(
-                output.spec(),
-                parts,
-                timeline.zone(),
-                claim.spec().policies().isSensitive(),
-                surroundings));
+    return new OutputChecker(claim, ports.checks(), output).run(parts, surroundings);
   }
 
   private DataLocation place(DefaultRunOutput output, Sink.Sealed version) {

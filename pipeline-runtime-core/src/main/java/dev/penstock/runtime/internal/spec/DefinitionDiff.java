@@ -113,6 +113,7 @@ public final class DefinitionDiff {
     put(item + ".encoding", output.encoding());
     put(item + ".null_values", output.nullValues());
     put(item + ".checked_elsewhere", output.checkedElsewhere());
+    put(item + ".checks", output.checks());
     put(item + ".retain.versions", output.retention().versions());
     put(item + ".retain.for", output.retention().time());
     put(item + ".register_table", output.registerTable());

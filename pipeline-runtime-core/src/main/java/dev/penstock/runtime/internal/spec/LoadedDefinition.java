@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.check.CheckSpec;
+import dev.penstock.runtime.internal.check.InstalledChecks;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.CronSchedule;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,24 +55,29 @@ public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> 
   }
 
   /**
-   * Reads its contracts, and returns warnings for their author.
+   * Reads its contracts and the options of its checks, and returns warnings for their author. A
+   * check that is not installed here gets only a warning, since the job's own jars may have it.
    *
    * @throws PipelineException listing the mistakes of the first that has any
    */
   public List<String> validateContracts() {
-    return spec.outputs().stream()
-        .filter(output -> output.contract().isPresent())
-        .flatMap(
-            output ->
-                ServiceLookup.load(OutputCheck.class).stream()
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            ServiceLookup.missing(
-                                "read the contract of " + output.asset(), "pipeline-quality-core"))
-                    .validate(output)
-                    .stream())
-        .toList();
+    List<String> warnings = new ArrayList<>();
+    for (OutputSpec output : spec.outputs()) {
+      for (CheckSpec check : output.allChecks()) {
+        InstalledChecks installed = InstalledChecks.onClasspath();
+        if (installed.has(check)) {
+          warnings.addAll(installed.create(output.declaredAsset(), check).warnings());
+        } else if (check.name().equals(CheckSpec.CONTRACT)) {
+          throw ServiceLookup.missing(
+              "read the contract of " + output.asset(), "pipeline-quality-core");
+        } else {
+          warnings.add(
+              "the check %s of %s is not installed here, so its name and options are validated only when a run starts"
+                  .formatted(check.name(), output.asset()));
+        }
+      }
+    }
+    return warnings;
   }
 
   @Override

@@ -22,7 +22,8 @@ final class OutputReader {
   private final YamlFields shorthand;
   private final List<String> shorthandKeys;
 
-  OutputReader(YamlFields root, PipelineSpec.PolicySpec policies, DefinitionLoader.SiblingFiles siblings) {
+  OutputReader(
+      YamlFields root, PipelineSpec.PolicySpec policies, DefinitionLoader.SiblingFiles siblings) {
     this.policies = policies;
     this.siblings = siblings;
     shorthand = root.mapping("contracts");
@@ -60,7 +61,8 @@ final class OutputReader {
             output.texts("null_values"),
             output.texts("checked_elsewhere"),
             retention(output),
-            output.parsed("register_table", ValueParsers::catalogTable));
+            output.parsed("register_table", ValueParsers::catalogTable),
+            CheckReader.read(output));
     window.refuseUnknownKeys();
     if (output.has("register_table") && spec.format().equals(Optional.of("csv"))) {
       output.problem("register_table", "a catalog reads CSV by position; use parquet or jsonl");
@@ -119,7 +121,8 @@ final class OutputReader {
             retain.integer("versions", 1, 1_000_000).orElse(1),
             retain
                 .parsed(
-                    "for", text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(36_500)))
+                    "for",
+                    text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(36_500)))
                 .orElse(Duration.ZERO));
     retain.refuseUnknownKeys();
     return retention;

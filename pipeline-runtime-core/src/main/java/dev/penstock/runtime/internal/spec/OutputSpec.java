@@ -3,11 +3,13 @@ package dev.penstock.runtime.internal.spec;
 import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
+import dev.penstock.runtime.internal.check.CheckSpec;
 import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One declared output.
@@ -30,7 +32,8 @@ public record OutputSpec(
     List<String> nullValues,
     List<String> checkedElsewhere,
     RetentionSpec retention,
-    Optional<String> registerTable) {
+    Optional<String> registerTable,
+    @JsonInclude(NON_ABSENT) Optional<List<CheckSpec>> checks) {
 
   public static final String DEFAULT_SINK = "directory";
 
@@ -43,6 +46,28 @@ public record OutputSpec(
 
   /** A catalog, a namespace of one or more levels, and a table. */
   public static final String ICEBERG_NAME = "[\\w-]{1,128}(\\.[\\w-]{1,128}){2,8}";
+
+  /** The asset's name in the definition, also in a backfill that writes to a copy of it. */
+  public String declaredAsset() {
+    return BackfillIsolation.declared(asset);
+  }
+
+  /** The items of {@code checks}. */
+  public List<CheckSpec> customChecks() {
+    return checks.orElse(List.of());
+  }
+
+  /** The contract as a check of its provider, if there is one, and then the custom checks. */
+  public List<CheckSpec> allChecks() {
+    return Stream.concat(
+            contract.stream().map(it -> it.asCheck(checkedElsewhere)), customChecks().stream())
+        .toList();
+  }
+
+  /** Whether the gate expects results for it. */
+  public boolean hasChecks() {
+    return contract.isPresent() || checks.isPresent();
+  }
 
   /** The connection of a JDBC table; empty for any other output. */
   public Optional<String> connection() {
@@ -90,6 +115,7 @@ public record OutputSpec(
         nullValues,
         checkedElsewhere,
         retention,
-        Optional.empty());
+        Optional.empty(),
+        checks);
   }
 }

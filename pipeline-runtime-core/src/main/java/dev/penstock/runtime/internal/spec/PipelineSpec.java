@@ -86,8 +86,9 @@ public record PipelineSpec(
 
   /** What a job is told of the policies. */
   public DefaultRunContext.JobPolicy policy() {
-    boolean checked = outputs.stream().anyMatch(output -> output.contract().isPresent());
-    return new DefaultRunContext.JobPolicy(checked && !policies.reportOnly(), policies.allowsPiiLogging());
+    boolean checked = outputs.stream().anyMatch(OutputSpec::hasChecks);
+    return new DefaultRunContext.JobPolicy(
+        checked && !policies.reportOnly(), policies.allowsPiiLogging());
   }
 
   /**

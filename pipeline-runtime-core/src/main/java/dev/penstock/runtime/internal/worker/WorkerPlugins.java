@@ -1,12 +1,12 @@
 package dev.penstock.runtime.internal.worker;
 
+import dev.penstock.runtime.internal.check.InstalledChecks;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.EventSubscriber;
-import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.spi.sink.VersionedSink;
@@ -22,18 +22,19 @@ import java.util.stream.Stream;
 /** The implementations that a runtime works with. */
 public record WorkerPlugins(
     List<Sink> sinks,
-    Optional<OutputCheck> check,
+    InstalledChecks checks,
     List<EventSubscriber> subscribers,
     NamedConnections connections) {
 
   /** Adds those on the classpath, behind any that were given by hand. */
-  public static WorkerPlugins find(List<EventSubscriber> subscribers, NamedConnections connections) {
+  public static WorkerPlugins find(
+      List<EventSubscriber> subscribers, NamedConnections connections) {
     Map<String, EventSubscriber> byName = new LinkedHashMap<>();
     Stream.concat(subscribers.stream(), ServiceLookup.load(EventSubscriber.class).stream())
         .forEach(each -> byName.putIfAbsent(each.name(), each));
     return new WorkerPlugins(
         ServiceLookup.load(Sink.class).stream().map(sink -> sink.using(connections)).toList(),
-        ServiceLookup.load(OutputCheck.class).stream().findFirst(),
+        InstalledChecks.onClasspath(),
         List.copyOf(byName.values()),
         connections);
   }
@@ -79,11 +80,7 @@ public record WorkerPlugins(
     return ServiceLookup.load(TableCatalog.class).stream()
         .findFirst()
         .orElseThrow(
-            () -> ServiceLookup.missing("register the table of " + layout.asset(), "pipeline-spark"));
-  }
-
-  public OutputCheck engine(String asset) {
-    return check.orElseThrow(
-        () -> ServiceLookup.missing("check the contract of " + asset, "pipeline-quality-core"));
+            () ->
+                ServiceLookup.missing("register the table of " + layout.asset(), "pipeline-spark"));
   }
 }

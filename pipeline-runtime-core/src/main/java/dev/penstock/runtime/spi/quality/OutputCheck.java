@@ -1,64 +1,29 @@
 package dev.penstock.runtime.spi.quality;
 
 import dev.penstock.runtime.CheckOutcome;
-import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.check.DefaultSealedOutput;
-import dev.penstock.runtime.internal.model.quality.CsvLayout;
-import dev.penstock.runtime.internal.model.quality.SchemaField;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.ServiceLoader;
 
-/** Checks sealed output against a contract; found with {@link ServiceLoader}. Thread-safe. */
+/** Checks an output after its job has ended, and before any reader can see it. */
+@FunctionalInterface
 public interface OutputCheck {
   /**
-   * Reads an output's contract before the job starts.
+   * Reads the output, which it must not change, and judges each part. Penstock calls this on the
+   * attempt's thread, once in each attempt, and interrupts that thread to stop the run.
    *
-   * @return warnings for the contract's author
-   * @throws PipelineException listing every mistake with its line
-   */
-  List<String> validate(OutputSpec output);
-
-  /**
-   * Evaluates every rule, and gives a report for each part. A rule that cannot be evaluated gives
-   * {@link CheckOutcome#ERROR}; it is never left out.
+   * <p>Report bad data as a result that is {@link CheckOutcome#FAILED}, and a rule that cannot be
+   * evaluated as {@link CheckOutcome#ERROR}. Either blocks the output if its severity is {@link
+   * Severity#ERROR}. Results are stored and sent as lineage, so they must hold no cell value.
    *
-   * @throws JobFailure if the data is out of reach for now
-   * @throws InterruptedException if the run is stopped meanwhile
+   * @return one report for each of {@link SealedOutput#parts}, in the same order
+   * @throws Exception to fail the attempt, which then publishes nothing. The exception is
+   *     classified as a job's is, so a lost connection or a transient {@link JobFailure} may be
+   *     tried again
    */
-  List<ContractReport> check(DefaultSealedOutput output) throws InterruptedException;
+  List<CheckReport> check(SealedOutput output) throws Exception;
 
-  /**
-   * What an engine found.
-   *
-   * @param results one per rule, with distinct ids
-   * @param recordCount empty if the data could not be read to its end
-   * @param fields the columns that the contract describes
-   * @param layouts of the CSV files that were read, by their names below the part's folder
-   */
-  record ContractReport(
-      List<CheckResult> results,
-      Optional<Long> recordCount,
-      List<SchemaField> fields,
-      Map<String, CsvLayout> layouts) {
-    public static final ContractReport NONE = new ContractReport(List.of(), Optional.empty(), List.of());
-
-    public ContractReport(List<CheckResult> results, Optional<Long> recordCount, List<SchemaField> fields) {
-      this(results, recordCount, fields, Map.of());
-    }
-
-    /** Data that was not read to its end keeps none, since they would not cover every file. */
-    public ContractReport withLayouts(Map<String, CsvLayout> found) {
-      return recordCount.isEmpty() ? this : new ContractReport(results, recordCount, fields, found);
-    }
-
-    /** Whether the contract classifies a property, which other tools may quote. */
-    public boolean classified() {
-      return fields.stream().anyMatch(SchemaField::classified);
-    }
+  /** What is valid in the options but may surprise their author. It is logged before each run. */
+  default List<String> warnings() {
+    return List.of();
   }
 }

@@ -5,18 +5,24 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
-/** What rules may compare an output with. */
+/** What a check may compare an output with: its history, the job's figures and the run's data. */
 public interface RunFacts {
-  /** The row counts of up to {@code last} publications before this one, where they are known. */
+  /**
+   * The known row counts of up to {@code last} earlier publications: those of the partitions before
+   * this one, or of the earlier versions of an asset that has no partitions.
+   */
   List<Long> earlierCounts(Optional<Partition> partition, int last);
 
   /** Empty unless the job counted what it read. */
   Optional<RecordCounts> counts();
 
-  /** A control total that the job, or else a parameter, states. */
+  /** The control total of this name that the job states, or else the run's parameter. */
   Optional<BigDecimal> total(String name);
 
-  /** The data of the input or other output that goes by one of the names; empty if none does. */
+  /**
+   * The data of the run's other output, or else of its input, that has one of the names; none if
+   * there is no such asset. A name may be the asset's whole name or its last part, in any case.
+   */
   List<DataLocation> related(List<String> names);
 
   /** The encoding of the text files that {@link #related} gives; empty for UTF-8. */
@@ -24,13 +30,13 @@ public interface RunFacts {
     return Optional.empty();
   }
 
-  /** The input that {@link #related} would give, for an engine that reads inputs in its own way. */
+  /** The name of the asset that {@link #related} finds, if that asset is an input. */
   default Optional<String> relatedInput(List<String> names) {
     return Optional.empty();
   }
 
   /**
-   * The job's own counts.
+   * How many records the job says that it handled.
    *
    * @param writtenElsewhere whether the run has other outputs, so that only the job knows how many
    *     records it wrote in all

@@ -7,11 +7,13 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
-import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.quality.CheckReport;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.spi.quality.RunFacts;
+import dev.penstock.runtime.spi.quality.SealedOutput;
+import dev.penstock.runtime.spi.quality.SealedPart;
 import dev.penstock.spark.internal.input.SparkInputs;
 import dev.penstock.spark.internal.quality.redaction.SparkFailures;
 import dev.penstock.spark.internal.session.SessionBinding;
@@ -23,65 +25,47 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
-/** Checks what a job wrote with Spark, in the session that wrote it. */
-public final class SparkCheck implements OutputCheck {
-  private final RunServices run;
-  private final SessionBinding binding;
-  private final SparkSession spark;
-  private final StructType schema;
-
-  public SparkCheck(RunServices run, SessionBinding binding, SparkSession spark, StructType schema) {
-    this.run = run;
-    this.binding = binding;
-    this.spark = spark;
-    this.schema = schema;
-  }
-
+/** Checks what a job wrote with Spark against its contract, in the session that wrote it. */
+public record SparkCheck(
+    RunServices run, OutputSpec spec, SessionBinding binding, SparkSession spark, StructType schema)
+    implements OutputCheck {
   @Override
-  public List<String> validate(OutputSpec output) {
-    return new ContractCheck().validate(output);
-  }
-
-  @Override
-  public List<ContractReport> check(DefaultSealedOutput output) throws InterruptedException {
+  public List<CheckReport> check(SealedOutput output) throws InterruptedException {
     if (spark.sparkContext().isStopped()) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
           "Cannot check %s: its Spark session was stopped before the gate. Stop the session after Pipeline.main, not inside the job."
-              .formatted(output.spec().asset()));
+              .formatted(spec.asset()));
     }
     try {
-      return binding.checking(
-          () -> new ContractCheck().check(output, plans -> measure(output, plans)));
-    } catch (InterruptedException | RuntimeException e) {
-      throw e;
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
+      binding.beginChecks();
+      return new ContractCheck(
+              spec.declaredAsset(), spec.contract().orElseThrow(), spec.checkedElsewhere())
+          .check(output, plans -> measure(output, plans));
     } finally {
       // A cancelled Spark job looks like any other that failed.
       run.throwIfStopped();
     }
   }
 
-  private List<MetricValues> measure(DefaultSealedOutput output, List<MetricPlan> plans)
+  private List<MetricValues> measure(SealedOutput output, List<MetricPlan> plans)
       throws UnreadableDataException, InterruptedException {
     List<SealedFrame> parts = new ArrayList<>();
-    for (DefaultSealedOutput.OutputPart part : output.parts()) {
-      parts.add(SparkFailures.guard(() -> SealedFrame.own(spark, part.place(), output.spec(), schema)));
+    for (SealedPart part : output.parts()) {
+      parts.add(SparkFailures.guard(() -> SealedFrame.own(spark, part.location(), spec, schema)));
     }
-    return SparkEngine.measure(
-        parts, plans, key -> related(output.surroundings(), key.targetNames()));
+    return SparkEngine.measure(parts, plans, key -> related(output.run(), key.targetNames()));
   }
 
-  private List<Dataset<Row>> related(RunFacts surroundings, List<String> names)
+  private List<Dataset<Row>> related(RunFacts facts, List<String> names)
       throws UnreadableDataException {
-    Optional<String> input = surroundings.relatedInput(names);
+    Optional<String> input = facts.relatedInput(names);
     if (input.isPresent()) {
       return List.of(SparkInputs.read(run, spark, input.get(), Optional.empty()));
     }
     List<Dataset<Row>> frames = new ArrayList<>();
-    for (DataLocation place : surroundings.related(names)) {
-      frames.add(SealedFrame.sibling(spark, place, surroundings.relatedEncoding(names)));
+    for (DataLocation place : facts.related(names)) {
+      frames.add(SealedFrame.sibling(spark, place, facts.relatedEncoding(names)));
     }
     return frames;
   }

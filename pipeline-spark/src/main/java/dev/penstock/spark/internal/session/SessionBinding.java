@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -50,17 +49,19 @@ public final class SessionBinding implements RunServices.AttemptResource {
   public static SessionBinding of(RunServices run, SparkSession session) {
     run.throwIfStopped();
     SparkContext spark = session.sparkContext();
-    SessionBinding binding = run.companion(spark, SessionBinding.class, () -> new SessionBinding(run, spark));
+    SessionBinding binding =
+        run.companion(spark, SessionBinding.class, () -> new SessionBinding(run, spark));
     binding.earlier.computeIfAbsent(Thread.currentThread(), thread -> binding.mark());
     return binding;
   }
 
-  /** Runs the gate's Spark jobs, which can be cancelled but are no part of the job's progress. */
-  public <T> T checking(Callable<T> checks) throws Exception {
+  /**
+   * From now on, Spark jobs are the gate's: they can be cancelled, but do not count as progress.
+   */
+  public void beginChecks() {
     earlier.computeIfAbsent(Thread.currentThread(), thread -> mark());
     awaitMetrics();
     spark.removeSparkListener(progress);
-    return checks.call();
   }
 
   /** What a thread locks while it writes an output's files. */

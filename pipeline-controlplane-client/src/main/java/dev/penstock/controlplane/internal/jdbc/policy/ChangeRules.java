@@ -15,7 +15,8 @@ public final class ChangeRules {
   private ChangeRules() {}
 
   /** What {@code after} gives up of the policies that {@code before} held itself to. */
-  public static List<StoredPolicyDecision> weakenings(PolicyDocument rules, PipelineSpec before, PipelineSpec after) {
+  public static List<StoredPolicyDecision> weakenings(
+      PolicyDocument rules, PipelineSpec before, PipelineSpec after) {
     PipelineSpec.PolicySpec old = before.policies();
     PipelineSpec.PolicySpec next = after.policies();
     List<String> found = new ArrayList<>();
@@ -43,7 +44,7 @@ public final class ChangeRules {
     for (OutputSpec output : after.outputs()) {
       before
           .output(BackfillIsolation.declared(output.asset()))
-          .filter(known -> known.contract().isPresent() && !old.reportOnly())
+          .filter(known -> known.hasChecks() && !old.reportOnly())
           .ifPresent(
               known -> {
                 if (next.reportOnly()) {
@@ -105,6 +106,9 @@ public final class ChangeRules {
     if (!before.checkedElsewhere().containsAll(after.checkedElsewhere())) {
       found.add(
           "widens checked_elsewhere of " + before.asset() + " to " + after.checkedElsewhere());
+    }
+    if (!after.customChecks().containsAll(before.customChecks())) {
+      found.add("drops or changes a check of " + before.asset());
     }
     if (!before.format().equals(after.format())) {
       found.add("reads " + before.asset() + " as " + after.format().orElse("its files' names say"));

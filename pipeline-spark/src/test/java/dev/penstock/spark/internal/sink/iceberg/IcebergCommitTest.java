@@ -8,6 +8,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.check.InstalledChecks;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
@@ -187,7 +188,11 @@ class IcebergCommitTest extends OnIceberg {
                 Map.of(),
                 new WorkerIdentity(
                     "command", Optional.empty(), Optional.empty(), Optional.empty(), "default")),
-            new WorkerPlugins(List.of(), Optional.empty(), List.of(), new NamedConnections(Map.of(), Map.of())),
+            new WorkerPlugins(
+                List.of(),
+                new InstalledChecks(List.of()),
+                List.of(),
+                new NamedConnections(Map.of(), Map.of())),
             new SimpleMeterRegistry());
 
     assertThatThrownBy(command::recover)

@@ -12,7 +12,8 @@ import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.check.DefaultSealedOutput;
+import dev.penstock.runtime.internal.check.CheckSpec;
+import dev.penstock.runtime.internal.check.InstalledChecks;
 import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
@@ -20,10 +21,11 @@ import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.internal.worker.WorkerSite;
+import dev.penstock.runtime.spi.quality.CheckOptions;
+import dev.penstock.runtime.spi.quality.CheckProvider;
 import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
@@ -36,13 +38,11 @@ import dev.penstock.testkit.internal.harness.StoreTestBase;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -129,7 +129,8 @@ public abstract class GateCases extends StoreTestBase {
               if (command.equals("decide")) {
                 GateSubmission own = (GateSubmission) arguments[1];
                 if (passed.compareAndSet(null, own.results())) {
-                  StoredFailure crash = StoredFailure.of(FailureClass.TRANSIENT, "It crashed after its checks.");
+                  StoredFailure crash =
+                      StoredFailure.of(FailureClass.TRANSIENT, "It crashed after its checks.");
                   return RuntimeStore.of(store)
                       .workers()
                       .fail((AttemptStore.AttemptLease) arguments[0], crash, own.tally());
@@ -257,27 +258,34 @@ public abstract class GateCases extends StoreTestBase {
 
   private PipelineRuntime afterChecks(Closeable action) {
     WorkerPlugins ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), variables));
-    OutputCheck real = ports.check().orElseThrow();
-    OutputCheck watched =
-        new OutputCheck() {
+    CheckProvider real =
+        ports.checks().providers().stream()
+            .filter(it -> it.name().equals(CheckSpec.CONTRACT))
+            .findAny()
+            .orElseThrow();
+    CheckProvider watched =
+        new CheckProvider() {
           @Override
-          public List<String> validate(OutputSpec output) {
-            return real.validate(output);
+          public String name() {
+            return real.name();
           }
 
           @Override
-          public List<OutputCheck.ContractReport> check(DefaultSealedOutput output) throws InterruptedException {
-            try (action) {
-              return real.check(output);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
+          public OutputCheck create(CheckOptions options) {
+            OutputCheck check = real.create(options);
+            return output -> {
+              try (action) {
+                return check.check(output);
+              }
+            };
           }
         };
     return new DefaultPipelineRuntime(
         RuntimeStore.of(store),
-        new WorkerSite(folder.resolve("home"), variables, WorkerSettings.fromEnvironment(variables).worker()),
-        new WorkerPlugins(ports.sinks(), Optional.of(watched), List.of(), ports.connections()),
+        new WorkerSite(
+            folder.resolve("home"), variables, WorkerSettings.fromEnvironment(variables).worker()),
+        new WorkerPlugins(
+            ports.sinks(), new InstalledChecks(List.of(watched)), List.of(), ports.connections()),
         new SimpleMeterRegistry());
   }
 }
