@@ -42,12 +42,6 @@ import org.jdbi.v3.core.statement.Query;
 
 /** {@link AssetCalls}. */
 public record JdbcAssets(StoreDatabase database) implements AssetCalls {
-  private static final String CURRENT =
-      """
-      SELECT v.* FROM pipeline_slot s
-      JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE s.asset = :asset AND s.partition_name = :partition
-      """;
   private static final String PARTITIONS =
       """
       SELECT v.* FROM pipeline_slot s
@@ -71,9 +65,6 @@ public record JdbcAssets(StoreDatabase database) implements AssetCalls {
   /** Sorts after the name of any partition. */
   private static final String LAST = "~";
 
-  public static Optional<Materialization> current(StoreTx tx, AssetSlot slot) {
-    return VersionRepository.list(SlotRepository.bind(tx.query(CURRENT), slot)).stream().findFirst();
-  }
 
   @Override
   public Page<Asset> page(Optional<String> cursor, int limit) {
@@ -96,12 +87,12 @@ public record JdbcAssets(StoreDatabase database) implements AssetCalls {
 
   @Override
   public Optional<Materialization> current(String asset) {
-    return database.read(tx -> current(tx, AssetSlot.whole(NameRules.require("asset", asset))));
+    return database.read(tx -> VersionRepository.current(tx, AssetSlot.whole(NameRules.require("asset", asset))));
   }
 
   @Override
   public Optional<Materialization> current(String asset, Partition partition) {
-    return database.read(tx -> current(tx, AssetSlot.of(NameRules.require("asset", asset), partition)));
+    return database.read(tx -> VersionRepository.current(tx, AssetSlot.of(NameRules.require("asset", asset), partition)));
   }
 
   @Override

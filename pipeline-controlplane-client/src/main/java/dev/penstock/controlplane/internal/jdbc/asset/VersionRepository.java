@@ -28,6 +28,12 @@ import org.jdbi.v3.core.statement.Query;
 
 /** Every version that was ever submitted or recorded. */
 public final class VersionRepository {
+  private static final String CURRENT =
+      """
+      SELECT v.* FROM pipeline_slot s
+      JOIN pipeline_version v USING (asset, partition_name, version)
+      WHERE s.asset = :asset AND s.partition_name = :partition
+      """;
   private static final String INSERT =
       """
       INSERT INTO pipeline_version (asset, partition_name, version, run_id, publication,
@@ -115,6 +121,11 @@ public final class VersionRepository {
   /** Records a version that readers do not get. */
   public static void withhold(StatementBatch writes, VersionDraft draft, Publication publication) {
     insert(writes, draft, publication, Optional.empty(), Optional.empty());
+  }
+
+  /** The version that readers of a slot get. */
+  public static Optional<Materialization> current(StoreTx tx, AssetSlot slot) {
+    return list(SlotRepository.bind(tx.query(CURRENT), slot)).stream().findFirst();
   }
 
   /** What a run holds back. Recording one of these again moves it on. */

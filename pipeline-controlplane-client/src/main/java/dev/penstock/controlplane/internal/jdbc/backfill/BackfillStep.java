@@ -158,7 +158,7 @@ public final class BackfillStep {
                     backfill.folder(),
                     Optional.of(item.interval()),
                     terms.parameters())
-                .in(backfill)
+                .in(backfill.id(), backfill.requestedBy(), backfill.terms().triggerDownstream())
                 .open(key, latest, Reason.BACKFILL, terms.reprocess().orElse(""));
     RunRepository.adopt(tx, run);
     assign(item, Optional.of(run.runId()), done && !item.retried());

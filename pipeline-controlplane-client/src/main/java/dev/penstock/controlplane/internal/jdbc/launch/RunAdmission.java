@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.launch;
 
-import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
@@ -171,7 +171,7 @@ public final class RunAdmission {
     }
     AssetSlot slot = newer.get(newer.size() - 1).slot();
     String way =
-        JdbcAssets.current(tx, slot)
+        VersionRepository.current(tx, slot)
             .flatMap(Materialization::runId)
             .flatMap(id -> RunRepository.find(tx, id))
             .map(

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
-import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
@@ -45,7 +44,7 @@ public final class ArrivalRecorder {
     tx.lock("asset", List.of(data.asset()));
     AssetLayout layout = layout();
     Optional<Materialization> current =
-        JdbcAssets.current(tx, slot).filter(this::isSame).filter(same -> !isInvalid(same));
+        VersionRepository.current(tx, slot).filter(this::isSame).filter(same -> !isInvalid(same));
     if (current.isPresent()) {
       return current.get();
     }
@@ -76,7 +75,7 @@ public final class ArrivalRecorder {
     AssetTriggers.fire(writes, List.of(slot));
     writes.execute();
     AssetOwnership.fix(tx, AssetRepository.get(tx, layout.asset()), layout, Optional.of(version), Optional.empty());
-    return JdbcAssets.current(tx, slot).orElseThrow();
+    return VersionRepository.current(tx, slot).orElseThrow();
   }
 
   private AssetLayout layout() {

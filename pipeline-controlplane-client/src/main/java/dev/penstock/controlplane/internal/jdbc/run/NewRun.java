@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
-import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
@@ -120,10 +119,10 @@ public final class NewRun {
     return this;
   }
 
-  public NewRun in(BackfillRow backfill) {
-    backfillId = Optional.of(backfill.id());
-    requestedBy = backfill.requestedBy();
-    quiet = !backfill.terms().triggerDownstream();
+  public NewRun in(String backfill, String requester, boolean triggersDownstream) {
+    backfillId = Optional.of(backfill);
+    requestedBy = requester;
+    quiet = !triggersDownstream;
     return due();
   }
 

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
-import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
@@ -72,8 +72,8 @@ public final class RunRepository {
 
   public static boolean isIsolated(StoreTx tx, RunRow run) {
     return run.backfillId()
-        .flatMap(id -> BackfillRow.find(tx, id))
-        .filter(backfill -> backfill.terms().isolate())
+        .flatMap(id -> tx.query("SELECT request FROM pipeline_backfill WHERE backfill_id = :id").bind("id", id).mapTo(String.class).findOne())
+        .filter(terms -> JsonCodec.read(terms, DefaultBackfillRequest.BackfillTerms.class).isolate())
         .isPresent();
   }
 

@@ -1,7 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
-import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;

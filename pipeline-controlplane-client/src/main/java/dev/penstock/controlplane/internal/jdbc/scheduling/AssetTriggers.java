@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.scheduling;
 
-import dev.penstock.controlplane.internal.jdbc.JdbcAssets;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
@@ -139,7 +139,7 @@ public final class AssetTriggers {
             .flatMap(source::interval)
             .or(
                 () ->
-                    JdbcAssets.current(tx, slot)
+                    VersionRepository.current(tx, slot)
                         .flatMap(Materialization::runId)
                         .flatMap(id -> RunRepository.find(tx, id))
                         .flatMap(RunRow::interval)
