@@ -92,7 +92,8 @@ public final class Main {
           StoreCommand.class,
           PruneCommand.class);
 
-  @Mixin private final CommandSession session = new CommandSession();
+  @Mixin(name = "session")
+  private final CommandSession session = new CommandSession();
 
   @Option(
       names = {"-h", "--help"},
@@ -146,19 +147,15 @@ public final class Main {
         : args;
   }
 
-  public CommandSession session() {
-    return session;
-  }
-
   private int execute(CommandLine.ParseResult call) {
-    try {
+    try (session) {
       UsageErrors.refuseUndecoded(call.originalArgs());
       FileArgumentCheck.check(call);
       StoreOptions.check(call, session);
+      return new CommandLine.RunLast().execute(call);
     } catch (PipelineException e) {
       return failed(e);
     }
-    return new CommandLine.RunLast().execute(call);
   }
 
   private int wrongCall(CommandLine.ParameterException e, String[] args) {

@@ -1,10 +1,7 @@
 package dev.penstock.cli.internal.asset;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.AdoptionRequest;
@@ -14,21 +11,13 @@ import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.text.SafeText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-/** {@code pipeline assets adopt}. */
 @Command(
     name = "adopt",
     description =
         "Take what an asset's location shows as current, after a restore or from another store.")
-final class AdoptCommand implements Runnable {
-  @Spec private @Nullable CommandSpec spec;
-
-  @Parameters(paramLabel = "ASSET", description = "The asset's name.")
-  private String asset = "";
+final class AdoptCommand extends SingleAssetCommand implements Runnable {
 
   @Option(
       names = "--partition",
@@ -44,25 +33,22 @@ final class AdoptCommand implements Runnable {
 
   @Override
   public void run() {
-    CommandSession session = ((Main) requireNonNull(spec).root().userObject()).session();
+
     AdoptionRequest whole = AdoptionRequest.of(asset, reason);
-    session.withStore(
-        store -> {
-          AdoptionRequest request =
-              partition == null
-                  ? whole
-                  : whole.partition(SingleAssetCommand.partition(store, asset, partition));
-          DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, session.settings());
-          Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
-          session.print(
-              new JsonObject()
-                  .with("asset", asset)
-                  .with("dryRun", dryRun)
-                  .with("versions", adoption.versions().stream().map(AdoptCommand::view).toList())
-                  .with("warnings", adoption.warnings()),
-              text(adoption)
-                  + adoption.warnings().stream().map(warning -> "\n" + warning).collect(joining()));
-        });
+    AdoptionRequest request =
+        partition == null
+            ? whole
+            : whole.partition(SingleAssetCommand.partition(store(), asset, partition));
+    DefaultPipelineRuntime engine = runtime();
+    Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
+    print(
+        new JsonObject()
+            .with("asset", asset)
+            .with("dryRun", dryRun)
+            .with("versions", adoption.versions().stream().map(AdoptCommand::view).toList())
+            .with("warnings", adoption.warnings()),
+        text(adoption)
+            + adoption.warnings().stream().map(warning -> "\n" + warning).collect(joining()));
   }
 
   private static JsonObject view(Adoption.Version version) {

@@ -1,15 +1,14 @@
 package dev.penstock.cli.internal.asset;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.time.TimeParser;
@@ -28,13 +27,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline assets}. */
 @Command(
     name = "assets",
     description = "See what is published, where it came from and what depends on it.",
@@ -49,19 +45,13 @@ import picocli.CommandLine.ParentCommand;
       AdoptCommand.class,
       VerifyCommand.class
     })
-public final class AssetsCommand {
+public final class AssetsCommand extends BaseCommand {
   static final String PARTITION = "Such as date=2026-07-03.";
-
-  @ParentCommand private @Nullable Main main;
 
   @Command(name = "list", description = "List the assets, each with its latest partition.")
   void list() {
-    session()
-        .withStore(
-            store -> {
-              List<Asset> assets = store.assets().list();
-              session().print(assets.stream().map(RunViews::asset).toList(), AssetText.list(assets));
-            });
+    List<Asset> assets = store().assets().list();
+    print(assets.stream().map(RunViews::asset).toList(), AssetText.list(assets));
   }
 
   @Command(name = "show", description = "Show an asset's state, consumers, partitions and history.")
@@ -75,42 +65,34 @@ public final class AssetsCommand {
               defaultValue = "20",
               description = "Default: 20.")
           int limit) {
-    session()
-        .withStore(
-            store -> {
-              Assets assets = store.assets();
-              Asset asset = find(assets, name);
-              Optional<Partition> partition = partitionText.map(text -> partition(asset, text));
-              List<Materialization> published =
-                  partition
-                      .map(one -> assets.current(name, one).stream().toList())
-                      .orElseGet(() -> assets.currentVersions(name, limit));
-              List<Materialization> history =
-                  partition
-                      .map(one -> assets.history(name, one, limit))
-                      .orElseGet(() -> assets.history(name, limit));
-              List<AssetStatus> statuses =
-                  partition
-                      .map(
-                          one ->
-                              published.isEmpty()
-                                  ? List.<AssetStatus>of()
-                                  : List.of(assets.status(name, one)))
-                      .orElseGet(() -> assets.statuses(name, limit));
-              Map<AssetSlot, AssetStatus> states =
-                  statuses.stream().collect(toMap(AssetSlot::of, status -> status));
-              List<AssetConsumer> consumers = assets.consumers(name);
-              session()
-                  .print(
-                      RunViews.asset(asset)
-                          .with("consumers", AssetViews.consumers(consumers))
-                          .with(
-                              "published",
-                              published.stream().map(version -> view(version, states)).toList())
-                          .with("history", history.stream().map(RunViews::version).toList()),
-                      AssetText.show(asset, consumers)
-                          + AssetText.versions(published, states, history, limit));
-            });
+    Assets assets = store().assets();
+    Asset asset = find(assets, name);
+    Optional<Partition> partition = partitionText.map(text -> partition(asset, text));
+    List<Materialization> published =
+        partition
+            .map(one -> assets.current(name, one).stream().toList())
+            .orElseGet(() -> assets.currentVersions(name, limit));
+    List<Materialization> history =
+        partition
+            .map(one -> assets.history(name, one, limit))
+            .orElseGet(() -> assets.history(name, limit));
+    List<AssetStatus> statuses =
+        partition
+            .map(
+                one ->
+                    published.isEmpty()
+                        ? List.<AssetStatus>of()
+                        : List.of(assets.status(name, one)))
+            .orElseGet(() -> assets.statuses(name, limit));
+    Map<AssetSlot, AssetStatus> states =
+        statuses.stream().collect(toMap(AssetSlot::of, status -> status));
+    List<AssetConsumer> consumers = assets.consumers(name);
+    print(
+        RunViews.asset(asset)
+            .with("consumers", AssetViews.consumers(consumers))
+            .with("published", published.stream().map(version -> view(version, states)).toList())
+            .with("history", history.stream().map(RunViews::version).toList()),
+        AssetText.show(asset, consumers) + AssetText.versions(published, states, history, limit));
   }
 
   @Command(name = "path", description = "Print the published folder; fail if there is none.")
@@ -121,31 +103,27 @@ public final class AssetsCommand {
               paramLabel = "KEY=VALUE",
               description = PARTITION + " Without it, the folder that links to every partition.")
           Optional<String> partitionText) {
-    session()
-        .withStore(
-            store -> {
-              Asset asset = find(store.assets(), name);
-              Optional<Partition> partition = partitionText.map(text -> partition(asset, text));
-              Materialization version =
-                  partition
-                      .map(one -> store.assets().current(name, one))
-                      .orElseGet(asset::latest)
-                      .orElseThrow(() -> unpublished(name, partition));
-              boolean isTable = version.isFenced() && asset.location().isEmpty();
-              boolean all = partition.isEmpty() && asset.partitionKey().isPresent() && !isTable;
-              String path = all ? links(asset) : version.storageRef();
-              if (version.isFenced()
-                  && !isTable
-                  && !LocationSyntax.isUri(path)
-                  && !Files.isDirectory(Path.of(path))) {
-                throw new PipelineException(
-                    ExitCode.FAILED,
-                    "Cannot find %s: it is published in %s, which is not on this machine. Mount its disk, or run 'pipeline recover'."
-                        .formatted(name, path));
-              }
-              JsonObject view = all ? RunViews.asset(asset) : RunViews.version(version);
-              session().print(view.with("path", path), path);
-            });
+    Asset asset = find(store().assets(), name);
+    Optional<Partition> partition = partitionText.map(text -> partition(asset, text));
+    Materialization version =
+        partition
+            .map(one -> store().assets().current(name, one))
+            .orElseGet(asset::latest)
+            .orElseThrow(() -> unpublished(name, partition));
+    boolean isTable = version.isFenced() && asset.location().isEmpty();
+    boolean all = partition.isEmpty() && asset.partitionKey().isPresent() && !isTable;
+    String path = all ? links(asset) : version.storageRef();
+    if (version.isFenced()
+        && !isTable
+        && !LocationSyntax.isUri(path)
+        && !Files.isDirectory(Path.of(path))) {
+      throw new PipelineException(
+          ExitCode.FAILED,
+          "Cannot find %s: it is published in %s, which is not on this machine. Mount its disk, or run 'pipeline recover'."
+              .formatted(name, path));
+    }
+    JsonObject view = all ? RunViews.asset(asset) : RunViews.version(version);
+    print(view.with("path", path), path);
   }
 
   @Command(name = "record", description = "Record data that arrived from outside any pipeline.")
@@ -174,34 +152,31 @@ public final class AssetsCommand {
       throw PipelineException.invalid(
           "Cannot use --grain or --timezone: they describe partitions. Add --partition.");
     }
-    session()
-        .withNewOrExistingStore(
-            store -> {
-              Optional<Asset> known = store.assets().find(name);
-              Arrival arrival = Arrival.of(name, absolute(location));
-              arrival =
-                  partition
-                      .map(
-                          text ->
-                              known.isPresent()
-                                  ? SingleAssetCommand.partition(store, name, text)
-                                  : Partition.parse(text))
-                      .map(arrival::partition)
-                      .orElse(arrival);
-              arrival = rows.map(arrival::recordCount).orElse(arrival);
-              arrival = version.map(arrival::version).orElse(arrival);
-              if (grain.isPresent() || zone.isPresent()) {
-                Grain written = partition.orElse("").endsWith("Z") ? Grain.HOUR : Grain.DAY;
-                arrival =
-                    arrival.grain(
-                        grain.or(() -> known.map(Asset::grain)).orElse(written),
-                        zone.map(TimeParser::zone)
-                            .or(() -> known.map(Asset::timezone))
-                            .orElse(ZoneOffset.UTC));
-              }
-              Materialization recorded = store.assets().record(arrival);
-              session().print(RunViews.version(recorded), AssetText.recorded(recorded));
-            });
+    RuntimeStore store = session().newOrExistingStore();
+    Optional<Asset> known = store.assets().find(name);
+    Arrival arrival = Arrival.of(name, absolute(location));
+    arrival =
+        partition
+            .map(
+                text ->
+                    known.isPresent()
+                        ? SingleAssetCommand.partition(store, name, text)
+                        : Partition.parse(text))
+            .map(arrival::partition)
+            .orElse(arrival);
+    arrival = rows.map(arrival::recordCount).orElse(arrival);
+    arrival = version.map(arrival::version).orElse(arrival);
+    if (grain.isPresent() || zone.isPresent()) {
+      Grain written = partition.orElse("").endsWith("Z") ? Grain.HOUR : Grain.DAY;
+      arrival =
+          arrival.grain(
+              grain.or(() -> known.map(Asset::grain)).orElse(written),
+              zone.map(TimeParser::zone)
+                  .or(() -> known.map(Asset::timezone))
+                  .orElse(ZoneOffset.UTC));
+    }
+    Materialization recorded = store.assets().record(arrival);
+    print(RunViews.version(recorded), AssetText.recorded(recorded));
   }
 
   @Command(name = "transfer", description = "Make another pipeline an asset's producer.")
@@ -215,13 +190,8 @@ public final class AssetsCommand {
           String pipeline,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
           String reason) {
-    session()
-        .withStore(
-            store -> {
-              Asset asset =
-                  store.assets().transfer(find(store.assets(), name).name(), pipeline, reason);
-              session().print(RunViews.asset(asset), name + " is now produced by " + pipeline + ".");
-            });
+    Asset asset = store().assets().transfer(find(store().assets(), name).name(), pipeline, reason);
+    print(RunViews.asset(asset), name + " is now produced by " + pipeline + ".");
   }
 
   static Asset find(Assets assets, String name) {
@@ -233,7 +203,8 @@ public final class AssetsCommand {
                     "Cannot find the asset '%s' in this store%s."
                         .formatted(
                             name,
-                            SpellingHint.hint(name, assets.list().stream().map(Asset::name).toList()))));
+                            SpellingHint.hint(
+                                name, assets.list().stream().map(Asset::name).toList()))));
   }
 
   static Partition partition(Asset asset, String text) {
@@ -279,9 +250,5 @@ public final class AssetsCommand {
     return !location.isBlank() && Files.exists(path)
         ? path.toAbsolutePath().normalize().toString()
         : location;
-  }
-
-  CommandSession session() {
-    return requireNonNull(main).session();
   }
 }

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.asset;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.AssetConsumer;
@@ -13,11 +10,10 @@ import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code pipeline assets consumers}. */
 @Command(
     name = "consumers",
     description = "List who reads an asset, and register those that are no pipelines.")
-final class ConsumersCommand extends SingleAssetCommand {
+final class ConsumersCommand extends SingleAssetCommand implements Runnable {
   @Option(names = "--add", paramLabel = "NAME", description = "Register one; needs --contact.")
   private Optional<String> add = Optional.empty();
 
@@ -28,8 +24,8 @@ final class ConsumersCommand extends SingleAssetCommand {
   private Optional<String> remove = Optional.empty();
 
   @Override
-  ExitCode run(CommandSession session, RuntimeStore store) {
-    Assets assets = store.assets();
+  public void run() {
+    Assets assets = store().assets();
     if (add.isPresent() != contact.isPresent() || (add.isPresent() && remove.isPresent())) {
       throw PipelineException.invalid(
           "Cannot change the consumers of %s that way. Give --add NAME with --contact TEXT, or else --remove NAME."
@@ -40,7 +36,6 @@ final class ConsumersCommand extends SingleAssetCommand {
       System.err.println("Nothing was removed: " + remove.get() + " is not registered.");
     }
     List<AssetConsumer> consumers = assets.consumers(asset);
-    session.print(AssetViews.consumers(consumers), AssetText.consumers(consumers));
-    return ExitCode.OK;
+    print(AssetViews.consumers(consumers), AssetText.consumers(consumers));
   }
 }

@@ -1,8 +1,5 @@
 package dev.penstock.cli.internal.asset;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.internal.view.RunViews;
@@ -13,22 +10,21 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code pipeline assets deprecate}. */
 @Command(name = "deprecate", description = "Give notice that an asset will go.")
-final class DeprecateCommand extends SingleAssetCommand {
+final class DeprecateCommand extends SingleAssetCommand implements Runnable {
   @Mixin private final UndoableOptions declaration = new UndoableOptions();
 
   @Override
-  ExitCode run(CommandSession session, RuntimeStore store) {
-    Assets assets = store.assets();
+  public void run() {
+    Assets assets = store().assets();
     String reason = declaration.reason("deprecate " + NameRules.require("asset", asset));
     if (declaration.isUndone()) {
-      session.print(RunViews.asset(assets.reinstate(asset, reason)), asset + " is not deprecated.");
-      return ExitCode.OK;
+      print(RunViews.asset(assets.reinstate(asset, reason)), asset + " is not deprecated.");
+      return;
     }
     Asset deprecated = assets.deprecate(asset, reason);
     List<AssetConsumer> consumers = assets.consumers(asset);
-    session.print(
+    print(
         RunViews.asset(deprecated).with("consumers", AssetViews.consumers(consumers)),
         asset
             + " is "
@@ -36,6 +32,5 @@ final class DeprecateCommand extends SingleAssetCommand {
             + (consumers.isEmpty()
                 ? ""
                 : "\n\nTell its consumers\n" + AssetText.consumers(consumers)));
-    return ExitCode.OK;
   }
 }

@@ -1,21 +1,17 @@
 package dev.penstock.cli.internal.asset;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.explanation.ExplanationJson;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.time.TimeParser;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code pipeline assets explain}. */
 @Command(
     name = "explain",
     description = "Tell why a partition says what it says, all the way upstream.")
-final class ExplainCommand extends SingleAssetCommand {
+final class ExplainCommand extends SingleAssetCommand implements Runnable {
   @Option(
       names = "--partition",
       paramLabel = "KEY=VALUE",
@@ -29,16 +25,15 @@ final class ExplainCommand extends SingleAssetCommand {
   private Optional<String> asOf = Optional.empty();
 
   @Override
-  ExitCode run(CommandSession session, RuntimeStore store) {
+  public void run() {
     StoredExplanation explanation =
         (StoredExplanation)
-            store
+            store()
                 .assets()
                 .explain(
                     asset,
-                    partition(store, partitionText),
+                    partition(partitionText),
                     asOf.map(text -> TimeParser.instant(text, ZoneOffset.UTC)));
-    session.print(ExplanationJson.of(explanation), new ExplanationText(explanation).render());
-    return ExitCode.OK;
+    print(ExplanationJson.of(explanation), new ExplanationText(explanation).render());
   }
 }

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.asset;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.AssetGraph;
 import java.util.Optional;
@@ -12,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code pipeline assets lineage} and {@code impact}. */
-abstract class GraphCommand extends SingleAssetCommand {
+abstract class GraphCommand extends SingleAssetCommand implements Runnable {
   enum GraphFormat {
     TREE,
     MERMAID
@@ -27,8 +24,8 @@ abstract class GraphCommand extends SingleAssetCommand {
   @Command(name = "lineage", description = "Show what an asset is made from.")
   static final class AssetLineageCommand extends GraphCommand {
     @Override
-    ExitCode run(CommandSession session, RuntimeStore store) {
-      return print(session, store.assets().lineage(asset), GraphText::lineage);
+    public void run() {
+      print(store().assets().lineage(asset), GraphText::lineage);
     }
   }
 
@@ -40,22 +37,22 @@ abstract class GraphCommand extends SingleAssetCommand {
     private Optional<String> partitionText = Optional.empty();
 
     @Override
-    ExitCode run(CommandSession session, RuntimeStore store) {
+    public void run() {
       AssetGraph graph =
-          partition(store, partitionText)
-              .map(one -> store.assets().impact(asset, one))
-              .orElseGet(() -> store.assets().impact(asset));
-      return print(session, graph, GraphText::impact);
+          partition(partitionText)
+              .map(one -> store().assets().impact(asset, one))
+              .orElseGet(() -> store().assets().impact(asset));
+      print(graph, GraphText::impact);
     }
   }
 
-  final ExitCode print(CommandSession session, AssetGraph graph, Function<AssetGraph, String> tree) {
-    if (format == GraphFormat.MERMAID && session.isJson()) {
+  final void print(AssetGraph graph, Function<AssetGraph, String> tree) {
+    if (format == GraphFormat.MERMAID && session().isJson()) {
       throw PipelineException.invalid(
           "Cannot print both Mermaid and JSON. Leave out --format or --json.");
     }
-    session.print(
-        AssetViews.graph(graph), format == GraphFormat.MERMAID ? MermaidFlowchart.of(graph) : tree.apply(graph));
-    return ExitCode.OK;
+    print(
+        AssetViews.graph(graph),
+        format == GraphFormat.MERMAID ? MermaidFlowchart.of(graph) : tree.apply(graph));
   }
 }

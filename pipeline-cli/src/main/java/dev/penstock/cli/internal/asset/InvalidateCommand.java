@@ -1,10 +1,7 @@
 package dev.penstock.cli.internal.asset;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -17,11 +14,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pipeline assets invalidate}. */
 @Command(
     name = "invalidate",
     description = "Declare published data wrong, so that the runs that need it wait.")
-final class InvalidateCommand extends SingleAssetCommand {
+final class InvalidateCommand extends SingleAssetCommand implements Runnable {
   @Option(names = "--partition", paramLabel = "KEY=VALUE", description = AssetsCommand.PARTITION)
   private Optional<String> partitionText = Optional.empty();
 
@@ -31,12 +27,12 @@ final class InvalidateCommand extends SingleAssetCommand {
   @Mixin private final UndoableOptions declaration = new UndoableOptions();
 
   @Override
-  ExitCode run(CommandSession session, RuntimeStore store) {
-    Assets assets = store.assets();
+  public void run() {
+    Assets assets = store().assets();
     boolean undo = declaration.isUndone();
     String action = (undo ? "revalidate " : "invalidate ") + NameRules.require("asset", asset);
     String reason = declaration.reason(action);
-    Optional<Partition> partition = partition(store, partitionText);
+    Optional<Partition> partition = partition(partitionText);
     if (all && partition.isPresent()) {
       throw PipelineException.invalid(
           "Cannot " + action + ": --all and --partition contradict each other. Leave one out.");
@@ -64,12 +60,11 @@ final class InvalidateCommand extends SingleAssetCommand {
         statuses.size() == 1
             ? AssetSlot.of(statuses.get(0)).toString()
             : asset + " " + AssetSlot.range(statuses.stream().map(AssetSlot::of).toList());
-    session.print(
+    print(
         statuses.stream().map(AssetViews::status).toList(),
         undo
             ? what + " is valid."
             : "%s is invalid. Readers keep it, and runs that need it wait until it is replaced.\nWhat was made from it: pipeline assets impact %s%s"
                 .formatted(what, asset, partition.map(one -> " --partition " + one).orElse("")));
-    return ExitCode.OK;
   }
 }

@@ -4,14 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.cli.internal.launch.SparkOptions;
 import dev.penstock.cli.internal.launch.StoredRunLauncher;
-import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -28,17 +26,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pipeline assets refresh}. */
 @Command(
     name = "refresh",
     description = "Run again what is stale at and downstream of an asset, upstream first.")
-final class RefreshCommand extends SingleAssetCommand {
+final class RefreshCommand extends SingleAssetCommand implements Callable<Integer> {
   /** From the best to the worst: what mends itself comes before what needs someone. */
   private static final List<ExitCode> BY_GRAVITY =
       List.of(
@@ -65,7 +63,11 @@ final class RefreshCommand extends SingleAssetCommand {
   }
 
   private record RefreshStep(
-      StaleRun stale, RefreshOutcome outcome, Optional<String> runId, ExitCode code, String detail) {}
+      StaleRun stale,
+      RefreshOutcome outcome,
+      Optional<String> runId,
+      ExitCode code,
+      String detail) {}
 
   @Option(names = "--partition", paramLabel = "KEY=VALUE", description = AssetsCommand.PARTITION)
   private Optional<String> partitionText = Optional.empty();
@@ -85,29 +87,29 @@ final class RefreshCommand extends SingleAssetCommand {
   private final Set<AssetSlot> mended = new HashSet<>();
 
   @Override
-  ExitCode run(CommandSession session, RuntimeStore store) {
+  public Integer call() {
     reason.ifPresent(text -> NameRules.requireText("reason", text));
-    int status = StoredRunLauncher.holding(ExitCode.RETRYABLE, () -> refresh(session, store).value());
-    return BY_GRAVITY.stream().filter(code -> code.value() == status).findFirst().orElseThrow();
+    StoredRunLauncher launcher = new StoredRunLauncher(session(), store(), spark.settings());
+    return StoredRunLauncher.holding(ExitCode.RETRYABLE, () -> refresh(launcher).value());
   }
 
-  private ExitCode refresh(CommandSession session, RuntimeStore store) {
-    Optional<Partition> partition = partition(store, partitionText);
+  private ExitCode refresh(StoredRunLauncher launcher) {
+    Optional<Partition> partition = partition(partitionText);
     Supplier<List<StaleRun>> staleRuns =
         () ->
             partition
-                .map(one -> store.assets().staleRuns(asset, one))
-                .orElseGet(() -> store.assets().staleRuns(asset));
-    StoredRunLauncher launcher = new StoredRunLauncher(session, store, spark.settings());
+                .map(one -> store().assets().staleRuns(asset, one))
+                .orElseGet(() -> store().assets().staleRuns(asset));
+
     List<RefreshStep> steps = new ArrayList<>();
     for (StaleRun stale : staleRuns.get()) {
       if (ShutdownHook.isShuttingDown() || Thread.currentThread().isInterrupted()) {
         return ExitCode.RETRYABLE;
       }
       RefreshStep step =
-          skip(stale).orElseGet(() -> dryRun ? plan(stale) : launch(store, launcher, stale));
+          skip(stale).orElseGet(() -> dryRun ? plan(stale) : launch(launcher, stale));
       steps.add(step);
-      if (!session.isJson()) {
+      if (!session().isJson()) {
         System.out.println(
             SafeText.line(step.outcome().verb + " " + outputs(stale) + ": " + step.detail()));
       }
@@ -115,10 +117,12 @@ final class RefreshCommand extends SingleAssetCommand {
     long done =
         steps.stream()
             .filter(
-                step -> step.outcome() == RefreshOutcome.PLANNED || step.outcome() == RefreshOutcome.REFRESHED)
+                step ->
+                    step.outcome() == RefreshOutcome.PLANNED
+                        || step.outcome() == RefreshOutcome.REFRESHED)
             .count();
     long left = dryRun || steps.isEmpty() ? steps.size() - done : staleRuns.get().size();
-    session.print(
+    print(
         new JsonObject()
             .with("runs", steps.stream().map(RefreshCommand::view).toList())
             .with("stillStale", left),
@@ -166,15 +170,16 @@ final class RefreshCommand extends SingleAssetCommand {
 
   private RefreshStep plan(StaleRun stale) {
     stale.run().outputs().forEach(output -> mended.add(AssetSlot.of(output)));
-    return new RefreshStep(stale, RefreshOutcome.PLANNED, Optional.empty(), ExitCode.OK, stale.cause());
+    return new RefreshStep(
+        stale, RefreshOutcome.PLANNED, Optional.empty(), ExitCode.OK, stale.cause());
   }
 
-  private RefreshStep launch(RuntimeStore store, StoredRunLauncher launcher, StaleRun stale) {
+  private RefreshStep launch(StoredRunLauncher launcher, StaleRun stale) {
     Optional<String> runId = Optional.empty();
     LaunchReport report;
     try {
       Optional<LaunchableRun> order =
-          store.dispatch().refresh(stale.run().runId(), reason.orElse(stale.cause()));
+          store().dispatch().refresh(stale.run().runId(), reason.orElse(stale.cause()));
       if (order.isEmpty()) {
         plan(stale);
         return new RefreshStep(
@@ -194,7 +199,7 @@ final class RefreshCommand extends SingleAssetCommand {
       report = LaunchReport.of(new PipelineException(ExitCode.RETRYABLE, "It was interrupted."));
     }
     List<AssetSlot> published =
-        runId.flatMap(store.runs()::find).stream()
+        runId.flatMap(store().runs()::find).stream()
             .flatMap(run -> run.outputs().stream())
             .filter(Materialization::isCurrent)
             .map(AssetSlot::of)

@@ -1,25 +1,22 @@
 package dev.penstock.cli.internal.asset;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Verification;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Asset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code pipeline assets verify}. */
 @Command(
     name = "verify",
     description = "Compare what readers get with what was checked; exit 3 if it differs.")
-final class VerifyCommand extends SingleAssetCommand {
+final class VerifyCommand extends SingleAssetCommand implements Callable<Integer> {
   @Option(
       names = "--partition",
       paramLabel = "KEY=VALUE",
@@ -27,21 +24,21 @@ final class VerifyCommand extends SingleAssetCommand {
   private Optional<String> partitionText = Optional.empty();
 
   @Override
-  ExitCode run(CommandSession session, RuntimeStore store) {
-    Asset known = AssetsCommand.find(store.assets(), asset);
-    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, session.settings());
+  public Integer call() {
+    Asset known = AssetsCommand.find(store().assets(), asset);
+    DefaultPipelineRuntime engine = runtime();
     Verification result =
         partitionText
             .map(text -> engine.verify(asset, AssetsCommand.partition(known, text)))
             .orElseGet(() -> engine.verify(asset));
-    session.print(
+    print(
         new JsonObject()
             .with("asset", asset)
             .with("whole", result.isWhole())
             .with("versions", result.versions().stream().map(VerifyCommand::view).toList())
             .with("warnings", result.warnings()),
         text(result));
-    return result.exitCode();
+    return result.exitCode().value();
   }
 
   private static JsonObject view(Verification.Version version) {

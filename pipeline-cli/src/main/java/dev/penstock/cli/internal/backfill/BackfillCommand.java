@@ -1,10 +1,7 @@
 package dev.penstock.cli.internal.backfill;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.launch.SparkOptions;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.launch.TrustedParameters;
@@ -21,19 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline backfill}. */
 @Command(
     name = "backfill",
     description = "Run a pipeline over a range of days. The same command again resumes it.")
-public final class BackfillCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class BackfillCommand extends BaseCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "DEFINITION", description = "The pipeline's YAML file.")
   private String definition = "";
@@ -88,7 +81,6 @@ public final class BackfillCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    CommandSession session = requireNonNull(main).session();
     LoadedDefinition loaded = DefinitionLoader.fromName(definition);
     List<String> sparkSettings = spark.settingsFor(loaded);
     BackfillRequest request = request(loaded);
@@ -97,23 +89,21 @@ public final class BackfillCommand implements Callable<Integer> {
         throw PipelineException.invalid(
             "Cannot use --retry-failed with --dry-run: a plan counts all that is not done. Leave it out.");
       }
-      session.withStore(
-          store -> BackfillText.print(session, store, store.backfills().plan(request)));
+      BackfillText.print(session(), store(), store().backfills().plan(request));
       return ExitCode.OK.value();
     }
-    try (RuntimeStore store = session.settings().openStore()) {
-      new TrustedParameters(session.settings().home()).remember((DefaultBackfillRequest) request);
-      Backfill backfill = store.backfills().open(request);
-      List<String> missing =
-          backfill.status() == Backfill.Status.OPEN
-              ? store.backfills().plan(request).missingInputs()
-              : List.of();
-      if (!missing.isEmpty()) {
-        System.err.println(
-            "Warning: these inputs are not there yet: " + String.join(", ", missing) + ".");
-      }
-      return BackfillsCommand.work(session, store, backfill.id(), retryFailed, sparkSettings);
+    RuntimeStore store = session().newOrExistingStore();
+    new TrustedParameters(session().settings().home()).remember((DefaultBackfillRequest) request);
+    Backfill backfill = store.backfills().open(request);
+    List<String> missing =
+        backfill.status() == Backfill.Status.OPEN
+            ? store.backfills().plan(request).missingInputs()
+            : List.of();
+    if (!missing.isEmpty()) {
+      System.err.println(
+          "Warning: these inputs are not there yet: " + String.join(", ", missing) + ".");
     }
+    return BackfillsCommand.work(session(), store, backfill.id(), retryFailed, sparkSettings);
   }
 
   private BackfillRequest request(LoadedDefinition loaded) {

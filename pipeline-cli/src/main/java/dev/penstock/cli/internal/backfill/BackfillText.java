@@ -2,7 +2,6 @@ package dev.penstock.cli.internal.backfill;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.cli.internal.run.RunsCommand;
 import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.CheckOutcome;
@@ -13,6 +12,7 @@ import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.GovernanceViews;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -73,7 +73,8 @@ final class BackfillText {
                 SafeText.shorten(why(run), 100)));
     int more = TROUBLED.stream().mapToInt(backfill::count).sum() - troubled.size();
     session.print(
-        GovernanceViews.backfill(backfill).with("troubled", RunsCommand.views(troubled)),
+        GovernanceViews.backfill(backfill)
+            .with("troubled", troubled.stream().map(RunViews::run).toList()),
         text
             + (troubled.isEmpty() ? "" : "\n\n" + table.render(""))
             + (more > 0 ? "\nand " + more + " more" : ""));

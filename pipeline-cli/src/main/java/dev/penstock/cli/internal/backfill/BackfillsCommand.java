@@ -1,10 +1,8 @@
 package dev.penstock.cli.internal.backfill;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.launch.SparkOptions;
 import dev.penstock.cli.internal.launch.StoredRunLauncher;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.ExitCode;
@@ -16,21 +14,15 @@ import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Backfill;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline backfills}. */
 @Command(name = "backfills", description = "List, inspect, approve, cancel and resume backfills.")
-public final class BackfillsCommand {
+public final class BackfillsCommand extends BaseCommand {
   private static final String ID = "The backfill's id.";
-
-  @ParentCommand private @Nullable Main main;
 
   @Command(name = "list", description = "List the latest backfills.")
   void list(
@@ -40,34 +32,27 @@ public final class BackfillsCommand {
               defaultValue = "20",
               description = "Default: 20.")
           int limit) {
-    session()
-        .withStore(
-            store -> {
-              List<Backfill> all = store.backfills().list(limit);
-              TextTable table =
-                  new TextTable(
-                      "BACKFILL", "PIPELINE", "FROM", "TO", "STATUS", "INTERVALS", "OPENED", "BY");
-              all.forEach(
-                  each ->
-                      table.add(
-                          each.id(),
-                          each.pipelineId(),
-                          each.from(),
-                          each.to(),
-                          each.status(),
-                          BackfillText.counts(each),
-                          each.openedAt(),
-                          each.requestedBy()));
-              session()
-                  .print(
-                      all.stream().map(GovernanceViews::backfill).toList(),
-                      table.render("No backfills.", limit));
-            });
+    List<Backfill> all = store().backfills().list(limit);
+    TextTable table =
+        new TextTable("BACKFILL", "PIPELINE", "FROM", "TO", "STATUS", "INTERVALS", "OPENED", "BY");
+    all.forEach(
+        each ->
+            table.add(
+                each.id(),
+                each.pipelineId(),
+                each.from(),
+                each.to(),
+                each.status(),
+                BackfillText.counts(each),
+                each.openedAt(),
+                each.requestedBy()));
+    print(
+        all.stream().map(GovernanceViews::backfill).toList(), table.render("No backfills.", limit));
   }
 
   @Command(name = "show", description = "Show a backfill, with the runs that need a look.")
   void show(@Parameters(paramLabel = "ID", description = ID) String id) {
-    change(id, store -> {});
+    BackfillText.print(session(), store(), find(store(), id));
   }
 
   @Command(name = "approve", description = "Approve a backfill that waits. 'resume' then runs it.")
@@ -75,7 +60,7 @@ public final class BackfillsCommand {
       @Parameters(paramLabel = "ID", description = ID) String id,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
           String reason) {
-    change(id, store -> store.consent().approve(id, reason, false));
+    change(id, () -> store().consent().approve(id, reason, false));
   }
 
   @Command(name = "reject", description = "Refuse to approve a backfill that waits.")
@@ -83,7 +68,7 @@ public final class BackfillsCommand {
       @Parameters(paramLabel = "ID", description = ID) String id,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
           String reason) {
-    change(id, store -> store.consent().reject(id, reason));
+    change(id, () -> store().consent().reject(id, reason));
   }
 
   @Command(name = "cancel", description = "Cancel its unfinished runs, and open no more.")
@@ -95,7 +80,7 @@ public final class BackfillsCommand {
               defaultValue = "no reason given",
               description = "Why.")
           String reason) {
-    change(id, store -> store.backfills().cancel(id, reason));
+    change(id, () -> store().backfills().cancel(id, reason));
   }
 
   @Command(name = "resume", description = "Work on a backfill, also beside other workers.")
@@ -106,12 +91,16 @@ public final class BackfillsCommand {
               description = "Also run again what failed, was blocked or was cancelled.")
           boolean retryFailed,
       @Mixin SparkOptions spark) {
-    return session().onStore(store -> work(session(), store, id, retryFailed, spark.settings()));
+    return work(session(), store(), id, retryFailed, spark.settings());
   }
 
   /** Works through a backfill, prints how it then stands, and returns the status to exit with. */
   static int work(
-      CommandSession session, RuntimeStore store, String id, boolean retryFailed, List<String> sparkSettings) {
+      CommandSession session,
+      RuntimeStore store,
+      String id,
+      boolean retryFailed,
+      List<String> sparkSettings) {
     Backfill before = retryFailed ? store.backfills().retry(id) : find(store, id);
     if (before.status() == Backfill.Status.OPEN) {
       System.err.println("Working on the backfill " + id + ".");
@@ -120,7 +109,8 @@ public final class BackfillsCommand {
         ExitCode.RETRYABLE,
         () -> {
           Backfill after;
-          try (BackfillProgressBar bar = new BackfillProgressBar(() -> (StoredBackfill) find(store, id))) {
+          try (BackfillProgressBar bar =
+              new BackfillProgressBar(() -> (StoredBackfill) find(store, id))) {
             after =
                 new RunDispatcher(store, new StoredRunLauncher(session, store, sparkSettings))
                     .backfill(id, bar);
@@ -154,21 +144,13 @@ public final class BackfillsCommand {
     };
   }
 
-  private void change(String id, Consumer<RuntimeStore> change) {
-    session()
-        .withStore(
-            store -> {
-              Backfill unused = find(store, id);
-              change.accept(store);
-              BackfillText.print(session(), store, find(store, id));
-            });
+  private void change(String id, Runnable change) {
+    Backfill unused = find(store(), id);
+    change.run();
+    show(id);
   }
 
   private static Backfill find(RuntimeStore store, String id) {
     return store.backfills().find(id).orElseThrow(() -> StoredBackfill.unknown(id));
-  }
-
-  private CommandSession session() {
-    return requireNonNull(main).session();
   }
 }

@@ -1,14 +1,14 @@
 package dev.penstock.cli.internal.deployment;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.Deployments;
@@ -17,30 +17,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline deploy}. */
 @Command(name = "deploy", description = "Declare definitions in the store: all of them, or none.")
-public final class DeployCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class DeployCommand extends BaseCommand implements Callable<Integer> {
   @Mixin private final DefinitionSearch files = new DefinitionSearch();
 
   @Override
   public Integer call() throws IOException {
-    CommandSession session = requireNonNull(main).session();
     List<Definition> definitions = List.copyOf(files.load());
-    session.withNewOrExistingStore(
-        store -> {
-          deploy(session, store.deployments(), definitions);
-          for (String name : files.gone(store.deployments(), definitions)) {
-            System.err.println(
-                "Warning: %1$s stays deployed, and its file is gone. To end it: pipeline undeploy %1$s --reason TEXT"
-                    .formatted(name));
-          }
-        });
+    RuntimeStore store = session().newOrExistingStore();
+    deploy(session(), store.deployments(), definitions);
+    for (String name : files.gone(store.deployments(), definitions)) {
+      System.err.println(
+          "Warning: %1$s stays deployed, and its file is gone. To end it: pipeline undeploy %1$s --reason TEXT"
+              .formatted(name));
+    }
     return ExitCode.OK.value();
   }
 

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.deployment;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
@@ -12,42 +9,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline diff}. */
 @Command(
     name = "diff",
     description = "Compare definitions with what is deployed. Exits 3 if they differ.")
-public final class DiffCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class DiffCommand extends BaseCommand implements Callable<Integer> {
   @Mixin private final DefinitionSearch files = new DefinitionSearch();
 
   @Override
   public Integer call() throws IOException {
-    CommandSession session = requireNonNull(main).session();
     List<LoadedDefinition> definitions = files.load();
     Map<String, List<String>> changes = new TreeMap<>();
-    session.withStore(
-        store -> {
-          definitions.forEach(
-              each ->
-                  changes.merge(
-                      each.pipelineId(),
-                      store.deployments().diff(each),
-                      (first, second) -> List.of("two definitions have this name")));
-          files
-              .gone(store.deployments(), definitions)
-              .forEach(name -> changes.put(name, List.of("it is deployed, and its file is gone")));
-        });
+    definitions.forEach(
+        each ->
+            changes.merge(
+                each.pipelineId(),
+                store().deployments().diff(each),
+                (first, second) -> List.of("two definitions have this name")));
+    files
+        .gone(store().deployments(), definitions)
+        .forEach(name -> changes.put(name, List.of("it is deployed, and its file is gone")));
     List<String> drifted =
         changes.entrySet().stream()
             .filter(each -> !each.getValue().isEmpty())
             .map(each -> each.getKey() + "\n  " + String.join("\n  ", each.getValue()))
             .toList();
-    session.print(
+    print(
         new JsonObject()
             .with("drift", !drifted.isEmpty())
             .with(

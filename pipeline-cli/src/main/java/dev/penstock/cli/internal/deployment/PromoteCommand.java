@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.deployment;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -15,18 +12,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline promote}. */
 @Command(
     name = "promote",
     description = "Deploy what this store has to another environment's, under that one's policy.")
-public final class PromoteCommand implements Runnable {
-  @ParentCommand private @Nullable Main main;
+public final class PromoteCommand extends BaseCommand implements Runnable {
 
   @Parameters(
       arity = "1..*",
@@ -63,15 +56,11 @@ public final class PromoteCommand implements Runnable {
 
   @Override
   public void run() {
-    CommandSession session = requireNonNull(main).session();
-    session.withStore(
-        source -> {
-          List<Definition> definitions =
-              pipelines.stream().distinct().map(id -> definition(source, id)).toList();
-          try (RuntimeStore target = session.openOther(url, environment, passwordFile, tokenFile)) {
-            DeployCommand.deploy(session, target.deployments(), definitions);
-          }
-        });
+    List<Definition> definitions =
+        pipelines.stream().distinct().map(id -> definition(store(), id)).toList();
+    try (RuntimeStore target = session().openOther(url, environment, passwordFile, tokenFile)) {
+      DeployCommand.deploy(session(), target.deployments(), definitions);
+    }
   }
 
   private Definition definition(RuntimeStore source, String id) {

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.deployment;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.json.JsonObject;
@@ -15,19 +12,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline validate}. */
 @Command(
     name = "validate",
     description =
         "Check definitions and their contracts, and hold them against the store. Changes nothing.")
-public final class ValidateCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class ValidateCommand extends BaseCommand implements Callable<Integer> {
   @Mixin private final DefinitionSearch files = new DefinitionSearch();
 
   @Option(
@@ -37,22 +30,21 @@ public final class ValidateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    CommandSession session = requireNonNull(main).session();
     List<LoadedDefinition> loaded = files.load();
     LoadedDefinition.requireDeployable(loaded);
     List<Definition> definitions = List.copyOf(loaded);
     List<PolicyDecision> decisions = new ArrayList<>();
     if (noStore) {
-      session.requireNoStore("pipeline validate --no-store");
+      session().requireNoStore("pipeline validate --no-store");
     } else {
-      session.withStore(store -> decisions.addAll(store.deployments().validate(definitions)));
+      decisions.addAll(store().deployments().validate(definitions));
     }
     List<PolicyDecision> needed =
         decisions.stream()
             .filter(each -> each.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL)
             .toList();
     List<String> names = definitions.stream().map(Definition::pipelineId).toList();
-    session.print(
+    print(
         new JsonObject()
             .with("pipelines", names)
             .with("decisions", GovernanceViews.decisions(decisions)),

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.governance;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -14,16 +11,12 @@ import dev.penstock.runtime.store.AuditEntry;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline audit}. */
 @Command(name = "audit", description = "List who changed what, and what was refused, newest first.")
-public final class AuditCommand implements Runnable {
-  @ParentCommand private @Nullable Main main;
+public final class AuditCommand extends BaseCommand implements Runnable {
 
   @Parameters(
       arity = "0..1",
@@ -67,23 +60,18 @@ public final class AuditCommand implements Runnable {
     if (subject.isPresent() && namedSubject.isPresent()) {
       throw PipelineException.invalid("Cannot list the entries of two subjects at once. Name one.");
     }
-    CommandSession session = requireNonNull(main).session();
-    session.withStore(
-        store -> {
-          List<AuditEntry> entries = narrowed(store.audit()).list(limit);
-          TextTable table = new TextTable("ID", "TIME", "ACTOR", "ACTION", "SUBJECT", "DETAIL");
-          for (AuditEntry entry : entries) {
-            table.add(
-                entry.id(),
-                entry.at(),
-                entry.actor() + (entry.isActorVerified() ? "" : " (unverified)"),
-                entry.action(),
-                entry.subject(),
-                SafeText.shorten(entry.detail(), 120));
-          }
-          session.print(
-              entries.stream().map(RunViews::auditEntry).toList(), table.render("No entries.", limit));
-        });
+    List<AuditEntry> entries = narrowed(store().audit()).list(limit);
+    TextTable table = new TextTable("ID", "TIME", "ACTOR", "ACTION", "SUBJECT", "DETAIL");
+    for (AuditEntry entry : entries) {
+      table.add(
+          entry.id(),
+          entry.at(),
+          entry.actor() + (entry.isActorVerified() ? "" : " (unverified)"),
+          entry.action(),
+          entry.subject(),
+          SafeText.shorten(entry.detail(), 120));
+    }
+    print(entries.stream().map(RunViews::auditEntry).toList(), table.render("No entries.", limit));
   }
 
   private Audit narrowed(Audit all) {
@@ -91,8 +79,10 @@ public final class AuditCommand implements Runnable {
     audit = namedSubject.map(audit::subject).orElse(audit);
     audit = actor.map(audit::actor).orElse(audit);
     audit = action.map(audit::action).orElse(audit);
-    audit = since.map(text -> TimeParser.instant(text, ZoneOffset.UTC)).map(audit::since).orElse(audit);
-    audit = until.map(text -> TimeParser.instant(text, ZoneOffset.UTC)).map(audit::until).orElse(audit);
+    audit =
+        since.map(text -> TimeParser.instant(text, ZoneOffset.UTC)).map(audit::since).orElse(audit);
+    audit =
+        until.map(text -> TimeParser.instant(text, ZoneOffset.UTC)).map(audit::until).orElse(audit);
     return before.map(audit::before).orElse(audit);
   }
 }

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.governance;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -17,18 +14,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline policy}. */
 @Command(name = "policy", description = "See and change the rules that every pipeline is held to.")
-public final class PolicyCommand {
+public final class PolicyCommand extends BaseCommand {
   private static final int ALL = 10_000;
-
-  @ParentCommand private @Nullable Main main;
 
   @Command(name = "show", description = "Print the policy, as a document to edit and apply.")
   void show(
@@ -37,23 +29,19 @@ public final class PolicyCommand {
               paramLabel = "VERSION",
               description = "An earlier one; 0 is the defaults.")
           Optional<Integer> version) {
-    session()
-        .withStore(
-            store -> {
-              Policy policy =
-                  version.isEmpty()
-                      ? store.policies().current()
-                      : store.policies().history(ALL).stream()
-                          .filter(each -> each.version() == version.get())
-                          .findAny()
-                          .orElseThrow(
-                              () ->
-                                  PipelineException.invalid(
-                                      "Cannot find version "
-                                          + version.get()
-                                          + " of the policy. See 'pipeline policy history'."));
-              session().printFile(GovernanceViews.policy(policy), policy.yaml());
-            });
+    Policy policy =
+        version.isEmpty()
+            ? store().policies().current()
+            : store().policies().history(ALL).stream()
+                .filter(each -> each.version() == version.get())
+                .findAny()
+                .orElseThrow(
+                    () ->
+                        PipelineException.invalid(
+                            "Cannot find version "
+                                + version.get()
+                                + " of the policy. See 'pipeline policy history'."));
+    session().printFile(GovernanceViews.policy(policy), policy.yaml());
   }
 
   @Command(name = "apply", description = "Make a file the next version of the policy.")
@@ -62,28 +50,24 @@ public final class PolicyCommand {
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
           String reason) {
     String yaml = read(file);
-    session()
-        .withNewOrExistingStore(
-            store -> {
-              int before = store.policies().current().version();
-              Policy policy = store.policies().apply(yaml, reason);
-              List<String> refused =
-                  store.deployments().list().stream()
-                      .flatMap(deployed -> refusal(store, deployed).stream())
-                      .toList();
-              session()
-                  .print(
-                      GovernanceViews.policy(policy).with("refusals", refused),
-                      "The policy is "
-                          + (policy.version() == before ? "already" : "now")
-                          + " at version "
-                          + policy.version()
-                          + "."
-                          + (refused.isEmpty()
-                              ? ""
-                              : "\nThese are deployed, and will be refused when they next run:\n"
-                                  + String.join("\n", refused)));
-            });
+    RuntimeStore store = session().newOrExistingStore();
+    int before = store.policies().current().version();
+    Policy policy = store.policies().apply(yaml, reason);
+    List<String> refused =
+        store.deployments().list().stream()
+            .flatMap(deployed -> refusal(store, deployed).stream())
+            .toList();
+    print(
+        GovernanceViews.policy(policy).with("refusals", refused),
+        "The policy is "
+            + (policy.version() == before ? "already" : "now")
+            + " at version "
+            + policy.version()
+            + "."
+            + (refused.isEmpty()
+                ? ""
+                : "\nThese are deployed, and will be refused when they next run:\n"
+                    + String.join("\n", refused)));
   }
 
   @Command(name = "history", description = "List the policy's versions, newest first.")
@@ -94,23 +78,16 @@ public final class PolicyCommand {
               defaultValue = "20",
               description = "Default: 20.")
           int limit) {
-    session()
-        .withStore(
-            store -> {
-              List<Policy> versions = store.policies().history(limit);
-              TextTable table = new TextTable("VERSION", "APPLIED", "BY", "REASON");
-              versions.forEach(
-                  each ->
-                      table.add(
-                          each.version(),
-                          each.appliedAt(),
-                          each.appliedBy(),
-                          each.reason().orElse("the defaults")));
-              session()
-                  .print(
-                      versions.stream().map(GovernanceViews::policy).toList(),
-                      table.render("", limit));
-            });
+    List<Policy> versions = store().policies().history(limit);
+    TextTable table = new TextTable("VERSION", "APPLIED", "BY", "REASON");
+    versions.forEach(
+        each ->
+            table.add(
+                each.version(),
+                each.appliedAt(),
+                each.appliedBy(),
+                each.reason().orElse("the defaults")));
+    print(versions.stream().map(GovernanceViews::policy).toList(), table.render("", limit));
   }
 
   private static Optional<String> refusal(RuntimeStore store, Deployment deployed) {
@@ -128,9 +105,5 @@ public final class PolicyCommand {
     } catch (IOException e) {
       throw PipelineException.invalid("Cannot load " + file + ": " + IoErrors.describe(e) + ".");
     }
-  }
-
-  private CommandSession session() {
-    return requireNonNull(main).session();
   }
 }

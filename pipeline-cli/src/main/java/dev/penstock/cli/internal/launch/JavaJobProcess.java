@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.orchestrator.DagsterSession;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.internal.worker.JobArguments;
@@ -20,38 +21,37 @@ import java.util.function.Consumer;
 
 /** A Java job in a JVM of its own, which holds the lease and hands its report back. */
 public final class JavaJobProcess {
-  /** A way to start a main class. */
-  public interface JvmStarter {
-    /**
-     * The process, not yet started.
-     *
-     * @throws PipelineException if it cannot be started this way
-     */
-    ProcessBuilder process(JobMainClass main, List<String> arguments) throws IOException;
-  }
 
   private static final String STORE_FLAG = JobArguments.PREFIX + "store=";
   private static final int REPORT_ROOM = 256 << 10;
   private static final Duration GRACE = Duration.ofSeconds(25);
 
   private final LoadedDefinition definition;
-  private final JvmStarter starter;
+  private final List<String> sparkSettings;
   private final List<String> flags;
   private final List<String> jobArguments;
 
   public JavaJobProcess(
-      LoadedDefinition definition, JvmStarter starter, List<String> flags, List<String> jobArguments) {
+      LoadedDefinition definition,
+      List<String> sparkSettings,
+      List<String> flags,
+      List<String> jobArguments) {
     this.definition = definition;
     this.flags = flags;
     this.jobArguments = jobArguments;
-    this.starter = starter;
+    this.sparkSettings = sparkSettings;
   }
 
-  public ExitCode run(boolean quietOutput, Consumer<LaunchReport> out) throws IOException, InterruptedException {
+  public ExitCode run(boolean quietOutput, Consumer<LaunchReport> out)
+      throws IOException, InterruptedException {
     JobMainClass main = JobMainClass.of(definition);
     List<String> arguments = new ArrayList<>(jobArguments);
     flags.stream().filter(flag -> !flag.startsWith(STORE_FLAG)).forEach(arguments::add);
-    ProcessBuilder builder = starter.process(main, arguments);
+    PipelineSpec.ProgramSpec program = definition.spec().program();
+    ProcessBuilder builder =
+        program.onSpark()
+            ? SparkSubmitStarter.process(program, sparkSettings, main, arguments)
+            : PlainJvmStarter.process(program, main, arguments);
     // The URL may hold a password, and arguments are visible to every user of the machine.
     flags.stream()
         .filter(flag -> flag.startsWith(STORE_FLAG))
@@ -69,7 +69,8 @@ public final class JavaJobProcess {
       }
       String written = Files.readString(reportFile);
       Files.delete(reportFile);
-      LaunchReport report = written.isBlank() ? silent(main, status) : JsonCodec.read(written, LaunchReport.class);
+      LaunchReport report =
+          written.isBlank() ? silent(main, status) : JsonCodec.read(written, LaunchReport.class);
       out.accept(report);
       return report.exitCode();
     }

@@ -9,9 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts a main class with the Java that runs this command. */
-public record PlainJvmStarter(PipelineSpec.ProgramSpec program) implements JavaJobProcess.JvmStarter {
-  @Override
-  public ProcessBuilder process(JobMainClass main, List<String> arguments) {
+final class PlainJvmStarter {
+  private PlainJvmStarter() {}
+
+  static ProcessBuilder process(
+      PipelineSpec.ProgramSpec program, JobMainClass main, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // From 24 on, Java otherwise warns when SQLite or DuckDB loads its library.

@@ -14,14 +14,16 @@ import java.util.stream.Stream;
 /**
  * Starts a main class with {@code spark-submit}. The driver runs on this machine, since only there
  * does it get our variables and signals, see the definition's file, and hand its report back.
- *
- * @param settings the values of {@code --spark-conf}
  */
-public record SparkSubmitStarter(PipelineSpec.ProgramSpec program, List<String> settings)
-    implements JavaJobProcess.JvmStarter {
+final class SparkSubmitStarter {
+  private SparkSubmitStarter() {}
 
-  @Override
-  public ProcessBuilder process(JobMainClass main, List<String> arguments) throws IOException {
+  static ProcessBuilder process(
+      PipelineSpec.ProgramSpec program,
+      List<String> settings,
+      JobMainClass main,
+      List<String> arguments)
+      throws IOException {
     Map<String, String> conf = SparkSettings.of(program, settings);
     List<String> jars = jars(main);
     List<String> command = new ArrayList<>();

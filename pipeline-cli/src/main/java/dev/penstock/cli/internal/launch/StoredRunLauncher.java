@@ -46,14 +46,15 @@ public final class StoredRunLauncher implements RunDispatcher.RunLauncher {
     }
     PipelineSpec.ProgramSpec program = definition.spec().program();
     if (!program.command().isEmpty()) {
-      return LaunchReport.of(engine.execute(order, new CommandJob(definition.folder(), List.of(), true)));
+      return LaunchReport.of(
+          engine.execute(order, new CommandJob(definition.folder(), List.of(), true)));
     }
     List<String> flags = new ArrayList<>(session.flags());
     flags.add(JobArguments.PREFIX + "run=" + order.run().runId());
-    JavaJobProcess.JvmStarter starter =
-        program.onSpark() ? new SparkSubmitStarter(program, sparkSettings) : new PlainJvmStarter(program);
+
     AtomicReference<LaunchReport> report = new AtomicReference<>();
-    ExitCode unused = new JavaJobProcess(definition, starter, flags, List.of()).run(true, report::set);
+    ExitCode unused =
+        new JavaJobProcess(definition, sparkSettings, flags, List.of()).run(true, report::set);
     return requireNonNull(report.get());
   }
 

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.lineage;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.lineage.internal.EventExport;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
@@ -16,38 +13,24 @@ import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline lineage}. */
 @Command(name = "lineage", description = "Print and deliver OpenLineage events.")
-public final class LineageCommand {
-  @ParentCommand private @Nullable Main main;
+public final class LineageCommand extends BaseCommand {
 
   @Command(name = "export", description = "Print the events of every run, one a line.")
   void export(
       @Option(names = "--run", paramLabel = "ID", description = "Only this run's.")
           Optional<String> runId) {
-    session()
-        .withStore(
-            store ->
-                EventExport.export(
-                    store.outbox(),
-                    runId,
-                    LineageConfig.of(System.getenv()),
-                    session()::printJsonLine));
+    EventExport.export(
+        store().outbox(), runId, LineageConfig.of(System.getenv()), session()::printJsonLine);
   }
 
   @Command(name = "status", description = "Show how many events wait for the backend.")
   void status() {
-    session()
-        .withStore(
-            store -> {
-              EventOutbox.EventBacklog backlog = store.outbox().backlog(LineageProvider.QUEUE);
-              session().print(view(backlog), describe(backlog));
-            });
+    EventOutbox.EventBacklog backlog = store().outbox().backlog(LineageProvider.QUEUE);
+    print(view(backlog), describe(backlog));
   }
 
   @Command(name = "flush", description = "Send the events that wait; exits 75 if any are left.")
@@ -63,34 +46,28 @@ public final class LineageCommand {
                 () ->
                     PipelineException.invalid(
                         "Cannot send lineage: it is disabled, or no backend is set. Set OPENLINEAGE_URL, or write an openlineage.yml."));
-    try (RuntimeStore store = session().settings().openExistingStore()) {
-      EventOutbox outbox = store.outbox();
-      outbox.subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
-      if (all) {
-        outbox.queueHistory(LineageProvider.QUEUE);
-      }
-      OutboxDrain drain = OutboxDrain.patiently(outbox, LineageProvider.find().subscriber(config));
-      EventOutbox.EventBacklog left = outbox.backlog(LineageProvider.QUEUE);
-      String hint =
-          drain.delivered() + left.events() == 0 && !all
-              ? " For runs from before lineage was set up, add --all."
-              : "";
-      session()
-          .print(
-              view(left)
-                  .with("delivered", drain.delivered())
-                  .with("error", drain.refusal().map(Throwable::getMessage)),
-              "Delivered "
-                  + SafeText.count(drain.delivered(), "event")
-                  + ". "
-                  + describe(left)
-                  + hint);
-      drain.refusal().ifPresent(refusal -> System.err.println(refusal.getMessage()));
-      return (left.events() == 0
-              ? ExitCode.OK
-              : drain.refusal().map(PipelineException::exitCode).orElse(ExitCode.RETRYABLE))
-          .value();
+    RuntimeStore store = store();
+    EventOutbox outbox = store.outbox();
+    outbox.subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
+    if (all) {
+      outbox.queueHistory(LineageProvider.QUEUE);
     }
+    OutboxDrain drain = OutboxDrain.patiently(outbox, LineageProvider.find().subscriber(config));
+    EventOutbox.EventBacklog left = outbox.backlog(LineageProvider.QUEUE);
+    String hint =
+        drain.delivered() + left.events() == 0 && !all
+            ? " For runs from before lineage was set up, add --all."
+            : "";
+    print(
+        view(left)
+            .with("delivered", drain.delivered())
+            .with("error", drain.refusal().map(Throwable::getMessage)),
+        "Delivered " + SafeText.count(drain.delivered(), "event") + ". " + describe(left) + hint);
+    drain.refusal().ifPresent(refusal -> System.err.println(refusal.getMessage()));
+    return (left.events() == 0
+            ? ExitCode.OK
+            : drain.refusal().map(PipelineException::exitCode).orElse(ExitCode.RETRYABLE))
+        .value();
   }
 
   @Command(
@@ -109,15 +86,10 @@ public final class LineageCommand {
       throw PipelineException.invalid(
           "Cannot tell which events to discard: give either --run ID or --all.");
     }
-    session()
-        .withStore(
-            store -> {
-              int dropped = store.outbox().discard(LineageProvider.QUEUE, runId, reason);
-              session()
-                  .print(
-                      new JsonObject().with("discarded", dropped),
-                      "Discarded " + SafeText.count(dropped, "event") + ".");
-            });
+    int dropped = store().outbox().discard(LineageProvider.QUEUE, runId, reason);
+    print(
+        new JsonObject().with("discarded", dropped),
+        "Discarded " + SafeText.count(dropped, "event") + ".");
   }
 
   private static JsonObject view(EventOutbox.EventBacklog backlog) {
@@ -134,9 +106,5 @@ public final class LineageCommand {
                         SafeText.count(backlog.events(), "event"),
                         oldest.truncatedTo(ChronoUnit.SECONDS)))
         .orElse("No events are waiting.");
-  }
-
-  private CommandSession session() {
-    return requireNonNull(main).session();
   }
 }

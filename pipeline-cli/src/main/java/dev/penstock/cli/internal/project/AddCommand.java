@@ -1,9 +1,8 @@
 package dev.penstock.cli.internal.project;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -12,14 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ParentCommand;
 
 /** What the commands that add to a definition share: finding it, and saying what was done. */
-abstract class AddCommand implements Callable<Integer> {
+abstract class AddCommand extends BaseCommand implements Callable<Integer> {
   static final String DEFINITION =
       "The file, or its folder. Default: pipeline.yaml in or above the working folder.";
-
-  @ParentCommand private @Nullable Main main;
 
   /** The definition that the caller named, if any. */
   abstract @Nullable Path named();
@@ -49,15 +45,13 @@ abstract class AddCommand implements Callable<Integer> {
     } else {
       lines.add(file.path() + " already has " + subject + ". Nothing was changed.");
     }
-    requireNonNull(main)
-        .session()
-        .print(
-            new JsonObject()
-                .with("definition", absolute(file.path()))
-                .with("asset", added.asset())
-                .with("changed", added.changed())
-                .with("created", added.created().stream().map(AddCommand::absolute).toList()),
-            lines.stream().map(SafeText::line).collect(joining("\n")));
+    print(
+        new JsonObject()
+            .with("definition", absolute(file.path()))
+            .with("asset", added.asset())
+            .with("changed", added.changed())
+            .with("created", added.created().stream().map(AddCommand::absolute).toList()),
+        lines.stream().map(SafeText::line).collect(joining("\n")));
     return ExitCode.OK.value();
   }
 

@@ -8,7 +8,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pipeline add-quality-contract}. */
 @Command(
     name = "add-quality-contract",
     description = "Give an output a contract: yours, one drafted from data, or a starter.")
@@ -32,7 +31,10 @@ public final class AddContractCommand extends AddCommand {
   @Override
   DefinitionEditor.EditResult addTo(DefinitionFile file) throws InterruptedException {
     return DefinitionEditor.contract(
-        file, output, contract.source().orElse(new ContractSource.StarterContract()), contract.text());
+        file,
+        output,
+        contract.source().orElse(new ContractSource.StarterContract()),
+        contract.text());
   }
 
   @Override

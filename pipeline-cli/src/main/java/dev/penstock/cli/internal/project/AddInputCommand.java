@@ -12,7 +12,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pipeline add-input}. */
 @Command(name = "add-input", description = "Add an input to a definition.")
 public final class AddInputCommand extends AddCommand {
   @Parameters(index = "0", paramLabel = "ASSET", description = "What the pipeline is to read.")

@@ -15,7 +15,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pipeline add-output}. */
 @Command(name = "add-output", description = "Add an output to a definition.")
 public final class AddOutputCommand extends AddCommand {
   @Parameters(index = "0", paramLabel = "ASSET", description = "What the pipeline is to write.")

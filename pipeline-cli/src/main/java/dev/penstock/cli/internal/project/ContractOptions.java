@@ -1,13 +1,7 @@
 package dev.penstock.cli.internal.project;
 
-import dev.penstock.cli.internal.quality.ReadProgress;
-import dev.penstock.quality.internal.draft.ContractInference;
-import dev.penstock.quality.internal.files.DataFile;
-import dev.penstock.quality.internal.files.TextFiles;
-import dev.penstock.quality.internal.rows.UnreadableDataException;
-import dev.penstock.quality.internal.sql.FileData;
+import dev.penstock.cli.internal.quality.DataFileOptions;
 import dev.penstock.runtime.PipelineException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,23 +54,10 @@ final class ContractOptions {
     Path data = sample;
     return data == null
         ? Optional.ofNullable(contract).map(ContractSource.ExistingContract::new)
-        : Optional.of(new ContractSource.InferredContract((asset, text) -> infer(data, asset, text)));
-  }
-
-  private String infer(Path data, String asset, TextOptions text) throws InterruptedException {
-    if (Files.notExists(data)) {
-      throw PipelineException.invalid("Cannot read " + data + ": it does not exist.");
-    }
-    try (ReadProgress progress = new ReadProgress()) {
-      return ContractInference.draft(
-          asset,
-          new FileData(
-              DataFile.at(data, format.map(DataFile.FileFormat::parse)),
-              TextFiles.of(text.nulls(), text.encoding())),
-          progress);
-    } catch (UnreadableDataException e) {
-      throw PipelineException.invalid(
-          "Cannot draft a contract from " + data + ": " + e.reason() + ".");
-    }
+        : Optional.of(
+            new ContractSource.InferredContract(
+                (asset, text) ->
+                    DataFileOptions.draftContract(
+                        asset, data, format, text.nulls(), text.encoding())));
   }
 }

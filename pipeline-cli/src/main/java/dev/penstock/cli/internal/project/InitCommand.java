@@ -1,8 +1,6 @@
 package dev.penstock.cli.internal.project;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -20,12 +18,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline init}. */
 @Command(name = "init", description = "Make a project that builds, runs and passes its test.")
-public final class InitCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class InitCommand extends BaseCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "NAME", description = "Of the pipeline, and of its first output.")
   private String name = "";
@@ -53,7 +48,8 @@ public final class InitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws URISyntaxException {
     NewProject project =
-        new NewProject(name, runtime, owner, Main.class.getPackage().getImplementationVersion());
+        new NewProject(
+            name, runtime, owner, InitCommand.class.getPackage().getImplementationVersion());
     Path folder = dir == null ? Path.of(name) : dir;
     List<NextSteps.ShellStep> steps =
         NextSteps.of(project, folder, sources(), LocalDate.now(ZoneOffset.UTC).minusDays(1));
@@ -68,23 +64,22 @@ public final class InitCommand implements Callable<Integer> {
     text.append("\n\nNext:");
     steps.forEach(
         step -> text.append("\n  # ").append(step.purpose()).append("\n  ").append(step.command()));
-    requireNonNull(main)
-        .session()
-        .print(
-            new JsonObject()
-                .with("pipeline", name)
-                .with("runtime", runtime.toString())
-                .with("directory", folder.toAbsolutePath().normalize().toString())
-                .with("created", made.created())
-                .with("kept", made.kept())
-                .with("next", steps),
-            text.toString());
+    print(
+        new JsonObject()
+            .with("pipeline", name)
+            .with("runtime", runtime.toString())
+            .with("directory", folder.toAbsolutePath().normalize().toString())
+            .with("created", made.created())
+            .with("kept", made.kept())
+            .with("next", steps),
+        text.toString());
     return ExitCode.OK.value();
   }
 
   /** Penstock's source folder, if this jar is where the build put it. */
   private static Optional<Path> sources() throws URISyntaxException {
-    Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path jar =
+        Path.of(InitCommand.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     return Optional.of(jar.resolve("../../..").normalize())
         .filter(
             root ->

@@ -1,8 +1,6 @@
 package dev.penstock.cli.internal.quality;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.quality.Checker;
 import dev.penstock.quality.Data;
@@ -30,17 +28,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline check}. */
 @Command(name = "check", description = "Check a file against a contract, with no run and no store.")
-public final class CheckCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class CheckCommand extends BaseCommand implements Callable<Integer> {
 
   @Parameters(index = "0", paramLabel = "CONTRACT", description = "An ODCS contract.")
   private Path contractFile = Path.of("");
@@ -87,7 +81,9 @@ public final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     DataContract contract = DataContract.load(contractFile);
-    contract.warnings().forEach(warning -> System.err.println("Warning: " + SafeText.line(warning)));
+    contract
+        .warnings()
+        .forEach(warning -> System.err.println("Warning: " + SafeText.line(warning)));
     Checker checker = contract.checker();
     Data data = reading.data(file);
     junit.ifPresent(this::requireNoInput);
@@ -104,14 +100,12 @@ public final class CheckCommand implements Callable<Integer> {
     try (ReadProgress progress = new ReadProgress()) {
       report = checker.onProgress(progress).check(data);
     }
-    requireNonNull(main)
-        .session()
-        .print(
-            new JsonObject()
-                .with("status", report.status())
-                .with("recordCount", report.recordCount())
-                .with("checks", report.checks().stream().map(RunViews::check).toList()),
-            text(report));
+    print(
+        new JsonObject()
+            .with("status", report.status())
+            .with("recordCount", report.recordCount())
+            .with("checks", report.checks().stream().map(RunViews::check).toList()),
+        text(report));
     if (junit.isPresent()) {
       JUnitXmlReport.write(report.checks(), file.toString(), junit.get());
     }

@@ -1,33 +1,23 @@
 package dev.penstock.cli.internal.quality;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.quality.internal.draft.ContractChange;
 import dev.penstock.quality.internal.draft.ContractDiff;
-import dev.penstock.quality.internal.draft.ContractInference;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
-import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline contract}. */
 @Command(name = "contract", description = "Draft a contract from data, or compare two contracts.")
-public final class ContractCommand {
-  @ParentCommand private @Nullable Main main;
+public final class ContractCommand extends BaseCommand {
 
   @Command(name = "infer", description = "Print a draft of a contract that a file meets.")
   void infer(
@@ -45,13 +35,7 @@ public final class ContractCommand {
     String own =
         String.valueOf(file.toAbsolutePath().normalize().getFileName())
             .replaceFirst("(?<=.)\\..*", "");
-    String yaml;
-    try (ReadProgress progress = new ReadProgress()) {
-      yaml = ContractInference.draft(name.orElse(own), reading.files(file), progress);
-    } catch (UnreadableDataException e) {
-      throw PipelineException.invalid(
-          "Cannot draft a contract from " + file + ": " + e.reason() + ".");
-    }
+    String yaml = reading.draftContract(name.orElse(own), file);
     session().printFile(new JsonObject().with("contract", yaml), yaml);
   }
 
@@ -69,21 +53,16 @@ public final class ContractCommand {
     TextTable table = new TextTable("CHANGE", "OBJECT", "PROPERTY OR RULE", "WHAT");
     changes.forEach(
         change -> table.add(change.kind(), change.object(), change.subject(), change.message()));
-    session()
-        .print(
-            new JsonObject().with("breaking", breaking > 0).with("changes", changes),
-            changes.isEmpty()
-                ? "The contracts demand the same."
-                : table.render("")
-                    + "\n\nOf "
-                    + SafeText.count(changes.size(), "change")
-                    + ", "
-                    + (breaking == 0 ? "none" : breaking)
-                    + " may break readers.");
+    print(
+        new JsonObject().with("breaking", breaking > 0).with("changes", changes),
+        changes.isEmpty()
+            ? "The contracts demand the same."
+            : table.render("")
+                + "\n\nOf "
+                + SafeText.count(changes.size(), "change")
+                + ", "
+                + (breaking == 0 ? "none" : breaking)
+                + " may break readers.");
     return (breaking > 0 ? ExitCode.BLOCKED : ExitCode.OK).value();
-  }
-
-  private CommandSession session() {
-    return requireNonNull(main).session();
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.cli.internal.quality;
 
 import dev.penstock.quality.Data;
+import dev.penstock.quality.internal.draft.ContractInference;
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.files.TextFiles;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** How the commands that read data files are to read them. */
-final class DataFileOptions {
+public final class DataFileOptions {
   @Option(
       names = "--format",
       paramLabel = "NAME",
@@ -44,10 +45,29 @@ final class DataFileOptions {
     return encoding.map(data::encoding).orElse(data);
   }
 
-  FileData files(Path path) throws UnreadableDataException {
-    return new FileData(
-        DataFile.at(existing(path), format.map(DataFile.FileFormat::parse)),
-        TextFiles.of(nulls, encoding));
+  String draftContract(String name, Path path) throws InterruptedException {
+    return draftContract(name, path, format, nulls, encoding);
+  }
+
+  /** Returns the text of a contract that the data at {@code path} meets. */
+  public static String draftContract(
+      String name,
+      Path path,
+      Optional<String> format,
+      List<String> nulls,
+      Optional<String> encoding)
+      throws InterruptedException {
+    try (ReadProgress progress = new ReadProgress()) {
+      return ContractInference.draft(
+          name,
+          new FileData(
+              DataFile.at(existing(path), format.map(DataFile.FileFormat::parse)),
+              TextFiles.of(nulls, encoding)),
+          progress);
+    } catch (UnreadableDataException e) {
+      throw PipelineException.invalid(
+          "Cannot draft a contract from " + path + ": " + e.reason() + ".");
+    }
   }
 
   private static Path existing(Path path) {

@@ -5,7 +5,7 @@ import dev.penstock.runtime.internal.text.SafeText;
 import java.util.function.LongConsumer;
 
 /** Says on standard error how far a long read has come. */
-public final class ReadProgress implements LongConsumer, AutoCloseable {
+final class ReadProgress implements LongConsumer, AutoCloseable {
   private final StatusLine line = new StatusLine();
 
   @Override

@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -11,16 +8,12 @@ import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Effect;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline effects}. */
 @Command(name = "effects", description = "List effects of unknown outcome, and settle them.")
-public final class EffectsCommand {
-  @ParentCommand private @Nullable Main main;
+public final class EffectsCommand extends BaseCommand {
 
   @Command(name = "list", description = "List the effects of unknown outcome, oldest first.")
   void list(
@@ -32,27 +25,20 @@ public final class EffectsCommand {
               defaultValue = "100",
               description = "Default: 100.")
           int limit) {
-    session()
-        .withStore(
-            store -> {
-              List<Effect> effects =
-                  runId
-                      .map(id -> store.effects().list(id, limit))
-                      .orElseGet(() -> store.effects().unknown(limit));
-              TextTable table = new TextTable("RUN", "PIPELINE", "EFFECT", "STATE", "STARTED");
-              effects.forEach(
-                  e -> table.add(e.runId(), e.pipelineId(), e.name(), e.state(), e.startedAt()));
-              String text =
-                  table.render(
-                      runId.isPresent() ? "No effects." : "No effects of unknown outcome.");
-              session()
-                  .print(
-                      effects.stream().map(RunViews::effect).toList(),
-                      text
-                          + (effects.size() == limit
-                              ? "\nThese are the first " + limit + "; --limit shows more."
-                              : ""));
-            });
+    List<Effect> effects =
+        runId
+            .map(id -> store().effects().list(id, limit))
+            .orElseGet(() -> store().effects().unknown(limit));
+    TextTable table = new TextTable("RUN", "PIPELINE", "EFFECT", "STATE", "STARTED");
+    effects.forEach(e -> table.add(e.runId(), e.pipelineId(), e.name(), e.state(), e.startedAt()));
+    String text =
+        table.render(runId.isPresent() ? "No effects." : "No effects of unknown outcome.");
+    print(
+        effects.stream().map(RunViews::effect).toList(),
+        text
+            + (effects.size() == limit
+                ? "\nThese are the first " + limit + "; --limit shows more."
+                : ""));
   }
 
   @Command(name = "settle", description = "Record what became of an effect of unknown outcome.")
@@ -73,18 +59,9 @@ public final class EffectsCommand {
       throw PipelineException.invalid(
           "Cannot settle an effect: say either --landed or --not-landed.");
     }
-    session()
-        .withStore(
-            store -> {
-              Effect effect = store.effects().settle(runId, name, landed, reason);
-              session()
-                  .print(
-                      RunViews.effect(effect),
-                      SafeText.line(name + " is " + effect.state() + ". Launch the run again."));
-            });
-  }
-
-  private CommandSession session() {
-    return requireNonNull(main).session();
+    Effect effect = store().effects().settle(runId, name, landed, reason);
+    print(
+        RunViews.effect(effect),
+        SafeText.line(name + " is " + effect.state() + ". Launch the run again."));
   }
 }

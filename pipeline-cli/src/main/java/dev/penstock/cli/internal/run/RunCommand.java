@@ -1,13 +1,8 @@
 package dev.penstock.cli.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.launch.JavaJobProcess;
-import dev.penstock.cli.internal.launch.PlainJvmStarter;
 import dev.penstock.cli.internal.launch.SparkOptions;
-import dev.penstock.cli.internal.launch.SparkSubmitStarter;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.session.UsageErrors;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
@@ -28,17 +23,14 @@ import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** {@code pipeline run}. Its options become the flags that a job's own {@code main} would take. */
 @Command(name = "run", description = "Run a pipeline, and publish what passes its gate.")
-public final class RunCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class RunCommand extends BaseCommand implements Callable<Integer> {
 
   @Parameters(index = "0", paramLabel = "DEFINITION", description = "The pipeline's YAML file.")
   private String definition = "";
@@ -123,31 +115,27 @@ public final class RunCommand implements Callable<Integer> {
 
   @Mixin private final SparkOptions spark = new SparkOptions();
 
-  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec spec;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
-    CommandSession session = requireNonNull(main).session();
-    DagsterSession dagster = DagsterSession.open(System.getenv(), session.isJson());
+    DagsterSession dagster = DagsterSession.open(System.getenv(), session().isJson());
     try {
-      return launch(session, dagster);
+      return launch(dagster);
     } catch (PipelineException e) {
       dagster.close(LaunchReport.of(e));
       throw e;
     }
   }
 
-  private int launch(CommandSession session, DagsterSession dagster)
-      throws IOException, InterruptedException {
+  private int launch(DagsterSession dagster) throws IOException, InterruptedException {
     refuseStrayArguments();
-    List<String> flags = new ArrayList<>(session.flags());
+    List<String> flags = new ArrayList<>(session().flags());
     flags.addAll(flags());
     JobArguments arguments = JobArguments.parse(flags.toArray(String[]::new), System.getenv());
     LoadedDefinition loaded = RequestParser.definition(arguments);
     Consumer<LaunchReport> out =
         report -> {
           dagster.close(report);
-          int status = session.print(report);
+          int status = session().print(report);
           if (ShutdownHook.isShuttingDown()) {
             // Otherwise the status would be the signal's, which says nothing of retrying.
             Runtime.getRuntime().halt(status);
@@ -158,19 +146,18 @@ public final class RunCommand implements Callable<Integer> {
     if (program.command().isEmpty()) {
       // A wrong call is refused before the job's own main has done anything.
       DefaultRunRequest unused = RequestParser.from(arguments);
-      JavaJobProcess.JvmStarter starter =
-          program.onSpark() ? new SparkSubmitStarter(program, sparkSettings) : new PlainJvmStarter(program);
-      return new JavaJobProcess(loaded, starter, flags, jobArguments)
-          .run(session.isJson(), out)
+
+      return new JavaJobProcess(loaded, sparkSettings, flags, jobArguments)
+          .run(session().isJson(), out)
           .value();
     }
-    Job job = new CommandJob(loaded.folder(), jobArguments, session.isJson());
+    Job job = new CommandJob(loaded.folder(), jobArguments, session().isJson());
     return JobProcess.launch(arguments, job, out).value();
   }
 
   /** A word that lost its flag or its quotes must not reach the job unnoticed. */
   private void refuseStrayArguments() {
-    List<String> all = requireNonNull(spec).root().commandLine().getParseResult().originalArgs();
+    List<String> all = root().commandLine().getParseResult().originalArgs();
     int after = all.contains("--") ? all.size() - all.indexOf("--") - 1 : 0;
     if (jobArguments.size() > after) {
       throw PipelineException.invalid(

@@ -1,46 +1,34 @@
 package dev.penstock.cli.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.governance.ApprovalsCommand;
+import dev.penstock.cli.internal.governance.ApprovalText;
 import dev.penstock.cli.internal.launch.SparkOptions;
 import dev.penstock.cli.internal.launch.StoredRunLauncher;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
-import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.launch.RunSummary;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.runtime.store.Runs;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline runs}. */
 @Command(name = "runs", description = "List, inspect, cancel, retry, approve and reject runs.")
-public final class RunsCommand {
+public final class RunsCommand extends BaseCommand {
   private static final String NO_REASON = "no reason given";
-
-  @ParentCommand private @Nullable Main main;
 
   @Command(name = "list", description = "List the latest runs.")
   void list(
@@ -52,28 +40,25 @@ public final class RunsCommand {
               defaultValue = "20",
               description = "Default: 20.")
           int limit) {
-    session()
-        .withStore(
-            store -> {
-              List<RunRecord> runs =
-                  pipeline
-                      .map(id -> store.runs().list(id, limit))
-                      .orElseGet(() -> store.runs().list(limit));
-              String none = pipeline.map(id -> "No runs of '" + id + "'.").orElse("No runs.");
-              session().print(views(runs), table(runs).render(none, limit));
-            });
+    List<RunRecord> runs =
+        pipeline
+            .map(id -> store().runs().list(id, limit))
+            .orElseGet(() -> store().runs().list(limit));
+    String none = pipeline.map(id -> "No runs of '" + id + "'.").orElse("No runs.");
+    print(runs.stream().map(RunViews::run).toList(), table(runs).render(none, limit));
   }
 
   @Command(name = "show", description = "Show a run, with its attempts.")
   void show(@Parameters(paramLabel = "ID", description = "The run's id.") String id) {
     print(
-        runs ->
-            runs.find(id)
-                .orElseThrow(
-                    () ->
-                        PipelineException.invalid(
-                            "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
-                                .formatted(id))));
+        store()
+            .runs()
+            .find(id)
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
+                            .formatted(id))));
   }
 
   @Command(name = "cancel", description = "Cancel a run at once; it publishes nothing.")
@@ -85,7 +70,7 @@ public final class RunsCommand {
               defaultValue = NO_REASON,
               description = "Why.")
           String reason) {
-    print(runs -> runs.cancel(id, reason));
+    print(store().runs().cancel(id, reason));
   }
 
   @Command(
@@ -100,7 +85,7 @@ public final class RunsCommand {
               defaultValue = NO_REASON,
               description = "Why.")
           String reason) {
-    print(runs -> runs.retry(id, reason));
+    print(store().runs().retry(id, reason));
   }
 
   @Command(
@@ -126,23 +111,16 @@ public final class RunsCommand {
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
       @Mixin SparkOptions spark)
       throws IOException, InterruptedException {
-    try (RuntimeStore store = session().settings().openExistingStore();
-        ShutdownHook hook = new ShutdownHook(() -> {})) {
-      LaunchableRun order = store.dispatch().order(id);
-      int status =
-          session()
-              .print(
-                  new StoredRunLauncher(session(), store, spark.settingsFor(order.definition()))
-                      .launch(order));
+    LaunchableRun run = store().dispatch().order(id);
+    try (ShutdownHook hook = new ShutdownHook(() -> {})) {
+      StoredRunLauncher launcher =
+          new StoredRunLauncher(session(), store(), spark.settingsFor(run.definition()));
+      int status = session().print(launcher.launch(run));
       if (ShutdownHook.isShuttingDown()) {
         Runtime.getRuntime().halt(status);
       }
       return status;
     }
-  }
-
-  public static List<JsonObject> views(List<RunRecord> runs) {
-    return runs.stream().map(RunViews::run).toList();
   }
 
   static TextTable table(List<RunRecord> runs) {
@@ -163,29 +141,16 @@ public final class RunsCommand {
     return table;
   }
 
-  private void print(Function<Runs, RunRecord> command) {
-    session()
-        .withStore(
-            store -> {
-              RunRecord run = command.apply(store.runs());
-              session().print(RunViews.run(run), RunSummary.of(run) + attempts(run));
-            });
+  private void print(RunRecord run) {
+    print(RunViews.run(run), RunSummary.of(run) + attempts(run));
   }
 
   private void decide(String id, Function<PipelineRuntime, Approval> decision) {
-    session()
-        .withStore(
-            store -> {
-              LaunchableRun unused = store.dispatch().order(id);
-              Approval approval = decision.apply(DefaultPipelineRuntime.forProcess(store, session().settings()));
-              LaunchableRun order = store.dispatch().order(id);
-              session()
-                  .print(
-                      RunViews.run(order.run()),
-                      RunSummary.of(order.run())
-                          + "\n\n"
-                          + ApprovalsCommand.outcome(approval, store));
-            });
+    // Refuses an id that is not a run's, before anything is decided under it.
+    LaunchableRun unused = store().dispatch().order(id);
+    Approval approval = decision.apply(runtime());
+    RunRecord run = store().dispatch().order(id).run();
+    print(RunViews.run(run), RunSummary.of(run) + "\n\n" + ApprovalText.outcome(approval, store()));
   }
 
   private static String attempts(RunRecord run) {
@@ -196,15 +161,14 @@ public final class RunsCommand {
           attempt.number(),
           attempt.outcome(),
           attempt.worker(),
-          ((StoredAttempt) attempt).origin().launcher().map(LaunchOrigin.ExternalLauncher::describe),
+          ((StoredAttempt) attempt)
+              .origin()
+              .launcher()
+              .map(LaunchOrigin.ExternalLauncher::describe),
           attempt.startedAt(),
           attempt.endedAt(),
           attempt.failure().map(f -> f.failureClass() + ": " + SafeText.shorten(f.message(), 100)));
     }
     return run.attempts().isEmpty() ? "" : "\n\n" + table.render("");
-  }
-
-  private CommandSession session() {
-    return requireNonNull(main).session();
   }
 }

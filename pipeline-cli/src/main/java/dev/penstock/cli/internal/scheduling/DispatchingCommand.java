@@ -1,32 +1,26 @@
 package dev.penstock.cli.internal.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.launch.ReportingLauncher;
 import dev.penstock.cli.internal.launch.SparkOptions;
 import dev.penstock.cli.internal.launch.StoredRunLauncher;
-import dev.penstock.cli.internal.run.RunsCommand;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.RunRecord;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** What {@code scheduler} and {@code worker} share: they launch what the store offers. */
-abstract class DispatchingCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+abstract class DispatchingCommand extends BaseCommand implements Callable<Integer> {
 
   @Option(names = "--once", description = "Exit when nothing more is due.")
   boolean once;
@@ -49,19 +43,16 @@ abstract class DispatchingCommand implements Callable<Integer> {
   abstract String activity();
 
   /** Returns when it is stopped, or with {@link #once} when nothing more is due. */
-  abstract void dispatch(RunDispatcher dispatcher, RuntimeStore store, CommandSession session);
+  abstract void dispatch(RunDispatcher dispatcher);
 
   @Override
   public Integer call() {
     ReportingLauncher.requireParallelism("--parallelism", parallelism);
-    CommandSession session = requireNonNull(main).session();
-    try (RuntimeStore store = session.settings().openStore()) {
-      return StoredRunLauncher.holding(
-          once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(session, store));
-    }
+    RuntimeStore store = session().newOrExistingStore();
+    return StoredRunLauncher.holding(once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(store));
   }
 
-  private int launch(CommandSession session, RuntimeStore store) {
+  private int launch(RuntimeStore store) {
     List<String> deployed =
         store.deployments().list().stream().map(each -> each.definition().pipelineId()).toList();
     for (String name : pipelines) {
@@ -78,12 +69,12 @@ abstract class DispatchingCommand implements Callable<Integer> {
               + SafeText.count(deployed.size(), "deployed pipeline")
               + ". Stop with Ctrl-C or SIGTERM.");
     }
-    ReportingLauncher launches = new ReportingLauncher(session, store, spark.settings(), once);
-    dispatch(new RunDispatcher(store, launches), store, session);
+    ReportingLauncher launches = new ReportingLauncher(session(), store, spark.settings(), once);
+    dispatch(new RunDispatcher(store, launches));
     if (once) {
       List<RunRecord> runs = launches.runs();
-      session.print(
-          RunsCommand.views(runs),
+      print(
+          runs.stream().map(RunViews::run).toList(),
           runs.isEmpty()
               ? "Nothing was launched."
               : "Launched " + SafeText.count(runs.size(), "run") + ".");

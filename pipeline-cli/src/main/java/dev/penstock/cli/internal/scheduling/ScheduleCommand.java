@@ -1,8 +1,6 @@
 package dev.penstock.cli.internal.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
@@ -17,20 +15,15 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline schedule}. */
 @Command(
     name = "schedule",
     description = "Show when a definition fires next, and what each run covers.")
-public final class ScheduleCommand implements Runnable {
+public final class ScheduleCommand extends BaseCommand implements Runnable {
   private static final int MAX = 10_000;
-
-  @ParentCommand private @Nullable Main main;
 
   @Parameters(paramLabel = "DEFINITION", description = "The pipeline's YAML file.")
   private String definition = "";
@@ -73,6 +66,6 @@ public final class ScheduleCommand implements Runnable {
               .with("dataIntervalStart", covered.start())
               .with("dataIntervalEnd", covered.end()));
     }
-    requireNonNull(main).session().print(views, table.render(""));
+    print(views, table.render(""));
   }
 }

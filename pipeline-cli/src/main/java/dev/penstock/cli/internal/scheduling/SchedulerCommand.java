@@ -1,11 +1,8 @@
 package dev.penstock.cli.internal.scheduling;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import picocli.CommandLine.Command;
 
-/** {@code pipeline scheduler}. */
 @Command(
     name = "scheduler",
     description = "Open and run what deployed pipelines' schedules ask for, until stopped.")
@@ -16,7 +13,7 @@ public final class SchedulerCommand extends DispatchingCommand {
   }
 
   @Override
-  void dispatch(RunDispatcher dispatcher, RuntimeStore store, CommandSession session) {
+  void dispatch(RunDispatcher dispatcher) {
     dispatcher.schedule(pipelines, parallelism, once);
   }
 }

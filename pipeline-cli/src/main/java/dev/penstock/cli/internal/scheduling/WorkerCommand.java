@@ -1,13 +1,9 @@
 package dev.penstock.cli.internal.scheduling;
 
-import dev.penstock.cli.internal.session.CommandSession;
-import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import picocli.CommandLine.Command;
 
-/** {@code pipeline worker}. */
 @Command(
     name = "worker",
     description =
@@ -19,10 +15,10 @@ public final class WorkerCommand extends DispatchingCommand {
   }
 
   @Override
-  void dispatch(RunDispatcher dispatcher, RuntimeStore store, CommandSession session) {
+  void dispatch(RunDispatcher dispatcher) {
     // The server may not have this machine's disks and connections, to show what it has approved.
     try (PeriodicTasks rounds = new PeriodicTasks()) {
-      DefaultPipelineRuntime.forProcess(store, session.settings()).repairSinksWith(rounds);
+      runtime().repairSinksWith(rounds);
       dispatcher.work(pipelines, parallelism, once);
     }
   }

@@ -1,12 +1,9 @@
 package dev.penstock.cli.internal.server;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
 import dev.penstock.cli.internal.launch.ReportingLauncher;
 import dev.penstock.cli.internal.launch.SparkOptions;
 import dev.penstock.cli.internal.launch.StoredRunLauncher;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.JdbcStoreProvider;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
@@ -32,19 +29,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline serve}. */
 @Command(
     name = "serve",
     description =
         "Serve the store over HTTP, with its scheduler, recovery, lineage delivery and console.")
-public final class ServeCommand implements Callable<Integer> {
-  @ParentCommand private @Nullable Main main;
+public final class ServeCommand extends BaseCommand implements Callable<Integer> {
 
   @Option(
       names = "--port",
@@ -89,7 +82,6 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    CommandSession session = requireNonNull(main).session();
     worker.ifPresent(runs -> ReportingLauncher.requireParallelism("--worker", runs));
     if (worker.isEmpty() && !spark.settings().isEmpty()) {
       throw PipelineException.invalid(
@@ -102,7 +94,7 @@ public final class ServeCommand implements Callable<Integer> {
     ListenOptions listening =
         new ListenOptions(
             host, port, certificates.map(file -> TlsIdentity.read(file, key.orElse(file))), rate);
-    WorkerSettings settings = session.settings();
+    WorkerSettings settings = session().settings();
     StoreProvider.StoreAddress address = settings.address();
     if (address.actor().isPresent()) {
       throw PipelineException.invalid(
@@ -117,18 +109,18 @@ public final class ServeCommand implements Callable<Integer> {
                       JdbcStore.open(JdbcStoreProvider.database(address), address.environment()));
               StoreServer server = new StoreServer(store, settings, listening);
               BackgroundTasks chores = new BackgroundTasks(store, settings, vigil)) {
-            announce(session, store, server.url(), listening);
-            stay(session, store);
+            announce(store, server.url(), listening);
+            serveUntilStopped(store);
           }
           return ExitCode.OK.value();
         });
   }
 
-  /** Returns when the process is told to stop. */
-  private void stay(CommandSession session, JdbcStore store) {
+  private void serveUntilStopped(JdbcStore store) {
     if (worker.isPresent()) {
-      RuntimeStore own = store.as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
-      new RunDispatcher(own, new ReportingLauncher(session, own, spark.settings(), false))
+      RuntimeStore own =
+          store.as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
+      new RunDispatcher(own, new ReportingLauncher(session(), own, spark.settings(), false))
           .work(Set.of(), worker.get(), false);
       return;
     }
@@ -137,13 +129,13 @@ public final class ServeCommand implements Callable<Integer> {
     stopped.acquireUninterruptibly();
   }
 
-  private void announce(CommandSession session, RuntimeStore store, URI url, ListenOptions listening) {
+  private void announce(RuntimeStore store, URI url, ListenOptions listening) {
     if (listening.tls().isEmpty() && !listening.isLoopback()) {
       System.err.println(
           "Tokens will cross the network unencrypted. Add --tls-cert, or keep a proxy with TLS in front.");
     }
-    if (session.isJson()) {
-      session.printJsonLine(JsonCodec.write(new JsonObject().with("url", url.toString())));
+    if (session().isJson()) {
+      session().printJsonLine(JsonCodec.write(new JsonObject().with("url", url.toString())));
       return;
     }
     boolean hasTokens =

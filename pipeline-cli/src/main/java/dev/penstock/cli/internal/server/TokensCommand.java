@@ -1,13 +1,12 @@
 package dev.penstock.cli.internal.server;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.UniqueIds;
@@ -16,12 +15,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline tokens}. */
 @Command(name = "tokens", description = "Make, list and revoke the tokens that a server accepts.")
-public final class TokensCommand {
-  @ParentCommand private @Nullable Main main;
+public final class TokensCommand extends BaseCommand {
 
   @Command(name = "create", description = "Make a token, and print it this once.")
   void create(
@@ -40,26 +36,23 @@ public final class TokensCommand {
               paramLabel = "GLOB",
               description = "Limit it to these pipelines, such as 'billing-*'; may be repeated.")
           @Nullable List<String> pipelines) {
-    CommandSession session = requireNonNull(main).session();
     TokenScope scope = new TokenScope(requireNonNullElse(pipelines, List.of()));
     String secret = AccessToken.newSecret();
-    session.withNewOrExistingStore(
-        store -> {
-          AccessToken token =
-              StoreRetry.briefly(() -> store.tokens().create(name, role, scope, UniqueIds.digest(secret)));
-          if (!session.isJson()) {
-            System.err.println(
-                "Made the token %s for %s, as %s of %s pipelines. It cannot be shown again."
-                    .formatted(token.id(), name, role.word(), scope));
-          }
-          session.print(view(token).with("token", secret), secret);
-        });
+    RuntimeStore store = session().newOrExistingStore();
+    AccessToken token =
+        StoreRetry.briefly(
+            () -> store.tokens().create(name, role, scope, UniqueIds.digest(secret)));
+    if (!session().isJson()) {
+      System.err.println(
+          "Made the token %s for %s, as %s of %s pipelines. It cannot be shown again."
+              .formatted(token.id(), name, role.word(), scope));
+    }
+    print(view(token).with("token", secret), secret);
   }
 
   @Command(name = "list", description = "List tokens, without their secrets.")
   void list() {
-    CommandSession session = requireNonNull(main).session();
-    session.withStore(store -> print(session, store.tokens().list()));
+    print(store().tokens().list());
   }
 
   @Command(name = "revoke", description = "Make a token useless, at once and on every server.")
@@ -74,13 +67,13 @@ public final class TokensCommand {
               defaultValue = "no reason given",
               description = "For the audit log.")
           String reason) {
-    CommandSession session = requireNonNull(main).session();
     // Whoever has found a leaked token may have nothing else.
-    String named = AccessToken.isSecret(nameOrId) ? AccessToken.idOf(UniqueIds.digest(nameOrId)) : nameOrId;
-    session.withStore(store -> print(session, store.tokens().revoke(named, reason)));
+    String named =
+        AccessToken.isSecret(nameOrId) ? AccessToken.idOf(UniqueIds.digest(nameOrId)) : nameOrId;
+    print(store().tokens().revoke(named, reason));
   }
 
-  private static void print(CommandSession session, List<AccessToken> tokens) {
+  private void print(List<AccessToken> tokens) {
     TextTable table = new TextTable("ID", "NAME", "ROLE", "PIPELINES", "CREATED", "BY", "REVOKED");
     for (AccessToken token : tokens) {
       table.add(
@@ -92,7 +85,7 @@ public final class TokensCommand {
           token.createdBy(),
           token.revokedAt());
     }
-    session.print(
+    print(
         tokens.stream().map(TokensCommand::view).toList(),
         table.render("There are no tokens. Make one: pipeline tokens create NAME --role admin"));
   }

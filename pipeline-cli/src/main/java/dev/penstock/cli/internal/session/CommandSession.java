@@ -17,15 +17,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The options that commands share: which store, as whom, and for whose eyes. */
-public final class CommandSession {
+/**
+ * One call of the command: the options that all subcommands share, the store that they name, and
+ * standard output, which takes either text or JSON.
+ */
+public final class CommandSession implements AutoCloseable {
   private final Map<String, String> settings = new TreeMap<>();
+  private @Nullable RuntimeStore store;
 
   @Option(
       names = "--json",
@@ -37,7 +40,7 @@ public final class CommandSession {
       names = "--store",
       paramLabel = "URL",
       description = "The store (PIPELINE_STORE). Default: SQLite in the home.")
-  void store(String url) {
+  void storeUrl(String url) {
     settings.put("store", url);
   }
 
@@ -110,24 +113,26 @@ public final class CommandSession {
     }
   }
 
-  /** As {@link #withStore}, for a command that may be a store's first. */
-  public void withNewOrExistingStore(Consumer<RuntimeStore> command) {
-    try (RuntimeStore store = settings().openStore()) {
-      command.accept(store);
+  /** Opens the store on first use. It must exist, so that a mistyped path creates no file. */
+  public RuntimeStore store() {
+    if (store == null) {
+      store = settings().openExistingStore();
     }
+    return store;
   }
 
-  /** Lends the store to a command, and makes no file at a path that may be mistyped. */
-  public void withStore(Consumer<RuntimeStore> command) {
-    try (RuntimeStore store = settings().openExistingStore()) {
-      command.accept(store);
+  /** Like {@link #store}, but creates a missing store, for commands that may be its first. */
+  public RuntimeStore newOrExistingStore() {
+    if (store == null) {
+      store = settings().openStore();
     }
+    return store;
   }
 
-  /** As {@link #withStore}, for a command with a status of its own. */
-  public int onStore(ToIntFunction<RuntimeStore> command) {
-    try (RuntimeStore store = settings().openExistingStore()) {
-      return command.applyAsInt(store);
+  @Override
+  public void close() {
+    if (store != null) {
+      store.close();
     }
   }
 

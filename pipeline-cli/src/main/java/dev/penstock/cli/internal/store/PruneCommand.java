@@ -1,9 +1,6 @@
 package dev.penstock.cli.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.spec.ValueParsers;
@@ -11,17 +8,13 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Pruning;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline prune}. */
 @Command(
     name = "prune",
     description = "Delete the records of old runs, except the evidence behind what is published.")
-public final class PruneCommand implements Runnable {
-  @ParentCommand private @Nullable Main main;
+public final class PruneCommand extends BaseCommand implements Runnable {
 
   @Option(
       names = "--older-than",
@@ -35,28 +28,24 @@ public final class PruneCommand implements Runnable {
 
   @Override
   public void run() {
-    CommandSession session = requireNonNull(main).session();
     Duration age = age();
-    session.withStore(
-        store -> {
-          Pruning pruning =
-              dryRun ? store.maintenance().planPrune(age) : store.maintenance().prune(age);
-          session.print(
-              new JsonObject()
-                  .with("dryRun", dryRun)
-                  .with("endedBefore", pruning.endedBefore())
-                  .with("runs", pruning.runs())
-                  .with("backfills", pruning.backfills())
-                  .with("keptRuns", pruning.keptRuns()),
-              "%s %s and %s that ended before %s. %s %s, as evidence or still needed."
-                  .formatted(
-                      dryRun ? "Would delete" : "Deleted",
-                      SafeText.count(pruning.runs(), "run"),
-                      SafeText.count(pruning.backfills(), "backfill"),
-                      pruning.endedBefore().truncatedTo(ChronoUnit.SECONDS),
-                      dryRun ? "Would keep" : "Kept",
-                      SafeText.count(pruning.keptRuns(), "old run")));
-        });
+    Pruning pruning =
+        dryRun ? store().maintenance().planPrune(age) : store().maintenance().prune(age);
+    print(
+        new JsonObject()
+            .with("dryRun", dryRun)
+            .with("endedBefore", pruning.endedBefore())
+            .with("runs", pruning.runs())
+            .with("backfills", pruning.backfills())
+            .with("keptRuns", pruning.keptRuns()),
+        "%s %s and %s that ended before %s. %s %s, as evidence or still needed."
+            .formatted(
+                dryRun ? "Would delete" : "Deleted",
+                SafeText.count(pruning.runs(), "run"),
+                SafeText.count(pruning.backfills(), "backfill"),
+                pruning.endedBefore().truncatedTo(ChronoUnit.SECONDS),
+                dryRun ? "Would keep" : "Kept",
+                SafeText.count(pruning.keptRuns(), "old run")));
   }
 
   private Duration age() {

@@ -1,32 +1,25 @@
 package dev.penstock.cli.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.cli.internal.FileArgumentCheck;
-import dev.penstock.cli.internal.Main;
-import dev.penstock.cli.internal.session.CommandSession;
+import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.StoreExport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-/** {@code pipeline store}. */
 @Command(name = "store", description = "Look after the store.")
-public final class StoreCommand {
-  @ParentCommand private @Nullable Main main;
+public final class StoreCommand extends BaseCommand {
 
   @Command(name = "migrate", description = "Bring the store's format up to date.")
   void migrate() {
-    CommandSession session = requireNonNull(main).session();
-    String done = session.settings().migrateStore();
-    session.print(new JsonObject().with("message", done), done);
+    String done = session().settings().migrateStore();
+    print(new JsonObject().with("message", done), done);
   }
 
   @Command(name = "export", description = "Write the whole store to a file, as of one moment.")
@@ -36,23 +29,19 @@ public final class StoreCommand {
               description = "A new file, an earlier export, or - for standard output.")
           Path named)
       throws IOException {
-    CommandSession session = requireNonNull(main).session();
     Path standardOutput = Path.of("/dev/stdout");
     Path file = FileArgumentCheck.isDash(named) ? standardOutput : named;
     boolean toStandardOutput =
         Files.exists(file)
             && Files.exists(standardOutput)
             && Files.isSameFile(file, standardOutput);
-    session.withStore(
-        store -> {
-          StoreExport written = store.maintenance().exportTo(file);
-          String done = "Exported " + contents(written) + " to " + file + ".";
-          if (toStandardOutput) {
-            System.err.println(done);
-          } else {
-            session.print(view(written), done);
-          }
-        });
+    StoreExport written = store().maintenance().exportTo(file);
+    String done = "Exported " + contents(written) + " to " + file + ".";
+    if (toStandardOutput) {
+      System.err.println(done);
+    } else {
+      print(view(written), done);
+    }
   }
 
   @Command(name = "import", description = "Make an empty store the one that was exported.")
@@ -62,16 +51,12 @@ public final class StoreCommand {
               description = "What 'store export' wrote, or - for standard input.")
           Path named) {
     Path file = FileArgumentCheck.isDash(named) ? Path.of("/dev/stdin") : named;
-    CommandSession session = requireNonNull(main).session();
-    session.withNewOrExistingStore(
-        store -> {
-          StoreExport loaded = store.maintenance().importFrom(file);
-          session.print(
-              view(loaded),
-              "Imported %s, as of %s.\nThis store takes the place of the exported one. Point every job here, and use that one no more."
-                  .formatted(
-                      contents(loaded), loaded.exportedAt().truncatedTo(ChronoUnit.SECONDS)));
-        });
+    RuntimeStore store = session().newOrExistingStore();
+    StoreExport loaded = store.maintenance().importFrom(file);
+    print(
+        view(loaded),
+        "Imported %s, as of %s.\nThis store takes the place of the exported one. Point every job here, and use that one no more."
+            .formatted(contents(loaded), loaded.exportedAt().truncatedTo(ChronoUnit.SECONDS)));
   }
 
   private static String contents(StoreExport export) {

@@ -1,0 +1,81 @@
+package dev.penstock.cli.internal.governance;
+
+
+import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
+import java.time.temporal.ChronoUnit;
+
+/** Describes an approval for people: what was asked, who decided, and what is left to do. */
+public final class ApprovalText {
+  private ApprovalText() {}
+
+  static String describe(Approval approval, RuntimeStore store) {
+    String what =
+        switch (approval.kind()) {
+          case PUBLISH ->
+              "publish run %s of %s, despite %s"
+                  .formatted(
+                      approval.subject(),
+                      approval.pipelineId(),
+                      String.join(", ", approval.waivedChecks()));
+          case RUN -> "start run %s of %s".formatted(approval.subject(), approval.pipelineId());
+          case BACKFILL ->
+              "start the backfill %s of %s".formatted(approval.subject(), approval.pipelineId());
+          case DEPLOY -> "deploy " + approval.pipelineId();
+        };
+    return SafeText.line(approval.requestedBy() + " asked to " + what + ".")
+        + StoredPolicyDecision.lines(approval.decisions())
+        + "\n"
+        + outcome(approval, store);
+  }
+
+  /** Says who decided, and which command does what is left. */
+  public static String outcome(Approval approval, RuntimeStore store) {
+    if (approval.state() == Approval.State.PENDING) {
+      return "To decide: pipeline approvals approve|reject " + approval.id() + " --reason TEXT";
+    }
+    String decided =
+        SafeText.line(
+            "%s by %s at %s: %s"
+                .formatted(
+                    approval.state(),
+                    approval.decidedBy().orElseThrow(),
+                    approval.decidedAt().orElseThrow().truncatedTo(ChronoUnit.SECONDS),
+                    approval.reason().orElseThrow()));
+    return approval.state() == Approval.State.APPROVED ? decided + next(approval, store) : decided;
+  }
+
+  private static String next(Approval approval, RuntimeStore store) {
+    return switch (approval.kind()) {
+      case PUBLISH, RUN ->
+          store
+              .runs()
+              .find(approval.subject())
+              .filter(
+                  run ->
+                      !run.status().isFinal()
+                          || run.publication() == Publication.PUBLISHING
+                          || awaitsDelivery(run, store))
+              .map(run -> "\nTo do what is left: pipeline runs launch " + run.runId())
+              .orElse("");
+      case BACKFILL -> "\nTo run it: pipeline backfills resume " + approval.subject();
+      case DEPLOY -> "\nThe same files can now be deployed.";
+    };
+  }
+
+  private static boolean awaitsDelivery(RunRecord run, RuntimeStore store) {
+    return run.publication() == Publication.PUBLISHED
+        && store.dispatch().order(run.runId()).definition().spec().afterPublish().isPresent()
+        && store.effects().list(run.runId(), 10_000).stream()
+            .noneMatch(
+                effect ->
+                    effect.name().equals(EffectLedger.AFTER_PUBLISH)
+                        && effect.state() == Effect.State.LANDED);
+  }
+}
