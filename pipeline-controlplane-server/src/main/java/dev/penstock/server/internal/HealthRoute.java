@@ -36,7 +36,8 @@ final class HealthRoute {
           if (!health.isUp()) {
             throw new HttpRefusal(503, "Cannot use the store. The server's log says why.");
           }
-          http.contentType(AuthenticatedRequest.JSON).result(JsonCodec.write(new JsonObject().with("status", "UP")));
+          http.contentType(AuthenticatedRequest.JSON)
+              .result(JsonCodec.write(new JsonObject().with("status", "UP")));
         });
   }
 

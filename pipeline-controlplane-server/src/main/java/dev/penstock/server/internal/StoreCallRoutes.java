@@ -58,7 +58,8 @@ final class StoreCallRoutes {
     visit.guard().requireRole(call);
     String name =
         SafeText.line(
-            SafeText.shorten(requireNonNullElse(visit.http().queryParam("name"), "the file"), 1_000));
+            SafeText.shorten(
+                requireNonNullElse(visit.http().queryParam("name"), "the file"), 1_000));
     Path copy = Files.createTempFile("pipeline-import-", ".part");
     try {
       try (OutputStream out = Files.newOutputStream(copy)) {

@@ -24,7 +24,8 @@ final class AssetText {
   private AssetText() {}
 
   static String list(List<Asset> assets) {
-    TextTable table = new TextTable("ASSET", "STATE", "PRODUCER", "LATEST", "ROWS", "GATE", "PUBLISHED");
+    TextTable table =
+        new TextTable("ASSET", "STATE", "PRODUCER", "LATEST", "ROWS", "GATE", "PUBLISHED");
     for (Asset asset : assets) {
       Optional<Materialization> latest = asset.latest();
       table.add(
@@ -104,8 +105,10 @@ final class AssetText {
         .map(location -> Path.of(location, "current").toString());
   }
 
-  private static TextTable table(List<Materialization> versions, Map<AssetSlot, AssetStatus> states) {
-    TextTable table = new TextTable("PARTITION", "STANDING", "ROWS", "GATE", "CREATED", "RUN", "WHERE");
+  private static TextTable table(
+      List<Materialization> versions, Map<AssetSlot, AssetStatus> states) {
+    TextTable table =
+        new TextTable("PARTITION", "STANDING", "ROWS", "GATE", "CREATED", "RUN", "WHERE");
     for (Materialization version : versions) {
       boolean replaced = version.publication() == Publication.PUBLISHED && !version.isCurrent();
       table.add(

@@ -119,7 +119,10 @@ final class ExplanationText {
         asset
             + (slots.size() == versions.size()
                 ? " " + AssetSlot.range(slots)
-                : ": " + SafeText.count(versions.size(), "version") + " of " + AssetSlot.range(slots)));
+                : ": "
+                    + SafeText.count(versions.size(), "version")
+                    + " of "
+                    + AssetSlot.range(slots)));
     for (ExplanationEntry each : notable.subList(0, Math.min(notable.size(), MAX_TOLD))) {
       lines.add(AssetSlot.range(List.of(each.facts().slot())));
       EvidenceText.of(each).forEach(line -> lines.add("  " + line));

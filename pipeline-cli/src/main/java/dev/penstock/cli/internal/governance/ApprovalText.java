@@ -1,6 +1,5 @@
 package dev.penstock.cli.internal.governance;
 
-
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;

@@ -27,7 +27,8 @@ public final class ReportingLauncher implements RunDispatcher.RunLauncher {
   private final AtomicBoolean refused = new AtomicBoolean();
 
   /** With {@code keep}, runs are left for {@link #runs}, and JSON is the caller's to print. */
-  public ReportingLauncher(CommandSession session, RuntimeStore store, List<String> sparkSettings, boolean keep) {
+  public ReportingLauncher(
+      CommandSession session, RuntimeStore store, List<String> sparkSettings, boolean keep) {
     this.session = session;
     this.store = store;
     this.keep = keep;
@@ -74,7 +75,10 @@ public final class ReportingLauncher implements RunDispatcher.RunLauncher {
               ? report.text().lines().findFirst().orElse("")
               : report.text());
     } else if (!keep) {
-      store.runs().find(runId).ifPresent(run -> session.printJsonLine(JsonCodec.write(RunViews.run(run))));
+      store
+          .runs()
+          .find(runId)
+          .ifPresent(run -> session.printJsonLine(JsonCodec.write(RunViews.run(run))));
     }
   }
 }

@@ -40,7 +40,8 @@ public final class DefinitionEditor {
    * @param created the contract file, if one was written
    * @param spec the definition as it now is
    */
-  public record EditResult(String asset, boolean changed, Optional<Path> created, PipelineSpec spec) {}
+  public record EditResult(
+      String asset, boolean changed, Optional<Path> created, PipelineSpec spec) {}
 
   private record NewContract(Path file, String text) {}
 
@@ -222,7 +223,8 @@ public final class DefinitionEditor {
           Optional.of(
               new NewContract(
                   contract,
-                  ProjectTemplates.fill("starter.odcs.yaml", Map.of("yamlName", InlineYaml.inline(asset)))));
+                  ProjectTemplates.fill(
+                      "starter.odcs.yaml", Map.of("yamlName", InlineYaml.inline(asset)))));
     } else {
       requireDescribesAsset(OdcsLoader.read(contract));
     }

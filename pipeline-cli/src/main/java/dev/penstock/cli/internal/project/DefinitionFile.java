@@ -28,7 +28,9 @@ import java.util.Optional;
  */
 public final class DefinitionFile {
   private static final List<String> USUAL_PLACES =
-      List.of(DefinitionLoader.DEFAULT_RESOURCE, "src/main/resources/" + DefinitionLoader.DEFAULT_RESOURCE);
+      List.of(
+          DefinitionLoader.DEFAULT_RESOURCE,
+          "src/main/resources/" + DefinitionLoader.DEFAULT_RESOURCE);
 
   private final Path path;
   private final byte[] saved;

@@ -34,7 +34,8 @@ public final class NextSteps {
               .map(root -> new ShellStep(why, "(cd " + word(root) + " && " + install + ")"))
               .orElse(new ShellStep(why + ", from its source folder", install)));
       steps.add(
-          new ShellStep("Build and test it", "mvn -f " + word(folder.resolve("pom.xml")) + " verify"));
+          new ShellStep(
+              "Build and test it", "mvn -f " + word(folder.resolve("pom.xml")) + " verify"));
     }
     steps.add(
         new ShellStep(

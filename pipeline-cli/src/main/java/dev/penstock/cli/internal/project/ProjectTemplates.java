@@ -18,7 +18,8 @@ final class ProjectTemplates {
 
   /** The values must be quoted already. What looks like a blank inside one stays as it is. */
   static String fill(String resource, Map<String, String> values) {
-    try (InputStream in = requireNonNull(ProjectTemplates.class.getResourceAsStream(resource), resource)) {
+    try (InputStream in =
+        requireNonNull(ProjectTemplates.class.getResourceAsStream(resource), resource)) {
       return BLANK
           .matcher(new String(in.readAllBytes(), UTF_8))
           .replaceAll(

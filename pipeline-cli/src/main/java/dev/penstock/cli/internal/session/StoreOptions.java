@@ -5,7 +5,10 @@ import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Gives the {@link CommandSession}'s options for a store to the commands that open one, and no others. */
+/**
+ * Gives the {@link CommandSession}'s options for a store to the commands that open one, and no
+ * others.
+ */
 public final class StoreOptions {
   private static final Set<String> WITHOUT_STORE =
       Set.of(

@@ -52,7 +52,8 @@ public final class UsageErrors {
     Map<String, CommandLine> below = command.getSubcommands();
     if (word.startsWith("-")) {
       Set<String> options = command.getCommandSpec().optionsMap().keySet();
-      return SpellingHint.hint(word.replace(JobArguments.PREFIX, "--").replace("=...", ""), options);
+      return SpellingHint.hint(
+          word.replace(JobArguments.PREFIX, "--").replace("=...", ""), options);
     }
     List<String> deeper =
         below.entrySet().stream()

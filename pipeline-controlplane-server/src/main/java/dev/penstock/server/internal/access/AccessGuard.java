@@ -12,7 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on to the store the calls that one token may make, and throws {@link AccessDeniedException} for the rest.
+ * Passes on to the store the calls that one token may make, and throws {@link
+ * AccessDeniedException} for the rest.
  */
 public final class AccessGuard implements Relay {
   private final JdbcStore store;
@@ -51,7 +52,9 @@ public final class AccessGuard implements Relay {
             : "has the role %s, and that needs %s"
                 .formatted(
                     token.role().word(),
-                    permission.roles().stream().map(AccessToken.Role::word).collect(joining(" or ")));
+                    permission.roles().stream()
+                        .map(AccessToken.Role::word)
+                        .collect(joining(" or ")));
     throw denied("store", action, cause);
   }
 
@@ -65,7 +68,8 @@ public final class AccessGuard implements Relay {
     if (token.scope().isWholeStore()) {
       return;
     }
-    boolean changesAsset = subject.kind() == CallSubject.Kind.ASSET && permission != CallPermission.READ;
+    boolean changesAsset =
+        subject.kind() == CallSubject.Kind.ASSET && permission != CallPermission.READ;
     Optional<String> owner =
         subject.pipeline(store).or(() -> Optional.of(subject.id()).filter(name -> changesAsset));
     if (owner.isPresent() && !token.scope().covers(owner.get())) {

@@ -62,8 +62,12 @@ final class ArgumentValidator {
 
   private static void definition(PipelineSpec spec) {
     NameRules.require("pipeline", spec.pipelineId());
-    spec.inputs().stream().map(InputSpec::asset).forEach(asset -> NameRules.require("asset", asset));
-    spec.outputs().stream().map(OutputSpec::asset).forEach(asset -> NameRules.require("asset", asset));
+    spec.inputs().stream()
+        .map(InputSpec::asset)
+        .forEach(asset -> NameRules.require("asset", asset));
+    spec.outputs().stream()
+        .map(OutputSpec::asset)
+        .forEach(asset -> NameRules.require("asset", asset));
     Duration lease = spec.limits().lease();
     require(
         lease.toMillis() > 0 && lease.toDays() <= 36_500 && spec.limits().maxAttempts() > 0,

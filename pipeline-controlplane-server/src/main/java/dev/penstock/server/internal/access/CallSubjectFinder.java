@@ -73,7 +73,9 @@ final class CallSubjectFinder {
       case "asset" -> Optional.of(CallSubject.Kind.ASSET);
       case "id" ->
           Optional.of(
-              call.name().startsWith("backfills.") ? CallSubject.Kind.BACKFILL : CallSubject.Kind.APPROVAL);
+              call.name().startsWith("backfills.")
+                  ? CallSubject.Kind.BACKFILL
+                  : CallSubject.Kind.APPROVAL);
       default -> Optional.empty();
     };
   }

@@ -33,12 +33,19 @@ public final class BackgroundTasks implements AutoCloseable {
 
   private final PeriodicTasks rounds = new PeriodicTasks();
 
-  /** Starts them. The store is {@link TakeoverGracePeriod#over} that vigil, and stays the caller's to close. */
+  /**
+   * Starts them. The store is {@link TakeoverGracePeriod#over} that vigil, and stays the caller's
+   * to close.
+   */
   public BackgroundTasks(JdbcStore shared, WorkerSettings settings, TakeoverGracePeriod vigil) {
-    store = shared.lane(CONNECTIONS).as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
+    store =
+        shared
+            .lane(CONNECTIONS)
+            .as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
     DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, settings);
     EventDelivery deliveries =
-        new EventDelivery(store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);
+        new EventDelivery(
+            store.outbox(), List.of(), settings.environment(), Metrics.globalRegistry);
     if (StoreRetry.briefly(deliveries::subscribe) > 0) {
       rounds.every(TICK, "delivery", deliveries::start);
     }

@@ -46,7 +46,8 @@ public final class TakeoverGracePeriod {
     long now = System.nanoTime();
     contact =
         Optional.of(
-            new StoreContact(contact.filter(StoreContact::isRecent).map(StoreContact::since).orElse(now), now));
+            new StoreContact(
+                contact.filter(StoreContact::isRecent).map(StoreContact::since).orElse(now), now));
   }
 
   private boolean isSteady() {

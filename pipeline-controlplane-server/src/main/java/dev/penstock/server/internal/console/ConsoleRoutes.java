@@ -67,7 +67,10 @@ public final class ConsoleRoutes {
   }
 
   private static HttpRoute page(
-      String path, String template, Function<AuthenticatedRequest, Object> content, String... parameters) {
+      String path,
+      String template,
+      Function<AuthenticatedRequest, Object> content,
+      String... parameters) {
     return HttpRoute.page(
             GET,
             path,
@@ -81,7 +84,8 @@ public final class ConsoleRoutes {
   }
 
   /** The action returns where the browser goes next. */
-  private static HttpRoute form(String path, BiFunction<AuthenticatedRequest, PostedForm, String> action) {
+  private static HttpRoute form(
+      String path, BiFunction<AuthenticatedRequest, PostedForm, String> action) {
     return HttpRoute.page(
             POST,
             path,

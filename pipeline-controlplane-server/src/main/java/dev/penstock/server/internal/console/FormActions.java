@@ -12,11 +12,13 @@ import java.util.function.BiFunction;
 /** What the forms do. Each returns the page that shows the result. */
 record FormActions(ApprovalDecider decisions) {
   String approve(AuthenticatedRequest visit, PostedForm form) {
-    return PageLinks.subject(decisions.approve(visit, PageParameters.id(visit), form.field("reason")));
+    return PageLinks.subject(
+        decisions.approve(visit, PageParameters.id(visit), form.field("reason")));
   }
 
   String reject(AuthenticatedRequest visit, PostedForm form) {
-    return PageLinks.subject(decisions.reject(visit, PageParameters.id(visit), form.field("reason")));
+    return PageLinks.subject(
+        decisions.reject(visit, PageParameters.id(visit), form.field("reason")));
   }
 
   String cancel(AuthenticatedRequest visit, PostedForm form) {
@@ -28,7 +30,10 @@ record FormActions(ApprovalDecider decisions) {
   }
 
   private static String steer(
-      AuthenticatedRequest visit, PostedForm form, String verb, BiFunction<String, String, RunRecord> change) {
+      AuthenticatedRequest visit,
+      PostedForm form,
+      String verb,
+      BiFunction<String, String, RunRecord> change) {
     visit.guard().require(CallPermission.STEER, verb + " a run");
     String runId = PageParameters.find(visit, "run", visit.store().runs()::find).runId();
     String reason = form.reason();

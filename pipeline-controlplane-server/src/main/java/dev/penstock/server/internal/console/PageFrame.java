@@ -19,7 +19,10 @@ public record PageFrame(Optional<AccessToken> token, String proof, String path) 
   static PageFrame enter(AuthenticatedRequest visit) {
     Context http = visit.http();
     PageFrame frame =
-        new PageFrame(Optional.of(visit.token()), CsrfProtection.proof(SignInFlow.session(http)), http.path());
+        new PageFrame(
+            Optional.of(visit.token()),
+            CsrfProtection.proof(SignInFlow.session(http)),
+            http.path());
     http.attribute(ATTRIBUTE, frame);
     return frame;
   }

@@ -51,7 +51,10 @@ final class SignInFlow {
       throw refusal;
     }
     setCookie(
-        http, RequestGateway.COOKIE, reception.signIn(http, form.field("token")), CallerCredentials.SESSION);
+        http,
+        RequestGateway.COOKIE,
+        reception.signIn(http, form.field("token")),
+        CallerCredentials.SESSION);
     PageRenderer.redirect(http, next(http));
   }
 

@@ -198,7 +198,8 @@ final class LineageEventReader {
     return json.array(MAX_SYMLINKS, link -> name(link, other -> {}));
   }
 
-  private static DatasetName name(JsonCursor json, JsonCursor.FieldReader others) throws IOException {
+  private static DatasetName name(JsonCursor json, JsonCursor.FieldReader others)
+      throws IOException {
     Map<String, String> parts = new HashMap<>();
     json.object(
         field -> {

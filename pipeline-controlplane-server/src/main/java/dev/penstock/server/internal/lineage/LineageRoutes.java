@@ -29,7 +29,9 @@ public final class LineageRoutes {
     visit.guard().require(CallPermission.WORK, "send lineage events");
     visit.requireNoQuery();
     boolean recorded =
-        LineageEventReader.read(visit.body(MAX_BODY)).map(event -> record(visit, event)).orElse(false);
+        LineageEventReader.read(visit.body(MAX_BODY))
+            .map(event -> record(visit, event))
+            .orElse(false);
     visit.json(new JsonObject().with("recorded", recorded));
   }
 

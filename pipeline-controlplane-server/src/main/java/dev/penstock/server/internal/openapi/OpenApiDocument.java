@@ -48,7 +48,9 @@ public final class OpenApiDocument {
     JsonMaps.child(document, "paths").values().stream()
         .flatMap(path -> JsonMaps.object(path).values().stream())
         .forEach(operation -> complete(JsonMaps.object(operation)));
-    JsonMaps.child(JsonMaps.child(document, "components"), "schemas").values().forEach(OpenApiDocument::requireAll);
+    JsonMaps.child(JsonMaps.child(document, "components"), "schemas")
+        .values()
+        .forEach(OpenApiDocument::requireAll);
     return document;
   }
 
@@ -71,7 +73,8 @@ public final class OpenApiDocument {
             operation.containsKey("requestBody") ? WITH_BODY.stream() : Stream.empty())
         .forEach(
             status ->
-                responses.putIfAbsent(status, JsonMaps.of("$ref", "#/components/responses/" + status)));
+                responses.putIfAbsent(
+                    status, JsonMaps.of("$ref", "#/components/responses/" + status)));
     operation.put("responses", responses);
   }
 

@@ -51,7 +51,9 @@ public final class StoreCallOperations {
       default -> {
         Map<String, Object> arguments = schemas.object(call.parameters(), call.required());
         operation.put(
-            "requestBody", JsonMaps.of("required", true, "content", content(AuthenticatedRequest.JSON, arguments)));
+            "requestBody",
+            JsonMaps.of(
+                "required", true, "content", content(AuthenticatedRequest.JSON, arguments)));
       }
     }
     operation.put(

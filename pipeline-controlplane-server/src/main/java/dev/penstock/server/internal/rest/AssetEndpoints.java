@@ -19,7 +19,8 @@ import java.util.function.Supplier;
 
 /** {@code /assets}. */
 final class AssetEndpoints {
-  private static final RequestField<String> PARTITION = RequestField.text("partition", text -> text);
+  private static final RequestField<String> PARTITION =
+      RequestField.text("partition", text -> text);
   private static final RequestField<Instant> AS_OF = RequestField.time("asOf");
   private static final RequestField<Boolean> CURRENT = RequestField.flag("current");
 
@@ -36,7 +37,8 @@ final class AssetEndpoints {
             "/assets/{id}/lineage",
             "trace an asset",
             given -> graph(given, () -> given.store().assets().lineage(given.id()))),
-        RestEndpoint.get("/assets/{id}/impact", "trace an asset", AssetEndpoints::impact, PARTITION),
+        RestEndpoint.get(
+            "/assets/{id}/impact", "trace an asset", AssetEndpoints::impact, PARTITION),
         RestEndpoint.get(
             "/assets/{id}/explain", "explain an asset", AssetEndpoints::explain, PARTITION, AS_OF),
         RestEndpoint.list(
@@ -76,7 +78,8 @@ final class AssetEndpoints {
     Optional<Partition> partition = partition(given, find(given));
     if (!given.isOn(CURRENT)) {
       return given.page(
-          (cursor, limit) -> assets.versions(given.id(), partition, cursor, limit), RunViews::version);
+          (cursor, limit) -> assets.versions(given.id(), partition, cursor, limit),
+          RunViews::version);
     }
     if (partition.isPresent()) {
       throw given.refuse(

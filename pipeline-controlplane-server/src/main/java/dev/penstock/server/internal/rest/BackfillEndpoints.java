@@ -27,11 +27,14 @@ final class BackfillEndpoints {
       Set.of(Backfill.Standing.WAITING, Backfill.Standing.BLOCKED, Backfill.Standing.FAILED);
 
   private static final RequestField<String> PIPELINE = RunEndpoints.PIPELINE.required();
-  private static final RequestField<LocalDate> FROM = RequestField.text("from", TimeParser::date).required();
-  private static final RequestField<LocalDate> TO = RequestField.text("to", TimeParser::date).required();
+  private static final RequestField<LocalDate> FROM =
+      RequestField.text("from", TimeParser::date).required();
+  private static final RequestField<LocalDate> TO =
+      RequestField.text("to", TimeParser::date).required();
   private static final RequestField<Integer> PARALLELISM =
       RequestField.number("parallelism", DefaultBackfillRequest.MAX_PARALLELISM);
-  private static final RequestField<Boolean> TRIGGER_DOWNSTREAM = RequestField.flag("triggerDownstream");
+  private static final RequestField<Boolean> TRIGGER_DOWNSTREAM =
+      RequestField.flag("triggerDownstream");
   private static final RequestField<Boolean> DRY_RUN = RequestField.flag("dryRun");
 
   private BackfillEndpoints() {}
@@ -97,11 +100,17 @@ final class BackfillEndpoints {
 
   private static RestEndpoint decide(String verb, ApprovalAction decision) {
     return change(
-        verb, CallPermission.DECIDE, given -> decision.onSubject(given, given.id()), RequestField.REASON);
+        verb,
+        CallPermission.DECIDE,
+        given -> decision.onSubject(given, given.id()),
+        RequestField.REASON);
   }
 
   private static RestEndpoint change(
-      String verb, CallPermission permission, Function<RestRequest, Object> change, RequestField<?>... body) {
+      String verb,
+      CallPermission permission,
+      Function<RestRequest, Object> change,
+      RequestField<?>... body) {
     return RestEndpoint.post(
         "/backfills/{id}/" + verb,
         permission,

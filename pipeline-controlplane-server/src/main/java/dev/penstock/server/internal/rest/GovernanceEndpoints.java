@@ -17,7 +17,8 @@ import java.util.function.UnaryOperator;
 /** {@code /approvals}, {@code /policy} and {@code /audit}. */
 final class GovernanceEndpoints {
   private static final RequestField<Boolean> ALL = RequestField.flag("all");
-  private static final RequestField<String> YAML = RequestField.text("yaml", text -> text).required();
+  private static final RequestField<String> YAML =
+      RequestField.text("yaml", text -> text).required();
 
   private static final List<RequestField<AuditCalls.Filter>> AUDIT_FILTERS =
       List.of(
@@ -49,7 +50,10 @@ final class GovernanceEndpoints {
             List.of(YAML, RequestField.REASON),
             given ->
                 GovernanceViews.policy(
-                    given.store().policies().apply(given.get(YAML), given.get(RequestField.REASON)))),
+                    given
+                        .store()
+                        .policies()
+                        .apply(given.get(YAML), given.get(RequestField.REASON)))),
         RestEndpoint.list(
             "/audit",
             "list the audit log",
@@ -90,7 +94,8 @@ final class GovernanceEndpoints {
         (cursor, limit) -> given.store().log().page(filters, cursor, limit), RunViews::auditEntry);
   }
 
-  private static RequestField<AuditCalls.Filter> filter(AuditCalls.By by, UnaryOperator<String> value) {
+  private static RequestField<AuditCalls.Filter> filter(
+      AuditCalls.By by, UnaryOperator<String> value) {
     return RequestField.text(
         by.name().toLowerCase(Locale.ROOT), text -> new AuditCalls.Filter(by, value.apply(text)));
   }

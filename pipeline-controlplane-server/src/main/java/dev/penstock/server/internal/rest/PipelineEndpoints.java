@@ -118,7 +118,8 @@ final class PipelineEndpoints {
     Optional<LocalDate> date = given.find(DATE);
     Optional<Instant> from =
         given.find(FROM).map(text -> TimeParser.instant(text, spec.timeline().zone()));
-    Optional<Instant> to = given.find(TO).map(text -> TimeParser.instant(text, spec.timeline().zone()));
+    Optional<Instant> to =
+        given.find(TO).map(text -> TimeParser.instant(text, spec.timeline().zone()));
     if (from.isPresent() != to.isPresent() || (date.isPresent() && from.isPresent())) {
       throw given.refuse(
           400, "it is unclear which time to cover. Give either date, or both from and to.");
@@ -145,7 +146,8 @@ final class PipelineEndpoints {
           "its %s must be 1 to %s characters. Send another, or none."
               .formatted(IDEMPOTENCY_KEY, MAX_IDEMPOTENCY_KEY));
     }
-    String digest = UniqueIds.digest(JsonCodec.write(List.of(given.visit().token().name(), given.id(), key)));
+    String digest =
+        UniqueIds.digest(JsonCodec.write(List.of(given.visit().token().name(), given.id(), key)));
     long high = (HexFormat.fromHexDigitsToLong(digest, 0, 16) & ~0xf000L) | 0x8000L;
     long low = (HexFormat.fromHexDigitsToLong(digest, 16, 32) >>> 2) | Long.MIN_VALUE;
     return Optional.of(new UUID(high, low).toString());

@@ -14,7 +14,8 @@ final class QualityEndpoint {
   private static final String ACTION = "list quality results";
   private static final RequestField<String> ASSET = RequestField.identifier("asset");
   private static final RequestField<String> RUN = RequestField.identifier("run");
-  private static final RequestField<CheckOutcome> OUTCOME = RequestField.constant("outcome", CheckOutcome.class);
+  private static final RequestField<CheckOutcome> OUTCOME =
+      RequestField.constant("outcome", CheckOutcome.class);
 
   private QualityEndpoint() {}
 
@@ -41,10 +42,15 @@ final class QualityEndpoint {
         (cursor, limit) -> results.page(filter, cursor, limit), QualityEndpoint::view);
   }
 
-  private static Optional<String> inScope(RestRequest given, RequestField<String> field, CallSubject.Kind kind) {
+  private static Optional<String> inScope(
+      RestRequest given, RequestField<String> field, CallSubject.Kind kind) {
     Optional<String> id = given.find(field);
     id.ifPresent(
-        named -> given.visit().guard().require(CallPermission.READ, new CallSubject(kind, named), ACTION));
+        named ->
+            given
+                .visit()
+                .guard()
+                .require(CallPermission.READ, new CallSubject(kind, named), ACTION));
     return id;
   }
 

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  *
  * @param reader throws a {@link PipelineException} for a value that it cannot take
  */
-record RequestField<T>(String name, JsonKind shape, boolean isRequired, Function<JsonNode, T> reader) {
+record RequestField<T>(
+    String name, JsonKind shape, boolean isRequired, Function<JsonNode, T> reader) {
   static final RequestField<String> CURSOR = text("cursor", text -> text);
   static final RequestField<Integer> LIMIT = number("limit", Page.MAX);
   static final RequestField<String> REASON = storedText("reason").required();

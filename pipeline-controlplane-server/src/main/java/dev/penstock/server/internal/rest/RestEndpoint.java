@@ -32,7 +32,10 @@ record RestEndpoint(
 
   /** Also takes {@code cursor} and {@code limit}. */
   static RestEndpoint list(
-      String path, String action, Function<RestRequest, Object> answer, RequestField<?>... filters) {
+      String path,
+      String action,
+      Function<RestRequest, Object> answer,
+      RequestField<?>... filters) {
     RequestField<?>[] query =
         Stream.concat(Stream.of(filters), Stream.of(RequestField.CURSOR, RequestField.LIMIT))
             .toArray(RequestField<?>[]::new);

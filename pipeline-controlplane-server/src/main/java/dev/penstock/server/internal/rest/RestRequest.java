@@ -80,7 +80,8 @@ final class RestRequest {
 
   /** Fetches the page that {@code cursor} and {@code limit} ask for. */
   <T> JsonObject page(Page.Source<T> source, Function<T, JsonObject> view) {
-    Page<T> page = source.page(find(RequestField.CURSOR), find(RequestField.LIMIT).orElse(DEFAULT_LIMIT));
+    Page<T> page =
+        source.page(find(RequestField.CURSOR), find(RequestField.LIMIT).orElse(DEFAULT_LIMIT));
     return new JsonObject()
         .with("items", page.items().stream().map(view).toList())
         .with("next", page.next());
@@ -140,7 +141,8 @@ final class RestRequest {
   }
 
   private Optional<RequestField<?>> known(String kind, String name, List<RequestField<?>> fields) {
-    Optional<RequestField<?>> found = fields.stream().filter(each -> each.name().equals(name)).findAny();
+    Optional<RequestField<?>> found =
+        fields.stream().filter(each -> each.name().equals(name)).findAny();
     if (found.isEmpty()) {
       String hint =
           fields.isEmpty()

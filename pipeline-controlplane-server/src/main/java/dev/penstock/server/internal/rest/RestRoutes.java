@@ -24,7 +24,9 @@ public final class RestRoutes {
             List.of(QualityEndpoint.results()),
             BackfillEndpoints.all(decisions),
             GovernanceEndpoints.all(decisions),
-            List.of(RestEndpoint.get("/openapi.json", "describe the API", given -> OpenApiDocument.document())))
+            List.of(
+                RestEndpoint.get(
+                    "/openapi.json", "describe the API", given -> OpenApiDocument.document())))
         .flatMap(List::stream)
         .toList();
   }

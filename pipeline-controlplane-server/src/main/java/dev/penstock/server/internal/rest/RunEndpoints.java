@@ -17,7 +17,8 @@ import java.util.function.BiFunction;
 final class RunEndpoints {
   static final RequestField<String> PIPELINE = RequestField.identifier("pipeline");
   static final RequestField<RunStatus> STATUS = RequestField.constant("status", RunStatus.class);
-  static final RequestField<Publication> PUBLICATION = RequestField.constant("publication", Publication.class);
+  static final RequestField<Publication> PUBLICATION =
+      RequestField.constant("publication", Publication.class);
 
   private RunEndpoints() {}
 
@@ -47,14 +48,16 @@ final class RunEndpoints {
         RunViews::run);
   }
 
-  private static RestEndpoint steer(String verb, BiFunction<RestRequest, String, RunRecord> change) {
+  private static RestEndpoint steer(
+      String verb, BiFunction<RestRequest, String, RunRecord> change) {
     return RestEndpoint.post(
         "/runs/{id}/" + verb,
         CallPermission.STEER,
         verb + " a run",
         given -> {
           RunRecord unused = find(given);
-          return RunViews.run(HttpRefusal.ofState(() -> change.apply(given, given.get(RequestField.REASON))));
+          return RunViews.run(
+              HttpRefusal.ofState(() -> change.apply(given, given.get(RequestField.REASON))));
         },
         RequestField.REASON);
   }

@@ -16,8 +16,8 @@ import java.util.Map;
  * the server's chores, so that no request waits for a lineage backend. Thread-safe.
  *
  * <p>An id is that of an approval, or of its run, backfill or pipeline. The same decision again is
- * no error. A {@link HttpRefusal} is 404 if nothing was asked under that id, and 409 if the state or
- * policy refuses.
+ * no error. A {@link HttpRefusal} is 404 if nothing was asked under that id, and 409 if the state
+ * or policy refuses.
  */
 public final class ApprovalDecider {
   private final WorkerPlugins ports;
@@ -36,7 +36,8 @@ public final class ApprovalDecider {
     return HttpRefusal.ofState(() -> approver.reject(id, reason));
   }
 
-  private ApprovalPublisher approver(AuthenticatedRequest visit, String verb, String id, String reason) {
+  private ApprovalPublisher approver(
+      AuthenticatedRequest visit, String verb, String id, String reason) {
     String action = verb + " " + SafeText.quote(id);
     visit.guard().require(CallPermission.DECIDE, action);
     NameRules.requireText("reason", reason);

@@ -41,7 +41,10 @@ public final class AuthenticatedRequest implements AutoCloseable {
     return token;
   }
 
-  /** The store as this caller may use it: a call that is not theirs to make is {@link AccessDeniedException}. */
+  /**
+   * The store as this caller may use it: a call that is not theirs to make is {@link
+   * AccessDeniedException}.
+   */
   public Calls store() {
     return guard.asStore(() -> {});
   }

@@ -35,7 +35,8 @@ final class BodyBudget {
             ? new HttpRefusal(
                 413,
                 "Cannot read that request: it is too large for the server's heap. Give the server more memory.")
-            : new HttpRefusal(503, "Cannot read that request now: the server has too many large ones.");
+            : new HttpRefusal(
+                503, "Cannot read that request now: the server has too many large ones.");
       }
     }
 

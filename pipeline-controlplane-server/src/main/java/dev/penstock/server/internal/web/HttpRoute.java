@@ -64,7 +64,8 @@ public record HttpRoute(
     return method.name() + " " + path;
   }
 
-  private static HttpRoute guarded(HandlerType method, String path, RequiredCredential entry, AuthenticatedHandler action) {
+  private static HttpRoute guarded(
+      HandlerType method, String path, RequiredCredential entry, AuthenticatedHandler action) {
     return new HttpRoute(
         method,
         path,

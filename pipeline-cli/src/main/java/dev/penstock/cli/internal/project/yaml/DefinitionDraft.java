@@ -96,7 +96,8 @@ public final class DefinitionDraft {
           .entries()
           .forEach(
               (key, entry) -> {
-                if (!(entry.value() instanceof YamlNode.YamlScalar scalar && scalar.text() == null)) {
+                if (!(entry.value() instanceof YamlNode.YamlScalar scalar
+                    && scalar.text() == null)) {
                   entries.put(key, plain(entry.value()));
                 }
               });

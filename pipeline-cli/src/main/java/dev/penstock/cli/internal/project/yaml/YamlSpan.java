@@ -91,7 +91,8 @@ record YamlSpan(NodeStyle form, int start, int end, String text, List<YamlSpan> 
       }
       return collection.isFlow()
           ? new YamlSpan(NodeStyle.FLOW, start, offset(event.getEndMark()), "", children)
-          : new YamlSpan(NodeStyle.BLOCK, start, children.get(children.size() - 1).end, "", children);
+          : new YamlSpan(
+              NodeStyle.BLOCK, start, children.get(children.size() - 1).end, "", children);
     }
 
     /** The parser counts code points, and a string counts chars. */

@@ -26,7 +26,12 @@ import java.util.stream.Collectors;
  * @param undrawn how many edges lead back, and are only listed
  */
 public record LineageFigure(
-    NearbyLineage graph, List<NodeBox> boxes, List<EdgePath> lines, int width, int height, long undrawn) {
+    NearbyLineage graph,
+    List<NodeBox> boxes,
+    List<EdgePath> lines,
+    int width,
+    int height,
+    long undrawn) {
 
   public static final int BOX_HEIGHT = 56;
   private static final int LANE_HEIGHT = 4;
@@ -92,7 +97,8 @@ public record LineageFigure(
         }
         for (GridPosition source : requireNonNull(sources.get(place))) {
           String curve = curve(x, requireNonNull(middles.get(source)), middle);
-          lines.add(new EdgePath(isBox.test(place) ? curve : curve + " h" + width, isBox.test(place)));
+          lines.add(
+              new EdgePath(isBox.test(place) ? curve : curve + " h" + width, isBox.test(place)));
         }
         y += tall.applyAsInt(place) + ROW_GAP;
       }
@@ -111,9 +117,11 @@ public record LineageFigure(
   }
 
   /** For each place, those in the column before that lead to it. */
-  private static Map<GridPosition, Set<GridPosition>> sources(Set<String> names, GraphColumns layers) {
+  private static Map<GridPosition, Set<GridPosition>> sources(
+      Set<String> names, GraphColumns layers) {
     Map<GridPosition, Set<GridPosition>> sources = new LinkedHashMap<>();
-    names.forEach(name -> sources.put(new GridPosition(name, layers.column(name)), new LinkedHashSet<>()));
+    names.forEach(
+        name -> sources.put(new GridPosition(name, layers.column(name)), new LinkedHashSet<>()));
     for (String from : names) {
       for (String to : layers.after(from)) {
         for (int column = layers.column(from) + 1; column <= layers.column(to); column++) {
@@ -130,7 +138,9 @@ public record LineageFigure(
 
   /** By the mean height of what leads to each. */
   private static List<GridPosition> uncrossed(
-      List<GridPosition> column, Map<GridPosition, Set<GridPosition>> sources, Map<GridPosition, Integer> middles) {
+      List<GridPosition> column,
+      Map<GridPosition, Set<GridPosition>> sources,
+      Map<GridPosition, Integer> middles) {
     return column.stream()
         .sorted(
             Comparator.comparingDouble(

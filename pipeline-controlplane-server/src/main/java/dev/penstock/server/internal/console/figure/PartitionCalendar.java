@@ -33,7 +33,8 @@ import java.util.stream.Stream;
  *
  * @param others the years to offer beside this one
  */
-public record PartitionCalendar(int year, Grain grain, List<CalendarDay> days, List<Integer> others) {
+public record PartitionCalendar(
+    int year, Grain grain, List<CalendarDay> days, List<Integer> others) {
   private static final int LAST_YEAR = 9998;
 
   /**
@@ -86,7 +87,8 @@ public record PartitionCalendar(int year, Grain grain, List<CalendarDay> days, L
   }
 
   /** Without a year, that of its latest version. */
-  public static PartitionCalendar of(Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
+  public static PartitionCalendar of(
+      Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     List<Integer> ends =
         marks.ends().stream()

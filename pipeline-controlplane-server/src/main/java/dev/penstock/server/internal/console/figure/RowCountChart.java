@@ -60,7 +60,8 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
                         PartitionCalendar.name(date.getMonth()).substring(0, 3),
                         "middle"))
             .toList();
-    return new RowCountChart("Rows per " + year.unit() + " in " + year.year(), bars, ticks, top(bars));
+    return new RowCountChart(
+        "Rows per " + year.unit() + " in " + year.year(), bars, ticks, top(bars));
   }
 
   /** For an asset with no partitions, from its versions, newest first. */
@@ -82,7 +83,8 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
     List<AxisTick> ticks = new ArrayList<>();
     if (!counted.isEmpty()) {
       ticks.add(new AxisTick(0, DisplayText.time(counted.get(0).createdAt()), "start"));
-      ticks.add(new AxisTick(1, DisplayText.time(counted.get(counted.size() - 1).createdAt()), "end"));
+      ticks.add(
+          new AxisTick(1, DisplayText.time(counted.get(counted.size() - 1).createdAt()), "end"));
     }
     return new RowCountChart("Rows of the latest versions", bars, ticks, top(bars));
   }
@@ -108,11 +110,15 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
     LongSummaryStatistics rows = bars.stream().mapToLong(ChartBar::rows).summaryStatistics();
     return rows.getMin() == rows.getMax()
         ? SafeText.count(rows.getMax(), "row")
-        : "From " + DisplayText.number(rows.getMin()) + " to " + SafeText.count(rows.getMax(), "row");
+        : "From "
+            + DisplayText.number(rows.getMin())
+            + " to "
+            + SafeText.count(rows.getMax(), "row");
   }
 
   /** Wide bars stand apart. Narrow ones overlap, or rounding would open gaps that mean nothing. */
-  private static ChartBar bar(double start, double width, long rows, boolean withheld, String name) {
+  private static ChartBar bar(
+      double start, double width, long rows, boolean withheld, String name) {
     double gap = width > 0.01 ? width * 0.08 : -0.0001;
     return new ChartBar(
         start + gap,

@@ -72,7 +72,9 @@ public record StatusBadge(BadgeTone tone, String label) {
     if (version.publication() != Publication.PUBLISHED) {
       return of(version.publication());
     }
-    return version.isCurrent() ? new StatusBadge(BadgeTone.GOOD, "Current") : new StatusBadge(BadgeTone.IDLE, "Replaced");
+    return version.isCurrent()
+        ? new StatusBadge(BadgeTone.GOOD, "Current")
+        : new StatusBadge(BadgeTone.IDLE, "Replaced");
   }
 
   public static StatusBadge of(CheckResult check) {

@@ -9,7 +9,8 @@ import dev.penstock.server.internal.web.AuthenticatedRequest;
 /** Approvals, newest first: those that wait, or all. */
 public record ApprovalsPage(boolean pending, PagedList<Approval> approvals) {
   public static ApprovalsPage of(AuthenticatedRequest visit) {
-    boolean pending = PageParameters.text(visit, "pending").map(ApprovalsPage::isTrue).orElse(false);
+    boolean pending =
+        PageParameters.text(visit, "pending").map(ApprovalsPage::isTrue).orElse(false);
     ApprovalCalls approvals = visit.store().approvals();
     return new ApprovalsPage(
         pending, PagedList.of(visit, (cursor, size) -> approvals.page(pending, cursor, size)));

@@ -44,7 +44,8 @@ public record AssetPage(
    *
    * @param partition empty until one of the hours of that day is picked too
    */
-  public record ChosenDay(LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
+  public record ChosenDay(
+      LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
 
   /** One partition: what readers have, and what last happened to it. */
   public record PartitionDetail(AssetStatus status, Optional<PartitionMarks.Mark> mark) {
@@ -105,7 +106,10 @@ public record AssetPage(
   public String partitioning() {
     return asset
         .partitionKey()
-        .map(key -> DisplayText.capital(new PartitionTimeline(asset.grain(), asset.timezone()).toString()))
+        .map(
+            key ->
+                DisplayText.capital(
+                    new PartitionTimeline(asset.grain(), asset.timezone()).toString()))
         .orElse("None");
   }
 
@@ -121,7 +125,8 @@ public record AssetPage(
             });
   }
 
-  private static Optional<ChosenDay> chosen(AuthenticatedRequest visit, Asset asset, PartitionMarks marks) {
+  private static Optional<ChosenDay> chosen(
+      AuthenticatedRequest visit, Asset asset, PartitionMarks marks) {
     AssetCalls assets = visit.store().assets();
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     // The store refuses a partition that the asset cannot have.

@@ -40,7 +40,11 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   /** One thing, and since when it has been so. */
   public record AttentionItem(
-      StatusBadge badge, String title, String link, OperatorAdvice advice, Optional<Instant> since) {}
+      StatusBadge badge,
+      String title,
+      String link,
+      OperatorAdvice advice,
+      Optional<Instant> since) {}
 
   /**
    * Things of one kind.
@@ -109,7 +113,8 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
     return sections.stream().allMatch(section -> section.items().isEmpty());
   }
 
-  private static AttentionSection section(String id, String title, Stream<AttentionItem> items, String rest) {
+  private static AttentionSection section(
+      String id, String title, Stream<AttentionItem> items, String rest) {
     List<AttentionItem> all = items.limit(SHOWN + 1).toList();
     return new AttentionSection(
         id,
@@ -120,7 +125,8 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
   }
 
   /** A run that asks for an approval is listed there, and only there. */
-  private static Stream<AttentionItem> items(List<RunRecord> runs, Set<String> asking, Instant now) {
+  private static Stream<AttentionItem> items(
+      List<RunRecord> runs, Set<String> asking, Instant now) {
     return runs.stream()
         .filter(run -> !asking.contains(run.runId()))
         .flatMap(run -> item(run, now).stream());
@@ -128,7 +134,8 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   private static Optional<AttentionItem> item(RunRecord run, Instant now) {
     return OperatorAdvice.of(run, now)
-        .map(advice -> item(run, StatusBadge.of(run), advice, run.endedAt().orElse(run.openedAt())));
+        .map(
+            advice -> item(run, StatusBadge.of(run), advice, run.endedAt().orElse(run.openedAt())));
   }
 
   private static AttentionItem item(OutstandingWork.Stuck stuck, Instant now) {
@@ -146,8 +153,10 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
         stuck.since());
   }
 
-  private static AttentionItem item(RunRecord run, StatusBadge badge, OperatorAdvice advice, Instant since) {
-    return new AttentionItem(badge, DisplayText.title(run), PageLinks.run(run.runId()), advice, Optional.of(since));
+  private static AttentionItem item(
+      RunRecord run, StatusBadge badge, OperatorAdvice advice, Instant since) {
+    return new AttentionItem(
+        badge, DisplayText.title(run), PageLinks.run(run.runId()), advice, Optional.of(since));
   }
 
   private static AttentionItem item(Calls store, Approval approval, Instant now) {

@@ -11,7 +11,8 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The audit log, newest first. A filter that is not set is empty text. */
-public record AuditPage(String actor, String action, String subject, PagedList<AuditEntry> entries) {
+public record AuditPage(
+    String actor, String action, String subject, PagedList<AuditEntry> entries) {
   private static final int TRAIL = 30;
 
   /** The latest entries about one thing, oldest first. */
@@ -45,7 +46,8 @@ public record AuditPage(String actor, String action, String subject, PagedList<A
         page.next().isPresent());
   }
 
-  private static String filter(AuthenticatedRequest visit, AuditCalls.By by, List<AuditCalls.Filter> filters) {
+  private static String filter(
+      AuthenticatedRequest visit, AuditCalls.By by, List<AuditCalls.Filter> filters) {
     Optional<String> value = PageParameters.text(visit, by.name().toLowerCase(Locale.ROOT));
     value.ifPresent(text -> filters.add(new AuditCalls.Filter(by, text)));
     return value.orElse("");

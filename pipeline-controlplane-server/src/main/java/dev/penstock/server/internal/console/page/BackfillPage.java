@@ -28,7 +28,8 @@ public record BackfillPage(
   public static BackfillPage of(AuthenticatedRequest visit) {
     Calls store = visit.store();
     Backfill backfill = PageParameters.find(visit, "backfill", store.backfills()::find);
-    Optional<Backfill.Standing> standing = PageParameters.choice(visit, "standing", Backfill.Standing.class);
+    Optional<Backfill.Standing> standing =
+        PageParameters.choice(visit, "standing", Backfill.Standing.class);
     Set<Backfill.Standing> wanted =
         standing.map(Set::of).orElseGet(() -> Set.of(Backfill.Standing.values()));
     return new BackfillPage(
@@ -66,7 +67,8 @@ public record BackfillPage(
             .sum();
     return "%s of %s ended"
         .formatted(
-            DisplayText.number(backfill.total() - ahead), SafeText.count(backfill.total(), "interval"));
+            DisplayText.number(backfill.total() - ahead),
+            SafeText.count(backfill.total(), "interval"));
   }
 
   public Optional<OperatorAdvice> advice() {

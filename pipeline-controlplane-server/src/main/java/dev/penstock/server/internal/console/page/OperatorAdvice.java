@@ -140,7 +140,9 @@ public record OperatorAdvice(List<String> why, String next, String command) {
             .filter(standing -> backfill.count(standing) > 0)
             .map(
                 each ->
-                    DisplayText.number(backfill.count(each)) + " " + each.name().toLowerCase(Locale.ROOT))
+                    DisplayText.number(backfill.count(each))
+                        + " "
+                        + each.name().toLowerCase(Locale.ROOT))
             .collect(Collectors.joining(", "));
     List<String> why =
         List.of("Of " + SafeText.count(backfill.total(), "interval") + ": " + standings + ".");

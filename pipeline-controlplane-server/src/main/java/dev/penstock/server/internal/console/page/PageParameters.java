@@ -24,7 +24,8 @@ public final class PageParameters {
   }
 
   /** What the path names, or a 404. */
-  public static <T> T find(AuthenticatedRequest visit, String kind, Function<String, Optional<T>> lookUp) {
+  public static <T> T find(
+      AuthenticatedRequest visit, String kind, Function<String, Optional<T>> lookUp) {
     return Optional.of(id(visit))
         .filter(NameRules::isValid)
         .flatMap(lookUp)
@@ -64,7 +65,8 @@ public final class PageParameters {
         .filter(text -> !text.isEmpty());
   }
 
-  static <E extends Enum<E>> Optional<E> choice(AuthenticatedRequest visit, String name, Class<E> type) {
+  static <E extends Enum<E>> Optional<E> choice(
+      AuthenticatedRequest visit, String name, Class<E> type) {
     Set<E> choices = EnumSet.allOf(type);
     return text(visit, name)
         .map(

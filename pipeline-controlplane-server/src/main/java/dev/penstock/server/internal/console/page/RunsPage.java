@@ -17,7 +17,8 @@ public record RunsPage(
   public static RunsPage of(AuthenticatedRequest visit) {
     Optional<String> pipeline = PageParameters.text(visit, "pipeline");
     Optional<RunStatus> status = PageParameters.choice(visit, "status", RunStatus.class);
-    Optional<Publication> publication = PageParameters.choice(visit, "publication", Publication.class);
+    Optional<Publication> publication =
+        PageParameters.choice(visit, "publication", Publication.class);
     RunCalls runs = visit.store().runs();
     return new RunsPage(
         pipeline,
