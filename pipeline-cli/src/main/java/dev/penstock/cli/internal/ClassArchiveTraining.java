@@ -3,8 +3,8 @@ package dev.penstock.cli.internal;
 import java.util.List;
 
 /**
- * Makes the usual calls once, so that the launcher can archive the classes that they load. The
- * launcher gives it an empty working folder, and a home inside that.
+ * Runs the usual commands once, so that the launcher script can archive the classes that they load.
+ * The script provides an empty working folder, with a home inside it.
  */
 public final class ClassArchiveTraining {
   private static final List<String> CALLS =

@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
     name = "completion",
     description = "Print a script for tab completion: source <(pipeline completion)")
 final class CompletionCommand extends BaseCommand implements Runnable {
-  /** One script serves both; in zsh it loads bashcompinit. */
+  /** One script serves both shells; in zsh it loads bashcompinit. */
   enum ShellKind {
     BASH,
     ZSH;

@@ -2,23 +2,16 @@ package dev.penstock.cli.internal;
 
 import dev.penstock.cli.internal.store.StoreCommand;
 import dev.penstock.runtime.PipelineException;
-import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/**
- * Keeps a dash or an empty word from being taken for a file of that name, or the working folder.
- */
-public final class FileArgumentCheck {
+/** Refuses a dash or an empty word as a file argument, where it would be taken for a path. */
+final class FileArgumentCheck {
   private static final Set<String> LABELS =
       Set.of("FILE", "DIR", "PATH", "DEFINITION", "CONTRACT", "OLD", "NEW", "WHERE");
 
   private FileArgumentCheck() {}
-
-  public static boolean isDash(Path file) {
-    return file.toString().equals("-");
-  }
 
   static void check(CommandLine.ParseResult call) {
     for (CommandLine.Model.ArgSpec argument : call.matchedArgs()) {

@@ -50,7 +50,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The root of the command, and the one place where a failure becomes a message and a status. */
+/** The root command, and the one place where a failure becomes a message and an exit status. */
 @Command(
     name = "pipeline",
     description = "Runs data jobs under a lease and a quality gate, and shows what they published.",
@@ -111,18 +111,18 @@ public final class Main {
     System.exit(status(args));
   }
 
-  /** Carries out one call, and returns its exit status. */
+  /** Runs one command line, and returns its exit status. */
   static int status(String... args) {
     Main main = new Main();
     String[] words = helpAsOption(args);
     CommandLine command = new CommandLine(main);
-    needed(words).forEach(command::addSubcommand);
+    subcommandsFor(words).forEach(command::addSubcommand);
     StoreOptions.share(command);
     command
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionStrategy(main::execute)
-        .setParameterExceptionHandler(main::wrongCall)
+        .setParameterExceptionHandler(main::usageError)
         .setExecutionExceptionHandler((e, line, parsed) -> main.failed(e));
     command
         .getCommandSpec()
@@ -130,8 +130,8 @@ public final class Main {
     return command.execute(words);
   }
 
-  /** Reading the options of all commands takes longer than most commands do. */
-  private static List<Class<?>> needed(String[] words) {
+  /** Picks only the named subcommand, since parsing the annotations of all of them is slow. */
+  private static List<Class<?>> subcommandsFor(String[] words) {
     return COMMANDS.stream()
         .filter(type -> words.length > 0 && type != CompletionCommand.class)
         .filter(type -> words[0].equals(requireNonNull(type.getAnnotation(Command.class)).name()))
@@ -140,7 +140,7 @@ public final class Main {
         .orElse(COMMANDS);
   }
 
-  /** Picocli's own help command clashes with an inherited {@code --help}. */
+  /** Turns {@code help} into {@code --help}, with which picocli's own help command clashes. */
   private static String[] helpAsOption(String[] args) {
     return args.length > 0 && args[0].equals("help")
         ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
@@ -158,7 +158,7 @@ public final class Main {
     }
   }
 
-  private int wrongCall(CommandLine.ParameterException e, String[] args) {
+  private int usageError(CommandLine.ParameterException e, String[] args) {
     session.preferJson(List.of(args).contains("--json"));
     PipelineException refusal = UsageErrors.explain(e);
     if (e.getCommandLine().getCommand() instanceof RunCommand) {

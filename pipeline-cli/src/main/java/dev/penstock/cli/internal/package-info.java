@@ -1,4 +1,7 @@
-/** The {@code pipeline} command. Its flags and output are the interface; these classes are not. */
+/**
+ * The {@code pipeline} command, whose flags and output are the interface; these classes are not.
+ * {@code Main} lists the commands, and each group of them has a package below this one.
+ */
 @NullMarked
 package dev.penstock.cli.internal;
 

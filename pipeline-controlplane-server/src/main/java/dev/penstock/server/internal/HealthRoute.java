@@ -13,14 +13,14 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** {@code /health}: whether this server can use its store. */
+/** Serves {@code /health}, which tells whether this server can use its store. */
 final class HealthRoute {
-  /** Anyone may ask, so the store is asked no more often than this. */
-  private static final Duration FRESH = Duration.ofSeconds(1);
+  /** The route needs no token, so its answer is cached this long to protect the store. */
+  private static final Duration CACHE_TIME = Duration.ofSeconds(1);
 
   private final JdbcStore store;
   private final ReentrantLock asking = new ReentrantLock();
-  private volatile long askedAt = System.nanoTime() - FRESH.toNanos();
+  private volatile long askedAt = System.nanoTime() - CACHE_TIME.toNanos();
   private volatile boolean up = true;
 
   private HealthRoute(JdbcStore store) {
@@ -32,7 +32,7 @@ final class HealthRoute {
     return HttpRoute.open(
         HandlerType.GET,
         "/health",
-        (http, reception) -> {
+        (http, gateway) -> {
           if (!health.isUp()) {
             throw new HttpRefusal(503, "Cannot use the store. The server's log says why.");
           }
@@ -42,7 +42,7 @@ final class HealthRoute {
   }
 
   private boolean isUp() {
-    if (System.nanoTime() - askedAt >= FRESH.toNanos() && asking.tryLock()) {
+    if (System.nanoTime() - askedAt >= CACHE_TIME.toNanos() && asking.tryLock()) {
       try {
         Greeting.Hello unused = store.greeting().hello(Optional.empty(), Greeting.FORMAT);
         up = true;

@@ -9,11 +9,11 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
 /**
- * Where a server listens, and how much it takes.
+ * The address on which a server listens, and its rate limit.
  *
- * @param port 0 for any that is free
+ * @param port 0 for any free port
  * @param tls empty for plain HTTP
- * @param rate the requests that each token may make in a second, heartbeats aside
+ * @param rate the requests that each token may make in a second, not counting heartbeats
  */
 public record ListenOptions(String host, int port, Optional<SSLContext> tls, int rate) {
   public static final String LOOPBACK = "127.0.0.1";
@@ -34,7 +34,7 @@ public record ListenOptions(String host, int port, Optional<SSLContext> tls, int
     }
   }
 
-  /** Whether only this machine can connect. */
+  /** Tells whether only this machine can connect. */
   public boolean isLoopback() {
     return address().isLoopbackAddress();
   }

@@ -10,7 +10,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 
-/** Answers what is refused before it reaches a route, without quoting any of it. */
+/** Answers the requests that Jetty refuses before routing, without quoting any part of them. */
 final class MalformedRequestHandler extends ErrorHandler {
   @Override
   public boolean handle(Request request, Response response, Callback callback) {

@@ -15,9 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** One route for each {@link Call}: what the HTTP store sends. */
+/** Has one route for each {@link Call}. These are the requests that the HTTP store sends. */
 final class StoreCallRoutes {
-  /** A decision lists every file of every partition. */
+  /** The limit is high because a publish decision lists every file of every partition. */
   private static final int MAX_BODY = 64 << 20;
 
   private static final int MAX_HEARTBEAT = 1 << 20;
@@ -32,41 +32,43 @@ final class StoreCallRoutes {
   private static HttpRoute route(Call call) {
     return switch (call.name()) {
       case "workers.renew" ->
-          HttpRoute.heartbeat(call.path(), visit -> pass(visit, call, MAX_HEARTBEAT));
+          HttpRoute.heartbeat(call.path(), request -> pass(request, call, MAX_HEARTBEAT));
       case "maintenance.exportTo" ->
-          HttpRoute.api(HandlerType.POST, call.path(), visit -> export(visit, call));
+          HttpRoute.api(HandlerType.POST, call.path(), request -> exportStore(request, call));
       case "maintenance.importFrom" ->
-          HttpRoute.api(HandlerType.POST, call.path(), visit -> load(visit, call));
-      default -> HttpRoute.api(HandlerType.POST, call.path(), visit -> pass(visit, call, MAX_BODY));
+          HttpRoute.api(HandlerType.POST, call.path(), request -> importStore(request, call));
+      default ->
+          HttpRoute.api(HandlerType.POST, call.path(), request -> pass(request, call, MAX_BODY));
     };
   }
 
-  private static void pass(AuthenticatedRequest visit, Call call, int maxBody) throws IOException {
-    visit.guard().requireRole(call);
-    Object result = visit.guard().pass(call, Wire.arguments(call, visit.body(maxBody)));
-    visit.http().contentType(AuthenticatedRequest.JSON).result(Wire.write(result));
+  private static void pass(AuthenticatedRequest request, Call call, int maxBody)
+      throws IOException {
+    request.guard().requireRole(call);
+    Object result = request.guard().pass(call, Wire.arguments(call, request.body(maxBody)));
+    request.http().contentType(AuthenticatedRequest.JSON).result(Wire.write(result));
   }
 
-  private static void export(AuthenticatedRequest visit, Call call) throws IOException {
-    visit.guard().requireRole(call);
-    OutputStream out = visit.http().contentType("application/jsonl").outputStream();
-    StoreExport unused = visit.unguarded().maintenance().exportTo(out);
+  private static void exportStore(AuthenticatedRequest request, Call call) throws IOException {
+    request.guard().requireRole(call);
+    OutputStream out = request.http().contentType("application/jsonl").outputStream();
+    StoreExport unused = request.unguarded().maintenance().exportTo(out);
   }
 
-  /** From a copy, so that the store is not locked while a slow client sends. */
-  private static void load(AuthenticatedRequest visit, Call call) throws IOException {
-    visit.guard().requireRole(call);
+  /** Imports from a temporary copy, so that a slow client does not keep the store locked. */
+  private static void importStore(AuthenticatedRequest request, Call call) throws IOException {
+    request.guard().requireRole(call);
     String name =
         SafeText.line(
             SafeText.shorten(
-                requireNonNullElse(visit.http().queryParam("name"), "the file"), 1_000));
+                requireNonNullElse(request.http().queryParam("name"), "the file"), 1_000));
     Path copy = Files.createTempFile("pipeline-import-", ".part");
     try {
       try (OutputStream out = Files.newOutputStream(copy)) {
-        visit.copyBody(out, MAX_IMPORT);
+        request.copyBody(out, MAX_IMPORT);
       }
-      StoreExport loaded = visit.unguarded().maintenance().importFrom(copy, name);
-      visit.http().contentType(AuthenticatedRequest.JSON).result(Wire.write(loaded));
+      StoreExport loaded = request.unguarded().maintenance().importFrom(copy, name);
+      request.http().contentType(AuthenticatedRequest.JSON).result(Wire.write(loaded));
     } finally {
       Files.deleteIfExists(copy);
     }

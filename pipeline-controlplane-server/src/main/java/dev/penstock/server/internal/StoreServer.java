@@ -30,28 +30,26 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/**
- * Serves one store over HTTP. It keeps nothing that another server on the same store would miss.
- */
+/** Serves one store over HTTP. All state is in the store, so several servers can share it. */
 public final class StoreServer implements AutoCloseable {
   private static final int MAX_THREADS = 600;
   private static final int ACCEPT_QUEUE = 1_024;
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
 
-  private final RequestGateway reception;
+  private final RequestGateway gateway;
   private final List<HttpRoute> routes;
   private final Javalin javalin;
   private final URI url;
 
   /**
-   * Starts to listen. The store stays the caller's to close.
+   * Starts listening. The caller still has to close the store.
    *
-   * @param settings the home and the connections with which approvals reach sinks
+   * @param settings the home and the connections through which approved runs are published
    */
   public StoreServer(JdbcStore store, WorkerSettings settings, ListenOptions listening) {
     InetAddress address = listening.address();
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    reception = new RequestGateway(store, listening.rate(), meters);
+    gateway = new RequestGateway(store, listening.rate(), meters);
     routes =
         Stream.of(
                 StoreCallRoutes.all(),
@@ -79,12 +77,12 @@ public final class StoreServer implements AutoCloseable {
     return routes;
   }
 
-  /** Turns new requests away, and waits a bounded time for those under way. */
+  /** Refuses new requests, and waits a limited time for those in flight. */
   @Override
   public void close() {
-    reception.drain(LONGEST_DRAIN);
+    gateway.drain(LONGEST_DRAIN);
     javalin.stop();
-    reception.close();
+    gateway.close();
   }
 
   private void configure(JavalinConfig config, ListenOptions listening, InetAddress address) {
@@ -101,7 +99,7 @@ public final class StoreServer implements AutoCloseable {
     config.jetty.addConnector((server, http) -> connector(server, http, listening, address));
     for (HttpRoute route : routes) {
       config.routes.addHttpHandler(
-          route.method(), route.path(), http -> reception.serve(route, http));
+          route.method(), route.path(), http -> gateway.serve(route, http));
     }
     config.routes.exception(HttpResponseException.class, HttpRefusal::answerUnrouted);
   }
@@ -113,7 +111,7 @@ public final class StoreServer implements AutoCloseable {
     if (listening.tls().isPresent()) {
       SslContextFactory.Server tls = new SslContextFactory.Server();
       tls.setSslContext(listening.tls().get());
-      // Clients check the name. A probe that calls by address must still get through.
+      // Clients verify the host name themselves, and a health probe may call by IP address.
       http.addCustomizer(new SecureRequestCustomizer(false));
       connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
     } else {

@@ -20,14 +20,14 @@ import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** Reads the certificate and the key by which a server is known. */
+/** Reads the server's TLS certificate chain and private key. */
 public final class TlsIdentity {
   private static final Pattern KEY =
       Pattern.compile("-----BEGIN ([A-Z ]*)PRIVATE KEY-----([^-]*)(-----END)?");
 
   private TlsIdentity() {}
 
-  /** Both are PEM files, and may be the same one. The server's certificate comes first. */
+  /** Reads two PEM files, which may be the same file. The server's certificate comes first. */
   public static SSLContext read(Path certificates, Path key) {
     List<Certificate> chain = Certificates.read(certificates);
     try {
@@ -71,13 +71,13 @@ public final class TlsIdentity {
         return key;
       }
     } catch (GeneralSecurityException | IllegalArgumentException e) {
-      // Said below.
+      // The refusal below covers a damaged key too.
     }
     throw PipelineException.invalid(
         cannot + "it is damaged, or is not the key of the first certificate. Check both files.");
   }
 
-  /** A key that does not match would fail only at each client's handshake. */
+  /** Tests the key now, since a mismatch would otherwise show only in each client's handshake. */
   private static boolean matches(PrivateKey key, Certificate certificate)
       throws GeneralSecurityException {
     Signature signature =

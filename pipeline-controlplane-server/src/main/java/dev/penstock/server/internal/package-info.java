@@ -1,4 +1,4 @@
-/** The server: what it listens on, its routes, and what it does unasked. */
+/** The HTTP server for a store. Start at {@code StoreServer}, which collects all routes. */
 @NullMarked
 package dev.penstock.server.internal;
 

@@ -20,7 +20,7 @@ class SignInTest extends ConsoleTestBase {
   void everyRouteButTheFormSendsAStrangerThere() {
     List<HttpRoute> pages =
         scene.served.server().routes().stream()
-            .filter(route -> route.entry() == HttpRoute.RequiredCredential.SESSION)
+            .filter(route -> route.credential() == HttpRoute.RequiredCredential.SESSION)
             .toList();
 
     assertThat(pages).hasSizeGreaterThan(10);

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Assets as people read them. */
+/** Formats assets, their versions and their consumers as text. */
 final class AssetText {
   private AssetText() {}
 
@@ -61,7 +61,7 @@ final class AssetText {
     return table.render("No consumers.");
   }
 
-  /** Follows {@link #show}. */
+  /** Formats the tables of versions that are printed below {@link #show}. */
   static String versions(
       List<Materialization> published,
       Map<AssetSlot, AssetStatus> states,
@@ -95,9 +95,7 @@ final class AssetText {
             .formatted(AssetSlot.of(version), version.storageRef(), version.version()));
   }
 
-  /**
-   * Where readers that know nothing of Penstock look. At a URI there are manifests, and no links.
-   */
+  /** Returns the folder of links for outside readers. An asset at a URI has manifests instead. */
   static Optional<String> links(Asset asset) {
     return asset
         .location()

@@ -220,7 +220,7 @@ public final class AssetsCommand extends BaseCommand {
     return partition;
   }
 
-  /** A partition that was published between the two reads has no state. */
+  /** The state is absent for a partition that was published after the states were read. */
   private static JsonObject view(Materialization version, Map<AssetSlot, AssetStatus> states) {
     Optional<AssetStatus> status = Optional.ofNullable(states.get(AssetSlot.of(version)));
     return RunViews.version(version)
@@ -244,7 +244,7 @@ public final class AssetsCommand extends BaseCommand {
             .formatted(name, partition.map(one -> " " + one).orElse("")));
   }
 
-  /** A relative path would mean something else to the jobs that read the record. */
+  /** Makes a path absolute, since the jobs that read the record have other working folders. */
   private static String absolute(String location) {
     Path path = Path.of(location);
     return !location.isBlank() && Files.exists(path)

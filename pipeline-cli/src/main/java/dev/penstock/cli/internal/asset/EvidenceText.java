@@ -16,13 +16,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The story of one version, as labelled lines. */
+/** Formats the evidence for one version, such as its run and its checks, as labelled lines. */
 final class EvidenceText {
-  private static final int MAX_TOLD = 5;
+  private static final int MAX_SHOWN = 5;
 
   private EvidenceText() {}
 
-  /** Whether there is more to say than that it was published. */
+  /** Tells whether anything happened to the version besides an ordinary publication. */
   static boolean isNotable(ExplanationEntry evidence) {
     ExplanationEntry.VersionFacts facts = evidence.facts();
     return facts.supersedes().isPresent()
@@ -65,20 +65,20 @@ final class EvidenceText {
             });
     lines.addAll(remarks(evidence));
     evidence.earlier().stream()
-        .limit(MAX_TOLD)
-        .forEach(earlier -> lines.addAll(aside("Superseded", earlier)));
+        .limit(MAX_SHOWN)
+        .forEach(earlier -> lines.addAll(relatedVersion("Superseded", earlier)));
     more(evidence.earlier().size()).ifPresent(more -> lines.add(line("Superseded", more)));
     evidence.pruned().ifPresent(version -> lines.add(line("Superseded", version + " (pruned)")));
     lines.addAll(withheld(evidence.tries()));
     return lines;
   }
 
-  /** The latest of them. */
+  /** Formats the latest of the versions that were made but not published. */
   static List<String> withheld(List<ExplanationEntry> tries) {
     List<String> lines = new ArrayList<>();
     tries.stream()
-        .skip(Math.max(0, tries.size() - MAX_TOLD))
-        .forEach(each -> lines.addAll(aside("Withheld", each)));
+        .skip(Math.max(0, tries.size() - MAX_SHOWN))
+        .forEach(each -> lines.addAll(relatedVersion("Withheld", each)));
     more(tries.size()).ifPresent(more -> lines.add(line("Withheld", more)));
     return lines;
   }
@@ -87,7 +87,7 @@ final class EvidenceText {
     return "%-11s %s".formatted(label, text);
   }
 
-  private static List<String> aside(String label, ExplanationEntry evidence) {
+  private static List<String> relatedVersion(String label, ExplanationEntry evidence) {
     List<String> lines = new ArrayList<>(List.of(line(label, version(evidence.facts()))));
     Stream.concat(Stream.of(origin(evidence)), remarks(evidence).stream())
         .forEach(line -> lines.add("  " + line));
@@ -98,7 +98,7 @@ final class EvidenceText {
     List<String> lines = new ArrayList<>();
     List<CheckResult> failed = failed(evidence);
     failed.stream()
-        .limit(MAX_TOLD)
+        .limit(MAX_SHOWN)
         .forEach(
             check ->
                 lines.add(
@@ -189,8 +189,8 @@ final class EvidenceText {
   }
 
   private static Optional<String> more(int count) {
-    return count > MAX_TOLD
-        ? Optional.of((count - MAX_TOLD) + " more; --json has them all")
+    return count > MAX_SHOWN
+        ? Optional.of((count - MAX_SHOWN) + " more; --json has them all")
         : Optional.empty();
   }
 

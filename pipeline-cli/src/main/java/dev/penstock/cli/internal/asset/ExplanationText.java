@@ -18,13 +18,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An explanation as a tree of assets. Where it draws on many versions of one, only those with a
- * story are told.
+ * Formats an explanation as a tree of assets. If it draws on many versions of one asset, only the
+ * notable ones are described.
  */
 final class ExplanationText {
-  private static final int MAX_TOLD = 5;
+  private static final int MAX_SHOWN = 5;
 
-  /** No asset has this name, so the subject may have its own asset as an input. */
+  /** The root's key. It is no asset's name, so the root's own asset can be among its inputs. */
   private static final String SUBJECT = "";
 
   private record SlotVersion(AssetSlot slot, Optional<String> id) {}
@@ -80,7 +80,7 @@ final class ExplanationText {
         .filter(read -> read.deletion().isPresent() && isStillKept(read))
         .flatMap(read -> read.storageRef().stream())
         .distinct()
-        .limit(MAX_TOLD)
+        .limit(MAX_SHOWN)
         .forEach(
             snapshot ->
                 lines.add(
@@ -123,15 +123,15 @@ final class ExplanationText {
                     + SafeText.count(versions.size(), "version")
                     + " of "
                     + AssetSlot.range(slots)));
-    for (ExplanationEntry each : notable.subList(0, Math.min(notable.size(), MAX_TOLD))) {
+    for (ExplanationEntry each : notable.subList(0, Math.min(notable.size(), MAX_SHOWN))) {
       lines.add(AssetSlot.range(List.of(each.facts().slot())));
       EvidenceText.of(each).forEach(line -> lines.add("  " + line));
     }
-    if (notable.size() > MAX_TOLD) {
-      lines.add("and " + (notable.size() - MAX_TOLD) + " more of note; --json has them all");
+    if (notable.size() > MAX_SHOWN) {
+      lines.add("and " + (notable.size() - MAX_SHOWN) + " more of note; --json has them all");
     }
     long deleted = versions.stream().filter(ExplanationEntry::isDeleted).count();
-    if (deleted > 0 && notable.size() > MAX_TOLD) {
+    if (deleted > 0 && notable.size() > MAX_SHOWN) {
       lines.add("the data of " + SafeText.count(deleted, "version") + " was deleted by retention");
     }
     if (notable.size() < versions.size()) {
@@ -161,8 +161,10 @@ final class ExplanationText {
         : Optional.of(
             EvidenceText.line(
                 label,
-                all.stream().limit(MAX_TOLD).collect(joining(", "))
-                    + (all.size() > MAX_TOLD ? " and " + (all.size() - MAX_TOLD) + " more" : "")));
+                all.stream().limit(MAX_SHOWN).collect(joining(", "))
+                    + (all.size() > MAX_SHOWN
+                        ? " and " + (all.size() - MAX_SHOWN) + " more"
+                        : "")));
   }
 
   private List<ExplanationEntry> versions(String name) {

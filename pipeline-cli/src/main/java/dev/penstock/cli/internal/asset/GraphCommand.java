@@ -8,7 +8,7 @@ import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code pipeline assets lineage} and {@code impact}. */
+/** The base of {@code pipeline assets lineage} and {@code pipeline assets impact}. */
 abstract class GraphCommand extends SingleAssetCommand implements Runnable {
   enum GraphFormat {
     TREE,

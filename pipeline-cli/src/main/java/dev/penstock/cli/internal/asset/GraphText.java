@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Lineage and impact as people read them. */
+/** Formats the lineage or the impact of an asset as a tree. */
 final class GraphText {
   private static final int MAX_LISTED = 20;
 
@@ -77,16 +77,16 @@ final class GraphText {
     return lines;
   }
 
-  /** A dataset that is no asset has no state, and may have several jobs that write it. */
-  private static List<String> headed(
+  /** Adds the heading. A dataset that is not an asset has no state, and may have many writers. */
+  private static List<String> withHeading(
       AssetGraph.Node node, List<String> lines, List<AssetGraph.Edge> into) {
-    List<String> headed = new ArrayList<>(lines);
-    headed.set(
+    List<String> withHeading = new ArrayList<>(lines);
+    withHeading.set(
         0,
         heading(node, into)
             + ": "
             + (NameRules.isValid(node.asset()) ? lines.get(0) : node.status().cause()));
-    return headed;
+    return withHeading;
   }
 
   private static String heading(AssetGraph.Node node, List<AssetGraph.Edge> into) {
@@ -117,7 +117,7 @@ final class GraphText {
         asset -> next.getOrDefault(asset, List.of()).stream().map(far).distinct().toList(),
         asset -> {
           AssetGraph.Node node = requireNonNull(nodes.get(asset));
-          return headed(node, lines.apply(node), into.getOrDefault(asset, List.of()));
+          return withHeading(node, lines.apply(node), into.getOrDefault(asset, List.of()));
         });
   }
 }

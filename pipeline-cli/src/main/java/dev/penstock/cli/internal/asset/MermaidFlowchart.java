@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** A graph of assets as a Mermaid flowchart. */
+/** Formats a graph of assets as a Mermaid flowchart. */
 final class MermaidFlowchart {
   /** Mermaid reads labels as Markdown, in which an underscore is plain only inside a word. */
   private static final Pattern SIGN =

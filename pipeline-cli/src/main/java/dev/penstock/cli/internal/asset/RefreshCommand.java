@@ -37,8 +37,8 @@ import picocli.CommandLine.Option;
     name = "refresh",
     description = "Run again what is stale at and downstream of an asset, upstream first.")
 final class RefreshCommand extends SingleAssetCommand implements Callable<Integer> {
-  /** From the best to the worst: what mends itself comes before what needs someone. */
-  private static final List<ExitCode> BY_GRAVITY =
+  /** Exit codes from best to worst. Those that need a person come after those that do not. */
+  private static final List<ExitCode> BY_SEVERITY =
       List.of(
           ExitCode.OK,
           ExitCode.WAITING,
@@ -83,14 +83,14 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
 
   @Mixin private final SparkOptions spark = new SparkOptions();
 
-  /** What has been replaced since the stale runs were listed, or in a dry run would have been. */
-  private final Set<AssetSlot> mended = new HashSet<>();
+  /** The slots that this refresh has replaced so far, or in a dry run would have replaced. */
+  private final Set<AssetSlot> replaced = new HashSet<>();
 
   @Override
   public Integer call() {
     reason.ifPresent(text -> NameRules.requireText("reason", text));
     StoredRunLauncher launcher = new StoredRunLauncher(session(), store(), spark.settings());
-    return StoredRunLauncher.holding(ExitCode.RETRYABLE, () -> refresh(launcher).value());
+    return StoredRunLauncher.delayingShutdown(ExitCode.RETRYABLE, () -> refresh(launcher).value());
   }
 
   private ExitCode refresh(StoredRunLauncher launcher) {
@@ -136,7 +136,7 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
     return steps.stream()
         .filter(step -> !dryRun)
         .map(RefreshStep::code)
-        .max(Comparator.comparing(BY_GRAVITY::indexOf))
+        .max(Comparator.comparing(BY_SEVERITY::indexOf))
         .orElse(ExitCode.OK);
   }
 
@@ -151,7 +151,7 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
               "it is an increment, whose rows would be added twice. Correct them with a new one."));
     }
     return stale.unfitInputs().stream()
-        .filter(input -> !mended.contains(AssetSlot.of(input)))
+        .filter(input -> !replaced.contains(AssetSlot.of(input)))
         .findFirst()
         .map(
             input ->
@@ -169,7 +169,7 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
   }
 
   private RefreshStep plan(StaleRun stale) {
-    stale.run().outputs().forEach(output -> mended.add(AssetSlot.of(output)));
+    stale.run().outputs().forEach(output -> replaced.add(AssetSlot.of(output)));
     return new RefreshStep(
         stale, RefreshOutcome.PLANNED, Optional.empty(), ExitCode.OK, stale.cause());
   }
@@ -204,7 +204,7 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
             .filter(Materialization::isCurrent)
             .map(AssetSlot::of)
             .toList();
-    mended.addAll(published);
+    replaced.addAll(published);
     return new RefreshStep(
         stale,
         published.isEmpty() ? RefreshOutcome.UNFINISHED : RefreshOutcome.REFRESHED,

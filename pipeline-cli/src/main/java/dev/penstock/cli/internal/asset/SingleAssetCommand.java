@@ -6,13 +6,13 @@ import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import java.util.Optional;
 import picocli.CommandLine.Parameters;
 
-/** A subcommand of {@code pipeline assets} that is about one asset. */
+/** The base of the {@code pipeline assets} subcommands that act on one asset. */
 abstract class SingleAssetCommand extends BaseCommand {
 
   @Parameters(paramLabel = "ASSET", description = "The asset's name.")
   String asset = "";
 
-  /** Leaves it to the store to refuse a partition that is written in full, and to audit that. */
+  /** Parses a partition. One given as KEY=VALUE is left for the store to refuse and to audit. */
   final Optional<Partition> partition(Optional<String> text) {
     return text.map(given -> partition(store(), asset, given));
   }

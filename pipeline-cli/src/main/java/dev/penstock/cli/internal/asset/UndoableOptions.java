@@ -4,7 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import java.util.Optional;
 import picocli.CommandLine.Option;
 
-/** The options of a command that declares something of an asset, or takes that back. */
+/** The options of a command that marks an asset, or with {@code --undo} removes the mark. */
 final class UndoableOptions {
   @Option(
       names = "--reason",
@@ -19,7 +19,7 @@ final class UndoableOptions {
     return undo;
   }
 
-  /** The action is for the message, such as "deprecate sales". */
+  /** Returns the reason, or refuses the {@code action}, such as "deprecate sales", without one. */
   String reason(String action) {
     return reason
         .or(() -> Optional.of("no reason given").filter(unused -> undo))

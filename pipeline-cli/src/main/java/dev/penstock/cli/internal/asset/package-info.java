@@ -1,3 +1,4 @@
+/** The {@code pipeline assets} commands and their text. Start at {@code AssetsCommand}. */
 @NullMarked
 package dev.penstock.cli.internal.asset;
 

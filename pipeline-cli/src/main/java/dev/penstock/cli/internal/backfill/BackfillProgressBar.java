@@ -8,10 +8,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Supplier;
 
-/**
- * Shows on standard error how far a backfill has come, whenever it is run and enough time has
- * passed.
- */
+/** Shows a backfill's progress on standard error. Each call of {@link #run} may redraw it. */
 final class BackfillProgressBar implements Runnable, AutoCloseable {
   private static final int WIDTH = 30;
 

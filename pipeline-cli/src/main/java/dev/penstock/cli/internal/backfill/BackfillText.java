@@ -23,7 +23,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Backfills as people read them. */
+/** Prints the state of a backfill, with the runs that need a look. */
 final class BackfillText {
   private static final int MAX_RUNS_SHOWN = 20;
   private static final Set<Backfill.Standing> TROUBLED =
@@ -80,7 +80,7 @@ final class BackfillText {
             + (more > 0 ? "\nand " + more + " more" : ""));
   }
 
-  /** Such as "362 published, 3 blocked". */
+  /** Counts the intervals in each state, as in "362 published, 3 blocked". */
   static String counts(Backfill backfill) {
     return Stream.of(Backfill.Standing.values())
         .filter(standing -> backfill.count(standing) > 0)

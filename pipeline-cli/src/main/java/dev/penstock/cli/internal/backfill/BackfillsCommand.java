@@ -94,7 +94,7 @@ public final class BackfillsCommand extends BaseCommand {
     return work(session(), store(), id, retryFailed, spark.settings());
   }
 
-  /** Works through a backfill, prints how it then stands, and returns the status to exit with. */
+  /** Works through a backfill, prints its state afterwards, and returns the exit status. */
   static int work(
       CommandSession session,
       RuntimeStore store,
@@ -105,7 +105,7 @@ public final class BackfillsCommand extends BaseCommand {
     if (before.status() == Backfill.Status.OPEN) {
       System.err.println("Working on the backfill " + id + ".");
     }
-    return StoredRunLauncher.holding(
+    return StoredRunLauncher.delayingShutdown(
         ExitCode.RETRYABLE,
         () -> {
           Backfill after;

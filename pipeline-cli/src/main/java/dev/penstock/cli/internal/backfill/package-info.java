@@ -1,3 +1,4 @@
+/** The commands that start and steer backfills. Start at {@code BackfillCommand}. */
 @NullMarked
 package dev.penstock.cli.internal.backfill;
 

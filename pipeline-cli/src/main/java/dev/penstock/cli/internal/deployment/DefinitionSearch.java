@@ -23,17 +23,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Parameters;
 
-/** The definitions that a command is given: files, or all that are in folders. */
+/** Finds and loads the definitions that a command is given, as files or as folders to search. */
 final class DefinitionSearch {
-  private static final Set<String> BUILT = Set.of("target", "build", "node_modules");
+  private static final Set<String> BUILD_FOLDERS = Set.of("target", "build", "node_modules");
 
-  /** Several keys, so that a definition with one misspelt is reported and not passed over. */
-  private static final Pattern OURS =
+  /** Any of these keys marks a definition, so one with a misspelt key is still found. */
+  private static final Pattern DEFINITION_KEY =
       Pattern.compile("(?m)^(?:\\{\\s*)?[\"']?(pipeline|owner|outputs)[\"']?\\h*:");
 
-  private static final Pattern NOTHING = Pattern.compile("\\s*(---|\\.\\.\\.)?\\s*(#.*)?");
+  private static final Pattern BLANK_LINE = Pattern.compile("\\s*(---|\\.\\.\\.)?\\s*(#.*)?");
 
-  private static final Pattern OTHERS =
+  private static final Pattern FOREIGN_KEY =
       Pattern.compile("(?m)^[\"']?(apiVersion|kind|runs)[\"']?\\h*:");
 
   @Parameters(
@@ -42,7 +42,7 @@ final class DefinitionSearch {
       description = "A definition, or a folder to search for them. Default: the working folder.")
   private List<Path> paths = new ArrayList<>();
 
-  /** Throws one {@link PipelineException} with the mistakes of all. */
+  /** Loads all definitions, or throws one {@link PipelineException} that lists every mistake. */
   List<LoadedDefinition> load() throws IOException {
     Map<Path, Path> files = new LinkedHashMap<>();
     for (Path path : roots()) {
@@ -74,8 +74,8 @@ final class DefinitionSearch {
     return loaded;
   }
 
-  /** The pipelines that were deployed from the searched folders, and are no longer in them. */
-  List<String> gone(Deployments store, List<? extends Definition> found) {
+  /** Lists the pipelines that were deployed from the searched folders, and are no longer there. */
+  List<String> removedPipelines(Deployments store, List<? extends Definition> found) {
     Set<String> names = found.stream().map(Definition::pipelineId).collect(toSet());
     return store.list().stream()
         .map(deployed -> (LoadedDefinition) deployed.definition())
@@ -103,7 +103,7 @@ final class DefinitionSearch {
         if (name.startsWith(".")) {
           continue;
         }
-        if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) && !BUILT.contains(name)) {
+        if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) && !BUILD_FOLDERS.contains(name)) {
           found.addAll(search(entry));
         } else if (name.matches("(?is).*\\.ya?ml")
             && (Files.isRegularFile(entry) || !Files.exists(entry))
@@ -118,13 +118,14 @@ final class DefinitionSearch {
   private static boolean isDefinition(Path file) {
     try {
       String text = TextFile.read(file).stripIndent();
-      Set<String> keys = OURS.matcher(text).results().map(key -> key.group(1)).collect(toSet());
-      // One that has been emptied or commented out cannot be told from a definition.
-      return text.lines().allMatch(NOTHING.asMatchPredicate())
+      Set<String> keys =
+          DEFINITION_KEY.matcher(text).results().map(key -> key.group(1)).collect(toSet());
+      // An empty or commented-out file may have been a definition, so it counts as one.
+      return text.lines().allMatch(BLANK_LINE.asMatchPredicate())
           || keys.containsAll(Set.of("pipeline", "owner"))
-          || (!keys.isEmpty() && !OTHERS.matcher(text).find());
+          || (!keys.isEmpty() && !FOREIGN_KEY.matcher(text).find());
     } catch (IOException e) {
-      // Loading it says what is wrong.
+      // An unreadable file counts as a definition, so that loading it reports the cause.
       return true;
     }
   }

@@ -29,7 +29,7 @@ public final class DeployCommand extends BaseCommand implements Callable<Integer
     List<Definition> definitions = List.copyOf(files.load());
     RuntimeStore store = session().newOrExistingStore();
     deploy(session(), store.deployments(), definitions);
-    for (String name : files.gone(store.deployments(), definitions)) {
+    for (String name : files.removedPipelines(store.deployments(), definitions)) {
       System.err.println(
           "Warning: %1$s stays deployed, and its file is gone. To end it: pipeline undeploy %1$s --reason TEXT"
               .formatted(name));
@@ -37,7 +37,7 @@ public final class DeployCommand extends BaseCommand implements Callable<Integer
     return ExitCode.OK.value();
   }
 
-  /** Deploys, and prints what that changed. */
+  /** Deploys the definitions, and prints which of them changed. */
   static void deploy(CommandSession session, Deployments target, List<Definition> definitions) {
     Map<String, Integer> before =
         target.list().stream()

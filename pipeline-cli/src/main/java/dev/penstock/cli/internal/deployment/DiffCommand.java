@@ -29,7 +29,7 @@ public final class DiffCommand extends BaseCommand implements Callable<Integer> 
                 store().deployments().diff(each),
                 (first, second) -> List.of("two definitions have this name")));
     files
-        .gone(store().deployments(), definitions)
+        .removedPipelines(store().deployments(), definitions)
         .forEach(name -> changes.put(name, List.of("it is deployed, and its file is gone")));
     List<String> drifted =
         changes.entrySet().stream()

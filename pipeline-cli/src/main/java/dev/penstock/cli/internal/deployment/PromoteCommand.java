@@ -86,9 +86,7 @@ public final class PromoteCommand extends BaseCommand implements Runnable {
     return new LoadedDefinition(deployed.spec(), there);
   }
 
-  /**
-   * A relative location was resolved when its file was read, and would not move with the folder.
-   */
+  /** Refuses an input inside the old folder: its path is absolute by now, and would not move. */
   private static void requireMovable(LoadedDefinition deployed, InputSpec input, Path there) {
     String location = input.external().orElse("") + "/";
     if (location.startsWith(deployed.folder() + "/") && !location.startsWith(there + "/")) {

@@ -1,3 +1,4 @@
+/** The approvals, policy and audit commands. Start at {@code ApprovalsCommand}. */
 @NullMarked
 package dev.penstock.cli.internal.governance;
 

@@ -19,11 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A Java job in a JVM of its own, which holds the lease and hands its report back. */
+/** Runs a Java job in a JVM of its own, which holds the lease and writes its report to a file. */
 public final class JavaJobProcess {
 
   private static final String STORE_FLAG = JobArguments.PREFIX + "store=";
-  private static final int REPORT_ROOM = 256 << 10;
+  private static final int REPORT_BYTES = 256 << 10;
   private static final Duration GRACE = Duration.ofSeconds(25);
 
   private final LoadedDefinition definition;
@@ -57,7 +57,7 @@ public final class JavaJobProcess {
         .filter(flag -> flag.startsWith(STORE_FLAG))
         .forEach(
             f -> builder.environment().put("PIPELINE_STORE", f.substring(STORE_FLAG.length())));
-    // The job reads Dagster's context, but we answer, since we outlive a JVM that is killed.
+    // This process reports to Dagster, since it outlives a job's JVM that is killed.
     builder.environment().remove(DagsterSession.VARIABLE);
     Path reportFile = reserveReport();
     builder.environment().put(LaunchReport.FILE_VARIABLE, reportFile.toString());
@@ -70,18 +70,20 @@ public final class JavaJobProcess {
       String written = Files.readString(reportFile);
       Files.delete(reportFile);
       LaunchReport report =
-          written.isBlank() ? silent(main, status) : JsonCodec.read(written, LaunchReport.class);
+          written.isBlank()
+              ? missingReport(main, status)
+              : JsonCodec.read(written, LaunchReport.class);
       out.accept(report);
       return report.exitCode();
     }
   }
 
-  /** The room is taken now, so that the job can report even if the folder fills up meanwhile. */
+  /** Reserves the report's space now, so that the job can report even if the disk fills up. */
   private Path reserveReport() {
     try {
       Path file = Files.createTempFile("pipeline-", ".json");
       file.toFile().deleteOnExit();
-      return Files.writeString(file, " ".repeat(REPORT_ROOM));
+      return Files.writeString(file, " ".repeat(REPORT_BYTES));
     } catch (IOException e) {
       throw IoErrors.badTemporaryFolder(
           "Cannot start " + definition.pipelineId() + ": its report cannot be kept",
@@ -90,7 +92,7 @@ public final class JavaJobProcess {
     }
   }
 
-  private LaunchReport silent(JobMainClass main, int status) {
+  private LaunchReport missingReport(JobMainClass main, int status) {
     String cannot = "Cannot tell how " + definition.pipelineId() + " ended: its JVM ";
     return LaunchReport.of(
         ChildProcess.isSignal(status)

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A definition's entrypoint, and where its classes are.
+ * The entrypoint of a definition, with its resolved class path.
  *
  * @param classpath entries that exist; one that ends in {@code *} stands for the jars of a folder
  */

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Starts a main class with the Java that runs this command. */
+/** Builds the command line that starts a job with the same Java as this command. */
 final class PlainJvmStarter {
   private PlainJvmStarter() {}
 
@@ -16,7 +16,7 @@ final class PlainJvmStarter {
       PipelineSpec.ProgramSpec program, JobMainClass main, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // From 24 on, Java otherwise warns when SQLite or DuckDB loads its library.
+    // Without this, Java 24 and later warn when SQLite or DuckDB loads its native library.
     if (Runtime.version().feature() >= 24) {
       command.add("--enable-native-access=ALL-UNNAMED");
     }

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A {@link StoredRunLauncher} that prints how each run has ended. Thread-safe. */
+/** Wraps a {@link StoredRunLauncher}, and prints how each run ended. It is thread-safe. */
 public final class ReportingLauncher implements RunDispatcher.RunLauncher {
   private static final int MAX_PARALLEL = 256;
 
@@ -26,7 +26,7 @@ public final class ReportingLauncher implements RunDispatcher.RunLauncher {
   private final List<String> launched = new ArrayList<>();
   private final AtomicBoolean refused = new AtomicBoolean();
 
-  /** With {@code keep}, runs are left for {@link #runs}, and JSON is the caller's to print. */
+  /** With {@code keep}, it collects the runs for {@link #runs}, and the caller prints the JSON. */
   public ReportingLauncher(
       CommandSession session, RuntimeStore store, List<String> sparkSettings, boolean keep) {
     this.session = session;
@@ -49,7 +49,7 @@ public final class ReportingLauncher implements RunDispatcher.RunLauncher {
       LaunchReport report = launcher.launch(order);
       reported = !report.refused();
       if (reported) {
-        tell(order.run().runId(), report);
+        announce(order.run().runId(), report);
       }
       return report;
     } finally {
@@ -65,7 +65,7 @@ public final class ReportingLauncher implements RunDispatcher.RunLauncher {
     return refused.get();
   }
 
-  private synchronized void tell(String runId, LaunchReport report) {
+  private synchronized void announce(String runId, LaunchReport report) {
     if (keep) {
       launched.add(runId);
     }

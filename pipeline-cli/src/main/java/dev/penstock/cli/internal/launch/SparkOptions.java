@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** For the commands that may start a job on Spark. */
+/** The option of the commands that may start a job on Spark. */
 public final class SparkOptions {
   @Option(
       names = "--spark-conf",
@@ -18,7 +18,7 @@ public final class SparkOptions {
     return settings;
   }
 
-  /** The settings, which must be of use to this one pipeline. */
+  /** Returns the settings, or refuses them if this pipeline does not run on Spark. */
   public List<String> settingsFor(LoadedDefinition definition) {
     if (!definition.spec().program().onSpark() && !settings.isEmpty()) {
       throw PipelineException.invalid(

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The caller's settings for Spark, and those that hold it to a definition's limits. */
+/** Combines the caller's Spark settings with those that enforce a definition's limits. */
 final class SparkSettings {
   private static final String CORES = "spark.executor.cores";
   private static final String DEPLOY_MODE = "spark.submit.deployMode";
@@ -31,40 +31,40 @@ final class SparkSettings {
           "Cannot use --spark-conf: write it as KEY=VALUE, with a key that starts with 'spark.'.");
     }
     if (pair[0].equals(DEPLOY_MODE) && !pair[1].equals("client")) {
-      throw wrong(
+      throw refusal(
           DEPLOY_MODE,
           "a driver in the cluster cannot report to this command. Call spark-submit itself, and give the job its --pipeline. flags");
     }
     if (settings.put(pair[0], pair[1]) != null) {
-      throw wrong(pair[0], "it is given twice");
+      throw refusal(pair[0], "it is given twice");
     }
   }
 
   private void limitMemory(long bytes) {
-    fix("memory", "spark.driver.memory", (bytes >> 20) + "m");
-    fix("memory", "spark.executor.memory", (bytes >> 20) + "m");
+    setFromLimit("memory", "spark.driver.memory", (bytes >> 20) + "m");
+    setFromLimit("memory", "spark.executor.memory", (bytes >> 20) + "m");
   }
 
   /** A standalone cluster counts cores, and YARN and Kubernetes count executors. */
   private void limitTasks(int tasks) {
     String cores = settings.computeIfAbsent(CORES, key -> "1");
     if (!cores.matches("[1-9]\\d{0,3}") || Integer.parseInt(cores) > tasks) {
-      throw wrong(CORES, "it must be from 1 to the definition's max_parallelism, " + tasks);
+      throw refusal(CORES, "it must be from 1 to the definition's max_parallelism, " + tasks);
     }
     int executors = tasks / Integer.parseInt(cores);
-    fix("max_parallelism", "spark.cores.max", tasks);
-    fix("max_parallelism", "spark.executor.instances", executors);
-    fix("max_parallelism", "spark.dynamicAllocation.maxExecutors", executors);
-    fix("max_parallelism", "spark.penstock.maxParallelism", tasks);
+    setFromLimit("max_parallelism", "spark.cores.max", tasks);
+    setFromLimit("max_parallelism", "spark.executor.instances", executors);
+    setFromLimit("max_parallelism", "spark.dynamicAllocation.maxExecutors", executors);
+    setFromLimit("max_parallelism", "spark.penstock.maxParallelism", tasks);
   }
 
-  private void fix(String limit, String key, Object value) {
+  private void setFromLimit(String limit, String key, Object value) {
     if (settings.put(key, value.toString()) != null) {
-      throw wrong(key, "the definition's " + limit + " sets it. Change that instead");
+      throw refusal(key, "the definition's " + limit + " sets it. Change that instead");
     }
   }
 
-  private static PipelineException wrong(String key, String cause) {
+  private static PipelineException refusal(String key, String cause) {
     return PipelineException.invalid("Cannot use --spark-conf " + key + ": " + cause + ".");
   }
 }

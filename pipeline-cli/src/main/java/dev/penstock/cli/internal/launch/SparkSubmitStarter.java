@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Starts a main class with {@code spark-submit}. The driver runs on this machine, since only there
- * does it get our variables and signals, see the definition's file, and hand its report back.
+ * Builds the {@code spark-submit} command line for a job. The driver runs on this machine, since
+ * only here does it get our variables and signals, see the definition, and write its report.
  */
 final class SparkSubmitStarter {
   private SparkSubmitStarter() {}
@@ -31,7 +31,7 @@ final class SparkSubmitStarter {
     command.addAll(List.of("--deploy-mode", "client", "--class", main.name()));
     command.addAll(List.of("--name", conf.getOrDefault("spark.app.name", main.pipelineId())));
     conf.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
-    // This option hides the setting of the same meaning.
+    // The option --jars overrides spark.jars, so that setting's jars are added to it.
     List<String> others = new ArrayList<>(jars.subList(1, jars.size()));
     if (conf.containsKey("spark.jars")) {
       others.add(conf.get("spark.jars"));
@@ -42,7 +42,7 @@ final class SparkSubmitStarter {
     command.add(jars.get(0));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
-    // For local[*]. As a setting, it would replace the site's own options for the driver.
+    // This limits local[*]. A Spark setting would replace the site's own driver options.
     program
         .maxParallelism()
         .ifPresent(

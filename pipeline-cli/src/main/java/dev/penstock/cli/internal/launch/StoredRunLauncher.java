@@ -22,20 +22,19 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 
-/** Launches runs that the store has opened, as {@code pipeline run} would. Thread-safe. */
+/** Launches runs that the store has opened, as {@code pipeline run} would. It is thread-safe. */
 public final class StoredRunLauncher implements RunDispatcher.RunLauncher {
   private final CommandSession session;
   private final DefaultPipelineRuntime engine;
   private final List<String> sparkSettings;
 
-  /** The settings are the values of {@code --spark-conf}, for those that run on Spark. */
   public StoredRunLauncher(CommandSession session, RuntimeStore store, List<String> sparkSettings) {
     this.session = session;
     this.sparkSettings = sparkSettings;
     engine = DefaultPipelineRuntime.forProcess(store, session.settings());
   }
 
-  /** A job's own output goes to standard error. */
+  /** Launches one run. The job's own output goes to standard error. */
   @Override
   public LaunchReport launch(LaunchableRun order) throws IOException, InterruptedException {
     LoadedDefinition definition = order.definition();
@@ -59,11 +58,11 @@ public final class StoredRunLauncher implements RunDispatcher.RunLauncher {
   }
 
   /**
-   * Does work that launches runs, and holds a JVM that is told to stop until it has returned.
+   * Runs {@code work}, and delays a shutdown of the JVM until it has returned.
    *
-   * @param ifStopped the status to exit with then
+   * @param ifStopped the exit status if the JVM was told to stop meanwhile
    */
-  public static int holding(ExitCode ifStopped, IntSupplier work) {
+  public static int delayingShutdown(ExitCode ifStopped, IntSupplier work) {
     try (ShutdownHook hook = new ShutdownHook(() -> {})) {
       int status = work.getAsInt();
       if (ShutdownHook.isShuttingDown()) {

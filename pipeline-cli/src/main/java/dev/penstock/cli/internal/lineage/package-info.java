@@ -1,3 +1,4 @@
+/** {@code LineageCommand} prints and delivers OpenLineage events. */
 @NullMarked
 package dev.penstock.cli.internal.lineage;
 

@@ -12,20 +12,20 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** What the commands that add to a definition share: finding it, and saying what was done. */
+/** The base of the {@code add-} commands: it finds the definition, and prints what was done. */
 abstract class AddCommand extends BaseCommand implements Callable<Integer> {
   static final String DEFINITION =
       "The file, or its folder. Default: pipeline.yaml in or above the working folder.";
 
-  /** The definition that the caller named, if any. */
+  /** Returns the definition that the caller named, if any. */
   abstract @Nullable Path named();
 
   abstract DefinitionEditor.EditResult addTo(DefinitionFile file) throws InterruptedException;
 
-  /** Such as "the input orders". */
+  /** Names what is added, as in "the input orders". */
   abstract String subject(String asset);
 
-  /** What is left for the caller to do. */
+  /** Says what is left for the caller to do. */
   abstract String next(DefinitionEditor.EditResult added);
 
   @Override

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How the commands that add to a definition are told an output's contract. */
+/** The options by which the {@code add-} commands are given an output's contract. */
 final class ContractOptions {
   @Option(names = "--contract", paramLabel = "FILE", description = "Use this contract.")
   private @Nullable Path contract;

@@ -2,20 +2,19 @@ package dev.penstock.cli.internal.project;
 
 import java.nio.file.Path;
 
-/** Where an output's contract is to come from. */
+/** Says where the contract of an output comes from. */
 public sealed interface ContractSource {
-  /** A contract that is already written. */
+  /** A contract file that the user has written. */
   record ExistingContract(Path file) implements ContractSource {}
 
-  /** A new file, which some data meets. */
+  /** A new file, drafted from sample data. */
   record InferredContract(ContractDrafter inferrer) implements ContractSource {}
 
-  /** The file named after the asset; if there is none, a new one that demands only some rows. */
+  /** The file named after the asset, or else a new one that only requires some rows. */
   record StarterContract() implements ContractSource {}
 
-  /** Drafts a contract from data. */
+  /** Drafts the text of a contract from sample data. */
   interface ContractDrafter {
-    /** The contract's text, for data that is written in this way. */
     String draft(String asset, TextOptions text) throws InterruptedException;
   }
 

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds an input, an output or a contract to a definition. Each is safe to repeat, and changes
- * nothing if it throws a {@link PipelineException}. A key that has another value is never replaced.
+ * Adds an input, an output or a contract to a definition. Each edit is safe to repeat, never
+ * replaces a key's value, and changes nothing if it throws a {@link PipelineException}.
  */
 public final class DefinitionEditor {
   private static final String INPUTS = "inputs";
@@ -35,10 +35,10 @@ public final class DefinitionEditor {
   private static final String ENCODING = "encoding";
 
   /**
-   * What was done.
+   * The result of an edit.
    *
    * @param created the contract file, if one was written
-   * @param spec the definition as it now is
+   * @param spec the definition after the edit
    */
   public record EditResult(
       String asset, boolean changed, Optional<Path> created, PipelineSpec spec) {}
@@ -64,9 +64,7 @@ public final class DefinitionEditor {
     return change.save();
   }
 
-  /**
-   * With no source, the output gets a starter contract where the definition's policies need one.
-   */
+  /** Adds an output. With no source, it gets a starter contract if the policies require one. */
   public static EditResult output(
       DefinitionFile file,
       String asset,
@@ -83,7 +81,7 @@ public final class DefinitionEditor {
     return change.save();
   }
 
-  /** The output may be left out where there is only one. */
+  /** Adds a contract. The output need not be named if the definition has only one. */
   public static EditResult contract(
       DefinitionFile file, Optional<String> output, ContractSource source, TextOptions text)
       throws InterruptedException {
@@ -140,7 +138,7 @@ public final class DefinitionEditor {
     return wanted.equals(written);
   }
 
-  /** The gate must read text as the sample was read. A table has no text files. */
+  /** Declares the sample's nulls and encoding, so that the gate reads text files the same way. */
   private void declareText(TextOptions text) {
     if (!item(OUTPUTS).containsKey("table")) {
       declareNulls(text.nulls());

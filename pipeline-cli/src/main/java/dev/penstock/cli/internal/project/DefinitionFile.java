@@ -23,9 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * A definition on disk, which is replaced whole, in its own encoding, and only by one that loads.
- */
+/** A definition file. It is replaced atomically, in its own encoding, by text that loads. */
 public final class DefinitionFile {
   private static final List<String> USUAL_PLACES =
       List.of(
@@ -41,7 +39,7 @@ public final class DefinitionFile {
   private DefinitionFile(Path path, byte[] saved) {
     this.path = path;
     this.saved = saved;
-    // No UTF-8 starts with either byte.
+    // These bytes start a UTF-16 byte order mark, and never start UTF-8 text.
     charset =
         switch (saved.length == 0 ? 0 : saved[0] & 0xff) {
           case 0xfe -> StandardCharsets.UTF_16BE;
@@ -63,7 +61,7 @@ public final class DefinitionFile {
       if (Files.exists(path) && !Files.isRegularFile(path)) {
         throw new IOException("it is not a regular file");
       }
-      // Refuses what is too large, or is not text.
+      // This read refuses a file that is too large, or is not text.
       String unused = TextFile.read(path);
       return new DefinitionFile(path, Files.readAllBytes(path));
     } catch (IOException e) {
@@ -92,7 +90,7 @@ public final class DefinitionFile {
     return path;
   }
 
-  /** Spells a path from the working folder as the definition must, whose paths start at its own. */
+  /** Converts a path from the working folder into one from the definition's folder. */
   public String reference(Path file) {
     Path folder = path.toAbsolutePath().normalize().resolveSibling("");
     Path whole = file.toAbsolutePath().normalize();
@@ -103,7 +101,7 @@ public final class DefinitionFile {
     return relative.isEmpty() ? "." : relative;
   }
 
-  /** As {@link #reference(Path)} for a relative path. Any other location is kept as it is. */
+  /** Applies {@link #reference(Path)} to a relative path, and keeps any other location as it is. */
   public String location(String typed) {
     boolean kept = typed.isBlank() || typed.matches("(?s)([/~]|\\$\\{|[A-Za-z][\\w+.-]+:).*");
     return kept ? typed : reference(Path.of(typed));
@@ -142,15 +140,13 @@ public final class DefinitionFile {
     return spec;
   }
 
-  /**
-   * The copy is beside the name that was given, since that is where its contracts are looked for.
-   */
+  /** Loads the new text from a copy beside the file, where its contracts are looked for. */
   private PipelineSpec load(byte[] bytes, String action) throws IOException {
     Path copy = writeBeside(path, bytes);
     try {
       return DefinitionLoader.fromFile(copy).spec();
     } catch (PipelineException e) {
-      // Mistakes that were there before are reported with the lines that they have on disk.
+      // If the saved file already has mistakes, this reports them with their real line numbers.
       PipelineSpec unused = DefinitionLoader.fromFile(path).spec();
       String message = String.valueOf(e.getMessage());
       String causes =
@@ -190,7 +186,7 @@ public final class DefinitionFile {
       view.setGroup(wanted.group());
       view.setOwner(wanted.owner());
     } catch (FileSystemException e) {
-      // Only root may give a file away. As with any editor, it then belongs to whoever saved it.
+      // Only root may change the owner. As with any editor, the file goes to whoever saved it.
     }
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class FileCreation implements AutoCloseable {
   private final Deque<Path> created = new ArrayDeque<>();
 
-  /** Fails if anything has that name, even a broken link. */
+  /** Creates the file, and fails if anything has that name, even a broken link. */
   void write(Path file, String text) throws IOException {
     Path whole = file.toAbsolutePath();
     makeFolder(whole.getParent());
@@ -46,7 +46,7 @@ final class FileCreation implements AutoCloseable {
       throw new NotDirectoryException(folder.toString());
     }
     makeFolder(folder.getParent());
-    // A path such as new/.. is there as soon as its parent is.
+    // A path such as new/.. exists as soon as its parent does.
     if (!Files.isDirectory(folder)) {
       created.push(Files.createDirectory(folder));
     }

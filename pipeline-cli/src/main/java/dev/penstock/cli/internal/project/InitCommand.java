@@ -76,7 +76,7 @@ public final class InitCommand extends BaseCommand implements Callable<Integer> 
     return ExitCode.OK.value();
   }
 
-  /** Penstock's source folder, if this jar is where the build put it. */
+  /** Returns Penstock's source folder, if this jar is still where the build put it. */
   private static Optional<Path> sources() throws URISyntaxException {
     Path jar =
         Path.of(InitCommand.class.getProtectionDomain().getCodeSource().getLocation().toURI());

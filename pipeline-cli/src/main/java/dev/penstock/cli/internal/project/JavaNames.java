@@ -6,9 +6,9 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import javax.lang.model.SourceVersion;
 
-/** The package and the class that stand for a pipeline's name. */
+/** The Java package and class names that are derived from a pipeline's name. */
 record JavaNames(String packageName, String className) {
-  // Surefire puts both in one file name, which may have 255 characters.
+  // Surefire puts both names in one file name, which is limited to 255 characters.
   private static final int MAX_LENGTH = 60;
 
   static JavaNames of(String pipeline) {
@@ -24,7 +24,7 @@ record JavaNames(String packageName, String className) {
         (SourceVersion.isIdentifier(stem) ? stem : "Pipeline" + stem) + "Job");
   }
 
-  /** The class's path under a source folder, without an extension. */
+  /** Returns the class's path under a source folder, without an extension. */
   String path() {
     return packageName.replace('.', '/') + "/" + className;
   }

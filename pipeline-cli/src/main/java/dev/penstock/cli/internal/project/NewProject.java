@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A project that builds, runs and passes its test as it is made. Its one output has its name.
+ * A starter project that builds, runs and passes its test. Its one output has the same name.
  *
- * @param penstockVersion of the BOM that a Java project imports
+ * @param penstockVersion the version of the BOM that a Java project imports
  */
 public record NewProject(String name, JobRuntime runtime, String owner, String penstockVersion) {
-  /** A repository that was just made often has these, and the project works without ours. */
+  /** A new repository often has these files already, and the project works without ours. */
   private static final Set<String> DISPENSABLE = Set.of("README.md", ".gitignore");
 
-  /** The names of the files that were written, and of those that were there and are untouched. */
+  /** The files that were written, and those that already existed and were left alone. */
   public record CreatedFiles(List<String> created, List<String> kept) {}
 
   /** Throws a {@link PipelineException} if a definition could not have this name or owner. */
@@ -85,7 +85,7 @@ public record NewProject(String name, JobRuntime runtime, String owner, String p
       files.put("README.md", "README.md");
       files.put(".gitignore", "gitignore");
     }
-    // A name has no character that XML, Java or a shell would read. The owner goes only into YAML.
+    // Only YAML needs quoting: a name has no special characters, and the owner is only in YAML.
     Map<String, String> values =
         Map.of(
             "name", name,

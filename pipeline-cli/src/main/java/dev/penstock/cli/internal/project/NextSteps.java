@@ -9,13 +9,12 @@ import java.util.Optional;
 
 /** The commands that take a new project to its first publication, ready to paste into a shell. */
 public final class NextSteps {
-  /** A command, and what it is for. */
   public record ShellStep(String purpose, String command) {}
 
   private NextSteps() {}
 
   /**
-   * The steps, all to be run in the working folder.
+   * Lists the steps, all of which are run in the working folder.
    *
    * @param sources Penstock's source folder, if the command runs from one
    */

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in the resources of this package, whose blanks are written <code>{{name}}</code>. */
+/** Fills in the templates of this package, whose placeholders look like <code>{{name}}</code>. */
 final class ProjectTemplates {
   private static final Pattern BLANK = Pattern.compile("\\{\\{(\\w+)}}");
 
   private ProjectTemplates() {}
 
-  /** The values must be quoted already. What looks like a blank inside one stays as it is. */
+  /** Inserts the values as they are: it neither quotes them nor expands placeholders in them. */
   static String fill(String resource, Map<String, String> values) {
     try (InputStream in =
         requireNonNull(ProjectTemplates.class.getResourceAsStream(resource), resource)) {

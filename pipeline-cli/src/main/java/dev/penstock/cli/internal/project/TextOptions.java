@@ -3,9 +3,5 @@ package dev.penstock.cli.internal.project;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * How an output's text files, and a sample of them, are written.
- *
- * @param nulls their spellings of null
- */
+/** The spellings of null and the encoding of an output's text files, and of a sample of them. */
 public record TextOptions(List<String> nulls, Optional<String> encoding) {}

@@ -1,4 +1,4 @@
-/** Makes new projects, and adds to the definitions of existing ones. */
+/** Creates projects ({@code InitCommand}), and adds to their definitions ({@code AddCommand}). */
 @NullMarked
 package dev.penstock.cli.internal.project;
 

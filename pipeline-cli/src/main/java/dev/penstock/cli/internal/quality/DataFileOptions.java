@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Option;
 
-/** How the commands that read data files are to read them. */
+/** The options that tell a command how to read data files. */
 public final class DataFileOptions {
   @Option(
       names = "--format",
@@ -39,7 +39,7 @@ public final class DataFileOptions {
     return format.map(data::format).orElse(data);
   }
 
-  /** Other data has the same nulls and encoding, but its own format. */
+  /** Opens the data that a relationship points at, to which {@code --format} does not apply. */
   Data related(Path path) {
     Data data = Data.file(existing(path)).nullValues(nulls.toArray(String[]::new));
     return encoding.map(data::encoding).orElse(data);

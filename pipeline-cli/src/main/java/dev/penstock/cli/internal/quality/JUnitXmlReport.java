@@ -13,9 +13,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/**
- * Writes results as a test report. One that does not block counts as skipped, and fails no build.
- */
+/** Writes check results as JUnit XML. A failure that does not block is reported as skipped. */
 final class JUnitXmlReport {
   private static final Pattern NOT_XML = Pattern.compile("[\\p{Cc}\\p{Cs}\\ufffe\\uffff]");
 

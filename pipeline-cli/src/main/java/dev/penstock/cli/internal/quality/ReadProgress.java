@@ -4,7 +4,7 @@ import dev.penstock.cli.internal.terminal.StatusLine;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.util.function.LongConsumer;
 
-/** Says on standard error how far a long read has come. */
+/** Shows on standard error how many rows a long read has covered. */
 final class ReadProgress implements LongConsumer, AutoCloseable {
   private final StatusLine line = new StatusLine();
 

@@ -1,3 +1,4 @@
+/** The commands that check data and draft contracts. Start at {@code CheckCommand}. */
 @NullMarked
 package dev.penstock.cli.internal.quality;
 

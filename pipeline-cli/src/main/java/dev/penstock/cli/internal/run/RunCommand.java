@@ -28,7 +28,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pipeline run}. Its options become the flags that a job's own {@code main} would take. */
+/** Turns its options into the flags that a job's own {@code main} takes, and starts the job. */
 @Command(name = "run", description = "Run a pipeline, and publish what passes its gate.")
 public final class RunCommand extends BaseCommand implements Callable<Integer> {
 
@@ -137,14 +137,14 @@ public final class RunCommand extends BaseCommand implements Callable<Integer> {
           dagster.close(report);
           int status = session().print(report);
           if (ShutdownHook.isShuttingDown()) {
-            // Otherwise the status would be the signal's, which says nothing of retrying.
+            // Otherwise the exit status would be the signal's, which does not say whether to retry.
             Runtime.getRuntime().halt(status);
           }
         };
     PipelineSpec.ProgramSpec program = loaded.spec().program();
     List<String> sparkSettings = spark.settingsFor(loaded);
     if (program.command().isEmpty()) {
-      // A wrong call is refused before the job's own main has done anything.
+      // This refuses a wrong command line before the job's own main has done anything.
       DefaultRunRequest unused = RequestParser.from(arguments);
 
       return new JavaJobProcess(loaded, sparkSettings, flags, jobArguments)
@@ -155,14 +155,14 @@ public final class RunCommand extends BaseCommand implements Callable<Integer> {
     return JobProcess.launch(arguments, job, out).value();
   }
 
-  /** A word that lost its flag or its quotes must not reach the job unnoticed. */
+  /** Refuses arguments before {@code --}, since they have probably lost a flag or quotes. */
   private void refuseStrayArguments() {
     List<String> all = root().commandLine().getParseResult().originalArgs();
     int after = all.contains("--") ? all.size() - all.indexOf("--") - 1 : 0;
     if (jobArguments.size() > after) {
       throw PipelineException.invalid(
           "Cannot use the argument '%s'. A day goes after --date, text with spaces in quotes, and the job's own arguments after --."
-              .formatted(UsageErrors.shown(jobArguments.get(0))));
+              .formatted(UsageErrors.withoutValue(jobArguments.get(0))));
     }
   }
 

@@ -19,7 +19,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What {@code scheduler} and {@code worker} share: they launch what the store offers. */
+/** The base of {@code scheduler} and {@code worker}, which launch the runs that are due. */
 abstract class DispatchingCommand extends BaseCommand implements Callable<Integer> {
 
   @Option(names = "--once", description = "Exit when nothing more is due.")
@@ -39,17 +39,18 @@ abstract class DispatchingCommand extends BaseCommand implements Callable<Intege
 
   @Mixin private final SparkOptions spark = new SparkOptions();
 
-  /** Such as "Scheduling". */
+  /** Returns a word for the start-up message, such as "Scheduling". */
   abstract String activity();
 
-  /** Returns when it is stopped, or with {@link #once} when nothing more is due. */
+  /** Launches runs until it is stopped, or with {@link #once} until nothing more is due. */
   abstract void dispatch(RunDispatcher dispatcher);
 
   @Override
   public Integer call() {
     ReportingLauncher.requireParallelism("--parallelism", parallelism);
     RuntimeStore store = session().newOrExistingStore();
-    return StoredRunLauncher.holding(once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(store));
+    return StoredRunLauncher.delayingShutdown(
+        once ? ExitCode.RETRYABLE : ExitCode.OK, () -> launch(store));
   }
 
   private int launch(RuntimeStore store) {

@@ -16,7 +16,7 @@ public final class WorkerCommand extends DispatchingCommand {
 
   @Override
   void dispatch(RunDispatcher dispatcher) {
-    // The server may not have this machine's disks and connections, to show what it has approved.
+    // Workers finish approved publications too, since the server may not reach their sinks.
     try (PeriodicTasks rounds = new PeriodicTasks()) {
       runtime().repairSinksWith(rounds);
       dispatcher.work(pipelines, parallelism, once);

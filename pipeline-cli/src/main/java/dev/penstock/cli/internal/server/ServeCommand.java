@@ -100,15 +100,15 @@ public final class ServeCommand extends BaseCommand implements Callable<Integer>
       throw PipelineException.invalid(
           "Cannot use --as with a server: it takes each actor from a token. Leave it out.");
     }
-    return StoredRunLauncher.holding(
+    return StoredRunLauncher.delayingShutdown(
         ExitCode.OK,
         () -> {
-          TakeoverGracePeriod vigil = new TakeoverGracePeriod(TakeoverGracePeriod.GRACE);
+          TakeoverGracePeriod grace = new TakeoverGracePeriod(TakeoverGracePeriod.GRACE);
           try (JdbcStore store =
-                  vigil.over(
+                  grace.over(
                       JdbcStore.open(JdbcStoreProvider.database(address), address.environment()));
               StoreServer server = new StoreServer(store, settings, listening);
-              BackgroundTasks chores = new BackgroundTasks(store, settings, vigil)) {
+              BackgroundTasks tasks = new BackgroundTasks(store, settings, grace)) {
             announce(store, server.url(), listening);
             serveUntilStopped(store);
           }

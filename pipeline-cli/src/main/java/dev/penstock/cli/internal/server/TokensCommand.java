@@ -67,7 +67,7 @@ public final class TokensCommand extends BaseCommand {
               defaultValue = "no reason given",
               description = "For the audit log.")
           String reason) {
-    // Whoever has found a leaked token may have nothing else.
+    // The secret is accepted too, since whoever finds a leaked token may know nothing else.
     String named =
         AccessToken.isSecret(nameOrId) ? AccessToken.idOf(UniqueIds.digest(nameOrId)) : nameOrId;
     print(store().tokens().revoke(named, reason));

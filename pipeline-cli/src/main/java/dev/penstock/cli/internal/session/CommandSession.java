@@ -88,12 +88,12 @@ public final class CommandSession implements AutoCloseable {
     return json;
   }
 
-  /** For a call that could not be parsed as far as its {@code --json}. */
+  /** Turns JSON on for a command line that could not be parsed as far as its {@code --json}. */
   public void preferJson(boolean wanted) {
     json |= wanted;
   }
 
-  /** The options as a job would be given them. */
+  /** Returns the options as the flags that a job takes. */
   public List<String> flags() {
     return settings.entrySet().stream()
         .map(setting -> JobArguments.PREFIX + setting.getKey() + "=" + setting.getValue())
@@ -104,7 +104,7 @@ public final class CommandSession implements AutoCloseable {
     return new WorkerSettings(JobArguments.parse(flags().toArray(String[]::new), System.getenv()));
   }
 
-  /** Refuses the options of a store, for a call that opens none. */
+  /** Refuses store options on a command that opens no store. */
   public void requireNoStore(String call) {
     if (!settings.isEmpty()) {
       throw PipelineException.invalid(
@@ -136,9 +136,7 @@ public final class CommandSession implements AutoCloseable {
     }
   }
 
-  /**
-   * Another store than this session's, under the same actor. It gets none of this one's secrets.
-   */
+  /** Opens another store under the same actor, without passing it this store's secrets. */
   public RuntimeStore openOther(
       String url,
       Optional<String> environment,
@@ -170,7 +168,7 @@ public final class CommandSession implements AutoCloseable {
     requireWritten();
   }
 
-  /** For a stream of JSON values, which is the same with and without {@code --json}. */
+  /** Prints one value of a JSON stream, which is the same with and without {@code --json}. */
   public void printJsonLine(String value) {
     JobProcess.printJson(value);
     requireWritten();
@@ -184,13 +182,13 @@ public final class CommandSession implements AutoCloseable {
     }
   }
 
-  /** As {@link #print(Object, String)} for text that is meant to be saved, and so must be UTF-8. */
+  /** Prints text that is meant to be saved as a file, and so is UTF-8 in every locale. */
   public void printFile(Object forPrograms, String text) {
     System.setOut(new PrintStream(System.out, true, UTF_8));
     print(forPrograms, text.stripTrailing());
   }
 
-  /** Returns the status to exit with. */
+  /** Prints the report of a launch, and returns its exit status. */
   public int print(LaunchReport report) {
     if (report.refused()) {
       report.text().lines().map(SafeText::line).forEach(System.err::println);

@@ -5,10 +5,7 @@ import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/**
- * Gives the {@link CommandSession}'s options for a store to the commands that open one, and no
- * others.
- */
+/** Adds the store options of {@link CommandSession} to only those commands that open a store. */
 public final class StoreOptions {
   private static final Set<String> WITHOUT_STORE =
       Set.of(
@@ -34,7 +31,7 @@ public final class StoreOptions {
         .forEach(command -> add(options, command));
   }
 
-  /** They may also stand before the command's name. */
+  /** Refuses store options that come before the name of a command that opens no store. */
   public static void check(CommandLine.ParseResult call, CommandSession session) {
     for (CommandLine.ParseResult command : call.subcommands()) {
       if (WITHOUT_STORE.contains(command.commandSpec().name())) {

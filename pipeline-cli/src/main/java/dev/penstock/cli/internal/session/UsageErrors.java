@@ -17,7 +17,7 @@ public final class UsageErrors {
     CommandLine command = e.getCommandLine();
     String cause;
     if (e instanceof CommandLine.UnmatchedArgumentException unmatched) {
-      String word = shown(unmatched.getUnmatched().get(0));
+      String word = withoutValue(unmatched.getUnmatched().get(0));
       cause = "it does not take '" + word + "'" + hint(command, word);
     } else if ("Missing required subcommand".equals(e.getMessage())) {
       cause = "it needs one of: " + String.join(", ", command.getSubcommands().keySet());
@@ -32,12 +32,12 @@ public final class UsageErrors {
             .formatted(command.getCommandSpec().qualifiedName(), cause));
   }
 
-  /** A stray word may be a URL or a setting that lost its flag, with a password in any spelling. */
-  public static String shown(String word) {
+  /** Cuts a stray word at its first colon or equals sign, since a password may follow. */
+  public static String withoutValue(String word) {
     return word.replaceFirst("(?s)([:=]).+", "$1...");
   }
 
-  /** Java turns bytes that its locale cannot decode into U+FFFD, which would then be recorded. */
+  /** Refuses arguments with U+FFFD, which Java puts for bytes that the locale cannot decode. */
   public static void refuseUndecoded(List<String> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       if (arguments.get(i).contains("\uFFFD")) {

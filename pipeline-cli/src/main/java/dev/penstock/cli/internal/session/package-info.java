@@ -1,3 +1,4 @@
+/** The options, store and output that all commands share. Start at {@code BaseCommand}. */
 @NullMarked
 package dev.penstock.cli.internal.session;
 

@@ -50,7 +50,7 @@ public final class PruneCommand extends BaseCommand implements Runnable {
 
   private Duration age() {
     String cannot = "Cannot use --older-than " + SafeText.quote(olderThan) + ": it ";
-    // Here, unlike in a lease, people mean months by it.
+    // In a lease "6m" means minutes, but here people would mean months.
     if (olderThan.matches("(?i)\\d+ ?m")) {
       throw PipelineException.invalid(
           cannot + "could be minutes or months. Write days as 180d, or minutes as PT6M.");

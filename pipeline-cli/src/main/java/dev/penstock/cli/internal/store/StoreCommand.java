@@ -1,6 +1,5 @@
 package dev.penstock.cli.internal.store;
 
-import dev.penstock.cli.internal.FileArgumentCheck;
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -30,7 +29,7 @@ public final class StoreCommand extends BaseCommand {
           Path named)
       throws IOException {
     Path standardOutput = Path.of("/dev/stdout");
-    Path file = FileArgumentCheck.isDash(named) ? standardOutput : named;
+    Path file = named.toString().equals("-") ? standardOutput : named;
     boolean toStandardOutput =
         Files.exists(file)
             && Files.exists(standardOutput)
@@ -50,7 +49,7 @@ public final class StoreCommand extends BaseCommand {
               paramLabel = "FILE",
               description = "What 'store export' wrote, or - for standard input.")
           Path named) {
-    Path file = FileArgumentCheck.isDash(named) ? Path.of("/dev/stdin") : named;
+    Path file = named.toString().equals("-") ? Path.of("/dev/stdin") : named;
     RuntimeStore store = session().newOrExistingStore();
     StoreExport loaded = store.maintenance().importFrom(file);
     print(

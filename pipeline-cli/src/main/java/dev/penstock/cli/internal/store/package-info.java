@@ -1,3 +1,4 @@
+/** The commands that migrate, export, import and prune a store. Start at {@code StoreCommand}. */
 @NullMarked
 package dev.penstock.cli.internal.store;
 

@@ -3,9 +3,7 @@ package dev.penstock.cli.internal.terminal;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/**
- * A line on standard error that changes now and then: in place on a terminal, else line by line.
- */
+/** A progress line on standard error. It is redrawn on a terminal, and appended elsewhere. */
 public final class StatusLine implements AutoCloseable {
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private final boolean terminal = System.console() != null;

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Rows of text in aligned columns. */
+/** Formats rows of text in aligned columns. */
 public final class TextTable {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -24,12 +24,12 @@ public final class TextTable {
     rows.add(List.of(headings));
   }
 
-  /** An empty cell is shown as a dash. */
+  /** Adds a row. An empty cell is shown as a dash. */
   public void add(Object... cells) {
     rows.add(Stream.of(cells).map(TextTable::text).toList());
   }
 
-  /** The table, or {@code whenEmpty} if it has no rows. */
+  /** Returns the table, or {@code whenEmpty} if it has no rows. */
   public String render(String whenEmpty) {
     if (rows.size() == 1) {
       return whenEmpty;
@@ -41,7 +41,7 @@ public final class TextTable {
     return rows.stream().map(row -> line(row, widths)).collect(joining("\n"));
   }
 
-  /** As {@link #render(String)}, with a note if there may be more rows than {@code limit}. */
+  /** Renders the table, with a note if there may be more rows than {@code limit}. */
   public String render(String whenEmpty, int limit) {
     return render(whenEmpty)
         + (rows.size() > limit ? "\nThese are the latest " + limit + "; --limit shows more." : "");

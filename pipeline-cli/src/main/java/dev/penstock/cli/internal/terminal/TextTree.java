@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Draws a graph of names as a tree. A name that is met again is only referred to. */
+/** Draws a graph of names as a tree. A name that appears again is not expanded again. */
 public final class TextTree {
   /** Deeper levels are numbered and no longer indented, so that lines stay short. */
   private static final int MAX_INDENT = 20;
@@ -20,7 +20,7 @@ public final class TextTree {
 
   private TextTree() {}
 
-  /** The first of a name's lines is its heading. */
+  /** Draws the tree below {@code root}. The first of each name's lines is its heading. */
   public static String draw(
       String root, Function<String, List<String>> children, Function<String, List<String>> lines) {
     List<String> text = new ArrayList<>();

@@ -1,3 +1,4 @@
+/** Draws tables, trees and progress lines for people. Start at {@code TextTable}. */
 @NullMarked
 package dev.penstock.cli.internal.terminal;
 

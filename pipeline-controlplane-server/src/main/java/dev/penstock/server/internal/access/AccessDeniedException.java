@@ -3,7 +3,7 @@ package dev.penstock.server.internal.access;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 
-/** A token is valid, and is not good for what was asked. */
+/** Thrown when a token is valid, but its role or scope does not allow the request. */
 public final class AccessDeniedException extends PipelineException {
   private final String subject;
 
@@ -12,7 +12,7 @@ public final class AccessDeniedException extends PipelineException {
     this.subject = subject;
   }
 
-  /** What the audit log files it under. */
+  /** Returns the subject under which the refusal is audited. */
   public String subject() {
     return subject;
   }

@@ -11,15 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Passes on to the store the calls that one token may make, and throws {@link
- * AccessDeniedException} for the rest.
- */
+/** Passes on the store calls that one token may make, and denies the others. */
 public final class AccessGuard implements Relay {
   private final JdbcStore store;
   private final AccessToken token;
 
-  /** The store is already that of the token's holder. */
+  /** The store must already act as the token's holder. */
   public AccessGuard(JdbcStore store, AccessToken token) {
     this.store = store;
     this.token = token;
@@ -36,12 +33,12 @@ public final class AccessGuard implements Relay {
     return call.invoke(store, arguments);
   }
 
-  /** The part of the check that needs no arguments, so that it can come before they are read. */
+  /** Checks only the role, which is possible before the call's arguments are read. */
   public void requireRole(Call call) {
     require(CallPermission.of(call), "use " + call);
   }
 
-  /** The action continues "Cannot ". */
+  /** Checks a permission. The action completes the message "Cannot ACTION". */
   public void require(CallPermission permission, String action) {
     if (permission.isHeldBy(token)) {
       return;
@@ -59,9 +56,8 @@ public final class AccessGuard implements Relay {
   }
 
   /**
-   * As {@link #require(Permission, String)}, for one thing. What the store does not have is left to
-   * it to say so. An asset that no pipeline produces is anyone's to read, and counts for a change
-   * as a pipeline of its own name.
+   * Checks a permission on one subject. An unknown subject passes, so that the store can report it.
+   * Any token may read an asset with no producer; changing it takes a scope that covers its name.
    */
   public void require(CallPermission permission, CallSubject subject, String action) {
     require(permission, action);

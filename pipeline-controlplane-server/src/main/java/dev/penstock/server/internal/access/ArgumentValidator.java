@@ -19,8 +19,8 @@ import java.util.Collection;
 import java.util.Optional;
 
 /**
- * Refuses what no client of ours would send. Names from the wire become folders on other machines,
- * and the checks of the definition's reader have not run here.
+ * Refuses arguments that our own client would never send. Names from the wire become folders on
+ * other machines, and have not been through the checks of the definition reader.
  */
 final class ArgumentValidator {
   private ArgumentValidator() {}

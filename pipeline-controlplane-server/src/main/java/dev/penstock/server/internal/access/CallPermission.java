@@ -13,15 +13,15 @@ import java.util.List;
 /** A kind of call, and the roles that may make it. */
 public enum CallPermission {
   READ(READER, WORKER, APPROVER, ADMIN),
-  /** To run jobs. */
+  /** Runs jobs. */
   WORK(WORKER, ADMIN),
-  /** To start and stop runs, and to finish what was decided. */
+  /** Starts and stops runs, and finishes publications that were decided. */
   STEER(WORKER, APPROVER, ADMIN),
-  /** To judge data and requests. */
+  /** Approves and rejects requests, settles effects, and invalidates data. */
   DECIDE(APPROVER, ADMIN),
-  /** To say what pipelines are, and what they own. */
+  /** Deploys pipelines, and changes who owns an asset. */
   ADMINISTER(ADMIN),
-  /** For what is no one pipeline's, so that a token which is limited to some will not do. */
+  /** Changes the whole store, so a token that is limited to some pipelines never has it. */
   OWN_STORE(ADMIN);
 
   // The list is unmodifiable.
@@ -40,7 +40,7 @@ public enum CallPermission {
     return roles.contains(token.role()) && (this != OWN_STORE || token.scope().isWholeStore());
   }
 
-  /** Fails for a call that {@link PermissionTable} does not list, so a new one is never open. */
+  /** Fails for a call that {@link PermissionTable} does not list, so a new call is never open. */
   public static CallPermission of(Call call) {
     return requireNonNull(PermissionTable.BY_CALL.get(call.name()), call.name());
   }

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The permission that each call needs. */
+/** Lists the permission that each store call needs. */
 final class PermissionTable {
   private static final Map<CallPermission, String> CALLS =
       Map.of(
@@ -75,7 +75,7 @@ final class PermissionTable {
                       .map(name -> Map.entry(name, calls.getKey())))
           .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-  /** A job asks these about its inputs, which other pipelines produce. */
+  /** These calls ignore the scope, since a job makes them about other pipelines' assets. */
   static final Set<String> ON_ANY_ASSET =
       Set.of(
           "upkeep.layout",

@@ -1,4 +1,4 @@
-/** Which token may make which call. */
+/** Decides which token may make which store call. Start at {@code AccessGuard}. */
 @NullMarked
 package dev.penstock.server.internal.access;
 

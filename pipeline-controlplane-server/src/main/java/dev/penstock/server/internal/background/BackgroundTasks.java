@@ -20,9 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a server does unasked: it opens runs that are due, recovers, and delivers lineage. Every
- * step is a guarded change in the store, so any number of servers do them side by side, with no
- * leader. None starts a program.
+ * Opens due runs, recovers, and delivers lineage in the background. Each step is a guarded change
+ * in the store, so any number of servers can do it with no leader. No task starts a program.
  */
 public final class BackgroundTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackgroundTasks.class);
@@ -33,11 +32,8 @@ public final class BackgroundTasks implements AutoCloseable {
 
   private final PeriodicTasks rounds = new PeriodicTasks();
 
-  /**
-   * Starts them. The store is {@link TakeoverGracePeriod#over} that vigil, and stays the caller's
-   * to close.
-   */
-  public BackgroundTasks(JdbcStore shared, WorkerSettings settings, TakeoverGracePeriod vigil) {
+  /** Starts the tasks. The store must come from {@code grace}, and the caller closes it. */
+  public BackgroundTasks(JdbcStore shared, WorkerSettings settings, TakeoverGracePeriod grace) {
     store =
         shared
             .lane(CONNECTIONS)
@@ -49,7 +45,7 @@ public final class BackgroundTasks implements AutoCloseable {
     if (StoreRetry.briefly(deliveries::subscribe) > 0) {
       rounds.every(TICK, "delivery", deliveries::start);
     }
-    rounds.every(TICK, "watch on the store", () -> vigil.look(store));
+    rounds.every(TICK, "watch on the store", () -> grace.probe(store));
     rounds.every(TICK, "scheduler", this::schedule);
     rounds.every(TICK, "recovery", this::expire);
     engine.repairSinksWith(rounds);

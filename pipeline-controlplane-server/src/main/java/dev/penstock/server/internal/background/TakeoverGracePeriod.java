@@ -6,15 +6,14 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Knows whether a server has had its store for a while. After an outage, leases have run out
- * through no fault of their workers, so no run is taken over until each has had time to be heard
- * again.
+ * Holds back takeovers until the server has reached its store for a while. After an outage, leases
+ * have expired through no fault of their workers, so each worker first gets time to renew.
  */
 public final class TakeoverGracePeriod {
-  /** Longer than a client's pauses between tries and between heartbeats, together. */
+  /** This exceeds a client's pause between retries plus its pause between heartbeats. */
   public static final Duration GRACE = Duration.ofSeconds(20);
 
-  /** A longer gap means that the store, or this process, has been standing still. */
+  /** A longer gap between probes means that the store or this process has stalled. */
   private static final Duration LONGEST_GAP = Duration.ofSeconds(5);
 
   private record StoreContact(long since, long latest) {
@@ -30,13 +29,13 @@ public final class TakeoverGracePeriod {
     this.grace = grace;
   }
 
-  /** The same store, which honours this for every caller. */
+  /** Returns a view of the store that takes over no run during the grace period. */
   public JdbcStore over(JdbcStore store) {
-    return store.takingOverWhile(this::isSteady);
+    return store.takingOverWhile(this::hasElapsed);
   }
 
-  /** To be called every second or so, from one thread. */
-  void look(JdbcStore store) {
+  /** Checks that the store answers. One thread calls this about once a second. */
+  void probe(JdbcStore store) {
     try {
       Greeting.Hello unused = store.greeting().hello(Optional.empty(), Greeting.FORMAT);
     } catch (RuntimeException e) {
@@ -50,7 +49,7 @@ public final class TakeoverGracePeriod {
                 contact.filter(StoreContact::isRecent).map(StoreContact::since).orElse(now), now));
   }
 
-  private boolean isSteady() {
+  private boolean hasElapsed() {
     return contact
         .filter(StoreContact::isRecent)
         .filter(known -> known.latest() - known.since() >= grace.toNanos())

@@ -1,3 +1,4 @@
+/** The work that a server does between requests. Start at {@code BackgroundTasks}. */
 @NullMarked
 package dev.penstock.server.internal.background;
 

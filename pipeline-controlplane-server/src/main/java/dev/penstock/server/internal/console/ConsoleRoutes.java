@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** The console's pages and forms. */
+/** Lists the routes of the console's pages and forms. */
 public final class ConsoleRoutes {
   private ConsoleRoutes() {}
 
@@ -35,13 +35,13 @@ public final class ConsoleRoutes {
         HttpRoute.open(
                 GET,
                 SignInFlow.PATH,
-                (http, reception) -> {
+                (http, gateway) -> {
                   PageParameters.requireOnly(http, "next");
                   SignInFlow.show(http, Optional.empty());
                 })
             .onRefusal(SignInFlow::refuse),
         HttpRoute.open(POST, SignInFlow.PATH, SignInFlow::submit).onRefusal(SignInFlow::refuse),
-        form("/sign-out", (visit, form) -> SignInFlow.signOut(visit)),
+        form("/sign-out", (request, form) -> SignInFlow.signOut(request)),
         page("/", "attention", AttentionPage::of),
         page("/runs", "runs", RunsPage::of, "pipeline", "status", "publication", "cursor"),
         page("/runs/{id}", "run", RunPage::of),
@@ -50,19 +50,19 @@ public final class ConsoleRoutes {
         page(
             "/assets",
             "assets",
-            visit -> PagedList.of(visit, visit.store().assets()::page),
+            request -> PagedList.of(request, request.store().assets()::page),
             "cursor"),
         page("/assets/{id}", "asset", AssetPage::of, "year", "date", "partition", "cursor"),
         page(
             "/backfills",
             "backfills",
-            visit -> PagedList.of(visit, visit.store().backfills()::page),
+            request -> PagedList.of(request, request.store().backfills()::page),
             "cursor"),
         page("/backfills/{id}", "backfill", BackfillPage::of, "standing", "cursor"),
         page("/approvals", "approvals", ApprovalsPage::of, "pending", "cursor"),
         page("/approvals/{id}", "approval", ApprovalsPage::one),
-        form("/approvals/{id}/approve", actions::approve),
-        form("/approvals/{id}/reject", actions::reject),
+        form("/approvals/{id}/approve", (request, form) -> actions.decide(request, form, true)),
+        form("/approvals/{id}/reject", (request, form) -> actions.decide(request, form, false)),
         page("/audit", "audit", AuditPage::of, "actor", "action", "subject", "cursor"));
   }
 
@@ -74,35 +74,35 @@ public final class ConsoleRoutes {
     return HttpRoute.page(
             GET,
             path,
-            visit -> {
-              PageFrame frame = PageFrame.enter(visit);
-              PageParameters.requireOnly(visit.http(), parameters);
+            request -> {
+              PageFrame frame = PageFrame.enter(request);
+              PageParameters.requireOnly(request.http(), parameters);
               PageRenderer.show(
-                  visit.http(), template, Map.of("frame", frame, "page", content.apply(visit)));
+                  request.http(), template, Map.of("frame", frame, "page", content.apply(request)));
             })
         .onRefusal(ConsoleRoutes::refuse);
   }
 
-  /** The action returns where the browser goes next. */
+  /** Makes the route of a form. The action returns the address that the browser opens next. */
   private static HttpRoute form(
       String path, BiFunction<AuthenticatedRequest, PostedForm, String> action) {
     return HttpRoute.page(
             POST,
             path,
-            visit -> {
-              PageFrame frame = PageFrame.enter(visit);
-              CsrfProtection.requireOwnOrigin(visit.http());
-              PostedForm form = PostedForm.parse(visit.body(PostedForm.MAX_BYTES));
+            request -> {
+              PageFrame frame = PageFrame.enter(request);
+              CsrfProtection.requireOwnOrigin(request.http());
+              PostedForm form = PostedForm.parse(request.body(PostedForm.MAX_BYTES));
               CsrfProtection.requireProof(form, frame.proof());
-              PageParameters.requireOnly(visit.http());
-              PageRenderer.redirect(visit.http(), action.apply(visit, form));
+              PageParameters.requireOnly(request.http());
+              PageRenderer.redirect(request.http(), action.apply(request, form));
             })
         .onRefusal(ConsoleRoutes::refuse);
   }
 
   private static void refuse(Context http, HttpRefusal refusal) {
     if (refusal.status() == 401) {
-      SignInFlow.demand(http);
+      SignInFlow.redirectToForm(http);
       return;
     }
     http.status(refusal.status());

@@ -8,18 +8,18 @@ import io.javalin.http.Context;
 import java.security.MessageDigest;
 
 /**
- * Tells the console's own forms from those of other sites. SameSite cookies cannot, since another
- * port or subdomain is the same site.
+ * Refuses forms that other sites submit. SameSite cookies are not enough, since another port or
+ * subdomain counts as the same site.
  */
 final class CsrfProtection {
   private CsrfProtection() {}
 
-  /** Neither the store, which has the secret's plain digest, nor another site can work it out. */
+  /** Derives a form's CSRF token. The prefix keeps it unlike the digest that the store holds. */
   static String proof(String cookieSecret) {
     return UniqueIds.digest("csrf " + cookieSecret);
   }
 
-  /** Over plain HTTP beyond loopback, browsers send only Origin. */
+  /** Falls back on Origin, since browsers omit Sec-Fetch-Site over plain HTTP beyond loopback. */
   static void requireOwnOrigin(Context http) {
     String site = http.header("Sec-Fetch-Site");
     String own = (SignInFlow.isSecure(http) ? "https://" : "http://") + http.header("Host");

@@ -9,34 +9,29 @@ import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;
 import java.util.function.BiFunction;
 
-/** What the forms do. Each returns the page that shows the result. */
-record FormActions(ApprovalDecider decisions) {
-  String approve(AuthenticatedRequest visit, PostedForm form) {
+/** Carries out the console's forms. Each action returns the page that shows its result. */
+record FormActions(ApprovalDecider decider) {
+  String decide(AuthenticatedRequest request, PostedForm form, boolean approve) {
     return PageLinks.subject(
-        decisions.approve(visit, PageParameters.id(visit), form.field("reason")));
+        decider.decide(request, approve, PageParameters.id(request), form.field("reason")));
   }
 
-  String reject(AuthenticatedRequest visit, PostedForm form) {
-    return PageLinks.subject(
-        decisions.reject(visit, PageParameters.id(visit), form.field("reason")));
+  String cancel(AuthenticatedRequest request, PostedForm form) {
+    return steer(request, form, "cancel", request.store().runs()::cancel);
   }
 
-  String cancel(AuthenticatedRequest visit, PostedForm form) {
-    return steer(visit, form, "cancel", visit.store().runs()::cancel);
-  }
-
-  String retry(AuthenticatedRequest visit, PostedForm form) {
-    return steer(visit, form, "retry", visit.store().runs()::retry);
+  String retry(AuthenticatedRequest request, PostedForm form) {
+    return steer(request, form, "retry", request.store().runs()::retry);
   }
 
   private static String steer(
-      AuthenticatedRequest visit,
+      AuthenticatedRequest request,
       PostedForm form,
       String verb,
       BiFunction<String, String, RunRecord> change) {
-    visit.guard().require(CallPermission.STEER, verb + " a run");
-    String runId = PageParameters.find(visit, "run", visit.store().runs()::find).runId();
+    request.guard().require(CallPermission.STEER, verb + " a run");
+    String runId = PageParameters.find(request, "run", request.store().runs()::find).runId();
     String reason = form.reason();
-    return PageLinks.run(HttpRefusal.ofState(() -> change.apply(runId, reason)).runId());
+    return PageLinks.run(HttpRefusal.asConflict(() -> change.apply(runId, reason)).runId());
   }
 }

@@ -7,20 +7,20 @@ import io.javalin.http.Context;
 import java.util.Optional;
 
 /**
- * What every page knows of its visitor.
+ * The visitor and the path, which the layout of every page needs.
  *
  * @param token empty until someone has signed in
- * @param proof what a form must send back
+ * @param proof the CSRF token that a form must send back
  */
 public record PageFrame(Optional<AccessToken> token, String proof, String path) {
   private static final String ATTRIBUTE = PageFrame.class.getName();
 
-  /** Also keeps it with the request, for the page that tells of a refusal. */
-  static PageFrame enter(AuthenticatedRequest visit) {
-    Context http = visit.http();
+  /** Makes the frame, and keeps it with the request in case an error page needs it. */
+  static PageFrame enter(AuthenticatedRequest request) {
+    Context http = request.http();
     PageFrame frame =
         new PageFrame(
-            Optional.of(visit.token()),
+            Optional.of(request.token()),
             CsrfProtection.proof(SignInFlow.session(http)),
             http.path());
     http.attribute(ATTRIBUTE, frame);

@@ -15,9 +15,9 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Map;
 
-/** Answers a browser. The templates are compiled by the build, and escape what they are given. */
+/** Renders pages with their security headers. The precompiled templates escape their input. */
 public final class PageRenderer {
-  /** In every page, so that the sign-in form needs no other open route. */
+  /** The styles are inlined, so that the sign-in form needs no other route without a token. */
   public static final String STYLE = style("base.css") + style("parts.css") + style("figures.css");
 
   private static final String POLICY =
@@ -37,21 +37,23 @@ public final class PageRenderer {
   static void show(Context http, String template, Map<String, Object> parameters) {
     StringOutput html = new StringOutput();
     TEMPLATES.render(template + ".jte", parameters, html);
-    guard(http).contentType("text/html; charset=utf-8").result(html.toString().getBytes(UTF_8));
+    withSecurityHeaders(http)
+        .contentType("text/html; charset=utf-8")
+        .result(html.toString().getBytes(UTF_8));
   }
 
   static void redirect(Context http, String path) {
-    guard(http).status(303).header("Location", path);
+    withSecurityHeaders(http).status(303).header("Location", path);
   }
 
-  private static Context guard(Context http) {
+  private static Context withSecurityHeaders(Context http) {
     // With no-referrer, browsers would hide the origin of the console's own forms.
     return http.header("Content-Security-Policy", POLICY)
         .header("Referrer-Policy", "same-origin")
         .header("Cross-Origin-Resource-Policy", "same-origin");
   }
 
-  /** A browser hashes the text after it has made all line ends alike. */
+  /** Drops carriage returns, since a browser does so before it hashes a style for the policy. */
   private static String style(String name) {
     try (InputStream in = requireNonNull(PageRenderer.class.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8).replace("\r", "");

@@ -8,9 +8,9 @@ import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The fields that a browser posts. */
+/** The fields of a form that a browser has posted. */
 final class PostedForm {
-  /** Room for the longest reason, in any script. */
+  /** This is enough for the longest reason, in any script. */
   static final int MAX_BYTES = 32 << 10;
 
   private final Map<String, String> fields = new HashMap<>();
@@ -33,7 +33,7 @@ final class PostedForm {
     return form;
   }
 
-  /** Empty text if it was not sent. */
+  /** Returns a field, or empty text if it was not sent. */
   String field(String name) {
     return fields.getOrDefault(name, "").replace("\r\n", "\n").strip();
   }

@@ -17,14 +17,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Trades a token for a session, and ends one. */
+/** Signs a browser in by exchanging a token for a session cookie, and signs it out. */
 final class SignInFlow {
   static final String PATH = "/sign-in";
 
-  /** Stands in for the session while there is none, so that this form too has a proof. */
+  /** Before there is a session, the sign-in form derives its CSRF token from this cookie. */
   private static final String FORM_COOKIE = "penstock_form";
 
-  /** A fixed first segment leaves no way to name another host. */
+  /** The pages to return to. The fixed first segment prevents a redirect to another host. */
   private static final Pattern OWN_PAGE =
       Pattern.compile("/(runs|assets|backfills|approvals|audit)([/?][\\w.~%?&=+:*-]{0,2000})?");
 
@@ -37,23 +37,23 @@ final class SignInFlow {
     PageRenderer.show(
         http,
         "signIn",
-        Map.of("frame", frame, "action", leadingTo(next(http)), "problem", problem));
+        Map.of("frame", frame, "action", formReturningTo(next(http)), "problem", problem));
   }
 
-  static void submit(Context http, RequestGateway reception) throws IOException {
+  static void submit(Context http, RequestGateway gateway) throws IOException {
     PostedForm form;
     try {
       CsrfProtection.requireOwnOrigin(http);
       form = PostedForm.parse(RequestBodies.read(http, PostedForm.MAX_BYTES));
       CsrfProtection.requireProof(form, CsrfProtection.proof(formSecret(http)));
     } catch (HttpRefusal refusal) {
-      reception.auditStranger(http, refusal);
+      gateway.auditAnonymous(http, refusal);
       throw refusal;
     }
     setCookie(
         http,
         RequestGateway.COOKIE,
-        reception.signIn(http, form.field("token")),
+        gateway.signIn(http, form.field("token")),
         CallerCredentials.SESSION);
     PageRenderer.redirect(http, next(http));
   }
@@ -62,17 +62,17 @@ final class SignInFlow {
     show(http.status(refusal.status()), Optional.ofNullable(refusal.getMessage()));
   }
 
-  /** Sends the browser to the form, and from there back. */
-  static void demand(Context http) {
+  /** Redirects to the sign-in form, which then returns to the requested page. */
+  static void redirectToForm(Context http) {
     if (!session(http).isEmpty()) {
       setCookie(http, RequestGateway.COOKIE, "", Duration.ZERO);
     }
-    PageRenderer.redirect(http, leadingTo(PageLinks.pageOf(http)));
+    PageRenderer.redirect(http, formReturningTo(PageLinks.pageOf(http)));
   }
 
-  static String signOut(AuthenticatedRequest visit) {
-    new CallerCredentials(visit.unguarded()).signOut(UniqueIds.digest(session(visit.http())));
-    setCookie(visit.http(), RequestGateway.COOKIE, "", Duration.ZERO);
+  static String signOut(AuthenticatedRequest request) {
+    new CallerCredentials(request.unguarded()).signOut(UniqueIds.digest(session(request.http())));
+    setCookie(request.http(), RequestGateway.COOKIE, "", Duration.ZERO);
     return PATH;
   }
 
@@ -80,7 +80,7 @@ final class SignInFlow {
     return requireNonNullElse(http.cookie(RequestGateway.COOKIE), "");
   }
 
-  /** Of a chain of proxies, the first is the one that the browser spoke to. */
+  /** Behind a chain of proxies, only the first X-Forwarded-Proto is the browser's own. */
   static boolean isSecure(Context http) {
     return http.req().isSecure()
         || requireNonNullElse(http.header("X-Forwarded-Proto"), "").matches("(?i)https\\s*(,.*)?");
@@ -98,11 +98,11 @@ final class SignInFlow {
         .orElse("/");
   }
 
-  private static String leadingTo(String page) {
+  private static String formReturningTo(String page) {
     return OWN_PAGE.matcher(page).matches() ? PageLinks.with(PATH, Map.of("next", page)) : PATH;
   }
 
-  /** Lax, so that a link in an alert opens its page. */
+  /** The cookie is SameSite=Lax, so that a link in an alert opens its page signed in. */
   private static void setCookie(Context http, String name, String value, Duration life) {
     http.res()
         .addHeader(

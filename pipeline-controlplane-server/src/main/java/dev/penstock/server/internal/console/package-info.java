@@ -1,4 +1,4 @@
-/** The pages for browsers. */
+/** The web console: its routes, sign-in and forms. Start at {@code ConsoleRoutes}. */
 @NullMarked
 package dev.penstock.server.internal.console;
 

@@ -28,7 +28,7 @@ final class JsonCursor {
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .build();
 
-  /** Reads the value that the cursor is at, or leaves it to be passed over. */
+  /** Reads the value that the cursor is at, or does nothing to have it skipped. */
   interface FieldReader {
     void read(String name) throws IOException;
   }
@@ -72,7 +72,7 @@ final class JsonCursor {
     }
   }
 
-  /** Reads just what is at the end of these keys, below the object that the cursor is at. */
+  /** Reads only the value at this path of keys, below the object that the cursor is at. */
   <T> Optional<T> within(ValueReader<T> value, String... keys) throws IOException {
     if (keys.length == 0) {
       return Optional.of(value.read(this));
@@ -108,7 +108,7 @@ final class JsonCursor {
     return parser.getText();
   }
 
-  /** For a field of the object that has just been read. */
+  /** Refuses the event if the object that has just been read lacked this field. */
   <T> T required(String name, @Nullable T value) {
     if (value == null) {
       String path = path();
@@ -127,7 +127,7 @@ final class JsonCursor {
     }
   }
 
-  /** Only keys that were asked for are on it, so it holds nothing of the sender's. */
+  /** The path is safe to quote: it holds only keys that the reader asked for. */
   private String path() {
     return parser
         .getParsingContext()

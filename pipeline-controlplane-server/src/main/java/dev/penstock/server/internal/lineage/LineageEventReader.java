@@ -64,8 +64,8 @@ final class LineageEventReader {
   }
 
   /**
-   * Empty for one that has no edges to give: Penstock's own, a DatasetEvent, or a JobEvent that
-   * lists neither inputs nor outputs.
+   * Returns empty for an event that adds no edges: Penstock's own, a DatasetEvent, or a JobEvent
+   * that lists neither inputs nor outputs.
    *
    * @throws PipelineException naming the field that is wrong
    */
@@ -160,7 +160,7 @@ final class LineageEventReader {
     json.required("runId", runId);
   }
 
-  /** One whose id is no UUID is none of ours, which is all that matters here. */
+  /** Reads the ids of parent runs. An id that is not a UUID cannot be ours, and is ignored. */
   private Collection<String> parents() throws IOException {
     Map<String, String> ids = new HashMap<>();
     json.object(

@@ -12,36 +12,36 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Where other producers send their events. */
+/** Receives the OpenLineage events of other producers. */
 public final class LineageRoutes {
   private static final int MAX_BODY = 4 << 20;
 
   private LineageRoutes() {}
 
-  /** The second is where OpenLineage's HTTP transports send unless they are told otherwise. */
+  /** The second path is the default of OpenLineage's HTTP transports. */
   public static List<HttpRoute> all() {
     return Stream.of("/api/v1/lineage-events", "/api/v1/lineage")
         .map(path -> HttpRoute.api(HandlerType.POST, path, LineageRoutes::take))
         .toList();
   }
 
-  private static void take(AuthenticatedRequest visit) throws IOException {
-    visit.guard().require(CallPermission.WORK, "send lineage events");
-    visit.requireNoQuery();
+  private static void take(AuthenticatedRequest request) throws IOException {
+    request.guard().require(CallPermission.WORK, "send lineage events");
+    request.requireNoQuery();
     boolean recorded =
-        LineageEventReader.read(visit.body(MAX_BODY))
-            .map(event -> record(visit, event))
+        LineageEventReader.read(request.body(MAX_BODY))
+            .map(event -> record(request, event))
             .orElse(false);
-    visit.json(new JsonObject().with("recorded", recorded));
+    request.json(new JsonObject().with("recorded", recorded));
   }
 
-  private static boolean record(AuthenticatedRequest visit, ForeignEvent event) {
-    ForeignJobs jobs = new ForeignJobs(visit.unguarded());
-    // Before the scope, since an agent inside a pipeline's job has its token, and names of its own.
+  private static boolean record(AuthenticatedRequest request, ForeignEvent event) {
+    ForeignJobs jobs = new ForeignJobs(request.unguarded());
+    // This precedes the scope check: an agent in a job uses the job's token with its own names.
     if (jobs.noteIfInner(event)) {
       return false;
     }
-    visit
+    request
         .guard()
         .require(
             CallPermission.WORK,

@@ -1,4 +1,4 @@
-/** OpenLineage events from other producers. */
+/** Receives the OpenLineage events of other producers. Start at {@code LineageRoutes}. */
 @NullMarked
 package dev.penstock.server.internal.lineage;
 

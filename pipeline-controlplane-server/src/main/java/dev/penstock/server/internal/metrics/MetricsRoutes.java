@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Serves {@code /metrics}: the store's figures in the token's scope, then this server's own. */
 public final class MetricsRoutes {
-  /** A large store's figures take some megabytes, so scrapes take turns. */
+  /** A large store's figures take much memory, so only this many scrapes run at once. */
   private static final int AT_ONCE = 2;
 
   private static final int LONGEST_WAIT_SECONDS = 5;
@@ -38,13 +38,13 @@ public final class MetricsRoutes {
     return List.of(HttpRoute.api(HandlerType.GET, "/metrics", new MetricsRoutes(meters)::scrape));
   }
 
-  private void scrape(AuthenticatedRequest visit) {
-    visit.guard().require(CallPermission.READ, "read the metrics");
-    visit.requireNoQuery();
+  private void scrape(AuthenticatedRequest request) {
+    request.guard().require(CallPermission.READ, "read the metrics");
+    request.requireNoQuery();
     awaitTurn();
     try {
-      String text = StoreMetrics.scrape(figures.read(visit.unguarded())) + serverMeters.scrape();
-      visit.http().contentType("text/plain; version=0.0.4; charset=utf-8").result(text);
+      String text = StoreMetrics.scrape(figures.read(request.unguarded())) + serverMeters.scrape();
+      request.http().contentType("text/plain; version=0.0.4; charset=utf-8").result(text);
     } finally {
       turns.release();
     }

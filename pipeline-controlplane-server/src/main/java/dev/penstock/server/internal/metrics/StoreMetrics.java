@@ -138,7 +138,7 @@ final class StoreMetrics {
         subscriber);
   }
 
-  /** The zeros come last, so that they are what a limit cuts off. */
+  /** Adds a zero for each other pipeline. Zeros come last, so that the limit cuts them first. */
   private List<Tally> withZeros(List<Tally> found) {
     Set<String> counted = found.stream().map(Tally::of).collect(toSet());
     return Stream.concat(

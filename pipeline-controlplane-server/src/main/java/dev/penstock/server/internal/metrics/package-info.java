@@ -1,4 +1,4 @@
-/** What Prometheus scrapes. */
+/** The metrics that Prometheus scrapes. Start at {@code MetricsRoutes}. */
 @NullMarked
 package dev.penstock.server.internal.metrics;
 

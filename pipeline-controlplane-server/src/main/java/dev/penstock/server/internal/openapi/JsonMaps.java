@@ -3,11 +3,11 @@ package dev.penstock.server.internal.openapi;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** JSON as maps and lists, whose order is kept. */
+/** Builds and merges JSON objects as maps that keep their order. */
 public final class JsonMaps {
   private JsonMaps() {}
 
-  /** Names and values, in turn. */
+  /** Makes an object from names and values, given in turn. */
   static Map<String, Object> of(Object... pairs) {
     Map<String, Object> object = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
@@ -16,7 +16,7 @@ public final class JsonMaps {
     return object;
   }
 
-  /** The object under that name, which is added if it is missing. */
+  /** Returns the object under that name, and adds it first if it is missing. */
   public static Map<String, Object> child(Map<String, Object> parent, String name) {
     return object(parent.computeIfAbsent(name, missing -> of()));
   }
@@ -26,7 +26,7 @@ public final class JsonMaps {
     return (Map<String, Object>) value;
   }
 
-  /** Fails where both have a value that is no object. */
+  /** Merges recursively, and fails if both maps have a plain value under one name. */
   static void merge(Map<String, Object> into, Map<String, Object> more) {
     more.forEach(
         (name, value) -> {

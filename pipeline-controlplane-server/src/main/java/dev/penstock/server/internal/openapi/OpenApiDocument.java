@@ -16,9 +16,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The OpenAPI document: the YAML beside this class, and the store's calls. The YAML leaves out what
- * would only repeat. An operation names its permission, and gets its roles and the refusals that
- * all such operations share; a named object without {@code required} has all of its properties.
+ * Builds the OpenAPI document from the YAML beside this class and from the store's calls. The YAML
+ * omits what would repeat: an operation names its permission, from which its roles and common error
+ * responses follow, and a schema without {@code required} requires all of its properties.
  */
 public final class OpenApiDocument {
   static final String PERMISSION = "x-permission";
@@ -29,14 +29,14 @@ public final class OpenApiDocument {
   private static final List<String> WITH_TOKEN = List.of("400", "401", "403", "429", "500", "503");
   private static final List<String> WITH_BODY = List.of("408", "413", "415");
 
-  /** Made when it is first asked for, since most servers never are. */
+  /** Builds the document on first use, since most servers are never asked for it. */
   private static final class LazyDocument {
     static final Map<String, Object> DOCUMENT = build();
   }
 
   private OpenApiDocument() {}
 
-  /** Not to be changed. */
+  /** Returns the shared document, which the caller must not change. */
   public static Map<String, Object> document() {
     return LazyDocument.DOCUMENT;
   }

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The part of the OpenAPI document that describes {@link Call#ALL}. */
+/** Builds the part of the OpenAPI document that describes {@link Call#ALL}. */
 public final class StoreCallOperations {
   private static final String JSON_LINES = "application/jsonl";
 

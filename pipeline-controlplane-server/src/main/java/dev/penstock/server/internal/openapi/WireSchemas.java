@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** JSON Schemas of the types that {@link Wire} writes. */
+/** Derives JSON Schemas for the types that {@link Wire} writes. */
 public final class WireSchemas {
   public static final String REF = "#/components/schemas/";
 
@@ -52,7 +52,7 @@ public final class WireSchemas {
   private final Map<String, Class<?>> owners = new HashMap<>();
   private final Map<String, Object> named = new TreeMap<>();
 
-  /** The records and enums that the schemas so far refer to. */
+  /** Returns the schemas of the records and enums that have been referred to so far. */
   Map<String, Object> named() {
     return named;
   }

@@ -1,3 +1,4 @@
+/** Describes all routes as OpenAPI. Start at {@code OpenApiDocument}. */
 @NullMarked
 package dev.penstock.server.internal.openapi;
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** {@code /assets}. */
+/** The endpoints under {@code /assets}. */
 final class AssetEndpoints {
   private static final RequestField<String> PARTITION =
       RequestField.text("partition", text -> text);
@@ -31,12 +31,12 @@ final class AssetEndpoints {
         RestEndpoint.list(
             "/assets",
             "list assets",
-            given -> given.page(given.store().assets()::page, RunViews::asset)),
+            request -> request.page(request.store().assets()::page, RunViews::asset)),
         RestEndpoint.get("/assets/{id}", "show an asset", AssetEndpoints::show),
         RestEndpoint.get(
             "/assets/{id}/lineage",
             "trace an asset",
-            given -> graph(given, () -> given.store().assets().lineage(given.id()))),
+            request -> graph(request, () -> request.store().assets().lineage(request.id()))),
         RestEndpoint.get(
             "/assets/{id}/impact", "trace an asset", AssetEndpoints::impact, PARTITION),
         RestEndpoint.get(
@@ -49,63 +49,64 @@ final class AssetEndpoints {
             CURRENT));
   }
 
-  private static JsonObject show(RestRequest given) {
-    return RunViews.asset(find(given))
-        .with("consumers", AssetViews.consumers(given.store().assets().consumers(given.id())));
+  private static JsonObject show(RestRequest request) {
+    return RunViews.asset(find(request))
+        .with("consumers", AssetViews.consumers(request.store().assets().consumers(request.id())));
   }
 
-  private static JsonObject impact(RestRequest given) {
-    AssetCalls assets = given.store().assets();
+  private static JsonObject impact(RestRequest request) {
+    AssetCalls assets = request.store().assets();
     Optional<Partition> partition =
-        given.find(PARTITION).flatMap(text -> partition(given, find(given)));
+        request.find(PARTITION).flatMap(text -> partition(request, find(request)));
     return graph(
-        given,
+        request,
         () ->
             partition
-                .map(one -> assets.impact(given.id(), one))
-                .orElseGet(() -> assets.impact(given.id())));
+                .map(one -> assets.impact(request.id(), one))
+                .orElseGet(() -> assets.impact(request.id())));
   }
 
-  private static JsonObject explain(RestRequest given) {
-    Optional<Partition> partition = partition(given, find(given));
+  private static JsonObject explain(RestRequest request) {
+    Optional<Partition> partition = partition(request, find(request));
     return ExplanationJson.of(
         (StoredExplanation)
-            given.store().assets().explain(given.id(), partition, given.find(AS_OF)));
+            request.store().assets().explain(request.id(), partition, request.find(AS_OF)));
   }
 
-  private static JsonObject versions(RestRequest given) {
-    AssetCalls assets = given.store().assets();
-    Optional<Partition> partition = partition(given, find(given));
-    if (!given.isOn(CURRENT)) {
-      return given.page(
-          (cursor, limit) -> assets.versions(given.id(), partition, cursor, limit),
+  private static JsonObject versions(RestRequest request) {
+    AssetCalls assets = request.store().assets();
+    Optional<Partition> partition = partition(request, find(request));
+    if (!request.isOn(CURRENT)) {
+      return request.page(
+          (cursor, limit) -> assets.versions(request.id(), partition, cursor, limit),
           RunViews::version);
     }
     if (partition.isPresent()) {
-      throw given.refuse(
+      throw request.refuse(
           400, "current lists one version of every partition. Leave out current or partition.");
     }
-    return given.page(
-        (cursor, limit) -> assets.currentVersions(given.id(), cursor, limit), RunViews::version);
+    return request.page(
+        (cursor, limit) -> assets.currentVersions(request.id(), cursor, limit), RunViews::version);
   }
 
-  /** An external input is in the graph without being an asset, so the graph is asked first. */
-  private static JsonObject graph(RestRequest given, Supplier<AssetGraph> trace) {
+  /** Asks for the graph first, since an external input is in it without being an asset. */
+  private static JsonObject graph(RestRequest request, Supplier<AssetGraph> trace) {
     try {
       return AssetViews.graph(trace.get());
     } catch (AccessDeniedException e) {
       throw e;
     } catch (PipelineException e) {
-      if (e.exitCode() == ExitCode.INVALID && given.store().assets().find(given.id()).isEmpty()) {
-        throw given.unknown("asset", given.id());
+      if (e.exitCode() == ExitCode.INVALID
+          && request.store().assets().find(request.id()).isEmpty()) {
+        throw request.unknown("asset");
       }
       throw e;
     }
   }
 
-  /** Written as {@code key=value}, or as its value alone. */
-  private static Optional<Partition> partition(RestRequest given, Asset asset) {
-    return given
+  /** Parses a partition that is written as {@code key=value}, or as its value alone. */
+  private static Optional<Partition> partition(RestRequest request, Asset asset) {
+    return request
         .find(PARTITION)
         .map(
             text -> {
@@ -114,22 +115,18 @@ final class AssetEndpoints {
                       .partitionKey()
                       .orElseThrow(
                           () ->
-                              given.refuse(
+                              request.refuse(
                                   400, asset.name() + " has no partitions. Leave that out."));
               Partition partition = Partition.parse(text.contains("=") ? text : key + "=" + text);
               if (!partition.key().equals(key)) {
-                throw given.refuse(
+                throw request.refuse(
                     400, "%s is partitioned by %s. Use that key.".formatted(asset.name(), key));
               }
               return partition;
             });
   }
 
-  private static Asset find(RestRequest given) {
-    return given
-        .store()
-        .assets()
-        .find(given.id())
-        .orElseThrow(() -> given.unknown("asset", given.id()));
+  private static Asset find(RestRequest request) {
+    return request.lookUp("asset", request.store().assets()::find);
   }
 }

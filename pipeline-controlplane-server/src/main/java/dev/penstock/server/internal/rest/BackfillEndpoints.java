@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** {@code /backfills}. */
+/** The endpoints under {@code /backfills}. */
 final class BackfillEndpoints {
   private static final int MAX_TROUBLED = 20;
   private static final Set<Backfill.Standing> TROUBLED =
@@ -39,12 +39,12 @@ final class BackfillEndpoints {
 
   private BackfillEndpoints() {}
 
-  static List<RestEndpoint> all(ApprovalDecider decisions) {
+  static List<RestEndpoint> all(ApprovalDecider decider) {
     return List.of(
         RestEndpoint.list(
             "/backfills",
             "list backfills",
-            given -> given.page(given.store().backfills()::page, GovernanceViews::backfill)),
+            request -> request.page(request.store().backfills()::page, GovernanceViews::backfill)),
         RestEndpoint.post(
             "/backfills",
             CallPermission.STEER,
@@ -62,47 +62,51 @@ final class BackfillEndpoints {
         change(
             "cancel",
             CallPermission.STEER,
-            given -> given.store().backfills().cancel(given.id(), given.get(RequestField.REASON)),
+            request ->
+                request.store().backfills().cancel(request.id(), request.get(RequestField.REASON)),
             RequestField.REASON),
-        change("retry", CallPermission.STEER, given -> given.store().backfills().retry(given.id())),
-        decide("approve", decisions::approve),
-        decide("reject", decisions::reject));
+        change(
+            "retry",
+            CallPermission.STEER,
+            request -> request.store().backfills().retry(request.id())),
+        decide("approve", decider),
+        decide("reject", decider));
   }
 
-  private static JsonObject open(RestRequest given) {
+  private static JsonObject open(RestRequest request) {
     BackfillRequest.Builder builder =
         BackfillRequest.builder(
-                PipelineEndpoints.deployed(given, given.get(PIPELINE)).definition(),
-                given.get(FROM),
-                given.get(TO))
-            .triggerDownstream(given.isOn(TRIGGER_DOWNSTREAM));
-    given.find(PARALLELISM).ifPresent(builder::parallelism);
-    given.find(RequestField.REPROCESS).ifPresent(builder::reprocess);
-    given.find(RequestField.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
+                PipelineEndpoints.deployed(request, request.get(PIPELINE)).definition(),
+                request.get(FROM),
+                request.get(TO))
+            .triggerDownstream(request.isOn(TRIGGER_DOWNSTREAM));
+    request.find(PARALLELISM).ifPresent(builder::parallelism);
+    request.find(RequestField.REPROCESS).ifPresent(builder::reprocess);
+    request.find(RequestField.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
     DefaultBackfillRequest campaign = (DefaultBackfillRequest) builder.build();
     EnvReferences.requireDeployed(
         "Cannot ask for a backfill of " + campaign.definition().pipelineId() + ": ",
         campaign.terms().parameters(),
         campaign.definition().spec().schedule().parameters());
-    // Too many days are a wrong call, whatever the store holds.
+    // This makes too long a range a 400, before the store could answer 409.
     List<Interval> unused = campaign.intervals();
-    BackfillCalls backfills = given.store().backfills();
-    if (given.isOn(DRY_RUN)) {
-      return GovernanceViews.backfill(HttpRefusal.ofState(() -> backfills.plan(campaign)));
+    BackfillCalls backfills = request.store().backfills();
+    if (request.isOn(DRY_RUN)) {
+      return GovernanceViews.backfill(HttpRefusal.asConflict(() -> backfills.plan(campaign)));
     }
-    boolean known = new KnownBackfills(given.visit().unguarded()).has(campaign);
-    Backfill backfill = HttpRefusal.ofState(() -> backfills.open(campaign));
+    boolean known = new KnownBackfills(request.caller().unguarded()).has(campaign);
+    Backfill backfill = HttpRefusal.asConflict(() -> backfills.open(campaign));
     if (!known) {
-      given.created("/backfills/" + backfill.id());
+      request.created("/backfills/" + backfill.id());
     }
     return GovernanceViews.backfill(backfill);
   }
 
-  private static RestEndpoint decide(String verb, ApprovalAction decision) {
+  private static RestEndpoint decide(String verb, ApprovalDecider decider) {
     return change(
         verb,
         CallPermission.DECIDE,
-        given -> decision.onSubject(given, given.id()),
+        request -> request.decideOnSubject(decider, verb.equals("approve")),
         RequestField.REASON);
   }
 
@@ -115,28 +119,24 @@ final class BackfillEndpoints {
         "/backfills/{id}/" + verb,
         permission,
         verb + " a backfill",
-        given -> {
-          Backfill unused = find(given);
-          Object unusedResult = HttpRefusal.ofState(() -> change.apply(given));
-          return show(given);
+        request -> {
+          Backfill unused = find(request);
+          Object unusedResult = HttpRefusal.asConflict(() -> change.apply(request));
+          return show(request);
         },
         body);
   }
 
-  private static JsonObject show(RestRequest given) {
-    return GovernanceViews.backfill(find(given))
+  private static JsonObject show(RestRequest request) {
+    return GovernanceViews.backfill(find(request))
         .with(
             "troubled",
-            given.store().backfills().runs(given.id(), TROUBLED, MAX_TROUBLED).stream()
+            request.store().backfills().runs(request.id(), TROUBLED, MAX_TROUBLED).stream()
                 .map(RunViews::run)
                 .toList());
   }
 
-  private static Backfill find(RestRequest given) {
-    return given
-        .store()
-        .backfills()
-        .find(given.id())
-        .orElseThrow(() -> given.unknown("backfill", given.id()));
+  private static Backfill find(RestRequest request) {
+    return request.lookUp("backfill", request.store().backfills()::find);
   }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 
-/** {@code /approvals}, {@code /policy} and {@code /audit}. */
+/** The endpoints under {@code /approvals}, {@code /policy} and {@code /audit}. */
 final class GovernanceEndpoints {
   private static final RequestField<Boolean> ALL = RequestField.flag("all");
   private static final RequestField<String> YAML =
@@ -31,16 +31,16 @@ final class GovernanceEndpoints {
 
   private GovernanceEndpoints() {}
 
-  static List<RestEndpoint> all(ApprovalDecider decisions) {
+  static List<RestEndpoint> all(ApprovalDecider decider) {
     return List.of(
         RestEndpoint.list("/approvals", "list approvals", GovernanceEndpoints::approvals, ALL),
         RestEndpoint.get("/approvals/{id}", "show an approval", GovernanceEndpoints::approval),
-        decide("approve", decisions::approve),
-        decide("reject", decisions::reject),
+        decide("approve", decider),
+        decide("reject", decider),
         RestEndpoint.get(
             "/policy",
             "show the policy",
-            given -> GovernanceViews.policy(given.store().policies().current())),
+            request -> GovernanceViews.policy(request.store().policies().current())),
         new RestEndpoint(
             HandlerType.PUT,
             "/policy",
@@ -48,12 +48,12 @@ final class GovernanceEndpoints {
             "apply a policy",
             List.of(),
             List.of(YAML, RequestField.REASON),
-            given ->
+            request ->
                 GovernanceViews.policy(
-                    given
+                    request
                         .store()
                         .policies()
-                        .apply(given.get(YAML), given.get(RequestField.REASON)))),
+                        .apply(request.get(YAML), request.get(RequestField.REASON)))),
         RestEndpoint.list(
             "/audit",
             "list the audit log",
@@ -61,37 +61,37 @@ final class GovernanceEndpoints {
             AUDIT_FILTERS.toArray(RequestField<?>[]::new)));
   }
 
-  private static JsonObject approvals(RestRequest given) {
-    return given.page(
-        (cursor, limit) -> given.store().approvals().page(!given.isOn(ALL), cursor, limit),
+  private static JsonObject approvals(RestRequest request) {
+    return request.page(
+        (cursor, limit) -> request.store().approvals().page(!request.isOn(ALL), cursor, limit),
         GovernanceViews::approval);
   }
 
-  private static JsonObject approval(RestRequest given) {
-    return GovernanceViews.approval(
-        given
-            .store()
-            .approvals()
-            .find(given.id())
-            .orElseThrow(() -> given.unknown("approval", given.id())));
+  private static JsonObject approval(RestRequest request) {
+    return GovernanceViews.approval(request.lookUp("approval", request.store().approvals()::find));
   }
 
-  private static RestEndpoint decide(String verb, ApprovalAction decision) {
+  private static RestEndpoint decide(String verb, ApprovalDecider decider) {
     return RestEndpoint.post(
         "/approvals/{id}/" + verb,
         CallPermission.DECIDE,
         verb + " a request",
-        given ->
+        request ->
             GovernanceViews.approval(
-                decision.make(given.visit(), given.id(), given.get(RequestField.REASON))),
+                decider.decide(
+                    request.caller(),
+                    verb.equals("approve"),
+                    request.id(),
+                    request.get(RequestField.REASON))),
         RequestField.REASON);
   }
 
-  private static JsonObject audit(RestRequest given) {
+  private static JsonObject audit(RestRequest request) {
     List<AuditCalls.Filter> filters =
-        AUDIT_FILTERS.stream().flatMap(field -> given.find(field).stream()).toList();
-    return given.page(
-        (cursor, limit) -> given.store().log().page(filters, cursor, limit), RunViews::auditEntry);
+        AUDIT_FILTERS.stream().flatMap(field -> request.find(field).stream()).toList();
+    return request.page(
+        (cursor, limit) -> request.store().log().page(filters, cursor, limit),
+        RunViews::auditEntry);
   }
 
   private static RequestField<AuditCalls.Filter> filter(

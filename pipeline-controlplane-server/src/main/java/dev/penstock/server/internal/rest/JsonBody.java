@@ -26,7 +26,7 @@ import java.util.Map;
 final class JsonBody {
   static final int MAX_BYTES = 1 << 20;
 
-  /** Small values take many times their size once they are parsed. */
+  /** Tokens are limited too, since small values take many times their size once parsed. */
   private static final int MAX_TOKENS = 10_000;
 
   private static final ObjectMapper MAPPER =
@@ -46,8 +46,9 @@ final class JsonBody {
   private JsonBody() {}
 
   /** An empty body has no fields. No message quotes the body, which may hold a secret. */
-  static Map<String, JsonNode> read(AuthenticatedRequest visit, String action) throws IOException {
-    byte[] bytes = visit.body(MAX_BYTES);
+  static Map<String, JsonNode> read(AuthenticatedRequest request, String action)
+      throws IOException {
+    byte[] bytes = request.body(MAX_BYTES);
     String cannot = "Cannot " + action + ": the body ";
     JsonNode root;
     try {

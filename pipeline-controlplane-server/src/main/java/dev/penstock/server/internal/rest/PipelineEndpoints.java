@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** {@code /pipelines}, and asking for a run of one. */
+/** The endpoints under {@code /pipelines}, including the request for a run. */
 final class PipelineEndpoints {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
   private static final int MAX_IDEMPOTENCY_KEY = 255;
@@ -43,11 +43,12 @@ final class PipelineEndpoints {
         RestEndpoint.list(
             "/pipelines",
             "list pipelines",
-            given -> given.page(given.store().deployments()::page, GovernanceViews::deployment)),
+            request ->
+                request.page(request.store().deployments()::page, GovernanceViews::deployment)),
         RestEndpoint.get(
             "/pipelines/{id}",
             "show a pipeline",
-            given -> GovernanceViews.deployment(deployed(given, given.id()))),
+            request -> GovernanceViews.deployment(deployed(request, request.id()))),
         RestEndpoint.list(
             "/pipelines/{id}/runs",
             "list runs",
@@ -58,7 +59,7 @@ final class PipelineEndpoints {
             "/pipelines/{id}/runs",
             CallPermission.STEER,
             "ask for a run",
-            PipelineEndpoints::request,
+            PipelineEndpoints::requestRun,
             DATE,
             FROM,
             TO,
@@ -67,61 +68,62 @@ final class PipelineEndpoints {
             RequestField.REPROCESS));
   }
 
-  static Deployment deployed(RestRequest given, String pipelineId) {
-    return given
+  static Deployment deployed(RestRequest request, String pipelineId) {
+    return request
         .store()
         .deployments()
         .find(pipelineId)
         .orElseThrow(
             () ->
-                given.refuse(
+                request.refuse(
                     404,
                     "no pipeline %s is deployed. %s/pipelines lists those that are."
                         .formatted(SafeText.quote(pipelineId), RestEndpoint.ROOT)));
   }
 
   /** A pipeline may have runs without being deployed. */
-  private static JsonObject runs(RestRequest given) {
-    if (given.store().deployments().find(given.id()).isEmpty()
-        && given.store().runs().list(given.id(), 1).isEmpty()) {
-      throw given.refuse(
-          404, SafeText.quote(given.id()) + " is not deployed, and has never run. Check the name.");
+  private static JsonObject runs(RestRequest request) {
+    if (request.store().deployments().find(request.id()).isEmpty()
+        && request.store().runs().list(request.id(), 1).isEmpty()) {
+      throw request.refuse(
+          404,
+          SafeText.quote(request.id()) + " is not deployed, and has never run. Check the name.");
     }
-    return RunEndpoints.page(given, Optional.of(given.id()));
+    return RunEndpoints.page(request, Optional.of(request.id()));
   }
 
-  private static JsonObject request(RestRequest given) {
-    PipelineSpec spec = ((LoadedDefinition) deployed(given, given.id()).definition()).spec();
+  private static JsonObject requestRun(RestRequest request) {
+    PipelineSpec spec = ((LoadedDefinition) deployed(request, request.id()).definition()).spec();
     RunOptions ask =
         new RunOptions(
-            interval(given, spec),
-            given.find(RequestField.PARAMETERS).orElse(Map.of()),
-            given.find(KEY),
-            given.find(RequestField.REPROCESS),
+            interval(request, spec),
+            request.find(RequestField.PARAMETERS).orElse(Map.of()),
+            request.find(KEY),
+            request.find(RequestField.REPROCESS),
             false,
             false,
             Optional.empty());
-    // An interval that cuts a partition is a wrong call, whatever the store holds.
+    // This makes an interval that cuts a partition a 400, before the store could answer 409.
     List<AssetSlot> unused = spec.slots(ask.interval());
-    RunCalls runs = given.store().runs();
-    Optional<String> derived = derivedId(given);
+    RunCalls runs = request.store().runs();
+    Optional<String> derived = derivedId(request);
     boolean repeated = derived.flatMap(runs::find).isPresent();
     String runId = derived.orElseGet(UniqueIds::next);
-    RunRecord run = HttpRefusal.ofState(() -> runs.request(spec.pipelineId(), runId, ask));
+    RunRecord run = HttpRefusal.asConflict(() -> runs.request(spec.pipelineId(), runId, ask));
     if (!repeated && run.runId().equals(runId)) {
-      given.created("/runs/" + runId);
+      request.created("/runs/" + runId);
     }
     return RunViews.run(run);
   }
 
-  private static Optional<Interval> interval(RestRequest given, PipelineSpec spec) {
-    Optional<LocalDate> date = given.find(DATE);
+  private static Optional<Interval> interval(RestRequest request, PipelineSpec spec) {
+    Optional<LocalDate> date = request.find(DATE);
     Optional<Instant> from =
-        given.find(FROM).map(text -> TimeParser.instant(text, spec.timeline().zone()));
+        request.find(FROM).map(text -> TimeParser.instant(text, spec.timeline().zone()));
     Optional<Instant> to =
-        given.find(TO).map(text -> TimeParser.instant(text, spec.timeline().zone()));
+        request.find(TO).map(text -> TimeParser.instant(text, spec.timeline().zone()));
     if (from.isPresent() != to.isPresent() || (date.isPresent() && from.isPresent())) {
-      throw given.refuse(
+      throw request.refuse(
           400, "it is unclear which time to cover. Give either date, or both from and to.");
     }
     Optional<Interval> interval =
@@ -129,31 +131,33 @@ final class PipelineEndpoints {
             .or(() -> from.map(start -> new Interval(start, to.orElseThrow())));
     if (interval.isEmpty()
         && spec.outputs().stream().anyMatch(output -> output.partitionKey().isPresent())) {
-      throw given.refuse(400, spec.pipelineId() + " writes partitions. Give date, or from and to.");
+      throw request.refuse(
+          400, spec.pipelineId() + " writes partitions. Give date, or from and to.");
     }
     return interval;
   }
 
-  /** A UUID of version 8, since lineage takes no other kind of id for a run. */
-  private static Optional<String> derivedId(RestRequest given) {
-    String key = given.visit().http().header(IDEMPOTENCY_KEY);
+  /** Derives a run's id from the idempotency key, as a UUID (version 8) since lineage needs one. */
+  private static Optional<String> derivedId(RestRequest request) {
+    String key = request.caller().http().header(IDEMPOTENCY_KEY);
     if (key == null) {
       return Optional.empty();
     }
     if (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY) {
-      throw given.refuse(
+      throw request.refuse(
           400,
           "its %s must be 1 to %s characters. Send another, or none."
               .formatted(IDEMPOTENCY_KEY, MAX_IDEMPOTENCY_KEY));
     }
     String digest =
-        UniqueIds.digest(JsonCodec.write(List.of(given.visit().token().name(), given.id(), key)));
+        UniqueIds.digest(
+            JsonCodec.write(List.of(request.caller().token().name(), request.id(), key)));
     long high = (HexFormat.fromHexDigitsToLong(digest, 0, 16) & ~0xf000L) | 0x8000L;
     long low = (HexFormat.fromHexDigitsToLong(digest, 16, 32) >>> 2) | Long.MIN_VALUE;
     return Optional.of(new UUID(high, low).toString());
   }
 
-  /** Kept as text until the pipeline's zone is known. */
+  /** Checks a time but keeps it as text, since the pipeline's zone is not yet known. */
   private static RequestField<String> localTime(String name) {
     return RequestField.text(
         name,

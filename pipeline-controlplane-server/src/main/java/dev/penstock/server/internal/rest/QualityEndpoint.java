@@ -9,7 +9,7 @@ import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.server.internal.access.CallPermission;
 import java.util.Optional;
 
-/** {@code /quality-results}. */
+/** The endpoint {@code /quality-results}. */
 final class QualityEndpoint {
   private static final String ACTION = "list quality results";
   private static final RequestField<String> ASSET = RequestField.identifier("asset");
@@ -30,25 +30,25 @@ final class QualityEndpoint {
         OUTCOME);
   }
 
-  private static JsonObject page(RestRequest given) {
+  private static JsonObject page(RestRequest request) {
     QualityResults.Filter filter =
         new QualityResults.Filter(
-            inScope(given, ASSET, CallSubject.Kind.ASSET),
-            inScope(given, RUN, CallSubject.Kind.RUN),
-            inScope(given, RunEndpoints.PIPELINE, CallSubject.Kind.PIPELINE),
-            given.find(OUTCOME));
-    QualityResults results = new QualityResults(given.visit().unguarded());
-    return given.page(
+            inScope(request, ASSET, CallSubject.Kind.ASSET),
+            inScope(request, RUN, CallSubject.Kind.RUN),
+            inScope(request, RunEndpoints.PIPELINE, CallSubject.Kind.PIPELINE),
+            request.find(OUTCOME));
+    QualityResults results = new QualityResults(request.caller().unguarded());
+    return request.page(
         (cursor, limit) -> results.page(filter, cursor, limit), QualityEndpoint::view);
   }
 
   private static Optional<String> inScope(
-      RestRequest given, RequestField<String> field, CallSubject.Kind kind) {
-    Optional<String> id = given.find(field);
+      RestRequest request, RequestField<String> field, CallSubject.Kind kind) {
+    Optional<String> id = request.find(field);
     id.ifPresent(
         named ->
-            given
-                .visit()
+            request
+                .caller()
                 .guard()
                 .require(CallPermission.READ, new CallSubject(kind, named), ACTION));
     return id;

@@ -31,7 +31,6 @@ record RequestField<T>(
   static final RequestField<Map<String, String>> PARAMETERS =
       new RequestField<>("parameters", JsonKind.TEXTS, false, RequestField::parameters);
 
-  /** The kinds of JSON value. */
   enum JsonKind {
     TEXT("text"),
     NUMBER("a whole number"),
@@ -64,12 +63,12 @@ record RequestField<T>(
     return text(name, text -> NameRules.requireText("text", text));
   }
 
-  /** The name of a pipeline or an asset, or a run's id. */
+  /** Takes the name of a pipeline or an asset, or a run's id. */
   static RequestField<String> identifier(String name) {
     return text(name, text -> NameRules.require(name, text));
   }
 
-  /** Letter case does not count. */
+  /** Takes the name of an enum constant, in any letter case. */
   static <E extends Enum<E>> RequestField<E> constant(String name, Class<E> type) {
     List<String> known = Stream.of(type.getEnumConstants()).map(Enum::name).toList();
     return text(

@@ -8,10 +8,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * One REST route, with all that it takes.
+ * One REST route, with the permission and the fields that it takes.
  *
- * @param path below {@link #ROOT}
- * @param action continues "Cannot "
+ * @param path the path below {@link #ROOT}
+ * @param action completes the message "Cannot ACTION"
  * @param answer returns the reply's JSON
  */
 record RestEndpoint(
@@ -30,7 +30,7 @@ record RestEndpoint(
         HandlerType.GET, path, CallPermission.READ, action, List.of(query), List.of(), answer);
   }
 
-  /** Also takes {@code cursor} and {@code limit}. */
+  /** Makes a paged GET endpoint, which also takes {@code cursor} and {@code limit}. */
   static RestEndpoint list(
       String path,
       String action,
@@ -60,9 +60,9 @@ record RestEndpoint(
     return HttpRoute.api(
         method,
         ROOT + path,
-        visit -> {
-          visit.guard().require(permission, action);
-          visit.json(answer.apply(new RestRequest(visit, this)));
+        caller -> {
+          caller.guard().require(permission, action);
+          caller.json(answer.apply(new RestRequest(caller, this)));
         });
   }
 }

@@ -14,6 +14,8 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.store.Approval;
+import dev.penstock.server.internal.web.ApprovalDecider;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;
 import java.io.IOException;
@@ -29,47 +31,46 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A request whose query and body are all that its endpoint takes, and nothing else. */
+/** A request whose query and body have been validated against the fields of its endpoint. */
 final class RestRequest {
   private static final int DEFAULT_LIMIT = 50;
   private static final int MAX_SHOWN = 20;
 
-  private final AuthenticatedRequest visit;
+  private final AuthenticatedRequest caller;
   private final RestEndpoint endpoint;
   private final Map<RequestField<?>, JsonNode> values = new HashMap<>();
   private final Set<String> problems = new LinkedHashSet<>();
 
-  /** Throws a {@link HttpRefusal} that lists every mistake. */
-  RestRequest(AuthenticatedRequest visit, RestEndpoint endpoint) throws IOException {
-    this.visit = visit;
+  /** Throws an {@link HttpRefusal} that lists every mistake. */
+  RestRequest(AuthenticatedRequest caller, RestEndpoint endpoint) throws IOException {
+    this.caller = caller;
     this.endpoint = endpoint;
-    readQuery(requireNonNullElse(visit.http().queryString(), ""));
+    readQuery(requireNonNullElse(caller.http().queryString(), ""));
     if (endpoint.hasBody()) {
-      readBody(JsonBody.read(visit, endpoint.action()));
+      readBody(JsonBody.read(caller, endpoint.action()));
     }
     if (!problems.isEmpty()) {
       throw new HttpRefusal(400, report());
     }
   }
 
-  AuthenticatedRequest visit() {
-    return visit;
+  AuthenticatedRequest caller() {
+    return caller;
   }
 
   Calls store() {
-    return visit.store();
+    return caller.store();
   }
 
-  /** What the path names. */
   String id() {
-    return visit.http().pathParam("id");
+    return caller.http().pathParam("id");
   }
 
   <T> Optional<T> find(RequestField<T> field) {
     return Optional.ofNullable(values.get(field)).map(field::read);
   }
 
-  /** For a field that is required. */
+  /** Returns the value of a required field. */
   <T> T get(RequestField<T> field) {
     return find(field).orElseThrow();
   }
@@ -87,24 +88,40 @@ final class RestRequest {
         .with("next", page.next());
   }
 
-  /** Answers 201, for something at this path below the API's root. */
+  /** Sets the status 201, with the location of this path below the API's root. */
   void created(String path) {
-    visit.http().status(201).header("Location", RestEndpoint.ROOT + path);
+    caller.http().status(201).header("Location", RestEndpoint.ROOT + path);
   }
 
-  /** The cause ends with the way out. */
+  /** Makes a refusal of this endpoint's action. The cause should end with the way out. */
   HttpRefusal refuse(int status, String cause) {
     return new HttpRefusal(status, "Cannot " + endpoint.action() + ": " + cause);
   }
 
-  HttpRefusal unknown(String kind, String id) {
+  /** Decides the approval of the run or backfill in the path, which is known to exist. */
+  Approval decideOnSubject(ApprovalDecider decider, boolean approve) {
+    if (store().approvals().find(id()).isEmpty()) {
+      throw refuse(
+          409,
+          "%s has asked for no approval. %s/approvals lists what waits for one."
+              .formatted(SafeText.quote(id()), RestEndpoint.ROOT));
+    }
+    return decider.decide(caller, approve, id(), get(RequestField.REASON));
+  }
+
+  /** Looks up the id in the path, and answers 404 if it is unknown. */
+  <T> T lookUp(String kind, Function<String, Optional<T>> byId) {
+    return byId.apply(id()).orElseThrow(() -> unknown(kind));
+  }
+
+  HttpRefusal unknown(String kind) {
     return refuse(
         404,
         "this store has no %1$s %2$s. %3$s/%1$ss lists those that it has."
-            .formatted(kind, SafeText.quote(id), RestEndpoint.ROOT));
+            .formatted(kind, SafeText.quote(id()), RestEndpoint.ROOT));
   }
 
-  // The framework's own parser drops what it cannot decode.
+  // Javalin's own parser silently drops what it cannot decode.
   private void readQuery(String query) {
     Set<String> seen = new HashSet<>();
     for (String pair : Stream.of(query.split("&", -1)).filter(each -> !each.isEmpty()).toList()) {

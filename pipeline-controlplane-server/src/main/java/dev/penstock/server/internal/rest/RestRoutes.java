@@ -16,17 +16,17 @@ public final class RestRoutes {
   }
 
   static List<RestEndpoint> endpoints(WorkerSettings settings) {
-    ApprovalDecider decisions = new ApprovalDecider(settings);
+    ApprovalDecider decider = new ApprovalDecider(settings);
     return Stream.of(
             PipelineEndpoints.all(),
-            RunEndpoints.all(decisions),
+            RunEndpoints.all(decider),
             AssetEndpoints.all(),
             List.of(QualityEndpoint.results()),
-            BackfillEndpoints.all(decisions),
-            GovernanceEndpoints.all(decisions),
+            BackfillEndpoints.all(decider),
+            GovernanceEndpoints.all(decider),
             List.of(
                 RestEndpoint.get(
-                    "/openapi.json", "describe the API", given -> OpenApiDocument.document())))
+                    "/openapi.json", "describe the API", request -> OpenApiDocument.document())))
         .flatMap(List::stream)
         .toList();
   }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** {@code /runs}. */
+/** The endpoints under {@code /runs}. */
 final class RunEndpoints {
   static final RequestField<String> PIPELINE = RequestField.identifier("pipeline");
   static final RequestField<RunStatus> STATUS = RequestField.constant("status", RunStatus.class);
@@ -22,29 +22,29 @@ final class RunEndpoints {
 
   private RunEndpoints() {}
 
-  static List<RestEndpoint> all(ApprovalDecider decisions) {
+  static List<RestEndpoint> all(ApprovalDecider decider) {
     return List.of(
         RestEndpoint.list(
             "/runs",
             "list runs",
-            given -> page(given, given.find(PIPELINE)),
+            request -> page(request, request.find(PIPELINE)),
             PIPELINE,
             STATUS,
             PUBLICATION),
-        RestEndpoint.get("/runs/{id}", "show a run", given -> RunViews.run(find(given))),
-        steer("cancel", (given, reason) -> given.store().runs().cancel(given.id(), reason)),
-        steer("retry", (given, reason) -> given.store().runs().retry(given.id(), reason)),
-        decide("approve", decisions::approve),
-        decide("reject", decisions::reject));
+        RestEndpoint.get("/runs/{id}", "show a run", request -> RunViews.run(find(request))),
+        steer("cancel", (request, reason) -> request.store().runs().cancel(request.id(), reason)),
+        steer("retry", (request, reason) -> request.store().runs().retry(request.id(), reason)),
+        decide("approve", decider),
+        decide("reject", decider));
   }
 
-  static JsonObject page(RestRequest given, Optional<String> pipelineId) {
-    return given.page(
+  static JsonObject page(RestRequest request, Optional<String> pipelineId) {
+    return request.page(
         (cursor, limit) ->
-            given
+            request
                 .store()
                 .runs()
-                .page(pipelineId, given.find(STATUS), given.find(PUBLICATION), cursor, limit),
+                .page(pipelineId, request.find(STATUS), request.find(PUBLICATION), cursor, limit),
         RunViews::run);
   }
 
@@ -54,28 +54,28 @@ final class RunEndpoints {
         "/runs/{id}/" + verb,
         CallPermission.STEER,
         verb + " a run",
-        given -> {
-          RunRecord unused = find(given);
+        request -> {
+          RunRecord unused = find(request);
           return RunViews.run(
-              HttpRefusal.ofState(() -> change.apply(given, given.get(RequestField.REASON))));
+              HttpRefusal.asConflict(
+                  () -> change.apply(request, request.get(RequestField.REASON))));
         },
         RequestField.REASON);
   }
 
-  private static RestEndpoint decide(String verb, ApprovalAction decision) {
+  private static RestEndpoint decide(String verb, ApprovalDecider decider) {
     return RestEndpoint.post(
         "/runs/{id}/" + verb,
         CallPermission.DECIDE,
         verb + " a run",
-        given -> GovernanceViews.approval(decision.onSubject(given, find(given).runId())),
+        request -> {
+          RunRecord unused = find(request);
+          return GovernanceViews.approval(request.decideOnSubject(decider, verb.equals("approve")));
+        },
         RequestField.REASON);
   }
 
-  private static RunRecord find(RestRequest given) {
-    return given
-        .store()
-        .runs()
-        .find(given.id())
-        .orElseThrow(() -> given.unknown("run", given.id()));
+  private static RunRecord find(RestRequest request) {
+    return request.lookUp("run", request.store().runs()::find);
   }
 }

@@ -1,4 +1,4 @@
-/** The REST API, and the OpenAPI document of all routes. */
+/** The REST API under {@code /api/v1}. Start at {@code RestRoutes}. */
 @NullMarked
 package dev.penstock.server.internal.rest;
 

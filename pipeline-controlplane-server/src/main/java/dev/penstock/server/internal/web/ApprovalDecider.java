@@ -12,12 +12,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Decides approvals for a caller, and publishes what this machine reaches. The events are left to
- * the server's chores, so that no request waits for a lineage backend. Thread-safe.
+ * Decides approvals for a caller, and publishes to the sinks that this machine reaches. Events are
+ * delivered in the background, so that no request waits for a lineage backend. It is thread-safe.
  *
- * <p>An id is that of an approval, or of its run, backfill or pipeline. The same decision again is
- * no error. A {@link HttpRefusal} is 404 if nothing was asked under that id, and 409 if the state
- * or policy refuses.
+ * <p>An id is that of an approval, or of its run, backfill or pipeline. Repeating a decision is not
+ * an error. The status is 404 for an unknown id, and 409 if the state or the policy refuses.
  */
 public final class ApprovalDecider {
   private final WorkerPlugins ports;
@@ -26,25 +25,16 @@ public final class ApprovalDecider {
     ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), settings.environment()));
   }
 
-  public Approval approve(AuthenticatedRequest visit, String id, String reason) {
-    ApprovalPublisher approver = approver(visit, "approve", id, reason);
-    return HttpRefusal.ofState(() -> approver.approve(id, reason));
-  }
-
-  public Approval reject(AuthenticatedRequest visit, String id, String reason) {
-    ApprovalPublisher approver = approver(visit, "reject", id, reason);
-    return HttpRefusal.ofState(() -> approver.reject(id, reason));
-  }
-
-  private ApprovalPublisher approver(
-      AuthenticatedRequest visit, String verb, String id, String reason) {
-    String action = verb + " " + SafeText.quote(id);
-    visit.guard().require(CallPermission.DECIDE, action);
+  public Approval decide(AuthenticatedRequest request, boolean approve, String id, String reason) {
+    String action = (approve ? "approve " : "reject ") + SafeText.quote(id);
+    request.guard().require(CallPermission.DECIDE, action);
     NameRules.requireText("reason", reason);
-    if (visit.store().approvals().find(id).isEmpty()) {
+    if (request.store().approvals().find(id).isEmpty()) {
       throw new HttpRefusal(
           404, "Cannot " + action + ": no approval was asked for under that id. Check it.");
     }
-    return new ApprovalPublisher(visit.store(), ports);
+    ApprovalPublisher approver = new ApprovalPublisher(request.store(), ports);
+    return HttpRefusal.asConflict(
+        () -> approve ? approver.approve(id, reason) : approver.reject(id, reason));
   }
 }

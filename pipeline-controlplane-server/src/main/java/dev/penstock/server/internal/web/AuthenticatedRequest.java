@@ -8,14 +8,13 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.AccessToken;
-import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.access.AccessGuard;
 import io.javalin.http.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** One request of a caller who is known. */
+/** One request with a valid token, and the store as that token may use it. */
 public final class AuthenticatedRequest implements AutoCloseable {
   public static final String JSON = "application/json";
 
@@ -23,14 +22,14 @@ public final class AuthenticatedRequest implements AutoCloseable {
   private final AccessToken token;
   private final JdbcStore unguarded;
   private final AccessGuard guard;
-  private final BodyBudget.BodyReservation share;
+  private final BodyBudget.BodyReservation reservation;
 
   AuthenticatedRequest(Context http, AccessToken token, JdbcStore shared, BodyBudget budget) {
     this.http = http;
     this.token = token;
     unguarded = shared.as(StoreCaller.of(token));
     guard = new AccessGuard(unguarded, token);
-    share = budget.reserve();
+    reservation = budget.reserve();
   }
 
   public Context http() {
@@ -41,10 +40,7 @@ public final class AuthenticatedRequest implements AutoCloseable {
     return token;
   }
 
-  /**
-   * The store as this caller may use it: a call that is not theirs to make is {@link
-   * AccessDeniedException}.
-   */
+  /** Returns the store behind the guard, which denies the calls that this token may not make. */
   public Calls store() {
     return guard.asStore(() -> {});
   }
@@ -54,14 +50,14 @@ public final class AuthenticatedRequest implements AutoCloseable {
   }
 
   /**
-   * For work that is no call. Changes are recorded under the caller, and queries know the caller's
-   * scope, but no permission is checked: ask {@link #guard} first.
+   * Returns the store for work that is not a store call. It records the caller and applies the
+   * caller's scope, but checks no permission: ask {@link #guard} first.
    */
   public JdbcStore unguarded() {
     return unguarded;
   }
 
-  /** For a route that has no parameters, so that none is passed over. */
+  /** Refuses any query parameter, so that a route which takes none does not ignore one. */
   public void requireNoQuery() {
     if (!http.queryParamMap().isEmpty()) {
       throw new HttpRefusal(
@@ -69,14 +65,14 @@ public final class AuthenticatedRequest implements AutoCloseable {
     }
   }
 
-  /** The whole body, which is refused past that many bytes. */
+  /** Reads the whole body, and refuses one of more than {@code max} bytes. */
   public byte[] body(int max) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    RequestBodies.copy(http, bytes, max, share::take);
+    RequestBodies.copy(http, bytes, max, reservation::take);
     return bytes.toByteArray();
   }
 
-  /** As {@link #body}, for one that is not kept in memory. */
+  /** Streams a body that is too large to keep in memory. */
   public void copyBody(OutputStream out, long max) throws IOException {
     RequestBodies.copy(http, out, max, bytes -> {});
   }
@@ -88,6 +84,6 @@ public final class AuthenticatedRequest implements AutoCloseable {
 
   @Override
   public void close() {
-    share.giveBack();
+    reservation.release();
   }
 }

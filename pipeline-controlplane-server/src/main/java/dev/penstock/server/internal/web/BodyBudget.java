@@ -2,15 +2,12 @@ package dev.penstock.server.internal.web;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * Bounds the bytes of large requests that are in memory together, so that they cannot fill the
- * heap.
- */
+/** Limits the total size of the large request bodies in memory, to protect the heap. */
 final class BodyBudget {
-  /** Heartbeats and most other calls stay within this, and so never meet the bound. */
+  /** Bodies up to this size are not counted, so heartbeats never meet the limit. */
   private static final int FREE = 256 << 10;
 
-  /** Parsed and written again, a body takes some times its size. */
+  /** A body takes several times its size once it is parsed and written again. */
   private final long total = Runtime.getRuntime().maxMemory() / 12;
 
   private final AtomicLong taken = new AtomicLong();
@@ -19,7 +16,7 @@ final class BodyBudget {
     return new BodyReservation();
   }
 
-  /** What one request has read. */
+  /** The part of the budget that one request holds. */
   final class BodyReservation {
     private long read;
     private long held;
@@ -40,7 +37,7 @@ final class BodyBudget {
       }
     }
 
-    void giveBack() {
+    void release() {
       taken.addAndGet(-held);
       held = 0;
     }

@@ -26,7 +26,9 @@ public final class HttpRefusal extends PipelineException {
   public HttpRefusal(int status, String message) {
     this(
         status,
-        isPassing(status) ? ExitCode.RETRYABLE : status < 500 ? ExitCode.INVALID : ExitCode.FAILED,
+        isTransient(status)
+            ? ExitCode.RETRYABLE
+            : status < 500 ? ExitCode.INVALID : ExitCode.FAILED,
         message);
   }
 
@@ -35,8 +37,8 @@ public final class HttpRefusal extends PipelineException {
     this.status = status;
   }
 
-  /** For a change whose arguments have been checked: what the store then refuses is a 409. */
-  public static <T> T ofState(Supplier<T> change) {
+  /** Makes a change whose arguments are known to be valid, so that the store's refusal is a 409. */
+  public static <T> T asConflict(Supplier<T> change) {
     try {
       return change.get();
     } catch (AccessDeniedException | HttpRefusal e) {
@@ -49,7 +51,7 @@ public final class HttpRefusal extends PipelineException {
     }
   }
 
-  /** Only our own messages are passed on; any other may quote a request. */
+  /** Passes on only our own messages, since any other may quote the request. */
   static HttpRefusal of(Throwable thrown, HttpRoute route) {
     if (thrown instanceof HttpRefusal refusal) {
       return refusal;
@@ -84,7 +86,7 @@ public final class HttpRefusal extends PipelineException {
         exitCode().value());
   }
 
-  /** As problem+json. */
+  /** Writes the refusal as problem+json. */
   public static void answer(Context http, HttpRefusal refusal) {
     if (refusal.status == 401) {
       http.header("WWW-Authenticate", "Bearer");
@@ -94,7 +96,7 @@ public final class HttpRefusal extends PipelineException {
         .result(Wire.write(refusal.problem()));
   }
 
-  /** For a request that matches no route. */
+  /** Answers a request that matches no route. */
   public static void answerUnrouted(HttpResponseException unrouted, Context http) {
     String cause =
         unrouted.getStatus() == 405
@@ -113,7 +115,7 @@ public final class HttpRefusal extends PipelineException {
                 + ". /api/v1/openapi.json lists its routes; a newer client may need a newer server."));
   }
 
-  static boolean isPassing(int status) {
+  static boolean isTransient(int status) {
     return status == 429 || status == 503;
   }
 

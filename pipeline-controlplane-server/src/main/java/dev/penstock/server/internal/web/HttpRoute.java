@@ -6,40 +6,39 @@ import java.io.IOException;
 import java.util.function.BiConsumer;
 
 /**
- * One method on one path.
+ * One HTTP method on one path, with the credential that it requires.
  *
- * @param onRefusal answers whatever went wrong
+ * @param onRefusal writes the response when the request fails
  */
 public record HttpRoute(
     HandlerType method,
     String path,
-    RequiredCredential entry,
-    RouteHandler door,
+    RequiredCredential credential,
+    RouteHandler handler,
     BiConsumer<Context, HttpRefusal> onRefusal) {
 
-  /** What a request must bring. */
   public enum RequiredCredential {
     NOTHING,
     /** A bearer token. */
     TOKEN,
-    /** The same, and it is never held up by other requests. */
+    /** A bearer token, on a route that other requests never hold up. */
     HEARTBEAT,
     /** The cookie of a browser that has signed in. */
     SESSION
   }
 
-  /** Serves a caller who is known. */
+  /** Serves a caller whose credential has been checked. */
   public interface AuthenticatedHandler {
-    void serve(AuthenticatedRequest visit) throws IOException;
+    void serve(AuthenticatedRequest request) throws IOException;
   }
 
-  /** Serves anyone. */
+  /** Serves a request before any credential has been checked. */
   public interface RouteHandler {
-    void serve(Context http, RequestGateway reception) throws IOException;
+    void serve(Context http, RequestGateway gateway) throws IOException;
   }
 
-  public static HttpRoute open(HandlerType method, String path, RouteHandler door) {
-    return new HttpRoute(method, path, RequiredCredential.NOTHING, door, HttpRefusal::answer);
+  public static HttpRoute open(HandlerType method, String path, RouteHandler handler) {
+    return new HttpRoute(method, path, RequiredCredential.NOTHING, handler, HttpRefusal::answer);
   }
 
   public static HttpRoute api(HandlerType method, String path, AuthenticatedHandler action) {
@@ -54,9 +53,9 @@ public record HttpRoute(
     return guarded(method, path, RequiredCredential.SESSION, action);
   }
 
-  /** The same, with something else than problem+json for what goes wrong. */
+  /** Returns this route with another error response than problem+json. */
   public HttpRoute onRefusal(BiConsumer<Context, HttpRefusal> answer) {
-    return new HttpRoute(method, path, entry, door, answer);
+    return new HttpRoute(method, path, credential, handler, answer);
   }
 
   @Override
@@ -65,12 +64,12 @@ public record HttpRoute(
   }
 
   private static HttpRoute guarded(
-      HandlerType method, String path, RequiredCredential entry, AuthenticatedHandler action) {
+      HandlerType method, String path, RequiredCredential credential, AuthenticatedHandler action) {
     return new HttpRoute(
         method,
         path,
-        entry,
-        (http, reception) -> reception.admit(http, entry, action),
+        credential,
+        (http, gateway) -> gateway.admit(http, credential, action),
         HttpRefusal::answer);
   }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.web;
 
-/** Lets events through at a steady rate, after a first burst. Thread-safe. */
+/** A token bucket: it allows a first burst, and then a steady rate. It is thread-safe. */
 final class RateLimiter {
   private final double perNano;
   private final double size;

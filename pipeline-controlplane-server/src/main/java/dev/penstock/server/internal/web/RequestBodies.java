@@ -16,7 +16,7 @@ import java.util.zip.ZipException;
 public final class RequestBodies {
   private RequestBodies() {}
 
-  /** For a small one, from a caller who need not be known. */
+  /** Reads a small body outside the budget, for a caller who need not be authenticated. */
   public static byte[] read(Context http, int max) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     copy(http, bytes, max, count -> {});
@@ -33,14 +33,14 @@ public final class RequestBodies {
       throw new HttpRefusal(415, "Cannot read that request: send its body as it is, or with gzip.");
     }
     InputStream in =
-        broken(
+        refusingBrokenBody(
             () ->
                 encoding.equalsIgnoreCase("gzip")
                     ? new GZIPInputStream(http.bodyInputStream())
                     : http.bodyInputStream());
     byte[] buffer = new byte[8_192];
     long total = 0;
-    for (int count; (count = broken(() -> in.read(buffer))) >= 0; ) {
+    for (int count; (count = refusingBrokenBody(() -> in.read(buffer))) >= 0; ) {
       total += count;
       if (total > max) {
         throw tooLarge(max);
@@ -54,7 +54,7 @@ public final class RequestBodies {
     T read() throws IOException;
   }
 
-  private static <T> T broken(IoSupplier<T> reading) {
+  private static <T> T refusingBrokenBody(IoSupplier<T> reading) {
     try {
       return reading.read();
     } catch (ZipException e) {

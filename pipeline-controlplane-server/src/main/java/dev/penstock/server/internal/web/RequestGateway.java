@@ -11,6 +11,8 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.web.HttpRoute.AuthenticatedHandler;
+import dev.penstock.server.internal.web.HttpRoute.RequiredCredential;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -28,18 +30,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes every request in: finds its token in the store, holds it to that token's rate, and audits
- * what is refused. Heartbeats have threads and connections of their own, and no rate.
+ * Every request passes through here. The gateway authenticates it, applies its token's rate limit,
+ * and audits refusals. Heartbeats have their own threads and connections, and no rate limit.
  */
 public final class RequestGateway implements AutoCloseable {
-  /** Holds the secret of a browser's session. */
+  /** The cookie that holds the secret of a browser's session. */
   public static final String COOKIE = "penstock_session";
 
   private static final Logger LOG = LoggerFactory.getLogger(RequestGateway.class);
   private static final int AT_ONCE = 256;
 
-  /** Heartbeats with a token that this server has yet to see, or that may not send any. */
-  private static final int STRANGERS_AT_ONCE = 16;
+  /** The limit for heartbeats whose token is not yet known here as a worker's. */
+  private static final int UNKNOWN_HEARTBEATS_AT_ONCE = 16;
 
   private static final int CONNECTIONS = 16;
   private static final int HEARTBEAT_CONNECTIONS = 4;
@@ -47,17 +49,17 @@ public final class RequestGateway implements AutoCloseable {
   private final JdbcStore ordinary;
   private final JdbcStore urgent;
   private final int rate;
-  private final Semaphore room = new Semaphore(AT_ONCE);
-  private final Semaphore strangers = new Semaphore(STRANGERS_AT_ONCE);
+  private final Semaphore ordinaryPermits = new Semaphore(AT_ONCE);
+  private final Semaphore unknownHeartbeatPermits = new Semaphore(UNKNOWN_HEARTBEATS_AT_ONCE);
   private final BodyBudget bodies = new BodyBudget();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final MeterRegistry meters;
   private final TokenRateLimits anonymous;
 
-  /** By the token's id. Only tokens of the store get here, so it grows no larger than that. */
-  private final Map<String, TokenRateLimits> allowances = new ConcurrentHashMap<>();
+  /** Limits by token id. Only valid tokens are added, so callers cannot make the map grow. */
+  private final Map<String, TokenRateLimits> limitsByToken = new ConcurrentHashMap<>();
 
-  /** By digest, the tokens whose latest heartbeat was let in. It only chooses a queue. */
+  /** The tokens, by digest, whose last heartbeat was accepted. This picks a queue, not rights. */
   private final Map<String, TokenRateLimits> workers = new ConcurrentHashMap<>();
 
   private volatile boolean draining;
@@ -81,12 +83,12 @@ public final class RequestGateway implements AutoCloseable {
       if (draining) {
         throw new HttpRefusal(503, "Cannot answer now: this server is stopping.");
       }
-      route.door().serve(http, this);
+      route.handler().serve(http, this);
     } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
       HttpRefusal refusal = HttpRefusal.of(e, route);
-      // An export that has begun can only be cut short, which its reader notices.
+      // An export that has begun can only be cut short, which the client detects.
       if (!http.res().isCommitted()) {
-        if (HttpRefusal.isPassing(refusal.status())) {
+        if (HttpRefusal.isTransient(refusal.status())) {
           http.header("Retry-After", "1");
         }
         route.onRefusal().accept(http, refusal);
@@ -103,32 +105,25 @@ public final class RequestGateway implements AutoCloseable {
     }
   }
 
-  /** Returns the secret for the browser's {@link #COOKIE}, or throws a {@link HttpRefusal}. */
+  /** Opens a session and returns its cookie's secret, or throws an {@link HttpRefusal}. */
   public String signIn(Context http, String tokenSecret) throws IOException {
     String session = AccessToken.newSecret();
-    within(
-        room,
-        () -> {
-          AccessToken token =
-              identify(http, ordinary, Optional.of(tokenSecret.strip()), CallerCredentials::token);
-          visit(
-              http,
-              token,
-              ordinary,
-              true,
-              visit ->
-                  new CallerCredentials(visit.unguarded())
-                      .signIn(UniqueIds.digest(tokenSecret.strip()), UniqueIds.digest(session)));
-        });
+    serveOrdinary(
+        http,
+        Optional.of(tokenSecret.strip()),
+        CallerCredentials::token,
+        request ->
+            new CallerCredentials(request.unguarded())
+                .signIn(UniqueIds.digest(tokenSecret.strip()), UniqueIds.digest(session)));
     return session;
   }
 
-  /** Audits what an open route refuses of a caller who is not known. */
-  public void auditStranger(Context http, HttpRefusal refusal) {
+  /** Audits the refusal of an unauthenticated caller. */
+  public void auditAnonymous(Context http, HttpRefusal refusal) {
     audit(http, Optional.empty(), "store", refusal.status(), refusal);
   }
 
-  /** Turns new requests away, and waits for those under way. */
+  /** Refuses new requests, and waits up to {@code limit} for those in flight. */
   public void drain(Duration limit) {
     draining = true;
     long deadline = System.nanoTime() + limit.toNanos();
@@ -145,69 +140,62 @@ public final class RequestGateway implements AutoCloseable {
     urgent.close();
   }
 
-  void admit(
-      Context http, HttpRoute.RequiredCredential entry, HttpRoute.AuthenticatedHandler action)
+  void admit(Context http, RequiredCredential credential, AuthenticatedHandler action)
       throws IOException {
-    if (entry == HttpRoute.RequiredCredential.SESSION) {
+    if (credential == RequiredCredential.SESSION) {
       Optional<String> cookie = Optional.ofNullable(http.cookie(COOKIE));
       if (cookie.isEmpty()) {
         throw new HttpRefusal(401, "Cannot show that page: sign in first.");
       }
-      within(
-          room,
-          () ->
-              visit(
-                  http,
-                  identify(http, ordinary, cookie, CallerCredentials::session),
-                  ordinary,
-                  true,
-                  action));
+      serveOrdinary(http, cookie, CallerCredentials::session, action);
       return;
     }
     Optional<String> secret =
         Optional.ofNullable(http.header("Authorization"))
             .filter(header -> header.regionMatches(true, 0, "Bearer ", 0, 7))
             .map(header -> header.substring(7).strip());
-    if (entry == HttpRoute.RequiredCredential.HEARTBEAT) {
+    if (credential == RequiredCredential.HEARTBEAT) {
       heartbeat(http, secret, action);
     } else {
-      within(
-          room,
-          () ->
-              visit(
-                  http,
-                  identify(http, ordinary, secret, CallerCredentials::token),
-                  ordinary,
-                  true,
-                  action));
+      serveOrdinary(http, secret, CallerCredentials::token, action);
     }
   }
 
-  private void heartbeat(
-      Context http, Optional<String> secret, HttpRoute.AuthenticatedHandler action)
+  private void serveOrdinary(
+      Context http,
+      Optional<String> secret,
+      BiFunction<CallerCredentials, String, Optional<AccessToken>> lookUp,
+      AuthenticatedHandler action)
+      throws IOException {
+    withPermit(
+        ordinaryPermits,
+        () -> serveAs(http, authenticate(http, ordinary, secret, lookUp), ordinary, true, action));
+  }
+
+  private void heartbeat(Context http, Optional<String> secret, AuthenticatedHandler action)
       throws IOException {
     String digest = UniqueIds.digest(secret.orElse(""));
     TokenRateLimits known = workers.get(digest);
-    within(
-        known == null ? strangers : known.heartbeats(),
+    withPermit(
+        known == null ? unknownHeartbeatPermits : known.heartbeats(),
         () -> {
           AccessToken token;
           try {
-            token = identify(http, urgent, secret, CallerCredentials::token);
+            token = authenticate(http, urgent, secret, CallerCredentials::token);
           } catch (HttpRefusal refusal) {
             workers.remove(digest);
             throw refusal;
           }
           boolean isWorker = CallPermission.WORK.isHeldBy(token);
           if (isWorker) {
-            workers.put(digest, allowance(token));
+            workers.put(digest, limitsOf(token));
           }
-          visit(http, token, isWorker ? urgent : ordinary, !isWorker, action);
+          serveAs(http, token, isWorker ? urgent : ordinary, !isWorker, action);
         });
   }
 
-  /** The store is asked each time, so that a revocation holds at once on every server. */
-  private AccessToken identify(
+  /** Looks the token up on every request, so that a revocation holds at once on every server. */
+  private AccessToken authenticate(
       Context http,
       JdbcStore store,
       Optional<String> secret,
@@ -236,21 +224,21 @@ public final class RequestGateway implements AutoCloseable {
     throw refusal;
   }
 
-  private void visit(
+  private void serveAs(
       Context http,
       AccessToken token,
       JdbcStore store,
       boolean limited,
-      HttpRoute.AuthenticatedHandler action)
+      AuthenticatedHandler action)
       throws IOException {
-    try (AuthenticatedRequest visit = new AuthenticatedRequest(http, token, store, bodies)) {
-      if (limited && !allowance(token).takeRequest()) {
+    try (AuthenticatedRequest request = new AuthenticatedRequest(http, token, store, bodies)) {
+      if (limited && !limitsOf(token).takeRequest()) {
         throw new HttpRefusal(
             429,
             "Cannot answer now: the token of %s is past its %s a second. Slow down, or raise the server's --rate-limit."
                 .formatted(token.name(), SafeText.count(rate, "request")));
       }
-      action.serve(visit);
+      action.serve(request);
     } catch (AccessDeniedException denied) {
       audit(http, Optional.of(token), denied.subject(), 403, denied);
       throw denied;
@@ -268,7 +256,7 @@ public final class RequestGateway implements AutoCloseable {
       String subject,
       int status,
       PipelineException refusal) {
-    if (!token.map(this::allowance).orElse(anonymous).takeAudit(status)) {
+    if (!token.map(this::limitsOf).orElse(anonymous).takeAudit(status)) {
       return;
     }
     StoreCaller caller =
@@ -276,31 +264,31 @@ public final class RequestGateway implements AutoCloseable {
             .map(StoreCaller::of)
             .orElse(new StoreCaller(CallerCredentials.ANONYMOUS, false, TokenScope.STORE, false));
     String kind = status == 429 ? "rate" : status == 413 ? "size" : "access";
-    String request = http.method().name() + " " + http.endpoint().path + " from " + http.ip();
+    String summary = http.method().name() + " " + http.endpoint().path + " from " + http.ip();
     try {
       new CallerCredentials(ordinary.as(caller))
-          .refused(kind, subject, request + ": " + refusal.getMessage());
+          .refused(kind, subject, summary + ": " + refusal.getMessage());
     } catch (PipelineException e) {
-      LOG.warn("Cannot audit the refusal of {}. {}", request, e.getMessage());
+      LOG.warn("Cannot audit the refusal of {}. {}", summary, e.getMessage());
     }
   }
 
-  private TokenRateLimits allowance(AccessToken token) {
-    return allowances.computeIfAbsent(token.id(), id -> new TokenRateLimits(rate));
+  private TokenRateLimits limitsOf(AccessToken token) {
+    return limitsByToken.computeIfAbsent(token.id(), id -> new TokenRateLimits(rate));
   }
 
   private interface IoRunnable {
     void run() throws IOException;
   }
 
-  private static void within(Semaphore places, IoRunnable work) throws IOException {
-    if (!places.tryAcquire()) {
+  private static void withPermit(Semaphore permits, IoRunnable work) throws IOException {
+    if (!permits.tryAcquire()) {
       throw new HttpRefusal(503, "Cannot answer now: the server is busy.");
     }
     try {
       work.run();
     } finally {
-      places.release();
+      permits.release();
     }
   }
 }

@@ -2,14 +2,14 @@ package dev.penstock.server.internal.web;
 
 import java.util.concurrent.Semaphore;
 
-/** What one token may still ask of this server. */
+/** The limits that this server applies to one token. */
 final class TokenRateLimits {
   private static final int HEARTBEATS_AT_ONCE = 32;
 
   private final RateLimiter requests;
   private final Semaphore heartbeats = new Semaphore(HEARTBEATS_AT_ONCE, true);
 
-  /** A caller who is refused again and again must not fill the store. */
+  /** Audits of refusals are limited, so that a caller who keeps failing cannot fill the store. */
   private final RateLimiter audits = new RateLimiter(1, 1_000);
 
   private final RateLimiter rateAudits = new RateLimiter(1.0 / 60, 1);

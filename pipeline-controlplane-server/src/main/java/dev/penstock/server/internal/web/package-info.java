@@ -1,4 +1,4 @@
-/** What every route shares: who is calling, how often, and how a failure is answered. */
+/** Authentication, limits and errors for every route. Start at {@code RequestGateway}. */
 @NullMarked
 package dev.penstock.server.internal.web;
 

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A definition's text, which need not load yet. Each change gives a new draft, once that has been
- * parsed again and found to mean what this one does, plus the change and nothing else.
+ * The text of a definition that is being edited, and need not load yet. Each edit returns a new
+ * draft, after parsing it again to check that nothing else has changed its meaning.
  */
 public final class DefinitionDraft {
   private final String name;
@@ -38,12 +38,12 @@ public final class DefinitionDraft {
     return text;
   }
 
-  /** A top-level mapping, which is empty if it is absent. Its scalars are text. */
+  /** Returns a top-level mapping with its scalars as text, or an empty one if it is absent. */
   public Map<String, Object> section(String key) {
     return mapping(keys.get(key));
   }
 
-  /** The items of {@code inputs} or {@code outputs}. */
+  /** Returns the items of {@code inputs} or {@code outputs}. */
   public List<Map<String, Object>> items(String list) {
     return keys.get(list) instanceof List<?> items
         ? items.stream().map(DefinitionDraft::mapping).toList()
@@ -62,7 +62,7 @@ public final class DefinitionDraft {
     return checked(list, items, new YamlInserter(text).key(list, index, key, value));
   }
 
-  /** A value as it would be read back. */
+  /** Converts a value to the form in which it would be read back from YAML. */
   public static Object asRead(Object value) {
     return plain(YamlNode.of(value));
   }
@@ -88,7 +88,7 @@ public final class DefinitionDraft {
     }
   }
 
-  /** Leaves out keys with no value, and the line break that a block scalar gains if it was last. */
+  /** Converts to maps and lists, without empty keys or a block scalar's final line break. */
   private static Object plain(YamlNode node) {
     if (node instanceof YamlNode.YamlMapping mapping) {
       Map<String, Object> entries = new LinkedHashMap<>();

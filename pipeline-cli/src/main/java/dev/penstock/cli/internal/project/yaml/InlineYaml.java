@@ -10,7 +10,7 @@ import java.util.Map;
 public final class InlineYaml {
   private InlineYaml() {}
 
-  /** On one line, in a form that is also valid inside brackets. */
+  /** Writes a value on one line, in a form that is also valid inside brackets. */
   public static String inline(Object value) {
     if (value instanceof Map<?, ?> map) {
       return "{" + String.join(", ", entries(map)) + "}";
@@ -21,7 +21,7 @@ public final class InlineYaml {
     return YamlText.of(Map.of("key", value)).substring("key: ".length()).stripTrailing();
   }
 
-  /** One {@code key: value} for each entry. */
+  /** Writes one {@code key: value} for each entry. */
   static List<String> entries(Map<?, ?> map) {
     return map.entrySet().stream()
         .map(entry -> entry.getKey() + ": " + inline(entry.getValue()))

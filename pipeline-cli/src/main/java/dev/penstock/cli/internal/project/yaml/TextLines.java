@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Text, by offsets, with whatever line endings it came with. */
+/** Finds and edits lines of text by offset, and keeps the text's own line endings. */
 record TextLines(String text) {
   private static final Pattern BREAK = Pattern.compile("\r\n|\n|\r");
 
-  /** The ending of the first line. */
+  /** Returns the line ending that the first line has. */
   String newline() {
     Matcher found = BREAK.matcher(text);
     return found.find() ? found.group() : "\n";
@@ -22,12 +22,12 @@ record TextLines(String text) {
     return offset - start;
   }
 
-  /** What stands before an offset on its line. */
+  /** Returns the text between the start of an offset's line and that offset. */
   String before(int offset) {
     return text.substring(offset - column(offset), offset);
   }
 
-  /** What stands from an offset to the end of its line. */
+  /** Returns the text between an offset and the end of its line. */
   String after(int offset) {
     Matcher found = BREAK.matcher(text);
     return text.substring(offset, found.find(offset) ? found.start() : text.length());

@@ -75,7 +75,7 @@ final class YamlInserter {
     return lines.insertBelow(mapping.end(), column, List.of(" ".repeat(column) + entry));
   }
 
-  /** Adds to brackets, on a line of its own if the element that starts with that child has one. */
+  /** Appends to a flow collection, on a new line if its last element is on a line of its own. */
   private String intoFlow(YamlSpan flow, int lastElement, String added) {
     if (flow.children().isEmpty()) {
       return lines.replace(flow.end() - 1, flow.end() - 1, added);
@@ -118,7 +118,7 @@ final class YamlInserter {
     return added;
   }
 
-  /** A block list of the same document, for a new one to look like. */
+  /** Finds a block list in the document, whose layout a new list can copy. */
   private Optional<YamlSpan> modelList() {
     return Stream.of("inputs", "outputs", "classpath", "command")
         .flatMap(key -> root.get(key).stream())
@@ -126,7 +126,7 @@ final class YamlInserter {
         .findFirst();
   }
 
-  /** No value, a null or {@code []}: nothing that is lost if it is replaced. */
+  /** Tells whether a value is absent, null or {@code []}, so that replacing it loses nothing. */
   private boolean isBlank(YamlSpan value) {
     return value.form() != YamlSpan.NodeStyle.FLOW
         || lines.text().substring(value.start(), value.end()).matches("\\[ *]");
@@ -145,7 +145,7 @@ final class YamlInserter {
     return at > 0 ? lines.before(at).indexOf('-') : 0;
   }
 
-  /** A document that is JSON stays JSON. */
+  /** Writes a value as JSON if the document is JSON, and otherwise as YAML. */
   private String inline(Object value) {
     boolean json =
         root.form() == YamlSpan.NodeStyle.FLOW

@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a YAML value stands in its text. An alias is where it is written, not where its anchor is.
+ * The position of a YAML value in its text. An alias has its own position, not its anchor's.
  *
- * @param end just after its last character, and so before any comment that follows
- * @param text of a scalar; otherwise empty
+ * @param end the offset after its last character, and so before any comment that follows
+ * @param text the value of a scalar; otherwise empty
  * @param children the items of a list, or the keys and values of a mapping in turn
  */
 record YamlSpan(NodeStyle form, int start, int end, String text, List<YamlSpan> children) {
@@ -29,7 +29,7 @@ record YamlSpan(NodeStyle form, int start, int end, String text, List<YamlSpan> 
     FLOW
   }
 
-  /** The root of a document that is known to be valid. */
+  /** Parses a document that is known to be valid, and returns its root. */
   static YamlSpan of(String yaml) {
     return new SpanScanner(yaml).root();
   }
@@ -38,7 +38,7 @@ record YamlSpan(NodeStyle form, int start, int end, String text, List<YamlSpan> 
     return children.get(children.size() - 1);
   }
 
-  /** The position of a mapping's key among its children, or -1. */
+  /** Returns the index of a mapping's key among its children, or -1. */
   int indexOf(String key) {
     for (int i = 0; i < children.size(); i += 2) {
       if (children.get(i).text.equals(key)) {
@@ -48,7 +48,6 @@ record YamlSpan(NodeStyle form, int start, int end, String text, List<YamlSpan> 
     return -1;
   }
 
-  /** The value of a mapping's key. */
   Optional<YamlSpan> get(String key) {
     int index = indexOf(key);
     return index < 0 ? Optional.empty() : Optional.of(children.get(index + 1));

@@ -15,7 +15,7 @@ final class GraphColumns {
   private final Map<String, Set<String>> next = new LinkedHashMap<>();
   private final Map<String, Integer> columns = new HashMap<>();
 
-  /** An edge that would close a cycle is passed over. */
+  /** Ignores any edge that would close a cycle. */
   GraphColumns(List<String> names, List<AssetGraph.Edge> edges) {
     for (AssetGraph.Edge edge : edges) {
       if (!reaches(edge.to(), edge.from(), new HashSet<>())) {
@@ -27,7 +27,7 @@ final class GraphColumns {
       next.forEach(
           (from, targets) -> targets.forEach(to -> columns.merge(to, column(from) + 1, Math::max)));
     }
-    // Each then moves up to its nearest reader, which keeps edges short.
+    // Each node then moves right, next to its nearest reader, which keeps edges short.
     names.stream()
         .sorted(Comparator.comparing(this::column).reversed())
         .forEachOrdered(

@@ -20,10 +20,10 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /**
- * A neighbourhood laid out in pixels. An edge that skips a column gets a lane through it, so that
- * none runs behind a box.
+ * The nearby lineage of an asset, laid out in pixels. An edge that skips a column gets a lane
+ * through it, so that no edge runs behind a box.
  *
- * @param undrawn how many edges lead back, and are only listed
+ * @param undrawn how many edges point backwards, and so are listed but not drawn
  */
 public record LineageFigure(
     NearbyLineage graph,
@@ -40,10 +40,9 @@ public record LineageFigure(
   private static final int MARGIN = 3;
   private static final int MAX_LETTERS = 30;
 
-  /** Of the 13-pixel monospace font. */
+  /** The width of one letter of the 13-pixel monospace font. */
   private static final double LETTER_WIDTH = 7.9;
 
-  /** One member. */
   public record NodeBox(NearbyLineage.LineageNode member, int x, int y, int width) {
     public String name() {
       return shorten(member.name());
@@ -62,7 +61,7 @@ public record LineageFigure(
   /** An SVG path, which has an arrowhead if it ends at a box. */
   public record EdgePath(String path, boolean arrives) {}
 
-  /** A member in its own column, or the lane of its edges in a later one. */
+  /** The position of a node in its own column, or of the lane for its edges in a later one. */
   private record GridPosition(String name, int column) {}
 
   public static LineageFigure of(NearbyLineage graph) {
@@ -71,12 +70,12 @@ public record LineageFigure(
     GraphColumns layers = new GraphColumns(List.copyOf(members.keySet()), graph.edges());
     Map<GridPosition, Set<GridPosition>> sources = sources(members.keySet(), layers);
     Predicate<GridPosition> isBox = place -> layers.column(place.name()) == place.column();
-    ToIntFunction<GridPosition> tall = place -> isBox.test(place) ? BOX_HEIGHT : LANE_HEIGHT;
+    ToIntFunction<GridPosition> heightOf = place -> isBox.test(place) ? BOX_HEIGHT : LANE_HEIGHT;
     Collection<List<GridPosition>> columns =
         sources.keySet().stream()
             .collect(Collectors.groupingBy(GridPosition::column, TreeMap::new, Collectors.toList()))
             .values();
-    int height = columns.stream().mapToInt(column -> extent(column, tall)).max().orElse(0);
+    int height = columns.stream().mapToInt(column -> extent(column, heightOf)).max().orElse(0);
     Map<GridPosition, Integer> middles = new HashMap<>();
     List<NodeBox> boxes = new ArrayList<>();
     List<EdgePath> lines = new ArrayList<>();
@@ -88,9 +87,9 @@ public record LineageFigure(
               .mapToInt(place -> width(requireNonNull(members.get(place.name()))))
               .max()
               .orElse(0);
-      int y = MARGIN + (height - extent(column, tall)) / 2;
-      for (GridPosition place : uncrossed(column, sources, middles)) {
-        int middle = y + tall.applyAsInt(place) / 2;
+      int y = MARGIN + (height - extent(column, heightOf)) / 2;
+      for (GridPosition place : sortedBySources(column, sources, middles)) {
+        int middle = y + heightOf.applyAsInt(place) / 2;
         middles.put(place, middle);
         if (isBox.test(place)) {
           boxes.add(new NodeBox(requireNonNull(members.get(place.name())), x, y, width));
@@ -100,7 +99,7 @@ public record LineageFigure(
           lines.add(
               new EdgePath(isBox.test(place) ? curve : curve + " h" + width, isBox.test(place)));
         }
-        y += tall.applyAsInt(place) + ROW_GAP;
+        y += heightOf.applyAsInt(place) + ROW_GAP;
       }
       x += width + COLUMN_GAP;
     }
@@ -116,7 +115,7 @@ public record LineageFigure(
     return box.member().equals(graph.members().get(0));
   }
 
-  /** For each place, those in the column before that lead to it. */
+  /** Maps each position to those in the previous column that lead to it. */
   private static Map<GridPosition, Set<GridPosition>> sources(
       Set<String> names, GraphColumns layers) {
     Map<GridPosition, Set<GridPosition>> sources = new LinkedHashMap<>();
@@ -136,8 +135,8 @@ public record LineageFigure(
     return sources;
   }
 
-  /** By the mean height of what leads to each. */
-  private static List<GridPosition> uncrossed(
+  /** Sorts a column by the mean height of each position's sources, so that fewer edges cross. */
+  private static List<GridPosition> sortedBySources(
       List<GridPosition> column,
       Map<GridPosition, Set<GridPosition>> sources,
       Map<GridPosition, Integer> middles) {
@@ -152,15 +151,15 @@ public record LineageFigure(
         .toList();
   }
 
-  /** Across the gap before a column. It ends level, as its arrowhead does. */
+  /** Draws an edge across the gap before a column. It ends horizontally, like its arrowhead. */
   private static String curve(int x, int fromY, int toY) {
     int bend = x - COLUMN_GAP / 2 - 4;
     return "M%s %s C%s %s %s %s %s %s H%s"
         .formatted(x - COLUMN_GAP, fromY, bend, fromY, bend, toY, x - 8, toY, x);
   }
 
-  private static int extent(List<GridPosition> column, ToIntFunction<GridPosition> tall) {
-    return column.stream().mapToInt(place -> tall.applyAsInt(place) + ROW_GAP).sum() - ROW_GAP;
+  private static int extent(List<GridPosition> column, ToIntFunction<GridPosition> heightOf) {
+    return column.stream().mapToInt(place -> heightOf.applyAsInt(place) + ROW_GAP).sum() - ROW_GAP;
   }
 
   private static int width(NearbyLineage.LineageNode member) {
@@ -168,7 +167,7 @@ public record LineageFigure(
     return 34 + (int) Math.max(box.name().length() * LETTER_WIDTH, box.note().length() * 6.4);
   }
 
-  /** The end of a long name is what tells it from its like. */
+  /** Keeps the end of a long name, since similar names differ there. */
   private static String shorten(String text) {
     int letters = text.codePointCount(0, text.length());
     return SafeText.line(

@@ -19,22 +19,22 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The part of an asset's lineage that is near enough to draw, and the visitor's to see.
+ * The part of an asset's lineage that is near enough to draw, and that the visitor may see.
  *
- * @param members the asset itself first
- * @param leftOut how many more the graph has
+ * @param members the nodes, starting with the asset itself
+ * @param leftOut how many more nodes the whole graph has
  */
 public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edges, int leftOut) {
   private static final int MAX_STEPS = 3;
   private static final int MAX_EACH_WAY = 12;
 
-  /** With no state, it is no asset of the store, and its name may be any text. */
+  /** A node with no state is not an asset of the store, and its name may be any text. */
   public record LineageNode(
       String name, Optional<AssetState> state, Optional<String> producer, Optional<String> owner) {}
 
-  public static NearbyLineage of(AuthenticatedRequest visit, Asset asset) {
-    AssetRelatives relatives = AssetRelatives.of(visit.unguarded(), asset.name());
-    TokenScope scope = visit.token().scope();
+  public static NearbyLineage of(AuthenticatedRequest request, Asset asset) {
+    AssetRelatives relatives = AssetRelatives.of(request.unguarded(), asset.name());
+    TokenScope scope = request.token().scope();
     Map<String, AssetGraph.Node> nodes = new HashMap<>();
     Set<AssetGraph.Edge> edges = new LinkedHashSet<>();
     for (AssetGraph graph : List.of(relatives.upstream(), relatives.downstream())) {
@@ -49,13 +49,13 @@ public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edg
     return new NearbyLineage(
         near.stream()
             .flatMap(name -> Stream.ofNullable(nodes.get(name)))
-            .map(node -> member(visit, node))
+            .map(node -> member(request, node))
             .toList(),
         edges.stream().filter(edge -> isAmong(edge, near)).toList(),
         total - near.size());
   }
 
-  /** Another producer's job is no pipeline, and so is in no scope's way. */
+  /** A scope hides only pipelines, and not the jobs of other lineage producers. */
   private static boolean isHidden(TokenScope scope, String producer) {
     return NameRules.isValid(producer) && !scope.covers(producer);
   }
@@ -83,12 +83,12 @@ public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edg
     return found;
   }
 
-  private static LineageNode member(AuthenticatedRequest visit, AssetGraph.Node node) {
+  private static LineageNode member(AuthenticatedRequest request, AssetGraph.Node node) {
     return new LineageNode(
         node.asset(),
         Optional.of(node.asset())
             .filter(NameRules::isValid)
-            .flatMap(visit.store().assets()::find)
+            .flatMap(request.store().assets()::find)
             .map(Asset::state),
         node.producer(),
         node.owner());

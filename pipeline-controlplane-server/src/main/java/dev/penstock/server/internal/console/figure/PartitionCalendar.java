@@ -28,20 +28,20 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A year of an asset, by day. A day stands for the week or month that it is in, or for the most
- * urgent of its hours.
+ * One year of an asset's partitions, by day. A day shows the state of the week or month that it is
+ * in, or the most urgent state among its hours.
  *
- * @param others the years to offer beside this one
+ * @param others the other years that the page links to
  */
 public record PartitionCalendar(
     int year, Grain grain, List<CalendarDay> days, List<Integer> others) {
   private static final int LAST_YEAR = 9998;
 
   /**
-   * One day.
+   * One day of the calendar.
    *
-   * @param marks of those of its partitions that anything has happened to
-   * @param opens whether no earlier day of the year is in the same partition
+   * @param marks the latest events of the day's partitions, for those that have any
+   * @param opens whether it is the year's first day in its partition
    */
   public record CalendarDay(
       LocalDate date, List<Partition> partitions, List<PartitionMarks.Mark> marks, boolean opens) {
@@ -86,7 +86,7 @@ public record PartitionCalendar(
     }
   }
 
-  /** Without a year, that of its latest version. */
+  /** Builds the calendar of the requested year, or else of the year of the latest version. */
   public static PartitionCalendar of(
       Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
@@ -112,7 +112,7 @@ public record PartitionCalendar(
     return new PartitionCalendar(year, asset.grain(), days(asset, marks, year), others);
   }
 
-  /** A sign says what the colour does. A day that is well keeps its number. */
+  /** Returns a sign that repeats what the colour says, or for a healthy day its number. */
   public static String face(PartitionMarks.Kind kind, int day) {
     return switch (kind) {
       case FRESH, PUBLISHED -> Integer.toString(day);
@@ -124,7 +124,7 @@ public record PartitionCalendar(
     };
   }
 
-  /** A state that was not computed must not look like a good one. */
+  /** A partition whose state was not computed gets its own style, so as not to look healthy. */
   public static String style(PartitionMarks.Kind kind) {
     return kind == PartitionMarks.Kind.PUBLISHED ? "unjudged" : StatusBadge.of(kind).tone().style();
   }
@@ -137,7 +137,7 @@ public record PartitionCalendar(
     return days.stream().filter(day -> day.date().getMonth() == month).toList();
   }
 
-  /** How many partitions are of each kind; of an hourly asset, how many days. */
+  /** Counts the partitions of each kind, or for an hourly asset the days. */
   public Map<PartitionMarks.Kind, Long> tally() {
     return days.stream()
         .filter(CalendarDay::opens)
@@ -145,7 +145,7 @@ public record PartitionCalendar(
         .collect(groupingBy(kind -> kind, TreeMap::new, counting()));
   }
 
-  /** What {@link #tally} counts. */
+  /** Names the unit that {@link #tally} counts. */
   public String unit() {
     return (grain == Grain.HOUR ? Grain.DAY : grain).name().toLowerCase(Locale.ROOT);
   }
@@ -164,7 +164,7 @@ public record PartitionCalendar(
     for (LocalDate date : first.datesUntil(first.plusYears(1)).toList()) {
       Instant start = date.atStartOfDay(asset.timezone()).toInstant();
       Instant end = date.plusDays(1).atStartOfDay(asset.timezone()).toInstant();
-      // Clocks have skipped whole days.
+      // A day can be empty, since some time zones have skipped a whole day.
       List<Partition> partitions =
           start.equals(end) ? List.of() : timeline.partitions(key, new Interval(start, end), 0);
       days.add(

@@ -13,13 +13,13 @@ import java.util.Locale;
 import java.util.LongSummaryStatistics;
 
 /**
- * Row counts as bars. Places are shares of the plot, so that it fits any width and its text keeps
- * its size.
+ * A bar chart of row counts. Positions are fractions of the plot, so that the chart fits any width
+ * while its text keeps its size.
  *
  * @param top the count at the top of the plot
  */
 public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ticks, long top) {
-  /** From 0 to 1 across the plot. */
+  /** A bar, whose start and width are fractions of the plot's width. */
   public record ChartBar(double start, double width, long rows, boolean withheld, String label) {}
 
   /** A label below the plot, with its SVG text anchor. */
@@ -64,7 +64,7 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
         "Rows per " + year.unit() + " in " + year.year(), bars, ticks, top(bars));
   }
 
-  /** For an asset with no partitions, from its versions, newest first. */
+  /** Charts an asset with no partitions, given its versions with the newest first. */
   public static RowCountChart of(List<Materialization> history) {
     List<Materialization> counted =
         new ArrayList<>(history.stream().filter(one -> one.recordCount().isPresent()).toList());
@@ -93,12 +93,12 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
     return String.format(Locale.ROOT, "%.3f%%", 100 * share);
   }
 
-  /** Even no rows leave a mark, to tell that from no count. */
+  /** A count of zero still gets a thin bar, so that it differs from a missing count. */
   public double height(ChartBar bar) {
     return Math.max(0.015, (double) bar.rows() / top);
   }
 
-  /** For the axis, such as "1.5M". */
+  /** Formats a label for the vertical axis, such as "1.5M". */
   public String level(double share) {
     NumberFormat compact =
         NumberFormat.getCompactNumberInstance(Locale.ENGLISH, NumberFormat.Style.SHORT);
@@ -116,7 +116,7 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
             + SafeText.count(rows.getMax(), "row");
   }
 
-  /** Wide bars stand apart. Narrow ones overlap, or rounding would open gaps that mean nothing. */
+  /** Wide bars get a gap. Narrow bars overlap, since rounding would otherwise show false gaps. */
   private static ChartBar bar(
       double start, double width, long rows, boolean withheld, String name) {
     double gap = width > 0.01 ? width * 0.08 : -0.0001;
@@ -128,7 +128,7 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
         name + ": " + SafeText.count(rows, "row") + (withheld ? ", held back" : ""));
   }
 
-  /** A round number with a round half. */
+  /** Rounds the largest count up to a number whose half is round too. */
   private static long top(List<ChartBar> bars) {
     long most = Math.max(2, bars.stream().mapToLong(ChartBar::rows).max().orElse(0));
     double unit = 2 * Math.pow(10, Math.floor(Math.log10(most / 2.0)));

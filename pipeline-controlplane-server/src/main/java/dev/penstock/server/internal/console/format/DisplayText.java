@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Values as the pages spell them. */
+/** Formats times, numbers and titles for the console's pages. */
 public final class DisplayText {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -27,12 +27,12 @@ public final class DisplayText {
 
   private DisplayText() {}
 
-  /** In UTC, as the foot of each page says. */
+  /** Formats a time in UTC, as the foot of each page says. */
   public static String time(Instant time) {
     return TIME.format(time);
   }
 
-  /** To its two largest units. */
+  /** Formats a duration in its two largest units. */
   public static String between(Instant start, Instant end) {
     Duration span = Duration.between(start, end);
     if (span.toDays() > 0) {
@@ -62,12 +62,12 @@ public final class DisplayText {
         : text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);
   }
 
-  /** By its end, since ids begin with their time. */
+  /** Shortens an id to its end, since ids begin with their time and so look alike. */
   public static String brief(String id) {
     return id.length() <= 16 ? id : "…" + id.substring(id.length() - 12);
   }
 
-  /** In the pipeline's zone; empty text for a run with no interval. */
+  /** Formats a run's interval in its pipeline's zone, or returns empty text if it has none. */
   public static String covers(RunContext run) {
     if (!run.hasInterval()) {
       return "";
@@ -100,7 +100,7 @@ public final class DisplayText {
         + approval.pipelineId();
   }
 
-  /** What stands in its way, in one short line. */
+  /** Says in one short line why the approval is needed. */
   public static String gist(Approval approval) {
     return SafeText.shorten(
         String.join(
@@ -115,7 +115,6 @@ public final class DisplayText {
     return partition.map(Partition::value).orElse("whole");
   }
 
-  /** As much of a list as a page shows. */
   public static <T> List<T> first(int count, List<T> all) {
     return all.subList(0, Math.min(count, all.size()));
   }

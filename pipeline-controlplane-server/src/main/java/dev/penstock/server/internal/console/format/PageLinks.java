@@ -12,7 +12,7 @@ import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Optional;
 
-/** The addresses of pages. */
+/** Builds the addresses of the console's pages. */
 public final class PageLinks {
   private PageLinks() {}
 
@@ -42,7 +42,7 @@ public final class PageLinks {
     return "/approvals/" + encode(id);
   }
 
-  /** Where it is decided: with the evidence, if there is a page of that. */
+  /** Links to the page on which an approval is decided, with its evidence if there is any. */
   public static String subject(Approval approval) {
     return switch (approval.kind()) {
       case PUBLISH, RUN -> run(approval.subject());
@@ -64,7 +64,7 @@ public final class PageLinks {
     return with("/audit", Map.of("subject", subject));
   }
 
-  /** The page that was asked for, or that the posted form is on. */
+  /** Returns the requested page, or for a posted form the page that the form is on. */
   public static String pageOf(Context http) {
     String path = http.path();
     if (http.method().equals(HandlerType.POST)) {

@@ -9,9 +9,9 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import java.util.Locale;
 
-/** A state in a word, a sign and a colour, so that none of them has to do alone. */
+/** Shows a state as a word, a sign and a colour, so that nobody depends on colour alone. */
 public record StatusBadge(BadgeTone tone, String label) {
-  /** Each has its colours in the style sheet. */
+  /** Each tone has its colours in the style sheet. */
   public enum BadgeTone {
     GOOD("✓"),
     WARN("!"),
@@ -35,7 +35,7 @@ public record StatusBadge(BadgeTone tone, String label) {
     }
   }
 
-  /** For any of the store's enums, in which the same word has the same weight. */
+  /** Takes any of the store's enums, since a constant's name has the same tone in all of them. */
   public static StatusBadge of(Enum<?> state) {
     BadgeTone tone =
         switch (state.name()) {
@@ -57,7 +57,7 @@ public record StatusBadge(BadgeTone tone, String label) {
     return new StatusBadge(tone, DisplayText.of(state));
   }
 
-  /** What became of its output says more than that the job worked. */
+  /** Prefers the run's publication to its status, since a blocked run has also succeeded. */
   public static StatusBadge of(RunRecord run) {
     return run.publication() == Publication.NONE ? of(run.status()) : of(run.publication());
   }

@@ -6,18 +6,18 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 
-/** Approvals, newest first: those that wait, or all. */
+/** The page that lists pending or all approvals, newest first. */
 public record ApprovalsPage(boolean pending, PagedList<Approval> approvals) {
-  public static ApprovalsPage of(AuthenticatedRequest visit) {
+  public static ApprovalsPage of(AuthenticatedRequest request) {
     boolean pending =
-        PageParameters.text(visit, "pending").map(ApprovalsPage::isTrue).orElse(false);
-    ApprovalCalls approvals = visit.store().approvals();
+        PageParameters.text(request, "pending").map(ApprovalsPage::isTrue).orElse(false);
+    ApprovalCalls approvals = request.store().approvals();
     return new ApprovalsPage(
-        pending, PagedList.of(visit, (cursor, size) -> approvals.page(pending, cursor, size)));
+        pending, PagedList.of(request, (cursor, size) -> approvals.page(pending, cursor, size)));
   }
 
-  public static Approval one(AuthenticatedRequest visit) {
-    return PageParameters.find(visit, "approval", visit.store().approvals()::find);
+  public static Approval one(AuthenticatedRequest request) {
+    return PageParameters.find(request, "approval", request.store().approvals()::find);
   }
 
   private static boolean isTrue(String text) {

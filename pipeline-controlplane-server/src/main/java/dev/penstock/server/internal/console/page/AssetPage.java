@@ -24,10 +24,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One asset.
+ * The page of one asset.
  *
- * @param calendar empty if it has no partitions
- * @param versions of the chosen partition, or else of all
+ * @param calendar empty if the asset has no partitions
+ * @param versions those of the chosen partition, or else those of all partitions
  */
 public record AssetPage(
     Asset asset,
@@ -40,16 +40,16 @@ public record AssetPage(
   private static final int CHARTED_VERSIONS = 60;
 
   /**
-   * The day that was picked.
+   * The day that the visitor picked in the calendar.
    *
-   * @param partition empty until one of the hours of that day is picked too
+   * @param partition empty for an hourly asset until one of the day's hours is picked too
    */
   public record ChosenDay(
       LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
 
-  /** One partition: what readers have, and what last happened to it. */
+  /** The published state of one partition, and its latest event. */
   public record PartitionDetail(AssetStatus status, Optional<PartitionMarks.Mark> mark) {
-    /** The mark, where it tells of a run that readers got nothing from. */
+    /** Returns the latest event if it is a run that failed to publish. */
     public Optional<PartitionMarks.Mark> setback() {
       return mark.filter(
           one ->
@@ -61,21 +61,21 @@ public record AssetPage(
     }
   }
 
-  public static AssetPage of(AuthenticatedRequest visit) {
-    AssetCalls assets = visit.store().assets();
-    Asset asset = PageParameters.find(visit, "asset", assets::find);
-    boolean hasDate = PageParameters.text(visit, "date").isPresent();
-    if (hasDate && PageParameters.text(visit, "partition").isPresent()) {
+  public static AssetPage of(AuthenticatedRequest request) {
+    AssetCalls assets = request.store().assets();
+    Asset asset = PageParameters.find(request, "asset", assets::find);
+    boolean hasDate = PageParameters.text(request, "date").isPresent();
+    if (hasDate && PageParameters.text(request, "partition").isPresent()) {
       throw PipelineException.invalid("Cannot show both a date and a partition. Leave one out.");
     }
-    if (asset.partitionKey().isEmpty() && (hasDate || year(visit).isPresent())) {
+    if (asset.partitionKey().isEmpty() && (hasDate || year(request).isPresent())) {
       throw PipelineException.invalid(
           "Cannot show a date or a year of "
               + asset.name()
               + ": it has no partitions. Leave that out.");
     }
-    PartitionMarks marks = new PartitionMarks(visit.unguarded(), asset.name());
-    Optional<ChosenDay> chosen = chosen(visit, asset, marks);
+    PartitionMarks marks = new PartitionMarks(request.unguarded(), asset.name());
+    Optional<ChosenDay> chosen = chosen(request, asset, marks);
     Optional<PartitionCalendar> calendar =
         asset
             .partitionKey()
@@ -84,8 +84,8 @@ public record AssetPage(
                     PartitionCalendar.of(
                         asset,
                         marks,
-                        year(visit).or(() -> chosen.map(one -> one.day().getYear())),
-                        new OutstandingWork(visit.unguarded()).now()));
+                        year(request).or(() -> chosen.map(one -> one.day().getYear())),
+                        new OutstandingWork(request.unguarded()).now()));
     Optional<Partition> partition = chosen.flatMap(ChosenDay::partition);
     return new AssetPage(
         asset,
@@ -94,9 +94,9 @@ public record AssetPage(
         calendar
             .map(RowCountChart::of)
             .orElseGet(() -> RowCountChart.of(assets.history(asset.name(), CHARTED_VERSIONS))),
-        LineageFigure.of(NearbyLineage.of(visit, asset)),
+        LineageFigure.of(NearbyLineage.of(request, asset)),
         PagedList.of(
-            visit, 10, (cursor, size) -> assets.versions(asset.name(), partition, cursor, size)));
+            request, 10, (cursor, size) -> assets.versions(asset.name(), partition, cursor, size)));
   }
 
   public Optional<Partition> partition() {
@@ -113,8 +113,8 @@ public record AssetPage(
         .orElse("None");
   }
 
-  private static Optional<Integer> year(AuthenticatedRequest visit) {
-    return PageParameters.text(visit, "year")
+  private static Optional<Integer> year(AuthenticatedRequest request) {
+    return PageParameters.text(request, "year")
         .map(
             text -> {
               if (!text.matches("\\d{1,4}")) {
@@ -126,17 +126,17 @@ public record AssetPage(
   }
 
   private static Optional<ChosenDay> chosen(
-      AuthenticatedRequest visit, Asset asset, PartitionMarks marks) {
-    AssetCalls assets = visit.store().assets();
+      AuthenticatedRequest request, Asset asset, PartitionMarks marks) {
+    AssetCalls assets = request.store().assets();
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     // The store refuses a partition that the asset cannot have.
     Optional<Partition> named =
-        PageParameters.text(visit, "partition")
+        PageParameters.text(request, "partition")
             .flatMap(text -> assets.status(asset.name(), Partition.parse(text)).partition());
     return named
         .flatMap(timeline::interval)
         .map(interval -> LocalDate.ofInstant(interval.start(), asset.timezone()))
-        .or(() -> PageParameters.text(visit, "date").map(TimeParser::date))
+        .or(() -> PageParameters.text(request, "date").map(TimeParser::date))
         .map(
             day -> {
               List<Partition> partitions = partitionsOn(asset, day);

@@ -30,15 +30,15 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What needs a person now.
+ * The front page, which lists what needs a person now.
  *
- * @param sections also those with nothing in them
- * @param cutShort whether some assets were not looked at
+ * @param sections all sections, including empty ones
+ * @param cutShort whether some assets were not examined
  */
 public record AttentionPage(List<AttentionSection> sections, Instant now, boolean cutShort) {
   private static final int SHOWN = 20;
 
-  /** One thing, and since when it has been so. */
+  /** One problem, with the time at which it began. */
   public record AttentionItem(
       StatusBadge badge,
       String title,
@@ -47,9 +47,9 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
       Optional<Instant> since) {}
 
   /**
-   * Things of one kind.
+   * The problems of one kind.
    *
-   * @param rest where to see those that were left out, if there is such a page
+   * @param rest the page that lists those that were left out, if there is one
    */
   public record AttentionSection(
       String id, String title, List<AttentionItem> items, boolean hasMore, Optional<String> rest) {
@@ -58,15 +58,15 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
     }
   }
 
-  public static AttentionPage of(AuthenticatedRequest visit) {
-    visit.guard().require(CallPermission.READ, "see what needs attention");
-    Calls store = visit.store();
-    OutstandingWork outstanding = new OutstandingWork(visit.unguarded());
+  public static AttentionPage of(AuthenticatedRequest request) {
+    request.guard().require(CallPermission.READ, "see what needs attention");
+    Calls store = request.store();
+    OutstandingWork outstanding = new OutstandingWork(request.unguarded());
     Instant now = outstanding.now();
     List<Approval> approvals = store.approvals().pending(SHOWN + 1);
     Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
     int enough = asking.size() + SHOWN + 1;
-    UnfitPartitions.Found unfit = UnfitPartitions.find(visit.unguarded());
+    UnfitPartitions.Found unfit = UnfitPartitions.find(request.unguarded());
     return new AttentionPage(
         List.of(
             section(
@@ -124,7 +124,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
         Optional.of(rest).filter(link -> !link.isEmpty()));
   }
 
-  /** A run that asks for an approval is listed there, and only there. */
+  /** Leaves out the runs that wait for an approval, since the approvals section lists them. */
   private static Stream<AttentionItem> items(
       List<RunRecord> runs, Set<String> asking, Instant now) {
     return runs.stream()
@@ -207,7 +207,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
                     Optional.empty()));
   }
 
-  /** A few events are always on their way. */
+  /** Reports the backlog only when it is old, since a few events are always in transit. */
   private static Stream<AttentionItem> items(EventOutbox.EventBacklog backlog, Instant now) {
     return backlog
         .oldest()

@@ -10,30 +10,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The audit log, newest first. A filter that is not set is empty text. */
+/** The page of the audit log, newest first. A filter that is not set is empty text. */
 public record AuditPage(
     String actor, String action, String subject, PagedList<AuditEntry> entries) {
   private static final int TRAIL = 30;
 
-  /** The latest entries about one thing, oldest first. */
+  /** The latest entries about one subject, oldest first. */
   public record AuditExcerpt(String subject, List<AuditEntry> entries, boolean hasMore) {}
 
-  public static AuditPage of(AuthenticatedRequest visit) {
+  public static AuditPage of(AuthenticatedRequest request) {
     List<AuditCalls.Filter> filters = new ArrayList<>();
-    String actor = filter(visit, AuditCalls.By.ACTOR, filters);
-    String action = filter(visit, AuditCalls.By.ACTION, filters);
-    String subject = filter(visit, AuditCalls.By.SUBJECT, filters);
-    AuditCalls log = visit.store().log();
+    String actor = filter(request, AuditCalls.By.ACTOR, filters);
+    String action = filter(request, AuditCalls.By.ACTION, filters);
+    String subject = filter(request, AuditCalls.By.SUBJECT, filters);
+    AuditCalls log = request.store().log();
     return new AuditPage(
         actor,
         action,
         subject,
-        PagedList.of(visit, (cursor, size) -> log.page(filters, cursor, size)));
+        PagedList.of(request, (cursor, size) -> log.page(filters, cursor, size)));
   }
 
-  static AuditExcerpt trail(AuthenticatedRequest visit, String subject) {
+  static AuditExcerpt trail(AuthenticatedRequest request, String subject) {
     Page<AuditEntry> page =
-        visit
+        request
             .store()
             .log()
             .page(
@@ -47,8 +47,8 @@ public record AuditPage(
   }
 
   private static String filter(
-      AuthenticatedRequest visit, AuditCalls.By by, List<AuditCalls.Filter> filters) {
-    Optional<String> value = PageParameters.text(visit, by.name().toLowerCase(Locale.ROOT));
+      AuthenticatedRequest request, AuditCalls.By by, List<AuditCalls.Filter> filters) {
+    Optional<String> value = PageParameters.text(request, by.name().toLowerCase(Locale.ROOT));
     value.ifPresent(text -> filters.add(new AuditCalls.Filter(by, text)));
     return value.orElse("");
   }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One backfill, and the runs of those of its intervals that stand in one way, or in any. */
+/** The page of one backfill, with the runs of all its intervals or of those in one state. */
 public record BackfillPage(
     Backfill backfill,
     Optional<Approval> approval,
@@ -25,11 +25,11 @@ public record BackfillPage(
   /** One part of a progress bar, measured in intervals. */
   public record ProgressSegment(Backfill.Standing standing, int start, int count) {}
 
-  public static BackfillPage of(AuthenticatedRequest visit) {
-    Calls store = visit.store();
-    Backfill backfill = PageParameters.find(visit, "backfill", store.backfills()::find);
+  public static BackfillPage of(AuthenticatedRequest request) {
+    Calls store = request.store();
+    Backfill backfill = PageParameters.find(request, "backfill", store.backfills()::find);
     Optional<Backfill.Standing> standing =
-        PageParameters.choice(visit, "standing", Backfill.Standing.class);
+        PageParameters.choice(request, "standing", Backfill.Standing.class);
     Set<Backfill.Standing> wanted =
         standing.map(Set::of).orElseGet(() -> Set.of(Backfill.Standing.values()));
     return new BackfillPage(
@@ -37,12 +37,12 @@ public record BackfillPage(
         backfill.approvalId().flatMap(store.approvals()::find),
         standing,
         PagedList.of(
-            visit,
+            request,
             (cursor, size) -> store.backfills().pageOfRuns(backfill.id(), wanted, cursor, size)),
-        AuditPage.trail(visit, backfill.id()));
+        AuditPage.trail(request, backfill.id()));
   }
 
-  /** What has ended comes first, and what is pending last. */
+  /** Splits the progress bar into segments, with ended intervals first and pending ones last. */
   public static List<ProgressSegment> shares(Backfill backfill) {
     List<ProgressSegment> shares = new ArrayList<>();
     int start = 0;

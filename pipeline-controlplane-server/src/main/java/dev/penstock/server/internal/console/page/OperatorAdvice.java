@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Why something needs a person, and what they can do.
+ * Explains why something needs a person, and what that person can do.
  *
- * @param command empty text where the console, or waiting, will do
+ * @param command the command to type; empty if the console or waiting is enough
  */
 public record OperatorAdvice(List<String> why, String next, String command) {
   private static final int MAX_LINES = 3;
@@ -41,7 +41,7 @@ public record OperatorAdvice(List<String> why, String next, String command) {
     why = List.copyOf(lines);
   }
 
-  /** Empty for a run that is fine, or over and done with. */
+  /** Returns no advice for a run that is healthy, or that has ended and needs nothing more. */
   static Optional<OperatorAdvice> of(RunRecord run, Instant now) {
     String launch = "pipeline runs launch " + run.runId();
     List<String> failure =
@@ -87,7 +87,7 @@ public record OperatorAdvice(List<String> why, String next, String command) {
     };
   }
 
-  /** For a run that has ended, and is still due. */
+  /** Advises on a run that has ended, but whose follow-up work is still due. */
   static OperatorAdvice ofUnfinished(RunRecord run) {
     return new OperatorAdvice(
         List.of("It has ended, and no worker has done what comes after, such as after_publish."),
@@ -112,7 +112,7 @@ public record OperatorAdvice(List<String> why, String next, String command) {
         "pipeline effects settle " + effect.runId() + " " + word + " --reason TEXT");
   }
 
-  /** For the partitions of one asset that are all stale, or all invalid. */
+  /** Advises on partitions of one asset that are all stale, or all invalid. */
   static OperatorAdvice of(List<AssetStatus> partitions) {
     AssetStatus first = partitions.get(0);
     List<String> why =

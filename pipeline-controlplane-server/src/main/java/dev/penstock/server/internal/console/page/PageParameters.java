@@ -15,18 +15,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Reads what a page's address asks for. */
+/** Reads and checks the path and query parameters of a page. */
 public final class PageParameters {
   private PageParameters() {}
 
-  public static String id(AuthenticatedRequest visit) {
-    return visit.http().pathParam("id");
+  public static String id(AuthenticatedRequest request) {
+    return request.http().pathParam("id");
   }
 
-  /** What the path names, or a 404. */
+  /** Looks up the id in the path, and answers 404 if it is unknown. */
   public static <T> T find(
-      AuthenticatedRequest visit, String kind, Function<String, Optional<T>> lookUp) {
-    return Optional.of(id(visit))
+      AuthenticatedRequest request, String kind, Function<String, Optional<T>> lookUp) {
+    return Optional.of(id(request))
         .filter(NameRules::isValid)
         .flatMap(lookUp)
         .orElseThrow(
@@ -34,10 +34,10 @@ public final class PageParameters {
                 new HttpRefusal(
                     404,
                     "Cannot find the %s %s in this store. Check the address; it may have been pruned."
-                        .formatted(kind, SafeText.quote(id(visit)))));
+                        .formatted(kind, SafeText.quote(id(request)))));
   }
 
-  /** A misspelt filter would otherwise show everything, as if all of it matched. */
+  /** Refuses unknown parameters, since a misspelt filter would otherwise match everything. */
   public static void requireOnly(Context http, String... known) {
     List<String> names = List.of(known);
     http.queryParamMap()
@@ -58,17 +58,17 @@ public final class PageParameters {
             });
   }
 
-  /** A filter that is left blank is none. */
-  static Optional<String> text(AuthenticatedRequest visit, String name) {
-    return Optional.ofNullable(visit.http().queryParam(name))
+  /** Returns a query parameter. A blank one counts as absent. */
+  static Optional<String> text(AuthenticatedRequest request, String name) {
+    return Optional.ofNullable(request.http().queryParam(name))
         .map(text -> SafeText.shorten(text, 300).strip())
         .filter(text -> !text.isEmpty());
   }
 
   static <E extends Enum<E>> Optional<E> choice(
-      AuthenticatedRequest visit, String name, Class<E> type) {
+      AuthenticatedRequest request, String name, Class<E> type) {
     Set<E> choices = EnumSet.allOf(type);
-    return text(visit, name)
+    return text(request, name)
         .map(
             text ->
                 choices.stream()

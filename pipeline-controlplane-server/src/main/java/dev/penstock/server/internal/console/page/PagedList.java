@@ -13,26 +13,26 @@ public record PagedList<T>(List<T> items, Optional<String> first, Optional<Strin
   private static final int SIZE = 50;
   private static final String CURSOR = "cursor";
 
-  public static <T> PagedList<T> of(AuthenticatedRequest visit, Page.Source<T> source) {
-    return of(visit, SIZE, source);
+  public static <T> PagedList<T> of(AuthenticatedRequest request, Page.Source<T> source) {
+    return of(request, SIZE, source);
   }
 
-  static <T> PagedList<T> of(AuthenticatedRequest visit, int size, Page.Source<T> source) {
-    Optional<String> cursor = PageParameters.text(visit, CURSOR);
+  static <T> PagedList<T> of(AuthenticatedRequest request, int size, Page.Source<T> source) {
+    Optional<String> cursor = PageParameters.text(request, CURSOR);
     Page<T> page = source.page(cursor, size);
     return new PagedList<>(
         page.items(),
-        cursor.map(unused -> address(visit, Optional.empty())),
-        page.next().map(next -> address(visit, Optional.of(next))));
+        cursor.map(unused -> address(request, Optional.empty())),
+        page.next().map(next -> address(request, Optional.of(next))));
   }
 
-  private static String address(AuthenticatedRequest visit, Optional<String> cursor) {
+  private static String address(AuthenticatedRequest request, Optional<String> cursor) {
     Map<String, String> query = new TreeMap<>();
-    for (String name : visit.http().queryParamMap().keySet()) {
-      PageParameters.text(visit, name).ifPresent(value -> query.put(name, value));
+    for (String name : request.http().queryParamMap().keySet()) {
+      PageParameters.text(request, name).ifPresent(value -> query.put(name, value));
     }
     query.remove(CURSOR);
     cursor.ifPresent(value -> query.put(CURSOR, value));
-    return PageLinks.with(visit.http().path(), query);
+    return PageLinks.with(request.http().path(), query);
   }
 }

@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One run with its evidence.
+ * The page of one run, with its evidence.
  *
- * @param successor the later run that has taken the place of one that ended badly
+ * @param successor the later run that replaced this one, if this one ended badly
  */
 public record RunPage(
     RunRecord run,
@@ -30,16 +30,16 @@ public record RunPage(
     List<Effect> effects,
     AuditPage.AuditExcerpt trail) {
 
-  /** The most rows in one of its tables. */
+  /** The most rows that one table of the page shows. */
   public static final int ROWS = 200;
 
-  /** A result, and the version that it is about. */
+  /** A check's result, with the version that was checked. */
   public record CheckRow(Materialization output, CheckResult check) {}
 
-  public static RunPage of(AuthenticatedRequest visit) {
-    Calls store = visit.store();
-    RunRecord run = PageParameters.find(visit, "run", store.runs()::find);
-    OutstandingWork outstanding = new OutstandingWork(visit.unguarded());
+  public static RunPage of(AuthenticatedRequest request) {
+    Calls store = request.store();
+    RunRecord run = PageParameters.find(request, "run", store.runs()::find);
+    OutstandingWork outstanding = new OutstandingWork(request.unguarded());
     Optional<String> successor =
         endedBadly(run) ? outstanding.successor(run.runId()) : Optional.empty();
     return new RunPage(
@@ -48,7 +48,7 @@ public record RunPage(
         successor,
         run.approvalId().flatMap(store.approvals()::find),
         store.effects().list(run.runId(), ROWS + 1),
-        AuditPage.trail(visit, run.runId()));
+        AuditPage.trail(request, run.runId()));
   }
 
   public boolean canCancel() {
@@ -59,7 +59,7 @@ public record RunPage(
     return endedBadly(run) && successor.isEmpty();
   }
 
-  /** Those that passed, or those that did not; the gravest first. */
+  /** Lists the checks that passed, or those that did not, with the blocking ones first. */
   public List<CheckRow> checks(boolean passed) {
     return run.outputs().stream()
         .flatMap(output -> output.checks().stream().map(check -> new CheckRow(output, check)))

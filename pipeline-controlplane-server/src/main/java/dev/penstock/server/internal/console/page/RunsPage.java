@@ -7,25 +7,25 @@ import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.Optional;
 
-/** The runs that pass some filters, newest first. */
+/** The page that lists runs, filtered and newest first. */
 public record RunsPage(
     Optional<String> pipeline,
     Optional<RunStatus> status,
     Optional<Publication> publication,
     PagedList<RunRecord> runs) {
 
-  public static RunsPage of(AuthenticatedRequest visit) {
-    Optional<String> pipeline = PageParameters.text(visit, "pipeline");
-    Optional<RunStatus> status = PageParameters.choice(visit, "status", RunStatus.class);
+  public static RunsPage of(AuthenticatedRequest request) {
+    Optional<String> pipeline = PageParameters.text(request, "pipeline");
+    Optional<RunStatus> status = PageParameters.choice(request, "status", RunStatus.class);
     Optional<Publication> publication =
-        PageParameters.choice(visit, "publication", Publication.class);
-    RunCalls runs = visit.store().runs();
+        PageParameters.choice(request, "publication", Publication.class);
+    RunCalls runs = request.store().runs();
     return new RunsPage(
         pipeline,
         status,
         publication,
         PagedList.of(
-            visit, (cursor, size) -> runs.page(pipeline, status, publication, cursor, size)));
+            request, (cursor, size) -> runs.page(pipeline, status, publication, cursor, size)));
   }
 
   public boolean isFiltered() {
