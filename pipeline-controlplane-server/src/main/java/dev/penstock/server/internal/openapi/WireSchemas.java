@@ -7,7 +7,6 @@ import dev.penstock.controlplane.internal.calls.Wire;
 import dev.penstock.controlplane.internal.calls.WireTypes;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.server.internal.rest.SchemaNames;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;

@@ -1,4 +1,4 @@
-package dev.penstock.server.internal.rest;
+package dev.penstock.server.internal.openapi;
 
 import static java.util.Map.entry;
 
