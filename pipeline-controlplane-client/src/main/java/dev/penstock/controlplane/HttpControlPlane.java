@@ -1,8 +1,8 @@
 package dev.penstock.controlplane;
 
 import dev.penstock.controlplane.internal.http.HttpStore;
-import dev.penstock.controlplane.internal.http.Servers;
-import dev.penstock.controlplane.internal.http.Transport;
+import dev.penstock.controlplane.internal.http.HttpTransport;
+import dev.penstock.controlplane.internal.http.ServerAddresses;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.store.ControlPlane;
 import java.time.Duration;
@@ -32,8 +32,8 @@ public final class HttpControlPlane {
     private final String token;
     private Optional<String> environment = Optional.empty();
     private Optional<SSLContext> tls = Optional.empty();
-    private Duration timeout = Transport.TIMEOUT;
-    private Duration budget = Transport.PATIENCE;
+    private Duration timeout = HttpTransport.TIMEOUT;
+    private Duration budget = HttpTransport.PATIENCE;
 
     private Builder(String url, String token) {
       this.url = url;
@@ -71,7 +71,7 @@ public final class HttpControlPlane {
      */
     public ControlPlane open() {
       return HttpStore.open(
-          new Transport(Servers.parse(url), token, tls, timeout, budget), environment);
+          new HttpTransport(ServerAddresses.parse(url), token, tls, timeout, budget), environment);
     }
 
     private static Duration positive(String name, Duration value) {

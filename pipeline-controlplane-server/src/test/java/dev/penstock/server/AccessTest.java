@@ -3,10 +3,10 @@ package dev.penstock.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.controlplane.internal.calls.Greeting;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
+import dev.penstock.controlplane.internal.calls.StoreCall;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Definition;
@@ -157,8 +157,8 @@ class AccessTest extends ServerTestBase {
   private HttpRequest.Builder as(Row row, String name) {
     String path =
         Pattern.compile("\\{\\w+}").matcher(row.path()).replaceAll(found -> subject(row.path()));
-    Optional<Call> call =
-        Call.ALL.values().stream().filter(each -> each.path().equals(row.path())).findAny();
+    Optional<StoreCall> call =
+        StoreCall.ALL.values().stream().filter(each -> each.path().equals(row.path())).findAny();
     String body = call.filter(each -> !each.isTransfer()).map(this::arguments).orElse(row.body());
     if (row.isPage()) {
       String session = AccessToken.newSecret();
@@ -195,7 +195,7 @@ class AccessTest extends ServerTestBase {
   }
 
   /** Whatever names something, names something of the pipeline "orders". */
-  private String arguments(Call call) {
+  private String arguments(StoreCall call) {
     Map<String, Object> arguments = new HashMap<>();
     call.parameters()
         .forEach(
@@ -206,7 +206,7 @@ class AccessTest extends ServerTestBase {
                 arguments.put(name, values.getOrDefault(key, plain(type)));
               }
             });
-    return new String(Wire.write(arguments), UTF_8);
+    return new String(WireCodec.write(arguments), UTF_8);
   }
 
   private static Object plain(Type type) {
@@ -220,7 +220,7 @@ class AccessTest extends ServerTestBase {
   }
 
   private void setTheScene() throws IOException {
-    Calls store = served.direct();
+    StoreCalls store = served.direct();
     Definition definition = checked("orders").build();
     store.deployments().deploy(List.of(definition));
     RunRecord run = run(store, checked("orders"), writes("id\n1\n1\n")).run();
@@ -251,7 +251,7 @@ class AccessTest extends ServerTestBase {
         "progress",
         new PublicationStore.TableProgress(Optional.of("other"), Optional.empty(), Optional.empty()));
 
-    values.put("format", Greeting.FORMAT);
+    values.put("format", GreetingCalls.FORMAT);
     values.put("arrival", Arrival.of("gold.orders", "/feed"));
     values.put("queue", new DispatchStore.RunQueue(Optional.empty(), Set.of("orders"), true));
     values.putAll(Map.of("role", AccessToken.Role.READER, "scope", TokenScope.STORE));

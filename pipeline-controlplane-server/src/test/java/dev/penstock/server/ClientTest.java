@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.controlplane.HttpControlPlane;
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
@@ -45,7 +45,7 @@ class ClientTest extends ServerTestBase {
 
   @Test
   void losingTheFirstReplyToEveryCallChangesNothing() {
-    Call.ALL.keySet().forEach(call -> front.once(call, Front.losingTheReply()));
+    StoreCall.ALL.keySet().forEach(call -> front.once(call, Front.losingTheReply()));
     ControlPlane store = through().open();
     AtomicInteger executions = new AtomicInteger();
 
@@ -209,7 +209,7 @@ class ClientTest extends ServerTestBase {
 
   @Test
   void aLongListComesInPagesAndAnEntryAddedMeanwhileDisturbsNone() {
-    IntStream.range(0, Page.MAX + 20)
+    IntStream.range(0, ResultPage.MAX + 20)
         .forEach(i -> served.direct().consent().refused("run-" + i, "no"));
     front.once(
         "log.page",
@@ -222,7 +222,7 @@ class ClientTest extends ServerTestBase {
 
     assertThat(through().open().audit().action("refused").list(10_000))
         .isEqualTo(before)
-        .hasSize(Page.MAX + 20);
+        .hasSize(ResultPage.MAX + 20);
     assertThat(front.seen()).containsExactly("greeting.hello", "log.page", "log.page");
   }
 

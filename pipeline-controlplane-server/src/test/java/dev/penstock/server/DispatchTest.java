@@ -3,7 +3,7 @@ package dev.penstock.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -48,7 +48,7 @@ class DispatchTest extends ServerTestBase {
   private final Definition orders = pipeline("orders").build();
   private final Definition.Builder planted =
       pipeline("orders").afterPublish(List.of("touch", "planted"), true);
-  private Calls worker;
+  private StoreCalls worker;
 
   @BeforeEach
   void deploy() {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -96,7 +96,7 @@ final class Front implements AutoCloseable {
   }
 
   private void serve(HttpExchange exchange) throws IOException {
-    String call = exchange.getRequestURI().getPath().replace(Call.ROOT, "").replace('/', '.');
+    String call = exchange.getRequestURI().getPath().replace(StoreCall.ROOT, "").replace('/', '.');
     seen.add(call);
     HttpRequest request =
         HttpRequest.newBuilder(target.resolve(exchange.getRequestURI()))

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Problem;
+import dev.penstock.controlplane.internal.calls.HttpProblem;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.protocol.AccessToken;
@@ -30,8 +30,8 @@ import org.junit.jupiter.api.Test;
 
 /** What one caller sends, or how often, does no harm to others or to heartbeats. */
 class LimitsTest extends ServerTestBase {
-  private static final String FIND = Call.named("runs.find").path();
-  private static final String RENEW = Call.named("workers.renew").path();
+  private static final String FIND = StoreCall.named("runs.find").path();
+  private static final String RENEW = StoreCall.named("workers.renew").path();
   private static final int RATE = 5;
 
   @Override
@@ -143,7 +143,7 @@ class LimitsTest extends ServerTestBase {
     assertThat(
             new String(raw("GET /%zz", "Connection: close").getInputStream().readAllBytes(), UTF_8))
         .startsWith("HTTP/1.1 400")
-        .contains(Problem.MEDIA_TYPE)
+        .contains(HttpProblem.MEDIA_TYPE)
         .doesNotContain("Jetty", "%zz");
   }
 

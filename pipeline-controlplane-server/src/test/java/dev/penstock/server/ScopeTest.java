@@ -3,7 +3,7 @@ package dev.penstock.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
@@ -42,7 +42,7 @@ class ScopeTest extends ServerTestBase {
 
   @Test
   void everyListAndQueueHoldsJustItsOwn() throws IOException {
-    Calls all = served.direct();
+    StoreCalls all = served.direct();
     all.outbox().subscribe("queue", EnumSet.allOf(RunEvent.Type.class));
     all.assets().record(Arrival.of("raw.feed", "/feed"));
     for (String name : Stream.concat(OTHERS.stream(), Stream.of(OURS)).toList()) {
@@ -59,7 +59,7 @@ class ScopeTest extends ServerTestBase {
           .open(BackfillRequest.builder(definition, DAY.minusDays(2), DAY.minusDays(2)).build());
       all.runs().request(name, UniqueIds.next(), ask(definition, DAY.minusDays(1)));
     }
-    Calls ours = client("billing", AccessToken.Role.WORKER, "bill_*", "sto", "st*e");
+    StoreCalls ours = client("billing", AccessToken.Role.WORKER, "bill_*", "sto", "st*e");
 
     assertThat(ours.runs().list(99)).extracting(ScopeTest::pipelineOf).containsExactly(OURS, OURS);
     assertThat(ours.assets().list())
@@ -96,7 +96,7 @@ class ScopeTest extends ServerTestBase {
   @Test
   void itsJobReadsAnotherPipelinesAssetAndCannotTakeOverThatOnesRun() {
     RunRecord upstream = run(served.direct(), pipeline("stock"), writes("x")).run();
-    Calls ours = client("billing", AccessToken.Role.WORKER, OURS);
+    StoreCalls ours = client("billing", AccessToken.Role.WORKER, OURS);
 
     RunResult result = run(ours, pipeline(OURS).input(Input.of("gold.stock")), writes("y"));
 
@@ -118,14 +118,14 @@ class ScopeTest extends ServerTestBase {
 
   @Test
   void dataFromOutsideIsRecordedUnderItsOwnName() {
-    Calls ours = client("loader", AccessToken.Role.WORKER, "raw.*");
+    StoreCalls ours = client("loader", AccessToken.Role.WORKER, "raw.*");
     assertThat(ours.assets().record(Arrival.of("raw.feed", "/feed")).asset()).isEqualTo("raw.feed");
     assertThatThrownBy(() -> ours.assets().record(Arrival.of("gold.feed", "/feed")))
         .hasMessageContaining(
             "is limited to the pipelines raw.*, and the asset 'gold.feed' is outside those");
   }
 
-  private static List<String> offered(Calls store) {
+  private static List<String> offered(StoreCalls store) {
     DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
     return Stream.generate(() -> store.dispatch().offer(queue, Set.of()).order())
         .takeWhile(Optional::isPresent)

@@ -2,8 +2,8 @@ package dev.penstock.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.controlplane.internal.calls.Problem;
+import dev.penstock.controlplane.internal.calls.HttpProblem;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineRuntime;
@@ -71,8 +71,8 @@ abstract class ServerTestBase {
     return resource;
   }
 
-  Calls client(String name, AccessToken.Role role, String... pipelines) {
-    return (Calls) served.with(served.token(name, role, pipelines));
+  StoreCalls client(String name, AccessToken.Role role, String... pipelines) {
+    return (StoreCalls) served.with(served.token(name, role, pipelines));
   }
 
   PipelineRuntime runtime(ControlPlane store) {
@@ -138,8 +138,8 @@ abstract class ServerTestBase {
   static String problem(HttpResponse<String> reply, int status) {
     assertThat(reply.statusCode()).as("%s", reply.body()).isEqualTo(status);
     assertThat(reply.headers().firstValue("Content-Type").orElseThrow())
-        .startsWith(Problem.MEDIA_TYPE);
-    Problem problem = JsonCodec.read(reply.body(), Problem.class);
+        .startsWith(HttpProblem.MEDIA_TYPE);
+    HttpProblem problem = JsonCodec.read(reply.body(), HttpProblem.class);
     assertThat(problem.status()).isEqualTo(status);
     return problem.detail();
   }

@@ -3,7 +3,7 @@ package dev.penstock.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -58,7 +58,7 @@ class StoredReferencesTest extends ServerTestBase {
         writes("x").run(run);
       };
   private Definition orders;
-  private Calls fleet;
+  private StoreCalls fleet;
   private DefaultPipelineRuntime worker;
   private DefaultPipelineRuntime laptop;
 

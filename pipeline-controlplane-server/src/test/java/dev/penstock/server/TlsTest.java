@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.controlplane.HttpControlPlane;
-import dev.penstock.controlplane.internal.http.Certificates;
+import dev.penstock.controlplane.internal.http.PemCertificates;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -39,7 +39,7 @@ class TlsTest extends ServerTestBase {
   void aClientTakesOnlyTheCertificateThatItTrustsUnderThatName() {
     String secret = served.token("nightly", AccessToken.Role.WORKER);
     String url = secure(TlsIdentity.read(ours.certificate(), ours.key()));
-    SSLContext trusting = Certificates.trusting(ours.certificate());
+    SSLContext trusting = PemCertificates.trusting(ours.certificate());
 
     ControlPlane store = HttpControlPlane.builder(url, secret).sslContext(trusting).open();
     assertThat(run(store, pipeline("orders"), writes("x")).exitCode()).isEqualTo(ExitCode.OK);
@@ -53,7 +53,7 @@ class TlsTest extends ServerTestBase {
         List.of(
             HttpControlPlane.builder(url, secret),
             HttpControlPlane.builder(url, secret)
-                .sslContext(Certificates.trusting(other.certificate())),
+                .sslContext(PemCertificates.trusting(other.certificate())),
             HttpControlPlane.builder(url.replace("127.0.0.1", "localhost"), secret)
                 .sslContext(trusting))) {
       assertThatThrownBy(wary::open)
@@ -87,10 +87,10 @@ class TlsTest extends ServerTestBase {
 
     HttpControlPlane.builder(
             secure(TlsIdentity.read(file, file)), served.token("nightly", AccessToken.Role.READER))
-        .sslContext(Certificates.trusting(file))
+        .sslContext(PemCertificates.trusting(file))
         .open()
         .close();
-    assertThat(Certificates.read(file)).isEqualTo(Certificates.read(ours.certificate()));
+    assertThat(PemCertificates.read(file)).isEqualTo(PemCertificates.read(ours.certificate()));
   }
 
   @Test
@@ -109,7 +109,7 @@ class TlsTest extends ServerTestBase {
         (file, cause) ->
             assertThatThrownBy(() -> TlsIdentity.read(ours.certificate(), file))
                 .hasMessageContaining(cause));
-    assertThatThrownBy(() -> Certificates.read(ours.key())).hasMessageContaining("it has none");
+    assertThatThrownBy(() -> PemCertificates.read(ours.key())).hasMessageContaining("it has none");
   }
 
   private String secure(SSLContext identity) {

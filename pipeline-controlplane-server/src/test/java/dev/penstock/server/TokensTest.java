@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.controlplane.HttpControlPlane;
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCall;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.TokenScope;
@@ -24,9 +24,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TokensTest extends ServerTestBase {
   @Test
   void aRevokedTokenIsRefusedAtOnceByEveryServerAndItsTwinIsNot() {
-    Calls admin = client("root", AccessToken.Role.ADMIN);
+    StoreCalls admin = client("root", AccessToken.Role.ADMIN);
     String old = served.token("nightly", AccessToken.Role.WORKER);
-    Calls fresh = client("nightly", AccessToken.Role.WORKER);
+    StoreCalls fresh = client("nightly", AccessToken.Role.WORKER);
     StoreServer second =
         closing(
             new StoreServer(
@@ -57,7 +57,7 @@ class TokensTest extends ServerTestBase {
   @Test
   void noSecretReachesTheStoreEvenWhereItIsPastedByMistake() throws IOException {
     String secret = served.token("root", AccessToken.Role.ADMIN);
-    Calls admin = (Calls) served.with(secret);
+    StoreCalls admin = (StoreCalls) served.with(secret);
     String unknown = AccessToken.newSecret();
 
     assertThatThrownBy(() -> served.with(unknown))
@@ -90,7 +90,7 @@ class TokensTest extends ServerTestBase {
   @Test
   void aDigestIsNoToken() {
     String secret = served.token("root", AccessToken.Role.ADMIN);
-    assertThat(problem(post(Call.named("tokens.list").path(), UniqueIds.digest(secret), "{}"), 401))
+    assertThat(problem(post(StoreCall.named("tokens.list").path(), UniqueIds.digest(secret), "{}"), 401))
         .contains("does not know it");
   }
 

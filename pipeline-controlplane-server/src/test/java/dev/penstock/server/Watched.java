@@ -1,6 +1,6 @@
 package dev.penstock.server;
 
-import dev.penstock.controlplane.internal.calls.Relay;
+import dev.penstock.controlplane.internal.calls.CallRelay;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.PipelineRuntime;
@@ -67,7 +67,7 @@ public final class Watched implements AutoCloseable {
         RunRequest.builder(definition.build()).date(LocalDate.of(2026, 7, day)).build(), job);
   }
 
-  public PipelineRuntime through(Relay relay, Map<String, String> variables) {
+  public PipelineRuntime through(CallRelay relay, Map<String, String> variables) {
     return PipelineRuntime.builder(relay.asStore(() -> {})).home(home).variables(variables).build();
   }
 

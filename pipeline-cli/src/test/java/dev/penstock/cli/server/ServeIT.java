@@ -8,7 +8,7 @@ import dev.penstock.cli.fixture.Workspace;
 import dev.penstock.cli.fixture.WorkspaceTestBase;
 import dev.penstock.controlplane.HttpControlPlane;
 import dev.penstock.controlplane.JdbcControlPlane;
-import dev.penstock.controlplane.internal.http.Certificates;
+import dev.penstock.controlplane.internal.http.PemCertificates;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
@@ -54,7 +54,7 @@ class ServeIT extends WorkspaceTestBase {
     here.run("deploy job.yaml --token-file admin.token").exits(0);
     try (ControlPlane store =
         HttpControlPlane.builder(server.url(), secret)
-            .sslContext(Certificates.trusting(tls.certificate()))
+            .sslContext(PemCertificates.trusting(tls.certificate()))
             .open()) {
       ask(store);
       assertThat(store.runs().list(9)).hasSize(1);

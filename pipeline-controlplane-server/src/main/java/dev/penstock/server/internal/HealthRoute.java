@@ -1,6 +1,6 @@
 package dev.penstock.server.internal;
 
-import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -44,7 +44,7 @@ final class HealthRoute {
   private boolean isUp() {
     if (System.nanoTime() - askedAt >= CACHE_TIME.toNanos() && asking.tryLock()) {
       try {
-        Greeting.Hello unused = store.greeting().hello(Optional.empty(), Greeting.FORMAT);
+        GreetingCalls.ServerGreeting unused = store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
         up = true;
       } catch (PipelineException e) {
         up = false;

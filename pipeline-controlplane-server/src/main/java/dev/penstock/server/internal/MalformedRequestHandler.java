@@ -1,7 +1,7 @@
 package dev.penstock.server.internal;
 
-import dev.penstock.controlplane.internal.calls.Problem;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.HttpProblem;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.server.internal.web.HttpRefusal;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpHeader;
@@ -18,8 +18,8 @@ final class MalformedRequestHandler extends ErrorHandler {
         new HttpRefusal(
             response.getStatus(),
             "Cannot read that request: its address or its headers are malformed, or longer than 8 KiB.");
-    response.getHeaders().put(HttpHeader.CONTENT_TYPE, Problem.MEDIA_TYPE);
-    response.write(true, ByteBuffer.wrap(Wire.write(refusal.problem())), callback);
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, HttpProblem.MEDIA_TYPE);
+    response.write(true, ByteBuffer.wrap(WireCodec.write(refusal.problem())), callback);
     return true;
   }
 }

@@ -2,8 +2,8 @@ package dev.penstock.server.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.StoreCall;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.StoreExport;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Has one route for each {@link Call}. These are the requests that the HTTP store sends. */
+/** Has one route for each {@link StoreCall}. These are the requests that the HTTP store sends. */
 final class StoreCallRoutes {
   /** The limit is high because a publish decision lists every file of every partition. */
   private static final int MAX_BODY = 64 << 20;
@@ -26,10 +26,10 @@ final class StoreCallRoutes {
   private StoreCallRoutes() {}
 
   static List<HttpRoute> all() {
-    return Call.ALL.values().stream().map(StoreCallRoutes::route).toList();
+    return StoreCall.ALL.values().stream().map(StoreCallRoutes::route).toList();
   }
 
-  private static HttpRoute route(Call call) {
+  private static HttpRoute route(StoreCall call) {
     return switch (call.name()) {
       case "workers.renew" ->
           HttpRoute.heartbeat(call.path(), request -> pass(request, call, MAX_HEARTBEAT));
@@ -42,21 +42,21 @@ final class StoreCallRoutes {
     };
   }
 
-  private static void pass(AuthenticatedRequest request, Call call, int maxBody)
+  private static void pass(AuthenticatedRequest request, StoreCall call, int maxBody)
       throws IOException {
     request.guard().requireRole(call);
-    Object result = request.guard().pass(call, Wire.arguments(call, request.body(maxBody)));
-    request.http().contentType(AuthenticatedRequest.JSON).result(Wire.write(result));
+    Object result = request.guard().pass(call, WireCodec.arguments(call, request.body(maxBody)));
+    request.http().contentType(AuthenticatedRequest.JSON).result(WireCodec.write(result));
   }
 
-  private static void exportStore(AuthenticatedRequest request, Call call) throws IOException {
+  private static void exportStore(AuthenticatedRequest request, StoreCall call) throws IOException {
     request.guard().requireRole(call);
     OutputStream out = request.http().contentType("application/jsonl").outputStream();
     StoreExport unused = request.unguarded().maintenance().exportTo(out);
   }
 
   /** Imports from a temporary copy, so that a slow client does not keep the store locked. */
-  private static void importStore(AuthenticatedRequest request, Call call) throws IOException {
+  private static void importStore(AuthenticatedRequest request, StoreCall call) throws IOException {
     request.guard().requireRole(call);
     String name =
         SafeText.line(
@@ -68,7 +68,7 @@ final class StoreCallRoutes {
         request.copyBody(out, MAX_IMPORT);
       }
       StoreExport loaded = request.unguarded().maintenance().importFrom(copy, name);
-      request.http().contentType(AuthenticatedRequest.JSON).result(Wire.write(loaded));
+      request.http().contentType(AuthenticatedRequest.JSON).result(WireCodec.write(loaded));
     } finally {
       Files.deleteIfExists(copy);
     }

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal;
 
-import dev.penstock.controlplane.internal.http.Certificates;
+import dev.penstock.controlplane.internal.http.PemCertificates;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
@@ -29,7 +29,7 @@ public final class TlsIdentity {
 
   /** Reads two PEM files, which may be the same file. The server's certificate comes first. */
   public static SSLContext read(Path certificates, Path key) {
-    List<Certificate> chain = Certificates.read(certificates);
+    List<Certificate> chain = PemCertificates.read(certificates);
     try {
       char[] none = {};
       KeyStore store = KeyStore.getInstance("PKCS12");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.boundary.Boundary;
-import dev.penstock.controlplane.internal.calls.Relay;
+import dev.penstock.controlplane.internal.calls.CallRelay;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -179,7 +179,7 @@ class MetricsTest {
   @Test
   void aWorkerThatGoesSilentLeavesALeaseAndAnEffectInDoubt() {
     List<Scrape> seen = new ArrayList<>();
-    Relay deaf =
+    CallRelay deaf =
         (call, arguments) -> {
           if (call.name().equals("workers.renew")) {
             throw new StoreUnavailable("Cannot use the store: the connection was reset.");
@@ -216,7 +216,7 @@ class MetricsTest {
 
   @Test
   void aPublicationIsPendingUntilSomeoneFinishesIt() {
-    Relay dying =
+    CallRelay dying =
         (call, arguments) -> {
           Object reply = call.invoke(here.served.direct(), arguments);
           if (call.name().equals("workers.decide")) {

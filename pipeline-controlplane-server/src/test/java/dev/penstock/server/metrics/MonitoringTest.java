@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.boundary.Boundary;
-import dev.penstock.controlplane.internal.calls.Relay;
+import dev.penstock.controlplane.internal.calls.CallRelay;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.runtime.FailureClass;
@@ -87,7 +87,7 @@ class MonitoringTest {
                   handle.execute(
                       "UPDATE pipeline_run SET publication = 'PUBLISHING' WHERE pipeline_id = 'loads'"));
 
-      Relay deaf =
+      CallRelay deaf =
           (call, arguments) -> {
             if (call.name().equals("workers.renew")) {
               throw new StoreUnavailable("Cannot use the store: the connection was reset.");

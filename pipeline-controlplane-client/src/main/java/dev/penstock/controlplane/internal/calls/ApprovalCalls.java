@@ -8,15 +8,15 @@ import java.util.Optional;
 /** {@link Approvals} as calls. */
 public interface ApprovalCalls extends Approvals {
   /** The newest first. */
-  Page<Approval> page(boolean pending, Optional<String> cursor, int limit);
+  ResultPage<Approval> page(boolean pending, Optional<String> cursor, int limit);
 
   @Override
   default List<Approval> pending(int limit) {
-    return Page.first(limit, (cursor, size) -> page(true, cursor, size));
+    return ResultPage.first(limit, (cursor, size) -> page(true, cursor, size));
   }
 
   @Override
   default List<Approval> list(int limit) {
-    return Page.first(limit, (cursor, size) -> page(false, cursor, size));
+    return ResultPage.first(limit, (cursor, size) -> page(false, cursor, size));
   }
 }

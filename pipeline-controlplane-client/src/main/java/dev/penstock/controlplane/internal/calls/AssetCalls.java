@@ -10,33 +10,33 @@ import java.util.Optional;
 /** {@link Assets} as calls. */
 public interface AssetCalls extends Assets {
   /** By name. */
-  Page<Asset> page(Optional<String> cursor, int limit);
+  ResultPage<Asset> page(Optional<String> cursor, int limit);
 
   /** See {@link #currentVersions(String, int)}. */
-  Page<Materialization> currentVersions(String asset, Optional<String> cursor, int limit);
+  ResultPage<Materialization> currentVersions(String asset, Optional<String> cursor, int limit);
 
   /** See {@link #history(String, int)}. */
-  Page<Materialization> versions(
+  ResultPage<Materialization> versions(
       String asset, Optional<Partition> partition, Optional<String> cursor, int limit);
 
   @Override
   default List<Asset> list() {
-    return Page.all(this::page);
+    return ResultPage.all(this::page);
   }
 
   @Override
   default List<Materialization> currentVersions(String asset, int limit) {
-    return Page.first(limit, (cursor, size) -> currentVersions(asset, cursor, size));
+    return ResultPage.first(limit, (cursor, size) -> currentVersions(asset, cursor, size));
   }
 
   @Override
   default List<Materialization> history(String asset, int limit) {
-    return Page.first(limit, (cursor, size) -> versions(asset, Optional.empty(), cursor, size));
+    return ResultPage.first(limit, (cursor, size) -> versions(asset, Optional.empty(), cursor, size));
   }
 
   @Override
   default List<Materialization> history(String asset, Partition partition, int limit) {
-    return Page.first(
+    return ResultPage.first(
         limit, (cursor, size) -> versions(asset, Optional.of(partition), cursor, size));
   }
 }

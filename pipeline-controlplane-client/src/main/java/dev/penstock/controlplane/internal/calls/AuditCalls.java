@@ -8,10 +8,10 @@ import java.util.Optional;
 /** {@link Audit} as one call. */
 public interface AuditCalls {
   /** The newest first, of those that pass every filter. */
-  Page<AuditEntry> page(List<Filter> filters, Optional<String> cursor, int limit);
+  ResultPage<AuditEntry> page(List<AuditFilter> filters, Optional<String> cursor, int limit);
 
   /** One for each filter of {@link Audit}. */
-  enum By {
+  enum AuditField {
     ACTOR,
     SUBJECT,
     ACTION,
@@ -21,5 +21,5 @@ public interface AuditCalls {
   }
 
   /** The value is text, an instant in ISO 8601, or an entry's id. */
-  record Filter(By by, String value) {}
+  record AuditFilter(AuditField by, String value) {}
 }

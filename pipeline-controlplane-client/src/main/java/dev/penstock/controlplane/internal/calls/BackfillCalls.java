@@ -10,19 +10,19 @@ import java.util.Set;
 /** {@link Backfills} as calls. */
 public interface BackfillCalls extends Backfills {
   /** The newest first. */
-  Page<Backfill> page(Optional<String> cursor, int limit);
+  ResultPage<Backfill> page(Optional<String> cursor, int limit);
 
   /** See {@link #runs}. */
-  Page<RunRecord> pageOfRuns(
+  ResultPage<RunRecord> pageOfRuns(
       String id, Set<Backfill.Standing> standings, Optional<String> cursor, int limit);
 
   @Override
   default List<Backfill> list(int limit) {
-    return Page.first(limit, this::page);
+    return ResultPage.first(limit, this::page);
   }
 
   @Override
   default List<RunRecord> runs(String id, Set<Backfill.Standing> standings, int limit) {
-    return Page.first(limit, (cursor, size) -> pageOfRuns(id, standings, cursor, size));
+    return ResultPage.first(limit, (cursor, size) -> pageOfRuns(id, standings, cursor, size));
   }
 }

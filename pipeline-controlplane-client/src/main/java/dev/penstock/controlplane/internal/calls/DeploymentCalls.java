@@ -8,10 +8,10 @@ import java.util.Optional;
 /** {@link Deployments} as calls. */
 public interface DeploymentCalls extends Deployments {
   /** What is in force, by pipeline. */
-  Page<Deployment> page(Optional<String> cursor, int limit);
+  ResultPage<Deployment> page(Optional<String> cursor, int limit);
 
   @Override
   default List<Deployment> list() {
-    return Page.all(this::page);
+    return ResultPage.all(this::page);
   }
 }

@@ -7,44 +7,44 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** {@link Audit}. */
-record FilteredAudit(AuditCalls log, List<AuditCalls.Filter> filters) implements Audit {
+record FilteredAudit(AuditCalls log, List<AuditCalls.AuditFilter> filters) implements Audit {
   @Override
   public Audit actor(String actor) {
-    return with(AuditCalls.By.ACTOR, actor);
+    return with(AuditCalls.AuditField.ACTOR, actor);
   }
 
   @Override
   public Audit subject(String subject) {
-    return with(AuditCalls.By.SUBJECT, subject);
+    return with(AuditCalls.AuditField.SUBJECT, subject);
   }
 
   @Override
   public Audit action(String action) {
-    return with(AuditCalls.By.ACTION, action);
+    return with(AuditCalls.AuditField.ACTION, action);
   }
 
   @Override
   public Audit since(Instant time) {
-    return with(AuditCalls.By.SINCE, time.toString());
+    return with(AuditCalls.AuditField.SINCE, time.toString());
   }
 
   @Override
   public Audit until(Instant time) {
-    return with(AuditCalls.By.UNTIL, time.toString());
+    return with(AuditCalls.AuditField.UNTIL, time.toString());
   }
 
   @Override
   public Audit before(long id) {
-    return with(AuditCalls.By.BEFORE, Long.toString(id));
+    return with(AuditCalls.AuditField.BEFORE, Long.toString(id));
   }
 
   @Override
   public List<AuditEntry> list(int limit) {
-    return Page.first(limit, (cursor, size) -> log.page(filters, cursor, size));
+    return ResultPage.first(limit, (cursor, size) -> log.page(filters, cursor, size));
   }
 
-  private Audit with(AuditCalls.By by, String value) {
+  private Audit with(AuditCalls.AuditField by, String value) {
     return new FilteredAudit(
-        log, Stream.concat(filters.stream(), Stream.of(new AuditCalls.Filter(by, value))).toList());
+        log, Stream.concat(filters.stream(), Stream.of(new AuditCalls.AuditFilter(by, value))).toList());
   }
 }

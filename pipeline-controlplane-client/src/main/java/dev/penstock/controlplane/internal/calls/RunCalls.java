@@ -12,7 +12,7 @@ import java.util.Optional;
 /** {@link Runs} as calls. */
 public interface RunCalls extends Runs {
   /** The newest first. */
-  Page<RunRecord> page(
+  ResultPage<RunRecord> page(
       Optional<String> pipelineId,
       Optional<RunStatus> status,
       Optional<Publication> publication,
@@ -38,7 +38,7 @@ public interface RunCalls extends Runs {
   }
 
   private List<RunRecord> newest(Optional<String> pipelineId, int limit) {
-    return Page.first(
+    return ResultPage.first(
         limit,
         (cursor, size) -> page(pipelineId, Optional.empty(), Optional.empty(), cursor, size));
   }

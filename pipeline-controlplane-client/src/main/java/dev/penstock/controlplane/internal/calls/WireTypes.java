@@ -88,8 +88,8 @@ public final class WireTypes {
           Map.entry(Effect.class, StoredEffect.class),
           Map.entry(Policy.class, StoredPolicy.class),
           Map.entry(PolicyDecision.class, StoredPolicyDecision.class),
-          Map.entry(Pruning.class, Pruned.class),
-          Map.entry(StoreExport.class, Exported.class));
+          Map.entry(Pruning.class, PruneSummary.class),
+          Map.entry(StoreExport.class, ExportSummary.class));
 
   /** What stands in for a constant that a later version added, where it is only shown. */
   private static final Map<Class<?>, Object> FALLBACKS =
@@ -104,10 +104,10 @@ public final class WireTypes {
     SimpleModule module =
         new SimpleModule()
             .addSerializer(Path.class, ToStringSerializer.instance)
-            .addDeserializer(Path.class, new Paths())
-            .addKeyDeserializer(AssetSlot.class, new SlotKeys())
-            .addDeserializer(EnvReferences.class, new Unresolved())
-            .setSerializerModifier(new WithoutReferences());
+            .addDeserializer(Path.class, new PathDeserializer())
+            .addKeyDeserializer(AssetSlot.class, new SlotKeyDeserializer())
+            .addDeserializer(EnvReferences.class, new ReferenceDiscarder())
+            .setSerializerModifier(new ReferenceFilter());
     RECORDS.forEach((api, record) -> map(module, api, record));
     return module;
   }
@@ -127,14 +127,14 @@ public final class WireTypes {
   }
 
   /** As plain text, where the library would look for a file system to fit a URI. */
-  private static final class Paths extends JsonDeserializer<Path> {
+  private static final class PathDeserializer extends JsonDeserializer<Path> {
     @Override
     public Path deserialize(JsonParser parser, DeserializationContext context) throws IOException {
       return Path.of(context.readValue(parser, String.class));
     }
   }
 
-  private static final class SlotKeys extends KeyDeserializer {
+  private static final class SlotKeyDeserializer extends KeyDeserializer {
     @Override
     public AssetSlot deserializeKey(String key, DeserializationContext context) {
       String[] parts = key.split(" ", 2);
@@ -143,7 +143,7 @@ public final class WireTypes {
   }
 
   /** A worker's variables never leave it. */
-  private static final class WithoutReferences extends BeanSerializerModifier {
+  private static final class ReferenceFilter extends BeanSerializerModifier {
     @Override
     public List<BeanPropertyWriter> changeProperties(
         SerializationConfig config, BeanDescription bean, List<BeanPropertyWriter> properties) {
@@ -152,7 +152,7 @@ public final class WireTypes {
     }
   }
 
-  private static final class Unresolved extends JsonDeserializer<EnvReferences> {
+  private static final class ReferenceDiscarder extends JsonDeserializer<EnvReferences> {
     @Override
     public EnvReferences deserialize(JsonParser parser, DeserializationContext context)
         throws IOException {

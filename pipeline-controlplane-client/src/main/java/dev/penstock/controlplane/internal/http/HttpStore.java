@@ -3,11 +3,11 @@ package dev.penstock.controlplane.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.controlplane.internal.calls.Greeting;
-import dev.penstock.controlplane.internal.calls.Relay;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.CallRelay;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
+import dev.penstock.controlplane.internal.calls.StoreCall;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.controlplane.internal.jdbc.export.ExportFile;
 import dev.penstock.controlplane.internal.jdbc.export.StoreImporter;
 import dev.penstock.runtime.ExitCode;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each call of a {@link RuntimeStore} to its server. */
-public final class HttpStore implements Relay {
+public final class HttpStore implements CallRelay {
   private static final String JSON = "application/json";
 
   /** A URL that is wrong should say so soon. */
@@ -42,20 +42,20 @@ public final class HttpStore implements Relay {
   /** For the calls that work through the whole store before they answer. */
   private static final Duration LONG_WORK = Duration.ofHours(12);
 
-  private final Transport transport;
+  private final HttpTransport transport;
 
-  private HttpStore(Transport transport) {
+  private HttpStore(HttpTransport transport) {
     this.transport = transport;
   }
 
-  public static RuntimeStore open(Transport transport, Optional<String> environment) {
-    Calls store = new HttpStore(transport).asStore(transport::close);
-    Greeting.Hello unused = store.greeting().hello(environment, Greeting.FORMAT);
+  public static RuntimeStore open(HttpTransport transport, Optional<String> environment) {
+    StoreCalls store = new HttpStore(transport).asStore(transport::close);
+    GreetingCalls.ServerGreeting unused = store.greeting().hello(environment, GreetingCalls.FORMAT);
     return store;
   }
 
   @Override
-  public @Nullable Object pass(Call call, Map<String, Object> arguments) {
+  public @Nullable Object pass(StoreCall call, Map<String, Object> arguments) {
     if (call.isTransfer()) {
       Path file = ((Path) requireNonNull(arguments.get("file"))).toAbsolutePath();
       return call.name().equals("maintenance.exportTo") ? download(call, file) : upload(call, file);
@@ -74,18 +74,18 @@ public final class HttpStore implements Relay {
       case "maintenance.prune", "maintenance.planPrune" -> timeout = LONG_WORK;
       default -> {}
     }
-    HttpRequest.BodyPublisher body = HttpRequest.BodyPublishers.ofByteArray(Wire.write(arguments));
+    HttpRequest.BodyPublisher body = HttpRequest.BodyPublishers.ofByteArray(WireCodec.write(arguments));
     return result(
         call,
         transport.send(
-            new Transport.Request(
+            new HttpTransport.CallRequest(
                 call.path(), JSON, body, timeout, patience, true, Optional.empty())));
   }
 
   /** Through a file of its own, so that a download can start again and is checked before use. */
-  private StoreExport download(Call call, Path file) {
+  private StoreExport download(StoreCall call, Path file) {
     Supplier<String> storeId =
-        () -> asStore(() -> {}).greeting().hello(Optional.empty(), Greeting.FORMAT).storeId();
+        () -> asStore(() -> {}).greeting().hello(Optional.empty(), GreetingCalls.FORMAT).storeId();
     return new ExportFile(file, transport.name(), storeId)
         .write(
             out -> {
@@ -93,7 +93,7 @@ public final class HttpStore implements Relay {
               try {
                 byte[] unused =
                     transport.send(
-                        new Transport.Request(
+                        new HttpTransport.CallRequest(
                             call.path(),
                             JSON,
                             HttpRequest.BodyPublishers.noBody(),
@@ -111,12 +111,12 @@ public final class HttpStore implements Relay {
   }
 
   /** A second import would be refused as one into a store that is not empty. */
-  private @Nullable Object upload(Call call, Path file) {
+  private @Nullable Object upload(StoreCall call, Path file) {
     try (InputStream in = StoreImporter.open(file)) {
       return result(
           call,
           transport.send(
-              new Transport.Request(
+              new HttpTransport.CallRequest(
                   call.path() + "?name=" + URLEncoder.encode(file.toString(), UTF_8),
                   "application/jsonl",
                   HttpRequest.BodyPublishers.ofInputStream(() -> in),
@@ -130,9 +130,9 @@ public final class HttpStore implements Relay {
     }
   }
 
-  private @Nullable Object result(Call call, byte[] reply) {
+  private @Nullable Object result(StoreCall call, byte[] reply) {
     try {
-      return Wire.read(reply, call.result());
+      return WireCodec.read(reply, call.result());
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.FAILED,

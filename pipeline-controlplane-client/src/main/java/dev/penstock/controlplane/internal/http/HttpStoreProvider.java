@@ -10,12 +10,12 @@ public final class HttpStoreProvider implements StoreProvider {
 
   @Override
   public boolean accepts(String url) {
-    return Servers.accepts(url);
+    return ServerAddresses.accepts(url);
   }
 
   @Override
   public RuntimeStore open(StoreAddress address) {
-    Servers servers = Servers.parse(address.url());
+    ServerAddresses servers = ServerAddresses.parse(address.url());
     if (address.actor().isPresent()) {
       throw PipelineException.invalid(
           "Cannot use --as with the store %s: a server takes the actor from the token. Leave it out."
@@ -29,13 +29,13 @@ public final class HttpStoreProvider implements StoreProvider {
                     PipelineException.invalid(
                         "Cannot open the store %s: it needs a token. Set PIPELINE_TOKEN or PIPELINE_TOKEN_FILE to one from 'pipeline tokens create'."
                             .formatted(servers)));
-    Transport transport =
-        new Transport(
+    HttpTransport transport =
+        new HttpTransport(
             servers,
             token,
-            address.authorities().map(Certificates::trusting),
-            Transport.TIMEOUT,
-            Transport.PATIENCE);
+            address.authorities().map(PemCertificates::trusting),
+            HttpTransport.TIMEOUT,
+            HttpTransport.PATIENCE);
     return HttpStore.open(transport, address.environment());
   }
 

@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.calls.AssetCalls;
-import dev.penstock.controlplane.internal.calls.Limit;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.calls.RowLimit;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
@@ -67,7 +67,7 @@ public record JdbcAssets(StoreDatabase database) implements AssetCalls {
 
 
   @Override
-  public Page<Asset> page(Optional<String> cursor, int limit) {
+  public ResultPage<Asset> page(Optional<String> cursor, int limit) {
     return database.read(
         tx -> {
           AssetStates states = new AssetStates(tx);
@@ -96,7 +96,7 @@ public record JdbcAssets(StoreDatabase database) implements AssetCalls {
   }
 
   @Override
-  public Page<Materialization> currentVersions(String asset, Optional<String> cursor, int limit) {
+  public ResultPage<Materialization> currentVersions(String asset, Optional<String> cursor, int limit) {
     return database.read(
         tx ->
             PagedQuery.read(
@@ -107,7 +107,7 @@ public record JdbcAssets(StoreDatabase database) implements AssetCalls {
   }
 
   @Override
-  public Page<Materialization> versions(
+  public ResultPage<Materialization> versions(
       String asset, Optional<Partition> partition, Optional<String> cursor, int limit) {
     return database.read(
         tx -> {
@@ -299,7 +299,7 @@ public record JdbcAssets(StoreDatabase database) implements AssetCalls {
 
   private static List<Materialization> latest(StoreTx tx, String asset, int limit) {
     return VersionRepository.list(
-        of(asset, tx.query(PARTITIONS)).bind("cursor", LAST).bind("limit", Limit.checked(limit)));
+        of(asset, tx.query(PARTITIONS)).bind("cursor", LAST).bind("limit", RowLimit.checked(limit)));
   }
 
   private static Asset asset(StoreTx tx, AssetRow row, AssetStates states) {

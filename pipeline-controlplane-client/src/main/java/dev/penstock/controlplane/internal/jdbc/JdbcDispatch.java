@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillDispatcher;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
-import dev.penstock.controlplane.internal.jdbc.backfill.BackfillStep;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
@@ -13,7 +13,7 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
-import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
+import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
@@ -66,7 +66,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
 
   @Override
   public LaunchableRun order(String runId) {
-    return database.read(tx -> DueRunOffer.order(tx, runId));
+    return database.read(tx -> RunDispatcher.order(tx, runId));
   }
 
   @Override
@@ -156,12 +156,12 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
                     .formatted(runId));
           }
           if (!latest.status().isFinal() || latest.isActive() || latest.isStopped()) {
-            return Optional.of(DueRunOffer.order(tx, latest.runId()));
+            return Optional.of(RunDispatcher.order(tx, latest.runId()));
           }
           return VersionRepository.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)
               ? Optional.empty()
               : Optional.of(
-                  DueRunOffer.order(
+                  RunDispatcher.order(
                       tx,
                       successor(tx, latest)
                           .open(
@@ -173,7 +173,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   private boolean wake(StoreTx tx, String runId) {
     Optional<RunRow> run =
         RunRepository.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
-    boolean admitted = run.filter(new DueRunOffer(tx, false)::admit).isPresent();
+    boolean admitted = run.filter(new RunDispatcher(tx, false)::admit).isPresent();
     if (admitted) {
       new RunTransitions(tx, run.get()).wake();
     }
@@ -183,7 +183,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   private RunOffer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
     while (true) {
       Optional<RunOffer> offer =
-          database.write(tx -> new BackfillStep(tx, backfillId, deployedOnly).take(busy));
+          database.write(tx -> new BackfillDispatcher(tx, backfillId, deployedOnly).take(busy));
       if (offer.isPresent()) {
         return offer.get();
       }
@@ -216,7 +216,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   }
 
   private Optional<LaunchableRun> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
-    DueRunOffer offering = new DueRunOffer(tx, deployedOnly);
+    RunDispatcher offering = new RunDispatcher(tx, deployedOnly);
     Optional<RunRow> failed =
         RunRepository.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
     if (failed.isPresent()) {
@@ -244,7 +244,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
     return DeploymentRepository.find(tx, run.pipelineId())
         .filter(
             deployed ->
-                DueRunOffer.fits(deployed.spec(), run)
+                RunDispatcher.fits(deployed.spec(), run)
                     && own.outputs().stream()
                         .allMatch(output -> deployed.spec().output(output.asset()).isPresent()))
         .map(

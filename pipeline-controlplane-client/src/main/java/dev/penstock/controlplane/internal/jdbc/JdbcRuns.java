@@ -2,7 +2,7 @@ package dev.penstock.controlplane.internal.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
@@ -36,7 +36,7 @@ record JdbcRuns(StoreDatabase database) implements RunCalls {
   }
 
   @Override
-  public Page<RunRecord> page(
+  public ResultPage<RunRecord> page(
       Optional<String> pipelineId,
       Optional<RunStatus> status,
       Optional<Publication> publication,

@@ -4,14 +4,13 @@ import dev.penstock.controlplane.internal.calls.ApprovalCalls;
 import dev.penstock.controlplane.internal.calls.AssetCalls;
 import dev.penstock.controlplane.internal.calls.AuditCalls;
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
-import dev.penstock.controlplane.internal.calls.Calls;
 import dev.penstock.controlplane.internal.calls.DeploymentCalls;
-import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.calls.RunCalls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.approval.JdbcApprovals;
 import dev.penstock.controlplane.internal.jdbc.audit.JdbcAudit;
 import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
-import dev.penstock.controlplane.internal.jdbc.consent.JdbcConsent;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
@@ -37,7 +36,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** The {@link RuntimeStore} over one database. */
-public final class JdbcStore implements Calls {
+public final class JdbcStore implements StoreCalls {
   private final StoreDatabase database;
 
   private JdbcStore(StoreDatabase database) {
@@ -71,11 +70,11 @@ public final class JdbcStore implements Calls {
   }
 
   @Override
-  public Greeting greeting() {
+  public GreetingCalls greeting() {
     StoreCaller caller = database.caller();
     return (environment, format) -> {
       StoreSchema.admitClient(database, format.orElse(1));
-      return new Greeting.Hello(
+      return new GreetingCalls.ServerGreeting(
           database.read(StoreSchema::storeId),
           StoreSchema.CURRENT.serve(
               database, environment, caller.mayDeploy() && caller.scope().isWholeStore()),
@@ -140,7 +139,7 @@ public final class JdbcStore implements Calls {
 
   @Override
   public ApprovalStore consent() {
-    return new JdbcConsent(database);
+    return new JdbcApprovalStore(database);
   }
 
   @Override

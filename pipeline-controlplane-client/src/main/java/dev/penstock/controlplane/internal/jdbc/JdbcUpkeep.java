@@ -15,7 +15,7 @@ import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
 import dev.penstock.controlplane.internal.jdbc.input.InputFacts;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
-import dev.penstock.controlplane.internal.jdbc.maintenance.StoreCopy;
+import dev.penstock.controlplane.internal.jdbc.maintenance.StoreCopyId;
 import dev.penstock.controlplane.internal.jdbc.maintenance.VersionRetention;
 import dev.penstock.controlplane.internal.jdbc.publication.AdoptionRecorder;
 import dev.penstock.controlplane.internal.jdbc.publication.GateWaiver;
@@ -212,7 +212,7 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
 
   @Override
   public String copyId() {
-    return StoreCopy.id(database);
+    return StoreCopyId.id(database);
   }
 
   @Override

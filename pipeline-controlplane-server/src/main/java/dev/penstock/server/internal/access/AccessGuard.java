@@ -2,8 +2,8 @@ package dev.penstock.server.internal.access;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Relay;
+import dev.penstock.controlplane.internal.calls.CallRelay;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.internal.protocol.AccessToken;
@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on the store calls that one token may make, and denies the others. */
-public final class AccessGuard implements Relay {
+public final class AccessGuard implements CallRelay {
   private final JdbcStore store;
   private final AccessToken token;
 
@@ -23,7 +23,7 @@ public final class AccessGuard implements Relay {
   }
 
   @Override
-  public @Nullable Object pass(Call call, Map<String, Object> arguments) {
+  public @Nullable Object pass(StoreCall call, Map<String, Object> arguments) {
     requireRole(call);
     if (!token.scope().isWholeStore()) {
       CallSubjectFinder.of(call, arguments)
@@ -34,7 +34,7 @@ public final class AccessGuard implements Relay {
   }
 
   /** Checks only the role, which is possible before the call's arguments are read. */
-  public void requireRole(Call call) {
+  public void requireRole(StoreCall call) {
     require(CallPermission.of(call), "use " + call);
   }
 

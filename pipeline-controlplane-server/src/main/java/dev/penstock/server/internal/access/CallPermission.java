@@ -6,7 +6,7 @@ import static dev.penstock.runtime.internal.protocol.AccessToken.Role.READER;
 import static dev.penstock.runtime.internal.protocol.AccessToken.Role.WORKER;
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import java.util.List;
 
@@ -41,7 +41,7 @@ public enum CallPermission {
   }
 
   /** Fails for a call that {@link PermissionTable} does not list, so a new call is never open. */
-  public static CallPermission of(Call call) {
+  public static CallPermission of(StoreCall call) {
     return requireNonNull(PermissionTable.BY_CALL.get(call.name()), call.name());
   }
 }

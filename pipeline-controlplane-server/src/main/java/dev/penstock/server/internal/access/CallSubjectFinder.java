@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.access;
 
-import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.asset.DefaultArrival;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class CallSubjectFinder {
   private CallSubjectFinder() {}
 
-  static List<CallSubject> of(Call call, Map<String, Object> arguments) {
+  static List<CallSubject> of(StoreCall call, Map<String, Object> arguments) {
     if (PermissionTable.ON_ANY_ASSET.contains(call.name())) {
       return List.of();
     }
@@ -34,7 +34,7 @@ final class CallSubjectFinder {
         .toList();
   }
 
-  private static Stream<CallSubject> in(Call call, String name, Object value) {
+  private static Stream<CallSubject> in(StoreCall call, String name, Object value) {
     if (value instanceof Optional<?> optional) {
       return optional.stream().flatMap(each -> in(call, name, each));
     }
@@ -66,7 +66,7 @@ final class CallSubjectFinder {
     return asset(value).map(asset -> new CallSubject(CallSubject.Kind.ASSET, asset)).stream();
   }
 
-  private static Optional<CallSubject.Kind> kind(Call call, String name) {
+  private static Optional<CallSubject.Kind> kind(StoreCall call, String name) {
     return switch (name) {
       case "runId", "subject" -> Optional.of(CallSubject.Kind.RUN);
       case "pipelineId" -> Optional.of(CallSubject.Kind.PIPELINE);

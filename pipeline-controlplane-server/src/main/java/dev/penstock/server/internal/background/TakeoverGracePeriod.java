@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.background;
 
-import dev.penstock.controlplane.internal.calls.Greeting;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class TakeoverGracePeriod {
   /** Checks that the store answers. One thread calls this about once a second. */
   void probe(JdbcStore store) {
     try {
-      Greeting.Hello unused = store.greeting().hello(Optional.empty(), Greeting.FORMAT);
+      GreetingCalls.ServerGreeting unused = store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
     } catch (RuntimeException e) {
       contact = Optional.empty();
       throw e;

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.lineage;
 
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.internal.shaded.jackson.core.JsonFactory;
 import dev.penstock.internal.shaded.jackson.core.JsonParser;
 import dev.penstock.internal.shaded.jackson.core.JsonToken;
@@ -24,7 +24,7 @@ final class JsonCursor {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .streamReadConstraints(
-              StreamReadConstraints.builder().maxNestingDepth(Wire.MAX_DEPTH).build())
+              StreamReadConstraints.builder().maxNestingDepth(WireCodec.MAX_DEPTH).build())
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .build();
 
@@ -55,7 +55,7 @@ final class JsonCursor {
       return value;
     } catch (StreamConstraintsException e) {
       throw refused(
-          "it nests deeper than " + Wire.MAX_DEPTH + " levels, or a number or a key is too long");
+          "it nests deeper than " + WireCodec.MAX_DEPTH + " levels, or a number or a key is too long");
     } catch (IOException e) {
       throw refused("it is not valid JSON");
     }

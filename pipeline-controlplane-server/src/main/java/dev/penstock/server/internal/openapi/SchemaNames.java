@@ -3,9 +3,9 @@ package dev.penstock.server.internal.openapi;
 import static java.util.Map.entry;
 
 import dev.penstock.controlplane.internal.calls.AuditCalls;
-import dev.penstock.controlplane.internal.calls.Exported;
-import dev.penstock.controlplane.internal.calls.Greeting;
-import dev.penstock.controlplane.internal.calls.Pruned;
+import dev.penstock.controlplane.internal.calls.ExportSummary;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
+import dev.penstock.controlplane.internal.calls.PruneSummary;
 import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
@@ -56,7 +56,7 @@ public final class SchemaNames {
   /** Clients are generated from the document, so a schema keeps its name when its type changes. */
   private static final Map<Class<?>, String> PINNED =
       Map.ofEntries(
-          entry(AuditCalls.By.class, "AuditCallsBy"),
+          entry(AuditCalls.AuditField.class, "AuditCallsBy"),
           entry(CsvLayout.CsvNotation.class, "CsvLayoutNotation"),
           entry(EffectLedger.EffectStart.class, "EffectLedgerStart"),
           entry(StoredExplanation.InputKind.class, "ExplanationKind"),
@@ -67,7 +67,7 @@ public final class SchemaNames {
           entry(AttemptStore.LeaseRenewal.class, "WorkersRenewal"),
           entry(DefaultArrival.class, "store.ArrivedData"),
           entry(RunOptions.class, "store.Ask"),
-          entry(AuditCalls.Filter.class, "store.AuditCallsFilter"),
+          entry(AuditCalls.AuditFilter.class, "store.AuditCallsFilter"),
           entry(DefaultBackfillRequest.class, "store.Campaign"),
           entry(DefaultBackfillRequest.BackfillTerms.class, "store.CampaignTerms"),
           entry(StoredCheckResult.class, "store.Check"),
@@ -83,10 +83,10 @@ public final class SchemaNames {
           entry(ExplanationEntry.VersionFacts.class, "store.EvidenceFacts"),
           entry(ExplanationEntry.ProducingRun.class, "store.EvidenceMaking"),
           entry(ExplanationEntry.RequestFacts.class, "store.EvidenceRequest"),
-          entry(Exported.class, "store.Exported"),
+          entry(ExportSummary.class, "store.Exported"),
           entry(StoredFailure.class, "store.Fault"),
           entry(SchemaField.class, "store.Field"),
-          entry(Greeting.Hello.class, "store.GreetingHello"),
+          entry(GreetingCalls.ServerGreeting.class, "store.GreetingHello"),
           entry(LaunchCommand.class, "store.Launch"),
           entry(AssetLayout.class, "store.Layout"),
           entry(LaunchableRun.class, "store.Order"),
@@ -104,7 +104,7 @@ public final class SchemaNames {
           entry(PipelineSpec.ProgramSpec.class, "store.PipelineSpecProgram"),
           entry(RunProvenance.class, "store.Provenance"),
           entry(RunProvenance.InputSource.class, "store.ProvenanceSource"),
-          entry(Pruned.class, "store.Pruned"),
+          entry(PruneSummary.class, "store.Pruned"),
           entry(StoredPolicyDecision.class, "store.Ruling"),
           entry(ScheduleSpec.class, "store.Schedule"),
           entry(TokenScope.class, "store.Scope"),

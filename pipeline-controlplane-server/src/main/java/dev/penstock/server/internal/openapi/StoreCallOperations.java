@@ -1,13 +1,13 @@
 package dev.penstock.server.internal.openapi;
 
-import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Builds the part of the OpenAPI document that describes {@link Call#ALL}. */
+/** Builds the part of the OpenAPI document that describes {@link StoreCall#ALL}. */
 public final class StoreCallOperations {
   private static final String JSON_LINES = "application/jsonl";
 
@@ -16,13 +16,13 @@ public final class StoreCallOperations {
   public static Map<String, Object> describe() {
     WireSchemas schemas = new WireSchemas();
     Map<String, Object> paths = new LinkedHashMap<>();
-    Call.ALL
+    StoreCall.ALL
         .values()
         .forEach(call -> paths.put(call.path(), JsonMaps.of("post", operation(call, schemas))));
     return JsonMaps.of("paths", paths, "components", JsonMaps.of("schemas", schemas.named()));
   }
 
-  private static Map<String, Object> operation(Call call, WireSchemas schemas) {
+  private static Map<String, Object> operation(StoreCall call, WireSchemas schemas) {
     Map<String, Object> operation =
         JsonMaps.of(
             "operationId",

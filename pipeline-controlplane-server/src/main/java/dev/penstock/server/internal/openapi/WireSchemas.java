@@ -2,8 +2,8 @@ package dev.penstock.server.internal.openapi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.calls.Page;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.controlplane.internal.calls.WireTypes;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Derives JSON Schemas for the types that {@link Wire} writes. */
+/** Derives JSON Schemas for the types that {@link WireCodec} writes. */
 public final class WireSchemas {
   public static final String REF = "#/components/schemas/";
 
@@ -89,7 +89,7 @@ public final class WireSchemas {
           "additionalProperties",
           of(arguments[1]));
     }
-    if (raw == Page.class) {
+    if (raw == ResultPage.class) {
       Map<String, Object> properties =
           JsonMaps.of(
               "items",

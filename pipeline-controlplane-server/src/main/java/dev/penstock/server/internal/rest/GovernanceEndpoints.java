@@ -20,14 +20,14 @@ final class GovernanceEndpoints {
   private static final RequestField<String> YAML =
       RequestField.text("yaml", text -> text).required();
 
-  private static final List<RequestField<AuditCalls.Filter>> AUDIT_FILTERS =
+  private static final List<RequestField<AuditCalls.AuditFilter>> AUDIT_FILTERS =
       List.of(
-          filter(AuditCalls.By.ACTOR, text -> text),
-          filter(AuditCalls.By.SUBJECT, text -> text),
-          filter(AuditCalls.By.ACTION, text -> text),
-          filter(AuditCalls.By.SINCE, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
-          filter(AuditCalls.By.UNTIL, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
-          filter(AuditCalls.By.BEFORE, GovernanceEndpoints::entryId));
+          filter(AuditCalls.AuditField.ACTOR, text -> text),
+          filter(AuditCalls.AuditField.SUBJECT, text -> text),
+          filter(AuditCalls.AuditField.ACTION, text -> text),
+          filter(AuditCalls.AuditField.SINCE, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
+          filter(AuditCalls.AuditField.UNTIL, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
+          filter(AuditCalls.AuditField.BEFORE, GovernanceEndpoints::entryId));
 
   private GovernanceEndpoints() {}
 
@@ -87,17 +87,17 @@ final class GovernanceEndpoints {
   }
 
   private static JsonObject audit(RestRequest request) {
-    List<AuditCalls.Filter> filters =
+    List<AuditCalls.AuditFilter> filters =
         AUDIT_FILTERS.stream().flatMap(field -> request.find(field).stream()).toList();
     return request.page(
         (cursor, limit) -> request.store().log().page(filters, cursor, limit),
         RunViews::auditEntry);
   }
 
-  private static RequestField<AuditCalls.Filter> filter(
-      AuditCalls.By by, UnaryOperator<String> value) {
+  private static RequestField<AuditCalls.AuditFilter> filter(
+      AuditCalls.AuditField by, UnaryOperator<String> value) {
     return RequestField.text(
-        by.name().toLowerCase(Locale.ROOT), text -> new AuditCalls.Filter(by, value.apply(text)));
+        by.name().toLowerCase(Locale.ROOT), text -> new AuditCalls.AuditFilter(by, value.apply(text)));
   }
 
   private static String entryId(String text) {

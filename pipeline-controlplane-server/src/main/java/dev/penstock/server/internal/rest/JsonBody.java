@@ -2,7 +2,7 @@ package dev.penstock.server.internal.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.internal.shaded.jackson.core.JsonFactory;
 import dev.penstock.internal.shaded.jackson.core.JsonLocation;
 import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
@@ -34,7 +34,7 @@ final class JsonBody {
               JsonFactory.builder()
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
-                          .maxNestingDepth(Wire.MAX_DEPTH)
+                          .maxNestingDepth(WireCodec.MAX_DEPTH)
                           .maxTokenCount(MAX_TOKENS)
                           .build())
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -61,7 +61,7 @@ final class JsonBody {
           400,
           cannot
               + "nests deeper than %s levels, has more than %s, or has too long a name or number. Send a simpler one."
-                  .formatted(Wire.MAX_DEPTH, SafeText.count(MAX_TOKENS, "JSON token")));
+                  .formatted(WireCodec.MAX_DEPTH, SafeText.count(MAX_TOKENS, "JSON token")));
     } catch (JsonProcessingException e) {
       throw new HttpRefusal(400, cannot + explain(e) + ". Send one JSON object.");
     }

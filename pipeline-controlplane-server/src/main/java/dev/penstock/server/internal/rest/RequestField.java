@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.context.RunOptions;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 record RequestField<T>(
     String name, JsonKind shape, boolean isRequired, Function<JsonNode, T> reader) {
   static final RequestField<String> CURSOR = text("cursor", text -> text);
-  static final RequestField<Integer> LIMIT = number("limit", Page.MAX);
+  static final RequestField<Integer> LIMIT = number("limit", ResultPage.MAX);
   static final RequestField<String> REASON = storedText("reason").required();
   static final RequestField<String> REPROCESS = storedText("reprocess");
   static final RequestField<Map<String, String>> PARAMETERS =

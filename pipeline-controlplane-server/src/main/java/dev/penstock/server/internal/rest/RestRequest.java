@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.node.BigIntegerNode;
 import dev.penstock.internal.shaded.jackson.databind.node.BooleanNode;
@@ -58,7 +58,7 @@ final class RestRequest {
     return caller;
   }
 
-  Calls store() {
+  StoreCalls store() {
     return caller.store();
   }
 
@@ -80,8 +80,8 @@ final class RestRequest {
   }
 
   /** Fetches the page that {@code cursor} and {@code limit} ask for. */
-  <T> JsonObject page(Page.Source<T> source, Function<T, JsonObject> view) {
-    Page<T> page =
+  <T> JsonObject page(ResultPage.PageSource<T> source, Function<T, JsonObject> view) {
+    ResultPage<T> page =
         source.page(find(RequestField.CURSOR), find(RequestField.LIMIT).orElse(DEFAULT_LIMIT));
     return new JsonObject()
         .with("items", page.items().stream().map(view).toList())

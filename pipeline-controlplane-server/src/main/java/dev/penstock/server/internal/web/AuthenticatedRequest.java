@@ -2,7 +2,7 @@ package dev.penstock.server.internal.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -41,7 +41,7 @@ public final class AuthenticatedRequest implements AutoCloseable {
   }
 
   /** Returns the store behind the guard, which denies the calls that this token may not make. */
-  public Calls store() {
+  public StoreCalls store() {
     return guard.asStore(() -> {});
   }
 

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.web;
 
-import dev.penstock.controlplane.internal.calls.Problem;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.HttpProblem;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
@@ -78,8 +78,8 @@ public final class HttpRefusal extends PipelineException {
     return status;
   }
 
-  public Problem problem() {
-    return new Problem(
+  public HttpProblem problem() {
+    return new HttpProblem(
         HttpStatus.forStatus(status).getMessage(),
         status,
         String.valueOf(getMessage()),
@@ -92,8 +92,8 @@ public final class HttpRefusal extends PipelineException {
       http.header("WWW-Authenticate", "Bearer");
     }
     http.status(refusal.status)
-        .contentType(Problem.MEDIA_TYPE)
-        .result(Wire.write(refusal.problem()));
+        .contentType(HttpProblem.MEDIA_TYPE)
+        .result(WireCodec.write(refusal.problem()));
   }
 
   /** Answers a request that matches no route. */

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.controlplane.internal.calls.AssetCalls;
-import dev.penstock.controlplane.internal.calls.Call;
-import dev.penstock.controlplane.internal.calls.Calls;
-import dev.penstock.controlplane.internal.calls.Greeting;
-import dev.penstock.controlplane.internal.calls.Problem;
-import dev.penstock.controlplane.internal.calls.Relay;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.CallRelay;
+import dev.penstock.controlplane.internal.calls.GreetingCalls;
+import dev.penstock.controlplane.internal.calls.HttpProblem;
+import dev.penstock.controlplane.internal.calls.StoreCall;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
@@ -58,8 +58,8 @@ class StoreTrafficTest {
   @Test
   void ofJobsBackfillsApprovalsAndQueries(@TempDir Path folder) throws IOException {
     try (Shop shop = new Shop(folder)) {
-      Calls admin = over(shop.admin);
-      Calls worker = over(shop.worker);
+      StoreCalls admin = over(shop.admin);
+      StoreCalls worker = over(shop.worker);
       admin.outbox().subscribe("mail", EnumSet.allOf(RunEvent.Type.class));
       Definition orders = shop.define("orders", "schedule: {timezone: Asia/Singapore}");
       Definition totals =
@@ -74,7 +74,7 @@ class StoreTrafficTest {
 
       assertThat(mistakes).isEmpty();
       assertThat(shop.succeeded)
-          .map(operation -> operation.replace("POST " + Call.ROOT, "").replace('/', '.'))
+          .map(operation -> operation.replace("POST " + StoreCall.ROOT, "").replace('/', '.'))
           .contains(
               "workers.launch",
               "workers.renew",
@@ -86,7 +86,7 @@ class StoreTrafficTest {
               "backfills.open",
               "assets.explain",
               "assets.impact")
-          .hasSizeGreaterThan(Call.ALL.size() / 2);
+          .hasSizeGreaterThan(StoreCall.ALL.size() / 2);
     }
   }
 
@@ -96,18 +96,18 @@ class StoreTrafficTest {
         Shop target = new Shop(to)) {
       source.deploy("orders");
       String file =
-          source.admin.send("POST", Call.ROOT + "maintenance/exportTo", new byte[0]).http().body();
+          source.admin.send("POST", StoreCall.ROOT + "maintenance/exportTo", new byte[0]).http().body();
 
       target
           .admin
-          .send("POST", Call.ROOT + "maintenance/importFrom?name=moved", file.getBytes(UTF_8))
+          .send("POST", StoreCall.ROOT + "maintenance/importFrom?name=moved", file.getBytes(UTF_8))
           .ok();
 
       assertThat(target.served.direct().deployments().find("orders")).isPresent();
     }
   }
 
-  private void produce(Shop shop, Calls worker, Definition orders) {
+  private void produce(Shop shop, StoreCalls worker, Definition orders) {
     DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(worker, shop.served.settings());
     RunRequest.Builder request =
         RunRequest.builder(orders).date(DAY).launcher("airflow", "sales", "manual", 1);
@@ -171,7 +171,7 @@ class StoreTrafficTest {
     assertThat(engine.recover()).isEmpty();
   }
 
-  private void read(Calls reader) {
+  private void read(StoreCalls reader) {
     AssetCalls assets = reader.assets();
     assertThat(
             assets
@@ -197,11 +197,11 @@ class StoreTrafficTest {
     assertThat(reader.backfills().list(10)).hasSize(1);
     assertThat(reader.audit().action("run").list(3)).hasSize(3);
     assertThat(reader.outbox().backlog("mail").events()).isPositive();
-    assertThat(reader.greeting().hello(Optional.empty(), Greeting.FORMAT).actor())
+    assertThat(reader.greeting().hello(Optional.empty(), GreetingCalls.FORMAT).actor())
         .isEqualTo("dashboard");
   }
 
-  private void administer(Calls admin) {
+  private void administer(StoreCalls admin) {
     assertThat(admin.assets().invalidate("orders.sales", partition, "wrong rates").state())
         .isEqualTo(AssetState.INVALID);
     assertThat(admin.assets().staleRuns("orders.sales")).hasSize(1);
@@ -223,17 +223,17 @@ class StoreTrafficTest {
   }
 
   /** The store as a client encodes it, through a client that checks both ways. */
-  private Calls over(Api api) {
-    Relay relay =
+  private StoreCalls over(Api api) {
+    CallRelay relay =
         (call, arguments) -> {
           try {
             Api.Reply reply =
-                api.sendJson("POST", call.path(), new String(Wire.write(arguments), UTF_8));
+                api.sendJson("POST", call.path(), new String(WireCodec.write(arguments), UTF_8));
             byte[] body = reply.http().body().getBytes(UTF_8);
             if (reply.http().statusCode() != 200) {
-              throw ((Problem) Wire.read(body, Problem.class)).toException();
+              throw ((HttpProblem) WireCodec.read(body, HttpProblem.class)).toException();
             }
-            return Wire.read(body, call.result());
+            return WireCodec.read(body, call.result());
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           } catch (AssertionError e) {

@@ -3,7 +3,7 @@ package dev.penstock.server.internal.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.Assets;
@@ -43,7 +43,7 @@ class TourTest {
       assertThat(shop.succeeded)
           .containsExactlyInAnyOrderElementsOf(
               Documented.OPERATIONS.keySet().stream()
-                  .filter(name -> !name.contains(Call.ROOT))
+                  .filter(name -> !name.contains(StoreCall.ROOT))
                   .toList());
     }
   }

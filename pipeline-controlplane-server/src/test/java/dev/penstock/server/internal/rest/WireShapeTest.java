@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.controlplane.internal.calls.Call;
+import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.server.internal.openapi.JsonMaps;
 import dev.penstock.server.internal.openapi.StoreCallOperations;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
@@ -54,7 +54,7 @@ class WireShapeTest {
 
   private static List<String> describe() {
     List<String> lines = new ArrayList<>();
-    for (Call call : Call.ALL.values()) {
+    for (StoreCall call : StoreCall.ALL.values()) {
       JsonNode operation = OPERATIONS.get("POST " + call.path());
       lines.add(
           "call %s %s -> %s"

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import java.io.ByteArrayOutputStream;
@@ -222,7 +222,7 @@ class WrongCallsTest {
   @Test
   void boundsABody() throws IOException {
     byte[] large = " ".repeat(JsonBody.MAX_BYTES + 1).getBytes(UTF_8);
-    String deep = "{'key': " + "[".repeat(Wire.MAX_DEPTH) + "]".repeat(Wire.MAX_DEPTH) + "}";
+    String deep = "{'key': " + "[".repeat(WireCodec.MAX_DEPTH) + "]".repeat(WireCodec.MAX_DEPTH) + "}";
     String wide =
         IntStream.range(0, 30).mapToObj(i -> "'f" + i + "': 1").collect(joining(",", "{", "}"));
 

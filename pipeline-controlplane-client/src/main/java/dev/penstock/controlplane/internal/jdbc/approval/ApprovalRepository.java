@@ -45,7 +45,7 @@ public final class ApprovalRepository {
       "INSERT INTO pipeline_grant (scope, approval_id) VALUES (:scope, :id) ON CONFLICT DO NOTHING";
 
   /** What an approval is about, and who wants it. */
-  public record Subject(Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
+  public record ApprovalSubject(Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
 
   private ApprovalRepository() {}
 
@@ -53,7 +53,7 @@ public final class ApprovalRepository {
    * Leaves the subject with a pending approval for just what a review still needs, and returns its
    * id; or with none, if that is nothing.
    */
-  public static Optional<String> require(StoreTx tx, Subject subject, PolicyReview review) {
+  public static Optional<String> require(StoreTx tx, ApprovalSubject subject, PolicyReview review) {
     List<StoredPolicyDecision> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     Optional<StoredApproval> pending = pending(tx, subject.id());
     if (pending.filter(asked -> scopes(asked.rulings()).equals(scopes(needed))).isPresent()) {
@@ -73,7 +73,7 @@ public final class ApprovalRepository {
 
   public static String ask(
       StoreTx tx,
-      Subject subject,
+      ApprovalSubject subject,
       int policyVersion,
       List<StoredPolicyDecision> rulings,
       Optional<String> version,

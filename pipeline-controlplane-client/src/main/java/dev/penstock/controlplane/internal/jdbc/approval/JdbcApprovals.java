@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.approval;
 
 import dev.penstock.controlplane.internal.calls.ApprovalCalls;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.store.Approval;
@@ -31,7 +31,7 @@ public record JdbcApprovals(StoreDatabase database) implements ApprovalCalls {
       """;
 
   @Override
-  public Page<Approval> page(boolean pending, Optional<String> cursor, int limit) {
+  public ResultPage<Approval> page(boolean pending, Optional<String> cursor, int limit) {
     return database.read(
         tx -> PagedQuery.newest(tx.query(pending ? PENDING : ALL), cursor, limit, (row, context) -> ApprovalRepository.read(row)));
   }

@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.audit;
 
 import dev.penstock.controlplane.internal.calls.AuditCalls;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
@@ -60,7 +60,7 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
       """;
 
   @Override
-  public Page<AuditEntry> page(List<Filter> filters, Optional<String> cursor, int limit) {
+  public ResultPage<AuditEntry> page(List<AuditFilter> filters, Optional<String> cursor, int limit) {
     if (filters.size() > MAX_FILTERS) {
       throw PipelineException.invalid(
           "Cannot use more than "
@@ -70,18 +70,18 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
     return database.read(tx -> PagedQuery.newest(query(tx, filters), cursor, limit, (row, context) -> read(row)));
   }
 
-  private static Query query(StoreTx tx, List<Filter> filters) {
+  private static Query query(StoreTx tx, List<AuditFilter> filters) {
     StringBuilder sql = new StringBuilder(ENTRIES);
     Map<String, Object> values = new HashMap<>();
     String order = "id";
-    for (Filter filter : filters) {
+    for (AuditFilter filter : filters) {
       String name = "p" + values.size();
       String condition = condition(filter.by());
       values.put(name, value(filter));
-      if (filter.by() == By.ACTOR) {
+      if (filter.by() == AuditField.ACTOR) {
         condition = "(%s OR %s)".formatted(condition, inAnyCase((String) value(filter), values));
       }
-      if (filter.by() == By.SUBJECT
+      if (filter.by() == AuditField.SUBJECT
           && tx.query(HAS_WORK).bind("id", value(filter)).mapTo(Boolean.class).one()) {
         condition = OF_PIPELINE;
         // Keeps a planner from walking the whole log backwards in search of these subjects.
@@ -123,7 +123,7 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
     return ":" + name;
   }
 
-  private static String condition(By by) {
+  private static String condition(AuditField by) {
     return switch (by) {
       case ACTOR -> "actor = ?";
       case SUBJECT -> "subject = ?";
@@ -134,7 +134,7 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
     };
   }
 
-  private static Object value(Filter filter) {
+  private static Object value(AuditFilter filter) {
     try {
       return switch (filter.by()) {
         case ACTOR -> SafeText.shorten(filter.value(), 2_000);

@@ -189,7 +189,7 @@ final class BackfillPlan {
   }
 
   private boolean isDone(Interval interval) {
-    return latest(interval).filter(run -> BackfillStep.isDone(tx, run)).isPresent()
+    return latest(interval).filter(run -> BackfillDispatcher.isDone(tx, run)).isPresent()
         || PrunedRun.find(tx, key(interval)).isPresent();
   }
 
@@ -198,6 +198,6 @@ final class BackfillPlan {
   }
 
   private String key(Interval interval) {
-    return BackfillStep.key(id, definition.pipelineId(), campaign.terms(), interval);
+    return BackfillDispatcher.key(id, definition.pipelineId(), campaign.terms(), interval);
   }
 }

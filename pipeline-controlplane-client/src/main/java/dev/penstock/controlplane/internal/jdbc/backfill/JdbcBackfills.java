@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.backfill;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
@@ -126,7 +126,7 @@ WHERE backfill_id = :id AND interval_start = :start
             Optional<String> asked =
                 ApprovalRepository.require(
                     tx,
-                    new ApprovalRepository.Subject(
+                    new ApprovalRepository.ApprovalSubject(
                         Approval.Kind.BACKFILL, id, row.pipelineId(), row.requestedBy()),
                     review);
             row.rule(
@@ -146,7 +146,7 @@ WHERE backfill_id = :id AND interval_start = :start
   }
 
   @Override
-  public Page<Backfill> page(Optional<String> cursor, int limit) {
+  public ResultPage<Backfill> page(Optional<String> cursor, int limit) {
     return database.read(
         tx ->
             PagedQuery.newest(
@@ -157,7 +157,7 @@ WHERE backfill_id = :id AND interval_start = :start
   }
 
   @Override
-  public Page<RunRecord> pageOfRuns(
+  public ResultPage<RunRecord> pageOfRuns(
       String id, Set<Backfill.Standing> standings, Optional<String> cursor, int limit) {
     String names = standings.stream().map(Enum::name).collect(joining(",", ",", ","));
     return database.read(

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.ResultSet;
@@ -19,16 +19,16 @@ public final class PagedQuery {
   private PagedQuery() {}
 
   /** For a query that goes down from {@code :cursor} over the column {@code id}. */
-  public static <T> Page<T> newest(
+  public static <T> ResultPage<T> newest(
       Query query, Optional<String> cursor, int limit, RowMapper<T> mapper) {
     return read(query.bind("cursor", number(cursor, Long.MAX_VALUE)), "id", limit, mapper);
   }
 
   /** The caller has bound the cursor. */
-  public static <T> Page<T> read(Query query, String key, int limit, RowMapper<T> mapper) {
-    if (limit < 1 || limit > Page.MAX) {
+  public static <T> ResultPage<T> read(Query query, String key, int limit, RowMapper<T> mapper) {
+    if (limit < 1 || limit > ResultPage.MAX) {
       throw PipelineException.invalid(
-          "Cannot list " + limit + " rows on one page: ask for 1 to " + Page.MAX + ".");
+          "Cannot list " + limit + " rows on one page: ask for 1 to " + ResultPage.MAX + ".");
     }
     // One row more than the page holds tells whether another page follows.
     return query
@@ -44,7 +44,7 @@ public final class PagedQuery {
                   last = row.getString(key);
                 }
                 boolean more = items.size() == limit && row.next();
-                return new Page<>(List.copyOf(items), more ? Optional.of(last) : Optional.empty());
+                return new ResultPage<>(List.copyOf(items), more ? Optional.of(last) : Optional.empty());
               }
             });
   }

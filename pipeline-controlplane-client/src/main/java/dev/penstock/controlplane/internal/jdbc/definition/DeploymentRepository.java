@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.definition;
 
-import dev.penstock.controlplane.internal.calls.Limit;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.calls.RowLimit;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
@@ -62,7 +62,7 @@ public final class DeploymentRepository {
         .one();
   }
 
-  public static Page<Deployment> page(StoreTx tx, Optional<String> cursor, int limit) {
+  public static ResultPage<Deployment> page(StoreTx tx, Optional<String> cursor, int limit) {
     return PagedQuery.read(
         tx.query(
                 IN_FORCE
@@ -86,7 +86,7 @@ public final class DeploymentRepository {
         tx.query(
                 "SELECT * FROM pipeline_deployment WHERE pipeline_id = :id ORDER BY revision DESC LIMIT :limit")
             .bind("id", SafeText.shorten(pipelineId, 300))
-            .bind("limit", Limit.checked(limit)));
+            .bind("limit", RowLimit.checked(limit)));
   }
 
   private static List<StoredDeployment> list(StoreTx tx, Query query) {

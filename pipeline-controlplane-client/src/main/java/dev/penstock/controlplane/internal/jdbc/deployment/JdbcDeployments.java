@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.deployment;
 
 import dev.penstock.controlplane.internal.calls.DeploymentCalls;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
@@ -68,7 +68,7 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
   private record Outcome(List<String> waiting, List<Deployment> deployed) {}
 
   @Override
-  public Page<Deployment> page(Optional<String> cursor, int limit) {
+  public ResultPage<Deployment> page(Optional<String> cursor, int limit) {
     return database.read(tx -> DeploymentRepository.page(tx, cursor, limit));
   }
 
@@ -160,7 +160,7 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
         (definition, review) -> {
           String id = definition.pipelineId();
           ApprovalRepository.require(
-                  tx, new ApprovalRepository.Subject(Approval.Kind.DEPLOY, id, id, tx.actor()), review)
+                  tx, new ApprovalRepository.ApprovalSubject(Approval.Kind.DEPLOY, id, id, tx.actor()), review)
               .ifPresent(
                   approvalId ->
                       waiting.add(

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.effect;
 
-import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.RowLimit;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -66,7 +66,7 @@ public record JdbcEffects(StoreDatabase database) implements Effects {
   }
 
   private static List<Effect> effects(Query query, int limit) {
-    return EffectRow.read(query.bind("limit", Limit.checked(limit))).stream()
+    return EffectRow.read(query.bind("limit", RowLimit.checked(limit))).stream()
         .<Effect>map(EffectRow::effect)
         .toList();
   }

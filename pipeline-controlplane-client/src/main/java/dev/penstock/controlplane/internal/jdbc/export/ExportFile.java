@@ -25,7 +25,7 @@ public final class ExportFile {
   private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
 
   /** Writes the lines of an export. */
-  public interface Content {
+  public interface ExportContent {
     StoreExport writeTo(OutputStream out) throws IOException;
   }
 
@@ -42,11 +42,11 @@ public final class ExportFile {
   /** Reads an export through, and fails unless it is whole. */
   public static StoreExport verify(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return ExportReader.read(in, new ExportReader.Target() {});
+      return ExportReader.read(in, new ExportReader.ExportListener() {});
     }
   }
 
-  public StoreExport write(Content content) {
+  public StoreExport write(ExportContent content) {
     if (Files.isDirectory(file)) {
       throw refused("it is a folder. Name a file in it");
     }
@@ -92,7 +92,7 @@ public final class ExportFile {
     }
   }
 
-  private static StoreExport replace(Path target, Content content) throws IOException {
+  private static StoreExport replace(Path target, ExportContent content) throws IOException {
     Path folder = target.resolveSibling("");
     Path draft = Files.createTempFile(folder, ".store-export-", ".part");
     try {

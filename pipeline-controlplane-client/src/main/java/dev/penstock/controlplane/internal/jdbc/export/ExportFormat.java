@@ -2,7 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.controlplane.internal.calls.Exported;
+import dev.penstock.controlplane.internal.calls.ExportSummary;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.store.StoreExport;
 import java.security.MessageDigest;
@@ -29,7 +29,7 @@ final class ExportFormat {
   /**
    * @param format that of the store
    */
-  record Header(
+  record ExportHeader(
       String penstock,
       int format,
       String storeId,
@@ -39,17 +39,17 @@ final class ExportFormat {
   /**
    * @param lastId the highest that the table ever gave, or 0
    */
-  record Heading(String table, List<String> columns, long lastId) {}
+  record TableHeading(String table, List<String> columns, long lastId) {}
 
-  record Trailer(Map<String, Long> rows, String sha256) {}
+  record ExportTrailer(Map<String, Long> rows, String sha256) {}
 
-  private final Header header;
+  private final ExportHeader header;
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final MessageDigest digest;
   private String table = "";
 
   /** Starts to count and digest the lines of one file. */
-  ExportFormat(Header header) {
+  ExportFormat(ExportHeader header) {
     this.header = header;
     try {
       digest = MessageDigest.getInstance("SHA-256");
@@ -63,7 +63,7 @@ final class ExportFormat {
     return (JsonCodec.write(value) + "\n").getBytes(UTF_8);
   }
 
-  byte[] heading(Heading heading) {
+  byte[] heading(TableHeading heading) {
     table = heading.table();
     counts.put(table, 0L);
     return digested(heading);
@@ -75,12 +75,12 @@ final class ExportFormat {
   }
 
   /** Called once, after the last row. */
-  Trailer end() {
-    return new Trailer(counts, HexFormat.of().formatHex(digest.digest()));
+  ExportTrailer end() {
+    return new ExportTrailer(counts, HexFormat.of().formatHex(digest.digest()));
   }
 
-  StoreExport summary(Trailer trailer) {
-    return new Exported(
+  StoreExport summary(ExportTrailer trailer) {
+    return new ExportSummary(
         header.storeId(),
         header.environment(),
         header.exportedAt(),

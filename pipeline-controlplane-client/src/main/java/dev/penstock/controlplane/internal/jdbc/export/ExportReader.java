@@ -34,17 +34,17 @@ final class ExportReader {
       "it ends before its last line, so it was cut short. Copy or export it again";
 
   /** Takes what is read. Any of it may be wrong until {@link #read} has returned. */
-  interface Target {
-    default void header(ExportFormat.Header header) {}
+  interface ExportListener {
+    default void header(ExportFormat.ExportHeader header) {}
 
-    default void heading(ExportFormat.Heading heading) {}
+    default void heading(ExportFormat.TableHeading heading) {}
 
     default void row(List<@Nullable Object> values) {}
   }
 
   /** What is wrong with the file, as a clause. */
-  static final class Unfit extends IOException {
-    Unfit(String cause) {
+  static final class InvalidExport extends IOException {
+    InvalidExport(String cause) {
       super(cause);
     }
   }
@@ -55,7 +55,7 @@ final class ExportReader {
     this.parser = parser;
   }
 
-  static StoreExport read(InputStream in, Target target) throws IOException {
+  static StoreExport read(InputStream in, ExportListener target) throws IOException {
     boolean isOurs = false;
     try (JsonParser parser = FACTORY.createParser(in)) {
       ExportReader reader = new ExportReader(parser);
@@ -63,25 +63,25 @@ final class ExportReader {
       isOurs = true;
       return reader.read(target);
     } catch (JsonProcessingException | CharConversionException e) {
-      throw new Unfit(isOurs ? "it is damaged. Copy or export it again" : FOREIGN);
+      throw new InvalidExport(isOurs ? "it is damaged. Copy or export it again" : FOREIGN);
     }
   }
 
   private void requireOurs() throws IOException {
     JsonToken first = parser.nextToken();
     if (first == null) {
-      throw new Unfit("it is empty");
+      throw new InvalidExport("it is empty");
     }
     if (first != JsonToken.START_OBJECT
         || !"penstock".equals(parser.nextFieldName())
         || !ExportFormat.KIND.equals(parser.nextTextValue())) {
-      throw new Unfit(FOREIGN);
+      throw new InvalidExport(FOREIGN);
     }
   }
 
-  private StoreExport read(Target target) throws IOException {
+  private StoreExport read(ExportListener target) throws IOException {
     try {
-      ExportFormat.Header header = header();
+      ExportFormat.ExportHeader header = header();
       ExportFormat format = new ExportFormat(header);
       target.header(header);
       while (true) {
@@ -99,28 +99,28 @@ final class ExportReader {
         for (Object column : as(List.class, line.get("columns"))) {
           columns.add(as(String.class, column));
         }
-        ExportFormat.Heading heading =
-            new ExportFormat.Heading(
+        ExportFormat.TableHeading heading =
+            new ExportFormat.TableHeading(
                 as(String.class, line.get("table")), columns, as(Long.class, line.get("lastId")));
         byte[] unused = format.heading(heading);
         target.heading(heading);
       }
     } catch (JsonProcessingException | DateTimeParseException e) {
-      throw e instanceof JsonEOFException ? new Unfit(CUT) : damaged();
+      throw e instanceof JsonEOFException ? new InvalidExport(CUT) : damaged();
     }
   }
 
-  private ExportFormat.Header header() throws IOException {
+  private ExportFormat.ExportHeader header() throws IOException {
     Map<String, @Nullable Object> line = fields();
     long format = as(Long.class, line.get("format"));
     int known = StoreSchema.CURRENT.scripts().size();
     if (format > known) {
-      throw new Unfit(
+      throw new InvalidExport(
           "it has format %s, and this Penstock knows %s. Upgrade Penstock"
               .formatted(format, known));
     }
     Object environment = line.get("environment");
-    return new ExportFormat.Header(
+    return new ExportFormat.ExportHeader(
         ExportFormat.KIND,
         (int) Math.max(format, 0),
         as(String.class, line.get("storeId")),
@@ -130,14 +130,14 @@ final class ExportReader {
 
   private StoreExport end(ExportFormat format, Map<String, @Nullable Object> line)
       throws IOException {
-    ExportFormat.Trailer expected = format.end();
+    ExportFormat.ExportTrailer expected = format.end();
     if (!expected.rows().equals(line.get("rows"))
         || !expected.sha256().equals(line.get("sha256"))) {
-      throw new Unfit(
+      throw new InvalidExport(
           "its rows do not match the counts and digest in its last line, so it was changed after the export. Export it again");
     }
     if (parser.nextToken() != null) {
-      throw new Unfit(
+      throw new InvalidExport(
           "line "
               + parser.currentLocation().getLineNr()
               + " follows the end of the export. Remove what was added");
@@ -184,20 +184,20 @@ final class ExportReader {
   private JsonToken next() throws IOException {
     JsonToken token = parser.nextToken();
     if (token == null) {
-      throw new Unfit(CUT);
+      throw new InvalidExport(CUT);
     }
     return token;
   }
 
-  private <T> T as(Class<T> type, @Nullable Object value) throws Unfit {
+  private <T> T as(Class<T> type, @Nullable Object value) throws InvalidExport {
     if (value == null || !type.isInstance(value)) {
       throw damaged();
     }
     return type.cast(value);
   }
 
-  private Unfit damaged() {
-    return new Unfit(
+  private InvalidExport damaged() {
+    return new InvalidExport(
         "line "
             + parser.currentLocation().getLineNr()
             + " is damaged or cut short. Copy or export it again");

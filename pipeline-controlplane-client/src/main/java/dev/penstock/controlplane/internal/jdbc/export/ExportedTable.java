@@ -1,19 +1,19 @@
 package dev.penstock.controlplane.internal.jdbc.export;
 
-import org.jdbi.v3.core.result.ResultIterable;
-import java.sql.ResultSetMetaData;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jdbi.v3.core.result.ResultIterable;
 import org.jspecify.annotations.Nullable;
 
 /** One of the store's tables as the database has it, for copying whole. */
-record ExportedTable(String name, List<Column> columns) {
+record ExportedTable(String name, List<ExportedColumn> columns) {
   static final String STORE = "pipeline_store";
   static final String AUDIT = "pipeline_audit";
   static final String RUN = "pipeline_run";
@@ -21,14 +21,14 @@ record ExportedTable(String name, List<Column> columns) {
   /** Who may call a store. An empty one has these, or nobody could import through its server. */
   static final Set<String> CREDENTIALS = Set.of("pipeline_token", "pipeline_session");
 
-  enum Kind {
+  enum ColumnKind {
     TEXT,
     NUMBER,
     FLAG
   }
 
   /** Its values are null, or of {@link String}, {@link Long} or {@link Boolean}. */
-  record Column(String name, Kind kind) {
+  record ExportedColumn(String name, ColumnKind kind) {
     boolean takes(@Nullable Object value) {
       return value == null
           || switch (kind) {
@@ -60,11 +60,11 @@ record ExportedTable(String name, List<Column> columns) {
 
   /** Whether the database numbers its rows. */
   boolean hasIdentity() {
-    return columns.contains(new Column("id", Kind.NUMBER));
+    return columns.contains(new ExportedColumn("id", ColumnKind.NUMBER));
   }
 
   List<String> columnNames() {
-    return columns.stream().map(Column::name).toList();
+    return columns.stream().map(ExportedColumn::name).toList();
   }
 
   /** Fetches few rows at a time, since one can list many thousands of files. */
@@ -77,7 +77,7 @@ record ExportedTable(String name, List<Column> columns) {
 
   private List<@Nullable Object> values(ResultSet row) throws SQLException {
     List<@Nullable Object> values = new ArrayList<>();
-    for (Column column : columns) {
+    for (ExportedColumn column : columns) {
       values.add(column.read(row));
     }
     return values;
@@ -88,20 +88,20 @@ record ExportedTable(String name, List<Column> columns) {
         .scanResultSet(
             (results, context) -> {
               ResultSetMetaData described = results.get().getMetaData();
-              List<Column> columns = new ArrayList<>();
+              List<ExportedColumn> columns = new ArrayList<>();
               for (int i = 1; i <= described.getColumnCount(); i++) {
                 columns.add(
-                    new Column(described.getColumnName(i), kind(described.getColumnTypeName(i))));
+                    new ExportedColumn(described.getColumnName(i), kind(described.getColumnTypeName(i))));
               }
               return new ExportedTable(name, List.copyOf(columns));
             });
   }
 
-  private static Kind kind(String type) {
+  private static ColumnKind kind(String type) {
     return switch (type.toLowerCase(Locale.ROOT)) {
-      case "text" -> Kind.TEXT;
-      case "integer", "bigint", "int4", "int8", "bigserial" -> Kind.NUMBER;
-      case "boolean", "bool" -> Kind.FLAG;
+      case "text" -> ColumnKind.TEXT;
+      case "integer", "bigint", "int4", "int8", "bigserial" -> ColumnKind.NUMBER;
+      case "boolean", "bool" -> ColumnKind.FLAG;
       default -> throw new IllegalStateException("An export has no way to hold a " + type);
     };
   }

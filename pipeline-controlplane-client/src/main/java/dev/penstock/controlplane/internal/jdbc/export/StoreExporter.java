@@ -50,8 +50,8 @@ public final class StoreExporter {
           "Cannot export the store: it has format %s, of which this Penstock would leave parts out. Upgrade Penstock."
               .formatted(store.format()));
     }
-    ExportFormat.Header header =
-        new ExportFormat.Header(
+    ExportFormat.ExportHeader header =
+        new ExportFormat.ExportHeader(
             ExportFormat.KIND,
             store.format(),
             store.storeId(),
@@ -62,10 +62,10 @@ public final class StoreExporter {
     for (ExportedTable table : ExportedTable.all(tx)) {
       long lastId = table.hasIdentity() ? dialect.lastId(tx, table.name()) : 0;
       out.accept(
-          format.heading(new ExportFormat.Heading(table.name(), table.columnNames(), lastId)));
+          format.heading(new ExportFormat.TableHeading(table.name(), table.columnNames(), lastId)));
       table.rows(tx).forEach(row -> out.accept(format.row(row)));
     }
-    ExportFormat.Trailer trailer = format.end();
+    ExportFormat.ExportTrailer trailer = format.end();
     out.accept(ExportFormat.line(trailer));
     return format.summary(trailer);
   }

@@ -100,7 +100,7 @@ public final class StoreImporter {
     lastIds.forEach((table, id) -> dialect.continueAfter(tx, table, id));
 
     // What this store had logged of its making follows, since the file's rows have its ids.
-    Rows again = new Rows(audit, audit.columns().subList(1, audit.columns().size()));
+    BatchInserter again = new BatchInserter(audit, audit.columns().subList(1, audit.columns().size()));
     ownAudit.forEach(row -> again.add(row.subList(1, row.size())));
     again.flush();
     AuditTrail.change(
@@ -132,13 +132,13 @@ public final class StoreImporter {
   }
 
   private StoreExport read() {
-    Loading loading = new Loading();
+    TableLoader loading = new TableLoader();
     try (InputStream in = open(file)) {
       StoreExport loaded = ExportReader.read(in, loading);
       loading.end();
       StoreSchema.CURRENT.convertRows(database, tx, loading.format);
       return loaded;
-    } catch (ExportReader.Unfit e) {
+    } catch (ExportReader.InvalidExport e) {
       throw refused(IoErrors.describe(e));
     } catch (IOException e) {
       throw new PipelineException(ExitCode.FAILED, cannot(name, IoErrors.describe(e)));
@@ -154,14 +154,14 @@ public final class StoreImporter {
   }
 
   /** Holds a row's failure back until the digest has shown that the file was not simply changed. */
-  private final class Loading implements ExportReader.Target {
-    private @Nullable Rows rows;
+  private final class TableLoader implements ExportReader.ExportListener {
+    private @Nullable BatchInserter rows;
     private @Nullable RuntimeException failure;
     private int format;
     private boolean skipping;
 
     @Override
-    public void header(ExportFormat.Header header) {
+    public void header(ExportFormat.ExportHeader header) {
       format = header.format();
       Optional<String> served = StoreSchema.state(database, tx).flatMap(StoreSchema.SchemaState::environment);
       if (served.isPresent()
@@ -174,7 +174,7 @@ public final class StoreImporter {
     }
 
     @Override
-    public void heading(ExportFormat.Heading heading) {
+    public void heading(ExportFormat.TableHeading heading) {
       attempt(
           () -> {
             flush();
@@ -188,7 +188,7 @@ public final class StoreImporter {
               throw unknown("table", heading.table());
             }
             rows =
-                new Rows(
+                new BatchInserter(
                     table, heading.columns().stream().map(name -> column(table, name)).toList());
             if (table.hasIdentity()) {
               lastIds.put(table.name(), heading.lastId());
@@ -233,7 +233,7 @@ public final class StoreImporter {
       }
     }
 
-    private ExportedTable.Column column(ExportedTable table, String name) {
+    private ExportedTable.ExportedColumn column(ExportedTable table, String name) {
       return table.columns().stream()
           .filter(column -> column.name().equals(name))
           .findAny()
@@ -248,13 +248,13 @@ public final class StoreImporter {
   }
 
   /** Inserts rows in batches of bounded size. */
-  private final class Rows {
+  private final class BatchInserter {
     private final ExportedTable table;
-    private final List<ExportedTable.Column> columns;
+    private final List<ExportedTable.ExportedColumn> columns;
     private final List<List<@Nullable Object>> waiting = new ArrayList<>();
     private long chars;
 
-    Rows(ExportedTable table, List<ExportedTable.Column> columns) {
+    BatchInserter(ExportedTable table, List<ExportedTable.ExportedColumn> columns) {
       this.table = table;
       this.columns = columns;
     }
@@ -282,7 +282,7 @@ public final class StoreImporter {
           "INSERT INTO %s (%s) VALUES (%s)%s"
               .formatted(
                   table.name(),
-                  columns.stream().map(ExportedTable.Column::name).collect(joining(", ")),
+                  columns.stream().map(ExportedTable.ExportedColumn::name).collect(joining(", ")),
                   String.join(", ", Collections.nCopies(columns.size(), "?")),
                   ExportedTable.CREDENTIALS.contains(table.name()) ? " ON CONFLICT DO NOTHING" : "");
       PreparedBatch batch = tx.prepareBatch(sql);

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.maintenance;
 
-import dev.penstock.controlplane.internal.calls.Pruned;
+import dev.penstock.controlplane.internal.calls.PruneSummary;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
@@ -202,7 +202,7 @@ final class PrunePlan {
   }
 
   Pruning result(long deletedRuns, long deletedBackfills) {
-    return new Pruned(endedBefore(), deletedRuns, deletedBackfills, oldRuns - deletedRuns);
+    return new PruneSummary(endedBefore(), deletedRuns, deletedBackfills, oldRuns - deletedRuns);
   }
 
   /** Strikes off what has turned out to be in use, with all that is behind it. */

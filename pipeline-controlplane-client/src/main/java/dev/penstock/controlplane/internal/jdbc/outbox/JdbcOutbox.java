@@ -2,7 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.outbox;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.RowLimit;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
@@ -155,7 +155,7 @@ public record JdbcOutbox(StoreDatabase database) implements EventOutbox {
               tx.lockFreeRows(OLDEST_OF_EACH_RUN)
                   .bind("subscriber", subscriber)
                   .bind("now", tx.now())
-                  .bind("limit", Limit.checked(limit))
+                  .bind("limit", RowLimit.checked(limit))
                   .mapTo(Long.class)
                   .list();
           List<StoredEvent> events = new ArrayList<>();
@@ -220,7 +220,7 @@ public record JdbcOutbox(StoreDatabase database) implements EventOutbox {
           query
               .bind("after", afterId)
               .bind("actions", actions(types))
-              .bind("limit", Limit.checked(limit));
+              .bind("limit", RowLimit.checked(limit));
           return EventRow.read(query).stream()
               .flatMap(row -> row.complete(tx).stream())
               .toList();

@@ -67,7 +67,7 @@ public final class DefinitionRules {
     String asset = BackfillIsolation.declared(output.asset());
     boolean gated = output.contract().isPresent() && !spec.policies().reportOnly();
     naming("asset", asset, rules.naming().assets());
-    for (PolicyDocument.Minimum minimum : rules.minimums()) {
+    for (PolicyDocument.MinimumClassification minimum : rules.minimums()) {
       if (PolicyDocument.matches(minimum.assets(), asset)) {
         judge(
             PolicyRule.CLASSIFICATION,

@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
-import dev.penstock.controlplane.internal.calls.Limit;
+import dev.penstock.controlplane.internal.calls.RowLimit;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
@@ -33,7 +33,7 @@ public record JdbcPolicies(StoreDatabase database) implements Policies {
 
   @Override
   public List<Policy> history(int limit) {
-    return database.read(tx -> history(tx, Limit.checked(limit)));
+    return database.read(tx -> history(tx, RowLimit.checked(limit)));
   }
 
   @Override

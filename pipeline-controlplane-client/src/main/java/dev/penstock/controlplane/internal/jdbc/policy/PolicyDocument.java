@@ -28,15 +28,15 @@ public record PolicyDocument(
     Map<String, Classification> thresholds,
     boolean gateWaivable,
     boolean lineageNeedsInputs,
-    List<Minimum> minimums,
+    List<MinimumClassification> minimums,
     boolean weakeningNeedsApproval,
     int maxBackfillDays,
     boolean schemaChangeNeedsApproval,
     ClosedPeriod closedPeriod,
-    Deprecation deprecation,
-    Naming naming,
+    DeprecationRule deprecation,
+    NamingRule naming,
     List<String> requiredFields,
-    Approvers approvers,
+    ApproverRule approvers,
     Map<String, String> messages) {
 
   /** What a store has until it is given a policy; a document changes only the keys that it has. */
@@ -56,14 +56,14 @@ public record PolicyDocument(
           31,
           true,
           new ClosedPeriod(Optional.empty(), Optional.empty(), List.of()),
-          new Deprecation(true, Duration.ZERO),
-          new Naming(Optional.empty(), Optional.empty()),
+          new DeprecationRule(true, Duration.ZERO),
+          new NamingRule(Optional.empty(), Optional.empty()),
           List.of(),
-          new Approvers(true, List.of()),
+          new ApproverRule(true, List.of()),
           Map.of());
 
   /** The least classification of the assets that match a glob. */
-  public record Minimum(String assets, Classification atLeast) {}
+  public record MinimumClassification(String assets, Classification atLeast) {}
 
   /**
    * Which partitions are closed.
@@ -74,17 +74,17 @@ public record PolicyDocument(
       Optional<Duration> after, Optional<LocalDate> before, List<String> assets) {}
 
   /** What must precede the removal of an asset that has consumers. */
-  public record Deprecation(boolean required, Duration notice) {}
+  public record DeprecationRule(boolean required, Duration notice) {}
 
   /** Regular expressions for whole names. */
-  public record Naming(Optional<String> pipelines, Optional<String> assets) {}
+  public record NamingRule(Optional<String> pipelines, Optional<String> assets) {}
 
   /**
    * Who may decide an approval.
    *
    * @param names empty for anyone
    */
-  public record Approvers(boolean secondPerson, List<String> names) {}
+  public record ApproverRule(boolean secondPerson, List<String> names) {}
 
   /** Whether a name matches a glob, in which {@code *} is any text. Letter case does not count. */
   public static boolean matches(String glob, String name) {

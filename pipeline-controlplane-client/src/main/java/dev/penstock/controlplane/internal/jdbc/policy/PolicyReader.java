@@ -87,16 +87,16 @@ public final class PolicyReader {
                 closed.parsed("after", ValueParsers::period),
                 closed.parsed("before", PolicyReader::day),
                 globs(closed)),
-            new PolicyDocument.Deprecation(
+            new PolicyDocument.DeprecationRule(
                 in(PolicyRule.DEPRECATION).bool("required").orElse(BASE.deprecation().required()),
                 in(PolicyRule.DEPRECATION)
                     .parsed("notice", ValueParsers::period)
                     .orElse(BASE.deprecation().notice())),
-            new PolicyDocument.Naming(
+            new PolicyDocument.NamingRule(
                 in(PolicyRule.NAMING).parsed("pipelines", PolicyReader::pattern),
                 in(PolicyRule.NAMING).parsed("assets", PolicyReader::pattern)),
             requiredFields(),
-            new PolicyDocument.Approvers(
+            new PolicyDocument.ApproverRule(
                 in(PolicyRule.APPROVALS).bool("second_person").orElse(BASE.approvers().secondPerson()),
                 in(PolicyRule.APPROVALS).texts("approvers")),
             messages());
@@ -146,12 +146,12 @@ public final class PolicyReader {
     return fields;
   }
 
-  private static PolicyDocument.Minimum minimum(YamlFields item) {
+  private static PolicyDocument.MinimumClassification minimum(YamlFields item) {
     if (!item.has("assets") || !item.has("at_least")) {
       item.problem("assets", "a minimum needs 'assets' and 'at_least'");
     }
-    PolicyDocument.Minimum minimum =
-        new PolicyDocument.Minimum(
+    PolicyDocument.MinimumClassification minimum =
+        new PolicyDocument.MinimumClassification(
             item.parsed("assets", PolicyReader::glob).orElse(""),
             item.choice("at_least", Classification.class).orElse(Classification.PUBLIC));
     item.refuseUnknownKeys();

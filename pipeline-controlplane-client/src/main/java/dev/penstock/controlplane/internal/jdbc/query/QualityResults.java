@@ -1,6 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.query;
 
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
@@ -98,12 +98,12 @@ public final class QualityResults {
   }
 
   /** Of the pipelines in the caller's scope. The limit is at least 1. */
-  public Page<Result> page(Filter filter, Optional<String> cursor, int limit) {
+  public ResultPage<Result> page(Filter filter, Optional<String> cursor, int limit) {
     Place start = cursor.map(Place::parse).orElse(Place.START);
     return database.read(tx -> page(tx, filter, start, limit));
   }
 
-  private static Page<Result> page(StoreTx tx, Filter filter, Place start, int limit) {
+  private static ResultPage<Result> page(StoreTx tx, Filter filter, Place start, int limit) {
     List<Result> items = new ArrayList<>();
     Place from = start;
     for (int looked = 0; looked < MAX_VERSIONS; looked += BATCH) {
@@ -118,17 +118,17 @@ public final class QualityResults {
             continue;
           }
           if (items.size() == limit) {
-            return new Page<>(items, new Place(seen.run(), seen.version(), i).cursor());
+            return new ResultPage<>(items, new Place(seen.run(), seen.version(), i).cursor());
           }
           items.add(results.get(i));
         }
         from = new Place(seen.run(), seen.version() - 1, 0);
       }
       if (batch.size() < BATCH) {
-        return new Page<>(items, Optional.empty());
+        return new ResultPage<>(items, Optional.empty());
       }
     }
-    return new Page<>(items, from.cursor());
+    return new ResultPage<>(items, from.cursor());
   }
 
   private static List<Seen> batch(StoreTx tx, Filter filter, Place from) {

@@ -138,8 +138,8 @@ public record RunRow(
 
 
 
-  public ApprovalRepository.Subject asking(Approval.Kind kind) {
-    return new ApprovalRepository.Subject(kind, runId, pipelineId, standing.requestedBy());
+  public ApprovalRepository.ApprovalSubject asking(Approval.Kind kind) {
+    return new ApprovalRepository.ApprovalSubject(kind, runId, pipelineId, standing.requestedBy());
   }
 
 

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
 import dev.penstock.controlplane.internal.jdbc.query.UnfitPartitions;
 import dev.penstock.runtime.internal.events.LineageProvider;
@@ -60,7 +60,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   public static AttentionPage of(AuthenticatedRequest request) {
     request.guard().require(CallPermission.READ, "see what needs attention");
-    Calls store = request.store();
+    StoreCalls store = request.store();
     OutstandingWork outstanding = new OutstandingWork(request.unguarded());
     Instant now = outstanding.now();
     List<Approval> approvals = store.approvals().pending(SHOWN + 1);
@@ -159,7 +159,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
         badge, DisplayText.title(run), PageLinks.run(run.runId()), advice, Optional.of(since));
   }
 
-  private static AttentionItem item(Calls store, Approval approval, Instant now) {
+  private static AttentionItem item(StoreCalls store, Approval approval, Instant now) {
     return Optional.of(approval)
         .filter(asked -> asked.kind() == Approval.Kind.PUBLISH)
         .flatMap(asked -> store.runs().find(asked.subject()))

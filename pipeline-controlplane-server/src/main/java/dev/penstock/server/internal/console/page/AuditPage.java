@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.AuditCalls;
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.ArrayList;
@@ -19,10 +19,10 @@ public record AuditPage(
   public record AuditExcerpt(String subject, List<AuditEntry> entries, boolean hasMore) {}
 
   public static AuditPage of(AuthenticatedRequest request) {
-    List<AuditCalls.Filter> filters = new ArrayList<>();
-    String actor = filter(request, AuditCalls.By.ACTOR, filters);
-    String action = filter(request, AuditCalls.By.ACTION, filters);
-    String subject = filter(request, AuditCalls.By.SUBJECT, filters);
+    List<AuditCalls.AuditFilter> filters = new ArrayList<>();
+    String actor = filter(request, AuditCalls.AuditField.ACTOR, filters);
+    String action = filter(request, AuditCalls.AuditField.ACTION, filters);
+    String subject = filter(request, AuditCalls.AuditField.SUBJECT, filters);
     AuditCalls log = request.store().log();
     return new AuditPage(
         actor,
@@ -32,12 +32,12 @@ public record AuditPage(
   }
 
   static AuditExcerpt trail(AuthenticatedRequest request, String subject) {
-    Page<AuditEntry> page =
+    ResultPage<AuditEntry> page =
         request
             .store()
             .log()
             .page(
-                List.of(new AuditCalls.Filter(AuditCalls.By.SUBJECT, subject)),
+                List.of(new AuditCalls.AuditFilter(AuditCalls.AuditField.SUBJECT, subject)),
                 Optional.empty(),
                 TRAIL);
     return new AuditExcerpt(
@@ -47,9 +47,9 @@ public record AuditPage(
   }
 
   private static String filter(
-      AuthenticatedRequest request, AuditCalls.By by, List<AuditCalls.Filter> filters) {
+      AuthenticatedRequest request, AuditCalls.AuditField by, List<AuditCalls.AuditFilter> filters) {
     Optional<String> value = PageParameters.text(request, by.name().toLowerCase(Locale.ROOT));
-    value.ifPresent(text -> filters.add(new AuditCalls.Filter(by, text)));
+    value.ifPresent(text -> filters.add(new AuditCalls.AuditFilter(by, text)));
     return value.orElse("");
   }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.console.page;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
@@ -26,7 +26,7 @@ public record BackfillPage(
   public record ProgressSegment(Backfill.Standing standing, int start, int count) {}
 
   public static BackfillPage of(AuthenticatedRequest request) {
-    Calls store = request.store();
+    StoreCalls store = request.store();
     Backfill backfill = PageParameters.find(request, "backfill", store.backfills()::find);
     Optional<Backfill.Standing> standing =
         PageParameters.choice(request, "standing", Backfill.Standing.class);

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.console.page;
 
-import dev.penstock.controlplane.internal.calls.Page;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.server.internal.console.format.PageLinks;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.List;
@@ -13,13 +13,13 @@ public record PagedList<T>(List<T> items, Optional<String> first, Optional<Strin
   private static final int SIZE = 50;
   private static final String CURSOR = "cursor";
 
-  public static <T> PagedList<T> of(AuthenticatedRequest request, Page.Source<T> source) {
+  public static <T> PagedList<T> of(AuthenticatedRequest request, ResultPage.PageSource<T> source) {
     return of(request, SIZE, source);
   }
 
-  static <T> PagedList<T> of(AuthenticatedRequest request, int size, Page.Source<T> source) {
+  static <T> PagedList<T> of(AuthenticatedRequest request, int size, ResultPage.PageSource<T> source) {
     Optional<String> cursor = PageParameters.text(request, CURSOR);
-    Page<T> page = source.page(cursor, size);
+    ResultPage<T> page = source.page(cursor, size);
     return new PagedList<>(
         page.items(),
         cursor.map(unused -> address(request, Optional.empty())),

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.console.page;
 
-import dev.penstock.controlplane.internal.calls.Calls;
+import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
@@ -37,7 +37,7 @@ public record RunPage(
   public record CheckRow(Materialization output, CheckResult check) {}
 
   public static RunPage of(AuthenticatedRequest request) {
-    Calls store = request.store();
+    StoreCalls store = request.store();
     RunRecord run = PageParameters.find(request, "run", store.runs()::find);
     OutstandingWork outstanding = new OutstandingWork(request.unguarded());
     Optional<String> successor =

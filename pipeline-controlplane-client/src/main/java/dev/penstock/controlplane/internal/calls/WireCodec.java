@@ -28,7 +28,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of calls. Fields that a later version added are passed over. */
-public final class Wire {
+public final class WireCodec {
   /** How deep JSON may nest. */
   public static final int MAX_DEPTH = 64;
 
@@ -55,7 +55,7 @@ public final class Wire {
           .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
           .build();
 
-  private Wire() {}
+  private WireCodec() {}
 
   public static byte[] write(@Nullable Object value) {
     try {
@@ -82,7 +82,7 @@ public final class Wire {
    *
    * @throws PipelineException naming the field that is wrong, and never its value
    */
-  public static Map<String, Object> arguments(Call call, byte[] json) {
+  public static Map<String, Object> arguments(StoreCall call, byte[] json) {
     String cannot = "Cannot read the arguments of " + call + ": ";
     Map<String, Type> types = call.parameters();
     Map<String, Object> arguments = new LinkedHashMap<>();

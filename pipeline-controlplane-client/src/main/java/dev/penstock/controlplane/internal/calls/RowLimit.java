@@ -3,10 +3,10 @@ package dev.penstock.controlplane.internal.calls;
 import dev.penstock.runtime.PipelineException;
 
 /** How many rows a list may have. */
-public final class Limit {
+public final class RowLimit {
   private static final int MAX = 10_000;
 
-  private Limit() {}
+  private RowLimit() {}
 
   public static int checked(int limit) {
     if (limit < 1 || limit > MAX) {

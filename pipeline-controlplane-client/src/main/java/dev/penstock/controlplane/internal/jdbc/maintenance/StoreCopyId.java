@@ -14,7 +14,7 @@ import java.nio.file.attribute.BasicFileAttributes;
  * goes by where the rows are kept. An id that changes needlessly costs only one look at a
  * location's markers, whereas two copies with one id could delete each other's work.
  */
-public final class StoreCopy {
+public final class StoreCopyId {
   /** A server that was cloned from a disk's snapshot differs in nothing but its start. */
   private static final String POSTGRES =
       """
@@ -24,7 +24,7 @@ public final class StoreCopy {
 
   private static final String SQLITE = "SELECT file FROM pragma_database_list WHERE name = 'main'";
 
-  private StoreCopy() {}
+  private StoreCopyId() {}
 
   public static String id(StoreDatabase database) {
     String place =

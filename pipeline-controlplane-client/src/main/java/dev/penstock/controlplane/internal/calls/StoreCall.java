@@ -20,28 +20,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One method of one part of {@link Calls}. Overloads are one call, whose extra arguments are
+ * One method of one part of {@link StoreCalls}. Overloads are one call, whose extra arguments are
  * optional.
  */
-public final class Call {
+public final class StoreCall {
   /** The routes of all calls start with this. */
   public static final String ROOT = "/api/v1/store/";
 
   /** By {@link #name}. */
-  public static final SortedMap<String, Call> ALL = findAll();
+  public static final SortedMap<String, StoreCall> ALL = findAll();
 
   private final Method part;
 
   /** The longest first. */
   private final List<Method> forms;
 
-  private Call(Method part, List<Method> forms) {
+  private StoreCall(Method part, List<Method> forms) {
     this.part = part;
     this.forms =
         forms.stream().sorted(Comparator.comparing(Method::getParameterCount).reversed()).toList();
   }
 
-  public static Call named(String name) {
+  public static StoreCall named(String name) {
     return requireNonNull(ALL.get(name), name);
   }
 
@@ -81,7 +81,7 @@ public final class Call {
   }
 
   /** Makes the call. The arguments include all that are {@link #required}. */
-  public @Nullable Object invoke(Calls store, Map<String, Object> arguments) {
+  public @Nullable Object invoke(StoreCalls store, Map<String, Object> arguments) {
     Method form =
         forms.stream()
             .filter(
@@ -112,9 +112,9 @@ public final class Call {
     return name();
   }
 
-  private static SortedMap<String, Call> findAll() {
-    SortedMap<String, Call> calls = new TreeMap<>();
-    remote(Calls.class)
+  private static SortedMap<String, StoreCall> findAll() {
+    SortedMap<String, StoreCall> calls = new TreeMap<>();
+    remote(StoreCalls.class)
         .filter(part -> part.getReturnType().isInterface())
         .forEach(
             part ->
@@ -123,7 +123,7 @@ public final class Call {
                     .values()
                     .forEach(
                         forms -> {
-                          Call call = new Call(part, forms);
+                          StoreCall call = new StoreCall(part, forms);
                           calls.put(call.name(), call);
                         }));
     return Collections.unmodifiableSortedMap(calls);

@@ -21,8 +21,8 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Reads certificates from PEM files. */
-public final class Certificates {
-  private Certificates() {}
+public final class PemCertificates {
+  private PemCertificates() {}
 
   /**
    * All in the file, in its order.

@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.consent;
+package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@link ApprovalStore}. */
-public record JdbcConsent(StoreDatabase database) implements ApprovalStore {
+public record JdbcApprovalStore(StoreDatabase database) implements ApprovalStore {
   private static final String GIVEN_BEFORE =
 """
 SELECT approval_id FROM pipeline_approval
@@ -166,7 +166,7 @@ WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id =
 
   private void requireEntitled(StoreTx tx, StoredApproval approval, String action) {
     PolicyReview review = new PolicyReview(tx);
-    PolicyDocument.Approvers approvers = review.rules().approvers();
+    PolicyDocument.ApproverRule approvers = review.rules().approvers();
     Predicate<String> isActor = name -> name.strip().equalsIgnoreCase(tx.actor().strip());
     Optional<String> requester =
         Stream.concat(

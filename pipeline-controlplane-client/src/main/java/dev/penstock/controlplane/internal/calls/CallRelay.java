@@ -12,14 +12,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the calls that are made on a store, to check them or to send them elsewhere. */
-public interface Relay {
-  @Nullable Object pass(Call call, Map<String, Object> arguments);
+public interface CallRelay {
+  @Nullable Object pass(StoreCall call, Map<String, Object> arguments);
 
   /** A store whose every call comes here. */
-  default Calls asStore(Runnable onClose) {
+  default StoreCalls asStore(Runnable onClose) {
     Map<String, Object> parts = new ConcurrentHashMap<>();
     return proxy(
-        Calls.class,
+        StoreCalls.class,
         (store, part, none) -> {
           if (part.getName().equals("close")) {
             onClose.run();
@@ -38,7 +38,7 @@ public interface Relay {
             arguments.put(
                 parameter.getName(), requireNonNull(values[arguments.size()], parameter.getName()));
           }
-          return pass(Call.named(part.getName() + "." + method.getName()), arguments);
+          return pass(StoreCall.named(part.getName() + "." + method.getName()), arguments);
         });
   }
 
@@ -58,6 +58,6 @@ public interface Relay {
               : forCalls.invoke(self, method, values);
         };
     return type.cast(
-        Proxy.newProxyInstance(Calls.class.getClassLoader(), new Class<?>[] {type}, handler));
+        Proxy.newProxyInstance(StoreCalls.class.getClassLoader(), new Class<?>[] {type}, handler));
   }
 }

@@ -11,13 +11,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** The addresses of one store's servers, and which of them answered last. Thread-safe. */
-public final class Servers {
+public final class ServerAddresses {
   private static final int MAX = 16;
 
   private final List<URI> addresses;
   private final AtomicInteger current;
 
-  private Servers(List<URI> addresses) {
+  private ServerAddresses(List<URI> addresses) {
     this.addresses = addresses;
     // Jobs that are given the same list spread over it.
     current = new AtomicInteger(ThreadLocalRandom.current().nextInt(addresses.size()));
@@ -27,7 +27,7 @@ public final class Servers {
     return url.strip().matches("(?is)https?://.*");
   }
 
-  public static Servers parse(String urls) {
+  public static ServerAddresses parse(String urls) {
     String[] each = urls.split(",", -1);
     if (each.length > MAX) {
       throw PipelineException.invalid(
@@ -35,7 +35,7 @@ public final class Servers {
               + MAX
               + " URLs. Put a load balancer before them.");
     }
-    return new Servers(Stream.of(each).map(Servers::address).distinct().toList());
+    return new ServerAddresses(Stream.of(each).map(ServerAddresses::address).distinct().toList());
   }
 
   int count() {

@@ -4,5 +4,5 @@ import dev.penstock.runtime.store.Pruning;
 import java.time.Instant;
 
 /** A {@link Pruning}. */
-public record Pruned(Instant endedBefore, long runs, long backfills, long keptRuns)
+public record PruneSummary(Instant endedBefore, long runs, long backfills, long keptRuns)
     implements Pruning {}

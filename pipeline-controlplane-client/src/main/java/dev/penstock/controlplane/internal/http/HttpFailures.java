@@ -2,8 +2,8 @@ package dev.penstock.controlplane.internal.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.calls.Problem;
-import dev.penstock.controlplane.internal.calls.Wire;
+import dev.penstock.controlplane.internal.calls.HttpProblem;
+import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -26,10 +26,10 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** Puts into words what went wrong between a client and a server. */
-final class Troubles {
+final class HttpFailures {
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
 
-  private Troubles() {}
+  private HttpFailures() {}
 
   /** As {@link StoreUnavailable}, if it may pass. */
   static PipelineException describe(URI server, IOException e, Duration timeout) {
@@ -69,9 +69,9 @@ final class Troubles {
    */
   static PipelineException refusal(URI server, HttpResponse<byte[]> reply, boolean known) {
     int status = reply.statusCode();
-    if (reply.headers().firstValue("Content-Type").orElse("").startsWith(Problem.MEDIA_TYPE)) {
+    if (reply.headers().firstValue("Content-Type").orElse("").startsWith(HttpProblem.MEDIA_TYPE)) {
       try {
-        return ((Problem) requireNonNull(Wire.read(reply.body(), Problem.class))).toException();
+        return ((HttpProblem) requireNonNull(WireCodec.read(reply.body(), HttpProblem.class))).toException();
       } catch (IOException e) {
         // Someone else's problem, then.
       }
@@ -95,7 +95,7 @@ final class Troubles {
           value.matches("\\d{1,9}")
               ? Duration.ofSeconds(Long.parseLong(value))
               : Duration.between(
-                  reply.headers().firstValue("Date").map(Troubles::date).orElseGet(Instant::now),
+                  reply.headers().firstValue("Date").map(HttpFailures::date).orElseGet(Instant::now),
                   date(value));
       return asked.isNegative()
           ? Duration.ZERO

@@ -14,14 +14,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a reply up when its body stalls, since a request's own timeout ends with the headers. */
-final class Watchful<T> implements HttpResponse.BodySubscriber<T> {
+final class StallTimeoutSubscriber<T> implements HttpResponse.BodySubscriber<T> {
   private final HttpResponse.BodySubscriber<T> target;
   private final Duration silence;
   private final CompletableFuture<T> body = new CompletableFuture<>();
   private volatile CompletableFuture<Boolean> alarm = new CompletableFuture<>();
   private volatile Flow.@Nullable Subscription subscription;
 
-  Watchful(HttpResponse.BodySubscriber<T> target, Duration silence) {
+  StallTimeoutSubscriber(HttpResponse.BodySubscriber<T> target, Duration silence) {
     this.target = target;
     this.silence = silence;
     CompletionStage<T> unused =

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  *
  * @param exitCode what the command exits with on this error
  */
-public record Problem(String title, int status, String detail, int exitCode) {
+public record HttpProblem(String title, int status, String detail, int exitCode) {
   public static final String MEDIA_TYPE = "application/problem+json";
 
   public PipelineException toException() {

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Hands one due run to a worker. The caller has locked its row. */
-public final class DueRunOffer {
+public final class RunDispatcher {
   /** How long a worker has to claim it, unless its lease is shorter. */
   private static final Duration HOLD = Duration.ofMinutes(1);
 
@@ -38,7 +38,7 @@ public final class DueRunOffer {
   private final boolean deployedOnly;
 
   /** With {@code deployedOnly}, any other run is left to whoever gave it its definition. */
-  public DueRunOffer(StoreTx tx, boolean deployedOnly) {
+  public RunDispatcher(StoreTx tx, boolean deployedOnly) {
     this.deployedOnly = deployedOnly;
     this.tx = tx;
   }

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A {@link StoreExport}. */
-public record Exported(
+public record ExportSummary(
     String storeId,
     Optional<String> environment,
     Instant exportedAt,

@@ -10,7 +10,7 @@ import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
-import dev.penstock.controlplane.internal.jdbc.scheduling.DueRunOffer;
+import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** One step of a backfill, under its lock: that is what bounds it among all workers. */
-public final class BackfillStep {
+public final class BackfillDispatcher {
   private static final String OUTSTANDING =
       """
       SELECT r.run_id, r.ended_at IS NULL AS unfinished,
@@ -52,10 +52,10 @@ public final class BackfillStep {
 
   private final StoreTx tx;
   private final BackfillRow backfill;
-  private final DueRunOffer offering;
+  private final RunDispatcher offering;
 
-  public BackfillStep(StoreTx tx, String id, boolean deployedOnly) {
-    offering = new DueRunOffer(tx, deployedOnly);
+  public BackfillDispatcher(StoreTx tx, String id, boolean deployedOnly) {
+    offering = new RunDispatcher(tx, deployedOnly);
     this.tx = tx;
     backfill = BackfillRow.lock(tx, id);
   }

@@ -9,29 +9,29 @@ import java.util.Optional;
  *
  * @param next the cursor of the page after it; empty at the end
  */
-public record Page<T>(List<T> items, Optional<String> next) {
+public record ResultPage<T>(List<T> items, Optional<String> next) {
   /** The most items on one page. */
   public static final int MAX = 500;
 
   /** Fetches one page. */
-  public interface Source<T> {
-    Page<T> page(Optional<String> cursor, int limit);
+  public interface PageSource<T> {
+    ResultPage<T> page(Optional<String> cursor, int limit);
   }
 
   /** The first 1 to 10,000 items. */
-  static <T> List<T> first(int limit, Source<T> source) {
-    return collect(Limit.checked(limit), source);
+  static <T> List<T> first(int limit, PageSource<T> source) {
+    return collect(RowLimit.checked(limit), source);
   }
 
-  static <T> List<T> all(Source<T> source) {
+  static <T> List<T> all(PageSource<T> source) {
     return collect(Integer.MAX_VALUE, source);
   }
 
-  private static <T> List<T> collect(int limit, Source<T> source) {
+  private static <T> List<T> collect(int limit, PageSource<T> source) {
     List<T> items = new ArrayList<>();
     Optional<String> cursor = Optional.empty();
     do {
-      Page<T> page = source.page(cursor, Math.min(limit - items.size(), MAX));
+      ResultPage<T> page = source.page(cursor, Math.min(limit - items.size(), MAX));
       items.addAll(page.items());
       cursor = page.next();
     } while (cursor.isPresent() && items.size() < limit);

@@ -21,7 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLContext;
 
 /** Sends a request until a server answers it, or patience runs out. Thread-safe. */
-public final class Transport {
+public final class HttpTransport {
   public static final Duration TIMEOUT = Duration.ofMinutes(1);
   public static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -36,7 +36,7 @@ public final class Transport {
    * @param repeatable false for one that is sent again only if it never left
    * @param sink takes the body of a reply that is no error; if empty, that body is returned
    */
-  record Request(
+  record CallRequest(
       String path,
       String mediaType,
       HttpRequest.BodyPublisher body,
@@ -46,18 +46,18 @@ public final class Transport {
       Optional<Path> sink) {}
 
   /** Why one try failed, and how long the server has asked to be left alone. */
-  private static final class Setback extends Exception {
+  private static final class FailedTry extends Exception {
     private final PipelineException reason;
     private final Duration pause;
 
-    Setback(PipelineException reason, Duration pause) {
+    FailedTry(PipelineException reason, Duration pause) {
       super(null, null, false, false);
       this.reason = reason;
       this.pause = pause;
     }
   }
 
-  private final Servers servers;
+  private final ServerAddresses servers;
   private final String authorization;
   private final Duration timeout;
   private final Duration patience;
@@ -65,8 +65,8 @@ public final class Transport {
   private volatile boolean answered;
   private volatile boolean closed;
 
-  public Transport(
-      Servers servers,
+  public HttpTransport(
+      ServerAddresses servers,
       String token,
       Optional<SSLContext> tls,
       Duration timeout,
@@ -101,7 +101,7 @@ public final class Transport {
   }
 
   /** An interrupt is kept for later, since a job that is being stopped still has to report. */
-  byte[] send(Request request) {
+  byte[] send(CallRequest request) {
     if (closed) {
       throw PipelineException.invalid("Cannot use the store: it has been closed.");
     }
@@ -118,7 +118,7 @@ public final class Transport {
           if (!request.repeatable()) {
             throw unknownOutcome("the wait for it was interrupted");
           }
-        } catch (Setback setback) {
+        } catch (FailedTry setback) {
           servers.leave(server);
           Duration pause = tries % servers.count() == 0 ? pause(tries, setback) : Duration.ZERO;
           boolean late = System.nanoTime() + pause.toNanos() - deadline > 0;
@@ -143,7 +143,7 @@ public final class Transport {
     closed = true;
   }
 
-  private byte[] attempt(URI server, Request request) throws Setback, InterruptedException {
+  private byte[] attempt(URI server, CallRequest request) throws FailedTry, InterruptedException {
     HttpRequest http =
         HttpRequest.newBuilder(URI.create(server + request.path()))
             .header("Authorization", authorization)
@@ -153,30 +153,30 @@ public final class Transport {
             .build();
     HttpResponse<byte[]> reply;
     try {
-      reply = client.send(http, head -> new Watchful<>(body(head, request), request.timeout()));
+      reply = client.send(http, head -> new StallTimeoutSubscriber<>(body(head, request), request.timeout()));
     } catch (IOException e) {
 
-      if (!request.repeatable() && !Troubles.neverLeft(e)) {
+      if (!request.repeatable() && !HttpFailures.neverLeft(e)) {
         throw unknownOutcome("the connection broke");
       }
-      throw new Setback(Troubles.describe(server, e, request.timeout()), Duration.ZERO);
+      throw new FailedTry(HttpFailures.describe(server, e, request.timeout()), Duration.ZERO);
     }
     int status = reply.statusCode();
     if (status == 200) {
       answered = true;
       return reply.body();
     }
-    PipelineException refusal = Troubles.refusal(server, reply, answered);
+    PipelineException refusal = HttpFailures.refusal(server, reply, answered);
     boolean passing = refusal instanceof StoreUnavailable || TRY_AGAIN.contains(status);
     if (!passing || !request.repeatable()) {
       throw refusal;
     }
-    throw new Setback(
-        new StoreUnavailable(String.valueOf(refusal.getMessage())), Troubles.retryAfter(reply));
+    throw new FailedTry(
+        new StoreUnavailable(String.valueOf(refusal.getMessage())), HttpFailures.retryAfter(reply));
   }
 
   private static HttpResponse.BodySubscriber<byte[]> body(
-      HttpResponse.ResponseInfo head, Request request) {
+      HttpResponse.ResponseInfo head, CallRequest request) {
     if (head.statusCode() != 200 || request.sink().isEmpty()) {
       return HttpResponse.BodySubscribers.ofByteArray();
     }
@@ -187,7 +187,7 @@ public final class Transport {
   }
 
   /** With jitter, so that jobs which lost a server together do not come back together. */
-  private Duration pause(int tries, Setback setback) {
+  private Duration pause(int tries, FailedTry setback) {
     long longest = Math.min(25L << Math.min(tries / servers.count(), 10), LONGEST_PAUSE_MILLIS);
     return setback.pause.plusMillis(ThreadLocalRandom.current().nextLong(longest / 2, longest));
   }

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.penstock.controlplane.internal.jdbc.consent;
-
-import org.jspecify.annotations.NullMarked;
