@@ -17,6 +17,7 @@ class AgreementTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void everyEngineGivesTheSameOutcomesAndFigures(int seed) throws Exception {
-    new RandomCase(seed).assertAgreement(EnumSet.complementOf(EnumSet.of(EngineCarrier.RECORDS)), folder);
+    new RandomCase(seed)
+        .assertAgreement(EnumSet.complementOf(EnumSet.of(EngineCarrier.RECORDS)), folder);
   }
 }

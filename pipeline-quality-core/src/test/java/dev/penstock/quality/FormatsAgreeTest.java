@@ -24,7 +24,8 @@ class FormatsAgreeTest {
   @Test
   void aQuerySeesNumbersAsNumbers() throws Exception {
     Path json = Files.writeString(folder.resolve("a.jsonl"), "{\"qty\": 9}\n{\"qty\": 10}");
-    Path text = TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT unnest(['9', '10']) AS qty");
+    Path text =
+        TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT unnest(['9', '10']) AS qty");
 
     assertThat(faults(columns("name: qty, " + LARGEST).check(Data.file(json)))).isEmpty();
     assertThat(

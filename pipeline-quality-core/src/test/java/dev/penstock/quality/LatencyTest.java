@@ -103,7 +103,8 @@ class LatencyTest {
   void aRunForAnEarlierIntervalCountsWhatWasLoadedSinceButNoPlaceholder() throws Exception {
     DataContract contract =
         promising("slaProperties: [{property: latency, value: 1h, element: at}]");
-    FolderOutput output = new FolderOutput(folder).covering("2020-07-01T00:00:00Z", "2020-07-02T00:00:00Z");
+    FolderOutput output =
+        new FolderOutput(folder).covering("2020-07-01T00:00:00Z", "2020-07-02T00:00:00Z");
     String rows = "id,day,placed_at\n1,,2020-07-01 12:00\n2,,%s 00:00\n";
     assertThat(TestContracts.faults(output.csv(rows.formatted("2021-01-01")).check(contract)))
         .isEmpty();

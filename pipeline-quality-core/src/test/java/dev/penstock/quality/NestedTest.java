@@ -93,7 +93,8 @@ class NestedTest {
                 Data.file(json),
                 Data.file(Files.writeString(folder.resolve("a.csv"), csv)),
                 Data.file(
-                    TestDatabases.parquet(folder.resolve("a.parquet"), "SELECT * FROM '" + json + "'")),
+                    TestDatabases.parquet(
+                        folder.resolve("a.parquet"), "SELECT * FROM '" + json + "'")),
                 Data.table(TestDatabases.postgres(), TestDatabases.table(select))))
         .allSatisfy(data -> assertThat(faults(CONTRACT.check(data))).isEqualTo(FAULTS));
   }

@@ -177,7 +177,9 @@ final class RandomCase {
     List<SampleRow> rows =
         IntStream.range(0, random.nextInt(25))
             .mapToObj(
-                n -> SampleRow.of(n, column -> random.nextInt(5) == 0 ? null : any(VALUES.get(column))))
+                n ->
+                    SampleRow.of(
+                        n, column -> random.nextInt(5) == 0 ? null : any(VALUES.get(column))))
             .toList();
     DataContract contract = contract(randomObject());
     List<String> expected =

@@ -64,7 +64,8 @@ class SqlEngineTest {
   void usualRulesAreMeasuredWithoutHandingOverARow(EngineCarrier engine) throws Exception {
     ContractTable table = OdcsLoader.load(new ContractText("c", USUAL.toYaml())).tables().get(0);
     AtomicLong streamed = new AtomicLong();
-    MetricPlan plan = new ContractEvaluator(table, names -> Optional.empty(), streamed::set).plan(table);
+    MetricPlan plan =
+        new ContractEvaluator(table, names -> Optional.empty(), streamed::set).plan(table);
     MetricValues found =
         engine.data(SampleRow.with("text", "a", "b"), folder).opener().open().measure(plan);
     assertThat(found.pushedDown()).containsExactlyInAnyOrderElementsOf(plan.metrics());
@@ -115,7 +116,9 @@ class SqlEngineTest {
       assertThat(faults(contract.check(data))).containsExactly("a.\"b' c_required FAILED 1");
     }
     assertThat(
-            result(contract.check(Data.table(TestDatabases.postgres(), "t; DROP TABLE t")), "readable")
+            result(
+                    contract.check(Data.table(TestDatabases.postgres(), "t; DROP TABLE t")),
+                    "readable")
                 .message())
         .contains("is no table's name");
   }
@@ -255,7 +258,8 @@ class SqlEngineTest {
         columns(
             "name: text, quality: [{metric: missingValues, mustBe: 0, arguments: {missingValues: [\"\\0\"]}}]");
     Path file =
-        TestDatabases.parquet(folder.resolve("nul.parquet"), "SELECT unnest([chr(0), 'a']) AS text");
+        TestDatabases.parquet(
+            folder.resolve("nul.parquet"), "SELECT unnest([chr(0), 'a']) AS text");
 
     assertThat(faults(contract.check(Data.file(file))))
         .containsExactly("text_missing_values FAILED 1");

@@ -18,7 +18,8 @@ final class CheckFacets {
 
   private CheckFacets() {}
 
-  static OpenLineage.DataQualityAssertionsDatasetFacet assertions(OpenLineage model, EventDataset output) {
+  static OpenLineage.DataQualityAssertionsDatasetFacet assertions(
+      OpenLineage model, EventDataset output) {
     return model.newDataQualityAssertionsDatasetFacet(
         worst(output)
             .map(

@@ -30,7 +30,8 @@ final class CustomFacet
 
   /** The same facet, fit to stand among a dataset's own. */
   static CustomFacet of(OpenLineage.DataQualityAssertionsDatasetFacet facet) {
-    return new CustomFacet(facet.get_schemaURL().toString(), Map.of("assertions", facet.getAssertions()));
+    return new CustomFacet(
+        facet.get_schemaURL().toString(), Map.of("assertions", facet.getAssertions()));
   }
 
   @Override

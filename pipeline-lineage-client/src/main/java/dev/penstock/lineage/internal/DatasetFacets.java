@@ -64,7 +64,8 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         builder.build());
   }
 
-  private OpenLineage.DatasetFacets shared(EventDataset data, Optional<LineageEvent.DataSteward> steward) {
+  private OpenLineage.DatasetFacets shared(
+      EventDataset data, Optional<LineageEvent.DataSteward> steward) {
     OpenLineage.DatasetFacetsBuilder builder = model.newDatasetFacetsBuilder();
     FacetSet<OpenLineage.DatasetFacet> facets = new FacetSet<>(disabled, builder::put);
     data.asset()
@@ -80,7 +81,8 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     data.content()
         .flatMap(EventDataset.DatasetContent::version)
         .ifPresent(version -> facets.put("version", model.newDatasetVersionDatasetFacet(version)));
-    List<SchemaField> fields = data.content().map(EventDataset.DatasetContent::fields).orElse(List.of());
+    List<SchemaField> fields =
+        data.content().map(EventDataset.DatasetContent::fields).orElse(List.of());
     if (!fields.isEmpty()) {
       facets.put(
           "schema",
@@ -116,7 +118,8 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     return builder.build();
   }
 
-  private OpenLineage.TagsDatasetFacet tags(LineageEvent.DataSteward steward, List<SchemaField> fields) {
+  private OpenLineage.TagsDatasetFacet tags(
+      LineageEvent.DataSteward steward, List<SchemaField> fields) {
     return model.newTagsDatasetFacet(
         Stream.concat(
                 Stream.of(
@@ -134,7 +137,8 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
             .toList());
   }
 
-  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(EventDataset.DatasetContent content) {
+  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(
+      EventDataset.DatasetContent content) {
     boolean files = content.files().count() > 0;
     return model
         .newOutputStatisticsOutputDatasetFacetBuilder()
@@ -144,7 +148,8 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         .build();
   }
 
-  private static Optional<CustomFacet> subset(List<EventDataset.DatasetPart> parts, String schema, String condition) {
+  private static Optional<CustomFacet> subset(
+      List<EventDataset.DatasetPart> parts, String schema, String condition) {
     List<Map<String, Object>> partitions =
         parts.stream()
             .flatMap(part -> part.partition().stream())

@@ -49,13 +49,15 @@ record EventDataset(
         new DatasetContent(Optional.empty(), Optional.empty(), FileTotals.NONE, List.of(), false);
 
     static DatasetContent counted(long rows) {
-      return new DatasetContent(Optional.empty(), Optional.of(rows), FileTotals.NONE, List.of(), false);
+      return new DatasetContent(
+          Optional.empty(), Optional.of(rows), FileTotals.NONE, List.of(), false);
     }
   }
 
   /** Known by its name alone. */
   static EventDataset named(DatasetName name, List<String> boundaries) {
-    return new EventDataset(name, Optional.empty(), List.of(), boundaries, List.of(), Optional.empty());
+    return new EventDataset(
+        name, Optional.empty(), List.of(), boundaries, List.of(), Optional.empty());
   }
 
   /** An asset that is declared, and has no version here. */
@@ -65,14 +67,18 @@ record EventDataset(
             .filter(slot -> slot.asset().equals(asset))
             .map(
                 slot ->
-                    new DatasetPart(partition(slot), Optional.empty(), Optional.empty(), Optional.empty()))
+                    new DatasetPart(
+                        partition(slot), Optional.empty(), Optional.empty(), Optional.empty()))
             .toList();
-    return new EventDataset(name, Optional.of(asset), parts, List.of(), List.of(), Optional.empty());
+    return new EventDataset(
+        name, Optional.of(asset), parts, List.of(), List.of(), Optional.empty());
   }
 
   /** An input, from its pins; it has one version only if they all do. */
-  static EventDataset pinned(DatasetName name, List<PinnedInput> pins, Optional<Long> rows, List<SchemaField> fields) {
-    List<Optional<String>> versions = pins.stream().map(PinnedInput::version).distinct().limit(2).toList();
+  static EventDataset pinned(
+      DatasetName name, List<PinnedInput> pins, Optional<Long> rows, List<SchemaField> fields) {
+    List<Optional<String>> versions =
+        pins.stream().map(PinnedInput::version).distinct().limit(2).toList();
     return new EventDataset(
         name,
         Optional.of(pins.get(0).asset()),

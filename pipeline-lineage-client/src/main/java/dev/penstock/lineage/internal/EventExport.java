@@ -23,7 +23,8 @@ public final class EventExport {
     do {
       page = outbox.history(runId, LineageProvider.TYPES, after, PAGE);
       for (StoredEvent event : page) {
-        StoredEventReader.of(event).forEach(story -> out.accept(EventMapper.json(events.of(story))));
+        StoredEventReader.of(event)
+            .forEach(story -> out.accept(EventMapper.json(events.of(story))));
         after = event.id();
       }
     } while (page.size() == PAGE);

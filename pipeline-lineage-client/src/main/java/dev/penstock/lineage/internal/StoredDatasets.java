@@ -33,7 +33,8 @@ final class StoredDatasets {
   }
 
   /** The declared outputs, with those versions that reached the gate. */
-  List<EventDataset> outputs(List<Materialization> versions, boolean published, List<DatasetAccess> touched) {
+  List<EventDataset> outputs(
+      List<Materialization> versions, boolean published, List<DatasetAccess> touched) {
     List<EventDataset> outputs = new ArrayList<>();
     for (AssetLayout layout : provenance.layouts()) {
       List<StoredVersion> own =
@@ -58,10 +59,13 @@ final class StoredDatasets {
         .findAny()
         .map(source -> EventDataset.pinned(source.dataset(), pins, source.rows(), source.fields()))
         .orElseGet(
-            () -> EventDataset.declared(EventDataset.nameOf(input.external().orElse(""), asset), asset, List.of()));
+            () ->
+                EventDataset.declared(
+                    EventDataset.nameOf(input.external().orElse(""), asset), asset, List.of()));
   }
 
-  private static EventDataset output(AssetLayout layout, List<StoredVersion> versions, boolean published) {
+  private static EventDataset output(
+      AssetLayout layout, List<StoredVersion> versions, boolean published) {
     List<StoredVersion> shown =
         versions.stream()
             .filter(version -> published && version.publication() == Publication.PUBLISHED)
@@ -100,7 +104,8 @@ final class StoredDatasets {
   }
 
   /** What is declared is not listed again, nor is a folder within it, such as its staging. */
-  private static List<EventDataset> withTouched(List<EventDataset> declared, List<DatasetAccess> touched, boolean written) {
+  private static List<EventDataset> withTouched(
+      List<EventDataset> declared, List<DatasetAccess> touched, boolean written) {
     Map<DatasetName, List<String>> boundaries = new LinkedHashMap<>();
     touched.stream()
         .filter(touch -> touch.written() == written)

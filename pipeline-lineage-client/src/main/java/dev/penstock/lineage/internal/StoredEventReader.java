@@ -47,7 +47,8 @@ final class StoredEventReader {
             attempt.map(StoredAttempt::origin).orElse(LaunchOrigin.NONE),
             attempt.map(StoredAttempt::by),
             Optional.of(
-                new LineageEvent.DataSteward(definition.owner(), definition.policies().classification())));
+                new LineageEvent.DataSteward(
+                    definition.owner(), definition.policies().classification())));
     data = new StoredDatasets(run, event.provenance());
   }
 
@@ -58,7 +59,8 @@ final class StoredEventReader {
       case OPENED, REDEFINED, WAITING, APPROVED, REJECTED, PUBLISHING -> List.of();
       case STARTED -> List.of(stories.start());
       case SUCCEEDED, PUBLISHED -> stories.end(LineageEvent.Kind.COMPLETE);
-      case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID -> stories.end(LineageEvent.Kind.FAIL);
+      case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID ->
+          stories.end(LineageEvent.Kind.FAIL);
       case SUPERSEDED, CANCELLED -> stories.end(LineageEvent.Kind.ABORT);
     };
   }
@@ -99,7 +101,8 @@ final class StoredEventReader {
     Optional<String> error =
         blocked
             ? Optional.of(
-                SafeText.shorten("Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
+                SafeText.shorten(
+                    "Blocked by the gate: " + String.join(", ", blockers()) + ".", 2_000))
             : failure.map(Failure::message);
     LineageEvent end =
         new LineageEvent(

@@ -92,7 +92,8 @@ public final class TrackedJob implements Lineage.Datasets {
     }
   }
 
-  private <E extends Exception> void around(TrackedJobSender events, Lineage.Work<E> work) throws E {
+  private <E extends Exception> void around(TrackedJobSender events, Lineage.Work<E> work)
+      throws E {
     events.start(story(LineageEvent.Kind.START, details(), Optional.empty()));
     Runnable abort =
         () ->
@@ -133,7 +134,8 @@ public final class TrackedJob implements Lineage.Datasets {
         Optional.of(SafeText.shorten(message, 2_000)));
   }
 
-  private synchronized LineageEvent story(LineageEvent.Kind kind, FacetFields details, Optional<String> error) {
+  private synchronized LineageEvent story(
+      LineageEvent.Kind kind, FacetFields details, Optional<String> error) {
     DefaultRunContext context = subject.context();
     List<EventDataset> inputs = new ArrayList<>();
     context.pins().stream()
@@ -169,7 +171,9 @@ public final class TrackedJob implements Lineage.Datasets {
         (name, rows) -> {
           EventDataset output = EventDataset.named(name, List.of());
           outputs.add(
-              kind == LineageEvent.Kind.COMPLETE ? output.with(EventDataset.DatasetContent.counted(rows)) : output);
+              kind == LineageEvent.Kind.COMPLETE
+                  ? output.with(EventDataset.DatasetContent.counted(rows))
+                  : output);
         });
     return new LineageEvent(kind, Instant.now(), subject, error, details.toMap(), inputs, outputs);
   }

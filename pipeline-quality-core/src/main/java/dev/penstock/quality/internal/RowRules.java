@@ -94,6 +94,8 @@ public final class RowRules {
       return key.columns().stream()
           .map(column -> new DataMetric.BadValues(column, List.of(new ValueRule.NotNull())));
     }
-    return metric instanceof DataMetric.BadValues violations ? Stream.of(violations) : Stream.empty();
+    return metric instanceof DataMetric.BadValues violations
+        ? Stream.of(violations)
+        : Stream.empty();
   }
 }

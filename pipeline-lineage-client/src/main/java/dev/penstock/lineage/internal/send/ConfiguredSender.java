@@ -49,7 +49,8 @@ public final class ConfiguredSender implements AutoCloseable {
       try {
         sender = open(config.transport());
       } catch (PipelineException e) {
-        throw new ConnectedSubscriber.SubscriberUnavailable(e.exitCode(), String.valueOf(e.getMessage()));
+        throw new ConnectedSubscriber.SubscriberUnavailable(
+            e.exitCode(), String.valueOf(e.getMessage()));
       }
     }
     sender.send(event);

@@ -57,11 +57,13 @@ public final class CsvFile {
    * @param file its name
    * @param wanted the columns of a contract, which may be none
    */
-  public static CsvFile detect(Reader text, String file, List<DataColumn> wanted, NullSpellings nulls)
+  public static CsvFile detect(
+      Reader text, String file, List<DataColumn> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     String sample = sample(text);
     HeaderSearch.HeaderLine found =
-        new HeaderSearch(wholeLines(sample), file).find(wanted.stream().map(DataColumn::name).toList());
+        new HeaderSearch(wholeLines(sample), file)
+            .find(wanted.stream().map(DataColumn::name).toList());
     return open(sample, text, found, wanted, nulls);
   }
 
@@ -132,7 +134,8 @@ public final class CsvFile {
     if (names == null) {
       return;
     }
-    HeaderIndex header = new HeaderIndex("the header of " + name, names.texts(), batch.names(), false);
+    HeaderIndex header =
+        new HeaderIndex("the header of " + name, names.texts(), batch.names(), false);
     List<CellVector> cells = batch.top();
     List<@Nullable String> fallbacks = batch.fallbacks();
     for (CsvLine line = nextRow(); line != null; line = nextRow()) {

@@ -75,7 +75,9 @@ public final class DateSpellings {
   }
 
   static boolean isDate(String text) {
-    return read(text, CsvNotation.DAY_FIRST).or(() -> read(text, CsvNotation.MONTH_FIRST)).isPresent();
+    return read(text, CsvNotation.DAY_FIRST)
+        .or(() -> read(text, CsvNotation.MONTH_FIRST))
+        .isPresent();
   }
 
   /** A glance that spares the commonest spelling all patterns. */

@@ -124,7 +124,9 @@ final class HeaderSearch {
     return bySeparator.stream()
         .filter(leading -> leading.separator() == (decimals ? ';' : usual))
         .map(leading -> new HeaderLine(leading, found.index()))
-        .filter(other -> other.header().map(CsvLine::number).equals(found.header().map(CsvLine::number)))
+        .filter(
+            other ->
+                other.header().map(CsvLine::number).equals(found.header().map(CsvLine::number)))
         .findFirst()
         .orElse(found);
   }

@@ -71,7 +71,8 @@ final class LayoutDetection {
   }
 
   private void study(NullSpellings nulls) throws InterruptedException {
-    CsvLineReader lines = new CsvLineReader(new StringReader(sample), separator, TextLimits.COLUMNS);
+    CsvLineReader lines =
+        new CsvLineReader(new StringReader(sample), separator, TextLimits.COLUMNS);
     try {
       CsvLine line;
       while (!(dates.isEmpty() && (numeric.isEmpty() || decimals.isSettled()))
@@ -108,7 +109,8 @@ final class LayoutDetection {
               spellings != null
                   ? spellings.notation()
                   : column.type().isNumeric() ? decimals.notation() : CsvNotation.PLAIN;
-          if (notation != CsvNotation.PLAIN || !column.name().equals(header.text(position).strip())) {
+          if (notation != CsvNotation.PLAIN
+              || !column.name().equals(header.text(position).strip())) {
             notable.add(new CsvLayout.CsvColumn(position, column.name(), notation));
           }
         });

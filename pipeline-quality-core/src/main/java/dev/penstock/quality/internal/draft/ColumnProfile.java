@@ -86,7 +86,8 @@ final class ColumnProfile {
           (key, value) -> {
             if (fields.size() <= MAX_PROPERTIES && depth < MAX_DEPTH) {
               fields
-                  .computeIfAbsent(String.valueOf(key), unused -> new ColumnProfile(false, depth + 1))
+                  .computeIfAbsent(
+                      String.valueOf(key), unused -> new ColumnProfile(false, depth + 1))
                   .add(value);
             }
           });
@@ -165,7 +166,9 @@ final class ColumnProfile {
       List<OdcsMapping> properties =
           fields.entrySet().stream()
               .filter(field -> !field.getKey().isBlank())
-              .map(field -> field.getValue().describe(OdcsMapping.of("name", field.getKey()), objects))
+              .map(
+                  field ->
+                      field.getValue().describe(OdcsMapping.of("name", field.getKey()), objects))
               .toList();
       OdcsMapping object = named.with("logicalType", "object");
       return properties.isEmpty() || fields.size() > MAX_PROPERTIES
@@ -208,6 +211,7 @@ final class ColumnProfile {
         ? value instanceof ParsedValue.ExactValue exact
             && exact.number().scale() <= 0
             && !(cell instanceof Double || cell instanceof Float)
-        : value != ParsedValue.SpecialValue.MALFORMED && value != ParsedValue.SpecialValue.OVERSIZED;
+        : value != ParsedValue.SpecialValue.MALFORMED
+            && value != ParsedValue.SpecialValue.OVERSIZED;
   }
 }

@@ -49,13 +49,16 @@ public final class ContractDiff {
               .map(same -> new ContractDiff(table, same).compare())
               .orElse(
                   List.of(
-                      new ContractChange(ContractChange.Kind.BREAKING, table.name(), "", "the object is gone"))));
+                      new ContractChange(
+                          ContractChange.Kind.BREAKING, table.name(), "", "the object is gone"))));
     }
     next.tables().stream()
         .filter(table -> old.tables().stream().noneMatch(known -> table.isNamed(known.name())))
         .forEach(
             table ->
-                changes.add(new ContractChange(ContractChange.Kind.SAFE, table.name(), "", "the object is new")));
+                changes.add(
+                    new ContractChange(
+                        ContractChange.Kind.SAFE, table.name(), "", "the object is new")));
     changes.sort(Comparator.comparing(ContractChange::kind));
     return changes;
   }
@@ -71,7 +74,10 @@ public final class ContractDiff {
         after.columns().stream()
             .collect(
                 toMap(
-                    DataColumn::path, column -> column, (first, second) -> first, LinkedHashMap::new));
+                    DataColumn::path,
+                    column -> column,
+                    (first, second) -> first,
+                    LinkedHashMap::new));
     before.columns().forEach(column -> compare(column, added.remove(column.path())));
     for (DataColumn column : added.values()) {
       if (!isSettled(column)) {
@@ -80,7 +86,8 @@ public final class ContractDiff {
                 .anyMatch(
                     rule ->
                         rule.constraint()
-                            .equals(RuleCondition.CountLimit.none(column, new ValueRule.NotNull())));
+                            .equals(
+                                RuleCondition.CountLimit.none(column, new ValueRule.NotNull())));
         boolean top = column.parent().isEmpty();
         note(
             required || top ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
@@ -131,14 +138,18 @@ public final class ContractDiff {
   }
 
   private static boolean onlyStatesIso(TimeSpelling old, TimeSpelling next) {
-    return next.isoStated() && old.equals(new TimeSpelling(next.format(), next.zoned(), next.zone()));
+    return next.isoStated()
+        && old.equals(new TimeSpelling(next.format(), next.zoned(), next.zone()));
   }
 
   private void comparePhysicalTypes(DataColumn old, DataColumn next) {
     String was = before.physicalTypes().get(old);
     String is = after.physicalTypes().get(next);
     if (was != null && is != null && !was.replace(" ", "").equalsIgnoreCase(is.replace(" ", ""))) {
-      note(ContractChange.Kind.BREAKING, old.path(), "its physical type was " + was + " and is " + is);
+      note(
+          ContractChange.Kind.BREAKING,
+          old.path(),
+          "its physical type was " + was + " and is " + is);
     }
   }
 
@@ -168,8 +179,10 @@ public final class ContractDiff {
                 });
       }
     }
-    old.forEach(rule -> note(blocking(rule, ContractChange.Kind.BREAKING), rule.id(), "the rule is gone"));
-    next.forEach(rule -> note(blocking(rule, ContractChange.Kind.STRICTER), rule.id(), "the rule is new"));
+    old.forEach(
+        rule -> note(blocking(rule, ContractChange.Kind.BREAKING), rule.id(), "the rule is gone"));
+    next.forEach(
+        rule -> note(blocking(rule, ContractChange.Kind.STRICTER), rule.id(), "the rule is new"));
   }
 
   private void compare(TableRule old, TableRule next) {
@@ -194,7 +207,9 @@ public final class ContractDiff {
       note(
           blocked && !(blocks && kept)
               ? ContractChange.Kind.BREAKING
-              : blocks && !(blocked && met) ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
+              : blocks && !(blocked && met)
+                  ? ContractChange.Kind.STRICTER
+                  : ContractChange.Kind.SAFE,
           next.id(),
           String.join("; ", differences));
     }

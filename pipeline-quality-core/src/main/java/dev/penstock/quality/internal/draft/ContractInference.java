@@ -99,7 +99,9 @@ public final class ContractInference {
     Map<String, ColumnGap> gaps = new TreeMap<>();
     data.read(
         new RowBatch(
-            profiles.keySet().stream().map(column -> DataColumn.of(column, LogicalType.ANY)).toList(),
+            profiles.keySet().stream()
+                .map(column -> DataColumn.of(column, LogicalType.ANY))
+                .toList(),
             new RowBatch.BatchListener() {
               @Override
               public void rows(RowBatch batch) {
@@ -139,7 +141,8 @@ public final class ContractInference {
     ContractTable table = OdcsLoader.load(name, contract(Optional.empty())).tables().get(0);
     List<DataMetric> types =
         table.topColumns().stream()
-            .<DataMetric>map(column -> new DataMetric.BadValues(column, List.of(new ValueRule.OfType())))
+            .<DataMetric>map(
+                column -> new DataMetric.BadValues(column, List.of(new ValueRule.OfType())))
             .toList();
     List<DataMetric> keys =
         table.topColumns().stream()
@@ -183,7 +186,9 @@ public final class ContractInference {
                     .map(
                         entry -> {
                           OdcsMapping property =
-                              entry.getValue().describe(OdcsMapping.of("name", entry.getKey()), rows);
+                              entry
+                                  .getValue()
+                                  .describe(OdcsMapping.of("name", entry.getKey()), rows);
                           return key.equals(Optional.of(entry.getKey()))
                               ? property.with("primaryKey", true)
                               : property;
@@ -197,7 +202,8 @@ public final class ContractInference {
                 rows == 0
                     ? object
                     : object.adding(
-                        "quality", OdcsMapping.of("metric", "rowCount").with("mustBeGreaterThan", 0))))
+                        "quality",
+                        OdcsMapping.of("metric", "rowCount").with("mustBeGreaterThan", 0))))
         .toMap();
   }
 }

@@ -34,7 +34,8 @@ final class RuleImplication {
     if (strong.getClass() != weak.getClass() || !paths(strong).equals(paths(weak))) {
       return false;
     }
-    if (strong instanceof RuleCondition.CountLimit left && weak instanceof RuleCondition.CountLimit right) {
+    if (strong instanceof RuleCondition.CountLimit left
+        && weak instanceof RuleCondition.CountLimit right) {
       boolean more = countsAllOf(left.metric(), right.metric());
       return more
           && (left.threshold().equals(RuleThreshold.NONE)
@@ -85,7 +86,8 @@ final class RuleImplication {
       return right.demands().stream()
           .allMatch(weak -> left.demands().stream().anyMatch(strong -> implies(strong, weak)));
     }
-    if (more instanceof DataMetric.OrphanKeys left && fewer instanceof DataMetric.OrphanKeys right) {
+    if (more instanceof DataMetric.OrphanKeys left
+        && fewer instanceof DataMetric.OrphanKeys right) {
       return target(left).equals(target(right));
     }
     return more instanceof DataMetric.RepeatedKeys left
@@ -109,7 +111,8 @@ final class RuleImplication {
               ? right.values().containsAll(left.values())
               : left.values().containsAll(right.values()));
     }
-    if (strong instanceof ValueRule.HasProperties left && weak instanceof ValueRule.HasProperties right) {
+    if (strong instanceof ValueRule.HasProperties left
+        && weak instanceof ValueRule.HasProperties right) {
       return left.names().containsAll(right.names());
     }
     if (strong instanceof ValueRule.FitsFloat left && weak instanceof ValueRule.FitsFloat right) {
@@ -154,7 +157,9 @@ final class RuleImplication {
     if (rule instanceof RuleCondition.ControlTotal total) {
       return total.name();
     }
-    return rule instanceof RuleCondition.RowCount || rule instanceof RuleCondition.HasColumn ? "" : rule;
+    return rule instanceof RuleCondition.RowCount || rule instanceof RuleCondition.HasColumn
+        ? ""
+        : rule;
   }
 
   private static Optional<RuleThreshold> threshold(RuleCondition rule) {

@@ -50,7 +50,10 @@ public record TextFiles(
           if (file.format() == DataFile.FileFormat.CSV) {
             CsvFile csv =
                 CsvFile.detect(
-                    text, file.name(), batch.top().stream().map(CellVector::column).toList(), nulls);
+                    text,
+                    file.name(),
+                    batch.top().stream().map(CellVector::column).toList(),
+                    nulls);
             layouts.accept(file.name(), csv.layout());
             csv.read(file.name(), batch);
           } else {

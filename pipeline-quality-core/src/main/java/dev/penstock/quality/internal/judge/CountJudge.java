@@ -31,7 +31,8 @@ final class CountJudge {
     }
     String demand = rule.threshold().describe();
     if (!rule.percent()) {
-      return RuleVerdict.of(passed, total, found + count.note().text() + "; the count " + demand + ".");
+      return RuleVerdict.of(
+          passed, total, found + count.note().text() + "; the count " + demand + ".");
     }
     BigDecimal share = RuleVerdict.ratio(hundredfold(total), rows).round(MathContext.DECIMAL64);
     return RuleVerdict.of(
@@ -66,7 +67,9 @@ final class CountJudge {
     if (count.hits().count() > 0 || findings.isEmpty()) {
       findings.add("repeats an earlier row" + where);
     }
-    return (((DataMetric.RepeatedKeys) metric).primary() ? "The primary key (" + names + ")" : subject)
+    return (((DataMetric.RepeatedKeys) metric).primary()
+            ? "The primary key (" + names + ")"
+            : subject)
         + " "
         + String.join(" and ", findings);
   }

@@ -37,7 +37,8 @@ record FigureJudge(ContractTable table, RuleContext setting) {
         };
     boolean passed = rule.threshold().isMetBy(figure, parts);
     boolean isCell =
-        rule.kind() == RuleCondition.FigureLimit.Kind.MIN || rule.kind() == RuleCondition.FigureLimit.Kind.MAX;
+        rule.kind() == RuleCondition.FigureLimit.Kind.MIN
+            || rule.kind() == RuleCondition.FigureLimit.Kind.MAX;
     // What a run finds goes to its log, the store and lineage events.
     if (isCell && setting.run().isPresent()) {
       return RuleVerdict.of(

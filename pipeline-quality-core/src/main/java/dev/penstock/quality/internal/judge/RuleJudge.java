@@ -93,8 +93,10 @@ public record RuleJudge(
   private RuleVerdict measured(RuleCondition rule, MetricValue measure) {
     FigureJudge figures = new FigureJudge(table, setting);
     if (measure instanceof MetricValue.NoColumn missing
-        && !(missing.gap().kind() == ColumnGap.Kind.UNREADABLE && rule instanceof RuleCondition.HasColumn)) {
-      return missing.gap().kind() == ColumnGap.Kind.ABSENT && rule instanceof RuleCondition.HasColumn
+        && !(missing.gap().kind() == ColumnGap.Kind.UNREADABLE
+            && rule instanceof RuleCondition.HasColumn)) {
+      return missing.gap().kind() == ColumnGap.Kind.ABSENT
+              && rule instanceof RuleCondition.HasColumn
           ? RuleVerdict.of(false, 1, "A column is missing: " + missing.gap().cause() + ".")
           : RuleVerdict.error(missing.gap().cause());
     }

@@ -36,7 +36,8 @@ final class RunCountJudge {
                 earlier.size() == 1
                     ? sum + " last time"
                     : "a mean of "
-                        + RuleVerdict.brief(RuleVerdict.ratio(BigDecimal.valueOf(sum), earlier.size()))
+                        + RuleVerdict.brief(
+                            RuleVerdict.ratio(BigDecimal.valueOf(sum), earlier.size()))
                         + " in the last "
                         + earlier.size());
     String demand = "; the change in percent " + rule.threshold().describe() + ".";

@@ -30,7 +30,13 @@ public sealed interface MetricValue {
    * @param onBlanks how many of the hits and nulls are {@link MetricValues#blanks}
    * @param mistyped whether a hit is NaN or of another type
    */
-  record RowCounts(MatchedRows hits, MatchedRows nulls, MatchedRows doubtful, long onBlanks, boolean mistyped, CountNote note)
+  record RowCounts(
+      MatchedRows hits,
+      MatchedRows nulls,
+      MatchedRows doubtful,
+      long onBlanks,
+      boolean mistyped,
+      CountNote note)
       implements MetricValue {
     public static RowCounts of(MatchedRows hits) {
       return new RowCounts(hits, MatchedRows.NONE, MatchedRows.NONE, 0, false, CountNote.NONE);

@@ -14,7 +14,10 @@ import java.util.Set;
  * @param pushedDown the metrics that a database measured without handing rows over
  */
 public record MetricValues(
-    long rows, MatchedRows blanks, Map<DataMetric, MetricValue> measures, Set<DataMetric> pushedDown) {
+    long rows,
+    MatchedRows blanks,
+    Map<DataMetric, MetricValue> measures,
+    Set<DataMetric> pushedDown) {
   public MetricValue of(DataMetric metric) {
     return requireNonNull(measures.get(metric));
   }

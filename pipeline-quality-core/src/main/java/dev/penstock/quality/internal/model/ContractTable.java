@@ -69,6 +69,7 @@ public record ContractTable(
   }
 
   private ContractTable withRules(Stream<TableRule> others) {
-    return new ContractTable(name, physicalName, columns, sensitive, physicalTypes, others.toList());
+    return new ContractTable(
+        name, physicalName, columns, sensitive, physicalTypes, others.toList());
   }
 }

@@ -10,7 +10,11 @@ import java.util.Optional;
  * @param name its name in the data, taken literally; empty unless the step is {@code FIELD}
  */
 public record DataColumn(
-    Optional<DataColumn> parent, PathStep step, String name, LogicalType type, TimeSpelling spelling) {
+    Optional<DataColumn> parent,
+    PathStep step,
+    String name,
+    LogicalType type,
+    TimeSpelling spelling) {
   /** How to get here from the parent. */
   public enum PathStep {
     FIELD,

@@ -54,7 +54,10 @@ public sealed interface DataMetric {
    * @param own whether the target is the object itself, and not another of the same name
    */
   record OrphanKeys(
-      List<DataColumn> columns, List<String> targetNames, List<DataColumn> targetColumns, boolean own)
+      List<DataColumn> columns,
+      List<String> targetNames,
+      List<DataColumn> targetColumns,
+      boolean own)
       implements DataMetric {}
 
   /** The one figure that a query gives. */

@@ -32,7 +32,8 @@ public sealed interface RuleCondition {
   record HasColumn(DataMetric.ColumnPresence metric) implements WithMetric {}
 
   /** The number of rows that the metric counts, or their percentage, meets a threshold. */
-  record CountLimit(DataMetric metric, RuleThreshold threshold, boolean percent) implements WithMetric, WithThreshold {
+  record CountLimit(DataMetric metric, RuleThreshold threshold, boolean percent)
+      implements WithMetric, WithThreshold {
     public static CountLimit none(DataMetric metric) {
       return new CountLimit(metric, RuleThreshold.NONE, false);
     }
@@ -61,12 +62,14 @@ public sealed interface RuleCondition {
           column.type() == LogicalType.DATE
               ? BigDecimal.valueOf(latest.toLocalDate().toEpochDay())
               : BigDecimal.valueOf(latest.toInstant().toEpochMilli()).movePointRight(3);
-      ValueRule.ValueBound ceiling = new ValueRule.ValueBound(BoundSide.MAXIMUM, limit, "the time of the check");
+      ValueRule.ValueBound ceiling =
+          new ValueRule.ValueBound(BoundSide.MAXIMUM, limit, "the time of the check");
       return new MaxAge(new DataMetric.MinMaxSum(column, false, Optional.of(ceiling)), within);
     }
   }
 
-  record SqlLimit(DataMetric.SqlQuery metric, RuleThreshold threshold) implements WithMetric, WithThreshold {}
+  record SqlLimit(DataMetric.SqlQuery metric, RuleThreshold threshold)
+      implements WithMetric, WithThreshold {}
 
   record RowCount(RuleThreshold threshold) implements WithThreshold {}
 

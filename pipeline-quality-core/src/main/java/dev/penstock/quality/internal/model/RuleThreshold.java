@@ -39,7 +39,8 @@ public record RuleThreshold(ComparisonOperator operator, List<BigDecimal> operan
   }
 
   /** What a rule without a threshold allows of violations. */
-  public static final RuleThreshold NONE = new RuleThreshold(ComparisonOperator.EQUAL, List.of(BigDecimal.ZERO));
+  public static final RuleThreshold NONE =
+      new RuleThreshold(ComparisonOperator.EQUAL, List.of(BigDecimal.ZERO));
 
   public RuleThreshold {
     operands = List.copyOf(operands);
@@ -71,7 +72,9 @@ public record RuleThreshold(ComparisonOperator operator, List<BigDecimal> operan
 
   /** Whether only a count of zero meets it, so that each single violation fails its rule. */
   public boolean allowsNone() {
-    return (operator == ComparisonOperator.EQUAL || operator == ComparisonOperator.AT_MOST || operator == ComparisonOperator.LESS)
+    return (operator == ComparisonOperator.EQUAL
+            || operator == ComparisonOperator.AT_MOST
+            || operator == ComparisonOperator.LESS)
         && isMetBy(0)
         && !isMetBy(1);
   }

@@ -63,7 +63,8 @@ public sealed interface ValueRule {
             case OBJECT -> "properties";
             default -> "characters";
           };
-      return "has %s than %s %s".formatted(bound == BoundSide.MINIMUM ? "fewer" : "more", limit, unit);
+      return "has %s than %s %s"
+          .formatted(bound == BoundSide.MINIMUM ? "fewer" : "more", limit, unit);
     }
   }
 

@@ -51,7 +51,8 @@ final class CustomLoader {
     }
     YamlFields own = rule.mapping("implementation");
     own.requiredText("metric");
-    Optional<String> metric = own.parsed("metric", ScalarParsers.oneOf(METRICS, "a metric of Penstock's"));
+    Optional<String> metric =
+        own.parsed("metric", ScalarParsers.oneOf(METRICS, "a metric of Penstock's"));
     Optional<RuleCondition> constraint = metric.flatMap(name -> constraint(name, own));
     if (metric.isPresent()) {
       own.refuseUnknownKeys();
@@ -83,14 +84,17 @@ final class CustomLoader {
       default -> {
         RuleCondition.FigureLimit.Kind kind =
             RuleCondition.FigureLimit.Kind.valueOf(metric.toUpperCase(Locale.ROOT));
-        boolean summed = kind == RuleCondition.FigureLimit.Kind.SUM || kind == RuleCondition.FigureLimit.Kind.MEAN;
+        boolean summed =
+            kind == RuleCondition.FigureLimit.Kind.SUM
+                || kind == RuleCondition.FigureLimit.Kind.MEAN;
         Optional<RuleThreshold> threshold = ThresholdLoader.load(own, warnings);
         yield numeric(metric, own)
             .flatMap(
                 it ->
                     threshold.map(
                         limit ->
-                            new RuleCondition.FigureLimit(new DataMetric.MinMaxSum(it, summed), kind, limit)));
+                            new RuleCondition.FigureLimit(
+                                new DataMetric.MinMaxSum(it, summed), kind, limit)));
       }
     };
   }
@@ -98,7 +102,8 @@ final class CustomLoader {
   private Optional<RuleCondition> freshness(YamlFields own) {
     own.requiredText("within");
     Optional<Duration> within =
-        own.parsed("within", text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(3660)));
+        own.parsed(
+            "within", text -> ValueParsers.duration(text, Duration.ZERO, Duration.ofDays(3660)));
     Optional<DataColumn> dated =
         column.filter(it -> it.type() == LogicalType.DATE || it.type() == LogicalType.TIMESTAMP);
     if (dated.isEmpty()) {
@@ -107,7 +112,8 @@ final class CustomLoader {
           "freshness needs to be under a property whose logicalType is date or timestamp");
     }
     return dated.flatMap(
-        it -> within.map(age -> new RuleCondition.MaxAge(new DataMetric.MinMaxSum(it, false), age)));
+        it ->
+            within.map(age -> new RuleCondition.MaxAge(new DataMetric.MinMaxSum(it, false), age)));
   }
 
   private Optional<DataColumn> numeric(String metric, YamlFields own) {

@@ -5,7 +5,9 @@ import dev.penstock.runtime.internal.yaml.YamlNode;
 import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.util.Set;
 
-/** Refuses a rule whose value was left out, which {@link YamlFields} would read as no rule at all. */
+/**
+ * Refuses a rule whose value was left out, which {@link YamlFields} would read as no rule at all.
+ */
 final class EmptyValues {
   private static final Set<String> HOLDERS =
       Set.of(

@@ -109,7 +109,8 @@ final class MetricLoader {
       constraint =
           counted(metric)
               .flatMap(
-                  counted -> threshold.map(it -> new RuleCondition.CountLimit(counted, it, percent)));
+                  counted ->
+                      threshold.map(it -> new RuleCondition.CountLimit(counted, it, percent)));
     }
     arguments.refuseUnknownKeys();
     return constraint.map(it -> new QualityLoader.LoadedRule(metric, it));
@@ -126,7 +127,9 @@ final class MetricLoader {
     if (!ROWS.matcher(unit.strip()).matches()) {
       object
           .warnings()
-          .add(rule.line("unit"), "the unit " + SafeText.quote(unit) + " is taken as a count of rows");
+          .add(
+              rule.line("unit"),
+              "the unit " + SafeText.quote(unit) + " is taken as a count of rows");
     }
     return false;
   }
@@ -181,7 +184,8 @@ final class MetricLoader {
     }
     List<DataColumn> columns =
         arguments.texts("properties").stream().distinct().map(object::column).toList();
-    if (columns.isEmpty() || (columns.size() > 1 && !columns.stream().allMatch(DataColumn::isSingle))) {
+    if (columns.isEmpty()
+        || (columns.size() > 1 && !columns.stream().allMatch(DataColumn::isSingle))) {
       rule.problem(
           "arguments",
           "duplicateValues on an object needs 'arguments' with the key's 'properties', none inside an array");

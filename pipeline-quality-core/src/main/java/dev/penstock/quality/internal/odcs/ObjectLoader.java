@@ -53,7 +53,8 @@ final class ObjectLoader {
     if (!key.isEmpty()) {
       List<DataColumn> columns =
           key.stream().sorted(comparingInt(KeyPart::position)).map(KeyPart::column).toList();
-      rules.imply("primary_key", RuleCondition.CountLimit.none(new DataMetric.RepeatedKeys(columns, true)));
+      rules.imply(
+          "primary_key", RuleCondition.CountLimit.none(new DataMetric.RepeatedKeys(columns, true)));
     }
     relationships.note(object, Optional.empty());
     new QualityLoader(this, Optional.empty()).loadAll(object);
@@ -139,7 +140,9 @@ final class ObjectLoader {
             type.spelling());
     LoadedProperty property =
         new LoadedProperty(
-            DataColumn.path(parent.map(LoadedProperty::label), step, own), fields.text("id"), column);
+            DataColumn.path(parent.map(LoadedProperty::label), step, own),
+            fields.text("id"),
+            column);
     described.add(property);
     fields.text("physicalType").ifPresent(word -> physicalTypes.put(column, word));
     if (!places.add(new ColumnKey(column.parent(), step, column.name())) && !columnName.isEmpty()) {
@@ -154,7 +157,9 @@ final class ObjectLoader {
       sensitive.add(column);
     }
     if (parent.isEmpty()) {
-      rules.imply(property.id("present"), new RuleCondition.HasColumn(new DataMetric.ColumnPresence(column)));
+      rules.imply(
+          property.id("present"),
+          new RuleCondition.HasColumn(new DataMetric.ColumnPresence(column)));
     }
     type.addRules(property, rules);
     loadDemands(fields, property);

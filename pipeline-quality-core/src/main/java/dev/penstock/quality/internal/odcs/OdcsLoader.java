@@ -59,7 +59,8 @@ public final class OdcsLoader {
     return load(name, YamlNode.of(document), new YamlProblems(name), true);
   }
 
-  private static LoadedContract load(String name, YamlNode tree, YamlProblems problems, boolean evaluated) {
+  private static LoadedContract load(
+      String name, YamlNode tree, YamlProblems problems, boolean evaluated) {
     LoadWarnings warnings = new LoadWarnings(name);
     EmptyValues.refuse(tree, problems);
     YamlFields root = YamlFields.of(tree, "a contract", problems);

@@ -45,7 +45,9 @@ public final class OdcsMapping {
   public OdcsMapping within(String parent, String key, Object value) {
     return with(
         parent,
-        entries.get(parent) instanceof OdcsMapping nested ? nested.with(key, value) : of(key, value));
+        entries.get(parent) instanceof OdcsMapping nested
+            ? nested.with(key, value)
+            : of(key, value));
   }
 
   /** Adds to the list under {@code key}. */

@@ -27,7 +27,8 @@ final class OptionsLoader {
   private final LoadWarnings warnings;
   private final LogicalType type;
 
-  OptionsLoader(YamlFields options, LoadedProperty property, RuleList rules, LoadWarnings warnings) {
+  OptionsLoader(
+      YamlFields options, LoadedProperty property, RuleList rules, LoadWarnings warnings) {
     this.options = options;
     this.property = property;
     this.rules = rules;
@@ -88,7 +89,8 @@ final class OptionsLoader {
     loadBounds();
     options
         .parsed("multipleOf", OptionsLoader::positive)
-        .ifPresent(divisor -> rules.imply(property, "multipleOf", new ValueRule.MultipleOf(divisor)));
+        .ifPresent(
+            divisor -> rules.imply(property, "multipleOf", new ValueRule.MultipleOf(divisor)));
     options
         .parsed("format", ScalarParsers.oneOf(NUMBER_FORMATS, "a format of numbers"))
         .ifPresent(format -> rules.imply(property, "format", fits(format)));
@@ -139,10 +141,12 @@ final class OptionsLoader {
   private void loadSizes(String minKey, String maxKey) {
     options
         .integer(minKey, 0, Integer.MAX_VALUE)
-        .ifPresent(min -> rules.imply(property, minKey, new ValueRule.SizeBound(BoundSide.MINIMUM, min)));
+        .ifPresent(
+            min -> rules.imply(property, minKey, new ValueRule.SizeBound(BoundSide.MINIMUM, min)));
     options
         .integer(maxKey, 0, Integer.MAX_VALUE)
-        .ifPresent(max -> rules.imply(property, maxKey, new ValueRule.SizeBound(BoundSide.MAXIMUM, max)));
+        .ifPresent(
+            max -> rules.imply(property, maxKey, new ValueRule.SizeBound(BoundSide.MAXIMUM, max)));
   }
 
   private void loadBounds() {

@@ -29,7 +29,8 @@ final class QualityLoader {
 
   void loadAll(YamlFields owner) {
     // One of the standard's own examples leaves the list out around a single rule.
-    boolean single = owner.node("quality").filter(YamlNode.YamlMapping.class::isInstance).isPresent();
+    boolean single =
+        owner.node("quality").filter(YamlNode.YamlMapping.class::isInstance).isPresent();
     (single ? List.of(owner.mapping("quality")) : owner.mappings("quality")).forEach(this::load);
   }
 
@@ -43,7 +44,8 @@ final class QualityLoader {
             case "text" -> Optional.empty();
             case "sql" -> loadSql(rule);
             case "custom" ->
-                new CustomLoader(object.warnings(), property.map(LoadedProperty::column)).load(rule);
+                new CustomLoader(object.warnings(), property.map(LoadedProperty::column))
+                    .load(rule);
             default -> new MetricLoader(object, property.map(LoadedProperty::column), rule).load();
           };
       loaded.ifPresent(it -> add(rule, it));
@@ -69,7 +71,8 @@ final class QualityLoader {
                 new LoadedRule(
                     "sql",
                     QueryText.isOneStatement(query)
-                        ? new RuleCondition.SqlLimit(new DataMetric.SqlQuery(query, name), threshold)
+                        ? new RuleCondition.SqlLimit(
+                            new DataMetric.SqlQuery(query, name), threshold)
                         : new RuleCondition.NotSupported(
                             "the query has a semicolon that may start a second statement")));
   }

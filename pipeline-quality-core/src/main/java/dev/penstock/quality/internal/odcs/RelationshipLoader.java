@@ -77,7 +77,11 @@ final class RelationshipLoader {
     }
     List<String> names = first.described().map(ObjectLoader::names).orElse(List.of(first.object()));
     boolean own = first.described().equals(Optional.of(owner));
-    owner.rules().imply(id, RuleCondition.CountLimit.none(new DataMetric.OrphanKeys(from, names, targets, own)));
+    owner
+        .rules()
+        .imply(
+            id,
+            RuleCondition.CountLimit.none(new DataMetric.OrphanKeys(from, names, targets, own)));
   }
 
   /** Both sides are read as one type, so that the text 007 finds the integer 7. */
@@ -88,7 +92,8 @@ final class RelationshipLoader {
         : new DataColumn(own.parent(), own.step(), own.name(), from.type(), own.spelling());
   }
 
-  private static List<KeyTarget> references(YamlFields fields, String key, List<ObjectLoader> objects) {
+  private static List<KeyTarget> references(
+      YamlFields fields, String key, List<ObjectLoader> objects) {
     List<String> texts =
         fields.node(key).filter(YamlNode.YamlSequence.class::isInstance).isPresent()
             ? fields.texts(key)
@@ -148,7 +153,10 @@ final class RelationshipLoader {
     Optional<DataColumn> column = Optional.empty();
     for (int i = 0; i < path.size(); i++) {
       LogicalType type = i == path.size() - 1 ? LogicalType.ANY : LogicalType.OBJECT;
-      column = Optional.of(new DataColumn(column, DataColumn.PathStep.FIELD, path.get(i), type, TimeSpelling.ISO));
+      column =
+          Optional.of(
+              new DataColumn(
+                  column, DataColumn.PathStep.FIELD, path.get(i), type, TimeSpelling.ISO));
     }
     return column.orElseThrow();
   }

@@ -21,7 +21,9 @@ final class ScalarParsers {
             .filter(text::equalsIgnoreCase)
             .findFirst()
             .orElseThrow(
-                () -> new IllegalArgumentException("is not " + what + SpellingHint.hint(text, words)));
+                () ->
+                    new IllegalArgumentException(
+                        "is not " + what + SpellingHint.hint(text, words)));
   }
 
   /** Reads a finite number. */

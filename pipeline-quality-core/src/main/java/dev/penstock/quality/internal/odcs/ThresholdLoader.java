@@ -44,12 +44,16 @@ final class ThresholdLoader {
 
   /** The operators that the rule has. */
   static List<ComparisonOperator> given(YamlFields rule) {
-    return Stream.of(ComparisonOperator.values()).filter(operator -> rule.has(operator.key())).toList();
+    return Stream.of(ComparisonOperator.values())
+        .filter(operator -> rule.has(operator.key()))
+        .toList();
   }
 
-  private static Optional<List<BigDecimal>> range(YamlFields rule, String key, LoadWarnings warnings) {
+  private static Optional<List<BigDecimal>> range(
+      YamlFields rule, String key, LoadWarnings warnings) {
     List<BigDecimal> ends = new ArrayList<>();
-    if (rule.node(key).orElseThrow() instanceof YamlNode.YamlSequence list && list.items().size() == 2) {
+    if (rule.node(key).orElseThrow() instanceof YamlNode.YamlSequence list
+        && list.items().size() == 2) {
       for (String text : rule.texts(key)) {
         if (ExactNumbers.read(text.strip()) instanceof ParsedValue.ExactValue end) {
           ends.add(end.number());

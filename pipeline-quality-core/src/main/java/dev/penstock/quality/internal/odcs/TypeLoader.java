@@ -88,7 +88,8 @@ final class TypeLoader {
     };
   }
 
-  private static TimeSpelling spellingOf(LogicalType type, YamlFields options, LoadWarnings warnings) {
+  private static TimeSpelling spellingOf(
+      LogicalType type, YamlFields options, LoadWarnings warnings) {
     Optional<String> format =
         options
             .text("format")

@@ -50,7 +50,8 @@ final class ValueLists {
     return values;
   }
 
-  static void warnOfOtherTypes(Set<String> values, DataColumn column, int line, LoadWarnings warnings) {
+  static void warnOfOtherTypes(
+      Set<String> values, DataColumn column, int line, LoadWarnings warnings) {
     LogicalType type = column.type();
     if (!type.isTextual() && !type.isContainer()) {
       ValueReader reader = new ValueReader(type, column.spelling());

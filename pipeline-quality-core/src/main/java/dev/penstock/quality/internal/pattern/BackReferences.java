@@ -16,7 +16,8 @@ final class BackReferences {
   /** For each label, the terms from the whole pattern down to the group. */
   private final Map<String, List<RegexTerm>> groups = new HashMap<>();
 
-  private final IdentityHashMap<RegexTerm, RegexTerm.CaptureGroup> targets = new IdentityHashMap<>();
+  private final IdentityHashMap<RegexTerm, RegexTerm.CaptureGroup> targets =
+      new IdentityHashMap<>();
   private final IdentityHashMap<RegexTerm, List<RegexTerm>> early = new IdentityHashMap<>();
 
   BackReferences(RegexTerm pattern) {
@@ -66,16 +67,21 @@ final class BackReferences {
     }
     List<RegexTerm> own = group.subList(shared, group.size());
     if (group.get(shared - 1) instanceof RegexTerm.ChoiceTerm
-        || own.stream().anyMatch(it -> it instanceof RegexTerm.LookAround look && look.negative())) {
+        || own.stream()
+            .anyMatch(it -> it instanceof RegexTerm.LookAround look && look.negative())) {
       return;
     }
     boolean optional =
-        own.stream().anyMatch(it -> it instanceof RegexTerm.ChoiceTerm || it instanceof RegexTerm.RepeatTerm);
+        own.stream()
+            .anyMatch(
+                it -> it instanceof RegexTerm.ChoiceTerm || it instanceof RegexTerm.RepeatTerm);
     // Java keeps what a look-ahead captured even after it has backtracked past it.
     boolean ahead = own.stream().anyMatch(RegexTerm.LookAround.class::isInstance);
-    boolean repeated = group.stream().anyMatch(it -> it instanceof RegexTerm.RepeatTerm r && r.max() > 1);
+    boolean repeated =
+        group.stream().anyMatch(it -> it instanceof RegexTerm.RepeatTerm r && r.max() > 1);
     refuseIf((repeated && (optional || ahead)) || (optional && looks(group)));
-    targets.put(reference.get(reference.size() - 1), (RegexTerm.CaptureGroup) group.get(group.size() - 1));
+    targets.put(
+        reference.get(reference.size() - 1), (RegexTerm.CaptureGroup) group.get(group.size() - 1));
   }
 
   private static boolean looks(List<RegexTerm> path) {

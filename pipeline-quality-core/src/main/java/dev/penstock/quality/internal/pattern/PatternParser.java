@@ -144,7 +144,8 @@ public final class PatternParser {
       throw scanner.mistake("two groups have this name; rename one");
     }
     String number = Integer.toString(++groups);
-    return new RegexTerm.CaptureGroup(body(depth), name.map(it -> Set.of(number, it)).orElse(Set.of(number)));
+    return new RegexTerm.CaptureGroup(
+        body(depth), name.map(it -> Set.of(number, it)).orElse(Set.of(number)));
   }
 
   private RegexTerm body(int depth) {

@@ -271,7 +271,8 @@ public final class CellVector {
       } else {
         put(index, number);
       }
-    } else if (value == ParsedValue.SpecialValue.MALFORMED || value == ParsedValue.SpecialValue.OVERSIZED) {
+    } else if (value == ParsedValue.SpecialValue.MALFORMED
+        || value == ParsedValue.SpecialValue.OVERSIZED) {
       mark(index, value == ParsedValue.SpecialValue.MALFORMED ? MALFORMED : OVERSIZED);
     } else {
       put(index, ExactNumbers.nonFinite(value));

@@ -63,7 +63,8 @@ public final class HeaderIndex {
             near == null
                 ? new ColumnGap(ColumnGap.Kind.ABSENT, cause)
                 : new ColumnGap(
-                    ColumnGap.Kind.AMBIGUOUS, cause + " (names are literal, and it has '" + near + "')"));
+                    ColumnGap.Kind.AMBIGUOUS,
+                    cause + " (names are literal, and it has '" + near + "')"));
       } else if (positions[i] < 0) {
         gaps.put(
             column,

@@ -79,7 +79,9 @@ public final class KeyedFields {
                 ColumnGap.Kind.AMBIGUOUS,
                 source + " does not tell the key " + name + " from another of that name"));
       } else if (!found.get(i)) {
-        gaps.put(name, new ColumnGap(ColumnGap.Kind.ABSENT, "no row of " + source + " has the key " + name));
+        gaps.put(
+            name,
+            new ColumnGap(ColumnGap.Kind.ABSENT, "no row of " + source + " has the key " + name));
       }
     }
     return gaps;

@@ -73,7 +73,8 @@ public final class ObjectRows {
                   batch.rowsSoFar() + 1,
                   row == null ? "null" : "a " + row.getClass().getSimpleName()));
     }
-    RowGetters found = known.computeIfAbsent(row.getClass(), type -> RowGetters.of(type, batch, sieves));
+    RowGetters found =
+        known.computeIfAbsent(row.getClass(), type -> RowGetters.of(type, batch, sieves));
     lastType = row.getClass();
     getters = found.handles().toArray(MethodHandle[]::new);
     sieve = found.sieve();

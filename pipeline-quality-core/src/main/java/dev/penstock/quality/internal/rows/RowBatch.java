@@ -88,7 +88,9 @@ public final class RowBatch {
         .forEach(
             name ->
                 values.add(
-                    givenByPath.getOrDefault(HeaderIndex.fold(name), Optional.empty()).orElse(null)));
+                    givenByPath
+                        .getOrDefault(HeaderIndex.fold(name), Optional.empty())
+                        .orElse(null)));
     return values;
   }
 
@@ -105,7 +107,8 @@ public final class RowBatch {
     }
   }
 
-  public void endPart(Map<String, ColumnGap> gaps) throws UnreadableDataException, InterruptedException {
+  public void endPart(Map<String, ColumnGap> gaps)
+      throws UnreadableDataException, InterruptedException {
     flush();
     Map<String, ColumnGap> left = new HashMap<>(gaps);
     left.entrySet()

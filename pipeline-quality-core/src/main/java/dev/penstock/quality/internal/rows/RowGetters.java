@@ -27,7 +27,8 @@ record RowGetters(List<MethodHandle> handles, MethodHandle sieve, Map<String, Co
   static RowGetters of(Class<?> type, RowBatch batch, Map<DataColumn, CellFilter> sieves) {
     BeanProperties shape = new BeanProperties(type);
     List<String> names = shape.names();
-    HeaderIndex header = new HeaderIndex("the class " + type.getSimpleName(), names, batch.names(), true);
+    HeaderIndex header =
+        new HeaderIndex("the class " + type.getSimpleName(), names, batch.names(), true);
     List<MethodHandle> handles = new ArrayList<>();
     List<MethodHandle> tests = new ArrayList<>();
     for (int i = 0; i < batch.top().size(); i++) {

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds a column's commonest demands into one {@link CellFilter}. The sieves are records, whose fields
- * the JVM takes for constants, so what a column does not demand costs nothing.
+ * Folds a column's commonest demands into one {@link CellFilter}. The sieves are records, whose
+ * fields the JVM takes for constants, so what a column does not demand costs nothing.
  */
 final class CellFilters {
   private CellFilters() {}
@@ -49,7 +49,8 @@ final class CellFilters {
   private static CellFilter ordered(LogicalType type, List<ValueRule> demands, boolean optional) {
     double low = Double.NEGATIVE_INFINITY;
     double high = Double.POSITIVE_INFINITY;
-    for (DoubleBound edge : only(ValueRule.ValueBound.class, demands).map(DoubleBound::of).toList()) {
+    for (DoubleBound edge :
+        only(ValueRule.ValueBound.class, demands).map(DoubleBound::of).toList()) {
       if (edge.side() > 0) {
         low = Math.max(low, edge.lastAllowed());
       } else {
@@ -121,7 +122,8 @@ final class CellFilters {
   }
 
   /** Comparing dates is several times as fast as counting their days. */
-  private record DateFilter(boolean optional, LocalDate first, LocalDate last) implements CellFilter {
+  private record DateFilter(boolean optional, LocalDate first, LocalDate last)
+      implements CellFilter {
     @Override
     public boolean passes(@Nullable Object cell) {
       return cell == null

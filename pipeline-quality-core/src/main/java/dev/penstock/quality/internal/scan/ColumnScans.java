@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** A {@link ColumnScan} for each kind of demand. The common ones have loops of their own, for speed. */
+/**
+ * A {@link ColumnScan} for each kind of demand. The common ones have loops of their own, for speed.
+ */
 final class ColumnScans {
   private interface CellTest {
     boolean holds(CellVector cells, int index);
@@ -63,7 +65,8 @@ final class ColumnScans {
       return having(List.copyOf(required.names()));
     }
     Predicate<Object> test = onContents(demand);
-    return each((cells, i) -> cells.state(i) == CellVector.CONTAINER && test.test(cells.container(i)));
+    return each(
+        (cells, i) -> cells.state(i) == CellVector.CONTAINER && test.test(cells.container(i)));
   }
 
   private static ColumnScan having(List<String> names) {

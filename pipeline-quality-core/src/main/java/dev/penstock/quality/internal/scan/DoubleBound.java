@@ -15,7 +15,8 @@ record DoubleBound(double side, double lastAllowed) {
     BigDecimal limit = demand.limit();
     double nearest = limit.doubleValue();
     double side = demand.bound().allows(1) ? 1 : -1;
-    int tie = Double.isFinite(nearest) ? ExactNumbers.decimal(nearest).compareTo(limit) : limit.signum();
+    int tie =
+        Double.isFinite(nearest) ? ExactNumbers.decimal(nearest).compareTo(limit) : limit.signum();
     return new DoubleBound(
         side,
         demand.bound().allows(tie)

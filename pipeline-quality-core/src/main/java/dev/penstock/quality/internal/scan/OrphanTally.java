@@ -54,7 +54,8 @@ final class OrphanTally implements MetricTally {
   }
 
   @Override
-  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) throws InterruptedException {
+  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures)
+      throws InterruptedException {
     measures.put(metric, measure(batch));
     close();
   }
@@ -86,7 +87,8 @@ final class OrphanTally implements MetricTally {
   }
 
   private void add(RowBatch batch, boolean targets) {
-    CellVector[] columns = KeyBytes.columns(batch, targets ? metric.targetColumns() : metric.columns());
+    CellVector[] columns =
+        KeyBytes.columns(batch, targets ? metric.targetColumns() : metric.columns());
     for (int i = 0; i < columns[0].size(); i++) {
       long ordinal = targets ? KeyLog.TARGET : batch.ordinal(columns[0].row(i));
       key.read(columns, i);

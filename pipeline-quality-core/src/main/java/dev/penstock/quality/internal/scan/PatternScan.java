@@ -41,7 +41,9 @@ public final class PatternScan implements ColumnScan {
   PatternScan(String pattern) {
     RegexTerm whole = PatternParser.parse(pattern);
     matcher = metered(JavaRegex.of(whole)).matcher("").useTransparentBounds(true);
-    anchored = whole instanceof RegexTerm.SequenceTerm && whole.children().indexOf(RegexTerm.AnchorTerm.START) == 0;
+    anchored =
+        whole instanceof RegexTerm.SequenceTerm
+            && whole.children().indexOf(RegexTerm.AnchorTerm.START) == 0;
   }
 
   /**
@@ -83,7 +85,9 @@ public final class PatternScan implements ColumnScan {
     }
   }
 
-  /** For a {@link CellFilter}. Once the pattern has run away, every value is left to the full scan. */
+  /**
+   * For a {@link CellFilter}. Once the pattern has run away, every value is left to the full scan.
+   */
   boolean surelyMatches(String text) {
     try {
       return !ranAway && matches(text);

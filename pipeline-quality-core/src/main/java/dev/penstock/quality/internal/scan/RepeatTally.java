@@ -49,7 +49,8 @@ final class RepeatTally implements MetricTally {
   }
 
   @Override
-  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures) throws InterruptedException {
+  public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures)
+      throws InterruptedException {
     measures.put(
         metric,
         oversized.count() > 0

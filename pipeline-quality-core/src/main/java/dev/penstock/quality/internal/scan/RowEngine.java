@@ -34,7 +34,9 @@ public final class RowEngine {
   /** Sees every row. */
   private final TallyGroup all = new TallyGroup();
 
-  /** Sees only the Java objects that a {@link CellFilter} holds back, since most rows break no rule. */
+  /**
+   * Sees only the Java objects that a {@link CellFilter} holds back, since most rows break no rule.
+   */
   private final TallyGroup suspects = new TallyGroup();
 
   private final Map<DataColumn, List<ValueRule>> sifted = new HashMap<>();
@@ -68,7 +70,10 @@ public final class RowEngine {
     int keys =
         (int)
             plan.metrics().stream()
-                .filter(it -> it instanceof DataMetric.RepeatedKeys || it instanceof DataMetric.OrphanKeys)
+                .filter(
+                    it ->
+                        it instanceof DataMetric.RepeatedKeys
+                            || it instanceof DataMetric.OrphanKeys)
                 .count();
     for (DataMetric metric : plan.metrics()) {
       TallyGroup lane =

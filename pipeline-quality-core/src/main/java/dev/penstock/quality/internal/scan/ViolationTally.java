@@ -82,7 +82,8 @@ final class ViolationTally implements MetricTally {
   private void explain(CellVector cells, int index) {
     byte state = cells.state(index);
     mistyped |=
-        state == CellVector.MALFORMED || (state == CellVector.DOUBLE && Double.isNaN(cells.number(index)));
+        state == CellVector.MALFORMED
+            || (state == CellVector.DOUBLE && Double.isNaN(cells.number(index)));
     if (state == CellVector.MALFORMED && !countsNulls && cells.raw(index) instanceof String text) {
       emptyStrings += text.isEmpty() ? 1 : 0;
       if (hits.count() <= MatchedRows.MAX_SHOWN && hint.isEmpty()) {

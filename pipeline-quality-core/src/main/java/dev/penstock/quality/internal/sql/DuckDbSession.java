@@ -35,7 +35,8 @@ final class DuckDbSession implements AutoCloseable {
   }
 
   /** Opens one for a {@code purpose} such as "Parquet". */
-  static DuckDbSession open(String purpose, List<Path> files) throws SQLException, UnreadableDataException {
+  static DuckDbSession open(String purpose, List<Path> files)
+      throws SQLException, UnreadableDataException {
     Path scratch;
     try {
       Class.forName("org.duckdb.DuckDBDriver", false, DuckDbSession.class.getClassLoader());

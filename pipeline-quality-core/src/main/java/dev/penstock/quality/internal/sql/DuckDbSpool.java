@@ -65,7 +65,8 @@ final class DuckDbSpool implements MetricTally {
   private @Nullable SQLException failure;
 
   /** Takes over {@code duck}. */
-  DuckDbSpool(DuckDbSession duck, ContractTable table, List<DataMetric.SqlQuery> queries) throws SQLException {
+  DuckDbSpool(DuckDbSession duck, ContractTable table, List<DataMetric.SqlQuery> queries)
+      throws SQLException {
     this.duck = duck;
     this.table = table;
     this.queries = queries;
@@ -153,7 +154,8 @@ final class DuckDbSpool implements MetricTally {
           query,
           failure == null
               ? explained(runner.measure(query))
-              : new MetricValue.NotMeasured("the rows cannot be copied: " + SqlErrors.describe(failure)));
+              : new MetricValue.NotMeasured(
+                  "the rows cannot be copied: " + SqlErrors.describe(failure)));
     }
   }
 
@@ -163,8 +165,10 @@ final class DuckDbSpool implements MetricTally {
   }
 
   private static MetricValue explained(MetricValue measure) {
-    return measure instanceof MetricValue.NotMeasured failed && failed.cause().contains("Referenced column")
-        ? new MetricValue.NotMeasured(failed.cause() + "; here a query sees only the contract's properties")
+    return measure instanceof MetricValue.NotMeasured failed
+            && failed.cause().contains("Referenced column")
+        ? new MetricValue.NotMeasured(
+            failed.cause() + "; here a query sees only the contract's properties")
         : measure;
   }
 
@@ -224,7 +228,8 @@ final class DuckDbSpool implements MetricTally {
   }
 
   private LogicalType typeOf(Object cell, int column) {
-    if (cell instanceof Number && ExactNumbers.read(ScalarValues.spell(cell)) instanceof ParsedValue.ExactValue exact) {
+    if (cell instanceof Number
+        && ExactNumbers.read(ScalarValues.spell(cell)) instanceof ParsedValue.ExactValue exact) {
       makeRoom(column, ExactNumbers.tidy(exact.number()));
     } else if (cell instanceof Number) {
       wholeDigits[column] = Short.MAX_VALUE;

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileData(List<DataFile> files, TextFiles text) implements MeasurableData {
   @Override
-  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan)
+      throws UnreadableDataException, InterruptedException {
     if (parquet().size() == files.size()) {
       try (ParquetFiles open = new ParquetFiles(parquet())) {
         if (open.haveOneSchema(files) && !needsPaths(open, plan)) {

@@ -68,14 +68,18 @@ final class ParquetSchema {
   private static ParquetField single(SchemaElement element, String type) {
     if (type.equals("VARIANT") || element.children.isEmpty()) {
       return unreadable(element, type)
-          .map(declared -> new ParquetField(element.name, FieldKind.UNREADABLE, declared, List.of()))
+          .map(
+              declared -> new ParquetField(element.name, FieldKind.UNREADABLE, declared, List.of()))
           .orElseGet(() -> new ParquetField(element.name, shape(element, type), type, List.of()));
     }
     List<ParquetField> children = fields(element);
     return children.size() == 1 && element.children.get(0).type.equals(type)
         ? children.get(0).named(element.name)
         : new ParquetField(
-            element.name, type.startsWith("MAP(") ? FieldKind.MAP : FieldKind.STRUCT, type, children);
+            element.name,
+            type.startsWith("MAP(") ? FieldKind.MAP : FieldKind.STRUCT,
+            type,
+            children);
   }
 
   /** The declared type, if DuckDB would round its values or take them for something else. */

@@ -45,7 +45,9 @@ record PushedMetric(
     if (metric instanceof DataMetric.MinMaxSum aggregate) {
       return figures(aggregate, columns.apply(aggregate.column()));
     }
-    return metric instanceof DataMetric.RepeatedKeys repeats ? repeats(repeats, columns) : Optional.empty();
+    return metric instanceof DataMetric.RepeatedKeys repeats
+        ? repeats(repeats, columns)
+        : Optional.empty();
   }
 
   /** Decodes a column of a file, which may hold what its type forbids, or be damaged. */
@@ -127,7 +129,8 @@ record PushedMetric(
                   figures.get(1),
                   figures.get(2)));
         };
-    return Optional.of(new PushedMetric(metric, aggregates, reading, Optional.empty(), Optional.empty()));
+    return Optional.of(
+        new PushedMetric(metric, aggregates, reading, Optional.empty(), Optional.empty()));
   }
 
   private static Optional<PushedMetric> repeats(

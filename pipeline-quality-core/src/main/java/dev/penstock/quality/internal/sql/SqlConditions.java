@@ -63,10 +63,16 @@ public final class SqlConditions {
     }
     if (demand instanceof ValueRule.SizeBound size && text) {
       return Optional.of(
-          "length(" + name + ")" + (size.bound() == BoundSide.MINIMUM ? " < " : " > ") + size.limit());
+          "length("
+              + name
+              + ")"
+              + (size.bound() == BoundSide.MINIMUM ? " < " : " > ")
+              + size.limit());
     }
     // Nothing would stop a pattern that runs away in Spark.
-    if (demand instanceof ValueRule.MatchesPattern matches && text && sql.dialect() != EngineDialect.SPARK) {
+    if (demand instanceof ValueRule.MatchesPattern matches
+        && text
+        && sql.dialect() != EngineDialect.SPARK) {
       return (sql.dialect() == EngineDialect.POSTGRESQL ? SqlRegex.POSTGRESQL : SqlRegex.RE2)
           .translate(matches.pattern())
           .flatMap(sql.dialect()::text)
@@ -136,7 +142,9 @@ public final class SqlConditions {
     List<String> literals = new ArrayList<>();
     for (ParsedValue value : ValueReader.ofListed(column, values)) {
       Optional<SqlColumn.NearestLiteral> nearest =
-          value instanceof ParsedValue.ExactValue exact ? sql.nearest(exact.number()) : Optional.empty();
+          value instanceof ParsedValue.ExactValue exact
+              ? sql.nearest(exact.number())
+              : Optional.empty();
       if (nearest.isEmpty()) {
         return Optional.empty();
       }

@@ -139,8 +139,10 @@ final class SqlEngine {
         });
   }
 
-  private List<PushedMetric> push(MetricPlan plan, Map<String, ColumnGap> gaps, Map<String, SqlColumn> columns) {
-    Function<DataColumn, SqlColumn> find = column -> requireNonNull(columns.get(column.root().name()));
+  private List<PushedMetric> push(
+      MetricPlan plan, Map<String, ColumnGap> gaps, Map<String, SqlColumn> columns) {
+    Function<DataColumn, SqlColumn> find =
+        column -> requireNonNull(columns.get(column.root().name()));
     List<PushedMetric> pushed = new ArrayList<>();
     for (DataMetric metric : plan.metrics()) {
       Optional<ColumnGap> gap = ColumnGap.among(gaps, metric.columns());

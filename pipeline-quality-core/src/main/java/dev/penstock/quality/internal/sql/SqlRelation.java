@@ -12,7 +12,11 @@ import java.util.function.Function;
  * @param files what messages call each Parquet file, if that is what the rows are
  */
 record SqlRelation(
-    QueryRunner database, String from, String label, List<String> files, List<RelationField> fields) {
+    QueryRunner database,
+    String from,
+    String label,
+    List<String> files,
+    List<RelationField> fields) {
   /**
    * One of the columns.
    *
@@ -34,7 +38,8 @@ record SqlRelation(
 
     /** This column in one of the forms of its {@link NanosecondForms}, if it has them. */
     RelationField as(Function<NanosecondForms, String> form) {
-      return new RelationField(name, nanoseconds.map(form).orElse(sql), compared, queryFault, nanoseconds);
+      return new RelationField(
+          name, nanoseconds.map(form).orElse(sql), compared, queryFault, nanoseconds);
     }
 
     boolean isCutShort() {

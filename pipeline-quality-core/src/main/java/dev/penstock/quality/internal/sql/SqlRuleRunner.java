@@ -35,7 +35,8 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
       Pattern.compile(
           "(?i)(?<!timestamptz\\)?\\s{1,20})\\bat\\s+time\\s+zone\\b|\\btimezone\\s*\\(");
 
-  MetricValue measure(DataMetric.SqlQuery query) throws UnreadableDataException, InterruptedException {
+  MetricValue measure(DataMetric.SqlQuery query)
+      throws UnreadableDataException, InterruptedException {
     QueryColumns columns = new QueryColumns(relation.fields());
     QueryRunner database = relation.database();
     try {
@@ -126,7 +127,8 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
     for (int i = 1; i <= count; i++) {
       try {
         figures.add(
-            MetricValue.QueryFigure.of(JdbcRows.column(rows, i, LogicalType.BOOLEAN).reader().read()));
+            MetricValue.QueryFigure.of(
+                JdbcRows.column(rows, i, LogicalType.BOOLEAN).reader().read()));
       } catch (DateTimeException e) {
         figures.add(MetricValue.QueryFigure.NO_FIGURE);
       }

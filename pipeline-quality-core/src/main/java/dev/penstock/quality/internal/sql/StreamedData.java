@@ -38,7 +38,8 @@ public record StreamedData(RowSource source) implements MeasurableData {
   }
 
   @Override
-  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan)
+      throws UnreadableDataException, InterruptedException {
     List<DataMetric.SqlQuery> queries =
         plan.metrics().stream()
             .filter(DataMetric.SqlQuery.class::isInstance)
@@ -65,7 +66,8 @@ public record StreamedData(RowSource source) implements MeasurableData {
     }
   }
 
-  private record FailedQueries(List<DataMetric.SqlQuery> queries, String cause) implements MetricTally {
+  private record FailedQueries(List<DataMetric.SqlQuery> queries, String cause)
+      implements MetricTally {
     @Override
     public void accept(RowBatch batch) {}
 

@@ -40,7 +40,8 @@ public record TableData(DataLocation.JdbcTable table) implements MeasurableData 
   }
 
   @Override
-  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan)
+      throws UnreadableDataException, InterruptedException {
     return inSnapshot(
         connection ->
             isPostgres(connection)
@@ -84,7 +85,9 @@ public record TableData(DataLocation.JdbcTable table) implements MeasurableData 
         "(" + select() + ") AS penstock_table",
         "the table",
         List.of(),
-        names.stream().map(name -> SqlRelation.RelationField.of(name, EngineDialect.quote(name))).toList());
+        names.stream()
+            .map(name -> SqlRelation.RelationField.of(name, EngineDialect.quote(name)))
+            .toList());
   }
 
   /** Selects only the columns whose names are like those wanted. */
@@ -126,7 +129,8 @@ public record TableData(DataLocation.JdbcTable table) implements MeasurableData 
         + (table.filter().equals("TRUE") ? "" : " WHERE " + table.filter());
   }
 
-  private <T> T inSnapshot(SnapshotWork<T> work) throws UnreadableDataException, InterruptedException {
+  private <T> T inSnapshot(SnapshotWork<T> work)
+      throws UnreadableDataException, InterruptedException {
     if (!NAME.matcher(table.name()).matches()) {
       throw new UnreadableDataException(
           SafeText.quote(table.name())

@@ -161,7 +161,9 @@ public final class ExactNumbers {
     return switch (text.substring(afterSign).toLowerCase(Locale.ROOT)) {
       case "nan" -> ParsedValue.SpecialValue.NAN;
       case "inf", "infinity" ->
-          text.startsWith("-") ? ParsedValue.SpecialValue.NEGATIVE_INFINITY : ParsedValue.SpecialValue.POSITIVE_INFINITY;
+          text.startsWith("-")
+              ? ParsedValue.SpecialValue.NEGATIVE_INFINITY
+              : ParsedValue.SpecialValue.POSITIVE_INFINITY;
       default -> ParsedValue.SpecialValue.MALFORMED;
     };
   }

@@ -58,7 +58,8 @@ public final class NestedValues {
     if (cell == null || cell instanceof Boolean) {
       return String.valueOf(cell);
     }
-    if (cell instanceof Number && ExactNumbers.read(ScalarValues.spell(cell)) instanceof ParsedValue.ExactValue exact) {
+    if (cell instanceof Number
+        && ExactNumbers.read(ScalarValues.spell(cell)) instanceof ParsedValue.ExactValue exact) {
       return exact.number().stripTrailingZeros().toPlainString();
     }
     if (isScalar(cell)) {

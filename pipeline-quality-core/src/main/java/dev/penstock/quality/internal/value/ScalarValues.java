@@ -57,9 +57,12 @@ public final class ScalarValues {
     }
     if (cell instanceof Double || cell instanceof Float) {
       double number = cell instanceof Float single ? ExactNumbers.widen(single) : (Double) cell;
-      return Double.isFinite(number) ? ExactNumbers.decimal(number).toPlainString() : cell.toString();
+      return Double.isFinite(number)
+          ? ExactNumbers.decimal(number).toPlainString()
+          : cell.toString();
     }
-    if (cell instanceof BigDecimal number && ExactNumbers.limited(number) instanceof ParsedValue.ExactValue) {
+    if (cell instanceof BigDecimal number
+        && ExactNumbers.limited(number) instanceof ParsedValue.ExactValue) {
       return number.toPlainString();
     }
     if (cell instanceof byte[] bytes) {

@@ -108,7 +108,10 @@ public final class ValueReader {
                 type.isTemporal() && text.matches("-?infinity")
                     ? ExactNumbers.read(text)
                     : reader.readStated(text))
-        .filter(value -> value != ParsedValue.SpecialValue.MALFORMED && value != ParsedValue.SpecialValue.OVERSIZED)
+        .filter(
+            value ->
+                value != ParsedValue.SpecialValue.MALFORMED
+                    && value != ParsedValue.SpecialValue.OVERSIZED)
         .toList();
   }
 
@@ -131,7 +134,8 @@ public final class ValueReader {
       return ParsedValue.of(local.toNanoOfDay());
     }
     if (type == LogicalType.TIME && time instanceof OffsetTime offset) {
-      return ParsedValue.of(offset.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime().toNanoOfDay());
+      return ParsedValue.of(
+          offset.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime().toNanoOfDay());
     }
     if (type == LogicalType.TIMESTAMP && time instanceof LocalDateTime local) {
       return ParsedValue.of(local.toInstant(zone.getRules().getOffset(local)));

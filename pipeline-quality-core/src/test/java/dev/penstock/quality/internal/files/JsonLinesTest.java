@@ -87,7 +87,9 @@ class JsonLinesTest {
   void gzipThatIsCutOffIsUnreadable() throws Exception {
     byte[] whole = Files.readAllBytes(EngineCarrier.gzip(folder.resolve("a.jsonl"), CLEAN));
     QualityReport report =
-        new FolderOutput(folder).file("a.jsonl", Arrays.copyOf(whole, whole.length - 9)).check(CONTRACT);
+        new FolderOutput(folder)
+            .file("a.jsonl", Arrays.copyOf(whole, whole.length - 9))
+            .check(CONTRACT);
     assertThat(result(report, "readable").message()).contains("gzip data is damaged or cut off");
   }
 }

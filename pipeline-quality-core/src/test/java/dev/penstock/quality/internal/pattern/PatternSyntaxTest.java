@@ -102,7 +102,9 @@ class PatternSyntaxTest {
             "^" + "a{0,255}".repeat(7) + "$",
             "^a{1,1000000}$")) {
       assertThat(
-              faults(engine.check(matching(pattern).checker(), SampleRow.with("text", "a", "c"), folder)))
+              faults(
+                  engine.check(
+                      matching(pattern).checker(), SampleRow.with("text", "a", "c"), folder)))
           .containsExactly("text_pattern FAILED 1");
     }
   }

@@ -22,7 +22,8 @@ import java.util.TreeMap;
  *
  * @param element the column's SchemaElement, without its name
  */
-@SuppressWarnings("EnumOrdinal") public // The enums are in the order of the format's own.
+@SuppressWarnings("EnumOrdinal")
+public // The enums are in the order of the format's own.
 record RawParquet(Physical physical, Map<Integer, Object> element) {
   enum Physical {
     BOOLEAN,

@@ -97,6 +97,7 @@ public final class RowPartitioner implements UDF1<@Nullable Object, String> {
             .formatted(
                 asset,
                 partitions.get(0).key(),
-                AssetSlot.range(partitions.stream().map(each -> AssetSlot.of(asset, each)).toList())));
+                AssetSlot.range(
+                    partitions.stream().map(each -> AssetSlot.of(asset, each)).toList())));
   }
 }

@@ -56,7 +56,8 @@ final class ContractColumns {
       case OBJECT ->
           below(column, DataColumn.PathStep.FIELD).isEmpty()
               ? DataTypes.createMapType(
-                  typeBelow(column, DataColumn.PathStep.KEYS), typeBelow(column, DataColumn.PathStep.VALUES))
+                  typeBelow(column, DataColumn.PathStep.KEYS),
+                  typeBelow(column, DataColumn.PathStep.VALUES))
               : struct(below(column, DataColumn.PathStep.FIELD));
     };
   }

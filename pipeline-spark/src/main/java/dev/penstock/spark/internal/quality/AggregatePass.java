@@ -40,9 +40,11 @@ final class AggregatePass {
     List<SparkAggregate> query = new ArrayList<>();
     int fields = 0;
     for (DataMetric.OfColumn metric : findings.open(DataMetric.OfColumn.class)) {
-      Optional<SparkAggregate> pushed = CheckedFrame.isFlat(metric) ? push(metric) : Optional.empty();
+      Optional<SparkAggregate> pushed =
+          CheckedFrame.isFlat(metric) ? push(metric) : Optional.empty();
       if (pushed.isPresent()) {
-        int more = pushed.get().aggregates().size() + (metric instanceof DataMetric.MinMaxSum ? 1 : 0);
+        int more =
+            pushed.get().aggregates().size() + (metric instanceof DataMetric.MinMaxSum ? 1 : 0);
         if (fields + more > MAX_FIELDS) {
           run(query);
           query.clear();
@@ -125,7 +127,10 @@ final class AggregatePass {
           long later = metric.ceiling().isEmpty() ? 0 : row.getLong(first + 4);
           return figure(row.get(first + 3))
               .filter(sum -> min.isPresent() && max.isPresent())
-              .map(sum -> new MetricValue.ColumnStats(row.getLong(first), later, MatchedRows.NONE, sum, min, max));
+              .map(
+                  sum ->
+                      new MetricValue.ColumnStats(
+                          row.getLong(first), later, MatchedRows.NONE, sum, min, max));
         };
     return Optional.of(new SparkAggregate(metric, aggregates, reading));
   }

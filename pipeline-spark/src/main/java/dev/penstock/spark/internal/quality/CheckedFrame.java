@@ -37,7 +37,8 @@ final class CheckedFrame {
   CheckedFrame(String source, List<Dataset<Row>> parts, List<DataColumn> columns) {
     StructType schema = parts.get(0).schema();
     fields = schema.fields();
-    String[] names = IntStream.range(0, fields.length).mapToObj(CheckedFrame::name).toArray(String[]::new);
+    String[] names =
+        IntStream.range(0, fields.length).mapToObj(CheckedFrame::name).toArray(String[]::new);
     this.parts = parts.stream().map(part -> part.toDF(names)).toList();
     List<String> wanted = columns.stream().map(column -> column.root().name()).distinct().toList();
     HeaderIndex header = new HeaderIndex(source, List.of(schema.fieldNames()), wanted, false);

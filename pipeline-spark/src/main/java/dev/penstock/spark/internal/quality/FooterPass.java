@@ -51,7 +51,12 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
             && ends.above() == 0
         ? Optional.of(
             new MetricValue.ColumnStats(
-                rows - spread.nulls(), 0, MatchedRows.NONE, BigDecimal.ZERO, ends.min(), ends.max()))
+                rows - spread.nulls(),
+                0,
+                MatchedRows.NONE,
+                BigDecimal.ZERO,
+                ends.min(),
+                ends.max()))
         : Optional.empty();
   }
 

@@ -58,10 +58,14 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
                 .mapPartitionsToPair(rows -> new HashBlocks(rows, count, buckets))
                 .partitionBy(new HashPartitioner(count * buckets))
                 .mapPartitions(
-                    blocks -> List.of(RecordSerializer.pack(repeats(blocks, buckets, expected))).iterator())
+                    blocks ->
+                        List.of(RecordSerializer.pack(repeats(blocks, buckets, expected)))
+                            .iterator())
                 // Each bucket may have many suspects, so executors cap them before the driver does.
                 .treeReduce(
-                    (some, more) -> RecordSerializer.pack(merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
+                    (some, more) ->
+                        RecordSerializer.pack(
+                            merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
     Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects = new HashMap<>();
     for (int i = 0; i < count; i++) {
       RepeatedHashes some = found.get(i);

@@ -20,7 +20,8 @@ import org.apache.spark.sql.functions;
 record KeyPass(CheckedFrame frame, PartMetrics findings) {
   private static final MetricValue OVERSIZED = MetricValue.NotMeasured.oversized("the key", "");
 
-  void measure(Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects, SparkEngine.RelatedFrames related)
+  void measure(
+      Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects, SparkEngine.RelatedFrames related)
       throws InterruptedException {
     List<DataMetric.RepeatedKeys> few =
         suspects.keySet().stream()
@@ -76,8 +77,8 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
   }
 
   /** Records the parts that have orphans, or else says why none can be found. */
-  private Optional<MetricValue> orphans(DataMetric.OrphanKeys key, SparkEngine.RelatedFrames related)
-      throws UnreadableDataException {
+  private Optional<MetricValue> orphans(
+      DataMetric.OrphanKeys key, SparkEngine.RelatedFrames related) throws UnreadableDataException {
     List<CheckedFrame> targets =
         (key.own() ? List.of(frame.original()) : related.find(key))
             .stream()
@@ -104,7 +105,10 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
             .where("state IN (%s, %s)".formatted(KeyRows.WHOLE, KeyRows.OVERSIZED))
             .groupBy("part", "state", "bytes")
             .count()
-            .join(CheckedFrame.union(known).hint("merge"), functions.expr("bytes = target"), "left_anti")
+            .join(
+                CheckedFrame.union(known).hint("merge"),
+                functions.expr("bytes = target"),
+                "left_anti")
             .groupBy("part")
             .agg(sum("count", "TRUE"), sum("count", "state = " + KeyRows.OVERSIZED))
             .collectAsList();
@@ -113,7 +117,9 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
             findings.put(
                 row.getInt(0),
                 key,
-                row.getLong(2) > 0 ? OVERSIZED : MetricValue.RowCounts.of(MatchedRows.of(row.getLong(1)))));
+                row.getLong(2) > 0
+                    ? OVERSIZED
+                    : MetricValue.RowCounts.of(MatchedRows.of(row.getLong(1)))));
     return Optional.empty();
   }
 

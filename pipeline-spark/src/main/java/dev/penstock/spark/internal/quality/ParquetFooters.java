@@ -69,8 +69,12 @@ final class ParquetFooters {
             .parallelize(
                 files, Math.min(files.size() / FILES_ON_DRIVER, 4 * spark.defaultParallelism()))
             .mapPartitions(
-                some -> List.of(RecordSerializer.pack(read(some, fields, settings.value()))).iterator())
-            .reduce((some, more) -> RecordSerializer.pack(merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more))));
+                some ->
+                    List.of(RecordSerializer.pack(read(some, fields, settings.value()))).iterator())
+            .reduce(
+                (some, more) ->
+                    RecordSerializer.pack(
+                        merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more))));
     return RecordSerializer.<Optional<Map<Integer, FooterSummary>>>unpack(merged).orElse(Map.of());
   }
 
@@ -94,7 +98,9 @@ final class ParquetFooters {
               HadoopInputFile.fromPath(path, hadoop),
               HadoopReadOptions.builder(hadoop, path).build())) {
         parts.merge(
-            Integer.valueOf(partAndFile[0]), summary(file.getFooter(), fields), FooterSummary::plus);
+            Integer.valueOf(partAndFile[0]),
+            summary(file.getFooter(), fields),
+            FooterSummary::plus);
       } catch (IOException | RuntimeException e) {
         return Optional.empty();
       }
@@ -115,7 +121,8 @@ final class ParquetFooters {
         Optional.ofNullable(chunks.get(fields.get(i).name()))
             .flatMap(
                 chunk ->
-                    FooterStats.of(chunk, fields.get(position).dataType(), footer.getFileMetaData()))
+                    FooterStats.of(
+                        chunk, fields.get(position).dataType(), footer.getFileMetaData()))
             .ifPresent(spread -> columns.put(position, spread));
       }
       all = all.plus(new FooterSummary(group.getRowCount(), columns));

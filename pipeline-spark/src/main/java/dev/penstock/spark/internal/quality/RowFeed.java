@@ -58,7 +58,9 @@ record RowFeed(List<String> names, List<DataType> types) implements Serializable
     return row.getInt(0);
   }
 
-  /** The frame's rows that meet a condition, as {@link #part} and a {@link BatchFiller} take them. */
+  /**
+   * The frame's rows that meet a condition, as {@link #part} and a {@link BatchFiller} take them.
+   */
   Dataset<Row> select(CheckedFrame frame, org.apache.spark.sql.Column condition) {
     return frame
         .rows()
@@ -69,7 +71,9 @@ record RowFeed(List<String> names, List<DataType> types) implements Serializable
                     IntStream.range(0, names.size())
                         .mapToObj(
                             i ->
-                                SparkValues.sql(CheckedFrame.name(frame.position(names.get(i))), types.get(i))
+                                SparkValues.sql(
+                                        CheckedFrame.name(frame.position(names.get(i))),
+                                        types.get(i))
                                     + " AS v"
                                     + i))
                 .toArray(String[]::new));

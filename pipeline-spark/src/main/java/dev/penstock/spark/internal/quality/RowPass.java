@@ -23,7 +23,8 @@ import org.apache.spark.sql.functions;
 
 /** Runs the row engine on the executors, for all but keys and queries, and adds up its measures. */
 final class RowPass {
-  private static final ContractTable NO_TABLE = new ContractTable("", "", List.of(), Set.of(), Map.of(), List.of());
+  private static final ContractTable NO_TABLE =
+      new ContractTable("", "", List.of(), Set.of(), Map.of(), List.of());
 
   private RowPass() {}
 
@@ -53,10 +54,16 @@ final class RowPass {
                         .and(PatternPrefilter.suspects(frame, all)))
                 .javaRDD()
                 .mapPartitions(
-                    rows -> List.of(RecordSerializer.pack(scan(rows, feed, RecordSerializer.unpack(packed)))).iterator())
+                    rows ->
+                        List.of(
+                                RecordSerializer.pack(
+                                    scan(rows, feed, RecordSerializer.unpack(packed))))
+                            .iterator())
                 .fold(
                     RecordSerializer.pack(Map.of()),
-                    (some, more) -> RecordSerializer.pack(merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
+                    (some, more) ->
+                        RecordSerializer.pack(
+                            merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
     for (var entry : wanted.entrySet()) {
       List<MetricValue> measures = found.get(entry.getKey());
       record(
@@ -97,7 +104,8 @@ final class RowPass {
       share(metric)
           .map(each -> measures.get(metrics.indexOf(each)))
           .filter(
-              measure -> metric instanceof DataMetric.OfColumn || measure instanceof MetricValue.NoColumn)
+              measure ->
+                  metric instanceof DataMetric.OfColumn || measure instanceof MetricValue.NoColumn)
           .forEach(measure -> findings.put(part, metric, measure));
     }
   }

@@ -23,7 +23,8 @@ import org.apache.spark.sql.types.StructType;
  */
 public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
   /** What Spark wrote with this schema. */
-  static SealedFrame own(SparkSession spark, DataLocation place, OutputSpec output, StructType schema)
+  static SealedFrame own(
+      SparkSession spark, DataLocation place, OutputSpec output, StructType schema)
       throws UnreadableDataException {
     if (place instanceof FrameLocation frame) {
       return new SealedFrame(frame.read(spark), List.of());

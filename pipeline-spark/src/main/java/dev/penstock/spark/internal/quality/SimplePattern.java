@@ -39,7 +39,9 @@ final class SimplePattern implements Serializable {
     SimplePattern simple = new SimplePattern(fromStart, toEnd);
     for (RegexTerm term : terms.subList(fromStart ? 1 : 0, terms.size() - (toEnd ? 1 : 0))) {
       if (!simple.add(
-          term instanceof RegexTerm.RepeatTerm repeat ? repeat : new RegexTerm.RepeatTerm(term, 1, 1, false))) {
+          term instanceof RegexTerm.RepeatTerm repeat
+              ? repeat
+              : new RegexTerm.RepeatTerm(term, 1, 1, false))) {
         return Optional.empty();
       }
     }

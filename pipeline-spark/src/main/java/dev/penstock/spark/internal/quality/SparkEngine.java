@@ -34,17 +34,20 @@ public final class SparkEngine {
    *
    * @throws JobFailure if the data is out of reach for now
    */
-  public static List<MetricValues> measure(List<SealedFrame> parts, List<MetricPlan> plans, RelatedFrames related)
+  public static List<MetricValues> measure(
+      List<SealedFrame> parts, List<MetricPlan> plans, RelatedFrames related)
       throws UnreadableDataException, InterruptedException {
     return parts.isEmpty()
         ? List.of()
         : SparkFailures.guard(() -> run(parts, new PartMetrics(plans), related));
   }
 
-  private static List<MetricValues> run(List<SealedFrame> parts, PartMetrics findings, RelatedFrames related)
+  private static List<MetricValues> run(
+      List<SealedFrame> parts, PartMetrics findings, RelatedFrames related)
       throws UnreadableDataException, InterruptedException, AnalysisException {
     CheckedFrame frame =
-        new CheckedFrame("the data", parts.stream().map(SealedFrame::rows).toList(), findings.columns());
+        new CheckedFrame(
+            "the data", parts.stream().map(SealedFrame::rows).toList(), findings.columns());
     for (DataMetric metric : findings.open(DataMetric.class)) {
       Optional<ColumnGap> gap = frame.gap(metric.columns());
       if (gap.isPresent()) {

@@ -81,7 +81,8 @@ final class SqlRulePass {
     }
   }
 
-  private void measure(List<DataMetric.SqlQuery> queries) throws InterruptedException, AnalysisException {
+  private void measure(List<DataMetric.SqlQuery> queries)
+      throws InterruptedException, AnalysisException {
     List<Integer> parts = IntStream.range(0, findings.parts()).boxed().toList();
     try {
       for (int part : parts) {

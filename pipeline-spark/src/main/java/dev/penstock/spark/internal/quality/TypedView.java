@@ -145,7 +145,10 @@ final class TypedView {
           : 0;
     }
 
-    /** Spells a cell's {@link ParsedValue.ExactValue} number, or gives null for a cell of another type. */
+    /**
+     * Spells a cell's {@link ParsedValue.ExactValue} number, or gives null for a cell of another
+     * type.
+     */
     @Nullable String spell(@Nullable String cell) {
       if (!(read(cell) instanceof ParsedValue.ExactValue exact)) {
         return null;

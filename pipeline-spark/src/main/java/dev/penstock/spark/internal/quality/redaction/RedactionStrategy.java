@@ -25,7 +25,9 @@ final class RedactionStrategy extends SparkStrategy {
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     return plan instanceof ReturnAnswer root
-        ? scala.collection.immutable.List$.MODULE$.<SparkPlan>empty().$colon$colon(redact(planner.plan(root.child()).next()))
+        ? scala.collection.immutable.List$.MODULE$
+            .<SparkPlan>empty()
+            .$colon$colon(redact(planner.plan(root.child()).next()))
         : scala.collection.immutable.List$.MODULE$.empty();
   }
 

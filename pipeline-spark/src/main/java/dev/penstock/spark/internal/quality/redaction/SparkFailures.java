@@ -45,7 +45,8 @@ public final class SparkFailures {
    * @throws JobFailure if a later try may work, or Spark ran out of memory
    * @throws UnreadableDataException for any other failure
    */
-  public static <T> T guard(SparkWork<T> work) throws UnreadableDataException, InterruptedException {
+  public static <T> T guard(SparkWork<T> work)
+      throws UnreadableDataException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
