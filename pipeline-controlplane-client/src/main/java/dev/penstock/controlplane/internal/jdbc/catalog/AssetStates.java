@@ -115,12 +115,12 @@ public final class AssetStates {
   }
 
   /** The run that made what readers get. */
-  Optional<String> maker(AssetSlot slot) {
+  public Optional<String> maker(AssetSlot slot) {
     return held(slot).flatMap(Held::runId);
   }
 
   /** Whether whatever is made from it now would be stale at once. */
-  boolean isUnfit(AssetSlot slot) {
+  public boolean isUnfit(AssetSlot slot) {
     return held(slot).flatMap(Held::invalidation).isPresent()
         || maker(slot).flatMap(staleness::of).isPresent();
   }

@@ -56,7 +56,7 @@ public final class AssetStewardship {
   }
 
   /** By name. */
-  static List<StoredConsumer> registered(StoreTx tx, String asset) {
+  public static List<StoredConsumer> registered(StoreTx tx, String asset) {
     return tx
         .query("SELECT consumer, contact FROM pipeline_consumer WHERE asset = :asset")
         .bind("asset", asset)

@@ -115,7 +115,7 @@ public final class StalenessCheck {
   }
 
   /** Why the run's output no longer matches its inputs, if it does not. */
-  Optional<String> of(String runId) {
+  public Optional<String> of(String runId) {
     Deque<Step> path = new ArrayDeque<>();
     enter(runId, path);
     while (!path.isEmpty()) {
@@ -147,12 +147,12 @@ public final class StalenessCheck {
   }
 
   /** What has been published since, of what the run went on without. */
-  List<AssetSlot> arrived(String runId) {
+  public List<AssetSlot> arrived(String runId) {
     return reading(runId).arrived();
   }
 
   /** The slots that running it again would read, and not replace. */
-  List<AssetSlot> inputs(String runId) {
+  public List<AssetSlot> inputs(String runId) {
     Reading reading = reading(runId);
     return Stream.concat(reading.pins().stream().map(Pinned::slot), reading.arrived().stream())
         .filter(slot -> !reading.written().slots().containsKey(slot))

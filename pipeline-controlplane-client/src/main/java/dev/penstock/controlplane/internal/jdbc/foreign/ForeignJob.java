@@ -24,8 +24,8 @@ import org.jdbi.v3.core.statement.PreparedBatch;
  * when it ends; so a job that does the same each time changes nothing, however its events divide
  * the news.
  */
-final class ForeignJob {
-  static final int MAX_NAMES = 10_000;
+public final class ForeignJob {
+  public static final int MAX_NAMES = 10_000;
   private static final int MAX_RUNS = 32;
 
   private static final String ADD_JOB =
