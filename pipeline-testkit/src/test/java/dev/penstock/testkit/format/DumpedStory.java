@@ -2,8 +2,8 @@ package dev.penstock.testkit.format;
 
 import dev.penstock.boundary.Boundary;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
-import dev.penstock.controlplane.internal.jdbc.foreign.ForeignEvent;
-import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent;
+import dev.penstock.controlplane.internal.jdbc.openlineage.JdbcForeignJobs;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
@@ -192,7 +192,7 @@ final class DumpedStory {
   }
 
   private void hearFromOthers() {
-    ForeignJobs others = new ForeignJobs(store);
+    JdbcForeignJobs others = new JdbcForeignJobs(store);
     others.record(event("extract", List.of()));
     String ours = LineageRun.id(store.runs().list(1).get(0).runId(), 1).toString();
     others.noteIfInner(event("inner", List.of(ours)));
@@ -203,11 +203,11 @@ final class DumpedStory {
         "airflow",
         job,
         NOON,
-        ForeignEvent.Stage.COMPLETE,
+        ForeignEvent.JobStage.COMPLETE,
         Optional.of(LineageRun.id(job, 1).toString()),
         ancestors,
-        List.of(new ForeignEvent.Dataset(new DatasetName("s3://crm", "raw"), List.of())),
-        List.of(new ForeignEvent.Dataset(new DatasetName("s3://crm", "orders"), List.of())));
+        List.of(new ForeignEvent.ReportedDataset(new DatasetName("s3://crm", "raw"), List.of())),
+        List.of(new ForeignEvent.ReportedDataset(new DatasetName("s3://crm", "orders"), List.of())));
   }
 
   private String orders(int day, Job job) {

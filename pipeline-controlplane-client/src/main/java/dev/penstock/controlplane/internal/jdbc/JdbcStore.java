@@ -149,7 +149,7 @@ public final class JdbcStore implements StoreCalls {
 
   @Override
   public PublicationStore upkeep() {
-    return new JdbcUpkeep(database);
+    return new JdbcPublicationStore(database);
   }
 
   @Override

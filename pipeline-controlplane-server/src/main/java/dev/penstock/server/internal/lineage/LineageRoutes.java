@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.lineage;
 
-import dev.penstock.controlplane.internal.jdbc.foreign.ForeignEvent;
-import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent;
+import dev.penstock.controlplane.internal.jdbc.openlineage.JdbcForeignJobs;
 import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.server.internal.access.CallPermission;
@@ -36,7 +36,7 @@ public final class LineageRoutes {
   }
 
   private static boolean record(AuthenticatedRequest request, ForeignEvent event) {
-    ForeignJobs jobs = new ForeignJobs(request.unguarded());
+    JdbcForeignJobs jobs = new JdbcForeignJobs(request.unguarded());
     // This precedes the scope check: an agent in a job uses the job's token with its own names.
     if (jobs.noteIfInner(event)) {
       return false;

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.metrics;
 
-import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
+import dev.penstock.controlplane.internal.jdbc.query.MetricsQueries;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;
@@ -20,7 +20,7 @@ public final class MetricsRoutes {
   private static final int LONGEST_WAIT_SECONDS = 5;
 
   private final PrometheusMeterRegistry serverMeters;
-  private final StoreFigures figures = new StoreFigures();
+  private final MetricsQueries figures = new MetricsQueries();
   private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
   private MetricsRoutes(PrometheusMeterRegistry serverMeters) {

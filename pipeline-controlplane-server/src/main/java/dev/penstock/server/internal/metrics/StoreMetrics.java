@@ -3,8 +3,8 @@ package dev.penstock.server.internal.metrics;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.jdbc.query.AssetFreshness;
-import dev.penstock.controlplane.internal.jdbc.query.StoreFigures;
-import dev.penstock.controlplane.internal.jdbc.query.StoreFigures.Tally;
+import dev.penstock.controlplane.internal.jdbc.query.MetricsQueries;
+import dev.penstock.controlplane.internal.jdbc.query.MetricsQueries.GroupCount;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -22,17 +22,17 @@ import java.util.stream.Stream;
  * registry of its own, so that it cannot show what was read for another token's scope.
  */
 final class StoreMetrics {
-  private final StoreFigures.Snapshot now;
+  private final MetricsQueries.MetricsSnapshot now;
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private boolean truncated;
 
-  private StoreMetrics(StoreFigures.Snapshot now) {
+  private StoreMetrics(MetricsQueries.MetricsSnapshot now) {
     this.now = now;
   }
 
   /** Returns the figures in Prometheus's text format. */
-  static String scrape(StoreFigures.Snapshot now) {
+  static String scrape(MetricsQueries.MetricsSnapshot now) {
     StoreMetrics metrics = new StoreMetrics(now);
     metrics.freshness();
     metrics.outcomes();
@@ -40,7 +40,7 @@ final class StoreMetrics {
     metrics.queues();
     metrics.gauge(
         "metrics_truncated",
-        "1 if series were left out, since a metric has at most " + StoreFigures.MAX_ROWS + ".",
+        "1 if series were left out, since a metric has at most " + MetricsQueries.MAX_ROWS + ".",
         Tags.empty(),
         metrics.truncated ? 1 : 0);
     return metrics.registry.scrape();
@@ -82,7 +82,7 @@ final class StoreMetrics {
         "Runs that the gate blocked, and that have not been decided or launched again.",
         withZeros(now.blocked()),
         StoreMetrics::pipeline);
-    Function<Tally, Tags> byKind = tally -> labels(tally, "kind");
+    Function<GroupCount, Tags> byKind = tally -> labels(tally, "kind");
     counts("approvals_pending", "Approvals that wait for a decision.", now.approvals(), byKind);
     times(
         "oldest_pending_approval_timestamp_seconds",
@@ -125,7 +125,7 @@ final class StoreMetrics {
   }
 
   private void queues() {
-    Function<Tally, Tags> subscriber = tally -> Tags.of("subscriber", tally.of());
+    Function<GroupCount, Tags> subscriber = tally -> Tags.of("subscriber", tally.of());
     counts(
         "subscriber_backlog_events",
         "Events that wait for the subscriber, counted up to 100000.",
@@ -139,8 +139,8 @@ final class StoreMetrics {
   }
 
   /** Adds a zero for each other pipeline. Zeros come last, so that the limit cuts them first. */
-  private List<Tally> withZeros(List<Tally> found) {
-    Set<String> counted = found.stream().map(Tally::of).collect(toSet());
+  private List<GroupCount> withZeros(List<GroupCount> found) {
+    Set<String> counted = found.stream().map(GroupCount::of).collect(toSet());
     return Stream.concat(
             found.stream(), now.pipelines().stream().filter(each -> !counted.contains(each.of())))
         .toList();
@@ -158,11 +158,11 @@ final class StoreMetrics {
     }
   }
 
-  private void counts(String name, String help, List<Tally> tallies, Function<Tally, Tags> labels) {
+  private void counts(String name, String help, List<GroupCount> tallies, Function<GroupCount, Tags> labels) {
     limited(tallies).forEach(each -> gauge(name, help, labels.apply(each), (double) each.count()));
   }
 
-  private void times(String name, String help, List<Tally> tallies, Function<Tally, Tags> labels) {
+  private void times(String name, String help, List<GroupCount> tallies, Function<GroupCount, Tags> labels) {
     limited(tallies).forEach(each -> timestamp(name, help, labels.apply(each), each.time()));
   }
 
@@ -179,15 +179,15 @@ final class StoreMetrics {
 
   /** Keeps as many rows as one metric may have series, and notes whether there were more. */
   private <T> List<T> limited(List<T> rows) {
-    truncated |= rows.size() > StoreFigures.MAX_ROWS;
-    return rows.subList(0, Math.min(rows.size(), StoreFigures.MAX_ROWS));
+    truncated |= rows.size() > MetricsQueries.MAX_ROWS;
+    return rows.subList(0, Math.min(rows.size(), MetricsQueries.MAX_ROWS));
   }
 
-  private static Tags pipeline(Tally tally) {
+  private static Tags pipeline(GroupCount tally) {
     return Tags.of("pipeline", tally.of());
   }
 
-  private static Tags labels(Tally tally, String kind) {
+  private static Tags labels(GroupCount tally, String kind) {
     return pipeline(tally).and(kind, tally.kind().toLowerCase(Locale.ROOT));
   }
 }

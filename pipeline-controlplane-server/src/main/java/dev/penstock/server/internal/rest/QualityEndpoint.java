@@ -31,8 +31,8 @@ final class QualityEndpoint {
   }
 
   private static JsonObject page(RestRequest request) {
-    QualityResults.Filter filter =
-        new QualityResults.Filter(
+    QualityResults.QualityFilter filter =
+        new QualityResults.QualityFilter(
             inScope(request, ASSET, CallSubject.Kind.ASSET),
             inScope(request, RUN, CallSubject.Kind.RUN),
             inScope(request, RunEndpoints.PIPELINE, CallSubject.Kind.PIPELINE),
@@ -54,7 +54,7 @@ final class QualityEndpoint {
     return id;
   }
 
-  private static JsonObject view(QualityResults.Result result) {
+  private static JsonObject view(QualityResults.VersionCheckResult result) {
     return RunViews.check(result.check())
         .with("asset", result.slot().asset())
         .with("partition", result.slot().partition().map(Partition::toString))

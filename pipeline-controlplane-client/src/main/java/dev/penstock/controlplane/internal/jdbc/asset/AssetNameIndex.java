@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
+import dev.penstock.controlplane.internal.jdbc.lineage.AssetUsage;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
@@ -32,11 +32,11 @@ public final class AssetNameIndex {
       """;
 
   private final StoreTx tx;
-  private final AssetUsageRepository uses;
+  private final AssetUsage uses;
   private final Map<String, Set<String>> names = new HashMap<>();
   private final Map<String, Set<String>> assets = new HashMap<>();
 
-  public AssetNameIndex(StoreTx tx, AssetUsageRepository uses) {
+  public AssetNameIndex(StoreTx tx, AssetUsage uses) {
     this.tx = tx;
     this.uses = uses;
   }

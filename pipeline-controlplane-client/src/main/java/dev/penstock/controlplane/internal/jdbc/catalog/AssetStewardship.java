@@ -5,7 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -87,7 +87,7 @@ public final class AssetStewardship {
             .sorted()
             .toList();
     if (invalid && !changed.isEmpty()) {
-      InvalidSources.markDownstream(tx, selection);
+      InvalidInputs.markDownstream(tx, selection);
     }
     if (!changed.isEmpty()) {
       AuditTrail.change(

@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -98,7 +98,7 @@ public record JdbcEffectLedger(StoreDatabase database) implements EffectLedger {
   }
 
   private static EffectStart deliver(StoreTx tx, RunRow run, String token, long heldUntil) {
-    InvalidSources.requireDeliverable(tx, run);
+    InvalidInputs.requireDeliverable(tx, run);
     return start(tx, run, AFTER_PUBLISH, token, heldUntil);
   }
 

@@ -1,13 +1,13 @@
 package dev.penstock.controlplane.internal.jdbc.explain;
 
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
-import dev.penstock.controlplane.internal.jdbc.catalog.StalenessCheck;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.run.PinRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.status.StalenessCheck;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;

@@ -3,10 +3,10 @@ package dev.penstock.controlplane.internal.jdbc.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
-import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import dev.penstock.runtime.internal.json.JsonCodec;

@@ -38,7 +38,7 @@ public final class AppendGuard {
   /** Why the run may not publish, if one of its tables already has rows of the same request. */
   public static Optional<String> objection(StoreTx tx, PipelineSpec definition, RunRow run) {
     for (String asset : appendedAssets(definition)) {
-      List<TableCheckpoint.Range> ranges = ranges(tx, run);
+      List<TableCheckpoint.AppendedRange> ranges = ranges(tx, run);
       Optional<TableCheckpoint> checkpoint =
           ranges.isEmpty() ? Optional.empty() : CheckpointRepository.find(tx, asset);
       if (checkpoint.isPresent()
@@ -55,7 +55,7 @@ public final class AppendGuard {
   /** Whether other runs have since appended all that this one covers. */
   static boolean isCovered(StoreTx tx, PipelineSpec definition, RunRow run) {
     List<String> assets = appendedAssets(definition);
-    List<TableCheckpoint.Range> ranges = ranges(tx, run);
+    List<TableCheckpoint.AppendedRange> ranges = ranges(tx, run);
     return !assets.isEmpty()
         && assets.stream()
             .allMatch(
@@ -65,7 +65,7 @@ public final class AppendGuard {
                         .isPresent());
   }
 
-  static Optional<TableCheckpoint.Range> range(StoreTx tx, RunRow run) {
+  static Optional<TableCheckpoint.AppendedRange> range(StoreTx tx, RunRow run) {
     return range(
         run,
         tx.query(CALLER_KEY)
@@ -78,14 +78,14 @@ public final class AppendGuard {
   /**
    * An earlier run of the same request may have been recorded with its caller's key, or without.
    */
-  private static List<TableCheckpoint.Range> ranges(StoreTx tx, RunRow run) {
+  private static List<TableCheckpoint.AppendedRange> ranges(StoreTx tx, RunRow run) {
     return Stream.concat(range(tx, run).stream(), range(run, Optional.empty()).stream()).toList();
   }
 
   /**
    * Empty for a run with no interval, key or parameters, since each such launch asks for new rows.
    */
-  static Optional<TableCheckpoint.Range> range(RunRow run, Optional<String> callerKey) {
+  static Optional<TableCheckpoint.AppendedRange> range(RunRow run, Optional<String> callerKey) {
     String plainKey =
         NewRun.key(run.pipelineId(), run.interval(), run.parameters(), Optional.empty());
     Optional<String> key =
@@ -94,7 +94,7 @@ public final class AppendGuard {
       return Optional.empty();
     }
     return Optional.of(
-        new TableCheckpoint.Range(
+        new TableCheckpoint.AppendedRange(
             UniqueIds.digest(JsonCodec.write(List.of(key, new TreeMap<>(run.parameters())))).substring(0, 16),
             run.interval().map(interval -> EpochMicros.of(interval.start())).orElse(Long.MIN_VALUE),
             run.interval().map(interval -> EpochMicros.of(interval.end())).orElse(Long.MAX_VALUE)));

@@ -16,7 +16,7 @@ import java.util.TreeMap;
  * @param hasForgotten whether older ranges have been dropped
  */
 public record TableCheckpoint(
-    String version, Map<String, String> state, List<Range> appended, boolean hasForgotten) {
+    String version, Map<String, String> state, List<AppendedRange> appended, boolean hasForgotten) {
   public static final TableCheckpoint EMPTY = new TableCheckpoint("", Map.of(), List.of(), false);
 
   /** Adjoining intervals make one range, so only gaps, parameters and keys use these up. */
@@ -27,39 +27,39 @@ public record TableCheckpoint(
    *
    * @param request a digest of their parameters and their caller's key
    */
-  public record Range(String request, long start, long end) {
-    boolean overlaps(Range other) {
+  public record AppendedRange(String request, long start, long end) {
+    boolean overlaps(AppendedRange other) {
       return request.equals(other.request) && start < other.end && other.start < end;
     }
 
-    private boolean touches(Range other) {
+    private boolean touches(AppendedRange other) {
       return request.equals(other.request) && start <= other.end && other.start <= end;
     }
   }
 
-  public boolean overlaps(Range range) {
+  public boolean overlaps(AppendedRange range) {
     return appended.stream().anyMatch(range::overlaps);
   }
 
-  public boolean covers(Range range) {
+  public boolean covers(AppendedRange range) {
     return appended.stream()
         .anyMatch(own -> own.overlaps(range) && own.start <= range.start && range.end <= own.end);
   }
 
-  public TableCheckpoint next(String nextVersion, Map<String, String> nextState, Optional<Range> added) {
-    List<Range> ranges = new ArrayList<>(appended);
+  public TableCheckpoint next(String nextVersion, Map<String, String> nextState, Optional<AppendedRange> added) {
+    List<AppendedRange> ranges = new ArrayList<>(appended);
     if (added.isPresent()) {
-      Range range = added.get();
+      AppendedRange range = added.get();
       long start = range.start;
       long end = range.end;
-      for (Range own : appended) {
+      for (AppendedRange own : appended) {
         if (own.touches(range)) {
           start = Math.min(start, own.start);
           end = Math.max(end, own.end);
         }
       }
       ranges.removeIf(range::touches);
-      ranges.add(new Range(range.request, start, end));
+      ranges.add(new AppendedRange(range.request, start, end));
     }
     return new TableCheckpoint(
         nextVersion,

@@ -9,7 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
@@ -72,7 +72,7 @@ public final class InputPins {
   /** Sorts after the name of every partition. */
   private static final String BEYOND = "~";
 
-  private record Chosen(PinnedInput pin, boolean versioned, InvalidSources.Reading reading) {}
+  private record Chosen(PinnedInput pin, boolean versioned, InvalidInputs.InputVersion reading) {}
 
   private final StoreTx tx;
   private final List<Chosen> chosen = new ArrayList<>();
@@ -99,13 +99,13 @@ public final class InputPins {
             .toList());
     InputPins pins = new InputPins(tx);
     definition.inputs().forEach(input -> pins.add(input, interval));
-    List<InvalidSources.Reading> doubtful =
+    List<InvalidInputs.InputVersion> doubtful =
         pins.chosen.stream()
             .map(Chosen::reading)
-            .filter(InvalidSources.Reading::isDoubtful)
+            .filter(InvalidInputs.InputVersion::isDoubtful)
             .toList();
     if (!doubtful.isEmpty()) {
-      InvalidSources.among(tx, doubtful, definition.slots(interval))
+      InvalidInputs.among(tx, doubtful, definition.slots(interval))
           .forEach(finding -> pins.note(OnMissing.WAIT, finding.awaited()));
     }
     definition.inputs().stream().filter(input -> fresh).forEach(pins::requireFresh);
@@ -116,7 +116,7 @@ public final class InputPins {
 
   /** Why a run cannot trust an input: it, or what it was made from, has been declared invalid. */
   public static Optional<StoredFailure> invalidation(StoreTx tx, String runId) {
-    return InvalidSources.ofRun(tx, runId)
+    return InvalidInputs.ofRun(tx, runId)
         .map(finding -> new StoredFailure(FailureClass.CONFLICT, finding.sentence(), true));
   }
 
@@ -179,7 +179,7 @@ public final class InputPins {
           new Chosen(
               unpinned,
               false,
-              new InvalidSources.Reading(unpinned.slot(), false, Optional.empty())));
+              new InvalidInputs.InputVersion(unpinned.slot(), false, Optional.empty())));
       return;
     }
     Optional<AssetLayout> layout =
@@ -238,7 +238,7 @@ public final class InputPins {
   }
 
   private static Chosen chosen(ResultSet row, Optional<String> snapshot) throws SQLException {
-    InvalidSources.Reading reading = InvalidSources.Reading.of(row);
+    InvalidInputs.InputVersion reading = InvalidInputs.InputVersion.of(row);
     Optional<String> tag = row.getBoolean("fenced") ? snapshot : Optional.empty();
     return new Chosen(
         new PinnedInput(

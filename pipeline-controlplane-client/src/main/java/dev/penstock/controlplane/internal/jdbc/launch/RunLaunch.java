@@ -10,7 +10,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
@@ -183,7 +183,7 @@ public final class RunLaunch {
     if (definition.isIncremental() || ask.runId().isPresent() || !admission.isClear()) {
       opening.open(draft, parent, why);
       if (definition.isIncremental()) {
-        IncrementRepository.nameRequest(tx, draft.runId(), ask);
+        IncrementalRuns.nameRequest(tx, draft.runId(), ask);
       }
       return claim(draft, admission);
     }
@@ -252,7 +252,7 @@ public final class RunLaunch {
     PipelineSpec kept = RunRepository.definition(tx, run);
     RunTransitions transitions = new RunTransitions(tx, run);
     if (kept.isIncremental()) {
-      Optional<String> obstacle = IncrementRepository.obstacle(tx, kept.pipelineId(), run);
+      Optional<String> obstacle = IncrementalRuns.obstacle(tx, kept.pipelineId(), run);
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
       }
@@ -268,7 +268,7 @@ public final class RunLaunch {
         transitions.fail(StoredFailure.of(FailureClass.CONFLICT, message));
         return answer(false, run);
       }
-      IncrementRepository.start(tx, kept, run);
+      IncrementalRuns.start(tx, kept, run);
     }
     if (run.attempt() == 0) {
       Optional<InputPins> pins =
@@ -343,7 +343,7 @@ public final class RunLaunch {
         placed,
         reported,
         run.ledgerId(),
-        claimed && kept.isIncremental() ? IncrementRepository.state(tx, kept) : Map.of(),
+        claimed && kept.isIncremental() ? IncrementalRuns.state(tx, kept) : Map.of(),
         obstacle.map(runId -> RunRecordReader.get(tx, runId)));
   }
 }

@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.launch;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.effect.EffectRow;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -140,6 +140,6 @@ public final class RunSuccession {
         && EffectRow.lock(tx, done, EffectLedger.AFTER_PUBLISH)
             .filter(row -> row.state() == Effect.State.LANDED)
             .isEmpty()
-        && InvalidSources.objectionToDelivery(tx, done).isEmpty();
+        && InvalidInputs.objectionToDelivery(tx, done).isEmpty();
   }
 }

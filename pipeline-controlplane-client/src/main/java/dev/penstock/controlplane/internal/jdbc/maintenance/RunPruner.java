@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.foreign.ForeignJobs;
+import dev.penstock.controlplane.internal.jdbc.openlineage.JdbcForeignJobs;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Pruning;
@@ -72,7 +72,7 @@ final class RunPruner {
 
   Pruning prune() {
     long backfills = drain(plan.backfills(), 1, this::deleteBackfill);
-    ForeignJobs.prune(database, plan.endedBefore());
+    JdbcForeignJobs.prune(database, plan.endedBefore());
     return plan.result(drain(plan.runs(), AT_ONCE, this::deleteRuns), backfills);
   }
 

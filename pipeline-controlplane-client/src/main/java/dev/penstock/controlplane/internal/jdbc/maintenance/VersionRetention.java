@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -105,7 +105,7 @@ public final class VersionRetention {
   /** A blocked run whose rows no other has read is never given up, since they would be lost. */
   private boolean isReplaced(StoreTx tx, RunRow run) {
     PipelineSpec definition = RunRepository.definition(tx, run);
-    boolean sameRows = !definition.isIncremental() || IncrementRepository.isRepeatable(tx, run);
+    boolean sameRows = !definition.isIncremental() || IncrementalRuns.isRepeatable(tx, run);
     if (sameRows
         && tx.query(LAUNCHED_AGAIN)
             .bind("key", run.key())
@@ -115,9 +115,9 @@ public final class VersionRetention {
       return true;
     }
     if (definition.isIncremental()) {
-      return IncrementRepository.wasReadAgain(tx, definition, run);
+      return IncrementalRuns.wasReadAgain(tx, definition, run);
     }
-    RunRanking ranking = IncrementRepository.ranking(tx, definition, run);
+    RunRanking ranking = IncrementalRuns.ranking(tx, definition, run);
     return run.plan().slots().stream()
         .allMatch(slot -> SlotRepository.find(tx, slot).filter(ranking::isOutrankedBy).isPresent());
   }

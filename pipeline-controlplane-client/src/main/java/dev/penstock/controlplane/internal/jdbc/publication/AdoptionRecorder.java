@@ -15,9 +15,9 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidTables;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -137,7 +137,7 @@ public final class AdoptionRecorder {
             .distinct()
             .toList());
     // Before any version's row is written, since an invalidation takes its locks in that order.
-    InvalidSources.excludeInvalidations(tx);
+    InvalidInputs.excludeInvalidations(tx);
     Optional<String> objection = AssetOwnership.objection(tx, AssetRepository.get(tx, layout.asset()), producer, layout, true);
     if (objection.isPresent()) {
       throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());
@@ -187,7 +187,7 @@ public final class AdoptionRecorder {
                   why + ". Whether this run was applied before that is not known."));
     } else if (run.publication() == Publication.BLOCKED) {
       // Approving it would publish again what readers have, or from a cursor that has moved.
-      if (isShown || (increment && IncrementRepository.movesCursor(tx, run.runId()))) {
+      if (isShown || (increment && IncrementalRuns.movesCursor(tx, run.runId()))) {
         ApprovalRepository.withdraw(tx, run.runId(), why);
         VersionRepository.giveUp(tx, run.runId(), Publication.REJECTED);
         transitions.reject(why);
@@ -264,7 +264,7 @@ public final class AdoptionRecorder {
     }
     if (!isVoid) {
       if (layout.isIncremental()) {
-        InvalidTables.passOn(tx, slot.asset(), found.version());
+        InvalidationCascade.passOn(tx, slot.asset(), found.version());
       }
       StatementBatch writes = tx.batch();
       VersionRepository.replace(writes, slot, replaces);

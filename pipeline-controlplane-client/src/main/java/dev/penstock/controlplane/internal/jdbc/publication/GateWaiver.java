@@ -7,7 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
@@ -50,7 +50,7 @@ public final class GateWaiver {
     if (obstacle.isPresent()) {
       return obstacle;
     }
-    boolean readAgain = definition.isIncremental() && IncrementRepository.wasReadAgain(tx, definition, run);
+    boolean readAgain = definition.isIncremental() && IncrementalRuns.wasReadAgain(tx, definition, run);
     Optional<String> objection =
         objection(tx, run, held)
             .or(() -> readAgain ? Optional.empty() : AppendGuard.objection(tx, definition, run));
@@ -112,9 +112,9 @@ public final class GateWaiver {
             .flatMap(id -> ApprovalRepository.find(tx, id))
             .map(StoredApproval::waivedChecks)
             .orElse(List.of()),
-        blocked && increment && IncrementRepository.wasReadAgain(tx, definition, run),
-        IncrementRepository.outOfOrder(
-            tx, definition, run, increment && IncrementRepository.movesCursor(tx, run.runId())));
+        blocked && increment && IncrementalRuns.wasReadAgain(tx, definition, run),
+        IncrementalRuns.outOfOrder(
+            tx, definition, run, increment && IncrementalRuns.movesCursor(tx, run.runId())));
   }
 
   private PolicyReview review() {

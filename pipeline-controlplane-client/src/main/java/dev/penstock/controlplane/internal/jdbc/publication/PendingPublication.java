@@ -13,8 +13,8 @@ import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidTables;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
@@ -106,7 +106,7 @@ public final class PendingPublication {
     if (byAsset.isEmpty()) {
       return Optional.empty();
     }
-    RunRanking ranking = IncrementRepository.ranking(tx, definition, run);
+    RunRanking ranking = IncrementalRuns.ranking(tx, definition, run);
     return Optional.of(
         new UnappliedPublication(
             run.runId(),
@@ -130,7 +130,7 @@ public final class PendingPublication {
         markers,
         layout.isIncremental()
             ? Optional.of(
-                IncrementRepository.checkpointAfter(
+                IncrementalRuns.checkpointAfter(
                     tx, definition, run, layout, first.version(), first.hasRows()))
             : Optional.empty());
   }
@@ -142,12 +142,12 @@ public final class PendingPublication {
       placeFolders();
       return;
     }
-    RunRanking ranking = IncrementRepository.ranking(tx, definition, run);
+    RunRanking ranking = IncrementalRuns.ranking(tx, definition, run);
     List<String> published = new ArrayList<>();
     for (UnappliedPublication.AssetChange change : pending().orElseThrow().changes()) {
       AssetLayout layout = change.layout();
       if (layout.isIncremental()) {
-        InvalidTables.passOn(tx, layout.asset(), change.version());
+        InvalidationCascade.passOn(tx, layout.asset(), change.version());
       }
       tx.inBatch(
           writes ->

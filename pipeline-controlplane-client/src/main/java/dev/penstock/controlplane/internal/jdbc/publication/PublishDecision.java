@@ -9,7 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
@@ -101,7 +101,7 @@ public final class PublishDecision {
             .distinct()
             .toList();
     if (definition.isIncremental()) {
-      IncrementRepository.submit(tx, run.runId(), submission.state());
+      IncrementalRuns.submit(tx, run.runId(), submission.state());
     }
     RunTransitions transitions = new RunTransitions(tx, run);
     StatementBatch writes = tx.batch();
@@ -130,7 +130,7 @@ public final class PublishDecision {
   /** Only an increment or a replay needs more than the facts to be ranked. */
   private RunRanking ranking() {
     return definition.isIncremental() || run.parameters().containsKey(RunOptions.REPLAY)
-        ? IncrementRepository.ranking(tx, definition, run)
+        ? IncrementalRuns.ranking(tx, definition, run)
         : RunRanking.of(
             definition, run.interval(), facts.firstClaim().orElseThrow(), run.order().orElseThrow());
   }
@@ -217,7 +217,7 @@ public final class PublishDecision {
   }
 
   private Optional<StoredFailure> movedUnderIt() {
-    if (definition.isIncremental() && IncrementRepository.hasMoved(tx, definition, run.runId())) {
+    if (definition.isIncremental() && IncrementalRuns.hasMoved(tx, definition, run.runId())) {
       return Optional.of(
           new StoredFailure(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
     }

@@ -7,7 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
@@ -42,7 +42,7 @@ final class VersionPlacement {
   /** Takes each slot that does not hold newer output. */
   void take(List<VersionRepository.VersionDraft> drafts) {
     StoreTx tx = writes.tx();
-    take(drafts, OutputFacts.read(tx, run), IncrementRepository.ranking(tx, definition, run));
+    take(drafts, OutputFacts.read(tx, run), IncrementalRuns.ranking(tx, definition, run));
   }
 
   void take(List<VersionRepository.VersionDraft> drafts, List<OutputFacts> outputs, RunRanking ranking) {
@@ -120,7 +120,7 @@ final class VersionPlacement {
     CheckpointRepository.save(
         tx,
         layout.asset(),
-        IncrementRepository.checkpointAfter(tx, definition, run, layout, reported.version(), hasRows));
+        IncrementalRuns.checkpointAfter(tx, definition, run, layout, reported.version(), hasRows));
   }
 
   /** Audits an asset's publication, queues the runs that it starts, and returns a name for it. */

@@ -92,7 +92,7 @@ public final class OutstandingWork {
       """;
 
   /** A run that nobody has worked on since that time, although somebody should have. */
-  public record Stuck(RunRecord run, Instant since) {}
+  public record StuckRun(RunRecord run, Instant since) {}
 
   private final StoreDatabase database;
 
@@ -136,7 +136,7 @@ public final class OutstandingWork {
   }
 
   /** The longest stuck first. */
-  public List<Stuck> stuck(int limit) {
+  public List<StuckRun> stuck(int limit) {
     return database.read(
         tx ->
             tx.query(STUCK)
@@ -145,7 +145,7 @@ public final class OutstandingWork {
                 .bind("limit", limit)
                 .map(
                     (row, context) ->
-                        new Stuck(
+                        new StuckRun(
                             RunRecordReader.get(tx, row.getString("run_id")),
                             EpochMicros.toInstant(row.getLong("since"))))
                 .list());

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
-import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
@@ -69,7 +69,7 @@ public final class PartitionMarks {
       """;
 
   /** An {@link AssetState}, or why there is no newer version. The most urgent comes last. */
-  public enum Kind {
+  public enum MarkKind {
     /** Its state was not computed. */
     PUBLISHED,
     FRESH,
@@ -85,7 +85,7 @@ public final class PartitionMarks {
   }
 
   /** The rows and the run are those of what the kind speaks of. */
-  public record Mark(Kind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
+  public record PartitionMark(MarkKind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
 
   private final StoreDatabase database;
   private final String asset;
@@ -109,18 +109,18 @@ public final class PartitionMarks {
   }
 
   /** By the partition's name. One that nothing has happened to is left out. */
-  public Map<String, Mark> between(Partition first, Partition last) {
+  public Map<String, PartitionMark> between(Partition first, Partition last) {
     Map<String, String> range =
         Map.of("asset", asset, "first", first.toString(), "last", last.toString());
     return database.read(
         tx -> {
-          Map<String, Mark> marks = new HashMap<>();
+          Map<String, PartitionMark> marks = new HashMap<>();
           producer(tx).ifPresent(producer -> collect(tx, producer, range, marks));
           return marks;
         });
   }
 
-  private void collect(StoreTx tx, String producer, Map<String, String> range, Map<String, Mark> marks) {
+  private void collect(StoreTx tx, String producer, Map<String, String> range, Map<String, PartitionMark> marks) {
     AssetStates states = new AssetStates(tx);
     tx.query(PUBLISHED)
         .bindMap(range)
@@ -139,20 +139,20 @@ public final class PartitionMarks {
         .forEach(
             (slot, runId) ->
                 marks.putIfAbsent(
-                    slot.partitionName(), ofRun(Kind.FAILED, "its run failed", runId)));
+                    slot.partitionName(), ofRun(MarkKind.FAILED, "its run failed", runId)));
     slots(tx, ACTIVE, producer, range)
         .forEach(
             (slot, runId) -> {
               if (states.of(slot).state() == AssetState.MATERIALIZING) {
                 marks.put(
-                    slot.partitionName(), ofRun(Kind.MATERIALIZING, "a run is writing it", runId));
+                    slot.partitionName(), ofRun(MarkKind.MATERIALIZING, "a run is writing it", runId));
               }
             });
   }
 
   /** A rejection is settled, so what readers still have says more. */
-  private static boolean outranks(Mark old, Mark later) {
-    return old.kind() == Kind.INVALID || later.kind() == Kind.REJECTED;
+  private static boolean outranks(PartitionMark old, PartitionMark later) {
+    return old.kind() == MarkKind.INVALID || later.kind() == MarkKind.REJECTED;
   }
 
   private Optional<String> producer(StoreTx tx) {
@@ -171,31 +171,31 @@ public final class PartitionMarks {
     return slots.subMap(first, true, last, true);
   }
 
-  private static Map.Entry<String, Mark> published(ResultSet row, AssetStates states, boolean computed) throws SQLException {
+  private static Map.Entry<String, PartitionMark> published(ResultSet row, AssetStates states, boolean computed) throws SQLException {
     AssetSlot slot = SlotRepository.read(row);
     Optional<Long> rows = ResultColumns.number(row, "record_count");
     Optional<String> runId = ResultColumns.text(row, "run_id");
-    Mark mark;
+    PartitionMark mark;
     if (computed) {
       AssetStatus status = states.of(slot);
-      mark = new Mark(Kind.valueOf(status.state().name()), status.cause(), rows, runId);
+      mark = new PartitionMark(MarkKind.valueOf(status.state().name()), status.cause(), rows, runId);
     } else if (ResultColumns.number(row, "invalid_at").isPresent()) {
-      mark = new Mark(Kind.INVALID, "invalidated", rows, runId);
+      mark = new PartitionMark(MarkKind.INVALID, "invalidated", rows, runId);
     } else {
-      mark = new Mark(Kind.PUBLISHED, "open the day for its state", rows, runId);
+      mark = new PartitionMark(MarkKind.PUBLISHED, "open the day for its state", rows, runId);
     }
     return Map.entry(slot.partitionName(), mark);
   }
 
-  private static Mark withheld(ResultSet row) throws SQLException {
-    return new Mark(
-        ResultColumns.constant(row, "publication", Kind.class),
+  private static PartitionMark withheld(ResultSet row) throws SQLException {
+    return new PartitionMark(
+        ResultColumns.constant(row, "publication", MarkKind.class),
         "the gate held its latest version back",
         ResultColumns.number(row, "record_count"),
         ResultColumns.text(row, "run_id"));
   }
 
-  private static Mark ofRun(Kind kind, String cause, String runId) {
-    return new Mark(kind, cause, Optional.empty(), Optional.of(runId));
+  private static PartitionMark ofRun(MarkKind kind, String cause, String runId) {
+    return new PartitionMark(kind, cause, Optional.empty(), Optional.of(runId));
   }
 }

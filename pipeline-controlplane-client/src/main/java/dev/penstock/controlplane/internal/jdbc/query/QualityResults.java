@@ -58,27 +58,27 @@ public final class QualityResults {
       "SELECT asset, partition_name, version, run_id, verdict, created_at FROM pipeline_version WHERE id = :id";
 
   /** Each that is present must hold. */
-  public record Filter(
+  public record QualityFilter(
       Optional<String> asset,
       Optional<String> runId,
       Optional<String> pipelineId,
       Optional<CheckOutcome> outcome) {}
 
   /** One rule on one version. */
-  public record Result(
+  public record VersionCheckResult(
       StoredCheckResult check, AssetSlot slot, String version, String runId, String pipelineId, Instant createdAt) {}
 
   /** Where a page starts. The run counts only where a pipeline's runs are walked. */
-  private record Place(long run, long version, int check) {
-    static final Place START = new Place(Long.MAX_VALUE, Long.MAX_VALUE, 0);
+  private record QualityCursor(long run, long version, int check) {
+    static final QualityCursor START = new QualityCursor(Long.MAX_VALUE, Long.MAX_VALUE, 0);
 
-    static Place parse(String cursor) {
+    static QualityCursor parse(String cursor) {
       Matcher parts = CURSOR.matcher(cursor);
       if (!parts.matches()) {
         throw PipelineException.invalid(
             "Cannot use that cursor: pass the 'next' of the page before, unchanged.");
       }
-      return new Place(
+      return new QualityCursor(
           Long.parseLong(parts.group(1)),
           Long.parseLong(parts.group(2)),
           Integer.parseInt(parts.group(3)));
@@ -89,7 +89,7 @@ public final class QualityResults {
     }
   }
 
-  private record Seen(long run, long version, boolean wanted, String pipelineId) {}
+  private record ScannedVersion(long run, long version, boolean wanted, String pipelineId) {}
 
   private final StoreDatabase database;
 
@@ -98,18 +98,18 @@ public final class QualityResults {
   }
 
   /** Of the pipelines in the caller's scope. The limit is at least 1. */
-  public ResultPage<Result> page(Filter filter, Optional<String> cursor, int limit) {
-    Place start = cursor.map(Place::parse).orElse(Place.START);
+  public ResultPage<VersionCheckResult> page(QualityFilter filter, Optional<String> cursor, int limit) {
+    QualityCursor start = cursor.map(QualityCursor::parse).orElse(QualityCursor.START);
     return database.read(tx -> page(tx, filter, start, limit));
   }
 
-  private static ResultPage<Result> page(StoreTx tx, Filter filter, Place start, int limit) {
-    List<Result> items = new ArrayList<>();
-    Place from = start;
+  private static ResultPage<VersionCheckResult> page(StoreTx tx, QualityFilter filter, QualityCursor start, int limit) {
+    List<VersionCheckResult> items = new ArrayList<>();
+    QualityCursor from = start;
     for (int looked = 0; looked < MAX_VERSIONS; looked += BATCH) {
-      List<Seen> batch = batch(tx, filter, from);
-      for (Seen seen : batch) {
-        List<Result> results = seen.wanted() ? results(tx, seen) : List.of();
+      List<ScannedVersion> batch = batch(tx, filter, from);
+      for (ScannedVersion seen : batch) {
+        List<VersionCheckResult> results = seen.wanted() ? results(tx, seen) : List.of();
         for (int i = seen.version() == start.version() ? start.check() : 0;
             i < results.size();
             i++) {
@@ -118,11 +118,11 @@ public final class QualityResults {
             continue;
           }
           if (items.size() == limit) {
-            return new ResultPage<>(items, new Place(seen.run(), seen.version(), i).cursor());
+            return new ResultPage<>(items, new QualityCursor(seen.run(), seen.version(), i).cursor());
           }
           items.add(results.get(i));
         }
-        from = new Place(seen.run(), seen.version() - 1, 0);
+        from = new QualityCursor(seen.run(), seen.version() - 1, 0);
       }
       if (batch.size() < BATCH) {
         return new ResultPage<>(items, Optional.empty());
@@ -131,7 +131,7 @@ public final class QualityResults {
     return new ResultPage<>(items, from.cursor());
   }
 
-  private static List<Seen> batch(StoreTx tx, Filter filter, Place from) {
+  private static List<ScannedVersion> batch(StoreTx tx, QualityFilter filter, QualityCursor from) {
     Map<String, Object> values = new HashMap<>();
     values.put("run", from.run());
     values.put("version", from.version());
@@ -144,7 +144,7 @@ public final class QualityResults {
         .bind("pipeline", filter.pipelineId().orElse(null))
         .map(
             (row, context) ->
-                new Seen(
+                new ScannedVersion(
                     row.getLong("run"),
                     row.getLong("id"),
                     row.getBoolean("wanted"),
@@ -153,7 +153,7 @@ public final class QualityResults {
   }
 
   /** By the narrowest index that the filter allows. */
-  private static String sql(Filter filter) {
+  private static String sql(QualityFilter filter) {
     if (filter.runId().isPresent()) {
       return BY_VERSION.formatted(COLUMNS, "v.run_id = :runId");
     }
@@ -165,7 +165,7 @@ public final class QualityResults {
         : BY_VERSION.formatted(COLUMNS, "TRUE");
   }
 
-  private static List<Result> results(StoreTx tx, Seen seen) {
+  private static List<VersionCheckResult> results(StoreTx tx, ScannedVersion seen) {
     return tx.query(VERSION)
         .bind("id", seen.version())
         .map(
@@ -177,7 +177,7 @@ public final class QualityResults {
               return JsonCodec.read(row.getString("verdict"), GateVerdict.class).checks().stream()
                   .map(
                       check ->
-                          new Result(check, slot, version, runId, seen.pipelineId(), createdAt))
+                          new VersionCheckResult(check, slot, version, runId, seen.pipelineId(), createdAt))
                   .toList();
             })
         .one();

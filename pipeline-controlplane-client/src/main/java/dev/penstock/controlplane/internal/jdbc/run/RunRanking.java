@@ -4,7 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.OutputSpec;

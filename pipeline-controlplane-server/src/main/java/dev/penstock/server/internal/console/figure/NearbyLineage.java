@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console.figure;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.penstock.controlplane.internal.jdbc.query.AssetRelatives;
+import dev.penstock.controlplane.internal.jdbc.query.AssetLineageGraphs;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Asset;
@@ -33,7 +33,7 @@ public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edg
       String name, Optional<AssetState> state, Optional<String> producer, Optional<String> owner) {}
 
   public static NearbyLineage of(AuthenticatedRequest request, Asset asset) {
-    AssetRelatives relatives = AssetRelatives.of(request.unguarded(), asset.name());
+    AssetLineageGraphs relatives = AssetLineageGraphs.of(request.unguarded(), asset.name());
     TokenScope scope = request.token().scope();
     Map<String, AssetGraph.Node> nodes = new HashMap<>();
     Set<AssetGraph.Edge> edges = new LinkedHashSet<>();

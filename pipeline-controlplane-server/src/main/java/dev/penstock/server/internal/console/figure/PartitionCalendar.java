@@ -44,13 +44,13 @@ public record PartitionCalendar(
    * @param opens whether it is the year's first day in its partition
    */
   public record CalendarDay(
-      LocalDate date, List<Partition> partitions, List<PartitionMarks.Mark> marks, boolean opens) {
+      LocalDate date, List<Partition> partitions, List<PartitionMarks.PartitionMark> marks, boolean opens) {
 
     /** A day that lacks some of its hours is partial. */
-    public Optional<PartitionMarks.Kind> kind() {
+    public Optional<PartitionMarks.MarkKind> kind() {
       return Stream.concat(
-              marks.stream().map(PartitionMarks.Mark::kind),
-              Stream.of(PartitionMarks.Kind.PARTIAL).filter(unused -> lacksSome()))
+              marks.stream().map(PartitionMarks.PartitionMark::kind),
+              Stream.of(PartitionMarks.MarkKind.PARTIAL).filter(unused -> lacksSome()))
           .max(Comparator.naturalOrder());
     }
 
@@ -69,12 +69,12 @@ public record PartitionCalendar(
         return date + ": nothing is published";
       }
       if (partitions.size() == 1) {
-        PartitionMarks.Mark mark = marks.get(0);
+        PartitionMarks.PartitionMark mark = marks.get(0);
         return "%s: %s, %s"
             .formatted(date, DisplayText.of(mark.kind()), SafeText.shorten(mark.cause(), 120));
       }
       return marks.stream()
-          .collect(groupingBy(PartitionMarks.Mark::kind, TreeMap::new, counting()))
+          .collect(groupingBy(PartitionMarks.PartitionMark::kind, TreeMap::new, counting()))
           .entrySet()
           .stream()
           .map(kind -> kind.getValue() + " " + kind.getKey().name().toLowerCase(Locale.ROOT))
@@ -113,7 +113,7 @@ public record PartitionCalendar(
   }
 
   /** Returns a sign that repeats what the colour says, or for a healthy day its number. */
-  public static String face(PartitionMarks.Kind kind, int day) {
+  public static String face(PartitionMarks.MarkKind kind, int day) {
     return switch (kind) {
       case FRESH, PUBLISHED -> Integer.toString(day);
       case PARTIAL -> "◐";
@@ -125,8 +125,8 @@ public record PartitionCalendar(
   }
 
   /** A partition whose state was not computed gets its own style, so as not to look healthy. */
-  public static String style(PartitionMarks.Kind kind) {
-    return kind == PartitionMarks.Kind.PUBLISHED ? "unjudged" : StatusBadge.of(kind).tone().style();
+  public static String style(PartitionMarks.MarkKind kind) {
+    return kind == PartitionMarks.MarkKind.PUBLISHED ? "unjudged" : StatusBadge.of(kind).tone().style();
   }
 
   public static String name(Month month) {
@@ -138,7 +138,7 @@ public record PartitionCalendar(
   }
 
   /** Counts the partitions of each kind, or for an hourly asset the days. */
-  public Map<PartitionMarks.Kind, Long> tally() {
+  public Map<PartitionMarks.MarkKind, Long> tally() {
     return days.stream()
         .filter(CalendarDay::opens)
         .flatMap(day -> day.kind().stream())
@@ -159,7 +159,7 @@ public record PartitionCalendar(
             first.atStartOfDay(asset.timezone()).toInstant(),
             first.plusYears(1).atStartOfDay(asset.timezone()).toInstant());
     List<Partition> all = timeline.partitions(key, whole, 0);
-    Map<String, PartitionMarks.Mark> found = marks.between(all.get(0), all.get(all.size() - 1));
+    Map<String, PartitionMarks.PartitionMark> found = marks.between(all.get(0), all.get(all.size() - 1));
     List<CalendarDay> days = new ArrayList<>();
     for (LocalDate date : first.datesUntil(first.plusYears(1)).toList()) {
       Instant start = date.atStartOfDay(asset.timezone()).toInstant();

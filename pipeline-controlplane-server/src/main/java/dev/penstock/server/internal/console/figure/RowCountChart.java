@@ -38,11 +38,11 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
       if (!counts.isEmpty()) {
         boolean withheld =
             day.marks().stream()
-                .map(PartitionMarks.Mark::kind)
+                .map(PartitionMarks.PartitionMark::kind)
                 .anyMatch(
                     kind ->
-                        kind == PartitionMarks.Kind.BLOCKED
-                            || kind == PartitionMarks.Kind.REJECTED);
+                        kind == PartitionMarks.MarkKind.BLOCKED
+                            || kind == PartitionMarks.MarkKind.REJECTED);
         long rows = counts.stream().mapToLong(count -> count).sum();
         String name =
             day.partitions().size() == 1 ? day.partitions().get(0).value() : day.date().toString();

@@ -48,15 +48,15 @@ public record AssetPage(
       LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
 
   /** The published state of one partition, and its latest event. */
-  public record PartitionDetail(AssetStatus status, Optional<PartitionMarks.Mark> mark) {
+  public record PartitionDetail(AssetStatus status, Optional<PartitionMarks.PartitionMark> mark) {
     /** Returns the latest event if it is a run that failed to publish. */
-    public Optional<PartitionMarks.Mark> setback() {
+    public Optional<PartitionMarks.PartitionMark> setback() {
       return mark.filter(
           one ->
               Set.of(
-                      PartitionMarks.Kind.BLOCKED,
-                      PartitionMarks.Kind.REJECTED,
-                      PartitionMarks.Kind.FAILED)
+                      PartitionMarks.MarkKind.BLOCKED,
+                      PartitionMarks.MarkKind.REJECTED,
+                      PartitionMarks.MarkKind.FAILED)
                   .contains(one.kind()));
     }
   }
@@ -140,7 +140,7 @@ public record AssetPage(
         .map(
             day -> {
               List<Partition> partitions = partitionsOn(asset, day);
-              Map<String, PartitionMarks.Mark> found =
+              Map<String, PartitionMarks.PartitionMark> found =
                   marks.between(partitions.get(0), partitions.get(partitions.size() - 1));
               return new ChosenDay(
                   day,

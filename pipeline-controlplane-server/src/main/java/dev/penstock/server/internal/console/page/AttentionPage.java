@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
-import dev.penstock.controlplane.internal.jdbc.query.UnfitPartitions;
+import dev.penstock.controlplane.internal.jdbc.query.StalePartitionSearch;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -66,7 +66,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
     List<Approval> approvals = store.approvals().pending(SHOWN + 1);
     Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
     int enough = asking.size() + SHOWN + 1;
-    UnfitPartitions.Found unfit = UnfitPartitions.find(request.unguarded());
+    StalePartitionSearch.FoundPartitions unfit = StalePartitionSearch.find(request.unguarded());
     return new AttentionPage(
         List.of(
             section(
@@ -138,7 +138,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
             advice -> item(run, StatusBadge.of(run), advice, run.endedAt().orElse(run.openedAt())));
   }
 
-  private static AttentionItem item(OutstandingWork.Stuck stuck, Instant now) {
+  private static AttentionItem item(OutstandingWork.StuckRun stuck, Instant now) {
     RunRecord run = stuck.run();
     String label =
         run.publication() == Publication.PUBLISHING

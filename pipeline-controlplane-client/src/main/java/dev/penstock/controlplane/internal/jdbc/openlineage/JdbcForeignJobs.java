@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.foreign;
+package dev.penstock.controlplane.internal.jdbc.openlineage;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** Takes other producers' jobs into the graph. */
-public final class ForeignJobs {
+public final class JdbcForeignJobs {
   /** A time far ahead would make every later event of its job look late. */
   private static final Duration MAX_AHEAD = Duration.ofDays(1);
 
@@ -35,7 +35,7 @@ public final class ForeignJobs {
 
   private final StoreDatabase database;
 
-  public ForeignJobs(JdbcStore store) {
+  public JdbcForeignJobs(JdbcStore store) {
     database = store.database();
   }
 
@@ -67,7 +67,7 @@ public final class ForeignJobs {
             throw PipelineException.invalid(
                 "Cannot take that event: 'eventTime' is more than a day ahead of the store's clock. Check the producer's.");
           }
-          return new ForeignJob(tx, event).take(named);
+          return new ForeignJobUpdate(tx, event).take(named);
         });
   }
 

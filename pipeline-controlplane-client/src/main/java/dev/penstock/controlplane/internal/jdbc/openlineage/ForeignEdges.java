@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.foreign;
+package dev.penstock.controlplane.internal.jdbc.openlineage;
 
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ record ForeignEdges(Map<End, String> datasets) {
   }
 
   private static void add(
-      Map<End, String> datasets, boolean written, ForeignEvent.Dataset dataset) {
+      Map<End, String> datasets, boolean written, ForeignEvent.ReportedDataset dataset) {
     String own = DatasetNameSpelling.dataset(dataset.name());
     datasets.put(new End(written, own), own);
     Stream.concat(

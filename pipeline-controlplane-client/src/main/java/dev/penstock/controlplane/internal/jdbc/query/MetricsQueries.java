@@ -1,23 +1,23 @@
 package dev.penstock.controlplane.internal.jdbc.query;
 
-import org.jdbi.v3.core.statement.Query;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * What a scrape reads, at one moment of the store and within the caller's scope. Each query goes by
  * an index that holds only what is amiss or unfinished now, or takes one entry for each pipeline or
  * asset. Thread-safe.
  */
-public final class StoreFigures {
+public final class MetricsQueries {
   /** A list with more than this has been cut short. */
   public static final int MAX_ROWS = 20_000;
 
@@ -111,35 +111,35 @@ public final class StoreFigures {
    * @param kind a status or an approval's kind, where they are counted apart
    * @param time the latest success, failure or block; otherwise since when the oldest has waited
    */
-  public record Tally(String of, String kind, long count, Optional<Instant> time) {}
+  public record GroupCount(String of, String kind, long count, Optional<Instant> time) {}
 
   /**
    * The figures of one moment.
    *
    * @param pipelines all that are deployed or have runs, with the latest success
    */
-  public record Snapshot(
+  public record MetricsSnapshot(
       List<AssetFreshness> assets,
-      List<Tally> pipelines,
-      List<Tally> failed,
-      List<Tally> blocked,
-      List<Tally> unfinished,
-      List<Tally> expired,
-      List<Tally> due,
-      List<Tally> publishing,
-      List<Tally> approvals,
-      List<Tally> unknownEffects,
-      List<Tally> backlogs,
+      List<GroupCount> pipelines,
+      List<GroupCount> failed,
+      List<GroupCount> blocked,
+      List<GroupCount> unfinished,
+      List<GroupCount> expired,
+      List<GroupCount> due,
+      List<GroupCount> publishing,
+      List<GroupCount> approvals,
+      List<GroupCount> unknownEffects,
+      List<GroupCount> backlogs,
       Duration schedulerLag) {}
 
-  private final AssetExpectations expectations = new AssetExpectations();
+  private final FreshnessDeadlines expectations = new FreshnessDeadlines();
 
-  public Snapshot read(JdbcStore store) {
+  public MetricsSnapshot read(JdbcStore store) {
     return store
         .database()
         .read(
             tx ->
-                new Snapshot(
+                new MetricsSnapshot(
                     expectations.read(tx),
                     tallies(tx.query(SUCCESSES)),
                     tallies(tx.query(UNMENDED).bind("blocked", false)),
@@ -154,7 +154,7 @@ public final class StoreFigures {
                     schedulerLag(tx)));
   }
 
-  private static List<Tally> backlogs(StoreTx tx) {
+  private static List<GroupCount> backlogs(StoreTx tx) {
     return tx
         .query("SELECT subscriber FROM pipeline_subscriber ORDER BY subscriber LIMIT :limit")
         .bind("limit", MAX_ROWS + 1)
@@ -176,12 +176,12 @@ public final class StoreFigures {
     return Duration.of(Math.max(0, tx.now() - next), ChronoUnit.MICROS);
   }
 
-  private static List<Tally> tallies(Query query) {
+  private static List<GroupCount> tallies(Query query) {
     return query.bind("limit", MAX_ROWS + 1).map((row, context) -> tally(row)).list();
   }
 
-  private static Tally tally(ResultSet row) throws SQLException {
-    return new Tally(
+  private static GroupCount tally(ResultSet row) throws SQLException {
+    return new GroupCount(
         row.getString("subject"),
         row.getString("kind"),
         row.getLong("n"),

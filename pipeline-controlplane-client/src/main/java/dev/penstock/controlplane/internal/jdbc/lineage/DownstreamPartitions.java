@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.catalog;
+package dev.penstock.controlplane.internal.jdbc.lineage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.status.StalenessCheck;
 import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.ArrayDeque;

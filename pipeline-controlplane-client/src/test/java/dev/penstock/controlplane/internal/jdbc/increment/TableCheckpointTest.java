@@ -1,13 +1,12 @@
-package dev.penstock.controlplane.internal.jdbc.asset;
+package dev.penstock.controlplane.internal.jdbc.increment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.jdbc.increment.TableCheckpoint;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class CheckpointTest {
+class TableCheckpointTest {
   @Test
   void adjoiningDaysMakeOneRangeInWhateverOrderTheyCome() {
     TableCheckpoint checkpoint = TableCheckpoint.EMPTY;
@@ -16,10 +15,10 @@ class CheckpointTest {
     }
 
     assertThat(checkpoint.appended())
-        .containsExactly(new TableCheckpoint.Range("daily", 5, 6), new TableCheckpoint.Range("daily", 1, 4));
-    assertThat(checkpoint.overlaps(new TableCheckpoint.Range("daily", 4, 5))).isFalse();
-    assertThat(checkpoint.overlaps(new TableCheckpoint.Range("other", 1, 2))).isFalse();
-    assertThat(checkpoint.covers(new TableCheckpoint.Range("daily", 3, 6))).isFalse();
+        .containsExactly(new TableCheckpoint.AppendedRange("daily", 5, 6), new TableCheckpoint.AppendedRange("daily", 1, 4));
+    assertThat(checkpoint.overlaps(new TableCheckpoint.AppendedRange("daily", 4, 5))).isFalse();
+    assertThat(checkpoint.overlaps(new TableCheckpoint.AppendedRange("other", 1, 2))).isFalse();
+    assertThat(checkpoint.covers(new TableCheckpoint.AppendedRange("daily", 3, 6))).isFalse();
   }
 
   @Test
@@ -33,10 +32,10 @@ class CheckpointTest {
     checkpoint = with(checkpoint, "one more", 1);
 
     assertThat(checkpoint.hasForgotten()).isTrue();
-    assertThat(checkpoint.appended()).hasSize(500).startsWith(new TableCheckpoint.Range("key 1", 1, 2));
+    assertThat(checkpoint.appended()).hasSize(500).startsWith(new TableCheckpoint.AppendedRange("key 1", 1, 2));
   }
 
   private static TableCheckpoint with(TableCheckpoint before, String request, int day) {
-    return before.next("v", Map.of(), Optional.of(new TableCheckpoint.Range(request, day, day + 1L)));
+    return before.next("v", Map.of(), Optional.of(new TableCheckpoint.AppendedRange(request, day, day + 1L)));
   }
 }

@@ -12,9 +12,9 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementRepository;
-import dev.penstock.controlplane.internal.jdbc.input.InputFacts;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSources;
+import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
+import dev.penstock.controlplane.internal.jdbc.input.InputMetadata;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.controlplane.internal.jdbc.maintenance.StoreCopyId;
 import dev.penstock.controlplane.internal.jdbc.maintenance.VersionRetention;
 import dev.penstock.controlplane.internal.jdbc.publication.AdoptionRecorder;
@@ -48,7 +48,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** {@link PublicationStore}. */
-record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
+record JdbcPublicationStore(StoreDatabase database) implements PublicationStore {
   private static final String SHARED_LOCATIONS =
       """
       SELECT storage_ref FROM pipeline_version
@@ -169,7 +169,7 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
                           .execute()
                       == 1;
           if (marked) {
-            InvalidSources.markDownstream(tx, new PartitionSelection(slot.asset(), slot.partition()));
+            InvalidInputs.markDownstream(tx, new PartitionSelection(slot.asset(), slot.partition()));
             AuditTrail.change(
                 tx, "asset.invalidated", slot.asset(), AssetSlot.range(List.of(slot)) + ": " + reason);
           }
@@ -196,7 +196,7 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
             RunRepository.find(tx, runId)
                 .filter(run -> run.attempt() > 0)
                 .map(
-                    run -> IncrementRepository.outOfOrder(tx, RunRepository.definition(tx, run), run, movesCursor))
+                    run -> IncrementalRuns.outOfOrder(tx, RunRepository.definition(tx, run), run, movesCursor))
                 .orElse(List.of()));
   }
 
@@ -231,12 +231,12 @@ record JdbcUpkeep(StoreDatabase database) implements PublicationStore {
 
   @Override
   public Map<String, TextFileFormat> readings(List<PinnedInput> pins) {
-    return database.read(tx -> InputFacts.readings(tx, pins));
+    return database.read(tx -> InputMetadata.readings(tx, pins));
   }
 
   @Override
   public ColumnSources columnSources(String asset) {
-    return database.read(tx -> InputFacts.columnSources(tx, asset));
+    return database.read(tx -> InputMetadata.columnSources(tx, asset));
   }
 
   @Override

@@ -1,12 +1,13 @@
-package dev.penstock.controlplane.internal.jdbc.definition;
+package dev.penstock.controlplane.internal.jdbc.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
-import dev.penstock.controlplane.internal.jdbc.catalog.AssetDependencies;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.spec.InputSpec;
@@ -25,7 +26,7 @@ import org.jdbi.v3.core.statement.Query;
  * Which definitions read and write an asset: those that are deployed, and those that last published
  * something. Each answer comes by an index, and is kept.
  */
-public final class AssetUsageRepository {
+public final class AssetUsage {
   private static final String DEPLOYED_READERS =
       """
       SELECT i.digest FROM pipeline_input i WHERE i.asset = :asset AND i.digest = (
@@ -48,7 +49,7 @@ public final class AssetUsageRepository {
   private final Map<String, List<Reading>> readings = new HashMap<>();
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
-  public AssetUsageRepository(StoreTx tx, String subject) {
+  public AssetUsage(StoreTx tx, String subject) {
     this.tx = tx;
     this.subject = subject;
   }

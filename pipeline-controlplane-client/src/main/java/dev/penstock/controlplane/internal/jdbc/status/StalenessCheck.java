@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.catalog;
+package dev.penstock.controlplane.internal.jdbc.status;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;

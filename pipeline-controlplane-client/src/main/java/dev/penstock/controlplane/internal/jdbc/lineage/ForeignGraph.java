@@ -1,8 +1,9 @@
-package dev.penstock.controlplane.internal.jdbc.foreign;
+package dev.penstock.controlplane.internal.jdbc.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignJobUpdate;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import dev.penstock.runtime.internal.model.asset.StoredStatus;
@@ -189,7 +190,7 @@ public final class ForeignGraph {
           .bind("below", ours)
           .bind("first", name + "/")
           .bind("last", name + "0")
-          .bind("limit", ForeignJob.MAX_NAMES + MAX_JOBS + 1)
+          .bind("limit", ForeignJobUpdate.MAX_NAMES + MAX_JOBS + 1)
           .map(
               (row, context) ->
                   Map.entry(

@@ -2,8 +2,8 @@ package dev.penstock.controlplane.internal.jdbc.query;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
-import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Finds stale and invalid partitions in the caller's scope. Staleness is computed, and so has no
  * index: this looks where it is likely, and at a bounded number of places.
  */
-public final class UnfitPartitions {
+public final class StalePartitionSearch {
   /** How many places of each kind are looked at. */
   public static final int MAX = 200;
 
@@ -67,24 +67,24 @@ public final class UnfitPartitions {
    *
    * @param cutShort whether there were more places to look at
    */
-  public record Found(List<AssetStatus> partitions, boolean cutShort) {}
+  public record FoundPartitions(List<AssetStatus> partitions, boolean cutShort) {}
 
-  private UnfitPartitions() {}
+  private StalePartitionSearch() {}
 
   /**
    * Looks at what is invalid, at what was made from that or from one of the latest 2,000 versions'
    * predecessors or without one of them, and at the latest partition of each asset.
    */
-  public static Found find(JdbcStore store) {
+  public static FoundPartitions find(JdbcStore store) {
     return store.database().read(tx -> find(tx, new AssetStates(tx)));
   }
 
-  private static Found find(StoreTx tx, AssetStates states) {
+  private static FoundPartitions find(StoreTx tx, AssetStates states) {
     List<List<AssetSlot>> places =
         Stream.of(CURRENT.formatted(INVALID), CURRENT.formatted(MADE_FROM_CHANGED), LATEST)
             .map(sql -> tx.query(sql).bind("limit", MAX + 1).map((row, context) -> SlotRepository.read(row)).list())
             .toList();
-    return new Found(
+    return new FoundPartitions(
         places.stream()
             .flatMap(List::stream)
             .distinct()

@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.foreign;
+package dev.penstock.controlplane.internal.jdbc.openlineage;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -24,7 +24,7 @@ import org.jdbi.v3.core.statement.PreparedBatch;
  * when it ends; so a job that does the same each time changes nothing, however its events divide
  * the news.
  */
-public final class ForeignJob {
+public final class ForeignJobUpdate {
   public static final int MAX_NAMES = 10_000;
   private static final int MAX_RUNS = 32;
 
@@ -53,7 +53,7 @@ public final class ForeignJob {
   private final String id;
   private final String name;
 
-  ForeignJob(StoreTx tx, ForeignEvent event) {
+  ForeignJobUpdate(StoreTx tx, ForeignEvent event) {
     this.tx = tx;
     this.event = event;
     name = DatasetNameSpelling.job(event.namespace(), event.job());

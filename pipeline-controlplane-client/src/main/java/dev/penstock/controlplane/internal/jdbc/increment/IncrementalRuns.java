@@ -24,7 +24,7 @@ import java.util.Optional;
  * The cursor that an increment starts from and leaves, and the rule that only one of a pipeline's
  * increments is active at a time.
  */
-public final class IncrementRepository {
+public final class IncrementalRuns {
   private static final String ACTIVE =
       """
       SELECT run_id FROM pipeline_run
@@ -49,7 +49,7 @@ public final class IncrementRepository {
     }
   }
 
-  private IncrementRepository() {}
+  private IncrementalRuns() {}
 
   /**
    * The run that keeps this one from starting, if any, after ending those whose lease has run out.

@@ -1,9 +1,10 @@
-package dev.penstock.controlplane.internal.jdbc.catalog;
+package dev.penstock.controlplane.internal.jdbc.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import dev.penstock.runtime.internal.model.asset.StoredStatus;
 import dev.penstock.runtime.internal.model.run.StoredRun;

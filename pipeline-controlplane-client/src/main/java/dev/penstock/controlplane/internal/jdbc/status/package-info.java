@@ -1,4 +1,4 @@
 @NullMarked
-package dev.penstock.controlplane.internal.jdbc.foreign;
+package dev.penstock.controlplane.internal.jdbc.status;
 
 import org.jspecify.annotations.NullMarked;

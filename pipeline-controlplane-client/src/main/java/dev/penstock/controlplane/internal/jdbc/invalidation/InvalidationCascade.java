@@ -3,11 +3,11 @@ package dev.penstock.controlplane.internal.jdbc.invalidation;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
-import dev.penstock.controlplane.internal.jdbc.catalog.AssetStates;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.internal.model.asset.StoredNotice;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.Optional;
  * Keeps an {@code append} or {@code merge} table invalid for as long as it may hold wrong rows.
  * Each version has the rows of all earlier ones, so only a person can say that they are mended.
  */
-public final class InvalidTables {
+public final class InvalidationCascade {
 
   /** For each table, its first publication that was made from the selection's invalid versions. */
   private static final String FIRST_REACHED =
@@ -59,7 +59,7 @@ public final class InvalidTables {
   /** A table's current version: the run that made it, and its invalidation. */
   private record Head(Optional<String> runId, Optional<StoredNotice> mark) {}
 
-  private InvalidTables() {}
+  private InvalidationCascade() {}
 
   /**
    * Marks each version of a table that follows one made from the source, since no pin leads from it
@@ -77,7 +77,7 @@ public final class InvalidTables {
       String table = first.getKey();
       if (AssetRepository.find(tx, table).filter(row -> row.layout().isIncremental()).isPresent()
           && markLater(tx, table, first.getValue(), source.asset())) {
-        InvalidSources.markDownstream(tx, new PartitionSelection(table, Optional.empty()), first.getValue());
+        InvalidInputs.markDownstream(tx, new PartitionSelection(table, Optional.empty()), first.getValue());
       }
     }
   }
@@ -87,7 +87,7 @@ public final class InvalidTables {
    * version that is about to become its current one. The table's asset is locked.
    */
   public static void passOn(StoreTx tx, String table, String nextVersion) {
-    InvalidSources.excludeInvalidations(tx);
+    InvalidInputs.excludeInvalidations(tx);
     head(tx, table)
         .flatMap(head -> head.mark().or(() -> markForInvalidInput(tx, table, head)))
         .ifPresent(
@@ -119,7 +119,7 @@ public final class InvalidTables {
   private static Optional<StoredNotice> markForInvalidInput(StoreTx tx, String table, Head head) {
     Optional<String> source =
         head.runId()
-            .flatMap(runId -> InvalidSources.ofRun(tx, runId))
+            .flatMap(runId -> InvalidInputs.ofRun(tx, runId))
             .map(found -> found.source().orElse(found.input()).asset());
     source.ifPresent(asset -> audit(tx, table, asset));
     return source.map(

@@ -29,7 +29,7 @@ import org.jdbi.v3.core.statement.Query;
  * <p>An invalidation marks every pin downstream of it as suspect, and a search follows only those.
  * A run that passes the search saves unmarked pins, so the cost does not grow with later history.
  */
-public final class InvalidSources {
+public final class InvalidInputs {
 
   /**
    * It leaves the asset out of its joins, which would have SQLite read every pin of a slot. A pin
@@ -83,10 +83,10 @@ public final class InvalidSources {
    *
    * @param suspectRun the run that made it, if that has a suspect pin
    */
-  public record Reading(AssetSlot slot, boolean invalid, Optional<String> suspectRun) {
+  public record InputVersion(AssetSlot slot, boolean invalid, Optional<String> suspectRun) {
 
-    public static Reading of(ResultSet row) throws SQLException {
-      return new Reading(
+    public static InputVersion of(ResultSet row) throws SQLException {
+      return new InputVersion(
           SlotRepository.read(row), row.getObject("invalid_at") != null, ResultColumns.text(row, "suspect_run"));
     }
 
@@ -100,7 +100,7 @@ public final class InvalidSources {
    *
    * @param source what it was made from, unless it was invalidated itself
    */
-  public record Finding(AssetSlot input, Optional<AssetSlot> source) {
+  public record InvalidInput(AssetSlot input, Optional<AssetSlot> source) {
 
     /** As an entry of what a run waits for. */
     public String awaited() {
@@ -139,9 +139,9 @@ public final class InvalidSources {
     }
   }
 
-  private record Step(Reading reading, Rewritten rewritten) {}
+  private record Step(InputVersion reading, Rewritten rewritten) {}
 
-  private InvalidSources() {}
+  private InvalidInputs() {}
 
   /** Marks what lies downstream of the selection's invalid versions. Its asset is locked. */
   public static void markDownstream(StoreTx tx, PartitionSelection selection) {
@@ -155,7 +155,7 @@ public final class InvalidSources {
   static void markDownstream(StoreTx tx, PartitionSelection selection, long after) {
     tx.lock(LOCK, List.of("store"));
     selection.bind(tx.update(MARK)).bind("after", after).execute();
-    InvalidTables.markDownstream(tx, selection, after);
+    InvalidationCascade.markDownstream(tx, selection, after);
   }
 
   /**
@@ -170,9 +170,9 @@ public final class InvalidSources {
    * Finds an invalid version behind the inputs that a run has pinned, and keeps new invalidations
    * waiting until this transaction ends.
    */
-  public static Optional<Finding> ofRun(StoreTx tx, String runId) {
+  public static Optional<InvalidInput> ofRun(StoreTx tx, String runId) {
     excludeInvalidations(tx);
-    List<Reading> doubtful = doubtfulInputs(tx, runId);
+    List<InputVersion> doubtful = doubtfulInputs(tx, runId);
     return doubtful.isEmpty()
         ? Optional.empty()
         : among(tx, doubtful, RunRepository.find(tx, runId).orElseThrow().plan().slots()).stream()
@@ -183,15 +183,15 @@ public final class InvalidSources {
    * Among the inputs of a run that writes those slots. Of several inputs that lead to an invalid
    * version through the same run, only the first is given.
    */
-  public static List<Finding> among(StoreTx tx, List<Reading> inputs, List<AssetSlot> outputs) {
+  public static List<InvalidInput> among(StoreTx tx, List<InputVersion> inputs, List<AssetSlot> outputs) {
     Rewritten rewritten = new Rewritten(Map.of()).and(outputs);
     Set<String> seen = new HashSet<>();
-    List<Finding> findings = new ArrayList<>();
-    for (Reading input : inputs) {
+    List<InvalidInput> findings = new ArrayList<>();
+    for (InputVersion input : inputs) {
       search(tx, new Step(input, rewritten), seen)
           .map(
               found ->
-                  new Finding(input.slot(), Optional.of(found).filter(unused -> !input.invalid())))
+                  new InvalidInput(input.slot(), Optional.of(found).filter(unused -> !input.invalid())))
           .ifPresent(findings::add);
     }
     return findings;
@@ -203,7 +203,7 @@ public final class InvalidSources {
         .map((row, context) -> SlotRepository.read(row))
         .findOne()
         .map("Its output %s was invalidated."::formatted)
-        .or(() -> ofRun(tx, run.runId()).map(Finding::sentence));
+        .or(() -> ofRun(tx, run.runId()).map(InvalidInput::sentence));
   }
 
   /** Throws a {@link PipelineException} that says to wait, if there is such an objection. */
@@ -222,7 +222,7 @@ public final class InvalidSources {
     Deque<Step> left = new ArrayDeque<>(List.of(start));
     while (!left.isEmpty()) {
       Step step = left.remove();
-      Reading reading = step.reading();
+      InputVersion reading = step.reading();
       if (step.rewritten().covers(reading.slot())) {
         continue;
       }
@@ -238,9 +238,9 @@ public final class InvalidSources {
     return Optional.empty();
   }
 
-  private static List<Reading> doubtfulInputs(StoreTx tx, String runId) {
-    return query(tx, DOUBTFUL_INPUTS, runId).map((row, context) -> Reading.of(row)).list().stream()
-        .sorted(Comparator.comparing(Reading::slot))
+  private static List<InputVersion> doubtfulInputs(StoreTx tx, String runId) {
+    return query(tx, DOUBTFUL_INPUTS, runId).map((row, context) -> InputVersion.of(row)).list().stream()
+        .sorted(Comparator.comparing(InputVersion::slot))
         .toList();
   }
 

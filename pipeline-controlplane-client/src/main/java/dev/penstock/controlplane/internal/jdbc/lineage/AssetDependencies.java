@@ -1,14 +1,14 @@
-package dev.penstock.controlplane.internal.jdbc.catalog;
+package dev.penstock.controlplane.internal.jdbc.lineage;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
+import dev.penstock.controlplane.internal.jdbc.catalog.AssetStewardship;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.AssetUsageRepository;
-import dev.penstock.controlplane.internal.jdbc.foreign.ForeignGraph;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.model.asset.StoredGraph;
 import dev.penstock.runtime.internal.spec.BackfillIsolation;
@@ -39,14 +39,14 @@ public final class AssetDependencies {
           .thenComparing(StoredGraph.StoredEdge::producer);
 
   private final StoreTx tx;
-  private final AssetUsageRepository uses;
+  private final AssetUsage uses;
   private final ForeignGraph foreign;
   private final Set<StoredGraph.StoredEdge> links = new TreeSet<>(BY_NAME);
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
   public AssetDependencies(StoreTx tx, String subject) {
     this.tx = tx;
-    uses = new AssetUsageRepository(tx, subject);
+    uses = new AssetUsage(tx, subject);
     foreign = new ForeignGraph(tx, new AssetNameIndex(tx, uses));
   }
 

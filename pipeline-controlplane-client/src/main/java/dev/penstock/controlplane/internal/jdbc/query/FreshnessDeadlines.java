@@ -2,11 +2,11 @@ package dev.penstock.controlplane.internal.jdbc.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.jdbc.catalog.AssetDependencies;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
+import dev.penstock.controlplane.internal.jdbc.lineage.AssetDependencies;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Holds each asset against what the deployed definitions expect of it. Thread-safe. */
-final class AssetExpectations {
+final class FreshnessDeadlines {
   private static final String DEPLOYED =
       """
       SELECT p.pipeline_id,
@@ -47,35 +47,35 @@ final class AssetExpectations {
       ORDER BY asset
       """;
 
-  private record Timetable(String expression, ZoneId zone) {}
+  private record ZonedCron(String expression, ZoneId zone) {}
 
   /** The little that is needed of a definition. */
-  private record Terms(
-      Optional<Timetable> timetable, Set<String> outputs, Map<String, Duration> required) {}
+  private record FreshnessTerms(
+      Optional<ZonedCron> timetable, Set<String> outputs, Map<String, Duration> required) {}
 
-  private record Deployed(String pipelineId, String digest, Instant since) {}
+  private record DeployedDigest(String pipelineId, String digest, Instant since) {}
 
-  private record Need(Duration within, Instant since) {}
+  private record ReaderRequirement(Duration within, Instant since) {}
 
-  private record Cycle(Timetable timetable, Instant after) {}
+  private record CronCycle(ZonedCron timetable, Instant after) {}
 
-  private record Deadline(Cycle cycle, Instant time) {}
+  private record CycleDeadline(CronCycle cycle, Instant time) {}
 
   /**
    * Parsing definitions and stepping through crons would be most of a scrape, so what the last one
    * worked out is kept. Neither can go stale: each is kept with all that it depends on.
    */
-  private volatile Map<String, Terms> knownTerms = Map.of();
+  private volatile Map<String, FreshnessTerms> knownTerms = Map.of();
 
-  private final Map<String, Deadline> knownDeadlines = new ConcurrentHashMap<>();
+  private final Map<String, CycleDeadline> knownDeadlines = new ConcurrentHashMap<>();
 
   /** Without deprecated assets, and those of isolated backfills. */
   List<AssetFreshness> read(StoreTx tx) {
-    Map<String, Terms> terms = new HashMap<>();
-    Map<String, Deployed> pipelines = new HashMap<>();
-    Map<String, List<Need>> needs = new HashMap<>();
-    for (Deployed each : deployed(tx)) {
-      Terms own =
+    Map<String, FreshnessTerms> terms = new HashMap<>();
+    Map<String, DeployedDigest> pipelines = new HashMap<>();
+    Map<String, List<ReaderRequirement>> needs = new HashMap<>();
+    for (DeployedDigest each : deployed(tx)) {
+      FreshnessTerms own =
           Optional.ofNullable(knownTerms.get(each.digest()))
               .orElseGet(() -> terms(DefinitionRepository.get(tx, each.digest())));
       terms.put(each.digest(), own);
@@ -85,10 +85,10 @@ final class AssetExpectations {
               (asset, within) ->
                   needs
                       .computeIfAbsent(asset, unused -> new ArrayList<>())
-                      .add(new Need(within, each.since())));
+                      .add(new ReaderRequirement(within, each.since())));
     }
     knownTerms = terms;
-    Map<Timetable, CronSchedule> crons = new HashMap<>();
+    Map<ZonedCron, CronSchedule> crons = new HashMap<>();
     return tx.query(ASSETS)
         .setFetchSize(1_000)
         .map(
@@ -110,52 +110,52 @@ final class AssetExpectations {
                       .map(cycle -> end(asset, cycle, crons)));
             })
         .filter(each -> !AssetDependencies.isIsolated(each.asset()))
-        .withStream(all -> all.limit(StoreFigures.MAX_ROWS + 1).toList());
+        .withStream(all -> all.limit(MetricsQueries.MAX_ROWS + 1).toList());
   }
 
   /** Firings before the first deployment do not count. */
-  private static Optional<Cycle> cycle(
-      String asset, Optional<Instant> published, Deployed producer, Terms terms) {
+  private static Optional<CronCycle> cycle(
+      String asset, Optional<Instant> published, DeployedDigest producer, FreshnessTerms terms) {
     Instant after = published.filter(producer.since()::isBefore).orElse(producer.since());
     return terms
         .timetable()
         .filter(unused -> terms.outputs().contains(asset))
-        .map(timetable -> new Cycle(timetable, after.truncatedTo(ChronoUnit.MINUTES)));
+        .map(timetable -> new CronCycle(timetable, after.truncatedTo(ChronoUnit.MINUTES)));
   }
 
   /** A firing has until the next to publish, so a run that takes its time is not late. */
-  private Instant end(String asset, Cycle cycle, Map<Timetable, CronSchedule> crons) {
-    Deadline known = knownDeadlines.get(asset);
+  private Instant end(String asset, CronCycle cycle, Map<ZonedCron, CronSchedule> crons) {
+    CycleDeadline known = knownDeadlines.get(asset);
     if (known == null || !known.cycle().equals(cycle)) {
       CronSchedule cron =
           crons.computeIfAbsent(cycle.timetable(), key -> CronSchedule.parse(key.expression(), key.zone()));
-      known = new Deadline(cycle, cron.next(cron.next(cycle.after())));
+      known = new CycleDeadline(cycle, cron.next(cron.next(cycle.after())));
       knownDeadlines.put(asset, known);
     }
     return known.time();
   }
 
-  private static List<Deployed> deployed(StoreTx tx) {
+  private static List<DeployedDigest> deployed(StoreTx tx) {
     return tx.query(DEPLOYED)
         .map(
             (row, context) ->
-                new Deployed(
+                new DeployedDigest(
                     row.getString("pipeline_id"),
                     row.getString("digest"),
                     EpochMicros.toInstant(row.getLong("since"))))
         .list();
   }
 
-  private static Terms terms(PipelineSpec spec) {
+  private static FreshnessTerms terms(PipelineSpec spec) {
     Map<String, Duration> required = new HashMap<>();
     spec.inputs()
         .forEach(
             input -> input.freshness().ifPresent(within -> required.put(input.asset(), within)));
-    return new Terms(
+    return new FreshnessTerms(
         spec.schedule()
             .expression()
             .filter(unused -> spec.schedule().type() == ScheduleSpec.Type.CRON)
-            .map(expression -> new Timetable(expression, spec.timeline().zone())),
+            .map(expression -> new ZonedCron(expression, spec.timeline().zone())),
         spec.outputs().stream().map(OutputSpec::asset).collect(Collectors.toUnmodifiableSet()),
         Map.copyOf(required));
   }

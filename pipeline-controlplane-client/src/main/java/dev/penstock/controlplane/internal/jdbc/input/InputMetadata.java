@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What a job asks about an input, beyond its pins, in order to read it. */
-public final class InputFacts {
+public final class InputMetadata {
   private static final String VERDICT =
       """
       SELECT verdict FROM pipeline_version
@@ -41,7 +41,7 @@ public final class InputFacts {
   private static final String LAST_RUN =
       "SELECT definition_digest FROM pipeline_run WHERE pipeline_id = :id ORDER BY id DESC LIMIT 1";
 
-  private InputFacts() {}
+  private InputMetadata() {}
 
   public static Map<String, TextFileFormat> readings(StoreTx tx, List<PinnedInput> pins) {
     Map<String, TextFileFormat> readings = new TreeMap<>();

@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.foreign;
+package dev.penstock.controlplane.internal.jdbc.openlineage;
 
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.time.Instant;
@@ -15,14 +15,14 @@ public record ForeignEvent(
     String namespace,
     String job,
     Instant time,
-    Stage stage,
+    JobStage stage,
     Optional<String> runId,
     List<String> ancestors,
-    List<Dataset> inputs,
-    List<Dataset> outputs) {
+    List<ReportedDataset> inputs,
+    List<ReportedDataset> outputs) {
 
   /** How much of the job is known once this event is. */
-  public enum Stage {
+  public enum JobStage {
     UNDER_WAY,
     /** Its run failed or was aborted, perhaps before it came to its outputs. */
     CUT_SHORT,
@@ -32,5 +32,5 @@ public record ForeignEvent(
   }
 
   /** The aliases are those of its symlinks facet. */
-  public record Dataset(DatasetName name, List<DatasetName> aliases) {}
+  public record ReportedDataset(DatasetName name, List<DatasetName> aliases) {}
 }

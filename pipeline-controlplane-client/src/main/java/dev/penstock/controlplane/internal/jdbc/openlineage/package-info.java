@@ -1,0 +1,4 @@
+@NullMarked
+package dev.penstock.controlplane.internal.jdbc.openlineage;
+
+import org.jspecify.annotations.NullMarked;
