@@ -37,7 +37,7 @@
     @endfor
   </div>
   @if(year.grain() == dev.penstock.runtime.definition.Grain.HOUR)
-    <p class="note">A day shows the most urgent of its hours, and is partial if it lacks some. Beyond the latest ${dev.penstock.controlplane.internal.jdbc.query.PartitionMarks.MAX_STATES} hours of the year, open a day to see whether they are stale or degraded.</p>
+    <p class="note">A day shows the most urgent of its hours, and is partial if it lacks some. Beyond the latest ${dev.penstock.server.internal.console.query.PartitionMarks.MAX_STATES} hours of the year, open a day to see whether they are stale or degraded.</p>
   @elseif(year.grain() != dev.penstock.runtime.definition.Grain.DAY)
     <p class="note">A day shows the ${year.unit()} that it is in.</p>
   @endif

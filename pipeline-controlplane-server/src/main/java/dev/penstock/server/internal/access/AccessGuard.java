@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.controlplane.internal.calls.CallRelay;
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
-import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import java.util.Map;
 import java.util.Optional;

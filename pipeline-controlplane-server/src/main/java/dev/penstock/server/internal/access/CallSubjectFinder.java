@@ -1,7 +1,6 @@
 package dev.penstock.server.internal.access;
 
 import dev.penstock.controlplane.internal.calls.StoreCall;
-import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.asset.DefaultArrival;
 import dev.penstock.runtime.internal.protocol.AttemptStore;

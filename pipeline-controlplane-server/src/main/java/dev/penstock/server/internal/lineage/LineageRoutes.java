@@ -2,7 +2,7 @@ package dev.penstock.server.internal.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent;
 import dev.penstock.controlplane.internal.jdbc.openlineage.JdbcForeignJobs;
-import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
+import dev.penstock.server.internal.access.CallSubject;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.web.AuthenticatedRequest;

@@ -1,6 +1,5 @@
 package dev.penstock.server.internal.metrics;
 
-import dev.penstock.controlplane.internal.jdbc.query.MetricsQueries;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;

@@ -2,9 +2,7 @@ package dev.penstock.server.internal.metrics;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.controlplane.internal.jdbc.query.AssetFreshness;
-import dev.penstock.controlplane.internal.jdbc.query.MetricsQueries;
-import dev.penstock.controlplane.internal.jdbc.query.MetricsQueries.GroupCount;
+import dev.penstock.server.internal.metrics.MetricsQueries.GroupCount;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;

@@ -1,7 +1,6 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.controlplane.internal.jdbc.query.CallSubject;
-import dev.penstock.controlplane.internal.jdbc.query.QualityResults;
+import dev.penstock.server.internal.access.CallSubject;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;

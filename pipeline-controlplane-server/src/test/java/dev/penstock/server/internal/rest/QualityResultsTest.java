@@ -3,7 +3,6 @@ package dev.penstock.server.internal.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.controlplane.internal.jdbc.query.QualityResults;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import java.io.IOException;

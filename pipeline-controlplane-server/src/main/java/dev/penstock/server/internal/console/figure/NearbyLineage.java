@@ -2,7 +2,7 @@ package dev.penstock.server.internal.console.figure;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.penstock.controlplane.internal.jdbc.query.AssetLineageGraphs;
+import dev.penstock.server.internal.console.query.AssetLineageGraphs;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Asset;

@@ -1,6 +1,6 @@
 package dev.penstock.server.internal.console.figure;
 
-import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
+import dev.penstock.server.internal.console.query.PartitionMarks;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;

@@ -1,8 +1,8 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.AssetCalls;
-import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
-import dev.penstock.controlplane.internal.jdbc.query.PartitionMarks;
+import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.PartitionMarks;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
-import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
-import dev.penstock.controlplane.internal.jdbc.query.StalePartitionSearch;
+import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.StalePartitionSearch;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.text.SafeText;

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
-import dev.penstock.controlplane.internal.jdbc.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.OutstandingWork;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;

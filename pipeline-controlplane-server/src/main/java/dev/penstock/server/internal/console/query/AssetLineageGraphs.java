@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.query;
+package dev.penstock.server.internal.console.query;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;

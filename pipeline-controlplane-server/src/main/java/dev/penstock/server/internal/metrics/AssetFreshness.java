@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.query;
+package dev.penstock.server.internal.metrics;
 
 import java.time.Instant;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.query;
+package dev.penstock.server.internal.access;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.internal.text.SafeText;

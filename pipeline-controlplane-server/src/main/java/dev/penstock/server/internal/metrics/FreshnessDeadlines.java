@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.query;
+package dev.penstock.server.internal.metrics;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.penstock.controlplane.internal.jdbc.query;
+package dev.penstock.server.internal.rest;
 
 import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.penstock.controlplane.internal.jdbc.query;
-
-import org.jspecify.annotations.NullMarked;
