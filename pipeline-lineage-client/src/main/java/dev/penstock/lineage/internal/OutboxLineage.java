@@ -29,7 +29,7 @@ public final class OutboxLineage implements LineageProvider {
       }
 
       @Override
-      public void rest() {
+      public void disconnect() {
         backend.close();
       }
     };

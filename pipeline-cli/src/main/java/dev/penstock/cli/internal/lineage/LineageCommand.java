@@ -52,7 +52,7 @@ public final class LineageCommand extends BaseCommand {
     if (all) {
       outbox.queueHistory(LineageProvider.QUEUE);
     }
-    OutboxDrain drain = OutboxDrain.patiently(outbox, LineageProvider.find().subscriber(config));
+    OutboxDrain drain = OutboxDrain.untilEmpty(outbox, LineageProvider.find().subscriber(config));
     EventOutbox.EventBacklog left = outbox.backlog(LineageProvider.QUEUE);
     String hint =
         drain.delivered() + left.events() == 0 && !all

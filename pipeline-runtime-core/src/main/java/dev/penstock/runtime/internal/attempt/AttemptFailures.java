@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns what ended an attempt into what may be stored of it. */
-final class AttemptFailures {
+record AttemptFailures(ClaimedAttempt claim) {
   static final StoredFailure EXITED =
       StoredFailure.of(
           FailureClass.CONFIG_OR_BUG,
@@ -29,18 +29,13 @@ final class AttemptFailures {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final int MAX_FRAMES = 40;
 
-  private final ClaimedAttempt claim;
-
-  AttemptFailures(ClaimedAttempt claim) {
-    this.claim = claim;
-  }
-
   StoredFailure of(StopSignal.StopCause cause) {
     return switch (cause) {
       case CANCELLED -> StoredFailure.of(FailureClass.CANCELLED, "The run was cancelled.");
       case LOST -> StoredFailure.of(FailureClass.CONFLICT, "The attempt lost its lease.");
       case SHUTDOWN ->
-          StoredFailure.of(FailureClass.TRANSIENT, "The process was told to stop before the job was done.");
+          StoredFailure.of(
+              FailureClass.TRANSIENT, "The process was told to stop before the job was done.");
       case TIMEOUT ->
           StoredFailure.of(
               FailureClass.RESOURCE_EXHAUSTED,
@@ -61,7 +56,8 @@ final class AttemptFailures {
     Classification classification = claim.spec().policies().classification();
     if ((found == FailureClass.UNCLASSIFIED || found == FailureClass.OUTCOME_UNKNOWN)
         && !chain.stream().allMatch(CauseChain::isExplicit)) {
-      LOG.error("The job failed:\n{}", trace(FailureAnalysis.redact(thrown, redactor, classification)));
+      LOG.error(
+          "The job failed:\n{}", trace(FailureAnalysis.redact(thrown, redactor, classification)));
     }
     String text = FailureAnalysis.describe(thrown, redactor, classification);
     if (stated.orElse(null) instanceof JobFailure failure && failure.failureClass() == found) {

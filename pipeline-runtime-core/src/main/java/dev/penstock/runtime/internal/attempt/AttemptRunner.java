@@ -44,51 +44,58 @@ public final class AttemptRunner {
   public static final Duration GRACE = Duration.ofSeconds(20);
 
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
-  private static final Duration REPORT_PATIENCE = Duration.ofSeconds(60);
+  private static final Duration REPORT_RETRY_LIMIT = Duration.ofSeconds(60);
   private static final Duration NO_TIMEOUT = Duration.ofDays(36_500);
 
   private final ClaimedAttempt claim;
-  private final AttemptStore workers;
+  private final AttemptStore attempts;
   private final OutputPublisher publisher;
   private final RuntimeMeters meters;
-  private final AttemptFailures faults;
+  private final Function<LaunchOutcome, RunResult> finish;
+  private final AttemptFailures failures;
   private final StopSignal stop = new StopSignal();
   private final LeaseHeartbeat heartbeat;
   private final DefaultRun run;
   private final CompletableFuture<RunResult> result = new CompletableFuture<>();
   private final long startedAt = System.nanoTime();
 
-  public AttemptRunner(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins ports, RuntimeMeters meters) {
+  public AttemptRunner(
+      ClaimedAttempt claim,
+      RuntimeStore store,
+      WorkerPlugins plugins,
+      RuntimeMeters meters,
+      Function<LaunchOutcome, RunResult> finish) {
     this.claim = claim;
+    this.finish = finish;
     this.meters = meters;
-    workers = store.workers();
-    publisher = new OutputPublisher(store.upkeep(), ports);
-    faults = new AttemptFailures(claim);
-    heartbeat = new LeaseHeartbeat(claim, workers, stop, meters);
-    run = new DefaultRun(claim, store, ports, heartbeat, stop, meters);
+    attempts = store.workers();
+    publisher = new OutputPublisher(store.upkeep(), plugins);
+    failures = new AttemptFailures(claim);
+    heartbeat = new LeaseHeartbeat(claim, attempts, stop, meters);
+    run = new DefaultRun(claim, store, plugins, heartbeat, stop, meters);
   }
 
-  public RunResult run(Job job, Function<LaunchOutcome, RunResult> finish, Consumer<ExitCode> stuck) {
+  public RunResult run(Job job, Consumer<ExitCode> stuck) {
     Thread jobThread = Thread.currentThread();
     try (LogContext ids = new LogContext(claim.context());
         LeaseHeartbeat beating = heartbeat;
-        ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread, finish));
-        DaemonThreads.DeferredStart escorts =
+        ShutdownHook hook = new ShutdownHook(() -> onShutdown(jobThread));
+        DaemonThreads.DeferredStart threads =
             DaemonThreads.startSoon(
-                this::stopUnwatched,
+                this::stopForLackOfThreads,
                 heartbeat.thread(),
-                DaemonThreads.make("watchdog", () -> watch(finish, stuck)))) {
+                DaemonThreads.make("watchdog", () -> runWatchdog(stuck)))) {
       var unused = result.whenComplete((ended, failure) -> hook.close());
 
-      return work(job, finish);
+      return runJob(job);
     }
   }
 
-  private RunResult work(Job job, Function<LaunchOutcome, RunResult> finish) {
+  private RunResult runJob(Job job) {
     GateSubmission submission = null;
     Throwable thrown = null;
     try {
-      submission = run.produce(job);
+      submission = run.runAndCheck(job);
     } catch (Throwable e) {
       thrown = e;
       // Another hook, such as Spark's, may have broken the job before ours could stop it.
@@ -96,11 +103,11 @@ public final class AttemptRunner {
         stop.request(StopSignal.StopCause.SHUTDOWN);
       }
     }
-    boolean mine = stop.close();
+    boolean reportsHere = stop.close();
     boolean interrupted = Thread.interrupted() || thrown instanceof InterruptedException;
     try {
-      if (mine) {
-        conclude(report(submission, thrown), Optional.ofNullable(thrown), finish);
+      if (reportsHere) {
+        reportAndFinish(report(submission, thrown), Optional.ofNullable(thrown));
       }
       RunResult ended = awaitResult();
       if (thrown instanceof VirtualMachineError fatal) {
@@ -121,22 +128,24 @@ public final class AttemptRunner {
     if (cause.isEmpty() && submission != null) {
       return () -> decide(submission);
     }
-    return failure(cause.map(faults::of).orElseGet(() -> faults.of(requireNonNull(thrown))));
+    return failureReport(
+        cause.map(failures::of).orElseGet(() -> failures.of(requireNonNull(thrown))));
   }
 
   private AttemptStore.EndReply decide(GateSubmission submission) {
     while (true) {
       AttemptStore.EndReply ended;
       try {
-        ended = workers.decide(claim.lease(), submission);
+        ended = attempts.decide(claim.lease(), submission);
       } catch (PipelineException e) {
         if (e.exitCode() != ExitCode.INVALID) {
           throw e;
         }
         // The same report would be refused again, so the run must not be left to its lease.
         StoredFailure fault =
-            StoredFailure.of(FailureClass.CONFIG_OR_BUG, "The store refused the report. " + e.getMessage());
-        return workers.fail(claim.lease(), fault, run.records().tallyOfFailure());
+            StoredFailure.of(
+                FailureClass.CONFIG_OR_BUG, "The store refused the report. " + e.getMessage());
+        return attempts.fail(claim.lease(), fault, run.records().progressOfFailure());
       }
       if (ended.obstacle().isEmpty()) {
         return ended;
@@ -148,33 +157,31 @@ public final class AttemptRunner {
       } catch (PipelineException e) {
         FailureClass kind =
             e.exitCode() == ExitCode.RETRYABLE ? FailureClass.TRANSIENT : FailureClass.CONFLICT;
-        StoredFailure fault = StoredFailure.of(kind, "An earlier publication is in the way. " + e.getMessage());
-        return workers.fail(claim.lease(), fault, run.records().tallyOfFailure());
+        StoredFailure fault =
+            StoredFailure.of(kind, "An earlier publication is in the way. " + e.getMessage());
+        return attempts.fail(claim.lease(), fault, run.records().progressOfFailure());
       }
     }
   }
 
-  private Supplier<AttemptStore.EndReply> failure(StoredFailure fault) {
+  private Supplier<AttemptStore.EndReply> failureReport(StoredFailure fault) {
     return () -> {
-      AttemptProgress tally = run.records().tallyOfFailure();
+      AttemptProgress progress = run.records().progressOfFailure();
       try {
-        return workers.fail(claim.lease(), fault, tally);
+        return attempts.fail(claim.lease(), fault, progress);
       } catch (PipelineException e) {
         // The store may share a disk that the job has filled.
         run.outputs().discard();
-        return workers.fail(claim.lease(), fault, tally);
+        return attempts.fail(claim.lease(), fault, progress);
       }
     };
   }
 
-  private void conclude(
-      Supplier<AttemptStore.EndReply> report,
-      Optional<Throwable> cause,
-      Function<LaunchOutcome, RunResult> finish) {
+  private void reportAndFinish(Supplier<AttemptStore.EndReply> report, Optional<Throwable> cause) {
     try {
       AttemptStore.EndReply ended;
       try (LeaseHeartbeat beating = heartbeat) {
-        ended = StoreRetry.repeat(REPORT_PATIENCE, report);
+        ended = StoreRetry.repeat(REPORT_RETRY_LIMIT, report);
       } catch (StoreUnavailable e) {
         // The report may have been committed, so nothing is discarded and no failure is recorded.
         throw new PipelineException(
@@ -182,15 +189,15 @@ public final class AttemptRunner {
             "%s\nIt is not known whether attempt %s of run %s was recorded. Launch it again to find out."
                 .formatted(e.getMessage(), claim.lease().attempt(), claim.lease().runId()));
       }
-      LaunchOutcome ending =
+      LaunchOutcome outcome =
           new LaunchOutcome(
               ended.run(), claim.lease().attempt(), ended.accepted(), cause, Optional.empty());
-      meters.attempted(ending, Duration.ofNanos(System.nanoTime() - startedAt));
+      meters.attempted(outcome, Duration.ofNanos(System.nanoTime() - startedAt));
       if (!ended.accepted() || ended.run().status() != RunStatus.SUCCEEDED) {
         run.outputs().discard();
       }
       run.records().close(ended.run());
-      result.complete(finish.apply(ending));
+      result.complete(finish.apply(outcome));
     } catch (RuntimeException | Error e) {
       if (ShutdownHook.isShuttingDown()) {
         LOG.error("{}", e.getMessage());
@@ -210,15 +217,10 @@ public final class AttemptRunner {
     }
   }
 
-  private void watch(Function<LaunchOutcome, RunResult> finish, Consumer<ExitCode> stuck) {
+  private void runWatchdog(Consumer<ExitCode> stuck) {
+    Duration timeout = claim.spec().limits().timeout().orElse(NO_TIMEOUT);
     try {
-      if (!stop.awaitRequestOrClose(
-          claim
-              .spec()
-              .limits()
-              .timeout()
-              .orElse(NO_TIMEOUT)
-              .minusNanos(System.nanoTime() - startedAt))) {
+      if (!stop.awaitRequestOrClose(timeout.minusNanos(System.nanoTime() - startedAt))) {
         stop.request(StopSignal.StopCause.TIMEOUT);
       }
       if (!stop.awaitClose(GRACE) && stop.close()) {
@@ -227,7 +229,7 @@ public final class AttemptRunner {
             "Giving the job up: {}, and it did not end within {}.",
             cause.clause(),
             SafeText.duration(GRACE));
-        conclude(failure(faults.of(cause)), Optional.empty(), finish);
+        reportAndFinish(failureReport(failures.of(cause)), Optional.empty());
         stuck.accept(
             result.isCompletedExceptionally() ? ExitCode.RETRYABLE : result.join().exitCode());
       }
@@ -236,17 +238,18 @@ public final class AttemptRunner {
     }
   }
 
-  private void stopUnwatched() {
+  private void stopForLackOfThreads() {
     LOG.error("Stopping the job: the system has no thread left to renew its lease with.");
     stop.request(StopSignal.StopCause.LOST);
   }
 
-  private void onShutdown(Thread jobThread, Function<LaunchOutcome, RunResult> finish) {
-    if (!ShutdownHook.isExiting(jobThread)) {
+  private void onShutdown(Thread jobThread) {
+    if (!ShutdownHook.isExiting(jobThread.getStackTrace())) {
       stop.request(StopSignal.StopCause.SHUTDOWN);
     } else if (stop.close()) {
-      conclude(
-          failure(stop.cause().map(faults::of).orElse(AttemptFailures.EXITED)), Optional.empty(), finish);
+      reportAndFinish(
+          failureReport(stop.cause().map(failures::of).orElse(AttemptFailures.EXITED)),
+          Optional.empty());
     }
   }
 }

@@ -46,7 +46,7 @@ final class DeadLetterFile {
   private @Nullable Writer writer;
   private @Nullable Path file;
   private @Nullable IOException broken;
-  private boolean kept;
+  private boolean committed;
 
   DeadLetterFile(ClaimedAttempt claim, PublicationStore upkeep) {
     this.claim = claim;
@@ -54,9 +54,9 @@ final class DeadLetterFile {
   }
 
   synchronized void add(String position, String reason, String content) {
-    if (kept || (long) position.length() + reason.length() + content.length() > MAX_LETTER) {
+    if (committed || (long) position.length() + reason.length() + content.length() > MAX_LETTER) {
       throw PipelineException.invalid(
-          kept
+          committed
               ? "Cannot reject a record: the job has returned. End its threads before it does."
               : "Cannot reject a record of more than 4 million characters. Keep it elsewhere, and reject a reference to it.");
     }
@@ -71,11 +71,11 @@ final class DeadLetterFile {
   }
 
   /** Makes the file durable, and names it; empty if nothing was rejected. */
-  synchronized Optional<String> keep() throws IOException {
+  synchronized Optional<String> commit() throws IOException {
     if (broken != null) {
       throw broken;
     }
-    if (!kept && writer != null && stream != null && file != null) {
+    if (!committed && writer != null && stream != null && file != null) {
       writer.flush();
       stream.getFD().sync();
       Path folder = folder();
@@ -84,7 +84,7 @@ final class DeadLetterFile {
         entries.force(true);
       }
     }
-    kept = true;
+    committed = true;
     return Optional.ofNullable(file).map(Path::toString);
   }
 
@@ -101,7 +101,7 @@ final class DeadLetterFile {
 
   /** Deletes this attempt's file unless it is the one recorded, and those that others left open. */
   synchronized void close(Optional<String> recorded) {
-    kept = true;
+    committed = true;
     try {
       for (Closeable reader : readers) {
         reader.close();

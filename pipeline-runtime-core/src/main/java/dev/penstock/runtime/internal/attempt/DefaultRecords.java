@@ -30,7 +30,7 @@ public final class DefaultRecords implements Records {
   private final ClaimedAttempt claim;
   private final LeaseHeartbeat heartbeat;
   private final RuntimeStore store;
-  private final Optional<DeadLetterFile> quarantine;
+  private final Optional<DeadLetterFile> deadLetters;
   private volatile boolean replayRead;
   private volatile boolean overLimit;
 
@@ -38,7 +38,7 @@ public final class DefaultRecords implements Records {
     this.claim = claim;
     this.heartbeat = heartbeat;
     this.store = store;
-    quarantine =
+    deadLetters =
         claim.spec().deadLetters().map(declared -> new DeadLetterFile(claim, store.upkeep()));
   }
 
@@ -60,7 +60,7 @@ public final class DefaultRecords implements Records {
   @Override
   public void reject(String position, String reason, String content) {
     DeadLetterFile letters =
-        quarantine.orElseThrow(
+        deadLetters.orElseThrow(
             () ->
                 PipelineException.invalid(
                     "Cannot reject a record: the definition has no dead_letters. Add, say, 'dead_letters: {max_rejected: 100}'."));
@@ -75,14 +75,14 @@ public final class DefaultRecords implements Records {
 
   @Override
   public Stream<DeadLetter> replayed() {
-    if (!isReplay() || quarantine.isEmpty()) {
+    if (!isReplay() || deadLetters.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot read dead letters: this run is no replay. Ask isReplay() first.");
     }
     replayRead = true;
     String source = claim.context().parameter(RunOptions.REPLAY);
     RunRecord run = StoreRetry.briefly(() -> store.runs().find(source)).orElseThrow();
-    return quarantine
+    return deadLetters
         .get()
         .read(
             Path.of(run.deadLetterFile().orElseThrow()),
@@ -116,9 +116,9 @@ public final class DefaultRecords implements Records {
   }
 
   /** Closes the dead letters of an attempt that goes to the gate. */
-  AttemptProgress tally(List<GateSubmission.SubmittedVersion> outputs) throws IOException {
+  AttemptProgress progressReport(List<GateSubmission.SubmittedVersion> outputs) throws IOException {
     Set<String> counted = heartbeat.progress().keySet();
-    if (quarantine.isPresent()
+    if (deadLetters.isPresent()
         || counted.contains(AttemptProgress.READ)
         || counted.contains(AttemptProgress.WRITTEN)) {
       add(AttemptProgress.READ, 0);
@@ -130,27 +130,28 @@ public final class DefaultRecords implements Records {
             outputs.stream().mapToLong(output -> output.recordCount().orElseThrow()).sum());
       }
     }
-    return heartbeat.tally(quarantine.isEmpty() ? Optional.empty() : quarantine.get().keep());
+    return heartbeat.progressReport(
+        deadLetters.isEmpty() ? Optional.empty() : deadLetters.get().commit());
   }
 
   /**
    * Dead letters outlive a failure only if they caused it; the next run meets the records again.
    */
-  AttemptProgress tallyOfFailure() {
+  AttemptProgress progressOfFailure() {
     Optional<String> evidence = Optional.empty();
     try {
       if (overLimit) {
-        evidence = quarantine.orElseThrow().keep();
+        evidence = deadLetters.orElseThrow().commit();
       }
     } catch (IOException e) {
       // The failure is recorded without them.
     }
-    return heartbeat.tally(evidence);
+    return heartbeat.progressReport(evidence);
   }
 
   /** Deletes the dead letters unless the store has recorded them. */
   void close(StoredRun ended) {
-    quarantine.ifPresent(letters -> letters.close(ended.deadLetterFile()));
+    deadLetters.ifPresent(letters -> letters.close(ended.deadLetterFile()));
   }
 
   private long add(String name, long count) {

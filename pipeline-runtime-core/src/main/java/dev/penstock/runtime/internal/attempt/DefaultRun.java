@@ -40,16 +40,16 @@ public final class DefaultRun implements RunServices {
   public interface ExternalJob extends Job {}
 
   private final ClaimedAttempt claim;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final LeaseHeartbeat heartbeat;
   private final StopSignal stop;
   private final RuntimeMeters meters;
   private final StagedOutputs outputs;
   private final DefaultRecords records;
   private final DefaultPipelineState state;
-  private final DefaultRunEffects ledger;
+  private final RunEffects ledger;
   private final PublicationStore upkeep;
-  private final Map<Object, AttemptResource> companions = new ConcurrentHashMap<>();
+  private final Map<Object, AttemptResource> resources = new ConcurrentHashMap<>();
   private final long startedAt = System.nanoTime();
   private final @Nullable TestHarness harness = TestHarness.current();
   private volatile DefaultRunContext context;
@@ -57,33 +57,33 @@ public final class DefaultRun implements RunServices {
   DefaultRun(
       ClaimedAttempt claim,
       RuntimeStore store,
-      WorkerPlugins ports,
+      WorkerPlugins plugins,
       LeaseHeartbeat heartbeat,
       StopSignal stop,
       RuntimeMeters meters) {
     this.claim = claim;
-    this.ports = ports;
+    this.plugins = plugins;
     this.heartbeat = heartbeat;
     this.stop = stop;
     this.meters = meters;
     context = claim.context();
-    outputs = new StagedOutputs(claim, store, ports);
+    outputs = new StagedOutputs(claim, store, plugins);
     records = new DefaultRecords(claim, heartbeat, store);
     state = new DefaultPipelineState(claim.launched().state());
-    ledger = new DefaultRunEffects(claim, store.ledger());
+    ledger = new RunEffects(claim, store.ledger());
     upkeep = store.upkeep();
   }
 
   /** Runs the job, and makes what it wrote ready for the gate. */
-  GateSubmission produce(Job job) throws Exception {
+  GateSubmission runAndCheck(Job job) throws Exception {
     try {
-      return work(job);
+      return runJob(job);
     } finally {
-      companions.values().forEach(AttemptResource::close);
+      resources.values().forEach(AttemptResource::close);
     }
   }
 
-  private GateSubmission work(Job job) throws Exception {
+  private GateSubmission runJob(Job job) throws Exception {
     context = claim.context().resolvedBy(claim.references());
     outputs.checkSinks();
     stop.throwIfRequested();
@@ -98,7 +98,7 @@ public final class DefaultRun implements RunServices {
     outputs.sealAndCheck(
         job instanceof ExternalJob, heartbeat.progress(), !next.equals(claim.launched().state()));
     return new GateSubmission(
-        outputs.versions(), outputs.results(), next, records.tally(outputs.versions()));
+        outputs.versions(), outputs.results(), next, records.progressReport(outputs.versions()));
   }
 
   @Override
@@ -207,12 +207,12 @@ public final class DefaultRun implements RunServices {
 
   @Override
   public void touched(DatasetAccess touch) {
-    heartbeat.touches().add(touch, this::redactor);
+    heartbeat.datasets().add(touch, this::redactor);
   }
 
   @Override
   public DataSource connection(String name) {
-    return harness == null ? ports.connections().get(name) : harness.connection(name);
+    return harness == null ? plugins.connections().get(name) : harness.connection(name);
   }
 
   @Override
@@ -242,7 +242,7 @@ public final class DefaultRun implements RunServices {
 
   @Override
   public <T extends AttemptResource> T companion(Object key, Class<T> type, Supplier<T> first) {
-    return type.cast(companions.computeIfAbsent(key, unused -> first.get()));
+    return type.cast(resources.computeIfAbsent(key, unused -> first.get()));
   }
 
   private static void requireDeclared(String section, String asset, List<String> declared) {

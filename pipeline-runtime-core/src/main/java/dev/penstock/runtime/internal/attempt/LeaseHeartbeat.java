@@ -29,25 +29,26 @@ final class LeaseHeartbeat implements AutoCloseable {
   private static final int MAX_NAME = 64;
 
   private final ClaimedAttempt claim;
-  private final AttemptStore workers;
+  private final AttemptStore attempts;
   private final StopSignal stop;
   private final RuntimeMeters meters;
   private final Map<String, Long> progress = new ConcurrentHashMap<>();
-  private final DatasetAccessLog touches = new DatasetAccessLog();
+  private final DatasetAccessLog datasets = new DatasetAccessLog();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile long renewedAt = System.nanoTime();
   private volatile boolean lost;
 
-  LeaseHeartbeat(ClaimedAttempt claim, AttemptStore workers, StopSignal stop, RuntimeMeters meters) {
+  LeaseHeartbeat(
+      ClaimedAttempt claim, AttemptStore attempts, StopSignal stop, RuntimeMeters meters) {
     this.claim = claim;
-    this.workers = workers;
+    this.attempts = attempts;
     this.stop = stop;
     this.meters = meters;
   }
 
   /** Not yet started. */
   Thread thread() {
-    return DaemonThreads.make("heartbeat", this::beat);
+    return DaemonThreads.make("heartbeat", this::renewUntilClosed);
   }
 
   void progress(String name, long value) {
@@ -74,12 +75,12 @@ final class LeaseHeartbeat implements AutoCloseable {
     return new TreeMap<>(progress);
   }
 
-  DatasetAccessLog touches() {
-    return touches;
+  DatasetAccessLog datasets() {
+    return datasets;
   }
 
-  AttemptProgress tally(Optional<String> deadLetters) {
-    return new AttemptProgress(progress(), touches.all(), deadLetters);
+  AttemptProgress progressReport(Optional<String> deadLetters) {
+    return new AttemptProgress(progress(), datasets.all(), deadLetters);
   }
 
   boolean isInDoubt() {
@@ -91,7 +92,7 @@ final class LeaseHeartbeat implements AutoCloseable {
     closed.countDown();
   }
 
-  private void beat() {
+  private void renewUntilClosed() {
     long pause = Math.min(claim.spec().limits().lease().toMillis() / 4, LONGEST_PAUSE.toMillis());
     boolean failing = false;
     try {
@@ -116,7 +117,7 @@ final class LeaseHeartbeat implements AutoCloseable {
   private void renew() {
     // The store counts the lease from some moment after this one.
     long sentAt = System.nanoTime();
-    switch (workers.renew(claim.lease(), tally(Optional.empty()))) {
+    switch (attempts.renew(claim.lease(), progressReport(Optional.empty()))) {
       case HELD -> renewedAt = sentAt;
       case CANCELLED -> end(StopSignal.StopCause.CANCELLED);
       case LOST -> end(StopSignal.StopCause.LOST);

@@ -14,18 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Our meters. No tag names a run, so their number does not grow with use. */
-public final class RuntimeMeters {
+public record RuntimeMeters(MeterRegistry registry) {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
-
-  private final MeterRegistry registry;
-
-  public RuntimeMeters(MeterRegistry registry) {
-    this.registry = registry;
-  }
-
-  MeterRegistry registry() {
-    return registry;
-  }
 
   public void launched(RunResult result) {
     count(
@@ -38,9 +28,9 @@ public final class RuntimeMeters {
     count("pipeline.heartbeat.failures", tags(context), 1);
   }
 
-  void attempted(LaunchOutcome ending, Duration time) {
-    Attempt attempt = ending.run().attempts().get(ending.attempt() - 1);
-    Tags pipeline = tags(ending.run().context());
+  void attempted(LaunchOutcome outcome, Duration time) {
+    Attempt attempt = outcome.run().attempts().get(outcome.attempt() - 1);
+    Tags pipeline = tags(outcome.run().context());
     // As Iterable, since older registries lack the overloads that take Tags.
     Iterable<Tag> tags =
         pipeline
@@ -50,7 +40,7 @@ public final class RuntimeMeters {
     if (attempt.outcome() != Attempt.Outcome.SUCCEEDED) {
       return;
     }
-    for (Materialization output : ending.run().outputs()) {
+    for (Materialization output : outcome.run().outputs()) {
       Tags asset = pipeline.and("asset", output.asset());
       count(
           "pipeline.output.records",

@@ -30,7 +30,7 @@ import java.util.function.Function;
  */
 public final class AfterPublishCommand {
   private static final Duration GRACE = Duration.ofSeconds(15);
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration RETRY_LIMIT = Duration.ofSeconds(20);
   private static final Duration POLL = Duration.ofMillis(200);
 
   private final EffectLedger ledger;
@@ -116,8 +116,10 @@ public final class AfterPublishCommand {
       throw problem(ExitCode.RETRYABLE, IoErrors.describe(e) + ".");
     } finally {
       Effect.State known = outcome;
-      AttemptStore.AttemptLease lease = new AttemptStore.AttemptLease(run.runId(), run.context().attempt());
-      StoreRetry.repeat(PATIENCE, () -> ledger.end(lease, EffectLedger.AFTER_PUBLISH, token, known));
+      AttemptStore.AttemptLease lease =
+          new AttemptStore.AttemptLease(run.runId(), run.context().attempt());
+      StoreRetry.repeat(
+          RETRY_LIMIT, () -> ledger.end(lease, EffectLedger.AFTER_PUBLISH, token, known));
     }
   }
 
@@ -142,7 +144,7 @@ public final class AfterPublishCommand {
       }
       int status = child.waitFor();
       if (status == 0) {
-        awaitStragglers(child, limits.lease());
+        awaitLeftovers(child, limits.lease());
       }
       return status;
     } catch (InterruptedException e) {
@@ -153,11 +155,11 @@ public final class AfterPublishCommand {
   }
 
   /** An upload that the command left running would be killed half done, and taken for landed. */
-  private void awaitStragglers(ChildProcess child, Duration lease) throws InterruptedException {
-    LeftoverProcesses stragglers = new LeftoverProcesses(child, List.of(), false);
-    Duration step = Collections.min(List.of(lease.dividedBy(4), LeftoverProcesses.PATIENCE));
-    for (Duration waited = step; stragglers.await(step).isPresent(); waited = waited.plus(step)) {
-      if (waited.compareTo(LeftoverProcesses.PATIENCE) >= 0) {
+  private void awaitLeftovers(ChildProcess child, Duration lease) throws InterruptedException {
+    LeftoverProcesses leftovers = new LeftoverProcesses(child, List.of(), false);
+    Duration step = Collections.min(List.of(lease.dividedBy(4), LeftoverProcesses.TIMEOUT));
+    for (Duration waited = step; leftovers.await(step).isPresent(); waited = waited.plus(step)) {
+      if (waited.compareTo(LeftoverProcesses.TIMEOUT) >= 0) {
         throw unfinished(
             ExitCode.FAILED,
             "its command exited 0, but left a process that still ran "
@@ -169,7 +171,7 @@ public final class AfterPublishCommand {
   }
 
   private EffectLedger.EffectStart begin() {
-    return StoreRetry.repeat(PATIENCE, () -> ledger.beginDelivery(run.runId(), token));
+    return StoreRetry.repeat(RETRY_LIMIT, () -> ledger.beginDelivery(run.runId(), token));
   }
 
   private void renew() {

@@ -15,29 +15,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The job of a definition whose runtime is a command. */
-public final class CommandJob implements DefaultRun.ExternalJob {
-  private final Path folder;
-  private final List<String> extraArguments;
-  private final boolean quietOutput;
-  private final Duration patience;
-
-  /**
-   * Runs the command in the definition's folder.
-   *
-   * @param quietOutput whether its standard output goes to our standard error
-   */
+/**
+ * The job of a definition whose runtime is a command. It runs that command in {@code folder}.
+ *
+ * @param quietOutput whether the command's standard output goes to our standard error
+ * @param leftoverTimeout how long other processes get to end after the command has exited 0
+ */
+public record CommandJob(
+    Path folder, List<String> extraArguments, boolean quietOutput, Duration leftoverTimeout)
+    implements DefaultRun.ExternalJob {
   public CommandJob(Path folder, List<String> extraArguments, boolean quietOutput) {
-    this(folder, extraArguments, quietOutput, LeftoverProcesses.PATIENCE);
-  }
-
-  /** As the other, with the time that processes get to end after the command has exited 0. */
-  public CommandJob(
-      Path folder, List<String> extraArguments, boolean quietOutput, Duration patience) {
-    this.patience = patience;
-    this.folder = folder;
-    this.extraArguments = extraArguments;
-    this.quietOutput = quietOutput;
+    this(folder, extraArguments, quietOutput, LeftoverProcesses.TIMEOUT);
   }
 
   @Override
@@ -58,8 +46,8 @@ public final class CommandJob implements DefaultRun.ExternalJob {
       boolean hasTable = staged.size() < live.spec().outputs().size();
       try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
         try {
-          judge(await(child), written.get(0));
-          awaitStragglers(new LeftoverProcesses(child, staged, hasTable), written.get(0));
+          requireSuccess(await(child), written.get(0));
+          awaitLeftovers(new LeftoverProcesses(child, staged, hasTable), written.get(0));
         } catch (InterruptedException e) {
           child.terminate(AttemptRunner.GRACE.minusSeconds(5));
           throw e;
@@ -94,9 +82,9 @@ public final class CommandJob implements DefaultRun.ExternalJob {
     return status;
   }
 
-  private void awaitStragglers(LeftoverProcesses stragglers, String program)
+  private void awaitLeftovers(LeftoverProcesses leftovers, String program)
       throws InterruptedException {
-    Optional<String> unfinished = stragglers.await(patience);
+    Optional<String> unfinished = leftovers.await(leftoverTimeout);
     if (unfinished.isPresent()) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
@@ -105,7 +93,7 @@ public final class CommandJob implements DefaultRun.ExternalJob {
     }
   }
 
-  private static void judge(int status, String program) {
+  private static void requireSuccess(int status, String program) {
     if (status != 0) {
       String signal = ChildProcess.isSignal(status) ? ", as after signal " + (status - 128) : "";
       throw new JobFailure(

@@ -52,7 +52,7 @@ final class CommandVariables implements AutoCloseable {
   private final Deque<Path> made = new ArrayDeque<>();
 
   CommandVariables() throws IOException {
-    scratch = keep(Files.createTempDirectory("pipeline-"));
+    scratch = deleteOnClose(Files.createTempDirectory("pipeline-"));
   }
 
   /** For a job. Edits in place, since a copy would damage values that the locale cannot decode. */
@@ -83,13 +83,13 @@ final class CommandVariables implements AutoCloseable {
       }
     }
     if (!run.spec().outputs().isEmpty()) {
-      ours.put("CHECKS", Files.createFile(keep(checks())).toString());
+      ours.put("CHECKS", Files.createFile(deleteOnClose(checks())).toString());
     }
     if (run.spec().isIncremental()) {
       run.state()
           .values()
           .forEach((name, value) -> ours.put("STATE_" + NameRules.asVariable(name), value));
-      ours.put("NEXT_STATE", Files.createFile(keep(nextState())).toString());
+      ours.put("NEXT_STATE", Files.createFile(deleteOnClose(nextState())).toString());
     }
     replace(environment, ours);
     LineageParents.passOn(LineageRun.of(run.context(), run.namespace()), environment);
@@ -157,7 +157,7 @@ final class CommandVariables implements AutoCloseable {
 
   private Map<String, String> describe(DefaultRunContext context) throws IOException {
     Map<String, String> ours = new HashMap<>();
-    Path contextFile = keep(scratch.resolve("context.json"));
+    Path contextFile = deleteOnClose(scratch.resolve("context.json"));
     ours.put("RUN_CONTEXT", Files.writeString(contextFile, context.toJson()).toString());
     ours.put("RUN_ID", context.runId());
     ours.put("ATTEMPT", Integer.toString(context.attempt()));
@@ -212,15 +212,15 @@ final class CommandVariables implements AutoCloseable {
     if (pins.stream().map(InputAsset::storageRef).anyMatch(LocationSyntax::isUri)) {
       return pins.stream().map(InputAsset::storageRef).collect(joining("\n"));
     }
-    Path links = Files.createDirectory(keep(scratch.resolve(name)));
+    Path links = Files.createDirectory(deleteOnClose(scratch.resolve(name)));
     for (InputAsset pin : pins) {
-      Path link = keep(links.resolve(pin.partition().orElseThrow().toString()));
+      Path link = deleteOnClose(links.resolve(pin.partition().orElseThrow().toString()));
       Files.createSymbolicLink(link, pin.path());
     }
     return links.toString();
   }
 
-  private Path keep(Path path) {
+  private Path deleteOnClose(Path path) {
     made.push(path);
     return path;
   }

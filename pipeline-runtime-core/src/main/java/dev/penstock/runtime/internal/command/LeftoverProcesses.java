@@ -24,13 +24,13 @@ import java.util.stream.Stream;
  * @param writesElsewhere whether it has output that no open file would show, such as a table
  */
 record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean writesElsewhere) {
-  static final Duration PATIENCE = Duration.ofSeconds(10);
+  static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private static final Duration POLL = Duration.ofMillis(50);
   private static final int MAX_NAMED = 5;
 
   /** Waits for them to end. If work is left unfinished, it returns a clause that says whose. */
-  Optional<String> await(Duration patience) throws InterruptedException {
+  Optional<String> await(Duration timeout) throws InterruptedException {
     long start = System.nanoTime();
     Instant exited = Instant.now();
     // It looks twice, since one look can miss the child of a process that forks and exits.
@@ -40,11 +40,11 @@ record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean write
         continue;
       }
       emptyLooks = 0;
-      if (System.nanoTime() - start >= patience.toNanos()) {
+      if (System.nanoTime() - start >= timeout.toNanos()) {
         boolean unseenWrites = writesElsewhere || wasWrittenSince(exited);
         return unfinished(unseenWrites)
             .or(() -> unfinished(unseenWrites))
-            .map(names -> "%s still ran %s later".formatted(names, SafeText.duration(patience)));
+            .map(names -> "%s still ran %s later".formatted(names, SafeText.duration(timeout)));
       }
       Thread.sleep(POLL.toMillis());
     }

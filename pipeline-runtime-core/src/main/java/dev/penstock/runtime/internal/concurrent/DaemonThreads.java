@@ -65,20 +65,19 @@ public final class DaemonThreads {
           }
           work.run();
         };
-    Thread thread = new Thread(withContext, "penstock-" + job);
+    return daemon(job, withContext);
+  }
+
+  /** As {@link #make}, without the MDC, and so without starting the logging backend. */
+  public static Thread daemon(String job, Runnable work) {
+    Thread thread = new Thread(work, "penstock-" + job);
     thread.setDaemon(true);
     return thread;
   }
 
   private static ScheduledThreadPoolExecutor starter() {
     ScheduledThreadPoolExecutor starter =
-        new ScheduledThreadPoolExecutor(
-            1,
-            work -> {
-              Thread thread = new Thread(work, "penstock-starter");
-              thread.setDaemon(true);
-              return thread;
-            });
+        new ScheduledThreadPoolExecutor(1, work -> daemon("starter", work));
     starter.setKeepAliveTime(1, TimeUnit.SECONDS);
     starter.allowCoreThreadTimeOut(true);
     starter.setRemoveOnCancelPolicy(true);

@@ -34,8 +34,8 @@ public final class ShutdownHook implements AutoCloseable {
   }
 
   /** Whether a thread has called {@code System.exit}, from which it will not return. */
-  public static boolean isExiting(Thread thread) {
-    return Stream.of(thread.getStackTrace())
+  public static boolean isExiting(StackTraceElement[] stack) {
+    return Stream.of(stack)
         .anyMatch(
             frame ->
                 frame.getClassName().equals("java.lang.Runtime")

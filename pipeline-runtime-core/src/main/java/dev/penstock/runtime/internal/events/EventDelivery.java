@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.events;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.spi.EventSubscriber;
 import dev.penstock.runtime.spi.RunEvent;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +26,7 @@ public final class EventDelivery {
 
   private final EventOutbox outbox;
   private final Map<String, Set<RunEvent.Type>> queues = new LinkedHashMap<>();
-  private final List<SubscriberThread> couriers = new ArrayList<>();
+  private final List<SubscriberThread> senders = new ArrayList<>();
 
   /** Lineage is a subscriber too, if the environment asks for it. */
   public EventDelivery(
@@ -35,7 +37,7 @@ public final class EventDelivery {
     this.outbox = outbox;
     for (EventSubscriber subscriber : subscribers) {
       queues.put(subscriber.name(), EnumSet.allOf(RunEvent.Type.class));
-      couriers.add(new SubscriberThread(outbox, subscriber, registry));
+      senders.add(new SubscriberThread(outbox, subscriber, registry));
     }
     LineageConfig.find(environment).ifPresent(config -> addLineage(config, registry));
   }
@@ -46,20 +48,30 @@ public final class EventDelivery {
     return queues.size();
   }
 
+  /** Makes a change to the store, and then delivers the events that it has caused. */
+  public <T> T after(Supplier<T> change) {
+    StoreRetry.briefly(this::subscribe);
+    try {
+      return change.get();
+    } finally {
+      flush();
+    }
+  }
+
   /** Starts to deliver what is waiting. */
   public void start() {
-    couriers.forEach(SubscriberThread::wake);
+    senders.forEach(SubscriberThread::wake);
   }
 
   /** Delivers what is waiting, and leaves what takes too long to a later launch. */
   public void flush() {
     long deadline = System.nanoTime() + FLUSH_LIMIT.toNanos();
-    List<Thread> threads = couriers.stream().map(SubscriberThread::wake).toList();
+    List<Thread> threads = senders.stream().map(SubscriberThread::wake).toList();
     try {
       for (int i = 0; i < threads.size(); i++) {
         TimeUnit.NANOSECONDS.timedJoin(threads.get(i), deadline - System.nanoTime());
         if (threads.get(i).isAlive()) {
-          couriers.get(i).leave();
+          senders.get(i).warnOfBacklog();
         }
       }
     } catch (InterruptedException e) {
@@ -71,7 +83,8 @@ public final class EventDelivery {
   private void addLineage(LineageConfig config, MeterRegistry registry) {
     queues.put(LineageProvider.QUEUE, LineageProvider.TYPES);
     try {
-      couriers.add(new SubscriberThread(outbox, LineageProvider.find().subscriber(config), registry));
+      senders.add(
+          new SubscriberThread(outbox, LineageProvider.find().subscriber(config), registry));
     } catch (PipelineException e) {
       LOG.warn("{} Until then, events are queued for 'pipeline lineage flush'.", e.getMessage());
     }

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * record.
  */
 public final class LineageConfig {
-  public static final String DEFAULT_NAMESPACE = "default";
 
   private static final String FILE = "openlineage.yml";
 
@@ -70,7 +69,7 @@ public final class LineageConfig {
     return variable("OPENLINEAGE_NAMESPACE")
         .or(() -> Optional.ofNullable(section("job").get("namespace")).map(Object::toString))
         .map(name -> SafeText.shorten(SecretRedactor.PATTERNS.apply(name), 1_000))
-        .orElse(DEFAULT_NAMESPACE);
+        .orElse("default");
   }
 
   /**

@@ -28,31 +28,32 @@ public record OutboxDrain(int delivered, Optional<PipelineException> refusal) {
     int delivered = 0;
     List<PipelineException> refusals = new ArrayList<>();
     // Refused events stay taken to the end, so that other runs' events get past them.
-    try (HeldEvents holding = new HeldEvents(outbox, subscriber.name())) {
+    try (HeldEvents held = new HeldEvents(outbox, subscriber.name())) {
       boolean more = true;
-      while (more && refusals.size() < BATCH && !holding.hasLapsed()) {
-        List<StoredEvent> events = holding.take(BATCH);
+      while (more && refusals.size() < BATCH && !held.hasLapsed()) {
+        List<StoredEvent> events = held.take(BATCH);
         more = !events.isEmpty();
-        for (int i = 0; more && i < events.size() && !holding.hasLapsed(); i++) {
+        for (int i = 0; more && i < events.size() && !held.hasLapsed(); i++) {
           Optional<PipelineException> refusal = offer(subscriber, events.get(i));
           refusal.ifPresent(refusals::add);
-          more = refusal.filter(ConnectedSubscriber.SubscriberUnavailable.class::isInstance).isEmpty();
+          more =
+              refusal.filter(ConnectedSubscriber.SubscriberUnavailable.class::isInstance).isEmpty();
           if (refusal.isEmpty()) {
-            holding.acknowledge(events.get(i));
+            held.acknowledge(events.get(i));
             delivered++;
           }
         }
       }
     } finally {
-      if (subscriber instanceof ConnectedSubscriber recipient) {
-        recipient.rest();
+      if (subscriber instanceof ConnectedSubscriber connected) {
+        connected.disconnect();
       }
     }
     return new OutboxDrain(delivered, refusals.stream().findFirst());
   }
 
   /** As {@link #of}, but also waits for events that a worker holds, or held when it died. */
-  public static OutboxDrain patiently(EventOutbox outbox, EventSubscriber subscriber) {
+  public static OutboxDrain untilEmpty(EventOutbox outbox, EventSubscriber subscriber) {
     int delivered = 0;
     long idleSince = System.nanoTime();
     while (true) {
@@ -79,7 +80,10 @@ public record OutboxDrain(int delivered, Optional<PipelineException> refusal) {
       return Optional.of(
           new PipelineException(
               e instanceof PipelineException known ? known.exitCode() : ExitCode.RETRYABLE,
-              SecretRedactor.PATTERNS.apply(cause) + " That is of run " + event.run().runId() + "."));
+              SecretRedactor.PATTERNS.apply(cause)
+                  + " That is of run "
+                  + event.run().runId()
+                  + "."));
     }
   }
 }

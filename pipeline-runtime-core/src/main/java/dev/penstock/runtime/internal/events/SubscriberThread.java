@@ -49,7 +49,7 @@ final class SubscriberThread {
   }
 
   /** Says what is left when a launch has waited long enough. */
-  void leave() {
+  void warnOfBacklog() {
     if (measure() > 0) {
       LOG.warn(
           "Stopped waiting for {}, with {} left for a later launch.",

@@ -2,8 +2,8 @@ package dev.penstock.runtime.internal.explanation;
 
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Reason;
+import dev.penstock.runtime.internal.model.asset.SlotScoped;
 import dev.penstock.runtime.internal.model.asset.StoredNotice;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
@@ -32,7 +32,7 @@ public record ExplanationEntry(
     List<ExplanationEntry> earlier,
     Optional<String> pruned,
     List<ExplanationEntry> tries)
-    implements Explanation.Entry {
+    implements Explanation.Entry, SlotScoped {
   /** A version as it stood at the time that is explained. */
   public record VersionFacts(
       AssetSlot slot,
@@ -74,13 +74,8 @@ public record ExplanationEntry(
       List<StoredApproval> approvals) {}
 
   @Override
-  public String asset() {
-    return facts.slot().asset();
-  }
-
-  @Override
-  public Optional<Partition> partition() {
-    return facts.slot().partition();
+  public AssetSlot slot() {
+    return facts.slot();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.explanation;
 
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.SlotScoped;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Explanation;
 import java.time.Instant;
@@ -23,7 +23,7 @@ public record StoredExplanation(
     List<ExplanationEntry> tries,
     List<ExplanationEntry> sources,
     List<InputRead> inputs)
-    implements Explanation {
+    implements Explanation, SlotScoped {
   /** What became of an input. */
   public enum InputKind {
     PINNED,
@@ -41,16 +41,6 @@ public record StoredExplanation(
       Optional<String> version,
       Optional<String> storageRef,
       Optional<RetentionDeletion> deletion) {}
-
-  @Override
-  public String asset() {
-    return slot.asset();
-  }
-
-  @Override
-  public Optional<Partition> partition() {
-    return slot.partition();
-  }
 
   @Override
   public Optional<Entry> current() {

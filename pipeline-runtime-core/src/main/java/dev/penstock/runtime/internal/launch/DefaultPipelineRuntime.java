@@ -84,28 +84,28 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   private final RuntimeStore store;
   private final WorkerSite site;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final RuntimeMeters meters;
   private final OutputPublisher publisher;
   private final EventDelivery deliveries;
 
   public DefaultPipelineRuntime(
-      RuntimeStore store, WorkerSite site, WorkerPlugins ports, MeterRegistry registry) {
+      RuntimeStore store, WorkerSite site, WorkerPlugins plugins, MeterRegistry registry) {
     this.store = store;
     this.site = site;
-    this.ports = ports;
+    this.plugins = plugins;
     meters = new RuntimeMeters(registry);
-    publisher = new OutputPublisher(store.upkeep(), ports);
+    publisher = new OutputPublisher(store.upkeep(), plugins);
     deliveries =
-        new EventDelivery(store.outbox(), ports.subscribers(), site.environment(), registry);
+        new EventDelivery(store.outbox(), plugins.subscribers(), site.environment(), registry);
   }
 
   /** With the settings of a process, and whatever ports its classpath has. */
   public static DefaultPipelineRuntime forProcess(RuntimeStore store, WorkerSettings settings) {
     WorkerSite site = new WorkerSite(settings.home(), settings.environment(), settings.worker());
-    WorkerPlugins ports =
+    WorkerPlugins plugins =
         WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), site.environment()));
-    return new DefaultPipelineRuntime(store, site, ports, Metrics.globalRegistry);
+    return new DefaultPipelineRuntime(store, site, plugins, Metrics.globalRegistry);
   }
 
   @Override
@@ -120,23 +120,23 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
         new DefaultRunRequest(order.definition(), order.ask(), false, LaunchOrigin.NONE), job);
   }
 
-  public RunResult execute(DefaultRunRequest request, Job job, JvmOwner host) {
+  public RunResult execute(DefaultRunRequest request, Job job, JvmOwner owner) {
     new TrustedParameters(site.home()).admit(request, store.deployments());
     EnvReferences references = EnvReferences.from(site.environment());
-    LaunchCommand launch = PreflightCheck.check(request, site, ports, references);
+    LaunchCommand launch = PreflightCheck.check(request, site, plugins, references);
     StoreRetry.briefly(deliveries::subscribe);
     alignCursors(launch);
     AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());
     deliveries.start();
     Path folder = request.definition().folder();
     Function<LaunchOutcome, RunResult> finish =
-        ending -> {
+        outcome -> {
           RunResult result =
-              new LaunchFinisher(store, ports, launched, folder, references)
-                  .settle(ending, request.ask().reprocess().isPresent());
+              new LaunchFinisher(store, plugins, launched, folder, references)
+                  .finish(outcome, request.ask().reprocess().isPresent());
           meters.launched(result);
           deliveries.flush();
-          host.ended(result);
+          owner.ended(result);
           return result;
         };
     if (!launched.claimed()) {
@@ -149,27 +149,17 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     }
     ClaimedAttempt claim =
         new ClaimedAttempt(launched, launch.attemptId(), references, folder, site);
-    return new AttemptRunner(claim, store, ports, meters).run(job, finish, host::stuck);
+    return new AttemptRunner(claim, store, plugins, meters, finish).run(job, owner::stuck);
   }
 
   @Override
   public Approval approve(String id, String reason) {
-    StoreRetry.briefly(deliveries::subscribe);
-    try {
-      return new ApprovalPublisher(store, ports).approve(id, reason);
-    } finally {
-      deliveries.flush();
-    }
+    return deliveries.after(() -> new ApprovalPublisher(store, plugins).approve(id, reason));
   }
 
   @Override
   public Approval reject(String id, String reason) {
-    StoreRetry.briefly(deliveries::subscribe);
-    try {
-      return new ApprovalPublisher(store, ports).reject(id, reason);
-    } finally {
-      deliveries.flush();
-    }
+    return deliveries.after(() -> new ApprovalPublisher(store, plugins).reject(id, reason));
   }
 
   @Override
@@ -216,16 +206,14 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   }
 
   public RecoveryReport recoverAll() {
-    StoreRetry.briefly(deliveries::subscribe);
-    RecoveryReport recovery = new SinkRecovery(store.upkeep(), ports).everything();
-    deliveries.flush();
-    return recovery;
+    return deliveries.after(() -> new SinkRecovery(store.upkeep(), plugins).everything());
   }
 
   /** Keeps the sinks that this machine reaches in step with the store, until the tasks close. */
   public void repairSinksWith(PeriodicTasks tasks) {
     Consumer<Boolean> repair =
-        cleanUp -> new SinkRecovery(store.upkeep(), ports).whatIsHere(cleanUp).throwIfIncomplete();
+        cleanUp ->
+            new SinkRecovery(store.upkeep(), plugins).whatIsHere(cleanUp).throwIfIncomplete();
     tasks.every(Duration.ofSeconds(5), "mending", () -> repair.accept(false));
     tasks.every(Duration.ofMinutes(15), "cleaning", () -> repair.accept(true));
   }
@@ -236,7 +224,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
         launch.layouts().stream().anyMatch(AssetLayout::isIncremental) && isReprocess(launch.ask());
     for (AssetLayout layout : launch.layouts()) {
       try {
-        TableCursor.align(store.upkeep(), ports, layout, rebuilding);
+        TableCursor.align(store.upkeep(), plugins, layout, rebuilding);
       } catch (IOException e) {
         if (rebuilding) {
           String failed =
@@ -289,27 +277,25 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Verification verify(String asset) {
-    return new AssetVerifier(store, ports, asset, Optional.empty()).verify();
+    return new AssetVerifier(store, plugins, asset, Optional.empty()).verify();
   }
 
   @Override
   public Verification verify(String asset, Partition partition) {
-    return new AssetVerifier(store, ports, asset, Optional.of(partition)).verify();
+    return new AssetVerifier(store, plugins, asset, Optional.of(partition)).verify();
   }
 
   @Override
   public Adoption planAdopt(AdoptionRequest request) {
-    return new AssetAdopter(store.upkeep(), ports, (DefaultAdoptionRequest) request, true).adopt();
+    return new AssetAdopter(store.upkeep(), plugins, (DefaultAdoptionRequest) request, true)
+        .adopt();
   }
 
   @Override
   public Adoption adopt(AdoptionRequest request) {
-    StoreRetry.briefly(deliveries::subscribe);
-    try {
-      return new AssetAdopter(store.upkeep(), ports, (DefaultAdoptionRequest) request, false)
-          .adopt();
-    } finally {
-      deliveries.flush();
-    }
+    return deliveries.after(
+        () ->
+            new AssetAdopter(store.upkeep(), plugins, (DefaultAdoptionRequest) request, false)
+                .adopt());
   }
 }

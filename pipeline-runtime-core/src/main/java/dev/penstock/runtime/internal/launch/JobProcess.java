@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** One launch, from the flags of a process to its report. */
 public final class JobProcess {
@@ -46,7 +45,7 @@ public final class JobProcess {
     } catch (PipelineException e) {
       boolean json = List.of(args).contains(JobArguments.PREFIX + "json");
       DagsterSession.open(System.getenv(), json).close(LaunchReport.of(e));
-      tell(LaunchReport.of(e), json);
+      printReport(LaunchReport.of(e), json);
       return e.exitCode();
     }
     DagsterSession dagster = DagsterSession.open(System.getenv(), arguments.isOn("json"));
@@ -55,8 +54,8 @@ public final class JobProcess {
         job,
         report -> {
           dagster.close(report);
-          tell(report, arguments.isOn("json"));
-          overruleExit(report.exitCode());
+          printReport(report, arguments.isOn("json"));
+          haltIfJobExited(report.exitCode());
         });
   }
 
@@ -110,8 +109,7 @@ public final class JobProcess {
       // Left to end the main thread, it would leave the job's other threads holding the JVM.
       ExitCode code = reported.get();
       if (code == null) {
-        out.accept(
-            LaunchReport.of(new PipelineException(ExitCode.FAILED, "Cannot go on: " + e + ".")));
+        out.accept(LaunchReport.refusal(ExitCode.FAILED, "Cannot go on: " + e + "."));
       }
       return requireNonNullElse(code, ExitCode.FAILED);
     } catch (InvalidPathException e) {
@@ -121,11 +119,10 @@ public final class JobProcess {
   }
 
   /** A job that calls {@code System.exit(0)} has published nothing, and must not look done. */
-  private static void overruleExit(ExitCode code) {
-    if (code == ExitCode.OK || !ShutdownHook.isShuttingDown()) {
-      return;
-    }
-    if (Thread.getAllStackTraces().values().stream().noneMatch(JobProcess::isInExit)) {
+  private static void haltIfJobExited(ExitCode code) {
+    if (code == ExitCode.OK
+        || !ShutdownHook.isShuttingDown()
+        || Thread.getAllStackTraces().values().stream().noneMatch(ShutdownHook::isExiting)) {
       return;
     }
     // Halting cuts the job's own shutdown hooks short, so they get a moment first.
@@ -146,18 +143,10 @@ public final class JobProcess {
     return !thread.isDaemon()
         && !thread.equals(Thread.currentThread())
         && !thread.getName().startsWith("penstock-")
-        && !isInExit(thread.getStackTrace());
+        && !ShutdownHook.isExiting(thread.getStackTrace());
   }
 
-  private static boolean isInExit(StackTraceElement[] stack) {
-    return Stream.of(stack)
-        .anyMatch(
-            frame ->
-                frame.getClassName().equals(Runtime.class.getName())
-                    && frame.getMethodName().equals("exit"));
-  }
-
-  private static void tell(LaunchReport report, boolean json) {
+  private static void printReport(LaunchReport report, boolean json) {
     String file = System.getenv(LaunchReport.FILE_VARIABLE);
     if (file != null) {
       // Truncating the file first would give up the room that the launcher has reserved in it.

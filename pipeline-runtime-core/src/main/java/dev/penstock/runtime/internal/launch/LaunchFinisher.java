@@ -22,67 +22,61 @@ import java.util.function.Supplier;
 /**
  * What follows a launch, whether or not it ran the job: publishing, tidying, delivery, a result.
  */
-final class LaunchFinisher {
-  private final RuntimeStore store;
-  private final WorkerPlugins ports;
-  private final AttemptStore.LaunchReply launched;
-  private final Path folder;
-  private final EnvReferences references;
+record LaunchFinisher(
+    RuntimeStore store,
+    WorkerPlugins plugins,
+    AttemptStore.LaunchReply launched,
+    Path folder,
+    EnvReferences references) {
 
-  LaunchFinisher(
-      RuntimeStore store, WorkerPlugins ports, AttemptStore.LaunchReply launched, Path folder, EnvReferences references) {
-    this.store = store;
-    this.ports = ports;
-    this.launched = launched;
-    this.folder = folder;
-    this.references = references;
-  }
-
-  RunResult settle(LaunchOutcome found, boolean reprocessing) {
-    LaunchOutcome ending = found;
+  RunResult finish(LaunchOutcome found, boolean reprocessing) {
+    LaunchOutcome outcome = found;
     boolean finished = false;
     Optional<PipelineException> trouble = Optional.empty();
-    String snag = "";
+    String caveat = "";
     try {
-      if (ending.accepted() && ending.run().publication() == Publication.PUBLISHING) {
-        String runId = ending.run().runId();
-        OutputPublisher publisher = new OutputPublisher(store.upkeep(), ports);
-        ending =
-            ending.with(
-                (ending.executed()
-                        ? publisher.finishVerified(runId)
-                        : reprocessing ? publisher.finishOrGiveUp(runId) : publisher.finish(runId))
-                    .orElseGet(() -> reread(runId)));
+      if (outcome.accepted() && outcome.run().publication() == Publication.PUBLISHING) {
+        outcome = outcome.with(publish(outcome, reprocessing));
         finished = true;
       }
       trouble =
-          new SinkHousekeeping(store.upkeep(), ports)
+          new SinkHousekeeping(store.upkeep(), plugins)
               .afterLaunch(
                   launched.layouts(),
                   launched.placed(),
-                  ending.run(),
-                  ending.executed() || finished);
-      snag = ", but readers may not see that";
+                  outcome.run(),
+                  outcome.executed() || finished);
+      caveat = ", but readers may not see that";
       if (trouble.isEmpty()
-          && ending.accepted()
-          && AfterPublishCommand.isDue(launched.definition(), ending.run())) {
-        snag = ", but not delivered";
+          && outcome.accepted()
+          && AfterPublishCommand.isDue(launched.definition(), outcome.run())) {
+        caveat = ", but not delivered";
         finished |=
-            new AfterPublishCommand(store.ledger(), launched, ending.run(), this::reread)
+            new AfterPublishCommand(store.ledger(), launched, outcome.run(), this::reread)
                 .deliver(folder, references);
       }
     } catch (PipelineException e) {
       trouble = Optional.of(e);
     }
-    LaunchOutcome last = ending;
+    LaunchOutcome last = outcome;
     boolean didFinish = finished;
-    String what = snag;
+    String what = caveat;
     Supplier<String> summary =
         trouble
             .<Supplier<String>>map(e -> () -> RunSummary.ofTrouble(last.run(), what, e))
             .orElse(() -> RunSummary.ofLaunch(last, didFinish));
-    ExitCode code = trouble.map(PipelineException::exitCode).orElse(ending.exitCode());
-    return new LaunchResult(code, ending.run(), ending.executed(), summary, ending.cause());
+    ExitCode code = trouble.map(PipelineException::exitCode).orElse(outcome.exitCode());
+    return new LaunchResult(code, outcome.run(), outcome.executed(), summary, outcome.cause());
+  }
+
+  private StoredRun publish(LaunchOutcome outcome, boolean reprocessing) {
+    String runId = outcome.run().runId();
+    OutputPublisher publisher = new OutputPublisher(store.upkeep(), plugins);
+    Optional<StoredRun> published =
+        outcome.executed()
+            ? publisher.finishVerified(runId)
+            : reprocessing ? publisher.finishOrGiveUp(runId) : publisher.finish(runId);
+    return published.orElseGet(() -> reread(runId));
   }
 
   private StoredRun reread(String runId) {
@@ -93,12 +87,12 @@ final class LaunchFinisher {
       ExitCode exitCode,
       RunRecord run,
       boolean wasExecuted,
-      Supplier<String> words,
+      Supplier<String> summaryText,
       Optional<Throwable> cause)
       implements RunResult {
     @Override
     public String summary() {
-      return words.get();
+      return summaryText.get();
     }
 
     @Override

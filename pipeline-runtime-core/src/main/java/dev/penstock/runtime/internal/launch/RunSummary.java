@@ -70,19 +70,19 @@ public final class RunSummary {
    *
    * @param finished whether it finished a publication or a delivery that was left to do
    */
-  static String ofLaunch(LaunchOutcome ending, boolean finished) {
-    StoredRun run = ending.run();
+  static String ofLaunch(LaunchOutcome outcome, boolean finished) {
+    StoredRun run = outcome.run();
     String headline = state(run);
     String next = next(run);
-    if (ending.isTakenOver()) {
+    if (outcome.isTakenOver()) {
       headline =
           "attempt %s was taken over by attempt %s, and its output was discarded"
-              .formatted(ending.attempt(), run.context().attempt());
+              .formatted(outcome.attempt(), run.context().attempt());
       next = "See how that one does: pipeline runs show " + run.runId();
-    } else if (ending.obstacle().isPresent()) {
+    } else if (outcome.obstacle().isPresent()) {
       headline = "not started, since its increments run one at a time";
-      next = "Launch it again once run " + ending.obstacle().get().runId() + " has ended.";
-    } else if (!ending.executed() && !finished && ending.exitCode() == ExitCode.OK) {
+      next = "Launch it again once run " + outcome.obstacle().get().runId() + " has ended.";
+    } else if (!outcome.executed() && !finished && outcome.exitCode() == ExitCode.OK) {
       headline = "already " + headline + "; nothing to do";
       next = "To run it again, add --reprocess --reason TEXT.";
     }
@@ -90,8 +90,8 @@ public final class RunSummary {
   }
 
   /** A launch that recorded its run, and then met a snag. */
-  static String ofTrouble(RunRecord run, String snag, PipelineException trouble) {
-    return new RunSummary(run, state(run) + snag)
+  static String ofTrouble(RunRecord run, String caveat, PipelineException trouble) {
+    return new RunSummary(run, state(run) + caveat)
         .body()
         .line("Next", String.valueOf(trouble.getMessage()))
         .text

@@ -39,10 +39,10 @@ public final class TrustedParameters {
   }
 
   /** Notes the parameters of a backfill that was asked for on this machine. */
-  public void remember(DefaultBackfillRequest campaign) {
-    String pipelineId = campaign.definition().pipelineId();
+  public void remember(DefaultBackfillRequest backfill) {
+    String pipelineId = backfill.definition().pipelineId();
     try {
-      remember(pipelineId, campaign.terms().parameters());
+      remember(pipelineId, backfill.terms().parameters());
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
@@ -57,7 +57,7 @@ public final class TrustedParameters {
     Map<String, String> parameters = request.ask().parameters();
     Optional<String> runId = request.ask().runId();
     if (runId.isPresent()) {
-      vet(runId.get(), pipelineId, parameters, deployments);
+      requireTrusted(runId.get(), pipelineId, parameters, deployments);
       return;
     }
     try {
@@ -68,7 +68,7 @@ public final class TrustedParameters {
     }
   }
 
-  private void vet(
+  private void requireTrusted(
       String runId, String pipelineId, Map<String, String> parameters, Deployments deployments) {
     Optional<String> referring = EnvReferences.firstBeyond(parameters, Map.of());
     if (referring.isEmpty() || Files.exists(note(pipelineId, parameters))) {
@@ -96,6 +96,7 @@ public final class TrustedParameters {
 
   /** All parameters count, since another of them may say where a job sends the secret. */
   private Path note(String pipelineId, Map<String, String> parameters) {
-    return notes.resolve(UniqueIds.digest(JsonCodec.write(List.of(pipelineId, new TreeMap<>(parameters)))));
+    return notes.resolve(
+        UniqueIds.digest(JsonCodec.write(List.of(pipelineId, new TreeMap<>(parameters)))));
   }
 }

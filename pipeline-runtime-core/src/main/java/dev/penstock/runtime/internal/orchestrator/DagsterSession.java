@@ -133,10 +133,9 @@ public final class DagsterSession {
       Thread.currentThread().interrupt();
     }
     close(
-        LaunchReport.of(
-            new PipelineException(
-                ExitCode.RETRYABLE,
-                "Cannot tell how the launch ended: its process stopped first. Launch it again.")));
+        LaunchReport.refusal(
+            ExitCode.RETRYABLE,
+            "Cannot tell how the launch ended: its process stopped first. Launch it again."));
   }
 
   private static boolean isRecording() {

@@ -2,11 +2,10 @@ package dev.penstock.runtime.internal.request;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
-import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.orchestrator.DagsterContext;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
@@ -21,9 +20,10 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.List;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Puts a context together from flags, a context file, our variables, the orchestrator and a
@@ -44,37 +44,37 @@ public final class ContextLoader {
   static DefaultRunContext merge(JobArguments arguments, Optional<PipelineSpec> spec) {
     Optional<ZoneId> flagZone = arguments.flag("timezone").map(TimeParser::zone);
     DefaultRunContext base = fromVariables(arguments, spec, flagZone);
-    DefaultRunContext filed =
+    DefaultRunContext fromFile =
         arguments
             .flag("context")
             .or(() -> arguments.variable("RUN_CONTEXT"))
-            .map(file -> fromFile(file, base, spec.isPresent() || ImpliedZone.isSettled(arguments)))
+            .map(file -> fromFile(file, base, spec.isPresent() || outranksFileZone(arguments)))
             .orElse(base);
     // A day is cut as the definition cuts it, whichever zone the launcher thinks in.
     PartitionTimeline timeline =
         spec.map(PipelineSpec::timeline)
-            .orElse(new PartitionTimeline(Grain.DAY, flagZone.orElse(filed.timezone())));
+            .orElse(new PartitionTimeline(Grain.DAY, flagZone.orElse(fromFile.timezone())));
     if (flagZone.isPresent() && !flagZone.get().equals(timeline.zone())) {
       throw PipelineException.invalid(
           "Cannot use the timezone %s: the definition has %s. Set schedule.timezone there instead."
               .formatted(flagZone.get(), timeline));
     }
-    RequestPrecedence fields = new RequestPrecedence(arguments, filed);
+    RequestPrecedence fields = new RequestPrecedence(arguments, fromFile);
     ScheduleSpec schedule = spec.map(PipelineSpec::schedule).orElse(ScheduleSpec.EXTERNAL);
     Optional<Interval> interval = fields.interval(timeline, schedule);
     Map<String, String> parameters = fields.parameters(schedule);
     return new DefaultRunContext(
-        filed.runId(),
-        filed.pipelineId(),
-        filed.pipelineVersion(),
-        filed.attempt(),
-        filed.reason(),
+        fromFile.runId(),
+        fromFile.pipelineId(),
+        fromFile.pipelineVersion(),
+        fromFile.attempt(),
+        fromFile.reason(),
         interval,
         timeline.zone(),
-        filed.pins(),
-        filed.slots(),
+        fromFile.pins(),
+        fromFile.slots(),
         parameters,
-        filed.policy(),
+        fromFile.policy(),
         fields.origin(),
         EnvReferences.UNRESOLVED);
   }
@@ -89,24 +89,18 @@ public final class ContextLoader {
         spec.map(known -> known.timeline().zone())
             .or(() -> flagZone)
             .or(() -> arguments.variable("TIMEZONE").map(TimeParser::zone))
-            .orElseGet(() -> ImpliedZone.of(arguments));
-    return new DefaultRunContext(
+            .orElseGet(() -> impliedZone(arguments));
+    return DefaultRunContext.blank(
         arguments.variable("RUN_ID").orElseGet(UniqueIds::next),
         spec.map(PipelineSpec::pipelineId).orElse(""),
         spec.flatMap(PipelineSpec::version),
         Integer.parseInt(attempt),
-        Reason.MANUAL,
-        Optional.empty(),
         zone,
-        List.of(),
-        List.of(),
-        Map.of(),
-        spec.map(PipelineSpec::policy).orElse(new DefaultRunContext.JobPolicy(false, false)),
-        LaunchOrigin.NONE,
-        EnvReferences.UNRESOLVED);
+        spec.map(PipelineSpec::policy).orElse(DefaultRunContext.JobPolicy.NONE));
   }
 
-  private static DefaultRunContext fromFile(String file, DefaultRunContext defaults, boolean zoneSettled) {
+  private static DefaultRunContext fromFile(
+      String file, DefaultRunContext defaults, boolean zoneSettled) {
     String source = "the run context " + file;
     try {
       return ContextJson.read(TextFile.read(Path.of(file)), source, defaults, zoneSettled);
@@ -115,5 +109,24 @@ public final class ContextLoader {
     } catch (InvalidPathException e) {
       throw IoErrors.badPath(e);
     }
+  }
+
+  /** Where nothing names a zone, it is the offset that the interval is written in, or else UTC. */
+  private static ZoneId impliedZone(JobArguments arguments) {
+    Stream<String> variables = Stream.of("INTERVAL_START", "INTERVAL_END", "DATE");
+    return zoneOfTimeFlags(arguments)
+        .or(() -> TimeParser.impliedZone(variables.map(arguments::variable)))
+        .or(() -> DagsterContext.from(arguments.environment()).flatMap(DagsterContext::offset))
+        .orElse(ZoneOffset.UTC);
+  }
+
+  /** A named zone, or times in flags, come before the offset of the times in a context file. */
+  private static boolean outranksFileZone(JobArguments arguments) {
+    return arguments.setting("timezone").isPresent() || zoneOfTimeFlags(arguments).isPresent();
+  }
+
+  private static Optional<ZoneId> zoneOfTimeFlags(JobArguments arguments) {
+    return TimeParser.impliedZone(
+        Stream.of("from", "to", "scheduled-at", "date").map(arguments::flag));
   }
 }

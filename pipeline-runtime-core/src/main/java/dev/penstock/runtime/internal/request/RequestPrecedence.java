@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * Takes each field of a request from the first that has it: flags, the context file, our variables,
@@ -38,13 +39,13 @@ final class RequestPrecedence {
   private static final String PARAMETER_PREFIX = "PIPELINE_PARAM_";
 
   private final JobArguments arguments;
-  private final DefaultRunContext filed;
+  private final DefaultRunContext fromFile;
   private final Optional<DagsterContext> dagster;
   private final FieldSources sources = new FieldSources();
 
-  RequestPrecedence(JobArguments arguments, DefaultRunContext filed) {
+  RequestPrecedence(JobArguments arguments, DefaultRunContext fromFile) {
     this.arguments = arguments;
-    this.filed = filed;
+    this.fromFile = fromFile;
     dagster = DagsterContext.from(arguments.environment());
   }
 
@@ -67,20 +68,15 @@ final class RequestPrecedence {
     Optional<Interval> flagged = given.or(() -> fired);
     return sources
         .take(INTERVAL, ARGUMENT, flagged)
-        .or(() -> sources.take(INTERVAL, FILE, filed.covers()))
+        .or(() -> sources.take(INTERVAL, FILE, fromFile.covers()))
         .or(() -> sources.take(INTERVAL, VARIABLE, intervalFromVariables(timeline)))
-        .or(
-            () ->
-                sources.take(
-                    INTERVAL,
-                    LaunchOrigin.DAGSTER,
-                    dagster.flatMap(step -> step.interval(timeline.zone()))));
+        .or(() -> fromDagster(INTERVAL, step -> step.interval(timeline.zone())));
   }
 
   Map<String, String> parameters(ScheduleSpec schedule) {
     Map<String, String> merged = new TreeMap<>();
     addNew(merged, arguments.parameters(), ARGUMENT);
-    addNew(merged, filed.writtenParameters(), FILE);
+    addNew(merged, fromFile.writtenParameters(), FILE);
     addNew(merged, parametersFromVariables(), VARIABLE);
     dagster.ifPresent(step -> addNew(merged, step.parameters(), LaunchOrigin.DAGSTER));
     if (arguments.flag("scheduled-at").isPresent()) {
@@ -93,22 +89,10 @@ final class RequestPrecedence {
   LaunchOrigin origin() {
     Map<String, String> environment = arguments.environment();
     Optional<LaunchOrigin.ExternalLauncher> launcher =
-        sources
-            .take(
-                LAUNCHER,
-                ARGUMENT,
-                arguments.flag("launcher").map(LaunchOrigin.ExternalLauncher::parse))
-            .or(() -> sources.take(LAUNCHER, FILE, filed.origin().launcher()))
-            .or(
-                () ->
-                    sources.take(
-                        LAUNCHER,
-                        VARIABLE,
-                        arguments.variable("LAUNCHER").map(LaunchOrigin.ExternalLauncher::parse)))
-            .or(
-                () ->
-                    sources.take(
-                        LAUNCHER, LaunchOrigin.DAGSTER, dagster.map(DagsterContext::launcher)))
+        launcher(ARGUMENT, arguments.flag("launcher"))
+            .or(() -> sources.take(LAUNCHER, FILE, fromFile.origin().launcher()))
+            .or(() -> launcher(VARIABLE, arguments.variable("LAUNCHER")))
+            .or(() -> fromDagster(LAUNCHER, step -> Optional.of(step.launcher())))
             .or(
                 () ->
                     sources.take(
@@ -123,6 +107,14 @@ final class RequestPrecedence {
             .or(() -> sources.take(PARENT, VARIABLE, LineageParents.from(environment)));
     Optional<String> unused = sources.take(FieldSources.KEY, ARGUMENT, arguments.flag("key"));
     return sources.origin(launcher, parent);
+  }
+
+  private Optional<LaunchOrigin.ExternalLauncher> launcher(String source, Optional<String> text) {
+    return sources.take(LAUNCHER, source, text.map(LaunchOrigin.ExternalLauncher::parse));
+  }
+
+  private <T> Optional<T> fromDagster(String field, Function<DagsterContext, Optional<T>> value) {
+    return sources.take(field, LaunchOrigin.DAGSTER, dagster.flatMap(value));
   }
 
   private void addNew(Map<String, String> merged, Map<String, String> more, String source) {

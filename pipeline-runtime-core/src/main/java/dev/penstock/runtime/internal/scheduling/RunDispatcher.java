@@ -63,12 +63,13 @@ public final class RunDispatcher {
     DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.of(id), Set.of(), false);
     try {
       while (!isStopped()
-          && (fill(queue, threads) || StoreRetry.briefly(() -> store.dispatch().wake(queue)) > 0)) {
-        next().ifPresent(this::settleOrStop);
+          && (startOffered(queue, threads)
+              || StoreRetry.briefly(() -> store.dispatch().wake(queue)) > 0)) {
+        awaitFinished().ifPresent(this::settleOrStop);
         onTurn.run();
       }
     } finally {
-      drain();
+      awaitRunning();
     }
     return find(id);
   }
@@ -89,7 +90,8 @@ public final class RunDispatcher {
     serve(new DispatchStore.RunQueue(Optional.empty(), pipelines, true), () -> 0, threads, once);
   }
 
-  private void serve(DispatchStore.RunQueue queue, Supplier<Integer> opening, int threads, boolean once) {
+  private void serve(
+      DispatchStore.RunQueue queue, Supplier<Integer> opening, int threads, boolean once) {
     long lookedAt = System.nanoTime();
     try {
       while (!isStopped()) {
@@ -99,12 +101,12 @@ public final class RunDispatcher {
             found = StoreRetry.briefly(opening);
             lookedAt = System.nanoTime();
           }
-          fill(queue, threads);
+          startOffered(queue, threads);
           if (once && busy.isEmpty() && found == 0) {
             return;
           }
           if (!busy.isEmpty() || found == 0) {
-            next().ifPresent(this::settle);
+            awaitFinished().ifPresent(this::settle);
           }
         } catch (PipelineException e) {
           // Waiting does not mend a wrong token, or a store that is too new.
@@ -116,12 +118,12 @@ public final class RunDispatcher {
         }
       }
     } finally {
-      drain();
+      awaitRunning();
     }
   }
 
   /** Returns whether anything is under way, here or elsewhere. */
-  private boolean fill(DispatchStore.RunQueue queue, int threads) {
+  private boolean startOffered(DispatchStore.RunQueue queue, int threads) {
     while (busy.size() < threads && !isStopped()) {
       DispatchStore.RunOffer offer =
           StoreRetry.briefly(() -> store.dispatch().offer(queue, Set.copyOf(busy.keySet())));
@@ -136,32 +138,28 @@ public final class RunDispatcher {
 
   private void launch(LaunchableRun order) {
     LaunchReport report =
-        LaunchReport.of(
-            new PipelineException(
-                ExitCode.FAILED,
-                "Cannot launch run " + order.run().runId() + ": its thread failed."));
+        LaunchReport.refusal(
+            ExitCode.FAILED, "Cannot launch run " + order.run().runId() + ": its thread failed.");
     try {
       report = launcher.launch(order);
     } catch (PipelineException e) {
       report = LaunchReport.of(e);
     } catch (IOException e) {
       report =
-          LaunchReport.of(
-              new PipelineException(
-                  ExitCode.FAILED, "Cannot launch a run: " + IoErrors.describe(e) + "."));
+          LaunchReport.refusal(
+              ExitCode.FAILED, "Cannot launch a run: " + IoErrors.describe(e) + ".");
     } catch (InterruptedException e) {
       report =
-          LaunchReport.of(
-              new PipelineException(
-                  ExitCode.RETRYABLE, "Cannot finish a launch: it was interrupted."));
+          LaunchReport.refusal(ExitCode.RETRYABLE, "Cannot finish a launch: it was interrupted.");
     } finally {
       done.add(new FinishedLaunch(order, report));
     }
   }
 
-  private Optional<FinishedLaunch> next() {
+  private Optional<FinishedLaunch> awaitFinished() {
     try {
-      Optional<FinishedLaunch> next = Optional.ofNullable(done.poll(POLL.toMillis(), TimeUnit.MILLISECONDS));
+      Optional<FinishedLaunch> next =
+          Optional.ofNullable(done.poll(POLL.toMillis(), TimeUnit.MILLISECONDS));
       next.ifPresent(ended -> busy.remove(ended.order().run().runId()));
       return next;
     } catch (InterruptedException e) {
@@ -214,7 +212,7 @@ public final class RunDispatcher {
   }
 
   /** Waits for the launches that are under way, and passes an interrupt on to them. */
-  private void drain() {
+  private void awaitRunning() {
     boolean passedOn = false;
     while (!busy.isEmpty()) {
       if (interrupted && !passedOn) {
@@ -222,7 +220,7 @@ public final class RunDispatcher {
         passedOn = true;
       }
       try {
-        next().ifPresent(this::settle);
+        awaitFinished().ifPresent(this::settle);
       } catch (PipelineException e) {
         LOG.warn("{}", e.getMessage());
       }

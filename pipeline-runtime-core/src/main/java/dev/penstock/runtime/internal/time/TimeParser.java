@@ -113,4 +113,12 @@ public final class TimeParser {
       throw new IllegalArgumentException("is not a zone id" + SpellingHint.hint(text, known), e);
     }
   }
+
+  /** The {@link #offset} of some times, or UTC if none has one. Empty if there are no times. */
+  public static Optional<ZoneId> impliedZone(Stream<Optional<String>> times) {
+    List<String> given = times.flatMap(Optional::stream).toList();
+    return given.isEmpty()
+        ? Optional.empty()
+        : offset(given.stream()).or(() -> Optional.of(ZoneOffset.UTC));
+  }
 }

@@ -25,4 +25,8 @@ public record LaunchReport(ExitCode exitCode, boolean refused, String text, Stri
         String.valueOf(refusal.getMessage()),
         JsonCodec.pretty(RunViews.error(refusal)));
   }
+
+  public static LaunchReport refusal(ExitCode code, String message) {
+    return of(new PipelineException(code, message));
+  }
 }

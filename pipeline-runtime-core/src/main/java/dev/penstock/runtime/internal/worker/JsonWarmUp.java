@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.worker;
 
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.quality.GateVerdict;
@@ -22,10 +23,7 @@ public final class JsonWarmUp {
     if (!STARTED.getAndSet(true)) {
       List<Class<?>> types =
           List.of(PipelineSpec.class, AssetLayout.class, LaunchOrigin.class, GateVerdict.class);
-      // Not through DaemonThreads, which would first start the logging backend on this thread.
-      Thread thread = new Thread(() -> types.forEach(JsonCodec::prepare), "penstock-json");
-      thread.setDaemon(true);
-      thread.start();
+      DaemonThreads.daemon("json", () -> types.forEach(JsonCodec::prepare)).start();
     }
   }
 }

@@ -1,26 +1,16 @@
 package dev.penstock.runtime.internal.model.asset;
 
 import dev.penstock.runtime.InputAsset;
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.Optional;
 
 /** An {@link InputAsset}. */
-public record PinnedInput(AssetSlot slot, Optional<String> version, String storageRef, boolean deleted)
-    implements InputAsset {
+public record PinnedInput(
+    AssetSlot slot, Optional<String> version, String storageRef, boolean deleted)
+    implements InputAsset, SlotScoped {
 
   /** A pin of data that retention has not deleted. */
   public PinnedInput(AssetSlot slot, Optional<String> version, String storageRef) {
     this(slot, version, storageRef, false);
-  }
-
-  @Override
-  public String asset() {
-    return slot.asset();
-  }
-
-  @Override
-  public Optional<Partition> partition() {
-    return slot.partition();
   }
 }

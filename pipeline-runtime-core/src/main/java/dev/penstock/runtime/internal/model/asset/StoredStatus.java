@@ -1,21 +1,11 @@
 package dev.penstock.runtime.internal.model.asset;
 
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.Optional;
 
 /** An {@link AssetStatus}. */
-public record StoredStatus(AssetSlot slot, AssetState state, String cause, Optional<String> staleBecause)
-    implements AssetStatus {
-  @Override
-  public String asset() {
-    return slot.asset();
-  }
-
-  @Override
-  public Optional<Partition> partition() {
-    return slot.partition();
-  }
-}
+public record StoredStatus(
+    AssetSlot slot, AssetState state, String cause, Optional<String> staleBecause)
+    implements AssetStatus, SlotScoped {}

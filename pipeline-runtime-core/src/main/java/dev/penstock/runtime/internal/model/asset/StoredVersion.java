@@ -1,7 +1,6 @@
 package dev.penstock.runtime.internal.model.asset;
 
 import dev.penstock.runtime.CheckResult;
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.quality.GateVerdict;
@@ -29,16 +28,7 @@ public record StoredVersion(
     Optional<Long> recordCount,
     GateVerdict verdict,
     Instant createdAt)
-    implements Materialization {
-  @Override
-  public String asset() {
-    return slot.asset();
-  }
-
-  @Override
-  public Optional<Partition> partition() {
-    return slot.partition();
-  }
+    implements Materialization, SlotScoped {
 
   @Override
   public long fileCount() {

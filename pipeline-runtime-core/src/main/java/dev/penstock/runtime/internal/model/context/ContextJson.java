@@ -95,7 +95,15 @@ public final class ContextJson {
 
   /** Reads a context, which messages call {@code source}. */
   public static DefaultRunContext read(String json, String source) {
-    return read(json, source, blank(), false);
+    DefaultRunContext blank =
+        DefaultRunContext.blank(
+            UniqueIds.next(),
+            "",
+            Optional.empty(),
+            1,
+            ZoneOffset.UTC,
+            DefaultRunContext.JobPolicy.NONE);
+    return read(json, source, blank, false);
   }
 
   /**
@@ -136,28 +144,13 @@ public final class ContextJson {
     return Map.entry(Pattern.compile(parserSays), cause);
   }
 
-  private static DefaultRunContext blank() {
-    return new DefaultRunContext(
-        UniqueIds.next(),
-        "",
-        Optional.empty(),
-        1,
-        Reason.MANUAL,
-        Optional.empty(),
-        ZoneOffset.UTC,
-        List.of(),
-        List.of(),
-        Map.of(),
-        new DefaultRunContext.JobPolicy(false, false),
-        LaunchOrigin.NONE,
-        EnvReferences.UNRESOLVED);
-  }
-
   private DefaultRunContext context(
       JsonNode root, DefaultRunContext defaults, boolean zoneSettled) {
+    Stream<Optional<String>> times =
+        Stream.of("dataIntervalStart", "dataIntervalEnd").map(name -> text(root, name));
     ZoneId zone =
         parsed(root, "timezone", TimeParser::zone)
-            .or(() -> zoneSettled ? Optional.empty() : impliedZone(root))
+            .or(() -> zoneSettled ? Optional.empty() : TimeParser.impliedZone(times))
             .orElse(defaults.timezone());
     JsonNode policy = object(root, "policy");
     return new DefaultRunContext(
@@ -181,17 +174,6 @@ public final class ContextJson {
             bool(policy, "piiLoggingAllowed").orElse(defaults.isPiiLoggingAllowed())),
         new LaunchOrigin(launcher(field(root, "launcher")), Optional.empty(), Map.of()),
         EnvReferences.UNRESOLVED);
-  }
-
-  /** Empty if it has no interval. */
-  private Optional<ZoneId> impliedZone(JsonNode root) {
-    List<String> times =
-        Stream.of("dataIntervalStart", "dataIntervalEnd")
-            .flatMap(name -> text(root, name).stream())
-            .toList();
-    return times.isEmpty()
-        ? Optional.empty()
-        : Optional.of(TimeParser.offset(times.stream()).orElse(ZoneOffset.UTC));
   }
 
   private Optional<Interval> interval(JsonNode root, ZoneId zone) {

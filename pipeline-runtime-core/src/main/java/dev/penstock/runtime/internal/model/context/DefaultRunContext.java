@@ -3,12 +3,12 @@ package dev.penstock.runtime.internal.model.context;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.OutputAsset;
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.SlotScoped;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SecretRedactor;
@@ -42,29 +42,42 @@ public record DefaultRunContext(
     implements RunContext {
 
   /** What a job is told of the policies that apply to it. */
-  public record JobPolicy(boolean qualityGate, boolean piiLoggingAllowed) {}
+  public record JobPolicy(boolean qualityGate, boolean piiLoggingAllowed) {
+    public static final JobPolicy NONE = new JobPolicy(false, false);
+  }
 
-  /** An input whose {@code toString} shows its place as it was written. */
-  private record ResolvedPin(PinnedInput pin, String storageRef) implements InputAsset {
-    @Override
-    public String asset() {
-      return pin.asset();
-    }
-
-    @Override
-    public Optional<Partition> partition() {
-      return pin.partition();
-    }
-
-    @Override
-    public Optional<String> version() {
-      return pin.version();
-    }
-
+  /** An input with its references resolved. Its {@code toString} shows them unresolved. */
+  private record ResolvedInput(
+      AssetSlot slot, Optional<String> version, String storageRef, PinnedInput pin)
+      implements InputAsset, SlotScoped {
     @Override
     public String toString() {
       return SecretRedactor.PATTERNS.apply(pin.toString());
     }
+  }
+
+  /** A context with no interval, inputs, outputs or parameters. */
+  public static DefaultRunContext blank(
+      String runId,
+      String pipelineId,
+      Optional<String> version,
+      int attempt,
+      ZoneId zone,
+      JobPolicy policy) {
+    return new DefaultRunContext(
+        runId,
+        pipelineId,
+        version,
+        attempt,
+        Reason.MANUAL,
+        Optional.empty(),
+        zone,
+        List.of(),
+        List.of(),
+        Map.of(),
+        policy,
+        LaunchOrigin.NONE,
+        EnvReferences.UNRESOLVED);
   }
 
   /**
@@ -122,7 +135,10 @@ public record DefaultRunContext(
   @Override
   public List<InputAsset> inputAssets() {
     return pins.stream()
-        .<InputAsset>map(pin -> new ResolvedPin(pin, references.resolve(pin.storageRef())))
+        .<InputAsset>map(
+            pin ->
+                new ResolvedInput(
+                    pin.slot(), pin.version(), references.resolve(pin.storageRef()), pin))
         .toList();
   }
 

@@ -4,18 +4,16 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.shuffle.FetchFailedException;
 
 /** Tells Spark's failures apart, in words that hold no cell, as Spark's own often do. */
 public final class SparkFailures {
-  private static final int MAX_CAUSES = 20;
   private static final Pattern LOST =
       Pattern.compile(
           "ExecutorLostFailure|FetchFailed|TaskResultLost|SparkContext (was|has been) shut ?down|stopped SparkContext|Master removed our application");
@@ -57,7 +55,7 @@ public final class SparkFailures {
     } catch (PipelineException e) {
       throw new UnreadableDataException(clause(e));
     } catch (Exception e) {
-      List<Throwable> causes = causes(e);
+      List<Throwable> causes = CauseChain.of(e);
       if (Thread.interrupted()
           || causes.stream().anyMatch(InterruptedException.class::isInstance)) {
         throw new InterruptedException();
@@ -77,7 +75,7 @@ public final class SparkFailures {
    * memory, a file out of reach, or what is redacted already.
    */
   static void throwRedacted(Exception failure) {
-    List<Throwable> causes = causes(failure);
+    List<Throwable> causes = CauseChain.of(failure);
     if (!says(causes, REDACTED) && causes.stream().noneMatch(SparkFailures::isAboutTheTask)) {
       throw new CellFreeException(kind(causes));
     }
@@ -107,11 +105,6 @@ public final class SparkFailures {
     }
   }
 
-  private static List<Throwable> causes(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(MAX_CAUSES)
-        .toList();
-  }
 
   private static boolean isAboutTheTask(Throwable cause) {
     return cause instanceof FetchFailedException
