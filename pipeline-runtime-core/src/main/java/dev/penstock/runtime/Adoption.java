@@ -4,7 +4,9 @@ import java.util.List;
 
 /** What {@link PipelineRuntime#adopt} took over, or would. */
 public interface Adoption {
-  /** In the order of their partitions; none if the store knew every marker. */
+  /**
+   * The adopted versions, in the order of their partitions; none if the store knew every marker.
+   */
   List<Version> versions();
 
   /** What the store cannot know of them, and what to do about it, for people. */

@@ -8,7 +8,9 @@ import java.util.Optional;
  * a run that fails or is blocked leaves it alone. It is stored as it is: keep secrets out.
  */
 public interface PipelineState {
-  /** What this attempt put, or else what the last publication left; empty on the first run. */
+  /**
+   * The value that this attempt put, or else that of the last publication; empty on the first run.
+   */
   Optional<String> get(String name);
 
   /**

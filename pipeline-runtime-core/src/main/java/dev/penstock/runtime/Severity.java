@@ -2,10 +2,10 @@ package dev.penstock.runtime;
 
 /** What a rule that does not pass does to a publication. Later versions may add values. */
 public enum Severity {
-  /** Blocks it. */
+  /** The publication is blocked. */
   ERROR,
-  /** Lets it through as degraded. */
+  /** The output is published as degraded. */
   WARNING,
-  /** Is recorded, and nothing more. */
+  /** The result is recorded, and changes nothing. */
   INFO
 }

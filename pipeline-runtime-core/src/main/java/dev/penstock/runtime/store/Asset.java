@@ -28,10 +28,12 @@ public interface Asset {
   /** What readers get for its latest partition. */
   Optional<Materialization> latest();
 
-  /** That of its latest partition; MATERIALIZING also while a run writes a later one. */
+  /**
+   * The status of its latest partition, which is also MATERIALIZING while a run writes a later one.
+   */
   AssetStatus status();
 
-  /** Short for that of {@link #status()}. */
+  /** The state in {@link #status()}. */
   default AssetState state() {
     return status().state();
   }

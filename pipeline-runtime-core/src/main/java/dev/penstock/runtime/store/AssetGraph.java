@@ -13,7 +13,7 @@ public interface AssetGraph {
   interface Node {
     String asset();
 
-    /** That of its latest partition. */
+    /** The status of the asset's latest partition. */
     AssetStatus status();
 
     /** Its pipeline; or, where it has none, another producer's job that writes it. */
@@ -41,7 +41,10 @@ public interface AssetGraph {
     String producer();
   }
 
-  /** Each once: the asset that was asked about first, and any other after those that lead to it. */
+  /**
+   * Each node once: first the asset that was asked about, and each other after those that lead to
+   * it.
+   */
   List<Node> nodes();
 
   List<Edge> edges();

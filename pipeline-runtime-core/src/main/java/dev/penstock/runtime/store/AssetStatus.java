@@ -7,7 +7,7 @@ import java.util.Optional;
 public interface AssetStatus extends AssetPartition {
   AssetState state();
 
-  /** For people, in one short line. */
+  /** Why it has that state, for people, in one short line. */
   String cause();
 
   /** Why it no longer matches its inputs, if it does not, even where another state comes first. */

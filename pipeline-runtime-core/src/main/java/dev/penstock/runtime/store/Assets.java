@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The assets in a store. What asks about an asset's state, consumers, graph or explanation, or
- * changes them, throws a {@link PipelineException} if the asset is unknown, or can have no such
+ * The assets in a store. A method that reads or changes an asset's state, consumers, graph or
+ * explanation throws a {@link PipelineException} if the asset is unknown, or can have no such
  * partition.
  */
 public interface Assets {
@@ -80,7 +80,7 @@ public interface Assets {
   /** Takes a deprecation back. Safe to repeat. */
   Asset reinstate(String asset, String reason);
 
-  /** Those that are registered, then the other pipelines that read it, each by name. */
+  /** The registered consumers, and then the other pipelines that read the asset, each by name. */
   List<AssetConsumer> consumers(String asset);
 
   /**
@@ -113,7 +113,7 @@ public interface Assets {
   List<StaleRun> staleRuns(String asset, Partition partition);
 
   /**
-   * Why a partition said what it said.
+   * Explains what readers had in a partition at some time, and how it came to be.
    *
    * @param partition empty for an unpartitioned asset, or for the latest partition at that time
    * @param asOf empty for now

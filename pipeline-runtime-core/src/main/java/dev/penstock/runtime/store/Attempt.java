@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** One worker's try at a run. */
 public interface Attempt {
-  /** How an attempt stands. Later versions may add values. */
+  /** Whether an attempt still runs, or how it ended. Later versions may add values. */
   enum Outcome {
     RUNNING,
     SUCCEEDED,
@@ -15,7 +15,7 @@ public interface Attempt {
     LOST
   }
 
-  /** From 1. */
+  /** The attempt's number within its run, from 1. */
   int number();
 
   /** The process and host. */

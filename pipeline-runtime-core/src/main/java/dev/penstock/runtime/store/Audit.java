@@ -11,21 +11,22 @@ public interface Audit {
   Audit actor(String actor);
 
   /**
-   * The id of a run, a backfill or a pipeline, an asset's name, {@code policy} or {@code store}. A
-   * pipeline's entries include those of its runs and backfills.
+   * Keeps the entries about one subject: the id of a run, a backfill or a pipeline, an asset's
+   * name, {@code policy} or {@code store}. A pipeline's entries include those of its runs and
+   * backfills.
    */
   Audit subject(String subject);
 
-  /** An action, or the first part of some, such as {@code refused}. */
+  /** Keeps the entries of one action, or of all that start with a part such as {@code refused}. */
   Audit action(String action);
 
-  /** From this time on. */
+  /** Keeps the entries from this time on. */
   Audit since(Instant time);
 
-  /** Before this time. */
+  /** Keeps the entries before this time. */
   Audit until(Instant time);
 
-  /** Those older than the entry with this id, for the next page. */
+  /** Keeps the entries that are older than the one with this id, for the next page. */
   Audit before(long id);
 
   /** The newest entries first; {@code limit} is from 1 to 10,000. */

@@ -5,13 +5,13 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 
-/** A campaign of runs, as the store had it at one moment. */
+/** A series of runs over a range of days, as the store had it at one moment. */
 public interface Backfill {
   /** Later versions may add values. */
   enum Status {
     /** It was only planned, and is not in the store. */
     PLANNED,
-    /** For an approval. No run is opened until then. */
+    /** It waits for an approval. No run is opened until then. */
     WAITING,
     /** Some interval has yet to end, whether or not a worker is on it. */
     OPEN,
@@ -21,7 +21,7 @@ public interface Backfill {
     REJECTED
   }
 
-  /** How one interval stands. Later versions may add values. */
+  /** How far the run of one interval has come. Later versions may add values. */
   enum Standing {
     PENDING,
     WAITING,
@@ -53,7 +53,7 @@ public interface Backfill {
   /** How many intervals it has. */
   int total();
 
-  /** How many of its intervals stand so. */
+  /** How many of its intervals have this standing. */
   int count(Standing standing);
 
   /** The assets that it publishes to, which are its own if it is isolated. */

@@ -29,7 +29,7 @@ public interface Backfills {
   /** The newest first; {@code limit} is from 1 to 10,000. */
   List<Backfill> list(int limit);
 
-  /** The runs of the intervals that stand so, oldest interval first. */
+  /** The runs of the intervals that have one of these standings, oldest interval first. */
   List<RunRecord> runs(String id, Set<Backfill.Standing> standings, int limit);
 
   /**

@@ -6,10 +6,13 @@ import java.util.List;
 
 /** One revision of a pipeline that a store was given. */
 public interface Deployment {
-  /** With its contracts, and the folder that it was read from. Another store can deploy it. */
+  /**
+   * The definition, with its contracts and the folder it was read from. Another store can deploy
+   * it.
+   */
   Definition definition();
 
-  /** From 1. */
+  /** The number of this revision of the pipeline, from 1. */
   int revision();
 
   /** As {@link RunRecord#definitionDigest()}. */

@@ -6,11 +6,9 @@ import dev.penstock.runtime.definition.Definition;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The pipelines that are declared in a store. A pipeline runs without that, but is not scheduled.
- */
+/** The pipelines deployed to a store. One that is not deployed can run, but is not scheduled. */
 public interface Deployments {
-  /** What is in force, by pipeline. */
+  /** The revision in force of each pipeline, in the order of their ids. */
   List<Deployment> list();
 
   /** The revision in force; empty if the pipeline is not deployed. */
@@ -26,7 +24,7 @@ public interface Deployments {
    */
   List<PolicyDecision> validate(List<Definition> definitions);
 
-  /** One line for each way in which it is not what is deployed. Its folder plays no part. */
+  /** One line for each difference from the deployed definition. The folder plays no part. */
   List<String> diff(Definition definition);
 
   /**

@@ -5,11 +5,11 @@ import java.util.List;
 
 /** The effect ledger. A run shares its effects with the runs that retry it, but not a reprocess. */
 public interface Effects {
-  /** Those of unknown outcome, oldest first; {@code limit} is from 1 to 10,000. */
+  /** The effects of unknown outcome, oldest first; {@code limit} is from 1 to 10,000. */
   List<Effect> unknown(int limit);
 
   /**
-   * All in a run's ledger, oldest first.
+   * All effects in a run's ledger, oldest first.
    *
    * @throws PipelineException if the run is unknown
    */

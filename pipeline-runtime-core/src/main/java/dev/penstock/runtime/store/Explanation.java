@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Why a partition said what it said at some time. It holds nothing that happened after that time,
- * and is the same in any store that has the same records.
+ * What readers had in a partition at some time, and why. It holds nothing that happened after that
+ * time, and is the same in any store that has the same records.
  */
 public interface Explanation extends AssetPartition {
   /** One version, with the evidence for it. */
@@ -22,7 +22,7 @@ public interface Explanation extends AssetPartition {
 
     List<CheckResult> checks();
 
-    /** Those that its run asked for or relied on, oldest first. */
+    /** The approvals that its run asked for or relied on, oldest first. */
     List<Approval> approvals();
 
     Optional<Notice> invalidation();
@@ -39,7 +39,7 @@ public interface Explanation extends AssetPartition {
      */
     List<Entry> superseded();
 
-    /** Tries at its partition that the gate held back, oldest first. */
+    /** The versions of its partition that the gate held back, oldest first. */
     List<Entry> withheld();
   }
 

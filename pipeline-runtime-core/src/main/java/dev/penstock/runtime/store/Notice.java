@@ -2,7 +2,7 @@ package dev.penstock.runtime.store;
 
 import java.time.Instant;
 
-/** Someone's word that an asset is deprecated, or that a version is invalid. */
+/** A person's statement that an asset is deprecated, or that a version is invalid. */
 public interface Notice {
   String by();
 

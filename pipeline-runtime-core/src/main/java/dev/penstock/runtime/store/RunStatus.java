@@ -5,9 +5,9 @@ package dev.penstock.runtime.store;
  * versions may add values.
  */
 public enum RunStatus {
-  /** For inputs, or for an approval. */
+  /** It waits for inputs, or for an approval. */
   WAITING,
-  /** For a worker: new, or after a retryable failure. */
+  /** It waits for a worker, either as a new run or after a retryable failure. */
   READY,
   RUNNING,
   SUCCEEDED,

@@ -6,7 +6,7 @@ import java.util.List;
 public interface StaleRun {
   RunRecord run();
 
-  /** For people, in one short line. */
+  /** Why the run is stale, for people, in one short line. */
   String cause();
 
   /** Whether it appended or merged, and so cannot be run again. */

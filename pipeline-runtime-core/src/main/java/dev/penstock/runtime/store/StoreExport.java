@@ -15,7 +15,7 @@ public interface StoreExport {
   /** How many runs it has. */
   long runs();
 
-  /** Of all tables together. */
+  /** How many rows it has, in all tables together. */
   long rows();
 
   /** The SHA-256 in its last line, which is of its values and not of its bytes. */

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns what ended an attempt into what may be stored of it. */
+/** Turns the exception or stop that ended an attempt into a failure that is safe to store. */
 record AttemptFailures(ClaimedAttempt claim) {
   static final StoredFailure EXITED =
       StoredFailure.of(
@@ -44,7 +44,7 @@ record AttemptFailures(ClaimedAttempt claim) {
     };
   }
 
-  /** A stack is logged only where the class does not explain the failure. */
+  /** Logs a stack trace only if the failure's class does not explain it. */
   StoredFailure of(Throwable thrown) {
     List<Throwable> chain = CauseChain.of(thrown);
     Optional<Throwable> stated = chain.stream().filter(CauseChain::isExplicit).findFirst();
@@ -67,7 +67,7 @@ record AttemptFailures(ClaimedAttempt claim) {
     return StoredFailure.of(found, asItIs ? text : "The job failed: " + text + ".");
   }
 
-  /** Nobody knows what the job was doing, so a lost contact may have been a commit. */
+  /** We cannot know what the job was doing, so a lost connection may have been a commit. */
   private static FailureClass classOf(Throwable thrown) {
     return FailureAnalysis.classify(thrown, Phase.EXECUTE, false)
         .filter(FailureClass.CANCELLED::equals)

@@ -36,8 +36,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One attempt, from its claim to its final report. The job's thread makes that report, unless it is
- * stuck or exiting; then the watchdog or the shutdown hook does.
+ * Runs one attempt, from its claim to its final report to the store. The job's thread makes that
+ * report. If the job is stuck the watchdog does, and if it calls exit the shutdown hook does.
  */
 public final class AttemptRunner {
   /** How long a stopped job has to end. */
@@ -115,7 +115,7 @@ public final class AttemptRunner {
       }
       return ended;
     } finally {
-      // An interrupt of ours has done its work. One of the host's is the host's to see.
+      // Our own interrupt has served its purpose, but one from the host must reach the host.
       if (interrupted && stop.cause().isEmpty()) {
         Thread.currentThread().interrupt();
       }
@@ -141,7 +141,7 @@ public final class AttemptRunner {
         if (e.exitCode() != ExitCode.INVALID) {
           throw e;
         }
-        // The same report would be refused again, so the run must not be left to its lease.
+        // The store would refuse the same report again, so fail now and not when the lease ends.
         StoredFailure fault =
             StoredFailure.of(
                 FailureClass.CONFIG_OR_BUG, "The store refused the report. " + e.getMessage());
@@ -170,7 +170,7 @@ public final class AttemptRunner {
       try {
         return attempts.fail(claim.lease(), fault, progress);
       } catch (PipelineException e) {
-        // The store may share a disk that the job has filled.
+        // The job may have filled the store's disk, so free its output and try once more.
         run.outputs().discard();
         return attempts.fail(claim.lease(), fault, progress);
       }

@@ -23,7 +23,7 @@ final class DatasetAccessLog {
   private final List<DatasetAccess> ordered = new ArrayList<>();
   private volatile boolean full;
 
-  /** Takes no lock for one that is known, as most are. */
+  /** Takes no lock for an access that was seen before, as most were. */
   void add(DatasetAccess touch, Supplier<SecretRedactor> redactor) {
     if (!full && !seen.contains(touch)) {
       addNew(touch, redactor.get());

@@ -31,8 +31,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The dead letters of one attempt: a file of JSON lines, which is below {@code open/} until it is
- * whole and durable.
+ * Writes the dead letters of one attempt to a file of JSON lines. The file stays below {@code
+ * open/} until it is complete and durable.
  */
 final class DeadLetterFile {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
@@ -70,7 +70,7 @@ final class DeadLetterFile {
     }
   }
 
-  /** Makes the file durable, and names it; empty if nothing was rejected. */
+  /** Makes the file durable and returns its path, or empty if nothing was rejected. */
   synchronized Optional<String> commit() throws IOException {
     if (broken != null) {
       throw broken;
@@ -88,7 +88,7 @@ final class DeadLetterFile {
     return Optional.ofNullable(file).map(Path::toString);
   }
 
-  /** The stream is closed with the attempt. */
+  /** Reads an earlier run's dead letters. The stream is closed when the attempt ends. */
   synchronized Stream<DeadLetter> read(Path source, long rejected) {
     try {
       DeadLetterReader reader = new DeadLetterReader(source, rejected);
@@ -99,7 +99,7 @@ final class DeadLetterFile {
     }
   }
 
-  /** Deletes this attempt's file unless it is the one recorded, and those that others left open. */
+  /** Deletes this attempt's file unless the store recorded it, and the files of dead attempts. */
   synchronized void close(Optional<String> recorded) {
     committed = true;
     try {
@@ -131,7 +131,7 @@ final class DeadLetterFile {
     }
   }
 
-  // Not a channel, which an interrupt of any writing thread would close.
+  // A channel is not used, since an interrupt of any writing thread would close it.
   private Writer open() throws IOException {
     Path path =
         Files.createDirectories(folder().resolve("open")).resolve(claim.attemptId() + SUFFIX);
@@ -145,7 +145,7 @@ final class DeadLetterFile {
     return claim.site().deadLetterFolder(claim.spec(), claim.folder(), claim.references());
   }
 
-  /** A {@link DeadLetter}, which does not print what it holds. */
+  /** One line of the file. It holds data, so {@code toString} shows none of it. */
   record StoredDeadLetter(String position, String reason, String content) implements DeadLetter {
     @Override
     public String toString() {

@@ -65,7 +65,7 @@ final class DeadLetterReader implements Closeable {
     }
   }
 
-  /** A run's letters are replayed once, so any that the file has lost would be gone for good. */
+  /** Fails if the file has lost letters, since a run's letters are replayed only once. */
   private void requireAll() {
     if (found < rejected) {
       throw new JobFailure(

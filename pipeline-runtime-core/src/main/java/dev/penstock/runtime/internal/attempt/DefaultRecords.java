@@ -115,7 +115,7 @@ public final class DefaultRecords implements Records {
     }
   }
 
-  /** Closes the dead letters of an attempt that goes to the gate. */
+  /** Commits the dead letters, and returns the final counts of an attempt that goes to the gate. */
   AttemptProgress progressReport(List<GateSubmission.SubmittedVersion> outputs) throws IOException {
     Set<String> counted = heartbeat.progress().keySet();
     if (deadLetters.isPresent()
@@ -134,9 +134,7 @@ public final class DefaultRecords implements Records {
         deadLetters.isEmpty() ? Optional.empty() : deadLetters.get().commit());
   }
 
-  /**
-   * Dead letters outlive a failure only if they caused it; the next run meets the records again.
-   */
+  /** Keeps the dead letters only if they caused the failure; a retry reads the records again. */
   AttemptProgress progressOfFailure() {
     Optional<String> evidence = Optional.empty();
     try {
@@ -144,7 +142,7 @@ public final class DefaultRecords implements Records {
         evidence = deadLetters.orElseThrow().commit();
       }
     } catch (IOException e) {
-      // The failure is recorded without them.
+      // The failure is recorded without the dead letters.
     }
     return heartbeat.progressReport(evidence);
   }

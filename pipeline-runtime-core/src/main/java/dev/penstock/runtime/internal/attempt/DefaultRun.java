@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Run} that a job is handed, and all that it gathers for the final report. */
+/** The {@link Run} that a job is handed. It gathers what the attempt submits to the gate. */
 public final class DefaultRun implements RunServices {
   /** A job that writes through other processes. They may outlive it, so its files are copied. */
   public interface ExternalJob extends Job {}
@@ -74,7 +74,7 @@ public final class DefaultRun implements RunServices {
     upkeep = store.upkeep();
   }
 
-  /** Runs the job, and makes what it wrote ready for the gate. */
+  /** Runs the job, and then seals and checks what it wrote. */
   GateSubmission runAndCheck(Job job) throws Exception {
     try {
       return runJob(job);
@@ -92,7 +92,7 @@ public final class DefaultRun implements RunServices {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    // Taken now: a thread that the job left running must not move the cursor past what is sealed.
+    // The state is copied now, so that a leftover thread cannot move it past the sealed rows.
     Map<String, String> next = state.values();
     records.requireAcceptable();
     outputs.sealAndCheck(

@@ -8,7 +8,7 @@ import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
 
 /**
- * How a launch left its run.
+ * The state in which a launch left its run, from which the exit code follows.
  *
  * @param attempt the attempt that this launch made, or 0 if it made none
  * @param accepted false if that attempt had been cancelled or lost before it reported

@@ -18,7 +18,10 @@ import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Renews one lease, carries progress to the store, and brings a cancel back. */
+/**
+ * Sends an attempt's heartbeats. Each one renews the lease and reports progress, and its reply
+ * stops the job if the run was cancelled or taken over.
+ */
 final class LeaseHeartbeat implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
@@ -46,7 +49,7 @@ final class LeaseHeartbeat implements AutoCloseable {
     this.meters = meters;
   }
 
-  /** Not yet started. */
+  /** Makes the thread that sends the heartbeats. The caller starts it. */
   Thread thread() {
     return DaemonThreads.make("heartbeat", this::renewUntilClosed);
   }
@@ -66,7 +69,7 @@ final class LeaseHeartbeat implements AutoCloseable {
     progress.put(name, value);
   }
 
-  /** Adds to one of our own figures, and returns its total. */
+  /** Adds to one of Penstock's own counts, and returns its total. */
   long add(String name, long count) {
     return progress.merge(name, count, Long::sum);
   }

@@ -35,7 +35,7 @@ public final class RunEffects {
     this.store = store;
   }
 
-  /** The same for every attempt and retry, and new after a reprocess. */
+  /** Identifies the ledger. It is the same for every attempt and retry, and new for a reprocess. */
   public String id() {
     return claim.launched().ledgerId();
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What Penstock's other jars need of a running attempt, beyond what a job sees. Thread-safe. */
 public interface RunServices extends Run {
-  /** Every {@link Run} that Penstock hands out is one. */
+  /** Casts a run that Penstock handed out, and refuses any other. */
   static RunServices of(Run run) {
     if (run instanceof RunServices services) {
       return services;
@@ -32,7 +32,7 @@ public interface RunServices extends Run {
             .formatted(run.getClass().getName()));
   }
 
-  /** Until the attempt's timeout, if it has one; never negative. */
+  /** The time until the attempt's timeout, if it has one. It is never negative. */
   Optional<Duration> timeLeft();
 
   /**
@@ -43,7 +43,7 @@ public interface RunServices extends Run {
   /** Sleeps on any thread, and returns false as soon as {@link #isStopped()}. */
   boolean sleep(Duration time) throws InterruptedException;
 
-  /** Knows the secrets that this run has resolved so far. */
+  /** A redactor that knows the secrets which this run has resolved so far. */
   SecretRedactor redactor();
 
   Classification classification();
@@ -57,7 +57,7 @@ public interface RunServices extends Run {
 
   PipelineSpec spec();
 
-  /** The OpenLineage namespace of its job. */
+  /** The OpenLineage namespace of the run's job. */
   String namespace();
 
   /** Where a sink keeps an asset; empty if none has published it. */
@@ -73,21 +73,21 @@ public interface RunServices extends Run {
   PublicationStore.ColumnSources columnSources(String asset);
 
   /**
-   * The attempt's one companion under a key, made on first use. It is closed on the job's thread,
-   * once the job has ended and its outputs are checked.
+   * Returns the attempt's resource for a key, which is made on first use. It is closed on the job's
+   * thread, once the job has ended and its outputs are checked.
    */
   <T extends AttemptResource> T companion(Object key, Class<T> type, Supplier<T> first);
 
-  /** Something that lives as long as an attempt's work. */
+  /** A resource that stays open until the attempt's outputs are checked. */
   interface AttemptResource {
-    /** It must not throw. */
+    /** Releases the resource. It must not throw. */
     void close();
   }
 
   /** Notes data that the job has read or written, for lineage. It is cheap to repeat. */
   void touched(DatasetAccess touch);
 
-  /** Null outside the testkit. */
+  /** The testkit's harness, or null outside the testkit. */
   @Nullable TestHarness harness();
 
   /**

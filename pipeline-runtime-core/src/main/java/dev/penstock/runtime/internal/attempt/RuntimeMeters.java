@@ -13,7 +13,7 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Our meters. No tag names a run, so their number does not grow with use. */
+/** Records the runtime's meters. No tag names a run, so their number does not grow with use. */
 public record RuntimeMeters(MeterRegistry registry) {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
@@ -31,7 +31,7 @@ public record RuntimeMeters(MeterRegistry registry) {
   void attempted(LaunchOutcome outcome, Duration time) {
     Attempt attempt = outcome.run().attempts().get(outcome.attempt() - 1);
     Tags pipeline = tags(outcome.run().context());
-    // As Iterable, since older registries lack the overloads that take Tags.
+    // The type is Iterable, since older registries lack the overloads that take Tags.
     Iterable<Tag> tags =
         pipeline
             .and("outcome", attempt.outcome().name())

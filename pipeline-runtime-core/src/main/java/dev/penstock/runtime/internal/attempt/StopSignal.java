@@ -8,7 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the thread of one attempt to stop, until the attempt is past stopping. */
+/** Tells the thread of one attempt to stop, by interrupting it, until the signal is closed. */
 final class StopSignal {
   enum StopCause {
     CANCELLED("the run was cancelled"),
@@ -32,7 +32,7 @@ final class StopSignal {
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile @Nullable StopCause cause;
 
-  /** The first cause stands. */
+  /** Interrupts the job's thread. Only the first request counts. */
   synchronized void request(StopCause requested) {
     if (cause == null && closed.getCount() > 0) {
       cause = requested;
@@ -56,7 +56,9 @@ final class StopSignal {
     }
   }
 
-  /** Fixes the cause and ends all interrupts. The one caller that gets true reports the attempt. */
+  /**
+   * Ignores all later requests. Only the first caller gets true, and it must report the attempt.
+   */
   synchronized boolean close() {
     boolean first = closed.getCount() > 0;
     closed.countDown();

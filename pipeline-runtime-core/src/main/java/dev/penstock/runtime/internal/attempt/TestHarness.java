@@ -9,13 +9,13 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the testkit puts between one launch and the outside. It is lent to the launching thread, so
- * that it also reaches boundaries that are in no run. Thread-safe.
+ * The hooks by which the testkit intercepts a launch's calls, pauses and processes. It is bound to
+ * the launching thread, so that it also reaches boundaries outside a run. Thread-safe.
  */
 public abstract class TestHarness {
   private static final ThreadLocal<@Nullable TestHarness> LENT = new ThreadLocal<>();
 
-  /** The one that this thread's launch is under; null outside the testkit. */
+  /** The harness of this thread's launch, or null outside the testkit. */
   public static @Nullable TestHarness current() {
     return LENT.get();
   }
@@ -39,16 +39,16 @@ public abstract class TestHarness {
   public abstract <T extends @Nullable Object> T intercept(
       String boundary, boolean once, Optional<String> effect, Callable<T> call) throws Exception;
 
-  /** Counts a pause as taken. */
+  /** Counts a pause as taken, without sleeping. */
   public abstract void skip(Duration pause);
 
   public abstract Duration skipped();
 
-  /** This launch's own stand-in for something that outlives launches. */
+  /** Returns this launch's own copy of state that launches otherwise share. */
   public abstract <T> T own(T shared, UnaryOperator<T> fresh);
 
   public abstract DataSource connection(String name);
 
-  /** Has the last word on a child's variables and streams. */
+  /** Adjusts a child process's variables and streams just before it starts. */
   public abstract void prepare(ProcessBuilder child);
 }

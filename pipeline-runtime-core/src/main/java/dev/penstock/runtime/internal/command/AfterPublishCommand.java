@@ -53,7 +53,7 @@ public final class AfterPublishCommand {
     spec = launched.definition().afterPublish().orElseThrow();
   }
 
-  /** Output that has since been replaced is the newer run's to deliver. An increment is its own. */
+  /** Whether to run the command. Replaced output is left to the newer run; increments never are. */
   public static boolean isDue(PipelineSpec definition, StoredRun run) {
     return definition.afterPublish().isPresent()
         && run.publication() == Publication.PUBLISHED
@@ -62,7 +62,7 @@ public final class AfterPublishCommand {
   }
 
   /**
-   * Returns whether this call carried it out.
+   * Runs the command unless it has landed before, and returns whether this call ran it.
    *
    * @throws PipelineException unless it has now landed
    */
@@ -154,7 +154,9 @@ public final class AfterPublishCommand {
     }
   }
 
-  /** An upload that the command left running would be killed half done, and taken for landed. */
+  /**
+   * Waits for leftover processes, since an upload that is killed half done would count as landed.
+   */
   private void awaitLeftovers(ChildProcess child, Duration lease) throws InterruptedException {
     LeftoverProcesses leftovers = new LeftoverProcesses(child, List.of(), false);
     Duration step = Collections.min(List.of(lease.dividedBy(4), LeftoverProcesses.TIMEOUT));
@@ -178,7 +180,7 @@ public final class AfterPublishCommand {
     try {
       ledger.beginDelivery(run.runId(), token);
     } catch (PipelineException e) {
-      // The command goes on. If the hold runs out, others repeat it only if that is safe.
+      // The command goes on. If our hold runs out, others repeat it only if it is idempotent.
     }
   }
 

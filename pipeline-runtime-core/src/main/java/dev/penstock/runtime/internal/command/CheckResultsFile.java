@@ -87,9 +87,7 @@ final class CheckResultsFile {
     }
   }
 
-  /**
-   * A model that was built is no check, but one that failed, in whole or part, or was skipped is.
-   */
+  /** Emits dbt's tests, and each model that failed, in whole or part, or was skipped. */
   private void emitDbt(JsonNode value) {
     String status = value.path("status").asText("");
     if (DBT_IN_ORDER.contains(status)) {
@@ -101,7 +99,7 @@ final class CheckResultsFile {
           case "fail", "warn" -> CheckOutcome.FAILED;
           default -> CheckOutcome.ERROR;
         };
-    // dbt's own message may quote the database's, and that a cell.
+    // dbt's own message is left out, since it may quote a cell through the database's error.
     CheckResult result =
         CheckResult.of(
             value.path("unique_id").asText("dbt"),

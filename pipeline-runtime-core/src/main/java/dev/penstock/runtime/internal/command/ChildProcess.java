@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A process that we started, and whatever it starts. Closing it kills all that are left. */
 public final class ChildProcess implements AutoCloseable {
-  /** Marks a family, since a child whose parent has ended is no descendant any more. */
+  /** Marks every descendant, since the system forgets a child whose parent has ended. */
   private static final String FAMILY_VARIABLE = "PIPELINE_PROCESS_FAMILY";
 
   private final Process process;
@@ -80,7 +80,7 @@ public final class ChildProcess implements AutoCloseable {
   /** Sends SIGTERM to the whole family, and waits for it to end. */
   public void terminate(Duration grace) {
     Set<ProcessHandle> members = members();
-    // The leader first, so that a script does not take its child's death for a result.
+    // The leader is stopped first, so that a script does not take its child's death for a result.
     process.toHandle().destroy();
     members.stream()
         .filter(member -> member.pid() != process.pid())
@@ -96,7 +96,7 @@ public final class ChildProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    // One that is killed may just have forked another.
+    // A process may fork just before it is killed, so this takes several rounds.
     for (int round = 0; round < 5; round++) {
       Set<ProcessHandle> members = members();
       if (members.isEmpty()) {
@@ -114,7 +114,7 @@ public final class ChildProcess implements AutoCloseable {
     }
   }
 
-  /** The process and those that it started, as far as they still run. */
+  /** The process and its descendants, as far as they still run. */
   Set<ProcessHandle> members() {
     if (process.isAlive()) {
       seen.add(process.toHandle());

@@ -39,11 +39,11 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a wrapped command is told, and the temporary files that some of it points to. */
+/** Builds the variables of a wrapped command, and owns the temporary files that they point to. */
 final class CommandVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
-  /** Those of an enclosing run would mislead the command. */
+  /** The variables of an enclosing run, which would mislead the command. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
           "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE)");
@@ -55,7 +55,10 @@ final class CommandVariables implements AutoCloseable {
     scratch = deleteOnClose(Files.createTempDirectory("pipeline-"));
   }
 
-  /** For a job. Edits in place, since a copy would damage values that the locale cannot decode. */
+  /**
+   * Sets a job's variables in place, since a copy would damage values that the locale cannot
+   * decode.
+   */
   void addTo(Map<String, String> environment, DefaultRun run) throws IOException {
     Map<String, String> ours = describe(run.context());
     for (InputSpec input : run.spec().inputs()) {
@@ -95,7 +98,7 @@ final class CommandVariables implements AutoCloseable {
     LineageParents.passOn(LineageRun.of(run.context(), run.namespace()), environment);
   }
 
-  /** For {@code after_publish}, whose outputs are those that readers now have. */
+  /** Sets the variables of {@code after_publish}, whose outputs are the published ones. */
   void addPublished(
       Map<String, String> environment,
       DefaultRunContext context,
@@ -123,7 +126,7 @@ final class CommandVariables implements AutoCloseable {
     replace(environment, ours);
   }
 
-  /** Takes in the {@code name=value} lines that the command left for the next run. */
+  /** Reads the {@code name=value} lines that the command left for the next run. */
   void readNextState(PipelineState state) throws IOException {
     for (String line :
         TextFile.read(nextState()).lines().filter(text -> !text.isBlank()).toList()) {
@@ -132,7 +135,7 @@ final class CommandVariables implements AutoCloseable {
         throw PipelineException.invalid(
             "Cannot read PIPELINE_NEXT_STATE: each line must be NAME=VALUE.");
       }
-      // Variables have no lower case, so neither spelling may hide the other.
+      // Names reach the command in upper case, so both spellings must mean the same state.
       state.put(pair[0].strip().toLowerCase(Locale.ROOT), pair[1].strip());
     }
   }
@@ -198,8 +201,8 @@ final class CommandVariables implements AutoCloseable {
   }
 
   /**
-   * A window is a folder of links, however many partitions it has, or URIs in lines; a table is a
-   * name.
+   * The value that tells a command where data is. A window of partitions becomes a folder of links,
+   * however few they are, or one URI on each line. A table is given by its name.
    */
   private String place(String name, List<InputAsset> pins, boolean window) throws IOException {
     boolean onePlace = pins.stream().map(InputAsset::storageRef).distinct().count() == 1;

@@ -29,11 +29,13 @@ record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean write
   private static final Duration POLL = Duration.ofMillis(50);
   private static final int MAX_NAMED = 5;
 
-  /** Waits for them to end. If work is left unfinished, it returns a clause that says whose. */
+  /**
+   * Waits for the processes to end. If some may still have work, returns a clause that names them.
+   */
   Optional<String> await(Duration timeout) throws InterruptedException {
     long start = System.nanoTime();
     Instant exited = Instant.now();
-    // It looks twice, since one look can miss the child of a process that forks and exits.
+    // Two empty looks are needed, since one can miss the child of a process that forks and exits.
     for (int emptyLooks = 0; emptyLooks < 2; ) {
       if (remaining().isEmpty()) {
         emptyLooks++;
@@ -61,7 +63,9 @@ record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean write
     return found;
   }
 
-  /** Tools start daemons unasked, as gpg does its agent, and those have no part in the output. */
+  /**
+   * Names the remaining processes, except idle daemons that a tool started, such as gpg's agent.
+   */
   private Optional<String> unfinished(boolean unseenWrites) {
     ProcessTable processes = command.processes();
     Set<ProcessHandle> writers = processes.writers(folders);
@@ -69,7 +73,7 @@ record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean write
     for (ProcessHandle process : new TreeSet<>(remaining())) {
       boolean daemon = !unseenWrites && !writers.contains(process) && processes.isDetached(process);
       String program = SafeText.line(processes.program(process));
-      // Last, since nothing can be learnt of a process that has ended meanwhile.
+      // Running is checked last, since a process that has ended meanwhile looks like no daemon.
       if (!daemon && names.size() < MAX_NAMED && processes.isRunning(process)) {
         names.add("%s (process %s)".formatted(program, process.pid()));
       }
@@ -77,7 +81,7 @@ record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean write
     return names.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", names));
   }
 
-  /** A daemon that appends now and then has its file closed at almost any moment. */
+  /** Finds a daemon that appends now and then, whose file is closed at almost any moment. */
   private boolean wasWrittenSince(Instant time) {
     for (Path folder : folders) {
       try (Stream<Path> written =
@@ -89,7 +93,7 @@ record LeftoverProcesses(ChildProcess command, List<Path> folders, boolean write
           return true;
         }
       } catch (IOException | UncheckedIOException e) {
-        // What cannot be listed is most likely being changed.
+        // A folder that cannot be listed is most likely being changed.
         return true;
       }
     }

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What the system tells of this user's processes. Linux tells all of it in {@code /proc}; elsewhere
- * {@code ps} gives their variables, and no more.
+ * Inspects this user's processes. Linux has all the facts in {@code /proc}; elsewhere {@code ps}
+ * gives only their variables.
  *
  * @param proc where {@code /proc} would be
  */
@@ -61,7 +61,7 @@ public record ProcessTable(Path proc) {
         .findFirst();
   }
 
-  /** A container's first process may never reap the orphans that it inherits. */
+  /** False for a zombie too, since a container's first process may never reap its orphans. */
   boolean isRunning(ProcessHandle process) {
     return process.isAlive() && !read(process, "status").contains("State:\tZ");
   }
@@ -138,7 +138,9 @@ public record ProcessTable(Path proc) {
     }
   }
 
-  /** Empty for a process that has ended or is another user's, and on systems with no /proc. */
+  /**
+   * Reads a file in /proc. It is empty without /proc, or if the process is gone or another user's.
+   */
   private String read(ProcessHandle process, String name) {
     try (InputStream in = new FileInputStream(proc.resolve(process.pid() + "/" + name).toFile())) {
       return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);

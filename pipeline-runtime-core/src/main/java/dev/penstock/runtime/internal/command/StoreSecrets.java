@@ -14,7 +14,7 @@ final class StoreSecrets {
       Pattern.compile("(?i)PIPELINE_(STORE_|TARGET_)?(PASSWORD|TOKEN)(_FILE)?");
   private static final Pattern STORE_URL = Pattern.compile("(?i)PIPELINE_(STORE|TARGET)");
 
-  /** An option with an escape in its name could spell anything. */
+  /** Matches options that may be secret, including any with an escape in its name. */
   private static final Pattern SECRET_OPTION =
       Pattern.compile("(?i)^[^=]*(pass|pwd|secret|token|%)");
 
@@ -37,8 +37,8 @@ final class StoreSecrets {
   }
 
   /**
-   * The rest of the URL stays, so that a launch inside the command does not fall back on another
-   * store. It is empty for a URL that no store accepts, where a secret's end cannot be told.
+   * Removes the secrets and keeps the rest of the URL, so that a launch inside the command does not
+   * fall back on another store. Empty for a malformed URL, in which a secret's end is unknown.
    */
   private static Optional<String> withoutSecrets(String url) {
     String[] parts = url.split("\\?", 2);

@@ -1,3 +1,6 @@
+/**
+ * Runs a wrapped command as a job, and the command after a publish. Start at {@code CommandJob}.
+ */
 @NullMarked
 package dev.penstock.runtime.internal.command;
 

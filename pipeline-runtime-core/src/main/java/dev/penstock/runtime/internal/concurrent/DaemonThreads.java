@@ -12,7 +12,7 @@ import org.slf4j.MDC;
 public final class DaemonThreads {
   private static final Duration SOON = Duration.ofMillis(50);
 
-  /** Its one thread ends when it has been idle for a second. */
+  /** Runs delayed work. Its one thread ends when it has been idle for a second. */
   private static final ScheduledThreadPoolExecutor STARTER = starter();
 
   /** Threads that are started after a moment, unless this has been closed by then. */
@@ -24,7 +24,7 @@ public final class DaemonThreads {
   private DaemonThreads() {}
 
   /**
-   * For threads that a short run would have no work for; starting one costs more than such a run.
+   * Starts threads after a moment. A short run has no work for them, and saves their start-up.
    *
    * @param onFailure called if the system has no thread to spare
    */
@@ -43,19 +43,19 @@ public final class DaemonThreads {
     return () -> start.cancel(false);
   }
 
-  /** The work shares one thread with all other such work, so it must not block. */
+  /** Runs work after a delay. All such work shares one thread, so it must not block. */
   public static Future<?> after(Duration delay, Runnable work) {
     return STARTER.schedule(work, delay.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  /** The thread logs with the caller's MDC. */
+  /** Starts a thread that logs with the caller's MDC. */
   public static Thread start(String job, Runnable work) {
     Thread thread = make(job, work);
     thread.start();
     return thread;
   }
 
-  /** As {@link #start}, not yet started. */
+  /** As {@link #start}, but leaves it to the caller to start the thread. */
   public static Thread make(String job, Runnable work) {
     Map<String, String> context = MDC.getCopyOfContextMap();
     Runnable withContext =

@@ -48,12 +48,12 @@ public final class ShutdownHook implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException e) {
-      // It is running, and has just been released.
+      // The hook is already running, and the latch has just released it.
     }
   }
 
   private void hold(Runnable onShutdown) {
-    // On a thread of its own, since a store that hangs must not hold the JVM.
+    // The callback gets its own thread, since a store that hangs must not hold the JVM.
     DaemonThreads.start("stop", onShutdown);
     try {
       boolean unused = recorded.await(LONGEST_HOLD.toMillis(), MILLISECONDS);

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands the outbox to its subscribers, on threads that no job waits long for. */
+/** Delivers the outbox's events to subscribers, on threads that no job waits long for. */
 public final class EventDelivery {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration FLUSH_LIMIT = Duration.ofSeconds(5);
@@ -42,7 +42,7 @@ public final class EventDelivery {
     LineageConfig.find(environment).ifPresent(config -> addLineage(config, registry));
   }
 
-  /** Returns how many queues there are. */
+  /** Makes sure that each subscriber has a queue in the store, and returns how many there are. */
   public int subscribe() {
     queues.forEach(outbox::subscribe);
     return queues.size();
@@ -58,12 +58,12 @@ public final class EventDelivery {
     }
   }
 
-  /** Starts to deliver what is waiting. */
+  /** Starts to deliver the queued events. */
   public void start() {
     senders.forEach(SubscriberThread::wake);
   }
 
-  /** Delivers what is waiting, and leaves what takes too long to a later launch. */
+  /** Delivers the queued events for a few seconds, and leaves the rest to a later launch. */
   public void flush() {
     long deadline = System.nanoTime() + FLUSH_LIMIT.toNanos();
     List<Thread> threads = senders.stream().map(SubscriberThread::wake).toList();

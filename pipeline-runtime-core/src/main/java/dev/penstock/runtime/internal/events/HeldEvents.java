@@ -12,8 +12,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The events that one drain has taken. They are held for a short time, so that a dead worker's are
- * soon free, and again and again, so that a slow subscriber's are not sent twice at once.
+ * The events that one drain has taken. The hold is short, so that a dead worker's events are soon
+ * free. It is renewed, so that a slow subscriber's events are not sent twice at once.
  */
 final class HeldEvents implements AutoCloseable {
   static final Duration HOLD = Duration.ofSeconds(10);
@@ -45,7 +45,7 @@ final class HeldEvents implements AutoCloseable {
     return events;
   }
 
-  /** After a freeze, another worker may have sent these events and those behind them. */
+  /** True after a freeze, in which another worker may have sent these events and later ones. */
   synchronized boolean hasLapsed() {
     return !held.isEmpty() && System.nanoTime() - heldAt > HOLD.toNanos();
   }
@@ -55,7 +55,7 @@ final class HeldEvents implements AutoCloseable {
     held.remove(event.id());
   }
 
-  /** Puts back what was not acknowledged. */
+  /** Puts back the events that were not acknowledged. */
   @Override
   public synchronized void close() {
     closed.countDown();

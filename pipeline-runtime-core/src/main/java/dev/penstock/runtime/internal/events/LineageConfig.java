@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * OpenLineage's own settings: {@code OPENLINEAGE__} variables over {@code openlineage.yml}, with
- * {@code OPENLINEAGE_URL} as the transport if those name none. It holds secrets, so it is no
- * record.
+ * {@code OPENLINEAGE_URL} as the transport if those name none. It is not a record, whose {@code
+ * toString} would show secrets.
  */
 public final class LineageConfig {
 
@@ -51,7 +51,7 @@ public final class LineageConfig {
     return new LineageConfig(environment);
   }
 
-  /** Empty unless events are to be sent somewhere. */
+  /** The settings, or empty if they send events nowhere. */
   public static Optional<LineageConfig> find(Map<String, String> environment) {
     if (environment.getOrDefault("OPENLINEAGE_DISABLED", "").strip().equalsIgnoreCase("true")) {
       return Optional.empty();

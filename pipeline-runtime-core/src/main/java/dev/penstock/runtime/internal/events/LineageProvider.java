@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** Turns run events into OpenLineage; found with {@link ServiceLoader}, once it is configured. */
 public interface LineageProvider {
-  /** One for the store, so that mending a backend's address loses nothing. */
+  /** The store has one lineage queue, so that no event is lost when a backend's address changes. */
   String QUEUE = "openlineage";
 
   /** The events that start or end an attempt or a run. */
@@ -25,7 +25,7 @@ public interface LineageProvider {
                   RunEvent.Type.PUBLISHING)));
 
   /**
-   * The one on the classpath.
+   * The provider on the classpath.
    *
    * @throws PipelineException if there is none
    */
@@ -35,6 +35,6 @@ public interface LineageProvider {
         .orElseThrow(() -> ServiceLookup.missing("send lineage", "pipeline-lineage-client"));
   }
 
-  /** Does no work until its first event, which it refuses if the settings are wrong. */
+  /** Makes a subscriber. It does no work until its first event, and then reports wrong settings. */
   ConnectedSubscriber subscriber(LineageConfig config);
 }

@@ -16,7 +16,7 @@ final class LineageVariables {
 
   static void addTo(Map<String, Object> tree, Map<String, String> environment) {
     Map<String, Object> stated = new LinkedHashMap<>();
-    // In order of name, so that a variable beats a part of the JSON in a shorter one.
+    // Sorted by name, so that a variable overrides part of the JSON in one with a shorter name.
     environment.keySet().stream()
         .filter(name -> name.startsWith(PREFIX) && !environment.getOrDefault(name, "").isBlank())
         .sorted()

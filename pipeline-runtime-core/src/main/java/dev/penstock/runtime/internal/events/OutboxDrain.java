@@ -15,15 +15,12 @@ import java.util.Optional;
 /**
  * One pass over a subscriber's queue, on the caller's thread.
  *
- * @param refusal the first that the subscriber gave
+ * @param refusal the first failure of the subscriber
  */
 public record OutboxDrain(int delivered, Optional<PipelineException> refusal) {
   private static final int BATCH = 20;
 
-  /**
-   * Delivers until nothing is free, the subscriber is unavailable, or it has refused a batch's
-   * worth.
-   */
+  /** Delivers until no event is free, the subscriber is unavailable, or it has refused a batch. */
   public static OutboxDrain of(EventOutbox outbox, EventSubscriber subscriber) {
     int delivered = 0;
     List<PipelineException> refusals = new ArrayList<>();

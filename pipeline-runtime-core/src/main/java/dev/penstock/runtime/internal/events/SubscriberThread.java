@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** Serves one subscriber with at most one thread, so one that hangs costs no more than that. */
+/** Delivers to one subscriber on at most one thread, so one that hangs ties up nothing else. */
 final class SubscriberThread {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final String BACKLOG = "pipeline.events.backlog";
@@ -48,7 +48,7 @@ final class SubscriberThread {
     return thread;
   }
 
-  /** Says what is left when a launch has waited long enough. */
+  /** Logs how many events are left when a launch stops waiting for them. */
   void warnOfBacklog() {
     if (measure() > 0) {
       LOG.warn(
@@ -99,7 +99,7 @@ final class SubscriberThread {
     return backlog.get();
   }
 
-  /** A registry keeps its first gauge of a name, which may be that of a runtime no longer used. */
+  /** Replaces any earlier gauge, since a registry would keep that of a runtime no longer in use. */
   @SuppressWarnings("ReferenceEquality")
   private synchronized void register() {
     Tags tags = Tags.of("subscriber", subscriber.name());

@@ -1,4 +1,4 @@
-/** Delivery of the outbox to its subscribers, lineage among them. */
+/** Delivers run events to subscribers, lineage among them. Start at {@code EventDelivery}. */
 @NullMarked
 package dev.penstock.runtime.internal.events;
 

@@ -20,11 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An {@link Explanation.Entry}.
+ * One version in an explanation, with the evidence for it.
  *
- * @param earlier what it superseded
+ * @param earlier the versions that it superseded
  * @param pruned the version at which that chain ends, if its record is gone
- * @param tries what was withheld
+ * @param tries the versions of its partition that the gate withheld
  */
 public record ExplanationEntry(
     VersionFacts facts,

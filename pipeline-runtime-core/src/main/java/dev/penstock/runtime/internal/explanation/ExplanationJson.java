@@ -42,7 +42,7 @@ public final class ExplanationJson {
         .with("withheld", evidence.tries().stream().map(ExplanationJson::aside).toList());
   }
 
-  /** Leaves policy out, since approving a blocked run rewrites its decisions. */
+  /** A superseded or withheld version. Policy is left out, since an approval rewrites decisions. */
   private static JsonObject aside(ExplanationEntry evidence) {
     return facts(evidence).with("run", evidence.run().map(ExplanationJson::run));
   }

@@ -9,11 +9,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An {@link Explanation}.
+ * The evidence for what readers had in one slot at one time.
  *
  * @param pruned whether readers may have had a version whose record is gone
- * @param tries what was withheld, where there is no version to list that under
- * @param inputs kept apart from the versions, since one run may make thousands from thousands
+ * @param tries the withheld versions, if there is no published one to list them under
+ * @param inputs listed once for each run, since a run may make thousands of versions from thousands
+ *     of inputs
  */
 public record StoredExplanation(
     AssetSlot slot,

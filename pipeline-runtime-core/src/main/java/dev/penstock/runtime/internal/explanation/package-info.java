@@ -1,3 +1,4 @@
+/** The evidence that {@code assets explain} shows. Start at {@code StoredExplanation}. */
 @NullMarked
 package dev.penstock.runtime.internal.explanation;
 

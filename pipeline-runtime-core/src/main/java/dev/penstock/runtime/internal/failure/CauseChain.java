@@ -36,7 +36,9 @@ public final class CauseChain {
     return first(thrown, type).isPresent();
   }
 
-  /** Whether it states its own class, in a message that was written to be stored. */
+  /**
+   * Whether the exception states its own failure class, and has a message that is safe to store.
+   */
   public static boolean isExplicit(Throwable cause) {
     return cause instanceof JobFailure || cause instanceof PipelineException;
   }

@@ -23,8 +23,8 @@ public final class FailureAnalysis {
   private FailureAnalysis() {}
 
   /**
-   * An unknown outcome anywhere in the chain wins; otherwise the outermost exception that is
-   * recognised decides. Nothing beneath a {@link JobFailure} is looked at.
+   * Classifies an exception. An unknown outcome anywhere in the chain wins; otherwise the outermost
+   * recognised exception decides. The causes of a {@link JobFailure} are ignored.
    *
    * @return empty if nothing is recognised, which at a commit is no proof that it failed
    */
@@ -33,7 +33,7 @@ public final class FailureAnalysis {
     return classify(thrown, Circumstances.of(phase, stopRequested), List.of());
   }
 
-  /** The same, with classifiers that are asked before those on the classpath. */
+  /** Classifies with extra classifiers, which are asked before those on the classpath. */
   public static Optional<FailureClass> classify(
       Throwable thrown, Circumstances circumstances, List<FailureClassifier> first) {
     List<FailureClassifier> classifiers = new ArrayList<>(first);

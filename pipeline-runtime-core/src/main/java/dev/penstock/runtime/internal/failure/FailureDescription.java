@@ -23,7 +23,7 @@ final class FailureDescription {
   /** A wrapper may quote only the start of a message. */
   private static final int TELLING_PREFIX = 30;
 
-  /** Their messages hold rows, bound values or URLs, and not always in quotes. */
+  /** Exceptions of these types quote rows, bound values or URLs, and not always in quotes. */
   private static final List<String> QUOTING_TYPES =
       List.of(
           "java.sql.SQLException",
@@ -32,7 +32,7 @@ final class FailureDescription {
           "com.mysql.",
           "com.zaxxer.hikari.");
 
-  // To the last quote, or else to the end, since a value may itself hold quotes.
+  // Matches up to the last quote, or else to the end, since a value may itself hold quotes.
   private static final Pattern QUOTED =
       Pattern.compile("(?s)([\"`]|(?<![\\p{L}\\p{N}])')(?:.*\\1|.*)");
   private static final Pattern QUERY = Pattern.compile("(://[^\\s?]{1,2000}+\\?)\\S++");
@@ -95,7 +95,7 @@ final class FailureDescription {
     if (isSensitive()) {
       return false;
     }
-    // What a driver caught may be the very text that it went on to quote.
+    // The cause of a driver's exception may hold the same value that the driver quoted.
     boolean beneathDriver =
         chain.subList(0, chain.indexOf(cause)).stream().anyMatch(SQLException.class::isInstance);
     return !beneathDriver
@@ -120,7 +120,7 @@ final class FailureDescription {
 
   private String masked(Throwable cause) {
     String text = withoutSecrets(message(cause));
-    // What the JVM quotes here is code.
+    // The JVM's message for a null pointer quotes code, and no data.
     boolean namesCode = cause instanceof NullPointerException && text.startsWith("Cannot ");
     return namesCode ? text : mask(text);
   }
@@ -145,7 +145,8 @@ final class FailureDescription {
     if (cause instanceof SQLException sql) {
       return SqlErrorSummary.of(sql);
     }
-    String state = ForeignExceptions.text(cause, "getSqlState").map(s -> ", SQLSTATE " + s).orElse("");
+    String state =
+        ForeignExceptions.text(cause, "getSqlState").map(s -> ", SQLSTATE " + s).orElse("");
     return ForeignExceptions.sparkCondition(cause).map(condition -> condition + state);
   }
 

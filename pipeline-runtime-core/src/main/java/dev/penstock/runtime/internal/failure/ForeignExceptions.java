@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class ForeignExceptions {
   private ForeignExceptions() {}
 
-  /** Whether it is of the class or interface with this full name. */
+  /** Whether the exception is of the class or interface with this full name. */
   public static boolean is(Throwable thrown, String type) {
     return typeNames(thrown).contains(type);
   }
 
-  /** The entry for the nearest of its types that has one. */
+  /** The map's entry for the exception's class, or else for its nearest supertype that has one. */
   public static <T> Optional<T> lookUp(Throwable thrown, Map<String, T> byType) {
     return typeNames(thrown).stream().map(byType::get).filter(Objects::nonNull).findFirst();
   }
@@ -37,7 +37,7 @@ public final class ForeignExceptions {
     }
   }
 
-  /** Spark 4 renamed the error class to condition. */
+  /** The error class of a Spark exception, which Spark 4 calls its condition. */
   public static Optional<String> sparkCondition(Throwable thrown) {
     return text(thrown, "getCondition").or(() -> text(thrown, "getErrorClass"));
   }

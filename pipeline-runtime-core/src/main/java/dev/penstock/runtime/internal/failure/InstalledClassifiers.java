@@ -24,7 +24,7 @@ final class InstalledClassifiers {
 
   private InstalledClassifiers() {}
 
-  /** Those of users, then Penstock's, then the rules for the JDK. */
+  /** The classifiers of users, then Penstock's, then the one for the JDK. */
   static List<FailureClassifier> onClasspath() {
     ClassLoader loader = ServiceLookup.classLoader();
     SoftReference<List<FailureClassifier>> kept = FOUND.get(loader);

@@ -19,7 +19,7 @@ import java.nio.file.NotDirectoryException;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
-/** The JVM, files and sockets. */
+/** Classifies the JDK's own exceptions: those of the JVM, files and sockets. */
 final class JdkClassifier implements BuiltInClassifier {
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {

@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What is safe to tell of a driver's exception: its codes, their meaning, and schema names. */
+/** Describes a driver's exception by its codes, their meaning and schema names, with no value. */
 final class SqlErrorSummary {
-  /** By SQLSTATE, or by its first two characters. */
+  /** The meaning of each SQLSTATE, or of its first two characters. */
   private static final Map<String, String> MEANINGS =
       Map.ofEntries(
           entry("08", "the connection failed"),
@@ -62,7 +62,7 @@ final class SqlErrorSummary {
           "No suitable driver", "no driver on the classpath takes the URL",
           "Unable to parse URL", "the URL cannot be parsed");
 
-  // Each is tied to an end of the message, so that no value can pass for a name.
+  // Each pattern is anchored to an end of the message, so that no value can pass for a name.
   private static final String NAME = "([\\w.$]{1,200})";
   private static final String SQLITE = "\\A\\[SQLITE_\\w+] [^(]*\\(";
   private static final List<Pattern> TABLES =

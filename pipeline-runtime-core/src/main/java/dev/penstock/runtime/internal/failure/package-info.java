@@ -1,4 +1,4 @@
-/** What kind of failure an exception is, and what may be said of it. */
+/** Classifies an exception, and describes it with no secret. Start at {@code FailureAnalysis}. */
 @NullMarked
 package dev.penstock.runtime.internal.failure;
 

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** The PostgreSQL driver's own connection. The job brings that driver, so it is called by name. */
 record DriverSession(Class<?> type, Object physical) {
-  /** Empty for a connection of any other driver. */
+  /** Unwraps a connection. Empty if it belongs to any other driver. */
   static Optional<DriverSession> of(Connection connection) throws SQLException {
     if (!"PostgreSQL".equals(connection.getMetaData().getDatabaseProductName())) {
       return Optional.empty();
@@ -27,7 +27,7 @@ record DriverSession(Class<?> type, Object physical) {
     return Optional.empty();
   }
 
-  /** The server's process, as it was announced at login. */
+  /** The id of the server's process, as it was announced at login. */
   int processId() throws SQLException {
     try {
       return (Integer) type.getMethod("getBackendPID").invoke(physical);
@@ -36,7 +36,7 @@ record DriverSession(Class<?> type, Object physical) {
     }
   }
 
-  /** Returns the threshold as it was. At 0 the driver gives no statement a name. */
+  /** Sets the threshold and returns the earlier one. At 0 the driver names no statement. */
   int replacePrepareThreshold(int threshold) throws SQLException {
     try {
       int before = (Integer) type.getMethod("getPrepareThreshold").invoke(physical);

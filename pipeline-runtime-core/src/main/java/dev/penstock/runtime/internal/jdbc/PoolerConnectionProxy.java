@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection through a pooler, which counts on nothing from one transaction to the next. It names
- * no statement, and starts each transaction with the settings of its URL.
+ * A connection through a pooler, which keeps no session state between transactions. It uses no
+ * named statements, and starts each transaction by applying the settings of its URL.
  */
 final class PoolerConnectionProxy {
   private static final Set<String> NEED_SETTINGS =

@@ -2,7 +2,7 @@ package dev.penstock.runtime.internal.jdbc;
 
 /** The statements that the store and the table sink both need on PostgreSQL. */
 public final class PostgresSql {
-  /** Has this transaction's commit wait for the disk. Only {@code remote_apply} waits for more. */
+  /** Makes this transaction's commit wait for the disk, unless a stricter setting is in force. */
   public static final String DURABLE_COMMIT =
       """
       SELECT set_config('synchronous_commit', 'on', TRUE)

@@ -28,7 +28,7 @@ public record PostgresUrl(String address, Properties properties) {
       Pattern.compile("(?:-c\\s*|--)([\\w.-]+)=((?:\\\\.|\\S)*+)");
   private static final Pattern SCHEMA = Pattern.compile("\"(?:[^\"]|\"\")++\"|[^,\\s\"]+");
 
-  /** Empty if the URL is malformed. */
+  /** Splits a URL. Empty if it is malformed. */
   public static Optional<PostgresUrl> parse(String url, Optional<String> password) {
     String[] parts = url.split("\\?", 2);
     if (!ADDRESS.matcher(parts[0]).matches()) {

@@ -1,4 +1,4 @@
-/** Reaching a database by URL, without its password getting into messages. */
+/** Connects to databases without leaking their passwords. Start at {@code NamedConnections}. */
 @NullMarked
 package dev.penstock.runtime.internal.jdbc;
 

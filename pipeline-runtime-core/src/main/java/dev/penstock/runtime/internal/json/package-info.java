@@ -1,4 +1,4 @@
-/** JSON: the stored forms, and those that programs read. */
+/** Reads and writes JSON with Jackson databind, through {@code JsonCodec}. */
 @NullMarked
 package dev.penstock.runtime.internal.json;
 

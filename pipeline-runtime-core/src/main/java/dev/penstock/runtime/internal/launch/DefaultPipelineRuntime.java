@@ -68,12 +68,15 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@link PipelineRuntime}: takes a request to a claim, and a claim to a result. */
+/**
+ * Launches runs. {@link #execute} checks a request, asks the store for a claim, has an {@link
+ * AttemptRunner} run the job, and has a {@link LaunchFinisher} make the result.
+ */
 public final class DefaultPipelineRuntime implements PipelineRuntime {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
 
-  /** Whoever owns the JVM. */
+  /** Callbacks for the code that owns the JVM, and so may print the result or exit. */
   public interface JvmOwner {
     /** Takes the result, once. A shutdown waits for this call, but not for what follows it. */
     default void ended(RunResult result) {}
@@ -100,7 +103,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
         new EventDelivery(store.outbox(), plugins.subscribers(), site.environment(), registry);
   }
 
-  /** With the settings of a process, and whatever ports its classpath has. */
+  /** A runtime with the settings of a process, and the plug-ins on its classpath. */
   public static DefaultPipelineRuntime forProcess(RuntimeStore store, WorkerSettings settings) {
     WorkerSite site = new WorkerSite(settings.home(), settings.environment(), settings.worker());
     WorkerPlugins plugins =
@@ -218,7 +221,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     tasks.every(Duration.ofMinutes(15), "cleaning", () -> repair.accept(true));
   }
 
-  /** A table that is out of reach fails the run later, when its markers are read. */
+  /** Copies each table's cursor to the store. An unreachable table fails the run later. */
   private void alignCursors(LaunchCommand launch) {
     boolean rebuilding =
         launch.layouts().stream().anyMatch(AssetLayout::isIncremental) && isReprocess(launch.ask());
@@ -238,7 +241,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     }
   }
 
-  /** A worker launches a run by its id, and then only the store knows why it was opened. */
+  /** A run that is launched by its id carries no reason, so the store is asked for it. */
   private boolean isReprocess(RunOptions ask) {
     return ask.reprocess().isPresent()
         || ask.runId()

@@ -30,7 +30,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** One launch, from the flags of a process to its report. */
+/**
+ * Runs one launch in a job's own process: reads its flags, opens the store and prints the report.
+ */
 public final class JobProcess {
   private static final Duration OTHER_HOOKS = Duration.ofSeconds(10);
 
@@ -66,7 +68,7 @@ public final class JobProcess {
   }
 
   /**
-   * Launches in a JVM that is ours to end, which happens here only if a job will not stop.
+   * Launches in a JVM that Penstock owns. It exits that JVM only if the job will not stop.
    *
    * @param out is given one report, in time even if the JVM is shutting down
    */
@@ -87,7 +89,7 @@ public final class JobProcess {
         };
     try {
       Optional<String> runId = arguments.flag("run");
-      // A wrong call is refused before a store is made for it.
+      // The flags are read first, so that a wrong call does not create a store.
       Optional<DefaultRunRequest> asked =
           runId.isPresent() ? Optional.empty() : Optional.of(RequestParser.from(arguments));
       WorkerSettings settings = new WorkerSettings(arguments);
@@ -106,7 +108,7 @@ public final class JobProcess {
       out.accept(LaunchReport.of(e));
       return e.exitCode();
     } catch (VirtualMachineError e) {
-      // Left to end the main thread, it would leave the job's other threads holding the JVM.
+      // If the error ended only the main thread, the job's other threads would keep the JVM alive.
       ExitCode code = reported.get();
       if (code == null) {
         out.accept(LaunchReport.refusal(ExitCode.FAILED, "Cannot go on: " + e + "."));
@@ -118,7 +120,9 @@ public final class JobProcess {
     }
   }
 
-  /** A job that calls {@code System.exit(0)} has published nothing, and must not look done. */
+  /**
+   * Overrides the status of a job that called {@code System.exit(0)}, since it published nothing.
+   */
   private static void haltIfJobExited(ExitCode code) {
     if (code == ExitCode.OK
         || !ShutdownHook.isShuttingDown()

@@ -20,7 +20,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * What follows a launch, whether or not it ran the job: publishing, tidying, delivery, a result.
+ * Finishes a launch, whether or not it ran the job. It completes a pending publication, cleans up
+ * the sinks, runs {@code after_publish} and makes the result.
  */
 record LaunchFinisher(
     RuntimeStore store,

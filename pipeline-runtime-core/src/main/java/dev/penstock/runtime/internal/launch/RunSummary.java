@@ -37,9 +37,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * A run in a few lines for people: what it covered, what it found and made, and what to do next.
- */
+/** Describes a run for people: what it covered, what it found and made, and what to do next. */
 public final class RunSummary {
   private static final int MAX_OUTPUTS = 8;
   private static final int MAX_CHECKS = 20;
@@ -54,7 +52,7 @@ public final class RunSummary {
     text.append(": ").append(headline);
   }
 
-  /** A stored run, as {@code runs show} begins. */
+  /** The summary of a stored run, with which {@code runs show} begins. */
   public static String of(RunRecord run) {
     return new RunSummary(run, state(run))
         .body()
@@ -66,7 +64,7 @@ public final class RunSummary {
   }
 
   /**
-   * A launch that went as far as it could.
+   * The summary of a launch that went as far as it could.
    *
    * @param finished whether it finished a publication or a delivery that was left to do
    */
@@ -89,7 +87,7 @@ public final class RunSummary {
     return new RunSummary(run, headline).body().line("Next", next).waiver().text.toString();
   }
 
-  /** A launch that recorded its run, and then met a snag. */
+  /** The summary of a launch that recorded its run, and then failed to publish or deliver it. */
   static String ofTrouble(RunRecord run, String caveat, PipelineException trouble) {
     return new RunSummary(run, state(run) + caveat)
         .body()

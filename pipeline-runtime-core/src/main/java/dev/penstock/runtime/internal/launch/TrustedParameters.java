@@ -51,7 +51,9 @@ public final class TrustedParameters {
     }
   }
 
-  /** Notes the parameters of the caller's own request, and vets those of a stored run. */
+  /**
+   * Notes the parameters of a local request, and refuses a stored run's unless they are trusted.
+   */
   void admit(DefaultRunRequest request, Deployments deployments) {
     String pipelineId = request.definition().pipelineId();
     Map<String, String> parameters = request.ask().parameters();
@@ -94,7 +96,7 @@ public final class TrustedParameters {
     }
   }
 
-  /** All parameters count, since another of them may say where a job sends the secret. */
+  /** The digest covers all parameters, since any of them may say where a job sends the secret. */
   private Path note(String pipelineId, Map<String, String> parameters) {
     return notes.resolve(
         UniqueIds.digest(JsonCodec.write(List.of(pipelineId, new TreeMap<>(parameters)))));

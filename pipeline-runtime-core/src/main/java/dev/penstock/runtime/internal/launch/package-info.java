@@ -1,4 +1,4 @@
-/** From arguments and variables to a request and a store. */
+/** Takes a request to a claim, and on to a result. Start at {@code DefaultPipelineRuntime}. */
 @NullMarked
 package dev.penstock.runtime.internal.launch;
 

@@ -4,7 +4,7 @@ import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import java.util.Map;
 import java.util.Optional;
 
-/** What Airflow's variables say of a task. They hold no interval: a logical date is not one. */
+/** Reads the task from Airflow's variables. They hold no interval, as a logical date is not one. */
 public final class AirflowVariables {
 
   private AirflowVariables() {}

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The assets and checks that a Dagster step may be told of. Any other fails the step, and Pipes
- * does not say which checks have a spec, so the step lists them in an extra.
+ * The assets and checks that may be reported to a Dagster step. Any other would fail the step.
+ * Pipes does not say which checks have a spec, so the step lists them in an extra.
  *
  * @param keys the step's selected asset keys
  * @param renamed the key of each output that the step maps by hand

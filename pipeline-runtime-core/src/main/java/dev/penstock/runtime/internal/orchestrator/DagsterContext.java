@@ -47,7 +47,7 @@ public final class DagsterContext {
   }
 
   /**
-   * Empty unless Dagster launched this process.
+   * Reads the context. Empty unless Dagster launched this process.
    *
    * @throws PipelineException if the context cannot be read, since it says what to cover
    */
@@ -99,7 +99,7 @@ public final class DagsterContext {
     return assets;
   }
 
-  /** Whether steps for other keys may have the same window, and their rows must stay. */
+  /** Whether steps for other partition keys may write the same window, and their rows must stay. */
   boolean sharesOutputs() {
     return !partitions.onlyTime() && !allowReplace;
   }

@@ -15,7 +15,7 @@ import java.util.Optional;
 public final class DagsterLaunchCheck {
   private DagsterLaunchCheck() {}
 
-  /** Does nothing unless the launch answers a Dagster step. */
+  /** Checks a launch that reports to a Dagster step, and does nothing for any other. */
   public static void check(Map<String, String> environment, RunContext launch, PipelineSpec spec) {
     if (environment.getOrDefault(DagsterSession.VARIABLE, "").isBlank()) {
       return;

@@ -32,7 +32,7 @@ record DagsterPartitions(List<String> keys, List<String> window, boolean onlyTim
         keys, window, keys.stream().allMatch(key -> !timeless && mayBeTime(key)));
   }
 
-  /** What tells this step's work from that of another with the same window. */
+  /** The parameters that tell this step's run from that of another step with the same window. */
   Map<String, String> parameters() {
     if (onlyTime) {
       return Map.of();

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /**
- * A run's outputs and checks as Dagster takes them: once for each key, however many partitions
- * there are. They are read from the run's JSON, which is all that comes back from a job's own JVM.
+ * Turns a run's outputs and checks into Pipes messages, one for each key however many partitions
+ * there are. They are read from the run's JSON, which is all that a job's own JVM hands back.
  */
 final class DagsterResults {
   /** The check that stands for all the rules of an output. */
@@ -38,7 +38,7 @@ final class DagsterResults {
     if (!is(run, "status", "SUCCEEDED")) {
       return messages;
     }
-    // Its checks are forgotten, and to report them as failed would be untrue.
+    // A pruned run has lost its checks, and to report them as failed would be untrue.
     if (run.path("attempts").isArray() && run.path("attempts").isEmpty()) {
       return List.of(
           PipesMessage.warning(
@@ -62,7 +62,7 @@ final class DagsterResults {
                         .formatted(asset)));
           }
         });
-    // Dagster fails such a step, and its own message blames the step's code.
+    // Dagster fails a step whose output was superseded, and its own message blames the step's code.
     items("/outputs")
         .filter(output -> is(output, "publication", "SUPERSEDED"))
         .map(DagsterResults::asset)
@@ -120,7 +120,8 @@ final class DagsterResults {
         key,
         passed,
         (passed ? results : failed).stream().anyMatch(blocking),
-        metadata().with("message", value("text", SafeText.shorten(count + findings, 4_000).strip())));
+        metadata()
+            .with("message", value("text", SafeText.shorten(count + findings, 4_000).strip())));
   }
 
   private JsonObject metadata() {

@@ -20,11 +20,11 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to the Dagster step that launched this process, if one did. It is closed once, at the
- * latest when the JVM ends. Nothing here throws: a run's result does not depend on its report.
+ * Reports to the Dagster step that launched this process, if one did. It is closed once, at the
+ * latest when the JVM ends. Nothing here throws, since a run's result does not depend on this.
  */
 public final class DagsterSession {
-  /** A process that has this variable answers Dagster, so it is never passed on. */
+  /** Whichever process has this variable reports to Dagster, so it is never passed on. */
   public static final String VARIABLE = "DAGSTER_PIPES_MESSAGES";
 
   private final Map<String, String> environment;
@@ -50,7 +50,7 @@ public final class DagsterSession {
     return session;
   }
 
-  /** Takes Dagster's variables from a command that we wrap, and answer for. */
+  /** Removes Dagster's variables from a wrapped command, since we report on its behalf. */
   public static void hideFrom(Map<String, String> environment) {
     environment.remove(VARIABLE);
     environment.remove(DagsterContext.VARIABLE);
@@ -73,7 +73,7 @@ public final class DagsterSession {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException e) {
-      // It is running, and has just been released.
+      // The hook is already running, and the latch has just released it.
     }
   }
 
@@ -122,7 +122,9 @@ public final class DagsterSession {
     }
   }
 
-  /** A launch with an attempt to record holds the JVM with a hook of its own, and then reports. */
+  /**
+   * Waits while a launch's own shutdown hook records its attempt, since that launch then reports.
+   */
   private void closeAtExit() {
     try {
       boolean done;
@@ -143,7 +145,7 @@ public final class DagsterSession {
         .anyMatch(thread -> thread.getName().equals("penstock-shutdown"));
   }
 
-  // Not through the log, since a job may have no backend for it.
+  // This bypasses the log, since a job may have no logging backend.
   private static void complain(String cause) {
     System.err.println("Cannot report to Dagster through " + VARIABLE + ": " + cause + ".");
   }

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** The extra in which a Dagster step says what Pipes leaves out. Any of its keys may be missing. */
+/**
+ * The extra in which a Dagster step gives what Pipes leaves out. Any of its keys may be missing.
+ */
 record DagsterSettings(
     boolean allowReplace,
     JsonNode assets,

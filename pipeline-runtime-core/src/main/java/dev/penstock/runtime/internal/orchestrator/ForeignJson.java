@@ -47,7 +47,7 @@ final class ForeignJson {
     }
   }
 
-  /** Empty for a field that is missing, blank or not text. */
+  /** The field's text, or empty if it is missing, blank or not text. */
   static Optional<String> text(JsonNode field) {
     return Optional.ofNullable(field.textValue()).filter(text -> !text.isBlank());
   }

@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The OpenLineage run above this one, as variables pass it on. One that is malformed is left out
+ * Reads and passes on the parent OpenLineage run through variables. A malformed one is left out
  * with a warning, since lineage is no reason to stop a run.
  */
 public final class LineageParents {
@@ -59,7 +59,8 @@ public final class LineageParents {
     environment.put(PARENT_ID, id(run));
     environment.put(ROOT_ID, id(root));
     environment.put(
-        CONTEXT, JsonCodec.write(new JsonObject().with("parent", json(run).with("root", json(root)))));
+        CONTEXT,
+        JsonCodec.write(new JsonObject().with("parent", json(run).with("root", json(root)))));
   }
 
   public static String id(ParentRun run) {
@@ -104,8 +105,8 @@ public final class LineageParents {
         root);
   }
 
-  private static ParentRun checked(String namespace, String job, String runId, Optional<ParentRun> root)
-      throws IOException {
+  private static ParentRun checked(
+      String namespace, String job, String runId, Optional<ParentRun> root) throws IOException {
     if (!UUID.matcher(runId).matches()) {
       throw new IOException("its run id is not a UUID");
     }

@@ -60,7 +60,7 @@ record PipesMessage(String method, JsonObject params) {
     return new JsonObject().with("raw_value", raw).with("type", type);
   }
 
-  /** In ASCII, since Dagster reads it in whatever encoding its locale has. */
+  /** The message as a line of ASCII, since Dagster reads it in whatever encoding its locale has. */
   String line() {
     String json =
         JsonCodec.write(

@@ -1,3 +1,4 @@
+/** Reads what Airflow, Dagster and a parent run pass in. {@code DagsterSession} reports back. */
 @NullMarked
 package dev.penstock.runtime.internal.orchestrator;
 

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
-/** Finds the implementations of a port on the classpath. */
+/** Finds the implementations of an interface on the classpath, with {@link ServiceLoader}. */
 public final class ServiceLookup {
   private ServiceLookup() {}
 
@@ -25,7 +25,7 @@ public final class ServiceLookup {
     return ServiceLoader.load(port, loader).stream().map(ServiceLoader.Provider::get).toList();
   }
 
-  /** The start-up error for a port with no implementation. */
+  /** The error for an interface that has no implementation, which names the jar to add. */
   public static PipelineException missing(String action, String artifact) {
     return PipelineException.invalid(
         "Cannot %s: nothing on the classpath does that. Add dev.penstock:%s; in a fat jar, merge META-INF/services."

@@ -1,3 +1,4 @@
+/** Finds what other jars implement, such as stores, sinks and checks. */
 @NullMarked
 package dev.penstock.runtime.internal.plugin;
 

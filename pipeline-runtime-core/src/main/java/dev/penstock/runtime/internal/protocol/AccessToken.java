@@ -35,14 +35,14 @@ public record AccessToken(
     }
   }
 
-  /** 256 random bits, and so in no need of a slow hash. */
+  /** Makes a secret of 256 random bits, which is too many to need a slow hash. */
   public static String newSecret() {
     byte[] bytes = new byte[32];
     new SecureRandom().nextBytes(bytes);
     return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 
-  /** The start of its secret's digest. */
+  /** A token's id is the start of its secret's digest. */
   public static String idOf(String digest) {
     return digest.substring(0, 12);
   }

@@ -4,13 +4,11 @@ import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.store.Approvals;
 import java.util.Optional;
 
-/**
- * Decides approvals, each named as in {@link Approvals#find}. The same decision again is no error.
- */
+/** Records decisions on approvals, named as in {@link Approvals#find}. A repeat is no error. */
 public interface ApprovalStore {
   /**
-   * Approves. A blocked run takes its slots in the same transaction, but folders that have not been
-   * verified are PUBLISHING until they are.
+   * Approves. A blocked run becomes current in the same transaction, except that folders which
+   * nobody has verified stay PUBLISHING until somebody does.
    *
    * @param verified whether the caller has seen that held versions are as they were sealed
    */
@@ -18,7 +16,7 @@ public interface ApprovalStore {
 
   StoredApproval reject(String id, String reason);
 
-  /** Records that the caller would not pass an approval on. */
+  /** Audits that the caller refused to approve, because the held output is no longer fit. */
   void refused(String subject, String why);
 
   /**

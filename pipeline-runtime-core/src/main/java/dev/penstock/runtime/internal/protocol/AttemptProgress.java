@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What an attempt has to show for itself, however it ends.
+ * The counts, datasets and dead letters that an attempt reports, however it ends.
  *
  * @param deadLetters the file of the records that it rejected
  */

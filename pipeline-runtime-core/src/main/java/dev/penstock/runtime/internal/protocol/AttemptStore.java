@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The life of an attempt. */
+/** The calls by which a worker claims a run, keeps its lease, and ends its attempt. */
 public interface AttemptStore {
   /** Finds or opens the run for a request, and claims it if it can be claimed. */
   LaunchReply launch(LaunchCommand launch);
 
-  /** Extends the lease, which it does even after expiry if nobody has taken over. */
+  /** The heartbeat. It extends the lease, even after expiry if nobody has taken over. */
   LeaseRenewal renew(AttemptLease lease, AttemptProgress soFar);
 
   /** Ends the attempt. A retryable fault leaves the run READY, while it has attempts left. */

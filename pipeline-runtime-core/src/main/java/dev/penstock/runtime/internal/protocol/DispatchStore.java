@@ -5,11 +5,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The runs that the store opens itself, and hands to whoever asks. An offer only spares others a
- * wasted launch for a while; the claim still decides who runs it.
+ * Offers workers the runs that the store opens for schedules and backfills. An offer only spares
+ * other workers a wasted launch for a while; the claim still decides who runs it.
  */
 public interface DispatchStore {
-  /** Throws a {@link PipelineException} if the run is unknown. */
+  /** Finds a run with its definition, or throws a {@link PipelineException} if it is unknown. */
   LaunchableRun order(String runId);
 
   /** Opens runs for firings that are due and for triggers, and returns how many. */
@@ -19,13 +19,13 @@ public interface DispatchStore {
   int wake(RunQueue queue);
 
   /**
-   * The oldest run that is due. A backfill opens its next one here.
+   * Offers the oldest run that is due. A backfill opens its next run here.
    *
    * @param busy the runs that the caller is launching
    */
   RunOffer offer(RunQueue queue, Set<String> busy);
 
-  /** Says that a launch has left nothing to do for a run that has ended. */
+  /** Records that a run has ended and needs no further launch. */
   void settle(String runId);
 
   /** Lets an offered run be offered again at once. */
@@ -38,7 +38,7 @@ public interface DispatchStore {
   Optional<LaunchableRun> refresh(String runId, String reason);
 
   /**
-   * Whose runs are meant: one backfill's, or else those of schedules.
+   * Selects the runs of one backfill, or else those of schedules.
    *
    * @param pipelines empty for all
    * @param forWorkers whether the backfills of deployed definitions are meant too. Such a queue,

@@ -22,7 +22,7 @@ public interface EffectLedger {
    */
   boolean end(AttemptStore.AttemptLease lease, String name, String token, Effect.State outcome);
 
-  /** What the caller does next. */
+  /** Whether the caller may carry the effect out. */
   enum EffectStart {
     GO,
     LANDED,

@@ -7,7 +7,8 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 
 /**
- * A request to run something. The caller chooses both ids, so that it can repeat the command.
+ * Asks the store to find or open a run and claim it. The caller chooses both ids, so that it can
+ * repeat the command.
  *
  * @param runId the id of the new run, if one is opened
  * @param attemptId the id of the new attempt, if one is started

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A stored run, with all that it takes to launch it by its id.
+ * A stored run, with all that a worker needs to launch it by its id.
  *
  * @param layouts empty until a worker has launched it
  */

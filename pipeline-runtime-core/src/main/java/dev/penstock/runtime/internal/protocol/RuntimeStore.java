@@ -3,9 +3,9 @@ package dev.penstock.runtime.internal.protocol;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.store.ControlPlane;
 
-/** The whole of a store: what operators use, and what only the runtime does. */
+/** A store's public {@link ControlPlane}, together with the calls that only the runtime makes. */
 public interface RuntimeStore extends ControlPlane {
-  /** Every {@link ControlPlane} that Penstock hands out is one. */
+  /** Casts a control plane that Penstock handed out, and refuses any other. */
   static RuntimeStore of(ControlPlane controlPlane) {
     if (controlPlane instanceof RuntimeStore store) {
       return store;

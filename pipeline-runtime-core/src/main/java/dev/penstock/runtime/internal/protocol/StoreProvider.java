@@ -8,7 +8,9 @@ import java.util.ServiceLoader;
 
 /** Opens stores by URL; found with {@link ServiceLoader}. */
 public interface StoreProvider {
-  /** The URL is not shown: one that we cannot parse may hold a password anywhere. */
+  /**
+   * The error does not show the URL, since one that we cannot parse may hold a password anywhere.
+   */
   static PipelineException unknownUrl() {
     return PipelineException.invalid(
         "Cannot open the store: its URL is of no kind that Penstock knows. Set PIPELINE_STORE to"
@@ -28,7 +30,7 @@ public interface StoreProvider {
   /**
    * Where a store is, and who is calling.
    *
-   * @param authorities a PEM file of those whose servers are trusted
+   * @param authorities a PEM file of the certificate authorities to trust
    * @param actor the name that the caller has asked for
    */
   record StoreAddress(

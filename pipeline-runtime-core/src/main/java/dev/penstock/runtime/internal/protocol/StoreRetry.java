@@ -3,7 +3,7 @@ package dev.penstock.runtime.internal.protocol;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** Repeats store commands that got no answer, which every one of them allows. */
+/** Repeats a call to the store that got no answer. Every call is safe to repeat. */
 public final class StoreRetry {
   private static final long LONGEST_PAUSE_MILLIS = 2_000;
 
@@ -33,12 +33,12 @@ public final class StoreRetry {
     }
   }
 
-  /** For a command that no result depends on for long. */
+  /** Repeats for a few seconds, for a call whose failure loses no work. */
   public static <T> T briefly(Supplier<T> command) {
     return repeat(Duration.ofSeconds(5), command);
   }
 
-  /** Returns false, and keeps the flag, if the thread is interrupted. */
+  /** Sleeps. If the thread is interrupted, returns false and leaves its flag set. */
   public static boolean sleep(Duration time) {
     try {
       Thread.sleep(time.toMillis());

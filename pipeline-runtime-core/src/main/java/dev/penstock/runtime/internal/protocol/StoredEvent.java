@@ -5,7 +5,7 @@ import dev.penstock.runtime.spi.RunEvent;
 import java.lang.reflect.Type;
 import java.time.Instant;
 
-/** A {@link RunEvent}. */
+/** An event in the outbox, with the facts that lineage needs about its run. */
 public record StoredEvent(
     long id, Type type, int attempt, Instant at, StoredRun run, RunProvenance provenance)
     implements RunEvent {}

@@ -12,7 +12,7 @@ public interface TokenStore {
    */
   AccessToken create(String name, AccessToken.Role role, TokenScope scope, String digest);
 
-  /** Revoked ones too, oldest first. */
+  /** All tokens, including revoked ones, oldest first. */
   List<AccessToken> list();
 
   /**

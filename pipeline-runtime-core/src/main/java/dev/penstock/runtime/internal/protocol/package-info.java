@@ -1,4 +1,7 @@
-/** The commands between a worker and its store. Each is safe to repeat after a lost reply. */
+/**
+ * The calls between a worker and its store, starting at {@code RuntimeStore}. Each is safe to
+ * repeat after a lost reply. The names of methods, parameters and components are the wire format.
+ */
 @NullMarked
 package dev.penstock.runtime.internal.protocol;
 

@@ -5,7 +5,6 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.text.NameRules;
 import java.util.Optional;
 
-/** An {@link AdoptionRequest}. */
 public record DefaultAdoptionRequest(String asset, String reason, Optional<Partition> partition)
     implements AdoptionRequest {
   public DefaultAdoptionRequest {

@@ -50,7 +50,7 @@ public final class ContextLoader {
             .or(() -> arguments.variable("RUN_CONTEXT"))
             .map(file -> fromFile(file, base, spec.isPresent() || outranksFileZone(arguments)))
             .orElse(base);
-    // A day is cut as the definition cuts it, whichever zone the launcher thinks in.
+    // Days follow the definition's zone, whichever zone the launcher uses.
     PartitionTimeline timeline =
         spec.map(PipelineSpec::timeline)
             .orElse(new PartitionTimeline(Grain.DAY, flagZone.orElse(fromFile.timezone())));

@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A {@link RunRequest}. */
-public record DefaultRunRequest(LoadedDefinition definition, RunOptions ask, boolean waitForInputs, LaunchOrigin origin)
+/** A request whose interval has been checked against its definition's partitions. */
+public record DefaultRunRequest(
+    LoadedDefinition definition, RunOptions ask, boolean waitForInputs, LaunchOrigin origin)
     implements RunRequest {
   public DefaultRunRequest {
     List<AssetSlot> unused = definition.spec().slots(ask.interval());
   }
 
-  /** A built request, with the OpenLineage parent that its host's variables name. */
+  /** Adds the OpenLineage parent that the host's variables name, unless the request has one. */
   public DefaultRunRequest withParentFrom(Map<String, String> environment) {
     FieldSources sources = new FieldSources(origin);
     Optional<LaunchOrigin.ParentRun> parent =
@@ -26,7 +27,10 @@ public record DefaultRunRequest(LoadedDefinition definition, RunOptions ask, boo
             .or(
                 () ->
                     sources.take(
-                        FieldSources.PARENT, FieldSources.VARIABLE, LineageParents.from(environment)));
-    return new DefaultRunRequest(definition, ask, waitForInputs, sources.origin(origin.launcher(), parent));
+                        FieldSources.PARENT,
+                        FieldSources.VARIABLE,
+                        LineageParents.from(environment)));
+    return new DefaultRunRequest(
+        definition, ask, waitForInputs, sources.origin(origin.launcher(), parent));
   }
 }

@@ -22,7 +22,7 @@ public final class FieldSources {
 
   public FieldSources() {}
 
-  /** Goes on from what an origin says already. */
+  /** Starts from the sources that an origin already has. */
   FieldSources(LaunchOrigin origin) {
     byField.putAll(origin.sources());
   }
@@ -37,7 +37,8 @@ public final class FieldSources {
     byField.put("parameters." + name, source);
   }
 
-  public LaunchOrigin origin(Optional<LaunchOrigin.ExternalLauncher> launcher, Optional<LaunchOrigin.ParentRun> parent) {
+  public LaunchOrigin origin(
+      Optional<LaunchOrigin.ExternalLauncher> launcher, Optional<LaunchOrigin.ParentRun> parent) {
     return new LaunchOrigin(launcher, parent, byField);
   }
 }

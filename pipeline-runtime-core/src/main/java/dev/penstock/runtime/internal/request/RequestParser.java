@@ -34,7 +34,9 @@ public final class RequestParser {
     String onBlocked = arguments.flag("on-blocked").orElse("retry");
     if (!onBlocked.matches("retry|keep")) {
       throw PipelineException.invalid(
-          "Cannot use on-blocked " + SafeText.quote(onBlocked) + ": it is not one of: retry, keep.");
+          "Cannot use on-blocked "
+              + SafeText.quote(onBlocked)
+              + ": it is not one of: retry, keep.");
     }
     if (!context.hasInterval()) {
       IntervalAdvice.of(context.origin())
@@ -55,7 +57,7 @@ public final class RequestParser {
     return new DefaultRunRequest(definition, ask, arguments.isOn("wait"), context.origin());
   }
 
-  /** For a run that the store has opened, which has its own definition, interval and parameters. */
+  /** The request for a run that the store has opened, which has its own interval and parameters. */
   public static DefaultRunRequest of(LaunchableRun order, JobArguments arguments) {
     Optional<String> clash =
         Stream.of("date", "scheduled-at", "from", "to", "key", "replay", "reason")

@@ -32,8 +32,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Takes each field of a request from the first that has it: flags, the context file, our variables,
- * Dagster, Airflow.
+ * Takes each field of a request from the first source that has it: flags, the context file, our
+ * variables, Dagster, and then Airflow.
  */
 final class RequestPrecedence {
   private static final String PARAMETER_PREFIX = "PIPELINE_PARAM_";
@@ -136,7 +136,7 @@ final class RequestPrecedence {
             (variable, value) -> {
               if (variable.startsWith(PARAMETER_PREFIX)) {
                 String name = variable.substring(PARAMETER_PREFIX.length());
-                // A secret that is in a variable already can stay there.
+                // A secret is stored as a reference to the variable that already holds it.
                 boolean secret = SecretRedactor.holdsCredential(name + "=" + value);
                 parameters.put(
                     name.toLowerCase(Locale.ROOT), secret ? "${env:" + variable + "}" : value);

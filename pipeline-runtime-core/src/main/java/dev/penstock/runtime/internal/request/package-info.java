@@ -1,3 +1,4 @@
+/** Turns flags, files and variables into a request or a context. Start at {@code RequestParser}. */
 @NullMarked
 package dev.penstock.runtime.internal.request;
 

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats chores of a process that stays up, each on a thread of its own, until it is closed. */
+/** Repeats the tasks of a long-lived process, each on a thread of its own, until it is closed. */
 public final class PeriodicTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
@@ -20,7 +20,7 @@ public final class PeriodicTasks implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  /** Starts now, and pauses between rounds. A failure is logged once, until another follows. */
+  /** Starts a task now, and pauses between rounds. A failure is logged only when it changes. */
   public void every(Duration pause, String name, Runnable chore) {
     threads.add(DaemonThreads.start(name, () -> repeat(pause, name, chore)));
   }

@@ -25,13 +25,13 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Launches the runs that the store offers, a few at a time. It serves one call. */
+/** Launches the runs that the store offers, a few at a time. Each instance serves one call. */
 public final class RunDispatcher {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
-  /** Launches beyond a run's attempts, after which a backfill stops trying it. */
+  /** How many launches beyond a run's attempts a backfill makes before it gives up. */
   private static final int SPARE_LAUNCHES = 3;
 
   /** Launches a run by its id, and returns when that has ended. */
@@ -54,7 +54,7 @@ public final class RunDispatcher {
   }
 
   /**
-   * See {@link PipelineRuntime#backfill}.
+   * Works through a backfill, as {@link PipelineRuntime#backfill} describes.
    *
    * @param onTurn called whenever a run has ended, and every second
    */
@@ -75,7 +75,7 @@ public final class RunDispatcher {
   }
 
   /**
-   * Runs what schedules ask for, until the thread is interrupted or the JVM ends.
+   * Launches the runs of schedules, until the thread is interrupted or the JVM ends.
    *
    * @param pipelines empty for all
    * @param once whether to return when nothing more is due
@@ -85,7 +85,7 @@ public final class RunDispatcher {
     serve(queue, () -> store.dispatch().openDue() + store.dispatch().wake(queue), threads, once);
   }
 
-  /** As {@link #schedule}, for what a server has opened, and for backfills of what is deployed. */
+  /** As {@link #schedule}, but a server opens the runs. It also works on deployed backfills. */
   public void work(Set<String> pipelines, int threads, boolean once) {
     serve(new DispatchStore.RunQueue(Optional.empty(), pipelines, true), () -> 0, threads, once);
   }
@@ -122,7 +122,7 @@ public final class RunDispatcher {
     }
   }
 
-  /** Returns whether anything is under way, here or elsewhere. */
+  /** Starts runs on the free threads. Returns whether any run is under way, here or elsewhere. */
   private boolean startOffered(DispatchStore.RunQueue queue, int threads) {
     while (busy.size() < threads && !isStopped()) {
       DispatchStore.RunOffer offer =
@@ -185,7 +185,7 @@ public final class RunDispatcher {
     }
   }
 
-  /** What refuses one run of a backfill would refuse them all. */
+  /** Stops the backfill at a lasting refusal, since its other runs would be refused too. */
   private void settleOrStop(FinishedLaunch ended) {
     LaunchReport report = ended.report();
     String runId = ended.order().run().runId();

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Compares two definitions, in the words of their files. */
+/** Compares two definitions, and names the differences by their YAML keys. */
 public final class DefinitionDiff {
   private final Map<String, String> values = new LinkedHashMap<>();
   private final Path folder;
@@ -138,7 +138,7 @@ public final class DefinitionDiff {
     put("policies.closed_after", policies.closedAfter());
   }
 
-  /** A relative location was made absolute when the file was read. */
+  /** Makes a location relative again, since it was made absolute when the file was read. */
   private String relative(String place) {
     try {
       Path path = Path.of(place);

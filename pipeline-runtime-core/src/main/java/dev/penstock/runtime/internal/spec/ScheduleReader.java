@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Reads {@code schedule}. */
+/** Reads the {@code schedule} section of a definition. */
 final class ScheduleReader {
-  /** Enough for a day of the month to meet every day of the week. */
+  /** This many firings let a day of the month meet every day of the week. */
   private static final int FIRINGS_TRIED = 60;
 
   private final YamlFields fields;

@@ -26,7 +26,7 @@ public record ScheduleSpec(
   public static final ScheduleSpec EXTERNAL =
       new ScheduleSpec(Type.EXTERNAL, Optional.empty(), false, true, Map.of());
 
-  /** Who fires. */
+  /** What fires: an outside caller, a cron expression, or the publication of an input. */
   public enum Type {
     EXTERNAL,
     CRON,
@@ -41,7 +41,7 @@ public record ScheduleSpec(
     return expression.map(text -> CronSchedule.parse(text, timeline.zone()));
   }
 
-  /** What a run that fires at a time covers. */
+  /** The interval that a run covers if it fires at this time. */
   public Interval covered(PartitionTimeline timeline, Instant firesAt) {
     RunOptions.checkYear(firesAt);
     if (tick) {

@@ -1,4 +1,4 @@
-/** A pipeline definition as the store keeps it, and its reader. */
+/** Reads and checks a definition. {@code DefinitionLoader} makes a {@code PipelineSpec}. */
 @NullMarked
 package dev.penstock.runtime.internal.spec;
 

@@ -31,7 +31,7 @@ public final class EnvReferences {
     return REFERENCE.matcher(text).find();
   }
 
-  /** The first parameter that has a reference, and that the schedule does not give as it is. */
+  /** The first parameter that has a reference, and whose value the schedule does not give. */
   public static Optional<String> firstBeyond(
       Map<String, String> parameters, Map<String, String> scheduled) {
     return parameters.entrySet().stream()
@@ -92,7 +92,7 @@ public final class EnvReferences {
     resolve(text, true);
   }
 
-  /** Masks credentials, and every value resolved so far. */
+  /** A redactor that masks credentials, and every value resolved so far. */
   public SecretRedactor redactor() {
     return new SecretRedactor(used);
   }

@@ -21,7 +21,7 @@ public final class IoErrors {
     if (e instanceof NoSuchFileException missing) {
       return missing.getFile() + " does not exist";
     }
-    // A URL's 404 is such a one, with nothing but the URL for a message.
+    // A 404 from a URL is such an exception, with only the URL as its message.
     if (e instanceof FileNotFoundException
         && String.valueOf(e.getMessage()).matches("\\w+://\\S+")) {
       return e.getMessage() + " was not found";
@@ -43,14 +43,14 @@ public final class IoErrors {
         : requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
   }
 
-  /** A path that this system cannot spell, often for want of a UTF-8 locale. */
+  /** The error for a path that this system cannot spell, often for want of a UTF-8 locale. */
   public static PipelineException badPath(InvalidPathException e) {
     return PipelineException.invalid(
         "Cannot use the path '%s': %s. For letters outside ASCII, set LANG=C.UTF-8."
             .formatted(SafeText.line(SafeText.shorten(e.getInput(), 200)), e.getReason()));
   }
 
-  /** A temporary folder that is full or cannot be used. That passes, so a retry may help. */
+  /** The error for a temporary folder that is full or unusable. A retry may help. */
   public static PipelineException badTemporaryFolder(String cannot, String folder, IOException e) {
     return new PipelineException(
         ExitCode.RETRYABLE,
@@ -58,7 +58,7 @@ public final class IoErrors {
             .formatted(cannot, folder, describe(e)));
   }
 
-  /** Only the text says so, and the system may have translated it. */
+  /** Goes by the message, since no type says so. A translated message is not recognised. */
   public static boolean isDiskFull(IOException e) {
     String message = String.valueOf(e.getMessage());
     return message.contains("No space left on device")

@@ -9,7 +9,7 @@ public final class LocationSyntax {
 
   private LocationSyntax() {}
 
-  /** Such as {@code s3a://bucket/key}, as against a path or a table's name. */
+  /** Whether it is a URI such as {@code s3a://bucket/key}, and not a path or a table's name. */
   public static boolean isUri(String location) {
     return URI.matcher(location).matches();
   }

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** The rules for names and for text that callers hand in. */
 public final class NameRules {
-  /** Continues a sentence that starts with the name. */
+  /** The rule for names, worded to continue a sentence that starts with the name. */
   public static final String RULE =
       "must be 1 to 200 letters, digits, dots, dashes or underscores, starting with a letter or a digit";
 

@@ -45,10 +45,12 @@ public final class SafeText {
     return CONTROL.matcher(text).replaceAll(" ");
   }
 
-  /** What someone typed, for a message: short, on one line, and withheld if it has a credential. */
+  /** Quotes typed text for a message: short, on one line, and withheld if it has a credential. */
   public static String quote(String text) {
     // Masking in place is not enough, as nothing says where a password with a space in it ends.
-    return SecretRedactor.holdsCredential(text) ? "(not shown)" : "'" + line(shorten(text, 200)) + "'";
+    return SecretRedactor.holdsCredential(text)
+        ? "(not shown)"
+        : "'" + line(shorten(text, 200)) + "'";
   }
 
   /** Such as "1 row" or "1,024 rows". */

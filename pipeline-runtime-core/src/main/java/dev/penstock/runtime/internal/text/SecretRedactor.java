@@ -46,7 +46,7 @@ public final class SecretRedactor {
 
   private final List<String> secrets;
 
-  /** Also masks these exact values. */
+  /** Masks these exact values, as well as whatever looks like a credential. */
   public SecretRedactor(Collection<String> secrets) {
     this.secrets =
         secrets.stream()

@@ -1,4 +1,4 @@
-/** Reading and writing text for people. */
+/** Rules that keep text safe to store and show. Start at {@code SafeText}. */
 @NullMarked
 package dev.penstock.runtime.internal.text;
 

@@ -27,8 +27,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * When a cron expression fires in a zone. The library sees only local times, since it would skip a
- * day on which the clocks do.
+ * Says when a cron expression fires in a zone. The cron library is given only local times, since it
+ * would skip a day on which the clocks skip the hour.
  */
 public final class CronSchedule {
   private static final String FORM =
@@ -92,14 +92,17 @@ public final class CronSchedule {
   private final boolean followsRealTime;
   private final boolean namesDays;
 
-  private CronSchedule(List<ExecutionTime> times, ZoneId zone, boolean followsRealTime, boolean namesDays) {
+  private CronSchedule(
+      List<ExecutionTime> times, ZoneId zone, boolean followsRealTime, boolean namesDays) {
     this.namesDays = namesDays;
     this.times = times;
     this.zone = zone;
     this.followsRealTime = followsRealTime;
   }
 
-  /** Refuses with an {@link IllegalArgumentException} that holds the rest of a sentence. */
+  /**
+   * Parses an expression, or throws {@link IllegalArgumentException} with the rest of a sentence.
+   */
   public static CronSchedule parse(String expression, ZoneId zone) {
     String text =
         NICKNAMES.getOrDefault(expression.strip().toLowerCase(Locale.ROOT), expression.strip());
@@ -174,7 +177,7 @@ public final class CronSchedule {
 
   /** The library passes over an L in a list, so the L and the other days are parsed apart. */
   private static List<ExecutionTime> times(String[] fields) {
-    // It also takes forms such as 15L and L-3, and crons differ on what those mean.
+    // The library also takes forms such as 15L and L-3, but crons differ on what those mean.
     if (OTHER_USE_OF_L.matcher(fields[2]).find()) {
       throw new IllegalArgumentException("L must stand by itself");
     }
@@ -212,7 +215,7 @@ public final class CronSchedule {
         .allMatch(hour -> times.isMatch(Instant.EPOCH.atZone(ZoneOffset.UTC).plusHours(hour)));
   }
 
-  /** Moved into the next day, a firing would cover another day than its own. */
+  /** Keeps a skipped firing in its own day, since in the next it would cover the wrong day. */
   private static Instant beside(ZoneOffsetTransition jump, LocalDateTime skipped) {
     return jump.getDateTimeAfter().toLocalDate().equals(skipped.toLocalDate())
         ? jump.getInstant()

@@ -27,7 +27,7 @@ public record PartitionTimeline(Grain grain, ZoneId zone) {
   private static final DateTimeFormatter HOUR =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HHmm'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-  /** The day itself, or the week or month in which it falls. */
+  /** The interval of the day itself, or of the week or month in which it falls. */
   public Interval covering(LocalDate date) {
     if (date.getYear() < 1 || date.getYear() > 9998) {
       throw PipelineException.invalid("Cannot use the date " + date + ": check its year.");
@@ -76,7 +76,7 @@ public record PartitionTimeline(Grain grain, ZoneId zone) {
   /** The time that a partition covers, if it is one of this timeline's. */
   public Optional<Interval> interval(Partition partition) {
     String value = partition.value();
-    // A name has no seconds, which the offsets of some zones once had.
+    // A partition's name has no seconds, although the offsets of some zones once had them.
     Instant start =
         floor(
             value.endsWith("Z")
@@ -98,7 +98,7 @@ public record PartitionTimeline(Grain grain, ZoneId zone) {
     return unit() + "s in " + zoneName(zone);
   }
 
-  /** The end of the partition that starts then. */
+  /** The end of the partition that starts at this time. */
   public Instant next(Instant start) {
     LocalDate day = firstDay(dayOf(start));
     return switch (grain) {

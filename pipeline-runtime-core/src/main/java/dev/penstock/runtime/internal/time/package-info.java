@@ -1,3 +1,4 @@
+/** Partitions of time, cron schedules and typed dates. Start at {@code PartitionTimeline}. */
 @NullMarked
 package dev.penstock.runtime.internal.time;
 

@@ -7,7 +7,7 @@ import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.List;
 
-/** As {@link RunViews}, for states, consumers, graphs and explanations. */
+/** The public JSON of states, consumers and graphs, under the same rule as {@link RunViews}. */
 public final class AssetViews {
   private AssetViews() {}
 

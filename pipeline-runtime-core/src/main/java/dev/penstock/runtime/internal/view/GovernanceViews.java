@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** As {@link RunViews}, for policy, approvals, deployments and backfills. */
+/** The public JSON of policy, approvals, deployments and backfills, as in {@link RunViews}. */
 public final class GovernanceViews {
   private GovernanceViews() {}
 

@@ -21,7 +21,7 @@ import dev.penstock.runtime.store.RunRecord;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The JSON that programs read. Fields may be added here, and never renamed or removed. */
+/** The public JSON of runs and versions. Fields may be added, but never renamed or removed. */
 public final class RunViews {
   private RunViews() {}
 

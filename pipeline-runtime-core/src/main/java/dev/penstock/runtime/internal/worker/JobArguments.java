@@ -16,8 +16,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The {@code --pipeline.} flags of a job, over its {@code PIPELINE_} variables. A flag takes its
- * value after a space or an equals sign.
+ * The {@code --pipeline.} flags of a job, which override its {@code PIPELINE_} variables. A flag
+ * takes its value after a space or an equals sign.
  */
 public final class JobArguments {
   public static final String PREFIX = "--pipeline.";
@@ -50,7 +50,9 @@ public final class JobArguments {
           "git-url",
           "image-digest");
 
-  /** Left empty, as by an unset shell variable, a path would mean the working directory. */
+  /**
+   * These flags may not be empty, since an unset shell variable would mean the working directory.
+   */
   private static final Set<String> PLACES =
       Set.of("definition", "context", "home", "store", "store-password-file", "token-file");
 
@@ -128,7 +130,8 @@ public final class JobArguments {
       // A value that was joined to its flag by mistake may be a secret.
       String word = name.split("[^\\w.-]", 2)[0];
       throw word.equals(name) || !known.contains(word)
-          ? wrong(SafeText.shorten(word, 60), "there is no such flag" + SpellingHint.hint(word, known))
+          ? wrong(
+              SafeText.shorten(word, 60), "there is no such flag" + SpellingHint.hint(word, known))
           : wrong(word, "its value goes in the next argument, or after =");
     }
     if (flag.length == 1 && (rest.isEmpty() || rest.element().startsWith("--"))) {

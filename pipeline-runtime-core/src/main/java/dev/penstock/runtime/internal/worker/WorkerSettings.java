@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
-/** Where this process keeps things, and who it is. A flag beats its variable. */
+/** The home, the store and the identity of this process. A flag overrides its variable. */
 public final class WorkerSettings {
   private final JobArguments arguments;
 
@@ -31,7 +31,7 @@ public final class WorkerSettings {
     return new WorkerSettings(JobArguments.parse(new String[0], environment));
   }
 
-  /** Who is calling, where nobody says. */
+  /** The name under which changes are audited if the caller gives none. */
   public static String defaultActor() {
     return System.getProperty("user.name", "unknown");
   }
@@ -64,7 +64,9 @@ public final class WorkerSettings {
     return provider(address.url()).open(address);
   }
 
-  /** For work that has no use for a new store. The default one, which nobody typed, is made. */
+  /**
+   * Opens a store, but refuses to create one that was named. The default store is still created.
+   */
   public RuntimeStore openExistingStore() {
     StoreProvider.StoreAddress address = address();
     StoreProvider provider = provider(address.url());

@@ -10,7 +10,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** The place where a job runs. */
+/** The machine that a job runs on: its home folder, its variables and its identity. */
 public record WorkerSite(Path home, Map<String, String> environment, WorkerIdentity worker) {
 
   /** Leaves out the environment, which holds secrets. */

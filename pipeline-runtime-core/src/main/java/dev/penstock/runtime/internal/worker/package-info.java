@@ -1,3 +1,6 @@
+/**
+ * The settings, identity and plug-ins of the process that runs jobs. See {@code WorkerSettings}.
+ */
 @NullMarked
 package dev.penstock.runtime.internal.worker;
 

@@ -36,7 +36,7 @@ final class LookalikeCharacters {
     }
   }
 
-  /** Checks an unquoted key or value, which may have swallowed what was meant as layout. */
+  /** Checks an unquoted key or value, into which an odd space may have pulled the punctuation. */
   void checkPlain(String text, int firstLine, int lastLine) {
     for (int line = firstLine; line <= lastLine; line++) {
       check(line, line(line), IN_LAYOUT);

@@ -12,8 +12,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Typed reads of one mapping. A wrong value is added to the {@link YamlProblems} and read as absent, so
- * that reading goes on and finds the other mistakes.
+ * Typed reads of one mapping. A wrong value is added to the {@link YamlProblems} and read as
+ * absent, so that reading goes on and finds the other mistakes.
  */
 public final class YamlFields {
   private final YamlNode.YamlMapping mapping;
@@ -42,8 +42,9 @@ public final class YamlFields {
       return new YamlFields(mapping, problems, strict);
     }
     problems.add(node.line(), what + " must be a mapping, with lines of the form 'key: value'");
-    // What is missing from something that is no mapping is not worth a message.
-    return new YamlFields(new YamlNode.YamlMapping(node.line(), Map.of()), new YamlProblems(what), strict);
+    // The keys that are then missing are not worth messages, so their problems are dropped.
+    return new YamlFields(
+        new YamlNode.YamlMapping(node.line(), Map.of()), new YamlProblems(what), strict);
   }
 
   /** The value, unless the key is absent or null. */
@@ -54,7 +55,7 @@ public final class YamlFields {
         .filter(value -> !(value instanceof YamlNode.YamlScalar scalar && scalar.text() == null));
   }
 
-  /** For a mapping whose keys are the user's own. */
+  /** The keys of a mapping in which users choose their own. */
   public Set<String> keys() {
     return mapping.entries().keySet();
   }
@@ -70,7 +71,7 @@ public final class YamlFields {
     return node(key).flatMap(value -> scalar(key, value));
   }
 
-  /** The text, or an empty string once its absence is noted. */
+  /** The text. If it is missing, notes that problem and returns an empty string. */
   public String requiredText(String key) {
     Optional<String> text = has(key) ? text(key) : Optional.empty();
     if (!has(key) || text.filter(String::isBlank).isPresent()) {
@@ -138,7 +139,10 @@ public final class YamlFields {
   /** The nested mapping, which is empty if the key is absent. */
   public YamlFields mapping(String key) {
     return of(
-        node(key).orElse(new YamlNode.YamlMapping(line(key), Map.of())), "'" + key + "'", problems, strict);
+        node(key).orElse(new YamlNode.YamlMapping(line(key), Map.of())),
+        "'" + key + "'",
+        problems,
+        strict);
   }
 
   /** The mappings in a list, which is empty if the key is absent. */

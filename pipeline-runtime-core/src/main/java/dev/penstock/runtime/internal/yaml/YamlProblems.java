@@ -31,7 +31,7 @@ public final class YamlProblems {
     }
   }
 
-  /** Everything noted, in line order. */
+  /** An exception that lists every problem, in the order of lines. */
   public PipelineException failure() {
     StringBuilder message = new StringBuilder("Cannot load " + subject + ", " + found.size());
     message.append(found.size() == 1 ? " problem:" : " problems:");

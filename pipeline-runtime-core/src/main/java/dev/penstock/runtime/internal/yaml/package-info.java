@@ -1,4 +1,6 @@
-/** YAML as a tree that knows its line numbers, for definitions and contracts. */
+/**
+ * YAML as a tree that knows its line numbers. Start at {@code YamlParser} and {@code YamlFields}.
+ */
 @NullMarked
 package dev.penstock.runtime.internal.yaml;
 

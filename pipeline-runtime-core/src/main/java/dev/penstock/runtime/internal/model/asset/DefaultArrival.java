@@ -12,7 +12,7 @@ import dev.penstock.runtime.store.Arrival;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** An {@link Arrival}. */
+/** Data that arrived from outside any run, checked for what the store can hold. */
 public record DefaultArrival(
     String asset,
     String location,

@@ -4,7 +4,7 @@ import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.Optional;
 
-/** An {@link InputAsset}. */
+/** The version of one input partition that a run reads. */
 public record PinnedInput(
     AssetSlot slot, Optional<String> version, String storageRef, boolean deleted)
     implements InputAsset, SlotScoped {

@@ -7,7 +7,6 @@ import dev.penstock.runtime.store.Notice;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** An {@link Asset}. */
 public record StoredAsset(
     String name,
     Optional<String> producer,

@@ -2,5 +2,5 @@ package dev.penstock.runtime.internal.model.asset;
 
 import dev.penstock.runtime.store.AssetConsumer;
 
-/** An {@link AssetConsumer}. */
+/** A reader of an asset. */
 public record StoredConsumer(String name, Kind kind, String contact) implements AssetConsumer {}

@@ -1,15 +1,12 @@
 package dev.penstock.runtime.internal.model.asset;
 
-import dev.penstock.runtime.internal.yaml.YamlNode;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.List;
 import java.util.Optional;
 
-/** An {@link AssetGraph}. */
 public record StoredGraph(List<StoredNode> vertices, List<StoredEdge> links) implements AssetGraph {
-  /** A {@link AssetGraph.Node}. */
   public record StoredNode(
       StoredStatus status,
       Optional<String> producer,
@@ -33,7 +30,6 @@ public record StoredGraph(List<StoredNode> vertices, List<StoredEdge> links) imp
     }
   }
 
-  /** An {@link AssetGraph.Edge}. */
   public record StoredEdge(String from, String to, String producer) implements Edge {}
 
   @Override

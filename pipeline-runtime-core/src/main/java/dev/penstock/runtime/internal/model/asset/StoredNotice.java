@@ -5,7 +5,7 @@ import dev.penstock.runtime.store.Notice;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** A {@link Notice}. */
+/** Who deprecated an asset or invalidated a version. Its components are also its public JSON. */
 public record StoredNotice(String by, Instant at, String reason) implements Notice {
   /** Such as "by ann at 2026-07-03T16:00:00Z: wrong prices". */
   public String text() {

@@ -5,7 +5,6 @@ import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.Optional;
 
-/** An {@link AssetStatus}. */
 public record StoredStatus(
     AssetSlot slot, AssetState state, String cause, Optional<String> staleBecause)
     implements AssetStatus, SlotScoped {}

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A {@link Materialization}. */
+/** One version of one slot, as the store records it. */
 public record StoredVersion(
     AssetSlot slot,
     String version,
@@ -60,7 +60,7 @@ public record StoredVersion(
     return verdict.contractDigest();
   }
 
-  /** What lineage calls it: its asset's declared name, unless its job wrote it somewhere itself. */
+  /** The version's name in lineage: its asset's, unless the job wrote it somewhere by itself. */
   public DatasetName dataset(Optional<DatasetName> declared) {
     return declared
         .filter(name -> isFenced)

@@ -31,7 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** Reads the JSON form of a run context, which {@code RunViews.context} and other systems write. */
+/** Writes the JSON form of a run context, and reads it leniently, as other systems write it too. */
 public final class ContextJson {
   // Numbers keep their digits: version 9.10 is not 9.1.
   private static final ObjectMapper MAPPER =
@@ -185,7 +185,7 @@ public final class ContextJson {
     return start.map(from -> IntervalAdvice.templated(from, end.orElseThrow()));
   }
 
-  /** Another system's field of that name, in another form, is passed over like any unknown one. */
+  /** Reads the launcher. One in another system's form is ignored, like any unknown field. */
   private Optional<LaunchOrigin.ExternalLauncher> launcher(JsonNode object) {
     Optional<String> system = text(object, "system");
     Optional<String> runId = text(object, "runId");
@@ -283,7 +283,9 @@ public final class ContextJson {
         : value.asText();
   }
 
-  /** Unknown fields are passed over, so a run_id that was not taken for runId would be lost. */
+  /**
+   * Finds a field in any case and punctuation, since a run_id would otherwise be silently ignored.
+   */
   private static JsonNode field(JsonNode object, String name) {
     if (object.hasNonNull(name)) {
       return object.get(name);

@@ -22,8 +22,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * A {@link RunContext}. Parameters and pins are held as they were written, and resolved on the way
- * out, so that the JSON and {@code toString} never show what a reference stands for.
+ * A run's context. Parameters and pins are held as they were written, and resolved when they are
+ * read, so that the JSON and {@code toString} never show what a reference stands for.
  */
 public record DefaultRunContext(
     String runId,

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** The way out for a launch that lacks an interval, where a fixed date would be the wrong one. */
+/** Advice for a launch from Airflow or Dagster whose interval is missing or empty. */
 public final class IntervalAdvice {
   private static final Map<String, String> BY_SYSTEM =
       Map.of(
@@ -22,14 +22,14 @@ public final class IntervalAdvice {
 
   private IntervalAdvice() {}
 
-  /** Empty unless Airflow or Dagster is the launcher. */
+  /** The way out for a launch with no interval. Empty unless Airflow or Dagster launched it. */
   public static Optional<String> of(LaunchOrigin origin) {
     return origin.launcher().map(launcher -> BY_SYSTEM.get(launcher.system()));
   }
 
   /**
-   * An interval that a template may have filled in. Its likeliest mistake is named whoever the
-   * launcher is, since a pod that Airflow starts gets none of its variables.
+   * Makes an interval that a template may have filled in. Airflow's usual mistake is explained
+   * whoever the launcher is, since a pod that Airflow starts gets none of its variables.
    */
   public static Interval templated(Instant start, Instant end) {
     try {

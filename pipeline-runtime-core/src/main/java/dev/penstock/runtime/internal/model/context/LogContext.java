@@ -14,7 +14,7 @@ public final class LogContext implements AutoCloseable {
     put(context);
   }
 
-  /** Sets the ids for good. */
+  /** Sets the ids for the rest of the thread's life. */
   public static void put(RunContext context) {
     MDC.put("runId", context.runId());
     MDC.put("pipelineId", context.pipelineId());

@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What a caller asks of a pipeline.
+ * What a caller asks of a pipeline: the interval, the parameters and how to treat earlier runs.
  *
  * @param key the caller's own name for the run
  * @param reprocess why a run that is done should be done again
- * @param scheduled whether a firing gave the interval
- * @param runId a run that the store has opened; then no other is
+ * @param scheduled whether the interval comes from a firing of the schedule
+ * @param runId the run to claim, if the store has already opened one
  */
 public record RunOptions(
     Optional<Interval> interval,
@@ -75,7 +75,8 @@ public record RunOptions(
     Map<String, String> byVariable = new HashMap<>();
     parameters.forEach(
         (name, value) -> {
-          String cannot = "Cannot use the parameter '" + NameRules.require("parameter", name) + "': ";
+          String cannot =
+              "Cannot use the parameter '" + NameRules.require("parameter", name) + "': ";
           String twin = byVariable.put(NameRules.asVariable(name), name);
           if (twin != null) {
             throw PipelineException.invalid(

@@ -1,3 +1,4 @@
+/** What a run is about, and who launched it. Start at {@code DefaultRunContext}. */
 @NullMarked
 package dev.penstock.runtime.internal.model.context;
 

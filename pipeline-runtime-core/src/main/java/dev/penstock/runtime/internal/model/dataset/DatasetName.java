@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * password or option of it is carried along.
  */
 public record DatasetName(String namespace, String name) {
-  /** The namespace of what has no address of its own. */
+  /** The namespace of data that has no address of its own. */
   public static final String OURS = "penstock";
 
   private static final String HOST = "(\\[[\\p{XDigit}:.]+]|[\\w.-]+)(?::(\\d{1,5}))?";
@@ -49,7 +49,7 @@ public record DatasetName(String namespace, String name) {
   private static final Pattern NO_SERVER =
       Pattern.compile("([a-z][a-z0-9+.-]+):(?://)?(/(?!/)[^?;@]*)");
 
-  /** A path, a URI or a JDBC URL; anything else, such as a table's name, is kept as it is. */
+  /** Names a path, a URI or a JDBC URL. Anything else, such as a table's name, is kept as it is. */
   public static DatasetName ofLocation(String location) {
     if (location.startsWith("jdbc:")) {
       return ofTable(location, "");
@@ -68,7 +68,7 @@ public record DatasetName(String namespace, String name) {
     }
     String scheme = scheme(url);
     String path = trimmed(requireNonNullElse(url.group(5), "/"));
-    // What stands before the @ there is a container, and no user.
+    // In Azure's URLs, the part before the @ is a container and not a user.
     String container =
         scheme.matches("abfss|wasbs") && url.group(2) != null
             ? url.group(2).replaceFirst(":.*", "") + "@"
@@ -79,7 +79,7 @@ public record DatasetName(String namespace, String name) {
   }
 
   /**
-   * A table behind a JDBC URL.
+   * Names a table behind a JDBC URL.
    *
    * @param table as SQL spells it; empty for the database as a whole
    */

@@ -62,9 +62,7 @@ final class JdbcDatasetNames {
           "oceanbase",
           "2881");
 
-  /**
-   * @param instance of SQL Server; otherwise empty, as a database that is not named is
-   */
+  /** The parts of a JDBC URL. The database may be empty, and only SQL Server has an instance. */
   private record JdbcAddress(String scheme, String hosts, String instance, String database) {
     String namespace() {
       String port = PORTS.containsKey(scheme) ? ":" + PORTS.get(scheme) : "";
@@ -131,7 +129,7 @@ final class JdbcDatasetNames {
         });
   }
 
-  /** After the credentials comes a host with a service or SID, or a descriptor in brackets. */
+  /** Reads Oracle's URL: credentials, then a host with a service or SID, or a descriptor. */
   private static Optional<JdbcAddress> oracle(String url) {
     int at = url.lastIndexOf('@');
     // An @ after a ? or an = may be in a password or in an option, so neither side is safe to show.

@@ -21,12 +21,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A {@link BackfillRequest}. */
-public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms terms) implements BackfillRequest {
+/** A request for a backfill, checked against its definition. */
+public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms terms)
+    implements BackfillRequest {
   private static final int MAX_RUNS = 50_000;
   public static final int MAX_PARALLELISM = 256;
 
-  /** What is asked, as it is stored. */
+  /** The range and options of a backfill, as they are stored. */
   public record BackfillTerms(
       LocalDate from,
       LocalDate to,
@@ -39,7 +40,7 @@ public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms 
       parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
     }
 
-    /** The same for requests that ask for the same runs. */
+    /** A digest that is the same for all requests that ask for the same runs. */
     public String digest(PipelineSpec spec) {
       return UniqueIds.digest(
           JsonCodec.write(
@@ -79,7 +80,7 @@ public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms 
     }
   }
 
-  /** One for each run, oldest first. */
+  /** The interval of each run, oldest first. */
   public List<Interval> intervals() {
     PartitionTimeline timeline = definition.spec().timeline();
     Instant end = timeline.covering(terms.to()).end();
@@ -101,7 +102,10 @@ public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms 
       throw PipelineException.invalid(
           "Cannot backfill %s from %s to %s: that must make 1 to %s. Choose other days."
               .formatted(
-                  definition.pipelineId(), terms.from(), terms.to(), SafeText.count(MAX_RUNS, "run")));
+                  definition.pipelineId(),
+                  terms.from(),
+                  terms.to(),
+                  SafeText.count(MAX_RUNS, "run")));
     }
     return intervals;
   }

@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** An {@link Approval}. */
 public record StoredApproval(
     String id,
     Kind kind,

@@ -3,7 +3,6 @@ package dev.penstock.runtime.internal.model.governance;
 import dev.penstock.runtime.store.AuditEntry;
 import java.time.Instant;
 
-/** An {@link AuditEntry}. */
 public record StoredAuditEntry(
     long id,
     Instant at,

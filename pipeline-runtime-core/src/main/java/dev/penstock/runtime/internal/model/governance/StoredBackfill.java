@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A {@link Backfill}. */
 public record StoredBackfill(
     String id,
     String pipelineId,

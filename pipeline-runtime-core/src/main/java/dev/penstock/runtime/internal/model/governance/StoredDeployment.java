@@ -7,7 +7,6 @@ import dev.penstock.runtime.store.PolicyDecision;
 import java.time.Instant;
 import java.util.List;
 
-/** A {@link Deployment}. */
 public record StoredDeployment(
     LoadedDefinition definition,
     int revision,

@@ -4,7 +4,6 @@ import dev.penstock.runtime.store.Policy;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A {@link Policy}. */
 public record StoredPolicy(
     int version,
     String yaml,

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A {@link PolicyDecision}.
+ * What one rule of the policy decided.
  *
- * @param scope names the very thing that an approval would allow; else empty text
+ * @param scope identifies exactly what an approval would allow; empty if none is needed
  */
 public record StoredPolicyDecision(
     String rule, Outcome outcome, String message, Optional<String> approvalId, String scope)
@@ -23,7 +23,7 @@ public record StoredPolicyDecision(
     return new StoredPolicyDecision(rule, Outcome.APPROVED, message, Optional.of(approval), scope);
   }
 
-  /** One indented line for each. */
+  /** One indented line for each decision, to end a message with. */
   public static String lines(List<? extends PolicyDecision> decisions) {
     return decisions.stream()
         .map(each -> "\n  " + each.rule() + ": " + SafeText.line(each.message()))

@@ -1,3 +1,4 @@
+/** The records of policy, approvals, deployments, backfills and the audit log. */
 @NullMarked
 package dev.penstock.runtime.internal.model.governance;
 

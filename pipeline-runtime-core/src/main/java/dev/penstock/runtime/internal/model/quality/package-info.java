@@ -1,3 +1,4 @@
+/** The records of what the checks found in a version. Start at {@code GateVerdict}. */
 @NullMarked
 package dev.penstock.runtime.internal.model.quality;
 

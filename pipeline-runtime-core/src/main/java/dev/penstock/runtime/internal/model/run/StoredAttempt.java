@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** An {@link Attempt}; {@code id} is the UUID that its worker chose and staged under. */
+/** One attempt. Its {@code id} is the UUID that its worker chose, and names its staged output. */
 public record StoredAttempt(
     int number,
     String id,

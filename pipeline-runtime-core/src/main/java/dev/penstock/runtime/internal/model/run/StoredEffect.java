@@ -3,7 +3,6 @@ package dev.penstock.runtime.internal.model.run;
 import dev.penstock.runtime.store.Effect;
 import java.time.Instant;
 
-/** An {@link Effect}. */
 public record StoredEffect(
     String name, String runId, String pipelineId, State state, Instant startedAt)
     implements Effect {}

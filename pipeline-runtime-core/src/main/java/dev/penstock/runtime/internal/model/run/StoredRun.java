@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A {@link RunRecord}. */
 public record StoredRun(
     DefaultRunContext context,
     RunStatus status,

@@ -5,7 +5,6 @@ import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.StaleRun;
 import java.util.List;
 
-/** A {@link StaleRun}. */
 public record StoredStaleRun(
     StoredRun run, String cause, boolean isIncremental, List<StoredStatus> unfit)
     implements StaleRun {
