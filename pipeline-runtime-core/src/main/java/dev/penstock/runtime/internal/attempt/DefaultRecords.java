@@ -8,10 +8,10 @@ import dev.penstock.runtime.Records;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
-import dev.penstock.runtime.internal.protocol.GateSubmission;
+import dev.penstock.runtime.internal.protocol.GateSubmission.SubmittedVersion;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
-import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec.DeadLetters;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.store.RunRecord;
@@ -99,8 +99,7 @@ public final class DefaultRecords implements Records {
     long rejected = counts.getOrDefault(AttemptProgress.REJECTED, 0L);
     long read = counts.getOrDefault(AttemptProgress.READ, 0L);
     requireCount(rejected);
-    Optional<BigDecimal> limit =
-        claim.spec().deadLetters().flatMap(PipelineSpec.DeadLetters::maxPercent);
+    Optional<BigDecimal> limit = claim.spec().deadLetters().flatMap(DeadLetters::maxPercent);
     if (limit.isPresent() && rejected > read) {
       throw PipelineException.invalid(
           "Cannot apply max_percent: the job rejected more records than it counted as read. Call run.records().read(count).");
@@ -116,7 +115,7 @@ public final class DefaultRecords implements Records {
   }
 
   /** Commits the dead letters, and returns the final counts of an attempt that goes to the gate. */
-  AttemptProgress progressReport(List<GateSubmission.SubmittedVersion> outputs) throws IOException {
+  AttemptProgress progressReport(List<SubmittedVersion> outputs) throws IOException {
     Set<String> counted = heartbeat.progress().keySet();
     if (deadLetters.isPresent()
         || counted.contains(AttemptProgress.READ)
@@ -160,8 +159,7 @@ public final class DefaultRecords implements Records {
   }
 
   private void requireCount(long rejected) {
-    Optional<Integer> limit =
-        claim.spec().deadLetters().flatMap(PipelineSpec.DeadLetters::maxRejected);
+    Optional<Integer> limit = claim.spec().deadLetters().flatMap(DeadLetters::maxRejected);
     if (limit.isPresent() && rejected > limit.get()) {
       throw tooMany(SafeText.count(rejected, "record"), limit.get().toString());
     }

@@ -2,7 +2,7 @@ package dev.penstock.runtime.internal.attempt;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.model.run.StoredRun;
-import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.AttemptStore.LaunchReply;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public record LaunchOutcome(
     boolean accepted,
     Optional<Throwable> cause,
     Optional<StoredRun> obstacle) {
-  public static LaunchOutcome found(AttemptStore.LaunchReply launched) {
+  public static LaunchOutcome found(LaunchReply launched) {
     return new LaunchOutcome(launched.run(), 0, true, Optional.empty(), launched.obstacle());
   }
 

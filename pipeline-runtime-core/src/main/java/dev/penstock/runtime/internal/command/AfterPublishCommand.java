@@ -7,10 +7,14 @@ import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.orchestrator.LineageParents;
-import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.AttemptStore.AttemptLease;
+import dev.penstock.runtime.internal.protocol.AttemptStore.LaunchReply;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.protocol.EffectLedger.EffectStart;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec.AfterPublish;
+import dev.penstock.runtime.internal.spec.PipelineSpec.RunLimits;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -34,18 +38,15 @@ public final class AfterPublishCommand {
   private static final Duration POLL = Duration.ofMillis(200);
 
   private final EffectLedger ledger;
-  private final AttemptStore.LaunchReply launched;
+  private final LaunchReply launched;
   private final StoredRun run;
   private final Function<String, StoredRun> runs;
-  private final PipelineSpec.AfterPublish spec;
+  private final AfterPublish spec;
   private final String token = UniqueIds.next();
   private volatile boolean shuttingDown;
 
   public AfterPublishCommand(
-      EffectLedger ledger,
-      AttemptStore.LaunchReply launched,
-      StoredRun run,
-      Function<String, StoredRun> runs) {
+      EffectLedger ledger, LaunchReply launched, StoredRun run, Function<String, StoredRun> runs) {
     this.runs = runs;
     this.ledger = ledger;
     this.launched = launched;
@@ -116,15 +117,14 @@ public final class AfterPublishCommand {
       throw problem(ExitCode.RETRYABLE, IoErrors.describe(e) + ".");
     } finally {
       Effect.State known = outcome;
-      AttemptStore.AttemptLease lease =
-          new AttemptStore.AttemptLease(run.runId(), run.context().attempt());
+      AttemptLease lease = new AttemptLease(run.runId(), run.context().attempt());
       StoreRetry.repeat(
           RETRY_LIMIT, () -> ledger.end(lease, EffectLedger.AFTER_PUBLISH, token, known));
     }
   }
 
   private int await(ChildProcess child) {
-    PipelineSpec.RunLimits limits = launched.definition().limits();
+    RunLimits limits = launched.definition().limits();
     long start = System.nanoTime();
     long renewedAt = start;
     try {
@@ -172,7 +172,7 @@ public final class AfterPublishCommand {
     }
   }
 
-  private EffectLedger.EffectStart begin() {
+  private EffectStart begin() {
     return StoreRetry.repeat(RETRY_LIMIT, () -> ledger.beginDelivery(run.runId(), token));
   }
 

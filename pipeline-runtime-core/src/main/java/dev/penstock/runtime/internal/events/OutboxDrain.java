@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.events;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.events.ConnectedSubscriber.SubscriberUnavailable;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.protocol.StoredEvent;
@@ -33,8 +34,7 @@ public record OutboxDrain(int delivered, Optional<PipelineException> refusal) {
         for (int i = 0; more && i < events.size() && !held.hasLapsed(); i++) {
           Optional<PipelineException> refusal = offer(subscriber, events.get(i));
           refusal.ifPresent(refusals::add);
-          more =
-              refusal.filter(ConnectedSubscriber.SubscriberUnavailable.class::isInstance).isEmpty();
+          more = refusal.filter(SubscriberUnavailable.class::isInstance).isEmpty();
           if (refusal.isEmpty()) {
             held.acknowledge(events.get(i));
             delivered++;
@@ -70,7 +70,7 @@ public record OutboxDrain(int delivered, Optional<PipelineException> refusal) {
     try {
       subscriber.accept(event);
       return Optional.empty();
-    } catch (ConnectedSubscriber.SubscriberUnavailable e) {
+    } catch (SubscriberUnavailable e) {
       return Optional.of(e);
     } catch (Exception | LinkageError | AssertionError e) {
       String cause = e instanceof PipelineException ? String.valueOf(e.getMessage()) : e.toString();

@@ -6,7 +6,7 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.attempt.LaunchOutcome;
 import dev.penstock.runtime.internal.command.AfterPublishCommand;
 import dev.penstock.runtime.internal.model.run.StoredRun;
-import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.AttemptStore.LaunchReply;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.publish.OutputPublisher;
@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 record LaunchFinisher(
     RuntimeStore store,
     WorkerPlugins plugins,
-    AttemptStore.LaunchReply launched,
+    LaunchReply launched,
     Path folder,
     EnvReferences references) {
 

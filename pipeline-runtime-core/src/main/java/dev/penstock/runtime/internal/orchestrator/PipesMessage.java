@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.orchestrator;
 
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.orchestrator.DagsterAssets.CheckKey;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -28,8 +29,7 @@ record PipesMessage(String method, JsonObject params) {
             .with("metadata", metadata));
   }
 
-  static PipesMessage check(
-      DagsterAssets.CheckKey key, boolean passed, boolean blocks, JsonObject metadata) {
+  static PipesMessage check(CheckKey key, boolean passed, boolean blocks, JsonObject metadata) {
     return new PipesMessage(
         "report_asset_check",
         new JsonObject()

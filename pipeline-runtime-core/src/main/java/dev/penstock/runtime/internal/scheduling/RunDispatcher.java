@@ -6,7 +6,8 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
-import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore.RunOffer;
+import dev.penstock.runtime.internal.protocol.DispatchStore.RunQueue;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
@@ -60,7 +61,7 @@ public final class RunDispatcher {
    */
   public StoredBackfill backfill(String id, Runnable onTurn) {
     int threads = find(id).terms().parallelism();
-    DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.of(id), Set.of(), false);
+    RunQueue queue = new RunQueue(Optional.of(id), Set.of(), false);
     try {
       while (!isStopped()
           && (startOffered(queue, threads)
@@ -81,17 +82,16 @@ public final class RunDispatcher {
    * @param once whether to return when nothing more is due
    */
   public void schedule(Set<String> pipelines, int threads, boolean once) {
-    DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.empty(), pipelines, false);
+    RunQueue queue = new RunQueue(Optional.empty(), pipelines, false);
     serve(queue, () -> store.dispatch().openDue() + store.dispatch().wake(queue), threads, once);
   }
 
   /** As {@link #schedule}, but a server opens the runs. It also works on deployed backfills. */
   public void work(Set<String> pipelines, int threads, boolean once) {
-    serve(new DispatchStore.RunQueue(Optional.empty(), pipelines, true), () -> 0, threads, once);
+    serve(new RunQueue(Optional.empty(), pipelines, true), () -> 0, threads, once);
   }
 
-  private void serve(
-      DispatchStore.RunQueue queue, Supplier<Integer> opening, int threads, boolean once) {
+  private void serve(RunQueue queue, Supplier<Integer> opening, int threads, boolean once) {
     long lookedAt = System.nanoTime();
     try {
       while (!isStopped()) {
@@ -123,9 +123,9 @@ public final class RunDispatcher {
   }
 
   /** Starts runs on the free threads. Returns whether any run is under way, here or elsewhere. */
-  private boolean startOffered(DispatchStore.RunQueue queue, int threads) {
+  private boolean startOffered(RunQueue queue, int threads) {
     while (busy.size() < threads && !isStopped()) {
-      DispatchStore.RunOffer offer =
+      RunOffer offer =
           StoreRetry.briefly(() -> store.dispatch().offer(queue, Set.copyOf(busy.keySet())));
       if (offer.order().isEmpty()) {
         return offer.more() || !busy.isEmpty();

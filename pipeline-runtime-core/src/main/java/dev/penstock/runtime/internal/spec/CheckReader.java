@@ -3,7 +3,7 @@ package dev.penstock.runtime.internal.spec;
 import dev.penstock.runtime.internal.check.CheckSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.yaml.YamlFields;
-import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.internal.yaml.YamlNode.YamlSequence;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ final class CheckReader {
   private static Map<String, List<String>> options(YamlFields options) {
     Map<String, List<String>> values = new HashMap<>();
     for (String key : options.keys()) {
-      boolean list = options.node(key).orElse(null) instanceof YamlNode.YamlSequence;
+      boolean list = options.node(key).orElse(null) instanceof YamlSequence;
       List<String> texts = list ? options.texts(key) : options.text(key).stream().toList();
       try {
         texts.forEach(ValueParsers::literal);

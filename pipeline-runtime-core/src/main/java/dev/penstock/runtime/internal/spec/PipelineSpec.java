@@ -3,7 +3,8 @@ package dev.penstock.runtime.internal.spec;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext.JobPolicy;
+import dev.penstock.runtime.internal.spec.OutputSpec.TableSpec;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.math.BigDecimal;
@@ -77,7 +78,7 @@ public record PipelineSpec(
   public boolean isIncremental() {
     return outputs.stream()
         .flatMap(output -> output.table().stream())
-        .anyMatch(OutputSpec.TableSpec::isIncremental);
+        .anyMatch(TableSpec::isIncremental);
   }
 
   public Optional<OutputSpec> output(String asset) {
@@ -85,10 +86,9 @@ public record PipelineSpec(
   }
 
   /** What a job is told of the policies. */
-  public DefaultRunContext.JobPolicy policy() {
+  public JobPolicy policy() {
     boolean checked = outputs.stream().anyMatch(OutputSpec::hasChecks);
-    return new DefaultRunContext.JobPolicy(
-        checked && !policies.reportOnly(), policies.allowsPiiLogging());
+    return new JobPolicy(checked && !policies.reportOnly(), policies.allowsPiiLogging());
   }
 
   /**

@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.view;
 
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest.BackfillTerms;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.store.Approval;
@@ -72,7 +72,7 @@ public final class GovernanceViews {
   }
 
   public static JsonObject backfill(Backfill backfill) {
-    DefaultBackfillRequest.BackfillTerms terms = ((StoredBackfill) backfill).terms();
+    BackfillTerms terms = ((StoredBackfill) backfill).terms();
     JsonObject counts = new JsonObject();
     for (Backfill.Standing standing : Backfill.Standing.values()) {
       counts.with(standing.name().toLowerCase(Locale.ROOT), backfill.count(standing));

@@ -2,6 +2,10 @@ package dev.penstock.runtime.internal.yaml;
 
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.internal.yaml.YamlNode.MappingEntry;
+import dev.penstock.runtime.internal.yaml.YamlNode.YamlMapping;
+import dev.penstock.runtime.internal.yaml.YamlNode.YamlScalar;
+import dev.penstock.runtime.internal.yaml.YamlNode.YamlSequence;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -16,12 +20,12 @@ import java.util.stream.Stream;
  * absent, so that reading goes on and finds the other mistakes.
  */
 public final class YamlFields {
-  private final YamlNode.YamlMapping mapping;
+  private final YamlMapping mapping;
   private final YamlProblems problems;
   private final boolean strict;
   private final Set<String> known = new LinkedHashSet<>();
 
-  private YamlFields(YamlNode.YamlMapping mapping, YamlProblems problems, boolean strict) {
+  private YamlFields(YamlMapping mapping, YamlProblems problems, boolean strict) {
     this.strict = strict;
     this.mapping = mapping;
     this.problems = problems;
@@ -38,21 +42,20 @@ public final class YamlFields {
   }
 
   private static YamlFields of(YamlNode node, String what, YamlProblems problems, boolean strict) {
-    if (node instanceof YamlNode.YamlMapping mapping) {
+    if (node instanceof YamlMapping mapping) {
       return new YamlFields(mapping, problems, strict);
     }
     problems.add(node.line(), what + " must be a mapping, with lines of the form 'key: value'");
     // The keys that are then missing are not worth messages, so their problems are dropped.
-    return new YamlFields(
-        new YamlNode.YamlMapping(node.line(), Map.of()), new YamlProblems(what), strict);
+    return new YamlFields(new YamlMapping(node.line(), Map.of()), new YamlProblems(what), strict);
   }
 
   /** The value, unless the key is absent or null. */
   public Optional<YamlNode> node(String key) {
     known.add(key);
     return Optional.ofNullable(mapping.entries().get(key))
-        .map(YamlNode.MappingEntry::value)
-        .filter(value -> !(value instanceof YamlNode.YamlScalar scalar && scalar.text() == null));
+        .map(MappingEntry::value)
+        .filter(value -> !(value instanceof YamlScalar scalar && scalar.text() == null));
   }
 
   /** The keys of a mapping in which users choose their own. */
@@ -139,10 +142,7 @@ public final class YamlFields {
   /** The nested mapping, which is empty if the key is absent. */
   public YamlFields mapping(String key) {
     return of(
-        node(key).orElse(new YamlNode.YamlMapping(line(key), Map.of())),
-        "'" + key + "'",
-        problems,
-        strict);
+        node(key).orElse(new YamlMapping(line(key), Map.of())), "'" + key + "'", problems, strict);
   }
 
   /** The mappings in a list, which is empty if the key is absent. */
@@ -159,7 +159,7 @@ public final class YamlFields {
 
   /** The line of the key, or of the mapping if the key is absent. */
   public int line(String key) {
-    YamlNode.MappingEntry entry = mapping.entries().get(key);
+    MappingEntry entry = mapping.entries().get(key);
     return entry == null ? mapping.line() : entry.line();
   }
 
@@ -180,7 +180,7 @@ public final class YamlFields {
 
   private List<YamlNode> items(String key) {
     Optional<YamlNode> value = node(key);
-    if (value.isPresent() && value.get() instanceof YamlNode.YamlSequence sequence) {
+    if (value.isPresent() && value.get() instanceof YamlSequence sequence) {
       return sequence.items();
     }
     value.ifPresent(v -> problem(key, "'" + key + "' must be a list: [a, b], or one '- ' a line"));
@@ -188,12 +188,12 @@ public final class YamlFields {
   }
 
   private Optional<String> scalar(String key, YamlNode value) {
-    if (value instanceof YamlNode.YamlScalar scalar && scalar.text() != null) {
+    if (value instanceof YamlScalar scalar && scalar.text() != null) {
       return Optional.of(scalar.text());
     }
     problems.add(
         value.line(),
-        value instanceof YamlNode.YamlScalar
+        value instanceof YamlScalar
             ? "'" + key + "' holds a null; quote it to mean the text"
             : "'" + key + "' takes text here, not a list or a mapping");
     return Optional.empty();

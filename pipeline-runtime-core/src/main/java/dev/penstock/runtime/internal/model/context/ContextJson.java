@@ -14,6 +14,8 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext.JobPolicy;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin.ExternalLauncher;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
@@ -97,12 +99,7 @@ public final class ContextJson {
   public static DefaultRunContext read(String json, String source) {
     DefaultRunContext blank =
         DefaultRunContext.blank(
-            UniqueIds.next(),
-            "",
-            Optional.empty(),
-            1,
-            ZoneOffset.UTC,
-            DefaultRunContext.JobPolicy.NONE);
+            UniqueIds.next(), "", Optional.empty(), 1, ZoneOffset.UTC, JobPolicy.NONE);
     return read(json, source, blank, false);
   }
 
@@ -169,7 +166,7 @@ public final class ContextJson {
             .toList(),
         items(root, "outputAssets").map(this::slot).toList(),
         parameters(object(root, "parameters")),
-        new DefaultRunContext.JobPolicy(
+        new JobPolicy(
             text(policy, "qualityGate").map(ContextJson::isGate).orElse(defaults.hasQualityGate()),
             bool(policy, "piiLoggingAllowed").orElse(defaults.isPiiLoggingAllowed())),
         new LaunchOrigin(launcher(field(root, "launcher")), Optional.empty(), Map.of()),
@@ -186,7 +183,7 @@ public final class ContextJson {
   }
 
   /** Reads the launcher. One in another system's form is ignored, like any unknown field. */
-  private Optional<LaunchOrigin.ExternalLauncher> launcher(JsonNode object) {
+  private Optional<ExternalLauncher> launcher(JsonNode object) {
     Optional<String> system = text(object, "system");
     Optional<String> runId = text(object, "runId");
     if (system.isEmpty() || runId.isEmpty()) {
@@ -194,8 +191,7 @@ public final class ContextJson {
     }
     Optional<Integer> tryNumber = text(object, "tryNumber").map(text -> count("tryNumber", text));
     return Optional.of(
-        new LaunchOrigin.ExternalLauncher(
-            system.get(), text(object, "job").orElse(""), runId.get(), tryNumber));
+        new ExternalLauncher(system.get(), text(object, "job").orElse(""), runId.get(), tryNumber));
   }
 
   private int count(String name, String text) {
