@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.attempt.RunEffects;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -97,7 +98,8 @@ public final class HttpBoundary {
    * @throws PipelineException if the boundary is not in a run
    */
   public HttpRequest withIdempotencyKey(HttpRequest request, String operation) {
-    String ledger = boundary.scope().requireRun("derive an idempotency key").ledger().id();
+    RunEffects effects = boundary.scope().requireRun("derive an idempotency key").ledger();
+    String ledger = effects.id();
     UUID key =
         UUID.nameUUIDFromBytes(
             String.join("\n", ledger, boundary.name(), operation).getBytes(UTF_8));

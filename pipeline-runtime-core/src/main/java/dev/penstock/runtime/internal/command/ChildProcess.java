@@ -105,13 +105,7 @@ public final class ChildProcess implements AutoCloseable {
       members.forEach(ProcessHandle::destroyForcibly);
       awaitEnd(members, Duration.ofMillis(200));
     }
-    try {
-      if (pump.isPresent()) {
-        pump.get().join(2_000);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    DaemonThreads.join(pump.stream().toList(), Duration.ofSeconds(2));
   }
 
   /** The process and its descendants, as far as they still run. */

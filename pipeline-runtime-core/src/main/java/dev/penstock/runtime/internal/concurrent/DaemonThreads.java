@@ -75,6 +75,18 @@ public final class DaemonThreads {
     return thread;
   }
 
+  /** Waits for threads to end, for at most {@code limit} in all. An interrupt ends the wait. */
+  public static void join(List<Thread> threads, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    try {
+      for (Thread thread : threads) {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private static ScheduledThreadPoolExecutor starter() {
     ScheduledThreadPoolExecutor starter =
         new ScheduledThreadPoolExecutor(1, work -> daemon("starter", work));

@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.events;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.spi.EventSubscriber;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,17 +65,12 @@ public final class EventDelivery {
 
   /** Delivers the queued events for a few seconds, and leaves the rest to a later launch. */
   public void flush() {
-    long deadline = System.nanoTime() + FLUSH_LIMIT.toNanos();
     List<Thread> threads = senders.stream().map(SubscriberThread::wake).toList();
-    try {
-      for (int i = 0; i < threads.size(); i++) {
-        TimeUnit.NANOSECONDS.timedJoin(threads.get(i), deadline - System.nanoTime());
-        if (threads.get(i).isAlive()) {
-          senders.get(i).warnOfBacklog();
-        }
+    DaemonThreads.join(threads, FLUSH_LIMIT);
+    for (int i = 0; i < threads.size() && !Thread.currentThread().isInterrupted(); i++) {
+      if (threads.get(i).isAlive()) {
+        senders.get(i).warnOfBacklog();
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 

@@ -7,6 +7,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Pipeline;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.orchestrator.DagsterSession;
@@ -26,7 +27,6 @@ import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
@@ -130,16 +130,9 @@ public final class JobProcess {
       return;
     }
     // Halting cuts the job's own shutdown hooks short, so they get a moment first.
-    long deadline = System.nanoTime() + OTHER_HOOKS.toNanos();
-    try {
-      for (Thread other : Thread.getAllStackTraces().keySet()) {
-        if (mayBeHook(other)) {
-          TimeUnit.NANOSECONDS.timedJoin(other, deadline - System.nanoTime());
-        }
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    DaemonThreads.join(
+        Thread.getAllStackTraces().keySet().stream().filter(JobProcess::mayBeHook).toList(),
+        OTHER_HOOKS);
     Runtime.getRuntime().halt(code.value());
   }
 

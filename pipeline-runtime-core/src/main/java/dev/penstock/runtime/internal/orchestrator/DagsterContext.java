@@ -59,7 +59,8 @@ public final class DagsterContext {
     try {
       return Optional.of(new DagsterContext(data(ForeignJson.packed(packed))));
     } catch (IOException e) {
-      throw wrong(IoErrors.describe(e));
+      throw PipelineException.invalid(
+          "Cannot read Dagster's context from " + VARIABLE + ": " + IoErrors.describe(e) + ".");
     } catch (InvalidPathException e) {
       throw IoErrors.badPath(e);
     }
@@ -125,10 +126,5 @@ public final class DagsterContext {
               + " PipesEnvContextInjector");
     }
     return pointer.path("data");
-  }
-
-  private static PipelineException wrong(String cause) {
-    return PipelineException.invalid(
-        "Cannot read Dagster's context from " + VARIABLE + ": " + cause + ".");
   }
 }

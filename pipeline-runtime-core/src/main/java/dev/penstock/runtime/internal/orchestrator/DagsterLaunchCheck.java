@@ -21,11 +21,9 @@ public final class DagsterLaunchCheck {
       return;
     }
     Optional<DagsterContext> step = DagsterContext.from(environment);
-    if (step.isPresent()) {
-      requireWholeWindow(step.get(), launch);
-      if (step.get().sharesOutputs()) {
-        requireIncrements(spec);
-      }
+    step.ifPresent(found -> requireWholeWindow(found, launch));
+    if (step.filter(DagsterContext::sharesOutputs).isPresent()) {
+      requireIncrements(spec);
     }
   }
 

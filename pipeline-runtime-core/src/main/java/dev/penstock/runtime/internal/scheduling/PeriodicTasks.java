@@ -29,14 +29,7 @@ public final class PeriodicTasks implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
-    long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-    try {
-      for (Thread thread : threads) {
-        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    DaemonThreads.join(threads, LONGEST_WAIT);
   }
 
   private void repeat(Duration pause, String name, Runnable chore) {

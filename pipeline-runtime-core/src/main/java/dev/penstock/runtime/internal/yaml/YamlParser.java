@@ -6,6 +6,7 @@ import dev.penstock.internal.shaded.snakeyaml.error.Mark;
 import dev.penstock.internal.shaded.snakeyaml.error.MarkedYAMLException;
 import dev.penstock.internal.shaded.snakeyaml.error.YAMLException;
 import dev.penstock.internal.shaded.snakeyaml.nodes.MappingNode;
+import dev.penstock.internal.shaded.snakeyaml.nodes.Node;
 import dev.penstock.internal.shaded.snakeyaml.nodes.NodeTuple;
 import dev.penstock.internal.shaded.snakeyaml.nodes.ScalarNode;
 import dev.penstock.internal.shaded.snakeyaml.nodes.SequenceNode;
@@ -23,7 +24,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Parses YAML into {@link YamlNode}s. It builds no objects, and bounds depth and alias expansion. */
+/**
+ * Parses YAML into {@link YamlNode}s. It builds no objects, and bounds depth and alias expansion.
+ */
 public final class YamlParser {
   private static final int MAX_DEPTH = 50;
   private static final int MAX_VALUES = 500_000;
@@ -113,7 +116,7 @@ public final class YamlParser {
         : problem + " (" + context + " from line " + line(start) + ")";
   }
 
-  private YamlNode convert(dev.penstock.internal.shaded.snakeyaml.nodes.Node node, int depth) {
+  private YamlNode convert(Node node, int depth) {
     int line = line(node.getStartMark());
     characters += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
     if (++values > MAX_VALUES || depth > MAX_DEPTH || characters > MAX_CHARACTERS) {
@@ -152,7 +155,8 @@ public final class YamlParser {
         problems.add(line, "a key must be plain text; quote a value that starts with { or [");
       } else if (Tag.MERGE.equals(key.getTag())) {
         merged.addAll(value instanceof YamlNode.YamlSequence list ? list.items() : List.of(value));
-      } else if (entries.putIfAbsent(key.getValue(), new YamlNode.MappingEntry(line, value)) != null) {
+      } else if (entries.putIfAbsent(key.getValue(), new YamlNode.MappingEntry(line, value))
+          != null) {
         problems.add(line, "the key " + SafeText.quote(key.getValue()) + " appears twice");
       }
     }
@@ -166,7 +170,7 @@ public final class YamlParser {
     return entries;
   }
 
-  private void checkLookalikes(dev.penstock.internal.shaded.snakeyaml.nodes.Node node) {
+  private void checkLookalikes(Node node) {
     if (node instanceof ScalarNode scalar && scalar.isPlain()) {
       lookalikes.checkPlain(scalar.getValue(), line(node.getStartMark()), line(node.getEndMark()));
     }

@@ -11,6 +11,7 @@ import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.attempt.RunEffects;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.testkit.StoreFixture;
@@ -202,7 +203,12 @@ public abstract class EffectCases extends StoreTestBase {
     RunRequest request = another(pipeline("notify"), 3);
     closing(
         new PausedLaunch(
-            withoutHeartbeats(), request, run -> RunServices.of(run).ledger().begin("mail")));
+            withoutHeartbeats(),
+            request,
+            run -> {
+              RunEffects effects = RunServices.of(run).ledger();
+              effects.begin("mail");
+            }));
     assertThat(store.effects().unknown(10)).isEmpty();
     fixture.setTime(NOON.plus(LEASE));
     return request;
