@@ -16,11 +16,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DefinitionFilesTest {
-  private Folder folder;
+  private DefinitionFolder folder;
 
   @BeforeEach
   void makeFolder(@TempDir Path path) {
-    folder = new Folder(path);
+    folder = new DefinitionFolder(path);
   }
 
   private static final String CLEAN = "pipeline: orders\nowner: Zoë\noutputs:\n  - asset: a\n";
@@ -48,7 +48,7 @@ class DefinitionFilesTest {
   void namesAWrongEncoding() {
     assertThat(folder.refusal(CLEAN.getBytes(ISO_8859_1)))
         .isEqualTo("Cannot load pipeline.yaml: it is not UTF-8 text; save the file as UTF-8.");
-    assertThat(folder.refusal(Folder.HEAD.getBytes(UTF_16LE)))
+    assertThat(folder.refusal(DefinitionFolder.HEAD.getBytes(UTF_16LE)))
         .contains("NUL bytes, as UTF-16 and binary files do");
   }
 
@@ -67,7 +67,7 @@ class DefinitionFilesTest {
         "schedule:~\n  grain: day"
       })
   void namesANonBreakingSpace(String lines) {
-    assertThat(folder.refusal(Folder.HEAD + lines.replace('~', '\u00a0')))
+    assertThat(folder.refusal(DefinitionFolder.HEAD + lines.replace('~', '\u00a0')))
         .isEqualTo(
             "Cannot load pipeline.yaml, 1 problem:\n  line 3: it has a non-breaking space (U+00A0); type a plain space in its place");
   }
@@ -103,7 +103,7 @@ class DefinitionFilesTest {
             "---\npipeline: b", "--- starts a second document")
         .forEach(
             (line, cause) ->
-                assertThat(folder.refusal(Folder.HEAD + line)).contains("line 3: ", cause));
+                assertThat(folder.refusal(DefinitionFolder.HEAD + line)).contains("line 3: ", cause));
     assertThat(folder.refusal("```yaml\n" + CLEAN)).contains("line 1: ", "a Markdown fence");
     assertThat(folder.refusal("# nothing yet\n")).endsWith("the file is empty");
   }
@@ -112,7 +112,7 @@ class DefinitionFilesTest {
   void followsAnchorsAndMerges() {
     PipelineSpec spec =
         folder.load(
-            Folder.HEAD
+            DefinitionFolder.HEAD
                 + "outputs:\n- &first {asset: a, partition_key: day}\n- {<<: *first, asset: b}");
 
     assertThat(spec.output("b").orElseThrow().partitionKey()).contains("day");

@@ -23,16 +23,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DefinitionKeysTest {
-  private Folder folder;
+  private DefinitionFolder folder;
 
   @BeforeEach
   void makeFolder(@TempDir Path path) {
-    folder = new Folder(path);
+    folder = new DefinitionFolder(path);
   }
 
   @Test
   void needsOnlyANameAndAnOwner() {
-    PipelineSpec spec = folder.load(Folder.HEAD + "inputs: [{asset: a}]\noutputs: [{asset: b}]");
+    PipelineSpec spec = folder.load(DefinitionFolder.HEAD + "inputs: [{asset: a}]\noutputs: [{asset: b}]");
 
     assertThat(spec.version()).isEmpty();
     assertThat(spec.timeline()).isEqualTo(new PartitionTimeline(Grain.DAY, ZoneOffset.UTC));
@@ -162,7 +162,7 @@ class DefinitionKeysTest {
     OutputSpec output =
         folder
             .load(
-                Folder.HEAD
+                DefinitionFolder.HEAD
                     + "outputs: [{asset: a, contract: {text: 'id: c'}, checked_elsewhere: [soda]}]")
             .outputs()
             .get(0);
@@ -170,13 +170,13 @@ class DefinitionKeysTest {
     assertThat(output.contract()).contains(new ContractText("the contract of a", "id: c"));
     assertThat(output.checkedElsewhere()).containsExactly("soda");
     assertThatThrownBy(
-            () -> folder.load(Folder.HEAD + "outputs: [{asset: a, checked_elsewhere: [soda]}]"))
+            () -> folder.load(DefinitionFolder.HEAD + "outputs: [{asset: a, checked_elsewhere: [soda]}]"))
         .hasMessageContaining("needs a 'contract'");
   }
 
   @Test
   void aCommandImpliesItsRuntime() {
-    assertThat(folder.load(Folder.HEAD + "command: [sh, job.sh, 007]").program().command())
+    assertThat(folder.load(DefinitionFolder.HEAD + "command: [sh, job.sh, 007]").program().command())
         .containsExactly("sh", "job.sh", "007");
   }
 
@@ -184,7 +184,7 @@ class DefinitionKeysTest {
   @ValueSource(strings = {"output_schema: c.yaml", "quality_contract: c.yaml"})
   void contractsNamesTheContractOfTheOnlyOutput(String entry) {
     PipelineSpec spec =
-        folder.load(Folder.HEAD + "outputs: [{asset: a, mode: replace}]\ncontracts:\n  " + entry);
+        folder.load(DefinitionFolder.HEAD + "outputs: [{asset: a, mode: replace}]\ncontracts:\n  " + entry);
 
     assertThat(spec.outputs().get(0).contract()).contains(new ContractText("c.yaml", "id: c\n"));
     assertThat(spec.policy().qualityGate()).isTrue();
@@ -235,9 +235,9 @@ class DefinitionKeysTest {
         runtime_config: {timeout: 1h, lease: 30s, max_attempts: 2}
         """
             .formatted(lake);
-    assertThat(Folder.spec(built)).isEqualTo(folder.load(Folder.HEAD + yaml));
-    assertThat(Folder.spec(Definition.builder("orders", "sales").reportOnlyGate().build()))
-        .isEqualTo(folder.load(Folder.HEAD + "policies: {gate: report}"));
+    assertThat(DefinitionFolder.spec(built)).isEqualTo(folder.load(DefinitionFolder.HEAD + yaml));
+    assertThat(DefinitionFolder.spec(Definition.builder("orders", "sales").reportOnlyGate().build()))
+        .isEqualTo(folder.load(DefinitionFolder.HEAD + "policies: {gate: report}"));
   }
 
   @Test
@@ -268,7 +268,7 @@ class DefinitionKeysTest {
             .build();
 
     assertThat(Definition.loadResource(name)).isEqualTo(built);
-    assertThat(Folder.spec(built).outputs().get(0).contract())
+    assertThat(DefinitionFolder.spec(built).outputs().get(0).contract())
         .contains(new ContractText("orders.odcs.yaml", "id: orders\n"));
   }
 

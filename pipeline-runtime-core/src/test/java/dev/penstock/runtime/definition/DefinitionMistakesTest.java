@@ -12,11 +12,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DefinitionMistakesTest {
-  private Folder folder;
+  private DefinitionFolder folder;
 
   @BeforeEach
   void makeFolder(@TempDir Path path) {
-    folder = new Folder(path);
+    folder = new DefinitionFolder(path);
   }
 
   @Test
@@ -97,7 +97,7 @@ class DefinitionMistakesTest {
       runtime_config: {max_attempts: 9999999999} | max_attempts '9999999999' is not a whole number from 1 to 100
       """)
   void namesTheMistake(String line, String problem) {
-    assertThat(folder.refusal(Folder.HEAD + line))
+    assertThat(folder.refusal(DefinitionFolder.HEAD + line))
         .isEqualTo("Cannot load pipeline.yaml, 1 problem:\n  line 3: " + problem);
   }
 
@@ -105,18 +105,18 @@ class DefinitionMistakesTest {
   void refusesKeysThatContradictEachOther() {
     assertThat(
             folder.refusal(
-                Folder.HEAD + "command: [a]\nentrypoint: B\nruntime_config: {memory: 1Gi}"))
+                DefinitionFolder.HEAD + "command: [a]\nentrypoint: B\nruntime_config: {memory: 1Gi}"))
         .contains(
             "line 4: 'entrypoint' applies to a Java job", "line 5: 'memory' applies to a Java job");
-    assertThat(folder.refusal(Folder.HEAD + "runtime: java-batch\ncommand: [a]"))
+    assertThat(folder.refusal(DefinitionFolder.HEAD + "runtime: java-batch\ncommand: [a]"))
         .endsWith("'command' needs 'runtime: command'");
     assertThat(
             folder.refusal(
-                Folder.HEAD + "outputs: [{asset: a}]\npolicies: {requires_quality_gate: true}"))
+                DefinitionFolder.HEAD + "outputs: [{asset: a}]\npolicies: {requires_quality_gate: true}"))
         .endsWith("line 3: a needs a 'contract', since requires_quality_gate is true");
     assertThat(
             folder.refusal(
-                Folder.HEAD
+                DefinitionFolder.HEAD
                     + "outputs: [{asset: a, contract: c.yaml}]\ncontracts: {output_schema: c.yaml, quality_contract: d.yaml}"))
         .contains("also named under 'contracts'; keep one", "an output has one ODCS file");
   }
@@ -135,7 +135,7 @@ class DefinitionMistakesTest {
         "outputs: [{asset: a, contract: 'https://u:CANARY@host/c.yaml'}]"
       })
   void refusesACredentialWithoutShowingIt(String line) {
-    assertThat(folder.refusal(Folder.HEAD + line))
+    assertThat(folder.refusal(DefinitionFolder.HEAD + line))
         .contains("line 3", "holds a credential; write ${env:NAME} in its place")
         .doesNotContain("CANARY");
   }
@@ -152,7 +152,7 @@ class DefinitionMistakesTest {
         "inputs: [{asset: 'pwd=a CANARY'}, {asset: 'pwd=a CANARY'}]"
       })
   void doesNotEchoASecretInAnotherMistake(String line) {
-    assertThat(folder.refusal(Folder.HEAD + line)).contains("line 3").doesNotContain("CANARY");
+    assertThat(folder.refusal(DefinitionFolder.HEAD + line)).contains("line 3").doesNotContain("CANARY");
   }
 
   @ParameterizedTest
@@ -165,7 +165,7 @@ class DefinitionMistakesTest {
         "psql --no-password db"
       })
   void keepsACommandThatOnlyRefersToASecret(String word) {
-    assertThat(folder.load(Folder.HEAD + "command: [sh, '" + word + "']").program().command())
+    assertThat(folder.load(DefinitionFolder.HEAD + "command: [sh, '" + word + "']").program().command())
         .containsExactly("sh", word);
   }
 
@@ -173,10 +173,10 @@ class DefinitionMistakesTest {
   void keepsTheMessageShortAndPrintable() {
     String keys = String.join("", IntStream.range(0, 60).mapToObj(i -> "k" + i + ": x\n").toList());
 
-    assertThat(folder.refusal(Folder.HEAD + keys))
+    assertThat(folder.refusal(DefinitionFolder.HEAD + keys))
         .contains("60 problems")
         .endsWith("\n  and 10 more");
-    assertThat(folder.refusal(Folder.HEAD + "runtime: \"\\e[2J" + "x".repeat(9_000) + "\""))
+    assertThat(folder.refusal(DefinitionFolder.HEAD + "runtime: \"\\e[2J" + "x".repeat(9_000) + "\""))
         .hasSizeLessThan(400)
         .doesNotContain("\u001b");
   }

@@ -37,7 +37,7 @@ class MergeDefinitionTest {
             .versionColumn("rev")
             .stagingRole("etl");
 
-    assertThat(Folder.spec(Definition.builder("orders", "sales").output(built).build()))
+    assertThat(DefinitionFolder.spec(Definition.builder("orders", "sales").output(built).build()))
         .isEqualTo(read);
     assertThat(JsonCodec.read(JsonCodec.write(read), PipelineSpec.class)).isEqualTo(read);
     assertThat(
@@ -62,14 +62,14 @@ class MergeDefinitionTest {
       mode: merge, keys: [id], version_column: ID | must name a column that is not one of 'keys'
       """)
   void mistakesAreRefused(String keys, String message) {
-    assertThat(new Folder(folder).refusal(yaml(keys))).contains(message);
+    assertThat(new DefinitionFolder(folder).refusal(yaml(keys))).contains(message);
   }
 
   private PipelineSpec load(String keys) {
-    return new Folder(folder).load(yaml(keys));
+    return new DefinitionFolder(folder).load(yaml(keys));
   }
 
   private static String yaml(String keys) {
-    return Folder.HEAD + "outputs: [{asset: a, table: t, connection: db, " + keys + "}]";
+    return DefinitionFolder.HEAD + "outputs: [{asset: a, table: t, connection: db, " + keys + "}]";
   }
 }

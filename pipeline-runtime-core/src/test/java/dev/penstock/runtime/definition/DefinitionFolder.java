@@ -14,10 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A folder with one contract in it, in which tests write a definition. */
-record Folder(Path path) {
+record DefinitionFolder(Path path) {
   static final String HEAD = "pipeline: orders\nowner: sales\n";
 
-  Folder {
+  DefinitionFolder {
     write(path.resolve("c.yaml"), "id: c\n".getBytes(UTF_8));
   }
 
