@@ -72,7 +72,7 @@ class AirflowRecipeIT {
   }
 
   @AfterAll
-  static void stop() {
+  static void stop() throws IOException {
     here.close();
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.cli.fixture.ProcessResult;
 import dev.penstock.cli.fixture.Workspace;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -25,6 +26,11 @@ class BadInputIT {
   private static Socket closedPort;
   private static String assets;
   private static String runId;
+
+  @AfterAll
+  static void close() throws IOException {
+    here.close();
+  }
 
   @BeforeAll
   static void publish(@TempDir Path folder) throws Exception {
