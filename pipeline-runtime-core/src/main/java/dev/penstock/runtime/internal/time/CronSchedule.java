@@ -152,12 +152,16 @@ public final class CronSchedule {
     }
   }
 
-  /** A leap year has every date and every day of the week, so one such year decides it. */
+  /**
+   * January has every day of the month and of the week, so it and one day of each other month decide
+   * this. The library takes milliseconds for each day that it is asked about.
+   */
   public boolean firesEveryDay() {
     LocalDate first = LocalDate.of(2000, 1, 1);
     return !namesDays
         || first
             .datesUntil(first.plusYears(1))
+            .filter(day -> day.getMonthValue() == 1 || day.getDayOfMonth() == 1)
             .allMatch(
                 day -> nextLocal(day.atStartOfDay().minusMinutes(1)).toLocalDate().equals(day));
   }
