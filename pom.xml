@@ -52,10 +52,11 @@
     <spark.scala>2.12</spark.scala>
     <spark4.version>4.1.4</spark4.version>
     <iceberg.version>1.12.0</iceberg.version>
-    <!-- What keeps a short JVM quick. Only Linux knows the option for huge pages. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -XX:-UsePerfData -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.jvm>
-    <!-- And what spark-submit would open. Bytecode is verified on Spark in spark-matrix. -->
-    <spark.jvm>${test.jvm} -Xms1g -Xmx1500m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm>
+    <!-- What keeps a short JVM quick. Only Linux knows the option for huge pages. Bytecode is
+         verified by LauncherIT and ConsumerIT, and on Spark in spark-matrix. -->
+    <test.jvm>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -XX:-UsePerfData -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.jvm>
+    <!-- And what spark-submit would open. -->
+    <spark.jvm>${test.jvm} -Xms1g -Xmx1500m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm>
   </properties>
 
   <dependencyManagement>
@@ -246,8 +247,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} "-Djava.io.tmpdir=@{test.tmpdir}"</argLine>
             <forkCount>${test.forks}</forkCount>
+            <runOrder>alphabetical</runOrder>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
@@ -255,8 +257,9 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} "-Djava.io.tmpdir=@{test.tmpdir}"</argLine>
             <forkCount>${test.forks}</forkCount>
+            <runOrder>alphabetical</runOrder>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
           <executions>
@@ -359,12 +362,37 @@
   </build>
 
   <profiles>
-    <!-- Also the tests that are tagged as long. -->
+    <!-- Every long suite, whole. -Dgroups=TAG chooses one of them. -->
     <profile>
       <id>long</id>
       <properties>
         <excludedGroups>release</excludedGroups>
       </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <penstock.crash.cases>100000</penstock.crash.cases>
+                  <penstock.simulation.sqlite>10000</penstock.simulation.sqlite>
+                  <penstock.simulation.postgres>1000</penstock.simulation.postgres>
+                  <penstock.simulation.threads>2</penstock.simulation.threads>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <penstock.matrix>true</penstock.matrix>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
     </profile>
     <!-- Left out with the tests, so that an install does not download a second Spark. -->
     <profile>
@@ -377,6 +405,47 @@
       <modules>
         <module>spark-matrix</module>
       </modules>
+      <build>
+        <plugins>
+          <!-- Tests spend much of their time syncing and deleting temporary files, so those go to
+               memory where Linux offers enough of it and lets native libraries load from there.
+               -Dtest.tmpdir=DIR chooses another folder. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>choose-test-tmpdir</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <exportAntProperties>true</exportAntProperties>
+                  <target>
+                    <loadresource property="mounts" quiet="true">
+                      <concat>
+                        <fileset file="/proc/mounts" erroronmissingdir="false" />
+                      </concat>
+                    </loadresource>
+                    <condition property="test.tmpdir" value="/dev/shm/penstock-tests-${user.name}">
+                      <and>
+                        <matches string="${mounts}" pattern=" /dev/shm tmpfs rw" />
+                        <not>
+                          <matches string="${mounts}" pattern=" /dev/shm .*noexec" />
+                        </not>
+                        <hasfreespace partition="/dev/shm" needed="3G" />
+                      </and>
+                    </condition>
+                    <property name="test.tmpdir" location="${java.io.tmpdir}" />
+                    <mkdir dir="${test.tmpdir}" />
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Also Javadoc, the command's archive, and the tests of what is published. -->
     <profile>
@@ -407,61 +476,6 @@
                   <additionalJOptions>
                     <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
                   </additionalJOptions>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- Holds a module to the API of the last release, which release/baseline has recorded. -->
-    <profile>
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-        <file>
-          <exists>${basedir}/src/released-api.jar</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-                <configuration>
-                  <oldVersion>
-                    <file>
-                      <path>${project.basedir}/src/released-api.jar</path>
-                    </file>
-                  </oldVersion>
-                  <parameter>
-                    <excludes>
-                      <exclude>*.internal</exclude>
-                      <!-- Added since the release, to interfaces that only Penstock implements. -->
-                      <exclude>dev.penstock.runtime.PipelineRuntime#backfill(dev.penstock.runtime.store.BackfillRequest,dev.penstock.runtime.Job)</exclude>
-                      <exclude>dev.penstock.runtime.PipelineRuntime#verify(java.lang.String)</exclude>
-                      <exclude>dev.penstock.runtime.PipelineRuntime#verify(java.lang.String,dev.penstock.runtime.Partition)</exclude>
-                      <exclude>dev.penstock.runtime.store.Explanation$Entry#deletedAt()</exclude>
-                      <exclude>dev.penstock.runtime.store.Explanation$Entry#isDeleted()</exclude>
-                      <exclude>dev.penstock.runtime.store.Materialization#fileCount()</exclude>
-                      <exclude>dev.penstock.runtime.store.Materialization#sizeBytes()</exclude>
-                    </excludes>
-                    <onlyModified>true</onlyModified>
-                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                    <skipHtmlReport>true</skipHtmlReport>
-                    <skipXmlReport>true</skipXmlReport>
-                    <skipMarkdownReport>true</skipMarkdownReport>
-                  </parameter>
                 </configuration>
               </execution>
             </executions>

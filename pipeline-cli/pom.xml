@@ -171,22 +171,6 @@
         </dependency>
       </dependencies>
     </profile>
-    <!-- Builds the projects of pipeline init with Maven itself. -->
-    <profile>
-      <id>new-projects</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <penstock.new.projects>true</penstock.new.projects>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <profile>
       <id>release</id>
       <build>

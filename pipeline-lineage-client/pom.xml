@@ -75,9 +75,9 @@
   </dependencies>
 
   <profiles>
-    <!-- Adds a real broker, which the test of the Kafka transport otherwise skips for want of. -->
+    <!-- A real broker, for the test of the Kafka transport. -->
     <profile>
-      <id>kafka</id>
+      <id>long</id>
       <dependencies>
         <dependency>
           <groupId>org.apache.kafka</groupId>

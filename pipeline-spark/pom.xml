@@ -54,7 +54,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${spark.jvm}</argLine>
+          <argLine>${spark.jvm} "-Djava.io.tmpdir=@{test.tmpdir}"</argLine>
         </configuration>
       </plugin>
     </plugins>
@@ -114,7 +114,7 @@
         </dependency>
       </dependencies>
     </profile>
-    <!-- This module's tests on Spark 4. -->
+    <!-- This module's tests on Spark 4. It replaces Spark 3.5, so it needs a build of its own. -->
     <profile>
       <id>spark4</id>
       <properties>
@@ -184,25 +184,6 @@
             <configuration>
               <systemPropertyVariables>
                 <penstock.iceberg.line>${spark.line}</penstock.iceberg.line>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- Every case of the crash suite, in place of a slice. -->
-    <profile>
-      <id>crash</id>
-      <properties>
-        <excludedGroups />
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <penstock.crash.cases>100000</penstock.crash.cases>
               </systemPropertyVariables>
             </configuration>
           </plugin>

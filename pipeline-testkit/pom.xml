@@ -111,21 +111,12 @@
   </build>
 
   <profiles>
-    <!-- Every case of the crash suite, in place of a slice. -->
+    <!-- Thousands of histories repay the optimising compiler, and their logs would fill the disk. -->
     <profile>
-      <id>crash</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <penstock.crash.cases>100000</penstock.crash.cases>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
+      <id>long</id>
+      <properties>
+        <test.jvm>-XX:+UseSerialGC -Xmn256m -Dorg.slf4j.simpleLogger.log.dev.penstock.runtime=off</test.jvm>
+      </properties>
     </profile>
   </profiles>
 </project>

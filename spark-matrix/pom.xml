@@ -122,7 +122,7 @@
 
   <profiles>
     <profile>
-      <id>matrix</id>
+      <id>long</id>
       <modules>
         <module>consumer-4.1</module>
       </modules>

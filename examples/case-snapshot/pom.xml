@@ -71,7 +71,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${spark.jvm}</argLine>
+          <argLine>${spark.jvm} "-Djava.io.tmpdir=@{test.tmpdir}"</argLine>
           <systemPropertyVariables>
             <spark.master>local[2]</spark.master>
             <spark.driver.host>127.0.0.1</spark.driver.host>

@@ -161,22 +161,6 @@
   </build>
 
   <profiles>
-    <!-- Every combination, in place of one on Spark 4. -->
-    <profile>
-      <id>matrix</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <penstock.matrix>true</penstock.matrix>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <profile>
       <id>s3</id>
       <activation>

@@ -1,7 +1,6 @@
 package dev.penstock.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.support.LineageBackend;
@@ -17,13 +16,15 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Needs the broker that {@code -Pkafka} puts on the classpath. */
+/** Needs the broker that {@code -Plong} puts on the classpath. */
+@Tag("long")
+@Tag("kafka")
 class KafkaTest extends WithBackend {
   @Test
   void anEventLeavesTheQueueOnlyOnceTheBrokerHasIt() throws Exception {
-    assumeTrue(getClass().getResource("/kafka/Kafka.class") != null, "-Pkafka is not given");
     String broker = LineageBackend.down().replace("http://", "");
     outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
     variables.put("OPENLINEAGE_DISABLED", "true");

@@ -7,14 +7,12 @@ import dev.penstock.cli.fixture.MavenRepository;
 import dev.penstock.cli.fixture.ProcessResult;
 import dev.penstock.cli.fixture.WorkspaceTestBase;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Builds new projects with Maven, from the jars of this build. */
-@EnabledIfSystemProperty(
-    named = "penstock.new.projects",
-    matches = "true",
-    disabledReason = "needs -Pnew-projects")
+@Tag("long")
+@Tag("new-projects")
 class NewProjectsIT extends WorkspaceTestBase {
   @Test
   void aJavaProjectBuildsAndRuns() throws Exception {
@@ -36,7 +34,8 @@ class NewProjectsIT extends WorkspaceTestBase {
     here.run("init 2nd.daily-orders --dir project --runtime " + runtime).exits(0);
 
     ProcessResult built =
-        MavenRepository.ofThisBuild(here.path("repository")).maven(here, here.path("project"), "verify");
+        MavenRepository.ofThisBuild(here.path("repository"))
+            .maven(here, here.path("project"), "verify");
 
     assertThat(built.out())
         .contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0", "BUILD SUCCESS");

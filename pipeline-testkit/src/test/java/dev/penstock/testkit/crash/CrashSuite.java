@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills and freezes real workers at every step of the protocol. By default it plays a seeded slice;
- * the profile {@code crash} plays every case.
+ * the profile {@code long} plays every case.
  */
 public abstract class CrashSuite {
   private static final long SEED = Long.getLong("penstock.crash.seed", 1);
@@ -47,7 +47,9 @@ public abstract class CrashSuite {
    */
   protected CrashSuite(CrashTables tables, List<String> kinds, int slice) {
     workloads =
-        kinds.stream().map(kind -> new CrashWorkload(CrashWorkload.Kind.valueOf(kind), tables)).toList();
+        kinds.stream()
+            .map(kind -> new CrashWorkload(CrashWorkload.Kind.valueOf(kind), tables))
+            .toList();
     this.slice = Integer.getInteger("penstock.crash.cases", slice);
   }
 
@@ -76,7 +78,8 @@ public abstract class CrashSuite {
     Random random = new Random(SEED);
     List<CrashCase> cases = new ArrayList<>();
     for (CrashWorkload workload : workloads) {
-      try (CrashScenario scene = new CrashScenario(jvm, workload, true, Files.createTempDirectory(root, "steps"))) {
+      try (CrashScenario scene =
+          new CrashScenario(jvm, workload, true, Files.createTempDirectory(root, "steps"))) {
         List<String> steps = scene.steps();
         System.out.println(workload + ": " + steps);
         cases.addAll(CrashCase.all(workload, steps, random));

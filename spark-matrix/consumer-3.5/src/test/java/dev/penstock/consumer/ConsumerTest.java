@@ -11,10 +11,12 @@ import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
 import dev.penstock.testkit.TestRun;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A user's test, on the classpath that Maven resolves for that user. */
 @PipelineTest
+@Tag("matrix")
 class ConsumerTest {
   @Test
   void aSparkJobIsGatedAndPublished(PipelineKit kit) {

@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The case snapshot, as it is packaged, with executors in JVMs of their own. */
+@Tag("matrix")
 class ExampleIT {
   private static final String CLUSTER = "local-cluster[2,1,1024]";
 

@@ -15,11 +15,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One build of our jars, through {@code pipeline run} and Spark's own launcher. */
+@Tag("matrix")
 class MatrixIT {
   /** Where our jars are on the driver's classpath. The agent is between ours and Spark's. */
   enum Order {
