@@ -13,7 +13,6 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -48,7 +47,9 @@ public final class PostgresServer {
   }
 
   public static void execute(String database, String sql) {
-    try (Connection connection = DriverManager.getConnection(url(database));
+    // An idle session in another database would keep that from being dropped.
+    String url = database.equals("postgres") ? SessionReusingDriver.url() : url(database);
+    try (Connection connection = SessionReusingDriver.open(url);
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
@@ -63,7 +64,9 @@ public final class PostgresServer {
             .setPort(freePort())
             .setPGStartupWait(Duration.ofMinutes(1))
             .setServerConfig("listen_addresses", "127.0.0.1")
-            .setServerConfig("unix_socket_directories", "");
+            .setServerConfig("unix_socket_directories", "")
+            // Compiling a plan takes far longer than any test's query does.
+            .setServerConfig("jit", "off");
     installed().ifPresent(home -> builder.setPgBinaryResolver((system, machine) -> linkTo(home)));
     return builder;
   }
